@@ -1,0 +1,1 @@
+"""Finished animation for background characters, from a scene and a few directives."""

@@ -1,0 +1,97 @@
+"""A character's skeleton, the roles of its joints, and what was measured on its mesh."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+
+from animatricks.maths import Array, Quat, Vec3
+from animatricks.model.mesh import Model
+from animatricks.model.skeleton import Skeleton
+
+SIDES = ("left", "right")
+SIGN = {"left": 1.0, "right": -1.0}  # a body that faces +Z has its left at +X
+FINGERS = {
+    "Thumb": ("Metacarpal", "Proximal", "Distal"),
+    **dict.fromkeys(("Index", "Middle", "Ring", "Little"), ("Proximal", "Intermediate", "Distal")),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class BodyPlan:
+    name: str
+    parents: dict[str, str | None]  # every role, parents first
+    required: tuple[str, ...]
+
+
+def _chain(parent: str | None, roles: list[str]) -> dict[str, str | None]:
+    return dict(zip(roles, [parent, *roles]))
+
+
+def _biped() -> BodyPlan:
+    parents = _chain(None, ["hips", "spine", "chest", "upperChest", "neck", "head"]) | {"jaw": "head"}
+    required = ["hips", "spine", "head"]
+    for side in SIDES:
+        parents[f"{side}Eye"] = "head"
+        parents |= _chain("hips", [side + part for part in ("UpperLeg", "LowerLeg", "Foot", "Toes")])
+        parents |= _chain("upperChest", [side + part for part in ("Shoulder", "UpperArm", "LowerArm", "Hand")])
+        for finger, bones in FINGERS.items():
+            parents |= _chain(f"{side}Hand", [side + finger + bone for bone in bones])
+        required += [side + part for part in ("UpperLeg", "LowerLeg", "Foot", "UpperArm", "LowerArm", "Hand")]
+    return BodyPlan("biped", parents, tuple(required))
+
+
+BIPED = _biped()  # VRM 1.0's humanoid
+
+
+def opposite(name: str) -> str:
+    """The role, handle or side across the body; a central one is its own opposite."""
+    for side, other in (SIDES, SIDES[::-1]):
+        if name.startswith(side):
+            return other + name.removeprefix(side)
+    return name
+
+
+@dataclass(frozen=True, eq=False)
+class Body:
+    """Positions are in body space: the T-pose in metres, facing +Z, soles on y = 0, ankles either side of the origin.
+
+    In the T-pose arms and fingers lie exactly along ±X with the palms down, legs run exactly down, and the feet are
+    flat and point along +Z. There every joint of the normalised rig has the identity rotation.
+    """
+
+    model: Model
+    plan: BodyPlan
+    roles: dict[str, int]  # node of each role that the model has
+    joints: dict[str, Vec3]  # every role of the plan; one that the model lacks is put where it would be
+    marks: dict[str, Vec3]  # places on the skin, named in `animatricks.rigging.measure`
+    soles: dict[str, Array]  # by foot or toes role: (3, N) outermost skin points that the joint carries
+    height: float
+    t_pose: Skeleton  # the model's skeleton in the T-pose, in the model's own space
+    to_body_scale: float  # model space to body space: scale, then rotate, then shift
+    to_body_rotation: Quat
+    to_body_shift: Vec3
+
+    def distance(self, role: str, other: str) -> float:
+        return math.dist(self.joints[role], self.joints[other])
+
+    @property
+    def leg(self) -> float:
+        """Hip joint to ankle."""
+        return self.distance("leftUpperLeg", "leftLowerLeg") + self.distance("leftLowerLeg", "leftFoot")
+
+    @property
+    def arm(self) -> float:
+        """Shoulder joint to wrist."""
+        return self.distance("leftUpperArm", "leftLowerArm") + self.distance("leftLowerArm", "leftHand")
+
+
+@dataclass(frozen=True, eq=False)
+class RigPose:
+    """The normalised rig through T instants, in the world."""
+
+    root: Array  # (3, T) on the floor
+    heading: Array  # (T,) radians
+    positions: dict[str, Array]  # (3, T) for every role
+    rotations: dict[str, Array]  # (4, T) for every role
+    morphs: dict[str, Array]  # (T,)

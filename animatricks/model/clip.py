@@ -1,0 +1,40 @@
+"""Stored animation: as a file holds it, and freed from its skeleton."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from animatricks.maths import Array
+from animatricks.model.skeleton import Curves, Skeleton
+
+
+@dataclass(frozen=True, eq=False)
+class Clip:
+    """An animation on the skeleton that it was made for, in that file's units."""
+
+    name: str
+    skeleton: Skeleton
+    times: Array  # (T,) seconds from 0, rising
+    curves: Curves
+
+
+@dataclass(frozen=True, eq=False)
+class RoleClip:
+    """An animation of the normalised rig, which plays on any body. Its mask is the channels that it holds.
+
+    Lengths are in legs (hip joint to ankle). The root starts at the origin with heading 0.
+    """
+
+    name: str
+    times: Array  # (T,) seconds from 0, rising
+    rotations: dict[str, Array]  # by role: (4, T) local, identity in the T-pose; the hips' is in the root's frame
+    hips_shift: Array | None = None  # (3, T) from the hips' place in the T-pose, in the root's frame
+    travel: Array | None = None  # (3, T) the root's position on the floor
+    heading: Array | None = None  # (T,) the root's heading in radians, unwrapped
+    morphs: dict[str, Array] = field(default_factory=dict)  # (T,)
+    handed: bool = False  # made for the right hand, and mirrored when the left one works
+    blend: float | None = None  # seconds to ease into it; by default as long as the change of pose needs
+
+    @property
+    def duration(self) -> float:
+        return float(self.times[-1])

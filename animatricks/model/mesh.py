@@ -1,0 +1,77 @@
+"""Geometry. Vertex arrays are vertex-major, (V, 3), as files and renderers hold them."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from animatricks.maths import Array
+from animatricks.model.skeleton import Skeleton
+
+
+@dataclass(frozen=True)
+class Texture:
+    data: bytes
+    mime_type: str
+
+
+@dataclass(frozen=True)
+class Material:
+    name: str
+    colour: tuple[float, float, float, float] = (0.8, 0.8, 0.8, 1.0)  # linear RGBA
+    roughness: float = 0.8
+    metallic: float = 0.0
+    texture: Texture | None = None  # multiplies the colour
+    double_sided: bool = False
+    alpha_mode: str = "OPAQUE"  # or MASK or BLEND, as in glTF
+
+
+@dataclass(frozen=True, eq=False)
+class Skin:
+    joints: tuple[int, ...]  # node indices
+    inverse_binds: Array  # (joints, 4, 4)
+
+
+@dataclass(frozen=True, eq=False)
+class Mesh:
+    """Triangles of one material, carried by a node or, when skinned, by its skin's joints alone."""
+
+    name: str
+    node: int
+    positions: Array  # (V, 3) float32
+    triangles: Array  # (F, 3) vertex indices, anticlockwise from outside
+    material: Material
+    normals: Array | None = None  # (V, 3)
+    uvs: Array | None = None  # (V, 2)
+    colours: Array | None = None  # (V, 3) linear; multiplies the material's
+    skin: Skin | None = None
+    joints: Array | None = None  # (V, 4) indices into `skin.joints`
+    weights: Array | None = None  # (V, 4), each row summing to 1
+    morphs: dict[str, Array] = field(default_factory=dict)  # (V, 3) position offsets
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    skeleton: Skeleton
+    meshes: tuple[Mesh, ...]
+
+
+def linear_colour(text: str) -> tuple[float, float, float, float]:
+    """Linear RGBA from an sRGB `#rrggbb`."""
+    values = [channel / 255 for channel in bytes.fromhex(text.removeprefix("#"))]
+    red, green, blue = (v / 12.92 if v <= 0.04045 else ((v + 0.055) / 1.055) ** 2.4 for v in values)
+    return red, green, blue, 1.0
+
+
+def posed_vertices(mesh: Mesh, world: Array, morphs: dict[str, float] | None = None) -> Array:
+    """The mesh's vertices (V, 3) at one instant, given each node's matrix, (nodes, 4, 4)."""
+    points = mesh.positions
+    for name, weight in (morphs or {}).items():
+        if weight and name in mesh.morphs:
+            points = points + weight * mesh.morphs[name]
+    if mesh.skin is None or mesh.joints is None or mesh.weights is None:
+        return np.asarray(points @ world[mesh.node, :3, :3].T + world[mesh.node, :3, 3])
+    palette = (world[list(mesh.skin.joints)] @ mesh.skin.inverse_binds)[:, :3].astype(np.float32)
+    blended = np.einsum("vk,vkab->vab", mesh.weights, palette[mesh.joints])
+    return np.asarray(np.einsum("vab,vb->va", blended[..., :3], points) + blended[..., 3])

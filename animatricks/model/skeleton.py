@@ -1,0 +1,53 @@
+"""A hierarchy of nodes, and curves that move it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from animatricks.maths import Array, quat
+
+
+@dataclass(frozen=True, eq=False)
+class Skeleton:
+    """Every node of a model, joint or not, parents first, in its rest pose. Names need not be unique."""
+
+    names: tuple[str, ...]
+    parents: tuple[int, ...]  # -1 at the top
+    translations: Array  # (3, nodes), local
+    rotations: Array  # (4, nodes), local
+    scales: Array  # (3, nodes), local
+
+
+@dataclass(frozen=True, eq=False)
+class Curves:
+    """Local values that replace the rest pose, by node index. All share one list of times, kept by their owner."""
+
+    translations: dict[int, Array] = field(default_factory=dict)  # (3, T)
+    rotations: dict[int, Array] = field(default_factory=dict)  # (4, T)
+    scales: dict[int, Array] = field(default_factory=dict)  # (3, T)
+    morphs: dict[str, Array] = field(default_factory=dict)  # (T,), for each mesh with a morph of that name
+
+
+def matrices(translation: Array, rotation: Array, scale: Array) -> Array:
+    """(T, 4, 4) from (3, T), (4, T) and (3, T), where any T may be 1."""
+    count = max(part.shape[-1] for part in (translation, rotation, scale))
+    result = np.tile(np.eye(4), (count, 1, 1))
+    result[:, :3, :3] = (quat.to_matrix(rotation) * scale[None]).transpose(2, 0, 1)
+    result[:, :3, 3] = translation.T
+    return result
+
+
+def world_matrices(skeleton: Skeleton, curves: Curves | None = None) -> Array:
+    """Each node's transform in the model's space, (nodes, T, 4, 4). T is 1 when nothing moves."""
+    curves = curves or Curves()
+    world: list[Array] = []
+    for node, parent in enumerate(skeleton.parents):
+        local = matrices(
+            curves.translations.get(node, skeleton.translations[:, node, None]),
+            curves.rotations.get(node, skeleton.rotations[:, node, None]),
+            curves.scales.get(node, skeleton.scales[:, node, None]),
+        )
+        world.append(local if parent < 0 else world[parent] @ local)
+    return np.stack(np.broadcast_arrays(*world))
