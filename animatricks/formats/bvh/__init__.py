@@ -1,0 +1,1 @@
+"""Biovision hierarchy: motion capture as text."""

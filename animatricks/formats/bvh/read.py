@@ -1,0 +1,73 @@
+"""A BVH take as a Clip, in the file's own units and axes."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import numpy as np
+
+from animatricks import files
+from animatricks.errors import Source
+from animatricks.formats.bvh.parse import Joint, Take, parse
+from animatricks.maths import Array, quat, vec
+from animatricks.model.clip import Clip
+from animatricks.model.skeleton import Curves, Skeleton
+
+
+def is_bvh(data: bytes) -> bool:
+    start = data[:1024].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")  # whatever the encoding
+    return start.upper().startswith((b"HIERARCHY", b"ROOT"))
+
+
+def read_bvh(path: Path, source: Source | None = None, fps: float | None = None) -> Clip:
+    take = parse(files.read_text(path, source), str(path))
+    count = len(take.joints)
+    skeleton = Skeleton(
+        names=tuple(joint.name for joint in take.joints),
+        parents=tuple(joint.parent for joint in take.joints),
+        translations=np.array([joint.offset for joint in take.joints]).T,
+        rotations=quat.identity(count).astype(float),
+        scales=np.ones((3, count)),
+    )
+    curves = Curves(translations=_translations(take))
+    for node, joint in enumerate(take.joints):
+        if turns := _columns(joint, "rotation"):
+            angles = np.radians(take.rows[:, list(turns.values())].T)
+            curves.rotations[node] = quat.unroll(quat.from_euler(angles, "".join(turns))).astype(np.float32)
+        if _columns(joint, "scale"):
+            curves.scales[node] = _vectors(take, joint, "scale", (1.0, 1.0, 1.0))
+    return Clip(path.stem, skeleton, np.arange(len(take.rows)) / (fps or take.fps), curves)
+
+
+def _columns(joint: Joint, kind: str) -> dict[str, int]:
+    """By axis, in the joint's own order."""
+    return {name[0]: column for name, column in joint.channels.items() if name[1:] == kind}
+
+
+def _vectors(take: Take, joint: Joint, kind: str, default: tuple[float, ...]) -> Array:
+    """(3, frames), with `default` on the axes that have no channel."""
+    values = np.repeat(vec.column(default), len(take.rows), 1)
+    for axis, column in _columns(joint, kind).items():
+        values["XYZ".index(axis)] = take.rows[:, column]
+    return values
+
+
+def _translations(take: Take) -> dict[int, Array]:
+    """Most writers' position channels replace OFFSET, and some add to it: the reading that keeps bone lengths wins."""
+    joints = {node: joint for node, joint in enumerate(take.joints) if _columns(joint, "position")}
+    replaced = {node: _vectors(take, joint, "position", joint.offset) for node, joint in joints.items()}
+    shifts = {node: _vectors(take, joint, "position", (0.0, 0.0, 0.0)) for node, joint in joints.items()}
+    # How much further from OFFSET the joint stays when its channels replace it than when they add to it.
+    evidence = {
+        node: float(np.median(vec.length(replaced[node] - vec.column(joint.offset)) - vec.length(shifts[node])))
+        for node, joint in joints.items()
+    }
+    bones_add = sum(np.sign(evidence[node]) for node, joint in joints.items() if joint.parent >= 0) > 0
+
+    def adds(node: int) -> bool:
+        if joints[node].parent >= 0:
+            return bool(bones_add)
+        # A root travels, so its distance from OFFSET says little on its own.
+        return not shifts[node].any() or bool(bones_add and evidence[node] > 0)
+
+    return {node: shifts[node] + vec.column(joints[node].offset) if adds(node) else replaced[node] for node in joints}

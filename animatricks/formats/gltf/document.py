@@ -1,0 +1,152 @@
+"""A glTF file's JSON and the bytes that it refers to."""
+
+from __future__ import annotations
+
+import base64
+import codecs
+import json
+import re
+import struct
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote, unquote_to_bytes
+
+from animatricks import files
+from animatricks.errors import InputError, Source
+
+Json = dict[str, Any]
+
+MAGIC, JSON_CHUNK, BINARY_CHUNK = b"glTF", b"JSON", b"BIN\0"
+EXPORT_AGAIN = "Export it again as glTF 2.0."
+
+_READ_EXTENSIONS = ("KHR_mesh_quantization", "KHR_texture_transform", "EXT_texture_webp", "VRM")
+# These change only how a model is shaded, so it moves just the same without them.
+_SHADING_EXTENSIONS = ("KHR_materials_", "KHR_lights_", "KHR_texture_", "EXT_texture_", "VRMC_")
+_COMPRESSIONS = {
+    "EXT_meshopt_compression": "meshopt",
+    "KHR_meshopt_compression": "meshopt",
+    "KHR_draco_mesh_compression": "Draco",
+}
+
+
+def is_gltf(data: bytes) -> bool:
+    return data.startswith(MAGIC) or data[:1024].removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"{")
+
+
+class Document:
+    """Buffers are loaded when first used, so that reading names alone stays cheap."""
+
+    def __init__(self, path: Path, data: bytes) -> None:
+        self.path = path
+        self._buffers: dict[int, memoryview] = {}
+        text, self._binary = self._chunks(data) if data.startswith(MAGIC) else (data, None)
+        self.json = self._parse(text)
+
+    def error(self, cause: str, remedy: str = EXPORT_AGAIN) -> InputError:
+        return InputError(cause, remedy, Source(str(self.path)))
+
+    def item(self, kind: str, index: object) -> Json:
+        """An entry of one of the top-level lists, such as "nodes"."""
+        entries = self.json.get(kind, [])
+        if type(index) is not int or not 0 <= index < len(entries):
+            raise self.error(f"it refers to {kind}[{index}], and has {len(entries)} {kind}")
+        entry: Json = entries[index]
+        return entry
+
+    @property
+    def scene(self) -> Json:
+        return self.item("scenes", self.json.get("scene", 0)) if self.json.get("scenes") else {}
+
+    def check_extensions(self) -> None:
+        for name in self.json.get("extensionsRequired", []):
+            if name in _COMPRESSIONS:
+                cause = f"it is compressed with {_COMPRESSIONS[name]} ({name}), which cannot be read"
+                raise self.error(cause, "Export it again without compression.")
+            if name not in _READ_EXTENSIONS and not name.startswith(_SHADING_EXTENSIONS):
+                raise self.error(f"it needs the extension {name}, which cannot be read", "Export it again without it.")
+
+    def view(self, index: int) -> memoryview:
+        view = self.item("bufferViews", index)
+        buffer, start, length = self._buffer(view["buffer"]), view.get("byteOffset", 0), view["byteLength"]
+        if not 0 <= start <= start + length <= len(buffer):
+            raise self.error(f"bufferViews[{index}] needs {start + length} bytes, and its buffer has {len(buffer)}")
+        return buffer[start : start + length]
+
+    def fetch(self, uri: str) -> bytes:
+        """What a URI stands for: its own data, or a file in or below the model's folder."""
+        if not uri.startswith("data:"):
+            return files.read_bytes(self.locate(uri), Source(str(self.path)))
+        header, _, payload = uri.partition(",")
+        return base64.b64decode(payload + "==") if header.endswith(";base64") else unquote_to_bytes(payload)
+
+    def locate(self, uri: str) -> Path:
+        remedy = "Put the file beside the model and refer to it by name, or export a .glb."
+        if re.match(r"[A-Za-z][A-Za-z0-9+.-]*:|//", uri):
+            raise self.error(f"it refers to {uri}, which is not a file in its folder", remedy)
+        path = self.path.parent / unquote(uri).replace("\\", "/")
+        if not path.resolve().is_relative_to(self.path.parent.resolve()):
+            raise self.error(f"it refers to {uri}, which is outside its folder", remedy)
+        return path
+
+    def _buffer(self, index: int) -> memoryview:
+        if index not in self._buffers:
+            spec = self.item("buffers", index)
+            if "uri" in spec:
+                self._buffers[index] = memoryview(self.fetch(spec["uri"]))
+            elif index == 0 and self._binary is not None:
+                self._buffers[index] = self._binary
+            else:
+                raise self.error(f"buffers[{index}] has no data")
+        return self._buffers[index]
+
+    def _chunks(self, data: bytes) -> tuple[bytes, memoryview | None]:
+        cut_short = self.error(f"the file is cut short at {len(data)} bytes", "Copy or export it again.")
+        if len(data) < 20:
+            raise cut_short
+        version, total = struct.unpack_from("<II", data, 4)
+        if version != 2:
+            raise self.error(f"it is glTF {version}, not 2")
+        if total > len(data):
+            raise cut_short
+        chunks: dict[bytes, memoryview] = {}
+        start = 20
+        while start <= total:
+            length, kind = struct.unpack_from("<I4s", data, start - 8)
+            if start + length > len(data):
+                raise cut_short
+            chunks.setdefault(kind, memoryview(data)[start : start + length])
+            start += length + 8
+        if JSON_CHUNK not in chunks:
+            raise self.error("it has no JSON chunk")
+        return bytes(chunks[JSON_CHUNK]).rstrip(b"\0"), chunks.get(BINARY_CHUNK)
+
+    def _parse(self, text: bytes) -> Json:
+        try:
+            parsed = json.loads(text.decode("utf-8-sig", "replace"))
+        except json.JSONDecodeError as error:
+            source = Source(str(self.path), error.lineno, error.colno)
+            raise InputError(f"its JSON is broken: {error.msg}", EXPORT_AGAIN, source) from None
+        if not isinstance(parsed, dict) or not isinstance(parsed.get("asset"), dict):
+            raise self.error("this is JSON, but not glTF", "Name a .glb, .gltf or .vrm file.")
+        if not (version := str(parsed["asset"].get("version", "2.0"))).startswith("2"):
+            raise self.error(f"it is glTF {version}, not 2")
+        return parsed
+
+
+def extra(entry: Json, key: str) -> Any:
+    """A value in `extras`, which may legally be something other than an object."""
+    extras = entry.get("extras")
+    return extras.get(key) if isinstance(extras, dict) else None
+
+
+@contextmanager
+def opened(path: Path, data: bytes) -> Iterator[Document]:
+    """The document, for a block in which a missing or mistyped property is reported as the file's fault."""
+    try:
+        yield Document(path, data)
+    except KeyError as error:
+        raise InputError(f"this glTF lacks the property {error}", EXPORT_AGAIN, Source(str(path))) from error
+    except (AttributeError, IndexError, OverflowError, RuntimeError, TypeError, ValueError) as error:
+        raise InputError(f"this glTF is malformed: {error}", EXPORT_AGAIN, Source(str(path))) from error

@@ -1,0 +1,146 @@
+"""Animations, sampled onto one even list of times."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from animatricks.errors import Source, unknown_name
+from animatricks.formats.gltf.accessors import read_floats
+from animatricks.formats.gltf.document import Document, Json, extra
+from animatricks.formats.gltf.read_meshes import morph_names
+from animatricks.formats.gltf.read_nodes import Tree, scene_tree, unit_rotations
+from animatricks.formats.rates import COMMON_RATES
+from animatricks.maths import Array, quat
+from animatricks.maths.curves import interpolate, interpolate_rotations
+from animatricks.model.clip import Clip
+from animatricks.model.skeleton import Curves
+
+_WIDTHS = {"translation": 3, "rotation": 4, "scale": 3, "weights": 1}
+_OFF_GRID_RATE = 120.0  # for keys that lie on no frame grid
+_MOST_FRAMES = 1_000_000
+_SAME_TIME = 1e-4  # seconds; key times are float32, and often rounded in decimal before that
+
+
+@dataclass(frozen=True, eq=False)
+class Channel:
+    node: int  # the file's index
+    path: str
+    interpolation: str
+    keys: Array  # (K,) seconds
+    values: Array  # (C, K)
+    tangents: tuple[Array, Array] | None  # in and out, (C, K) each, for CUBICSPLINE
+
+
+def animation_names(document: Document) -> list[str]:
+    """A distinct name for each animation."""
+    names: list[str] = []
+    for index, animation in enumerate(document.json.get("animations", [])):
+        name = str(animation.get("name") or f"animation_{index}")
+        while name in names:
+            name += f"_{index}"
+        names.append(name)
+    return names
+
+
+def read_animation(document: Document, name: str | None, source: Source | None) -> Clip:
+    names = animation_names(document)
+    if not names:
+        raise document.error("it has no animations", "Export it again with its animation, or name another file.")
+    alike = [index for index, other in enumerate(names) if name is None or other.casefold() == name.casefold()]
+    if not alike:
+        raise unknown_name("animation", str(name), names, source or Source(str(document.path)))
+    index = names.index(name) if name in names else alike[0]
+    tree, channels = scene_tree(document), read_channels(document, index)
+    start, rate, frames = frame_grid(document, channels)
+    times = np.arange(frames) / rate
+    return Clip(names[index], tree.skeleton, times, sample_curves(document, tree, channels, start + times))
+
+
+def read_channels(document: Document, index: int) -> list[Channel]:
+    animation = document.item("animations", index)
+    return [
+        _channel(document, channel["target"], animation["samplers"][channel["sampler"]])
+        for channel in animation["channels"]
+        if "node" in channel["target"] and channel["target"]["path"] in _WIDTHS
+    ]
+
+
+def frame_grid(document: Document, channels: list[Channel]) -> tuple[float, float, int]:
+    """The first key's time, a rate whose frames fall on every key if there is one, and the number of frames."""
+    keys = np.unique(np.concatenate([channel.keys for channel in channels] or [np.zeros(1)]))
+    elapsed, tolerance = keys - keys[0], _SAME_TIME + 2e-7 * np.abs(keys)
+    duration, gaps = float(elapsed[-1]), np.diff(keys)
+    stated = extra(document.scene, "fps")
+    rates = [stated] if isinstance(stated, int | float) and 0 < stated < np.inf else []
+    rates += COMMON_RATES
+    if len(gaps) and 1e-3 < gaps.min() < 0.05:
+        rates.append(round(duration / gaps.min()) / duration)
+    fitting = (rate for rate in rates if (np.abs(elapsed - np.round(elapsed * rate) / rate) < tolerance).all())
+    rate = next(fitting, None) or np.ceil(duration * _OFF_GRID_RATE) / duration
+    if duration * rate > _MOST_FRAMES:
+        raise document.error(
+            f"its animation lasts {duration:g} s, which is too long", "Export it with times in seconds."
+        )
+    return float(keys[0]), float(rate), round(duration * rate) + 1
+
+
+def sample_curves(document: Document, tree: Tree, channels: list[Channel], times: Array) -> Curves:
+    """The channels that move nodes of this tree, at the file's own times."""
+    curves = Curves()
+    by_path = {"translation": curves.translations, "rotation": curves.rotations, "scale": curves.scales}
+    for channel in channels:
+        node = document.item("nodes", channel.node)
+        if channel.node not in tree.places:
+            continue
+        if channel.path in by_path:
+            by_path[channel.path][tree.places[channel.node]] = sample(channel, times)
+        elif "mesh" in node:
+            for name, weights in zip(morph_names(document, node["mesh"]), sample(channel, times)):
+                if name not in curves.morphs or not curves.morphs[name].any():
+                    curves.morphs[name] = weights
+    return curves
+
+
+def sample(channel: Channel, times: Array) -> Array:
+    """(C, T) float32."""
+    latest = (np.searchsorted(channel.keys, times + _SAME_TIME, "right") - 1).clip(0)
+    is_on_keys = np.abs(channel.keys[latest] - times).max() < _SAME_TIME
+    if channel.interpolation == "STEP" or is_on_keys or len(channel.keys) == 1:
+        values = channel.values[:, latest]
+    elif channel.tangents:
+        values = _hermite(channel, *channel.tangents, times)
+    elif channel.path == "rotation":
+        values = interpolate_rotations(channel.keys, unit_rotations(channel.values), times)
+    else:
+        values = interpolate(channel.keys, channel.values, times)
+    values = np.ascontiguousarray(values, np.float32)
+    return quat.unroll(unit_rotations(values)) if channel.path == "rotation" else values
+
+
+def _hermite(channel: Channel, arriving: Array, leaving: Array, times: Array) -> Array:
+    left = np.clip(np.searchsorted(channel.keys, times, "right") - 1, 0, len(channel.keys) - 2)
+    span = np.maximum(np.diff(channel.keys)[left], 1e-12)
+    u = np.clip((times - channel.keys[left]) / span, 0, 1)
+    start, end = channel.values[:, left], channel.values[:, left + 1]
+    bend = span * u * (1 - u) * ((1 - u) * leaving[:, left] - u * arriving[:, left + 1])
+    return np.asarray(start + (end - start) * (u * u * (3 - 2 * u)) + bend)
+
+
+def _channel(document: Document, target: Json, sampler: Json) -> Channel:
+    path, interpolation = target["path"], sampler.get("interpolation", "LINEAR")
+    label = f"the {path} channel of node '{document.item('nodes', target['node']).get('name', target['node'])}'"
+    if interpolation not in ("LINEAR", "STEP", "CUBICSPLINE"):
+        raise document.error(f"{label} has the unknown interpolation {interpolation}")
+    keys = read_floats(document, sampler["input"], 1)[:, 0].astype(float)
+    if not len(keys) or (np.diff(keys) < 0).any():
+        raise document.error(f"{label} has no keys, or keys that go back in time")
+    values = read_floats(document, sampler["output"], _WIDTHS[path])
+    per_key = 3 if interpolation == "CUBICSPLINE" else 1
+    count, left_over = divmod(len(values), len(keys) * per_key)
+    if left_over or not count or (count > 1 and path != "weights"):
+        raise document.error(f"{label} has {len(keys)} keys and {len(values)} values")
+    parts = values.reshape(len(keys), per_key, -1).transpose(1, 2, 0)
+    tangents = (parts[0], parts[2]) if per_key == 3 else None
+    return Channel(target["node"], path, interpolation, keys, parts[per_key // 2], tangents)

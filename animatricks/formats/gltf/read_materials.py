@@ -1,0 +1,101 @@
+"""Materials: their factors and their base-colour texture."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from animatricks.errors import Source, warn
+from animatricks.formats.gltf.document import Document, Json
+from animatricks.maths import Array
+from animatricks.model.mesh import Material, Texture
+
+
+@dataclass(frozen=True, eq=False)
+class Surface:
+    """A material, and how a primitive's texture coordinates reach its texture."""
+
+    material: Material
+    uv_attribute: str = "TEXCOORD_0"
+    uv_transform: Array | None = None  # (2, 3) affine
+
+
+def read_surface(document: Document, index: int | None, images: dict[int, Texture | None]) -> Surface:
+    """`images` holds those already read, so that materials share them."""
+    if index is None:
+        return Surface(Material("default"))
+    spec = document.item("materials", index)
+    extensions, pbr = spec.get("extensions", {}), spec.get("pbrMetallicRoughness", {})
+    if (glossy := extensions.get("KHR_materials_pbrSpecularGlossiness")) is not None and not pbr:
+        pbr = {
+            "baseColorFactor": glossy.get("diffuseFactor", (1, 1, 1, 1)),
+            "baseColorTexture": glossy.get("diffuseTexture"),
+            "roughnessFactor": 1 - glossy.get("glossinessFactor", 1),
+            "metallicFactor": 0,
+        }
+    # Unlit materials ignore the factor, and a metalness texture (not kept) scales it down: alone it would give chrome.
+    is_plain = "KHR_materials_unlit" in extensions or "metallicRoughnessTexture" in pbr
+    metallic = 0 if is_plain else pbr.get("metallicFactor", 1)
+    factors = np.array([*pbr.get("baseColorFactor", (1, 1, 1, 1)), pbr.get("roughnessFactor", 1), metallic], float)
+    if factors.shape != (6,) or not np.isfinite(factors).all():
+        raise document.error(f"the factors of materials[{index}] are not finite numbers, four for the colour")
+    red, green, blue, alpha, roughness, metallic = factors.clip(0, 1).tolist()
+    reference = pbr.get("baseColorTexture") or {}
+    material = Material(
+        name=str(spec.get("name") or f"material_{index}"),
+        colour=(red, green, blue, alpha),
+        roughness=roughness,
+        metallic=metallic,
+        texture=_texture(document, reference["index"], images) if reference else None,
+        double_sided=bool(spec.get("doubleSided")),
+        alpha_mode=spec["alphaMode"] if spec.get("alphaMode") in ("MASK", "BLEND") else "OPAQUE",
+    )
+    transform = reference.get("extensions", {}).get("KHR_texture_transform", {})
+    uv_set = transform.get("texCoord", reference.get("texCoord", 0))
+    return Surface(material, f"TEXCOORD_{uv_set}", _uv_transform(document, transform) if transform else None)
+
+
+def _uv_transform(document: Document, spec: Json) -> Array:
+    angle = float(spec.get("rotation", 0))
+    with np.errstate(all="ignore"):
+        turn = np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
+        affine = np.column_stack([turn * spec.get("scale", (1, 1)), spec.get("offset", (0, 0))]).astype(np.float32)
+    if not np.isfinite(affine).all():
+        raise document.error("a texture transform holds numbers that are not finite")
+    return affine
+
+
+def _texture(document: Document, index: int, images: dict[int, Texture | None]) -> Texture | None:
+    spec = document.item("textures", index)
+    image = spec.get("source", spec.get("extensions", {}).get("EXT_texture_webp", {}).get("source"))
+    if image is None:
+        warn(f"textures[{index}] has no PNG, JPEG or WebP image, so it is left out", Source(str(document.path)))
+        return None
+    if image not in images:
+        images[image] = _image(document, image)
+    return images[image]
+
+
+def _image(document: Document, index: int) -> Texture | None:
+    spec, source = document.item("images", index), Source(str(document.path))
+    if "uri" not in spec:
+        data = bytes(document.view(spec["bufferView"]))
+    elif spec["uri"].startswith("data:") or document.locate(spec["uri"]).is_file():
+        data = document.fetch(spec["uri"])
+    else:
+        warn(f"the texture {spec['uri']} is missing, so it is left out", source)
+        return None
+    if mime_type := _mime_type(data):
+        return Texture(data, mime_type)
+    warn(f"images[{index}] is not PNG, JPEG or WebP, so it is left out", source)
+    return None
+
+
+def _mime_type(data: bytes) -> str | None:
+    """By content, since the declared type is optional and often wrong."""
+    if data.startswith(b"\x89PNG"):
+        return "image/png"
+    if data.startswith(b"\xff\xd8"):
+        return "image/jpeg"
+    return "image/webp" if data.startswith(b"RIFF") and data[8:12] == b"WEBP" else None

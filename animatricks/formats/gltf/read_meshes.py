@@ -1,0 +1,150 @@
+"""Primitives and skins as Meshes."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from animatricks.formats.gltf.accessors import read_floats, read_integers
+from animatricks.formats.gltf.document import Document, Json, extra
+from animatricks.formats.gltf.read_materials import Surface, read_surface
+from animatricks.formats.gltf.read_nodes import Tree
+from animatricks.maths import Array
+from animatricks.model.mesh import Mesh, Model, Skin, Texture
+
+_TRIANGLES, _STRIP, _FAN = 4, 5, 6
+
+
+def morph_names(document: Document, index: int) -> list[str]:
+    """A distinct name for each morph target of a mesh; an unnamed one is called after the mesh."""
+    mesh = document.item("meshes", index)
+    primitives = mesh["primitives"]
+    given = next(filter(None, (extra(owner, "targetNames") for owner in (mesh, *primitives))), [])
+    names: list[str] = []
+    for target in range(max((len(primitive.get("targets", [])) for primitive in primitives), default=0)):
+        name = str(given[target]) if target < len(given) and given[target] else f"{_name(mesh, index)}_{target}"
+        while name in names:
+            name += f"_{target}"
+        names.append(name)
+    return names
+
+
+def _name(mesh: Json, index: int) -> str:
+    return str(mesh.get("name") or f"mesh_{index}")
+
+
+class ModelReader:
+    """Reads models from one document. What the file shares, they share."""
+
+    def __init__(self, document: Document) -> None:
+        self._document = document
+        self._floats: dict[tuple[int, ...], Array] = {}
+        self._surfaces: dict[int | None, Surface] = {}
+        self._images: dict[int, Texture | None] = {}
+
+    def read(self, tree: Tree) -> Model:
+        meshes: list[Mesh] = []
+        skins: dict[int, Skin] = {}
+        for index, place in tree.places.items():
+            node = self._document.item("nodes", index)
+            if "mesh" not in node:
+                continue
+            if "skin" in node and node["skin"] not in skins:
+                skins[node["skin"]] = self._skin(node["skin"], tree)
+            for primitive in self._document.item("meshes", node["mesh"])["primitives"]:
+                if mesh := self._mesh(primitive, node, place, skins.get(node.get("skin", -1))):
+                    meshes.append(mesh)
+        return Model(tree.skeleton, tuple(meshes))
+
+    def _skin(self, index: int, tree: Tree) -> Skin:
+        spec = self._document.item("skins", index)
+        if not spec["joints"] or any(joint not in tree.places for joint in spec["joints"]):
+            raise self._document.error(f"skins[{index}] has no joints, or joints outside its character")
+        joints = tuple(tree.places[joint] for joint in spec["joints"])
+        if "inverseBindMatrices" not in spec:
+            return Skin(joints, np.tile(np.eye(4, dtype=np.float32), (len(joints), 1, 1)))
+        binds = read_floats(self._document, spec["inverseBindMatrices"], 16)
+        if len(binds) < len(joints):
+            raise self._document.error(f"skins[{index}] has {len(joints)} joints and {len(binds)} bind matrices")
+        return Skin(joints, binds[: len(joints)].reshape(-1, 4, 4).transpose(0, 2, 1))
+
+    def _mesh(self, primitive: Json, node: Json, place: int, skin: Skin | None) -> Mesh | None:
+        """None for points, lines and empty primitives."""
+        attributes, spec = primitive["attributes"], self._document.item("meshes", node["mesh"])
+        if "POSITION" not in attributes or primitive.get("mode", _TRIANGLES) not in (_TRIANGLES, _STRIP, _FAN):
+            return None
+        positions = self._array(attributes["POSITION"], 3)
+        count = len(positions)
+        triangles = self._triangles(primitive, count)
+        if not len(triangles):
+            return None
+        surface = self._surface(primitive.get("material"))
+        uvs = self._attribute(attributes, surface.uv_attribute, count, 2)
+        if uvs is not None and surface.uv_transform is not None:
+            uvs = uvs @ surface.uv_transform[:, :2].T + surface.uv_transform[:, 2]
+        colours = self._attribute(attributes, "COLOR_0", count, 3, 4)
+        skin = skin if "JOINTS_0" in attributes and "WEIGHTS_0" in attributes else None
+        joints, weights = self._influences(attributes, count, skin) if skin else (None, None)
+        names = morph_names(self._document, node["mesh"])
+        offsets = [self._attribute(target, "POSITION", count, 3) for target in primitive.get("targets", [])]
+        return Mesh(
+            name=_name(spec, node["mesh"]),
+            node=place,
+            positions=positions,
+            triangles=triangles,
+            material=surface.material,
+            normals=self._attribute(attributes, "NORMAL", count, 3),
+            uvs=uvs,
+            colours=None if colours is None else colours[:, :3],
+            skin=skin,
+            joints=joints,
+            weights=weights,
+            morphs={name: np.zeros_like(positions) if rows is None else rows for name, rows in zip(names, offsets)},
+        )
+
+    def _surface(self, index: int | None) -> Surface:
+        if index not in self._surfaces:
+            self._surfaces[index] = read_surface(self._document, index, self._images)
+        return self._surfaces[index]
+
+    def _array(self, index: int, *widths: int) -> Array:
+        if (index, *widths) not in self._floats:
+            self._floats[index, *widths] = read_floats(self._document, index, *widths)
+        return self._floats[index, *widths]
+
+    def _attribute(self, attributes: Json, name: str, count: int, *widths: int) -> Array | None:
+        if name not in attributes:
+            return None
+        values = self._array(attributes[name], *widths)
+        if len(values) != count:
+            raise self._document.error(f"a mesh has {count} vertices and {len(values)} values of {name}")
+        return values
+
+    def _triangles(self, primitive: Json, count: int) -> Array:
+        order = np.arange(count, dtype=np.int32)
+        if "indices" in primitive:
+            order = read_integers(self._document, primitive["indices"], 1)[:, 0]
+        if len(order) and order.max() >= count:
+            raise self._document.error(f"a mesh with {count} vertices uses vertex {order.max()}")
+        mode = primitive.get("mode", _TRIANGLES)
+        if mode == _TRIANGLES:
+            return order[: len(order) // 3 * 3].reshape(-1, 3)
+        step = np.arange(max(len(order) - 2, 0))
+        if mode == _FAN:
+            return order[np.column_stack([step + 1, step + 2, np.zeros_like(step)])]
+        return order[np.column_stack([step, step + 1 + step % 2, step + 2 - step % 2])]
+
+    def _influences(self, attributes: Json, count: int, skin: Skin) -> tuple[Array, Array]:
+        """The four heaviest joints of each vertex and their weights, (V, 4) each."""
+        sets = [n for n in range(len(attributes)) if f"JOINTS_{n}" in attributes and f"WEIGHTS_{n}" in attributes]
+        joints = np.hstack([read_integers(self._document, attributes[f"JOINTS_{n}"], 4) for n in sets])
+        weights = np.hstack([self._array(attributes[f"WEIGHTS_{n}"], 4) for n in sets]).clip(0)
+        if not len(joints) == len(weights) == count:
+            raise self._document.error(f"a mesh has {count} vertices, {len(joints)} joints and {len(weights)} weights")
+        if len(sets) > 1:
+            heaviest = np.argsort(-weights, 1, kind="stable")[:, :4]
+            joints, weights = np.take_along_axis(joints, heaviest, 1), np.take_along_axis(weights, heaviest, 1)
+        weights[weights.sum(1) == 0, 0] = 1  # as viewers treat a vertex without weights
+        joints[weights == 0] = 0
+        if joints.max() >= len(skin.joints):
+            raise self._document.error(f"a mesh uses joint {joints.max()} of a skin with {len(skin.joints)} joints")
+        return joints, weights / weights.sum(1, keepdims=True)

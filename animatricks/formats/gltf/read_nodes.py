@@ -1,0 +1,137 @@
+"""The node hierarchy as a Skeleton."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from animatricks.formats.gltf.document import Document, Json, extra
+from animatricks.maths import Array, quat, vec
+from animatricks.model.skeleton import Skeleton
+
+# VRM 0 names the three thumb bones one step further out than VRM 1 does.
+_VRM0_THUMBS = {"ThumbProximal": "ThumbMetacarpal", "ThumbIntermediate": "ThumbProximal"}
+
+
+@dataclass(frozen=True, eq=False)
+class Tree:
+    """Some of a file's nodes."""
+
+    skeleton: Skeleton
+    places: dict[int, int]  # from the file's node index to the skeleton's, in the skeleton's order
+
+
+def scene_tree(document: Document) -> Tree:
+    """The default scene, together with any joints that its skins use from outside it."""
+    nodes = document.json.get("nodes", [])
+    parents = _parents(document)
+    listed = document.scene.get("nodes") or [index for index in range(len(nodes)) if index not in parents]
+    roots = _tops(document, listed, parents)
+    skins = {nodes[index]["skin"] for index in _descend(document, roots) if "skin" in nodes[index]}
+    joints = [joint for skin in sorted(skins) for joint in document.item("skins", skin)["joints"]]
+    if not roots:
+        raise document.error("it has no nodes", "Export it again with the model selected.")
+    return tree_below(document, _tops(document, roots + joints, parents))
+
+
+def tree_below(document: Document, roots: list[int]) -> Tree:
+    """These nodes and their descendants, in a document that `scene_tree` has found free of cycles."""
+    parents = _descend(document, roots)
+    places = {index: place for place, index in enumerate(parents)}
+    nodes = [document.item("nodes", index) for index in places]
+    names = tuple(str(node.get("name") or f"node_{index}") for index, node in zip(places, nodes))
+    rest = np.array([local_transform(document, node) for node in nodes]).reshape(-1, 10).T
+    parent_places = tuple(places.get(parent, -1) for parent in parents.values())
+    return Tree(Skeleton(names, parent_places, rest[:3], rest[3:7], rest[7:]), places)
+
+
+def local_transform(document: Document, node: Json) -> Array:
+    """(10,): translation, rotation and scale."""
+    if "matrix" in node:
+        matrix = _numbers(document, node, "matrix", np.eye(4).ravel()).reshape(4, 4).T
+        if not np.array_equal(matrix, np.eye(4)):  # some exporters write the identity beside a real transform
+            return np.concatenate([matrix[:3, 3], *_rotation_and_scale(matrix[:3, :3])])
+    return np.concatenate(
+        [
+            _numbers(document, node, "translation", np.zeros(3)),
+            unit_rotations(_numbers(document, node, "rotation", quat.identity())),
+            _numbers(document, node, "scale", np.ones(3)),
+        ]
+    )
+
+
+def unit_rotations(rotations: Array) -> Array:
+    """(4, ...) at length one; a quaternion of zeros becomes the identity."""
+    identity = quat.identity(*rotations.shape[1:])
+    return np.where(vec.length(rotations) > 1e-9, vec.unit(rotations), identity)
+
+
+def tree_roles(document: Document, tree: Tree) -> dict[str, int]:
+    """The roles that the file itself gives to nodes: `extras.role`, or a VRM's humanoid."""
+    extensions = document.json.get("extensions", {})
+    roles: dict[str, int] = {}
+    for bone in extensions.get("VRM", {}).get("humanoid", {}).get("humanBones", []):
+        side, thumb, part = bone.get("bone", "").partition("Thumb")
+        roles[side + _VRM0_THUMBS.get(thumb + part, thumb + part)] = bone.get("node", -1)
+    for role, bone in extensions.get("VRMC_vrm", {}).get("humanoid", {}).get("humanBones", {}).items():
+        roles[role] = bone.get("node", -1)
+    for index in tree.places:
+        if isinstance(role := extra(document.item("nodes", index), "role"), str):
+            roles.setdefault(role, index)
+    return {role: tree.places[index] for role, index in roles.items() if role and index in tree.places}
+
+
+def _numbers(document: Document, node: Json, key: str, default: Array) -> Array:
+    values = np.array(node.get(key, default), float)
+    if values.shape != default.shape or not (np.abs(values) < np.finfo(np.float32).max).all():
+        raise document.error(f"the {key} of node '{node.get('name', '')}' is not {len(default)} finite numbers")
+    return values
+
+
+def _rotation_and_scale(linear: Array) -> tuple[Array, Array]:
+    scale = vec.length(linear)
+    if np.linalg.det(linear) < 0:
+        scale[0] = -scale[0]
+    # The nearest rotation, which exists even when an axis is scaled to nothing.
+    left, _, right = np.linalg.svd(linear / np.where(scale == 0, 1, scale))
+    left[:, 2] *= np.sign(np.linalg.det(left @ right))
+    return quat.from_axes(*(left @ right).T), scale
+
+
+def _parents(document: Document) -> dict[int, int]:
+    nodes = document.json.get("nodes", [])
+    parents: dict[int, int] = {}
+    for index, node in enumerate(nodes):
+        for child in node.get("children", []):
+            name = document.item("nodes", child).get("name", child)
+            if parents.setdefault(child, index) != index:
+                raise document.error(f"node '{name}' has two parents, or is its own ancestor")
+    reached = _descend(document, [index for index in range(len(nodes)) if index not in parents])
+    for index, node in enumerate(nodes):
+        if index not in reached:
+            raise document.error(f"node '{node.get('name', index)}' hangs from a node that is its own ancestor")
+    return parents
+
+
+def _tops(document: Document, indices: Iterable[int], parents: dict[int, int]) -> list[int]:
+    tops = []
+    for index in indices:
+        document.item("nodes", index)
+        while index in parents:
+            index = parents[index]
+        tops.append(index)
+    return list(dict.fromkeys(tops))
+
+
+def _descend(document: Document, roots: list[int]) -> dict[int, int]:
+    """Each node's parent, depth first; -1 for the roots."""
+    parents: dict[int, int] = {}
+    waiting = [(root, -1) for root in reversed(roots)]
+    while waiting:
+        index, parent = waiting.pop()
+        if index not in parents:
+            parents[index] = parent
+            waiting += [(child, index) for child in reversed(document.item("nodes", index).get("children", []))]
+    return parents
