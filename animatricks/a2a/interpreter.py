@@ -1,0 +1,76 @@
+"""Evaluate the typed tree.
+
+An Anim is not built until it starts: it evaluates to a `Later`, so that each child of a `seq` works out its
+arguments from the state that the one before left. Everything else is evaluated where it stands, once.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from animatricks.a2a import typed
+from animatricks.a2a.table import Primitive
+from animatricks.a2a.types import ANIM
+from animatricks.a2a.values import Anim, Value, calculate
+from animatricks.errors import AnimatricksError, Source
+from animatricks.motion.anim import Later
+
+_Variables = Mapping[str, Value]
+
+
+def animation(call: typed.DefinitionCall) -> Anim:
+    return Later(lambda moment: _now(call, {}, moment), call.source)
+
+
+def _evaluate(node: typed.Node, variables: _Variables, moment: object) -> Any:
+    if node.type == ANIM and isinstance(node, typed.PrimitiveCall | typed.DefinitionCall | typed.If):
+        return Later(lambda start: _now(node, variables, start), node.source)
+    return _now(node, variables, moment)
+
+
+def _now(node: typed.Node, variables: _Variables, moment: object) -> Any:
+    def value(part: typed.Node) -> Any:
+        return _evaluate(part, variables, moment)
+
+    match node:
+        case typed.Literal():
+            return node.value
+        case typed.Variable():
+            return variables[node.name]
+        case typed.Constant():
+            return _evaluate(node.value, {}, moment)
+        case typed.ListOf():
+            return [value(item) for item in node.items]
+        case typed.ToFloat():
+            return _each(float, value(node.operand))
+        case typed.ToPoint():
+            return _each(lambda name: _apply(node.location_of, [name], moment, node.source), value(node.operand))
+        case typed.Operation():
+            return calculate(node.symbol, value(node.left), value(node.right), node.source)
+        case typed.If():
+            return value(node.then if value(node.condition) else node.otherwise)
+        case typed.PrimitiveCall():
+            return _apply(node.primitive, [value(argument) for argument in node.arguments], moment, node.source)
+        case typed.DefinitionCall():
+            return _enter(node.definition, [value(argument) for argument in node.arguments], moment)
+
+
+def _each(convert: Callable[[Any], Value], value: Value) -> Value:
+    return [_each(convert, item) for item in value] if isinstance(value, list) else convert(value)
+
+
+def _enter(definition: typed.Definition, arguments: Sequence[Value], moment: object) -> Any:
+    variables = {slot.name: argument for slot, argument in zip(definition.signature.slots, arguments)}
+    for name, node in definition.bindings(len(arguments)):
+        # A new mapping each time: an Anim made earlier must not see a later `let` of the same name.
+        variables = {**variables, name: _evaluate(node, variables, moment)}
+    return _evaluate(definition.result, variables, moment)
+
+
+def _apply(primitive: Primitive, arguments: Sequence[Value], moment: object, source: Source) -> Any:
+    try:
+        return primitive.function(moment, *arguments)
+    except AnimatricksError as error:
+        error.source = error.source or source
+        raise

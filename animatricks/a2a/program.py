@@ -1,0 +1,162 @@
+"""A whole catalogue of A2A, merged and checked, and the animations that it gives for actions."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeVar
+
+from animatricks.a2a import syntax, typed, types
+from animatricks.a2a.analysis import Analysis, Known, Vocabularies
+from animatricks.a2a.checker import Checker
+from animatricks.a2a.interpreter import animation
+from animatricks.a2a.parser import parse_body, parse_module
+from animatricks.a2a.table import PrimitiveTable
+from animatricks.a2a.values import Anim, Point
+from animatricks.errors import InputError, Source, suggest
+from animatricks.files import read_text
+from animatricks.maths import vec
+
+Term = str | float | tuple[Any, ...]  # an argument from the planner: a name, a number or a list of terms
+_Entry = TypeVar("_Entry", syntax.Binding, syntax.Definition)
+
+
+def load_program(libraries: Sequence[Sequence[Path]], table: PrimitiveTable, vocabularies: Vocabularies) -> Program:
+    """`libraries` holds each library's files, stock first; a later library overrides an earlier one by name."""
+    constants: dict[str, syntax.Binding] = {}
+    definitions: dict[str, syntax.Definition] = {}
+    called: set[str] = set()
+    for paths in libraries:
+        modules = [parse_module(read_text(path), str(path)) for path in paths]
+        constants |= _by_name([each for module in modules for each in module.constants], str)
+        definitions |= _by_name([each for module in modules for each in module.definitions], syntax.key)
+        # Overridden callers count too, or replacing one would turn its stock helpers into errors.
+        called.update(*(module.called for module in modules))
+
+    checker, analysis = Checker(constants, definitions, table), Analysis(vocabularies)
+    for name, constant in constants.items():
+        with _within_depth(constant.source):
+            analysis.constant(checker.constant(name, constant.source))
+    checked = {}
+    for key, written in definitions.items():
+        with _within_depth(written.source):
+            definition = checked[key] = checker.definition(key, written.source)
+            for given in (len(written.parameters), definition.signature.required):
+                result = analysis.definition(definition, given)
+                if key not in called:
+                    _refuse_endless(result, written.name)
+    return Program(checked, checker, vocabularies)
+
+
+class Program:
+    def __init__(self, definitions: dict[str, typed.Definition], checker: Checker, vocabularies: Vocabularies) -> None:
+        self._actions = {key: each for key, each in definitions.items() if each.signature.returns == types.ANIM}
+        self._definitions, self._checker, self._vocabularies = definitions, checker, vocabularies
+        self._endings = Analysis({})  # names were checked at load
+
+    def defines(self, name: str) -> bool:
+        return syntax.key(name) in self._definitions
+
+    def check_operators(self, operators: Iterable[tuple[str, int, Source]]) -> None:
+        """Each is a name, the number of its arguments after the actor, and where it is declared."""
+        faults = []
+        for name, count, source in operators:
+            try:
+                self._definition_for(name, count, source)
+            except InputError as fault:
+                faults.append(fault)
+        if len(faults) == 1:
+            raise faults[0]
+        if faults:
+            listing = "\n".join(map(str, faults)).replace("\n", "\n  ")
+            raise InputError(f"{len(faults)} operators have no A2A definition that fits", listing, faults[0].source)
+
+    def action(self, name: str, args: Sequence[Term]) -> Anim:
+        """The animation of a planned action. Arguments that its definition has no parameters for are dropped."""
+        definition = self._definition_for(name, len(args), None)
+        arguments = []
+        for slot, term in zip(definition.signature.slots, args):
+            argument = self._bind(term, slot.type, definition.source)
+            if argument is None:
+                cause = f"'{slot.name}' of {definition.signature.name} must be {slot.type}, but the plan gives {_show(term)}"
+                raise InputError(cause, "Change the parameter's type, or the operator's arguments.", definition.source)
+            arguments.append(argument)
+        return animation(typed.DefinitionCall(types.ANIM, definition.source, definition, tuple(arguments)))
+
+    def inline(self, text: str, source: Source, vocabularies: Vocabularies) -> Anim:
+        """An `a2a:` directive, checked at once. `vocabularies` add to those given at load."""
+        written = syntax.Definition("the directive", (), types.ANIM, parse_body(text, source), source)
+        with _within_depth(source):
+            definition = self._checker.check(written)
+            result = Analysis({**self._vocabularies, **vocabularies}).definition(definition, 0)
+        _refuse_endless(result, written.name, source)
+        return animation(typed.DefinitionCall(types.ANIM, source, definition, ()))
+
+    def _definition_for(self, operator: str, count: int, source: Source | None) -> typed.Definition:
+        name = operator.lstrip("!")
+        definition = self._definitions.get(syntax.key(name))
+        if definition is None:
+            nearest = suggest(name, [each.signature.name for each in self._actions.values()])
+            remedy = f"Write {name}(...) {{ ... }} in a .a2a file of the catalogue. {nearest}"
+            raise InputError(f"the operator '{operator}' has no A2A definition", remedy, source)
+        signature = definition.signature
+        found = f"It is {signature}, at {definition.source}."
+        if signature.returns != types.ANIM:
+            raise InputError(f"the definition of the operator '{operator}' must give an Anim", found, source)
+        if count < signature.required:
+            cause = f"the operator '{operator}' has too few arguments after the actor: {count} of {signature.required}"
+            raise InputError(cause, found, source or definition.source)
+        result = self._endings.definition(definition, min(count, len(signature.slots)))
+        _refuse_endless(result, f"the operator '{operator}'")
+        return definition
+
+    def _bind(self, term: Term, wanted: types.Type, source: Source) -> typed.Node | None:
+        if isinstance(term, tuple):
+            if wanted.item:
+                items = [self._bind(item, wanted.item, source) for item in term]
+                return None if None in items else typed.ListOf(wanted, source, tuple(filter(None, items)))
+            if wanted == types.POINT and len(term) == 3 and all(isinstance(part, int | float) for part in term):
+                return typed.Literal(wanted, source, Point(vec.as_tuple(term)))
+        elif isinstance(term, str):
+            if types.converts(types.STRING, wanted):
+                return self._checker.convert(typed.Literal(types.STRING, source, term), wanted, "the name")
+            if wanted == types.BOOL and term in ("true", "false"):
+                return typed.Literal(wanted, source, term == "true")
+        elif wanted == types.FLOAT:
+            return typed.Literal(wanted, source, float(term))
+        elif wanted == types.INT and float(term).is_integer():
+            return typed.Literal(wanted, source, int(term))
+        return None
+
+
+def _by_name(entries: Sequence[_Entry], key: Callable[[str], str]) -> dict[str, _Entry]:
+    found: dict[str, _Entry] = {}
+    for entry in entries:
+        if first := found.get(key(entry.name)):
+            cause = f"'{entry.name}' is defined twice: here and at {first.source}"
+            raise InputError(cause, "Rename or remove one; only a later library may override a name.", entry.source)
+        found[key(entry.name)] = entry
+    return found
+
+
+def _refuse_endless(result: Known, owner: str, used_at: Source | None = None) -> None:
+    if result.endless:
+        remedy = 'Give it a count, or put it in par([...], "first") beside an animation that ends.'
+        if used_at and used_at.file != result.endless.file:
+            raise InputError(f"{owner} never ends, because of the repeat at {result.endless}", remedy, used_at)
+        raise InputError(f"{owner} never ends, because nothing ends this repeat", remedy, result.endless)
+
+
+@contextmanager
+def _within_depth(source: Source) -> Iterator[None]:
+    try:
+        yield
+    except RecursionError:
+        raise InputError("this is nested too deeply", "Write it with fewer levels.", source) from None
+
+
+def _show(term: Term) -> str:
+    if isinstance(term, tuple):
+        return f"({' '.join(map(_show, term))})"
+    return f"'{term}'" if isinstance(term, str) else f"{term:g}"

@@ -1,0 +1,130 @@
+"""Primitives: Python functions that A2A can call, typed by their annotations."""
+
+from __future__ import annotations
+
+import inspect
+import json
+import typing
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from types import NoneType, SimpleNamespace, UnionType
+from typing import Any, TypeVar
+
+from animatricks.a2a import types
+from animatricks.a2a.types import Type
+from animatricks.a2a.values import Anim, Point, Rotation
+
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+_PLAIN = {
+    str: types.STRING,
+    float: types.FLOAT,
+    int: types.INT,
+    bool: types.BOOL,
+    Point: types.POINT,
+    Rotation: types.ROTATION,
+}
+
+
+@dataclass(frozen=True)
+class Slot:
+    """One parameter of a primitive or a definition."""
+
+    name: str
+    type: Type
+    optional: bool = False
+    default: Any = None  # of a primitive
+    vocabulary: str | None = None  # the kind of name that its strings must be
+
+    def __str__(self) -> str:
+        if isinstance(self.default, str | int | float):
+            return f"{self.name}:{self.type} = {json.dumps(self.default, ensure_ascii=False)}"
+        return f"[{self.name}:{self.type}]" if self.optional else f"{self.name}:{self.type}"
+
+
+@dataclass(frozen=True)
+class Signature:
+    name: str
+    slots: tuple[Slot, ...]
+    returns: Type
+
+    @property
+    def required(self) -> int:
+        return sum(not slot.optional for slot in self.slots)
+
+    def __str__(self) -> str:
+        return f"{self.name}({', '.join(map(str, self.slots))}) -> {self.returns}"
+
+
+@dataclass(frozen=True)
+class Primitive:
+    signature: Signature
+    function: Callable[..., Any]  # takes the moment, then the arguments
+    help: str
+    aliases: tuple[str, ...]
+    bounds: bool  # it ends even when an animation given to it does not
+
+
+class PrimitiveTable:
+    def __init__(self) -> None:
+        self.by_name: dict[str, Primitive] = {}  # aliases too
+
+    def add(
+        self,
+        *,
+        name: str | None = None,
+        aliases: Iterable[str] = (),
+        names: Mapping[str, str] | None = None,
+        bounds: bool = False,
+    ) -> Callable[[_Function], _Function]:
+        """A decorator. `names` gives the vocabulary of each String parameter whose literals are checked at load."""
+
+        def register(function: _Function) -> _Function:
+            signature = _signature(name or function.__name__, function, names or {})
+            summary = " ".join((inspect.getdoc(function) or "").split("\n\n")[0].split())
+            primitive = Primitive(signature, function, summary, tuple(aliases), bounds)
+            for spelling in (signature.name, *primitive.aliases):
+                if spelling in self.by_name:
+                    raise ValueError(f"two primitives are named {spelling}")
+                self.by_name[spelling] = primitive
+            return function
+
+        return register
+
+    def reference(self) -> list[tuple[str, str]]:
+        """Each primitive's signature and help, in the order they were added."""
+        return [
+            (str(primitive.signature), primitive.help + "".join(f" Also `{alias}`." for alias in primitive.aliases))
+            for spelling, primitive in self.by_name.items()
+            if spelling == primitive.signature.name
+        ]
+
+
+def _signature(name: str, function: Callable[..., Any], vocabularies: Mapping[str, str]) -> Signature:
+    moment, *parameters = inspect.signature(function).parameters.values()
+    # The moment's type may be imported for the type checker only, so its annotation must not be evaluated.
+    written = {key: annotation for key, annotation in function.__annotations__.items() if key != moment.name}
+    hints = typing.get_type_hints(SimpleNamespace(__annotations__=written), inspect.unwrap(function).__globals__)
+    slots = []
+    for parameter in parameters:
+        if parameter.kind not in (parameter.POSITIONAL_ONLY, parameter.POSITIONAL_OR_KEYWORD):
+            raise TypeError(f"{name}: A2A passes arguments by position, which {parameter.name} does not allow")
+        optional = parameter.default is not parameter.empty
+        kind = _type_of(hints.get(parameter.name), f"{name}'s {parameter.name}")
+        default = parameter.default if optional else None
+        slots.append(Slot(parameter.name, kind, optional, default, vocabularies.get(parameter.name)))
+    if strays := set(vocabularies) - {slot.name for slot in slots if types.innermost(slot.type) == types.STRING}:
+        raise TypeError(f"{name} has no String parameter named {', '.join(sorted(strays))}")
+    return Signature(name, tuple(slots), _type_of(hints.get("return"), f"{name}'s result"))
+
+
+def _type_of(hint: Any, owner: str) -> Type:
+    origin, inner = typing.get_origin(hint), [part for part in typing.get_args(hint) if part is not NoneType]
+    if origin in (UnionType, typing.Union) and len(inner) == 1:
+        return _type_of(inner[0], owner)
+    if origin in (list, Sequence):
+        return types.list_of(_type_of(inner[0], owner))
+    if hint in _PLAIN:
+        return _PLAIN[hint]
+    if origin is None and isinstance(hint, type) and issubclass(hint, Anim):
+        return types.ANIM
+    raise TypeError(f"{owner} is annotated {hint}, which is no A2A type")
