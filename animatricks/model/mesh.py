@@ -49,6 +49,7 @@ class Mesh:
     joints: Array | None = None  # (V, 4) indices into `skin.joints`
     weights: Array | None = None  # (V, 4), each row summing to 1
     morphs: dict[str, Array] = field(default_factory=dict)  # (V, 3) position offsets
+    rest_morphs: dict[str, float] = field(default_factory=dict)  # the weight of a morph that nothing drives, if not 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,7 +68,7 @@ def linear_colour(text: str) -> tuple[float, float, float, float]:
 def posed_vertices(mesh: Mesh, world: Array, morphs: dict[str, float] | None = None) -> Array:
     """The mesh's vertices (V, 3) at one instant, given each node's matrix, (nodes, 4, 4)."""
     points = mesh.positions
-    for name, weight in (morphs or {}).items():
+    for name, weight in (mesh.rest_morphs | (morphs or {})).items():
         if weight and name in mesh.morphs:
             points = points + weight * mesh.morphs[name]
     if mesh.skin is None or mesh.joints is None or mesh.weights is None:
