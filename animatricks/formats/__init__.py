@@ -1,5 +1,15 @@
 """Files to and from the model, one subpackage for each format."""
 
-from animatricks.formats.reading import clip_names, declared_roles, read_clip, read_model
+from animatricks.formats.reading import clip_names, declared_roles, read_clip, read_model, read_shot
+from animatricks.formats.writing import check_output_path, encode_shot, write_shot
 
-__all__ = ["clip_names", "declared_roles", "read_clip", "read_model"]
+__all__ = [
+    "check_output_path",
+    "clip_names",
+    "declared_roles",
+    "encode_shot",
+    "read_clip",
+    "read_model",
+    "read_shot",
+    "write_shot",
+]

@@ -1,8 +1,9 @@
-"""Models and clips from files. The content decides the format, whatever the suffix says."""
+"""Models, clips and shots from files. The content decides the format, whatever the suffix says."""
 
 from __future__ import annotations
 
 import math
+from dataclasses import replace
 from pathlib import Path
 
 from animatricks import files
@@ -12,8 +13,11 @@ from animatricks.formats.gltf.document import is_gltf, opened
 from animatricks.formats.gltf.read_animations import animation_names, read_animation
 from animatricks.formats.gltf.read_meshes import ModelReader
 from animatricks.formats.gltf.read_nodes import scene_tree, tree_roles
+from animatricks.formats.gltf.read_shot import has_entities, read_entities
+from animatricks.formats.timeline import read_actions, timeline_path
 from animatricks.model.clip import Clip
 from animatricks.model.mesh import Model
+from animatricks.model.shot import Shot
 
 _MODELS = "glTF (.glb, .gltf or .vrm)"
 _CLIPS = "glTF (.glb, .gltf or .vrm) or BVH"
@@ -66,6 +70,16 @@ def read_clip(path: Path, name: str | None = None, source: Source | None = None,
     with opened(path, data) as document:
         document.check_extensions()
         return read_animation(document, name, source)
+
+
+def read_shot(path: Path, source: Source | None = None) -> Shot:
+    """A baked file with the timeline beside it. Any other glTF is one entity that plays its first animation."""
+    with opened(path, _gltf_bytes(path, source)) as document:
+        document.check_extensions()
+        shot, is_baked = read_entities(document), has_entities(document)
+    if is_baked and timeline_path(path).is_file():
+        return replace(shot, actions=read_actions(timeline_path(path), shot.frames))
+    return shot
 
 
 def _gltf_bytes(path: Path, source: Source | None) -> bytes:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Container
+
 import numpy as np
 
 from animatricks.formats.gltf.accessors import read_floats, read_integers
@@ -41,12 +43,13 @@ class ModelReader:
         self._surfaces: dict[int | None, Surface] = {}
         self._images: dict[int, Texture | None] = {}
 
-    def read(self, tree: Tree) -> Model:
+    def read(self, tree: Tree, carriers: Container[int] | None = None) -> Model:
+        """With the meshes of every node in the tree, or only those of the `carriers`."""
         meshes: list[Mesh] = []
         skins: dict[int, Skin] = {}
         for index, place in tree.places.items():
             node = self._document.item("nodes", index)
-            if "mesh" not in node:
+            if "mesh" not in node or (carriers is not None and index not in carriers):
                 continue
             if "skin" in node and node["skin"] not in skins:
                 skins[node["skin"]] = self._skin(node["skin"], tree)
@@ -86,6 +89,9 @@ class ModelReader:
         joints, weights = self._influences(attributes, count, skin) if skin else (None, None)
         names = morph_names(self._document, node["mesh"])
         offsets = [self._attribute(target, "POSITION", count, 3) for target in primitive.get("targets", [])]
+        rest_weights = np.array(node.get("weights", spec.get("weights", [])), float)
+        if not np.isfinite(rest_weights).all():
+            raise self._document.error("a mesh has morph weights that are not finite")
         return Mesh(
             name=_name(spec, node["mesh"]),
             node=place,
@@ -99,6 +105,7 @@ class ModelReader:
             joints=joints,
             weights=weights,
             morphs={name: np.zeros_like(positions) if rows is None else rows for name, rows in zip(names, offsets)},
+            rest_morphs={name: weight for name, weight in zip(names, rest_weights.tolist()) if weight},
         )
 
     def _surface(self, index: int | None) -> Surface:

@@ -24,7 +24,11 @@ class Tree:
 
 
 def scene_tree(document: Document) -> Tree:
-    """The default scene, together with any joints that its skins use from outside it."""
+    return tree_of(document, scene_parents(document))
+
+
+def scene_parents(document: Document) -> dict[int, int]:
+    """The parent (or -1) of each node of the default scene, and of joints that it uses from outside, parents first."""
     nodes = document.json.get("nodes", [])
     parents = _parents(document)
     listed = document.scene.get("nodes") or [index for index in range(len(nodes)) if index not in parents]
@@ -33,16 +37,15 @@ def scene_tree(document: Document) -> Tree:
     joints = [joint for skin in sorted(skins) for joint in document.item("skins", skin)["joints"]]
     if not roots:
         raise document.error("it has no nodes", "Export it again with the model selected.")
-    return tree_below(document, _tops(document, roots + joints, parents))
+    return _descend(document, _tops(document, roots + joints, parents))
 
 
-def tree_below(document: Document, roots: list[int]) -> Tree:
-    """These nodes and their descendants, in a document that `scene_tree` has found free of cycles."""
-    parents = _descend(document, roots)
+def tree_of(document: Document, parents: dict[int, int]) -> Tree:
+    """The keys of `parents`, in that order. A node whose parent is not among them goes at the top."""
     places = {index: place for place, index in enumerate(parents)}
     nodes = [document.item("nodes", index) for index in places]
     names = tuple(str(node.get("name") or f"node_{index}") for index, node in zip(places, nodes))
-    rest = np.array([local_transform(document, node) for node in nodes]).reshape(-1, 10).T
+    rest = np.array([local_transform(document, node) for node in nodes]).T
     parent_places = tuple(places.get(parent, -1) for parent in parents.values())
     return Tree(Skeleton(names, parent_places, rest[:3], rest[3:7], rest[7:]), places)
 

@@ -1,0 +1,95 @@
+"""A Shot as a .glb."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from animatricks.formats.gltf.builder import Builder
+from animatricks.formats.gltf.document import Json
+from animatricks.formats.gltf.read_nodes import unit_rotations
+from animatricks.formats.gltf.write_animation import AnimationWriter
+from animatricks.formats.gltf.write_meshes import add_mesh, add_skin, rest_morphs
+from animatricks.formats.rates import plain_rate
+from animatricks.maths import Array
+from animatricks.model.mesh import Mesh, Model, Skin
+from animatricks.model.shot import Entity, Shot
+
+_DEFAULTS = {"translation": [0, 0, 0], "rotation": [0, 0, 0, 1], "scale": [1, 1, 1]}
+
+
+def encode_glb(shot: Shot) -> bytes:
+    return _ShotWriter(shot).glb()
+
+
+class _ShotWriter:
+    def __init__(self, shot: Shot) -> None:
+        self._shot, self._builder = shot, Builder()
+        self._animation = AnimationWriter(self._builder, shot.times)
+        self._meshes: dict[tuple[Mesh, ...], int] = {}  # a crowd's shared model is encoded once
+
+    def glb(self) -> bytes:
+        tops = [self._entity(entity) for entity in self._shot.entities] or [self._builder.add_node({"name": "empty"})]
+        self._animation.finish(tops[0])
+        self._builder.json["scene"] = self._builder.add(
+            "scenes", {"name": "shot", "nodes": tops, "extras": {"fps": plain_rate(self._shot.fps)}}
+        )
+        return self._builder.glb()
+
+    def _entity(self, entity: Entity) -> int:
+        start = _transform(entity.position[:, 0], entity.rotation[:, 0], np.full(3, entity.scale))
+        top = self._builder.add_node(_node(entity.name, start) | {"extras": {"kind": entity.kind}})
+        self._animation.add(top, "translation", entity.position, start["translation"])
+        self._animation.add(top, "rotation", entity.rotation, start["rotation"])
+        nodes = self._hierarchy(entity, top)
+        for (node, skin), meshes in _mesh_groups(entity.model).items():
+            self._attach(entity, nodes, node, skin, tuple(meshes))
+        return top
+
+    def _hierarchy(self, entity: Entity, top: int) -> list[int]:
+        """Adds the model's nodes and their channels, and gives the file's index for each."""
+        skeleton, curves = entity.model.skeleton, entity.curves
+        roles = {node: role for role, node in reversed(entity.roles.items())}  # a node's first role wins
+        by_path = {"translation": curves.translations, "rotation": curves.rotations, "scale": curves.scales}
+        nodes: list[int] = []
+        for node, (name, parent) in enumerate(zip(skeleton.names, skeleton.parents)):
+            rest = _transform(skeleton.translations[:, node], skeleton.rotations[:, node], skeleton.scales[:, node])
+            spec = _node(name, rest) | ({"extras": {"role": roles[node]}} if node in roles else {})
+            nodes.append(self._builder.add_node(spec, top if parent < 0 else nodes[parent]))
+            for path, channels in by_path.items():
+                if node in channels:
+                    self._animation.add(nodes[node], path, channels[node], rest[path])
+        return nodes
+
+    def _attach(self, entity: Entity, nodes: list[int], node: int, skin: Skin | None, meshes: tuple[Mesh, ...]) -> None:
+        carrier = nodes[node]
+        # A node has one mesh and one skin, and importers mistake a joint that is itself skinned.
+        if "mesh" in self._builder.json["nodes"][carrier] or (skin and node in skin.joints):
+            carrier = self._builder.add_node({"name": meshes[0].name}, carrier)
+        if meshes not in self._meshes:
+            self._meshes[meshes] = add_mesh(self._builder, meshes)
+        self._builder.json["nodes"][carrier]["mesh"] = self._meshes[meshes]
+        if skin:
+            self._builder.json["nodes"][carrier]["skin"] = add_skin(self._builder, skin, nodes)
+        if rest := rest_morphs(meshes):
+            weights = np.broadcast_arrays(*(entity.curves.morphs.get(name, [rest[name]]) for name in rest))
+            self._animation.add(carrier, "weights", np.array(weights, float), np.array(list(rest.values())))
+
+
+def _transform(translation: Array, rotation: Array, scale: Array) -> dict[str, Array]:
+    return dict(
+        zip(_DEFAULTS, (translation.astype(float), unit_rotations(rotation.astype(float)), scale.astype(float)))
+    )
+
+
+def _node(name: str, transform: dict[str, Array]) -> Json:
+    return {"name": name} | {key: part.tolist() for key, part in transform.items() if part.tolist() != _DEFAULTS[key]}
+
+
+def _mesh_groups(model: Model) -> dict[tuple[int, Skin | None], list[Mesh]]:
+    """The meshes that can be primitives of one glTF mesh: those with the same node and skin."""
+    groups: dict[tuple[int, Skin | None], list[Mesh]] = {}
+    for mesh in model.meshes:
+        if len(mesh.triangles):
+            skin = None if mesh.joints is None or mesh.weights is None else mesh.skin
+            groups.setdefault((mesh.node, skin), []).append(mesh)
+    return groups

@@ -1,0 +1,103 @@
+"""Meshes, materials and skins, put right where a model breaks glTF's rules."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import combinations
+
+import numpy as np
+
+from animatricks.formats.gltf.builder import INDICES, VERTICES, Builder
+from animatricks.formats.gltf.document import Json
+from animatricks.maths import Array, vec
+from animatricks.model.mesh import Material, Mesh, Skin, Texture
+
+
+def rest_morphs(meshes: Sequence[Mesh]) -> dict[str, float]:
+    """The targets of the glTF mesh that these make together, in order, with their weights at rest."""
+    return {name: float(mesh.rest_morphs.get(name, 0)) for mesh in meshes for name in mesh.morphs}
+
+
+def add_mesh(builder: Builder, meshes: Sequence[Mesh]) -> int:
+    """One glTF mesh with a primitive for each of these."""
+    morphs = rest_morphs(meshes)
+    spec: Json = {"name": meshes[0].name, "primitives": [_primitive(builder, mesh, list(morphs)) for mesh in meshes]}
+    if morphs:
+        spec |= {"weights": list(morphs.values()), "extras": {"targetNames": list(morphs)}}
+    return builder.share("meshes", spec)
+
+
+def add_skin(builder: Builder, skin: Skin, nodes: Sequence[int]) -> int:
+    """`nodes` gives the file's index for each node of the model."""
+    joints: list[int] = []
+    for joint in (nodes[joint] for joint in skin.joints):
+        if joint in joints:  # a skin may list a node only once, so a child in the same place stands in
+            joint = builder.add_node({"name": builder.json["nodes"][joint]["name"] + "_copy"}, joint)
+        joints.append(joint)
+    binds = skin.inverse_binds.astype(np.float32)
+    binds[:, 3] = 0, 0, 0, 1
+    columns_first = binds.transpose(0, 2, 1).reshape(-1, 16)
+    return builder.share("skins", {"joints": joints, "inverseBindMatrices": builder.accessor(columns_first)})
+
+
+def _primitive(builder: Builder, mesh: Mesh, morphs: list[str]) -> Json:
+    arrays: dict[str, Array] = {"POSITION": mesh.positions.astype(np.float32)}
+    if mesh.normals is not None and mesh.normals.any():
+        arrays["NORMAL"] = _unit_normals(mesh.normals)
+    if mesh.uvs is not None:
+        arrays["TEXCOORD_0"] = mesh.uvs.astype(np.float32)
+    if mesh.colours is not None:
+        arrays["COLOR_0"] = mesh.colours.astype(np.float32).clip(0, 1)
+    if mesh.skin is not None and mesh.joints is not None and mesh.weights is not None:
+        arrays["JOINTS_0"], arrays["WEIGHTS_0"] = _influences(mesh.joints, mesh.weights)
+    index_type = np.uint16 if len(mesh.positions) <= 0xFFFF else np.uint32  # the index 0xFFFF is reserved
+    primitive: Json = {
+        "attributes": {key: builder.accessor(rows, VERTICES, bounds=key == "POSITION") for key, rows in arrays.items()},
+        "indices": builder.accessor(mesh.triangles.astype(index_type).reshape(-1, 1), INDICES),
+        "material": _material(builder, mesh.material, has_uvs=mesh.uvs is not None),
+    }
+    if morphs:
+        still = np.zeros_like(arrays["POSITION"])
+        primitive["targets"] = [{"POSITION": builder.offsets_accessor(mesh.morphs.get(name, still))} for name in morphs]
+    return primitive
+
+
+def _unit_normals(normals: Array) -> Array:
+    columns = normals.T.astype(float)
+    return np.where(vec.length(columns) > 1e-9, vec.unit(columns), vec.column(vec.Y)).T
+
+
+def _influences(joints: Array, weights: Array) -> tuple[Array, Array]:
+    """Each joint once in a vertex, weights that sum to 1, and joint 0 in the unused slots."""
+    weights = weights.astype(float).clip(0)
+    for first, second in combinations(range(4), 2):
+        same = joints[:, first] == joints[:, second]
+        weights[same, first] += weights[same, second]
+        weights[same, second] = 0
+    weights[weights.sum(1) == 0, 0] = 1
+    weights = (weights / weights.sum(1, keepdims=True)).astype(np.float32)
+    joints = np.where(weights > 0, joints, 0)
+    return joints.astype(np.uint8 if joints.max() <= 0xFF else np.uint16), weights
+
+
+def _material(builder: Builder, material: Material, has_uvs: bool) -> int:
+    *colour, metallic, roughness = np.clip([*material.colour, material.metallic, material.roughness], 0.0, 1.0).tolist()
+    pbr: Json = {"baseColorFactor": colour, "metallicFactor": metallic, "roughnessFactor": roughness}
+    if material.texture and has_uvs:
+        pbr["baseColorTexture"] = {"index": _texture(builder, material.texture)}
+    spec: Json = {"name": material.name, "pbrMetallicRoughness": pbr}
+    if material.double_sided:
+        spec["doubleSided"] = True
+    if material.alpha_mode != "OPAQUE":
+        spec["alphaMode"] = material.alpha_mode
+    return builder.share("materials", spec)
+
+
+def _texture(builder: Builder, texture: Texture) -> int:
+    image = {
+        "source": builder.share("images", {"bufferView": builder.view(texture.data), "mimeType": texture.mime_type})
+    }
+    if texture.mime_type != "image/webp":
+        return builder.share("textures", image)
+    builder.require("EXT_texture_webp")
+    return builder.share("textures", {"extensions": {"EXT_texture_webp": image}})

@@ -1,0 +1,57 @@
+"""The timeline that goes beside a baked file: who does what, and when."""
+
+from __future__ import annotations
+
+import json
+from pathlib import Path
+from typing import Any
+
+from animatricks import files
+from animatricks.errors import InputError, Source, warn
+from animatricks.formats.rates import plain_rate
+from animatricks.model.shot import Shot, TimedAction
+
+FORMAT = 1
+_DECIMALS = 6
+
+
+def timeline_path(baked: Path) -> Path:
+    return baked.with_suffix(".json")
+
+
+def encode_timeline(shot: Shot) -> bytes:
+    """One action a line, so that two takes compare well."""
+    head = f'"format": {FORMAT}, "fps": {plain_rate(shot.fps)}, "frames": {shot.frames}'
+    actions = ",".join("\n  " + json.dumps(_entry(action), ensure_ascii=False) for action in shot.actions)
+    return f'{{{head},\n "actions": [{actions}]}}\n'.encode(errors="backslashreplace")
+
+
+def read_actions(path: Path, frames: int) -> tuple[TimedAction, ...]:
+    """The actions of a shot of this length. A file that is not its timeline gives a warning, and none."""
+    try:
+        timeline = json.loads(files.read_text(path))
+        if (timeline["format"], timeline["frames"]) == (FORMAT, frames):
+            return tuple(_action(entry) for entry in timeline["actions"])
+        fault = "is the timeline of another shot or version"
+    except (InputError, KeyError, OverflowError, RecursionError, TypeError, ValueError):
+        fault = "is not a timeline"
+    warn(f"this {fault}, so the shot is read without its actions", Source(str(path)))
+    return ()
+
+
+def _entry(action: TimedAction) -> dict[str, Any]:
+    return {
+        "actor": action.actor,
+        "action": action.action.lower(),
+        "args": [arg if isinstance(arg, str | int) else float(arg) for arg in action.args],
+        "start": round(float(action.start), _DECIMALS),
+        "end": round(float(action.end), _DECIMALS),
+        "directive": action.directive,
+    }
+
+
+def _action(entry: dict[str, Any]) -> TimedAction:
+    start, end = float(entry["start"]), float(entry["end"])
+    return TimedAction(
+        str(entry["actor"]), str(entry["action"]), tuple(entry["args"]), start, end, str(entry.get("directive", ""))
+    )
