@@ -1,0 +1,167 @@
+"""The skin of the head, with eyelids, brows and a mouth. Each morph is the same face built with another expression."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from animatricks.maths import Array
+from animatricks.maths.curves import ramp
+from animatricks.rigging.figure.head import CROWN_Y, EYE_RADIUS, on_face, relief, skull
+from animatricks.rigging.figure.lofting import (
+    Part,
+    both_sides,
+    bound_to,
+    bump,
+    handed_on,
+    hole,
+    join,
+    loft,
+    mix,
+    points,
+    quads_outside,
+)
+from animatricks.rigging.figure.skeleton import EYE
+
+
+@dataclass(frozen=True)
+class Expression:
+    """Metres from the neutral face, upwards or outwards."""
+
+    upper_lid: float = 0.0
+    lower_lid: float = 0.0
+    inner_brow: float = 0.0
+    outer_brow: float = 0.0
+    jaw_drop: float = 0.0
+    lips_apart: float = 0.0
+    corners_up: float = 0.0
+    corners_out: float = 0.0
+    pout: float = 0.0
+
+
+UPPER_LID, LOWER_LID = 0.0068, -0.0052  # each one's height above the corners of the eye
+EXPRESSIONS = {
+    "blink": Expression(upper_lid=-UPPER_LID - 0.0035, lower_lid=-LOWER_LID - 0.0033, inner_brow=-0.001),
+    "aa": Expression(jaw_drop=0.017, lips_apart=0.002, corners_out=-0.002),
+    "oh": Expression(jaw_drop=0.012, lips_apart=0.003, corners_out=-0.01, pout=0.005),
+    "happy": Expression(
+        lower_lid=0.0028, outer_brow=0.002, jaw_drop=0.003, lips_apart=0.002, corners_up=0.008, corners_out=0.005
+    ),
+    "sad": Expression(upper_lid=-0.002, inner_brow=0.007, outer_brow=-0.004, corners_up=-0.008, pout=0.001),
+    "surprised": Expression(
+        upper_lid=0.003, lower_lid=-0.0015, inner_brow=0.01, outer_brow=0.008, jaw_drop=0.013, corners_out=-0.006
+    ),
+}
+
+ROWS = (
+    *(1.513, 1.516, 1.523, 1.533, 1.544, 1.553, 1.562, 1.571, 1.580, 1.586, 1.591, 1.597, 1.606),
+    *(1.616, 1.624, 1.632, 1.640, 1.648, 1.660, 1.680, 1.703, 1.725, CROWN_Y),
+)
+COLUMNS = (0, 4, 8, 12, 17, 23, 29, 36, 44, 54, 67, 84, 105, 130, 155, 180)  # degrees from the nose
+EYE_HOLE = ((13, 17), (2, 9))  # rows and columns
+MOUTH_HOLE = ((4, 8), (-7, 7))
+EYE_HALF_WIDTH = 0.0142
+MOUTH_Y, MOUTH_HALF_WIDTH = 1.562, 0.0245
+# From the lips' outline into the mouth: share of the width, share of the lips' height, z from the face.
+LIPS = ((1.04, 1.0, 0.001), (1.0, 0.55, 0.0036), (0.97, 0.07, 0.0008), (0.97, 0.1, -0.006), (0.6, 0.0, -0.03))
+LIP_HEIGHTS = ((0.0052, 0.0066), (0.0066, 0.0084))  # upper and lower; masculine, then feminine
+# x, y, half thickness.
+BROW = (
+    (0.013, 1.6505, 0.0012),
+    (0.017, 1.6515, 0.0028),
+    (0.027, 1.6538, 0.0029),
+    (0.038, 1.6548, 0.0026),
+    (0.047, 1.6532, 0.0019),
+    (0.055, 1.6490, 0.0005),
+)
+
+
+def face(build: float) -> Part:
+    neutral = _left_half(build, Expression())
+    morphs = {name: _left_half(build, pose).positions - neutral.positions for name, pose in EXPRESSIONS.items()}
+    return both_sides(replace(neutral, morphs=morphs))
+
+
+def _left_half(build: float, pose: Expression) -> Part:
+    angles = np.radians(COLUMNS)
+    grid = skull(build, np.array(ROWS)[:, None], angles)
+    x, y, z = np.moveaxis(grid.copy(), -1, 0)
+    grid[..., 2] += relief(build, x, y) * (np.cos(angles) > 0)
+    jaw = ramp(y, MOUTH_Y + 0.02, MOUTH_Y - 0.02) * ramp(z, 0.0, 0.075)
+    moved = _moved(grid, jaw, pose)
+    return join(
+        loft(moved, _weights(jaw), "face", closed=False, keep=quads_outside(grid, EYE_HOLE, MOUTH_HOLE)),
+        _eyelids(build, moved, pose),
+        _mouth(build, grid, jaw, pose),
+        _teeth(build),
+        _brow(build, pose),
+    )
+
+
+def _weights(jaw: Array) -> Array:
+    return handed_on(bound_to("head"), "jaw", jaw)
+
+
+def _moved(places: Array, jaw: Array, pose: Expression) -> Array:
+    """Skin as the jaw and the corners of the mouth pull it."""
+    x, y, z = np.moveaxis(places, -1, 0)
+    near = bump(y, MOUTH_Y, 0.03) * ramp(x, 0.075, MOUTH_HALF_WIDTH) * ramp(z, 0.02, 0.06)
+    side = np.minimum(x / MOUTH_HALF_WIDTH, 1)
+    out = near * side * pose.corners_out
+    up = near * (side**2 - 0.15) * pose.corners_up - jaw * pose.jaw_drop
+    forward = pose.pout * near * bump(y, MOUTH_Y, 0.016) - 0.5 * out * side - 0.35 * jaw * pose.jaw_drop
+    return np.asarray(places + points(out, up, forward))
+
+
+def _eyelids(build: float, grid: Array, pose: Expression) -> Part:
+    """Rings that close in from the socket to the lashes, lying on the eyeball."""
+    row, column, angles = hole(*EYE_HOLE)
+    socket, across, up = grid[row, column], np.cos(angles), np.sin(angles)
+    arch = np.abs(up) ** 1.25
+
+    def edge(upper: float, lower: float) -> Array:
+        y = EYE[1] + arch * np.where(up > 0, upper, lower) + 0.0008 * across
+        return points(EYE[0] + EYE_HALF_WIDTH * across, y, 0)
+
+    def draped(ring: Array, clearance: float, on_skin: float) -> Array:
+        x, y = ring[:, 0], ring[:, 1]
+        ball = EYE[2] + np.sqrt(np.maximum((EYE_RADIUS + clearance) ** 2 - (x - EYE[0]) ** 2 - (y - EYE[1]) ** 2, 0))
+        return points(x, y, np.maximum(ball, mix(ball, on_face(build, x, y)[:, 2], on_skin)))
+
+    opening = edge(UPPER_LID + pose.upper_lid, LOWER_LID + pose.lower_lid)
+    lash = mix(0.0013, 0.0021, build) * ramp(up, -0.4, 0.4) + 0.0002
+    lashes = opening + points(lash * across, lash * np.sign(up) * arch**0.3, 0)
+    fold = mix(mix(edge(UPPER_LID, LOWER_LID), opening, 0.6), socket, 0.45)
+    rings = [socket, draped(fold, 0.0022, 0.9), draped(lashes, 0.0019, 0.3), draped(opening, 0.0016, 0.2)]
+    lids = loft([*rings, draped(opening, -0.001, 0)], bound_to("head"), ["face", "face", "dark", "dark"])
+    return lids
+
+
+def _mouth(build: float, grid: Array, jaw: Array, pose: Expression) -> Part:
+    row, column, angles = (values[hole(*MOUTH_HOLE)[1] >= 0] for values in hole(*MOUTH_HOLE))
+    across, up = np.maximum(np.cos(angles), 0) * (column > 0), np.sin(angles)
+    width, height, depth = np.array(LIPS).T[..., None]
+    upper, lower = mix(*LIP_HEIGHTS, build)
+    x = MOUTH_HALF_WIDTH * width * across
+    fullness = np.where(up > 0, upper * (1 - 0.22 * bump(x, 0, 0.004)), lower) * up * np.abs(up) ** 0.3
+    lips = on_face(build, x, MOUTH_Y + height * fullness + 0.0022 * across**3)  # a slight smile at rest
+    lips[..., 2] += depth * np.where(depth > 0, np.abs(up), 1)
+    lips[..., 1] += pose.lips_apart * up
+    lower_lip = np.broadcast_to(0.5 - 0.5 * np.sign(up) * np.abs(up) ** 0.8, x.shape)
+    rings, share = np.concatenate([grid[None, row, column], lips]), np.concatenate([jaw[None, row, column], lower_lip])
+    return loft(_moved(rings, share, pose), _weights(share), ["face", "lips", "lips", "dark", "dark"], closed=False)
+
+
+def _teeth(build: float) -> Part:
+    row = on_face(build, np.linspace(0, 0.021, 4), np.full(4, MOUTH_Y))
+    rings = row + np.array([(0, -0.0025, -0.0045), (0, 0.008, -0.0045)])[:, None]
+    return loft(rings, bound_to("head"), "white", closed=False)
+
+
+def _brow(build: float, pose: Expression) -> Part:
+    x, y, half_thickness = np.array(BROW).T
+    y = y + mix(pose.inner_brow, pose.outer_brow, ramp(x, x[0], x[-1])) + 0.0015 * build
+    rings = on_face(build, x, y + half_thickness * mix(1.1, 0.7, build) * np.array([[-1.1], [0], [1.1]]))
+    rings[..., 2] += [[0.0006], [0.002], [0.0006]]
+    return loft(rings, bound_to("head"), "brows", closed=False)

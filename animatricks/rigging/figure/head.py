@@ -1,0 +1,126 @@
+"""The shape of the head, with its neck, ears and eyeballs."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from animatricks.maths import Array
+from animatricks.maths.curves import ramp
+from animatricks.rigging.figure.lofting import (
+    Part,
+    both_sides,
+    bound_to,
+    bump,
+    chain,
+    join,
+    level_rings,
+    loft,
+    mix,
+    points,
+    profile,
+    turns,
+)
+from animatricks.rigging.figure.skeleton import EYE
+
+# y, half width, front z, back z.
+SKULL = np.array(
+    [
+        (1.513, 0.000, 0.060, 0.060),
+        (1.516, 0.022, 0.080, 0.022),
+        (1.524, 0.037, 0.089, -0.005),
+        (1.537, 0.051, 0.092, -0.028),
+        (1.550, 0.060, 0.092, -0.045),
+        (1.565, 0.066, 0.094, -0.060),
+        (1.590, 0.071, 0.093, -0.078),
+        (1.615, 0.074, 0.091, -0.090),
+        (1.635, 0.075, 0.090, -0.096),
+        (1.655, 0.076, 0.093, -0.098),
+        (1.680, 0.074, 0.090, -0.095),
+        (1.703, 0.066, 0.079, -0.084),
+        (1.722, 0.049, 0.056, -0.064),
+        (1.733, 0.028, 0.028, -0.039),
+        (1.738, 0.000, -0.005, -0.005),
+    ]
+)
+SQUARENESS = 2.3
+CROWN_Y = float(SKULL[-1, 0])
+FEMININE_JAW = 0.89  # of the masculine jaw's width
+# y, height above the face, half width.
+NOSE = (
+    (1.581, 0.000, 0.012),
+    (1.586, 0.004, 0.013),
+    (1.591, 0.016, 0.0145),
+    (1.597, 0.021, 0.014),
+    (1.606, 0.018, 0.011),
+    (1.620, 0.011, 0.009),
+    (1.636, 0.004, 0.009),
+    (1.652, 0.000, 0.011),
+)
+NECK = (
+    (1.440, 0.060, 0.046, -0.075),
+    (1.480, 0.055, 0.038, -0.072),
+    (1.515, 0.052, 0.038, -0.068),
+    (1.545, 0.053, 0.044, -0.067),
+    (1.575, 0.057, 0.045, -0.071),
+    (1.610, 0.060, 0.040, -0.080),
+)
+NECK_GIRTH = (1.0, 0.87)
+EAR_CENTRE, EAR_HALF_SIZE = (0.0725, 1.617, -0.008), (0.015, 0.027)
+# From the root, over the rim, into the bowl: share of the ear's size, and height above the head.
+EAR = ((0.7, -0.008), (0.95, 0.003), (1.0, 0.008), (0.82, 0.0095), (0.62, 0.005), (0.0, 0.002))
+EYE_RADIUS = 0.017
+# Degrees from the line of sight, and the material from there inwards.
+EYEBALL = ((95, "white"), (68, "white"), (44, "white"), (23, "iris"), (11, "dark"), (0, ""))
+
+
+def _skull_table(build: float) -> Array:
+    table = SKULL.copy()
+    table[:, 1] *= mix(1, FEMININE_JAW, build * ramp(table[:, 0], 1.62, 1.53))
+    return table
+
+
+def skull(build: float, y: Array, angles: Array) -> Array:
+    """Points on the head without its features."""
+    return level_rings(_skull_table(build), y, angles, SQUARENESS)
+
+
+def relief(build: float, x: Array, y: Array) -> Array:
+    """How far the nose, cheeks, chin and eye sockets stand out from the skull, along z."""
+    height, half_width = profile(NOSE, y)
+    nose = height * np.exp(-(np.abs(x / (half_width * mix(1, 0.88, build))) ** 2.4)) * mix(1, 0.85, build)
+    sockets = -0.0065 * bump(x, EYE[0] - 0.004, 0.019) * bump(y, EYE[1], 0.014)
+    cheeks = 0.004 * bump(x, 0.043, 0.02) * bump(y, 1.598, 0.018)
+    chin = 0.003 * bump(x, 0, 0.02) * bump(y, 1.529, 0.01)
+    return np.asarray(nose + sockets + cheeks + chin)
+
+
+def on_face(build: float, x: Array, y: Array) -> Array:
+    """The points on the skin that are seen at (x, y) from the front."""
+    half_width, front, back = profile(_skull_table(build), y)
+    forward = (1 - np.abs(x / half_width) ** SQUARENESS) ** (1 / SQUARENESS)
+    return points(x, y, mix(back, front, (1 + forward) / 2) + relief(build, x, y))
+
+
+def neck_ears_and_eyes(build: float) -> Part:
+    return join(_neck(build), both_sides(_ear()), both_sides(_eyeball()))
+
+
+def _neck(build: float) -> Part:
+    rings = level_rings(NECK, np.array(NECK)[:, :1], turns(16))
+    rings = mix(points(0, rings[..., 1], -0.02), rings, mix(*NECK_GIRTH, build))
+    slanted = rings[..., 1] + 0.3 * rings[..., 2]  # the head begins lower at the throat than at the nape
+    return loft(rings, chain(slanted, "upperChest", ("neck", 1.46, 1.52), ("head", 1.5, 1.575)), "skin")
+
+
+def _ear() -> Part:
+    size, height = np.array(EAR).T[..., None]
+    back, up = np.cos(turns(10)), np.sin(turns(10))
+    y = EAR_HALF_SIZE[1] * size * up
+    z = -EAR_HALF_SIZE[0] * size * back * (1 + 0.2 * up) - 0.2 * y
+    return loft(EAR_CENTRE + points(height - 0.4 * z * (height > 0), y, z), bound_to("head"), "skin")
+
+
+def _eyeball() -> Part:
+    off_axis = np.radians([angle for angle, _ in EYEBALL])[:, None]
+    ball = points(np.sin(off_axis) * np.cos(turns(12)), np.sin(off_axis) * np.sin(turns(12)), np.cos(off_axis))
+    return loft(EYE + EYE_RADIUS * ball, bound_to("leftEye"), [material for _, material in EYEBALL[:-1]])

@@ -1,0 +1,184 @@
+"""The upper body: a shirt with sleeves, cuffs, a collar and buttons."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from animatricks.maths import Array, quat, vec
+from animatricks.maths.curves import ramp
+from animatricks.rigging.figure.lofting import (
+    Part,
+    both_sides,
+    bump,
+    chain,
+    handed_on,
+    hole,
+    join,
+    level_rings,
+    loft,
+    mix,
+    points,
+    quads_outside,
+    relaxed,
+    turns,
+    weld,
+)
+from animatricks.rigging.figure.skeleton import FOREARM, ROLES, UPPER_ARM
+
+# y, half width, front z, back z; masculine, then feminine.
+TORSO = (
+    (
+        (1.010, 0.140, 0.094, -0.084),
+        (1.050, 0.153, 0.107, -0.095),
+        (1.120, 0.151, 0.108, -0.093),
+        (1.220, 0.156, 0.114, -0.103),
+        (1.310, 0.163, 0.117, -0.115),
+        (1.380, 0.167, 0.102, -0.118),
+        (1.430, 0.170, 0.077, -0.109),
+        (1.465, 0.160, 0.056, -0.095),
+        (1.487, 0.112, 0.044, -0.085),
+        (1.508, 0.058, 0.036, -0.075),
+    ),
+    (
+        (1.010, 0.130, 0.083, -0.078),
+        (1.050, 0.137, 0.094, -0.085),
+        (1.120, 0.125, 0.090, -0.076),
+        (1.220, 0.135, 0.096, -0.086),
+        (1.310, 0.147, 0.100, -0.099),
+        (1.380, 0.153, 0.088, -0.104),
+        (1.430, 0.157, 0.066, -0.098),
+        (1.465, 0.146, 0.046, -0.086),
+        (1.487, 0.098, 0.035, -0.077),
+        (1.508, 0.051, 0.029, -0.069),
+    ),
+)
+TORSO_ROWS = (1.01, 1.04, 1.06, 1.11, 1.16, 1.21, 1.245, 1.28, 1.315, 1.355, 1.395, 1.432, 1.463, 1.478, 1.492, 1.508)
+TORSO_COLUMNS = 15  # on each half, from the breastbone to the spine
+ARMHOLE = ((8, 12), (5, 9))  # rows and columns
+NECKLINE_DROP = 0.042  # how much lower the neckline is in front
+
+# The shoulder is modelled with the arm lowered, as it is nearly always seen, and then skinned back to the T-pose.
+ARM_LOWERED = np.radians(62)
+# Rings that fan round the armpit, from the shoulder joint: outer x, y, inner x, y, half depth, the arm's weight.
+SHOULDER_CAP = (
+    (0.020, 0.039, -0.009, -0.103, 0.059, 0.5),
+    (0.050, 0.012, -0.001, -0.106, 0.059, 0.8),
+    (0.077, -0.032, 0.006, -0.119, 0.057, 1.0),
+)
+# Distance from the shoulder joint, and radius.
+LONG_SLEEVE = (
+    *((0.13, 0.053), (0.19, 0.051), (0.24, 0.048), (0.268, 0.047), (0.29, 0.047), (0.312, 0.046), (0.34, 0.046)),
+    *((0.40, 0.043), (0.455, 0.038), (0.482, 0.035), (0.487, 0.030)),
+)
+CUFF = ((0.478, 0.028), (0.481, 0.034), (0.527, 0.033), (0.529, 0.031), (0.52, 0.018))
+SHORT_SLEEVE = ((0.13, 0.053), (0.16, 0.052), (0.175, 0.051))
+SHORT_CUFF = ((0.168, 0.048), (0.17, 0.054), (0.194, 0.053), (0.196, 0.05), (0.185, 0.03))
+ARM_GIRTH = (1.0, 0.86)
+
+# From the inside of the stand, over the fold, to the leaf's edge: offset from the neckline, outwards and up.
+COLLAR = ((-0.010, 0.004), (-0.001, 0.027), (0.004, 0.028), (0.013, 0.010), (0.022, -0.007), (0.012, -0.012))
+BUTTON_HEIGHTS = (1.09, 1.17, 1.25, 1.33, 1.41)
+
+
+def spine_weights(y: Array) -> Array:
+    return chain(y, "hips", ("spine", 1.03, 1.13), ("chest", 1.11, 1.25), ("upperChest", 1.24, 1.38))
+
+
+def arm_weights(along: Array) -> Array:
+    """By distance from the shoulder joint."""
+    wrist = UPPER_ARM + FOREARM
+    elbow_link = ("leftLowerArm", UPPER_ARM - 0.045, UPPER_ARM + 0.045)
+    return chain(along, "leftUpperArm", elbow_link, ("leftHand", wrist - 0.028, wrist + 0.018))
+
+
+def shirt(joints: dict[str, Array], build: float, sleeves: str) -> Part:
+    shoulder, girth = joints["leftUpperArm"], float(mix(*ARM_GIRTH, build))
+    sleeve, cuff = (LONG_SLEEVE, CUFF) if sleeves == "long" else (SHORT_SLEEVE, SHORT_CUFF)
+    cuff_rings = _arm_rings(cuff, turns(16), girth)
+    return join(
+        _body_and_sleeves(shoulder, build, sleeve, girth),
+        both_sides(loft(shoulder + cuff_rings, arm_weights(np.minimum(cuff_rings[..., 0], 0.524)), "trim")),
+        both_sides(_collar(build)),
+        _placket(build),
+    )
+
+
+def _torso(build: float, y: Array, angles: Array) -> Array:
+    """Points on the shirt, before its neckline is lowered, at heights `y`."""
+    rings = level_rings(mix(*TORSO, build), y, angles, 2.35)
+    facing = np.maximum(np.cos(angles), 0)
+    bust = bump(rings[..., 1], 1.295, 0.058) * bump(np.maximum(rings[..., 0], 0.035), 0.062, 0.058)
+    rings[..., 2] += 0.036 * build * bust * facing
+    rings[..., 1] -= NECKLINE_DROP * ramp(y, 1.38, 1.54) * ((1 + np.cos(angles)) / 2) ** 2
+    return rings
+
+
+def _torso_weights(places: Array) -> Array:
+    x, y = places[..., 0], places[..., 1]
+    return handed_on(spine_weights(y), "leftShoulder", ramp(x, 0.05, 0.17) * ramp(y, 1.26, 1.42))
+
+
+def _arm_rings(table: tuple[tuple[float, float], ...], angles: Array, girth: float) -> Array:
+    along, radius = np.array(table).T[..., None]
+    return points(along, girth * radius * np.sin(angles), -girth * radius * np.cos(angles))
+
+
+def _body_and_sleeves(shoulder: Array, build: float, sleeve: tuple[tuple[float, float], ...], girth: float) -> Part:
+    grid = _torso(build, np.array(TORSO_ROWS)[:, None], np.linspace(0, np.pi, TORSO_COLUMNS))
+    row, column, angles = hole(*ARMHOLE)
+    armhole = grid[row, column]
+    lowering = quat.to_matrix(quat.about(vec.Z, -ARM_LOWERED))
+
+    outer_x, outer_y, inner_x, inner_y, depth, share = np.array(SHOULDER_CAP).T[..., None]
+    outer = (1 + np.sin(angles)) / 2
+    cap = points(mix(inner_x, outer_x * girth, outer), mix(inner_y, outer_y, outer), -girth * depth * np.cos(angles))
+    tube = _arm_rings(sleeve, angles, girth)
+    rings = np.concatenate([armhole[None], shoulder + cap, shoulder + tube @ lowering.T])
+    seam = _torso_weights(armhole)
+    weights = np.concatenate([seam[None], handed_on(seam, "leftUpperArm", share), arm_weights(tube[..., 0])])
+
+    body = loft(grid, _torso_weights(grid), "top", closed=False, keep=quads_outside(grid, ARMHOLE))
+    half = weld(body, loft(rings, weights, "top"))
+    near_seam = ramp(np.linalg.norm(half.positions[:, None] - armhole, axis=-1).min(1), 0.06, 0.0)
+    half = replace(
+        half,
+        positions=relaxed(half, half.positions, 0.3 * near_seam, 2),
+        weights=relaxed(half, half.weights, 0.6 * near_seam, 2),
+    )
+    return both_sides(_arm_raised(half, shoulder, lowering))
+
+
+def _arm_raised(part: Part, shoulder: Array, lowering: Array) -> Part:
+    """The T-pose shape that skinning turns into `part` when the left arm is lowered."""
+    share = part.weights[:, [ROLES.index(role) for role in ("leftUpperArm", "leftLowerArm", "leftHand")]].sum(1)
+    skinning = mix(np.eye(3), lowering, share[:, None, None])
+    return replace(part, positions=shoulder + np.linalg.solve(skinning, (part.positions - shoulder)[..., None])[..., 0])
+
+
+def _collar(build: float) -> Part:
+    """The left half. In front its fold sinks into the neckline and its leaf spreads to a point on the chest."""
+    out, up = np.array(COLLAR).T[..., None]
+    leaf = np.array([0, 0, 0, 0.5, 1, 1])[:, None]
+    around = np.radians([3, 16, 32, 50, 72, 96, 124, 152, 180])
+    front = ramp(around, 1.3, -0.3)
+    angles = around + leaf * 0.42 * front
+    rings = _torso(build, np.array(TORSO_ROWS[-1]), angles)
+    reach = out + leaf * 0.012 * front
+    rise = up * mix(1, 0.1, ramp(around, 0.9, -0.2) * (up > 0)) - leaf * 0.03 * front
+    rings += points(reach * np.sin(angles), rise, reach * np.cos(angles))
+    return loft(rings[::-1], _torso_weights(rings[::-1]), "trim", closed=False)
+
+
+def _placket(build: float) -> Part:
+    """The strip down the front, with its buttons."""
+    centre = _torso(build, np.array(TORSO_ROWS), np.zeros(1))
+    strip = centre[:, None] + [(-0.014, 0, -0.002), (-0.012, 0, 0.002), (0.012, 0, 0.002), (0.014, 0, -0.002)]
+    parts = [loft(strip, spine_weights(strip[..., 1]), "trim", closed=False)]
+    radius, lift = np.array([(0.0055, 0.001), (0.005, 0.0045), (0.0, 0.005)]).T[..., None]
+    for height in BUTTON_HEIGHTS:
+        y = height + radius * np.sin(turns(6))
+        button = points(radius * np.cos(turns(6)), y, np.interp(y, centre[:, 1], centre[:, 2]) + lift)
+        parts.append(weld(loft(button, spine_weights(y), "white")))
+    return join(*parts)
