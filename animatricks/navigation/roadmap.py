@@ -17,6 +17,7 @@ _SAMPLE_STEP = 0.1
 _SQUEEZE_COST = 2.0  # extra metres that one metre at the least clearance is worth
 _INSIDE_COST = 8.0  # the same, inside an obstacle
 _WIDENING = 0.3  # clearance that a route should gain for each metre from a tight end
+_STEP = 0.4  # metres from it before that begins
 _KEPT_SHARE = 0.85  # of an end's own distance from an obstacle, that its leg keeps
 _TOUCHING = 1e-6
 _ON_THE_EDGE = 0.02  # an end this shallow in an obstacle is on one side of it, and stays on that side
@@ -68,7 +69,7 @@ class Roadmap:
             return 0.0
         clearance, wanted = self.floor.clearance(points), np.full(len(points), self.comfort)
         for end in ends:
-            wanted = np.minimum(wanted, end.gaps.min() + _WIDENING * lengths(points - end.point))
+            wanted = np.minimum(wanted, end.gaps.min() + _WIDENING * np.maximum(lengths(points - end.point) - _STEP, 0))
         squeeze = np.maximum(wanted - clearance, 0) / max(self.comfort - self.radius, 0.1)
         return float((_SQUEEZE_COST * squeeze + _INSIDE_COST * (clearance == 0)).sum() * length / count)
 

@@ -16,7 +16,7 @@ from animatricks.navigation.waypoints import steps_out
 _CORNER_COST = 0.25
 _HAIRPIN_COST = 2.0  # for each radian beyond a right angle
 _SHORT_LEG = 0.5
-_SHORT_LEG_COST = 2.0  # of a leg with no length
+_SHORT_LEG_COST = 4.0  # of a leg with no length
 _GREED = 1.15  # a route may be this much worse than the best; the search then looks at far fewer legs
 
 # Estimated total, place, the place before it, cost so far, and whether that includes the leg's discomfort.
@@ -37,6 +37,7 @@ class Search:
         direct = start.joined(goal).reaches(roadmap, goal.point[None])[0]
         self._from_start = np.r_[start.reaches(roadmap, turns), False, direct]
         self._to_goal = np.r_[goal.reaches(roadmap, turns), direct, False]
+        self._unreached = np.ones(len(self._places), bool)
         self._remaining = _GREED * lengths(self._places - goal.point)
 
     def rooms(self) -> tuple[set[int], set[int]]:
@@ -58,6 +59,7 @@ class Search:
                 heapq.heappush(queue, (estimate + extra, place, previous, cost + extra, True))
                 continue
             before[place] = previous
+            self._unreached[place] = False
             for step in self._steps(previous, place, cost) if place != self._goal else ():
                 heapq.heappush(queue, step)
         if self._goal not in before:
@@ -76,7 +78,7 @@ class Search:
         return np.concatenate([fixed, steps, [False, self._to_goal[place]]])
 
     def _steps(self, previous: int, place: int, cost: float) -> Iterator[_Step]:
-        onward = np.flatnonzero(self._seen_from(place))
+        onward = np.flatnonzero(self._seen_from(place) & self._unreached)
         into, out = self._places[place] - self._places[previous], self._places[onward] - self._places[place]
         distance = lengths(out)
         turn = np.abs(np.arctan2(into[0] * out[:, 1] - into[1] * out[:, 0], out @ into)) * (place != previous)
