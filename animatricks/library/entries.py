@@ -1,0 +1,126 @@
+"""What a library's YAML file may hold."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import Annotated, Self
+
+from pydantic import Field, PlainValidator, ValidatorFunctionWrapHandler, field_validator, model_validator
+
+from animatricks.library.objects import ObjectType
+from animatricks.library.schema import FORMAT, Entry, Refusal
+from animatricks.library.values import Duration, File, Format, Length, Names, Seconds, Word, measure, numbers
+from animatricks.maths import Vec3
+
+_triple = partial(numbers, "number", {3: "a number or [x, y, z]"})
+ChannelValue = Annotated[
+    float | Vec3, PlainValidator(lambda v: _triple(v) if isinstance(v, list | tuple) else measure("number", v))
+]
+Pose = dict[str, ChannelValue]
+
+
+class Creature(Entry):
+    """`height` and `stance` may be left out only by a type that others are kinds of."""
+
+    parent: Word = Field("agent", alias="is")
+    about: str = ""
+    figure: str = "human"
+    height: Length = 0.0
+    stance: str = ""
+    life: Names = ()
+
+
+class ClipEntry(Entry):
+    """Exactly one of `file`, `pose` and `keys` is set."""
+
+    file: File | None = None
+    animation: str | None = None
+    pose: Pose | None = None
+    duration: Duration = 0.3  # of a pose
+    keys: dict[Seconds, Pose] | None = None  # in order of time
+    mask: Names | None = None
+    handed: bool = False
+    blend: Seconds | None = None
+    loop: bool = False
+    base: str | None = None
+    about: str = ""
+
+    @field_validator("keys", mode="wrap")
+    @classmethod
+    def _in_order(cls, written: object, check: ValidatorFunctionWrapHandler) -> object:
+        keys = check(written)
+        if not isinstance(written, dict):
+            return keys
+        if not keys or len(keys) < len(written):
+            raise Refusal(
+                "two keys have the same time" if keys else "there are no keys", "Give one pose for each time."
+            )
+        return dict(sorted(keys.items()))
+
+    @model_validator(mode="after")
+    def _one_kind(self) -> Self:
+        given = [name for name in ("file", "pose", "keys") if getattr(self, name) is not None]
+        if len(given) != 1:
+            found = " and ".join(given) or "none"
+            raise Refusal(f"a clip has one of file, pose and keys, and this has {found}", "Give exactly one.")
+        for key, owner in (("animation", "file"), ("duration", "pose")):
+            if key in self.model_fields_set and given != [owner]:
+                raise Refusal(f"'{key}' goes with '{owner}', not with '{given[0]}'", "Delete it.", key)
+        return self
+
+
+class GaitCurve(Entry):
+    """A channel through one cycle, as a Fourier series."""
+
+    mean: float = 0.0
+    amplitudes: tuple[float, ...] = ()
+    phases: tuple[float, ...] = ()
+
+    @model_validator(mode="after")
+    def _paired(self) -> Self:
+        if len(self.amplitudes) != len(self.phases):
+            cause = f"there are {len(self.amplitudes)} amplitudes and {len(self.phases)} phases"
+            raise Refusal(cause, "Give one phase for each amplitude.")
+        return self
+
+
+class GaitSpeed(Entry):
+    speed: float = Field(ge=0)
+    stride: float = Field(gt=0)
+    duty: float = Field(gt=0, le=1)
+    curves: dict[str, GaitCurve] = Field({})
+
+
+class Gait(Entry):
+    about: str = ""
+    speeds: Annotated[tuple[GaitSpeed, ...], Field(min_length=1)]
+
+
+class Style(Entry):
+    about: str = ""
+    posture: str | None = None
+    values: dict[str, float] = Field({})
+
+
+class _Saying(Entry):
+    say: Annotated[Names, Field(min_length=1)]
+    about: str = ""
+
+
+class VerbEntry(_Saying):
+    task: str
+
+
+class EventEntry(_Saying):
+    fact: str
+
+
+class LibraryFile(Entry):
+    format: Format = FORMAT
+    objects: dict[str, ObjectType] = Field({})
+    creatures: dict[str, Creature] = Field({})
+    clips: dict[str, ClipEntry] = Field({})
+    gaits: dict[str, Gait] = Field({})
+    styles: dict[str, Style] = Field({})
+    verbs: tuple[VerbEntry, ...] = ()
+    events: tuple[EventEntry, ...] = ()

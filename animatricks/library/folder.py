@@ -1,0 +1,112 @@
+"""Reading one library folder, without regard to any other."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from animatricks.errors import InputError, Source
+from animatricks.library.document import Document, Key, read_document
+from animatricks.library.entries import ClipEntry, LibraryFile
+from animatricks.library.phrases import BUILT_IN_TYPES, make_phrase
+from animatricks.library.schema import Refusal, validated
+from animatricks.library.values import word
+
+SUBFOLDERS = ("domains", "catalogue")
+_TYPE_SECTIONS = ("objects", "creatures")
+_NAMED_SECTIONS = (*_TYPE_SECTIONS, "clips", "gaits", "styles")
+
+
+@dataclass(frozen=True)
+class Written:
+    """An entry, and where it is written. A clip file is an entry of `clips` whose value is its path."""
+
+    value: Any
+    source: Source
+    document: Document | None = None
+    keys: tuple[Key, ...] = ()
+
+    def source_of(self, *keys: Key) -> Source:
+        return self.document.source(*self.keys, *keys) if self.document else self.source
+
+
+Sections = dict[str, dict[str, Written]]
+
+
+def no_sections() -> Sections:
+    return {section: {} for section in (*_NAMED_SECTIONS, "verbs", "events")}
+
+
+@dataclass(frozen=True)
+class LibraryFolder:
+    domain_files: tuple[Path, ...]
+    a2a_files: tuple[Path, ...]
+    sections: Sections = field(default_factory=no_sections)
+
+
+def read_folder(path: Path) -> LibraryFolder:
+    domains, catalogue = (_files_below(path / name) for name in SUBFOLDERS)
+    folder = LibraryFolder(_with_suffix(domains, ".shop", ".py"), _with_suffix(catalogue, ".a2a"))
+    for file in _with_suffix(domains + catalogue, ".yaml", ".yml"):
+        _add_document(folder.sections, read_document(file))
+    for file in _with_suffix(catalogue, ".bvh", ".glb", ".gltf"):
+        entry = folder.sections["clips"].get(file.stem)
+        if not (entry and isinstance(entry.value, ClipEntry) and entry.value.file == file.resolve()):
+            _add(folder.sections, "clips", file.stem, Written(file, Source(str(file))))
+    return folder
+
+
+def _files_below(folder: Path) -> list[Path]:
+    """Sorted, through links, and without the hidden files that editors and archives leave."""
+    files: list[Path] = []
+    seen: set[Path] = set()
+    for parent, folders, names in os.walk(folder, followlinks=True):
+        real = Path(parent).resolve()
+        if real in seen:
+            folders.clear()
+            continue
+        seen.add(real)
+        folders[:] = sorted(name for name in folders if not name.startswith((".", "__")))
+        files += [Path(parent, name) for name in names if not name.startswith(".")]
+    return sorted(files, key=lambda file: file.parts)
+
+
+def _with_suffix(files: list[Path], *suffixes: str) -> tuple[Path, ...]:
+    return tuple(file for file in files if file.suffix.lower() in suffixes)
+
+
+def _add_document(sections: Sections, document: Document) -> None:
+    contents = validated(LibraryFile, document)
+    for section in _NAMED_SECTIONS:
+        for name, value in getattr(contents, section).items():
+            written = Written(value, document.source(section, name), document, (section, name))
+            _add(sections, section, _type_name(name, written.source) if section in _TYPE_SECTIONS else name, written)
+    for section, key in (("verbs", "task"), ("events", "fact")):
+        for index, entry in enumerate(getattr(contents, section)):
+            for number, say in enumerate(entry.say):
+                source, term_source = (
+                    document.source(section, index, "say", number),
+                    document.source(section, index, key),
+                )
+                phrase = make_phrase(say, getattr(entry, key), entry.about, source, term_source, acted=key == "task")
+                _add(sections, section, phrase.identity, Written(phrase, source))
+
+
+def _type_name(name: str, source: Source) -> str:
+    if name.lower() in BUILT_IN_TYPES:
+        raise InputError(f"the type '{name}' is built in", "Choose another name.", source)
+    try:
+        return word(name)
+    except Refusal as refusal:
+        raise InputError(f"the type name {refusal.cause}", refusal.remedy, source) from None
+
+
+def _add(sections: Sections, section: str, name: str, written: Written) -> None:
+    if earlier := sections[section].get(name):
+        cause = (
+            f"the {section.removesuffix('s')} '{name}' is defined twice in one library, here and at {earlier.source}"
+        )
+        raise InputError(cause, "Rename or delete one. Only a later library may override an entry.", written.source)
+    sections[section][name] = written

@@ -1,0 +1,73 @@
+"""Stacking libraries on the stock one."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from animatricks.errors import InputError, Source
+from animatricks.library.folder import SUBFOLDERS, LibraryFolder, Sections, Written, no_sections, read_folder
+from animatricks.library.lookup import Library
+from animatricks.library.references import check_references, inherited
+
+
+def stock_folder() -> Path:
+    """Inside the package when it is installed from a wheel, and beside it in a checkout."""
+    package = Path(__file__).resolve().parent.parent
+    return package / "stock" if (package / "stock").is_dir() else package.parent
+
+
+def check_library_folder(folder: Path, source: Source | None = None) -> None:
+    if not folder.is_dir():
+        raise InputError(f"there is no folder {folder}", "Check the path.", source)
+    if not any((folder / name).is_dir() for name in SUBFOLDERS):
+        remedy = "Name the folder above it." if folder.name in SUBFOLDERS else "Put its files in one of those."
+        raise InputError(f"{folder} is not a library: it has no domains/ or catalogue/ folder", remedy, source)
+
+
+def load_library(folders: Sequence[Path] = ()) -> Library:
+    """Stock, then each of `folders`; an entry overrides any of its name in the libraries before it."""
+    stock = stock_folder()
+    own = [path for path in dict.fromkeys(folder.resolve() for folder in reversed(folders)) if path != stock][::-1]
+    for path in own:
+        check_library_folder(path)
+    stack = [_read_stock(stock), *map(read_folder, own)]
+    sections = _overridden(stack)
+    clips = _values(sections["clips"])
+    library = Library(
+        folders=(stock, *own),
+        domain_files=tuple(folder.domain_files for folder in stack),
+        a2a_files=tuple(folder.a2a_files for folder in stack),
+        objects=inherited(sections["objects"], "object"),
+        creatures=inherited(sections["creatures"], "agent"),
+        clips={name: clip for name, clip in clips.items() if not isinstance(clip, Path)},
+        clip_files={name: clip for name, clip in clips.items() if isinstance(clip, Path)},
+        gaits=_values(sections["gaits"]),
+        styles=_values(sections["styles"]),
+        verbs=tuple(_values(sections["verbs"]).values()),
+        events=tuple(_values(sections["events"]).values()),
+        sources={(section, name): x.source for section, entries in sections.items() for name, x in entries.items()},
+    )
+    check_references(library, sections)
+    return library
+
+
+@cache
+def _read_stock(path: Path) -> LibraryFolder:
+    return read_folder(path)
+
+
+def _overridden(stack: list[LibraryFolder]) -> Sections:
+    """The last library's entries come first, so that its phrases are tried before those of stock."""
+    sections = no_sections()
+    for folder in reversed(stack):
+        for section, entries in folder.sections.items():
+            for name, written in entries.items():
+                sections[section].setdefault(name, written)
+    return sections
+
+
+def _values(entries: dict[str, Written]) -> dict[str, Any]:
+    return {name: written.value for name, written in entries.items()}

@@ -1,0 +1,46 @@
+"""Everything that a stack of libraries holds, by name."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from animatricks.errors import Source, unknown_name
+from animatricks.library.entries import ClipEntry, Creature, Gait, Style
+from animatricks.library.objects import ObjectType
+from animatricks.library.phrases import Phrase
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Library:
+    """Object and creature types have lower-case names, and hold what they inherit."""
+
+    folders: tuple[Path, ...]  # stock first
+    domain_files: tuple[tuple[Path, ...], ...]  # for each folder
+    a2a_files: tuple[tuple[Path, ...], ...]
+    objects: dict[str, ObjectType]
+    creatures: dict[str, Creature]
+    clips: dict[str, ClipEntry]
+    clip_files: dict[str, Path]  # by stem; no name is both here and in `clips`
+    gaits: dict[str, Gait]
+    styles: dict[str, Style]
+    verbs: tuple[Phrase, ...]  # in the order that they are tried: the last library's first
+    events: tuple[Phrase, ...]
+    sources: dict[tuple[str, str], Source]  # by section and name
+
+    @property
+    def clip_names(self) -> tuple[str, ...]:
+        return tuple(sorted({*self.clips, *self.clip_files}))
+
+    def source_of(self, section: str, name: str) -> Source:
+        """Where an entry is written. `section` is its key in a file, such as `objects`; clip files count as `clips`."""
+        return self.sources["clips" if section == "clip_files" else section, name]
+
+    def ancestry(self, type_name: str) -> tuple[str, ...]:
+        """The type itself, then each that it is a kind of, ending with `object` or `agent`."""
+        if type_name in ("object", "agent", "location"):
+            return (type_name,)
+        entry = self.objects.get(type_name) or self.creatures.get(type_name)
+        if entry is None:
+            raise unknown_name("type", type_name, [*self.objects, *self.creatures])
+        return (type_name, *self.ancestry(entry.parent))

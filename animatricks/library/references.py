@@ -1,0 +1,91 @@
+"""Following the names by which entries refer to each other, once every library is read."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from animatricks.errors import InputError, unknown_name
+from animatricks.library.folder import Sections, Written
+from animatricks.library.lookup import Library
+from animatricks.library.phrases import check_slot_types
+
+
+def inherited(types: dict[str, Written], root: str) -> dict[str, Any]:
+    """Each type with the fields that it does not set taken from the nearest ancestor that does."""
+    for written in types.values():
+        if (parent := written.value.parent) != root and parent not in types:
+            raise unknown_name(f"{root} type", parent, [root, *types], written.source_of("is"))
+    result = {}
+    for name, written in types.items():
+        line = [types[ancestor].value for ancestor in _chain(name, types, "parent", "is")]
+        fields = {field: getattr(entry, field) for entry in reversed(line) for field in entry.model_fields_set}
+        result[name] = written.value.model_copy(update=fields)
+    return result
+
+
+def check_references(library: Library, sections: Sections) -> None:
+    for name, written in sections["creatures"].items():
+        _check_creature(name, written, library)
+    for written in sections["objects"].values():
+        _check_holder(written, library)
+    for phrase in (*library.verbs, *library.events):
+        check_slot_types(phrase, [*library.objects, *library.creatures])
+    for clip, written, keys in _clip_references(sections):
+        if (
+            clip
+            and clip not in sections["clips"]
+            and not written.source.file.startswith(str(library.folders[0] / "catalogue"))
+        ):
+            raise unknown_name("clip", clip, library.clip_names, written.source_of(*keys))
+    for name in library.clips:
+        _chain(name, sections["clips"], "base", "base")
+
+
+def _chain(name: str, entries: dict[str, Written], attribute: str, key: str) -> list[str]:
+    """The name, the entry that its `attribute` names, and so on while they are among `entries`."""
+    chain = [name]
+    while (following := getattr(entries[chain[-1]].value, attribute, None)) in entries:
+        if following in chain:
+            circle = " -> ".join([*chain[chain.index(following) :], following])
+            remedy = "Break the circle. An entry replaces one of the same name, and cannot build on it."
+            raise InputError(f"'{key}' goes round in a circle: {circle}", remedy, entries[following].source_of(key))
+        chain.append(following)
+    return chain
+
+
+def _check_creature(name: str, written: Written, library: Library) -> None:
+    if name in library.objects:
+        cause = f"'{name}' is a creature here and an object type at {library.source_of('objects', name)}"
+        raise InputError(cause, "Rename one.", written.source)
+    missing = [key for key in ("height", "stance") if not getattr(library.creatures[name], key)]
+    if missing and all(other.parent != name for other in library.creatures.values()):
+        remedy = "Add what is missing, or inherit it with `is:`."
+        raise InputError(f"the creature '{name}' has no {' or '.join(missing)}", remedy, written.source)
+
+
+def _check_holder(written: Written, library: Library) -> None:
+    if (holder := written.value.holder) is None:
+        return
+    source = written.source_of("holder", "type")
+    if holder.type not in library.objects:
+        raise unknown_name("object type", holder.type, library.objects, source)
+    stand = library.objects[holder.type]
+    if stand.holder or not stand.parts:
+        raise InputError(f"'{holder.type}' cannot be a holder", "Name a type with parts and no holder.", source)
+
+
+def _clip_references(sections: Sections) -> Iterator[tuple[str | None, Written, tuple[str | int, ...]]]:
+    """Each clip that an entry names, with the keys that lead to the name."""
+    for written in sections["objects"].values():
+        for index, grip in enumerate(written.value.grips):
+            yield grip.pose, written, ("grips", index, "pose")
+        for name, hold in written.value.holds.items():
+            yield hold.pose, written, ("holds", name, "pose")
+    for written in sections["creatures"].values():
+        yield written.value.stance, written, ("stance",)
+        for index, clip in enumerate(written.value.life):
+            yield clip, written, ("life", index)
+    for section, key in (("clips", "base"), ("styles", "posture")):
+        for written in sections[section].values():
+            yield getattr(written.value, key, None), written, (key,)

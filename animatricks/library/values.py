@@ -1,0 +1,157 @@
+"""The kinds of value that people type: quantities with units, vectors, colours and paths."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo
+
+from animatricks.errors import suggest
+from animatricks.library.document import QUOTE_COLOURS
+from animatricks.library.schema import FORMAT, Refusal, describe
+from animatricks.maths import Vec2, Vec3
+
+
+def _units(*rows: tuple[str, float]) -> dict[str, float]:
+    return {"": 1.0} | {name: factor for names, factor in rows for name in names.split()}
+
+
+# Each quantity's units, as multiples of the one that a bare number is in.
+UNITS = {
+    "number": _units(),
+    "duration": _units(
+        ("s sec secs second seconds", 1), ("ms millisecond milliseconds", 0.001), ("min mins minute minutes", 60)
+    ),
+    "speed": _units(("m/s", 1), ("km/h kph kmh", 1 / 3.6), ("mph", 0.44704)),
+    "length": _units(("m metre metres meter meters", 1), ("cm", 0.01), ("mm", 0.001)),
+    "angle": _units(("° deg degree degrees", 1)),
+}
+EXAMPLES = {
+    "number": "2 or 0.5",
+    "duration": "2s, 500ms or 1.5 min",
+    "speed": "1.4 m/s or 5 km/h",
+    "length": "1.7 (metres) or 170 cm",
+    "angle": "90 (degrees)",
+}
+_QUANTITY = re.compile(r"([-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)(.*)")
+_CLOCK = re.compile(r"(\d+):([0-5]\d(?:\.\d+)?)")
+_FARTHEST = 10_000.0  # metres; beyond it float32 cannot hold a millimetre
+
+
+def quantity(kind: str, text: str) -> float | None:
+    """Text such as `1.5 min` in the base unit of its kind, or None when it is no such quantity."""
+    text = text.strip().lower().replace("−", "-")
+    if kind == "duration" and (clock := _CLOCK.fullmatch(text)):
+        value = 60 * float(clock[1]) + float(clock[2])
+    elif (match := _QUANTITY.fullmatch(text)) and (unit := "".join(match[2].split())) in UNITS[kind]:
+        value = float(match[1]) * UNITS[kind][unit]
+    else:
+        return None
+    return value if math.isfinite(value) else None
+
+
+def with_article(noun: str) -> str:
+    return f"an {noun}" if noun[0] in "aeio" else f"a {noun}"
+
+
+def measure(kind: str, value: object) -> float:
+    amount = quantity(kind, str(value)) if isinstance(value, str | int | float) else None
+    if amount is None:
+        raise Refusal(f"expected {with_article(kind)}, found {describe(value)}", f"Write it like {EXAMPLES[kind]}.")
+    if kind == "length" and abs(amount) > _FARTHEST:
+        raise Refusal(f"{describe(value)} is more than {_FARTHEST:g} m", "Lengths are in metres.")
+    return amount
+
+
+def numbers(kind: str, forms: dict[int, str], value: object) -> tuple[float, ...]:
+    """A list of quantities. `forms` shows how each length that it may have is written."""
+    if not isinstance(value, list | tuple) or len(value) not in forms:
+        expected = " or ".join(forms.values())
+        raise Refusal(f"expected {expected}, found {describe(value)}", "Use brackets, commas and decimal points.")
+    return tuple(measure(kind, item) for item in value)
+
+
+def _positive(size: tuple[float, ...]) -> tuple[float, ...]:
+    if min(size) <= 0:
+        raise Refusal(f"every side must be more than 0, found {min(size):g}", "Give each side in metres.")
+    return size
+
+
+def _colour(value: object) -> str:
+    """`#rrggbb` from that, from `#rgb`, or from a CSS colour name."""
+    if not isinstance(value, str):
+        raise Refusal(f"expected a colour, found {describe(value)}", QUOTE_COLOURS)
+    text = value.strip().lower()
+    if re.fullmatch(r"#?[0-9a-f]{6}", text):
+        return "#" + text.removeprefix("#")
+    from PIL import ImageColor
+
+    if text in ImageColor.colormap or re.fullmatch(r"#[0-9a-f]{3}", text):
+        return "#" + bytes(ImageColor.getrgb(text)).hex()
+    nearest = suggest(text, ImageColor.colormap)
+    remedy = nearest if nearest.startswith("Did") else 'Write it like "#aa5533", or use a CSS name such as navy.'
+    raise Refusal(f"unknown colour {describe(value)}", remedy)
+
+
+def _path(noun: str, exists: Callable[[Path], bool], value: object, info: ValidationInfo) -> Path:
+    """An absolute path from one that is relative to the document, with either kind of slash."""
+    if not isinstance(value, str) or not value.strip():
+        raise Refusal(f"expected the path of a {noun}, found {describe(value)}")
+    try:
+        path = (Path(info.context or "") / Path(value.replace("\\", "/")).expanduser()).resolve()
+        if exists(path):
+            return path
+        beside = [p.name for p in path.parent.glob("*") if exists(p) and p.suffix.lower() == path.suffix.lower()]
+    except (OSError, RuntimeError, ValueError):
+        raise Refusal(f"cannot look for the {noun} {describe(value)}", "Check the path.") from None
+    remedy = suggest(path.name, beside) if beside else "Paths are relative to the file that holds them."
+    raise Refusal(f"there is no {noun} {path}", remedy)
+
+
+def _listed(value: object) -> object:
+    return () if value is None else [value] if isinstance(value, str) else value
+
+
+def word(text: str) -> str:
+    if not re.fullmatch(r"[^\W\d][\w-]*", text):
+        raise Refusal(f"{describe(text)} is not one word", "Start with a letter, and use letters, digits, - and _.")
+    return text.lower()
+
+
+ONE_OR_MANY = BeforeValidator(_listed)  # lets a lone text stand for a list of one
+COLOUR = BeforeValidator(_colour)  # put round `str | None`, it refuses the blank that an unquoted colour leaves
+
+Format = Annotated[int, Field(ge=1, le=FORMAT)]
+Word = Annotated[str, AfterValidator(word)]  # what the planner can use as a symbol, in lower case
+Names = Annotated[tuple[str, ...], ONE_OR_MANY]
+Colour = Annotated[str, COLOUR]
+Seconds = Annotated[float, Field(ge=0), BeforeValidator(partial(measure, "duration"))]
+Duration = Annotated[float, Field(gt=0), BeforeValidator(partial(measure, "duration"))]
+Degrees = Annotated[float, BeforeValidator(partial(measure, "angle"))]
+Distance = Annotated[float, Field(ge=0), BeforeValidator(partial(measure, "length"))]
+Length = Annotated[float, Field(gt=0), BeforeValidator(partial(measure, "length"))]
+Point = Annotated[Vec3, BeforeValidator(partial(numbers, "length", {3: "[x, y, z]"}))]
+FloorPoint = Annotated[Vec2, BeforeValidator(partial(numbers, "length", {2: "[x, z]"}))]
+ProfilePoint = Annotated[Vec2, BeforeValidator(partial(numbers, "length", {2: "[radius, y]"}))]
+Rotation = Annotated[Vec3, BeforeValidator(partial(numbers, "angle", {3: "[x, y, z] in degrees"}))]
+Size = Annotated[
+    Vec3, BeforeValidator(partial(numbers, "length", {3: "[width, height, depth]"})), AfterValidator(_positive)
+]
+Area = Annotated[Vec2, BeforeValidator(partial(numbers, "length", {2: "[width, depth]"})), AfterValidator(_positive)]
+
+
+def _file(value: object, info: ValidationInfo) -> Path:
+    return _path("file", Path.is_file, value, info)
+
+
+def _folder(value: object, info: ValidationInfo) -> Path:
+    return _path("folder", Path.is_dir, value, info)
+
+
+File = Annotated[Path, BeforeValidator(_file)]
+Folder = Annotated[Path, BeforeValidator(_folder)]
