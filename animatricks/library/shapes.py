@@ -30,7 +30,7 @@ def part_boxes(object_type: ObjectType) -> list[tuple[Vec3, Vec3]]:
 
 def bounds(object_type: ObjectType) -> tuple[Vec3, Vec3]:
     """The lowest and highest corner of the whole; both are the origin for a type without parts."""
-    corners = np.reshape(part_boxes(object_type) or [0.0, 0.0, 0.0], (-1, 3))
+    corners = np.reshape(part_boxes(object_type), (-1, 3)) if object_type.parts else np.zeros((1, 3))
     return vec.as_tuple(corners.min(0)), vec.as_tuple(corners.max(0))
 
 

@@ -1,4 +1,4 @@
-"""A scene, read and checked. Names are as their declarations write them, except in a Fact, where they are lower case."""
+"""A scene, read and checked. Names are as declared, except in a Fact, where they are in lower case."""
 
 from __future__ import annotations
 

@@ -1,0 +1,57 @@
+# A sitter looks along +Z.
+format: 1
+objects:
+  seat:
+    is: furniture
+    about: Anything to sit on.
+
+  chair:
+    is: seat
+    about: An armless office chair on castors.
+    parts:
+      - {shape: box, size: [0.44, 0.065, 0.42], round: 0.028, at: [0, 0.4275, -0.01], colour: &cloth "#3f5f86"}
+      - {shape: box, size: [0.4, 0.3, 0.05], round: 0.024, at: [0, 0.731, -0.25], rotation: [-6, 0, 0], colour: *cloth}
+      - shape: tube
+        radius: 0.014
+        stretch: [2, 1, 1]
+        points: [[0, 0.382, -0.05], [0, 0.382, -0.22], [0, 0.4, -0.262], [0, 0.45, -0.275], [0, 0.74, -0.283]]
+        colour: &frame "#2b2d31"
+      - {shape: box, size: [0.18, 0.035, 0.2], at: [0, 0.38, -0.03], colour: *frame}
+      - {shape: cylinder, radius: 0.016, height: 0.16, sides: 10, at: [0, 0.29, -0.03], colour: "#b8bcc2"}
+      - {shape: cylinder, radius: 0.034, top_radius: 0.025, height: 0.17, sides: 10, at: [0, 0.15, -0.03], colour: *frame}
+      # The base has one spoke straight back, so that none points at the sitter's heels.
+      - &spoke
+        shape: tube
+        radius: 0.015
+        sides: 6
+        points: [[0, 0.105, 0], [0, 0.068, 0.205]]
+        at: [0, 0, -0.02]
+        rotation: [0, 180, 0]
+        colour: *frame
+      - {<<: *spoke, rotation: [0, 108, 0], mirror: true}
+      - {<<: *spoke, rotation: [0, 36, 0], mirror: true}
+      - &castor
+        {shape: cylinder, radius: 0.028, height: 0.036, sides: 12, rotation: [0, 0, 90], at: [0, 0.028, -0.215], colour: "#17181a"}
+      - {<<: *castor, at: [0.185, 0.028, -0.08], mirror: true}
+      - {<<: *castor, at: [0.115, 0.028, 0.138], mirror: true}
+    seat: [0, 0.46, -0.05]
+    points: {back: [0, 0.88, -0.263]}
+    pull: 0.5
+    approach: [[0, 0.45]]
+
+  stool:
+    is: seat
+    about: A wooden stool.
+    parts:
+      - shape: lathe
+        sides: 24
+        profile: [[0.165, 0.425], [0.178, 0.433], [0.18, 0.445], [0.176, 0.456], [0.165, 0.46]]
+        colour: "#c49a6c"
+      - &leg {shape: tube, radius: 0.016, points: [[0.125, 0.002, 0.125], [0.09, 0.43, 0.09]], mirror: true, colour: &legs "#8a5d38"}
+      - {<<: *leg, rotation: [0, 90, 0]}
+      - &rung {shape: tube, radius: 0.009, sides: 6, points: [[-0.11, 0.19, 0.11], [0.11, 0.19, 0.11]], colour: *legs}
+      - {<<: *rung, rotation: [0, 90, 0], mirror: true}
+      - {<<: *rung, rotation: [0, 180, 0]}
+    seat: [0, 0.46, -0.02]
+    pull: 0.5
+    approach: [[0, 0.45]]
