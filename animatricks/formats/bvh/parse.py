@@ -55,7 +55,7 @@ class _Hierarchy:
     """Reads word by word, since writers differ on where lines break."""
 
     def __init__(self, lines: list[str], file: str) -> None:
-        self._words = [
+        self._words: list[tuple[str, int]] = [
             (word, number) for number, line in enumerate(lines, 1) for word in re.findall(r"[{}]|[^\s{}]+", line)
         ][::-1]
         self._file, self._line, self._columns = file, 1, 0
@@ -133,7 +133,7 @@ def _number(word: str, source: Source) -> float:
 
 def _header(pattern: str, example: str, numbered: tuple[int, str], file: str) -> str:
     if match := re.fullmatch(pattern, numbered[1].strip(), re.IGNORECASE):
-        return match[1]
+        return str(match[1])
     cause = f"expected a line like '{example}'"
     raise InputError(cause, "MOTION is followed by the frame count, then the frame time.", Source(file, numbered[0]))
 

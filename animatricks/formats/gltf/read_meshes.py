@@ -20,7 +20,7 @@ def morph_names(document: Document, index: int) -> list[str]:
     """A distinct name for each morph target of a mesh; an unnamed one is called after the mesh."""
     mesh = document.item("meshes", index)
     primitives = mesh["primitives"]
-    given = next(filter(None, (extra(owner, "targetNames") for owner in (mesh, *primitives))), [])
+    given: list[str] = next(filter(None, (extra(owner, "targetNames") for owner in (mesh, *primitives))), [])
     names: list[str] = []
     for target in range(max((len(primitive.get("targets", [])) for primitive in primitives), default=0)):
         name = str(given[target]) if target < len(given) and given[target] else f"{_name(mesh, index)}_{target}"
