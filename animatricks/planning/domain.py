@@ -1,0 +1,163 @@
+"""A JSHOP2 domain as plain data."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import TypeAlias, TypeVar
+
+from animatricks.errors import Source
+from animatricks.planning.functions import Functions
+from animatricks.planning.patterns import Call, ListPattern, Pattern, Variable
+from animatricks.planning.reader import Form
+from animatricks.planning.terms import Term
+
+# Every condition keeps the form that it was written as, to quote in explanations.
+
+
+@dataclass(frozen=True, slots=True)
+class Atom:
+    form: Form
+    pattern: ListPattern | Variable
+
+
+@dataclass(frozen=True, slots=True)
+class And:
+    form: Form
+    parts: tuple[Condition, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Or:
+    form: Form
+    parts: tuple[Condition, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Not:
+    form: Form
+    inner: Condition
+
+
+@dataclass(frozen=True, slots=True)
+class Test:
+    form: Form
+    call: Call
+
+
+@dataclass(frozen=True, slots=True)
+class Assign:
+    form: Form
+    variable: Variable
+    value: Pattern
+
+
+@dataclass(frozen=True, slots=True)
+class First:
+    form: Form
+    inner: Condition
+
+
+@dataclass(frozen=True, slots=True)
+class SortBy:
+    form: Form
+    variable: Variable
+    order: str  # "<", ">" or an external function
+    inner: Condition
+
+
+Condition: TypeAlias = Atom | And | Or | Not | Test | Assign | First | SortBy
+
+
+@dataclass(frozen=True, slots=True)
+class Effect:
+    """Facts to delete or add, or with `protection`, to release or protect."""
+
+    facts: ListPattern | Variable  # a list of facts
+    source: Source
+    each: Condition | None = None  # forall: once for each way in which this holds
+    protection: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Subtask:
+    name: str
+    args: tuple[Pattern, ...]
+    immediate: bool
+    source: Source
+
+
+@dataclass(frozen=True, slots=True)
+class TaskList:
+    items: tuple[Subtask | TaskList, ...]  # never an empty list
+    ordered: bool = True
+
+    def subtasks(self) -> Iterator[Subtask]:
+        for item in self.items:
+            yield from item.subtasks() if isinstance(item, TaskList) else (item,)
+
+
+@dataclass(frozen=True, slots=True)
+class Branch:
+    label: str | None
+    condition: Condition
+    tasks: TaskList = TaskList(())  # an axiom's branches have none
+
+
+@dataclass(frozen=True, slots=True)
+class Definition:
+    name: str  # an operator's keeps its "!"
+    head: ListPattern  # the name and the parameters
+    variables: tuple[str, ...]  # by slot
+    source: Source
+    branches: tuple[Branch, ...]  # if-then-else; an operator has one
+
+    @property
+    def arity(self) -> int:
+        return len(self.head.items) - 1
+
+
+@dataclass(frozen=True, slots=True)
+class Method(Definition):
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Axiom(Definition):
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Operator(Definition):
+    deletes: tuple[Effect, ...]
+    adds: tuple[Effect, ...]
+    cost: Pattern
+
+
+_Kind = TypeVar("_Kind", bound=Definition)
+
+
+class Domain:
+    """Definitions by name, in the order written."""
+
+    def __init__(self, definitions: Sequence[Definition], functions: Functions) -> None:
+        self.definitions = tuple(definitions)
+        self.functions = functions
+        self.axioms = _by_name(item for item in definitions if isinstance(item, Axiom))
+        self.ways = _by_name(item for item in definitions if not isinstance(item, Axiom))  # methods and operators
+
+
+def _by_name(definitions: Iterable[_Kind]) -> dict[Term, list[_Kind]]:
+    named: dict[Term, list[_Kind]] = {}
+    for definition in definitions:
+        named.setdefault(definition.name, []).append(definition)
+    return named
+
+
+def merge_libraries(libraries: Iterable[Sequence[Definition]]) -> list[Definition]:
+    """A later library's definitions replace all earlier ones of the same kind, name and arity."""
+    merged: list[Definition] = []
+    for library in libraries:
+        replaced = {(type(item), item.name, item.arity) for item in library}
+        merged = [item for item in merged if (type(item), item.name, item.arity) not in replaced] + list(library)
+    return merged
