@@ -36,7 +36,7 @@ def _materials(look: Look) -> dict[str, Material]:
     skin, hair_colour, top, shoes = (
         np.array(linear_colour(c)[:3]) for c in (look.skin, look.hair, look.top, look.shoes)
     )
-    lipstick = mix((0.78, 0.55, 0.55), (0.74, 0.36, 0.42), look.build)
+    lipstick = mix((0.8, 0.6, 0.62), (0.74, 0.36, 0.42), look.build)
     colour_and_roughness = {
         "face": (skin, 0.65),
         "skin": (skin, 0.65),
@@ -47,7 +47,7 @@ def _materials(look: Look) -> dict[str, Material]:
         "brows": (hair_colour * 0.6, 0.9),
         "hair": (hair_colour, 0.7),
         "top": (top, 0.9),
-        "trim": (mix(top, 1, 0.08) * 0.98, 0.9),
+        "trim": (top**0.86, 0.9),
         "trousers": (linear_colour(look.trousers)[:3], 0.9),
         "belt": (shoes * 0.8, 0.5),
         "metal": ((0.55, 0.53, 0.48), 0.35),

@@ -19,30 +19,41 @@ class Cut:
     top: float
     quiff: float = 0.0  # more of it above the forehead
     sweep: float = 0.0  # how much lower the fringe hangs away from the parting
+    locks: float = 0.18  # depth of the ridges, as a share of the thickness
     hangs: bool = False  # falls straight from the widest part of the head
     bun: bool = False
 
 
 _BARBERED = (
     *((0, 1.693), (30, 1.695), (46, 1.69), (58, 1.664), (68, 1.648), (74, 1.618), (82, 1.618), (89, 1.644)),
-    *((104, 1.644), (118, 1.605), (140, 1.578), (180, 1.57)),
+    *((97, 1.647), (106, 1.638), (118, 1.605), (140, 1.578), (180, 1.57)),
 )
 _TIED_BACK = (
     *((0, 1.696), (20, 1.692), (46, 1.674), (66, 1.648), (78, 1.63), (89, 1.64), (104, 1.638), (118, 1.603)),
     *((140, 1.58), (180, 1.572)),
 )
-_BOBBED = ((0, 1.684), (30, 1.678), (46, 1.662), (55, 1.63), (62, 1.56), (70, 1.545), (120, 1.545), (180, 1.553))
+_BOBBED = (
+    (0, 1.688),
+    (30, 1.683),
+    (46, 1.67),
+    (57, 1.642),
+    (62, 1.61),
+    (68, 1.556),
+    (76, 1.545),
+    (120, 1.545),
+    (180, 1.553),
+)
 CUTS = {
     "short": Cut(_BARBERED, sides=0.007, top=0.013, quiff=0.013, sweep=0.005),
     "cropped": Cut(_BARBERED, sides=0.004, top=0.009),
-    "bob": Cut(_BOBBED, sides=0.018, top=0.013, sweep=0.014, hangs=True),
+    "bob": Cut(_BOBBED, sides=0.017, top=0.013, sweep=0.012, hangs=True),
     "bun": Cut(_TIED_BACK, sides=0.008, top=0.012, quiff=0.003, sweep=0.007, bun=True),
 }
-COLUMNS = (0, 10, 20, 28, 36, 46, 52, 57, 62, 68, 74, 82, 89, 104, 118, 133, 148, 164)  # degrees from the nose
-ROWS = (0.0, 0.05, 0.17, 0.32, 0.48, 0.63, 0.77, 0.88, 0.96, 1.0)  # share of the way from hairline to crown
+COLUMNS = (0, 9, 19, 28, 37, 46, 52, 57, 62, 68, 74, 82, 89, 97, 106, 118, 130, 142, 155, 168)  # degrees from the nose
+ROWS = (0.0, 0.04, 0.13, 0.24, 0.36, 0.48, 0.59, 0.69, 0.78, 0.86, 0.93, 1.0)  # from hairline to crown
 PARTING = 28.0  # degrees from the nose
 HEAD_CENTRE = (0.0, 1.645, -0.003)
-BUN_CENTRE, BUN_RADII = (0.0, 1.675, -0.122), (0.04, 0.038, 0.034)
+BUN_CENTRE, BUN_RADII = (0.0, 1.672, -0.113), (0.042, 0.04, 0.036)
 
 
 def hair(style: str, build: float) -> Part:
@@ -57,7 +68,7 @@ def hair(style: str, build: float) -> Part:
     roots = mix(scalp[0], points(0, edge, 0), 0.06)
     if cut.hangs:
         widest = skull(build, np.maximum(y, HEAD_CENTRE[1]), angles)
-        scalp = mix(scalp, widest, 0.8 * ramp(y, 1.49, 1.6)[..., None])
+        scalp = mix(scalp, widest, (mix(0.85, 0.55, ramp(np.abs(degrees), 90, 170)) * ramp(y, 1.49, 1.6))[..., None])
         scalp[..., 1] = y
     outwards = (scalp - HEAD_CENTRE) * points(1, y > HEAD_CENTRE[1], 1)
     outwards /= np.linalg.norm(outwards, axis=-1, keepdims=True)
@@ -69,11 +80,12 @@ def hair(style: str, build: float) -> Part:
 def _thickness(cut: Cut, scalp: Array, degrees: Array) -> Array:
     x, y, z = np.moveaxis(scalp, -1, 0)
     rows = np.array(ROWS)[:, None]
-    full = mix(cut.sides, cut.top, ramp(y, 1.64, 1.72)) + cut.quiff * bump(y, 1.71, 0.025) * ramp(z, 0.0, 0.08) * bump(
-        x, -0.01, 0.055
-    )
-    parting = 0.45 * bump(degrees, PARTING, 5) * ramp(rows, 0.9, 0.5) * (cut.sweep > 0)
-    return np.asarray(full * (1 - parting) * mix(0.45, 1, ramp(rows, 0, 0.1)))
+    sides = cut.sides * mix(1, 0.6, ramp(np.abs(degrees), 100, 170))
+    quiff = cut.quiff * bump(y, 1.714, 0.022) * ramp(z, 0.0, 0.08) * bump(x, -0.012, 0.05)
+    parting = 0.45 * bump(degrees, PARTING, 6) * (cut.sweep > 0)
+    locks = cut.locks * np.sin(2.4 * np.arange(len(degrees)))  # never in step with the columns, so no two are alike
+    full = mix(sides, cut.top, ramp(y, 1.64, 1.72)) + quiff
+    return np.asarray(full * (1 + (locks - parting) * ramp(rows, 0.95, 0.5)) * mix(0.45, 1, ramp(rows, 0, 0.12)))
 
 
 def _bun() -> Part:

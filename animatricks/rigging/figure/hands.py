@@ -16,12 +16,13 @@ from animatricks.rigging.figure.lofting import (
     bump,
     chain,
     handed_on,
-    join,
+    hole,
     loft,
     mix,
     oval,
     points,
     turns,
+    weld,
 )
 from animatricks.rigging.figure.shirt import ARM_GIRTH, arm_weights
 from animatricks.rigging.figure.skeleton import DIGITS, FOREARM, UPPER_ARM
@@ -40,15 +41,21 @@ PALM = (
     (-0.035, 0.027, 0.021, -0.021, 2.1),
     (-0.012, 0.027, 0.019, -0.019, 2.2),
     (0.008, 0.030, 0.018, -0.019, 2.3),
-    (0.035, 0.038, 0.016, -0.020, 2.6),
-    (0.065, 0.041, 0.014, -0.016, 3.0),
+    (0.031, 0.037, 0.016, -0.020, 2.6),
+    (0.056, 0.041, 0.014, -0.016, 3.0),
 )
 FINGER_RADII = {"Little": 0.0084, "Ring": 0.0093, "Middle": 0.0098, "Index": 0.0097}  # in order across the palm
 WEB = 0.013  # how far beyond the knuckles the fingers part
+THUMB_HOLE = ((-5, -3), (9, 13))  # rows from the palm's rim, and columns
 # Distance from the thumb's first joint, and radius.
 THUMB = (
-    *((-0.016, 0.006), (-0.004, 0.016), (0.016, 0.019), (0.036, 0.0152), (0.05, 0.0126), (0.068, 0.0112)),
-    *((0.082, 0.0112), (0.094, 0.0098), (0.101, 0.006), (0.103, 0.0)),
+    (0.048, 0.0134),
+    (0.058, 0.012),
+    (0.07, 0.0112),
+    (0.082, 0.0112),
+    (0.094, 0.0098),
+    (0.101, 0.006),
+    (0.103, 0.0),
 )
 FINGER_GIRTH = (1.0, 0.9)
 
@@ -57,7 +64,13 @@ def hands(joints: dict[str, Array], build: float, sleeves: str) -> Part:
     girth = float(mix(*FINGER_GIRTH, build))
     rim, bases = _finger_bases()
     fingers = [_finger(name, base, girth) for name, base in zip(FINGER_RADII, bases)]
-    hand = join(_arm_and_palm(rim, build, sleeves), *fingers, _thumb(girth))
+    rings, weights = _arm_and_palm(rim, build, sleeves)
+    rows = (len(rings) + THUMB_HOLE[0][0], len(rings) + THUMB_HOLE[0][1])
+    row, column, angles = hole(rows, THUMB_HOLE[1])
+    keep = np.ones((len(rings) - 1, len(rim)), bool)
+    keep[slice(*rows), slice(*THUMB_HOLE[1])] = False
+    thumb = _thumb(rings[row, column], weights[row, column], angles, girth)
+    hand = weld(loft(rings, weights, "skin", keep=keep), thumb, *fingers)
     return both_sides(replace(hand, positions=hand.positions + joints["leftHand"]))
 
 
@@ -77,7 +90,8 @@ def _finger_bases() -> tuple[Array, list[Array]]:
     return np.array([gaps[0], *top, gaps[-1], *bottom[::-1]]), bases
 
 
-def _arm_and_palm(rim: Array, build: float, sleeves: str) -> Part:
+def _arm_and_palm(rim: Array, build: float, sleeves: str) -> tuple[Array, Array]:
+    """Rings and their weights."""
     x, half_width, top, bottom, squareness = np.array(PALM if sleeves == "long" else BARE_ARM + PALM).T[..., None]
     girth = mix(1, mix(ARM_GIRTH[1], 0.95, ramp(x, -0.02, 0.05)), build)
     cos, sin = oval(turns(len(rim)), squareness)
@@ -89,7 +103,7 @@ def _arm_and_palm(rim: Array, build: float, sleeves: str) -> Part:
     nearness = np.stack([bump(rim[:, 2], DIGITS[name][0][2], 0.008) for name in FINGER_RADII], 1)
     fingers = nearness / nearness.sum(1, keepdims=True) @ [bound_to(f"left{name}Proximal") for name in FINGER_RADII]
     weights[-2:] = mix(weights[-2:], fingers, [[[0.3]], [[0.85]]])
-    return loft(rings, weights, "skin")
+    return rings, weights
 
 
 def _digit_weights(name: str, along: Array, blend: float) -> Array:
@@ -109,11 +123,14 @@ def _finger(name: str, base: Array, girth: float) -> Part:
     return loft([base, *rings], _digit_weights(name, np.r_[WEB, along][:, None], 0.009), "skin")
 
 
-def _thumb(girth: float) -> Part:
-    """Its root is the ball of the thumb, half sunk into the palm."""
+def _thumb(root: Array, root_weights: Array, angles: Array, girth: float) -> Part:
+    """Grown from a hole in the palm, through the ball of the thumb."""
     base, direction, _ = DIGITS["Thumb"]
     along, radius = np.array(THUMB).T[..., None]
-    across = vec.unit(vec.cross(vec.Y, direction))
-    circle = np.outer(np.cos(turns(8)), across) + np.outer(np.sin(turns(8)), vec.cross(direction, across))
+    to_index = vec.unit(vec.cross(vec.Y, direction))
+    circle = np.outer(np.sin(angles), to_index) + np.outer(np.cos(angles), vec.cross(to_index, direction))
     rings = base + along[..., None] * direction + girth * radius[..., None] * circle
-    return loft(rings, handed_on(_digit_weights("Thumb", along, 0.01), "leftHand", ramp(along, 0.025, -0.015)), "skin")
+    ball = mix(root, rings[0], 0.5) + 0.002 * circle
+    weights = np.broadcast_to(_digit_weights("Thumb", along, 0.01), (*rings.shape[:2], root_weights.shape[-1]))
+    ball_weights = handed_on(root_weights, "leftThumbMetacarpal", np.array(0.7))
+    return loft([root, ball, *rings], np.array([root_weights, ball_weights, *weights]), "skin")

@@ -25,12 +25,12 @@ from animatricks.rigging.figure.skeleton import EYE
 # y, half width, front z, back z.
 SKULL = np.array(
     [
-        (1.513, 0.000, 0.060, 0.060),
-        (1.516, 0.022, 0.080, 0.022),
-        (1.524, 0.037, 0.089, -0.005),
-        (1.537, 0.051, 0.092, -0.028),
-        (1.550, 0.060, 0.092, -0.045),
-        (1.565, 0.066, 0.094, -0.060),
+        (1.517, 0.000, 0.060, 0.060),
+        (1.520, 0.020, 0.079, 0.028),
+        (1.527, 0.034, 0.088, 0.000),
+        (1.539, 0.048, 0.091, -0.026),
+        (1.552, 0.058, 0.092, -0.045),
+        (1.567, 0.065, 0.094, -0.061),
         (1.590, 0.071, 0.093, -0.078),
         (1.615, 0.074, 0.091, -0.090),
         (1.635, 0.075, 0.090, -0.096),
@@ -42,24 +42,24 @@ SKULL = np.array(
         (1.738, 0.000, -0.005, -0.005),
     ]
 )
-SQUARENESS = 2.3
+SQUARENESS = 2.2
 CROWN_Y = float(SKULL[-1, 0])
-FEMININE_JAW = 0.89  # of the masculine jaw's width
+FEMININE_JAW = 0.86  # of the masculine jaw's width
 # y, height above the face, half width.
 NOSE = (
     (1.581, 0.000, 0.012),
-    (1.586, 0.004, 0.013),
-    (1.591, 0.016, 0.0145),
-    (1.597, 0.021, 0.014),
-    (1.606, 0.018, 0.011),
-    (1.620, 0.011, 0.009),
-    (1.636, 0.004, 0.009),
+    (1.586, 0.003, 0.013),
+    (1.591, 0.015, 0.0155),
+    (1.597, 0.020, 0.015),
+    (1.606, 0.016, 0.012),
+    (1.620, 0.009, 0.010),
+    (1.636, 0.003, 0.009),
     (1.652, 0.000, 0.011),
 )
 NECK = (
-    (1.440, 0.060, 0.046, -0.075),
-    (1.480, 0.055, 0.038, -0.072),
-    (1.515, 0.052, 0.038, -0.068),
+    (1.440, 0.060, 0.034, -0.075),
+    (1.480, 0.054, 0.033, -0.070),
+    (1.515, 0.051, 0.035, -0.066),
     (1.545, 0.053, 0.044, -0.067),
     (1.575, 0.057, 0.045, -0.071),
     (1.610, 0.060, 0.040, -0.080),
@@ -68,9 +68,9 @@ NECK_GIRTH = (1.0, 0.87)
 EAR_CENTRE, EAR_HALF_SIZE = (0.0725, 1.617, -0.008), (0.015, 0.027)
 # From the root, over the rim, into the bowl: share of the ear's size, and height above the head.
 EAR = ((0.7, -0.008), (0.95, 0.003), (1.0, 0.008), (0.82, 0.0095), (0.62, 0.005), (0.0, 0.002))
-EYE_RADIUS = 0.017
+EYE_RADIUS = 0.0185
 # Degrees from the line of sight, and the material from there inwards.
-EYEBALL = ((95, "white"), (68, "white"), (44, "white"), (23, "iris"), (11, "dark"), (0, ""))
+EYEBALL = ((95, "white"), (68, "white"), (44, "white"), (24, "iris"), (12, "dark"), (0, ""))
 
 
 def _skull_table(build: float) -> Array:
@@ -88,9 +88,9 @@ def relief(build: float, x: Array, y: Array) -> Array:
     """How far the nose, cheeks, chin and eye sockets stand out from the skull, along z."""
     height, half_width = profile(NOSE, y)
     nose = height * np.exp(-(np.abs(x / (half_width * mix(1, 0.88, build))) ** 2.4)) * mix(1, 0.85, build)
-    sockets = -0.0065 * bump(x, EYE[0] - 0.004, 0.019) * bump(y, EYE[1], 0.014)
-    cheeks = 0.004 * bump(x, 0.043, 0.02) * bump(y, 1.598, 0.018)
-    chin = 0.003 * bump(x, 0, 0.02) * bump(y, 1.529, 0.01)
+    sockets = -0.0055 * bump(x, EYE[0] - 0.004, 0.019) * bump(y, EYE[1], 0.014)
+    cheeks = 0.005 * bump(x, 0.042, 0.02) * bump(y, 1.596, 0.022)
+    chin = 0.003 * bump(x, 0, 0.02) * bump(y, 1.533, 0.01)
     return np.asarray(nose + sockets + cheeks + chin)
 
 
@@ -114,7 +114,7 @@ def _neck(build: float) -> Part:
 
 def _ear() -> Part:
     size, height = np.array(EAR).T[..., None]
-    back, up = np.cos(turns(10)), np.sin(turns(10))
+    back, up = np.cos(turns(12)), np.sin(turns(12))
     y = EAR_HALF_SIZE[1] * size * up
     z = -EAR_HALF_SIZE[0] * size * back * (1 + 0.2 * up) - 0.2 * y
     return loft(EAR_CENTRE + points(height - 0.4 * z * (height > 0), y, z), bound_to("head"), "skin")
@@ -122,5 +122,5 @@ def _ear() -> Part:
 
 def _eyeball() -> Part:
     off_axis = np.radians([angle for angle, _ in EYEBALL])[:, None]
-    ball = points(np.sin(off_axis) * np.cos(turns(12)), np.sin(off_axis) * np.sin(turns(12)), np.cos(off_axis))
+    ball = points(np.sin(off_axis) * np.cos(turns(14)), np.sin(off_axis) * np.sin(turns(14)), np.cos(off_axis))
     return loft(EYE + EYE_RADIUS * ball, bound_to("leftEye"), [material for _, material in EYEBALL[:-1]])

@@ -49,8 +49,8 @@ CROTCH_Y, CROTCH_POINTS = 0.822, 5
 # y, half width, front z, back z, centre x.
 LEG = (
     (
-        (0.062, 0.046, 0.058, -0.054, 0.087),
-        (0.160, 0.047, 0.050, -0.056, 0.087),
+        (0.062, 0.047, 0.062, -0.062, 0.087),
+        (0.160, 0.048, 0.052, -0.060, 0.087),
         (0.360, 0.056, 0.052, -0.071, 0.088),
         (0.490, 0.058, 0.062, -0.061, 0.087),
         (0.620, 0.070, 0.076, -0.073, 0.089),
@@ -58,8 +58,8 @@ LEG = (
         (0.825, 0.084, 0.085, -0.096, 0.091),
     ),
     (
-        (0.062, 0.040, 0.052, -0.050, 0.087),
-        (0.160, 0.039, 0.042, -0.049, 0.087),
+        (0.062, 0.042, 0.058, -0.060, 0.087),
+        (0.160, 0.042, 0.046, -0.054, 0.087),
         (0.360, 0.051, 0.046, -0.067, 0.087),
         (0.490, 0.052, 0.056, -0.055, 0.085),
         (0.620, 0.068, 0.072, -0.070, 0.089),
@@ -75,16 +75,16 @@ BUCKLE_HALF_SIZE = (0.022, 0.017)
 # z, half width, height of the upper, centre x from the ankle.
 SHOE = (
     (-0.066, 0.010, 0.050, 0.000),
-    (-0.060, 0.023, 0.074, 0.000),
+    (-0.060, 0.022, 0.072, 0.000),
     (-0.040, 0.034, 0.088, 0.000),
     (0.000, 0.037, 0.094, 0.000),
     (0.040, 0.039, 0.090, 0.001),
-    (0.075, 0.044, 0.071, 0.002),
-    (0.108, 0.048, 0.056, 0.002),
-    (0.130, 0.048, 0.050, 0.001),
-    (0.152, 0.044, 0.046, -0.001),
-    (0.176, 0.035, 0.041, -0.004),
-    (0.192, 0.022, 0.033, -0.006),
+    (0.075, 0.044, 0.068, 0.002),
+    (0.108, 0.047, 0.052, 0.002),
+    (0.130, 0.047, 0.045, 0.001),
+    (0.152, 0.043, 0.041, -0.001),
+    (0.176, 0.033, 0.036, -0.004),
+    (0.192, 0.020, 0.029, -0.006),
     (0.198, 0.009, 0.022, -0.007),
 )
 SHOE_WIDTH = (1.0, 0.88)
@@ -103,7 +103,7 @@ def _leg_weights(places: Array) -> Array:
     """The fold of the hip runs high in front and low behind, so that the buttocks keep their shape in a chair."""
     x, y, z = np.moveaxis(places, -1, 0)
     behind = ramp(z, 0.04, -0.09)
-    top, bottom = mix(0.98, 0.93, behind), mix(0.82, 0.75, behind)
+    top, bottom = mix(0.98, 0.94, behind), mix(0.82, 0.76, behind)
     thigh = ramp((top - y) / (top - bottom), 0, 1)
     weights = handed_on(bound_to("hips"), "leftUpperLeg", thigh)
     across = 0.5 * ramp(x, 0.05, 0.0) * ramp(y, 0.76, CROTCH_Y) * thigh  # the middle seam follows both thighs alike
@@ -125,7 +125,7 @@ def _trousers(build: float) -> Part:
     leg = level_rings(table[:, :4], y, angles, 2.1)
     leg[..., 0] += profile(table, y)[3]
     leg[..., 1] -= 0.018 * ramp(y, 0.7, 0.82) * np.maximum(-np.sin(angles), 0)
-    leg[0, :, 1] += 0.02 * ramp(np.cos(angles), -0.2, 1.0)  # the hem rests on the instep
+    leg[0, :, 1] += 0.016 * ramp(np.cos(angles), -0.2, 1.0)  # the hem rests on the instep
     turned_in = mix(leg[0], (LEG_X, 0.075, 0), 0.5)
     rings = np.concatenate([leg, np.concatenate([seat[0], crotch])[None]])
 
@@ -133,7 +133,7 @@ def _trousers(build: float) -> Part:
     fork = ramp(np.abs(whole.positions[:, 1] - 0.84), 0.07, 0.02)
     hem = np.stack([turned_in, leg[0]])
     return join(
-        replace(whole, positions=relaxed(whole, whole.positions, 0.2 * fork, 2)),
+        replace(whole, positions=relaxed(whole, whole.positions, 0.25 * fork, 3)),
         both_sides(loft(hem, _leg_weights(hem), "trousers")),
     )
 
@@ -157,7 +157,7 @@ def _shoe_weights(places: Array) -> Array:
 def _shoes(build: float) -> Part:
     z, half_width, height, centre = np.array(SHOE).T[..., None]
     half_width, centre = half_width * mix(*SHOE_WIDTH, build), centre + LEG_X
-    cos, sin = oval(np.linspace(0, np.pi, 9), 2.5)
+    cos, sin = oval(np.linspace(0, np.pi, 9), 2.2)
     upper = points(centre + half_width * cos, mix(SOLE_THICKNESS, height, sin), z)
     ends = points(centre[[0, -1]] + 0 * cos, SOLE_THICKNESS, z[[0, -1]])
     upper = np.concatenate([ends[:1], upper, ends[1:]])

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from animatricks.maths import Array
-from animatricks.maths.curves import ramp
+from animatricks.maths.curves import ramp, smoothstep
 from animatricks.model.body import opposite
 from animatricks.rigging.figure.skeleton import ROLES
 
@@ -33,7 +33,7 @@ def points(x: ArrayLike, y: ArrayLike, z: ArrayLike) -> Array:
 
 
 def mix(first: ArrayLike, second: ArrayLike, share: ArrayLike) -> Array:
-    return np.asarray(first + np.subtract(second, first) * share)
+    return np.asarray(np.add(first, np.multiply(np.subtract(second, first), share)))
 
 
 def bump(x: Array, centre: Array | float, radius: Array | float) -> Array:
@@ -51,7 +51,8 @@ def profile(table: ArrayLike, at: ArrayLike) -> Array:
     span = (keys[row + 1] - keys[row])[..., None]
     u = (at - keys[row])[..., None] / span
     bend = span * u * (1 - u) * (slopes[row] * (1 - u) - slopes[row + 1] * u)
-    return np.moveaxis(mix(values[row], values[row + 1], u * u * (3 - 2 * u)) + bend, -1, 0)
+    curve: Array = mix(values[row], values[row + 1], smoothstep(u)) + bend
+    return np.moveaxis(curve, -1, 0)
 
 
 def turns(count: int) -> Array:

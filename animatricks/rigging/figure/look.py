@@ -15,8 +15,8 @@ SLEEVES = ("long", "short")
 _DARK_HAIR = ("#1f1a18", "#2e221c", "#3b2a20")
 _ANY_HAIR = (*_DARK_HAIR, "#5a3b26", "#7a5433", "#b08d57", "#8a4526", "#9a9793")
 _HAIR_BY_SKIN = {
-    "#f2cfb6": _ANY_HAIR,
-    "#e8bb9a": _ANY_HAIR,
+    "#efc6a8": _ANY_HAIR,
+    "#e5b592": _ANY_HAIR,
     "#dba882": _ANY_HAIR,
     "#c8946a": _DARK_HAIR,
     "#ad7650": _DARK_HAIR,

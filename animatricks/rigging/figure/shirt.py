@@ -31,15 +31,15 @@ from animatricks.rigging.figure.skeleton import FOREARM, ROLES, UPPER_ARM
 TORSO = (
     (
         (1.010, 0.140, 0.094, -0.084),
-        (1.050, 0.153, 0.107, -0.095),
+        (1.050, 0.154, 0.108, -0.097),
         (1.120, 0.151, 0.108, -0.093),
         (1.220, 0.156, 0.114, -0.103),
         (1.310, 0.163, 0.117, -0.115),
         (1.380, 0.167, 0.102, -0.118),
         (1.430, 0.170, 0.077, -0.109),
         (1.465, 0.160, 0.056, -0.095),
-        (1.487, 0.112, 0.044, -0.085),
-        (1.508, 0.058, 0.036, -0.075),
+        (1.487, 0.108, 0.044, -0.081),
+        (1.508, 0.056, 0.036, -0.072),
     ),
     (
         (1.010, 0.130, 0.083, -0.078),
@@ -49,12 +49,12 @@ TORSO = (
         (1.310, 0.147, 0.100, -0.099),
         (1.380, 0.153, 0.088, -0.104),
         (1.430, 0.157, 0.066, -0.098),
-        (1.465, 0.146, 0.046, -0.086),
-        (1.487, 0.098, 0.035, -0.077),
-        (1.508, 0.051, 0.029, -0.069),
+        (1.463, 0.142, 0.046, -0.086),
+        (1.485, 0.092, 0.035, -0.074),
+        (1.508, 0.049, 0.029, -0.066),
     ),
 )
-TORSO_ROWS = (1.01, 1.04, 1.06, 1.11, 1.16, 1.21, 1.245, 1.28, 1.315, 1.355, 1.395, 1.432, 1.463, 1.478, 1.492, 1.508)
+TORSO_ROWS = (1.01, 1.04, 1.06, 1.11, 1.16, 1.21, 1.255, 1.295, 1.335, 1.368, 1.402, 1.435, 1.463, 1.478, 1.492, 1.508)
 TORSO_COLUMNS = 15  # on each half, from the breastbone to the spine
 ARMHOLE = ((8, 12), (5, 9))  # rows and columns
 NECKLINE_DROP = 0.042  # how much lower the neckline is in front
@@ -63,22 +63,23 @@ NECKLINE_DROP = 0.042  # how much lower the neckline is in front
 ARM_LOWERED = np.radians(62)
 # Rings that fan round the armpit, from the shoulder joint: outer x, y, inner x, y, half depth, the arm's weight.
 SHOULDER_CAP = (
-    (0.020, 0.039, -0.009, -0.103, 0.059, 0.5),
-    (0.050, 0.012, -0.001, -0.106, 0.059, 0.8),
-    (0.077, -0.032, 0.006, -0.119, 0.057, 1.0),
+    (0.016, 0.041, -0.011, -0.086, 0.057, 0.45),
+    (0.044, 0.017, -0.008, -0.090, 0.058, 0.8),
+    (0.070, -0.022, -0.003, -0.105, 0.056, 1.0),
 )
 # Distance from the shoulder joint, and radius.
 LONG_SLEEVE = (
-    *((0.13, 0.053), (0.19, 0.051), (0.24, 0.048), (0.268, 0.047), (0.29, 0.047), (0.312, 0.046), (0.34, 0.046)),
+    *((0.125, 0.053), (0.19, 0.051), (0.24, 0.048), (0.268, 0.047), (0.29, 0.047), (0.312, 0.046), (0.34, 0.046)),
     *((0.40, 0.043), (0.455, 0.038), (0.482, 0.035), (0.487, 0.030)),
 )
 CUFF = ((0.478, 0.028), (0.481, 0.034), (0.527, 0.033), (0.529, 0.031), (0.52, 0.018))
-SHORT_SLEEVE = ((0.13, 0.053), (0.16, 0.052), (0.175, 0.051))
+CUFF_HOLD = 0.524  # the cuff follows the hand no more than the skin does at this distance
+SHORT_SLEEVE = ((0.125, 0.053), (0.16, 0.052), (0.175, 0.051))
 SHORT_CUFF = ((0.168, 0.048), (0.17, 0.054), (0.194, 0.053), (0.196, 0.05), (0.185, 0.03))
 ARM_GIRTH = (1.0, 0.86)
 
 # From the inside of the stand, over the fold, to the leaf's edge: offset from the neckline, outwards and up.
-COLLAR = ((-0.010, 0.004), (-0.001, 0.027), (0.004, 0.028), (0.013, 0.010), (0.022, -0.007), (0.012, -0.012))
+COLLAR = ((-0.012, 0.002), (-0.001, 0.022), (0.004, 0.023), (0.015, 0.002), (0.020, -0.007), (0.006, -0.009))
 BUTTON_HEIGHTS = (1.09, 1.17, 1.25, 1.33, 1.41)
 
 
@@ -99,8 +100,8 @@ def shirt(joints: dict[str, Array], build: float, sleeves: str) -> Part:
     cuff_rings = _arm_rings(cuff, turns(16), girth)
     return join(
         _body_and_sleeves(shoulder, build, sleeve, girth),
-        both_sides(loft(shoulder + cuff_rings, arm_weights(np.minimum(cuff_rings[..., 0], 0.524)), "trim")),
-        both_sides(_collar(build)),
+        both_sides(loft(shoulder + cuff_rings, arm_weights(np.minimum(cuff_rings[..., 0], CUFF_HOLD)), "trim")),
+        _collar(build),
         _placket(build),
     )
 
@@ -132,6 +133,7 @@ def _body_and_sleeves(shoulder: Array, build: float, sleeve: tuple[tuple[float, 
     lowering = quat.to_matrix(quat.about(vec.Z, -ARM_LOWERED))
 
     outer_x, outer_y, inner_x, inner_y, depth, share = np.array(SHOULDER_CAP).T[..., None]
+    outer_y = outer_y - 0.045 * (1 - girth)
     outer = (1 + np.sin(angles)) / 2
     cap = points(mix(inner_x, outer_x * girth, outer), mix(inner_y, outer_y, outer), -girth * depth * np.cos(angles))
     tube = _arm_rings(sleeve, angles, girth)
@@ -158,22 +160,26 @@ def _arm_raised(part: Part, shoulder: Array, lowering: Array) -> Part:
 
 
 def _collar(build: float) -> Part:
-    """The left half. In front its fold sinks into the neckline and its leaf spreads to a point on the chest."""
+    """In front its fold sinks into the neckline and its leaf spreads to a point on the chest."""
     out, up = np.array(COLLAR).T[..., None]
-    leaf = np.array([0, 0, 0, 0.5, 1, 1])[:, None]
-    around = np.radians([3, 16, 32, 50, 72, 96, 124, 152, 180])
+    leaf = np.array([0, 0, 0, 0.72, 1, 1])[:, None]
+    around = np.radians([1, 16, 32, 50, 72, 96, 124, 152, 180])
     front = ramp(around, 1.3, -0.3)
     angles = around + leaf * 0.42 * front
     rings = _torso(build, np.array(TORSO_ROWS[-1]), angles)
     reach = out + leaf * 0.012 * front
     rise = up * mix(1, 0.1, ramp(around, 0.9, -0.2) * (up > 0)) - leaf * 0.03 * front
     rings += points(reach * np.sin(angles), rise, reach * np.cos(angles))
-    return loft(rings[::-1], _torso_weights(rings[::-1]), "trim", closed=False)
+    rings = rings[::-1]
+    end = np.stack([np.broadcast_to(rings[:, 0].mean(0) - (0, 0, 0.004), rings[:, 0].shape), rings[:, 0]], 1)
+    pieces = (rings, end)
+    return join(*(both_sides(loft(piece, _torso_weights(piece), "trim", closed=False)) for piece in pieces))
 
 
 def _placket(build: float) -> Part:
     """The strip down the front, with its buttons."""
     centre = _torso(build, np.array(TORSO_ROWS), np.zeros(1))
+    centre[-1, 1] += 0.004  # up between the ends of the collar
     strip = centre[:, None] + [(-0.014, 0, -0.002), (-0.012, 0, 0.002), (0.012, 0, 0.002), (0.014, 0, -0.002)]
     parts = [loft(strip, spine_weights(strip[..., 1]), "trim", closed=False)]
     radius, lift = np.array([(0.0055, 0.001), (0.005, 0.0045), (0.0, 0.005)]).T[..., None]

@@ -19,9 +19,9 @@ SPINE: dict[str, Vec3] = {
     "head": (0.0, 1.585, -0.01),
     "jaw": (0.0, 1.6, 0.005),
 }
-EYE: Vec3 = (0.032, 1.632, 0.0655)
+EYE: Vec3 = (0.032, 1.632, 0.0635)
 CLAVICLE: Vec3 = (0.025, 1.42, -0.015)
-SHOULDER_X = (0.18, 0.168)  # masculine, feminine
+SHOULDER_X = (0.18, 0.165)  # masculine, feminine
 UPPER_ARM, FOREARM = 0.29, 0.255
 LEG_X = 0.087
 HIP_Y, KNEE_Y, ANKLE_Y = 0.91, 0.49, 0.075
