@@ -7,7 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from animatricks import files
-from animatricks.errors import Source
+from animatricks.errors import Source, warn
+from animatricks.formats.bvh.pace import looks_slowed
 from animatricks.formats.bvh.parse import Joint, Take, parse
 from animatricks.maths import Array, quat, vec
 from animatricks.model.clip import Clip
@@ -36,7 +37,11 @@ def read_bvh(path: Path, source: Source | None = None, fps: float | None = None)
             curves.rotations[node] = quat.unroll(quat.from_euler(angles, "".join(turns))).astype(np.float32)
         if _columns(joint, "scale"):
             curves.scales[node] = _vectors(take, joint, "scale", (1.0, 1.0, 1.0))
-    return Clip(path.stem, skeleton, np.arange(len(take.rows)) / (fps or take.fps), curves)
+    clip = Clip(path.stem, skeleton, np.arange(len(take.rows)) / (fps or take.fps), curves)
+    if fps is None and looks_slowed(clip):
+        advice = "if it was captured faster, such as at 120, give its true rate or correct its Frame Time"
+        warn(f"at the stated {take.fps:g} frames a second this looks like slow motion; {advice}", Source(str(path)))
+    return clip
 
 
 def _columns(joint: Joint, kind: str) -> dict[str, int]:
