@@ -25,10 +25,16 @@ class OutOfSteps(Exception):
 class Budget:
     def __init__(self, steps: int) -> None:
         self.steps = self.left = steps
+        self.deepest = max(steps // 80, 2000)
 
     def spend(self, steps: int) -> None:
         self.left -= steps
         if self.left < 0:
+            raise OutOfSteps
+
+    def check_depth(self, depth: int) -> None:
+        """Endless recursion shows as depth long before the steps are spent."""
+        if depth > self.deepest:
             raise OutOfSteps
 
     def weigh(self, fact: Fact) -> None:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import difflib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
 
 from animatricks.errors import NoPlanError, Source, suggest
 from animatricks.planning.agenda import Job, Trail, plan_of, visible
@@ -20,7 +19,7 @@ from animatricks.planning.terms import Fact, describe
 
 _MOST_LISTED = 6
 _DEEPEST_AXIOM = 3
-_RUNAWAY_REPEATS = 50
+_RUNAWAY_REPEATS = 20
 
 
 @dataclass(frozen=True)
@@ -163,8 +162,8 @@ def _related(prover: Prover, goal: Fact) -> list[str]:
         near = difflib.get_close_matches(predicate, sorted(provided), cutoff=0.7)
         hint = " " + suggest(predicate, near) if near else ""
         return [f"Nothing in the scene or the domain ever makes '{predicate}' true.{hint}"]
-    alike = (fact for fact in facts if any(a == b for a, b in zip(fact[1:], goal[1:])))
-    shown = list(islice(alike, 3))
+    same_subject = [fact for fact in facts if fact[1:2] == goal[1:2]]
+    shown = (same_subject or [fact for fact in facts if any(a == b for a, b in zip(fact[1:], goal[1:]))])[:3]
     return ["What is true: " + " ".join(map(describe, shown))] if shown else []
 
 

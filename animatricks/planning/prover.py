@@ -109,6 +109,7 @@ class Prover:
             if type(goal) is Atom:
                 fact = self.fact(self.fill(goal.pattern, bindings), goal.form.source)
                 if fact[0] in self.domain.axioms or first_hole(fact):
+                    self.budget.check_depth(len(choices) // 4)  # one level of an axiom opens a few choices
                     choices.append(self._answers(goal.pattern, fact, goals, bindings))
                     return None
                 if not self.store.holds(fact):

@@ -33,7 +33,7 @@ _Outcomes: TypeAlias = Iterator[tuple[Plan, State]]
 
 @dataclass(frozen=True, eq=False, repr=False)
 class _World:
-    """What GTPyhop's state carries. The plan is read from the trail: GTPyhop's own omits actions that change nothing."""
+    """What GTPyhop's state carries. The plan comes from the trail: GTPyhop's omits actions that change nothing."""
 
     facts: State
     trail: Trail | None = None
@@ -135,7 +135,8 @@ class PythonSearch:
     def _find(self, state: State, jobs: Sequence[Job]) -> _World | None:
         self._end = None
         with gtpyhop_session() as gtpyhop:
-            gtpyhop.declare_actions(*map(_as_action, (self._act, self._record, self._verify, self._finish)))
+            gtpyhop.declare_actions(_as_action(self._act), _as_action(self._record))
+            gtpyhop.declare_actions(_as_action(self._verify), _as_action(self._finish))
             gtpyhop.declare_task_methods("_delegate", _as_method(self._ask_shop))
             gtpyhop.declare_task_methods("_outcome", _as_method(self._take_outcome), _as_method(self._skip_outcome))
             for name, routines in self._python.routines.items():
@@ -163,6 +164,7 @@ class PythonSearch:
 
     def _begin(self, world: _World, job: Job) -> None:
         self._latest = job
+        self._budget.check_depth(job.depth)
         # GTPyhop copies its lists at every step, and we copy the facts.
         self._budget.spend(_CALL_STEPS + (world.decided + world.shown) // 50 + len(world.facts) // 10)
 

@@ -19,6 +19,8 @@ from animatricks.planning.state import State
 from animatricks.planning.store import Store, Version
 from animatricks.planning.terms import Fact
 
+_FREE_REPEATS = 32  # many choices have no visible effect, and the next option may still have one
+
 
 @dataclass(slots=True, eq=False, repr=False)
 class _Node:
@@ -64,12 +66,12 @@ class Search:
     def distinct_plans(self, agenda: Agenda) -> Iterator[Plan]:
         """The depth-first plan, then others from the earliest open choices. The store is left at each plan's end.
 
-        A choice goes to the back of the queue when it repeats a plan or takes long, so none can starve the rest.
+        A choice goes to the back of the queue when it only repeats plans or takes long, so none starves the rest.
         """
         serial = itertools.count()
         queue = [(0, 0, next(serial), self._start(agenda))]
         seen: set[tuple[Fact, ...]] = set()
-        give_up = -math.inf
+        give_up, repeats = -math.inf, 0
         while queue and self.budget.left > give_up:
             setbacks, shown, _, stack = heapq.heappop(queue)
             end = self._advance(stack, self.budget.left - SLICE if seen else -math.inf)
@@ -78,14 +80,15 @@ class Search:
                     heapq.heappush(queue, (setbacks + 1, shown, next(serial), stack))
                 continue
             plan = plan_of(end.trail, self.budget)
-            repeated = visible(plan) in seen
-            if not repeated:
+            repeats = repeats + 1 if visible(plan) in seen else 0
+            if not repeats:
                 seen.add(visible(plan))
                 self.store.go_to(end.version)
                 yield plan
                 give_up = self.budget.left - PATIENCE
+            setbacks += repeats > _FREE_REPEATS
             for choice in stack:
-                heapq.heappush(queue, (setbacks + repeated, choice.node.shown, next(serial), [choice]))
+                heapq.heappush(queue, (setbacks, choice.node.shown, next(serial), [choice]))
 
     def bind(self, tasks: TaskList, bindings: Bindings, parent: Job | None, rest: Agenda = None) -> Agenda:
         """The tasks as jobs, in front of `rest`."""
@@ -122,6 +125,7 @@ class Search:
         for job, rest, place in ready(node.agenda, node.place, self.budget):
             self.latest = job
             self.budget.spend(TASK_STEPS)
+            self.budget.check_depth(job.depth)
             stuck = True
             for way in self.domain.ways.get(job.task[0], ()):
                 entered = self.prover.enter(way, job.task)

@@ -1,0 +1,38 @@
+import pytest
+
+from animatricks.errors import Source
+from animatricks.planning import State, format_action, load_mind, parse_fact
+from animatricks.planning.reader import read_forms
+
+
+class Workshop:
+    """Writes small domains to files, and plans with facts and tasks given as text."""
+
+    def __init__(self, folder):
+        self.folder = folder
+
+    def file(self, name, text):
+        path = self.folder / name
+        path.write_text(text, encoding="utf-8")
+        return path
+
+    def shop(self, body, name="d.shop"):
+        return self.file(name, f"(defdomain d ({body}))")
+
+    def mind(self, body, **options):
+        return load_mind([[self.shop(body)]], **options)
+
+    def facts(self, text):
+        return [parse_fact(str(form), Source("test")) for form in read_forms(text, Source("test"))]
+
+    def state(self, text):
+        return State(self.facts(text))
+
+    def plans(self, mind, facts, tasks, limit=1):
+        plans = mind.plans(self.state(facts), self.facts(tasks), limit)
+        return [" ".join(map(format_action, plan.actions)) for plan in plans]
+
+
+@pytest.fixture
+def shop(tmp_path):
+    return Workshop(tmp_path)
