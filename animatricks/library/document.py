@@ -7,11 +7,12 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, field
+from itertools import pairwise
 from pathlib import Path
 
 import yaml
 
-from animatricks.errors import InputError, Source
+from animatricks.errors import InputError, Source, warn
 from animatricks.files import read_text
 
 Key = str | int
@@ -86,6 +87,8 @@ def _syntax_error(error: yaml.MarkedYAMLError, text: str, path: Path) -> InputEr
         remedy = QUOTE_COLOURS
     elif re.match(r" *\t", line):
         remedy = "Indent with spaces, not with a mixture of spaces and tabs."
+    elif line.startswith("```"):
+        remedy = "Delete the ``` lines: they are Markdown."
     elif "alias" in problem:
         remedy = "Put text that starts with * in quotes."
     elif "simple key" in context:
@@ -118,8 +121,18 @@ class _Builder:
             self.text_lines[keys] = node.start_mark.line + (2 if node.style in ("|", ">") else 1)
             return None if _is_null(node) else node.value
         if isinstance(node, yaml.SequenceNode):
+            self._check_commas(node)
             return [self._child(item, item, (*keys, index)) for index, item in enumerate(node.value)]
         return {name: self._child(key, value, (*keys, name)) for name, (key, value) in self._pairs(node).items()}
+
+    def _check_commas(self, node: yaml.SequenceNode) -> None:
+        """`[1,5, 2]` is a list of three to YAML, and was probably typed as 1.5 and 2."""
+        if not node.flow_style or len(node.value) != 3:
+            return
+        touching = [(a, b) for a, b in pairwise(node.value) if a.end_mark.index + 1 == b.start_mark.index]
+        if len(touching) == 1 and re.fullmatch(r"-?\d+,\d+", said := ",".join(str(x.value) for x in touching[0])):
+            remedy = f"Write {said.replace(',', '.')} for one number, or {said.replace(',', ', ')} for two."
+            warn(f"'{said}' is read as two numbers, not as one with a decimal comma. {remedy}", self.source(node))
 
     def _child(self, key: yaml.Node, value: yaml.Node, keys: tuple[Key, ...]) -> object:
         self.lines[keys] = key.start_mark.line + 1

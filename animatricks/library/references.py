@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 from animatricks.errors import InputError, unknown_name
@@ -32,11 +33,8 @@ def check_references(library: Library, sections: Sections) -> None:
     for phrase in (*library.verbs, *library.events):
         check_slot_types(phrase, [*library.objects, *library.creatures])
     for clip, written, keys in _clip_references(sections):
-        if (
-            clip
-            and clip not in sections["clips"]
-            and not written.source.file.startswith(str(library.folders[0] / "catalogue"))
-        ):
+        in_stock = Path(written.source.file).is_relative_to(library.folders[0] / "catalogue")
+        if clip and clip not in sections["clips"] and not in_stock:
             raise unknown_name("clip", clip, library.clip_names, written.source_of(*keys))
     for name in library.clips:
         _chain(name, sections["clips"], "base", "base")

@@ -6,7 +6,8 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Field, PlainValidator, field_validator, model_validator
 
-from animatricks.library.schema import FORMAT, Entry, Refusal
+from animatricks.errors import suggest
+from animatricks.library.schema import FORMAT, Entry, Refusal, describe
 from animatricks.library.values import (
     COLOUR,
     ONE_OR_MANY,
@@ -22,6 +23,7 @@ from animatricks.library.values import (
     numbers,
 )
 from animatricks.maths import Vec3
+from animatricks.rigging.figure.look import HAIR_STYLES, SLEEVES
 
 _PROSE = (
     "directives in prose are not supported yet",
@@ -57,6 +59,15 @@ def _directive(value: object) -> str | InlineA2A:
     return value
 
 
+def _one_of(noun: str, choices: tuple[str, ...]) -> BeforeValidator:
+    def chosen(value: object) -> str:
+        if str(value).lower() not in choices:
+            raise Refusal(f"unknown {noun} {describe(value)}", suggest(str(value), choices))
+        return str(value).lower()
+
+    return BeforeValidator(chosen)
+
+
 def _no_model(value: object) -> None:
     if value is not None:
         raise Refusal("a model for an object is not supported yet", "Build the shape from parts, in a library.")
@@ -73,7 +84,7 @@ OptionalColour = Annotated[str | None, COLOUR]
 Directives = Annotated[
     tuple[Annotated[str | InlineA2A, PlainValidator(_directive)], ...], BeforeValidator(_directive_list)
 ]
-Hand = Annotated[Literal["left", "right"], BeforeValidator(lambda x: x.lower() if isinstance(x, str) else x)]
+Hand = Annotated[Literal["left", "right"], _one_of("hand", ("left", "right"))]
 
 
 class ObjectEntry(Entry):
@@ -100,9 +111,9 @@ class Look(Entry):
     top: OptionalColour = None
     trousers: OptionalColour = None
     shoes: OptionalColour = None
-    hair_style: str | None = None
+    hair_style: Annotated[str, _one_of("hair style", HAIR_STYLES)] | None = None
     build: Annotated[float, Field(ge=0, le=1)] | None = None
-    sleeves: str | None = None
+    sleeves: Annotated[str, _one_of("sleeve length", SLEEVES)] | None = None
 
 
 class CharacterEntry(Entry):
