@@ -1,0 +1,77 @@
+"""Moves a model's own nodes so that its mapped joints take given turns and places."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from animatricks.maths import Array, quat, vec
+from animatricks.model.skeleton import Curves, Skeleton, matrices
+from animatricks.rigging.hierarchy import carriers, parent_role, rest_matrices, rotations_of
+
+
+def drive(skeleton: Skeleton, roles: dict[str, int], turns: dict[int, Array], places: dict[str, Array]) -> Curves:
+    """Local curves that turn nodes from the skeleton's pose by `turns` (4, T), by node, in the model's space.
+
+    Any other node goes with its parent. `places` (3, T) are used only for joints that turning cannot bring there:
+    the hips, a joint that hangs from another than its role's parent, and one below an uneven scale.
+    """
+    rest = rest_matrices(skeleton)
+    frames = rotations_of(rest)
+    curves = Curves()
+    turned: dict[int, Array] = {}
+    for node, parent in enumerate(skeleton.parents):
+        if node in turns:
+            change = quat.multiply(quat.inverse(turned[parent]), turns[node]) if parent in turned else turns[node]
+            if parent >= 0:
+                change = np.concatenate([quat.rotate(quat.inverse(frames[:, parent]), change[:3]), change[3:]])
+            curves.rotations[node] = quat.multiply(change, skeleton.rotations[:, node])
+            turned[node] = turns[node]
+        elif parent in turned:
+            turned[node] = turned[parent]
+
+    moving: dict[int, Array] = {-1: np.eye(4)[None]}
+
+    def world(node: int) -> Array:
+        if node not in moving:
+            moving[node] = world(skeleton.parents[node]) @ matrices(
+                curves.translations.get(node, skeleton.translations[:, node, None]),
+                curves.rotations.get(node, skeleton.rotations[:, node, None]),
+                skeleton.scales[:, node, None],
+            )
+        return moving[node]
+
+    for role in sorted(_loose_roles(skeleton, roles, rest), key=roles.__getitem__):
+        above = world(skeleton.parents[roles[role]])
+        offset = places[role].T - above[:, :3, 3]
+        curves.translations[roles[role]] = (np.linalg.inv(above[:, :3, :3]) @ offset[..., None])[..., 0].T
+    return curves
+
+
+def reposed(skeleton: Skeleton, roles: dict[str, int], turns: dict[str, Array], places: dict[str, Array]) -> Skeleton:
+    """The skeleton at rest in another pose, given one turn (4,) and place (3,) a role."""
+    curves = drive(
+        skeleton,
+        roles,
+        {node: turns[role][:, None] for role, node in roles.items()},
+        {role: place[:, None] for role, place in places.items()},
+    )
+    translations, rotations = skeleton.translations.astype(float), skeleton.rotations.astype(float)
+    for node, value in curves.translations.items():
+        translations[:, node] = value[:, 0]
+    for node, value in curves.rotations.items():
+        rotations[:, node] = vec.unit(value[:, 0])
+    return replace(skeleton, translations=translations, rotations=rotations)
+
+
+def _loose_roles(skeleton: Skeleton, roles: dict[str, int], rest: Array) -> list[str]:
+    carried_by = carriers(skeleton, roles)
+    stretch = np.linalg.svd(rest[:, :3, :3], compute_uv=False)
+    uneven = stretch[:, 0] - stretch[:, 2] > 5e-5 * stretch[:, 0]
+    above = {role: skeleton.parents[node] for role, node in roles.items()}
+    return [
+        role
+        for role, parent in above.items()
+        if role == "hips" or parent < 0 or uneven[parent] or carried_by[parent] != parent_role(role, roles)
+    ]

@@ -1,0 +1,72 @@
+"""Questions about a skeleton's tree and its rest pose."""
+
+from __future__ import annotations
+
+from collections.abc import Container
+
+import numpy as np
+
+from animatricks.maths import Array, quat, vec
+from animatricks.model.body import BIPED
+from animatricks.model.skeleton import Skeleton, matrices
+
+
+def ancestors(skeleton: Skeleton, node: int) -> list[int]:
+    """Nearest first, without the node itself."""
+    found = []
+    while (node := skeleton.parents[node]) >= 0:
+        found.append(node)
+    return found
+
+
+def descendants(skeleton: Skeleton, node: int) -> list[int]:
+    """Parents first, without the node itself."""
+    found = {node}
+    for other in range(node + 1, len(skeleton.parents)):
+        if skeleton.parents[other] in found:
+            found.add(other)
+    return sorted(found - {node})
+
+
+def children(skeleton: Skeleton, node: int) -> list[int]:
+    return [other for other, parent in enumerate(skeleton.parents) if parent == node]
+
+
+def common_ancestor(skeleton: Skeleton, *nodes: int) -> int:
+    """The lowest node that is, or is above, each of them; -1 when there is none."""
+    return max(set.intersection(*({node, *ancestors(skeleton, node)} for node in nodes)), default=-1)
+
+
+def carriers(skeleton: Skeleton, roles: dict[str, int]) -> list[str | None]:
+    """For each node, the role of the nearest mapped joint at or above it."""
+    role_of = {node: role for role, node in roles.items()}
+    found: list[str | None] = []
+    for node, parent in enumerate(skeleton.parents):
+        found.append(role_of.get(node, found[parent] if parent >= 0 else None))
+    return found
+
+
+def parent_role(role: str, present: Container[str]) -> str | None:
+    """The nearest role above this one that is present."""
+    parent = BIPED.parents[role]
+    while parent is not None and parent not in present:
+        parent = BIPED.parents[parent]
+    return parent
+
+
+def rest_matrices(skeleton: Skeleton) -> Array:
+    """Each node's transform in the model's space, (nodes, 4, 4)."""
+    world = matrices(skeleton.translations, skeleton.rotations.astype(float), skeleton.scales)
+    for node, parent in enumerate(skeleton.parents):
+        if parent >= 0:
+            world[node] = world[parent] @ world[node]
+    return world
+
+
+def rotations_of(transforms: Array) -> Array:
+    """The rotations (4, N) in matrices (N, 4, 4). A mirroring counts as a negative scale on all three axes."""
+    linear = transforms[:, :3, :3]
+    columns = (linear * np.where(np.linalg.det(linear) < 0, -1, 1)[:, None, None]).transpose(2, 1, 0)
+    x = vec.unit(columns[0])
+    y = vec.unit(vec.reject(columns[1], x))
+    return quat.from_axes(x, y, vec.cross(x, y))

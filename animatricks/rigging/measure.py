@@ -1,0 +1,151 @@
+"""A model becomes a Body: mapped, stood in the T-pose, sized and measured on its own skin.
+
+The marks, in body space. Those with a side come as `left…` and `right…`:
+
+    Heel        the rearmost point where the sole meets the floor, at y = 0
+    ToeTip      below the foremost point of the foot, at y = 0
+    Palm        on the underside of the hand, 70% of the way from the wrist to the middle knuckle
+    Fingertip   the end of the middle finger
+    Ear         on the side of the head
+    Hip         the outermost skin of pelvis and upper thigh
+    Thigh       on the front of the thigh, half way down
+    eyes        midway between the eyes
+    mouth       on the face
+    crown       the top of the head
+    belly       the foremost skin between hips and chest
+    chestFront  the foremost skin of the chest
+    back        the rearmost skin from hips to chest
+    seat        below the hip joints by as much as they are above a seat, with the thighs raised 85°
+
+A model with no mesh is measured as if it had an ordinary girth.
+"""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from animatricks.errors import InputError, Source
+from animatricks.maths import Array, quat, vec
+from animatricks.model.body import BIPED, SIDES, Body
+from animatricks.model.mesh import Model
+from animatricks.model.skeleton import Skeleton
+from animatricks.rigging.drive import reposed
+from animatricks.rigging.hierarchy import rest_matrices
+from animatricks.rigging.marks import complete_joints, feet, find_marks, find_soles, seat_depth
+from animatricks.rigging.roles import find_roles
+from animatricks.rigging.surface import Surface, skin_surface, stand_in_surface
+from animatricks.rigging.t_pose import ByRole, bone_tips, check_limbs, standing_rotation, t_pose_turns, turned_places
+
+_PLAUSIBLE_METRES = (0.3, 5.0)
+_UNITS = (0.01, 0.0254, 0.001, 0.1, 0.3048, 100.0, 10.0)  # cm, inches, mm, dm, feet, and a scale applied twice
+_HUMAN_METRES = (0.9, 2.3)
+_USUAL_METRES = 1.7
+_SEATED_THIGH = math.radians(85)
+_LEAST_SOLE_TILT = math.radians(7)  # less is the curve of a sole
+_ORIGIN = np.zeros(3)
+
+
+def measure_body(model: Model, height: float | None = None, source: Source | None = None) -> Body:
+    """`height` is the whole standing height in metres; by default the model keeps its size."""
+    if height is not None and not 0 < height < math.inf:
+        raise InputError(f"a height of {height:g} m is not possible", "Give a height above 0, in metres.", source)
+    roles = find_roles(model.skeleton, source)
+    world = rest_matrices(model.skeleton)
+    rest = {role: world[node, :3, 3] for role, node in roles.items()}
+    check_limbs(rest, source)
+    rotation = standing_rotation(rest)
+    rest = _rotated(rotation, rest)
+    turns = t_pose_turns(rest, _rotated(rotation, bone_tips(model.skeleton, roles, world)))
+
+    t_pose, at, surface = _pose(model, roles, rotation, rest, turns)
+    if levelled := _level_feet(surface, turns):
+        turns |= levelled
+        t_pose, at, surface = _pose(model, roles, rotation, rest, turns)
+
+    floor, top = _floor_and_top(surface)
+    scale = (height or _height_in_metres(top - floor)) / (top - floor)
+    ankles = (at["leftFoot"] + at["rightFoot"]) / 2
+    shift = -scale * np.array([ankles[0], floor, ankles[2]])
+    surface = surface.moved(scale, np.array(quat.IDENTITY), shift)
+    joints = complete_joints(surface, {role: scale * place + shift for role, place in at.items()})
+
+    seat = (joints["leftUpperLeg"] + joints["rightUpperLeg"]) / 2 * (0, 1, 1)
+    seat[1] -= scale * _seat_depth(model, roles, rotation, rest, turns)
+    return Body(
+        model=model,
+        plan=BIPED,
+        roles=roles,
+        joints={role: vec.as_tuple(place) for role, place in joints.items()},
+        marks={name: vec.as_tuple(place) for name, place in (find_marks(surface, joints) | {"seat": seat}).items()},
+        soles=find_soles(surface, joints, roles),
+        height=scale * (top - floor),
+        t_pose=t_pose,
+        to_body_scale=scale,
+        to_body_rotation=quat.as_tuple(rotation),
+        to_body_shift=vec.as_tuple(shift),
+    )
+
+
+def _rotated(rotation: Array, places: ByRole) -> ByRole:
+    matrix = quat.to_matrix(rotation)
+    return {role: matrix @ place for role, place in places.items()}
+
+
+def _pose(
+    model: Model, roles: dict[str, int], rotation: Array, rest: ByRole, turns: ByRole
+) -> tuple[Skeleton, ByRole, Surface]:
+    """The skeleton after the turns. They, the joints and the skin are in the model's units, stood up by `rotation`."""
+    back = quat.inverse(rotation)
+    at = turned_places(rest, turns)
+    in_model = quat.multiply(back, np.stack(list(turns.values()), 1), rotation)
+    skeleton = reposed(model.skeleton, roles, dict(zip(turns, in_model.T)), _rotated(back, at))
+    if model.meshes:
+        surface = skin_surface(model, skeleton, roles).moved(1.0, rotation, _ORIGIN)
+        if surface.part(["leftLowerLeg", *feet("left")]).owned.size:
+            return skeleton, at, surface
+    return skeleton, at, stand_in_surface(at)
+
+
+def _level_feet(surface: Surface, turns: ByRole) -> ByRole:
+    """New turns for feet whose soles are tilted. A foot lies flat where its middle is lowest, as a dropped shoe does."""
+    pitch, roll = np.radians(np.mgrid[-60:61:1.0, -20:21:4.0].reshape(2, -1))
+    downs = quat.rotate(quat.from_euler([pitch, roll], "XZ"), (0.0, -1.0, 0.0))
+    levelled = {}
+    for side in SIDES:
+        points = surface.part(feet(side)).owned
+        if points.shape[1] < 4:
+            continue
+        points = points[:, :: 1 + points.shape[1] // 600]
+        points = points - (points.min(1) + points.max(1))[:, None] / 2
+        heights = (downs.T @ points).max(1)
+        best = heights.argmin()
+        settled = abs(pitch[best]) < pitch.max() and abs(roll[best]) < roll.max()
+        if settled and math.acos(min(-downs[1, best], 1)) > _LEAST_SOLE_TILT:
+            flatten = quat.inverse(quat.from_euler([pitch[best], roll[best]], "XZ"))
+            levelled |= {role: quat.multiply(flatten, turns[role]) for role in feet(side) if role in turns}
+    return levelled
+
+
+def _floor_and_top(surface: Surface) -> tuple[float, float]:
+    legs = surface.part(["leftLowerLeg", "rightLowerLeg", *feet("left"), *feet("right")])
+    return float(legs.owned[1].min()), float(surface.owned[1].max())
+
+
+def _height_in_metres(height: float) -> float:
+    if _PLAUSIBLE_METRES[0] <= height <= _PLAUSIBLE_METRES[1]:
+        return height
+    return next((height * u for u in _UNITS if _HUMAN_METRES[0] <= height * u <= _HUMAN_METRES[1]), _USUAL_METRES)
+
+
+def _seat_depth(model: Model, roles: dict[str, int], rotation: Array, rest: ByRole, turns: ByRole) -> float:
+    """In the model's units."""
+    at = turned_places(rest, turns)
+    thigh = float(vec.length(at["leftUpperLeg"] - at["leftLowerLeg"]))
+    if not model.meshes:
+        return 0.2 * thigh
+    lift = quat.about(vec.X, -_SEATED_THIGH)
+    raised = {f"{side}UpperLeg": quat.multiply(lift, turns[f"{side}UpperLeg"]) for side in SIDES}
+    _, at, seated = _pose(model, roles, rotation, rest, turns | raised)
+    return seat_depth(seated, (at["leftUpperLeg"] + at["rightUpperLeg"]) / 2, thigh)

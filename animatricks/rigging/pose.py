@@ -1,0 +1,72 @@
+"""From the normalised rig back to a model's own joints."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from animatricks.maths import Array, quat, vec
+from animatricks.model.body import SIDES, Body, RigPose
+from animatricks.model.skeleton import Curves
+from animatricks.rigging.drive import drive
+from animatricks.rigging.hierarchy import ancestors, carriers, rest_matrices
+from animatricks.rigging.names import read_labels
+
+_LIMB_BONES = {"UpperArm": "LowerArm", "LowerArm": "Hand", "UpperLeg": "LowerLeg", "LowerLeg": "Foot"}
+
+
+def pose_model(body: Body, pose: RigPose) -> tuple[Array, Array, float, Curves]:
+    """An entity's position (3, T), rotation (4, T), scale and curves, which put the body's model in the pose."""
+    heading = pose.heading.astype(float)
+    rotation = quat.multiply(quat.about(vec.Y, heading), body.to_body_rotation)
+    position = pose.root + vec.turn(body.to_body_shift, heading)
+    to_model = quat.inverse(rotation)
+
+    turns = {
+        node: quat.multiply(to_model, pose.rotations[role], body.to_body_rotation) for role, node in body.roles.items()
+    }
+    places = {role: quat.rotate(to_model, pose.positions[role] - position) / body.to_body_scale for role in body.roles}
+    driven = drive(body.t_pose, body.roles, turns | _twist_turns(body, turns), places)
+
+    names = sorted({name for mesh in body.model.meshes for name in mesh.morphs})
+    weights = {name.casefold(): values for name, values in pose.morphs.items()}
+    curves = Curves(
+        translations={node: np.ascontiguousarray(v, np.float32) for node, v in driven.translations.items()},
+        rotations={node: _keys(values) for node, values in driven.rotations.items()},
+        morphs={name: pose.morphs.get(name, weights[name.casefold()]) for name in names if name.casefold() in weights},
+    )
+    return position.astype(np.float32), _keys(rotation), body.to_body_scale, curves
+
+
+def _keys(rotations: Array) -> Array:
+    return quat.unroll(vec.unit(rotations)).astype(np.float32)
+
+
+def _twist_turns(body: Body, turns: dict[int, Array]) -> dict[int, Array]:
+    """Turns for the twist joints, which spread a wrist's or a shoulder's twist along the bone."""
+    skeleton, roles = body.t_pose, body.roles
+    labels, carried_by = read_labels(skeleton.names), carriers(skeleton, roles)
+    at = rest_matrices(skeleton)[:, :3, 3]
+    shared: dict[int, Array] = {}
+    for role, end_role in ((side + a, side + b) for side in SIDES for a, b in _LIMB_BONES.items()):
+        start, end = roles[role], roles[end_role]
+        bone, in_line = at[end] - at[start], ancestors(skeleton, end)
+        lower = "Lower" in role
+        # An upper bone has already twisted at its root, so only joints beside the chain can take some of that back.
+        helpers = [
+            node
+            for node, carrier in enumerate(carried_by)
+            if carrier == role and node != start and (lower if node in in_line else labels[node].twist)
+        ]
+        if not helpers:
+            continue
+        inner, outer = (start, end) if lower else (roles[carried_by[skeleton.parents[start]] or "hips"], start)
+        twist = np.unwrap(quat.twist_angle(quat.multiply(quat.inverse(turns[inner]), turns[outer]), vec.unit(bone)))
+        done = {start: (turns[start], 0.0)}
+        for node in helpers:
+            share = float(np.clip(vec.dot(at[node] - at[start], bone) / vec.dot(bone, bone), 0, 1)) - (not lower)
+            turn, taken = next(done[above] for above in ancestors(skeleton, node) if above in done)
+            # About the line to the next joint, which therefore stays where it is.
+            axis = at[end] - at[node] if node in in_line and share < 0.999 else bone
+            shared[node] = quat.multiply(turn, quat.about(vec.unit(axis), (share - taken) * twist))
+            done[node] = shared[node], share
+    return shared
