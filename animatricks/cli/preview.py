@@ -1,0 +1,81 @@
+"""`animatricks preview`: a contact sheet or a GIF of a scene or a baked shot."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+
+import click
+
+from animatricks.cli.options import scene_options
+
+
+def _seconds(context: click.Context, parameter: click.Parameter, text: str | None) -> float | None:
+    if text is None:
+        return None
+    try:
+        return float(text.strip().removesuffix("s"))
+    except ValueError:
+        raise click.BadParameter(f"'{text}' is not a time. Give seconds, such as 2.5 or 2.5s.") from None
+
+
+def _size(context: click.Context, parameter: click.Parameter, text: str | None) -> tuple[int, int] | None:
+    if text is None:
+        return None
+    if not (match := re.fullmatch(r"\s*(\d+)\s*[xX×]\s*(\d+)\s*", text)):
+        raise click.BadParameter(f"'{text}' is not a size. Give pixels across and down, such as 640x360.")
+    return int(match[1]), int(match[2])
+
+
+@click.command("preview")
+@click.argument("source", metavar="SCENE|FILE.glb", type=click.Path(path_type=Path))
+@click.option("-o", "--output", required=True, type=click.Path(path_type=Path), help="The .png or .gif to write.")
+@click.option(
+    "--camera",
+    "cameras",
+    multiple=True,
+    metavar="CAMERA",
+    help="three-quarter (default), front, side, back, top, or AZIMUTH,ELEVATION in degrees. May be repeated.",
+)
+@click.option("--character", metavar="NAME", help="Follow this character; cameras are relative to the way it faces.")
+@click.option("--focus", metavar="ROLE", help="A close-up of a joint, such as rightHand, head or leftFoot.")
+@click.option("--from", "start", metavar="T", callback=_seconds, help="Start at this time, in seconds.")
+@click.option("--to", "end", metavar="T", callback=_seconds, help="End at this time, in seconds.")
+@click.option("--frames", type=int, metavar="N", help="How many instants to draw.")
+@click.option("--columns", type=int, metavar="N", help="Tiles in a row.")
+@click.option("--size", metavar="WxH", callback=_size, help="Pixels of one tile, such as 640x360.")
+@scene_options
+def command(
+    *,
+    source: Path,
+    output: Path,
+    cameras: tuple[str, ...],
+    character: str | None,
+    focus: str | None,
+    start: float | None,
+    end: float | None,
+    frames: int | None,
+    columns: int | None,
+    size: tuple[int, int] | None,
+    seed: int | None,
+    take: int,
+    fps: float | None,
+    allow_python: bool,
+) -> None:
+    """Draw a scene or a baked shot as a contact sheet (.png) or a film (.gif)."""
+    from rich.console import Console
+    from rich.progress import Progress
+
+    from animatricks.pipeline import open_shot
+    from animatricks.review import PreviewOptions, check_request, write_preview
+
+    options = PreviewOptions(
+        cameras or PreviewOptions.cameras, character, focus, start or 0.0, end, frames, columns, size
+    )
+    check_request(options, output)
+    shot = open_shot(source, seed=seed, take=take, fps=fps, allow_python=allow_python)
+    console = Console(stderr=True)
+    with Progress(console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal) as bar:
+        task = bar.add_task("Drawing", total=None)
+        write_preview(shot, output, options, lambda done, total: bar.update(task, completed=done, total=total))
+    click.echo(f"wrote {output}")

@@ -1,0 +1,70 @@
+"""GIFs that keep time, and whose colours do not flicker."""
+
+from __future__ import annotations
+
+import io
+import math
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from PIL import Image
+
+from animatricks.maths import Array
+
+_RATE = 15  # pictures a second
+_MOST_PICTURES = 600  # roughly: a longer shot gets a lower rate
+_SHORTEST = 0.02  # seconds: browsers slow down a picture that is shown for less
+_COLOURS = 255  # one is left over to mark pixels that do not change
+_PALETTE_PIXELS = 400_000
+
+
+def gif_frames(span: range, fps: float, count: int | None) -> tuple[list[int], list[int]]:
+    """The frames to draw, and the milliseconds for which each is shown."""
+    step = len(span) / count if count else max(round(fps / _RATE), round(len(span) / _MOST_PICTURES))
+    step = max(step, math.ceil(_SHORTEST * fps))
+    offsets = (np.arange(math.ceil(len(span) / step - 1e-9)) * step).astype(int)
+    # A GIF counts in hundredths. Rounding the times, not their differences, keeps errors from adding up.
+    hundredths = np.diff(np.floor(np.r_[offsets, len(span)] * 100 / fps + 0.500001)).clip(_SHORTEST * 100)
+    return (span[0] + offsets).tolist(), (10 * hundredths).astype(int).tolist()
+
+
+def encode_gif(pictures: Iterable[Image.Image], durations: list[int], samples: Sequence[Image.Image]) -> bytes:
+    """Every picture gets the one palette that suits the samples."""
+    palette = _Palette(samples)
+    first, *rest = (palette.apply(picture) for picture in pictures)
+    buffer = io.BytesIO()
+    timing = durations if rest else durations[0]
+    first.save(buffer, "GIF", save_all=True, append_images=rest, duration=timing, loop=0, palette=palette.colours)
+    return buffer.getvalue()
+
+
+class _Palette:
+    """Pillow's own look-up drops two bits of each channel, which would draw bands across the floor."""
+
+    def __init__(self, samples: Sequence[Image.Image]) -> None:
+        pixels = np.concatenate([np.asarray(sample).reshape(-1, 3) for sample in samples])
+        colours, counts = np.unique(_codes(pixels[:: len(pixels) // _PALETTE_PIXELS + 1]), return_counts=True)
+        # The root keeps a wide floor from taking the entries that a small face needs.
+        weighted = _channels(colours.repeat(np.sqrt(counts).astype(int))).astype(np.uint8)
+        reduced = Image.fromarray(weighted[None]).quantize(_COLOURS, Image.Quantize.MAXCOVERAGE, kmeans=2)
+        self._entries = np.unique(np.reshape(reduced.getpalette() or [], (-1, 3)), axis=0).astype(np.float32)
+        self.colours = self._entries.astype(np.uint8).tobytes()
+        self._nearest = np.full(1 << 24, _COLOURS, np.uint8)  # filled as colours turn up
+
+    def apply(self, picture: Image.Image) -> Image.Image:
+        codes = _codes(np.asarray(picture))
+        new = np.unique(codes[self._nearest[codes] == _COLOURS])
+        self._nearest[new] = ((self._entries**2).sum(1) - 2 * _channels(new) @ self._entries.T).argmin(1)
+        indexed = Image.fromarray(self._nearest[codes])
+        indexed.putpalette(self.colours)
+        return indexed
+
+
+def _codes(pixels: Array) -> Array:
+    """RGB bytes (..., 3) as one number each."""
+    wide = pixels.astype(np.int32)
+    return np.asarray(wide[..., 0] << 16 | wide[..., 1] << 8 | wide[..., 2])
+
+
+def _channels(codes: Array) -> Array:
+    return np.asarray(codes[:, None] >> np.array([16, 8, 0]) & 255, np.float32)
