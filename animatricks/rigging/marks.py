@@ -59,7 +59,7 @@ def _face_joints(surface: Surface, at: ByRole) -> ByRole:
     points = skull.owned if skull.owned.size else head[:, None]
     top = points[_Y].max()
     front = points[:, points[_Z] >= points[_Z].mean()]
-    chin = max(front[_Y].min(), head[_Y] - 0.5 * (top - head[_Y]))
+    chin = min(max(front[_Y].min(), head[_Y] - 0.5 * (top - head[_Y])), head[_Y])
     size = top - chin
     face = skull.outermost(np.array([head[_X], chin + 0.52 * size, head[_Z]]), _Z, 1)
     eyes = {f"{side}Eye": face + size * np.array([0.135 * SIGN[side], 0, -0.1]) for side in SIDES}

@@ -109,10 +109,10 @@ def _pose(
 
 
 def _level_feet(surface: Surface, turns: ByRole) -> ByRole:
-    """New turns for feet whose soles are tilted. A foot lies flat where its middle is lowest, as a dropped shoe does."""
+    """New turns for feet whose soles are tilted. Like a dropped shoe, a foot lies flat when its middle is lowest."""
     pitch, roll = np.radians(np.mgrid[-60:61:1.0, -20:21:4.0].reshape(2, -1))
     downs = quat.rotate(quat.from_euler([pitch, roll], "XZ"), (0.0, -1.0, 0.0))
-    levelled = {}
+    levelled: ByRole = {}
     for side in SIDES:
         points = surface.part(feet(side)).owned
         if points.shape[1] < 4:

@@ -44,6 +44,10 @@ def _sides_are_swapped(skeleton: Skeleton, places: Array, roles: dict[str, int])
     return all(points_back(side) for side in SIDES)
 
 
+def _one(part: str, nodes: list[int]) -> dict[str, int]:
+    return {part: nodes[0]} if nodes else {}
+
+
 class _NameMapper:
     """Finds as many roles as the names allow."""
 
@@ -71,7 +75,7 @@ class _NameMapper:
         return list(dict.fromkeys(ranked))
 
     def _first(self, part: str, side: str, among: Iterable[int]) -> dict[str, int]:
-        return {part: node for node in self._named(part, side, among)[:1]}
+        return _one(part, self._named(part, side, among))
 
     def _distance(self, node: int, other: int) -> float:
         return float(vec.length(self.places[:, node] - self.places[:, other]))
@@ -98,7 +102,7 @@ class _NameMapper:
             return leg
         toes = self._named("Toes", side, descendants(self.skeleton, feet[0]))
         single = [toe for toe in toes if self.skeleton.parents[toe] == feet[0] or len(toes) < 5]  # not one toe of five
-        return leg | {"Foot": feet[0]} | {"Toes": toe for toe in single[:1]}
+        return leg | {"Foot": feet[0]} | _one("Toes", single)
 
     def _arm(self, side: str) -> dict[str, int]:
         arm = self._limb(side, "UpperArm", "LowerArm")
@@ -162,8 +166,7 @@ class _NameMapper:
         head = self._head(fork)
         if head is None:
             hips = self._first("hips", "", self.nodes)
-            line = [fork, *ancestors(self.skeleton, fork)][::-1] if fork >= 0 else []
-            return hips | {"spine": node for node in line[-1:] if node not in hips.values()}
+            return hips | _one("spine", [fork] if fork > hips.get("hips", -1) else [])
         line = ancestors(self.skeleton, head)[::-1]
         if not line:
             return {"head": head} | self._first("hips", "", self.nodes)
@@ -205,4 +208,4 @@ class _NameMapper:
         if len(back) > 3:
             lopsided = [abs(self._distance(back[0], node) - self._distance(node, back[-1])) for node in back[1:-1]]
             back = [back[0], back[1 + int(np.argmin(lopsided))], back[-1]]
-        return dict(zip(("spine", "chest", "upperChest"), back)) | {"neck": node for node in neck[:1]}
+        return dict(zip(("spine", "chest", "upperChest"), back)) | _one("neck", neck)

@@ -1,0 +1,141 @@
+"""The pose in a clip that stands for the T-pose, and which way is up."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from animatricks.errors import Source
+from animatricks.maths import Array, quat, vec
+from animatricks.model.body import SIDES
+from animatricks.model.clip import Clip
+from animatricks.model.skeleton import Skeleton
+from animatricks.rigging.hierarchy import rest_matrices, rotations_of
+from animatricks.rigging.t_pose import (
+    ByRole,
+    bone_tips,
+    check_limbs,
+    snap,
+    standing_rotation,
+    t_pose_turns,
+    turned_places,
+)
+
+_CALIBRATION_JUMP = math.radians(25)  # of some limb, between the first two frames
+_CALIBRATION_STEP = 0.1  # seconds; keys further apart than this are poses, not frames of a capture
+_TALLEST_SHARE = 0.2
+
+
+@dataclass(frozen=True, eq=False)
+class Reference:
+    rotations: ByRole  # (4,) each joint's own axes in the T-pose, facing +Z with Y up
+    joints: ByRole  # (3,) in that T-pose, in the file's units
+    to_y_up: Array  # (4,) turns the file's space so that Y is up
+    first_frame: int  # 1 when the take starts with a calibration frame
+    stage: Array | None  # (3,) midway between the resting ankles, if the rig was animated where it stands on y = 0
+
+    @property
+    def leg(self) -> float:
+        return _leg(self.joints)
+
+
+def _leg(at: ByRole) -> float:
+    return float(vec.length(at["leftUpperLeg"] - at["leftLowerLeg"]) + vec.length(at["leftLowerLeg"] - at["leftFoot"]))
+
+
+def _ankles(at: ByRole) -> Array:
+    return np.asarray((at["leftFoot"] + at["rightFoot"]) / 2)
+
+
+def find_reference(clip: Clip, roles: dict[str, int], moving: ByRole, source: Source | None) -> Reference:
+    """`moving` holds each role's positions (3, T) in the file's space.
+
+    The reference is the calibration frame, or else the rest pose, or, where that is no stance (all bones along one
+    axis, say), the average of the frames in which the actor is tallest.
+    """
+    calibrated = _starts_with_calibration(clip.times, moving)
+    rest = _places(clip.skeleton, roles)
+    rests_standing = not calibrated and _is_stance(rest)
+    if rests_standing:
+        pose = clip.skeleton
+    else:
+        pose = _mean_pose(clip, roles["hips"], np.array([0]) if calibrated else _tallest_frames(moving))
+    at = _places(pose, roles)
+    check_limbs(at, source)
+    stand = standing_rotation(at, None if rests_standing or calibrated else vec.unit(at["head"] - _ankles(at)))
+
+    world = rest_matrices(pose)
+    tips = {role: quat.rotate(stand, tip) for role, tip in bone_tips(pose, roles, world).items()}
+    at = {role: quat.rotate(stand, place) for role, place in at.items()}
+    turns = t_pose_turns(at, tips)
+    frames = rotations_of(world)
+    on_floor = rests_standing and -0.02 < _ankles(at)[1] / _leg(at) < 0.4
+    return Reference(
+        rotations={role: quat.multiply(turns[role], stand, frames[:, node]) for role, node in roles.items()},
+        joints=turned_places(at, turns),
+        to_y_up=stand if on_floor else quat.between(_up(moving, stand, rests_standing or calibrated), np.array(vec.Y)),
+        first_frame=int(calibrated),
+        stage=_ankles(at) if on_floor else None,
+    )
+
+
+def _places(skeleton: Skeleton, roles: dict[str, int]) -> ByRole:
+    world = rest_matrices(skeleton)
+    return {role: world[node, :3, 3] for role, node in roles.items()}
+
+
+def _is_stance(at: ByRole) -> bool:
+    up, left = vec.unit(at["head"] - at["hips"]), vec.unit(at["leftUpperLeg"] - at["rightUpperLeg"])
+    stands = all(vec.dot(vec.unit(at[f"{side}UpperLeg"] - at[f"{side}Foot"]), up) > 0.6 for side in SIDES)
+    toes = [side for side in SIDES if f"{side}Toes" in at]
+    ahead = all(vec.dot(vec.unit(at[f"{side}Toes"] - at[f"{side}Foot"]), vec.cross(left, up)) > 0.2 for side in toes)
+    return bool(stands and ahead and vec.dot(vec.unit(at["leftLowerArm"] - at["rightLowerArm"]), left) > 0.7)
+
+
+def _starts_with_calibration(times: Array, moving: ByRole) -> bool:
+    """A T-pose, from which the take jumps to a second frame that it then leaves smoothly."""
+    if len(times) < 3 or times[1] > _CALIBRATION_STEP:
+        return False
+    at = {role: places[:, 0] for role, places in moving.items()}
+    left = vec.unit(at["leftUpperLeg"] - at["rightUpperLeg"])
+    spread = all(
+        abs(vec.dot(vec.unit(at[f"{side}Hand"] - at[f"{side}UpperArm"]), left)) > math.cos(math.radians(20))
+        for side in SIDES
+    )
+    bones = [(side + a, side + b) for side in SIDES for a, b in (("UpperArm", "Hand"), ("UpperLeg", "Foot"))]
+    limbs = vec.unit(np.stack([moving[end][:, :3] - moving[start][:, :3] for start, end in bones], 1))
+    jump, step = np.arccos(np.clip(vec.dot(limbs[..., 1:], limbs[..., :-1]), -1, 1)).max(0)
+    return bool(spread and _is_stance(at) and jump > _CALIBRATION_JUMP and jump > 3 * step)
+
+
+def _tallest_frames(moving: ByRole) -> Array:
+    tall = sum(vec.length(moving["head"] - moving[f"{side}Foot"]) for side in SIDES)
+    order = np.argsort(-np.asarray(tall), kind="stable")
+    return order[: 1 + int(_TALLEST_SHARE * len(order))]
+
+
+def _mean_pose(clip: Clip, hips: int, frames: Array) -> Skeleton:
+    """The hips and what is above them come from the first of the frames, as headings have no useful mean."""
+    translations, rotations = clip.skeleton.translations.astype(float), clip.skeleton.rotations.astype(float)
+    for node, values in clip.curves.translations.items():
+        translations[:, node] = values[:, frames[0]]
+    for node, values in clip.curves.rotations.items():
+        keys = values[:, frames if node > hips else frames[:1]]
+        rotations[:, node] = vec.unit((keys * np.sign(keys[:, 0] @ keys)).sum(1))
+    return replace(clip.skeleton, translations=translations, rotations=rotations)
+
+
+def _up(moving: ByRole, stand: Array, trust_pose: bool) -> Array:
+    """The reference pose's up, since the actor may be lying down, unless the floor clearly faces another way."""
+    rise = vec.unit(moving["head"] - _ankles(moving)).mean(1)
+    acted, posed = snap(rise, 90), snap(quat.rotate(quat.inverse(stand), vec.Y), 90)
+    if not trust_pose:
+        return acted
+    leg = _leg({role: places[:, 0] for role, places in moving.items()})
+
+    def off_floor(up: Array) -> float:
+        return float(np.median(np.abs(np.min([up @ places for places in moving.values()], 0)))) / leg
+
+    return acted if acted @ rise > 0.9 and off_floor(acted) < min(0.2, off_floor(posed)) else posed

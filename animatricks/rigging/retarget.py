@@ -1,0 +1,85 @@
+"""Frees a clip from the skeleton that it was made for."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from animatricks.errors import Source
+from animatricks.maths import Array, quat, vec
+from animatricks.model.body import FINGERS, SIDES
+from animatricks.model.clip import Clip, RoleClip
+from animatricks.model.skeleton import Skeleton, world_matrices
+from animatricks.rigging.calibration import calibrate
+from animatricks.rigging.hierarchy import ancestors, children, parent_role, rotations_of
+from animatricks.rigging.reference import find_reference
+from animatricks.rigging.roles import find_roles
+from animatricks.rigging.root_motion import ankle_level, find_root
+
+
+def to_role_clip(clip: Clip, source: Source | None = None) -> RoleClip:
+    """The clip on the normalised rig, with its root motion taken out. It holds only what the clip keys."""
+    roles = _usable_roles(clip.skeleton, find_roles(clip.skeleton, source))
+    world = world_matrices(clip.skeleton, clip.curves)
+    world = np.broadcast_to(world, (len(world), len(clip.times), 4, 4))
+    reference = find_reference(clip, roles, {role: world[node, :, :3, 3].T for role, node in roles.items()}, source)
+
+    first, leg = reference.first_frame, reference.leg
+    times, world = clip.times[first:] - clip.times[first], world[:, first:]
+    t_pose = {role: place / leg for role, place in reference.joints.items()}
+    stage = None if reference.stage is None else reference.stage / leg
+    places = {role: quat.rotate(reference.to_y_up, world[node, :, :3, 3].T) / leg for role, node in roles.items()}
+    rotations = {
+        role: quat.multiply(reference.to_y_up, rotations_of(world[node]), quat.inverse(reference.rotations[role]))
+        for role, node in roles.items()
+    }
+    if stage is None:
+        rotations = calibrate(times, places, rotations)
+
+    root, heading = find_root(times, places, rotations["hips"], stage)
+    local = {}
+    for role in roles:
+        parent = parent_role(role, roles)
+        if _keyed_between(clip, roles[role], roles[parent] if parent else -1):
+            above = rotations[parent] if parent else quat.about(vec.Y, heading)
+            local[role] = _single(quat.unroll(vec.unit(quat.multiply(quat.inverse(above), rotations[role]))))
+    morphs = {name: _single(weights[first:]) for name, weights in clip.curves.morphs.items()}
+    if "hips" not in local and _line(clip.skeleton, roles["hips"]).isdisjoint(clip.curves.translations):
+        return RoleClip(clip.name, times, local, morphs=morphs)
+
+    shift = vec.turn(places["hips"] - root, -heading)
+    shift -= (t_pose["hips"] - (t_pose["leftFoot"] + t_pose["rightFoot"]) / 2)[:, None]
+    shift[1] -= ankle_level(places, t_pose, stage)
+    travel = vec.turn(root - root[:, :1], -heading[0])
+    return RoleClip(clip.name, times, local, _single(shift), _single(travel), _single(heading - heading[0]), morphs)
+
+
+def _single(values: Array) -> Array:
+    return np.ascontiguousarray(values, np.float32)
+
+
+def _usable_roles(skeleton: Skeleton, roles: dict[str, int]) -> dict[str, int]:
+    """Optical captures give a hand one finger joint and one thumb joint, which hold only noise.
+
+    They also split the wrist into a twist and, at the same place, a bend: the second is then the hand.
+    """
+    usable = dict(roles)
+    for side in SIDES:
+        if not any(side + finger + bones[1] in roles for finger, bones in FINGERS.items()):
+            for finger, bones in FINGERS.items():
+                usable.pop(side + finger + bones[0], None)
+            hand = roles[f"{side}Hand"]
+            offsets = vec.length(skeleton.translations)
+            bends = [
+                n for n in children(skeleton, hand) if offsets[n] < 1e-3 * offsets[hand] and n not in roles.values()
+            ]
+            usable[f"{side}Hand"] = next(iter(bends), hand)
+    return usable
+
+
+def _line(skeleton: Skeleton, node: int) -> set[int]:
+    return {node, *ancestors(skeleton, node)} if node >= 0 else set()
+
+
+def _keyed_between(clip: Clip, node: int, other: int) -> bool:
+    """Whether any key turns one node relative to the other; -1 is the world."""
+    return not (_line(clip.skeleton, node) ^ _line(clip.skeleton, other)).isdisjoint(clip.curves.rotations)
