@@ -20,9 +20,9 @@ _BESIDE = 0.25  # metres: a character this near to a piece of furniture is using
 _LARGEST_FURNITURE = 2.4  # anything longer or taller is part of the set, and may run out of the picture
 _AZIMUTHS = range(30, 390, 15)
 _ELEVATIONS = (22.0, 38.0, 58.0)
+_SHUT_IN = 0.8  # a cast this hidden from the best camera is indoors, and the room is opened up
 _STEADYING = np.linspace(-0.4, 0.4, 9)  # seconds over which a following camera averages
 _CLOSE_UP = 0.13  # half the view, in lengths of the character
-_SMALL = 0.4  # metres: props below this size belong to the action, and are never left out
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +32,8 @@ class View:
     camera: Camera
     travel: Array | None = None  # (3, frames) added to the camera's target
     subject: Array | None = None  # (3, N, frames) points that should be seen
-    kept: tuple[int, ...] = ()  # entities that stay even if they hide the subject
+    followed: int = -1  # the entity that those points are on
+    cut_away: frozenset[int] = frozenset()  # entities that are never drawn
 
     def camera_at(self, index: int) -> Camera:
         if self.travel is None:
@@ -41,8 +42,8 @@ class View:
 
     def left_out(self, instant: Instant, index: int) -> set[int]:
         if self.subject is None:
-            return set()
-        return in_the_way(instant.without(self.kept), self.camera_at(index), self.subject[..., index])
+            return set(self.cut_away)
+        return in_the_way(instant.without([self.followed]), self.camera_at(index), self.subject[..., index])
 
 
 def spread(frames: Sequence[int], count: int) -> list[int]:
@@ -66,7 +67,10 @@ def still_views(shot: Shot, stage: Stage, span: range, options: PreviewOptions, 
     for name in options.cameras:
         if name == THREE_QUARTER and cast:
             moving = [index for index, track in enumerate(tracks) if track.moves or track in cast]
-            views.append(View(_best_camera(stage.at(0).without(moving), cast, probes, points, size)))
+            scenery = stage.at(0).without(moving)
+            camera = _best_camera(scenery, cast, probes, points, size)
+            shut_in = (blockers(scenery, camera, bodies) >= 0).mean() > _SHUT_IN
+            views.append(View(camera, cut_away=frozenset(in_the_way(scenery, camera, bodies) if shut_in else ())))
         else:
             views.append(View(fit_camera(points, *camera_angles(name), size)))
     return views
@@ -118,17 +122,13 @@ def following_views(
     else:
         travel = _steadied(entity, frames, shot.fps, None) * vec.column((1, int(stage.is_ground.any()), 1))
         points = (subject - travel[:, None]).reshape(3, -1)
-    small = [
-        n for n, each in enumerate(stage.tracks) if each.meshes and np.ptp(each.vertices(0), axis=1).max() < _SMALL
-    ]
-    kept = (index, *small, *np.flatnonzero(stage.is_ground).tolist())
     # Named cameras stand on the character's right, where the working hand usually is.
     side = 1 if (options.focus or "").startswith("left") else -1
     views = []
     for name in options.cameras:
         azimuth, elevation = camera_angles(name)
         azimuth = float(track.facing()[0]) + azimuth * (1 if "," in name else side)
-        views.append(View(fit_camera(points, azimuth, elevation, size, 0.86), travel, subject, kept))
+        views.append(View(fit_camera(points, azimuth, elevation, size, 0.86), travel, subject, index))
     return views
 
 

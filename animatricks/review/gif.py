@@ -12,7 +12,7 @@ from PIL import Image
 from animatricks.maths import Array
 
 _RATE = 15  # pictures a second
-_MOST_PICTURES = 600  # roughly: a longer shot gets a lower rate
+_MOST_PICTURES = 450  # roughly: a longer shot gets a lower rate
 _SHORTEST = 0.02  # seconds: browsers slow down a picture that is shown for less
 _COLOURS = 255  # one is left over to mark pixels that do not change
 _PALETTE_PIXELS = 400_000
@@ -44,20 +44,37 @@ class _Palette:
     def __init__(self, samples: Sequence[Image.Image]) -> None:
         pixels = np.concatenate([np.asarray(sample).reshape(-1, 3) for sample in samples])
         colours, counts = np.unique(_codes(pixels[:: len(pixels) // _PALETTE_PIXELS + 1]), return_counts=True)
-        # The root keeps a wide floor from taking the entries that a small face needs.
-        weighted = _channels(colours.repeat(np.sqrt(counts).astype(int))).astype(np.uint8)
-        reduced = Image.fromarray(weighted[None]).quantize(_COLOURS, Image.Quantize.MAXCOVERAGE, kmeans=2)
-        self._entries = np.unique(np.reshape(reduced.getpalette() or [], (-1, 3)), axis=0).astype(np.float32)
+        # The power keeps a wide floor from taking the entries that a small face needs.
+        self._entries = np.unique(_cluster(_channels(colours), counts**0.7).round(), axis=0)
         self.colours = self._entries.astype(np.uint8).tobytes()
-        self._nearest = np.full(1 << 24, _COLOURS, np.uint8)  # filled as colours turn up
+        self._index_of = np.full(1 << 24, _COLOURS, np.uint8)  # filled as colours turn up
 
     def apply(self, picture: Image.Image) -> Image.Image:
         codes = _codes(np.asarray(picture))
-        new = np.unique(codes[self._nearest[codes] == _COLOURS])
-        self._nearest[new] = ((self._entries**2).sum(1) - 2 * _channels(new) @ self._entries.T).argmin(1)
-        indexed = Image.fromarray(self._nearest[codes])
+        new = np.unique(codes[self._index_of[codes] == _COLOURS])
+        self._index_of[new] = _nearest(_channels(new), self._entries)
+        indexed = Image.fromarray(self._index_of[codes])
         indexed.putpalette(self.colours)
         return indexed
+
+
+def _cluster(colours: Array, weights: Array) -> Array:
+    """Weighted k-means, seeded each time with the colour that is worst served."""
+    seeds, errors = [int(weights.argmax())], np.full(len(colours), np.inf)
+    for _ in range(min(_COLOURS, len(colours)) - 1):
+        errors = np.minimum(errors, ((colours - colours[seeds[-1]]) ** 2).sum(1))
+        seeds.append(int((errors * weights).argmax()))
+    entries = colours[seeds]
+    for _ in range(4):
+        owners = _nearest(colours, entries)
+        totals = np.bincount(owners, weights)
+        sums = np.stack([np.bincount(owners, weights * channel) for channel in colours.T], 1)
+        entries = (sums[totals > 0] / totals[totals > 0, None]).astype(np.float32)
+    return np.asarray(entries)
+
+
+def _nearest(colours: Array, entries: Array) -> Array:
+    return np.asarray(((entries**2).sum(1) - 2 * colours @ entries.T).argmin(1))
 
 
 def _codes(pixels: Array) -> Array:

@@ -65,7 +65,7 @@ class Track:
     def __init__(self, entity: Entity, frames: Sequence[int]) -> None:
         self.entity = at_frames(entity, frames)
         self.moves = moves(self.entity)
-        self.meshes = solid_meshes(entity)
+        self.meshes = [mesh for mesh in entity.model.meshes if len(mesh.triangles)]
         self._world = entity_matrices(self.entity if self.moves else at_frames(entity, frames[:1]))
         self._count = len(frames)
 
@@ -136,10 +136,6 @@ def _only(mesh: Mesh, vertices: Array) -> Mesh:
         weights=None if mesh.weights is None else mesh.weights[vertices],
         morphs={name: offsets[vertices] for name, offsets in mesh.morphs.items()},
     )
-
-
-def solid_meshes(entity: Entity) -> list[Mesh]:
-    return [mesh for mesh in entity.model.meshes if len(mesh.triangles)]
 
 
 def join(parts: Sequence[Array], rows: int = 3) -> Array:

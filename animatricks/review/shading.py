@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 import numpy as np
 from PIL import Image
 
@@ -20,6 +22,7 @@ _FILL_DIRECTION, _FILL = (55.0, 12.0), vec.column((0.17, 0.19, 0.23))
 _SKY, _BOUNCE = vec.column((0.40, 0.43, 0.49)), vec.column((0.24, 0.22, 0.20))
 _BACKDROP, _FLOOR = vec.column((0.74, 0.77, 0.81)), vec.column((0.60, 0.60, 0.60))
 _GRID = ((1.0, 0.014, 0.36), (0.25, 0.006, 0.2))  # spacing and line width in metres, and darkness
+_HAZE_FREE = 2.5  # metres behind the target, at least
 _SUNK = -0.002  # the floor hides what is lower
 
 _LEVELS = np.linspace(0, 1, 4096)
@@ -101,16 +104,22 @@ def _grid(points: Array, footprint: Array) -> Array:
 
 def _floor(instant: Instant, camera: Camera, lights: _Lights) -> Array:
     """The endless floor, fading into the backdrop, (3, pixels). It is smooth already, so needs no supersampling."""
+    if camera.eye[1, 0] <= 0:
+        return np.tile(_BACKDROP, camera.size[0] * camera.size[1])
+    points, albedo, haze = _bare_floor(camera)
+    light, _ = lights.on(points, vec.column(vec.Y))
+    return np.asarray(albedo * light * (1 - 0.5 * contact_darkness(instant, camera, points)) + haze, np.float32)
+
+
+@lru_cache(maxsize=2)
+def _bare_floor(camera: Camera) -> tuple[Array, Array, Array]:
+    """Each pixel's point on the floor, its colour there and the haze before it. A still camera reuses them."""
     rays, eye = camera.rays(), camera.eye
-    if eye[1, 0] <= 0:
-        return np.tile(_BACKDROP, rays.shape[1])
     descent = np.maximum(-rays[1], 1e-4)
     depth = eye[1] / descent
     points = eye + rays * depth
     right, down, _ = camera.axes[..., None]
     footprint = depth / camera.focal_length * np.hypot(right[::2], down[::2] + rays[::2] * (down[1] / descent))
-    light, _ = lights.on(points, vec.column(vec.Y))
-    colour = _FLOOR * light * (_grid(points, footprint) * (1 - 0.5 * contact_darkness(instant, camera, points)))
-    clear = camera.distance + camera.reach
+    clear = camera.distance + max(camera.reach, _HAZE_FREE)
     haze = curves.smoothstep(1 - clear / np.maximum(depth, clear))
-    return np.asarray(colour + (_BACKDROP - colour) * haze, np.float32)
+    return points, _FLOOR * (_grid(points, footprint) * (1 - haze)), _BACKDROP * haze

@@ -11,6 +11,7 @@ from animatricks.review.stage import Instant
 
 _COVERAGE = 1.5  # a map's half width, in reaches of the camera
 _LIFT = 1.8  # texels along the normal: keeps a surface out of its own shadow
+_TAPS = [(row, column) for row in (-1, 0, 1) for column in (-1, 0, 1)]
 _CONTACT_TEXELS = 256
 _CONTACT_HEIGHT = 0.3  # metres over which the darkening fades
 _CONTACT_BLUR = 0.06
@@ -61,9 +62,6 @@ class ShadowMap:
         light = np.ones(points.shape[1], np.float32)
         light[inside[shaded]] -= (weights * hidden[:, shaded]).sum(0) * self._map.fade(x, y)
         return light
-
-
-_TAPS = [(row, column) for row in (-1, 0, 1) for column in (-1, 0, 1)]
 
 
 def _spline(share: Array) -> Array:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -44,6 +45,7 @@ class Stage:
         firsts = np.cumsum([0] + [sum(len(mesh.positions) for mesh in track.meshes) for track in self.tracks])
         parts = [track.triangles() + first for track, first in zip(self.tracks, firsts)]
         self.triangles: Array = np.ascontiguousarray(np.concatenate([np.empty((3, 0), np.int64), *parts], 1))
+        self.vertex_ranges = [slice(first, after) for first, after in pairwise(firsts)]  # by entity
         self.owners: Array = np.arange(len(parts)).repeat([part.shape[1] for part in parts])  # (F,) entity
 
         meshes = [mesh for track in self.tracks for mesh in track.meshes]
@@ -70,6 +72,13 @@ class Instant:
     points: Array  # (3, V)
     normals: Array  # (3, V)
     shown: Array  # triangles
+
+    def bounds(self) -> tuple[Array, Array]:
+        """Each entity's lowest and highest corner, both (3, entities)."""
+        own = [
+            self.points[:, part] if part.stop > part.start else np.zeros((3, 1)) for part in self.stage.vertex_ranges
+        ]
+        return np.array([each.min(1) for each in own]).T, np.array([each.max(1) for each in own]).T
 
     def without(self, entities: Collection[int]) -> Instant:
         kept = ~np.isin(self.stage.owners[self.shown], list(entities))
