@@ -1,0 +1,42 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALLED := .venv/.installed
+NODE_INSTALLED := tests/node/node_modules/.installed
+export PIP_DISABLE_PIP_VERSION_CHECK := 1
+
+.PHONY: demo test lint lock
+.DELETE_ON_ERROR:
+
+demo: $(INSTALLED)
+	$(BIN)/animatricks bake scenes/office.yaml -o out/office.glb
+	$(BIN)/animatricks preview out/office.glb -o out/office.png
+
+# Without npm, the tests that play our files in other readers are skipped.
+test: $(INSTALLED) $(if $(shell command -v npm),$(NODE_INSTALLED))
+	$(BIN)/pytest -n 2
+
+lint: $(INSTALLED)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# Run it with Python 3.11, the oldest supported, so that every pin installs there too.
+lock:
+	$(PYTHON) -m venv --clear build/lock
+	build/lock/bin/python -m pip install --quiet '.[dev]'
+	build/lock/bin/python -m pip list --format=freeze \
+		--exclude animatricks --exclude pip --exclude setuptools > build/lock/requirements.lock
+	mv build/lock/requirements.lock requirements.lock
+	rm -rf build/lock
+
+$(INSTALLED): requirements.lock pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or newer is needed: make PYTHON=python3.11")'
+	$(BIN)/python -m pip --version > /dev/null 2>&1 || $(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet -r requirements.lock
+	$(BIN)/python -m pip install --quiet --no-build-isolation --constraint requirements.lock --editable '.[dev]'
+	touch $@
+
+$(NODE_INSTALLED): tests/node/package.json
+	cd tests/node && npm install --no-package-lock --no-audit --no-fund
+	touch $@

@@ -1,0 +1,118 @@
+"""The command line: arguments in, messages and an exit status out. Each command is a module, loaded when it is run."""
+
+from __future__ import annotations
+
+import importlib
+import io
+import os
+import sys
+import traceback
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from typing import Any
+
+import click
+
+from animatricks.errors import AnimatricksError, AnimatricksWarning, InputError, unknown_name
+
+COMMANDS = ("bake", "plan", "preview", "new", "verbs")
+
+_THREAD_SETTINGS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
+_INTERRUPTED, _PIPE_CLOSED = 130, 141  # what a shell reports for SIGINT and SIGPIPE
+
+
+class _LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
+        if cmd_name not in COMMANDS:
+            raise unknown_name("command", cmd_name, COMMANDS)
+        command: click.Command = importlib.import_module(f"{__name__}.{cmd_name}").command
+        return command
+
+
+@click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="animatricks", message="%(prog)s %(version)s")
+@click.option(
+    "--debug", is_flag=True, expose_value=False, help="Show tracebacks. May come before or after the command."
+)
+def group() -> None:
+    """Turn a scene and a few directives into finished animation for background characters."""
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments, debug = _without_debug(sys.argv[1:] if argv is None else argv)
+    _limit_threads()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a name that the terminal cannot show is no failure
+    try:
+        try:
+            with _plain_warnings(), group.make_context("animatricks", arguments) as context:
+                group.invoke(context)
+        finally:
+            sys.stdout.flush()  # so that a closed pipe is met here, and not while Python shuts down
+    except (Exception, KeyboardInterrupt) as error:
+        if debug and not isinstance(error, click.exceptions.Exit):
+            traceback.print_exc()
+        return _report(error, debug)
+    return 0
+
+
+def _without_debug(argv: Sequence[str]) -> tuple[list[str], bool]:
+    """Taken out here, the flag works in any position, and covers failures to load a command."""
+    end = argv.index("--") if "--" in argv else len(argv)
+    return [word for word in argv[:end] if word != "--debug"] + list(argv[end:]), "--debug" in argv[:end]
+
+
+def _limit_threads() -> None:
+    """Our arrays are too small for BLAS threads to repay their cost. It takes effect only before numpy loads."""
+    if not any(name in os.environ for name in _THREAD_SETTINGS):
+        os.environ.update(dict.fromkeys(_THREAD_SETTINGS, "1"))
+
+
+@contextmanager
+def _plain_warnings() -> Iterator[None]:
+    said: set[str] = set()
+    usual = warnings.showwarning
+
+    def show(message: Warning | str, category: type[Warning], *place: Any, **more: Any) -> None:
+        if not issubclass(category, AnimatricksWarning):
+            usual(message, category, *place, **more)
+        elif str(message) not in said:
+            said.add(str(message))
+            click.echo(f"warning: {message}", err=True)
+
+    with warnings.catch_warnings():
+        warnings.simplefilter("always", AnimatricksWarning)
+        warnings.showwarning = show
+        yield
+
+
+def _report(error: BaseException, debug: bool) -> int:
+    """Say what went wrong, and give the exit status."""
+    match error:
+        case click.exceptions.Exit():
+            return error.exit_code
+        case KeyboardInterrupt() | click.Abort():
+            return _INTERRUPTED
+        case BrokenPipeError():
+            with suppress(OSError), open(os.devnull, "wb") as nowhere:  # Python flushes once more as it exits
+                os.dup2(nowhere.fileno(), sys.stdout.fileno())
+            return _PIPE_CLOSED
+        case click.exceptions.NoArgsIsHelpError():
+            error.show()
+            return error.exit_code
+        case click.ClickException():
+            context = error.ctx if isinstance(error, click.UsageError) else None
+            failure: AnimatricksError = InputError(
+                error.format_message(), f"See '{context.command_path} --help'." if context else ""
+            )
+        case AnimatricksError():
+            failure = error
+        case _:
+            what = ": ".join([type(error).__name__, *str(error).strip().splitlines()[:1]])
+            failure = AnimatricksError(f"unexpected {what}" + ("" if debug else " (rerun with --debug to see where)"))
+    click.echo(f"error: {failure}", err=True)
+    return failure.exit_status
