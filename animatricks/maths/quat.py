@@ -93,7 +93,8 @@ def between(start: Array, end: Array) -> Array:
     start, end = vec.unit(start), vec.unit(end)
     axis, w = vec.cross(start, end), 1 + vec.dot(start, end)
     spare = np.where(np.abs(start[0]) < 0.9, vec.cross(start, vec.X), vec.cross(start, vec.Y))
-    return vec.unit(stack(*(np.where(w < 1e-7, spare[k], axis[k]) for k in range(3)), w))
+    opposite = w < 1e-6  # float32 rounding alone leaves w at a few times 1e-7
+    return vec.unit(stack(*(np.where(opposite, spare[k], axis[k]) for k in range(3)), w))
 
 
 def from_axes(x: Vector, y: Vector, z: Vector) -> Array:
