@@ -39,7 +39,7 @@ _HOW_TO_WRITE = {
 
 
 class Checker:
-    """Checks each constant and definition once, when it is first needed, which also finds those that need themselves."""
+    """Checks each constant and definition once, when first needed, which also finds those that need themselves."""
 
     def __init__(
         self,

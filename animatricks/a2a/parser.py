@@ -94,7 +94,8 @@ def _tree(tokens: list[Token], start: str, builder: _Builder) -> Tree[Token]:
             again = _lark().parse_interactive(start=start)
             for earlier in fed[:index]:
                 again.feed_token(earlier)
-            raise _unexpected(token, again.accepts(), builder.locate(token)) from None
+            accepted = again.accepts()  # type: ignore[no-untyped-call]
+            raise _unexpected(token, accepted, builder.locate(token)) from None
     return tree
 
 

@@ -79,7 +79,8 @@ class Program:
         for slot, term in zip(definition.signature.slots, args):
             argument = self._bind(term, slot.type, definition.source)
             if argument is None:
-                cause = f"'{slot.name}' of {definition.signature.name} must be {slot.type}, but the plan gives {_show(term)}"
+                role = f"'{slot.name}' of {definition.signature.name}"
+                cause = f"{role} must be {slot.type}, but the plan gives {_show(term)}"
                 raise InputError(cause, "Change the parameter's type, or the operator's arguments.", definition.source)
             arguments.append(argument)
         return animation(typed.DefinitionCall(types.ANIM, definition.source, definition, tuple(arguments)))

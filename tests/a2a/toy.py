@@ -1,0 +1,156 @@
+"""A small table of primitives whose animations record what they were given, and when."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import pytest
+
+from animatricks.a2a import PrimitiveTable, load_program
+from animatricks.a2a.values import Anim, Point, Rotation
+from animatricks.errors import InputError, Source, unknown_name
+from animatricks.maths import quat
+from animatricks.motion.anim import Later
+from tests.support import shared
+
+if TYPE_CHECKING:
+    Moment = int  # how many steps have been played
+
+PLACES = {"door": (4.0, 0.0, 3.0), "desk": (1.0, 0.0, 1.0)}
+VOCABULARIES = {"clip": ["goodbye", "hand_closed", "walk_cycle"], "endsync": ["all", "first"], "place": PLACES}
+SCENE = Source("scene.yaml", 20, 12)
+table = PrimitiveTable()
+
+
+@dataclass
+class Step:
+    name: str
+    arguments: tuple = ()
+    children: tuple = ()
+
+
+def play(anim, steps=None):
+    """Start every animation in written order, each at the moment that the one before ended."""
+    steps = [] if steps is None else steps
+    if isinstance(anim, Later):
+        return play(anim.build(len(steps)), steps)
+    if not anim.children:
+        steps.append((anim.name, *anim.arguments))
+    for child in anim.children:
+        play(child, steps)
+    return steps
+
+
+def load(folder, *libraries, vocabularies=VOCABULARIES):
+    """Each library is the text of its one file, or a list of texts."""
+    paths = []
+    for number, texts in enumerate(libraries):
+        texts = [texts] if isinstance(texts, str) else texts
+        paths.append([folder / f"lib{number}-{index}.a2a" for index in range(len(texts))])
+        for path, text in zip(paths[-1], texts):
+            path.write_text(text, "utf-8")
+    return load_program(paths, table, vocabularies)
+
+
+def run(text):
+    return play(load_program([], table, VOCABULARIES).inline(text, SCENE, {}))
+
+
+def refusal(folder, marked):
+    """The message for a file, after checking that it points at the place marked with ‸."""
+    before = marked[: marked.index("‸")].split("\n")
+    with pytest.raises(InputError) as caught:
+        load(folder, marked.replace("‸", ""))
+    assert caught.value.source == Source(str(folder / "lib0-0.a2a"), len(before), len(before[-1]) + 1), caught.value
+    return str(caught.value)
+
+
+def listing(name):
+    """One of the paper's definitions, without its line numbers."""
+    paper = shared("papers/animatricks.txt").read_text("utf-8")
+    return re.sub(r"(?m)^\d+ ", "", re.search(rf"(?ms)^1 {name}\(.*?^\d+ }}$", paper)[0])
+
+
+@table.add(aliases=("clipAnimation",), names={"name": "clip"})
+def clip_animation(moment: Moment, name: str) -> Anim:
+    """Play a clip."""
+    return Step("clip", (name,))
+
+
+@table.add()
+def seq(moment: Moment, anims: list[Anim]) -> Anim:
+    return Step("seq", children=tuple(anims))
+
+
+@table.add(names={"endsync": "endsync"})
+def par(moment: Moment, anims: list[Anim], endsync: str = "all") -> Anim:
+    return Step("par", (endsync,), tuple(anims))
+
+
+@table.add()
+def repeat(moment: Moment, anim: Anim, times: int) -> Anim:
+    return Step("repeat", children=(anim,) * abs(times))
+
+
+@table.add()
+def mirror(moment: Moment, anim: Anim) -> Anim:
+    return Step("mirror", children=(anim,))
+
+
+@table.add(bounds=True)
+def lasting(moment: Moment, anim: Anim, seconds: float) -> Anim:
+    return Step("lasting", children=(anim,))
+
+
+@table.add()
+def wait(moment: Moment, seconds: float) -> Anim:
+    return Step("wait", (seconds,))
+
+
+@table.add()
+def numbers(moment: Moment, values: list[float]) -> Anim:
+    return Step("numbers", tuple(values))
+
+
+@table.add()
+def move_handle_to(moment: Moment, handle: str, target: Point, speed: float | None = None) -> Anim:
+    return Step("move", (handle, target, speed))
+
+
+@table.add()
+def rotate_towards(moment: Moment, target: Point, turn_speed: float) -> Anim:
+    return Step("turn", (target, turn_speed))
+
+
+@table.add()
+def follow_path(moment: Moment, points: list[Point], speed: float) -> Anim:
+    return Step("path", (points, speed))
+
+
+@table.add(aliases=("position_of",), names={"name": "place"})
+def location_of(moment: Moment, name: str) -> Point:
+    if name not in PLACES:
+        raise unknown_name("place", name, PLACES)
+    return Point(PLACES[name])
+
+
+@table.add()
+def point(moment: Moment, x: float, y: float, z: float, frame: str = "world") -> Point:
+    return Point((x, y, z), frame)
+
+
+@table.add()
+def rotation(moment: Moment, x: float, y: float, z: float) -> Rotation:
+    return Rotation(quat.as_tuple(quat.from_degrees(x, y, z)))
+
+
+@table.add()
+def now(moment: Moment) -> int:
+    return moment
+
+
+@table.add(name="min")
+def smaller(moment: Moment, a: float, b: float) -> float:
+    return min(a, b)
