@@ -1,0 +1,62 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from animatricks.errors import InputError, Source
+from animatricks.files import read_bytes, read_text, write_files
+
+LINES = st.lists(st.text(st.characters(codec="utf-8", exclude_characters="\0\r\n\ufeff")))
+ENCODINGS = [("", "utf-8"), ("\ufeff", "utf-8"), ("\ufeff", "utf-16-le"), ("\ufeff", "utf-16-be")]
+
+
+@settings(deadline=None, derandomize=True)
+@given(LINES, st.sampled_from(["\n", "\r\n", "\r"]), st.sampled_from(ENCODINGS))
+def test_text_reads_the_same_however_it_was_saved(tmp_path_factory, lines, ending, saved_as):
+    mark, encoding = saved_as
+    path = tmp_path_factory.getbasetemp() / "saved.txt"
+    path.write_bytes((mark + ending.join(lines)).encode(encoding))
+    assert read_text(path) == "\n".join(lines)
+
+
+def test_windows_1252_is_read(tmp_path):
+    (tmp_path / "a").write_bytes("“café”".encode("cp1252"))
+    assert read_text(tmp_path / "a") == "“café”"
+
+
+@pytest.mark.parametrize("data", [b"glTF\2\0\0\0", b"\x81\x8d", b"\xff\xfea"])
+def test_other_bytes_are_not_text(data, tmp_path):
+    (tmp_path / "a").write_bytes(data)
+    with pytest.raises(InputError, match="not a text file"):
+        read_text(tmp_path / "a")
+
+
+def test_a_missing_file_gets_its_nearest_neighbour(tmp_path):
+    (tmp_path / "office.yaml").touch()
+    with pytest.raises(InputError, match=r"(?s)^scene:4: there is no file.*Did you mean 'office.yaml'"):
+        read_bytes(tmp_path / "ofice.yaml", Source("scene", 4))
+    with pytest.raises(InputError, match="Check the path"):
+        read_bytes(tmp_path / "nowhere/office.yaml")
+    with pytest.raises(InputError, match="cannot read"):
+        read_bytes(tmp_path)
+
+
+def test_writing_makes_folders_replaces_files_and_leaves_no_drafts(tmp_path):
+    (tmp_path / "a").write_bytes(b"old")
+    contents = {tmp_path / "a": b"new", tmp_path / "deep/er/b": b""}
+    write_files(contents)
+    assert {path: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()} == contents
+
+
+LONG_DRAFT = pytest.param(
+    "n" * 250, marks=pytest.mark.xfail(raises=OSError, strict=True, reason="removing the draft fails too")
+)
+
+
+@pytest.mark.parametrize("impossible", ["folder", "a/below-a-file", LONG_DRAFT, "n" * 300], ids=lambda name: name[:20])
+def test_one_failure_leaves_all_earlier_output_intact(impossible, tmp_path):
+    (tmp_path / "a").write_bytes(b"old")
+    (tmp_path / "folder").mkdir()
+    with pytest.raises(InputError, match="cannot write"):
+        write_files({tmp_path / "a": b"new", tmp_path / impossible: b"new"})
+    assert (tmp_path / "a").read_bytes() == b"old"
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["a", "folder"]
