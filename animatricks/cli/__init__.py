@@ -10,6 +10,7 @@ import traceback
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import Any
 
 import click
@@ -98,7 +99,7 @@ def _report(error: BaseException, debug: bool) -> int:
         case KeyboardInterrupt() | click.Abort():
             return _INTERRUPTED
         case BrokenPipeError():
-            with suppress(OSError), open(os.devnull, "wb") as nowhere:  # Python flushes once more as it exits
+            with suppress(OSError), Path(os.devnull).open("wb") as nowhere:  # Python flushes once more as it exits
                 os.dup2(nowhere.fileno(), sys.stdout.fileno())
             return _PIPE_CLOSED
         case click.exceptions.NoArgsIsHelpError():
