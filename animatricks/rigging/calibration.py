@@ -26,7 +26,7 @@ def calibrate(times: Array, places: ByRole, rotations: ByRole) -> ByRole:
     if times[-1] < _LEAST_SECONDS:
         return rotations
     upright = _within(places["head"] - places["hips"], 20)
-    fixes = {role: _levelling(rotations[role], upright) for role in ("neck", "head") if role in rotations}
+    fixes: ByRole = {role: _levelling(rotations[role], upright) for role in ("neck", "head") if role in rotations}
     for side in SIDES:
         planted = _planted(times, places, side)
         fixes |= {r: _levelling(rotations[r], planted) for r in (f"{side}Foot", f"{side}Toes") if r in rotations}

@@ -25,6 +25,8 @@ from animatricks.rigging.t_pose import (
 
 _CALIBRATION_JUMP = math.radians(25)  # of some limb, between the first two frames
 _CALIBRATION_STEP = 0.1  # seconds; keys further apart than this are poses, not frames of a capture
+_SMEAR_SECONDS = 0.25
+_INHUMAN_SPEED, _HUMAN_SPEED = math.radians(1200), math.radians(300)  # of a limb, a second
 _TALLEST_SHARE = 0.2
 
 
@@ -33,7 +35,7 @@ class Reference:
     rotations: ByRole  # (4,) each joint's own axes in the T-pose, facing +Z with Y up
     joints: ByRole  # (3,) in that T-pose, in the file's units
     to_y_up: Array  # (4,) turns the file's space so that Y is up
-    first_frame: int  # 1 when the take starts with a calibration frame
+    first_frame: int  # after any calibration frames
     stage: Array | None  # (3,) midway between the resting ankles, if the rig was animated where it stands on y = 0
 
     @property
@@ -55,7 +57,8 @@ def find_reference(clip: Clip, roles: dict[str, int], moving: ByRole, source: So
     The reference is the calibration frame, or else the rest pose, or, where that is no stance (all bones along one
     axis, say), the average of the frames in which the actor is tallest.
     """
-    calibrated = _starts_with_calibration(clip.times, moving)
+    first_frame = _calibration_frames(clip.times, moving)
+    calibrated = first_frame > 0
     rest = _places(clip.skeleton, roles)
     rests_standing = not calibrated and _is_stance(rest)
     if rests_standing:
@@ -71,13 +74,16 @@ def find_reference(clip: Clip, roles: dict[str, int], moving: ByRole, source: So
     at = {role: quat.rotate(stand, place) for role, place in at.items()}
     turns = t_pose_turns(at, tips)
     frames = rotations_of(world)
-    on_floor = rests_standing and -0.02 < _ankles(at)[1] / _leg(at) < 0.4
+    joints = turned_places(at, turns)
+    stage = _ankles(joints)
+    stage[1] = min(at["leftFoot"][1], at["rightFoot"][1])
+    on_floor = rests_standing and -0.02 < stage[1] / _leg(at) < 0.4
     return Reference(
         rotations={role: quat.multiply(turns[role], stand, frames[:, node]) for role, node in roles.items()},
-        joints=turned_places(at, turns),
+        joints=joints,
         to_y_up=stand if on_floor else quat.between(_up(moving, stand, rests_standing or calibrated), np.array(vec.Y)),
-        first_frame=int(calibrated),
-        stage=_ankles(at) if on_floor else None,
+        first_frame=first_frame,
+        stage=stage if on_floor else None,
     )
 
 
@@ -94,20 +100,26 @@ def _is_stance(at: ByRole) -> bool:
     return bool(stands and ahead and vec.dot(vec.unit(at["leftLowerArm"] - at["rightLowerArm"]), left) > 0.7)
 
 
-def _starts_with_calibration(times: Array, moving: ByRole) -> bool:
-    """A T-pose, from which the take jumps to a second frame that it then leaves smoothly."""
+def _calibration_frames(times: Array, moving: ByRole) -> int:
+    """How many frames to drop: a T-pose from which the take jumps, and any that a filter has smeared it into."""
     if len(times) < 3 or times[1] > _CALIBRATION_STEP:
-        return False
+        return 0
     at = {role: places[:, 0] for role, places in moving.items()}
     left = vec.unit(at["leftUpperLeg"] - at["rightUpperLeg"])
     spread = all(
         abs(vec.dot(vec.unit(at[f"{side}Hand"] - at[f"{side}UpperArm"]), left)) > math.cos(math.radians(20))
         for side in SIDES
     )
+    if not (spread and _is_stance(at)):
+        return 0
+    count = max(3, int(np.searchsorted(times, _SMEAR_SECONDS)))
     bones = [(side + a, side + b) for side in SIDES for a, b in (("UpperArm", "Hand"), ("UpperLeg", "Foot"))]
-    limbs = vec.unit(np.stack([moving[end][:, :3] - moving[start][:, :3] for start, end in bones], 1))
-    jump, step = np.arccos(np.clip(vec.dot(limbs[..., 1:], limbs[..., :-1]), -1, 1)).max(0)
-    return bool(spread and _is_stance(at) and jump > _CALIBRATION_JUMP and jump > 3 * step)
+    limbs = vec.unit(np.stack([moving[end][:, :count] - moving[start][:, :count] for start, end in bones], 1))
+    steps = np.arccos(np.clip(vec.dot(limbs[..., 1:], limbs[..., :-1]), -1, 1)).max(0)
+    if steps[0] > max(_CALIBRATION_JUMP, 3 * steps[1]):
+        return 1
+    speeds = steps / np.diff(times[:count])
+    return int(np.argmax(speeds < _HUMAN_SPEED)) if speeds[0] > _INHUMAN_SPEED else 0
 
 
 def _tallest_frames(moving: ByRole) -> Array:

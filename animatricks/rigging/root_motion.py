@@ -7,7 +7,7 @@ import math
 import numpy as np
 
 from animatricks.maths import Array, vec
-from animatricks.maths.curves import interpolate
+from animatricks.maths.curves import interpolate, ramp, wrap_angle
 from animatricks.model.body import SIDES
 from animatricks.rigging.t_pose import ByRole
 
@@ -17,6 +17,7 @@ _HEADING_SMOOTHING = 0.45
 _ON_THE_SPOT = 0.3  # legs that feet or hips may wander
 _LEAST_TURN = math.radians(35)  # on the spot, less is a twist of the hips
 _AIRBORNE = 0.03  # legs
+_TIPTOE = 0.07  # legs by which toes must be lower than flat feet would have them
 
 
 def find_root(times: Array, places: ByRole, hips: Array, stage: Array | None) -> tuple[Array, Array]:
@@ -40,21 +41,32 @@ def find_root(times: Array, places: ByRole, hips: Array, stage: Array | None) ->
         spot = (feet[0] + feet[1]) / 2 if planted else ground
         centre = stage if stage is not None and staged else np.median(spot, axis=1)
         ground = np.repeat(flat * centre[:, None], len(times), 1)
+    elif not staged or np.ptp(heading) > 0:
+        heading = _along_the_path(times, ground, heading)
     return ground, heading
+
+
+def _along_the_path(times: Array, ground: Array, heading: Array) -> Array:
+    """Whoever walks forwards heads where they are going, however their hips are turned."""
+    velocity = _smooth(times, np.gradient(ground, times, axis=1), _TRAVEL_SMOOTHING)
+    aside = wrap_angle(vec.heading_of(velocity) - heading)
+    trust = ramp(vec.length(velocity), 0.3, 0.7) * ramp(np.degrees(np.abs(aside)), 40, 20)
+    return np.asarray(_smooth(times, (heading + trust * aside)[None], 0.15)[0])
 
 
 def ankle_level(places: ByRole, t_pose: ByRole, stage: Array | None) -> float:
     """The height of the ankle of a foot that is flat on the floor."""
-    levels = [
-        places[role][1] + t_pose[f"{side}Foot"][1] - t_pose[role][1]
+    ankles = np.minimum(places["leftFoot"][1], places["rightFoot"][1])
+    toes = [
+        places[f"{side}Toes"][1] + t_pose[f"{side}Foot"][1] - t_pose[f"{side}Toes"][1]
         for side in SIDES
-        for role in (f"{side}Foot", f"{side}Toes")
-        if role in places
+        if f"{side}Toes" in places
     ]
     shins = [vec.unit(places[f"{side}LowerLeg"] - places[f"{side}Foot"])[1] for side in SIDES]
     standing = np.maximum(*shins) > math.cos(math.radians(35))
     if standing.any():
-        level = float(np.percentile(np.min(levels, 0)[standing], 15))
+        level, by_toes = (float(np.percentile(low[standing], 10)) for low in (ankles, np.min([ankles, *toes], 0)))
+        level = by_toes if by_toes < level - _TIPTOE else level
     else:  # lying or kneeling: whatever is lowest is about as far above the floor as an ankle
         level = float(np.median(np.min([place[1] for place in places.values()], 0)))
     if stage is not None and (level > stage[1] - _AIRBORNE or not standing.any()):
