@@ -86,7 +86,7 @@ class GaitCurve(Entry):
 
 class GaitSpeed(Entry):
     speed: float = Field(ge=0)
-    stride: float = Field(gt=0)
+    stride: float = Field(ge=0)  # 0 when it is unknown
     duty: float = Field(gt=0, le=1)
     curves: dict[str, GaitCurve] = Field({})
 
