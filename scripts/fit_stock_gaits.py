@@ -81,11 +81,11 @@ RECIPES = (
         crouch=0.04,
         lean=(7, 10),
         arm_swing=(46, 54),
-        arm_back=(20, 22),
-        arm_drop=(78, 77),
-        arm_twist=(16, 18),
-        elbow=(83, 88),
-        elbow_swing=(24, 28),
+        arm_back=(15, 17),
+        arm_drop=(76, 75),
+        arm_twist=(6, 7),
+        elbow=(86, 90),
+        elbow_swing=(18, 22),
     ),
 )
 

@@ -20,9 +20,12 @@ _ANKLE, _HEEL, _BALL = range(3)
 
 _LEAST_STEP = 0.15  # how far each foot must get ahead of the other
 _STRIDE_SECONDS = 0.3, 5.0
-_LEAST_DEPTH = 0.4  # of the lower foot below the hips: crouching is deeper, crawling and swimming are not
+_LEAST_DEPTH = 0.45  # of the lower foot below the hips, on average: crouching is deeper, crawling is not
+_LEAST_LIFT = 0.005  # of a foot above the other, while it overtakes it
 _TOUCHING = 0.05  # above the floor; proportions are only nominal
-_LEAST_SHARE = 0.4  # of a clip's legwork that its strides must account for
+# The share of a clip's legwork that its strides must account for. A loop on the spot has no start or stop to excuse.
+_LEAST_SHARE, _LEAST_SHARE_OF_LOOP = 0.4, 0.85
+_SLOWEST_RUN = 2.0  # legs a second
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,23 +56,33 @@ def find_strides(clip: RoleClip) -> Strides | None:
     # Count strides from either foot: a short take may hold a whole one of only one kind.
     kinds = [_steady(clip.times, feet, passings[first:], duration) for first in (0, 1)]
     bounds = max(kinds, key=len)
-    if not len(bounds) or _share_of_legwork(clip.times, feet, np.concatenate(kinds), duration) < _LEAST_SHARE:
+    if not len(bounds):
         return None
 
     cycle = _cycles(clip.times, feet, bounds).mean(-2)
     if clip.hips_shift is None:  # nothing says how high the hips are, so the lower foot is on the floor
         cycle[1] -= cycle[1].min((0, 1))
+    else:
+        cycle += _cycles(clip.times, clip.hips_shift, bounds).mean(-2)[:, None, None]
     stances = [_stance(cycle[:, side]) for side in range(2)]
     slide = float(np.mean([_slide(cycle[:, side], stances[side]) for side in range(2)]))
-    travelled = 0.0
-    if clip.travel is not None:
-        paths = fourier.resample(clip.times, clip.travel, bounds, 8)
-        travelled = float(vec.length(np.diff(paths)).sum(-1).mean())
-    length = travelled if travelled > 0.4 * slide else slide
-    if length < 2 * _LEAST_STEP:
+    travelled = _travelled(clip, bounds)
+    on_the_spot = travelled < 0.4 * slide
+    length, period = slide if on_the_spot else travelled, float(np.diff(bounds).mean())
+    least_share = _LEAST_SHARE_OF_LOOP if on_the_spot and lap else _LEAST_SHARE
+    if length < 2 * _LEAST_STEP or _share_of_legwork(clip.times, feet, np.concatenate(kinds), duration) < least_share:
         return None
     duty = float(np.mean([len(stance) for stance in stances])) / SAMPLES
-    return Strides(clip, bounds, stances[0][0] / SAMPLES, float(np.diff(bounds).mean()), length, duty)
+    if length / period < _SLOWEST_RUN:  # feet of other proportions can seem to leave the floor early
+        duty = max(duty, 0.5)
+    return Strides(clip, bounds, float(stances[0][0]) / SAMPLES, period, length, duty)
+
+
+def _travelled(clip: RoleClip, bounds: Array) -> float:
+    """Along the root's path, in one stride."""
+    if clip.travel is None:
+        return 0.0
+    return float(vec.length(np.diff(fourier.resample(clip.times, clip.travel, bounds, 8))).sum(-1).mean())
 
 
 def _cycles(times: Array, values: Array, bounds: Array) -> Array:
@@ -77,7 +90,7 @@ def _cycles(times: Array, values: Array, bounds: Array) -> Array:
 
 
 def _feet(clip: RoleClip) -> Array:
-    """(3, side, point of `_SOLE`, T) in the root's frame, with the hips' place in the T-pose as the origin."""
+    """(3, side, point of `_SOLE`, T) from the hips, in the root's frame."""
     still = quat.identity(len(clip.times))
     hips, feet = clip.rotations.get("hips", still), []
     for side in SIDES:
@@ -87,7 +100,7 @@ def _feet(clip: RoleClip) -> Array:
             place = place + quat.rotate(rotation, _BONE)
         rotation = quat.multiply(rotation, clip.rotations.get(LEG[side][2], still))
         feet.append(np.stack([place + quat.rotate(rotation, point) for point in _SOLE], 1))
-    return np.asarray(np.stack(feet, 1) + (0 if clip.hips_shift is None else clip.hips_shift[:, None, None]))
+    return np.stack(feet, 1)
 
 
 def _lap(times: Array, feet: Array) -> float | None:
@@ -95,7 +108,7 @@ def _lap(times: Array, feet: Array) -> float | None:
     pose = (feet[:, 0] - feet[:, 1]).reshape(-1, len(times))
     gap, step = float(vec.length(pose[:, 0] - pose[:, -1])), float(vec.length(pose[:, -1] - pose[:, -2]))
     frame = float(times[-1] - times[-2])
-    if gap <= 0.4 * step + 1e-4:
+    if gap <= 0.5 * step + 1e-4:
         return float(times[-1])
     onward = pose[:, -1] + (pose[:, 1] - pose[:, -2]) / 3
     return float(times[-1]) + frame if vec.length(pose[:, 0] - onward) < 0.6 * step else None
@@ -139,7 +152,7 @@ def _steady(times: Array, feet: Array, passings: Array, duration: float) -> Arra
     if len(bounds):
         bounds = bounds[_walks(_cycles(times, feet, bounds))]
     if not len(bounds):
-        return bounds
+        return np.asarray(bounds)
     periods, reaches = bounds[:, 1] - bounds[:, 0], np.ptp(_cycles(times, feet[2, :, _ANKLE], bounds), axis=-1).mean(0)
     usual = np.percentile(periods, 50, method="lower")
     timely = np.abs(periods / usual - 1) < 0.2
@@ -154,21 +167,25 @@ def _walks(feet: Array) -> Array:
     both_swing = swings.min(0) > np.maximum(0.5 * _LEAST_STEP, 0.5 * swings.max(0))
     wavelike = (swings**2 / 2 > 0.7 * feet[2, :, _ANKLE].var(-1)).all(0)
     straight = np.abs(aside).mean(0) < 0.6 * swings.mean(0)
-    # Forwards, a foot is higher than the other while it overtakes it.
+    # Going forwards, each foot is the higher one while it overtakes the other.
     lead, above = feet[2, 0, _ANKLE] - feet[2, 1, _ANKLE], feet[1, 0, _ANKLE] - feet[1, 1, _ANKLE]
-    overtaking = np.roll(lead, -1, -1) - np.roll(lead, 1, -1)
-    lifts = (above * overtaking).sum(-1) > 0.01 * np.abs(overtaking).sum(-1)
-    upright = feet[1, :, _ANKLE].min(0).max(-1) < -_LEAST_DEPTH
-    return np.asarray(alternate & both_swing & wavelike & straight & lifts & upright)
+    gain = np.roll(lead, -1, -1) - np.roll(lead, 1, -1)
+    gains = np.maximum(np.stack([gain, -gain]), 0)
+    lifts = (np.stack([above, -above]) * gains).sum(-1) / np.maximum(gains.sum(-1), 1e-9)
+    lifted = lifts.min(0) > np.maximum(_LEAST_LIFT, 0.15 * lifts.max(0))
+    even = gains.max(-1).min(0) > 0.35 * gains.max((0, -1))  # a lunge goes out fast and comes back slowly
+    upright = feet[1, :, _ANKLE].min(0).mean(-1) < -_LEAST_DEPTH
+    return np.asarray(alternate & both_swing & wavelike & straight & lifted & even & upright)
 
 
 def _share_of_legwork(times: Array, feet: Array, bounds: Array, duration: float) -> float:
-    """How much of the way that the feet move about each other falls within the strides."""
+    """How much of the way that the feet move about each other, up to `duration`, falls within the strides."""
     moves, middles = vec.length(np.diff(feet[:, 0, _ANKLE] - feet[:, 1, _ANKLE])), (times[1:] + times[:-1]) / 2
+    moves, middles = moves[middles < duration], middles[middles < duration]
     inside = np.zeros(len(moves), bool)
     for start, end in bounds:
-        inside |= (middles >= start) & (middles <= end)
-    return float(moves[inside].sum() / moves[middles <= duration].sum())
+        inside |= (middles - start) % duration <= end - start  # a loop's stride may cross its seam
+    return float(moves[inside].sum() / moves.sum())
 
 
 def _stance(foot: Array) -> Array:

@@ -31,10 +31,10 @@ gaits:
           head.y: {amplitudes: [2.63, 0, 0.26], phases: [-169.1, 0, -78.5]}
           head.z: {amplitudes: [1.01, 0, 0.21], phases: [-30.3, 0, 179.5]}
           leftShoulder.z: {mean: -7}
-          leftUpperArm.x: {mean: 29.44, amplitudes: [13.03, 2.73, 0.57, 0.38], phases: [58.3, -7.2, -132.4, -150.6]}
-          leftUpperArm.y: {mean: 4.87, amplitudes: [19.4, 3.65, 1.39, 0.48], phases: [38.4, -4.5, -71.8, -153.7]}
-          leftUpperArm.z: {mean: -71.26, amplitudes: [2.55, 1.81, 0.52, 0.12], phases: [-156.4, 113.7, 118.5, 0.4]}
-          leftLowerArm.y: {mean: -83, amplitudes: [11.5, 2.43, 0.28, 0.34], phases: [43.4, -147.5, -94.5, 52.5]}
+          leftUpperArm.x: {mean: 17.09, amplitudes: [13.38, 2.84, 0.56, 0.39], phases: [57.6, -7.9, -127.7, -149.3]}
+          leftUpperArm.y: {mean: 7.22, amplitudes: [18.84, 3.58, 1.37, 0.47], phases: [38.4, -6.3, -72, -154.4]}
+          leftUpperArm.z: {mean: -68.24, amplitudes: [1.44, 1.67, 0.45, 0.09], phases: [-175.2, 106.6, 122.4, -8.8]}
+          leftLowerArm.y: {mean: -86, amplitudes: [8.62, 1.82, 0.21, 0.26], phases: [43.4, -147.5, -94.5, 52.5]}
           leftHand.x: {amplitudes: [0.43], phases: [-111.5]}
           leftHand.y: {amplitudes: [0.54], phases: [42.3]}
           leftHand.z: {amplitudes: [0.42], phases: [52.7]}
@@ -64,10 +64,10 @@ gaits:
           head.y: {amplitudes: [3.15, 0, 0.19], phases: [-167, 0, -49.6]}
           head.z: {amplitudes: [1.26, 0, 0.19], phases: [-21.2, 0, 177.2]}
           leftShoulder.z: {mean: -7}
-          leftUpperArm.x: {mean: 31.16, amplitudes: [14.73, 3.19, 0.68, 0.48], phases: [56.5, 3, -116.5, -135.8]}
-          leftUpperArm.y: {mean: 4.98, amplitudes: [20.51, 3.76, 1.27, 0.48], phases: [41.8, 5.1, -50.6, -143.9]}
-          leftUpperArm.z: {mean: -70.83, amplitudes: [2.51, 1.65, 0.43, 0.1], phases: [-144.1, 105.5, 125, 4.8]}
-          leftLowerArm.y: {mean: -85.5, amplitudes: [12.12, 3.17, 0.24, 0.23], phases: [49.3, -130, -8.4, 64.8]}
+          leftUpperArm.x: {mean: 18.37, amplitudes: [15.13, 3.28, 0.68, 0.48], phases: [56, 2.5, -113.1, -135]}
+          leftUpperArm.y: {mean: 7.58, amplitudes: [19.88, 3.66, 1.25, 0.47], phases: [41.9, 3.1, -51.5, -144.8]}
+          leftUpperArm.z: {mean: -67.7, amplitudes: [1.09, 1.58, 0.35, 0.07], phases: [-159.2, 95.5, 128.3, -14.9]}
+          leftLowerArm.y: {mean: -88, amplitudes: [9.32, 2.44, 0.18, 0.18], phases: [49.3, -130, -8.4, 64.8]}
           leftHand.x: {amplitudes: [0.41], phases: [-131]}
           leftHand.y: {amplitudes: [0.66], phases: [41.5]}
           leftHand.z: {amplitudes: [0.55], phases: [35.9]}
@@ -97,10 +97,10 @@ gaits:
           head.y: {amplitudes: [3.68, 0, 0.19], phases: [-165.5, 0, -7.6]}
           head.z: {amplitudes: [1.53, 0, 0.16], phases: [-15.1, 0, 174]}
           leftShoulder.z: {mean: -7}
-          leftUpperArm.x: {mean: 32.87, amplitudes: [16.43, 3.77, 0.73, 0.62], phases: [56, 14.3, -98.5, -121.6]}
-          leftUpperArm.y: {mean: 5.09, amplitudes: [21.62, 4.01, 1.38, 0.52], phases: [45.5, 17.3, -24, -130.6]}
-          leftUpperArm.z: {mean: -70.39, amplitudes: [2.58, 1.48, 0.38, 0.08], phases: [-131.2, 96.7, 138.5, 33.2]}
-          leftLowerArm.y: {mean: -88, amplitudes: [12.4, 4.25, 0.65, 0.13], phases: [56.7, -116.6, 27.8, 116.4]}
+          leftUpperArm.x: {mean: 19.65, amplitudes: [16.88, 3.84, 0.72, 0.62], phases: [55.7, 14.2, -95.3, -121]}
+          leftUpperArm.y: {mean: 7.94, amplitudes: [20.94, 3.85, 1.36, 0.51], phases: [45.6, 15.2, -25.3, -131.3]}
+          leftUpperArm.z: {mean: -67.16, amplitudes: [0.87, 1.53, 0.28, 0.03], phases: [-132.5, 84.3, 139.9, 2.9]}
+          leftLowerArm.y: {mean: -90, amplitudes: [9.74, 3.34, 0.51, 0.1], phases: [56.7, -116.6, 27.8, 116.4]}
           leftHand.x: {amplitudes: [0.44], phases: [-150.2]}
           leftHand.y: {amplitudes: [0.77], phases: [41]}
           leftHand.z: {amplitudes: [0.71], phases: [26.1]}
