@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from animatricks.maths import Array
+from animatricks.model.gait import Gait
 from animatricks.model.skeleton import Curves, Skeleton
 
 
@@ -34,6 +35,7 @@ class RoleClip:
     morphs: dict[str, Array] = field(default_factory=dict)  # (T,)
     handed: bool = False  # made for the right hand, and mirrored when the left one works
     blend: float | None = None  # seconds to ease into it; by default as long as the change of pose needs
+    cycle: Gait | None = None  # its stride, when it is a walk or a run
 
     @property
     def duration(self) -> float:

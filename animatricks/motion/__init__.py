@@ -1,0 +1,1 @@
+"""Anims, their layering, and the solver that turns them into poses."""

@@ -1,0 +1,166 @@
+"""Anims, and the ways to put them together.
+
+An Anim says what to do; `lay_out` turns it into timed spans, given the state that it starts from.
+"""
+
+from __future__ import annotations
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from itertools import repeat
+
+from animatricks.errors import AnimatricksError, InputError, Source
+from animatricks.model.body import opposite
+from animatricks.motion.channels import within
+from animatricks.motion.layering import cut, layer
+from animatricks.motion.moment import Moment
+from animatricks.motion.spans import Move, Passage, Span, Swivel, Travel, Turn
+from animatricks.motion.striding import in_step
+
+LONGEST = 6 * 3600.0  # seconds; a slip such as a speed of 0.00001 stops here, not when the memory is full
+
+
+class Anim(ABC):
+    @abstractmethod
+    def lay_out(self, moment: Moment) -> Passage: ...
+
+
+@dataclass(frozen=True)
+class Later(Anim):
+    """An Anim that is chosen when its turn comes, from the state at that time."""
+
+    build: Callable[[Moment], Anim]
+    source: Source | None = None
+
+    def lay_out(self, moment: Moment) -> Passage:
+        try:
+            passage = self.build(moment).lay_out(replace(moment, source=self.source))
+            if LONGEST < passage.end < math.inf:
+                raise InputError(f"this would last {passage.end / 3600:.0f} hours", "Check its speed and its repeats.")
+        except AnimatricksError as error:
+            error.source = error.source or self.source
+            raise
+        return passage
+
+
+@dataclass(frozen=True)
+class Wait(Anim):
+    seconds: float
+
+    def lay_out(self, moment: Moment) -> Passage:
+        return Passage((), moment.time + self.seconds / moment.tempo)
+
+
+def _in_turn(anims: Iterable[Anim], moment: Moment, endless: bool = False) -> Passage:
+    spans: list[Span] = []
+    for anim in anims:
+        passage = anim.lay_out(moment)
+        spans += passage.spans
+        # A round that takes no time, such as a move to where the hand already is, holds for good.
+        end = math.inf if endless and passage.end - moment.time < 1e-3 else passage.end
+        if end > min(moment.horizon, LONGEST):
+            return cut(Passage(tuple(spans), end), moment.horizon)
+        moment = moment.after(passage)
+    return Passage(tuple(spans), moment.time)
+
+
+@dataclass(frozen=True)
+class Seq(Anim):
+    children: tuple[Anim, ...]
+
+    def lay_out(self, moment: Moment) -> Passage:
+        return _in_turn(self.children, moment)
+
+
+@dataclass(frozen=True)
+class Repeat(Anim):
+    child: Anim
+    times: int  # -1 for ever
+
+    def lay_out(self, moment: Moment) -> Passage:
+        if self.times >= 0:
+            return _in_turn(repeat(self.child, self.times), moment)
+        if moment.horizon == math.inf:
+            return Passage((), math.inf)
+        return _in_turn(repeat(self.child), moment, endless=True)
+
+
+@dataclass(frozen=True)
+class Par(Anim):
+    """On each channel the first child that drives it wins. Children see each other's paths and nothing else."""
+
+    children: tuple[Anim, ...]
+    until_first: bool = False
+
+    def lay_out(self, moment: Moment) -> Passage:
+        unbounded = replace(moment, horizon=math.inf)
+        passages = [child.lay_out(unbounded) for child in self.children]
+        paths = tuple(span for each in passages for span in each.spans if isinstance(span.drive, Travel | Turn))
+        moments = [moment.along(paths) if paths and not _has(each, Travel, Turn) else moment for each in passages]
+        for index, child in enumerate(self.children):
+            if moments[index] is not moment and _has(passages[index], Move, Swivel):
+                passages[index] = child.lay_out(replace(moments[index], horizon=math.inf))
+        ends = [each.end for each in passages] or [moment.time]
+        end = min(min(ends) if self.until_first else max(ends), moment.horizon)
+        if end == math.inf:
+            return Passage((), end)
+        for index, child in enumerate(self.children):
+            if passages[index].end == math.inf:
+                passages[index] = child.lay_out(replace(moments[index], horizon=end))
+        if any(isinstance(span.drive, Travel) for each in passages for span in each.spans):
+            passages = [in_step(each, moment.performer) for each in passages]
+        return Passage(layer([cut(each, end) for each in passages]), end)
+
+
+def _has(passage: Passage, *drives: type) -> bool:
+    return any(isinstance(span.drive, drives) for span in passage.spans)
+
+
+@dataclass(frozen=True)
+class Faster(Anim):
+    child: Anim
+    factor: float
+
+    def lay_out(self, moment: Moment) -> Passage:
+        return self.child.lay_out(replace(moment, tempo=moment.tempo * self.factor))
+
+
+@dataclass(frozen=True)
+class Lasting(Anim):
+    """The child sped up or slowed to take exactly this long. An endless one is cut there."""
+
+    child: Anim
+    seconds: float
+
+    def lay_out(self, moment: Moment) -> Passage:
+        end = moment.time + self.seconds / moment.tempo
+        own = self.child.lay_out(replace(moment, horizon=math.inf))
+        if own.end == math.inf:
+            return cut(self.child.lay_out(replace(moment, horizon=min(end, moment.horizon))), end)
+        if own.end > moment.time and end > moment.time:
+            own = Faster(self.child, (own.end - moment.time) / (end - moment.time)).lay_out(moment)
+        return Passage(cut(own, end).spans, end)
+
+
+@dataclass(frozen=True)
+class Using(Anim):
+    """The child with another working hand: `side`, or by default the opposite one."""
+
+    child: Anim
+    side: str | None = None
+
+    def lay_out(self, moment: Moment) -> Passage:
+        return self.child.lay_out(replace(moment, side=self.side or opposite(moment.side)))
+
+
+@dataclass(frozen=True)
+class Masked(Anim):
+    child: Anim
+    parts: tuple[str, ...]
+
+    def lay_out(self, moment: Moment) -> Passage:
+        passage = self.child.lay_out(moment)
+        spans = (replace(span, channels=within(span.channels, self.parts)) for span in passage.spans)
+        return Passage(tuple(span for span in spans if span.channels), passage.end)

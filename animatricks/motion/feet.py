@@ -1,0 +1,148 @@
+"""A foot's path through its steps: landing on the heel, rolling, leaving from the toe and clearing the floor."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.interpolate import CubicHermiteSpline, PchipInterpolator
+from scipy.ndimage import gaussian_filter1d, maximum_filter1d
+
+from animatricks.maths import Array, curves, quat, vec
+from animatricks.model.body import SIGN, Body
+from animatricks.motion.footsteps import Print, Step
+
+RATE = 120  # samples a second for everything that has state; 24, 30 and 60 fps fall on them
+_STRIKE, _PUSH, _KICK = map(math.radians, (17, 46, 62))  # toes up at landing; heel up at lift-off and just after
+_CLEARANCE = 0.02  # legs, under a swinging foot
+
+
+@dataclass(frozen=True, eq=False)
+class FootPath:
+    """One foot at RATE."""
+
+    ankle: Array  # (3, N)
+    rotation: Array  # (4, N)
+    toe_bend: Array  # (N,) radians, upwards
+
+    def overwrite(self, where: slice, other: FootPath) -> None:
+        self.ankle[:, where], self.rotation[:, where] = other.ankle, other.rotation
+        self.toe_bend[where] = other.toe_bend
+
+    def print_at(self, index: int) -> Print:
+        yaw = float(quat.twist_angle(self.rotation[:, index], vec.Y))
+        return Print(float(self.ankle[0, index]), float(self.ankle[2, index]), yaw)
+
+
+def sole_points(body: Body, side: str, path: FootPath) -> Array:
+    """The sole in the world, (3, points, N)."""
+    ankle, ball = (vec.column(body.joints[side + joint]) for joint in ("Foot", "Toes"))
+    foot = (body.soles[f"{side}Foot"] - ankle).astype(np.float32)
+    toes = (body.soles[f"{side}Toes"] - ball).astype(np.float32)
+    bent = quat.rotate(quat.about(vec.X, -path.toe_bend)[:, None], toes[..., None]) + (ball - ankle)[..., None]
+    local = np.concatenate([np.broadcast_to(foot[..., None], (*foot.shape, len(path.toe_bend))), bent], 1)
+    return np.asarray(path.ankle[:, None] + quat.rotate(path.rotation[:, None], local))
+
+
+def _pitch(steps: list[Step], times: Array) -> Array:
+    """Radians that the heel is raised; negative with the toes up."""
+    keys = [(times[0] - 1.0, 0.0)]
+    for step in steps:
+        swing, kick = step.land - step.lift, _KICK * step.push * (1 + 0.35 * step.flight)
+        flat_again = keys[-1][0] + 0.01
+        rising = min(0.66 * step.beat * (0.4 + 0.6 * step.push), step.lift - max(flat_again, times[0]))
+        if rising > 0.02:
+            keys += [(step.lift - rising, 0.0), (step.lift - 0.42 * rising, 0.27 * _PUSH * step.push)]
+        strike = _STRIKE * step.strike * (1 - 0.5 * step.flight)
+        keys += [
+            (step.lift, _PUSH * step.push * (rising > 0.02)),
+            (step.lift + (0.18 + 0.15 * step.flight) * swing, kick),
+        ]
+        keys += [(step.lift + 0.6 * swing, 0.27 * kick), (step.land - 0.06 * swing, -strike)]
+        keys.append((step.land + 0.24 * step.beat * (1 - 0.4 * step.flight), 0.0))
+    keys.append((max(keys[-1][0], times[-1]) + 1.0, 0.0))
+    at, pitches = np.array(keys).T
+    at = np.maximum.accumulate(at) + 1e-6 * np.arange(len(at))
+    return np.asarray(PchipInterpolator(at, pitches)(times))
+
+
+def _rolled(body: Body, side: str, pitch: Array) -> Array:
+    """The ankle (3, N) above a print at the origin, as the foot rocks on its heel or its ball."""
+    ankle = np.array(body.joints[f"{side}Foot"])
+    ball = body.joints[f"{side}Toes"] if f"{side}Toes" in body.roles else body.marks[f"{side}ToeTip"]
+    pivot = np.where(pitch > 0, vec.column(ball), vec.column(body.marks[f"{side}Heel"]))
+    return np.asarray(
+        pivot + quat.rotate(quat.about(vec.X, pitch), ankle[:, None] - pivot) - (ankle * (1, 0, 1))[:, None]
+    )
+
+
+def _swing(body: Body, step: Step, times: Array, planted: Array, first: int, last: int) -> Array:
+    """The ankle between two samples of `planted`, leaving and arriving at the speed of its roll."""
+    start, end, seconds = planted[:, first], planted[:, last], times[last] - times[first]
+    leaving = (start - planted[:, max(first - 1, 0)]) * RATE * seconds
+    arriving = (planted[:, min(last + 1, len(times) - 1)] - end) * RATE * seconds
+    share = (times[first:last] - times[first]) / seconds
+    path = CubicHermiteSpline([0, 1], [start, end], [leaving, arriving])(share).T
+    flat = body.joints[f"{step.side}Foot"][1]
+    size = float(np.clip(math.dist(start, end) / (0.6 * body.leg), 0.4, 1))
+    peak = max(start[1] + 0.035 * body.leg * step.push, flat + 0.05 * body.leg * size) + 0.24 * body.leg * step.flight
+    when = 0.42 - 0.2 * step.push + 0.18 * step.flight
+    low = end[1] + 0.3 * (peak - end[1]) * (1 - 0.5 * step.strike)
+    heights = [start[1], peak, low, end[1]]
+    slopes = [min(leaving[1], 2.5 * (peak - start[1]) / when), 0, 1.6 * (end[1] - low) / 0.25, min(arriving[1], 0) / 2]
+    path[1] = CubicHermiteSpline([0, when, 0.75, 1], heights, slopes)(share)
+    return np.asarray(path)
+
+
+def _around_other_foot(body: Body, step: Step, other: FootPath, path: Array, where: slice) -> Array:
+    """A sideways bulge (3, n) that keeps the swinging ankle off the standing one."""
+    outward = SIGN[step.side] * vec.column(vec.turn(vec.X, (step.start.yaw + step.end.yaw) / 2))
+    apart = (path - other.ankle[:, where]) * vec.column((1, 0, 1))
+    aside = vec.dot(apart, outward)
+    passing = vec.length(apart - outward * aside) < 0.15 * body.leg
+    bulge = np.sin(np.linspace(0, np.pi, path.shape[1])) ** 2
+    lacking = np.where(passing, (0.135 * body.leg - aside) / np.maximum(bulge, 0.6), 0).max(initial=0)
+    return np.asarray(outward * bulge * min(lacking, 0.15 * body.leg))
+
+
+def standing_prints(start: Print, steps: list[Step], times: Array) -> Array:
+    """x, z and yaw (3, N) of the foot's print, which changes to the next in mid-swing."""
+    prints = np.tile(np.array([[start.x], [start.z], [steps[0].start.yaw if steps else start.yaw]]), len(times))
+    for step in steps:
+        first = np.searchsorted(times, step.lift)
+        share = curves.ramp(times[first:], step.lift + 1 / RATE, step.land - 1 / RATE)
+        begin, end = (np.array([[foot.x], [foot.z], [foot.yaw]]) for foot in (step.start, step.end))
+        prints[:, first:] = begin + (end - begin) * share
+    return prints
+
+
+def foot_path(body: Body, side: str, start: Print, steps: list[Step], times: Array, other: FootPath | None) -> FootPath:
+    """One foot through its own steps. `other` is the foot to swing clear of."""
+    x, z, yaw = standing_prints(start, steps, times)
+    pitch = _pitch(steps, times)
+    planted = vec.stack(x, 0.0, z) + vec.turn(_rolled(body, side, pitch), yaw)
+    ankle, toe_bend, clearance = planted.copy(), np.maximum(pitch, 0), np.zeros(len(times))
+    for step in steps:
+        first, last = np.searchsorted(times, [step.lift, step.land]).clip(0, len(times) - 1)
+        if last - first < 3:
+            continue
+        where, share = slice(first, last), np.linspace(0, 1, last - first, endpoint=False)
+        ankle[:, where] = _swing(body, step, times, planted, first, last)
+        if other is not None:
+            ankle[:, where] += _around_other_foot(body, step, other, ankle[:, where], where)
+        toe_bend[where] *= curves.ramp(share, 0.7, 0.1)
+        clearance[where] = _CLEARANCE * body.leg * curves.ramp(share, 0, 0.2) * curves.ramp(share, 1, 0.8)
+    rotation = quat.from_euler([yaw, pitch], "YX")
+    path = FootPath(*(values.astype(np.float32) for values in (ankle, rotation, toe_bend)))
+    if steps:
+        path.ankle[1] += _lift(clearance - sole_points(body, side, path)[1].min(0), clearance > 0)
+    return path
+
+
+def _lift(lacking: Array, swinging: Array) -> Array:
+    """How far to raise the ankle: smoothly in a swing, and by no more than is lacking on the ground."""
+    lacking = lacking.clip(0)
+    spread = gaussian_filter1d(maximum_filter1d(lacking * swinging, RATE // 12), RATE / 40)
+    inside = curves.ramp(gaussian_filter1d(swinging.astype(float), RATE / 30), 0.5, 1.0)
+    return np.asarray(np.maximum(spread * inside, lacking - 0.003))

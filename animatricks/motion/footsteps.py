@@ -1,0 +1,160 @@
+"""Footprints for any movement of the root: walking, running, turning on the spot and stepping aside."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from animatricks.maths import Array, curves, vec
+from animatricks.model.body import SIDES, SIGN, Body, opposite
+from animatricks.model.gait import GRAVITY, Gait
+
+_LANDING = 0.86  # where in each step its foot comes down
+_WALK_DUTY = 0.62
+_LEAD = 0.85  # a print lies where the pelvis will be this many duties, counted in steps, after it lands
+_TOE_OUT = math.radians(7)
+_YAW_RANGE = math.radians(-8), math.radians(85)  # how far one foot may point in towards, and out from, the other
+
+
+@dataclass(frozen=True)
+class Print:
+    """Where a flat foot's ankle is, seen from above, and which way it points."""
+
+    x: float
+    z: float
+    yaw: float
+
+
+@dataclass(frozen=True)
+class Step:
+    side: str
+    lift: float
+    land: float
+    start: Print
+    end: Print
+    beat: float  # seconds from one landing to the other foot's
+    push: float  # 0 to 1: how much the foot rolls off its toes
+    strike: float  # 0 to 1: how much it lands on its heel
+    flight: float  # 0 walking to 1 running
+
+
+@dataclass(frozen=True, eq=False)
+class Bout:
+    """The root, evenly sampled, from one standstill to the next."""
+
+    times: Array
+    root: Array  # (3, N)
+    heading: Array  # (N,) unwrapped
+    gait: Gait | None
+    stride_scale: float
+
+
+def local_velocity(times: Array, root: Array, heading: Array) -> Array:
+    """(3, N) in the root's own frame."""
+    return vec.turn(np.gradient(root, times, axis=1), -heading)
+
+
+def home_print(body: Body, side: str, x: float, z: float, heading: float, walking: float = 0.0) -> Print:
+    """Where a foot stands beside the root. Feet come nearer the midline as `walking` goes from 0 to 1."""
+    half_width = max(abs(body.joints[f"{side}UpperLeg"][0]), 0.1 * body.leg) * (1.18 - 0.42 * walking)
+    aside = SIGN[side] * half_width
+    return Print(x + aside * math.cos(heading), z - aside * math.sin(heading), heading + SIGN[side] * _TOE_OUT)
+
+
+def _usual_stride(speed: Array) -> Array:
+    """In legs, at v / √(g · leg); fitted to walks and runs."""
+    return np.asarray(2.35 * np.maximum(speed, 1e-3) ** 0.43)
+
+
+def _cadence(body: Body, bout: Bout, velocity: Array) -> Array:
+    """Steps a second. By distance alone, starts and stops would be slow lunges, so there is a floor."""
+    forward = np.maximum(velocity[2], 0)
+    speed, gait = forward / math.sqrt(GRAVITY * body.leg), bout.gait
+    stride = _usual_stride(speed) * bout.stride_scale
+    if gait is not None and gait.strides.all():
+        stride = stride * np.interp(speed, gait.speeds, gait.strides / _usual_stride(gait.speeds))
+    walking = 2 * forward / (stride * body.leg)
+    brisk = 2.3 * math.sqrt(0.82 / body.leg)
+    turning = np.abs(np.gradient(bout.heading, bout.times)) / math.radians(50)
+    shuffling = np.abs(velocity[0]) / (0.2 * body.leg) + np.maximum(-velocity[2], 0) / (0.4 * body.leg)
+    floor = max(0.9 * min(walking.max(), brisk), 0.55 * brisk)
+    return np.asarray(np.maximum(walking, np.maximum(turning, shuffling).clip(floor, max(floor, brisk))))
+
+
+def _beside(body: Body, side: str, wanted: Print, other: Print) -> Print:
+    """The nearest print to `wanted` that neither crosses the other foot nor twists too far from it."""
+    sign = SIGN[side]
+    yaw = other.yaw + sign * float(np.clip(sign * (wanted.yaw - other.yaw), *_YAW_RANGE))
+    across, along = math.cos((yaw + other.yaw) / 2), math.sin((yaw + other.yaw) / 2)
+    dx, dz = wanted.x - other.x, wanted.z - other.z
+    near = curves.ramp(abs(dx * along + dz * across), 0.55 * body.leg, 0.3 * body.leg)
+    lacking = sign * max(0.0, body.leg * (0.06 + 0.11 * float(near)) - sign * (dx * across - dz * along))
+    return Print(wanted.x + lacking * across, wanted.z - lacking * along, yaw)
+
+
+def _apart(one: Print, other: Print) -> float:
+    """Metres, counting a radian as the length of a foot."""
+    return math.hypot(one.x - other.x, one.z - other.z) + 0.2 * abs(one.yaw - other.yaw)
+
+
+def _steps(
+    body: Body, bout: Bout, beats: Array, speed: Array, first: str, prints: dict[str, Print]
+) -> tuple[list[Step], float]:
+    """A step for each whole number of `beats`, and how awkward they are."""
+    count, prints, steps, awkwardness = round(beats[-1]), dict(prints), [], 0.0
+    table = np.stack([bout.times, bout.root[0], bout.root[2], bout.heading, speed])
+
+    def at(beat: float) -> list[float]:
+        return list(map(float, curves.interpolate(beats, table, np.array([beat]))[:, 0]))
+
+    def ahead(foot: Print, beat: float) -> float:
+        _, x, z, heading, _ = at(beat)
+        return ((foot.x - x) * math.sin(heading) + (foot.z - z) * math.cos(heading)) / body.leg
+
+    for index in range(count):
+        side, land = first if index % 2 == 0 else opposite(first), index + _LANDING
+        pace, on_mark = at(index + 0.4)[4], index >= count - 2
+        flight = float(curves.ramp(pace, 0.62, 0.9)) if bout.gait is not None and bout.gait.duties.min() < 0.5 else 0.0
+        running = 0.0 if bout.gait is None else float(np.interp(pace, bout.gait.speeds, bout.gait.duties))
+        duty = _WALK_DUTY + flight * (running - _WALK_DUTY)
+        _, x, z, heading, later_pace = at(count if on_mark else land + (_LEAD - 0.2 * flight) * duty)
+        wanted = home_print(body, side, x, z, heading, float(curves.ramp(later_pace, 0.0, 0.35)))
+        allowed = _beside(body, side, wanted, prints[opposite(side)])
+        awkwardness += _apart(wanted, allowed) * (3 if on_mark else 1)
+        start, end = prints[side], wanted if on_mark else allowed
+        lift = max(land - 2 * (1 - duty), 0.05)
+        push = float(np.clip(-ahead(start, lift) / 0.5, 0.15, 1))
+        strike = float(np.clip((ahead(end, land) - 0.08) / 0.3, 0, 1))
+        if _apart(start, end) > 0.02:
+            beat = at(index + 1)[0] - at(index)[0]
+            steps.append(Step(side, at(lift)[0], at(land)[0], start, end, beat, push, strike, flight))
+            prints[side] = end
+    return steps, awkwardness
+
+
+def plan_steps(body: Body, bout: Bout, prints: dict[str, Print]) -> tuple[list[Step], Array]:
+    """The steps that take the feet from `prints` to their places at the bout's end, and the gait's phase (N,)."""
+    laps = {side: round((bout.heading[0] - prints[side].yaw) / math.tau) * math.tau for side in SIDES}
+    prints = {side: Print(foot.x, foot.z, foot.yaw + laps[side]) for side, foot in prints.items()}
+    x, _, z = vec.as_tuple(bout.root[:, -1])
+    if np.ptp(bout.root, axis=1).max() < 0.1 and all(
+        _apart(prints[side], home_print(body, side, x, z, float(bout.heading[-1]))) < 0.075 * body.leg for side in SIDES
+    ):
+        return [], np.zeros(len(bout.times))
+
+    velocity = local_velocity(bout.times, bout.root, bout.heading)
+    speed = np.maximum(velocity[2], 0) / math.sqrt(GRAVITY * body.leg)
+    cadence = _cadence(body, bout, velocity)
+    beats = np.r_[0, ((cadence[1:] + cadence[:-1]) / 2 * np.diff(bout.times)).cumsum()]
+    fewest = max(2, math.ceil(beats[-1] - 0.3))
+    options = []
+    for count in (fewest, fewest + 1):
+        for first in SIDES:
+            scaled = beats * count / beats[-1]
+            steps, awkwardness = _steps(body, bout, scaled, speed, first, prints)
+            phase = (scaled - _LANDING) / 2 + (0.0 if first == "left" else 0.5)
+            options.append((awkwardness + 0.2 * body.leg * (count - fewest), steps, phase))
+    _, steps, phase = min(options, key=lambda option: round(option[0], 3))
+    return steps, phase

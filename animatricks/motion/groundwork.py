@@ -1,0 +1,169 @@
+"""Everything below the waist that depends on what came before or comes next, worked out once at a fixed rate."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.ndimage import gaussian_filter1d, maximum_filter1d
+
+from animatricks.maths import Array, curves, quat, vec
+from animatricks.model.body import SIDES, SIGN, Body, opposite
+from animatricks.model.gait import GRAVITY, Gait
+from animatricks.motion.channels import LEG, ROOT_HEADING, ROOT_POSITION
+from animatricks.motion.feet import RATE, FootPath, foot_path
+from animatricks.motion.foot_lock import lock_foot
+from animatricks.motion.footsteps import Bout, Step, home_print, local_velocity, plan_steps
+from animatricks.motion.performer import Performer
+from animatricks.motion.rig import Frame
+from animatricks.motion.spans import Span, Stride
+
+_SHORTEST_BOUT = 0.85  # seconds that two steps need; after a quicker turn the feet catch up
+_PAUSE = 0.15  # movements closer together than this are stepped as one
+_KNEE_BEND = math.radians(9)  # kept in reserve: the last centimetre of reach is 18° of snap
+
+ClipLeg = Callable[[str, Array], tuple[FootPath, Array]]  # a side's foot and knee hinge as clips have them
+
+
+@dataclass(frozen=True, eq=False)
+class Groundwork:
+    """Curves at RATE from time 0."""
+
+    times: Array
+    feet: dict[str, FootPath]
+    hinges: dict[str, Array]  # (3, N) knee axis of a leg that a clip drives, scaled by how far it does
+    phase: Array  # (N,) cycles
+    speed: Array  # (N,) forwards, as v / √(g · leg)
+    sway: Array  # (N,) metres to the left, over the standing foot
+    lean: Array  # (3, N) rotation vector in the root's frame, into turns and changes of speed
+    glance: Array  # (N,) radians that the head is ahead of a turn
+    busy: Array  # (N,) 1 while the legs are at work, 0 standing still
+
+    def at(self, values: Array, times: Array) -> Array:
+        return curves.interpolate(self.times, values, times)
+
+
+def _covered(spans: list[Span], times: Array) -> Array:
+    flags = np.zeros(len(times), bool)
+    for span in spans:
+        first, after = np.searchsorted(times, [span.start, span.end])
+        flags[first : max(after, first + 1)] |= span.end >= 0
+    return flags
+
+
+def _bouts(tracks: dict[str, list[Span]], played: Array, times: Array) -> list[slice]:
+    """Stretches when the root moves and no clip moves the legs."""
+    moving = _covered([*tracks.get(ROOT_POSITION, []), *tracks.get(ROOT_HEADING, [])], times) & ~played
+    bouts: list[slice] = []
+    for first, after in curves.runs(moving):
+        if bouts and first - bouts[-1].stop < _PAUSE * RATE and not played[bouts[-1].stop : first].any():
+            first = bouts.pop().start
+        stop = min(max(after + 1, first + round(_SHORTEST_BOUT * RATE)), len(times))
+        interrupted = np.flatnonzero(played[after:stop])
+        bouts.append(slice(first, after + int(interrupted[0]) if len(interrupted) else stop))
+    return [bout for bout in bouts if bout.stop - bout.start > 2]
+
+
+def _gait(performer: Performer, tracks: dict[str, list[Span]], start: float, end: float) -> Gait | None:
+    strides = (
+        span.drive.clip
+        for spans in tracks.values()
+        for span in spans
+        if isinstance(span.drive, Stride) and span.start < end and span.end > start + _PAUSE
+    )
+    name = next(strides, None)
+    return performer.clip(name).cycle if name else None
+
+
+def _walk(body: Body, feet: dict[str, FootPath], steps: list[Step], times: Array, first: int, stop: int) -> None:
+    """Rewrite the feet from sample `first` on. One that a clip left in the air or askew eases onto its print."""
+    window = slice(first, min(stop + RATE, len(times)))
+    starts = {side: feet[side].print_at(first) for side in SIDES}
+    own = {side: [step for step in steps if step.side == side] for side in SIDES}
+    rough = {side: foot_path(body, side, starts[side], own[side], times[window], None) for side in SIDES}
+    for side in SIDES:
+        path = foot_path(body, side, starts[side], own[side], times[window], rough[opposite(side)])
+        old, remaining = feet[side], curves.ramp(times[window], times[first] + 0.35, times[first]).astype(np.float32)
+        gap = old.ankle[:, first, None] - path.ankle[:, :1]
+        twist = quat.to_rotvec(quat.multiply(old.rotation[:, first, None], quat.inverse(path.rotation[:, :1])))
+        rotation = quat.multiply(quat.from_rotvec(twist * remaining), path.rotation)
+        toe_bend = path.toe_bend + (old.toe_bend[first] - path.toe_bend[0]) * remaining
+        old.overwrite(window, FootPath(path.ankle + gap * remaining, rotation, toe_bend))
+        old.overwrite(slice(window.stop, None), _sample(old, window.stop - 1))
+
+
+def _sample(path: FootPath, index: int) -> FootPath:
+    return FootPath(path.ankle[:, index, None], path.rotation[:, index, None], path.toe_bend[index, None])
+
+
+def _sway(body: Body, steps: list[Step], times: Array) -> Array:
+    sway = np.zeros(len(times))
+    for step in steps:
+        sway[slice(*np.searchsorted(times, [step.lift - 0.08, step.land - 0.08]))] -= SIGN[step.side] * 0.05 * body.leg
+    return np.asarray(gaussian_filter1d(sway, 0.11 * RATE) * curves.ramp(times, 0, 0.2))
+
+
+def lay_groundwork(
+    performer: Performer, tracks: dict[str, list[Span]], times: Array, root: Array, heading: Array, clip_leg: ClipLeg
+) -> Groundwork:
+    """`root` and `heading` are sampled at `times`, which run at RATE from 0."""
+    body, count, heading = performer.body, len(times), np.unwrap(heading.astype(float))
+    played = {side: _covered([s for role in LEG[side][:3] for s in tracks.get(role, [])], times) for side in SIDES}
+    bouts = _bouts(tracks, played["left"] | played["right"], times)
+    feet, hinges = {}, {side: np.zeros((3, count), np.float32) for side in SIDES}
+    for side in SIDES:
+        home = home_print(body, side, float(root[0, 0]), float(root[2, 0]), float(heading[0]))
+        feet[side] = foot_path(body, side, home, [], times, None)
+    phase, steps = np.zeros(count), []
+
+    for previous, bout in zip([slice(0, 0), *bouts], [*bouts, slice(count, count)]):
+        for turn, side in enumerate(SIDES):
+            # A clip's pose holds after it ends, so it has the leg until the next steps.
+            if len(driven := np.flatnonzero(played[side][previous.stop : bout.start])):
+                episode = slice(previous.stop + int(driven[0]), min(bout.start + 1, count))
+                raw, hinges[side][:, episode] = clip_leg(side, times[episode])
+                feet[side].overwrite(episode, lock_foot(body, side, raw, _sample(feet[side], episode.start), turn))
+        if bout.start < count:
+            gait = _gait(performer, tracks, times[bout.start], times[bout.stop - 1])
+            moving = Bout(times[bout], root[:, bout].astype(float), heading[bout], gait, performer.manner.stride)
+            new, phase[bout] = plan_steps(body, moving, {side: feet[side].print_at(bout.start) for side in SIDES})
+            phase[bout.stop :] = phase[bout.stop - 1]
+            _walk(body, feet, new, times, bout.start, bout.stop)
+            steps += new
+
+    stepping = np.zeros(count)
+    for bout in bouts:
+        stepping[bout] = 1
+    hinges = {side: gaussian_filter1d(hinge, 0.08 * RATE, mode="nearest") for side, hinge in hinges.items()}
+    velocity = gaussian_filter1d(np.gradient(root.astype(float), times, axis=1) * stepping, 0.12 * RATE)
+    push = vec.turn(np.gradient(velocity, times, axis=1), -heading) / GRAVITY
+    coming = np.interp(times + 0.35, times, heading) - heading
+    return Groundwork(
+        times,
+        {side: FootPath(foot.ankle, quat.unroll(foot.rotation), foot.toe_bend) for side, foot in feet.items()},
+        hinges,
+        phase,
+        np.maximum(local_velocity(times, root.astype(float), heading)[2], 0) * stepping / math.sqrt(GRAVITY * body.leg),
+        _sway(body, steps, times),
+        0.14 * np.tanh(vec.stack(0.3 * push[2], 0.0, -0.55 * push[0]) / 0.14) * curves.ramp(times, 0, 0.3),
+        0.7
+        * np.tanh(0.75 * coming / 0.7)
+        * gaussian_filter1d(maximum_filter1d(stepping, RATE), 0.1 * RATE)
+        * curves.ramp(times, 0, 0.3),
+        gaussian_filter1d(maximum_filter1d(np.maximum(stepping, played["left"] | played["right"]), RATE), 0.25 * RATE),
+    )
+
+
+def pelvis_drop(body: Body, ground: Groundwork, hips: Frame, free: dict[str, Array]) -> Array:
+    """Metres (N,) that the hips must come down for both legs to reach. `free` (N,) excuses a leg that a handle has."""
+    drop = np.zeros(len(ground.times))
+    for side in SIDES:
+        offset = vec.column(np.subtract(body.joints[f"{side}UpperLeg"], body.joints["hips"]))
+        reach = hips[0] + quat.rotate(hips[1], offset) - ground.feet[side].ankle
+        longest = body.leg * math.cos(_KNEE_BEND / 2)
+        level = np.minimum(np.hypot(reach[0], reach[2]), 0.8 * longest)
+        drop = np.maximum(drop, (reach[1] - np.sqrt(longest**2 - level**2)) * (1 - free[side]))
+    # Smoothing alone would cut the dips short, and the knees would snap straight in them.
+    return np.asarray(gaussian_filter1d(maximum_filter1d(drop, round(0.15 * RATE)), 0.05 * RATE, mode="nearest"))

@@ -1,0 +1,82 @@
+"""The layered local pose: joint rotations, the hips' shift and morph weights, before any IK."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Iterable
+
+import numpy as np
+
+from animatricks.maths import Array, curves, quat, vec
+from animatricks.motion.channels import HIPS_SHIFT
+from animatricks.motion.groundwork import Groundwork
+from animatricks.motion.performer import Performer
+from animatricks.motion.spans import Play, Span, Stride
+from animatricks.motion.tracks import follow, same_hemisphere
+
+_QUICKEST_BLEND, _SLOWEST_BLEND = 0.25, 0.7  # seconds
+
+
+def _swung(performer: Performer, ground: Groundwork, stride: Stride, channels: tuple[str, ...], times: Array) -> Array:
+    """The cycle at the footsteps' phase, fading into the stance as the character slows."""
+    gait = performer.clip(stride.clip).cycle
+    assert gait is not None
+    phase, speed = ground.at(ground.phase, times), ground.at(ground.speed, times)
+    amount = curves.ramp(speed, 0.01, min(float(gait.speeds[0]), 0.75) * 1.05).astype(np.float32)
+    values = np.stack([gait.values(channel, phase, speed) for channel in channels], 1)
+    if channels == (HIPS_SHIFT,):
+        return np.asarray(values * performer.body.leg * amount)
+    means = np.stack([gait.series[channel][..., 0].real.mean(1, keepdims=True) for channel in channels], 1)
+    swing = np.array([performer.manner.swing if "Arm" in channel else 1.0 for channel in channels])[:, None]
+    swinging = quat.from_rotvec((means + (values - means) * swing).astype(np.float32))
+    return quat.slerp(np.stack([performer.resting(channel) for channel in channels], 1), swinging, amount)
+
+
+def _values_in(performer: Performer, ground: Groundwork, channels: tuple[str, ...], span: Span, times: Array) -> Array:
+    times = np.minimum(times, span.end)
+    if isinstance(span.drive, Stride):
+        return _swung(performer, ground, span.drive, channels, times)
+    assert isinstance(span.drive, Play)
+    return performer.played_together(span.drive, channels, times)
+
+
+def _blend(span: Span, offset: Array) -> Array | float:
+    if isinstance(span.drive, Play) and span.drive.blend is not None and not span.resumed:
+        return span.drive.blend
+    # For each joint on its own, so that no channel's values depend on what drives another.
+    return np.minimum(_QUICKEST_BLEND + 0.45 * vec.length(offset), _SLOWEST_BLEND)
+
+
+def sample_channels(
+    performer: Performer, tracks: dict[str, list[Span]], ground: Groundwork, channels: Iterable[str], times: Array
+) -> dict[str, Array]:
+    """Each channel as (C, T), or (C, 1) when nothing drives it. Channels with one history are worked out together."""
+    values: dict[str, Array] = {}
+    groups: dict[tuple[int, ...], list[str]] = {}
+    for channel in channels:
+        values[channel] = performer.resting(channel)
+        if channel in tracks:
+            groups.setdefault((len(values[channel]), *map(id, tracks[channel])), []).append(channel)
+    for (width, *_), members in groups.items():
+        rest = np.stack([values[channel] for channel in members], 1)
+        evaluate = functools.partial(_values_in, performer, ground, tuple(members))
+        curve = follow(tracks[members[0]], evaluate, rest, times, _blend, same_hemisphere if width == 4 else None)
+        values.update(zip(members, (vec.unit(curve) if width == 4 else curve).swapaxes(0, 1)))
+    return values
+
+
+def unblended(performer: Performer, tracks: dict[str, list[Span]], channel: str, times: Array) -> Array:
+    """A channel (C, T) as its clips have it, jumps and all; whatever is not a clip counts as the stance."""
+
+    def played(span: Span, times: Array) -> Array:
+        if isinstance(span.drive, Play):
+            return performer.played(span.drive, channel, np.minimum(times, span.end))
+        return np.repeat(performer.resting(channel), len(times), 1)
+
+    def blend(span: Span, offset: Array) -> Array | float:
+        # From one clip to the next the blend stays; into the first, the feet step instead.
+        return 0.0 if span.start <= times[0] + 1e-6 else _blend(span, offset)
+
+    rest = performer.resting(channel)
+    curve = follow(tracks.get(channel, []), played, rest, times, blend, same_hemisphere if len(rest) == 4 else None)
+    return vec.unit(curve) if len(rest) == 4 else curve

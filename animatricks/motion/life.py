@@ -1,0 +1,54 @@
+"""What a body does when nothing tells it to: breathing, shifting its weight, blinking. Pure functions of time."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from animatricks.maths import Array, curves, quat, vec
+from animatricks.motion.performer import Manner
+
+_BREATH, _SHIFT, _HEAD, _BLINK, _ARMS = range(5)  # each has a random stream of its own
+
+
+def _wander(manner: Manner, stream: int, times: Array, period: float, count: int = 1) -> Array:
+    """(count, T) of about ±1. The waves' periods share no multiple, so it never repeats."""
+    random = np.random.default_rng([manner.seed, stream])
+    periods = period * np.array([0.47, 0.79, 1.31, 2.23]) * random.uniform(0.85, 1.15, (count, 4))
+    phases = random.uniform(0, 2 * np.pi, (count, 4, 1))
+    waves = np.sin(2 * np.pi * times / periods[..., None] + phases)
+    return np.asarray(np.array([0.25, 0.45, 0.55, 0.5]) @ waves, np.float32)
+
+
+def weight_shift(manner: Manner, times: Array) -> Array:
+    """(T,) from -1, on the right leg, to 1. It rests on one side for a while and then crosses over."""
+    return np.asarray(np.tanh(2.2 * _wander(manner, _SHIFT, times, 15.0)[0]) * min(manner.restlessness, 1.5))
+
+
+def joint_turns(manner: Manner, times: Array, shift: Array) -> dict[str, Array]:
+    """Small rotations to add, by role. `shift` is the weight shift in effect, which the spine makes up for."""
+    breaths = times * manner.tempo / 3.9 + 0.2 * _wander(manner, _BREATH, times, 11.0)[0] + manner.seed % 97 / 97
+    breath = (np.sin(2 * np.pi * breaths) * manner.breathing).astype(np.float32)
+    head = _wander(manner, _HEAD, times, 5.0, 4) * manner.restlessness
+    arms = _wander(manner, _ARMS, times, 7.0, 2) * manner.restlessness
+    degrees = {
+        "spine": vec.stack(0.35 * head[3], 0.6 * head[3], -2.0 * shift),
+        "chest": vec.stack(-0.7 * breath, 0.0, -1.3 * shift),
+        "neck": vec.stack(0.5 * breath + 0.5 * head[0], 0.9 * head[1], 0.6 * shift),
+        "head": vec.stack(0.8 * head[0], 1.5 * head[1], 0.8 * head[2]),
+        "leftShoulder": vec.stack(0.0, 0.0, 0.6 * breath),
+        "rightShoulder": vec.stack(0.0, 0.0, -0.6 * breath),
+        "leftUpperArm": vec.stack(0.8 * arms[0], 0.0, 1.2 * shift),
+        "rightUpperArm": vec.stack(0.8 * arms[1], 0.0, 1.2 * shift),
+    }
+    return {role: quat.from_rotvec(np.radians(turn)) for role, turn in degrees.items()}
+
+
+def blinks(manner: Manner, times: Array) -> Array:
+    """(T,) how far the eyes are shut. One blink falls somewhere in each few seconds."""
+    if manner.blinking <= 0:
+        return np.zeros(len(times), np.float32)
+    slot = 3.6 / min(manner.blinking, 4.0)
+    index = np.maximum(times // slot, 0).astype(int)
+    delays = np.random.default_rng([manner.seed, _BLINK]).uniform(0.05, slot - 0.3, index.max(initial=0) + 1)
+    since = times - index * slot - delays[index]
+    return np.asarray(curves.ramp(since, 0, 0.07) * curves.ramp(since, 0.24, 0.1), np.float32)

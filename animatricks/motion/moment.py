@@ -1,0 +1,199 @@
+"""A character's state at the instant when an Anim starts, which is all that laying one out may depend on.
+
+It is the nominal state: blends have finished, and breathing and footsteps are left out. The solver's blends absorb
+the centimetre or so of difference.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Protocol
+
+import numpy as np
+
+from animatricks.errors import Source
+from animatricks.maths import Array, Vec3, quat, vec
+from animatricks.model.body import SIDES, Body
+from animatricks.motion import handles, root
+from animatricks.motion.channels import (
+    ARM,
+    HANDLE_OF,
+    HIPS_SHIFT,
+    RIVALS,
+    ROOT_HEADING,
+    ROOT_POSITION,
+    position_of,
+    rotation_of,
+)
+from animatricks.motion.performer import Performer
+from animatricks.motion.rig import TRUNK, Frame, Rig, both_helps, compose, helped_hips, relative, root_frame
+from animatricks.motion.spans import NO_HELP, Help, Move, Passage, Play, Release, Span, Swivel, takes_over
+from animatricks.motion.values import ROOT, WORLD, Point, Rotation
+
+
+class Setting(Protocol):
+    def clearance(self, points: Array) -> Array:
+        """Each point's (3, N) distance from the nearest thing that a hand must not pass through; negative inside."""
+
+
+@dataclass(frozen=True, eq=False)
+class Moment:
+    performer: Performer
+    setting: Setting
+    time: float
+    origin: Vec3  # the root before any of `root_spans`
+    first_heading: float
+    side: str = "right"  # the working hand
+    tempo: float = 1.0  # divides every duration
+    horizon: float = math.inf  # when an endless Anim may stop
+    source: Source | None = None  # the call being laid out
+    root_spans: tuple[Span, ...] = ()  # in a par, these include a sibling's path that is still to come
+    latest: Mapping[str, Span] = field(default_factory=dict)  # of each joint and object
+    points: Mapping[str, Point] = field(default_factory=dict)  # handles that hold a position
+    rotations: Mapping[str, Rotation] = field(default_factory=dict)
+    helps: Mapping[str, Help] = field(default_factory=dict)
+
+    @property
+    def body(self) -> Body:
+        return self.performer.body
+
+    def root_at(self, time: float) -> tuple[Vec3, float]:
+        position, heading, times = self.origin, self.first_heading, np.array([time])
+        started = [span for span in self.root_spans if span.start <= time]
+        if span := next((span for span in reversed(started) if ROOT_POSITION in span.channels), None):
+            position = vec.as_tuple(root.position_in(self.performer, span, times))
+        if span := next((span for span in reversed(started) if ROOT_HEADING in span.channels), None):
+            heading = float(root.heading_in(self.performer, span, times)[0, 0])
+        return position, heading
+
+    @cached_property
+    def root(self) -> tuple[Vec3, float]:
+        """Position and heading."""
+        return self.root_at(self.time)
+
+    def frame(self, name: str) -> Frame:
+        """The world, the root, a trunk joint or a handle, in the world, as (3, 1) and (4, 1)."""
+        if name == WORLD:
+            return np.zeros((3, 1)), quat.identity(1)
+        if name == ROOT:
+            return root_frame(vec.column(self.root[0]), np.array([self.root[1]]))
+        if name in ("hips", *TRUNK):
+            return self.rig.frame(name)
+        if name in self.points and name in self.rotations:
+            return self.locate(self.points[name]), self.orient(self.rotations[name])
+        position, rotation = self._free_frame(name)
+        return (
+            self.locate(self.points[name]) if name in self.points else position,
+            self.orient(self.rotations[name]) if name in self.rotations else rotation,
+        )
+
+    def locate(self, point: Point) -> Array:
+        return compose(self.frame(point.frame), (vec.column(point.position), quat.identity(1)))[0]
+
+    def orient(self, rotation: Rotation) -> Array:
+        return quat.multiply(self.frame(rotation.frame)[1], vec.column(rotation.quaternion))
+
+    def point_in(self, frame: str, position: Array) -> Point:
+        return Point(vec.as_tuple(relative(self.frame(frame), (position, quat.identity(1)))[0]), frame)
+
+    def rotation_in(self, frame: str, rotation: Array) -> Rotation:
+        return Rotation(quat.as_tuple(quat.multiply(quat.inverse(self.frame(frame)[1]), rotation)), frame)
+
+    @cached_property
+    def rig(self) -> Rig:
+        return self.posed(both_helps(*(vec.column(self.helps.get(f"{side}_hand", NO_HELP)) for side in SIDES)))
+
+    def posed(self, help: Array) -> Rig:
+        """The trunk with each of some helps (5, N); arms are ready to be placed."""
+        local = dict(self._local)
+        hips = self._value(HIPS_SHIFT) + vec.column(self.body.joints["hips"]), local["hips"]
+        if "hips" in self.points:
+            hips = vec.column(self.points["hips"].position), hips[1]
+        if "hips" in self.rotations:
+            hips = hips[0], vec.column(self.rotations["hips"].quaternion)
+        rig = Rig(self.body, local, compose(self.frame(ROOT), helped_hips(*hips, help)))
+        rig.fold_trunk()
+        rig.help(help[:3])
+        rig.place(TRUNK)
+        return rig
+
+    @cached_property
+    def _local(self) -> dict[str, Array]:
+        local = {role: self._value(role) for role in ("hips", *TRUNK, *ARM["left"], *ARM["right"])}
+        posture = self.performer.manner.posture
+        return local | {role: quat.multiply(posture[role], local[role]) for role in posture if role in local}
+
+    def _value(self, channel: str) -> Array:
+        span = self.latest.get(channel)
+        if span is None or not isinstance(span.drive, Play):
+            return self.performer.resting(channel)
+        return self.performer.played(span.drive, channel, np.array([span.end]))
+
+    def _free_frame(self, handle: str) -> Frame:
+        """Where a handle is when nothing holds it."""
+        side, _, limb = handle.partition("_")
+        if limb == "hand":
+            self.rig.place(ARM[side])
+            return self.rig.palm(side)
+        if limb == "foot":
+            return compose(self.frame(ROOT), (vec.column(self.body.joints[f"{side}Foot"]), quat.identity(1)))
+        eyes = self.rig.carried("head", self.body.marks["eyes"])
+        return compose((eyes, self.rig.rotations["head"]), (vec.column((0, 0, 2)), quat.identity(1)))
+
+    def start_point(self, handle: str) -> Point:
+        """Where a move of the handle sets out from, in a frame that keeps it with the body."""
+        return self.points.get(handle) or self.point_in(_home_frame(handle), self.frame(handle)[0])
+
+    def start_rotation(self, handle: str) -> Rotation:
+        return self.rotations.get(handle) or self.rotation_in(_home_frame(handle), self.frame(handle)[1])
+
+    def holds(self, joint: str) -> bool:
+        """Whether a handle has the joint."""
+        held = {position_of(handle) for handle in self.points} | {rotation_of(handle) for handle in self.rotations}
+        return any(channel in held for channel in RIVALS.get(joint, ()))
+
+    def along(self, spans: tuple[Span, ...]) -> Moment:
+        """The same instant, knowing where these spans will take the root."""
+        moving = [span for span in spans if ROOT_POSITION in span.channels or ROOT_HEADING in span.channels]
+        return replace(self, root_spans=(*self.root_spans, *sorted(moving, key=lambda span: span.start)))
+
+    def after(self, passage: Passage) -> Moment:
+        moment = self.along(passage.spans)
+        latest, points, rotations, helps = dict(self.latest), dict(self.points), dict(self.rotations), dict(self.helps)
+        for span in sorted(passage.spans, key=lambda span: span.start):
+            drive, handle = span.drive, HANDLE_OF.get(span.channels[0], "")
+            if isinstance(drive, Move):
+                ended = replace(moment, time=span.end)
+                points[handle] = ended._held_point(span, drive)
+                helps[handle] = tuple(handles.help_in(span, np.array([span.end]))[:, 0].tolist())
+            elif isinstance(drive, Swivel):
+                rotations[handle] = replace(moment, time=span.end)._held_rotation(span, drive)
+            elif isinstance(drive, Release) or takes_over(span):
+                freed = span.channels if handle else [c for joint in span.channels for c in RIVALS.get(joint, ())]
+                for channel in freed:
+                    name = HANDLE_OF[channel]
+                    for held in (points, helps) if channel == position_of(name) else (rotations,):
+                        held.pop(name, None)
+            if not handle:
+                latest.update(dict.fromkeys(span.channels, span))
+        return replace(moment, time=passage.end, latest=latest, points=points, rotations=rotations, helps=helps)
+
+    def _held_point(self, span: Span, move: Move) -> Point:
+        if span.end < move.began + move.duration - 1e-9:
+            return self.point_in(
+                ROOT, handles.position_in(span, lambda name, _: self.frame(name), np.array([span.end]))
+            )
+        return self.point_in(ROOT, self.locate(move.target)) if move.target.frame == WORLD else move.target
+
+    def _held_rotation(self, span: Span, swivel: Swivel) -> Rotation:
+        if span.end < swivel.began + swivel.duration - 1e-9:
+            midway = handles.rotation_in(span, lambda name, _: self.frame(name), np.array([span.end]))
+            return self.rotation_in(ROOT, midway)
+        return self.rotation_in(ROOT, self.orient(swivel.target)) if swivel.target.frame == WORLD else swivel.target
+
+
+def _home_frame(handle: str) -> str:
+    return "hips" if handle.endswith("hand") else ROOT

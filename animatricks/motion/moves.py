@@ -1,0 +1,94 @@
+"""Anims that play a clip or move the whole body."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, replace
+
+from animatricks.maths import Vec2, curves
+from animatricks.model.body import opposite
+from animatricks.motion.anim import Anim
+from animatricks.motion.channels import LEG, PROP, ROOT_HEADING, ROOT_POSITION, channels_of
+from animatricks.motion.moment import Moment
+from animatricks.motion.root import path_length
+from animatricks.motion.spans import Passage, Place, Play, Span, Travel, Turn
+from animatricks.motion.striding import stride_span
+
+_SAME_PLACE = 1e-3  # metres
+_SIDLE = 0.75  # legs; a shorter way with a facing at its end is stepped without turning towards it
+
+
+@dataclass(frozen=True)
+class PlayClip(Anim):
+    name: str
+    mirrored: bool = False
+
+    def lay_out(self, moment: Moment) -> Passage:
+        clip = moment.performer.clip(self.name)
+        mirrored = self.mirrored != (clip.handed and moment.side == "left")
+        channels = tuple(opposite(channel) if mirrored else channel for channel in channels_of(clip))
+        blend = None if clip.blend is None else clip.blend / moment.tempo
+        play = Play(self.name, moment.time, moment.tempo, mirrored, *moment.root, blend)
+        whole = Span(channels, moment.time, moment.time + clip.duration / moment.tempo, play)
+        if clip.cycle and clip.travel is not None and not any(role in channels for role in LEG["left"]):
+            # A cycle with no legs of its own gets them from footprints, as on a path.
+            return Passage((*stride_span(whole, clip), replace(whole, channels=(ROOT_POSITION,))), whole.end)
+        # Joints under a handle are hidden, so they start in the clip's pose and the handle alone fades.
+        hidden = tuple(filter(moment.holds, channels))
+        spans = (
+            replace(whole, channels=tuple(channel for channel in channels if channel not in hidden)),
+            replace(whole, channels=hidden, drive=replace(play, blend=0.0)),
+        )
+        return Passage(tuple(span for span in spans if span.channels), whole.end)
+
+
+def way_from(moment: Moment, points: tuple[Vec2, ...]) -> tuple[Vec2, ...]:
+    """The points with the character's own place first and none repeated."""
+    (x, _, z), _ = moment.root
+    way = [(x, z)]
+    for point in points:
+        if math.dist(point, way[-1]) > _SAME_PLACE:
+            way.append(point)
+    return tuple(way) if len(way) > 1 else (way[0], way[0])
+
+
+@dataclass(frozen=True)
+class FollowPath(Anim):
+    points: tuple[Vec2, ...]
+    speed: float  # metres a second, on average
+    facing: float | None = None  # heading at the end
+
+    def lay_out(self, moment: Moment) -> Passage:
+        way = way_from(moment, self.points)
+        length = path_length(way)
+        duration = length / self.speed / moment.tempo
+        sidling = self.facing is not None and length < _SIDLE * moment.body.leg
+        travel = Travel(way, moment.time, duration, moment.root[1], self.facing if length else None, sidling)
+        end = moment.time + duration
+        return Passage((Span((ROOT_POSITION, ROOT_HEADING), moment.time, end, travel),), end)
+
+
+@dataclass(frozen=True)
+class RotateTo(Anim):
+    heading: float
+    speed: float  # radians a second
+
+    def lay_out(self, moment: Moment) -> Passage:
+        start = moment.root[1]
+        angle = float(curves.wrap_angle(self.heading - start))
+        duration = abs(angle) / self.speed / moment.tempo
+        turn = Turn(moment.time, duration, start, start + angle)
+        end = moment.time + duration
+        return Passage((Span((ROOT_HEADING,), moment.time, end, turn),), end)
+
+
+@dataclass(frozen=True)
+class PlaceObject(Anim):
+    name: str
+    place: Place
+    takes_time: bool = False  # whether it lasts as long as the object needs to get there
+
+    def lay_out(self, moment: Moment) -> Passage:
+        place = replace(self.place, blend=self.place.blend / moment.tempo)
+        end = moment.time + place.blend * self.takes_time
+        return Passage((Span((PROP + self.name,), moment.time, end, place),), end)

@@ -1,0 +1,66 @@
+"""Who moves: a body, the clips that it knows, and its own manner."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from animatricks.maths import Array, curves, quat, vec
+from animatricks.model.body import Body, opposite
+from animatricks.model.clip import RoleClip
+from animatricks.motion.channels import HIPS_SHIFT, MORPH, ROOT_HEADING, ROOT_POSITION
+from animatricks.motion.spans import Play
+
+
+@dataclass(frozen=True)
+class Manner:
+    """How one character differs from the next. The numbers multiply what the stock motion does."""
+
+    seed: int = 0
+    tempo: float = 1.0
+    pace: float = 1.0
+    stride: float = 1.0
+    swing: float = 1.0
+    breathing: float = 1.0
+    restlessness: float = 1.0
+    blinking: float = 1.0
+    posture: dict[str, tuple[float, float, float, float]] = field(default_factory=dict)  # added to joints, by role
+
+
+@dataclass(frozen=True, eq=False)
+class Performer:
+    body: Body
+    clip: Callable[[str], RoleClip]  # by name; raises InputError for one that it does not know
+    stance: RoleClip  # the pose of whatever nothing has driven yet
+    manner: Manner = field(default_factory=Manner)
+
+    def resting(self, channel: str) -> Array:
+        """The stance's value, (C, 1)."""
+        if channel in self.body.plan.parents:
+            return self.stance.rotations.get(channel, quat.identity(1))[:, -1:]
+        if channel == HIPS_SHIFT:
+            return np.zeros((3, 1), np.float32)
+        return self.stance.morphs.get(channel.removeprefix(MORPH), np.zeros(1, np.float32))[None, -1:]
+
+    def played(self, play: Play, channel: str, times: Array) -> Array:
+        """One channel of a clip, (C, T), with lengths in metres."""
+        return self.played_together(play, (channel,), times)[:, 0]
+
+    def played_together(self, play: Play, channels: tuple[str, ...], times: Array) -> Array:
+        """Channels of one kind, (C, channels, T)."""
+        clip = self.clip(play.clip)
+        keys = np.stack([self._keys(clip, channel, play.mirrored) for channel in channels], 1)
+        return curves.interpolate(clip.times, keys, (times - play.began) * play.rate)
+
+    def _keys(self, clip: RoleClip, channel: str, mirrored: bool) -> Array:
+        if channel in self.body.plan.parents:
+            return quat.mirror(clip.rotations[opposite(channel)]) if mirrored else clip.rotations[channel]
+        if channel.startswith(MORPH):
+            return clip.morphs[channel.removeprefix(MORPH)][None]
+        across = -1.0 if mirrored else 1.0
+        if channel == ROOT_HEADING and clip.heading is not None:
+            return np.asarray(across * clip.heading[None])
+        lengths = clip.travel if channel == ROOT_POSITION else clip.hips_shift
+        return np.asarray(lengths * vec.column((across, 1, 1)) * self.body.leg)

@@ -1,0 +1,169 @@
+"""Anims that move handles, and the planning behind a reach: the body's help and the way round things."""
+
+from __future__ import annotations
+
+import itertools
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from animatricks.errors import InputError
+from animatricks.maths import Array, Vec3, curves, quat, vec
+from animatricks.model.body import SIGN
+from animatricks.motion.anim import Anim
+from animatricks.motion.channels import ARM, position_of, resolve_handle, rotation_of
+from animatricks.motion.handles import bow
+from animatricks.motion.moment import Moment
+from animatricks.motion.rig import Frame, from_palm
+from animatricks.motion.spans import NO_HELP, Help, Move, Passage, Release, Span, Swivel
+from animatricks.motion.values import ROOT, WORLD, Point, Rotation
+
+_COMFORT = 0.93  # share of the arm's length that a reach uses before the trunk helps
+_LEAN = {False: 1.45, True: 1.15}  # the most in radians, standing and with the hips held
+_EFFORTS = np.linspace(0, 1, 33, dtype=np.float32)
+_SHARES = np.linspace(0, 1, 13, dtype=np.float32)[1:-1]
+_CLEARANCE = 0.035  # metres between the middle of a passing hand and anything solid
+# Bows to try, as (up, back), with the smallest first.
+_BOWS = sorted(itertools.product((0.0, 0.06, 0.13, 0.22, 0.34), (0.0, 0.12, 0.26, 0.42)), key=sum)
+
+
+def plan_help(moment: Moment, side: str, palm: Array, rotation: Array | None) -> tuple[Help, float]:
+    """The least leaning and crouching that brings a place in the world into reach, and the metres still lacking."""
+    body, (origin, heading) = moment.body, moment.root
+    to_wrist = from_palm(body, side, body.joints[f"{side}Hand"])
+    wrist = palm if rotation is None else palm + quat.rotate(rotation, to_wrist)
+    arm = body.arm + (0.7 * float(vec.length(to_wrist)[0]) if rotation is None else 0.0)
+    seated = "hips" in moment.points
+
+    upright = moment.posed(vec.column(NO_HELP))
+    offset = vec.turn(wrist - upright.positions["hips"], -heading)[:, 0]
+    beside = offset[0] - 0.6 * body.joints[f"{side}UpperArm"][0]
+    bearing = float(np.arctan2(beside, max(offset[2], 0) + 0.1 * body.arm))
+    lowness = 0.0 if seated else max(0.0, 0.78 - float(wrist[1, 0] - origin[1]) / body.leg)
+    lean = _EFFORTS * _LEAN[seated]
+    drop = body.leg * min(0.85 * lowness, 0.6) * curves.ramp(_EFFORTS, 0, 0.65)
+    twist = (0.6 * bearing - 0.3 * SIGN[side]) * curves.ramp(_EFFORTS, -0.1, 0.35) * (_EFFORTS > 0)
+    back = 0.0 if seated else 0.13 * body.leg * np.sin(lean) * np.cos(bearing) + 0.3 * drop
+    helps = vec.stack(lean * np.cos(bearing), twist * np.cos(lean / 1.2), -lean * np.sin(bearing), drop, back)
+
+    rig = moment.posed(helps.astype(np.float32))
+    rig.place(ARM[side][:2])
+    distances = vec.length(wrist - rig.positions[ARM[side][1]])
+    # Leaning brings a high place little nearer, so a straighter arm is worth more than a deep bow.
+    strain = np.maximum(distances - _COMFORT * arm, 0) + 0.06 * body.arm * _EFFORTS
+    best = int(strain.argmin())
+    return tuple(helps[:, best].tolist()), max(0.0, float(distances[best]) - arm)
+
+
+def _trunk_clearance(moment: Moment, points: Array) -> Array:
+    """Distance from an upright oval round the trunk."""
+    body, (hips, rotation) = moment.body, moment.frame("hips")
+    local = quat.rotate(quat.inverse(rotation), points - hips) + vec.column(body.joints["hips"])
+    front, back, width = body.marks["belly"][2], body.marks["back"][2], body.marks["leftHip"][0]
+    depth = (front - back) / 2
+    beyond = (np.hypot(local[0] / width, (local[2] - back - depth) / depth) - 1) * depth
+    level = (local[1] > body.joints["leftLowerLeg"][1] + 0.2 * body.leg) & (local[1] < body.joints["neck"][1])
+    return np.where(level, beyond, 1.0)
+
+
+def plan_bows(moment: Moment, side: str, start: Frame, target: Frame, arc: float) -> tuple[Vec3, Vec3]:
+    """The smallest bows, at least `arc` high, that keep wrist, palm and fingertips clear of the set and the trunk."""
+    body, heading = moment.body, moment.root[1]
+    shares = np.r_[np.float32(0), _SHARES, np.float32(1)]
+    parts = [body.joints[f"{side}Hand"], body.marks[f"{side}Palm"], body.marks[f"{side}Fingertip"]]
+    offsets = np.concatenate([from_palm(body, side, part) for part in parts], 1)
+    hand = quat.rotate(quat.slerp(start[1], target[1], shares)[:, None], offsets[..., None])
+    straight = hand + (start[0] + (target[0] - start[0]) * shares)[:, None]  # (3, parts, shares)
+
+    def clearance(points: Array) -> Array:
+        flat = points.reshape(3, -1)
+        return np.minimum(moment.setting.clearance(flat), _trunk_clearance(moment, flat)).reshape(points.shape[1:])
+
+    # A hand may leave and arrive as near to things as its ends are.
+    gaps = clearance(straight)
+    wanted = np.minimum(gaps[:, :1] + 0.12 * shares, gaps[:, -1:] + 0.12 * (1 - shares)).clip(None, _CLEARANCE)
+    options = np.array([(0.0, max(up, arc), -back) for up, back in _BOWS], np.float32).T
+    if (wanted - gaps).max() < 0.005 and not arc:
+        return vec.as_tuple(options[:, 0]), vec.as_tuple(options[:, 0])
+    early, late = np.divmod(np.arange(len(_BOWS) ** 2), len(_BOWS))
+    turned = vec.turn(options, heading)
+    for tried in (slice(1), slice(None)):
+        bowed = bow(turned[:, early[tried], None, None], turned[:, late[tried], None, None], shares)
+        lacking = (wanted - clearance(straight[:, None] + bowed) - 0.005).clip(0).max((1, 2))
+        if not lacking.any():
+            break
+    sizes = vec.length(options)
+    best = int((25 * lacking + (sizes[early] + sizes[late])[: len(lacking)]).argmin())
+    return vec.as_tuple(options[:, early[best]]), vec.as_tuple(options[:, late[best]])
+
+
+@dataclass(frozen=True)
+class MoveHandle(Anim):
+    """A handle to a position, a rotation or both. It takes the longer of distance and angle over their speeds."""
+
+    handle: str
+    position: Point | None = None
+    rotation: Rotation | None = None
+    speed: float = 1.0  # metres a second
+    angular_speed: float = 1.0  # radians a second
+    overhead: float = 0.0  # seconds added
+    arc: float | None = 0.0  # how high a hand's way bows, as a share of its length; None for dead straight
+
+    def lay_out(self, moment: Moment) -> Passage:
+        handle = resolve_handle(self.handle, moment.side)
+        if handle == "gaze" and self.rotation:
+            raise InputError("the gaze has no rotation", 'Give it a point to look at, or rotate the "head" handle.')
+        position, rotation = self._anchored(moment, handle)
+        start = moment.frame(handle)
+        target = (
+            moment.locate(position) if position else start[0],
+            moment.orient(rotation) if rotation else start[1],
+        )
+        distance, angle = float(vec.length(target[0] - start[0])[0]), float(quat.angle_between(target[1], start[1])[0])
+        duration = (self.overhead + max(distance / self.speed, angle / self.angular_speed)) / moment.tempo
+        began, end = moment.time, moment.time + duration
+        spans = []
+        if position:
+            move = Move(began, duration, moment.start_point(handle), position, source=moment.source)
+            if handle.endswith("_hand"):
+                move = self._as_reach(move, moment, handle, start, target, distance)
+            spans.append(Span((position_of(handle),), began, end, move))
+        if rotation:
+            swivel = Swivel(began, duration, moment.start_rotation(handle), rotation)
+            spans.append(Span((rotation_of(handle),), began, end, swivel))
+        return Passage(tuple(spans), end)
+
+    def _anchored(self, moment: Moment, handle: str) -> tuple[Point | None, Rotation | None]:
+        """Only hands and the gaze can ride on the trunk; the others help to place it."""
+        position, rotation = self.position, self.rotation
+        if not handle.endswith(("_hand", "gaze")):
+            if position and position.frame not in (WORLD, ROOT):
+                position = moment.point_in(ROOT, moment.locate(position))
+            if rotation and rotation.frame not in (WORLD, ROOT):
+                rotation = moment.rotation_in(ROOT, moment.orient(rotation))
+        return position, rotation
+
+    def _as_reach(self, move: Move, moment: Moment, handle: str, start: Frame, target: Frame, length: float) -> Move:
+        side, help = handle.removesuffix("_hand"), NO_HELP
+        if move.target.frame in (WORLD, ROOT):
+            arrived = replace(moment, time=move.began + move.duration)
+            held = self.rotation or moment.rotations.get(handle)
+            help, _ = plan_help(arrived, side, arrived.locate(move.target), arrived.orient(held) if held else None)
+        move = replace(move, helps=(moment.helps.get(handle, NO_HELP), help))
+        if self.arc is None or length < 0.05:
+            return move
+        return replace(move, bows=plan_bows(moment, side, start, target, self.arc * length))
+
+
+@dataclass(frozen=True)
+class ReleaseHandle(Anim):
+    """Takes no time itself; the limb needs `seconds` to go back to its joints' own pose."""
+
+    handle: str
+    seconds: float
+
+    def lay_out(self, moment: Moment) -> Passage:
+        handle = resolve_handle(self.handle, moment.side)
+        channels = (position_of(handle), rotation_of(handle))
+        release = Release(self.seconds / moment.tempo)
+        return Passage((Span(channels, moment.time, moment.time, release),), moment.time)

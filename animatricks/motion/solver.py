@@ -1,0 +1,193 @@
+"""From spans to poses. One order of passes: root, feet, pelvis, spine and gaze, legs, arms."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from animatricks.maths import Array, Vec3, curves, quat, vec
+from animatricks.model.body import SIDES, RigPose
+from animatricks.motion import life
+from animatricks.motion.channels import ARM, DIGITS, HIPS_SHIFT, LEG, LIMBS, MORPH
+from animatricks.motion.feet import RATE, FootPath
+from animatricks.motion.gaze import gaze_angles, look
+from animatricks.motion.groundwork import Groundwork, lay_groundwork, pelvis_drop
+from animatricks.motion.handles import Frames, Handle, driving_spans
+from animatricks.motion.ik import solve_arm, solve_leg
+from animatricks.motion.joints import sample_channels, unblended
+from animatricks.motion.performer import Performer
+from animatricks.motion.rig import TRUNK, Frame, Rig, both_helps, compose, helped_hips, root_frame
+from animatricks.motion.root import sample_root
+from animatricks.motion.spans import Span, by_channel
+from animatricks.motion.tracks import probe_times
+from animatricks.motion.values import ROOT
+
+_MARGIN = 3.0  # seconds past the last span, for the feet and the filters to settle
+_KNEE_WITH_FOOT = 0.65  # the rest of its aim goes with the pelvis
+
+
+@dataclass(frozen=True, eq=False)
+class Motion:
+    """All that one character does. `sample` is pure: a time gives the same pose whatever is sampled beside it."""
+
+    performer: Performer
+    origin: Vec3
+    heading: float
+    spans: tuple[Span, ...]
+
+    @cached_property
+    def duration(self) -> float:
+        return max((0.0, *(span.end for span in self.spans)))
+
+    def sample(self, times: Array) -> RigPose:
+        body, ground = self.performer.body, self._ground
+        instants = self._with_probes(times)
+        root = self.root(instants)
+        morphs = [channel for channel in self._tracks if channel.startswith(MORPH)]
+        morphs += [MORPH + name for name in self.performer.stance.morphs]
+        joints = [role for role in body.plan.parents if role != "hips"]
+        local = sample_channels(self.performer, self._tracks, ground, [*joints, *morphs], instants)
+
+        (hips, facing), help, shift = self._pelvis(root_frame(*root), instants)
+        hips = hips - vec.stack(0.0, ground.at(self._drop, instants).astype(np.float32), 0.0)
+        rig = Rig(body, local, (hips, facing))
+        frames = _frames(instants, root_frame(*root), rig)
+        self._pose_trunk(rig, frames, help, shift, instants)
+        for side in SIDES:
+            self._pose_leg(rig, side, frames, instants)
+            rig.place(ARM[side])
+            if hand := self._handles[f"{side}_hand"]:
+                solve_arm(rig, side, hand.target(frames, instants), *hand.weights(instants))
+            rig.place(DIGITS[side])
+        rig.place(("jaw", "leftEye", "rightEye"))
+
+        weights = {name.removeprefix(MORPH): np.broadcast_to(local[name][0], instants.shape) for name in morphs}
+        weights["blink"] = np.maximum(weights.get("blink", 0), life.blinks(self.performer.manner, instants))
+        asked = np.searchsorted(instants, times)
+
+        def pick(curves: dict[str, Array]) -> dict[str, Array]:
+            return {name: values[..., asked].astype(np.float32) for name, values in curves.items()}
+
+        morph_weights = {name: values.clip(0, 1) for name, values in pick(weights).items()}
+        return RigPose(root[0][:, asked], root[1][asked], pick(rig.positions), pick(rig.rotations), morph_weights)
+
+    def root(self, times: Array) -> tuple[Array, Array]:
+        """Position (3, T) and heading (T,) at rising times."""
+        return sample_root(self.performer, self.origin, self.heading, self._tracks, times)
+
+    def grip_of(self, handle: str, times: Array) -> Array:
+        """How far a handle has its limb, (T,) from 0 to 1, at rising times."""
+        return self._handles[handle].weights(times)[0]
+
+    @cached_property
+    def _tracks(self) -> dict[str, list[Span]]:
+        return by_channel(self.spans)
+
+    @cached_property
+    def _handles(self) -> dict[str, Handle]:
+        return {name: Handle(name, self._tracks) for name in LIMBS}
+
+    def _with_probes(self, times: Array) -> Array:
+        """The times, sorted, with those at which handles need to know where the body is."""
+        lists = [spans for handle in self._handles.values() for spans in (handle.moves, handle.swivels)]
+        ends = np.array([span.end for spans in lists for span in spans])
+        probes = [probe_times(each) for spans in lists for each in (spans, driving_spans(spans))]
+        return np.unique(np.concatenate([times, ends, *probes]))
+
+    @cached_property
+    def _ground(self) -> Groundwork:
+        times = np.arange(round((self.duration + _MARGIN) * RATE)) / RATE
+        return lay_groundwork(self.performer, self._tracks, times, *self.root(times), self._clip_leg)
+
+    @cached_property
+    def _drop(self) -> Array:
+        grid = self._ground.times
+        instants = self._with_probes(grid)
+        on_grid = np.searchsorted(instants, grid)
+        position, rotation = self._pelvis(root_frame(*self.root(instants)), instants)[0]
+        free = {side: self.grip_of(f"{side}_foot", grid) for side in SIDES}
+        return pelvis_drop(self.performer.body, self._ground, (position[:, on_grid], rotation[:, on_grid]), free)
+
+    def _clip_leg(self, side: str, times: Array) -> tuple[FootPath, Array]:
+        body = self.performer.body
+        local = {
+            name: unblended(self.performer, self._tracks, name, times) for name in (HIPS_SHIFT, "hips", *LEG[side])
+        }
+        hips = vec.column(body.joints["hips"]) + local[HIPS_SHIFT], local["hips"]
+        rig = Rig(body, local, compose(root_frame(*self.root(times)), hips))
+        rig.place(LEG[side])
+        thigh, _, foot, _ = LEG[side]
+        return FootPath(*rig.frame(foot), np.zeros(len(times), np.float32)), quat.rotate(rig.rotations[thigh], vec.X)
+
+    def _pelvis(self, root: Frame, times: Array) -> tuple[Frame, Array, Array]:
+        """The hips in the world before the legs pull them down, the hands' help (5, T), and the weight shift (T,)."""
+        body, ground, handle = self.performer.body, self._ground, self._handles["hips"]
+        own = sample_channels(self.performer, self._tracks, ground, ("hips", HIPS_SHIFT), times)
+        placing, turning = handle.weights(times)
+        shift = life.weight_shift(self.performer.manner, times) * (1 - ground.at(ground.busy, times)) * (1 - placing)
+        sway = ground.at(ground.sway, times) * curves.ramp(ground.at(ground.speed, times), 0.35, 0.05)
+        lean = ground.at(ground.lean, times) * (1 - placing) + vec.stack(0.0, 0.0, np.radians(2.4) * shift)
+        position = (
+            vec.column(body.joints["hips"]) + own[HIPS_SHIFT] + vec.stack(sway + 0.03 * body.leg * shift, 0.0, 0.0)
+        )
+        rotation = quat.multiply(quat.from_rotvec(lean), own["hips"])
+        if handle:
+            target = handle.target(_frames(times, root, None), times)
+            undo = quat.inverse(root[1])
+            position = position + (quat.rotate(undo, target[0] - root[0]) - position) * placing
+            rotation = quat.slerp(rotation, quat.multiply(undo, target[1]), turning)
+        help = both_helps(*(self._handles[f"{side}_hand"].help(times) for side in SIDES))
+        hips = helped_hips(position.astype(np.float32), rotation.astype(np.float32), help)
+        return compose(root, hips), help, shift.astype(np.float32)
+
+    def _pose_trunk(self, rig: Rig, frames: Frames, help: Array, shift: Array, times: Array) -> None:
+        manner, ground = self.performer.manner, self._ground
+        rig.fold_trunk()
+        posture = {role: vec.column(turn) for role, turn in manner.posture.items()}
+        for role, turn in (*posture.items(), *life.joint_turns(manner, times, shift).items()):
+            rig.bend(role, turn)
+        rig.help(help[:3])
+        rig.place(TRUNK)
+        gaze = self._handles["gaze"]
+        glance = ground.at(ground.glance, times) * (1 - gaze.weights(times)[0])
+        look(rig, gaze_angles(rig, gaze, frames, times), glance.astype(np.float32))
+        rig.place(TRUNK)
+        if head := self._handles["head"]:
+            _pose_head(rig, head.target(frames, times), *head.weights(times))
+
+    def _pose_leg(self, rig: Rig, side: str, frames: Frames, times: Array) -> None:
+        ground, path = self._ground, self._ground.feet[side]
+        ankle, rotation = ground.at(path.ankle, times), vec.unit(ground.at(path.rotation, times))
+        toe_bend, played = ground.at(path.toe_bend, times), ground.at(ground.hinges[side], times)
+        if handle := self._handles[f"{side}_foot"]:
+            target, (placing, turning) = handle.target(frames, times), handle.weights(times)
+            ankle, toe_bend = ankle + (target[0] - ankle) * placing, toe_bend * (1 - placing)
+            rotation = quat.slerp(rotation, target[1], turning)
+        own = _KNEE_WITH_FOOT * quat.rotate(rotation, vec.X)
+        own += (1 - _KNEE_WITH_FOOT) * quat.rotate(rig.rotations["hips"], vec.X)
+        solve_leg(rig, side, (ankle, rotation), played + own * (1 - vec.length(played)).clip(0.05), toe_bend)
+
+
+def _frames(instants: Array, root: Frame, rig: Rig | None) -> Frames:
+    """Looks up frames that are known at `instants`."""
+
+    def frames(name: str, times: Array) -> Frame:
+        position, rotation = root if name == ROOT or rig is None else rig.frame(name)
+        index = np.searchsorted(instants, times)
+        return position[:, index], rotation[:, index]
+
+    return frames
+
+
+def _pose_head(rig: Rig, target: Frame, placing: Array, turning: Array) -> None:
+    """The spine swings the head towards its place, and the hips make up the rest."""
+    base = rig.positions["spine"]
+    swing = quat.between(rig.positions["head"] - base, target[0] - base)
+    rig.aim("spine", quat.multiply(swing, rig.rotations["spine"]), placing)
+    rig.place(TRUNK)
+    rig.positions["hips"] = rig.positions["hips"] + (target[0] - rig.positions["head"]) * placing
+    rig.place(TRUNK)
+    rig.aim("neck", target[1], 0.4 * turning)
+    rig.aim("head", target[1], turning)

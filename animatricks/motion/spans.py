@@ -1,0 +1,142 @@
+"""What drives each channel, and when: the plain, storable form that every Anim is laid out into.
+
+A drive keeps its own clock (`began`), so cutting its span short or starting it late never changes its timing.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal
+
+from animatricks.errors import Source
+from animatricks.maths import Quat, Vec2, Vec3
+from animatricks.motion.values import Point, Rotation
+
+# How the body helps a hand, in the root's frame: the trunk's rotation vector, then how far the hips drop and go back.
+Help = tuple[float, float, float, float, float]
+NO_HELP: Help = (0.0, 0.0, 0.0, 0.0, 0.0)
+
+
+@dataclass(frozen=True)
+class Play:
+    """A clip, by the clock. Its root motion sets out from `origin` and `heading`."""
+
+    clip: str
+    began: float
+    rate: float
+    mirrored: bool
+    origin: Vec3
+    heading: float
+    blend: float | None  # seconds; None for as long as the change of pose needs
+    kind: Literal["play"] = "play"
+
+
+@dataclass(frozen=True)
+class Stride:
+    """A clip's locomotion cycle, in step with the footprints."""
+
+    clip: str
+    kind: Literal["stride"] = "stride"
+
+
+@dataclass(frozen=True)
+class Travel:
+    """The root along a path, from rest to rest."""
+
+    points: tuple[Vec2, ...]
+    began: float
+    duration: float
+    start_heading: float
+    end_heading: float | None  # None to end facing along the path
+    sidling: bool  # never turning to face the way it goes
+    kind: Literal["travel"] = "travel"
+
+
+@dataclass(frozen=True)
+class Turn:
+    began: float
+    duration: float
+    start: float
+    end: float
+    kind: Literal["turn"] = "turn"
+
+
+@dataclass(frozen=True)
+class Move:
+    """A handle's position. `bows` (in the root's frame) bend the early and the late part of its way."""
+
+    began: float
+    duration: float
+    start: Point
+    target: Point
+    bows: tuple[Vec3, Vec3] = ((0.0, 0.0, 0.0), (0.0, 0.0, 0.0))
+    helps: tuple[Help, Help] = (NO_HELP, NO_HELP)  # at the start and at the target
+    source: Source | None = None
+    kind: Literal["move"] = "move"
+
+
+@dataclass(frozen=True)
+class Swivel:
+    """A handle's rotation."""
+
+    began: float
+    duration: float
+    start: Rotation
+    target: Rotation
+    kind: Literal["swivel"] = "swivel"
+
+
+@dataclass(frozen=True)
+class Release:
+    """A handle gives its limb back to the joints' own channels."""
+
+    blend: float
+    kind: Literal["release"] = "release"
+
+
+@dataclass(frozen=True)
+class Place:
+    """An object's pose in a frame: the world, the root or a hand. It gets there in `blend` seconds."""
+
+    frame: str
+    position: Vec3
+    rotation: Quat
+    blend: float
+    support: str | None = None  # what it rests on
+    kind: Literal["place"] = "place"
+
+
+Drive = Play | Stride | Travel | Turn | Move | Swivel | Release | Place
+
+
+@dataclass(frozen=True)
+class Span:
+    """After `end` the channels hold their values until something else drives them."""
+
+    channels: tuple[str, ...]
+    start: float
+    end: float
+    drive: Drive
+    resumed: bool = False  # taking over from a sibling that outranked it
+
+
+@dataclass(frozen=True)
+class Passage:
+    """An Anim laid out in time. An endless one has an infinite `end`."""
+
+    spans: tuple[Span, ...]
+    end: float
+
+
+def takes_over(span: Span) -> bool:
+    """Whether driving a limb's joints ends the hold of its handle. Setting off on a walk does not."""
+    return isinstance(span.drive, Play) or (isinstance(span.drive, Stride) and span.resumed)
+
+
+def by_channel(spans: tuple[Span, ...]) -> dict[str, list[Span]]:
+    """Each channel's spans in the order that they start."""
+    tracks: dict[str, list[Span]] = {}
+    for span in sorted(spans, key=lambda span: span.start):
+        for channel in span.channels:
+            tracks.setdefault(channel, []).append(span)
+    return tracks

@@ -1,0 +1,70 @@
+"""One channel's spans as a continuous curve: each cut is bridged by an offset that dies away (inertialisation)."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+
+import numpy as np
+
+from animatricks.maths import Array, curves
+from animatricks.motion.spans import Span
+
+Evaluate = Callable[[Span, Array], Array]  # a span's own values (C, ..., T); past its end, the value that it holds
+Blend = Callable[[Span, Array], Array | float]  # seconds to lose the offset with which a span starts
+Nearest = Callable[[Array, Array, Array], tuple[Array, Array]]
+
+_PROBE = 2e-3  # seconds between the two samples that measure a velocity
+_SETTLE = 0.25  # seconds to come to rest when a span stops in mid-motion
+
+
+def _pieces(spans: Sequence[Span]) -> Iterator[tuple[Span, Array, bool]]:
+    """Each span and then its hold: the span, its probe times, and whether this is where it first takes effect."""
+    for index, span in enumerate(spans):
+        until = spans[index + 1].start if index + 1 < len(spans) else span.end + 1.0
+        first = True
+        for start, stop in ((span.start, min(span.end, until)), (span.end, until)):
+            if stop - start > 1e-9:
+                yield span, np.array([start, start + _PROBE, stop - _PROBE, stop]), first
+                first = False
+
+
+def probe_times(spans: Sequence[Span]) -> Array:
+    """The times, besides those asked for, at which `follow` evaluates these spans."""
+    return np.concatenate([np.zeros(0), *(probes for _, probes, _ in _pieces(spans))])
+
+
+def same_hemisphere(value: Array, velocity: Array, other: Array) -> tuple[Array, Array]:
+    sign = np.where((value * other).sum(0) < 0, -1, 1).astype(np.float32)
+    return value * sign, velocity * sign
+
+
+def same_lap(value: Array, velocity: Array, other: Array) -> tuple[Array, Array]:
+    return other + curves.wrap_angle(value - other), velocity
+
+
+def follow(
+    spans: Sequence[Span], evaluate: Evaluate, rest: Array, times: Array, blend: Blend, nearest: Nearest | None = None
+) -> Array:
+    """The channel at rising `times`, starting from `rest` (C, ..., 1), with no jump in value or velocity.
+
+    `nearest` picks, among equal ways to write the outgoing value, the one closest to the incoming.
+    """
+    result = np.repeat(rest.astype(np.float32), len(times), -1)
+    value, velocity = rest, np.zeros_like(rest)
+    settled: Array | float = -np.inf  # when the offset under way will be gone
+    pieces = list(_pieces(spans))
+    starts = np.searchsorted(times, [probes[0] for _, probes, _ in pieces])
+    for (span, probes, first), low, high in zip(pieces, starts, [*starts[1:], len(times)]):
+        start, wanted = probes[0], np.concatenate([probes, times[low:high]])
+        own = evaluate(span, wanted)
+        if nearest:
+            value, velocity = nearest(value, velocity, own[..., :1])
+        offset = (value - own[..., :1]).astype(np.float32)
+        drift = velocity - (own[..., 1:2] - own[..., :1]) / _PROBE
+        seconds = blend(span, offset) if first else np.where(settled > start + 1e-3, settled - start, _SETTLE)
+        settled = start + seconds
+        if np.any(seconds > 0):
+            own = own + curves.decay(offset, drift, wanted - start, seconds)
+        result[..., low:high] = own[..., 4:]
+        value, velocity = own[..., 3:4], (own[..., 3:4] - own[..., 2:3]) / _PROBE
+    return result
