@@ -5,6 +5,7 @@ from __future__ import annotations
 import codecs
 import os
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from animatricks.errors import InputError, Source, suggest
@@ -53,4 +54,5 @@ def write_files(contents: Mapping[Path, bytes]) -> None:
         raise InputError(f"cannot write {path}: {error.strerror}", "Choose a folder that you may write to.") from None
     finally:
         for draft in drafts.values():
-            draft.unlink(missing_ok=True)
+            with suppress(OSError):
+                draft.unlink()

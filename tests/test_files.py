@@ -47,12 +47,7 @@ def test_writing_makes_folders_replaces_files_and_leaves_no_drafts(tmp_path):
     assert {path: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()} == contents
 
 
-LONG_DRAFT = pytest.param(
-    "n" * 250, marks=pytest.mark.xfail(raises=OSError, strict=True, reason="removing the draft fails too")
-)
-
-
-@pytest.mark.parametrize("impossible", ["folder", "a/below-a-file", LONG_DRAFT, "n" * 300], ids=lambda name: name[:20])
+@pytest.mark.parametrize("impossible", ["folder", "a/below-a-file", "n" * 250, "n" * 300], ids=lambda name: name[:20])
 def test_one_failure_leaves_all_earlier_output_intact(impossible, tmp_path):
     (tmp_path / "a").write_bytes(b"old")
     (tmp_path / "folder").mkdir()

@@ -116,7 +116,7 @@ class Place(Entry):
 
 
 class Grip(Entry):
-    """Where and how a hand takes the object."""
+    """Where the right hand's handle goes to take the object. `turns` allows it turned about the object's Y axis."""
 
     at: Point
     rotation: Rotation = _ZERO
@@ -126,7 +126,7 @@ class Grip(Entry):
 
 
 class Hold(Entry):
-    """A named way of having the object in the hand."""
+    """A named way of having the object in the right hand: its pose in the frame of that hand's handle."""
 
     at: Point
     rotation: Rotation = _ZERO

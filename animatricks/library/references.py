@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 from animatricks.errors import InputError, unknown_name
@@ -33,8 +32,7 @@ def check_references(library: Library, sections: Sections) -> None:
     for phrase in (*library.verbs, *library.events):
         check_slot_types(phrase, [*library.objects, *library.creatures])
     for clip, written, keys in _clip_references(sections):
-        in_stock = Path(written.source.file).is_relative_to(library.folders[0] / "catalogue")
-        if clip and clip not in sections["clips"] and not in_stock:
+        if clip and clip not in sections["clips"]:
             raise unknown_name("clip", clip, library.clip_names, written.source_of(*keys))
     for name in library.clips:
         _chain(name, sections["clips"], "base", "base")

@@ -24,7 +24,7 @@ def minimum_jerk(u: Array | float) -> Array:
     return np.asarray(u**3 * (10 + u * (6 * u - 15)))
 
 
-def decay(offset: Array, velocity: Array, elapsed: Array, duration: float) -> Array:
+def decay(offset: Array, velocity: Array, elapsed: Array, duration: Array | float) -> Array:
     """An offset (C, 1) that leaves with `velocity` and is gone, at rest, after exactly `duration`. Gives (C, T)."""
     u = np.clip(elapsed / duration, 0, 1).astype(offset.dtype)
     return np.asarray((1 - u) ** 2 * (offset * (1 + 2 * u) + velocity * (duration * u)))

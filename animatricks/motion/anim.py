@@ -150,9 +150,11 @@ class Using(Anim):
 
     child: Anim
     side: str | None = None
+    mirroring: bool = False  # whether every clip swaps sides too, and not only the handed ones
 
     def lay_out(self, moment: Moment) -> Passage:
-        return self.child.lay_out(replace(moment, side=self.side or opposite(moment.side)))
+        side, mirrored = self.side or opposite(moment.side), moment.mirrored != self.mirroring
+        return self.child.lay_out(replace(moment, side=side, mirrored=mirrored))
 
 
 @dataclass(frozen=True)

@@ -47,6 +47,7 @@ class Moment:
     origin: Vec3  # the root before any of `root_spans`
     first_heading: float
     side: str = "right"  # the working hand
+    mirrored: bool = False  # whether clips swap left and right
     tempo: float = 1.0  # divides every duration
     horizon: float = math.inf  # when an endless Anim may stop
     source: Source | None = None  # the call being laid out

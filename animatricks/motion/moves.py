@@ -21,11 +21,10 @@ _SIDLE = 0.75  # legs; a shorter way with a facing at its end is stepped without
 @dataclass(frozen=True)
 class PlayClip(Anim):
     name: str
-    mirrored: bool = False
 
     def lay_out(self, moment: Moment) -> Passage:
         clip = moment.performer.clip(self.name)
-        mirrored = self.mirrored != (clip.handed and moment.side == "left")
+        mirrored = moment.side == "left" if clip.handed else moment.mirrored
         channels = tuple(opposite(channel) if mirrored else channel for channel in channels_of(clip))
         blend = None if clip.blend is None else clip.blend / moment.tempo
         play = Play(self.name, moment.time, moment.tempo, mirrored, *moment.root, blend)
@@ -52,6 +51,10 @@ def way_from(moment: Moment, points: tuple[Vec2, ...]) -> tuple[Vec2, ...]:
     return tuple(way) if len(way) > 1 else (way[0], way[0])
 
 
+def is_sidled(moment: Moment, way: tuple[Vec2, ...]) -> bool:
+    return path_length(way) < _SIDLE * moment.body.leg
+
+
 @dataclass(frozen=True)
 class FollowPath(Anim):
     points: tuple[Vec2, ...]
@@ -62,7 +65,7 @@ class FollowPath(Anim):
         way = way_from(moment, self.points)
         length = path_length(way)
         duration = length / self.speed / moment.tempo
-        sidling = self.facing is not None and length < _SIDLE * moment.body.leg
+        sidling = self.facing is not None and is_sidled(moment, way)
         travel = Travel(way, moment.time, duration, moment.root[1], self.facing if length else None, sidling)
         end = moment.time + duration
         return Passage((Span((ROOT_POSITION, ROOT_HEADING), moment.time, end, travel),), end)

@@ -26,7 +26,10 @@ objects:
       mouthpiece: [0, 0, 0.074]
     holder: {type: phone-base, at: [-0.063, 0.008, 0]}
     prefers: [phone]
-    grips: [{at: [0, 0.046, 0], pose: hand_closed}]
+    grips: [{at: [0, 0.05, 0], rotation: [0, 135, 0], turns: any, pose: hand_on_receiver}]
+    holds:
+      carry: &receiver {at: [0.004, -0.05, 0.014], rotation: [0, -125, 0], pose: hand_on_receiver}
+      call: *receiver
 
   phone-base:
     is: furniture
@@ -47,6 +50,7 @@ objects:
       - {<<: *key, at: [0.004, 0.026, 0.07]}
       - {<<: *key, at: [0.034, 0.026, 0.07]}
       - {<<: *key, at: [0.064, 0.026, 0.07]}
+    points: {keypad: [0.034, 0.04, 0.014]}
     prefers: [phone]
 
   pen:
@@ -65,7 +69,10 @@ objects:
     points: {tip: [0, 0.005, 0.07]}
     dominant_hand: true
     prefers: [pen]
-    grips: [{at: [0, 0.01, 0.01], pose: hand_closed}]
+    grips: [{at: [0, 0.03, 0], rotation: [4, 0, 0], turns: any, pose: hand_on_pen}]
+    holds:
+      carry: &writing {at: [0.036, -0.03, 0.036], rotation: [42, -24, 0], pose: hand_writing}
+      write: *writing
 
   sheet:
     is: prop
@@ -83,7 +90,12 @@ objects:
       - {<<: *line, at: [0, 0.00135, 0.124]}
     facts: [blank]
     prefers: [work, tray, side]
-    grips: [{at: [0, 0.0015, 0.1], turns: half, pose: hand_closed}]
+    grips:
+      - {at: [0, 0.009, 0.14], rotation: [0, 180, 0], turns: half, pose: hand_flat}
+      - {at: [-0.1, 0.009, 0], rotation: [0, 90, 0], turns: half, pose: hand_flat}
+    holds:
+      carry: {at: [0, -0.012, 0.15], rotation: [0, 180, 0], pose: hand_pinch}
+      read: {at: [0, -0.008, 0.15], rotation: [0, 180, 180], pose: hand_pinch}
 
   folder:
     is: prop
@@ -95,7 +107,13 @@ objects:
       - {shape: box, size: [0.228, 0.0185, 0.305], at: [-0.002, 0.01225, 0], colour: &paper "#f7f6f0"}
       - {shape: box, size: [0.12, 0.0005, 0.055], at: [0, 0.02475, -0.08], colour: *paper}
     prefers: [side, tray]
-    grips: [{at: [0, 0.025, 0.11], turns: half, pose: hand_closed}]
+    grips:
+      - {at: [0, 0.031, 0.15], rotation: [0, 180, 0], turns: half, pose: hand_flat}
+      - {at: [-0.11, 0.031, 0], rotation: [0, 90, 0], turns: half, pose: hand_flat}
+    holds:
+      carry: {at: [0, -0.034, 0.16], rotation: [0, 180, 0], pose: hand_pinch}
+      read: {at: [0, -0.008, 0.16], rotation: [0, 180, 180], pose: hand_pinch}
+    facts: [readable]
 
   book:
     is: prop
@@ -107,7 +125,13 @@ objects:
       - {shape: box, size: [0.145, 0.026, 0.222], at: [0.0015, 0.016, 0], colour: "#efe8d4"}
       - {shape: box, size: [0.09, 0.0005, 0.03], at: [0.003, 0.03225, -0.05], colour: "#d8b765"}
     prefers: [side, tray]
-    grips: [{at: [0, 0.032, 0.06], turns: half, pose: hand_closed}]
+    grips:
+      - {at: [0, 0.038, 0.105], rotation: [0, 180, 0], turns: half, pose: hand_flat}
+      - {at: [-0.065, 0.038, 0], rotation: [0, 90, 0], turns: half, pose: hand_flat}
+    holds:
+      carry: {at: [0, -0.041, 0.115], rotation: [0, 180, 0], pose: hand_pinch}
+      read: {at: [0, -0.008, 0.115], rotation: [0, 180, 180], pose: hand_pinch}
+    facts: [readable]
 
   cup:
     is: prop
@@ -122,6 +146,6 @@ objects:
         points: [[0, 0.076, -0.038], [0, 0.078, -0.055], [0, 0.068, -0.067], [0, 0.048, -0.068], [0, 0.031, -0.057], [0, 0.022, -0.038]]
         colour: *china
       - {shape: cylinder, radius: 0.0365, height: 0.004, sides: 20, at: [0, 0.076, 0], colour: "#3a2216"}
-    points: {rim: [0, 0.095, 0.039]}
+    points: {rim: [0, 0.095, 0]}
     prefers: [cup]
-    grips: [{at: [-0.04, 0.05, 0], turns: any, pose: hand_closed}]
+    grips: [{at: [-0.042, 0.06, -0.012], rotation: [0, 0, 90], turns: any, pose: hand_on_cup}]

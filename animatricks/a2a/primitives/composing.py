@@ -1,0 +1,93 @@
+"""Clips, and Anims made of other Anims."""
+
+from __future__ import annotations
+
+from animatricks.a2a.primitives.common import TABLE, positive
+from animatricks.errors import InputError, unknown_name
+from animatricks.motion.anim import Anim, Faster, Lasting, Masked, Par, Repeat, Seq, Using, Wait
+from animatricks.motion.channels import resolve_handle
+from animatricks.motion.moment import Moment
+from animatricks.motion.moves import PlayClip
+
+ENDSYNCS = ("all", "first")
+HANDS = ("hand", "other_hand", "left_hand", "right_hand")
+
+
+@TABLE.add(aliases=("clipAnimation",), names={"name": "clip"})
+def clip_animation(moment: Moment, name: str) -> Anim:
+    """Plays a pose, clip or gait of the catalogue."""
+    return PlayClip(name)
+
+
+@TABLE.add()
+def seq(moment: Moment, anims: list[Anim]) -> Anim:
+    """One after another, each starting from the state that the one before left."""
+    return Seq(tuple(anims))
+
+
+@TABLE.add(names={"endsync": "endsync"})
+def par(moment: Moment, anims: list[Anim], endsync: str = "all") -> Anim:
+    """At once; on each channel the first listed wins. It ends with "all" of them or with the "first" to end."""
+    if endsync not in ENDSYNCS:
+        raise unknown_name("endsync", endsync, ENDSYNCS)
+    return Par(tuple(anims), endsync == "first")
+
+
+@TABLE.add()
+def repeat(moment: Moment, anim: Anim, times: int) -> Anim:
+    """So many times over, or with -1 until something else ends it."""
+    if not -1 <= times <= 100_000:
+        raise InputError(f"cannot repeat {times} times", "Give a count from 0 to 100000, or -1 for ever.")
+    return Repeat(anim, times)
+
+
+@TABLE.add()
+def wait(moment: Moment, seconds: float) -> Anim:
+    """Drives nothing for a while."""
+    if seconds < 0:
+        raise InputError(f"cannot wait {seconds:g} seconds", "Give 0 or more.")
+    return Wait(seconds)
+
+
+@TABLE.add()
+def faster(moment: Moment, anim: Anim, factor: float) -> Anim:
+    """The same at a multiple of its speed."""
+    return Faster(anim, positive(factor, "factor"))
+
+
+@TABLE.add(bounds=True)
+def lasting(moment: Moment, anim: Anim, seconds: float) -> Anim:
+    """The same, sped up or slowed to take this long; an endless Anim is cut there."""
+    return Lasting(anim, positive(seconds, "time"))
+
+
+@TABLE.add(names={"parts": "body part"})
+def mask(moment: Moment, anim: Anim, parts: list[str]) -> Anim:
+    """The same on these body parts or joints alone."""
+    return Masked(anim, tuple(parts))
+
+
+@TABLE.add()
+def mirror(moment: Moment, anim: Anim) -> Anim:
+    """The same with left and right swapped in its clips, and with the other hand working."""
+    return Using(anim, mirroring=True)
+
+
+@TABLE.add(names={"hand": "hand"})
+def using(moment: Moment, hand: str, anim: Anim) -> Anim:
+    """The same with this hand as the working one: `hand`, handed clips and own points all follow it."""
+    if hand not in HANDS:
+        raise unknown_name("hand", hand, HANDS)
+    return Using(anim, resolve_handle(hand, moment.side).removesuffix("_hand"))
+
+
+@TABLE.add(name="min")
+def smaller(moment: Moment, a: float, b: float) -> float:
+    """The smaller number."""
+    return min(a, b)
+
+
+@TABLE.add(name="max")
+def larger(moment: Moment, a: float, b: float) -> float:
+    """The larger number."""
+    return max(a, b)

@@ -1,0 +1,103 @@
+"""Moving hands, feet, hips, head and gaze."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import replace
+
+from animatricks.a2a.primitives.common import TABLE, positive, world_point
+from animatricks.maths import quat, vec
+from animatricks.motion.anim import Anim, Lasting, Seq
+from animatricks.motion.channels import resolve_handle
+from animatricks.motion.moment import Moment
+from animatricks.motion.reaching import MoveHandle, ReleaseHandle
+from animatricks.motion.values import ROOT, Point, Rotation
+
+_HANDLE = {"handle": "handle"}
+_REACTION = 0.3  # seconds that even the shortest reach takes
+_WRIST_SPEED = math.radians(260)  # for each metre a second of the hand
+
+
+def natural_reach(handle: str, position: Point, rotation: Rotation, speed: float, arc: float = 0.2) -> MoveHandle:
+    return MoveHandle(handle, position, rotation, positive(speed, "speed"), _WRIST_SPEED * speed, _REACTION, arc)
+
+
+@TABLE.add(names=_HANDLE)
+def move_handle_to(moment: Moment, handle: str, position: Point, speed: float) -> Anim:
+    """Takes exactly distance over speed. A hand bends its way round furniture, and the trunk helps it."""
+    return MoveHandle(handle, position, speed=positive(speed, "speed"))
+
+
+@TABLE.add(names=_HANDLE)
+def rotate_handle_to(moment: Moment, handle: str, rotation: Rotation, angular_speed: float) -> Anim:
+    """Takes exactly angle over speed, in degrees a second."""
+    return MoveHandle(handle, rotation=rotation, angular_speed=math.radians(positive(angular_speed, "speed")))
+
+
+@TABLE.add(names=_HANDLE)
+def reach(moment: Moment, handle: str, position: Point, rotation: Rotation, speed: float) -> Anim:
+    """Moves and turns a handle together, in an arc, taking 0.3 s more than distance over speed."""
+    return natural_reach(handle, position, rotation, speed)
+
+
+@TABLE.add(names=_HANDLE)
+def slide_handle_by(moment: Moment, handle: str, offset: Point, speed: float) -> Anim:
+    """Moves a handle dead straight, by an offset in the world."""
+    target = world_point(moment.frame(resolve_handle(handle, moment.side))[0] + vec.column(offset.position))
+    return MoveHandle(handle, target, speed=positive(speed, "speed"), arc=None)
+
+
+@TABLE.add(names=_HANDLE)
+def release_handle(moment: Moment, handle: str, seconds: float = 0.5) -> Anim:
+    """Gives the limb back to its joints' own pose over so many seconds. It takes no time itself."""
+    return ReleaseHandle(handle, positive(seconds, "time"))
+
+
+@TABLE.add(names=_HANDLE)
+def withdraw(moment: Moment, handle: str, speed: float) -> Anim:
+    """Brings a held hand or the hips back, round the furniture, to where the joints alone put it, and releases it."""
+    name = resolve_handle(handle, moment.side)
+    if name not in moment.points:
+        return ReleaseHandle(name, 0.5)
+    free = replace(
+        moment,
+        points={key: value for key, value in moment.points.items() if key != name},
+        rotations={key: value for key, value in moment.rotations.items() if key != name},
+        helps={key: value for key, value in moment.helps.items() if key != name},
+    )
+    frame, (position, rotation) = "hips" if name.endswith("_hand") else ROOT, free.frame(name)
+    turned = free.rotation_in(frame, rotation) if name in moment.rotations else None
+    move = replace(
+        natural_reach(name, free.point_in(frame, position), Rotation(quat.IDENTITY), speed, 0.05), rotation=turned
+    )
+    return Seq((move, ReleaseHandle(name, 0.35)))
+
+
+@TABLE.add()
+def look_at(moment: Moment, target: Point, seconds: float = 0.6) -> Anim:
+    """Turns the eyes, and after them the head, to a place."""
+    return Lasting(MoveHandle("gaze", target, overhead=1.0), positive(seconds, "time"))
+
+
+@TABLE.add(names=_HANDLE)
+def handle_position(moment: Moment, handle: str) -> Point:
+    """Where a handle is in the world."""
+    return world_point(moment.frame(resolve_handle(handle, moment.side))[0])
+
+
+@TABLE.add(names=_HANDLE)
+def is_held(moment: Moment, handle: str) -> bool:
+    """Whether a handle holds a position."""
+    return resolve_handle(handle, moment.side) in moment.points
+
+
+@TABLE.add()
+def pointing(moment: Moment, target: Point, speed: float) -> Anim:
+    """Stretches the working arm towards a place, with the fingers along the line to it."""
+    body, side = moment.body, moment.side
+    shoulder = moment.rig.carried("upperChest", body.joints[f"{side}UpperArm"])
+    line = moment.locate(target) - shoulder
+    length = min(1.03 * body.arm, max(float(vec.length(line)[0]) - 0.25, 0.5 * body.arm))
+    pitch = -math.asin(float(vec.unit(line)[1, 0]))
+    turn = quat.from_euler([vec.heading_of(line), pitch, 0.8 if side == "right" else -0.8], "YXZ")
+    return natural_reach("hand", world_point(shoulder + vec.unit(line) * length), Rotation(quat.as_tuple(turn)), speed)

@@ -1,0 +1,238 @@
+"""Taking, holding, using and putting down objects."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from animatricks.a2a.primitives.common import TABLE, facing, positive, world_of, world_point
+from animatricks.a2a.primitives.handles import natural_reach
+from animatricks.errors import InputError, NoPlanError, unknown_name
+from animatricks.maths import Array, quat, vec
+from animatricks.model.body import SIDES, SIGN, opposite
+from animatricks.model.gait import GRAVITY
+from animatricks.motion.anim import Anim, Lasting, Par, Wait
+from animatricks.motion.channels import PROP, resolve_handle
+from animatricks.motion.moment import Moment
+from animatricks.motion.moves import PlaceObject, PlayClip
+from animatricks.motion.rig import Frame, compose, relative
+from animatricks.motion.spans import Place
+from animatricks.motion.values import ROOT, WORLD, Point, Rotation
+from animatricks.world import surfaces
+from animatricks.world.grips import easiest_grip, grips_of, held_pose, strain
+from animatricks.world.things import as_frame, heading_of, upright
+
+_THING = {"thing": "object"}
+_SETTLE = 0.2  # seconds to lose the millimetres between where a hand was meant to be and where it is
+_ACROSS = 0.16  # metres beyond the midline at which the other hand takes over
+
+
+def _placed(thing: str, frame: str, pose: Frame, blend: float) -> Anim:
+    return PlaceObject(thing.lower(), Place(frame, vec.as_tuple(pose[0]), quat.as_tuple(pose[1]), blend))
+
+
+def _in_hands(moment: Moment) -> dict[str, Place]:
+    """What the character holds, by name."""
+    places = {channel.removeprefix(PROP): span.drive for channel, span in moment.latest.items()}
+    return {name: place for name, place in places.items() if isinstance(place, Place) and place.frame.endswith("_hand")}
+
+
+def _held(moment: Moment, thing: str) -> Place:
+    if thing.lower() not in _in_hands(moment):
+        name = world_of(moment).thing(thing).name
+        raise InputError(f"{name} is in neither hand", "The definition that takes it must call attach.")
+    return _in_hands(moment)[thing.lower()]
+
+
+@TABLE.add(names={"hand": "hand"})
+def carried(moment: Moment, hand: str = "hand") -> str:
+    """The name of what a hand holds, or ""."""
+    handle = resolve_handle(hand, moment.side)
+    return next((name for name, place in _in_hands(moment).items() if place.frame == handle), "")
+
+
+@TABLE.add(names={"hand": "hand"})
+def free_hand(moment: Moment, hand: str) -> str:
+    """This hand if it is empty, or else the other."""
+    handle = resolve_handle(hand, moment.side)
+    return opposite(handle) if carried(moment, handle) else handle
+
+
+@TABLE.add()
+def hand_holding(moment: Moment, point: str) -> str:
+    """The hand whose thing has this named point, such as a pen's "tip"; by default the working hand."""
+    world = world_of(moment)
+    return next(
+        (place.frame for name, place in _in_hands(moment).items() if point in world.thing(name).spec.points), "hand"
+    )
+
+
+@TABLE.add(names=_THING)
+def stand_of(moment: Moment, thing: str) -> str:
+    """The name of the stand that a thing came with, or its own if it has none."""
+    return world_of(moment).thing(thing).holder or thing
+
+
+@TABLE.add(names=_THING)
+def hand_for(moment: Moment, thing: str) -> str:
+    """The hand that holds a thing; or else a free one, the working hand unless the thing is well across the body."""
+    world, hands = world_of(moment), _in_hands(moment)
+    if thing.lower() in hands:
+        return hands[thing.lower()].frame
+    aside = SIGN[moment.side] * relative(moment.frame(ROOT), world.frame(thing))[0][0, 0]
+    first = opposite(moment.side) if aside < -_ACROSS and not world.thing(thing).spec.dominant_hand else moment.side
+    busy = {place.frame for place in hands.values()}
+    for side in (first, *SIDES):
+        if f"{side}_hand" not in busy:
+            return f"{side}_hand"
+    raise NoPlanError(f"no hand is free for {world.thing(thing).name}", "Have something put down first.")
+
+
+@TABLE.add(names=_THING)
+def grip_rotation(moment: Moment, thing: str) -> Rotation:
+    """How the working hand is turned at the thing's grip point."""
+    world = world_of(moment)
+    grips, index = easiest_grip(moment, world.thing(thing), moment.side, world.frame(thing))
+    return Rotation(quat.as_tuple(compose(world.frame(thing), grips.palm(index))[1]))
+
+
+@TABLE.add(names=_THING)
+def grip_fingers(moment: Moment, thing: str) -> Anim:
+    """Plays the pose of that grip."""
+    world = world_of(moment)
+    grips, index = easiest_grip(moment, world.thing(thing), moment.side, world.frame(thing))
+    pose = grips.poses[index]
+    return PlayClip(pose) if pose else Wait(0.0)
+
+
+@TABLE.add(names=_THING)
+def point_on(moment: Moment, thing: str, name: str) -> Point:
+    """One of the named points of a thing's type, in the world."""
+    return world_point(world_of(moment).point_on(thing, _named_point(moment, thing, name)))
+
+
+def _named_point(moment: Moment, thing: str, name: str) -> tuple[float, float, float]:
+    spec = world_of(moment).thing(thing).spec
+    points = {"origin": (0.0, 0.0, 0.0), **spec.spots, **spec.points}
+    if name not in points:
+        raise unknown_name(f"point of {thing}", name, points)
+    return points[name]
+
+
+@TABLE.add(names={**_THING, "to": "carrier"})
+def attach(moment: Moment, thing: str, to: str = "hand") -> Anim:
+    """From now on a hand, or the "root", carries the thing as it lies."""
+    frame = ROOT if to == ROOT else resolve_handle(to, moment.side)
+    if frame != ROOT and not frame.endswith("_hand"):
+        raise InputError(f"'{to}' cannot carry anything", 'Name a hand or "root".')
+    return _placed(thing, frame, relative(moment.frame(frame), world_of(moment).frame(thing)), _SETTLE)
+
+
+@TABLE.add(names=_THING)
+def release(moment: Moment, thing: str) -> Anim:
+    """Lets a thing go. Unless it is already resting, it drops upright onto whatever is below."""
+    world = world_of(moment)
+    position, rotation = world.frame(thing)
+    support, level = surfaces.support_under(world, thing.lower(), position)
+    x, y, z = vec.as_tuple(position)
+    fall = y - level if y - level > 0.06 or y < level else 0.0  # a little height is a stand, or a pile
+    blend = max(_SETTLE, math.sqrt(2 * abs(fall) / GRAVITY))
+    return PlaceObject(thing.lower(), upright((x, y - fall, z), heading_of(rotation), support, blend))
+
+
+@TABLE.add(names=_THING)
+def slide_by(moment: Moment, thing: str, offset: Point, speed: float) -> Anim:
+    """Slides a thing by an offset, in step with a `slide_handle_by` of the same offset and speed."""
+    place, seconds = world_of(moment).places[world_of(moment).thing(thing).name.lower()], math.hypot(*offset.position)
+    position = vec.as_tuple(np.add(place.position, offset.position))
+    slid = Place(WORLD, position, place.rotation, seconds / positive(speed, "speed"), place.support)
+    return PlaceObject(thing.lower(), slid, takes_time=True)
+
+
+@TABLE.add(names=_THING)
+def hold(moment: Moment, thing: str, way: str, seconds: float = 0.5) -> Anim:
+    """Shifts a thing in the hand, and the fingers with it, to one of its type's `holds`, if it has that one."""
+    place, chosen = _held(moment, thing), world_of(moment).thing(thing).spec.holds.get(way)
+    if chosen is None:
+        return Wait(0.0)
+    shift = _placed(thing, place.frame, held_pose(chosen, place.frame.removesuffix("_hand")), seconds)
+    return Par((shift, Lasting(PlayClip(chosen.pose), positive(seconds, "time"))))
+
+
+@TABLE.add(names=_THING)
+def bring(moment: Moment, thing: str, part: str, target: Point, hand: Rotation, speed: float, way: str = "") -> Anim:
+    """Reaches so that a named point of a held thing ends on the target, shifting it to the hold `way` meanwhile."""
+    place, chosen = _held(moment, thing), world_of(moment).thing(thing).spec.holds.get(way)
+    in_hand = held_pose(chosen, place.frame.removesuffix("_hand")) if chosen else as_frame(place)
+    offset = compose(in_hand, (vec.column(_named_point(moment, thing, part)), quat.identity(1)))[0]
+    palm = moment.point_in(target.frame, moment.locate(target) - quat.rotate(moment.orient(hand), offset))
+    move = natural_reach(place.frame, palm, hand, speed, arc=0.12)
+    return Par((move, hold(moment, thing, way, _seconds(move, moment))))
+
+
+def _seconds(anim: Anim, moment: Moment) -> float:
+    return (anim.lay_out(moment).end - moment.time) * moment.tempo
+
+
+def _effort(moment: Moment) -> surfaces.Effort:
+    body, seated = moment.body, "hips" in moment.points
+    easy = moment.frame("hips")[0] + vec.turn((0.0, 0.0, 0.7 * body.arm), moment.root[1])[:, None]
+    # Someone on their feet can take a step.
+    furthest = (1.15 if seated else 3.0) * body.arm
+
+    def effort(places: Array) -> Array:
+        return np.asarray(np.hypot(places[0] - easy[0], places[2] - easy[2]) / furthest)
+
+    return effort
+
+
+def _home(moment: Moment, thing: str, support: str) -> Frame | None:
+    """Its pose on its own stand, if that is on this support."""
+    world = world_of(moment)
+    own = world.thing(thing)
+    if own.holder and own.spec.holder and world.places[own.holder].support == support.lower():
+        return world.point_on(own.holder, own.spec.holder.at), world.frame(own.holder)[1]
+    return None
+
+
+@TABLE.add(names={**_THING, "support": "object"})
+def free_spot(moment: Moment, thing: str, support: str, spot: str = "") -> Point:
+    """Where to put a thing on some furniture: its own stand, the named spot, one it prefers, or the nearest room."""
+    if home := _home(moment, thing, support):
+        return world_point(home[0])
+    world = world_of(moment)
+    wanted = (spot,) if spot else world.thing(thing).spec.prefers
+    across = abs(math.sin(_squared_up(moment, support) - heading_of(world.frame(support)[1]))) > 0.5
+    return Point(surfaces.free_spot(world, thing, support, _effort(moment), wanted, across)[0])
+
+
+def _squared_up(moment: Moment, support: str) -> float:
+    """The heading, square to the support, that turns a thing's front most nearly to the character."""
+    base = heading_of(world_of(moment).frame(support)[1])
+    return base + round((moment.root[1] + math.pi - base) / (math.pi / 2)) * math.pi / 2
+
+
+@TABLE.add(names={**_THING, "support": "object"})
+def resting_rotation(moment: Moment, thing: str, support: str) -> Rotation:
+    """How a thing is turned when it is put there."""
+    home = _home(moment, thing, support)
+    return Rotation(quat.as_tuple(home[1])) if home else facing(_squared_up(moment, support))
+
+
+@TABLE.add(names=_THING)
+def lower_onto(moment: Moment, thing: str, position: Point, rotation: Rotation, speed: float) -> Anim:
+    """Reaches until a held thing rests at this pose, going back to one of its grips on the way."""
+    place, own = _held(moment, thing), world_of(moment).thing(thing)
+    side, goal = place.frame.removesuffix("_hand"), (moment.locate(position), moment.orient(rotation))
+    grips = grips_of(own, side)
+    change = quat.angle_between(quat.inverse(grips.palms[1]), vec.column(place.rotation))
+    index = int((strain(moment, side, compose(goal, grips.palms)) + 0.5 * change).argmin())
+    in_hand = grips.in_hand(index)
+    if not own.spec.holds and own.holder is None and all(grip.turns == "any" for grip in own.spec.grips):
+        in_hand = as_frame(place)  # it may lie turned any way, so it need not turn in the hand
+    palm = compose(goal, grips.palm(index))
+    move = natural_reach(place.frame, world_point(palm[0]), Rotation(quat.as_tuple(palm[1])), speed)
+    seconds, pose = _seconds(move, moment), grips.poses[index]
+    fingers = Lasting(PlayClip(pose), seconds) if pose else Wait(0.0)
+    return Par((move, _placed(thing, place.frame, in_hand, 0.85 * seconds), fingers))

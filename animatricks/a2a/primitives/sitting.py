@@ -1,0 +1,87 @@
+"""Seats, and where a sitter's hands rest."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from animatricks.a2a.primitives.common import TABLE, world_of, world_point
+from animatricks.maths import Array, quat, vec
+from animatricks.model.body import SIGN
+from animatricks.motion.moment import Moment
+from animatricks.motion.rig import relative
+from animatricks.motion.values import Point
+from animatricks.world import seats
+from animatricks.world.surfaces import support_under
+
+_SEAT = {"seat": "object"}
+
+
+@TABLE.add(names=_SEAT)
+def seat_hips(moment: Moment, seat: str) -> Point:
+    """Where this character's hips are when it sits there."""
+    return Point(seats.sitting(world_of(moment), moment.body, seat).hips)
+
+
+@TABLE.add(names=_SEAT)
+def seat_feet(moment: Moment, seat: str) -> Point:
+    """Where it stands to sit down there."""
+    return Point(seats.sitting(world_of(moment), moment.body, seat).feet)
+
+
+@TABLE.add(names=_SEAT)
+def seat_handhold(moment: Moment, seat: str) -> Point:
+    """Where to hold a seat to draw it out: its `back` point, moved a little towards the character."""
+    world = world_of(moment)
+    x, y, z = seats.handhold(world, seat)
+    aside = relative(world.frame(seat), (vec.column(moment.root[0]), quat.identity(1)))[0][0, 0]
+    return world_point(world.point_on(seat, (x + 0.45 * np.sign(aside) * world.thing(seat).bounds[1][0], y, z)))
+
+
+@TABLE.add(names=_SEAT)
+def seat_way_out(moment: Moment, seat: str) -> Point:
+    """The offset that draws a seat out from its furniture; none for a seat that stands alone."""
+    return world_point(seats.shift_out(world_of(moment), seat))
+
+
+@TABLE.add(names=_SEAT)
+def seat_way_in(moment: Moment, seat: str) -> Point:
+    """The offset that brings its sitter up to the furniture."""
+    return world_point(seats.shift_in(world_of(moment), moment.body, seat))
+
+
+@TABLE.add()
+def surface_under(moment: Moment, place: Point) -> float:
+    """The height of the furniture's surface next below a place, or 0 for the floor."""
+    return support_under(world_of(moment), "", moment.locate(place))[1]
+
+
+@TABLE.add()
+def at_height(moment: Moment, place: Point, height: float) -> Point:
+    """The place in the world straight above or below, at this height."""
+    x, _, z = vec.as_tuple(moment.locate(place))
+    return Point((x, height, z))
+
+
+def _lap(moment: Moment) -> tuple[Array, float]:
+    """The top of the working side's thigh and its downward slope, for hips that are held over planted feet."""
+    body, side = moment.body, moment.side
+    hip = relative(
+        moment.frame("root"), (moment.rig.carried("hips", body.joints[f"{side}UpperLeg"]), quat.identity(1))
+    )[0][:, 0]
+    thigh = body.distance(f"{side}UpperLeg", f"{side}LowerLeg")
+    slope = float(np.arcsin(np.clip((hip[1] - body.joints[f"{side}LowerLeg"][1]) / thigh, -0.5, 0.9)))
+    thickness = body.marks[f"{side}Thigh"][2] - body.joints[f"{side}UpperLeg"][2]
+    along = quat.rotate(quat.about(vec.X, slope), (SIGN[side] * 0.035, thickness + 0.012, 0.58 * thigh))
+    return hip + along, slope
+
+
+@TABLE.add()
+def lap(moment: Moment) -> Point:
+    """Where a sitter's working hand rests on its thigh."""
+    return Point(vec.as_tuple(_lap(moment)[0]), "root")
+
+
+@TABLE.add()
+def lap_slope(moment: Moment) -> float:
+    """Degrees that a sitter's thighs slope down."""
+    return float(np.degrees(_lap(moment)[1]))

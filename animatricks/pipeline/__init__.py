@@ -1,0 +1,62 @@
+"""The stages in order: read, plan, stage, bake, write."""
+
+from __future__ import annotations
+
+import math
+from os import PathLike
+from pathlib import Path
+
+from animatricks import formats
+from animatricks.errors import InputError
+from animatricks.model.shot import Shot
+from animatricks.pipeline.baking import bake_staged
+from animatricks.scene import Scene, exact_fps, read_scene
+from animatricks.staging.choices import PlannedDirective, plan_scene
+from animatricks.staging.repertoire import load_repertoire
+from animatricks.staging.setup import set_up
+from animatricks.staging.stage import stage
+
+__all__ = ["PlannedDirective", "Scene", "Shot", "bake", "export", "load_scene", "open_shot", "plan"]
+
+_MOST_TAKES = 1000
+
+
+def load_scene(path: str | PathLike[str]) -> Scene:
+    """Read and check a scene file and the libraries that it uses."""
+    return read_scene(Path(path))
+
+
+def _check_take(take: int) -> None:
+    if not 1 <= take <= _MOST_TAKES:
+        raise InputError(f"there is no take {take}", f"Takes count from 1 to {_MOST_TAKES}.")
+
+
+def plan(scene: Scene, *, take: int = 1, allow_python: bool = False) -> list[PlannedDirective]:
+    """Each directive's plan in this take, leaving out events and timing."""
+    _check_take(take)
+    return plan_scene(scene, load_repertoire(scene, allow_python).mind, set_up(scene).facts, take)
+
+
+def bake(
+    scene: Scene, *, seed: int | None = None, take: int = 1, fps: float | None = None, allow_python: bool = False
+) -> Shot:
+    """Stage the scene and sample it on the frame grid. `seed` and `fps` default to the scene's."""
+    _check_take(take)
+    if fps is not None and not (math.isfinite(fps) and 1 <= fps <= 1000):
+        raise InputError(f"{fps:g} is no frame rate", "Give one from 1 to 1000, such as 24 or 29.97.")
+    staged = stage(scene, load_repertoire(scene, allow_python), scene.seed if seed is None else seed, take)
+    return bake_staged(staged, scene.fps if fps is None else exact_fps(fps), scene.duration)
+
+
+def export(shot: Shot, path: str | PathLike[str]) -> None:
+    """Write the shot in the format that the suffix names, and its timeline beside it."""
+    formats.write_shot(shot, Path(path))
+
+
+def open_shot(
+    path: Path, *, seed: int | None = None, take: int = 1, fps: float | None = None, allow_python: bool = False
+) -> Shot:
+    """A baked file as it is, or a scene baked now."""
+    if path.suffix.lower() in (".glb", ".gltf"):
+        return formats.read_shot(path)
+    return bake(load_scene(path), seed=seed, take=take, fps=fps, allow_python=allow_python)

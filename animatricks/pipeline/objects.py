@@ -1,0 +1,116 @@
+"""The set and its props, baked in world space."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from animatricks.library.shapes import object_model
+from animatricks.maths import Array, curves, quat, vec
+from animatricks.model.body import Body, RigPose
+from animatricks.model.mesh import Material, Mesh, Model, linear_colour
+from animatricks.model.shot import Entity
+from animatricks.model.skeleton import Curves, Skeleton
+from animatricks.motion.channels import PROP
+from animatricks.motion.rig import Frame, compose, palm_frame, relative, root_frame
+from animatricks.motion.spans import Place, Span
+from animatricks.motion.values import ROOT, WORLD
+from animatricks.staging.performance import Performance
+from animatricks.world.grips import grips_of
+from animatricks.world.things import World, as_frame
+
+_GROUND_MARGIN = 3.0  # metres of floor beyond everything on it
+
+
+@dataclass(frozen=True, eq=False)
+class Carrier:
+    """A character's poses at `instants`."""
+
+    body: Body
+    instants: Array
+    pose: RigPose
+
+    def pick(self, values: Array, times: Array) -> Array:
+        return values[..., np.searchsorted(self.instants, times)]
+
+    def frame(self, name: str, times: Array) -> Frame:
+        if name == WORLD:
+            return np.zeros((3, len(times))), quat.identity(len(times))
+        if name == ROOT:
+            return root_frame(self.pick(self.pose.root, times), self.pick(self.pose.heading, times))
+        side = name.removesuffix("_hand")
+        wrist, hand = (self.pick(values[f"{side}Hand"], times) for values in (self.pose.positions, self.pose.rotations))
+        return palm_frame(self.body, side, wrist, hand)
+
+
+def _placings(performances: Iterable[Performance]) -> list[tuple[str, Span, Place]]:
+    found = [
+        (each.actor, span, span.drive) for each in performances for span in each.spans if isinstance(span.drive, Place)
+    ]
+    return sorted(found, key=lambda placing: placing[1].start)
+
+
+def object_probes(performances: Iterable[Performance]) -> Array:
+    """The times at which things change hands."""
+    return np.array([span.start for _, span, _ in _placings(performances)])
+
+
+def _eased(start: Frame, place: Place, elapsed: Array) -> Frame:
+    """From one pose to the place's, both in the place's frame."""
+    share = curves.minimum_jerk(elapsed / max(place.blend, 1e-6))
+    position, rotation = as_frame(place)
+    return start[0] + (position - start[0]) * share, quat.slerp(start[1], rotation, share)
+
+
+def _skeleton(names: Sequence[str], translations: Array) -> Skeleton:
+    count = len(names)
+    return Skeleton(tuple(names), (-1,) * count, translations, quat.identity(count), np.ones((3, count)))
+
+
+def object_entity(
+    world: World, name: str, performances: Sequence[Performance], carriers: Mapping[str, Carrier], times: Array
+) -> Entity:
+    thing, model = world.things[name], object_model(world.things[name].spec, colour=world.things[name].colour)
+    placings = [placing for placing in _placings(performances) if placing[1].channels == (PROP + name,)]
+    now = world.frame(name)
+    position, rotation = (np.repeat(part, len(times) if placings else 1, 1) for part in now)
+    grip = np.repeat(grips_of(thing, "right").palm(0)[0], position.shape[1], 1)
+    taken = False
+    for (actor, span, place), until in zip(placings, [*(later.start for _, later, _ in placings[1:]), np.inf]):
+        inside = (times >= span.start) & (times < until)
+        wanted = np.r_[span.start, times[inside], until if until < np.inf else span.start]
+        carrier = carriers[actor].frame(place.frame, wanted)
+        local = _eased(relative((carrier[0][:, :1], carrier[1][:, :1]), now), place, wanted - span.start)
+        moved = compose(carrier, local)
+        position[:, inside], rotation[:, inside] = moved[0][:, 1:-1], moved[1][:, 1:-1]
+        now = moved[0][:, -1:], moved[1][:, -1:]
+        if place.frame.endswith("_hand"):
+            # The grip node marks the grip in use: where the palm is meant to be, on the thing.
+            meant = relative(as_frame(place), (np.zeros((3, 1)), quat.identity(1)))[0]
+            grip[:, (times >= span.start - 0.3) | (not taken)] = meant
+            taken = True
+    if not (thing.spec.portable or thing.spec.grips):
+        return Entity(thing.name, "object", model, position, quat.unroll(rotation))
+    skeleton = _skeleton([*model.skeleton.names, f"{thing.name} grip"], np.c_[model.skeleton.translations, grip[:, :1]])
+    moving = Curves(translations={1: grip} if np.ptp(grip, axis=1).any() else {})
+    return Entity(
+        thing.name, "object", Model(skeleton, model.meshes), position, quat.unroll(rotation), 1.0, moving, {"grip": 1}
+    )
+
+
+def ground_entity(points: Array, taken_names: set[str]) -> Entity:
+    """A flat floor under all the points (3, N), in whole metres."""
+    (x0, z0), (x1, z1) = np.floor(points[::2].min(1) - _GROUND_MARGIN), np.ceil(points[::2].max(1) + _GROUND_MARGIN)
+    corners = np.array([[x0, 0, z0], [x0, 0, z1], [x1, 0, z1], [x1, 0, z0]], np.float32)
+    normals = np.tile(np.array(vec.Y, np.float32), (4, 1))
+    mesh = Mesh(
+        "floor", 0, corners, np.array([[0, 1, 2], [0, 2, 3]]), Material("floor", linear_colour("#c9c7c2")), normals
+    )
+    name = "ground"
+    while name in taken_names:
+        name += "_"
+    return Entity(
+        name, "ground", Model(_skeleton(["floor"], np.zeros((3, 1))), (mesh,)), np.zeros((3, 1)), quat.identity(1)
+    )

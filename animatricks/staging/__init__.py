@@ -1,0 +1,1 @@
+"""Who does what, and when: from a Scene to each character's Performance."""

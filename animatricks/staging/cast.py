@@ -1,0 +1,96 @@
+"""From a scene's character to a Performer: its body, its looks and its own manner."""
+
+from __future__ import annotations
+
+import functools
+import hashlib
+import math
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from animatricks import formats, rigging
+from animatricks.errors import AnimatricksError, Source, unknown_name
+from animatricks.library.clips import Clips
+from animatricks.maths import Quat, quat
+from animatricks.model.body import Body
+from animatricks.motion.cycles import NOMINAL_LEG
+from animatricks.motion.performer import Manner, Performer
+from animatricks.rigging.figure import human_figure, random_look
+from animatricks.scene import Scene
+from animatricks.scene.data import Character
+
+_LEFT_HANDED = 0.1
+# How far each trait strays from 1, either way, between characters.
+_SPREADS = {
+    "tempo": 0.07,
+    "pace": 0.04,
+    "stride": 0.03,
+    "swing": 0.18,
+    "breathing": 0.2,
+    "restlessness": 0.25,
+    "blinking": 0.25,
+}
+# Degrees about x, y and z by which a posture may differ.
+_POSTURE = {"spine": (1.5, 0, 0.6), "chest": (2.0, 1.0, 0), "neck": (2.5, 0, 0), "head": (2.0, 0, 2.0)}
+
+
+def seed_for(*parts: object) -> int:
+    """A number that depends on these alone, and not on the process or on the rest of the cast."""
+    return int.from_bytes(hashlib.sha256(repr(parts).encode()).digest()[:4], "big")
+
+
+@functools.lru_cache(maxsize=16)
+def _model_body(path: Path, height: float | None, source: Source, _modified: int) -> Body:
+    return rigging.measure_body(formats.read_model(path, source), height, Source(str(path)))
+
+
+def _body(scene: Scene, character: Character, seed: int) -> Body:
+    if character.model is not None:
+        return _model_body(character.model, character.height, character.source, character.model.stat().st_mtime_ns)
+    creature = scene.library.creatures[character.type]
+    if creature.figure != "human":
+        raise unknown_name(
+            "stock figure", creature.figure, ["human"], scene.library.source_of("creatures", character.type)
+        )
+    chosen: dict[str, Any] = dict(character.look)
+    try:
+        look = replace(random_look(np.random.default_rng(seed_for("look", seed, character.name.lower()))), **chosen)
+    except AnimatricksError as error:
+        error.source = character.source
+        raise
+    return rigging.measure_body(human_figure(look), character.height or creature.height)
+
+
+def _manner(scene: Scene, character: Character, clips: Clips, body: Body, seed: int, take: int) -> Manner:
+    """Traits belong to the character and stay from take to take; the timing of its fidgets is the take's."""
+    random = np.random.default_rng(seed_for("manner", seed, character.name.lower()))
+    traits = {name: 1 + spread * random.uniform(-1, 1) for name, spread in _SPREADS.items()}
+    traits["pace"] *= math.sqrt(body.leg / NOMINAL_LEG)
+    posture: dict[str, Quat] = {
+        role: quat.as_tuple(quat.from_degrees(*(np.array(most) * random.uniform(-1, 1, 3))))
+        for role, most in _POSTURE.items()
+    }
+    if character.style:
+        style = scene.library.styles[character.style]
+        for name, value in style.values.items():
+            if name not in traits:
+                raise unknown_name("trait", name, traits, scene.library.source_of("styles", character.style))
+            traits[name] *= value
+        for role, keys in clips(style.posture).rotations.items() if style.posture else ():
+            if role != "hips":
+                posture[role] = quat.as_tuple(quat.multiply(keys[:, -1], posture.get(role, quat.IDENTITY)))
+    return Manner(seed_for("life", seed, take, character.name.lower()), posture=posture, **traits)
+
+
+def cast_performer(scene: Scene, character: Character, clips: Clips, seed: int, take: int) -> Performer:
+    body = _body(scene, character, seed)
+    stance = clips(scene.library.creatures[character.type].stance)
+    return Performer(body, clips, stance, _manner(scene, character, clips, body, seed, take))
+
+
+def working_side(character: Character, seed: int) -> str:
+    left = np.random.default_rng(seed_for("hand", seed, character.name.lower())).random() < _LEFT_HANDED
+    return character.hand or ("left" if left else "right")

@@ -1,0 +1,57 @@
+"""Which plan a take uses, and the plans of a scene without any motion."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from animatricks.errors import AnimatricksError, NoPlanError, Source
+from animatricks.planning import Fact, Mind, Plan, State
+from animatricks.scene import Scene
+from animatricks.scene.data import Directive
+
+
+@dataclass(frozen=True)
+class PlannedDirective:
+    actor: str
+    directive: str
+    plan: Plan | None  # None for an `a2a:` directive, which needs none
+
+
+def choose_plan(mind: Mind, state: State, task: Fact, take: int, actor: str, text: str, source: Source | None) -> Plan:
+    """Take N has the Nth distinct plan; when they run out, they come round again."""
+    try:
+        plans = mind.plans(state, [task], take)
+    except NoPlanError as error:
+        where = f" (at {error.source})" if error.source else ""
+        remedy = f"{error.cause}{where}" + (f"\n  {error.remedy}" if error.remedy else "")
+        raise type(error)(f"{actor} cannot '{text}'", remedy, source) from None
+    except AnimatricksError as error:
+        error.source = error.source or source
+        raise
+    return plans[(take - 1) % len(plans)]
+
+
+def plan_scene(scene: Scene, mind: Mind, facts: tuple[Fact, ...], take: int) -> list[PlannedDirective]:
+    """Characters take turns, a directive each. One who is stuck lets the others go first."""
+    state, planned = State(facts), []
+    waiting: dict[str, list[Directive]] = {
+        name: list(scene.characters[name].directives) for name in sorted(scene.characters, key=str.lower)
+    }
+    while any(waiting.values()):
+        refusals, before = [], len(planned)
+        for name, directives in waiting.items():
+            for directive in directives[:1]:
+                try:
+                    plan = directive.task and choose_plan(
+                        mind, state, directive.task, take, name, directive.text, directive.source
+                    )
+                except NoPlanError as error:
+                    refusals.append(error)
+                    continue
+                for action in plan.actions if plan else ():
+                    state = mind.apply(state, action) or state
+                planned.append(PlannedDirective(name, directives.pop(0).text, plan or None))
+        if len(planned) == before:
+            raise refusals[0]
+    order = list(scene.characters)
+    return sorted(planned, key=lambda each: order.index(each.actor))

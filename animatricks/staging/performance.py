@@ -1,0 +1,44 @@
+"""One character's whole part, in continuous time and as plain data."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from pydantic import TypeAdapter
+
+from animatricks.maths import Vec3
+from animatricks.model.shot import TimedAction
+from animatricks.motion.channels import PROP
+from animatricks.motion.spans import Place, Play, Span, Stride
+
+
+@dataclass(frozen=True)
+class Performance:
+    """With the character's Performer, this is all that baking needs. No frame rate has any say in it."""
+
+    actor: str
+    origin: Vec3
+    heading: float  # radians
+    actions: tuple[TimedAction, ...]
+    spans: tuple[Span, ...]  # the path is in the root's; those before time 0 make the opening pose
+
+    @property
+    def end(self) -> float:
+        return max((0.0, *(action.end for action in self.actions)))
+
+    @property
+    def clips(self) -> tuple[str, ...]:
+        return tuple(sorted({span.drive.clip for span in self.spans if isinstance(span.drive, Play | Stride)}))
+
+    @property
+    def objects(self) -> tuple[str, ...]:
+        """Those that it moves."""
+        moved = (span.channels[0] for span in self.spans if isinstance(span.drive, Place))
+        return tuple(sorted({channel.removeprefix(PROP) for channel in moved}))
+
+    def to_json(self) -> bytes:
+        return TypeAdapter(Performance).dump_json(self)
+
+    @staticmethod
+    def from_json(text: bytes) -> Performance:
+        return TypeAdapter(Performance).validate_json(text)

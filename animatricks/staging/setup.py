@@ -1,0 +1,186 @@
+"""The set as a scene opens: where every object stands, and the facts that the planner starts from."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from animatricks.errors import InputError
+from animatricks.maths import Array, Vec3, vec
+from animatricks.motion.spans import Place
+from animatricks.planning import Fact
+from animatricks.scene import Scene
+from animatricks.scene.data import Character, SceneObject
+from animatricks.world import seats
+from animatricks.world.surfaces import free_spot
+from animatricks.world.things import SPOT, Thing, World, heading_of, upright
+
+_EASY_REACH, _FAR_REACH = 0.4, 0.75  # metres ahead of a user, and from there
+
+
+@dataclass(frozen=True)
+class Setup:
+    world: World
+    facts: tuple[Fact, ...]
+
+
+class _Dresser:
+    """Places objects one at a time, each after what it stands at or on."""
+
+    def __init__(self, scene: Scene) -> None:
+        self.scene, self.facts = scene, list[Fact]()
+        self.things: dict[str, Thing] = {}
+        self.places: dict[str, Place] = {}
+        self.locations = {name.lower(): location.position for name, location in scene.locations.items()}
+        self.world = World(self.things, self.places, self.locations)
+        self.location_of: dict[str, str] = {}
+
+    def place(self, item: SceneObject) -> None:
+        key = item.name.lower()
+        if key in self.places:
+            return
+        for other in (item.on, item.at):
+            if isinstance(other, str) and other in self.scene.objects:
+                self.place(self.scene.objects[other])
+        self.things[key] = Thing(item.name, item.spec, item.colour)
+        self.location_of[key] = key + SPOT
+        if item.spec.holder is None:
+            self.places[key] = self._pose(item, key)
+            return
+        stand = f"{key} stand"
+        self.things[stand] = Thing(f"{item.name} stand", self.scene.library.objects[item.spec.holder.type])
+        self.places[stand] = self._pose(item, stand)
+        self.location_of[key] = self.location_of.pop(stand, key + SPOT)
+        self.things[key] = replace(self.things[key], holder=stand)
+        position = vec.as_tuple(self.world.point_on(stand, item.spec.holder.at))
+        self.places[key] = replace(self.places[stand], position=position)
+
+    def _pose(self, item: SceneObject, key: str) -> Place:
+        facing = None if item.facing is None else math.radians(item.facing)
+        at = item.at.lower() if isinstance(item.at, str) else item.at
+        if item.on is not None:
+            return self._on(item, key, item.on.lower(), self.locations.get(at) if isinstance(at, str) else at, facing)
+        if isinstance(at, str) and at in self.things:
+            if item.spec.portable and self.things[at].spec.surfaces:
+                return self._on(item, key, at, None, facing)
+            return self._at_furniture(item, key, at, facing)
+        if isinstance(at, str):
+            self.location_of[key] = at if item.spec.portable else key + SPOT
+        return upright(self.locations[at] if isinstance(at, str) else at or (0.0, 0.0, 0.0), facing or 0.0)
+
+    def _on(self, item: SceneObject, key: str, support: str, at: Vec3 | None, facing: float | None) -> Place:
+        spec, frame = self.things[support].spec, self.world.frame(support)
+        x, z = next(iter([place.at for place in spec.places] + list(spec.approach)), (0.0, 1.0))
+        toward = 0.0 if spec.spots else round(math.atan2(x, z) / (math.pi / 2)) * math.pi / 2
+        self.location_of[key] = self.location_of[support]
+        if at is not None:
+            top = spec.surfaces[0].at[1] + float(frame[0][1, 0])
+            position = at[0], at[1] or top, at[2]
+        else:
+            easy = self.world.point_on(
+                support, (x - _EASY_REACH * math.sin(toward), 0.0, z - _EASY_REACH * math.cos(toward))
+            )
+
+            def effort(places: Array) -> Array:
+                near = np.hypot(places[0] - easy[0], places[2] - easy[2]) / _FAR_REACH
+                return np.asarray(near if item.spec.portable else 1 - near.clip(0, 1))
+
+            position, spot = free_spot(self.world, key, support, effort, self.things[key].spec.prefers)
+            self.facts += [("in-spot", item.name.lower(), spot)] if spot else []
+        return upright(position, heading_of(frame[1]) + toward if facing is None else facing, support)
+
+    def _at_furniture(self, item: SceneObject, key: str, owner: str, facing: float | None) -> Place:
+        furniture = self.things[owner]
+        taken = sum(thing.station is not None and thing.station[0] == owner for thing in self.things.values())
+        if taken >= len(furniture.spec.places):
+            cause = f"{furniture.name} has no {'free ' if taken else ''}place for {item.name}"
+            raise InputError(
+                cause, f"Give {item.name} coordinates, or the type of {furniture.name} more `places`.", item.source
+            )
+        spot = furniture.spec.places[taken]
+        heading = heading_of(self.world.frame(owner)[1]) + math.radians(spot.facing)
+        position = vec.as_tuple(self.world.point_on(owner, (spot.at[0], 0.0, spot.at[1])))
+        pose = upright(position, heading if facing is None else facing)
+        self.things[key] = replace(self.things[key], station=(owner, pose))
+        return pose
+
+    def adopt_seats(self) -> None:
+        """A seat that the scene put by coordinates, at or just behind a place of some furniture, belongs to it."""
+        for key, seat in list(self.things.items()):
+            for owner, furniture in self.things.items() if seat.spec.seat and not seat.station else ():
+                for spot in furniture.spec.places:
+                    home = self.world.point_on(owner, (spot.at[0], 0.0, spot.at[1]))[:, 0]
+                    heading, own = heading_of(self.world.frame(owner)[1]) + math.radians(spot.facing), self.places[key]
+                    aside, _, ahead = vec.turn(np.subtract(own.position, home), -heading)
+                    if abs(aside) < 0.35 and -0.7 < ahead < 0.15 and math.cos(heading_of(own.rotation) - heading) > 0.9:
+                        position = np.add(
+                            own.position, vec.turn((0.0, 0.0, -min(ahead, 0.0)), heading_of(own.rotation))
+                        )
+                        self.things[key] = replace(seat, station=(owner, replace(own, position=vec.as_tuple(position))))
+
+    def object_facts(self, item: SceneObject) -> list[Fact]:
+        key, spec = item.name.lower(), item.spec
+        station, support = self.things[key].station, self.places[key].support
+        facts: list[Fact] = [(kind, key) for kind in (*self.scene.library.ancestry(item.type), *spec.facts)]
+        facts += [("location", key + SPOT), ("spot", key, key + SPOT), ("at", key, self.location_of[key])]
+        having = {"portable": spec.portable, "has-surface": spec.surfaces, "has-seat": spec.seat}
+        facts += [(name, key) for name, value in having.items() if value]
+        facts += [("on", key, support), ("belongs-on", key, support)] if support else []
+        facts += [("seat-at", key, station[0])] if station else []
+        return facts + ([("tucked", key)] if seats.is_tucked(self.world, key) else [])
+
+
+def start_position(character: Character, world: World) -> Vec3:
+    """Where the scene puts a character; at an object, that is the object's own place."""
+    if not isinstance(character.at, str):
+        return character.at
+    key = character.at.lower()
+    return world.locations[key] if key in world.locations else world.places[key].position
+
+
+def start_seat(character: Character, world: World) -> str | None:
+    key = character.at.lower() if isinstance(character.at, str) else ""
+    return key if key in world.things and world.things[key].spec.seat else None
+
+
+def set_up(scene: Scene) -> Setup:
+    dresser = _Dresser(scene)
+    # Whatever is fixed or has a favourite spot goes first, so that the rest fit round it.
+    for item in sorted(
+        scene.objects.values(), key=lambda item: (item.spec.portable, item.at is None, item.spec.holder is None)
+    ):
+        dresser.place(item)
+    dresser.adopt_seats()
+    world = dresser.world
+    facts: list[Fact] = [("location", name) for name in dresser.locations]
+    for item in scene.objects.values():
+        facts += dresser.object_facts(item)
+    for character in sorted(scene.characters.values(), key=lambda character: character.name.lower()):
+        facts += _character_facts(scene, character, dresser, facts)
+    return Setup(World(world.things, world.places, world.locations), (*facts, *dresser.facts, *scene.facts))
+
+
+def _character_facts(scene: Scene, character: Character, dresser: _Dresser, known: list[Fact]) -> list[Fact]:
+    key, world = character.name.lower(), dresser.world
+    position = start_position(character, world)
+    facts: list[Fact] = [(kind, key) for kind in scene.library.ancestry(character.type)]
+    facts += [("location", key + SPOT), ("spot", key, key + SPOT)]
+    place = character.at.lower() if isinstance(character.at, str) else f"{key}-start"
+    if place in world.things:
+        place += SPOT
+    elif place not in dresser.locations:
+        dresser.locations[place] = position
+        facts.append(("location", place))
+    facts.append(("at", key, place))
+    if seat := start_seat(character, world):
+        if sitter := next((fact[1] for fact in known if fact[0] == "sitting" and fact[2] == seat), None):
+            cause = f"{sitter} and {character.name} both start on {character.at}"
+            raise InputError(cause, "Start one of them somewhere else.", character.source)
+        facts.append(("sitting", key, seat))
+    for name, item in scene.objects.items():
+        facts.append(
+            ("distance", key, name.lower(), round(math.dist(position, world.places[item.name.lower()].position), 2))
+        )
+    return facts

@@ -1,0 +1,73 @@
+"""Which way a hand takes a thing, and how the thing then lies in the hand."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from animatricks.library import Hold
+from animatricks.maths import Array, quat, vec
+from animatricks.model.body import SIGN
+from animatricks.motion.moment import Moment
+from animatricks.motion.rig import Frame, compose, relative
+from animatricks.world.things import Thing
+
+_TURNS = {"none": 1, "half": 2, "any": 24}
+_ORIGIN: Frame = np.zeros((3, 1)), quat.identity(1)
+
+
+@dataclass(frozen=True, eq=False)
+class Grips:
+    """Every way that one hand can take a thing."""
+
+    palms: Frame  # (3, N) and (4, N) in the thing's own space
+    poses: list[str | None]
+
+    def palm(self, index: int) -> Frame:
+        return self.palms[0][:, index, None], self.palms[1][:, index, None]
+
+    def in_hand(self, index: int) -> Frame:
+        """The thing's pose in the hand's frame."""
+        return relative(self.palm(index), _ORIGIN)
+
+
+def _for_side(at: tuple[float, ...], degrees: tuple[float, ...], side: str, mirror: bool = True) -> Frame:
+    position, rotation = np.array(at)[:, None], quat.from_degrees(*degrees)[:, None]
+    if side == "left":
+        return position * vec.column((-1 if mirror else 1, 1, 1)), quat.mirror(rotation)
+    return position, rotation
+
+
+def grips_of(thing: Thing, side: str) -> Grips:
+    """A type that lists no grips is taken from above, from any direction."""
+    listed = [(_for_side(g.at, g.rotation, side, g.mirror), _TURNS[g.turns], g.pose) for g in thing.spec.grips]
+    from_above = _for_side((0.0, float(thing.bounds[1][1]) + 0.005, 0.0), (0, 0, 0), side), _TURNS["any"], None
+    palms, poses = [], []
+    for palm, count, pose in listed or [from_above]:
+        palms.append(compose((np.zeros((3, 1)), quat.about(vec.Y, np.arange(count) * math.tau / count)), palm))
+        poses += [pose] * count
+    positions, rotations = (np.concatenate(parts, 1) for parts in zip(*palms))
+    return Grips((positions, rotations), poses)
+
+
+def held_pose(hold: Hold, side: str) -> Frame:
+    return _for_side(hold.at, hold.rotation, side)
+
+
+def strain(moment: Moment, side: str, palms: Frame) -> Array:
+    """How awkward hand poses (3, N), (4, N) in the world are: radians of bent wrist, plus a little for distance."""
+    body, heading = moment.body, moment.root[1]
+    hips = moment.frame("hips")[0]
+    # From above, the forearm comes from an elbow a little outside the shoulder.
+    elbow = hips + vec.turn((1.35 * body.joints[f"{side}UpperArm"][0], 0.0, -0.05), heading)[:, None]
+    reach, fingers = palms[0] - elbow, quat.rotate(palms[1], vec.Z)
+    bend = (vec.heading_of(fingers) - vec.heading_of(reach) + math.pi) % math.tau - math.pi
+    return np.asarray(np.abs(bend + 0.1 * SIGN[side]) + 2.0 * np.hypot(reach[0], reach[2]))
+
+
+def easiest_grip(moment: Moment, thing: Thing, side: str, frame: Frame) -> tuple[Grips, int]:
+    """For the thing at `frame` in the world."""
+    grips = grips_of(thing, side)
+    return grips, int(strain(moment, side, compose(frame, grips.palms)).argmin())

@@ -1,0 +1,89 @@
+"""How a body of any size sits on a seat of any height, and how a seat is drawn out and in."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from animatricks.errors import InputError
+from animatricks.maths import Array, Vec3, vec
+from animatricks.model.body import Body
+from animatricks.world.things import World, heading_of
+
+_SINK = 0.008  # metres that a sitter presses into the seat
+_THIGH_TAPER = 0.04  # a thigh may slope this far down over the seat without cutting into it
+_SHIN_ROOM = 0.12  # between the seat's front edge and the ankles
+
+
+@dataclass(frozen=True)
+class Sitting:
+    hips: Vec3  # the hips joint, in the world
+    feet: Vec3  # the root
+    heading: float
+    perch: float  # metres forward of the seat's own sitting place
+
+
+def sitting(world: World, body: Body, name: str) -> Sitting:
+    thing = world.thing(name)
+    if thing.spec.seat is None:
+        raise InputError(f"{thing.name} is nothing to sit on", "Choose a seat, or give its type a `seat` point.")
+    x, top, z = thing.spec.seat
+    low, high = thing.boxes
+    edge = float(high[2, (high[1] > top - 0.06) & (low[1] < top)].max(initial=z))
+    hip = top + body.joints["leftUpperLeg"][1] - body.marks["seat"][1] - _SINK
+    thigh = body.distance("leftUpperLeg", "leftLowerLeg")
+    # On a seat that is high for it, a body's thighs slope down, so it sits nearer the edge.
+    fall = float(np.clip(hip - body.joints["leftLowerLeg"][1], 1e-3, 0.8 * thigh))
+    level = math.sqrt(thigh**2 - fall**2)
+    forward = max(z, edge - max(0.09, _THIGH_TAPER * level / fall))
+    ankles = max(forward + 0.88 * level, edge + _SHIN_ROOM)
+    above = body.joints["hips"][1] - body.joints["leftUpperLeg"][1]
+    hips, feet = world.point_on(name, np.array([[x, x], [hip + above, 0], [forward, ankles]])).T
+    return Sitting(
+        vec.as_tuple(hips), (float(feet[0]), 0.0, float(feet[2])), heading_of(world.frame(name)[1]), forward - z
+    )
+
+
+def drawn_out_by(world: World, name: str) -> float:
+    """Metres that a seat stands back from its place at the furniture; 0 for one that has no such place."""
+    station = world.thing(name).station
+    return math.dist(station[1].position, world.frame(name)[0][:, 0]) if station else 0.0
+
+
+def is_tucked(world: World, name: str) -> bool:
+    thing = world.thing(name)
+    return thing.station is not None and drawn_out_by(world, name) < 0.6 * thing.spec.pull
+
+
+def _shift_to(world: World, name: str, distance: float) -> Array:
+    return vec.turn((0.0, 0.0, drawn_out_by(world, name) - distance), heading_of(world.frame(name)[1]))
+
+
+def shift_in(world: World, body: Body, name: str) -> Array:
+    """The move (3,) that brings a sitter up to the furniture."""
+    return _shift_to(world, name, sitting(world, body, name).perch) if world.thing(name).station else np.zeros(3)
+
+
+def shift_out(world: World, name: str) -> Array:
+    """The move (3,) that draws a seat out: all of its `pull`, or as much as the room behind it allows."""
+    thing = world.thing(name)
+    if thing.station is None:
+        return np.zeros(3)
+    floor, (low, high) = world.floor(without=(name.lower(), thing.station[0]), people=False), thing.bounds
+    back = world.point_on(name, np.array([[low[0], 0, high[0]], [0, 0, 0], [low[2]] * 3]))
+    shift = np.zeros(3)
+    for distance in np.linspace(0, thing.spec.pull, 21):
+        further = _shift_to(world, name, float(distance))
+        if distance > drawn_out_by(world, name) and floor.clearance((back + further[:, None])[::2]).min() < 0.01:
+            break
+        shift = further
+    return shift
+
+
+def handhold(world: World, name: str) -> Vec3:
+    """Where, in its own space, a seat is held to draw it out."""
+    thing = world.thing(name)
+    low, high = thing.bounds
+    return thing.spec.points.get("back", (0.0, float(high[1]), float(low[2]) + 0.05))

@@ -1,0 +1,154 @@
+# A finger's three numbers are the curl of its three joints, from the knuckle out.
+format: 1
+clips:
+  hand_relaxed:
+    handed: true
+    pose:
+      rightIndex: [10, 18, 10]
+      rightMiddle: [15, 24, 12]
+      rightRing: [19, 28, 13]
+      rightLittle: [23, 30, 14]
+      rightThumbMetacarpal: [18, -12, 0]
+      rightThumbProximal: [0, -8, 0]
+      rightThumbDistal: [0, -10, 0]
+
+  hand_resting:
+    about: On a desk.
+    handed: true
+    pose:
+      rightIndex: [4, 16, 8]
+      rightMiddle: [4, 16, 8]
+      rightRing: [3, 14, 8]
+      rightLittle: [0, 12, 6]
+      rightThumbMetacarpal: [6, -10, 0]
+      rightThumbProximal: [0, -8, 0]
+      rightThumbDistal: [0, -8, 0]
+
+  hand_open:
+    handed: true
+    pose:
+      rightIndex: [-2, 6, 4]
+      rightMiddle: [0, 7, 4]
+      rightRing: [2, 8, 4]
+      rightLittle: [3, 8, 4]
+      rightThumbMetacarpal: [4, 2, 0]
+      rightThumbProximal: [0, 0, 0]
+      rightThumbDistal: [0, 0, 0]
+
+  hand_closed:
+    handed: true
+    pose:
+      rightIndex: [55, 70, 40]
+      rightMiddle: [62, 74, 42]
+      rightRing: [66, 76, 42]
+      rightLittle: [70, 76, 42]
+      rightThumbMetacarpal: [42, -12, 0]
+      rightThumbProximal: [10, -18, 10]
+      rightThumbDistal: [10, -28, 14]
+
+  hand_loose:
+    handed: true
+    pose:
+      rightIndex: [32, 52, 28]
+      rightMiddle: [42, 60, 32]
+      rightRing: [50, 64, 34]
+      rightLittle: [56, 66, 34]
+      rightThumbMetacarpal: [28, -14, 0]
+      rightThumbProximal: [4, -12, 4]
+      rightThumbDistal: [4, -16, 6]
+
+  hand_hook:
+    about: Over the back of a chair.
+    handed: true
+    pose:
+      rightIndex: [30, 48, 24]
+      rightMiddle: [32, 50, 24]
+      rightRing: [32, 50, 24]
+      rightLittle: [32, 48, 24]
+      rightThumbMetacarpal: [20, -8, 0]
+      rightThumbProximal: [0, -8, 0]
+      rightThumbDistal: [0, -8, 0]
+
+  hand_flat:
+    about: On something flat that lies on a surface.
+    handed: true
+    duration: 0.2
+    pose:
+      rightIndex: [5, 5, 2]
+      rightMiddle: [5, 5, 2]
+      rightRing: [5, 5, 2]
+      rightLittle: [5, 5, 2]
+      rightThumbMetacarpal: [0, -8, 0]
+      rightThumbProximal: [0, -6, 0]
+      rightThumbDistal: [0, -6, 0]
+
+  hand_pinch:
+    about: With something flat between fingers and thumb.
+    handed: true
+    pose:
+      rightIndex: [8, 8, 4]
+      rightMiddle: [8, 8, 4]
+      rightRing: [9, 8, 4]
+      rightLittle: [10, 8, 4]
+      rightThumbMetacarpal: [50, -22, 0]
+      rightThumbProximal: [0, -14, -10]
+      rightThumbDistal: [0, -8, -14]
+
+  hand_on_pen:
+    about: Picking up something thin.
+    handed: true
+    duration: 0.22
+    pose:
+      rightIndex: [16, 20, 8]
+      rightMiddle: [14, 18, 8]
+      rightRing: [12, 16, 8]
+      rightLittle: [10, 14, 6]
+      rightThumbMetacarpal: [14, -18, 0]
+      rightThumbProximal: [0, -10, 0]
+      rightThumbDistal: [0, -10, 0]
+
+  hand_writing:
+    handed: true
+    pose:
+      rightIndex: [36, 36, 14]
+      rightMiddle: [48, 48, 20]
+      rightRing: [62, 72, 36]
+      rightLittle: [68, 76, 40]
+      rightThumbMetacarpal: [34, -14, 0]
+      rightThumbProximal: [4, -12, 6]
+      rightThumbDistal: [4, -14, 8]
+
+  hand_on_receiver:
+    handed: true
+    duration: 0.25
+    pose:
+      rightIndex: [22, 46, 24]
+      rightMiddle: [30, 50, 26]
+      rightRing: [36, 50, 26]
+      rightLittle: [40, 48, 24]
+      rightThumbMetacarpal: [26, -8, 0]
+      rightThumbProximal: [4, -8, 6]
+      rightThumbDistal: [4, -10, 8]
+
+  hand_on_cup:
+    handed: true
+    duration: 0.25
+    pose:
+      rightIndex: [24, 40, 26]
+      rightMiddle: [28, 42, 26]
+      rightRing: [28, 40, 26]
+      rightLittle: [24, 32, 22]
+      rightThumbMetacarpal: [48, 6, 0]
+      rightThumbProximal: [6, -6, 6]
+      rightThumbDistal: [6, -10, 8]
+
+  hand_pointing:
+    handed: true
+    pose:
+      rightIndex: [4, 4, 2]
+      rightMiddle: [66, 84, 44]
+      rightRing: [72, 86, 44]
+      rightLittle: [76, 86, 44]
+      rightThumbMetacarpal: [40, -16, 0]
+      rightThumbProximal: [8, -16, 10]
+      rightThumbDistal: [8, -24, 12]

@@ -1,0 +1,3 @@
+format: 1
+creatures:
+  human: {about: A person., figure: human, height: 1.75, stance: stand}
