@@ -13,7 +13,7 @@ Vector = Array | tuple[float, ...]
 
 def stack(*components: ArrayLike) -> Array:
     """Components of any broadcastable shapes as one array. Python numbers do not widen float32."""
-    result = np.empty((len(components), *np.broadcast(*components).shape), np.result_type(*components, 0.0))  # type: ignore[arg-type]
+    result = np.empty((len(components), *np.broadcast(*components).shape), np.result_type(*components, 0.0))
     for row, component in enumerate(components):
         result[row] = component
     return result

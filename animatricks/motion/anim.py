@@ -109,8 +109,11 @@ class Par(Anim):
         for index, child in enumerate(self.children):
             if passages[index].end == math.inf:
                 passages[index] = child.lay_out(replace(moments[index], horizon=end))
-        if any(isinstance(span.drive, Travel) for each in passages for span in each.spans):
-            passages = [in_step(each, moment.performer) for each in passages]
+        # A cycle follows a sibling's path; one that merely comes before or after a path keeps its own root motion.
+        travellers = {index for index, each in enumerate(passages) if _has(each, Travel)}
+        passages = [
+            in_step(each, moment.performer) if travellers - {index} else each for index, each in enumerate(passages)
+        ]
         return Passage(layer([cut(each, end) for each in passages]), end)
 
 
@@ -164,5 +167,6 @@ class Masked(Anim):
 
     def lay_out(self, moment: Moment) -> Passage:
         passage = self.child.lay_out(moment)
-        spans = (replace(span, channels=within(span.channels, self.parts)) for span in passage.spans)
+        parts = tuple(map(opposite, self.parts)) if moment.mirrored else self.parts
+        spans = (replace(span, channels=within(span.channels, parts)) for span in passage.spans)
         return Passage(tuple(span for span in spans if span.channels), passage.end)

@@ -49,6 +49,7 @@ class Bout:
     heading: Array  # (N,) unwrapped
     gait: Gait | None
     stride_scale: float
+    seated: bool  # the hips are held, so the feet shuffle and stay out from under them
 
 
 def local_velocity(times: Array, root: Array, heading: Array) -> Array:
@@ -70,6 +71,8 @@ def _usual_stride(speed: Array) -> Array:
 
 def _cadence(body: Body, bout: Bout, velocity: Array) -> Array:
     """Steps a second. By distance alone, starts and stops would be slow lunges, so there is a floor."""
+    if bout.seated:
+        return np.clip(vec.length(velocity) / (0.11 * body.leg), 2.6, 3.8)
     forward = np.maximum(velocity[2], 0)
     speed, gait = forward / math.sqrt(GRAVITY * body.leg), bout.gait
     stride = _usual_stride(speed) * bout.stride_scale
@@ -119,14 +122,19 @@ def _steps(
         flight = float(curves.ramp(pace, 0.62, 0.9)) if bout.gait is not None and bout.gait.duties.min() < 0.5 else 0.0
         running = 0.0 if bout.gait is None else float(np.interp(pace, bout.gait.speeds, bout.gait.duties))
         duty = _WALK_DUTY + flight * (running - _WALK_DUTY)
-        _, x, z, heading, later_pace = at(count if on_mark else land + (_LEAD - 0.2 * flight) * duty)
-        wanted = home_print(body, side, x, z, heading, float(curves.ramp(later_pace, 0.0, 0.35)))
+        lead = (1.5 if pace > 0 else -0.1) if bout.seated else (_LEAD - 0.2 * flight) * duty
+        _, x, z, heading, later_pace = at(count if on_mark else land + lead)
+        wanted = home_print(
+            body, side, x, z, heading, 0.0 if bout.seated else float(curves.ramp(later_pace, 0.0, 0.35))
+        )
         allowed = _beside(body, side, wanted, prints[opposite(side)])
         awkwardness += _apart(wanted, allowed) * (3 if on_mark else 1)
         start, end = prints[side], wanted if on_mark else allowed
         lift = max(land - 2 * (1 - duty), 0.05)
         push = float(np.clip(-ahead(start, lift) / 0.5, 0.15, 1))
         strike = float(np.clip((ahead(end, land) - 0.08) / 0.3, 0, 1))
+        if bout.seated:
+            push = strike = 0.15
         if _apart(start, end) > 0.02:
             beat = at(index + 1)[0] - at(index)[0]
             steps.append(Step(side, at(lift)[0], at(land)[0], start, end, beat, push, strike, flight))

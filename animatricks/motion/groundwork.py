@@ -106,9 +106,15 @@ def _sway(body: Body, steps: list[Step], times: Array) -> Array:
 
 
 def lay_groundwork(
-    performer: Performer, tracks: dict[str, list[Span]], times: Array, root: Array, heading: Array, clip_leg: ClipLeg
+    performer: Performer,
+    tracks: dict[str, list[Span]],
+    times: Array,
+    root: Array,
+    heading: Array,
+    held: Array,
+    clip_leg: ClipLeg,
 ) -> Groundwork:
-    """`root` and `heading` are sampled at `times`, which run at RATE from 0."""
+    """`root`, `heading` and how far the hips are `held` are sampled at `times`, which run at RATE from 0."""
     body, count, heading = performer.body, len(times), np.unwrap(heading.astype(float))
     played = {side: _covered([s for role in LEG[side][:3] for s in tracks.get(role, [])], times) for side in SIDES}
     bouts = _bouts(tracks, played["left"] | played["right"], times)
@@ -127,7 +133,14 @@ def lay_groundwork(
                 feet[side].overwrite(episode, lock_foot(body, side, raw, _sample(feet[side], episode.start), turn))
         if bout.start < count:
             gait = _gait(performer, tracks, times[bout.start], times[bout.stop - 1])
-            moving = Bout(times[bout], root[:, bout].astype(float), heading[bout], gait, performer.manner.stride)
+            moving = Bout(
+                times[bout],
+                root[:, bout].astype(float),
+                heading[bout],
+                gait,
+                performer.manner.stride,
+                bool(held[bout].min() > 0.5),
+            )
             new, phase[bout] = plan_steps(body, moving, {side: feet[side].print_at(bout.start) for side in SIDES})
             phase[bout.stop :] = phase[bout.stop - 1]
             _walk(body, feet, new, times, bout.start, bout.stop)

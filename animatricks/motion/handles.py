@@ -9,7 +9,7 @@ import numpy as np
 from animatricks.maths import Array, curves, quat, vec
 from animatricks.motion.channels import RIVALS, position_of, rotation_of
 from animatricks.motion.rig import Frame, compose, relative
-from animatricks.motion.spans import Move, Release, Span, Swivel, takes_over
+from animatricks.motion.spans import NO_HELP, Move, Release, Span, Swivel, takes_over
 from animatricks.motion.tracks import follow, same_hemisphere
 from animatricks.motion.values import ROOT, WORLD, Point, Rotation
 
@@ -62,7 +62,7 @@ def rotation_in(span: Span, frames: Frames, times: Array) -> Array:
 
 def help_in(span: Span, times: Array) -> Array:
     if not isinstance(span.drive, Move):
-        return np.zeros((5, len(times)), np.float32)
+        return np.zeros((len(NO_HELP), len(times)), np.float32)
     start, target = (vec.column(help) for help in span.drive.helps)
     return np.asarray(start + (target - start) * _progress(span, span.drive, times))
 
@@ -109,7 +109,7 @@ class Handle:
         return placing, turning
 
     def help(self, times: Array) -> Array:
-        return follow(self.moves, help_in, np.zeros((5, 1)), times, blend_time)
+        return follow(self.moves, help_in, np.zeros((len(NO_HELP), 1)), times, blend_time)
 
     def target(self, frames: Frames, times: Array) -> Frame:
         """Where the handle is; while it is being released, where it was."""

@@ -70,10 +70,11 @@ def _elbow_hinge(rig: Rig, side: str, reach: Array, fingers: Array) -> Array:
     return vec.cross(elbow - 0.75 * fingers, toward)  # an elbow behind the fingers keeps the wrist straight
 
 
-def solve_arm(rig: Rig, side: str, palm: Frame, placing: Array, turning: Array) -> None:
+def solve_arm(rig: Rig, side: str, palm: Frame, placing: Array, turning: Array, elbow_out: Array) -> None:
     """Bring the palm to its handle. `placing` and `turning` (T,) weigh the handle's position and rotation.
 
-    The arm must be placed already; where the weights are 0 it stays as it is.
+    `elbow_out` (T,) swings the elbow outwards and up. The arm must be placed already;
+    where the weights are 0 it stays as it is.
     """
     body, sign = rig.body, SIGN[side]
     _, upper, lower, hand = ARM[side]
@@ -89,7 +90,7 @@ def solve_arm(rig: Rig, side: str, palm: Frame, placing: Array, turning: Array) 
     # A free wrist follows its forearm, which moves the palm: each round cuts the miss to a third.
     for _ in range(5 if ((turning < 0.999) & (weight > 0)).any() else 1):
         reach = position + quat.rotate(quat.multiply(rotation, quat.inverse(to_hand)), to_wrist) - rig.positions[upper]
-        hinge = _elbow_hinge(rig, side, reach, fingers)
+        hinge = quat.rotate(quat.about(vec.unit(reach), sign * elbow_out), _elbow_hinge(rig, side, reach, fingers))
         first, second, hinge = two_bone(
             reach, hinge, body.distance(upper, lower), body.distance(lower, hand), _ARM_SOFT
         )

@@ -8,13 +8,15 @@ from collections.abc import Iterable
 import numpy as np
 
 from animatricks.maths import Array, curves, quat, vec
-from animatricks.motion.channels import HIPS_SHIFT
+from animatricks.motion.channels import ARM, HIPS_SHIFT
 from animatricks.motion.groundwork import Groundwork
+from animatricks.motion.handles import Handle
 from animatricks.motion.performer import Performer
-from animatricks.motion.spans import Play, Span, Stride
+from animatricks.motion.spans import Play, Span, Stride, takes_over
 from animatricks.motion.tracks import follow, same_hemisphere
 
 _QUICKEST_BLEND, _SLOWEST_BLEND = 0.25, 0.7  # seconds
+_HAND_OVER = {role: f"{side}_hand" for side, arm in ARM.items() for role in arm[1:]}  # what a hand's IK overwrites
 
 
 def _swung(performer: Performer, ground: Groundwork, stride: Stride, channels: tuple[str, ...], times: Array) -> Array:
@@ -47,20 +49,38 @@ def _blend(span: Span, offset: Array) -> Array | float:
     return np.minimum(_QUICKEST_BLEND + 0.45 * vec.length(offset), _SLOWEST_BLEND)
 
 
+def _unseen_starts(hand: str | None, spans: list[Span], tracks: dict[str, list[Span]]) -> set[float]:
+    """When clips take an arm that its handle wholly hides.
+
+    There the joints start in the clip's pose and the handle alone fades, so the hand does not dip towards their old one.
+    """
+    starts = np.array([span.start for span in spans if takes_over(span)])
+    if hand is None or not len(starts):
+        return set()
+    return set(starts[np.minimum(*Handle(hand, tracks).weights(starts)) > 0.9999].tolist())
+
+
+def _blend_unless(unseen: set[float], span: Span, offset: Array) -> Array | float:
+    return 0.0 if span.start in unseen else _blend(span, offset)
+
+
 def sample_channels(
     performer: Performer, tracks: dict[str, list[Span]], ground: Groundwork, channels: Iterable[str], times: Array
 ) -> dict[str, Array]:
     """Each channel as (C, T), or (C, 1) when nothing drives it. Channels with one history are worked out together."""
     values: dict[str, Array] = {}
-    groups: dict[tuple[int, ...], list[str]] = {}
+    groups: dict[tuple[int, str | None, tuple[int, ...]], list[str]] = {}
     for channel in channels:
         values[channel] = performer.resting(channel)
         if channel in tracks:
-            groups.setdefault((len(values[channel]), *map(id, tracks[channel])), []).append(channel)
-    for (width, *_), members in groups.items():
+            history = tuple(map(id, tracks[channel]))
+            groups.setdefault((len(values[channel]), _HAND_OVER.get(channel), history), []).append(channel)
+    for (width, hand, _), members in groups.items():
         rest = np.stack([values[channel] for channel in members], 1)
         evaluate = functools.partial(_values_in, performer, ground, tuple(members))
-        curve = follow(tracks[members[0]], evaluate, rest, times, _blend, same_hemisphere if width == 4 else None)
+        spans = tracks[members[0]]
+        blend = functools.partial(_blend_unless, _unseen_starts(hand, spans, tracks))
+        curve = follow(spans, evaluate, rest, times, blend, same_hemisphere if width == 4 else None)
         values.update(zip(members, (vec.unit(curve) if width == 4 else curve).swapaxes(0, 1)))
     return values
 

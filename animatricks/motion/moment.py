@@ -22,16 +22,17 @@ from animatricks.motion.channels import (
     ARM,
     HANDLE_OF,
     HIPS_SHIFT,
+    LEG,
     RIVALS,
     ROOT_HEADING,
     ROOT_POSITION,
     position_of,
-    rotation_of,
 )
+from animatricks.motion.ik import solve_leg
 from animatricks.motion.performer import Performer
 from animatricks.motion.rig import TRUNK, Frame, Rig, both_helps, compose, helped_hips, relative, root_frame
 from animatricks.motion.spans import NO_HELP, Help, Move, Passage, Play, Release, Span, Swivel, takes_over
-from animatricks.motion.values import ROOT, WORLD, Point, Rotation
+from animatricks.motion.values import ROOT, THIGHS, WORLD, Point, Rotation
 
 
 class Setting(Protocol):
@@ -83,6 +84,11 @@ class Moment:
             return root_frame(vec.column(self.root[0]), np.array([self.root[1]]))
         if name in ("hips", *TRUNK):
             return self.rig.frame(name)
+        if name in THIGHS:
+            side = name.removesuffix("UpperLeg")
+            foot = self.frame(f"{side}_foot")
+            solve_leg(self.rig, side, foot, quat.rotate(foot[1], vec.X), np.zeros(1))
+            return self.rig.frame(name)
         if name in self.points and name in self.rotations:
             return self.locate(self.points[name]), self.orient(self.rotations[name])
         position, rotation = self._free_frame(name)
@@ -108,7 +114,7 @@ class Moment:
         return self.posed(both_helps(*(vec.column(self.helps.get(f"{side}_hand", NO_HELP)) for side in SIDES)))
 
     def posed(self, help: Array) -> Rig:
-        """The trunk with each of some helps (5, N); arms are ready to be placed."""
+        """The trunk with each of some helps (6, N); arms are ready to be placed."""
         local = dict(self._local)
         hips = self._value(HIPS_SHIFT) + vec.column(self.body.joints["hips"]), local["hips"]
         if "hips" in self.points:
@@ -124,6 +130,7 @@ class Moment:
     @cached_property
     def _local(self) -> dict[str, Array]:
         local = {role: self._value(role) for role in ("hips", *TRUNK, *ARM["left"], *ARM["right"])}
+        local |= dict.fromkeys((*LEG["left"], *LEG["right"]), quat.identity(1))
         posture = self.performer.manner.posture
         return local | {role: quat.multiply(posture[role], local[role]) for role in posture if role in local}
 
@@ -150,11 +157,6 @@ class Moment:
 
     def start_rotation(self, handle: str) -> Rotation:
         return self.rotations.get(handle) or self.rotation_in(_home_frame(handle), self.frame(handle)[1])
-
-    def holds(self, joint: str) -> bool:
-        """Whether a handle has the joint."""
-        held = {position_of(handle) for handle in self.points} | {rotation_of(handle) for handle in self.rotations}
-        return any(channel in held for channel in RIVALS.get(joint, ()))
 
     def along(self, spans: tuple[Span, ...]) -> Moment:
         """The same instant, knowing where these spans will take the root."""

@@ -32,13 +32,7 @@ class PlayClip(Anim):
         if clip.cycle and clip.travel is not None and not any(role in channels for role in LEG["left"]):
             # A cycle with no legs of its own gets them from footprints, as on a path.
             return Passage((*stride_span(whole, clip), replace(whole, channels=(ROOT_POSITION,))), whole.end)
-        # Joints under a handle are hidden, so they start in the clip's pose and the handle alone fades.
-        hidden = tuple(filter(moment.holds, channels))
-        spans = (
-            replace(whole, channels=tuple(channel for channel in channels if channel not in hidden)),
-            replace(whole, channels=hidden, drive=replace(play, blend=0.0)),
-        )
-        return Passage(tuple(span for span in spans if span.channels), whole.end)
+        return Passage((whole,) if channels else (), whole.end)
 
 
 def way_from(moment: Moment, points: tuple[Vec2, ...]) -> tuple[Vec2, ...]:

@@ -13,22 +13,26 @@ from animatricks.model.body import SIGN
 from animatricks.motion.anim import Anim
 from animatricks.motion.channels import ARM, position_of, resolve_handle, rotation_of
 from animatricks.motion.handles import bow
+from animatricks.motion.ik import solve_arm
 from animatricks.motion.moment import Moment
-from animatricks.motion.rig import Frame, from_palm
-from animatricks.motion.spans import NO_HELP, Help, Move, Passage, Release, Span, Swivel
-from animatricks.motion.values import ROOT, WORLD, Point, Rotation
+from animatricks.motion.rig import Frame, Rig, from_palm
+from animatricks.motion.spans import ELBOW, NO_HELP, Help, Move, Passage, Release, Span, Swivel
+from animatricks.motion.values import ROOT, THIGHS, WORLD, Point, Rotation
 
 _COMFORT = 0.93  # share of the arm's length that a reach uses before the trunk helps
 _LEAN = {False: 1.45, True: 1.15}  # the most in radians, standing and with the hips held
 _EFFORTS = np.linspace(0, 1, 33, dtype=np.float32)
 _SHARES = np.linspace(0, 1, 13, dtype=np.float32)[1:-1]
 _CLEARANCE = 0.035  # metres between the middle of a passing hand and anything solid
+_NUDGE = 0.025  # metres; the body stays as it is for a move this small
+_FOREARM = 0.075  # its radius with a sleeve, in arms
+_SWINGS = np.linspace(0, 1.2, 13, dtype=np.float32)
 # Bows to try, as (up, back), with the smallest first.
 _BOWS = sorted(itertools.product((0.0, 0.06, 0.13, 0.22, 0.34), (0.0, 0.12, 0.26, 0.42)), key=sum)
 
 
-def plan_help(moment: Moment, side: str, palm: Array, rotation: Array | None) -> tuple[Help, float]:
-    """The least leaning and crouching that brings a place in the world into reach, and the metres still lacking."""
+def plan_help(moment: Moment, side: str, palm: Array, rotation: Array | None) -> Help:
+    """The least leaning and crouching that brings a place in the world into reach."""
     body, (origin, heading) = moment.body, moment.root
     to_wrist = from_palm(body, side, body.joints[f"{side}Hand"])
     wrist = palm if rotation is None else palm + quat.rotate(rotation, to_wrist)
@@ -44,26 +48,43 @@ def plan_help(moment: Moment, side: str, palm: Array, rotation: Array | None) ->
     drop = body.leg * min(0.85 * lowness, 0.6) * curves.ramp(_EFFORTS, 0, 0.65)
     twist = (0.6 * bearing - 0.3 * SIGN[side]) * curves.ramp(_EFFORTS, -0.1, 0.35) * (_EFFORTS > 0)
     back = 0.0 if seated else 0.13 * body.leg * np.sin(lean) * np.cos(bearing) + 0.3 * drop
-    helps = vec.stack(lean * np.cos(bearing), twist * np.cos(lean / 1.2), -lean * np.sin(bearing), drop, back)
+    helps = vec.stack(lean * np.cos(bearing), twist * np.cos(lean / 1.2), -lean * np.sin(bearing), drop, back, 0.0)
 
     rig = moment.posed(helps.astype(np.float32))
     rig.place(ARM[side][:2])
     distances = vec.length(wrist - rig.positions[ARM[side][1]])
     # Leaning brings a high place little nearer, so a straighter arm is worth more than a deep bow.
     strain = np.maximum(distances - _COMFORT * arm, 0) + 0.06 * body.arm * _EFFORTS
-    best = int(strain.argmin())
-    return tuple(helps[:, best].tolist()), max(0.0, float(distances[best]) - arm)
+    return tuple(helps[:, strain.argmin()].tolist())
 
 
-def _trunk_clearance(moment: Moment, points: Array) -> Array:
+def _trunk_clearance(moment: Moment, points: Array, rig: Rig | None = None) -> Array:
     """Distance from an upright oval round the trunk."""
-    body, (hips, rotation) = moment.body, moment.frame("hips")
+    body, (hips, rotation) = moment.body, (rig or moment.rig).frame("hips")
     local = quat.rotate(quat.inverse(rotation), points - hips) + vec.column(body.joints["hips"])
     front, back, width = body.marks["belly"][2], body.marks["back"][2], body.marks["leftHip"][0]
     depth = (front - back) / 2
     beyond = (np.hypot(local[0] / width, (local[2] - back - depth) / depth) - 1) * depth
     level = (local[1] > body.joints["leftLowerLeg"][1] + 0.2 * body.leg) & (local[1] < body.joints["neck"][1])
     return np.where(level, beyond, 1.0)
+
+
+def _clearance(moment: Moment, points: Array) -> Array:
+    flat = points.reshape(3, -1)
+    return np.minimum(moment.setting.clearance(flat), _trunk_clearance(moment, flat)).reshape(points.shape[1:])
+
+
+def plan_elbow(moment: Moment, side: str, palm: Frame, help: Help) -> float:
+    """The least swing of the elbow, in radians, that keeps the forearm off the furniture and out of the trunk."""
+    rig, whole = moment.posed(vec.column(help)), np.ones(1, np.float32)
+    rig.place(ARM[side])
+    solve_arm(rig, side, palm, whole, whole, _SWINGS)
+    elbow, wrist = (rig.positions[role][:, None] for role in ARM[side][2:])
+    forearm = elbow + (wrist - elbow) * np.linspace(0, 0.7, 5)[:, None]
+    flat = forearm.reshape(3, -1)
+    gaps = np.minimum(moment.setting.clearance(flat), _trunk_clearance(moment, flat, rig) + 0.01)
+    lacking = (_FOREARM * moment.body.arm - gaps.reshape(forearm.shape[1:]).min(0)).clip(0)
+    return float(_SWINGS[(lacking + 0.012 * _SWINGS).argmin()])
 
 
 def plan_bows(moment: Moment, side: str, start: Frame, target: Frame, arc: float) -> tuple[Vec3, Vec3]:
@@ -75,12 +96,8 @@ def plan_bows(moment: Moment, side: str, start: Frame, target: Frame, arc: float
     hand = quat.rotate(quat.slerp(start[1], target[1], shares)[:, None], offsets[..., None])
     straight = hand + (start[0] + (target[0] - start[0]) * shares)[:, None]  # (3, parts, shares)
 
-    def clearance(points: Array) -> Array:
-        flat = points.reshape(3, -1)
-        return np.minimum(moment.setting.clearance(flat), _trunk_clearance(moment, flat)).reshape(points.shape[1:])
-
     # A hand may leave and arrive as near to things as its ends are.
-    gaps = clearance(straight)
+    gaps = _clearance(moment, straight)
     wanted = np.minimum(gaps[:, :1] + 0.12 * shares, gaps[:, -1:] + 0.12 * (1 - shares)).clip(None, _CLEARANCE)
     options = np.array([(0.0, max(up, arc), -back) for up, back in _BOWS], np.float32).T
     if (wanted - gaps).max() < 0.005 and not arc:
@@ -89,7 +106,7 @@ def plan_bows(moment: Moment, side: str, start: Frame, target: Frame, arc: float
     turned = vec.turn(options, heading)
     for tried in (slice(1), slice(None)):
         bowed = bow(turned[:, early[tried], None, None], turned[:, late[tried], None, None], shares)
-        lacking = (wanted - clearance(straight[:, None] + bowed) - 0.005).clip(0).max((1, 2))
+        lacking = (wanted - _clearance(moment, straight[:, None] + bowed) - 0.005).clip(0).max((1, 2))
         if not lacking.any():
             break
     sizes = vec.length(options)
@@ -134,22 +151,25 @@ class MoveHandle(Anim):
         return Passage(tuple(spans), end)
 
     def _anchored(self, moment: Moment, handle: str) -> tuple[Point | None, Rotation | None]:
-        """Only hands and the gaze can ride on the trunk; the others help to place it."""
+        """A handle cannot ride on a part of the body that it helps to place."""
         position, rotation = self.position, self.rotation
-        if not handle.endswith(("_hand", "gaze")):
-            if position and position.frame not in (WORLD, ROOT):
+        if not handle.endswith("_hand"):
+            if position and position.frame not in (WORLD, ROOT) and (handle != "gaze" or position.frame in THIGHS):
                 position = moment.point_in(ROOT, moment.locate(position))
             if rotation and rotation.frame not in (WORLD, ROOT):
                 rotation = moment.rotation_in(ROOT, moment.orient(rotation))
         return position, rotation
 
     def _as_reach(self, move: Move, moment: Moment, handle: str, start: Frame, target: Frame, length: float) -> Move:
-        side, help = handle.removesuffix("_hand"), NO_HELP
-        if move.target.frame in (WORLD, ROOT):
-            arrived = replace(moment, time=move.began + move.duration)
-            held = self.rotation or moment.rotations.get(handle)
-            help, _ = plan_help(arrived, side, arrived.locate(move.target), arrived.orient(held) if held else None)
-        move = replace(move, helps=(moment.helps.get(handle, NO_HELP), help))
+        side, before = handle.removesuffix("_hand"), moment.helps.get(handle, NO_HELP)
+        if length < _NUDGE and handle in moment.helps:
+            return replace(move, helps=(before, before))
+        arrived, held = replace(moment, time=move.began + move.duration), self.rotation or moment.rotations.get(handle)
+        palm, turn = arrived.locate(move.target), arrived.orient(held) if held else None
+        help = plan_help(arrived, side, palm, turn) if move.target.frame in (WORLD, ROOT) else NO_HELP
+        if turn is not None:
+            help = (*help[:ELBOW], plan_elbow(arrived, side, (palm, turn), help))
+        move = replace(move, helps=(before, help))
         if self.arc is None or length < 0.05:
             return move
         return replace(move, bows=plan_bows(moment, side, start, target, self.arc * length))

@@ -103,7 +103,7 @@ def relative(outer: Frame, world: Frame) -> Frame:
 
 
 def helped_hips(position: Array, rotation: Array, help: Array) -> Frame:
-    """The hips in the root's frame with their share of a `Help` (5, T)."""
+    """The hips in the root's frame with their share of a `Help` (6, T)."""
     turned = quat.multiply(quat.from_rotvec(HELP_SHARES["hips"] * help[:3]), rotation)
     return position - vec.stack(0.0, help[3], help[4]), turned
 

@@ -20,7 +20,7 @@ from animatricks.motion.joints import sample_channels, unblended
 from animatricks.motion.performer import Performer
 from animatricks.motion.rig import TRUNK, Frame, Rig, both_helps, compose, helped_hips, root_frame
 from animatricks.motion.root import sample_root
-from animatricks.motion.spans import Span, by_channel
+from animatricks.motion.spans import ELBOW, Span, by_channel
 from animatricks.motion.tracks import probe_times
 from animatricks.motion.values import ROOT
 
@@ -57,9 +57,10 @@ class Motion:
         self._pose_trunk(rig, frames, help, shift, instants)
         for side in SIDES:
             self._pose_leg(rig, side, frames, instants)
+        for side in SIDES:
             rig.place(ARM[side])
             if hand := self._handles[f"{side}_hand"]:
-                solve_arm(rig, side, hand.target(frames, instants), *hand.weights(instants))
+                solve_arm(rig, side, hand.target(frames, instants), *hand.weights(instants), hand.help(instants)[ELBOW])
             rig.place(DIGITS[side])
         rig.place(("jaw", "leftEye", "rightEye"))
 
@@ -99,7 +100,9 @@ class Motion:
     @cached_property
     def _ground(self) -> Groundwork:
         times = np.arange(round((self.duration + _MARGIN) * RATE)) / RATE
-        return lay_groundwork(self.performer, self._tracks, times, *self.root(times), self._clip_leg)
+        return lay_groundwork(
+            self.performer, self._tracks, times, *self.root(times), self.grip_of("hips", times), self._clip_leg
+        )
 
     @cached_property
     def _drop(self) -> Array:
@@ -122,7 +125,7 @@ class Motion:
         return FootPath(*rig.frame(foot), np.zeros(len(times), np.float32)), quat.rotate(rig.rotations[thigh], vec.X)
 
     def _pelvis(self, root: Frame, times: Array) -> tuple[Frame, Array, Array]:
-        """The hips in the world before the legs pull them down, the hands' help (5, T), and the weight shift (T,)."""
+        """The hips in the world before the legs pull them down, the hands' help (6, T), and the weight shift (T,)."""
         body, ground, handle = self.performer.body, self._ground, self._handles["hips"]
         own = sample_channels(self.performer, self._tracks, ground, ("hips", HIPS_SHIFT), times)
         placing, turning = handle.weights(times)

@@ -13,8 +13,10 @@ from animatricks.maths import Quat, Vec2, Vec3
 from animatricks.motion.values import Point, Rotation
 
 # How the body helps a hand, in the root's frame: the trunk's rotation vector, then how far the hips drop and go back.
-Help = tuple[float, float, float, float, float]
-NO_HELP: Help = (0.0, 0.0, 0.0, 0.0, 0.0)
+# Last come the radians by which the elbow swings out to stay clear of things.
+Help = tuple[float, ...]
+NO_HELP: Help = (0.0,) * 6
+ELBOW = 5
 
 
 @dataclass(frozen=True)

@@ -17,12 +17,17 @@ _PROBE = 2e-3  # seconds between the two samples that measure a velocity
 _SETTLE = 0.25  # seconds to come to rest when a span stops in mid-motion
 
 
+def _is_instant(span: Span) -> bool:
+    """Whether it is too brief for its velocity to be measured; it then counts as a change to its last value."""
+    return span.end - span.start < 2 * _PROBE
+
+
 def _pieces(spans: Sequence[Span]) -> Iterator[tuple[Span, Array, bool]]:
     """Each span and then its hold: the span, its probe times, and whether this is where it first takes effect."""
     for index, span in enumerate(spans):
         until = spans[index + 1].start if index + 1 < len(spans) else span.end + 1.0
-        first = True
-        for start, stop in ((span.start, min(span.end, until)), (span.end, until)):
+        first, held = True, span.start if _is_instant(span) else span.end
+        for start, stop in ((span.start, min(held, until)), (held, until)):
             if stop - start > 1e-9:
                 yield span, np.array([start, start + _PROBE, stop - _PROBE, stop]), first
                 first = False
@@ -56,7 +61,7 @@ def follow(
     starts = np.searchsorted(times, [probes[0] for _, probes, _ in pieces])
     for (span, probes, first), low, high in zip(pieces, starts, [*starts[1:], len(times)]):
         start, wanted = probes[0], np.concatenate([probes, times[low:high]])
-        own = evaluate(span, wanted)
+        own = evaluate(span, np.maximum(wanted, span.end) if _is_instant(span) else wanted)
         if nearest:
             value, velocity = nearest(value, velocity, own[..., :1])
         offset = (value - own[..., :1]).astype(np.float32)

@@ -8,7 +8,8 @@ from animatricks.maths import Quat, Vec3
 
 WORLD = "world"
 ROOT = "root"  # on the floor under the character, facing its way
-BODY_FRAMES = ("hips", "upperChest", "head")  # at that joint, with the T-pose's axes
+# Any other frame is a joint of the trunk or a thigh, with the axes that it has in the T-pose.
+THIGHS = ("leftUpperLeg", "rightUpperLeg")
 
 
 @dataclass(frozen=True)

@@ -42,9 +42,11 @@ def _for_side(at: tuple[float, ...], degrees: tuple[float, ...], side: str, mirr
 
 def grips_of(thing: Thing, side: str) -> Grips:
     """A type that lists no grips is taken from above, from any direction."""
-    listed = [(_for_side(g.at, g.rotation, side, g.mirror), _TURNS[g.turns], g.pose) for g in thing.spec.grips]
+    listed: list[tuple[Frame, int, str | None]] = [
+        (_for_side(g.at, g.rotation, side, g.mirror), _TURNS[g.turns], g.pose) for g in thing.spec.grips
+    ]
     from_above = _for_side((0.0, float(thing.bounds[1][1]) + 0.005, 0.0), (0, 0, 0), side), _TURNS["any"], None
-    palms, poses = [], []
+    palms, poses = list[Frame](), list[str | None]()
     for palm, count, pose in listed or [from_above]:
         palms.append(compose((np.zeros((3, 1)), quat.about(vec.Y, np.arange(count) * math.tau / count)), palm))
         poses += [pose] * count

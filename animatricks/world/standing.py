@@ -43,7 +43,11 @@ def best_stand(world: World, moment: Moment, places: Array, headings: Array, cos
     body, here = moment.body, flat(moment.root[0])
     floor, toes = world.floor(), places + body.marks["leftToeTip"][2] * np.array([np.sin(headings), np.cos(headings)])
     room = floor.clearance(places)
-    cramped = (girth(body) + 0.015 - room).clip(0) + (0.07 - floor.clearance(toes)).clip(0)
+    cramped = (
+        (girth(body) + 0.05 - room).clip(0)
+        + 0.12 * (girth(body) + 0.14 - room).clip(0)
+        + (0.07 - floor.clearance(toes)).clip(0)
+    )
     cost = np.where(room > 0.6 * girth(body), cost + 12 * cramped, np.inf)
     refusal = NoPlanError(f"there is no room to stand by {what}", "Leave some free floor beside it.")
     for _ in range(_TRIES):
@@ -73,7 +77,8 @@ def stand_to_reach(world: World, moment: Moment, target: Array, what: str) -> St
     places, headings = np.c_[places, here], np.r_[headings, np.arctan2(offset[0], offset[1])]
     distances = np.r_[distances, vec.length(offset)]
     walk = vec.length(places - here)
-    cost = 1.6 * np.abs(distances / body.arm - 0.82) + 0.1 * np.minimum(walk, walk.min() + 2) + 0.22 * (walk > 1e-6)
+    cost = 1.6 * np.abs(distances / body.arm - 0.85) + 0.1 * (walk - walk[:-1].min()).clip(0, 2)
+    cost[-1] -= 0.45  # staying put
     shoulder = vec.stack(places[0], min(body.joints["leftUpperArm"][1], float(target[1, 0]) + 0.3), places[1])
     shares = np.linspace(0.1, 0.92, 24)[:, None]
     line = (target + vec.column((0, 0.05, 0)))[:, None] * (1 - shares) + shoulder[:, None] * shares

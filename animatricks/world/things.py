@@ -129,7 +129,7 @@ class World:
         return _floor_plan(tuple(Obstacle(name, outline) for name, outline in outlines.items() if outline))
 
     def clearance(self, points: Array) -> Array:
-        """Each point's (3, N) distance from the nearest part of the furniture; negative inside one."""
+        """Each point's (3, N) distance from the furniture, negative inside it; exact up to 10 cm."""
         gaps, middle = np.full(points.shape[1], 1.0), points.mean(1, keepdims=True)
         spread = float(vec.length(points - middle).max())
         for name in self._fixtures:
@@ -139,9 +139,12 @@ class World:
                 continue
             local = relative(self.frame(name), (points, quat.identity(1)))[0]
             near = ((local > thing.bounds[0][:, None] - 0.1) & (local < thing.bounds[1][:, None] + 0.1)).all(0)
-            low, high = thing.boxes[..., None].astype(np.float32)
-            inner = local[:, None, near].astype(np.float32)
-            beyond = np.maximum(low - inner, inner - high)
-            distance = vec.length(beyond.clip(0)) + beyond.max(0).clip(None, 0)
-            gaps[near] = np.minimum(gaps[near], distance.min(0))
+            if not near.any():
+                continue
+            inner, (low, high) = local[:, near].astype(np.float32), thing.boxes.astype(np.float32)
+            close = ((high > inner.min(1)[:, None] - 0.1) & (low < inner.max(1)[:, None] + 0.1)).all(0)
+            x, y, z = np.maximum(low[:, close, None] - inner[:, None], inner[:, None] - high[:, close, None])
+            outside = np.sqrt(np.maximum(x, 0) ** 2 + np.maximum(y, 0) ** 2 + np.maximum(z, 0) ** 2)
+            distance = outside + np.minimum(np.maximum(np.maximum(x, y), z), 0)
+            gaps[near] = np.minimum(gaps[near], distance.min(0, initial=1.0))
         return gaps

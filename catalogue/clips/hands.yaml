@@ -138,7 +138,7 @@ clips:
       rightMiddle: [28, 42, 26]
       rightRing: [28, 40, 26]
       rightLittle: [24, 32, 22]
-      rightThumbMetacarpal: [48, 6, 0]
+      rightThumbMetacarpal: [58, -14, 0]
       rightThumbProximal: [6, -6, 6]
       rightThumbDistal: [6, -10, 8]
 

@@ -11,7 +11,7 @@ from animatricks.model.body import SIGN
 from animatricks.motion.moment import Moment
 from animatricks.motion.values import ROOT, Point, Rotation
 
-FRAMES = {"root": ROOT, "hips": "hips", "chest": "upperChest", "head": "head"}
+FRAMES = {"root": ROOT, "hips": "hips", "chest": "upperChest", "head": "head", "thigh": "{side}UpperLeg"}
 MARKS = {  # the joint that carries each, and its name on the Body
     "ear": ("head", "{side}Ear"),
     "mouth": ("head", "mouth"),
@@ -19,18 +19,19 @@ MARKS = {  # the joint that carries each, and its name on the Body
     "chest": ("upperChest", "chestFront"),
     "belly": ("hips", "belly"),
     "hip": ("hips", "{side}Hip"),
+    "thigh": ("{side}UpperLeg", "{side}Thigh"),
 }
 _ARM = 0.545  # metres, of the 1.75 m figure for which own points are written
 
 
 def _own(moment: Moment, x: float, y: float, z: float) -> Array:
-    return np.array([-SIGN[moment.side] * x, y, z]) * moment.body.arm / _ARM
+    return np.asarray(np.array([-SIGN[moment.side] * x, y, z]) * moment.body.arm / _ARM)
 
 
-def _frame(name: str) -> str:
+def _frame(moment: Moment, name: str) -> str:
     if name not in FRAMES:
         raise unknown_name("frame", name, FRAMES)
-    return FRAMES[name]
+    return FRAMES[name].format(side=moment.side)
 
 
 @TABLE.add()
@@ -47,15 +48,15 @@ def rotation(moment: Moment, x: float, y: float, z: float) -> Rotation:
 
 @TABLE.add(names={"frame": "frame"})
 def own_point(moment: Moment, frame: str, x: float, y: float, z: float) -> Point:
-    """A place that "root", "hips", "chest" or "head" carries. Written for the right hand of a 1.75 m figure."""
-    return Point(vec.as_tuple(_own(moment, x, y, z)), _frame(frame))
+    """A place that "root", "hips", "chest", "head" or "thigh" carries, for the right hand of a 1.75 m figure."""
+    return Point(vec.as_tuple(_own(moment, x, y, z)), _frame(moment, frame))
 
 
 @TABLE.add(names={"frame": "frame"})
 def own_rotation(moment: Moment, frame: str, x: float, y: float, z: float) -> Rotation:
     """A rotation in such a frame, written for the right hand."""
     turn = quat.from_degrees(x, y, z)
-    return Rotation(quat.as_tuple(quat.mirror(turn) if moment.side == "left" else turn), _frame(frame))
+    return Rotation(quat.as_tuple(quat.mirror(turn) if moment.side == "left" else turn), _frame(moment, frame))
 
 
 @TABLE.add()
@@ -66,11 +67,11 @@ def own_offset(moment: Moment, x: float, y: float, z: float) -> Point:
 
 @TABLE.add(names={"mark": "body mark"})
 def body_point(moment: Moment, mark: str, x: float = 0.0, y: float = 0.0, z: float = 0.0) -> Point:
-    """A place on the skin ("ear", "mouth", "eyes", "chest", "belly", "hip"), with an offset as for `own_point`."""
+    """A place on the skin ("ear", "mouth", "eyes", "chest", "belly", "hip", "thigh"), offset as an own point is."""
     if mark not in MARKS:
         raise unknown_name("body mark", mark, MARKS)
-    joint, name = MARKS[mark]
-    offset = np.subtract(moment.body.marks[name.format(side=moment.side)], moment.body.joints[joint])
+    joint, name = (each.format(side=moment.side) for each in MARKS[mark])
+    offset = np.subtract(moment.body.marks[name], moment.body.joints[joint])
     return Point(vec.as_tuple(offset + _own(moment, x, y, z)), joint)
 
 
@@ -78,6 +79,12 @@ def body_point(moment: Moment, mark: str, x: float = 0.0, y: float = 0.0, z: flo
 def fixed(moment: Moment, place: Point) -> Point:
     """Where a place is in the world right now."""
     return world_point(moment.locate(place))
+
+
+@TABLE.add()
+def carried_along(moment: Moment, place: Point) -> Point:
+    """The same place, travelling with the root from now on."""
+    return moment.point_in(ROOT, moment.locate(place))
 
 
 @TABLE.add()

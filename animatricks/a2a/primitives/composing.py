@@ -69,7 +69,7 @@ def mask(moment: Moment, anim: Anim, parts: list[str]) -> Anim:
 
 @TABLE.add()
 def mirror(moment: Moment, anim: Anim) -> Anim:
-    """The same with left and right swapped in its clips, and with the other hand working."""
+    """The same with left and right swapped in its clips and masks, and with the other hand working."""
     return Using(anim, mirroring=True)
 
 

@@ -5,8 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from animatricks.a2a.primitives.common import TABLE, world_of, world_point
-from animatricks.maths import Array, quat, vec
-from animatricks.model.body import SIGN
+from animatricks.maths import quat, vec
 from animatricks.motion.moment import Moment
 from animatricks.motion.rig import relative
 from animatricks.motion.values import Point
@@ -60,28 +59,3 @@ def at_height(moment: Moment, place: Point, height: float) -> Point:
     """The place in the world straight above or below, at this height."""
     x, _, z = vec.as_tuple(moment.locate(place))
     return Point((x, height, z))
-
-
-def _lap(moment: Moment) -> tuple[Array, float]:
-    """The top of the working side's thigh and its downward slope, for hips that are held over planted feet."""
-    body, side = moment.body, moment.side
-    hip = relative(
-        moment.frame("root"), (moment.rig.carried("hips", body.joints[f"{side}UpperLeg"]), quat.identity(1))
-    )[0][:, 0]
-    thigh = body.distance(f"{side}UpperLeg", f"{side}LowerLeg")
-    slope = float(np.arcsin(np.clip((hip[1] - body.joints[f"{side}LowerLeg"][1]) / thigh, -0.5, 0.9)))
-    thickness = body.marks[f"{side}Thigh"][2] - body.joints[f"{side}UpperLeg"][2]
-    along = quat.rotate(quat.about(vec.X, slope), (SIGN[side] * 0.035, thickness + 0.012, 0.58 * thigh))
-    return hip + along, slope
-
-
-@TABLE.add()
-def lap(moment: Moment) -> Point:
-    """Where a sitter's working hand rests on its thigh."""
-    return Point(vec.as_tuple(_lap(moment)[0]), "root")
-
-
-@TABLE.add()
-def lap_slope(moment: Moment) -> float:
-    """Degrees that a sitter's thighs slope down."""
-    return float(np.degrees(_lap(moment)[1]))
