@@ -14,7 +14,7 @@ from animatricks.library.lookup import Library
 from animatricks.maths import Array, quat
 from animatricks.model.body import BIPED, FINGERS, opposite
 from animatricks.model.clip import RoleClip
-from animatricks.motion.channels import HIPS_SHIFT, MORPH, ROOT_HEADING, ROOT_POSITION, channels_of, within
+from animatricks.motion.channels import HIPS_SHIFT, MORPH, PARTS, ROOT_HEADING, ROOT_POSITION, channels_of, within
 from animatricks.motion.cycles import cycle_clip, find_cycle
 
 _RATE = 60  # samples a second of a keyed clip
@@ -57,8 +57,11 @@ def _curve(keys: dict[float, tuple[float, ...]], times: Array, loop: bool) -> Ar
     from scipy.interpolate import PchipInterpolator
 
     at, values = list(keys), list(keys.values())
-    if loop and len(at) > 2:
-        at, values = [at[-2] - times[-1], *at, at[1] + times[-1]], [values[-2], *values, values[1]]
+    if loop:
+        # With the round before and the one after; where two meet, this round's key counts.
+        period = float(times[-1])
+        rounds = {round(time + shift, 9): value for shift in (-period, period, 0.0) for time, value in keys.items()}
+        at, values = sorted(rounds), [rounds[time] for time in sorted(rounds)]
     else:
         at, values = [-1.0, *at, times[-1] + 1.0], [values[0], *values, values[-1]]
     return np.asarray(PchipInterpolator(at, values)(times).T, np.float32)
@@ -83,7 +86,10 @@ class Clips:
         # Mistakes in text are cheap to find, so they are reported whether or not the clip is used.
         for name, entry in library.clips.items():
             if entry.file is None:
-                self._keys(name, ())
+                self._keys(name)
+            for part in entry.mask or ():
+                if part not in PARTS:
+                    raise unknown_name("body part", part, PARTS, library.source_of("clips", name))
 
     def __call__(self, name: str) -> RoleClip:
         if name not in self._made:
@@ -123,7 +129,7 @@ class Clips:
         blend = entry.duration if entry.blend is None and entry.pose is not None else entry.blend
         return replace(clip, name=name, handed=entry.handed, blend=blend, cycle=find_cycle(clip))
 
-    def _keys(self, name: str, seen: tuple[str, ...]) -> dict[str, dict[float, tuple[float, ...]]]:
+    def _keys(self, name: str) -> dict[str, dict[float, tuple[float, ...]]]:
         """Each channel's keys. Channels that only the `base` has keep its last values."""
         entry, source = self._library.clips[name], self._library.source_of("clips", name)
         keys: dict[str, dict[float, tuple[float, ...]]] = {}
@@ -134,9 +140,7 @@ class Clips:
             texts = [other for other, each in self._library.clips.items() if each.file is None]
             if entry.base not in texts:
                 raise unknown_name("pose or keyed clip", entry.base, texts, source)
-            if entry.base in (*seen, name):
-                raise InputError(f"the clip '{name}' is its own base", "Remove one of the `base` lines.", source)
-            for channel, own in self._keys(entry.base, (*seen, name)).items():
+            for channel, own in self._keys(entry.base).items():
                 keys.setdefault(channel, {0.0: own[max(own)]})
         return keys
 
@@ -147,7 +151,7 @@ class Clips:
             channel: _curve(keys, times, entry.loop)
             if len(keys) > 1
             else np.repeat(np.array([*keys.values()], np.float32).T, len(times), 1)
-            for channel, keys in self._keys(name, ()).items()
+            for channel, keys in self._keys(name).items()
         }
         return RoleClip(
             name,

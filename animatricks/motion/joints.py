@@ -27,6 +27,9 @@ def _swung(performer: Performer, ground: Groundwork, stride: Stride, channels: t
     amount = curves.ramp(speed, 0.01, min(float(gait.speeds[0]), 0.75) * 1.05).astype(np.float32)
     values = np.stack([gait.values(channel, phase, speed) for channel in channels], 1)
     if channels == (HIPS_SHIFT,):
+        # In a walk the legs' reach makes the hips bob; the cycle's own bob would only add to it.
+        level = gait.series[HIPS_SHIFT][1, :, 0].real.mean()
+        values[1] = level + (values[1] - level) * curves.ramp(float(gait.duties.mean()), 0.55, 0.45)
         return np.asarray(values * performer.body.leg * amount)
     means = np.stack([gait.series[channel][..., 0].real.mean(1, keepdims=True) for channel in channels], 1)
     swing = np.array([performer.manner.swing if "Arm" in channel else 1.0 for channel in channels])[:, None]
@@ -52,7 +55,7 @@ def _blend(span: Span, offset: Array) -> Array | float:
 def _unseen_starts(hand: str | None, spans: list[Span], tracks: dict[str, list[Span]]) -> set[float]:
     """When clips take an arm that its handle wholly hides.
 
-    There the joints start in the clip's pose and the handle alone fades, so the hand does not dip towards their old one.
+    There the joints start in the clip's pose and the handle alone fades, so the hand does not dip on its way.
     """
     starts = np.array([span.start for span in spans if takes_over(span)])
     if hand is None or not len(starts):

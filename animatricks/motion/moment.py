@@ -28,10 +28,10 @@ from animatricks.motion.channels import (
     ROOT_POSITION,
     position_of,
 )
-from animatricks.motion.ik import solve_leg
+from animatricks.motion.ik import solve_arm, solve_leg
 from animatricks.motion.performer import Performer
 from animatricks.motion.rig import TRUNK, Frame, Rig, both_helps, compose, helped_hips, relative, root_frame
-from animatricks.motion.spans import NO_HELP, Help, Move, Passage, Play, Release, Span, Swivel, takes_over
+from animatricks.motion.spans import ELBOW, NO_HELP, Help, Move, Passage, Play, Release, Span, Swivel, takes_over
 from animatricks.motion.values import ROOT, THIGHS, WORLD, Point, Rotation
 
 
@@ -82,7 +82,7 @@ class Moment:
             return np.zeros((3, 1)), quat.identity(1)
         if name == ROOT:
             return root_frame(vec.column(self.root[0]), np.array([self.root[1]]))
-        if name in ("hips", *TRUNK):
+        if name in ("hips", *TRUNK) and name != "head":
             return self.rig.frame(name)
         if name in THIGHS:
             side = name.removesuffix("UpperLeg")
@@ -111,7 +111,11 @@ class Moment:
 
     @cached_property
     def rig(self) -> Rig:
-        return self.posed(both_helps(*(vec.column(self.helps.get(f"{side}_hand", NO_HELP)) for side in SIDES)))
+        return self.posed(self._help)
+
+    @property
+    def _help(self) -> Array:
+        return both_helps(*(vec.column(self.helps.get(f"{side}_hand", NO_HELP)) for side in SIDES))
 
     def posed(self, help: Array) -> Rig:
         """The trunk with each of some helps (6, N); arms are ready to be placed."""
@@ -141,8 +145,17 @@ class Moment:
         return self.performer.played(span.drive, channel, np.array([span.end]))
 
     def _free_frame(self, handle: str) -> Frame:
-        """Where a handle is when nothing holds it."""
+        """Where a handle is, and how it is turned, as far as it holds neither."""
         side, _, limb = handle.partition("_")
+        if handle == "head":
+            return self.rig.frame(handle)
+        if limb == "hand" and handle in self.points:
+            # A free wrist turns with the forearm that took it there.
+            rig = self.posed(self._help)
+            rig.place(ARM[side])
+            palm, elbow_out = (self.locate(self.points[handle]), quat.identity(1)), self.helps[handle][ELBOW]
+            solve_arm(rig, side, palm, np.ones(1), np.zeros(1), np.array([elbow_out]))
+            return rig.palm(side)
         if limb == "hand":
             self.rig.place(ARM[side])
             return self.rig.palm(side)
