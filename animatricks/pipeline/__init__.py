@@ -32,7 +32,7 @@ def _check_take(take: int) -> None:
 
 
 def plan(scene: Scene, *, take: int = 1, allow_python: bool = False) -> list[PlannedDirective]:
-    """Each directive's plan in this take, leaving out events and timing."""
+    """Each directive's plan in this take, leaving out timing and reactions to events."""
     _check_take(take)
     return plan_scene(scene, load_repertoire(scene, allow_python).mind, set_up(scene).facts, take)
 

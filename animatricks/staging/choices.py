@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from animatricks.errors import AnimatricksError, NoPlanError, Source
@@ -31,9 +32,18 @@ def choose_plan(mind: Mind, state: State, task: Fact, take: int, actor: str, tex
     return plans[(take - 1) % len(plans)]
 
 
+def tasks_in(plan: Plan) -> Iterator[Fact]:
+    """Every task of its decomposition, each before its subtasks."""
+    waiting = list(reversed(plan.tree))
+    while waiting:
+        node = waiting.pop()
+        yield node.task
+        waiting += reversed(node.children)
+
+
 def plan_scene(scene: Scene, mind: Mind, facts: tuple[Fact, ...], take: int) -> list[PlannedDirective]:
-    """Characters take turns, a directive each. One who is stuck lets the others go first."""
-    state, planned = State(facts), []
+    """Characters take turns, a directive each. One who is stuck lets the others, and then the events, go first."""
+    state, events, planned = State(facts), list(scene.events), list[PlannedDirective]()
     waiting: dict[str, list[Directive]] = {
         name: list(scene.characters[name].directives) for name in sorted(scene.characters, key=str.lower)
     }
@@ -52,6 +62,8 @@ def plan_scene(scene: Scene, mind: Mind, facts: tuple[Fact, ...], take: int) -> 
                     state = mind.apply(state, action) or state
                 planned.append(PlannedDirective(name, directives.pop(0).text, plan or None))
         if len(planned) == before:
-            raise refusals[0]
+            if not events:
+                raise refusals[0]
+            state = state.changed(add=[events.pop(0).fact])
     order = list(scene.characters)
     return sorted(planned, key=lambda each: order.index(each.actor))

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 from animatricks.a2a import Program, load_program
 from animatricks.a2a.primitives import TABLE, body, composing
+from animatricks.errors import NoPlanError
 from animatricks.library.clips import Clips
 from animatricks.motion.anim import Anim
 from animatricks.motion.channels import HANDLES, PARTS
-from animatricks.planning import Mind, load_mind
+from animatricks.planning import Mind, State, load_mind
 from animatricks.scene import Scene
 from animatricks.scene.data import Directive
+from animatricks.staging.choices import choose_plan
 from animatricks.world.things import SPOT
 
 
@@ -23,9 +26,21 @@ class Repertoire:
     inline: dict[Directive, Anim]  # each `a2a:` directive
 
 
+def _check_tasks(scene: Scene, mind: Mind) -> None:
+    """A task that nothing defines is refused now, even if the shot would end before its turn."""
+    known = {(each.name, each.arity) for each in mind.tasks}
+    known |= {("!" * (1 + each.internal) + each.name, each.arity) for each in mind.operators}
+    for character in scene.characters.values():
+        for directive in character.directives:
+            if directive.task and (directive.task[0], len(directive.task) - 1) not in known:
+                with suppress(NoPlanError):  # the mind has the words for what is wrong
+                    choose_plan(mind, State(), directive.task, 1, character.name, directive.text, directive.source)
+
+
 def load_repertoire(scene: Scene, allow_python: bool) -> Repertoire:
     clips = Clips(scene.library)
     mind = load_mind(scene.library.domain_files, allow_python)
+    _check_tasks(scene, mind)
     vocabularies = {
         "clip": clips.names,
         "handle": HANDLES,

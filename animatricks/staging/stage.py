@@ -1,6 +1,7 @@
 """The run of a scene: a discrete-event simulation in continuous time over one shared world.
 
 Whoever is free earliest goes next. An action's effects hold from its start, which keeps others off what it uses.
+Someone whose directive has no plan sleeps until the facts change; if they never will, the scene has no plan.
 """
 
 from __future__ import annotations
@@ -12,14 +13,16 @@ from animatricks.errors import AnimatricksError, InputError, NoPlanError, warn
 from animatricks.maths import vec
 from animatricks.model.shot import TimedAction
 from animatricks.motion.anim import Anim
+from animatricks.motion.channels import PROP, position_of
 from animatricks.motion.moment import Moment
 from animatricks.motion.performer import Performer
-from animatricks.planning import Action, State, format_term
+from animatricks.motion.spans import Passage
+from animatricks.planning import Action, Plan, State, format_term
 from animatricks.scene import Scene
 from animatricks.scene.data import Character, Event
 from animatricks.staging.actor import Actor, Job
 from animatricks.staging.cast import cast_performer, working_side
-from animatricks.staging.choices import choose_plan
+from animatricks.staging.choices import choose_plan, tasks_in
 from animatricks.staging.performance import Performance
 from animatricks.staging.repertoire import Repertoire
 from animatricks.staging.setup import set_up, start_position, start_seat
@@ -32,6 +35,7 @@ REACT, CARRY_ON, START_SEATED = "react", "carry-on", "start-seated"
 _BEFORE = -60.0  # seconds; when the opening pose is laid out
 _GIVE_WAY = 0.4  # seconds between tries at setting off
 _MOST_REPLANS = 20
+_ROUNDS = 7  # distinct plans that background work chooses among
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,10 +61,11 @@ class _Run:
         setup = set_up(scene)
         self.scene, self.repertoire, self.mind, self.take = scene, repertoire, repertoire.mind, take
         self.opening = self.world = setup.world
-        self.state, self.events = State(setup.facts), list(scene.events)
+        self.opening_state = self.state = State(setup.facts)
+        self.events = list(scene.events)
+        self.unanswered: list[Event] = []  # they have happened, and nobody has had a plan for them yet
         self.end = scene.duration or math.inf
         self.actors: list[Actor] = []
-        self.free_at: dict[str, float] = {}  # when a character that is waiting looks again
         for character in sorted(scene.characters.values(), key=lambda character: character.name.lower()):
             self._enter(character, seed)
 
@@ -89,7 +94,6 @@ class _Run:
             raise
         actor.moment = replace(actor.moment, time=0.0)
         self.actors.append(actor)
-        self.free_at[actor.name] = 0.0
 
     def _seen_by(self, actor: Actor) -> World:
         people = {}
@@ -103,50 +107,69 @@ class _Run:
 
     def to_the_end(self) -> None:
         while True:
-            actor = min(
-                (each for each in self.actors if not each.idle), key=lambda each: self.free_at[each.name], default=None
-            )
-            now = self.free_at[actor.name] if actor else math.inf
+            # Of two who are free at once, the one who has stood about for longer goes first.
+            awake = (each for each in self.actors if not each.idle)
+            actor = min(awake, key=lambda each: (each.free_at, each.moment.time), default=None)
+            now = actor.free_at if actor else math.inf
             if self.events and self.events[0].time <= now and self.events[0].time < self.end:
-                self._happen(self.events.pop(0))
+                event = self.events.pop(0)
+                self.unanswered.append(event)
+                self._change(self.state.changed(add=[event.fact]), event.time)
             elif actor is None or now >= self.end:
                 break
             else:
                 self._step(actor, now)
+        self._report_undone(cut_short=actor is not None)
+
+    def _report_undone(self, cut_short: bool) -> None:
+        for actor in self.actors:
+            # Waiting for what someone is still using as the shot ends is no fault in the scene.
+            if actor.refusal and not (cut_short and self._plan_if_any(actor, actor.jobs[0], self.opening_state)):
+                raise actor.refusal
+        for event in self.unanswered:
+            warn(f"nobody can react to '{event.text}'", event.source)
         for actor in self.actors:
             for job in (*actor.reactions, *(job for job in actor.jobs if not job.optional and job.steps is None)):
                 warn(f"the shot ends before {actor.name} gets to '{job.text}'", job.source)
 
-    def _happen(self, event: Event) -> None:
-        """The fact becomes true, and the nearest character who can do something about it will."""
-        self.state = self.state.changed(add=[event.fact])
+    def _change(self, state: State, now: float) -> None:
+        """New facts are a new chance for whoever is stuck, and for the events that still call for someone."""
+        if state != self.state:
+            for actor in self.actors:
+                if actor.refusal or actor.reactions:
+                    actor.wake(now)
+        self.state = state
+        self.unanswered = [event for event in self.unanswered if event.fact in state and not self._offer(event, now)]
+
+    def _offer(self, event: Event, now: float) -> bool:
+        """Give the event to the nearest character who can do something about it, if there is one."""
         places = [
             self.world.places[name].position
             for name in event.fact[1:]
             if isinstance(name, str) and name in self.world.places
         ]
         for actor in sorted(self.actors, key=lambda each: math.dist(each.moment.root[0], places[0]) if places else 0):
-            job = Job(event.text, event.source, (REACT, actor.key, *event.fact[:1], event.fact[1:]))
-            if self._try_planning(actor, job) is None:
-                actor.reactions.append(replace(job, steps=None))
-                actor.idle, self.free_at[actor.name] = False, max(self.free_at[actor.name], event.time)
-                return
-        warn(f"nobody can react to '{event.text}'", event.source)
+            job = Job(event.text, event.source, (REACT, actor.key, *event.fact[:1], event.fact[1:]), optional=True)
+            if self._plan_if_any(actor, job, self.state):
+                actor.reactions.append(job)
+                actor.wake(now)
+                return True
+        return False
 
-    def _try_planning(self, actor: Actor, job: Job) -> NoPlanError | None:
+    def _choose(self, actor: Actor, job: Job, state: State) -> Plan:
         assert job.task is not None
+        return choose_plan(self.mind, state, job.task, job.take, actor.name, job.text, job.source)
+
+    def _plan_if_any(self, actor: Actor, job: Job, state: State) -> Plan | None:
         try:
-            job.steps = list(
-                choose_plan(self.mind, self.state, job.task, job.take, actor.name, job.text, job.source).actions
-            )
-        except NoPlanError as error:
-            return error
-        return None
+            return self._choose(actor, job, state)
+        except NoPlanError:
+            return None
 
     def _step(self, actor: Actor, now: float) -> None:
         reacting = bool(actor.jobs and actor.jobs[0].task and actor.jobs[0].task[0] == REACT)
-        if actor.reactions and not reacting and self._try_planning(actor, actor.reactions[0]) is None:
-            actor.jobs.insert(0, replace(actor.reactions.pop(0), optional=True))
+        if actor.reactions and not reacting and self._plan_if_any(actor, actor.reactions[0], self.state):
+            actor.jobs.insert(0, actor.reactions.pop(0))
         if not actor.jobs:
             self._carry_on(actor, now)
             return
@@ -155,60 +178,56 @@ class _Run:
             if self._act(actor, job, job.anim, now, "a2a", ()):
                 actor.jobs.pop(0)
         elif job.steps is None:
-            self._plan(actor, job, now)
+            self._plan(actor, job)
         elif not job.steps:
             actor.jobs.pop(0)
         elif (after := self.mind.apply(self.state, job.steps[0])) is None:
-            job.steps, job.attempts = None, job.attempts + 1  # someone has changed what the plan counted on
+            if job.next_is_done(self.mind, self.state):
+                job.advance(self.mind)
+            else:
+                job.steps, job.attempts = None, job.attempts + 1  # someone has changed what the plan counted on
         elif job.steps[0].internal or self._act_out(actor, job, job.steps[0], now):
-            self.state = after
-            job.steps.pop(0)
+            self._change(after, now)
+            job.advance(self.mind)
 
-    def _plan(self, actor: Actor, job: Job, now: float) -> None:
-        refusal = self._try_planning(actor, job)
+    def _plan(self, actor: Actor, job: Job) -> None:
         if job.attempts > _MOST_REPLANS:
-            raise NoPlanError(
-                f"{actor.name} cannot '{job.text}': others keep getting in first",
-                "Give them separate things to use.",
-                job.source,
-            )
-        if refusal is None:
-            return
-        # What is missing may yet be put back, or happen.
-        busy = [
-            each
-            for each in self.actors
-            if each is not actor and not each.idle and each.jobs and not each.jobs[0].optional
-        ]
-        busy = [
-            each
-            for each in busy
-            if each.moment.time > now or each.jobs[0].steps is not None or each.moment.time == self.free_at[each.name]
-        ]
-        later = [max(self.free_at[each.name], now + _GIVE_WAY) for each in busy] + [
-            event.time for event in self.events[:1]
-        ]
-        if job.optional:
-            actor.jobs.pop(0)
-        elif later and min(later) < self.end:
-            self.free_at[actor.name] = min(later)
-        else:
-            raise refusal
+            cause = f"{actor.name} cannot '{job.text}': others keep getting in first"
+            raise NoPlanError(cause, "Give them separate things to use.", job.source)
+        try:
+            job.begin(self._choose(actor, job, self.state), self.state)
+        except NoPlanError as refusal:
+            if job.optional:
+                actor.jobs.pop(0)
+            else:
+                actor.idle, actor.refusal = True, refusal  # what is missing may yet be put back, or happen
 
     def _carry_on(self, actor: Actor, now: float) -> None:
         """With a duration to fill, the domain may have another round of background work."""
         actor.rounds += 1
-        last = actor.actions[-1].directive if actor.actions else ""
-        job = Job(last, None, (CARRY_ON, actor.key), take=1 + (self.take + 2 * actor.rounds) % 7, optional=True)
-        if (
-            self.end < math.inf
-            and self._try_planning(actor, job) is None
-            and any(not step.internal for step in job.steps or ())
-        ):
-            actor.jobs.append(job)
-            self.free_at[actor.name] = now + 0.01  # time passes even if a round takes none
-        else:
+        job = Job("carry on", None, (CARRY_ON, actor.key), optional=True)
+        plan = self._considerate_plan(actor, job) if self.end < math.inf else None
+        if plan is None or all(action.internal for action in plan.actions):
             actor.idle = True
+            return
+        # In the timeline, the round belongs to the directive whose task it repeats.
+        directives = {directive.task: directive for directive in self.scene.characters[actor.name].directives}
+        if repeated := next((directives[task] for task in tasks_in(plan) if task in directives), None):
+            job.text, job.source = repeated.text, repeated.source
+        job.begin(plan, self.state)
+        actor.jobs.append(job)
+        actor.free_at = now + 0.01  # time passes even if a round takes none
+
+    def _considerate_plan(self, actor: Actor, job: Job) -> Plan | None:
+        """Background work varies from round to round, and if it can it leaves alone what directives still need."""
+        needed = {name for other in self.actors for each in other.jobs if not each.optional for name in each.mentions()}
+        needed &= {name for name, thing in self.world.things.items() if thing.spec.portable}
+        for tried in range(_ROUNDS):
+            job.take = 1 + (self.take + 2 * actor.rounds + tried) % _ROUNDS
+            plan = self._plan_if_any(actor, job, self.state)
+            if plan is None or not any(needed.intersection(action.args) for action in plan.actions):
+                break
+        return plan
 
     def _act_out(self, actor: Actor, job: Job, action: Action, now: float) -> bool:
         if action.args[:1] != (actor.key,):
@@ -224,7 +243,7 @@ class _Run:
         )
 
     def _act(self, actor: Actor, job: Job, anim: Anim, now: float, name: str, args: tuple[str | float, ...]) -> bool:
-        """Lay the Anim out from `now`, unless it would walk into someone; then wait a little, and say so by False."""
+        """Lay the Anim out from `now`, unless someone is in the way; then wait, and say so by False."""
         start = actor.ready(self._seen_by(actor), now)
         try:
             passage = anim.lay_out(start)
@@ -239,10 +258,23 @@ class _Run:
             raise
         if passage.end == math.inf:
             raise InputError(f"'{job.text}' never ends", 'End its repeat with par([...], "first").', job.source)
-        if clear_at(start, passage, (each.moment for each in self.actors if each is not actor)) is not None:
-            self.free_at[actor.name] = now + _GIVE_WAY
+        others, in_use = [each for each in self.actors if each is not actor], self._used_by(passage, args)
+        if handed_over := [each.moment.time for each in others if each.in_use & in_use and each.moment.time > now]:
+            actor.free_at = max(handed_over)
+            return False
+        if clear_at(start, passage, (each.moment for each in others)) is not None:
+            actor.free_at = now + _GIVE_WAY
             return False
         actor.perform(start, passage)
         actor.actions.append(TimedAction(actor.name, name, args, now, passage.end, job.text))
-        self.world, self.free_at[actor.name] = self.world.at(actor.moment), passage.end
+        self.world, actor.free_at, actor.in_use = self.world.at(actor.moment), passage.end, in_use
         return True
+
+    def _used_by(self, passage: Passage, args: tuple[str | float, ...]) -> frozenset[str]:
+        """The things that an action moves, and the seat that it gets onto or off."""
+        channels = {channel for span in passage.spans for channel in span.channels}
+        used = {channel.removeprefix(PROP) for channel in channels if channel.startswith(PROP)}
+        if position_of("hips") in channels:
+            named = (str(arg).lower() for arg in args)
+            used |= {name for name in named if name in self.world.things and self.world.things[name].spec.seat}
+        return frozenset(used)
