@@ -1,0 +1,85 @@
+"""The manual is run: a block that opens with a file's name in a comment is written there, and commands are typed."""
+
+import json
+import re
+import runpy
+import shlex
+import shutil
+
+import numpy as np
+import pytest
+
+import animatricks
+from animatricks import cli, formats
+from tests.pipeline.shots import bake_text, done, entity, frame_at, track
+from tests.support import PROJECT
+
+PAGES = ["README.md", *sorted(f"docs/{path.name}" for path in (PROJECT / "docs").glob("*.md"))]
+
+
+def blocks(page, language=r"\w+"):
+    return re.findall(rf"(?ms)^```{language}\n(.*?)^```", (PROJECT / page).read_text("utf-8"))
+
+
+@pytest.fixture
+def follow(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def page(name):
+        for block in blocks(name):
+            if named := re.match(r"[#;] (\S+\.\w+)\n", block):
+                (tmp_path / named[1]).parent.mkdir(parents=True, exist_ok=True)
+                (tmp_path / named[1]).write_text(block, "utf-8")
+        for line in "".join(blocks(name, "sh")).splitlines():
+            program, *words = shlex.split(line, comments=True)
+            if program != "make":  # which is how these tests are run
+                assert (program, cli.main(words)) == ("animatricks", 0), line
+        for block in blocks(name, "python"):
+            exec(block, {})
+
+    return page
+
+
+def test_the_readme(follow, tmp_path):
+    shutil.copytree(PROJECT / "examples", tmp_path / "examples")
+    follow("README.md")
+    made = {path.name for path in (tmp_path / "out").iterdir()}
+    assert made >= {"shot.glb", "shot.json", "shot.png", "other.glb", "tidy.glb"}
+    assert "talk" in [action["action"] for action in json.loads((tmp_path / "out/shot.json").read_text())["actions"]]
+
+
+def test_the_page_on_scenes(follow):
+    follow("docs/scenes.md")
+    shot = animatricks.bake(animatricks.load_scene("scene.yaml"))
+    assert [each.args for each in done(shot, "marta", "grab-one-hand")].count(("bell1",)) == 2
+
+
+def test_a_library_outside_the_checkout_adds_a_type_verb_method_and_definition_with_no_python(follow, tmp_path):
+    follow("docs/libraries.md")
+    assert not list(tmp_path.rglob("*.py"))
+    shot = formats.read_shot(tmp_path / "out/stamp.glb")
+    actions = json.loads((tmp_path / "out/stamp.json").read_text())["actions"]
+    presses = [action for action in actions if action["action"] == "press"]
+    assert [press["directive"] for press in presses] == ["stamp form1", "form1 falls due"]
+    gaps = np.linalg.norm(entity(shot, "stamp1").position - entity(shot, "form1").position, axis=0)
+    for press in presses:
+        assert gaps[frame_at(shot, press["start"]) : frame_at(shot, press["end"])].min() < 0.01
+
+    shrug = """{use: [post], characters: {ana: {}}, directives: {ana: [a2a: 'clip_animation("shrug")']}}"""
+    assert np.ptp(track(bake_text(tmp_path, shrug), "ana", "leftUpperArm")[:, 1]) > 0.02
+
+
+def test_the_table_of_primitives_is_up_to_date():
+    script = runpy.run_path(str(PROJECT / "scripts/write_primitives_table.py"))
+    page = script["PAGE"].read_text("utf-8")
+    assert page == script["up_to_date"](page), "Run: .venv/bin/python scripts/write_primitives_table.py"
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!https?:)([^)#\s]+)", (PROJECT / page).read_text("utf-8"))
+    assert [target for target in targets if not ((PROJECT / page).parent / target).exists()] == []
+
+
+def test_the_readme_lists_every_page():
+    assert [page for page in PAGES[1:] if f"]({page})" not in (PROJECT / "README.md").read_text("utf-8")] == []
