@@ -22,6 +22,7 @@ verbs:
   - {say: say goodbye, task: (!say-goodbye ?actor), about: "Waves, or on the phone signs off."}
   - {say: talk, task: (!talk ?actor), about: Says a few sentences.}
   - {say: think, task: (!think ?actor), about: Looks into the distance with a hand at the chin.}
+  - {say: stretch, task: (stretch ?actor), about: Puts things down and stretches both arms.}
   - {say: enter, task: (enter ?actor), about: "Looks round, waves, and settles at a free desk."}
   - {say: do office work, task: (do-office-work ?actor), about: "A round of writing, reading or calls at a desk."}
   - {say: write, task: (write ?actor), about: "Writes a page, fetching a pen and a sheet if need be."}

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
-from scipy.interpolate import CubicHermiteSpline, PchipInterpolator
+from scipy.interpolate import CubicHermiteSpline
 from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 
 from animatricks.maths import Array, curves, quat, vec
@@ -14,8 +15,32 @@ from animatricks.model.body import SIGN, Body
 from animatricks.motion.footsteps import Print, Step
 
 RATE = 120  # samples a second for everything that has state; 24, 30 and 60 fps fall on them
-_STRIKE, _PUSH, _KICK = map(math.radians, (17, 46, 62))  # toes up at landing; heel up at lift-off and just after
+_STEEPEST = math.radians(88)
+_QUICKEST = math.radians(650)  # a second
+_WHIP = 3.0  # the heel's speed at lift-off over its average
 _CLEARANCE = 0.02  # legs, under a swinging foot
+
+
+class _Style(NamedTuple):
+    """The shape of a full step, chosen to give the knee a smooth curve like a captured one."""
+
+    strike: float  # degrees that the toes are up at landing
+    push: float  # degrees that the heel is up at lift-off
+    rising: float  # beats that the heel takes to rise
+    flattening: float  # beats that the toes take to come down
+    coasting: float  # share of the swing for which the heel goes on rising
+    peak: float  # legs that the ankle rises after lift-off
+    peak_at: float  # share of the swing
+    low: float  # share of that height left three quarters through
+    arrival: float  # share of its average speed with which the foot lands
+
+
+_WALK = _Style(23, 60, 0.52, 0.19, 0.14, 0.034, 0.26, 0.3, 0.14)
+_RUN = _Style(14, 60, 0.5, 0.1, 0.17, 0.14, 0.34, 0.18, 0.25)
+
+
+def _style(step: Step) -> _Style:
+    return _Style(*(walk + (run - walk) * step.flight for walk, run in zip(_WALK, _RUN)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,24 +72,21 @@ def sole_points(body: Body, side: str, path: FootPath) -> Array:
 
 def _pitch(steps: list[Step], times: Array) -> Array:
     """Radians that the heel is raised; negative with the toes up."""
-    keys = [(times[0] - 1.0, 0.0)]
+    keys = [(times[0] - 1.0, 0.0, 0.0)]  # time, pitch, and its rate
     for step in steps:
-        swing, kick = step.land - step.lift, _KICK * step.push * (1 + 0.35 * step.flight)
-        flat_again = keys[-1][0] + 0.01
-        rising = min(0.66 * step.beat * (0.4 + 0.6 * step.push), step.lift - max(flat_again, times[0]))
-        if rising > 0.02:
-            keys += [(step.lift - rising, 0.0), (step.lift - 0.42 * rising, 0.27 * _PUSH * step.push)]
-        strike = _STRIKE * step.strike * (1 - 0.5 * step.flight)
-        keys += [
-            (step.lift, _PUSH * step.push * (rising > 0.02)),
-            (step.lift + (0.18 + 0.15 * step.flight) * swing, kick),
-        ]
-        keys += [(step.lift + 0.6 * swing, 0.27 * kick), (step.land - 0.06 * swing, -strike)]
-        keys.append((step.land + 0.24 * step.beat * (1 - 0.4 * step.flight), 0.0))
-    keys.append((max(keys[-1][0], times[-1]) + 1.0, 0.0))
-    at, pitches = np.array(keys).T
-    at = np.maximum.accumulate(at) + 1e-6 * np.arange(len(at))
-    return np.asarray(PchipInterpolator(at, pitches)(times))
+        style, swing = _style(step), step.land - step.lift
+        usual = style.rising * step.beat * (0.4 + 0.6 * step.push)
+        rising = max(min(usual, step.lift - max(keys[-1][0] + 0.01, times[0])), 1e-3)
+        # The heel rises ever faster, so that the knee is already bending when the toes leave.
+        push = math.radians(style.push) * step.push * min(1.0, 1.6 * rising / usual)
+        rate, coasting = min(_WHIP * push / max(rising, 0.6 * usual), _QUICKEST), style.coasting * swing
+        keys += [(step.lift - rising, 0.0, 0.0), (step.lift, push, rate)]
+        keys.append((step.lift + coasting, min(push + 0.45 * rate * coasting, _STEEPEST), 0.0))
+        keys.append((step.land - 0.03 * swing, -math.radians(style.strike) * step.strike, 0.0))
+        keys.append((step.land + style.flattening * step.beat, 0.0, 0.0))
+    keys.append((max(keys[-1][0], times[-1]) + 1.0, 0.0, 0.0))
+    at, pitches, rates = np.array(keys).T
+    return np.asarray(CubicHermiteSpline(np.maximum.accumulate(at) + 1e-6 * np.arange(len(at)), pitches, rates)(times))
 
 
 def _rolled(body: Body, side: str, pitch: Array) -> Array:
@@ -83,12 +105,14 @@ def _swing(body: Body, step: Step, times: Array, planted: Array, first: int, las
     leaving = (start - planted[:, max(first - 1, 0)]) * RATE * seconds
     arriving = (planted[:, min(last + 1, len(times) - 1)] - end) * RATE * seconds
     share = (times[first:last] - times[first]) / seconds
+    style = _style(step)
+    arriving[::2] += style.arrival * step.strike * (end - start)[::2]
     path = CubicHermiteSpline([0, 1], [start, end], [leaving, arriving])(share).T
     flat = body.joints[f"{step.side}Foot"][1]
     size = float(np.clip(math.dist(start, end) / (0.6 * body.leg), 0.4, 1))
-    peak = max(start[1] + 0.035 * body.leg * step.push, flat + 0.05 * body.leg * size) + 0.24 * body.leg * step.flight
-    when = 0.42 - 0.2 * step.push + 0.18 * step.flight
-    low = end[1] + 0.3 * (peak - end[1]) * (1 - 0.5 * step.strike)
+    peak = max(start[1] + style.peak * body.leg * step.push, flat + 0.05 * body.leg * size)
+    when = 0.45 + (style.peak_at - 0.45) * step.push
+    low = end[1] + (peak - end[1]) * (0.4 + (style.low - 0.4) * step.strike)
     heights = [start[1], peak, low, end[1]]
     slopes = [min(leaving[1], 2.5 * (peak - start[1]) / when), 0, 1.6 * (end[1] - low) / 0.25, min(arriving[1], 0) / 2]
     path[1] = CubicHermiteSpline([0, when, 0.75, 1], heights, slopes)(share)

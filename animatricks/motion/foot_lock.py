@@ -66,7 +66,7 @@ def lock_foot(body: Body, side: str, raw: FootPath, before: FootPath, turn: int)
     if down[0] and vec.length(gap)[0] + 0.2 * vec.length(twist)[0] < 0.03 * body.leg:
         remaining = np.where(np.logical_and.accumulate(down), 1, 1 - curves.smoothstep(np.cumsum(~down) / _STEP))
     elif down[0]:
-        path.ankle[1] += 0.04 * body.leg * np.sin(np.pi * share) ** 1.5 * (share < 1)
+        path.ankle[1] += 0.04 * body.leg * np.sin(np.pi * share).clip(0) ** 1.5
     rotation = quat.multiply(quat.from_rotvec(twist * remaining), path.rotation)
     return FootPath(
         path.ankle + gap * remaining, rotation, path.toe_bend * (1 - remaining) + before.toe_bend[-1] * remaining

@@ -12,8 +12,9 @@ from animatricks.model.body import SIDES, SIGN, Body, opposite
 from animatricks.model.gait import GRAVITY, Gait
 
 _LANDING = 0.86  # where in each step its foot comes down
-_WALK_DUTY = 0.62
-_LEAD = 0.85  # a print lies where the pelvis will be this many duties, counted in steps, after it lands
+_WALK_DUTY, _LEAST_DUTY = 0.595, 0.28
+_LEAD = 0.84  # a print lies where the pelvis will be this many duties, counted in steps, after it lands
+_RUN_LEAD = 0.82
 _TOE_OUT = math.radians(7)
 _YAW_RANGE = math.radians(-8), math.radians(85)  # how far one foot may point in towards, and out from, the other
 
@@ -81,7 +82,7 @@ def _cadence(body: Body, bout: Bout, velocity: Array) -> Array:
     walking = 2 * forward / (stride * body.leg)
     brisk = 2.3 * math.sqrt(0.82 / body.leg)
     turning = np.abs(np.gradient(bout.heading, bout.times)) / math.radians(50)
-    shuffling = np.abs(velocity[0]) / (0.2 * body.leg) + np.maximum(-velocity[2], 0) / (0.4 * body.leg)
+    shuffling = np.abs(velocity[0]) / (0.13 * body.leg) + np.maximum(-velocity[2], 0) / (0.4 * body.leg)
     floor = max(0.9 * min(walking.max(), brisk), 0.55 * brisk)
     return np.asarray(np.maximum(walking, np.maximum(turning, shuffling).clip(floor, max(floor, brisk))))
 
@@ -120,9 +121,11 @@ def _steps(
         side, land = first if index % 2 == 0 else opposite(first), index + _LANDING
         pace, on_mark = at(index + 0.4)[4], index >= count - 2
         flight = float(curves.ramp(pace, 0.62, 0.9)) if bout.gait is not None and bout.gait.duties.min() < 0.5 else 0.0
-        running = 0.0 if bout.gait is None else float(np.interp(pace, bout.gait.speeds, bout.gait.duties))
+        running = (
+            0.0 if bout.gait is None else max(float(np.interp(pace, bout.gait.speeds, bout.gait.duties)), _LEAST_DUTY)
+        )
         duty = _WALK_DUTY + flight * (running - _WALK_DUTY)
-        lead = (1.5 if pace > 0 else -0.1) if bout.seated else (_LEAD - 0.2 * flight) * duty
+        lead = (1.5 if pace > 0 else -0.1) if bout.seated else (_LEAD + (_RUN_LEAD - _LEAD) * flight) * duty
         _, x, z, heading, later_pace = at(count if on_mark else land + lead)
         wanted = home_print(
             body, side, x, z, heading, 0.0 if bout.seated else float(curves.ramp(later_pace, 0.0, 0.35))
@@ -132,7 +135,7 @@ def _steps(
         start, end = prints[side], wanted if on_mark else allowed
         lift = max(land - 2 * (1 - duty), 0.05)
         push = float(np.clip(-ahead(start, lift) / 0.5, 0.15, 1))
-        strike = float(np.clip((ahead(end, land) - 0.08) / 0.3, 0, 1))
+        strike = float(np.clip((ahead(end, land) - 0.08) / (0.3 - 0.15 * flight), 0, 1))
         if bout.seated:
             push = strike = 0.15
         if _apart(start, end) > 0.02:

@@ -21,6 +21,12 @@ def _angles(direction: Array) -> Array:
     return vec.stack(vec.heading_of(direction), np.arctan2(-direction[1], np.hypot(direction[0], direction[2])))
 
 
+def _limited(angles: Array, limits: Array) -> Array:
+    """Unchanged through most of the range, and then easing up to the limits."""
+    free = np.clip(angles, -0.7 * limits, 0.7 * limits)
+    return np.asarray(free + 0.3 * limits * np.tanh((angles - free) / (0.3 * limits)))
+
+
 def gaze_angles(rig: Rig, gaze: Handle, frames: Frames, times: Array) -> Array:
     """Yaw and pitch from straight ahead of the chest: (4, T), for the head and then for the quicker eyes."""
     eyes = vec.column(np.subtract(rig.body.marks["eyes"], rig.body.joints["upperChest"]))
@@ -35,7 +41,7 @@ def gaze_angles(rig: Rig, gaze: Handle, frames: Frames, times: Array) -> Array:
             direction = quat.rotate(quat.inverse(facing), locate(point, span, frames, times) - chest) - eyes
             angles = _angles(direction)
             angles[0] *= curves.ramp(np.abs(angles[0]), np.pi, 0.75 * np.pi)  # no flip for what is right behind
-            ends.append(_LIMITS * np.tanh(1.1 * angles / _LIMITS))
+            ends.append(_limited(angles, _LIMITS))
         share = (np.minimum(times, span.end) - move.began) / max(move.duration, 1e-6)
         eased = curves.minimum_jerk(share), curves.minimum_jerk(_EYE_LEAD * share)
         return np.concatenate([ends[0] + (ends[1] - ends[0]) * done for done in eased])
@@ -51,4 +57,4 @@ def look(rig: Rig, angles: Array, glance: Array) -> None:
     turned = vec.column(np.sum(list(_SHARES.values()), axis=0)) * vec.stack(yaw, pitch)
     left_over = vec.stack(angles[2] + 1.3 * glance, angles[3]) - turned
     for eye in ("leftEye", "rightEye"):
-        rig.bend(eye, quat.from_euler(_EYE_LIMITS * np.tanh(left_over / _EYE_LIMITS), "YX"))
+        rig.bend(eye, quat.from_euler(_limited(left_over, _EYE_LIMITS), "YX"))

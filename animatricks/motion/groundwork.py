@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import itertools
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -18,11 +19,13 @@ from animatricks.motion.foot_lock import lock_foot
 from animatricks.motion.footsteps import Bout, Step, home_print, local_velocity, plan_steps
 from animatricks.motion.performer import Performer
 from animatricks.motion.rig import Frame
-from animatricks.motion.spans import Span, Stride
+from animatricks.motion.spans import Span, Stride, Travel
 
 _SHORTEST_BOUT = 0.85  # seconds that two steps need; after a quicker turn the feet catch up
 _PAUSE = 0.15  # movements closer together than this are stepped as one
 _KNEE_BEND = math.radians(9)  # kept in reserve: the last centimetre of reach is 18° of snap
+_SWING_EDGE = 0.4  # share of a swing, at each end, in which the foot must still be reached exactly
+_DIP, _EASE = 0.07, 0.035  # seconds for which the pelvis stays down, and over which it moves
 
 ClipLeg = Callable[[str, Array], tuple[FootPath, Array]]  # a side's foot and knee hinge as clips have them
 
@@ -34,6 +37,7 @@ class Groundwork:
     times: Array
     feet: dict[str, FootPath]
     hinges: dict[str, Array]  # (3, N) knee axis of a leg that a clip drives, scaled by how far it does
+    swinging: dict[str, Array]  # (N,) 1 in mid-swing, 0 on the ground
     phase: Array  # (N,) cycles
     speed: Array  # (N,) forwards, as v / √(g · leg)
     sway: Array  # (N,) metres to the left, over the standing foot
@@ -53,9 +57,11 @@ def _covered(spans: list[Span], times: Array) -> Array:
     return flags
 
 
-def _bouts(tracks: dict[str, list[Span]], played: Array, times: Array) -> list[slice]:
-    """Stretches when the root moves and no clip moves the legs."""
-    moving = _covered([*tracks.get(ROOT_POSITION, []), *tracks.get(ROOT_HEADING, [])], times) & ~played
+def _bouts(tracks: dict[str, list[Span]], played: Array, times: Array, root: Array) -> list[slice]:
+    """Stretches when the root (4, N with its heading) moves, if only in a blend, and no clip moves the legs."""
+    driven = _covered([*tracks.get(ROOT_POSITION, []), *tracks.get(ROOT_HEADING, [])], times)
+    settling = maximum_filter1d(played, RATE, origin=RATE // 2 - 1)  # a clip's own root coming to rest
+    moving = (driven & ~played) | ((vec.length(np.gradient(root, axis=1)) * RATE > 0.05) & ~settling)
     bouts: list[slice] = []
     for first, after in curves.runs(moving):
         if bouts and first - bouts[-1].stop < _PAUSE * RATE and not played[bouts[-1].stop : first].any():
@@ -63,7 +69,19 @@ def _bouts(tracks: dict[str, list[Span]], played: Array, times: Array) -> list[s
         stop = min(max(after + 1, first + round(_SHORTEST_BOUT * RATE)), len(times))
         interrupted = np.flatnonzero(played[after:stop])
         bouts.append(slice(first, after + int(interrupted[0]) if len(interrupted) else stop))
-    return [bout for bout in bouts if bout.stop - bout.start > 2]
+    travels = [span for span in tracks.get(ROOT_POSITION, []) if isinstance(span.drive, Travel)]
+    stops = [round(span.end * RATE) for span, _ in itertools.pairwise(travels)]
+    return [part for bout in bouts if bout.stop - bout.start > 2 for part in _split(bout, stops, travels)]
+
+
+def _split(bout: slice, stops: list[int], travels: list[Span]) -> Iterator[slice]:
+    """Each path has its own gait and ends with both feet on its mark, even when the next follows at once."""
+    first, least = bout.start, _SHORTEST_BOUT * RATE
+    for stop, following in zip(stops, travels[1:]):
+        if first + least <= stop <= bout.stop - least and following.start * RATE < bout.stop:
+            yield slice(first, stop)
+            first = stop
+    yield slice(first, bout.stop)
 
 
 def _gait(performer: Performer, tracks: dict[str, list[Span]], start: float, end: float) -> Gait | None:
@@ -98,6 +116,15 @@ def _sample(path: FootPath, index: int) -> FootPath:
     return FootPath(path.ankle[:, index, None], path.rotation[:, index, None], path.toe_bend[index, None])
 
 
+def _swinging(steps: list[Step], times: Array) -> Array:
+    swinging = np.zeros(len(times), np.float32)
+    for step in steps:
+        during = slice(*np.searchsorted(times, [step.lift, step.land]))
+        share = (times[during] - step.lift) / (step.land - step.lift)
+        swinging[during] = curves.ramp(share, 0, _SWING_EDGE) * curves.ramp(share, 1, 1 - _SWING_EDGE)
+    return swinging
+
+
 def _sway(body: Body, steps: list[Step], times: Array) -> Array:
     sway = np.zeros(len(times))
     for step in steps:
@@ -117,7 +144,7 @@ def lay_groundwork(
     """`root`, `heading` and how far the hips are `held` are sampled at `times`, which run at RATE from 0."""
     body, count, heading = performer.body, len(times), np.unwrap(heading.astype(float))
     played = {side: _covered([s for role in LEG[side][:3] for s in tracks.get(role, [])], times) for side in SIDES}
-    bouts = _bouts(tracks, played["left"] | played["right"], times)
+    bouts = _bouts(tracks, played["left"] | played["right"], times, np.r_[root, heading[None]])
     feet, hinges = {}, {side: np.zeros((3, count), np.float32) for side in SIDES}
     for side in SIDES:
         home = home_print(body, side, float(root[0, 0]), float(root[2, 0]), float(heading[0]))
@@ -157,6 +184,7 @@ def lay_groundwork(
         times,
         {side: FootPath(foot.ankle, quat.unroll(foot.rotation), foot.toe_bend) for side, foot in feet.items()},
         hinges,
+        {side: _swinging([step for step in steps if step.side == side], times) for side in SIDES},
         phase,
         np.maximum(local_velocity(times, root.astype(float), heading)[2], 0) * stepping / math.sqrt(GRAVITY * body.leg),
         _sway(body, steps, times),
@@ -177,6 +205,8 @@ def pelvis_drop(body: Body, ground: Groundwork, hips: Frame, free: dict[str, Arr
         reach = hips[0] + quat.rotate(hips[1], offset) - ground.feet[side].ankle
         longest = body.leg * math.cos(_KNEE_BEND / 2)
         level = np.minimum(np.hypot(reach[0], reach[2]), 0.8 * longest)
-        drop = np.maximum(drop, (reach[1] - np.sqrt(longest**2 - level**2)) * (1 - free[side]))
+        drop = np.maximum(
+            drop, (reach[1] - np.sqrt(longest**2 - level**2)) * (1 - free[side]) * (1 - ground.swinging[side])
+        )
     # Smoothing alone would cut the dips short, and the knees would snap straight in them.
-    return np.asarray(gaussian_filter1d(maximum_filter1d(drop, round(0.15 * RATE)), 0.05 * RATE, mode="nearest"))
+    return np.asarray(gaussian_filter1d(maximum_filter1d(drop, round(_DIP * RATE)), _EASE * RATE, mode="nearest"))

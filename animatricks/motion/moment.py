@@ -127,7 +127,7 @@ class Moment:
             hips = hips[0], vec.column(self.rotations["hips"].quaternion)
         rig = Rig(self.body, local, compose(self.frame(ROOT), helped_hips(*hips, help)))
         rig.fold_trunk()
-        rig.help(help[:3])
+        rig.help(help)
         rig.place(TRUNK)
         return rig
 

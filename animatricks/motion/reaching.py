@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import itertools
+import math
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from animatricks.errors import InputError
 from animatricks.maths import Array, Vec3, curves, quat, vec
 from animatricks.model.body import SIGN
 from animatricks.motion.anim import Anim
@@ -19,7 +19,7 @@ from animatricks.motion.rig import Frame, Rig, from_palm
 from animatricks.motion.spans import ELBOW, NO_HELP, Help, Move, Passage, Release, Span, Swivel
 from animatricks.motion.values import ROOT, THIGHS, WORLD, Point, Rotation
 
-_COMFORT = 0.93  # share of the arm's length that a reach uses before the trunk helps
+_COMFORT = 0.97  # share of the arm's length that a reach uses before the trunk helps; the clavicle adds more
 _LEAN = {False: 1.45, True: 1.15}  # the most in radians, standing and with the hips held
 _EFFORTS = np.linspace(0, 1, 33, dtype=np.float32)
 _SHARES = np.linspace(0, 1, 13, dtype=np.float32)[1:-1]
@@ -36,7 +36,7 @@ def plan_help(moment: Moment, side: str, palm: Array, rotation: Array | None) ->
     body, (origin, heading) = moment.body, moment.root
     to_wrist = from_palm(body, side, body.joints[f"{side}Hand"])
     wrist = palm if rotation is None else palm + quat.rotate(rotation, to_wrist)
-    arm = body.arm + (0.7 * float(vec.length(to_wrist)[0]) if rotation is None else 0.0)
+    arm = body.arm + (0.95 * float(vec.length(to_wrist)[0]) if rotation is None else 0.0)
     seated = "hips" in moment.points
 
     upright = moment.posed(vec.column(NO_HELP))
@@ -45,16 +45,20 @@ def plan_help(moment: Moment, side: str, palm: Array, rotation: Array | None) ->
     bearing = float(np.arctan2(beside, max(offset[2], 0) + 0.1 * body.arm))
     lowness = 0.0 if seated else max(0.0, 0.78 - float(wrist[1, 0] - origin[1]) / body.leg)
     lean = _EFFORTS * _LEAN[seated]
-    drop = body.leg * min(0.85 * lowness, 0.6) * curves.ramp(_EFFORTS, 0, 0.65)
+    drop = body.leg * (min(0.86 * lowness, 0.6) + 0.04 * (not seated)) * curves.ramp(_EFFORTS, 0, 0.65)
     twist = (0.6 * bearing - 0.3 * SIGN[side]) * curves.ramp(_EFFORTS, -0.1, 0.35) * (_EFFORTS > 0)
-    back = 0.0 if seated else 0.13 * body.leg * np.sin(lean) * np.cos(bearing) + 0.3 * drop
+    back = 0.0 if seated else 0.11 * body.leg * np.sin(lean) * np.cos(bearing) + 0.15 * drop
     helps = vec.stack(lean * np.cos(bearing), twist * np.cos(lean / 1.2), -lean * np.sin(bearing), drop, back, 0.0)
 
     rig = moment.posed(helps.astype(np.float32))
     rig.place(ARM[side][:2])
     distances = vec.length(wrist - rig.positions[ARM[side][1]])
-    # Leaning brings a high place little nearer, so a straighter arm is worth more than a deep bow.
-    strain = np.maximum(distances - _COMFORT * arm, 0) + 0.06 * body.arm * _EFFORTS
+    # An arm may hang straight. Leaning brings a high place little nearer, so it has a price.
+    hanging = curves.ramp(float(vec.unit(wrist - rig.positions[ARM[side][1]][:, :1])[1, 0]), -0.85, -0.97)
+    strain = (
+        np.maximum(distances - (_COMFORT + (0.995 - _COMFORT) * hanging * (lowness < 0.05)) * arm, 0)
+        + 0.06 * body.arm * _EFFORTS
+    )
     return tuple(helps[:, strain.argmin()].tolist())
 
 
@@ -129,7 +133,7 @@ class MoveHandle(Anim):
     def lay_out(self, moment: Moment) -> Passage:
         handle = resolve_handle(self.handle, moment.side)
         if handle == "gaze" and self.rotation:
-            raise InputError("the gaze has no rotation", 'Give it a point to look at, or rotate the "head" handle.')
+            return self._turn_gaze(moment, self.rotation)
         position, rotation = self._anchored(moment, handle)
         start = moment.frame(handle)
         target = (
@@ -149,6 +153,15 @@ class MoveHandle(Anim):
             swivel = Swivel(began, duration, moment.start_rotation(handle), rotation)
             spans.append(Span((rotation_of(handle),), began, end, swivel))
         return Passage(tuple(spans), end)
+
+    def _turn_gaze(self, moment: Moment, rotation: Rotation) -> Passage:
+        """The gaze is a place, so turning it means looking far along the rotation's +Z."""
+        eyes, ahead = moment.rig.carried("head", moment.body.marks["eyes"]), quat.rotate(moment.orient(rotation), vec.Z)
+        angle = quat.angle_between(quat.between(moment.frame("gaze")[0] - eyes, ahead), quat.IDENTITY)
+        seconds = self.overhead + float(angle[0]) / self.angular_speed
+        return MoveHandle("gaze", Point(vec.as_tuple(eyes + 2 * ahead)), speed=math.inf, overhead=seconds).lay_out(
+            moment
+        )
 
     def _anchored(self, moment: Moment, handle: str) -> tuple[Point | None, Rotation | None]:
         """A handle cannot ride on a part of the body that it helps to place."""

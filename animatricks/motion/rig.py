@@ -44,10 +44,15 @@ class Rig:
                 self.local[parent] = quat.multiply(self.local[parent], self.local[role])
                 self.local[role] = quat.identity(1)
 
-    def help(self, turn: Array) -> None:
-        """The spine's share of a rotation vector (3, T); the pelvis has had its own."""
+    def help(self, help: Array) -> None:
+        """The spine's share of a `Help` (6, T); the pelvis has had its own."""
         for role in TRUNK:
-            self.bend(role, quat.from_rotvec(HELP_SHARES[role] * turn))
+            self.bend(role, quat.from_rotvec(HELP_SHARES[role] * help[:3]))
+        # An idle arm goes on hanging as the trunk tips, and folds in a crouch to stay off the floor.
+        hanging = quat.from_rotvec(-0.6 * help[:3] * vec.column((1, 0, 1)))
+        for side, sign in SIGN.items():
+            self.bend(f"{side}UpperArm", hanging)
+            self.bend(f"{side}LowerArm", quat.about(vec.Y, -sign * 2.3 * help[3] / self.body.leg))
 
     def place(self, roles: Iterable[str]) -> None:
         """Forward kinematics for these roles, parents first."""

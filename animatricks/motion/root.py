@@ -19,7 +19,6 @@ from animatricks.motion.tracks import follow, same_lap
 _SPACING = 0.02  # metres between the points of a rounded path
 _ROUNDING = 0.15  # metres; cuts a right angle by about 8 cm
 _CORNER_COST = 0.22  # turning one radian takes as long as walking this many metres
-_RAMP = 0.9  # seconds to get up to speed, and to stop
 _RATE = 120  # samples a second in a travel's table
 
 
@@ -48,10 +47,16 @@ def _course(points: tuple[Vec2, ...]) -> tuple[Array, Array, Array]:
     return rounded, direction, np.r_[0, (vec.length(np.diff(rounded)) + _CORNER_COST * turning).cumsum()]
 
 
+def _ramp(speed: float) -> float:
+    """Seconds to get up to a speed, and to stop from it."""
+    return 0.9 + 0.6 * min(max(speed - 1.4, 0.0), 3.0)
+
+
 def travel_time(points: tuple[Vec2, ...], cruising_speed: float) -> float:
     """Seconds that the path takes when starting, stopping and slowing for corners are added to the cruise."""
     cruise = float(_course(points)[2][-1]) / cruising_speed
-    return cruise + _RAMP if cruise > _RAMP else 2 * math.sqrt(cruise * _RAMP)
+    ramp = _ramp(cruising_speed)
+    return cruise + ramp if cruise > ramp else 2 * math.sqrt(cruise * ramp)
 
 
 def _ease_heading(offset: float, seconds: Array, available: float) -> Array:
@@ -63,10 +68,12 @@ def _timetable(travel: Travel) -> tuple[Array, Array, Array]:
     """Seconds since it began, position (3, N) and heading (N,)."""
     duration = max(travel.duration, 1e-3)
     seconds = np.linspace(0, duration, max(8, round(duration * _RATE)))
-    ramp = min(_RAMP, duration / 2)
+    rounded, direction, effort = _course(travel.points)
+    ramp = 0.0
+    for _ in range(12):  # the ramps depend on the cruise, and the cruise on the time that they leave
+        ramp = min(_ramp(effort[-1] / (duration - ramp)), duration / 2)
     speed = curves.ramp(seconds, 0, ramp) * curves.ramp(seconds, duration, duration - ramp)
     covered = np.r_[0, (speed[1:] + speed[:-1]).cumsum()]
-    rounded, direction, effort = _course(travel.points)
     spent = covered / covered[-1] * effort[-1]
     x, z = curves.interpolate(effort, rounded, spent)
     start, end = travel.start_heading, travel.end_heading

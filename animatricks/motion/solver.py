@@ -151,7 +151,7 @@ class Motion:
         posture = {role: vec.column(turn) for role, turn in manner.posture.items()}
         for role, turn in (*posture.items(), *life.joint_turns(manner, times, shift).items()):
             rig.bend(role, turn)
-        rig.help(help[:3])
+        rig.help(help)
         rig.place(TRUNK)
         gaze = self._handles["gaze"]
         glance = ground.at(ground.glance, times) * (1 - gaze.weights(times)[0])
@@ -168,9 +168,11 @@ class Motion:
             target, (placing, turning) = handle.target(frames, times), handle.weights(times)
             ankle, toe_bend = ankle + (target[0] - ankle) * placing, toe_bend * (1 - placing)
             rotation = quat.slerp(rotation, target[1], turning)
-        own = _KNEE_WITH_FOOT * quat.rotate(rotation, vec.X)
-        own += (1 - _KNEE_WITH_FOOT) * quat.rotate(rig.rotations["hips"], vec.X)
-        solve_leg(rig, side, (ankle, rotation), played + own * (1 - vec.length(played)).clip(0.05), toe_bend)
+        swinging = ground.at(ground.swinging[side], times)
+        with_foot = _KNEE_WITH_FOOT * (1 - 0.7 * swinging)
+        own = with_foot * quat.rotate(rotation, vec.X) + (1 - with_foot) * quat.rotate(rig.rotations["hips"], vec.X)
+        hinge = played + own * (1 - vec.length(played)).clip(0.05)
+        solve_leg(rig, side, (ankle, rotation), hinge, toe_bend, swinging)
 
 
 def _frames(instants: Array, root: Frame, rig: Rig | None) -> Frames:

@@ -77,7 +77,8 @@ def stand_to_reach(world: World, moment: Moment, target: Array, what: str) -> St
     places, headings = np.c_[places, here], np.r_[headings, np.arctan2(offset[0], offset[1])]
     distances = np.r_[distances, vec.length(offset)]
     walk = vec.length(places - here)
-    cost = 1.6 * np.abs(distances / body.arm - 0.85) + 0.1 * (walk - walk[:-1].min()).clip(0, 2)
+    ideal = np.interp(float(target[1, 0]) / body.height, (0.1, 0.4, 0.85, 1.1), (0.72, 0.85, 0.85, 0.6))  # in arms
+    cost = 1.6 * np.abs(distances / body.arm - ideal) + 0.1 * (walk - walk[:-1].min()).clip(0, 2)
     cost[-1] -= 0.45  # staying put
     shoulder = vec.stack(places[0], min(body.joints["leftUpperArm"][1], float(target[1, 0]) + 0.3), places[1])
     shares = np.linspace(0.1, 0.92, 24)[:, None]

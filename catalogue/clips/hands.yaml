@@ -74,10 +74,10 @@ clips:
     handed: true
     duration: 0.2
     pose:
-      rightIndex: [5, 5, 2]
-      rightMiddle: [5, 5, 2]
-      rightRing: [5, 5, 2]
-      rightLittle: [5, 5, 2]
+      rightIndex: [-9, 2, 0]
+      rightMiddle: [-9, 2, 0]
+      rightRing: [-9, 2, 0]
+      rightLittle: [-9, 2, 0]
       rightThumbMetacarpal: [0, -8, 0]
       rightThumbProximal: [0, -6, 0]
       rightThumbDistal: [0, -6, 0]
