@@ -27,7 +27,6 @@ class Creature(Entry):
     figure: str = "human"
     height: Length = 0.0
     stance: str = ""
-    life: Names = ()
 
 
 class ClipEntry(Entry):

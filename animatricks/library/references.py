@@ -80,8 +80,6 @@ def _clip_references(sections: Sections) -> Iterator[tuple[str | None, Written, 
             yield hold.pose, written, ("holds", name, "pose")
     for written in sections["creatures"].values():
         yield written.value.stance, written, ("stance",)
-        for index, clip in enumerate(written.value.life):
-            yield clip, written, ("life", index)
     for section, key in (("clips", "base"), ("styles", "posture")):
         for written in sections[section].values():
             yield getattr(written.value, key, None), written, (key,)

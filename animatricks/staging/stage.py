@@ -9,10 +9,11 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass, replace
 
+from animatricks.a2a.primitives.objects import keep_hold_of
 from animatricks.errors import AnimatricksError, InputError, NoPlanError, warn
 from animatricks.maths import vec
 from animatricks.model.shot import TimedAction
-from animatricks.motion.anim import Anim
+from animatricks.motion.anim import Anim, Seq
 from animatricks.motion.channels import PROP, position_of
 from animatricks.motion.moment import Moment
 from animatricks.motion.performer import Performer
@@ -30,8 +31,8 @@ from animatricks.staging.traffic import clear_at
 from animatricks.world.standing import stand_for
 from animatricks.world.things import World, heading_of
 
-# What staging asks of the libraries by name: two tasks and an A2A definition.
-REACT, CARRY_ON, START_SEATED = "react", "carry-on", "start-seated"
+# What staging asks of the libraries by name: the starts of two tasks' names, and an A2A definition.
+REACT, CARRY_ON, START_SEATED = "react-to-", "carry-on-", "start-seated"
 _BEFORE = -60.0  # seconds; when the opening pose is laid out
 _GIVE_WAY = 0.4  # seconds between tries at setting off
 _MOST_REPLANS = 20
@@ -149,7 +150,7 @@ class _Run:
             if isinstance(name, str) and name in self.world.places
         ]
         for actor in sorted(self.actors, key=lambda each: math.dist(each.moment.root[0], places[0]) if places else 0):
-            job = Job(event.text, event.source, (REACT, actor.key, *event.fact[:1], event.fact[1:]), optional=True)
+            job = Job(event.text, event.source, (f"{REACT}{event.fact[0]}", actor.key, *event.fact[1:]), optional=True)
             if self._plan_if_any(actor, job, self.state):
                 actor.reactions.append(job)
                 actor.wake(now)
@@ -161,13 +162,17 @@ class _Run:
         return choose_plan(self.mind, state, job.task, job.take, actor.name, job.text, job.source)
 
     def _plan_if_any(self, actor: Actor, job: Job, state: State) -> Plan | None:
+        if job.task is None or all(
+            (task.name, task.arity) != (job.task[0], len(job.task) - 1) for task in self.mind.tasks
+        ):
+            return None
         try:
             return self._choose(actor, job, state)
         except NoPlanError:
             return None
 
     def _step(self, actor: Actor, now: float) -> None:
-        reacting = bool(actor.jobs and actor.jobs[0].task and actor.jobs[0].task[0] == REACT)
+        reacting = bool(actor.jobs and actor.jobs[0].task and str(actor.jobs[0].task[0]).startswith(REACT))
         if actor.reactions and not reacting and self._plan_if_any(actor, actor.reactions[0], self.state):
             actor.jobs.insert(0, actor.reactions.pop(0))
         if not actor.jobs:
@@ -186,7 +191,7 @@ class _Run:
                 job.advance(self.mind)
             else:
                 job.steps, job.attempts = None, job.attempts + 1  # someone has changed what the plan counted on
-        elif job.steps[0].internal or self._act_out(actor, job, job.steps[0], now):
+        elif job.steps[0].internal or self._act_out(actor, job, job.steps[0], after, now):
             self._change(after, now)
             job.advance(self.mind)
 
@@ -205,7 +210,8 @@ class _Run:
     def _carry_on(self, actor: Actor, now: float) -> None:
         """With a duration to fill, the domain may have another round of background work."""
         actor.rounds += 1
-        job = Job("carry on", None, (CARRY_ON, actor.key), optional=True)
+        activity = next((fact[2] for fact in self.state.matching("busy-with") if fact[1] == actor.key), "")
+        job = Job("carry on", None, (f"{CARRY_ON}{activity}", actor.key), optional=True)
         plan = self._considerate_plan(actor, job) if self.end < math.inf else None
         if plan is None or all(action.internal for action in plan.actions):
             actor.idle = True
@@ -229,7 +235,7 @@ class _Run:
                 break
         return plan
 
-    def _act_out(self, actor: Actor, job: Job, action: Action, now: float) -> bool:
+    def _act_out(self, actor: Actor, job: Job, action: Action, after: State, now: float) -> bool:
         if action.args[:1] != (actor.key,):
             cause = f"{format_term(action.task)} is among the actions of {actor.name}, who is not its first argument"
             raise InputError(cause, "An operator's first argument is the character who acts.", job.source)
@@ -238,9 +244,9 @@ class _Run:
             spelt.get(arg, arg) if isinstance(arg, str) else format_term(arg) if isinstance(arg, tuple) else arg
             for arg in action.args[1:]
         )
-        return self._act(
-            actor, job, self.repertoire.program.action(action.name, action.args[1:]), now, action.name, args
-        )
+        taken = [str(fact[2]) for fact in after.matching("holding") if fact[1] == actor.key and fact not in self.state]
+        anim = Seq((self.repertoire.program.action(action.name, action.args[1:]), *map(keep_hold_of, taken)))
+        return self._act(actor, job, anim, now, action.name, args)
 
     def _act(self, actor: Actor, job: Job, anim: Anim, now: float, name: str, args: tuple[str | float, ...]) -> bool:
         """Lay the Anim out from `now`, unless someone is in the way; then wait, and say so by False."""

@@ -12,7 +12,7 @@ from animatricks.errors import InputError, NoPlanError, unknown_name
 from animatricks.maths import Array, quat, vec
 from animatricks.model.body import SIDES, SIGN, opposite
 from animatricks.model.gait import GRAVITY
-from animatricks.motion.anim import Anim, Lasting, Par, Wait
+from animatricks.motion.anim import Anim, Lasting, Later, Par, Wait
 from animatricks.motion.channels import PROP, resolve_handle
 from animatricks.motion.moment import Moment
 from animatricks.motion.moves import PlaceObject, PlayClip
@@ -25,6 +25,7 @@ from animatricks.world.things import as_frame, heading_of, upright
 
 _THING = {"thing": "object"}
 _SETTLE = 0.2  # seconds to lose the millimetres between where a hand was meant to be and where it is
+_TOUCHING = 0.05  # metres from a grip point
 _ACROSS = 0.16  # metres beyond the midline at which the other hand takes over
 
 
@@ -129,6 +130,20 @@ def attach(moment: Moment, thing: str, to: str = "hand") -> Anim:
     return _placed(thing, frame, relative(moment.frame(frame), world_of(moment).frame(thing)), _SETTLE)
 
 
+def keep_hold_of(thing: str) -> Anim:
+    """For a definition that closes a hand on a thing without attaching it, as the paper's does."""
+
+    def build(moment: Moment) -> Anim:
+        world = world_of(moment)
+        for side in SIDES if thing in world.things and thing not in _in_hands(moment) else ():
+            grips = compose(world.frame(thing), grips_of(world.thing(thing), side).palms)[0]
+            if vec.length(grips - moment.frame(f"{side}_hand")[0]).min() < _TOUCHING:
+                return attach(moment, thing, f"{side}_hand")
+        return Wait(0.0)
+
+    return Later(build)
+
+
 @TABLE.add(names=_THING)
 def release(moment: Moment, thing: str) -> Anim:
     """Lets a thing go. Unless it is already resting, it drops upright onto whatever is below."""
@@ -178,8 +193,7 @@ def _seconds(anim: Anim, moment: Moment) -> float:
 def _effort(moment: Moment) -> surfaces.Effort:
     body, seated = moment.body, "hips" in moment.points
     easy = moment.frame("hips")[0] + vec.turn((0.0, 0.0, 0.7 * body.arm), moment.root[1])[:, None]
-    # Someone on their feet can take a step.
-    furthest = (1.15 if seated else 3.0) * body.arm
+    furthest = (1.15 if seated else 0.7) * body.arm
 
     def effort(places: Array) -> Array:
         return np.asarray(np.hypot(places[0] - easy[0], places[2] - easy[2]) / furthest)
