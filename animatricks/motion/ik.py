@@ -7,7 +7,7 @@ import numpy as np
 from animatricks.maths import Array, curves, quat, vec
 from animatricks.model.body import SIGN
 from animatricks.motion.channels import ARM, LEG
-from animatricks.motion.rig import Frame, Rig, from_palm, handle_to_hand
+from animatricks.motion.rig import TRUNK, Frame, Rig, from_palm, handle_to_hand
 
 _ARM_SOFT, _LEG_SOFT = 0.975, 0.998  # beyond this share of its length a limb straightens gently, and falls short
 _SWING_SOFT = 0.02  # a leg in the air may fall shorter still, since nothing holds its foot to a place
@@ -63,6 +63,21 @@ def _follow_with_clavicle(rig: Rig, side: str, palm: Array, weight: Array) -> No
     up = 0.35 * curves.ramp(reach[1], -0.3, 1.1)
     rig.bend(clavicle, quat.from_rotvec(SIGN[side] * weight * vec.stack(0.0, -forward, up)))
     rig.place([clavicle, upper])
+
+
+def lean_further(rig: Rig, side: str, palm: Frame, placing: Array, turning: Array) -> None:
+    """Bend the spine by the last few centimetres that a reach lacks, since its help was planned on a still body."""
+    body, shoulder = rig.body, rig.carried("upperChest", rig.body.joints[f"{side}UpperArm"])
+    to_wrist = from_palm(body, side, body.joints[f"{side}Hand"])
+    reach = palm[0] + quat.rotate(palm[1], to_wrist) * turning - shoulder
+    beyond = vec.length(reach) - _ARM_SOFT * body.arm - vec.length(to_wrist) * (1 - turning)
+    soft, most = 0.02 * body.arm, 0.15 * body.arm
+    lacking = most * np.tanh(soft * np.logaddexp(0, beyond / soft - 1) / most)
+    toward, lever = vec.unit(reach), shoulder - rig.positions["spine"]
+    weight = placing * curves.ramp(toward[1], -0.92, -0.78)  # bending would not lengthen an arm that hangs
+    turn = 1.2 * vec.cross(lever, toward) * (lacking * weight / vec.dot(lever, lever))
+    rig.aim("spine", quat.multiply(quat.from_rotvec(turn), rig.rotations["spine"]))
+    rig.place(TRUNK)
 
 
 def _elbow_hinge(rig: Rig, side: str, reach: Array, fingers: Array) -> Array:

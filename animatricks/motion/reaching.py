@@ -86,9 +86,9 @@ def plan_elbow(moment: Moment, side: str, palm: Frame, help: Help) -> float:
     elbow, wrist = (rig.positions[role][:, None] for role in ARM[side][2:])
     forearm = elbow + (wrist - elbow) * np.linspace(0, 0.7, 5)[:, None]
     flat = forearm.reshape(3, -1)
-    gaps = np.minimum(moment.setting.clearance(flat), _trunk_clearance(moment, flat, rig) + 0.01)
+    gaps = np.minimum(moment.setting.clearance(flat), _trunk_clearance(moment, flat, rig) + 0.03)
     lacking = (_FOREARM * moment.body.arm - gaps.reshape(forearm.shape[1:]).min(0)).clip(0)
-    return float(_SWINGS[(lacking + 0.012 * _SWINGS).argmin()])
+    return float(_SWINGS[(lacking + 0.02 * _SWINGS).argmin()])
 
 
 def plan_bows(moment: Moment, side: str, start: Frame, target: Frame, arc: float) -> tuple[Vec3, Vec3]:

@@ -9,6 +9,7 @@ import numpy as np
 from animatricks.maths import Array, quat, vec
 from animatricks.model.body import SIGN, Body
 from animatricks.motion.channels import SPINE
+from animatricks.motion.spans import ELBOW
 
 Frame = tuple[Array, Array]  # position (3, T) and rotation (4, T) in the world
 TRUNK = (*SPINE, "neck", "head")
@@ -48,11 +49,12 @@ class Rig:
         """The spine's share of a `Help` (6, T); the pelvis has had its own."""
         for role in TRUNK:
             self.bend(role, quat.from_rotvec(HELP_SHARES[role] * help[:3]))
-        # An idle arm goes on hanging as the trunk tips, and folds in a crouch to stay off the floor.
-        hanging = quat.from_rotvec(-0.6 * help[:3] * vec.column((1, 0, 1)))
+        # An idle hand stays by its thigh, off the furniture, as the trunk tips; in a crouch the arm hangs and folds.
+        crouch = help[3] / self.body.leg
+        hanging = quat.from_rotvec(-(0.2 + 0.7 * crouch) * help[:3] * vec.column((1, 0, 1)))
         for side, sign in SIGN.items():
             self.bend(f"{side}UpperArm", hanging)
-            self.bend(f"{side}LowerArm", quat.about(vec.Y, -sign * 2.3 * help[3] / self.body.leg))
+            self.bend(f"{side}LowerArm", quat.about(vec.Y, -sign * 2.4 * (crouch - 0.04).clip(0)))
 
     def place(self, roles: Iterable[str]) -> None:
         """Forward kinematics for these roles, parents first."""
@@ -115,5 +117,5 @@ def helped_hips(position: Array, rotation: Array, help: Array) -> Frame:
 
 def both_helps(one: Array, other: Array) -> Array:
     """Two hands' `Help` as one: nearly all of whichever asks for more."""
-    first, second = vec.length(one) ** 4, vec.length(other) ** 4
+    first, second = vec.length(one[:ELBOW]) ** 4, vec.length(other[:ELBOW]) ** 4
     return np.asarray((one * first + other * second) / np.maximum(first + second, 1e-20), np.float32)

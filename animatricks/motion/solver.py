@@ -15,7 +15,7 @@ from animatricks.motion.feet import RATE, FootPath
 from animatricks.motion.gaze import gaze_angles, look
 from animatricks.motion.groundwork import Groundwork, lay_groundwork, pelvis_drop
 from animatricks.motion.handles import Frames, Handle, driving_spans
-from animatricks.motion.ik import solve_arm, solve_leg
+from animatricks.motion.ik import lean_further, solve_arm, solve_leg
 from animatricks.motion.joints import sample_channels, unblended
 from animatricks.motion.performer import Performer
 from animatricks.motion.rig import TRUNK, Frame, Rig, both_helps, compose, helped_hips, root_frame
@@ -57,6 +57,9 @@ class Motion:
         self._pose_trunk(rig, frames, help, shift, instants)
         for side in SIDES:
             self._pose_leg(rig, side, frames, instants)
+        for side in SIDES:
+            if hand := self._handles[f"{side}_hand"]:
+                lean_further(rig, side, hand.target(frames, instants), *hand.weights(instants))
         for side in SIDES:
             rig.place(ARM[side])
             if hand := self._handles[f"{side}_hand"]:
@@ -130,6 +133,8 @@ class Motion:
         own = sample_channels(self.performer, self._tracks, ground, ("hips", HIPS_SHIFT), times)
         placing, turning = handle.weights(times)
         shift = life.weight_shift(self.performer.manner, times) * (1 - ground.at(ground.busy, times)) * (1 - placing)
+        help = both_helps(*(self._handles[f"{side}_hand"].help(times) for side in SIDES))
+        shift = shift * curves.ramp(vec.length(help[:ELBOW]), 0.5, 0.0)  # a long reach is made on both feet
         sway = ground.at(ground.sway, times) * curves.ramp(ground.at(ground.speed, times), 0.35, 0.05)
         lean = ground.at(ground.lean, times) * (1 - placing) + vec.stack(0.0, 0.0, np.radians(2.4) * shift)
         position = (
@@ -141,7 +146,6 @@ class Motion:
             undo = quat.inverse(root[1])
             position = position + (quat.rotate(undo, target[0] - root[0]) - position) * placing
             rotation = quat.slerp(rotation, quat.multiply(undo, target[1]), turning)
-        help = both_helps(*(self._handles[f"{side}_hand"].help(times) for side in SIDES))
         hips = helped_hips(position.astype(np.float32), rotation.astype(np.float32), help)
         return compose(root, hips), help, shift.astype(np.float32)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import math
 from dataclasses import dataclass
 
@@ -11,10 +12,12 @@ from animatricks.errors import NoPlanError, unknown_name
 from animatricks.maths import Array, Vec2, vec
 from animatricks.model.body import Body
 from animatricks.motion.moment import Moment
+from animatricks.motion.root import path_length
 from animatricks.world import seats
 from animatricks.world.things import SPOT, World, flat, heading_of
 
 _TURNS = np.arange(48) * math.tau / 48
+_DETOUR = 3.0  # metres that are worth walking to avoid a squeeze
 _TRIES = 6  # of the best places, looking for one that can be walked to
 
 
@@ -32,10 +35,15 @@ def girth(body: Body) -> float:
 def route(world: World, body: Body, start: Vec2, goal: Vec2) -> list[Vec2]:
     """Round the furniture, and round other people too where there is a way."""
     radius = girth(body)
-    try:
-        return world.floor().route(start, goal, radius, radius + 0.22)
-    except NoPlanError:
-        return world.floor(people=False).route(start, goal, radius, radius + 0.22)
+    # Rounded corners and swinging feet need more than the body's own width, but a tight gap is better than none.
+    for room in (radius + 0.07, radius):
+        with contextlib.suppress(NoPlanError):
+            way = world.floor().route(start, goal, room, radius + 0.25)
+            if room == radius or path_length(way) < _DETOUR + path_length(
+                world.floor().route(start, goal, radius, radius + 0.25)
+            ):
+                return way
+    return world.floor(people=False).route(start, goal, radius, radius + 0.25)
 
 
 def best_stand(world: World, moment: Moment, places: Array, headings: Array, cost: Array, what: str) -> Stand:

@@ -87,3 +87,8 @@ def test_the_papers_method_replaces_stocks_and_grabs_at_once_when_already_there(
     assert [action.action for action in shot.actions] == ["walk", "grab-one-hand"]
     grip = track(shot, "folder1", "grip")
     assert metres_apart(grip[:, -1:], grip[:, 0]) > 0.05
+
+
+def test_what_the_papers_grab_closes_its_hand_on_is_carried_away(tmp_path):
+    shot = bake(scene_with(tmp_path, catalogue(), "take folder1", "go to window"))
+    assert track(shot, "folder1", "grip")[0, -1] > 2.5
