@@ -108,6 +108,8 @@ def _swing(body: Body, step: Step, times: Array, planted: Array, first: int, las
     style = _style(step)
     arriving[::2] += style.arrival * step.strike * (end - start)[::2]
     path = CubicHermiteSpline([0, 1], [start, end], [leaving, arriving])(share).T
+    along = curves.smoothstep(share)
+    path[::2] += np.outer(step.curve, 4 * along * (1 - along))
     flat = body.joints[f"{step.side}Foot"][1]
     size = float(np.clip(math.dist(start, end) / (0.6 * body.leg), 0.4, 1))
     peak = max(start[1] + style.peak * body.leg * step.push, flat + 0.05 * body.leg * size)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from animatricks.maths import Array, curves, vec
+from animatricks.maths import Array, Vec2, curves, vec
 from animatricks.model.body import SIDES, SIGN, Body, opposite
 from animatricks.model.gait import GRAVITY, Gait
 
@@ -39,6 +39,7 @@ class Step:
     push: float  # 0 to 1: how much the foot rolls off its toes
     strike: float  # 0 to 1: how much it lands on its heel
     flight: float  # 0 walking to 1 running
+    curve: Vec2  # how far its way lies from straight at the middle, so that it goes round a corner with the body
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,6 +104,15 @@ def _apart(one: Print, other: Print) -> float:
     return math.hypot(one.x - other.x, one.z - other.z) + 0.2 * abs(one.yaw - other.yaw)
 
 
+def _curve(start: Print, end: Print, passing: Print, leg: float) -> Vec2:
+    """The sideways offset from the straight line that takes a long step over `passing`."""
+    dx, dz = end.x - start.x, end.z - start.z
+    length = max(math.hypot(dx, dz), 1e-6)
+    aside = ((passing.x - start.x) * dz - (passing.z - start.z) * dx) / length
+    aside = float(np.clip(aside, -0.3 * leg, 0.3 * leg) * curves.ramp(length, 0.4 * leg, 0.8 * leg))
+    return aside * dz / length, -aside * dx / length
+
+
 def _steps(
     body: Body, bout: Bout, beats: Array, speed: Array, first: str, prints: dict[str, Print]
 ) -> tuple[list[Step], float]:
@@ -139,8 +149,9 @@ def _steps(
         if bout.seated:
             push = strike = 0.15
         if _apart(start, end) > 0.02:
+            curve = _curve(start, end, home_print(body, side, *at(land + lead - 1)[1:4], 1.0), body.leg)
             beat = at(index + 1)[0] - at(index)[0]
-            steps.append(Step(side, at(lift)[0], at(land)[0], start, end, beat, push, strike, flight))
+            steps.append(Step(side, at(lift)[0], at(land)[0], start, end, beat, push, strike, flight, curve))
             prints[side] = end
     return steps, awkwardness
 

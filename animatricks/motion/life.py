@@ -7,7 +7,7 @@ import numpy as np
 from animatricks.maths import Array, curves, quat, vec
 from animatricks.motion.performer import Manner
 
-_BREATH, _SHIFT, _HEAD, _BLINK, _ARMS = range(5)  # each has a random stream of its own
+_BREATH, _SHIFT, _HEAD, _BLINK, _ARMS, _GLANCE = range(6)  # each has a random stream of its own
 
 
 def _wander(manner: Manner, stream: int, times: Array, period: float, count: int = 1) -> Array:
@@ -22,6 +22,13 @@ def _wander(manner: Manner, stream: int, times: Array, period: float, count: int
 def weight_shift(manner: Manner, times: Array) -> Array:
     """(T,) from -1, on the right leg, to 1. It rests on one side for a while and then crosses over."""
     return np.asarray(np.tanh(2.2 * _wander(manner, _SHIFT, times, 15.0)[0]) * min(manner.restlessness, 1.5))
+
+
+def idle_glance(manner: Manner, times: Array) -> Array:
+    """(T,) radians to the left. The gaze rests a while, shifts quickly, and rests again."""
+    drift = 1.4 * _wander(manner, _GLANCE, times, 13.0)[0]
+    resting = np.floor(drift) + curves.ramp(drift % 1, 0.35, 0.65)
+    return np.asarray(np.radians(7) * resting * min(manner.restlessness, 2.0) * curves.ramp(times, 0.5, 2.0))
 
 
 def joint_turns(manner: Manner, times: Array, shift: Array) -> dict[str, Array]:

@@ -60,7 +60,7 @@ def travel_time(points: tuple[Vec2, ...], cruising_speed: float) -> float:
 
 
 def _ease_heading(offset: float, seconds: Array, available: float) -> Array:
-    return np.asarray(offset * (1 - curves.ramp(seconds, 0, min(0.55 + 0.4 * abs(offset), available))))
+    return np.asarray(offset * (1 - curves.ramp(seconds, 0, min(0.5 + 0.3 * abs(offset), available))))
 
 
 @functools.lru_cache(maxsize=256)

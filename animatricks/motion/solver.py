@@ -158,7 +158,8 @@ class Motion:
         rig.help(help)
         rig.place(TRUNK)
         gaze = self._handles["gaze"]
-        glance = ground.at(ground.glance, times) * (1 - gaze.weights(times)[0])
+        idle = life.idle_glance(manner, times) * (1 - ground.at(ground.busy, times))
+        glance = (ground.at(ground.glance, times) + idle) * (1 - gaze.weights(times)[0])
         look(rig, gaze_angles(rig, gaze, frames, times), glance.astype(np.float32))
         rig.place(TRUNK)
         if head := self._handles["head"]:

@@ -14,8 +14,8 @@ import numpy as np
 from animatricks import formats, rigging
 from animatricks.errors import AnimatricksError, Source, unknown_name
 from animatricks.library.clips import Clips
-from animatricks.maths import Quat, quat
-from animatricks.model.body import Body
+from animatricks.maths import Quat, quat, vec
+from animatricks.model.body import SIGN, Body
 from animatricks.motion.cycles import NOMINAL_LEG
 from animatricks.motion.performer import Manner, Performer
 from animatricks.rigging.figure import human_figure, random_look
@@ -23,6 +23,8 @@ from animatricks.scene import Scene
 from animatricks.scene.data import Character
 
 _LEFT_HANDED = 0.1
+_HANGING = math.radians(9)  # how far out from upright the stock poses hang an arm
+_HAND_ROOM = 0.14  # arms, between the hip and a hanging wrist
 # How far each trait strays from 1, either way, between characters.
 _SPREADS = {
     "tempo": 0.07,
@@ -64,6 +66,14 @@ def _body(scene: Scene, character: Character, seed: int) -> Body:
     return rigging.measure_body(human_figure(look), character.height or creature.height)
 
 
+def _arms_clear_of_hips(body: Body) -> dict[str, Quat]:
+    """Stock poses hang the arms for a slim figure; wider hips or narrower shoulders need them further out."""
+    wrist = body.joints["leftUpperArm"][0] + body.arm * math.sin(_HANGING)
+    lacking = max(0.0, body.marks["leftHip"][0] + _HAND_ROOM * body.arm - wrist)
+    angle = min(math.atan2(lacking, body.arm), math.radians(35))
+    return {f"{side}UpperArm": quat.as_tuple(quat.about(vec.Z, sign * angle)) for side, sign in SIGN.items()}
+
+
 def _manner(scene: Scene, character: Character, clips: Clips, body: Body, seed: int, take: int) -> Manner:
     """Traits belong to the character and stay from take to take; the timing of its fidgets is the take's."""
     random = np.random.default_rng(seed_for("manner", seed, character.name.lower()))
@@ -73,6 +83,7 @@ def _manner(scene: Scene, character: Character, clips: Clips, body: Body, seed: 
         role: quat.as_tuple(quat.from_degrees(*(np.array(most) * random.uniform(-1, 1, 3))))
         for role, most in _POSTURE.items()
     }
+    posture |= _arms_clear_of_hips(body)
     if character.style:
         style = scene.library.styles[character.style]
         for name, value in style.values.items():

@@ -13,10 +13,13 @@ from animatricks.maths import Array, Vec2, vec
 from animatricks.model.body import Body
 from animatricks.motion.moment import Moment
 from animatricks.motion.root import path_length
+from animatricks.navigation import FloorPlan
 from animatricks.world import seats
 from animatricks.world.things import SPOT, World, flat, heading_of
 
 _TURNS = np.arange(48) * math.tau / 48
+_CORNER_CUT = 0.11  # metres, for a turn of 60°
+_TURNING_ROOM = np.array([0.16, 0.08, 0.0])  # metres to try, beyond where a sitter's feet go
 _DETOUR = 3.0  # metres that are worth walking to avoid a squeeze
 _TRIES = 6  # of the best places, looking for one that can be walked to
 
@@ -32,18 +35,30 @@ def girth(body: Body) -> float:
     return max(body.marks["leftHip"][0], body.joints["leftUpperArm"][0]) + 0.06
 
 
+def _widened(floor: FloorPlan, way: list[Vec2], room: float) -> list[Vec2]:
+    """Corners moved outwards, where there is space, by what rounding them will cut off."""
+    points = np.array(way).T
+    legs = vec.unit(np.diff(points))
+    wider = points[:, 1:-1] + _CORNER_CUT * (legs[:, :-1] - legs[:, 1:])
+    roomy = floor.clearance(wider) >= np.minimum(floor.clearance(points[:, 1:-1]), room)
+    points[:, 1:-1] = np.where(roomy, wider, points[:, 1:-1])
+    return [(x, z) for x, z in points.T.tolist()]
+
+
 def route(world: World, body: Body, start: Vec2, goal: Vec2) -> list[Vec2]:
     """Round the furniture, and round other people too where there is a way."""
-    radius = girth(body)
-    # Rounded corners and swinging feet need more than the body's own width, but a tight gap is better than none.
-    for room in (radius + 0.07, radius):
-        with contextlib.suppress(NoPlanError):
-            way = world.floor().route(start, goal, room, radius + 0.25)
-            if room == radius or path_length(way) < _DETOUR + path_length(
-                world.floor().route(start, goal, radius, radius + 0.25)
-            ):
-                return way
-    return world.floor(people=False).route(start, goal, radius, radius + 0.25)
+    radius, floor = girth(body), world.floor()
+    comfort = radius + 0.25
+    try:
+        way = floor.route(start, goal, radius, comfort)
+    except NoPlanError:
+        floor = world.floor(people=False)
+        way = floor.route(start, goal, radius, comfort)
+    # Swinging hands and feet need more than the body's own width, but a squeeze is better than a long detour.
+    with contextlib.suppress(NoPlanError):
+        roomy = floor.route(start, goal, radius + 0.07, comfort)
+        way = roomy if path_length(roomy) < path_length(way) + _DETOUR else way
+    return _widened(floor, way, comfort) if len(way) > 2 else way
 
 
 def best_stand(world: World, moment: Moment, places: Array, headings: Array, cost: Array, what: str) -> Stand:
@@ -144,4 +159,10 @@ def stand_for(world: World, moment: Moment, name: str) -> Stand:
     if seats.is_tucked(world, key):
         return _stand_to_draw_out(world, moment, key)
     seat = seats.sitting(world, moment.body, key)
-    return Stand(flat(seat.feet), seat.heading)
+    # Turning round needs more room from the seat than sitting down does.
+    further = np.array(flat(seat.feet))[:, None] + np.outer(
+        (math.sin(seat.heading), math.cos(seat.heading)), _TURNING_ROOM
+    )
+    clear = world.floor(without=(key,)).clearance(further) > girth(moment.body) + 0.06
+    x, z = further[:, int(np.argmax(clear | (_TURNING_ROOM == 0)))]
+    return Stand((float(x), float(z)), seat.heading)

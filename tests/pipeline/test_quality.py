@@ -1,10 +1,29 @@
-"""Whole shots, held to the limits of the independent yardstick."""
+"""Whole shots, held to the limits of the independent yardstick. `make test` judges a few and CI judges all."""
+
+import os
+from dataclasses import replace
 
 import pytest
 
 import animatricks
 from tests.layouts import random_office, write_scene
+from tests.support import PROJECT, shared
 from tests.yardstick import judge
+
+pytestmark = pytest.mark.filterwarnings("ignore:.*nobody can react")
+
+THOROUGH = bool(os.environ.get("CI") or os.environ.get("THOROUGH"))
+SCENES = sorted(path.stem for path in (PROJECT / "scenes").glob("*.yaml"))
+BODIES = [1.5, 1.75, 1.95, "characters/m2m_human_male.glb"]
+CASTS = [(scene, body) for scene in SCENES for body in [None, *BODIES]] if THOROUGH else [("styles", BODIES[-1])]
+JUDGED = range(50 if THOROUGH else 2)
+
+
+def faults_in(shot, folder):
+    animatricks.export(shot, folder / "shot.glb")
+    measures, faults = judge(folder / "shot.glb")
+    assert {entity.name for entity in shot.entities if entity.kind == "character"} <= measures.keys()
+    return faults
 
 
 def test_the_demo_is_within_every_limit(demo):
@@ -13,12 +32,22 @@ def test_the_demo_is_within_every_limit(demo):
     assert faults == []
 
 
-@pytest.mark.filterwarnings("ignore:.*nobody can react")
-@pytest.mark.parametrize("seed", range(20))
-def test_a_random_office_plans_and_bakes(seed, tmp_path):
+@pytest.mark.parametrize(("name", "body"), CASTS)
+def test_each_scene_is_within_every_limit_on_each_body(name, body, tmp_path):
+    scene = animatricks.load_scene(PROJECT / "scenes" / f"{name}.yaml")
+    if body is not None:
+        change = {"height": body} if isinstance(body, float) else {"model": shared(f"data/{body}"), "height": None}
+        scene = replace(scene, characters={key: replace(each, **change) for key, each in scene.characters.items()})
+    assert faults_in(animatricks.bake(scene), tmp_path) == []
+
+
+@pytest.mark.parametrize("seed", range(max(20, len(JUDGED))))
+def test_a_random_office_plans_and_bakes_within_every_limit(seed, tmp_path):
     written = random_office(seed)
     scene = animatricks.load_scene(write_scene(written, tmp_path))
     assert len(animatricks.plan(scene)) == sum(map(len, written["directives"].values()))
-    shot = animatricks.bake(scene, fps=10)
+    shot = animatricks.bake(scene, fps=30 if seed in JUDGED else 10)
     for name, directives in written["directives"].items():
         assert directives[-1] in {action.directive for action in shot.actions if action.actor == name}
+    if seed in JUDGED:
+        assert faults_in(shot, tmp_path) == []

@@ -6,7 +6,8 @@ import math
 from dataclasses import replace
 
 from animatricks.a2a.primitives.common import TABLE, positive, world_point
-from animatricks.maths import quat, vec
+from animatricks.maths import Array, curves, quat, vec
+from animatricks.model.body import SIGN
 from animatricks.motion.anim import Anim, Lasting, Seq
 from animatricks.motion.channels import resolve_handle
 from animatricks.motion.moment import Moment
@@ -15,6 +16,8 @@ from animatricks.motion.values import ROOT, Point, Rotation
 
 _HANDLE = {"handle": "handle"}
 _REACTION = 0.3  # seconds that even the shortest reach takes
+_WITH_HAND = math.radians(30)
+_POINTING = math.radians(-45), math.radians(105)  # across the body, and out to the side
 _WRIST_SPEED = math.radians(260)  # for each metre a second of the hand
 
 
@@ -73,9 +76,19 @@ def withdraw(moment: Moment, handle: str, speed: float) -> Anim:
     return Seq((move, ReleaseHandle(name, 0.35)))
 
 
+def _swung_within(moment: Moment, line: Array, inwards: float, outwards: float) -> Array:
+    """A direction turned until its bearing, positive on the working side, is within these radians."""
+    bearing = SIGN[moment.side] * curves.wrap_angle(vec.heading_of(line) - moment.root[1])
+    return vec.turn(line, SIGN[moment.side] * (bearing.clip(inwards, outwards) - bearing))
+
+
 @TABLE.add()
 def look_at(moment: Moment, target: Point, seconds: float = 0.6) -> Anim:
     """Turns the eyes, and after them the head, to a place."""
+    if any(point.frame == "head" for point in moment.points.values()):
+        # The head carries a hand along, and that arm cannot follow it far round.
+        eyes = moment.frame("head")[0]
+        target = world_point(eyes + _swung_within(moment, moment.locate(target) - eyes, -_WITH_HAND, _WITH_HAND))
     return Lasting(MoveHandle("gaze", target, overhead=1.0), positive(seconds, "time"))
 
 
@@ -96,7 +109,7 @@ def pointing(moment: Moment, target: Point, speed: float) -> Anim:
     """Stretches the working arm towards a place, with the fingers along the line to it."""
     body, side = moment.body, moment.side
     shoulder = moment.rig.carried("upperChest", body.joints[f"{side}UpperArm"])
-    line = moment.locate(target) - shoulder
+    line = _swung_within(moment, moment.locate(target) - shoulder, *_POINTING)
     length = min(1.03 * body.arm, max(float(vec.length(line)[0]) - 0.25, 0.5 * body.arm))
     pitch = -math.asin(float(vec.unit(line)[1, 0]))
     turn = quat.from_euler([vec.heading_of(line), pitch, 0.8 if side == "right" else -0.8], "YXZ")

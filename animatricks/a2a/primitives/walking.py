@@ -14,13 +14,13 @@ from animatricks.motion.moment import Moment
 from animatricks.motion.moves import FollowPath, RotateTo, is_sidled, way_from
 from animatricks.motion.rig import compose
 from animatricks.motion.root import path_length, travel_time
-from animatricks.motion.values import Point, Rotation
+from animatricks.motion.values import ROOT, Point, Rotation
 from animatricks.world import standing
 from animatricks.world.grips import easiest_grip
 from animatricks.world.things import flat
 
 _PLACE = {"name": "place"}
-_TURN_SETTING_OFF, _TURN_ARRIVING = math.radians(55), math.radians(100)  # the most that is done while walking
+_TURN_SETTING_OFF, _TURN_ARRIVING = math.radians(45), math.radians(70)  # the most that is done while walking
 _SIDLE_SPEED, _SIDLE_TURN = 0.6, math.radians(120)  # a second
 
 
@@ -75,6 +75,8 @@ def sight_of(moment: Moment, name: str) -> Point:
     if key in world.people:
         return Point(world.people[key][1])
     eyes = moment.body.marks["eyes"][1]
+    if key in world.carried and math.dist(world.places[key].position, moment.frame("head")[0][:, 0]) < 0.3:
+        return Point((0.0, eyes, 3.0), ROOT)  # too near to be seen
     if key in world.things:
         return world_point(world.point_on(key, (0.0, min(float(world.things[key].bounds[1][1]), 0.8 * eyes), 0.0)))
     x, y, z = location_of(moment, name).position
