@@ -146,6 +146,8 @@ def _steps(
         lift = max(land - 2 * (1 - duty), 0.05)
         push = float(np.clip(-ahead(start, lift) / 0.5, 0.15, 1))
         strike = float(np.clip((ahead(end, land) - 0.08) / (0.3 - 0.15 * flight), 0, 1))
+        lunge = max(ahead(end, land) - 0.46, -ahead(start, lift) - 0.72, 0.0) * (1 - flight)
+        awkwardness += 4 * body.leg * lunge
         if bout.seated:
             push = strike = 0.15
         if _apart(start, end) > 0.02:

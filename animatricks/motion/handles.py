@@ -9,7 +9,7 @@ import numpy as np
 from animatricks.maths import Array, curves, quat, vec
 from animatricks.motion.channels import RIVALS, position_of, rotation_of
 from animatricks.motion.rig import Frame, compose, relative
-from animatricks.motion.spans import NO_HELP, Move, Release, Span, Swivel, takes_over
+from animatricks.motion.spans import ELBOW, NO_HELP, Move, Release, Span, Swivel, takes_over
 from animatricks.motion.tracks import follow, same_hemisphere
 from animatricks.motion.values import ROOT, WORLD, Point, Rotation
 
@@ -64,7 +64,10 @@ def help_in(span: Span, times: Array) -> Array:
     if not isinstance(span.drive, Move):
         return np.zeros((len(NO_HELP), len(times)), np.float32)
     start, target = (vec.column(help) for help in span.drive.helps)
-    return np.asarray(start + (target - start) * _progress(span, span.drive, times))
+    share, swing = _progress(span, span.drive, times), np.array(span.drive.elbow_bow, np.float32)
+    help = start + (target - start) * share
+    help[ELBOW] += bow(swing, swing, share)
+    return np.asarray(help)
 
 
 def with_takeovers(channel: str, tracks: dict[str, list[Span]]) -> list[Span]:

@@ -74,7 +74,8 @@ def lean_further(rig: Rig, side: str, palm: Frame, placing: Array, turning: Arra
     soft, most = 0.02 * body.arm, 0.15 * body.arm
     lacking = most * np.tanh(soft * np.logaddexp(0, beyond / soft - 1) / most)
     toward, lever = vec.unit(reach), shoulder - rig.positions["spine"]
-    weight = placing * curves.ramp(toward[1], -0.92, -0.78)  # bending would not lengthen an arm that hangs
+    hanging = curves.ramp(toward[1], -0.78, -0.92) * curves.ramp(vec.unit(lever)[1], 0.55, 0.75)
+    weight = placing * (1 - hanging)  # an arm that hangs from an upright trunk is meant to be straight
     turn = 1.2 * vec.cross(lever, toward) * (lacking * weight / vec.dot(lever, lever))
     rig.aim("spine", quat.multiply(quat.from_rotvec(turn), rig.rotations["spine"]))
     rig.place(TRUNK)

@@ -20,13 +20,14 @@ from animatricks.motion.spans import ELBOW, NO_HELP, Help, Move, Passage, Releas
 from animatricks.motion.values import ROOT, THIGHS, WORLD, Point, Rotation
 
 _COMFORT = 0.97  # share of the arm's length that a reach uses before the trunk helps; the clavicle adds more
-_LEAN = {False: 1.45, True: 1.15}  # the most in radians, standing and with the hips held
+_LEAN = {False: 1.6, True: 1.15}  # the most in radians, standing and with the hips held
 _EFFORTS = np.linspace(0, 1, 33, dtype=np.float32)
 _SHARES = np.linspace(0, 1, 13, dtype=np.float32)[1:-1]
 _CLEARANCE = 0.035  # metres between the middle of a passing hand and anything solid
 _NUDGE = 0.025  # metres; the body stays as it is for a move this small
 _FOREARM = 0.075  # its radius with a sleeve, in arms
 _SWINGS = np.linspace(0, 1.2, 13, dtype=np.float32)
+_SWING_COST = 0.02  # metres of clearance that a radian must win
 # Bows to try, as (up, back), with the smallest first.
 _BOWS = sorted(itertools.product((0.0, 0.06, 0.13, 0.22, 0.34), (0.0, 0.12, 0.26, 0.42)), key=sum)
 
@@ -45,7 +46,7 @@ def plan_help(moment: Moment, side: str, palm: Array, rotation: Array | None) ->
     bearing = float(np.arctan2(beside, max(offset[2], 0) + 0.1 * body.arm))
     lowness = 0.0 if seated else max(0.0, 0.78 - float(wrist[1, 0] - origin[1]) / body.leg)
     lean = _EFFORTS * _LEAN[seated]
-    drop = body.leg * (min(0.86 * lowness, 0.6) + 0.04 * (not seated)) * curves.ramp(_EFFORTS, 0, 0.65)
+    drop = body.leg * (min(0.88 * lowness, 0.62) + 0.04 * (not seated)) * curves.ramp(_EFFORTS, 0, 0.65)
     twist = (0.6 * bearing - 0.3 * SIGN[side]) * curves.ramp(_EFFORTS, -0.1, 0.35) * (_EFFORTS > 0)
     back = 0.0 if seated else 0.11 * body.leg * np.sin(lean) * np.cos(bearing) + 0.15 * drop
     helps = vec.stack(lean * np.cos(bearing), twist * np.cos(lean / 1.2), -lean * np.sin(bearing), drop, back, 0.0)
@@ -65,7 +66,8 @@ def plan_help(moment: Moment, side: str, palm: Array, rotation: Array | None) ->
 def _trunk_clearance(moment: Moment, points: Array, rig: Rig | None = None) -> Array:
     """Distance from an upright oval round the trunk."""
     body, (hips, rotation) = moment.body, (rig or moment.rig).frame("hips")
-    local = quat.rotate(quat.inverse(rotation), points - hips) + vec.column(body.joints["hips"])
+    local = quat.rotate(quat.inverse(rotation), vec.stack(*(points[k] - hips[k] for k in range(3))))
+    local = vec.stack(*(local[k] + body.joints["hips"][k] for k in range(3)))
     front, back, width = body.marks["belly"][2], body.marks["back"][2], body.marks["leftHip"][0]
     depth = (front - back) / 2
     beyond = (np.hypot(local[0] / width, (local[2] - back - depth) / depth) - 1) * depth
@@ -78,17 +80,34 @@ def _clearance(moment: Moment, points: Array) -> Array:
     return np.minimum(moment.setting.clearance(flat), _trunk_clearance(moment, flat)).reshape(points.shape[1:])
 
 
-def plan_elbow(moment: Moment, side: str, palm: Frame, help: Help) -> float:
-    """The least swing of the elbow, in radians, that keeps the forearm off the furniture and out of the trunk."""
-    rig, whole = moment.posed(vec.column(help)), np.ones(1, np.float32)
+def _forearm_lacks(moment: Moment, side: str, palm: Frame, help: Array) -> Array:
+    """Metres (N,) by which the forearm is too near the furniture or the trunk, for N palms and helps (6, N)."""
+    rig, whole = moment.posed(help.astype(np.float32)), np.ones(1, np.float32)
     rig.place(ARM[side])
-    solve_arm(rig, side, palm, whole, whole, _SWINGS)
+    solve_arm(rig, side, palm, whole, whole, help[ELBOW])
     elbow, wrist = (rig.positions[role][:, None] for role in ARM[side][2:])
     forearm = elbow + (wrist - elbow) * np.linspace(0, 0.7, 5)[:, None]
-    flat = forearm.reshape(3, -1)
-    gaps = np.minimum(moment.setting.clearance(flat), _trunk_clearance(moment, flat, rig) + 0.03)
-    lacking = (_FOREARM * moment.body.arm - gaps.reshape(forearm.shape[1:]).min(0)).clip(0)
-    return float(_SWINGS[(lacking + 0.02 * _SWINGS).argmin()])
+    gaps = moment.setting.clearance(forearm.reshape(3, -1)).reshape(forearm.shape[1:])
+    gaps = np.minimum(gaps, _trunk_clearance(moment, forearm, rig) + 0.03)
+    return np.asarray((_FOREARM * moment.body.arm - gaps.min(0)).clip(0))
+
+
+def plan_elbow(moment: Moment, side: str, palm: Frame, help: Help) -> float:
+    """The least swing of the elbow, in radians, that keeps the forearm off the furniture and out of the trunk."""
+    lacking = _forearm_lacks(moment, side, palm, vec.stack(*help[:ELBOW], _SWINGS))
+    return float(_SWINGS[(lacking + _SWING_COST * _SWINGS).argmin()])
+
+
+def plan_elbow_bow(moment: Moment, side: str, move: Move, start: Frame, target: Frame) -> float:
+    """How much further the elbow must swing on the way, as when it comes up over the edge of a desk."""
+    shares, swings = (grid.ravel() for grid in np.meshgrid(np.array([0.2, 0.4, 0.6, 0.8], np.float32), _SWINGS[::2]))
+    bowed = vec.turn(bow(vec.column(move.bows[0]), vec.column(move.bows[1]), shares), moment.root[1])
+    palm = start[0] + (target[0] - start[0]) * shares + bowed, quat.slerp(start[1], target[1], shares)
+    first, last = (vec.column(help) for help in move.helps)
+    helps = first + (last - first) * shares
+    helps[ELBOW] += bow(swings, swings, shares)
+    lacking = _forearm_lacks(moment, side, palm, helps).reshape(len(_SWINGS[::2]), -1).max(1)
+    return float(_SWINGS[::2][(lacking + 0.6 * _SWING_COST * _SWINGS[::2]).argmin()])
 
 
 def plan_bows(moment: Moment, side: str, start: Frame, target: Frame, arc: float) -> tuple[Vec3, Vec3]:
@@ -185,7 +204,8 @@ class MoveHandle(Anim):
         move = replace(move, helps=(before, help))
         if self.arc is None or length < 0.05:
             return move
-        return replace(move, bows=plan_bows(moment, side, start, target, self.arc * length))
+        move = replace(move, bows=plan_bows(moment, side, start, target, self.arc * length))
+        return move if turn is None else replace(move, elbow_bow=plan_elbow_bow(moment, side, move, start, target))
 
 
 @dataclass(frozen=True)

@@ -73,6 +73,7 @@ class Move:
     target: Point
     bows: tuple[Vec3, Vec3] = ((0.0, 0.0, 0.0), (0.0, 0.0, 0.0))
     helps: tuple[Help, Help] = (NO_HELP, NO_HELP)  # at the start and at the target
+    elbow_bow: float = 0.0  # radians more of the elbow's swing on the way
     source: Source | None = None
     kind: Literal["move"] = "move"
 

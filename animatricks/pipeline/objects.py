@@ -77,7 +77,7 @@ def object_entity(
     now = world.frame(name)
     position, rotation = (np.repeat(part, len(times) if placings else 1, 1) for part in now)
     grip = np.repeat(grips_of(thing, "right").palm(0)[0], position.shape[1], 1)
-    taken = False
+    taken, before = False, WORLD
     for (actor, span, place), until in zip(placings, [*(later.start for _, later, _ in placings[1:]), np.inf]):
         inside = (times >= span.start) & (times < until)
         wanted = np.r_[span.start, times[inside], until if until < np.inf else span.start]
@@ -86,11 +86,12 @@ def object_entity(
         moved = compose(carrier, local)
         position[:, inside], rotation[:, inside] = moved[0][:, 1:-1], moved[1][:, 1:-1]
         now = moved[0][:, -1:], moved[1][:, -1:]
-        if place.frame.endswith("_hand"):
-            # The grip node marks the grip in use: where the palm is meant to be, on the thing.
+        if place.frame.endswith("_hand") and before == WORLD:
+            # The grip node marks the grip that was last taken, or the first to be.
             meant = relative(as_frame(place), (np.zeros((3, 1)), quat.identity(1)))[0]
-            grip[:, (times >= span.start - 0.3) | (not taken)] = meant
+            grip[:, (times >= span.start - 0.5) | (not taken)] = meant
             taken = True
+        before = place.frame
     if not (thing.spec.portable or thing.spec.grips):
         return Entity(thing.name, "object", model, position, quat.unroll(rotation))
     skeleton = _skeleton([*model.skeleton.names, f"{thing.name} grip"], np.c_[model.skeleton.translations, grip[:, :1]])

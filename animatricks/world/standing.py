@@ -49,6 +49,12 @@ def route(world: World, body: Body, start: Vec2, goal: Vec2) -> list[Vec2]:
     """Round the furniture, and round other people too where there is a way."""
     radius, floor = girth(body), world.floor()
     comfort = radius + 0.25
+    with contextlib.suppress(NoPlanError):
+        # A step or two, as between a chair and its desk, needs room for the legs alone.
+        if math.dist(start, goal) < 1.3 * body.leg:
+            way = floor.route(start, goal, 0.75 * radius, radius + 0.03)
+            if path_length(way) < 1.8 * body.leg:
+                return way
     try:
         way = floor.route(start, goal, radius, comfort)
     except NoPlanError:
@@ -57,7 +63,7 @@ def route(world: World, body: Body, start: Vec2, goal: Vec2) -> list[Vec2]:
     # Swinging hands and feet need more than the body's own width, but a squeeze is better than a long detour.
     with contextlib.suppress(NoPlanError):
         roomy = floor.route(start, goal, radius + 0.07, comfort)
-        way = roomy if path_length(roomy) < path_length(way) + _DETOUR else way
+        way = roomy if path_length(roomy) < min(path_length(way) + _DETOUR, 1.6 * path_length(way)) else way
     return _widened(floor, way, comfort) if len(way) > 2 else way
 
 
