@@ -4,12 +4,15 @@ INSTALLED := .venv/.installed
 NODE_INSTALLED := tests/node/node_modules/.installed
 export PIP_DISABLE_PIP_VERSION_CHECK := 1
 
-.PHONY: demo test lint lock
+.PHONY: demo gallery test lint lock
 .DELETE_ON_ERROR:
 
 demo: $(INSTALLED)
 	$(BIN)/animatricks bake scenes/office.yaml -o out/office.glb
 	$(BIN)/animatricks preview out/office.glb -o out/office.png
+
+gallery: $(INSTALLED)
+	$(BIN)/python scripts/make_gallery.py
 
 # Without npm, the tests that play our files in other readers are skipped.
 test: $(INSTALLED) $(if $(shell command -v npm),$(NODE_INSTALLED))

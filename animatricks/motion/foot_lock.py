@@ -68,6 +68,7 @@ def lock_foot(body: Body, side: str, raw: FootPath, before: FootPath, turn: int)
     elif down[0]:
         path.ankle[1] += 0.04 * body.leg * np.sin(np.pi * share).clip(0) ** 1.5
     rotation = quat.multiply(quat.from_rotvec(twist * remaining), path.rotation)
-    return FootPath(
-        path.ankle + gap * remaining, rotation, path.toe_bend * (1 - remaining) + before.toe_bend[-1] * remaining
-    )
+    toe_bend = path.toe_bend * (1 - remaining) + before.toe_bend[-1] * remaining
+    entered = FootPath(path.ankle + gap * remaining, rotation, toe_bend)
+    entered.ankle[1] -= sole_points(body, side, entered)[1].min(0).clip(None, 0)
+    return entered

@@ -136,6 +136,12 @@ def _steps(
         )
         duty = _WALK_DUTY + flight * (running - _WALK_DUTY)
         lead = (1.5 if pace > 0 else -0.1) if bout.seated else (_LEAD + (_RUN_LEAD - _LEAD) * flight) * duty
+        # Going sideways, the foot on that side opens the way and the other closes up.
+        before, after = (home_print(body, side, *at(land + shift)[1:4]) for shift in (-0.3, 0.3))
+        way = math.atan2(after.x - before.x, after.z - before.z) - at(land)[3]
+        lead += (
+            0.8 * max(0.0, SIGN[side] * math.sin(way)) ** 3 * float(curves.ramp(pace, 0.15, 0.05)) * (not bout.seated)
+        )
         _, x, z, heading, later_pace = at(count if on_mark else land + lead)
         wanted = home_print(
             body, side, x, z, heading, 0.0 if bout.seated else float(curves.ramp(later_pace, 0.0, 0.35))

@@ -54,12 +54,13 @@ class FollowPath(Anim):
     points: tuple[Vec2, ...]
     speed: float  # metres a second, on average
     facing: float | None = None  # heading at the end
+    sidling: bool = False  # however long the way
 
     def lay_out(self, moment: Moment) -> Passage:
         way = way_from(moment, self.points)
         length = path_length(way)
         duration = length / self.speed / moment.tempo
-        sidling = self.facing is not None and is_sidled(moment, way)
+        sidling = self.sidling or (self.facing is not None and is_sidled(moment, way))
         travel = Travel(way, moment.time, duration, moment.root[1], self.facing if length else None, sidling)
         end = moment.time + duration
         return Passage((Span((ROOT_POSITION, ROOT_HEADING), moment.time, end, travel),), end)

@@ -79,7 +79,8 @@ def _timetable(travel: Travel) -> tuple[Array, Array, Array]:
     start, end = travel.start_heading, travel.end_heading
     if travel.sidling or effort[-1] < 1e-6:
         turn = 0.0 if end is None else curves.wrap_angle(end - start)
-        return seconds, vec.stack(x, 0.0, z), start + turn * curves.smoothstep(seconds / duration)
+        turning = curves.ramp(seconds, 0, min(duration, 0.6 + 0.55 * abs(turn)))
+        return seconds, vec.stack(x, 0.0, z), start + turn * turning
     heading = _smoothed(np.interp(spent, effort, direction), 0.1 * _RATE)
     setting_off = float(curves.wrap_angle(start - heading[0]))
     arriving = 0.0 if end is None else float(curves.wrap_angle(end - heading[-1]))

@@ -47,10 +47,8 @@ clips:
       2.05: {rightUpperArm: [-18, -2, 68], rightLowerArm: [20, 72, 0]}
       2.55: *hanging
 
-  waving:
-    about: The wave alone, for an arm that is already up.
-    handed: true
-    keys: {0: *inward, 0.24: *raised, 0.48: *inward, 0.72: *raised, 0.96: *inward, 1.2: {<<: *raised, happy: 0}}
+  smiling: {pose: {happy: 0.7}}
+  straight_face: {pose: {happy: 0}, duration: 0.6}
 
   talking:
     keys:

@@ -9,11 +9,11 @@ import numpy as np
 from animatricks.a2a.primitives.common import TABLE, facing, heading_in, positive, world_of, world_point
 from animatricks.errors import InputError
 from animatricks.maths import Vec2, curves, quat, vec
+from animatricks.motion import root
 from animatricks.motion.anim import Anim
 from animatricks.motion.moment import Moment
 from animatricks.motion.moves import FollowPath, RotateTo, is_sidled, way_from
 from animatricks.motion.rig import compose
-from animatricks.motion.root import path_length, travel_time
 from animatricks.motion.values import ROOT, Point, Rotation
 from animatricks.world import standing
 from animatricks.world.grips import easiest_grip
@@ -36,6 +36,11 @@ def _direction(start: Vec2, end: Vec2) -> float:
 
 def _towards(start: float, goal: float, most: float) -> float:
     return start + float(np.clip(curves.wrap_angle(goal - start), -most, most))
+
+
+def _sidling_speed(moment: Moment, way: tuple[Vec2, ...], heading: float, cruise: float) -> float:
+    turn, length = abs(float(curves.wrap_angle(heading - moment.root[1]))), root.path_length(way)
+    return length / max(root.travel_time(way, cruise), turn / _SIDLE_TURN) if length else cruise
 
 
 @TABLE.add(aliases=("position_of",), names=_PLACE)
@@ -107,6 +112,19 @@ def follow_path(moment: Moment, points: list[Point], speed: float, facing: Rotat
 
 
 @TABLE.add()
+def sidle(moment: Moment, points: list[Point], facing: Rotation) -> Anim:
+    """Turns to a facing and keeps it while stepping along the points, at the pace of such steps."""
+    way, end = _way(moment, points), heading_in(moment, facing)
+    return FollowPath(way, _sidling_speed(moment, way, end, _SIDLE_SPEED), end, sidling=True)
+
+
+@TABLE.add()
+def path_length(moment: Moment, points: list[Point]) -> float:
+    """Metres from here through the points."""
+    return root.path_length(_way(moment, points))
+
+
+@TABLE.add()
 def rotate_to(moment: Moment, rotation: Rotation, turn_speed: float) -> Anim:
     """Turns on the spot, the short way, in exactly angle over speed."""
     return RotateTo(heading_in(moment, rotation), math.radians(positive(turn_speed, "speed")))
@@ -137,12 +155,9 @@ def facing_from(moment: Moment, place: Point, target: Point) -> Rotation:
 def cruising(moment: Moment, points: list[Point], speed: float, facing: Rotation | None = None) -> float:
     """The average speed for `follow_path` that makes it cruise at `speed`, with starting and stopping added."""
     way, speed = _way(moment, points), positive(speed, "speed")
-    if not path_length(way):
-        return speed
     if facing is not None and is_sidled(moment, way):
-        turn = abs(float(curves.wrap_angle(heading_in(moment, facing) - moment.root[1])))
-        return path_length(way) / max(travel_time(way, min(speed, _SIDLE_SPEED)), turn / _SIDLE_TURN)
-    return path_length(way) / travel_time(way, speed)
+        return _sidling_speed(moment, way, heading_in(moment, facing), min(speed, _SIDLE_SPEED))
+    return root.path_length(way) / root.travel_time(way, speed) if root.path_length(way) else speed
 
 
 @TABLE.add()

@@ -1,0 +1,82 @@
+"""Writes docs/gallery.md and its pictures: a side and a front strip of each stock action.
+
+python scripts/make_gallery.py
+"""
+
+from __future__ import annotations
+
+import io
+from pathlib import Path
+
+from PIL import Image
+
+import animatricks
+from animatricks.files import write_files
+from animatricks.model.shot import Shot, TimedAction
+from animatricks.review import PreviewOptions, contact_sheet
+
+PROJECT = Path(__file__).resolve().parent.parent
+SCENE = "scenes/actions.yaml"
+FRAMES, TILE = 8, (150, 210)
+
+# A title, then the action and the directive that it serves, and the part of it to show as shares of its length.
+STRIPS = [
+    ("Setting off", "walk", "go to mark", 0.0, 0.42),
+    ("Walking", "walk", "go to mark", 0.4, 0.64),
+    ("Stopping", "walk", "go to mark", 0.62, 1.0),
+    ("Stepping aside", "walk", "go to aside", 0.0, 1.0),
+    ("Stepping back", "walk", "go to behind", 0.0, 1.0),
+    ("Running", "run", "run to far", 0.44, 0.56),
+    ("Looking and turning", "look-at", "look at table1", 0.0, 1.0),
+    ("Looking round", "look-around", "look around", 0.0, 1.0),
+    ("Pointing", "point-at", "point at stool1", 0.0, 1.0),
+    ("Waving", "wave", "wave", 0.0, 1.0),
+    ("Taking from a table", "grab-one-hand", "drink from cup1", 0.0, 1.0),
+    ("Drinking", "drink", "drink from cup1", 0.0, 1.0),
+    ("Putting down", "put-down", "drink from cup1", 0.0, 1.0),
+    ("Taking from the floor", "grab-one-hand", "take book1", 0.0, 1.0),
+    ("Carrying", "walk", "sit on stool1", 0.0, 1.0),
+    ("Sitting down", "sit-down", "sit on stool1", 0.0, 1.0),
+    ("Reading", "read", "read book1", 0.0, 1.0),
+    ("Standing up", "stand-up", "sit on chair1", 0.0, 1.0),
+    ("Drawing out a chair", "pull-out", "sit on chair1", 0.0, 1.0),
+    ("Sitting down at a desk", "sit-down", "sit on chair1", 0.0, 1.0),
+    ("Writing", "write-line", "write", 0.0, 1.0),
+    ("Signing", "finish-page", "write", 0.0, 1.0),
+    ("Dialling", "dial", "make a call", 0.0, 1.0),
+    ("Lifting the receiver", "lift-to-ear", "make a call", 0.0, 1.0),
+    ("Talking", "talk", "make a call", 0.0, 1.0),
+    ("Thinking", "think", "think", 0.0, 1.0),
+    ("Stretching", "stretch", "stretch", 0.0, 1.0),
+    ("Leaving a desk", "stand-up", "stand up", 0.0, 1.0),
+]
+
+
+def find(shot: Shot, action: str, directive: str) -> TimedAction:
+    return next(each for each in shot.actions if (each.action, each.directive) == (action, directive))
+
+
+def picture(shot: Shot, action: TimedAction, first: float, last: float) -> bytes:
+    start, end = (action.start + share * (action.end - action.start) for share in (first, last))
+    options = PreviewOptions(("side", "front"), action.actor, None, start, end, FRAMES, FRAMES, TILE)
+    image: Image.Image = contact_sheet(shot, options)
+    data = io.BytesIO()
+    image.convert("RGB").save(data, "JPEG", quality=82)
+    return data.getvalue()
+
+
+def main() -> None:
+    shot = animatricks.bake(animatricks.load_scene(PROJECT / SCENE))
+    page = (
+        f"# Gallery\n\nThe stock actions from the side and the front, in `{SCENE}`. `make gallery` writes this page.\n"
+    )
+    files = {}
+    for title, action, directive, first, last in STRIPS:
+        name = f"images/gallery/{title.lower().replace(' ', '-')}.jpg"
+        files[PROJECT / "docs" / name] = picture(shot, find(shot, action, directive), first, last)
+        page += f"\n## {title}\n\n`{directive}`\n\n![{title}]({name})\n"
+    write_files(files | {PROJECT / "docs/gallery.md": page.encode()})
+
+
+if __name__ == "__main__":
+    main()
