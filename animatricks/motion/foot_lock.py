@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import numpy as np
-from scipy.ndimage import gaussian_filter1d, median_filter
+from scipy.ndimage import gaussian_filter1d, median_filter, minimum_filter1d
 
 from animatricks.maths import Array, curves, quat, vec
 from animatricks.model.body import Body
 from animatricks.motion.feet import RATE, FootPath, sole_points
 
 _LOW, _SLOW = 0.06, 0.45  # a foot this many legs high, moving this many legs a second, is on the floor
+_DRIFT = 0.06  # legs by which the floor of a capture may be too high
+_SKIM = 0.02  # legs that a foot in the air keeps above the floor
 _STEP = round(0.38 * RATE)  # samples for a step into the clip's stance
 _CATCH_UP = round(0.35 * RATE)
 _FLAT = np.radians(14)  # a planted foot that is tilted less than this was meant to be flat
@@ -21,7 +23,10 @@ def _contacts(body: Body, sole: Array) -> tuple[Array, Array]:
     steps = np.diff(sole, axis=2, prepend=sole[..., :1])
     slip = steps[:, lowest, np.arange(len(lowest))]
     speed = vec.length(gaussian_filter1d(slip, RATE / 40)) * RATE
-    down = (sole[1].min(0) < _LOW * body.leg) & (speed < _SLOW * body.leg)
+    # A capture's floor drifts by centimetres, so a foot is judged against its own recent lows too.
+    height = sole[1].min(0)
+    above = height - minimum_filter1d(height, RATE).clip(0, _DRIFT * body.leg)
+    down = (above < _LOW * body.leg) & (speed < _SLOW * body.leg * (1 + curves.ramp(above, 0.02, 0.0)))
     return median_filter(down, RATE // 10 | 1, mode="nearest"), slip * vec.column((1, 0, 1))
 
 
@@ -47,7 +52,9 @@ def lock_foot(body: Body, side: str, raw: FootPath, before: FootPath, turn: int)
     path = _levelled(raw, grounded)
     sole = sole_points(body, side, path)
     slip, lowest = _contacts(body, sole)[1], sole[1].min(0)
-    path.ankle[1] -= np.minimum(lowest * grounded, lowest)
+    floor = np.interp(np.arange(count), np.flatnonzero(down), lowest[down]) if down.any() else 0.0
+    skimming = _SKIM * body.leg * curves.ramp(gaussian_filter1d(1.0 - down, RATE / 40, mode="nearest"), 0.4, 1.0)
+    path.ankle[1] += np.maximum(lowest - floor, skimming * down.any()) * ~down - lowest
 
     offset = np.zeros((3, count), np.float32)
     for first, after in curves.runs(down):
@@ -65,7 +72,7 @@ def lock_foot(body: Body, side: str, raw: FootPath, before: FootPath, turn: int)
     remaining = 1 - curves.smoothstep(share)
     if down[0] and vec.length(gap)[0] + 0.2 * vec.length(twist)[0] < 0.03 * body.leg:
         remaining = np.where(np.logical_and.accumulate(down), 1, 1 - curves.smoothstep(np.cumsum(~down) / _STEP))
-    elif down[0]:
+    else:
         path.ankle[1] += 0.04 * body.leg * np.sin(np.pi * share).clip(0) ** 1.5
     rotation = quat.multiply(quat.from_rotvec(twist * remaining), path.rotation)
     toe_bend = path.toe_bend * (1 - remaining) + before.toe_bend[-1] * remaining

@@ -1,4 +1,4 @@
-"""Whole shots, held to the limits of the independent yardstick. `make test` judges a few and CI judges all."""
+"""Whole shots, held to the limits of the independent yardstick. A few are judged, or with THOROUGH=1, as in CI, all."""
 
 import os
 from dataclasses import replace
@@ -12,7 +12,7 @@ from tests.yardstick import judge
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*nobody can react")
 
-THOROUGH = bool(os.environ.get("CI") or os.environ.get("THOROUGH"))
+THOROUGH = os.environ.get("THOROUGH") == "1"
 SCENES = sorted(path.stem for path in (PROJECT / "scenes").glob("*.yaml"))
 BODIES = [1.5, 1.75, 1.95, "characters/m2m_human_male.glb"]
 CASTS = [(scene, body) for scene in SCENES for body in [None, *BODIES]] if THOROUGH else [("styles", BODIES[-1])]
