@@ -9,28 +9,28 @@ from __future__ import annotations
 
 import math
 import textwrap
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import click
 import numpy as np
 
+from animatricks.authoring.fitting import TRUNK, UNIT_SPEED
+from animatricks.authoring.takes import along_trend
 from animatricks.errors import AnimatricksError, InputError, Source
 from animatricks.formats import read_clip
 from animatricks.library.gaits import gait_text
 from animatricks.maths import Array, fourier, quat, vec
 from animatricks.model.body import opposite
 from animatricks.model.clip import RoleClip
-from animatricks.model.gait import GRAVITY, Gait
+from animatricks.model.gait import Gait
 from animatricks.motion.channels import ARM, HIPS_SHIFT, SPINE
-from animatricks.motion.cycles import NOMINAL_LEG, channel_values, find_cycle, other_side
+from animatricks.motion.cycles import channel_values, find_cycle, other_side
 from animatricks.motion.strides import SAMPLES, find_strides
 from animatricks.rigging import to_role_clip
 
 HARMONICS = 4
-UNIT_SPEED = math.sqrt(GRAVITY * NOMINAL_LEG)  # m/s
 PHASES = np.arange(SAMPLES) / SAMPLES
-TRUNK = ("hips", *SPINE, "neck", "head")
 CLAVICLE, UPPER_ARM, FOREARM, HAND = ARM["left"]
 CLAVICLE_DROP = math.radians(7)
 CREDIT = (
@@ -91,34 +91,25 @@ RECIPES = (
 
 
 def fit(recipe: Recipe, takes: list[Gait]) -> Gait:
-    speeds = np.array(recipe.speeds) / UNIT_SPEED
-    series = average_over_takes(takes, speeds)
+    gait = average_over_takes(takes, np.array(recipe.speeds) / UNIT_SPEED)
+    series = dict(gait.series)
     series |= stand_upright(series, recipe)
     series |= steady_the_head(series)
     series |= hang_the_arm(series, recipe)
     series |= calm_the_wrist(series)
     series |= turn_arm_into_joints(series)
     series |= {opposite(role): other_side(role, series[role]) for role in ARM["left"]}
-    measured = np.concatenate([take.speeds for take in takes])
-    strides = np.exp(trend(np.log(measured), np.log([take.strides[0] for take in takes]), np.log(speeds)))
-    return Gait(speeds, strides, trend(measured, np.array([take.duties[0] for take in takes]), speeds), series)
+    return replace(gait, series=series)
 
 
-def trend(speeds: Array, values: Array, wanted: Array, trust: float = 1.0) -> Array:
-    """Values (takes, ...) at the wanted speeds, (S, ...), along a straight line whose slope is scaled by `trust`."""
-    offsets = speeds - speeds.mean()
-    slope = np.tensordot(offsets, values, 1) / (offsets @ offsets)
-    return np.asarray(values.mean(0) + np.multiply.outer(wanted - speeds.mean(), trust * slope))
-
-
-def average_over_takes(takes: list[Gait], speeds: Array) -> Series:
+def average_over_takes(takes: list[Gait], speeds: Array) -> Gait:
     """One line through all the takes, so that no speed has one actor's habits. Half its slope is put down to those."""
-    measured = np.concatenate([take.speeds for take in takes])
-    series = {}
-    for channel in (HIPS_SHIFT, *TRUNK, UPPER_ARM, FOREARM, HAND):
-        each = [arm_angles(take) if channel == UPPER_ARM else take.series[channel][:, 0] for take in takes]
-        series[channel] = trend(measured, np.stack(each), speeds, trust=0.5).swapaxes(0, 1)
-    return series
+
+    def upper_body(take: Gait) -> Gait:
+        series = {channel: take.series[channel] for channel in (HIPS_SHIFT, *TRUNK, FOREARM, HAND)}
+        return replace(take, series=series | {UPPER_ARM: arm_angles(take)[:, None]})
+
+    return along_trend([upper_body(take) for take in takes], speeds, trust=0.5)
 
 
 def arm_angles(take: Gait) -> Array:

@@ -17,7 +17,7 @@ import click
 
 from animatricks.errors import AnimatricksError, AnimatricksWarning, InputError, unknown_name
 
-COMMANDS = ("bake", "plan", "preview", "new", "verbs")
+COMMANDS = ("bake", "plan", "preview", "check", "new", "verbs", "gait")
 
 _THREAD_SETTINGS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 _INTERRUPTED, _PIPE_CLOSED = 130, 141  # what a shell reports for SIGINT and SIGPIPE

@@ -6,6 +6,8 @@ cycles, is the real part of Σ series[k] · exp(2πi·k·p): each harmonic is am
 
 from __future__ import annotations
 
+import math
+
 import numpy as np
 
 from animatricks.maths import Array, curves
@@ -51,12 +53,9 @@ def _mismatch(signals: Array, longest: int) -> Array:
 
 def _refined(signals: Array, period: float) -> float:
     """The period nearby at which a few harmonics fit best. More cycles sharpen it, so they are taken in by stages."""
-    orders = np.arange(1, max(1, min(_REFINING_HARMONICS, int(period / 3))) + 1)[:, None]
 
     def misfit(candidate: float, count: int) -> float:
-        angles = 2 * np.pi * orders * np.arange(count) / candidate
-        basis, wanted = np.vstack([np.ones(count), np.cos(angles), np.sin(angles)]).T, signals[:, :count].T
-        return float(((basis @ np.linalg.lstsq(basis, wanted)[0] - wanted) ** 2).sum())
+        return float((_unexplained(signals[:, :count], candidate, _harmonics_in(period)) ** 2).sum())
 
     reach = max(0.6, 0.05 * period)
     for stage in range(6):
@@ -64,6 +63,38 @@ def _refined(signals: Array, period: float) -> float:
         period = float(min(period + np.linspace(-reach, reach, 9), key=lambda each: misfit(each, count)))
         reach /= 4
     return period
+
+
+def fundamental(signals: Array, period: float) -> float:
+    """The period, or twice or three times it if what repeats at `period` is a harmonic above a weaker fundamental.
+
+    Signals are (C, T). The result is infinite when they are too short to show the longer period repeat.
+    """
+    count, harmonics = signals.shape[1], _harmonics_in(period)
+    variance, left = signals.var(1).sum(), _unexplained(signals, period, harmonics)
+    for longer in (2 * period, 3 * period):
+        if longer > count + 1 and longer > 2 * period:
+            break
+        gain = left.var(1).sum() - _unexplained(left, longer, 1).var(1).sum()
+        # Strides differ slowly, so the noise to stand out from is that at low frequencies.
+        noise = _unexplained(signals, longer, round(harmonics * longer / period))
+        low = np.fft.rfft(noise)[:, 1 : 2 + round(2 * count / period)]
+        floor = max(2 * (np.abs(low) ** 2).sum(0).mean() / count**2, 2 * noise.var(1).sum() / count)
+        # A longer period that hardly comes round again would explain any drift.
+        if gain > max(10 * floor, variance * (0.002 if count > 1.9 * longer else 0.03)):
+            return _refined(signals, longer) if count > (1 + _LEAST_OVERLAP) * longer else math.inf
+    return period
+
+
+def _harmonics_in(period: float) -> int:
+    return max(1, min(_REFINING_HARMONICS, int(period / 3)))
+
+
+def _unexplained(signals: Array, period: float, harmonics: int) -> Array:
+    """What the best fit of those harmonics leaves of signals (C, T)."""
+    angles = 2 * np.pi * np.arange(1, harmonics + 1)[:, None] * np.arange(signals.shape[1]) / period
+    basis = np.vstack([np.ones(signals.shape[1]), np.cos(angles), np.sin(angles)]).T
+    return np.asarray(signals - (basis @ np.linalg.lstsq(basis, signals.T)[0]).T)
 
 
 def resample(times: Array, values: Array, bounds: Array, count: int) -> Array:

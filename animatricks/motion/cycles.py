@@ -11,7 +11,7 @@ from animatricks.model.body import opposite
 from animatricks.model.clip import RoleClip
 from animatricks.model.gait import GRAVITY, Gait
 from animatricks.motion.channels import HIPS_SHIFT
-from animatricks.motion.strides import find_strides
+from animatricks.motion.strides import Strides, find_strides
 
 NOMINAL_LEG = 0.82  # metres; a clip has no size, so it is timed as if made by someone with this leg
 _KEYS = 64  # spaces between the keys of one stride
@@ -21,20 +21,25 @@ _WALK_PERIOD, _RUN_PERIOD = 1.1, 0.72  # seconds, for a gait that does not give 
 def find_cycle(clip: RoleClip, harmonics: int = 8, symmetric: bool = False) -> Gait | None:
     """The average of the clip's whole strides, or None unless it is a forward walk or run on two legs."""
     strides = find_strides(clip)
-    if strides is None:
-        return None
+    return None if strides is None else gait_of_strides(strides, harmonics, symmetric)
+
+
+def gait_of_strides(strides: Strides, harmonics: int, symmetric: bool) -> Gait:
     series = {
         channel: fourier.advanced(fourier.to_series(strides.cycles(values).mean(1), harmonics), strides.strike)[:, None]
         for channel, values in channel_values(strides.clip).items()
     }
     speed = strides.length / strides.period * math.sqrt(NOMINAL_LEG / GRAVITY)
-    if symmetric:
-        series |= {
-            channel: (own + other_side(channel, series[opposite(channel)])) / 2
-            for channel, own in series.items()
-            if opposite(channel) in series
-        }
+    series = symmetrical(series) if symmetric else series
     return Gait(np.array([speed]), np.array([strides.length]), np.array([strides.duty]), series)
+
+
+def symmetrical(series: dict[str, Array]) -> dict[str, Array]:
+    """Each channel averaged with the one across the body."""
+    return {
+        channel: (own + other_side(channel, series[opposite(channel)])) / 2 if opposite(channel) in series else own
+        for channel, own in series.items()
+    }
 
 
 def channel_values(clip: RoleClip) -> dict[str, Array]:

@@ -29,7 +29,7 @@ def captions(shot: Shot, time: float, character: str | None = None) -> list[str]
 
 
 @cache
-def _font(size: int) -> ImageFont.FreeTypeFont:
+def font(size: int) -> ImageFont.FreeTypeFont:
     """Pillow's own font has no accented letters, and a system's fonts would differ from machine to machine."""
     data = (files("font_source_sans_pro") / "files" / "SourceSansPro-Semibold.ttf").read_bytes()
     return ImageFont.truetype(io.BytesIO(data), size, layout_engine=ImageFont.Layout.BASIC)
@@ -38,12 +38,12 @@ def _font(size: int) -> ImageFont.FreeTypeFont:
 def label(tile: Image.Image, heading: str, lines: list[str]) -> None:
     """Write the heading at the top left of the tile, and the lines at the bottom left."""
     size = max(11, min(round(max(tile.size) / 32), 14), round(max(tile.size) / 50))
-    font, draw = _font(size), ImageDraw.Draw(tile, "RGBA")
+    face, draw = font(size), ImageDraw.Draw(tile, "RGBA")
     pad, pitch = size // 3, round(1.45 * size)
     tops = [pad, *(tile.height - pad - pitch * (len(lines) - line) for line in range(len(lines)))]
     for text, top in zip([heading, *lines], tops):
         text = unicodedata.normalize("NFC", " ".join(text.split()))[:200]
-        while len(text) > 1 and font.getlength(text) > tile.width - 4 * pad:
+        while len(text) > 1 and face.getlength(text) > tile.width - 4 * pad:
             text = text[:-2] + "…"
-        draw.rounded_rectangle((pad, top, 3 * pad + font.getlength(text), top + pitch - 2), pad, _PAPER)
-        draw.text((2 * pad, top + pitch // 2 - 1), text, _INK, font, "lm")
+        draw.rounded_rectangle((pad, top, 3 * pad + face.getlength(text), top + pitch - 2), pad, _PAPER)
+        draw.text((2 * pad, top + pitch // 2 - 1), text, _INK, face, "lm")

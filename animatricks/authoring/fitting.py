@@ -1,0 +1,166 @@
+"""Fitting a gait to one file: a table or a clip."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import numpy as np
+
+from animatricks import files, formats, rigging
+from animatricks.authoring.angles import TURN, table_angles
+from animatricks.authoring.mapping import column_targets, rig_series
+from animatricks.authoring.periods import SPECTRUM, FittedCurve, stride_period, stride_series
+from animatricks.authoring.tables import read_table
+from animatricks.errors import InputError, Source
+from animatricks.formats.bvh.read import is_bvh
+from animatricks.maths import Array, fourier
+from animatricks.model.body import SIDES
+from animatricks.model.clip import RoleClip
+from animatricks.model.gait import GRAVITY, Gait
+from animatricks.motion.channels import ARM, HIPS_SHIFT, LEG, SPINE
+from animatricks.motion.cycles import NOMINAL_LEG, channel_values, cycle_clip, gait_of_strides, symmetrical
+from animatricks.motion.strides import SAMPLES, find_strides
+
+UNIT_SPEED = math.sqrt(GRAVITY * NOMINAL_LEG)  # m/s
+TRUNK = ("hips", *SPINE, "neck", "head")
+_CHANNELS = (HIPS_SHIFT, *TRUNK, *(role for side in SIDES for role in (*LEG[side], *ARM[side])))
+_USUAL_SPEED, _USUAL_DUTY = 1.3 / UNIT_SPEED, 0.62
+_CLIP_SUFFIXES = (".bvh", ".glb", ".gltf", ".vrm", ".fbx")
+
+
+@dataclass(frozen=True)
+class FitOptions:
+    harmonics: int = 6
+    period: float | None = None  # frames
+    fps: float | None = None
+    units: str | None = None  # of a table: "degrees" or "radians"
+    columns: str | None = None  # of a table: "angles" or "positions"
+    channels: Mapping[str, str] = field(default_factory=dict)  # by a table's column
+    animation: str | None = None  # of a file that holds several
+    keep_sides: bool = False  # of a clip, instead of averaging them
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    path: Path
+    period: float  # frames
+    strides: float  # how many were averaged
+    curves: tuple[FittedCurve, ...]
+    gait: Gait | None  # None for a table with no column that drives the rig
+    notes: tuple[str, ...]  # how the file was understood
+
+
+def holds_clip(path: Path) -> bool:
+    data = files.read_bytes(path)
+    return path.suffix.lower() in _CLIP_SUFFIXES or data.startswith(b"glTF") or is_bvh(data)
+
+
+def fit_table(path: Path, options: FitOptions) -> Fit:
+    """Its curves have phase 0 at the first row, and the table's units."""
+    table = read_table(path)
+    angles = table_angles(table, options.columns, options.units)
+    targets = column_targets(angles.columns, options.channels)
+    values = np.stack(list(angles.columns.values()))
+    period, how = stride_period(table.frames, values, options.period, table.source)
+    series, spectra = stride_series(table.frames, values, period, options.harmonics, table.source)
+    curves = []
+    for name, samples, own, spectrum in zip(angles.columns, values, series, spectra):
+        units, known = angles.units[name], np.isfinite(samples)
+        scale, phases = TURN[units] / TURN["radians"], table.frames[known] / period
+        curves.append(FittedCurve(name, units, phases, samples[known] * scale, own * scale, spectrum * scale))
+
+    notes = [*angles.notes, f"The stride is {period:.2f} frames ({how})."]
+    gait = None
+    if targets:
+        rate = options.fps or table.rate
+        channels = rig_series(dict(zip(angles.columns, series)), targets, angles.facing)
+        gait = _paced(channels, period / rate if rate else None)
+        notes.append("On the rig: " + ", ".join(f"{name} = {target}" for name, target in targets.items()) + ".")
+        if not gait.strides.all():
+            notes.append("No person's stride shows in these curves: alone, the gait plays on the spot at a usual pace.")
+        elif not rate:
+            notes.append("With no time column or --fps, the stride takes as long as a usual one.")
+    if unmapped := [name for name in angles.columns if name not in targets]:
+        notes.append(f"Fitted, but left out of the gait (see --map): {', '.join(unmapped)}.")
+    strides = (table.frames[-1] + np.median(np.diff(table.frames))) / period
+    return Fit(path, period, float(strides), tuple(curves), gait, tuple(notes))
+
+
+def fit_clip(path: Path, options: FitOptions) -> Fit:
+    """Its curves are the rig's rotations, in degrees, with phase 0 at the left heel strike."""
+    source = Source(str(path))
+    read = formats.read_clip(path, options.animation, fps=options.fps)
+    if len(read.times) < 4:
+        raise InputError("this clip is less than one stride", "Give at least one whole stride.", source)
+    clip, frame = rigging.to_role_clip(read, source), float(np.median(np.diff(read.times)))
+    clip = replace(clip, rotations={role: keys for role, keys in clip.rotations.items() if role in _CHANNELS})
+    if options.period is not None:
+        return _fit_at_period(path, clip, frame, options)
+    strides = find_strides(clip)
+    if strides is None:
+        cause = "this clip is less than one stride of a steady forward walk or run"
+        remedy = "Give a take in which the legs pass each other three times, or state a stride's frames with --period."
+        raise InputError(cause, remedy, source)
+    gait = gait_of_strides(strides, options.harmonics, not options.keep_sides)
+    cycles = {role: strides.cycles(values) for role, values in channel_values(strides.clip).items()}
+    phases = np.tile(np.arange(SAMPLES) / SAMPLES - strides.strike, len(strides.bounds))
+    spectra = {
+        role: np.abs(fourier.to_series(each.mean(1), max(options.harmonics, SPECTRUM))[:, 1:])
+        for role, each in cycles.items()
+    }
+    curves = _rig_curves(gait, phases, {role: each.reshape(3, -1) for role, each in cycles.items()}, spectra)
+    notes = (f"The stride is {strides.period / frame:.2f} frames (from the legs' passings).",)
+    return Fit(path, strides.period / frame, len(strides.bounds), curves, gait, notes)
+
+
+def _fit_at_period(path: Path, clip: RoleClip, frame: float, options: FitOptions) -> Fit:
+    source, frames, values = Source(str(path)), clip.times / frame, channel_values(clip)
+    stacked = np.concatenate(list(values.values()))
+    period, how = stride_period(frames, stacked, options.period, source)
+    series, spectra = stride_series(frames, stacked, period, options.harmonics, source)
+    channels = dict(zip(values, series.reshape(len(values), 3, 1, -1)))
+    channels = channels if options.keep_sides else symmetrical(channels)
+    gait = _paced(channels, period * frame)
+    phases = frames / period - _measured(channels)[0]
+    curves = _rig_curves(gait, phases, values, dict(zip(values, spectra.reshape(len(values), 3, -1))))
+    return Fit(path, period, len(frames) / period, curves, gait, (f"The stride is {period:.2f} frames ({how}).",))
+
+
+def _rig_curves(
+    gait: Gait, phases: Array, samples: dict[str, Array], spectra: dict[str, Array]
+) -> tuple[FittedCurve, ...]:
+    """Of each rotation that moves, from samples (3, T) and spectra (3, K) in radians."""
+    scale = 180 / np.pi
+    return tuple(
+        FittedCurve(f"{role}.{letter}", "degrees", phases, values * scale, series[0] * scale, spectrum * scale)
+        for role in _CHANNELS
+        if role != HIPS_SHIFT and role in samples
+        for letter, values, series, spectrum in zip("xyz", samples[role], gait.series[role], spectra[role])
+        if np.ptp(values) * scale > 0.01
+    )
+
+
+def _measured(series: dict[str, Array]) -> tuple[float, float, float]:
+    """The phase of the left heel strike, the stride's length (0 if the legs do not show it) and the duty."""
+    unpaced = Gait(np.array([_USUAL_SPEED]), np.zeros(1), np.array([_USUAL_DUTY]), series)
+    if strides := find_strides(loop := cycle_clip("", unpaced)):
+        return float(strides.bounds[0, 0] / loop.duration + strides.strike) % 1, strides.length, strides.duty
+    # The heel lands at about the time when its thigh is furthest forwards, and that side's arm furthest back.
+    for role, axis, sign in (("leftUpperLeg", 0, -1), ("leftUpperArm", 1, 1)):
+        if role in series:
+            return float(-np.angle(sign * series[role][axis, 0, 1]) / (2 * np.pi)), 0.0, _USUAL_DUTY
+    return 0.0, 0.0, _USUAL_DUTY
+
+
+def _paced(series: dict[str, Array], seconds: float | None) -> Gait:
+    """The curves of one stride as a gait, which starts at the left heel strike."""
+    strike, length, duty = _measured(series)
+    moved = {channel: fourier.advanced(each, strike) for channel, each in series.items()}
+    gait = Gait(np.array([_USUAL_SPEED]), np.zeros(1), np.array([duty]), moved)
+    if not length:
+        return gait
+    speed = length * NOMINAL_LEG / (seconds or cycle_clip("", gait).duration) / UNIT_SPEED
+    return replace(gait, speeds=np.array([speed]), strides=np.array([length]))
