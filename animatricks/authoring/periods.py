@@ -109,7 +109,7 @@ def _lone_period(even: Array) -> float:
     """Of samples too few to repeat: their count, unless the ends join much more smoothly at another period."""
     count = even.shape[1]
     if np.abs(even[:, -1] - even[:, 0]).max() < 1e-6 * np.ptp(even, axis=1).max():
-        return count - 1.0
+        return float(count - 1.0)
     best = float(min(np.linspace(0.83 * count, count + 0.99, 400), key=lambda each: _seam_roughness(even, each)))
     is_better = _seam_roughness(even, best) < 0.5 * _seam_roughness(even, count)
     return best if is_better and abs(best - count) > 0.1 else float(count)
