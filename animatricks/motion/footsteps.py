@@ -85,7 +85,9 @@ def _cadence(body: Body, bout: Bout, velocity: Array) -> Array:
     turning = np.abs(np.gradient(bout.heading, bout.times)) / math.radians(50)
     shuffling = np.abs(velocity[0]) / (0.13 * body.leg) + np.maximum(-velocity[2], 0) / (0.4 * body.leg)
     floor = max(0.9 * min(walking.max(), brisk), 0.55 * brisk)
-    return np.asarray(np.maximum(walking, np.maximum(turning, shuffling).clip(floor, max(floor, brisk))))
+    # A turn that is faster than a brisk cadence allows gets quick steps, and not crossed legs.
+    hurried = np.minimum(turning / 1.5, 2.2 * brisk)
+    return np.asarray(np.max([walking, hurried, np.maximum(turning, shuffling).clip(floor, max(floor, brisk))], axis=0))
 
 
 def _beside(body: Body, side: str, wanted: Print, other: Print) -> Print:

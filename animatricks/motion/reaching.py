@@ -28,8 +28,15 @@ _NUDGE = 0.025  # metres; the body stays as it is for a move this small
 _FOREARM = 0.075  # its radius with a sleeve, in arms
 _SWINGS = np.linspace(0, 1.2, 13, dtype=np.float32)
 _SWING_COST = 0.02  # metres of clearance that a radian must win
-# Bows to try, as (up, back), with the smallest first.
-_BOWS = sorted(itertools.product((0.0, 0.06, 0.13, 0.22, 0.34), (0.0, 0.12, 0.26, 0.42)), key=sum)
+# Bows to try, as (out, up, back), with the smallest first.
+_BOWS = sorted(
+    [
+        *itertools.product([0.0], (0.0, 0.06, 0.13, 0.22, 0.34), (0.0, 0.12, 0.26, 0.42)),
+        (0.3, 0.1, 0.2),
+        (0.4, 0.3, 0.3),
+    ],
+    key=sum,
+)
 
 
 def plan_help(moment: Moment, side: str, palm: Array, rotation: Array | None) -> Help:
@@ -45,10 +52,11 @@ def plan_help(moment: Moment, side: str, palm: Array, rotation: Array | None) ->
     beside = offset[0] - 0.6 * body.joints[f"{side}UpperArm"][0]
     bearing = float(np.arctan2(beside, max(offset[2], 0) + 0.1 * body.arm))
     lowness = 0.0 if seated else max(0.0, 0.78 - float(wrist[1, 0] - origin[1]) / body.leg)
+    stooping = (not seated) * float(curves.ramp(float(wrist[1, 0]) / body.leg, 1.6, 1.15))  # not for a high shelf
     lean = _EFFORTS * _LEAN[seated]
-    drop = body.leg * (min(0.88 * lowness, 0.62) + 0.04 * (not seated)) * curves.ramp(_EFFORTS, 0, 0.65)
+    drop = body.leg * (min(0.88 * lowness, 0.62) + 0.04 * stooping) * curves.ramp(_EFFORTS, 0, 0.65)
     twist = (0.6 * bearing - 0.3 * SIGN[side]) * curves.ramp(_EFFORTS, -0.1, 0.35) * (_EFFORTS > 0)
-    back = 0.0 if seated else 0.11 * body.leg * np.sin(lean) * np.cos(bearing) + 0.15 * drop
+    back = 0.11 * stooping * body.leg * np.sin(lean) * np.cos(bearing) + 0.15 * drop
     helps = vec.stack(lean * np.cos(bearing), twist * np.cos(lean / 1.2), -lean * np.sin(bearing), drop, back, 0.0)
 
     rig = moment.posed(helps.astype(np.float32))
@@ -75,9 +83,15 @@ def _trunk_clearance(moment: Moment, points: Array, rig: Rig | None = None) -> A
     return np.where(level, beyond, 1.0)
 
 
-def _clearance(moment: Moment, points: Array) -> Array:
-    flat = points.reshape(3, -1)
-    return np.minimum(moment.setting.clearance(flat), _trunk_clearance(moment, flat)).reshape(points.shape[1:])
+def _clearance(moment: Moment, side: str, points: Array) -> Array:
+    """From the set, the trunk, and the ball round its own shoulder in which an arm folds too tight to be steady."""
+    flat, shoulder = points.reshape(3, -1), moment.rig.carried("upperChest", moment.body.joints[f"{side}UpperArm"])
+    gaps = (
+        moment.setting.clearance(flat),
+        _trunk_clearance(moment, flat),
+        vec.length(flat - shoulder) - 0.4 * moment.body.arm,
+    )
+    return np.asarray(np.min(gaps, axis=0).reshape(points.shape[1:]))
 
 
 def _forearm_lacks(moment: Moment, side: str, palm: Frame, help: Array) -> Array:
@@ -120,16 +134,16 @@ def plan_bows(moment: Moment, side: str, start: Frame, target: Frame, arc: float
     straight = hand + (start[0] + (target[0] - start[0]) * shares)[:, None]  # (3, parts, shares)
 
     # A hand may leave and arrive as near to things as its ends are.
-    gaps = _clearance(moment, straight)
+    gaps = _clearance(moment, side, straight)
     wanted = np.minimum(gaps[:, :1] + 0.12 * shares, gaps[:, -1:] + 0.12 * (1 - shares)).clip(None, _CLEARANCE)
-    options = np.array([(0.0, max(up, arc), -back) for up, back in _BOWS], np.float32).T
+    options = np.array([(SIGN[side] * out, max(up, arc), -back) for out, up, back in _BOWS], np.float32).T
     if (wanted - gaps).max() < 0.005 and not arc:
         return vec.as_tuple(options[:, 0]), vec.as_tuple(options[:, 0])
     early, late = np.divmod(np.arange(len(_BOWS) ** 2), len(_BOWS))
     turned = vec.turn(options, heading)
     for tried in (slice(1), slice(None)):
         bowed = bow(turned[:, early[tried], None, None], turned[:, late[tried], None, None], shares)
-        lacking = (wanted - _clearance(moment, straight[:, None] + bowed) - 0.005).clip(0).max((1, 2))
+        lacking = (wanted - _clearance(moment, side, straight[:, None] + bowed) - 0.005).clip(0).max((1, 2))
         if not lacking.any():
             break
     sizes = vec.length(options)

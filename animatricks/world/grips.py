@@ -62,11 +62,12 @@ def strain(moment: Moment, side: str, palms: Frame) -> Array:
     """How awkward hand poses (3, N), (4, N) in the world are: radians of bent wrist, plus a little for distance."""
     body, heading = moment.body, moment.root[1]
     hips = moment.frame("hips")[0]
-    # From above, the forearm comes from an elbow a little outside the shoulder.
-    elbow = hips + vec.turn((1.35 * body.joints[f"{side}UpperArm"][0], 0.0, -0.05), heading)[:, None]
+    # The forearm comes from an elbow a little outside the shoulder.
+    elbow = hips + vec.turn((1.35 * body.joints[f"{side}UpperArm"][0], 0.3 * body.arm, -0.05), heading)[:, None]
     reach, fingers = palms[0] - elbow, quat.rotate(palms[1], vec.Z)
     bend = (vec.heading_of(fingers) - vec.heading_of(reach) + math.pi) % math.tau - math.pi
-    return np.asarray(np.abs(bend + 0.1 * SIGN[side]) + 2.0 * np.hypot(reach[0], reach[2]))
+    tilt = np.abs(fingers[1] - vec.unit(reach)[1])
+    return np.asarray(np.abs(bend + 0.1 * SIGN[side]) + tilt + 2.0 * np.hypot(reach[0], reach[2]))
 
 
 def easiest_grip(moment: Moment, thing: Thing, side: str, frame: Frame) -> tuple[Grips, int]:

@@ -148,6 +148,8 @@ objects:
       - {shape: cylinder, radius: 0.0365, height: 0.004, sides: 20, at: [0, 0.076, 0], colour: "#3a2216"}
     points: {rim: [0, 0.095, 0]}
     prefers: [cup]
-    grips: [{at: [-0.042, 0.07, -0.012], rotation: [20, 0, 90], turns: any, pose: hand_on_cup}]
+    grips:
+      - {at: [-0.042, 0.07, -0.012], rotation: [20, 0, 90], turns: any, pose: hand_on_cup}
+      - {at: [-0.042, 0.058, -0.012], rotation: [-12, 0, 90], turns: any, pose: hand_on_cup}
     holds:
       carry: {at: [-0.052, -0.042, 0.014], rotation: [0, 0, -90], pose: hand_on_cup}
