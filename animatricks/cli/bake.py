@@ -3,10 +3,17 @@
 from __future__ import annotations
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from animatricks.cli.options import scene_options
+from animatricks.errors import warn
+
+if TYPE_CHECKING:
+    from animatricks.model.shot import Shot
+
+_MOST_WARNINGS = 3
 
 
 @click.command("bake")
@@ -25,3 +32,15 @@ def command(scene: Path, output: Path, seed: int | None, take: int, fps: float |
     click.echo(
         f"{output}: {shot.frames} frames at {shot.fps:.5g} fps ({shot.times[-1]:.1f} s), {len(shot.actions)} actions"
     )
+    _warn_of_faults(shot, output)
+
+
+def _warn_of_faults(shot: Shot, output: Path) -> None:
+    from animatricks.review.checks import quick_check
+
+    findings = sorted(quick_check(shot), key=lambda each: -each.size / each.limit)
+    for each in findings[:_MOST_WARNINGS]:
+        warn(f"{each.character}: {each.what} by {each.size:.1f} {each.unit} at frame {each.frame} ({each.time:.2f} s)")
+    if findings:
+        more = len(findings) - _MOST_WARNINGS
+        warn((f"and {more} more; " if more > 0 else "") + f"for a full review, run: animatricks check {output}")

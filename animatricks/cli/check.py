@@ -1,0 +1,66 @@
+"""`animatricks check`: the faults in a scene or a baked shot."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from animatricks.cli.options import scene_options
+
+if TYPE_CHECKING:
+    from animatricks.review.checks import Finding
+
+_HEADINGS = ("Kind", "Character", "Frame", "Range", "Time", "Size", "Limit", "Fault", "Action")
+
+
+def _cells(finding: Finding) -> tuple[str, ...]:
+    return (
+        finding.kind,
+        finding.character or "-",
+        str(finding.frame),
+        f"{finding.first_frame}-{finding.last_frame}",
+        f"{finding.time:.2f} s",
+        f"{finding.size:.1f} {finding.unit}",
+        f"{finding.limit:.1f} {finding.unit}",
+        finding.what,
+        finding.action or "-",
+    )
+
+
+def _table(findings: list[Finding]) -> str:
+    """One line a finding, however narrow the terminal, so that it can be searched and sorted."""
+    rows = [_HEADINGS, *map(_cells, findings)]
+    widths = [max(map(len, column)) for column in zip(*rows)]
+    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+
+
+@click.command("check")
+@click.argument("source", metavar="SCENE|FILE.glb", type=click.Path(path_type=Path))
+@click.option("--json", "as_json", is_flag=True, help="Print JSON alone.")
+@scene_options
+def command(*, source: Path, as_json: bool, seed: int | None, take: int, fps: float | None, allow_python: bool) -> None:
+    """Find skate, penetration, pops, missed grips and collisions."""
+    from animatricks.errors import warn
+    from animatricks.formats.rates import plain_rate
+    from animatricks.pipeline import open_shot
+    from animatricks.review.checks import check_shot
+
+    shot = open_shot(source, seed=seed, take=take, fps=fps, allow_python=allow_python)
+    for entity in shot.entities:
+        if entity.kind == "character" and not entity.roles:
+            warn(f"the joints of '{entity.name}' have no roles, so its feet, hands and collisions are not checked")
+    findings = check_shot(shot)
+    if as_json:
+        report = {"format": 1, "fps": plain_rate(shot.fps), "frames": shot.frames}
+        click.echo(json.dumps(report | {"findings": [asdict(each) for each in findings]}, indent=2))
+    elif findings:
+        click.echo(_table(findings))
+        click.echo(f"{source}: {len(findings)} fault{'s' * (len(findings) > 1)} in {shot.frames} frames")
+    else:
+        click.echo(f"{source}: no faults in {shot.frames} frames")
+    if findings:
+        raise click.exceptions.Exit(1)

@@ -1,0 +1,61 @@
+"""`check`, and the warnings of `bake`."""
+
+import json
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import animatricks
+from animatricks import cli, pipeline
+from tests.pipeline.shots import write_project
+
+
+@pytest.fixture
+def scene(tmp_path):
+    return write_project(tmp_path, {"scene.yaml": "characters: {zoë: {at: [0, 0]}}\ndirectives: {zoë: wait 3s}\n"})
+
+
+@pytest.fixture
+def jumpy(scene):
+    """She rises by 10 cm every half second."""
+    shot = animatricks.bake(animatricks.load_scene(scene))
+    person, *rest = shot.entities
+    rise = np.outer((0, 0.1, 0), np.arange(shot.frames) // 15)
+    return replace(shot, entities=(replace(person, position=person.position + rise), *rest))
+
+
+def test_a_clean_scene(scene, capsys):
+    assert cli.main(["check", str(scene), "--fps", "24"]) == 0
+    assert capsys.readouterr() == (f"{scene}: no faults in 73 frames\n", "")
+    assert cli.main(["check", str(scene), "--json"]) == 0
+    assert json.loads(capsys.readouterr().out) == {"format": 1, "fps": 30, "frames": 91, "findings": []}
+
+
+def test_an_edited_file(jumpy, tmp_path, capsys):
+    animatricks.export(jumpy, path := tmp_path / "edited.glb")
+    assert cli.main(["check", str(path), "--json"]) == 1
+    findings = json.loads(capsys.readouterr().out)["findings"]
+    assert [(each["kind"], each["character"], each["frame"]) for each in findings] == [
+        ("pop", "zoë", frame) for frame in range(15, 91, 15)
+    ]
+    assert findings[0]["size"] == pytest.approx(10, abs=0.2) and findings[0]["action"].startswith("wait")
+    assert cli.main(["check", str(path)]) == 1
+    _, first, *_, last = capsys.readouterr().out.splitlines()
+    assert " ".join(first.split()).startswith("pop zoë 15 15-15 0.50 s 10.0 cm 3.0 cm hips jumps")
+    assert last == f"{path}: 6 faults in 91 frames"
+
+
+def test_a_missing_file_is_bad_input_and_no_fault(tmp_path, capsys):
+    assert cli.main(["check", str(tmp_path / "none.glb"), "--json"]) == 2
+    assert capsys.readouterr().out == ""
+
+
+def test_bake_warns_briefly_and_succeeds(scene, jumpy, tmp_path, capsys, monkeypatch):
+    words = ["bake", str(scene), "-o", str(path := tmp_path / "out.glb")]
+    assert cli.main(words) == 0 and capsys.readouterr().err == ""
+    monkeypatch.setattr(pipeline, "bake", lambda *_, **__: jumpy)
+    assert cli.main(words) == 0
+    *faults, last = capsys.readouterr().err.splitlines()
+    assert len(faults) == 3 and all(line.startswith("warning: zoë: hips jumps by 10.0 cm") for line in faults)
+    assert last == f"warning: and 3 more; for a full review, run: animatricks check {path}"
