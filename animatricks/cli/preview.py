@@ -1,13 +1,16 @@
-"""`animatricks preview`: a contact sheet or a GIF of a scene or a baked shot."""
+"""`animatricks preview`: a contact sheet or a film of a scene or a baked shot."""
 
 from __future__ import annotations
 
+import os
 import re
 from pathlib import Path
 
 import click
 
 from animatricks.cli.options import scene_options
+
+_MOST_PROCESSES = 8
 
 
 def _seconds(context: click.Context, parameter: click.Parameter, text: str | None) -> float | None:
@@ -29,7 +32,7 @@ def _size(context: click.Context, parameter: click.Parameter, text: str | None) 
 
 @click.command("preview")
 @click.argument("source", metavar="SCENE|FILE.glb", type=click.Path(path_type=Path))
-@click.option("-o", "--output", required=True, type=click.Path(path_type=Path), help="The .png or .gif to write.")
+@click.option("-o", "--output", required=True, type=click.Path(path_type=Path), help="The .png, .gif or .mp4 to write.")
 @click.option(
     "--camera",
     "cameras",
@@ -44,6 +47,7 @@ def _size(context: click.Context, parameter: click.Parameter, text: str | None) 
 @click.option("--frames", type=int, metavar="N", help="How many instants to draw.")
 @click.option("--columns", type=int, metavar="N", help="Tiles in a row.")
 @click.option("--size", metavar="WxH", callback=_size, help="Pixels of one tile, such as 640x360.")
+@click.option("-j", "--jobs", type=click.IntRange(1), metavar="N", help="Processes that draw. Default: one a core.")
 @scene_options
 def command(
     *,
@@ -57,20 +61,22 @@ def command(
     frames: int | None,
     columns: int | None,
     size: tuple[int, int] | None,
+    jobs: int | None,
     seed: int | None,
     take: int,
     fps: float | None,
     allow_python: bool,
 ) -> None:
-    """Draw a scene or a baked shot as a contact sheet (.png) or a film (.gif)."""
+    """Draw a scene or a baked shot as a contact sheet (.png) or a film (.gif, .mp4)."""
     from rich.console import Console
     from rich.progress import Progress
 
     from animatricks.pipeline import open_shot
     from animatricks.review import PreviewOptions, check_request, write_preview
 
+    cores = min(os.cpu_count() or 1, _MOST_PROCESSES)
     options = PreviewOptions(
-        cameras or PreviewOptions.cameras, character, focus, start or 0.0, end, frames, columns, size
+        cameras or PreviewOptions.cameras, character, focus, start or 0.0, end, frames, columns, size, jobs or cores
     )
     check_request(options, output)
     shot = open_shot(source, seed=seed, take=take, fps=fps, allow_python=allow_python)

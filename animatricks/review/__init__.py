@@ -1,4 +1,4 @@
-"""Looking at a shot: pictures, contact sheets and GIFs, drawn without a graphics card."""
+"""Looking at a shot: pictures, contact sheets and films, drawn without a graphics card."""
 
 from animatricks.review.options import PreviewOptions, check_request
 from animatricks.review.preview import contact_sheet, render_frame, write_preview

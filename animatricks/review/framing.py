@@ -34,16 +34,18 @@ class View:
     subject: Array | None = None  # (3, N, frames) points that should be seen
     followed: int = -1  # the entity that those points are on
     cut_away: frozenset[int] = frozenset()  # entities that are never drawn
+    named: Sequence[set[int]] = ()  # at each frame, the entities that the followed one's actions are about
 
     def camera_at(self, index: int) -> Camera:
         if self.travel is None:
             return self.camera
         return replace(self.camera, target=self.camera.target + vec.column(self.travel[:, index]))
 
-    def left_out(self, instant: Instant, index: int) -> set[int]:
+    def left_out(self, stage: Stage, index: int) -> set[int]:
         if self.subject is None:
             return set(self.cut_away)
-        return in_the_way(instant.without([self.followed]), self.camera_at(index), self.subject[..., index])
+        others = stage.at(index).without([self.followed])
+        return in_the_way(others, self.camera_at(index), self.subject[..., index], self.named[index])
 
 
 def spread(frames: Sequence[int], count: int) -> list[int]:
@@ -122,14 +124,20 @@ def following_views(
     else:
         travel = _steadied(entity, frames, shot.fps, None) * vec.column((1, int(stage.is_ground.any()), 1))
         points = (subject - travel[:, None]).reshape(3, -1)
+    named = [_named(shot, stage, entity.name, frame / shot.fps) for frame in frames]
     # Named cameras stand on the character's right, where the working hand usually is.
     side = 1 if (options.focus or "").startswith("left") else -1
     views = []
     for name in options.cameras:
         azimuth, elevation = camera_angles(name)
         azimuth = float(track.facing()[0]) + azimuth * (1 if "," in name else side)
-        views.append(View(fit_camera(points, azimuth, elevation, size, 0.86), travel, subject, index))
+        views.append(View(fit_camera(points, azimuth, elevation, size, 0.86), travel, subject, index, named=named))
     return views
+
+
+def _named(shot: Shot, stage: Stage, actor: str, time: float) -> set[int]:
+    args = {arg for each in shot.actions if each.actor == actor and each.start <= time <= each.end for arg in each.args}
+    return {index for index, entity in enumerate(stage.entities) if entity.name in args}
 
 
 def _steadied(entity: Entity, frames: Sequence[int], fps: float, role: str | None) -> Array:

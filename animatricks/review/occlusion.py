@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
+
 import numpy as np
 
 from animatricks.maths import Array, vec
@@ -13,6 +15,9 @@ _TOUCHING = 0.05  # metres: a surface closer than this in front of a point does 
 _MOST = 0.6  # share of a subject that may be hidden
 _FOREGROUND = 0.8  # metres: a thing this far in front of the subject plays no part in what it does
 _MOST_BY_FOREGROUND = 0.01
+_MOST_BY_UNUSED = 0.12  # by a thing that is near, but not in use: both legs are well over this
+_IN_USE = 0.08  # metres from the subject
+_RESTING = 0.03  # metres above what bears it
 _SMALL = 0.4  # metres: a prop below this size belongs to the action while it is near
 
 
@@ -30,19 +35,36 @@ def blockers(instant: Instant, camera: Camera, probes: Array) -> Array:
     return found
 
 
-def in_the_way(instant: Instant, camera: Camera, probes: Array) -> set[int]:
-    """The entities to take from the instant, worst first, so that the probes (3, N) can be seen."""
+def in_the_way(instant: Instant, camera: Camera, probes: Array, named: Collection[int] = ()) -> set[int]:
+    """The entities to take from the instant, worst first, so that the probes (3, N) can be seen.
+
+    `named` are those that the subject's present action is about.
+    """
     low, high = instant.bounds()
     gaps = vec.length(probes[:, None] - probes[:, None].clip(low[..., None], high[..., None])).min(1)
     far, small = gaps > _FOREGROUND, (high - low).max(0) < _SMALL
+    is_object = np.array([entity.kind == "object" for entity in instant.stage.entities])
+    is_named = np.isin(np.arange(len(gaps)), list(named))
+    moves = np.array([track.moves for track in instant.stage.tracks])
+    handled = (is_named & ~far) | (moves & (gaps < _IN_USE))
+    bears = _bears(low, high) & is_object
+    in_use = handled | (gaps < _IN_USE) | bears[:, handled].any(1)
+    allowed = np.select([far, in_use], [_MOST_BY_FOREGROUND, 1.0], _MOST_BY_UNUSED)
     instant = instant.without(np.flatnonzero(instant.stage.is_ground | (small & ~far)).tolist())
-    removed: set[int] = set()
+    removed = np.zeros(len(gaps), bool)
     while True:
-        found = blockers(instant.without(removed), camera, probes)
+        found = blockers(instant.without(np.flatnonzero(removed).tolist()), camera, probes)
         shares = np.bincount(found[found >= 0], minlength=len(far)) / len(found)
-        culprits = shares if shares.sum() > _MOST else shares * (far & (shares > _MOST_BY_FOREGROUND))
+        culprits = shares if shares.sum() > _MOST else shares * (shares > allowed)
         if not culprits.any():
-            return removed
-        worst = int(culprits.argmax())
-        on_it = (low < high[:, [worst]] + _SMALL) & (high > low[:, [worst]])  # or they would hang in the air
-        removed |= {worst, *np.flatnonzero(on_it.all(0) & small & far).tolist()}
+            return set(np.flatnonzero(removed).tolist())
+        removed[culprits.argmax()] = True
+        while (hanging := bears[removed].any(0) & ~handled & ~removed).any():
+            removed |= hanging
+
+
+def _bears(low: Array, high: Array) -> Array:
+    """(entities, entities): whether the row's bounds hold the middle of the column's underside, above their own."""
+    middle = (low + high)[::2, None] / 2
+    over = ((middle >= low[::2, :, None]) & (middle <= high[::2, :, None])).all(0)
+    return np.asarray(over & (low[1] > low[1, :, None] + 1e-3) & (low[1] < high[1, :, None] + _RESTING))

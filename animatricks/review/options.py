@@ -17,7 +17,7 @@ CAMERAS = {
     "back": (180.0, 8.0),
     "top": (0.0, 90.0),
 }
-SUFFIXES = (".png", ".gif")
+SUFFIXES = (".png", ".gif", ".mp4")
 _SIDES = range(32, 4097)
 
 
@@ -33,6 +33,7 @@ class PreviewOptions:
     frames: int | None = None  # how many instants are drawn
     columns: int | None = None
     size: tuple[int, int] | None = None  # of one tile, in pixels
+    processes: int = 1  # at most; with more than one, a script needs the `__main__` guard of multiprocessing
 
 
 def camera_angles(camera: str) -> tuple[float, float]:
@@ -52,7 +53,7 @@ def camera_angles(camera: str) -> tuple[float, float]:
 def check_request(options: PreviewOptions, path: Path | None = None) -> None:
     """Everything that can be refused before there is a shot."""
     if path and path.suffix.lower() not in SUFFIXES:
-        raise InputError(f"cannot write a preview as '{path.name}'", f"End its name with {' or '.join(SUFFIXES)}.")
+        raise InputError(f"cannot write a preview as '{path.name}'", f"End its name with one of {', '.join(SUFFIXES)}.")
     if not options.cameras:
         raise InputError("a preview needs a camera", f"Choose from: {', '.join(CAMERAS)}.")
     for camera in options.cameras:

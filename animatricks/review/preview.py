@@ -1,4 +1,4 @@
-"""Single pictures, contact sheets and GIFs of a shot."""
+"""Single pictures, contact sheets and films of a shot."""
 
 from __future__ import annotations
 
@@ -18,8 +18,8 @@ from animatricks.review.framing import following_views, spread, still_views
 from animatricks.review.gif import encode_gif, gif_frames
 from animatricks.review.labels import captions, label
 from animatricks.review.options import PreviewOptions, check_request, checked, frame_range
-from animatricks.review.shading import picture
 from animatricks.review.stage import Stage
+from animatricks.review.workers import Job, draw, draw_all
 
 Progress = Callable[[int, int], None]  # frames done, and frames in all
 
@@ -28,13 +28,15 @@ _GUTTER, _PAPER = 4, (255, 255, 255)
 _LARGE = (960, 540)
 _MOST_PIXELS = 80_000_000
 _PALETTE_FRAMES = 6
-_STAYS_OUT = 0.5  # seconds: in a GIF, what was in the way does not flicker back at once
+_FRAMES_A_PROCESS = 10  # fewer would not repay its start
+_STAYS_OUT = 0.5  # seconds: in a film, what was in the way does not flicker back at once
 
 
 def render_frame(shot: Shot, time: float, options: PreviewOptions = _DEFAULTS) -> Image.Image:
     """The frame nearest to `time` from the first camera, without labels."""
     options = checked(replace(options, cameras=options.cameras[:1], start=time, end=time), shot)
-    return _Studio(shot, options, frame_range(options, shot), options.size or _LARGE).pictures(0)[0]
+    studio = _Studio(shot, options, frame_range(options, shot), options.size or _LARGE)
+    return draw(studio.stage, studio.job(0))[0]
 
 
 def contact_sheet(shot: Shot, options: PreviewOptions = _DEFAULTS, progress: Progress | None = None) -> Image.Image:
@@ -47,8 +49,8 @@ def contact_sheet(shot: Shot, options: PreviewOptions = _DEFAULTS, progress: Pro
     rows = math.ceil(len(frames) / columns)
     sheet = _blank(size, columns, rows * len(options.cameras))
     studio = _Studio(shot, options, frames, size)
-    for index in _counted(len(frames), progress):
-        for block, tile in enumerate(studio.tiles(index)):
+    for index, tiles in enumerate(studio.tiles(range(len(frames)), progress)):
+        for block, tile in enumerate(tiles):
             _paste(sheet, tile, index % columns, block * rows + index // columns)
     return sheet
 
@@ -56,71 +58,88 @@ def contact_sheet(shot: Shot, options: PreviewOptions = _DEFAULTS, progress: Pro
 def write_preview(
     shot: Shot, path: Path, options: PreviewOptions = _DEFAULTS, progress: Progress | None = None
 ) -> None:
-    """A contact sheet as `.png`, or a film at the shot's own speed as `.gif`."""
+    """A contact sheet as `.png`, or a film at the shot's own speed as `.gif` or `.mp4`."""
     check_request(options, path)
     if path.suffix.lower() == ".gif":
-        data = _film(shot, checked(options, shot), progress)
+        data = _gif(shot, checked(options, shot), progress)
+    elif path.suffix.lower() == ".mp4":
+        data = _mp4(shot, checked(options, shot), progress)
     else:
         contact_sheet(shot, options, progress).save(buffer := io.BytesIO(), "PNG")
         data = buffer.getvalue()
     write_files({path: data})
 
 
-def _film(shot: Shot, options: PreviewOptions, progress: Progress | None) -> bytes:
+def _gif(shot: Shot, options: PreviewOptions, progress: Progress | None) -> bytes:
     frames, durations = gif_frames(frame_range(options, shot), shot.fps, options.frames)
-    cameras = len(options.cameras)
-    size = options.size or ((400, 400) if options.character else (640, 400) if cameras == 1 else (480, 360))
-    columns = min(options.columns or 2, cameras)
-    studio = _Studio(shot, options, frames, size, _STAYS_OUT)
+    film = _Film(shot, options, frames)
+    samples = list(film.screens(spread(range(len(frames)), _PALETTE_FRAMES)))
+    return encode_gif(film.screens(range(len(frames)), progress), durations, samples)
 
-    def screen(index: int) -> Image.Image:
-        image = _blank(size, columns, math.ceil(cameras / columns))
-        for place, tile in enumerate(studio.tiles(index)):
-            _paste(image, tile, place % columns, place // columns)
-        return image
 
-    samples = [screen(index) for index in spread(range(len(frames)), _PALETTE_FRAMES)]
-    screens = (screen(index) for index in _counted(len(frames), progress))
-    return encode_gif(screens, durations, samples)
+def _mp4(shot: Shot, options: PreviewOptions, progress: Progress | None) -> bytes:
+    from animatricks.review.video import encode_mp4, exact_rate
+
+    span = frame_range(options, shot)
+    count = min(options.frames or len(span), len(span))
+    film = _Film(shot, options, [span[place * len(span) // count] for place in range(count)])
+    return encode_mp4(film.screens(range(count), progress), film.blank.size, exact_rate(shot.fps) * count / len(span))
+
+
+class _Film:
+    """The cameras side by side."""
+
+    def __init__(self, shot: Shot, options: PreviewOptions, frames: Sequence[int]) -> None:
+        cameras = len(options.cameras)
+        size = options.size or ((400, 400) if options.character else (640, 400) if cameras == 1 else (480, 360))
+        self._columns = min(options.columns or 2, cameras)
+        self.blank = _blank(size, self._columns, math.ceil(cameras / self._columns))
+        self._studio = _Studio(shot, options, frames, size, moving=True)
+
+    def screens(self, indices: Sequence[int], progress: Progress | None = None) -> Iterator[Image.Image]:
+        for tiles in self._studio.tiles(indices, progress):
+            image = self.blank.copy()
+            for place, tile in enumerate(tiles):
+                _paste(image, tile, place % self._columns, place // self._columns)
+            yield image
 
 
 class _Studio:
-    """The stage and its cameras. Methods take a place in the list of frames, and give one picture a camera."""
+    """The stage and its cameras. Methods take places in the list of frames, and give one picture a camera."""
 
     def __init__(
-        self, shot: Shot, options: PreviewOptions, frames: Sequence[int], size: tuple[int, int], stays_out: float = 0
+        self, shot: Shot, options: PreviewOptions, frames: Sequence[int], size: tuple[int, int], moving: bool = False
     ) -> None:
-        self._shot, self._options, self._stays_out = shot, options, stays_out
+        self._shot, self._options, self._moving = shot, options, moving
         self._times = np.array(frames) / shot.fps
-        self._stage = Stage(shot, frames)
+        self.stage = Stage(shot, frames)
         if options.character:
-            self._views = following_views(shot, self._stage, frames, options, size)
+            self._views = following_views(shot, self.stage, frames, options, size)
         else:
-            self._views = still_views(shot, self._stage, frame_range(options, shot), options, size)
-        self._in_the_way = np.zeros((len(self._views), len(frames), len(self._stage.entities)), bool)
+            self._views = still_views(shot, self.stage, frame_range(options, shot), options, size)
+        self._in_the_way = np.zeros((len(self._views), len(frames), len(self.stage.entities)), bool)
 
-    def pictures(self, index: int) -> list[Image.Image]:
-        instant, pictures = self._stage.at(index), []
-        lately = slice(np.searchsorted(self._times, self._times[index] - self._stays_out), index + 1)
+    def job(self, index: int) -> Job:
+        """In a film, what is left out depends on the frames just before."""
+        views = []
+        lately = slice(np.searchsorted(self._times, self._times[index] - _STAYS_OUT * self._moving), index + 1)
         for view, in_the_way in zip(self._views, self._in_the_way):
-            in_the_way[index, list(view.left_out(instant, index))] = True
-            left_out = np.flatnonzero(in_the_way[lately].any(0)).tolist()
-            pictures.append(picture(instant.without(left_out), view.camera_at(index)))
-        return pictures
+            in_the_way[index, list(view.left_out(self.stage, index))] = True
+            views.append((view.camera_at(index), np.flatnonzero(in_the_way[lately].any(0)).tolist()))
+        return Job(index, views, draft=self._moving)
 
-    def tiles(self, index: int) -> list[Image.Image]:
-        tiles, time = self.pictures(index), float(self._times[index])
+    def tiles(self, indices: Sequence[int], progress: Progress | None) -> Iterator[list[Image.Image]]:
+        processes = min(self._options.processes, len(indices) // _FRAMES_A_PROCESS)
+        for done, pictures in enumerate(draw_all(self.stage, map(self.job, indices), processes)):
+            yield self._labelled(pictures, float(self._times[indices[done]]))
+            if progress:
+                progress(done + 1, len(indices))
+
+    def _labelled(self, tiles: list[Image.Image], time: float) -> list[Image.Image]:
         for camera, tile in zip(self._options.cameras, tiles):
             heading = f"{time:.2f} s" + (f" · {camera}" if len(tiles) > 1 else "")
             label(tile, heading, captions(self._shot, time, self._options.character))
         return tiles
-
-
-def _counted(count: int, progress: Progress | None) -> Iterator[int]:
-    for index in range(count):
-        yield index
-        if progress:
-            progress(index + 1, count)
 
 
 def _blank(tile: tuple[int, int], columns: int, rows: int) -> Image.Image:

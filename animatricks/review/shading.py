@@ -14,6 +14,7 @@ from animatricks.review.shadows import ShadowMap, contact_darkness
 from animatricks.review.stage import Instant, blend
 
 _SUPERSAMPLING = 2
+_DRAFT_DETAIL = 0.5  # of the shadow maps, along each side
 _BATCH = 30_000  # samples shaded at a time: their arrays then stay in the processor's cache
 
 # The lights turn with the camera, so that every view is lit alike. Directions are azimuth and elevation.
@@ -29,33 +30,52 @@ _LEVELS = np.linspace(0, 1, 4096)
 _TO_SRGB = np.round(255 * np.where(_LEVELS < 0.0031308, 12.92 * _LEVELS, 1.055 * _LEVELS ** (1 / 2.4) - 0.055))
 
 
-def picture(instant: Instant, camera: Camera) -> Image.Image:
-    lights = _Lights(instant, camera)
+def picture(instant: Instant, camera: Camera, draft: bool = False) -> Image.Image:
+    """A draft, for moving pictures, has softer shadows, and is supersampled only where materials meet."""
+    lights = _Lights(instant, camera, draft)
     has_terrain = instant.stage.is_ground.any()
     pixels = camera.size[0] * camera.size[1]
     behind = np.tile(_BACKDROP, pixels) if has_terrain else _floor(instant, camera, lights)
 
     fine = camera.scaled(_SUPERSAMPLING)
     raster = instant.draw(fine.project(instant.points), fine.size, fine.near)
-    covered = np.flatnonzero(raster.keys)
+    covered, shares = _samples(instant, raster, draft)
     colours = behind.copy()
     for first in range(0, len(covered), _BATCH):
-        samples = covered[first : first + _BATCH]
+        samples, share = covered[first : first + _BATCH], shares[first : first + _BATCH]
         row, column = np.divmod(samples, fine.size[0])
         pixel = row // _SUPERSAMPLING * camera.size[0] + column // _SUPERSAMPLING
         points, shaded = _surface(instant, raster, samples, camera, lights)
-        change = (shaded.clip(0, 1) - behind.take(pixel, 1)) / _SUPERSAMPLING**2 * (has_terrain | (points[1] > _SUNK))
+        change = (shaded.clip(0, 1) - behind.take(pixel, 1)) * share * (has_terrain | (points[1] > _SUNK))
         for channel, values in zip(colours, change):
             np.add.at(channel, pixel, values.astype(np.float32))
     levels = _TO_SRGB.astype(np.uint8).take((colours * (len(_LEVELS) - 1) + 0.5).astype(np.int32), mode="clip")
     return Image.merge("RGB", [Image.fromarray(channel.reshape(camera.size[::-1])) for channel in levels])
 
 
+def _samples(instant: Instant, raster: Raster, draft: bool) -> tuple[Array, Array]:
+    """The samples to shade, and the share of its pixel that each stands for."""
+    if not draft:
+        covered = np.flatnonzero(raster.keys > 0)
+        return covered, np.full(len(covered), _SUPERSAMPLING**-2, np.float32)
+    palette = np.r_[instant.stage.materials[instant.shown[raster.drawn]] + 1, 0].astype(np.int32)
+    materials = (palette.take(raster.keys.astype(np.int32)) * (raster.keys > 0)).reshape(-1, raster.width)
+    counts = (materials > 0).astype(np.uint8)
+    first, *others = (np.s_[y::_SUPERSAMPLING, x::_SUPERSAMPLING] for y, x in np.ndindex((_SUPERSAMPLING,) * 2))
+    for other in others:  # the first sample of a pixel speaks for the rest of its material
+        same = counts[other] & (materials[other] == materials[first])
+        counts[first] += same
+        counts[other] -= same
+    kept = np.flatnonzero(counts > 0)
+    return kept, counts.take(kept) * np.float32(_SUPERSAMPLING**-2)
+
+
 class _Lights:
-    def __init__(self, instant: Instant, camera: Camera) -> None:
+    def __init__(self, instant: Instant, camera: Camera, draft: bool) -> None:
+        self.detail = _DRAFT_DETAIL if draft else 1.0
         key, fill = ((camera.azimuth + turn, rise) for turn, rise in (_KEY_DIRECTION, _FILL_DIRECTION))
         self.key, self._fill = -view_axes(*key)[2], -view_axes(*fill)[2]
-        self._shadows = ShadowMap(instant, camera, *key)
+        self._shadows = ShadowMap(instant, camera, *key, self.detail)
 
     def on(self, points: Array, normals: Array) -> tuple[Array, Array]:
         """All the light (3, N) on surfaces, and the key's share of its full strength (N,)."""
@@ -107,17 +127,27 @@ def _floor(instant: Instant, camera: Camera, lights: _Lights) -> Array:
     if camera.eye[1, 0] <= 0:
         return np.tile(_BACKDROP, camera.size[0] * camera.size[1])
     points, albedo, haze = _bare_floor(camera)
-    light, _ = lights.on(points, vec.column(vec.Y))
-    return np.asarray(albedo * light * (1 - 0.5 * contact_darkness(instant, camera, points)) + haze, np.float32)
+    # Light on the floor changes slowly, so a draft works it out for fewer pixels.
+    coarse = camera.scaled(lights.detail)
+    lit = points if lights.detail == 1 else _floor_points(coarse)[0]
+    light = lights.on(lit, vec.column(vec.Y))[0] * (1 - 0.5 * contact_darkness(instant, camera, lit, lights.detail))
+    planes = (Image.fromarray(each.reshape(coarse.size[::-1])) for each in light.astype(np.float32))
+    light = np.stack([np.asarray(plane.resize(camera.size, Image.Resampling.BILINEAR)).ravel() for plane in planes])
+    return np.asarray(albedo * light + haze, np.float32)
+
+
+def _floor_points(camera: Camera) -> tuple[Array, Array, Array]:
+    """Where each pixel's ray meets the floor (3, pixels), the ray, and how steeply it descends."""
+    rays = camera.rays()
+    descent = np.maximum(-rays[1], 1e-4)
+    return camera.eye + rays * (camera.eye[1] / descent), rays, descent
 
 
 @lru_cache(maxsize=2)
 def _bare_floor(camera: Camera) -> tuple[Array, Array, Array]:
     """Each pixel's point on the floor, its colour there and the haze before it. A still camera reuses them."""
-    rays, eye = camera.rays(), camera.eye
-    descent = np.maximum(-rays[1], 1e-4)
-    depth = eye[1] / descent
-    points = eye + rays * depth
+    points, rays, descent = _floor_points(camera)
+    depth = camera.eye[1] / descent
     right, down, _ = camera.axes[..., None]
     footprint = depth / camera.focal_length * np.hypot(right[::2], down[::2] + rays[::2] * (down[1] / descent))
     clear = camera.distance + max(camera.reach, _HAZE_FREE)

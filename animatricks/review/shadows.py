@@ -44,8 +44,9 @@ class _Map:
 
 
 class ShadowMap:
-    def __init__(self, instant: Instant, camera: Camera, azimuth: float, elevation: float) -> None:
-        self._map = _Map(camera, view_axes(azimuth, elevation), int(np.clip(2 * max(camera.size), 256, 2048)))
+    def __init__(self, instant: Instant, camera: Camera, azimuth: float, elevation: float, detail: float) -> None:
+        texels = int(np.clip(2 * detail * max(camera.size), 256, 2048))
+        self._map = _Map(camera, view_axes(azimuth, elevation), texels)
         self._depths = self._map.depths(instant)
 
     def light(self, points: Array, normals: Array) -> Array:
@@ -68,13 +69,13 @@ def _spline(share: Array) -> Array:
     return np.stack([0.5 * (1 - share) ** 2, 0.75 - (share - 0.5) ** 2, 0.5 * share**2])
 
 
-def contact_darkness(instant: Instant, camera: Camera, floor: Array) -> Array:
+def contact_darkness(instant: Instant, camera: Camera, floor: Array, detail: float) -> Array:
     """From 0 to 1 at floor points (3, N). It tells a planted foot from one that hovers."""
-    below = _Map(camera, view_axes(0, -90), _CONTACT_TEXELS)
+    below = _Map(camera, view_axes(0, -90), round(detail * _CONTACT_TEXELS))
     heights = (below.depths(instant) - below.place(np.zeros((3, 1), np.float32))[2]) * below.texel
-    closeness = 255 * np.exp(-np.maximum(heights, 0) / _CONTACT_HEIGHT).reshape(_CONTACT_TEXELS, -1)
+    closeness = 255 * np.exp(-np.maximum(heights, 0) / _CONTACT_HEIGHT).reshape(below.texels, -1)
     blurred = Image.fromarray(closeness.astype(np.uint8)).filter(ImageFilter.GaussianBlur(_CONTACT_BLUR / below.texel))
-    fine = np.asarray(blurred.resize((3 * _CONTACT_TEXELS,) * 2, Image.Resampling.BILINEAR))
+    fine = np.asarray(blurred.resize((3 * below.texels,) * 2, Image.Resampling.BILINEAR))
     x, y, _ = below.place(floor)
     column, row = (np.clip(3 * place, 0, len(fine) - 1).astype(np.int64) for place in (x, y))
     return np.asarray(fine.take(row * len(fine) + column) * below.fade(x, y) / 255)

@@ -3,7 +3,9 @@
 import io
 import itertools
 from dataclasses import replace
+from fractions import Fraction
 
+import av
 import numpy as np
 import pytest
 from PIL import Image, ImageSequence
@@ -14,9 +16,12 @@ from animatricks.model.mesh import Material, Mesh, Model, Skin, Texture
 from animatricks.model.shot import Entity, Shot, TimedAction
 from animatricks.model.skeleton import Curves, Skeleton
 from animatricks.review import PreviewOptions, contact_sheet, render_frame, write_preview
+from animatricks.review.camera import fit_camera
 from animatricks.review.gif import gif_frames
 from animatricks.review.labels import captions, label
+from animatricks.review.occlusion import in_the_way
 from animatricks.review.posing import Track
+from animatricks.review.stage import Stage
 
 RED, GREEN, BLUE = range(3)
 FRAMES = 31
@@ -104,10 +109,24 @@ def test_a_followed_character_stays_in_every_tile():
     assert all(share(sheet.crop((100 * n, 0, 100 * n + 96, 72)), RED) > 0.08 for n in range(4))
 
 
-@pytest.mark.parametrize(("height", "z", "stays"), [(3, 0.6, False), (0.6, 0.6, True), (0.9, 1.5, False)])
-def test_a_wall_or_foreground_is_left_out_but_a_desk_stays(height, z, stays):
+@pytest.mark.parametrize(
+    ("height", "z", "stays"), [(3, 0.6, False), (0.6, 0.25, True), (0.6, 0.6, False), (0.9, 1.5, False)]
+)
+def test_what_hides_a_character_is_left_out_unless_it_is_in_use(height, z, stays):
     scene = shot(person(), thing(box(BLUE, (2, height, 0.1), (0, 0, z))))
     assert (share(render_frame(scene, 0, replace(FRONT, character="Zoë")), BLUE) > 0) == stays
+
+
+@pytest.mark.parametrize("handled", [False, True])
+@pytest.mark.parametrize("tall", [0.2, 0.45])
+def test_what_rests_on_a_hidden_thing_goes_with_it_unless_it_is_handled(handled, tall):
+    counter = thing(box(BLUE, (2, 1.4, 0.4), (0, 0, 0.5)))
+    base, prop = (thing(box(GREEN, (0.15, tall, 0.15), (0.4, y, 0.5))) for y in (1.4, 1.4 + tall))
+    beside = thing(box(GREEN, (0.15, tall, 0.15), (1.5, 0, 0.5)))
+    probes = vec.stack(0, np.linspace(0.1, 1.6, 20), 0)
+    instant = Stage(shot(counter, base, prop, beside), [0]).at(0)
+    left_out = in_the_way(instant, fit_camera(probes, 0, 0, (96, 72)), probes, named=[1] * handled)
+    assert left_out == ({0} if handled else {0, 1, 2})
 
 
 def test_a_focus_comes_closer():
@@ -221,6 +240,54 @@ def test_a_gif_plays_with_steady_colours(tmp_path):
     assert len(np.unique(np.reshape(frames, (-1, 3)), axis=0)) <= 256
 
 
+def decoded(path):
+    with av.open(str(path)) as container:
+        [stream] = container.streams
+        assert (stream.codec_context.name, stream.pix_fmt) == ("h264", "yuv420p")
+        frames = list(container.decode(stream))
+        return stream.average_rate, [each.pts * each.time_base for each in frames], [each.to_image() for each in frames]
+
+
+@pytest.mark.parametrize("rate", [Fraction(24000, 1001), Fraction(25), Fraction(25, 2)])
+def test_an_mp4_has_every_frame_of_the_range_at_the_exact_rate(tmp_path, rate):
+    scene, calls = replace(shot(person(walk=3)), fps=float(rate)), []
+    options = replace(FRONT, start=float(5 / rate), end=float(16 / rate), size=(97, 71))
+    write_preview(scene, tmp_path / "film.mp4", options, lambda *call: calls.append(call))
+    found, times, pictures = decoded(tmp_path / "film.mp4")
+    assert (found, times) == (rate, [frame / rate for frame in range(12)])
+    assert pictures[0].size == (98, 72) and calls[-1] == (12, 12)
+    assert (np.diff([np.argwhere(where(each, RED))[:, 1].mean() for each in pictures]) > 0).all()
+    assert [path.name for path in tmp_path.iterdir()] == ["film.mp4"]
+
+
+def test_an_mp4_of_fewer_frames_lasts_as_long(tmp_path):
+    write_preview(shot(person()), tmp_path / "film.mp4", replace(FRONT, end=29 / 30, frames=5))
+    assert decoded(tmp_path / "film.mp4")[:2] == (5, [Fraction(frame, 5) for frame in range(5)])
+
+
+def test_a_film_looks_like_a_still(tmp_path):
+    scene, options = shot(person(30), thing(box(BLUE, (1, 1, 1), (1, 0, 0)))), replace(FRONT, end=0, size=(240, 180))
+    write_preview(scene, tmp_path / "film.mp4", options)
+    [picture] = decoded(tmp_path / "film.mp4")[2]
+    assert np.abs(np.asarray(picture, int) - contact_sheet(scene, options)).mean() < 4
+
+
+def test_several_processes_write_the_same_bytes_as_one(tmp_path):
+    for count in (1, 2):
+        write_preview(shot(person(walk=2)), tmp_path / f"{count}.mp4", replace(FRONT, character="Zoë", processes=count))
+    assert (tmp_path / "1.mp4").read_bytes() == (tmp_path / "2.mp4").read_bytes()
+
+
+def test_an_interrupted_film_leaves_the_old_one(tmp_path):
+    def interrupt(done, total):
+        raise KeyboardInterrupt
+
+    (path := tmp_path / "film.mp4").write_bytes(b"old")
+    with pytest.raises(KeyboardInterrupt):
+        write_preview(shot(person()), path, FRONT, interrupt)
+    assert [each.read_bytes() for each in tmp_path.iterdir()] == [b"old"]
+
+
 @pytest.mark.parametrize("suffix", [".png", ".gif"])
 def test_a_range_of_one_frame(tmp_path, suffix):
     write_preview(shot(person()), path := tmp_path / f"out{suffix}", replace(SMALL, start=1, end=1))
@@ -231,7 +298,7 @@ def test_a_range_of_one_frame(tmp_path, suffix):
 @pytest.mark.parametrize(
     ("name", "wrong", "message"),
     [
-        ("out.jpg", {}, ".png or .gif"),
+        ("out.jpg", {}, ".png, .gif, .mp4"),
         ("out.png", {"cameras": ("frnt",)}, "'front'"),
         ("out.png", {"cameras": ("0,120",)}, "-90 to 90"),
         ("out.png", {"character": "Zoe"}, "'Zoë'"),
