@@ -12,8 +12,8 @@ from animatricks.maths import Array, Vec3, vec
 from animatricks.model.body import Body
 from animatricks.world.things import World, heading_of
 
-_SINK = 0.006  # metres that a sitter presses into the seat
-_THIGH_TAPER = 0.03  # a thigh may slope this far down over the seat without cutting into it
+_SINK = 0.008  # metres that a sitter presses into the seat
+_THIGH_TAPER = 0.025  # a thigh may slope this far down over the seat without cutting into it
 _SHIN_ROOM = 0.12  # between the seat's front edge and the ankles
 
 
@@ -34,12 +34,14 @@ def sitting(world: World, body: Body, name: str) -> Sitting:
     edge = float(high[2, (high[1] > top - 0.06) & (low[1] < top)].max(initial=z))
     hip = top + body.joints["leftUpperLeg"][1] - body.marks["seat"][1] - _SINK
     thigh = body.distance("leftUpperLeg", "leftLowerLeg")
+    # On a seat that is low for it, the thighs rise and leave all the weight on the buttocks.
+    hip -= float(np.clip(0.2 * (body.joints["leftLowerLeg"][1] - hip + 0.04), 0, 0.012))
     # On a seat that is high for it, a body's thighs slope down, so it sits nearer the edge.
     fall = float(np.clip(hip - body.joints["leftLowerLeg"][1], 1e-3, 0.8 * thigh))
     level = math.sqrt(thigh**2 - fall**2)
-    overlap = max(0.09, _THIGH_TAPER * level / fall)
+    overlap = max(0.08, _THIGH_TAPER * level / fall)
     forward = max(z, edge - overlap)
-    hip += 0.5 * max(0.0, min(overlap, edge - z) * fall / level - _THIGH_TAPER)
+    hip += 0.85 * max(0.0, min(overlap, edge - z) * fall / level - _THIGH_TAPER)
     ankles = max(forward + 0.88 * level, edge + _SHIN_ROOM)
     above = body.joints["hips"][1] - body.joints["leftUpperLeg"][1]
     hips, feet = world.point_on(name, np.array([[x, x], [hip + above, 0], [forward, ankles]])).T
