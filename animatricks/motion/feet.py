@@ -112,9 +112,9 @@ def _swing(body: Body, step: Step, times: Array, planted: Array, first: int, las
     path[::2] += np.outer(step.curve, 4 * along * (1 - along))
     flat = body.joints[f"{step.side}Foot"][1]
     size = float(np.clip(math.dist(start, end) / (0.6 * body.leg), 0.4, 1))
-    peak = max(start[1] + style.peak * body.leg * step.push, flat + 0.05 * body.leg * size)
+    peak = max(start[1] + style.peak * body.leg * step.push, flat + 0.045 * body.leg * size)
     when = 0.45 + (style.peak_at - 0.45) * step.push
-    low = end[1] + (peak - end[1]) * (0.4 + (style.low - 0.4) * step.strike)
+    low = end[1] + (peak - end[1]) * (0.33 + (style.low - 0.33) * step.strike)
     heights = [start[1], peak, low, end[1]]
     slopes = [min(leaving[1], 2.5 * (peak - start[1]) / when), 0, 1.6 * (end[1] - low) / 0.25, min(arriving[1], 0) / 2]
     path[1] = CubicHermiteSpline([0, when, 0.75, 1], heights, slopes)(share)
@@ -158,7 +158,7 @@ def foot_path(body: Body, side: str, start: Print, steps: list[Step], times: Arr
         if other is not None:
             ankle[:, where] += _around_other_foot(body, step, other, ankle[:, where], where)
         toe_bend[where] *= curves.ramp(share, 0.7, 0.1)
-        clearance[where] = _CLEARANCE * body.leg * curves.ramp(share, 0, 0.2) * curves.ramp(share, 1, 0.8)
+        clearance[where] = _CLEARANCE * body.leg * curves.ramp(share, 0, 0.3) * curves.ramp(share, 1, 0.65)
     rotation = quat.from_euler([yaw, pitch], "YX")
     path = FootPath(*(values.astype(np.float32) for values in (ankle, rotation, toe_bend)))
     if steps:

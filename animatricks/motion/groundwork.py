@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.ndimage import gaussian_filter1d, maximum_filter1d
+from scipy.ndimage import gaussian_filter1d, grey_closing, maximum_filter1d
 
 from animatricks.maths import Array, curves, quat, vec
 from animatricks.model.body import SIDES, SIGN, Body, opposite
@@ -23,8 +23,9 @@ from animatricks.motion.spans import Span, Stride, Travel
 
 _SHORTEST_BOUT = 0.85  # seconds that two steps need; after a quicker turn the feet catch up
 _PAUSE = 0.15  # movements closer together than this are stepped as one
-_KNEE_BEND = math.radians(9)  # kept in reserve: the last centimetre of reach is 18° of snap
+_KNEE_BENDS = np.radians((11, 26))  # in reserve, walking and running: the last centimetre of reach is 18° of snap
 _SWING_EDGE = 0.4  # share of a swing, at each end, in which the foot must still be reached exactly
+_FLICK = 0.11  # seconds; a knee that straightens for less than this snaps
 _DIP, _EASE = 0.07, 0.035  # seconds for which the pelvis stays down, and over which it moves
 
 ClipLeg = Callable[[str, Array], tuple[FootPath, Array]]  # a side's foot and knee hinge as clips have them
@@ -197,13 +198,28 @@ def lay_groundwork(
     )
 
 
+def _leg_reach(body: Body, ground: Groundwork, hips: Frame, side: str) -> Array:
+    """From the ankle to the hip joint, (3, N)."""
+    offset = vec.column(np.subtract(body.joints[f"{side}UpperLeg"], body.joints["hips"]))
+    return np.asarray(hips[0] + quat.rotate(hips[1], offset) - ground.feet[side].ankle)
+
+
+def knee_relief(body: Body, ground: Groundwork, hips: Frame, side: str) -> Array:
+    """An offset (3, N) for a foot in the air that keeps its knee from flicking straight just before it lands."""
+    reach = _leg_reach(body, ground, hips, side)
+    bend = 2 * np.arccos((vec.length(reach) / body.leg).clip(0, 1))
+    filled = gaussian_filter1d(grey_closing(bend, round(_FLICK * RATE)), 1.5, mode="nearest")
+    shortening = (vec.length(reach) - body.leg * np.cos(filled / 2)).clip(0, 0.012 * body.leg)
+    shortening *= curves.ramp(ground.swinging[side], 0, 0.04)
+    return np.asarray(vec.unit(reach) * shortening, np.float32)
+
+
 def pelvis_drop(body: Body, ground: Groundwork, hips: Frame, free: dict[str, Array]) -> Array:
     """Metres (N,) that the hips must come down for both legs to reach. `free` (N,) excuses a leg that a handle has."""
     drop = np.zeros(len(ground.times))
     for side in SIDES:
-        offset = vec.column(np.subtract(body.joints[f"{side}UpperLeg"], body.joints["hips"]))
-        reach = hips[0] + quat.rotate(hips[1], offset) - ground.feet[side].ankle
-        longest = body.leg * math.cos(_KNEE_BEND / 2)
+        reach = _leg_reach(body, ground, hips, side)
+        longest = body.leg * np.cos(np.interp(ground.speed, (0.55, 0.85), _KNEE_BENDS) / 2)
         level = np.minimum(np.hypot(reach[0], reach[2]), 0.8 * longest)
         drop = np.maximum(
             drop, (reach[1] - np.sqrt(longest**2 - level**2)) * (1 - free[side]) * (1 - ground.swinging[side])

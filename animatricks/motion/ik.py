@@ -10,13 +10,12 @@ from animatricks.motion.channels import ARM, LEG
 from animatricks.motion.rig import TRUNK, Frame, Rig, from_palm, handle_to_hand
 
 _ARM_SOFT, _LEG_SOFT = 0.975, 0.998  # beyond this share of its length a limb straightens gently, and falls short
-_SWING_SOFT = 0.02  # a leg in the air may fall shorter still, since nothing holds its foot to a place
 _FOREARM_TWIST = 0.55  # the forearm's share of a twist of the wrist
 _REACH_AHEAD = (0.0, -0.5, 0.866)  # when a left hand is this way from its shoulder ...
 _ELBOW_THEN = (0.36, -0.81, -0.47)  # ... the elbow points this way
 
 
-def two_bone(reach: Array, hinge: Array, upper: float, lower: float, soft: Array | float) -> tuple[Array, Array, Array]:
+def two_bone(reach: Array, hinge: Array, upper: float, lower: float, soft: float) -> tuple[Array, Array, Array]:
     """Unit directions of both bones, and of the hinge, that put the limb's end at `reach` (3, T) from its top.
 
     The middle joint goes towards reach × hinge. Too far a target is pointed at; too near a one folds the limb.
@@ -42,12 +41,12 @@ def _arm_rotation(bone: Array, hinge: Array, sign: float) -> Array:
     return quat.from_axes(sign * bone, -sign * hinge, vec.cross(hinge, bone))
 
 
-def solve_leg(rig: Rig, side: str, foot: Frame, hinge: Array, toe_bend: Array, swinging: Array | float = 0.0) -> None:
+def solve_leg(rig: Rig, side: str, foot: Frame, hinge: Array, toe_bend: Array) -> None:
     """Put the ankle on `foot`, with the knee turning about `hinge` (the body's left, when it points ahead)."""
     thigh, shin, ankle, toes = LEG[side]
     rig.place([thigh])
     lengths = rig.body.distance(thigh, shin), rig.body.distance(shin, ankle)
-    first, second, hinge = two_bone(foot[0] - rig.positions[thigh], hinge, *lengths, _LEG_SOFT - _SWING_SOFT * swinging)
+    first, second, hinge = two_bone(foot[0] - rig.positions[thigh], hinge, *lengths, _LEG_SOFT)
     rig.aim(thigh, _leg_rotation(first, hinge))
     rig.aim(shin, _leg_rotation(second, hinge))
     rig.aim(ankle, foot[1])

@@ -125,11 +125,18 @@ def plan_elbow_bow(moment: Moment, side: str, move: Move, start: Frame, target: 
 
 
 def plan_bows(moment: Moment, side: str, start: Frame, target: Frame, arc: float) -> tuple[Vec3, Vec3]:
-    """The smallest bows, at least `arc` high, that keep wrist, palm and fingertips clear of the set and the trunk."""
+    """The smallest bows, at least `arc` high, that keep the whole hand clear of the set and the trunk."""
     body, heading = moment.body, moment.root[1]
     shares = np.r_[np.float32(0), _SHARES, np.float32(1)]
     parts = [body.joints[f"{side}Hand"], body.marks[f"{side}Palm"], body.marks[f"{side}Fingertip"]]
     offsets = np.concatenate([from_palm(body, side, part) for part in parts], 1)
+    edges = (
+        0.4
+        * float(offsets[2, -1])
+        * np.array([[-1, 1], [0, 0], [0.7, 0.3]], np.float32)
+        * vec.column((-SIGN[side], 1, 1))
+    )
+    offsets = np.c_[offsets, edges]
     hand = quat.rotate(quat.slerp(start[1], target[1], shares)[:, None], offsets[..., None])
     straight = hand + (start[0] + (target[0] - start[0]) * shares)[:, None]  # (3, parts, shares)
 

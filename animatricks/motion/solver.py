@@ -13,7 +13,7 @@ from animatricks.motion import life
 from animatricks.motion.channels import ARM, DIGITS, HIPS_SHIFT, LEG, LIMBS, MORPH
 from animatricks.motion.feet import RATE, FootPath
 from animatricks.motion.gaze import gaze_angles, look
-from animatricks.motion.groundwork import Groundwork, lay_groundwork, pelvis_drop
+from animatricks.motion.groundwork import Groundwork, knee_relief, lay_groundwork, pelvis_drop
 from animatricks.motion.handles import Frames, Handle, driving_spans
 from animatricks.motion.ik import lean_further, solve_arm, solve_leg
 from animatricks.motion.joints import sample_channels, unblended
@@ -51,30 +51,31 @@ class Motion:
         local = sample_channels(self.performer, self._tracks, ground, [*joints, *morphs], instants)
 
         (hips, facing), help, shift = self._pelvis(root_frame(*root), instants)
-        hips = hips - vec.stack(0.0, ground.at(self._drop, instants).astype(np.float32), 0.0)
+        hips = hips - vec.stack(0.0, ground.at(self._fit[0], instants).astype(np.float32), 0.0)
         rig = Rig(body, local, (hips, facing))
         frames = _frames(instants, root_frame(*root), rig)
         self._pose_trunk(rig, frames, help, shift, instants)
         for side in SIDES:
             self._pose_leg(rig, side, frames, instants)
-        for side in SIDES:
-            if hand := self._handles[f"{side}_hand"]:
-                lean_further(rig, side, hand.target(frames, instants), *hand.weights(instants))
-        for side in SIDES:
+        hands = {side: self._handles[f"{side}_hand"] for side in SIDES}
+        weights = {side: hand.weights(instants) for side, hand in hands.items() if hand}
+        for side in weights:
+            lean_further(rig, side, hands[side].target(frames, instants), *weights[side])
+        for side, hand in hands.items():
             rig.place(ARM[side])
-            if hand := self._handles[f"{side}_hand"]:
-                solve_arm(rig, side, hand.target(frames, instants), *hand.weights(instants), hand.help(instants)[ELBOW])
+            if hand:  # its target is looked up again, since it may ride on the trunk that has just leant
+                solve_arm(rig, side, hand.target(frames, instants), *weights[side], hand.help(instants)[ELBOW])
             rig.place(DIGITS[side])
         rig.place(("jaw", "leftEye", "rightEye"))
 
-        weights = {name.removeprefix(MORPH): np.broadcast_to(local[name][0], instants.shape) for name in morphs}
-        weights["blink"] = np.maximum(weights.get("blink", 0), life.blinks(self.performer.manner, instants))
+        shapes = {name.removeprefix(MORPH): np.broadcast_to(local[name][0], instants.shape) for name in morphs}
+        shapes["blink"] = np.maximum(shapes.get("blink", 0), life.blinks(self.performer.manner, instants))
         asked = np.searchsorted(instants, times)
 
         def pick(curves: dict[str, Array]) -> dict[str, Array]:
             return {name: values[..., asked].astype(np.float32) for name, values in curves.items()}
 
-        morph_weights = {name: values.clip(0, 1) for name, values in pick(weights).items()}
+        morph_weights = {name: values.clip(0, 1) for name, values in pick(shapes).items()}
         return RigPose(root[0][:, asked], root[1][asked], pick(rig.positions), pick(rig.rotations), morph_weights)
 
     def root(self, times: Array) -> tuple[Array, Array]:
@@ -108,13 +109,16 @@ class Motion:
         )
 
     @cached_property
-    def _drop(self) -> Array:
-        grid = self._ground.times
+    def _fit(self) -> tuple[Array, dict[str, Array]]:
+        """What fits the legs between hips and feet: the pelvis's drop (N,), and an offset (3, N) of each ankle."""
+        body, ground, grid = self.performer.body, self._ground, self._ground.times
         instants = self._with_probes(grid)
-        on_grid = np.searchsorted(instants, grid)
-        position, rotation = self._pelvis(root_frame(*self.root(instants)), instants)[0]
+        hips = self._pelvis(root_frame(*self.root(instants)), instants)[0]
+        position, rotation = (values[:, np.searchsorted(instants, grid)] for values in hips)
         free = {side: self.grip_of(f"{side}_foot", grid) for side in SIDES}
-        return pelvis_drop(self.performer.body, self._ground, (position[:, on_grid], rotation[:, on_grid]), free)
+        drop = pelvis_drop(body, ground, (position, rotation), free)
+        lowered = position - vec.stack(0.0, drop, 0.0), rotation
+        return drop, {side: knee_relief(body, ground, lowered, side) for side in SIDES}
 
     def _clip_leg(self, side: str, times: Array) -> tuple[FootPath, Array]:
         body = self.performer.body
@@ -167,7 +171,8 @@ class Motion:
 
     def _pose_leg(self, rig: Rig, side: str, frames: Frames, times: Array) -> None:
         ground, path = self._ground, self._ground.feet[side]
-        ankle, rotation = ground.at(path.ankle, times), vec.unit(ground.at(path.rotation, times))
+        ankle = ground.at(path.ankle + self._fit[1][side], times)
+        rotation = vec.unit(ground.at(path.rotation, times))
         toe_bend, played = ground.at(path.toe_bend, times), ground.at(ground.hinges[side], times)
         if handle := self._handles[f"{side}_foot"]:
             target, (placing, turning) = handle.target(frames, times), handle.weights(times)
@@ -177,7 +182,7 @@ class Motion:
         with_foot = _KNEE_WITH_FOOT * (1 - 0.7 * swinging)
         own = with_foot * quat.rotate(rotation, vec.X) + (1 - with_foot) * quat.rotate(rig.rotations["hips"], vec.X)
         hinge = played + own * (1 - vec.length(played)).clip(0.05)
-        solve_leg(rig, side, (ankle, rotation), hinge, toe_bend, swinging)
+        solve_leg(rig, side, (ankle, rotation), hinge, toe_bend)
 
 
 def _frames(instants: Array, root: Frame, rig: Rig | None) -> Frames:

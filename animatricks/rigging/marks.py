@@ -162,6 +162,6 @@ def _limb_marks(surface: Surface, joints: ByRole, side: str) -> ByRole:
 
 
 def seat_depth(seated: Surface, hips: Array, thigh: float) -> float:
-    """How far the buttocks, which bear the weight, reach below the hip joints, whose midpoint is `hips`, with the thighs raised."""
+    """How far the buttocks, which bear the weight, reach below `hips`, the midpoint of the hip joints."""
     under = seated.part(["hips", "leftUpperLeg", "rightUpperLeg"]).band(_Z, hips[_Z] - thigh, hips[_Z] + 0.15 * thigh)
     return float(hips[_Y] - furthest(under, _Y, -1, hips - (0, 0.2 * thigh, 0))[_Y])

@@ -12,9 +12,9 @@ from animatricks.maths import Array, Vec3, vec
 from animatricks.model.body import Body
 from animatricks.world.things import World, heading_of
 
-_SINK = 0.008  # metres that a sitter presses into the seat
+_SINK = 0.006  # metres that a sitter presses into the seat
 _THIGH_TAPER = 0.025  # a thigh may slope this far down over the seat without cutting into it
-_SHIN_ROOM = 0.12  # between the seat's front edge and the ankles
+_SHIN_ROOM = 0.17  # legs, between the seat's front edge and the ankles
 
 
 @dataclass(frozen=True)
@@ -41,8 +41,8 @@ def sitting(world: World, body: Body, name: str) -> Sitting:
     level = math.sqrt(thigh**2 - fall**2)
     overlap = max(0.08, _THIGH_TAPER * level / fall)
     forward = max(z, edge - overlap)
-    hip += 0.85 * max(0.0, min(overlap, edge - z) * fall / level - _THIGH_TAPER)
-    ankles = max(forward + 0.88 * level, edge + _SHIN_ROOM)
+    hip += 0.85 * max(0.0, min(overlap, edge - z) * fall / level - 0.4 * _THIGH_TAPER)
+    ankles = max(forward + 0.88 * level, edge + _SHIN_ROOM * body.leg)
     above = body.joints["hips"][1] - body.joints["leftUpperLeg"][1]
     hips, feet = world.point_on(name, np.array([[x, x], [hip + above, 0], [forward, ankles]])).T
     return Sitting(

@@ -20,9 +20,9 @@ clips:
       rightMiddle: [4, 16, 8]
       rightRing: [3, 14, 8]
       rightLittle: [0, 12, 6]
-      rightThumbMetacarpal: [6, -10, 0]
-      rightThumbProximal: [0, -8, 0]
-      rightThumbDistal: [0, -8, 0]
+      rightThumbMetacarpal: [-12, -10, 0]
+      rightThumbProximal: [0, -6, 0]
+      rightThumbDistal: [0, -6, 0]
 
   hand_open:
     handed: true
@@ -31,7 +31,7 @@ clips:
       rightMiddle: [0, 7, 4]
       rightRing: [2, 8, 4]
       rightLittle: [3, 8, 4]
-      rightThumbMetacarpal: [4, 2, 0]
+      rightThumbMetacarpal: [-16, 0, 0]
       rightThumbProximal: [0, 0, 0]
       rightThumbDistal: [0, 0, 0]
 
@@ -57,17 +57,11 @@ clips:
       rightThumbProximal: [4, -12, 4]
       rightThumbDistal: [4, -16, 6]
 
-  hand_hook:
-    about: Over the back of a chair.
+  hand_over:
+    about: On top of something narrow, such as a receiver or the back of a chair.
     handed: true
-    pose:
-      rightIndex: [30, 48, 24]
-      rightMiddle: [32, 50, 24]
-      rightRing: [32, 50, 24]
-      rightLittle: [32, 48, 24]
-      rightThumbMetacarpal: [20, -8, 0]
-      rightThumbProximal: [0, -8, 0]
-      rightThumbDistal: [0, -8, 0]
+    duration: 0.25
+    pose: {rightFingers: [4, 16, 10], rightThumbMetacarpal: [-30, -14, -6], rightThumbProximal: [0, -8, 0], rightThumbDistal: [0, -8, 0]}
 
   hand_flat:
     about: On something flat that lies on a surface.
@@ -78,7 +72,7 @@ clips:
       rightMiddle: [-9, 2, 0]
       rightRing: [-9, 2, 0]
       rightLittle: [-9, 2, 0]
-      rightThumbMetacarpal: [0, -8, 0]
+      rightThumbMetacarpal: [-26, -8, -4]
       rightThumbProximal: [0, -6, 0]
       rightThumbDistal: [0, -6, 0]
 
@@ -103,9 +97,9 @@ clips:
       rightMiddle: [14, 18, 8]
       rightRing: [12, 16, 8]
       rightLittle: [10, 14, 6]
-      rightThumbMetacarpal: [14, -18, 0]
-      rightThumbProximal: [0, -10, 0]
-      rightThumbDistal: [0, -10, 0]
+      rightThumbMetacarpal: [-14, -16, 0]
+      rightThumbProximal: [0, -6, 0]
+      rightThumbDistal: [0, -6, 0]
 
   hand_writing:
     handed: true

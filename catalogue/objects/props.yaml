@@ -26,7 +26,7 @@ objects:
       mouthpiece: [0, 0, 0.074]
     holder: {type: phone-base, at: [-0.063, 0.008, 0]}
     prefers: [phone]
-    grips: [{at: [0, 0.05, 0], rotation: [0, 135, 0], turns: any, pose: hand_on_receiver}]
+    grips: [{at: [0, 0.054, 0], rotation: [0, 135, 0], turns: any, pose: hand_over}]
     holds:
       carry: &receiver {at: [0.004, -0.05, 0.014], rotation: [0, -125, 0], pose: hand_on_receiver}
       call: *receiver
