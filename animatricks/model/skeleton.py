@@ -6,7 +6,17 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from animatricks.maths import Array, quat
+from animatricks.maths import Array, Vec3, quat
+
+
+@dataclass(frozen=True, eq=False)
+class Conventions:
+    """How a file's numbers and joints are to be read. What is left out has to be worked out."""
+
+    roles: dict[str, int | None] = field(default_factory=dict)  # node by role; None says that no joint has it
+    unit: float | None = None  # metres
+    up: Vec3 | None = None  # an axis of the file's space
+    facing: Vec3 | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,6 +28,8 @@ class Skeleton:
     translations: Array  # (3, nodes), local
     rotations: Array  # (4, nodes), local
     scales: Array  # (3, nodes), local
+    stated: Conventions = field(default_factory=Conventions)  # by the file, which may be wrong
+    corrected: Conventions = field(default_factory=Conventions)  # by the user, who has the last word
 
 
 @dataclass(frozen=True, eq=False)
