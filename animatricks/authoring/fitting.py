@@ -9,13 +9,14 @@ from pathlib import Path
 
 import numpy as np
 
-from animatricks import files, formats, rigging
+from animatricks import files, rigging
 from animatricks.authoring.angles import TURN, table_angles
 from animatricks.authoring.mapping import column_targets, rig_series
 from animatricks.authoring.periods import SPECTRUM, FittedCurve, stride_period, stride_series
 from animatricks.authoring.tables import read_table
 from animatricks.errors import InputError, Source
 from animatricks.formats.bvh.read import is_bvh
+from animatricks.library.rigs import load_clip
 from animatricks.maths import Array, fourier
 from animatricks.model.body import SIDES
 from animatricks.model.clip import RoleClip
@@ -92,7 +93,7 @@ def fit_table(path: Path, options: FitOptions) -> Fit:
 def fit_clip(path: Path, options: FitOptions) -> Fit:
     """Its curves are the rig's rotations, in degrees, with phase 0 at the left heel strike."""
     source = Source(str(path))
-    read = formats.read_clip(path, options.animation, fps=options.fps)
+    read = load_clip(path, options.animation, fps=options.fps)
     if len(read.times) < 4:
         raise InputError("this clip is less than one stride", "Give at least one whole stride.", source)
     clip, frame = rigging.to_role_clip(read, source), float(np.median(np.diff(read.times)))

@@ -6,11 +6,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from animatricks import formats, rigging
+from animatricks import rigging
 from animatricks.errors import AnimatricksError, InputError, Source, unknown_name
 from animatricks.library.entries import ClipEntry, Pose
 from animatricks.library.gaits import gait_from_entry
 from animatricks.library.lookup import Library
+from animatricks.library.rigs import load_clip
 from animatricks.maths import Array, quat
 from animatricks.model.body import BIPED, FINGERS, opposite
 from animatricks.model.clip import RoleClip
@@ -123,7 +124,7 @@ class Clips:
         if entry.file is None:
             clip = self._from_text(name, entry)
         else:
-            clip = rigging.to_role_clip(formats.read_clip(entry.file, entry.animation, source), Source(str(entry.file)))
+            clip = rigging.to_role_clip(load_clip(entry.file, entry.animation, source), Source(str(entry.file)))
         if entry.mask is not None:
             clip = _masked(clip, entry.mask)
         blend = entry.duration if entry.blend is None and entry.pose is not None else entry.blend

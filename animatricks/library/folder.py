@@ -50,7 +50,8 @@ def read_folder(path: Path) -> LibraryFolder:
     domains, catalogue = (_files_below(path / name) for name in SUBFOLDERS)
     folder = LibraryFolder(_with_suffix(domains, ".shop", ".py"), _with_suffix(catalogue, ".a2a"))
     for file in _with_suffix(domains + catalogue, ".yaml", ".yml"):
-        _add_document(folder.sections, read_document(file))
+        if not file.stem.endswith(".rig"):  # corrections to the clip or model beside it
+            _add_document(folder.sections, read_document(file))
     for file in _with_suffix(catalogue, ".bvh", ".glb", ".gltf"):
         entry = folder.sections["clips"].get(file.stem)
         if not (entry and isinstance(entry.value, ClipEntry) and entry.value.file == file.resolve()):

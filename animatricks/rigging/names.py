@@ -81,3 +81,13 @@ def _label(tokens: list[str]) -> Label:
     helper = twist or not known.ignored.isdisjoint(tokens)
     side = next((known.sides[token] for token in reversed(tokens) if token in known.sides), "")
     return Label(frozenset() if helper else _words(tokens), side, twist)
+
+
+def joint_references(names: Sequence[str]) -> list[str]:
+    """How a user names each node: those that share a name, or have none, get `#1`, `#2`… after it."""
+    totals, seen = Counter(names), Counter[str]()
+    references = []
+    for name in names:
+        seen[name] += 1
+        references.append(name if name and totals[name] == 1 else f"{name}#{seen[name]}")
+    return references

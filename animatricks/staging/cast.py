@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-import functools
 import hashlib
 import math
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from animatricks import formats, rigging
-from animatricks.errors import AnimatricksError, Source, unknown_name
+from animatricks import rigging
+from animatricks.errors import AnimatricksError, unknown_name
 from animatricks.library.clips import Clips
+from animatricks.library.rigs import load_body
 from animatricks.maths import Quat, quat, vec
 from animatricks.model.body import SIGN, Body
 from animatricks.motion.cycles import NOMINAL_LEG
@@ -44,14 +43,9 @@ def seed_for(*parts: object) -> int:
     return int.from_bytes(hashlib.sha256(repr(parts).encode()).digest()[:4], "big")
 
 
-@functools.lru_cache(maxsize=16)
-def _model_body(path: Path, height: float | None, source: Source, _modified: int) -> Body:
-    return rigging.measure_body(formats.read_model(path, source), height, Source(str(path)))
-
-
 def _body(scene: Scene, character: Character, seed: int) -> Body:
     if character.model is not None:
-        return _model_body(character.model, character.height, character.source, character.model.stat().st_mtime_ns)
+        return load_body(character.model, character.height, character.source)
     creature = scene.library.creatures[character.type]
     if creature.figure != "human":
         raise unknown_name(

@@ -1,0 +1,109 @@
+"""The `.rig.yaml` file, in which a user corrects how the model or clip beside it is understood."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Annotated, Self
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from animatricks.errors import InputError, unknown_name
+from animatricks.library.document import Document, read_document
+from animatricks.library.schema import FORMAT, Entry, Refusal, describe, validated
+from animatricks.library.values import Format, measure, quantity
+from animatricks.maths import Vec3
+from animatricks.model.body import BIPED
+from animatricks.model.skeleton import Conventions, Skeleton
+from animatricks.rigging.conventions import AXES, UNITS
+from animatricks.rigging.names import joint_references
+
+SUFFIXES = (".rig.yaml", ".rig.yml")
+
+_SPELLINGS = {"m": "meter", "cm": "centimeter", "mm": "millimeter", "dm": "decimeter", "in": "inch", "ft": "foot"}
+_ROLES = {role.casefold(): role for role in BIPED.parents}
+
+
+def _unit(value: object) -> float:
+    text = str(value).strip().lower().replace("metre", "meter").replace("feet", "foot").replace("inches", "inch")
+    names = UNITS | {word: UNITS[symbol] for symbol, word in _SPELLINGS.items()}
+    metres = names.get(text.removesuffix("s")) or quantity("length", text)
+    if metres is None or not 1e-9 <= metres <= 1e6:
+        remedy = f"Write {', '.join(UNITS)}, or the length of one unit, such as 5.6 cm."
+        raise Refusal(f"expected a unit of length, found {describe(value)}", remedy)
+    return metres
+
+
+def _axis(value: object) -> Vec3:
+    text = "".join(str(value).upper().replace("−", "-").split())
+    if (axis := AXES.get(text) or AXES.get("+" + text)) is None:
+        raise Refusal(f"expected an axis, found {describe(value)}", f"Write one of {', '.join(AXES)}.")
+    return axis
+
+
+class RigFile(Entry):
+    format: Format = FORMAT
+    roles: dict[str, str | None] = {}  # noqa: RUF012 - pydantic copies defaults
+    unit: Annotated[float, BeforeValidator(_unit)] | None = None
+    up: Annotated[Vec3, BeforeValidator(_axis)] | None = None
+    facing: Annotated[Vec3, BeforeValidator(_axis)] | None = None
+    fps: Annotated[float, Field(gt=0), BeforeValidator(lambda value: measure("number", value))] | None = None
+
+    @model_validator(mode="after")
+    def _at_right_angles(self) -> Self:
+        if self.up and self.facing and any(a * b for a, b in zip(self.up, self.facing)):
+            raise Refusal("`up` and `facing` lie along one axis", "Give `facing` one of the other two.", "facing")
+        return self
+
+
+@dataclass(frozen=True)
+class Corrections:
+    file: RigFile
+    document: Document
+
+    def applied(self, skeleton: Skeleton) -> Skeleton:
+        roles: dict[str, int | None] = {}
+        for key, joint in self.file.roles.items():
+            source = self.document.source("roles", key)
+            role = _ROLES.get(re.sub(r"[ _-]", "", key).casefold())
+            if role is None:
+                raise unknown_name("role", key, BIPED.parents, source)
+            if joint is None and role in BIPED.required:
+                raise InputError(f"every biped needs a joint for {role}", "Name one, or delete this line.", source)
+            node = None if joint is None else self._node(skeleton, key, joint)
+            if other := next((r for r, n in roles.items() if r == role or n == node is not None), None):
+                cause = f"{role} is given twice" if other == role else f"'{joint}' is given as {other} and as {role}"
+                raise InputError(cause, "A joint plays one role, and a role has one joint.", source)
+            roles[role] = node
+        return replace(skeleton, corrected=Conventions(roles, self.file.unit, self.file.up, self.file.facing))
+
+    def _node(self, skeleton: Skeleton, key: str, joint: str) -> int:
+        """By its whole name, with `#2` after it for the second of that name, or else without namespace or case."""
+        references, source = joint_references(skeleton.names), self.document.source("roles", key)
+        for spellings, wanted in (
+            (references, joint),
+            (skeleton.names, joint),
+            ([re.split(r"[:|]", name)[-1].casefold() for name in skeleton.names], joint.casefold()),
+        ):
+            nodes = [node for node, name in enumerate(spellings) if name == wanted]
+            if len(nodes) == 1:
+                return nodes[0]
+            if nodes:
+                choices = " or ".join(f"'{references[node]}'" for node in nodes[:4])
+                raise InputError(f"{len(nodes)} joints are named '{joint}'", f"Write {choices}.", source)
+        raise unknown_name("joint", joint, references, source)
+
+
+def correction_path(path: Path) -> Path | None:
+    """`tom.glb.rig.yaml` is for that file alone, so it comes before `tom.rig.yaml`."""
+    choices = (path.parent / (stem + suffix) for stem in (path.name, path.stem) for suffix in SUFFIXES)
+    return next((choice for choice in choices if len(choice.name.encode()) < 256 and choice.is_file()), None)
+
+
+def read_corrections(path: Path) -> Corrections | None:
+    """Those beside a model or clip file."""
+    if (beside := correction_path(path)) is None:
+        return None
+    document = read_document(beside)
+    return Corrections(validated(RigFile, document), document)

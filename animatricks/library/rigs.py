@@ -1,0 +1,43 @@
+"""Models and clips from files, each with the corrections that a `.rig.yaml` file beside it makes."""
+
+from __future__ import annotations
+
+import functools
+from dataclasses import replace
+from pathlib import Path
+
+from animatricks import formats, rigging
+from animatricks.errors import Source
+from animatricks.library.corrections import correction_path, read_corrections
+from animatricks.model.body import Body
+from animatricks.model.clip import Clip
+from animatricks.model.mesh import Model
+
+
+def load_model(path: Path, source: Source | None = None) -> Model:
+    """`source` is the place that named the file, here and below."""
+    model = formats.read_model(path, source)
+    corrections = read_corrections(path)
+    return replace(model, skeleton=corrections.applied(model.skeleton)) if corrections else model
+
+
+def load_body(path: Path, height: float | None = None, source: Source | None = None) -> Body:
+    """The model, mapped and measured. A crowd that shares a file shares the work."""
+    stamps = tuple(file.stat().st_mtime_ns for file in (path, correction_path(path)) if file and file.is_file())
+    return _body(path, height, source, stamps)
+
+
+@functools.lru_cache(maxsize=16)
+def _body(path: Path, height: float | None, source: Source | None, _stamps: tuple[int, ...]) -> Body:
+    return rigging.measure_body(load_model(path, source), height, Source(str(path)))
+
+
+def load_clip(path: Path, name: str | None = None, source: Source | None = None, *, fps: float | None = None) -> Clip:
+    """The named clip, or else the first. `fps` is a BVH file's true rate, and outranks the correction file's."""
+    corrections = read_corrections(path)
+    if corrections is None:
+        return formats.read_clip(path, name, source, fps=fps)
+    if fps is None and corrections.file.fps is not None:
+        fps, source = corrections.file.fps, corrections.document.source("fps") if name is None else source
+    clip = formats.read_clip(path, name, source, fps=fps)
+    return replace(clip, skeleton=corrections.applied(clip.skeleton))
