@@ -159,7 +159,8 @@ def _steps(
         if bout.seated:
             push = strike = 0.15
         if _apart(start, end) > 0.02:
-            curve = _curve(start, end, home_print(body, side, *at(land + lead - 1)[1:4], 1.0), body.leg)
+            _, x, z, heading, _ = at(land + lead - 1)
+            curve = _curve(start, end, home_print(body, side, x, z, heading, 1.0), body.leg)
             beat = at(index + 1)[0] - at(index)[0]
             steps.append(Step(side, at(lift)[0], at(land)[0], start, end, beat, push, strike, flight, curve))
             prints[side] = end

@@ -78,7 +78,7 @@ def _timetable(travel: Travel) -> tuple[Array, Array, Array]:
     x, z = curves.interpolate(effort, rounded, spent)
     start, end = travel.start_heading, travel.end_heading
     if travel.sidling or effort[-1] < 1e-6:
-        turn = 0.0 if end is None else curves.wrap_angle(end - start)
+        turn = 0.0 if end is None else float(curves.wrap_angle(end - start))
         turning = curves.ramp(seconds, 0, min(duration, 0.6 + 0.55 * abs(turn)))
         return seconds, vec.stack(x, 0.0, z), start + turn * turning
     heading = _smoothed(np.interp(spent, effort, direction), 0.1 * _RATE)
