@@ -1,9 +1,11 @@
 """Files to and from the model, one subpackage for each format."""
 
+from animatricks.formats.options import ExportOptions
 from animatricks.formats.reading import clip_names, declared_roles, read_clip, read_model, read_shot
 from animatricks.formats.writing import check_output_path, encode_shot, write_shot
 
 __all__ = [
+    "ExportOptions",
     "check_output_path",
     "clip_names",
     "declared_roles",

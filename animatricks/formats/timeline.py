@@ -19,9 +19,13 @@ def timeline_path(baked: Path) -> Path:
     return baked.with_suffix(".json")
 
 
-def encode_timeline(shot: Shot) -> bytes:
-    """One action a line, so that two takes compare well."""
+def encode_timeline(shot: Shot, start_frame: int, parts: dict[Path, Shot]) -> bytes:
+    """One action a line, so that two takes compare well. `parts` are the files of a shot that was split."""
     head = f'"format": {FORMAT}, "fps": {plain_rate(shot.fps)}, "frames": {shot.frames}'
+    head += f', "start_frame": {start_frame:.0f}'
+    if parts:
+        held = {path.name: [entity.name for entity in part.entities] for path, part in parts.items()}
+        head += ',\n "files": ' + json.dumps(held, ensure_ascii=False)
     actions = ",".join("\n  " + json.dumps(_entry(action), ensure_ascii=False) for action in shot.actions)
     return f'{{{head},\n "actions": [{actions}]}}\n'.encode(errors="backslashreplace")
 

@@ -1,40 +1,80 @@
-"""Shots to files. The suffix decides the format."""
+"""Shots to files. The suffix decides the format.
+
+An encoder is `encode_x(shot, path, options) -> dict[Path, bytes]`: the file at `path`, and any that it refers to,
+named `STEM.…` beside it. It applies `start_frame` and `max_error` (see keys.py). The other options are already applied
+to the shot that it gets. A mesh with no triangles is not to be written, but its skin still gives the joints and their
+bind pose: that is what `animation_only` leaves.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
+from pkgutil import resolve_name
 
 import numpy as np
 
 from animatricks import files
 from animatricks.errors import AnimatricksError, InputError
-from animatricks.formats.gltf.write import encode_glb
+from animatricks.formats.options import ExportOptions
+from animatricks.formats.parts import split_by_character, without_meshes
 from animatricks.formats.timeline import encode_timeline, timeline_path
 from animatricks.model.shot import Entity, Shot
 
-_ENCODERS: dict[str, Callable[[Shot], bytes]] = {".glb": encode_glb}
+Encoder = Callable[[Shot, Path, ExportOptions], dict[Path, bytes]]
+
+_ENCODERS = {  # module:function below this package, imported when it is needed
+    ".glb": "gltf.write:encode_glb",
+}
+_ONE_SKELETON = {".bvh"}  # formats that hold a single character and nothing else
 
 
 def check_output_path(path: Path) -> None:
     """Refuse, before any work is done, a path that a shot cannot be written to."""
+    _encoder(path)
+
+
+def encode_shot(shot: Shot, path: Path, options: ExportOptions | None = None) -> dict[Path, bytes]:
+    """The bytes of every file that the shot makes. The timeline comes last."""
+    encode, options = _encoder(path), options or ExportOptions()
+    for entity in shot.entities:
+        _check_motion(entity, shot.frames)
+    parts = _parts(replace(shot, entities=tuple(_prepared(each, options) for each in shot.entities)), path, options)
+    contents = {file: data for place, part in parts.items() for file, data in encode(part, place, options).items()}
+    return contents | {timeline_path(path): encode_timeline(shot, options.start_frame, {} if path in parts else parts)}
+
+
+def write_shot(shot: Shot, path: Path, options: ExportOptions | None = None) -> list[Path]:
+    """Writes all of the files or none, and gives their paths."""
+    contents = encode_shot(shot, path, options)
+    files.write_files(contents)
+    return list(contents)
+
+
+def _encoder(path: Path) -> Encoder:
     if path.is_dir():
         raise InputError(f"cannot write {path}: it is a folder", f"Name a file, such as {path / 'shot.glb'}.")
     if path.suffix.lower() not in _ENCODERS:
         fault = f"{path.suffix} is not a supported format" if path.suffix else "it has no suffix to give the format"
         raise InputError(f"cannot write {path}: {fault}", f"Supported formats: {', '.join(_ENCODERS)}.")
+    encoder: Encoder = resolve_name(f"{__package__}.{_ENCODERS[path.suffix.lower()]}")
+    return encoder
 
 
-def encode_shot(shot: Shot, path: Path) -> dict[Path, bytes]:
-    """The bytes of every file that the shot makes: `path`, and the timeline beside it."""
-    check_output_path(path)
-    for entity in shot.entities:
-        _check_motion(entity, shot.frames)
-    return {path: _ENCODERS[path.suffix.lower()](shot), timeline_path(path): encode_timeline(shot)}
+def _prepared(entity: Entity, options: ExportOptions) -> Entity:
+    return without_meshes(entity) if options.animation_only else entity
 
 
-def write_shot(shot: Shot, path: Path) -> None:
-    files.write_files(encode_shot(shot, path))
+def _parts(shot: Shot, path: Path, options: ExportOptions) -> dict[Path, Shot]:
+    """What each file holds."""
+    if path.suffix.lower() not in _ONE_SKELETON:
+        return split_by_character(shot, path, with_set=True) if options.per_character else {path: shot}
+    parts = split_by_character(shot, path, with_set=False)
+    if not parts:
+        cause = f"cannot write {path}: {path.suffix} holds only characters, and the shot has none"
+        raise InputError(cause, "Choose a format that holds objects, such as .glb.")
+    return parts if options.per_character or len(parts) > 1 else dict(zip([path], parts.values()))
 
 
 def _check_motion(entity: Entity, frames: int) -> None:

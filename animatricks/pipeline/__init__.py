@@ -48,9 +48,22 @@ def bake(
     return bake_staged(staged, scene.fps if fps is None else exact_fps(fps), scene.duration)
 
 
-def export(shot: Shot, path: str | PathLike[str]) -> None:
-    """Write the shot in the format that the suffix names, and its timeline beside it."""
-    formats.write_shot(shot, Path(path))
+def export(
+    shot: Shot,
+    path: str | PathLike[str],
+    *,
+    per_character: bool = False,
+    animation_only: bool = False,
+    root_joint: bool = False,
+    max_error: float = 0.0,
+    start_frame: int = 0,
+) -> list[Path]:
+    """Write the shot in the format that the suffix names, and its timeline beside it. Gives the files written.
+
+    The choices are those of `formats.ExportOptions`; `max_error` is in metres.
+    """
+    options = formats.ExportOptions(per_character, animation_only, root_joint, max_error, start_frame)
+    return formats.write_shot(shot, Path(path), options)
 
 
 def open_shot(

@@ -22,7 +22,8 @@ def test_the_timeline_goes_beside_the_file(shot, tmp_path):
     text = (tmp_path / "new" / "take.2.json").read_text("utf-8")
     assert '"fps": 30,' in text
     action = {"actor": "Zoë", "action": "grab-one-hand", "args": ["folder1", 1.5], "directive": 'take "it"'}
-    assert json.loads(text) == {"format": 1, "fps": 30, "frames": 4, "actions": [action | {"start": 0.3, "end": 4.1}]}
+    head = {"format": 1, "fps": 30, "frames": 4, "start_frame": 0}
+    assert json.loads(text) == head | {"actions": [action | {"start": 0.3, "end": 4.1}]}
 
 
 def test_actions_are_read_back_when_the_timeline_is_there(shot, tmp_path):
@@ -40,7 +41,7 @@ def test_a_wrong_timeline_is_only_a_warning(shot, tmp_path, text):
         assert read_shot(tmp_path / "a.glb").actions == ()
 
 
-@pytest.mark.parametrize("name", ["out.fbx", "out.json", "out", ""])
+@pytest.mark.parametrize("name", ["out.abc", "out.json", "out", ""])
 def test_other_paths_are_refused_with_what_is_supported(tmp_path, name):
     with pytest.raises(InputError, match=r"\.glb"):
         check_output_path(tmp_path / name)

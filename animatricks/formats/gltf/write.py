@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from pathlib import Path
+
 import numpy as np
 
 from animatricks.formats.gltf.builder import Builder
@@ -9,6 +11,7 @@ from animatricks.formats.gltf.document import Json
 from animatricks.formats.gltf.read_nodes import unit_rotations
 from animatricks.formats.gltf.write_animation import AnimationWriter
 from animatricks.formats.gltf.write_meshes import add_mesh, add_skin, rest_morphs
+from animatricks.formats.options import ExportOptions
 from animatricks.formats.rates import plain_rate
 from animatricks.maths import Array
 from animatricks.model.mesh import Mesh, Model, Skin
@@ -17,8 +20,8 @@ from animatricks.model.shot import Entity, Shot
 _DEFAULTS = {"translation": [0, 0, 0], "rotation": [0, 0, 0, 1], "scale": [1, 1, 1]}
 
 
-def encode_glb(shot: Shot) -> bytes:
-    return _ShotWriter(shot).glb()
+def encode_glb(shot: Shot, path: Path, options: ExportOptions) -> dict[Path, bytes]:
+    return {path: _ShotWriter(shot).glb()}
 
 
 class _ShotWriter:
