@@ -66,6 +66,7 @@ class Body:
     joints: dict[str, Vec3]  # every role of the plan; one that the model lacks is put where it would be
     marks: dict[str, Vec3]  # places on the skin, named in `animatricks.rigging.measure`
     soles: dict[str, Array]  # by foot or toes role: (3, N) outermost skin points that the joint carries
+    hulls: dict[str, Array]  # the same for the trunk, the head, the hands, and the legs down to the knees
     height: float
     t_pose: Skeleton  # the model's skeleton in the T-pose, in the model's own space
     to_body_scale: float  # model space to body space: scale, then rotate, then shift

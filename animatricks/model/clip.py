@@ -29,7 +29,7 @@ class RoleClip:
     name: str
     times: Array  # (T,) seconds from 0, rising
     rotations: dict[str, Array]  # by role: (4, T) local, identity in the T-pose; the hips' is in the root's frame
-    hips_shift: Array | None = None  # (3, T) from the hips' place in the T-pose, in the root's frame
+    hips_shift: Array | None = None  # (3, T) of the point between the hip joints from its place in the T-pose
     travel: Array | None = None  # (3, T) the root's position on the floor
     heading: Array | None = None  # (T,) the root's heading in radians, unwrapped
     morphs: dict[str, Array] = field(default_factory=dict)  # (T,)

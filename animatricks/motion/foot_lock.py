@@ -3,68 +3,105 @@
 from __future__ import annotations
 
 import numpy as np
-from scipy.ndimage import gaussian_filter1d, median_filter, minimum_filter1d
+from scipy.ndimage import gaussian_filter1d, maximum_filter1d, median_filter, minimum_filter1d
 
 from animatricks.maths import Array, curves, quat, vec
 from animatricks.model.body import Body
 from animatricks.motion.feet import RATE, FootPath, sole_points
 
 _LOW, _SLOW = 0.06, 0.45  # a foot this many legs high, moving this many legs a second, is on the floor
+_SLOW_SHARE = 0.8  # ... and so is one that goes at this share of the body's speed
 _DRIFT = 0.06  # legs by which the floor of a capture may be too high
 _SKIM = 0.02  # legs that a foot in the air keeps above the floor
 _STEP = round(0.38 * RATE)  # samples for a step into the clip's stance
 _CATCH_UP = round(0.35 * RATE)
+_EASE = round(0.12 * RATE)
 _FLAT = np.radians(14)  # a planted foot that is tilted less than this was meant to be flat
 
 
-def _contacts(body: Body, sole: Array) -> tuple[Array, Array]:
-    """When the foot is down (N,), and how far its lowest point slips from each sample to the next (3, N)."""
-    lowest = sole[1].argmin(0)
-    steps = np.diff(sole, axis=2, prepend=sole[..., :1])
-    slip = steps[:, lowest, np.arange(len(lowest))]
-    speed = vec.length(gaussian_filter1d(slip, RATE / 40)) * RATE
+def _slip(body: Body, sole: Array, depth: float) -> Array:
+    """Metres (3, N) from each sample to the next, of the stillest sole point within `depth` legs of the lowest."""
+    steps = np.diff(sole, axis=2, prepend=2 * sole[..., :1] - sole[..., 1:2] if sole.shape[2] > 1 else sole)
+    speeds = vec.length(gaussian_filter1d(steps, RATE / 40, mode="nearest"))
+    stillest = np.where(sole[1] <= sole[1].min(0) + depth * body.leg, speeds, np.inf).argmin(0)
+    return np.asarray(steps[:, stillest, np.arange(len(stillest))])
+
+
+def _contacts(body: Body, sole: Array, pace: Array) -> Array:
+    """When the foot is down, (N,)."""
+    speed = vec.length(gaussian_filter1d(_slip(body, sole, 0.02), RATE / 40, mode="nearest")) * RATE
     # A capture's floor drifts by centimetres, so a foot is judged against its own recent lows too.
     height = sole[1].min(0)
-    above = height - minimum_filter1d(height, RATE).clip(0, _DRIFT * body.leg)
-    down = (above < _LOW * body.leg) & (speed < _SLOW * body.leg * (1 + curves.ramp(above, 0.02, 0.0)))
-    return median_filter(down, RATE // 10 | 1, mode="nearest"), slip * vec.column((1, 0, 1))
+    above = (height - minimum_filter1d(height, RATE).clip(0, _DRIFT * body.leg)) / body.leg
+    # Keyed walks slide a good deal, but a foot that swings outruns its body and one that stands does not.
+    slow = _SLOW * body.leg * (1 + curves.ramp(above, 0.025, 0.0))
+    slow = np.maximum(slow, _SLOW_SHARE * pace * curves.ramp(above, 1.5 * _LOW, 0.5 * _LOW))
+    return np.asarray(median_filter((above < _LOW) & (speed < slow), RATE // 10 | 1, mode="nearest"))
 
 
-def _levelled(path: FootPath, grounded: Array) -> FootPath:
+def _with_toes_down(ankle: Array, rotation: Array, share: Array | float) -> FootPath:
+    """Captured toes are mostly noise: keep them along the floor."""
+    heel_up = np.arcsin(np.clip(-quat.rotate(rotation, vec.Z)[1], 0, 0.8))
+    return FootPath(ankle.copy(), rotation, np.asarray(heel_up * share, np.float32))
+
+
+def _levelled(rotation: Array, grounded: Array) -> Array:
     """Retargeted feet stand a few degrees off flat, on an edge or a toe."""
-    level = quat.between(quat.rotate(path.rotation, vec.Y), vec.column(vec.Y))
-    tilt = quat.angle_between(level, quat.IDENTITY)
-    share = grounded * curves.ramp(tilt, 1.8 * _FLAT, 0.6 * _FLAT)
-    rotation = quat.slerp(path.rotation, quat.multiply(level, path.rotation), share)
-    # Captured toes are mostly noise: keep them along the floor.
-    heel_up = np.arcsin(np.clip(-quat.rotate(rotation, vec.Z)[1], 0, 0.75))
-    return FootPath(path.ankle.copy(), rotation, np.asarray(heel_up * np.sqrt(grounded), np.float32))
+    level = quat.between(quat.rotate(rotation, vec.Y), vec.column(vec.Y))
+    share = grounded * curves.ramp(quat.angle_between(level, quat.IDENTITY), 1.8 * _FLAT, 0.6 * _FLAT)
+    return quat.slerp(rotation, quat.multiply(level, rotation), share)
 
 
-def lock_foot(body: Body, side: str, raw: FootPath, before: FootPath, turn: int) -> FootPath:
-    """The clip's foot without sliding, starting from the last sample of `before`.
+def _holding(slip: Array, down: Array) -> Array:
+    """An offset (3, N) that cancels the slip while the foot is down, and is made up for in the air."""
+    offset, stances = np.zeros_like(slip), curves.runs(down)
+    lifted = None
+    for first, after in stances:
+        held = -slip[:, first:after].cumsum(1)
+        held -= held[:, : RATE // 2].mean(1, keepdims=True)  # landing early halves the most that it strays
+        if lifted is not None:
+            unmade = offset[:, lifted, None] - held[:, :1]
+            held += unmade * curves.ramp(first - lifted, _CATCH_UP, 0)
+        offset[:, first:after], lifted = held, after - 1
+    velocity = -gaussian_filter1d(slip * down, 2, mode="nearest") * 2
+    for first, after in curves.runs(~down):
+        if not stances:
+            break
+        since, until = np.arange(1, after - first + 1), np.arange(after - first, 0, -1)
+        start, end = offset[:, first - 1, None] * (first > 0), offset[:, after % len(down), None] * (after < len(down))
+        if first == 0:
+            start = end
+        offset[:, first:after] = start + (end - start) * curves.smoothstep(since / max(after - first + 1, 1))
+        # Leave and arrive at rest, not at the speed with which the clip's foot slides.
+        ease = min(_EASE, after - first)
+        if first > 0:
+            offset[:, first:after] += curves.decay(0 * start, velocity[:, first - 1, None], since, ease)
+        if after < len(down):
+            offset[:, first:after] -= curves.decay(0 * end, velocity[:, after, None], until, ease)
+    return offset
+
+
+def lock_foot(body: Body, side: str, raw: FootPath, pace: Array) -> tuple[FootPath, Array]:
+    """The clip's foot without sliding, and when it is down (N,). `pace` (N,) is the root's speed."""
+    down = _contacts(body, sole_points(body, side, _with_toes_down(raw.ankle, raw.rotation, 1.0)), pace)
+    grounded = gaussian_filter1d(down.astype(np.float32), RATE / 25, mode="nearest")
+    bent = gaussian_filter1d(maximum_filter1d(down, RATE // 5).astype(np.float32), RATE / 25, mode="nearest")
+    path = _with_toes_down(raw.ankle, _levelled(raw.rotation, grounded), bent)
+    sole = sole_points(body, side, path)
+    lowest = sole[1].min(0)
+    floor = np.interp(np.arange(len(down)), np.flatnonzero(down), lowest[down]) if down.any() else 0.0
+    skimming = _SKIM * body.leg * curves.ramp(gaussian_filter1d(1.0 - down, RATE / 40, mode="nearest"), 0.4, 1.0)
+    path.ankle[1] += np.maximum(lowest - floor, skimming * down.any()) * ~down - lowest
+    path.ankle[:] += _holding(_slip(body, sole, 0.002) * vec.column((1, 0, 1)), down)
+    return path, down
+
+
+def step_into(body: Body, side: str, path: FootPath, down: Array, before: FootPath, turn: int) -> FootPath:
+    """A locked foot, starting from the last sample of `before`.
 
     A foot that the clip wants elsewhere steps there; `turn` (0 or 1) keeps the two from stepping at once.
     """
-    count = len(raw.toe_bend)
-    down, _ = _contacts(body, sole_points(body, side, raw))
-    grounded = gaussian_filter1d(down.astype(np.float32), RATE / 25, mode="nearest")
-    path = _levelled(raw, grounded)
-    sole = sole_points(body, side, path)
-    slip, lowest = _contacts(body, sole)[1], sole[1].min(0)
-    floor = np.interp(np.arange(count), np.flatnonzero(down), lowest[down]) if down.any() else 0.0
-    skimming = _SKIM * body.leg * curves.ramp(gaussian_filter1d(1.0 - down, RATE / 40, mode="nearest"), 0.4, 1.0)
-    path.ankle[1] += np.maximum(lowest - floor, skimming * down.any()) * ~down - lowest
-
-    offset = np.zeros((3, count), np.float32)
-    for first, after in curves.runs(down):
-        offset[:, first:after] = offset[:, first, None] - slip[:, first:after].cumsum(1)
-        lifted = np.flatnonzero(down[after:])
-        airborne = int(lifted[0]) if len(lifted) else count - after
-        fading = 1 - curves.smoothstep(np.arange(1, count - after + 1) / max(airborne, _CATCH_UP))
-        offset[:, after:] = offset[:, after - 1, None] * fading
-    path.ankle[:] += offset
-
+    count = len(down)
     gap = before.ankle[:, -1:] - path.ankle[:, :1]
     twist = quat.to_rotvec(quat.multiply(before.rotation[:, -1:], quat.inverse(path.rotation[:, :1])))
     delay = turn * _STEP if down[: 2 * _STEP].all() else 0

@@ -15,7 +15,7 @@ from animatricks.model.body import SIDES, SIGN, Body, opposite
 from animatricks.model.gait import GRAVITY, Gait
 from animatricks.motion.channels import LEG, ROOT_HEADING, ROOT_POSITION
 from animatricks.motion.feet import RATE, FootPath, foot_path
-from animatricks.motion.foot_lock import lock_foot
+from animatricks.motion.foot_lock import lock_foot, step_into
 from animatricks.motion.footsteps import Bout, Step, home_print, local_velocity, plan_steps
 from animatricks.motion.performer import Performer
 from animatricks.motion.rig import Frame
@@ -151,6 +151,7 @@ def lay_groundwork(
         home = home_print(body, side, float(root[0, 0]), float(root[2, 0]), float(heading[0]))
         feet[side] = foot_path(body, side, home, [], times, None)
     phase, steps = np.zeros(count), []
+    pace = gaussian_filter1d(vec.length(np.gradient(root, axis=1)) * RATE, 0.05 * RATE, mode="nearest")
 
     for previous, bout in zip([slice(0, 0), *bouts], [*bouts, slice(count, count)]):
         for turn, side in enumerate(SIDES):
@@ -158,7 +159,10 @@ def lay_groundwork(
             if len(driven := np.flatnonzero(played[side][previous.stop : bout.start])):
                 episode = slice(previous.stop + int(driven[0]), min(bout.start + 1, count))
                 raw, hinges[side][:, episode] = clip_leg(side, times[episode])
-                feet[side].overwrite(episode, lock_foot(body, side, raw, _sample(feet[side], episode.start), turn))
+                path, down = lock_foot(body, side, raw, pace[episode])
+                if episode.start or all(span.start >= 0 for span in tracks.get(LEG[side][0], [])):
+                    path = step_into(body, side, path, down, _sample(feet[side], episode.start), turn)
+                feet[side].overwrite(episode, path)
         if bout.start < count:
             gait = _gait(performer, tracks, times[bout.start], times[bout.stop - 1])
             moving = Bout(

@@ -30,7 +30,17 @@ from animatricks.motion.channels import (
 )
 from animatricks.motion.ik import solve_arm, solve_leg
 from animatricks.motion.performer import Performer
-from animatricks.motion.rig import TRUNK, Frame, Rig, both_helps, compose, helped_hips, relative, root_frame
+from animatricks.motion.rig import (
+    TRUNK,
+    Frame,
+    Rig,
+    both_helps,
+    compose,
+    helped_hips,
+    relative,
+    root_frame,
+    shifted_hips,
+)
 from animatricks.motion.spans import ELBOW, NO_HELP, Help, Move, Passage, Play, Release, Span, Swivel, takes_over
 from animatricks.motion.values import ROOT, THIGHS, WORLD, Point, Rotation
 
@@ -120,7 +130,7 @@ class Moment:
     def posed(self, help: Array) -> Rig:
         """The trunk with each of some helps (6, N); arms are ready to be placed."""
         local = dict(self._local)
-        hips = self._value(HIPS_SHIFT) + vec.column(self.body.joints["hips"]), local["hips"]
+        hips = shifted_hips(self.body, self._value(HIPS_SHIFT), local["hips"])
         if "hips" in self.points:
             hips = vec.column(self.points["hips"].position), hips[1]
         if "hips" in self.rotations:

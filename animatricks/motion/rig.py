@@ -109,6 +109,12 @@ def relative(outer: Frame, world: Frame) -> Frame:
     return quat.rotate(undo, world[0] - outer[0]), quat.multiply(undo, world[1])
 
 
+def shifted_hips(body: Body, shift: Array, rotation: Array) -> Frame:
+    """The hips in the root's frame. They turn about the point between the hip joints, which every rig puts alike."""
+    pivot = vec.column(np.add(body.joints["leftUpperLeg"], body.joints["rightUpperLeg"]) / 2)
+    return pivot + shift + quat.rotate(rotation, vec.column(body.joints["hips"]) - pivot), rotation
+
+
 def helped_hips(position: Array, rotation: Array, help: Array) -> Frame:
     """The hips in the root's frame with their share of a `Help` (6, T)."""
     turned = quat.multiply(quat.from_rotvec(HELP_SHARES["hips"] * help[:3]), rotation)

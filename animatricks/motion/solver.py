@@ -12,15 +12,16 @@ from animatricks.model.body import SIDES, RigPose
 from animatricks.motion import life
 from animatricks.motion.channels import ARM, DIGITS, HIPS_SHIFT, LEG, LIMBS, MORPH
 from animatricks.motion.feet import RATE, FootPath
+from animatricks.motion.floor import rest_arm, rest_trunk
 from animatricks.motion.gaze import gaze_angles, look
 from animatricks.motion.groundwork import Groundwork, knee_relief, lay_groundwork, pelvis_drop
 from animatricks.motion.handles import Frames, Handle, driving_spans
 from animatricks.motion.ik import lean_further, solve_arm, solve_leg
 from animatricks.motion.joints import sample_channels, unblended
 from animatricks.motion.performer import Performer
-from animatricks.motion.rig import TRUNK, Frame, Rig, both_helps, compose, helped_hips, root_frame
+from animatricks.motion.rig import TRUNK, Frame, Rig, both_helps, compose, helped_hips, root_frame, shifted_hips
 from animatricks.motion.root import sample_root
-from animatricks.motion.spans import ELBOW, Span, by_channel
+from animatricks.motion.spans import ELBOW, Play, Span, by_channel
 from animatricks.motion.tracks import probe_times
 from animatricks.motion.values import ROOT
 
@@ -57,12 +58,18 @@ class Motion:
         self._pose_trunk(rig, frames, help, shift, instants)
         for side in SIDES:
             self._pose_leg(rig, side, frames, instants)
+        if self._may_lie:
+            rest_trunk(rig)
+            for side in SIDES:
+                self._pose_leg(rig, side, frames, instants)
         hands = {side: self._handles[f"{side}_hand"] for side in SIDES}
         weights = {side: hand.weights(instants) for side, hand in hands.items() if hand}
         for side in weights:
             lean_further(rig, side, hands[side].target(frames, instants), *weights[side])
         for side, hand in hands.items():
             rig.place(ARM[side])
+            if self._may_lie:
+                rest_arm(rig, side)
             if hand:  # its target is looked up again, since it may ride on the trunk that has just leant
                 solve_arm(rig, side, hand.target(frames, instants), *weights[side], hand.help(instants)[ELBOW])
             rig.place(DIGITS[side])
@@ -89,6 +96,11 @@ class Motion:
     @cached_property
     def _tracks(self) -> dict[str, list[Span]]:
         return by_channel(self.spans)
+
+    @cached_property
+    def _may_lie(self) -> bool:
+        """Only a clip can bring more than the feet to the floor."""
+        return any(isinstance(span.drive, Play) for span in self._tracks.get(HIPS_SHIFT, []))
 
     @cached_property
     def _handles(self) -> dict[str, Handle]:
@@ -125,7 +137,7 @@ class Motion:
         local = {
             name: unblended(self.performer, self._tracks, name, times) for name in (HIPS_SHIFT, "hips", *LEG[side])
         }
-        hips = vec.column(body.joints["hips"]) + local[HIPS_SHIFT], local["hips"]
+        hips = shifted_hips(body, local[HIPS_SHIFT], local["hips"])
         rig = Rig(body, local, compose(root_frame(*self.root(times)), hips))
         rig.place(LEG[side])
         thigh, _, foot, _ = LEG[side]
@@ -141,10 +153,9 @@ class Motion:
         shift = shift * curves.ramp(vec.length(help[:ELBOW]), 0.5, 0.0)  # a long reach is made on both feet
         sway = ground.at(ground.sway, times) * curves.ramp(ground.at(ground.speed, times), 0.35, 0.05)
         lean = ground.at(ground.lean, times) * (1 - placing) + vec.stack(0.0, 0.0, np.radians(2.4) * shift)
-        position = (
-            vec.column(body.joints["hips"]) + own[HIPS_SHIFT] + vec.stack(sway + 0.03 * body.leg * shift, 0.0, 0.0)
-        )
-        rotation = quat.multiply(quat.from_rotvec(lean), own["hips"])
+        aside = vec.stack(sway + 0.03 * body.leg * shift, 0.0, 0.0)
+        leant = quat.multiply(quat.from_rotvec(lean), own["hips"])
+        position, rotation = shifted_hips(body, own[HIPS_SHIFT] + aside, leant)
         if handle:
             target = handle.target(_frames(times, root, None), times)
             undo = quat.inverse(root[1])

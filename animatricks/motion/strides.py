@@ -14,13 +14,13 @@ from animatricks.motion.channels import LEG
 SAMPLES = 64  # of one stride
 
 # A nominal human, from joint to joint.
-_HIP, _BONE = (0.105, -0.06, 0.0), (0.0, -0.5, 0.0)
+_HIP, _BONE = 0.105, (0.0, -0.5, 0.0)
 _SOLE = (0.0, 0.0, 0.0), (0.0, -0.09, -0.06), (0.0, -0.09, 0.17)  # from the ankle: itself, the heel and the ball
 _ANKLE, _HEEL, _BALL = range(3)
 
 _LEAST_STEP = 0.15  # how far each foot must get ahead of the other
 _STRIDE_SECONDS = 0.3, 5.0
-_LEAST_DEPTH = 0.45  # of the lower foot below the hips, on average: crouching is deeper, crawling is not
+_LEAST_DEPTH = 0.39  # of the lower foot below the hips, on average: crouching is deeper, crawling is not
 _LEAST_LIFT = 0.005  # of a foot above the other, while it overtakes it
 _TOUCHING = 0.05  # above the floor; proportions are only nominal
 # The share of a clip's legwork that its strides must account for. A loop on the spot has no start or stop to excuse.
@@ -94,7 +94,7 @@ def _feet(clip: RoleClip) -> Array:
     still = quat.identity(len(clip.times))
     hips, feet = clip.rotations.get("hips", still), []
     for side in SIDES:
-        place, rotation = quat.rotate(hips, (SIGN[side] * _HIP[0], *_HIP[1:])), hips
+        place, rotation = quat.rotate(hips, (SIGN[side] * _HIP, 0.0, 0.0)), hips
         for role in LEG[side][:2]:
             rotation = quat.multiply(rotation, clip.rotations.get(role, still))
             place = place + quat.rotate(rotation, _BONE)

@@ -12,6 +12,7 @@ from animatricks.rigging.t_pose import ByRole, thumb_direction
 _X, _Y, _Z = range(3)
 _TRUNK = ("hips", "spine", "chest", "upperChest")
 _MOST_SOLE_POINTS = 60
+_ALL_ROUND = np.mgrid[-2:3, -2:3, -2:3].reshape(3, -1).T  # directions
 _KNUCKLE_SPREAD = {"Index": 0.12, "Middle": 0.0, "Ring": -0.11, "Little": -0.21}  # forwards, in hand lengths
 
 
@@ -105,6 +106,21 @@ def _hull(points: Array) -> Array:
     points = np.unique(points.round(6), axis=1)
     corners = list(dict.fromkeys((directions.T @ points).argmax(1).tolist()))
     return np.asarray(points[:, corners[:_MOST_SOLE_POINTS]], np.float32)
+
+
+def find_hulls(surface: Surface, joints: ByRole) -> ByRole:
+    """The skin that would touch the floor first, whichever way up each part is."""
+    parts = {role: surface.part([role], prefer_skinned=True).owned for role in _TRUNK}
+    parts["head"] = _skull(surface).owned
+    for side in SIDES:
+        thigh, shin = (surface.part([side + part], prefer_skinned=True).owned for part in ("UpperLeg", "LowerLeg"))
+        calf = (2 * joints[f"{side}LowerLeg"][_Y] + joints[f"{side}Foot"][_Y]) / 3
+        parts |= {f"{side}UpperLeg": thigh[:, thigh[_Y] > calf], f"{side}LowerLeg": shin[:, shin[_Y] > calf]}
+        parts[f"{side}Hand"] = _hand(surface, side).owned
+    return {
+        role: np.asarray(points[:, np.unique((_ALL_ROUND @ points).argmax(1))] if points.size else points, np.float32)
+        for role, points in parts.items()
+    }
 
 
 def find_marks(surface: Surface, joints: ByRole) -> ByRole:

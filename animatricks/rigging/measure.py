@@ -33,7 +33,7 @@ from animatricks.model.mesh import Model
 from animatricks.model.skeleton import Skeleton
 from animatricks.rigging.drive import reposed
 from animatricks.rigging.hierarchy import rest_matrices
-from animatricks.rigging.marks import complete_joints, feet, find_marks, find_soles, seat_depth
+from animatricks.rigging.marks import complete_joints, feet, find_hulls, find_marks, find_soles, seat_depth
 from animatricks.rigging.roles import find_roles
 from animatricks.rigging.surface import Surface, skin_surface, stand_in_surface
 from animatricks.rigging.t_pose import ByRole, bone_tips, check_limbs, standing_rotation, t_pose_turns, turned_places
@@ -80,6 +80,7 @@ def measure_body(model: Model, height: float | None = None, source: Source | Non
         joints={role: vec.as_tuple(place) for role, place in joints.items()},
         marks={name: vec.as_tuple(place) for name, place in (find_marks(surface, joints) | {"seat": seat}).items()},
         soles=find_soles(surface, joints, roles),
+        hulls=find_hulls(surface, joints),
         height=scale * (top - floor),
         t_pose=t_pose,
         to_body_scale=scale,

@@ -13,7 +13,8 @@ from animatricks.rigging.calibration import calibrate
 from animatricks.rigging.hierarchy import ancestors, children, parent_role, rotations_of
 from animatricks.rigging.reference import find_reference
 from animatricks.rigging.roles import find_roles
-from animatricks.rigging.root_motion import ankle_level, find_root
+from animatricks.rigging.root_motion import ankle_level, find_root, floor_drift, treadmill_velocity
+from animatricks.rigging.t_pose import ByRole
 
 
 def to_role_clip(clip: Clip, source: Source | None = None) -> RoleClip:
@@ -46,11 +47,16 @@ def to_role_clip(clip: Clip, source: Source | None = None) -> RoleClip:
     if "hips" not in local and _line(clip.skeleton, roles["hips"]).isdisjoint(clip.curves.translations):
         return RoleClip(clip.name, times, local, morphs=morphs)
 
-    shift = vec.turn(places["hips"] - root, -heading)
-    shift -= (t_pose["hips"] - (t_pose["leftFoot"] + t_pose["rightFoot"]) / 2)[:, None]
-    shift[1] -= ankle_level(places, t_pose, stage)
-    travel = vec.turn(root - root[:, :1], -heading[0])
+    shift = vec.turn(_between(places, "UpperLeg") - root, -heading)
+    shift -= (_between(t_pose, "UpperLeg") - _between(t_pose, "Foot"))[:, None]
+    level = ankle_level(places, t_pose, stage)
+    shift[1] -= level + (floor_drift(times, places, t_pose, level) if stage is None else 0.0)
+    travel = vec.turn(root - root[:, :1] + treadmill_velocity(times, places, root)[:, None] * times, -heading[0])
     return RoleClip(clip.name, times, local, _single(shift), _single(travel), _single(heading - heading[0]), morphs)
+
+
+def _between(at: ByRole, part: str) -> Array:
+    return np.asarray((at[f"left{part}"] + at[f"right{part}"]) / 2)
 
 
 def _single(values: Array) -> Array:

@@ -9,7 +9,7 @@ import numpy as np
 from animatricks.maths import Array, vec
 from animatricks.maths.curves import interpolate, ramp, wrap_angle
 from animatricks.model.body import SIDES
-from animatricks.rigging.t_pose import ByRole
+from animatricks.rigging.t_pose import ByRole, snap
 
 _RATE = 30  # of the grid that smoothing works on, a second
 _TRAVEL_SMOOTHING = 0.3  # seconds, a Gaussian's deviation
@@ -17,6 +17,9 @@ _HEADING_SMOOTHING = 0.45
 _ON_THE_SPOT = 0.3  # legs that feet or hips may wander
 _LEAST_TURN = math.radians(35)  # on the spot, less is a twist of the hips
 _AIRBORNE = 0.03  # legs
+_TOUCHING = 0.05  # legs above a joint's own lowest
+_SLOWEST_CYCLE = 0.25  # legs a second
+_LONGEST_FLIGHT, _MOST_DRIFT = 0.9, 0.3  # seconds; legs
 _TIPTOE = 0.07  # legs by which toes must be lower than flat feet would have them
 
 
@@ -54,6 +57,32 @@ def _along_the_path(times: Array, ground: Array, heading: Array) -> Array:
     return np.asarray(_smooth(times, (heading + trust * aside)[None], 0.15)[0])
 
 
+def treadmill_velocity(times: Array, places: ByRole, root: Array) -> Array:
+    """Legs a second (3,) at which a cycle on the spot would go: against its feet, as they take turns on the floor."""
+    if len(times) < 4 or _wander(root) > _ON_THE_SPOT:
+        return np.zeros(3)
+    grid = np.linspace(0, times[-1], 2 + int(times[-1] * 2 * _RATE))
+    joints = [joint for joint in ("Foot", "Toes") if all(side + joint in places for side in SIDES)]
+    feet = np.array([[interpolate(times, places[side + joint], grid) for joint in joints] for side in SIDES])
+    feet = feet.transpose(2, 0, 1, 3)  # (3, side, joint, N)
+    heights = feet[1] - feet[1].min((0, 2), keepdims=True)
+    velocities = np.gradient(feet, grid, axis=-1) * np.array([1, 0, 1])[:, None, None, None]
+    lower = heights.min(1) <= heights.min((0, 1))
+    down = lower & (heights.min(1) < _TOUCHING)
+    if not down.any(1).all():
+        return np.zeros(3)
+    slides = np.take_along_axis(velocities, heights.argmin(1)[None, :, None], 2)[:, :, 0]
+    usual = np.median(slides[:, down], axis=1)
+    speed, way = float(vec.length(usual)), vec.unit(usual)
+    along, places_along = np.tensordot(way, slides, 1), np.tensordot(way, feet[:, :, 0], 1)
+    steady = all(np.mean(along[side, down[side]] > 0.3 * speed) > 0.65 for side in range(2))
+    alternate = np.ptp(places_along[0] - places_along[1]) > np.ptp(places_along, axis=1).max()
+    if speed < _SLOWEST_CYCLE or not (steady and alternate):
+        return np.zeros(3)
+    # The mean of the stance leaves the least for the feet to be held against. A near miss of an axis is that axis.
+    return np.asarray(-snap(way, 10) * along[down & (along > 0.3 * speed)].mean())
+
+
 def ankle_level(places: ByRole, t_pose: ByRole, stage: Array | None) -> float:
     """The height of the ankle of a foot that is flat on the floor."""
     ankles = np.minimum(places["leftFoot"][1], places["rightFoot"][1])
@@ -72,6 +101,22 @@ def ankle_level(places: ByRole, t_pose: ByRole, stage: Array | None) -> float:
     if stage is not None and (level > stage[1] - _AIRBORNE or not standing.any()):
         return float(stage[1])
     return level
+
+
+def floor_drift(times: Array, places: ByRole, t_pose: ByRole, level: float) -> Array:
+    """How far (T,) a capture's floor has strayed from the `level` of its ankles. No jump outlasts `_LONGEST_FLIGHT`."""
+    from scipy.ndimage import grey_opening
+
+    if times[-1] < 2 * _LONGEST_FLIGHT:
+        return np.zeros(len(times))
+    below_ankle = {role: min(place[1] - t_pose["leftFoot"][1], 0.0) for role, place in t_pose.items()}
+    lowest = np.min([place[1] - below_ankle[role] for role, place in places.items()], 0) - level
+    grid = np.linspace(0, times[-1], 2 + int(times[-1] * _RATE))
+    floor = grey_opening(np.interp(grid, times, lowest), round(_LONGEST_FLIGHT * _RATE), mode="reflect")
+    drift = np.interp(times, grid, _smooth(grid, floor[None], 0.25)[0])
+    if np.abs(drift).max() > _MOST_DRIFT:  # stairs, a ladder or a seat
+        return np.zeros(len(times))
+    return np.asarray(drift * ramp(np.abs(drift), 0.01, 0.04))
 
 
 def _wander(path: Array) -> float:

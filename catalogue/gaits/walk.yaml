@@ -9,9 +9,9 @@ gaits:
         stride: 1.509
         duty: 0.679
         curves:
-          hips.shift.x: {amplitudes: [0.0188, 0, 0.0017], phases: [-111, 0, 133.7]}
-          hips.shift.y: {amplitudes: [0, 0.0123, 0, 0.0046], phases: [0, 125.4, 0, 35.5]}
-          hips.shift.z: {amplitudes: [0, 0.0192, 0, 0.0026], phases: [0, -130.1, 0, 159.9]}
+          hips.shift.x: {amplitudes: [0.0262, 0, 0.0041], phases: [-139.4, 0, 143.8]}
+          hips.shift.y: {amplitudes: [0, 0.0127, 0, 0.0045], phases: [0, 127.4, 0, 34.5]}
+          hips.shift.z: {amplitudes: [0, 0.0203, 0, 0.0029], phases: [0, -136.8, 0, 162.3]}
           hips.x: {mean: 0.75, amplitudes: [0, 1.02, 0, 0.16], phases: [0, -14.2, 0, 10.7]}
           hips.y: {amplitudes: [6.75, 0, 0.46], phases: [138.4, 0, -102.1]}
           hips.z: {amplitudes: [4.5, 0, 1.22], phases: [-154.7, 0, 140.8]}
@@ -42,9 +42,9 @@ gaits:
         stride: 1.71
         duty: 0.661
         curves:
-          hips.shift.x: {amplitudes: [0.0161, 0, 0.0014], phases: [-109.1, 0, 116.2]}
-          hips.shift.y: {amplitudes: [0, 0.0141, 0, 0.0046], phases: [0, 123.1, 0, 34]}
-          hips.shift.z: {amplitudes: [0, 0.0181, 0, 0.0025], phases: [0, -125.7, 0, 166.4]}
+          hips.shift.x: {amplitudes: [0.0243, 0, 0.004], phases: [-141.3, 0, 142.1]}
+          hips.shift.y: {amplitudes: [0, 0.0143, 0, 0.0045], phases: [0, 124.9, 0, 33.5]}
+          hips.shift.z: {amplitudes: [0, 0.0194, 0, 0.003], phases: [0, -132.6, 0, 167.2]}
           hips.x: {mean: 1.27, amplitudes: [0, 0.99, 0, 0.21], phases: [0, -6.1, 0, -1.1]}
           hips.y: {amplitudes: [6.88, 0, 0.57], phases: [140.7, 0, -114.9]}
           hips.z: {amplitudes: [4.66, 0, 1.35], phases: [-153.8, 0, 143.7]}
@@ -75,9 +75,9 @@ gaits:
         stride: 1.884
         duty: 0.643
         curves:
-          hips.shift.x: {amplitudes: [0.0134, 0, 0.0013], phases: [-106.5, 0, 92.5]}
-          hips.shift.y: {amplitudes: [0, 0.0158, 0, 0.0046], phases: [0, 121.2, 0, 32.5]}
-          hips.shift.z: {amplitudes: [0, 0.0172, 0, 0.0025], phases: [0, -120.9, 0, 173.1]}
+          hips.shift.x: {amplitudes: [0.0224, 0, 0.0039], phases: [-143.5, 0, 140.4]}
+          hips.shift.y: {amplitudes: [0, 0.0159, 0, 0.0045], phases: [0, 122.9, 0, 32.4]}
+          hips.shift.z: {amplitudes: [0, 0.0186, 0, 0.0032], phases: [0, -128, 0, 171.7]}
           hips.x: {mean: 1.8, amplitudes: [0, 0.99, 0, 0.25], phases: [0, 2.2, 0, -8.6]}
           hips.y: {amplitudes: [7.01, 0, 0.69], phases: [142.9, 0, -123.4]}
           hips.z: {amplitudes: [4.82, 0, 1.48], phases: [-153, 0, 146.1]}
@@ -108,9 +108,9 @@ gaits:
         stride: 2.088
         duty: 0.619
         curves:
-          hips.shift.x: {amplitudes: [0.0098, 0, 0.0015], phases: [-100.8, 0, 61.8]}
-          hips.shift.y: {amplitudes: [0, 0.0182, 0, 0.0046], phases: [0, 119.4, 0, 30.5]}
-          hips.shift.z: {amplitudes: [0, 0.0162, 0, 0.0026], phases: [0, -113.7, 0, -178.1]}
+          hips.shift.x: {amplitudes: [0.02, 0, 0.0038], phases: [-147.1, 0, 137.9]}
+          hips.shift.y: {amplitudes: [0, 0.0181, 0, 0.0044], phases: [0, 120.8, 0, 31]}
+          hips.shift.z: {amplitudes: [0, 0.0177, 0, 0.0034], phases: [0, -121.3, 0, 177.1]}
           hips.x: {mean: 2.5, amplitudes: [0, 1.01, 0, 0.32], phases: [0, 13.2, 0, -14.9]}
           hips.y: {amplitudes: [7.21, 0, 0.87], phases: [145.7, 0, -130.9]}
           hips.z: {amplitudes: [5.04, 0, 1.66], phases: [-151.9, 0, 148.7]}
