@@ -121,6 +121,7 @@ def _steps(
     """A step for each whole number of `beats`, and how awkward they are."""
     count, prints, steps, awkwardness = round(beats[-1]), dict(prints), [], 0.0
     table = np.stack([bout.times, bout.root[0], bout.root[2], bout.heading, speed])
+    travelled = np.r_[0, (vec.length(np.diff(bout.root)) + 1e-9).cumsum()]
 
     def at(beat: float) -> list[float]:
         return list(map(float, curves.interpolate(beats, table, np.array([beat]))[:, 0]))
@@ -138,6 +139,10 @@ def _steps(
         )
         duty = _WALK_DUTY + flight * (running - _WALK_DUTY)
         lead = (1.5 if pace > 0 else -0.1) if bout.seated else (_LEAD + (_RUN_LEAD - _LEAD) * flight) * duty
+        # Speeding up, the pelvis covers most of a stance's ground late, and would leave the foot too far behind.
+        landed, left = np.interp([land, land + 2 * duty], beats, travelled)
+        by_ground = float(np.interp(landed + lead / (2 * duty) * (left - landed), travelled, beats)) - land
+        lead += max(by_ground - lead, 0.0) * float(curves.ramp(at(land)[4], 0.1, 0.2)) * (not bout.seated)
         # Going sideways, the foot on that side opens the way and the other closes up.
         before, after = (home_print(body, side, *at(land + shift)[1:4]) for shift in (-0.3, 0.3))
         way = math.atan2(after.x - before.x, after.z - before.z) - at(land)[3]
@@ -154,7 +159,7 @@ def _steps(
         lift = max(land - 2 * (1 - duty), 0.05)
         push = float(np.clip(-ahead(start, lift) / 0.5, 0.15, 1))
         strike = float(np.clip((ahead(end, land) - 0.08) / (0.3 - 0.15 * flight), 0, 1))
-        lunge = max(ahead(end, land) - 0.46, -ahead(start, lift) - 0.72, 0.0) * (1 - flight)
+        lunge = max(ahead(end, land) - 0.46, -ahead(start, lift) - 0.68, 0.0) * (1 - flight)
         awkwardness += 4 * body.leg * lunge
         if bout.seated:
             push = strike = 0.15

@@ -24,6 +24,7 @@ from animatricks.motion.spans import Span, Stride, Travel
 _SHORTEST_BOUT = 0.85  # seconds that two steps need; after a quicker turn the feet catch up
 _PAUSE = 0.15  # movements closer together than this are stepped as one
 _KNEE_BENDS = np.radians((11, 26))  # in reserve, walking and running: the last centimetre of reach is 18° of snap
+_LANDING_BEND = math.radians(15)
 _SWING_EDGE = 0.4  # share of a swing, at each end, in which the foot must still be reached exactly
 _FLICK = 0.11  # seconds; a knee that straightens for less than this snaps
 _DIP, _EASE = 0.07, 0.035  # seconds for which the pelvis stays down, and over which it moves
@@ -214,7 +215,8 @@ def knee_relief(body: Body, ground: Groundwork, hips: Frame, side: str) -> Array
     bend = 2 * np.arccos((vec.length(reach) / body.leg).clip(0, 1))
     filled = gaussian_filter1d(grey_closing(bend, round(_FLICK * RATE)), 1.5, mode="nearest")
     shortening = (vec.length(reach) - body.leg * np.cos(filled / 2)).clip(0, 0.012 * body.leg)
-    shortening *= curves.ramp(ground.swinging[side], 0, 0.04)
+    swinging = ground.swinging[side]
+    shortening *= curves.ramp(swinging / np.where(np.gradient(swinging) < 0, 0.2, 0.04), 0, 1)  # gone before it lands
     return np.asarray(vec.unit(reach) * shortening, np.float32)
 
 
@@ -223,7 +225,10 @@ def pelvis_drop(body: Body, ground: Groundwork, hips: Frame, free: dict[str, Arr
     drop = np.zeros(len(ground.times))
     for side in SIDES:
         reach = _leg_reach(body, ground, hips, side)
-        longest = body.leg * np.cos(np.interp(ground.speed, (0.55, 0.85), _KNEE_BENDS) / 2)
+        # The knee gives as the heel lands. Starting from nearly straight, that would be a flick.
+        ahead = -vec.dot(reach, quat.rotate(hips[1], vec.Z)) / body.leg
+        landing = _LANDING_BEND * curves.ramp(ahead, 0.2, 0.35) * curves.ramp(ground.speed, 0.1, 0.25)
+        longest = body.leg * np.cos(np.maximum(np.interp(ground.speed, (0.55, 0.85), _KNEE_BENDS), landing) / 2)
         level = np.minimum(np.hypot(reach[0], reach[2]), 0.8 * longest)
         drop = np.maximum(
             drop, (reach[1] - np.sqrt(longest**2 - level**2)) * (1 - free[side]) * (1 - ground.swinging[side])

@@ -16,8 +16,9 @@ def cut(passage: Passage, end: float) -> Passage:
     """The passage up to `end`; what it was driving then holds."""
     if passage.end <= end:
         return passage
-    kept = (span for span in passage.spans if span.start < end or span.end <= end)
-    return Passage(tuple(replace(span, end=min(span.end, end)) for span in kept), end)
+    # What happens at the last instant, such as a release, must not be lost to rounding.
+    kept = (span for span in passage.spans if span.start < end or span.end <= end + _INSTANT)
+    return Passage(tuple(replace(span, start=min(span.start, end), end=min(span.end, end)) for span in kept), end)
 
 
 def layer(children: Sequence[Passage]) -> tuple[Span, ...]:

@@ -174,6 +174,7 @@ def _limb_marks(surface: Surface, joints: ByRole, side: str) -> ByRole:
         "Fingertip": furthest(finger if finger.size else hand.owned, _X, sign, last),
         "Hip": furthest(pelvis, _X, sign, hip),
         "Thigh": surface.part([f"{side}UpperLeg"]).outermost((hip + knee) / 2, _Z, 1),
+        "Hamstring": surface.part([f"{side}UpperLeg"]).outermost((3 * hip + knee) / 4, _Z, -1),
     }
 
 

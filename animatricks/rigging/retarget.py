@@ -11,6 +11,7 @@ from animatricks.model.clip import Clip, RoleClip
 from animatricks.model.skeleton import Skeleton, world_matrices
 from animatricks.rigging.calibration import calibrate
 from animatricks.rigging.hierarchy import ancestors, children, parent_role, rotations_of
+from animatricks.rigging.marks import feet
 from animatricks.rigging.reference import find_reference
 from animatricks.rigging.roles import find_roles
 from animatricks.rigging.root_motion import ankle_level, find_root, floor_drift, treadmill_velocity
@@ -35,6 +36,8 @@ def to_role_clip(clip: Clip, source: Source | None = None) -> RoleClip:
     }
     if stage is None:
         rotations = calibrate(times, places, rotations)
+        for foot, toes in (feet(side) for side in SIDES if f"{side}Toes" in roles):
+            places[toes] = places[foot] + quat.rotate(rotations[foot], vec.column(t_pose[toes] - t_pose[foot]))
 
     root, heading = find_root(times, places, rotations["hips"], stage)
     local = {}

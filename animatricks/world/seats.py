@@ -13,7 +13,10 @@ from animatricks.model.body import Body
 from animatricks.world.things import World, heading_of
 
 _SINK = 0.006  # metres that a sitter presses into the seat
-_THIGH_TAPER = 0.025  # a thigh may slope this far down over the seat without cutting into it
+# Metres that a thigh may slope down over the seat, and that the edge presses into it: on a chair, and on a stool,
+# where there is no back to lean on and the thighs take more of the weight.
+_CHAIR, _STOOL = (0.025, 0.004), (0.032, 0.028)
+_MOST_RAISED = 0.02  # metres by which thighs that lie on the seat's edge may lift the buttocks
 _SHIN_ROOM = 0.17  # legs, between the seat's front edge and the ankles
 
 
@@ -32,19 +35,23 @@ def sitting(world: World, body: Body, name: str) -> Sitting:
     x, top, z = thing.spec.seat
     low, high = thing.boxes
     edge = float(high[2, (high[1] > top - 0.06) & (low[1] < top)].max(initial=z))
-    hip = top + body.joints["leftUpperLeg"][1] - body.marks["seat"][1] - _SINK
+    buttock = body.joints["leftUpperLeg"][1] - body.marks["seat"][1]
+    hip = top + buttock - _SINK
     thigh = body.distance("leftUpperLeg", "leftLowerLeg")
     # On a seat that is low for it, the thighs rise and leave all the weight on the buttocks.
     hip -= float(np.clip(0.2 * (body.joints["leftLowerLeg"][1] - hip + 0.04), 0, 0.012))
     # On a seat that is high for it, a body's thighs slope down, so it sits nearer the edge.
     fall = float(np.clip(hip - body.joints["leftLowerLeg"][1], 1e-3, 0.8 * thigh))
     level = math.sqrt(thigh**2 - fall**2)
-    overlap = max(0.08, _THIGH_TAPER * level / fall)
+    taper, give = _CHAIR if high[1].max() > top + 0.1 else _STOOL
+    overlap = max(0.08, taper * level / fall)
     forward = max(z, edge - overlap)
-    hip += 0.85 * max(0.0, min(overlap, edge - z) * fall / level - 0.4 * _THIGH_TAPER)
+    hamstring = body.joints["leftUpperLeg"][2] - body.marks["leftHamstring"][2]
+    at_edge = (hamstring * thigh + (edge - forward) * fall) / level  # the thigh's underside, below the hip
+    hip += float(np.clip(at_edge - buttock - give, 0, _MOST_RAISED))
     ankles = max(forward + 0.88 * level, edge + _SHIN_ROOM * body.leg)
-    above = body.joints["hips"][1] - body.joints["leftUpperLeg"][1]
-    hips, feet = world.point_on(name, np.array([[x, x], [hip + above, 0], [forward, ankles]])).T
+    _, above, ahead = np.subtract(body.joints["hips"], body.joints["leftUpperLeg"])
+    hips, feet = world.point_on(name, np.array([[x, x], [hip + above, 0], [forward + ahead, ankles]])).T
     return Sitting(
         vec.as_tuple(hips), (float(feet[0]), 0.0, float(feet[2])), heading_of(world.frame(name)[1]), forward - z
     )

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from animatricks.errors import NoPlanError, unknown_name
-from animatricks.maths import Array, Vec2, vec
+from animatricks.maths import Array, Vec2, curves, vec
 from animatricks.model.body import Body
 from animatricks.motion.moment import Moment
 from animatricks.motion.root import path_length
@@ -21,6 +21,8 @@ _TURNS = np.arange(48) * math.tau / 48
 _CORNER_CUT = 0.11  # metres, for a turn of 60°
 _TURNING_ROOM = np.array([0.16, 0.08, 0.0])  # metres to try, beyond where a sitter's feet go
 _DETOUR = 3.0  # metres that are worth walking to avoid a squeeze
+_CARRYING = 0.6  # arms, from the belly to the fingertips
+_SWEPT = 0.04  # metres between the circles that are tried for it
 _TRIES = 6  # of the best places, looking for one that can be walked to
 
 
@@ -98,6 +100,16 @@ def _ring(centre: Array, radii: Array) -> tuple[Array, Array, Array]:
     return centre[::2] - distances * np.array([np.sin(turns), np.cos(turns)]), turns, distances
 
 
+def _cramped_carrying(world: World, body: Body, places: Array, headings: Array) -> Array:
+    """Metres (N,) by which a hand held before the belly would sweep into tall furniture as its owner turns away."""
+    _, waist, belly = body.marks["belly"]
+    radii = belly + _CARRYING * body.arm - _SWEPT * np.arange(5)[:, None, None]
+    turns = headings + np.radians([-40, 0, 40])[:, None]
+    hands = vec.stack(places[0] + radii * np.sin(turns), waist - 0.05, places[1] + radii * np.cos(turns))
+    gaps = world.clearance(hands.reshape(3, -1)).reshape(hands.shape[1:]).min(1)
+    return np.asarray(_SWEPT * (gaps < 0.01).sum(0))
+
+
 def stand_to_reach(world: World, moment: Moment, target: Array, what: str) -> Stand:
     """For a hand at `target` (3, 1), with nothing in the way. Where the character already is has the advantage."""
     body, here = moment.body, np.array(flat(moment.root[0]))[:, None]
@@ -109,6 +121,8 @@ def stand_to_reach(world: World, moment: Moment, target: Array, what: str) -> St
     ideal = np.interp(float(target[1, 0]) / body.height, (0.1, 0.4, 0.85, 1.1), (0.72, 0.85, 0.85, 0.6))  # in arms
     cost = 1.6 * np.abs(distances / body.arm - ideal) + 0.1 * (walk - walk[:-1].min()).clip(0, 2)
     cost[-1] -= 0.45  # staying put
+    high = curves.ramp(float(target[1, 0]) / body.height, 0.9, 1.0)  # then only the reach counts
+    cost += 8 * (1 - high) * _cramped_carrying(world, body, places, headings)
     shoulder = vec.stack(places[0], min(body.joints["leftUpperArm"][1], float(target[1, 0]) + 0.3), places[1])
     shares = np.linspace(0.1, 0.92, 24)[:, None]
     line = (target + vec.column((0, 0.05, 0)))[:, None] * (1 - shares) + shoulder[:, None] * shares

@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 
 from animatricks.maths import quat, vec
+from animatricks.motion.layering import cut
+from animatricks.motion.spans import Passage, Release, Span
 from tests.motion.rehearsal import (
     clip,
     degrees_apart,
@@ -171,3 +173,9 @@ def test_mirror_swaps_left_and_right(text):
         for side, other in (("left", "right"), ("right", "left")):
             assert metres_apart(mirrored[side + part] * np.array([[-1], [1], [1]]), plain[other + part]) < 1e-3
     assert metres_apart(palm(f"mirror(mirror({text}))", 0.9), palm(text, 0.9)) < 1e-6
+
+
+def test_a_release_at_the_last_instant_is_not_lost_to_rounding():
+    end = 0.1 + 0.2  # a little over 0.3
+    [release] = cut(Passage((Span(("hips",), end, end, Release(0.35)),), end), 0.3).spans
+    assert release.start == release.end == 0.3

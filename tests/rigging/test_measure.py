@@ -32,8 +32,7 @@ def test_marks_lie_on_the_boxes():
     fronts = [marks[name][2] for name in ("belly", "chestFront", "back", "mouth")]
     assert fronts == pytest.approx([0.14, 0.11, -0.12, 0.11], abs=1e-5)
     assert [marks["leftEar"][0], marks["rightHip"][0], marks["crown"][1]] == pytest.approx([0.08, -0.18, HEIGHT])
-    # The raised thigh's underside slopes down by 5°, to just below the pelvis's box.
-    assert marks["seat"] == pytest.approx((0, 0.92 - 0.06 - 0.6 * 0.42 * np.tan(np.radians(5)), 0), abs=1e-3)
+    assert marks["seat"] == pytest.approx((0, 0.84, 0), abs=1e-3)  # the underside of the pelvis's box
 
 
 def test_soles_split_at_the_toes_joint_if_there_is_one():

@@ -104,7 +104,11 @@ def test_captures_stand_on_a_flat_foot_with_a_level_head(file):
     head, foot = (degrees_from_level(in_world(clip, role)) for role in ("head", "rightFoot"))
     assert np.median(head) < 15
     assert np.percentile(foot, 15) < 6
-    assert abs(np.percentile(clip.hips_shift[1], 80)) < 0.06
+    hanging = [
+        sum(quat.rotate(in_world(clip, side + part), vec.Y)[1] / 2 for part in ("UpperLeg", "LowerLeg"))
+        for side in ("left", "right")
+    ]
+    assert abs(np.percentile(1 + clip.hips_shift[1] - np.max(hanging, 0), 15)) < 0.025  # the lower ankle, in legs
     assert max(degrees_apart(q[:, 0], q[:, 1]) for q in clip.rotations.values()) < 25
 
 
