@@ -1,103 +1,105 @@
-"""Models, clips and shots from files. The content decides the format, whatever the suffix says."""
+"""Models, clips and shots from files. The content decides the format, where it can, whatever the suffix says."""
 
 from __future__ import annotations
 
 import math
 from dataclasses import replace
 from pathlib import Path
+from typing import Literal
 
-from animatricks import files
-from animatricks.errors import InputError, Source, unknown_name
+from animatricks.errors import InputError, Source
+from animatricks.formats import meshes
+from animatricks.formats.apart import read_apart
 from animatricks.formats.bvh.read import is_bvh, read_bvh
-from animatricks.formats.gltf.document import is_gltf, opened
-from animatricks.formats.gltf.read_animations import animation_names, read_animation
-from animatricks.formats.gltf.read_meshes import ModelReader
-from animatricks.formats.gltf.read_nodes import scene_tree, tree_roles
-from animatricks.formats.gltf.read_shot import has_entities, read_entities
+from animatricks.formats.choosing import choose_clip
+from animatricks.formats.fbx import is_fbx, read_animations, read_meshes
+from animatricks.formats.gltf import read as gltf
+from animatricks.formats.gltf.document import is_gltf
+from animatricks.formats.gltf.draco import DRACO
+from animatricks.formats.limits import read_limited
 from animatricks.formats.timeline import read_actions, timeline_path
 from animatricks.model.clip import Clip
 from animatricks.model.mesh import Model
 from animatricks.model.shot import Shot
 
-_MODELS = "glTF (.glb, .gltf or .vrm)"
-_CLIPS = "glTF (.glb, .gltf or .vrm) or BVH"
+Format = Literal["glTF", "Draco", "FBX", "BVH", "mesh"]
+
+_MODELS = "glTF (.glb, .gltf or .vrm), FBX, OBJ, STL or PLY"
+_CLIPS = "glTF (.glb, .gltf or .vrm), FBX or BVH"
 _OTHER_CONTENT = {
     b"version https://git-lfs": "a Git LFS pointer",
-    b"Kaydara FBX": "an FBX file",
-    b"; FBX": "an FBX file",
     b"BLENDER": "a Blender file",
-    b"PK\x03\x04": "a zip archive",
+    b"PXR-USDC": "a USD file",
+    b"#usda": "a USD file",
+    b"\x89PNG": "a picture",
+    b"\xff\xd8\xff": "a picture",
     b"<!": "a web page",
 }
 
 
 def read_model(path: Path, source: Source | None = None) -> Model:
-    """The nodes and meshes of a glTF file. `source` is the place that named it, here and below."""
-    with opened(path, _gltf_bytes(path, source)) as document:
-        document.check_extensions()
-        return ModelReader(document).read(scene_tree(document))
-
-
-def declared_roles(path: Path, source: Source | None = None) -> dict[str, int]:
-    """The roles that a file states itself (a VRM's humanoid, or `extras.role`), as nodes of its skeleton."""
-    if is_bvh(files.read_bytes(path, source)):
-        return {}
-    with opened(path, _gltf_bytes(path, source)) as document:
-        return tree_roles(document, scene_tree(document))
+    """Nodes and meshes; a BVH file has only nodes. `source` is the place that named the file, here and below."""
+    match _format(path, source, _MODELS):
+        case "BVH":
+            return Model(read_bvh(path, source).skeleton, ())
+        case "FBX":
+            return read_apart(read_meshes.read_model, path)
+        case "mesh":
+            return read_apart(meshes.read_model, path)
+        case "Draco":
+            return read_apart(gltf.read_model, path)
+    return gltf.read_model(path)
 
 
 def clip_names(path: Path, source: Source | None = None) -> list[str]:
-    """Without decoding any motion. A BVH file holds one clip, named after the file."""
-    data = files.read_bytes(path, source)
-    if _holds_bvh(path, data):
-        return [path.stem]
-    with opened(path, data) as document:
-        return animation_names(document)
+    """A BVH file holds one clip, named after the file."""
+    match _format(path, source, _CLIPS):
+        case "BVH":
+            return [path.stem]
+        case "FBX":
+            return read_apart(read_animations.clip_names, path)
+        case "mesh":
+            return []
+    return gltf.clip_names(path)
 
 
 def read_clip(path: Path, name: str | None = None, source: Source | None = None, *, fps: float | None = None) -> Clip:
     """The named clip, or else the first. `fps` overrides the rate that a BVH file states."""
     if fps is not None and not 0 < fps < math.inf:
         raise InputError(f"a clip cannot run at {fps:g} frames a second", "Give a rate above 0.", source)
-    data = files.read_bytes(path, source)
-    if _holds_bvh(path, data):
-        if name is not None and name.casefold() != path.stem.casefold():
-            raise unknown_name("animation", name, [path.stem], source or Source(str(path)))
+    kind = _format(path, source, _CLIPS)
+    if kind in ("BVH", "mesh"):
+        choose_clip(clip_names(path), name, path, source)
         return read_bvh(path, source, fps)
     if fps is not None:
-        cause = "glTF animations are timed in seconds, so there is no rate to override"
+        cause = "glTF and FBX animations are timed in seconds, so there is no rate to override"
         raise InputError(cause, "Leave the rate out.", source or Source(str(path)))
-    with opened(path, data) as document:
-        document.check_extensions()
-        return read_animation(document, name, source)
+    if kind == "FBX":
+        return read_apart(read_animations.read_clip, path, name, source)
+    return gltf.read_clip(path, name, source)
 
 
 def read_shot(path: Path, source: Source | None = None) -> Shot:
     """A baked file with the timeline beside it. Any other glTF is one entity that plays its first animation."""
-    with opened(path, _gltf_bytes(path, source)) as document:
-        document.check_extensions()
-        shot, is_baked = read_entities(document), has_entities(document)
+    if (kind := _format(path, source, "glTF")) not in ("glTF", "Draco"):
+        raise InputError(f"this is {kind}, not glTF", "Run `animatricks convert` on it first.", Source(str(path)))
+    shot, is_baked = read_apart(gltf.read_shot, path) if kind == "Draco" else gltf.read_shot(path)
     if is_baked and timeline_path(path).is_file():
         return replace(shot, actions=read_actions(timeline_path(path), shot.frames))
     return shot
 
 
-def _gltf_bytes(path: Path, source: Source | None) -> bytes:
-    data = files.read_bytes(path, source)
-    if not is_gltf(data):
-        raise _wrong_format(path, data, _MODELS)
-    return data
-
-
-def _holds_bvh(path: Path, data: bytes) -> bool:
-    """Otherwise it holds glTF."""
-    if not is_bvh(data) and not is_gltf(data):
-        raise _wrong_format(path, data, _CLIPS)
-    return is_bvh(data)
-
-
-def _wrong_format(path: Path, data: bytes, wanted: str) -> InputError:
+def _format(path: Path, source: Source | None, wanted: str) -> Format:
+    data = read_limited(path, source)
+    if is_gltf(data):
+        return "Draco" if DRACO.encode() in data else "glTF"
+    if is_bvh(data):
+        return "BVH"
+    if is_fbx(data):
+        return "FBX"
     content = next((name for start, name in _OTHER_CONTENT.items() if data.startswith(start)), None)
-    content = "BVH motion" if is_bvh(data) else content if data.strip() else "an empty file"
+    if not content and data.strip() and path.suffix.lower() in meshes.SUFFIXES:
+        return "mesh"
+    content = "a zip archive" if data.startswith(b"PK\x03\x04") else content if data.strip() else "an empty file"
     cause = f"this is {content}, not {wanted}" if content else f"this is not {wanted}"
-    return InputError(cause, f"Export it as {wanted}.", Source(str(path)))
+    raise InputError(cause, f"Export it as {wanted}.", Source(str(path)))

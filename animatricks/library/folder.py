@@ -52,7 +52,7 @@ def read_folder(path: Path) -> LibraryFolder:
     for file in _with_suffix(domains + catalogue, ".yaml", ".yml"):
         if not file.stem.endswith(".rig"):  # corrections to the clip or model beside it
             _add_document(folder.sections, read_document(file))
-    for file in _with_suffix(catalogue, ".bvh", ".glb", ".gltf"):
+    for file in _with_suffix(catalogue, ".bvh", ".glb", ".gltf", ".fbx"):
         entry = folder.sections["clips"].get(file.stem)
         if not (entry and isinstance(entry.value, ClipEntry) and entry.value.file == file.resolve()):
             _add(folder.sections, "clips", file.stem, Written(file, Source(str(file))))

@@ -17,6 +17,14 @@ class Texture:
 
 
 @dataclass(frozen=True)
+class Original:
+    """A material as a glTF file had it, so that all of it can be written back."""
+
+    json: str  # each reference to a texture is an index into `textures`
+    textures: tuple[tuple[Texture, str], ...]  # with its sampler, as JSON
+
+
+@dataclass(frozen=True)
 class Material:
     name: str
     colour: tuple[float, float, float, float] = (0.8, 0.8, 0.8, 1.0)  # linear RGBA
@@ -25,6 +33,8 @@ class Material:
     texture: Texture | None = None  # multiplies the colour
     double_sided: bool = False
     alpha_mode: str = "OPAQUE"  # or MASK or BLEND, as in glTF
+    normal_map: Texture | None = None
+    original: Original | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,12 +60,15 @@ class Mesh:
     weights: Array | None = None  # (V, 4), each row summing to 1
     morphs: dict[str, Array] = field(default_factory=dict)  # (V, 3) position offsets
     rest_morphs: dict[str, float] = field(default_factory=dict)  # the weight of a morph that nothing drives, if not 0
+    morph_normals: dict[str, Array] = field(default_factory=dict)  # (V, 3) offsets, for the morphs that have them
+    originals: dict[str, Array] = field(default_factory=dict)  # by glTF attribute: what `Material.original` needs
 
 
 @dataclass(frozen=True, eq=False)
 class Model:
     skeleton: Skeleton
     meshes: tuple[Mesh, ...]
+    expressions: dict[str, dict[str, float]] = field(default_factory=dict)  # that the file names: weights of morphs
 
 
 def linear_colour(text: str) -> tuple[float, float, float, float]:

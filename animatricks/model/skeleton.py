@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from animatricks.maths import Array, Vec3, quat
+from animatricks.maths import Array, Vec3, quat, vec
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +49,18 @@ def matrices(translation: Array, rotation: Array, scale: Array) -> Array:
     result[:, :3, :3] = (quat.to_matrix(rotation) * scale[None]).transpose(2, 0, 1)
     result[:, :3, 3] = translation.T
     return result
+
+
+def split_matrix(matrix: Array) -> tuple[Array, Array, Array]:
+    """The translation (3,), rotation (4,) and scale (3,) nearest to a (4, 4). Shear is lost."""
+    linear = matrix[:3, :3]
+    scale = vec.length(linear)
+    if np.linalg.det(linear) < 0:
+        scale[0] = -scale[0]
+    # The nearest rotation exists even when an axis is scaled to nothing.
+    left, _, right = np.linalg.svd(linear / np.where(scale == 0, 1, scale))
+    left[:, 2] *= np.sign(np.linalg.det(left @ right))
+    return matrix[:3, 3], quat.from_axes(*(left @ right).T), scale
 
 
 def world_matrices(skeleton: Skeleton, curves: Curves | None = None) -> Array:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import operator
+
 import numpy as np
 
 from animatricks.formats.gltf.document import Document, Json
@@ -9,8 +11,6 @@ from animatricks.maths import Array
 
 COMPONENTS = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
 WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT4": 16}
-
-_MOST_UNSTORED_ROWS = 20_000_000  # an accessor of zeros has no bytes to check its count against
 
 
 def read_floats(document: Document, index: int, *widths: int) -> Array:
@@ -38,12 +38,11 @@ def _read(document: Document, index: int, widths: tuple[int, ...]) -> Array:
     if width not in widths:
         raise document.error(f"accessors[{index}] is {spec['type']} where {widths[0]} components are needed")
     dtype = _dtype(document, spec)
-    if "bufferView" in spec:
-        values = _rows(document, spec, dtype, count, width)
-    elif count <= _MOST_UNSTORED_ROWS:
-        values = np.zeros((count, width), dtype)
-    else:
-        raise document.error(f"accessors[{index}] claims {count} elements and stores none")
+    if index in document.held:
+        return document.held[index].reshape(count, width)
+    stored = _rows(document, spec, dtype, count, width) if "bufferView" in spec else None
+    document.reserve(4 * width * operator.index(count))
+    values = np.zeros((count, width), dtype) if stored is None else stored
     if sparse := spec.get("sparse"):
         rows = _rows(document, sparse["indices"], _dtype(document, sparse["indices"]), sparse["count"], 1)[:, 0]
         values = values.copy()

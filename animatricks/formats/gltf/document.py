@@ -5,7 +5,6 @@ from __future__ import annotations
 import base64
 import codecs
 import json
-import re
 import struct
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,22 +12,22 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, unquote_to_bytes
 
-from animatricks import files
+import numpy as np
+
 from animatricks.errors import InputError, Source
+from animatricks.formats.limits import check_size, read_limited
+from animatricks.formats.references import locate
+from animatricks.maths import Array
 
 Json = dict[str, Any]
 
 MAGIC, JSON_CHUNK, BINARY_CHUNK = b"glTF", b"JSON", b"BIN\0"
 EXPORT_AGAIN = "Export it again as glTF 2.0."
 
-_READ_EXTENSIONS = ("KHR_mesh_quantization", "KHR_texture_transform", "EXT_texture_webp", "VRM")
+_READ_EXTENSIONS = ("KHR_mesh_quantization", "KHR_draco_mesh_compression", "VRM")
 # These change only how a model is shaded, so it moves just the same without them.
 _SHADING_EXTENSIONS = ("KHR_materials_", "KHR_lights_", "KHR_texture_", "EXT_texture_", "VRMC_")
-_COMPRESSIONS = {
-    "EXT_meshopt_compression": "meshopt",
-    "KHR_meshopt_compression": "meshopt",
-    "KHR_draco_mesh_compression": "Draco",
-}
+_MESHOPT = ("EXT_meshopt_compression", "KHR_meshopt_compression")
 
 
 def is_gltf(data: bytes) -> bool:
@@ -41,8 +40,12 @@ class Document:
     def __init__(self, path: Path, data: bytes) -> None:
         self.path = path
         self._buffers: dict[int, memoryview] = {}
+        self._views: dict[int, memoryview] = {}
+        self._decoded = 0
+        self.held: dict[int, Array] = {}  # by accessor
         text, self._binary = self._chunks(data) if data.startswith(MAGIC) else (data, None)
         self.json = self._parse(text)
+        check_size("nodes", len(self.json.get("nodes", [])), path)
 
     def error(self, cause: str, remedy: str = EXPORT_AGAIN) -> InputError:
         return InputError(cause, remedy, Source(str(self.path)))
@@ -61,34 +64,58 @@ class Document:
 
     def check_extensions(self) -> None:
         for name in self.json.get("extensionsRequired", []):
-            if name in _COMPRESSIONS:
-                cause = f"it is compressed with {_COMPRESSIONS[name]} ({name}), which cannot be read"
-                raise self.error(cause, "Export it again without compression.")
-            if name not in _READ_EXTENSIONS and not name.startswith(_SHADING_EXTENSIONS):
+            if name not in (*_READ_EXTENSIONS, *_MESHOPT) and not name.startswith(_SHADING_EXTENSIONS):
                 raise self.error(f"it needs the extension {name}, which cannot be read", "Export it again without it.")
 
+    def reserve(self, size: int) -> None:
+        """Count bytes that are about to be made, which a small file can ask for many times over."""
+        self._decoded += max(size, 0)
+        check_size("bytes once decoded", self._decoded, self.path)
+
     def view(self, index: int) -> memoryview:
-        view = self.item("bufferViews", index)
-        buffer, start, length = self._buffer(view["buffer"]), view.get("byteOffset", 0), view["byteLength"]
-        if not 0 <= start <= start + length <= len(buffer):
-            raise self.error(f"bufferViews[{index}] needs {start + length} bytes, and its buffer has {len(buffer)}")
-        return buffer[start : start + length]
+        if index not in self._views:
+            spec = self.item("bufferViews", index)
+            packed = next(filter(None, map(spec.get("extensions", {}).get, _MESHOPT)), None)
+            self._views[index] = self._unpacked(packed) if packed else self._slice(spec, f"bufferViews[{index}]")
+        return self._views[index]
+
+    def hold(self, like: Json, rows: Array) -> int:
+        """A new accessor of the same type as `like`, for rows (count, width) that were decoded."""
+        self.held[len(self.json["accessors"])] = rows
+        self.json["accessors"].append(like | {"count": len(rows)})
+        return len(self.json["accessors"]) - 1
 
     def fetch(self, uri: str) -> bytes:
-        """What a URI stands for: its own data, or a file in or below the model's folder."""
+        """What a URI stands for: its own data, or a file."""
         if not uri.startswith("data:"):
-            return files.read_bytes(self.locate(uri), Source(str(self.path)))
+            data = read_limited(self.locate(uri), Source(str(self.path)))
+            self.reserve(len(data))
+            return data
         header, _, payload = uri.partition(",")
         return base64.b64decode(payload + "==") if header.endswith(";base64") else unquote_to_bytes(payload)
 
     def locate(self, uri: str) -> Path:
-        remedy = "Put the file beside the model and refer to it by name, or export a .glb."
-        if re.match(r"[A-Za-z][A-Za-z0-9+.-]*:|//", uri):
-            raise self.error(f"it refers to {uri}, which is not a file in its folder", remedy)
-        path = self.path.parent / unquote(uri).replace("\\", "/")
-        if not path.resolve().is_relative_to(self.path.parent.resolve()):
-            raise self.error(f"it refers to {uri}, which is outside its folder", remedy)
-        return path
+        return locate(self.path, unquote(uri))
+
+    def _slice(self, spec: Json, label: str) -> memoryview:
+        buffer, start, length = self._buffer(spec["buffer"]), spec.get("byteOffset", 0), spec["byteLength"]
+        if not 0 <= start <= start + length <= len(buffer):
+            raise self.error(f"{label} needs {start + length} bytes, and its buffer has {len(buffer)}")
+        return buffer[start : start + length]
+
+    def _unpacked(self, spec: Json) -> memoryview:
+        import meshopt
+
+        count, stride = spec["count"], spec["byteStride"]
+        if not (type(count) is type(stride) is int and count > 0 and 0 < stride <= 256):
+            raise self.error(f"a meshopt buffer has {count} elements of {stride} bytes")
+        self.reserve(count * stride)
+        packed = bytes(self._slice(spec, "a meshopt buffer"))
+        try:
+            rows = meshopt.decode_gltf_buffer(packed, count, stride, spec["mode"], spec.get("filter", "NONE"))
+        except (RuntimeError, ValueError) as error:
+            raise self.error(f"its meshopt data is damaged: {error}") from None
+        return memoryview(rows.tobytes())
 
     def _buffer(self, index: int) -> memoryview:
         if index not in self._buffers:
@@ -145,7 +172,8 @@ def extra(entry: Json, key: str) -> Any:
 def opened(path: Path, data: bytes) -> Iterator[Document]:
     """The document, for a block in which a missing or mistyped property is reported as the file's fault."""
     try:
-        yield Document(path, data)
+        with np.errstate(all="ignore"):  # what is not finite is refused by name
+            yield Document(path, data)
     except KeyError as error:
         raise InputError(f"this glTF lacks the property {error}", EXPORT_AGAIN, Source(str(path))) from error
     except (AttributeError, IndexError, OverflowError, RuntimeError, TypeError, ValueError) as error:

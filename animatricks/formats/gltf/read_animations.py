@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from animatricks.errors import Source, unknown_name
 from animatricks.formats.gltf.accessors import read_floats
 from animatricks.formats.gltf.document import Document, Json, extra
 from animatricks.formats.gltf.read_meshes import morph_names
 from animatricks.formats.gltf.read_nodes import Tree, scene_tree, unit_rotations
+from animatricks.formats.limits import check_frames
 from animatricks.formats.rates import COMMON_RATES
 from animatricks.maths import Array, quat
 from animatricks.maths.curves import interpolate, interpolate_rotations
@@ -19,7 +19,6 @@ from animatricks.model.skeleton import Curves
 
 _WIDTHS = {"translation": 3, "rotation": 4, "scale": 3, "weights": 1}
 _OFF_GRID_RATE = 120.0  # for keys that lie on no frame grid
-_MOST_FRAMES = 1_000_000
 _SAME_TIME = 1e-4  # seconds; key times are float32, and often rounded in decimal before that
 
 
@@ -44,18 +43,13 @@ def animation_names(document: Document) -> list[str]:
     return names
 
 
-def read_animation(document: Document, name: str | None, source: Source | None) -> Clip:
-    names = animation_names(document)
-    if not names:
-        raise document.error("it has no animations", "Export it again with its animation, or name another file.")
-    alike = [index for index, other in enumerate(names) if name is None or other.casefold() == name.casefold()]
-    if not alike:
-        raise unknown_name("animation", str(name), names, source or Source(str(document.path)))
-    index = names.index(name) if name in names else alike[0]
+def read_animation(document: Document, index: int) -> Clip:
     tree, channels = scene_tree(document), read_channels(document, index)
     start, rate, frames = frame_grid(document, channels)
     times = np.arange(frames) / rate
-    return Clip(names[index], tree.skeleton, times, sample_curves(document, tree, channels, start + times))
+    check_frames(frames, len(tree.places), document.path)
+    curves = sample_curves(document, tree, channels, start + times)
+    return Clip(animation_names(document)[index], tree.skeleton, times, curves)
 
 
 def read_channels(document: Document, index: int) -> list[Channel]:
@@ -79,10 +73,7 @@ def frame_grid(document: Document, channels: list[Channel]) -> tuple[float, floa
         rates.append(round(duration / gaps.min()) / duration)
     fitting = (rate for rate in rates if (np.abs(elapsed - np.round(elapsed * rate) / rate) < tolerance).all())
     rate = next(fitting, None) or np.ceil(duration * _OFF_GRID_RATE) / duration
-    if duration * rate > _MOST_FRAMES:
-        raise document.error(
-            f"its animation lasts {duration:g} s, which is too long", "Export it with times in seconds."
-        )
+    check_frames(duration * rate, len({channel.node for channel in channels}), document.path)
     return float(keys[0]), float(rate), round(duration * rate) + 1
 
 

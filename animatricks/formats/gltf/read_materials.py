@@ -1,15 +1,21 @@
-"""Materials: their factors and their base-colour texture."""
+"""Materials: what every format can hold of them, and the whole as the file has it."""
 
 from __future__ import annotations
 
+import json
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from animatricks.errors import Source, warn
 from animatricks.formats.gltf.document import Document, Json
+from animatricks.formats.images import as_texture
 from animatricks.maths import Array
-from animatricks.model.mesh import Material, Texture
+from animatricks.model.mesh import Material, Original, Texture
+
+_KEPT_EXTENSIONS = ("KHR_materials_", "KHR_texture_transform", "VRMC_materials_")
+_SAMPLER = ("magFilter", "minFilter", "wrapS", "wrapT")
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +40,7 @@ def read_surface(document: Document, index: int | None, images: dict[int, Textur
             "roughnessFactor": 1 - glossy.get("glossinessFactor", 1),
             "metallicFactor": 0,
         }
-    # Unlit materials ignore the factor, and a metalness texture (not kept) scales it down: alone it would give chrome.
+    # Unlit materials ignore the factor, and a metalness texture scales it down: alone it would give chrome.
     is_plain = "KHR_materials_unlit" in extensions or "metallicRoughnessTexture" in pbr
     metallic = 0 if is_plain else pbr.get("metallicFactor", 1)
     factors = np.array([*pbr.get("baseColorFactor", (1, 1, 1, 1)), pbr.get("roughnessFactor", 1), metallic], float)
@@ -50,17 +56,39 @@ def read_surface(document: Document, index: int | None, images: dict[int, Textur
         texture=_texture(document, reference["index"], images) if reference else None,
         double_sided=bool(spec.get("doubleSided")),
         alpha_mode=spec["alphaMode"] if spec.get("alphaMode") in ("MASK", "BLEND") else "OPAQUE",
+        normal_map=_texture(document, spec["normalTexture"]["index"], images) if spec.get("normalTexture") else None,
+        original=_original(document, spec, images),
     )
     transform = reference.get("extensions", {}).get("KHR_texture_transform", {})
     uv_set = transform.get("texCoord", reference.get("texCoord", 0))
     return Surface(material, f"TEXCOORD_{uv_set}", _uv_transform(document, transform) if transform else None)
 
 
+def _original(document: Document, spec: Json, images: dict[int, Texture | None]) -> Original:
+    textures: list[tuple[Texture, str]] = []
+
+    def kept(value: Any, key: str = "") -> Any:
+        if not isinstance(value, dict):
+            return value
+        if key == "extensions":
+            value = {name: each for name, each in value.items() if name.startswith(_KEPT_EXTENSIONS)}
+        if key.endswith("Texture") and "index" in value:
+            if (texture := _texture(document, value["index"], images)) is None:
+                return None
+            number = document.item("textures", value["index"]).get("sampler")
+            sampler = {} if number is None else document.item("samplers", number)
+            textures.append((texture, json.dumps({name: int(sampler[name]) for name in _SAMPLER if name in sampler})))
+            value = value | {"index": len(textures) - 1}
+        return {name: inner for name, each in value.items() if (inner := kept(each, name)) is not None}
+
+    text = json.dumps(kept({key: value for key, value in spec.items() if key != "extras"}), allow_nan=False)
+    return Original(text, tuple(textures))
+
+
 def _uv_transform(document: Document, spec: Json) -> Array:
     angle = float(spec.get("rotation", 0))
-    with np.errstate(all="ignore"):
-        turn = np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
-        affine = np.column_stack([turn * spec.get("scale", (1, 1)), spec.get("offset", (0, 0))]).astype(np.float32)
+    turn = np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
+    affine = np.column_stack([turn * spec.get("scale", (1, 1)), spec.get("offset", (0, 0))]).astype(np.float32)
     if not np.isfinite(affine).all():
         raise document.error("a texture transform holds numbers that are not finite")
     return affine
@@ -86,16 +114,7 @@ def _image(document: Document, index: int) -> Texture | None:
     else:
         warn(f"the texture {spec['uri']} is missing, so it is left out", source)
         return None
-    if mime_type := _mime_type(data):
-        return Texture(data, mime_type)
+    if texture := as_texture(data):
+        return texture
     warn(f"images[{index}] is not PNG, JPEG or WebP, so it is left out", source)
     return None
-
-
-def _mime_type(data: bytes) -> str | None:
-    """By content, since the declared type is optional and often wrong."""
-    if data.startswith(b"\x89PNG"):
-        return "image/png"
-    if data.startswith(b"\xff\xd8"):
-        return "image/jpeg"
-    return "image/webp" if data.startswith(b"RIFF") and data[8:12] == b"WEBP" else None

@@ -6,14 +6,18 @@ from collections.abc import Container
 
 import numpy as np
 
+from animatricks.formats.gltf import vrm
 from animatricks.formats.gltf.accessors import read_floats, read_integers
 from animatricks.formats.gltf.document import Document, Json, extra
+from animatricks.formats.gltf.draco import DRACO, decode_draco
 from animatricks.formats.gltf.read_materials import Surface, read_surface
 from animatricks.formats.gltf.read_nodes import Tree
+from animatricks.formats.limits import check_size
 from animatricks.maths import Array
 from animatricks.model.mesh import Mesh, Model, Skin, Texture
 
 _TRIANGLES, _STRIP, _FAN = 4, 5, 6
+_ORIGINALS = {"TANGENT": (4,), "COLOR_0": (3, 4), **{f"TEXCOORD_{number}": (2,) for number in range(8)}}
 
 
 def morph_names(document: Document, index: int) -> list[str]:
@@ -42,6 +46,8 @@ class ModelReader:
         self._floats: dict[tuple[int, ...], Array] = {}
         self._surfaces: dict[int | None, Surface] = {}
         self._images: dict[int, Texture | None] = {}
+        self._decoded: dict[int, Json] = {}
+        self._vertices = 0
 
     def read(self, tree: Tree, carriers: Container[int] | None = None) -> Model:
         """With the meshes of every node in the tree, or only those of the `carriers`."""
@@ -56,7 +62,17 @@ class ModelReader:
             for primitive in self._document.item("meshes", node["mesh"])["primitives"]:
                 if mesh := self._mesh(primitive, node, place, skins.get(node.get("skin", -1))):
                     meshes.append(mesh)
-        return Model(tree.skeleton, tuple(meshes))
+        return Model(tree.skeleton, tuple(meshes), self._expressions())
+
+    def _expressions(self) -> dict[str, dict[str, float]]:
+        """A bind to a morph that does not exist is left out, as VRM's own loaders do."""
+        expressions: dict[str, dict[str, float]] = {}
+        for name, mesh, target, weight in vrm.expression_binds(self._document):
+            exists = type(mesh) is int and 0 <= mesh < len(self._document.json.get("meshes", []))
+            names = morph_names(self._document, mesh) if exists and isinstance(mesh, int) else []
+            if type(target) is int and 0 <= target < len(names) and 0 < weight < 100:
+                expressions.setdefault(name, {})[names[target]] = weight
+        return expressions
 
     def _skin(self, index: int, tree: Tree) -> Skin:
         spec = self._document.item("skins", index)
@@ -75,6 +91,13 @@ class ModelReader:
         attributes, spec = primitive["attributes"], self._document.item("meshes", node["mesh"])
         if "POSITION" not in attributes or primitive.get("mode", _TRIANGLES) not in (_TRIANGLES, _STRIP, _FAN):
             return None
+        self._vertices += self._document.item("accessors", attributes["POSITION"])["count"]
+        check_size("vertices", self._vertices, self._document.path)
+        if DRACO in primitive.get("extensions", {}):
+            if id(primitive) not in self._decoded:
+                self._decoded[id(primitive)] = decode_draco(self._document, primitive)
+            primitive = self._decoded[id(primitive)]
+            attributes = primitive["attributes"]
         positions = self._array(attributes["POSITION"], 3)
         count = len(positions)
         triangles = self._triangles(primitive, count)
@@ -88,7 +111,11 @@ class ModelReader:
         skin = skin if "JOINTS_0" in attributes and "WEIGHTS_0" in attributes else None
         joints, weights = self._influences(attributes, count, skin) if skin else (None, None)
         names = morph_names(self._document, node["mesh"])
-        offsets = [self._attribute(target, "POSITION", count, 3) for target in primitive.get("targets", [])]
+        offsets, turns = (
+            [self._attribute(target, name, count, 3) for target in primitive.get("targets", [])]
+            for name in ("POSITION", "NORMAL")
+        )
+        still = np.broadcast_to(np.float32(0), positions.shape)
         rest_weights = np.array(node.get("weights", spec.get("weights", [])), float)
         if not np.isfinite(rest_weights).all():
             raise self._document.error("a mesh has morph weights that are not finite")
@@ -104,8 +131,14 @@ class ModelReader:
             skin=skin,
             joints=joints,
             weights=weights,
-            morphs={name: np.zeros_like(positions) if rows is None else rows for name, rows in zip(names, offsets)},
+            morphs={name: still if rows is None else rows for name, rows in zip(names, offsets)},
             rest_morphs={name: weight for name, weight in zip(names, rest_weights.tolist()) if weight},
+            morph_normals={name: rows for name, rows in zip(names, turns) if rows is not None and rows.any()},
+            originals={
+                name: rows
+                for name, widths in _ORIGINALS.items()
+                if (rows := self._attribute(attributes, name, count, *widths)) is not None
+            },
         )
 
     def _surface(self, index: int | None) -> Surface:

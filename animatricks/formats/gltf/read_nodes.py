@@ -7,12 +7,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from animatricks.formats.gltf import vrm
 from animatricks.formats.gltf.document import Document, Json, extra
+from animatricks.formats.limits import check_tree
 from animatricks.maths import Array, quat, vec
-from animatricks.model.skeleton import Skeleton
-
-# VRM 0 names the three thumb bones one step further out than VRM 1 does.
-_VRM0_THUMBS = {"ThumbProximal": "ThumbMetacarpal", "ThumbIntermediate": "ThumbProximal"}
+from animatricks.model.skeleton import Conventions, Skeleton, split_matrix
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +46,10 @@ def tree_of(document: Document, parents: dict[int, int]) -> Tree:
     names = tuple(str(node.get("name") or f"node_{index}") for index, node in zip(places, nodes))
     rest = np.array([local_transform(document, node) for node in nodes]).T
     parent_places = tuple(places.get(parent, -1) for parent in parents.values())
-    return Tree(Skeleton(names, parent_places, rest[:3], rest[3:7], rest[7:]), places)
+    check_tree(parent_places, document.path)
+    facing = (0.0, 0.0, -1.0 if vrm.faces_back(document) else 1.0)
+    stated = Conventions(dict(_stated_roles(document, places)), 1.0, vec.Y, facing)
+    return Tree(Skeleton(names, parent_places, rest[:3], rest[3:7], rest[7:], stated), places)
 
 
 def local_transform(document: Document, node: Json) -> Array:
@@ -55,7 +57,7 @@ def local_transform(document: Document, node: Json) -> Array:
     if "matrix" in node:
         matrix = _numbers(document, node, "matrix", np.eye(4).ravel()).reshape(4, 4).T
         if not np.array_equal(matrix, np.eye(4)):  # some exporters write the identity beside a real transform
-            return np.concatenate([matrix[:3, 3], *_rotation_and_scale(matrix[:3, :3])])
+            return np.concatenate(split_matrix(matrix))
     return np.concatenate(
         [
             _numbers(document, node, "translation", np.zeros(3)),
@@ -71,19 +73,13 @@ def unit_rotations(rotations: Array) -> Array:
     return np.where(vec.length(rotations) > 1e-9, vec.unit(rotations), identity)
 
 
-def tree_roles(document: Document, tree: Tree) -> dict[str, int]:
+def _stated_roles(document: Document, places: dict[int, int]) -> dict[str, int]:
     """The roles that the file itself gives to nodes: `extras.role`, or a VRM's humanoid."""
-    extensions = document.json.get("extensions", {})
-    roles: dict[str, int] = {}
-    for bone in extensions.get("VRM", {}).get("humanoid", {}).get("humanBones", []):
-        side, thumb, part = bone.get("bone", "").partition("Thumb")
-        roles[side + _VRM0_THUMBS.get(thumb + part, thumb + part)] = bone.get("node", -1)
-    for role, bone in extensions.get("VRMC_vrm", {}).get("humanoid", {}).get("humanBones", {}).items():
-        roles[role] = bone.get("node", -1)
-    for index in tree.places:
+    roles = vrm.humanoid(document)
+    for index in places:
         if isinstance(role := extra(document.item("nodes", index), "role"), str):
             roles.setdefault(role, index)
-    return {role: tree.places[index] for role, index in roles.items() if role and index in tree.places}
+    return {role: places[index] for role, index in roles.items() if role and index in places}
 
 
 def _numbers(document: Document, node: Json, key: str, default: Array) -> Array:
@@ -91,16 +87,6 @@ def _numbers(document: Document, node: Json, key: str, default: Array) -> Array:
     if values.shape != default.shape or not (np.abs(values) < np.finfo(np.float32).max).all():
         raise document.error(f"the {key} of node '{node.get('name', '')}' is not {len(default)} finite numbers")
     return values
-
-
-def _rotation_and_scale(linear: Array) -> tuple[Array, Array]:
-    scale = vec.length(linear)
-    if np.linalg.det(linear) < 0:
-        scale[0] = -scale[0]
-    # The nearest rotation, which exists even when an axis is scaled to nothing.
-    left, _, right = np.linalg.svd(linear / np.where(scale == 0, 1, scale))
-    left[:, 2] *= np.sign(np.linalg.det(left @ right))
-    return quat.from_axes(*(left @ right).T), scale
 
 
 def _parents(document: Document) -> dict[int, int]:

@@ -10,7 +10,7 @@ import numpy as np
 from animatricks.formats.gltf.document import Document, extra
 from animatricks.formats.gltf.read_animations import frame_grid, read_channels, sample, sample_curves
 from animatricks.formats.gltf.read_meshes import ModelReader
-from animatricks.formats.gltf.read_nodes import local_transform, scene_parents, tree_of, tree_roles
+from animatricks.formats.gltf.read_nodes import local_transform, scene_parents, tree_of
 from animatricks.model.shot import Entity, Shot
 
 _KINDS: tuple[Literal["character", "object", "ground"], ...] = ("character", "object", "ground")
@@ -55,7 +55,8 @@ class _ShotReader:
         tree = tree_of(self._document, {index: parent for index, parent in self._parents.items() if index in members})
         rest = local_transform(self._document, self._nodes[top] if is_placement else {})
         moves = {c.path: sample(c, self._times) for c in self._channels if is_placement and c.node == top}
-        node, roles = self._nodes.get(top, {}), tree_roles(self._document, tree)
+        node = self._nodes.get(top, {})
+        roles = {role: joint for role, joint in tree.skeleton.stated.roles.items() if joint is not None}
         return Entity(
             name=str(node.get("name") or self._document.path.stem),
             kind=extra(node, "kind") or ("character" if joints or "hips" in roles else "object"),

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from animatricks.errors import AnimatricksWarning
-from animatricks.formats import declared_roles, read_model
+from animatricks.formats import read_model
 from animatricks.maths import quat, vec
 from animatricks.model.mesh import posed_vertices
 from animatricks.model.skeleton import matrices, world_matrices
@@ -150,4 +150,4 @@ def test_a_missing_texture_is_only_a_warning(tmp_path):
 def test_both_vrm_versions_declare_the_same_roles(tmp_path, extensions):
     gltf = Gltf({}, {"children": [0]})
     gltf.json["extensions"] = extensions
-    assert declared_roles(gltf.save(tmp_path)) == {"hips": 0, "leftThumbMetacarpal": 1}
+    assert read_model(gltf.save(tmp_path)).skeleton.stated.roles == {"hips": 0, "leftThumbMetacarpal": 1}

@@ -1,0 +1,99 @@
+"""Models without a skeleton, in whatever format trimesh loads. Use this only through `read_apart`."""
+
+from __future__ import annotations
+
+import io
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from animatricks.errors import InputError, Source, warn
+from animatricks.formats.images import as_texture
+from animatricks.formats.limits import check_size, check_tree, read_limited
+from animatricks.formats.references import find_moved
+from animatricks.maths import Array
+from animatricks.model.mesh import Material, Mesh, Model, Texture
+from animatricks.model.skeleton import Conventions, Skeleton, split_matrix
+
+SUFFIXES = (".obj", ".stl", ".ply", ".off", ".dae", ".zae", ".3mf", ".3dxml", ".xaml", ".stp", ".step")
+
+
+class _Beside(dict[str, bytes]):
+    """Gives trimesh the materials and pictures that a model may refer to, and no others."""
+
+    def __init__(self, model: Path) -> None:
+        super().__init__({"": b""})  # trimesh takes an empty mapping for none, and looks for itself
+        self._model = model
+
+    def __missing__(self, name: str) -> bytes:
+        if (found := find_moved(self._model, name.strip())) is None:
+            warn(f"{name.strip()} is not in the model's folder, so it is left out", Source(str(self._model)))
+            raise KeyError(name)
+        return read_limited(found)
+
+    def get(self, name: str, _: Any = None) -> bytes:  # type: ignore[override]
+        return self[name]
+
+
+def read_model(path: Path) -> Model:
+    import trimesh
+
+    source, kind = Source(str(path)), path.suffix.lower()
+    split: dict[str, Any] = {"split_objects": True, "split_groups": True} if kind == ".obj" else {}
+    try:
+        scene = trimesh.load_scene(io.BytesIO(read_limited(path)), kind[1:], _Beside(path), process=False, **split)
+    except ImportError as error:
+        package = {"collada": "pycollada"}.get(str(error.name), error.name or "'trimesh[easy]'")
+        raise InputError(f"reading {kind} needs another package", f"Run: pip install {package}", source) from None
+    placed = [(node, *scene.graph[node]) for node in scene.graph.nodes_geometry]
+    placed = [(node, where, scene.geometry[name]) for node, where, name in placed]
+    placed = [each for each in placed if len(getattr(each[2], "faces", ()))]
+    if not placed:
+        raise InputError(f"it has no faces, or is not really {kind}", "Copy or export it again.", source)
+    check_size("vertices", sum(len(mesh.vertices) for _, _, mesh in placed), path)
+    check_tree((-1,) * len(placed), path)
+    if not all(np.isfinite(where).all() and np.isfinite(mesh.vertices).all() for _, where, mesh in placed):
+        raise InputError("it holds numbers that are not finite (NaN or infinity)", "Export it again.", source)
+    rest = np.array([np.concatenate(split_matrix(where)) for _, where, _ in placed]).T
+    unit = trimesh.units.unit_conversion(scene.units, "meters") if scene.units else None
+    names = tuple(str(node) for node, _, _ in placed)
+    skeleton = Skeleton(names, (-1,) * len(placed), rest[:3], rest[3:7], rest[7:], Conventions(unit=unit))
+    return Model(skeleton, tuple(_mesh(names[node], node, mesh) for node, (_, _, mesh) in enumerate(placed)))
+
+
+def _mesh(name: str, node: int, mesh: Any) -> Mesh:
+    faces, visual = np.asarray(mesh.faces, np.int32), mesh.visual
+    if faces.min() < 0 or faces.max() >= len(mesh.vertices):
+        raise ValueError("a face uses a vertex that does not exist")
+    uvs = getattr(visual, "uv", None)
+    return Mesh(
+        name,
+        node,
+        np.asarray(mesh.vertices, np.float32),
+        faces,
+        _material(visual.material) if visual.kind == "texture" else Material("default"),
+        normals=np.asarray(mesh.vertex_normals, np.float32) if "vertex_normals" in mesh._cache.cache else None,
+        uvs=None if uvs is None else np.nan_to_num(np.asarray(uvs[:, :2] * (1, -1) + (0, 1), np.float32)),
+        colours=_linear(visual.vertex_colors[:, :3]) if visual.kind in ("vertex", "face") else None,
+    )
+
+
+def _material(material: Any) -> Material:
+    pbr = material.to_pbr() if hasattr(material, "to_pbr") else material
+    texture = _texture(pbr.baseColorTexture)
+    colour = (255, 255, 255, 255) if texture or pbr.baseColorFactor is None else pbr.baseColorFactor
+    red, green, blue, alpha = (float(channel) / 255 for channel in colour)
+    return Material(str(material.name or "material"), (red, green, blue, alpha), texture=texture)
+
+
+def _texture(image: Any) -> Texture | None:
+    if image is None or image.width * image.height <= 4:  # trimesh makes up a tiny one where there is none
+        return None
+    stream = io.BytesIO()
+    image.convert("RGBA").save(stream, "png")
+    return as_texture(stream.getvalue())
+
+
+def _linear(colours: Array) -> Array:
+    return np.asarray((colours / 255) ** 2.2, np.float32)
