@@ -16,7 +16,7 @@ gallery: $(INSTALLED)
 
 # Without npm, the tests that play our files in other readers are skipped.
 test: $(INSTALLED) $(if $(shell command -v npm),$(NODE_INSTALLED))
-	$(BIN)/pytest -n 2
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist worksteal
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

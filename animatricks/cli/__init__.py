@@ -9,7 +9,7 @@ import sys
 import traceback
 import warnings
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
@@ -17,8 +17,9 @@ import click
 
 from animatricks.errors import AnimatricksError, AnimatricksWarning, InputError, unknown_name
 
-COMMANDS = ("bake", "plan", "preview", "check", "new", "verbs", "gait")
+COMMANDS = ("bake", "plan", "preview", "check", "new", "verbs", "convert", "rig", "gait", "loader")
 
+_OUTSIDE = "--allow-outside-files"
 _THREAD_SETTINGS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 _INTERRUPTED, _PIPE_CLOSED = 130, 141  # what a shell reports for SIGINT and SIGPIPE
 
@@ -39,18 +40,22 @@ class _LazyGroup(click.Group):
 @click.option(
     "--debug", is_flag=True, expose_value=False, help="Show tracebacks. May come before or after the command."
 )
+@click.option(
+    _OUTSIDE, is_flag=True, expose_value=False, help="Let models refer to files outside their folders. Likewise."
+)
 def group() -> None:
     """Turn a scene and a few directives into finished animation for background characters."""
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    arguments, debug = _without_debug(sys.argv[1:] if argv is None else argv)
+    arguments, debug = _without("--debug", sys.argv[1:] if argv is None else argv)
+    arguments, outside = _without(_OUTSIDE, arguments)
     _limit_threads()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a name that the terminal cannot show is no failure
     try:
         try:
-            with _plain_warnings(), group.make_context("animatricks", arguments) as context:
+            with _plain_warnings(), _reaching(outside), group.make_context("animatricks", arguments) as context:
                 group.invoke(context)
         finally:
             sys.stdout.flush()  # so that a closed pipe is met here, and not while Python shuts down
@@ -61,10 +66,18 @@ def main(argv: Sequence[str] | None = None) -> int:
     return 0
 
 
-def _without_debug(argv: Sequence[str]) -> tuple[list[str], bool]:
-    """Taken out here, the flag works in any position, and covers failures to load a command."""
+def _without(flag: str, argv: Sequence[str]) -> tuple[list[str], bool]:
+    """Taken out here, a flag works in any position, and covers the loading of a command too."""
     end = argv.index("--") if "--" in argv else len(argv)
-    return [word for word in argv[:end] if word != "--debug"] + list(argv[end:]), "--debug" in argv[:end]
+    return [word for word in argv[:end] if word != flag] + list(argv[end:]), flag in argv[:end]
+
+
+def _reaching(outside: bool) -> AbstractContextManager[None]:
+    if not outside:
+        return nullcontext()
+    from animatricks.formats import outside_files
+
+    return outside_files(True)
 
 
 def _limit_threads() -> None:

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from animatricks.cli.options import scene_options
+from animatricks.cli.options import export_options, output_option, report_written, scene_options
 from animatricks.errors import warn
 
 if TYPE_CHECKING:
@@ -18,24 +18,24 @@ _MOST_WARNINGS = 3
 
 @click.command("bake")
 @click.argument("scene", type=click.Path(path_type=Path))
-@click.option(
-    "-o", "--output", required=True, type=click.Path(path_type=Path), help="OUT.glb; OUT.json goes beside it."
-)
+@output_option
 @scene_options
-def command(scene: Path, output: Path, seed: int | None, take: int, fps: float | None, allow_python: bool) -> None:
+@export_options
+def command(
+    scene: Path, output: Path, seed: int | None, take: int, fps: float | None, allow_python: bool, **export: Any
+) -> None:
     """Bake a scene into a shot and its timeline."""
     from animatricks import formats, pipeline
 
     formats.check_output_path(output)
+    formats.ExportOptions(**export)
     shot = pipeline.bake(pipeline.load_scene(scene), seed=seed, take=take, fps=fps, allow_python=allow_python)
-    pipeline.export(shot, output)
-    click.echo(
-        f"{output}: {shot.frames} frames at {shot.fps:.5g} fps ({shot.times[-1]:.1f} s), {len(shot.actions)} actions"
-    )
-    _warn_of_faults(shot, output)
+    written = pipeline.export(shot, output, **export)
+    report_written(shot, written)
+    _warn_of_faults(shot, output if output in written and output.suffix in (".glb", ".gltf") else scene)
 
 
-def _warn_of_faults(shot: Shot, output: Path) -> None:
+def _warn_of_faults(shot: Shot, checkable: Path) -> None:
     from animatricks.review.checks import quick_check
 
     findings = sorted(quick_check(shot), key=lambda each: -each.size / each.limit)
@@ -43,4 +43,4 @@ def _warn_of_faults(shot: Shot, output: Path) -> None:
         warn(f"{each.character}: {each.what} by {each.size:.1f} {each.unit} at frame {each.frame} ({each.time:.2f} s)")
     if findings:
         more = len(findings) - _MOST_WARNINGS
-        warn((f"and {more} more; " if more > 0 else "") + f"for a full review, run: animatricks check {output}")
+        warn((f"and {more} more; " if more > 0 else "") + f"for a full review, run: animatricks check {checkable}")

@@ -1,15 +1,37 @@
-"""Options that every command which bakes a scene shares."""
+"""Options that several commands share."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
+
+if TYPE_CHECKING:
+    from animatricks.model.shot import Shot
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 
 allow_python = click.option("--allow-python", is_flag=True, help="Run the Python files in the scene's libraries.")
+output_option = click.option(
+    "-o",
+    "--output",
+    required=True,
+    type=click.Path(path_type=Path),
+    help="OUT.glb, .gltf, .fbx, .usda, .usdc, .usdz or .bvh. The timeline, OUT.json, goes beside it.",
+)
+
+
+def length(context: click.Context, parameter: click.Parameter, text: str | None) -> float | None:
+    """Metres."""
+    from animatricks.library.values import quantity
+
+    if text is None:
+        return None
+    if (metres := quantity("length", text)) is None:
+        raise click.BadParameter(f"'{text}' is not a length. Give metres, or a unit as in 1mm or 170cm.")
+    return metres
 
 
 def scene_options(command: _Command) -> _Command:
@@ -21,3 +43,29 @@ def scene_options(command: _Command) -> _Command:
     ):
         command = option(command)
     return command
+
+
+def export_options(command: _Command) -> _Command:
+    """They are named as the arguments of `pipeline.export`."""
+    for option in (
+        click.option("--start-frame", type=int, default=0, metavar="N", help="The first frame's number, such as 1001."),
+        click.option(
+            "--max-error",
+            default="0",
+            metavar="LENGTH",
+            callback=length,
+            help="Drop keys, moving no joint or vertex further than this, such as 1mm.",
+        ),
+        click.option("--root-joint", is_flag=True, help="Add a joint on the floor that carries each character."),
+        click.option("--animation-only", is_flag=True, help="Leave out the meshes."),
+        click.option("--per-character", is_flag=True, help="A file for each character, and one for the set."),
+    ):
+        command = option(command)
+    return command
+
+
+def report_written(shot: Shot, paths: list[Path]) -> None:
+    """`paths` end with the timeline."""
+    names = ", ".join(str(path) for path in paths if path.suffix == paths[0].suffix)
+    actions = f", {len(shot.actions)} actions" if shot.actions else ""
+    click.echo(f"{names}: {shot.frames} frames at {shot.fps:.5g} fps ({shot.times[-1]:.1f} s){actions}")

@@ -8,10 +8,10 @@ bind pose: that is what `animation_only` leaves.
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from importlib import import_module
 from pathlib import Path
-from pkgutil import resolve_name
 
 import numpy as np
 
@@ -19,6 +19,7 @@ from animatricks import files
 from animatricks.errors import AnimatricksError, InputError
 from animatricks.formats.options import ExportOptions
 from animatricks.formats.parts import split_by_character, without_meshes
+from animatricks.formats.root_joint import with_root_joint
 from animatricks.formats.timeline import encode_timeline, timeline_path
 from animatricks.model.shot import Entity, Shot
 
@@ -26,13 +27,19 @@ Encoder = Callable[[Shot, Path, ExportOptions], dict[Path, bytes]]
 
 _ENCODERS = {  # module:function below this package, imported when it is needed
     ".glb": "gltf.write:encode_glb",
+    ".gltf": "gltf.write:encode_gltf",
+    ".fbx": "fbx.write:encode_fbx",
+    **dict.fromkeys((".usda", ".usdc", ".usdz", ".usd"), "usd.write:encode_usd"),
+    ".bvh": "bvh.write:encode_bvh",
 }
 _ONE_SKELETON = {".bvh"}  # formats that hold a single character and nothing else
 
 
-def check_output_path(path: Path) -> None:
+def check_output_path(path: Path, inputs: Sequence[Path] = ()) -> None:
     """Refuse, before any work is done, a path that a shot cannot be written to."""
     _encoder(path)
+    if any(path.resolve() == each.resolve() for each in inputs):
+        raise InputError(f"cannot write {path}: it is also the input", "Choose another name.")
 
 
 def encode_shot(shot: Shot, path: Path, options: ExportOptions | None = None) -> dict[Path, bytes]:
@@ -58,11 +65,18 @@ def _encoder(path: Path) -> Encoder:
     if path.suffix.lower() not in _ENCODERS:
         fault = f"{path.suffix} is not a supported format" if path.suffix else "it has no suffix to give the format"
         raise InputError(f"cannot write {path}: {fault}", f"Supported formats: {', '.join(_ENCODERS)}.")
-    encoder: Encoder = resolve_name(f"{__package__}.{_ENCODERS[path.suffix.lower()]}")
+    module, function = _ENCODERS[path.suffix.lower()].split(":")
+    try:
+        encoder: Encoder = getattr(import_module(f"{__package__}.{module}"), function)
+    except ModuleNotFoundError as error:
+        if error.name != "pxr":
+            raise
+        raise InputError(f"writing {path.suffix} needs usd-core", "Run: pip install 'animatricks[usd]'") from None
     return encoder
 
 
 def _prepared(entity: Entity, options: ExportOptions) -> Entity:
+    entity = with_root_joint(entity) if options.root_joint and entity.kind == "character" else entity
     return without_meshes(entity) if options.animation_only else entity
 
 

@@ -17,6 +17,7 @@ from animatricks.model.body import BIPED, FINGERS, opposite
 from animatricks.model.clip import RoleClip
 from animatricks.motion.channels import HIPS_SHIFT, MORPH, PARTS, ROOT_HEADING, ROOT_POSITION, channels_of, within
 from animatricks.motion.cycles import cycle_clip, find_cycle
+from animatricks.rigging.retarget import steadied
 
 _RATE = 60  # samples a second of a keyed clip
 _CURLED = tuple(finger for finger in FINGERS if finger != "Thumb")
@@ -124,7 +125,8 @@ class Clips:
         if entry.file is None:
             clip = self._from_text(name, entry)
         else:
-            clip = rigging.to_role_clip(load_clip(entry.file, entry.animation, source), Source(str(entry.file)))
+            read = load_clip(entry.file, entry.animation, source, fps=entry.fps)
+            clip = steadied(rigging.to_role_clip(read, Source(str(entry.file))))
         if entry.mask is not None:
             clip = _masked(clip, entry.mask)
         blend = entry.duration if entry.blend is None and entry.pose is not None else entry.blend

@@ -34,6 +34,7 @@ class ClipEntry(Entry):
 
     file: File | None = None
     animation: str | None = None
+    fps: Annotated[float, Field(gt=0)] | None = None  # of a BVH file whose header is wrong
     pose: Pose | None = None
     duration: Duration = 0.3  # of a pose
     keys: dict[Seconds, Pose] | None = None  # in order of time
@@ -43,6 +44,11 @@ class ClipEntry(Entry):
     loop: bool = False
     base: str | None = None
     about: str = ""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _file_alone(cls, written: object) -> object:
+        return {"file": written} if isinstance(written, str) else written
 
     @field_validator("keys", mode="wrap")
     @classmethod
@@ -62,7 +68,7 @@ class ClipEntry(Entry):
         if len(given) != 1:
             found = " and ".join(given) or "none"
             raise Refusal(f"a clip has one of file, pose and keys, and this has {found}", "Give exactly one.")
-        for key, owner in (("animation", "file"), ("duration", "pose")):
+        for key, owner in (("animation", "file"), ("fps", "file"), ("duration", "pose")):
             if key in self.model_fields_set and given != [owner]:
                 raise Refusal(f"'{key}' goes with '{owner}', not with '{given[0]}'", "Delete it.", key)
         return self

@@ -7,11 +7,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from animatricks import formats, rigging
-from animatricks.errors import Source
+from animatricks.errors import Source, warn
+from animatricks.formats.references import outside_files_allowed
 from animatricks.library.corrections import correction_path, read_corrections
 from animatricks.model.body import Body
 from animatricks.model.clip import Clip
 from animatricks.model.mesh import Model
+from animatricks.rigging.conventions import ASSUMED, find_unit, unit_name
 
 
 def load_model(path: Path, source: Source | None = None) -> Model:
@@ -24,7 +26,13 @@ def load_model(path: Path, source: Source | None = None) -> Model:
 def load_body(path: Path, height: float | None = None, source: Source | None = None) -> Body:
     """The model, mapped and measured. A crowd that shares a file shares the work."""
     stamps = tuple(file.stat().st_mtime_ns for file in (path, correction_path(path)) if file and file.is_file())
-    return _body(path, height, source, stamps)
+    body = _body(path, height, source, (*stamps, outside_files_allowed()))
+    skeleton = body.model.skeleton
+    unit, found_by = find_unit(skeleton, body.height / body.to_body_scale)
+    if height is None and (found_by == ASSUMED or (found_by == "size" and skeleton.stated.unit)):
+        tall = f"{body.height / unit:.4g} {unit_name(skeleton.stated.unit) if skeleton.stated.unit else 'units'}"
+        warn(f"it is {tall} tall, so it is resized to {body.height:.2f} m; a `height` chooses", Source(str(path)))
+    return body
 
 
 @functools.lru_cache(maxsize=16)

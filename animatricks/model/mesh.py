@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -69,6 +70,21 @@ class Model:
     skeleton: Skeleton
     meshes: tuple[Mesh, ...]
     expressions: dict[str, dict[str, float]] = field(default_factory=dict)  # that the file names: weights of morphs
+
+
+def mesh_groups(model: Model) -> dict[tuple[int, Skin | None], list[Mesh]]:
+    """The meshes that a file can hold as one: those with triangles, by node and skin."""
+    groups: dict[tuple[int, Skin | None], list[Mesh]] = {}
+    for mesh in model.meshes:
+        if len(mesh.triangles):
+            skin = None if mesh.joints is None or mesh.weights is None else mesh.skin
+            groups.setdefault((mesh.node, skin), []).append(mesh)
+    return groups
+
+
+def rest_morphs(meshes: Sequence[Mesh]) -> dict[str, float]:
+    """The morphs that these have between them, in order, with their weights at rest."""
+    return {name: float(mesh.rest_morphs.get(name, 0)) for mesh in meshes for name in mesh.morphs}
 
 
 def linear_colour(text: str) -> tuple[float, float, float, float]:

@@ -63,6 +63,15 @@ def split_matrix(matrix: Array) -> tuple[Array, Array, Array]:
     return matrix[:3, 3], quat.from_axes(*(left @ right).T), scale
 
 
+def rotations_of(transforms: Array) -> Array:
+    """The rotations (4, N) in matrices (N, 4, 4). A mirroring counts as a negative scale on all three axes."""
+    linear = transforms[:, :3, :3]
+    columns = (linear * np.where(np.linalg.det(linear) < 0, -1, 1)[:, None, None]).transpose(2, 1, 0)
+    x = vec.unit(columns[0])
+    y = vec.unit(vec.reject(columns[1], x))
+    return quat.from_axes(x, y, vec.cross(x, y))
+
+
 def world_matrices(skeleton: Skeleton, curves: Curves | None = None) -> Array:
     """Each node's transform in the model's space, (nodes, T, 4, 4). T is 1 when nothing moves."""
     curves = curves or Curves()

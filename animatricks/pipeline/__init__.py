@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
@@ -10,20 +11,25 @@ from animatricks import formats
 from animatricks.errors import InputError
 from animatricks.model.shot import Shot
 from animatricks.pipeline.baking import bake_staged
+from animatricks.pipeline.converting import convert_file
 from animatricks.scene import Scene, exact_fps, read_scene
 from animatricks.staging.choices import PlannedDirective, plan_scene
 from animatricks.staging.repertoire import load_repertoire
 from animatricks.staging.setup import set_up
 from animatricks.staging.stage import stage
 
-__all__ = ["PlannedDirective", "Scene", "Shot", "bake", "export", "load_scene", "open_shot", "plan"]
+__all__ = ["PlannedDirective", "Scene", "Shot", "bake", "convert", "export", "load_scene", "open_shot", "plan"]
 
 _MOST_TAKES = 1000
 
 
-def load_scene(path: str | PathLike[str]) -> Scene:
-    """Read and check a scene file and the libraries that it uses."""
-    return read_scene(Path(path))
+def load_scene(path: str | PathLike[str], *, allow_outside_files: bool = False) -> Scene:
+    """Read and check a scene file and the libraries that it uses.
+
+    `allow_outside_files` lets its models refer to files outside their folders, now and when it is baked.
+    """
+    with formats.outside_files(allow_outside_files):
+        return replace(read_scene(Path(path)), allow_outside_files=allow_outside_files)
 
 
 def _check_take(take: int) -> None:
@@ -42,10 +48,36 @@ def bake(
 ) -> Shot:
     """Stage the scene and sample it on the frame grid. `seed` and `fps` default to the scene's."""
     _check_take(take)
+    fps = _rate(fps) or scene.fps
+    with formats.outside_files(scene.allow_outside_files):
+        staged = stage(scene, load_repertoire(scene, allow_python), scene.seed if seed is None else seed, take)
+        return bake_staged(staged, fps, scene.duration)
+
+
+def convert(
+    path: str | PathLike[str],
+    *,
+    clip: str | None = None,
+    onto: str | PathLike[str] | None = None,
+    height: float | None = None,
+    fps: float | None = None,
+    source_fps: float | None = None,
+    allow_outside_files: bool = False,
+) -> Shot:
+    """One clip of a file as a shot: on its own skeleton, or on the model `onto`, which may be "human".
+
+    `height` is the standing height in metres, and `source_fps` the true rate of a BVH file.
+    """
+    if height is not None and not 0 < height < math.inf:
+        raise InputError(f"a height of {height:g} m is not possible", "Give a height above 0, in metres.")
+    with formats.outside_files(allow_outside_files):
+        return convert_file(Path(path), clip, None if onto is None else Path(onto), _rate(fps), source_fps, height)
+
+
+def _rate(fps: float | None) -> float | None:
     if fps is not None and not (math.isfinite(fps) and 1 <= fps <= 1000):
         raise InputError(f"{fps:g} is no frame rate", "Give one from 1 to 1000, such as 24 or 29.97.")
-    staged = stage(scene, load_repertoire(scene, allow_python), scene.seed if seed is None else seed, take)
-    return bake_staged(staged, scene.fps if fps is None else exact_fps(fps), scene.duration)
+    return None if fps is None else exact_fps(fps)
 
 
 def export(
@@ -69,7 +101,9 @@ def export(
 def open_shot(
     path: Path, *, seed: int | None = None, take: int = 1, fps: float | None = None, allow_python: bool = False
 ) -> Shot:
-    """A baked file as it is, or a scene baked now."""
-    if path.suffix.lower() in (".glb", ".gltf"):
+    """A baked file as it is, a clip converted, or a scene baked now."""
+    if path.suffix.lower() in (".glb", ".gltf", ".vrm"):
         return formats.read_shot(path)
+    if path.suffix.lower() in (".fbx", ".bvh"):
+        return convert(path, fps=fps)
     return bake(load_scene(path), seed=seed, take=take, fps=fps, allow_python=allow_python)

@@ -7,8 +7,8 @@ from dataclasses import replace
 import numpy as np
 
 from animatricks.maths import Array, quat, vec
-from animatricks.model.skeleton import Curves, Skeleton, matrices
-from animatricks.rigging.hierarchy import carriers, parent_role, rest_matrices, rotations_of
+from animatricks.model.skeleton import Curves, Skeleton, matrices, rotations_of
+from animatricks.rigging.hierarchy import carriers, parent_role, rest_matrices
 
 
 def drive(skeleton: Skeleton, roles: dict[str, int], turns: dict[int, Array], places: dict[str, Array]) -> Curves:

@@ -4,9 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Container
 
-import numpy as np
-
-from animatricks.maths import Array, quat, vec
+from animatricks.maths import Array
 from animatricks.model.body import BIPED
 from animatricks.model.skeleton import Skeleton, matrices
 
@@ -61,12 +59,3 @@ def rest_matrices(skeleton: Skeleton) -> Array:
         if parent >= 0:
             world[node] = world[parent] @ world[node]
     return world
-
-
-def rotations_of(transforms: Array) -> Array:
-    """The rotations (4, N) in matrices (N, 4, 4). A mirroring counts as a negative scale on all three axes."""
-    linear = transforms[:, :3, :3]
-    columns = (linear * np.where(np.linalg.det(linear) < 0, -1, 1)[:, None, None]).transpose(2, 1, 0)
-    x = vec.unit(columns[0])
-    y = vec.unit(vec.reject(columns[1], x))
-    return quat.from_axes(x, y, vec.cross(x, y))

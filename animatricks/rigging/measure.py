@@ -24,6 +24,7 @@ A model with no mesh is measured as if it had an ordinary girth.
 from __future__ import annotations
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -32,17 +33,14 @@ from animatricks.maths import Array, quat, vec
 from animatricks.model.body import BIPED, SIDES, Body
 from animatricks.model.mesh import Model
 from animatricks.model.skeleton import Skeleton
+from animatricks.rigging.bound_pose import mapped_model
+from animatricks.rigging.conventions import find_unit
 from animatricks.rigging.drive import reposed
 from animatricks.rigging.hierarchy import rest_matrices
 from animatricks.rigging.marks import complete_joints, feet, find_hulls, find_marks, find_soles, seat_depth
-from animatricks.rigging.roles import find_roles
 from animatricks.rigging.surface import Surface, skin_surface, stand_in_surface
 from animatricks.rigging.t_pose import ByRole, bone_tips, check_limbs, standing_rotation, t_pose_turns, turned_places
 
-_PLAUSIBLE_METRES = (0.3, 5.0)
-_UNITS = (0.01, 0.0254, 0.001, 0.1, 0.3048, 100.0, 10.0)  # cm, inches, mm, dm, feet, and a scale applied twice
-_HUMAN_METRES = (0.9, 2.3)
-_USUAL_METRES = 1.7
 _SEATED_THIGH = math.radians(85)
 _LEAST_SOLE_TILT = math.radians(7)  # less is the curve of a sole
 _ORIGIN = np.zeros(3)
@@ -52,11 +50,12 @@ def measure_body(model: Model, height: float | None = None, source: Source | Non
     """`height` is the whole standing height in metres; by default the model keeps its size."""
     if height is not None and not 0 < height < math.inf:
         raise InputError(f"a height of {height:g} m is not possible", "Give a height above 0, in metres.", source)
-    roles = find_roles(model.skeleton, source)
+    skeleton, mapping = mapped_model(model)
+    roles, untouched, model = mapping.checked(source), model, replace(model, skeleton=skeleton)
     world = rest_matrices(model.skeleton)
     rest = {role: world[node, :3, 3] for role, node in roles.items()}
     check_limbs(rest, source)
-    rotation = standing_rotation(rest)
+    rotation = standing_rotation(rest, skeleton.corrected)
     rest = _rotated(rotation, rest)
     turns = t_pose_turns(rest, _rotated(rotation, bone_tips(model.skeleton, roles, world)))
 
@@ -66,7 +65,7 @@ def measure_body(model: Model, height: float | None = None, source: Source | Non
         t_pose, at, surface = _pose(model, roles, rotation, rest, turns)
 
     floor, top = _floor_and_top(surface)
-    scale = (height or _height_in_metres(top - floor)) / (top - floor)
+    scale = height / (top - floor) if height else find_unit(skeleton, top - floor)[0]
     ankles = (at["leftFoot"] + at["rightFoot"]) / 2
     shift = -scale * np.array([ankles[0], floor, ankles[2]])
     surface = surface.moved(scale, np.array(quat.IDENTITY), shift)
@@ -75,7 +74,7 @@ def measure_body(model: Model, height: float | None = None, source: Source | Non
     seat = (joints["leftUpperLeg"] + joints["rightUpperLeg"]) / 2 * (0, 1, 1)
     seat[1] -= scale * _seat_depth(model, roles, rotation, rest, turns)
     return Body(
-        model=model,
+        model=untouched,
         plan=BIPED,
         roles=roles,
         joints={role: vec.as_tuple(place) for role, place in joints.items()},
@@ -133,12 +132,6 @@ def _level_feet(surface: Surface, turns: ByRole) -> ByRole:
 def _floor_and_top(surface: Surface) -> tuple[float, float]:
     legs = surface.part(["leftLowerLeg", "rightLowerLeg", *feet("left"), *feet("right")])
     return float(legs.owned[1].min()), float(surface.owned[1].max())
-
-
-def _height_in_metres(height: float) -> float:
-    if _PLAUSIBLE_METRES[0] <= height <= _PLAUSIBLE_METRES[1]:
-        return height
-    return next((height * u for u in _UNITS if _HUMAN_METRES[0] <= height * u <= _HUMAN_METRES[1]), _USUAL_METRES)
 
 
 def _seat_depth(model: Model, roles: dict[str, int], rotation: Array, rest: ByRole, turns: ByRole) -> float:

@@ -8,6 +8,7 @@ from animatricks.maths import Array, quat, vec
 from animatricks.model.body import SIDES, Body, RigPose
 from animatricks.model.skeleton import Curves
 from animatricks.rigging.drive import drive
+from animatricks.rigging.faces import morph_curves
 from animatricks.rigging.hierarchy import ancestors, carriers, rest_matrices
 from animatricks.rigging.names import read_labels
 
@@ -27,14 +28,28 @@ def pose_model(body: Body, pose: RigPose) -> tuple[Array, Array, float, Curves]:
     places = {role: quat.rotate(to_model, pose.positions[role] - position) / body.to_body_scale for role in body.roles}
     driven = drive(body.t_pose, body.roles, turns | _twist_turns(body, turns), places)
 
-    names = sorted({name for mesh in body.model.meshes for name in mesh.morphs})
-    weights = {name.casefold(): values for name, values in pose.morphs.items()}
+    held, frames = _held_since_binding(body), len(heading)
     curves = Curves(
-        translations={node: np.ascontiguousarray(v, np.float32) for node, v in driven.translations.items()},
-        rotations={node: _keys(values) for node, values in driven.rotations.items()},
-        morphs={name: pose.morphs.get(name, weights[name.casefold()]) for name in names if name.casefold() in weights},
+        {node: _filled(values, frames) for node, values in (held.translations | driven.translations).items()},
+        {node: _filled(_keys(values), frames) for node, values in (held.rotations | driven.rotations).items()},
+        morphs=morph_curves(body.model, pose.morphs),
     )
     return position.astype(np.float32), _keys(rotation), body.to_body_scale, curves
+
+
+def _held_since_binding(body: Body) -> Curves:
+    """One key for each node that the model rests with in another pose than it was measured in."""
+    rest, measured = body.model.skeleton, body.t_pose
+    moved = np.flatnonzero(~np.isclose(rest.translations, measured.translations, 1e-4, 1e-7).all(0)).tolist()
+    turned = np.flatnonzero(np.abs(vec.dot(vec.unit(rest.rotations), measured.rotations)) < 1 - 1e-6).tolist()
+    return Curves(
+        {node: measured.translations[:, node, None] for node in moved},
+        {node: measured.rotations[:, node, None] for node in turned},
+    )
+
+
+def _filled(values: Array, frames: int) -> Array:
+    return np.ascontiguousarray(np.broadcast_to(values, (len(values), frames)), np.float32)
 
 
 def _keys(rotations: Array) -> Array:

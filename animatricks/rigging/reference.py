@@ -11,8 +11,9 @@ from animatricks.errors import Source
 from animatricks.maths import Array, quat, vec
 from animatricks.model.body import SIDES
 from animatricks.model.clip import Clip
-from animatricks.model.skeleton import Skeleton
-from animatricks.rigging.hierarchy import rest_matrices, rotations_of
+from animatricks.model.skeleton import Conventions, Skeleton, rotations_of
+from animatricks.rigging.conventions import upright
+from animatricks.rigging.hierarchy import rest_matrices
 from animatricks.rigging.t_pose import (
     ByRole,
     bone_tips,
@@ -32,6 +33,7 @@ _TALLEST_SHARE = 0.2
 
 @dataclass(frozen=True, eq=False)
 class Reference:
+    pose: Skeleton  # the stance that it was taken from
     rotations: ByRole  # (4,) each joint's own axes in the T-pose, facing +Z with Y up
     joints: ByRole  # (3,) in that T-pose, in the file's units
     to_y_up: Array  # (4,) turns the file's space so that Y is up
@@ -67,7 +69,11 @@ def find_reference(clip: Clip, roles: dict[str, int], moving: ByRole, source: So
         pose = _mean_pose(clip, roles["hips"], np.array([0]) if calibrated else _tallest_frames(moving))
     at = _places(pose, roles)
     check_limbs(at, source)
-    stand = standing_rotation(at, None if rests_standing or calibrated else vec.unit(at["head"] - _ankles(at)))
+    stand = standing_rotation(
+        at,
+        clip.skeleton.corrected if rests_standing or calibrated else Conventions(),
+        None if rests_standing or calibrated else vec.unit(at["head"] - _ankles(at)),
+    )
 
     world = rest_matrices(pose)
     tips = {role: quat.rotate(stand, tip) for role, tip in bone_tips(pose, roles, world).items()}
@@ -78,10 +84,12 @@ def find_reference(clip: Clip, roles: dict[str, int], moving: ByRole, source: So
     stage = _ankles(joints)
     stage[1] = min(at["leftFoot"][1], at["rightFoot"][1])
     on_floor = rests_standing and -0.02 < stage[1] / _leg(at) < 0.4
+    up = clip.skeleton.corrected.up or _up(moving, stand, rests_standing or calibrated)
     return Reference(
+        pose=pose,
         rotations={role: quat.multiply(turns[role], stand, frames[:, node]) for role, node in roles.items()},
         joints=joints,
-        to_y_up=stand if on_floor else quat.between(_up(moving, stand, rests_standing or calibrated), np.array(vec.Y)),
+        to_y_up=stand if on_floor else upright(up, None),
         first_frame=first_frame,
         stage=stage if on_floor else None,
     )

@@ -2,25 +2,40 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 import numpy as np
 
 from animatricks.errors import Source
 from animatricks.maths import Array, quat, vec
 from animatricks.model.body import FINGERS, SIDES
 from animatricks.model.clip import Clip, RoleClip
-from animatricks.model.skeleton import Skeleton, world_matrices
+from animatricks.model.skeleton import Curves, Skeleton, rotations_of, world_matrices
 from animatricks.rigging.calibration import calibrate
-from animatricks.rigging.hierarchy import ancestors, children, parent_role, rotations_of
+from animatricks.rigging.hierarchy import ancestors, children, parent_role
 from animatricks.rigging.marks import feet
 from animatricks.rigging.reference import find_reference
-from animatricks.rigging.roles import find_roles
+from animatricks.rigging.roles import map_roles
 from animatricks.rigging.root_motion import ankle_level, find_root, floor_drift, treadmill_velocity
 from animatricks.rigging.t_pose import ByRole
 
+_CAPTURE_RATE = 90  # frames a second, from which a clip is taken to be raw
+_JITTER = 0.012  # seconds, a Gaussian's deviation
 
-def to_role_clip(clip: Clip, source: Source | None = None) -> RoleClip:
-    """The clip on the normalised rig, with its root motion taken out. It holds only what the clip keys."""
-    roles = _usable_roles(clip.skeleton, find_roles(clip.skeleton, source))
+
+def clip_roles(clip: Clip, source: Source | None = None) -> dict[str, int]:
+    """The clip's first and middle frames stand in for a rest pose that has no shape."""
+    curves, frames = clip.curves, [0, len(clip.times) // 2]
+    moved, turned = (
+        {node: each[:, frames] for node, each in own.items()} for own in (curves.translations, curves.rotations)
+    )
+    poses = world_matrices(clip.skeleton, Curves(moved, turned))[..., :3, 3].transpose(1, 2, 0)
+    return map_roles(clip.skeleton, poses=list(poses)).checked(source)
+
+
+def to_role_clip(clip: Clip, source: Source | None = None, *, whole: bool = False) -> RoleClip:
+    """The clip on the normalised rig, with its root motion taken out. Unless `whole`, it holds only what is keyed."""
+    roles = _usable_roles(clip.skeleton, clip_roles(clip, source))
     world = world_matrices(clip.skeleton, clip.curves)
     world = np.broadcast_to(world, (len(world), len(clip.times), 4, 4))
     reference = find_reference(clip, roles, {role: world[node, :, :3, 3].T for role, node in roles.items()}, source)
@@ -43,7 +58,7 @@ def to_role_clip(clip: Clip, source: Source | None = None) -> RoleClip:
     local = {}
     for role in roles:
         parent = parent_role(role, roles)
-        if _keyed_between(clip, roles[role], roles[parent] if parent else -1):
+        if whole or _keyed_between(clip, roles[role], roles[parent] if parent else -1):
             above = rotations[parent] if parent else quat.about(vec.Y, heading)
             local[role] = _single(quat.unroll(vec.unit(quat.multiply(quat.inverse(above), rotations[role]))))
     morphs = {name: _single(weights[first:]) for name, weights in clip.curves.morphs.items()}
@@ -56,6 +71,22 @@ def to_role_clip(clip: Clip, source: Source | None = None) -> RoleClip:
     shift[1] -= level + (floor_drift(times, places, t_pose, level) if stage is None else 0.0)
     travel = vec.turn(root - root[:, :1] + treadmill_velocity(times, places, root)[:, None] * times, -heading[0])
     return RoleClip(clip.name, times, local, _single(shift), _single(travel), _single(heading - heading[0]), morphs)
+
+
+def steadied(clip: RoleClip) -> RoleClip:
+    """A raw capture without its jitter and its glitches of a frame or two. Any other clip is left as it is."""
+    from scipy.ndimage import gaussian_filter1d, median_filter
+
+    if len(clip.times) < 10 or (rate := (len(clip.times) - 1) / clip.duration) < _CAPTURE_RATE:
+        return clip
+
+    def steady(values: Array) -> Array:
+        return np.asarray(
+            gaussian_filter1d(median_filter(values, (1, 5), mode="nearest"), _JITTER * rate, mode="nearest")
+        )
+
+    rotations = {role: vec.unit(steady(values)) for role, values in clip.rotations.items()}
+    return replace(clip, rotations=rotations, hips_shift=None if clip.hips_shift is None else steady(clip.hips_shift))
 
 
 def _between(at: ByRole, part: str) -> Array:

@@ -10,7 +10,8 @@ from animatricks.errors import InputError, Source
 from animatricks.maths import Array, quat, vec
 from animatricks.maths.curves import ramp
 from animatricks.model.body import FINGERS, SIDES, SIGN
-from animatricks.model.skeleton import Skeleton
+from animatricks.model.skeleton import Conventions, Skeleton
+from animatricks.rigging.conventions import upright
 from animatricks.rigging.hierarchy import children, parent_role
 
 THUMB = (0.74, -0.30, 0.60)  # the left thumb's direction
@@ -44,12 +45,17 @@ def check_limbs(at: ByRole, source: Source | None) -> None:
             raise InputError(f"{start} and {end} are at the same place", "Give every limb its length.", source)
 
 
-def standing_rotation(at: ByRole, up: Array | None = None) -> Array:
-    """The rotation that stands a figure up along Y and makes it face +Z."""
+def standing_rotation(at: ByRole, told: Conventions, up: Array | None = None) -> Array:
+    """The rotation that stands a figure up along Y and makes it face +Z. What the user has `told` comes first."""
+    up = np.array(told.up) if told.up else up
     if up is None:
         rise = at["head"] - (at["leftFoot"] + at["rightFoot"]) / 2
         up = _Y if vec.unit(rise)[1] > math.cos(math.radians(40)) else snap(rise, 12)
+    if told.facing and abs(up @ told.facing) < 0.9:
+        return upright(up, told.facing)
     left = vec.unit(vec.reject(at["leftUpperLeg"] - at["rightUpperLeg"], up))
+    if not left.any():
+        raise InputError("`up` runs from one hip to the other", "Correct or delete it in the .rig.yaml file.")
     left = vec.unit(vec.reject(snap(left, 2), up))
     return quat.inverse(quat.from_axes(left, up, vec.cross(left, up)))
 

@@ -86,3 +86,4 @@ class Scene:
     characters: dict[str, Character]
     events: tuple[Event, ...]  # in order of time
     facts: tuple[Fact, ...]
+    allow_outside_files: bool = False

@@ -1,10 +1,11 @@
-"""A .glb under construction, which stores equal things once."""
+"""A glTF file under construction, which stores equal things once."""
 
 from __future__ import annotations
 
 import hashlib
 import json
 import struct
+from urllib.parse import quote
 
 import numpy as np
 
@@ -43,8 +44,8 @@ class Builder:
             self.json["nodes"][parent].setdefault("children", []).append(index)
         return index
 
-    def require(self, extension: str) -> None:
-        for key in ("extensionsUsed", "extensionsRequired"):
+    def use(self, extension: str, *, required: bool = False) -> None:
+        for key in ("extensionsUsed", "extensionsRequired")[: 1 + required]:
             self.json[key] = sorted({*self.json.get(key, []), extension})
 
     def view(self, data: bytes, target: int | None = None, stride: int | None = None) -> int:
@@ -75,6 +76,10 @@ class Builder:
             "values": {"bufferView": self.view(rows[moved].tobytes())},
         }
         return self.share("accessors", {**_spec(rows, bounds=True), "sparse": sparse})
+
+    def gltf(self, binary_name: str) -> tuple[bytes, bytes]:
+        document = self.json | {"buffers": [{"byteLength": len(self._binary), "uri": quote(binary_name)}]}
+        return json.dumps(document, indent=1, allow_nan=False).encode(), bytes(self._binary)
 
     def glb(self) -> bytes:
         document = self.json | {"buffers": [{"byteLength": len(self._binary)}]}

@@ -1,4 +1,4 @@
-"""A Shot as a .glb."""
+"""A Shot as a .glb, or as a .gltf with its .bin."""
 
 from __future__ import annotations
 
@@ -10,42 +10,53 @@ from animatricks.formats.gltf.builder import Builder
 from animatricks.formats.gltf.document import Json
 from animatricks.formats.gltf.read_nodes import unit_rotations
 from animatricks.formats.gltf.write_animation import AnimationWriter
-from animatricks.formats.gltf.write_meshes import add_mesh, add_skin, rest_morphs
+from animatricks.formats.gltf.write_meshes import add_mesh, add_skin
+from animatricks.formats.keys import ENTITY, MORPHS, Channel, choose_keys
 from animatricks.formats.options import ExportOptions
 from animatricks.formats.rates import plain_rate
 from animatricks.maths import Array
-from animatricks.model.mesh import Mesh, Model, Skin
+from animatricks.model.mesh import Mesh, Skin, mesh_groups, rest_morphs
 from animatricks.model.shot import Entity, Shot
 
 _DEFAULTS = {"translation": [0, 0, 0], "rotation": [0, 0, 0, 1], "scale": [1, 1, 1]}
 
 
 def encode_glb(shot: Shot, path: Path, options: ExportOptions) -> dict[Path, bytes]:
-    return {path: _ShotWriter(shot).glb()}
+    return {path: _ShotWriter(shot, options).build().glb()}
+
+
+def encode_gltf(shot: Shot, path: Path, options: ExportOptions) -> dict[Path, bytes]:
+    text, binary = _ShotWriter(shot, options).build().gltf(path.with_suffix(".bin").name)
+    return {path: text, path.with_suffix(".bin"): binary}
 
 
 class _ShotWriter:
-    def __init__(self, shot: Shot) -> None:
-        self._shot, self._builder = shot, Builder()
-        self._animation = AnimationWriter(self._builder, shot.times)
+    def __init__(self, shot: Shot, options: ExportOptions) -> None:
+        self._shot, self._builder, self._max_error = shot, Builder(), options.max_error
+        self._keys: dict[Channel, Array] = {}  # of the entity being written
+        self._animation = AnimationWriter(self._builder, shot.times + options.start_frame / shot.fps)
         self._meshes: dict[tuple[Mesh, ...], int] = {}  # a crowd's shared model is encoded once
 
-    def glb(self) -> bytes:
+    def build(self) -> Builder:
         tops = [self._entity(entity) for entity in self._shot.entities] or [self._builder.add_node({"name": "empty"})]
         self._animation.finish(tops[0])
         self._builder.json["scene"] = self._builder.add(
             "scenes", {"name": "shot", "nodes": tops, "extras": {"fps": plain_rate(self._shot.fps)}}
         )
-        return self._builder.glb()
+        return self._builder
 
     def _entity(self, entity: Entity) -> int:
+        self._keys = choose_keys(entity, self._max_error)
         start = _transform(entity.position[:, 0], entity.rotation[:, 0], np.full(3, entity.scale))
         top = self._builder.add_node(_node(entity.name, start) | {"extras": {"kind": entity.kind}})
-        self._animation.add(top, "translation", entity.position, start["translation"])
-        self._animation.add(top, "rotation", entity.rotation, start["rotation"])
+        for path, values in (("translation", entity.position), ("rotation", entity.rotation)):
+            self._animation.add(top, path, values, start[path], self._keys.get((ENTITY, path)))
         nodes = self._hierarchy(entity, top)
-        for (node, skin), meshes in _mesh_groups(entity.model).items():
+        for (node, skin), meshes in mesh_groups(entity.model).items():
             self._attach(entity, nodes, node, skin, tuple(meshes))
+        for mesh in entity.model.meshes:
+            if mesh.skin and not len(mesh.triangles):  # importers tell bones by their being in a skin
+                add_skin(self._builder, mesh.skin, nodes)
         return top
 
     def _hierarchy(self, entity: Entity, top: int) -> list[int]:
@@ -60,7 +71,7 @@ class _ShotWriter:
             nodes.append(self._builder.add_node(spec, top if parent < 0 else nodes[parent]))
             for path, channels in by_path.items():
                 if node in channels:
-                    self._animation.add(nodes[node], path, channels[node], rest[path])
+                    self._animation.add(nodes[node], path, channels[node], rest[path], self._keys.get((node, path)))
         return nodes
 
     def _attach(self, entity: Entity, nodes: list[int], node: int, skin: Skin | None, meshes: tuple[Mesh, ...]) -> None:
@@ -75,7 +86,8 @@ class _ShotWriter:
             self._builder.json["nodes"][carrier]["skin"] = add_skin(self._builder, skin, nodes)
         if rest := rest_morphs(meshes):
             weights = np.broadcast_arrays(*(entity.curves.morphs.get(name, [rest[name]]) for name in rest))
-            self._animation.add(carrier, "weights", np.array(weights, float), np.array(list(rest.values())))
+            still = np.array(list(rest.values()))
+            self._animation.add(carrier, "weights", np.array(weights, float), still, self._keys.get(MORPHS))
 
 
 def _transform(translation: Array, rotation: Array, scale: Array) -> dict[str, Array]:
@@ -86,13 +98,3 @@ def _transform(translation: Array, rotation: Array, scale: Array) -> dict[str, A
 
 def _node(name: str, transform: dict[str, Array]) -> Json:
     return {"name": name} | {key: part.tolist() for key, part in transform.items() if part.tolist() != _DEFAULTS[key]}
-
-
-def _mesh_groups(model: Model) -> dict[tuple[int, Skin | None], list[Mesh]]:
-    """The meshes that can be primitives of one glTF mesh: those with the same node and skin."""
-    groups: dict[tuple[int, Skin | None], list[Mesh]] = {}
-    for mesh in model.meshes:
-        if len(mesh.triangles):
-            skin = None if mesh.joints is None or mesh.weights is None else mesh.skin
-            groups.setdefault((mesh.node, skin), []).append(mesh)
-    return groups

@@ -1,4 +1,4 @@
-"""Meshes, materials and skins, put right where a model breaks glTF's rules."""
+"""Meshes and skins, put right where a model breaks glTF's rules."""
 
 from __future__ import annotations
 
@@ -9,13 +9,9 @@ import numpy as np
 
 from animatricks.formats.gltf.builder import INDICES, VERTICES, Builder
 from animatricks.formats.gltf.document import Json
+from animatricks.formats.gltf.write_materials import add_material
 from animatricks.maths import Array, vec
-from animatricks.model.mesh import Material, Mesh, Skin, Texture
-
-
-def rest_morphs(meshes: Sequence[Mesh]) -> dict[str, float]:
-    """The targets of the glTF mesh that these make together, in order, with their weights at rest."""
-    return {name: float(mesh.rest_morphs.get(name, 0)) for mesh in meshes for name in mesh.morphs}
+from animatricks.model.mesh import Mesh, Skin, rest_morphs
 
 
 def add_mesh(builder: Builder, meshes: Sequence[Mesh]) -> int:
@@ -44,22 +40,34 @@ def _primitive(builder: Builder, mesh: Mesh, morphs: list[str]) -> Json:
     arrays: dict[str, Array] = {"POSITION": mesh.positions.astype(np.float32)}
     if mesh.normals is not None and mesh.normals.any():
         arrays["NORMAL"] = _unit_normals(mesh.normals)
-    if mesh.uvs is not None:
-        arrays["TEXCOORD_0"] = mesh.uvs.astype(np.float32)
+        if (tangents := mesh.originals.get("TANGENT")) is not None:
+            arrays["TANGENT"] = np.c_[_unit_normals(tangents[:, :3]), np.where(tangents[:, 3] < 0, -1.0, 1.0)]
+    material, needed = add_material(builder, mesh.material, has_uvs=mesh.uvs is not None)
+    arrays |= _texture_coordinates(mesh, needed)
     if mesh.colours is not None:
-        arrays["COLOR_0"] = mesh.colours.astype(np.float32).clip(0, 1)
+        arrays["COLOR_0"] = mesh.originals.get("COLOR_0", mesh.colours).astype(np.float32).clip(0, 1)
     if mesh.skin is not None and mesh.joints is not None and mesh.weights is not None:
         arrays["JOINTS_0"], arrays["WEIGHTS_0"] = _influences(mesh.joints, mesh.weights)
     index_type = np.uint16 if len(mesh.positions) <= 0xFFFF else np.uint32  # the index 0xFFFF is reserved
     primitive: Json = {
         "attributes": {key: builder.accessor(rows, VERTICES, bounds=key == "POSITION") for key, rows in arrays.items()},
         "indices": builder.accessor(mesh.triangles.astype(index_type).reshape(-1, 1), INDICES),
-        "material": _material(builder, mesh.material, has_uvs=mesh.uvs is not None),
+        "material": material,
     }
     if morphs:
         still = np.zeros_like(arrays["POSITION"])
         primitive["targets"] = [{"POSITION": builder.offsets_accessor(mesh.morphs.get(name, still))} for name in morphs]
+        for name, target in zip(morphs, primitive["targets"]) if mesh.morph_normals and "NORMAL" in arrays else ():
+            target["NORMAL"] = builder.offsets_accessor(mesh.morph_normals.get(name, still))
     return primitive
+
+
+def _texture_coordinates(mesh: Mesh, needed: int) -> dict[str, Array]:
+    """Sets numbered from 0 with none left out. An original material still has its transform to apply."""
+    own = {"TEXCOORD_0": mesh.uvs} if mesh.uvs is not None and not mesh.material.original else mesh.originals
+    count = max([needed, *(1 + int(name[-1]) for name in own if name.startswith("TEXCOORD_"))])
+    blank = np.zeros((len(mesh.positions), 2), np.float32)
+    return {name: own.get(name, blank).astype(np.float32) for name in (f"TEXCOORD_{each}" for each in range(count))}
 
 
 def _unit_normals(normals: Array) -> Array:
@@ -78,26 +86,3 @@ def _influences(joints: Array, weights: Array) -> tuple[Array, Array]:
     weights = (weights / weights.sum(1, keepdims=True)).astype(np.float32)
     joints = np.where(weights > 0, joints, 0)
     return joints.astype(np.uint8 if joints.max() <= 0xFF else np.uint16), weights
-
-
-def _material(builder: Builder, material: Material, has_uvs: bool) -> int:
-    *colour, metallic, roughness = np.clip([*material.colour, material.metallic, material.roughness], 0.0, 1.0).tolist()
-    pbr: Json = {"baseColorFactor": colour, "metallicFactor": metallic, "roughnessFactor": roughness}
-    if material.texture and has_uvs:
-        pbr["baseColorTexture"] = {"index": _texture(builder, material.texture)}
-    spec: Json = {"name": material.name, "pbrMetallicRoughness": pbr}
-    if material.double_sided:
-        spec["doubleSided"] = True
-    if material.alpha_mode != "OPAQUE":
-        spec["alphaMode"] = material.alpha_mode
-    return builder.share("materials", spec)
-
-
-def _texture(builder: Builder, texture: Texture) -> int:
-    image = {
-        "source": builder.share("images", {"bufferView": builder.view(texture.data), "mimeType": texture.mime_type})
-    }
-    if texture.mime_type != "image/webp":
-        return builder.share("textures", image)
-    builder.require("EXT_texture_webp")
-    return builder.share("textures", {"extensions": {"EXT_texture_webp": image}})

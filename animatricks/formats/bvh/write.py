@@ -1,0 +1,115 @@
+"""One character as BVH, in metres. Its zero pose is the model's rest pose, standing and facing +Z."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from animatricks.errors import warn
+from animatricks.formats.bones import find_bones
+from animatricks.formats.euler import calmest_order, euler_curves
+from animatricks.formats.options import ExportOptions
+from animatricks.formats.parts import distinct
+from animatricks.maths import Array, quat, vec
+from animatricks.model.body import BIPED
+from animatricks.model.shot import Entity, Shot, entity_matrices
+from animatricks.model.skeleton import matrices, rotations_of, world_matrices
+
+_RIGID = 2e-4  # metres by which a joint may drift from its parent and have no position channels
+_TIP = 0.3  # an End Site's length, as a share of the bone before it
+
+
+@dataclass(frozen=True, eq=False)
+class _Joint:
+    parent: int  # a node, or -1
+    offset: Array  # (3,)
+    position: Array | None  # (3, T), where the offset is not enough
+    rotation: Array  # (4, T)
+
+
+def encode_bvh(shot: Shot, path: Path, options: ExportOptions) -> dict[Path, bytes]:
+    [entity] = shot.entities
+    if options.max_error:
+        warn("BVH has a row for every frame, so no keys are dropped")
+    joints = _joints(entity, shot.frames, options.root_joint)
+    plain = (re.sub(r"[\s{}\x00-\x1f]+", "_", entity.model.skeleton.names[node]) or "joint" for node in joints)
+    names = dict(zip(joints, distinct(plain)))
+    columns: list[Array] = []
+    lines = ["HIERARCHY", *_hierarchy(next(iter(joints)), joints, names, columns)]
+    lines += ["MOTION", f"Frames: {shot.frames}", f"Frame Time: {1 / shot.fps:.8f}"]
+    table = np.round(np.concatenate(columns).T, 5) + 0.0  # adding zero turns -0 into 0
+    row = " ".join(["%.5f"] * table.shape[1])
+    return {path: "\n".join([*lines, *(row % tuple(each) for each in table), ""]).encode(errors="replace")}
+
+
+def _joints(entity: Entity, frames: int, from_top: bool) -> dict[int, _Joint]:
+    """By node, the root first. The root is the hips, since BVH's readers expect no other joint to travel."""
+    skeleton, bones = entity.model.skeleton, find_bones(entity).nodes
+    world = np.broadcast_to(entity_matrices(entity), (len(skeleton.names), frames, 4, 4))
+    zero = _zero_pose(entity)
+    axes = quat.inverse(rotations_of(zero))
+    turns = {node: quat.multiply(rotations_of(world[node]), axes[:, node, None]) for node in bones}
+    root = bones[0] if from_top else entity.roles.get("hips", bones[0])
+
+    def hung_from(parent: int, node: int) -> _Joint:
+        undo = quat.inverse(turns[parent])
+        position = quat.rotate(undo, (world[node, :, :3, 3] - world[parent, :, :3, 3]).T)
+        is_rigid = np.ptp(position, axis=1).max() < _RIGID
+        offset = position.mean(1) if is_rigid else zero[node, :3, 3] - zero[parent, :3, 3]
+        return _Joint(parent, offset, None if is_rigid else position, quat.multiply(undo, turns[node]))
+
+    joints = {root: _Joint(-1, np.zeros(3), world[root, :, :3, 3].T, turns[root])}
+    by_role = _role_parents(entity.roles)
+    for node in (node for node in bones if node != root):
+        own = skeleton.parents[node]
+        # A foot that hangs from the floor, or a thigh that hangs beside the hips, goes to the joint that it follows.
+        parents = [each for each in (own if own in joints else None, by_role.get(node)) if each is not None]
+        if choices := [hung_from(parent, node) for parent in parents or ([] if entity.roles else [root])]:
+            joints[node] = min(choices, key=lambda joint: joint.position is not None)
+    return joints
+
+
+def _role_parents(roles: dict[str, int]) -> dict[int, int]:
+    found = {}
+    for role, node in roles.items():
+        parent = BIPED.parents.get(role)
+        while parent and parent not in roles:
+            parent = BIPED.parents[parent]
+        if parent:
+            found[node] = roles[parent]
+    return found
+
+
+def _zero_pose(entity: Entity) -> Array:
+    """(nodes, 4, 4)."""
+    placing = matrices(np.zeros((3, 1)), entity.rotation[:, :1], np.full((3, 1), entity.scale))
+    rest = placing @ world_matrices(entity.model.skeleton)[:, 0]
+    if "leftUpperLeg" not in entity.roles or "rightUpperLeg" not in entity.roles:
+        return np.asarray(rest)
+    left = rest[entity.roles["leftUpperLeg"], :3, 3] - rest[entity.roles["rightUpperLeg"], :3, 3]
+    facing = quat.about(vec.Y, np.arctan2(left[2:], left[:1]))
+    return np.asarray(matrices(np.zeros((3, 1)), facing, np.ones((3, 1))) @ rest)
+
+
+def _hierarchy(node: int, joints: dict[int, _Joint], names: dict[int, str], columns: list[Array]) -> Iterator[str]:
+    """The joint's lines. Its channels (C, T) are added to `columns`."""
+    joint = joints[node]
+    order = calmest_order(joint.rotation, "ZXY")
+    channels = [axis + "position" for axis in "XYZ" if joint.position is not None] + [a + "rotation" for a in order]
+    columns += [] if joint.position is None else [joint.position]
+    columns.append(np.degrees(euler_curves(joint.rotation, order)))
+    inner = [_offset(joint.offset), f"CHANNELS {len(channels)} {' '.join(channels)}"]
+    for child in (children := [other for other, each in joints.items() if each.parent == node]):
+        inner += _hierarchy(child, joints, names, columns)
+    if not children:
+        tip = _TIP * joint.offset if vec.length(joint.offset) > 1e-3 else np.array([0, 0.02, 0])
+        inner += ["End Site", "{", "\t" + _offset(tip), "}"]
+    yield from (f"{'ROOT' if joint.parent < 0 else 'JOINT'} {names[node]}", "{", *("\t" + each for each in inner), "}")
+
+
+def _offset(offset: Array) -> str:
+    return "OFFSET " + " ".join(f"{round(float(value), 6) + 0.0:.6f}" for value in offset)

@@ -1,0 +1,109 @@
+"""An FBX file under construction: its settings, its objects and their connections, and its one take."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from animatricks.formats.fbx.records import CREATED, FILE_ID, VERSION, Record, encode
+from animatricks.formats.keys import stays_at
+from animatricks.maths import Array
+
+_TICKS = 46_186_158_000  # a second
+_TIME_MODES = {120: 1, 100: 2, 60: 3, 50: 4, 48: 5, 30: 6, 29.97: 9, 25: 10, 24: 11, 23.976: 13, 59.94: 17}
+_CUSTOM_RATE = 14
+_LINEAR = 0x104  # a key's flags
+_CLASSES = {"AnimationStack": "AnimStack", "AnimationLayer": "AnimLayer", "AnimationCurveNode": "AnimCurveNode"}
+_CLASSES |= {"AnimationCurve": "AnimCurve", "Cluster": "SubDeformer", "BlendShapeChannel": "SubDeformer"}
+_AXES = {"UpAxis": 1, "FrontAxis": 2, "CoordAxis": 0, "OriginalUpAxis": 1}  # Y up, facing +Z, right-handed
+
+
+def columns_first(matrix: Array) -> Array:
+    return np.asarray(matrix.T.ravel(), np.float64)
+
+
+class Document:
+    def __init__(self, fps: float, start_frame: int, frames: int) -> None:
+        self._fps = fps
+        self._ticks = np.round((start_frame + np.arange(frames)) * (_TICKS / fps)).astype(np.int64)
+        self._objects, self._connections = Record("Objects"), Record("Connections")
+        stack = self.add("AnimationStack", "shot")
+        stack.properties(*self._span("LocalStart", "LocalStop"), *self._span("ReferenceStart", "ReferenceStop"))
+        self._layer = self.add("AnimationLayer", "shot")
+        self.connect(self._layer, stack)
+
+    def add(self, kind: str, name: str, subtype: str = "") -> Record:
+        # A name ends at a zero byte, and "::" would be taken for the end of a class's name.
+        plain = re.sub(r"[\x00-\x1f]|(?<=:):", "_", name)
+        identity = np.int64(1_000_000 + len(self._objects.children))
+        return self._objects.add(
+            kind, identity, f"{plain}\0\1{_CLASSES.get(subtype, _CLASSES.get(kind, kind))}", subtype
+        )
+
+    def connect(self, child: Record, parent: Record | None, *prop: str) -> None:
+        """To an object, one of its properties, or the scene for None."""
+        target = parent.values[0] if parent else np.int64(0)
+        self._connections.add("C", "OP" if prop else "OO", child.values[0], target, *prop)
+
+    def animate(self, target: Record, prop: str, parts: Sequence[str], values: Array, frames: Array | None) -> None:
+        """`values` is (parts, all frames), or (parts, 1) if constant. `frames` are those to key, by default all."""
+        node = self.add(
+            "AnimationCurveNode", {"Lcl Translation": "T", "Lcl Rotation": "R", "Lcl Scaling": "S"}.get(prop, prop)
+        )
+        node.properties(*((f"d|{part}", "Number", "", "A", float(row[0])) for part, row in zip(parts, values)))
+        self.connect(node, self._layer)
+        self.connect(node, target, prop)
+        whole = np.broadcast_to(values, (len(parts), len(self._ticks)))
+        for part, row in zip(parts, whole):
+            keys = np.arange(len(row)) if frames is None else frames
+            keys = np.unique(keys[[0, -1]]) if stays_at(row[None], row[:1]) else keys
+            curve = self.add("AnimationCurve", "").fields(
+                Default=float(row[0]),
+                KeyVer=4008,
+                KeyTime=self._ticks[keys],
+                KeyValueFloat=row[keys].astype(np.float32),
+                KeyAttrFlags=np.array([_LINEAR], np.int32),
+                KeyAttrDataFloat=np.zeros(4, np.float32),
+                KeyAttrRefCount=np.array([len(keys)], np.int32),
+            )
+            self.connect(curve, node, f"d|{part}")
+
+    def encode(self) -> bytes:
+        header = Record("FBXHeaderExtension").fields(FBXHeaderVersion=1003, FBXVersion=VERSION, EncryptionType=0)
+        header.add("CreationTimeStamp").fields(Version=1000, Year=1970, Month=1, Day=1, Hour=10, Minute=0, Second=0)
+        header.fields(Creator="animatricks")
+        documents = Record("Documents").fields(Count=1)
+        documents.add("Document", np.int64(1), "Scene", "Scene").properties(
+            ("SourceObject", "object", "", ""), ("ActiveAnimStackName", "KString", "", "", "shot")
+        ).fields(RootNode=np.int64(0))
+        counts = Counter(["GlobalSettings", *(each.name for each in self._objects.children)])
+        definitions = Record("Definitions").fields(Version=100, Count=counts.total())
+        for kind, count in counts.items():
+            definitions.add("ObjectType", kind).fields(Count=count)
+        takes = Record("Takes").fields(Current="shot")
+        take = takes.add("Take", "shot").fields(FileName="shot.tak")
+        for name in ("LocalTime", "ReferenceTime"):
+            take.add(name, self._ticks[0], self._ticks[-1])
+        identity = Record("").fields(FileId=FILE_ID, CreationTime=CREATED, Creator="animatricks").children
+        contents = [documents, Record("References"), definitions, self._objects, self._connections, takes]
+        return encode([header, *identity, self._settings(), *contents])
+
+    def _settings(self) -> Record:
+        axes = [(name + sign, 1 if sign else axis) for name, axis in _AXES.items() for sign in ("", "Sign")]
+        return (
+            Record("GlobalSettings")
+            .fields(Version=1000)
+            .properties(
+                *((name, "int", "Integer", "", value) for name, value in axes),
+                *((name, "double", "Number", "", 100.0) for name in ("UnitScaleFactor", "OriginalUnitScaleFactor")),
+                ("TimeMode", "enum", "", "", _TIME_MODES.get(round(self._fps, 3), _CUSTOM_RATE)),
+                *self._span("TimeSpanStart", "TimeSpanStop"),
+                ("CustomFrameRate", "double", "Number", "", float(self._fps)),
+            )
+        )
+
+    def _span(self, start: str, stop: str) -> list[tuple[object, ...]]:
+        return [(start, "KTime", "Time", "", self._ticks[0]), (stop, "KTime", "Time", "", self._ticks[-1])]

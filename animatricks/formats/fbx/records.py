@@ -1,0 +1,75 @@
+"""The binary container of FBX 7.4: a tree of named records that hold typed values."""
+
+from __future__ import annotations
+
+import struct
+import zlib
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from animatricks.formats.fbx import MAGIC
+
+VERSION = 7400
+# Autodesk's reader checks that the file's identity, its time and the footer belong together, as these three do.
+FILE_ID, CREATED = bytes.fromhex("28b32aebb624ccc2bfc8b02aa92bfcf1"), "1970-01-01 10:00:00:000"
+_FOOTER_ID, _END = bytes.fromhex("fabcab09d0c8d466b176fb831cf7267e"), bytes.fromhex("f85a8c6adef5d97eece90ce3758f290b")
+_ARRAYS = {"int32": b"i", "int64": b"l", "float32": b"f", "float64": b"d"}
+_CLOSE = bytes(13)
+_ALWAYS_CLOSED = ("AnimationStack", "AnimationLayer")
+
+
+@dataclass
+class Record:
+    """An `int` value is stored in 32 bits, and an `np.int64` in 64."""
+
+    name: str
+    values: tuple[Any, ...] = ()
+    children: list[Record] = field(default_factory=list)
+
+    def add(self, name: str, *values: Any) -> Record:
+        self.children.append(Record(name, values))
+        return self.children[-1]
+
+    def fields(self, **values: Any) -> Record:
+        self.children += [Record(name, (value,)) for name, value in values.items()]
+        return self
+
+    def properties(self, *rows: tuple[Any, ...]) -> Record:
+        """Each row is a name, a type, a label, flags, and values."""
+        self.add("Properties70").children += [Record("P", row) for row in rows]
+        return self
+
+
+def encode(records: list[Record]) -> bytes:
+    out = bytearray(MAGIC + struct.pack("<I", VERSION))
+    for record in records:
+        _append(out, record)
+    out += _CLOSE + _FOOTER_ID + bytes(4)
+    out += bytes(16 - len(out) % 16) + struct.pack("<I", VERSION) + bytes(120) + _END
+    return bytes(out)
+
+
+def _append(out: bytearray, record: Record) -> None:
+    start, values = len(out), b"".join(map(_value, record.values))
+    out += struct.pack("<IIIB", 0, len(record.values), len(values), len(record.name)) + record.name.encode() + values
+    for child in record.children:
+        _append(out, child)
+    if record.children or not record.values or record.name in _ALWAYS_CLOSED:
+        out += _CLOSE
+    struct.pack_into("<I", out, start, len(out))
+
+
+def _value(value: Any) -> bytes:
+    if isinstance(value, np.ndarray):
+        packed = zlib.compress(value.astype(value.dtype.newbyteorder("<")).tobytes(), 1)
+        return _ARRAYS[value.dtype.name] + struct.pack("<III", value.size, 1, len(packed)) + packed
+    if isinstance(value, str | bytes):
+        data = value.encode(errors="replace") if isinstance(value, str) else value
+        return (b"S" if isinstance(value, str) else b"R") + struct.pack("<I", len(data)) + data
+    if isinstance(value, bool):
+        return b"C" + (b"T" if value else b"F")
+    if isinstance(value, np.int64):
+        return b"L" + struct.pack("<q", value)
+    return b"I" + struct.pack("<i", value) if isinstance(value, int) else b"D" + struct.pack("<d", value)

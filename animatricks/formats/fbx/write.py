@@ -1,0 +1,119 @@
+"""A Shot as binary FBX 7.4, in metres with Y up."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import numpy as np
+
+from animatricks.formats.bones import find_bones
+from animatricks.formats.euler import calmest_order, euler_curves
+from animatricks.formats.fbx.document import Document, columns_first
+from animatricks.formats.fbx.records import Record
+from animatricks.formats.fbx.write_meshes import MeshWriter
+from animatricks.formats.keys import ENTITY, MORPHS, channels_of, choose_keys, lerped, stays_at
+from animatricks.formats.options import ExportOptions
+from animatricks.maths import Array, quat
+from animatricks.model.binding import bind_pose, frozen_mesh
+from animatricks.model.mesh import Mesh, mesh_groups
+from animatricks.model.shot import Entity, Shot
+from animatricks.model.skeleton import matrices
+
+_ORDERS = ("ZYX", "YZX", "XZY", "ZXY", "YXZ", "XYZ")  # by FBX's RotationOrder, in the terms of `euler_curves`
+_PROPS = {"translation": "Lcl Translation", "rotation": "Lcl Rotation", "scale": "Lcl Scaling"}
+_PLAIN_INHERITANCE = 1  # a child's matrix is simply multiplied by its parent's
+_ORIGIN = np.zeros(3), quat.identity(), np.ones(3)
+
+
+def encode_fbx(shot: Shot, path: Path, options: ExportOptions) -> dict[Path, bytes]:
+    document = Document(shot.fps, options.start_frame, shot.frames)
+    meshes = MeshWriter(document)
+    for entity in shot.entities:
+        _EntityWriter(document, meshes, entity, options.max_error).write()
+    return {path: document.encode()}
+
+
+def _degrees(rotations: Array, order: str) -> Array:
+    """About X, Y and Z, (3, T), whichever is applied first."""
+    return np.asarray(np.degrees(euler_curves(rotations, order))[[order.index(axis) for axis in "XYZ"]])
+
+
+def _between_angles(rotations: Array, keys: Array) -> Array:
+    order = calmest_order(rotations, _ORDERS[0])
+    return quat.from_euler(lerped(euler_curves(rotations, order), keys), order)
+
+
+class _EntityWriter:
+    def __init__(self, document: Document, meshes: MeshWriter, entity: Entity, max_error: float) -> None:
+        self._document, self._meshes, self._entity = document, meshes, entity
+        self._channels, self._keys = channels_of(entity), choose_keys(entity, max_error, _between_angles)
+        self._bones = find_bones(entity).nodes
+
+    def write(self) -> None:
+        entity, skeleton, groups = self._entity, self._entity.model.skeleton, mesh_groups(self._entity.model)
+        start = entity.position[:, 0], entity.rotation[:, 0], np.full(3, entity.scale)
+        rigid = {node: meshes for (node, skin), meshes in groups.items() if skin is None}
+        # A skinned mesh goes at the top, where no program moves it twice, and needs no node of its own here.
+        spare = {mesh.node for mesh in entity.model.meshes if mesh.skin} - {*skeleton.parents, *rigid, *self._bones}
+        models = {ENTITY: self._model(entity.name, "Null", None, start, ENTITY)}
+        for node, (name, parent) in enumerate(zip(skeleton.names, skeleton.parents)):
+            if node not in spare:
+                kind = "LimbNode" if node in self._bones else "Mesh" if node in rigid else "Null"
+                rest = skeleton.translations[:, node], skeleton.rotations[:, node], skeleton.scales[:, node]
+                models[node] = self._model(name, kind, models[parent], rest, node)
+        for node, meshes in rigid.items():
+            own = self._model(meshes[0].name, "Mesh", models[node], _ORIGIN) if node in self._bones else models[node]
+            self._shape(own, meshes)
+        placing = matrices(*(part[:, None] for part in start))[0]
+        binds = placing @ bind_pose(entity.model)
+        posed = [(model, placing if node == ENTITY else binds[node]) for node, model in models.items()]
+        for (node, skin), meshes in groups.items():
+            if skin is not None:
+                posed.append((self._model(skeleton.names[node], "Mesh", None, _ORIGIN), np.eye(4)))
+                geometry = self._shape(posed[-1][0], [frozen_mesh(mesh, binds) for mesh in meshes])
+                self._meshes.skin(geometry, meshes, {bone: models[bone] for bone in self._bones}, binds)
+        if self._bones:
+            pose = self._document.add("Pose", entity.name, "BindPose")
+            pose.fields(Type="BindPose", Version=100, NbPoseNodes=len(posed))
+            for model, matrix in posed:
+                pose.add("PoseNode").fields(Node=model.values[0], Matrix=columns_first(matrix))
+
+    def _model(
+        self, name: str, kind: str, parent: Record | None, rest: tuple[Array, Array, Array], node: int | None = None
+    ) -> Record:
+        """With the curves of `node`."""
+        document, at_rest = self._document, dict(zip(_PROPS, rest))
+        curves = {
+            path: self._channels[node, path] for path in _PROPS if node is not None and (node, path) in self._channels
+        }
+        # The entity's own channels are kept even when still, so that the take always has its whole length.
+        curves = {path: each for path, each in curves.items() if node == ENTITY or not stays_at(each, at_rest[path])}
+        order = calmest_order(curves["rotation"], _ORDERS[0]) if "rotation" in curves else _ORDERS[0]
+        at_rest["rotation"] = _degrees(at_rest["rotation"][:, None], order)[:, 0]
+        model = document.add("Model", name, kind).fields(Version=232)
+        model.properties(
+            ("RotationOrder", "enum", "", "", _ORDERS.index(order)),
+            ("RotationActive", "bool", "", "", 1),
+            ("InheritType", "enum", "", "", _PLAIN_INHERITANCE),
+            ("DefaultAttributeIndex", "int", "Integer", "", 0),
+            *(
+                (prop, prop, "", "A+" if path in curves else "A", *map(float, at_rest[path]))
+                for path, prop in _PROPS.items()
+            ),
+        ).fields(Shading=True, Culling="CullingOff")
+        document.connect(model, parent)
+        if kind != "Mesh":
+            attribute = document.add("NodeAttribute", name, kind)
+            document.connect(attribute.fields(TypeFlags="Skeleton" if kind == "LimbNode" else "Null"), model)
+        for path, values in curves.items():
+            values = _degrees(values, order) if path == "rotation" else values
+            document.animate(model, _PROPS[path], "XYZ", values, None if node is None else self._keys.get((node, path)))
+        return model
+
+    def _shape(self, model: Record, meshes: list[Mesh]) -> Record:
+        geometry = self._meshes.geometry(model, meshes)
+        for name, channel in self._meshes.morphs(geometry, meshes):
+            if name in self._entity.curves.morphs:
+                percent = 100 * self._entity.curves.morphs[name][None]
+                self._document.animate(channel, "DeformPercent", ["DeformPercent"], percent, self._keys.get(MORPHS))
+        return geometry

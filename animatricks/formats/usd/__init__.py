@@ -1,0 +1,1 @@
+"""UsdSkel, written through usd-core."""

@@ -1,0 +1,59 @@
+"""Names, transforms and time samples, as USD wants them."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from pxr import Gf, UsdGeom
+
+from animatricks.formats.keys import Channel, stays_at
+from animatricks.formats.parts import distinct
+from animatricks.maths import Array
+
+
+def identifiers(names: Iterable[str]) -> list[str]:
+    """Distinct, and of the ASCII letters, digits and underscores that every version of USD accepts."""
+    plain = (re.sub(r"[\u0300-\u036f]", "", unicodedata.normalize("NFKD", name)) for name in names)
+    return distinct(re.sub(r"[^A-Za-z0-9_]|^(?=\d)|^$", "_", name) for name in plain)
+
+
+def printable(name: str) -> str:
+    return name.encode(errors="replace").decode().replace("\0", "")
+
+
+def define(schema: Any, parent: Any, name: str) -> Any:
+    """A new child prim. If the name has to change, the original is its display name."""
+    *_, legal = distinct([*(child.GetName() for child in parent.GetAllChildren()), *identifiers([name])])
+    child = schema.Define(parent.GetStage(), parent.GetPath().AppendChild(legal))
+    if legal != name:
+        child.GetPrim().SetMetadata("displayName", printable(name))
+    return child
+
+
+@dataclass(frozen=True, eq=False)
+class Sampler:
+    start: int  # the time code of the first frame
+    keys: dict[Channel, Array]
+
+    def set(self, attribute: Any, channel: Channel, values: Array, convert: Callable[[Array], object]) -> None:
+        """`values` is (..., frames), or (..., 1) if constant."""
+        flat = values.reshape(-1, values.shape[-1])
+        attribute.Set(convert(values[..., 0]))
+        if not stays_at(flat, flat[:, 0]):
+            for frame in self.keys.get(channel, range(values.shape[-1])):
+                attribute.Set(convert(values[..., frame]), float(self.start + frame))
+
+    def place(self, prim: Any, node: int, translation: Array, rotation: Array, scale: Array) -> None:
+        placed = UsdGeom.Xformable(prim)
+        self.set(placed.AddTranslateOp().GetAttr(), (node, "translation"), translation, lambda v: Gf.Vec3d(*v.tolist()))
+        self.set(placed.AddOrientOp().GetAttr(), (node, "rotation"), rotation, _quaternion)
+        self.set(placed.AddScaleOp().GetAttr(), (node, "scale"), scale, lambda value: Gf.Vec3f(*value.tolist()))
+
+
+def _quaternion(value: Array) -> object:
+    return Gf.Quatf(*np.roll(value, 1).tolist())

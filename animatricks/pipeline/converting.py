@@ -1,0 +1,95 @@
+"""One clip as a shot: on its own skeleton, or retargeted onto another model."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from animatricks import formats, rigging
+from animatricks.errors import Source, warn
+from animatricks.library import load_library
+from animatricks.library.clips import Clips
+from animatricks.library.rigs import load_body, load_clip, load_model
+from animatricks.maths import Array, vec
+from animatricks.maths.curves import interpolate, interpolate_rotations
+from animatricks.model.body import FINGERS, Body
+from animatricks.model.clip import Clip
+from animatricks.model.mesh import Model
+from animatricks.model.shot import Entity, Shot
+from animatricks.model.skeleton import Curves
+from animatricks.motion.replay import replay
+from animatricks.rigging.figure import Look, human_figure
+from animatricks.rigging.placing import place_clip
+from animatricks.rigging.retarget import steadied
+from animatricks.rigging.stand_in import with_bone_shapes
+
+STOCK_FIGURE = "human"
+_USUAL_RATE, _SLOWEST_RATE = 30.0, 20.0  # slower keys are poses to be interpolated, not frames
+
+
+def convert_file(
+    path: Path, name: str | None, onto: Path | None, fps: float | None, source_fps: float | None, height: float | None
+) -> Shot:
+    names = formats.clip_names(path)
+    if name is None and len(names) > 1:
+        warn(f"using '{names[0]}', the first of its {len(names)} animations; --clip chooses", Source(str(path)))
+    if onto is None:
+        model = load_model(path)
+        still = Clip(path.stem, model.skeleton, np.zeros(1), Curves())
+        return _as_it_is(path, model, load_clip(path, name, fps=source_fps) if names or name else still, fps, height)
+    clip = load_clip(path, name, fps=source_fps)
+    return _retargeted(clip, path, _target(onto, height), onto.stem, fps or min(_own_rate(clip), _USUAL_RATE))
+
+
+def _own_rate(clip: Clip) -> float:
+    rate = (len(clip.times) - 1) / clip.times[-1] if clip.times[-1] else 0.0
+    return round(float(rate), 9) if rate >= _SLOWEST_RATE else _USUAL_RATE
+
+
+def _frame_times(duration: float, fps: float) -> Array:
+    return np.arange(math.floor(duration * fps + 0.01) + 1) / fps
+
+
+def _as_it_is(path: Path, model: Model, clip: Clip, fps: float | None, height: float | None) -> Shot:
+    placed = place_clip(model, clip, height, Source(str(path)))
+    fps, start = fps or _own_rate(clip), clip.times[placed.first_frame]
+    times = start + _frame_times(clip.times[-1] - start, fps)
+
+    def resampled(curves: dict[int, Array]) -> dict[int, Array]:
+        return {node: interpolate(clip.times, values, times) for node, values in curves.items()}
+
+    curves = Curves(
+        resampled(clip.curves.translations),
+        {node: interpolate_rotations(clip.times, values, times) for node, values in clip.curves.rotations.items()},
+        resampled(clip.curves.scales),
+        {morph: np.interp(times, clip.times, values) for morph, values in clip.curves.morphs.items()},
+    )
+    position, rotation = vec.column((0.0, placed.lift, 0.0)), placed.rotation[:, None]
+    entity = Entity(path.stem, "character", placed.model, position, rotation, placed.scale, curves, placed.roles)
+    return Shot(fps, len(times), (entity,))
+
+
+def _target(onto: Path, height: float | None) -> Body:
+    if str(onto) == STOCK_FIGURE and not onto.is_file():
+        return rigging.measure_body(human_figure(Look()), height or load_library().creatures[STOCK_FIGURE].height)
+    return load_body(onto, height)
+
+
+def _retargeted(clip: Clip, path: Path, body: Body, name: str, fps: float) -> Shot:
+    free = steadied(rigging.to_role_clip(clip, Source(str(path)), whole=True))
+    # Fingers that the source lacks would stay as stiff as the T-pose has them.
+    library = load_library()
+    stance = Clips(library)(library.creatures[STOCK_FIGURE].stance).rotations
+    relaxed = {
+        role: np.repeat(keys[:, -1:], len(free.times), 1)
+        for role, keys in stance.items()
+        if any(finger in role for finger in FINGERS)
+    }
+    times = _frame_times(free.duration, fps)
+    pose = replay(body, replace(free, rotations=relaxed | free.rotations), times)
+    position, rotation, scale, curves = rigging.pose_model(body, pose)
+    model = body.model if body.model.meshes else with_bone_shapes(body.model.skeleton, body.roles["hips"])
+    return Shot(fps, len(times), (Entity(name, "character", model, position, rotation, scale, curves, body.roles),))

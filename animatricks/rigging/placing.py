@@ -1,0 +1,93 @@
+"""Where a clip on its own skeleton must go to be in metres, upright and on the floor. Its curves are not touched."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from animatricks.errors import InputError, Source
+from animatricks.maths import Array, quat, vec
+from animatricks.model.clip import Clip
+from animatricks.model.mesh import Model, posed_vertices
+from animatricks.model.skeleton import Curves, Skeleton, world_matrices
+from animatricks.rigging.conventions import find_unit, stated_upright
+from animatricks.rigging.measure import measure_body
+from animatricks.rigging.reference import find_reference
+from animatricks.rigging.retarget import clip_roles
+from animatricks.rigging.stand_in import with_bone_shapes
+
+_SAMPLES = 60  # frames in which the floor is looked for
+_ANY_CREATURE = (0.05, 6.0), (0.2, 2.5), 1.0  # possible, likely and usual heights in metres
+
+
+@dataclass(frozen=True, eq=False)
+class Placing:
+    model: Model  # with bone shapes, if it has no mesh
+    roles: dict[str, int]  # none unless it is a biped
+    rotation: Array  # (4,)
+    scale: float
+    lift: float  # metres, after the rotation and the scale
+    first_frame: int  # after any calibration frames
+
+
+def place_clip(model: Model, clip: Clip, height: float | None, source: Source) -> Placing:
+    try:
+        placing, floor = _as_biped(model, clip, height, source)
+    except InputError:
+        if model.skeleton.corrected.roles:
+            raise
+        shown = model if model.meshes else with_bone_shapes(model.skeleton)
+        placing, floor = Placing(shown, {}, stated_upright(model.skeleton), 0.0, 0.0, 0), None
+    frames = np.unique(np.linspace(placing.first_frame, len(clip.times) - 1, _SAMPLES).astype(int))
+    lows, highs = _extremes(placing, _at_frames(clip.curves, frames))
+    size = float(np.median(highs - lows)) or 1.0
+    scale = placing.scale or (height / size if height else find_unit(model.skeleton, size, *_ANY_CREATURE)[0])
+    # A rig that was animated where it stands keeps its floor, so that a jump stays in the air.
+    stays = floor is not None and np.percentile(lows, 25) > floor - 0.02 * size
+    return replace(
+        placing, scale=scale, lift=-scale * float(floor if floor is not None and stays else np.percentile(lows, 25))
+    )
+
+
+def _as_biped(model: Model, clip: Clip, height: float | None, source: Source) -> tuple[Placing, float | None]:
+    """With the level of the soles, if the rig rests standing on a floor."""
+    roles = clip_roles(clip, source)
+    world = np.broadcast_to(
+        world_matrices(clip.skeleton, clip.curves), (len(clip.skeleton.names), len(clip.times), 4, 4)
+    )
+    reference = find_reference(clip, roles, {role: world[node, :, :3, 3].T for role, node in roles.items()}, source)
+    trunk = quat.rotate(reference.to_y_up, (world[roles["head"]] - world[roles["hips"]])[:, :3, 3].T)
+    if reference.stage is None and vec.unit(trunk)[1].max() < 0.85 and _has_tail(clip.skeleton):
+        raise InputError("this is an animal")
+    stance = (
+        model
+        if model.meshes
+        else Model(replace(reference.pose, corrected=replace(clip.skeleton.corrected, roles=dict(roles))), ())
+    )
+    body = measure_body(stance, height, source)
+    shown = model if model.meshes else with_bone_shapes(model.skeleton, roles["hips"])
+    placing = Placing(shown, body.roles, reference.to_y_up, body.to_body_scale, 0.0, reference.first_frame)
+    return placing, None if reference.stage is None else float(_extremes(placing, Curves())[0][0])
+
+
+def _has_tail(skeleton: Skeleton) -> bool:
+    return any("tail" in name.lower() and "pony" not in name.lower() for name in skeleton.names)
+
+
+def _at_frames(curves: Curves, frames: Array) -> Curves:
+    moved, turned, scaled = (
+        {node: values[:, frames] for node, values in each.items()}
+        for each in (curves.translations, curves.rotations, curves.scales)
+    )
+    return Curves(moved, turned, scaled)
+
+
+def _extremes(placing: Placing, curves: Curves) -> tuple[Array, Array]:
+    """The lowest and the highest point in each frame, in the file's units."""
+    world, up = world_matrices(placing.model.skeleton, curves), quat.rotate(quat.inverse(placing.rotation), vec.Y)
+    heights = [
+        np.concatenate([posed_vertices(mesh, frame) for mesh in placing.model.meshes] or [frame[:, :3, 3]]) @ up
+        for frame in world.swapaxes(0, 1)
+    ]
+    return np.min(heights, 1), np.max(heights, 1)
