@@ -48,6 +48,7 @@ def _size(context: click.Context, parameter: click.Parameter, text: str | None) 
 @click.option("--columns", type=int, metavar="N", help="Tiles in a row.")
 @click.option("--size", metavar="WxH", callback=_size, help="Pixels of one tile, such as 640x360.")
 @click.option("-j", "--jobs", type=click.IntRange(1), metavar="N", help="Processes that draw. Default: one a core.")
+@click.option("--plan", is_flag=True, help="A floor plan with names and paths, as a .png.")
 @scene_options
 def command(
     *,
@@ -62,6 +63,7 @@ def command(
     columns: int | None,
     size: tuple[int, int] | None,
     jobs: int | None,
+    plan: bool,
     seed: int | None,
     take: int,
     fps: float | None,
@@ -71,15 +73,28 @@ def command(
     from rich.console import Console
     from rich.progress import Progress
 
-    from animatricks.pipeline import open_shot
+    from animatricks import pipeline
     from animatricks.review import PreviewOptions, check_request, write_preview
+    from animatricks.review.floor_plan import check_plan_path, write_floor_plan
 
     cores = min(os.cpu_count() or 1, _MOST_PROCESSES)
     options = PreviewOptions(
         cameras or PreviewOptions.cameras, character, focus, start or 0.0, end, frames, columns, size, jobs or cores
     )
     check_request(options, output)
-    shot = open_shot(source, seed=seed, take=take, fps=fps, allow_python=allow_python)
+    if plan:
+        check_plan_path(output)
+    scene = pipeline.load_scene(source) if pipeline.is_scene(source) else None
+    if scene:
+        shot = pipeline.bake(scene, seed=seed, take=take, fps=fps, allow_python=allow_python)
+    else:
+        shot = pipeline.open_shot(source, fps=fps)
+    if plan:
+        write_floor_plan(
+            shot, output, {name: at.position for name, at in scene.locations.items()} if scene else {}, size
+        )
+        click.echo(f"wrote {output}")
+        return
     console = Console(stderr=True)
     with Progress(console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal) as bar:
         task = bar.add_task("Drawing", total=None)

@@ -2,8 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+import numpy as np
+
+from animatricks.model.binding import frozen_mesh
+from animatricks.model.mesh import Skin
 from animatricks.model.shot import Entity
 
 
@@ -36,3 +40,34 @@ def find_bones(entity: Entity) -> Bones:
         if parent in bones and node not in carriers:
             bones.add(node)
     return Bones(tuple(sorted(bones)), holder)
+
+
+def without_bone_scales(entity: Entity) -> Entity:
+    """The same in the world, with each bone's constant, even scale passed on to the offsets and meshes below it.
+
+    Blender's bones have no scale at rest, and USD keeps a joint's scale in only three digits.
+    """
+    skeleton, curves, bones = entity.model.skeleton, entity.curves, set(find_bones(entity).nodes)
+    scales, owed = skeleton.scales.astype(float), np.ones(len(skeleton.names) + 1)  # the last is for the top
+    for node, parent in enumerate(skeleton.parents):
+        own = np.c_[scales[:, node], curves.scales.get(node, scales[:, node])]
+        if node in bones and own.min() > 0 and np.ptp(own) < 1e-4 * own.max():
+            owed[node] = owed[parent] * own.mean()
+        scales[:, node] *= owed[parent] / owed[node]
+    if np.abs(owed - 1).max() < 1e-5:
+        return entity
+    above, sizes = owed[list(skeleton.parents)], owed[:, None, None] ** np.array([[1], [1], [1], [0]])
+    skins = {
+        mesh.skin: Skin(mesh.skin.joints, sizes[list(mesh.skin.joints)] * mesh.skin.inverse_binds)
+        for mesh in entity.model.meshes
+        if mesh.skin
+    }
+    meshes = tuple(
+        replace(mesh, skin=skins[mesh.skin]) if mesh.skin else frozen_mesh(mesh, sizes * np.eye(4))
+        for mesh in entity.model.meshes
+    )
+    plain = replace(skeleton, translations=skeleton.translations * above, scales=scales)
+    moves = {node: values * above[node] for node, values in curves.translations.items()}
+    grows = {node: values * above[node] / owed[node] for node, values in curves.scales.items()}
+    model = replace(entity.model, skeleton=plain, meshes=meshes)
+    return replace(entity, model=model, curves=replace(curves, translations=moves, scales=grows))

@@ -5,7 +5,8 @@ Positions are in the object's own space: the origin is the middle of its undersi
 
 from __future__ import annotations
 
-from typing import Annotated, Literal, Self
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -16,6 +17,7 @@ from animatricks.library.values import (
     Colour,
     Degrees,
     Distance,
+    File,
     FloorPoint,
     Length,
     Names,
@@ -25,7 +27,11 @@ from animatricks.library.values import (
     Size,
     Word,
 )
+from animatricks.maths import Vec3
+from animatricks.model.mesh import Mesh
 
+HEADROOM = 2.0  # metres; parts above this are walked under
+UNDERFOOT = 0.03  # and parts below this are walked on
 _ZERO = (0.0, 0.0, 0.0)
 Sides = Annotated[int, Field(ge=3, le=128)]
 
@@ -145,6 +151,8 @@ class ObjectType(Entry):
     about: str = ""
     portable: bool = False
     parts: tuple[Part, ...] = ()  # none in an abstract type
+    model: File | None = None  # in place of the parts, which then give only the usual size
+    any_size: bool = False  # whether a model of it may be of any size, so that its size says nothing of its unit
     points: dict[str, Point] = Field({})
     seat: Point | None = None  # on the seat's top face, under the sitter's hip joints
     surfaces: tuple[Surface, ...] = ()
@@ -158,3 +166,15 @@ class ObjectType(Entry):
     holder: Holder | None = None
     facts: Annotated[tuple[Word, ...], ONE_OR_MANY] = ()
     pull: Distance = 0.0  # how far a seat is drawn out from its place
+
+
+@dataclass(frozen=True, eq=False)
+class Shape:
+    meshes: tuple[Mesh, ...]  # in the object's own space
+    boxes: list[tuple[Vec3, Vec3]]  # that together fill it
+
+
+class Measured(ObjectType):
+    """A type as one model has it. It has no parts."""
+
+    shape: Any  # a Shape, which pydantic must not look into

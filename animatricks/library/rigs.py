@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 import functools
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from animatricks import formats, rigging
-from animatricks.errors import Source, warn
+from animatricks.errors import InputError, Source, warn
 from animatricks.formats.references import outside_files_allowed
 from animatricks.library.corrections import correction_path, read_corrections
 from animatricks.model.body import Body
 from animatricks.model.clip import Clip
 from animatricks.model.mesh import Model
 from animatricks.rigging.conventions import ASSUMED, find_unit, unit_name
+from animatricks.rigging.retarget import stance_of
 
 
 def load_model(path: Path, source: Source | None = None) -> Model:
@@ -21,6 +23,16 @@ def load_model(path: Path, source: Source | None = None) -> Model:
     model = formats.read_model(path, source)
     corrections = read_corrections(path)
     return replace(model, skeleton=corrections.applied(model.skeleton)) if corrections else model
+
+
+def load_rig(path: Path, source: Source | None = None) -> Model:
+    """A model to be mapped. One with no mesh, whose rest pose may be no stance, stands as its first clip shows it."""
+    model = load_model(path, source)
+    if model.meshes or not formats.clip_names(path, source):
+        return model
+    with suppress(InputError):  # mapping the model itself gives the better message
+        return Model(stance_of(load_clip(path, None, source)), ())
+    return model
 
 
 def load_body(path: Path, height: float | None = None, source: Source | None = None) -> Body:
@@ -37,7 +49,7 @@ def load_body(path: Path, height: float | None = None, source: Source | None = N
 
 @functools.lru_cache(maxsize=16)
 def _body(path: Path, height: float | None, source: Source | None, _stamps: tuple[int, ...]) -> Body:
-    return rigging.measure_body(load_model(path, source), height, Source(str(path)))
+    return rigging.measure_body(load_rig(path, source), height, Source(str(path)))
 
 
 def load_clip(path: Path, name: str | None = None, source: Source | None = None, *, fps: float | None = None) -> Clip:

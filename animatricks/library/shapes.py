@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 import numpy as np
 
-from animatricks.library.objects import ObjectType
+from animatricks.library.objects import Measured, ObjectType
 from animatricks.library.solids import Solid, joined, part_solids
 from animatricks.maths import Vec2, Vec3, quat, vec
 from animatricks.model.mesh import Material, Mesh, Model, linear_colour
@@ -12,25 +14,30 @@ from animatricks.model.skeleton import Skeleton
 
 
 def object_model(object_type: ObjectType, size: Vec3 | None = None, colour: str | None = None) -> Model:
-    """One node with a mesh for each colour. `colour` replaces the first part's, on every part that has it."""
+    """One node with a mesh for each colour. `colour` replaces the first part's, on every part that has it, or all of a model's."""
+    node = Skeleton(("shape",), (-1,), np.zeros((3, 1), np.float32), quat.identity(1), np.ones((3, 1), np.float32))
+    if isinstance(object_type, Measured):
+        painted = colour and Material(f"colour_{colour.removeprefix('#')}", linear_colour(colour))
+        return Model(node, tuple(replace(mesh, material=painted or mesh.material) for mesh in object_type.shape.meshes))
     parts = (resized(object_type, size) if size else object_type).parts
     by_colour: dict[str, list[Solid]] = {}
     for part in parts:
         shown = colour if colour and part.colour == parts[0].colour else part.colour
         by_colour.setdefault(shown, []).extend(part_solids(part))
-    node = Skeleton(("shape",), (-1,), np.zeros((3, 1), np.float32), quat.identity(1), np.ones((3, 1), np.float32))
     return Model(node, tuple(_mesh(joined(solids), shown) for shown, solids in by_colour.items()))
 
 
 def part_boxes(object_type: ObjectType) -> list[tuple[Vec3, Vec3]]:
     """The lowest and highest corner of each part; a mirrored part counts as two."""
+    if isinstance(object_type, Measured):
+        return list(object_type.shape.boxes)
     solids = [solid for part in object_type.parts for solid in part_solids(part)]
     return [(vec.as_tuple(solid.positions.min(0)), vec.as_tuple(solid.positions.max(0))) for solid in solids]
 
 
 def bounds(object_type: ObjectType) -> tuple[Vec3, Vec3]:
     """The lowest and highest corner of the whole; both are the origin for a type without parts."""
-    corners = np.reshape(part_boxes(object_type), (-1, 3)) if object_type.parts else np.zeros((1, 3))
+    corners = np.reshape(part_boxes(object_type) or np.zeros(3), (-1, 3))
     return vec.as_tuple(corners.min(0)), vec.as_tuple(corners.max(0))
 
 

@@ -21,6 +21,7 @@ from animatricks.staging.stage import stage
 __all__ = ["PlannedDirective", "Scene", "Shot", "bake", "convert", "export", "load_scene", "open_shot", "plan"]
 
 _MOST_TAKES = 1000
+_BAKED, _CLIPS = (".glb", ".gltf", ".vrm"), (".fbx", ".bvh")
 
 
 def load_scene(path: str | PathLike[str], *, allow_outside_files: bool = False) -> Scene:
@@ -51,7 +52,7 @@ def bake(
     fps = _rate(fps) or scene.fps
     with formats.outside_files(scene.allow_outside_files):
         staged = stage(scene, load_repertoire(scene, allow_python), scene.seed if seed is None else seed, take)
-        return bake_staged(staged, fps, scene.duration)
+        return bake_staged(staged, fps, scene.duration, scene.floor)
 
 
 def convert(
@@ -98,12 +99,16 @@ def export(
     return formats.write_shot(shot, Path(path), options)
 
 
+def is_scene(path: Path) -> bool:
+    return path.suffix.lower() not in (*_BAKED, *_CLIPS)
+
+
 def open_shot(
     path: Path, *, seed: int | None = None, take: int = 1, fps: float | None = None, allow_python: bool = False
 ) -> Shot:
     """A baked file as it is, a clip converted, or a scene baked now."""
-    if path.suffix.lower() in (".glb", ".gltf", ".vrm"):
+    if path.suffix.lower() in _BAKED:
         return formats.read_shot(path)
-    if path.suffix.lower() in (".fbx", ".bvh"):
+    if path.suffix.lower() in _CLIPS:
         return convert(path, fps=fps)
     return bake(load_scene(path), seed=seed, take=take, fps=fps, allow_python=allow_python)

@@ -9,8 +9,9 @@ import numpy as np
 
 from animatricks import rigging
 from animatricks.errors import NoPlanError
-from animatricks.maths import Array, vec
+from animatricks.maths import Array
 from animatricks.model.body import RigPose
+from animatricks.model.mesh import Mesh
 from animatricks.model.shot import Entity, Shot
 from animatricks.motion.channels import HANDLE_OF
 from animatricks.motion.rig import palm_frame
@@ -69,7 +70,7 @@ def _at(pose: RigPose, index: Array) -> RigPose:
     )
 
 
-def bake_staged(staged: Staged, fps: float, duration: float | None) -> Shot:
+def bake_staged(staged: Staged, fps: float, duration: float | None, floor: tuple[Mesh, ...] = ()) -> Shot:
     performances = list(staged.performances.values())
     if duration is None:
         frames = math.ceil((max((each.end for each in performances), default=0.0) or _SHORTEST) * fps - 1e-6) + 1
@@ -103,7 +104,7 @@ def bake_staged(staged: Staged, fps: float, duration: float | None) -> Shot:
     objects = [object_entity(staged.world, name, performances, carriers, times) for name in staged.world.things]
     tracks = [carrier.pose.root for carrier in carriers.values()] + [each.position for each in objects]
     ground = ground_entity(
-        np.concatenate([vec.column((0, 0, 0)), *tracks], 1), {each.name for each in (*entities, *objects)}
+        np.concatenate(tracks or [np.zeros((3, 1))], 1), {each.name for each in (*entities, *objects)}, floor
     )
     last = max(float(times[-1]), duration or 0.0)
     actions = [

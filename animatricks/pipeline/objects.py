@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -21,6 +21,7 @@ from animatricks.staging.performance import Performance
 from animatricks.world.grips import grips_of
 from animatricks.world.things import World, as_frame
 
+_UNDERLAY = 0.002  # metres below a set's floor, so that the two do not flicker
 _GROUND_MARGIN = 3.0  # metres of floor beyond everything on it
 
 
@@ -101,17 +102,22 @@ def object_entity(
     )
 
 
-def ground_entity(points: Array, taken_names: set[str]) -> Entity:
-    """A flat floor under all the points (3, N), in whole metres."""
+def ground_entity(points: Array, taken_names: set[str], own: tuple[Mesh, ...]) -> Entity:
+    """A set's `own` floor, if that is under all the points (3, N). Otherwise a flat one too, in whole metres."""
     (x0, z0), (x1, z1) = np.floor(points[::2].min(1) - _GROUND_MARGIN), np.ceil(points[::2].max(1) + _GROUND_MARGIN)
     corners = np.array([[x0, 0, z0], [x0, 0, z1], [x1, 0, z1], [x1, 0, z0]], np.float32)
     normals = np.tile(np.array(vec.Y, np.float32), (4, 1))
     mesh = Mesh(
         "floor", 0, corners, np.array([[0, 1, 2], [0, 2, 3]]), Material("floor", linear_colour("#c9c7c2")), normals
     )
+    meshes: tuple[Mesh, ...] = (mesh,)
+    if own:
+        laid = np.concatenate([each.positions for each in own])[:, ::2]
+        inside = (laid.min(0) <= points[::2].min(1)).all() and (laid.max(0) >= points[::2].max(1)).all()
+        meshes = own if inside else (*own, replace(mesh, positions=corners - np.float32([0, _UNDERLAY, 0])))
     name = "ground"
     while name in taken_names:
         name += "_"
     return Entity(
-        name, "ground", Model(_skeleton(["floor"], np.zeros((3, 1))), (mesh,)), np.zeros((3, 1)), quat.identity(1)
+        name, "ground", Model(_skeleton(["floor"], np.zeros((3, 1))), meshes), np.zeros((3, 1)), quat.identity(1)
     )

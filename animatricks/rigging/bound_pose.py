@@ -36,7 +36,9 @@ def _bound_skeleton(model: Model) -> Skeleton:
     rotations = rotations_of(local)
     if np.abs((rotations * skeleton.rotations).sum(0)).min() > np.cos(np.radians(1) / 2):
         return skeleton
-    return replace(skeleton, translations=local[:, :3, 3].T, rotations=rotations)
+    bound = np.isin(range(len(binds)), [joint for mesh in model.meshes if mesh.skin for joint in mesh.skin.joints])
+    translations = np.where(bound, local[:, :3, 3].T, skeleton.translations)
+    return replace(skeleton, translations=translations, rotations=np.where(bound, rotations, skeleton.rotations))
 
 
 def _deforming(model: Model) -> set[int]:

@@ -189,7 +189,7 @@ class _Shape:
         """Whether the last of the neck's joints only marks the top of the head."""
         last, before = self._gap(*line[-2:]), self._gap(line[-2], self._skeleton.parents[line[-2]])
         if line[-1] in self._deforming:
-            return len(line) > 2 and last > 1.5 * before
+            return len(line) > 2 and last > 1.1 * before
         return bool(self._deforming) or last > 0.9 * before
 
     def _named(self, leg_pair: _Pair, legs: _Limbs, arm_pair: _Pair, arms: _Limbs, head: int) -> list[str]:

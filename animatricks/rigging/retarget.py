@@ -33,6 +33,15 @@ def clip_roles(clip: Clip, source: Source | None = None) -> dict[str, int]:
     return map_roles(clip.skeleton, poses=list(poses)).checked(source)
 
 
+def stance_of(clip: Clip) -> Skeleton:
+    """The clip's skeleton, at rest in the pose that stands for its T-pose."""
+    roles = clip_roles(clip)
+    world = np.broadcast_to(
+        world_matrices(clip.skeleton, clip.curves)[..., :3, 3], (len(clip.skeleton.names), len(clip.times), 3)
+    )
+    return find_reference(clip, roles, {role: world[node].T for role, node in roles.items()}, None).pose
+
+
 def to_role_clip(clip: Clip, source: Source | None = None, *, whole: bool = False) -> RoleClip:
     """The clip on the normalised rig, with its root motion taken out. Unless `whole`, it holds only what is keyed."""
     roles = _usable_roles(clip.skeleton, clip_roles(clip, source))

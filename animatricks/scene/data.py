@@ -9,6 +9,7 @@ from typing import Literal
 from animatricks.errors import Source
 from animatricks.library import Library, ObjectType
 from animatricks.maths import Vec3
+from animatricks.model.mesh import Mesh
 from animatricks.planning import Fact
 
 _NTSC_RATES = (24, 30, 48, 60, 120)
@@ -86,4 +87,5 @@ class Scene:
     characters: dict[str, Character]
     events: tuple[Event, ...]  # in order of time
     facts: tuple[Fact, ...]
+    floor: tuple[Mesh, ...] = ()  # what a set has underfoot
     allow_outside_files: bool = False

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
 from animatricks.errors import InputError, Source, suggest, unknown_name, warn
-from animatricks.library import Library, load_library
+from animatricks.library import Library, ObjectType, load_library
 from animatricks.library.document import Document, Key, read_document
 from animatricks.library.loading import check_library_folder
+from animatricks.library.modelled import with_model
+from animatricks.library.objects import Measured
 from animatricks.library.phrases import ACTOR
 from animatricks.library.schema import validated
 from animatricks.library.shapes import resized
@@ -18,6 +21,7 @@ from animatricks.scene.data import Character, Directive, Event, Location, Scene,
 from animatricks.scene.names import Named, Names
 from animatricks.scene.schema import CharacterEntry, InlineA2A, ObjectEntry, SceneFile
 from animatricks.scene.sentences import understand
+from animatricks.scene.sets import Set, read_set
 from animatricks.scene.tasks import TermReader
 
 _HUMAN_HEIGHTS = (0.3, 3.0)  # metres
@@ -26,8 +30,9 @@ _OTHER_HEIGHTS = (0.1, 10.0)  # times the creature's usual height
 
 def read_scene(path: Path) -> Scene:
     document, written, library = _open(path)
-    reader = _Reader(document, written, library)
-    objects = {name: reader.scene_object(name, entry) for name, entry in written.objects.items()}
+    built = _set(document, written, library)
+    reader = _Reader(document, written, library, built)
+    objects = built.objects | {name: reader.scene_object(name, entry) for name, entry in written.objects.items()}
     _check_supports(objects, document)
     directives = reader.directives()
     return Scene(
@@ -36,15 +41,15 @@ def read_scene(path: Path) -> Scene:
         duration=written.duration,
         seed=written.seed,
         library=library,
-        locations={
-            name: Location(name, at, document.source("locations", name)) for name, at in written.locations.items()
-        },
+        locations=built.locations
+        | {name: Location(name, at, document.source("locations", name)) for name, at in written.locations.items()},
         objects=objects,
         characters={
             name: reader.character(name, x, directives.get(name, ())) for name, x in written.characters.items()
         },
         events=tuple(sorted(map(reader.event, range(len(written.events))), key=lambda event: event.time)),
         facts=tuple(reader.fact(text, document.text_source("facts", k)) for k, text in enumerate(written.facts)),
+        floor=built.floor,
     )
 
 
@@ -66,18 +71,32 @@ def _open(path: Path) -> tuple[Document, SceneFile, Library]:
     return document, written, load_library(written.use)
 
 
+def _set(document: Document, written: SceneFile, library: Library) -> Set:
+    """An empty gives way to a location or a character of its name in the scene itself."""
+    if written.set is None:
+        return Set({}, {}, ())
+    for pattern, kind in written.set.types.items():
+        _object_type(kind.lower(), library, document.source("set", "types", pattern), has_model=True)
+    built = read_set(written.set, library, document.source("set"))
+    own = {name.lower() for name in (*written.locations, *written.characters)}
+    return replace(built, locations={name: at for name, at in built.locations.items() if name.lower() not in own})
+
+
 class _Reader:
-    def __init__(self, document: Document, written: SceneFile, library: Library) -> None:
+    def __init__(self, document: Document, written: SceneFile, library: Library, built: Set) -> None:
         self._document, self._written, self._library = document, written, library
-        self._names = Names(self._declared())
+        self._names = Names(self._declared(built))
+        self._modelled: dict[tuple[str, Path, Vec3 | None], ObjectType] = {}
         self._terms = TermReader(self._names, library)
 
-    def _declared(self) -> Iterable[Named]:
+    def _declared(self, built: Set) -> Iterable[Named]:
         library, source = self._library, self._document.source
+        yield from (Named(name, ("location",), each.source) for name, each in built.locations.items())
+        yield from (Named(name, library.ancestry(each.type), each.source) for name, each in built.objects.items())
         for name in self._written.locations:
             yield Named(name, ("location",), source("locations", name))
         for name, entry in self._written.objects.items():
-            kind = _object_type(entry.type.lower(), library, source("objects", name, "type"))
+            kind = _object_type(entry.type.lower(), library, source("objects", name, "type"), bool(entry.model))
             yield Named(name, library.ancestry(kind), source("objects", name))
         for name, character in self._written.characters.items():
             kind = _creature_type(character.type.lower(), library, source("characters", name, "type"))
@@ -93,18 +112,26 @@ class _Reader:
 
     def scene_object(self, name: str, entry: ObjectEntry) -> SceneObject:
         keys = ("objects", name)
-        spec = self._library.objects[entry.type.lower()]
         on_source = self._document.source(*keys, "on")
         return SceneObject(
             name=name,
             type=entry.type.lower(),
-            spec=resized(spec, entry.size) if entry.size else spec,
+            spec=self._spec(entry, self._document.source(*keys)),
             at=None if entry.at is None else self._where(entry.at, *keys),
             on=None if entry.on is None else self._names.resolve(entry.on, ("object",), on_source).name,
             facing=entry.facing,
             colour=entry.colour,
             source=self._document.source(*keys),
         )
+
+    def _spec(self, entry: ObjectEntry, source: Source) -> ObjectType:
+        spec = self._library.objects[entry.type.lower()]
+        if (path := entry.model or spec.model) is None:
+            return resized(spec, entry.size) if entry.size else spec
+        key = entry.type.lower(), path, entry.size
+        if key not in self._modelled:
+            self._modelled[key] = with_model(spec, path, entry.size, source)
+        return self._modelled[key]
 
     def character(self, name: str, entry: CharacterEntry, directives: tuple[Directive, ...]) -> Character:
         keys = ("characters", name)
@@ -168,10 +195,11 @@ class _Reader:
         return self._terms.read(text.strip(), source)
 
 
-def _object_type(name: str, library: Library, source: Source) -> str:
+def _object_type(name: str, library: Library, source: Source, has_model: bool) -> str:
     if name in library.creatures:
         raise InputError(f"'{name}' is a creature, not an object type", "Move this under `characters`.", source)
-    return _concrete(name, "object type", [kind for kind, x in library.objects.items() if x.parts], library, source)
+    usable = [kind for kind, spec in library.objects.items() if spec.parts or spec.model or has_model]
+    return _concrete(name, "object type", usable, library, source)
 
 
 def _creature_type(name: str, library: Library, source: Source) -> str:
@@ -186,7 +214,7 @@ def _concrete(name: str, noun: str, usable: list[str], library: Library, source:
         return name
     if name in library.objects or name in library.creatures:
         kinds = [kind for kind in usable if name in library.ancestry(kind)]
-        remedy = suggest(name, kinds) if kinds else "Give it `parts`."
+        remedy = suggest(name, kinds) if kinds else "Give it `parts` or a `model`."
         raise InputError(f"'{name}' is an abstract type, with no shape of its own", remedy, source)
     raise unknown_name(noun, name, usable, source)
 
@@ -200,13 +228,17 @@ def _check_height(height: float, kind: str, library: Library, source: Source) ->
         raise InputError(cause, "Heights are in metres." + hint, source)
 
 
+def _described(thing: SceneObject) -> str:
+    return "its model" if isinstance(thing.spec, Measured) else f"the type '{thing.type}'"
+
+
 def _check_supports(objects: dict[str, SceneObject], document: Document) -> None:
     """Whatever an object is on has a surface, and following `at` and `on` leads to the floor."""
     for thing in objects.values():
         if thing.on is not None and not objects[thing.on].spec.surfaces:
             supports = [other.name for other in objects.values() if other.spec.surfaces and other is not thing]
             remedy = suggest(thing.on, supports) if supports else "Use `at` to put it on the floor."
-            cause = f"'{thing.name}' cannot be on '{thing.on}': the type '{objects[thing.on].type}' has no surface"
+            cause = f"'{thing.name}' cannot be on '{thing.on}': {_described(objects[thing.on])} has no surface"
             raise InputError(cause, remedy, document.source("objects", thing.name, "on"))
         chain = [thing.name]
         while isinstance(below := objects[chain[-1]].on or objects[chain[-1]].at, str) and below in objects:

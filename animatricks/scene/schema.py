@@ -68,11 +68,6 @@ def _one_of(noun: str, choices: tuple[str, ...]) -> BeforeValidator:
     return BeforeValidator(chosen)
 
 
-def _no_model(value: object) -> None:
-    if value is not None:
-        raise Refusal("a model for an object is not supported yet", "Build the shape from parts, in a library.")
-
-
 def _flat_ground(value: object) -> None:
     if value:
         raise Refusal("a ground of your own is not supported yet", "Delete `ground` to have a flat floor at y = 0.")
@@ -94,7 +89,7 @@ class ObjectEntry(Entry):
     facing: Degrees | None = None
     size: Size | None = None
     colour: OptionalColour = None
-    model: Annotated[None, PlainValidator(_no_model)] = None
+    model: File | None = None
 
     @model_validator(mode="after")
     def _one_place(self) -> Self:
@@ -103,6 +98,16 @@ class ObjectEntry(Entry):
         if isinstance(self.at, str) and self.on is not None:
             raise Refusal(f"it is both at '{self.at}' and on '{self.on}'", "Keep one, or give `at` as [x, z].", "at")
         return self
+
+
+class SetEntry(Entry):
+    model: File
+    types: dict[str, str] = Field({})  # by pattern of names; the first that matches counts
+
+    @model_validator(mode="before")
+    @classmethod
+    def _file_alone(cls, written: object) -> object:
+        return {"model": written} if isinstance(written, str) else written
 
 
 class Look(Entry):
@@ -139,6 +144,7 @@ class SceneFile(Entry):
     seed: int = Field(0, ge=0)
     use: Annotated[tuple[Folder, ...], ONE_OR_MANY] = ()
     ground: Annotated[None, PlainValidator(_flat_ground)] = None
+    set: SetEntry | None = None
     locations: dict[str, Coordinates] = Field({})
     objects: dict[str, ObjectEntry] = Field({})
     characters: dict[str, CharacterEntry] = Field({})

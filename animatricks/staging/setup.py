@@ -18,6 +18,7 @@ from animatricks.world.surfaces import free_spot
 from animatricks.world.things import SPOT, Thing, World, heading_of, upright
 
 _EASY_REACH, _FAR_REACH = 0.4, 0.75  # metres ahead of a user, and from there
+_SEAT_FRONT = 0.22  # metres that a seat may reach beyond its place at furniture; a deeper one stands further out
 
 
 @dataclass(frozen=True)
@@ -102,6 +103,8 @@ class _Dresser:
         spot = furniture.spec.places[taken]
         heading = heading_of(self.world.frame(owner)[1]) + math.radians(spot.facing)
         position = vec.as_tuple(self.world.point_on(owner, (spot.at[0], 0.0, spot.at[1])))
+        overhang = max(float(self.things[key].bounds[1][2]) - _SEAT_FRONT, 0.0)
+        position = vec.as_tuple(position - vec.turn((0.0, 0.0, overhang), heading))
         pose = upright(position, heading if facing is None else facing)
         self.things[key] = replace(self.things[key], station=(owner, pose))
         return pose

@@ -11,6 +11,9 @@ import numpy as np
 
 from animatricks.errors import unknown_name
 from animatricks.library import ObjectType
+from animatricks.library.features import footprint
+from animatricks.library.modelled import corners
+from animatricks.library.objects import HEADROOM, UNDERFOOT, Measured
 from animatricks.library.shapes import part_boxes
 from animatricks.maths import Array, Vec2, Vec3, quat, vec
 from animatricks.motion.channels import PROP
@@ -21,8 +24,6 @@ from animatricks.motion.values import WORLD
 from animatricks.navigation import FloorPlan, Obstacle
 
 SPOT = "-loc"  # after a name: the location where one stands to use that object or meet that character
-_HEADROOM = 2.0  # metres; parts above this are walked under
-_UNDERFOOT = 0.03  # and parts below this are walked on
 _PERSON = 0.22  # radius
 
 
@@ -59,6 +60,19 @@ def heading_of(rotation: Array | tuple[float, ...]) -> float:
 def flat(position: Array | Vec3) -> Vec2:
     x, _, z = vec.as_tuple(position)
     return x, z
+
+
+@lru_cache(maxsize=4096)
+def _footprint(thing: Thing, level: float) -> tuple[tuple[Vec2, ...], ...]:
+    """In its own space, when it stands at this height: a rectangle, or a large model's true outlines."""
+    low, high = thing.boxes
+    blocking = (low[1] + level < HEADROOM) & (high[1] + level > UNDERFOOT)
+    if not blocking.any():
+        return ()
+    if isinstance(thing.spec, Measured) and not (thing.spec.seat or thing.spec.portable):
+        return footprint(corners(thing.spec.shape.meshes), level)
+    (x0, _, z0), (x1, _, z1) = low[:, blocking].min(1), high[:, blocking].max(1)
+    return (((x0, z0), (x1, z0), (x1, z1), (x0, z1)),)
 
 
 @lru_cache(maxsize=64)
@@ -109,24 +123,20 @@ class World:
     def _fixtures(self) -> list[str]:
         return [name for name, thing in self.things.items() if not thing.spec.portable]
 
-    def outline(self, name: str) -> tuple[Vec2, ...] | None:
-        """The rectangle that a thing keeps people out of, if it does."""
-        low, high = self.things[name].boxes
-        level = self.places[name].position[1]
-        blocking = (low[1] + level < _HEADROOM) & (high[1] + level > _UNDERFOOT)
-        if not blocking.any():
-            return None
-        (x0, _, z0), (x1, _, z1) = low[:, blocking].min(1), high[:, blocking].max(1)
-        corners = self.point_on(name, np.array([[x0, x1, x1, x0], [0, 0, 0, 0], [z0, z0, z1, z1]]))
-        return tuple((round(float(x), 4), round(float(z), 4)) for x, _, z in corners.T)
+    def obstacles(self, name: str) -> list[Obstacle]:
+        """What a thing keeps people out of."""
+        thing = self.things[name]
+        own = (np.array(outline).T for outline in _footprint(thing, round(self.places[name].position[1], 3)))
+        placed = (self.point_on(name, vec.stack(x, 0.0, z))[::2].T.astype(float).round(4) for x, z in own)
+        return [Obstacle(thing.name, tuple(map(tuple, outline.tolist()))) for outline in placed]
 
     def floor(self, without: tuple[str, ...] = (), people: bool = True) -> FloorPlan:
         standing = (name for name in self.things if self.places[name].support is None and name not in self.carried)
-        outlines = {self.things[name].name: self.outline(name) for name in standing if name not in without}
+        obstacles = [each for name in standing if name not in without for each in self.obstacles(name)]
         ring = [(_PERSON * math.sin(turn), _PERSON * math.cos(turn)) for turn in np.arange(8) * math.pi / 4]
         for name, ((x, _, z), _) in self.people.items() if people else ():
-            outlines[name] = tuple((round(x + dx, 4), round(z + dz, 4)) for dx, dz in ring)
-        return _floor_plan(tuple(Obstacle(name, outline) for name, outline in outlines.items() if outline))
+            obstacles.append(Obstacle(name, tuple((round(x + dx, 4), round(z + dz, 4)) for dx, dz in ring)))
+        return _floor_plan(tuple(obstacles))
 
     def clearance(self, points: Array) -> Array:
         """Each point's (3, N) distance from the furniture, negative inside it; exact up to 10 cm."""

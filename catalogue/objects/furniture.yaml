@@ -109,6 +109,7 @@ objects:
   box:
     is: furniture
     about: A plain box, to be sized into a plinth, a counter or a wall.
+    any_size: true
     parts: [{shape: box, size: [0.5, 0.5, 0.5], at: [0, 0.25, 0], colour: "#c4bfb5"}]
     surfaces: [{at: [0, 0.5, 0], size: [0.5, 0.5]}]
     approach: [[0, 0.58], [0, -0.58], [0.58, 0], [-0.58, 0]]
@@ -116,7 +117,13 @@ objects:
   wall:
     is: furniture
     about: Three metres of wall, along X.
+    any_size: true
     parts:
       - {shape: box, size: [3, 2.4, 0.12], at: [0, 1.3, 0], colour: "#e3ded3"}
       - {shape: box, size: [3, 0.1, 0.14], at: [0, 0.05, 0], colour: "#9a948a"}
     approach: [[0, 0.5], [0, -0.5]]
+
+  obstacle:
+    is: furniture
+    about: Anything that is only in the way. It takes its shape from a model or a set.
+    any_size: true

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from animatricks.formats.bones import find_bones
+from animatricks.formats.bones import find_bones, without_bone_scales
 from animatricks.formats.euler import calmest_order, euler_curves
 from animatricks.formats.fbx.document import Document, columns_first
 from animatricks.formats.fbx.records import Record
@@ -29,7 +29,7 @@ def encode_fbx(shot: Shot, path: Path, options: ExportOptions) -> dict[Path, byt
     document = Document(shot.fps, options.start_frame, shot.frames)
     meshes = MeshWriter(document)
     for entity in shot.entities:
-        _EntityWriter(document, meshes, entity, options.max_error).write()
+        _EntityWriter(document, meshes, without_bone_scales(entity), options.max_error).write()
     return {path: document.encode()}
 
 

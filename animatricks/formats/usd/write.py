@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from pxr import Usd, UsdGeom, UsdSkel
 
-from animatricks.formats.bones import Bones, find_bones
+from animatricks.formats.bones import Bones, find_bones, without_bone_scales
 from animatricks.formats.keys import ENTITY, channels_of, choose_keys
 from animatricks.formats.options import ExportOptions
 from animatricks.formats.usd.meshes import MeshWriter
@@ -46,7 +46,7 @@ def _stage(shot: Shot, stem: str, options: ExportOptions) -> tuple[Any, dict[str
     prims = [define(UsdGeom.Xform, top, entity.name).GetPrim() for entity in shot.entities]
     meshes = MeshWriter(top, stem)
     for prim, entity in zip(prims, shot.entities):
-        _add_entity(prim, entity, meshes, options)
+        _add_entity(prim, without_bone_scales(entity), meshes, options)
     return stage, meshes.pictures
 
 

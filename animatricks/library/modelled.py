@@ -1,0 +1,154 @@
+"""An object type with a model for its shape. Its seat, its surfaces and its front are measured on the mesh."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import shapely
+
+from animatricks.errors import InputError, Source, warn
+from animatricks.library import features
+from animatricks.library.objects import Measured, ObjectType, Place, Shape
+from animatricks.library.rigs import load_model
+from animatricks.library.shapes import bounds, resized
+from animatricks.library.voxels import voxelise
+from animatricks.maths import Array, Vec3, quat, vec
+from animatricks.model.binding import frozen_mesh
+from animatricks.model.mesh import Mesh, Model
+from animatricks.model.skeleton import matrices, world_matrices
+from animatricks.rigging.conventions import UNITS, stated_upright, upright
+
+_POSSIBLE, _LIKELY = (0.25, 3.5), (0.6, 1.6)  # times the type's own size: in the stated unit, and in another
+_WIDE_ENOUGH = 0.5  # metres, for a sitter's knees
+
+
+def with_model(kind: ObjectType, path: Path, size: Vec3 | None, source: Source) -> Measured:
+    """The model is stood on the floor, centred, and turned so that its front is +Z."""
+    model = load_model(path, source)
+    meshes = upright_meshes(model, path)
+    extent, stated = _extent(meshes), model.skeleton.corrected.unit or model.skeleton.stated.unit or 1.0
+    unit = stated if model.skeleton.corrected.unit else _likely_unit(kind, extent, stated)
+    meshes = moved(meshes, scale=unit) if unit else _at_usual_size(kind, meshes)
+    if unit != stated and not size:
+        sizes = (" × ".join(f"{side:.3g}" for side in each) for each in (extent * stated, _extent(meshes)))
+        warn("it would be {} m, so it is resized to {} m; a `size` chooses".format(*sizes), Source(str(path)))
+    if not model.skeleton.corrected.facing:
+        meshes = moved(meshes, heading=-front_of(kind, meshes))
+    if size:
+        meshes = moved(meshes, scale=np.array(size) / np.maximum(_extent(meshes), 1e-9))
+    return measured(kind, meshes, path.name, source)[0]
+
+
+def upright_meshes(model: Model, path: Path) -> list[Mesh]:
+    """In the file's units, with Y up."""
+    world = world_matrices(model.skeleton)[:, 0]
+    meshes = [frozen_mesh(mesh, world) for mesh in model.meshes]
+    if not meshes or not np.ptp(corners(meshes), axis=(0, 1)).any():
+        raise InputError("it has no faces", "Export it again with its mesh.", Source(str(path)))
+    return [frozen_mesh(_loose(mesh), standing(model, meshes)[None]) for mesh in meshes]
+
+
+def standing(model: Model, meshes: Sequence[Mesh]) -> Array:
+    """(4, 4) that makes Y up. Formats that state no axis have Z up if the model stands on z = 0 and not on y = 0."""
+    skeleton, points = model.skeleton, np.concatenate([mesh.positions for mesh in meshes])
+    _, on_y, on_z = np.abs(points.min(0)) < 0.02 * np.ptp(points, axis=0)
+    is_z_up = on_z and not on_y and not (skeleton.stated.up or skeleton.corrected.up)
+    rotation = upright(vec.Z, None) if is_z_up else stated_upright(skeleton)
+    return np.asarray(matrices(np.zeros((3, 1)), rotation[:, None], np.ones((3, 1)))[0])
+
+
+def _loose(mesh: Mesh) -> Mesh:
+    return replace(mesh, node=0, skin=None, joints=None, weights=None)
+
+
+def corners(meshes: Sequence[Mesh]) -> Array:
+    """(F, 3 corners, 3)."""
+    return np.concatenate([mesh.positions[mesh.triangles] for mesh in meshes]).astype(float)
+
+
+def moved(
+    meshes: Sequence[Mesh], shift: Array | Vec3 = (0, 0, 0), heading: float = 0.0, scale: Array | float = 1.0
+) -> list[Mesh]:
+    """Scaled, then turned about Y, then shifted."""
+    matrix = matrices(vec.column(shift), quat.about(vec.Y, np.array([heading])), vec.column(np.ones(3) * scale))
+    return [frozen_mesh(mesh, matrix) for mesh in meshes]
+
+
+def _extent(meshes: Sequence[Mesh]) -> Array:
+    return np.asarray(np.ptp(corners(meshes), axis=(0, 1)))
+
+
+def _likely_unit(kind: ObjectType, extent: Array, stated: float) -> float | None:
+    """The stated one, unless that makes the thing absurd for its type; then a common one that fits, if any does."""
+    if kind.any_size or not kind.parts:
+        return stated
+    times = float(extent.max() / np.ptp(bounds(kind), axis=0).max())
+    if _POSSIBLE[0] <= times * stated <= _POSSIBLE[1]:
+        return stated
+    return next(
+        (UNITS[name] for name in ("m", "cm", "mm", "in") if _LIKELY[0] <= times * UNITS[name] <= _LIKELY[1]), None
+    )
+
+
+def _at_usual_size(kind: ObjectType, meshes: list[Mesh]) -> list[Mesh]:
+    """A prop by its length, a seat by the height that one sits at, and other furniture by its height."""
+    extent, usual = _extent(meshes), np.ptp(bounds(kind), axis=0)
+    meshes = moved(meshes, scale=usual.max() / extent.max() if kind.portable or not extent[1] else usual[1] / extent[1])
+    if kind.seat and (seat := features.find_seat(voxelise(corners(meshes)))):
+        return moved(meshes, scale=kind.seat[1] / max(seat[1] - corners(meshes)[..., 1].min(), 0.6 * kind.seat[1]))
+    return meshes
+
+
+def front_of(kind: ObjectType, meshes: Sequence[Mesh], hint: float = 0.0) -> float:
+    """The heading of the thing's front: away from a seat's back, or the side with room for knees; or else `hint`."""
+    turned = corners(moved(meshes, heading=-hint))
+    hull = shapely.multipoints(turned.reshape(-1, 3)[:, ::2]).convex_hull
+    if not kind.portable and 0 < (tightest := shapely.oriented_envelope(hull)).area < 0.9 * hull.envelope.area:
+        x, z = np.diff(shapely.get_coordinates(tightest)[:2], axis=0)[0]  # its turn was applied to the vertices
+        hint += (math.atan2(x, z) + math.pi / 4) % (math.pi / 2) - math.pi / 4
+    headings = hint + np.array([0, 2, 1, -1]) * math.pi / 2
+    if kind.seat and (back := features.backrest(voxelise(corners(moved(meshes, heading=-hint))))):
+        return float(headings[np.cos(headings - hint - math.atan2(*back)).argmin()])
+    if len(kind.places) == 1:
+        widths = [features.knee_room(voxelise(corners(moved(meshes, heading=-each))))[0] for each in headings]
+        return float(next(each for each, width in zip(headings, widths) if width >= min(_WIDE_ENOUGH, max(widths))))
+    return hint
+
+
+def measured(kind: ObjectType, meshes: Sequence[Mesh], name: str, source: Source) -> tuple[Measured, Array]:
+    """For meshes in metres whose front is +Z. With the middle of their underside (3,), which becomes the origin."""
+    low, high = corners(meshes).min((0, 1)), corners(meshes).max((0, 1))
+    origin = (low + high) / 2 * (1, 0, 1) + (0, low[1], 0)
+    meshes = moved(meshes, -origin)
+    voxels, fitted = voxelise(corners(meshes)), resized(kind, vec.as_tuple(np.maximum(high - low, 1e-4)))
+    fields = dict(fitted) | {"shape": Shape(tuple(meshes), voxels.boxes()), "parts": (), "holder": None, "model": None}
+    if kind.seat:
+        if (seat := features.find_seat(voxels)) is None:
+            raise InputError(f"{name} has no level part to sit on", "Check its size and its type.", source)
+        fields |= {"seat": seat, "points": {key: at for key, at in fitted.points.items() if key != "back"}}
+    if kind.surfaces:
+        fields["surfaces"] = features.find_surfaces(voxels, several=len(kind.surfaces) > 1)
+        width, middle = features.knee_room(voxels)
+        aside = middle if len(kind.places) == 1 and width >= _WIDE_ENOUGH else 0.0
+        fields["places"] = tuple(
+            Place.model_construct(at=(p.at[0] + aside, p.at[1]), facing=p.facing) for p in fitted.places
+        )
+        fields["spots"] = (
+            _spots(kind, fields["surfaces"][0].at, fields["surfaces"][0].size, aside) if fields["surfaces"] else {}
+        )
+    return Measured.model_construct(**fields), origin
+
+
+def _spots(kind: ObjectType, middle: Vec3, size: tuple[float, float], aside: float) -> dict[str, Vec3]:
+    """As far from the front edge and from the sitter as on the type's own surface, since arms are no longer here."""
+    own, reach = kind.surfaces[0], np.maximum(np.array(size) / 2 - 0.08, 0)
+    spots = {}
+    for name, (x, _, z) in kind.spots.items():
+        wanted = x + aside - middle[0], z - own.at[2] + (size[1] - own.size[1]) / 2
+        across, along = np.clip(wanted, -reach, reach).tolist()
+        spots[name] = middle[0] + across, middle[1], middle[2] + along
+    return spots

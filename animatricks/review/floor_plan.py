@@ -1,0 +1,145 @@
+"""A shot seen from straight above: what stands where, with names, and the way that each character goes."""
+
+from __future__ import annotations
+
+import io
+import math
+from collections.abc import Mapping
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageDraw
+
+from animatricks.errors import InputError
+from animatricks.files import write_files
+from animatricks.maths import Array, Vec3
+from animatricks.model.mesh import posed_vertices
+from animatricks.model.shot import Entity, Shot, entity_matrices
+from animatricks.review.labels import font
+
+_SIZE, _OVERSAMPLING, _MARGIN = (1200, 900), 2, 0.9  # pixels; times; metres
+_INK, _GRID, _FURNITURE, _PROP, _PLACE = "#20252e", "#e4e6ea", "#b9c0cb", "#6d7685", "#2f7d4f"
+_CAST = ("#d1495b", "#1d6fb8", "#d98a00", "#7b4fb5", "#00898c", "#a0522d")
+_OVERHEAD, _SMALL = 2.0, 0.4  # metres: what is wholly above this is not drawn, and what is smaller is a prop
+_TICK = 5.0  # seconds between the times written along a path
+
+
+def check_plan_path(path: Path) -> None:
+    if path.suffix.lower() != ".png":
+        raise InputError(f"cannot write a floor plan as {path.name}", "Name a .png file.")
+
+
+def write_floor_plan(
+    shot: Shot, path: Path, locations: Mapping[str, Vec3], size: tuple[int, int] | None = None
+) -> None:
+    check_plan_path(path)
+    stream = io.BytesIO()
+    floor_plan(shot, locations, size).save(stream, "png")
+    write_files({path: stream.getvalue()})
+
+
+def floor_plan(shot: Shot, locations: Mapping[str, Vec3], size: tuple[int, int] | None = None) -> Image.Image:
+    """+X is to the right and +Z is down. Objects are where the shot opens."""
+    shapes = {each.name: _from_above(each) for each in shot.entities if each.kind == "object"}
+    shapes = {name: triangles for name, triangles in shapes.items() if len(triangles)}
+    paths = {each.name: _path(each) for each in shot.entities if each.kind == "character"}
+    places = {name: np.array([x, z]) for name, (x, _, z) in locations.items()}
+    everything = [each.reshape(-1, 2) for each in (*shapes.values(), *paths.values(), *places.values())]
+    sheet = _Sheet(np.concatenate(everything or [np.zeros((1, 2))]), size or _SIZE)
+    sheet.grid()
+    by_size = sorted(shapes, key=lambda name: -np.ptp(shapes[name], axis=(0, 1)).max())
+    for name in by_size:
+        sheet.fill(shapes[name], _PROP if np.ptp(shapes[name], axis=(0, 1)).max() < _SMALL else _FURNITURE)
+    for number, (name, path) in enumerate(paths.items()):
+        sheet.route(name, path, shot.fps, _CAST[number % len(_CAST)])
+    for name, place in places.items():
+        sheet.mark(name, place, _PLACE)
+    for name in by_size:
+        points = shapes[name].reshape(-1, 2)
+        middle = (points.min(0) + points.max(0)) / 2
+        nearest = points[np.linalg.norm(points - middle, axis=1).argmin()]
+        sheet.write(name, nearest if math.dist(nearest, middle) > 1.2 else middle, _INK)  # walls have an empty middle
+    return sheet.finished()
+
+
+def _from_above(entity: Entity) -> Array:
+    """Triangles (F, 3, 2) as x and z."""
+    world = entity_matrices(entity)[:, 0]
+    corners = np.concatenate(
+        [np.zeros((0, 3, 3)), *(posed_vertices(m, world)[m.triangles] for m in entity.model.meshes)]
+    )
+    return np.asarray(corners[corners[..., 1].min(1) < _OVERHEAD][..., ::2])
+
+
+def _path(entity: Entity) -> Array:
+    """(frames, 2)."""
+    if np.ptp(entity.position, axis=1).any():
+        return np.asarray(entity.position[::2].T)
+    return np.asarray(entity_matrices(entity)[entity.roles.get("hips", 0), :, :3:2, 3])
+
+
+class _Sheet:
+    def __init__(self, points: Array, size: tuple[int, int]) -> None:
+        self._size, self._pixels = size, np.array(size) * _OVERSAMPLING
+        self._scale = float((self._pixels / (np.ptp(points, axis=0) + 2 * _MARGIN)).min())
+        self._corner = (points.min(0) + points.max(0) - self._pixels / self._scale) / 2
+        self._image = Image.new("RGB", (int(self._pixels[0]), int(self._pixels[1])), "white")
+        self._draw, self._font = ImageDraw.Draw(self._image), font(13 * _OVERSAMPLING)
+        self._written: list[Array] = []
+
+    def _at(self, points: Array) -> list[float]:
+        return list(((points - self._corner) * self._scale).ravel().tolist())
+
+    def grid(self) -> None:
+        far = self._corner + self._pixels / self._scale
+        step = next(
+            each * 10**power for power in range(12) for each in (1, 2, 5) if each * 10**power * self._scale > 70
+        )
+        for axis, name in enumerate("xz"):
+            for value in np.arange(math.ceil(self._corner[axis] / step), far[axis] / step) * step:
+                ends = np.array([self._corner, far])
+                ends[:, axis] = value
+                self._draw.line(self._at(ends), _GRID, _OVERSAMPLING)
+                x, y = self._at(ends[0])
+                self._draw.text((x + 6, y + 2), f"{name} {value + 0:g}", _PROP, self._font)
+
+    def fill(self, triangles: Array, colour: str) -> None:
+        for corners in triangles:
+            self._draw.polygon(self._at(corners), colour)
+            self._draw.line(self._at(corners[[0, 1, 2, 0]]), colour, _OVERSAMPLING)
+
+    def route(self, name: str, path: Array, fps: float, colour: str) -> None:
+        if len(path) > 1:
+            self._draw.line(self._at(path), colour, 2 * _OVERSAMPLING, "curve")
+        self.mark(name, path[0], colour)
+        last = path[0]
+        for frame in (*range(round(_TICK * fps), len(path), max(round(_TICK * fps), 1)), len(path) - 1):
+            if math.dist(path[frame], last) > 0.3:
+                self.mark(f"{frame / fps:.0f} s", last := path[frame], colour, radius=3)
+
+    def mark(self, name: str, place: Array, colour: str, radius: int = 6) -> None:
+        x, y = self._at(place)
+        size = radius * _OVERSAMPLING
+        self._draw.ellipse((x - size, y - size, x + size, y + size), colour, "white", _OVERSAMPLING)
+        self._written.append(np.array([x - size, y - size, x + size, y + size]))
+        self.write(name, place, colour)
+
+    def write(self, text: str, place: Array, colour: str) -> None:
+        """As near to the place as leaves other names readable, with a line to it if that is far."""
+        text, (x, y) = " ".join(text.split())[:40], self._at(place)
+        half = np.array([self._font.getlength(text) / 2 + 4, 0.6 * self._font.size])
+        steps = sorted(
+            ((across, down) for across in (0, -1, 1) for down in range(-6, 7)),
+            key=lambda s: 2.5 * abs(s[0]) + abs(s[1]),
+        )
+        middles = [np.array([x, y]) + step * half * (1.3, 2) for step in np.array(steps)]
+        taken = np.reshape(self._written, (-1, 4))
+        free = (m for m in middles if not ((m + half > taken[:, :2]) & (m - half < taken[:, 2:])).all(1).any())
+        middle = next(free, middles[0])
+        if abs(middle[1] - y) > 3 * half[1] or middle[0] != x:
+            self._draw.line((x, y, *np.clip((x, y), middle - half, middle + half).tolist()), colour, 1)
+        self._written.append(np.r_[middle - half, middle + half])
+        self._draw.text(tuple(middle.tolist()), text, colour, self._font, "mm", stroke_width=3, stroke_fill="white")
+
+    def finished(self) -> Image.Image:
+        return self._image.resize(self._size, Image.Resampling.LANCZOS)
