@@ -58,6 +58,7 @@ def _import(path: Path, first: int) -> None:
     suffix = path.suffix.lower()
     if suffix == ".fbx":
         bpy.ops.import_scene.fbx(filepath=str(path), anim_offset=0)
+        _disconnect_bones([each for each in bpy.context.selected_objects if each.type == "ARMATURE"])
     elif suffix == ".bvh":
         bpy.ops.import_anim.bvh(filepath=str(path), frame_start=first or 1)
         if not first:  # the importer starts no earlier than frame 1
@@ -66,6 +67,16 @@ def _import(path: Path, first: int) -> None:
         bpy.ops.wm.usd_import(filepath=str(path))
     else:
         bpy.ops.import_scene.gltf(filepath=str(path), disable_bone_shape=True)
+
+
+def _disconnect_bones(armatures: list[Any]) -> None:
+    """The importer connects a bone that starts at its parent's tail, and Blender then ignores its translation."""
+    for armature in armatures:
+        bpy.context.view_layer.objects.active = armature
+        bpy.ops.object.mode_set(mode="EDIT")
+        for bone in armature.data.edit_bones:
+            bone.use_connect = False
+        bpy.ops.object.mode_set(mode="OBJECT")
 
 
 def _end_on(last: int, actions: set[Any]) -> None:

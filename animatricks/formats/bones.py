@@ -43,16 +43,15 @@ def find_bones(entity: Entity) -> Bones:
 
 
 def without_bone_scales(entity: Entity) -> Entity:
-    """The same in the world, with each bone's constant, even scale passed on to the offsets and meshes below it.
+    """The same in the world, with the even part of each bone's scale passed on to the offsets and meshes below it.
 
     Blender's bones have no scale at rest, and USD keeps a joint's scale in only three digits.
     """
     skeleton, curves, bones = entity.model.skeleton, entity.curves, set(find_bones(entity).nodes)
     scales, owed = skeleton.scales.astype(float), np.ones(len(skeleton.names) + 1)  # the last is for the top
     for node, parent in enumerate(skeleton.parents):
-        own = np.c_[scales[:, node], curves.scales.get(node, scales[:, node])]
-        if node in bones and own.min() > 0 and np.ptp(own) < 1e-4 * own.max():
-            owed[node] = owed[parent] * own.mean()
+        if node in bones and scales[:, node].min() > 0:
+            owed[node] = owed[parent] * scales[:, node].mean()
         scales[:, node] *= owed[parent] / owed[node]
     if np.abs(owed - 1).max() < 1e-5:
         return entity

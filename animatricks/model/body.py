@@ -81,6 +81,15 @@ class Body:
         """Hip joint to ankle."""
         return self.distance("leftUpperLeg", "leftLowerLeg") + self.distance("leftLowerLeg", "leftFoot")
 
+    def ball(self, side: str) -> Vec3:
+        """What a foot pivots on as its heel rises."""
+        return self.joints[f"{side}Toes"] if f"{side}Toes" in self.roles else self.marks[f"{side}ToeTip"]
+
+    @property
+    def foot_lever(self) -> float:
+        """How far ahead of its ankle a foot pivots, in legs: about 0.17 in people."""
+        return (self.ball("left")[2] - self.joints["leftFoot"][2]) / self.leg
+
     @property
     def arm(self) -> float:
         """Shoulder joint to wrist."""

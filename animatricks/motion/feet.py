@@ -18,6 +18,7 @@ RATE = 120  # samples a second for everything that has state; 24, 30 and 60 fps 
 _STEEPEST = math.radians(88)
 _QUICKEST = math.radians(650)  # a second
 _WHIP = 3.0  # the heel's speed at lift-off over its average
+_LONG_FOOT = 0.2  # legs; a longer lever rolls less, or it would fold the knee too far
 _CLEARANCE = 0.02  # legs, under a swinging foot
 
 
@@ -92,8 +93,7 @@ def _pitch(steps: list[Step], times: Array) -> Array:
 def _rolled(body: Body, side: str, pitch: Array) -> Array:
     """The ankle (3, N) above a print at the origin, as the foot rocks on its heel or its ball."""
     ankle = np.array(body.joints[f"{side}Foot"])
-    ball = body.joints[f"{side}Toes"] if f"{side}Toes" in body.roles else body.marks[f"{side}ToeTip"]
-    pivot = np.where(pitch > 0, vec.column(ball), vec.column(body.marks[f"{side}Heel"]))
+    pivot = np.where(pitch > 0, vec.column(body.ball(side)), vec.column(body.marks[f"{side}Heel"]))
     return np.asarray(
         pivot + quat.rotate(quat.about(vec.X, pitch), ankle[:, None] - pivot) - (ankle * (1, 0, 1))[:, None]
     )
@@ -146,7 +146,7 @@ def standing_prints(start: Print, steps: list[Step], times: Array) -> Array:
 def foot_path(body: Body, side: str, start: Print, steps: list[Step], times: Array, other: FootPath | None) -> FootPath:
     """One foot through its own steps. `other` is the foot to swing clear of."""
     x, z, yaw = standing_prints(start, steps, times)
-    pitch = _pitch(steps, times)
+    pitch = _pitch(steps, times) / max(body.foot_lever / _LONG_FOOT, 1.0)
     planted = vec.stack(x, 0.0, z) + vec.turn(_rolled(body, side, pitch), yaw)
     ankle, toe_bend, clearance = planted.copy(), np.maximum(pitch, 0), np.zeros(len(times))
     for step in steps:

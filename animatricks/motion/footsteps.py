@@ -78,6 +78,9 @@ def _cadence(body: Body, bout: Bout, velocity: Array) -> Array:
     forward = np.maximum(velocity[2], 0)
     speed, gait = forward / math.sqrt(GRAVITY * body.leg), bout.gait
     stride = _usual_stride(speed) * bout.stride_scale
+    stride = stride * np.interp(
+        body.foot_lever, (0.0, 0.14), (0.82, 1.0)
+    )  # a short foot adds little to the leg's reach
     if gait is not None and gait.strides.all():
         stride = stride * np.interp(speed, gait.speeds, gait.strides / _usual_stride(gait.speeds))
     walking = 2 * forward / (stride * body.leg)

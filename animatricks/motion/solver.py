@@ -62,13 +62,14 @@ class Motion:
             rest_trunk(rig)
             for side in SIDES:
                 self._pose_leg(rig, side, frames, instants)
+        shoulder = body.joints["leftUpperArm"]
         hands = {side: self._handles[f"{side}_hand"] for side in SIDES}
         weights = {side: hand.weights(instants) for side, hand in hands.items() if hand}
         for side in weights:
             lean_further(rig, side, hands[side].target(frames, instants), *weights[side])
         for side, hand in hands.items():
             rig.place(ARM[side])
-            if self._may_lie:
+            if self._may_lie or body.marks["leftFingertip"][0] - shoulder[0] > 0.8 * shoulder[1]:  # an ape's arms
                 rest_arm(rig, side)
             if hand:  # its target is looked up again, since it may ride on the trunk that has just leant
                 solve_arm(rig, side, hand.target(frames, instants), *weights[side], hand.help(instants)[ELBOW])

@@ -19,6 +19,7 @@ from animatricks.motion.solver import Motion
 from animatricks.motion.spans import Move, Span
 from animatricks.motion.values import WORLD
 from animatricks.pipeline.objects import Carrier, ground_entity, object_entity, object_probes
+from animatricks.rigging.stand_in import shown_model
 from animatricks.staging.performance import Performance
 from animatricks.staging.stage import Staged
 
@@ -93,7 +94,7 @@ def bake_staged(staged: Staged, fps: float, duration: float | None, floor: tuple
             Entity(
                 performance.actor,
                 "character",
-                performer.body.model,
+                shown_model(performer.body),
                 position,
                 rotation,
                 scale,

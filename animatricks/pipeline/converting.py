@@ -24,7 +24,7 @@ from animatricks.motion.replay import replay
 from animatricks.rigging.figure import Look, human_figure
 from animatricks.rigging.placing import place_clip
 from animatricks.rigging.retarget import steadied
-from animatricks.rigging.stand_in import with_bone_shapes
+from animatricks.rigging.stand_in import shown_model
 
 STOCK_FIGURE = "human"
 _USUAL_RATE, _SLOWEST_RATE = 30.0, 20.0  # slower keys are poses to be interpolated, not frames
@@ -91,5 +91,5 @@ def _retargeted(clip: Clip, path: Path, body: Body, name: str, fps: float) -> Sh
     times = _frame_times(free.duration, fps)
     pose = replay(body, replace(free, rotations=relaxed | free.rotations), times)
     position, rotation, scale, curves = rigging.pose_model(body, pose)
-    model = body.model if body.model.meshes else with_bone_shapes(body.model.skeleton, body.roles["hips"])
+    model = shown_model(body)
     return Shot(fps, len(times), (Entity(name, "character", model, position, rotation, scale, curves, body.roles),))

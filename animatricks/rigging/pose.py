@@ -41,7 +41,9 @@ def _held_since_binding(body: Body) -> Curves:
     """One key for each node that the model rests with in another pose than it was measured in."""
     rest, measured = body.model.skeleton, body.t_pose
     moved = np.flatnonzero(~np.isclose(rest.translations, measured.translations, 1e-4, 1e-7).all(0)).tolist()
-    turned = np.flatnonzero(np.abs(vec.dot(vec.unit(rest.rotations), vec.unit(measured.rotations))) < 1 - 1e-6).tolist()
+    turned = np.flatnonzero(
+        np.abs((vec.unit(rest.rotations) * vec.unit(measured.rotations)).sum(0)) < 1 - 1e-6
+    ).tolist()
     return Curves(
         {node: measured.translations[:, node, None] for node in moved},
         {node: measured.rotations[:, node, None] for node in turned},

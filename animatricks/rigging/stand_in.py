@@ -2,15 +2,49 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import numpy as np
 
-from animatricks.maths import quat, vec
+from animatricks.maths import Array, quat, vec
+from animatricks.model.body import BIPED, Body
 from animatricks.model.mesh import Material, Mesh, Model, Skin, linear_colour
 from animatricks.model.skeleton import Skeleton
 from animatricks.rigging.hierarchy import ancestors, rest_matrices
+from animatricks.rigging.surface import stand_in_surface
 
 _THICKEST, _THICKNESS, _WIDEST_AT = 0.018, 0.13, 0.2  # of the skeleton's size; of a bone's length; along a bone
 _FACES = np.array([face for k in range(4) for face in ((0, 2 + (k + 1) % 4, 2 + k), (1, 2 + k, 2 + (k + 1) % 4))])
+
+
+def shown_model(body: Body) -> Model:
+    """The body's own model, or if that has no mesh, the boxes that it was measured as."""
+    if body.model.meshes:
+        return body.model
+    from trimesh.remesh import subdivide
+
+    boxes = stand_in_surface({role: np.array(body.joints[role]) for role in body.roles})
+    points = quat.rotate(quat.inverse(body.to_body_rotation), boxes.points - vec.column(body.to_body_shift))
+    # Finer, so that tools which look only at vertices see the middle of a palm too.
+    nodes = np.array([body.roles.get(role, 0) for role in BIPED.parents])[boxes.owners]
+    table, triangles = subdivide(*subdivide(np.c_[points.T / body.to_body_scale, nodes], boxes.triangles))[:2]
+    return _rigid(
+        body.model.skeleton, rest_matrices(body.t_pose), table[:, :3], triangles, table[:, 3].astype(int).tolist()
+    )
+
+
+def _rigid(skeleton: Skeleton, world: Array, points: Array, triangles: Array, owners: Sequence[int]) -> Model:
+    """Each point (V, 3) goes wholly with its owner, and they are bound where `world` has the nodes."""
+    joints, weights = np.zeros((len(points), 4), np.int32), np.zeros((len(points), 4), np.float32)
+    joints[:, 0], weights[:, 0] = owners, 1
+    skin, material = (
+        Skin(tuple(range(len(world))), np.linalg.pinv(world)),
+        Material("stand-in", linear_colour("#d9a441")),
+    )
+    mesh = Mesh(
+        "stand-in", 0, points.astype(np.float32), triangles, material, skin=skin, joints=joints, weights=weights
+    )
+    return Model(skeleton, (mesh,))
 
 
 def with_bone_shapes(skeleton: Skeleton, top: int | None = None) -> Model:
@@ -26,19 +60,8 @@ def with_bone_shapes(skeleton: Skeleton, top: int | None = None) -> Model:
             ring = vec.stack(radius * np.sin(turns), _WIDEST_AT * length, radius * np.cos(turns))
             along = quat.between(np.array(vec.Y), at[node] - at[parent])
             solids.append(at[parent] + quat.rotate(along, np.c_[(0, 0, 0), (0, length, 0), ring]).T)
-            owners.append(parent)
+            owners += [parent] * 6
     if not solids:
         return Model(skeleton, ())
-    joints, weights = np.zeros((6 * len(solids), 4), np.int32), np.zeros((6 * len(solids), 4), np.float32)
-    joints[:, 0], weights[:, 0] = np.repeat(owners, 6), 1
-    mesh = Mesh(
-        "bones",
-        0,
-        np.concatenate(solids).astype(np.float32),
-        np.concatenate([_FACES + 6 * index for index in range(len(solids))]),
-        Material("bones", linear_colour("#d9a441")),
-        skin=Skin(tuple(range(len(at))), np.linalg.pinv(world)),
-        joints=joints,
-        weights=weights,
-    )
-    return Model(skeleton, (mesh,))
+    triangles = np.concatenate([_FACES + 6 * index for index in range(len(solids))])
+    return _rigid(skeleton, world, np.concatenate(solids), triangles, owners)

@@ -103,16 +103,24 @@ _FACES = np.array([[0, 1, 3, 2], [4, 6, 7, 5], [0, 4, 5, 1], [2, 3, 7, 6], [0, 2
 def stand_in_surface(at: dict[str, Array]) -> Surface:
     """Boxes of ordinary girth round a bare skeleton, which stands in the T-pose facing +Z."""
     leg = float(at["leftUpperLeg"][1] - at["leftFoot"][1])
+    chest = next(role for role in ("chest", "upperChest", "spine") if role in at)
     boxes = [  # a role, the joints that its box holds, and margins in legs on the low and the high side
         ("hips", ["leftUpperLeg", "rightUpperLeg", "spine"], (0.08, 0.08, 0.12), (0.08, 0.0, 0.12)),
-        ("spine", ["spine", "leftUpperArm", "rightUpperArm"], (-0.03, 0.0, 0.11), (-0.03, 0.05, 0.13)),
+        ("spine", ["spine", chest], (0.15, 0.0, 0.1), (0.15, 0.0, 0.11)),
+        (chest, [chest, "leftUpperArm", "rightUpperArm"], (-0.03, 0.03, 0.09), (-0.03, 0.05, 0.13)),
         ("head", ["head"], (0.09, 0.04, 0.1), (0.09, 0.21, 0.13)),
     ]
     for side in SIDES:
         low, high = (0.0, 0.02, 0.05), (0.21, 0.02, 0.05)
+        toes = f"{side}Toes" if f"{side}Toes" in at else f"{side}Foot"
+        ball = max(float(at[toes][2] - at[f"{side}Foot"][2]) / leg - 1e-3, 0.03)
         boxes += [
-            (f"{side}UpperLeg", [f"{side}UpperLeg", f"{side}LowerLeg"], (0.08, 0.0, 0.09), (0.08, 0.0, 0.09)),
-            (f"{side}Foot", [f"{side}Foot"], (0.05, 0.09, 0.07), (0.05, 0.0, 0.23)),
+            (f"{side}UpperLeg", [f"{side}UpperLeg", f"{side}LowerLeg"], (0.07, 0.0, 0.07), (0.07, 0.0, 0.07)),
+            (f"{side}LowerLeg", [f"{side}LowerLeg", f"{side}Foot"], (0.045, 0.0, 0.05), (0.045, 0.0, 0.05)),
+            (f"{side}UpperArm", [f"{side}UpperArm", f"{side}LowerArm"], (0.0, 0.045, 0.045), (0.0, 0.045, 0.045)),
+            (f"{side}LowerArm", [f"{side}LowerArm", f"{side}Hand"], (0.0, 0.035, 0.035), (0.0, 0.035, 0.035)),
+            (f"{side}Foot", [f"{side}Foot"], (0.05, 0.09, 0.07), (0.05, 0.0, ball)),
+            (toes, [f"{side}Foot"], (0.05, 0.09, -ball - 2e-3), (0.05, -0.05, max(0.23, ball + 0.06))),
             (f"{side}Hand", [f"{side}Hand"], *((low, high) if side == "left" else (high, low))),
         ]
     points = []

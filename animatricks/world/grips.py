@@ -9,7 +9,7 @@ import numpy as np
 
 from animatricks.library import Hold
 from animatricks.maths import Array, quat, vec
-from animatricks.model.body import SIGN
+from animatricks.model.body import SIGN, Body
 from animatricks.motion.moment import Moment
 from animatricks.motion.rig import Frame, compose, relative
 from animatricks.world.things import Thing
@@ -54,8 +54,11 @@ def grips_of(thing: Thing, side: str) -> Grips:
     return Grips((positions, rotations), poses)
 
 
-def held_pose(hold: Hold, side: str) -> Frame:
-    return _for_side(hold.at, hold.rotation, side)
+def held_pose(hold: Hold, side: str, body: Body) -> Frame:
+    """A hand with no fingers to curl round a thing has it nearer the palm."""
+    x, below, z = hold.at
+    has_fingers = f"{side}IndexProximal" in body.roles
+    return _for_side(hold.at if has_fingers else (0.6 * x, 0.4 * below, z), hold.rotation, side)
 
 
 def strain(moment: Moment, side: str, palms: Frame) -> Array:

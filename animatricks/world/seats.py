@@ -17,6 +17,7 @@ _SINK = 0.006  # metres that a sitter presses into the seat
 # where there is no back to lean on and the thighs take more of the weight.
 _CHAIR, _STOOL = (0.025, 0.004), (0.032, 0.028)
 _MOST_RAISED = 0.02  # metres by which thighs that lie on the seat's edge may lift the buttocks
+_STEEPEST = 0.7  # sine of the slope of a sitter's thighs
 _SHIN_ROOM = 0.17  # legs, between the seat's front edge and the ankles
 
 
@@ -26,6 +27,7 @@ class Sitting:
     feet: Vec3  # the root
     heading: float
     perch: float  # metres forward of the seat's own sitting place
+    dangle: float  # metres by which the feet hang above the floor
 
 
 def sitting(world: World, body: Body, name: str) -> Sitting:
@@ -44,16 +46,19 @@ def sitting(world: World, body: Body, name: str) -> Sitting:
     fall = float(np.clip(hip - body.joints["leftLowerLeg"][1], 1e-3, 0.8 * thigh))
     level = math.sqrt(thigh**2 - fall**2)
     taper, give = _CHAIR if high[1].max() > top + 0.1 else _STOOL
-    overlap = max(0.08, taper * level / fall)
+    overlap = max(min(0.08, 0.22 * level), taper * level / fall)
     forward = max(z, edge - overlap)
     hamstring = body.joints["leftUpperLeg"][2] - body.marks["leftHamstring"][2]
     at_edge = (hamstring * thigh + (edge - forward) * fall) / level  # the thigh's underside, below the hip
     hip += float(np.clip(at_edge - buttock - give, 0, _MOST_RAISED))
-    ankles = max(forward + 0.88 * level, edge + _SHIN_ROOM * body.leg)
+    ankles, dangle = max(forward + 0.88 * level, edge + _SHIN_ROOM * body.leg), 0.0
+    if fall > _STEEPEST * thigh:  # too short to sit there with its feet on the floor
+        hip, ankles = top + buttock - _SINK, edge + max(_SHIN_ROOM * body.leg, -body.marks["leftHeel"][2] + 0.03)
+        forward, dangle = max(z, ankles - 0.9 * thigh), hip - body.joints["leftLowerLeg"][1] - 0.15 * thigh
     _, above, ahead = np.subtract(body.joints["hips"], body.joints["leftUpperLeg"])
     hips, feet = world.point_on(name, np.array([[x, x], [hip + above, 0], [forward + ahead, ankles]])).T
     return Sitting(
-        vec.as_tuple(hips), (float(feet[0]), 0.0, float(feet[2])), heading_of(world.frame(name)[1]), forward - z
+        vec.as_tuple(hips), (float(feet[0]), 0.0, float(feet[2])), heading_of(world.frame(name)[1]), forward - z, dangle
     )
 
 

@@ -171,7 +171,7 @@ def hold(moment: Moment, thing: str, way: str, seconds: float = 0.5) -> Anim:
     place, chosen = _held(moment, thing), world_of(moment).thing(thing).spec.holds.get(way)
     if chosen is None:
         return Wait(0.0)
-    shift = _placed(thing, place.frame, held_pose(chosen, place.frame.removesuffix("_hand")), seconds)
+    shift = _placed(thing, place.frame, held_pose(chosen, place.frame.removesuffix("_hand"), moment.body), seconds)
     return Par((shift, Lasting(PlayClip(chosen.pose), positive(seconds, "time"))))
 
 
@@ -179,7 +179,7 @@ def hold(moment: Moment, thing: str, way: str, seconds: float = 0.5) -> Anim:
 def bring(moment: Moment, thing: str, part: str, target: Point, hand: Rotation, speed: float, way: str = "") -> Anim:
     """Reaches so that a named point of a held thing ends on the target, shifting it to the hold `way` meanwhile."""
     place, chosen = _held(moment, thing), world_of(moment).thing(thing).spec.holds.get(way)
-    in_hand = held_pose(chosen, place.frame.removesuffix("_hand")) if chosen else as_frame(place)
+    in_hand = held_pose(chosen, place.frame.removesuffix("_hand"), moment.body) if chosen else as_frame(place)
     offset = compose(in_hand, (vec.column(_named_point(moment, thing, part)), quat.identity(1)))[0]
     palm = moment.point_in(target.frame, moment.locate(target) - quat.rotate(moment.orient(hand), offset))
     move = natural_reach(place.frame, palm, hand, speed, arc=0.12)

@@ -59,3 +59,9 @@ def at_height(moment: Moment, place: Point, height: float) -> Point:
     """The place in the world straight above or below, at this height."""
     x, _, z = vec.as_tuple(moment.locate(place))
     return Point((x, height, z))
+
+
+@TABLE.add(names=_SEAT)
+def seat_dangle(moment: Moment, seat: str) -> float:
+    """Metres by which this body's feet hang above the floor on a seat that is too high for it; otherwise 0."""
+    return seats.sitting(world_of(moment), moment.body, seat).dangle

@@ -47,7 +47,8 @@ class _EntityWriter:
     def __init__(self, document: Document, meshes: MeshWriter, entity: Entity, max_error: float) -> None:
         self._document, self._meshes, self._entity = document, meshes, entity
         self._channels, self._keys = channels_of(entity), choose_keys(entity, max_error, _between_angles)
-        self._bones = find_bones(entity).nodes
+        bones = find_bones(entity)
+        self._bones, self._holder = bones.nodes, bones.holder
 
     def write(self) -> None:
         entity, skeleton, groups = self._entity, self._entity.model.skeleton, mesh_groups(self._entity.model)
@@ -71,7 +72,8 @@ class _EntityWriter:
             if skin is not None:
                 posed.append((self._model(skeleton.names[node], "Mesh", None, _ORIGIN), np.eye(4)))
                 geometry = self._shape(posed[-1][0], [frozen_mesh(mesh, binds) for mesh in meshes])
-                self._meshes.skin(geometry, meshes, {bone: models[bone] for bone in self._bones}, binds)
+                holder = placing if self._holder < 0 else binds[self._holder]
+                self._meshes.skin(geometry, meshes, {bone: models[bone] for bone in self._bones}, binds, holder)
         if self._bones:
             pose = self._document.add("Pose", entity.name, "BindPose")
             pose.fields(Type="BindPose", Version=100, NbPoseNodes=len(posed))

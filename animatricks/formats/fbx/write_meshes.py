@@ -51,8 +51,10 @@ class MeshWriter:
             self._document.connect(self._material(material), model)
         return geometry
 
-    def skin(self, geometry: Record, meshes: Sequence[Mesh], bones: Mapping[int, Record], binds: Array) -> None:
-        """The vertices are in the world, where `binds` (nodes, 4, 4) has the bones."""
+    def skin(
+        self, geometry: Record, meshes: Sequence[Mesh], bones: Mapping[int, Record], binds: Array, holder: Array
+    ) -> None:
+        """The vertices are in the world, where `binds` (nodes, 4, 4) has the bones, and `holder` what they hang from."""
         document = self._document
         nodes = np.concatenate([np.array(mesh.skin.joints)[mesh.joints] for mesh in meshes if mesh.skin])
         weights = np.concatenate([mesh.weights for mesh in meshes if mesh.weights is not None])
@@ -67,6 +69,7 @@ class MeshWriter:
             cluster.fields(
                 Transform=columns_first(np.linalg.pinv(binds[node])), TransformLink=columns_first(binds[node])
             )
+            cluster.fields(TransformAssociateModel=columns_first(holder))
             document.connect(cluster, skin)
             document.connect(bone, cluster)
 
