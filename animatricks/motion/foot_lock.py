@@ -12,7 +12,7 @@ from animatricks.motion.feet import RATE, FootPath, sole_points
 _LOW, _SLOW = 0.06, 0.45  # a foot this many legs high, moving this many legs a second, is on the floor
 _SLOW_SHARE = 0.8  # ... and so is one that goes at this share of the body's speed
 _DRIFT = 0.06  # legs by which the floor of a capture may be too high
-_SKIM = 0.02  # legs that a foot in the air keeps above the floor
+_SKIM = 0.011  # share of its height that a foot in the air keeps above the floor
 _STEP = round(0.38 * RATE)  # samples for a step into the clip's stance
 _CATCH_UP = round(0.35 * RATE)
 _EASE = round(0.12 * RATE)
@@ -90,7 +90,7 @@ def lock_foot(body: Body, side: str, raw: FootPath, pace: Array) -> tuple[FootPa
     sole = sole_points(body, side, path)
     lowest = sole[1].min(0)
     floor = np.interp(np.arange(len(down)), np.flatnonzero(down), lowest[down]) if down.any() else 0.0
-    skimming = _SKIM * body.leg * curves.ramp(gaussian_filter1d(1.0 - down, RATE / 40, mode="nearest"), 0.4, 1.0)
+    skimming = _SKIM * body.height * curves.ramp(gaussian_filter1d(1.0 - down, RATE / 40, mode="nearest"), 0.4, 1.0)
     path.ankle[1] += np.maximum(lowest - floor, skimming * down.any()) * ~down - lowest
     path.ankle[:] += _holding(_slip(body, sole, 0.002) * vec.column((1, 0, 1)), down)
     return path, down

@@ -66,7 +66,7 @@ def _as_biped(model: Model, clip: Clip, height: float | None, source: Source) ->
         else Model(replace(reference.pose, corrected=replace(clip.skeleton.corrected, roles=dict(roles))), ())
     )
     body = measure_body(stance, height, source)
-    shown = model if model.meshes else with_bone_shapes(model.skeleton, roles["hips"])
+    shown = model if model.meshes else with_bone_shapes(model.skeleton, roles["hips"], roles.values())
     placing = Placing(shown, body.roles, reference.to_y_up, body.to_body_scale, 0.0, reference.first_frame)
     return placing, None if reference.stage is None else float(_extremes(placing, Curves())[0][0])
 

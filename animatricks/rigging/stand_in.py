@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from animatricks.rigging.hierarchy import ancestors, rest_matrices
 from animatricks.rigging.surface import stand_in_surface
 
 _THICKEST, _THICKNESS, _WIDEST_AT = 0.018, 0.13, 0.2  # of the skeleton's size; of a bone's length; along a bone
+_TIP = 0.2  # of the bone before it
 _FACES = np.array([face for k in range(4) for face in ((0, 2 + (k + 1) % 4, 2 + k), (1, 2 + k, 2 + (k + 1) % 4))])
 
 
@@ -21,15 +22,11 @@ def shown_model(body: Body) -> Model:
     """The body's own model, or if that has no mesh, the boxes that it was measured as."""
     if body.model.meshes:
         return body.model
-    from trimesh.remesh import subdivide
-
     boxes = stand_in_surface({role: np.array(body.joints[role]) for role in body.roles})
     points = quat.rotate(quat.inverse(body.to_body_rotation), boxes.points - vec.column(body.to_body_shift))
-    # Finer, so that tools which look only at vertices see the middle of a palm too.
-    nodes = np.array([body.roles.get(role, 0) for role in BIPED.parents])[boxes.owners]
-    table, triangles = subdivide(*subdivide(np.c_[points.T / body.to_body_scale, nodes], boxes.triangles))[:2]
+    nodes = np.array([body.roles.get(role, 0) for role in BIPED.parents])[boxes.owners].tolist()
     return _rigid(
-        body.model.skeleton, rest_matrices(body.t_pose), table[:, :3], triangles, table[:, 3].astype(int).tolist()
+        body.model.skeleton, rest_matrices(body.t_pose), points.T / body.to_body_scale, boxes.triangles, nodes
     )
 
 
@@ -47,18 +44,20 @@ def _rigid(skeleton: Skeleton, world: Array, points: Array, triangles: Array, ow
     return Model(skeleton, (mesh,))
 
 
-def with_bone_shapes(skeleton: Skeleton, top: int | None = None) -> Model:
-    """An octahedron from each node to each of its children, skinned to the node. Only below `top`, if it is given."""
+def with_bone_shapes(skeleton: Skeleton, top: int | None = None, joints: Iterable[int] = ()) -> Model:
+    """An octahedron from each node at or below `top` to each of its children. `joints` with no child get a stub."""
     world = rest_matrices(skeleton)
     at = world[:, :3, 3]
     size = float(np.ptp(at, axis=0).max()) or 1.0
     solids, owners = [], []
-    for node, parent in enumerate(skeleton.parents):
-        length = float(vec.length(at[node] - at[parent]))
-        if parent >= 0 and length > 1e-4 * size and (top is None or top in ancestors(skeleton, node)):
+    bones = [(parent, at[node] - at[parent]) for node, parent in enumerate(skeleton.parents) if parent >= 0]
+    bones += [(node, _TIP * (at[node] - at[skeleton.parents[node]])) for node in joints if node not in skeleton.parents]
+    for parent, bone in bones:
+        length = float(vec.length(bone))
+        if length > 1e-4 * size and (top is None or top in (parent, *ancestors(skeleton, parent))):
             radius, turns = min(_THICKNESS * length, _THICKEST * size), np.arange(4) * np.pi / 2
             ring = vec.stack(radius * np.sin(turns), _WIDEST_AT * length, radius * np.cos(turns))
-            along = quat.between(np.array(vec.Y), at[node] - at[parent])
+            along = quat.between(np.array(vec.Y), bone)
             solids.append(at[parent] + quat.rotate(along, np.c_[(0, 0, 0), (0, length, 0), ring]).T)
             owners += [parent] * 6
     if not solids:

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from animatricks.maths import Array, quat, vec
-from animatricks.model.body import BIPED, SIDES
+from animatricks.maths import Array, Vec3, quat, vec
+from animatricks.model.body import BIPED, FINGERS, SIDES
 from animatricks.model.mesh import Model, posed_vertices
 from animatricks.model.skeleton import Skeleton
 from animatricks.rigging.hierarchy import carriers, rest_matrices
@@ -100,18 +100,38 @@ _CORNERS = np.array([[x, y, z] for x in (0, 1) for y in (0, 1) for z in (0, 1)],
 _FACES = np.array([[0, 1, 3, 2], [4, 6, 7, 5], [0, 4, 5, 1], [2, 3, 7, 6], [0, 2, 6, 4], [1, 5, 7, 3]])
 
 
+_Box = tuple[str, list[str], Vec3, Vec3]  # a role, the joints that it holds, and margins in legs: low side, high side
+
+
+def _hand_boxes(at: dict[str, Array], side: str) -> Iterator[_Box]:
+    def box(held: list[str], beyond: float, thick: float, wide: float) -> _Box:
+        near, far = (0.0, thick, wide), (beyond, thick, wide)
+        return (held[0], held, near, far) if side == "left" else (held[0], held, far, near)
+
+    chains = [
+        [side + finger + bone for bone in bones if side + finger + bone in at] for finger, bones in FINGERS.items()
+    ]
+    if knuckles := [chain[0] for chain in chains[1:] if len(chain) > 1]:
+        yield box([f"{side}Hand", *knuckles], 0.0, 0.017, 0.012)
+        for chain in chains:
+            yield from (box(chain[k : k + 2], 0.03 * (k + 1 == len(chain)), 0.009, 0.009) for k in range(len(chain)))
+    else:
+        yield box([f"{side}Hand"], 0.21, 0.02, 0.05)
+
+
 def stand_in_surface(at: dict[str, Array]) -> Surface:
     """Boxes of ordinary girth round a bare skeleton, which stands in the T-pose facing +Z."""
     leg = float(at["leftUpperLeg"][1] - at["leftFoot"][1])
     chest = next(role for role in ("chest", "upperChest", "spine") if role in at)
-    boxes = [  # a role, the joints that its box holds, and margins in legs on the low and the high side
+    neck = "neck" if "neck" in at else chest
+    boxes: list[_Box] = [
         ("hips", ["leftUpperLeg", "rightUpperLeg", "spine"], (0.08, 0.08, 0.12), (0.08, 0.0, 0.12)),
         ("spine", ["spine", chest], (0.15, 0.0, 0.1), (0.15, 0.0, 0.11)),
         (chest, [chest, "leftUpperArm", "rightUpperArm"], (-0.03, 0.03, 0.09), (-0.03, 0.05, 0.13)),
+        (neck, [neck, "head"], (0.05, 0.03, 0.05), (0.05, 0.0, 0.05)),
         ("head", ["head"], (0.09, 0.04, 0.1), (0.09, 0.21, 0.13)),
     ]
     for side in SIDES:
-        low, high = (0.0, 0.02, 0.05), (0.21, 0.02, 0.05)
         toes = f"{side}Toes" if f"{side}Toes" in at else f"{side}Foot"
         ball = max(float(at[toes][2] - at[f"{side}Foot"][2]) / leg - 1e-3, 0.03)
         boxes += [
@@ -121,7 +141,7 @@ def stand_in_surface(at: dict[str, Array]) -> Surface:
             (f"{side}LowerArm", [f"{side}LowerArm", f"{side}Hand"], (0.0, 0.035, 0.035), (0.0, 0.035, 0.035)),
             (f"{side}Foot", [f"{side}Foot"], (0.05, 0.09, 0.07), (0.05, 0.0, ball)),
             (toes, [f"{side}Foot"], (0.05, 0.09, -ball - 2e-3), (0.05, -0.05, max(0.23, ball + 0.06))),
-            (f"{side}Hand", [f"{side}Hand"], *((low, high) if side == "left" else (high, low))),
+            *_hand_boxes(at, side),
         ]
     points = []
     for _, held, below, above in boxes:

@@ -27,7 +27,7 @@ class Sitting:
     feet: Vec3  # the root
     heading: float
     perch: float  # metres forward of the seat's own sitting place
-    dangle: float  # metres by which the feet hang above the floor
+    dangle: Vec3  # from where the feet stood to where they hang; zero if they stay on the floor
 
 
 def sitting(world: World, body: Body, name: str) -> Sitting:
@@ -51,15 +51,15 @@ def sitting(world: World, body: Body, name: str) -> Sitting:
     hamstring = body.joints["leftUpperLeg"][2] - body.marks["leftHamstring"][2]
     at_edge = (hamstring * thigh + (edge - forward) * fall) / level  # the thigh's underside, below the hip
     hip += float(np.clip(at_edge - buttock - give, 0, _MOST_RAISED))
-    ankles, dangle = max(forward + 0.88 * level, edge + _SHIN_ROOM * body.leg), 0.0
+    ankles, dangle = max(forward + 0.88 * level, edge + _SHIN_ROOM * body.leg), np.zeros(3)
     if fall > _STEEPEST * thigh:  # too short to sit there with its feet on the floor
-        hip, ankles = top + buttock - _SINK, edge + max(_SHIN_ROOM * body.leg, -body.marks["leftHeel"][2] + 0.03)
-        forward, dangle = max(z, ankles - 0.9 * thigh), hip - body.joints["leftLowerLeg"][1] - 0.15 * thigh
+        hip, hanging = top + buttock - _SINK, edge + max(_SHIN_ROOM * body.leg, 0.03 - body.marks["leftHeel"][2])
+        forward, ankles = max(z, hanging - 0.9 * thigh), max(hanging, edge + 1.3 * buttock + 0.03)
+        dangle = np.array([0.0, hip - body.joints["leftLowerLeg"][1] - 0.15 * thigh, hanging - ankles])
     _, above, ahead = np.subtract(body.joints["hips"], body.joints["leftUpperLeg"])
     hips, feet = world.point_on(name, np.array([[x, x], [hip + above, 0], [forward + ahead, ankles]])).T
-    return Sitting(
-        vec.as_tuple(hips), (float(feet[0]), 0.0, float(feet[2])), heading_of(world.frame(name)[1]), forward - z, dangle
-    )
+    heading, root = heading_of(world.frame(name)[1]), (float(feet[0]), 0.0, float(feet[2]))
+    return Sitting(vec.as_tuple(hips), root, heading, forward - z, vec.as_tuple(vec.turn(dangle, heading)))
 
 
 def drawn_out_by(world: World, name: str) -> float:

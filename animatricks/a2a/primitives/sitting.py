@@ -62,6 +62,6 @@ def at_height(moment: Moment, place: Point, height: float) -> Point:
 
 
 @TABLE.add(names=_SEAT)
-def seat_dangle(moment: Moment, seat: str) -> float:
-    """Metres by which this body's feet hang above the floor on a seat that is too high for it; otherwise 0."""
-    return seats.sitting(world_of(moment), moment.body, seat).dangle
+def seat_dangle(moment: Moment, seat: str) -> Point:
+    """The offset from where the feet stand to where they hang, on a seat too high for this body; otherwise none."""
+    return Point(seats.sitting(world_of(moment), moment.body, seat).dangle)
