@@ -1,10 +1,11 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
+BLENDER := build/blender
 NODE_INSTALLED := tests/node/node_modules/.installed
 export PIP_DISABLE_PIP_VERSION_CHECK := 1
 
-.PHONY: demo gallery test lint lock
+.PHONY: blender demo gallery test lint lock
 .DELETE_ON_ERROR:
 
 demo: $(INSTALLED)
@@ -17,6 +18,14 @@ gallery: $(INSTALLED)
 # Without npm, the tests that play our files in other readers are skipped.
 test: $(INSTALLED) $(if $(shell command -v npm),$(NODE_INSTALLED))
 	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist worksteal
+
+# Blender as a module, for the tests that open our files in it. It pins its own numpy, and needs Python 3.11.
+blender: $(BLENDER)/.installed
+
+$(BLENDER)/.installed: tests/blender.lock
+	$(PYTHON) -m venv --clear $(BLENDER)
+	$(BLENDER)/bin/python -m pip install --quiet -r tests/blender.lock
+	touch $@
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

@@ -56,7 +56,7 @@ def as_text(report: dict[str, Any]) -> str:
     sources = {"file": "as the file states", "correction": "as corrected", "assumed": "assumed, for a usual height"}
     how = {key: sources.get(value, f"from its {value}") for key, value in by.items()}
     lines = [
-        f"{report['plan']}, {report['height']:.2f} m tall, with legs of {report['leg']:.2f} m and arms of {report['arm']:.2f} m",
+        "{plan}, {height:.2f} m tall, with legs of {leg:.2f} m and arms of {arm:.2f} m".format_map(report),
         f"unit     {unit_name(report['unit'])} ({how['unit']})",
         f"up       {report['up']} ({how['up']})",
         f"facing   {report['facing']} ({how['facing']})",
@@ -105,7 +105,7 @@ def sketch(body: Body, rows: int = 18) -> str:
     half = round(2 * max(abs(body.joints[role][0]) for role in body.roles) / step) + 1
     grid = np.full((rows, 2 * half + 1), " ")
     bones = [(role, ends) for role, ends in _bones(body) if _is_main(role)]
-    strokes = [(np.linspace(*ends, 60), _LETTERS[_side(role)]) for role, ends in bones]
+    strokes = [(np.linspace(ends[0], ends[1], 60), _LETTERS[_side(role)]) for role, ends in bones]
     for points, letter in (*strokes, *((ends[1:], "O" if role == "head" else "o") for role, ends in bones)):
         row = (rows - 1 - np.round(points[:, 1] / step)).clip(0, rows - 1).astype(int)
         grid[row, half + np.round(2 * points[:, 0] / step).astype(int)] = letter

@@ -32,7 +32,7 @@ class _Beside(dict[str, bytes]):
             raise KeyError(name)
         return read_limited(found)
 
-    def get(self, name: str, _: Any = None) -> bytes:  # type: ignore[override]
+    def get(self, name: str, _: Any = None) -> bytes:
         return self[name]
 
 
@@ -46,7 +46,7 @@ def read_model(path: Path) -> Model:
     except ImportError as error:
         package = {"collada": "pycollada"}.get(str(error.name), error.name or "'trimesh[easy]'")
         raise InputError(f"reading {kind} needs another package", f"Run: pip install {package}", source) from None
-    placed = [(node, *scene.graph[node]) for node in scene.graph.nodes_geometry]
+    placed: list[Any] = [(node, *scene.graph[node]) for node in scene.graph.nodes_geometry]
     placed = [(node, where, scene.geometry[name]) for node, where, name in placed]
     placed = [each for each in placed if len(getattr(each[2], "faces", ()))]
     if not placed:

@@ -6,6 +6,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import shapely
@@ -125,7 +126,12 @@ def measured(kind: ObjectType, meshes: Sequence[Mesh], name: str, source: Source
     origin = (low + high) / 2 * (1, 0, 1) + (0, low[1], 0)
     meshes = moved(meshes, -origin)
     voxels, fitted = voxelise(corners(meshes)), resized(kind, vec.as_tuple(np.maximum(high - low, 1e-4)))
-    fields = dict(fitted) | {"shape": Shape(tuple(meshes), voxels.boxes()), "parts": (), "holder": None, "model": None}
+    fields: dict[str, Any] = dict(fitted) | {
+        "shape": Shape(tuple(meshes), voxels.boxes()),
+        "parts": (),
+        "holder": None,
+        "model": None,
+    }
     if kind.seat:
         if (seat := features.find_seat(voxels)) is None:
             raise InputError(f"{name} has no level part to sit on", "Check its size and its type.", source)

@@ -14,7 +14,7 @@ from animatricks.model.skeleton import Skeleton
 
 
 def object_model(object_type: ObjectType, size: Vec3 | None = None, colour: str | None = None) -> Model:
-    """One node with a mesh for each colour. `colour` replaces the first part's, on every part that has it, or all of a model's."""
+    """One node with a mesh for each colour. `colour` replaces the first part's wherever it is, or all of a model's."""
     node = Skeleton(("shape",), (-1,), np.zeros((3, 1), np.float32), quat.identity(1), np.ones((3, 1), np.float32))
     if isinstance(object_type, Measured):
         painted = colour and Material(f"colour_{colour.removeprefix('#')}", linear_colour(colour))

@@ -30,7 +30,7 @@ def bind_pose(model: Model) -> Array:
 
 
 def _skin_to_model(own: dict[int, Array], bound: dict[int, Array], rest: Array, carrier: int) -> Array:
-    """A skin joins those before it. The first is in the model's space or its mesh's, or else is fitted to the rest pose."""
+    """A skin joins those before it. The first is in the model's space or its mesh's, or is fitted to the rest pose."""
     anchor = min(own, key=lambda node: (node not in bound, node))
     fitted = bound.get(anchor, rest[anchor]) @ np.linalg.inv(own[anchor])
     places, resting = np.array([each[:, 3] for each in own.values()]), rest[list(own), :, 3]

@@ -114,7 +114,7 @@ def ground_entity(points: Array, taken_names: set[str], own: tuple[Mesh, ...]) -
     if own:
         laid = np.concatenate([each.positions for each in own])[:, ::2]
         inside = (laid.min(0) <= points[::2].min(1)).all() and (laid.max(0) >= points[::2].max(1)).all()
-        meshes = own if inside else (*own, replace(mesh, positions=corners - np.float32([0, _UNDERLAY, 0])))
+        meshes = own if inside else (*own, replace(mesh, positions=corners - np.array([0, _UNDERLAY, 0], np.float32)))
     name = "ground"
     while name in taken_names:
         name += "_"

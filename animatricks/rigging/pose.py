@@ -28,7 +28,7 @@ def pose_model(body: Body, pose: RigPose) -> tuple[Array, Array, float, Curves]:
     places = {role: quat.rotate(to_model, pose.positions[role] - position) / body.to_body_scale for role in body.roles}
     driven = drive(body.t_pose, body.roles, turns | _twist_turns(body, turns), places)
 
-    held, frames = _held_since_binding(body), len(heading)
+    held, frames = _held_since_binding(body), max(each.shape[1] for each in pose.rotations.values())
     curves = Curves(
         {node: _filled(values, frames) for node, values in (held.translations | driven.translations).items()},
         {node: _filled(_keys(values), frames) for node, values in (held.rotations | driven.rotations).items()},

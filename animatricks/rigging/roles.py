@@ -40,7 +40,7 @@ def find_roles(skeleton: Skeleton, source: Source | None = None) -> dict[str, in
 
 
 def map_roles(skeleton: Skeleton, deforming: Collection[int] = (), poses: Sequence[Array] = ()) -> Mapping:
-    """`deforming` are the nodes that move skin. `poses` (3, nodes) are tried for shape if the rest pose tells nothing."""
+    """`deforming` nodes move skin. `poses` (3, nodes) are tried for shape if the rest pose tells nothing."""
     rest = rest_matrices(skeleton)[:, :3, 3].T
     corrected, tried, notes = skeleton.corrected.roles, list[Mapping](), list[str]()
     for method, places, proposed in _proposals(skeleton, deforming, [rest, *poses]):

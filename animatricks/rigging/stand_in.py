@@ -25,9 +25,8 @@ def shown_model(body: Body) -> Model:
     boxes = stand_in_surface({role: np.array(body.joints[role]) for role in body.roles})
     points = quat.rotate(quat.inverse(body.to_body_rotation), boxes.points - vec.column(body.to_body_shift))
     nodes = np.array([body.roles.get(role, 0) for role in BIPED.parents])[boxes.owners].tolist()
-    return _rigid(
-        body.model.skeleton, rest_matrices(body.t_pose), points.T / body.to_body_scale, boxes.triangles, nodes
-    )
+    world = rest_matrices(body.t_pose)
+    return _rigid(body.model.skeleton, world, points.T / body.to_body_scale, boxes.triangles, nodes)
 
 
 def _rigid(skeleton: Skeleton, world: Array, points: Array, triangles: Array, owners: Sequence[int]) -> Model:

@@ -71,9 +71,9 @@ def glb_json(path):
     return json.loads(data[20 : 20 + struct.unpack_from("<I", data, 12)[0]])
 
 
-def picture(kind="png"):
+def picture(kind="png", size=2):
     stream = io.BytesIO()
-    Image.new("RGB", (2, 2), "red").save(stream, kind)
+    Image.new("RGB", (size, size), "red").save(stream, kind)
     return Texture(stream.getvalue(), f"image/{kind}")
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from animatricks.maths import quat, vec
+from animatricks.model.binding import frozen_mesh
 from animatricks.model.body import BIPED, RigPose, opposite
 from animatricks.model.mesh import Material, Mesh, Model, Skin
 from animatricks.model.shot import Entity, entity_matrices
@@ -62,11 +63,21 @@ _CORNERS = np.array([[x, y, z] for x in (0, 1) for y in (0, 1) for z in (0, 1)],
 _QUADS = np.array([[0, 1, 3, 2], [4, 6, 7, 5], [0, 4, 5, 1], [2, 3, 7, 6], [0, 2, 6, 4], [1, 5, 7, 3]])
 
 
-def figure(without=(), extra=(), reparent=None, rolled=False, bent=None, turn=quat.IDENTITY, scale=1.0, unit=1.0):
+def figure(
+    without=(),
+    extra=(),
+    reparent=None,
+    rolled=False,
+    bent=None,
+    turn=quat.IDENTITY,
+    scale=1.0,
+    unit=1.0,
+    bound_straight=False,
+):
     """Nodes are named after their roles, below an armature with this `turn` and `scale`. Lengths are in `unit`s.
 
     `extra` lists (name, parent, place); `bent` gives the rest pose as x, y, z degrees by name; `rolled` gives every
-    joint random axes. The mesh is always bound in the T-pose.
+    joint random axes. The mesh is bound in the rest pose, or with `bound_straight` in the T-pose.
     """
     places = {"Armature": np.zeros(3)} | {r: p for r, p in JOINTS.items() if not any(w in r for w in without)}
     above = {role: parent_role(role, places) or "Armature" for role in places if role != "Armature"}
@@ -104,6 +115,9 @@ def figure(without=(), extra=(), reparent=None, rolled=False, bent=None, turn=qu
     for name, degrees in (bent or {}).items():
         node = names.index(name)
         rotations[:, node] = quat.multiply(undo[:, node], quat.from_degrees(*degrees), axes[:, node])
+    if bent and not bound_straight:
+        world = world_matrices(replace(bound, rotations=rotations))[:, 0]
+        mesh = replace(frozen_mesh(mesh, world), skin=Skin(mesh.skin.joints, np.linalg.inv(world)))
     rotations[:, 0], scales[:, 0] = turn, scale
     return Model(replace(bound, rotations=rotations, scales=scales), (mesh,))
 
@@ -123,6 +137,7 @@ DISGUISES = {
     "lifted knee": {"bent": {"leftUpperLeg": (-10, 0, 0), "leftLowerLeg": (50, 0, 0)}},
     "pointed foot": {"bent": {"rightFoot": (30, 0, 0)}},
     "turned-out feet": {"bent": {"leftUpperLeg": (0, 20, 0), "rightUpperLeg": (0, -20, 0)}},
+    "bound straight, saved bent": {"bent": A_POSE | {"leftLowerLeg": (40, 0, 0)}, "bound_straight": True},
     "scaled down": {"scale": 0.01, "unit": 0.01},
     "scaled up": {"scale": 100, "unit": 100},
     "centimetres": {"unit": 0.01},

@@ -6,8 +6,8 @@ import pytest
 from animatricks.formats import read_model
 from animatricks.maths import quat
 from animatricks.model.mesh import posed_vertices
+from animatricks.model.skeleton import rotations_of
 from animatricks.rigging import measure_body, pose_model
-from animatricks.rigging.hierarchy import rotations_of
 from tests.rigging.rigs import DISGUISES, figure, played, random_pose, rig_pose
 from tests.support import shared
 

@@ -86,7 +86,7 @@ duration: 10s
         ("locations:\n  a: [1, .inf]", 2, "expected a length"),
         ("locations:\n  door: [1, 2]\ncharacters:\n  Door: {}", 4, "scene.yaml:2"),
         ("locations:\n  ?a: [1, 2]", 2, "cannot be a name"),
-        ("objects:\n  a: {type: bench, at: [0, 0], model: a.glb}", 2, "not supported yet"),
+        ("objects:\n  a: {type: bench, at: [0, 0], model: a.glb}", 2, "there is no file"),
         ("objects:\n  a:\n    at: [0, 0]\n    type: bnech", 4, "Did you mean 'bench'"),
         ("objects:\n  a: {type: prop, at: [0, 0]}", 2, "bell, hammer"),
         ("objects:\n  a: {type: human, at: [0, 0]}", 2, "under `characters`"),

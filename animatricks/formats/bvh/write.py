@@ -1,4 +1,4 @@
-"""One character as BVH, in metres. Its zero pose is the model's rest pose, standing and facing +Z."""
+"""One character as BVH, in metres. Its zero pose is the model's bind pose, standing and facing +Z."""
 
 from __future__ import annotations
 
@@ -15,9 +15,10 @@ from animatricks.formats.euler import calmest_order, euler_curves
 from animatricks.formats.options import ExportOptions
 from animatricks.formats.parts import distinct
 from animatricks.maths import Array, quat, vec
+from animatricks.model.binding import bind_pose
 from animatricks.model.body import BIPED
 from animatricks.model.shot import Entity, Shot, entity_matrices
-from animatricks.model.skeleton import matrices, rotations_of, world_matrices
+from animatricks.model.skeleton import matrices, rotations_of
 
 _RIGID = 2e-4  # metres by which a joint may drift from its parent and have no position channels
 _TIP = 0.3  # an End Site's length, as a share of the bone before it
@@ -87,7 +88,7 @@ def _role_parents(roles: dict[str, int]) -> dict[int, int]:
 def _zero_pose(entity: Entity) -> Array:
     """(nodes, 4, 4)."""
     placing = matrices(np.zeros((3, 1)), entity.rotation[:, :1], np.full((3, 1), entity.scale))
-    rest = placing @ world_matrices(entity.model.skeleton)[:, 0]
+    rest = placing @ bind_pose(entity.model)
     if "leftUpperLeg" not in entity.roles or "rightUpperLeg" not in entity.roles:
         return np.asarray(rest)
     left = rest[entity.roles["leftUpperLeg"], :3, 3] - rest[entity.roles["rightUpperLeg"], :3, 3]

@@ -108,7 +108,7 @@ class _MeshReader:
         texture = self._texture(pbr.base_color.texture)
 
         def value(entry: Any, default: float) -> Array:
-            return rows([entry.value_vec4 if entry.has_value else (default,) * 4], 4, self._path)[0].clip(0, 1)
+            return np.ravel(rows([entry.value_vec4 if entry.has_value else (default,) * 4], 4, self._path).clip(0, 1))
 
         # In FBX a texture replaces the colour. Exporters that know no transparency write an opacity of 0.
         red, green, blue = (np.ones(3) if texture else value(pbr.base_color, 0.8)[:3]).tolist()

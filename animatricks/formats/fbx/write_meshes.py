@@ -54,7 +54,7 @@ class MeshWriter:
     def skin(
         self, geometry: Record, meshes: Sequence[Mesh], bones: Mapping[int, Record], binds: Array, holder: Array
     ) -> None:
-        """The vertices are in the world, where `binds` (nodes, 4, 4) has the bones, and `holder` what they hang from."""
+        """The vertices are in the world, where `binds` (nodes, 4, 4) has the bones and `holder` their parent."""
         document = self._document
         nodes = np.concatenate([np.array(mesh.skin.joints)[mesh.joints] for mesh in meshes if mesh.skin])
         weights = np.concatenate([mesh.weights for mesh in meshes if mesh.weights is not None])

@@ -4,7 +4,7 @@ import json
 import pytest
 
 from animatricks.errors import InputError
-from animatricks.formats import clip_names, encode_shot, read_model, read_shot
+from animatricks.formats import clip_names, encode_shot, outside_files, read_model, read_shot
 from tests.formats.tiny import TRIANGLE, Gltf, picture
 
 
@@ -32,10 +32,10 @@ def test_content_decides_the_format(gltf, tmp_path):
     ("data", "message"),
     [
         (b"", "empty file"),
-        (b"Kaydara FBX Binary  \0", "an FBX file"),
+        (b"Kaydara FBX Binary  \0", "FBX is cut short"),
         (b"version https://git-lfs", "LFS pointer"),
-        (b"HIERARCHY\n", "BVH motion"),
-        (b"\x89PNG", "not glTF"),
+        (b"HIERARCHY\n", "no joint with channels"),
+        (b"\x89PNG", "a picture, not glTF"),
         (b'{"fps": 30}', "JSON, but not glTF"),
         (b'{"asset": {"version": "1.0"}}', "glTF 1.0"),
         (b'{"asset":\n oops}', r"model\.glb:2:2: its JSON is broken"),
@@ -85,13 +85,18 @@ def test_references_stay_in_the_models_folder(gltf, tmp_path, uri):
         read_model(gltf.save(folder, uri.format(outside)))
 
 
-@pytest.mark.parametrize(
-    ("name", "message"),
-    [("KHR_draco_mesh_compression", "Draco"), ("EXT_meshopt_compression", "meshopt"), ("ACME_warp", "ACME_warp")],
-)
-def test_required_extensions_that_cannot_be_read(gltf, tmp_path, name, message):
-    gltf.json["extensionsRequired"] = ["KHR_materials_unlit", name]
-    with pytest.raises(InputError, match=message):
+def test_the_user_may_allow_files_outside_the_folder_but_never_an_address(gltf, tmp_path):
+    (tmp_path / "data.bin").write_bytes(gltf.binary)
+    (tmp_path / "model").mkdir()
+    with outside_files(True):
+        assert read_model(gltf.save(tmp_path / "model", "../data.bin")).meshes[0].positions.tolist() == TRIANGLE
+        with pytest.raises(InputError, match="never fetched"):
+            read_model(gltf.save(tmp_path / "model", (tmp_path / "data.bin").as_uri()))
+
+
+def test_a_required_extension_that_cannot_be_read(gltf, tmp_path):
+    gltf.json["extensionsRequired"] = ["KHR_materials_unlit", "ACME_warp"]
+    with pytest.raises(InputError, match="ACME_warp"):
         read_model(gltf.save(tmp_path))
 
 

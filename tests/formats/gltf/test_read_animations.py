@@ -95,7 +95,7 @@ def test_animations_are_chosen_by_name(tmp_path):
         ([1, 0], TRIANGLE[:2], "back in time"),
         ([0, 1], TRIANGLE, "2 keys and 3 values"),
         ([0, 1], [[0, 0, 0], [np.nan, 0, 0]], "not finite"),
-        ([0, 1e9], TRIANGLE[:2], "too long"),
+        ([0, 1e9], TRIANGLE[:2], "frames, and the limit"),
     ],
 )
 def test_broken_channels(tmp_path, keys, values, message):

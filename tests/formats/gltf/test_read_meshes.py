@@ -24,7 +24,8 @@ def test_nodes_of_the_default_scene_come_parents_first(tmp_path):
 
 def test_a_chain_deeper_than_the_call_stack(tmp_path):
     gltf = Gltf(*({"children": [index + 1]} for index in range(1500)), {})
-    assert read_model(gltf.save(tmp_path)).skeleton.parents == tuple(range(-1, 1500))
+    with pytest.raises(InputError, match="1,501 levels of nodes, and the limit is 500"):
+        read_model(gltf.save(tmp_path))
 
 
 @pytest.mark.parametrize("scale", [(1, 2, 3), (1, -2, 3), (-1, -1, -1), (0, 1, 2), (0, 0, 0), (0.01,) * 3])

@@ -61,7 +61,7 @@ def test_a_shot_comes_back_as_it_was_written(write, pair):
         assert (new.skeleton.names, new.skeleton.parents) == (old.skeleton.names, old.skeleton.parents)
         assert world_matrices(new.skeleton) == pytest.approx(world_matrices(old.skeleton))
         assert new.meshes[0].skin.inverse_binds == pytest.approx(old.meshes[0].skin.inverse_binds, abs=1e-5)
-        assert new.meshes[0].material == old.meshes[0].material
+        assert replace(new.meshes[0].material, original=None) == old.meshes[0].material
         assert (new.meshes[0].morphs["smile"] == old.meshes[0].morphs["smile"]).all()
     assert shot.entities[1].curves.morphs["smile"] == pytest.approx(pair[1].curves.morphs["smile"])
 
