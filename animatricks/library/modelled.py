@@ -135,7 +135,9 @@ def measured(kind: ObjectType, meshes: Sequence[Mesh], name: str, source: Source
     if kind.seat:
         if (seat := features.find_seat(voxels)) is None:
             raise InputError(f"{name} has no level part to sit on", "Check its size and its type.", source)
-        fields |= {"seat": seat, "points": {key: at for key, at in fitted.points.items() if key != "back"}}
+        highest = voxels.solid & (voxels.high[..., 1] > high[1] - low[1] - 0.04)
+        back = 0.0, float(high[1] - low[1]), float(voxels.low[highest][:, 2].min())  # its rear edge, for the fingers
+        fields |= {"seat": seat, "points": fitted.points | {"back": back}}
     if kind.surfaces:
         fields["surfaces"] = features.find_surfaces(voxels, several=len(kind.surfaces) > 1)
         width, middle = features.knee_room(voxels)

@@ -27,9 +27,11 @@ def _swung(performer: Performer, ground: Groundwork, stride: Stride, channels: t
     amount = curves.ramp(speed, 0.01, min(float(gait.speeds[0]), 0.75) * 1.05).astype(np.float32)
     values = np.stack([gait.values(channel, phase, speed) for channel in channels], 1)
     if channels == (HIPS_SHIFT,):
-        # In a walk the legs' reach makes the hips bob; the cycle's own bob would only add to it.
-        level = gait.series[HIPS_SHIFT][1, :, 0].real.mean()
-        values[1] = level + (values[1] - level) * curves.ramp(float(gait.duties.mean()), 0.55, 0.45)
+        # In an upright walk the legs' reach makes the hips bob, and the cycle's own bob would only add to it.
+        heights = gait.series[HIPS_SHIFT][1].mean(0)
+        level = min(heights[0].real + np.abs(heights[1:]).max(initial=0), max(heights[0].real, 0.0))
+        own = max(curves.ramp(float(gait.duties.mean()), 0.55, 0.45), curves.ramp(level, -0.025, -0.045))
+        values[1] = level + (values[1] - level) * own
         return np.asarray(values * performer.body.leg * amount)
     means = np.stack([gait.series[channel][..., 0].real.mean(1, keepdims=True) for channel in channels], 1)
     swing = np.array([performer.manner.swing if "Arm" in channel else 1.0 for channel in channels])[:, None]

@@ -85,7 +85,17 @@ class _Shape:
             for one, other in combinations(branches, 2):
                 size = self._length(other)
                 if max(size - self._length(one), abs(self._gap(one, fork) - self._gap(other, fork))) < _MISMATCH * size:
-                    yield _Pair(fork, (self._path(one)[:_MOST_JOINTS], self._path(other)[:_MOST_JOINTS]))
+                    yield _Pair(fork, self._matched(self._path(one)[:_MOST_JOINTS], self._path(other)[:_MOST_JOINTS]))
+
+    def _matched(self, one: list[int], other: list[int]) -> tuple[list[int], list[int]]:
+        """Without the helper joints that only one of two mirrored paths has."""
+        few, many = sorted((one, other), key=len)
+        if len(few) == len(many):
+            return one, other
+        along, further = (
+            np.cumsum([self._gap(node, self._skeleton.parents[node]) for node in path]) for path in (few, many)
+        )
+        return few, [many[int(np.abs(further - distance).argmin())] for distance in along]
 
     def _fits(self, paths: tuple[list[int], list[int]]) -> Iterator[tuple[_Limbs, float, float]]:
         """Each way to read the paths as two bones; with the limbs' gap at the top and what is left below, in limbs."""
@@ -178,18 +188,18 @@ class _Shape:
         line = [pair.fork if central(pair.fork) else max(self._skeleton.parents[pair.fork], 0)]
         while choices := [node for node in central(line[-1]) if node != pair.fork]:
             line.append(max(choices, key=self._length))
-        line = [node for node in line[1:] if (self._at[node] - shoulders) @ up > 0.02 * size]
+        joints, line = len(line) - 1, [node for node in line[1:] if (self._at[node] - shoulders) @ up > 0.02 * size]
         if forks := [node for node in line if len(self._children[node]) > 1]:
             return forks[0] if len(self._children[forks[0]]) > 2 else forks[-1]
-        if len(line) > 1 and not self._children[line[-1]] and self._is_end(line):
+        if len(line) > 1 and not self._children[line[-1]] and self._is_end(line, joints, legs):
             line.pop()
         return line[-1] if line else None
 
-    def _is_end(self, line: list[int]) -> bool:
-        """Whether the last of the neck's joints only marks the top of the head."""
+    def _is_end(self, line: list[int], joints: int, legs: _Limbs) -> bool:
+        """Whether the last of the neck's so many `joints` only marks the top of the head."""
         last, before = self._gap(*line[-2:]), self._gap(line[-2], self._skeleton.parents[line[-2]])
         if line[-1] in self._deforming:
-            return len(line) > 2 and last > 1.1 * before
+            return joints > 2 and (len(self._path(legs.joints[0][2])) > 2 or last > 1.5 * before)  # as toes have one
         return bool(self._deforming) or last > 0.9 * before
 
     def _named(self, leg_pair: _Pair, legs: _Limbs, arm_pair: _Pair, arms: _Limbs, head: int) -> list[str]:

@@ -5,15 +5,16 @@ blink:
   - {Fcl_EYE_Close: 1}  # VRoid
   - {blinkLeft: 1, blinkRight: 1}
   - {eyesClosed: 1}
+  - {LeyeClose_h: 1, ReyeClose_h: 1}  # Autodesk Character Generator
   - {vrc_blink: 1}
 blinkLeft: [{eyeBlinkLeft: 1}, {Fcl_EYE_Close_L: 1}]
 blinkRight: [{eyeBlinkRight: 1}, {Fcl_EYE_Close_R: 1}]
-aa: [{Fcl_MTH_A: 1}, {viseme_aa: 1}, {v_aa: 1}, {jawOpen: 0.5}, {mouthOpen: 0.7}, {a: 1}]
+aa: [{Fcl_MTH_A: 1}, {viseme_aa: 1}, {v_aa: 1}, {jawOpen: 0.5}, {mouthOpen: 0.7}, {AE_AA_h: 1}, {a: 1}]
 ih: [{Fcl_MTH_I: 1}, {viseme_I: 1}, {v_ih: 1}, {jawOpen: 0.12, mouthStretchLeft: 0.4, mouthStretchRight: 0.4}, {i: 1}]
 ou: [{Fcl_MTH_U: 1}, {viseme_U: 1}, {v_ou: 1}, {mouthPucker: 0.8}, {u: 1}]
 ee: [{Fcl_MTH_E: 1}, {viseme_E: 1}, {v_e: 1}, {jawOpen: 0.22, mouthStretchLeft: 0.5, mouthStretchRight: 0.5}, {e: 1}]
-oh: [{Fcl_MTH_O: 1}, {viseme_O: 1}, {v_oh: 1}, {jawOpen: 0.3, mouthFunnel: 0.7}, {o: 1}]
-happy: [{Fcl_ALL_Joy: 1}, {mouthSmileLeft: 0.8, mouthSmileRight: 0.8}, {mouthSmile: 0.8}, {joy: 1}, {smile: 1}]
+oh: [{Fcl_MTH_O: 1}, {viseme_O: 1}, {v_oh: 1}, {jawOpen: 0.3, mouthFunnel: 0.7}, {AO_a_h: 1}, {o: 1}]
+happy: [{Fcl_ALL_Joy: 1}, {mouthSmileLeft: 0.8, mouthSmileRight: 0.8}, {mouthSmile: 0.8}, {LsmileClose_h: 0.8, RsmileClose_h: 0.8}, {joy: 1}, {smile: 1}]
 sad: [{Fcl_ALL_Sorrow: 1}, {mouthFrownLeft: 0.8, mouthFrownRight: 0.8, browInnerUp: 0.7}, {sorrow: 1}]
 angry: [{Fcl_ALL_Angry: 1}, {browDownLeft: 1, browDownRight: 1}]
 relaxed: [{Fcl_ALL_Fun: 1}, {mouthSmileLeft: 0.35, mouthSmileRight: 0.35}, {fun: 1}]

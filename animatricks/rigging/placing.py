@@ -13,6 +13,7 @@ from animatricks.model.mesh import Model, posed_vertices
 from animatricks.model.skeleton import Curves, Skeleton, world_matrices
 from animatricks.rigging.conventions import find_unit, stated_upright
 from animatricks.rigging.measure import measure_body
+from animatricks.rigging.plausibility import on_all_fours
 from animatricks.rigging.reference import find_reference
 from animatricks.rigging.retarget import clip_roles
 from animatricks.rigging.stand_in import with_bone_shapes
@@ -43,11 +44,10 @@ def place_clip(model: Model, clip: Clip, height: float | None, source: Source) -
     lows, highs = _extremes(placing, _at_frames(clip.curves, frames))
     size = float(np.median(highs - lows)) or 1.0
     scale = placing.scale or (height / size if height else find_unit(model.skeleton, size, *_ANY_CREATURE)[0])
+    touching = np.percentile(lows, 25 if placing.roles else 50)  # an animal's tail and helpers may dip below its paws
     # A rig that was animated where it stands keeps its floor, so that a jump stays in the air.
-    stays = floor is not None and np.percentile(lows, 25) > floor - 0.02 * size
-    return replace(
-        placing, scale=scale, lift=-scale * float(floor if floor is not None and stays else np.percentile(lows, 25))
-    )
+    level = floor if floor is not None and touching > floor - 0.02 * size else touching
+    return replace(placing, scale=scale, lift=-scale * float(level))
 
 
 def _as_biped(model: Model, clip: Clip, height: float | None, source: Source) -> tuple[Placing, float | None]:
@@ -57,8 +57,8 @@ def _as_biped(model: Model, clip: Clip, height: float | None, source: Source) ->
         world_matrices(clip.skeleton, clip.curves), (len(clip.skeleton.names), len(clip.times), 4, 4)
     )
     reference = find_reference(clip, roles, {role: world[node, :, :3, 3].T for role, node in roles.items()}, source)
-    trunk = quat.rotate(reference.to_y_up, (world[roles["head"]] - world[roles["hips"]])[:, :3, 3].T)
-    if reference.stage is None and vec.unit(trunk)[1].max() < 0.85 and _has_tail(clip.skeleton):
+    poses = world[:, :: 1 + len(clip.times) // _SAMPLES, :3, 3].transpose(1, 2, 0)
+    if _has_tail(clip.skeleton) and np.mean([on_all_fours(pose, roles) for pose in poses]) > 0.1:
         raise InputError("this is an animal")
     stance = (
         model

@@ -69,7 +69,7 @@ def test_cartoons_walk_sit_and_take_things_with_planted_feet(model, tmp_path):
 @pytest.mark.parametrize("model", ["godette.vrm", "cool_loops.vrm", "valid_business_woman.glb"])
 def test_a_models_own_face_blinks_and_talks(model, tmp_path):
     cast = {"a": {"model": str(shared(f"data/characters/{model}"))}}
-    scene = {"duration": "9s", "characters": cast, "directives": {"a": [{"a2a": 'clip_animation("goodbye")'}]}}
+    scene = {"duration": "9s", "characters": cast, "directives": {"a": [{"a2a": 'clip_animation("talking")'}]}}
     morphs = entity(animatricks.bake(animatricks.load_scene(write_scene(scene, tmp_path))), "a").curves.morphs
     moving = [name.lower() for name, curve in morphs.items() if np.ptp(curve) > 0.1]
     assert 0 < sum("blink" in name or "close" in name for name in moving) < len(moving)

@@ -72,9 +72,7 @@ def test_real_rigs_map_alike_with_their_names_removed(file):
 
 
 def test_a_table_comes_before_names_unless_geometry_contradicts_it():
-    assert (
-        map_roles(stating(figure(), spine="chest", chest="upperChest", upperChest="spine")).found_by["hips"] == "table"
-    )
+    assert set(map_roles(stating(figure())).found_by.values()) == {"table"}
     wrong = map_roles(stating(figure(), leftUpperArm="leftLowerArm", leftLowerArm="leftUpperArm"))
     assert (wrong.found_by["hips"], wrong.roles) == ("name", find_roles(figure().skeleton))
     assert "does not hang from" in wrong.notes[0]

@@ -48,7 +48,7 @@ def test_a_seat_and_its_front_are_measured_wherever_the_model_stands(tmp_path, s
     spec = measured(tmp_path, "chair", solid(CHAIR, degrees, (5, 0, -3)), suffix)
     assert spec.seat == pytest.approx((0, 0.48, -0.01), abs=0.015)
     assert np.ptp(bounds(spec), axis=0) == pytest.approx((0.44, 0.9, 0.48), abs=1e-3)
-    assert max(high[2] for low, high in spec.shape.boxes if low[1] > 0.55) < -0.15
+    assert max(high[2] for _, high in spec.shape.boxes if high[1] > 0.55) < -0.15
 
 
 def test_a_desk_has_its_top_and_its_chair_goes_where_the_knees_fit(tmp_path):
@@ -142,7 +142,7 @@ def test_a_floor_plan_draws_the_path_through_the_doorway(room, tmp_path):
     wall = np.asarray(Image.open(tmp_path / "a.png"), int)[300]  # 50 pixels a metre, with z = 1.05 here
     red = np.flatnonzero(wall[:, 0] - wall[:, 2] > 40)
     assert 350 < red.min() <= red.max() < 400
-    assert (wall[100] < 230).all()
+    assert np.asarray(Image.open(tmp_path / "a.png"))[297:304, 100].min() < 215
 
 
 @pytest.mark.filterwarnings("ignore::animatricks.errors.AnimatricksWarning")

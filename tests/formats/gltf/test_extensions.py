@@ -17,7 +17,8 @@ SQUARE, FACES = np.float32([[0, 0, 0], [1, 0, 0], [1, 1, 0], [0, 1, 0]]), np.uin
 def packed_with_meshopt(count=4):
     gltf = Gltf()
     data = meshopt.encode_gltf_buffer(SQUARE, "ATTRIBUTES")
-    packed = gltf.json["bufferViews"][gltf.view(data)] | {"byteStride": 12, "count": count, "mode": "ATTRIBUTES"}
+    index = gltf.view(data)
+    packed = gltf.json["bufferViews"][index] | {"byteStride": 12, "count": count, "mode": "ATTRIBUTES"}
     view = gltf.add("bufferViews", {"buffer": 1, "byteLength": 48, "extensions": {"EXT_meshopt_compression": packed}})
     positions = gltf.add("accessors", {"bufferView": view, "componentType": 5126, "count": 4, "type": "VEC3"})
     gltf.mesh(attributes={"POSITION": positions}, indices=gltf.accessor(FACES.ravel(), "u4"))

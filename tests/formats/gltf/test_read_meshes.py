@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from animatricks.errors import AnimatricksWarning
+from animatricks.errors import InputError
 from animatricks.formats import read_model
 from animatricks.maths import quat, vec
 from animatricks.model.mesh import posed_vertices
