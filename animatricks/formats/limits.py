@@ -15,8 +15,10 @@ LIMITS = {
     "levels of nodes": 500,
     "vertices": 20_000_000,  # counting each copy of a mesh
     "frames": 1_000_000,
+    "seconds": 8_000,
     "frames of nodes": 10_000_000,  # frames times nodes
 }
+LARGEST = 1e12  # any number beyond this is damage, and would overflow when it is multiplied
 
 
 def check_size(what: str, size: float, path: Path | str) -> None:

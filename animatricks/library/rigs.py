@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import warnings
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -14,6 +15,8 @@ from animatricks.library.corrections import correction_path, read_corrections
 from animatricks.model.body import Body
 from animatricks.model.clip import Clip
 from animatricks.model.mesh import Model
+from animatricks.model.skeleton import Skeleton
+from animatricks.rigging.bound_pose import bound_skeleton
 from animatricks.rigging.conventions import ASSUMED, find_unit, unit_name
 from animatricks.rigging.retarget import stance_of
 
@@ -55,9 +58,15 @@ def _body(path: Path, height: float | None, source: Source | None, _stamps: tupl
 def load_clip(path: Path, name: str | None = None, source: Source | None = None, *, fps: float | None = None) -> Clip:
     """The named clip, or else the first. `fps` is a BVH file's true rate, and outranks the correction file's."""
     corrections = read_corrections(path)
-    if corrections is None:
-        return formats.read_clip(path, name, source, fps=fps)
-    if fps is None and corrections.file.fps is not None:
+    if fps is None and corrections and corrections.file.fps is not None:
         fps, source = corrections.file.fps, corrections.document.source("fps") if name is None else source
     clip = formats.read_clip(path, name, source, fps=fps)
-    return replace(clip, skeleton=corrections.applied(clip.skeleton))
+    skeleton = corrections.applied(clip.skeleton) if corrections else clip.skeleton
+    return replace(clip, skeleton=skeleton, bound=None if path.suffix.lower() == ".bvh" else _bound(path))
+
+
+def _bound(path: Path) -> Skeleton | None:
+    """A clip needs nothing else of the file's meshes, so their faults are not its concern."""
+    with suppress(InputError), warnings.catch_warnings(action="ignore"):
+        return bound_skeleton(load_model(path))
+    return None

@@ -17,6 +17,7 @@ class Clip:
     skeleton: Skeleton
     times: Array  # (T,) seconds from 0, rising
     curves: Curves
+    bound: Skeleton | None = None  # the pose that its skin was bound in, if the skeleton rests in another
 
 
 @dataclass(frozen=True, eq=False)

@@ -28,6 +28,7 @@ from animatricks.motion.channels import (
     ROOT_POSITION,
     position_of,
 )
+from animatricks.motion.footsteps import home_print
 from animatricks.motion.ik import solve_arm, solve_leg
 from animatricks.motion.performer import Performer
 from animatricks.motion.rig import (
@@ -170,7 +171,8 @@ class Moment:
             self.rig.place(ARM[side])
             return self.rig.palm(side)
         if limb == "foot":
-            return compose(self.frame(ROOT), (vec.column(self.body.joints[f"{side}Foot"]), quat.identity(1)))
+            ankle = home_print(self.body, side, 0.0, 0.0, 0.0).x, self.body.joints[f"{side}Foot"][1], 0.0
+            return compose(self.frame(ROOT), (vec.column(ankle), quat.identity(1)))
         eyes = self.rig.carried("head", self.body.marks["eyes"])
         return compose((eyes, self.rig.rotations["head"]), (vec.column((0, 0, 2)), quat.identity(1)))
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from animatricks import formats, rigging
 from animatricks.errors import Source, warn
+from animatricks.formats.limits import check_frames
 from animatricks.library import load_library
 from animatricks.library.clips import Clips
 from animatricks.library.rigs import load_body, load_clip, load_model
@@ -56,6 +57,7 @@ def _frame_times(duration: float, fps: float) -> Array:
 def _as_it_is(path: Path, model: Model, clip: Clip, fps: float | None, height: float | None) -> Shot:
     placed = place_clip(model, clip, height, Source(str(path)))
     fps, start = fps or _own_rate(clip), clip.times[placed.first_frame]
+    check_frames((clip.times[-1] - start) * fps, len(model.skeleton.names), path)
     times = start + _frame_times(clip.times[-1] - start, fps)
 
     def resampled(curves: dict[int, Array]) -> dict[int, Array]:
@@ -88,6 +90,7 @@ def _retargeted(clip: Clip, path: Path, body: Body, name: str, fps: float) -> Sh
         for role, keys in stance.items()
         if any(finger in role for finger in FINGERS)
     }
+    check_frames(free.duration * fps, len(body.model.skeleton.names), path)
     times = _frame_times(free.duration, fps)
     pose = replay(body, replace(free, rotations=relaxed | free.rotations), times)
     position, rotation, scale, curves = rigging.pose_model(body, pose)

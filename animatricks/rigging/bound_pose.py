@@ -16,7 +16,7 @@ from animatricks.rigging.roles import Mapping, map_roles
 
 def mapped_model(model: Model) -> tuple[Skeleton, Mapping]:
     """The skeleton in the pose to measure it in, and its roles."""
-    rest, bound = model.skeleton, _bound_skeleton(model)
+    rest, bound = model.skeleton, bound_skeleton(model)
     mapping = map_roles(bound, _deforming(model), [rest_matrices(rest)[:, :3, 3].T])
     if not mapping.fault and not rest.corrected.roles and on_all_fours(rest_matrices(bound)[:, :3, 3].T, mapping.roles):
         mapping = replace(mapping, fault="it stands on four legs, and only bipeds can be mapped")
@@ -26,7 +26,7 @@ def mapped_model(model: Model) -> tuple[Skeleton, Mapping]:
     return replace(bound, translations=np.where(in_limb, rest.translations, bound.translations)), mapping
 
 
-def _bound_skeleton(model: Model) -> Skeleton:
+def bound_skeleton(model: Model) -> Skeleton:
     """At rest, if that is as good, or if the two differ in scale."""
     skeleton, binds = model.skeleton, bind_pose(model)
     above = np.array([binds[parent] if parent >= 0 else np.eye(4) for parent in skeleton.parents])

@@ -146,6 +146,7 @@ class _Shape:
                 fit.joints,
             )
             for fit, width, left in self._fits(pair.paths)
+            if width > 0.15  # shoulders are apart, unlike a tail and its double
         ]
         return min(costed, key=lambda fit: fit.cost, default=None)
 
@@ -193,6 +194,13 @@ class _Shape:
             return forks[0] if len(self._children[forks[0]]) > 2 else forks[-1]
         if len(line) > 1 and not self._children[line[-1]] and self._is_end(line, joints, legs):
             line.pop()
+            joints -= 1
+        if (
+            joints > 2
+            and len(line) > 1
+            and self._gap(*line[-2:]) > 0.3 * size < 2 * (self._at[line[-2]] - shoulders) @ up
+        ):
+            line.pop()  # a bone that long, that high up, is the skull
         return line[-1] if line else None
 
     def _is_end(self, line: list[int], joints: int, legs: _Limbs) -> bool:

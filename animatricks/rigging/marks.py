@@ -174,11 +174,11 @@ def _limb_marks(surface: Surface, joints: ByRole, side: str) -> ByRole:
         "Fingertip": furthest(finger if finger.size else hand.owned, _X, sign, last),
         "Hip": furthest(pelvis, _X, sign, hip),
         "Thigh": surface.part([f"{side}UpperLeg"]).outermost((hip + knee) / 2, _Z, 1),
-        "Hamstring": surface.part([f"{side}UpperLeg"]).outermost((3 * hip + knee) / 4, _Z, -1),
+        "Hamstring": surface.part([f"{side}UpperLeg"]).outermost((hip + knee) / 2, _Z, -1),
     }
 
 
 def seat_depth(seated: Surface, hips: Array, thigh: float) -> float:
     """How far the buttocks, which bear the weight, reach below `hips`, the midpoint of the hip joints."""
-    under = seated.part(["hips", "leftUpperLeg", "rightUpperLeg"]).band(_Z, hips[_Z] - thigh, hips[_Z] + 0.15 * thigh)
+    under = seated.part([*_TRUNK, "leftUpperLeg", "rightUpperLeg"]).band(_Z, hips[_Z] - thigh, hips[_Z] + 0.15 * thigh)
     return float(hips[_Y] - furthest(under, _Y, -1, hips - (0, 0.2 * thigh, 0))[_Y])

@@ -9,7 +9,7 @@ The marks, in body space. Those with a side come as `left…` and `right…`:
     Ear         on the side of the head
     Hip         the outermost skin of pelvis and upper thigh
     Thigh       on the front of the thigh, half way down
-    Hamstring   on the back of the thigh, a quarter of the way down
+    Hamstring   on the back of the thigh, half way down
     eyes        midway between the eyes
     mouth       on the face
     crown       the top of the head

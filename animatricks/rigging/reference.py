@@ -61,10 +61,10 @@ def find_reference(clip: Clip, roles: dict[str, int], moving: ByRole, source: So
     """
     first_frame = _calibration_frames(clip.times, moving)
     calibrated = first_frame > 0
-    rest = _places(clip.skeleton, roles)
+    rest = _places(clip.bound or clip.skeleton, roles)
     rests_standing = not calibrated and _is_stance(rest)
     if rests_standing:
-        pose = clip.skeleton
+        pose = clip.bound or clip.skeleton
     else:
         pose = _mean_pose(clip, roles["hips"], np.array([0]) if calibrated else _tallest_frames(moving))
     at = _places(pose, roles)

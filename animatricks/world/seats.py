@@ -8,16 +8,18 @@ from dataclasses import dataclass
 import numpy as np
 
 from animatricks.errors import InputError
-from animatricks.maths import Array, Vec3, vec
+from animatricks.maths import Array, Vec3, quat, vec
 from animatricks.model.body import Body
 from animatricks.world.things import World, heading_of
 
 _SINK = 0.006  # metres that a sitter presses into the seat
 # Metres that a thigh may slope down over the seat, and that the edge presses into it: on a chair, and on a stool,
 # where there is no back to lean on and the thighs take more of the weight.
-_CHAIR, _STOOL = (0.025, 0.004), (0.032, 0.028)
-_MOST_RAISED = 0.02  # metres by which thighs that lie on the seat's edge may lift the buttocks
+_CHAIR, _STOOL = (0.022, 0.004), (0.032, 0.028)
+# By the thighs' slope, the metres by which they may lift the buttocks where they lie on the seat's edge.
+_MOST_RAISED = (0.45, 0.7), (0.003, 0.02)
 _STEEPEST = 0.7  # sine of the slope of a sitter's thighs
+_ROLLED_BACK = quat.about(vec.X, math.radians(-9))  # a sitter's pelvis, which brings the buttocks down
 _SHIN_ROOM = 0.17  # legs, between the seat's front edge and the ankles
 
 
@@ -49,14 +51,15 @@ def sitting(world: World, body: Body, name: str) -> Sitting:
     overlap = max(min(0.08, 0.22 * level), taper * level / fall)
     forward = max(z, edge - overlap)
     hamstring = body.joints["leftUpperLeg"][2] - body.marks["leftHamstring"][2]
-    at_edge = (hamstring * thigh + (edge - forward) * fall) / level  # the thigh's underside, below the hip
-    hip += float(np.clip(at_edge - buttock - give, 0, _MOST_RAISED))
+    over = edge - forward
+    at_edge = (np.interp(over, (0, thigh / 2), (buttock, hamstring)) * thigh + over * fall) / level  # below the hip
+    hip += float(np.clip(at_edge - buttock - give, 0, np.interp(fall / level, *_MOST_RAISED)))
     ankles, dangle = max(forward + 0.88 * level, edge + _SHIN_ROOM * body.leg), np.zeros(3)
     if fall > _STEEPEST * thigh:  # too short to sit there with its feet on the floor
         hip, hanging = top + buttock - _SINK, edge + max(_SHIN_ROOM * body.leg, 0.03 - body.marks["leftHeel"][2])
         forward, ankles = max(z, hanging - 0.9 * thigh), max(hanging, edge + 1.3 * buttock + 0.03)
         dangle = np.array([0.0, hip - body.joints["leftLowerLeg"][1] - 0.15 * thigh, hanging - ankles])
-    _, above, ahead = np.subtract(body.joints["hips"], body.joints["leftUpperLeg"])
+    _, above, ahead = quat.rotate(_ROLLED_BACK, np.subtract(body.joints["hips"], body.joints["leftUpperLeg"]))
     hips, feet = world.point_on(name, np.array([[x, x], [hip + above, 0], [forward + ahead, ankles]])).T
     heading, root = heading_of(world.frame(name)[1]), (float(feet[0]), 0.0, float(feet[2]))
     return Sitting(vec.as_tuple(hips), root, heading, forward - z, vec.as_tuple(vec.turn(dangle, heading)))

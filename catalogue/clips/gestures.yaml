@@ -7,12 +7,12 @@ clips:
       0: {hips: [0, 0, 0], spine: [0, 0, 0], chest: [1, 0, 0], upperChest: [1, 0, 0], neck: [1, 0, 0], head: [-1, 0, 0]}
       0.85: {hips: [24, 0, 0], spine: [9, 0, 0], chest: [6, 0, 0], upperChest: [3, 0, 0], neck: [-7, 0, 0], head: [-11, 0, 0]}
       1.1: {hips: [19, 0, 0]}
-      1.72: {hips: [-3, 0, 0], spine: [5, 0, 0], chest: [4, 0, 0], upperChest: [2, 0, 0], neck: [0, 0, 0], head: [-5, 0, 0]}
+      1.72: {hips: [-9, 0, 0], spine: [11, 0, 0], chest: [4, 0, 0], upperChest: [2, 0, 0], neck: [0, 0, 0], head: [-5, 0, 0]}
 
   standing_up:
     about: The weight comes over the feet before the hips leave the seat.
     keys:
-      0: {hips: [-3, 0, 0], spine: [5, 0, 0], chest: [4, 0, 0], upperChest: [2, 0, 0], neck: [0, 0, 0], head: [-5, 0, 0]}
+      0: {hips: [-9, 0, 0], spine: [11, 0, 0], chest: [4, 0, 0], upperChest: [2, 0, 0], neck: [0, 0, 0], head: [-5, 0, 0]}
       0.62: {hips: [24, 0, 0], spine: [10, 0, 0], chest: [6, 0, 0], upperChest: [3, 0, 0], neck: [-8, 0, 0], head: [-13, 0, 0]}
       0.85: {hips: [23, 0, 0]}
       1.52: {hips: [0, 0, 0], spine: [0, 0, 0], chest: [1, 0, 0], upperChest: [1, 0, 0], neck: [1, 0, 0], head: [-1, 0, 0]}

@@ -14,8 +14,12 @@ pytestmark = pytest.mark.filterwarnings("ignore:.*nobody can react")
 
 THOROUGH = os.environ.get("THOROUGH") == "1"
 SCENES = sorted(path.stem for path in (PROJECT / "scenes").glob("*.yaml"))
-BODIES = [1.5, 1.75, 1.95, "characters/m2m_human_male.glb"]
-CASTS = [(scene, body) for scene in SCENES for body in [None, *BODIES]] if THOROUGH else [("styles", BODIES[-1])]
+BODIES = [1.5, 1.75, 1.95, "characters/m2m_human_male.glb"]  # a model at its own height, or with a ! the scene's
+CASTS = (
+    [(scene, body) for scene in SCENES for body in [None, *BODIES, BODIES[-1] + "!"]]
+    if THOROUGH
+    else [("styles", BODIES[-1])]
+)
 JUDGED = range(50 if THOROUGH else 2)
 
 
@@ -36,7 +40,8 @@ def test_the_demo_is_within_every_limit(demo):
 def test_each_scene_is_within_every_limit_on_each_body(name, body, tmp_path):
     scene = animatricks.load_scene(PROJECT / "scenes" / f"{name}.yaml")
     if body is not None:
-        change = {"height": body} if isinstance(body, float) else {"model": shared(f"data/{body}"), "height": None}
+        change = {"height": body} if isinstance(body, float) else {"model": shared(f"data/{body.rstrip('!')}")}
+        change |= {"height": None} if str(body).endswith(".glb") else {}
         scene = replace(scene, characters={key: replace(each, **change) for key, each in scene.characters.items()})
     assert faults_in(animatricks.bake(scene), tmp_path) == []
 

@@ -9,12 +9,12 @@ from decimal import Decimal
 import numpy as np
 
 from animatricks.errors import InputError, Source, unknown_name, warn
+from animatricks.formats.limits import LARGEST
 from animatricks.formats.rates import rate_of
 from animatricks.maths import Array
 
 _CHANNELS = tuple(axis + kind for kind in ("position", "rotation", "scale") for axis in "XYZ")
 _KEYWORDS = ("HIERARCHY", "ROOT", "JOINT", "END", "OFFSET", "CHANNELS", "{", "}")
-_LARGEST = 1e30  # well inside float32
 
 
 @dataclass
@@ -126,7 +126,7 @@ def _number(word: str, source: Source) -> float:
         value = float(word.replace(",", "."))  # some writers follow the machine's locale
     except ValueError:
         value = np.nan
-    if not abs(value) < _LARGEST:
+    if not abs(value) < LARGEST:
         raise InputError(f"'{word}' is not a finite number", "Correct it, or export the take again.", source)
     return value
 
@@ -171,7 +171,7 @@ def _rows(lines: list[tuple[int, str]], columns: int, file: str) -> Array:
 def _numbers(words: list[str], source: Source) -> Array:
     try:
         values = np.array(words, float)
-        if (np.abs(values) < _LARGEST).all():
+        if (np.abs(values) < LARGEST).all():
             return values
     except ValueError:
         pass  # word by word, which finds the one at fault

@@ -10,7 +10,7 @@ from animatricks import files
 from animatricks.errors import Source, warn
 from animatricks.formats.bvh.pace import looks_slowed
 from animatricks.formats.bvh.parse import Joint, Take, parse
-from animatricks.formats.limits import check_frames, check_tree
+from animatricks.formats.limits import check_frames, check_size, check_tree
 from animatricks.maths import Array, quat, vec
 from animatricks.model.clip import Clip
 from animatricks.model.skeleton import Curves, Skeleton
@@ -26,6 +26,7 @@ def read_bvh(path: Path, source: Source | None = None, fps: float | None = None)
     count = len(take.joints)
     check_tree(tuple(joint.parent for joint in take.joints), path)
     check_frames(len(take.rows), count, path)
+    check_size("seconds", len(take.rows) / (fps or take.fps), path)
     skeleton = Skeleton(
         names=tuple(joint.name for joint in take.joints),
         parents=tuple(joint.parent for joint in take.joints),

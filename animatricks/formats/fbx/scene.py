@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from animatricks.errors import InputError, Source
-from animatricks.formats.limits import LIMITS, check_tree, read_limited
+from animatricks.formats.limits import LARGEST, LIMITS, check_tree, read_limited
 from animatricks.maths import Array, Vec3, vec
 from animatricks.model.skeleton import Conventions, Skeleton
 
@@ -68,8 +68,8 @@ def load(path: Path, **skipped: bool) -> Any:
 def rows(values: Any, width: int, path: Path) -> Array:
     """A list of numbers or vectors as (count, width)."""
     table = np.array(list(values), float).reshape(-1, width)
-    if not (np.abs(table) < np.finfo(np.float32).max).all():
-        raise refusal(path, "it holds numbers that are not finite (NaN or infinity)")
+    if not (np.abs(table) < LARGEST).all():
+        raise refusal(path, "it holds numbers that are not finite (NaN or infinity), or enormous")
     return table
 
 

@@ -7,6 +7,7 @@ import operator
 import numpy as np
 
 from animatricks.formats.gltf.document import Document, Json
+from animatricks.formats.limits import LARGEST
 from animatricks.maths import Array
 
 COMPONENTS = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
@@ -16,8 +17,8 @@ WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT4": 16}
 def read_floats(document: Document, index: int, *widths: int) -> Array:
     """(count, width) float32, all finite; the width must be one of `widths`."""
     stored = _read(document, index, widths)
-    if not np.isfinite(stored).all():
-        raise document.error(f"accessors[{index}] holds numbers that are not finite (NaN or infinity)")
+    if not (np.abs(stored) < LARGEST).all():
+        raise document.error(f"accessors[{index}] holds numbers that are not finite (NaN or infinity), or enormous")
     values = stored.astype(np.float32)
     if stored.dtype.kind != "f" and document.item("accessors", index).get("normalized"):
         return np.asarray(np.maximum(values / np.float32(np.iinfo(stored.dtype).max), -1))

@@ -9,7 +9,7 @@ import numpy as np
 
 from animatricks.formats.gltf import vrm
 from animatricks.formats.gltf.document import Document, Json, extra
-from animatricks.formats.limits import check_tree
+from animatricks.formats.limits import LARGEST, check_tree
 from animatricks.maths import Array, quat, vec
 from animatricks.model.skeleton import Conventions, Skeleton, split_matrix
 
@@ -84,7 +84,7 @@ def _stated_roles(document: Document, places: dict[int, int]) -> dict[str, int]:
 
 def _numbers(document: Document, node: Json, key: str, default: Array) -> Array:
     values = np.array(node.get(key, default), float)
-    if values.shape != default.shape or not (np.abs(values) < np.finfo(np.float32).max).all():
+    if values.shape != default.shape or not (np.abs(values) < LARGEST).all():
         raise document.error(f"the {key} of node '{node.get('name', '')}' is not {len(default)} finite numbers")
     return values
 
