@@ -48,6 +48,11 @@ def test_the_readme(follow, tmp_path):
     assert "talk" in [action["action"] for action in json.loads((tmp_path / "out/shot.json").read_text())["actions"]]
 
 
+def test_the_page_on_exports(follow, tmp_path):
+    follow("docs/exports.md")
+    assert {path.name for path in tmp_path.rglob("*")} >= {"shot.fbx", "game_ana.glb", "game_set.glb", "load_shot.py"}
+
+
 def test_the_page_on_scenes(follow):
     follow("docs/scenes.md")
     shot = animatricks.bake(animatricks.load_scene("scene.yaml"))

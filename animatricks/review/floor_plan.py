@@ -72,9 +72,7 @@ def _from_above(entity: Entity) -> Array:
 
 
 def _path(entity: Entity) -> Array:
-    """(frames, 2)."""
-    if np.ptp(entity.position, axis=1).any():
-        return np.asarray(entity.position[::2].T)
+    """Of the hips, (frames, 2)."""
     return np.asarray(entity_matrices(entity)[entity.roles.get("hips", 0), :, :3:2, 3])
 
 

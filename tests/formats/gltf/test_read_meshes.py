@@ -1,8 +1,7 @@
 import numpy as np
 import pytest
 
-from animatricks.errors import AnimatricksWarning
-from animatricks.errors import InputError
+from animatricks.errors import AnimatricksWarning, InputError
 from animatricks.formats import read_model
 from animatricks.maths import quat, vec
 from animatricks.model.mesh import posed_vertices
