@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import re
 from pathlib import Path
 from typing import Any
 
@@ -41,8 +42,9 @@ def read_model(path: Path) -> Model:
 
     source, kind = Source(str(path)), path.suffix.lower()
     split: dict[str, Any] = {"split_objects": True, "split_groups": True} if kind == ".obj" else {}
+    data = read_limited(path)
     try:
-        scene = trimesh.load_scene(io.BytesIO(read_limited(path)), kind[1:], _Beside(path), process=False, **split)
+        scene = trimesh.load_scene(io.BytesIO(data), kind[1:], _Beside(path), process=False, **split)
     except ImportError as error:
         package = {"collada": "pycollada"}.get(str(error.name), error.name or "'trimesh[easy]'")
         raise InputError(f"reading {kind} needs another package", f"Run: pip install {package}", source) from None
@@ -55,11 +57,21 @@ def read_model(path: Path) -> Model:
     check_tree((-1,) * len(placed), path)
     if not all(np.isfinite(where).all() and np.isfinite(mesh.vertices).all() for _, where, mesh in placed):
         raise InputError("it holds numbers that are not finite (NaN or infinity)", "Export it again.", source)
-    rest = np.array([np.concatenate(split_matrix(where)) for _, where, _ in placed]).T
+    called = [str(node) for node, _, _ in placed]
+    called = _object_names(called, data) if kind == ".obj" else called
+    transforms = {name: where for name, (_, where, _) in zip(called, placed)}
+    rest = np.array([np.concatenate(split_matrix(where)) for where in transforms.values()]).T
     unit = trimesh.units.unit_conversion(scene.units, "meters") if scene.units else None
-    names = tuple(str(node) for node, _, _ in placed)
-    skeleton = Skeleton(names, (-1,) * len(placed), rest[:3], rest[3:7], rest[7:], Conventions(unit=unit))
-    return Model(skeleton, tuple(_mesh(names[node], node, mesh) for node, (_, _, mesh) in enumerate(placed)))
+    nodes = {name: node for node, name in enumerate(transforms)}
+    skeleton = Skeleton(tuple(nodes), (-1,) * len(nodes), rest[:3], rest[3:7], rest[7:], Conventions(unit=unit))
+    return Model(skeleton, tuple(_mesh(name, nodes[name], mesh) for name, (_, _, mesh) in zip(called, placed)))
+
+
+def _object_names(parts: list[str], obj: bytes) -> list[str]:
+    """trimesh splits an OBJ's object by material, and adds that to its name. These are the file's own names."""
+    lines = re.findall(r"(?m)^([og])[ \t]+(.*\S)", obj.decode(errors="replace"))
+    own = {name for key, name in lines if key == "o"} or {name for _, name in lines}
+    return [next((part[:end] for end in range(len(part), 0, -1) if part[:end] in own), part) for part in parts]
 
 
 def _mesh(name: str, node: int, mesh: Any) -> Mesh:

@@ -158,7 +158,7 @@ def foot_path(body: Body, side: str, start: Print, steps: list[Step], times: Arr
         if other is not None:
             ankle[:, where] += _around_other_foot(body, step, other, ankle[:, where], where)
         toe_bend[where] *= curves.ramp(share, 0.7, 0.1)
-        clearance[where] = _CLEARANCE * body.leg * curves.ramp(share, 0, 0.3) * np.minimum(4 * (1 - share), 1)
+        clearance[where] = _CLEARANCE * body.leg * np.minimum(5 * share, 4 * (1 - share)).clip(0, 1)
     rotation = quat.from_euler([yaw, pitch], "YX")
     path = FootPath(*(values.astype(np.float32) for values in (ankle, rotation, toe_bend)))
     if steps:

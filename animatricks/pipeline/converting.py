@@ -26,6 +26,7 @@ from animatricks.rigging.figure import Look, human_figure
 from animatricks.rigging.placing import place_clip
 from animatricks.rigging.retarget import steadied
 from animatricks.rigging.stand_in import shown_model
+from animatricks.scene import exact_fps
 
 STOCK_FIGURE = "human"
 _USUAL_RATE, _SLOWEST_RATE = 30.0, 20.0  # slower keys are poses to be interpolated, not frames
@@ -47,7 +48,7 @@ def convert_file(
 
 def _own_rate(clip: Clip) -> float:
     rate = (len(clip.times) - 1) / clip.times[-1] if clip.times[-1] else 0.0
-    return round(float(rate), 9) if rate >= _SLOWEST_RATE else _USUAL_RATE
+    return exact_fps(round(float(rate), 9)) if rate >= _SLOWEST_RATE else _USUAL_RATE
 
 
 def _frame_times(duration: float, fps: float) -> Array:

@@ -16,11 +16,22 @@ from animatricks.review.raster import Raster, rasterise
 from animatricks.review.textures import Atlas
 
 _FLAT = 0.002  # metres
+_OVERHEAD = 2.0  # metres, that a ceiling is high and wide at least
 _ALPHA_CUTOFF = 0.5
 
 
+def _is_ceiling(entity: Entity) -> bool:
+    """It would hide the room and put it in shadow."""
+    if entity.kind != "object" or entity.position.shape[1] > 1 or not entity.model.meshes:
+        return False
+    points = Track(entity, [0]).vertices(0)
+    return bool(points.size and points[1].min() > _OVERHEAD and np.ptp(points[::2], axis=1).min() > _OVERHEAD)
+
+
 def _is_floor(ground: Entity) -> bool:
-    """A sheet at y = 0, or a slab whose top is there."""
+    """Ground that is a sheet at y = 0, or a slab whose top is there."""
+    if ground.kind != "ground":
+        return False
     track = Track(ground, [0])
     points, triangles = track.vertices(0), track.triangles()
     a, b, c = (points[:, corner] for corner in triangles)
@@ -37,7 +48,7 @@ class Stage:
     """What stays the same from frame to frame. Vertex arrays are component-major."""
 
     def __init__(self, shot: Shot, frames: Sequence[int]) -> None:
-        self.entities = [each for each in shot.entities if each.kind != "ground" or not _is_floor(each)]
+        self.entities = [each for each in shot.entities if not (_is_floor(each) or _is_ceiling(each))]
         self.tracks = [Track(entity, frames) for entity in self.entities]
         self.is_ground: Array = np.array([entity.kind == "ground" for entity in self.entities], bool)
         self._still = {track: (track.vertices(0), track.normals(0)) for track in self.tracks if not track.moves}

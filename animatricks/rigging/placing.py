@@ -39,7 +39,9 @@ def place_clip(model: Model, clip: Clip, height: float | None, source: Source) -
         if model.skeleton.corrected.roles:
             raise
         shown = model if model.meshes else with_bone_shapes(model.skeleton)
-        placing, floor = Placing(shown, {}, stated_upright(model.skeleton), 0.0, 0.0, 0), None
+        placing = Placing(shown, {}, stated_upright(model.skeleton), 0.0, 0.0, 0)
+        [low], [high] = _extremes(placing, Curves())
+        floor = 0.0 if model.meshes and abs(low) < 0.03 * (high - low) else None
     frames = np.unique(np.linspace(placing.first_frame, len(clip.times) - 1, _SAMPLES).astype(int))
     lows, highs = _extremes(placing, _at_frames(clip.curves, frames))
     size = float(np.median(highs - lows)) or 1.0

@@ -14,7 +14,7 @@ from animatricks.errors import Source, warn
 from animatricks.formats.parts import distinct
 from animatricks.library import Library
 from animatricks.library.modelled import corners, front_of, measured, moved, standing, upright_meshes
-from animatricks.library.objects import UNDERFOOT
+from animatricks.library.objects import HEADROOM, UNDERFOOT
 from animatricks.library.rigs import load_model
 from animatricks.maths import Array, quat, vec
 from animatricks.model.binding import frozen_mesh
@@ -64,6 +64,7 @@ def read_set(entry: SetEntry, library: Library, source: Source) -> Set:
         *(j for m in model.meshes if m.skin for j in m.skin.joints),
     }
     empties = [node for node in range(len(names)) if node not in used and owners[node] in (-1, node)]
+    empties = [node for node in empties if world[node, 1, 3] < HEADROOM]  # not the lamps
     spelt = dict(zip([*groups, *empties], distinct((_plain(names[node]) for node in (*groups, *empties)), str.lower)))
 
     objects = [

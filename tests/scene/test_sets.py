@@ -11,6 +11,7 @@ import animatricks
 from animatricks import cli
 from animatricks.errors import AnimatricksWarning, InputError
 from animatricks.library.shapes import bounds
+from animatricks.review.stage import Stage
 from tests.formats.tiny import picture
 from tests.layouts import write_scene
 from tests.pipeline.shots import entity, track
@@ -158,3 +159,13 @@ def test_real_furniture_is_used_within_every_limit(tmp_path):
     )
     animatricks.export(shot, tmp_path / "a.glb")
     assert judge(tmp_path / "a.glb")[1] == []
+
+
+def test_an_obj_object_with_two_materials_is_one_thing_and_a_ceiling_is_not_drawn(tmp_path):
+    (tmp_path / "room.mtl").write_text("newmtl red\nKd 1 0 0\nnewmtl blue\nKd 0 0 1\n")
+    pillar = "o pillar\nv 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nusemtl red\nf 1 2 3\nusemtl blue\nf 1 3 4\n"
+    ceiling = "o top\nv -9 2.5 -9\nv 0 2.5 9\nv 9 2.5 -9\nusemtl blue\nf 5 6 7\n"
+    (tmp_path / "room.obj").write_text(f"mtllib room.mtl\n{pillar}{ceiling}")
+    shot = animatricks.bake(animatricks.load_scene(write_scene({"set": "room.obj"}, tmp_path)))
+    assert {each.name: len(each.model.meshes) for each in shot.entities} == {"pillar": 2, "top": 1, "ground": 1}
+    assert [each.name for each in Stage(shot, [0]).entities] == ["pillar"]
