@@ -56,10 +56,6 @@ class FootPath:
         self.ankle[:, where], self.rotation[:, where] = other.ankle, other.rotation
         self.toe_bend[where] = other.toe_bend
 
-    def print_at(self, index: int) -> Print:
-        yaw = float(quat.twist_angle(self.rotation[:, index], vec.Y))
-        return Print(float(self.ankle[0, index]), float(self.ankle[2, index]), yaw)
-
 
 def sole_points(body: Body, side: str, path: FootPath) -> Array:
     """The sole in the world, (3, points, N)."""
@@ -69,6 +65,15 @@ def sole_points(body: Body, side: str, path: FootPath) -> Array:
     bent = quat.rotate(quat.about(vec.X, -path.toe_bend)[:, None], toes[..., None]) + (ball - ankle)[..., None]
     local = np.concatenate([np.broadcast_to(foot[..., None], (*foot.shape, len(path.toe_bend))), bent], 1)
     return np.asarray(path.ankle[:, None] + quat.rotate(path.rotation[:, None], local))
+
+
+def print_under(body: Body, side: str, foot: FootPath) -> Print:
+    """Where a foot of one sample comes to lie if it rolls flat about its lowest point."""
+    yaw, sole = float(quat.twist_angle(foot.rotation[:, 0], vec.Y)), sole_points(body, side, foot)[..., 0]
+    flat = np.c_[body.soles[f"{side}Foot"], body.soles[f"{side}Toes"]] - vec.column(body.joints[f"{side}Foot"])
+    lowest = sole[1].argmin()
+    x, _, z = vec.as_tuple(sole[:, lowest] - vec.turn(flat[:, lowest], yaw))
+    return Print(x, z, yaw)
 
 
 def _pitch(steps: list[Step], times: Array) -> Array:

@@ -96,23 +96,33 @@ def lock_foot(body: Body, side: str, raw: FootPath, pace: Array) -> tuple[FootPa
     return path, down
 
 
-def step_into(body: Body, side: str, path: FootPath, down: Array, before: FootPath, turn: int) -> FootPath:
-    """A locked foot, starting from the last sample of `before`.
+def step_waits(ankle: Array, root: Array, down: Array, turn: int) -> int:
+    """Samples for which a foot stays as a clip begins, so that the two do not step at once. Places are (3, N).
 
-    A foot that the clip wants elsewhere steps there; `turn` (0 or 1) keeps the two from stepping at once.
+    In mid-stride the foot that swings, or is about to, goes first. Otherwise they go by their `turn`, 0 or 1.
     """
-    count = len(down)
+    if down[: 2 * _STEP].all():
+        return turn * _STEP
+    way, own = root[:, : 2 * _STEP][:, -1] - root[:, 0], (ankle - root)[:, :_EASE]
+    bears_weight = way @ (own[:, -1] - own[:, 0]) < -1e-3 and vec.unit(way) @ vec.unit(own[:, 0]) > -0.6
+    return round(0.7 * _STEP) * bool(bears_weight)
+
+
+def step_into(body: Body, side: str, path: FootPath, down: Array, before: FootPath, wait: int) -> FootPath:
+    """A locked foot, starting from the last sample of `before`. If it is wanted elsewhere, it steps after `wait`."""
     gap = before.ankle[:, -1:] - path.ankle[:, :1]
     twist = quat.to_rotvec(quat.multiply(before.rotation[:, -1:], quat.inverse(path.rotation[:, :1])))
-    delay = turn * _STEP if down[: 2 * _STEP].all() else 0
-    share = ((np.arange(count) - delay) / _STEP).clip(0, 1).astype(np.float32)
-    remaining = 1 - curves.smoothstep(share)
+    clearance: Array | float = 0.0
     if down[0] and vec.length(gap)[0] + 0.2 * vec.length(twist)[0] < 0.03 * body.leg:
         remaining = np.where(np.logical_and.accumulate(down), 1, 1 - curves.smoothstep(np.cumsum(~down) / _STEP))
+        ankle = path.ankle + gap * remaining
+        rotation = quat.multiply(quat.from_rotvec(twist * remaining), path.rotation)
     else:
-        path.ankle[1] += 0.04 * body.leg * np.sin(np.pi * share).clip(0) ** 1.5
-    rotation = quat.multiply(quat.from_rotvec(twist * remaining), path.rotation)
+        share = ((np.arange(len(down)) - wait) / _STEP).clip(0, 1).astype(np.float32)
+        remaining, clearance = curves.ramp(share, 1, 0.08), 0.04 * body.leg * np.sin(np.pi * share)
+        ankle = path.ankle + (before.ankle[:, -1:] - path.ankle) * remaining
+        rotation = quat.slerp(path.rotation, before.rotation[:, -1:], remaining)
     toe_bend = path.toe_bend * (1 - remaining) + before.toe_bend[-1] * remaining
-    entered = FootPath(path.ankle + gap * remaining, rotation, toe_bend)
-    entered.ankle[1] -= sole_points(body, side, entered)[1].min(0).clip(None, 0)
+    entered = FootPath(ankle, rotation, toe_bend)
+    entered.ankle[1] += (clearance - sole_points(body, side, entered)[1].min(0)).clip(0)
     return entered

@@ -14,8 +14,8 @@ from animatricks.maths import Array, curves, quat, vec
 from animatricks.model.body import SIDES, SIGN, Body, opposite
 from animatricks.model.gait import GRAVITY, Gait
 from animatricks.motion.channels import LEG, ROOT_HEADING, ROOT_POSITION
-from animatricks.motion.feet import RATE, FootPath, foot_path
-from animatricks.motion.foot_lock import lock_foot, step_into
+from animatricks.motion.feet import RATE, FootPath, foot_path, print_under
+from animatricks.motion.foot_lock import lock_foot, step_into, step_waits
 from animatricks.motion.footsteps import Bout, Step, home_print, local_velocity, plan_steps
 from animatricks.motion.performer import Performer
 from animatricks.motion.rig import Frame
@@ -100,7 +100,7 @@ def _gait(performer: Performer, tracks: dict[str, list[Span]], start: float, end
 def _walk(body: Body, feet: dict[str, FootPath], steps: list[Step], times: Array, first: int, stop: int) -> None:
     """Rewrite the feet from sample `first` on. One that a clip left in the air or askew eases onto its print."""
     window = slice(first, min(stop + RATE, len(times)))
-    starts = {side: feet[side].print_at(first) for side in SIDES}
+    starts = {side: print_under(body, side, _sample(feet[side], first)) for side in SIDES}
     own = {side: [step for step in steps if step.side == side] for side in SIDES}
     rough = {side: foot_path(body, side, starts[side], own[side], times[window], None) for side in SIDES}
     for side in SIDES:
@@ -162,7 +162,8 @@ def lay_groundwork(
                 raw, hinges[side][:, episode] = clip_leg(side, times[episode])
                 path, down = lock_foot(body, side, raw, pace[episode])
                 if episode.start or all(span.start >= 0 for span in tracks.get(LEG[side][0], [])):
-                    path = step_into(body, side, path, down, _sample(feet[side], episode.start), turn)
+                    wait = step_waits(raw.ankle, root[:, episode], down, turn)
+                    path = step_into(body, side, path, down, _sample(feet[side], episode.start), wait)
                 feet[side].overwrite(episode, path)
         if bout.start < count:
             gait = _gait(performer, tracks, times[bout.start], times[bout.stop - 1])
@@ -174,7 +175,8 @@ def lay_groundwork(
                 performer.manner.stride,
                 bool(held[bout].min() > 0.5),
             )
-            new, phase[bout] = plan_steps(body, moving, {side: feet[side].print_at(bout.start) for side in SIDES})
+            prints = {side: print_under(body, side, _sample(feet[side], bout.start)) for side in SIDES}
+            new, phase[bout] = plan_steps(body, moving, prints)
             phase[bout.stop :] = phase[bout.stop - 1]
             _walk(body, feet, new, times, bout.start, bout.stop)
             steps += new

@@ -161,3 +161,12 @@ def test_one_line_in_a_library_replaces_the_stock_walk(entry, tmp_path):
     assert np.abs(track(own, "ann", "leftHand") - track(stock, "ann", "leftHand")).max() > 0.05
     animatricks.export(own, tmp_path / "own.glb")
     assert [fault for fault in judge(tmp_path / "own.glb")[1] if "_deg " not in fault] == []  # its angles are its own
+
+
+@pytest.mark.parametrize("take", ["mocap/cmu/07_01.bvh", "fbx/pab_walk.fbx"])
+def test_a_clip_that_starts_in_mid_stride_is_stepped_into_and_out_of(take, tmp_path):
+    scene = "use: mine\nlocations: {x: [3, 0]}\ncharacters: {ann: {}}\n"
+    scene += """directives: {ann: [wait 1s, a2a: 'clip_animation("take")', go to x]}"""
+    shot = bake_text(tmp_path, scene, {"mine/catalogue/a.yaml": f"clips: {{take: '{shared(f'data/{take}')}'}}"})
+    animatricks.export(shot, tmp_path / "a.glb")
+    assert [fault for fault in judge(tmp_path / "a.glb")[1] if "skate" in fault or "slip" in fault] == []
