@@ -163,7 +163,9 @@ def foot_path(body: Body, side: str, start: Print, steps: list[Step], times: Arr
         if other is not None:
             ankle[:, where] += _around_other_foot(body, step, other, ankle[:, where], where)
         toe_bend[where] *= curves.ramp(share, 0.7, 0.1)
-        clearance[where] = _CLEARANCE * body.leg * np.minimum(5 * share, 4 * (1 - share)).clip(0, 1)
+        # A heel that strikes is still moving, so it stays up until late; a flat foot is set down gently.
+        landing = step.strike * np.minimum(4 * (1 - share), 1) + (1 - step.strike) * curves.ramp(share, 1, 0.65)
+        clearance[where] = _CLEARANCE * body.leg * np.minimum(5 * share, landing)
     rotation = quat.from_euler([yaw, pitch], "YX")
     path = FootPath(*(values.astype(np.float32) for values in (ankle, rotation, toe_bend)))
     if steps:

@@ -25,7 +25,7 @@ _EFFORTS = np.linspace(0, 1, 33, dtype=np.float32)
 _SHARES = np.linspace(0, 1, 13, dtype=np.float32)[1:-1]
 _CLEARANCE = 0.035  # metres between the middle of a passing hand and anything solid
 _NUDGE = 0.025  # metres; the body stays as it is for a move this small
-_FOREARM = 0.075  # its radius with a sleeve, in arms
+_FOREARM = 0.095  # its radius with a sleeve, in arms, and room for a lean that comes with the reach
 _SWINGS = np.linspace(0, 1.2, 13, dtype=np.float32)
 _SWING_COST = 0.02  # metres of clearance that a radian must win
 # Bows to try, as (out, up, back), with the smallest first.

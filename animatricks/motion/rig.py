@@ -38,7 +38,11 @@ class Rig:
         self.local[role] = quat.multiply(turn, self.local[role])
 
     def fold_trunk(self) -> None:
-        """Give the rotations of trunk joints that the model lacks to joints that it has."""
+        """Give the rotations of trunk joints and clavicles that the model lacks to joints that it has."""
+        for role, child in (("neck", "head"), *((f"{side}Shoulder", f"{side}UpperArm") for side in SIGN)):
+            if role not in self.body.roles and role in self.local:
+                self.local[child] = quat.multiply(self.local[role], self.local[child])
+                self.local[role] = quat.identity(1)
         for role in reversed(TRUNK):
             if role not in self.body.roles:
                 parent = self.parent(role)

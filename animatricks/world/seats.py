@@ -15,9 +15,9 @@ from animatricks.world.things import World, heading_of
 _SINK = 0.006  # metres that a sitter presses into the seat
 # Metres that a thigh may slope down over the seat, and that the edge presses into it: on a chair, and on a stool,
 # where there is no back to lean on and the thighs take more of the weight.
-_CHAIR, _STOOL = (0.022, 0.004), (0.032, 0.028)
+_CHAIR, _STOOL = (0.025, 0.004), (0.032, 0.028)
 # By the thighs' slope, the metres by which they may lift the buttocks where they lie on the seat's edge.
-_MOST_RAISED = (0.45, 0.7), (0.003, 0.01)
+_MOST_RAISED = (0.45, 0.7), (0.0045, 0.01)
 _STEEPEST = 0.7  # sine of the slope of a sitter's thighs
 _ROLLED_BACK = quat.about(vec.X, math.radians(-9))  # a sitter's pelvis, which brings the buttocks down
 _SHIN_ROOM = 0.17  # legs, between the seat's front edge and the ankles

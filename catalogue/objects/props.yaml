@@ -69,7 +69,7 @@ objects:
     points: {tip: [0, 0.005, 0.07]}
     dominant_hand: true
     prefers: [pen]
-    grips: [{at: [0, 0.021, 0], rotation: [-2, 0, 0], turns: any, pose: hand_on_pen}]
+    grips: [{at: [0, 0.018, 0], rotation: [-2, 0, 0], turns: any, pose: hand_on_pen}]
     holds:
       carry: &writing {at: [0.036, -0.03, 0.036], rotation: [42, -24, 0], pose: hand_writing}
       write: *writing
