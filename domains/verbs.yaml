@@ -1,35 +1,99 @@
 format: 1
 verbs:
-  - {say: ["go to {target:place}", "walk to {target:place}"], task: (go-to ?actor ?target), about: Walks there round the furniture.}
+  - {say: ["go back", "come back", "return"], task: (go-back ?actor), about: "To where the routine began, or else the last walk; to a seat, it sits again."}
+  - say: ["go to {target:place}", "walk to {target:place}", "go back to {target:place}", "return to {target:place}", "arrive at {target:place}"]
+    task: (go-to ?actor ?target)
+    action: walk
+    about: Walks there round the furniture.
   - say: ["go to {target:place} at {speed:speed}", "walk to {target:place} at {speed:speed}"]
     task: (go-to-at ?actor ?target ?speed)
     about: The same at a cruising speed; from 2.2 m/s it is a run.
   - {say: "run to {target:place}", task: (run-to ?actor ?target), about: Runs there.}
-  - {say: wander, task: (wander ?actor), about: Strolls about near where it began.}
-  - {say: ["sit on {seat:seat}", "sit down on {seat:seat}"], task: (sit-on ?actor ?seat), about: "Goes to the seat, draws it out if need be, and sits."}
-  - {say: "sit at {furniture:furniture}", task: (sit-at ?actor ?furniture), about: Sits on a free seat of that furniture.}
-  - {say: [sit down, sit], task: (sit-anywhere ?actor), about: Sits on the nearest free seat.}
-  - {say: stand up, task: (stand-up ?actor), about: Gets up from a seat.}
-  - {say: ["take {thing:prop}", "pick up {thing:prop}"], task: (take ?actor ?thing), about: Goes to it and picks it up.}
-  - {say: "put {thing:prop} on {support:object}", task: (put ?actor ?thing ?support), about: Fetches it if need be and puts it there.}
-  - {say: "put down {thing:prop}", task: (put-away ?actor ?thing), about: "Puts it on the desk at hand, or back where it was."}
-  - {say: "drink from {cup:cup}", task: (drink-from ?actor ?cup), about: Takes a sip.}
+  - {say: [wander, wander about, wander around], task: (wander ?actor), ongoing: true, about: "Strolls about in its area, or near where it began."}
+  - {say: ["wander in {area:area}", "wander around {area:area}"], task: (wander-in ?actor ?area), ongoing: true, about: Strolls about in that area.}
+  - {say: ["sit on {seat:seat}", "sit down on {seat:seat}"], task: (sit-on ?actor ?seat), action: sit-down, about: "Goes to the seat, draws it out if need be, and sits."}
+  - {say: ["sit at {furniture:furniture}", "sit down at {furniture:furniture}"], task: (sit-at ?actor ?furniture), action: sit-down, about: Sits on a free seat of that furniture.}
+  - {say: [sit down, sit], task: (sit-anywhere ?actor), action: sit-down, counts: (!sit-down ?actor), about: Sits on the nearest free seat.}
+  - {say: [stand up, stand], task: (stand-up ?actor), about: Gets up from a seat.}
+  - say: ["take {thing:prop}", "pick up {thing:prop}", "pick {thing:prop} up", "fetch {thing:prop}"]
+    task: (take ?actor ?thing)
+    action: grab-one-hand
+    about: Goes to it and picks it up.
+  - {say: "put {thing:prop} on {support:object}", task: (put ?actor ?thing ?support), action: put-down, about: Fetches it if need be and puts it there.}
+  - say: ["put down {thing:prop}", "put {thing:prop} down", "put {thing:prop} back"]
+    task: (put-away ?actor ?thing)
+    action: put-down
+    counts: (!put-down ?actor ?thing)
+    about: Puts it on the desk at hand, or back where it was.
+  - {say: "drink from {cup:cup}", task: (drink-from ?actor ?cup), action: drink, about: Takes a sip.}
   - {say: ["wait {seconds:duration}", "wait for {seconds:duration}"], task: (!wait ?actor ?seconds), about: Stays as it is.}
+  - {say: wait, task: (!wait ?actor 1), about: "The same for a second, or with `until` or `while`, for as long as they say."}
   - {say: "look at {target:place}", task: (!look-at ?actor ?target), about: "Turns its eyes, its head and, if it must, its body."}
   - {say: look around, task: (!look-around ?actor), about: Glances to each side.}
-  - {say: "point at {target:place}", task: (point-at ?actor ?target), about: Points with a free hand.}
-  - {say: wave, task: (wave ?actor), about: Waves a free hand.}
+  - {say: "point at {target:place}", task: (point-at ?actor ?target), action: point-at, about: Points with a free hand.}
+  - {say: wave, task: (wave ?actor), action: wave, about: Waves a free hand.}
+  - {say: ["wave to {target:place}", "wave at {target:place}"], task: (wave-to ?actor ?target), action: wave, about: Looks there and waves.}
   - {say: say goodbye, task: (!say-goodbye ?actor), about: "Waves, or on the phone signs off."}
   - {say: talk, task: (!talk ?actor), about: Says a few sentences.}
+  - {say: "talk for {seconds:duration}", task: (!talk ?actor ?seconds), about: Talks and listens for exactly so long.}
+  - {say: listen, task: (!listen ?actor), about: Nods.}
   - {say: think, task: (!think ?actor), about: Looks into the distance with a hand at the chin.}
-  - {say: stretch, task: (stretch ?actor), about: Puts things down and stretches both arms.}
+  - {say: stretch, task: (stretch ?actor), action: stretch, about: Puts things down and stretches both arms.}
+
   - {say: enter, task: (enter ?actor), about: "Looks round, waves, and settles at a free desk."}
-  - {say: do office work, task: (do-office-work ?actor), about: "A round of writing, reading or calls at a desk."}
-  - {say: write, task: (write ?actor), about: "Writes a page, fetching a pen and a sheet if need be."}
-  - {say: "write on {sheet:sheet}", task: (write-on ?actor ?sheet), about: The same on this sheet.}
-  - {say: "read {thing:prop}", task: (read ?actor ?thing), about: Holds it up and reads.}
-  - {say: make a call, task: (make-a-call ?actor), about: "Dials on the nearest phone, talks and hangs up."}
-  - {say: "answer {phone:phone}", task: (answer ?actor ?phone), about: "Picks it up, talks and hangs up."}
-  - {say: answer the phone, task: (answer-nearest ?actor), about: "The same for the one that rings, or the nearest."}
+  - {say: [do office work, work], task: (do-office-work ?actor), ongoing: true, about: "Writes, reads and makes calls at a desk."}
+  - {say: write, task: (write ?actor), action: write-line, about: "Writes a page, fetching a pen and a sheet if need be."}
+  - {say: "write on {sheet:sheet}", task: (write-on ?actor ?sheet), action: write-line, about: The same on this sheet.}
+  - {say: "read {thing:prop}", task: (read ?actor ?thing), action: read, about: Holds it up and reads.}
+  - say: [make a call, make a phone call]
+    task: (make-a-call ?actor)
+    action: grab-one-hand
+    counts: (ring-up ?actor)
+    around: {tasks: &on-the-phone ["!talk", "!listen", "!wait", "!say-goodbye", "!look-at", hang-up], first: (start-call ?actor), last: (end-call ?actor)}
+    about: Dials on the nearest phone, talks and hangs up.
+  - say: answer the phone
+    task: (answer-nearest ?actor)
+    action: grab-one-hand
+    counts: (pick-up ?actor)
+    around: {tasks: *on-the-phone, first: (pick-up-nearest ?actor), last: (end-call ?actor)}
+    about: Picks up the one that rings, or the nearest, talks and hangs up.
+  - say: "answer {phone:phone}"
+    task: (answer ?actor ?phone)
+    action: grab-one-hand
+    counts: (pick-up ?actor ?phone)
+    around: {tasks: *on-the-phone, first: (pick-up ?actor ?phone), last: (end-call ?actor)}
+    about: The same with this one.
+  - {say: [hang up, hang up the phone], task: (hang-up ?actor), action: put-down, about: Ends a call.}
+
+  - say: ["give {thing:prop} to {other:agent}", "give {other:agent} {thing:prop}", "hand {thing:prop} to {other:agent}", "hand {other:agent} {thing:prop}", "bring {other:agent} {thing:prop}", "bring {thing:prop} to {other:agent}"]
+    task: (give ?actor ?thing ?other)
+    action: hand-over
+    about: Fetches it, goes over and hands it to them.
+  - {say: "shake hands with {other:agent}", task: (shake-hands ?actor ?other), action: shake-hands, mutual: true, about: Goes over and shakes hands.}
+  - say: ["talk with {other:agent}", "talk to {other:agent}", "chat with {other:agent}"]
+    task: (talk-with ?actor ?other 9)
+    action: converse
+    mutual: true
+    about: Goes over, and they speak in turns.
+  - say: ["talk with {other:agent} for {seconds:duration}", "talk to {other:agent} for {seconds:duration}", "chat with {other:agent} for {seconds:duration}"]
+    task: (talk-with ?actor ?other ?seconds)
+    action: converse
+    mutual: true
+    about: The same for exactly so long.
+  - {say: "follow {other:agent}", task: (follow ?actor ?other), lasts: other, about: Walks behind them until they have nowhere left to go.}
+  - {say: ["walk beside {other:agent}", "walk with {other:agent}"], task: (walk-beside ?actor ?other), lasts: other, about: The same at their side.}
+  - say: ["walk with {other:agent} to {target:place}", "go with {other:agent} to {target:place}", "walk to {target:place} with {other:agent}", "go to {target:place} with {other:agent}"]
+    task: (walk-with ?actor ?other ?target)
+    action: walk-together
+    about: Meets them, and they walk there side by side.
+
+  - {say: [visit the café, enjoy the café, have coffee, sit in the café], task: (visit-cafe ?actor), ongoing: true, about: "Drinks, reads and chats at a table; with no cup, queues for one."}
+  - {say: [order, order a coffee, order coffee], task: (order ?actor), action: walk, about: Queues at the counter and waits to be served.}
+  - {say: [serve customers, serve the customers, mind the counter], task: (mind-counter ?actor), ongoing: true, about: Serves whoever comes to the nearest counter.}
+  - {say: "serve {customer:agent}", task: (serve ?actor ?customer), action: converse, about: Takes their order and hands them a cup.}
+
+  - {say: [walk along the street, walk down the street, pass by], task: (pass-along ?actor), ongoing: true, about: From one end of the street to the other.}
+  - {say: [go about the street, spend time in the street], task: (be-about ?actor), ongoing: true, about: "The same at several paces, with stops at windows and benches."}
+  - {say: [window-shop, look in a shop window], task: (window-shop ?actor), about: Stands at the nearest shop that it has not seen.}
 events:
   - {say: "{phone:phone} rings", fact: (rings ?phone), about: The nearest character who can will answer.}

@@ -23,6 +23,7 @@ _FILE = click.Path(path_type=Path)
     "--takes", type=click.IntRange(1, 1000), default=1, help="Show up to so many takes, as far as they differ."
 )
 @click.option("--tree", is_flag=True, help="Show how each task was decomposed.")
+@click.option("--english", is_flag=True, help="Say who does what and when. It is the default for prose.")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON alone.")
 @click.option("--domain", type=_FILE, help="A JSHOP2 domain, in place of a scene.")
 @click.option("--problem", type=_FILE, help="The JSHOP2 problem to solve in it.")
@@ -33,6 +34,7 @@ def command(
     scene: Path | None,
     takes: int,
     tree: bool,
+    english: bool,
     as_json: bool,
     domain: Path | None,
     problem: Path | None,
@@ -51,6 +53,13 @@ def command(
     from animatricks import pipeline
 
     loaded = pipeline.load_scene(scene)
+    if english and (tree or as_json):
+        raise click.UsageError("--english does not go with --tree or --json.")
+    if english or (loaded.in_prose and not tree and not as_json):
+        told = {pipeline.read_back(loaded, take=take, allow_python=allow_python): take for take in range(takes, 0, -1)}
+        ordered = sorted(told, key=told.__getitem__)
+        click.echo("\n\n".join(f"Take {told[text]}\n\n" * (takes > 1) + text for text in ordered))
+        return
     found: dict[int, list[PlannedDirective]] = {}
     for take in range(1, takes + 1):
         planned = pipeline.plan(loaded, take=take, allow_python=allow_python)

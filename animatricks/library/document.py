@@ -33,9 +33,12 @@ class Document:
     data: object
     lines: dict[tuple[Key, ...], int]
     text_lines: dict[tuple[Key, ...], int]
+    elsewhere: dict[tuple[Key, ...], Source] = field(default_factory=dict)  # of values that were merged in
 
     def source(self, *keys: Key) -> Source:
         """The line of the deepest of these keys that the file has."""
+        if merged := [keys[:count] for count in range(len(keys) + 1) if keys[:count] in self.elsewhere]:
+            return self.elsewhere[merged[-1]]
         found: tuple[Key, ...] = ()
         for key in keys:
             if (*found, key) in self.lines:

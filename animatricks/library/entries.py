@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from functools import partial
-from typing import Annotated, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, PlainValidator, ValidatorFunctionWrapHandler, field_validator, model_validator
 
 from animatricks.library.objects import ObjectType
 from animatricks.library.schema import FORMAT, Entry, Refusal
-from animatricks.library.values import Duration, File, Format, Length, Names, Seconds, Word, measure, numbers
+from animatricks.library.values import Area, Duration, File, Format, Length, Names, Seconds, Word, measure, numbers
 from animatricks.maths import Vec3
 
 _triple = partial(numbers, "number", {3: "a number or [x, y, z]"})
@@ -112,12 +112,44 @@ class _Saying(Entry):
     about: str = ""
 
 
+class Around(Entry):
+    tasks: Names
+    first: str
+    last: str
+
+
 class VerbEntry(_Saying):
     task: str
+    action: Word | None = None
+    ongoing: bool = False
+    mutual: bool = False
+    lasts: Word | None = None
+    around: Around | None = None
+    counts: str | None = None
 
 
 class EventEntry(_Saying):
     fact: str
+
+
+class Bay(Entry):
+    """What a stock set repeats. Its `objects` are written as a scene's, about the bay's middle."""
+
+    size: Area
+    people: float = Field(gt=0)  # for whom one bay has room
+    objects: dict[str, dict[str, Any]] = Field({})
+    every: dict[str, Annotated[int, Field(ge=1)]] = Field({})  # an object that only every Nth bay has
+
+
+class PlaceEntry(Entry):
+    """A set that is sized to its cast. `scene` holds keys of a scene, whose numbers may refer to the bays' edges."""
+
+    about: str = ""
+    bay: Bay
+    fewest: int = Field(1, ge=1)  # bays
+    rows: Annotated[int, Field(ge=1)] | None = None  # by default, as many as make it about square
+    scene: dict[str, Any] = Field({})
+    start: dict[str, dict[str, Any]] = Field({})  # keys of a character, by its name or else for `anyone`
 
 
 class LibraryFile(Entry):
@@ -127,5 +159,8 @@ class LibraryFile(Entry):
     clips: dict[str, ClipEntry] = Field({})
     gaits: dict[str, Gait] = Field({})
     styles: dict[str, Style] = Field({})
+    places: dict[str, PlaceEntry] = Field({})
+    readings: dict[str, str] = Field({})  # each action in English, with {1}, {2}... for its arguments
+    pronouns: dict[Literal["she", "he"], Names] = Field({})  # first names that usually go with each
     verbs: tuple[VerbEntry, ...] = ()
     events: tuple[EventEntry, ...] = ()

@@ -3,20 +3,20 @@
 from __future__ import annotations
 
 import os
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from animatricks.errors import InputError, Source
+from animatricks.errors import InputError, Source, unknown_name
 from animatricks.library.document import Document, Key, read_document
-from animatricks.library.entries import ClipEntry, LibraryFile
-from animatricks.library.phrases import BUILT_IN_TYPES, make_phrase
+from animatricks.library.entries import ClipEntry, LibraryFile, VerbEntry
+from animatricks.library.phrases import BUILT_IN_TYPES, Bracket, Phrase, fold, further_task, make_phrase
 from animatricks.library.schema import Refusal, validated
 from animatricks.library.values import word
 
 SUBFOLDERS = ("domains", "catalogue")
 _TYPE_SECTIONS = ("objects", "creatures")
-_NAMED_SECTIONS = (*_TYPE_SECTIONS, "clips", "gaits", "styles")
+_NAMED_SECTIONS = (*_TYPE_SECTIONS, "clips", "gaits", "styles", "places", "readings")
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ Sections = dict[str, dict[str, Written]]
 
 
 def no_sections() -> Sections:
-    return {section: {} for section in (*_NAMED_SECTIONS, "verbs", "events")}
+    return {section: {} for section in (*_NAMED_SECTIONS, "pronouns", "verbs", "events")}
 
 
 @dataclass(frozen=True)
@@ -84,6 +84,8 @@ def _add_document(sections: Sections, document: Document) -> None:
         for name, value in getattr(contents, section).items():
             written = Written(value, document.source(section, name), document, (section, name))
             _add(sections, section, _type_name(name, written.source) if section in _TYPE_SECTIONS else name, written)
+    for pronoun, names in contents.pronouns.items():
+        sections["pronouns"].update({fold(name): Written(pronoun, document.source("pronouns")) for name in names})
     for section, key in (("verbs", "task"), ("events", "fact")):
         for index, entry in enumerate(getattr(contents, section)):
             for number, say in enumerate(entry.say):
@@ -92,7 +94,20 @@ def _add_document(sections: Sections, document: Document) -> None:
                     document.source(section, index, key),
                 )
                 phrase = make_phrase(say, getattr(entry, key), entry.about, source, term_source, acted=key == "task")
+                if isinstance(entry, VerbEntry):
+                    phrase = _as_verb(phrase, entry, document.source(section, index))
                 _add(sections, section, phrase.identity, Written(phrase, source))
+
+
+def _as_verb(phrase: Phrase, entry: VerbEntry, source: Source) -> Phrase:
+    if entry.lasts and entry.lasts not in (slots := [slot.name for slot in phrase.slots]):
+        raise unknown_name("slot", entry.lasts, slots, source)
+    if around := entry.around:
+        first, last = (further_task(phrase, text, source) for text in (around.first, around.last))
+        phrase = replace(phrase, around=Bracket(tuple(map(str.lower, around.tasks)), first, last))
+    if entry.counts:
+        phrase = replace(phrase, counts=further_task(phrase, entry.counts, source))
+    return replace(phrase, action=entry.action, ongoing=entry.ongoing, mutual=entry.mutual, lasts=entry.lasts)
 
 
 def _type_name(name: str, source: Source) -> str:

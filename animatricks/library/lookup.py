@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from animatricks.errors import Source, unknown_name
-from animatricks.library.entries import ClipEntry, Creature, Gait, Style
+from animatricks.library.entries import ClipEntry, Creature, Gait, PlaceEntry, Style
 from animatricks.library.objects import ObjectType
 from animatricks.library.phrases import Phrase
 
@@ -24,6 +24,9 @@ class Library:
     clip_files: dict[str, Path]  # by stem; no name is both here and in `clips`
     gaits: dict[str, Gait]
     styles: dict[str, Style]
+    places: dict[str, PlaceEntry]
+    readings: dict[str, str]  # by action
+    pronouns: dict[str, str]  # "she" or "he", by folded first name
     verbs: tuple[Phrase, ...]  # in the order that they are tried: the last library's first
     events: tuple[Phrase, ...]
     sources: dict[tuple[str, str], Source]  # by section and name
@@ -38,7 +41,7 @@ class Library:
 
     def ancestry(self, type_name: str) -> tuple[str, ...]:
         """The type itself, then each that it is a kind of, ending with `object` or `agent`."""
-        if type_name in ("object", "agent", "location"):
+        if type_name in ("object", "agent", "location", "area"):
             return (type_name,)
         entry = self.objects.get(type_name) or self.creatures.get(type_name)
         if entry is None:

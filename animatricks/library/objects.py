@@ -166,6 +166,10 @@ class ObjectType(Entry):
     holder: Holder | None = None
     facts: Annotated[tuple[Word, ...], ONE_OR_MANY] = ()
     pull: Distance = 0.0  # how far a seat is drawn out from its place
+    queue: bool = False  # whether people line up for its first `approach`, and stand nowhere else
+    hollow: bool = False  # whether people walk between its parts
+    walkable: bool = False  # whether it is part of the ground
+    swing: Degrees = 0.0  # how far a door opens, either way, about its own origin
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,7 +12,7 @@ from animatricks.errors import InputError, Source, suggest
 Term = tuple["str | float | Term", ...]
 ACTOR = "actor"  # the variable that a verb's task has without a slot
 QUANTITIES = ("duration", "speed", "number")
-BUILT_IN_TYPES = ("agent", "object", "location", "place", *QUANTITIES)
+BUILT_IN_TYPES = ("agent", "object", "location", "area", "place", *QUANTITIES)
 
 _SLOT = re.compile(r"\{\s*([\w-]+)\s*:\s*([\w-]+(?:\s*\|\s*[\w-]+)*)\s*\}")
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?")
@@ -25,12 +25,27 @@ class Slot:
 
 
 @dataclass(frozen=True)
+class Bracket:
+    """What a verb becomes when directives with these tasks follow it: `first`, then they, then `last`."""
+
+    tasks: tuple[str, ...]
+    first: Term
+    last: Term
+
+
+@dataclass(frozen=True)
 class Phrase:
     say: str  # as written
     pattern: tuple[str | Slot, ...]  # folded words, and slots
     term: Term  # the task or fact, in lower case, with `?name` for each slot
     about: str
     source: Source
+    action: str | None = None  # the operator that is the verb's own action; what comes before it is getting ready
+    ongoing: bool = False
+    mutual: bool = False  # said of two people, it is done once, together
+    lasts: str | None = None  # a slot; the verb is repeated for as long as that character is on the move
+    around: Bracket | None = None
+    counts: Term | None = None  # the task that a `when` watches for, if that is not its own
 
     @property
     def slots(self) -> tuple[Slot, ...]:
@@ -43,8 +58,9 @@ class Phrase:
 
 
 def fold(text: str) -> str:
-    """Text as it is compared: whatever its case, spacing and way of encoding accents and apostrophes."""
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().replace("’", "'").split())
+    """Text as it is compared: whatever its case, spacing, accents and kind of apostrophe."""
+    bare = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", re.sub("[’‘ʼ´`]", "'", text)))
+    return " ".join(bare.casefold().split())
 
 
 def term_text(term: Term) -> str:
@@ -68,6 +84,14 @@ def make_phrase(say: str, template: str, about: str, source: Source, template_so
             cause = f"the slot '{slot.name}' of '{say}' is not used in {template}"
             raise InputError(cause, f"Add ?{slot.name} there, or delete the slot.", template_source)
     return phrase
+
+
+def further_task(phrase: Phrase, text: str, source: Source) -> Term:
+    """Another task of a verb, which need not use every slot."""
+    term, names = _term(text, source), [ACTOR, *(slot.name for slot in phrase.slots)]
+    if stray := next((name for name in _variables(term) if name not in names), None):
+        raise InputError(f"?{stray} is not a slot of '{phrase.say}'", suggest(stray, names), source)
+    return term
 
 
 def check_slot_types(phrase: Phrase, types: Collection[str]) -> None:

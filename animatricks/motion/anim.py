@@ -13,10 +13,10 @@ from itertools import repeat
 
 from animatricks.errors import AnimatricksError, InputError, Source
 from animatricks.model.body import opposite
-from animatricks.motion.channels import within
+from animatricks.motion.channels import PARTNER, within
 from animatricks.motion.layering import cut, layer
 from animatricks.motion.moment import Moment
-from animatricks.motion.spans import Move, Passage, Span, Swivel, Travel, Turn
+from animatricks.motion.spans import Move, Part, Passage, Span, Swivel, Travel, Turn
 from animatricks.motion.striding import in_step
 
 LONGEST = 6 * 3600.0  # seconds; a slip such as a speed of 0.00001 stops here, not when the memory is full
@@ -89,14 +89,20 @@ class Repeat(Anim):
 
 @dataclass(frozen=True)
 class Par(Anim):
-    """On each channel the first child that drives it wins. Children see each other's paths and nothing else."""
+    """On each channel the first child that drives it wins. Children see each other's paths and nothing else.
+
+    That includes the paths that earlier children give to other characters.
+    """
 
     children: tuple[Anim, ...]
     until_first: bool = False
 
     def lay_out(self, moment: Moment) -> Passage:
-        unbounded = replace(moment, horizon=math.inf)
-        passages = [child.lay_out(unbounded) for child in self.children]
+        passages: list[Passage] = []
+        for child in self.children:
+            if passages and any(isinstance(span.drive, Part) and _travels(span.drive) for span in passages[-1].spans):
+                moment = moment.with_parts(passages[-1].spans)
+            passages.append(child.lay_out(replace(moment, horizon=math.inf)))
         paths = tuple(span for each in passages for span in each.spans if isinstance(span.drive, Travel | Turn))
         moments = [moment.along(paths) if paths and not _has(each, Travel, Turn) else moment for each in passages]
         for index, child in enumerate(self.children):
@@ -115,6 +121,10 @@ class Par(Anim):
             in_step(each, moment.performer) if travellers - {index} else each for index, each in enumerate(passages)
         ]
         return Passage(layer([cut(each, end) for each in passages]), end)
+
+
+def _travels(part: Part) -> bool:
+    return any(isinstance(span.drive, Travel) for span in part.spans)
 
 
 def _has(passage: Passage, *drives: type) -> bool:
@@ -158,6 +168,23 @@ class Using(Anim):
     def lay_out(self, moment: Moment) -> Passage:
         side, mirrored = self.side or opposite(moment.side), moment.mirrored != self.mirroring
         return self.child.lay_out(replace(moment, side=side, mirrored=mirrored))
+
+
+@dataclass(frozen=True)
+class Directing(Anim):
+    """The child as another character's part."""
+
+    child: Anim
+    actor: str
+
+    def lay_out(self, moment: Moment) -> Passage:
+        passage = self.child.lay_out(moment.setting.partner(moment, self.actor))
+        if _has(passage, Part):
+            raise InputError(f"{self.actor}'s part directs someone in turn", "Put the two side by side in a par.")
+        if passage.end == math.inf:
+            return Passage((), math.inf)
+        span = Span((PARTNER + self.actor,), moment.time, passage.end, Part(self.actor, passage.spans))
+        return Passage((span,), passage.end)
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@ ROOT_POSITION = "root.position"
 ROOT_HEADING = "root.heading"
 MORPH = "morph:"
 PROP = "prop:"
+PARTNER = "partner:"
 
 SPINE = ("spine", "chest", "upperChest")
 ARM = {side: tuple(side + part for part in ("Shoulder", "UpperArm", "LowerArm", "Hand")) for side in SIDES}

@@ -12,7 +12,8 @@ from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 
 from animatricks.maths import Array, curves, quat, vec
 from animatricks.model.body import SIGN, Body
-from animatricks.motion.footsteps import Print, Step
+from animatricks.motion.footsteps import Print, Step, is_stair
+from animatricks.motion.terrain import Terrain
 
 RATE = 120  # samples a second for everything that has state; 24, 30 and 60 fps fall on them
 _STEEPEST = math.radians(88)
@@ -113,6 +114,9 @@ def _swing(body: Body, step: Step, times: Array, planted: Array, first: int, las
     style = _style(step)
     arriving[::2] += style.arrival * step.strike * (end - start)[::2]
     path = CubicHermiteSpline([0, 1], [start, end], [leaving, arriving])(share).T
+    if is_stair(step.start, step.end):  # the toes must clear the edge ahead, or the heel the one behind
+        late = curves.ramp(share, 0.2, 1) if step.end.y > step.start.y else curves.ramp(share, 0, 0.8)
+        path[::2] += np.outer((end - start)[::2], late - curves.smoothstep(share))
     along = curves.smoothstep(share)
     path[::2] += np.outer(step.curve, 4 * along * (1 - along))
     flat = body.joints[f"{step.side}Foot"][1]
@@ -148,11 +152,33 @@ def standing_prints(start: Print, steps: list[Step], times: Array) -> Array:
     return prints
 
 
-def foot_path(body: Body, side: str, start: Print, steps: list[Step], times: Array, other: FootPath | None) -> FootPath:
+def _climbed(start: Print, steps: list[Step], times: Array) -> Array:
+    """Height and slope (2, N) under the foot. On stairs it rises before it goes forward, and comes down after."""
+    ground = np.tile(np.array([[start.y], [start.slope]]), len(times))
+    for step in steps:
+        first, share = np.searchsorted(times, step.lift), (times - step.lift) / (step.land - step.lift)
+        early, late = (
+            ((0, 0.75) if step.end.y > step.start.y else (0.25, 1)) if is_stair(step.start, step.end) else (0, 1)
+        )
+        begin, end = (np.array([[foot.y], [foot.slope]]) for foot in (step.start, step.end))
+        ground[:, first:] = begin + (end - begin) * curves.ramp(share[first:], early, late)
+    return ground
+
+
+def foot_path(
+    body: Body,
+    side: str,
+    start: Print,
+    steps: list[Step],
+    times: Array,
+    other: FootPath | None,
+    terrain: Terrain | None = None,
+) -> FootPath:
     """One foot through its own steps. `other` is the foot to swing clear of."""
     x, z, yaw = standing_prints(start, steps, times)
     pitch = _pitch(steps, times) / max(body.foot_lever / _LONG_FOOT, 1.0)
-    planted = vec.stack(x, 0.0, z) + vec.turn(_rolled(body, side, pitch), yaw)
+    height, slope = _climbed(start, steps, times)
+    planted = vec.stack(x, 0.0, z) + vec.turn(quat.rotate(quat.about(vec.X, -slope), _rolled(body, side, pitch)), yaw)
     ankle, toe_bend, clearance = planted.copy(), np.maximum(pitch, 0), np.zeros(len(times))
     for step in steps:
         first, last = np.searchsorted(times, [step.lift, step.land]).clip(0, len(times) - 1)
@@ -166,10 +192,12 @@ def foot_path(body: Body, side: str, start: Print, steps: list[Step], times: Arr
         # A heel that strikes is still moving, so it stays up until late; a flat foot is set down gently.
         landing = step.strike * np.minimum(4 * (1 - share), 1) + (1 - step.strike) * curves.ramp(share, 1, 0.65)
         clearance[where] = _CLEARANCE * body.leg * np.minimum(5 * share, landing)
-    rotation = quat.from_euler([yaw, pitch], "YX")
+    ankle[1] += height
+    rotation = quat.from_euler([yaw, pitch - slope], "YX")
     path = FootPath(*(values.astype(np.float32) for values in (ankle, rotation, toe_bend)))
     if steps:
-        path.ankle[1] += _lift(clearance - sole_points(body, side, path)[1].min(0), clearance > 0)
+        x, y, z = sole_points(body, side, path)
+        path.ankle[1] += _lift(clearance - (y - terrain.heights(x, z) if terrain else y).min(0), clearance > 0)
     return path
 
 

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from animatricks.maths import Array, Vec2, curves, vec
 from animatricks.model.body import SIDES, SIGN, Body, opposite
 from animatricks.model.gait import GRAVITY, Gait
+from animatricks.motion import stairs
+from animatricks.motion.terrain import RISER, Terrain
 
 _LANDING = 0.86  # where in each step its foot comes down
 _WALK_DUTY, _LEAST_DUTY = 0.595, 0.28
@@ -26,6 +28,8 @@ class Print:
     x: float
     z: float
     yaw: float
+    y: float = 0.0  # the ground's height there
+    slope: float = 0.0  # radians uphill
 
 
 @dataclass(frozen=True)
@@ -52,6 +56,7 @@ class Bout:
     gait: Gait | None
     stride_scale: float
     seated: bool  # the hips are held, so the feet shuffle and stay out from under them
+    terrain: Terrain | None = None
 
 
 def local_velocity(times: Array, root: Array, heading: Array) -> Array:
@@ -64,6 +69,20 @@ def home_print(body: Body, side: str, x: float, z: float, heading: float, walkin
     half_width = max(abs(body.joints[f"{side}UpperLeg"][0]), 0.1 * body.leg) * (1.18 - 0.42 * walking)
     aside = SIGN[side] * half_width
     return Print(x + aside * math.cos(heading), z - aside * math.sin(heading), heading + SIGN[side] * _TOE_OUT)
+
+
+def grounded(terrain: Terrain | None, body: Body, foot: Print, free: bool = False) -> Print:
+    """The print on the ground. One that is `free` moves to where the foot fits."""
+    if terrain is None:
+        return foot
+    shift, y, slope = stairs.foothold(terrain, body, foot.x, foot.z, foot.yaw, free)
+    return Print(foot.x + shift * math.sin(foot.yaw), foot.z + shift * math.cos(foot.yaw), foot.yaw, y, slope)
+
+
+def is_stair(start: Print, end: Print) -> bool:
+    """Whether more of the rise or fall between two prints is in steps than the slope under them explains."""
+    run = math.hypot(end.x - start.x, end.z - start.z)
+    return abs(end.y - start.y) - run * math.tan(max(abs(start.slope), abs(end.slope))) > 2 * RISER[0]
 
 
 def _usual_stride(speed: Array) -> Array:
@@ -158,7 +177,7 @@ def _steps(
         )
         allowed = _beside(body, side, wanted, prints[opposite(side)])
         awkwardness += _apart(wanted, allowed) * (3 if on_mark else 1)
-        start, end = prints[side], wanted if on_mark else allowed
+        start, end = prints[side], grounded(bout.terrain, body, wanted if on_mark else allowed, free=True)
         lift = max(land - 2 * (1 - duty), 0.05)
         push = float(np.clip(-ahead(start, lift) / 0.5, 0.15, 1))
         strike = float(np.clip((ahead(end, land) - 0.08) / (0.3 - 0.15 * flight), 0, 1))
@@ -166,6 +185,8 @@ def _steps(
         awkwardness += 4 * body.leg * lunge
         if bout.seated:
             push = strike = 0.15
+        if is_stair(start, end):
+            push, strike = 0.45, 0.0
         if _apart(start, end) > 0.02:
             _, x, z, heading, _ = at(land + lead - 1)
             curve = _curve(start, end, home_print(body, side, x, z, heading, 1.0), body.leg)
@@ -178,7 +199,7 @@ def _steps(
 def plan_steps(body: Body, bout: Bout, prints: dict[str, Print]) -> tuple[list[Step], Array]:
     """The steps that take the feet from `prints` to their places at the bout's end, and the gait's phase (N,)."""
     laps = {side: round((bout.heading[0] - prints[side].yaw) / math.tau) * math.tau for side in SIDES}
-    prints = {side: Print(foot.x, foot.z, foot.yaw + laps[side]) for side, foot in prints.items()}
+    prints = {side: replace(foot, yaw=foot.yaw + laps[side]) for side, foot in prints.items()}
     x, _, z = vec.as_tuple(bout.root[:, -1])
     if np.ptp(bout.root, axis=1).max() < 0.1 and all(
         _apart(prints[side], home_print(body, side, x, z, float(bout.heading[-1]))) < 0.075 * body.leg for side in SIDES
@@ -189,11 +210,14 @@ def plan_steps(body: Body, bout: Bout, prints: dict[str, Print]) -> tuple[list[S
     speed = np.maximum(velocity[2], 0) / math.sqrt(GRAVITY * body.leg)
     cadence = _cadence(body, bout, velocity)
     beats = np.r_[0, ((cadence[1:] + cadence[:-1]) / 2 * np.diff(bout.times)).cumsum()]
+    fixed = 0.0
+    if bout.terrain is not None:
+        beats, fixed = stairs.on_treads(bout.terrain, body, bout.root, beats, (_LANDING + _LEAD * _WALK_DUTY) % 1)
     fewest = max(2, math.ceil(beats[-1] - 0.3))
     options = []
     for count in (fewest, fewest + 1):
         for first in SIDES:
-            scaled = beats * count / beats[-1]
+            scaled = np.where(beats < fixed, beats, fixed + (beats - fixed) * (count - fixed) / (beats[-1] - fixed))
             steps, awkwardness = _steps(body, bout, scaled, speed, first, prints)
             phase = (scaled - _LANDING) / 2 + (0.0 if first == "left" else 0.5)
             options.append((awkwardness + 0.2 * body.leg * (count - fewest), steps, phase))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 import math
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.ndimage import gaussian_filter1d, grey_closing, maximum_filter1d
@@ -16,9 +16,10 @@ from animatricks.model.gait import GRAVITY, Gait
 from animatricks.motion.channels import LEG, ROOT_HEADING, ROOT_POSITION
 from animatricks.motion.feet import RATE, FootPath, foot_path, print_under
 from animatricks.motion.foot_lock import lock_foot, step_into, step_waits
-from animatricks.motion.footsteps import Bout, Step, home_print, local_velocity, plan_steps
+from animatricks.motion.footsteps import Bout, Print, Step, grounded, home_print, local_velocity, plan_steps
 from animatricks.motion.performer import Performer
 from animatricks.motion.rig import Frame
+from animatricks.motion.root import halts
 from animatricks.motion.spans import Span, Stride, Travel
 
 _SHORTEST_BOUT = 0.85  # seconds that two steps need; after a quicker turn the feet catch up
@@ -62,6 +63,9 @@ def _covered(spans: list[Span], times: Array) -> Array:
 def _bouts(tracks: dict[str, list[Span]], played: Array, times: Array, root: Array) -> list[slice]:
     """Stretches when the root (4, N with its heading) moves, if only in a blend, and no clip moves the legs."""
     driven = _covered([*tracks.get(ROOT_POSITION, []), *tracks.get(ROOT_HEADING, [])], times)
+    travels = [span for span in tracks.get(ROOT_POSITION, []) if isinstance(span.drive, Travel)]
+    for start, end in (halt for span in travels if isinstance(span.drive, Travel) for halt in halts(span.drive)):
+        driven[slice(*np.searchsorted(times, [start, end]))] = False
     settling = maximum_filter1d(played, RATE, origin=RATE // 2 - 1)  # a clip's own root coming to rest
     moving = (driven & ~played) | ((vec.length(np.gradient(root, axis=1)) * RATE > 0.05) & ~settling)
     bouts: list[slice] = []
@@ -71,7 +75,6 @@ def _bouts(tracks: dict[str, list[Span]], played: Array, times: Array, root: Arr
         stop = min(max(after + 1, first + round(_SHORTEST_BOUT * RATE)), len(times))
         interrupted = np.flatnonzero(played[after:stop])
         bouts.append(slice(first, after + int(interrupted[0]) if len(interrupted) else stop))
-    travels = [span for span in tracks.get(ROOT_POSITION, []) if isinstance(span.drive, Travel)]
     stops = [round(span.end * RATE) for span, _ in itertools.pairwise(travels)]
     return [part for bout in bouts if bout.stop - bout.start > 2 for part in _split(bout, stops, travels)]
 
@@ -97,14 +100,16 @@ def _gait(performer: Performer, tracks: dict[str, list[Span]], start: float, end
     return performer.clip(name).cycle if name else None
 
 
-def _walk(body: Body, feet: dict[str, FootPath], steps: list[Step], times: Array, first: int, stop: int) -> None:
+def _walk(
+    performer: Performer, feet: dict[str, FootPath], steps: list[Step], times: Array, first: int, stop: int
+) -> None:
     """Rewrite the feet from sample `first` on. One that a clip left in the air or askew eases onto its print."""
-    window = slice(first, min(stop + RATE, len(times)))
-    starts = {side: print_under(body, side, _sample(feet[side], first)) for side in SIDES}
+    body, window = performer.body, slice(first, min(stop + RATE, len(times)))
+    starts = _prints(performer, feet, first)
     own = {side: [step for step in steps if step.side == side] for side in SIDES}
     rough = {side: foot_path(body, side, starts[side], own[side], times[window], None) for side in SIDES}
     for side in SIDES:
-        path = foot_path(body, side, starts[side], own[side], times[window], rough[opposite(side)])
+        path = foot_path(body, side, starts[side], own[side], times[window], rough[opposite(side)], performer.terrain)
         old, remaining = feet[side], curves.ramp(times[window], times[first] + 0.35, times[first]).astype(np.float32)
         gap = old.ankle[:, first, None] - path.ankle[:, :1]
         twist = quat.to_rotvec(quat.multiply(old.rotation[:, first, None], quat.inverse(path.rotation[:, :1])))
@@ -112,6 +117,17 @@ def _walk(body: Body, feet: dict[str, FootPath], steps: list[Step], times: Array
         toe_bend = path.toe_bend + (old.toe_bend[first] - path.toe_bend[0]) * remaining
         old.overwrite(window, FootPath(path.ankle + gap * remaining, rotation, toe_bend))
         old.overwrite(slice(window.stop, None), _sample(old, window.stop - 1))
+
+
+def _prints(performer: Performer, feet: dict[str, FootPath], index: int) -> dict[str, Print]:
+    body = performer.body
+    return {
+        side: grounded(performer.terrain, body, print_under(body, side, _sample(feet[side], index))) for side in SIDES
+    }
+
+
+def _raised(path: FootPath, heights: Array) -> FootPath:
+    return replace(path, ankle=path.ankle + vec.stack(0.0, heights, 0.0).astype(np.float32))
 
 
 def _sample(path: FootPath, index: int) -> FootPath:
@@ -150,7 +166,7 @@ def lay_groundwork(
     feet, hinges = {}, {side: np.zeros((3, count), np.float32) for side in SIDES}
     for side in SIDES:
         home = home_print(body, side, float(root[0, 0]), float(root[2, 0]), float(heading[0]))
-        feet[side] = foot_path(body, side, home, [], times, None)
+        feet[side] = foot_path(body, side, grounded(performer.terrain, body, home, free=True), [], times, None)
     phase, steps = np.zeros(count), []
     pace = gaussian_filter1d(vec.length(np.gradient(root, axis=1)) * RATE, 0.05 * RATE, mode="nearest")
 
@@ -160,11 +176,13 @@ def lay_groundwork(
             if len(driven := np.flatnonzero(played[side][previous.stop : bout.start])):
                 episode = slice(previous.stop + int(driven[0]), min(bout.start + 1, count))
                 raw, hinges[side][:, episode] = clip_leg(side, times[episode])
+                level = root[1, episode] * bool(performer.terrain)  # a clip's feet are held as on a floor at 0
+                raw, before = _raised(raw, -level), _raised(_sample(feet[side], episode.start), -level[:1])
                 path, down = lock_foot(body, side, raw, pace[episode])
                 if episode.start or all(span.start >= 0 for span in tracks.get(LEG[side][0], [])):
                     wait = step_waits(raw.ankle, root[:, episode], down, turn)
-                    path = step_into(body, side, path, down, _sample(feet[side], episode.start), wait)
-                feet[side].overwrite(episode, path)
+                    path = step_into(body, side, path, down, before, wait)
+                feet[side].overwrite(episode, _raised(path, level))
         if bout.start < count:
             gait = _gait(performer, tracks, times[bout.start], times[bout.stop - 1])
             moving = Bout(
@@ -174,11 +192,11 @@ def lay_groundwork(
                 gait,
                 performer.manner.stride,
                 bool(held[bout].min() > 0.5),
+                performer.terrain,
             )
-            prints = {side: print_under(body, side, _sample(feet[side], bout.start)) for side in SIDES}
-            new, phase[bout] = plan_steps(body, moving, prints)
+            new, phase[bout] = plan_steps(body, moving, _prints(performer, feet, bout.start))
             phase[bout.stop :] = phase[bout.stop - 1]
-            _walk(body, feet, new, times, bout.start, bout.stop)
+            _walk(performer, feet, new, times, bout.start, bout.stop)
             steps += new
 
     stepping = np.zeros(count)

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from animatricks.motion.channels import RIVALS
-from animatricks.motion.spans import Passage, Release, Span, by_channel
+from animatricks.motion.spans import Part, Passage, Release, Span, by_channel
 
 Interval = tuple[float, float]
 _INSTANT = 1e-9
@@ -19,6 +20,12 @@ def cut(passage: Passage, end: float) -> Passage:
     # What happens at the last instant, such as a release, must not be lost to rounding.
     kept = (span for span in passage.spans if span.start < end or span.end <= end + _INSTANT)
     return Passage(tuple(replace(span, start=min(span.start, end), end=min(span.end, end)) for span in kept), end)
+
+
+def played(span: Span) -> Passage:
+    """As much of another character's Part as its span leaves."""
+    assert isinstance(span.drive, Part)
+    return cut(Passage(span.drive.spans, math.inf), span.end)
 
 
 def layer(children: Sequence[Passage]) -> tuple[Span, ...]:

@@ -30,6 +30,7 @@ from animatricks.motion.channels import (
 )
 from animatricks.motion.footsteps import home_print
 from animatricks.motion.ik import solve_arm, solve_leg
+from animatricks.motion.layering import played
 from animatricks.motion.performer import Performer
 from animatricks.motion.rig import (
     TRUNK,
@@ -42,13 +43,33 @@ from animatricks.motion.rig import (
     root_frame,
     shifted_hips,
 )
-from animatricks.motion.spans import ELBOW, NO_HELP, Help, Move, Passage, Play, Release, Span, Swivel, takes_over
+from animatricks.motion.spans import (
+    ELBOW,
+    NO_HELP,
+    Help,
+    Move,
+    Part,
+    Passage,
+    Place,
+    Play,
+    Release,
+    Span,
+    Swivel,
+    Travel,
+    takes_over,
+)
 from animatricks.motion.values import ROOT, THIGHS, WORLD, Point, Rotation
 
 
 class Setting(Protocol):
     def clearance(self, points: Array) -> Array:
         """Each point's (3, N) distance from the nearest thing that a hand must not pass through; negative inside."""
+
+    def paced(self, moment: Moment, travel: Travel) -> Travel:
+        """The travel as the ground and other people allow it."""
+
+    def partner(self, moment: Moment, name: str) -> Moment:
+        """Another character's state at the same instant."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,6 +89,7 @@ class Moment:
     points: Mapping[str, Point] = field(default_factory=dict)  # handles that hold a position
     rotations: Mapping[str, Rotation] = field(default_factory=dict)
     helps: Mapping[str, Help] = field(default_factory=dict)
+    partners: Mapping[str, Moment] = field(default_factory=dict)  # others, as their parts in this action leave them
 
     @property
     def body(self) -> Body:
@@ -80,6 +102,8 @@ class Moment:
             position = vec.as_tuple(root.position_in(self.performer, span, times))
         if span := next((span for span in reversed(started) if ROOT_HEADING in span.channels), None):
             heading = float(root.heading_in(self.performer, span, times)[0, 0])
+        if terrain := self.performer.terrain:
+            position = position[0], terrain.under(position), position[2]
         return position, heading
 
     @cached_property
@@ -188,8 +212,17 @@ class Moment:
         moving = [span for span in spans if ROOT_POSITION in span.channels or ROOT_HEADING in span.channels]
         return replace(self, root_spans=(*self.root_spans, *sorted(moving, key=lambda span: span.start)))
 
+    def with_parts(self, spans: tuple[Span, ...]) -> Moment:
+        """The same instant, knowing what these spans have others do."""
+        moment = self
+        for span in sorted(spans, key=lambda span: span.start):
+            if isinstance(part := span.drive, Part):
+                partner = self.setting.partner(replace(moment, time=span.start), part.actor).after(played(span))
+                moment = replace(moment, partners={**moment.partners, part.actor: partner})
+        return moment
+
     def after(self, passage: Passage) -> Moment:
-        moment = self.along(passage.spans)
+        moment = self.with_parts(passage.spans).along(passage.spans)
         latest, points, rotations, helps = dict(self.latest), dict(self.points), dict(self.rotations), dict(self.helps)
         for span in sorted(passage.spans, key=lambda span: span.start):
             drive, handle = span.drive, HANDLE_OF.get(span.channels[0], "")
@@ -205,7 +238,10 @@ class Moment:
                     name = HANDLE_OF[channel]
                     for held in (points, helps) if channel == position_of(name) else (rotations,):
                         held.pop(name, None)
-            if not handle:
+            if isinstance(drive, Part):  # what the other takes is no longer in this one's hands
+                for channel in (each.channels[0] for each in drive.spans if isinstance(each.drive, Place)):
+                    latest.pop(channel, None)
+            elif not handle:
                 latest.update(dict.fromkeys(span.channels, span))
         return replace(moment, time=passage.end, latest=latest, points=points, rotations=rotations, helps=helps)
 

@@ -62,7 +62,8 @@ class FollowPath(Anim):
         duration = length / self.speed / moment.tempo
         sidling = self.sidling or (self.facing is not None and is_sidled(moment, way))
         travel = Travel(way, moment.time, duration, moment.root[1], self.facing if length else None, sidling)
-        end = moment.time + duration
+        travel = moment.setting.paced(moment, travel)
+        end = moment.time + travel.seconds
         return Passage((Span((ROOT_POSITION, ROOT_HEADING), moment.time, end, travel),), end)
 
 

@@ -12,6 +12,7 @@ from animatricks.model.body import Body, opposite
 from animatricks.model.clip import RoleClip
 from animatricks.motion.channels import HIPS_SHIFT, MORPH, ROOT_HEADING, ROOT_POSITION
 from animatricks.motion.spans import Play
+from animatricks.motion.terrain import Terrain
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,7 @@ class Performer:
     clip: Callable[[str], RoleClip]  # by name; raises InputError for one that it does not know
     stance: RoleClip  # the pose of whatever nothing has driven yet
     manner: Manner = field(default_factory=Manner)
+    terrain: Terrain | None = None  # without one, the ground is flat at y = 0
 
     def resting(self, channel: str) -> Array:
         """The stance's value, (C, 1)."""

@@ -52,7 +52,9 @@ def plan_help(moment: Moment, side: str, palm: Array, rotation: Array | None) ->
     beside = offset[0] - 0.6 * body.joints[f"{side}UpperArm"][0]
     bearing = float(np.arctan2(beside, max(offset[2], 0) + 0.1 * body.arm))
     lowness = 0.0 if seated else max(0.0, 0.78 - float(wrist[1, 0] - origin[1]) / body.leg)
-    stooping = (not seated) * float(curves.ramp(float(wrist[1, 0]) / body.leg, 1.6, 1.15))  # not for a high shelf
+    stooping = (not seated) * float(
+        curves.ramp(float(wrist[1, 0] - origin[1]) / body.leg, 1.6, 1.15)
+    )  # not for a high shelf
     lean = _EFFORTS * _LEAN[seated]
     drop = body.leg * (min(0.88 * lowness, 0.62) + 0.04 * stooping) * curves.ramp(_EFFORTS, 0, 0.65)
     twist = (0.6 * bearing - 0.3 * SIGN[side]) * curves.ramp(_EFFORTS, -0.1, 0.35) * (_EFFORTS > 0)

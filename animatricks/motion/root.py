@@ -6,35 +6,41 @@ import functools
 import itertools
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
-from scipy.ndimage import gaussian_filter1d
+from scipy.ndimage import convolve1d, gaussian_filter1d
 
 from animatricks.maths import Array, Vec2, Vec3, curves, vec
 from animatricks.motion.channels import ROOT_HEADING, ROOT_POSITION
 from animatricks.motion.performer import Performer
-from animatricks.motion.spans import Play, Span, Travel, Turn
+from animatricks.motion.spans import BEAT, Play, Span, Travel, Turn
 from animatricks.motion.tracks import follow, same_lap
 
 _SPACING = 0.02  # metres between the points of a rounded path
 _ROUNDING = 0.15  # metres; cuts a right angle by about 8 cm
 _CORNER_COST = 0.22  # turning one radian takes as long as walking this many metres
 _RATE = 120  # samples a second in a travel's table
+_REACTING = 1.1  # seconds over which a walker changes pace or course
+_HALT = 0.35  # seconds; through a shorter standstill the feet go on stepping
 
 
 def path_length(points: Sequence[Vec2]) -> float:
     return sum(math.dist(a, b) for a, b in itertools.pairwise(points))
 
 
+def _extended(values: Array, margin: int) -> Array:
+    """Mirrored through both ends of the last axis, so that smoothing leaves the ends where they are."""
+    return np.pad(values, [(0, 0)] * (values.ndim - 1) + [(margin, margin)], "reflect", reflect_type="odd")
+
+
 def _smoothed(values: Array, sigma: float) -> Array:
-    """Gaussian smoothing along the last axis that leaves both ends where they are."""
     margin = int(4 * sigma) + 1
-    padded = np.pad(values, [(0, 0)] * (values.ndim - 1) + [(margin, margin)], "reflect", reflect_type="odd")
-    return np.asarray(gaussian_filter1d(padded, sigma)[..., margin:-margin])
+    return np.asarray(gaussian_filter1d(_extended(values, margin), sigma)[..., margin:-margin])
 
 
 @functools.lru_cache(maxsize=256)
-def _course(points: tuple[Vec2, ...]) -> tuple[Array, Array, Array]:
+def _course(points: tuple[Vec2, ...], slow: tuple[Vec3, ...] = ()) -> tuple[Array, Array, Array]:
     """The path with round corners (2, N), its direction, and the effort so far: metres, with corners counting extra."""
     corners = np.array(points).T
     along = np.r_[0, vec.length(np.diff(corners)).cumsum()]
@@ -44,7 +50,16 @@ def _course(points: tuple[Vec2, ...]) -> tuple[Array, Array, Array]:
     tangent = np.gradient(rounded, axis=1)
     direction = np.unwrap(np.arctan2(tangent[0], tangent[1]))
     turning = gaussian_filter1d(np.abs(np.diff(direction)), _ROUNDING / _SPACING)
-    return rounded, direction, np.r_[0, (vec.length(np.diff(rounded)) + _CORNER_COST * turning).cumsum()]
+    metres, toil = np.linspace(0, along[-1], count - 1), np.ones(count - 1)
+    for start, end, factor in slow:
+        toil = np.maximum(toil, factor * curves.ramp(metres, start - 1.2, start) * curves.ramp(metres, end + 1.2, end))
+    return rounded, direction, np.r_[0, (toil * vec.length(np.diff(rounded)) + _CORNER_COST * turning).cumsum()]
+
+
+def slowed(travel: Travel, slow: tuple[Vec3, ...]) -> Travel:
+    """The same pace elsewhere, with more time for these stretches."""
+    more = _course(travel.points, slow)[2][-1] / _course(travel.points)[2][-1]
+    return replace(travel, slow=slow, duration=travel.duration * float(more))
 
 
 def _ramp(speed: float) -> float:
@@ -63,12 +78,45 @@ def _ease_heading(offset: float, seconds: Array, available: float) -> Array:
     return np.asarray(offset * (1 - curves.ramp(seconds, 0, min(0.5 + 0.3 * abs(offset), available))))
 
 
-@functools.lru_cache(maxsize=256)
-def _timetable(travel: Travel) -> tuple[Array, Array, Array]:
+def leftwards(positions: Array, headings: Array) -> Array:
+    """The direction (3, N) of a swerve along a timetable. It comes round slowly, or corners would fling the walker."""
+    along = np.r_[0, vec.length(np.diff(positions)).cumsum()]
+    even = np.arange(0, along[-1] + 0.1, 0.1)
+    gradual = gaussian_filter1d(np.interp(even, along, headings), 7, mode="nearest")
+    return vec.turn(vec.column(vec.X), np.interp(along, even, gradual))
+
+
+@functools.lru_cache(maxsize=512)
+def timetable(travel: Travel) -> tuple[Array, Array, Array]:
     """Seconds since it began, position (3, N) and heading (N,)."""
+    if not travel.giving_way:
+        return _undisturbed(travel)
+    planned, positions, headings = timetable(replace(travel, giving_way=()))
+    seconds = np.linspace(0, travel.seconds, round(travel.seconds * _RATE) + 1)
+    decided = curves.interpolate(BEAT * np.arange(len(travel.giving_way)), np.array(travel.giving_way).T, seconds)
+    window = np.hanning(round(_REACTING * _RATE) | 1)  # unlike a Gaussian it ends, so a halt is a true standstill
+    done, aside = convolve1d(_extended(decided, _RATE), window / window.sum())[:, _RATE:-_RATE]
+    central = curves.interpolate(planned, positions, done)
+    veering = np.arctan2(np.gradient(aside, seconds), vec.length(np.gradient(central, seconds, axis=1)) + 0.3)
+    veering = _smoothed(veering * curves.ramp(seconds, 0, 0.5) * curves.ramp(seconds[::-1], 0, 0.5), 0.15 * _RATE)
+    swerve = curves.interpolate(planned, leftwards(positions, headings), done) * aside
+    return seconds, central + swerve, np.interp(done, planned, headings) + veering
+
+
+def halts(travel: Travel) -> list[Vec2]:
+    """From when to when it stands and waits."""
+    if not travel.giving_way:
+        return []
+    seconds, positions, _ = timetable(travel)
+    still = curves.runs(vec.length(np.gradient(positions, seconds, axis=1)) < 0.01)
+    found = [(travel.began + seconds[first], travel.began + seconds[after - 1]) for first, after in still]
+    return [(start, end) for start, end in found if end - start > _HALT]
+
+
+def _undisturbed(travel: Travel) -> tuple[Array, Array, Array]:
     duration = max(travel.duration, 1e-3)
     seconds = np.linspace(0, duration, max(8, round(duration * _RATE)))
-    rounded, direction, effort = _course(travel.points)
+    rounded, direction, effort = _course(travel.points, travel.slow)
     ramp = 0.0
     for _ in range(12):  # the ramps depend on the cruise, and the cruise on the time that they leave
         ramp = min(_ramp(effort[-1] / (duration - ramp)), duration / 2)
@@ -92,7 +140,7 @@ def position_in(performer: Performer, span: Span, times: Array) -> Array:
     """(3, T) as the span alone has it."""
     drive, times = span.drive, np.minimum(times, span.end)
     if isinstance(drive, Travel):
-        seconds, positions, _ = _timetable(drive)
+        seconds, positions, _ = timetable(drive)
         return curves.interpolate(seconds, positions, times - drive.began)
     assert isinstance(drive, Play)
     return vec.column(drive.origin) + vec.turn(performer.played(drive, ROOT_POSITION, times), drive.heading)
@@ -102,7 +150,7 @@ def heading_in(performer: Performer, span: Span, times: Array) -> Array:
     """(1, T) as the span alone has it."""
     drive, times = span.drive, np.minimum(times, span.end)
     if isinstance(drive, Travel):
-        seconds, _, headings = _timetable(drive)
+        seconds, _, headings = timetable(drive)
         return np.asarray(np.interp(times - drive.began, seconds, headings)[None])
     if isinstance(drive, Turn):
         done = curves.ramp(times, drive.began, drive.began + drive.duration)

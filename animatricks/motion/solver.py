@@ -22,6 +22,7 @@ from animatricks.motion.performer import Performer
 from animatricks.motion.rig import TRUNK, Frame, Rig, both_helps, compose, helped_hips, root_frame, shifted_hips
 from animatricks.motion.root import sample_root
 from animatricks.motion.spans import ELBOW, Play, Span, by_channel
+from animatricks.motion.stairs import carried_height
 from animatricks.motion.tracks import probe_times
 from animatricks.motion.values import ROOT
 
@@ -88,7 +89,21 @@ class Motion:
 
     def root(self, times: Array) -> tuple[Array, Array]:
         """Position (3, T) and heading (T,) at rising times."""
-        return sample_root(self.performer, self.origin, self.heading, self._tracks, times)
+        position, heading = sample_root(self.performer, self.origin, self.heading, self._tracks, times)
+        if self._levels is not None:
+            position[1] = np.interp(times, self._grid, self._levels)
+        return position, heading
+
+    @cached_property
+    def _grid(self) -> Array:
+        return np.arange(round((self.duration + _MARGIN) * RATE)) / RATE
+
+    @cached_property
+    def _levels(self) -> Array | None:
+        if self.performer.terrain is None:
+            return None
+        path = sample_root(self.performer, self.origin, self.heading, self._tracks, self._grid)[0]
+        return carried_height(self.performer.terrain, path)
 
     def grip_of(self, handle: str, times: Array) -> Array:
         """How far a handle has its limb, (T,) from 0 to 1, at rising times."""
@@ -116,7 +131,7 @@ class Motion:
 
     @cached_property
     def _ground(self) -> Groundwork:
-        times = np.arange(round((self.duration + _MARGIN) * RATE)) / RATE
+        times = self._grid
         return lay_groundwork(
             self.performer, self._tracks, times, *self.root(times), self.grip_of("hips", times), self._clip_leg
         )

@@ -17,6 +17,7 @@ from animatricks.motion.values import Point, Rotation
 Help = tuple[float, ...]
 NO_HELP: Help = (0.0,) * 6
 ELBOW = 5
+BEAT = 0.25  # seconds between a walker's decisions
 
 
 @dataclass(frozen=True)
@@ -43,15 +44,22 @@ class Stride:
 
 @dataclass(frozen=True)
 class Travel:
-    """The root along a path, from rest to rest."""
+    """The root along a path, from rest to rest. Giving way to others bends it in time and sideways."""
 
     points: tuple[Vec2, ...]
     began: float
-    duration: float
+    duration: float  # with nobody in the way
     start_heading: float
     end_heading: float | None  # None to end facing along the path
     sidling: bool  # never turning to face the way it goes
+    slow: tuple[Vec3, ...] = ()  # from and to metres along it, and how many times as long each metre takes there
+    # Every BEAT seconds: how much of `duration` is done, and the metres that it has swerved to the left.
+    giving_way: tuple[Vec2, ...] = ()
     kind: Literal["travel"] = "travel"
+
+    @property
+    def seconds(self) -> float:
+        return BEAT * (len(self.giving_way) - 1) if self.giving_way else self.duration
 
 
 @dataclass(frozen=True)
@@ -109,7 +117,16 @@ class Place:
     kind: Literal["place"] = "place"
 
 
-Drive = Play | Stride | Travel | Turn | Move | Swivel | Release | Place
+@dataclass(frozen=True)
+class Part:
+    """Another character's part in a joint action. Staging hands its spans to that character."""
+
+    actor: str
+    spans: tuple[Span, ...]
+    kind: Literal["part"] = "part"
+
+
+Drive = Play | Stride | Travel | Turn | Move | Swivel | Release | Place | Part
 
 
 @dataclass(frozen=True)

@@ -23,6 +23,15 @@ class FloorPlan:
     def __init__(self, obstacles: Sequence[Obstacle]) -> None:
         self._floor = Floor(obstacles)
         self._roadmaps: dict[tuple[float, float], Roadmap] = {}
+        self._routes: dict[tuple[Vec2, Vec2, float, float], list[Vec2]] = {}
+        self._grown: dict[float, shapely.Geometry] = {}
+
+    def has_room(self, points: Array, radius: float) -> Array:
+        """Which points (2, ...) are about `radius` or more from every obstacle. For many, it beats `clearance`."""
+        if (radius := round(radius, 2)) not in self._grown:
+            self._grown[radius] = self._floor.solid.buffer(radius, quad_segs=4)
+            shapely.prepare(self._grown[radius])
+        return np.asarray(~shapely.contains_xy(self._grown[radius], *points))
 
     def clearance(self, points: Array) -> Array:
         """Distance (N,) from points (2, N) to the nearest obstacle: 0 inside one, and large when there are none."""
@@ -36,6 +45,11 @@ class FloorPlan:
         """Few straight legs from `start` to `goal`, both included, that keep `comfort` from obstacles where that
         costs little and `radius` elsewhere. An end may be nearer than that to an obstacle, or inside one.
         """
+        if (key := (start, goal, radius, comfort)) not in self._routes:
+            self._routes[key] = self._route(*key)
+        return list(self._routes[key])
+
+    def _route(self, start: Vec2, goal: Vec2, radius: float, comfort: float) -> list[Vec2]:
         radius = max(radius, _SMALLEST_RADIUS)
         comfort = max(comfort, radius)
         ends = np.array([start, goal], float)

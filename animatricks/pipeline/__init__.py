@@ -12,8 +12,11 @@ from animatricks.errors import InputError
 from animatricks.model.shot import Shot
 from animatricks.pipeline.baking import bake_staged
 from animatricks.pipeline.converting import convert_file
+from animatricks.pipeline.heroes import load_heroes
+from animatricks.pipeline.narration import narrate
 from animatricks.scene import Scene, exact_fps, read_scene
 from animatricks.staging.choices import PlannedDirective, plan_scene
+from animatricks.staging.drawing import drawn
 from animatricks.staging.repertoire import load_repertoire
 from animatricks.staging.setup import set_up
 from animatricks.staging.stage import stage
@@ -41,7 +44,16 @@ def _check_take(take: int) -> None:
 def plan(scene: Scene, *, take: int = 1, allow_python: bool = False) -> list[PlannedDirective]:
     """Each directive's plan in this take, leaving out timing and reactions to events."""
     _check_take(take)
-    return plan_scene(scene, load_repertoire(scene, allow_python).mind, set_up(scene).facts, take)
+    scene = drawn(scene, scene.seed)
+    return plan_scene(scene, load_repertoire(scene, allow_python).mind, set_up(scene), take)
+
+
+def read_back(scene: Scene, *, take: int = 1, allow_python: bool = False) -> str:
+    """What each character does and when, in English. The scene is staged for it, but not sampled."""
+    _check_take(take)
+    with formats.outside_files(scene.allow_outside_files):
+        heroes = {key: hero.person for key, hero in load_heroes(scene, scene.fps).items()}
+        return narrate(scene, stage(scene, load_repertoire(scene, allow_python), scene.seed, take, heroes))
 
 
 def bake(
@@ -51,8 +63,10 @@ def bake(
     _check_take(take)
     fps = _rate(fps) or scene.fps
     with formats.outside_files(scene.allow_outside_files):
-        staged = stage(scene, load_repertoire(scene, allow_python), scene.seed if seed is None else seed, take)
-        return bake_staged(staged, fps, scene.duration, scene.floor)
+        repertoire, heroes = load_repertoire(scene, allow_python), load_heroes(scene, fps)
+        people = {key: hero.person for key, hero in heroes.items()}
+        staged = stage(scene, repertoire, scene.seed if seed is None else seed, take, people)
+        return bake_staged(staged, fps, scene.duration, scene.floor, list(heroes.values()))
 
 
 def convert(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -18,6 +19,7 @@ from animatricks.motion.rig import palm_frame
 from animatricks.motion.solver import Motion
 from animatricks.motion.spans import Move, Span
 from animatricks.motion.values import WORLD
+from animatricks.pipeline.heroes import Hero, fitted
 from animatricks.pipeline.objects import Carrier, ground_entity, object_entity, object_probes
 from animatricks.rigging.stand_in import shown_model
 from animatricks.staging.performance import Performance
@@ -71,18 +73,21 @@ def _at(pose: RigPose, index: Array) -> RigPose:
     )
 
 
-def bake_staged(staged: Staged, fps: float, duration: float | None, floor: tuple[Mesh, ...] = ()) -> Shot:
-    performances = list(staged.performances.values())
+def bake_staged(
+    staged: Staged, fps: float, duration: float | None, floor: tuple[Mesh, ...] = (), heroes: Sequence[Hero] = ()
+) -> Shot:
+    performances, opening = list(staged.performances.values()), staged.lead_in
     if duration is None:
-        frames = math.ceil((max((each.end for each in performances), default=0.0) or _SHORTEST) * fps - 1e-6) + 1
+        ends = [0.0, *(each.end - opening for each in performances), *((hero.frames - 1) / fps for hero in heroes)]
+        frames = math.ceil((max(ends) or _SHORTEST) * fps - 1e-6) + 1
     else:
         frames = max(round(duration * fps), 1) + 1
-    times = np.arange(frames) / fps
-    # Carried things and the check on reaches need poses between the frames too.
-    ends = [span.end for each in performances for span in _reaches(each)]
-    instants = np.unique(np.concatenate([times, ends, object_probes(performances)]))
-    entities, carriers = [], {}
+    times, probes = opening + np.arange(frames) / fps, object_probes(performances)
+    entities, carriers = [fitted(hero, frames) for hero in heroes], {}
     for performance in performances:
+        # Carried things and the check on reaches need poses between the frames too.
+        ends = [span.end for span in _reaches(performance)]
+        instants = np.unique(np.concatenate([times, ends, probes[performance.actor]]))
         performer = staged.performers[performance.actor]
         pose = Motion(performer, performance.origin, performance.heading, performance.spans).sample(instants)
         carriers[performance.actor] = Carrier(performer.body, instants, pose)
@@ -105,13 +110,15 @@ def bake_staged(staged: Staged, fps: float, duration: float | None, floor: tuple
     objects = [object_entity(staged.world, name, performances, carriers, times) for name in staged.world.things]
     tracks = [carrier.pose.root for carrier in carriers.values()] + [each.position for each in objects]
     ground = ground_entity(
-        np.concatenate(tracks or [np.zeros((3, 1))], 1), {each.name for each in (*entities, *objects)}, floor
+        np.concatenate(tracks or [np.zeros((3, 1))], 1),
+        {each.name for each in (*entities, *objects)},
+        (*floor, *staged.world.ground),
     )
-    last = max(float(times[-1]), duration or 0.0)
+    last = max((frames - 1) / fps, duration or 0.0)
     actions = [
-        replace(action, end=min(action.end, last))
+        replace(action, start=max(action.start - opening, 0.0), end=min(action.end - opening, last))
         for each in performances
         for action in each.actions
-        if action.start <= last
+        if action.start - opening <= last and (action.end > opening or action.start >= opening)
     ]
     return Shot(fps, frames, (*entities, *objects, ground), tuple(sorted(actions, key=lambda action: action.start)))

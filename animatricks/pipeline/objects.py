@@ -53,9 +53,15 @@ def _placings(performances: Iterable[Performance]) -> list[tuple[str, Span, Plac
     return sorted(found, key=lambda placing: placing[1].start)
 
 
-def object_probes(performances: Iterable[Performance]) -> Array:
-    """The times at which things change hands."""
-    return np.array([span.start for _, span, _ in _placings(performances)])
+def object_probes(performances: Sequence[Performance]) -> dict[str, list[float]]:
+    """The times at which things come into and leave each character's hands."""
+    probes: dict[str, list[float]] = {each.actor: [] for each in performances}
+    holders: dict[str, str] = {}
+    for actor, span, _ in _placings(performances):
+        for each in {actor, holders.get(span.channels[0], actor)}:
+            probes[each].append(span.start)
+        holders[span.channels[0]] = actor
+    return probes
 
 
 def _eased(start: Frame, place: Place, elapsed: Array) -> Frame:
@@ -74,11 +80,12 @@ def object_entity(
     world: World, name: str, performances: Sequence[Performance], carriers: Mapping[str, Carrier], times: Array
 ) -> Entity:
     thing, model = world.things[name], object_model(world.things[name].spec, colour=world.things[name].colour)
-    placings = [placing for placing in _placings(performances) if placing[1].channels == (PROP + name,)]
+    placings = _placings(each for each in performances if name in each.objects)
+    placings = [placing for placing in placings if placing[1].channels == (PROP + name,)]
     now = world.frame(name)
     position, rotation = (np.repeat(part, len(times) if placings else 1, 1) for part in now)
     grip = np.repeat(grips_of(thing, "right").palm(0)[0], position.shape[1], 1)
-    taken, before = False, WORLD
+    taken, holder = False, None
     for (actor, span, place), until in zip(placings, [*(later.start for _, later, _ in placings[1:]), np.inf]):
         inside = (times >= span.start) & (times < until)
         wanted = np.r_[span.start, times[inside], until if until < np.inf else span.start]
@@ -87,12 +94,12 @@ def object_entity(
         moved = compose(carrier, local)
         position[:, inside], rotation[:, inside] = moved[0][:, 1:-1], moved[1][:, 1:-1]
         now = moved[0][:, -1:], moved[1][:, -1:]
-        if place.frame.endswith("_hand") and before == WORLD:
+        if place.frame.endswith("_hand") and holder != actor:
             # The grip node marks the grip that was last taken, or the first to be.
             meant = relative(as_frame(place), (np.zeros((3, 1)), quat.identity(1)))[0]
             grip[:, (times >= span.start - 0.5) | (not taken)] = meant
             taken = True
-        before = place.frame
+        holder = None if place.frame == WORLD else actor
     if not (thing.spec.portable or thing.spec.grips):
         return Entity(thing.name, "object", model, position, quat.unroll(rotation))
     skeleton = _skeleton([*model.skeleton.names, f"{thing.name} grip"], np.c_[model.skeleton.translations, grip[:, :1]])

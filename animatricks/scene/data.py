@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
 from animatricks.errors import Source
-from animatricks.library import Library, ObjectType
-from animatricks.maths import Vec3
+from animatricks.library import Library, ObjectType, Phrase
+from animatricks.maths import Vec2, Vec3
 from animatricks.model.mesh import Mesh
 from animatricks.planning import Fact
 
+Edge = Literal["starts", "done", "ends", "event"]  # `done` is the end of a verb's own action
 _NTSC_RATES = (24, 30, 48, 60, 120)
 
 
@@ -43,6 +44,37 @@ class SceneObject:
 
 
 @dataclass(frozen=True)
+class Happening:
+    """Someone's doing a task, or an event's fact coming true."""
+
+    term: Fact  # a task matches if it begins like this
+    action: str | None = None  # the verb's own
+    edge: Edge = "done"
+    serial: int | None = None  # of the one directive that counts
+
+
+@dataclass(frozen=True)
+class Cue:
+    """A time, or the first moment by which the happenings have happened."""
+
+    text: str
+    time: float | None = None
+    happenings: tuple[Happening, ...] = ()
+    any_will_do: bool = False
+    patient: bool = False  # it lets earlier directives finish, and interrupts only background work
+
+
+@dataclass(frozen=True)
+class Reference:
+    """`the phone`, where there are several. Staging settles which one it is, when it is first needed."""
+
+    said: str
+    candidates: tuple[str, ...]  # in lower case
+    owner: str | None = None  # the nearest to this character is meant, and not the nearest to whoever acts
+    indefinite: bool = False  # `a chair`: if the nearest will not do, the next may
+
+
+@dataclass(frozen=True)
 class Directive:
     """Either a task for the planner or an A2A expression."""
 
@@ -50,13 +82,38 @@ class Directive:
     task: Fact | None
     a2a: str | None
     source: Source
+    verb: Phrase | None = None
+    serial: int = 0  # its number in the scene
+    cue: Cue | None = None  # with one, it and the directives after it wait their time while earlier ones go on
+    length: float | None = None  # seconds for which it is repeated
+    until: Cue | None = None
+    alongside: Directive | None = None  # a gesture that is made during its own action
+    shared: bool = False  # several characters were given it at once, and must not do it in step
+
+
+@dataclass(frozen=True)
+class Variety:
+    """What each seed draws a character from."""
+
+    seats: tuple[str, ...] = ()
+    area: str | None = None
+    models: tuple[Path, ...] = ()
+    heights: Vec2 | None = None
+    look: dict[str, tuple[str | float, ...]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Area:
+    name: str
+    outline: tuple[Vec2, ...]
+    keep_out: bool = False
 
 
 @dataclass(frozen=True)
 class Character:
     name: str
     type: str
-    at: Vec3 | str  # coordinates, a location or an object
+    at: Vec3 | str  # coordinates, a location, an area or an object
     facing: float | None  # degrees
     height: float | None
     model: Path | None
@@ -65,6 +122,11 @@ class Character:
     look: dict[str, str | float]  # only what the scene sets
     directives: tuple[Directive, ...]
     source: Source
+    group: str | None = None
+    variety: Variety = field(default_factory=Variety)
+    pronoun: str | None = None  # "she" or "he", where the scene or the character's name says
+    animation: Path | None = None  # of a hero, which is played as it is
+    clip: str | None = None  # which of that file's animations
 
 
 @dataclass(frozen=True)
@@ -89,3 +151,8 @@ class Scene:
     facts: tuple[Fact, ...]
     floor: tuple[Mesh, ...] = ()  # what a set has underfoot
     allow_outside_files: bool = False
+    areas: dict[str, Area] = field(default_factory=dict)
+    ground: tuple[Mesh, ...] = ()  # where it is not flat
+    lead_in: float = 0.0  # seconds for which ongoing activities have been under way as the shot opens
+    references: dict[str, Reference] = field(default_factory=dict)  # by the symbol that stands for each in a task
+    in_prose: bool = False

@@ -41,19 +41,19 @@ class Names:
             raise self.misfit(text, types, source)
         return named
 
-    def misfit(self, text: str, types: Collection[str], source: Source) -> InputError:
-        """Why `text` does not name one of `types`."""
+    def misfit(self, text: str, types: Collection[str], source: Source, meant: Named | None = None) -> InputError:
+        """Why `text`, which is known to mean `meant` if that is given, does not name one of `types`."""
         fitting = [named for named in self.by_folded.values() if named.is_any(types)]
         expected = " or ".join(with_article("character" if name == "agent" else name) for name in types)
         bare = text[4:] if text.lower().startswith("the ") else text
         of_that_type = [named.name for named in fitting if fold(bare) in named.types]
-        remedy = (
-            suggest(bare, of_that_type or [x.name for x in fitting]) if fitting else f"Add {expected} to the scene."
-        )
-        if named := self.find(text):
-            return InputError(
-                f"expected {expected}, but '{named.name}' is {with_article(named.types[0])}", remedy, source
-            )
+        choices = of_that_type or [named.name for named in fitting]
+        if bare != text and not of_that_type:  # after `the`, a type is as good as a name
+            choices = [named.types[0] if named.name.startswith(named.types[0]) else named.name for named in fitting]
+        remedy = suggest(bare, choices) if fitting else f"Add {expected} to the scene."
+        if named := meant or self.find(text):
+            cause = f"expected {expected}, but '{named.name.partition('#')[0]}' is {with_article(named.types[0])}"
+            return InputError(cause, remedy, source)
         return InputError(f"unknown name '{bare}'", remedy, source)
 
 

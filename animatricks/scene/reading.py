@@ -8,33 +8,46 @@ from pathlib import Path
 
 from animatricks.errors import InputError, Source, suggest, unknown_name, warn
 from animatricks.library import Library, ObjectType, load_library
-from animatricks.library.document import Document, Key, read_document
+from animatricks.library.document import Document, Key
 from animatricks.library.loading import check_library_folder
 from animatricks.library.modelled import with_model
 from animatricks.library.objects import Measured
-from animatricks.library.phrases import ACTOR
+from animatricks.library.phrases import ACTOR, fold
 from animatricks.library.schema import validated
 from animatricks.library.shapes import resized
 from animatricks.maths import Vec3
 from animatricks.planning import Fact
-from animatricks.scene.data import Character, Directive, Event, Location, Scene, SceneObject, exact_fps
+from animatricks.scene.characters import characters_of, members, own_area
+from animatricks.scene.data import Area, Character, Directive, Event, Location, Scene, SceneObject, exact_fps
+from animatricks.scene.directing import Director
+from animatricks.scene.english import singular
+from animatricks.scene.headers import open_scene
+from animatricks.scene.mentions import Mentions
 from animatricks.scene.names import Named, Names
-from animatricks.scene.schema import CharacterEntry, InlineA2A, ObjectEntry, SceneFile
-from animatricks.scene.sentences import understand
-from animatricks.scene.sets import Set, read_set
+from animatricks.scene.places import with_place
+from animatricks.scene.prose import Prose
+from animatricks.scene.schema import MOST_PEOPLE, InlineA2A, ObjectEntry, SceneFile
+from animatricks.scene.sentences import meaning_of, misunderstanding
+from animatricks.scene.sets import Set, read_ground, read_set
 from animatricks.scene.tasks import TermReader
 
-_HUMAN_HEIGHTS = (0.3, 3.0)  # metres
-_OTHER_HEIGHTS = (0.1, 10.0)  # times the creature's usual height
+_UNDER_WAY = 9.0  # seconds of lead-in, when a sentence says `already` and the scene gives none
 
 
 def read_scene(path: Path) -> Scene:
-    document, written, library = _open(path)
+    document, prose, written, library = _open(path)
+    if written.place is not None:
+        document = with_place(document, written, library)
+        written = validated(SceneFile, document)
     built = _set(document, written, library)
     reader = _Reader(document, written, library, built)
     objects = built.objects | {name: reader.scene_object(name, entry) for name, entry in written.objects.items()}
     _check_supports(objects, document)
-    directives = reader.directives()
+    cast = reader.cast(objects, by_first_names=prose is not None)
+    director = reader.director(cast, prose)
+    events = [*(reader.event(index, director) for index in range(len(written.events))), *director.events]
+    characters = {each.name: replace(each, directives=director.directives(each.name)) for each in cast}
+    _warn_of_late(events, characters.values(), written.duration)
     return Scene(
         path=path,
         fps=exact_fps(written.fps),
@@ -44,31 +57,39 @@ def read_scene(path: Path) -> Scene:
         locations=built.locations
         | {name: Location(name, at, document.source("locations", name)) for name, at in written.locations.items()},
         objects=objects,
-        characters={
-            name: reader.character(name, x, directives.get(name, ())) for name, x in written.characters.items()
-        },
-        events=tuple(sorted(map(reader.event, range(len(written.events))), key=lambda event: event.time)),
+        characters=characters,
+        events=tuple(sorted(events, key=lambda event: event.time)),
         facts=tuple(reader.fact(text, document.text_source("facts", k)) for k, text in enumerate(written.facts)),
         floor=built.floor,
+        areas=reader.areas,
+        ground=read_ground(written.ground.model, document.source("ground")) if written.ground else (),
+        lead_in=written.lead_in or _UNDER_WAY * director.under_way,
+        references=director.mentions.references,
+        in_prose=prose is not None,
     )
 
 
 def scene_library(path: Path) -> Library:
     """The libraries that a scene uses, even when its names or directives are wrong."""
-    return _open(path)[2]
+    return _open(path)[3]
 
 
-def _open(path: Path) -> tuple[Document, SceneFile, Library]:
-    document = read_document(path)
-    if not isinstance(document.data, dict):
-        cause = "this file is empty" if document.data is None else "this is not a scene"
-        raise InputError(
-            cause, "A scene has keys such as `characters:`; `animatricks new` writes one.", document.source()
-        )
+def _open(path: Path) -> tuple[Document, Prose | None, SceneFile, Library]:
+    document, prose = open_scene(path)
     written = validated(SceneFile, document)
     for index, folder in enumerate(written.use):
         check_library_folder(folder, document.source("use", index))
-    return document, written, load_library(written.use)
+    if (people := sum(entry.count or 1 for entry in written.characters.values())) > MOST_PEOPLE:
+        raise InputError(f"the cast is {people} strong", f"Keep to {MOST_PEOPLE}.", document.source("characters"))
+    return document, prose, written, load_library(written.use)
+
+
+def _warn_of_late(events: list[Event], characters: Iterable[Character], duration: float | None) -> None:
+    timed = [(event.text, event.time, event.source) for event in events]
+    timed += [(x.text, x.cue.time, x.source) for each in characters for x in each.directives if x.cue and x.cue.time]
+    for text, time, source in dict.fromkeys(timed):
+        if duration is not None and time > duration:
+            warn(f"'{text}' comes at {time:g} s, after the scene ends at {duration:g} s", source)
 
 
 def _set(document: Document, written: SceneFile, library: Library) -> Set:
@@ -85,6 +106,11 @@ def _set(document: Document, written: SceneFile, library: Library) -> Set:
 class _Reader:
     def __init__(self, document: Document, written: SceneFile, library: Library, built: Set) -> None:
         self._document, self._written, self._library = document, written, library
+        self.areas = {name: Area(name, outline) for name, outline in written.areas.items()}
+        self.areas |= {name: Area(name, outline, keep_out=True) for name, outline in written.keep_out.items()}
+        for name, entry in written.characters.items():
+            if isinstance(entry.area, tuple):
+                self.areas[own_area(name)] = Area(own_area(name), entry.area)
         self._names = Names(self._declared(built))
         self._modelled: dict[tuple[str, Path, Vec3 | None], ObjectType] = {}
         self._terms = TermReader(self._names, library)
@@ -95,12 +121,18 @@ class _Reader:
         yield from (Named(name, library.ancestry(each.type), each.source) for name, each in built.objects.items())
         for name in self._written.locations:
             yield Named(name, ("location",), source("locations", name))
+        yield from (Named(name, ("keep-out area",), source("keep_out", name)) for name in self._written.keep_out)
+        for name, area in self.areas.items():
+            if not area.keep_out or name in self._written.areas:
+                yield Named(name, ("area",), source("areas", name))
         for name, entry in self._written.objects.items():
             kind = _object_type(entry.type.lower(), library, source("objects", name, "type"), bool(entry.model))
             yield Named(name, library.ancestry(kind), source("objects", name))
         for name, character in self._written.characters.items():
             kind = _creature_type(character.type.lower(), library, source("characters", name, "type"))
-            yield Named(name, library.ancestry(kind), source("characters", name))
+            yield from (
+                Named(who, library.ancestry(kind), source("characters", name)) for who in members(name, character)
+            )
 
     def _where(self, at: Vec3 | str, *keys: Key) -> Vec3 | str:
         if not isinstance(at, str):
@@ -108,7 +140,8 @@ class _Reader:
         source = self._document.source(*keys, "at")
         if not self._names.find(at) and not any(letter.isalpha() for letter in at):
             raise InputError(f"expected a name or coordinates, found '{at}'", "Write coordinates as [x, z].", source)
-        return self._names.resolve(at, ("location", "object"), source).name
+        areas = ["area"] if keys[0] == "characters" and self.areas else []
+        return self._names.resolve(at, ("location", "object", *areas), source).name
 
     def scene_object(self, name: str, entry: ObjectEntry) -> SceneObject:
         keys = ("objects", name)
@@ -133,63 +166,63 @@ class _Reader:
             self._modelled[key] = with_model(spec, path, entry.size, source)
         return self._modelled[key]
 
-    def character(self, name: str, entry: CharacterEntry, directives: tuple[Directive, ...]) -> Character:
-        keys = ("characters", name)
-        if entry.height is not None:
-            _check_height(entry.height, entry.type.lower(), self._library, self._document.source(*keys, "height"))
-        return Character(
-            name=name,
-            type=entry.type.lower(),
-            at=self._where(entry.at, *keys),
-            facing=entry.facing,
-            height=entry.height,
-            model=entry.model,
-            hand=entry.hand,
-            style=None if entry.style is None else self._style(entry.style, self._document.source(*keys, "style")),
-            look=entry.look.model_dump(exclude_none=True) if entry.look else {},
-            directives=directives,
-            source=self._document.source(*keys),
+    def cast(self, objects: dict[str, SceneObject], by_first_names: bool) -> list[Character]:
+        """In prose, a first name says who is `she` and who is `he`, unless the scene does."""
+        cast = []
+        for name, entry in self._written.characters.items():
+            at = (0.0, 0.0, 0.0) if entry.at is None else self._where(entry.at, "characters", name)
+            cast += characters_of(name, entry, at, self._document, self._library, self._names, objects)
+        usual = self._library.pronouns if by_first_names else {}
+        return [replace(each, pronoun=each.pronoun or usual.get(fold(each.name).split()[0])) for each in cast]
+
+    def director(self, cast: list[Character], prose: Prose | None) -> Director:
+        groups = {name: members(name, entry) for name, entry in self._written.characters.items() if entry.count}
+        mentions = Mentions(
+            self._names,
+            [each.name for each in cast if not each.animation],
+            {singular(fold(name)): people for name, people in groups.items()},
+            {each.name: each.pronoun for each in cast if each.pronoun},
         )
-
-    def _style(self, name: str, source: Source) -> str:
-        styles = self._library.styles
-        for style in styles:
-            if style == name or (name not in styles and style.lower() == name.lower()):
-                return style
-        raise unknown_name("style", name, styles, source)
-
-    def directives(self) -> dict[str, tuple[Directive, ...]]:
-        """By each character's declared name."""
-        result: dict[str, tuple[Directive, ...]] = {}
+        director, seen = Director(self._library, mentions), list[list[str]]()
         for key, items in self._written.directives.items():
-            source = self._document.source("directives", key)
-            actor = self._names.resolve(key, ("agent",), source).name
-            if actor in result:
-                raise InputError(f"'{actor}' has two lists of directives", "Join them.", source)
+            mentions.begin_sentence(source := self._document.source("directives", key))
+            actors = mentions.subjects(key) or [self._names.resolve(key, ("agent",), source).name]
+            if actors in seen:
+                raise InputError(
+                    f"'{actors[0] if len(actors) == 1 else key}' has two lists of directives", "Join them.", source
+                )
+            if not set(actors) <= set(mentions.cast):
+                raise InputError(f"{key} cannot be directed", "A hero's animation comes from its file.", source)
+            seen.append(actors)
             listed = ("directives", key, 0) in self._document.lines
-            result[actor] = tuple(
-                self._directive(item, actor, ("directives", key, index) if listed else ("directives", key))
-                for index, item in enumerate(items)
-            )
-        return result
+            for index, item in enumerate(items):
+                self._direct(director, actors, item, ("directives", key, index) if listed else ("directives", key))
+        if prose:
+            director.read(prose)
+        return director
 
-    def _directive(self, item: str | InlineA2A, actor: str, keys: tuple[Key, ...]) -> Directive:
-        if isinstance(item, InlineA2A):
-            return Directive(item.a2a.strip(), None, item.a2a, self._document.text_source(*keys, "a2a"))
-        text, source = item.strip(), self._document.text_source(*keys)
-        if text.startswith("("):
-            return Directive(text, self._terms.read(text, source), None, source)
-        task = understand(text, self._library.verbs, self._names, source, {ACTOR: actor.lower()}, "directive")
-        return Directive(text, task, None, source)
+    def _direct(self, director: Director, actors: list[str], item: str | InlineA2A, keys: tuple[Key, ...]) -> None:
+        source = self._document.text_source(*keys)
+        if isinstance(item, str) and not item.lstrip().startswith("("):
+            director.tell(actors, item.strip(), source)
+            return
+        for actor in actors:
+            if isinstance(item, InlineA2A):
+                directive = Directive(item.a2a.strip(), None, item.a2a, self._document.text_source(*keys, "a2a"))
+            else:
+                directive = Directive(item.strip(), self.fact(item.replace(f"?{ACTOR}", actor), source), None, source)
+            director.add(actor, replace(directive, shared=len(actors) > 1))
 
-    def event(self, index: int) -> Event:
-        entry, duration = self._written.events[index], self._written.duration
+    def event(self, index: int, director: Director) -> Event:
+        entry, mentions = self._written.events[index], director.mentions
         text, source = entry.event.strip(), self._document.text_source("events", index, "event")
-        if duration is not None and entry.at > duration:
-            warn(f"'{text}' comes at {entry.at:g} s, after the scene ends at {duration:g} s", source)
         if text.startswith("("):
             return Event(entry.at, text, self.fact(text, source), source)
-        return Event(entry.at, text, understand(text, self._library.events, self._names, source, {}, "event"), source)
+        mentions.begin_sentence(source)
+        if (meaning := meaning_of(text, self._library.events, mentions)) is None:
+            raise misunderstanding(text, self._library.events, mentions, source, "event")
+        mentions.note(meaning.mentioned)
+        return Event(entry.at, text, meaning.filled(meaning.phrase.term), source)
 
     def fact(self, text: str, source: Source) -> Fact:
         return self._terms.read(text.strip(), source)
@@ -217,15 +250,6 @@ def _concrete(name: str, noun: str, usable: list[str], library: Library, source:
         remedy = suggest(name, kinds) if kinds else "Give it `parts` or a `model`."
         raise InputError(f"'{name}' is an abstract type, with no shape of its own", remedy, source)
     raise unknown_name(noun, name, usable, source)
-
-
-def _check_height(height: float, kind: str, library: Library, source: Source) -> None:
-    usual = library.creatures[kind].height
-    low, high = _HUMAN_HEIGHTS if kind == "human" else (usual * share for share in _OTHER_HEIGHTS)
-    if not low <= height <= high:
-        hint = f" If that is centimetres, write {height / 100:g}." if low <= height / 100 <= high else ""
-        cause = f"a height of {height:g} m is outside {low:g} to {high:g} m, the range for the type '{kind}'"
-        raise InputError(cause, "Heights are in metres." + hint, source)
 
 
 def _described(thing: SceneObject) -> str:

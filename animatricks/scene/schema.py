@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Annotated, Literal, Self
 
+import shapely
 from pydantic import BeforeValidator, Field, PlainValidator, field_validator, model_validator
 
 from animatricks.errors import suggest
@@ -16,19 +17,15 @@ from animatricks.library.values import (
     File,
     Folder,
     Format,
-    Length,
     Names,
     Seconds,
     Size,
     numbers,
 )
-from animatricks.maths import Vec3
+from animatricks.maths import Vec2, Vec3
 from animatricks.rigging.figure.look import HAIR_STYLES, SLEEVES
 
-_PROSE = (
-    "directives in prose are not supported yet",
-    "List them under each character's name, one to an item, as in `marta: [go to door, wave]`.",
-)
+MOST_PEOPLE = 2000
 
 
 def _coordinates(value: object) -> Vec3:
@@ -41,8 +38,6 @@ def _name_or_coordinates(value: object) -> Vec3 | str:
 
 
 def _directive_list(value: object) -> object:
-    if isinstance(value, str) and "\n" in value.strip() and not value.lstrip().startswith("("):
-        raise Refusal(*_PROSE)
     return () if value is None else [value] if isinstance(value, str | dict) else value
 
 
@@ -68,13 +63,38 @@ def _one_of(noun: str, choices: tuple[str, ...]) -> BeforeValidator:
     return BeforeValidator(chosen)
 
 
-def _flat_ground(value: object) -> None:
-    if value:
-        raise Refusal("a ground of your own is not supported yet", "Delete `ground` to have a flat floor at y = 0.")
+def _outline(value: object) -> tuple[Vec2, ...]:
+    """A rectangle by two opposite corners, or a polygon."""
+    if not isinstance(value, list | tuple) or len(value) < 2 or not all(isinstance(x, list | tuple) for x in value):
+        raise Refusal(f"expected corners, found {describe(value)}", "Write [[x, z], [x, z]] for a rectangle.")
+    corners = [_coordinates(corner)[::2] for corner in value]
+    (x0, z0), (x1, z1) = corners[:2]
+    corners = corners if len(corners) > 2 else [(x0, z0), (x1, z0), (x1, z1), (x0, z1)]
+    if not (polygon := shapely.Polygon(corners)).is_valid or polygon.area < 0.01:
+        raise Refusal("these corners enclose no area", "Give two opposite corners, or all of them in order.")
+    return tuple(corners)
+
+
+def _name_or_outline(value: object) -> tuple[Vec2, ...] | str:
+    return value if isinstance(value, str) else _outline(value)
+
+
+def _length_or_range(value: object) -> Vec2:
+    low, high = numbers("length", {2: "a height, or [least, most]"}, value if isinstance(value, list) else [value] * 2)
+    if min(low, high) <= 0:
+        raise Refusal(f"expected more than 0, found {min(low, high):g}")
+    return min(low, high), max(low, high)
+
+
+def _pool(value: object) -> object:
+    return value if isinstance(value, list) else [value]
 
 
 Coordinates = Annotated[Vec3, PlainValidator(_coordinates)]
 Where = Annotated[Vec3 | str, PlainValidator(_name_or_coordinates)]
+Outline = Annotated[tuple[Vec2, ...], PlainValidator(_outline)]
+POOL = BeforeValidator(_pool)  # one value, or a list that each character draws from
+Colours = Annotated[tuple[Annotated[str, COLOUR], ...], POOL]
 OptionalColour = Annotated[str | None, COLOUR]
 Directives = Annotated[
     tuple[Annotated[str | InlineA2A, PlainValidator(_directive)], ...], BeforeValidator(_directive_list)
@@ -100,9 +120,8 @@ class ObjectEntry(Entry):
         return self
 
 
-class SetEntry(Entry):
+class ModelEntry(Entry):
     model: File
-    types: dict[str, str] = Field({})  # by pattern of names; the first that matches counts
 
     @model_validator(mode="before")
     @classmethod
@@ -110,26 +129,54 @@ class SetEntry(Entry):
         return {"model": written} if isinstance(written, str) else written
 
 
+class SetEntry(ModelEntry):
+    types: dict[str, str] = Field({})  # by pattern of names; the first that matches counts
+
+
 class Look(Entry):
-    skin: OptionalColour = None
-    hair: OptionalColour = None
-    top: OptionalColour = None
-    trousers: OptionalColour = None
-    shoes: OptionalColour = None
-    hair_style: Annotated[str, _one_of("hair style", HAIR_STYLES)] | None = None
-    build: Annotated[float, Field(ge=0, le=1)] | None = None
-    sleeves: Annotated[str, _one_of("sleeve length", SLEEVES)] | None = None
+    skin: Colours | None = None
+    hair: Colours | None = None
+    top: Colours | None = None
+    trousers: Colours | None = None
+    shoes: Colours | None = None
+    hair_style: Annotated[tuple[Annotated[str, _one_of("hair style", HAIR_STYLES)], ...], POOL] | None = None
+    build: Annotated[tuple[Annotated[float, Field(ge=0, le=1)], ...], POOL] | None = None
+    sleeves: Annotated[tuple[Annotated[str, _one_of("sleeve length", SLEEVES)], ...], POOL] | None = None
+
+    @field_validator("skin", "hair", "top", "trousers", "shoes", mode="before")
+    @classmethod
+    def _blank_is_checked(cls, value: object) -> object:
+        """An unquoted colour is a comment, and leaves a blank."""
+        return _pool(value)
 
 
 class CharacterEntry(Entry):
     type: str = "human"
-    at: Where = (0.0, 0.0, 0.0)
+    at: Where | None = None
     facing: Degrees | None = None
-    height: Length | None = None
+    height: Annotated[Vec2, PlainValidator(_length_or_range)] | None = None
     model: File | None = None
+    count: Annotated[int, Field(ge=1, le=MOST_PEOPLE)] | None = None
+    area: Annotated[tuple[Vec2, ...] | str, PlainValidator(_name_or_outline)] | None = None
+    seats: Names = ()  # names, patterns of names, or types
+    models: Annotated[tuple[File, ...], ONE_OR_MANY] = ()
+    pronoun: Annotated[str, _one_of("pronoun", ("she", "he", "they"))] | None = None
+    animation: File | None = None
+    clip: str | None = None
     hand: Hand | None = None
     style: str | None = None
     look: Look | None = None
+
+    @model_validator(mode="after")
+    def _no_rivals(self) -> Self:
+        rivals = [("at", "area"), ("at", "seats"), ("model", "models")]
+        rivals += [("animation", key) for key in ("count", "seats", "area", "models", "style", "look", "hand")]
+        for one, other in rivals:
+            if getattr(self, one) and getattr(self, other):
+                raise Refusal(f"'{one}' and '{other}' do not go together", "Keep one of them.", other)
+        if self.clip and not self.animation:
+            raise Refusal("'clip' chooses among the animations of a hero's file", "Add `animation`.", "clip")
+        return self
 
 
 class EventEntry(Entry):
@@ -143,21 +190,18 @@ class SceneFile(Entry):
     duration: Duration | None = None
     seed: int = Field(0, ge=0)
     use: Annotated[tuple[Folder, ...], ONE_OR_MANY] = ()
-    ground: Annotated[None, PlainValidator(_flat_ground)] = None
+    lead_in: Annotated[Seconds, Field(le=600)] = 0.0
+    ground: ModelEntry | None = None
+    place: str | None = None
     set: SetEntry | None = None
     locations: dict[str, Coordinates] = Field({})
+    areas: dict[str, Outline] = Field({})
+    keep_out: dict[str, Outline] = Field({})
     objects: dict[str, ObjectEntry] = Field({})
     characters: dict[str, CharacterEntry] = Field({})
     directives: dict[str, Directives] = Field({})
     events: tuple[EventEntry, ...] = ()
     facts: Names = ()
-
-    @field_validator("directives", mode="before")
-    @classmethod
-    def _not_prose(cls, value: object) -> object:
-        if isinstance(value, str):
-            raise Refusal(*_PROSE)
-        return value
 
     @field_validator("fps", mode="before")
     @classmethod

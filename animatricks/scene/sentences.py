@@ -4,33 +4,62 @@ from __future__ import annotations
 
 import difflib
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 
 from animatricks.errors import InputError, Source
-from animatricks.library.phrases import QUANTITIES, Phrase, Slot, Term, fold
+from animatricks.library.phrases import ACTOR, QUANTITIES, Phrase, Slot, Term, fold
 from animatricks.library.values import EXAMPLES, quantity, with_article
-from animatricks.scene.names import Names
+from animatricks.scene.mentions import Mentions
+from animatricks.scene.names import Named, Names
 
 Filling = tuple[tuple[Slot, str], ...]  # the words that fall in each slot
 _MOST_WORDS = 60
 
 
-def understand(
-    text: str, phrases: Sequence[Phrase], names: Names, source: Source, given: Mapping[str, str], kind: str
-) -> Term:
-    """The term of the first phrase whose words and types fit. `given` binds variables that have no slot."""
-    readings = [
+@dataclass(frozen=True)
+class Meaning:
+    phrase: Phrase
+    values: Mapping[str, Named | float]  # by slot
+
+    @property
+    def mentioned(self) -> list[Named]:
+        return [value for value in self.values.values() if isinstance(value, Named)]
+
+    def filled(self, term: Term, actor: str = "") -> Term:
+        values = {slot: each.name.lower() if isinstance(each, Named) else each for slot, each in self.values.items()}
+        return _substituted(term, {ACTOR: actor.lower(), **values})
+
+
+def _readings(text: str, phrases: Sequence[Phrase]) -> list[tuple[Phrase, Filling]]:
+    return [
         (phrase, filling)
         for words in _wordings(text)
         for phrase in phrases
         for filling in _fillings(phrase.pattern, words)
     ]
-    for phrase, filling in readings:
-        values = {slot.name: value for slot, said in filling if (value := _value(slot, said, names)) is not None}
+
+
+def meaning_of(text: str, phrases: Sequence[Phrase], names: Mentions) -> Meaning | None:
+    """By the first phrase whose words and types fit. An unclear pronoun is refused, unless some reading avoids it."""
+    unclear = None
+    for phrase, filling in _readings(text, phrases):
+        try:
+            values = {slot.name: value for slot, said in filling if (value := _value(slot, said, names)) is not None}
+        except InputError as error:
+            unclear = unclear or error
+            continue
         if len(values) == len(filling):
-            return _substituted(phrase.term, {**given, **values})
-    if readings:
-        raise _slot_error(text, readings, names, source)
-    raise InputError(f"unknown {kind} '{text}'", _nearest_phrases(text, phrases, names), source)
+            return Meaning(phrase, values)
+    if unclear:
+        raise unclear
+    return None
+
+
+def misunderstanding(text: str, phrases: Sequence[Phrase], names: Mentions, source: Source, kind: str) -> InputError:
+    """Why the text has no meaning."""
+    if readings := _readings(text, phrases):
+        return _slot_error(text, readings, names, source)
+    return InputError(f"unknown {kind} '{text}'", _nearest_phrases(text, phrases, names.names), source)
 
 
 def _wordings(text: str) -> list[list[str]]:
@@ -55,9 +84,9 @@ def _fillings(pattern: Sequence[str | Slot], words: list[str]) -> Iterator[Filli
         yield from _fillings(rest, words[1:])
 
 
-def _value(slot: Slot, said: str, names: Names) -> str | float | None:
-    if (named := names.find(said)) and named.is_any(slot.types):
-        return named.name.lower()
+def _value(slot: Slot, said: str, names: Mentions) -> Named | float | None:
+    if (named := names.find(said, slot.types)) and named.is_any(slot.types):
+        return named
     for kind in slot.types:
         amount = quantity(kind, said) if kind in QUANTITIES else None
         if amount is not None and (amount > 0 or kind == "number" or (amount == 0 and kind == "duration")):
@@ -74,7 +103,7 @@ def _substituted(term: Term, values: Mapping[str, str | float]) -> Term:
     return tuple(map(filled, term))
 
 
-def _slot_error(text: str, readings: list[tuple[Phrase, Filling]], names: Names, source: Source) -> InputError:
+def _slot_error(text: str, readings: list[tuple[Phrase, Filling]], names: Mentions, source: Source) -> InputError:
     """Blames the reading that explains most of the sentence, and offers every type that would do in its place."""
     faults = [[(slot, said) for slot, said in filling if _value(slot, said, names) is None] for _, filling in readings]
     unexplained = [sum(len(said.split()) for _, said in fault) for fault in faults]
@@ -90,8 +119,8 @@ def _slot_error(text: str, readings: list[tuple[Phrase, Filling]], names: Names,
         error = names.misfit(said, [name for name in types if name not in kinds], source)
     words = said.split()
     for count in range(len(words) - 1, 0, -1):
-        if not names.find(said) and names.find(" ".join(words[:count])):
-            remedy = "Give each directive an item of its own. `animatricks verbs` lists what can be said."
+        if not names.names.find(said) and names.names.find(" ".join(words[:count])):
+            remedy = "Join two directives with `and` or `then`. `animatricks verbs` lists what can be said."
             error = InputError(f"cannot make sense of '{' '.join(words[count:])}'", remedy)
             break
     return InputError(f"in '{text}': {error.cause}", error.remedy, source)

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
+from pathlib import Path
 
 import numpy as np
 
@@ -78,12 +79,24 @@ def read_set(entry: SetEntry, library: Library, source: Source) -> Set:
     )
 
 
+def read_ground(path: Path, source: Source) -> tuple[Mesh, ...]:
+    """A ground's meshes, in metres and with Y up, where the file has them."""
+    model = load_model(path, source)
+    meshes = upright_meshes(model, path)
+    return tuple(moved(meshes, scale=_unit(model, meshes, path)))
+
+
+def _unit(model: Model, meshes: list[Mesh], path: Path) -> float:
+    unit, found_by = find_unit(model.skeleton, float(np.ptp(corners(meshes), axis=(0, 1)).max()), *_SIZES)
+    if found_by not in ("correction", "file") and unit != 1:
+        warn(f"its unit is taken to be {unit_name(unit)}; `unit:` in a .rig.yaml beside it chooses", Source(str(path)))
+    return unit
+
+
 def _in_metres(model: Model, entry: SetEntry) -> tuple[list[Mesh], Array]:
     """The meshes and the nodes' transforms, with Y up and the floor at y = 0."""
     meshes, world, file = upright_meshes(model, entry.model), world_matrices(model.skeleton)[:, 0], str(entry.model)
-    unit, found_by = find_unit(model.skeleton, float(np.ptp(corners(meshes), axis=(0, 1)).max()), *_SIZES)
-    if found_by not in ("correction", "file") and unit != 1:
-        warn(f"its unit is taken to be {unit_name(unit)}; `unit:` in a .rig.yaml beside it chooses", Source(file))
+    unit = _unit(model, meshes, entry.model)
     level = _floor_level(corners(meshes) * unit)
     if level:
         warn(f"its floor is at {level:.2f} m, and is moved to 0", Source(file))

@@ -2,40 +2,65 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass, field, replace
+from typing import Literal
 
 from animatricks.errors import NoPlanError, Source
+from animatricks.library import Phrase
+from animatricks.maths import Vec2
 from animatricks.model.shot import TimedAction
 from animatricks.motion.anim import Anim
 from animatricks.motion.channels import PROP
 from animatricks.motion.moment import Moment
-from animatricks.motion.spans import Passage, Place, Span
+from animatricks.motion.spans import Place, Span
 from animatricks.motion.values import WORLD
 from animatricks.planning import Action, Fact, Mind, Plan, State, Term
+from animatricks.scene.data import Cue, Directive, Happening
 from animatricks.staging.performance import Performance
-from animatricks.world.things import World
+
+# Background work fills spare time. An aside is what staging adds of its own: tidying up, making way, coming back.
+Kind = Literal["directive", "background", "reaction", "aside", "attending"]
 
 
-@dataclass
+@dataclass(eq=False)
 class Job:
-    """A directive, a reaction to an event, or a round of background work."""
-
     text: str
     source: Source | None
     task: Fact | None = None
-    anim: Anim | None = None  # of an `a2a:` directive, which has no task
+    kind: Kind = "directive"
+    directive: Directive | None = None  # None for what nobody asked for, which is dropped if it cannot be done
+    verb: Phrase | None = None
+    anim: Anim | None = None  # in place of a task
+    name: str = "a2a"  # of that Anim, in the timeline
     take: int = 1
-    optional: bool = False  # dropped, not reported, when it has no plan
+    at: float | None = None  # when its own action is to start, until it has
+    needs: frozenset[Term] = frozenset()  # what its plan would have used as the scene opened
     steps: list[Action] | None = None  # what is left of its plan; None until it is planned
     foreseen: State = field(default_factory=State)  # the facts now, had nothing come between its steps
+    done: int = 0  # steps of this plan
+    own: int | None = None  # which step is its own action
+    marks: dict[int, list[Happening]] = field(default_factory=dict)  # what others wait for, by step
     attempts: int = 0
+    began: float | None = None  # its first own action
+    round_began: float = 0.0
+    rounds: int = 0
+
+    @property
+    def optional(self) -> bool:
+        return self.directive is None
+
+    @property
+    def repeats(self) -> bool:
+        said = self.directive
+        return bool(said and (said.length or said.until or (self.verb and self.verb.lasts)))
 
     def begin(self, plan: Plan, state: State) -> None:
-        self.steps, self.foreseen = list(plan.actions), state
+        self.steps, self.foreseen, self.done = list(plan.actions), state, 0
 
     def advance(self, mind: Mind) -> None:
         assert self.steps
-        self.foreseen = mind.apply(self.foreseen, self.steps.pop(0)) or self.foreseen
+        self.foreseen, self.done = mind.apply(self.foreseen, self.steps.pop(0)) or self.foreseen, self.done + 1
 
     def next_is_done(self, mind: Mind, state: State) -> bool:
         """Whether all that the next step was to make true already is, as when a reaction has put the thing down."""
@@ -45,42 +70,65 @@ class Job:
 
     def mentions(self) -> set[Term]:
         """The arguments of its task and of the steps that are left."""
-        return {*(self.task or ())[1:], *(arg for step in self.steps or () for arg in step.args)}
+        left = self.needs if self.steps is None else (arg for step in self.steps for arg in step.args)
+        return {*(self.task or ())[1:], *left}
 
 
-@dataclass
+@dataclass(eq=False)
+class Thread:
+    """Jobs that wait for a cue, and then come before whatever the character is doing."""
+
+    cue: Cue
+    jobs: list[Job]
+    not_before: float = 0.0
+
+
+@dataclass(eq=False)
 class Actor:
     name: str
-    moment: Moment
+    moment: Moment  # as its latest action leaves it
     jobs: list[Job]  # the present one first
+    threads: list[Thread] = field(default_factory=list)
     spans: list[Span] = field(default_factory=list)
     actions: list[TimedAction] = field(default_factory=list)
     reactions: list[Job] = field(default_factory=list)  # waiting for a moment when they can be done
     rounds: int = 0  # of background work
     free_at: float = 0.0  # when it next has a turn
     idle: bool = False  # it has no turn until something wakes it
-    refusal: NoPlanError | None = None  # why its present job has no plan for now
+    pause: Job | None = None  # the job whose latest action only lets time pass, and so may be cut short
+    refusal: NoPlanError | None = None  # why its present job cannot go on for now
     in_use: frozenset[str] = frozenset()  # the things that its latest action keeps to itself until it ends
+    held_up_since: float | None = None  # by other people
+    blockers: tuple[str, ...] = ()
+    queuing_for: Vec2 | None = None
+    threatened_at: float = math.inf  # when a hero comes through where it stands
 
     @property
     def key(self) -> str:
         return self.name.lower()
 
+    @property
+    def seated(self) -> bool:
+        return "hips" in self.moment.points
+
+    def is_free(self, now: float) -> bool:
+        """Between two actions, or in one that can be cut short."""
+        return self.moment.time <= now + 1e-9 or self.pause is not None
+
     def wake(self, time: float) -> None:
         self.idle, self.refusal, self.free_at = False, None, max(self.free_at, time)
 
-    def ready(self, world: World, time: float) -> Moment:
-        """Its state at `time` in the shared world. Of the things it has moved, it remembers only what it carries."""
+    def sleep(self, refusal: NoPlanError | None = None) -> None:
+        self.idle, self.refusal = True, refusal
+
+    def settle(self, moment: Moment) -> None:
+        """Of the things that it has moved, it remembers only what it carries: the world has the rest."""
         latest = {
             channel: span
-            for channel, span in self.moment.latest.items()
+            for channel, span in moment.latest.items()
             if not (channel.startswith(PROP) and isinstance(span.drive, Place) and span.drive.frame == WORLD)
         }
-        return replace(self.moment, setting=world, time=time, latest=latest)
-
-    def perform(self, start: Moment, passage: Passage) -> None:
-        self.spans += passage.spans
-        self.moment = start.after(passage)
+        self.moment = replace(moment, latest=latest, partners={}, tempo=1.0, horizon=math.inf)
 
     def performance(self) -> Performance:
         moment = self.moment

@@ -12,16 +12,18 @@ import numpy as np
 from animatricks import rigging
 from animatricks.errors import AnimatricksError, unknown_name
 from animatricks.library.clips import Clips
+from animatricks.library.phrases import fold
 from animatricks.library.rigs import load_body
 from animatricks.maths import Quat, quat, vec
 from animatricks.model.body import SIGN, Body
 from animatricks.motion.cycles import NOMINAL_LEG
 from animatricks.motion.performer import Manner, Performer
-from animatricks.rigging.figure import human_figure, random_look
+from animatricks.rigging.figure import Look, human_figure, random_look
 from animatricks.scene import Scene
 from animatricks.scene.data import Character
 
 _LEFT_HANDED = 0.1
+_CROWD_PACE = 0.13  # more either way in a group, so that no two keep step for long
 _HANGING = math.radians(9)  # how far out from upright the stock poses hang an arm
 _HAND_ROOM = 0.14  # arms, between the hip and a hanging wrist
 # How far each trait strays from 1, either way, between characters.
@@ -43,6 +45,11 @@ def seed_for(*parts: object) -> int:
     return int.from_bytes(hashlib.sha256(repr(parts).encode()).digest()[:4], "big")
 
 
+def chance(*parts: object) -> float:
+    """The same from 0 up to 1, whatever the case and accents of the names among them."""
+    return seed_for(*(fold(part) if isinstance(part, str) else part for part in parts)) / 2**32
+
+
 def _body(scene: Scene, character: Character, seed: int) -> Body:
     if character.model is not None:
         return load_body(character.model, character.height, character.source)
@@ -53,11 +60,20 @@ def _body(scene: Scene, character: Character, seed: int) -> Body:
         )
     chosen: dict[str, Any] = dict(character.look)
     try:
-        look = replace(random_look(np.random.default_rng(seed_for("look", seed, character.name.lower()))), **chosen)
+        random = np.random.default_rng(seed_for("look", seed, fold(character.name)))
+        look = replace(random_look(random, {"she": True, "he": False}.get(character.pronoun or "")), **chosen)
     except AnimatricksError as error:
         error.source = character.source
         raise
-    return rigging.measure_body(human_figure(look), character.height or creature.height)
+    return rigging.measure_body(human_figure(look), character.height or _usual_height(scene, character, look, seed))
+
+
+def _usual_height(scene: Scene, character: Character, look: Look, seed: int) -> float:
+    """People whom a writer names, and the members of a group, differ in height as real ones do."""
+    usual = scene.library.creatures[character.type].height
+    if not (character.group or scene.in_prose):
+        return usual
+    return round(usual * (0.97 + 0.09 * chance("height", seed, character.name) - 0.065 * look.build), 3)
 
 
 def _arms_clear_of_hips(body: Body) -> dict[str, Quat]:
@@ -70,9 +86,11 @@ def _arms_clear_of_hips(body: Body) -> dict[str, Quat]:
 
 def _manner(scene: Scene, character: Character, clips: Clips, body: Body, seed: int, take: int) -> Manner:
     """Traits belong to the character and stay from take to take; the timing of its fidgets is the take's."""
-    random = np.random.default_rng(seed_for("manner", seed, character.name.lower()))
+    random = np.random.default_rng(seed_for("manner", seed, fold(character.name)))
     traits = {name: 1 + spread * random.uniform(-1, 1) for name, spread in _SPREADS.items()}
     traits["pace"] *= math.sqrt(body.leg / NOMINAL_LEG)
+    if character.group:
+        traits["pace"] *= 1 + _CROWD_PACE * (2 * chance("pace", seed, character.name) - 1)
     posture: dict[str, Quat] = {
         role: quat.as_tuple(quat.from_degrees(*(np.array(most) * random.uniform(-1, 1, 3))))
         for role, most in _POSTURE.items()
@@ -87,7 +105,7 @@ def _manner(scene: Scene, character: Character, clips: Clips, body: Body, seed: 
         for role, keys in clips(style.posture).rotations.items() if style.posture else ():
             if role != "hips":
                 posture[role] = quat.as_tuple(quat.multiply(keys[:, -1], posture.get(role, quat.IDENTITY)))
-    return Manner(seed_for("life", seed, take, character.name.lower()), posture=posture, **traits)
+    return Manner(seed_for("life", seed, take, fold(character.name)), posture=posture, **traits)
 
 
 def cast_performer(scene: Scene, character: Character, clips: Clips, seed: int, take: int) -> Performer:
@@ -97,5 +115,5 @@ def cast_performer(scene: Scene, character: Character, clips: Clips, seed: int, 
 
 
 def working_side(character: Character, seed: int) -> str:
-    left = np.random.default_rng(seed_for("hand", seed, character.name.lower())).random() < _LEFT_HANDED
+    left = np.random.default_rng(seed_for("hand", seed, fold(character.name))).random() < _LEFT_HANDED
     return character.hand or ("left" if left else "right")

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 
 from animatricks.errors import AnimatricksError, NoPlanError, Source
 from animatricks.planning import Fact, Mind, Plan, State
 from animatricks.scene import Scene
 from animatricks.scene.data import Directive
+from animatricks.staging.setup import Setup
 
 
 @dataclass(frozen=True)
@@ -41,9 +43,9 @@ def tasks_in(plan: Plan) -> Iterator[Fact]:
         waiting += reversed(node.children)
 
 
-def plan_scene(scene: Scene, mind: Mind, facts: tuple[Fact, ...], take: int) -> list[PlannedDirective]:
+def plan_scene(scene: Scene, mind: Mind, setup: Setup, take: int) -> list[PlannedDirective]:
     """Characters take turns, a directive each. One who is stuck lets the others, and then the events, go first."""
-    state, events, planned = State(facts), list(scene.events), list[PlannedDirective]()
+    state, events, planned = State(setup.facts), list(setup.events), list[PlannedDirective]()
     waiting: dict[str, list[Directive]] = {
         name: list(scene.characters[name].directives) for name in sorted(scene.characters, key=str.lower)
     }
@@ -51,10 +53,12 @@ def plan_scene(scene: Scene, mind: Mind, facts: tuple[Fact, ...], take: int) -> 
         refusals, before = [], len(planned)
         for name, directives in waiting.items():
             for directive in directives[:1]:
+                choose = partial(
+                    choose_plan, mind, state, take=take, actor=name, text=directive.text, source=directive.source
+                )
                 try:
-                    plan = directive.task and choose_plan(
-                        mind, state, directive.task, take, name, directive.text, directive.source
-                    )
+                    home = setup.references.homes[name.lower()]
+                    plan = directive.task and setup.references.settled(directive.task, setup.world, home, choose)[1]
                 except NoPlanError as error:
                     refusals.append(error)
                     continue

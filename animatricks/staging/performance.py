@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from pydantic import TypeAdapter
 
@@ -30,7 +31,7 @@ class Performance:
     def clips(self) -> tuple[str, ...]:
         return tuple(sorted({span.drive.clip for span in self.spans if isinstance(span.drive, Play | Stride)}))
 
-    @property
+    @cached_property
     def objects(self) -> tuple[str, ...]:
         """Those that it moves."""
         moved = (span.channels[0] for span in self.spans if isinstance(span.drive, Place))

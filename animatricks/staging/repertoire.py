@@ -55,10 +55,14 @@ def load_repertoire(scene: Scene, allow_python: bool) -> Repertoire:
     program.check_operators((each.name, each.arity - 1, each.source) for each in mind.operators if not each.internal)
     # A library serves many scenes, so only a scene's own expressions are held to its names.
     objects = [*scene.objects, *map(str.lower, scene.objects)]
-    entities = [*objects, *scene.characters, *map(str.lower, scene.characters)]
-    places = [*entities, *(name + SPOT for name in entities), *scene.locations, *map(str.lower, scene.locations)]
+    characters = [*scene.characters, *map(str.lower, scene.characters)]
+    entities = [*objects, *characters]
+    spots = [*scene.locations, *scene.areas]
+    places = [*entities, *(name + SPOT for name in entities), *spots, *map(str.lower, spots)]
     inline = {
-        directive: program.inline(directive.a2a, directive.source, {"object": objects, "place": places})
+        directive: program.inline(
+            directive.a2a, directive.source, {"object": objects, "place": places, "character": characters}
+        )
         for character in scene.characters.values()
         for directive in character.directives
         if directive.a2a is not None

@@ -6,13 +6,20 @@ import math
 from dataclasses import dataclass, replace
 
 import numpy as np
+import shapely
 
-from animatricks.errors import InputError
+from animatricks.errors import InputError, warn
+from animatricks.library.modelled import corners, moved
+from animatricks.library.shapes import bounds, object_model
 from animatricks.maths import Array, Vec3, vec
 from animatricks.motion.spans import Place
+from animatricks.motion.terrain import Terrain
+from animatricks.navigation import Obstacle
+from animatricks.navigation.drops import drops
 from animatricks.planning import Fact
 from animatricks.scene import Scene
-from animatricks.scene.data import Character, SceneObject
+from animatricks.scene.data import Character, Event, SceneObject
+from animatricks.staging.references import References
 from animatricks.world import seats
 from animatricks.world.surfaces import free_spot
 from animatricks.world.things import SPOT, Thing, World, heading_of, upright
@@ -25,22 +32,46 @@ _SEAT_FRONT = 0.22  # metres that a seat may reach beyond its place at furniture
 class Setup:
     world: World
     facts: tuple[Fact, ...]
+    references: References
+    events: tuple[Event, ...]  # with their references settled
 
 
 class _Dresser:
     """Places objects one at a time, each after what it stands at or on."""
 
     def __init__(self, scene: Scene) -> None:
+        self.location_of: dict[str, str] = {}
         self.scene, self.facts = scene, list[Fact]()
         self.things: dict[str, Thing] = {}
         self.places: dict[str, Place] = {}
         self.locations = {name.lower(): location.position for name, location in scene.locations.items()}
-        self.world = World(self.things, self.places, self.locations)
-        self.location_of: dict[str, str] = {}
+        areas = {name.lower(): area.outline for name, area in scene.areas.items() if not area.keep_out}
+        self.world = World(self.things, self.places, self.locations, areas=areas)
+
+    def lay_ground(self) -> None:
+        """From the scene's ground and its walkable objects, which are no things of the world."""
+        meshes = list(self.scene.ground)
+        for item in (each for each in self.scene.objects.values() if each.spec.walkable):
+            self.place(item)
+            place = self.places.pop(item.name.lower())
+            meshes += moved(
+                object_model(item.spec, colour=item.colour).meshes, place.position, heading_of(place.rotation)
+            )
+            self.things.pop(item.name.lower())
+            low, high = np.array(bounds(item.spec))
+            self.locations[item.name.lower()] = vec.as_tuple(
+                place.position + vec.turn((low + high) / 2 * (1, 0, 1), heading_of(place.rotation))
+            )
+        terrain = Terrain(corners(meshes)) if meshes else None
+        barriers = [Obstacle(area.name, area.outline) for area in self.scene.areas.values() if area.keep_out]
+        barriers += drops(terrain, "a drop in the ground") if terrain else []
+        self.world = replace(self.world, terrain=terrain, barriers=tuple(barriers), ground=tuple(meshes))
+        for name, (x, y, z) in self.locations.items():
+            self.locations[name] = x, y or self.world.level_at((x, y, z)), z
 
     def place(self, item: SceneObject) -> None:
         key = item.name.lower()
-        if key in self.places:
+        if key in self.places or key in self.locations:
             return
         for other in (item.on, item.at):
             if isinstance(other, str) and other in self.scene.objects:
@@ -69,7 +100,8 @@ class _Dresser:
             return self._at_furniture(item, key, at, facing)
         if isinstance(at, str):
             self.location_of[key] = at if item.spec.portable else key + SPOT
-        return upright(self.locations[at] if isinstance(at, str) else at or (0.0, 0.0, 0.0), facing or 0.0)
+        x, y, z = self.locations[at] if isinstance(at, str) else at or (0.0, 0.0, 0.0)
+        return upright((x, y or self.world.level_at((x, y, z)), z), facing or 0.0)
 
     def _on(self, item: SceneObject, key: str, support: str, at: Vec3 | None, facing: float | None) -> Place:
         spec, frame = self.things[support].spec, self.world.frame(support)
@@ -140,6 +172,9 @@ def start_position(character: Character, world: World) -> Vec3:
     if not isinstance(character.at, str):
         return character.at
     key = character.at.lower()
+    if key in world.areas:
+        x, z = shapely.Polygon(world.areas[key]).representative_point().coords[0]
+        return x, 0.0, z
     return world.locations[key] if key in world.locations else world.places[key].position
 
 
@@ -149,7 +184,9 @@ def start_seat(character: Character, world: World) -> str | None:
 
 
 def set_up(scene: Scene) -> Setup:
+    """For a scene whose crowds have been drawn."""
     dresser = _Dresser(scene)
+    dresser.lay_ground()
     # Whatever is fixed or has a favourite spot goes first, so that the rest fit round it.
     for item in sorted(
         scene.objects.values(), key=lambda item: (item.spec.portable, item.at is None, item.spec.holder is None)
@@ -158,11 +195,30 @@ def set_up(scene: Scene) -> Setup:
     dresser.adopt_seats()
     world = dresser.world
     facts: list[Fact] = [("location", name) for name in dresser.locations]
+    facts += [(kind, name) for name in world.areas for kind in ("area", "location")]
     for item in scene.objects.values():
-        facts += dresser.object_facts(item)
+        facts += [] if item.spec.walkable else dresser.object_facts(item)
     for character in sorted(scene.characters.values(), key=lambda character: character.name.lower()):
         facts += _character_facts(scene, character, dresser, facts)
-    return Setup(World(world.things, world.places, world.locations), (*facts, *dresser.facts, *scene.facts))
+    homes = {name.lower(): start_position(character, world) for name, character in scene.characters.items()}
+    references = References(scene.references, homes)
+    events = tuple(_settled(event, references, world) for event in scene.events)
+    return Setup(replace(world), (*facts, *dresser.facts, *scene.facts), references, events)
+
+
+def _settled(event: Event, references: References, world: World) -> Event:
+    """Nobody acts in an event, so `the phone` is the one nearest to the first of the cast."""
+    for symbol in (item for item in event.fact if isinstance(item, str) and item in references.said):
+        who, home = next(iter(references.homes.items()), ("the origin", (0.0, 0.0, 0.0)))
+        name = references.meant[symbol] = references.nearest_first(symbol, world, home)[0]
+        if not (references.said[symbol].owner or references.said[symbol].indefinite):
+            warn(f"'{references.said[symbol].said}' is taken to be {name}, the nearest to {who.title()}", event.source)
+    return replace(event, fact=tuple(references.meant.get(str(item), item) for item in event.fact))
+
+
+def distances(scene: Scene, world: World, key: str, position: Vec3) -> list[Fact]:
+    names = (name.lower() for name, item in scene.objects.items() if not item.spec.walkable)
+    return [("distance", key, name, round(math.dist(position, world.places[name].position), 2)) for name in names]
 
 
 def _character_facts(scene: Scene, character: Character, dresser: _Dresser, known: list[Fact]) -> list[Fact]:
@@ -173,7 +229,7 @@ def _character_facts(scene: Scene, character: Character, dresser: _Dresser, know
     place = character.at.lower() if isinstance(character.at, str) else f"{key}-start"
     if place in world.things:
         place += SPOT
-    elif place not in dresser.locations:
+    elif place not in dresser.locations and place not in world.areas:
         dresser.locations[place] = position
         facts.append(("location", place))
     facts.append(("at", key, place))
@@ -182,8 +238,6 @@ def _character_facts(scene: Scene, character: Character, dresser: _Dresser, know
             cause = f"{sitter} and {character.name} both start on {character.at}"
             raise InputError(cause, "Start one of them somewhere else.", character.source)
         facts.append(("sitting", key, seat))
-    for name, item in scene.objects.items():
-        facts.append(
-            ("distance", key, name.lower(), round(math.dist(position, world.places[item.name.lower()].position), 2))
-        )
-    return facts
+    facts += [("roams", key, character.variety.area.lower())] if character.variety.area else []
+    facts += [("hero", key)] if character.animation else []
+    return facts + distances(scene, world, key, position)

@@ -7,6 +7,7 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
+import shapely
 
 from animatricks.errors import NoPlanError, unknown_name
 from animatricks.maths import Array, Vec2, curves, vec
@@ -15,6 +16,7 @@ from animatricks.motion.moment import Moment
 from animatricks.motion.root import path_length
 from animatricks.navigation import FloorPlan
 from animatricks.world import seats
+from animatricks.world.people import APART, girth
 from animatricks.world.things import SPOT, World, flat, heading_of
 
 _TURNS = np.arange(48) * math.tau / 48
@@ -23,6 +25,8 @@ _TURNING_ROOM = np.array([0.16, 0.08, 0.0])  # metres to try, beyond where a sit
 _DETOUR = 3.0  # metres that are worth walking to avoid a squeeze
 _CARRYING = 0.6  # arms, from the belly to the fingertips
 _SWEPT = 0.04  # metres between the circles that are tried for it
+CONVERSATION = 0.95  # metres between two who talk
+_TAKEN = 2.5  # what waiting for a place is worth; about half a metre of overreaching
 _TRIES = 6  # of the best places, looking for one that can be walked to
 
 
@@ -30,11 +34,6 @@ _TRIES = 6  # of the best places, looking for one that can be walked to
 class Stand:
     position: Vec2
     heading: float | None  # None where any will do
-
-
-def girth(body: Body) -> float:
-    """The radius that a walker needs."""
-    return max(body.marks["leftHip"][0], body.joints["leftUpperArm"][0]) + 0.06
 
 
 def _widened(floor: FloorPlan, way: list[Vec2], room: float) -> list[Vec2]:
@@ -47,9 +46,9 @@ def _widened(floor: FloorPlan, way: list[Vec2], room: float) -> list[Vec2]:
     return [(x, z) for x, z in points.T.tolist()]
 
 
-def route(world: World, body: Body, start: Vec2, goal: Vec2) -> list[Vec2]:
-    """Round the furniture, and round other people too where there is a way."""
-    radius, floor = girth(body), world.floor()
+def route(world: World, body: Body, start: Vec2, goal: Vec2, wider: float = 0.0) -> list[Vec2]:
+    """Round the furniture, and round the people to be avoided too where there is a way. `wider` is for two abreast."""
+    radius, floor = girth(body) + wider, world.floor()
     comfort = radius + 0.25
     with contextlib.suppress(NoPlanError):
         # A step or two, as between a chair and its desk, needs room for the legs alone.
@@ -69,8 +68,17 @@ def route(world: World, body: Body, start: Vec2, goal: Vec2) -> list[Vec2]:
     return _widened(floor, way, comfort) if len(way) > 2 else way
 
 
+def room_from_people(world: World, places: Array) -> Array:
+    """Metres (N,) from places (2, N) to the nearest of where the others stay."""
+    staying = [person.track.last for person in world.people.values() if person.track.gone == math.inf]
+    return np.asarray(vec.length(places[:, :, None] - np.reshape(staying, (-1, 2)).T[:, None]).min(1, initial=np.inf))
+
+
 def best_stand(world: World, moment: Moment, places: Array, headings: Array, cost: Array, what: str) -> Stand:
-    """The cheapest of some places (2, N) that has room for the body and its feet, and a way to it."""
+    """The cheapest of some places (2, N) that has room for the body and its feet, and a way to it.
+
+    One where somebody stays is the last choice, and has to be waited for.
+    """
     body, here = moment.body, flat(moment.root[0])
     floor, toes = world.floor(), places + body.marks["leftToeTip"][2] * np.array([np.sin(headings), np.cos(headings)])
     room = floor.clearance(places)
@@ -79,7 +87,9 @@ def best_stand(world: World, moment: Moment, places: Array, headings: Array, cos
         + 0.12 * (girth(body) + 0.14 - room).clip(0)
         + (0.07 - floor.clearance(toes)).clip(0)
     )
-    cost = np.where(room > 0.6 * girth(body), cost + 12 * cramped, np.inf)
+    company = room_from_people(world, places)
+    cost = cost + 12 * cramped + 3 * (APART + 0.2 - company).clip(0) + _TAKEN * (company < APART + 0.05)
+    cost = np.where(room > 0.6 * girth(body), cost, np.inf)
     refusal = NoPlanError(f"there is no room to stand by {what}", "Leave some free floor beside it.")
     for _ in range(_TRIES):
         best = int(cost.argmin())
@@ -100,12 +110,12 @@ def _ring(centre: Array, radii: Array) -> tuple[Array, Array, Array]:
     return centre[::2] - distances * np.array([np.sin(turns), np.cos(turns)]), turns, distances
 
 
-def _cramped_carrying(world: World, body: Body, places: Array, headings: Array) -> Array:
+def _cramped_carrying(world: World, body: Body, places: Array, headings: Array, level: float) -> Array:
     """Metres (N,) by which a hand held before the belly would sweep into tall furniture as its owner turns away."""
     _, waist, belly = body.marks["belly"]
     radii = belly + _CARRYING * body.arm - _SWEPT * np.arange(5)[:, None, None]
     turns = headings + np.radians([-40, 0, 40])[:, None]
-    hands = vec.stack(places[0] + radii * np.sin(turns), waist - 0.05, places[1] + radii * np.cos(turns))
+    hands = vec.stack(places[0] + radii * np.sin(turns), level + waist - 0.05, places[1] + radii * np.cos(turns))
     gaps = world.clearance(hands.reshape(3, -1)).reshape(hands.shape[1:]).min(1)
     return np.asarray(_SWEPT * (gaps < 0.01).sum(0))
 
@@ -118,12 +128,14 @@ def stand_to_reach(world: World, moment: Moment, target: Array, what: str) -> St
     places, headings = np.c_[places, here], np.r_[headings, np.arctan2(offset[0], offset[1])]
     distances = np.r_[distances, vec.length(offset)]
     walk = vec.length(places - here)
-    ideal = np.interp(float(target[1, 0]) / body.height, (0.1, 0.4, 0.85, 1.1), (0.72, 0.85, 0.85, 0.6))  # in arms
+    level = world.level_at(target)
+    height = float(target[1, 0]) - level
+    ideal = np.interp(height / body.height, (0.1, 0.4, 0.85, 1.1), (0.72, 0.85, 0.85, 0.6))  # in arms
     cost = 1.6 * np.abs(distances / body.arm - ideal) + 0.1 * (walk - walk[:-1].min()).clip(0, 2)
     cost[-1] -= 0.45  # staying put
-    high = curves.ramp(float(target[1, 0]) / body.height, 0.9, 1.0)  # then only the reach counts
-    cost += 8 * (1 - high) * _cramped_carrying(world, body, places, headings)
-    shoulder = vec.stack(places[0], min(body.joints["leftUpperArm"][1], float(target[1, 0]) + 0.3), places[1])
+    high = curves.ramp(height / body.height, 0.9, 1.0)  # then only the reach counts
+    cost += 8 * (1 - high) * _cramped_carrying(world, body, places, headings, level)
+    shoulder = vec.stack(places[0], level + min(body.joints["leftUpperArm"][1], height + 0.3), places[1])
     shares = np.linspace(0.1, 0.92, 24)[:, None]
     line = (target + vec.column((0, 0.05, 0)))[:, None] * (1 - shares) + shoulder[:, None] * shares
     gaps = world.clearance(line.reshape(3, -1)).reshape(len(shares), -1).min(0)
@@ -142,6 +154,8 @@ def _stand_at_furniture(world: World, moment: Moment, name: str) -> Stand:
     local = np.c_[listed, around]
     facing = vec.heading_of(np.clip(local, low[:, None], high[:, None]) - local) + heading_of(world.frame(name)[1])
     places = world.point_on(name, local)[::2]
+    if thing.spec.queue and thing.spec.approach:
+        return Stand((float(places[0, 0]), float(places[1, 0])), float(facing[0]))
     cost = np.r_[0.05 * np.arange(listed.shape[1]), np.full(around.shape[1], 1.5)] + 0.3 * vec.length(places - here)
     return best_stand(world, moment, places, facing, cost, thing.name)
 
@@ -156,16 +170,62 @@ def _stand_to_draw_out(world: World, moment: Moment, name: str) -> Stand:
     return best_stand(world, moment, places, facing, 0.3 * vec.length(places - here) - 1.5 * np.abs(aside), thing.name)
 
 
+def _stand_at_location(world: World, moment: Moment, name: str) -> Stand:
+    """On it, or as near as can be if somebody has it for good."""
+    spot = flat(world.locations[name])
+    if all(math.dist(spot, world.people[other].track.last) > APART + 0.1 for other in world.avoided):
+        return Stand(spot, None)
+    return stand_beside(world, moment, spot, name)
+
+
+def stand_beside(world: World, moment: Moment, spot: Vec2, what: str) -> Stand:
+    """The nearest floor to a spot that is clear of everyone."""
+    places, headings, distances = _ring(vec.column((spot[0], 0.0, spot[1])), np.geomspace(0.75, 20, 28))
+    cost = distances + 0.3 * vec.length(places - np.array(flat(moment.root[0]))[:, None])
+    cost += 100 * (room_from_people(world, places) < APART + 0.22)
+    return Stand(best_stand(world, moment, places, headings, cost, what).position, None)
+
+
+def stand_in_area(world: World, moment: Moment, name: str, walk: float | None) -> Stand:
+    """Free floor in an area, by the character's seed: about `walk` metres from here, or with None, anywhere."""
+    outline, here = shapely.Polygon(world.areas[name]), np.array(flat(moment.root[0]))[:, None]
+    random = np.random.default_rng([moment.performer.manner.seed, round(abs(world.now) * 1000)])
+    places = random.uniform(outline.bounds[:2], outline.bounds[2:], (256, 2)).T
+    places = places[:, shapely.contains_xy(outline, *places)][:, :48]
+    cost = random.random(places.shape[1]) + (0 if walk is None else 0.15 * np.abs(vec.length(places - here) - walk))
+    cost += 2 * (world.floor().clearance(places) < 0.6) + 4 * (room_from_people(world, places) < 1.1)
+    return Stand(best_stand(world, moment, places, np.arctan2(*(places - here)), cost, name).position, None)
+
+
+def stand_with(world: World, moment: Moment, name: str, ideal: float = CONVERSATION) -> Stand:
+    """Facing someone from about `ideal` metres, and for a sitter, where it can be seen. Here has the advantage."""
+    person, here = world.people[name], np.array(flat(moment.root[0]))[:, None]
+    x, z = person.track.last
+    places, headings, distances = _ring(vec.column((x, 0.0, z)), ideal + np.array([-0.15, 0, 0.15, 0.3, 0.45, 0.7]))
+    offset = np.array([[x], [z]]) - here
+    places, headings = np.c_[places, here], np.r_[headings, np.arctan2(offset[0], offset[1])]
+    walk = vec.length(places - here)
+    cost = 3 * np.abs(np.r_[distances, vec.length(offset)] - ideal) + 0.5 * (walk - walk[:-1].min())
+    cost[-1] -= 0.35
+    if person.seated:
+        cost += 4 * (np.abs(curves.wrap_angle(headings + math.pi - person.heading)) - math.radians(65)).clip(0)
+    # A counter or a desk may be between them, but not a wall.
+    shares = np.linspace(0.2, 0.8, 13)[:, None]
+    line = vec.stack(x + (places[0] - x) * shares, person.eyes[1] - 0.05, z + (places[1] - z) * shares)
+    cost += 10 * (world.clearance(line.reshape(3, -1)).reshape(len(shares), -1).min(0) < 0.03)
+    return best_stand(world, moment, places, headings, cost, name)
+
+
 def stand_for(world: World, moment: Moment, name: str) -> Stand:
     """Where a location is, or where this character stands to use an object or to meet someone."""
     key = name.lower()
     if key in world.locations:
-        return Stand(flat(world.locations[key]), None)
+        return _stand_at_location(world, moment, key)
+    if key in world.areas:
+        return stand_in_area(world, moment, key, 0.0)
     key = key if key in world.names else key.removesuffix(SPOT)
     if key in world.people:
-        places, headings, distances = _ring(vec.column(world.people[key][0]), np.array([0.9, 1.1, 1.4]))
-        cost = distances + 0.5 * vec.length(places - np.array(flat(moment.root[0]))[:, None])
-        return best_stand(world, moment, places, headings, cost, key)
+        return stand_with(world, moment, key)
     if key == world.actor:
         return Stand(flat(moment.root[0]), None)
     if key not in world.things:

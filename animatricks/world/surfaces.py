@@ -78,7 +78,7 @@ def free_spot(
 
 def support_under(world: World, name: str, position: Array) -> tuple[str | None, float]:
     """The furniture whose surface is next below a place, and that surface's height; the floor is None."""
-    found: tuple[str | None, float] = None, 0.0
+    found: tuple[str | None, float] = None, world.level_at(position)
     for other, thing in world.things.items():
         if other == name or not thing.spec.surfaces or other in world.carried:
             continue

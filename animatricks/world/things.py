@@ -9,22 +9,28 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from animatricks.errors import unknown_name
+from animatricks.errors import InputError, NoPlanError, unknown_name
 from animatricks.library import ObjectType
 from animatricks.library.features import footprint
 from animatricks.library.modelled import corners
 from animatricks.library.objects import HEADROOM, UNDERFOOT, Measured
 from animatricks.library.shapes import part_boxes
 from animatricks.maths import Array, Vec2, Vec3, quat, vec
+from animatricks.model.mesh import Mesh
 from animatricks.motion.channels import PROP
 from animatricks.motion.moment import Moment
 from animatricks.motion.rig import Frame, compose, relative
-from animatricks.motion.spans import Place
+from animatricks.motion.root import slowed, timetable
+from animatricks.motion.spans import Place, Travel
+from animatricks.motion.stairs import slow_stretches
+from animatricks.motion.terrain import Terrain
 from animatricks.motion.values import WORLD
-from animatricks.navigation import FloorPlan, Obstacle
+from animatricks.navigation import FloorPlan, Obstacle, Track
+from animatricks.world.people import Blocked, Person, girth, person_after
+from animatricks.world.traffic import give_way
 
 SPOT = "-loc"  # after a name: the location where one stands to use that object or meet that character
-_PERSON = 0.22  # radius
+_PERSON = 0.33  # radius, with the room that one leaves a person
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +49,15 @@ class Thing:
     @cached_property
     def bounds(self) -> tuple[Array, Array]:
         return self.boxes[0].min(1), self.boxes[1].max(1)
+
+    @cached_property
+    def middle(self) -> Array:
+        return np.asarray(self.bounds[0] + self.bounds[1]) / 2
+
+    @cached_property
+    def radius(self) -> float:
+        """From its origin."""
+        return float(vec.length(np.abs(self.bounds).max(0)))
 
 
 def upright(position: Vec3, heading: float, support: str | None = None, blend: float = 0.0) -> Place:
@@ -71,8 +86,23 @@ def _footprint(thing: Thing, level: float) -> tuple[tuple[Vec2, ...], ...]:
         return ()
     if isinstance(thing.spec, Measured) and not (thing.spec.seat or thing.spec.portable):
         return footprint(corners(thing.spec.shape.meshes), level)
-    (x0, _, z0), (x1, _, z1) = low[:, blocking].min(1), high[:, blocking].max(1)
-    return (((x0, z0), (x1, z0), (x1, z1), (x0, z1)),)
+    low, high = low[:, blocking], high[:, blocking]
+    boxes = zip(low.T, high.T) if thing.spec.hollow else [(low.min(1), high.max(1))]
+    return tuple(((x0, z0), (x1, z0), (x1, z1), (x0, z1)) for (x0, _, z0), (x1, _, z1) in boxes)
+
+
+@lru_cache(maxsize=8192)
+def _obstacles(thing: Thing, place: Place, terrain: Terrain | None) -> tuple[Obstacle, ...]:
+    level = place.position[1] - (terrain.under(place.position) if terrain else 0.0)
+    own = (np.array(outline).T for outline in _footprint(thing, round(level, 3)))
+    placed = (compose(as_frame(place), (vec.stack(x, 0.0, z), quat.identity(1)))[0] for x, z in own)
+    outlines = (points[::2].T.astype(float).round(4).tolist() for points in placed)
+    return tuple(Obstacle(thing.name, tuple(map(tuple, outline))) for outline in outlines)
+
+
+@lru_cache(maxsize=64)
+def _as_partner(moment: Moment, began: float, before: Person) -> Person:
+    return person_after(moment, began, before)
 
 
 @lru_cache(maxsize=64)
@@ -88,13 +118,20 @@ class World:
     places: Mapping[str, Place]  # all in the world's frame; a carried thing is where it was last seen
     locations: Mapping[str, Vec3]
     carried: frozenset[str] = frozenset()
-    people: Mapping[str, tuple[Vec3, Vec3]] = field(default_factory=dict)  # the others' feet and eyes
+    areas: Mapping[str, tuple[Vec2, ...]] = field(default_factory=dict)  # outlines
+    barriers: tuple[Obstacle, ...] = ()  # keep-out areas, and drops in the ground
+    ground: tuple[Mesh, ...] = ()  # where it is not flat
+    terrain: Terrain | None = None  # of those
+    doors: Mapping[str, Track] = field(default_factory=dict)  # each that has been opened stands in the way until then
+    people: Mapping[str, Person] = field(default_factory=dict)  # the others
     actor: str = ""
     here: frozenset[str] = frozenset()  # names of the location that the actor is at
+    now: float = 0.0  # when the action that is being laid out begins
+    avoided: frozenset[str] = frozenset()  # people whom routes go round, as they do furniture
 
     @property
     def names(self) -> list[str]:
-        return [*self.locations, *self.things, *self.people]
+        return [*self.locations, *self.areas, *self.things, *self.people]
 
     def thing(self, name: str) -> Thing:
         if name.lower() not in self.things:
@@ -110,14 +147,61 @@ class World:
 
     def at(self, moment: Moment) -> World:
         """With the things that this character has moved, or is carrying, where they are by that moment."""
-        places, carried = dict(self.places), set(self.carried)
-        for channel, span in moment.latest.items():
-            if isinstance(place := span.drive, Place):
-                name = channel.removeprefix(PROP)
-                position, rotation = compose(moment.frame(place.frame), as_frame(place))
-                places[name] = Place(WORLD, vec.as_tuple(position), quat.as_tuple(rotation), 0.0, place.support)
-                (carried.discard if place.frame == WORLD else carried.add)(name)
-        return replace(self, places=places, carried=frozenset(carried))
+        places, carried, doors = dict(self.places), set(self.carried), dict(self.doors)
+        movers = (moment, *moment.partners.values())
+        placings = [(each, x, x.drive) for each in movers for x in each.latest.values() if isinstance(x.drive, Place)]
+        for mover, span, place in sorted(placings, key=lambda placing: placing[1].start):
+            name = span.channels[0].removeprefix(PROP)
+            position, rotation = compose(mover.frame(place.frame), as_frame(place))
+            places[name] = Place(WORLD, vec.as_tuple(position), quat.as_tuple(rotation), 0.0, place.support)
+            (carried.discard if place.frame == WORLD else carried.add)(name)
+            if self.things[name].spec.swing and name not in doors:
+                doors[name] = Track(self.now, self.middle_of(name)[::2], gone=span.start + place.blend)
+        known = moment.partners.keys() & self.people.keys()
+        partners = {name: _as_partner(moment.partners[name], self.now, self.people[name]) for name in known}
+        people = {**self.people, **partners} if partners else self.people
+        return replace(self, places=places, carried=frozenset(carried), doors=doors, people=people)
+
+    def middle_of(self, name: str) -> Array:
+        return self.point_on(name, self.thing(name).middle)
+
+    def level_at(self, position: Vec3 | Array) -> float:
+        """The ground's height."""
+        return self.terrain.under(position) if self.terrain else 0.0
+
+    def person(self, name: str) -> Person:
+        if name.lower() not in self.people:
+            if name.lower() == self.actor:
+                raise InputError(f"{name} cannot do this with {name}", "Name someone else.")
+            raise unknown_name("character", name, self.people)
+        return self.people[name.lower()]
+
+    def partner(self, moment: Moment, name: str) -> Moment:
+        settled = self.person(name).moment
+        if settled is None:
+            raise NoPlanError(f"{name}'s animation comes from a file", "Choose someone who can be directed.")
+        if name not in moment.partners and settled.time > self.now + 1e-6:
+            raise Blocked(partner=name)
+        world = self.at(moment)
+        people = {key: person for key, person in world.people.items() if key != name}
+        people[self.actor] = person_after(moment, self.now)
+        setting = replace(world, people=people, actor=name, here=frozenset())
+        own = moment.partners.get(name, settled)
+        return replace(own, setting=setting, time=moment.time, tempo=moment.tempo, horizon=moment.horizon)
+
+    def paced(self, moment: Moment, travel: Travel) -> Travel:
+        if travel.sidling or "hips" in moment.points or not travel.duration:
+            return travel  # a step or two, which staging holds back until there is room
+        if self.terrain:
+            seconds, path, _ = timetable(travel)
+            speed = float(vec.length(np.gradient(path, seconds, axis=1)).max())
+            travel = slowed(travel, slow_stretches(self.terrain, path, speed))
+        if not self.people:
+            return travel
+        world = self.at(moment)
+        doors = {name: track for name, track in self.doors.items() if track.gone > moment.time}
+        tracks = {name: person.track for name, person in world.people.items()} | doors
+        return give_way(travel, tracks, world.floor(), girth(moment.body))
 
     @cached_property
     def _fixtures(self) -> list[str]:
@@ -125,16 +209,19 @@ class World:
 
     def obstacles(self, name: str) -> list[Obstacle]:
         """What a thing keeps people out of."""
-        thing = self.things[name]
-        own = (np.array(outline).T for outline in _footprint(thing, round(self.places[name].position[1], 3)))
-        placed = (self.point_on(name, vec.stack(x, 0.0, z))[::2].T.astype(float).round(4) for x, z in own)
-        return [Obstacle(thing.name, tuple(map(tuple, outline.tolist()))) for outline in placed]
+        return list(_obstacles(self.things[name], self.places[name], self.terrain))
+
+    def is_shut(self, name: str) -> bool:
+        return bool(self.things[name].spec.swing) and name not in self.doors
 
     def floor(self, without: tuple[str, ...] = (), people: bool = True) -> FloorPlan:
+        """What routes go round. They lead through shut doors, and through all people but the `avoided`."""
         standing = (name for name in self.things if self.places[name].support is None and name not in self.carried)
-        obstacles = [each for name in standing if name not in without for each in self.obstacles(name)]
+        solid = (name for name in standing if name not in without and not self.is_shut(name))
+        obstacles = [*self.barriers, *(each for name in solid for each in self.obstacles(name))]
         ring = [(_PERSON * math.sin(turn), _PERSON * math.cos(turn)) for turn in np.arange(8) * math.pi / 4]
-        for name, ((x, _, z), _) in self.people.items() if people else ():
+        for name in sorted(self.avoided & self.people.keys()) if people else ():
+            x, z = self.people[name].track.last
             obstacles.append(Obstacle(name, tuple((round(x + dx, 4), round(z + dz, 4)) for dx, dz in ring)))
         return _floor_plan(tuple(obstacles))
 
@@ -142,10 +229,10 @@ class World:
         """Each point's (3, N) distance from the furniture, negative inside it; exact up to 10 cm."""
         gaps, middle = np.full(points.shape[1], 1.0), points.mean(1, keepdims=True)
         spread = float(vec.length(points - middle).max())
+        centre = middle[:, 0].tolist()
         for name in self._fixtures:
             thing = self.things[name]
-            size = float(vec.length(np.abs(thing.bounds).max(0)))
-            if math.dist(middle[:, 0], self.places[name].position) > spread + size + 0.1:
+            if math.dist(centre, self.places[name].position) > spread + thing.radius + 0.1:
                 continue
             local = relative(self.frame(name), (points, quat.identity(1)))[0]
             near = ((local > thing.bounds[0][:, None] - 0.1) & (local < thing.bounds[1][:, None] + 0.1)).all(0)

@@ -47,6 +47,7 @@ clips:
       2.05: {rightUpperArm: [-18, -2, 68], rightLowerArm: [20, 72, 0]}
       2.55: *hanging
 
+  silent: {pose: {aa: 0, oh: 0}}
   smiling: {pose: {happy: 0.7}}
   straight_face: {pose: {happy: 0}, duration: 0.6}
 

@@ -146,3 +146,9 @@ clips:
       rightThumbMetacarpal: [40, -16, 0]
       rightThumbProximal: [8, -16, 10]
       rightThumbDistal: [8, -24, 12]
+
+  hand_shaking:
+    about: Round another's hand.
+    base: hand_open
+    handed: true
+    pose: {rightFingers: [14, 42, 34]}

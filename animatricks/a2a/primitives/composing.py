@@ -91,3 +91,9 @@ def smaller(moment: Moment, a: float, b: float) -> float:
 def larger(moment: Moment, a: float, b: float) -> float:
     """The larger number."""
     return max(a, b)
+
+
+@TABLE.add()
+def whole(moment: Moment, number: float) -> int:
+    """The number without its fraction."""
+    return int(number)

@@ -21,7 +21,7 @@ from animatricks.motion.spans import Place
 from animatricks.motion.values import ROOT, WORLD, Point, Rotation
 from animatricks.world import surfaces
 from animatricks.world.grips import easiest_grip, grips_of, held_pose, strain
-from animatricks.world.things import as_frame, heading_of, upright
+from animatricks.world.things import Thing, as_frame, heading_of, upright
 
 _THING = {"thing": "object"}
 _SETTLE = 0.2  # seconds to lose the millimetres between where a hand was meant to be and where it is
@@ -39,7 +39,7 @@ def _in_hands(moment: Moment) -> dict[str, Place]:
     return {name: place for name, place in places.items() if isinstance(place, Place) and place.frame.endswith("_hand")}
 
 
-def _held(moment: Moment, thing: str) -> Place:
+def held(moment: Moment, thing: str) -> Place:
     if thing.lower() not in _in_hands(moment):
         name = world_of(moment).thing(thing).name
         raise InputError(f"{name} is in neither hand", "The definition that takes it must call attach.")
@@ -168,17 +168,25 @@ def slide_by(moment: Moment, thing: str, offset: Point, speed: float) -> Anim:
 @TABLE.add(names=_THING)
 def hold(moment: Moment, thing: str, way: str, seconds: float = 0.5) -> Anim:
     """Shifts a thing in the hand, and the fingers with it, to one of its type's `holds`, if it has that one."""
-    place, chosen = _held(moment, thing), world_of(moment).thing(thing).spec.holds.get(way)
+    place, chosen = held(moment, thing), world_of(moment).thing(thing).spec.holds.get(way)
     if chosen is None:
         return Wait(0.0)
-    shift = _placed(thing, place.frame, held_pose(chosen, place.frame.removesuffix("_hand"), moment.body), seconds)
-    return Par((shift, Lasting(PlayClip(chosen.pose), positive(seconds, "time"))))
+    pose = held_pose(chosen, place.frame.removesuffix("_hand"), moment.body)
+    pose = as_frame(place) if _as_good_as(world_of(moment).thing(thing), as_frame(place), pose) else pose
+    return Par((_placed(thing, place.frame, pose, seconds), Lasting(PlayClip(chosen.pose), positive(seconds, "time"))))
+
+
+def _as_good_as(thing: Thing, pose: Frame, wanted: Frame) -> bool:
+    """Whether two poses differ only by a turn about its upright axis, which matters to none of its named points."""
+    axis = np.array([[0.0, 0.0], [0.0, 0.1], [0.0, 0.0]]) + vec.column(thing.middle), quat.identity(1)
+    is_round = not any(x or z for x, _, z in thing.spec.points.values())
+    return is_round and float(vec.length(compose(pose, axis)[0] - compose(wanted, axis)[0]).max()) < 0.008
 
 
 @TABLE.add(names=_THING)
 def bring(moment: Moment, thing: str, part: str, target: Point, hand: Rotation, speed: float, way: str = "") -> Anim:
     """Reaches so that a named point of a held thing ends on the target, shifting it to the hold `way` meanwhile."""
-    place, chosen = _held(moment, thing), world_of(moment).thing(thing).spec.holds.get(way)
+    place, chosen = held(moment, thing), world_of(moment).thing(thing).spec.holds.get(way)
     in_hand = held_pose(chosen, place.frame.removesuffix("_hand"), moment.body) if chosen else as_frame(place)
     offset = compose(in_hand, (vec.column(_named_point(moment, thing, part)), quat.identity(1)))[0]
     palm = moment.point_in(target.frame, moment.locate(target) - quat.rotate(moment.orient(hand), offset))
@@ -237,7 +245,7 @@ def resting_rotation(moment: Moment, thing: str, support: str) -> Rotation:
 @TABLE.add(names=_THING)
 def lower_onto(moment: Moment, thing: str, position: Point, rotation: Rotation, speed: float) -> Anim:
     """Reaches until a held thing rests at this pose, going back to one of its grips on the way."""
-    place, own = _held(moment, thing), world_of(moment).thing(thing)
+    place, own = held(moment, thing), world_of(moment).thing(thing)
     side, goal = place.frame.removesuffix("_hand"), (moment.locate(position), moment.orient(rotation))
     grips = grips_of(own, side)
     change = quat.angle_between(quat.inverse(grips.palms[1]), vec.column(place.rotation))

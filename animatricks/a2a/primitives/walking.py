@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import math
+from contextlib import suppress
 
 import numpy as np
 
 from animatricks.a2a.primitives.common import TABLE, facing, heading_in, positive, world_of, world_point
-from animatricks.errors import InputError
+from animatricks.errors import InputError, NoPlanError, unknown_name
 from animatricks.maths import Vec2, curves, quat, vec
 from animatricks.motion import root
 from animatricks.motion.anim import Anim
@@ -20,7 +21,8 @@ from animatricks.world.grips import easiest_grip
 from animatricks.world.things import flat
 
 _PLACE = {"name": "place"}
-_TURN_SETTING_OFF, _TURN_ARRIVING = math.radians(45), math.radians(70)  # the most that is done while walking
+_TURN_ARRIVING = math.radians(70)  # the most that is done while walking
+_GLANCE = 0.7  # seconds that it takes to look at someone, who may be moving
 _SIDLE_SPEED, _SIDLE_TURN = 0.6, math.radians(120)  # a second
 
 
@@ -52,7 +54,8 @@ def location_of(moment: Moment, name: str) -> Point:
     if key in world.locations:
         return Point(world.locations[key])
     if key in world.people:
-        return Point(world.people[key][0])
+        x, z = world.people[key].track.at(np.array([moment.time]))[:, 0].tolist()
+        return Point((x, world.level_at((x, 0.0, z)), z))
     if key in world.things:
         thing, frame = world.things[key], world.frame(key)
         if not (thing.spec.portable or thing.spec.grips):
@@ -78,22 +81,28 @@ def sight_of(moment: Moment, name: str) -> Point:
     """What to look at: someone's eyes, the top of an object, or head height over a location."""
     world, key = world_of(moment), name.lower()
     if key in world.people:
-        return Point(world.people[key][1])
+        return Point(world.people[key].eyes_at(moment.time + _GLANCE))
     eyes = moment.body.marks["eyes"][1]
     if key in world.carried and math.dist(world.places[key].position, moment.frame("head")[0][:, 0]) < 0.3:
         return Point((0.0, eyes, 3.0), ROOT)  # too near to be seen
     if key in world.things:
         return world_point(world.point_on(key, (0.0, min(float(world.things[key].bounds[1][1]), 0.8 * eyes), 0.0)))
     x, y, z = location_of(moment, name).position
-    return Point((x, y or 0.9 * eyes, z))
+    return Point((x, y + 0.9 * eyes * (abs(y - world.level_at((x, y, z))) < 0.01), z))
 
 
 @TABLE.add(names={"start": "place", "goal": "place"})
-def route(moment: Moment, start: str, goal: str) -> list[Point]:
-    """The points that lead round obstacles from one place to another. At an object it ends where one stands."""
+def route(moment: Moment, start: str, goal: str, wider: float = 0.0) -> list[Point]:
+    """The points that lead round obstacles from one place to another. At an object it ends where one stands.
+
+    It keeps `wider` metres more from them, where it can.
+    """
     world = world_of(moment)
     first = flat(moment.root[0]) if start.lower() in world.here else standing.stand_for(world, moment, start).position
-    way = standing.route(world, moment.body, first, standing.stand_for(world, moment, goal).position)
+    last = standing.stand_for(world, moment, goal).position
+    way = standing.route(world, moment.body, first, last)
+    with suppress(NoPlanError):
+        way = standing.route(world, moment.body, first, last, wider) if wider > 0 else way
     return [Point((x, 0.0, z)) for x, z in way]
 
 
@@ -161,12 +170,12 @@ def cruising(moment: Moment, points: list[Point], speed: float, facing: Rotation
 
 
 @TABLE.add()
-def departure(moment: Moment, points: list[Point]) -> Rotation:
-    """The heading to turn to on the spot, so that the rest of the turn onto the path is done while walking."""
+def departure(moment: Moment, points: list[Point], within: float = 45.0) -> Rotation:
+    """The heading to turn to on the spot, so that the last so many degrees onto the path are turned while walking."""
     way = _way(moment, points)
     if is_sidled(moment, way):
         return facing(moment.root[1])
-    return facing(_towards(_direction(*way[:2]), moment.root[1], _TURN_SETTING_OFF))
+    return facing(_towards(_direction(*way[:2]), moment.root[1], math.radians(within)))
 
 
 @TABLE.add(names=_PLACE)
@@ -200,4 +209,28 @@ def somewhere_near(moment: Moment, radius: float) -> Point:
     places = np.array(flat(moment.origin))[:, None] + spread * np.array([np.sin(turns), np.cos(turns)])
     cost = np.abs(vec.length(places - np.array(flat(moment.root[0]))[:, None]) - 0.8 * radius)
     x, z = standing.best_stand(world_of(moment), moment, places, turns, cost, "its start").position
+    return Point((x, 0.0, z))
+
+
+@TABLE.add(names={"area": "place"})
+def somewhere_in(moment: Moment, area: str, metres: float) -> Point:
+    """Free floor in an area, about this far from here. It depends on the seed."""
+    world = world_of(moment)
+    if area.lower() not in world.areas:
+        raise unknown_name("area", area, world.areas)
+    x, z = standing.stand_in_area(world, moment, area.lower(), metres).position
+    return Point((x, 0.0, z))
+
+
+@TABLE.add()
+def end_of(moment: Moment, points: list[Point]) -> Point:
+    """The last point of a path."""
+    x, z = _way(moment, points)[-1]
+    return Point((x, 0.0, z))
+
+
+@TABLE.add(names=_PLACE)
+def stand_at(moment: Moment, name: str) -> Point:
+    """Where `route` ends for a place."""
+    x, z = standing.stand_for(world_of(moment), moment, name).position
     return Point((x, 0.0, z))

@@ -57,14 +57,15 @@ class Look:
             raise InputError(f"the build {self.build!r} is not from 0 to 1", "0 is masculine and 1 is feminine.")
 
 
-def random_look(rng: np.random.Generator) -> Look:
+def random_look(rng: np.random.Generator, feminine: bool | None = None) -> Look:
     """Office clothes in colours that go together, on anybody."""
 
     def pick(choices: tuple[str, ...]) -> str:
         return choices[int(rng.integers(len(choices)))]
 
     skin = pick(tuple(_HAIR_BY_SKIN))
-    feminine = rng.random() < 0.5
+    by_chance = rng.random() < 0.5
+    feminine = by_chance if feminine is None else feminine
     return Look(
         skin=skin,
         hair=pick(_HAIR_BY_SKIN[skin]),

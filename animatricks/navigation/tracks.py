@@ -1,0 +1,62 @@
+"""Where someone is through time, as far as that is settled."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from animatricks.maths import Array, Vec2
+
+TICK = 0.05  # seconds between a track's points
+_NOWHERE = 1e5
+
+
+@dataclass(frozen=True, eq=False)
+class Track:
+    """Before its start it is at its first point. After its end it stays at its last, until it is `gone`."""
+
+    start: float
+    points: Array  # (2, N): x and z at each tick
+    gone: float = math.inf
+
+    @cached_property
+    def times(self) -> Array:
+        return self.start + TICK * np.arange(self.points.shape[1])
+
+    @property
+    def end(self) -> float:
+        return float(self.times[-1])
+
+    @cached_property
+    def last(self) -> Vec2:
+        return float(self.points[0, -1]), float(self.points[1, -1])
+
+    @cached_property
+    def bounds(self) -> tuple[Array, Array]:
+        return self.points.min(1), self.points.max(1)
+
+    def at(self, times: Array) -> Array:
+        """(2, T)."""
+        points = np.stack([np.interp(times, self.times, row) for row in self.points])
+        return np.where(times > self.gone, _NOWHERE, points) if self.gone < math.inf else points
+
+    def is_near(self, other: Track, distance: float) -> bool:
+        """Whether the two could ever come this close, by their bounds alone."""
+        (low, high), (other_low, other_high) = self.bounds, other.bounds
+        return bool((low - distance < other_high).all() and (other_low - distance < high).all())
+
+    def gaps(self, other: Track) -> tuple[Array, Array]:
+        """Times from its start until both have come to rest, and the distance between them at each."""
+        times = np.arange(self.start, max(self.end, other.end) + 1.5 * TICK, TICK)
+        return times, np.hypot(*(self.at(times) - other.at(times)))
+
+    def meets(self, other: Track, apart: float) -> float | None:
+        """When it first comes nearer than `apart`, and nearer than the two began."""
+        if not self.is_near(other, apart):
+            return None
+        times, gaps = self.gaps(other)
+        close = gaps < min(apart, gaps[0] - 0.04)
+        return float(times[close.argmax()]) if close.any() else None

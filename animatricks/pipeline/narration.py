@@ -1,0 +1,38 @@
+"""A staged scene in English, for its writer."""
+
+from __future__ import annotations
+
+import math
+import re
+from itertools import groupby
+
+from animatricks.library import Library
+from animatricks.model.shot import TimedAction
+from animatricks.scene import Scene
+from animatricks.scene.english import clock, listed
+from animatricks.staging.stage import Staged
+from animatricks.world.things import SPOT
+
+
+def narrate(scene: Scene, staged: Staged) -> str:
+    spelt = {name.lower(): name for name in (*scene.objects, *scene.characters)}
+    end, paragraphs = staged.lead_in + (scene.duration or math.inf), []
+    for name, performance in staged.performances.items():
+        lines, shown = [name], [each for each in performance.actions if each.end > staged.lead_in and each.start < end]
+        for directive, run in groupby(shown, lambda action: action.directive):
+            lines.append(f"  {directive[:1].upper()}{directive[1:]}")
+            for text, alike in groupby(run, lambda action: _reading(action, scene.library, spelt)):
+                lines.append(f"    {clock(max(next(alike).start - staged.lead_in, 0)):<7} {name} {text}.")
+        paragraphs.append("\n".join(lines if shown else [f"{name} stays put."]))
+    if scene.events:
+        paragraphs.append("\n".join(f"At {clock(event.time)} {event.text}." for event in scene.events))
+    return "\n\n".join(paragraphs)
+
+
+def _reading(action: TimedAction, library: Library, spelt: dict[str, str]) -> str:
+    """By the library's words for it, or else by its name and arguments."""
+    args = [spelt.get(x.removesuffix(SPOT), x) if isinstance(x, str) else f"{round(x, 1):g}" for x in action.args]
+    reading = library.readings.get(action.action)
+    if reading is None or any(int(number) > len(args) for number in re.findall(r"\{(\d+)\}", reading)):
+        return f"does '{action.action.replace('-', ' ')}'" + (f" with {listed(args)}" if args else "")
+    return re.sub(r"\{(\d+)\}", lambda slot: args[int(slot[1]) - 1], reading)

@@ -1,0 +1,106 @@
+"""A scene's entries under `characters`, as the people that each stands for."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from fnmatch import fnmatchcase
+
+from animatricks.errors import InputError, Source, suggest, unknown_name
+from animatricks.library import Library
+from animatricks.library.document import Document
+from animatricks.library.phrases import fold
+from animatricks.maths import Vec3
+from animatricks.scene.data import Character, SceneObject, Variety
+from animatricks.scene.english import singular
+from animatricks.scene.names import Names
+from animatricks.scene.schema import CharacterEntry
+
+_HUMAN_HEIGHTS = (0.3, 3.0)  # metres
+_OTHER_HEIGHTS = (0.1, 10.0)  # times the creature's usual height
+
+
+def members(name: str, entry: CharacterEntry) -> list[str]:
+    """`clerks` with a count are clerk1, clerk2 and so on."""
+    return [name] if entry.count is None else [f"{singular(name.lower())}{k + 1}" for k in range(entry.count)]
+
+
+def own_area(name: str) -> str:
+    """The name of an area whose corners are written in a character's entry."""
+    return f"{name} area"
+
+
+def characters_of(
+    name: str,
+    entry: CharacterEntry,
+    at: Vec3 | str,
+    document: Document,
+    library: Library,
+    names: Names,
+    objects: Mapping[str, SceneObject],
+) -> list[Character]:
+    """They have no directives yet."""
+
+    def source(*keys: str) -> Source:
+        return document.source("characters", name, *keys)
+
+    for height in entry.height or ():
+        _check_height(height, entry.type.lower(), library, source("height"))
+    area = names.resolve(entry.area, ("area",), source("area")).name if isinstance(entry.area, str) else None
+    look = entry.look.model_dump(exclude_none=True) if entry.look else {}
+    variety = Variety(
+        seats=tuple(
+            dict.fromkeys(seat for said in entry.seats for seat in _seats(said, objects, library, source("seats")))
+        ),
+        area=area or (own_area(name) if entry.area else None),
+        models=entry.models,
+        heights=entry.height if entry.height and entry.height[0] < entry.height[1] else None,
+        look={part: pool for part, pool in look.items() if len(pool) > 1},
+    )
+    return [
+        Character(
+            name=member,
+            type=entry.type.lower(),
+            at=at,
+            facing=entry.facing,
+            height=entry.height[0] if entry.height and not variety.heights else None,
+            model=entry.model,
+            hand=entry.hand,
+            style=None if entry.style is None else _style(entry.style, library, source("style")),
+            look={part: pool[0] for part, pool in look.items() if len(pool) == 1},
+            directives=(),
+            source=source(),
+            group=None if entry.count is None else name,
+            variety=variety,
+            pronoun=entry.pronoun,
+            animation=entry.animation,
+            clip=entry.clip,
+        )
+        for member in members(name, entry)
+    ]
+
+
+def _seats(said: str, objects: Mapping[str, SceneObject], library: Library, source: Source) -> list[str]:
+    seats = {name: library.ancestry(item.type) for name, item in objects.items() if item.spec.seat}
+    found = [
+        name for name, types in seats.items() if fnmatchcase(fold(name), fold(said)) or singular(fold(said)) in types
+    ]
+    if not found:
+        remedy = suggest(said, [*seats, *(types[0] for types in seats.values())]) if seats else "Add some to the scene."
+        raise InputError(f"there are no seats like '{said}'", remedy, source)
+    return found
+
+
+def _style(name: str, library: Library, source: Source) -> str:
+    for style in library.styles:
+        if style == name or (name not in library.styles and style.lower() == name.lower()):
+            return style
+    raise unknown_name("style", name, library.styles, source)
+
+
+def _check_height(height: float, kind: str, library: Library, source: Source) -> None:
+    usual = library.creatures[kind].height
+    low, high = _HUMAN_HEIGHTS if kind == "human" else (usual * share for share in _OTHER_HEIGHTS)
+    if not low <= height <= high:
+        hint = f" If that is centimetres, write {height / 100:g}." if low <= height / 100 <= high else ""
+        cause = f"a height of {height:g} m is outside {low:g} to {high:g} m, the range for the type '{kind}'"
+        raise InputError(cause, "Heights are in metres." + hint, source)

@@ -1,0 +1,327 @@
+"""From sentences to each character's directives, and to events."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from animatricks.errors import InputError, Source
+from animatricks.library import Library
+from animatricks.library.phrases import fold
+from animatricks.planning import Fact
+from animatricks.scene.clauses import Clause, Clauses
+from animatricks.scene.data import Cue, Directive, Edge, Event, Happening
+from animatricks.scene.mentions import SOMEONE, Mentions
+from animatricks.scene.prose import Prose, Sentence, Step, Timing, parse_sentence, sentences
+from animatricks.scene.sentences import Meaning
+
+# Tasks that a routine begins and ends with, so that `go back` in it means to where it began.
+_MARK, _UNMARK = "mark-place", "forget-place"
+_MOST_STEPS = 1000  # of one routine, with the routines in it
+
+
+@dataclass(frozen=True)
+class _Order:
+    """A directive, with the meaning that it came from."""
+
+    directive: Directive
+    meaning: Meaning | None = None
+
+
+@dataclass
+class Director:
+    library: Library
+    mentions: Mentions
+    events: list[Event] = field(default_factory=list)
+    under_way: bool = False  # whether a sentence says `already`
+    _orders: dict[str, list[_Order]] = field(default_factory=dict)
+    _routines: dict[str, Sentence] = field(default_factory=dict)
+    _serials: Iterator[int] = field(default_factory=lambda: itertools.count(1))
+    _previous: list[tuple[str, Directive]] = field(default_factory=list)  # each subject's last, in the latest step
+
+    def __post_init__(self) -> None:
+        self._clauses = Clauses(self.library, self.mentions)
+
+    def directives(self, actor: str) -> tuple[Directive, ...]:
+        return tuple(_bracketed(self._orders.get(actor, []), actor))
+
+    def read(self, prose: Prose) -> None:
+        parsed = list(sentences(prose, self._clauses.may_begin))
+        for sentence in filter(lambda each: each.routine, parsed):
+            if earlier := self._routines.get(name := fold(" ".join(sentence.routine))):
+                raise InputError(f"'to {name}' is already defined, at {earlier.source}", "Keep one.", sentence.source)
+            self._routines[name] = sentence
+        self._clauses = Clauses(self.library, self.mentions, [each.routine for each in self._routines.values()])
+        for sentence in parsed:
+            if not sentence.routine:
+                self._sentence(sentence, None)
+        self.mentions.begin_sentence(Source(""))
+        for name in self._routines if self.mentions.cast else ():  # even one that nobody uses is checked
+            self._routine(name, self.mentions.cast[0], ())
+
+    def tell(self, actors: list[str], text: str, source: Source) -> None:
+        """Directives listed under a name, which need no subject."""
+        self.mentions.begin_sentence(source)
+        self.mentions.note_subjects(actors)
+        if self._clauses.meaning(text, actors[0]):  # as it stands, whatever words of the grammar it holds
+            parsed = [Sentence((Step(tuple(text.split())),), source)]
+        else:
+            lines = (replace(source, line=(source.line or 1) + index) for index in itertools.count())
+            parsed = list(sentences(Prose(tuple(zip(map(str.strip, text.split("\n")), lines))), lambda _: True))
+        for sentence in parsed or [parse_sentence(text, source)]:
+            self._sentence(sentence, actors)
+
+    def add(self, actor: str, directive: Directive) -> None:
+        self._orders.setdefault(actor, []).append(_Order(replace(directive, serial=next(self._serials))))
+
+    def _sentence(self, sentence: Sentence, listed_under: list[str] | None) -> None:
+        source, subjects, joined = sentence.source, listed_under, list[str]()
+        self.mentions.begin_sentence(source)
+        cue, held_over, cued = None, tuple[Timing, ...](), set[str]()
+        for step in self._steps(sentence):
+            timings = _by_keyword((*held_over, *step.timings), source)
+            # A leading `when` is read before the clause that it leads, whose pronouns refer back to it.
+            own_cue = self._cue(timings["when"], source) if "when" in timings else None
+            if not subjects and not joined and (event := self._clauses.event(step.words)):
+                cue = self._event(event, step, timings, source)
+                continue
+            clause = self._clauses.split(step.words)
+            if not clause.words:  # a name in a list of subjects
+                joined, held_over = joined + (clause.subjects or []), tuple(timings.values())
+                continue
+            if clause.subjects is None and (subjects is None or joined):
+                raise self._clauses.no_subject(step.words, source)
+            before, subjects = subjects, list(dict.fromkeys(joined + clause.subjects)) if clause.subjects else subjects
+            assert subjects is not None
+            self.mentions.note_subjects(subjects)
+            if "at" in timings:
+                own_cue = Cue(timings["at"].text, timings["at"].seconds)
+            if own_cue:
+                cue, cued = own_cue, set()
+            elif step.after_previous and any(who not in subjects for who, _ in self._previous):
+                ends = (Happening(each.task or (), None, "ends", each.serial) for _, each in self._previous)
+                cue, cued = Cue("then", None, tuple(ends), patient=True), set()
+            opens = before is None and not step.after_previous
+            self._step(clause, subjects, timings, {who: cue for who in subjects if who not in cued}, opens, source)
+            joined, held_over, cued = [], (), cued | set(subjects)
+        if joined:
+            raise InputError(f"nothing is said of {joined[-1]}", "Go on with a verb, or delete the name.", source)
+
+    def _steps(self, sentence: Sentence) -> Iterator[Step]:
+        for step in sentence.steps:
+            if step.words:
+                yield step
+            else:
+                clause, (first, *rest) = self._clauses.with_comma(step, sentence.source)
+                timing = step.timings[0]
+                text = f"{timing.keyword} " + " and ".join(map(" ".join, clause))
+                yield replace(step, words=first, timings=(replace(timing, text=text, clause=clause),))
+                yield from map(Step, rest)
+
+    def _event(self, meaning: Meaning, step: Step, timings: dict[str, Timing], source: Source) -> Cue:
+        """Gives the cue for whatever the sentence goes on to say."""
+        text, fact = " ".join(step.words), meaning.filled(meaning.phrase.term)
+        if list(timings) != ["at"]:
+            raise InputError(f"'{text}' needs a time, and nothing else", f"Write 'At 0:05 {text}.'", source)
+        self.mentions.note(meaning.mentioned)
+        self.events.append(Event(timings["at"].seconds or 0.0, text, fact, source))
+        return Cue(f"when {text}", None, (Happening(fact, edge="event"),))
+
+    def _step(
+        self,
+        clause: Clause,
+        subjects: list[str],
+        timings: dict[str, Timing],
+        cues: dict[str, Cue | None],
+        opens_sentence: bool,
+        source: Source,
+    ) -> None:
+        if clause.edge == "ends":
+            remedy = "Say how long it goes on, with `for` or `until`, or what is done next."
+            raise InputError(f"nobody can be told to stop '{clause.text}'", remedy, source)
+        if heroes := [who for who in subjects if who not in self.mentions.cast]:
+            raise InputError(f"{heroes[0]} cannot be directed", "A hero's animation comes from its file.", source)
+        self.under_way |= clause.already
+        lasting = f"{clause.text} {timings['for'].text}" if "for" in timings else clause.text
+        joint = self._clauses.together(lasting, subjects) or self._clauses.together(clause.text, subjects)
+        self._previous = []
+        for actor in subjects[:1] if joint else subjects:
+            orders = self._expand(clause, actor, timings, source, (), joint)
+            first = replace(orders[0].directive, cue=cues.get(actor))
+            if "while" in timings:
+                orders[0] = self._meanwhile(replace(orders[0], directive=first), actor, timings["while"], source)
+            else:
+                orders[0] = replace(orders[0], directive=first)
+            if len(subjects) > 1 and not joint:
+                orders = [replace(each, directive=replace(each.directive, shared=True)) for each in orders]
+            self._give(actor, orders, opens_sentence)
+            self._previous.append((actor, orders[-1].directive))
+
+    def _give(self, actor: str, orders: list[_Order], opens_sentence: bool) -> None:
+        """What has no cue follows the actor's latest directive, but an ongoing activity does not wait for cues."""
+        own, first = self._orders.setdefault(actor, []), orders[0].directive
+        endless = first.verb and first.verb.ongoing and not (first.cue or first.length or first.until)
+        cued = (index for index, each in enumerate(own) if each.directive.cue)
+        index = next(cued, len(own)) if opens_sentence and endless else len(own)
+        own[index:index] = orders
+
+    def _expand(
+        self,
+        clause: Clause,
+        actor: str,
+        timings: dict[str, Timing],
+        source: Source,
+        within: tuple[str, ...],
+        meaning: Meaning | None = None,
+    ) -> list[_Order]:
+        text, length = clause.text, timings.get("for")
+        if fold(text) in self._routines and fold(text) not in within[-1:]:
+            if stray := [timings[key].text for key in ("for", "until", "while") if key in timings]:
+                raise InputError(f"a routine cannot go on '{stray[0]}'", "Say that of one of its steps.", source)
+            return self._routine(fold(text), actor, within)
+        if length:  # the library may have a phrase for it; if not, the verb is repeated
+            text = f"{text} {length.text}"
+            meaning = meaning or self._clauses.meaning(text, actor)
+            length = None if meaning and length.seconds in meaning.values.values() else length
+        meaning = meaning or self._clauses.verb(clause.text, actor, source)
+        if any(named.name == actor for named in meaning.mentioned if meaning.phrase.mutual or meaning.phrase.lasts):
+            raise InputError(f"{actor} cannot '{text}'", "Name someone else.", source)
+        self.mentions.note(meaning.mentioned)
+        until = self._cue(timings["until"], source) if "until" in timings else None
+        text += f" {until.text}" if until else ""
+        task, serial = meaning.filled(meaning.phrase.term, actor), next(self._serials)
+        seconds = length.seconds if length else None
+        return [_Order(Directive(text, task, None, source, meaning.phrase, serial, None, seconds, until), meaning)]
+
+    def _routine(self, name: str, actor: str, within: tuple[str, ...]) -> list[_Order]:
+        sentence, orders = self._routines[name], list[_Order]()
+        if name in within:
+            circle = " → ".join((*within[within.index(name) :], name))
+            raise InputError(f"these routines go round in a circle: {circle}", "Take one step out.", sentence.source)
+        for step in self._steps(sentence):
+            timings, clause = _by_keyword(step.timings, sentence.source), self._clauses.split(step.words)
+            if clause.subjects or timings.keys() - {"for", "until"}:
+                remedy = "Its steps are verbs alone, with `for` or `until`. Say who and when where it is used."
+                raise InputError(f"a routine cannot hold '{' '.join(step.words)}' like this", remedy, sentence.source)
+            orders += self._expand(clause, actor, timings, sentence.source, (*within, name))
+            if len(orders) > _MOST_STEPS:
+                raise InputError(f"'to {name}' has over {_MOST_STEPS} steps", "Shorten it.", sentence.source)
+        if within:
+            return orders
+        orders = [replace(x, directive=replace(x.directive, text=f"{name}: {x.directive.text}")) for x in orders]
+        mark, unmark = (
+            _Order(Directive(name, (task, actor.lower()), None, sentence.source, serial=next(self._serials)))
+            for task in (_MARK, _UNMARK)
+        )
+        return [mark, *orders, unmark]
+
+    def _subordinate(self, timing: Timing, source: Source, implied: list[str] | None = None) -> Clause:
+        """The clause after `when`, `while` or `until`."""
+        *names, last = (self._clauses.split(words) for words in timing.clause)
+        if stray := next((each for each in names if each.words), None):
+            remedy = f"Put a comma where the `{timing.keyword}` ends, and give it one verb."
+            raise InputError(f"'{timing.text}' has a second verb after '{stray.text}'", remedy, source)
+        subjects = [who for each in (*names, last) for who in each.subjects or ()] or implied
+        if not subjects:
+            raise self._clauses.no_subject(timing.clause[-1], source)
+        if not last.words:
+            raise InputError(f"'{timing.text}' has no verb", "Say what happens.", source)
+        self.mentions.note([named for who in subjects if (named := self.mentions.names.find(who))])
+        return replace(last, subjects=subjects)
+
+    def _cue(self, timing: Timing, source: Source) -> Cue:
+        if timing.seconds is not None:
+            return Cue(timing.text, timing.seconds)
+        if event := self._clauses.event(tuple(word for words in timing.clause for word in words)):
+            self.mentions.note(event.mentioned)
+            return Cue(timing.text, None, (Happening(event.filled(event.phrase.term), edge="event"),))
+        clause = self._subordinate(timing, source)
+        anyone = fold(timing.clause[0][0]) in (*SOMEONE, "a", "an", "one")
+        subjects = clause.subjects or []
+        if anyone:
+            subjects = next((x for x in self.mentions.groups.values() if subjects[0] in x), self.mentions.cast)
+            subjects = self.mentions.cast if fold(timing.clause[0][0]) in SOMEONE else subjects
+        if joint := self._clauses.together(clause.text, subjects):
+            return Cue(timing.text, None, (_happening(joint, subjects[0], clause.edge),))
+        return Cue(timing.text, None, tuple(self._happening(clause, who, source) for who in subjects), anyone)
+
+    def _happening(self, clause: Clause, actor: str, source: Source) -> Happening:
+        if fold(clause.text) in self._routines:
+            task = _MARK if clause.edge != "ends" else _UNMARK
+            return Happening((task, actor.lower()), None, "ends")
+        meaning = self._clauses.verb(clause.text, actor, source)
+        self.mentions.note(meaning.mentioned)
+        return _happening(meaning, actor, clause.edge)
+
+    def _meanwhile(self, order: _Order, actor: str, timing: Timing, source: Source) -> _Order:
+        """With its own subject, it is a gesture made during the other action. With another's, it lasts as long."""
+        clause = self._subordinate(timing, source, [actor])
+        text = f"{order.directive.text} {timing.text}"
+        if clause.subjects == [actor]:
+            main = self._expand(clause, actor, {}, source, ())
+            if len(main) > 1:
+                raise InputError(f"nothing can be done '{timing.text}'", "A routine has several steps.", source)
+            both = replace(main[0].directive, text=text, cue=order.directive.cue, alongside=order.directive)
+            return replace(main[0], directive=both)
+        others = [self._same_or_new(clause, who, order.directive.cue, source) for who in clause.subjects or ()]
+        edges: tuple[Edge, ...] = ("starts", "ends")
+        starts, ends = (
+            tuple(Happening(each.task or (), each.verb.action if each.verb else None, edge, each.serial) for each in others)
+            for edge in edges
+        )
+        cue, until = Cue(timing.text, None, starts, any_will_do=True), Cue(timing.text, None, ends)
+        return replace(order, directive=replace(order.directive, text=text, cue=cue, until=until))
+
+    def _same_or_new(self, clause: Clause, actor: str, cue: Cue | None, source: Source) -> Directive:
+        """The directive that a `while` speaks of. If the actor has none such, it is given one."""
+        orders = self._expand(clause, actor, {}, source, ())
+        wanted = orders[-1].directive
+        for each in reversed(self._orders.get(actor, [])):
+            if _alike(each.directive.task, wanted.task):
+                return each.directive
+        self._give(actor, [replace(orders[0], directive=replace(orders[0].directive, cue=cue)), *orders[1:]], False)
+        return wanted
+
+
+def _alike(task: Fact | None, wanted: Fact | None) -> bool:
+    def bare(term: Fact | None) -> list[str]:
+        return [str(item).partition("#")[0] for item in term or ()]
+
+    return bare(task)[: len(wanted or ())] == bare(wanted)
+
+
+def _happening(meaning: Meaning, actor: str, edge: Edge) -> Happening:
+    return Happening(meaning.filled(meaning.phrase.counts or meaning.phrase.term, actor), meaning.phrase.action, edge)
+
+
+def _by_keyword(timings: Sequence[Timing], source: Source) -> dict[str, Timing]:
+    found: dict[str, Timing] = {}
+    for timing in timings:
+        rivals = ("at", "when") if timing.keyword in ("at", "when") else ("for", "until", "while")
+        if other := next((found[key] for key in rivals if key in found), None):
+            raise InputError(f"'{other.text}' and '{timing.text}' do not go together", "Keep one of them.", source)
+        found[timing.keyword] = timing
+    return found
+
+
+def _bracketed(orders: Sequence[_Order], actor: str) -> Iterator[Directive]:
+    """With `answer the phone, talk` as picking up, talking and hanging up."""
+    closing: Directive | None = None
+    inside: tuple[str, ...] = ()
+
+    def fits(order: _Order | None, tasks: tuple[str, ...]) -> bool:
+        return bool(order and not order.directive.cue and order.directive.task and order.directive.task[0] in tasks)
+
+    for order, following in itertools.zip_longest(orders, orders[1:]):
+        directive, meaning = order.directive, order.meaning
+        if meaning and (around := meaning.phrase.around) and fits(following, around.tasks):
+            closing, inside = (
+                replace(directive, task=meaning.filled(around.last, actor), verb=None, cue=None),
+                around.tasks,
+            )
+            directive = replace(directive, task=meaning.filled(around.first, actor), serial=-directive.serial)
+        yield directive
+        if closing and not fits(following, inside):
+            yield closing
+            closing = None

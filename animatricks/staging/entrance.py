@@ -1,0 +1,117 @@
+"""Each character as the scene opens: where it is, in what pose, and with what to do."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from animatricks.errors import AnimatricksError
+from animatricks.maths import vec
+from animatricks.motion.moment import Moment
+from animatricks.navigation import Track
+from animatricks.scene.data import Character, Directive
+from animatricks.staging.actor import Actor, Job, Thread
+from animatricks.staging.cast import cast_performer, chance, working_side
+from animatricks.staging.names import START_SEATED
+from animatricks.staging.run import Run
+from animatricks.staging.setup import start_position, start_seat
+from animatricks.world import standing
+from animatricks.world.people import APART
+from animatricks.world.things import World, flat, heading_of
+
+_BEFORE = -60.0  # seconds; when the opening pose is laid out
+_MOST_HESITATION = 1.2  # seconds, of one among several who are told the same
+_VARIED_TAKES = 12
+
+
+def enter(run: Run, character: Character) -> None:
+    performer = cast_performer(run.scene, character, run.repertoire.clips, run.seed, run.take)
+    performer = replace(performer, terrain=run.world.terrain)
+    (x, _, z), heading = start_position(character, run.world), math.radians(character.facing or 0.0)
+    side = working_side(character, run.seed)
+    actor = Actor(character.name, Moment(performer, run.world, _BEFORE, (x, 0.0, z), heading, side), [])
+    try:
+        _place(run, actor, character)
+    except AnimatricksError as error:
+        error.source = character.source
+        raise
+    actor.moment = replace(actor.moment, time=0.0)
+    run.actors[actor.key] = actor
+    run.show(actor, 0.0)
+    _brief(run, actor, character)
+    own = run.people[actor.key].track
+    heroes = (person.track for person in run.people.values() if person.moment is None)
+    actor.threatened_at = min((_passes(own, track) for track in heroes), default=math.inf)
+
+
+def _passes(own: Track, hero: Track) -> float:
+    time = own.meets(hero, APART + 0.15)
+    return math.inf if time is None else time
+
+
+def _place(run: Run, actor: Actor, character: Character) -> None:
+    world, moment = run.seen_by(actor, _BEFORE), actor.moment
+    key = character.at.lower() if isinstance(character.at, str) else None
+    if seat := start_seat(character, world):
+        start = replace(moment, first_heading=heading_of(world.frame(seat)[1]), setting=replace(world, people={}))
+        passage = run.repertoire.program.action(START_SEATED, [seat]).lay_out(start)
+        actor.spans += passage.spans
+        run.world = run.world.at(start.after(passage))
+        actor.settle(start.after(passage))
+        return
+    if key in world.things:
+        outside = replace(moment, origin=vec.as_tuple(world.point_on(key or "", (0.0, 0.0, 1.5))))
+        stand = standing.stand_for(world, outside, key or "")
+    elif key in world.areas:
+        stand = standing.stand_in_area(world, moment, key or "", None)
+        stand = replace(stand, heading=math.tau * chance("facing", run.seed, actor.name))
+    else:
+        stand = standing.Stand(flat(moment.origin), None)
+    x, z = _unshared(world, replace(moment, origin=(stand.position[0], 0.0, stand.position[1])))
+    heading = stand.heading if character.facing is None and stand.heading is not None else moment.first_heading
+    actor.moment = replace(moment, origin=(x, 0.0, z), first_heading=heading)
+
+
+def _unshared(world: World, moment: Moment) -> tuple[float, float]:
+    """Where it stands, or beside that if somebody is there already."""
+    here = flat(moment.origin)
+    starts = [person.track.points[:, 0] for person in world.people.values()]
+    if all(np.hypot(*(start - here)) > 0.41 for start in starts):
+        return here
+    standing_by = {key: replace(x, track=Track(0.0, x.track.points[:, :1])) for key, x in world.people.items()}
+    return standing.stand_beside(replace(world, people=standing_by), moment, here, "its start").position
+
+
+def _job(run: Run, actor: Actor, directive: Directive) -> Job:
+    task, verbs = directive.task, run.scene.library.verbs
+    verb = directive.verb or next((each for each in verbs if task and each.term[0] == task[0] and not each.lasts), None)
+    job = Job(
+        directive.text, directive.source, task, "directive", directive, verb, run.repertoire.inline.get(directive)
+    )
+    job.take = run.take
+    if directive.shared and verb and verb.ongoing:
+        job.take += int(_VARIED_TAKES * chance("take", run.seed, actor.name))
+    if directive.cue and directive.cue.time is not None:
+        job.at = run.scene.lead_in + directive.cue.time
+    if not (verb and verb.ongoing) and (plan := run.plan_if_any(actor, job, run.state)):
+        job.needs = frozenset(arg for action in plan.actions for arg in action.args)
+    return job
+
+
+def _brief(run: Run, actor: Actor, character: Character) -> None:
+    queue = actor.jobs
+    for directive in character.directives:
+        if directive.cue:
+            queue = []
+            actor.threads.append(Thread(directive.cue, queue))
+        queue.append(_job(run, actor, directive))
+    for queue in (actor.jobs, *(thread.jobs for thread in actor.threads)) if run.scene.duration else ():
+        for job in [each for each in queue if each.verb and each.verb.ongoing and not each.repeats][-1:]:
+            job.kind = "background"
+    first = actor.jobs[0] if actor.jobs else None
+    if not (first and first.verb and first.verb.ongoing):
+        actor.free_at = run.scene.lead_in
+    if first and first.directive and first.directive.shared:
+        actor.free_at += _MOST_HESITATION * chance("hesitation", run.seed, run.take, actor.name)

@@ -1,0 +1,11 @@
+"""What staging asks of the libraries by name. docs/libraries.md says what each is for."""
+
+# Tasks, or the starts of their names
+REACT, CARRY_ON = "react-to-", "carry-on-"
+TIDY_UP, RESUME, GIVE_UP, ATTEND = "tidy-up", "pick-up-again", "give-up", "attend-to"
+# Facts
+BUSY_WITH, ENGAGES = "busy-with", "engages"
+# A2A definitions
+START_SEATED, STEP_ASIDE = "start-seated", "step-aside"
+# Operators that are only getting into position, unless a directive has nothing else
+GETTING_THERE = ("walk", "stand-up")

@@ -1,0 +1,152 @@
+"""All that changes while a scene is staged, and planning against it."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from copy import copy
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+from animatricks.errors import NoPlanError
+from animatricks.motion.anim import Wait
+from animatricks.planning import Fact, Mind, Plan, State
+from animatricks.scene import Scene
+from animatricks.scene.data import Event, Happening
+from animatricks.staging.actor import Actor, Job
+from animatricks.staging.choices import choose_plan
+from animatricks.staging.names import REACT
+from animatricks.staging.references import References
+from animatricks.staging.repertoire import Repertoire
+from animatricks.staging.setup import distances
+from animatricks.world.people import Person, leaving, person_after
+from animatricks.world.things import World
+
+
+@dataclass(eq=False)
+class Run:
+    """Its clock starts with the lead-in. Characters are keyed by their names in lower case."""
+
+    scene: Scene
+    repertoire: Repertoire
+    seed: int
+    take: int
+    world: World
+    state: State
+    references: References
+    events: list[Event]  # still to come
+    actors: dict[str, Actor] = field(default_factory=dict)
+    people: dict[str, Person] = field(default_factory=dict)  # the actors, and heroes
+    unanswered: list[Event] = field(default_factory=list)  # they have happened, and nobody has had a plan for them
+    happened: dict[Happening, float] = field(default_factory=dict)
+    pressed: tuple[str, ...] = ()  # those who are trying out a way through someone who is to leave
+
+    @property
+    def mind(self) -> Mind:
+        return self.repertoire.mind
+
+    @property
+    def end(self) -> float:
+        return self.scene.lead_in + (self.scene.duration or math.inf)
+
+    @cached_property
+    def watched(self) -> list[Happening]:
+        directives = (each for character in self.scene.characters.values() for each in character.directives)
+        cues = (cue for each in directives for cue in (each.cue, each.until) if cue)
+        return list(dict.fromkeys(happening for cue in cues for happening in cue.happenings))
+
+    @cached_property
+    def spelt(self) -> dict[str, str]:
+        scene = self.scene
+        return {name.lower(): name for name in (*scene.objects, *scene.locations, *scene.areas, *scene.characters)}
+
+    def checkpoint(self) -> Callable[[], None]:
+        """Calling the result puts everything back as it is now."""
+        threads = [thread for actor in self.actors.values() for thread in actor.threads]
+        queues = [*(x.jobs for x in threads), *(jobs for x in self.actors.values() for jobs in (x.jobs, x.reactions))]
+        owners = [self, self.references, *self.actors.values(), *threads, *(job for jobs in queues for job in jobs)]
+        saved = [(owner, _fields(vars(owner))) for owner in owners]
+
+        def restore() -> None:
+            for owner, fields in saved:
+                vars(owner).update(_fields(fields))
+
+        return restore
+
+    def seen_by(self, actor: Actor, now: float) -> World:
+        people = {key: person for key, person in self.people.items() if key != actor.key}
+        here = frozenset(str(fact[2]) for fact in self.state.matching("at") if fact[1] == actor.key)
+        return replace(self.world, people=people, actor=actor.key, here=here, now=now)
+
+    def show(self, actor: Actor, began: float) -> None:
+        """Let the others know of its latest action."""
+        person = person_after(actor.moment, began, self.people.get(actor.key))
+        # Where someone gets to after the shot is over is in nobody's way.
+        self.people[actor.key] = leaving(person, self.end + 1) if person.track.end > self.end + 1 else person
+
+    def cut_pause(self, actor: Actor, now: float) -> None:
+        """The rest of the pause becomes the character's next job."""
+        job, left, actor.pause = actor.pause, actor.moment.time - now, None
+        if job is None or left <= 0:
+            return
+        latest = actor.actions.pop()
+        actor.actions += [replace(latest, end=now)] if now > latest.start else []
+        actor.moment, actor.free_at = replace(actor.moment, time=now), now
+        self.people[actor.key] = replace(self.people[actor.key], moment=actor.moment)
+        if not job.repeats and job.kind != "background":
+            actor.jobs.insert(0, Job(job.text, job.source, None, job.kind, anim=Wait(left), name=latest.action))
+
+    def defines(self, task: Fact) -> bool:
+        return any((each.name, each.arity) == (task[0], len(task) - 1) for each in self.mind.tasks)
+
+    def choose(self, actor: Actor, job: Job, state: State | None = None) -> tuple[Fact, Plan]:
+        """The task with its references settled, and its plan. Distances are from where the character now is."""
+        assert job.task is not None
+        here = actor.moment.root[0]
+        if state is None:
+            stale = [fact for fact in self.state.matching("distance") if fact[1] == actor.key]
+            state = self.state.changed(distances(self.scene, self.world, actor.key, here), stale)
+
+        def plan(task: Fact) -> Plan:
+            return choose_plan(self.mind, state, task, job.take, actor.name, job.text, job.source)
+
+        return self.references.settled(job.task, self.world, here, plan)
+
+    def plan_if_any(self, actor: Actor, job: Job, state: State | None = None) -> Plan | None:
+        if job.task is None or not (self.defines(job.task) or str(job.task[0]).startswith("!")):
+            return None
+        meant = dict(self.references.meant)
+        try:
+            return self.choose(actor, job, state)[1]
+        except NoPlanError:
+            return None
+        finally:
+            self.references.meant = meant
+
+    def change(self, state: State, now: float) -> None:
+        """New facts are a new chance for whoever is stuck, and for the events that still call for someone."""
+        if state != self.state:
+            for actor in self.actors.values():
+                if actor.idle and not actor.blockers and (actor.jobs or actor.reactions):
+                    actor.wake(now)
+        self.state = state
+        self.unanswered = [event for event in self.unanswered if event.fact in state and not self._offer(event, now)]
+
+    def _offer(self, event: Event, now: float) -> bool:
+        """Give the event to the nearest character who can do something about it, if there is one."""
+        places = [self.world.places[name].position for name in map(str, event.fact[1:]) if name in self.world.places]
+        for actor in sorted(
+            self.actors.values(), key=lambda x: math.dist(x.moment.root[0], places[0]) if places else 0
+        ):
+            job = Job(event.text, event.source, (f"{REACT}{event.fact[0]}", actor.key, *event.fact[1:]), "reaction")
+            if self.plan_if_any(actor, job):
+                actor.reactions.append(job)
+                self.cut_pause(actor, now)
+                actor.wake(now)
+                return True
+        return False
+
+
+def _fields(fields: dict[str, Any]) -> dict[str, Any]:
+    return {name: copy(value) if isinstance(value, list | dict) else value for name, value in fields.items()}

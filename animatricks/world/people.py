@@ -1,0 +1,84 @@
+"""The other characters, as far as their doings are settled."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from animatricks.maths import Vec2, Vec3, curves, vec
+from animatricks.model.body import Body
+from animatricks.motion.channels import ROOT_HEADING, ROOT_POSITION
+from animatricks.motion.moment import Moment
+from animatricks.motion.root import heading_in, position_in
+from animatricks.motion.spans import Travel
+from animatricks.navigation import TICK, Track
+
+APART = 0.5  # metres; no two people's middles ever come nearer
+_SEAT_SHARE = 0.75  # of the way from a sitter's feet to the hips, where its middle is
+
+
+@dataclass(frozen=True, eq=False)
+class Person:
+    """All but the track describe it as its latest action leaves it."""
+
+    track: Track  # of its middle
+    eyes: Vec3
+    heading: float
+    setback: float = 0.0  # metres from a sitter's feet back to its middle
+    moment: Moment | None = None  # None for one whose animation is given
+
+    @property
+    def seated(self) -> bool:
+        return self.setback > 0
+
+    def eyes_at(self, time: float) -> Vec3:
+        x, z = self.track.at(np.array([time]))[:, 0] - self.track.last
+        return self.eyes[0] + float(x), self.eyes[1], self.eyes[2] + float(z)
+
+
+@dataclass(eq=False)
+class Blocked(Exception):
+    """Others keep an action from being laid out for now. Staging decides who gives way."""
+
+    names: tuple[str, ...] = ()  # those who stand in the way; none if it is only a matter of passers-by
+    at_goal: bool = False  # whether they are where it would end
+    way: tuple[Vec2, ...] = ()
+    facing: float = 0.0  # at the way's end
+    partner: str | None = None  # someone who has a part in it, and is still busy
+
+    @staticmethod
+    def on(travel: Travel, names: list[str], at_goal: bool) -> Blocked:
+        (x0, z0), (x1, z1) = travel.points[-2:]
+        facing = math.atan2(x1 - x0, z1 - z0) if travel.end_heading is None else travel.end_heading
+        return Blocked(tuple(names), at_goal, travel.points, facing)
+
+
+def girth(body: Body) -> float:
+    """The radius that a walker needs."""
+    return max(body.marks["leftHip"][0], body.joints["leftUpperArm"][0]) + 0.06
+
+
+def person_after(moment: Moment, began: float, before: Person | None = None) -> Person:
+    """Someone whose action ran from `began` to this moment."""
+    times = np.arange(began, max(moment.time, began) + TICK, TICK)
+    origin, heading = moment.root_at(began)
+    roots, headings = np.repeat(vec.column(origin), len(times), 1), np.full(len(times), heading)
+    for span in moment.root_spans:
+        since = times >= span.start
+        if span.end > began and ROOT_POSITION in span.channels:
+            roots[:, since] = position_in(moment.performer, span, times[since])
+        if span.end > began and ROOT_HEADING in span.channels:
+            headings[since] = heading_in(moment.performer, span, times[since])[0]
+    setback = max(-_SEAT_SHARE * moment.points["hips"].position[2], 1e-3) if "hips" in moment.points else 0.0
+    earlier = before.setback if before else setback
+    setbacks = earlier + (setback - earlier) * curves.ramp(times, began, times[-1])
+    middles = roots[::2] - setbacks * np.array([np.sin(headings), np.cos(headings)])
+    eyes = vec.as_tuple(moment.rig.carried("head", moment.body.marks["eyes"]))
+    return Person(Track(began, middles.astype(float)), eyes, moment.root[1], setback, moment)
+
+
+def leaving(person: Person, time: float) -> Person:
+    """The same, on the understanding that it is out of the way by then."""
+    return replace(person, track=replace(person.track, gone=time))

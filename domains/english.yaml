@@ -1,0 +1,48 @@
+# How `plan` reads each action back, and which first names a writer's `she` and `he` are taken to mean.
+format: 1
+readings:
+  a2a: plays an A2A expression
+  converse: talks with {1}
+  dial: dials
+  drink: drinks from {1}
+  finish-page: signs {2}
+  grab-one-hand: picks up {1}
+  hand-over: and {2} pass {1} from hand to hand
+  keep-up: keeps up with {1}
+  lift-to-ear: lifts the receiver
+  listen: listens
+  look-around: looks around
+  look-at: looks at {1}
+  notice: notices {1}
+  point-at: points at {1}
+  pull-out: draws out {1}
+  put-at: puts {1} on {2}
+  put-down: puts {1} on {2}
+  raise: and {1} get ready to go
+  read: reads {1}
+  run: runs to {2}
+  say-goodbye: says goodbye
+  shake-hands: shakes hands with {1}
+  sit-down: sits down on {1}
+  stand-up: stands up
+  step-aside: steps over to wait
+  stretch: stretches
+  stroll: strolls
+  stroll-in: strolls in {1}
+  talk: talks
+  think: thinks
+  wait: waits
+  walk: walks to {2}
+  walk-at: walks to {2} at {3} m/s
+  walk-together: walks with {1} to {2}
+  wave: waves
+  write-line: writes on {2}
+pronouns:
+  she: [Aisha, Alice, Amelia, Amy, Ana, Ann, Anna, Anne, Beth, Carla, Carmen, Charlotte, Chloe, Claire, Clara, Diana, Elena,
+    Elizabeth, Ella, Emily, Emma, Eva, Eve, Fatima, Grace, Hannah, Helen, Ines, Irene, Isabel, Jane, Jennifer, Jessica, Julia,
+    Kate, Laura, Lena, Lily, Linda, Lisa, Lucia, Lucy, Maria, Marie, Marta, Martha, Mary, Maya, Mei, Mia, Mrs, Ms, Nina, Nora,
+    Olga, Olivia, Paula, Priya, Rachel, Renee, Rosa, Ruth, Sara, Sarah, Sofia, Sophie, Susan, Vera, Woman, Zoe]
+  he: [Adam, Ahmed, Andre, Andrew, Ben, Bill, Bob, Bruno, Carl, Carlos, Charles, Dan, Daniel, David, Diego, Edward, Eric,
+    Frank, George, Hans, Harry, Henry, Hugo, Ian, Ivan, Jack, James, Jim, Joe, John, Jorge, Jose, Joseph, Juan, Ken, Leo, Liam,
+    Luis, Luke, Man, Marco, Mark, Martin, Michael, Mike, Mohammed, Mr, Nick, Noah, Oliver, Omar, Pablo, Paul, Pedro, Peter,
+    Pierre, Raj, Richard, Robert, Simon, Steve, Thomas, Tim, Tom, Victor, William]
