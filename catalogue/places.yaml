@@ -27,7 +27,8 @@ places:
         side-wall: {type: wall, at: [left - 1.35, centre - 0.3], facing: 90, size: [depth + 2.6, 2.5, 0.14]}
         window: {type: window, at: [left - 1.25, centre], facing: 90}
         shelf: {type: shelf, at: [left + 2.9, back - 1.35]}
-        folder: {type: folder, on: shelf}
+        folder: {type: folder, on: desk2}
+        report: {type: book, on: shelf}
         cabinet: {type: cabinet, at: [left + 1.2, back - 1.22]}
         plant: {type: plant, at: [left - 0.8, back - 1.05]}
     start:

@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 
+import animatricks
 from tests.support import shared
 
 
@@ -14,3 +15,10 @@ def judge(glb):
     assert run.stdout.startswith("{"), run.stderr
     report = json.loads(run.stdout)
     return report["measures"], report["faults"]
+
+
+def faults_in(shot, folder):
+    animatricks.export(shot, folder / "shot.glb")
+    measures, faults = judge(folder / "shot.glb")
+    assert {entity.name for entity in shot.entities if entity.kind == "character"} <= measures.keys()
+    return faults

@@ -24,9 +24,18 @@ def as_tuple(q: Vector) -> Quat:
     return float(x), float(y), float(z), float(w)
 
 
+# The factors of each term below; from 4 on, the right one is negated.
+_LEFT = np.array([[3], [0], [1], [2]])
+_RIGHT = np.array([[0, 1, 2, 3], [3, 6, 1, 4], [2, 3, 4, 5], [5, 0, 3, 6]])
+
+
 def multiply(first: Vector, *others: Vector) -> Array:
     product = first
     for other in others:
+        if vec.are_few(product, other):
+            terms = product.take(_LEFT, 0) * np.concatenate([other, np.negative(other)]).take(_RIGHT, 0)
+            product = terms[0] + terms[1] + terms[2] + terms[3]
+            continue
         (ax, ay, az, aw), (bx, by, bz, bw) = product, other
         product = stack(
             aw * bx + ax * bw + ay * bz - az * by,
@@ -49,6 +58,8 @@ def mirror(q: Vector) -> Array:
 def rotate(q: Vector, v: Vector) -> Array:
     twice = 2 * vec.cross(q, v)
     swirl = vec.cross(q, twice)
+    if vec.are_few(q, v):
+        return np.asarray(v + q[3] * twice + swirl)
     return stack(*(v[k] + q[3] * twice[k] + swirl[k] for k in range(3)))
 
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import TypeGuard
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -9,6 +11,8 @@ from animatricks.maths import Array, Vec3
 
 X, Y, Z = (1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0)
 Vector = Array | tuple[float, ...]
+_FEW = 1200
+_NEXT_TWO = np.array([[1, 2, 0], [2, 0, 1]])
 
 
 def stack(*components: ArrayLike) -> Array:
@@ -33,7 +37,15 @@ def dot(a: Vector, b: Vector) -> Array:
     return np.asarray(a[0] * b[0] + a[1] * b[1] + a[2] * b[2])
 
 
+def are_few(a: Vector, b: Vector) -> TypeGuard[Array]:
+    """Whether numpy's cost for each call outweighs the arithmetic, so that fewer calls on whole arrays are faster."""
+    return isinstance(a, np.ndarray) and isinstance(b, np.ndarray) and a.ndim == b.ndim and a.size + b.size < _FEW
+
+
 def cross(a: Vector, b: Vector) -> Array:
+    if are_few(a, b):
+        left, right = a.take(_NEXT_TWO, 0), np.take(b, _NEXT_TWO, 0)
+        return np.asarray(left[0] * right[1] - left[1] * right[0])
     return stack(a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0])
 
 

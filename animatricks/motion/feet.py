@@ -115,13 +115,15 @@ def _swing(body: Body, step: Step, times: Array, planted: Array, first: int, las
     arriving[::2] += style.arrival * step.strike * (end - start)[::2]
     path = CubicHermiteSpline([0, 1], [start, end], [leaving, arriving])(share).T
     if is_stair(step.start, step.end):  # the toes must clear the edge ahead, or the heel the one behind
-        late = curves.ramp(share, 0.2, 1) if step.end.y > step.start.y else curves.ramp(share, 0, 0.8)
+        late = curves.ramp(share, 0.2, 1) if step.end.y > step.start.y else curves.ramp(share, 0, 0.85)
         path[::2] += np.outer((end - start)[::2], late - curves.smoothstep(share))
     along = curves.smoothstep(share)
     path[::2] += np.outer(step.curve, 4 * along * (1 - along))
     flat = body.joints[f"{step.side}Foot"][1]
     size = float(np.clip(math.dist(start, end) / (0.6 * body.leg), 0.4, 1))
     peak = max(start[1] + style.peak * body.leg * step.push, flat + 0.045 * body.leg * size)
+    if is_stair(step.start, step.end):  # the stair gives it all the height that it needs
+        peak = start[1] + 0.01 * body.leg
     when = 0.45 + (style.peak_at - 0.45) * step.push
     low = end[1] + (peak - end[1]) * (0.33 + (style.low - 0.33) * step.strike)
     heights = [start[1], peak, low, end[1]]
@@ -158,7 +160,7 @@ def _climbed(start: Print, steps: list[Step], times: Array) -> Array:
     for step in steps:
         first, share = np.searchsorted(times, step.lift), (times - step.lift) / (step.land - step.lift)
         early, late = (
-            ((0, 0.75) if step.end.y > step.start.y else (0.25, 1)) if is_stair(step.start, step.end) else (0, 1)
+            ((0, 0.75) if step.end.y > step.start.y else (0.05, 1)) if is_stair(step.start, step.end) else (0, 1)
         )
         begin, end = (np.array([[foot.y], [foot.slope]]) for foot in (step.start, step.end))
         ground[:, first:] = begin + (end - begin) * curves.ramp(share[first:], early, late)

@@ -186,7 +186,7 @@ def _steps(
         if bout.seated:
             push = strike = 0.15
         if is_stair(start, end):
-            push, strike = 0.45, 0.0
+            push, strike = 0.45 if end.y > start.y else 0.6, 0.0
         if _apart(start, end) > 0.02:
             _, x, z, heading, _ = at(land + lead - 1)
             curve = _curve(start, end, home_print(body, side, x, z, heading, 1.0), body.leg)

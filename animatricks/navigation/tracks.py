@@ -49,8 +49,9 @@ class Track:
         return bool((low - distance < other_high).all() and (other_low - distance < high).all())
 
     def gaps(self, other: Track) -> tuple[Array, Array]:
-        """Times from its start until both have come to rest, and the distance between them at each."""
-        times = np.arange(self.start, max(self.end, other.end) + 1.5 * TICK, TICK)
+        """Times from its start until both are at rest or one is gone, and the distance between them at each."""
+        last = min(max(self.end, other.end) + 1.5 * TICK, self.gone, other.gone)
+        times = np.arange(self.start, max(last, self.start + TICK / 2), TICK)
         return times, np.hypot(*(self.at(times) - other.at(times)))
 
     def meets(self, other: Track, apart: float) -> float | None:

@@ -18,7 +18,10 @@ def narrate(scene: Scene, staged: Staged) -> str:
     spelt = {name.lower(): name for name in (*scene.objects, *scene.characters)}
     end, paragraphs = staged.lead_in + (scene.duration or math.inf), []
     for name, performance in staged.performances.items():
-        lines, shown = [name], [each for each in performance.actions if each.end > staged.lead_in and each.start < end]
+        lines, shown = (
+            [name],
+            [each for each in performance.actions if max(each.start, staged.lead_in) < min(each.end, end)],
+        )
         for directive, run in groupby(shown, lambda action: action.directive):
             lines.append(f"  {directive[:1].upper()}{directive[1:]}")
             for text, alike in groupby(run, lambda action: _reading(action, scene.library, spelt)):

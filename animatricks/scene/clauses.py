@@ -57,7 +57,7 @@ class Clauses:
             if rest and not self.plain_verb(words[0]) and self.plain_verb(rest[0]):
                 words, edge = rest, aspect
         verb = self.plain_verb(words[0]) if words else None
-        return Clause(subjects, (verb, *words[1:]) if verb else words, already, edge)
+        return Clause(subjects, (verb, *words[1:]) if verb and verb != fold(words[0]) else words, already, edge)
 
     def may_begin(self, line: str) -> bool:
         """Whether a sentence could begin like this."""
@@ -97,6 +97,12 @@ class Clauses:
         tries += [f"{first} with {subjects[1]} {rest}"] if rest.startswith("for ") else []
         meanings = (self.meaning(each, subjects[0]) for each in tries)
         return next((each for each in meanings if each and (each.phrase.mutual or bare != text)), None)
+
+    def lacks_a_name(self, words: Words) -> bool:
+        """Whether its first word is no verb and its second is one with an -s, as after a misspelt name."""
+        return (
+            len(words) > 1 and not self.plain_verb(words[0]) and self.plain_verb(words[1]) not in (None, fold(words[1]))
+        )
 
     def no_subject(self, words: Words, source: Source) -> InputError:
         """Why a sentence that begins with these words is about nobody."""

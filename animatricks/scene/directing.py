@@ -65,7 +65,7 @@ class Director:
         self.mentions.begin_sentence(source)
         self.mentions.note_subjects(actors)
         if self._clauses.meaning(text, actors[0]):  # as it stands, whatever words of the grammar it holds
-            parsed = [Sentence((Step(tuple(text.split())),), source)]
+            parsed = [Sentence((Step((text,)),), source)]
         else:
             lines = (replace(source, line=(source.line or 1) + index) for index in itertools.count())
             parsed = list(sentences(Prose(tuple(zip(map(str.strip, text.split("\n")), lines))), lambda _: True))
@@ -90,7 +90,7 @@ class Director:
             if not clause.words:  # a name in a list of subjects
                 joined, held_over = joined + (clause.subjects or []), tuple(timings.values())
                 continue
-            if clause.subjects is None and (subjects is None or joined):
+            if clause.subjects is None and (subjects is None or joined or self._clauses.lacks_a_name(step.words)):
                 raise self._clauses.no_subject(step.words, source)
             before, subjects = subjects, list(dict.fromkeys(joined + clause.subjects)) if clause.subjects else subjects
             assert subjects is not None
@@ -267,7 +267,10 @@ class Director:
         others = [self._same_or_new(clause, who, order.directive.cue, source) for who in clause.subjects or ()]
         edges: tuple[Edge, ...] = ("starts", "ends")
         starts, ends = (
-            tuple(Happening(each.task or (), each.verb.action if each.verb else None, edge, each.serial) for each in others)
+            tuple(
+                Happening(each.task or (), each.verb.action if each.verb else None, edge, each.serial)
+                for each in others
+            )
             for edge in edges
         )
         cue, until = Cue(timing.text, None, starts, any_will_do=True), Cue(timing.text, None, ends)

@@ -173,7 +173,8 @@ class Mentions:
 
     def misfit(self, text: str, types: Collection[str], source: Source) -> InputError:
         if fold(text) == "it":
-            return self._unclear("it", [each.name for each in self.names.by_folded.values() if each.is_any(types)])
+            kinds = {each.types[0] for each in self.names.by_folded.values() if each.is_any(types)}
+            return self._unclear("it", [f"the {kind}" for kind in sorted(kinds)])
         if (people := self._of_group(fold(text), text)) and len(people) > 1:
             return InputError(f"'{text}' are several people", f"Choose one: {_choices(people, 'or')}.", source)
         return self.names.misfit(text, types, source, self.find(text))

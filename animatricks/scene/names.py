@@ -49,7 +49,7 @@ class Names:
         of_that_type = [named.name for named in fitting if fold(bare) in named.types]
         choices = of_that_type or [named.name for named in fitting]
         if bare != text and not of_that_type:  # after `the`, a type is as good as a name
-            choices = [named.types[0] if named.name.startswith(named.types[0]) else named.name for named in fitting]
+            choices += [named.types[0] for named in fitting]
         remedy = suggest(bare, choices) if fitting else f"Add {expected} to the scene."
         if named := meant or self.find(text):
             cause = f"expected {expected}, but '{named.name.partition('#')[0]}' is {with_article(named.types[0])}"

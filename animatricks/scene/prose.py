@@ -115,8 +115,8 @@ class _Builder(Transformer[Token, Any]):
     def words(self, *tokens: Token) -> Words:
         return tuple(map(str, tokens))
 
-    def clause(self, *parts: Words) -> tuple[Words, ...]:
-        return parts
+    def clause(self, *parts: Any) -> tuple[Words, ...]:
+        return (*parts[:-2], (*parts[-2], *parts[-1].split())) if isinstance(parts[-1], Token) else parts
 
     def keyed(self, keyword: Token, clause: tuple[Words, ...] = ()) -> Timing:
         if not clause:

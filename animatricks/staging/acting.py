@@ -102,7 +102,7 @@ def _check_room(run: Run, laid: Laid, others: Mapping[str, Person], now: float) 
         way = (run.people[key].track.last, mover.track.last)
         if ahead := ahead_in_queue(run, run.actors[key], way[1]):
             raise Blocked((ahead[-1].key,), True, way, mover.heading)
-        track = mover.track if mover.track.end <= run.end + 1 else replace(mover.track, gone=run.end + 1)
+        track = replace(mover.track, gone=run.end + 1)
         for name, other in {**others, **movers}.items():
             if name != key and (time := track.meets(other.track, APART)) is not None:
                 stands = (
@@ -157,7 +157,7 @@ def commit(run: Run, actor: Actor, attempt: Attempt, laid: Laid, now: float) -> 
         if moved:
             each.threatened_at = math.inf
         for other in run.actors.values():
-            if other.idle and key in other.blockers:
+            if other.idle and other.blockers and (moved or key in other.blockers):
                 other.wake(now)
     actor.actions += [replace(each, start=now, end=laid.end) for each in attempt.also]
     actor.pause = job if len(laid.spans) == 1 and not laid.spans[actor.key] and not attempt.also else None

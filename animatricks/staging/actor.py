@@ -82,6 +82,10 @@ class Thread:
     jobs: list[Job]
     not_before: float = 0.0
 
+    @property
+    def serial(self) -> int:
+        return self.jobs[0].directive.serial if self.jobs[0].directive else 0
+
 
 @dataclass(eq=False)
 class Actor:

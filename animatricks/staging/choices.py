@@ -10,7 +10,7 @@ from animatricks.errors import AnimatricksError, NoPlanError, Source
 from animatricks.planning import Fact, Mind, Plan, State
 from animatricks.scene import Scene
 from animatricks.scene.data import Directive
-from animatricks.staging.setup import Setup
+from animatricks.staging.setup import Setup, distances
 
 
 @dataclass(frozen=True)
@@ -53,11 +53,12 @@ def plan_scene(scene: Scene, mind: Mind, setup: Setup, take: int) -> list[Planne
         refusals, before = [], len(planned)
         for name, directives in waiting.items():
             for directive in directives[:1]:
+                home = setup.references.homes[name.lower()]
+                measured = state.changed(distances(scene, setup.world, name.lower(), home))
                 choose = partial(
-                    choose_plan, mind, state, take=take, actor=name, text=directive.text, source=directive.source
+                    choose_plan, mind, measured, take=take, actor=name, text=directive.text, source=directive.source
                 )
                 try:
-                    home = setup.references.homes[name.lower()]
                     plan = directive.task and setup.references.settled(directive.task, setup.world, home, choose)[1]
                 except NoPlanError as error:
                     refusals.append(error)

@@ -98,7 +98,7 @@ def _untangle(run: Run, actor: Actor, attempt: Attempt, blocked: Blocked, now: f
     elif attempt.job.optional and (waited > _GIVING_UP or (not may_press and blocked.at_goal)):
         attempt.job.steps, attempt.job.anim = [], None
         actor.held_up_since, actor.blockers, actor.queuing_for = None, (), None
-    elif waited > _HOPELESS or (blocked.names and waited > _ASKING and all(_is_stuck(each, now) for each in blockers)):
+    elif waited > _HOPELESS or (blocked.names and waited > _ASKING and _is_hopeless(run, blockers, now)):
         names = listed([run.spelt.get(name, name) for name in blocked.names]) or "others"
         cause = f"{actor.name} cannot '{attempt.job.text}': {names} {'is' if len(blockers) == 1 else 'are'} in the way"
         actor.sleep(
@@ -110,8 +110,11 @@ def _has_finished(actor: Actor) -> bool:
     return not actor.jobs and (actor.idle or not actor.rounds)
 
 
-def _is_stuck(actor: Actor | None, now: float) -> bool:
-    return actor is None or actor.idle or (actor.held_up_since is not None and now - actor.held_up_since > _MAKING_DO)
+def _is_hopeless(run: Run, blockers: list[Actor | None], now: float) -> bool:
+    """Whether nobody is on the move, and those in the way are not going to be."""
+    since = (-math.inf if each is None or each.idle else each.held_up_since for each in blockers)
+    is_still = all(person.track.end <= now for person in run.people.values())
+    return is_still and all(time is not None and now - time > _MAKING_DO for time in since)
 
 
 def _go_round(run: Run, actor: Actor, attempt: Attempt, blocked: Blocked, now: float) -> bool:

@@ -14,7 +14,10 @@ _RETRY = 0.25  # seconds
 
 
 def interrupt(run: Run, actor: Actor, jobs: list[Job], now: float) -> bool:
-    """The character tidies up, does the jobs, and picks up where it was. False if this is no moment for that."""
+    """The character tidies up, does the jobs, and picks up where it was. False if this is no moment for that.
+
+    An action that is under way is finished first, unless it is a pause.
+    """
     present = actor.jobs[0] if actor.jobs else None
     if any(actor.key in fact[1:] for fact in run.state.matching(ENGAGES)):
         return False
@@ -35,7 +38,7 @@ def interrupt(run: Run, actor: Actor, jobs: list[Job], now: float) -> bool:
         jobs = [tidy, *jobs, Job(present.text, present.source, (RESUME, actor.key, level), "aside")]
     actor.jobs[:0] = jobs
     actor.held_up_since, actor.blockers, actor.queuing_for = None, (), None
-    actor.free_at = now
+    actor.free_at = max(actor.moment.time, now)
     actor.wake(now)
     return True
 
@@ -48,8 +51,7 @@ def drop(run: Run, actor: Actor, job: Job, now: float) -> None:
 
 def due_at(run: Run, thread: Thread, leads: dict[int, float]) -> float:
     """`leads` says, by serial, how long before its time a timed directive is begun."""
-    first = thread.jobs[0].directive
-    return max(cue_time(run, thread.cue) - (leads.get(first.serial, 0.0) if first else 0.0), thread.not_before)
+    return max(cue_time(run, thread.cue) - leads.get(thread.serial, 0.0), thread.not_before)
 
 
 def take_cue(run: Run, actor: Actor, leads: dict[int, float], now: float) -> bool:
@@ -59,9 +61,10 @@ def take_cue(run: Run, actor: Actor, leads: dict[int, float], now: float) -> boo
         earlier = [x for x in actor.threads if x.cue.time is not None and x.cue.time < (thread.cue.time or -math.inf)]
         if not earlier and not _must_wait(actor, thread) and interrupt(run, actor, thread.jobs, now):
             actor.threads.remove(thread)
+            run.called[thread.serial] = now
             return True
-    for thread in due:
-        thread.not_before = now + _RETRY if actor.idle or actor.pause else now + 1e-6
+    for thread in due if actor.idle or actor.free_at > now else ():
+        thread.not_before = now + _RETRY
     if not actor.reactions or any(job.kind == "reaction" or job.at is not None for job in actor.jobs):
         return False
     if run.plan_if_any(actor, actor.reactions[0]) and interrupt(run, actor, actor.reactions[:1], now):
@@ -96,9 +99,10 @@ def engage(run: Run, actor: Actor, job: Job, after: State, now: float) -> bool:
         mirror = _mirror(job, partner)
         is_on_the_way = mirror is not None and mirror is not partner.jobs[0] and not partner.idle
         attend = Job(job.text, job.source, (ATTEND, partner.key, actor.key), "attending")
-        is_due = any(each.at is not None and each is not mirror for each in partner.jobs)
-        if not partner.is_free(now) or is_on_the_way or is_due or not interrupt(run, partner, [attend], now):
-            actor.free_at = partner.moment.time if not partner.is_free(now) else now + _RETRY
+        own_time = math.inf if job.at is None else job.at
+        is_due = any(each.at is not None and each.at <= own_time and each is not mirror for each in partner.jobs)
+        if is_on_the_way or is_due or not interrupt(run, partner, [attend], now):
+            actor.free_at = now + _RETRY
             return False
         if mirror:
             partner.jobs.remove(mirror)

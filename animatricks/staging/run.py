@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -11,7 +11,7 @@ from typing import Any
 
 from animatricks.errors import NoPlanError
 from animatricks.motion.anim import Wait
-from animatricks.planning import Fact, Mind, Plan, State
+from animatricks.planning import Action, Fact, Mind, Plan, State
 from animatricks.scene import Scene
 from animatricks.scene.data import Event, Happening
 from animatricks.staging.actor import Actor, Job
@@ -40,6 +40,7 @@ class Run:
     people: dict[str, Person] = field(default_factory=dict)  # the actors, and heroes
     unanswered: list[Event] = field(default_factory=list)  # they have happened, and nobody has had a plan for them
     happened: dict[Happening, float] = field(default_factory=dict)
+    called: dict[int, float] = field(default_factory=dict)  # when each thread was begun, by its first serial
     pressed: tuple[str, ...] = ()  # those who are trying out a way through someone who is to leave
 
     @property
@@ -61,11 +62,14 @@ class Run:
         scene = self.scene
         return {name.lower(): name for name in (*scene.objects, *scene.locations, *scene.areas, *scene.characters)}
 
+    def all_jobs(self) -> Iterator[Job]:
+        for actor in self.actors.values():
+            yield from (*actor.jobs, *actor.reactions, *(job for thread in actor.threads for job in thread.jobs))
+
     def checkpoint(self) -> Callable[[], None]:
         """Calling the result puts everything back as it is now."""
         threads = [thread for actor in self.actors.values() for thread in actor.threads]
-        queues = [*(x.jobs for x in threads), *(jobs for x in self.actors.values() for jobs in (x.jobs, x.reactions))]
-        owners = [self, self.references, *self.actors.values(), *threads, *(job for jobs in queues for job in jobs)]
+        owners = [self, self.references, *self.actors.values(), *threads, *self.all_jobs()]
         saved = [(owner, _fields(vars(owner))) for owner in owners]
 
         def restore() -> None:
@@ -77,7 +81,7 @@ class Run:
     def seen_by(self, actor: Actor, now: float) -> World:
         people = {key: person for key, person in self.people.items() if key != actor.key}
         here = frozenset(str(fact[2]) for fact in self.state.matching("at") if fact[1] == actor.key)
-        return replace(self.world, people=people, actor=actor.key, here=here, now=now)
+        return replace(self.world, people=people, actor=actor.key, here=here, now=now, until=self.end + 1)
 
     def show(self, actor: Actor, began: float) -> None:
         """Let the others know of its latest action."""
@@ -104,14 +108,20 @@ class Run:
         """The task with its references settled, and its plan. Distances are from where the character now is."""
         assert job.task is not None
         here = actor.moment.root[0]
-        if state is None:
-            stale = [fact for fact in self.state.matching("distance") if fact[1] == actor.key]
-            state = self.state.changed(distances(self.scene, self.world, actor.key, here), stale)
+        state = (self.state if state is None else state).changed(distances(self.scene, self.world, actor.key, here))
 
         def plan(task: Fact) -> Plan:
             return choose_plan(self.mind, state, task, job.take, actor.name, job.text, job.source)
 
         return self.references.settled(job.task, self.world, here, plan)
+
+    def apply(self, actor: Actor, action: Action) -> State | None:
+        """The facts after a step, or None if it cannot be taken now."""
+        if (after := self.mind.apply(self.state, action)) is not None:
+            return after
+        measured = distances(self.scene, self.world, actor.key, actor.moment.root[0])  # an operator may test them
+        after = self.mind.apply(self.state.changed(measured), action)
+        return None if after is None else after.changed(delete=measured)
 
     def plan_if_any(self, actor: Actor, job: Job, state: State | None = None) -> Plan | None:
         if job.task is None or not (self.defines(job.task) or str(job.task[0]).startswith("!")):

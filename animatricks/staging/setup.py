@@ -218,7 +218,9 @@ def _settled(event: Event, references: References, world: World) -> Event:
 
 def distances(scene: Scene, world: World, key: str, position: Vec3) -> list[Fact]:
     names = (name.lower() for name, item in scene.objects.items() if not item.spec.walkable)
-    return [("distance", key, name, round(math.dist(position, world.places[name].position), 2)) for name in names]
+    return [
+        ("distance", key, name, round(math.dist(position[::2], world.places[name].position[::2]), 2)) for name in names
+    ]
 
 
 def _character_facts(scene: Scene, character: Character, dresser: _Dresser, known: list[Fact]) -> list[Fact]:
@@ -240,4 +242,4 @@ def _character_facts(scene: Scene, character: Character, dresser: _Dresser, know
         facts.append(("sitting", key, seat))
     facts += [("roams", key, character.variety.area.lower())] if character.variety.area else []
     facts += [("hero", key)] if character.animation else []
-    return facts + distances(scene, world, key, position)
+    return facts

@@ -31,6 +31,7 @@ from animatricks.world.things import World
 _CHECKPOINTS = 2.0  # seconds apart, where a timed cue may send the run back
 _OVERTIME = 90.0  # seconds past the end for which a late directive is followed, to learn how late it is
 _HERO_WARNING = 3.5  # seconds
+_STANDSTILL = 150.0  # seconds in which nobody acts, after which nobody ever will
 _MOST_TURNS = 100_000  # at one instant
 
 
@@ -48,6 +49,7 @@ class _Timing:
 
     leads: dict[int, float] = field(default_factory=dict)  # how long before its time it is begun
     earliest: dict[int, float] = field(default_factory=dict)
+    tries: dict[int, int] = field(default_factory=dict)
     checkpoints: list[tuple[float, Callable[[], None]]] = field(default_factory=list)
 
 
@@ -113,6 +115,8 @@ def _to_the_end(run: Run, timing: _Timing) -> bool:
         if soonest == math.inf or soonest >= run.end + _OVERTIME * _is_overdue(run):
             return soonest < math.inf
         actor, turns, now = actors[index], turns + 1 if soonest <= now else 0, max(now, soonest)
+        if now > _STANDSTILL + actor.moment.time and _is_at_a_standstill(run, now):
+            return False
         if turns > _MOST_TURNS:
             job = actor.jobs[0]
             raise NoPlanError(
@@ -128,8 +132,12 @@ def _to_the_end(run: Run, timing: _Timing) -> bool:
 
 
 def _is_overdue(run: Run) -> bool:
-    queues = (jobs for actor in run.actors.values() for jobs in (actor.jobs, *(x.jobs for x in actor.threads)))
-    return any(job.at is not None and job.at < run.end for jobs in queues for job in jobs)
+    return any(job.at is not None and job.at < run.end for job in run.all_jobs())
+
+
+def _is_at_a_standstill(run: Run, now: float) -> bool:
+    times = [*(actor.moment.time for actor in run.actors.values()), *(job.at or 0.0 for job in run.all_jobs())]
+    return not run.events and now > _STANDSTILL + max(times)
 
 
 def _begin_earlier(run: Run, timing: _Timing, late: Late) -> None:
@@ -147,9 +155,12 @@ def _begin_earlier(run: Run, timing: _Timing, late: Late) -> None:
         possible = math.ceil(10 * (earliest - run.scene.lead_in) - 1e-6) / 10
         cause = f"{late.actor.name} cannot '{late.job.text}' at {clock(time - run.scene.lead_in)}"
         remedy = f"The earliest possible time is {clock(possible)} ({possible:g} s). Or start {late.actor.name} nearer."
-        raise NoPlanError(cause, remedy, late.job.source)
-    # An action that was under way may have held it up, so each try goes further back than the lateness alone asks.
-    timing.leads[serial] = min(1.3 * lead + late.time - time + 0.05, time)
+        raise NoPlanError(cause, remedy, late.job.source) from None
+    # It has to be begun earlier by as much as it was late, and before whatever action was under way by then.
+    tries = timing.tries[serial] = timing.tries.get(serial, 0) + 1
+    begin = min(run.called.get(serial, time) - (late.time - time), time - lead) - 0.02 * 3**tries
+    under_way = (each for each in late.actor.actions if each.start < begin < each.end and each.action != "wait")
+    timing.leads[serial] = time - max(next((each.start for each in under_way), begin), 0.0)
     while len(timing.checkpoints) > 1 and timing.checkpoints[-1][0] >= time - timing.leads[serial]:
         timing.checkpoints.pop()
     timing.checkpoints[-1][1]()
@@ -162,6 +173,10 @@ def _report_undone(run: Run, opening_state: State, cut_short: bool) -> None:
             cut_short and not actor.blockers and run.plan_if_any(actor, actor.jobs[0], opening_state)
         ):
             raise actor.refusal
+    for actor in () if cut_short else run.actors.values():
+        if job := next((each for each in actor.jobs if each.directive), None):
+            remedy = "Look for two who each wait for the other."
+            raise NoPlanError(f"{actor.name} never gets to finish '{job.text}'", remedy, job.source)
     for event in run.unanswered:
         warn(f"nobody can react to '{event.text}'", event.source)
     for actor in run.actors.values():

@@ -55,7 +55,7 @@ def take_turn(run: Run, actor: Actor, now: float) -> None:
 
 
 def _step(run: Run, actor: Actor, job: Job, action: Action, now: float) -> None:
-    if (after := run.mind.apply(run.state, action)) is None:
+    if (after := run.apply(actor, action)) is None:
         if job.next_is_done(run.mind, run.state):
             job.advance(run.mind)
         else:
@@ -241,8 +241,7 @@ def _is_varied(run: Run, actor: Actor) -> bool:
 
 def _needed(run: Run) -> set[object]:
     """The props that directives have still to use."""
-    queues = (jobs for each in run.actors.values() for jobs in (each.jobs, *(thread.jobs for thread in each.threads)))
-    jobs = (job for jobs in queues for job in jobs if job.kind == "directive")
+    jobs = (job for job in run.all_jobs() if job.kind == "directive")
     things = run.world.things
     return {name for job in jobs for name in job.mentions() if name in things and things[str(name)].spec.portable}
 

@@ -127,6 +127,7 @@ class World:
     actor: str = ""
     here: frozenset[str] = frozenset()  # names of the location that the actor is at
     now: float = 0.0  # when the action that is being laid out begins
+    until: float = math.inf  # when the shot is over
     avoided: frozenset[str] = frozenset()  # people whom routes go round, as they do furniture
 
     @property
@@ -201,7 +202,7 @@ class World:
         world = self.at(moment)
         doors = {name: track for name, track in self.doors.items() if track.gone > moment.time}
         tracks = {name: person.track for name, person in world.people.items()} | doors
-        return give_way(travel, tracks, world.floor(), girth(moment.body))
+        return give_way(travel, tracks, world.floor(), girth(moment.body), self.until)
 
     @cached_property
     def _fixtures(self) -> list[str]:

@@ -20,10 +20,10 @@ _TRIES = ((0.56, 3.0), (0.56, 16.0), (0.68, 16.0))  # metres to keep apart, and 
 _ELBOW_ROOM = 0.07  # metres beyond its girth that a walker who has swerved keeps from the set
 
 
-def track_of(travel: Travel) -> Track:
+def track_of(travel: Travel, until: float) -> Track:
     seconds, positions, _ = timetable(travel)
     ticks = np.arange(0, seconds[-1] + TICK, TICK)
-    return Track(travel.began, curves.interpolate(seconds, positions[::2], ticks))
+    return Track(travel.began, curves.interpolate(seconds, positions[::2], ticks), until)
 
 
 def _bothers(mine: Track, other: Track) -> bool:
@@ -49,21 +49,25 @@ def _standing_by(mine: Track, others: Mapping[str, Track], reach: float) -> list
     return [name for name, track in staying.items() if np.hypot(*(mine.points.T - track.last).T).min() < reach]
 
 
-def give_way(travel: Travel, others: Mapping[str, Track], floor: FloorPlan, girth: float) -> Travel:
-    """The travel, bent in time and sideways to keep clear of the others. Raises Blocked if that is not enough."""
-    mine = track_of(travel)
+def give_way(travel: Travel, others: Mapping[str, Track], floor: FloorPlan, girth: float, until: float) -> Travel:
+    """The travel, bent in time and sideways to keep clear of the others. Raises Blocked if that is not enough.
+
+    What happens after `until` is out of the shot, and does not count.
+    """
+    mine = track_of(travel, until)
     if not any(_bothers(mine, track) for track in others.values()):
         return travel
-    if at_goal := _standing_by(Track(0.0, mine.points[:, -1:]), others, APART):
+    if mine.end < until and (at_goal := _standing_by(Track(0.0, mine.points[:, -1:]), others, APART)):
         raise Blocked.on(travel, at_goal, at_goal=True)
     lanes = _lanes(travel, floor, girth)
-    near = [track for track in others.values() if mine.is_near(track, LANES[-1] + 1.0)]
+    near = [replace(x, gone=min(x.gone, until)) for x in others.values() if mine.is_near(x, LANES[-1] + 1.0)]
     for apart, patience in _TRIES:
         if way := find_way(lanes, near, apart, patience):
             share = travel.duration / (len(lanes.speeds) - 1)
             bent = replace(travel, giving_way=tuple((mark * share, aside) for mark, aside in way))
             # Rounding off its swerves and stops has cut corners.
-            if all(track_of(bent).meets(track, APART + 0.01) is None for track in near):
+            walked = track_of(bent, until)
+            if all(walked.meets(track, APART + 0.01) is None for track in near):
                 return bent
         elif patience == _TRIES[-1][1]:
             break

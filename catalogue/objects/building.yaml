@@ -5,7 +5,7 @@ objects:
     is: furniture
     about: A swing door in its frame, for a gap 1.2 m wide in a wall along X.
     parts:
-      - {shape: box, size: [1.0, 2.04, 0.04], at: [0.52, 1.04, 0], colour: "#a9774b"}
+      - {shape: box, size: [1.0, 2.06, 0.04], at: [0.52, 1.03, 0], colour: "#a9774b"}
       - {shape: box, size: [0.14, 0.36, 0.046], at: [0.88, 1.15, 0], colour: "#c5c8cc"}
       - {shape: box, size: [0.4, 0.5, 0.044], at: [0.52, 1.62, 0], colour: "#bcd6e2"}
     points: {plate: [0.76, 1.15, 0.02]}

@@ -16,8 +16,8 @@ objects:
     parts:
       - {shape: box, size: [0.42, 0.04, 0.41], round: 0.016, at: [0, 0.44, -0.015], colour: &wood "#8a5d38"}
       - {shape: box, size: [0.4, 0.16, 0.025], round: 0.01, at: [0, 0.8, -0.257], rotation: [-6, 0, 0], colour: *wood}
-      - {shape: tube, radius: 0.014, sides: 6, points: [[0.19, 0.002, -0.25], [0.19, 0.44, -0.22], [0.19, 0.8, -0.275]], mirror: true, colour: *iron}
-      - {shape: tube, radius: 0.014, sides: 6, points: [[0.19, 0.002, 0.13], [0.18, 0.43, 0.12]], mirror: true, colour: *iron}
+      - {shape: tube, radius: 0.014, sides: 6, points: [[0.19, 0.001, -0.25], [0.19, 0.44, -0.22], [0.19, 0.8, -0.275]], mirror: true, colour: *iron}
+      - {shape: tube, radius: 0.014, sides: 6, points: [[0.19, 0.0003, 0.13], [0.18, 0.43, 0.12]], mirror: true, colour: *iron}
 
   counter:
     is: furniture

@@ -8,7 +8,7 @@ import pytest
 import animatricks
 from tests.layouts import random_office, write_scene
 from tests.support import PROJECT, shared
-from tests.yardstick import judge
+from tests.yardstick import faults_in, judge
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*nobody can react")
 
@@ -21,13 +21,6 @@ CASTS = (
     else [("styles", BODIES[-1])]
 )
 JUDGED = range(50 if THOROUGH else 2)
-
-
-def faults_in(shot, folder):
-    animatricks.export(shot, folder / "shot.glb")
-    measures, faults = judge(folder / "shot.glb")
-    assert {entity.name for entity in shot.entities if entity.kind == "character"} <= measures.keys()
-    return faults
 
 
 def test_the_demo_is_within_every_limit(demo):

@@ -46,7 +46,7 @@ def test_a_sentence_becomes_a_task(scene_from, sentence, name, arguments):
         ("go to bench1 at 0 m/s", "more than 0"),
         ("wait -2s", "found '-2s'"),
         ("wait 1e999s", "expected a duration"),
-        ("take bell1 and wait 2s", "cannot make sense of 'and wait 2s'"),
+        ("take bell1 or wait 2s", "cannot make sense of 'or wait 2s'"),
         ("(take zoë hamer1)", "Did you mean 'hammer1'"),
         ("(take zoë ?x)", "variable"),
         ("aa2: seq([])", "Did you mean 'a2a'"),

@@ -1,7 +1,7 @@
 """Who does what when. Nothing here is sampled: staging alone decides it."""
 
 import textwrap
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 import pytest
 
@@ -52,6 +52,7 @@ def test_a_call_interrupts_writing_and_the_writing_resumes(staged):
     call = [each for each in ana.actions if each.directive == "phone1 rings"]
     lines = named(ana, "write-line")
     assert during <= call[0].start == lines[0].end
+    assert (call[0].action, call[0].args) == ("put-down", ("pen1", "desk1"))
     assert "talk" in [each.action for each in call]
     assert call[-1].end <= lines[1].start
     assert [each.args for each in lines] == [each.args for each in named(plain, "write-line")]
@@ -141,15 +142,18 @@ def test_an_unknown_task_is_refused_even_if_its_turn_never_comes(staged):
 
 def test_the_background_fills_the_shot_under_its_own_directive(staged):
     ana = staged(ALONE + "duration: 60s\ndirectives: {ana: [do office work, wait 1s]}")["ana"]
-    later = ana.actions[[each.directive for each in ana.actions].index("wait 1s") + 1 :]
-    assert {each.directive for each in later} == {"do office work"}
+    assert [said for said, _ in groupby(each.directive for each in ana.actions)] == [
+        "do office work",
+        "wait 1s",
+        "do office work",
+    ]
     assert ana.end >= 60
     assert all(0 <= other.start - one.end < 0.1 for one, other in pairwise(ana.actions))
 
 
 def test_the_background_leaves_alone_what_a_directive_will_need(staged):
     cast = staged("""
-        duration: 70s
+        duration: 75s
         characters: {ana: {at: chair1}, bo: {at: door}}
         directives: {ana: do office work, bo: [wait 65s, take phone1]}
     """)
