@@ -3,6 +3,8 @@ BIN := .venv/bin
 INSTALLED := .venv/.installed
 BLENDER := build/blender
 NODE_INSTALLED := tests/node/node_modules/.installed
+# glibc would hand every large array back to the system, and paging it in again costs a tenth of the tests' time.
+KEEP_MEMORY := MALLOC_MMAP_THRESHOLD_=1000000000 MALLOC_TRIM_THRESHOLD_=1000000000
 export PIP_DISABLE_PIP_VERSION_CHECK := 1
 
 .PHONY: blender demo gallery test lint lock
@@ -17,7 +19,7 @@ gallery: $(INSTALLED)
 
 # Without npm, the tests that play our files in other readers are skipped.
 test: $(INSTALLED) $(if $(shell command -v npm),$(NODE_INSTALLED))
-	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist worksteal
+	OPENBLAS_NUM_THREADS=1 $(KEEP_MEMORY) $(BIN)/pytest -n 2 --dist worksteal
 
 # Blender as a module, for the tests that open our files in it. It pins its own numpy, and needs Python 3.11.
 blender: $(BLENDER)/.installed

@@ -16,7 +16,7 @@ from animatricks.model.shot import Shot, TimedAction
 from animatricks.review import PreviewOptions, contact_sheet
 
 PROJECT = Path(__file__).resolve().parent.parent
-SCENE = "scenes/actions.yaml"
+SCENE, TOGETHER = "scenes/actions.yaml", "scenes/together.yaml"
 FRAMES, TILE = 8, (150, 210)
 
 # A title, then the action and the directive that it serves, and the part of it to show as shares of its length.
@@ -50,6 +50,14 @@ STRIPS = [
     ("Stretching", "stretch", "stretch", 0.0, 1.0),
     ("Leaving a desk", "stand-up", "stand up", 0.0, 1.0),
 ]
+STRIPS_TOGETHER = [
+    ("Shaking hands", "shake-hands", "shake hands with Omar", 0.1, 0.95),
+    ("Talking with someone", "converse", "talk with him for 6 seconds", 0.05, 0.95),
+    ("Handing over", "hand-over", "give him the folder", 0.2, 1.0),
+    ("Opening a door", "walk", "go to the landing", 0.22, 0.42),
+    ("Going upstairs", "walk", "go to the landing", 0.68, 0.78),
+    ("Going downstairs", "walk", "go to the door", 0.36, 0.48),
+]
 
 
 def find(shot: Shot, action: str, directive: str) -> TimedAction:
@@ -66,12 +74,12 @@ def picture(shot: Shot, action: TimedAction, first: float, last: float) -> bytes
 
 
 def main() -> None:
-    shot = animatricks.bake(animatricks.load_scene(PROJECT / SCENE))
-    page = (
-        f"# Gallery\n\nThe stock actions from the side and the front, in `{SCENE}`. `make gallery` writes this page.\n"
-    )
+    alone, together = (animatricks.bake(animatricks.load_scene(PROJECT / scene)) for scene in (SCENE, TOGETHER))
+    strips = [*((alone, *strip) for strip in STRIPS), *((together, *strip) for strip in STRIPS_TOGETHER)]
+    page = f"# Gallery\n\nThe stock actions from the side and the front, in `{SCENE}` and `{TOGETHER}`.\n"
+    page += "`make gallery` writes this page.\n"
     files = {}
-    for title, action, directive, first, last in STRIPS:
+    for shot, title, action, directive, first, last in strips:
         name = f"images/gallery/{title.lower().replace(' ', '-')}.jpg"
         files[PROJECT / "docs" / name] = picture(shot, find(shot, action, directive), first, last)
         page += f"\n## {title}\n\n`{directive}`\n\n![{title}]({name})\n"

@@ -44,8 +44,31 @@ def test_the_readme(follow, tmp_path):
     shutil.copytree(PROJECT / "examples", tmp_path / "examples")
     follow("README.md")
     made = {path.name for path in (tmp_path / "out").iterdir()}
-    assert made >= {"shot.glb", "shot.json", "shot.png", "other.glb", "tidy.glb"}
+    assert made >= {"shot.glb", "shot.json", "shot.png", "other.glb", "tidy.glb", "story.glb"}
     assert "talk" in [action["action"] for action in json.loads((tmp_path / "out/shot.json").read_text())["actions"]]
+
+
+def test_the_page_on_crowds(follow, capsys):
+    follow("docs/crowds.md")
+    assert re.search(r"0:04 +guest1 shakes hands with guest5\.", capsys.readouterr().out)
+
+
+def test_the_writers_page_has_no_code_and_its_examples_are_understood(tmp_path):
+    page = (PROJECT / "docs/writers.md").read_text("utf-8")
+    assert "`" not in page
+    quoted = [line.strip("> ") for line in page.splitlines() if line.startswith(">")]
+    assert "\n".join(quoted).startswith((PROJECT / "scenes/phone-call.txt").read_text("utf-8"))
+    examples = re.findall(r"(?m)^\| [a-z, ]+ \| ([A-Z][^|]+\.) \|", page)
+    assert len(examples) == 10
+    (tmp_path / "all.txt").write_text("\n".join([*quoted, *examples, "Tom fetches the report."]), "utf-8")
+    assert animatricks.load_scene(tmp_path / "all.txt").characters["Tom"].directives[-2].task[0] == "read"
+
+
+def test_the_joint_action_on_the_a2a_page(tmp_path):
+    files = {"own/catalogue/five.a2a": blocks("docs/a2a.md", "a2a")[-1]}
+    cast = "characters: {ana: {hand: right}, bo: {at: [0, 0.9], facing: 180, hand: right}}"
+    shot = bake_text(tmp_path, f"use: own\n{cast}\ndirectives: {{ana: [a2a: 'High-five(\"bo\")']}}", files)
+    assert np.linalg.norm(track(shot, "ana", "rightHand")[-1] - track(shot, "bo", "rightHand")[-1]) < 0.2
 
 
 def test_the_page_on_exports(follow, tmp_path):

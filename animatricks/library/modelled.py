@@ -114,6 +114,8 @@ def front_of(kind: ObjectType, meshes: Sequence[Mesh], hint: float = 0.0) -> flo
     headings = hint + np.array([0, 2, 1, -1]) * math.pi / 2
     if kind.seat and (back := features.backrest(voxelise(corners(moved(meshes, heading=-hint))))):
         return float(headings[np.cos(headings - hint - math.atan2(*back)).argmin()])
+    if kind.swing:
+        return float(max(headings[::2], key=lambda each: _extent(moved(meshes, heading=-each))[0]))
     if len(kind.places) == 1:
         widths = [features.knee_room(voxelise(corners(moved(meshes, heading=-each))))[0] for each in headings]
         return float(next(each for each, width in zip(headings, widths) if width >= min(_WIDE_ENOUGH, max(widths))))
@@ -124,7 +126,7 @@ def measured(kind: ObjectType, meshes: Sequence[Mesh], name: str, source: Source
     """For meshes in metres whose front is +Z. With the middle of their underside (3,), which becomes the origin."""
     low, high = corners(meshes).min((0, 1)), corners(meshes).max((0, 1))
     origin = (low + high) / 2 * (1, 0, 1) + (0, low[1], 0)
-    meshes = moved(meshes, -origin)
+    meshes = moved(meshes, -origin + ((high[0] - low[0]) / 2 * bool(kind.swing), 0, 0))  # a door's is its hinge
     voxels, fitted = voxelise(corners(meshes)), resized(kind, vec.as_tuple(np.maximum(high - low, 1e-4)))
     fields: dict[str, Any] = dict(fitted) | {
         "shape": Shape(tuple(meshes), voxels.boxes()),

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from typing import cast
 
 from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedInput
@@ -79,6 +79,11 @@ def _parser() -> Lark:
 
 def read_forms(text: str, source: Source) -> list[Form]:
     """With a line in `source`, the text is a snippet from that line, and every form is placed there."""
+    return list(_read_forms(text, source))
+
+
+@lru_cache(maxsize=64)
+def _read_forms(text: str, source: Source) -> list[Form]:
     try:
         parsed = cast(list[object], _parser().parse(text))
     except UnexpectedCharacters as error:

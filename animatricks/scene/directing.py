@@ -11,13 +11,12 @@ from animatricks.library import Library
 from animatricks.library.phrases import fold
 from animatricks.planning import Fact
 from animatricks.scene.clauses import Clause, Clauses
+from animatricks.scene.cueing import MARK, UNMARK, CueReader, by_keyword
 from animatricks.scene.data import Cue, Directive, Edge, Event, Happening
-from animatricks.scene.mentions import SOMEONE, Mentions
+from animatricks.scene.mentions import Mentions
 from animatricks.scene.prose import Prose, Sentence, Step, Timing, parse_sentence, sentences
 from animatricks.scene.sentences import Meaning
 
-# Tasks that a routine begins and ends with, so that `go back` in it means to where it began.
-_MARK, _UNMARK = "mark-place", "forget-place"
 _MOST_STEPS = 1000  # of one routine, with the routines in it
 
 
@@ -42,6 +41,10 @@ class Director:
 
     def __post_init__(self) -> None:
         self._clauses = Clauses(self.library, self.mentions)
+
+    @property
+    def _cues(self) -> CueReader:
+        return CueReader(self._clauses, self.mentions, self._routines)
 
     def directives(self, actor: str) -> tuple[Directive, ...]:
         return tuple(_bracketed(self._orders.get(actor, []), actor))
@@ -80,9 +83,9 @@ class Director:
         self.mentions.begin_sentence(source)
         cue, held_over, cued = None, tuple[Timing, ...](), set[str]()
         for step in self._steps(sentence):
-            timings = _by_keyword((*held_over, *step.timings), source)
+            timings = by_keyword((*held_over, *step.timings), source)
             # A leading `when` is read before the clause that it leads, whose pronouns refer back to it.
-            own_cue = self._cue(timings["when"], source) if "when" in timings else None
+            own_cue = self._cues.cue(timings["when"], source) if "when" in timings else None
             if not subjects and not joined and (event := self._clauses.event(step.words)):
                 cue = self._event(event, step, timings, source)
                 continue
@@ -188,7 +191,7 @@ class Director:
         if any(named.name == actor for named in meaning.mentioned if meaning.phrase.mutual or meaning.phrase.lasts):
             raise InputError(f"{actor} cannot '{text}'", "Name someone else.", source)
         self.mentions.note(meaning.mentioned)
-        until = self._cue(timings["until"], source) if "until" in timings else None
+        until = self._cues.cue(timings["until"], source) if "until" in timings else None
         text += f" {until.text}" if until else ""
         task, serial = meaning.filled(meaning.phrase.term, actor), next(self._serials)
         seconds = length.seconds if length else None
@@ -200,7 +203,7 @@ class Director:
             circle = " → ".join((*within[within.index(name) :], name))
             raise InputError(f"these routines go round in a circle: {circle}", "Take one step out.", sentence.source)
         for step in self._steps(sentence):
-            timings, clause = _by_keyword(step.timings, sentence.source), self._clauses.split(step.words)
+            timings, clause = by_keyword(step.timings, sentence.source), self._clauses.split(step.words)
             if clause.subjects or timings.keys() - {"for", "until"}:
                 remedy = "Its steps are verbs alone, with `for` or `until`. Say who and when where it is used."
                 raise InputError(f"a routine cannot hold '{' '.join(step.words)}' like this", remedy, sentence.source)
@@ -211,52 +214,14 @@ class Director:
             return orders
         orders = [replace(x, directive=replace(x.directive, text=f"{name}: {x.directive.text}")) for x in orders]
         mark, unmark = (
-            _Order(Directive(name, (task, actor.lower()), None, sentence.source, serial=next(self._serials)))
-            for task in (_MARK, _UNMARK)
+            _Order(Directive(name, (task, actor.lower(), name), None, sentence.source, serial=next(self._serials)))
+            for task in (MARK, UNMARK)
         )
         return [mark, *orders, unmark]
 
-    def _subordinate(self, timing: Timing, source: Source, implied: list[str] | None = None) -> Clause:
-        """The clause after `when`, `while` or `until`."""
-        *names, last = (self._clauses.split(words) for words in timing.clause)
-        if stray := next((each for each in names if each.words), None):
-            remedy = f"Put a comma where the `{timing.keyword}` ends, and give it one verb."
-            raise InputError(f"'{timing.text}' has a second verb after '{stray.text}'", remedy, source)
-        subjects = [who for each in (*names, last) for who in each.subjects or ()] or implied
-        if not subjects:
-            raise self._clauses.no_subject(timing.clause[-1], source)
-        if not last.words:
-            raise InputError(f"'{timing.text}' has no verb", "Say what happens.", source)
-        self.mentions.note([named for who in subjects if (named := self.mentions.names.find(who))])
-        return replace(last, subjects=subjects)
-
-    def _cue(self, timing: Timing, source: Source) -> Cue:
-        if timing.seconds is not None:
-            return Cue(timing.text, timing.seconds)
-        if event := self._clauses.event(tuple(word for words in timing.clause for word in words)):
-            self.mentions.note(event.mentioned)
-            return Cue(timing.text, None, (Happening(event.filled(event.phrase.term), edge="event"),))
-        clause = self._subordinate(timing, source)
-        anyone = fold(timing.clause[0][0]) in (*SOMEONE, "a", "an", "one")
-        subjects = clause.subjects or []
-        if anyone:
-            subjects = next((x for x in self.mentions.groups.values() if subjects[0] in x), self.mentions.cast)
-            subjects = self.mentions.cast if fold(timing.clause[0][0]) in SOMEONE else subjects
-        if joint := self._clauses.together(clause.text, subjects):
-            return Cue(timing.text, None, (_happening(joint, subjects[0], clause.edge),))
-        return Cue(timing.text, None, tuple(self._happening(clause, who, source) for who in subjects), anyone)
-
-    def _happening(self, clause: Clause, actor: str, source: Source) -> Happening:
-        if fold(clause.text) in self._routines:
-            task = _MARK if clause.edge != "ends" else _UNMARK
-            return Happening((task, actor.lower()), None, "ends")
-        meaning = self._clauses.verb(clause.text, actor, source)
-        self.mentions.note(meaning.mentioned)
-        return _happening(meaning, actor, clause.edge)
-
     def _meanwhile(self, order: _Order, actor: str, timing: Timing, source: Source) -> _Order:
         """With its own subject, it is a gesture made during the other action. With another's, it lasts as long."""
-        clause = self._subordinate(timing, source, [actor])
+        clause = self._cues.subordinate(timing, source, [actor])
         text = f"{order.directive.text} {timing.text}"
         if clause.subjects == [actor]:
             main = self._expand(clause, actor, {}, source, ())
@@ -273,7 +238,8 @@ class Director:
             )
             for edge in edges
         )
-        cue, until = Cue(timing.text, None, starts, any_will_do=True), Cue(timing.text, None, ends)
+        cue = order.directive.cue or Cue(timing.text, None, starts, any_will_do=True)
+        until = Cue(timing.text, None, ends)
         return replace(order, directive=replace(order.directive, text=text, cue=cue, until=until))
 
     def _same_or_new(self, clause: Clause, actor: str, cue: Cue | None, source: Source) -> Directive:
@@ -292,20 +258,6 @@ def _alike(task: Fact | None, wanted: Fact | None) -> bool:
         return [str(item).partition("#")[0] for item in term or ()]
 
     return bare(task)[: len(wanted or ())] == bare(wanted)
-
-
-def _happening(meaning: Meaning, actor: str, edge: Edge) -> Happening:
-    return Happening(meaning.filled(meaning.phrase.counts or meaning.phrase.term, actor), meaning.phrase.action, edge)
-
-
-def _by_keyword(timings: Sequence[Timing], source: Source) -> dict[str, Timing]:
-    found: dict[str, Timing] = {}
-    for timing in timings:
-        rivals = ("at", "when") if timing.keyword in ("at", "when") else ("for", "until", "while")
-        if other := next((found[key] for key in rivals if key in found), None):
-            raise InputError(f"'{other.text}' and '{timing.text}' do not go together", "Keep one of them.", source)
-        found[timing.keyword] = timing
-    return found
 
 
 def _bracketed(orders: Sequence[_Order], actor: str) -> Iterator[Directive]:

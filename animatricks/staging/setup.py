@@ -80,6 +80,9 @@ class _Dresser:
         self.location_of[key] = key + SPOT
         if item.spec.holder is None:
             self.places[key] = self._pose(item, key)
+            if item.spec.swing:  # the scene places its middle, and its origin is its hinge
+                hinge = self.world.point_on(key, self.things[key].middle * (-1, 0, -1))
+                self.places[key] = replace(self.places[key], position=vec.as_tuple(hinge))
             return
         stand = f"{key} stand"
         self.things[stand] = Thing(f"{item.name} stand", self.scene.library.objects[item.spec.holder.type])

@@ -52,7 +52,7 @@ class Thing:
 
     @cached_property
     def middle(self) -> Array:
-        return np.asarray(self.bounds[0] + self.bounds[1]) / 2
+        return np.asarray((self.bounds[0] + self.bounds[1]) / 2)
 
     @cached_property
     def radius(self) -> float:

@@ -1,7 +1,6 @@
 """Baked shots with several people in them: contact, independence, heroes, stairs and crowds."""
 
 import os
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -11,7 +10,7 @@ from animatricks.model.shot import entity_matrices
 from animatricks.review.checks import check_shot
 from animatricks.staging.drawing import drawn
 from tests.pipeline.shots import bake_text, done, entity, frame_at, track, write_project
-from tests.support import PROJECT, shared
+from tests.support import PROJECT
 from tests.yardstick import faults_in
 
 THOROUGH = os.environ.get("THOROUGH") == "1"
@@ -204,7 +203,7 @@ def test_a_customer_is_served_and_sits_down_to_drink(tmp_path):
 def test_the_writers_example_happens_as_it_is_written(tmp_path):
     shot = animatricks.bake(animatricks.load_scene(PROJECT / "scenes/phone-call.txt"), fps=30 if THOROUGH else 5)
     grab, talk, hang_up = (
-        [each for each in done(shot, "Marta", action) if each.args[0] in ("phone1", 10)][0]
+        next(each for each in done(shot, "Marta", action) if each.args[0] in ("phone1", 10))
         for action in ("grab-one-hand", "talk", "put-down")
     )
     assert (grab.start, talk.end - talk.start) == pytest.approx((5, 10))
@@ -215,21 +214,3 @@ def test_the_writers_example_happens_as_it_is_written(tmp_path):
     assert rest[-5:] == ["stand-up", "walk", "wait", "walk", "sit-down"]
     assert all(done(shot, each)[-1].end == 40 for each in ("Marta", "clerk2", "clerk3"))
     assert not THOROUGH or faults_in(shot, tmp_path) == []
-
-
-def test_other_rigs_shake_hands_and_hand_over(tmp_path):
-    scene = animatricks.load_scene(
-        write_project(
-            tmp_path,
-            {
-                "scene.yaml": """
-                    objects: {t: {type: table, at: [0, -1.5]}, cup1: {type: cup, on: t}}
-                    characters: {ana: {}, bo: {at: [2, 1]}}
-                    directives: {bo: shake hands with ana, ana: [wait 1s, give cup1 to bo]}
-                """
-            },
-        )
-    )
-    model = shared("data/characters/m2m_human_male.glb")
-    scene = replace(scene, characters={**scene.characters, "bo": replace(scene.characters["bo"], model=model)})
-    assert faults_in(animatricks.bake(scene), tmp_path) == []

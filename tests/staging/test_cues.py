@@ -157,3 +157,8 @@ def test_a_handshake_asked_of_both_happens_once(told):
 def test_a_directive_that_the_shot_has_no_time_for_is_a_warning(told):
     with pytest.warns(AnimatricksWarning, match="the shot ends before Tom gets to 'wave'"):
         told("Ana waits 9 seconds. Then Tom waves.", more="duration: 5s\n")
+
+
+def test_when_tells_one_routine_from_another(told):
+    staged = told("To greet: wave. To rest: wait 1 second.", "Ana greets and rests.", "When Ana rests, Tom waves.")
+    assert actions(staged, "Tom")[0].start == actions(staged, "Ana", "wait")[0].start > 2

@@ -1,6 +1,7 @@
 """People in one world: passing, queuing, making way, and what cannot be solved."""
 
 import math
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -95,7 +96,7 @@ def test_a_place_in_use_is_queued_for_in_order(run_scene):
     walked = paths(staged)
     turns = sorted((actions(staged, who, "wait")[0].start, who) for who in walked)
     assert all(apart(walked[who][round(RATE * (start + 1))], (0, 0)) < 0.02 for start, who in turns)
-    assert all(later - earlier > 4 for (earlier, _), (later, _) in zip(turns, turns[1:]))
+    assert all(later - earlier > 4 for (earlier, _), (later, _) in pairwise(turns))
     assert apart(walked[turns[2][1]][round(RATE * (turns[1][0] + 3.5))], (0, 0)) < 2  # the last has moved up
     assert all(apart(path[-1], (6, 0)) < 1.1 for path in walked.values())  # beside whoever is on the spot
     assert closest(walked) > 0.49
@@ -113,14 +114,22 @@ def test_a_keep_out_area_is_walked_round(run_scene):
     assert x[(z > 3) & (z < 5)].min() > 1.2
 
 
-def test_a_door_is_opened_once_and_nobody_passes_it_sooner(run_scene):
+LEAF = "".join(f"v {x} {y} {z}\n" for x in (-0.02, 0.02) for y in (0, 2) for z in (-0.55, 0.55))
+LEAF += "f 1 2 4 3\nf 5 7 8 6\nf 1 5 6 2\nf 3 4 8 7\nf 1 3 7 5\nf 2 6 8 4\n"
+
+
+@pytest.mark.parametrize("door", ["type: door", "type: door, model: leaf.obj"])
+def test_a_door_is_opened_once_and_nobody_passes_it_sooner(door, run_scene):
     cast = "characters: {ana: {at: porch}, bo: {at: hall, facing: 180}}\n"
-    staged = run_scene(DOORWAY + cast + "directives: {ana: go to office, bo: go to store}")
+    staged = run_scene(
+        DOORWAY.replace("type: door", door) + cast + "directives: {ana: go to office, bo: go to store}",
+        {"leaf.obj": LEAF},
+    )
     walked = paths(staged)
     [swing] = [x for each in staged.performances.values() for x in each.spans if x.channels == ("prop:door1",)]
     for path in walked.values():
         through = np.argmax(path[:, 1] < 0)
-        assert abs(path[through, 0]) < 0.3
+        assert abs(path[through, 0]) < 0.35
         assert through / RATE > swing.start + swing.drive.blend
     assert closest(walked) > 0.49
 

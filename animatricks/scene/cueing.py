@@ -1,0 +1,76 @@
+"""What follows `at`, `when`, `until` and `while`, as cues."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+
+from animatricks.errors import InputError, Source
+from animatricks.library.phrases import fold
+from animatricks.scene.clauses import Clause, Clauses
+from animatricks.scene.data import Cue, Edge, Happening
+from animatricks.scene.mentions import SOMEONE, Mentions
+from animatricks.scene.prose import Timing
+from animatricks.scene.sentences import Meaning
+
+# Tasks that a routine begins and ends with, so that `go back` in it means to where it began.
+MARK, UNMARK = "mark-place", "forget-place"
+
+
+@dataclass(frozen=True)
+class CueReader:
+    clauses: Clauses
+    mentions: Mentions
+    routines: Collection[str]
+
+    def subordinate(self, timing: Timing, source: Source, implied: list[str] | None = None) -> Clause:
+        """The clause after `when`, `while` or `until`."""
+        *names, last = (self.clauses.split(words) for words in timing.clause)
+        if stray := next((each for each in names if each.words), None):
+            remedy = f"Put a comma where the `{timing.keyword}` ends, and give it one verb."
+            raise InputError(f"'{timing.text}' has a second verb after '{stray.text}'", remedy, source)
+        subjects = [who for each in (*names, last) for who in each.subjects or ()] or implied
+        if not subjects:
+            raise self.clauses.no_subject(timing.clause[-1], source)
+        if not last.words:
+            raise InputError(f"'{timing.text}' has no verb", "Say what happens.", source)
+        self.mentions.note([named for who in subjects if (named := self.mentions.names.find(who))])
+        return replace(last, subjects=subjects)
+
+    def cue(self, timing: Timing, source: Source) -> Cue:
+        if timing.seconds is not None:
+            return Cue(timing.text, timing.seconds)
+        if event := self.clauses.event(tuple(word for words in timing.clause for word in words)):
+            self.mentions.note(event.mentioned)
+            return Cue(timing.text, None, (Happening(event.filled(event.phrase.term), edge="event"),))
+        clause = self.subordinate(timing, source)
+        anyone = fold(timing.clause[0][0]) in (*SOMEONE, "a", "an", "one")
+        subjects = clause.subjects or []
+        if anyone:
+            subjects = next((x for x in self.mentions.groups.values() if subjects[0] in x), self.mentions.cast)
+            subjects = self.mentions.cast if fold(timing.clause[0][0]) in SOMEONE else subjects
+        if joint := self.clauses.together(clause.text, subjects):
+            return Cue(timing.text, None, (_happening(joint, subjects[0], clause.edge),))
+        return Cue(timing.text, None, tuple(self._happening(clause, who, source) for who in subjects), anyone)
+
+    def _happening(self, clause: Clause, actor: str, source: Source) -> Happening:
+        if fold(clause.text) in self.routines:
+            task = MARK if clause.edge != "ends" else UNMARK
+            return Happening((task, actor.lower(), fold(clause.text)), None, "ends")
+        meaning = self.clauses.verb(clause.text, actor, source)
+        self.mentions.note(meaning.mentioned)
+        return _happening(meaning, actor, clause.edge)
+
+
+def _happening(meaning: Meaning, actor: str, edge: Edge) -> Happening:
+    return Happening(meaning.filled(meaning.phrase.counts or meaning.phrase.term, actor), meaning.phrase.action, edge)
+
+
+def by_keyword(timings: Sequence[Timing], source: Source) -> dict[str, Timing]:
+    found: dict[str, Timing] = {}
+    for timing in timings:
+        rivals = ("at", "when") if timing.keyword in ("at", "when") else ("for", "until", "while")
+        if other := next((found[key] for key in rivals if key in found), None):
+            raise InputError(f"'{other.text}' and '{timing.text}' do not go together", "Keep one of them.", source)
+        found[timing.keyword] = timing
+    return found
