@@ -27,6 +27,7 @@ class Mentions:
     cast: list[str]  # those who can be directed
     groups: dict[str, list[str]]  # by the folded singular
     pronouns: dict[str, str]
+    collectives: Collection[str] = ()  # groups whose names have no plural, such as `crowd`
     references: dict[str, Reference] = field(default_factory=dict)
     actor: str | None = None  # of the step that is being read
     source: Source | None = None
@@ -78,7 +79,7 @@ class Mentions:
             if cut < 0 or singular(" ".join(words[cut:])) != name or (name == "them" and not cut):
                 continue
             before = re.sub(r"(^| )(of the|of)$", "", " ".join(words[:cut]))
-            plural = said.endswith("them") or " ".join(words[cut:]) != name
+            plural = name in ("them", *self.collectives) or " ".join(words[cut:]) != name
             if before in ("all", "all the", "each", "every", "both", "both the") or (before in ("", "the") and plural):
                 return list(members)
             if before in ("the other", "the rest", "the remaining", "other"):

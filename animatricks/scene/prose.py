@@ -20,7 +20,7 @@ from animatricks.scene.english import in_figures
 Words = tuple[str, ...]
 
 _LONGEST = 2000  # characters in a sentence
-_HEADER = re.compile(r"\s*([^\W\d][\w-]*(?: [\w-]+)?)\s*:(?!\d\d\b)\s*(.*)")
+_HEADER = re.compile(r"\s*([^\W\d][\w-]*(?: [^\W\d][\w-]*)?)\s*:\s*(.*)")
 _BULLET = re.compile(r"\s*(?:[-*•–]|\d+[.)])\s+")
 _STOP = re.compile(r"(?<!\bmr)(?<!\bmrs)(?<!\bms)(?<!\bdr)[.!;]+(?=\s|$)", re.IGNORECASE)
 _UNFINISHED = re.compile(r"([,:]|\b(and|then|the|an?|to|at|on|in|with|for|from|of|when|while|until))$", re.IGNORECASE)

@@ -182,6 +182,7 @@ class _Reader:
             [each.name for each in cast if not each.animation],
             {singular(fold(name)): people for name, people in groups.items()},
             {each.name: each.pronoun for each in cast if each.pronoun},
+            [fold(name) for name in groups if singular(fold(name)) == fold(name)],
         )
         director, seen = Director(self._library, mentions), list[list[str]]()
         for key, items in self._written.directives.items():

@@ -98,7 +98,7 @@ def _next_turn(run: Run, actor: Actor, timing: _Timing) -> float:
 def _to_the_end(run: Run, timing: _Timing) -> bool:
     """Whether the shot's end stopped someone."""
     actors, now, turns = list(run.actors.values()), timing.checkpoints[-1][0] if timing.checkpoints else 0.0, 0
-    has_times = any(x.cue and x.cue.time for each in run.scene.characters.values() for x in each.directives)
+    has_times = any(x.cue and x.cue.time is not None for each in run.scene.characters.values() for x in each.directives)
     while True:
         # Of two who are free at once, the one who has stood about for longer goes first.
         soonest, _, index = min(

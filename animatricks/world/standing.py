@@ -173,6 +173,8 @@ def _stand_to_draw_out(world: World, moment: Moment, name: str) -> Stand:
 def _stand_at_location(world: World, moment: Moment, name: str) -> Stand:
     """On it, or as near as can be if somebody has it for good."""
     spot = flat(world.locations[name])
+    if barrier := next((x for x in world.barriers if shapely.contains_xy(shapely.Polygon(x.outline), *spot)), None):
+        raise NoPlanError(f"{name} is inside {barrier.name}, where nobody may go", "Move one of them.")
     if all(math.dist(spot, world.people[other].track.last) > APART + 0.1 for other in world.avoided):
         return Stand(spot, None)
     return stand_beside(world, moment, spot, name)

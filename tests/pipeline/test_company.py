@@ -144,6 +144,7 @@ STOCK_STEPS = """objects:
   s: {type: stairs, at: [0, -0.9]}
   p: {type: platform, at: [0, -3.8]}
   r: {type: ramp, at: [5, -4], facing: 90}
+  c: {type: chair, at: [-1.3, -3], facing: 90}
 """
 
 
@@ -153,7 +154,8 @@ STOCK_STEPS = """objects:
 )
 def test_stairs_and_ramps_are_walked_with_planted_feet(ground, height, top, tmp_path):
     cast = f"locations: {{top: [0, -3], foot: [9.5, -4]}}\ncharacters: {{ana: {{at: [1, 2], height: {height}}}}}\n"
-    shot = bake_text(tmp_path, ground + cast + "directives: {ana: [go to top, go to foot]}", {"steps.obj": STEPS})
+    orders = "directives: {ana: [go to top, " + "sit down, " * ("chair" in ground) + "go to foot]}"
+    shot = bake_text(tmp_path, ground + cast + orders, {"steps.obj": STEPS})
     hips = track(shot, "ana", "hips")[:, 1]
     assert hips[frame_at(shot, shot.actions[0].end)] - hips[0] == pytest.approx(top, abs=0.03)
     assert hips[-1] == pytest.approx(hips[0], abs=0.03)

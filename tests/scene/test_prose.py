@@ -46,7 +46,7 @@ def test_the_example_is_read_whole(read):
     "saved",
     [
         EXAMPLE.upper().encode(),
-        EXAMPLE.lower().encode(),
+        EXAMPLE.lower().replace(": ", ":").encode(),
         codecs.BOM_UTF8 + EXAMPLE.replace("\n", "\r\n").encode(),
         EXAMPLE.encode("utf-16"),
         EXAMPLE.replace("the window", "the “window”").replace("When Marta", "When Mártà").encode("cp1252"),
@@ -176,3 +176,8 @@ def test_a_stock_set_is_sized_to_its_cast(place, seat, count, read):
     scene = read(f"Place: {place}\nPeople: {count} people")
     assert len(scene.characters) == count
     assert count <= sum(each.type == seat for each in scene.objects.values()) <= 1.4 * count + 4
+
+
+def test_a_group_with_no_plural_is_all_of_its_members(read):
+    found = tasks(read("People: two staff\nThe staff wave. One of the staff thinks."))
+    assert found == {"staff1": ["wave staff1", "!think staff1"], "staff2": ["wave staff2"]}

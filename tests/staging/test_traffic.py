@@ -112,6 +112,8 @@ def test_a_keep_out_area_is_walked_round(run_scene):
     x, z = paths(run_scene(text + "directives: {ana: go to far}"))["ana"].T
     assert z[-1] == pytest.approx(8, abs=0.01)
     assert x[(z > 3) & (z < 5)].min() > 1.2
+    with pytest.raises(NoPlanError, match="far is inside pond"):
+        run_scene(text.replace("[0, 8]", "[0, 4]") + "directives: {ana: go to far}")
 
 
 LEAF = "".join(f"v {x} {y} {z}\n" for x in (-0.02, 0.02) for y in (0, 2) for z in (-0.55, 0.55))

@@ -51,7 +51,8 @@ def seat_way_in(moment: Moment, seat: str) -> Point:
 @TABLE.add()
 def surface_under(moment: Moment, place: Point) -> float:
     """The height of the furniture's surface next below a place, or 0 for the floor."""
-    return support_under(world_of(moment), "", moment.locate(place))[1]
+    support, height = support_under(world_of(moment), "", moment.locate(place))
+    return height if support else 0.0
 
 
 @TABLE.add()
