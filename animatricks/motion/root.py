@@ -52,14 +52,16 @@ def _course(points: tuple[Vec2, ...], slow: tuple[Vec3, ...] = ()) -> tuple[Arra
     turning = gaussian_filter1d(np.abs(np.diff(direction)), _ROUNDING / _SPACING)
     metres, toil = np.linspace(0, along[-1], count - 1), np.ones(count - 1)
     for start, end, factor in slow:
-        toil = np.maximum(toil, factor * curves.ramp(metres, start - 1.2, start) * curves.ramp(metres, end + 1.2, end))
+        braking = max(1.2, 0.5 * factor)  # metres
+        inside = curves.ramp(metres, start - braking, start) * curves.ramp(metres, end + braking, end)
+        toil = np.maximum(toil, 1 / (1 + (1 / factor - 1) * inside))
     return rounded, direction, np.r_[0, (toil * vec.length(np.diff(rounded)) + _CORNER_COST * turning).cumsum()]
 
 
-def slowed(travel: Travel, slow: tuple[Vec3, ...]) -> Travel:
-    """The same pace elsewhere, with more time for these stretches."""
-    more = _course(travel.points, slow)[2][-1] / _course(travel.points)[2][-1]
-    return replace(travel, slow=slow, duration=travel.duration * float(more))
+def slowed(travel: Travel, slow: tuple[Vec3, ...], speed: float) -> Travel:
+    """With more time for these stretches, and the same cruising speed elsewhere."""
+    more = _course(travel.points, slow)[2][-1] - _course(travel.points)[2][-1]
+    return replace(travel, slow=slow, duration=travel.duration + float(more) / speed)
 
 
 def _ramp(speed: float) -> float:

@@ -13,6 +13,7 @@ from animatricks.motion.terrain import RISER, Terrain, travelled_along
 
 _DEEPEST_TREAD = 0.6  # metres; between risers further apart, the walker takes steps of its own
 _LOOK_DOWN = 0.16  # metres
+_SETTLING = 12  # samples
 _STAIR_RATE = 1.6  # treads a second
 _TOE_ROOM, _HEEL_ROOM = 0.075, 0.07  # metres between a foot and the riser before or behind it
 _SHIFTS = np.array(sorted(np.linspace(-0.3, 0.3, 41), key=abs))
@@ -69,7 +70,9 @@ def on_treads(terrain: Terrain, body: Body, root: Array, beats: Array, over_prin
             own.append(beat)
             previous = place
     rest = max(beats[-1] - own[-1], 1.2) if len(own) > 1 else beats[-1]
-    return np.interp(beats, [*own, beats[-1] + 1e-9], [*fixed, fixed[-1] + rest]), fixed[-1]
+    bent = np.interp(beats, [*own, beats[-1] + 1e-9], [*fixed, fixed[-1] + rest])
+    # A sudden change of cadence would jerk the arms.
+    return np.r_[0, gaussian_filter1d(np.diff(bent), _SETTLING).cumsum()], fixed[-1]
 
 
 def foothold(terrain: Terrain, body: Body, x: float, z: float, yaw: float, free: bool) -> tuple[float, float, float]:

@@ -196,7 +196,7 @@ class World:
         if self.terrain:
             seconds, path, _ = timetable(travel)
             speed = float(vec.length(np.gradient(path, seconds, axis=1)).max())
-            travel = slowed(travel, slow_stretches(self.terrain, path, speed))
+            travel = slowed(travel, slow_stretches(self.terrain, path, speed), speed)
         if not self.people:
             return travel
         world = self.at(moment)
