@@ -27,6 +27,7 @@ _PAUSE = 0.15  # movements closer together than this are stepped as one
 _KNEE_BENDS = np.radians((11, 26))  # in reserve, walking and running: the last centimetre of reach is 18° of snap
 _LANDING_BEND = math.radians(15)
 _SWING_EDGE = 0.4  # share of a swing, at each end, in which the foot must still be reached exactly
+_INTO_SLOPE = 0.7  # radians of lean for each metre a second of climb
 _FLICK = 0.11  # seconds; a knee that straightens for less than this snaps
 _DIP, _EASE = 0.07, 0.035  # seconds for which the pelvis stays down, and over which it moves
 
@@ -214,7 +215,7 @@ def lay_groundwork(
         phase,
         np.maximum(local_velocity(times, root.astype(float), heading)[2], 0) * stepping / math.sqrt(GRAVITY * body.leg),
         _sway(body, steps, times),
-        0.14 * np.tanh(vec.stack(0.3 * push[2], 0.0, -0.55 * push[0]) / 0.14) * curves.ramp(times, 0, 0.3),
+        0.14 * np.tanh(vec.stack(0.3 * push[2] + _INTO_SLOPE * velocity[1].clip(0), 0.0, -0.55 * push[0]) / 0.14) * curves.ramp(times, 0, 0.3),
         0.7
         * np.tanh(0.75 * coming / 0.7)
         * gaussian_filter1d(maximum_filter1d(stepping, RATE), 0.1 * RATE)

@@ -12,7 +12,7 @@ from animatricks.model.body import Body
 from animatricks.motion.terrain import RISER, Terrain, travelled_along
 
 _DEEPEST_TREAD = 0.6  # metres; between risers further apart, the walker takes steps of its own
-_LOOK_DOWN = 0.16  # metres
+_LOOK_UP, _LOOK_DOWN = 0.15, 0.07  # metres
 _SETTLING = 12  # samples
 _STAIR_RATE = 1.6  # treads a second
 _TOE_ROOM, _HEEL_ROOM = 0.075, 0.07  # metres between a foot and the riser before or behind it
@@ -22,9 +22,10 @@ _SHIFTS = np.array(sorted(np.linspace(-0.3, 0.3, 41), key=abs))
 def carried_height(terrain: Terrain, root: Array) -> Array:
     """The height (N,) at which a root's path (3, N) carries the body: stairs are smoothed into a slope."""
     metres, heights = terrain.along(root)
-    # It keeps low enough for the leg on the lower tread, or it would have to dip at every step.
-    lowest = np.minimum(heights, np.interp(metres + _LOOK_DOWN, metres, heights))
-    return np.asarray(np.interp(travelled_along(root), metres, gaussian_filter1d(lowest, 16, mode="nearest")))
+    # It rises early, so that the standing knee straightens, and sinks early, so that the lower foot can be reached.
+    up, down = (np.interp(metres + ahead, metres, heights) - heights for ahead in (_LOOK_UP, _LOOK_DOWN))
+    led = heights + (up.clip(0) + down.clip(None, 0)) * (np.maximum(up, -down) > RISER[0])
+    return np.asarray(np.interp(travelled_along(root), metres, gaussian_filter1d(led, 16, mode="nearest")))
 
 
 def _risers(metres: Array, heights: Array) -> tuple[Array, Array]:
