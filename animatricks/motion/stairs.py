@@ -82,14 +82,18 @@ def foothold(terrain: Terrain, body: Body, x: float, z: float, yaw: float, free:
     It may overhang an edge, but no part of it is inside a riser. Unless it is `free` to, it does not shift.
     """
     heel, toe = _foot_span(body)
-    parts = np.array([0.0, 0.22 * toe, 0.45 * toe, -heel - 0.5 * _HEEL_ROOM, toe + 0.7 * _TOE_ROOM])
-    shifts = _SHIFTS if free else _SHIFTS[:1]
+    # Three points that bear the weight, under the heel or else under the ball, and then the foot's two ends.
+    ends = [-heel - 0.5 * _HEEL_ROOM, toe + 0.7 * _TOE_ROOM]
+    stances = np.array([[*(toe * np.array(shares)), *ends] for shares in ((0.0, 0.22, 0.45), (0.3, 0.5, 0.7))])
+    shifts = np.repeat(_SHIFTS if free else _SHIFTS[:1], len(stances))
+    parts = np.tile(stances, (len(shifts) // len(stances), 1))
     ahead = shifts[:, None] + parts
     heights = terrain.heights(x + ahead * math.sin(yaw), z + ahead * math.cos(yaw))
-    slopes = (heights[:, 2] - heights[:, 0]) / parts[2]
-    above = heights - heights[:, :1] - slopes[:, None] * parts
+    slopes = (heights[:, 2] - heights[:, 0]) / (parts[:, 2] - parts[:, 0])
+    levels = heights[:, 0] - slopes * parts[:, 0]
+    above = heights - levels[:, None] - slopes[:, None] * parts
     flat = np.abs(above[:, 1]) < 0.015
     best = int(np.argmax(flat & (above[:, 3:].max(1) < RISER[0])))
     if not flat[best]:
         return 0.0, float(heights[best, :3].max()), 0.0
-    return float(shifts[best]), float(heights[best, 0]), math.atan(slopes[best])
+    return float(shifts[best]), float(levels[best]), math.atan(slopes[best])

@@ -111,7 +111,7 @@ def _check_room(run: Run, laid: Laid, others: Mapping[str, Person], now: float) 
                 )
                 at_goal = stands and math.dist(way[1], other.track.last) < APART
                 raise Blocked((name,) if stands and name not in movers else (), at_goal, way, mover.heading)
-    for name in laid.in_use:
+    for name in sorted(laid.in_use):
         if not run.world.things[name].spec.portable:
             _check_furniture(run.world, laid, name, {x: y for x, y in others.items() if x not in movers}, now)
 
