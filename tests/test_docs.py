@@ -32,7 +32,7 @@ def follow(tmp_path, monkeypatch):
                 (tmp_path / named[1]).write_text(block, "utf-8")
         for line in "".join(blocks(name, "sh")).splitlines():
             program, *words = shlex.split(line, comments=True)
-            if program != "make":  # which is how these tests are run
+            if "make" not in (program, *words[:1]):  # which is how these tests are run
                 assert (program, cli.main(words)) == ("animatricks", 0), line
         for block in blocks(name, "python"):
             exec(block, {})
@@ -40,6 +40,7 @@ def follow(tmp_path, monkeypatch):
     return page
 
 
+@pytest.mark.thorough
 def test_the_readme(follow, tmp_path):
     shutil.copytree(PROJECT / "examples", tmp_path / "examples")
     follow("README.md")
@@ -48,6 +49,7 @@ def test_the_readme(follow, tmp_path):
     assert "talk" in [action["action"] for action in json.loads((tmp_path / "out/shot.json").read_text())["actions"]]
 
 
+@pytest.mark.thorough
 def test_the_page_on_crowds(follow, capsys):
     follow("docs/crowds.md")
     assert re.search(r"0:04 +guest1 shakes hands with guest5\.", capsys.readouterr().out)

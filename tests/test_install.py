@@ -69,6 +69,7 @@ def stock_of(environment):
 
 
 @pytest.mark.parametrize("origin", ["wheel", "git"])
+@pytest.mark.thorough
 def test_an_installed_copy_makes_and_bakes_a_new_project(origin, repository, tmp_path):
     if origin == "wheel":
         run(sys.executable, "-m", "build", "--no-isolation", "--outdir", tmp_path / "dist", repository, cwd=tmp_path)

@@ -206,6 +206,7 @@ def lay_groundwork(
     hinges = {side: gaussian_filter1d(hinge, 0.08 * RATE, mode="nearest") for side, hinge in hinges.items()}
     velocity = gaussian_filter1d(np.gradient(root.astype(float), times, axis=1) * stepping, 0.12 * RATE)
     push = vec.turn(np.gradient(velocity, times, axis=1), -heading) / GRAVITY
+    forwards = 0.3 * push[2] + _INTO_SLOPE * velocity[1].clip(0)
     coming = np.interp(times + 0.35, times, heading) - heading
     return Groundwork(
         times,
@@ -215,7 +216,7 @@ def lay_groundwork(
         phase,
         np.maximum(local_velocity(times, root.astype(float), heading)[2], 0) * stepping / math.sqrt(GRAVITY * body.leg),
         _sway(body, steps, times),
-        0.14 * np.tanh(vec.stack(0.3 * push[2] + _INTO_SLOPE * velocity[1].clip(0), 0.0, -0.55 * push[0]) / 0.14) * curves.ramp(times, 0, 0.3),
+        0.14 * np.tanh(vec.stack(forwards, 0.0, -0.55 * push[0]) / 0.14) * curves.ramp(times, 0, 0.3),
         0.7
         * np.tanh(0.75 * coming / 0.7)
         * gaussian_filter1d(maximum_filter1d(stepping, RATE), 0.1 * RATE)

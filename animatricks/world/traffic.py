@@ -60,7 +60,13 @@ def give_way(travel: Travel, others: Mapping[str, Track], floor: FloorPlan, girt
     if mine.end < until and (at_goal := _standing_by(Track(0.0, mine.points[:, -1:]), others, APART)):
         raise Blocked.on(travel, at_goal, at_goal=True)
     lanes = _lanes(travel, floor, girth)
-    near = [replace(x, gone=min(x.gone, until)) for x in others.values() if mine.is_near(x, LANES[-1] + 1.0)]
+    # Someone who stands in the way during the shot is not to be got past by waiting for the shot to end.
+    staying = _standing_by(Track(0.0, mine.points[:, mine.times <= max(until, mine.start)]), others, _UNBOTHERED)
+    near = [
+        track if name in staying else replace(track, gone=min(track.gone, until))
+        for name, track in others.items()
+        if mine.is_near(track, LANES[-1] + 1.0)
+    ]
     for apart, patience in _TRIES:
         if way := find_way(lanes, near, apart, patience):
             share = travel.duration / (len(lanes.speeds) - 1)

@@ -39,6 +39,7 @@ CARTOONS = [
 
 
 @pytest.mark.parametrize("model", HUMANS if THOROUGH else HUMANS[:1])
+@pytest.mark.thorough
 def test_human_proportions_do_the_office_within_every_limit(model, tmp_path):
     scene = animatricks.load_scene(PROJECT / "scenes/office.yaml")
     cast = {name: replace(each, model=shared(f"data/{model}")) for name, each in scene.characters.items()}
@@ -67,6 +68,7 @@ def test_cartoons_walk_sit_and_take_things_with_planted_feet(model, tmp_path):
 
 
 @pytest.mark.parametrize("model", ["godette.vrm", "cool_loops.vrm", "valid_business_woman.glb"])
+@pytest.mark.thorough
 def test_a_models_own_face_blinks_and_talks(model, tmp_path):
     cast = {"a": {"model": str(shared(f"data/characters/{model}"))}}
     scene = {"duration": "9s", "characters": cast, "directives": {"a": [{"a2a": 'clip_animation("talking")'}]}}

@@ -152,6 +152,7 @@ STOCK_STEPS = """objects:
     ("ground", "height", "top"),
     [(STOCK_STEPS, 1.55, 1.02), *([("ground: {model: steps.obj}\n", 1.9, 1.08)] * THOROUGH)],
 )
+@pytest.mark.thorough
 def test_stairs_and_ramps_are_walked_with_planted_feet(ground, height, top, tmp_path):
     cast = f"locations: {{top: [0, -3], foot: [9.5, -4]}}\ncharacters: {{ana: {{at: [1, 2], height: {height}}}}}\n"
     orders = "directives: {ana: [go to top, " + "sit down, " * ("chair" in ground) + "go to foot]}"
@@ -193,6 +194,7 @@ def test_a_group_is_drawn_from_its_pools_and_one_more_changes_nobody(tmp_path):
     assert cast(13, 0)[:12] == guests != cast(12, 1)
 
 
+@pytest.mark.thorough
 def test_a_customer_is_served_and_sits_down_to_drink(tmp_path):
     text = "Place: café\nLength: 40 seconds\nPeople: a barista and Tom\n"
     (tmp_path / "cafe.txt").write_text(text + "The barista serves customers. Tom orders a coffee.", "utf-8")
@@ -202,6 +204,7 @@ def test_a_customer_is_served_and_sits_down_to_drink(tmp_path):
 
 
 @pytest.mark.filterwarnings("error::animatricks.errors.AnimatricksWarning")
+@pytest.mark.thorough
 def test_the_writers_example_happens_as_it_is_written(tmp_path):
     shot = animatricks.bake(animatricks.load_scene(PROJECT / "scenes/phone-call.txt"), fps=30 if THOROUGH else 5)
     grab, talk, hang_up = (

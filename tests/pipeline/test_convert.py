@@ -99,6 +99,7 @@ def test_every_take_plays_on_three_rigs_upright_grounded_and_untwisted(take):
 
 
 @pytest.mark.parametrize("take", ["mocap/cmu/07_01.bvh", "mocap/cmu_variants/02_01_daz.bvh"])
+@pytest.mark.thorough
 def test_a_retargeted_walk_skates_less_than_its_source(take, tmp_path):
     def skate(onto):
         animatricks.export(animatricks.convert(shared(f"data/{take}"), onto=onto, fps=30), tmp_path / "a.glb")
@@ -154,6 +155,7 @@ def test_the_input_is_never_overwritten(tmp_path, capsys):
 
 
 @pytest.mark.parametrize("entry", ["mocap/cmu/08_01.bvh", "fbx/pab_walk.fbx"])
+@pytest.mark.thorough
 def test_one_line_in_a_library_replaces_the_stock_walk(entry, tmp_path):
     scene = "locations: {far: [0, 7]}\ncharacters: {ann: {}}\ndirectives: {ann: go to far}\n"
     line = {"mine/catalogue/walk.yaml": f"clips: {{walk_cycle: '{shared(f'data/{entry}')}'}}"}

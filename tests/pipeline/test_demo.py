@@ -55,6 +55,7 @@ def test_the_timeline_keeps_each_character_busy_with_one_thing_at_a_time(demo):
         assert actions[-1]["end"] == pytest.approx(shot.times[-1], abs=0.5)
 
 
+@pytest.mark.thorough
 def test_it_bakes_with_an_imported_cast(tmp_path):
     scene = yaml.load((PROJECT / "scenes/office.yaml").read_text("utf-8"), yaml.BaseLoader)
     for character in scene["characters"].values():

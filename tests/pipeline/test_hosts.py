@@ -50,6 +50,7 @@ def shot(tmp_path_factory):
     )
 
 
+@pytest.mark.thorough
 def test_blender_opens_every_format_on_its_own_frames(shot, tmp_path):
     choices = {f"plain.{suffix}": {} for suffix in ("glb", "gltf", "fbx", "usdc", "usdz", "bvh")}
     choices |= {
@@ -68,6 +69,7 @@ def test_blender_opens_every_format_on_its_own_frames(shot, tmp_path):
             assert seen["images"] >= 3, file
 
 
+@pytest.mark.thorough
 def test_blender_makes_skeletons_of_animation_alone_from_frame_zero(shot, tmp_path):
     files = [tmp_path / suffix / f"bare.{suffix}" for suffix in ("glb", "fbx", "usdc", "bvh")]
     for file in files:

@@ -17,7 +17,7 @@ SCENES = sorted(path.stem for path in (PROJECT / "scenes").glob("*.yaml"))
 BODIES = [1.5, 1.75, 1.95, "characters/m2m_human_male.glb"]  # a model at its own height, or with a ! the scene's
 # The demo is the office as it is, and styles.yaml is the scene whose heights differ most.
 EVERY_CAST = [(scene, body) for scene in SCENES for body in [None, *BODIES] if (scene, body) != ("office", None)]
-CASTS = [*EVERY_CAST, ("styles", BODIES[-1] + "!")] if THOROUGH else [("styles", BODIES[-1])]
+CASTS = [*EVERY_CAST, ("styles", BODIES[-1] + "!")]
 JUDGED = range(50) if THOROUGH else range(1, 3)
 
 
@@ -28,6 +28,7 @@ def test_the_demo_is_within_every_limit(demo):
 
 
 @pytest.mark.parametrize(("name", "body"), CASTS)
+@pytest.mark.thorough
 def test_each_scene_is_within_every_limit_on_each_body(name, body, tmp_path):
     scene = animatricks.load_scene(PROJECT / "scenes" / f"{name}.yaml")
     if body is not None:
@@ -37,7 +38,7 @@ def test_each_scene_is_within_every_limit_on_each_body(name, body, tmp_path):
     assert faults_in(animatricks.bake(scene), tmp_path) == []
 
 
-@pytest.mark.parametrize("seed", range(50 if THOROUGH else 6))
+@pytest.mark.parametrize("seed", range(50 if THOROUGH else 4))
 def test_a_random_office_plans_and_bakes_within_every_limit(seed, tmp_path):
     written = random_office(seed)
     scene = animatricks.load_scene(write_scene(written, tmp_path))

@@ -111,6 +111,7 @@ def room(tmp_path):
     }
 
 
+@pytest.mark.thorough
 def test_names_give_types_empties_give_locations_and_the_rest_is_in_the_way(room, tmp_path):
     scene = animatricks.load_scene(write_scene(room, tmp_path))
     kinds = {name: (thing.type, thing.on) for name, thing in scene.objects.items()}
@@ -147,6 +148,7 @@ def test_a_floor_plan_draws_the_path_through_the_doorway(room, tmp_path):
 
 
 @pytest.mark.filterwarnings("ignore::animatricks.errors.AnimatricksWarning")
+@pytest.mark.thorough
 def test_real_furniture_is_used_within_every_limit(tmp_path):
     files = {"desk": "kenney/desk.fbx", "chair": "kenney/chairDesk.fbx", "stool": "kaykit/chair_stool.gltf"}
     objects = {

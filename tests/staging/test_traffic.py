@@ -148,3 +148,14 @@ def test_wanderers_stay_in_their_area(run_scene):
     assert (places.max(0) < (9.8, 7.8)).all()
     assert all(apart(path[1:], path[:-1]).sum() > 6 for path in walked.values())
     assert closest(walked) > 0.49
+
+
+def test_nobody_waits_for_the_shot_to_end_in_place_of_asking_for_room(run_scene):
+    cast = "characters: {ana: {at: west}, bo: {at: middle}}\ndirectives: {ana: go to east}"
+    assert actions(run_scene("duration: 12s\n" + CORRIDOR + cast), "ana")[0].end < 12
+
+
+def test_a_leader_is_followed_on_a_walk_that_outlasts_the_shot(run_scene):
+    cast = "locations: {far: [0, 20]}\ncharacters: {ana: {at: [0, 1.5]}, bo: {}}\n"
+    walked = paths(run_scene(cast + "duration: 5s\ndirectives: {ana: go to far, bo: follow ana}"))
+    assert 1 < apart(walked["ana"], walked["bo"])[5 * RATE] < 2.5

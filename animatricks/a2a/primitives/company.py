@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -144,7 +145,7 @@ def close_fingers(moment: Moment, thing: str, seconds: float) -> Anim:
 
 def _remaining(moment: Moment, other: str) -> tuple[Array, Array]:
     """The times, and the places (3, N), from now until someone comes to rest."""
-    track = world_of(moment).person(other).track
+    track = replace(world_of(moment).person(other).track, gone=math.inf)
     times = np.r_[moment.time, track.times[track.times > moment.time]]
     x, z = track.at(times)
     return times, vec.stack(x, 0.0, z)
