@@ -6,7 +6,8 @@ import re
 from pathlib import Path
 
 from animatricks.errors import InputError, Source
-from animatricks.library.folder import SUBFOLDERS, read_folder
+from animatricks.layout import check_destination
+from animatricks.library.folder import read_folder
 
 
 def name_after(path: Path) -> str:
@@ -17,8 +18,7 @@ def gait_file(library: Path, name: str) -> Path:
     """It may replace an earlier gait of that name, but nothing else, and may not leave the name defined twice."""
     if not re.fullmatch(r"\w[\w-]*", name):
         raise InputError(f"'{name}' cannot name a gait", "Use letters, digits, '_' and '-'.")
-    if library.name in SUBFOLDERS and not any((library / each).is_dir() for each in SUBFOLDERS):
-        raise InputError(f"{library} is a part of a library", "Name the folder above it.")
+    check_destination(library)
     path = library / "catalogue" / "gaits" / f"{name}.yaml"
     for section, entries in read_folder(library).sections.items():
         for other, written in entries.items():

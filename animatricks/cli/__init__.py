@@ -17,7 +17,7 @@ import click
 
 from animatricks.errors import AnimatricksError, AnimatricksWarning, InputError, unknown_name
 
-COMMANDS = ("bake", "plan", "preview", "check", "new", "verbs", "convert", "rig", "gait", "loader")
+COMMANDS = ("bake", "plan", "preview", "check", "new", "verbs", "convert", "catalogue", "rig", "gait", "loader")
 
 _OUTSIDE = "--allow-outside-files"
 _THREAD_SETTINGS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")

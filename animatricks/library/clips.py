@@ -2,24 +2,33 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 
 from animatricks import rigging
 from animatricks.errors import AnimatricksError, InputError, Source, unknown_name
-from animatricks.library.entries import ClipEntry, Pose
+from animatricks.layout import entry_name
+from animatricks.library.document import read_document
+from animatricks.library.entries import ClipEntry, ClipFile, Pose
 from animatricks.library.gaits import gait_from_entry
 from animatricks.library.lookup import Library
 from animatricks.library.rigs import load_clip
+from animatricks.library.schema import validated
 from animatricks.maths import Array, quat
 from animatricks.model.body import BIPED, FINGERS, opposite
-from animatricks.model.clip import RoleClip
-from animatricks.motion.channels import HIPS_SHIFT, MORPH, PARTS, ROOT_HEADING, ROOT_POSITION, channels_of, within
+from animatricks.model.clip import Clip, RoleClip
+from animatricks.motion import editing
+from animatricks.motion.channels import HIPS_SHIFT, MORPH, PARTS
 from animatricks.motion.cycles import cycle_clip, find_cycle
 from animatricks.rigging.retarget import steadied
 
 _RATE = 60  # samples a second of a keyed clip
+_SLACK = 0.02  # seconds by which a rounded time may overrun its clip
+_DEEPEST = 50
 _CURLED = tuple(finger for finger in FINGERS if finger != "Thumb")
 _CURLS = {
     side + name: fingers
@@ -69,25 +78,49 @@ def _curve(keys: dict[float, tuple[float, ...]], times: Array, loop: bool) -> Ar
     return np.asarray(PchipInterpolator(at, values)(times).T, np.float32)
 
 
-def _masked(clip: RoleClip, parts: tuple[str, ...]) -> RoleClip:
-    kept = within(channels_of(clip), parts)
-    return replace(
-        clip,
-        rotations={role: curve for role, curve in clip.rotations.items() if role in kept},
-        hips_shift=clip.hips_shift if HIPS_SHIFT in kept else None,
-        travel=clip.travel if ROOT_POSITION in kept else None,
-        heading=clip.heading if ROOT_HEADING in kept else None,
-        morphs={name: curve for name, curve in clip.morphs.items() if MORPH + name in kept},
-    )
+def edited(clip: RoleClip, entry: ClipEntry, source: Source) -> RoleClip:
+    """The entry's material with its markers and edits, in their one order."""
+    for what, time in (("frame", entry.frame), ("cut", entry.cut and entry.cut[1]), *entry.markers.items()):
+        if time is not None and time > clip.duration + _SLACK:
+            cause = f"'{what}' is at {time:g} s, and the clip lasts {clip.duration:.3f} s"
+            raise InputError(cause, "Give a time within it.", source)
+    if entry.cut and not 0 <= entry.cut[0] < clip.duration:
+        raise InputError(f"the cut starts at {entry.cut[0]:g} s, outside the clip", "Give a time within it.", source)
+    own = {name: min(time, clip.duration) for name, time in entry.markers.items()}
+    clip = replace(clip, markers=clip.markers | own, handed=clip.handed or entry.handed)
+    if entry.cut:
+        clip = editing.cut(clip, entry.cut[0], min(entry.cut[1], clip.duration))
+    if entry.frame is not None:
+        clip = editing.still(clip, entry.frame, entry.duration)
+    if entry.loop and entry.keys is None:
+        clip = editing.looped(clip)
+    if entry.speed != 1:
+        clip = editing.retimed(clip, entry.speed)
+    if entry.mirror:
+        clip = editing.mirrored(clip)
+    if entry.mask is not None:
+        clip = editing.masked(clip, entry.mask)
+    usual = entry.duration if entry.pose is not None or entry.frame is not None else clip.blend
+    blend = usual if entry.blend is None else entry.blend
+    return replace(clip, blend=blend, hand=entry.hand or clip.hand, cycle=find_cycle(clip))
+
+
+def _is_text(entry: ClipEntry) -> bool:
+    return entry.pose is not None or entry.keys is not None
+
+
+def from_file(clip: Clip, path: Path) -> RoleClip:
+    return steadied(rigging.to_role_clip(clip, Source(str(path))))
 
 
 class Clips:
     def __init__(self, library: Library) -> None:
-        self._library, self._made = library, dict[str, RoleClip]()
+        self._library, self._made, self._entries = library, dict[str, RoleClip](), dict(library.clips)
+        self._making: list[str] = []
         self.names = tuple(sorted({*library.clip_names, *library.gaits}))
         # Mistakes in text are cheap to find, so they are reported whether or not the clip is used.
         for name, entry in library.clips.items():
-            if entry.file is None:
+            if _is_text(entry):
                 self._keys(name)
             for part in entry.mask or ():
                 if part not in PARTS:
@@ -100,11 +133,35 @@ class Clips:
             section = "gaits" if self._is_gait(name) else "clips"
             source = self._library.source_of(section, name)
             try:
-                self._made[name] = self._make(name, section, source)
+                with self._following(name, "from"):
+                    self._made[name] = self._make(name, section, source)
             except AnimatricksError as error:
                 error.source = error.source or source
                 raise
         return self._made[name]
+
+    def entry(self, name: str) -> ClipEntry:
+        """A bare motion file, or a gait, has one made up for it."""
+        if name not in self._entries:
+            path = self._library.clip_files.get(name)
+            if path and entry_name(path.name):
+                self._entries[name] = validated(ClipFile, read_document(path))
+            else:
+                self._entries[name] = ClipEntry.model_construct(file=path)
+        return self._entries[name]
+
+    @contextmanager
+    def _following(self, name: str, key: str) -> Iterator[None]:
+        if (step := f"{key} {name}") in self._making:
+            remedy = "Break the circle. An entry replaces one of the same name, and cannot build on it."
+            raise InputError(f"'{key}' goes round in a circle, back to '{name}'", remedy)
+        if len(self._making) > _DEEPEST:
+            raise InputError(f"this clip is made from more than {_DEEPEST} others in turn", "Make it from the first.")
+        self._making.append(step)
+        try:
+            yield
+        finally:
+            self._making.pop()
 
     def _is_gait(self, name: str) -> bool:
         """Gaits and clips share their names, and the later library's wins."""
@@ -121,30 +178,31 @@ class Clips:
     def _make(self, name: str, section: str, source: Source) -> RoleClip:
         if section == "gaits":
             return cycle_clip(name, gait_from_entry(self._library.gaits[name], source))
-        entry = self._library.clips.get(name) or ClipEntry.model_construct(file=self._library.clip_files[name])
-        if entry.file is None:
+        entry = self.entry(name)
+        if entry.origin is not None:
+            clip = self(entry.origin)
+        elif entry.file is None:
             clip = self._from_text(name, entry)
+        elif entry.measured and entry.measured.body != BIPED.name:
+            raise InputError(f"'{name}' is not the motion of a biped", "Only those can be edited and played.")
         else:
-            read = load_clip(entry.file, entry.animation, source, fps=entry.fps)
-            clip = steadied(rigging.to_role_clip(read, Source(str(entry.file))))
-        if entry.mask is not None:
-            clip = _masked(clip, entry.mask)
-        blend = entry.duration if entry.blend is None and entry.pose is not None else entry.blend
-        return replace(clip, name=name, handed=entry.handed, blend=blend, cycle=find_cycle(clip))
+            clip = from_file(load_clip(entry.file, entry.animation, source, fps=entry.fps), entry.file)
+        return replace(edited(clip, entry, source), name=name)
 
     def _keys(self, name: str) -> dict[str, dict[float, tuple[float, ...]]]:
         """Each channel's keys. Channels that only the `base` has keep its last values."""
-        entry, source = self._library.clips[name], self._library.source_of("clips", name)
+        entry, source = self.entry(name), self._library.source_of("clips", name)
         keys: dict[str, dict[float, tuple[float, ...]]] = {}
         for time, pose in (entry.keys or {0.0: entry.pose or {}}).items():
             for channel, value in _expanded(pose, source).items():
                 keys.setdefault(channel, {})[time] = value
         if entry.base is not None:
-            texts = [other for other, each in self._library.clips.items() if each.file is None]
-            if entry.base not in texts:
+            if not _is_text(self.entry(entry.base)):
+                texts = [other for other, each in self._library.clips.items() if _is_text(each)]
                 raise unknown_name("pose or keyed clip", entry.base, texts, source)
-            for channel, own in self._keys(entry.base).items():
-                keys.setdefault(channel, {0.0: own[max(own)]})
+            with self._following(name, "base"):
+                for channel, own in self._keys(entry.base).items():
+                    keys.setdefault(channel, {0.0: own[max(own)]})
         return keys
 
     def _from_text(self, name: str, entry: ClipEntry) -> RoleClip:

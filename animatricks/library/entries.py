@@ -9,7 +9,19 @@ from pydantic import Field, PlainValidator, ValidatorFunctionWrapHandler, field_
 
 from animatricks.library.objects import ObjectType
 from animatricks.library.schema import FORMAT, Entry, Refusal
-from animatricks.library.values import Area, Duration, File, Format, Length, Names, Seconds, Word, measure, numbers
+from animatricks.library.values import (
+    Area,
+    Duration,
+    File,
+    Format,
+    Length,
+    Names,
+    Seconds,
+    Stretch,
+    Word,
+    measure,
+    numbers,
+)
 from animatricks.maths import Vec3
 
 _triple = partial(numbers, "number", {3: "a number or [x, y, z]"})
@@ -29,10 +41,31 @@ class Creature(Entry):
     stance: str = ""
 
 
+class Measured(Entry):
+    """What `catalogue add` found. Lengths are those of a 1.75 m figure, or for an animal its own."""
+
+    body: str = "other"
+    seconds: float = 0.0
+    speed: float = 0.0  # metres a second
+    travel: float = 0.0  # metres from start to end
+    turn: float = 0.0  # degrees to the left
+    gait: str | None = None
+    jumps: bool = False
+    starts: str | None = None  # postures, unless it leaves the legs alone
+    ends: str | None = None
+    moves: Names = ()
+    hand: Literal["left", "right", "both"] | None = None
+    loops: bool = False
+    seam: float = 0.0  # centimetres between the first pose and the last
+    contacts: dict[str, tuple[tuple[float, float], ...]] = Field({})  # by foot: from and to, in seconds
+    signature: str = ""  # a few poses, by which duplicates are known
+
+
 class ClipEntry(Entry):
-    """Exactly one of `file`, `pose` and `keys` is set."""
+    """Exactly one of `file`, `from`, `pose` and `keys` is set. Times are those of that material, before any edit."""
 
     file: File | None = None
+    origin: str | None = Field(None, alias="from")
     animation: str | None = None
     fps: Annotated[float, Field(gt=0)] | None = None  # of a BVH file whose header is wrong
     pose: Pose | None = None
@@ -43,7 +76,19 @@ class ClipEntry(Entry):
     blend: Seconds | None = None
     loop: bool = False
     base: str | None = None
+    cut: Stretch | None = None
+    frame: Seconds | None = None
+    speed: float = Field(1.0, ge=0.01, le=100)
+    mirror: bool = False
+    markers: dict[Word, Seconds] = Field({})
+    hand: Literal["left", "right"] | None = None  # that makes contact at its markers
     about: str = ""
+    words: Names = ()
+    source: str | None = None
+    licence: str | None = None
+    content: str | None = None  # a hash of the file, by which it is known again
+    duplicate_of: str | None = None
+    measured: Measured | None = None
 
     @model_validator(mode="before")
     @classmethod
@@ -64,14 +109,25 @@ class ClipEntry(Entry):
 
     @model_validator(mode="after")
     def _one_kind(self) -> Self:
-        given = [name for name in ("file", "pose", "keys") if getattr(self, name) is not None]
+        kinds = {"file": self.file, "from": self.origin, "pose": self.pose, "keys": self.keys}
+        given = [name for name, value in kinds.items() if value is not None]
         if len(given) != 1:
             found = " and ".join(given) or "none"
-            raise Refusal(f"a clip has one of file, pose and keys, and this has {found}", "Give exactly one.")
+            raise Refusal(f"a clip has one of file, from, pose and keys, and this has {found}", "Give exactly one.")
         for key, owner in (("animation", "file"), ("fps", "file"), ("duration", "pose")):
-            if key in self.model_fields_set and given != [owner]:
+            if key in self.model_fields_set and given != [owner] and (key, self.frame is None) != ("duration", False):
                 raise Refusal(f"'{key}' goes with '{owner}', not with '{given[0]}'", "Delete it.", key)
+        if self.cut and self.frame is not None:
+            raise Refusal("a clip is either a cut or one frame", "Delete one of the two.", "frame")
+        if self.cut and self.cut[0] >= self.cut[1]:
+            raise Refusal("the cut ends before it starts", "Write [start, end].", "cut")
         return self
+
+
+class ClipFile(ClipEntry):
+    """A `NAME.clip.yaml` file."""
+
+    format: Format = FORMAT
 
 
 class GaitCurve(Entry):

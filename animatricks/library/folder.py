@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-import os
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from animatricks.errors import InputError, Source, unknown_name
+from animatricks.layout import CLIP_SUFFIXES, SUBFOLDERS, entry_name, files_below
 from animatricks.library.document import Document, Key, read_document
 from animatricks.library.entries import ClipEntry, LibraryFile, VerbEntry
 from animatricks.library.phrases import BUILT_IN_TYPES, Bracket, Phrase, fold, further_task, make_phrase
 from animatricks.library.schema import Refusal, validated
 from animatricks.library.values import word
 
-SUBFOLDERS = ("domains", "catalogue")
 _TYPE_SECTIONS = ("objects", "creatures")
 _NAMED_SECTIONS = (*_TYPE_SECTIONS, "clips", "gaits", "styles", "places", "readings")
 
@@ -47,31 +46,23 @@ class LibraryFolder:
 
 
 def read_folder(path: Path) -> LibraryFolder:
-    domains, catalogue = (_files_below(path / name) for name in SUBFOLDERS)
+    """A clip file, and an entry in a file of its own, are read only when they are used."""
+    domains, catalogue = ([Path(file) for file in files_below(path / name)] for name in SUBFOLDERS)
     folder = LibraryFolder(_with_suffix(domains, ".shop", ".py"), _with_suffix(catalogue, ".a2a"))
     for file in _with_suffix(domains + catalogue, ".yaml", ".yml"):
-        if not file.stem.endswith(".rig"):  # corrections to the clip or model beside it
+        if name := entry_name(file.name):
+            _add(folder.sections, "clips", name, Written(file, Source(str(file))))
+        elif not file.stem.endswith(".rig"):  # corrections to the clip or model beside it
             _add_document(folder.sections, read_document(file))
-    for file in _with_suffix(catalogue, ".bvh", ".glb", ".gltf", ".fbx"):
+    for file in _with_suffix(catalogue, *CLIP_SUFFIXES):
         entry = folder.sections["clips"].get(file.stem)
-        if not (entry and isinstance(entry.value, ClipEntry) and entry.value.file == file.resolve()):
+        if not (entry and _stands_for(entry.value, file)):
             _add(folder.sections, "clips", file.stem, Written(file, Source(str(file))))
     return folder
 
 
-def _files_below(folder: Path) -> list[Path]:
-    """Sorted, through links, and without the hidden files that editors and archives leave."""
-    files: list[Path] = []
-    seen: set[Path] = set()
-    for parent, folders, names in os.walk(folder, followlinks=True):
-        real = Path(parent).resolve()
-        if real in seen:
-            folders.clear()
-            continue
-        seen.add(real)
-        folders[:] = sorted(name for name in folders if not name.startswith((".", "__")))
-        files += [Path(parent, name) for name in names if not name.startswith(".")]
-    return sorted(files, key=lambda file: file.parts)
+def _stands_for(entry: ClipEntry | Path, file: Path) -> bool:
+    return entry.file == file.resolve() if isinstance(entry, ClipEntry) else bool(entry_name(entry.name))
 
 
 def _with_suffix(files: list[Path], *suffixes: str) -> tuple[Path, ...]:

@@ -7,8 +7,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from animatricks.errors import InputError, Source
-from animatricks.library.folder import SUBFOLDERS, LibraryFolder, Sections, Written, no_sections, read_folder
+from animatricks.layout import check_library_folder
+from animatricks.library.folder import LibraryFolder, Sections, Written, no_sections, read_folder
 from animatricks.library.lookup import Library
 from animatricks.library.references import check_references, inherited
 
@@ -17,14 +17,6 @@ def stock_folder() -> Path:
     """Inside the package when it is installed from a wheel, and beside it in a checkout."""
     package = Path(__file__).resolve().parent.parent
     return package / "stock" if (package / "stock").is_dir() else package.parent
-
-
-def check_library_folder(folder: Path, source: Source | None = None) -> None:
-    if not folder.is_dir():
-        raise InputError(f"there is no folder {folder}", "Check the path.", source)
-    if not any((folder / name).is_dir() for name in SUBFOLDERS):
-        remedy = "Name the folder above it." if folder.name in SUBFOLDERS else "Put its files in one of those."
-        raise InputError(f"{folder} is not a library: it has no domains/ or catalogue/ folder", remedy, source)
 
 
 def load_library(folders: Sequence[Path] = ()) -> Library:

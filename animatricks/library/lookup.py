@@ -21,7 +21,7 @@ class Library:
     objects: dict[str, ObjectType]
     creatures: dict[str, Creature]
     clips: dict[str, ClipEntry]
-    clip_files: dict[str, Path]  # by stem; no name is both here and in `clips`
+    clip_files: dict[str, Path]  # motion files and `.clip.yaml` entries; no name is both here and in `clips`
     gaits: dict[str, Gait]
     styles: dict[str, Style]
     places: dict[str, PlaceEntry]

@@ -80,6 +80,6 @@ def _clip_references(sections: Sections) -> Iterator[tuple[str | None, Written, 
             yield hold.pose, written, ("holds", name, "pose")
     for written in sections["creatures"].values():
         yield written.value.stance, written, ("stance",)
-    for section, key in (("clips", "base"), ("styles", "posture")):
+    for section, key in (("clips", "base"), ("clips", "origin"), ("styles", "posture")):
         for written in sections[section].values():
-            yield getattr(written.value, key, None), written, (key,)
+            yield getattr(written.value, key, None), written, (key.replace("origin", "from"),)

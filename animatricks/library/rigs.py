@@ -40,14 +40,19 @@ def load_rig(path: Path, source: Source | None = None) -> Model:
 
 def load_body(path: Path, height: float | None = None, source: Source | None = None) -> Body:
     """The model, mapped and measured. A crowd that shares a file shares the work."""
-    stamps = tuple(file.stat().st_mtime_ns for file in (path, correction_path(path)) if file and file.is_file())
-    body = _body(path, height, source, (*stamps, outside_files_allowed()))
+    body = _body(path, height, source, _stamps(path))
     skeleton = body.model.skeleton
     unit, found_by = find_unit(skeleton, body.height / body.to_body_scale)
     if height is None and (found_by == ASSUMED or (found_by == "size" and skeleton.stated.unit)):
         tall = f"{body.height / unit:.4g} {unit_name(skeleton.stated.unit) if skeleton.stated.unit else 'units'}"
         warn(f"it is {tall} tall, so it is resized to {body.height:.2f} m; a `height` chooses", Source(str(path)))
     return body
+
+
+def _stamps(path: Path) -> tuple[int, ...]:
+    """What tells whether reading a file again would give the same."""
+    files = [file.stat() for file in (path, correction_path(path)) if file and file.is_file()]
+    return (*(number for x in files for number in (x.st_ino, x.st_mtime_ns, x.st_size)), outside_files_allowed())
 
 
 @functools.lru_cache(maxsize=16)
@@ -62,10 +67,12 @@ def load_clip(path: Path, name: str | None = None, source: Source | None = None,
         fps, source = corrections.file.fps, corrections.document.source("fps") if name is None else source
     clip = formats.read_clip(path, name, source, fps=fps)
     skeleton = corrections.applied(clip.skeleton) if corrections else clip.skeleton
-    return replace(clip, skeleton=skeleton, bound=None if path.suffix.lower() == ".bvh" else _bound(path))
+    bound = None if path.suffix.lower() == ".bvh" else _bound(path, _stamps(path))
+    return replace(clip, skeleton=skeleton, bound=bound)
 
 
-def _bound(path: Path) -> Skeleton | None:
+@functools.lru_cache(maxsize=4)
+def _bound(path: Path, _stamps: tuple[int, ...]) -> Skeleton | None:
     """A clip needs nothing else of the file's meshes, so their faults are not its concern."""
     with suppress(InputError), warnings.catch_warnings(action="ignore"):
         return bound_skeleton(load_model(path))

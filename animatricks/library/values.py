@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -40,6 +42,7 @@ EXAMPLES = {
 }
 _QUANTITY = re.compile(r"([-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)(.*)")
 _CLOCK = re.compile(r"(\d+):([0-5]\d(?:\.\d+)?)")
+_CHECKING_PATHS = ContextVar("checking_paths", default=True)
 _FARTHEST = 10_000.0  # metres; beyond it float32 cannot hold a millimetre
 
 
@@ -98,13 +101,23 @@ def _colour(value: object) -> str:
     raise Refusal(f"unknown colour {describe(value)}", remedy)
 
 
+@contextmanager
+def unchecked_paths() -> Iterator[None]:
+    """In this block, what a path names need not be there."""
+    token = _CHECKING_PATHS.set(False)
+    try:
+        yield
+    finally:
+        _CHECKING_PATHS.reset(token)
+
+
 def _path(noun: str, exists: Callable[[Path], bool], value: object, info: ValidationInfo) -> Path:
     """An absolute path from one that is relative to the document, with either kind of slash."""
     if not isinstance(value, str) or not value.strip():
         raise Refusal(f"expected the path of a {noun}, found {describe(value)}")
     try:
         path = (Path(info.context or "") / Path(value.replace("\\", "/")).expanduser()).resolve()
-        if exists(path):
+        if not _CHECKING_PATHS.get() or exists(path):
             return path
         beside = [p.name for p in path.parent.glob("*") if exists(p) and p.suffix.lower() == path.suffix.lower()]
     except (OSError, RuntimeError, ValueError):
@@ -132,6 +145,7 @@ Names = Annotated[tuple[str, ...], ONE_OR_MANY]
 Colour = Annotated[str, COLOUR]
 Seconds = Annotated[float, Field(ge=0), BeforeValidator(partial(measure, "duration"))]
 Duration = Annotated[float, Field(gt=0), BeforeValidator(partial(measure, "duration"))]
+Stretch = Annotated[Vec2, BeforeValidator(partial(numbers, "duration", {2: "[start, end]"}))]
 Degrees = Annotated[float, BeforeValidator(partial(measure, "angle"))]
 Distance = Annotated[float, Field(ge=0), BeforeValidator(partial(measure, "length"))]
 Length = Annotated[float, Field(gt=0), BeforeValidator(partial(measure, "length"))]

@@ -124,7 +124,9 @@ def from_axes(x: Vector, y: Vector, z: Vector) -> Array:
 
 def to_matrix(q: Array) -> Array:
     """(3, 3, ...) with rows first."""
-    return np.stack([rotate(q, axis) for axis in (vec.X, vec.Y, vec.Z)], 1)
+    (x, y, z, w), twice = q, 2 * np.asarray(q[:3])
+    (xx, xy, xz), (yy, yz), zz, (wx, wy, wz) = x * twice, y * twice[1:], z * twice[2], w * twice
+    return np.array([[1 - yy - zz, xy - wz, xz + wy], [xy + wz, 1 - xx - zz, yz - wx], [xz - wy, yz + wx, 1 - xx - yy]])
 
 
 def twist_angle(q: Array, axis: Vector) -> Array:

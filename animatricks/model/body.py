@@ -43,6 +43,21 @@ def _biped() -> BodyPlan:
 
 BIPED = _biped()  # VRM 1.0's humanoid
 
+LEGS = ("leftHind", "leftFront", "rightHind", "rightFront")  # of a quadruped, in the order that they land in a walk
+LEG_JOINTS = ("UpperLeg", "LowerLeg", "Cannon", "Foot")  # hip or shoulder, stifle or elbow, hock or wrist, paw or hoof
+TAIL = tuple(f"tail{number}" for number in range(1, 6))
+
+
+def _quadruped() -> BodyPlan:
+    parents = _chain(None, ["hips", "spine", "chest", "neck", "upperNeck", "head"]) | _chain("hips", list(TAIL))
+    for leg in LEGS:
+        parents |= _chain("chest" if "Front" in leg else "hips", [leg + joint for joint in LEG_JOINTS])
+    required = [leg + joint for leg in LEGS for joint in LEG_JOINTS if joint != "Cannon"]
+    return BodyPlan("quadruped", parents, ("hips", "head", *required))
+
+
+QUADRUPED = _quadruped()
+
 
 def opposite(name: str) -> str:
     """The role, handle or side across the body; a central one is its own opposite."""

@@ -41,6 +41,14 @@ class Curves:
     scales: dict[int, Array] = field(default_factory=dict)  # (3, T)
     morphs: dict[str, Array] = field(default_factory=dict)  # (T,), for each mesh with a morph of that name
 
+    def at(self, frames: Array) -> Curves:
+        """The nodes' curves in these frames alone."""
+        moved, turned, scaled = (
+            {node: values[:, frames] for node, values in each.items()}
+            for each in (self.translations, self.rotations, self.scales)
+        )
+        return Curves(moved, turned, scaled)
+
 
 def matrices(translation: Array, rotation: Array, scale: Array) -> Array:
     """(T, 4, 4) from (3, T), (4, T) and (3, T), where any T may be 1."""

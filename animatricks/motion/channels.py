@@ -32,6 +32,7 @@ HANDLES = ("hand", "other_hand", *LIMBS)
 
 _PARTS: dict[str, tuple[str, ...]] = {
     **{f"{side}_arm": ARM[side] + DIGITS[side] for side in SIDES},
+    **{f"{side}_arm_to_wrist": ARM[side] for side in SIDES},
     **{f"{side}_fingers": DIGITS[side] for side in SIDES},
     **{f"{side}_leg": LEG[side] for side in SIDES},
     "arms": ARM["left"] + DIGITS["left"] + ARM["right"] + DIGITS["right"],
@@ -39,6 +40,7 @@ _PARTS: dict[str, tuple[str, ...]] = {
     "trunk": SPINE,
     "head": ("neck", "head", "jaw", "leftEye", "rightEye"),
     "hips": LIMBS["hips"],
+    "pelvis": ("hips",),
     "root": (ROOT_POSITION, ROOT_HEADING),
     "face": (MORPH,),
 }

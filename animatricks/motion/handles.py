@@ -50,7 +50,11 @@ def position_in(span: Span, frames: Frames, times: Array) -> Array:
     share = _progress(span, move, times)
     start, target = (locate(point, span, frames, times) for point in (move.start, move.target))
     bowed = bow(vec.column(move.bows[0]), vec.column(move.bows[1]), share)
-    return np.asarray(start + (target - start) * share + quat.rotate(frames(ROOT, times)[1], bowed))
+    position = start + (target - start) * share + quat.rotate(frames(ROOT, times)[1], bowed)
+    if move.detour:
+        keys = move.began + np.linspace(0, move.duration, len(move.detour))
+        position += curves.interpolate(keys, np.array(move.detour, np.float32).T, np.minimum(times, span.end))
+    return np.asarray(position)
 
 
 def rotation_in(span: Span, frames: Frames, times: Array) -> Array:
@@ -88,7 +92,9 @@ def blend_time(span: Span, _: Array) -> float:
     if isinstance(drive, Release):
         return drive.blend
     assert isinstance(drive, Move | Swivel)
-    return _TAKE_OVER if span.resumed else float(np.clip(drive.duration, 0.15, _TAKE_HOLD))
+    # A warp sets out along the joints' own way, and must have the limb before the two part.
+    longest = _TAKE_HOLD / 2 if isinstance(drive, Move) and drive.detour else _TAKE_HOLD
+    return _TAKE_OVER if span.resumed else float(np.clip(drive.duration, 0.15, longest))
 
 
 class Handle:

@@ -152,15 +152,19 @@ class Moment:
     def _help(self) -> Array:
         return both_helps(*(vec.column(self.helps.get(f"{side}_hand", NO_HELP)) for side in SIDES))
 
-    def posed(self, help: Array) -> Rig:
-        """The trunk with each of some helps (6, N); arms are ready to be placed."""
-        local = dict(self._local)
-        hips = shifted_hips(self.body, self._value(HIPS_SHIFT), local["hips"])
+    def posed(self, help: Array, times: Array | None = None) -> Rig:
+        """The trunk with each of some helps (6, N), or at earlier `times` in its clips; arms are ready to be placed."""
+        local = dict(self._local) if times is None else self._local_at(times)
+        hips = shifted_hips(self.body, self._value(HIPS_SHIFT, times), local["hips"])
         if "hips" in self.points:
             hips = vec.column(self.points["hips"].position), hips[1]
         if "hips" in self.rotations:
             hips = hips[0], vec.column(self.rotations["hips"].quaternion)
-        rig = Rig(self.body, local, compose(self.frame(ROOT), helped_hips(*hips, help)))
+        floor = self.frame(ROOT)
+        if times is not None:
+            places, headings = zip(*(self.root_at(time) for time in times.tolist()))
+            floor = root_frame(np.array(places).T, np.array(headings))
+        rig = Rig(self.body, local, compose(floor, helped_hips(*hips, help)))
         rig.fold_trunk()
         rig.help(help)
         rig.place(TRUNK)
@@ -168,16 +172,20 @@ class Moment:
 
     @cached_property
     def _local(self) -> dict[str, Array]:
-        local = {role: self._value(role) for role in ("hips", *TRUNK, *ARM["left"], *ARM["right"])}
-        local |= dict.fromkeys((*LEG["left"], *LEG["right"]), quat.identity(1))
+        return self._local_at(None)
+
+    def _local_at(self, times: Array | None) -> dict[str, Array]:
+        local = {role: self._value(role, times) for role in ("hips", *TRUNK, *ARM["left"], *ARM["right"])}
+        for role in (*LEG["left"], *LEG["right"]):
+            local[role] = quat.identity(1) if times is None else self._value(role, times)
         posture = self.performer.manner.posture
         return local | {role: quat.multiply(posture[role], local[role]) for role in posture if role in local}
 
-    def _value(self, channel: str) -> Array:
+    def _value(self, channel: str, times: Array | None) -> Array:
         span = self.latest.get(channel)
         if span is None or not isinstance(span.drive, Play):
             return self.performer.resting(channel)
-        return self.performer.played(span.drive, channel, np.array([span.end]))
+        return self.performer.played(span.drive, channel, np.minimum([span.end] if times is None else times, span.end))
 
     def _free_frame(self, handle: str) -> Frame:
         """Where a handle is, and how it is turned, as far as it holds neither."""
@@ -199,6 +207,15 @@ class Moment:
             return compose(self.frame(ROOT), (vec.column(ankle), quat.identity(1)))
         eyes = self.rig.carried("head", self.body.marks["eyes"])
         return compose((eyes, self.rig.rotations["head"]), (vec.column((0, 0, 2)), quat.identity(1)))
+
+    def letting_go(self, handle: str) -> Moment:
+        """The same instant if the handle held nothing."""
+        return replace(
+            self,
+            points={key: value for key, value in self.points.items() if key != handle},
+            rotations={key: value for key, value in self.rotations.items() if key != handle},
+            helps={key: value for key, value in self.helps.items() if key != handle},
+        )
 
     def start_point(self, handle: str) -> Point:
         """Where a move of the handle sets out from, in a frame that keeps it with the body."""

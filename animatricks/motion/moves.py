@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 from animatricks.maths import Vec2, curves
 from animatricks.model.body import opposite
+from animatricks.model.clip import RoleClip
 from animatricks.motion.anim import Anim
 from animatricks.motion.channels import LEG, PROP, ROOT_HEADING, ROOT_POSITION, channels_of
 from animatricks.motion.moment import Moment
@@ -18,21 +19,27 @@ _SAME_PLACE = 1e-3  # metres
 _SIDLE = 0.75  # legs; a shorter way with a facing at its end is stepped without turning towards it
 
 
+def whole_clip(moment: Moment, clip: RoleClip, mirrored: bool | None = None) -> Span:
+    """Unless told, it is mirrored as the working hand and `mirror` have it."""
+    if mirrored is None:
+        mirrored = moment.side == "left" if clip.handed else moment.mirrored
+    channels = tuple(opposite(channel) if mirrored else channel for channel in channels_of(clip))
+    blend = None if clip.blend is None else clip.blend / moment.tempo
+    play = Play(clip.name, moment.time, moment.tempo, mirrored, *moment.root, blend)
+    return Span(channels, moment.time, moment.time + clip.duration / moment.tempo, play)
+
+
 @dataclass(frozen=True)
 class PlayClip(Anim):
     name: str
 
     def lay_out(self, moment: Moment) -> Passage:
         clip = moment.performer.clip(self.name)
-        mirrored = moment.side == "left" if clip.handed else moment.mirrored
-        channels = tuple(opposite(channel) if mirrored else channel for channel in channels_of(clip))
-        blend = None if clip.blend is None else clip.blend / moment.tempo
-        play = Play(self.name, moment.time, moment.tempo, mirrored, *moment.root, blend)
-        whole = Span(channels, moment.time, moment.time + clip.duration / moment.tempo, play)
-        if clip.cycle and clip.travel is not None and not any(role in channels for role in LEG["left"]):
+        whole = whole_clip(moment, replace(clip, name=self.name))
+        if clip.cycle and clip.travel is not None and not any(role in whole.channels for role in LEG["left"]):
             # A cycle with no legs of its own gets them from footprints, as on a path.
             return Passage((*stride_span(whole, clip), replace(whole, channels=(ROOT_POSITION,))), whole.end)
-        return Passage((whole,) if channels else (), whole.end)
+        return Passage((whole,) if whole.channels else (), whole.end)
 
 
 def way_from(moment: Moment, points: tuple[Vec2, ...]) -> tuple[Vec2, ...]:

@@ -22,7 +22,7 @@ from animatricks.motion.values import ROOT, THIGHS, WORLD, Point, Rotation
 _COMFORT = 0.97  # share of the arm's length that a reach uses before the trunk helps; the clavicle adds more
 _LEAN = {False: 1.6, True: 1.15}  # the most in radians, standing and with the hips held
 _EFFORTS = np.linspace(0, 1, 33, dtype=np.float32)
-_SHARES = np.linspace(0, 1, 13, dtype=np.float32)[1:-1]
+SHARES = np.linspace(0, 1, 13, dtype=np.float32)
 _CLEARANCE = 0.035  # metres between the middle of a passing hand and anything solid
 _NUDGE = 0.025  # metres; the body stays as it is for a move this small
 _FOREARM = 0.095  # its radius with a sleeve, in arms, and room for a lean that comes with the reach
@@ -126,10 +126,14 @@ def plan_elbow_bow(moment: Moment, side: str, move: Move, start: Frame, target: 
     return float(_SWINGS[::2][(lacking + 0.6 * _SWING_COST * _SWINGS[::2]).argmin()])
 
 
-def plan_bows(moment: Moment, side: str, start: Frame, target: Frame, arc: float) -> tuple[Vec3, Vec3]:
-    """The smallest bows, at least `arc` high, that keep the whole hand clear of the set and the trunk."""
-    body, heading = moment.body, moment.root[1]
-    shares = np.r_[np.float32(0), _SHARES, np.float32(1)]
+def plan_bows(
+    moment: Moment, side: str, start: Frame, target: Frame, arc: float, detour: Array | float = 0.0
+) -> tuple[Vec3, Vec3]:
+    """The smallest bows, at least `arc` high, that keep the whole hand clear of the set and the trunk.
+
+    `detour` (3, N) is how far its way already is from straight at each of `SHARES`.
+    """
+    body, heading, shares = moment.body, moment.root[1], SHARES
     parts = [body.joints[f"{side}Hand"], body.marks[f"{side}Palm"], body.marks[f"{side}Fingertip"]]
     offsets = np.concatenate([from_palm(body, side, part) for part in parts], 1)
     edges = (
@@ -140,7 +144,7 @@ def plan_bows(moment: Moment, side: str, start: Frame, target: Frame, arc: float
     )
     offsets = np.c_[offsets, edges]
     hand = quat.rotate(quat.slerp(start[1], target[1], shares)[:, None], offsets[..., None])
-    straight = hand + (start[0] + (target[0] - start[0]) * shares)[:, None]  # (3, parts, shares)
+    straight = hand + (start[0] + (target[0] - start[0]) * shares + detour)[:, None]  # (3, parts, shares)
 
     # A hand may leave and arrive as near to things as its ends are.
     gaps = _clearance(moment, side, straight)

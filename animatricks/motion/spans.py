@@ -31,6 +31,7 @@ class Play:
     origin: Vec3
     heading: float
     blend: float | None  # seconds; None for as long as the change of pose needs
+    beneath: bool = False  # it leaves handles holding their limbs
     kind: Literal["play"] = "play"
 
 
@@ -83,6 +84,7 @@ class Move:
     helps: tuple[Help, Help] = (NO_HELP, NO_HELP)  # at the start and at the target
     elbow_bow: float = 0.0  # radians more of the elbow's swing on the way
     source: Source | None = None
+    detour: tuple[Vec3, ...] = ()  # metres in the world, evenly spaced in time, added to follow a clip's own way
     kind: Literal["move"] = "move"
 
 
@@ -150,7 +152,8 @@ class Passage:
 
 def takes_over(span: Span) -> bool:
     """Whether driving a limb's joints ends the hold of its handle. Setting off on a walk does not."""
-    return isinstance(span.drive, Play) or (isinstance(span.drive, Stride) and span.resumed)
+    drive = span.drive
+    return (isinstance(drive, Play) and not drive.beneath) or (isinstance(drive, Stride) and span.resumed)
 
 
 def by_channel(spans: tuple[Span, ...]) -> dict[str, list[Span]]:

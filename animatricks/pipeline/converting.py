@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -17,7 +18,7 @@ from animatricks.library.rigs import load_body, load_clip, load_model
 from animatricks.maths import Array, vec
 from animatricks.maths.curves import interpolate, interpolate_rotations
 from animatricks.model.body import FINGERS, Body
-from animatricks.model.clip import Clip
+from animatricks.model.clip import Clip, RoleClip
 from animatricks.model.mesh import Model
 from animatricks.model.shot import Entity, Shot
 from animatricks.model.skeleton import Curves
@@ -77,8 +78,13 @@ def _as_it_is(path: Path, model: Model, clip: Clip, fps: float | None, height: f
 
 def _target(onto: Path, height: float | None) -> Body:
     if str(onto) == STOCK_FIGURE and not onto.is_file():
-        return rigging.measure_body(human_figure(Look()), height or load_library().creatures[STOCK_FIGURE].height)
+        return _stock_body(height)
     return load_body(onto, height)
+
+
+@lru_cache(maxsize=1)
+def _stock_body(height: float | None) -> Body:
+    return rigging.measure_body(human_figure(Look()), height or load_library().creatures[STOCK_FIGURE].height)
 
 
 def _retargeted(clip: Clip, path: Path, body: Body, name: str, fps: float) -> Shot:
@@ -92,8 +98,18 @@ def _retargeted(clip: Clip, path: Path, body: Body, name: str, fps: float) -> Sh
         if any(finger in role for finger in FINGERS)
     }
     check_frames(free.duration * fps, len(body.model.skeleton.names), path)
-    times = _frame_times(free.duration, fps)
-    pose = replay(body, replace(free, rotations=relaxed | free.rotations), times)
+    return _replayed(replace(free, rotations=relaxed | free.rotations), body, name, fps)
+
+
+def shot_of_clip(clip: RoleClip, stance: RoleClip, fps: float) -> Shot:
+    """On the stock figure, which holds the stance wherever the clip leaves it alone."""
+    held = {role: np.repeat(keys[:, -1:], len(clip.times), 1) for role, keys in stance.rotations.items()}
+    return _replayed(replace(clip, rotations=held | clip.rotations), _stock_body(None), STOCK_FIGURE, fps)
+
+
+def _replayed(clip: RoleClip, body: Body, name: str, fps: float) -> Shot:
+    times = _frame_times(clip.duration, fps)
+    pose = replay(body, clip, times)
     position, rotation, scale, curves = rigging.pose_model(body, pose)
     model = shown_model(body)
     return Shot(fps, len(times), (Entity(name, "character", model, position, rotation, scale, curves, body.roles),))

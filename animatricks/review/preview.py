@@ -70,6 +70,10 @@ def write_preview(
     write_files({path: data})
 
 
+def film_frames(shot: Shot, options: PreviewOptions, frames: Sequence[int]) -> Iterator[Image.Image]:
+    return _Film(shot, checked(options, shot), frames).screens(range(len(frames)))
+
+
 def _gif(shot: Shot, options: PreviewOptions, progress: Progress | None) -> bytes:
     frames, durations = gif_frames(frame_range(options, shot), shot.fps, options.frames)
     film = _Film(shot, options, frames)

@@ -15,19 +15,13 @@ import numpy as np
 from animatricks.maths import Array, vec
 from animatricks.model.body import SIDES
 from animatricks.model.skeleton import Skeleton
+from animatricks.rigging.branches import Branches, Pair
 from animatricks.rigging.hierarchy import ancestors, descendants
 
-_MISMATCH = 0.2  # between the lengths of two branches that mirror each other
-_MOST_BRANCHES, _MOST_PAIRS, _MOST_JOINTS = 12, 10, 14  # the longest at a fork; in all; along a limb
+_MOST_PAIRS = 10
 _WORST_COST = 6.0
 
 Triple = tuple[int, int, int]
-
-
-@dataclass(frozen=True)
-class _Pair:
-    fork: int
-    paths: tuple[list[int], list[int]]  # each from below the fork to its furthest end
 
 
 @dataclass(frozen=True)
@@ -41,16 +35,7 @@ def names_by_shape(skeleton: Skeleton, places: Array, deforming: Collection[int]
     return _Shape(skeleton, places, deforming).names()
 
 
-class _Shape:
-    def __init__(self, skeleton: Skeleton, places: Array, deforming: Collection[int]) -> None:
-        self._skeleton, self._at, self._deforming = skeleton, places.T, set(deforming)
-        self._children: list[list[int]] = [[] for _ in skeleton.parents]
-        self._reach = [0.0] * len(skeleton.parents)  # along the longest way down from each node
-        for node, parent in reversed(list(enumerate(skeleton.parents))):
-            if parent >= 0:
-                self._children[parent].insert(0, node)
-                self._reach[parent] = max(self._reach[parent], self._length(node))
-
+class _Shape(Branches):
     def names(self) -> list[str] | None:
         pairs = sorted(self._pairs(), key=lambda pair: -self._length(pair.paths[0][0]))[:_MOST_PAIRS]
         as_legs, as_arms = ([fit(pair) for pair in pairs] for fit in (self._as_legs, self._as_arms))
@@ -65,37 +50,6 @@ class _Shape:
         legs, arms = as_legs[one], as_arms[other]
         assert legs and arms
         return self._named(pairs[one], legs, pairs[other], arms, head)
-
-    def _gap(self, node: int, other: int) -> float:
-        return math.dist(self._at[node], self._at[other])
-
-    def _length(self, node: int) -> float:
-        """Of the branch that starts with this node."""
-        return self._gap(node, self._skeleton.parents[node]) + self._reach[node]
-
-    def _path(self, node: int) -> list[int]:
-        path = [node]
-        while self._children[path[-1]]:
-            path.append(max(self._children[path[-1]], key=self._length))
-        return path
-
-    def _pairs(self) -> Iterator[_Pair]:
-        for fork, below in enumerate(self._children):
-            branches = sorted((node for node in below if self._reach[node]), key=self._length)[-_MOST_BRANCHES:]
-            for one, other in combinations(branches, 2):
-                size = self._length(other)
-                if max(size - self._length(one), abs(self._gap(one, fork) - self._gap(other, fork))) < _MISMATCH * size:
-                    yield _Pair(fork, self._matched(self._path(one)[:_MOST_JOINTS], self._path(other)[:_MOST_JOINTS]))
-
-    def _matched(self, one: list[int], other: list[int]) -> tuple[list[int], list[int]]:
-        """Without the helper joints that only one of two mirrored paths has."""
-        few, many = sorted((one, other), key=len)
-        if len(few) == len(many):
-            return one, other
-        along, further = (
-            np.cumsum([self._gap(node, self._skeleton.parents[node]) for node in path]) for path in (few, many)
-        )
-        return few, [many[int(np.abs(further - distance).argmin())] for distance in along]
 
     def _fits(self, paths: tuple[list[int], list[int]]) -> Iterator[tuple[_Limbs, float, float]]:
         """Each way to read the paths as two bones; with the limbs' gap at the top and what is left below, in limbs."""
@@ -113,7 +67,7 @@ class _Shape:
             cost += 0.3 * sum(node not in self._deforming for node in one[:2]) * bool(self._deforming)
             yield _Limbs(float(cost), (one, other)), self._gap(one[0], other[0]) / length, self._reach[one[2]] / length
 
-    def _as_legs(self, pair: _Pair) -> _Limbs | None:
+    def _as_legs(self, pair: Pair) -> _Limbs | None:
         first, second = (self._with_foot(path) for path in pair.paths)
         costed = []
         for fit, width, left in self._fits((first, second)):
@@ -123,19 +77,7 @@ class _Shape:
             costed.append(_Limbs(fit.cost + cost, fit.joints))
         return min(costed, key=lambda fit: fit.cost, default=None)
 
-    def _with_foot(self, path: list[int]) -> list[int]:
-        """A rig made for inverse kinematics may end its leg at the knee or the ankle, and hang the foot elsewhere."""
-        if len(path) not in (2, 3):
-            return path
-        thigh = self._at[path[1]] - self._at[path[0]]
-        ankle, within = (self._at[path[2]], 0.15) if len(path) == 3 else (self._at[path[1]] + thigh, 0.7)
-        others = [node for node in self._deforming or range(len(self._at)) if node not in path]
-        foot = min(others, key=lambda node: (round(math.dist(self._at[node], ankle), 6), node), default=None)
-        if foot is None or math.dist(self._at[foot], ankle) > within * vec.length(thigh):
-            return path
-        return [*path[:2], *self._path(foot)]
-
-    def _as_arms(self, pair: _Pair) -> _Limbs | None:
+    def _as_arms(self, pair: Pair) -> _Limbs | None:
         hand = next((node for node in pair.paths[0][2:] if len(self._fingers(node)) > 1), None)
         costed = [
             _Limbs(
@@ -170,7 +112,7 @@ class _Shape:
         arm = sum(self._gap(*bone) for bone in pairwise(arms.joints[0]))
         return 0.8 * abs(math.log(vec.length(leg) / size / 1.6)) + 0.8 * abs(math.log(arm / size / 1.1))
 
-    def _head(self, pair: _Pair, legs: _Limbs, arms: _Limbs) -> int | None:
+    def _head(self, pair: Pair, legs: _Limbs, arms: _Limbs) -> int | None:
         """On the middle line beyond the shoulders: where that forks into eyes and hair, or else its last real joint."""
         shoulders = self._middle(arms, 0)
         trunk = shoulders - self._middle(legs, 0)
@@ -210,7 +152,7 @@ class _Shape:
             return joints > 2 and (len(self._path(legs.joints[0][2])) > 2 or last > 1.5 * before)  # as toes have one
         return bool(self._deforming) or last > 0.9 * before
 
-    def _named(self, leg_pair: _Pair, legs: _Limbs, arm_pair: _Pair, arms: _Limbs, head: int) -> list[str]:
+    def _named(self, leg_pair: Pair, legs: _Limbs, arm_pair: Pair, arms: _Limbs, head: int) -> list[str]:
         names = [""] * len(self._at)
         names[head] = "head"
         left = self._leftwards(legs, arms)

@@ -10,8 +10,9 @@ from animatricks.errors import InputError, Source
 from animatricks.maths import Array, quat, vec
 from animatricks.model.clip import Clip
 from animatricks.model.mesh import Model, posed_vertices
-from animatricks.model.skeleton import Curves, Skeleton, world_matrices
+from animatricks.model.skeleton import Curves, world_matrices
 from animatricks.rigging.conventions import find_unit, stated_upright
+from animatricks.rigging.four_legs import has_tail
 from animatricks.rigging.measure import measure_body
 from animatricks.rigging.plausibility import on_all_fours
 from animatricks.rigging.reference import find_reference
@@ -19,7 +20,7 @@ from animatricks.rigging.retarget import clip_roles
 from animatricks.rigging.stand_in import with_bone_shapes
 
 _SAMPLES = 60  # frames in which the floor is looked for
-_ANY_CREATURE = (0.05, 6.0), (0.2, 2.5), 1.0  # possible, likely and usual heights in metres
+ANY_CREATURE = (0.05, 6.0), (0.2, 2.5), 1.0  # possible, likely and usual heights in metres
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,9 +44,9 @@ def place_clip(model: Model, clip: Clip, height: float | None, source: Source) -
         [low], [high] = _extremes(placing, Curves())
         floor = 0.0 if model.meshes and abs(low) < 0.03 * (high - low) else None
     frames = np.unique(np.linspace(placing.first_frame, len(clip.times) - 1, _SAMPLES).astype(int))
-    lows, highs = _extremes(placing, _at_frames(clip.curves, frames))
+    lows, highs = _extremes(placing, clip.curves.at(frames))
     size = float(np.median(highs - lows)) or 1.0
-    scale = placing.scale or (height / size if height else find_unit(model.skeleton, size, *_ANY_CREATURE)[0])
+    scale = placing.scale or (height / size if height else find_unit(model.skeleton, size, *ANY_CREATURE)[0])
     touching = np.percentile(lows, 25 if placing.roles else 50)  # an animal's tail and helpers may dip below its paws
     # A rig that was animated where it stands keeps its floor, so that a jump stays in the air.
     level = floor if floor is not None and touching > floor - 0.02 * size else touching
@@ -60,7 +61,7 @@ def _as_biped(model: Model, clip: Clip, height: float | None, source: Source) ->
     )
     reference = find_reference(clip, roles, {role: world[node, :, :3, 3].T for role, node in roles.items()}, source)
     poses = world[:, :: 1 + len(clip.times) // _SAMPLES, :3, 3].transpose(1, 2, 0)
-    if _has_tail(clip.skeleton) and np.mean([on_all_fours(pose, roles) for pose in poses]) > 0.1:
+    if has_tail(clip.skeleton) and np.mean([on_all_fours(pose, roles) for pose in poses]) > 0.1:
         raise InputError("this is an animal")
     stance = (
         model
@@ -71,18 +72,6 @@ def _as_biped(model: Model, clip: Clip, height: float | None, source: Source) ->
     shown = model if model.meshes else with_bone_shapes(model.skeleton, roles["hips"], roles.values())
     placing = Placing(shown, body.roles, reference.to_y_up, body.to_body_scale, 0.0, reference.first_frame)
     return placing, None if reference.stage is None else float(_extremes(placing, Curves())[0][0])
-
-
-def _has_tail(skeleton: Skeleton) -> bool:
-    return any("tail" in name.lower() and "pony" not in name.lower() for name in skeleton.names)
-
-
-def _at_frames(curves: Curves, frames: Array) -> Curves:
-    moved, turned, scaled = (
-        {node: values[:, frames] for node, values in each.items()}
-        for each in (curves.translations, curves.rotations, curves.scales)
-    )
-    return Curves(moved, turned, scaled)
 
 
 def _extremes(placing: Placing, curves: Curves) -> tuple[Array, Array]:

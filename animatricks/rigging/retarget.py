@@ -10,7 +10,7 @@ from animatricks.errors import Source
 from animatricks.maths import Array, quat, vec
 from animatricks.model.body import FINGERS, SIDES
 from animatricks.model.clip import Clip, RoleClip
-from animatricks.model.skeleton import Curves, Skeleton, rotations_of, world_matrices
+from animatricks.model.skeleton import Skeleton, rotations_of, world_matrices
 from animatricks.rigging.calibration import calibrate
 from animatricks.rigging.hierarchy import ancestors, children, parent_role
 from animatricks.rigging.marks import feet
@@ -25,11 +25,8 @@ _JITTER = 0.012  # seconds, a Gaussian's deviation
 
 def clip_roles(clip: Clip, source: Source | None = None) -> dict[str, int]:
     """The clip's first and middle frames stand in for a rest pose that has no shape."""
-    curves, frames = clip.curves, [0, len(clip.times) // 2]
-    moved, turned = (
-        {node: each[:, frames] for node, each in own.items()} for own in (curves.translations, curves.rotations)
-    )
-    poses = world_matrices(clip.skeleton, Curves(moved, turned))[..., :3, 3].transpose(1, 2, 0)
+    curves = replace(clip.curves, scales={}).at(np.array([0, len(clip.times) // 2]))
+    poses = world_matrices(clip.skeleton, curves)[..., :3, 3].transpose(1, 2, 0)
     return map_roles(clip.skeleton, poses=list(poses)).checked(source)
 
 

@@ -7,9 +7,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from animatricks.errors import InputError, Source, suggest, unknown_name, warn
+from animatricks.layout import check_library_folder
 from animatricks.library import Library, ObjectType, load_library
 from animatricks.library.document import Document, Key
-from animatricks.library.loading import check_library_folder
 from animatricks.library.modelled import with_model
 from animatricks.library.objects import Measured
 from animatricks.library.phrases import ACTOR, fold

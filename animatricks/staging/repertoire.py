@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from animatricks.a2a import Program, load_program
 from animatricks.a2a.primitives import TABLE, body, composing
 from animatricks.errors import NoPlanError
+from animatricks.library import Library
 from animatricks.library.clips import Clips
 from animatricks.motion.anim import Anim
 from animatricks.motion.channels import HANDLES, PARTS
@@ -37,10 +38,7 @@ def _check_tasks(scene: Scene, mind: Mind) -> None:
                     choose_plan(mind, State(), directive.task, 1, character.name, directive.text, directive.source)
 
 
-def load_repertoire(scene: Scene, allow_python: bool) -> Repertoire:
-    clips = Clips(scene.library)
-    mind = load_mind(scene.library.domain_files, allow_python)
-    _check_tasks(scene, mind)
+def library_program(library: Library, clips: Clips) -> Program:
     vocabularies = {
         "clip": clips.names,
         "handle": HANDLES,
@@ -51,7 +49,14 @@ def load_repertoire(scene: Scene, allow_python: bool) -> Repertoire:
         "body mark": tuple(body.MARKS),
         "frame": tuple(body.FRAMES),
     }
-    program = load_program(scene.library.a2a_files, TABLE, vocabularies)
+    return load_program(library.a2a_files, TABLE, vocabularies)
+
+
+def load_repertoire(scene: Scene, allow_python: bool) -> Repertoire:
+    clips = Clips(scene.library)
+    mind = load_mind(scene.library.domain_files, allow_python)
+    _check_tasks(scene, mind)
+    program = library_program(scene.library, clips)
     program.check_operators((each.name, each.arity - 1, each.source) for each in mind.operators if not each.internal)
     # A library serves many scenes, so only a scene's own expressions are held to its names.
     objects = [*scene.objects, *map(str.lower, scene.objects)]

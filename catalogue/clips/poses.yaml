@@ -24,6 +24,14 @@ clips:
       bothThumbProximal: [0, -8, 0]
       bothThumbDistal: [0, -10, 0]
 
+  at_ease: {about: "The same, with the hips back over the feet.", base: stand, duration: 0.6, pose: {hips.shift: [0, 0, 0]}}
+
+  on_its_feet:
+    about: The same, with the legs straight.
+    base: at_ease
+    duration: 1.3
+    pose: {bothUpperLeg: [0, 0, 0], bothLowerLeg: [0, 0, 0], bothFoot: [0, 0, 0]}
+
   sitting:
     duration: 0.6
     pose: {hips: [-3, 0, 0], spine: [5, 0, 0], chest: [4, 0, 0], upperChest: [2, 0, 0], neck: [0, 0, 0], head: [-5, 0, 0]}

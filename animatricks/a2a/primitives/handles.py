@@ -62,12 +62,7 @@ def withdraw(moment: Moment, handle: str, speed: float) -> Anim:
     name = resolve_handle(handle, moment.side)
     if name not in moment.points:
         return ReleaseHandle(name, 0.5)
-    free = replace(
-        moment,
-        points={key: value for key, value in moment.points.items() if key != name},
-        rotations={key: value for key, value in moment.rotations.items() if key != name},
-        helps={key: value for key, value in moment.helps.items() if key != name},
-    )
+    free = moment.letting_go(name)
     frame, (position, rotation) = "hips" if name.endswith("_hand") else ROOT, free.frame(name)
     turned = free.rotation_in(frame, rotation) if name in moment.rotations else None
     move = replace(

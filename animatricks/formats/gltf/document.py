@@ -8,6 +8,7 @@ import json
 import struct
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, unquote_to_bytes
@@ -27,11 +28,18 @@ EXPORT_AGAIN = "Export it again as glTF 2.0."
 _READ_EXTENSIONS = ("KHR_mesh_quantization", "KHR_draco_mesh_compression", "VRM")
 # These change only how a model is shaded, so it moves just the same without them.
 _SHADING_EXTENSIONS = ("KHR_materials_", "KHR_lights_", "KHR_texture_", "EXT_texture_", "VRMC_")
+_MOST_KEPT = 50_000_000  # bytes of JSON
 _MESHOPT = ("EXT_meshopt_compression", "KHR_meshopt_compression")
 
 
 def is_gltf(data: bytes) -> bool:
     return data.startswith(MAGIC) or data[:1024].removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"{")
+
+
+@lru_cache(maxsize=1)
+def _loads(text: bytes) -> Any:
+    """A file of many animations is opened once for each."""
+    return json.loads(text.decode("utf-8-sig", "replace"))
 
 
 class Document:
@@ -151,7 +159,8 @@ class Document:
 
     def _parse(self, text: bytes) -> Json:
         try:
-            parsed = json.loads(text.decode("utf-8-sig", "replace"))
+            # Decoding Draco adds to the JSON, so that cannot be shared.
+            parsed = (_loads.__wrapped__ if b"_draco_" in text or len(text) > _MOST_KEPT else _loads)(text)
         except json.JSONDecodeError as error:
             source = Source(str(self.path), error.lineno, error.colno)
             raise InputError(f"its JSON is broken: {error.msg}", EXPORT_AGAIN, source) from None

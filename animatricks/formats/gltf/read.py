@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from pathlib import Path
 
-from animatricks.errors import Source
+from animatricks.errors import InputError, Source
 from animatricks.formats.choosing import choose_clip
-from animatricks.formats.gltf.document import opened
+from animatricks.formats.gltf.document import extra, opened
 from animatricks.formats.gltf.read_animations import animation_names, read_animation
 from animatricks.formats.gltf.read_meshes import ModelReader
 from animatricks.formats.gltf.read_nodes import scene_tree
 from animatricks.formats.gltf.read_shot import has_entities, read_entities
+from animatricks.formats.gltf.vrm import licence
 from animatricks.formats.limits import read_limited
 from animatricks.model.clip import Clip
 from animatricks.model.mesh import Model
@@ -39,3 +41,19 @@ def read_shot(path: Path) -> tuple[Shot, bool]:
     with opened(path, read_limited(path)) as document:
         document.check_extensions()
         return read_entities(document), has_entities(document)
+
+
+def read_provenance(path: Path) -> tuple[list[Path], list[Path], str]:
+    """The buffers and the pictures that it keeps in other files, and its licence if it states one."""
+    with opened(path, read_limited(path)) as document:
+        buffers, pictures = (
+            [each["uri"] for each in document.json.get(kind, []) if not each.get("uri", "data:").startswith("data:")]
+            for kind in ("buffers", "images")
+        )
+        found = []
+        for uri in pictures:
+            with suppress(InputError):  # motion does without them
+                found.append(document.locate(uri))
+        asset = document.json.get("asset", {})
+        stated = licence(document) or extra(asset, "license") or asset.get("copyright") or ""
+        return [document.locate(uri) for uri in buffers], found, " ".join(str(stated).split())

@@ -24,6 +24,12 @@ def faces_back(document: Document) -> bool:
     return bool(old and not new)
 
 
+def licence(document: Document) -> str:
+    old, new = (each.get("meta", {}) for each in _extensions(document))
+    named = old.get("licenseName")
+    return str(new.get("licenseUrl") or (named != "Other" and named) or old.get("otherLicenseUrl") or "")
+
+
 def humanoid(document: Document) -> dict[str, int]:
     """The file's node for each role, under VRM 1's names."""
     old, new = _extensions(document)

@@ -1,0 +1,133 @@
+"""Choosing among clips, and fitting one to the scene by its markers."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from animatricks.a2a.primitives.body import chance
+from animatricks.a2a.primitives.common import TABLE, world_of, world_point
+from animatricks.errors import InputError
+from animatricks.maths import quat, vec
+from animatricks.model.body import opposite
+from animatricks.model.gait import GRAVITY
+from animatricks.motion.anim import Anim
+from animatricks.motion.channels import resolve_handle
+from animatricks.motion.moment import Moment
+from animatricks.motion.rig import relative
+from animatricks.motion.values import Point, Rotation
+from animatricks.motion.warping import Beneath, HandsAbove, PlayBetween, Warped, swept_points
+from animatricks.world import standing
+
+_CLIP, _HANDLE = {"clip": "clip"}, {"handle": "handle"}
+_PALM_ROOM, _CELL = 0.012, 0.05  # metres
+_STEPS = 0.2, 0.4, 0.7, 1.1, 1.6  # metres that a character may move to make room
+_LIMB_ROOM = 0.14  # legs round each joint
+
+
+@TABLE.add(names={"clips": "clip"})
+def one_of(moment: Moment, clips: list[str]) -> str:
+    """One of these clips, by the character's seed, the take and the time."""
+    if not clips:
+        raise InputError("there are no clips to choose from", "List at least one.")
+    return clips[int(chance(moment, 0, len(clips)))]
+
+
+@TABLE.add(names=_CLIP)
+def clip_between(moment: Moment, clip: str, first: str, last: str) -> Anim:
+    """A clip from one marker to another, where "" is its start or its end. Its `hand` plays on the working side."""
+    return PlayBetween(clip, first, last)
+
+
+@TABLE.add(names={"clips": "clip"})
+def room_for(moment: Moment, clips: list[str]) -> Point:
+    """The nearest floor, within a few steps, on which these clips touch no furniture if played facing this way."""
+    world, here = world_of(moment), vec.column(moment.root[0])
+    swept = np.concatenate([here, *(swept_points(moment, clip) for clip in clips)], 1)
+    swept = np.unique(np.round(swept / _CELL), axis=1) * _CELL
+    swept[1] = np.maximum(swept[1], here[1] + _CELL)
+    turns, distances = (each.ravel() for each in np.meshgrid(np.arange(12) * math.tau / 12, _STEPS))
+    offsets = np.c_[np.zeros(3), distances * vec.stack(np.sin(turns), 0.0, np.cos(turns))]
+    lacking = np.zeros(offsets.shape[1])
+    for index, offset in enumerate(offsets.T):
+        lacking[index] = max(_LIMB_ROOM * moment.body.leg - world.clearance(swept + offset[:, None]).min(), 0)
+        if not lacking[0]:
+            return Point(moment.root[0])
+    costs, headings = vec.length(offsets) + 30 * lacking, np.full(len(lacking), moment.root[1])
+    x, z = standing.best_stand(world, moment, (here + offsets)[::2], headings, costs, "where it is").position
+    return Point((x, moment.root[0][1], z))
+
+
+def _after(moment: Moment, anim: Anim) -> Moment:
+    passage = anim.lay_out(replace(moment, horizon=math.inf))
+    if passage.end == math.inf:
+        raise InputError("this Anim never ends", "Give one that does.")
+    return moment.after(passage)
+
+
+@TABLE.add(names=_HANDLE)
+def position_after(moment: Moment, anim: Anim, handle: str) -> Point:
+    """Where an Anim would leave a handle, if it began now."""
+    return world_point(_after(moment, anim).frame(resolve_handle(handle, moment.side))[0])
+
+
+@TABLE.add(names=_HANDLE)
+def rotation_after(moment: Moment, anim: Anim, handle: str) -> Rotation:
+    """How it would leave it turned."""
+    return Rotation(quat.as_tuple(_after(moment, anim).frame(resolve_handle(handle, moment.side))[1]))
+
+
+@TABLE.add()
+def seconds_of(moment: Moment, anim: Anim) -> float:
+    """How long it would last."""
+    return (_after(moment, anim).time - moment.time) * moment.tempo
+
+
+@TABLE.add(names={"hand": "hand"})
+def arm_of(moment: Moment, hand: str, fingers: bool = True) -> str:
+    """The body part, for `mask`, that is this hand's arm."""
+    side = resolve_handle(hand, moment.side).removesuffix("_hand")
+    return (opposite(side) if moment.mirrored else side) + ("_arm" if fingers else "_arm_to_wrist")
+
+
+@TABLE.add(names=_CLIP)
+def cycle_speed(moment: Moment, clip: str) -> float:
+    """The metres a second at which this character's legs would go in a walk or a run."""
+    if (gait := moment.performer.clip(clip).cycle) is None:
+        raise InputError(f"the clip '{clip}' has no whole stride", "Name a walk or a run that goes forwards.")
+    return float(np.median(gait.speeds)) * math.sqrt(GRAVITY * moment.body.leg)
+
+
+@TABLE.add(names=_HANDLE)
+def warped(
+    moment: Moment, anim: Anim, handle: str, position: Point | None = None, turn: Rotation | None = None
+) -> Anim:
+    """A clip bent so that it ends with a hand or the hips held on a target; by default, where they are when free."""
+    name = resolve_handle(handle, moment.side)
+    if name != "hips" and not name.endswith("_hand"):
+        raise InputError(f"a clip cannot be warped by '{handle}'", 'Name a hand or "hips".')
+    return Warped(anim, name, position, turn)
+
+
+@TABLE.add()
+def hands_above(moment: Moment, anim: Anim, height: float) -> Anim:
+    """A clip with each hand raised until the lowest that it goes is this height, as over a desk."""
+    return HandsAbove(anim, height)
+
+
+@TABLE.add()
+def beneath(moment: Moment, pose: Anim) -> Anim:
+    """Eases the joints into a pose while handles keep their limbs. It takes no time itself."""
+    return Beneath(pose)
+
+
+@TABLE.add(names={"thing": "object"})
+def nearest_on(moment: Moment, thing: str, place: Point) -> Point:
+    """Where a palm touches a thing, nearest to a place."""
+    world = world_of(moment)
+    local = relative(world.frame(thing), (moment.locate(place), quat.identity(1)))[0]
+    touched = np.clip(local, *world.thing(thing).boxes)
+    nearest = touched[:, vec.length(touched - local).argmin()]
+    return world_point(world.point_on(thing, vec.as_tuple(nearest + _PALM_ROOM * vec.unit(local[:, 0] - nearest))))

@@ -1,0 +1,162 @@
+"""New entries made from old ones. An edit is a few keys of text, so no source is ever changed."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from animatricks.authoring.catalogue import measuring
+from animatricks.authoring.catalogue.adding import measure_file_clip
+from animatricks.authoring.catalogue.movement import of_biped
+from animatricks.authoring.catalogue.store import change_entry, checked_name, entry_path, entry_text, locked, resolve
+from animatricks.errors import InputError, Source, unknown_name, warn
+from animatricks.files import write_files
+from animatricks.layout import entry_name
+from animatricks.library import Library, load_library
+from animatricks.library.clips import Clips, edited
+from animatricks.library.entries import ClipEntry, Measured
+from animatricks.library.rigs import load_clip
+from animatricks.library.schema import Refusal
+from animatricks.library.values import quantity, word
+from animatricks.model.body import BIPED
+from animatricks.model.clip import RoleClip
+from animatricks.motion.editing import frame_rate
+
+HAND_MARKERS = ("grasp", "release", "touch")
+
+
+@dataclass(frozen=True, eq=False)
+class Catalogue:
+    """One library on top of stock, as it was when it was opened."""
+
+    folder: Path
+
+    @cached_property
+    def library(self) -> Library:
+        return load_library([self.folder])
+
+    @cached_property
+    def clips(self) -> Clips:
+        return Clips(self.library)
+
+    def clip(self, name: str) -> RoleClip:
+        return self.clips(resolve(name, self.clips.names))
+
+    def owns(self, section: str, name: str) -> bool:
+        source = self.library.sources.get((section, name))
+        return source is not None and Path(source.file).is_relative_to(self.folder.resolve())
+
+    def entry_file(self, name: str) -> Path:
+        path = self.library.clip_files.get(name)
+        if path is None or not entry_name(path.name):
+            remedy = "Write the change there, or make a clip of your own from it with `catalogue cut`."
+            source = self.library.sources.get(("clips", name))
+            raise InputError(f"'{name}' has no entry in a file of its own", remedy, source)
+        return path
+
+
+def seconds_in(clip: RoleClip, text: str) -> float:
+    """A time such as `1.5s`, `0:02`, `end`, or `36f` for a frame of the clip counting from 0; or a marker."""
+    if frame := re.fullmatch(r"(\d+)\s*(?:f|frames?)|f(\d+)", text.strip().lower()):
+        time: float | None = int(frame[1] or frame[2]) / frame_rate(clip)
+    else:
+        time = {"start": 0.0, "end": clip.duration, **clip.markers}.get(text.lower(), quantity("duration", text))
+    if time is None:
+        raise InputError(f"'{text}' is not a time", f"Write 1.5s, 36f, or one of {', '.join(['end', *clip.markers])}.")
+    if not 0 <= time <= clip.duration + 0.02:
+        raise InputError(f"{text} is outside {clip.name}", f"Give a time from 0 to {clip.duration:.2f} s.")
+    return min(math.floor(time * 1e4 + 0.5) / 1e4, clip.duration)
+
+
+def derived(catalogue: Catalogue, origin: RoleClip, edits: Mapping[str, Any]) -> RoleClip:
+    try:
+        entry = ClipEntry.model_validate({"from": origin.name, **edits})
+    except ValidationError as error:
+        details = error.errors()[0]
+        refusal = details.get("ctx", {}).get("error")
+        raise InputError(
+            refusal.cause if isinstance(refusal, Refusal) else f"{details['loc'][0]}: {details['msg']}"
+        ) from None
+    return edited(origin, entry, Source(str(catalogue.folder)))
+
+
+def save_edits(
+    catalogue: Catalogue, origin: RoleClip, edits: Mapping[str, Mapping[str, Any]], replace: bool
+) -> dict[str, Measured]:
+    """`edits` holds the keys of each new clip, by its name. All are written, or none."""
+    parent, texts, found = catalogue.clips.entry(origin.name), {}, {}
+    for name, keys in edits.items():
+        keys = {key: value for key, value in keys.items() if value is not None}
+        clip = derived(catalogue, origin, keys)
+        found[name] = measuring.measure_biped(clip)
+        seat = measuring.seat_markers(of_biped(clip))
+        markers = {x: _before_edits(keys, time) for x, time in seat.items() if x not in clip.markers}
+        inherited = {"words": list(parent.words), "source": parent.source, "licence": parent.licence}
+        entry = {"from": origin.name, "about": parent.about, **keys, "markers": markers, **inherited}
+        texts[checked_name(name)] = entry_text(entry | {"measured": found[name]})
+    with locked(catalogue.folder):
+        write_files({_place_for(catalogue, name, origin.name, replace): text for name, text in texts.items()})
+    return found
+
+
+def _place_for(catalogue: Catalogue, name: str, origin: str, replace: bool) -> Path:
+    line = [origin]
+    while above := catalogue.clips.entry(line[-1]).origin:
+        line.append(above)
+    if name.casefold() in map(str.casefold, line):
+        raise InputError(f"the new clip is made from '{name}', so it cannot have that name", "Choose another --name.")
+    taken = next((each for each in catalogue.clips.names if each.casefold() == name.casefold()), name)
+    path, own = entry_path(catalogue.folder, name), catalogue.owns("clips", taken) or catalogue.owns("gaits", taken)
+    if (own or path.exists()) and not replace:
+        raise InputError(f"the library already has a clip named '{taken}'", "Choose another --name, or add --replace.")
+    if not own and name in catalogue.clips.names:
+        warn(f"'{name}' takes the place of the stock clip of that name")
+    return catalogue.entry_file(taken) if own else path
+
+
+def _before_edits(keys: Mapping[str, Any], time: float) -> float:
+    """An entry's markers are timed in its material, so that another cut or speed leaves them on their poses."""
+    return round(float((keys.get("cut") or (0,))[0] + time * keys.get("speed", 1)), 4)
+
+
+def mark(catalogue: Catalogue, name: str, times: Mapping[str, str], removed: list[str], hand: str | None) -> RoleClip:
+    with locked(catalogue.folder):
+        clip = catalogue.clip(name)
+        path, entry = catalogue.entry_file(clip.name), catalogue.clips.entry(clip.name)
+        for marker in removed:
+            if marker.lower() not in entry.markers:
+                raise unknown_name(f"marker of {clip.name}'s own", marker, entry.markers)
+        try:
+            new = {word(marker): seconds_in(clip, text) for marker, text in times.items()}
+        except Refusal as refusal:
+            raise InputError(f"the marker {refusal.cause}", refusal.remedy) from None
+        markers = {marker: time for marker, time in entry.markers.items() if marker not in map(str.lower, removed)}
+        markers |= {
+            marker: _before_edits({"cut": entry.cut, "speed": entry.speed}, time) for marker, time in new.items()
+        }
+        contact = next((new[marker] for marker in HAND_MARKERS if marker in new), None)
+        if hand is None and contact is not None and clip.hand is None:
+            hand = measuring.hand_at(of_biped(clip), contact)
+        change_entry(
+            path, {"markers": dict(sorted(markers.items(), key=lambda x: x[1])), **({"hand": hand} if hand else {})}
+        )
+    return Catalogue(catalogue.folder).clip(clip.name)
+
+
+def measure_again(catalogue: Catalogue, name: str) -> bool:
+    """After its entry or its `.rig.yaml` was edited. False if nothing changed."""
+    path, entry = catalogue.entry_file(name), catalogue.clips.entry(name)
+    measured = None
+    if entry.file:
+        measured = measure_file_clip(load_clip(entry.file, entry.animation, fps=entry.fps), entry.file)[0]
+    if measured is None or measured.body == BIPED.name == (entry.measured or measured).body:
+        measured = measuring.measure_biped(catalogue.clips(name))
+    with locked(catalogue.folder):
+        return change_entry(path, {"measured": measured})

@@ -1,0 +1,211 @@
+"""What can be said of a clip from its motion alone."""
+
+from __future__ import annotations
+
+import base64
+
+import numpy as np
+
+from animatricks.authoring.catalogue.movement import Movement, of_biped
+from animatricks.library.entries import Measured
+from animatricks.maths import Array, curves, quat, vec
+from animatricks.model.body import BIPED, LEGS, SIDES, SIGN, TAIL
+from animatricks.model.clip import RoleClip
+from animatricks.motion.channels import ARM, DIGITS, LEG, SPINE
+
+STANDING, SEATED = "standing", "seated"
+SEATED_MARKER, RISING_MARKER = "seated", "rising"
+
+_PARTS = {
+    **{f"{side}_arm": ARM[side] for side in SIDES},
+    **{f"{side}_leg": LEG[side][:2] for side in SIDES},
+    "trunk": ("hips", *SPINE),
+    "head": ("neck", "upperNeck", "head"),
+    "fingers": DIGITS["left"] + DIGITS["right"],
+    **{
+        f"{end.lower()}_legs": tuple(leg + joint for leg in LEGS if end in leg for joint in ("UpperLeg", "LowerLeg"))
+        for end in ("Front", "Hind")
+    },
+    "tail": TAIL,
+}
+_MOVING = np.radians(9)  # from a joint's average
+_SEAMLESS = 0.03  # metres
+_SHORTEST_LOOP, _SHORTEST_CONTACT, _SHORTEST_JUMP = 0.2, 0.06, 0.25  # seconds
+_INSTANTS, _STEP = np.linspace(0.08, 0.92, 6), 0.016  # of a signature: shares of the clip; legs
+
+
+def measure_biped(clip: RoleClip) -> Measured:
+    found, gait = measure(of_biped(clip)), None
+    if clip.cycle:
+        gait = "run" if clip.cycle.duties.mean() < 0.5 else "walk"
+    face = ("face",) if any(np.ptp(weights) > 0.1 for weights in clip.morphs.values()) else ()
+    hand = working_hand(of_biped(clip), swinging=True) if gait else found.hand
+    return found.model_copy(update={"gait": gait, "hand": hand, "moves": found.moves + face})
+
+
+def measure(movement: Movement) -> Measured:
+    times, root, seconds = movement.times, movement.root, float(movement.times[-1])
+    down, held = contacts(movement), postures(movement)
+    gap = seam(movement)
+    step = float(vec.length(np.diff(movement.pose[..., -2:])).max(initial=0))  # the last key may stop a frame short
+    return Measured.model_construct(
+        body=movement.body,
+        seconds=round(seconds, 3),
+        speed=round(float(vec.length(np.diff(root)).sum()) / (seconds or 1), 2),
+        travel=round(float(vec.length(root[:, -1] - root[:, 0])), 2),
+        turn=float(round(np.degrees(movement.heading[-1] - movement.heading[0]))),
+        jumps=bool(down) and held[0] != SEATED != held[-1] and _leaves_the_floor(movement),
+        starts=str(held[0]) if down else None,
+        ends=str(held[-1]) if down else None,
+        moves=moving_parts(movement),
+        hand=working_hand(movement) if movement.body == BIPED.name else None,
+        loops=seconds >= _SHORTEST_LOOP and gap < _SEAMLESS * movement.leg / 0.835 + step,
+        seam=round(100 * gap, 1),
+        contacts={foot: _stretches(times, flags) for foot, flags in down.items()},
+        signature=_signature(movement),
+    )
+
+
+def _leaves_the_floor(movement: Movement) -> bool:
+    aloft = np.min([place[1] for place in movement.places.values()], 0) > 0.2 * movement.leg
+    flights = [movement.times[after - 1] - movement.times[first] for first, after in curves.runs(aloft)]
+    return bool(not aloft.all() and max(flights, default=0) > _SHORTEST_JUMP)
+
+
+def seam(movement: Movement) -> float:
+    """Metres by which the worst joint's last place misses its first."""
+    return float(vec.length(movement.pose[..., -1] - movement.pose[..., 0]).max())
+
+
+def seam_speed(movement: Movement) -> float:
+    """Metres a second by which the worst joint's last velocity misses its first."""
+    velocity = movement.velocity(movement.pose)
+    return float(vec.length(velocity[..., -1] - velocity[..., 0]).max())
+
+
+def contacts(movement: Movement) -> dict[str, Array]:
+    """When each foot is down, (T,). One that bears weight is low, and slower than the body that passes over it."""
+    pace = vec.length(movement.velocity(movement.root))
+    floor = min((float(sole[1].min()) for sole in movement.soles.values()), default=0.0)
+    level = np.clip(floor, 0, 0.1 * movement.leg) + 0.07 * movement.leg
+    return {
+        foot: ((sole[1] < level) & (vec.length(movement.velocity(sole)[::2]) < 0.45 * movement.leg + 0.6 * pace)).any(0)
+        for foot, sole in movement.soles.items()
+    }
+
+
+def _stretches(times: Array, flags: Array) -> tuple[tuple[float, float], ...]:
+    found: list[tuple[float, float]] = []
+    for first, after in curves.runs(flags):
+        start, end = round(float(times[first]), 2), round(float(times[after - 1]), 2)
+        if found and start - found[-1][1] < 2 * _SHORTEST_CONTACT:
+            start = found.pop()[0]
+        found.append((start, end))
+    return tuple((start, end) for start, end in found if end - start >= min(_SHORTEST_CONTACT, times[-1] - 0.01))
+
+
+def postures(movement: Movement) -> Array:
+    """The name of each frame's posture, (T,)."""
+    at = {role: place / movement.leg for role, place in movement.own.items()}
+
+    def mean(part: str) -> Array:
+        return np.asarray((at[f"left{part}"] + at[f"right{part}"]) / 2)
+
+    if movement.body != BIPED.name:
+        fore, aft = (mean(f"{end}UpperLeg")[1] for end in ("Front", "Hind"))
+        return np.select([np.maximum(fore, aft) < 0.5, (aft < 0.5) & (fore > aft + 0.25)], ["lying", SEATED], STANDING)
+    hips, trunk = mean("UpperLeg"), vec.unit(at["neck"] - at["hips"])[1]
+    thighs = [at[f"{side}UpperLeg"][1] - at[f"{side}LowerLeg"][1] for side in SIDES]
+    knees = np.minimum(at["leftLowerLeg"][1], at["rightLowerLeg"][1])
+    weight = 0.6 * hips[2] + 0.4 * at["neck"][2]
+    unsupported = np.minimum(at["leftFoot"][2], at["rightFoot"][2]) - weight > 0.12  # the feet cannot be bearing it
+    perched = (np.maximum(*thighs) < 0.34) & (unsupported | ((trunk > 0.93) & (hips[1] > 0.48) & (knees > 0.3)))
+    found = {
+        "lying": (trunk < 0.5) & ((np.abs(vec.unit(hips - mean("Foot"))[1]) < 0.42) | (hips[1] < 0.3)),
+        "on-floor": (hips[1] < 0.3) & (knees > 0.14) | (hips[1] < 0.24),
+        "crawling": (trunk < 0.5) & (hips[1] < 0.8) & (mean("Hand")[1] < 0.25) & (knees < 0.3),
+        "kneeling": (knees < 0.2) & (hips[1] < 0.75),
+        SEATED: perched & (trunk > 0.5),
+        "crouching": hips[1] < 0.72,
+    }
+    return np.select(list(found.values()), list(found), STANDING)
+
+
+def moving_parts(movement: Movement) -> tuple[str, ...]:
+    def moves(keys: Array) -> bool:
+        return bool(quat.angle_between(keys, vec.unit(quat.unroll(keys).mean(1, keepdims=True))).max() > _MOVING)
+
+    turns = movement.turns
+    return tuple(part for part, roles in _PARTS.items() if any(moves(turns[role]) for role in roles if role in turns))
+
+
+def _from_hanging(movement: Movement, side: str) -> Array:
+    """(3, T) of a wrist from where it would hang."""
+    return np.asarray(
+        movement.own[f"{side}Hand"] - movement.own[f"{side}UpperArm"] - vec.column((SIGN[side] * 0.08, -0.52, 0.04))
+    )
+
+
+def working_hand(movement: Movement, swinging: bool = False) -> str | None:
+    """By how far each hand ranges, unless they are `swinging` with a walk, and how far it is held from hanging."""
+    offsets = [_from_hanging(movement, side) for side in SIDES]
+    ranges = [0.0 if swinging else float(vec.length(np.ptp(each, axis=1))) for each in offsets]
+    left, right = (far + (0.5 + 0.2 * swinging) * float(vec.length(x.mean(1))) for far, x in zip(ranges, offsets))
+    if max(left, right) < 0.27:
+        return None
+    return "both" if min(left, right) > 0.6 * max(left, right) else "left" if left > right else "right"
+
+
+def hand_at(movement: Movement, time: float) -> str:
+    """The one that has gone further, from hanging and from where it began."""
+    frame = min(int(np.searchsorted(movement.times, time)), len(movement.times) - 1)
+
+    def reach(side: str) -> float:
+        offset = _from_hanging(movement, side)
+        return float(vec.length(offset[:, frame]) + vec.length(offset[:, frame] - offset[:, 0]))
+
+    return max(reversed(SIDES), key=reach)
+
+
+def seat_markers(movement: Movement) -> dict[str, float]:
+    """When the hips come to rest on a seat, and when they leave it, in a clip that sits down or gets up once."""
+    sittings = curves.runs(postures(movement) == SEATED) if movement.soles and movement.body == BIPED.name else []
+    if not sittings:
+        return {}
+    first, after = max(sittings, key=lambda run: run[1] - run[0])
+    hips, times = movement.places["hips"], movement.times
+    seat = np.median(hips[:, first:after], axis=1, keepdims=True)
+    seat = hips[:, -1:] if after == len(times) else hips[:, :1] if first == 0 else seat
+    resting = first + np.flatnonzero(vec.length(hips - seat)[first:after] < 0.025)
+    if not len(resting) or (first > 0 and after < len(times) and times[resting[-1]] - times[resting[0]] < 0.4):
+        return {}
+    found = {SEATED_MARKER: resting[0]} if first > 0 else {}
+    found |= {RISING_MARKER: resting[-1]} if after < len(times) else {}
+    return {name: round(float(times[frame]), 3) for name, frame in found.items()}
+
+
+def _signature(movement: Movement) -> str:
+    ends = ["nose" if "nose" in movement.own else "head", *(role for role in movement.own if role.endswith(("Hand", "Foot")))]
+    places = np.stack([movement.own[role] - movement.own["hips"] for role in ends]) / movement.leg
+    sampled = curves.interpolate(movement.times, places, _INSTANTS * movement.times[-1])
+    return base64.b64encode((sampled / _STEP).round().clip(-127, 127).astype(np.int8).tobytes()).decode()
+
+
+def same_motion(signature: str, others: list[str]) -> int | None:
+    """Which of the others is this motion, perhaps on another skeleton, whose build shifts every pose alike."""
+    usable = [index for index, other in enumerate(others) if signature and len(other) == len(signature)]
+    try:
+        data = b"".join(base64.b64decode(each) for each in (signature, *(others[index] for index in usable)))
+        poses = _STEP * np.frombuffer(data, np.int8).reshape(1 + len(usable), -1, len(_INSTANTS))
+    except ValueError:  # one was edited by hand
+        return None
+    if not usable:
+        return None
+    poses = poses.reshape(len(poses), -1, 3, len(_INSTANTS))  # (clips, ends, 3, instants)
+    means = poses.mean(-1, keepdims=True)
+    sizes = (poses - means)[0].std((1, 2))
+    build = np.sqrt(((means[1:] - means[0]) ** 2).mean((1, 2, 3)))
+    motion = np.sqrt((((poses - means)[1:] - (poses - means)[0]) ** 2).mean((2, 3)))
+    allowed = 0.2 * (sizes + sizes.mean()) + 1e-3
+    costs = np.maximum((motion / allowed).max(1), build / min(0.15, sizes.mean() + 5e-3))
+    return usable[int(costs.argmin())] if costs.min() < 1 else None

@@ -1,0 +1,274 @@
+"""Clips become a verb: its phrases, its operator and method, and its A2A definition, each as text to edit."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain, count
+from pathlib import Path
+
+import yaml
+
+from animatricks.a2a import syntax
+from animatricks.a2a.parser import parse_module
+from animatricks.a2a.primitives import TABLE
+from animatricks.authoring.catalogue.actions import KINDS, Action, definition_body
+from animatricks.authoring.catalogue.editing import Catalogue
+from animatricks.authoring.catalogue.measuring import SEATED, STANDING
+from animatricks.authoring.catalogue.store import locked
+from animatricks.errors import InputError, Source, unknown_name
+from animatricks.files import read_text, write_files
+from animatricks.library.phrases import ACTOR, check_slot_types, fold, make_phrase
+from animatricks.library.schema import FORMAT
+from animatricks.planning import load_mind
+from animatricks.planning.parser import read_domain
+
+_SLOT = re.compile(r"\{\s*([\w-]+)\s*:[^}]*\}")
+_PREPOSITIONS = ("to", "on", "at", "in", "into", "onto", "towards", "from")
+_SLOTS = {  # what each kind's phrase must name, and the word that leads to it
+    "walk": (("to", "{target:place}"),),
+    "sit": (("on", "{seat:seat}"),),
+    "perch": (("on", "{seat:seat}"),),
+    "take": (("", "{thing:prop}"),),
+    "use": (("", "{thing:prop}"),),
+    "put": (("", "{thing:prop}"), ("on", "{support:object}")),
+    "touch": (("", "{thing:object}"),),
+}
+_TO_A_SEAT = """
+  (:method (NAME ?who ?seat)
+    DONE
+    draw-it-out ((tucked ?seat) (free-seat ?who ?seat))
+      ((!!head-for ?who ?seat) (free-a-hand ?who) (go-to ?who ?seat) (!pull-out ?who ?seat) (!NAME ?who ?seat))
+    just-sit ((free-seat ?who ?seat)) ((!!head-for ?who ?seat) (go-to ?who ?seat) (!NAME ?who ?seat)))
+
+  (:method (NAME ?who)
+    its-own ((sitting ?who ?seat)) ((NAME ?who ?seat))
+    nearest (:sort-by ?far ((free-seat ?who ?seat) (distance ?who ?seat ?far))) ((NAME ?who ?seat)))"""
+_AT_A_SEAT = "((free-seat ?who ?seat) (not (tucked ?seat)) (spot ?seat ?place) (at ?who ?place))"
+_TO_A_THING = """
+  (:method (NAME ?who ?thing)
+    hands-full ((hands-full ?who)) ((free-a-hand ?who) (NAME ?who ?thing))
+    in-hand ((holding ?who ?thing)) ((put-away ?who ?thing) (NAME ?who ?thing))
+    within-reach ((on ?thing ?furniture) (seated-at ?who ?furniture)) ((!NAME ?who ?thing))
+    elsewhere ((not (held-by-another ?who ?thing))) ((go-to ?who ?thing) (!NAME ?who ?thing)))"""
+_IN_REACH = "((portable ?thing) (not (holding ?anyone ?thing)) (not (hands-full ?who)))"
+# Each does to the facts what its stock counterpart does, so that stock verbs carry on from it.
+_DOMAINS = {
+    "walk": """
+  (:operator (!NAME ?who ?from ?to)
+    ((at ?who ?from) (not (sitting ?who ?seat)))
+    ((at ?who ?from) (forall (?old) ((came-from ?who ?old)) ((came-from ?who ?old))))
+    ((at ?who ?to) (came-from ?who ?from)))
+
+  (:method (NAME ?who ?target)
+    ((place-for ?target ?to) (at ?who ?from)) ((stand-up ?who) (!NAME ?who ?from ?to)))""",
+    "sit": f"""
+  (:operator (!NAME ?who ?seat)
+    {_AT_A_SEAT}
+    ((heading-for ?who ?seat)) ((sitting ?who ?seat)))
+{_TO_A_SEAT.replace("DONE", "already-there ((sitting ?who ?seat)) ()")}""",
+    "perch": f"""
+  (:operator (!NAME ?who ?seat)
+    {_AT_A_SEAT}
+    ((heading-for ?who ?seat)) ())
+{_TO_A_SEAT.replace("DONE", "sitting ((sitting ?who ?any)) ((stand-up ?who) (NAME ?who ?seat))")}""",
+    "rise": """
+  (:operator (!NAME ?who ?seat) ((sitting ?who ?seat)) ((sitting ?who ?seat) (tucked ?seat)) ())
+
+  (:method (NAME ?who)
+    sitting ((sitting ?who ?seat)) ((!NAME ?who ?seat))
+    standing () ())""",
+    "take": f"""
+  (:operator (!NAME ?who ?thing)
+    {_IN_REACH}
+    ((forall (?support) ((on ?thing ?support)) ((on ?thing ?support)))
+     (forall (?place) ((at ?thing ?place)) ((at ?thing ?place)))
+     (forall (?spot) ((in-spot ?thing ?spot)) ((in-spot ?thing ?spot))))
+    ((holding ?who ?thing)))
+{_TO_A_THING.replace("((put-away ?who ?thing) (NAME ?who ?thing))", "()")}""",
+    "use": f"\n  (:operator (!NAME ?who ?thing) {_IN_REACH} () ())\n{_TO_A_THING}",
+    "touch": f"\n  (:operator (!NAME ?who ?thing) ((not (hands-full ?who))) () ())\n{_TO_A_THING}",
+    "put": """
+  (:operator (!NAME ?who ?thing ?support)
+    ((holding ?who ?thing) (has-surface ?support) (at ?support ?place))
+    ((holding ?who ?thing)) ((on ?thing ?support) (at ?thing ?place)))
+
+  (:method (NAME ?who ?thing ?support)
+    ((has-surface ?support)) ((take ?who ?thing) (get-to ?who ?support) (!NAME ?who ?thing ?support)))""",
+}
+
+
+@dataclass(frozen=True)
+class Written:
+    phrases: tuple[str, ...]
+    files: tuple[Path, ...]
+
+
+def make_verb(catalogue: Catalogue, say: str, action: Action, replace: bool) -> Written:
+    sayings = _sayings(" ".join(say.split()).removesuffix("."), action)
+    with locked(catalogue.folder):
+        name = _verb_name(catalogue, say)
+        paths = _verb_paths(catalogue.folder, name)
+        if any(path.exists() for path in paths) and not replace:
+            remedy = "Add --replace, and name all of its clips."
+            raise InputError(f"the library already has the verb '{name}'", remedy, Source(str(paths[0])))
+        about = f"{KINDS[action.kind][0].capitalize()}, by {', '.join(each.clip.name for each in action.variants)}."
+        verbs = [
+            {"say": text, "task": f"({' '.join([name, f'?{ACTOR}', *slots])})", "action": name, "about": about}
+            for text, slots in sayings
+        ]
+        for verb in verbs:
+            _check_phrase(catalogue, verb["say"], verb["task"], paths[0])
+        parameters = KINDS[action.kind][1]
+        texts = (
+            yaml.safe_dump({"format": FORMAT, "verbs": verbs}, sort_keys=False, allow_unicode=True, width=10**6),
+            f"(defdomain {name} ({(_DOMAINS.get(action.kind) or _gesture_domain(action)).replace('NAME', name)}\n))\n",
+            _definition(
+                name.capitalize(), [_parameter(each) for each in parameters], definition_body(action, parameters)
+            ),
+        )
+        write_files({path: text.encode() for path, text in zip(paths[::-1], texts[::-1])})
+    return Written(tuple(text for text, _ in sayings), paths)
+
+
+def bind(catalogue: Catalogue, operator: str, action: Action, replace: bool, allow_python: bool) -> Path:
+    """Only the definition, for an operator that exists. One that it overrides lends its parameters."""
+    operators = [
+        each for each in load_mind(catalogue.library.domain_files, allow_python).operators if not each.internal
+    ]
+    own = [each for each in operators if syntax.key(each.name) == syntax.key(operator)]
+    if not own:
+        raise unknown_name("operator", operator, {each.name for each in operators})
+    name, given, wanted = own[0].name, min(each.arity for each in own) - 1, KINDS[action.kind][1]
+    if action.kind != "gesture" and given < len(wanted):
+        cause = f"a clip that {KINDS[action.kind][0]} needs its {' and '.join(wanted)}, which '{name}' does not give"
+        raise InputError(cause, "Use `catalogue verb`, or add --as gesture.", own[0].source)
+    path = catalogue.folder / "catalogue" / "verbs" / f"{re.sub(r'[^A-Za-z0-9_-]', '_', name)}.a2a"
+    with locked(catalogue.folder):
+        old = [each for each in _definitions(catalogue) if syntax.key(each.name) == syntax.key(name)]
+        for each in old:
+            file = Path(each.source.file)
+            if file.is_relative_to(catalogue.folder.resolve()) and not (replace and file == path.resolve()):
+                remedy = "Add --replace." if file == path.resolve() else "Delete that definition."
+                raise InputError(f"the library already animates '{name}'", remedy, each.source)
+        if path.exists() and not replace:
+            raise InputError(f"{path} would be replaced", "Add --replace.")
+        parameters, arguments = _parameters_for(action, old[-1] if old else None)
+        write_files({path: _definition(name.capitalize(), parameters, definition_body(action, arguments)).encode()})
+    return path
+
+
+def _parameters_for(action: Action, old: syntax.Definition | None) -> tuple[list[str], list[str]]:
+    """The definition's own, and what it passes on. Other definitions may call the one that it overrides."""
+    wanted, kept = KINDS[action.kind][1], old.parameters if old else ()
+    parameters = [
+        f"{each.name}:{each.type}"
+        + (
+            f" = {each.default.value}"
+            if isinstance(each.default, syntax.Literal) and not isinstance(each.default.value, str | bool)
+            else ""
+        )
+        for each in kept
+    ]
+    names = [each.name for each in kept]
+    if action.kind == "gesture":
+        return parameters, ["seconds" if "seconds" in names else "0"]
+    more = wanted[len(kept) :]
+    return [*parameters, *map(_parameter, more)], [*names, *more][: len(wanted)]
+
+
+def _parameter(name: str) -> str:
+    return "seconds:float = 0" if name == "seconds" else f"{name}:String"
+
+
+def _definition(name: str, parameters: list[str], body: str) -> str:
+    return f"{name}({', '.join(parameters)}) {{\n  {body}\n}}\n"
+
+
+def _definitions(catalogue: Catalogue) -> Iterator[syntax.Definition]:
+    for path in chain(*catalogue.library.a2a_files):
+        yield from parse_module(read_text(path), str(path)).definitions
+
+
+def _verb_paths(library: Path, name: str) -> tuple[Path, Path, Path]:
+    domains = library / "domains" / "verbs"
+    return domains / f"{name}.yaml", domains / f"{name}.shop", library / "catalogue" / "verbs" / f"{name}.a2a"
+
+
+def _verb_name(catalogue: Catalogue, say: str) -> str:
+    """From its words. A name that anything else has would override that, so it gets an ending."""
+    words = re.findall(r"[^\W\d_]\w*", fold(_SLOT.sub(" ", say)))
+    while len(words) > 1 and words[-1] in _PREPOSITIONS:
+        words.pop()
+    plain = "-".join(words[:8])[:60].rstrip("-") or "verb"
+    named = [(each.name, each.source) for each in _definitions(catalogue)]
+    shop_files = [path for path in chain(*catalogue.library.domain_files) if path.suffix.lower() == ".shop"]
+    named += [(each.name, each.source) for path in shop_files for each in read_domain(path)]
+    for name in chain([plain, f"{plain}-clip"], (f"{plain}-clip{number}" for number in count(2))):
+        own = [path.resolve() for path in _verb_paths(catalogue.folder, name)]
+        others = {syntax.key(other) for other, source in named if Path(source.file) not in own}
+        if syntax.key(name) not in {*others, *map(syntax.key, TABLE.by_name), "if", "let", "not", "and", "or"}:
+            return name
+    raise AssertionError("the names never run out")
+
+
+def _sayings(say: str, action: Action) -> list[tuple[str, list[str]]]:
+    """Each phrase, with the variables of its task. The slots that the action needs are added if it lacks them."""
+    slots, needed = [f"?{name.lower()}" for name in _SLOT.findall(say)], _SLOTS.get(action.kind, ())
+    if len(slots) > len(needed):
+        cause = f"'{say}' has {len(slots)} slots, and a clip that {KINDS[action.kind][0]} fills {len(needed)}"
+        raise InputError(
+            cause, "Leave them out; or for a clip that touches something, mark `touch`, `grasp` or `release`."
+        )
+    full = say
+    for word, slot in needed[len(slots) :]:
+        full = " ".join(
+            filter(None, [full, "" if full.split()[-1:] and fold(full.split()[-1]) in _PREPOSITIONS else word, slot])
+        )
+    sayings = [(full, [f"?{name.lower()}" for name in _SLOT.findall(full)])]
+    if (
+        action.kind in ("sit", "perch")
+        and not slots
+        and fold(say).split()[-1:]
+        and fold(say).split()[-1] not in _PREPOSITIONS
+    ):
+        sayings.append((say, []))
+    if action.kind == "gesture":
+        sayings.append((f"{say} for {{seconds:duration}}", ["?seconds"]))
+    return sayings
+
+
+def _check_phrase(catalogue: Catalogue, say: str, task: str, path: Path) -> None:
+    library, source = catalogue.library, Source("the phrase")
+    phrase = make_phrase(say, task, "", source, source, acted=True)
+    check_slot_types(phrase, [*library.objects, *library.creatures])
+    if catalogue.owns("verbs", phrase.identity):
+        earlier = library.source_of("verbs", phrase.identity)
+        if Path(earlier.file) != path.resolve():
+            raise InputError(
+                f"the library already has the phrase '{say}'", "Choose other words, or delete it.", earlier
+            )
+
+
+def _gesture_domain(action: Action) -> str:
+    """Once, and for so many seconds."""
+    needs = {SEATED: "(sitting ?who ?seat)", STANDING: "(not (sitting ?who ?seat))", None: ""}[action.needs]
+    deleted = "(forall (?posture) ((low ?who ?posture)) ((low ?who ?posture)))" if action.needs == STANDING else ""
+    added = f"(low ?who {action.leaves})" if action.leaves else ""
+    if action.strays:
+        needs, deleted, added = (
+            f"{needs} (at ?who ?from) (spot ?who ?own)",
+            f"{deleted} (at ?who ?from)",
+            f"{added} (at ?who ?own)",
+        )
+    ready = {SEATED: "(sit-anywhere ?who) ", STANDING: "(stand-up ?who) ", None: ""}[action.needs]
+    low = {each.measured.starts for each in action.variants} - {None, STANDING, SEATED}
+    text = ""
+    for who in ("?who", "?who ?seconds"):
+        already = "\n    down-already ((low ?who ?posture)) " + f"((!NAME {who}))\n   " if low else ""
+        text += (
+            f"\n  (:operator (!NAME {who})\n    ({needs.strip()})\n    ({deleted.strip()})\n    ({added.strip()}))\n"
+        )
+        text += f"\n  (:method (NAME {who}){already} () ({ready}(!NAME {who})))\n"
+    return text.rstrip()
