@@ -12,6 +12,12 @@ CLIP_SUFFIXES = (".bvh", ".glb", ".gltf", ".vrm", ".fbx")
 ENTRY_SUFFIX = ".clip.yaml"
 
 
+def stock_folder() -> Path:
+    """Inside the package when it is installed from a wheel, and beside it in a checkout."""
+    package = Path(__file__).resolve().parent
+    return package / "stock" if (package / "stock").is_dir() else package.parent
+
+
 def check_library_folder(folder: Path, source: Source | None = None) -> None:
     if not folder.is_dir():
         raise InputError(f"there is no folder {folder}", "Check the path.", source)

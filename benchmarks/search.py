@@ -14,7 +14,7 @@ import tempfile
 from pathlib import Path
 
 from animatricks.authoring.catalogue.descriptions import read_descriptions
-from animatricks.authoring.catalogue.finding import Filters, Likeness, find
+from animatricks.authoring.catalogue.finding import Filters, Meaning, find
 from animatricks.authoring.catalogue.meaning import SentenceModel
 from animatricks.authoring.catalogue.store import entry_path, entry_text
 
@@ -38,11 +38,11 @@ def write_library(table: Path, library: Path, count: int | None = None) -> None:
         entry_path(library, name).write_bytes(entry_text(keys))
 
 
-def misses(library: Path, likeness: Likeness | None) -> dict[str, list[str]]:
+def misses(library: Path, model: Meaning | None) -> dict[str, list[str]]:
     """Each query that has no right hit, with the descriptions that it got."""
     missed = {}
     for _, text, right in queries():
-        found = [hit.clip.entry.get("about", "") for hit in find(library, text, Filters(), TOP, likeness)]
+        found = [hit.clip.entry.get("about", "") for hit in find(library, text, Filters(), TOP, model)]
         if not any(re.search(right, about, re.IGNORECASE) for about in found):
             missed[text] = found
     return missed
@@ -55,8 +55,8 @@ def main() -> None:
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         write_library(arguments.table, Path(folder))
-        for method, likeness in (("words alone", None), ("with meaning", SentenceModel().likeness)):
-            missed = misses(Path(folder), likeness)
+        for method, model in (("words alone", None), ("with meaning", SentenceModel())):
+            missed = misses(Path(folder), model)
             for part in dict.fromkeys([*(each[0] for each in queries()), "all"]):
                 texts = [text for own, text, _ in queries() if part in (own, "all")]
                 right = sum(text not in missed for text in texts)

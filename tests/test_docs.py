@@ -12,7 +12,7 @@ import pytest
 import animatricks
 from animatricks import cli, formats
 from tests.pipeline.shots import bake_text, done, entity, frame_at, track
-from tests.support import PROJECT
+from tests.support import PROJECT, shared
 
 PAGES = ["README.md", *sorted(f"docs/{path.name}" for path in (PROJECT / "docs").glob("*.md"))]
 
@@ -71,6 +71,16 @@ def test_the_joint_action_on_the_a2a_page(tmp_path):
     cast = "characters: {ana: {hand: right}, bo: {at: [0, 0.9], facing: 180, hand: right}}"
     shot = bake_text(tmp_path, f"use: own\n{cast}\ndirectives: {{ana: [a2a: 'High-five(\"bo\")']}}", files)
     assert np.linalg.norm(track(shot, "ana", "rightHand")[-1] - track(shot, "bo", "rightHand")[-1]) < 0.2
+
+
+@pytest.mark.thorough
+def test_the_page_on_the_catalogue(follow, tmp_path):
+    (tmp_path / "takes").mkdir()
+    for take in ("02_01", "111_37"):
+        shutil.copy(shared(f"data/mocap/cmu/{take}.bvh"), tmp_path / "takes")
+    follow("docs/catalogue.md")
+    assert "02_01" in (tmp_path / "hits.html").read_text()
+    assert [each.action for each in formats.read_shot(tmp_path / "out/shot.glb").actions] == ["hail", "amble"]
 
 
 def test_the_page_on_exports(follow, tmp_path):

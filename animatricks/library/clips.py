@@ -86,8 +86,8 @@ def edited(clip: RoleClip, entry: ClipEntry, source: Source) -> RoleClip:
             raise InputError(cause, "Give a time within it.", source)
     if entry.cut and not 0 <= entry.cut[0] < clip.duration:
         raise InputError(f"the cut starts at {entry.cut[0]:g} s, outside the clip", "Give a time within it.", source)
-    own = {name: min(time, clip.duration) for name, time in entry.markers.items()}
-    clip = replace(clip, markers=clip.markers | own, handed=clip.handed or entry.handed)
+    markers = {name: min(x, clip.duration) for name, x in {**clip.markers, **entry.markers}.items() if x is not None}
+    clip = replace(clip, markers=markers, handed=clip.handed or entry.handed)
     if entry.cut:
         clip = editing.cut(clip, entry.cut[0], min(entry.cut[1], clip.duration))
     if entry.frame is not None:

@@ -80,7 +80,7 @@ class ClipEntry(Entry):
     frame: Seconds | None = None
     speed: float = Field(1.0, ge=0.01, le=100)
     mirror: bool = False
-    markers: dict[Word, Seconds] = Field({})
+    markers: dict[Word, Seconds | None] = Field({})  # None drops one that it would inherit
     hand: Literal["left", "right"] | None = None  # that makes contact at its markers
     about: str = ""
     words: Names = ()

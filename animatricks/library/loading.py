@@ -7,16 +7,10 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from animatricks.layout import check_library_folder
+from animatricks.layout import check_library_folder, stock_folder
 from animatricks.library.folder import LibraryFolder, Sections, Written, no_sections, read_folder
 from animatricks.library.lookup import Library
 from animatricks.library.references import check_references, inherited
-
-
-def stock_folder() -> Path:
-    """Inside the package when it is installed from a wheel, and beside it in a checkout."""
-    package = Path(__file__).resolve().parent.parent
-    return package / "stock" if (package / "stock").is_dir() else package.parent
 
 
 def load_library(folders: Sequence[Path] = ()) -> Library:

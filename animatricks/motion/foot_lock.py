@@ -45,8 +45,15 @@ def _with_toes_down(ankle: Array, rotation: Array, share: Array | float) -> Foot
     return FootPath(ankle.copy(), rotation, np.asarray(heel_up * share, np.float32))
 
 
-def _levelled(rotation: Array, grounded: Array) -> Array:
-    """Retargeted feet stand a few degrees off flat, on an edge or a toe."""
+def _levelled(rotation: Array, grounded: Array, pace: Array) -> Array:
+    """Retargeted feet stand a few degrees off flat, on an edge or a toe.
+
+    A walker's heel is left to rise, or the hips would have to dip for that leg to reach.
+    """
+    heel_up = np.arcsin(np.clip(-quat.rotate(rotation, vec.Z)[1], -1, 1))
+    rising = np.gradient(gaussian_filter1d(heel_up, RATE / 30, mode="nearest")) * RATE if len(pace) > 1 else 0.0
+    pushing = curves.ramp(pace, 0.3, 0.6) * curves.ramp(rising, 0.1, 0.8) * curves.ramp(heel_up, 0, 0.4 * _FLAT)
+    grounded = grounded * (1 - gaussian_filter1d(pushing, RATE / 30, mode="nearest").astype(np.float32))
     level = quat.between(quat.rotate(rotation, vec.Y), vec.column(vec.Y))
     share = grounded * curves.ramp(quat.angle_between(level, quat.IDENTITY), 1.8 * _FLAT, 0.6 * _FLAT)
     return quat.slerp(rotation, quat.multiply(level, rotation), share)
@@ -86,7 +93,7 @@ def lock_foot(body: Body, side: str, raw: FootPath, pace: Array) -> tuple[FootPa
     down = _contacts(body, sole_points(body, side, _with_toes_down(raw.ankle, raw.rotation, 1.0)), pace)
     grounded = gaussian_filter1d(down.astype(np.float32), RATE / 25, mode="nearest")
     bent = gaussian_filter1d(maximum_filter1d(down, RATE // 5).astype(np.float32), RATE / 25, mode="nearest")
-    path = _with_toes_down(raw.ankle, _levelled(raw.rotation, grounded), bent)
+    path = _with_toes_down(raw.ankle, _levelled(raw.rotation, grounded, pace), bent)
     sole = sole_points(body, side, path)
     lowest = sole[1].min(0)
     floor = np.interp(np.arange(len(down)), np.flatnonzero(down), lowest[down]) if down.any() else 0.0

@@ -18,7 +18,7 @@ from animatricks.motion.channels import ARM, HIPS_SHIFT, LEG, ROOT_HEADING, ROOT
 from animatricks.motion.moment import Moment
 from animatricks.motion.moves import whole_clip
 from animatricks.motion.reaching import SHARES, plan_bows, plan_elbow, plan_help
-from animatricks.motion.rig import Frame
+from animatricks.motion.rig import Frame, from_palm
 from animatricks.motion.spans import ELBOW, NO_HELP, Move, Passage, Play, Span, Swivel
 from animatricks.motion.values import Point, Rotation
 
@@ -28,6 +28,7 @@ _QUICKEST = 0.6  # seconds; a clip with less time before its contact is slowed t
 _HASTE = 0.9  # metres a second that a warp may add
 _BY_THE_CLOCK = 0.1  # metres; a way much shorter than this says nothing of when to bend it
 _ARRIVING = 0.45  # seconds
+_HAND_ROOM, _OFF_THE_FLOOR = 0.015, 0.12  # metres
 _MOST_POSES = 40
 _SETTLING = 0.5  # seconds
 
@@ -157,7 +158,9 @@ class Warped(Anim):
         times = _times(span.start if self.handle == "hips" or late < span.start + _SETTLING else late, end)
         way, turns = _own_way(moment, span, self.handle, times)
         start = moment.frame(self.handle) if times[0] == span.start else (way[:, :1], turns[:, :1])
-        move = _along(moment, _bent(way, start[0], target), times)
+        way = _bent(way, start[0], target)
+        way[1] = np.maximum(way[1], min(way[1, 0], way[1, -1], moment.root[0][1] + _OFF_THE_FLOOR))
+        move = _along(moment, way, times)
         if self.handle == "hips":
             return Passage((span, _span("hips", move)), end)
         arrived = moment.after(Passage((span,), end))
@@ -181,18 +184,23 @@ class Warped(Anim):
 
 @dataclass(frozen=True)
 class HandsAbove(Anim):
-    """A clip whose hands are raised until the lowest that they go is this height."""
+    """A clip whose hands are raised until they stay above this height, and out of the furniture."""
 
     child: Anim
     height: float
 
     def lay_out(self, moment: Moment) -> Passage:
         passage = self.child.lay_out(moment)
+        if not passage.spans or passage.end == moment.time:
+            return passage
         span, moves = _one_clip(passage), []
         times = _times(span.start, span.end)
         for handle in (f"{side}_hand" for side in SIDES if ARM[side][1] in span.channels):
             way, turns = _own_way(moment, span, handle, times)
-            way[1] += max(self.height - way[1].min(), 0.0)
+            lift = _lift(moment, handle.removesuffix("_hand"), (way, turns), max(self.height - way[1].min(), 0.0))
+            if not (lift or self.height):
+                continue
+            way[1] += lift
             leaving = curves.ramp(times, span.start + min(_SETTLING, span.end - span.start), span.start)
             way += (moment.frame(handle)[0] - way[:, :1]) * leaving
             lowest = int(way[1].argmin())
@@ -201,3 +209,12 @@ class HandsAbove(Anim):
             move = replace(_along(moment, way, times), helps=(moment.helps.get(handle, NO_HELP), help))
             moves.append(_span(handle, move))
         return Passage((span, *moves), passage.end)
+
+
+def _lift(moment: Moment, side: str, palm: Frame, least: float) -> float:
+    """The least that keeps the whole hand clear; or if none does, `least`."""
+    position, rotation = (values[:, :: 1 + values.shape[1] // _MOST_POSES] for values in palm)
+    ends = (moment.body.joints[f"{side}Hand"], moment.body.marks[f"{side}Palm"], moment.body.marks[f"{side}Fingertip"])
+    hand = np.concatenate([position + quat.rotate(rotation, from_palm(moment.body, side, end)) for end in ends], 1)
+    lifts = (least + np.linspace(0, 0.3, 11)).tolist()
+    return next((x for x in lifts if moment.setting.clearance(hand + vec.column((0, x, 0))).min() > _HAND_ROOM), least)

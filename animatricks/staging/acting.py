@@ -163,7 +163,7 @@ def commit(run: Run, actor: Actor, attempt: Attempt, laid: Laid, now: float) -> 
     actor.pause = job if len(laid.spans) == 1 and not laid.spans[actor.key] and not attempt.also else None
     if job not in actor.jobs:  # a step aside, on the way to something else
         return
-    actor.held_up_since, actor.blockers, actor.queuing_for = None, (), None
+    actor.unblock()
     if attempt.after is None or job.done == job.own:
         job.at, job.began = None, now if job.began is None else job.began
     if attempt.after is None:

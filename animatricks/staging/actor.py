@@ -119,6 +119,13 @@ class Actor:
         """Between two actions, or in one that can be cut short."""
         return self.moment.time <= now + 1e-9 or self.pause is not None
 
+    def waited(self, now: float) -> float:
+        """Seconds for which others have held it up."""
+        return 0.0 if self.held_up_since is None else now - self.held_up_since
+
+    def unblock(self) -> None:
+        self.held_up_since, self.blockers, self.queuing_for = None, (), None
+
     def wake(self, time: float) -> None:
         self.idle, self.refusal, self.free_at = False, None, max(self.free_at, time)
 

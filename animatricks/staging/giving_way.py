@@ -28,6 +28,7 @@ from animatricks.world.things import flat
 Turn = Callable[[Run, Actor, float], None]  # takes one step of a character's own business
 
 _RETRY = 0.5  # seconds
+HERO_WARNING = 3.5  # seconds before a hero would walk into someone, at which they make way
 _GRACES = (2.0, 7.0)  # seconds that someone is given to get out of the way
 _LONGEST_CHAIN = 12  # of people who each leave for the one before
 # Seconds of waiting after which someone busy is asked to move, background work is given up, a place is stood beside
@@ -52,7 +53,7 @@ def act(run: Run, actor: Actor, attempt: Attempt, now: float, turn: Turn) -> Non
     others = (each for each in run.actors.values() if each.key not in laid.moments)
     if handed_over := [each.moment.time for each in others if each.in_use & laid.in_use and each.moment.time > now]:
         actor.free_at = max(handed_over)
-    elif actor.threatened_at < laid.end + _GRACES[-1] / 2 and laid.spans[actor.key] and _stays(actor, laid):
+    elif actor.threatened_at < laid.end + HERO_WARNING and laid.spans[actor.key] and _stays(actor, laid):
         clear_for_hero(run, actor, now)
     else:
         commit(run, actor, attempt, laid, now)
@@ -97,7 +98,7 @@ def _untangle(run: Run, actor: Actor, attempt: Attempt, blocked: Blocked, now: f
         _queue(run, actor, attempt.job, blocked, now)
     elif attempt.job.optional and (waited > _GIVING_UP or (not may_press and blocked.at_goal)):
         attempt.job.steps, attempt.job.anim = [], None
-        actor.held_up_since, actor.blockers, actor.queuing_for = None, (), None
+        actor.unblock()
     elif waited > _HOPELESS or (blocked.names and waited > _ASKING and _is_hopeless(run, blockers, now)):
         names = listed([run.spelt.get(name, name) for name in blocked.names]) or "others"
         cause = f"{actor.name} cannot '{attempt.job.text}': {names} {'is' if len(blockers) == 1 else 'are'} in the way"
@@ -119,7 +120,7 @@ def _is_hopeless(run: Run, blockers: list[Actor | None], now: float) -> bool:
 
 def _go_round(run: Run, actor: Actor, attempt: Attempt, blocked: Blocked, now: float) -> bool:
     """By another route, if it is not far longer than the wait has been; or to a place beside one that is taken."""
-    avoided, waited = frozenset(blocked.names), now - (actor.held_up_since or now)
+    avoided, waited = frozenset(blocked.names), actor.waited(now)
     for _ in range(4):
         try:
             laid = lay_out(run, actor, attempt, now, avoided)
@@ -144,7 +145,7 @@ def _press_on(run: Run, actor: Actor, attempt: Attempt, blocked: Blocked, now: f
         others = [each for each in others if each.moment.time <= now + 1e-9]
     if not others or len(run.pressed) >= _LONGEST_CHAIN:
         return False
-    waited, restore = now - (actor.held_up_since or now), run.checkpoint()
+    waited, restore = actor.waited(now), run.checkpoint()
     for grace in _GRACES[:1] if run.pressed or (blocked.at_goal and waited) else _GRACES:
         with suppress(Blocked):
             laid = lay_out(run, actor, attempt, now, gone={each.key: now + grace for each in others})

@@ -37,7 +37,7 @@ def interrupt(run: Run, actor: Actor, jobs: list[Job], now: float) -> bool:
     if present and present.kind != "aside" and (present.done or present.rounds):
         jobs = [tidy, *jobs, Job(present.text, present.source, (RESUME, actor.key, level), "aside")]
     actor.jobs[:0] = jobs
-    actor.held_up_since, actor.blockers, actor.queuing_for = None, (), None
+    actor.unblock()
     actor.free_at = max(actor.moment.time, now)
     actor.wake(now)
     return True

@@ -19,7 +19,7 @@ from animatricks.staging import cues, interruptions
 from animatricks.staging.actor import Actor
 from animatricks.staging.drawing import drawn
 from animatricks.staging.entrance import enter
-from animatricks.staging.giving_way import clear_for_hero
+from animatricks.staging.giving_way import HERO_WARNING, clear_for_hero
 from animatricks.staging.performance import Performance
 from animatricks.staging.repertoire import Repertoire
 from animatricks.staging.run import Run
@@ -30,7 +30,6 @@ from animatricks.world.things import World
 
 _CHECKPOINTS = 2.0  # seconds apart, where a timed cue may send the run back
 _OVERTIME = 90.0  # seconds past the end for which a late directive is followed, to learn how late it is
-_HERO_WARNING = 3.5  # seconds
 _STANDSTILL = 150.0  # seconds in which nobody acts, after which nobody ever will
 _MOST_TURNS = 100_000  # at one instant
 
@@ -92,7 +91,7 @@ def _next_turn(run: Run, actor: Actor, timing: _Timing) -> float:
         return own
     calls = [interruptions.due_at(run, thread, timing.leads) for thread in actor.threads]
     free = actor.actions[-1].start if actor.pause else actor.moment.time
-    return min(own, max(min([actor.threatened_at - _HERO_WARNING, *calls]), free))
+    return min(own, max(min([actor.threatened_at - HERO_WARNING, *calls]), free))
 
 
 def _to_the_end(run: Run, timing: _Timing) -> bool:
@@ -124,7 +123,7 @@ def _to_the_end(run: Run, timing: _Timing) -> bool:
                 "Look for a loop in the domain.",
                 job.source,
             )
-        if now >= actor.threatened_at - _HERO_WARNING and (actor.idle or actor.pause or actor.free_at > now):
+        if now >= actor.threatened_at - HERO_WARNING and (actor.idle or actor.pause or actor.free_at > now):
             clear_for_hero(run, actor, now)
         elif not interruptions.take_cue(run, actor, timing.leads, now) and not actor.idle and actor.free_at <= now:
             actor.pause = None

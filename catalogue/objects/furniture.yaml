@@ -8,7 +8,7 @@ objects:
     is: furniture
     about: An office desk for one.
     parts:
-      - {shape: box, size: [1.5, 0.025, 0.7], round: 0.004, at: [0, 0.7275, 0], colour: "#c49a6c"}
+      - {shape: box, size: [1.5, 0.025, 0.7], at: [0, 0.7275, 0], colour: "#c49a6c"}
       # A steel frame at each end and a panel at the back leave the knees free.
       - {shape: box, size: [0.04, 0.715, 0.04], at: [0.7, 0.3575, 0.3], mirror: true, colour: &frame "#4a4f57"}
       - {shape: box, size: [0.04, 0.715, 0.04], at: [0.7, 0.3575, -0.3], mirror: true, colour: *frame}

@@ -13,17 +13,18 @@ objects:
       - {shape: box, size: [0.4, 0.3, 0.05], round: 0.024, at: [0, 0.731, -0.25], rotation: [-6, 0, 0], colour: *cloth}
       - shape: tube
         radius: 0.014
+        sides: 6
         stretch: [2, 1, 1]
         points: [[0, 0.382, -0.05], [0, 0.382, -0.22], [0, 0.4, -0.262], [0, 0.45, -0.275], [0, 0.74, -0.283]]
         colour: &frame "#2b2d31"
       - {shape: box, size: [0.18, 0.035, 0.2], at: [0, 0.38, -0.03], colour: *frame}
-      - {shape: cylinder, radius: 0.016, height: 0.16, sides: 10, at: [0, 0.29, -0.03], colour: "#b8bcc2"}
-      - {shape: cylinder, radius: 0.034, top_radius: 0.025, height: 0.17, sides: 10, at: [0, 0.15, -0.03], colour: *frame}
+      - {shape: cylinder, radius: 0.016, height: 0.16, sides: 6, at: [0, 0.29, -0.03], colour: "#b8bcc2"}
+      - {shape: cylinder, radius: 0.034, top_radius: 0.025, height: 0.17, sides: 8, at: [0, 0.15, -0.03], colour: *frame}
       # The base has one spoke straight back, so that none points at the sitter's heels.
       - &spoke
         shape: tube
         radius: 0.015
-        sides: 6
+        sides: 4
         points: [[0, 0.105, 0], [0, 0.068, 0.205]]
         at: [0, 0, -0.02]
         rotation: [0, 180, 0]
@@ -31,7 +32,7 @@ objects:
       - {<<: *spoke, rotation: [0, 108, 0], mirror: true}
       - {<<: *spoke, rotation: [0, 36, 0], mirror: true}
       - &castor
-        {shape: cylinder, radius: 0.028, height: 0.036, sides: 12, rotation: [0, 0, 90], at: [0, 0.028, -0.215], colour: "#17181a"}
+        {shape: cylinder, radius: 0.028, height: 0.036, sides: 8, rotation: [0, 0, 90], at: [0, 0.028, -0.215], colour: "#17181a"}
       - {<<: *castor, at: [0.185, 0.028, -0.08], mirror: true}
       - {<<: *castor, at: [0.115, 0.028, 0.138], mirror: true}
     seat: [0, 0.46, -0.05]

@@ -96,7 +96,7 @@ def test_a_folder_must_be_a_library(make_library):
         ("objects:\n  a:\n    holder: {type: b}", 3, "unknown object type 'b'"),
         ("objects:\n  a:\n    grips:\n    - {at: [0, 0, 0], pose: fsit}\nclips: {fist: {pose: {}}}", 4, "mean 'fist'"),
         ("creatures:\n  a: {height: 1}", 2, "no stance"),
-        ("clips:\n  a: {about: x}", 2, "one of file, pose and keys"),
+        ("clips:\n  a: {about: x}", 2, "one of file, from, pose and keys"),
         ("clips:\n  a: {file: gone.bvh}", 2, "there is no file"),
         ("clips:\n  a:\n    keys: {1: {}, 1.0: {}}", 3, "same time"),
         ("clips:\n  a:\n    keys:\n      0: {}\n      soon: {}", 5, "expected a duration"),

@@ -16,7 +16,7 @@ from animatricks.model.gait import GRAVITY
 from animatricks.motion.anim import Anim
 from animatricks.motion.channels import resolve_handle
 from animatricks.motion.moment import Moment
-from animatricks.motion.rig import relative
+from animatricks.motion.rig import from_palm, relative
 from animatricks.motion.values import Point, Rotation
 from animatricks.motion.warping import Beneath, HandsAbove, PlayBetween, Warped, swept_points
 from animatricks.world import standing
@@ -112,8 +112,8 @@ def warped(
 
 
 @TABLE.add()
-def hands_above(moment: Moment, anim: Anim, height: float) -> Anim:
-    """A clip with each hand raised until the lowest that it goes is this height, as over a desk."""
+def hands_above(moment: Moment, anim: Anim, height: float = 0.0) -> Anim:
+    """A clip with each hand raised until it stays out of the furniture, and above a height such as a desk's."""
     return HandsAbove(anim, height)
 
 
@@ -124,10 +124,13 @@ def beneath(moment: Moment, pose: Anim) -> Anim:
 
 
 @TABLE.add(names={"thing": "object"})
-def nearest_on(moment: Moment, thing: str, place: Point) -> Point:
-    """Where a palm touches a thing, nearest to a place."""
-    world = world_of(moment)
-    local = relative(world.frame(thing), (moment.locate(place), quat.identity(1)))[0]
+def touch_point(moment: Moment, thing: str, place: Point, turn: Rotation) -> Point:
+    """Where the working palm is when the hand, turned so, touches a thing on its way from the body to a place."""
+    world, body, far = world_of(moment), moment.body, moment.locate(place)
+    near = far + 0.7 * (vec.column(moment.root[0]) - far) * vec.column((1, 0, 1))
+    local = relative(world.frame(thing), (near, quat.identity(1)))[0]
     touched = np.clip(local, *world.thing(thing).boxes)
-    nearest = touched[:, vec.length(touched - local).argmin()]
-    return world_point(world.point_on(thing, vec.as_tuple(nearest + _PALM_ROOM * vec.unit(local[:, 0] - nearest))))
+    contact = world.point_on(thing, vec.as_tuple(touched[:, vec.length(touched - local).argmin()]))
+    outwards = vec.unit(near - contact)
+    fingertip = quat.rotate(moment.orient(turn), from_palm(body, moment.side, body.marks[f"{moment.side}Fingertip"]))
+    return world_point(contact + outwards * (_PALM_ROOM + (-vec.dot(fingertip, outwards)).clip(0)))

@@ -130,23 +130,24 @@ def mark(catalogue: Catalogue, name: str, times: Mapping[str, str], removed: lis
     with locked(catalogue.folder):
         clip = catalogue.clip(name)
         path, entry = catalogue.entry_file(clip.name), catalogue.clips.entry(clip.name)
-        for marker in removed:
-            if marker.lower() not in entry.markers:
-                raise unknown_name(f"marker of {clip.name}'s own", marker, entry.markers)
+        removed = [marker.lower() for marker in removed]
+        if stray := next((marker for marker in removed if marker not in {*clip.markers, *entry.markers}), None):
+            raise unknown_name(f"marker of {clip.name}", stray, clip.markers)
+        inherited = catalogue.clips(entry.origin).markers if entry.origin else {}
         try:
             new = {word(marker): seconds_in(clip, text) for marker, text in times.items()}
         except Refusal as refusal:
             raise InputError(f"the marker {refusal.cause}", refusal.remedy) from None
-        markers = {marker: time for marker, time in entry.markers.items() if marker not in map(str.lower, removed)}
+        markers = {marker: time for marker, time in entry.markers.items() if marker not in removed}
+        markers |= dict.fromkeys(inherited.keys() & removed)
         markers |= {
             marker: _before_edits({"cut": entry.cut, "speed": entry.speed}, time) for marker, time in new.items()
         }
         contact = next((new[marker] for marker in HAND_MARKERS if marker in new), None)
         if hand is None and contact is not None and clip.hand is None:
             hand = measuring.hand_at(of_biped(clip), contact)
-        change_entry(
-            path, {"markers": dict(sorted(markers.items(), key=lambda x: x[1])), **({"hand": hand} if hand else {})}
-        )
+        in_order = dict(sorted(markers.items(), key=lambda marker: marker[1] or 0))
+        change_entry(path, {"markers": in_order, "hand": hand or entry.hand})
     return Catalogue(catalogue.folder).clip(clip.name)
 
 

@@ -4,25 +4,35 @@ from __future__ import annotations
 
 import math
 import sqlite3
-from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
+from typing import Protocol
 
 from animatricks.authoring.catalogue.index import COLUMNS, Indexed, indexed, open_index
-from animatricks.authoring.catalogue.words import search_terms, words_in
+from animatricks.authoring.catalogue.synonyms import read_query
+from animatricks.authoring.catalogue.words import words_in
 from animatricks.layout import check_library_folder
 
-# For a query and the texts of the clips, how alike each is in meaning, from -1 to 1. It may keep notes in the index.
-Likeness = Callable[[sqlite3.Connection, str, list[str]], list[float]]
-
 _WEIGHTS = dict(zip(COLUMNS, (1.0, 1.0, 0.5, 0.6)))
-# Of a score, when meaning has the rest. It goes by the square of the words' own, since one word of a paraphrase says little.
+# Of a score, when meaning has the rest. It goes by their square, since one word of a paraphrase says little.
 _WORDS_SHARE = 0.2
-_REPEAT = 0.9  # the share of its score that a clip keeps for each better one with the same description
+_SYNONYM = 0.7  # of the word itself
+_ECHO, _REPEAT = 0.15, 0.08  # what a hit loses for its likeness to a better one, and more for the same description
+_VARIED = 20  # hits that the rest are compared with
 _LEAST_LIKENESS, _SURE = 0.3, 0.75
 _BREVITY = 0.1  # the most that a clip loses for also being about other things
 _MOST_TERMS = 40
+_MATCHING = "SELECT {} FROM words WHERE words MATCH ?"
+
+
+class Meaning(Protocol):
+    def learn(self, index: sqlite3.Connection, texts: list[str]) -> None:
+        """Get ready to compare these. It may keep notes in the index."""
+
+    def likeness(self, text: str, others: list[str]) -> list[float]:
+        """From -1 to 1 for each of the others."""
 
 
 @dataclass(frozen=True)
@@ -47,7 +57,14 @@ class Hit:
     why: str
 
 
-def find(library: Path, text: str, filters: Filters, most: int, likeness: Likeness | None = None) -> list[Hit]:
+@dataclass(frozen=True)
+class _Match:
+    weight: float
+    word: str
+    column: str
+
+
+def find(library: Path, text: str, filters: Filters, most: int, model: Meaning | None = None) -> list[Hit]:
     """Best first. With no words in the text, every clip that passes the filters, by name."""
     check_library_folder(library)
     with open_index(library) as database:
@@ -57,17 +74,20 @@ def find(library: Path, text: str, filters: Filters, most: int, likeness: Likene
             f"SELECT id, name, meaning FROM clips WHERE {where}", [x for _, xs in conditions for x in xs]
         )
         clips = {clip: (name, meaning) for clip, name, meaning in rows}
-        terms = search_terms(text)[:_MOST_TERMS]
+        query = read_query(text, library)
+        terms = dict(islice(query.terms.items(), _MOST_TERMS))
         scores, matches = _by_words(database, terms) if text.strip() else (dict.fromkeys(clips, 1.0), {})
         alike: dict[int, float] = {}
-        if likeness and terms and clips:
-            alike = dict(zip(clips, likeness(database, " ".join(words_in(text)), [each[1] for each in clips.values()])))
+        if model and terms and clips:
+            model.learn(database, texts := [meaning for _, meaning in clips.values()])
+            said, plainer = (model.likeness(each, texts) for each in (" ".join(words_in(text)), query.plainer))
+            alike = {clip: max(own, (own + 2 * other) / 3) for clip, own, other in zip(clips, said, plainer)}
             scores = {
                 clip: _WORDS_SHARE * scores.get(clip, 0.0) ** 2 + (1 - _WORDS_SHARE) * max(value, 0.0)
                 for clip, value in alike.items()
                 if clip in scores or value >= _LEAST_LIKENESS
             }
-        scores = _varied(scores, clips) if terms else scores
+            scores = _varied(scores, clips, model)
         named = {clip for clip, (name, _) in clips.items() if name.casefold() == text.strip().casefold()}
         scores |= dict.fromkeys(named, 1.0)
         best = sorted((x for x in scores if x in clips), key=lambda x: (-scores[x], x not in named, clips[x][0]))[:most]
@@ -81,13 +101,16 @@ def find(library: Path, text: str, filters: Filters, most: int, likeness: Likene
         ]
 
 
-def _varied(scores: dict[int, float], clips: dict[int, tuple[str, str]]) -> dict[int, float]:
-    """So that twenty takes of one thing do not hide the next thing. A sure hit keeps its score."""
-    seen, varied = Counter[str](), {}
-    for clip in sorted(scores.keys() & clips.keys(), key=lambda each: (-scores[each], clips[each][0])):
-        varied[clip] = scores[clip] * (1 if scores[clip] > _SURE else _REPEAT ** min(seen[clips[clip][1]], 4))
-        seen[clips[clip][1]] += 1
-    return varied
+def _varied(scores: dict[int, float], clips: dict[int, tuple[str, str]], model: Meaning) -> dict[int, float]:
+    """So that twenty takes of one guess do not hide the next guess. A sure hit keeps its score."""
+    ranked = sorted(scores, key=lambda clip: clips[clip][0])
+    texts, losses, done = [clips[clip][1] for clip in ranked], dict.fromkeys(ranked, 0.0), set[int]()
+    for _ in range(min(_VARIED, len(ranked))):
+        done.add(best := max((clip for clip in ranked if clip not in done), key=lambda x: scores[x] - losses[x]))
+        for clip, likeness in zip(ranked, model.likeness(clips[best][1], texts)):
+            if clip not in done and scores[clip] < _SURE:
+                losses[clip] = max(losses[clip], _ECHO * likeness + _REPEAT * (clips[clip][1] == clips[best][1]))
+    return {clip: max(scores[clip] - losses[clip], 0.0) for clip in ranked}
 
 
 def _conditions(filters: Filters) -> Iterator[tuple[str, tuple[object, ...]]]:
@@ -106,34 +129,37 @@ def _conditions(filters: Filters) -> Iterator[tuple[str, tuple[object, ...]]]:
             yield f"{measured(key)} BETWEEN ? AND ?", bounds
 
 
-def _by_words(database: sqlite3.Connection, terms: list[str]) -> tuple[dict[int, float], dict[int, dict[str, str]]]:
-    """Each clip's share of the query, in which rare words count for more; and the column in which it has each term."""
+def _by_words(
+    database: sqlite3.Connection, terms: dict[str, tuple[str, ...]]
+) -> tuple[dict[int, float], dict[int, dict[str, _Match]]]:
+    """Each clip's share of the query, in which rare words count for more; and its best match for each term."""
     count = database.execute("SELECT count(*) FROM clips").fetchone()[0]
-    matches: dict[int, dict[str, str]] = {}
+    matches: dict[int, dict[str, _Match]] = {}
     worth = {}
-    for term in terms:
-        for column in sorted(COLUMNS, key=_WEIGHTS.__getitem__):
-            for (clip,) in database.execute("SELECT rowid FROM words WHERE words MATCH ?", (f'{column}: "{term}"',)):
-                matches.setdefault(clip, {})[term] = column
+    for term, synonyms in terms.items():
+        weights = {term: 1.0} | dict.fromkeys(synonyms, _SYNONYM)
+        ways = [
+            _Match(weight * _WEIGHTS[column], word, column) for word, weight in weights.items() for column in COLUMNS
+        ]
+        for way in sorted(ways, key=lambda each: each.weight):
+            for (clip,) in database.execute(_MATCHING.format("rowid"), (f'{way.column}: "{way.word}"',)):
+                matches.setdefault(clip, {})[term] = way
         worth[term] = math.log(1 + count / (1 + sum(term in found for found in matches.values())))
     if not matches:
         return {}, {}
-    query = " OR ".join(f'"{term}"' for term in terms)
-    ranks = dict(database.execute("SELECT rowid, bm25(words, 4, 4, 1, 1) FROM words WHERE words MATCH ?", (query,)))
+    query = " OR ".join(f'"{word}"' for term, synonyms in terms.items() for word in (term, *synonyms))
+    ranks = dict(database.execute(_MATCHING.format("rowid, bm25(words, 4, 4, 1, 1)"), (query,)))
     best, whole = min(ranks.values()), sum(worth.values())
-    return {
-        clip: sum(worth[term] * _WEIGHTS[column] for term, column in found.items())
-        / whole
-        * (1 - _BREVITY * (1 - ranks[clip] / best))
-        for clip, found in matches.items()
-    }, matches
+    shares = {clip: sum(worth[term] * x.weight for term, x in found.items()) / whole for clip, found in matches.items()}
+    return {clip: share * (1 - _BREVITY * (1 - ranks[clip] / best)) for clip, share in shares.items()}, matches
 
 
-def _why(clip: Indexed, matches: dict[str, str], likeness: float | None, meaning: str, filters: Filters) -> str:
+def _why(clip: Indexed, matches: dict[str, _Match], likeness: float | None, meaning: str, filters: Filters) -> str:
+    said = {term: f"'{term}'" if x.word == term else f"'{x.word}' for '{term}'" for term, x in matches.items()}
     reasons = [
-        f"{', '.join(repr(term) for term in terms)} in its {column}"
+        f"{', '.join(terms)} in its {column}"
         for column in COLUMNS
-        if (terms := [term for term, where in matches.items() if where == column])
+        if (terms := [said[term] for term, match in matches.items() if match.column == column])
     ]
     if likeness is not None and likeness >= _LEAST_LIKENESS:
         reasons.append(f"close in meaning to '{meaning}' ({likeness:.2f})")

@@ -160,7 +160,8 @@ def _insert(
     # What a person wrote says what a clip means; failing that its own name does, and failing that its motion.
     # An aside in brackets is mostly about the recording.
     own = [word for word in words_in(entry.get("animation") or name) if len(word) > 1 and not word.isdigit()]
-    meaning = " ".join(words_in(re.sub(r"(?<=\w)\s*\(.*?\)", " ", about))) or " ".join(own) or ", ".join([*phrases, *keywords[-1:]])
+    described = words_in(re.sub(r"(?<=\w)\s*\(.*?\)", " ", about))
+    meaning = " ".join(described or own) or ", ".join([*phrases, *keywords[-1:]])
     row = database.execute(
         "INSERT INTO clips (path, name, meaning, entry, measured) VALUES (?, ?, ?, ?, ?)",
         (path, name, meaning, json.dumps(entry), json.dumps(measured)),

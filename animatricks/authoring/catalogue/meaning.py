@@ -47,8 +47,9 @@ class SentenceModel:
             remedy, refusal = f"Fetch {MODEL} again.", InputError if folder else Unavailable
             raise refusal(f"the model cannot be loaded: {error}", remedy, Source(str(network))) from None
         self._name = hashlib.sha256(weights).hexdigest()[:16]
+        self._rows, self._vectors = dict[str, int](), np.zeros((0, 0), np.float32)
 
-    def vector(self, text: str) -> Array:
+    def _encoded(self, text: str) -> Array:
         """Of length one. Texts go in one at a time, since quantised results depend on the rest of a batch."""
         encoded = self._tokenizer.encode(text)
         ids = np.array([[token for token, real in zip(encoded.ids, encoded.attention_mask) if real]], np.int64)
@@ -58,17 +59,23 @@ class SentenceModel:
         mean = tokens[0].mean(0)
         return np.asarray(mean / np.linalg.norm(mean), np.float32)
 
-    def likeness(self, index: sqlite3.Connection, query: str, texts: list[str]) -> list[float]:
-        known: dict[str, Any] = dict(index.execute("SELECT text, vector FROM vectors WHERE model = ?", (self._name,)))
-        new = {text: self.vector(text).tobytes() for text in dict.fromkeys(texts) if text not in known}
+    def learn(self, index: sqlite3.Connection, texts: list[str]) -> None:
+        kept = dict(index.execute("SELECT text, vector FROM vectors WHERE model = ?", (self._name,)))
+        new = {text: self._encoded(text).tobytes() for text in dict.fromkeys(texts) if text not in kept}
         if new:
             with suppress(sqlite3.OperationalError), index:  # an index that cannot be written only makes it slower
                 index.execute("BEGIN IMMEDIATE")
                 rows = ((self._name, text, vector) for text, vector in new.items())
                 index.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?, ?)", rows)
-        known |= new
-        vectors = np.frombuffer(b"".join(known[text] for text in texts), np.float32).reshape(len(texts), -1)
-        return [value if text else 0.0 for text, value in zip(texts, (vectors @ self.vector(query)).tolist())]
+        known = kept | new
+        self._rows = {text: row for row, text in enumerate(known)}
+        self._vectors = np.frombuffer(b"".join(known.values()), np.float32).reshape(len(known), -1)
+
+    def likeness(self, text: str, others: list[str]) -> list[float]:
+        """The others must have been learnt."""
+        vector = self._vectors[self._rows[text]] if text in self._rows else self._encoded(text)
+        cosines = (self._vectors @ vector).tolist()
+        return [cosines[self._rows[other]] if other else 0.0 for other in others]
 
 
 def _in_folder(folder: Path, name: str) -> Path:

@@ -185,7 +185,10 @@ def seat_markers(movement: Movement) -> dict[str, float]:
 
 
 def _signature(movement: Movement) -> str:
-    ends = ["nose" if "nose" in movement.own else "head", *(role for role in movement.own if role.endswith(("Hand", "Foot")))]
+    ends = [
+        "nose" if "nose" in movement.own else "head",
+        *(role for role in movement.own if role.endswith(("Hand", "Foot"))),
+    ]
     places = np.stack([movement.own[role] - movement.own["hips"] for role in ends]) / movement.leg
     sampled = curves.interpolate(movement.times, places, _INSTANTS * movement.times[-1])
     return base64.b64encode((sampled / _STEP).round().clip(-127, 127).astype(np.int8).tobytes()).decode()

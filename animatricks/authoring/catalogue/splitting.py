@@ -23,7 +23,7 @@ _WAYS = ("forwards", "to the left", "backwards", "to the right")
 _STILLNESS, _QUIETEST = 0.13, 0.04  # of the take's brisker speeds; metres a second
 _PAUSE, _REST = 0.2, 1.0  # seconds of stillness that end a unit, and that are a unit themselves
 _HELD = 0.15  # metres from both the poses before and after, at which a pause is a gesture's own hold
-_LONGEST = 6.0  # seconds; a longer unit is divided where it slows most
+_LONGEST = 5.0  # seconds; a longer unit is divided where it slows most
 
 
 @dataclass(frozen=True)
@@ -59,8 +59,8 @@ def propose_units(clip: RoleClip, shortest: float) -> list[Unit]:
         wanted = [frame for frame in slowest if frame is not None][:count]
     return [
         Unit(
-            round(times[a], 3),
-            round(times[b], 3),
+            round(float(times[a]), 3),
+            round(float(times[b]), 3),
             _label(clip, times[a], times[b], ways[(a + b) // 2], still[a:b].mean() > 0.8),
         )
         for a, b in pairwise(bounds)

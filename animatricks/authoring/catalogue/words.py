@@ -9,7 +9,7 @@ from typing import Any
 _JOINS = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|(?<=[^\W\d_]{2})(?=\d)")
 _EMPTY = re.compile("an?|and|are|as|at|by|for|from|his|her|in|is|its?|of|on|or|someone|somebody|the|their|to|who|with")
 _CHANGES = {("standing", "seated"): "sits down", ("seated", "standing"): "stands up"}
-_POSTURES = {"seated": "seated, sitting", "on-floor": "sitting on the floor"}
+_POSTURES = {"on-floor": "sitting on the floor"}
 
 
 def words_in(text: str) -> list[str]:

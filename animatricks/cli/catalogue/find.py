@@ -13,7 +13,7 @@ from animatricks.cli.catalogue.common import as_json, in_library, opened, plain,
 from animatricks.errors import InputError, warn
 
 if TYPE_CHECKING:
-    from animatricks.authoring.catalogue.finding import Hit, Likeness
+    from animatricks.authoring.catalogue.finding import Hit, Meaning
 
 _POSTURE = click.Choice(["standing", "seated", "crouching", "kneeling", "crawling", "on-floor", "lying"], False)
 _PARTS = ["left_arm", "right_arm", "left_leg", "right_leg", "trunk", "head", "fingers", "face"]
@@ -79,11 +79,11 @@ def find(
     if output and output.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"cannot write a page as '{output.name}'", "End its name with .html.")
     text = " ".join(words).encode(errors="replace").decode()
-    likeness = None if words_alone or not text.strip() else _likeness(model)
+    meaning = None if words_alone or not text.strip() else _sentence_model(model)
     filters["posture"] = "seated" if seated else filters["posture"]
-    hits = finding.find(library, text, finding.Filters(**filters), most, likeness)
+    hits = finding.find(library, text, finding.Filters(**filters), most, meaning)
     if output or launch:
-        _write_page(library, text, hits, bool(likeness), output, launch)
+        _write_page(library, text, hits, bool(meaning), output, launch)
     if as_json:
         print_json([{"name": hit.clip.name, "score": hit.score, "why": hit.why} for hit in hits])
         return
@@ -94,11 +94,11 @@ def find(
         click.echo("nothing was found", err=True)
 
 
-def _likeness(folder: Path | None) -> Likeness | None:
+def _sentence_model(folder: Path | None) -> Meaning | None:
     from animatricks.authoring.catalogue.meaning import SentenceModel, Unavailable
 
     try:
-        return SentenceModel(folder).likeness
+        return SentenceModel(folder)
     except Unavailable as error:
         warn(f"searching by words alone, since {error.cause}. {error.remedy}")
         return None
