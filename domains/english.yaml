@@ -2,28 +2,48 @@
 format: 1
 readings:
   a2a: plays an A2A expression
+  attend-to: looks at {1}
+  cast-about: casts about
+  chew: pauses
+  command: signals '{2}' to {1}
   converse: talks with {1}
   dial: dials
   drink: drinks from {1}
+  face: faces {1}
   finish-page: signs {2}
+  go-in-gait: goes to {2} at a {3}
   grab-one-hand: picks up {1}
+  graze-on: grazes on
   hand-over: and {2} pass {1} from hand to hand
+  idle: looks about
+  investigate: follows its nose to {1}
+  keep-to: keeps to {1}
   keep-up: keeps up with {1}
   lift-to-ear: lifts the receiver
+  line-up-with: lines up with {1}
   listen: listens
   look-around: looks around
   look-at: looks at {1}
+  lower-head: lowers its head
+  move-with-herd: moves with the herd
+  muster: waits for those in front
   notice: notices {1}
   point-at: points at {1}
+  prance: prances to {2}
   pull-out: draws out {1}
   put-at: puts {1} on {2}
   put-down: puts {1} on {2}
   raise: and {1} get ready to go
+  raise-head: raises its head
   read: reads {1}
   run: runs to {2}
+  run-for: runs
   say-goodbye: says goodbye
+  settle: settles to {1}
   shake-hands: shakes hands with {1}
   sit-down: sits down on {1}
+  sniff-ground: sniffs
+  speed-up: speeds up on the way to {2}
   stand-up: stands up
   step-aside: steps over to wait
   stretch: stretches
@@ -31,10 +51,15 @@ readings:
   stroll-in: strolls in {1}
   talk: talks
   think: thinks
+  track-for: tracks
+  turn-for: turns
+  veer-from: veers from {1}
+  wag: wags its tail
   wait: waits
   walk: walks to {2}
   walk-at: walks to {2} at {3} m/s
   walk-together: walks with {1} to {2}
+  watch: watches {1}
   wave: waves
   write-line: writes on {2}
 pronouns:

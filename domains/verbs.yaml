@@ -95,5 +95,20 @@ verbs:
   - {say: [walk along the street, walk down the street, pass by], task: (pass-along ?actor), ongoing: true, about: From one end of the street to the other.}
   - {say: [go about the street, spend time in the street], task: (be-about ?actor), ongoing: true, about: "The same at several paces, with stops at windows and benches."}
   - {say: [window-shop, look in a shop window], task: (window-shop ?actor), about: Stands at the nearest shop that it has not seen.}
+
+  - {say: lie down, task: (take-posture ?actor lie four_lie), about: An animal lies down.}
+  - {say: "trot to {target:place}", task: (go-in-gait ?actor ?target trot), action: go-in-gait, about: An animal goes there at a trot.}
+  - {say: "pace to {target:place}", task: (go-in-gait ?actor ?target pace), action: go-in-gait, about: The same with the legs of each side together.}
+  - {say: "canter to {target:place}", task: (go-in-gait ?actor ?target canter), action: go-in-gait, about: The same at a canter.}
+  - {say: "gallop to {target:place}", task: (go-in-gait ?actor ?target gallop), action: go-in-gait, about: The same at a gallop.}
+  - {say: "speed up to {target:place}", task: (speed-up-to ?actor ?target), action: speed-up, about: "The same through every gait, from a walk to a gallop."}
+  - {say: ["walk happily to {target:place}", "prance to {target:place}"], task: (prance-to ?actor ?target), action: prance, about: "The same with high steps, and the tail up."}
+  - {say: sniff, task: (sniff ?actor), about: An animal sniffs the ground.}
+  - {say: [wag, wag its tail], task: (!wag ?actor 2), about: An animal wags its tail.}
+  - {say: "watch {target:place}", task: (!watch ?actor ?target 3), about: Follows it with the head.}
+  - {say: idle, task: (idle ?actor), ongoing: true, about: An animal looks about and flicks its tail.}
+  - {say: graze, task: (graze ?actor), ongoing: true, about: "An animal eats, steps on, and now and then looks up."}
+  - {say: ["travel to {target:place}", "go together to {target:place}"], task: (move-as-herd ?actor ?target 0), action: muster, about: "A herd walks there, each keeping its place in it."}
+  - {say: "flee from {target:place}", task: (move-as-herd ?actor ?target 30), action: muster, about: A herd gallops 30 m away from it.}
 events:
   - {say: "{phone:phone} rings", fact: (rings ?phone), about: The nearest character who can will answer.}

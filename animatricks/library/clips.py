@@ -19,10 +19,10 @@ from animatricks.library.lookup import Library
 from animatricks.library.rigs import load_clip
 from animatricks.library.schema import validated
 from animatricks.maths import Array, quat
-from animatricks.model.body import BIPED, FINGERS, opposite
+from animatricks.model.body import ALL_ROLES, FINGERS, opposite
 from animatricks.model.clip import Clip, RoleClip
 from animatricks.motion import editing
-from animatricks.motion.channels import HIPS_SHIFT, MORPH, PARTS
+from animatricks.motion.channels import HIPS_SHIFT, MORPH, PARTS, SHIFTS
 from animatricks.motion.cycles import cycle_clip, find_cycle
 from animatricks.rigging.retarget import steadied
 
@@ -35,7 +35,7 @@ _CURLS = {
     for side in ("left", "right")
     for name, fingers in (("Fingers", _CURLED), *((f, (f,)) for f in _CURLED))
 }
-_CHANNELS = (*BIPED.parents, *_CURLS, HIPS_SHIFT)
+_CHANNELS = (*ALL_ROLES, *_CURLS, HIPS_SHIFT, *SHIFTS)
 _WRITABLE = (*_CHANNELS, *("both" + name.removeprefix("right") for name in _CHANNELS if name.startswith("right")))
 
 Values = dict[str, tuple[float, ...]]  # by channel: degrees, legs, or a morph's weight
@@ -53,7 +53,9 @@ def _expanded(pose: Pose, source: Source) -> Values:
             raise unknown_name("joint", name, _WRITABLE, source)
         elif name.startswith("both"):
             right = _expanded({"right" + name.removeprefix("both"): value}, source)
-            values |= right | {opposite(role): (x, -y, -z) for role, (x, y, z) in right.items()}
+            values |= right | {
+                opposite(k): (-x, y, z) if k in SHIFTS else (x, -y, -z) for k, (x, y, z) in right.items()
+            }
         elif name in _CURLS:
             side, sign = ("left", -1) if name.startswith("left") else ("right", 1)
             for finger in _CURLS[name]:
@@ -183,8 +185,6 @@ class Clips:
             clip = self(entry.origin)
         elif entry.file is None:
             clip = self._from_text(name, entry)
-        elif entry.measured and entry.measured.body != BIPED.name:
-            raise InputError(f"'{name}' is not the motion of a biped", "Only those can be edited and played.")
         else:
             clip = from_file(load_clip(entry.file, entry.animation, source, fps=entry.fps), entry.file)
         return replace(edited(clip, entry, source), name=name)
@@ -217,8 +217,9 @@ class Clips:
         return RoleClip(
             name,
             times,
-            {role: quat.from_degrees(*curve) for role, curve in curves.items() if role in BIPED.parents},
+            {role: quat.from_degrees(*curve) for role, curve in curves.items() if role in ALL_ROLES},
             curves.get(HIPS_SHIFT),
+            shifts={channel: curve for channel, curve in curves.items() if channel in SHIFTS},
             morphs={
                 channel.removeprefix(MORPH): curve[0] for channel, curve in curves.items() if channel.startswith(MORPH)
             },

@@ -14,7 +14,7 @@ from animatricks.library.document import Document, read_document
 from animatricks.library.schema import FORMAT, Entry, Refusal, describe, validated
 from animatricks.library.values import Format, measure, quantity
 from animatricks.maths import Vec3
-from animatricks.model.body import BIPED
+from animatricks.model.body import ALL_ROLES, plan_of
 from animatricks.model.skeleton import Conventions, Skeleton
 from animatricks.rigging.conventions import AXES, UNITS
 from animatricks.rigging.names import joint_references
@@ -22,7 +22,7 @@ from animatricks.rigging.names import joint_references
 SUFFIXES = (".rig.yaml", ".rig.yml")
 
 _SPELLINGS = {"m": "meter", "cm": "centimeter", "mm": "millimeter", "dm": "decimeter", "in": "inch", "ft": "foot"}
-_ROLES = {role.casefold(): role for role in BIPED.parents}
+_ROLES = {role.casefold(): role for role in ALL_ROLES}
 
 
 def _unit(value: object) -> float:
@@ -64,13 +64,16 @@ class Corrections:
 
     def applied(self, skeleton: Skeleton) -> Skeleton:
         roles: dict[str, int | None] = {}
+        plan = plan_of(_ROLES.get(re.sub(r"[ _-]", "", key).casefold(), "") for key in self.file.roles)
         for key, joint in self.file.roles.items():
             source = self.document.source("roles", key)
             role = _ROLES.get(re.sub(r"[ _-]", "", key).casefold())
             if role is None:
-                raise unknown_name("role", key, BIPED.parents, source)
-            if joint is None and role in BIPED.required:
-                raise InputError(f"every biped needs a joint for {role}", "Name one, or delete this line.", source)
+                raise unknown_name("role", key, ALL_ROLES, source)
+            if joint is None and role in plan.required:
+                raise InputError(
+                    f"every {plan.name} needs a joint for {role}", "Name one, or delete this line.", source
+                )
             node = None if joint is None else self._node(skeleton, key, joint)
             if other := next((r for r, n in roles.items() if r == role or n == node is not None), None):
                 cause = f"{role} is given twice" if other == role else f"'{joint}' is given as {other} and as {role}"

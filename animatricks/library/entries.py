@@ -7,10 +7,13 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, PlainValidator, ValidatorFunctionWrapHandler, field_validator, model_validator
 
+from animatricks.library.machines import MachineEntry
 from animatricks.library.objects import ObjectType
 from animatricks.library.schema import FORMAT, Entry, Refusal
 from animatricks.library.values import (
+    ONE_OR_MANY,
     Area,
+    Colour,
     Duration,
     File,
     Format,
@@ -31,6 +34,30 @@ ChannelValue = Annotated[
 Pose = dict[str, ChannelValue]
 
 
+_Positive = Annotated[float, Field(gt=0, le=5)]
+_Share = Annotated[float, Field(gt=0, lt=1)]
+
+
+class Shape(Entry):
+    """The keys of `rigging.animal.AnimalShape`, which has their meanings and defaults."""
+
+    legs: Annotated[float, Field(ge=0.45, le=2)] | None = None
+    arch: Annotated[float, Field(ge=-1, le=1)] | None = None
+    hoof: Annotated[float, Field(ge=0, le=1)] | None = None
+    chest: tuple[_Positive, _Positive] | None = None
+    waist: _Positive | None = None
+    bone: _Positive | None = None
+    neck: tuple[_Positive, float, _Positive] | None = None
+    head: tuple[_Positive, float, _Positive] | None = None
+    muzzle: tuple[Annotated[float, Field(ge=0.2, le=0.8)], _Share] | None = None
+    ears: tuple[_Positive, _Positive, float] | None = None
+    tail: tuple[_Positive, float, float, _Positive] | None = None
+    brush: Annotated[float, Field(ge=0)] | None = None
+    mane: Annotated[float, Field(ge=0)] | None = None
+    antlers: Annotated[float, Field(ge=0)] | None = None
+    stripes: Annotated[int, Field(ge=0, le=20)] | None = None
+
+
 class Creature(Entry):
     """`height` and `stance` may be left out only by a type that others are kinds of."""
 
@@ -39,6 +66,11 @@ class Creature(Entry):
     figure: str = "human"
     height: Length = 0.0
     stance: str = ""
+    shape: Shape = Field(default_factory=Shape)  # of the stock quadruped
+    coats: Annotated[tuple[Colour, ...], ONE_OR_MANY] = ()  # the first is the usual one; a herd has them all
+    belly: Colour | None = None
+    hair: Colour | None = None
+    gaits: Names = ()
 
 
 class Measured(Entry):
@@ -150,6 +182,8 @@ class GaitSpeed(Entry):
     stride: float = Field(ge=0)  # 0 when it is unknown
     duty: float = Field(gt=0, le=1)
     curves: dict[str, GaitCurve] = Field({})
+    footfalls: tuple[float, float, float] | None = None  # of a quadruped
+    lift: float = Field(0.12, ge=0, le=1)
 
 
 class Gait(Entry):
@@ -214,6 +248,7 @@ class LibraryFile(Entry):
     creatures: dict[str, Creature] = Field({})
     clips: dict[str, ClipEntry] = Field({})
     gaits: dict[str, Gait] = Field({})
+    machines: dict[str, MachineEntry] = Field({})
     styles: dict[str, Style] = Field({})
     places: dict[str, PlaceEntry] = Field({})
     readings: dict[str, str] = Field({})  # each action in English, with {1}, {2}... for its arguments

@@ -11,12 +11,12 @@ import numpy as np
 from animatricks.errors import InputError, Source, unknown_name
 from animatricks.library import entries
 from animatricks.maths import Array
-from animatricks.model.body import BIPED, opposite
+from animatricks.model.body import ALL_ROLES, opposite
 from animatricks.model.gait import Gait
 from animatricks.motion.channels import HIPS_SHIFT
 from animatricks.motion.cycles import other_side
 
-_CHANNELS = (HIPS_SHIFT, *BIPED.parents)
+_CHANNELS = (HIPS_SHIFT, *ALL_ROLES)
 _KEYS = {f"{channel}.{letter}": (channel, axis) for channel in _CHANNELS for axis, letter in enumerate("xyz")}
 
 
@@ -43,7 +43,11 @@ def gait_from_entry(entry: entries.Gait, source: Source | None = None) -> Gait:
         for channel, own in written.items()
     }
     rising, strides, duties = np.array([(each.speed, each.stride, each.duty) for each in speeds]).T
-    return Gait(rising, strides, duties, series)
+    if speeds[0].footfalls is None:
+        return Gait(rising, strides, duties, series)
+    series = {HIPS_SHIFT: np.zeros((3, len(speeds), width), complex)} | {x: y for x, y in written.items() if x in named}
+    footfalls, lifts = np.array([each.footfalls for each in speeds]).T, np.array([each.lift for each in speeds])
+    return Gait(rising, strides, duties, series, footfalls, lifts)
 
 
 def gait_text(name: str, gait: Gait, about: str = "") -> str:
@@ -54,7 +58,11 @@ def gait_text(name: str, gait: Gait, about: str = "") -> str:
     keys = _keys_to_write(gait)
     for index, (speed, stride, duty) in enumerate(zip(gait.speeds, gait.strides, gait.duties)):
         lines += [f"      - speed: {_number(speed, 4)}", f"        stride: {_number(stride, 3)}"]
-        lines += [f"        duty: {_number(duty, 3)}", "        curves:"]
+        lines += [f"        duty: {_number(duty, 3)}"]
+        if gait.footfalls is not None and gait.lifts is not None:
+            lines += [f"        footfalls: [{', '.join(_number(each, 3) for each in gait.footfalls[:, index])}]"]
+            lines += [f"        lift: {_number(gait.lifts[index], 3)}"]
+        lines += ["        curves:"]
         for key in keys:
             channel, axis = _KEYS[key]
             lines += [f"          {key}: {_curve_text(channel, gait.series[channel][axis, index])}"]
@@ -63,6 +71,10 @@ def gait_text(name: str, gait: Gait, about: str = "") -> str:
 
 def _check(speeds: list[entries.GaitSpeed], source: Source | None) -> None:
     for each in speeds:
+        if (each.footfalls is None) != (speeds[0].footfalls is None):
+            raise InputError("only some of the gait's speeds have `footfalls`", "Give them at every speed.", source)
+        if each.footfalls is not None and not (each.stride and each.speed and each.duty < 0.95):
+            raise InputError("a gait for four legs needs a speed, a stride and a duty below 0.95", "Give them.", source)
         for key in each.curves:
             if key not in _KEYS:
                 raise unknown_name("gait channel", key, _KEYS, source)
@@ -94,7 +106,9 @@ def _keys_to_write(gait: Gait) -> list[str]:
             continue
         own = gait.series[channel]
         across = other_side(channel, gait.series.get(opposite(channel), 0 * own))
-        if channel.startswith("right") and opposite(channel) in gait.series:
+        if gait.footfalls is not None:
+            needed = not _is_nothing(channel, own[axis])
+        elif channel.startswith("right") and opposite(channel) in gait.series:
             needed = not _is_nothing(channel, (own - across)[axis])
         else:
             needed = not _is_nothing(channel, np.stack([own, across])[:, axis])

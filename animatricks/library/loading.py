@@ -31,6 +31,7 @@ def load_library(folders: Sequence[Path] = ()) -> Library:
         clips={name: clip for name, clip in clips.items() if not isinstance(clip, Path)},
         clip_files={name: clip for name, clip in clips.items() if isinstance(clip, Path)},
         gaits=_values(sections["gaits"]),
+        machines=sections["machines"],
         styles=_values(sections["styles"]),
         places=_values(sections["places"]),
         readings=_values(sections["readings"]),

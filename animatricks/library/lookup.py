@@ -7,6 +7,7 @@ from pathlib import Path
 
 from animatricks.errors import Source, unknown_name
 from animatricks.library.entries import ClipEntry, Creature, Gait, PlaceEntry, Style
+from animatricks.library.folder import Written
 from animatricks.library.objects import ObjectType
 from animatricks.library.phrases import Phrase
 
@@ -23,6 +24,7 @@ class Library:
     clips: dict[str, ClipEntry]
     clip_files: dict[str, Path]  # motion files and `.clip.yaml` entries; no name is both here and in `clips`
     gaits: dict[str, Gait]
+    machines: dict[str, Written]  # each a MachineEntry, with its lines
     styles: dict[str, Style]
     places: dict[str, PlaceEntry]
     readings: dict[str, str]  # by action

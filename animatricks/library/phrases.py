@@ -70,9 +70,9 @@ def term_text(term: Term) -> str:
 
 def make_phrase(say: str, template: str, about: str, source: Source, template_source: Source, *, acted: bool) -> Phrase:
     """`acted` is true for a verb, whose template may use `?actor`."""
-    phrase = Phrase(say, _pattern(say, source), _term(template, template_source), about, source)
+    phrase = Phrase(say, _pattern(say, source), read_term(template, template_source), about, source)
     names = [*([ACTOR] if acted else []), *(slot.name for slot in phrase.slots)]
-    variables = _variables(phrase.term)
+    variables = variables_in(phrase.term)
     for variable in variables:
         if variable not in names:
             cause = f"?{variable} is not a slot of '{say}'"
@@ -88,8 +88,8 @@ def make_phrase(say: str, template: str, about: str, source: Source, template_so
 
 def further_task(phrase: Phrase, text: str, source: Source) -> Term:
     """Another task of a verb, which need not use every slot."""
-    term, names = _term(text, source), [ACTOR, *(slot.name for slot in phrase.slots)]
-    if stray := next((name for name in _variables(term) if name not in names), None):
+    term, names = read_term(text, source), [ACTOR, *(slot.name for slot in phrase.slots)]
+    if stray := next((name for name in variables_in(term) if name not in names), None):
         raise InputError(f"?{stray} is not a slot of '{phrase.say}'", suggest(stray, names), source)
     return term
 
@@ -115,7 +115,7 @@ def _pattern(say: str, source: Source) -> tuple[str | Slot, ...]:
     return tuple(pattern)
 
 
-def _term(text: str, source: Source) -> Term:
+def read_term(text: str, source: Source) -> Term:
     open_lists: list[list[str | float | Term]] = [[]]
     for token in re.findall(r"[()]|[^\s()]+", text.lower()):
         if token == "(":
@@ -131,11 +131,11 @@ def _term(text: str, source: Source) -> Term:
     raise InputError(f"cannot read '{text}'", "Write a name and its arguments in brackets: (name ?slot 2).", source)
 
 
-def _variables(term: Term) -> list[str]:
+def variables_in(term: Term) -> list[str]:
     found: list[str] = []
     for item in term:
         if isinstance(item, tuple):
-            found += _variables(item)
+            found += variables_in(item)
         elif isinstance(item, str) and item.startswith("?"):
             found.append(item[1:])
     return found

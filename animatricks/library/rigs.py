@@ -12,7 +12,7 @@ from animatricks import formats, rigging
 from animatricks.errors import InputError, Source, warn
 from animatricks.formats.references import outside_files_allowed
 from animatricks.library.corrections import correction_path, read_corrections
-from animatricks.model.body import Body
+from animatricks.model.body import BIPED, Body
 from animatricks.model.clip import Clip
 from animatricks.model.mesh import Model
 from animatricks.model.skeleton import Skeleton
@@ -43,7 +43,7 @@ def load_body(path: Path, height: float | None = None, source: Source | None = N
     body = _body(path, height, source, _stamps(path))
     skeleton = body.model.skeleton
     unit, found_by = find_unit(skeleton, body.height / body.to_body_scale)
-    if height is None and (found_by == ASSUMED or (found_by == "size" and skeleton.stated.unit)):
+    if height is None and body.plan is BIPED and (found_by == ASSUMED or (found_by == "size" and skeleton.stated.unit)):
         tall = f"{body.height / unit:.4g} {unit_name(skeleton.stated.unit) if skeleton.stated.unit else 'units'}"
         warn(f"it is {tall} tall, so it is resized to {body.height:.2f} m; a `height` chooses", Source(str(path)))
     return body

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from animatricks.maths import Array, Quat, Vec3
@@ -57,6 +58,12 @@ def _quadruped() -> BodyPlan:
 
 
 QUADRUPED = _quadruped()
+ALL_ROLES = tuple(dict.fromkeys((*BIPED.parents, *QUADRUPED.parents)))
+
+
+def plan_of(roles: Iterable[str]) -> BodyPlan:
+    """Whose these are. A trunk's alone count as a biped's."""
+    return QUADRUPED if any(role not in BIPED.parents and role in QUADRUPED.parents for role in roles) else BIPED
 
 
 def opposite(name: str) -> str:
@@ -73,6 +80,8 @@ class Body:
 
     In the T-pose arms and fingers lie exactly along ±X with the palms down, legs run exactly down, and the feet are
     flat and point along +Z. There every joint of the normalised rig has the identity rotation.
+
+    For a quadruped that pose is its own stance, with the origin amid its four feet.
     """
 
     model: Model
@@ -93,7 +102,9 @@ class Body:
 
     @property
     def leg(self) -> float:
-        """Hip joint to ankle."""
+        """Hip joint to ankle; for a quadruped, hip joint to floor, which is the h of its Froude number."""
+        if self.plan is QUADRUPED:
+            return self.joints["leftHindUpperLeg"][1]
         return self.distance("leftUpperLeg", "leftLowerLeg") + self.distance("leftLowerLeg", "leftFoot")
 
     def ball(self, side: str) -> Vec3:

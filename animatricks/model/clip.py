@@ -37,6 +37,7 @@ class RoleClip:
     handed: bool = False  # made for the right hand, and mirrored when the left one works
     blend: float | None = None  # seconds to ease into it; by default as long as the change of pose needs
     cycle: Gait | None = None  # its stride, when it is a walk or a run
+    shifts: dict[str, Array] = field(default_factory=dict)  # of a quadruped's paws and head, by channel: (3, T)
     markers: dict[str, float] = field(default_factory=dict)  # seconds
     hand: str | None = None  # the side that makes contact at its markers
 

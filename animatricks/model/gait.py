@@ -20,6 +20,10 @@ class Gait:
     duties: Array  # (S,) the share of the cycle that each foot is on the ground
     # By role (a rotation vector in radians) or "hips.shift": complex (3, S, 1 + harmonics), the mean first.
     series: dict[str, Array]
+    # Of a quadruped: (3, S) when the right hind, left fore and right fore land, after the left hind at phase 0.
+    # Its legs' series are the left ones', each from that leg's own landing.
+    footfalls: Array | None = None
+    lifts: Array | None = None  # (S,) how high its paws swing
 
     def values(self, channel: str, phase: Array, speed: Array) -> Array:
         """The channel (3, T) at each phase (in cycles) and speed."""

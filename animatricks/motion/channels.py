@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from animatricks.errors import unknown_name
-from animatricks.model.body import BIPED, FINGERS, SIDES, opposite
+from animatricks.model.body import ALL_ROLES, FINGERS, LEG_JOINTS, LEGS, SIDES, TAIL, opposite
 from animatricks.model.clip import RoleClip
 
 # A joint's rotation is the channel named after its role.
@@ -15,6 +15,10 @@ ROOT_HEADING = "root.heading"
 MORPH = "morph:"
 PROP = "prop:"
 PARTNER = "partner:"
+
+PAW_SHIFTS = {leg: f"{leg}Foot.shift" for leg in LEGS}  # a quadruped's, from under its shoulder or hip, in legs
+HEAD_SHIFT = "head.shift"  # a quadruped's y of -1 brings its muzzle to the ground
+SHIFTS = (*PAW_SHIFTS.values(), HEAD_SHIFT)
 
 SPINE = ("spine", "chest", "upperChest")
 ARM = {side: tuple(side + part for part in ("Shoulder", "UpperArm", "LowerArm", "Hand")) for side in SIDES}
@@ -38,15 +42,21 @@ _PARTS: dict[str, tuple[str, ...]] = {
     "arms": ARM["left"] + DIGITS["left"] + ARM["right"] + DIGITS["right"],
     "legs": LEG["left"] + LEG["right"],
     "trunk": SPINE,
-    "head": ("neck", "head", "jaw", "leftEye", "rightEye"),
+    "head": ("neck", "upperNeck", "head", HEAD_SHIFT, "jaw", "leftEye", "rightEye"),
+    "tail": TAIL,
+    **{
+        f"{end.lower()}_legs": tuple(leg + part for leg in LEGS if end in leg for part in (*LEG_JOINTS, "Foot.shift"))
+        for end in ("Front", "Hind")
+    },
     "hips": LIMBS["hips"],
     "pelvis": ("hips",),
     "root": (ROOT_POSITION, ROOT_HEADING),
     "face": (MORPH,),
 }
-_PARTS["upper_body"] = _PARTS["trunk"] + _PARTS["head"] + _PARTS["arms"] + _PARTS["face"]
+_PARTS["legs"] += _PARTS["front_legs"] + _PARTS["hind_legs"]
+_PARTS["upper_body"] = _PARTS["trunk"] + _PARTS["head"] + _PARTS["arms"] + _PARTS["face"] + TAIL
 _PARTS["lower_body"] = _PARTS["root"] + _PARTS["hips"] + _PARTS["legs"]
-PARTS = tuple(dict.fromkeys((*_PARTS, *BIPED.parents)))
+PARTS = tuple(dict.fromkeys((*_PARTS, *ALL_ROLES)))
 
 
 def position_of(handle: str) -> str:
@@ -101,6 +111,7 @@ def channels_of(clip: RoleClip) -> tuple[str, ...]:
     optional = {HIPS_SHIFT: clip.hips_shift, ROOT_POSITION: clip.travel, ROOT_HEADING: clip.heading}
     return (
         *clip.rotations,
+        *clip.shifts,
         *(channel for channel, values in optional.items() if values is not None),
         *(MORPH + name for name in clip.morphs),
     )

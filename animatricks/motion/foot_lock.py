@@ -59,7 +59,7 @@ def _levelled(rotation: Array, grounded: Array, pace: Array) -> Array:
     return quat.slerp(rotation, quat.multiply(level, rotation), share)
 
 
-def _holding(slip: Array, down: Array) -> Array:
+def holding(slip: Array, down: Array) -> Array:
     """An offset (3, N) that cancels the slip while the foot is down, and is made up for in the air."""
     offset, stances = np.zeros_like(slip), curves.runs(down)
     lifted = None
@@ -99,7 +99,7 @@ def lock_foot(body: Body, side: str, raw: FootPath, pace: Array) -> tuple[FootPa
     floor = np.interp(np.arange(len(down)), np.flatnonzero(down), lowest[down]) if down.any() else 0.0
     skimming = _SKIM * body.height * curves.ramp(gaussian_filter1d(1.0 - down, RATE / 40, mode="nearest"), 0.4, 1.0)
     path.ankle[1] += np.maximum(lowest - floor, skimming * down.any()) * ~down - lowest
-    path.ankle[:] += _holding(_slip(body, sole, 0.002) * vec.column((1, 0, 1)), down)
+    path.ankle[:] += holding(_slip(body, sole, 0.002) * vec.column((1, 0, 1)), down)
     return path, down
 
 

@@ -39,9 +39,12 @@ def _swung(performer: Performer, ground: Groundwork, stride: Stride, channels: t
     return quat.slerp(np.stack([performer.resting(channel) for channel in channels], 1), swinging, amount)
 
 
-def _values_in(performer: Performer, ground: Groundwork, channels: tuple[str, ...], span: Span, times: Array) -> Array:
+def _values_in(
+    performer: Performer, ground: Groundwork | None, channels: tuple[str, ...], span: Span, times: Array
+) -> Array:
     times = np.minimum(times, span.end)
     if isinstance(span.drive, Stride):
+        assert ground is not None
         return _swung(performer, ground, span.drive, channels, times)
     assert isinstance(span.drive, Play)
     return performer.played_together(span.drive, channels, times)
@@ -70,7 +73,11 @@ def _blend_unless(unseen: set[float], span: Span, offset: Array) -> Array | floa
 
 
 def sample_channels(
-    performer: Performer, tracks: dict[str, list[Span]], ground: Groundwork, channels: Iterable[str], times: Array
+    performer: Performer,
+    tracks: dict[str, list[Span]],
+    ground: Groundwork | None,
+    channels: Iterable[str],
+    times: Array,
 ) -> dict[str, Array]:
     """Each channel as (C, T), or (C, 1) when nothing drives it. Channels with one history are worked out together."""
     values: dict[str, Array] = {}

@@ -14,9 +14,9 @@ from typing import Protocol
 
 import numpy as np
 
-from animatricks.errors import Source
+from animatricks.errors import NoPlanError, Source
 from animatricks.maths import Array, Vec3, quat, vec
-from animatricks.model.body import SIDES, Body
+from animatricks.model.body import QUADRUPED, SIDES, Body
 from animatricks.motion import handles, root
 from animatricks.motion.channels import (
     ARM,
@@ -33,6 +33,7 @@ from animatricks.motion.ik import solve_arm, solve_leg
 from animatricks.motion.layering import played
 from animatricks.motion.performer import Performer
 from animatricks.motion.rig import (
+    FORE_TRUNK,
     TRUNK,
     Frame,
     Rig,
@@ -117,6 +118,8 @@ class Moment:
             return np.zeros((3, 1)), quat.identity(1)
         if name == ROOT:
             return root_frame(vec.column(self.root[0]), np.array([self.root[1]]))
+        if self.body.plan is QUADRUPED and name not in (*self.body.plan.parents, "gaze"):
+            raise NoPlanError(f"a quadruped has no {name.replace('_', ' ')}", "Give it something else to do.")
         if name in ("hips", *TRUNK) and name != "head":
             return self.rig.frame(name)
         if name in THIGHS:
@@ -165,6 +168,9 @@ class Moment:
             places, headings = zip(*(self.root_at(time) for time in times.tolist()))
             floor = root_frame(np.array(places).T, np.array(headings))
         rig = Rig(self.body, local, compose(floor, helped_hips(*hips, help)))
+        if self.body.plan is QUADRUPED:
+            rig.place(FORE_TRUNK)
+            return rig
         rig.fold_trunk()
         rig.help(help)
         rig.place(TRUNK)
@@ -175,6 +181,8 @@ class Moment:
         return self._local_at(None)
 
     def _local_at(self, times: Array | None) -> dict[str, Array]:
+        if self.body.plan is QUADRUPED:
+            return {role: self._value(role, times) for role in ("hips", *FORE_TRUNK)}
         local = {role: self._value(role, times) for role in ("hips", *TRUNK, *ARM["left"], *ARM["right"])}
         for role in (*LEG["left"], *LEG["right"]):
             local[role] = quat.identity(1) if times is None else self._value(role, times)

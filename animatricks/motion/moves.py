@@ -5,22 +5,29 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass, replace
 
+from animatricks.errors import NoPlanError
 from animatricks.maths import Vec2, curves
-from animatricks.model.body import opposite
+from animatricks.model.body import BIPED, SIDES, opposite, plan_of
 from animatricks.model.clip import RoleClip
 from animatricks.motion.anim import Anim
 from animatricks.motion.channels import LEG, PROP, ROOT_HEADING, ROOT_POSITION, channels_of
 from animatricks.motion.moment import Moment
-from animatricks.motion.root import path_length
+from animatricks.motion.root import path_length, rounding_for
 from animatricks.motion.spans import Passage, Place, Play, Span, Travel, Turn
 from animatricks.motion.striding import stride_span
 
+_THIGHS = (*LEG["left"], "leftHindFoot.shift")
 _SAME_PLACE = 1e-3  # metres
 _SIDLE = 0.75  # legs; a shorter way with a facing at its end is stepped without turning towards it
 
 
 def whole_clip(moment: Moment, clip: RoleClip, mirrored: bool | None = None) -> Span:
     """Unless told, it is mirrored as the working hand and `mirror` have it."""
+    limbs = [role for role in (*clip.rotations, *clip.shifts) if role.startswith((*SIDES, "tail"))]
+    if limbs and not clip.cycle and (plan_of(limbs) is BIPED and not clip.shifts) != (moment.body.plan is BIPED):
+        raise NoPlanError(
+            f"the clip '{clip.name}' is not for a {moment.body.plan.name}", "Give it something else to do."
+        )
     if mirrored is None:
         mirrored = moment.side == "left" if clip.handed else moment.mirrored
     channels = tuple(opposite(channel) if mirrored else channel for channel in channels_of(clip))
@@ -36,7 +43,7 @@ class PlayClip(Anim):
     def lay_out(self, moment: Moment) -> Passage:
         clip = moment.performer.clip(self.name)
         whole = whole_clip(moment, replace(clip, name=self.name))
-        if clip.cycle and clip.travel is not None and not any(role in whole.channels for role in LEG["left"]):
+        if clip.cycle and clip.travel is not None and not any(role in whole.channels for role in _THIGHS):
             # A cycle with no legs of its own gets them from footprints, as on a path.
             return Passage((*stride_span(whole, clip), replace(whole, channels=(ROOT_POSITION,))), whole.end)
         return Passage((whole,) if whole.channels else (), whole.end)
@@ -62,6 +69,7 @@ class FollowPath(Anim):
     speed: float  # metres a second, on average
     facing: float | None = None  # heading at the end
     sidling: bool = False  # however long the way
+    gathering: float = 0.0  # the share of its time for which it speeds up
 
     def lay_out(self, moment: Moment) -> Passage:
         way = way_from(moment, self.points)
@@ -69,6 +77,7 @@ class FollowPath(Anim):
         duration = length / self.speed / moment.tempo
         sidling = self.sidling or (self.facing is not None and is_sidled(moment, way))
         travel = Travel(way, moment.time, duration, moment.root[1], self.facing if length else None, sidling)
+        travel = replace(travel, rounding=rounding_for(moment.body), gathering=self.gathering * duration)
         travel = moment.setting.paced(moment, travel)
         end = moment.time + travel.seconds
         return Passage((Span((ROOT_POSITION, ROOT_HEADING), moment.time, end, travel),), end)

@@ -10,7 +10,7 @@ import numpy as np
 from animatricks.maths import Array, curves, quat, vec
 from animatricks.model.body import Body, opposite
 from animatricks.model.clip import RoleClip
-from animatricks.motion.channels import HIPS_SHIFT, MORPH, ROOT_HEADING, ROOT_POSITION
+from animatricks.motion.channels import HIPS_SHIFT, MORPH, ROOT_HEADING, ROOT_POSITION, SHIFTS
 from animatricks.motion.spans import Play
 from animatricks.motion.terrain import Terrain
 
@@ -27,6 +27,7 @@ class Manner:
     breathing: float = 1.0
     restlessness: float = 1.0
     blinking: float = 1.0
+    herd: str = ""  # the group that it moves with
     posture: dict[str, tuple[float, float, float, float]] = field(default_factory=dict)  # added to joints, by role
 
 
@@ -37,12 +38,13 @@ class Performer:
     stance: RoleClip  # the pose of whatever nothing has driven yet
     manner: Manner = field(default_factory=Manner)
     terrain: Terrain | None = None  # without one, the ground is flat at y = 0
+    gaits: tuple[str, ...] = ()  # a quadruped's, among which its speed chooses
 
     def resting(self, channel: str) -> Array:
         """The stance's value, (C, 1)."""
         if channel in self.body.plan.parents:
             return self.stance.rotations.get(channel, quat.identity(1))[:, -1:]
-        if channel == HIPS_SHIFT:
+        if channel == HIPS_SHIFT or channel in SHIFTS:
             return np.zeros((3, 1), np.float32)
         return self.stance.morphs.get(channel.removeprefix(MORPH), np.zeros(1, np.float32))[None, -1:]
 
@@ -64,5 +66,7 @@ class Performer:
         across = -1.0 if mirrored else 1.0
         if channel == ROOT_HEADING and clip.heading is not None:
             return np.asarray(across * clip.heading[None])
+        if channel in SHIFTS:  # these stay in legs
+            return np.asarray(clip.shifts[opposite(channel) if mirrored else channel] * vec.column((across, 1, 1)))
         lengths = clip.travel if channel == ROOT_POSITION else clip.hips_shift
         return np.asarray(lengths * vec.column((across, 1, 1)) * self.body.leg)

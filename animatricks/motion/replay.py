@@ -11,7 +11,7 @@ from animatricks.model.body import Body, RigPose
 from animatricks.model.clip import RoleClip
 from animatricks.motion.channels import channels_of
 from animatricks.motion.performer import Manner, Performer
-from animatricks.motion.solver import Motion
+from animatricks.motion.solving import motion_of
 from animatricks.motion.spans import Play, Span
 
 _STILL = Manner(breathing=0.0, restlessness=0.0, blinking=0.0)
@@ -28,7 +28,7 @@ def replay(body: Body, clip: RoleClip, times: Array) -> RigPose:
     play = Play(clip.name, 0.0, 1.0, False, vec.as_tuple(start), 0.0, 0.0)
     span = Span(channels_of(played), -_LEAD_IN, played.duration + _LEAD_IN, play)
     performer = Performer(body, lambda _: played, RoleClip("T-pose", np.zeros(1), {}), _STILL)
-    pose = Motion(performer, play.origin, 0.0, (span,)).sample(np.minimum(times, clip.duration) + lap)
+    pose = motion_of(performer, play.origin, 0.0, (span,)).sample(np.minimum(times, clip.duration) + lap)
     return replace(pose, morphs={name: pose.morphs[name] for name in clip.morphs})
 
 
@@ -49,4 +49,5 @@ def _three_laps(clip: RoleClip) -> RoleClip:
         None if clip.travel is None else laps(clip.travel, clip.travel[:, -1:]),
         None if clip.heading is None else laps(clip.heading),
         {name: laps(keys) for name, keys in clip.morphs.items()},
+        shifts={name: laps(keys) for name, keys in clip.shifts.items()},
     )

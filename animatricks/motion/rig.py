@@ -7,12 +7,13 @@ from collections.abc import Iterable
 import numpy as np
 
 from animatricks.maths import Array, quat, vec
-from animatricks.model.body import SIGN, Body
+from animatricks.model.body import QUADRUPED, SIGN, Body
 from animatricks.motion.channels import SPINE
 from animatricks.motion.spans import ELBOW
 
 Frame = tuple[Array, Array]  # position (3, T) and rotation (4, T) in the world
 TRUNK = (*SPINE, "neck", "head")
+FORE_TRUNK = ("spine", "chest", "neck", "upperNeck", "head")  # of a quadruped
 
 # How the trunk's help for a reach is shared out; the head turns back a little, to stay nearer level.
 HELP_SHARES = {"hips": 0.45, "spine": 0.25, "chest": 0.2, "upperChest": 0.1, "neck": -0.12, "head": -0.12}
@@ -115,7 +116,8 @@ def relative(outer: Frame, world: Frame) -> Frame:
 
 def shifted_hips(body: Body, shift: Array, rotation: Array) -> Frame:
     """The hips in the root's frame. They turn about the point between the hip joints, which every rig puts alike."""
-    pivot = vec.column(np.add(body.joints["leftUpperLeg"], body.joints["rightUpperLeg"]) / 2)
+    thigh = "HindUpperLeg" if body.plan is QUADRUPED else "UpperLeg"
+    pivot = vec.column(np.add(body.joints[f"left{thigh}"], body.joints[f"right{thigh}"]) / 2)
     return pivot + shift + quat.rotate(rotation, vec.column(body.joints["hips"]) - pivot), rotation
 
 

@@ -12,14 +12,15 @@ import numpy as np
 from scipy.ndimage import convolve1d, gaussian_filter1d
 
 from animatricks.maths import Array, Vec2, Vec3, curves, vec
+from animatricks.model.body import BIPED, Body
 from animatricks.motion.channels import ROOT_HEADING, ROOT_POSITION
 from animatricks.motion.performer import Performer
 from animatricks.motion.spans import BEAT, Play, Span, Travel, Turn
 from animatricks.motion.tracks import follow, same_lap
 
 _SPACING = 0.02  # metres between the points of a rounded path
-_ROUNDING = 0.15  # metres; cuts a right angle by about 8 cm
-_CORNER_COST = 0.22  # turning one radian takes as long as walking this many metres
+_CORNER_COST = 0.22 / 0.15  # turning one radian takes as long as walking this many times the corner's rounding
+GATHERED = 0.5  # of its top speed: the average of a travel that gathers pace
 _RATE = 120  # samples a second in a travel's table
 _REACTING = 1.1  # seconds over which a walker changes pace or course
 _HALT = 0.35  # seconds; through a shorter standstill the feet go on stepping
@@ -40,27 +41,32 @@ def _smoothed(values: Array, sigma: float) -> Array:
 
 
 @functools.lru_cache(maxsize=256)
-def _course(points: tuple[Vec2, ...], slow: tuple[Vec3, ...] = ()) -> tuple[Array, Array, Array]:
+def _course(points: tuple[Vec2, ...], rounding: float, slow: tuple[Vec3, ...] = ()) -> tuple[Array, Array, Array]:
     """The path with round corners (2, N), its direction, and the effort so far: metres, with corners counting extra."""
     corners = np.array(points).T
     along = np.r_[0, vec.length(np.diff(corners)).cumsum()]
     count = max(3, round(along[-1] / _SPACING) + 1)
     even = curves.interpolate(along, corners, np.linspace(0, along[-1], count))
-    rounded = _smoothed(even, _ROUNDING / _SPACING)
+    rounded = _smoothed(even, rounding / _SPACING)
     tangent = np.gradient(rounded, axis=1)
     direction = np.unwrap(np.arctan2(tangent[0], tangent[1]))
-    turning = gaussian_filter1d(np.abs(np.diff(direction)), _ROUNDING / _SPACING)
+    turning = gaussian_filter1d(np.abs(np.diff(direction)), rounding / _SPACING)
     metres, toil = np.linspace(0, along[-1], count - 1), np.ones(count - 1)
     for start, end, factor in slow:
-        braking = max(1.2, 0.5 * factor)  # metres
+        braking = max(1.2, 0.5 * factor) if factor >= 1 else end - start  # metres
         inside = curves.ramp(metres, start - braking, start) * curves.ramp(metres, end + braking, end)
-        toil = np.maximum(toil, 1 / (1 + (1 / factor - 1) * inside))
-    return rounded, direction, np.r_[0, (toil * vec.length(np.diff(rounded)) + _CORNER_COST * turning).cumsum()]
+        own = 1 / (1 + (1 / factor - 1) * inside)
+        toil = np.maximum(toil, own) if factor >= 1 else np.minimum(toil, np.where(inside > 0, own, np.inf))
+    return (
+        rounded,
+        direction,
+        np.r_[0, (toil * vec.length(np.diff(rounded)) + _CORNER_COST * rounding * turning).cumsum()],
+    )
 
 
 def slowed(travel: Travel, slow: tuple[Vec3, ...], speed: float) -> Travel:
     """With more time for these stretches, and the same cruising speed elsewhere."""
-    more = _course(travel.points, slow)[2][-1] - _course(travel.points)[2][-1]
+    more = _course(travel.points, travel.rounding, slow)[2][-1] - _course(travel.points, travel.rounding)[2][-1]
     return replace(travel, slow=slow, duration=travel.duration + float(more) / speed)
 
 
@@ -69,9 +75,14 @@ def _ramp(speed: float) -> float:
     return 0.9 + 0.6 * min(max(speed - 1.4, 0.0), 3.0)
 
 
-def travel_time(points: tuple[Vec2, ...], cruising_speed: float) -> float:
+def rounding_for(body: Body) -> float:
+    """A long body cannot take a sharp corner."""
+    return Travel.rounding if body.plan is BIPED else round(0.9 * body.leg, 2)
+
+
+def travel_time(points: tuple[Vec2, ...], cruising_speed: float, rounding: float = Travel.rounding) -> float:
     """Seconds that the path takes when starting, stopping and slowing for corners are added to the cruise."""
-    cruise = float(_course(points)[2][-1]) / cruising_speed
+    cruise = float(_course(points, rounding)[2][-1]) / cruising_speed
     ramp = _ramp(cruising_speed)
     return cruise + ramp if cruise > ramp else 2 * math.sqrt(cruise * ramp)
 
@@ -91,6 +102,11 @@ def leftwards(positions: Array, headings: Array) -> Array:
 @functools.lru_cache(maxsize=512)
 def timetable(travel: Travel) -> tuple[Array, Array, Array]:
     """Seconds since it began, position (3, N) and heading (N,)."""
+    if travel.braking:
+        planned, positions, headings = timetable(replace(travel, braking=None))
+        seconds = np.linspace(0, travel.seconds, round(travel.seconds * _RATE) + 2)
+        done = np.r_[0, curves.ramp(seconds[1:], travel.seconds, travel.braking[0]).cumsum()] * seconds[1]
+        return seconds, curves.interpolate(planned, positions, done), np.interp(done, planned, headings)
     if not travel.giving_way:
         return _undisturbed(travel)
     planned, positions, headings = timetable(replace(travel, giving_way=()))
@@ -118,11 +134,14 @@ def halts(travel: Travel) -> list[Vec2]:
 def _undisturbed(travel: Travel) -> tuple[Array, Array, Array]:
     duration = max(travel.duration, 1e-3)
     seconds = np.linspace(0, duration, max(8, round(duration * _RATE)))
-    rounded, direction, effort = _course(travel.points, travel.slow)
+    rounded, direction, effort = _course(travel.points, travel.rounding, travel.slow)
     ramp = 0.0
     for _ in range(12):  # the ramps depend on the cruise, and the cruise on the time that they leave
         ramp = min(_ramp(effort[-1] / (duration - ramp)), duration / 2)
     speed = curves.ramp(seconds, 0, ramp) * curves.ramp(seconds, duration, duration - ramp)
+    if travel.gathering:
+        speed = curves.ramp(seconds, 0, 1.0) * (0.12 + 0.88 * (seconds / travel.gathering).clip(0, 1) ** 1.5)
+        speed *= curves.ramp(seconds, duration, duration - min(_ramp(math.inf), duration / 3))
     covered = np.r_[0, (speed[1:] + speed[:-1]).cumsum()]
     spent = covered / covered[-1] * effort[-1]
     x, z = curves.interpolate(effort, rounded, spent)

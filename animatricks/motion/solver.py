@@ -55,7 +55,7 @@ class Motion:
         (hips, facing), help, shift = self._pelvis(root_frame(*root), instants)
         hips = hips - vec.stack(0.0, ground.at(self._fit[0], instants).astype(np.float32), 0.0)
         rig = Rig(body, local, (hips, facing))
-        frames = _frames(instants, root_frame(*root), rig)
+        frames = frames_at(instants, root_frame(*root), rig)
         self._pose_trunk(rig, frames, help, shift, instants)
         for side in SIDES:
             self._pose_leg(rig, side, frames, instants)
@@ -173,7 +173,7 @@ class Motion:
         leant = quat.multiply(quat.from_rotvec(lean), own["hips"])
         position, rotation = shifted_hips(body, own[HIPS_SHIFT] + aside, leant)
         if handle:
-            target = handle.target(_frames(times, root, None), times)
+            target = handle.target(frames_at(times, root, None), times)
             undo = quat.inverse(root[1])
             position = position + (quat.rotate(undo, target[0] - root[0]) - position) * placing
             rotation = quat.slerp(rotation, quat.multiply(undo, target[1]), turning)
@@ -212,7 +212,7 @@ class Motion:
         solve_leg(rig, side, (ankle, rotation), hinge, toe_bend)
 
 
-def _frames(instants: Array, root: Frame, rig: Rig | None) -> Frames:
+def frames_at(instants: Array, root: Frame, rig: Rig | None) -> Frames:
     """Looks up frames that are known at `instants`."""
 
     def frames(name: str, times: Array) -> Frame:

@@ -44,6 +44,15 @@ class Stride:
 
 
 @dataclass(frozen=True)
+class Jump:
+    """An obstacle on a quadruped's path."""
+
+    near: Vec2  # where the path meets it, and where it leaves it
+    far: Vec2
+    top: float  # metres above the ground
+
+
+@dataclass(frozen=True)
 class Travel:
     """The root along a path, from rest to rest. Giving way to others bends it in time and sideways."""
 
@@ -56,10 +65,16 @@ class Travel:
     slow: tuple[Vec3, ...] = ()  # from and to metres along it, and how many times as long each metre takes there
     # Every BEAT seconds: how much of `duration` is done, and the metres that it has swerved to the left.
     giving_way: tuple[Vec2, ...] = ()
+    rounding: float = 0.15  # metres over which its corners are smoothed; this cuts a right angle by about 8 cm
+    gathering: float = 0.0  # seconds for which it speeds up steadily; 0 to get up to speed as soon as is easy
+    jumps: tuple[Jump, ...] = ()
+    braking: Vec2 | None = None  # if it is called off: so many seconds after it began, and how long it takes to stop
     kind: Literal["travel"] = "travel"
 
     @property
     def seconds(self) -> float:
+        if self.braking:
+            return sum(self.braking)
         return BEAT * (len(self.giving_way) - 1) if self.giving_way else self.duration
 
 

@@ -54,7 +54,7 @@ def _least_gaps(lanes: Lanes, others: Sequence[Track], apart: float, beats: int)
     places = np.stack([track.at(times) for track in others], 1).astype(np.float32)
     # Two who pass each other between beats are nearer there than at either beat.
     closing = np.hypot(*np.gradient(places, axis=2)).clip(0, 1.5) + lanes.beat * lanes.speeds.max()
-    least = np.hypot(apart, 0.4 * closing)
+    least = np.hypot(apart + np.array([[track.bulk] for track in others]), 0.4 * closing)
     start, goal = lanes.places[:, 0, _MIDDLE], lanes.places[:, -1, _MIDDLE]
     for row, track, own in zip(least, others, places.swapaxes(0, 1)):
         # Whoever stands close to an end of the route may be passed as closely.

@@ -21,6 +21,7 @@ class Track:
     start: float
     points: Array  # (2, N): x and z at each tick
     gone: float = math.inf
+    bulk: float = 0.0  # metres of radius beyond a person's, which every distance from it leaves out
 
     @cached_property
     def times(self) -> Array:
@@ -46,13 +47,14 @@ class Track:
     def is_near(self, other: Track, distance: float) -> bool:
         """Whether the two could ever come this close, by their bounds alone."""
         (low, high), (other_low, other_high) = self.bounds, other.bounds
+        distance += self.bulk + other.bulk
         return bool((low - distance < other_high).all() and (other_low - distance < high).all())
 
     def gaps(self, other: Track) -> tuple[Array, Array]:
         """Times from its start until both are at rest or one is gone, and the distance between them at each."""
         last = min(max(self.end, other.end) + 1.5 * TICK, self.gone, other.gone)
         times = np.arange(self.start, max(last, self.start + TICK / 2), TICK)
-        return times, np.hypot(*(self.at(times) - other.at(times)))
+        return times, np.hypot(*(self.at(times) - other.at(times))) - self.bulk - other.bulk
 
     def meets(self, other: Track, apart: float) -> float | None:
         """When it first comes nearer than `apart`, and nearer than the two began."""

@@ -16,7 +16,7 @@ from animatricks.model.mesh import Mesh
 from animatricks.model.shot import Entity, Shot
 from animatricks.motion.channels import HANDLE_OF
 from animatricks.motion.rig import palm_frame
-from animatricks.motion.solver import Motion
+from animatricks.motion.solving import motion_of
 from animatricks.motion.spans import Move, Span
 from animatricks.motion.values import WORLD
 from animatricks.pipeline.heroes import Hero, fitted
@@ -89,7 +89,7 @@ def bake_staged(
         ends = [span.end for span in _reaches(performance)]
         instants = np.unique(np.concatenate([times, ends, probes[performance.actor]]))
         performer = staged.performers[performance.actor]
-        pose = Motion(performer, performance.origin, performance.heading, performance.spans).sample(instants)
+        pose = motion_of(performer, performance.origin, performance.heading, performance.spans).sample(instants)
         carriers[performance.actor] = Carrier(performer.body, instants, pose)
         _check_reaches(performance, carriers[performance.actor])
         position, rotation, scale, curves = rigging.pose_model(

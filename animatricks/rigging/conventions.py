@@ -18,6 +18,8 @@ AXES: dict[str, Vec3] = {
 }
 ASSUMED = "assumed"
 
+ANY_CREATURE = (0.05, 6.0), (0.2, 2.5), 1.0  # possible, likely and usual heights in metres
+
 _SCALED_TWICE = (100.0, 10.0)
 _POSSIBLE, _LIKELY, _USUAL = (0.3, 3.0), (0.9, 2.3), 1.7  # a biped's height in metres
 

@@ -10,12 +10,15 @@ from animatricks.maths import Array, quat, vec
 from animatricks.model.skeleton import Curves, Skeleton, matrices, rotations_of
 from animatricks.rigging.hierarchy import carriers, parent_role, rest_matrices
 
+_SLIDING = ("hips", "leftFrontUpperLeg", "rightFrontUpperLeg")
+
 
 def drive(skeleton: Skeleton, roles: dict[str, int], turns: dict[int, Array], places: dict[str, Array]) -> Curves:
     """Local curves that turn nodes from the skeleton's pose by `turns` (4, T), by node, in the model's space.
 
     Any other node goes with its parent. `places` (3, T) are used only for joints that turning cannot bring there:
-    the hips, a joint that hangs from another than its role's parent, and one below an uneven scale.
+    the hips, a quadruped's shoulders, a joint that hangs from another than its role's parent, and one below an uneven
+    scale.
     """
     rest = rest_matrices(skeleton)
     frames = rotations_of(rest)
@@ -73,5 +76,5 @@ def _loose_roles(skeleton: Skeleton, roles: dict[str, int], rest: Array) -> list
     return [
         role
         for role, parent in above.items()
-        if role == "hips" or parent < 0 or uneven[parent] or carried_by[parent] != parent_role(role, roles)
+        if role in _SLIDING or parent < 0 or uneven[parent] or carried_by[parent] != parent_role(role, roles)
     ]

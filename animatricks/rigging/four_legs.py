@@ -13,12 +13,12 @@ from itertools import combinations
 import numpy as np
 
 from animatricks.maths import Array, vec
-from animatricks.model.body import LEG_JOINTS, QUADRUPED, SIDES, TAIL
+from animatricks.model.body import LEG_JOINTS, QUADRUPED, SIDES, TAIL, plan_of
 from animatricks.model.clip import Clip
 from animatricks.model.skeleton import Skeleton, world_matrices
 from animatricks.rigging.branches import Branches, Pair
 from animatricks.rigging.hierarchy import ancestors, common_ancestor, descendants, rest_matrices
-from animatricks.rigging.roles import map_roles
+from animatricks.rigging.roles import Mapping, map_roles
 from animatricks.rigging.t_pose import snap
 
 _MOST_PAIRS, _FRAMES = 14, 12
@@ -41,12 +41,40 @@ def find_four_legs(skeleton: Skeleton, places: Array, deforming: Collection[int]
     return _Animal(skeleton, places, deforming).found()
 
 
+def animal_roles(skeleton: Skeleton, places: Array, deforming: Collection[int] = ()) -> Mapping | None:
+    """By the file's own table or else by shape, with the user's corrections. None if this is no quadruped."""
+    corrected, stated = skeleton.corrected.roles, skeleton.stated.roles
+    if any(role not in QUADRUPED.parents for role in (*corrected, *stated)):
+        return None
+    found = None if plan_of(stated) is QUADRUPED else find_four_legs(skeleton, places, deforming)
+    if not found and plan_of([*corrected, *stated]) is not QUADRUPED:
+        return None
+    own = {role: node for role, node in (found.roles if found else stated).items() if node not in corrected.values()}
+    roles = {role: node for role in QUADRUPED.parents if (node := {**own, **corrected}.get(role)) is not None}
+    found_by = {role: "correction" if role in corrected else "shape" if found else "table" for role in roles}
+    missing = [role for role in QUADRUPED.required if role not in roles]
+    return Mapping(roles, found_by, (), f"cannot find the joints for {', '.join(missing)}" if missing else "")
+
+
+def standing_axes(at: dict[str, Array]) -> tuple[Array, Array]:
+    """Up and ahead, (3,) each, of a quadruped that stands with its joints in these places."""
+
+    def middle(*parts: str) -> Array:
+        return np.asarray(np.mean([at[side + part] for side in SIDES for part in parts], 0))
+
+    ahead = middle("FrontUpperLeg") - middle("HindUpperLeg")
+    up = snap(
+        vec.reject(middle("FrontUpperLeg", "HindUpperLeg") - middle("FrontFoot", "HindFoot"), vec.unit(ahead)), 25
+    )
+    return up, vec.unit(vec.reject(ahead, up))
+
+
 def clip_on_four_legs(clip: Clip) -> FourLegs | None:
     """By its rest pose, or if that is no stance, by its frames. A person may crawl, but has no tail."""
     rest = clip.bound or clip.skeleton
     places = rest_matrices(rest)[:, :3, 3].T
-    if found := find_four_legs(rest, places):
-        return found
+    if (mapping := animal_roles(rest, places)) and not mapping.fault:
+        return FourLegs(mapping.roles, *standing_axes({role: places[:, node] for role, node in mapping.roles.items()}))
     if not has_tail(rest) and not map_roles(rest).fault:
         return None
     frames = np.unique(np.linspace(0, len(clip.times) - 1, _FRAMES).astype(int))

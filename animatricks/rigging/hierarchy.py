@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Container
+from collections.abc import Collection
 
 from animatricks.maths import Array
-from animatricks.model.body import BIPED
+from animatricks.model.body import BIPED, QUADRUPED
 from animatricks.model.skeleton import Skeleton, matrices
 
 
@@ -44,11 +44,12 @@ def carriers(skeleton: Skeleton, roles: dict[str, int]) -> list[str | None]:
     return found
 
 
-def parent_role(role: str, present: Container[str]) -> str | None:
+def parent_role(role: str, present: Collection[str]) -> str | None:
     """The nearest role above this one that is present."""
-    parent = BIPED.parents[role]
+    parents = (QUADRUPED if "leftHindFoot" in present else BIPED).parents
+    parent = parents[role]
     while parent is not None and parent not in present:
-        parent = BIPED.parents[parent]
+        parent = parents[parent]
     return parent
 
 

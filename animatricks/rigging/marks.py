@@ -92,11 +92,11 @@ def find_soles(surface: Surface, joints: ByRole, mapped: dict[str, int]) -> ByRo
         foot, toes = feet(side)
         points = _foot_points(surface, joints, side)
         ahead = (points[_Z] > joints[toes][_Z]) & (toes in mapped) & (points[_Z] > points[_Z].min())
-        soles[foot], soles[toes] = _hull(points[:, ~ahead]), _hull(points[:, ahead])
+        soles[foot], soles[toes] = outermost_points(points[:, ~ahead]), outermost_points(points[:, ahead])
     return soles
 
 
-def _hull(points: Array) -> Array:
+def outermost_points(points: Array) -> Array:
     """The corners of the convex hull that touch the floor first, as the foot pitches and rolls."""
     if not points.size:
         return np.zeros((3, 0), np.float32)

@@ -30,7 +30,7 @@ import numpy as np
 
 from animatricks.errors import InputError, Source
 from animatricks.maths import Array, quat, vec
-from animatricks.model.body import BIPED, SIDES, Body
+from animatricks.model.body import BIPED, QUADRUPED, SIDES, Body, plan_of
 from animatricks.model.mesh import Model
 from animatricks.model.skeleton import Skeleton
 from animatricks.rigging.bound_pose import mapped_model
@@ -38,6 +38,7 @@ from animatricks.rigging.conventions import find_unit
 from animatricks.rigging.drive import reposed
 from animatricks.rigging.hierarchy import rest_matrices
 from animatricks.rigging.marks import complete_joints, feet, find_hulls, find_marks, find_soles, seat_depth
+from animatricks.rigging.quadruped_body import measure_quadruped
 from animatricks.rigging.surface import Surface, skin_surface, stand_in_surface
 from animatricks.rigging.t_pose import ByRole, bone_tips, check_limbs, standing_rotation, t_pose_turns, turned_places
 
@@ -52,6 +53,8 @@ def measure_body(model: Model, height: float | None = None, source: Source | Non
         raise InputError(f"a height of {height:g} m is not possible", "Give a height above 0, in metres.", source)
     skeleton, mapping = mapped_model(model)
     roles, untouched, model = mapping.checked(source), model, replace(model, skeleton=skeleton)
+    if plan_of(roles) is QUADRUPED:
+        return measure_quadruped(untouched, skeleton, roles, height)
     world = rest_matrices(model.skeleton)
     rest = {role: world[node, :3, 3] for role, node in roles.items()}
     check_limbs(rest, source)

@@ -11,7 +11,7 @@ from animatricks.maths import Array, quat, vec
 from animatricks.model.clip import Clip
 from animatricks.model.mesh import Model, posed_vertices
 from animatricks.model.skeleton import Curves, world_matrices
-from animatricks.rigging.conventions import find_unit, stated_upright
+from animatricks.rigging.conventions import ANY_CREATURE, find_unit, stated_upright
 from animatricks.rigging.four_legs import has_tail
 from animatricks.rigging.measure import measure_body
 from animatricks.rigging.plausibility import on_all_fours
@@ -20,7 +20,6 @@ from animatricks.rigging.retarget import clip_roles
 from animatricks.rigging.stand_in import with_bone_shapes
 
 _SAMPLES = 60  # frames in which the floor is looked for
-ANY_CREATURE = (0.05, 6.0), (0.2, 2.5), 1.0  # possible, likely and usual heights in metres
 
 
 @dataclass(frozen=True, eq=False)

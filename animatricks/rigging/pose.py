@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from animatricks.maths import Array, quat, vec
-from animatricks.model.body import SIDES, Body, RigPose
+from animatricks.model.body import BIPED, SIDES, Body, RigPose
 from animatricks.model.skeleton import Curves
 from animatricks.rigging.drive import drive
 from animatricks.rigging.faces import morph_curves
@@ -26,7 +26,7 @@ def pose_model(body: Body, pose: RigPose) -> tuple[Array, Array, float, Curves]:
         node: quat.multiply(to_model, pose.rotations[role], body.to_body_rotation) for role, node in body.roles.items()
     }
     places = {role: quat.rotate(to_model, pose.positions[role] - position) / body.to_body_scale for role in body.roles}
-    driven = drive(body.t_pose, body.roles, turns | _twist_turns(body, turns), places)
+    driven = drive(body.t_pose, body.roles, turns | (_twist_turns(body, turns) if body.plan is BIPED else {}), places)
 
     held, frames = _held_since_binding(body), max(each.shape[1] for each in pose.rotations.values())
     curves = Curves(

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from animatricks.errors import InputError, Source
 from animatricks.maths import Array
-from animatricks.model.body import BIPED
+from animatricks.model.body import BIPED, plan_of
 from animatricks.model.skeleton import Skeleton
 from animatricks.rigging.by_name import roles_by_name
 from animatricks.rigging.by_shape import names_by_shape
@@ -26,7 +26,7 @@ class Mapping:
 
     @property
     def missing(self) -> list[str]:
-        return [role for role in BIPED.required if role not in self.roles]
+        return [role for role in plan_of(self.roles).required if role not in self.roles]
 
     def checked(self, source: Source | None) -> dict[str, int]:
         if self.fault:

@@ -8,12 +8,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from animatricks.maths import Array, Vec3, quat, vec
-from animatricks.model.body import BIPED, FINGERS, SIDES
+from animatricks.model.body import ALL_ROLES, FINGERS, SIDES
 from animatricks.model.mesh import Model, posed_vertices
 from animatricks.model.skeleton import Skeleton
 from animatricks.rigging.hierarchy import carriers, rest_matrices
 
-_ROLE_NUMBERS = {role: number for number, role in enumerate(BIPED.parents)}
+_ROLE_NUMBERS = {role: number for number, role in enumerate(ALL_ROLES)}
 
 
 @dataclass(frozen=True, eq=False)

@@ -139,11 +139,12 @@ class Look(Entry):
     top: Colours | None = None
     trousers: Colours | None = None
     shoes: Colours | None = None
+    coat: Colours | None = None  # of an animal
     hair_style: Annotated[tuple[Annotated[str, _one_of("hair style", HAIR_STYLES)], ...], POOL] | None = None
     build: Annotated[tuple[Annotated[float, Field(ge=0, le=1)], ...], POOL] | None = None
     sleeves: Annotated[tuple[Annotated[str, _one_of("sleeve length", SLEEVES)], ...], POOL] | None = None
 
-    @field_validator("skin", "hair", "top", "trousers", "shoes", mode="before")
+    @field_validator("skin", "hair", "top", "trousers", "shoes", "coat", mode="before")
     @classmethod
     def _blank_is_checked(cls, value: object) -> object:
         """An unquoted colour is a comment, and leaves a blank."""

@@ -145,6 +145,7 @@ def commit(run: Run, actor: Actor, attempt: Attempt, laid: Laid, now: float) -> 
     for key, moment in laid.moments.items():
         each = run.actors[key]
         moved = math.dist(moment.root[0], each.moment.root[0]) > 0.02
+        each.before = (replace(each.moment, time=now), len(each.spans)) if len(laid.spans) == 1 else None
         each.spans += laid.spans[key]
         each.settle(moment)
         each.free_at, each.in_use, each.pause = laid.end, laid.in_use, None

@@ -87,6 +87,18 @@ class Thread:
         return self.jobs[0].directive.serial if self.jobs[0].directive else 0
 
 
+@dataclass(frozen=True)
+class Call:
+    """A command or a sensation, for which one whom a state machine drives breaks off what it is doing."""
+
+    time: float
+    job: Job
+
+    @property
+    def is_command(self) -> bool:
+        return self.job.kind != "reaction"
+
+
 @dataclass(eq=False)
 class Actor:
     name: str
@@ -106,6 +118,9 @@ class Actor:
     blockers: tuple[str, ...] = ()
     queuing_for: Vec2 | None = None
     threatened_at: float = math.inf  # when a hero comes through where it stands
+    calls: list[Call] = field(default_factory=list)  # the earliest first
+    noticed: list[Fact] = field(default_factory=list)  # since its last command
+    before: tuple[Moment, int] | None = None  # as its latest action began, and how many spans it had, if it acted alone
 
     @property
     def key(self) -> str:

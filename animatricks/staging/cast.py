@@ -5,23 +5,27 @@ from __future__ import annotations
 import hashlib
 import math
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from animatricks import rigging
-from animatricks.errors import AnimatricksError, unknown_name
+from animatricks.errors import AnimatricksError, InputError, Source, unknown_name, warn
+from animatricks.library import Creature
 from animatricks.library.clips import Clips
 from animatricks.library.phrases import fold
 from animatricks.library.rigs import load_body
 from animatricks.maths import Quat, quat, vec
-from animatricks.model.body import SIGN, Body
+from animatricks.model.body import BIPED, QUADRUPED, SIGN, Body
 from animatricks.motion.cycles import NOMINAL_LEG
 from animatricks.motion.performer import Manner, Performer
+from animatricks.rigging.animal import AnimalShape, Coat, animal_figure
 from animatricks.rigging.figure import Look, human_figure, random_look
 from animatricks.scene import Scene
 from animatricks.scene.data import Character
 
+_FIGURES = {"human": BIPED, "quadruped": QUADRUPED}
 _LEFT_HANDED = 0.1
 _CROWD_PACE = 0.13  # more either way in a group, so that no two keep step for long
 _HANGING = math.radians(9)  # how far out from upright the stock poses hang an arm
@@ -51,14 +55,15 @@ def chance(*parts: object) -> float:
 
 
 def _body(scene: Scene, character: Character, seed: int) -> Body:
-    if character.model is not None:
-        return load_body(character.model, character.height, character.source)
     creature = scene.library.creatures[character.type]
+    if creature.figure not in _FIGURES:
+        source = scene.library.source_of("creatures", character.type)
+        raise unknown_name("stock figure", creature.figure, _FIGURES, source)
+    if character.model is not None:
+        return _own_body(character, creature, character.model)
     if creature.figure != "human":
-        raise unknown_name(
-            "stock figure", creature.figure, ["human"], scene.library.source_of("creatures", character.type)
-        )
-    chosen: dict[str, Any] = dict(character.look)
+        return _stock_animal(character, creature, seed)
+    chosen: dict[str, Any] = {part: value for part, value in character.look.items() if part != "coat"}
     try:
         random = np.random.default_rng(seed_for("look", seed, fold(character.name)))
         look = replace(random_look(random, {"she": True, "he": False}.get(character.pronoun or "")), **chosen)
@@ -66,6 +71,33 @@ def _body(scene: Scene, character: Character, seed: int) -> Body:
         error.source = character.source
         raise
     return rigging.measure_body(human_figure(look), character.height or _usual_height(scene, character, look, seed))
+
+
+def _own_body(character: Character, creature: Creature, model: Path) -> Body:
+    body = load_body(model, character.height, character.source)
+    if body.plan is not _FIGURES[creature.figure]:
+        remedy = f"Give it a type that is one, such as {'human' if body.plan is BIPED else 'dog or horse'}."
+        cause = f"{character.name} is a {character.type}, and {model.name} is a {body.plan.name}"
+        raise InputError(cause, remedy, character.source)
+    # Animals are modelled at any size, and in any unit.
+    if body.plan is QUADRUPED and not character.height and not 0.5 < body.height / creature.height < 1.6:
+        warn(f"it is resized to {creature.height:g} m, as a {character.type}; a `height` chooses", Source(str(model)))
+        return load_body(model, creature.height, character.source)
+    return body
+
+
+def _stock_animal(character: Character, creature: Creature, seed: int) -> Body:
+    """The members of a herd differ in size and colour."""
+    coats, size = creature.coats or (Coat.coat,), 1.0
+    coat = coats[0]
+    if character.group:
+        size = 0.88 + 0.2 * chance("height", seed, character.name)
+        shade = 0.88 + 0.24 * chance("shade", seed, character.name)
+        coat = coats[int(len(coats) * chance("coat", seed, character.name))]
+        coat = "#" + bytes(min(round(shade * channel), 255) for channel in bytes.fromhex(coat[1:])).hex()
+    shape = AnimalShape(**creature.shape.model_dump(exclude_none=True))
+    colours = Coat(str(character.look.get("coat", coat)), creature.belly, creature.hair)
+    return rigging.measure_body(animal_figure(shape, colours), character.height or round(creature.height * size, 3))
 
 
 def _usual_height(scene: Scene, character: Character, look: Look, seed: int) -> float:
@@ -95,7 +127,7 @@ def _manner(scene: Scene, character: Character, clips: Clips, body: Body, seed: 
         role: quat.as_tuple(quat.from_degrees(*(np.array(most) * random.uniform(-1, 1, 3))))
         for role, most in _POSTURE.items()
     }
-    posture |= _arms_clear_of_hips(body)
+    posture = posture | _arms_clear_of_hips(body) if body.plan is BIPED else {}
     if character.style:
         style = scene.library.styles[character.style]
         for name, value in style.values.items():
@@ -105,13 +137,15 @@ def _manner(scene: Scene, character: Character, clips: Clips, body: Body, seed: 
         for role, keys in clips(style.posture).rotations.items() if style.posture else ():
             if role != "hips":
                 posture[role] = quat.as_tuple(quat.multiply(keys[:, -1], posture.get(role, quat.IDENTITY)))
-    return Manner(seed_for("life", seed, take, fold(character.name)), posture=posture, **traits)
+    return Manner(
+        seed_for("life", seed, take, fold(character.name)), herd=character.group or "", posture=posture, **traits
+    )
 
 
 def cast_performer(scene: Scene, character: Character, clips: Clips, seed: int, take: int) -> Performer:
     body = _body(scene, character, seed)
-    stance = clips(scene.library.creatures[character.type].stance)
-    return Performer(body, clips, stance, _manner(scene, character, clips, body, seed, take))
+    creature, manner = scene.library.creatures[character.type], _manner(scene, character, clips, body, seed, take)
+    return Performer(body, clips, clips(creature.stance), manner, gaits=creature.gaits)
 
 
 def working_side(character: Character, seed: int) -> str:

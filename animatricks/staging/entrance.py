@@ -18,7 +18,7 @@ from animatricks.staging.names import START_SEATED
 from animatricks.staging.run import Run
 from animatricks.staging.setup import start_position, start_seat
 from animatricks.world import standing
-from animatricks.world.people import APART
+from animatricks.world.people import APART, bulk_of
 from animatricks.world.things import World, flat, heading_of
 
 _BEFORE = -60.0  # seconds; when the opening pose is laid out
@@ -77,10 +77,12 @@ def _place(run: Run, actor: Actor, character: Character) -> None:
 def _unshared(world: World, moment: Moment) -> tuple[float, float]:
     """Where it stands, or beside that if somebody is there already."""
     here = flat(moment.origin)
-    starts = [person.track.points[:, 0] for person in world.people.values()]
-    if all(np.hypot(*(start - here)) > 0.41 for start in starts):
+    tracks = [person.track for person in world.people.values()]
+    if all(np.hypot(*(x.points[:, 0] - here)) - x.bulk - bulk_of(moment.body) > 0.41 for x in tracks):
         return here
-    standing_by = {key: replace(x, track=Track(0.0, x.track.points[:, :1])) for key, x in world.people.items()}
+    standing_by = {
+        key: replace(x, track=Track(0.0, x.track.points[:, :1], bulk=x.track.bulk)) for key, x in world.people.items()
+    }
     return standing.stand_beside(replace(world, people=standing_by), moment, here, "its start").position
 
 

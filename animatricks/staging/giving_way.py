@@ -212,7 +212,12 @@ def _unvisited(run: Run, actor: Actor, places: Array, now: float, clear: float) 
     for key, other in run.people.items():
         if key != actor.key:
             ahead = np.c_[other.track.points[:, other.track.times > now][:, ::3], other.track.last]
-            free &= vec.length(places[:, :, None] - ahead[:, None]).min(1) > clear
+            free &= (
+                vec.length(places[:, :, None] - ahead[:, None]).min(1)
+                - other.track.bulk
+                - run.people[actor.key].track.bulk
+                > clear
+            )
     return free
 
 

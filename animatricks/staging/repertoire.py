@@ -13,6 +13,9 @@ from animatricks.library.clips import Clips
 from animatricks.motion.anim import Anim
 from animatricks.motion.channels import HANDLES, PARTS
 from animatricks.planning import Mind, State, load_mind
+from animatricks.library.machines import Sense
+from animatricks.planning.machine import Machine, MachineMind
+from animatricks.staging.machines import load_machines, senses_of
 from animatricks.scene import Scene
 from animatricks.scene.data import Directive
 from animatricks.staging.choices import choose_plan
@@ -25,6 +28,8 @@ class Repertoire:
     program: Program
     clips: Clips
     inline: dict[Directive, Anim]  # each `a2a:` directive
+    machines: list[Machine]
+    senses: dict[str, dict[str, Sense]]  # by machine
 
 
 def _check_tasks(scene: Scene, mind: Mind) -> None:
@@ -54,7 +59,9 @@ def library_program(library: Library, clips: Clips) -> Program:
 
 def load_repertoire(scene: Scene, allow_python: bool) -> Repertoire:
     clips = Clips(scene.library)
-    mind = load_mind(scene.library.domain_files, allow_python)
+    planner = load_mind(scene.library.domain_files, allow_python)
+    machines = load_machines(scene.library, planner)
+    mind = MachineMind(machines, planner)
     _check_tasks(scene, mind)
     program = library_program(scene.library, clips)
     program.check_operators((each.name, each.arity - 1, each.source) for each in mind.operators if not each.internal)
@@ -72,4 +79,5 @@ def load_repertoire(scene: Scene, allow_python: bool) -> Repertoire:
         for directive in character.directives
         if directive.a2a is not None
     }
-    return Repertoire(mind, program, clips, inline)
+    senses = {each.name: senses_of(scene.library, each.name) for each in machines}
+    return Repertoire(mind, program, clips, inline, machines, senses)

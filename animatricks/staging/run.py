@@ -65,6 +65,7 @@ class Run:
     def all_jobs(self) -> Iterator[Job]:
         for actor in self.actors.values():
             yield from (*actor.jobs, *actor.reactions, *(job for thread in actor.threads for job in thread.jobs))
+            yield from (call.job for call in actor.calls)
 
     def checkpoint(self) -> Callable[[], None]:
         """Calling the result puts everything back as it is now."""

@@ -15,7 +15,7 @@ from animatricks.motion.performer import Performer
 from animatricks.planning import State
 from animatricks.scene import Scene
 from animatricks.scene.english import clock
-from animatricks.staging import cues, interruptions
+from animatricks.staging import cues, interruptions, obeying
 from animatricks.staging.actor import Actor
 from animatricks.staging.drawing import drawn
 from animatricks.staging.entrance import enter
@@ -86,7 +86,7 @@ def stage(
 
 def _next_turn(run: Run, actor: Actor, timing: _Timing) -> float:
     """Between actions, and in a pause, a cue or an oncoming hero gives it a turn sooner."""
-    own = math.inf if actor.idle else actor.free_at
+    own = min([math.inf if actor.idle else actor.free_at, *(call.time for call in actor.calls)])
     if not actor.threads and actor.threatened_at == math.inf:
         return own
     calls = [interruptions.due_at(run, thread, timing.leads) for thread in actor.threads]
@@ -108,8 +108,10 @@ def _to_the_end(run: Run, timing: _Timing) -> bool:
         if run.events and run.events[0].time <= soonest and run.events[0].time < run.end:
             event = run.events.pop(0)
             now = event.time
-            run.unanswered += [] if cues.announce_event(run, event.fact, now) else [event]
+            is_sensed = any(x.fact == event.fact[0] for own in run.repertoire.senses.values() for x in own.values())
+            run.unanswered += [] if cues.announce_event(run, event.fact, now) or is_sensed else [event]
             run.change(run.state.changed(add=[event.fact]), now)
+            obeying.look_out(run, now)
             continue
         if soonest == math.inf or soonest >= run.end + _OVERTIME * _is_overdue(run):
             return soonest < math.inf
@@ -123,11 +125,16 @@ def _to_the_end(run: Run, timing: _Timing) -> bool:
                 "Look for a loop in the domain.",
                 job.source,
             )
-        if now >= actor.threatened_at - HERO_WARNING and (actor.idle or actor.pause or actor.free_at > now):
+        if actor.calls and actor.calls[0].time <= now:
+            obeying.heed(run, actor, now)
+        elif now >= actor.threatened_at - HERO_WARNING and (actor.idle or actor.pause or actor.free_at > now):
             clear_for_hero(run, actor, now)
         elif not interruptions.take_cue(run, actor, timing.leads, now) and not actor.idle and actor.free_at <= now:
             actor.pause = None
+            job_before = actor.jobs[:1]
             take_turn(run, actor, now)
+            for job in job_before:
+                obeying.pass_on(run, actor, job, now)
 
 
 def _is_overdue(run: Run) -> bool:

@@ -11,7 +11,7 @@ from animatricks.model.shot import TimedAction
 from animatricks.motion.anim import Masked, Par, Seq, Wait
 from animatricks.planning import Action, Plan, State, format_term
 from animatricks.scene.data import Cue
-from animatricks.staging import cues, interruptions
+from animatricks.staging import cues, interruptions, obeying
 from animatricks.staging.acting import Attempt
 from animatricks.staging.actor import Actor, Job, Thread
 from animatricks.staging.cast import chance
@@ -67,6 +67,8 @@ def _step(run: Run, actor: Actor, job: Job, action: Action, now: float) -> None:
             run.change(after, now)
     elif (partner := interruptions.still_attending(run, actor)) and partner.key in action.args:
         actor.free_at = max(partner.free_at, now) + 1e-6
+    elif obeying.must_wait(run, actor, job, after):
+        actor.free_at = now + _POLL / 2
     else:
         _start(run, actor, _attempt(run, actor, job, action, after), now)
 

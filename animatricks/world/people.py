@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from animatricks.maths import Vec2, Vec3, curves, vec
-from animatricks.model.body import Body
+from animatricks.model.body import QUADRUPED, Body
 from animatricks.motion.channels import ROOT_HEADING, ROOT_POSITION
 from animatricks.motion.moment import Moment
 from animatricks.motion.root import heading_in, position_in
@@ -57,7 +57,16 @@ class Blocked(Exception):
 
 def girth(body: Body) -> float:
     """The radius that a walker needs."""
+    if body.plan is QUADRUPED:  # its ends swing out in a turn, and it cuts its corners
+        return body.marks["leftHip"][0] + 0.4 * body.leg
     return max(body.marks["leftHip"][0], body.joints["leftUpperArm"][0]) + 0.06
+
+
+def bulk_of(body: Body) -> float:
+    """Metres by which it needs more room round its middle than a person does."""
+    if body.plan is not QUADRUPED:
+        return 0.0
+    return max(0.85 * body.marks["leftToeTip"][2], -body.marks["rump"][2]) - APART / 2
 
 
 def person_after(moment: Moment, began: float, before: Person | None = None) -> Person:
@@ -76,7 +85,7 @@ def person_after(moment: Moment, began: float, before: Person | None = None) -> 
     setbacks = earlier + (setback - earlier) * curves.ramp(times, began, times[-1])
     middles = roots[::2] - setbacks * np.array([np.sin(headings), np.cos(headings)])
     eyes = vec.as_tuple(moment.rig.carried("head", moment.body.marks["eyes"]))
-    return Person(Track(began, middles.astype(float)), eyes, moment.root[1], setback, moment)
+    return Person(Track(began, middles.astype(float), bulk=bulk_of(moment.body)), eyes, moment.root[1], setback, moment)
 
 
 def leaving(person: Person, time: float) -> Person:

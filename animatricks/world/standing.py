@@ -16,7 +16,8 @@ from animatricks.motion.moment import Moment
 from animatricks.motion.root import path_length
 from animatricks.navigation import FloorPlan
 from animatricks.world import seats
-from animatricks.world.people import APART, girth
+from animatricks.world.hurdles import crossings
+from animatricks.world.people import APART, bulk_of, girth
 from animatricks.world.things import SPOT, World, flat, heading_of
 
 _TURNS = np.arange(48) * math.tau / 48
@@ -50,6 +51,16 @@ def route(world: World, body: Body, start: Vec2, goal: Vec2, wider: float = 0.0)
     """Round the furniture, and round the people to be avoided too where there is a way. `wider` is for two abreast."""
     radius, floor = girth(body) + wider, world.floor()
     comfort = radius + 0.25
+    hurdles = dict(world.hurdles(body))
+    while hurdles:
+        with contextlib.suppress(NoPlanError):
+            way = world.floor(without=tuple(hurdles)).route(start, goal, radius + 0.07, comfort)
+            jumps, refused = crossings(way, hurdles, body.leg, radius)
+            if jumps and not refused:
+                return way
+            hurdles = {name: each for name, each in hurdles.items() if refused and name not in refused}
+            continue
+        break
     with contextlib.suppress(NoPlanError):
         # A step or two, as between a chair and its desk, needs room for the legs alone.
         if math.dist(start, goal) < 1.3 * body.leg:
@@ -68,10 +79,11 @@ def route(world: World, body: Body, start: Vec2, goal: Vec2, wider: float = 0.0)
     return _widened(floor, way, comfort) if len(way) > 2 else way
 
 
-def room_from_people(world: World, places: Array) -> Array:
-    """Metres (N,) from places (2, N) to the nearest of where the others stay."""
-    staying = [person.track.last for person in world.people.values() if person.track.gone == math.inf]
-    return np.asarray(vec.length(places[:, :, None] - np.reshape(staying, (-1, 2)).T[:, None]).min(1, initial=np.inf))
+def room_from_people(world: World, body: Body, places: Array) -> Array:
+    """Metres (N,) from places (2, N) to the nearest of where the others stay, less the bulk of both."""
+    staying = [person.track for person in world.people.values() if person.track.gone == math.inf]
+    gaps = vec.length(places[:, :, None] - np.reshape([x.last for x in staying], (-1, 2)).T[:, None])
+    return np.asarray((gaps - [x.bulk for x in staying]).min(1, initial=np.inf) - bulk_of(body))
 
 
 def best_stand(world: World, moment: Moment, places: Array, headings: Array, cost: Array, what: str) -> Stand:
@@ -87,7 +99,7 @@ def best_stand(world: World, moment: Moment, places: Array, headings: Array, cos
         + 0.12 * (girth(body) + 0.14 - room).clip(0)
         + (0.07 - floor.clearance(toes)).clip(0)
     )
-    company = room_from_people(world, places)
+    company = room_from_people(world, moment.body, places)
     cost = cost + 12 * cramped + 3 * (APART + 0.2 - company).clip(0) + _TAKEN * (company < APART + 0.05)
     cost = np.where(room > 0.6 * girth(body), cost, np.inf)
     refusal = NoPlanError(f"there is no room to stand by {what}", "Leave some free floor beside it.")
@@ -175,17 +187,28 @@ def _stand_at_location(world: World, moment: Moment, name: str) -> Stand:
     spot = flat(world.locations[name])
     if barrier := next((x for x in world.barriers if shapely.contains_xy(shapely.Polygon(x.outline), *spot)), None):
         raise NoPlanError(f"{name} is inside {barrier.name}, where nobody may go", "Move one of them.")
-    if all(math.dist(spot, world.people[other].track.last) > APART + 0.1 for other in world.avoided):
+    tracks = (world.people[other].track for other in world.avoided)
+    if all(math.dist(spot, x.last) - x.bulk - bulk_of(moment.body) > APART + 0.1 for x in tracks):
         return Stand(spot, None)
     return stand_beside(world, moment, spot, name)
 
 
 def stand_beside(world: World, moment: Moment, spot: Vec2, what: str) -> Stand:
     """The nearest floor to a spot that is clear of everyone."""
-    places, headings, distances = _ring(vec.column((spot[0], 0.0, spot[1])), np.geomspace(0.75, 20, 28))
+    places, headings, distances = _ring(
+        vec.column((spot[0], 0.0, spot[1])), bulk_of(moment.body) + np.geomspace(0.75, 20, 28)
+    )
     cost = distances + 0.3 * vec.length(places - np.array(flat(moment.root[0]))[:, None])
-    cost += 100 * (room_from_people(world, places) < APART + 0.22)
+    cost += 100 * (room_from_people(world, moment.body, places) < APART + 0.22)
     return Stand(best_stand(world, moment, places, headings, cost, what).position, None)
+
+
+def stand_near(world: World, moment: Moment, spot: Vec2) -> Stand:
+    """The spot itself if there is room on it, and otherwise as near as there is."""
+    places, _, distances = _ring(vec.column((spot[0], 0.0, spot[1])), np.r_[0, np.geomspace(0.2, 12, 14)])
+    arriving = np.arctan2(*(places - np.array(flat(moment.root[0]))[:, None]))
+    cost = distances + 100 * (room_from_people(world, moment.body, places) < APART + 0.08)
+    return Stand(best_stand(world, moment, places, arriving, cost, "where it is to go").position, None)
 
 
 def stand_in_area(world: World, moment: Moment, name: str, walk: float | None) -> Stand:
@@ -195,14 +218,14 @@ def stand_in_area(world: World, moment: Moment, name: str, walk: float | None) -
     places = random.uniform(outline.bounds[:2], outline.bounds[2:], (256, 2)).T
     places = places[:, shapely.contains_xy(outline, *places)][:, :48]
     cost = random.random(places.shape[1]) + (0 if walk is None else 0.15 * np.abs(vec.length(places - here) - walk))
-    cost += 2 * (world.floor().clearance(places) < 0.6) + 4 * (room_from_people(world, places) < 1.1)
+    cost += 2 * (world.floor().clearance(places) < 0.6) + 4 * (room_from_people(world, moment.body, places) < 1.1)
     return Stand(best_stand(world, moment, places, np.arctan2(*(places - here)), cost, name).position, None)
 
 
 def stand_with(world: World, moment: Moment, name: str, ideal: float = CONVERSATION) -> Stand:
     """Facing someone from about `ideal` metres, and for a sitter, where it can be seen. Here has the advantage."""
     person, here = world.people[name], np.array(flat(moment.root[0]))[:, None]
-    x, z = person.track.last
+    (x, z), ideal = person.track.last, ideal + person.track.bulk + bulk_of(moment.body)
     places, headings, distances = _ring(vec.column((x, 0.0, z)), ideal + np.array([-0.15, 0, 0.15, 0.3, 0.45, 0.7]))
     offset = np.array([[x], [z]]) - here
     places, headings = np.c_[places, here], np.r_[headings, np.arctan2(offset[0], offset[1])]

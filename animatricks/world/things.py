@@ -16,6 +16,10 @@ from animatricks.library.modelled import corners
 from animatricks.library.objects import HEADROOM, UNDERFOOT, Measured
 from animatricks.library.shapes import part_boxes
 from animatricks.maths import Array, Vec2, Vec3, quat, vec
+from animatricks.model.body import QUADRUPED, Body
+from animatricks.model.gait import GRAVITY
+from animatricks.motion.quadruped.jumps import HIGHEST, JUMPING_SPEED
+from animatricks.world.hurdles import Hurdles, crossings, hurried_stretches
 from animatricks.model.mesh import Mesh
 from animatricks.motion.channels import PROP
 from animatricks.motion.moment import Moment
@@ -26,7 +30,7 @@ from animatricks.motion.stairs import slow_stretches
 from animatricks.motion.terrain import Terrain
 from animatricks.motion.values import WORLD
 from animatricks.navigation import FloorPlan, Obstacle, Track
-from animatricks.world.people import Blocked, Person, girth, person_after
+from animatricks.world.people import Blocked, Person, bulk_of, girth, person_after
 from animatricks.world.traffic import give_way
 
 SPOT = "-loc"  # after a name: the location where one stands to use that object or meet that character
@@ -197,12 +201,36 @@ class World:
             seconds, path, _ = timetable(travel)
             speed = float(vec.length(np.gradient(path, seconds, axis=1)).max())
             travel = slowed(travel, slow_stretches(self.terrain, path, speed), speed)
+        travel = self._with_jumps(moment.body, travel)
         if not self.people:
             return travel
         world = self.at(moment)
         doors = {name: track for name, track in self.doors.items() if track.gone > moment.time}
         tracks = {name: person.track for name, person in world.people.items()} | doors
-        return give_way(travel, tracks, world.floor(), girth(moment.body), self.until)
+        return give_way(travel, tracks, world.floor(), girth(moment.body), self.until, bulk_of(moment.body))
+
+    def hurdles(self, body: Body) -> Hurdles:
+        """What is low enough for it to jump."""
+        names = (x for x in self._fixtures if self.places[x].support is None) if body.plan is QUADRUPED else ()
+        tops = {
+            x: self.places[x].position[1] - self.level_at(self.places[x].position) + float(self.things[x].bounds[1][1])
+            for x in names
+        }
+        return {
+            x: (self.obstacles(x), top) for x, top in tops.items() if top <= HIGHEST * body.leg and self.obstacles(x)
+        }
+
+    def _with_jumps(self, body: Body, travel: Travel) -> Travel:
+        """It gathers speed for each, if it is not going fast enough."""
+        hurdles = self.hurdles(body)
+        jumps = crossings(travel.points, hurdles, body.leg, girth(body))[0] if hurdles else []
+        if not jumps:
+            return travel
+        seconds, path, _ = timetable(travel)
+        speed = float(vec.length(np.gradient(path, seconds, axis=1)).max())
+        factor = speed / (JUMPING_SPEED * math.sqrt(GRAVITY * body.leg))
+        hurried = hurried_stretches(travel.points, jumps, body.leg, factor) if factor < 1 else ()
+        return replace(slowed(travel, (*travel.slow, *hurried), speed) if hurried else travel, jumps=tuple(jumps))
 
     @cached_property
     def _fixtures(self) -> list[str]:

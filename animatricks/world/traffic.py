@@ -20,10 +20,10 @@ _TRIES = ((0.56, 3.0), (0.56, 16.0), (0.68, 16.0))  # metres to keep apart, and 
 _ELBOW_ROOM = 0.07  # metres beyond its girth that a walker who has swerved keeps from the set
 
 
-def track_of(travel: Travel, until: float) -> Track:
+def track_of(travel: Travel, until: float, bulk: float) -> Track:
     seconds, positions, _ = timetable(travel)
     ticks = np.arange(0, seconds[-1] + TICK, TICK)
-    return Track(travel.began, curves.interpolate(seconds, positions[::2], ticks), until)
+    return Track(travel.began, curves.interpolate(seconds, positions[::2], ticks), until, bulk)
 
 
 def _bothers(mine: Track, other: Track) -> bool:
@@ -46,33 +46,38 @@ def _lanes(travel: Travel, floor: FloorPlan, girth: float) -> Lanes:
 
 def _standing_by(mine: Track, others: Mapping[str, Track], reach: float) -> list[str]:
     staying = {name: track for name, track in others.items() if track.gone == math.inf}
-    return [name for name, track in staying.items() if np.hypot(*(mine.points.T - track.last).T).min() < reach]
+    gaps = {name: np.hypot(*(mine.points.T - x.last).T).min() - x.bulk - mine.bulk for name, x in staying.items()}
+    return [name for name, gap in gaps.items() if gap < reach]
 
 
-def give_way(travel: Travel, others: Mapping[str, Track], floor: FloorPlan, girth: float, until: float) -> Travel:
+def give_way(
+    travel: Travel, others: Mapping[str, Track], floor: FloorPlan, girth: float, until: float, bulk: float = 0.0
+) -> Travel:
     """The travel, bent in time and sideways to keep clear of the others. Raises Blocked if that is not enough.
 
     What happens after `until` is out of the shot, and does not count.
     """
-    mine = track_of(travel, until)
+    mine = track_of(travel, until, bulk)
     if not any(_bothers(mine, track) for track in others.values()):
         return travel
-    if mine.end < until and (at_goal := _standing_by(Track(0.0, mine.points[:, -1:]), others, APART)):
+    if mine.end < until and (at_goal := _standing_by(replace(mine, points=mine.points[:, -1:]), others, APART)):
         raise Blocked.on(travel, at_goal, at_goal=True)
     lanes = _lanes(travel, floor, girth)
     # Someone who stands in the way during the shot is not to be got past by waiting for the shot to end.
-    staying = _standing_by(Track(0.0, mine.points[:, mine.times <= max(until, mine.start)]), others, _UNBOTHERED)
+    staying = _standing_by(
+        replace(mine, points=mine.points[:, mine.times <= max(until, mine.start)]), others, _UNBOTHERED
+    )
     near = [
         track if name in staying else replace(track, gone=min(track.gone, until))
         for name, track in others.items()
         if mine.is_near(track, LANES[-1] + 1.0)
     ]
     for apart, patience in _TRIES:
-        if way := find_way(lanes, near, apart, patience):
+        if way := find_way(lanes, near, apart + bulk, patience):
             share = travel.duration / (len(lanes.speeds) - 1)
             bent = replace(travel, giving_way=tuple((mark * share, aside) for mark, aside in way))
             # Rounding off its swerves and stops has cut corners.
-            walked = track_of(bent, until)
+            walked = track_of(bent, until, bulk)
             if all(walked.meets(track, APART + 0.01) is None for track in near):
                 return bent
         elif patience == _TRIES[-1][1]:

@@ -1,6 +1,29 @@
 """Everything that A2A can call. Importing a module here adds its primitives to the table."""
 
-from animatricks.a2a.primitives import body, company, composing, doors, fitting, handles, objects, sitting, walking
+from animatricks.a2a.primitives import (
+    animals,
+    body,
+    company,
+    composing,
+    doors,
+    fitting,
+    handles,
+    objects,
+    sitting,
+    walking,
+)
 from animatricks.a2a.primitives.common import TABLE
 
-__all__ = ["TABLE", "body", "company", "composing", "doors", "fitting", "handles", "objects", "sitting", "walking"]
+__all__ = [
+    "TABLE",
+    "animals",
+    "body",
+    "company",
+    "composing",
+    "doors",
+    "fitting",
+    "handles",
+    "objects",
+    "sitting",
+    "walking",
+]

@@ -7,7 +7,8 @@ import numpy as np
 from animatricks.a2a.primitives.common import TABLE, facing, world_point
 from animatricks.errors import unknown_name
 from animatricks.maths import Array, quat, vec
-from animatricks.model.body import SIGN
+from animatricks.model.body import BIPED, SIGN
+from animatricks.model.gait import GRAVITY
 from animatricks.motion.moment import Moment
 from animatricks.motion.values import ROOT, Point, Rotation
 
@@ -110,6 +111,24 @@ def bearing(moment: Moment, place: Point) -> float:
     """Degrees from straight ahead to a place; positive on the side of the working hand."""
     origin, ahead = moment.root
     return float(SIGN[moment.side] * np.degrees(vec.heading_of(vec.turn(moment.locate(place)[:, 0] - origin, -ahead))))
+
+
+@TABLE.add()
+def legs(moment: Moment) -> int:
+    """How many it walks on: 2 or 4."""
+    return 2 if moment.body.plan is BIPED else 4
+
+
+@TABLE.add()
+def leg_length(moment: Moment) -> float:
+    """Metres; on four legs, the height of the hips."""
+    return moment.body.leg
+
+
+@TABLE.add()
+def leg_speed(moment: Moment) -> float:
+    """The speed at which its Froude number is 1."""
+    return float(np.sqrt(GRAVITY * moment.body.leg))
 
 
 @TABLE.add()

@@ -26,7 +26,7 @@ _GLANCE = 0.7  # seconds that it takes to look at someone, who may be moving
 _SIDLE_SPEED, _SIDLE_TURN = 0.6, math.radians(120)  # a second
 
 
-def _way(moment: Moment, points: list[Point]) -> tuple[Vec2, ...]:
+def way_through(moment: Moment, points: list[Point]) -> tuple[Vec2, ...]:
     if not points:
         raise InputError("the path has no points", "Give at least the point to end on.")
     return way_from(moment, tuple(flat(moment.locate(point)) for point in points))
@@ -117,20 +117,20 @@ def route_to(moment: Moment, goal: Point) -> list[Point]:
 def follow_path(moment: Moment, points: list[Point], speed: float, facing: Rotation | None = None) -> Anim:
     """From here through the points, in exactly length over speed. With a `facing`, a short way is sidestepped."""
     end = None if facing is None else heading_in(moment, facing)
-    return FollowPath(_way(moment, points), positive(speed, "speed"), end)
+    return FollowPath(way_through(moment, points), positive(speed, "speed"), end)
 
 
 @TABLE.add()
 def sidle(moment: Moment, points: list[Point], facing: Rotation) -> Anim:
     """Turns to a facing and keeps it while stepping along the points, at the pace of such steps."""
-    way, end = _way(moment, points), heading_in(moment, facing)
+    way, end = way_through(moment, points), heading_in(moment, facing)
     return FollowPath(way, _sidling_speed(moment, way, end, _SIDLE_SPEED), end, sidling=True)
 
 
 @TABLE.add()
 def path_length(moment: Moment, points: list[Point]) -> float:
     """Metres from here through the points."""
-    return root.path_length(_way(moment, points))
+    return root.path_length(way_through(moment, points))
 
 
 @TABLE.add()
@@ -163,16 +163,17 @@ def facing_from(moment: Moment, place: Point, target: Point) -> Rotation:
 @TABLE.add()
 def cruising(moment: Moment, points: list[Point], speed: float, facing: Rotation | None = None) -> float:
     """The average speed for `follow_path` that makes it cruise at `speed`, with starting and stopping added."""
-    way, speed = _way(moment, points), positive(speed, "speed")
+    way, speed = way_through(moment, points), positive(speed, "speed")
     if facing is not None and is_sidled(moment, way):
         return _sidling_speed(moment, way, heading_in(moment, facing), min(speed, _SIDLE_SPEED))
-    return root.path_length(way) / root.travel_time(way, speed) if root.path_length(way) else speed
+    seconds = root.travel_time(way, speed, root.rounding_for(moment.body))
+    return root.path_length(way) / seconds if root.path_length(way) else speed
 
 
 @TABLE.add()
 def departure(moment: Moment, points: list[Point], within: float = 45.0) -> Rotation:
     """The heading to turn to on the spot, so that the last so many degrees onto the path are turned while walking."""
-    way = _way(moment, points)
+    way = way_through(moment, points)
     if is_sidled(moment, way):
         return facing(moment.root[1])
     return facing(_towards(_direction(*way[:2]), moment.root[1], math.radians(within)))
@@ -181,7 +182,7 @@ def departure(moment: Moment, points: list[Point], within: float = 45.0) -> Rota
 @TABLE.add(names=_PLACE)
 def facing_at(moment: Moment, name: str, points: list[Point]) -> Rotation:
     """The way to face at a place after coming along the path: onwards, unless the place has a facing of its own."""
-    heading, way = standing.stand_for(world_of(moment), moment, name).heading, _way(moment, points)
+    heading, way = standing.stand_for(world_of(moment), moment, name).heading, way_through(moment, points)
     if heading is None:
         heading = moment.root[1] if is_sidled(moment, way) else _direction(*way[-2:])
     return facing(heading)
@@ -190,7 +191,7 @@ def facing_at(moment: Moment, name: str, points: list[Point]) -> Rotation:
 @TABLE.add()
 def arrival(moment: Moment, points: list[Point], wanted: Rotation) -> Rotation:
     """As near to a facing as can be turned in the path's last steps."""
-    way, goal = _way(moment, points), heading_in(moment, wanted)
+    way, goal = way_through(moment, points), heading_in(moment, wanted)
     return facing(goal if is_sidled(moment, way) else _towards(_direction(*way[-2:]), goal, _TURN_ARRIVING))
 
 
@@ -225,7 +226,7 @@ def somewhere_in(moment: Moment, area: str, metres: float) -> Point:
 @TABLE.add()
 def end_of(moment: Moment, points: list[Point]) -> Point:
     """The last point of a path."""
-    x, z = _way(moment, points)[-1]
+    x, z = way_through(moment, points)[-1]
     return Point((x, 0.0, z))
 
 

@@ -12,10 +12,9 @@ from animatricks.model.body import BIPED, LEGS, QUADRUPED, SIDES
 from animatricks.model.clip import Clip, RoleClip
 from animatricks.model.skeleton import world_matrices
 from animatricks.motion.channels import DIGITS
-from animatricks.rigging.conventions import find_unit, upright
+from animatricks.rigging.conventions import ANY_CREATURE, find_unit, upright
 from animatricks.rigging.figure.skeleton import ANKLE_Y, HIP_Y, joint_positions
 from animatricks.rigging.four_legs import FourLegs
-from animatricks.rigging.placing import ANY_CREATURE
 
 _JOINTS = {role: vec.column(place) for role, place in joint_positions(0.5).items()}  # of a 1.75 m figure
 _LEG = HIP_Y - ANKLE_Y

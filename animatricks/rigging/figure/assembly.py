@@ -75,13 +75,13 @@ def _uncoloured(build: float, hair_style: str, sleeves: str) -> Model:
     inverse_binds[:, :3, 3] = [-joints[role] for role in ROLES]
     skin = Skin(tuple(range(len(ROLES))), inverse_binds)
     normals = vertex_normals(whole)  # of the whole, so that shading runs on across a change of material
-    meshes = tuple(_mesh(whole, normals, str(name), skin) for name in np.unique(whole.materials))
+    meshes = tuple(skinned_mesh(whole, normals, str(name), skin) for name in np.unique(whole.materials))
     return Model(skeleton_of(joints), meshes)
 
 
-def _mesh(whole: Part, normals: Array, material: str, skin: Skin) -> Mesh:
+def skinned_mesh(whole: Part, normals: Array, material: str, skin: Skin) -> Mesh:
     used, triangles = np.unique(whole.triangles[whole.materials == material].ravel(), return_inverse=True)
-    joints, weights = _strongest(whole.weights[used])
+    joints, weights = strongest_weights(whole.weights[used])
     morphs = {name: offsets[used].astype(np.float32) for name, offsets in whole.morphs.items()}
     return Mesh(
         name=material,
@@ -97,7 +97,7 @@ def _mesh(whole: Part, normals: Array, material: str, skin: Skin) -> Mesh:
     )
 
 
-def _strongest(weights: Array) -> tuple[Array, Array]:
+def strongest_weights(weights: Array) -> tuple[Array, Array]:
     """Joints and weights (V, 4) from (V, roles). An unused slot names joint 0, as glTF asks."""
     joints = np.argsort(-weights, axis=1, kind="stable")[:, :_MOST_WEIGHTS]
     kept = np.take_along_axis(weights, joints, 1)

@@ -1,0 +1,142 @@
+"""Where an animal goes: for its handler, after its nose, and with its herd."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+import shapely
+
+from animatricks.a2a.primitives.common import TABLE, heading_in, positive, world_of, world_point
+from animatricks.a2a.primitives.walking import location_of, way_through
+from animatricks.errors import unknown_name
+from animatricks.maths import Array, vec
+from animatricks.motion import root
+from animatricks.motion.anim import Anim
+from animatricks.motion.moment import Moment
+from animatricks.motion.moves import FollowPath
+from animatricks.motion.values import Point, Rotation
+from animatricks.world import standing
+from animatricks.world.people import APART, bulk_of
+from animatricks.world.things import flat
+
+_DIRECTIONS = {"ahead": 0.0, "left": 90.0, "right": -90.0, "back": 180.0}
+_RIPPLE, _LONGEST_RIPPLE = 0.05, 1.0  # seconds for each metre behind the front of a herd, and at most
+
+
+def _here(moment: Moment) -> Array:
+    return np.array(flat(moment.root[0]))
+
+
+def _way_of(heading: float) -> Array:
+    return np.array([math.sin(heading), math.cos(heading)])
+
+
+def _free_near(moment: Moment, spot: Array) -> Point:
+    x, z = standing.stand_near(world_of(moment), moment, (float(spot[0]), float(spot[1]))).position
+    return Point((x, 0.0, z))
+
+
+@TABLE.add(names={"other": "character"})
+def off_from(moment: Moment, other: str, where: str, metres: float) -> Point:
+    """Free floor so far beyond arm's length from someone: "ahead", "left", "right" or "back", or else at a place."""
+    world = world_of(moment)
+    person = world.person(other)
+    if where not in _DIRECTIONS:
+        return _free_near(moment, np.array(standing.stand_for(world, moment, where).position))
+    gap = APART + 0.15 + bulk_of(moment.body) + metres
+    return _free_near(moment, person.track.last + gap * _way_of(person.heading + math.radians(_DIRECTIONS[where])))
+
+
+@TABLE.add()
+def straight_on(moment: Moment, left: float, up: float, ahead: float) -> Point:
+    """A place by the character's own left and ahead, whichever hand it works with."""
+    return world_point(vec.column(moment.root[0]) + vec.turn(vec.column((left, up, ahead)), moment.root[1]))
+
+
+@TABLE.add()
+def onwards(moment: Moment, degrees: float, metres: float) -> Point:
+    """Free floor this far off, so many degrees to the left of ahead."""
+    return _free_near(moment, _here(moment) + metres * _way_of(moment.root[1] + math.radians(degrees)))
+
+
+@TABLE.add(names={"name": "place"})
+def veering_from(moment: Moment, name: str, metres: float) -> Point:
+    """Free floor this far off, between ahead and away from a place; from "ground", that is downhill."""
+    world, here = world_of(moment), _here(moment)
+    if name == "ground" and world.terrain:
+        away = np.array([np.diff(world.terrain.heights(*(here[:, None] + np.outer(x, (1, -1)))))[0] for x in np.eye(2)])
+    else:
+        away = here - flat(location_of(moment, name).position)
+    ahead, away = _way_of(moment.root[1]), vec.unit(away)
+    aside = np.array([ahead[1], -ahead[0]])
+    return _free_near(moment, here + metres * vec.unit(ahead + 0.7 * away + math.copysign(0.5, aside @ away) * aside))
+
+
+@TABLE.add(names={"area": "place"})
+def along(moment: Moment, area: str, metres: float) -> list[Point]:
+    """A way that goes on for this far, or to the end, inside an area such as a road, and bends as that does."""
+    world = world_of(moment)
+    if area.lower() not in world.areas:
+        raise unknown_name("area", area, world.areas)
+    outline, place, heading = shapely.Polygon(world.areas[area.lower()]), _here(moment), moment.root[1]
+    way = [place]
+    for _ in range(round(positive(metres, "distance"))):
+        turns = heading + np.radians(np.linspace(-75, 75, 21))
+        aims, steps = (place[:, None] + far * np.array([np.sin(turns), np.cos(turns)]) for far in (2.0, 1.0))
+        inside = shapely.contains_xy(outline, *aims) & world.floor().has_room(steps, 0.5 * moment.body.leg)
+        if not inside.any():
+            break
+        room = shapely.distance(outline.exterior, shapely.points(aims.T)).clip(0, 1)
+        best = int(np.where(inside, 0.4 * np.abs(turns - heading) - room, np.inf).argmin())
+        place, heading = steps[:, best], float(turns[best])
+        way.append(place)
+    return [Point((float(x), 0.0, float(z))) for x, z in way]
+
+
+@TABLE.add()
+def gathering_path(moment: Moment, points: list[Point], speed: float, facing: Rotation) -> Anim:
+    """From here through the points, from a slow walk steadily up to this speed, and then to a stop."""
+    way = way_through(moment, points)
+    return FollowPath(way, root.GATHERED * positive(speed, "speed"), heading_in(moment, facing), gathering=0.72)
+
+
+def _herd(moment: Moment) -> Array:
+    """Where its members began (2, N), this one first. That is the order that they keep on the move."""
+    name, others = moment.performer.manner.herd, (each.moment for each in world_of(moment).people.values())
+    members = [moment, *(each for each in others if name and each and each.performer.manner.herd == name)]
+    return np.array([flat(each.origin) for each in members]).T
+
+
+def _herd_middle(moment: Moment) -> Array:
+    """Where the middle would be now, by this one's place in the herd."""
+    herd = _herd(moment)
+    return np.asarray(_here(moment) - herd[:, 0] + herd.mean(1))
+
+
+def _spot(moment: Moment, name: str) -> Array:
+    world = world_of(moment)
+    if name.lower() in world.areas:
+        return np.array(shapely.Polygon(world.areas[name.lower()]).centroid.coords[0])
+    return np.array(flat(location_of(moment, name).position))
+
+
+@TABLE.add(names={"name": "place"})
+def herd_shift(moment: Moment, name: str, away: float = 0.0) -> Point:
+    """The offset that takes this one's herd to a place, or with `away`, so many metres from it."""
+    spot, herd = _spot(moment, name), _herd(moment)
+    x, z = away * vec.unit(herd.mean(1) - spot) if away else spot - _herd_middle(moment)
+    return Point((float(x), 0.0, float(z)))
+
+
+@TABLE.add()
+def place_in_herd(moment: Moment, shift: Point) -> Point:
+    """Free floor as near as can be to here and an offset."""
+    return _free_near(moment, _here(moment) + flat(shift.position))
+
+
+@TABLE.add()
+def turn_in_herd(moment: Moment, shift: Point) -> float:
+    """Seconds to let those in front set off first."""
+    ahead = vec.unit(np.array(flat(shift.position))) @ _herd(moment)
+    return float((ahead.max() - ahead[0]) * min(_RIPPLE, _LONGEST_RIPPLE / max(np.ptp(ahead), 1.0)))

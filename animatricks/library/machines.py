@@ -1,0 +1,45 @@
+"""State machines as a library file has them."""
+
+from __future__ import annotations
+
+from typing import Annotated
+
+from pydantic import BeforeValidator, Field
+
+from animatricks.library.schema import Entry
+from animatricks.library.values import Word
+
+
+def _as_list(value: object) -> object:
+    return [] if value is None else [value] if isinstance(value, str) else value
+
+
+Steps = Annotated[tuple[str, ...], BeforeValidator(_as_list)]
+
+
+class Reaction(Entry):
+    do: Steps
+    then: Word | None = None  # another behaviour state, which ends the command that was under way
+
+
+class Behaviour(Entry):
+    commands: dict[str, Steps] = Field({})  # each leads to this state, from any other
+    reactions: dict[str, Reaction] = Field({})  # by sense
+
+
+class Sense(Entry):
+    """It notices each X with the fact (`fact` X) that is `within` so many metres, or ground that is `steeper`."""
+
+    fact: Word | None = None
+    within: float = Field(1e6, gt=0)
+    moving: bool = False
+    steeper: float | None = Field(None, gt=0, lt=90)  # degrees
+
+
+class MachineEntry(Entry):
+    extends: Word | None = None
+    drives: Annotated[tuple[Word, ...], BeforeValidator(_as_list)] = ()
+    disobeys: float | None = Field(None, ge=0, le=1)
+    senses: dict[str, Sense] = Field({})
+    animation: dict[str, dict[str, Steps]] = Field({})
+    behaviour: dict[str, Behaviour] = Field({})

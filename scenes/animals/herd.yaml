@@ -1,0 +1,15 @@
+# Fifty deer graze, move on, and take fright.
+format: 1
+duration: 20s
+areas:
+  meadow: [[-11, -9], [11, -9], [11, 9], [-11, 9]]
+locations:
+  ford: [5, 0]
+  thicket: [-14, 4]
+characters:
+  deer: {type: deer, count: 50, at: meadow}
+directives:
+  deer:
+    - graze for 3 seconds
+    - travel to ford
+    - at 0:14 flee from thicket
