@@ -12,6 +12,8 @@ import numpy as np
 from animatricks import files, rigging
 from animatricks.authoring.angles import TURN, table_angles
 from animatricks.authoring.mapping import column_targets, rig_series
+from animatricks.authoring.paw_fitting import leg_columns, leg_gait, paw_strides
+from animatricks.rigging.retarget import steadied
 from animatricks.authoring.periods import SPECTRUM, FittedCurve, stride_period, stride_series
 from animatricks.authoring.tables import read_table
 from animatricks.errors import InputError, Source
@@ -63,7 +65,8 @@ def fit_table(path: Path, options: FitOptions) -> Fit:
     """Its curves have phase 0 at the first row, and the table's units."""
     table = read_table(path)
     angles = table_angles(table, options.columns, options.units)
-    targets = column_targets(angles.columns, options.channels)
+    paw_roles = {} if options.channels else leg_columns(angles.columns)
+    targets = {} if paw_roles else column_targets(angles.columns, options.channels)
     values = np.stack(list(angles.columns.values()))
     period, how = stride_period(table.frames, values, options.period, table.source)
     series, spectra = stride_series(table.frames, values, period, options.harmonics, table.source)
@@ -75,8 +78,11 @@ def fit_table(path: Path, options: FitOptions) -> Fit:
 
     notes = [*angles.notes, f"The stride is {period:.2f} frames ({how})."]
     gait = None
-    if targets:
-        rate = options.fps or table.rate
+    rate = options.fps or table.rate
+    if paw_roles:
+        gait = leg_gait(dict(zip(angles.columns, series)), paw_roles, period / rate if rate else None)
+        notes.append("On four legs: " + ", ".join(f"{name} = {role}" for name, role in paw_roles.items()) + ".")
+    elif targets:
         channels = rig_series(dict(zip(angles.columns, series)), targets, angles.facing)
         gait = _paced(channels, period / rate if rate else None)
         notes.append("On the rig: " + ", ".join(f"{name} = {target}" for name, target in targets.items()) + ".")
@@ -84,7 +90,7 @@ def fit_table(path: Path, options: FitOptions) -> Fit:
             notes.append("No person's stride shows in these curves: alone, the gait plays on the spot at a usual pace.")
         elif not rate:
             notes.append("With no time column or --fps, the stride takes as long as a usual one.")
-    if unmapped := [name for name in angles.columns if name not in targets]:
+    if unmapped := [name for name in angles.columns if name not in {**targets, **paw_roles}]:
         notes.append(f"Fitted, but left out of the gait (see --map): {', '.join(unmapped)}.")
     strides = (table.frames[-1] + np.median(np.diff(table.frames))) / period
     return Fit(path, period, float(strides), tuple(curves), gait, tuple(notes))
@@ -97,6 +103,8 @@ def fit_clip(path: Path, options: FitOptions) -> Fit:
     if len(read.times) < 4:
         raise InputError("this clip is less than one stride", "Give at least one whole stride.", source)
     clip, frame = rigging.to_role_clip(read, source), float(np.median(np.diff(read.times)))
+    if clip.shifts:
+        return _fit_on_four_legs(path, steadied(clip), frame, options)
     clip = replace(clip, rotations={role: keys for role, keys in clip.rotations.items() if role in _CHANNELS})
     if options.period is not None:
         return _fit_at_period(path, clip, frame, options)
@@ -115,6 +123,24 @@ def fit_clip(path: Path, options: FitOptions) -> Fit:
     curves = _rig_curves(gait, phases, {role: each.reshape(3, -1) for role, each in cycles.items()}, spectra)
     notes = (f"The stride is {strides.period / frame:.2f} frames (from the legs' passings).",)
     return Fit(path, strides.period / frame, len(strides.bounds), curves, gait, notes)
+
+
+def _fit_on_four_legs(path: Path, clip: RoleClip, frame: float, options: FitOptions) -> Fit:
+    if options.period is not None or options.keep_sides:
+        raise InputError("--period and --keep-sides do not apply to four legs", "Leave them out.", Source(str(path)))
+    if (strides := paw_strides(clip, options.harmonics)) is None:
+        raise InputError(
+            "no whole stride shows in this clip", "Give one in which each paw lands twice.", Source(str(path))
+        )
+    count = next(iter(strides.cycles.values())).shape[1]
+    spectra = {
+        x: np.abs(fourier.to_series(y.mean(1), max(options.harmonics, SPECTRUM))[:, 1:])
+        for x, y in strides.cycles.items()
+    }
+    samples = {role: each.reshape(3, -1) for role, each in strides.cycles.items()}
+    curves = _rig_curves(strides.gait, np.tile(np.arange(SAMPLES) / SAMPLES, count), samples, spectra)
+    notes = (f"The stride is {strides.seconds / frame:.2f} frames (the commonest speed among the paws' landings).",)
+    return Fit(path, strides.seconds / frame, count, curves, strides.gait, notes)
 
 
 def _fit_at_period(path: Path, clip: RoleClip, frame: float, options: FitOptions) -> Fit:
@@ -137,7 +163,7 @@ def _rig_curves(
     scale = 180 / np.pi
     return tuple(
         FittedCurve(f"{role}.{letter}", "degrees", phases, values * scale, series[0] * scale, spectrum * scale)
-        for role in _CHANNELS
+        for role in dict.fromkeys((*_CHANNELS, *samples))
         if role != HIPS_SHIFT and role in samples
         for letter, values, series, spectrum in zip("xyz", samples[role], gait.series[role], spectra[role])
         if np.ptp(values) * scale > 0.01

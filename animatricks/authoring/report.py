@@ -39,9 +39,12 @@ def fit_text(fit: Fit) -> str:
 
 
 def speeds_text(gait: Gait) -> list[str]:
+    paces = [
+        f"{x * UNIT_SPEED:.2f} m/s" if gait.footfalls is None else f"Froude number {x**2:.2f}" for x in gait.speeds
+    ]
     return [
-        f"At {speed * UNIT_SPEED:.2f} m/s: a stride of {stride:.2f} legs, duty {duty:.2f}"
-        for speed, stride, duty in zip(gait.speeds, gait.strides, gait.duties)
+        f"At {pace}: a stride of {stride:.2f} legs, duty {duty:.2f}"
+        for pace, stride, duty in zip(paces, gait.strides, gait.duties)
         if stride
     ]
 

@@ -9,7 +9,7 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from animatricks.maths import Array, quat, vec
-from animatricks.model.body import FINGERS, Body
+from animatricks.model.body import BIPED, FINGERS, Body
 from animatricks.model.mesh import Model, posed_vertices
 from animatricks.review.labels import font
 from animatricks.rigging.conventions import axis_name, find_unit, unit_name
@@ -46,7 +46,7 @@ def describe(model: Model, mapping: Mapping, body: Body | None) -> dict[str, Any
         "conventions_by": {"unit": unit_by} | {key: "correction" if value else "shape" for key, value in told.items()},
         "height": round(body.height, 4),
         "leg": round(body.leg, 4),
-        "arm": round(body.arm, 4),
+        "arm": round(body.arm, 4) if body.plan is BIPED else None,
         "expressions": {name: found for name in known_expressions() if (found := morphs_for(model, name))},
     }
 
@@ -56,7 +56,8 @@ def as_text(report: dict[str, Any]) -> str:
     sources = {"file": "as the file states", "correction": "as corrected", "assumed": "assumed, for a usual height"}
     how = {key: sources.get(value, f"from its {value}") for key, value in by.items()}
     lines = [
-        "{plan}, {height:.2f} m tall, with legs of {leg:.2f} m and arms of {arm:.2f} m".format_map(report),
+        "{plan}, {height:.2f} m tall, with legs of {leg:.2f} m".format_map(report)
+        + (f" and arms of {report['arm']:.2f} m" if report["arm"] else ""),
         f"unit     {unit_name(report['unit'])} ({how['unit']})",
         f"up       {report['up']} ({how['up']})",
         f"facing   {report['facing']} ({how['facing']})",
@@ -100,15 +101,15 @@ def _bones(body: Body) -> list[tuple[str, Array]]:
 
 
 def sketch(body: Body, rows: int = 18) -> str:
-    """The T-pose from the front, in letters."""
-    step = body.height / (rows - 1)
-    half = round(2 * max(abs(body.joints[role][0]) for role in body.roles) / step) + 1
+    """The T-pose from the front, or an animal from its right, in letters."""
+    step, across = body.height / (rows - 1), 0 if body.plan is BIPED else 2
+    half = round(2 * max(abs(body.joints[role][across]) for role in body.roles) / step) + 1
     grid = np.full((rows, 2 * half + 1), " ")
     bones = [(role, ends) for role, ends in _bones(body) if _is_main(role)]
     strokes = [(np.linspace(ends[0], ends[1], 60), _LETTERS[_side(role)]) for role, ends in bones]
     for points, letter in (*strokes, *((ends[1:], "O" if role == "head" else "o") for role, ends in bones)):
         row = (rows - 1 - np.round(points[:, 1] / step)).clip(0, rows - 1).astype(int)
-        grid[row, half + np.round(2 * points[:, 0] / step).astype(int)] = letter
+        grid[row, half + np.round(2 * points[:, across] / step).astype(int)] = letter
     return "\n".join("".join(row).rstrip() for row in grid).strip("\n")
 
 

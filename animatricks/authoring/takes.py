@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from animatricks.errors import InputError
 from animatricks.maths import Array
 from animatricks.model.gait import Gait
 
@@ -24,11 +25,14 @@ def along_trend(takes: Sequence[Gait], speeds: Array, trust: float = 1.0) -> Gai
     strides = np.concatenate([take.strides for take in takes])
     # A stride grows as a power of the speed.
     strides = np.exp(_trend(np.log(measured), np.log(strides), np.log(speeds))) if strides.all() else 0 * speeds
-    return Gait(speeds, strides, _trend(measured, np.concatenate([take.duties for take in takes]), speeds), series)
+    duties = _trend(measured, np.concatenate([take.duties for take in takes]), speeds)
+    return Gait(speeds, strides, duties, series, takes[0].footfalls, takes[0].lifts)
 
 
 def merge_takes(takes: Sequence[Gait], one_speed: bool = False) -> Gait:
     """Takes of about one speed are averaged, and each such group is a speed of the gait."""
+    if len({take.footfalls is None for take in takes}) > 1:
+        raise InputError("some of these clips are on two legs, and some on four", "Fit each kind by itself.")
     groups: list[list[Gait]] = []
     for take in sorted(takes, key=lambda each: float(each.speeds[0])):
         if groups and (one_speed or take.speeds[0] <= _SAME_SPEED * groups[-1][0].speeds[0]):
@@ -38,7 +42,13 @@ def merge_takes(takes: Sequence[Gait], one_speed: bool = False) -> Gait:
     means = [along_trend(group, np.mean([take.speeds for take in group], 0)) for group in groups]
     speeds, strides, duties = np.concatenate([(each.speeds, each.strides, each.duties) for each in means], 1)
     series = {name: np.concatenate([each.series[name] for each in means], 1) for name in _shared_channels(takes)}
-    return Gait(speeds, strides, duties, series)
+    if takes[0].footfalls is None:
+        return Gait(speeds, strides, duties, series)
+    footfalls, lifts = (
+        np.hstack([np.asarray(x.footfalls) for x in means]),
+        np.hstack([np.asarray(x.lifts) for x in means]),
+    )
+    return Gait(speeds, strides, duties, series, footfalls, lifts)
 
 
 def _shared_channels(takes: Sequence[Gait]) -> list[str]:

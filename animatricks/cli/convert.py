@@ -14,7 +14,9 @@ from animatricks.cli.options import export_options, length, output_option, repor
 @click.argument("file", type=click.Path(path_type=Path))
 @output_option
 @click.option("--clip", metavar="NAME", help="Which animation; the first by default.")
-@click.option("--onto", metavar="MODEL", type=click.Path(path_type=Path), help="A biped to retarget onto, or `human`.")
+@click.option(
+    "--onto", metavar="MODEL", type=click.Path(path_type=Path), help="To retarget onto, or a type: human, dog."
+)
 @click.option("--height", metavar="LENGTH", callback=length, help="The standing height to give it, such as 1.7m.")
 @click.option("--fps", type=float, help="Of the output. Default: the clip's own, but at most 30 with --onto.")
 @click.option("--source-fps", type=float, help="The true rate of a BVH file whose header is wrong.")

@@ -8,12 +8,19 @@ from pathlib import Path
 import click
 
 from animatricks import files
+from animatricks.cli.options import length, output_option
 from animatricks.errors import InputError, Source
+
+_AXES = {
+    sign + name: (way * (name == "x"), way * (name == "y"), way * (name == "z"))
+    for name in "xyz"
+    for sign, way in (("+", 1.0), ("-", -1.0))
+}
 
 
 @click.group("rig")
 def command() -> None:
-    """See how a model's skeleton is understood."""
+    """See how a model's skeleton is understood, or give it one."""
 
 
 @command.command("show")
@@ -44,3 +51,23 @@ def show(model: Path, output: Path | None, joints: bool, as_json: bool) -> None:
     if output and body:
         files.write_files({output: rig_report.picture(body, report)})
         click.echo(f"wrote {output}", err=as_json)
+
+
+@command.command("fit")
+@click.argument("mesh", type=click.Path(path_type=Path))
+@click.option("--type", "kind", default="human", show_default=True, metavar="TYPE", help="Or dog, cat, horse...")
+@output_option
+@click.option("--height", metavar="LENGTH", callback=length, help="To give it. By default, its type's.")
+@click.option("--up", type=click.Choice(list(_AXES), case_sensitive=False), help="In the file. Found by default.")
+@click.option("--facing", type=click.Choice(list(_AXES), case_sensitive=False), help="In the file. Found by default.")
+def fit(mesh: Path, kind: str, output: Path, height: float | None, up: str | None, facing: str | None) -> None:
+    """Place a skeleton in an unrigged mesh, and skin it. A person must be in a T-pose or an A-pose."""
+    from animatricks import formats
+    from animatricks.pipeline.converting import rigged_mesh
+
+    if up and facing and up[1] == facing[1]:
+        raise InputError("--up and --facing are on one axis", "Change one of them.")
+    formats.check_output_path(output, inputs=[mesh])
+    shot = rigged_mesh(mesh, kind, height, _AXES.get(up or ""), _AXES.get(facing or ""))
+    formats.write_shot(shot, output, formats.ExportOptions())
+    click.echo(f"wrote {output}, with {len(shot.entities[0].roles)} joints; `rig show {output} -o OUT.png` draws them")

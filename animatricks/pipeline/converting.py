@@ -10,14 +10,14 @@ from pathlib import Path
 import numpy as np
 
 from animatricks import formats, rigging
-from animatricks.errors import Source, warn
+from animatricks.errors import InputError, Source, unknown_name, warn
 from animatricks.formats.limits import check_frames
 from animatricks.library import load_library
 from animatricks.library.clips import Clips
 from animatricks.library.rigs import load_body, load_clip, load_model
-from animatricks.maths import Array, vec
+from animatricks.maths import Array, Vec3, quat, vec
 from animatricks.maths.curves import interpolate, interpolate_rotations
-from animatricks.model.body import FINGERS, Body
+from animatricks.model.body import BIPED, FINGERS, QUADRUPED, Body
 from animatricks.model.clip import Clip, RoleClip
 from animatricks.model.mesh import Model
 from animatricks.model.shot import Entity, Shot
@@ -28,6 +28,8 @@ from animatricks.rigging.placing import place_clip
 from animatricks.rigging.retarget import steadied
 from animatricks.rigging.stand_in import shown_model
 from animatricks.scene import exact_fps
+from animatricks.staging.cast import animal_body
+from animatricks.rigging.fitting import fit_rig
 
 STOCK_FIGURE = "human"
 _USUAL_RATE, _SLOWEST_RATE = 30.0, 20.0  # slower keys are poses to be interpolated, not frames
@@ -77,8 +79,8 @@ def _as_it_is(path: Path, model: Model, clip: Clip, fps: float | None, height: f
 
 
 def _target(onto: Path, height: float | None) -> Body:
-    if str(onto) == STOCK_FIGURE and not onto.is_file():
-        return _stock_body(height)
+    if creature := None if onto.is_file() else load_library().creatures.get(str(onto)):
+        return _stock_body(height) if str(onto) == STOCK_FIGURE else animal_body(creature, height)
     return load_body(onto, height)
 
 
@@ -89,22 +91,42 @@ def _stock_body(height: float | None) -> Body:
 
 def _retargeted(clip: Clip, path: Path, body: Body, name: str, fps: float) -> Shot:
     free = steadied(rigging.to_role_clip(clip, Source(str(path)), whole=True))
+    if bool(free.shifts) == (body.plan is BIPED):
+        cause = f"this clip is on {'four' if free.shifts else 'two'} legs, and {name} is a {body.plan.name}"
+        raise InputError(cause, f"Try --onto {'dog' if free.shifts else STOCK_FIGURE}.", Source(str(path)))
     # Fingers that the source lacks would stay as stiff as the T-pose has them.
     library = load_library()
     stance = Clips(library)(library.creatures[STOCK_FIGURE].stance).rotations
     relaxed = {
         role: np.repeat(keys[:, -1:], len(free.times), 1)
         for role, keys in stance.items()
-        if any(finger in role for finger in FINGERS)
+        if body.plan is BIPED and any(finger in role for finger in FINGERS)
     }
     check_frames(free.duration * fps, len(body.model.skeleton.names), path)
     return _replayed(replace(free, rotations=relaxed | free.rotations), body, name, fps)
 
 
 def shot_of_clip(clip: RoleClip, stance: RoleClip, fps: float) -> Shot:
-    """On the stock figure, which holds the stance wherever the clip leaves it alone."""
+    """On the stock dog, or on the stock figure, which holds the stance wherever the clip leaves it alone."""
+    if clip.shifts:
+        return _replayed(clip, animal_body(load_library().creatures["dog"]), "dog", fps)
     held = {role: np.repeat(keys[:, -1:], len(clip.times), 1) for role, keys in stance.rotations.items()}
     return _replayed(replace(clip, rotations=held | clip.rotations), _stock_body(None), STOCK_FIGURE, fps)
+
+
+def rigged_mesh(path: Path, kind: str, height: float | None, up: Vec3 | None, facing: Vec3 | None) -> Shot:
+    """A bare mesh with a skeleton for this type of creature, standing still."""
+    creatures = load_library().creatures
+    if (creature := creatures.get(kind.lower())) is None:
+        raise unknown_name("type", kind, creatures)
+    plan = BIPED if creature.figure == STOCK_FIGURE else QUADRUPED
+    model = fit_rig(load_model(path), plan, height or creature.height, Source(str(path)), up, facing)
+    roles = dict(model.skeleton.stated.roles)
+    return Shot(
+        _USUAL_RATE,
+        1,
+        (Entity(path.stem, "character", model, np.zeros((3, 1)), quat.identity(1), 1.0, Curves(), roles),),
+    )
 
 
 def _replayed(clip: RoleClip, body: Body, name: str, fps: float) -> Shot:

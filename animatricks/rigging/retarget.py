@@ -12,6 +12,8 @@ from animatricks.model.body import FINGERS, SIDES
 from animatricks.model.clip import Clip, RoleClip
 from animatricks.model.skeleton import Skeleton, rotations_of, world_matrices
 from animatricks.rigging.calibration import calibrate
+from animatricks.rigging.four_legs import clip_on_four_legs
+from animatricks.rigging.quadruped_clip import quadruped_role_clip
 from animatricks.rigging.hierarchy import ancestors, children, parent_role
 from animatricks.rigging.marks import feet
 from animatricks.rigging.reference import find_reference
@@ -41,6 +43,8 @@ def stance_of(clip: Clip) -> Skeleton:
 
 def to_role_clip(clip: Clip, source: Source | None = None, *, whole: bool = False) -> RoleClip:
     """The clip on the normalised rig, with its root motion taken out. Unless `whole`, it holds only what is keyed."""
+    if animal := clip_on_four_legs(clip):
+        return quadruped_role_clip(clip, animal)
     roles = _usable_roles(clip.skeleton, clip_roles(clip, source))
     world = world_matrices(clip.skeleton, clip.curves)
     world = np.broadcast_to(world, (len(world), len(clip.times), 4, 4))
@@ -92,7 +96,13 @@ def steadied(clip: RoleClip) -> RoleClip:
         )
 
     rotations = {role: vec.unit(steady(values)) for role, values in clip.rotations.items()}
-    return replace(clip, rotations=rotations, hips_shift=None if clip.hips_shift is None else steady(clip.hips_shift))
+    shifts = {channel: steady(values) for channel, values in clip.shifts.items()}
+    return replace(
+        clip,
+        rotations=rotations,
+        shifts=shifts,
+        hips_shift=None if clip.hips_shift is None else steady(clip.hips_shift),
+    )
 
 
 def _between(at: ByRole, part: str) -> Array:

@@ -29,7 +29,7 @@ def find_root(times: Array, places: ByRole, hips: Array, stage: Array | None) ->
     A clip animated in place, on a rig that stands at `stage` facing +Z, keeps that origin and facing.
     """
     flat = np.array([[1.0], [0.0], [1.0]])
-    ground = _smooth(times, flat * (places["leftUpperLeg"] + places["rightUpperLeg"]) / 2, _TRAVEL_SMOOTHING)
+    ground = smooth(times, flat * (places["leftUpperLeg"] + places["rightUpperLeg"]) / 2, _TRAVEL_SMOOTHING)
     heading = _heading(times, hips)
     feet = [flat * places[f"{side}Foot"] for side in SIDES]
     planted = min(_wander(foot) for foot in feet) < _ON_THE_SPOT
@@ -51,10 +51,10 @@ def find_root(times: Array, places: ByRole, hips: Array, stage: Array | None) ->
 
 def _along_the_path(times: Array, ground: Array, heading: Array) -> Array:
     """Whoever walks forwards heads where they are going, however their hips are turned."""
-    velocity = _smooth(times, np.gradient(ground, times, axis=1), _TRAVEL_SMOOTHING)
+    velocity = smooth(times, np.gradient(ground, times, axis=1), _TRAVEL_SMOOTHING)
     aside = wrap_angle(vec.heading_of(velocity) - heading)
     trust = ramp(vec.length(velocity), 0.3, 0.7) * ramp(np.degrees(np.abs(aside)), 40, 20)
-    return np.asarray(_smooth(times, (heading + trust * aside)[None], 0.15)[0])
+    return np.asarray(smooth(times, (heading + trust * aside)[None], 0.15)[0])
 
 
 def treadmill_velocity(times: Array, places: ByRole, root: Array) -> Array:
@@ -113,7 +113,7 @@ def floor_drift(times: Array, places: ByRole, t_pose: ByRole, level: float) -> A
     lowest = np.min([place[1] - below_ankle[role] for role, place in places.items()], 0) - level
     grid = np.linspace(0, times[-1], 2 + int(times[-1] * _RATE))
     floor = grey_opening(np.interp(grid, times, lowest), round(_LONGEST_FLIGHT * _RATE), mode="reflect")
-    drift = np.interp(times, grid, _smooth(grid, floor[None], 0.25)[0])
+    drift = np.interp(times, grid, smooth(grid, floor[None], 0.25)[0])
     if np.abs(drift).max() > _MOST_DRIFT:  # stairs, a ladder or a seat
         return np.zeros(len(times))
     return np.asarray(drift * ramp(np.abs(drift), 0.01, 0.04))
@@ -126,11 +126,11 @@ def _wander(path: Array) -> float:
 def _heading(times: Array, hips: Array) -> Array:
     """The hips' twist about Y, which holds through a bow or a fall. It counts for nothing when they are upside down."""
     _, y, _, w = hips
-    sin, cos = _smooth(times, np.stack([2 * y * w, w * w - y * y]) * (w * w + y * y), 0.1)
-    return np.asarray(_smooth(times, np.unwrap(np.arctan2(sin, cos))[None], _HEADING_SMOOTHING)[0])
+    sin, cos = smooth(times, np.stack([2 * y * w, w * w - y * y]) * (w * w + y * y), 0.1)
+    return np.asarray(smooth(times, np.unwrap(np.arctan2(sin, cos))[None], _HEADING_SMOOTHING)[0])
 
 
-def _smooth(times: Array, values: Array, seconds: float) -> Array:
+def smooth(times: Array, values: Array, seconds: float) -> Array:
     """A straight line fitted round each instant of (C, T), so that a steady pace lasts to both ends of the take."""
     if times[-1] <= 0:
         return values

@@ -95,9 +95,15 @@ def _stock_animal(character: Character, creature: Creature, seed: int) -> Body:
         shade = 0.88 + 0.24 * chance("shade", seed, character.name)
         coat = coats[int(len(coats) * chance("coat", seed, character.name))]
         coat = "#" + bytes(min(round(shade * channel), 255) for channel in bytes.fromhex(coat[1:])).hex()
+    return animal_body(
+        creature, character.height or round(creature.height * size, 3), str(character.look.get("coat", coat))
+    )
+
+
+def animal_body(creature: Creature, height: float | None = None, coat: str | None = None) -> Body:
     shape = AnimalShape(**creature.shape.model_dump(exclude_none=True))
-    colours = Coat(str(character.look.get("coat", coat)), creature.belly, creature.hair)
-    return rigging.measure_body(animal_figure(shape, colours), character.height or round(creature.height * size, 3))
+    colours = Coat(coat or (*creature.coats, Coat.coat)[0], creature.belly, creature.hair)
+    return rigging.measure_body(animal_figure(shape, colours), height or creature.height)
 
 
 def _usual_height(scene: Scene, character: Character, look: Look, seed: int) -> float:

@@ -16,7 +16,7 @@ from animatricks.formats.options import ExportOptions
 from animatricks.formats.parts import distinct
 from animatricks.maths import Array, quat, vec
 from animatricks.model.binding import bind_pose
-from animatricks.model.body import BIPED
+from animatricks.model.body import plan_of
 from animatricks.model.shot import Entity, Shot, entity_matrices
 from animatricks.model.skeleton import matrices, rotations_of
 
@@ -75,11 +75,11 @@ def _joints(entity: Entity, frames: int, from_top: bool) -> dict[int, _Joint]:
 
 
 def _role_parents(roles: dict[str, int]) -> dict[int, int]:
-    found = {}
+    found, parents = {}, plan_of(roles).parents
     for role, node in roles.items():
-        parent = BIPED.parents.get(role)
+        parent = parents.get(role)
         while parent and parent not in roles:
-            parent = BIPED.parents[parent]
+            parent = parents[parent]
         if parent:
             found[node] = roles[parent]
     return found

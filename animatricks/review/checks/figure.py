@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from animatricks.maths import Array
-from animatricks.model.body import BIPED, FINGERS
+from animatricks.model.body import FINGERS, plan_of
 from animatricks.model.mesh import Mesh, Model, posed_vertices
 from animatricks.model.shot import Entity, entity_matrices
 from animatricks.model.skeleton import world_matrices
@@ -99,12 +99,13 @@ def _owners(model: Model, nodes: dict[str, int]) -> list[str]:
 
 def _parent(role: str, nodes: dict[str, int], model: Model, owners: list[str]) -> str | None:
     """By the body plan where it applies, since some rigs hang their feet from the root."""
-    if role not in BIPED.parents:
+    parents = plan_of(nodes).parents
+    if role not in parents:
         node = model.skeleton.parents[nodes[role]]
         return owners[node] if node >= 0 and owners[node] in nodes else None
-    parent = BIPED.parents[role]
+    parent = parents[role]
     while parent and parent not in nodes:
-        parent = BIPED.parents[parent]
+        parent = parents[parent]
     return parent
 
 

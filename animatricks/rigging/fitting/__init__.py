@@ -1,0 +1,89 @@
+"""Rigs a bare mesh: a skeleton from its shape, and weights by heat diffusion."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+
+import numpy as np
+
+from animatricks.errors import InputError, Source, warn
+from animatricks.maths import Array, Vec3, quat, vec
+from animatricks.model.body import BIPED, BodyPlan
+from animatricks.model.mesh import Mesh, Model, posed_vertices
+from animatricks.rigging.conventions import stated_upright, upright
+from animatricks.rigging.fitting import landmarks
+from animatricks.rigging.fitting.heat import heat_weights
+from animatricks.rigging.hierarchy import rest_matrices
+from animatricks.rigging.made import plain_skeleton
+
+_HELPER = re.compile(r"^(helper|joint)[-_]", re.IGNORECASE)  # MakeHuman's guides, which are not for showing
+_SAMPLES = 60_000
+
+
+def fit_rig(
+    model: Model, plan: BodyPlan, height: float, source: Source, up: Vec3 | None = None, facing: Vec3 | None = None
+) -> Model:
+    """The meshes, skinned, in metres at this height, on the floor and facing +Z. Any skeleton that they had is gone."""
+    meshes = [mesh for mesh in model.meshes if len(mesh.triangles) and not _HELPER.match(mesh.name)]
+    if not meshes:
+        raise InputError("there is no mesh here", "Give a file with the character's surface.", source)
+    if guides := sum(bool(_HELPER.match(mesh.name)) for mesh in model.meshes):
+        warn(f"{guides} parts named helper or joint are left out", source)
+    world = rest_matrices(model.skeleton)
+    vertices = [posed_vertices(mesh, world).T.astype(float) for mesh in meshes]
+    firsts = np.cumsum([0, *(each.shape[1] for each in vertices)])
+    triangles = np.concatenate([mesh.triangles + first for mesh, first in zip(meshes, firsts)])
+    points = np.concatenate(vertices, 1)
+    cloud = _scattered(points, triangles, source)
+    turn = _standing(cloud, plan, stated_upright(model.skeleton), up, facing)
+    cloud, points = quat.rotate(turn, cloud), quat.rotate(turn, points)
+    low, high = cloud.min(1, keepdims=True), cloud.max(1, keepdims=True)
+    origin, size = (low + high) / 2 * vec.column((1, 0, 1)) + low * vec.column((0, 1, 0)), float((high - low)[1, 0])
+    cloud, points = (cloud - origin) / size, (points - origin) / size
+    joints, ends = (landmarks.biped if plan is BIPED else landmarks.quadruped)(cloud, source)
+    skeleton, skin = plain_skeleton(plan, {role: place * height for role, place in joints.items()})
+    bones = np.array([(joints[role], ends[role]) for role in skeleton.names])
+    indices, weights = heat_weights(points, triangles, bones)
+
+    def skinned(mesh: Mesh, own: slice) -> Mesh:
+        linear = quat.to_matrix(turn) @ (np.eye(3) if mesh.skin else world[mesh.node, :3, :3])
+        normals = None if mesh.normals is None else vec.unit((mesh.normals @ np.linalg.inv(linear)).T).T
+        return replace(
+            mesh,
+            node=0,
+            positions=(points[:, own].T * height).astype(np.float32),
+            triangles=mesh.triangles[:, ::-1] if np.linalg.det(linear) < 0 else mesh.triangles,
+            normals=None if normals is None else normals.astype(np.float32),
+            skin=skin,
+            joints=indices[own],
+            weights=weights[own],
+            morphs={name: (x @ linear.T * height / size).astype(np.float32) for name, x in mesh.morphs.items()},
+            morph_normals={},
+        )
+
+    return Model(skeleton, tuple(skinned(mesh, slice(a, b)) for mesh, a, b in zip(meshes, firsts, firsts[1:])))
+
+
+def _scattered(points: Array, triangles: Array, source: Source) -> Array:
+    """Points (3, N) evenly over the surface, so that a coarse mesh has as much to measure as a fine one."""
+    corners = points[:, triangles]
+    areas = vec.length(vec.cross(corners[..., 1] - corners[..., 0], corners[..., 2] - corners[..., 0]))
+    if not areas.sum() > 0 or np.ptp(points, axis=1).min() <= 0:
+        raise InputError("this mesh is flat, or has no area", "Give a whole character.", source)
+    random = np.random.default_rng(0)
+    chosen = random.choice(len(areas), _SAMPLES, p=areas / areas.sum())
+    return np.asarray((corners[:, chosen] * random.dirichlet(np.ones(3), _SAMPLES)).sum(2))
+
+
+def _standing(cloud: Array, plan: BodyPlan, stated: Array, up: Vec3 | None, facing: Vec3 | None) -> Array:
+    """The rotation that stands it on Y, facing +Z."""
+    extents = np.ptp(quat.rotate(stated, cloud), axis=1)
+    lies_down = extents[1] < 0.6 * extents[2] if plan is BIPED else extents[1] > 1.2 * extents[[0, 2]].max()
+    turn = upright(up, None) if up else quat.multiply(upright(vec.Z, None), stated) if lies_down else stated
+    if facing:
+        return upright(quat.rotate(quat.inverse(turn), np.array(vec.Y)), facing)
+    wide, _, deep = np.ptp(quat.rotate(turn, cloud), axis=1)
+    turn = quat.multiply(quat.about(vec.Y, np.pi / 2), turn) if (wide < deep) == (plan is BIPED) else turn
+    forwards = landmarks.faces_forwards(quat.rotate(turn, cloud), plan is BIPED)
+    return turn if forwards else quat.multiply(quat.about(vec.Y, np.pi), turn)
