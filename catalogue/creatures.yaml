@@ -56,7 +56,7 @@ creatures:
     is: animal
     about: A tiger.
     height: 1.15
-    gaits: *springing
+    gaits: [tiger_walk, four_trot, four_canter, four_rotary_gallop]
     coats: ["#d9822b", "#cf7424", "#e0953f"]
     belly: "#efe6d4"
     hair: "#1d1512"

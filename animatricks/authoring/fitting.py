@@ -13,7 +13,6 @@ from animatricks import files, rigging
 from animatricks.authoring.angles import TURN, table_angles
 from animatricks.authoring.mapping import column_targets, rig_series
 from animatricks.authoring.paw_fitting import leg_columns, leg_gait, paw_strides
-from animatricks.rigging.retarget import steadied
 from animatricks.authoring.periods import SPECTRUM, FittedCurve, stride_period, stride_series
 from animatricks.authoring.tables import read_table
 from animatricks.errors import InputError, Source
@@ -26,6 +25,7 @@ from animatricks.model.gait import GRAVITY, Gait
 from animatricks.motion.channels import ARM, HIPS_SHIFT, LEG, SPINE
 from animatricks.motion.cycles import NOMINAL_LEG, channel_values, cycle_clip, gait_of_strides, symmetrical
 from animatricks.motion.strides import SAMPLES, find_strides
+from animatricks.rigging.retarget import steadied
 
 UNIT_SPEED = math.sqrt(GRAVITY * NOMINAL_LEG)  # m/s
 TRUNK = ("hips", *SPINE, "neck", "head")

@@ -45,7 +45,7 @@ def paw_strides(clip: RoleClip, harmonics: int) -> PawStrides | None:
 
     speed = vec.length(sampled(np.gradient(clip.travel, clip.times, axis=1)))
     paws = [sampled(clip.shifts[PAW_SHIFTS[leg]]) for leg in LEGS]
-    downs = [median_filter((np.gradient(x[2], times) < -0.55 * speed) & (x[1] < 0.1), 5) & (speed > 0.3) for x in paws]
+    downs = [median_filter((np.gradient(x[2], times) < -0.6 * speed) & (x[1] < 0.12), 5) & (speed > 0.3) for x in paws]
     landings = [times[[first for first, _ in curves.runs(down) if first]] for down in downs]
     found = []
     for start, end in zip(landings[0], landings[0][1:]):

@@ -119,6 +119,8 @@ class Body:
     @property
     def arm(self) -> float:
         """Shoulder joint to wrist."""
+        if self.plan is QUADRUPED:
+            return self.distance("leftFrontUpperLeg", "leftFrontFoot")
         return self.distance("leftUpperArm", "leftLowerArm") + self.distance("leftLowerArm", "leftHand")
 
 

@@ -24,12 +24,12 @@ from animatricks.model.shot import Entity, Shot
 from animatricks.model.skeleton import Curves
 from animatricks.motion.replay import replay
 from animatricks.rigging.figure import Look, human_figure
+from animatricks.rigging.fitting import fit_rig
 from animatricks.rigging.placing import place_clip
 from animatricks.rigging.retarget import steadied
 from animatricks.rigging.stand_in import shown_model
 from animatricks.scene import exact_fps
 from animatricks.staging.cast import animal_body
-from animatricks.rigging.fitting import fit_rig
 
 STOCK_FIGURE = "human"
 _USUAL_RATE, _SLOWEST_RATE = 30.0, 20.0  # slower keys are poses to be interpolated, not frames
@@ -121,7 +121,7 @@ def rigged_mesh(path: Path, kind: str, height: float | None, up: Vec3 | None, fa
         raise unknown_name("type", kind, creatures)
     plan = BIPED if creature.figure == STOCK_FIGURE else QUADRUPED
     model = fit_rig(load_model(path), plan, height or creature.height, Source(str(path)), up, facing)
-    roles = dict(model.skeleton.stated.roles)
+    roles = {name: node for node, name in enumerate(model.skeleton.names)}
     return Shot(
         _USUAL_RATE,
         1,

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from animatricks.errors import NoPlanError, Source, suggest
 from animatricks.planning.plan import Action, Mind, Plan, Signature, TaskNode
@@ -114,6 +115,6 @@ class MachineMind:
             again = min((way for way in starts if way[-1] == at != way[1]), key=len, default=None)
             path = (again if at == step[0] else None) or machine.path(at, str(step[0])) or []
             given = values | {f"?{number}": item for number, item in enumerate(step[1:], 1)}
-            tasks += [_filled(x, given) for a, b in zip(path, path[1:]) for x in machine.animation[a][b]]
+            tasks += [_filled(x, given) for a, b in pairwise(path) for x in machine.animation[a][b]]
             at = str(step[0])
         return tasks

@@ -12,7 +12,7 @@ from animatricks.model.clip import Clip
 from animatricks.model.mesh import Model, posed_vertices
 from animatricks.model.skeleton import Curves, world_matrices
 from animatricks.rigging.conventions import ANY_CREATURE, find_unit, stated_upright
-from animatricks.rigging.four_legs import has_tail
+from animatricks.rigging.four_legs import clip_on_four_legs, has_tail
 from animatricks.rigging.measure import measure_body
 from animatricks.rigging.plausibility import on_all_fours
 from animatricks.rigging.reference import find_reference
@@ -25,7 +25,7 @@ _SAMPLES = 60  # frames in which the floor is looked for
 @dataclass(frozen=True, eq=False)
 class Placing:
     model: Model  # with bone shapes, if it has no mesh
-    roles: dict[str, int]  # none unless it is a biped
+    roles: dict[str, int]  # none unless it is a biped or a quadruped
     rotation: Array  # (4,)
     scale: float
     lift: float  # metres, after the rotation and the scale
@@ -39,14 +39,17 @@ def place_clip(model: Model, clip: Clip, height: float | None, source: Source) -
         if model.skeleton.corrected.roles:
             raise
         shown = model if model.meshes else with_bone_shapes(model.skeleton)
-        placing = Placing(shown, {}, stated_upright(model.skeleton), 0.0, 0.0, 0)
+        animal = clip_on_four_legs(clip)
+        placing = Placing(shown, animal.roles if animal else {}, stated_upright(model.skeleton), 0.0, 0.0, 0)
         [low], [high] = _extremes(placing, Curves())
         floor = 0.0 if model.meshes and abs(low) < 0.03 * (high - low) else None
     frames = np.unique(np.linspace(placing.first_frame, len(clip.times) - 1, _SAMPLES).astype(int))
     lows, highs = _extremes(placing, clip.curves.at(frames))
     size = float(np.median(highs - lows)) or 1.0
     scale = placing.scale or (height / size if height else find_unit(model.skeleton, size, *ANY_CREATURE)[0])
-    touching = np.percentile(lows, 25 if placing.roles else 50)  # an animal's tail and helpers may dip below its paws
+    touching = np.percentile(
+        lows, 25 if "leftFoot" in placing.roles else 50
+    )  # an animal's tail and helpers may dip below its paws
     # A rig that was animated where it stands keeps its floor, so that a jump stays in the air.
     level = floor if floor is not None and touching > floor - 0.02 * size else touching
     return replace(placing, scale=scale, lift=-scale * float(level))

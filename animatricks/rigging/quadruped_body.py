@@ -10,7 +10,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from animatricks.maths import Array, quat, vec
+from animatricks.errors import NoPlanError
+from animatricks.maths import Array, Vec3, quat, vec
 from animatricks.model.body import LEGS, QUADRUPED, TAIL, Body
 from animatricks.model.mesh import Model
 from animatricks.model.skeleton import Skeleton
@@ -20,6 +21,13 @@ from animatricks.rigging.hierarchy import parent_role, rest_matrices
 from animatricks.rigging.marks import outermost_points
 from animatricks.rigging.stand_in import with_bone_shapes
 from animatricks.rigging.surface import Surface, furthest, skin_surface
+
+
+class _Parts(dict[str, Vec3]):
+    """Actions that were written for people ask for parts that an animal lacks."""
+
+    def __missing__(self, name: str) -> Vec3:
+        raise NoPlanError(f"that needs a person's {name}, which a quadruped lacks", "Give it something else to do.")
 
 
 def measure_quadruped(model: Model, skeleton: Skeleton, roles: dict[str, int], height: float | None) -> Body:
@@ -45,8 +53,8 @@ def measure_quadruped(model: Model, skeleton: Skeleton, roles: dict[str, int], h
         model=shown if model.meshes else replace(shown, skeleton=skeleton),
         plan=QUADRUPED,
         roles=roles,
-        joints={role: vec.as_tuple(place) for role, place in joints.items()},
-        marks={name: vec.as_tuple(place) for name, place in _marks(surface, joints, soles, roles).items()},
+        joints=_Parts({role: vec.as_tuple(place) for role, place in joints.items()}),
+        marks=_Parts({name: vec.as_tuple(place) for name, place in _marks(surface, joints, soles, roles).items()}),
         soles=soles,
         hulls=hulls,
         height=scale * size,

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
+
 import numpy as np
 
 from animatricks.maths import Array, quat, vec
-from animatricks.model.body import LEGS, SIDES
+from animatricks.model.body import LEGS, SIDES, TAIL
 from animatricks.model.clip import Clip, RoleClip
 from animatricks.model.skeleton import rotations_of, world_matrices
 from animatricks.rigging.conventions import upright
@@ -25,14 +27,16 @@ def quadruped_role_clip(clip: Clip, animal: FourLegs) -> RoleClip:
     turns = {role: quat.multiply(to_y_up, rotations_of(world[node])) for role, node in roles.items()}
     at, axes, rest_heading = _stance(clip, animal, places, turns)
     rotations = {role: quat.multiply(turns[role], quat.inverse(axes[role])) for role in roles}
-    toes = {leg: _toe(clip, at, roles[leg + "Foot"]) for leg in LEGS}
-    floor, standing = min(toe[1] for toe in toes.values()), _girdles(at[..., None], roles)
-    leg = float(standing[0, 1, 0] - floor)
-    paws = {
-        name: (places[:, node] + quat.rotate(rotations[name + "Foot"], (toe - at[:, node])[:, None])) / leg
-        for name, toe in toes.items()
-        for node in [roles[name + "Foot"]]
-    }
+    _untwist(rotations, roles, at, places)
+    standing = _girdles(at[..., None], roles)
+    size = float(standing[0, 1, 0] - at[1, roles["leftHindFoot"]])
+    toes = {leg: _toe(clip, at, roles[leg + "Foot"], size) for leg in LEGS}
+    floor = min(toe[1] for toe in toes.values())
+    leg, paws = float(standing[0, 1, 0] - floor), {}
+    for name, toe in toes.items():
+        foot, turn = roles[name + "Foot"], rotations[name + "Foot"]
+        front, heel = (quat.rotate(turn, (toe - at[:, foot])[:, None] * vec.column((1, 1, z))) for z in (1, 0))
+        paws[name] = (places[:, foot] + vec.stack(front[0], np.minimum(front[1], heel[1]), front[2])) / leg
     girdles, standing = _girdles(places, roles) / leg, standing / leg
     root, heading = _root(times, girdles, rest_heading)
     level = float(np.percentile(np.min([paw[1] for paw in paws.values()], 0), 25))
@@ -55,6 +59,22 @@ def quadruped_role_clip(clip: Clip, animal: FourLegs) -> RoleClip:
     )
     hips, travel, heading = (x.astype(np.float32) for x in (hips, travel, heading - heading[0]))
     return RoleClip(clip.name, times, local, hips, travel, heading, dict(clip.curves.morphs), shifts=shifts)
+
+
+def _untwist(rotations: dict[str, Array], roles: dict[str, int], at: Array, places: Array) -> None:
+    """A capture's neck and tail joints spin about their bones, which nobody sees until a skin is on them."""
+    for line in (("neck", "upperNeck", "head"), TAIL):
+        for role, following in pairwise(each for each in line if each in roles):
+            above = rotations[parent_role(role, roles) or "hips"]
+            rest, bone = (x[:, roles[following]] - x[:, roles[role]] for x in (at[..., None], places))
+            rotations[role] = quat.multiply(quat.between(quat.rotate(above, rest), bone), above)
+
+
+def _usual(turns: Array) -> Array:
+    """The median (4,) of rotations (4, T), which a long look to one side does not move."""
+    mean = vec.unit((turns * np.sign(turns[:, 0] @ turns)).sum(1))[:, None]
+    about = np.median(quat.to_rotvec(quat.multiply(turns, quat.inverse(mean))), axis=1, keepdims=True)
+    return quat.multiply(quat.from_rotvec(about), mean)[:, 0]
 
 
 def _girdles(places: Array, roles: dict[str, int]) -> Array:
@@ -80,26 +100,34 @@ def _stance(
     heights = girdles[:, 1].min(0) - places[1].min(0)
     tall = heights >= 0.93 * np.percentile(heights, 90)
     back = quat.about(vec.Y, -vec.heading_of(shoulders - hips)[tall])
-    axes = {}
-    for role, turn in turns.items():
-        own = quat.multiply(back, turn[:, tall])
-        axes[role] = vec.unit((own * np.sign(own[:, 0] @ own)).sum(1))
+    axes = {role: _usual(quat.multiply(back, turn[:, tall])) for role, turn in turns.items()}
     at = quat.rotate(back[:, None], (places - (hips * _FLAT)[:, None])[..., tall]).mean(2)
+    central = [node for role, node in animal.roles.items() if not role.startswith(SIDES)]
+    at[0, central] = 0
+    axes["head"] = _usual(quat.multiply(back, turns["head"][:, tall])[:, _facing_ahead(places, animal, back, tall)])
     for leg in LEGS:  # a paw stands as it does when it is down, not as it does on average
         foot = animal.roles[leg + "Foot"]
         paw = [foot, *descendants(clip.skeleton, foot)]
         lift = places[1, foot, tall]
         down = lift <= np.percentile(lift, 30)
-        own = quat.multiply(back, turns[leg + "Foot"][:, tall])[:, down]
-        axes[leg + "Foot"] = vec.unit((own * np.sign(own[:, 0] @ own)).sum(1))
+        axes[leg + "Foot"] = _usual(quat.multiply(back, turns[leg + "Foot"][:, tall])[:, down])
         spread = quat.rotate(back[:, None], (places[:, paw] - places[:, [foot]])[..., tall])[..., down].mean(2)
         at[:, paw] = np.array([[at[0, foot]], [lift[down].mean()], [at[2, foot]]]) + spread
     return at, axes, None
 
 
-def _toe(clip: Clip, at: Array, foot: int) -> Array:
+def _facing_ahead(places: Array, animal: FourLegs, back: Array, tall: Array) -> Array:
+    """Which of the tall frames have the head most nearly over the spine's line."""
+    neck = places[:, animal.roles["head"]] - _girdles(places, animal.roles)[1]
+    aside = np.abs(quat.rotate(back, neck[:, tall])[0])
+    return np.asarray(aside <= np.percentile(aside, 35))
+
+
+def _toe(clip: Clip, at: Array, foot: int, leg: float) -> Array:
+    """Where the paw rolls over. A file's last joints may stick out far beyond it."""
     paw = at[:, [foot, *descendants(clip.skeleton, foot)]]
-    return np.array([paw[0, 0], paw[1].min(), paw[2].max()])
+    x, y, z = paw[:, 0]
+    return np.array([x, max(paw[1].min(), y - 0.12 * leg), min(paw[2].max(), z + 0.07 * leg)])
 
 
 def _root(times: Array, girdles: Array, rest_heading: float | None) -> tuple[Array, Array]:

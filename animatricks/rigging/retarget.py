@@ -13,9 +13,9 @@ from animatricks.model.clip import Clip, RoleClip
 from animatricks.model.skeleton import Skeleton, rotations_of, world_matrices
 from animatricks.rigging.calibration import calibrate
 from animatricks.rigging.four_legs import clip_on_four_legs
-from animatricks.rigging.quadruped_clip import quadruped_role_clip
 from animatricks.rigging.hierarchy import ancestors, children, parent_role
 from animatricks.rigging.marks import feet
+from animatricks.rigging.quadruped_clip import quadruped_role_clip
 from animatricks.rigging.reference import find_reference
 from animatricks.rigging.roles import map_roles
 from animatricks.rigging.root_motion import ankle_level, find_root, floor_drift, treadmill_velocity

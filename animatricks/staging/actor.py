@@ -17,6 +17,7 @@ from animatricks.motion.spans import Place, Span
 from animatricks.motion.values import WORLD
 from animatricks.planning import Action, Fact, Mind, Plan, State, Term
 from animatricks.scene.data import Cue, Directive, Happening
+from animatricks.staging.names import MUSTER
 from animatricks.staging.performance import Performance
 
 # Background work fills spare time. An aside is what staging adds of its own: tidying up, making way, coming back.
@@ -49,6 +50,11 @@ class Job:
     @property
     def optional(self) -> bool:
         return self.directive is None
+
+    @property
+    def stampedes(self) -> bool:
+        """A herd's cue is not met to the frame. It breaks in on whatever each member is doing."""
+        return bool(self.verb and self.verb.action == MUSTER)
 
     @property
     def repeats(self) -> bool:

@@ -95,7 +95,7 @@ def _job(run: Run, actor: Actor, directive: Directive) -> Job:
     job.take = run.take
     if directive.shared and verb and verb.ongoing:
         job.take += int(_VARIED_TAKES * chance("take", run.seed, actor.name))
-    if directive.cue and directive.cue.time is not None:
+    if directive.cue and directive.cue.time is not None and not job.stampedes:
         job.at = run.scene.lead_in + directive.cue.time
     if not (verb and verb.ongoing) and (plan := run.plan_if_any(actor, job, run.state)):
         job.needs = frozenset(arg for action in plan.actions for arg in action.args)

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import math
+from dataclasses import replace
 
+from animatricks.motion.halting import cut_short
 from animatricks.planning import State
 from animatricks.staging.actor import Actor, Job, Thread
 from animatricks.staging.cues import cue_time
 from animatricks.staging.names import ATTEND, ENGAGES, GIVE_UP, RESUME, TIDY_UP
 from animatricks.staging.run import Run
+from animatricks.world.people import APART, person_after
 
 _RETRY = 0.25  # seconds
 
@@ -16,7 +19,7 @@ _RETRY = 0.25  # seconds
 def interrupt(run: Run, actor: Actor, jobs: list[Job], now: float) -> bool:
     """The character tidies up, does the jobs, and picks up where it was. False if this is no moment for that.
 
-    An action that is under way is finished first, unless it is a pause.
+    An action that is under way is finished first, unless it is a pause or its herd is moving off.
     """
     present = actor.jobs[0] if actor.jobs else None
     if any(actor.key in fact[1:] for fact in run.state.matching(ENGAGES)):
@@ -34,12 +37,38 @@ def interrupt(run: Run, actor: Actor, jobs: list[Job], now: float) -> bool:
     if present and tidy.task and run.defines(tidy.task) and not run.plan_if_any(actor, tidy) and not actor.idle:
         return False
     run.cut_pause(actor, now)
+    if jobs[0].stampedes and actor.moment.time > now:
+        if not break_off(run, actor, now):
+            return False
+        if present:
+            present.steps = None
     if present and present.kind != "aside" and (present.done or present.rounds):
         jobs = [tidy, *jobs, Job(present.text, present.source, (RESUME, actor.key, level), "aside")]
     actor.jobs[:0] = jobs
     actor.unblock()
     actor.free_at = max(actor.moment.time, now)
     actor.wake(now)
+    return True
+
+
+def break_off(run: Run, actor: Actor, now: float) -> bool:
+    """End the action under way as soon as the body can, unless stopping there would be in somebody's way."""
+    if actor.pause:
+        actor.pause = None
+        actor.actions[-1], actor.moment = replace(actor.actions[-1], end=now), replace(actor.moment, time=now)
+        return True
+    if actor.moment.time <= now or actor.before is None:
+        return False
+    start, first = actor.before
+    passage = cut_short(tuple(actor.spans[first:]), now)
+    moment = start.after(passage)
+    track = person_after(moment, start.time).track
+    if any(track.meets(each.track, APART) is not None for key, each in run.people.items() if key != actor.key):
+        return False
+    actor.spans[first:] = passage.spans
+    actor.actions[-1] = replace(actor.actions[-1], end=passage.end)
+    actor.settle(moment)
+    run.show(actor, start.time)
     return True
 
 

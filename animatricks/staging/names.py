@@ -9,3 +9,5 @@ BUSY_WITH, ENGAGES, TOLD = "busy-with", "engages", "told"
 START_SEATED, STEP_ASIDE = "start-seated", "step-aside"
 # Operators that are only getting into position, unless a directive has nothing else
 GETTING_THERE = ("walk", "stand-up")
+# The operator with which a herd sets off
+MUSTER = "muster"

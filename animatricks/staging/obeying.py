@@ -10,15 +10,14 @@ import shapely
 
 from animatricks.library.machines import Sense
 from animatricks.maths import Array
-from animatricks.motion.halting import cut_short
 from animatricks.navigation import TICK
 from animatricks.planning import State
 from animatricks.planning.machine import BEHAVING, NOTICE, OBEY, behaviour_of, machine_for
 from animatricks.staging.actor import Actor, Call, Job
 from animatricks.staging.cast import chance
+from animatricks.staging.interruptions import break_off
 from animatricks.staging.names import TOLD
 from animatricks.staging.run import Run
-from animatricks.world.people import APART, person_after
 
 _HEARING = 0.7  # seconds into the handler's gesture
 _STEP = 0.3  # metres over which the ground's slope is taken
@@ -30,13 +29,13 @@ def must_wait(run: Run, actor: Actor, job: Job, after: State) -> bool:
     if (
         (job.directive and job.directive.cue)
         or job.at is not None
-        or actor.actions[-1:]
-        and actor.actions[-1].action == "wait"
+        or (actor.actions[-1:]
+        and actor.actions[-1].action == "wait")
     ):
         return False
     told = (run.actors[str(fact[1])] for fact in after.matching(TOLD))
     return any(
-        any(x.is_command for x in each.calls) or any(map(_is_response, each.jobs)) and not each.idle for each in told
+        any(x.is_command for x in each.calls) or (any(map(_is_response, each.jobs)) and not each.idle) for each in told
     )
 
 
@@ -122,7 +121,7 @@ def heed(run: Run, actor: Actor, now: float) -> None:
         actor.noticed.append(job.task)
     if not (plan and plan.actions):
         return
-    was_cut = _break_off(run, actor, now)
+    was_cut = break_off(run, actor, now)
     if call.is_command or (present and plan.actions[0].args[1] != present[2]):
         actor.jobs[:] = [each for each in actor.jobs if not _is_response(each)]
     for each in actor.jobs[:1]:
@@ -133,24 +132,3 @@ def heed(run: Run, actor: Actor, now: float) -> None:
     actor.unblock()
     actor.free_at = max(actor.moment.time, now)
     actor.wake(now)
-
-
-def _break_off(run: Run, actor: Actor, now: float) -> bool:
-    """End the action under way as soon as the body can, unless stopping there would be in somebody's way."""
-    if actor.pause:
-        actor.pause = None
-        actor.actions[-1], actor.moment = replace(actor.actions[-1], end=now), replace(actor.moment, time=now)
-        return True
-    if actor.moment.time <= now or actor.before is None:
-        return False
-    start, first = actor.before
-    passage = cut_short(tuple(actor.spans[first:]), now)
-    moment = start.after(passage)
-    track = person_after(moment, start.time).track
-    if any(track.meets(each.track, APART) is not None for key, each in run.people.items() if key != actor.key):
-        return False
-    actor.spans[first:] = passage.spans
-    actor.actions[-1] = replace(actor.actions[-1], end=passage.end)
-    actor.settle(moment)
-    run.show(actor, start.time)
-    return True

@@ -10,15 +10,15 @@ from animatricks.a2a.primitives import TABLE, body, composing
 from animatricks.errors import NoPlanError
 from animatricks.library import Library
 from animatricks.library.clips import Clips
+from animatricks.library.machines import Sense
 from animatricks.motion.anim import Anim
 from animatricks.motion.channels import HANDLES, PARTS
 from animatricks.planning import Mind, State, load_mind
-from animatricks.library.machines import Sense
 from animatricks.planning.machine import Machine, MachineMind
-from animatricks.staging.machines import load_machines, senses_of
 from animatricks.scene import Scene
 from animatricks.scene.data import Directive
 from animatricks.staging.choices import choose_plan
+from animatricks.staging.machines import load_machines, senses_of
 from animatricks.world.things import SPOT
 
 

@@ -90,7 +90,8 @@ def _next_turn(run: Run, actor: Actor, timing: _Timing) -> float:
     if not actor.threads and actor.threatened_at == math.inf:
         return own
     calls = [interruptions.due_at(run, thread, timing.leads) for thread in actor.threads]
-    free = actor.actions[-1].start if actor.pause else actor.moment.time
+    can_stop = actor.pause or (actor.actions and any(thread.jobs[0].stampedes for thread in actor.threads))
+    free = actor.actions[-1].start if can_stop else actor.moment.time
     return min(own, max(min([actor.threatened_at - HERO_WARNING, *calls]), free))
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 
 import shapely
 
@@ -20,7 +21,7 @@ Hurdles = Mapping[str, tuple[list[Obstacle], float]]  # by name: its outlines, a
 def crossings(way: Sequence[Vec2], hurdles: Hurdles, leg: float, girth: float) -> tuple[list[Jump], set[str]]:
     """The jumps along a way, and the hurdles that it touches and cannot jump: too deep, or with no run-up."""
     jumps, refused = [], set()
-    for start, end in zip(way, way[1:]):
+    for start, end in pairwise(way):
         line = shapely.LineString([start, end])
         lane, own = line.buffer(0.7 * girth), []
         for name, (obstacles, top) in hurdles.items():

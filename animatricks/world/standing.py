@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import contextlib
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import shapely
 
 from animatricks.errors import NoPlanError, unknown_name
 from animatricks.maths import Array, Vec2, curves, vec
-from animatricks.model.body import Body
+from animatricks.model.body import QUADRUPED, Body
 from animatricks.motion.moment import Moment
 from animatricks.motion.root import path_length
 from animatricks.navigation import FloorPlan
@@ -49,6 +49,7 @@ def _widened(floor: FloorPlan, way: list[Vec2], room: float) -> list[Vec2]:
 
 def route(world: World, body: Body, start: Vec2, goal: Vec2, wider: float = 0.0) -> list[Vec2]:
     """Round the furniture, and round the people to be avoided too where there is a way. `wider` is for two abreast."""
+    world = replace(world, barred=True) if body.plan is QUADRUPED else world
     radius, floor = girth(body) + wider, world.floor()
     comfort = radius + 0.25
     hurdles = dict(world.hurdles(body))
@@ -172,6 +173,13 @@ def _stand_at_furniture(world: World, moment: Moment, name: str) -> Stand:
     return best_stand(world, moment, places, facing, cost, thing.name)
 
 
+def _stand_nose_to(world: World, moment: Moment, name: str) -> Stand:
+    reach = moment.body.marks["leftToeTip"][2]
+    places, headings, distances = _ring(world.middle_of(name), reach + np.geomspace(0.1, 2, 8))
+    cost = distances + 0.3 * vec.length(places - np.array(flat(moment.root[0]))[:, None])
+    return best_stand(world, moment, places, headings, cost, world.thing(name).name)
+
+
 def _stand_to_draw_out(world: World, moment: Moment, name: str) -> Stand:
     """Beside the way that the seat's handhold will go, facing it."""
     thing, here = world.thing(name), np.array(flat(moment.root[0]))[:, None]
@@ -256,6 +264,8 @@ def stand_for(world: World, moment: Moment, name: str) -> Stand:
     if key not in world.things:
         raise unknown_name("place", name, world.names)
     thing = world.things[key]
+    if moment.body.plan is QUADRUPED and (thing.spec.portable or thing.spec.seat):
+        return _stand_nose_to(world, moment, key)
     if thing.spec.portable:
         top = (0.0, float(thing.bounds[1][1]), 0.0)
         return stand_to_reach(world, moment, world.point_on(key, top), thing.name)

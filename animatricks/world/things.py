@@ -18,11 +18,10 @@ from animatricks.library.shapes import part_boxes
 from animatricks.maths import Array, Vec2, Vec3, quat, vec
 from animatricks.model.body import QUADRUPED, Body
 from animatricks.model.gait import GRAVITY
-from animatricks.motion.quadruped.jumps import HIGHEST, JUMPING_SPEED
-from animatricks.world.hurdles import Hurdles, crossings, hurried_stretches
 from animatricks.model.mesh import Mesh
 from animatricks.motion.channels import PROP
 from animatricks.motion.moment import Moment
+from animatricks.motion.quadruped.jumps import HIGHEST, JUMPING_SPEED
 from animatricks.motion.rig import Frame, compose, relative
 from animatricks.motion.root import slowed, timetable
 from animatricks.motion.spans import Place, Travel
@@ -30,6 +29,7 @@ from animatricks.motion.stairs import slow_stretches
 from animatricks.motion.terrain import Terrain
 from animatricks.motion.values import WORLD
 from animatricks.navigation import FloorPlan, Obstacle, Track
+from animatricks.world.hurdles import Hurdles, crossings, hurried_stretches
 from animatricks.world.people import Blocked, Person, bulk_of, girth, person_after
 from animatricks.world.traffic import give_way
 
@@ -133,6 +133,7 @@ class World:
     now: float = 0.0  # when the action that is being laid out begins
     until: float = math.inf  # when the shot is over
     avoided: frozenset[str] = frozenset()  # people whom routes go round, as they do furniture
+    barred: bool = False  # whether they go round shut doors too, for one who has no hands
 
     @property
     def names(self) -> list[str]:
@@ -246,7 +247,7 @@ class World:
     def floor(self, without: tuple[str, ...] = (), people: bool = True) -> FloorPlan:
         """What routes go round. They lead through shut doors, and through all people but the `avoided`."""
         standing = (name for name in self.things if self.places[name].support is None and name not in self.carried)
-        solid = (name for name in standing if name not in without and not self.is_shut(name))
+        solid = (name for name in standing if name not in without and (self.barred or not self.is_shut(name)))
         obstacles = [*self.barriers, *(each for name in solid for each in self.obstacles(name))]
         ring = [(_PERSON * math.sin(turn), _PERSON * math.cos(turn)) for turn in np.arange(8) * math.pi / 4]
         for name in sorted(self.avoided & self.people.keys()) if people else ():

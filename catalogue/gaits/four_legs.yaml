@@ -94,3 +94,20 @@ gaits:
           tail1.x: {mean: 60},
           tail1.y: {amplitudes: [0, 26], phases: [0, 60]}}}
       - {speed: 0.65, stride: 1.35, duty: 0.5, footfalls: [0.5, 0.38, 0.88], lift: 0.2, curves: *prance}
+
+  tiger_walk:
+    about: The forelegs are fitted to the tiger that Muhammad, Bhatti and others rotoscoped. Their hind table is incomplete.
+    speeds:
+      - {speed: 0.12, stride: 0.9, duty: 0.7, footfalls: [0.5, 0.24, 0.74], lift: 0.07, curves: &tiger {
+          leftFrontUpperLeg.x: {amplitudes: [28.63, 7.16, 2.19, 1.98, 1.23, 0.95], phases: [-165.2, -164.6, 153.3, -156, -167.7, 174]},
+          leftFrontLowerLeg.x: {amplitudes: [7.94, 5.72, 3.85, 2.8, 2.2, 1.81], phases: [130.1, 131.8, 138.8, 144.6, 151.6, 159.5]},
+          leftFrontCannon.x: {amplitudes: [2.61, 1.01, 0.67, 0.51, 0.4, 0.37], phases: [101.8, 113.6, 117.4, 134.5, 135.3, 153.7]},
+          leftFrontFoot.x: {amplitudes: [39.16, 6.96, 2.55, 3.63, 2.71, 2.18], phases: [-29.2, 61, -166.1, -103.8, -56.8, -48.8]},
+          hips.shift.y: {mean: -0.03, amplitudes: [0, 0.008], phases: [0, 150]},
+          hips.z: {amplitudes: [2], phases: [-100]},
+          spine.y: {amplitudes: [7], phases: [170]},
+          neck.x: {mean: 12, amplitudes: [0, 2], phases: [0, 10]},
+          head.x: {mean: -9},
+          tail1.y: {amplitudes: [9], phases: [60]}}}
+      - {speed: 0.4, stride: 1.6, duty: 0.6, footfalls: [0.5, 0.21, 0.71], lift: 0.1, curves: *tiger}
+      - {speed: 0.76, stride: 1.85, duty: 0.52, footfalls: [0.5, 0.17, 0.67], lift: 0.11, curves: *tiger}

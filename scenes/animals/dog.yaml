@@ -1,7 +1,7 @@
 # A handler puts a dog through its commands. On its search it comes on a smell.
 format: 1
 locations:
-  molehill: [5.5, 5]
+  molehill: [3, 7]
 facts: [(smell molehill)]
 characters:
   marta: {at: [0, 0], facing: 0}

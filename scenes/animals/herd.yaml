@@ -10,6 +10,6 @@ characters:
   deer: {type: deer, count: 50, at: meadow}
 directives:
   deer:
-    - graze for 3 seconds
-    - travel to ford
-    - at 0:14 flee from thicket
+    - graze
+    - at 0:04 travel to ford
+    - at 0:13 flee from thicket

@@ -19,7 +19,7 @@ from animatricks.motion.terrain import travelled_along
 from animatricks.motion.values import Point, Rotation
 from animatricks.world import standing
 from animatricks.world.grips import grips_of, held_pose
-from animatricks.world.people import girth
+from animatricks.world.people import bulk_of, girth
 from animatricks.world.things import World, as_frame, flat
 
 _OTHER = {"other": "character"}
@@ -58,7 +58,9 @@ def at_side_of(moment: Moment, other: str, metres: float) -> Point:
     world = world_of(moment)
     person, here = world.person(other), np.array(flat(moment.root[0]))[:, None]
     turns = person.heading + np.radians([90, -90, 125, -125, 180])
-    places = np.array(person.track.last)[:, None] + metres * np.array([np.sin(turns), np.cos(turns)])
+    places = np.array(person.track.last)[:, None] + (metres + person.track.bulk + bulk_of(moment.body)) * np.array(
+        [np.sin(turns), np.cos(turns)]
+    )
     cost = 0.3 * vec.length(places - here) + np.array([0, 0, 1, 1, 2])
     x, z = standing.best_stand(world, moment, places, np.full(len(turns), person.heading), cost, other).position
     return Point((x, 0.0, z))
@@ -164,7 +166,8 @@ def trail_of(moment: Moment, other: str, behind: float, aside: float) -> list[Po
     """A way to go with someone who is walking: so far behind, and where there is room, so far to the nearer side."""
     world, here = world_of(moment), flat(moment.root[0])
     path, floor, room = _remaining(moment, other)[1], world.floor(), girth(moment.body) + 0.08
-    travelled = travelled_along(path)
+    travelled, bulk = travelled_along(path), world.person(other).track.bulk + bulk_of(moment.body)
+    behind, aside = behind + bulk * bool(behind), aside + bulk * bool(aside)
     if travelled[-1] < behind + 0.8:
         x, z = (
             here

@@ -86,6 +86,16 @@ def rest_head(rig: Rig, ground: Ground) -> None:
         rig.place(NECK)
 
 
+def _thickness(body: Body, role: str) -> float:
+    """The radius of a tail's joint."""
+    offsets = body.hulls[role] - vec.column(body.joints[role])
+    following = next((each for each in TAIL[TAIL.index(role) + 1 :] if each in body.roles), None)
+    way = vec.unit(
+        vec.column(body.joints[following] if following else body.marks["tailTip"]) - vec.column(body.joints[role])
+    )
+    return float(vec.length(vec.reject(offsets, way)).max(initial=0))
+
+
 def rest_tail(rig: Rig, ground: Ground) -> None:
     """Place the tail, with each bone swung back and up as far as it must be."""
     body, backwards = (
@@ -101,10 +111,7 @@ def rest_tail(rig: Rig, ground: Ground) -> None:
         rig.place([role])
         own = vec.column(body.joints[following] if following else body.marks["tailTip"]) - vec.column(body.joints[role])
         length, bone = float(vec.length(own)[0]) or 1e-6, vec.unit(quat.rotate(rig.rotations[role], own))
-        radius = max(
-            float(vec.length(vec.reject(body.hulls[x] - vec.column(body.joints[role]), vec.unit(own))).max(initial=0))
-            for x in (role,)
-        )
+        radius = max(_thickness(body, each) for each in (role, following or role))
         least = ((floor + 1.1 * radius - rig.positions[role][1]) / length).clip(-1, 0.7)
         rise = np.maximum(bone[1], least)
         flat = vec.unit(bone * vec.column((1, 0, 1)) + 3 * (rise - bone[1]) * backwards)

@@ -94,7 +94,9 @@ def stepped_path(
     tucking = (
         np.sin(np.pi * swing**0.7) ** 2 * size * np.maximum((blend.lift / _USUAL_LIFT).clip(0, 1.5), 1.5 * (over > 0))
     )
-    pitch = _ROLL * curves.ramp(behind, 0.1, 0.45) + _CURL[limb.is_front] * tucking
+    pitch = (
+        _ROLL * curves.ramp(behind, 0.1, 0.45) * curves.ramp(blend.speed, -0.1, 0.15) + _CURL[limb.is_front] * tucking
+    )
     if given.any():  # curves turn the paw once it is off the ground
         own = sum(leg_curve(blend, limb, role, phase) for role in limb.roles)
         pitch = pitch + given * curves.ramp(swing, 0, 0.3) * curves.ramp(swing, 1, 0.7) * (own - pitch)
@@ -147,7 +149,9 @@ def played_path(
     planted = quat.multiply(
         quat.about(vec.Y, heading), quat.about(vec.X, pitch.clip(0, 1.2) * curves.ramp(pitch, 0.1, 0.5))
     )
-    rotation = quat.unroll(quat.slerp(rotation, planted, grounded))
+    rotation = vec.unit(
+        gaussian_filter1d(quat.unroll(quat.slerp(rotation, planted, grounded)), RATE / 48, mode="nearest")
+    )
     slip = np.diff(toe, prepend=toe[:, :1]) * vec.column((1, 0, 1))
     held = toe + holding(slip, down)
     clear = np.maximum(toe[1], 0.03 * leg) * curves.ramp(grounded, 0.75, 0.0)

@@ -141,6 +141,10 @@ class QuadrupedMotion:
             depths = np.stack([floor - ends.skin_of(rig, roles)[1].min(0) for floor, roles in zip(floors, parts)]).clip(
                 0
             )
+            for limb, path in zip(limbs, ground.paws):  # a leg that cannot fold so far pushes its paw away
+                wanted, top = path.foot(limb)[:, ::4], rig.positions[limb.roles[0]]
+                excess = vec.length(rig.positions[limb.roles[-1]] - top) - vec.length(wanted - top)
+                depths[int(limb.is_front)] = np.maximum(depths[int(limb.is_front)], excess)
             depths *= np.stack(
                 [curves.ramp((x[1] - y) / body.leg, 0.85, 0.7) for x, y in zip(self._girdles(rig), floors)]
             )

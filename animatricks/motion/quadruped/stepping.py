@@ -18,6 +18,7 @@ from animatricks.motion.quadruped.blending import Blend
 
 _SLOWEST = 0.29  # strides in √(leg / g) seconds
 _STIRRING = 0.015  # of a home's speed, over √(g · leg)
+_SHUFFLE = 1.2  # legs in a stride, of paws that move under a body that does not
 _LEAST_STEP = 0.05  # legs
 _WIDEST = 0.5  # legs that a home may move aside in one stance
 _QUICKEST_SWING = 0.11  # seconds
@@ -55,7 +56,8 @@ def plan_footwork(
     )
     aside, _, ahead = np.abs(velocities).max(1) * unit / leg
     duty, footfalls = blend.duty, blend.footfalls
-    rate = np.maximum(np.maximum(blend.speed, 0.8 * ahead) / (blend.stride * stride), aside * duty / _WIDEST)
+    length = blend.stride * stride
+    rate = np.max([blend.speed / length, 0.8 * ahead / np.maximum(length, _SHUFFLE), aside * duty / _WIDEST], 0)
     rate = gaussian_filter1d(np.maximum(rate, _SLOWEST), 0.05 * RATE, mode="nearest") / unit
     phase, running = np.zeros(len(times)), np.zeros(len(times), bool)
     steps: list[list[Step]] = [[] for _ in homes]

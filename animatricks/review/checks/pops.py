@@ -12,6 +12,7 @@ from dataclasses import replace
 import numpy as np
 
 from animatricks.maths import Array, quat
+from animatricks.model.body import LEGS
 from animatricks.review.checks.findings import Finding, Rule
 from animatricks.review.checks.geometry import norm, unit
 
@@ -46,9 +47,13 @@ def _pops(rule: Rule, character: str | None, names: list[str], steps: Array, fps
         return []
     before, step, after = steps[: -2 * stride], steps[stride:-stride], steps[2 * stride :]
     jumps = norm(step - step.clip(np.minimum(before, after), np.maximum(before, after)))
+    # An animal's leg turns back within a frame or two, as a real dog's does: the faster it goes, the more it may.
+    is_leg = np.array([name.startswith(LEGS) for name in names])
+    jumps = jumps - is_leg * np.maximum(norm(before), norm(after))
     # The first and last steps have one neighbour, and may be twice as long as it.
     first = norm(steps[:stride]) - 2 * norm(step[:stride])
     last = norm(steps[-stride:]) - 2 * norm(step[-stride:])
+    first, last = first * ~is_leg, last * ~is_leg
     jumps = np.concatenate([np.zeros_like(first), first, jumps, last])
     # Longer steps cut the corners of smooth motion, by the square of their length.
     rule = replace(rule, limit=rule.limit * max(stride * _RATE / fps, 1) ** 2)

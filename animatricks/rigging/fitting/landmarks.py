@@ -66,7 +66,7 @@ def biped(cloud: Array, source: Source) -> tuple[Joints, Joints]:
     knee = _slice(side, (hip[1] + ankle[1]) / 2, hip)
     knee[2] = max(knee[2], (hip[2] + ankle[2]) / 2 + 0.004)
     foot = side[:, side[1] < 0.03]
-    toe_tip = _middle(foot[:, foot[2] > foot[2].max(initial=-1) - 0.02], ankle + (0, -0.03, 0.1))
+    toe_tip = _middle(foot[:, foot[2] > foot[2].max(initial=-1) - 0.02], np.add(ankle, (0, -0.03, 0.1)))
     ball = np.r_[(0.3 * ankle + 0.7 * toe_tip)[0], 0.013, (0.3 * ankle + 0.7 * toe_tip)[2]]
     heights = np.linspace(0.76, 0.9, 15)
     widths = [np.abs(cloud[0, np.abs(cloud[1] - y) < 0.005]).max(initial=0) for y in heights]
@@ -78,11 +78,12 @@ def biped(cloud: Array, source: Source) -> tuple[Joints, Joints]:
     levels = [*np.linspace(hip[1] + 0.02, throat - 0.02, 5), throat + 0.035, 1.0]
     names = ("hips", "spine", "chest", "upperChest", "neck", "head", "crown")
     trunk = {name: _slice(core, y) * (0, 1, 1) - (0, 0, 0.008) for name, y in zip(names, levels)}
+    fingers = {"leftMiddleProximal": _back_from(cloud, tip, wrist, _HAND / 2, 0.04), "tip": tip}  # as in a mitten
     collar = shoulder * (0.25, 1, 1) + (0, 0.005, 0)
     return _chained(
         trunk,
         {"leftUpperLeg": hip, "leftLowerLeg": knee, "leftFoot": ankle, "leftToes": ball, "tip": toe_tip},
-        {"leftShoulder": collar, "leftUpperArm": shoulder, "leftLowerArm": elbow, "leftHand": wrist, "tip": tip},
+        {"leftShoulder": collar, "leftUpperArm": shoulder, "leftLowerArm": elbow, "leftHand": wrist} | fingers,
     )
 
 
