@@ -83,6 +83,11 @@ def test_the_page_on_the_catalogue(follow, tmp_path):
     assert [each.action for each in formats.read_shot(tmp_path / "out/shot.glb").actions] == ["hail", "amble"]
 
 
+def test_the_page_on_animals(follow, tmp_path):
+    follow("docs/animals.md")
+    assert ("bow", "bowing") in [each.args for each in formats.read_shot(tmp_path / "out/park.glb").actions]
+
+
 def test_the_page_on_exports(follow, tmp_path):
     follow("docs/exports.md")
     assert {path.name for path in tmp_path.rglob("*")} >= {"shot.fbx", "game_ana.glb", "game_set.glb", "load_shot.py"}

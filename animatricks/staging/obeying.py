@@ -11,12 +11,12 @@ import shapely
 from animatricks.library.machines import Sense
 from animatricks.maths import Array
 from animatricks.navigation import TICK
-from animatricks.planning import State
+from animatricks.planning import Fact, State
 from animatricks.planning.machine import BEHAVING, NOTICE, OBEY, behaviour_of, machine_for
 from animatricks.staging.actor import Actor, Call, Job
 from animatricks.staging.cast import chance
 from animatricks.staging.interruptions import break_off
-from animatricks.staging.names import TOLD
+from animatricks.staging.names import COMMANDED
 from animatricks.staging.run import Run
 
 _HEARING = 0.7  # seconds into the handler's gesture
@@ -29,14 +29,17 @@ def must_wait(run: Run, actor: Actor, job: Job, after: State) -> bool:
     if (
         (job.directive and job.directive.cue)
         or job.at is not None
-        or (actor.actions[-1:]
-        and actor.actions[-1].action == "wait")
+        or (actor.actions[-1:] and actor.actions[-1].action == "wait")
     ):
         return False
-    told = (run.actors[str(fact[1])] for fact in after.matching(TOLD))
+    told = (run.actors[str(fact[1])] for fact in _commands(run, after))
     return any(
         any(x.is_command for x in each.calls) or (any(map(_is_response, each.jobs)) and not each.idle) for each in told
     )
+
+
+def _commands(run: Run, state: State) -> list[Fact]:
+    return [fact for fact in state.matching(COMMANDED) if len(fact) == 5 and fact[1] in run.actors]
 
 
 def _is_response(job: Job) -> bool:
@@ -45,7 +48,7 @@ def _is_response(job: Job) -> bool:
 
 def pass_on(run: Run, actor: Actor, job: Job, now: float) -> None:
     """After a character's turn: deliver the command that it gave, and see what anyone now has coming to notice."""
-    for fact in run.state.matching(TOLD):
+    for fact in _commands(run, run.state):
         whim = chance("whim", run.seed, run.take, fact[1], len(actor.actions))
         task = (OBEY, *fact[1:], whim)
         directive = job.directive and replace(job.directive, task=task, cue=None, length=None, until=None, serial=0)
@@ -58,7 +61,7 @@ def pass_on(run: Run, actor: Actor, job: Job, now: float) -> None:
 
 def look_out(run: Run, now: float) -> None:
     """The first thing that each is going to sense, as far as everyone's doings are settled."""
-    for fact in run.state.matching(BEHAVING):
+    for fact in (each for each in run.state.matching(BEHAVING) if len(each) == 4 and each[1] in run.actors):
         actor, machine = run.actors[str(fact[1])], machine_for(run.repertoire.machines, run.state, fact[1])
         calls = [call for call in actor.calls if call.is_command]
         heeds = machine and all(_is_response(job) for job in actor.jobs[:1]) and not _is_reacting(actor)

@@ -109,5 +109,5 @@ gaits:
           neck.x: {mean: 12, amplitudes: [0, 2], phases: [0, 10]},
           head.x: {mean: -9},
           tail1.y: {amplitudes: [9], phases: [60]}}}
-      - {speed: 0.4, stride: 1.6, duty: 0.6, footfalls: [0.5, 0.21, 0.71], lift: 0.1, curves: *tiger}
-      - {speed: 0.76, stride: 1.85, duty: 0.52, footfalls: [0.5, 0.17, 0.67], lift: 0.11, curves: *tiger}
+      - {speed: 0.4, stride: 1.75, duty: 0.56, footfalls: [0.5, 0.21, 0.71], lift: 0.1, curves: *tiger}
+      - {speed: 0.76, stride: 1.9, duty: 0.52, footfalls: [0.5, 0.17, 0.67], lift: 0.11, curves: *tiger}

@@ -133,9 +133,9 @@ def test_without_onto_the_curves_are_untouched_in_metres_and_on_the_floor(tmp_pa
 @pytest.mark.parametrize(
     "file", ["animals/khronos_fox.glb", "mocap/dog/dog_quad_walkrun_007.bvh", "animals/m2m_horse_animations.glb"]
 )
-def test_an_animal_converts_without_a_bipeds_roles(file):
+def test_an_animal_converts_with_a_quadrupeds_roles(file):
     shot = animatricks.convert(shared(f"data/{file}"), fps=4)
-    assert shot.entities[0].roles == {}
+    assert {"hips", "leftFrontFoot"} <= shot.entities[0].roles.keys()
     assert 0.3 < entity_matrices(shot.entities[0])[:, 0, 1, 3].max() < 2.5
     assert abs(np.median(lowest(shot))) < 0.06
 

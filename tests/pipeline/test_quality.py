@@ -48,3 +48,10 @@ def test_a_random_office_plans_and_bakes_within_every_limit(seed, tmp_path):
         assert directives[-1] in {action.directive for action in shot.actions if action.actor == name}
     if seed in JUDGED:
         assert faults_in(shot, tmp_path) == []
+
+
+def test_the_yardstick_says_the_same_when_it_is_hastened(tmp_path):
+    scene = {"objects": {"seat": {"type": "chair", "at": [0, 1]}}, "characters": {"a": {}}, "directives": {"a": "sit"}}
+    shot = animatricks.bake(animatricks.load_scene(write_scene(scene, tmp_path)), fps=10)
+    animatricks.export(shot, tmp_path / "shot.glb")
+    assert judge(tmp_path / "shot.glb") == judge(tmp_path / "shot.glb", hastened=False)

@@ -48,9 +48,9 @@ def test_a_gltf_clip_in_a_library_plays_on_an_imported_character(tmp_path):
     assert head[:, 2].max() > head[0, 2] + 0.15
 
 
-def test_the_designs_example_bakes_without_its_model_files_and_dog(tmp_path):
+def test_the_designs_example_bakes_without_its_model_files(tmp_path):
     text = shared("DESIGN.md").read_text("utf-8").split("```yaml\n")[1].split("```")[0]
-    text = re.sub(r"(?m)^(use|ground|  rex):.*\n|, model: [^}]*", "", text)
+    text = re.sub(r"(?m)^(use|ground):.*\n|, model: [^}]*", "", text)
     shot = bake_text(tmp_path, text)
     assert shot.frames == 40 * 30 + 1
     directives = {each.directive for each in done(shot, "marta")}

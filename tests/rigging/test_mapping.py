@@ -88,8 +88,7 @@ def test_arms_alone_may_have_their_sides_swapped():
 
 
 def test_an_animal_is_not_taken_for_a_biped():
-    with pytest.raises(InputError, match="four legs"):
-        measure_body(read_model(shared("data/animals/khronos_fox.glb")))
+    assert measure_body(read_model(shared("data/animals/khronos_fox.glb"))).plan.name == "quadruped"
 
 
 @pytest.fixture

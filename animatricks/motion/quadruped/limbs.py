@@ -90,8 +90,12 @@ def solve_limb(rig: Rig, limb: Limb, foot: Frame, hinge: Array, fold: Array, giv
             own = quat.multiply(rig.rotations[rig.parent(limb.roles[0])], *(rig.local[role] for role in limb.roles[:3]))
             bone = quat.rotate(own, limb.rest[:, 2, None] - limb.rest[:, 3, None])
             slant = slant + given * (np.arctan2(vec.dot(bone, ahead), vec.dot(bone, line)) - slant)
-        reach = _SOFT * (upper + lower)
-        most = np.arccos(((length**2 + cannon**2 - reach**2) / (2 * cannon * length + 1e-12)).clip(-1, 1))
+        # The slants at which the two bones above it are folded right up, and straight.
+        least, most = (
+            np.arccos(((length**2 + cannon**2 - reach**2) / (2 * cannon * length + 1e-12)).clip(-1, 1))
+            for reach in (abs(upper - lower) + 0.25 * min(upper, lower), _SOFT * (upper + lower))
+        )
+        slant = np.where(np.abs(slant) < least, -limb.bend * least, slant)
         tilt, flattest = -np.arcsin(ahead[1].clip(-1, 1)), np.arccos(((floor - target[1]) / cannon).clip(-1, 1))
         slant = np.clip(np.clip(slant + tilt, -flattest, flattest) - tilt, -most, most)
         target = target + cannon * (line * np.cos(slant) + ahead * np.sin(slant))

@@ -18,7 +18,7 @@ from animatricks.motion.joints import sample_channels
 from animatricks.motion.performer import Manner, Performer
 from animatricks.motion.quadruped import ends
 from animatricks.motion.quadruped.groundwork import Groundwork, Played, girdle_points, lay_groundwork, reach_drops
-from animatricks.motion.quadruped.limbs import limbs_of, solve_limb
+from animatricks.motion.quadruped.limbs import Limb, limbs_of, solve_limb
 from animatricks.motion.rig import FORE_TRUNK, Rig, root_frame, shifted_hips
 from animatricks.motion.root import sample_root
 from animatricks.motion.solver import frames_at
@@ -29,6 +29,7 @@ _MARGIN = 3.0  # seconds past the last span, for the paws and the filters to set
 _BACK = ("spine", "chest")
 _LOWEST = 0.24, 0.34  # of their standing heights, below which hips and shoulders never go while they are upright
 _BLADE = 0.16  # the share of a forepaw's reach that its shoulder slides with it
+_MOST_SLIDE = 0.15  # legs
 _STEADY = 0.5, 0.35  # the shares of the trunk's pitching that neck and head take back
 
 
@@ -209,6 +210,8 @@ class QuadrupedMotion:
             for role in (each for each in limb.roles if each in ground.curves):
                 rig.local[role] = quat.multiply(quat.about(vec.X, at(ground.curves[role])), rig.local[role])
             foot = at(path.foot(limb))
+            if limb.is_front and limb.roles[0] in ground.curves:
+                rig.positions[limb.roles[0]] = top = top + at(path.given) * _blade_shift(rig, limb, top, foot)
             # A paw in the air is drawn in before its leg snaps straight.
             length, start = vec.length(foot - top), 0.93 * limb.longest
             eased = start + 0.07 * limb.longest * np.tanh((length - start) / (0.07 * limb.longest))
@@ -216,6 +219,16 @@ class QuadrupedMotion:
             hinge = quat.rotate(rig.rotations[rig.parent(limb.roles[0])], vec.X)
             floor = self._level(foot) + float(limb.rest[1, -1].clip(0.04 * leg, 0.07 * leg))
             solve_limb(rig, limb, (foot, vec.unit(at(path.rotation))), hinge, at(path.fold), at(path.given), floor)
+
+
+def _blade_shift(rig: Rig, limb: Limb, top: Array, foot: Array) -> Array:
+    """How far the shoulder slides to let a leg keep the angles that its curves give it."""
+    turn, wanted = rig.rotations[rig.parent(limb.roles[0])], foot
+    for role, bone in zip(limb.roles, np.diff(limb.rest).T):
+        turn = quat.multiply(turn, rig.local[role])
+        wanted = wanted - quat.rotate(turn, bone[:, None])
+    most, length = _MOST_SLIDE * rig.body.leg, np.maximum(vec.length(wanted - top), 1e-9)
+    return np.asarray((wanted - top) / length * most * np.tanh(length / most))
 
 
 def _pitch(chord: Array) -> Array:

@@ -48,7 +48,9 @@ def test_filters_go_by_what_was_measured(run, filled):
     assert found(run, filled, "--hand", "left") == ["ual.Interact", "ual.PickUp_Table"]
     assert found(run, filled, "walk", "--words", "--speed", "1-1.3", "--no-loops") == ["02_01", "02_01_daz"]
     assert (
-        found(run, filled, "--moves", "hind_legs") == found(run, filled, "--seconds", "10-") == ["dog_quad_walkrun_007"]
+        found(run, filled, "--moves", "hind_legs")
+        == found(run, filled, "--seconds", "6.5-7")
+        == ["dog_quad_walkrun_007"]
     )
     assert found(run, filled, "goodbye", "--words") == []  # stock is not searched
     assert "goes at 3.49 m/s" in run("find", "run", "--words", "--speed", "3-", "--in", filled)

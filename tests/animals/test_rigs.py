@@ -1,0 +1,142 @@
+"""Users' animals: their rigs, their clips, their gaits, and bare meshes."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import animatricks
+from animatricks import formats
+from animatricks.authoring.fitting import FitOptions, fit_clip, fit_table
+from animatricks.errors import InputError, Source
+from animatricks.library import load_library
+from animatricks.library.clips import Clips
+from animatricks.library.gaits import gait_text
+from animatricks.model.body import BIPED, QUADRUPED
+from animatricks.model.mesh import posed_vertices
+from animatricks.model.shot import entity_matrices
+from animatricks.pipeline.converting import rigged_mesh
+from animatricks.rigging.fitting import fit_rig
+from tests.animals.zoo import actions, baked, footfalls, joints, phase_error
+from tests.support import shared
+from tests.yardstick import faults_in
+
+pytestmark = pytest.mark.filterwarnings("ignore:.*(it is resized|helper or joint)")
+
+RIGS = {"khronos_fox": "dog", "m2m_dog": "dog", "m2m_fox_animations": "dog", "m2m_horse_animations": "horse"}
+CAPTURE = "data/mocap/dog/dog_quad_walkrun_007.bvh"
+
+
+def test_users_rigs_walk_trot_and_sit(tmp_path):
+    lanes = dict(zip(RIGS, range(0, 40, 10)))
+    shot = baked(
+        tmp_path,
+        30,
+        locations={f"{name}-{end}": [x, z] for name, x in lanes.items() for end, z in (("a", 2.5), ("b", 8))},
+        characters={
+            name: {"type": kind, "model": str(shared(f"data/animals/{name}.glb")), "at": [lanes[name], 0]}
+            for name, kind in RIGS.items()
+        },
+        directives={name: [f"go to {name}-a", f"trot to {name}-b", "sit"] for name in RIGS},
+    )
+    for name in RIGS:
+        hips = joints(shot, name)["leftHindUpperLeg"]
+        assert [each.action for each in actions(shot, name)] == ["walk", "go-in-gait", "settle"]
+        assert hips[-1, 2] > 7
+        assert hips[-1, 1] < 0.7 * hips[0, 1]
+    assert faults_in(shot, tmp_path) == []
+
+
+@pytest.mark.parametrize(
+    "onto", ["dog", "khronos_fox", *(pytest.param(x, marks=pytest.mark.thorough) for x in list(RIGS)[1:])]
+)
+def test_the_dog_capture_plays_on_other_animals(onto):
+    shots = [
+        animatricks.convert(shared(CAPTURE), onto=each, fps=30)
+        for each in (None, onto if onto == "dog" else shared(f"data/animals/{onto}.glb"))
+    ]
+    source, copy = (joints(shot, shot.entities[0].name) for shot in shots)
+    for leg in ("leftHind", "rightFront"):
+        reach = [
+            ((at[leg + "Foot"] - at[leg + "UpperLeg"]) * (at["chest"] - at["hips"]))[:, ::2].sum(1)
+            for at in (source, copy)
+        ]
+        assert np.corrcoef(*reach)[0, 1] > 0.85
+        assert -0.01 < copy[leg + "Foot"][:, 1].min() < 0.2
+
+
+def test_a_clip_is_refused_for_the_other_kind_of_body():
+    with pytest.raises(InputError, match="on four legs, and human is a biped"):
+        animatricks.convert(shared(CAPTURE), onto="human")
+
+
+def test_a_gait_fitted_to_the_capture_drives_the_legs(tmp_path):
+    gait = fit_clip(shared(CAPTURE), FitOptions()).gait
+    assert phase_error(gait.footfalls[:, 0], (0.5, 0.15, 0.7)) < 0.15
+    (tmp_path / "mine/catalogue").mkdir(parents=True)
+    own = gait_text("amble", gait) + "creatures:\n  lab: {is: dog, gaits: [amble]}\n"
+    (tmp_path / "mine/catalogue/lab.yaml").write_text(own)
+    shot = baked(
+        tmp_path,
+        60,
+        use=["mine"],
+        locations={"far": [0, 12]},
+        characters={"rex": {"type": "lab", "at": [0, 0]}},
+        directives={"rex": "go to far at 1.9 m/s"},
+    )
+    assert phase_error(footfalls(shot, "rex", 2, 5.5)[1], gait.footfalls[:, 0]) < 0.06
+    assert faults_in(shot, tmp_path) == []
+
+
+def test_the_stock_tiger_has_the_fit_of_the_papers_table():
+    fitted = fit_table(shared("data/rotoscope/tiger_front_leg.tsv"), FitOptions()).gait
+    stock = Clips(load_library())("tiger_walk").cycle
+    assert len(fitted.series) == 4
+    for role, series in fitted.series.items():
+        assert np.abs(stock.series[role][:, 1] - series[:, 0]).max() < 0.002
+
+
+def stretch(shot, name):
+    """The most that a skin's edges have grown, in the frames of a walk, over its height."""
+    entity = next(each for each in shot.entities if each.name == name)
+    world, worst = entity_matrices(entity), 0.0
+    for mesh in entity.model.meshes:
+        edges = [mesh.positions, *(posed_vertices(mesh, world[:, frame]) for frame in range(40, 70, 5))]
+        lengths = [np.linalg.norm(np.diff(points[mesh.triangles], axis=1), axis=2) for points in edges]
+        worst = max(worst, float((np.array(lengths[1:]) - 1.5 * lengths[0]).max()))
+    return worst
+
+
+@pytest.mark.parametrize(
+    ("file", "kind"),
+    [
+        ("human_tpose.glb", "human"),
+        ("fox.glb", "dog"),
+        pytest.param("human_apose.glb", "human", marks=pytest.mark.thorough),
+        pytest.param("makehuman_base.obj", "human", marks=pytest.mark.thorough),
+    ],
+)
+def test_a_bare_mesh_is_rigged_and_walks_without_tearing(file, kind, tmp_path):
+    animatricks.export(rigged_mesh(shared(f"data/meshes/{file}"), kind, None, None, None), tmp_path / "rigged.glb")
+    shot = baked(
+        tmp_path,
+        30,
+        locations={"far": [0, 4]},
+        characters={"a": {"type": kind, "model": "rigged.glb", "at": [0, 0]}},
+        directives={"a": "go to far"},
+    )
+    assert stretch(shot, "a") < 0.04
+    assert faults_in(shot, tmp_path) == []
+
+
+@pytest.mark.parametrize(("file", "plan"), [("human_tpose.glb", BIPED), ("fox.glb", QUADRUPED)])
+def test_a_mesh_may_face_any_way_but_must_be_of_its_type(file, plan):
+    model, source = formats.read_model(shared(f"data/meshes/{file}")), Source(file)
+    upright = fit_rig(model, plan, 1.0, source)
+    meshes = tuple(
+        replace(x, positions=x.positions[:, [2, 1, 0]] * (-50, 50, 50), normals=None) for x in upright.meshes
+    )
+    turned = fit_rig(replace(upright, meshes=meshes), plan, 1.0, source)
+    assert np.abs(turned.skeleton.translations - upright.skeleton.translations).max() < 0.03
+    with pytest.raises(InputError, match=r"no (four legs|arms) stand"):
+        fit_rig(model, BIPED if plan is QUADRUPED else QUADRUPED, 1.0, source, (0, 1, 0), (0, 0, 1))
