@@ -1,7 +1,7 @@
 """Runs the yardstick, unchanged, with one numpy call made quicker: `python judging.py SCRIPT ARGUMENTS...`.
 
-A quarter of its time goes on `np.unique` of rows of whole numbers, which numpy sorts as records. As one number each they
-sort many times faster, to the same result. That is what keeps CI under half an hour.
+A quarter of its time goes on `np.unique` of rows of whole numbers, which numpy sorts as records. As one number each
+they sort many times faster, to the same result. That is what keeps CI under half an hour.
 """
 
 import runpy

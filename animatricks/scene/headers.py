@@ -18,7 +18,7 @@ TEXT_SUFFIXES = (".txt", ".text", ".md")
 _KEYS = {
     **dict.fromkeys(("place", "set", "setting", "location"), "place"),
     **dict.fromkeys(("length", "duration"), "duration"),
-    **dict.fromkeys(("people", "cast", "characters"), "characters"),
+    **dict.fromkeys(("people", "cast", "characters", "animals"), "characters"),
     **dict.fromkeys(("lead-in", "lead in"), "lead_in"),
     "seed": "seed",
     "library": "use",
@@ -52,7 +52,7 @@ def open_scene(path: Path) -> tuple[Document, Prose | None]:
 def _check_keys(prose: Prose) -> None:
     for key, _, source in prose.headers:
         if key not in _KEYS:
-            remedy = suggest(key, ["Place", "Length", "People", "Lead-in", "Seed", "Library"])
+            remedy = suggest(key, ["Place", "Length", "People", "Animals", "Lead-in", "Seed", "Library"])
             raise InputError(
                 f"unknown heading '{key}'", f"{remedy} A sentence has no colon, as in 'Marta waves.'", source
             )
@@ -70,7 +70,7 @@ def _with_headers(document: Document, prose: Prose) -> Document:
             known = data.get(key) if isinstance(data.get(key), dict) else {}
             people = {
                 name: entry
-                for name, entry in _people(value, source).items()
+                for name, entry in (_animals if said == "animals" else _people)(value, source).items()
                 if fold(name) not in map(fold, known or ())
             }
             elsewhere |= {(key, name): source for name in people}
@@ -98,3 +98,11 @@ def _people(text: str, source: Source) -> dict[str, dict[str, Any]]:
             )
         people[name] = entry
     return people
+
+
+def _animals(text: str, source: Source) -> dict[str, dict[str, Any]]:
+    """`Rex (dog), a cat and three horses`."""
+    return {
+        name: {"type": entry.pop("pronoun", name.removesuffix("s") if "count" in entry else name)} | entry
+        for name, entry in _people(text, source).items()
+    }

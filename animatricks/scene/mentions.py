@@ -154,6 +154,8 @@ class Mentions:
             return None
         word, noun = match[1], match[2].replace(" ", "-")
         things = [each for each in self.names.by_folded.values() if noun in map(fold, each.types)]
+        if len(things) == 1 and "animal" in things[0].types:
+            return things[0]
         things = [each for each in things if "agent" not in each.types and "location" not in each.types]
         if len(things) < 2 or not things[0].is_any(types):
             return things[0] if things else None

@@ -181,3 +181,10 @@ def test_a_broken_table_is_refused_with_its_line(old, new, line, cause, tmp_path
     with pytest.raises(InputError, match=cause) as refusal:
         with_trick(tmp_path, TRICK.replace(old, new))
     assert (refusal.value.source.line, refusal.value.source.file.endswith("tricks.yaml")) == (line, True)
+
+
+def test_a_writer_casts_animals(tmp_path):
+    (tmp_path / "story.txt").write_text("People: Ann\nAnimals: Rex (dog) and two horses\n\nAnn tells the dog to sit.\n")
+    cast = animatricks.load_scene(tmp_path / "story.txt").characters
+    assert [each.type for each in cast.values()] == ["human", "dog", "horse", "horse"]
+    assert cast["Ann"].directives[0].task[:4] == ("tell", "ann", "rex", "sit")

@@ -104,17 +104,18 @@ def rest_tail(rig: Rig, ground: Ground) -> None:
     )
     rig.place(TAIL)
     floor = ground(rig.positions["tail1"] + 0.3 * body.leg * backwards)
-    if (skin_of(rig, TAIL)[1] > floor).all():
-        return
     present = [role for role in TAIL if role in body.roles]
     for role, following in zip(present, [*present[1:], None]):
         rig.place([role])
         own = vec.column(body.joints[following] if following else body.marks["tailTip"]) - vec.column(body.joints[role])
         length, bone = float(vec.length(own)[0]) or 1e-6, vec.unit(quat.rotate(rig.rotations[role], own))
         radius = max(_thickness(body, each) for each in (role, following or role))
-        least = ((floor + 1.1 * radius - rig.positions[role][1]) / length).clip(-1, 0.7)
-        rise = np.maximum(bone[1], least)
-        flat = vec.unit(bone * vec.column((1, 0, 1)) + 3 * (rise - bone[1]) * backwards)
-        raised = flat * np.sqrt(1 - rise**2) + vec.stack(0.0, rise, 0.0)
-        rig.aim(role, quat.multiply(quat.between(bone, np.where(rise > bone[1], raised, bone)), rig.rotations[role]))
+        least = (floor + 1.1 * radius - rig.positions[role][1]) / length
+        # A bone that curls under is hung straight before it gets to the ground, or it would have to flip over there.
+        under = np.minimum(vec.dot(bone, backwards), 0) * curves.ramp(least, -2.5, -1.0) * (bone[1] < 0)
+        hung = vec.unit(bone - under * backwards)
+        rise = np.maximum(hung[1], least.clip(-1, 0.7))
+        flat = vec.unit(hung * vec.column((1, 0, 1)) + 3 * (rise - hung[1]) * backwards)
+        raised = np.where(rise > hung[1], flat * np.sqrt(1 - rise**2) + vec.stack(0.0, rise, 0.0), hung)
+        rig.aim(role, quat.multiply(quat.between(bone, raised), rig.rotations[role]))
     rig.place(TAIL)

@@ -90,12 +90,14 @@ def solve_limb(rig: Rig, limb: Limb, foot: Frame, hinge: Array, fold: Array, giv
             own = quat.multiply(rig.rotations[rig.parent(limb.roles[0])], *(rig.local[role] for role in limb.roles[:3]))
             bone = quat.rotate(own, limb.rest[:, 2, None] - limb.rest[:, 3, None])
             slant = slant + given * (np.arctan2(vec.dot(bone, ahead), vec.dot(bone, line)) - slant)
-        # The slants at which the two bones above it are folded right up, and straight.
-        least, most = (
-            np.arccos(((length**2 + cannon**2 - reach**2) / (2 * cannon * length + 1e-12)).clip(-1, 1))
-            for reach in (abs(upper - lower) + 0.25 * min(upper, lower), _SOFT * (upper + lower))
+        # The slants at which the two bones above it are folded right up, and nearly straight.
+        stood = float(vec.length(limb.rest[:, 2] - limb.rest[:, 0]))
+        folded, straight = (
+            (length**2 + cannon**2 - reach**2) / (2 * cannon * length + 1e-12)
+            for reach in (abs(upper - lower) + 0.5 * min(upper, lower), max(0.94 * (upper + lower), stood))
         )
-        slant = np.where(np.abs(slant) < least, -limb.bend * least, slant)
+        least, most = np.arccos(folded.clip(-1, 1)) - 6 * (folded - 1).clip(0), np.arccos(straight.clip(-1, 1))
+        slant = -limb.bend * np.maximum(-limb.bend * slant, least)
         tilt, flattest = -np.arcsin(ahead[1].clip(-1, 1)), np.arccos(((floor - target[1]) / cannon).clip(-1, 1))
         slant = np.clip(np.clip(slant + tilt, -flattest, flattest) - tilt, -most, most)
         target = target + cannon * (line * np.cos(slant) + ahead * np.sin(slant))
