@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import animatricks
-from animatricks import formats
+from animatricks import cli, formats
 from animatricks.authoring.fitting import FitOptions, fit_clip, fit_table
 from animatricks.errors import InputError, Source
 from animatricks.library import load_library
@@ -140,3 +140,15 @@ def test_a_mesh_may_face_any_way_but_must_be_of_its_type(file, plan):
     assert np.abs(turned.skeleton.translations - upright.skeleton.translations).max() < 0.03
     with pytest.raises(InputError, match=r"no (four legs|arms) stand"):
         fit_rig(model, BIPED if plan is QUADRUPED else QUADRUPED, 1.0, source, (0, 1, 0), (0, 0, 1))
+
+
+def test_an_animals_clip_is_cut_and_made_a_verb(tmp_path):
+    library = ["--in", str(tmp_path / "mine")]
+    assert cli.main(["catalogue", "add", str(shared(CAPTURE)), "--to", library[1]]) == 0
+    assert cli.main(["catalogue", "cut", "dog_quad_walkrun_007", "--start", "4s", "--name", "dash", *library]) == 0
+    assert cli.main(["catalogue", "verb", "dart off", "dash", *library]) == 0
+    shot = baked(
+        tmp_path, use="mine", characters={"tom": {"type": "cat"}}, directives={"tom": ["sit", "dart off", "sit"]}
+    )
+    assert [each.action for each in shot.actions][:3] == ["settle", "rise", "dart-off"]
+    assert np.linalg.norm(joints(shot, "tom")["hips"][-1, ::2]) > 0.8

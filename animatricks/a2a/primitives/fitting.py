@@ -11,7 +11,7 @@ from animatricks.a2a.primitives.body import chance
 from animatricks.a2a.primitives.common import TABLE, world_of, world_point
 from animatricks.errors import InputError
 from animatricks.maths import quat, vec
-from animatricks.model.body import opposite
+from animatricks.model.body import QUADRUPED, opposite
 from animatricks.model.gait import GRAVITY
 from animatricks.motion.anim import Anim
 from animatricks.motion.channels import resolve_handle
@@ -44,6 +44,8 @@ def clip_between(moment: Moment, clip: str, first: str, last: str) -> Anim:
 @TABLE.add(names={"clips": "clip"})
 def room_for(moment: Moment, clips: list[str]) -> Point:
     """The nearest floor, within a few steps, on which these clips touch no furniture if played facing this way."""
+    if moment.body.plan is QUADRUPED:
+        return Point(moment.root[0])
     world, here = world_of(moment), vec.column(moment.root[0])
     swept = np.concatenate([here, *(swept_points(moment, clip) for clip in clips)], 1)
     swept = np.unique(np.round(swept / _CELL), axis=1) * _CELL

@@ -6,7 +6,7 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from animatricks.authoring.catalogue.measuring import RISING_MARKER, SEATED, SEATED_MARKER, STANDING, measure_biped
+from animatricks.authoring.catalogue.measuring import RISING_MARKER, SEATED, SEATED_MARKER, STANDING, measure_clip
 from animatricks.errors import InputError
 from animatricks.library.entries import Measured
 from animatricks.model.clip import RoleClip
@@ -72,7 +72,7 @@ class Action:
 
 
 def action_of(clips: Sequence[RoleClip], kind: str | None) -> Action:
-    variants = tuple(Variant(clip, measure_biped(clip)) for clip in clips)
+    variants = tuple(_variant(clip) for clip in clips)
     kinds = {each.clip.name: _kind_of(each) for each in variants}
     if kind is None and len(set(kinds.values())) > 1:
         said = "; ".join(f"{name} {KINDS[each][0]}" for name, each in kinds.items())
@@ -83,6 +83,15 @@ def action_of(clips: Sequence[RoleClip], kind: str | None) -> Action:
     for each in variants:
         _check_fit(each.clip, action.kind)
     return action
+
+
+def _variant(clip: RoleClip) -> Variant:
+    """An animal needs no seat. It begins from its feet, and its low postures have the dog's names for them."""
+    measured = measure_clip(clip)
+    if not clip.shifts:
+        return Variant(clip, measured)
+    ends = {None: STANDING, STANDING: STANDING, SEATED: "sit"}.get(measured.ends, "lie")
+    return Variant(clip, measured.model_copy(update={"starts": STANDING, "ends": ends}))
 
 
 def _kind_of(variant: Variant) -> str:

@@ -14,7 +14,7 @@ from animatricks import formats
 from animatricks.authoring.catalogue import measuring, sources
 from animatricks.authoring.catalogue.descriptions import Description, Descriptions, describe
 from animatricks.authoring.catalogue.index import Indexed, indexed, open_index
-from animatricks.authoring.catalogue.movement import of_biped, of_quadruped
+from animatricks.authoring.catalogue.movement import of_clip, of_quadruped
 from animatricks.authoring.catalogue.sources import MotionFile
 from animatricks.authoring.catalogue.store import change_entry, entry_path, entry_text, locked, safe_name
 from animatricks.errors import AnimatricksError, InputError, Source
@@ -92,7 +92,7 @@ def measure_file_clip(clip: Clip, path: Path) -> tuple[Measured, dict[str, float
             {},
             "it is no biped or quadruped, so only its length is measured; `rig show` says why",
         )
-    return measuring.measure_biped(replace(free, cycle=find_cycle(free))), measuring.seat_markers(of_biped(free)), ""
+    return measuring.measure_clip(replace(free, cycle=find_cycle(free))), measuring.seat_markers(of_clip(free)), ""
 
 
 class Adder:

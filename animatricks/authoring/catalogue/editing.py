@@ -14,7 +14,7 @@ from pydantic import ValidationError
 
 from animatricks.authoring.catalogue import measuring
 from animatricks.authoring.catalogue.adding import measure_file_clip
-from animatricks.authoring.catalogue.movement import of_biped
+from animatricks.authoring.catalogue.movement import of_clip
 from animatricks.authoring.catalogue.store import change_entry, checked_name, entry_path, entry_text, locked, resolve
 from animatricks.errors import InputError, Source, unknown_name, warn
 from animatricks.files import write_files
@@ -95,8 +95,8 @@ def save_edits(
     for name, keys in edits.items():
         keys = {key: value for key, value in keys.items() if value is not None}
         clip = derived(catalogue, origin, keys)
-        found[name] = measuring.measure_biped(clip)
-        seat = measuring.seat_markers(of_biped(clip))
+        found[name] = measuring.measure_clip(clip)
+        seat = measuring.seat_markers(of_clip(clip))
         markers = {x: _before_edits(keys, time) for x, time in seat.items() if x not in clip.markers}
         inherited = {"words": list(parent.words), "source": parent.source, "licence": parent.licence}
         entry = {"from": origin.name, "about": parent.about, **keys, "markers": markers, **inherited}
@@ -145,7 +145,7 @@ def mark(catalogue: Catalogue, name: str, times: Mapping[str, str], removed: lis
         }
         contact = next((new[marker] for marker in HAND_MARKERS if marker in new), None)
         if hand is None and contact is not None and clip.hand is None:
-            hand = measuring.hand_at(of_biped(clip), contact)
+            hand = measuring.hand_at(of_clip(clip), contact)
         in_order = dict(sorted(markers.items(), key=lambda marker: marker[1] or 0))
         change_entry(path, {"markers": in_order, "hand": hand or entry.hand})
     return Catalogue(catalogue.folder).clip(clip.name)
@@ -158,6 +158,6 @@ def measure_again(catalogue: Catalogue, name: str) -> bool:
     if entry.file:
         measured = measure_file_clip(load_clip(entry.file, entry.animation, fps=entry.fps), entry.file)[0]
     if measured is None or measured.body == BIPED.name == (entry.measured or measured).body:
-        measured = measuring.measure_biped(catalogue.clips(name))
+        measured = measuring.measure_clip(catalogue.clips(name))
     with locked(catalogue.folder):
         return change_entry(path, {"measured": measured})

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from animatricks.authoring.catalogue.measuring import measure, seam, seam_speed
-from animatricks.authoring.catalogue.movement import of_biped
+from animatricks.authoring.catalogue.movement import of_clip
 from animatricks.maths import vec
 from animatricks.model.clip import RoleClip
 from animatricks.motion.strides import find_strides
@@ -17,7 +17,7 @@ _SHORTEST_SHARE, _LEAST_ACTION = 0.25, 0.6  # of the clip's length, and of its u
 
 def loop_range(clip: RoleClip, shortest: float | None = None) -> tuple[float, float]:
     """Start and end in seconds, on frames. A clip that was made as a loop is kept whole; a walk gives whole strides."""
-    movement = of_biped(clip)
+    movement = of_clip(clip)
     if len(clip.times) < 8 or measure(movement).loops:
         return 0.0, clip.duration
     if shortest is None:
@@ -46,6 +46,6 @@ def loop_range(clip: RoleClip, shortest: float | None = None) -> tuple[float, fl
 def seam_report(opened: RoleClip, closed: RoleClip) -> dict[str, float]:
     """The worst joint's mismatch of place and of velocity on a 1.75 m figure, before and after."""
     report: dict[str, float] = {}
-    for name, movement in (("seam", of_biped(opened)), ("closed", of_biped(closed))):
+    for name, movement in (("seam", of_clip(opened)), ("closed", of_clip(closed))):
         report |= {f"{name}_cm": round(100 * seam(movement), 1), f"{name}_cm_s": round(100 * seam_speed(movement), 1)}
     return report

@@ -6,7 +6,7 @@ import base64
 
 import numpy as np
 
-from animatricks.authoring.catalogue.movement import Movement, of_biped
+from animatricks.authoring.catalogue.movement import Movement, of_clip
 from animatricks.library.entries import Measured
 from animatricks.maths import Array, curves, quat, vec
 from animatricks.model.body import BIPED, LEGS, SIDES, SIGN, TAIL
@@ -34,12 +34,12 @@ _SHORTEST_LOOP, _SHORTEST_CONTACT, _SHORTEST_JUMP = 0.2, 0.06, 0.25  # seconds
 _INSTANTS, _STEP = np.linspace(0.08, 0.92, 6), 0.016  # of a signature: shares of the clip; legs
 
 
-def measure_biped(clip: RoleClip) -> Measured:
-    found, gait = measure(of_biped(clip)), None
+def measure_clip(clip: RoleClip) -> Measured:
+    found, gait = measure(of_clip(clip)), None
     if clip.cycle:
         gait = "run" if clip.cycle.duties.mean() < 0.5 else "walk"
     face = ("face",) if any(np.ptp(weights) > 0.1 for weights in clip.morphs.values()) else ()
-    hand = working_hand(of_biped(clip), swinging=True) if gait else found.hand
+    hand = working_hand(of_clip(clip), swinging=True) if gait else found.hand
     return found.model_copy(update={"gait": gait, "hand": hand, "moves": found.moves + face})
 
 

@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
+from animatricks.library import load_library
 from animatricks.maths import Array, curves, quat, vec
-from animatricks.model.body import BIPED, LEGS, QUADRUPED, SIDES
+from animatricks.model.body import BIPED, LEGS, QUADRUPED, SIDES, Body
 from animatricks.model.clip import Clip, RoleClip
 from animatricks.model.skeleton import world_matrices
 from animatricks.motion.channels import DIGITS
+from animatricks.motion.replay import replay
 from animatricks.rigging.conventions import ANY_CREATURE, find_unit, upright
 from animatricks.rigging.figure.skeleton import ANKLE_Y, HIP_Y, joint_positions
 from animatricks.rigging.four_legs import FourLegs
+from animatricks.staging.cast import animal_body
 
 _JOINTS = {role: vec.column(place) for role, place in joint_positions(0.5).items()}  # of a 1.75 m figure
 _LEG = HIP_Y - ANKLE_Y
@@ -50,8 +53,10 @@ class Movement:
         return np.asarray(np.gradient(values, self.times, axis=-1, edge_order=2 if len(self.times) > 2 else 1))
 
 
-def of_biped(clip: RoleClip) -> Movement:
-    """On a 1.75 m figure. An arm that the clip leaves alone hangs."""
+def of_clip(clip: RoleClip) -> Movement:
+    """On a 1.75 m figure, on which an arm that the clip leaves alone hangs; or on four legs, on a dog."""
+    if clip.shifts:
+        return _on_a_dog(clip)
     count, still = len(clip.times), quat.identity(len(clip.times))
     root = np.zeros((3, count)) if clip.travel is None else clip.travel * _LEG
     heading = np.zeros(count) if clip.heading is None else clip.heading
@@ -69,6 +74,23 @@ def of_biped(clip: RoleClip) -> Movement:
     feet = [f"{side}Foot" for side in SIDES if f"{side}UpperLeg" in clip.rotations]
     soles = {foot: places[foot][:, None] + quat.rotate(turned[foot][:, None], _SOLE[..., None]) for foot in feet}
     return Movement(BIPED.name, clip.times, places, clip.rotations, soles, root, heading, _LEG)
+
+
+def _on_a_dog(clip: RoleClip) -> Movement:
+    body = _dog()
+    pose = replay(body, clip, clip.times)
+    places = {role: pose.positions[role].astype(float) for role in body.roles}
+    soles = {
+        foot: places[foot][:, None]
+        + quat.rotate(pose.rotations[foot][:, None], (sole - vec.column(body.joints[foot]))[..., None])
+        for foot, sole in body.soles.items()
+    }
+    return Movement(QUADRUPED.name, clip.times, places, clip.rotations, soles, pose.root, pose.heading, body.leg)
+
+
+@cache
+def _dog() -> Body:
+    return animal_body(load_library().creatures["dog"])
 
 
 def of_quadruped(clip: Clip, animal: FourLegs) -> Movement:

@@ -10,8 +10,8 @@ import numpy as np
 from scipy.ndimage import gaussian_filter1d
 from scipy.signal import find_peaks
 
-from animatricks.authoring.catalogue.measuring import measure_biped, postures
-from animatricks.authoring.catalogue.movement import Movement, of_biped
+from animatricks.authoring.catalogue.measuring import measure_clip, postures
+from animatricks.authoring.catalogue.movement import Movement, of_clip
 from animatricks.authoring.catalogue.words import measured_phrases
 from animatricks.maths import Array, curves, vec
 from animatricks.model.clip import RoleClip
@@ -37,7 +37,7 @@ def propose_units(clip: RoleClip, shortest: float) -> list[Unit]:
     """They cover the take, and none is shorter than `shortest` seconds."""
     if clip.duration < 2 * shortest or clip.duration < 0.5:
         return [Unit(0.0, clip.duration, _label(clip, 0.0, clip.duration, "", False))]
-    movement = of_biped(clip)
+    movement = of_clip(clip)
     times = np.linspace(0, clip.duration, round(clip.duration * _RATE) + 1)
     pose = curves.interpolate(clip.times, movement.pose, times)
     speeds = vec.length(gaussian_filter1d(np.gradient(pose, times, axis=-1), 0.06 * _RATE))
@@ -108,12 +108,12 @@ def _slowest(activity: Array, first: int, last: int, shortest: float) -> int | N
 
 def _label(clip: RoleClip, start: float, end: float, way: str, still: bool) -> str:
     unit = cut(clip, start, end) if end > start else clip
-    measured = measure_biped(unit)
+    measured = measure_clip(unit)
     phrases = measured_phrases(
         measured.model_dump() | {"loops": False, "gait": None} | ({"hand": None} if way or still else {})
     )
     if measured.starts:
-        passed = Counter(postures(of_biped(unit)).tolist())
+        passed = Counter(postures(of_clip(unit)).tolist())
         lasting = (name for name, frames in passed.items() if frames > _PAUSE * frame_rate(unit))
         phrases += [f"by way of {name}" for name in lasting if name not in (measured.starts, measured.ends)]
     if way:

@@ -134,7 +134,7 @@ def show(name: str, library: Path, output: Path | None, as_json: bool) -> None:
     import yaml
 
     from animatricks import pipeline
-    from animatricks.authoring.catalogue.measuring import measure_biped
+    from animatricks.authoring.catalogue.measuring import measure_clip
     from animatricks.authoring.catalogue.page import clip_shot
     from animatricks.authoring.catalogue.store import resolve
     from animatricks.review import PreviewOptions, options, write_preview
@@ -154,7 +154,7 @@ def show(name: str, library: Path, output: Path | None, as_json: bool) -> None:
     measured = entry.measured
     if measured is None or measured.body == "biped":
         clip = catalogue.clips(name)
-        measured = measure_biped(clip)
+        measured = measure_clip(clip)
         shown |= {"markers": {marker: round(time, 3) for marker, time in clip.markers.items()}, "hand": clip.hand}
     shown["measured"] = measured.model_dump(mode="json", exclude={"signature"}, exclude_none=True)
     if output:

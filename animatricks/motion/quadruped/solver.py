@@ -128,7 +128,7 @@ class QuadrupedMotion:
         rises = rises - reach_drops(
             ground, limbs, [self._top(rig, index, ground.times) for index in range(4)], body.leg
         )
-        if not any(isinstance(span.drive, Play) for span in self._tracks.get(HIPS_SHIFT, [])):
+        if min((girdle[1] - self._level(girdle)).min() for girdle in self._girdles(rig)) > 0.75 * body.leg:
             return np.asarray(rises)
         times = ground.times[::4]
         for _ in range(4):
