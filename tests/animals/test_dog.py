@@ -188,3 +188,10 @@ def test_a_writer_casts_animals(tmp_path):
     cast = animatricks.load_scene(tmp_path / "story.txt").characters
     assert [each.type for each in cast.values()] == ["human", "dog", "horse", "horse"]
     assert cast["Ann"].directives[0].task[:4] == ("tell", "ann", "rex", "sit")
+
+
+def test_a_dog_that_is_called_off_a_scent_lifts_its_head(tmp_path):
+    said = ["tell rex to track", "wait 0.5 seconds", "tell rex to stay"]
+    head = joints(baked(tmp_path, 4, characters=CAST, directives={"ann": said}), "rex")["head"][:, 1]
+    assert head.min() < 0.6 * head[0]
+    assert head[-1] > 0.9 * head[0]
