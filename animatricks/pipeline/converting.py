@@ -89,6 +89,12 @@ def _stock_body(height: float | None) -> Body:
     return rigging.measure_body(human_figure(Look()), height or load_library().creatures[STOCK_FIGURE].height)
 
 
+@lru_cache(maxsize=1)
+def stock_dog() -> Body:
+    """On which an animal's clip is measured and shown."""
+    return animal_body(load_library().creatures["dog"])
+
+
 def _retargeted(clip: Clip, path: Path, body: Body, name: str, fps: float) -> Shot:
     free = steadied(rigging.to_role_clip(clip, Source(str(path)), whole=True))
     if bool(free.shifts) == (body.plan is BIPED):
@@ -109,7 +115,7 @@ def _retargeted(clip: Clip, path: Path, body: Body, name: str, fps: float) -> Sh
 def shot_of_clip(clip: RoleClip, stance: RoleClip, fps: float) -> Shot:
     """On the stock dog, or on the stock figure, which holds the stance wherever the clip leaves it alone."""
     if clip.shifts:
-        return _replayed(clip, animal_body(load_library().creatures["dog"]), "dog", fps)
+        return _replayed(clip, stock_dog(), "dog", fps)
     held = {role: np.repeat(keys[:, -1:], len(clip.times), 1) for role, keys in stance.rotations.items()}
     return _replayed(replace(clip, rotations=held | clip.rotations), _stock_body(None), STOCK_FIGURE, fps)
 

@@ -47,21 +47,28 @@ def _widened(floor: FloorPlan, way: list[Vec2], room: float) -> list[Vec2]:
     return [(x, z) for x, z in points.T.tolist()]
 
 
+def _over_hurdles(world: World, body: Body, start: Vec2, goal: Vec2, radius: float, comfort: float) -> list[Vec2]:
+    """A way with a jump in it, or none. A hurdle that cannot be jumped from there is gone round at the next try."""
+    hurdles = world.hurdles(body)
+    while hurdles:
+        try:
+            way = world.floor(without=tuple(hurdles)).route(start, goal, radius + 0.07, comfort)
+        except NoPlanError:
+            return []
+        jumps, refused = crossings(way, hurdles, body.leg, radius)
+        if not refused:
+            return way if jumps else []
+        hurdles = {name: each for name, each in hurdles.items() if name not in refused}
+    return []
+
+
 def route(world: World, body: Body, start: Vec2, goal: Vec2, wider: float = 0.0) -> list[Vec2]:
     """Round the furniture, and round the people to be avoided too where there is a way. `wider` is for two abreast."""
     world = replace(world, barred=True) if body.plan is QUADRUPED else world
     radius, floor = girth(body) + wider, world.floor()
     comfort = radius + 0.25
-    hurdles = dict(world.hurdles(body))
-    while hurdles:
-        with contextlib.suppress(NoPlanError):
-            way = world.floor(without=tuple(hurdles)).route(start, goal, radius + 0.07, comfort)
-            jumps, refused = crossings(way, hurdles, body.leg, radius)
-            if jumps and not refused:
-                return way
-            hurdles = {name: each for name, each in hurdles.items() if refused and name not in refused}
-            continue
-        break
+    if way := _over_hurdles(world, body, start, goal, radius, comfort):
+        return way
     with contextlib.suppress(NoPlanError):
         # A step or two, as between a chair and its desk, needs room for the legs alone.
         if math.dist(start, goal) < 1.3 * body.leg:

@@ -3,21 +3,20 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 
 import numpy as np
 
-from animatricks.library import load_library
 from animatricks.maths import Array, curves, quat, vec
-from animatricks.model.body import BIPED, LEGS, QUADRUPED, SIDES, Body
+from animatricks.model.body import BIPED, LEGS, QUADRUPED, SIDES
 from animatricks.model.clip import Clip, RoleClip
 from animatricks.model.skeleton import world_matrices
 from animatricks.motion.channels import DIGITS
 from animatricks.motion.replay import replay
+from animatricks.pipeline.converting import stock_dog
 from animatricks.rigging.conventions import ANY_CREATURE, find_unit, upright
 from animatricks.rigging.figure.skeleton import ANKLE_Y, HIP_Y, joint_positions
 from animatricks.rigging.four_legs import FourLegs
-from animatricks.staging.cast import animal_body
 
 _JOINTS = {role: vec.column(place) for role, place in joint_positions(0.5).items()}  # of a 1.75 m figure
 _LEG = HIP_Y - ANKLE_Y
@@ -77,7 +76,7 @@ def of_clip(clip: RoleClip) -> Movement:
 
 
 def _on_a_dog(clip: RoleClip) -> Movement:
-    body = _dog()
+    body = stock_dog()
     pose = replay(body, clip, clip.times)
     places = {role: pose.positions[role].astype(float) for role in body.roles}
     soles = {
@@ -86,11 +85,6 @@ def _on_a_dog(clip: RoleClip) -> Movement:
         for foot, sole in body.soles.items()
     }
     return Movement(QUADRUPED.name, clip.times, places, clip.rotations, soles, pose.root, pose.heading, body.leg)
-
-
-@cache
-def _dog() -> Body:
-    return animal_body(load_library().creatures["dog"])
 
 
 def of_quadruped(clip: Clip, animal: FourLegs) -> Movement:
