@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import ctypes
+import gc
 import importlib
 import io
 import os
@@ -21,6 +23,7 @@ COMMANDS = ("bake", "plan", "preview", "check", "new", "verbs", "convert", "cata
 
 _OUTSIDE = "--allow-outside-files"
 _THREAD_SETTINGS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
+_TRIM_THRESHOLD, _MMAP_THRESHOLD = -1, -3  # from malloc.h
 _INTERRUPTED, _PIPE_CLOSED = 130, 141  # what a shell reports for SIGINT and SIGPIPE
 
 
@@ -51,6 +54,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     arguments, debug = _without("--debug", sys.argv[1:] if argv is None else argv)
     arguments, outside = _without(_OUTSIDE, arguments)
     _limit_threads()
+    _hold_on_to_memory()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a name that the terminal cannot show is no failure
     try:
@@ -84,6 +88,14 @@ def _limit_threads() -> None:
     """Our arrays are too small for BLAS threads to repay their cost. It takes effect only before numpy loads."""
     if not any(name in os.environ for name in _THREAD_SETTINGS):
         os.environ.update(dict.fromkeys(_THREAD_SETTINGS, "1"))
+
+
+def _hold_on_to_memory() -> None:
+    """Python's search for cycles costs a bake a tenth of its time, and so does glibc's handing back of large arrays."""
+    gc.set_threshold(200_000)
+    if sys.platform == "linux" and (set_option := getattr(ctypes.CDLL(None), "mallopt", None)):
+        set_option(_TRIM_THRESHOLD, 2**28)
+        set_option(_MMAP_THRESHOLD, 2**25)
 
 
 @contextmanager

@@ -18,7 +18,7 @@ from animatricks.library.gaits import gait_from_entry
 from animatricks.library.lookup import Library
 from animatricks.library.rigs import load_clip
 from animatricks.library.schema import validated
-from animatricks.maths import Array, quat
+from animatricks.maths import Array, curves, quat
 from animatricks.model.body import ALL_ROLES, FINGERS, opposite
 from animatricks.model.clip import Clip, RoleClip
 from animatricks.motion import editing
@@ -67,8 +67,6 @@ def _expanded(pose: Pose, source: Source) -> Values:
 
 def _curve(keys: dict[float, tuple[float, ...]], times: Array, loop: bool) -> Array:
     """Through the keys without overshoot, (C, T). It eases at both ends unless it loops."""
-    from scipy.interpolate import PchipInterpolator
-
     at, values = list(keys), list(keys.values())
     if loop:
         # With the round before and the one after; where two meet, this round's key counts.
@@ -77,7 +75,8 @@ def _curve(keys: dict[float, tuple[float, ...]], times: Array, loop: bool) -> Ar
         at, values = sorted(rounds), [rounds[time] for time in sorted(rounds)]
     else:
         at, values = [-1.0, *at, times[-1] + 1.0], [values[0], *values, values[-1]]
-    return np.asarray(PchipInterpolator(at, values)(times).T, np.float32)
+    rows = np.array(values, float).T
+    return curves.hermite(at, rows, curves.monotone_slopes(np.array(at), rows), times).astype(np.float32)
 
 
 def edited(clip: RoleClip, entry: ClipEntry, source: Source) -> RoleClip:
@@ -208,7 +207,7 @@ class Clips:
     def _from_text(self, name: str, entry: ClipEntry) -> RoleClip:
         duration = max(entry.keys) if entry.keys else entry.duration
         times = np.linspace(0, duration, max(2, round(duration * _RATE) + 1) if entry.keys else 2)
-        curves = {
+        tracks = {
             channel: _curve(keys, times, entry.loop)
             if len(keys) > 1
             else np.repeat(np.array([*keys.values()], np.float32).T, len(times), 1)
@@ -217,10 +216,10 @@ class Clips:
         return RoleClip(
             name,
             times,
-            {role: quat.from_degrees(*curve) for role, curve in curves.items() if role in ALL_ROLES},
-            curves.get(HIPS_SHIFT),
-            shifts={channel: curve for channel, curve in curves.items() if channel in SHIFTS},
+            {role: quat.from_degrees(*curve) for role, curve in tracks.items() if role in ALL_ROLES},
+            tracks.get(HIPS_SHIFT),
+            shifts={channel: curve for channel, curve in tracks.items() if channel in SHIFTS},
             morphs={
-                channel.removeprefix(MORPH): curve[0] for channel, curve in curves.items() if channel.startswith(MORPH)
+                channel.removeprefix(MORPH): curve[0] for channel, curve in tracks.items() if channel.startswith(MORPH)
             },
         )

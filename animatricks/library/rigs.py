@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from animatricks import formats, rigging
-from animatricks.errors import InputError, Source, warn
+from animatricks.errors import AnimatricksError, InputError, Source, warn
 from animatricks.formats.references import outside_files_allowed
 from animatricks.library.corrections import correction_path, read_corrections
 from animatricks.model.body import BIPED, Body
@@ -18,6 +18,7 @@ from animatricks.model.mesh import Model
 from animatricks.model.skeleton import Skeleton
 from animatricks.rigging.bound_pose import bound_skeleton
 from animatricks.rigging.conventions import ASSUMED, find_unit, unit_name
+from animatricks.rigging.measure import resized
 from animatricks.rigging.retarget import stance_of
 
 
@@ -40,13 +41,17 @@ def load_rig(path: Path, source: Source | None = None) -> Model:
 
 def load_body(path: Path, height: float | None = None, source: Source | None = None) -> Body:
     """The model, mapped and measured. A crowd that shares a file shares the work."""
-    body = _body(path, height, source, _stamps(path))
+    try:
+        body = _body(path, _stamps(path))
+    except AnimatricksError as error:
+        error.source = error.source or source
+        raise
     skeleton = body.model.skeleton
     unit, found_by = find_unit(skeleton, body.height / body.to_body_scale)
     if height is None and body.plan is BIPED and (found_by == ASSUMED or (found_by == "size" and skeleton.stated.unit)):
         tall = f"{body.height / unit:.4g} {unit_name(skeleton.stated.unit) if skeleton.stated.unit else 'units'}"
         warn(f"it is {tall} tall, so it is resized to {body.height:.2f} m; a `height` chooses", Source(str(path)))
-    return body
+    return body if height is None else resized(body, height)
 
 
 def _stamps(path: Path) -> tuple[int, ...]:
@@ -56,8 +61,8 @@ def _stamps(path: Path) -> tuple[int, ...]:
 
 
 @functools.lru_cache(maxsize=16)
-def _body(path: Path, height: float | None, source: Source | None, _stamps: tuple[int, ...]) -> Body:
-    return rigging.measure_body(load_rig(path, source), height, Source(str(path)))
+def _body(path: Path, _stamps: tuple[int, ...]) -> Body:
+    return rigging.measure_body(load_rig(path), None, Source(str(path)))
 
 
 def load_clip(path: Path, name: str | None = None, source: Source | None = None, *, fps: float | None = None) -> Clip:

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from animatricks.maths import Array, Quat, vec
+from animatricks.maths.compiled import compiled
 from animatricks.maths.vec import Vector, stack
 
 IDENTITY: Quat = (0.0, 0.0, 0.0, 1.0)
@@ -24,18 +25,10 @@ def as_tuple(q: Vector) -> Quat:
     return float(x), float(y), float(z), float(w)
 
 
-# The factors of each term below; from 4 on, the right one is negated.
-_LEFT = np.array([[3], [0], [1], [2]])
-_RIGHT = np.array([[0, 1, 2, 3], [3, 6, 1, 4], [2, 3, 4, 5], [5, 0, 3, 6]])
-
-
+@compiled
 def multiply(first: Vector, *others: Vector) -> Array:
     product = first
     for other in others:
-        if vec.are_few(product, other):
-            terms = product.take(_LEFT, 0) * np.concatenate([other, np.negative(other)]).take(_RIGHT, 0)
-            product = terms[0] + terms[1] + terms[2] + terms[3]
-            continue
         (ax, ay, az, aw), (bx, by, bz, bw) = product, other
         product = stack(
             aw * bx + ax * bw + ay * bz - az * by,
@@ -46,6 +39,7 @@ def multiply(first: Vector, *others: Vector) -> Array:
     return np.asarray(product)
 
 
+@compiled
 def inverse(q: Vector) -> Array:
     return stack(-q[0], -q[1], -q[2], q[3])
 
@@ -55,14 +49,25 @@ def mirror(q: Vector) -> Array:
     return stack(q[0], -q[1], -q[2], q[3])
 
 
+@compiled
 def rotate(q: Vector, v: Vector) -> Array:
     twice = 2 * vec.cross(q, v)
     swirl = vec.cross(q, twice)
-    if vec.are_few(q, v):
-        return np.asarray(v + q[3] * twice + swirl)
     return stack(*(v[k] + q[3] * twice[k] + swirl[k] for k in range(3)))
 
 
+@compiled
+def carry(position: Array, q: Vector, offset: Vector) -> Array:
+    """Where a point of a frame at this position and rotation is."""
+    return np.asarray(position + rotate(q, offset))
+
+
+def heights(q: Array, points: Array) -> Array:
+    """The y (P, T) of each of some points (3, P) under each of some rotations (4, T)."""
+    return np.asarray(points.T @ rotate(inverse(q), vec.Y))
+
+
+@compiled
 def about(axis: Vector, angle: Array | float) -> Array:
     """A turn about a unit axis."""
     sin = np.sin(angle / 2)
@@ -79,12 +84,14 @@ def from_degrees(x: Array | float, y: Array | float, z: Array | float) -> Array:
     return from_euler([np.radians(y), np.radians(x), np.radians(z)], "YXZ")
 
 
+@compiled
 def from_rotvec(v: Array) -> Array:
     angle = vec.length(v)
     scale = 0.5 * np.sinc(angle / (2 * np.pi))
     return stack(v[0] * scale, v[1] * scale, v[2] * scale, np.cos(angle / 2))
 
 
+@compiled
 def to_rotvec(q: Array) -> Array:
     """Axis times angle, the short way round."""
     sin = vec.length(q[:3])
@@ -95,10 +102,12 @@ def angle_between(a: Vector, b: Vector) -> Array:
     return vec.length(to_rotvec(multiply(a, inverse(b))))
 
 
+@compiled
 def slerp(a: Vector, b: Vector, share: Array | float) -> Array:
     return multiply(from_rotvec(stack(*(c * share for c in to_rotvec(multiply(b, inverse(a)))))), a)
 
 
+@compiled
 def between(start: Array, end: Array) -> Array:
     """The shortest turn from one direction to another; opposite ones turn about some perpendicular."""
     start, end = vec.unit(start), vec.unit(end)
@@ -108,6 +117,7 @@ def between(start: Array, end: Array) -> Array:
     return vec.unit(stack(*(np.where(opposite, spare[k], axis[k]) for k in range(3)), w))
 
 
+@compiled
 def from_axes(x: Vector, y: Vector, z: Vector) -> Array:
     """The rotation whose matrix has these orthonormal columns."""
     candidates = np.stack(
@@ -129,6 +139,7 @@ def to_matrix(q: Array) -> Array:
     return np.array([[1 - yy - zz, xy - wz, xz + wy], [xy + wz, 1 - xx - zz, yz - wx], [xz - wy, yz + wx, 1 - xx - yy]])
 
 
+@compiled
 def twist_angle(q: Array, axis: Vector) -> Array:
     """How much of the rotation is a turn about the unit `axis`, from -π to π."""
     return np.asarray(2 * np.arctan2(vec.dot(q, axis) * np.where(q[3] < 0, -1, 1).astype(q.dtype), np.abs(q[3])))
@@ -136,5 +147,8 @@ def twist_angle(q: Array, axis: Vector) -> Array:
 
 def unroll(q: Array) -> Array:
     """Flip signs along the last axis so that neighbouring keys lie in one hemisphere."""
-    flips = np.where((q[..., 1:] * q[..., :-1]).sum(0) < 0, -1, 1).cumprod(-1).astype(q.dtype)
+    opposed = np.einsum("c...,c...->...", q[..., 1:], q[..., :-1]) < 0
+    if not opposed.any():
+        return q.copy()
+    flips = np.where(opposed, -1, 1).cumprod(-1).astype(q.dtype)
     return np.concatenate([q[..., :1], q[..., 1:] * flips], -1)

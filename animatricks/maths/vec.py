@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-from typing import TypeGuard
-
 import numpy as np
 from numpy.typing import ArrayLike
 
 from animatricks.maths import Array, Vec3
+from animatricks.maths.compiled import compiled
 
 X, Y, Z = (1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0)
 Vector = Array | tuple[float, ...]
-_FEW = 1200
-_NEXT_TWO = np.array([[1, 2, 0], [2, 0, 1]])
 
 
+@compiled
 def stack(*components: ArrayLike) -> Array:
     """Components of any broadcastable shapes as one array. Python numbers do not widen float32."""
     result = np.empty((len(components), *np.broadcast(*components).shape), np.result_type(*components, 0.0))
@@ -33,26 +31,22 @@ def as_tuple(v: Vector) -> Vec3:
     return float(x), float(y), float(z)
 
 
+@compiled
 def dot(a: Vector, b: Vector) -> Array:
     return np.asarray(a[0] * b[0] + a[1] * b[1] + a[2] * b[2])
 
 
-def are_few(a: Vector, b: Vector) -> TypeGuard[Array]:
-    """Whether numpy's cost for each call outweighs the arithmetic, so that fewer calls on whole arrays are faster."""
-    return isinstance(a, np.ndarray) and isinstance(b, np.ndarray) and a.ndim == b.ndim and a.size + b.size < _FEW
-
-
+@compiled
 def cross(a: Vector, b: Vector) -> Array:
-    if are_few(a, b):
-        left, right = a.take(_NEXT_TWO, 0), np.take(b, _NEXT_TWO, 0)
-        return np.asarray(left[0] * right[1] - left[1] * right[0])
     return stack(a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0])
 
 
+@compiled
 def length(v: Array) -> Array:
     return np.asarray(np.sqrt((v * v).sum(0)))
 
 
+@compiled
 def unit(v: Array) -> Array:
     """Length one; a zero vector stays zero."""
     return np.asarray(v / np.maximum(length(v), 1e-12))
@@ -63,6 +57,7 @@ def reject(v: Array, axis: Array) -> Array:
     return np.asarray(v - axis * dot(v, axis))
 
 
+@compiled
 def turn(v: Vector, heading: Array | float) -> Array:
     """Rotate about Y: a heading of 90° takes +Z to +X."""
     cos, sin = np.cos(heading), np.sin(heading)
@@ -71,3 +66,13 @@ def turn(v: Vector, heading: Array | float) -> Array:
 
 def heading_of(direction: Vector) -> Array:
     return np.asarray(np.arctan2(direction[0], direction[2]))
+
+
+@compiled
+def gaps_to_boxes(points: Array, boxes: Array, reach: float) -> Array:
+    """From each point (3, N) to the nearest box (2, 3, parts), negative inside one, and at most `reach`."""
+    gaps, (low, high) = np.full(points.shape[1], reach), boxes
+    near = ((points > low.min(1)[:, None] - reach) & (points < high.max(1)[:, None] + reach)).all(0)
+    beyond = np.maximum(low[..., None] - points[:, None, near], points[:, None, near] - high[..., None])
+    gaps[near] = (length(np.maximum(beyond, 0)) + np.minimum(beyond.max(0), 0)).min(0, initial=reach)
+    return gaps

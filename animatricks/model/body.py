@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
 from animatricks.maths import Array, Quat, Vec3
 from animatricks.model.mesh import Model
@@ -100,7 +101,7 @@ class Body:
     def distance(self, role: str, other: str) -> float:
         return math.dist(self.joints[role], self.joints[other])
 
-    @property
+    @cached_property
     def leg(self) -> float:
         """Hip joint to ankle; for a quadruped, hip joint to floor, which is the h of its Froude number."""
         if self.plan is QUADRUPED:
@@ -116,7 +117,7 @@ class Body:
         """How far ahead of its ankle a foot pivots, in legs: about 0.17 in people."""
         return (self.ball("left")[2] - self.joints["leftFoot"][2]) / self.leg
 
-    @property
+    @cached_property
     def arm(self) -> float:
         """Shoulder joint to wrist."""
         if self.plan is QUADRUPED:

@@ -48,7 +48,11 @@ class Shot:
         return np.arange(self.frames) / self.fps
 
 
+def placement(entity: Entity) -> Array:
+    """(frames or 1, 4, 4)."""
+    return matrices(entity.position, entity.rotation, np.full((3, 1), entity.scale))
+
+
 def entity_matrices(entity: Entity) -> Array:
     """Each node's transform in the world, (nodes, frames, 4, 4), or (nodes, 1, 4, 4) when nothing moves."""
-    placement = matrices(entity.position, entity.rotation, np.full((3, 1), entity.scale))
-    return np.asarray(placement @ world_matrices(entity.model.skeleton, entity.curves))
+    return world_matrices(entity.model.skeleton, entity.curves, placement(entity))

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 import numpy as np
 
@@ -53,10 +55,10 @@ class Curves:
 def matrices(translation: Array, rotation: Array, scale: Array) -> Array:
     """(T, 4, 4) from (3, T), (4, T) and (3, T), where any T may be 1."""
     count = max(part.shape[-1] for part in (translation, rotation, scale))
-    result = np.tile(np.eye(4), (count, 1, 1))
-    result[:, :3, :3] = (quat.to_matrix(rotation) * scale[None]).transpose(2, 0, 1)
-    result[:, :3, 3] = translation.T
-    return result
+    result = np.zeros((4, 4, count))
+    result[:3, :3] = quat.rotate(rotation[:, None], np.eye(3)[..., None] * scale)
+    result[:3, 3], result[3, 3] = translation, 1
+    return np.ascontiguousarray(result.transpose(2, 0, 1))
 
 
 def split_matrix(matrix: Array) -> tuple[Array, Array, Array]:
@@ -80,15 +82,27 @@ def rotations_of(transforms: Array) -> Array:
     return quat.from_axes(x, y, vec.cross(x, y))
 
 
-def world_matrices(skeleton: Skeleton, curves: Curves | None = None) -> Array:
+def node_matrices(skeleton: Skeleton, curves: Curves, top: Array | None = None) -> Callable[[int], Array]:
+    """Gives a node's transform (T or 1, 4, 4) below `top`, working out only those that it needs."""
+    known = {-1: np.eye(4)[None] if top is None else top}
+
+    def world(node: int) -> Array:
+        chain = [node]
+        while chain[-1] not in known:
+            chain.append(skeleton.parents[chain[-1]])
+        for parent, each in pairwise(reversed(chain)):
+            known[each] = known[parent] @ matrices(
+                curves.translations.get(each, skeleton.translations[:, each, None]),
+                curves.rotations.get(each, skeleton.rotations[:, each, None]),
+                curves.scales.get(each, skeleton.scales[:, each, None]),
+            )
+        return known[node]
+
+    return world
+
+
+def world_matrices(skeleton: Skeleton, curves: Curves | None = None, top: Array | None = None) -> Array:
     """Each node's transform in the model's space, (nodes, T, 4, 4). T is 1 when nothing moves."""
-    curves = curves or Curves()
-    world: list[Array] = []
-    for node, parent in enumerate(skeleton.parents):
-        local = matrices(
-            curves.translations.get(node, skeleton.translations[:, node, None]),
-            curves.rotations.get(node, skeleton.rotations[:, node, None]),
-            curves.scales.get(node, skeleton.scales[:, node, None]),
-        )
-        world.append(local if parent < 0 else world[parent] @ local)
-    return np.stack(np.broadcast_arrays(*world))
+    return np.stack(
+        np.broadcast_arrays(*map(node_matrices(skeleton, curves or Curves(), top), range(len(skeleton.parents))))
+    )

@@ -149,12 +149,11 @@ class Lasting(Anim):
 
     def lay_out(self, moment: Moment) -> Passage:
         end = moment.time + self.seconds / moment.tempo
-        own = self.child.lay_out(replace(moment, horizon=math.inf))
+        own = self.child.lay_out(replace(moment, horizon=math.inf, rough=True))
         if own.end == math.inf:
             return cut(self.child.lay_out(replace(moment, horizon=min(end, moment.horizon))), end)
-        if own.end > moment.time and end > moment.time:
-            own = Faster(self.child, (own.end - moment.time) / (end - moment.time)).lay_out(moment)
-        return Passage(cut(own, end).spans, end)
+        factor = (own.end - moment.time) / (end - moment.time) if min(own.end, end) > moment.time else 1.0
+        return Passage(cut(Faster(self.child, factor).lay_out(moment), end).spans, end)
 
 
 @dataclass(frozen=True)

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from scipy.interpolate import CubicHermiteSpline
 from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 
 from animatricks.maths import Array, curves, quat, vec
@@ -20,6 +20,7 @@ _STEEPEST = math.radians(88)
 _QUICKEST = math.radians(650)  # a second
 _WHIP = 3.0  # the heel's speed at lift-off over its average
 _LONG_FOOT = 0.2  # legs; a longer lever rolls less, or it would fold the knee too far
+_AXES = np.eye(3, dtype=np.float32)[..., None]
 _CLEARANCE = 0.02  # legs, under a swinging foot
 
 
@@ -58,14 +59,22 @@ class FootPath:
         self.toe_bend[where] = other.toe_bend
 
 
+def sole_factors(body: Body, side: str, path: FootPath) -> tuple[Array, Array]:
+    """(points, 8) and (3, 8, N), whose product is the sole: its points in the frames of foot and toes, and those."""
+    ankle, ball = (vec.column(body.joints[side + joint]) for joint in ("Foot", "Toes"))
+    foot, toes = body.soles[f"{side}Foot"] - ankle, body.soles[f"{side}Toes"] - ball
+    points, split = np.zeros((foot.shape[1] + toes.shape[1], 8), np.float32), foot.shape[1]
+    points[:split, :3], points[:split, 3], points[split:, 4:7], points[split:, 7] = foot.T, 1, toes.T, 1
+    bent = quat.multiply(path.rotation, quat.about(vec.X, -path.toe_bend))
+    frames = np.empty((3, 8, bent.shape[1]), np.result_type(path.ankle, bent))
+    frames[:, :3], frames[:, 4:7] = (quat.rotate(each[:, None], _AXES) for each in (path.rotation, bent))
+    frames[:, 3], frames[:, 7] = path.ankle, quat.carry(path.ankle, path.rotation, ball - ankle)
+    return points, frames
+
+
 def sole_points(body: Body, side: str, path: FootPath) -> Array:
     """The sole in the world, (3, points, N)."""
-    ankle, ball = (vec.column(body.joints[side + joint]) for joint in ("Foot", "Toes"))
-    foot = (body.soles[f"{side}Foot"] - ankle).astype(np.float32)
-    toes = (body.soles[f"{side}Toes"] - ball).astype(np.float32)
-    bent = quat.rotate(quat.about(vec.X, -path.toe_bend)[:, None], toes[..., None]) + (ball - ankle)[..., None]
-    local = np.concatenate([np.broadcast_to(foot[..., None], (*foot.shape, len(path.toe_bend))), bent], 1)
-    return np.asarray(path.ankle[:, None] + quat.rotate(path.rotation[:, None], local))
+    return np.asarray(np.matmul(*sole_factors(body, side, path)))
 
 
 def print_under(body: Body, side: str, foot: FootPath) -> Print:
@@ -93,7 +102,7 @@ def _pitch(steps: list[Step], times: Array) -> Array:
         keys.append((step.land + style.flattening * step.beat, 0.0, 0.0))
     keys.append((max(keys[-1][0], times[-1]) + 1.0, 0.0, 0.0))
     at, pitches, rates = np.array(keys).T
-    return np.asarray(CubicHermiteSpline(np.maximum.accumulate(at) + 1e-6 * np.arange(len(at)), pitches, rates)(times))
+    return curves.hermite(np.maximum.accumulate(at) + 1e-6 * np.arange(len(at)), pitches, rates, times)
 
 
 def _rolled(body: Body, side: str, pitch: Array) -> Array:
@@ -113,7 +122,7 @@ def _swing(body: Body, step: Step, times: Array, planted: Array, first: int, las
     share = (times[first:last] - times[first]) / seconds
     style = _style(step)
     arriving[::2] += style.arrival * step.strike * (end - start)[::2]
-    path = CubicHermiteSpline([0, 1], [start, end], [leaving, arriving])(share).T
+    path = curves.hermite([0, 1], np.c_[start, end], np.c_[leaving, arriving], share)
     if is_stair(step.start, step.end):  # the toes must clear the edge ahead, or the heel the one behind
         late = curves.ramp(share, 0.2, 1) if step.end.y > step.start.y else curves.ramp(share, 0, 0.85)
         path[::2] += np.outer((end - start)[::2], late - curves.smoothstep(share))
@@ -128,7 +137,7 @@ def _swing(body: Body, step: Step, times: Array, planted: Array, first: int, las
     low = end[1] + (peak - end[1]) * (0.33 + (style.low - 0.33) * step.strike)
     heights = [start[1], peak, low, end[1]]
     slopes = [min(leaving[1], 2.5 * (peak - start[1]) / when), 0, 1.6 * (end[1] - low) / 0.25, min(arriving[1], 0) / 2]
-    path[1] = CubicHermiteSpline([0, when, 0.75, 1], heights, slopes)(share)
+    path[1] = curves.hermite([0, when, 0.75, 1], heights, slopes, share)
     return np.asarray(path)
 
 
@@ -143,27 +152,32 @@ def _around_other_foot(body: Body, step: Step, other: FootPath, path: Array, whe
     return np.asarray(outward * bulge * min(lacking, 0.15 * body.leg))
 
 
+def _turns(steps: list[Step], times: Array) -> Iterator[tuple[Step, slice]]:
+    """Each step of one foot, with the samples from its lift to the next one's."""
+    lifts = np.searchsorted(times, [step.lift for step in steps]).tolist()
+    return zip(steps, map(slice, lifts, [*lifts[1:], None]))
+
+
 def standing_prints(start: Print, steps: list[Step], times: Array) -> Array:
     """x, z and yaw (3, N) of the foot's print, which changes to the next in mid-swing."""
     prints = np.tile(np.array([[start.x], [start.z], [steps[0].start.yaw if steps else start.yaw]]), len(times))
-    for step in steps:
-        first = np.searchsorted(times, step.lift)
-        share = curves.ramp(times[first:], step.lift + 1 / RATE, step.land - 1 / RATE)
+    for step, during in _turns(steps, times):
+        share = curves.ramp(times[during], step.lift + 1 / RATE, step.land - 1 / RATE)
         begin, end = (np.array([[foot.x], [foot.z], [foot.yaw]]) for foot in (step.start, step.end))
-        prints[:, first:] = begin + (end - begin) * share
+        prints[:, during] = begin + (end - begin) * share
     return prints
 
 
 def _climbed(start: Print, steps: list[Step], times: Array) -> Array:
     """Height and slope (2, N) under the foot. On stairs it rises before it goes forward, and comes down after."""
     ground = np.tile(np.array([[start.y], [start.slope]]), len(times))
-    for step in steps:
-        first, share = np.searchsorted(times, step.lift), (times - step.lift) / (step.land - step.lift)
+    for step, during in _turns(steps, times):
+        share = (times[during] - step.lift) / (step.land - step.lift)
         early, late = (
             ((0, 0.75) if step.end.y > step.start.y else (0.05, 1)) if is_stair(step.start, step.end) else (0, 1)
         )
         begin, end = (np.array([[foot.y], [foot.slope]]) for foot in (step.start, step.end))
-        ground[:, first:] = begin + (end - begin) * curves.ramp(share[first:], early, late)
+        ground[:, during] = begin + (end - begin) * curves.ramp(share, early, late)
     return ground
 
 

@@ -13,13 +13,13 @@ from animatricks.motion.rig import TRUNK, Rig
 _RESTING, _CLEAR = 0.04, 0.13  # legs: a smaller gap under the body is closed, and a larger one is left
 
 
-def _skin(rig: Rig, roles: tuple[str, ...]) -> Array:
-    """The outermost skin of placed joints, (3, points, T)."""
-    parts = [np.full((3, 1, rig.positions["hips"].shape[1]), 1e3, np.float32)]  # for joints that carry none
-    for role in roles:
+def lowest_skin(rig: Rig, *roles: str) -> Array:
+    """The height (T,) of the lowest skin that these placed joints carry; 1 km if they carry none."""
+    lowest = np.full(rig.positions["hips"].shape[1], 1e3, np.float32)
+    for role in (role for role in roles if rig.body.hulls[role].size):
         offsets = rig.body.hulls[role] - vec.column(rig.body.joints[role])
-        parts.append(rig.positions[role][:, None] + quat.rotate(rig.rotations[role][:, None], offsets[..., None]))
-    return np.concatenate(parts, 1)
+        lowest = np.minimum(lowest, rig.positions[role][1] + quat.heights(rig.rotations[role], offsets).min(0))
+    return lowest
 
 
 def rest_trunk(rig: Rig) -> None:
@@ -27,17 +27,16 @@ def rest_trunk(rig: Rig) -> None:
 
     The legs must be placed, and have to be solved again afterwards.
     """
-    gap = _skin(rig, (*SPINE, *(role for side in SIDES for role in LEG[side][:2])))[1].min(0)
+    gap = lowest_skin(rig, *SPINE, *(role for side in SIDES for role in LEG[side][:2]))
     closed = gap * curves.ramp(gap / rig.body.leg, _CLEAR, _RESTING)
     rig.positions["hips"] = rig.positions["hips"] - vec.stack(0.0, closed, 0.0)
     rig.place(TRUNK)
     for role, share in (("neck", 0.4), ("spine", 1.0), ("spine", 1.0)):
-        if role in rig.body.roles:
-            skull = _skin(rig, ("head",))
-            lever = (rig.positions["head"] + skull[:, 1:].mean(1)) / 2 - rig.positions[role]
-            lever = lever * vec.column((1, 0, 1)) if skull.shape[1] > 1 else lever * 0
+        if role in rig.body.roles and (depth := (-lowest_skin(rig, "head")).clip(0)).any():
+            skull = rig.carried("head", vec.as_tuple(rig.body.hulls["head"].mean(1)))
+            lever = ((rig.positions["head"] + skull) / 2 - rig.positions[role]) * vec.column((1, 0, 1))
             reach = np.maximum(vec.dot(lever, lever), (0.25 * rig.body.leg) ** 2)
-            turn = vec.cross(lever, vec.column(vec.Y)) * share * (-skull[1].min(0)).clip(0) / reach
+            turn = vec.cross(lever, vec.column(vec.Y)) * share * depth / reach
             rig.aim(role, quat.multiply(quat.from_rotvec(turn), rig.rotations[role]))
             rig.place(TRUNK)
 
@@ -47,7 +46,8 @@ def rest_arm(rig: Rig, side: str) -> None:
     _, upper, lower, hand = ARM[side]
     held = rig.rotations[hand]
     shoulder, elbow, wrist = (rig.positions[role] for role in (upper, lower, hand))
-    depth = (-_skin(rig, (hand,))[1].min(0)).clip(0)
+    if not (depth := (-lowest_skin(rig, hand)).clip(0)).any():
+        return
     bones = elbow - shoulder, wrist - elbow
     hinge = vec.cross(*bones) + 1e-3 * vec.cross(bones[0], quat.rotate(rig.rotations[upper], vec.Z))
     lengths = rig.body.distance(upper, lower), rig.body.distance(lower, hand)

@@ -7,7 +7,7 @@ from scipy.ndimage import gaussian_filter1d, maximum_filter1d, median_filter, mi
 
 from animatricks.maths import Array, curves, quat, vec
 from animatricks.model.body import Body
-from animatricks.motion.feet import RATE, FootPath, sole_points
+from animatricks.motion.feet import RATE, FootPath, sole_factors
 
 _LOW, _SLOW = 0.06, 0.45  # a foot this many legs high, moving this many legs a second, is on the floor
 _SLOW_SHARE = 0.8  # ... and so is one that goes at this share of the body's speed
@@ -19,19 +19,30 @@ _EASE = round(0.12 * RATE)
 _FLAT = np.radians(14)  # a planted foot that is tilted less than this was meant to be flat
 
 
-def _slip(body: Body, sole: Array, depth: float) -> Array:
+Sole = tuple[Array, Array]  # as `sole_factors` gives it
+
+
+def _heights(sole: Sole) -> Array:
+    """(points, N)."""
+    return np.asarray(sole[0] @ sole[1][1])
+
+
+def _slip(body: Body, sole: Sole, depth: float) -> Array:
     """Metres (3, N) from each sample to the next, of the stillest sole point within `depth` legs of the lowest."""
-    steps = np.diff(sole, axis=2, prepend=2 * sole[..., :1] - sole[..., 1:2] if sole.shape[2] > 1 else sole)
-    speeds = vec.length(gaussian_filter1d(steps, RATE / 40, mode="nearest"))
-    stillest = np.where(sole[1] <= sole[1].min(0) + depth * body.leg, speeds, np.inf).argmin(0)
-    return np.asarray(steps[:, stillest, np.arange(len(stillest))])
+    (points, frames), heights = sole, _heights(sole)
+    steps = np.diff(frames, axis=2, prepend=2 * frames[..., :1] - frames[..., 1:2] if frames.shape[2] > 1 else frames)
+    is_low = heights <= heights.min(0) + depth * body.leg
+    points, is_low = points[is_low.any(1)], is_low[is_low.any(1)]
+    velocities = points @ gaussian_filter1d(steps, RATE / 40, mode="nearest")
+    stillest = np.where(is_low, np.einsum("cpn,cpn->pn", velocities, velocities), np.inf).argmin(0)
+    return np.asarray(np.einsum("nk,ckn->cn", points[stillest], steps))
 
 
-def _contacts(body: Body, sole: Array, pace: Array) -> Array:
+def _contacts(body: Body, sole: Sole, pace: Array) -> Array:
     """When the foot is down, (N,)."""
     speed = vec.length(gaussian_filter1d(_slip(body, sole, 0.02), RATE / 40, mode="nearest")) * RATE
     # A capture's floor drifts by centimetres, so a foot is judged against its own recent lows too.
-    height = sole[1].min(0)
+    height = _heights(sole).min(0)
     above = (height - minimum_filter1d(height, RATE).clip(0, _DRIFT * body.leg)) / body.leg
     # Keyed walks slide a good deal, but a foot that swings outruns its body and one that stands does not.
     slow = _SLOW * body.leg * (1 + curves.ramp(above, 0.025, 0.0))
@@ -90,12 +101,12 @@ def holding(slip: Array, down: Array) -> Array:
 
 def lock_foot(body: Body, side: str, raw: FootPath, pace: Array) -> tuple[FootPath, Array]:
     """The clip's foot without sliding, and when it is down (N,). `pace` (N,) is the root's speed."""
-    down = _contacts(body, sole_points(body, side, _with_toes_down(raw.ankle, raw.rotation, 1.0)), pace)
+    down = _contacts(body, sole_factors(body, side, _with_toes_down(raw.ankle, raw.rotation, 1.0)), pace)
     grounded = gaussian_filter1d(down.astype(np.float32), RATE / 25, mode="nearest")
     bent = gaussian_filter1d(maximum_filter1d(down, RATE // 5).astype(np.float32), RATE / 25, mode="nearest")
     path = _with_toes_down(raw.ankle, _levelled(raw.rotation, grounded, pace), bent)
-    sole = sole_points(body, side, path)
-    lowest = sole[1].min(0)
+    sole = sole_factors(body, side, path)
+    lowest = _heights(sole).min(0)
     floor = np.interp(np.arange(len(down)), np.flatnonzero(down), lowest[down]) if down.any() else 0.0
     skimming = _SKIM * body.height * curves.ramp(gaussian_filter1d(1.0 - down, RATE / 40, mode="nearest"), 0.4, 1.0)
     path.ankle[1] += np.maximum(lowest - floor, skimming * down.any()) * ~down - lowest
@@ -131,5 +142,5 @@ def step_into(body: Body, side: str, path: FootPath, down: Array, before: FootPa
         rotation = quat.slerp(path.rotation, before.rotation[:, -1:], remaining)
     toe_bend = path.toe_bend * (1 - remaining) + before.toe_bend[-1] * remaining
     entered = FootPath(ankle, rotation, toe_bend)
-    entered.ankle[1] += (clearance - sole_points(body, side, entered)[1].min(0)).clip(0)
+    entered.ankle[1] += (clearance - _heights(sole_factors(body, side, entered)).min(0)).clip(0)
     return entered

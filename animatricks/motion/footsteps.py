@@ -146,7 +146,7 @@ def _steps(
     travelled = np.r_[0, (vec.length(np.diff(bout.root)) + 1e-9).cumsum()]
 
     def at(beat: float) -> list[float]:
-        return list(map(float, curves.interpolate(beats, table, np.array([beat]))[:, 0]))
+        return list(curves.interpolate(beats, table, np.array(beat)).tolist())
 
     def ahead(foot: Print, beat: float) -> float:
         _, x, z, heading, _ = at(beat)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 
@@ -57,7 +57,7 @@ def _blend(span: Span, offset: Array) -> Array | float:
     return np.minimum(_QUICKEST_BLEND + 0.45 * vec.length(offset), _SLOWEST_BLEND)
 
 
-def _unseen_starts(hand: str | None, spans: list[Span], tracks: dict[str, list[Span]]) -> set[float]:
+def _unseen_starts(tracks: dict[str, list[Span]], hand: str | None, spans: list[Span]) -> set[float]:
     """When clips take an arm that its handle wholly hides.
 
     There the joints start in the clip's pose and the handle alone fades, so the hand does not dip on its way.
@@ -72,14 +72,15 @@ def _blend_unless(unseen: set[float], span: Span, offset: Array) -> Array | floa
     return 0.0 if span.start in unseen else _blend(span, offset)
 
 
-def sample_channels(
+def _followed(
     performer: Performer,
     tracks: dict[str, list[Span]],
-    ground: Groundwork | None,
     channels: Iterable[str],
     times: Array,
+    values_in: Callable[[tuple[str, ...], Span, Array], Array],
+    unblended_starts: Callable[[str | None, list[Span]], set[float]],
 ) -> dict[str, Array]:
-    """Each channel as (C, T), or (C, 1) when nothing drives it. Channels with one history are worked out together."""
+    """Channels with one history are worked out together."""
     values: dict[str, Array] = {}
     groups: dict[tuple[int, str | None, tuple[int, ...]], list[str]] = {}
     for channel in channels:
@@ -88,27 +89,39 @@ def sample_channels(
             history = tuple(map(id, tracks[channel]))
             groups.setdefault((len(values[channel]), _HAND_OVER.get(channel), history), []).append(channel)
     for (width, hand, _), members in groups.items():
-        rest = np.stack([values[channel] for channel in members], 1)
-        evaluate = functools.partial(_values_in, performer, ground, tuple(members))
-        spans = tracks[members[0]]
-        blend = functools.partial(_blend_unless, _unseen_starts(hand, spans, tracks))
+        rest, spans = np.stack([values[channel] for channel in members], 1), tracks[members[0]]
+        evaluate = functools.partial(values_in, tuple(members))
+        blend = functools.partial(_blend_unless, unblended_starts(hand, spans))
         curve = follow(spans, evaluate, rest, times, blend, same_hemisphere if width == 4 else None)
         values.update(zip(members, (vec.unit(curve) if width == 4 else curve).swapaxes(0, 1)))
     return values
 
 
-def unblended(performer: Performer, tracks: dict[str, list[Span]], channel: str, times: Array) -> Array:
-    """A channel (C, T) as its clips have it, jumps and all; whatever is not a clip counts as the stance."""
+def sample_channels(
+    performer: Performer,
+    tracks: dict[str, list[Span]],
+    ground: Groundwork | None,
+    channels: Iterable[str],
+    times: Array,
+) -> dict[str, Array]:
+    """Each channel as (C, T), or (C, 1) when nothing drives it."""
+    values_in = functools.partial(_values_in, performer, ground)
+    return _followed(performer, tracks, channels, times, values_in, functools.partial(_unseen_starts, tracks))
 
-    def played(span: Span, times: Array) -> Array:
+
+def unblended(
+    performer: Performer, tracks: dict[str, list[Span]], channels: Iterable[str], times: Array
+) -> dict[str, Array]:
+    """Channels (C, T) as their clips have them, jumps and all; whatever is not a clip counts as the stance."""
+
+    def played(channels: tuple[str, ...], span: Span, times: Array) -> Array:
         if isinstance(span.drive, Play):
-            return performer.played(span.drive, channel, np.minimum(times, span.end))
-        return np.repeat(performer.resting(channel), len(times), 1)
+            return performer.played_together(span.drive, channels, np.minimum(times, span.end))
+        return np.stack([performer.resting(channel) for channel in channels], 1).repeat(len(times), 2)
 
-    def blend(span: Span, offset: Array) -> Array | float:
+    def first_starts(_: str | None, spans: list[Span]) -> set[float]:
         # From one clip to the next the blend stays; into the first, the feet step instead.
-        return 0.0 if span.start <= times[0] + 1e-6 else _blend(span, offset)
+        return {span.start for span in spans if span.start <= times[0] + 1e-6}
 
-    rest = performer.resting(channel)
-    curve = follow(tracks.get(channel, []), played, rest, times, blend, same_hemisphere if len(rest) == 4 else None)
-    return vec.unit(curve) if len(rest) == 4 else curve
+    values = _followed(performer, tracks, channels, times, played, first_starts)
+    return {name: np.broadcast_to(curve, (len(curve), len(times))) for name, curve in values.items()}

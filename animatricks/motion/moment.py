@@ -9,20 +9,18 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Protocol
 
 import numpy as np
 
 from animatricks.errors import NoPlanError, Source
-from animatricks.maths import Array, Vec3, quat, vec
-from animatricks.model.body import QUADRUPED, SIDES, Body
-from animatricks.motion import handles, root
+from animatricks.maths import Array, Vec2, Vec3, quat, vec
+from animatricks.model.body import QUADRUPED, Body
+from animatricks.motion import handles, nominal, root
 from animatricks.motion.channels import (
     ARM,
     HANDLE_OF,
-    HIPS_SHIFT,
-    LEG,
     RIVALS,
     ROOT_HEADING,
     ROOT_POSITION,
@@ -33,16 +31,12 @@ from animatricks.motion.ik import solve_arm, solve_leg
 from animatricks.motion.layering import played
 from animatricks.motion.performer import Performer
 from animatricks.motion.rig import (
-    FORE_TRUNK,
     TRUNK,
     Frame,
     Rig,
-    both_helps,
     compose,
-    helped_hips,
     relative,
     root_frame,
-    shifted_hips,
 )
 from animatricks.motion.spans import (
     ELBOW,
@@ -52,7 +46,6 @@ from animatricks.motion.spans import (
     Part,
     Passage,
     Place,
-    Play,
     Release,
     Span,
     Swivel,
@@ -84,6 +77,8 @@ class Moment:
     mirrored: bool = False  # whether clips swap left and right
     tempo: float = 1.0  # divides every duration
     horizon: float = math.inf  # when an endless Anim may stop
+    shown: Vec2 = (-math.inf, math.inf)  # the times between which a hand's way round things is worth planning
+    rough: bool = False  # only times and places are wanted, and the spans will be thrown away
     source: Source | None = None  # the call being laid out
     root_spans: tuple[Span, ...] = ()  # in a par, these include a sibling's path that is still to come
     latest: Mapping[str, Span] = field(default_factory=dict)  # of each joint and object
@@ -97,15 +92,17 @@ class Moment:
         return self.performer.body
 
     def root_at(self, time: float) -> tuple[Vec3, float]:
-        position, heading, times = self.origin, self.first_heading, np.array([time])
-        started = [span for span in self.root_spans if span.start <= time]
-        if span := next((span for span in reversed(started) if ROOT_POSITION in span.channels), None):
-            position = vec.as_tuple(root.position_in(self.performer, span, times))
-        if span := next((span for span in reversed(started) if ROOT_HEADING in span.channels), None):
-            heading = float(root.heading_in(self.performer, span, times)[0, 0])
+        position, heading = self.origin, self.first_heading
+        if span := self._root_span(ROOT_POSITION, time):
+            position = _position_at(self.performer, span, min(time, span.end))
+        if span := self._root_span(ROOT_HEADING, time):
+            heading = _heading_at(self.performer, span, min(time, span.end))
         if terrain := self.performer.terrain:
             position = position[0], terrain.under(position), position[2]
         return position, heading
+
+    def _root_span(self, channel: str, time: float) -> Span | None:
+        return next((x for x in reversed(self.root_spans) if x.start <= time and channel in x.channels), None)
 
     @cached_property
     def root(self) -> tuple[Vec3, float]:
@@ -125,8 +122,8 @@ class Moment:
         if name in THIGHS:
             side = name.removesuffix("UpperLeg")
             foot = self.frame(f"{side}_foot")
-            solve_leg(self.rig, side, foot, quat.rotate(foot[1], vec.X), np.zeros(1))
-            return self.rig.frame(name)
+            solve_leg(rig := self.rig.copy(), side, foot, quat.rotate(foot[1], vec.X), np.zeros(1))
+            return rig.frame(name)
         if name in self.points and name in self.rotations:
             return self.locate(self.points[name]), self.orient(self.rotations[name])
         position, rotation = self._free_frame(name)
@@ -149,51 +146,24 @@ class Moment:
 
     @cached_property
     def rig(self) -> Rig:
-        return self.posed(self._help)
+        """It is shared: pose a copy."""
+        return self.helped(self.helps.get("left_hand", NO_HELP), self.helps.get("right_hand", NO_HELP))
 
-    @property
-    def _help(self) -> Array:
-        return both_helps(*(vec.column(self.helps.get(f"{side}_hand", NO_HELP)) for side in SIDES))
+    def helped(self, *helps: Help) -> Rig:
+        """The trunk with one hand's help, or both hands'. It is shared too."""
+        return nominal.helped(self._posture, self.root, helps)
 
     def posed(self, help: Array, times: Array | None = None) -> Rig:
         """The trunk with each of some helps (6, N), or at earlier `times` in its clips; arms are ready to be placed."""
-        local = dict(self._local) if times is None else self._local_at(times)
-        hips = shifted_hips(self.body, self._value(HIPS_SHIFT, times), local["hips"])
-        if "hips" in self.points:
-            hips = vec.column(self.points["hips"].position), hips[1]
-        if "hips" in self.rotations:
-            hips = hips[0], vec.column(self.rotations["hips"].quaternion)
-        floor = self.frame(ROOT)
-        if times is not None:
-            places, headings = zip(*(self.root_at(time) for time in times.tolist()))
-            floor = root_frame(np.array(places).T, np.array(headings))
-        rig = Rig(self.body, local, compose(floor, helped_hips(*hips, help)))
-        if self.body.plan is QUADRUPED:
-            rig.place(FORE_TRUNK)
-            return rig
-        rig.fold_trunk()
-        rig.help(help)
-        rig.place(TRUNK)
-        return rig
+        if times is None:
+            return nominal.posed(self._posture, self.frame(ROOT), help)
+        places, headings = zip(*(self.root_at(time) for time in times.tolist()))
+        return nominal.posed(self._posture, root_frame(np.array(places).T, np.array(headings)), help, times)
 
     @cached_property
-    def _local(self) -> dict[str, Array]:
-        return self._local_at(None)
-
-    def _local_at(self, times: Array | None) -> dict[str, Array]:
-        if self.body.plan is QUADRUPED:
-            return {role: self._value(role, times) for role in ("hips", *FORE_TRUNK)}
-        local = {role: self._value(role, times) for role in ("hips", *TRUNK, *ARM["left"], *ARM["right"])}
-        for role in (*LEG["left"], *LEG["right"]):
-            local[role] = quat.identity(1) if times is None else self._value(role, times)
-        posture = self.performer.manner.posture
-        return local | {role: quat.multiply(posture[role], local[role]) for role in posture if role in local}
-
-    def _value(self, channel: str, times: Array | None) -> Array:
-        span = self.latest.get(channel)
-        if span is None or not isinstance(span.drive, Play):
-            return self.performer.resting(channel)
-        return self.performer.played(span.drive, channel, np.minimum([span.end] if times is None else times, span.end))
+    def _posture(self) -> nominal.Posture:
+        spans = tuple(map(self.latest.get, nominal.channels_of(self.body.plan)))
+        return nominal.posture(self.performer, spans, self.points.get("hips"), self.rotations.get("hips"))
 
     def _free_frame(self, handle: str) -> Frame:
         """Where a handle is, and how it is turned, as far as it holds neither."""
@@ -202,14 +172,14 @@ class Moment:
             return self.rig.frame(handle)
         if limb == "hand" and handle in self.points:
             # A free wrist turns with the forearm that took it there.
-            rig = self.posed(self._help)
+            rig = self.rig.copy()
             rig.place(ARM[side])
             palm, elbow_out = (self.locate(self.points[handle]), quat.identity(1)), self.helps[handle][ELBOW]
             solve_arm(rig, side, palm, np.ones(1), np.zeros(1), np.array([elbow_out]))
             return rig.palm(side)
         if limb == "hand":
-            self.rig.place(ARM[side])
-            return self.rig.palm(side)
+            (rig := self.rig.copy()).place(ARM[side])
+            return rig.palm(side)
         if limb == "foot":
             ankle = home_print(self.body, side, 0.0, 0.0, 0.0).x, self.body.joints[f"{side}Foot"][1], 0.0
             return compose(self.frame(ROOT), (vec.column(ankle), quat.identity(1)))
@@ -286,3 +256,13 @@ class Moment:
 
 def _home_frame(handle: str) -> str:
     return "hips" if handle.endswith("hand") else ROOT
+
+
+@lru_cache(maxsize=256)
+def _position_at(performer: Performer, span: Span, time: float) -> Vec3:
+    return vec.as_tuple(root.position_in(performer, span, np.array([time])))
+
+
+@lru_cache(maxsize=256)
+def _heading_at(performer: Performer, span: Span, time: float) -> float:
+    return float(root.heading_in(performer, span, np.array([time]))[0, 0])

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 import numpy as np
 
@@ -55,10 +56,11 @@ class Performer:
     def played_together(self, play: Play, channels: tuple[str, ...], times: Array) -> Array:
         """Channels of one kind, (C, channels, T)."""
         clip = self.clip(play.clip)
-        keys = np.stack([self._keys(clip, channel, play.mirrored) for channel in channels], 1)
-        return curves.interpolate(clip.times, keys, (times - play.began) * play.rate)
+        return curves.interpolate(
+            clip.times, _stacked(self, clip, channels, play.mirrored), (times - play.began) * play.rate
+        )
 
-    def _keys(self, clip: RoleClip, channel: str, mirrored: bool) -> Array:
+    def keys(self, clip: RoleClip, channel: str, mirrored: bool) -> Array:
         if channel in self.body.plan.parents:
             return quat.mirror(clip.rotations[opposite(channel)]) if mirrored else clip.rotations[channel]
         if channel.startswith(MORPH):
@@ -70,3 +72,8 @@ class Performer:
             return np.asarray(clip.shifts[opposite(channel) if mirrored else channel] * vec.column((across, 1, 1)))
         lengths = clip.travel if channel == ROOT_POSITION else clip.hips_shift
         return np.asarray(lengths * vec.column((across, 1, 1)) * self.body.leg)
+
+
+@lru_cache(maxsize=64)
+def _stacked(performer: Performer, clip: RoleClip, channels: tuple[str, ...], mirrored: bool) -> Array:
+    return np.stack([performer.keys(clip, channel, mirrored) for channel in channels], 1)

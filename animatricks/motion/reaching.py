@@ -37,6 +37,7 @@ _BOWS = sorted(
     ],
     key=sum,
 )
+_BATCHES = (1, 24, 96)  # pairs of bows are tried from the smallest up, while a larger one could still do better
 
 
 def plan_help(moment: Moment, side: str, palm: Array, rotation: Array | None) -> Help:
@@ -47,7 +48,7 @@ def plan_help(moment: Moment, side: str, palm: Array, rotation: Array | None) ->
     arm = body.arm + (0.95 * float(vec.length(to_wrist)[0]) if rotation is None else 0.0)
     seated = "hips" in moment.points
 
-    upright = moment.posed(vec.column(NO_HELP))
+    upright = moment.helped(NO_HELP)
     offset = vec.turn(wrist - upright.positions["hips"], -heading)[:, 0]
     beside = offset[0] - 0.6 * body.joints[f"{side}UpperArm"][0]
     bearing = float(np.arctan2(beside, max(offset[2], 0) + 0.1 * body.arm))
@@ -76,8 +77,8 @@ def plan_help(moment: Moment, side: str, palm: Array, rotation: Array | None) ->
 def _trunk_clearance(moment: Moment, points: Array, rig: Rig | None = None) -> Array:
     """Distance from an upright oval round the trunk."""
     body, (hips, rotation) = moment.body, (rig or moment.rig).frame("hips")
-    local = quat.rotate(quat.inverse(rotation), vec.stack(*(points[k] - hips[k] for k in range(3))))
-    local = vec.stack(*(local[k] + body.joints["hips"][k] for k in range(3)))
+    offsets = points - (hips if points.ndim == 2 else hips[:, None])
+    local = quat.carry(np.array(body.joints["hips"]), quat.inverse(rotation), offsets)
     front, back, width = body.marks["belly"][2], body.marks["back"][2], body.marks["leftHip"][0]
     depth = (front - back) / 2
     beyond = (np.hypot(local[0] / width, (local[2] - back - depth) / depth) - 1) * depth
@@ -153,14 +154,14 @@ def plan_bows(
     if (wanted - gaps).max() < 0.005 and not arc:
         return vec.as_tuple(options[:, 0]), vec.as_tuple(options[:, 0])
     early, late = np.divmod(np.arange(len(_BOWS) ** 2), len(_BOWS))
-    turned = vec.turn(options, heading)
-    for tried in (slice(1), slice(None)):
-        bowed = bow(turned[:, early[tried], None, None], turned[:, late[tried], None, None], shares)
-        lacking = (wanted - _clearance(moment, side, straight[:, None] + bowed) - 0.005).clip(0).max((1, 2))
-        if not lacking.any():
-            break
-    sizes = vec.length(options)
-    best = int((25 * lacking + (sizes[early] + sizes[late])[: len(lacking)]).argmin())
+    turned, sizes = vec.turn(options, heading), vec.length(options)[early] + vec.length(options)[late]
+    costs = np.full(len(sizes), np.inf)
+    for batch in np.split(np.argsort(sizes, kind="stable"), _BATCHES):
+        if len(tried := batch[sizes[batch] < costs.min()]):
+            bowed = bow(turned[:, early[tried], None, None], turned[:, late[tried], None, None], shares)
+            lacking = (wanted - _clearance(moment, side, straight[:, None] + bowed) - 0.005).clip(0).max((1, 2))
+            costs[tried] = 25 * lacking + sizes[tried]
+    best = int(costs.argmin())
     return vec.as_tuple(options[:, early[best]]), vec.as_tuple(options[:, late[best]])
 
 
@@ -226,10 +227,11 @@ class MoveHandle(Anim):
         arrived, held = replace(moment, time=move.began + move.duration), self.rotation or moment.rotations.get(handle)
         palm, turn = arrived.locate(move.target), arrived.orient(held) if held else None
         help = plan_help(arrived, side, palm, turn) if move.target.frame in (WORLD, ROOT) else NO_HELP
-        if turn is not None:
+        if turn is not None and not moment.rough:
             help = (*help[:ELBOW], plan_elbow(arrived, side, (palm, turn), help))
         move = replace(move, helps=(before, help))
-        if self.arc is None or length < 0.05:
+        is_seen = moment.shown[0] < arrived.time and moment.time < moment.shown[1] and not moment.rough
+        if self.arc is None or length < 0.05 or not is_seen:
             return move
         move = replace(move, bows=plan_bows(moment, side, start, target, self.arc * length))
         return move if turn is None else replace(move, elbow_bow=plan_elbow_bow(moment, side, move, start, target))

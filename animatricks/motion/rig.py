@@ -17,6 +17,7 @@ FORE_TRUNK = ("spine", "chest", "neck", "upperNeck", "head")  # of a quadruped
 
 # How the trunk's help for a reach is shared out; the head turns back a little, to stay nearer level.
 HELP_SHARES = {"hips": 0.45, "spine": 0.25, "chest": 0.2, "upperChest": 0.1, "neck": -0.12, "head": -0.12}
+_TRUNK_SHARES = vec.column([HELP_SHARES[role] for role in TRUNK])
 
 
 class Rig:
@@ -25,6 +26,11 @@ class Rig:
     def __init__(self, body: Body, local: dict[str, Array], hips: Frame) -> None:
         self.body, self.local = body, local
         self.positions, self.rotations = {"hips": hips[0]}, {"hips": hips[1]}
+
+    def copy(self) -> Rig:
+        rig = Rig(self.body, dict(self.local), self.frame("hips"))
+        rig.positions, rig.rotations = dict(self.positions), dict(self.rotations)
+        return rig
 
     def frame(self, role: str) -> Frame:
         return self.positions[role], self.rotations[role]
@@ -52,8 +58,11 @@ class Rig:
 
     def help(self, help: Array) -> None:
         """The spine's share of a `Help` (6, T); the pelvis has had its own."""
-        for role in TRUNK:
-            self.bend(role, quat.from_rotvec(HELP_SHARES[role] * help[:3]))
+        if not help.any():
+            return
+        turns = quat.from_rotvec(help[:3, None] * _TRUNK_SHARES)
+        for index, role in enumerate(TRUNK):
+            self.bend(role, turns[:, index])
         # An idle hand stays by its thigh, off the furniture, as the trunk tips; in a crouch the arm hangs and folds.
         crouch = help[3] / self.body.leg
         hanging = quat.from_rotvec(-(0.2 + 0.7 * crouch) * help[:3] * vec.column((1, 0, 1)))
@@ -71,8 +80,8 @@ class Rig:
 
     def carried(self, role: str, point: tuple[float, float, float]) -> Array:
         """Where a point of the T-pose is when this joint carries it."""
-        offset = tuple(p - j for p, j in zip(point, self.body.joints[role]))
-        return np.asarray(self.positions[role] + quat.rotate(self.rotations[role], offset))
+        (x, y, z), (from_x, from_y, from_z) = point, self.body.joints[role]
+        return quat.carry(self.positions[role], self.rotations[role], (x - from_x, y - from_y, z - from_z))
 
     def aim(self, role: str, rotation: Array, weight: Array | float = 1.0) -> None:
         """Turn a joint towards a world rotation, and place it."""
@@ -105,7 +114,7 @@ def root_frame(position: Array, heading: Array) -> Frame:
 
 
 def compose(outer: Frame, inner: Frame) -> Frame:
-    return outer[0] + quat.rotate(outer[1], inner[0]), quat.multiply(outer[1], inner[1])
+    return quat.carry(*outer, inner[0]), quat.multiply(outer[1], inner[1])
 
 
 def relative(outer: Frame, world: Frame) -> Frame:

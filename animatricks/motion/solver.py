@@ -80,9 +80,10 @@ class Motion:
         shapes = {name.removeprefix(MORPH): np.broadcast_to(local[name][0], instants.shape) for name in morphs}
         shapes["blink"] = np.maximum(shapes.get("blink", 0), life.blinks(self.performer.manner, instants))
         asked = np.searchsorted(instants, times)
+        is_all = np.array_equal(instants, times)
 
         def pick(curves: dict[str, Array]) -> dict[str, Array]:
-            return {name: values[..., asked].astype(np.float32) for name, values in curves.items()}
+            return {name: np.asarray(x if is_all else x.take(asked, -1), np.float32) for name, x in curves.items()}
 
         morph_weights = {name: values.clip(0, 1) for name, values in pick(shapes).items()}
         return RigPose(root[0][:, asked], root[1][asked], pick(rig.positions), pick(rig.rotations), morph_weights)
@@ -150,9 +151,7 @@ class Motion:
 
     def _clip_leg(self, side: str, times: Array) -> tuple[FootPath, Array]:
         body = self.performer.body
-        local = {
-            name: unblended(self.performer, self._tracks, name, times) for name in (HIPS_SHIFT, "hips", *LEG[side])
-        }
+        local = unblended(self.performer, self._tracks, (HIPS_SHIFT, "hips", *LEG[side]), times)
         hips = shifted_hips(body, local[HIPS_SHIFT], local["hips"])
         rig = Rig(body, local, compose(root_frame(*self.root(times)), hips))
         rig.place(LEG[side])
@@ -218,7 +217,7 @@ def frames_at(instants: Array, root: Frame, rig: Rig | None) -> Frames:
     def frames(name: str, times: Array) -> Frame:
         position, rotation = root if name == ROOT or rig is None else rig.frame(name)
         index = np.searchsorted(instants, times)
-        return position[:, index], rotation[:, index]
+        return position.take(index, 1), rotation.take(index, 1)
 
     return frames
 

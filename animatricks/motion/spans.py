@@ -156,6 +156,9 @@ class Span:
     drive: Drive
     resumed: bool = False  # taking over from a sibling that outranked it
 
+    def __hash__(self) -> int:
+        return hash(self.start)  # spans are keys of caches, and hashing a whole drive would undo the saving
+
 
 @dataclass(frozen=True)
 class Passage:

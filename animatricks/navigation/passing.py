@@ -6,6 +6,7 @@ programming finds the most comfortable such way, given everyone whose track is a
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -23,6 +24,7 @@ _STANDING, _STOPPING = 0.16, 0.4
 _DRIFTS = {0: (0.0, 0.0), 1: (0.02, 0.5), -1: (0.018, 0.5), 2: (0.11, 0.9), -2: (0.105, 0.9)}  # and the least speed
 _OFF_ROUTE, _CROWDED = 0.02, 1.0
 _ROOM = 0.32  # metres beyond the least distance, within which someone is still uncomfortably near
+_OVERRUN = 4.0  # seconds past the time that matters, in which to get back onto the route
 _MOST_AHEAD = 1.5  # seconds that hurrying may gain
 
 
@@ -89,17 +91,23 @@ def _moved(values: Array, before: slice, marks: slice) -> Array:
     return result
 
 
-def find_way(lanes: Lanes, others: Sequence[Track], apart: float, patience: float) -> list[Vec2] | None:
+def find_way(
+    lanes: Lanes, others: Sequence[Track], apart: float, patience: float, until: float = math.inf
+) -> list[Vec2] | None:
     """The mark and the metres to the left at each beat, or None if every way is over `patience` seconds late.
 
-    The way keeps `apart` from the others, and ends where none of them will come.
+    The way keeps `apart` from the others, and ends where none of them will come. Soon after `until` it takes no more
+    notice of them.
     """
     last, late, early = len(lanes.speeds) - 1, round(patience / lanes.beat), round(_MOST_AHEAD / lanes.beat)
     beats = last // MARKS + late + 1
-    horizon = max(beats, *(round((track.end - lanes.start) / lanes.beat) + 1 for track in others))
+    heedless = round(min(max(until - lanes.start, 0) + _OVERRUN, 1e6) / lanes.beat)
+    is_cut = MARKS * (heedless + early) < last
+    beats = heedless if is_cut else beats
+    horizon = max(beats, *(round((min(x.end, x.gone) - lanes.start) / lanes.beat) + 2 for x in others))
     places, least = _least_gaps(lanes, others, apart, horizon)
     passing = (np.hypot(*(places - lanes.places[:, -1, _MIDDLE, None, None])) < np.minimum(least, apart)).any(0)
-    soonest = int(np.flatnonzero(passing).max(initial=-1)) + 1
+    soonest = (not is_cut) * int(np.flatnonzero(passing).max(initial=-1)) + 1
     marks, moving = slice(0, 1), np.full((1, len(LANES)), np.inf, np.float32)
     standing = np.where(LANES == 0, np.float32(0), moving)
     history, best = [], (np.inf, 0)
@@ -116,10 +124,13 @@ def find_way(lanes: Lanes, others: Sequence[Track], apart: float, patience: floa
             best = min(best, (moving[-1, _MIDDLE], beat))
         if min(moving.min(), standing.min()) >= best[0]:
             break
+    mark, lane, still = last, _MIDDLE, False
+    if is_cut:
+        to_come = moving[:, _MIDDLE] - _PACES[MARKS] / MARKS * np.arange(len(moving))
+        mark, best = marks.start + int(to_come.argmin()), (to_come.min(), len(history))
     if best[0] == np.inf:
         return None
-    mark, lane, still = last, _MIDDLE, False
-    way = [(float(mark), 0.0)]
+    way = [(float(each), 0.0) for each in (last, *reversed(range(mark, last, MARKS)))]
     for before, marks, paces, drifts, was_standing, stopping in reversed(history[: best[1]]):
         if still:
             still = not stopping[mark - before.start, lane]

@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from animatricks.maths import Array, Vec2
+from animatricks.maths import Array, Vec2, curves
 
 TICK = 0.05  # seconds between a track's points
 _NOWHERE = 1e5
@@ -36,19 +36,21 @@ class Track:
         return float(self.points[0, -1]), float(self.points[1, -1])
 
     @cached_property
-    def bounds(self) -> tuple[Array, Array]:
-        return self.points.min(1), self.points.max(1)
+    def bounds(self) -> tuple[float, float, float, float]:
+        """The least x and z, and the greatest, with its bulk, until it is gone."""
+        points = self.points[:, : 2 + np.searchsorted(self.times, self.gone)]
+        (x0, z0), (x1, z1) = (points.min(1) - self.bulk).tolist(), (points.max(1) + self.bulk).tolist()
+        return x0, z0, x1, z1
 
     def at(self, times: Array) -> Array:
         """(2, T)."""
-        points = np.stack([np.interp(times, self.times, row) for row in self.points])
+        points = curves.interpolate(self.times, self.points, times)
         return np.where(times > self.gone, _NOWHERE, points) if self.gone < math.inf else points
 
     def is_near(self, other: Track, distance: float) -> bool:
         """Whether the two could ever come this close, by their bounds alone."""
-        (low, high), (other_low, other_high) = self.bounds, other.bounds
-        distance += self.bulk + other.bulk
-        return bool((low - distance < other_high).all() and (other_low - distance < high).all())
+        (x0, z0, x1, z1), (other_x0, other_z0, other_x1, other_z1) = self.bounds, other.bounds
+        return max(x0 - other_x1, other_x0 - x1, z0 - other_z1, other_z0 - z1) < distance
 
     def gaps(self, other: Track) -> tuple[Array, Array]:
         """Times from its start until both are at rest or one is gone, and the distance between them at each."""

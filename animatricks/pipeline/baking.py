@@ -66,7 +66,7 @@ def _check_reaches(performance: Performance, carrier: Carrier) -> None:
 
 def _at(pose: RigPose, index: Array) -> RigPose:
     def pick(curves: dict[str, Array]) -> dict[str, Array]:
-        return {name: values[..., index] for name, values in curves.items()}
+        return {name: values.take(index, -1) for name, values in curves.items()}
 
     return RigPose(
         pose.root[:, index], pose.heading[index], pick(pose.positions), pick(pose.rotations), pick(pose.morphs)

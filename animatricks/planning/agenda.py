@@ -53,6 +53,8 @@ class Place:
 
 def ready(agenda: Agenda, place: Place | None, budget: Budget) -> list[tuple[Job, Agenda, Place | None]]:
     """The jobs that may come next, each with the rest of its strand. An immediate one shuts out the others."""
+    if agenda and type(agenda[0]) is Job:
+        return [(agenda[0], agenda[1], place)]
     found = []
     waiting = [(agenda, place)]
     while waiting:
@@ -109,7 +111,7 @@ def plan_of(trail: Trail | None, budget: Budget | None = None) -> Plan:
             siblings.extend(reversed(step.part.tree))
         elif step.action:
             actions.append(step.action)
-            siblings.append(TaskNode(step.action.task))
+            siblings.append(TaskNode((step.job.task[0], *step.action.args)))
         else:
             siblings.append(TaskNode(step.job.task, step.branch, tuple(reversed(children.pop(step.job, [])))))
     actions.reverse()

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from typing import TypeAlias, TypeVar
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple, TypeAlias, TypeVar
 
 from animatricks.errors import Source
 from animatricks.planning.functions import Functions
-from animatricks.planning.patterns import Call, ListPattern, Pattern, Variable
+from animatricks.planning.patterns import Bindings, Call, ListPattern, Pattern, Variable
 from animatricks.planning.reader import Form
-from animatricks.planning.terms import Term
+from animatricks.planning.terms import Fact, Term
 
 # Every condition keeps the form that it was written as, to quote in explanations.
 
@@ -77,6 +77,12 @@ class Effect:
     source: Source
     each: Condition | None = None  # forall: once for each way in which this holds
     protection: bool = False
+    fillers: tuple[Callable[[Bindings], Fact], ...] = field(init=False, compare=False, repr=False)  # if all are flat
+
+    def __post_init__(self) -> None:
+        items = self.facts.items if isinstance(self.facts, ListPattern) and not self.facts.tail else ()
+        flat = [x.flat for x in items if isinstance(x, ListPattern) and x.flat and type(x.items[0]) is str]
+        object.__setattr__(self, "fillers", tuple(flat) if len(flat) == len(items) and not self.each else ())
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,6 +91,10 @@ class Subtask:
     args: tuple[Pattern, ...]
     immediate: bool
     source: Source
+    pattern: ListPattern = field(init=False)  # the name and the arguments
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "pattern", ListPattern((self.name, *self.args)))
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,6 +121,13 @@ class Definition:
     variables: tuple[str, ...]  # by slot
     source: Source
     branches: tuple[Branch, ...]  # if-then-else; an operator has one
+    # Where the parameters are just its first variables: a None for each of the others.
+    unbound: tuple[None, ...] | None = field(init=False, compare=False, repr=False)
+
+    def __post_init__(self) -> None:
+        slots = [item.slot if type(item) is Variable else None for item in self.head.items[1:]]
+        is_plain = slots == list(range(len(slots))) and self.head.tail is None
+        object.__setattr__(self, "unbound", (None,) * (len(self.variables) - len(slots)) if is_plain else None)
 
     @property
     def arity(self) -> int:
@@ -134,6 +151,12 @@ class Operator(Definition):
     cost: Pattern
 
 
+class Lookup(NamedTuple):
+    fill: Callable[[Bindings], Fact]
+    slots: tuple[tuple[int, int], ...]  # each variable's place in the fact, and in the bindings
+    wanted: bool
+
+
 _Kind = TypeVar("_Kind", bound=Definition)
 
 
@@ -145,6 +168,21 @@ class Domain:
         self.functions = functions
         self.axioms = _by_name(item for item in definitions if isinstance(item, Axiom))
         self.ways = _by_name(item for item in definitions if not isinstance(item, Axiom))  # methods and operators
+        conditions = (branch.condition for each in definitions for branch in each.branches)
+        self.lookups = {id(each): found for each in conditions if (found := self._lookups(each)) is not None}
+
+    def _lookups(self, condition: Condition) -> tuple[Lookup, ...] | None:
+        """If the condition only asks that some stored facts be there, and that others not be."""
+        if isinstance(condition, And):
+            parts = [self._lookups(part) for part in condition.parts]
+            return None if None in parts else tuple(lookup for part in parts for lookup in part or ())
+        atom = condition.inner if isinstance(condition, Not) else condition
+        if not (isinstance(atom, Atom) and isinstance(pattern := atom.pattern, ListPattern) and pattern.flat):
+            return None
+        if type(pattern.items[0]) is not str or pattern.items[0] in self.axioms:
+            return None
+        slots = tuple((place, item.slot) for place, item in enumerate(pattern.items) if type(item) is Variable)
+        return (Lookup(pattern.flat, slots, wanted=atom is condition),)
 
 
 def _by_name(definitions: Iterable[_Kind]) -> dict[Term, list[_Kind]]:

@@ -7,7 +7,7 @@ from animatricks.planning.domain import Effect, Operator
 from animatricks.planning.patterns import Bindings, Variable, first_hole
 from animatricks.planning.plan import Action
 from animatricks.planning.prover import Prover
-from animatricks.planning.terms import Fact, Term, describe
+from animatricks.planning.terms import NIL, Fact, Term, describe
 
 _FACT_STEPS = 3
 
@@ -20,7 +20,7 @@ def perform(prover: Prover, operator: Operator, bindings: Bindings) -> Fact | No
         for fact in _facts(prover, effect, bindings):
             if effect.protection:
                 store.release(fact)
-            elif store.protections[fact]:
+            elif store.protections.get(fact):
                 return fact
             else:
                 store.delete(fact)
@@ -34,6 +34,11 @@ def perform(prover: Prover, operator: Operator, bindings: Bindings) -> Fact | No
 
 
 def _facts(prover: Prover, effect: Effect, bindings: Bindings) -> list[Fact]:
+    if effect.fillers and tuple not in map(type, bindings):
+        facts = [fill_in(bindings) for fill_in in effect.fillers]
+        if not any(None in fact for fact in facts):
+            prover.budget.spend(_FACT_STEPS * len(facts))
+            return facts
     facts = []
     for each in prover.solve(effect.each, bindings) if effect.each else (bindings,):
         values = prover.fill(effect.facts, each)
@@ -46,7 +51,9 @@ def action_of(prover: Prover, operator: Operator, bindings: Bindings) -> Action:
     cost = prover.fill(operator.cost, bindings)
     if not isinstance(cost, float):
         raise InputError(f"the cost of {operator.name} is {describe(cost)}", "Make it a number.", operator.source)
-    args = tuple([_without_holes(prover.fill(item, bindings)) for item in operator.head.items[1:]])
+    args = operator.head.flat(bindings)[1:] if operator.head.flat else (NIL,)
+    if None in args or tuple in map(type, args):
+        args = tuple([_without_holes(prover.fill(item, bindings)) for item in operator.head.items[1:]])
     internal = operator.name.startswith("!!")
     return Action(operator.name[1 + internal :], args, cost, internal, tuple(bindings))
 

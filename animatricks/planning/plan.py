@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from animatricks.errors import Source
 from animatricks.planning.state import State
@@ -29,8 +29,7 @@ class Action:
         return (("!!" if self.internal else "!") + self.name, *self.args)
 
 
-@dataclass(frozen=True)
-class TaskNode:
+class TaskNode(NamedTuple):
     task: Fact
     branch: str | None = None  # the label of the method's branch, if it has one
     children: tuple[TaskNode, ...] = ()  # in the order in which they began

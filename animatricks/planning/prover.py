@@ -21,6 +21,7 @@ from animatricks.planning.domain import (
     Definition,
     Domain,
     First,
+    Lookup,
     Not,
     Or,
     SortBy,
@@ -30,6 +31,7 @@ from animatricks.planning.patterns import Bindings, Call, ListPattern, Pattern, 
 from animatricks.planning.store import Store
 from animatricks.planning.terms import NIL, Fact, Term, describe
 
+_PLAIN = {str, float}  # neither lists nor holes
 _AXIOM_STEPS = 4
 _RUNAWAY_CHOICES = 90
 
@@ -70,7 +72,10 @@ class Prover:
 
     def enter(self, definition: Definition, task: Fact) -> Bindings | None:
         """The bindings with which a definition's head fits a task or goal."""
-        bindings: Bindings = [None] * len(definition.variables)
+        if definition.unbound is not None and _PLAIN.issuperset(map(type, task)):
+            bindings: Bindings = [*task[1:], *definition.unbound]
+            return bindings if len(bindings) == len(definition.variables) else None
+        bindings = [None] * len(definition.variables)
         if not match(definition.head, task, bindings):
             return None
         computed = definition.head.computed and not fits(self.fill(definition.head, bindings), task)
@@ -89,6 +94,36 @@ class Prover:
 
     def solve(self, condition: Condition, bindings: Bindings) -> Iterator[Bindings]:
         """Resume it only with the store in the version in which it began."""
+        lookups = self.domain.lookups.get(id(condition))
+        if lookups is None or tuple in map(type, bindings):  # a list may have holes in it
+            return self._prove(condition, bindings)
+        return self._look_up(lookups, bindings)
+
+    def _look_up(self, lookups: tuple[Lookup, ...], bindings: Bindings) -> Iterator[Bindings]:
+        """What `_prove` would give, without its stacks."""
+        self.budget.spend(1 + len(lookups))
+        for done, (fill_in, slots, wanted) in enumerate(lookups, 1):
+            if None not in (goal := fill_in(bindings)):
+                if self.store.holds(goal) is not wanted:
+                    return
+                continue
+            for fact in self.store.candidates(goal):
+                self.budget.spend(1)
+                if len(fact) == len(goal):
+                    extended = bindings.copy()
+                    for place, slot in slots:
+                        if extended[slot] is None:
+                            extended[slot] = fact[place]
+                    if fill_in(extended) != fact:
+                        continue
+                    if not wanted:
+                        return
+                    yield from self._look_up(lookups[done:], extended) if done < len(lookups) else (extended,)
+            if wanted:
+                return
+        yield bindings
+
+    def _prove(self, condition: Condition, bindings: Bindings) -> Iterator[Bindings]:
         choices: list[_Choice] = [iter([((condition, None), bindings)])]
         try:
             while choices:

@@ -23,12 +23,13 @@ from animatricks.planning.python_domain import PythonDomain, Routine, action_nam
 from animatricks.planning.python_state import PythonState, facts_of, reads_of
 from animatricks.planning.shop_mind import shop_plans
 from animatricks.planning.state import State
+from animatricks.planning.store import Store
 from animatricks.planning.terms import Fact, as_fact, describe
 from animatricks.planning.user_code import to_python, user_code
 
 _CALL_STEPS = 40
 _Item: TypeAlias = tuple[object, ...]  # an entry of GTPyhop's to-do list
-_Outcomes: TypeAlias = Iterator[tuple[Plan, State]]
+_Outcomes: TypeAlias = Iterator[tuple[Plan, Store]]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -232,7 +233,7 @@ class PythonSearch:
         taken.append(outcome)
         if not self._allowed(world, 0):
             return None
-        plan, facts = outcome
+        plan, facts = outcome[0], outcome[1].snapshot()
         trail, shown = Trail(world.trail, job, part=plan), world.shown + len(visible(plan))
         return [("_record", replace(self._decide(world, 0, 2), facts=facts, trail=trail, shown=shown))]
 

@@ -7,12 +7,13 @@ import itertools
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import cast
 
 from animatricks.planning.agenda import Agenda, Job, Place, Trail, plan_of, ready, visible, whole
 from animatricks.planning.budget import PATIENCE, SLICE, TASK_STEPS, Budget
 from animatricks.planning.domain import Domain, Operator, Subtask, TaskList
 from animatricks.planning.operators import action_of, perform
-from animatricks.planning.patterns import Bindings, fill_all
+from animatricks.planning.patterns import Bindings, fill
 from animatricks.planning.plan import Plan
 from animatricks.planning.prover import Prover
 from animatricks.planning.state import State
@@ -80,11 +81,11 @@ class Search:
                     heapq.heappush(queue, (setbacks + 1, shown, next(serial), stack))
                 continue
             plan = plan_of(end.trail, self.budget)
-            repeats = repeats + 1 if visible(plan) in seen else 0
+            repeats = repeats + 1 if seen and visible(plan) in seen else 0
             if not repeats:
-                seen.add(visible(plan))
                 self.store.go_to(end.version)
                 yield plan
+                seen.add(visible(plan))
                 give_up = self.budget.left - PATIENCE
             setbacks += repeats > _FREE_REPEATS
             for choice in stack:
@@ -96,9 +97,10 @@ class Search:
             return [self.bind(TaskList((item,)), bindings, parent) for item in tasks.items], rest
         for item in reversed(tasks.items):
             if isinstance(item, Subtask):
-                task = (item.name, *fill_all(item.args, bindings, self.domain.functions))
+                task = cast(Fact, fill(item.pattern, bindings, self.domain.functions))
                 self.budget.spend(2)
-                self.budget.weigh(task)
+                if tuple in map(type, task):
+                    self.budget.weigh(task)
                 rest = Job(task, parent, item.source, item.immediate, parent.depth + 1 if parent else 0), rest
             else:
                 rest = self.bind(item, bindings, parent, rest)
@@ -111,8 +113,9 @@ class Search:
     def _advance(self, stack: list[_Choice], pause: float = -math.inf) -> _Node | None:
         """Go on to the next complete plan, until the stack is empty or the steps left fall to `pause`."""
         while stack and self.budget.left > pause:
-            self.store.go_to(stack[-1].node.version)
-            node = next(stack[-1].options, None)
+            if (choice := stack[-1]).node.version is not self.store.version:
+                self.store.go_to(choice.node.version)
+            node = next(choice.options, None)
             if node is None:
                 stack.pop()
             elif node.agenda is None:

@@ -17,8 +17,11 @@ from animatricks.planning.store import Store
 from animatricks.planning.terms import as_fact
 
 
-def shop_plans(domain: Domain, state: State, jobs: Sequence[Job], budget: Budget) -> Iterator[tuple[Plan, State]]:
-    """Distinct plans, each with the state at its end. Raises NoPlanError in place of the first when there is none."""
+def shop_plans(domain: Domain, state: State, jobs: Sequence[Job], budget: Budget) -> Iterator[tuple[Plan, Store]]:
+    """Distinct plans, each with the store, which is at its end until the next is asked for.
+
+    Raises NoPlanError in place of the first when there is none.
+    """
     agenda: Agenda = None
     for job in reversed(jobs):
         agenda = job, agenda
@@ -27,7 +30,7 @@ def shop_plans(domain: Domain, state: State, jobs: Sequence[Job], budget: Budget
     try:
         for plan in search.distinct_plans(agenda):
             found = True
-            yield plan, search.store.snapshot()
+            yield plan, search.store
     except OutOfSteps:
         if not found:
             raise out_of_steps(search.latest, budget, search.prover.runaway) from None

@@ -2,6 +2,7 @@
 
 Each index is a ring of links in the order in which the facts became true. A link that is taken out
 remembers its neighbours, so undoing a change puts a fact back in its old place in constant time.
+A predicate gets its indexes only when it has need of them: most plans touch few of a crowd's facts.
 """
 
 from __future__ import annotations
@@ -15,6 +16,7 @@ from animatricks.planning.state import State
 from animatricks.planning.terms import Fact, Term
 
 _INDEXED_ITEMS = 4  # of a list inside a fact, as in (goal (on a b))
+_SCANS = 8  # through all of a predicate's facts, which cost about as much as indexing them
 
 
 class _Ring:
@@ -38,7 +40,8 @@ class _Link:
 class _Change:
     fact: Fact
     added: bool
-    links: list[_Link] | None  # None for a protection
+    is_protection: bool = False
+    links: list[_Link] | None = None  # once its predicate has an index
 
 
 @dataclass(slots=True, eq=False)
@@ -53,19 +56,31 @@ class Version:
 class Store:
     def __init__(self, state: State) -> None:
         self.initial = state
-        self.version = Version()
+        self.version = self._root = Version()
         self.protections = Counter(state.protections)
-        self._facts: dict[Fact, list[_Link]] = {}
+        self._facts: dict[Fact, list[_Link]] = {}  # of the predicates that have indexes
         self._rings: dict[Fact, _Ring] = {}
-        self._loaded: set[Term] = set()
+        self._indexed: set[Term] = set()
+        self._changed: dict[Fact, bool] = {}  # of the others: whether each now holds
+        self._scans: dict[Term, int] = {}
 
     def holds(self, fact: Fact) -> bool:
-        self._load(fact[0])
-        return fact in self._facts
+        if fact[0] in self._indexed:
+            return fact in self._facts
+        return self._changed[fact] if fact in self._changed else fact in self.initial
 
     def candidates(self, goal: Fact) -> Iterator[Fact]:
-        """The facts that may fit a goal with holes. Resume it only in the version in which it began."""
-        self._load(goal[0])
+        """The facts that may fit a goal with holes, or with Nones. Resume it only in the version in which it began."""
+        if goal[0] not in self._indexed:
+            self._scans[goal[0]] = scans = self._scans.get(goal[0], 0) + 1
+            if scans <= _SCANS:
+                facts = self.initial.matching(goal[0])
+                for place, value in enumerate(goal[1:], 1):
+                    if type(value) in (str, float):
+                        facts = [fact for fact in facts if len(fact) > place and fact[place] == value]
+                yield from facts
+                return
+            self._index(goal[0])
         smallest = None
         for key in _keys(goal):
             ring = self._rings.get(key)
@@ -74,7 +89,7 @@ class Store:
             if smallest is None or ring.size < smallest.size:
                 smallest = ring
         link = smallest.after if smallest else None
-        while isinstance(link, _Link):
+        while type(link) is _Link:
             yield link.fact
             link = link.after
 
@@ -84,18 +99,18 @@ class Store:
 
     def add(self, fact: Fact) -> None:
         if not self.holds(fact):
-            self._record(_Change(fact, True, self._new_links(fact)))
+            self._record(_Change(fact, True))
 
     def delete(self, fact: Fact) -> None:
         if self.holds(fact):
-            self._record(_Change(fact, False, self._facts[fact]))
+            self._record(_Change(fact, False))
 
     def protect(self, fact: Fact) -> None:
-        self._record(_Change(fact, True, None))
+        self._record(_Change(fact, True, is_protection=True))
 
     def release(self, fact: Fact) -> None:
         if self.protections[fact]:
-            self._record(_Change(fact, False, None))
+            self._record(_Change(fact, False, is_protection=True))
 
     def go_to(self, target: Version) -> None:
         """Undo back to the common ancestor, then redo."""
@@ -122,35 +137,42 @@ class Store:
             version = version.parent
         last = {}  # the last change to each fact, latest first
         for change in history:
-            if change.links is not None and change.fact not in last:
+            if not change.is_protection and change.fact not in last:
                 last[change.fact] = change.added
         added = [fact for fact in reversed(last) if last[fact]]
         return self.initial.changed(added, last, self.protections.elements())
 
-    def _load(self, predicate: Term) -> None:
-        if predicate not in self._loaded:
-            self._loaded.add(predicate)
-            for fact in self.initial.matching(predicate):
-                self._make(_Change(fact, True, self._new_links(fact)), True)
-
-    def _new_links(self, fact: Fact) -> list[_Link]:
-        rings = [self._rings.get(key) or self._rings.setdefault(key, _Ring()) for key in _keys(fact)]
-        return [_Link(fact, ring, ring.before, ring) for ring in rings]
+    def _index(self, predicate: Term) -> None:
+        """From the first version, so that the changes since then find their links."""
+        here = self.version
+        self.go_to(self._root)
+        self._indexed.add(predicate)
+        for fact in self.initial.matching(predicate):
+            self._make(_Change(fact, True), True)
+        self.go_to(here)
 
     def _record(self, change: _Change) -> None:
         self.version.changes.append(change)
         self._make(change, change.added)
 
     def _make(self, change: _Change, present: bool) -> None:
-        if change.links is None:
-            self.protections[change.fact] += 1 if present else -1
+        fact = change.fact
+        if change.is_protection:
+            self.protections[fact] += 1 if present else -1
+        elif fact[0] not in self._indexed:
+            self._changed[fact], self._scans[fact[0]] = present, _SCANS  # the first state no longer has the answers
         elif present:
-            self._facts[change.fact] = change.links
+            if change.links is None:
+                change.links = []
+                for key in _keys(fact):
+                    ring = self._rings.get(key) or self._rings.setdefault(key, _Ring())
+                    change.links.append(_Link(fact, ring, ring.before, ring))
+            self._facts[fact] = change.links
             for link in change.links:
                 link.before.after = link.after.before = link
                 link.ring.size += 1
         else:
-            del self._facts[change.fact]
+            change.links = self._facts.pop(fact)
             for link in change.links:
                 link.before.after, link.after.before = link.after, link.before
                 link.ring.size -= 1
@@ -162,12 +184,12 @@ def _keys(fact: Fact) -> list[Fact]:
     keys: list[Fact] = [(predicate,)]
     for place in range(1, len(fact)):
         value = fact[place]
-        if isinstance(value, tuple):
+        if type(value) is tuple:
             for inner, item in enumerate(value[:_INDEXED_ITEMS]):
                 if item == DOT:
                     break
                 if not isinstance(item, tuple | Variable):
                     keys.append((predicate, place, inner, item))
-        elif type(value) is not Variable:
+        elif value is not None and type(value) is not Variable:
             keys.append((predicate, place, value))
     return keys

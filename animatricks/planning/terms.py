@@ -32,7 +32,7 @@ def as_term(value: object) -> Term:
 
 
 def as_fact(values: Iterable[object]) -> Fact:
-    return tuple(as_term(value) for value in values)
+    return tuple([x if type(x) is float else x.lower() if type(x) is str else as_term(x) for x in values])
 
 
 def format_term(term: Term) -> str:

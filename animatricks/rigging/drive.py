@@ -2,23 +2,24 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 
 from animatricks.maths import Array, quat, vec
-from animatricks.model.skeleton import Curves, Skeleton, matrices, rotations_of
+from animatricks.model.skeleton import Curves, Skeleton, node_matrices, rotations_of
 from animatricks.rigging.hierarchy import carriers, parent_role, rest_matrices
 
 _SLIDING = ("hips", "leftFrontUpperLeg", "rightFrontUpperLeg")
 
 
-def drive(skeleton: Skeleton, roles: dict[str, int], turns: dict[int, Array], places: dict[str, Array]) -> Curves:
+def drive(skeleton: Skeleton, roles: dict[str, int], turns: dict[int, Array], place: Callable[[str], Array]) -> Curves:
     """Local curves that turn nodes from the skeleton's pose by `turns` (4, T), by node, in the model's space.
 
-    Any other node goes with its parent. `places` (3, T) are used only for joints that turning cannot bring there:
-    the hips, a quadruped's shoulders, a joint that hangs from another than its role's parent, and one below an uneven
-    scale.
+    Any other node goes with its parent. A role's `place` (3, T) is asked only where turning cannot bring a joint
+    there: for the hips, a quadruped's shoulders, a joint that hangs from another than its role's parent, and one below
+    an uneven scale.
     """
     rest = rest_matrices(skeleton)
     frames = rotations_of(rest)
@@ -26,28 +27,18 @@ def drive(skeleton: Skeleton, roles: dict[str, int], turns: dict[int, Array], pl
     turned: dict[int, Array] = {}
     for node, parent in enumerate(skeleton.parents):
         if node in turns:
-            change = quat.multiply(quat.inverse(turned[parent]), turns[node]) if parent in turned else turns[node]
-            if parent >= 0:
-                change = np.concatenate([quat.rotate(quat.inverse(frames[:, parent]), change[:3]), change[3:]])
-            curves.rotations[node] = quat.multiply(change, skeleton.rotations[:, node])
+            frame = quat.as_tuple(frames[:, parent]) if parent >= 0 else quat.IDENTITY
+            undo = quat.inverse(quat.multiply(turned[parent], frame) if parent in turned else frame)
+            own = quat.as_tuple(quat.multiply(frame, skeleton.rotations[:, node]))
+            curves.rotations[node] = quat.multiply(undo, turns[node], own)
             turned[node] = turns[node]
         elif parent in turned:
             turned[node] = turned[parent]
 
-    moving: dict[int, Array] = {-1: np.eye(4)[None]}
-
-    def world(node: int) -> Array:
-        if node not in moving:
-            moving[node] = world(skeleton.parents[node]) @ matrices(
-                curves.translations.get(node, skeleton.translations[:, node, None]),
-                curves.rotations.get(node, skeleton.rotations[:, node, None]),
-                skeleton.scales[:, node, None],
-            )
-        return moving[node]
-
+    world = node_matrices(skeleton, curves)
     for role in sorted(_loose_roles(skeleton, roles, rest), key=roles.__getitem__):
         above = world(skeleton.parents[roles[role]])
-        offset = places[role].T - above[:, :3, 3]
+        offset = place(role).T - above[:, :3, 3]
         curves.translations[roles[role]] = (np.linalg.inv(above[:, :3, :3]) @ offset[..., None])[..., 0].T
     return curves
 
@@ -58,7 +49,7 @@ def reposed(skeleton: Skeleton, roles: dict[str, int], turns: dict[str, Array], 
         skeleton,
         roles,
         {node: turns[role][:, None] for role, node in roles.items()},
-        {role: place[:, None] for role, place in places.items()},
+        lambda role: places[role][:, None],
     )
     translations, rotations = skeleton.translations.astype(float), skeleton.rotations.astype(float)
     for node, value in curves.translations.items():

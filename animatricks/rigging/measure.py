@@ -29,7 +29,7 @@ from dataclasses import replace
 import numpy as np
 
 from animatricks.errors import InputError, Source
-from animatricks.maths import Array, quat, vec
+from animatricks.maths import Array, Vec3, quat, vec
 from animatricks.model.body import BIPED, QUADRUPED, SIDES, Body, plan_of
 from animatricks.model.mesh import Model
 from animatricks.model.skeleton import Skeleton
@@ -89,6 +89,27 @@ def measure_body(model: Model, height: float | None = None, source: Source | Non
         to_body_scale=scale,
         to_body_rotation=quat.as_tuple(rotation),
         to_body_shift=vec.as_tuple(shift),
+    )
+
+
+def resized(body: Body, height: float) -> Body:
+    """What measuring its model at that height would give."""
+    if not 0 < height < math.inf:
+        raise InputError(f"a height of {height:g} m is not possible", "Give a height above 0, in metres.")
+    factor = height / body.height
+
+    def grown(places: dict[str, Vec3]) -> dict[str, Vec3]:
+        return type(places)({name: (factor * x, factor * y, factor * z) for name, (x, y, z) in places.items()})
+
+    return replace(
+        body,
+        joints=grown(body.joints),
+        marks=grown(body.marks),
+        soles={role: factor * points for role, points in body.soles.items()},
+        hulls={role: factor * points for role, points in body.hulls.items()},
+        height=height,
+        to_body_scale=factor * body.to_body_scale,
+        to_body_shift=vec.as_tuple(factor * np.array(body.to_body_shift)),
     )
 
 

@@ -20,13 +20,16 @@ def pose_model(body: Body, pose: RigPose) -> tuple[Array, Array, float, Curves]:
     heading = pose.heading.astype(float)
     rotation = quat.multiply(quat.about(vec.Y, heading), body.to_body_rotation)
     position = pose.root + vec.turn(body.to_body_shift, heading)
-    to_model = quat.inverse(rotation)
+    to_model = quat.inverse(rotation).astype(np.float32)
 
     turns = {
         node: quat.multiply(to_model, pose.rotations[role], body.to_body_rotation) for role, node in body.roles.items()
     }
-    places = {role: quat.rotate(to_model, pose.positions[role] - position) / body.to_body_scale for role in body.roles}
-    driven = drive(body.t_pose, body.roles, turns | (_twist_turns(body, turns) if body.plan is BIPED else {}), places)
+
+    def place(role: str) -> Array:
+        return quat.rotate(to_model, pose.positions[role] - position) / body.to_body_scale
+
+    driven = drive(body.t_pose, body.roles, turns | (_twist_turns(body, turns) if body.plan is BIPED else {}), place)
 
     held, frames = _held_since_binding(body), max(each.shape[1] for each in pose.rotations.values())
     curves = Curves(
@@ -55,7 +58,7 @@ def _filled(values: Array, frames: int) -> Array:
 
 
 def _keys(rotations: Array) -> Array:
-    return quat.unroll(vec.unit(rotations)).astype(np.float32)
+    return quat.unroll(vec.unit(rotations).astype(np.float32, copy=False))
 
 
 def _twist_turns(body: Body, turns: dict[int, Array]) -> dict[int, Array]:

@@ -12,13 +12,16 @@ from animatricks.maths import Vec2
 from animatricks.model.shot import TimedAction
 from animatricks.motion.anim import Anim
 from animatricks.motion.channels import PROP
+from animatricks.motion.layering import cut
 from animatricks.motion.moment import Moment
-from animatricks.motion.spans import Place, Span
+from animatricks.motion.spans import Passage, Place, Span
 from animatricks.motion.values import WORLD
 from animatricks.planning import Action, Fact, Mind, Plan, State, Term
 from animatricks.scene.data import Cue, Directive, Happening
 from animatricks.staging.names import MUSTER
 from animatricks.staging.performance import Performance
+
+_RUN_OUT = 4.0  # seconds
 
 # Background work fills spare time. An aside is what staging adds of its own: tidying up, making way, coming back.
 Kind = Literal["directive", "background", "reaction", "aside", "attending"]
@@ -71,7 +74,7 @@ class Job:
     def next_is_done(self, mind: Mind, state: State) -> bool:
         """Whether all that the next step was to make true already is, as when a reaction has put the thing down."""
         assert self.steps
-        added = [fact for fact in mind.apply(self.foreseen, self.steps[0]) or () if fact not in self.foreseen]
+        added = (mind.apply(self.foreseen, self.steps[0]) or self.foreseen).since(self.foreseen)
         return bool(added) and all(fact in state for fact in added)
 
     def mentions(self) -> set[Term]:
@@ -163,5 +166,7 @@ class Actor:
         self.moment = replace(moment, latest=latest, partners={}, tempo=1.0, horizon=math.inf)
 
     def performance(self) -> Performance:
+        """A long walk is cut a little after the shot's end, since nobody will see the rest."""
         moment = self.moment
-        return Performance(self.name, moment.origin, moment.first_heading, tuple(self.actions), tuple(self.spans))
+        spans = cut(Passage(tuple(self.spans), moment.time), moment.shown[1] + _RUN_OUT).spans
+        return Performance(self.name, moment.origin, moment.first_heading, tuple(self.actions), spans)

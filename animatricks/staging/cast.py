@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import math
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -18,14 +19,18 @@ from animatricks.library.phrases import fold
 from animatricks.library.rigs import load_body
 from animatricks.maths import Quat, quat, vec
 from animatricks.model.body import BIPED, QUADRUPED, SIGN, Body
+from animatricks.model.mesh import Model
 from animatricks.motion.cycles import NOMINAL_LEG
 from animatricks.motion.performer import Manner, Performer
 from animatricks.rigging.animal import AnimalShape, Coat, animal_figure
 from animatricks.rigging.figure import Look, human_figure, random_look
+from animatricks.rigging.figure.assembly import uncoloured_figure
+from animatricks.rigging.measure import resized
 from animatricks.scene import Scene
 from animatricks.scene.data import Character
 
 _FIGURES = {"human": BIPED, "quadruped": QUADRUPED}
+_NOMINAL_HEIGHT = 1.75
 _LEFT_HANDED = 0.1
 _CROWD_PACE = 0.13  # more either way in a group, so that no two keep step for long
 _HANGING = math.radians(9)  # how far out from upright the stock poses hang an arm
@@ -70,7 +75,15 @@ def _body(scene: Scene, character: Character, seed: int) -> Body:
     except AnimatricksError as error:
         error.source = character.source
         raise
-    return rigging.measure_body(human_figure(look), character.height or _usual_height(scene, character, look, seed))
+    body = _measured(uncoloured_figure(look.build, look.hair_style, look.sleeves))
+    height = character.height or _usual_height(scene, character, look, seed)
+    return replace(resized(body, height), model=human_figure(look))
+
+
+@lru_cache(maxsize=32)
+def _measured(figure: Model) -> Body:
+    """A crowd has few shapes, in many sizes and colours."""
+    return rigging.measure_body(figure, _NOMINAL_HEIGHT)
 
 
 def _own_body(character: Character, creature: Creature, model: Path) -> Body:

@@ -32,6 +32,7 @@ def enter(run: Run, character: Character) -> None:
     (x, _, z), heading = start_position(character, run.world), math.radians(character.facing or 0.0)
     side = working_side(character, run.seed)
     actor = Actor(character.name, Moment(performer, run.world, _BEFORE, (x, 0.0, z), heading, side), [])
+    actor.moment = replace(actor.moment, shown=(run.scene.lead_in, run.end))
     try:
         _place(run, actor, character)
     except AnimatricksError as error:

@@ -21,6 +21,7 @@ from animatricks.world.people import APART, bulk_of, girth
 from animatricks.world.things import SPOT, World, flat, heading_of
 
 _TURNS = np.arange(48) * math.tau / 48
+_SIZES = 0.02  # metres between the girths that routes are planned for, so that a crowd shares its roadmaps
 _CORNER_CUT = 0.11  # metres, for a turn of 60°
 _TURNING_ROOM = np.array([0.16, 0.08, 0.0])  # metres to try, beyond where a sitter's feet go
 _DETOUR = 3.0  # metres that are worth walking to avoid a squeeze
@@ -65,7 +66,7 @@ def _over_hurdles(world: World, body: Body, start: Vec2, goal: Vec2, radius: flo
 def route(world: World, body: Body, start: Vec2, goal: Vec2, wider: float = 0.0) -> list[Vec2]:
     """Round the furniture, and round the people to be avoided too where there is a way. `wider` is for two abreast."""
     world = replace(world, barred=True) if body.plan is QUADRUPED else world
-    radius, floor = girth(body) + wider, world.floor()
+    radius, floor = _SIZES * round((girth(body) + wider) / _SIZES), world.floor()
     comfort = radius + 0.25
     if way := _over_hurdles(world, body, start, goal, radius, comfort):
         return way

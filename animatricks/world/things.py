@@ -22,7 +22,7 @@ from animatricks.model.mesh import Mesh
 from animatricks.motion.channels import PROP
 from animatricks.motion.moment import Moment
 from animatricks.motion.quadruped.jumps import HIGHEST, JUMPING_SPEED
-from animatricks.motion.rig import Frame, compose, relative
+from animatricks.motion.rig import Frame, compose
 from animatricks.motion.root import slowed, timetable
 from animatricks.motion.spans import Place, Travel
 from animatricks.motion.stairs import slow_stretches
@@ -48,7 +48,7 @@ class Thing:
     @cached_property
     def boxes(self) -> Array:
         """(2, 3, parts): each part's lowest and highest corner."""
-        return np.array(part_boxes(self.spec) or [((0, 0, 0), (0, 0, 0))], float).transpose(1, 2, 0)
+        return np.array(part_boxes(self.spec) or [((0, 0, 0), (0, 0, 0))], float).transpose(1, 2, 0).copy()
 
     @cached_property
     def bounds(self) -> tuple[Array, Array]:
@@ -255,23 +255,13 @@ class World:
             obstacles.append(Obstacle(name, tuple((round(x + dx, 4), round(z + dz, 4)) for dx, dz in ring)))
         return _floor_plan(tuple(obstacles))
 
-    def clearance(self, points: Array) -> Array:
-        """Each point's (3, N) distance from the furniture, negative inside it; exact up to 10 cm."""
-        gaps, middle = np.full(points.shape[1], 1.0), points.mean(1, keepdims=True)
-        spread = float(vec.length(points - middle).max())
-        centre = middle[:, 0].tolist()
+    def clearance(self, points: Array, reach: float = 0.1) -> Array:
+        """Each point's (3, N) distance from the furniture, negative inside it, and at most `reach`."""
+        gaps, low, high = np.full(points.shape[1], reach), points.min(1), points.max(1)
+        centre, spread = ((low + high) / 2).tolist(), math.dist(low, high) / 2 + reach
         for name in self._fixtures:
-            thing = self.things[name]
-            if math.dist(centre, self.places[name].position) > spread + thing.radius + 0.1:
-                continue
-            local = relative(self.frame(name), (points, quat.identity(1)))[0]
-            near = ((local > thing.bounds[0][:, None] - 0.1) & (local < thing.bounds[1][:, None] + 0.1)).all(0)
-            if not near.any():
-                continue
-            inner, (low, high) = local[:, near].astype(np.float32), thing.boxes.astype(np.float32)
-            close = ((high > inner.min(1)[:, None] - 0.1) & (low < inner.max(1)[:, None] + 0.1)).all(0)
-            x, y, z = np.maximum(low[:, close, None] - inner[:, None], inner[:, None] - high[:, close, None])
-            outside = np.sqrt(np.maximum(x, 0) ** 2 + np.maximum(y, 0) ** 2 + np.maximum(z, 0) ** 2)
-            distance = outside + np.minimum(np.maximum(np.maximum(x, y), z), 0)
-            gaps[near] = np.minimum(gaps[near], distance.min(0, initial=1.0))
+            thing, place = self.things[name], self.places[name]
+            if math.dist(centre, place.position) < spread + thing.radius:
+                local = quat.rotate(quat.inverse(place.rotation), points - np.array(place.position)[:, None])
+                np.minimum(gaps, vec.gaps_to_boxes(local, thing.boxes, reach), out=gaps)
         return gaps

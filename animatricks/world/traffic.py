@@ -45,7 +45,8 @@ def _lanes(travel: Travel, floor: FloorPlan, girth: float) -> Lanes:
 
 
 def _standing_by(mine: Track, others: Mapping[str, Track], reach: float) -> list[str]:
-    staying = {name: track for name, track in others.items() if track.gone == math.inf}
+    whole = replace(mine, gone=math.inf)
+    staying = {name: x for name, x in others.items() if x.gone == math.inf and whole.is_near(x, reach)}
     gaps = {name: np.hypot(*(mine.points.T - x.last).T).min() - x.bulk - mine.bulk for name, x in staying.items()}
     return [name for name, gap in gaps.items() if gap < reach]
 
@@ -73,7 +74,7 @@ def give_way(
         if mine.is_near(track, LANES[-1] + 1.0)
     ]
     for apart, patience in _TRIES:
-        if way := find_way(lanes, near, apart + bulk, patience):
+        if way := find_way(lanes, near, apart + bulk, patience, until):
             share = travel.duration / (len(lanes.speeds) - 1)
             bent = replace(travel, giving_way=tuple((mark * share, aside) for mark, aside in way))
             # Rounding off its swerves and stops has cut corners.

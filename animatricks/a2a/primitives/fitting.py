@@ -52,9 +52,9 @@ def room_for(moment: Moment, clips: list[str]) -> Point:
     swept[1] = np.maximum(swept[1], here[1] + _CELL)
     turns, distances = (each.ravel() for each in np.meshgrid(np.arange(12) * math.tau / 12, _STEPS))
     offsets = np.c_[np.zeros(3), distances * vec.stack(np.sin(turns), 0.0, np.cos(turns))]
-    lacking = np.zeros(offsets.shape[1])
+    lacking, room = np.zeros(offsets.shape[1]), _LIMB_ROOM * moment.body.leg
     for index, offset in enumerate(offsets.T):
-        lacking[index] = max(_LIMB_ROOM * moment.body.leg - world.clearance(swept + offset[:, None]).min(), 0)
+        lacking[index] = room - world.clearance(swept + offset[:, None], room).min()
         if not lacking[0]:
             return Point(moment.root[0])
     costs, headings = vec.length(offsets) + 30 * lacking, np.full(len(lacking), moment.root[1])
@@ -63,7 +63,7 @@ def room_for(moment: Moment, clips: list[str]) -> Point:
 
 
 def _after(moment: Moment, anim: Anim) -> Moment:
-    passage = anim.lay_out(replace(moment, horizon=math.inf))
+    passage = anim.lay_out(replace(moment, horizon=math.inf, rough=True))
     if passage.end == math.inf:
         raise InputError("this Anim never ends", "Give one that does.")
     return moment.after(passage)

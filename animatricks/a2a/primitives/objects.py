@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -195,7 +196,7 @@ def bring(moment: Moment, thing: str, part: str, target: Point, hand: Rotation, 
 
 
 def _seconds(anim: Anim, moment: Moment) -> float:
-    return (anim.lay_out(moment).end - moment.time) * moment.tempo
+    return (anim.lay_out(replace(moment, rough=True)).end - moment.time) * moment.tempo
 
 
 def _effort(moment: Moment) -> surfaces.Effort:

@@ -11,8 +11,8 @@ import numpy as np
 from animatricks.maths import Array
 from animatricks.model.body import FINGERS, plan_of
 from animatricks.model.mesh import Mesh, Model, posed_vertices
-from animatricks.model.shot import Entity, entity_matrices
-from animatricks.model.skeleton import world_matrices
+from animatricks.model.shot import Entity, placement
+from animatricks.model.skeleton import node_matrices, world_matrices
 from animatricks.review.checks.geometry import norm, unit
 
 TRUNK = ("hips", "spine", "chest", "upperChest")
@@ -34,18 +34,25 @@ def is_foot(role: str) -> bool:
 
 
 class Figure:
-    """Skin that no role carries counts as `body`. Morphs are ignored."""
+    """Skin that no role carries counts as `body`. Morphs are ignored.
+
+    With `feet_only` it has the skin of the feet, and their joints, the hips, the head and the hands.
+    """
 
     def __init__(self, entity: Entity, frames: int, feet_only: bool = False) -> None:
         self.name, self.frames, model = entity.name, frames, entity.model
-        world = entity_matrices(entity).astype(np.float32)
-        world = np.broadcast_to(world, (len(world), frames, 4, 4))
+        exact = node_matrices(model.skeleton, entity.curves, placement(entity))
+
+        def world(node: int) -> Array:
+            return np.broadcast_to(exact(node).astype(np.float32), (frames, 4, 4))
+
         rest = world_matrices(model.skeleton)[:, 0]
         rest[:, :3] *= entity.scale
         nodes = dict(sorted(entity.roles.items(), key=lambda each: each[1]))
-        self.joints = {role: world[node] for role, node in nodes.items()}  # (frames, 4, 4), parents first
+        ends = [role for role in nodes if feet_only and (is_foot(role) or role.endswith(("hips", "head", "Hand")))]
+        self.joints = {role: world(nodes[role]) for role in ends or nodes}  # (frames, 4, 4), parents first
         self.rest_joints = {role: rest[node] for role, node in nodes.items()}
-        self._root = world[0]
+        self._root = world(0)
         owners = _owners(model, nodes)
         self.parents = {role: _parent(role, nodes, model, owners) for role in nodes}
 
@@ -56,7 +63,7 @@ class Figure:
         chosen = _chosen(points, roles, feet_only)
         self.rest: Array = points[chosen]  # (N, 3)
         self.roles: list[str] = roles[chosen].tolist()  # of each point
-        self.skin = _skinned(model, chosen, world)  # (frames, N, 3)
+        self.skin = _skinned(model, chosen, world, frames)  # (frames, N, 3)
 
     def position(self, role: str) -> Array:
         """(frames, 3)."""
@@ -128,9 +135,9 @@ def _chosen(points: Array, roles: Array, feet_only: bool) -> Array:
     return np.unique(np.concatenate(chosen))
 
 
-def _skinned(model: Model, chosen: Array, world: Array) -> Array:
+def _skinned(model: Model, chosen: Array, world: Callable[[int], Array], frames: int) -> Array:
     """Skinning is linear in the nodes' matrices, so one product poses every point in every frame."""
-    blend, first = np.zeros((len(chosen), len(world), 4), np.float32), 0
+    blend, first = np.zeros((len(chosen), len(model.skeleton.names), 4), np.float32), 0
     for mesh in model.meshes:
         rows = np.flatnonzero((chosen >= first) & (chosen < first + len(mesh.positions)))
         vertices, first = chosen[rows] - first, first + len(mesh.positions)
@@ -139,7 +146,8 @@ def _skinned(model: Model, chosen: Array, world: Array) -> Array:
             points = (mesh.skin.inverse_binds[mesh.joints[vertices]] @ points[..., None])[..., 0]
         nodes, weights = (each[vertices] for each in _influences(mesh))
         np.add.at(blend, (rows[:, None], nodes), (points * weights[..., None]).astype(np.float32))
-    used, frames = np.flatnonzero(blend.any((0, 2))), world.shape[1]
-    palette = world[used, :, :3].transpose(1, 2, 0, 3).reshape(3 * frames, 4 * len(used))
+    used = np.flatnonzero(blend.any((0, 2)))
+    columns = (world(node)[:, :3].reshape(-1, 4) for node in used.tolist())
+    palette = np.hstack([np.empty((3 * frames, 0), np.float32), *columns])
     posed = palette @ blend[:, used].reshape(len(chosen), 4 * len(used)).T
     return np.asarray(posed.reshape(frames, 3, len(chosen)).swapaxes(1, 2))

@@ -27,7 +27,7 @@ _LEAST_MORPH = 1e-5  # metres
 @lru_cache(maxsize=256)
 def human_figure(look: Look) -> Model:
     """The stock human in its T-pose, about 1.75 m tall. Figures share their arrays: copy one before changing it."""
-    shape = _uncoloured(look.build, look.hair_style, look.sleeves)
+    shape = uncoloured_figure(look.build, look.hair_style, look.sleeves)
     materials = _materials(look)
     return replace(shape, meshes=tuple(replace(mesh, material=materials[mesh.name]) for mesh in shape.meshes))
 
@@ -61,7 +61,7 @@ def _materials(look: Look) -> dict[str, Material]:
 
 
 @lru_cache(maxsize=32)
-def _uncoloured(build: float, hair_style: str, sleeves: str) -> Model:
+def uncoloured_figure(build: float, hair_style: str, sleeves: str) -> Model:
     joints = joint_positions(build)
     whole = join(
         face(build),

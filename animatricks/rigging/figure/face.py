@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -79,6 +80,7 @@ BROW = (
 )
 
 
+@lru_cache(maxsize=8)
 def face(build: float) -> Part:
     neutral = _left_half(build, Expression())
     morphs = {name: _left_half(build, pose).positions - neutral.positions for name, pose in EXPRESSIONS.items()}
