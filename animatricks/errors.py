@@ -68,3 +68,12 @@ def suggest(name: str, valid: Iterable[str]) -> str:
 
 def unknown_name(kind: str, name: str, valid: Iterable[str], source: Source | None = None) -> InputError:
     return InputError(f"unknown {kind} '{name}'", suggest(name, valid), source)
+
+
+def extra_remedy(extra: str) -> str:
+    return f"In the folder that animatricks was installed from, run: pip install '.[{extra}]'"
+
+
+def unexpected(error: BaseException) -> AnimatricksError:
+    """For a fault of our own."""
+    return AnimatricksError("unexpected " + ": ".join([type(error).__name__, *str(error).strip().splitlines()[:1]]))

@@ -8,7 +8,6 @@ MODEL is a skinned human with the two clips in it. The peers need `make blender 
 from __future__ import annotations
 
 import argparse
-import gc
 import itertools
 import json
 import os
@@ -34,6 +33,7 @@ from animatricks.motion.moment import Moment
 from animatricks.motion.moves import PlayClip
 from animatricks.motion.performer import Performer
 from animatricks.motion.solving import motion_of
+from animatricks.tuning import tune_process
 from animatricks.world.things import World
 
 HERE = Path(__file__).resolve().parent
@@ -139,7 +139,7 @@ if __name__ == "__main__":
     parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
     given = parser.parse_args()
     os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
-    gc.set_threshold(200_000)  # as the command has it
+    tune_process()
     print(f"with{'' if KERNELS else 'out'} the compiled kernels")
     with tempfile.TemporaryDirectory() as scratch:
         for name in given.only:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import ctypes
-import gc
 import importlib
 import io
 import os
@@ -17,13 +15,28 @@ from typing import Any
 
 import click
 
-from animatricks.errors import AnimatricksError, AnimatricksWarning, InputError, unknown_name
+from animatricks.cli.options import OUTSIDE
+from animatricks.errors import AnimatricksError, AnimatricksWarning, InputError, unexpected, unknown_name
+from animatricks.tuning import tune_process
 
-COMMANDS = ("bake", "plan", "preview", "check", "new", "verbs", "convert", "catalogue", "rig", "gait", "loader")
+COMMANDS = (
+    "bake",
+    "plan",
+    "preview",
+    "check",
+    "approve",
+    "retake",
+    "diff",
+    "batch",
+    "new",
+    "verbs",
+    "convert",
+    "catalogue",
+    "rig",
+    "gait",
+    "loader",
+)
 
-_OUTSIDE = "--allow-outside-files"
-_THREAD_SETTINGS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
-_TRIM_THRESHOLD, _MMAP_THRESHOLD = -1, -3  # from malloc.h
 _INTERRUPTED, _PIPE_CLOSED = 130, 141  # what a shell reports for SIGINT and SIGPIPE
 
 
@@ -44,7 +57,7 @@ class _LazyGroup(click.Group):
     "--debug", is_flag=True, expose_value=False, help="Show tracebacks. May come before or after the command."
 )
 @click.option(
-    _OUTSIDE, is_flag=True, expose_value=False, help="Let models refer to files outside their folders. Likewise."
+    OUTSIDE, is_flag=True, expose_value=False, help="Let models refer to files outside their folders. Likewise."
 )
 def group() -> None:
     """Turn a scene and a few directives into finished animation for background characters."""
@@ -52,14 +65,14 @@ def group() -> None:
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments, debug = _without("--debug", sys.argv[1:] if argv is None else argv)
-    arguments, outside = _without(_OUTSIDE, arguments)
-    _limit_threads()
-    _hold_on_to_memory()
+    arguments, outside = _without(OUTSIDE, arguments)
+    tune_process()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a name that the terminal cannot show is no failure
     try:
         try:
             with _plain_warnings(), _reaching(outside), group.make_context("animatricks", arguments) as context:
+                context.meta[OUTSIDE] = outside
                 group.invoke(context)
         finally:
             sys.stdout.flush()  # so that a closed pipe is met here, and not while Python shuts down
@@ -82,20 +95,6 @@ def _reaching(outside: bool) -> AbstractContextManager[None]:
     from animatricks.formats import outside_files
 
     return outside_files(True)
-
-
-def _limit_threads() -> None:
-    """Our arrays are too small for BLAS threads to repay their cost. It takes effect only before numpy loads."""
-    if not any(name in os.environ for name in _THREAD_SETTINGS):
-        os.environ.update(dict.fromkeys(_THREAD_SETTINGS, "1"))
-
-
-def _hold_on_to_memory() -> None:
-    """Python's search for cycles costs a bake a tenth of its time, and so does glibc's handing back of large arrays."""
-    gc.set_threshold(200_000)
-    if sys.platform == "linux" and (set_option := getattr(ctypes.CDLL(None), "mallopt", None)):
-        set_option(_TRIM_THRESHOLD, 2**28)
-        set_option(_MMAP_THRESHOLD, 2**25)
 
 
 @contextmanager
@@ -138,7 +137,8 @@ def _report(error: BaseException, debug: bool) -> int:
         case AnimatricksError():
             failure = error
         case _:
-            what = ": ".join([type(error).__name__, *str(error).strip().splitlines()[:1]])
-            failure = AnimatricksError(f"unexpected {what}" + ("" if debug else " (rerun with --debug to see where)"))
+            failure = AnimatricksError(
+                unexpected(error).cause + ("" if debug else " (rerun with --debug to see where)")
+            )
     click.echo(f"error: {failure}", err=True)
     return failure.exit_status

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -21,15 +22,14 @@ _MOST_WARNINGS = 3
 @output_option
 @scene_options
 @export_options
-def command(
-    scene: Path, output: Path, seed: int | None, take: int, fps: float | None, allow_python: bool, **export: Any
-) -> None:
+def command(scene: Path, output: Path, **options: Any) -> None:
     """Bake a scene into a shot and its timeline."""
     from animatricks import formats, pipeline
 
+    export = {each.name: options.pop(each.name) for each in fields(formats.ExportOptions)}
     formats.check_output_path(output)
     formats.ExportOptions(**export)
-    shot = pipeline.bake(pipeline.load_scene(scene), seed=seed, take=take, fps=fps, allow_python=allow_python)
+    shot = pipeline.bake(pipeline.load_scene(scene), **options)
     written = pipeline.export(shot, output, **export)
     report_written(shot, written)
     _warn_of_faults(shot, output if output in written and output.suffix in (".glb", ".gltf") else scene)

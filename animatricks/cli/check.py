@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -42,14 +42,14 @@ def _table(findings: list[Finding]) -> str:
 @click.argument("source", metavar="SCENE|FILE.glb", type=click.Path(path_type=Path))
 @click.option("--json", "as_json", is_flag=True, help="Print JSON alone.")
 @scene_options
-def command(*, source: Path, as_json: bool, seed: int | None, take: int, fps: float | None, allow_python: bool) -> None:
+def command(*, source: Path, as_json: bool, **baking: Any) -> None:
     """Find skate, penetration, pops, missed grips and collisions."""
     from animatricks.errors import warn
     from animatricks.formats.rates import plain_rate
     from animatricks.pipeline import open_shot
     from animatricks.review.checks import check_shot
 
-    shot = open_shot(source, seed=seed, take=take, fps=fps, allow_python=allow_python)
+    shot = open_shot(source, **baking)
     for entity in shot.entities:
         if entity.kind == "character" and not entity.roles:
             warn(f"the joints of '{entity.name}' have no roles, so its feet, hands and collisions are not checked")

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 
+OUTSIDE = "--allow-outside-files"
+
 allow_python = click.option("--allow-python", is_flag=True, help="Run the Python files in the scene's libraries.")
 output_option = click.option(
     "-o",
@@ -25,20 +27,26 @@ output_option = click.option(
 
 def length(context: click.Context, parameter: click.Parameter, text: str | None) -> float | None:
     """Metres."""
+    if text in (None, "0"):
+        return None if text is None else 0.0
     from animatricks.library.values import quantity
 
-    if text is None:
-        return None
-    if (metres := quantity("length", text)) is None:
+    if (metres := quantity("length", text or "")) is None:
         raise click.BadParameter(f"'{text}' is not a length. Give metres, or a unit as in 1mm or 170cm.")
     return metres
 
 
 def scene_options(command: _Command) -> _Command:
+    """They are named as the arguments of `pipeline.bake`."""
+    return choice_options(click.option("--shot", metavar="NAME", help="Only this one of the scene's shots.")(command))
+
+
+def choice_options(command: _Command) -> _Command:
     for option in (
         allow_python,
+        click.option("--unlocked", is_flag=True, help="As if nothing had been approved."),
         click.option("--fps", type=float, help="Frames a second, in place of the scene's."),
-        click.option("--take", type=click.IntRange(1), default=1, show_default=True, help="Which set of choices."),
+        click.option("--take", type=click.IntRange(1), help="Which set of choices. Default: the approved one, or 1."),
         click.option("--seed", type=int, help="In place of the scene's: other looks, manners and fidgets."),
     ):
         command = option(command)

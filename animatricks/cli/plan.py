@@ -56,7 +56,10 @@ def command(
     if english and (tree or as_json):
         raise click.UsageError("--english does not go with --tree or --json.")
     if english or (loaded.in_prose and not tree and not as_json):
-        told = {pipeline.read_back(loaded, take=take, allow_python=allow_python): take for take in range(takes, 0, -1)}
+        told = {
+            pipeline.read_back(loaded, take=take if takes > 1 else None, allow_python=allow_python): take
+            for take in range(takes, 0, -1)
+        }
         ordered = sorted(told, key=told.__getitem__)
         click.echo("\n\n".join(f"Take {told[text]}\n\n" * (takes > 1) + text for text in ordered))
         return

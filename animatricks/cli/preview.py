@@ -4,7 +4,10 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -32,13 +35,13 @@ def _size(context: click.Context, parameter: click.Parameter, text: str | None) 
 
 @click.command("preview")
 @click.argument("source", metavar="SCENE|FILE.glb", type=click.Path(path_type=Path))
-@click.option("-o", "--output", required=True, type=click.Path(path_type=Path), help="The .png, .gif or .mp4 to write.")
+@click.option("-o", "--output", required=True, type=click.Path(path_type=Path), help="The .png, .gif, .mp4 or .html.")
 @click.option(
     "--camera",
     "cameras",
     multiple=True,
     metavar="CAMERA",
-    help="three-quarter (default), front, side, back, top, or AZIMUTH,ELEVATION in degrees. May be repeated.",
+    help="shot (its own: the default), three-quarter, front, side, back, top, or AZIMUTH,ELEVATION. May be repeated.",
 )
 @click.option("--character", metavar="NAME", help="Follow this character; cameras are relative to the way it faces.")
 @click.option("--focus", metavar="ROLE", help="A close-up of a joint, such as rightHand, head or leftFoot.")
@@ -49,6 +52,7 @@ def _size(context: click.Context, parameter: click.Parameter, text: str | None) 
 @click.option("--size", metavar="WxH", callback=_size, help="Pixels of one tile, such as 640x360.")
 @click.option("-j", "--jobs", type=click.IntRange(1), metavar="N", help="Processes that draw. Default: one a core.")
 @click.option("--plan", is_flag=True, help="A floor plan with names and paths, as a .png.")
+@click.option("--takes", type=click.IntRange(1, 12), metavar="N", help="On a page: takes 1 to N. Default: 3.")
 @scene_options
 def command(
     *,
@@ -64,16 +68,12 @@ def command(
     size: tuple[int, int] | None,
     jobs: int | None,
     plan: bool,
-    seed: int | None,
-    take: int,
-    fps: float | None,
-    allow_python: bool,
+    takes: int | None,
+    **baking: Any,
 ) -> None:
-    """Draw a scene or a baked shot as a contact sheet (.png) or a film (.gif, .mp4)."""
-    from rich.console import Console
-    from rich.progress import Progress
-
+    """Draw a scene or a baked shot as a contact sheet (.png), a film (.gif, .mp4) or a page for review (.html)."""
     from animatricks import pipeline
+    from animatricks.files import write_files
     from animatricks.review import PreviewOptions, check_request, write_preview
     from animatricks.review.floor_plan import check_plan_path, write_floor_plan
 
@@ -81,22 +81,39 @@ def command(
     options = PreviewOptions(
         cameras or PreviewOptions.cameras, character, focus, start or 0.0, end, frames, columns, size, jobs or cores
     )
-    check_request(options, output)
+    is_page = output.suffix.lower() == ".html"
+    check_request(options, None if is_page else output)
     if plan:
         check_plan_path(output)
+    if takes and (baking["take"] or not is_page):
+        raise click.UsageError("--takes is for an .html page, in place of --take.")
     scene = pipeline.load_scene(source) if pipeline.is_scene(source) else None
-    if scene:
-        shot = pipeline.bake(scene, seed=seed, take=take, fps=fps, allow_python=allow_python)
-    else:
-        shot = pipeline.open_shot(source, fps=fps)
-    if plan:
-        write_floor_plan(
-            shot, output, {name: at.position for name, at in scene.locations.items()} if scene else {}, size
-        )
-        click.echo(f"wrote {output}")
-        return
+    locations = {name: at.position for name, at in scene.locations.items()} if scene else {}
+    with _progress_bar() as progress:
+        if is_page:
+            from animatricks.pipeline.takes import takes_of
+            from animatricks.review.page import Take, review_page
+
+            found = (
+                takes_of(scene, takes, **baking) if scene else [Take(source.name, pipeline.open_shot(source, **baking))]
+            )
+            title = " ".join(filter(None, [source.stem, baking["shot"]]))
+            write_files({output: review_page(title, found, locations, options, progress)})
+        else:
+            shot = pipeline.bake(scene, **baking) if scene else pipeline.open_shot(source, **baking)
+            if plan:
+                write_floor_plan(shot, output, locations, size)
+            else:
+                write_preview(shot, output, options, progress)
+    click.echo(f"wrote {output}")
+
+
+@contextmanager
+def _progress_bar() -> Iterator[Callable[[int, int], None]]:
+    from rich.console import Console
+    from rich.progress import Progress
+
     console = Console(stderr=True)
     with Progress(console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal) as bar:
         task = bar.add_task("Drawing", total=None)
-        write_preview(shot, output, options, lambda done, total: bar.update(task, completed=done, total=total))
-    click.echo(f"wrote {output}")
+        yield lambda done, total: bar.update(task, completed=done, total=total)

@@ -12,6 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
+from animatricks import files
 from animatricks.errors import AnimatricksError, AnimatricksWarning, InputError, Source, warn
 from animatricks.formats.limits import LIMITS
 from animatricks.formats.references import outside_files, outside_files_allowed
@@ -41,7 +42,8 @@ def read_apart(reader: Callable[..., _Result], path: Path, *arguments: object) -
         last = child.stderr.decode(errors="replace").strip().splitlines()[-1:]
         raise InputError(": ".join(["it is damaged, and its reader stopped", *last]), _AGAIN, source)
     result: _Result
-    result, error, said = pickle.loads(child.stdout)
+    result, error, said, read = pickle.loads(child.stdout)
+    files.note(read)
     for message in said:
         warn(message)
     if error:
@@ -60,7 +62,7 @@ def serve() -> None:
     reader, path, arguments, allowed = pickle.load(sys.stdin.buffer)
     result: Any = None
     error: AnimatricksError | None = None
-    with warnings.catch_warnings(record=True) as caught, outside_files(allowed):
+    with warnings.catch_warnings(record=True) as caught, outside_files(allowed), files.tracing() as read:
         warnings.simplefilter("always", AnimatricksWarning)
         try:
             result = reader(path, *arguments)
@@ -71,6 +73,6 @@ def serve() -> None:
         except Exception as failure:
             error = InputError(f"it is damaged: {str(failure) or type(failure).__name__}", _AGAIN, Source(str(path)))
     said = [str(each.message) for each in caught if issubclass(each.category, AnimatricksWarning)]
-    pickle.dump((result, error, said), answer)
+    pickle.dump((result, error, said, read), answer)
     answer.flush()
     os._exit(0)

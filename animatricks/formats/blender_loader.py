@@ -23,15 +23,17 @@ def load_shot(file: str | Path) -> None:
     path = Path(file).resolve()
     timeline, parts = _find(path)
     first, last = timeline.get("start_frame", 0), timeline.get("start_frame", 0) + timeline["frames"] - 1
-    scene = bpy.context.scene
+    scene, before = bpy.context.scene, set(bpy.context.scene.objects)
     for part in parts:
         _set_rate(scene, timeline["fps"])
         earlier = set(bpy.data.actions)
         _import(part, first)
+        shift = first if "shot" in timeline and part.suffix.lower() in (".glb", ".gltf") else 0  # it starts at 0
         if part.suffix.lower() in (".glb", ".gltf", ".fbx"):
-            _end_on(last, set(bpy.data.actions) - earlier)
+            _end_on(last, set(bpy.data.actions) - earlier, shift)
     _set_rate(scene, timeline["fps"])
     scene.frame_start, scene.frame_end = first, last
+    scene.camera = next((each for each in set(scene.objects) - before if each.type == "CAMERA"), scene.camera)
     scene.frame_set(first)
 
 
@@ -79,11 +81,11 @@ def _disconnect_bones(armatures: list[Any]) -> None:
         bpy.ops.object.mode_set(mode="OBJECT")
 
 
-def _end_on(last: int, actions: set[Any]) -> None:
+def _end_on(last: int, actions: set[Any], shift: int) -> None:
     """These importers mistime rates such as 23.976. The shot has a key on its last frame, which shows by how much."""
     found = max((curve.range()[1] for curve in _curves(actions)), default=0)
     if found > 0:
-        _retime(actions, last / found, 0)
+        _retime(actions, (last - shift) / found, shift)
 
 
 def _retime(actions: Any, scale: float, shift: float) -> None:

@@ -2,42 +2,29 @@
 
 from __future__ import annotations
 
-import re
-import unicodedata
-from collections.abc import Callable, Iterable
 from dataclasses import replace
-from itertools import count
 from pathlib import Path
 
 import numpy as np
 
+from animatricks.files import file_names
 from animatricks.model.mesh import Material, Mesh
 from animatricks.model.shot import Entity, Shot
-
-_LONGEST_NAME = 80  # bytes of a file's name that may come from a character's
 
 
 def split_by_character(shot: Shot, path: Path, *, with_set: bool) -> dict[Path, Shot]:
     """`out.glb` becomes `out_marta.glb` and so on, and `out_set.glb` if there is anything besides characters."""
     cast = [entity for entity in shot.entities if entity.kind == "character"]
-    set_name, *names = distinct(["set", *(_file_name(entity.name) for entity in cast)], _folded)
+    set_name, *names = file_names(["set", *(entity.name for entity in cast)])
     parts: dict[str, tuple[Entity, ...]] = {name: (entity,) for name, entity in zip(names, cast)}
     if with_set and (len(cast) < len(shot.entities) or not cast):
         parts[set_name] = tuple(entity for entity in shot.entities if entity.kind != "character")
-    return {path.with_stem(f"{path.stem}_{name}"): replace(shot, entities=held) for name, held in parts.items()}
-
-
-def distinct(names: Iterable[str], key: Callable[[str], str] = str) -> list[str]:
-    """The names, with `_2`, `_3`… after those whose `key` came before. A name that was unique never changes."""
-    names = list(names)
-    reserved, result = {key(name) for name in names}, dict[str, str]()
-    for name in names:
-        free = name
-        if key(name) in result:
-            free = next(each for n in count(2) if key(each := f"{name}_{n}") not in reserved)
-            reserved.add(key(free))
-        result[key(free)] = free
-    return list(result.values())
+    return {
+        path.with_stem(f"{path.stem}_{name}"): replace(
+            shot, entities=held, camera=shot.camera if name == set_name else None
+        )
+        for name, held in parts.items()
+    }
 
 
 def without_meshes(entity: Entity) -> Entity:
@@ -64,14 +51,3 @@ def _morph_holder(meshes: list[Mesh]) -> Mesh:
         morphs={name: nowhere for mesh in meshes for name in mesh.morphs},
         rest_morphs={name: weight for mesh in meshes for name, weight in mesh.rest_morphs.items()},
     )
-
-
-def _file_name(name: str) -> str:
-    """Letters and digits of any script, `-` and `_`. With no dots, one file's companions cannot be another's."""
-    safe = re.sub(r"[^\w-]+", "_", unicodedata.normalize("NFC", name)).strip("_")
-    return safe.encode()[:_LONGEST_NAME].decode(errors="ignore") or "character"
-
-
-def _folded(name: str) -> str:
-    """What a disk that ignores case and Unicode form sees."""
-    return unicodedata.normalize("NFKD", name.upper()).casefold()

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
 
+from animatricks import files
 from animatricks.errors import InputError, Source
 
 _OUTSIDE = ContextVar("outside_files", default=False)
@@ -47,7 +48,7 @@ def find_moved(model: Path, *references: str) -> Path | None:
     near = [f"{folder}/{name}" for name in names for folder in (".", f"{model.stem}.fbm", "textures", "Textures")]
     for reference in (*references, *near):
         try:
-            if (path := locate(model, reference)).is_file():
+            if files.exists(path := locate(model, reference)):
                 return path
         except (InputError, OSError, ValueError):
             continue

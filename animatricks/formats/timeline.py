@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +24,8 @@ def encode_timeline(shot: Shot, start_frame: int, parts: dict[Path, Shot]) -> by
     """One action a line, so that two takes compare well. `parts` are the files of a shot that was split."""
     head = f'"format": {FORMAT}, "fps": {plain_rate(shot.fps)}, "frames": {shot.frames}'
     head += f', "start_frame": {start_frame:.0f}'
+    if shot.window:
+        head += ',\n "shot": ' + json.dumps(asdict(shot.window), ensure_ascii=False)
     if parts:
         held = {path.name: [entity.name for entity in part.entities] for path, part in parts.items()}
         head += ',\n "files": ' + json.dumps(held, ensure_ascii=False)

@@ -16,7 +16,7 @@ from pathlib import Path
 import numpy as np
 
 from animatricks import files
-from animatricks.errors import AnimatricksError, InputError
+from animatricks.errors import AnimatricksError, InputError, extra_remedy
 from animatricks.formats.options import ExportOptions
 from animatricks.formats.parts import split_by_character, without_meshes
 from animatricks.formats.root_joint import with_root_joint
@@ -45,6 +45,9 @@ def check_output_path(path: Path, inputs: Sequence[Path] = ()) -> None:
 def encode_shot(shot: Shot, path: Path, options: ExportOptions | None = None) -> dict[Path, bytes]:
     """The bytes of every file that the shot makes. The timeline comes last."""
     encode, options = _encoder(path), options or ExportOptions()
+    if shot.window:  # the numbering is of the cut, and the file begins with the pre-roll
+        window = replace(shot.window, first_frame=options.start_frame or shot.window.first_frame)
+        shot, options = replace(shot, window=window), replace(options, start_frame=window.first_frame - window.lead)
     for entity in shot.entities:
         _check_motion(entity, shot.frames)
     parts = _parts(replace(shot, entities=tuple(_prepared(each, options) for each in shot.entities)), path, options)
@@ -71,7 +74,7 @@ def _encoder(path: Path) -> Encoder:
     except ModuleNotFoundError as error:
         if error.name != "pxr":
             raise
-        raise InputError(f"writing {path.suffix} needs usd-core", "Run: pip install 'animatricks[usd]'") from None
+        raise InputError(f"writing {path.suffix} needs usd-core", extra_remedy("usd")) from None
     return encoder
 
 

@@ -141,6 +141,10 @@ class Clips:
                 raise
         return self._made[name]
 
+    @property
+    def asked_for(self) -> frozenset[str]:
+        return frozenset(self._made)
+
     def entry(self, name: str) -> ClipEntry:
         """A bare motion file, or a gait, has one made up for it."""
         if name not in self._entries:

@@ -9,6 +9,7 @@ from typing import Annotated, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
+from animatricks import files
 from animatricks.errors import InputError, unknown_name
 from animatricks.library.document import Document, read_document
 from animatricks.library.schema import FORMAT, Entry, Refusal, describe, validated
@@ -101,7 +102,7 @@ class Corrections:
 def correction_path(path: Path) -> Path | None:
     """`tom.glb.rig.yaml` is for that file alone, so it comes before `tom.rig.yaml`."""
     choices = (path.parent / (stem + suffix) for stem in (path.name, path.stem) for suffix in SUFFIXES)
-    return next((choice for choice in choices if len(choice.name.encode()) < 256 and choice.is_file()), None)
+    return next((choice for choice in choices if len(choice.name.encode()) < 256 and files.exists(choice)), None)
 
 
 def read_corrections(path: Path) -> Corrections | None:

@@ -82,3 +82,9 @@ def _bound(path: Path, _stamps: tuple[int, ...]) -> Skeleton | None:
     with suppress(InputError), warnings.catch_warnings(action="ignore"):
         return bound_skeleton(load_model(path))
     return None
+
+
+def forget_models() -> None:
+    """So that each is read again, with the files that it refers to."""
+    _body.cache_clear()
+    _bound.cache_clear()

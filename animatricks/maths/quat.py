@@ -59,7 +59,7 @@ def rotate(q: Vector, v: Vector) -> Array:
 @compiled
 def carry(position: Array, q: Vector, offset: Vector) -> Array:
     """Where a point of a frame at this position and rotation is."""
-    return np.asarray(position + rotate(q, offset))
+    return stack(*(start + step for start, step in zip(position, rotate(q, offset))))
 
 
 def heights(q: Array, points: Array) -> Array:

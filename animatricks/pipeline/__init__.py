@@ -6,20 +6,20 @@ import math
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 from animatricks import formats
 from animatricks.errors import InputError
 from animatricks.model.shot import Shot
-from animatricks.pipeline.baking import bake_staged
 from animatricks.pipeline.converting import convert_file
-from animatricks.pipeline.heroes import load_heroes
+from animatricks.pipeline.cutting import cut, shot_named
 from animatricks.pipeline.narration import narrate
+from animatricks.pipeline.performing import Choices, cast, perform
 from animatricks.scene import Scene, exact_fps, read_scene
 from animatricks.staging.choices import PlannedDirective, plan_scene
 from animatricks.staging.drawing import drawn
 from animatricks.staging.repertoire import load_repertoire
 from animatricks.staging.setup import set_up
-from animatricks.staging.stage import stage
 
 __all__ = ["PlannedDirective", "Scene", "Shot", "bake", "convert", "export", "load_scene", "open_shot", "plan"]
 
@@ -48,25 +48,42 @@ def plan(scene: Scene, *, take: int = 1, allow_python: bool = False) -> list[Pla
     return plan_scene(scene, load_repertoire(scene, allow_python).mind, set_up(scene), take)
 
 
-def read_back(scene: Scene, *, take: int = 1, allow_python: bool = False) -> str:
+def choices(
+    *,
+    seed: int | None = None,
+    take: int | None = None,
+    fps: float | None = None,
+    allow_python: bool = False,
+    unlocked: bool = False,
+) -> Choices:
+    _check_take(1 if take is None else take)
+    return Choices(seed, take, _rate(fps), allow_python, unlocked)
+
+
+def read_back(scene: Scene, *, take: int | None = None, allow_python: bool = False) -> str:
     """What each character does and when, in English. The scene is staged for it, but not sampled."""
-    _check_take(take)
-    with formats.outside_files(scene.allow_outside_files):
-        heroes = {key: hero.person for key, hero in load_heroes(scene, scene.fps).items()}
-        return narrate(scene, stage(scene, load_repertoire(scene, allow_python), scene.seed, take, heroes))
+    return narrate(scene, cast(scene, choices(take=take, allow_python=allow_python)).staged)
 
 
 def bake(
-    scene: Scene, *, seed: int | None = None, take: int = 1, fps: float | None = None, allow_python: bool = False
+    scene: Scene,
+    *,
+    seed: int | None = None,
+    take: int | None = None,
+    fps: float | None = None,
+    shot: str | None = None,
+    allow_python: bool = False,
+    unlocked: bool = False,
 ) -> Shot:
-    """Stage the scene and sample it on the frame grid. `seed` and `fps` default to the scene's."""
-    _check_take(take)
-    fps = _rate(fps) or scene.fps
-    with formats.outside_files(scene.allow_outside_files):
-        repertoire, heroes = load_repertoire(scene, allow_python), load_heroes(scene, fps)
-        people = {key: hero.person for key, hero in heroes.items()}
-        staged = stage(scene, repertoire, scene.seed if seed is None else seed, take, people)
-        return bake_staged(staged, fps, scene.duration, scene.floor, list(heroes.values()))
+    """Stage the scene and sample it on the frame grid: all of it, or one of its shots.
+
+    Locked characters stay as approved, unless `unlocked`. `seed` and `take` default to the lock's, or else to the
+    scene's seed and take 1.
+    """
+    spec = None if shot is None else shot_named(scene, shot)
+    chosen = choices(seed=seed, take=take, fps=fps, allow_python=allow_python, unlocked=unlocked)
+    whole = perform(scene, cast(scene, chosen)).shot
+    return cut(whole, scene, spec) if spec else whole
 
 
 def convert(
@@ -117,12 +134,10 @@ def is_scene(path: Path) -> bool:
     return path.suffix.lower() not in (*_BAKED, *_CLIPS)
 
 
-def open_shot(
-    path: Path, *, seed: int | None = None, take: int = 1, fps: float | None = None, allow_python: bool = False
-) -> Shot:
-    """A baked file as it is, a clip converted, or a scene baked now."""
-    if path.suffix.lower() in _BAKED:
-        return formats.read_shot(path)
-    if path.suffix.lower() in _CLIPS:
-        return convert(path, fps=fps)
-    return bake(load_scene(path), seed=seed, take=take, fps=fps, allow_python=allow_python)
+def open_shot(path: Path, *, fps: float | None = None, shot: str | None = None, **baking: Any) -> Shot:
+    """A baked file as it is, a clip converted, or a scene baked now with the arguments of `bake`."""
+    if is_scene(path):
+        return bake(load_scene(path), fps=fps, shot=shot, **baking)
+    if shot is not None:
+        raise InputError(f"{path} is no scene, so it has no shots", "Name the scene, or leave out --shot.")
+    return formats.read_shot(path) if path.suffix.lower() in _BAKED else convert(path, fps=fps)

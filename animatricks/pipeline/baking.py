@@ -3,23 +3,23 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from animatricks import rigging
 from animatricks.errors import NoPlanError
 from animatricks.maths import Array
-from animatricks.model.body import RigPose
+from animatricks.model.body import Body, RigPose
 from animatricks.model.mesh import Mesh
-from animatricks.model.shot import Entity, Shot
+from animatricks.model.shot import Entity, Shot, at_frames, joint_path
 from animatricks.motion.channels import HANDLE_OF
-from animatricks.motion.rig import palm_frame
+from animatricks.motion.performer import Performer
 from animatricks.motion.solving import motion_of
 from animatricks.motion.spans import Move, Span
 from animatricks.motion.values import WORLD
-from animatricks.pipeline.heroes import Hero, fitted
+from animatricks.pipeline.heroes import Hero
 from animatricks.pipeline.objects import Carrier, ground_entity, object_entity, object_probes
 from animatricks.rigging.stand_in import shown_model
 from animatricks.staging.performance import Performance
@@ -27,6 +27,12 @@ from animatricks.staging.stage import Staged
 
 _SHORTEST = 1.0  # seconds, for a scene in which nobody does anything
 _MISS = 0.03  # metres by which a hand may fall short before it is a mime
+
+
+@dataclass(frozen=True, eq=False)
+class Baked:
+    shot: Shot
+    carriers: dict[str, Carrier]
 
 
 def _reaches(performance: Performance) -> list[Span]:
@@ -43,16 +49,12 @@ def _reaches(performance: Performance) -> list[Span]:
     ]
 
 
-def _check_reaches(performance: Performance, carrier: Carrier) -> None:
+def _check_reaches(performance: Performance, carrier: Carrier, body: Body) -> None:
     for span in _reaches(performance):
         assert isinstance(span.drive, Move)
-        side = HANDLE_OF[span.channels[0]].removesuffix("_hand")
-        wrist, hand = (
-            carrier.pick(values[f"{side}Hand"], np.array([span.end]))
-            for values in (carrier.pose.positions, carrier.pose.rotations)
-        )
-        miss = math.dist(palm_frame(carrier.body, side, wrist, hand)[0][:, 0], span.drive.target.position)
-        if miss > _MISS * max(1.0, carrier.body.arm / 0.55):
+        palm = carrier.frame(HANDLE_OF[span.channels[0]], np.array([span.end]))[0]
+        miss = math.dist(palm[:, 0], span.drive.target.position)
+        if miss > _MISS * max(1.0, body.arm / 0.55):
             doing = next((action for action in performance.actions if action.end >= span.end - 1e-9), None)
             x, y, z = span.drive.target.position
             cause = f"{performance.actor} cannot reach ({x:.2f}, {y:.2f}, {z:.2f}) at {span.end:.1f} s"
@@ -73,42 +75,42 @@ def _at(pose: RigPose, index: Array) -> RigPose:
     )
 
 
+def _character(
+    performer: Performer, performance: Performance, times: Array, probes: list[float]
+) -> tuple[Entity, Carrier]:
+    # Carried things and the check on reaches need poses between the frames too.
+    instants, body = np.unique(np.r_[times, [span.end for span in _reaches(performance)], probes]), performer.body
+    pose = motion_of(performer, performance.origin, performance.heading, performance.spans).sample(instants)
+    carrier = Carrier.of(body, instants, pose)
+    _check_reaches(performance, carrier, body)
+    placing = rigging.pose_model(body, _at(pose, np.searchsorted(instants, times)))
+    return Entity(performance.actor, "character", shown_model(body), *placing, body.roles), carrier
+
+
 def bake_staged(
-    staged: Staged, fps: float, duration: float | None, floor: tuple[Mesh, ...] = (), heroes: Sequence[Hero] = ()
-) -> Shot:
+    staged: Staged,
+    fps: float,
+    duration: float | None,
+    floor: tuple[Mesh, ...] = (),
+    given: Sequence[Hero] = (),
+    given_carriers: Mapping[str, Carrier] | None = None,
+    at_least: float = 0.0,
+) -> Baked:
+    """Heroes and the locked are `given`. With no `duration`, it lasts until all are done, and `at_least` so long."""
     performances, opening = list(staged.performances.values()), staged.lead_in
     if duration is None:
-        ends = [0.0, *(each.end - opening for each in performances), *((hero.frames - 1) / fps for hero in heroes)]
+        ends = [at_least, *(each.end - opening for each in performances), *((hero.frames - 1) / fps for hero in given)]
         frames = math.ceil((max(ends) or _SHORTEST) * fps - 1e-6) + 1
     else:
         frames = max(round(duration * fps), 1) + 1
     times, probes = opening + np.arange(frames) / fps, object_probes(performances)
-    entities, carriers = [fitted(hero, frames) for hero in heroes], {}
-    for performance in performances:
-        # Carried things and the check on reaches need poses between the frames too.
-        ends = [span.end for span in _reaches(performance)]
-        instants = np.unique(np.concatenate([times, ends, probes[performance.actor]]))
-        performer = staged.performers[performance.actor]
-        pose = motion_of(performer, performance.origin, performance.heading, performance.spans).sample(instants)
-        carriers[performance.actor] = Carrier(performer.body, instants, pose)
-        _check_reaches(performance, carriers[performance.actor])
-        position, rotation, scale, curves = rigging.pose_model(
-            performer.body, _at(pose, np.searchsorted(instants, times))
-        )
-        entities.append(
-            Entity(
-                performance.actor,
-                "character",
-                shown_model(performer.body),
-                position,
-                rotation,
-                scale,
-                curves,
-                performer.body.roles,
-            )
-        )
+    cast = {x.entity.name: x.entity if x.frames == frames else at_frames(x.entity, range(frames)) for x in given}
+    carriers = dict(given_carriers or {})
+    for name, performer in staged.performers.items():
+        cast[name], carriers[name] = _character(performer, staged.performances[name], times, probes[name])
+    entities = [cast[name] for name in staged.scene.characters]
     objects = [object_entity(staged.world, name, performances, carriers, times) for name in staged.world.things]
-    tracks = [carrier.pose.root for carrier in carriers.values()] + [each.position for each in objects]
+    tracks = [joint_path(each, "hips") for each in entities] + [each.position for each in objects]
     ground = ground_entity(
         np.concatenate(tracks or [np.zeros((3, 1))], 1),
         {each.name for each in (*entities, *objects)},
@@ -121,4 +123,5 @@ def bake_staged(
         for action in each.actions
         if action.start - opening <= last and (action.end > opening or action.start >= opening)
     ]
-    return Shot(fps, frames, (*entities, *objects, ground), tuple(sorted(actions, key=lambda action: action.start)))
+    actions.sort(key=lambda action: action.start)
+    return Baked(Shot(fps, frames, (*entities, *objects, ground), tuple(actions)), carriers)

@@ -8,9 +8,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from animatricks.errors import AnimatricksError, InputError
-from animatricks.maths import Array, curves, quat, vec
-from animatricks.model.shot import Entity, Shot, entity_matrices
-from animatricks.model.skeleton import Curves
+from animatricks.maths import curves, quat, vec
+from animatricks.model.shot import Entity, Shot, at_frames, joint_path
 from animatricks.navigation import TICK, Track
 from animatricks.pipeline.converting import convert_file
 from animatricks.scene import Scene
@@ -35,7 +34,7 @@ def load_heroes(scene: Scene, fps: float) -> dict[str, Hero]:
         except AnimatricksError as error:
             error.source = error.source or character.source
             raise
-        person = _person(shots[_STAGING_RATE], scene.lead_in)
+        person = person_in(shots[_STAGING_RATE], scene.lead_in)
         heroes[character.name.lower()] = Hero(shots[fps].entities[0], shots[fps].frames, person)
     return heroes
 
@@ -54,24 +53,10 @@ def _placed(scene: Scene, character: Character, fps: float) -> Shot:
     return replace(shot, entities=(replace(own, name=character.name, position=position, rotation=rotation),))
 
 
-def _person(shot: Shot, start: float) -> Person:
+def person_in(shot: Shot, start: float) -> Person:
+    """The shot's first entity as others see it, when it plays from this time on."""
     entity = shot.entities[0]
-    places = np.broadcast_to(entity_matrices(entity)[..., :3, 3], (len(entity.model.skeleton.names), shot.frames, 3))
-    hips, head = (places[entity.roles.get(role, entity.roles.get("hips", 0))].T for role in ("hips", "head"))
-    left, right = (places[entity.roles.get(f"{side}UpperLeg", 0), -1] for side in ("left", "right"))
+    hips, last = np.broadcast_to(joint_path(entity, "hips"), (3, shot.frames)), at_frames(entity, [shot.frames - 1])
+    head, left, right = (joint_path(last, role)[:, 0] for role in ("head", "leftUpperLeg", "rightUpperLeg"))
     track = Track(start, curves.interpolate(shot.times, hips[::2], np.arange(0, shot.times[-1] + TICK, TICK)))
-    return Person(track, vec.as_tuple(head[:, -1] + (0, 0.08, 0)), float(vec.heading_of(left - right)) - math.pi / 2)
-
-
-def fitted(hero: Hero, frames: int) -> Entity:
-    """Cut to the shot's length, or holding its last pose to the end."""
-
-    def fit(values: Array) -> Array:
-        return values if values.shape[-1] == 1 else values[..., np.minimum(np.arange(frames), values.shape[-1] - 1)]
-
-    own = hero.entity.curves
-    moves, turns, scales = (
-        {node: fit(x) for node, x in each.items()} for each in (own.translations, own.rotations, own.scales)
-    )
-    animated = Curves(moves, turns, scales, {morph: fit(values) for morph, values in own.morphs.items()})
-    return replace(hero.entity, position=fit(hero.entity.position), rotation=fit(hero.entity.rotation), curves=animated)
+    return Person(track, vec.as_tuple(head + np.array([0, 0.08, 0])), float(vec.heading_of(left - right)) - math.pi / 2)

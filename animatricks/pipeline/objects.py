@@ -9,7 +9,7 @@ import numpy as np
 
 from animatricks.library.shapes import object_model
 from animatricks.maths import Array, curves, quat, vec
-from animatricks.model.body import Body, RigPose
+from animatricks.model.body import BIPED, SIDES, Body, RigPose
 from animatricks.model.mesh import Material, Mesh, Model, linear_colour
 from animatricks.model.shot import Entity
 from animatricks.model.skeleton import Curves, Skeleton
@@ -27,26 +27,39 @@ _GROUND_MARGIN = 3.0  # metres of floor beyond everything on it
 
 @dataclass(frozen=True, eq=False)
 class Carrier:
-    """A character's poses at `instants`."""
+    """What a character can carry things in, at `instants`: its root, and if it has them, its palms."""
 
-    body: Body
     instants: Array
-    pose: RigPose
+    frames: dict[str, Frame]
 
-    def pick(self, values: Array, times: Array) -> Array:
-        return values[..., np.searchsorted(self.instants, times)]
+    @staticmethod
+    def of(body: Body, instants: Array, pose: RigPose) -> Carrier:
+        frames = {ROOT: root_frame(pose.root, pose.heading)}
+        for side in SIDES if body.plan is BIPED else ():
+            frames[f"{side}_hand"] = palm_frame(
+                body, side, pose.positions[f"{side}Hand"], pose.rotations[f"{side}Hand"]
+            )
+        return Carrier(instants, frames)
 
     def frame(self, name: str, times: Array) -> Frame:
         if name == WORLD:
             return np.zeros((3, len(times))), quat.identity(len(times))
-        if name == ROOT:
-            return root_frame(self.pick(self.pose.root, times), self.pick(self.pose.heading, times))
-        side = name.removesuffix("_hand")
-        wrist, hand = (self.pick(values[f"{side}Hand"], times) for values in (self.pose.positions, self.pose.rotations))
-        return palm_frame(self.body, side, wrist, hand)
+        position, rotation = self.frames[name]
+        return curves.interpolate(self.instants, position, times), curves.interpolate_rotations(
+            self.instants, rotation, times
+        )
+
+    def as_rows(self) -> Array:
+        """The instants, and then each frame's position and rotation."""
+        return np.vstack([self.instants, *(part for frame in self.frames.values() for part in frame)])
+
+    @staticmethod
+    def from_rows(rows: Array) -> Carrier:
+        frames = rows[1:].reshape(-1, 7, rows.shape[1])
+        return Carrier(rows[0], {name: (x[:3], x[3:]) for name, x in zip((ROOT, "left_hand", "right_hand"), frames)})
 
 
-def _placings(performances: Iterable[Performance]) -> list[tuple[str, Span, Place]]:
+def placings_in(performances: Iterable[Performance]) -> list[tuple[str, Span, Place]]:
     found = [
         (each.actor, span, span.drive) for each in performances for span in each.spans if isinstance(span.drive, Place)
     ]
@@ -57,7 +70,7 @@ def object_probes(performances: Sequence[Performance]) -> dict[str, list[float]]
     """The times at which things come into and leave each character's hands."""
     probes: dict[str, list[float]] = {each.actor: [] for each in performances}
     holders: dict[str, str] = {}
-    for actor, span, _ in _placings(performances):
+    for actor, span, _ in placings_in(performances):
         for each in {actor, holders.get(span.channels[0], actor)}:
             probes[each].append(span.start)
         holders[span.channels[0]] = actor
@@ -80,7 +93,7 @@ def object_entity(
     world: World, name: str, performances: Sequence[Performance], carriers: Mapping[str, Carrier], times: Array
 ) -> Entity:
     thing, model = world.things[name], object_model(world.things[name].spec, colour=world.things[name].colour)
-    placings = _placings(each for each in performances if name in each.objects)
+    placings = placings_in(each for each in performances if name in each.objects)
     placings = [placing for placing in placings if placing[1].channels == (PROP + name,)]
     now = world.frame(name)
     position, rotation = (np.repeat(part, len(times) if placings else 1, 1) for part in now)

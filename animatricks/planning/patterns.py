@@ -60,10 +60,11 @@ def flat_filler(items: tuple[Pattern, ...]) -> Callable[[Bindings], Fact] | None
 
     It gives None, not a hole, for a variable that has no value.
     """
-    if len(items) < 2 or not all(isinstance(item, str | float) for item in items):
+    plain = [item for item in items if isinstance(item, str | float)]
+    if not 1 < len(plain) == len(items):
         return None
-    constants: Bindings = [item for item in items if isinstance(item, str | float) and type(item) is not Variable]
-    pick = itemgetter(*(len(constants) + x.slot if type(x) is Variable else constants.index(x) for x in items))
+    constants: Bindings = [item for item in plain if type(item) is not Variable]
+    pick = itemgetter(*(len(constants) + x.slot if type(x) is Variable else constants.index(x) for x in plain))
     return lambda bindings: pick(constants + bindings)
 
 

@@ -67,7 +67,7 @@ class Store:
     def holds(self, fact: Fact) -> bool:
         if fact[0] in self._indexed:
             return fact in self._facts
-        return self._changed[fact] if fact in self._changed else fact in self.initial
+        return self._changed.get(fact, fact in self.initial)
 
     def candidates(self, goal: Fact) -> Iterator[Fact]:
         """The facts that may fit a goal with holes, or with Nones. Resume it only in the version in which it began."""

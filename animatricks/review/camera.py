@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from animatricks.maths import Array, vec
+from animatricks.model import shot
 
 _HALF_VIEW = math.tan(math.radians(15))  # of the picture's shorter side
 _LEAST_DISTANCE = 0.05
@@ -27,6 +28,7 @@ class Camera:
     elevation: float
     distance: float
     size: tuple[int, int]  # pixels
+    half_view: float = _HALF_VIEW
 
     @property
     def axes(self) -> Array:
@@ -39,7 +41,7 @@ class Camera:
     @property
     def focal_length(self) -> float:
         """In pixels."""
-        return min(self.size) / 2 / _HALF_VIEW
+        return min(self.size) / 2 / self.half_view
 
     @property
     def near(self) -> float:
@@ -66,6 +68,16 @@ class Camera:
         x, y = ((np.arange(side, dtype=np.float32) + 0.5 - side / 2) / self.focal_length for side in self.size)
         right, down, forward = self.axes[..., None, None]
         return np.asarray(right * x + (down * y[:, None] + forward)).reshape(3, -1)
+
+
+def shot_camera(own: shot.Camera, size: tuple[int, int]) -> Camera:
+    """The picture is as wide as its film."""
+    x, y, z = np.subtract(own.position, own.target).tolist()
+    azimuth, elevation = math.degrees(math.atan2(x, z)), math.degrees(math.atan2(y, math.hypot(x, z)))
+    half_view = shot.FILM_BACK[0] / 2 / own.lens * min(size) / size[0]
+    return Camera(
+        vec.column(own.target), azimuth, elevation, max(math.hypot(x, y, z), _LEAST_DISTANCE), size, half_view
+    )
 
 
 def fit_camera(points: Array, azimuth: float, elevation: float, size: tuple[int, int], fill: float = 0.9) -> Camera:

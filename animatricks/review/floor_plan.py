@@ -14,7 +14,7 @@ from animatricks.errors import InputError
 from animatricks.files import write_files
 from animatricks.maths import Array, Vec3
 from animatricks.model.mesh import posed_vertices
-from animatricks.model.shot import Entity, Shot, entity_matrices
+from animatricks.model.shot import Entity, Shot, entity_matrices, joint_path
 from animatricks.review.labels import font
 
 _SIZE, _OVERSAMPLING, _MARGIN = (1200, 900), 2, 0.9  # pixels; times; metres
@@ -73,7 +73,7 @@ def _from_above(entity: Entity) -> Array:
 
 def _path(entity: Entity) -> Array:
     """Of the hips, (frames, 2)."""
-    return np.asarray(entity_matrices(entity)[entity.roles.get("hips", 0), :, :3:2, 3])
+    return joint_path(entity, "hips")[::2].T
 
 
 class _Sheet:

@@ -9,9 +9,9 @@ import numpy as np
 
 from animatricks.maths import Array, vec
 from animatricks.model.shot import Entity, Shot
-from animatricks.review.camera import Camera, fit_camera
+from animatricks.review.camera import Camera, fit_camera, shot_camera
 from animatricks.review.occlusion import blockers, in_the_way
-from animatricks.review.options import THREE_QUARTER, PreviewOptions, camera_angles
+from animatricks.review.options import SHOT, THREE_QUARTER, PreviewOptions, camera_angles
 from animatricks.review.posing import Track, join
 from animatricks.review.stage import Instant, Stage
 
@@ -67,7 +67,9 @@ def still_views(shot: Shot, stage: Stage, span: range, options: PreviewOptions, 
         points = np.array([[-1.0, 1.0], [0.0, 1.0], [-1.0, 1.0]])
     views = []
     for name in options.cameras:
-        if name == THREE_QUARTER and cast:
+        if name == SHOT and shot.camera:
+            views.append(View(shot_camera(shot.camera, size)))
+        elif name in (SHOT, THREE_QUARTER) and cast:
             moving = [index for index, track in enumerate(tracks) if track.moves or track in cast]
             scenery = stage.at(0).without(moving)
             camera = _best_camera(scenery, cast, probes, points, size)

@@ -10,7 +10,9 @@ from animatricks.errors import InputError, suggest, unknown_name
 from animatricks.model.shot import Shot
 
 THREE_QUARTER = "three-quarter"
+SHOT = "shot"  # its own camera, or without one, three-quarter
 CAMERAS = {
+    SHOT: (35.0, 18.0),
     THREE_QUARTER: (35.0, 18.0),
     "front": (0.0, 8.0),
     "side": (90.0, 8.0),
@@ -25,7 +27,7 @@ _SIDES = range(32, 4097)
 class PreviewOptions:
     """Whatever is None is chosen to suit the shot and the kind of file."""
 
-    cameras: tuple[str, ...] = (THREE_QUARTER,)  # names, or "azimuth,elevation" in degrees
+    cameras: tuple[str, ...] = (SHOT,)  # names, or "azimuth,elevation" in degrees
     character: str | None = None  # follow this one; cameras are then relative to the way it faces at `start`
     focus: str | None = None  # a role of that character, for a close-up
     start: float = 0.0  # seconds
@@ -53,7 +55,9 @@ def camera_angles(camera: str) -> tuple[float, float]:
 def check_request(options: PreviewOptions, path: Path | None = None) -> None:
     """Everything that can be refused before there is a shot."""
     if path and path.suffix.lower() not in SUFFIXES:
-        raise InputError(f"cannot write a preview as '{path.name}'", f"End its name with one of {', '.join(SUFFIXES)}.")
+        raise InputError(
+            f"cannot write a preview as '{path.name}'", f"End its name with one of {', '.join(SUFFIXES)}, .html."
+        )
     if not options.cameras:
         raise InputError("a preview needs a camera", f"Choose from: {', '.join(CAMERAS)}.")
     for camera in options.cameras:

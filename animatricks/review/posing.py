@@ -2,34 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import TypeVar
 
 import numpy as np
 
 from animatricks.maths import Array, quat, vec
 from animatricks.model.body import opposite
 from animatricks.model.mesh import Mesh, posed_vertices
-from animatricks.model.shot import Entity, entity_matrices
-from animatricks.model.skeleton import Curves
+from animatricks.model.shot import Entity, at_frames, entity_matrices
 
-_Key = TypeVar("_Key")
 _PROBES = 240
-
-
-def at_frames(entity: Entity, frames: Sequence[int]) -> Entity:
-    """The entity with only these frames, so that a glimpse of a long shot costs no more than one of a short shot."""
-
-    def pick(values: Array) -> Array:
-        return values.take(frames, -1, mode="clip")
-
-    def pick_all(curves: Mapping[_Key, Array]) -> dict[_Key, Array]:
-        return {key: pick(values) for key, values in curves.items()}
-
-    old = entity.curves
-    curves = Curves(pick_all(old.translations), pick_all(old.rotations), pick_all(old.scales), pick_all(old.morphs))
-    return replace(entity, position=pick(entity.position), rotation=pick(entity.rotation), curves=curves)
 
 
 def moves(entity: Entity) -> bool:
@@ -70,10 +53,10 @@ class Track:
         self._count = len(frames)
 
     def _at(self, index: int) -> Array:
-        return np.asarray(self._world[:, index if self.moves else 0])
+        return np.asarray(self._world[:, index % self._world.shape[1]])
 
     def _vertices(self, meshes: Sequence[Mesh], index: int) -> Array:
-        morphs = {name: float(weights[index]) for name, weights in self.entity.curves.morphs.items()}
+        morphs = {name: float(weights[index % len(weights)]) for name, weights in self.entity.curves.morphs.items()}
         return join([posed_vertices(mesh, self._at(index), morphs).T for mesh in meshes])
 
     def vertices(self, index: int) -> Array:

@@ -45,7 +45,9 @@ def contact_sheet(shot: Shot, options: PreviewOptions = _DEFAULTS, progress: Pro
     across = 6 if options.character and not options.focus else 4
     frames = spread(frame_range(options, shot), options.frames or (12 if len(options.cameras) == 1 else across))
     columns = min(options.columns or across, len(frames))
-    size = options.size or (_LARGE if len(frames) == 1 else (300, 400) if across == 6 else (480, 360))
+    size = options.size or (
+        _LARGE if len(frames) == 1 else (300, 400) if across == 6 else (480, 270 if shot.camera else 360)
+    )
     rows = math.ceil(len(frames) / columns)
     sheet = _blank(size, columns, rows * len(options.cameras))
     studio = _Studio(shot, options, frames, size)
@@ -63,7 +65,7 @@ def write_preview(
     if path.suffix.lower() == ".gif":
         data = _gif(shot, checked(options, shot), progress)
     elif path.suffix.lower() == ".mp4":
-        data = _mp4(shot, checked(options, shot), progress)
+        data = encode_film(shot, checked(options, shot), progress, options.frames)
     else:
         contact_sheet(shot, options, progress).save(buffer := io.BytesIO(), "PNG")
         data = buffer.getvalue()
@@ -81,11 +83,12 @@ def _gif(shot: Shot, options: PreviewOptions, progress: Progress | None) -> byte
     return encode_gif(film.screens(range(len(frames)), progress), durations, samples)
 
 
-def _mp4(shot: Shot, options: PreviewOptions, progress: Progress | None) -> bytes:
+def encode_film(shot: Shot, options: PreviewOptions, progress: Progress | None, pictures: int | None) -> bytes:
+    """An MP4 at the shot's own speed, in at most so many pictures."""
     from animatricks.review.video import encode_mp4, exact_rate
 
     span = frame_range(options, shot)
-    count = min(options.frames or len(span), len(span))
+    count = min(pictures or len(span), len(span))
     film = _Film(shot, options, [span[place * len(span) // count] for place in range(count)])
     return encode_mp4(film.screens(range(count), progress), film.blank.size, exact_rate(shot.fps) * count / len(span))
 
@@ -95,7 +98,9 @@ class _Film:
 
     def __init__(self, shot: Shot, options: PreviewOptions, frames: Sequence[int]) -> None:
         cameras = len(options.cameras)
-        size = options.size or ((400, 400) if options.character else (640, 400) if cameras == 1 else (480, 360))
+        size = options.size or (
+            (400, 400) if options.character else (640, 360 if shot.camera else 400) if cameras == 1 else (480, 360)
+        )
         self._columns = min(options.columns or 2, cameras)
         self.blank = _blank(size, self._columns, math.ceil(cameras / self._columns))
         self._studio = _Studio(shot, options, frames, size, moving=True)

@@ -127,6 +127,7 @@ class Character:
     pronoun: str | None = None  # "she" or "he", where the scene or the character's name says
     animation: Path | None = None  # of a hero, which is played as it is
     clip: str | None = None  # which of that file's animations
+    locked: bool = False  # its performance was approved, and is played as it is
 
 
 @dataclass(frozen=True)
@@ -134,6 +135,27 @@ class Event:
     time: float
     text: str
     fact: Fact
+    source: Source
+
+
+@dataclass(frozen=True)
+class ShotCamera:
+    at: Vec3
+    look_at: Vec3 | str  # coordinates, a character, an object or a location
+    lens: float  # millimetres
+
+
+@dataclass(frozen=True)
+class ShotSpec:
+    """Times are in seconds."""
+
+    name: str
+    start: float
+    length: float
+    first_frame: int
+    handles: float
+    pre_roll: float
+    camera: ShotCamera | None
     source: Source
 
 
@@ -156,3 +178,4 @@ class Scene:
     lead_in: float = 0.0  # seconds for which ongoing activities have been under way as the shot opens
     references: dict[str, Reference] = field(default_factory=dict)  # by the symbol that stands for each in a task
     in_prose: bool = False
+    shots: dict[str, ShotSpec] = field(default_factory=dict)

@@ -22,6 +22,7 @@ _KEYS = {
     **dict.fromkeys(("lead-in", "lead in"), "lead_in"),
     "seed": "seed",
     "library": "use",
+    "shots": "shots",
 }
 
 
@@ -52,7 +53,7 @@ def open_scene(path: Path) -> tuple[Document, Prose | None]:
 def _check_keys(prose: Prose) -> None:
     for key, _, source in prose.headers:
         if key not in _KEYS:
-            remedy = suggest(key, ["Place", "Length", "People", "Animals", "Lead-in", "Seed", "Library"])
+            remedy = suggest(key, ["Place", "Length", "People", "Animals", "Lead-in", "Seed", "Library", "Shots"])
             raise InputError(
                 f"unknown heading '{key}'", f"{remedy} A sentence has no colon, as in 'Marta waves.'", source
             )
@@ -78,7 +79,7 @@ def _with_headers(document: Document, prose: Prose) -> Document:
         elif key in data:
             raise InputError(f"'{said}' is given twice", "Delete this line, or the other one.", source)
         else:
-            data[key], elsewhere[key,] = in_figures(value), source
+            data[key], elsewhere[key,] = value if key in ("use", "shots") else in_figures(value), source
     return replace(document, data=data, elsewhere=elsewhere)
 
 

@@ -29,6 +29,7 @@ from animatricks.scene.prose import Prose
 from animatricks.scene.schema import MOST_PEOPLE, InlineA2A, ObjectEntry, SceneFile
 from animatricks.scene.sentences import meaning_of, misunderstanding
 from animatricks.scene.sets import Set, read_ground, read_set
+from animatricks.scene.shots import read_shots
 from animatricks.scene.tasks import TermReader
 
 _UNDER_WAY = 9.0  # seconds of lead-in, when a sentence says `already` and the scene gives none
@@ -66,6 +67,7 @@ def read_scene(path: Path) -> Scene:
         lead_in=written.lead_in or _UNDER_WAY * director.under_way,
         references=director.mentions.references,
         in_prose=prose is not None,
+        shots=read_shots(document, exact_fps(written.fps), written.duration, reader.names),
     )
 
 
@@ -111,9 +113,9 @@ class _Reader:
         for name, entry in written.characters.items():
             if isinstance(entry.area, tuple):
                 self.areas[own_area(name)] = Area(own_area(name), entry.area)
-        self._names = Names(self._declared(built))
+        self.names = Names(self._declared(built))
         self._modelled: dict[tuple[str, Path, Vec3 | None], ObjectType] = {}
-        self._terms = TermReader(self._names, library)
+        self._terms = TermReader(self.names, library)
 
     def _declared(self, built: Set) -> Iterable[Named]:
         library, source = self._library, self._document.source
@@ -138,10 +140,10 @@ class _Reader:
         if not isinstance(at, str):
             return at
         source = self._document.source(*keys, "at")
-        if not self._names.find(at) and not any(letter.isalpha() for letter in at):
+        if not self.names.find(at) and not any(letter.isalpha() for letter in at):
             raise InputError(f"expected a name or coordinates, found '{at}'", "Write coordinates as [x, z].", source)
         areas = ["area"] if keys[0] == "characters" and self.areas else []
-        return self._names.resolve(at, ("location", "object", *areas), source).name
+        return self.names.resolve(at, ("location", "object", *areas), source).name
 
     def scene_object(self, name: str, entry: ObjectEntry) -> SceneObject:
         keys = ("objects", name)
@@ -151,7 +153,7 @@ class _Reader:
             type=entry.type.lower(),
             spec=self._spec(entry, self._document.source(*keys)),
             at=None if entry.at is None else self._where(entry.at, *keys),
-            on=None if entry.on is None else self._names.resolve(entry.on, ("object",), on_source).name,
+            on=None if entry.on is None else self.names.resolve(entry.on, ("object",), on_source).name,
             facing=entry.facing,
             colour=entry.colour,
             source=self._document.source(*keys),
@@ -171,14 +173,14 @@ class _Reader:
         cast = []
         for name, entry in self._written.characters.items():
             at = (0.0, 0.0, 0.0) if entry.at is None else self._where(entry.at, "characters", name)
-            cast += characters_of(name, entry, at, self._document, self._library, self._names, objects)
+            cast += characters_of(name, entry, at, self._document, self._library, self.names, objects)
         usual = self._library.pronouns if by_first_names else {}
         return [replace(each, pronoun=each.pronoun or usual.get(fold(each.name).split()[0])) for each in cast]
 
     def director(self, cast: list[Character], prose: Prose | None) -> Director:
         groups = {name: members(name, entry) for name, entry in self._written.characters.items() if entry.count}
         mentions = Mentions(
-            self._names,
+            self.names,
             [each.name for each in cast if not each.animation],
             {singular(fold(name)): people for name, people in groups.items()},
             {each.name: each.pronoun for each in cast if each.pronoun},
@@ -187,7 +189,7 @@ class _Reader:
         director, seen = Director(self._library, mentions), list[list[str]]()
         for key, items in self._written.directives.items():
             mentions.begin_sentence(source := self._document.source("directives", key))
-            actors = mentions.subjects(key) or [self._names.resolve(key, ("agent",), source).name]
+            actors = mentions.subjects(key) or [self.names.resolve(key, ("agent",), source).name]
             if actors in seen:
                 raise InputError(
                     f"'{actors[0] if len(actors) == 1 else key}' has two lists of directives", "Join them.", source

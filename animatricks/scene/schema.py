@@ -203,6 +203,7 @@ class SceneFile(Entry):
     directives: dict[str, Directives] = Field({})
     events: tuple[EventEntry, ...] = ()
     facts: Names = ()
+    shots: object = None  # read by shots.py, once the rate and the names are known
 
     @field_validator("fps", mode="before")
     @classmethod

@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from animatricks.errors import Source, warn
-from animatricks.formats.parts import distinct
+from animatricks.files import distinct
 from animatricks.library import Library
 from animatricks.library.modelled import corners, front_of, measured, moved, standing, upright_meshes
 from animatricks.library.objects import HEADROOM, UNDERFOOT

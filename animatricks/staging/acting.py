@@ -141,7 +141,8 @@ def _check_furniture(before: World, laid: Laid, name: str, others: Mapping[str, 
 
 
 def commit(run: Run, actor: Actor, attempt: Attempt, laid: Laid, now: float) -> None:
-    job, run.world = attempt.job, laid.world
+    job = attempt.job
+    run.move_things(laid.world, laid.in_use, now, actor)
     for key, moment in laid.moments.items():
         each = run.actors[key]
         moved = math.dist(moment.root[0], each.moment.root[0]) > 0.02
@@ -172,7 +173,7 @@ def commit(run: Run, actor: Actor, attempt: Attempt, laid: Laid, now: float) -> 
         return
     cues.announce(run, job, job.done, now, laid.end)
     job.advance(run.mind)
-    run.change(attempt.after, now)
+    run.change(attempt.after, now, actor)
 
 
 def _record(actor: Actor, action: TimedAction, goes_on: bool) -> None:

@@ -43,13 +43,10 @@ def enter(run: Run, character: Character) -> None:
     run.show(actor, 0.0)
     _brief(run, actor, character)
     own = run.people[actor.key].track
-    heroes = (person.track for person in run.people.values() if person.moment is None)
-    actor.threatened_at = min((_passes(own, track) for track in heroes), default=math.inf)
-
-
-def _passes(own: Track, hero: Track) -> float:
-    time = own.meets(hero, APART + 0.15)
-    return math.inf if time is None else time
+    # The locked have passed this close before, and a sitter whom one does run into is reported from the baked shot.
+    given = {key: x for key, x in run.people.items() if x.moment is None and not (key in run.locked and actor.seated)}
+    meetings = (own.meets(x.track, APART + (-0.08 if key in run.locked else 0.15)) for key, x in given.items())
+    actor.threatened_at = min((time for time in meetings if time is not None), default=math.inf)
 
 
 def _place(run: Run, actor: Actor, character: Character) -> None:
@@ -59,7 +56,7 @@ def _place(run: Run, actor: Actor, character: Character) -> None:
         start = replace(moment, first_heading=heading_of(world.frame(seat)[1]), setting=replace(world, people={}))
         passage = run.repertoire.program.action(START_SEATED, [seat]).lay_out(start)
         actor.spans += passage.spans
-        run.world = run.world.at(start.after(passage))
+        run.move_things(run.world.at(start.after(passage)), [seat], 0.0, actor)
         actor.settle(start.after(passage))
         return
     if key in world.things:

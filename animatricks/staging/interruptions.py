@@ -75,7 +75,7 @@ def break_off(run: Run, actor: Actor, now: float) -> bool:
 def drop(run: Run, actor: Actor, job: Job, now: float) -> None:
     """Leave a job unfinished, and let go of whatever and whomever it had claimed."""
     actor.jobs[actor.jobs.index(job)] = Job(job.text, job.source, (GIVE_UP, actor.key), "aside")
-    run.change(run.state.changed(delete=[x for x in run.state.matching(ENGAGES) if x[1] == actor.key]), now)
+    run.change(run.state.changed(delete=[x for x in run.state.matching(ENGAGES) if x[1] == actor.key]), now, actor)
 
 
 def due_at(run: Run, thread: Thread, leads: dict[int, float]) -> float:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 from pydantic import TypeAdapter
 
@@ -11,6 +12,16 @@ from animatricks.maths import Vec3
 from animatricks.model.shot import TimedAction
 from animatricks.motion.channels import PROP
 from animatricks.motion.spans import Place, Play, Span, Stride
+
+
+@dataclass(frozen=True)
+class Echo:
+    """What one step did to the world that everyone shares."""
+
+    time: float
+    added: tuple[tuple[Any, ...], ...] = ()  # facts
+    deleted: tuple[tuple[Any, ...], ...] = ()
+    placed: dict[str, Place | None] = field(default_factory=dict)  # things; None for one that is now carried
 
 
 @dataclass(frozen=True)
@@ -22,6 +33,7 @@ class Performance:
     heading: float  # radians
     actions: tuple[TimedAction, ...]
     spans: tuple[Span, ...]  # the path is in the root's; those before time 0 make the opening pose
+    echoes: tuple[Echo, ...] = ()
 
     @property
     def end(self) -> float:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -16,7 +16,9 @@ from animatricks.scene import Scene
 from animatricks.scene.data import Event, Happening
 from animatricks.staging.actor import Actor, Job
 from animatricks.staging.choices import choose_plan
+from animatricks.staging.locked import Locked, echoed, needed_by, withheld, without
 from animatricks.staging.names import REACT
+from animatricks.staging.performance import Echo
 from animatricks.staging.references import References
 from animatricks.staging.repertoire import Repertoire
 from animatricks.staging.setup import distances
@@ -42,6 +44,8 @@ class Run:
     happened: dict[Happening, float] = field(default_factory=dict)
     called: dict[int, float] = field(default_factory=dict)  # when each thread was begun, by its first serial
     pressed: tuple[str, ...] = ()  # those who are trying out a way through someone who is to leave
+    locked: Mapping[str, Locked] = field(default_factory=dict)
+    echoes: list[Echo] = field(default_factory=list)  # of the locked, and still to come
 
     @property
     def mind(self) -> Mind:
@@ -111,8 +115,22 @@ class Run:
         here = actor.moment.root[0]
         state = (self.state if state is None else state).changed(distances(self.scene, self.world, actor.key, here))
 
+        kept = withheld(self.locked.values(), actor.key, max(actor.free_at, actor.moment.time))
+        allowed = without(state, kept) if kept else state
+
         def plan(task: Fact) -> Plan:
-            return choose_plan(self.mind, state, task, job.take, actor.name, job.text, job.source)
+            try:
+                return choose_plan(self.mind, allowed, task, job.take, actor.name, job.text, job.source)
+            except NoPlanError:
+                if not kept:
+                    raise
+            found = choose_plan(self.mind, state, task, job.take, actor.name, job.text, job.source)
+            changing = (action for action in found.actions if self.mind.apply(state, action) != state)
+            if (thing := next((str(x) for action in changing for x in action.args if x in kept), None)) is None:
+                return found  # it only looks or points at what is kept
+            refusal = needed_by(actor.name, job.text, self.spelt.get(thing, thing), *kept[thing], self.scene.lead_in)
+            refusal.source = job.source
+            raise refusal
 
         return self.references.settled(job.task, self.world, here, plan)
 
@@ -135,9 +153,25 @@ class Run:
         finally:
             self.references.meant = meant
 
-    def change(self, state: State, now: float) -> None:
+    def move_things(self, world: World, names: Iterable[str], now: float, by: Actor) -> None:
+        placed = {name: None if name in world.carried else world.places[name] for name in sorted(names)}
+        by.echoes += [Echo(now, placed=placed)] if placed else []
+        self.world = world
+
+    def replay(self) -> None:
+        """The next of what locked characters did. The end of a claim changes no fact, and is a new chance too."""
+        echo = self.echoes.pop(0)
+        self.world = echoed(self.world, echo)
+        for actor in self.actors.values():
+            if actor.idle and actor.refusal and not actor.blockers:
+                actor.wake(echo.time)
+        self.change(self.state.changed(echo.added, echo.deleted), echo.time)
+
+    def change(self, state: State, now: float, by: Actor | None = None) -> None:
         """New facts are a new chance for whoever is stuck, and for the events that still call for someone."""
         if state != self.state:
+            if by:
+                by.echoes.append(Echo(now, tuple(state.since(self.state)), tuple(self.state.since(state))))
             for actor in self.actors.values():
                 if actor.idle and not actor.blockers and (actor.jobs or actor.reactions):
                     actor.wake(now)

@@ -244,5 +244,5 @@ def _character_facts(scene: Scene, character: Character, dresser: _Dresser, know
             raise InputError(cause, "Start one of them somewhere else.", character.source)
         facts.append(("sitting", key, seat))
     facts += [("roams", key, character.variety.area.lower())] if character.variety.area else []
-    facts += [("hero", key)] if character.animation else []
+    facts += [("hero", key)] if character.animation or character.locked else []
     return facts

@@ -20,6 +20,7 @@ from animatricks.staging.actor import Actor
 from animatricks.staging.drawing import drawn
 from animatricks.staging.entrance import enter
 from animatricks.staging.giving_way import HERO_WARNING, clear_for_hero
+from animatricks.staging.locked import Locked, echoes_of, pinned, time_of
 from animatricks.staging.performance import Performance
 from animatricks.staging.repertoire import Repertoire
 from animatricks.staging.run import Run
@@ -37,9 +38,16 @@ _MOST_TURNS = 100_000  # at one instant
 @dataclass(frozen=True, eq=False)
 class Staged:
     world: World  # as the scene is written, before anyone moves anything
-    performers: dict[str, Performer]
+    performers: dict[str, Performer]  # of all but the locked
     performances: dict[str, Performance]
-    lead_in: float = 0.0  # the time in them at which the shot opens
+    scene: Scene  # with its crowds drawn
+    facts: State  # at the end
+    clips: frozenset[str]  # all that had a say, if only in a choice
+
+    @property
+    def lead_in(self) -> float:
+        """The time in the performances at which the shot opens."""
+        return self.scene.lead_in
 
 
 @dataclass
@@ -53,14 +61,21 @@ class _Timing:
 
 
 def stage(
-    scene: Scene, repertoire: Repertoire, seed: int, take: int, heroes: Mapping[str, Person] | None = None
+    scene: Scene,
+    repertoire: Repertoire,
+    seed: int,
+    take: int,
+    heroes: Mapping[str, Person] | None = None,
+    locked: Mapping[str, Locked] | None = None,
 ) -> Staged:
-    scene = drawn(scene, seed)
+    approved = {name.lower(): each for name, each in (locked or {}).items()}
+    scene = drawn(pinned(scene, approved.values()), seed)
     setup = set_up(scene)
     events = [replace(event, time=event.time + scene.lead_in) for event in setup.events]
     run = Run(scene, repertoire, seed, take, setup.world, State(setup.facts), setup.references, events)
     run.people.update(heroes or {})
-    directed = [character for character in scene.characters.values() if not character.animation]
+    _bring_in(run, approved)
+    directed = [character for character in scene.characters.values() if not (character.animation or character.locked)]
     # Those whose places are given come before those who find one in an area.
     for character in sorted(
         directed, key=lambda x: (not start_seat(x, setup.world), x.at in scene.areas, x.name.lower())
@@ -76,12 +91,27 @@ def stage(
             _begin_earlier(run, timing, late)
     _report_undone(run, opening_state, cut_short)
     actors = [run.actors[character.name.lower()] for character in directed]
+    performances = {x.name: x.performance() for x in actors} | {
+        x.performance.actor: x.performance for x in approved.values()
+    }
     return Staged(
         setup.world,
         {actor.name: actor.moment.performer for actor in actors},
-        {actor.name: actor.performance() for actor in actors},
-        scene.lead_in,
+        {name: performances[name] for name in scene.characters if name in performances},
+        scene,
+        run.state,
+        repertoire.clips.asked_for,
     )
+
+
+def _bring_in(run: Run, locked: dict[str, Locked]) -> None:
+    """They have their space and their things before anyone else enters."""
+    run.locked, run.echoes = locked, echoes_of(run.scene, locked.values())
+    run.people.update({key: each.person for key, each in locked.items()})
+    times = {happening: time_of(happening, run.scene, locked) for happening in run.watched if locked}
+    run.happened.update({happening: time for happening, time in times.items() if time < math.inf})
+    while run.echoes and run.echoes[0].time <= 0:
+        run.replay()
 
 
 def _next_turn(run: Run, actor: Actor, timing: _Timing) -> float:
@@ -106,11 +136,19 @@ def _to_the_end(run: Run, timing: _Timing) -> bool:
         )
         if has_times and (not timing.checkpoints or now >= timing.checkpoints[-1][0] + _CHECKPOINTS):
             timing.checkpoints.append((now, run.checkpoint()))
-        if run.events and run.events[0].time <= soonest and run.events[0].time < run.end:
+        next_event = run.events[0].time if run.events else math.inf
+        if run.echoes and run.echoes[0].time <= soonest and run.echoes[0].time < min(next_event, run.end):
+            now = max(now, run.echoes[0].time)
+            run.replay()
+            continue
+        if next_event <= soonest and next_event < run.end:
             event = run.events.pop(0)
             now = event.time
             is_sensed = any(x.fact == event.fact[0] for own in run.repertoire.senses.values() for x in own.values())
-            run.unanswered += [] if cues.announce_event(run, event.fact, now) or is_sensed else [event]
+            is_answered = any(
+                x.directive == event.text for each in run.locked.values() for x in each.performance.actions
+            )
+            run.unanswered += [] if cues.announce_event(run, event.fact, now) or is_sensed or is_answered else [event]
             run.change(run.state.changed(add=[event.fact]), now)
             obeying.look_out(run, now)
             continue
@@ -144,7 +182,7 @@ def _is_overdue(run: Run) -> bool:
 
 def _is_at_a_standstill(run: Run, now: float) -> bool:
     times = [*(actor.moment.time for actor in run.actors.values()), *(job.at or 0.0 for job in run.all_jobs())]
-    return not run.events and now > _STANDSTILL + max(times)
+    return not run.events and not run.echoes and now > _STANDSTILL + max(times)
 
 
 def _begin_earlier(run: Run, timing: _Timing, late: Late) -> None:

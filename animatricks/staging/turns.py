@@ -64,7 +64,7 @@ def _step(run: Run, actor: Actor, job: Job, action: Action, now: float) -> None:
         if interruptions.engage(run, actor, job, after, now):
             cues.announce(run, job, job.done, now, now)
             job.advance(run.mind)
-            run.change(after, now)
+            run.change(after, now, actor)
     elif (partner := interruptions.still_attending(run, actor)) and partner.key in action.args:
         actor.free_at = max(partner.free_at, now) + 1e-6
     elif obeying.must_wait(run, actor, job, after):

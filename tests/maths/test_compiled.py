@@ -69,6 +69,7 @@ def test_operands_broadcast_and_python_numbers_do_not_widen():
     for share in (0.0, 1.0):
         agree("slerp", turns, operand(4, (7,), float), share)
     agree("carry", operand(3, (5, 1), float), turns, (0.1, 2, 0.3))
+    agree("carry", operand(3, (), float), turns, operand(3, (7,), float))
     agree("ramp", operand(0, (9,), float), 0.5, -0.5)
     agree("between", np.eye(3), -np.eye(3))
 

@@ -123,7 +123,7 @@ def staged(busy_scene):
 
 
 def written(staged, path):
-    export(bake_staged(staged, 30, None), path)
+    export(bake_staged(staged, 30, None).shot, path)
     return path.read_bytes(), path.with_suffix(".json").read_bytes()
 
 

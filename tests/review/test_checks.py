@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 from animatricks.maths import quat, vec
+from animatricks.model.shot import at_frames
 from animatricks.model.skeleton import Curves
 from animatricks.review.checks import check_shot, quick_check
 from animatricks.review.checks.figure import Figure, is_hand
-from animatricks.review.posing import at_frames
 from tests.pipeline.shots import bake_text, done, entity, frame_at, track
 
 SCENE = """

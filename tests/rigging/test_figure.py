@@ -155,7 +155,8 @@ def test_a_feminine_build_has_narrower_shoulders_and_wider_hips():
 def test_the_same_look_gives_the_same_bytes():
     first = human_figure(Look())
     human_figure.cache_clear()
-    assembly._uncoloured.cache_clear()
+    assembly.uncoloured_figure.cache_clear()
+    assembly.face.cache_clear()
     for old, new in zip(first.meshes, human_figure(Look()).meshes, strict=True):
         assert old.positions is not new.positions
         for name in ("positions", "triangles", "normals", "joints", "weights"):

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from animatricks.errors import InputError, Source
+from animatricks.errors import InputError, Source, extra_remedy
 from animatricks.files import read_bytes
 from animatricks.maths import Array
 
@@ -32,7 +32,7 @@ class SentenceModel:
             import onnxruntime
             from tokenizers import Tokenizer
         except ImportError:
-            raise Unavailable("the search extra is not installed", "Run: pip install 'animatricks[search]'") from None
+            raise Unavailable("the search extra is not installed", extra_remedy("search")) from None
         network, tokenizer = (
             _in_folder(folder, name) if folder else _from_hub(name) for name in (_NETWORK, _TOKENIZER)
         )
@@ -89,7 +89,7 @@ def _from_hub(name: str) -> Path:
     try:
         from huggingface_hub import hf_hub_download, try_to_load_from_cache
     except ImportError:
-        raise Unavailable("the search extra is not installed", "Run: pip install 'animatricks[search]'") from None
+        raise Unavailable("the search extra is not installed", extra_remedy("search")) from None
     if isinstance(kept := try_to_load_from_cache(MODEL, name), str):
         return Path(kept)
     logging.getLogger("huggingface_hub").setLevel(logging.ERROR)

@@ -10,10 +10,10 @@ from pathlib import Path
 import numpy as np
 
 from animatricks.errors import warn
+from animatricks.files import distinct
 from animatricks.formats.bones import find_bones
 from animatricks.formats.euler import calmest_order, euler_curves
 from animatricks.formats.options import ExportOptions
-from animatricks.formats.parts import distinct
 from animatricks.maths import Array, quat, vec
 from animatricks.model.binding import bind_pose
 from animatricks.model.body import plan_of

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from animatricks.errors import Source
+from animatricks.files import distinct
 from animatricks.formats.choosing import choose_clip
 from animatricks.formats.fbx.scene import Kept, load, read_nodes, rows, transforms
 from animatricks.formats.limits import check_frames
-from animatricks.formats.parts import distinct
 from animatricks.formats.rates import COMMON_RATES
 from animatricks.maths import Array, quat
 from animatricks.model.clip import Clip

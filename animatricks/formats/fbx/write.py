@@ -7,21 +7,23 @@ from pathlib import Path
 import numpy as np
 
 from animatricks.formats.bones import find_bones, without_bone_scales
+from animatricks.formats.cameras import FAR, NEAR, camera_name, camera_rotation
 from animatricks.formats.euler import calmest_order, euler_curves
 from animatricks.formats.fbx.document import Document, columns_first
 from animatricks.formats.fbx.records import Record
 from animatricks.formats.fbx.write_meshes import MeshWriter
 from animatricks.formats.keys import ENTITY, MORPHS, channels_of, choose_keys, lerped, stays_at
 from animatricks.formats.options import ExportOptions
-from animatricks.maths import Array, quat
+from animatricks.maths import Array, quat, vec
 from animatricks.model.binding import bind_pose, frozen_mesh
 from animatricks.model.mesh import Mesh, mesh_groups
-from animatricks.model.shot import Entity, Shot
+from animatricks.model.shot import FILM_BACK, Camera, Entity, Shot
 from animatricks.model.skeleton import matrices
 
 _ORDERS = ("ZYX", "YZX", "XZY", "ZXY", "YXZ", "XYZ")  # by FBX's RotationOrder, in the terms of `euler_curves`
 _PROPS = {"translation": "Lcl Translation", "rotation": "Lcl Rotation", "scale": "Lcl Scaling"}
 _PLAIN_INHERITANCE = 1  # a child's matrix is simply multiplied by its parent's
+_BY_FOCAL_LENGTH = 3
 _ORIGIN = np.zeros(3), quat.identity(), np.ones(3)
 
 
@@ -30,7 +32,30 @@ def encode_fbx(shot: Shot, path: Path, options: ExportOptions) -> dict[Path, byt
     meshes = MeshWriter(document)
     for entity in shot.entities:
         _EntityWriter(document, meshes, without_bone_scales(entity), options.max_error).write()
+    if shot.camera:
+        _add_camera(document, camera_name(shot), shot.camera)
     return {path: document.encode()}
+
+
+def _add_camera(document: Document, name: str, camera: Camera) -> None:
+    """An FBX camera looks along its own +X, and its film is in inches."""
+    turn = _degrees(quat.multiply(camera_rotation(camera), quat.about(vec.Y, np.pi / 2))[:, None], _ORDERS[0])[:, 0]
+    model = document.add("Model", name, "Camera").fields(Version=232)
+    model.properties(
+        ("DefaultAttributeIndex", "int", "Integer", "", 0),
+        ("Lcl Translation", "Lcl Translation", "", "A", *map(float, camera.position)),
+        ("Lcl Rotation", "Lcl Rotation", "", "A", *map(float, turn)),
+    )
+    width, height = FILM_BACK
+    numbers = {"FilmWidth": width / 25.4, "FilmHeight": height / 25.4, "FilmAspectRatio": width / height}
+    numbers |= {"AspectWidth": 1920.0, "AspectHeight": 1080.0, "NearPlane": NEAR, "FarPlane": FAR}
+    lens = document.add("NodeAttribute", name, "Camera").properties(
+        *((key, "double", "Number", "", value) for key, value in numbers.items()),
+        ("ApertureMode", "enum", "", "", _BY_FOCAL_LENGTH),
+        ("FocalLength", "Number", "", "A", float(camera.lens)),
+    )
+    document.connect(model, None)
+    document.connect(lens.fields(TypeFlags="Camera", GeometryVersion=124), model)
 
 
 def _degrees(rotations: Array, order: str) -> Array:

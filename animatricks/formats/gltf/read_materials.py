@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from animatricks import files
 from animatricks.errors import Source, warn
 from animatricks.formats.gltf.document import Document, Json
 from animatricks.formats.images import as_texture
@@ -109,7 +110,7 @@ def _image(document: Document, index: int) -> Texture | None:
     spec, source = document.item("images", index), Source(str(document.path))
     if "uri" not in spec:
         data = bytes(document.view(spec["bufferView"]))
-    elif spec["uri"].startswith("data:") or document.locate(spec["uri"]).is_file():
+    elif spec["uri"].startswith("data:") or files.exists(document.locate(spec["uri"])):
         data = document.fetch(spec["uri"])
     else:
         warn(f"the texture {spec['uri']} is missing, so it is left out", source)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Literal
+from typing import Literal, TypeVar
 
 import numpy as np
 
@@ -11,9 +11,10 @@ from animatricks.formats.gltf.document import Document, extra
 from animatricks.formats.gltf.read_animations import frame_grid, read_channels, sample, sample_curves
 from animatricks.formats.gltf.read_meshes import ModelReader
 from animatricks.formats.gltf.read_nodes import local_transform, scene_parents, tree_of
-from animatricks.model.shot import Entity, Shot
+from animatricks.model.shot import Camera, Entity, Shot, Window
 
 _KINDS: tuple[Literal["character", "object", "ground"], ...] = ("character", "object", "ground")
+_Stated = TypeVar("_Stated", Camera, Window)
 _NOBODY = -1  # the parent of top nodes, and the owner of those that lie below no entity
 
 
@@ -24,6 +25,18 @@ def has_entities(document: Document) -> bool:
 def read_entities(document: Document) -> Shot:
     """Plays the first animation. The Shot has no actions."""
     return _ShotReader(document).shot()
+
+
+def _stated(kind: type[_Stated], extras: object) -> _Stated | None:
+    """What our own writer put there, if it has not been spoilt since."""
+    if extras is None:
+        return None
+    from pydantic import TypeAdapter, ValidationError
+
+    try:
+        return TypeAdapter(kind).validate_python(extras)
+    except ValidationError:
+        return None
 
 
 class _ShotReader:
@@ -45,7 +58,10 @@ class _ShotReader:
             if "mesh" in node:  # a skinned mesh belongs with its joints, wherever its node is
                 carriers.setdefault(self._owners[[*self._joints(index), index][0]], []).append(index)
         entities = tuple(self._entity(top, nodes) for top, nodes in (carriers or {_NOBODY: []}).items())
-        return Shot(self._fps, len(self._times), entities)
+        cameras = filter(None, (_stated(Camera, extra(node, "shot_camera")) for node in self._nodes.values()))
+        window = _stated(Window, extra(self._document.scene, "shot"))
+        window = window if window and len(window.scene_frames) == len(self._times) else None
+        return Shot(self._fps, len(self._times), entities, (), window, next(cameras, None))
 
     def _entity(self, top: int, carriers: list[int]) -> Entity:
         joints = [joint for carrier in carriers for joint in self._joints(carrier)]

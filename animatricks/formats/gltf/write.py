@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import math
+from dataclasses import asdict
 from pathlib import Path
 
 import numpy as np
 
+from animatricks.formats.cameras import FAR, NEAR, camera_name, camera_rotation
 from animatricks.formats.gltf.builder import Builder
 from animatricks.formats.gltf.document import Json
 from animatricks.formats.gltf.read_nodes import unit_rotations
@@ -16,7 +19,7 @@ from animatricks.formats.options import ExportOptions
 from animatricks.formats.rates import plain_rate
 from animatricks.maths import Array
 from animatricks.model.mesh import Mesh, Skin, mesh_groups, rest_morphs
-from animatricks.model.shot import Entity, Shot
+from animatricks.model.shot import FILM_BACK, Camera, Entity, Shot
 
 _DEFAULTS = {"translation": [0, 0, 0], "rotation": [0, 0, 0, 1], "scale": [1, 1, 1]}
 
@@ -34,16 +37,32 @@ class _ShotWriter:
     def __init__(self, shot: Shot, options: ExportOptions) -> None:
         self._shot, self._builder, self._max_error = shot, Builder(), options.max_error
         self._keys: dict[Channel, Array] = {}  # of the entity being written
-        self._animation = AnimationWriter(self._builder, shot.times + options.start_frame / shot.fps)
+        # glTF has no frame numbers, and players begin at 0. The number of a shot's first frame is in the extras.
+        self._animation = AnimationWriter(
+            self._builder, shot.times + (not shot.window) * options.start_frame / shot.fps
+        )
         self._meshes: dict[tuple[Mesh, ...], int] = {}  # a crowd's shared model is encoded once
 
     def build(self) -> Builder:
         tops = [self._entity(entity) for entity in self._shot.entities] or [self._builder.add_node({"name": "empty"})]
         self._animation.finish(tops[0])
-        self._builder.json["scene"] = self._builder.add(
-            "scenes", {"name": "shot", "nodes": tops, "extras": {"fps": plain_rate(self._shot.fps)}}
-        )
+        window, camera = self._shot.window, self._shot.camera
+        extras = {"fps": plain_rate(self._shot.fps)} | ({"shot": asdict(window)} if window else {})
+        tops += [self._camera(camera)] if camera else []
+        self._builder.json["scene"] = self._builder.add("scenes", {"name": "shot", "nodes": tops, "extras": extras})
         return self._builder
+
+    def _camera(self, camera: Camera) -> int:
+        (width, height), name = FILM_BACK, camera_name(self._shot)
+        view = {
+            "aspectRatio": width / height,
+            "yfov": 2 * math.atan(height / 2 / camera.lens),
+            "znear": NEAR,
+            "zfar": FAR,
+        }
+        index = self._builder.add("cameras", {"name": name, "type": "perspective", "perspective": view})
+        place = _transform(np.array(camera.position), camera_rotation(camera), np.ones(3))
+        return self._builder.add_node(_node(name, place) | {"camera": index, "extras": {"shot_camera": asdict(camera)}})
 
     def _entity(self, entity: Entity) -> int:
         self._keys = choose_keys(entity, self._max_error)

@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 from pxr import Gf, UsdGeom
 
+from animatricks.files import distinct
 from animatricks.formats.keys import Channel, stays_at
-from animatricks.formats.parts import distinct
 from animatricks.maths import Array
 
 

@@ -13,13 +13,15 @@ import numpy as np
 from pxr import Usd, UsdGeom, UsdSkel
 
 from animatricks.formats.bones import Bones, find_bones, without_bone_scales
+from animatricks.formats.cameras import FAR, NEAR, camera_name, camera_rotation
 from animatricks.formats.keys import ENTITY, channels_of, choose_keys
 from animatricks.formats.options import ExportOptions
 from animatricks.formats.usd.meshes import MeshWriter
 from animatricks.formats.usd.prims import Sampler, define, identifiers
 from animatricks.formats.usd.skeleton import add_skeleton
-from animatricks.model.shot import Entity, Shot
+from animatricks.model.shot import FILM_BACK, Camera, Entity, Shot
 
+_TENTH = 100  # millimetres: USD measures lenses in tenths of the stage's unit
 _ALIGNMENT, _ZIP_HEADER, _PADDING_FIELD = 64, 30, 0x1986
 
 
@@ -47,7 +49,18 @@ def _stage(shot: Shot, stem: str, options: ExportOptions) -> tuple[Any, dict[str
     meshes = MeshWriter(top, stem)
     for prim, entity in zip(prims, shot.entities):
         _add_entity(prim, without_bone_scales(entity), meshes, options)
+    if shot.camera:
+        _add_camera(define(UsdGeom.Camera, top, camera_name(shot)), shot.camera)
     return stage, meshes.pictures
+
+
+def _add_camera(prim: Any, camera: Camera) -> None:
+    place = np.array(camera.position)[:, None], camera_rotation(camera)[:, None], np.ones((3, 1))
+    Sampler(0, {}).place(prim.GetPrim(), ENTITY, *place)
+    prim.CreateFocalLengthAttr(camera.lens / _TENTH)
+    prim.CreateHorizontalApertureAttr(FILM_BACK[0] / _TENTH)
+    prim.CreateVerticalApertureAttr(FILM_BACK[1] / _TENTH)
+    prim.CreateClippingRangeAttr((NEAR, FAR))
 
 
 def _add_entity(prim: Any, entity: Entity, meshes: MeshWriter, options: ExportOptions) -> None:

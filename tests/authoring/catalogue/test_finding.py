@@ -79,7 +79,7 @@ def test_where_no_index_can_be_written_search_still_works(run, library):
 def test_without_the_extra_words_still_work_and_it_says_so(run, filled, monkeypatch):
     monkeypatch.setitem(sys.modules, "onnxruntime", None)
     said = run("find", "death", "--in", filled)
-    assert all(part in said for part in ("ual.Death01", "by words alone", "pip install 'animatricks[search]'"))
+    assert all(part in said for part in ("ual.Death01", "by words alone", "pip install '.[search]'"))
 
 
 def test_without_a_network_words_still_work_and_it_says_so(run, filled, monkeypatch):

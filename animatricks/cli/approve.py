@@ -1,0 +1,31 @@
+"""`animatricks approve`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from animatricks.cli.options import choice_options
+
+
+@click.command("approve")
+@click.argument("scene", type=click.Path(path_type=Path))
+@click.argument("names", metavar="[CHARACTER]...", nargs=-1)
+@choice_options
+def command(scene: Path, names: tuple[str, ...], **choices: Any) -> None:
+    """Lock a take, or some characters in it, so that no later change alters them."""
+    from animatricks import pipeline
+    from animatricks.pipeline.approving import approve
+    from animatricks.pipeline.locks import lock_folder
+    from animatricks.scene.english import listed
+
+    if choices["unlocked"] and names:
+        raise click.UsageError("--unlocked replaces the whole lock, so it does not go with names.")
+    locked, take = approve(pipeline.load_scene(scene), pipeline.choices(**choices), names)
+    if not locked:
+        click.echo(f"{lock_folder(scene)}: they were locked already; to change one, use `animatricks retake`")
+    else:
+        who = listed(locked) if len(locked) < 7 else f"{len(locked)} characters"
+        click.echo(f"{lock_folder(scene)}: locked take {take} of {who}")

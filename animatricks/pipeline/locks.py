@@ -1,0 +1,194 @@
+"""The lock beside a scene: a folder with each approved character's Performance as text, and its curves."""
+
+from __future__ import annotations
+
+import hashlib
+import io
+import json
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numpy as np
+from pydantic import TypeAdapter, ValidationError
+
+from animatricks import files, formats
+from animatricks.errors import InputError, Source
+from animatricks.formats.gltf.write import encode_glb
+from animatricks.maths import Vec3
+from animatricks.model.shot import Entity, Shot, TimedAction
+from animatricks.motion.spans import Move, Place, Span
+from animatricks.pipeline.objects import Carrier
+from animatricks.scene.data import Character
+from animatricks.staging.locked import Claim
+from animatricks.staging.performance import Echo, Performance
+
+FORMAT = 1
+INDEX, SET = "lock.json", "set.glb"
+_RESTORE = "Put it back as it was, or delete the lock's folder and approve again."
+_Stored = TypeVar("_Stored")
+
+
+@dataclass(frozen=True)
+class Placement:
+    """An object as the scene opens."""
+
+    position: Vec3
+    heading: float  # degrees
+    size: Vec3
+
+
+@dataclass(frozen=True)
+class Approval:
+    """A character's line in the index."""
+
+    stem: str  # of its files
+    take: int
+    curves: str  # SHA-256 of its .glb
+    locked: bool = True  # False while it is being retaken; its files stay, to be compared with
+
+
+@dataclass(frozen=True)
+class Index:
+    format: int
+    take: int  # of the latest approval
+    seed: int | None  # if it was not the scene's
+    lead_in: float
+    characters: dict[str, Approval] = field(default_factory=dict)
+    objects: dict[str, Placement] = field(default_factory=dict)
+    shots: dict[str, str] = field(default_factory=dict)  # each as it was defined
+
+    @property
+    def locked(self) -> dict[str, Approval]:
+        return {name: each for name, each in self.characters.items() if each.locked}
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """Where an object was as the character set about using it."""
+
+    thing: str
+    time: float  # in the shot
+    position: Vec3
+
+
+@dataclass(frozen=True)
+class Record:
+    """All of a character's text that a later bake reads. Its other spans are there for people to read."""
+
+    format: int
+    actor: str
+    directed: dict[str, str]  # what the scene said of it
+    at: Vec3 | str
+    origin: Vec3
+    heading: float
+    exchanges: dict[str, str]  # the things that it hands over or is handed, with the other character
+    sightings: tuple[Sighting, ...]
+    claims: tuple[Claim, ...]
+    actions: tuple[TimedAction, ...]
+    echoes: tuple[Echo, ...]
+    placings: tuple[Span, ...]
+
+    @property
+    def performance(self) -> Performance:
+        return Performance(self.actor, self.origin, self.heading, self.actions, self.placings, self.echoes)
+
+
+def lock_folder(scene: Path) -> Path:
+    return scene.with_name(scene.name + ".lock")
+
+
+def as_directed(character: Character) -> dict[str, str]:
+    """What a note could change, in the words of a message."""
+    told = (f"{each.cue.text}: {each.text}" if each.cue else each.text for each in character.directives)
+    said: dict[str, object] = {"directives": "; ".join(told), "start": character.variety.area or character.at}
+    said |= {key: getattr(character, key) for key in ("type", "facing", "height", "hand", "style")}
+    said |= {"model": [path.name for path in (character.model, *character.variety.models) if path]}
+    said |= {"look": character.look | character.variety.look, "heights": character.variety.heights}
+    return {key: str(value) for key, value in said.items() if value}
+
+
+_adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
+
+
+def _lines(data: Mapping[str, Any]) -> bytes:
+    """JSON with an item of each list or table to a line, so that two approvals compare well."""
+
+    def text(value: object) -> str:
+        return json.dumps(value, ensure_ascii=False)
+
+    def block(value: object) -> str:
+        if isinstance(value, dict) and value:
+            return "{\n" + ",\n".join(f"  {text(key)}: {text(item)}" for key, item in value.items()) + "}"
+        if isinstance(value, list) and value and isinstance(value[0], dict):
+            return "[\n" + ",\n".join(f"  {text(item)}" for item in value) + "]"
+        return text(value)
+
+    return ("{" + ",\n ".join(f"{text(key)}: {block(value)}" for key, value in data.items()) + "}\n").encode()
+
+
+def _read(kind: type[_Stored], path: Path) -> _Stored:
+    try:
+        data = json.loads(files.read_text(path))
+        if isinstance(data, dict) and isinstance(data.get("format"), int) and data["format"] > FORMAT:
+            cause = f"this lock is in format {data['format']}, and this version of animatricks reads format {FORMAT}"
+            raise InputError(cause, "Upgrade animatricks.", Source(str(path)))
+        return cast(_Stored, _adapter(kind).validate_python(data))
+    except json.JSONDecodeError as error:
+        raise InputError(f"this lock is damaged: {error.msg}", _RESTORE, Source(str(path), error.lineno)) from None
+    except ValidationError as error:
+        fault = error.errors()[0]
+        cause = f"this lock is damaged at {'.'.join(map(str, fault['loc']))}: {fault['msg']}"
+        raise InputError(cause, _RESTORE, Source(str(path))) from None
+
+
+def read_index(scene: Path) -> Index | None:
+    path = lock_folder(scene) / INDEX
+    if not files.exists(path):
+        return None
+    index = _read(Index, path)
+    if odd := next((each.stem for each in index.characters.values() if each.stem != files.file_name(each.stem)), None):
+        raise InputError(f"this lock is damaged: '{odd}' is no name for a file in it", _RESTORE, Source(str(path)))
+    return index
+
+
+def read_record(scene: Path, approval: Approval) -> Record:
+    return _read(Record, lock_folder(scene) / f"{approval.stem}.performance.json")
+
+
+def read_curves(scene: Path, approval: Approval) -> Shot:
+    path = lock_folder(scene) / f"{approval.stem}.glb"
+    if hashlib.sha256(files.read_bytes(path)).hexdigest() != approval.curves:
+        raise InputError("these are not the curves that were approved", _RESTORE, Source(str(path)))
+    return formats.read_shot(path)
+
+
+def read_carrier(scene: Path, approval: Approval) -> Carrier:
+    path = lock_folder(scene) / f"{approval.stem}.hands.npy"
+    try:
+        return Carrier.from_rows(np.load(io.BytesIO(files.read_bytes(path)), allow_pickle=False))
+    except (EOFError, IndexError, ValueError):
+        raise InputError("this part of the lock is damaged", _RESTORE, Source(str(path))) from None
+
+
+def encode_index(index: Index) -> bytes:
+    return _lines(_adapter(Index).dump_python(index, mode="json"))
+
+
+def encode_entities(shot: Shot, *entities: Entity) -> bytes:
+    (data,) = encode_glb(Shot(shot.fps, shot.frames, entities), Path(SET), formats.ExportOptions()).values()
+    return data
+
+
+def encode_character(record: Record, spans: tuple[Span, ...], carrier: Carrier, curves: bytes) -> dict[str, bytes]:
+    """By the end of each file's name."""
+    # Where in a library a move was written says nothing of the motion, and would tie the lock to one machine.
+    plain = [replace(x, drive=replace(x.drive, source=None)) if isinstance(x.drive, Move) else x for x in spans]
+    others = [_adapter(Span).dump_python(span, mode="json") for span in plain if not isinstance(span.drive, Place)]
+    contents = {".performance.json": _lines(_adapter(Record).dump_python(record, mode="json") | {"spans": others})}
+    if record.placings:
+        np.save(rows := io.BytesIO(), carrier.as_rows())
+        contents[".hands.npy"] = rows.getvalue()
+    return contents | {".glb": curves}

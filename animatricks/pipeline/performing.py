@@ -1,0 +1,101 @@
+"""A whole scene in one take: locked characters as they were approved, and the rest staged round them."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from animatricks import formats
+from animatricks.errors import warn
+from animatricks.maths import curves, quat, vec
+from animatricks.model.shot import Shot, with_curves
+from animatricks.pipeline import conflicts, locks
+from animatricks.pipeline.baking import Baked, bake_staged
+from animatricks.pipeline.heroes import Hero, load_heroes, person_in
+from animatricks.pipeline.locks import Index, Record
+from animatricks.scene import Scene
+from animatricks.staging.drawing import drawn
+from animatricks.staging.locked import Locked, pinned
+from animatricks.staging.repertoire import load_repertoire
+from animatricks.staging.setup import set_up
+from animatricks.staging.stage import Staged, stage
+
+
+@dataclass(frozen=True)
+class Choices:
+    """What is None is as the lock has it, or else as the scene does."""
+
+    seed: int | None = None
+    take: int | None = None
+    fps: float | None = None
+    allow_python: bool = False
+    unlocked: bool = False  # whether to bake as if there were no lock
+
+
+@dataclass(frozen=True, eq=False)
+class Casting:
+    choices: Choices  # with a take and a rate
+    index: Index | None
+    records: dict[str, Record]  # of the locked
+    given: dict[str, Hero]  # those whose curves come from files: heroes, and the locked
+    staged: Staged
+    approved_fps: float
+
+
+def settled(choices: Choices, scene: Scene, index: Index | None) -> Choices:
+    """Whoever is being retaken keeps the take that it had, so that a note changes no more than it says."""
+    retaken = [each.take for each in index.characters.values() if not each.locked] if index else []
+    take = choices.take or max(retaken, default=index.take if index else 1)
+    seed = index.seed if index and choices.seed is None else choices.seed
+    return replace(choices, seed=seed, take=take, fps=choices.fps or scene.fps)
+
+
+def cast(scene: Scene, choices: Choices) -> Casting:
+    index = None if choices.unlocked else locks.read_index(scene.path)
+    choices = settled(choices, scene, index)
+    seed, fps = scene.seed if choices.seed is None else choices.seed, choices.fps or scene.fps
+    approvals = index.locked if index else {}
+    records = {name: locks.read_record(scene.path, approval) for name, approval in approvals.items()}
+    with formats.outside_files(scene.allow_outside_files):
+        repertoire, given = load_repertoire(scene, choices.allow_python), load_heroes(scene, fps)
+        heroes, locked, approved_fps = {key: hero.person for key, hero in given.items()}, dict[str, Locked](), fps
+        if index and records:
+            conflicts.refuse(scene, conflicts.in_direction(scene, index, records))
+            for name, record in records.items():
+                approved = locks.read_curves(scene.path, approvals[name])
+                given[name.lower()], approved_fps = _given(scene, approved, fps), approved.fps
+                locked[name] = Locked(record.performance, record.at, record.claims, given[name.lower()].person)
+            world = set_up(drawn(pinned(scene, locked.values()), seed)).world
+            conflicts.refuse(scene, conflicts.in_the_set(scene, world, index, records, locked))
+        staged = stage(scene, repertoire, seed, choices.take or 1, heroes, locked)
+    return Casting(choices, index, records, given, staged, approved_fps)
+
+
+def _given(scene: Scene, approved: Shot, fps: float) -> Hero:
+    entity, last = approved.entities[0], float(approved.times[-1])
+    person = person_in(approved, scene.lead_in)
+    if scene.duration is not None and scene.duration > last + 1 / approved.fps:
+        warn(f"{entity.name} was approved up to {last:g} s, and holds still after that")
+    if approved.fps == fps:
+        return Hero(entity, approved.frames, person)
+    times = np.arange(round(last * fps) + 1) / fps
+
+    def resampled(values: np.ndarray) -> np.ndarray:
+        if values.shape[:-1] != (4,):
+            return curves.interpolate(approved.times, values, times)
+        return vec.unit(curves.interpolate(approved.times, quat.unroll(values), times))
+
+    return Hero(with_curves(entity, resampled), len(times), person)
+
+
+def perform(scene: Scene, casting: Casting) -> Baked:
+    fps, approvals = casting.choices.fps or scene.fps, casting.index.locked if casting.index else {}
+    carriers = {
+        name: locks.read_carrier(scene.path, approvals[name]) for name, x in casting.records.items() if x.placings
+    }
+    least = max((each.start + each.length + each.handles for each in scene.shots.values()), default=0.0)
+    baked = bake_staged(casting.staged, fps, scene.duration, scene.floor, list(casting.given.values()), carriers, least)
+    if casting.records:
+        conflicts.refuse(scene, conflicts.in_the_shot(scene, baked.shot, casting.records, casting.approved_fps))
+    return baked

@@ -1,0 +1,22 @@
+"""Settings for a process of our own: the command, and a batch's workers. A program that imports us keeps its own."""
+
+from __future__ import annotations
+
+import ctypes
+import gc
+import os
+import sys
+
+_THREAD_SETTINGS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
+_TRIM_THRESHOLD, _MMAP_THRESHOLD = -1, -3  # from malloc.h
+
+
+def tune_process() -> None:
+    # Our arrays are too small for BLAS threads to repay their cost. It takes effect only before numpy loads.
+    if not any(name in os.environ for name in _THREAD_SETTINGS):
+        os.environ.update(dict.fromkeys(_THREAD_SETTINGS, "1"))
+    # Python's search for cycles costs a bake a tenth of its time, and so does glibc's handing back of large arrays.
+    gc.set_threshold(200_000)
+    if sys.platform == "linux" and (set_option := getattr(ctypes.CDLL(None), "mallopt", None)):
+        set_option(_TRIM_THRESHOLD, 2**28)
+        set_option(_MMAP_THRESHOLD, 2**25)
