@@ -19,7 +19,7 @@ def opened_page(path):
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=program, args=QUIET)
         page, events = browser.new_page(offline=True), []
-        page.on("request", lambda x: x.url.startswith(("data:", path.as_uri())) or events.append(x.url))
+        page.on("request", lambda x: x.url.startswith(("data:", "blob:", path.as_uri())) or events.append(x.url))
         page.on("dialog", lambda dialog: (events.append(dialog.message), dialog.dismiss()))
         page.on("pageerror", events.append)
         page.on("console", lambda message: message.type == "error" and events.append(message.text))

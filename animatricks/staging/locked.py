@@ -6,7 +6,6 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from animatricks.errors import NoPlanError
 from animatricks.maths import Vec3
 from animatricks.model.shot import TimedAction
 from animatricks.navigation import Track
@@ -14,7 +13,6 @@ from animatricks.planning import State
 from animatricks.planning.terms import as_fact
 from animatricks.scene import Scene
 from animatricks.scene.data import Happening, Variety
-from animatricks.scene.english import clock
 from animatricks.staging.names import GETTING_THERE
 from animatricks.staging.performance import Echo, Performance
 from animatricks.world.people import Person
@@ -31,6 +29,9 @@ class Claim:
     time: float  # when it first uses it
     until: float | None  # None for good
     after: str | None  # whoever else used it last before that, and may again
+
+
+Kept = dict[str, tuple[str, Claim]]  # things, each with who needs it
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,21 +77,16 @@ def echoed(world: World, echo: Echo) -> World:
     )
 
 
-def withheld(locked: Iterable[Locked], actor: str, now: float) -> dict[str, tuple[str, Claim]]:
-    """The things that a character must leave alone for now, each with who needs it."""
+def withheld(locked: Iterable[Locked], actor: str, now: float) -> Kept:
+    """The things that a character must leave alone for now."""
     claims = ((each.performance.actor, claim) for each in locked for claim in each.claims)
     pending = [(name, claim) for name, claim in claims if claim.until is None or now < claim.until]
     first = {claim.thing: (name, claim) for name, claim in sorted(pending, key=lambda each: -each[1].time)}
     return {thing: (name, x) for thing, (name, x) in first.items() if x.after != actor or now >= x.time}
 
 
-def without(state: State, things: Mapping[str, object]) -> State:
+def without(state: State, things: Kept) -> State:
     return state.changed(delete=[fact for fact in state if not things.keys().isdisjoint(fact[1:])])
-
-
-def needed_by(actor: str, text: str, thing: str, owner: str, claim: Claim, lead_in: float) -> NoPlanError:
-    cause = f"{actor} cannot '{text}': {owner} is locked, and has {thing} from {clock(max(claim.time - lead_in, 0))}"
-    return NoPlanError(cause, f"Use something else, or unlock {owner} with `animatricks retake`.")
 
 
 def time_of(happening: Happening, scene: Scene, locked: Mapping[str, Locked]) -> float:

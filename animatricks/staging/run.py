@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from animatricks.errors import NoPlanError
@@ -14,9 +15,10 @@ from animatricks.motion.anim import Wait
 from animatricks.planning import Action, Fact, Mind, Plan, State
 from animatricks.scene import Scene
 from animatricks.scene.data import Event, Happening
+from animatricks.scene.english import clock
 from animatricks.staging.actor import Actor, Job
 from animatricks.staging.choices import choose_plan
-from animatricks.staging.locked import Locked, echoed, needed_by, withheld, without
+from animatricks.staging.locked import Kept, Locked, echoed, withheld, without
 from animatricks.staging.names import REACT
 from animatricks.staging.performance import Echo
 from animatricks.staging.references import References
@@ -119,20 +121,35 @@ class Run:
         allowed = without(state, kept) if kept else state
 
         def plan(task: Fact) -> Plan:
+            choose = partial(
+                choose_plan, self.mind, task=task, take=job.take, actor=actor.name, text=job.text, source=job.source
+            )
             try:
-                return choose_plan(self.mind, allowed, task, job.take, actor.name, job.text, job.source)
-            except NoPlanError:
-                if not kept:
-                    raise
-            found = choose_plan(self.mind, state, task, job.take, actor.name, job.text, job.source)
-            changing = (action for action in found.actions if self.mind.apply(state, action) != state)
-            if (thing := next((str(x) for action in changing for x in action.args if x in kept), None)) is None:
-                return found  # it only looks or points at what is kept
-            refusal = needed_by(actor.name, job.text, self.spelt.get(thing, thing), *kept[thing], self.scene.lead_in)
-            refusal.source = job.source
-            raise refusal
+                return choose(allowed)
+            except NoPlanError as refusal:
+                return self._despite_locks(refusal, task, kept, state, choose)
 
         return self.references.settled(job.task, self.world, here, plan)
+
+    def _despite_locks(
+        self, refusal: NoPlanError, task: Fact, kept: Kept, state: State, choose: Callable[[State], Plan]
+    ) -> Plan:
+        """A plan that only looks or points at what is kept for the locked, or else the refusal, naming them."""
+        wanted = [item for item in task[1:] if item in kept]
+        with suppress(NoPlanError):
+            if kept:
+                found = choose(state)
+                changing = (action for action in found.actions if self.mind.apply(state, action) != state)
+                if not (wanted := [item for action in changing for item in action.args if item in kept]):
+                    return found
+        if wanted:
+            (owner, claim), thing = kept[str(wanted[0])], self.spelt.get(str(wanted[0]), wanted[0])
+            since = clock(max(claim.time - self.scene.lead_in, 0))
+            refusal.cause += f": {owner} is locked, and has {thing} from {since}"
+            refusal.remedy = f"Use something else, or unlock {owner} with `animatricks retake`."
+        elif fixed := [self.spelt[str(item)] for item in task[2:] if item in self.locked]:
+            refusal.remedy += f"\n  {fixed[0]} is locked, and can take no new part: see `animatricks retake`."
+        raise refusal
 
     def apply(self, actor: Actor, action: Action) -> State | None:
         """The facts after a step, or None if it cannot be taken now."""

@@ -111,4 +111,5 @@ def test_a_bake_without_the_kernels_gives_the_same_motion(tmp_path):
     command = [sys.executable, "-m", "animatricks", "bake", scene, "-o", tmp_path / "plain.glb"]
     subprocess.run(command, env=os.environ | {"ANIMATRICKS_NO_KERNELS": "1"}, check=True)
     plain, quick = read_shot(tmp_path / "plain.glb").entities[0], bake(load_scene(scene)).entities[0]
-    assert entity_matrices(plain) == pytest.approx(entity_matrices(quick), abs=2e-3)
+    ours, theirs = (entity_matrices(x)[[x.roles[role] for role in sorted(x.roles)]] for x in (plain, quick))
+    assert np.abs(ours - theirs).max() < 2e-3

@@ -23,6 +23,7 @@ class Builder:
     def __init__(self) -> None:
         self.json: Json = {"asset": {"version": "2.0", "generator": "animatricks"}}
         self._binary = bytearray()
+        self._offsets: dict[int, tuple[Array, int]] = {}
         self._shared: dict[tuple[str, str], int] = {}
         self._views: dict[tuple[bytes, int | None, int | None], int] = {}
 
@@ -65,8 +66,12 @@ class Builder:
 
     def offsets_accessor(self, rows: Array) -> int:
         """A morph target (V, 3): sparse when it leaves most vertices alone."""
-        rows = _stored(rows)
-        moved = np.flatnonzero(rows.any(1)).astype("<u4")
+        if id(rows) not in self._offsets:  # a crowd's figures share their arrays, and most targets are one blank
+            self._offsets[id(rows)] = rows, self._sparse_accessor(_stored(rows))
+        return self._offsets[id(rows)][1]
+
+    def _sparse_accessor(self, rows: Array) -> int:
+        moved = np.flatnonzero(np.abs(rows) @ np.ones(3, np.float32)).astype("<u4")
         if len(moved) > len(rows) // 2:
             return self.accessor(rows, VERTICES, bounds=True)
         moved = moved if len(moved) else np.zeros(1, "<u4")  # not every reader accepts an accessor with no data
@@ -95,4 +100,4 @@ def _stored(rows: Array) -> Array:
 
 def _spec(rows: Array, bounds: bool) -> Json:
     spec = {"componentType": _COMPONENT_TYPES[rows.dtype], "count": len(rows), "type": _TYPES[rows.shape[1]]}
-    return spec | ({"min": rows.min(0).tolist(), "max": rows.max(0).tolist()} if bounds else {})
+    return spec | ({"min": [x.min().item() for x in rows.T], "max": [x.max().item() for x in rows.T]} if bounds else {})

@@ -69,8 +69,9 @@ def local_transform(document: Document, node: Json) -> Array:
 
 def unit_rotations(rotations: Array) -> Array:
     """(4, ...) at length one; a quaternion of zeros becomes the identity."""
-    identity = quat.identity(*rotations.shape[1:])
-    return np.where(vec.length(rotations) > 1e-9, vec.unit(rotations), identity)
+    if (is_some := vec.length(rotations) > 1e-9).all():
+        return vec.unit(rotations)
+    return np.where(is_some, vec.unit(rotations), quat.identity(*rotations.shape[1:]))
 
 
 def _stated_roles(document: Document, places: dict[int, int]) -> dict[str, int]:

@@ -19,18 +19,20 @@ class AnimationWriter:
         self._channels: list[Json] = []
         self._samplers: list[Json] = []
         self._reaches_end = False
+        self._every, self._all_times = np.arange(len(times)), -1
 
     def add(self, node: int, path: str, values: Array, rest: Array, keys: Array | None) -> None:
         """`values` is (C, frames) or (C, 1), and `rest` (C,) is what the node holds without the channel.
 
         `keys` are the frames to keep, or None for all.
         """
+        if (values == values[:, :1]).all():
+            values = values[:, :1]
         if path == "rotation":
             values = quat.unroll(unit_rotations(values))
             values = values if values[:, 0] @ rest >= 0 else -values
         if not stays_at(values, values[:, 0]):
-            keys = np.arange(values.shape[1]) if keys is None else keys
-            self._append(node, path, values[:, keys], keys)
+            self._append(node, path, values if keys is None else values[:, keys], self._every if keys is None else keys)
         elif not stays_at(values, rest):
             self._append(node, path, values[:, :1], np.zeros(1, int))
 
@@ -44,7 +46,10 @@ class AnimationWriter:
 
     def _append(self, node: int, path: str, values: Array, frames: Array) -> None:
         self._reaches_end |= bool(frames[-1] == len(self._times) - 1)
-        times = self._builder.accessor(self._times[frames, None], bounds=True)
+        times = self._all_times if frames is self._every else -1
+        if times < 0:
+            times = self._builder.accessor(self._times[frames, None], bounds=True)
+            self._all_times = times if frames is self._every else self._all_times
         rows = values.T.reshape(-1, 1) if path == "weights" else values.T
         self._channels.append({"sampler": len(self._samplers), "target": {"node": node, "path": path}})
         self._samplers.append({"input": times, "output": self._builder.accessor(rows)})
