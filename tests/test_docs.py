@@ -83,6 +83,13 @@ def test_the_page_on_the_catalogue(follow, tmp_path):
     assert [each.action for each in formats.read_shot(tmp_path / "out/shot.glb").actions] == ["hail", "amble"]
 
 
+@pytest.mark.thorough
+def test_the_page_on_production(follow, tmp_path):
+    follow("docs/production.md")
+    jobs = json.loads((tmp_path / "out/manifest.json").read_text())["jobs"]
+    assert [(job["shot"], job["take"]) for job in jobs] == [("sh010", 2)] * 2 + [("sh020", 2)] * 2
+
+
 def test_the_page_on_animals(follow, tmp_path):
     follow("docs/animals.md")
     assert ("bow", "bowing") in [each.args for each in formats.read_shot(tmp_path / "out/park.glb").actions]

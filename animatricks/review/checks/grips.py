@@ -90,7 +90,9 @@ class Handling:
         for run in runs(~free):
             if moving[run].any():
                 start = run.start + int(moving[run].argmax())
-                if np.isfinite(miss := contact.palm[max(start - 1, 0) : start + 1].min()):
+                # What is in hand as the shot opens was gripped earlier, and may have been shifted since.
+                is_in_hand = run.start == 0 and (start <= 1 or self._drop(thing, 0) > FLOATING.limit)
+                if not is_in_hand and np.isfinite(miss := contact.palm[max(start - 1, 0) : start + 1].min()):
                     yield MISSED, range(start, start + 1), start, miss
 
     def _rides(self, thing: Thing, run: range) -> bool:
