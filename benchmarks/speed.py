@@ -89,7 +89,7 @@ def bake(material: tuple[Path, str, str], folder: Path) -> None:
 
 
 def planner(*_: object) -> None:
-    """GTPyhop copies the state at each action, so its size matters. The café has 1,400 facts."""
+    """GTPyhop copies the state at each action, so its size matters."""
     for parcels, wanted in itertools.product((10, 100, 1000), (30, 300, 10_000)):
         actions, ours, theirs = planning_seconds(wanted, parcels)
         print(f"planner: {parcels} parcels, {actions} actions, {1e6 * ours / actions:.0f} µs each; ", end="")
@@ -117,7 +117,7 @@ def batch(_: object, folder: Path) -> None:
     first, again = cost(*run)[0], cost(*run)[0]
     cost(COMMAND, "approve", scene)
     cost(*run)
-    scene.write_text(CAFE.read_text("utf-8") + "At 0:20, customer 7 waves.\n", "utf-8")
+    scene.write_text(CAFE.read_text("utf-8") + "At 0:20, customer7 waves.\n", "utf-8")
     cost(COMMAND, "retake", scene, "customer7")
     noted = cost(*run)[0]
     print(f"batch: first {first:.1f} s; again {again / first:.1%} (target 5%); ", end="")

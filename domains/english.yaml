@@ -40,6 +40,13 @@ readings:
   run-for: runs
   say-goodbye: says goodbye
   settle: settles to {1}
+  fall: falls
+  get-up: gets up
+  keep-balance: stands and balances
+  push: pushes {1}
+  push-over: pushes {1} over
+  roll-over: rolls over
+  stand-on-one-foot: stands on one foot
   shake-hands: shakes hands with {1}
   sit-down: sits down on {1}
   sniff-ground: sniffs

@@ -14,7 +14,20 @@ verbs:
   - {say: ["sit on {seat:seat}", "sit down on {seat:seat}"], task: (sit-on ?actor ?seat), action: sit-down, about: "Goes to the seat, draws it out if need be, and sits."}
   - {say: ["sit at {furniture:furniture}", "sit down at {furniture:furniture}"], task: (sit-at ?actor ?furniture), action: sit-down, about: Sits on a free seat of that furniture.}
   - {say: [sit down, sit], task: (sit-anywhere ?actor), action: sit-down, counts: (!sit-down ?actor), about: Sits on the nearest free seat.}
-  - {say: [stand up, stand], task: (stand-up ?actor), about: Gets up from a seat.}
+  - {say: [stand up, stand, get up], task: (stand-up ?actor), about: Gets up from a seat or from the ground.}
+  - {say: [stand on one foot, stand on one leg], task: (stand-on-one-foot ?actor 2), action: stand-on-one-foot, about: "Shifts its weight, and lifts the other foot for 2 s."}
+  - say: ["stand on one foot for {seconds:duration}", "stand on one leg for {seconds:duration}"]
+    task: (stand-on-one-foot ?actor ?seconds)
+    action: stand-on-one-foot
+    about: The same for so long.
+  - {say: "balance for {seconds:duration}", task: (keep-balance ?actor ?seconds), action: keep-balance, about: "Stands by its own muscles, in simulation."}
+  - {say: [fall, fall down, fall over, trip], task: (fall ?actor), action: fall, about: "Falls forwards, in simulation, and lies on its front."}
+  - {say: [roll over, turn over], task: (roll-over ?actor), action: roll-over, about: "Lying down, turns from its front to its back or the other way, in simulation."}
+  - {say: "push {other:agent}", task: (push ?actor ?other), action: push, about: "A shove, which the other catches with a step, in simulation."}
+  - say: ["push {other:agent} over", "push over {other:agent}", "knock {other:agent} down", "knock down {other:agent}"]
+    task: (push-over ?actor ?other)
+    action: push-over
+    about: A shove that fells the other, from behind if there is room.
   - say: ["take {thing:prop}", "pick up {thing:prop}", "pick {thing:prop} up", "fetch {thing:prop}"]
     task: (take ?actor ?thing)
     action: grab-one-hand

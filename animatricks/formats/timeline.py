@@ -54,11 +54,17 @@ def _entry(action: TimedAction) -> dict[str, Any]:
         "start": round(float(action.start), _DECIMALS),
         "end": round(float(action.end), _DECIMALS),
         "directive": action.directive,
-    }
+    } | ({"physics": list(action.physics)} if action.physics else {})
 
 
 def _action(entry: dict[str, Any]) -> TimedAction:
     start, end = float(entry["start"]), float(entry["end"])
     return TimedAction(
-        str(entry["actor"]), str(entry["action"]), tuple(entry["args"]), start, end, str(entry.get("directive", ""))
+        str(entry["actor"]),
+        str(entry["action"]),
+        tuple(entry["args"]),
+        start,
+        end,
+        str(entry.get("directive", "")),
+        tuple(map(str, entry.get("physics", ()))),
     )

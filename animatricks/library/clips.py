@@ -22,7 +22,7 @@ from animatricks.maths import Array, curves, quat
 from animatricks.model.body import ALL_ROLES, FINGERS, opposite
 from animatricks.model.clip import Clip, RoleClip
 from animatricks.motion import editing
-from animatricks.motion.channels import HIPS_SHIFT, MORPH, PARTS, SHIFTS
+from animatricks.motion.channels import HIPS_SHIFT, MORPH, PARTS, ROOT_POSITION, SHIFTS
 from animatricks.motion.cycles import cycle_clip, find_cycle
 from animatricks.rigging.retarget import steadied
 
@@ -35,7 +35,7 @@ _CURLS = {
     for side in ("left", "right")
     for name, fingers in (("Fingers", _CURLED), *((f, (f,)) for f in _CURLED))
 }
-_CHANNELS = (*ALL_ROLES, *_CURLS, HIPS_SHIFT, *SHIFTS)
+_CHANNELS = (*ALL_ROLES, *_CURLS, HIPS_SHIFT, ROOT_POSITION, *SHIFTS)
 _WRITABLE = (*_CHANNELS, *("both" + name.removeprefix("right") for name in _CHANNELS if name.startswith("right")))
 
 Values = dict[str, tuple[float, ...]]  # by channel: degrees, legs, or a morph's weight
@@ -222,6 +222,7 @@ class Clips:
             times,
             {role: quat.from_degrees(*curve) for role, curve in tracks.items() if role in ALL_ROLES},
             tracks.get(HIPS_SHIFT),
+            tracks.get(ROOT_POSITION),
             shifts={channel: curve for channel, curve in tracks.items() if channel in SHIFTS},
             morphs={
                 channel.removeprefix(MORPH): curve[0] for channel, curve in tracks.items() if channel.startswith(MORPH)

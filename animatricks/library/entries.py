@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, PlainValidator, ValidatorFunctionWrapHandler, field_validator, model_validator
 
+from animatricks.library.controllers import ControllerEntry
 from animatricks.library.machines import MachineEntry
 from animatricks.library.objects import ObjectType
 from animatricks.library.schema import FORMAT, Entry, Refusal
@@ -249,6 +250,7 @@ class LibraryFile(Entry):
     clips: dict[str, ClipEntry] = Field({})
     gaits: dict[str, Gait] = Field({})
     machines: dict[str, MachineEntry] = Field({})
+    controllers: dict[str, ControllerEntry] = Field({})
     styles: dict[str, Style] = Field({})
     places: dict[str, PlaceEntry] = Field({})
     readings: dict[str, str] = Field({})  # each action in English, with {1}, {2}... for its arguments

@@ -15,7 +15,7 @@ from animatricks.library.schema import Refusal, validated
 from animatricks.library.values import word
 
 _TYPE_SECTIONS = ("objects", "creatures")
-_NAMED_SECTIONS = (*_TYPE_SECTIONS, "clips", "gaits", "machines", "styles", "places", "readings")
+_NAMED_SECTIONS = (*_TYPE_SECTIONS, "clips", "gaits", "machines", "controllers", "styles", "places", "readings")
 
 
 @dataclass(frozen=True)

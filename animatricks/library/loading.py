@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from animatricks.layout import check_library_folder, stock_folder
+from animatricks.library.controllers import controller_from
 from animatricks.library.folder import LibraryFolder, Sections, Written, no_sections, read_folder
 from animatricks.library.lookup import Library
 from animatricks.library.references import check_references, inherited
@@ -32,6 +33,7 @@ def load_library(folders: Sequence[Path] = ()) -> Library:
         clip_files={name: clip for name, clip in clips.items() if isinstance(clip, Path)},
         gaits=_values(sections["gaits"]),
         machines=sections["machines"],
+        controllers={name: controller_from(name, x.value, x.source) for name, x in sections["controllers"].items()},
         styles=_values(sections["styles"]),
         places=_values(sections["places"]),
         readings=_values(sections["readings"]),

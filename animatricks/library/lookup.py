@@ -10,6 +10,7 @@ from animatricks.library.entries import ClipEntry, Creature, Gait, PlaceEntry, S
 from animatricks.library.folder import Written
 from animatricks.library.objects import ObjectType
 from animatricks.library.phrases import Phrase
+from animatricks.model.controller import Controller
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -25,6 +26,7 @@ class Library:
     clip_files: dict[str, Path]  # motion files and `.clip.yaml` entries; no name is both here and in `clips`
     gaits: dict[str, Gait]
     machines: dict[str, Written]  # each a MachineEntry, with its lines
+    controllers: dict[str, Controller]
     styles: dict[str, Style]
     places: dict[str, PlaceEntry]
     readings: dict[str, str]  # by action

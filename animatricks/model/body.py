@@ -91,7 +91,7 @@ class Body:
     joints: dict[str, Vec3]  # every role of the plan; one that the model lacks is put where it would be
     marks: dict[str, Vec3]  # places on the skin, named in `animatricks.rigging.measure`
     soles: dict[str, Array]  # by foot or toes role: (3, N) outermost skin points that the joint carries
-    hulls: dict[str, Array]  # the same for the trunk, the head, the hands, and the legs down to the knees
+    hulls: dict[str, Array]  # the same for the other parts; a shin is split, with all below its knee as `…Calf`
     height: float
     t_pose: Skeleton  # the model's skeleton in the T-pose, in the model's own space
     to_body_scale: float  # model space to body space: scale, then rotate, then shift

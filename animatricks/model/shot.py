@@ -24,6 +24,7 @@ class TimedAction:
     start: float
     end: float
     directive: str
+    physics: tuple[str, ...] = ()  # each controller that had the body, and how it fared
 
 
 @dataclass(frozen=True, eq=False)

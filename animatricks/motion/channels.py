@@ -12,6 +12,7 @@ from animatricks.model.clip import RoleClip
 HIPS_SHIFT = "hips.shift"
 ROOT_POSITION = "root.position"
 ROOT_HEADING = "root.heading"
+WEIGHT = "weight"  # where the centre of mass is, between the feet
 MORPH = "morph:"
 PROP = "prop:"
 PARTNER = "partner:"
@@ -48,7 +49,7 @@ _PARTS: dict[str, tuple[str, ...]] = {
         f"{end.lower()}_legs": tuple(leg + part for leg in LEGS if end in leg for part in (*LEG_JOINTS, "Foot.shift"))
         for end in ("Front", "Hind")
     },
-    "hips": LIMBS["hips"],
+    "hips": (*LIMBS["hips"], WEIGHT),
     "pelvis": ("hips",),
     "root": (ROOT_POSITION, ROOT_HEADING),
     "face": (MORPH,),

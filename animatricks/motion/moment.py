@@ -24,6 +24,7 @@ from animatricks.motion.channels import (
     RIVALS,
     ROOT_HEADING,
     ROOT_POSITION,
+    WEIGHT,
     position_of,
 )
 from animatricks.motion.footsteps import home_print
@@ -46,10 +47,12 @@ from animatricks.motion.spans import (
     Part,
     Passage,
     Place,
+    Play,
     Release,
     Span,
     Swivel,
     Travel,
+    Weigh,
     takes_over,
 )
 from animatricks.motion.values import ROOT, THIGHS, WORLD, Point, Rotation
@@ -58,6 +61,9 @@ from animatricks.motion.values import ROOT, THIGHS, WORLD, Point, Rotation
 class Setting(Protocol):
     def clearance(self, points: Array) -> Array:
         """Each point's (3, N) distance from the nearest thing that a hand must not pass through; negative inside."""
+
+    def solids(self, moment: Moment, reach: float) -> list[tuple[Frame, Array]]:
+        """The furniture within so many metres: the frame of each piece, and its boxes (2, 3, parts)."""
 
     def paced(self, moment: Moment, travel: Travel) -> Travel:
         """The travel as the ground and other people allow it."""
@@ -86,10 +92,24 @@ class Moment:
     rotations: Mapping[str, Rotation] = field(default_factory=dict)
     helps: Mapping[str, Help] = field(default_factory=dict)
     partners: Mapping[str, Moment] = field(default_factory=dict)  # others, as their parts in this action leave them
+    past: tuple[Span, ...] = ()  # all that has led here, for the few Anims that need the solved pose
 
     @property
     def body(self) -> Body:
         return self.performer.body
+
+    @property
+    def weight(self) -> float | None:
+        span = self.latest.get(WEIGHT)
+        return span.drive.target if span and isinstance(span.drive, Weigh) else None
+
+    @property
+    def is_lying(self) -> bool:
+        """Whether a simulation has left it on the ground."""
+        span = self.latest.get("hips")
+        if span is None or not isinstance(span.drive, Play) or span.drive.recording is None:
+            return False
+        return float(self.frame("hips")[0][1, 0]) - self.root[0][1] < 0.55 * self.body.leg
 
     def root_at(self, time: float) -> tuple[Vec3, float]:
         position, heading = self.origin, self.first_heading
@@ -238,7 +258,15 @@ class Moment:
                     latest.pop(channel, None)
             elif not handle:
                 latest.update(dict.fromkeys(span.channels, span))
-        return replace(moment, time=passage.end, latest=latest, points=points, rotations=rotations, helps=helps)
+        return replace(
+            moment,
+            time=passage.end,
+            latest=latest,
+            past=self.past + passage.spans,
+            points=points,
+            rotations=rotations,
+            helps=helps,
+        )
 
     def _held_point(self, span: Span, move: Move) -> Point:
         if span.end < move.began + move.duration - 1e-9:

@@ -59,6 +59,11 @@ def way_from(moment: Moment, points: tuple[Vec2, ...]) -> tuple[Vec2, ...]:
     return tuple(way) if len(way) > 1 else (way[0], way[0])
 
 
+def _check_on_feet(moment: Moment) -> None:
+    if moment.is_lying:
+        raise NoPlanError("it is lying on the ground", "Have it `get up` first.")
+
+
 def is_sidled(moment: Moment, way: tuple[Vec2, ...]) -> bool:
     return path_length(way) < _SIDLE * moment.body.leg
 
@@ -72,6 +77,7 @@ class FollowPath(Anim):
     gathering: float = 0.0  # the share of its time for which it speeds up
 
     def lay_out(self, moment: Moment) -> Passage:
+        _check_on_feet(moment)
         way = way_from(moment, self.points)
         length = path_length(way)
         duration = length / self.speed / moment.tempo
@@ -89,6 +95,8 @@ class RotateTo(Anim):
     speed: float  # radians a second
 
     def lay_out(self, moment: Moment) -> Passage:
+        if moment.is_lying:
+            return Passage((), moment.time)  # it turns its head, or nothing
         start = moment.root[1]
         angle = float(curves.wrap_angle(self.heading - start))
         duration = abs(angle) / self.speed / moment.tempo

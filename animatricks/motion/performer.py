@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 
@@ -11,6 +11,7 @@ import numpy as np
 from animatricks.maths import Array, curves, quat, vec
 from animatricks.model.body import Body, opposite
 from animatricks.model.clip import RoleClip
+from animatricks.model.controller import Controller
 from animatricks.motion.channels import HIPS_SHIFT, MORPH, ROOT_HEADING, ROOT_POSITION, SHIFTS
 from animatricks.motion.spans import Play
 from animatricks.motion.terrain import Terrain
@@ -40,6 +41,7 @@ class Performer:
     manner: Manner = field(default_factory=Manner)
     terrain: Terrain | None = None  # without one, the ground is flat at y = 0
     gaits: tuple[str, ...] = ()  # a quadruped's, among which its speed chooses
+    controllers: Mapping[str, Controller] = field(default_factory=dict)
 
     def resting(self, channel: str) -> Array:
         """The stance's value, (C, 1)."""
@@ -49,13 +51,16 @@ class Performer:
             return np.zeros((3, 1), np.float32)
         return self.stance.morphs.get(channel.removeprefix(MORPH), np.zeros(1, np.float32))[None, -1:]
 
+    def clip_of(self, play: Play) -> RoleClip:
+        return play.recording.clip if play.recording else self.clip(play.clip)
+
     def played(self, play: Play, channel: str, times: Array) -> Array:
         """One channel of a clip, (C, T), with lengths in metres."""
         return self.played_together(play, (channel,), times)[:, 0]
 
     def played_together(self, play: Play, channels: tuple[str, ...], times: Array) -> Array:
         """Channels of one kind, (C, channels, T)."""
-        clip = self.clip(play.clip)
+        clip = self.clip_of(play)
         return curves.interpolate(
             clip.times, _stacked(self, clip, channels, play.mirrored), (times - play.began) * play.rate
         )

@@ -10,12 +10,13 @@ import numpy as np
 from animatricks.maths import Array, Vec3, curves, quat, vec
 from animatricks.model.body import SIDES, RigPose
 from animatricks.motion import life
-from animatricks.motion.channels import ARM, DIGITS, HIPS_SHIFT, LEG, LIMBS, MORPH
+from animatricks.motion.channels import ARM, DIGITS, HIPS_SHIFT, LEG, LIMBS, MORPH, WEIGHT
 from animatricks.motion.feet import RATE, FootPath
 from animatricks.motion.floor import rest_arm, rest_trunk
 from animatricks.motion.gaze import gaze_angles, look
 from animatricks.motion.groundwork import Groundwork, knee_relief, lay_groundwork, pelvis_drop
 from animatricks.motion.handles import Frames, Handle, driving_spans
+from animatricks.motion.handover import Handover
 from animatricks.motion.ik import lean_further, solve_arm, solve_leg
 from animatricks.motion.joints import sample_channels, unblended
 from animatricks.motion.performer import Performer
@@ -25,8 +26,10 @@ from animatricks.motion.spans import ELBOW, Play, Span, by_channel
 from animatricks.motion.stairs import carried_height
 from animatricks.motion.tracks import probe_times
 from animatricks.motion.values import ROOT
+from animatricks.motion.weight import imbalance, weighing
 
 _MARGIN = 3.0  # seconds past the last span, for the feet and the filters to settle
+_WEIGHINGS = 2
 _KNEE_WITH_FOOT = 0.65  # the rest of its aim goes with the pelvis
 
 
@@ -52,15 +55,39 @@ class Motion:
         joints = [role for role in body.plan.parents if role != "hips"]
         local = sample_channels(self.performer, self._tracks, ground, [*joints, *morphs], instants)
 
-        (hips, facing), help, shift = self._pelvis(root_frame(*root), instants)
-        hips = hips - vec.stack(0.0, ground.at(self._fit[0], instants).astype(np.float32), 0.0)
-        rig = Rig(body, local, (hips, facing))
-        frames = frames_at(instants, root_frame(*root), rig)
+        rig = self._posed(dict(local), root_frame(*root), np.zeros((3, 1), np.float32), instants)
+        if WEIGHT in self._tracks:
+            weight, nudge = weighing(self._tracks, instants), np.zeros((3, len(instants)), np.float32)
+            lacking = imbalance(rig, weight)
+            for _ in range(_WEIGHINGS):  # what is left is then a hundredth of what there was
+                rig = self._posed(dict(local), root_frame(*root), nudge := nudge + lacking, instants)
+                lacking = weight[0] ** 4 * imbalance(rig, weight)
+        if self._handover:
+            self._handover.join(rig, instants)
+
+        shapes = {name.removeprefix(MORPH): np.broadcast_to(local[name][0], instants.shape) for name in morphs}
+        shapes["blink"] = np.maximum(shapes.get("blink", 0), life.blinks(self.performer.manner, instants))
+        asked = np.searchsorted(instants, times)
+        is_all = np.array_equal(instants, times)
+
+        def pick(curves: dict[str, Array]) -> dict[str, Array]:
+            return {name: np.asarray(x if is_all else x.take(asked, -1), np.float32) for name, x in curves.items()}
+
+        morph_weights = {name: values.clip(0, 1) for name, values in pick(shapes).items()}
+        return RigPose(root[0][:, asked], root[1][asked], pick(rig.positions), pick(rig.rotations), morph_weights)
+
+    def _posed(self, local: dict[str, Array], root: Frame, nudge: Array, instants: Array) -> Rig:
+        """With the hips moved by `nudge` (3, T)."""
+        body, ground = self.performer.body, self._ground
+        (hips, facing), help, shift = self._pelvis(root, instants)
+        hips = hips + nudge - vec.stack(0.0, ground.at(self._fit[0], instants).astype(np.float32), 0.0)
+        rig = Rig(body, local, self._handover.hips((hips, facing), instants) if self._handover else (hips, facing))
+        frames = frames_at(instants, root, rig)
         self._pose_trunk(rig, frames, help, shift, instants)
         for side in SIDES:
             self._pose_leg(rig, side, frames, instants)
         if self._may_lie:
-            rest_trunk(rig)
+            rest_trunk(rig, 1 - self._handover.share(instants))
             for side in SIDES:
                 self._pose_leg(rig, side, frames, instants)
         shoulder = body.joints["leftUpperArm"]
@@ -76,17 +103,7 @@ class Motion:
                 solve_arm(rig, side, hand.target(frames, instants), *weights[side], hand.help(instants)[ELBOW])
             rig.place(DIGITS[side])
         rig.place(("jaw", "leftEye", "rightEye"))
-
-        shapes = {name.removeprefix(MORPH): np.broadcast_to(local[name][0], instants.shape) for name in morphs}
-        shapes["blink"] = np.maximum(shapes.get("blink", 0), life.blinks(self.performer.manner, instants))
-        asked = np.searchsorted(instants, times)
-        is_all = np.array_equal(instants, times)
-
-        def pick(curves: dict[str, Array]) -> dict[str, Array]:
-            return {name: np.asarray(x if is_all else x.take(asked, -1), np.float32) for name, x in curves.items()}
-
-        morph_weights = {name: values.clip(0, 1) for name, values in pick(shapes).items()}
-        return RigPose(root[0][:, asked], root[1][asked], pick(rig.positions), pick(rig.rotations), morph_weights)
+        return rig
 
     def root(self, times: Array) -> tuple[Array, Array]:
         """Position (3, T) and heading (T,) at rising times."""
@@ -120,6 +137,10 @@ class Motion:
         return any(isinstance(span.drive, Play) for span in self._tracks.get(HIPS_SHIFT, []))
 
     @cached_property
+    def _handover(self) -> Handover:
+        return Handover(self.performer, self._tracks)
+
+    @cached_property
     def _handles(self) -> dict[str, Handle]:
         return {name: Handle(name, self._tracks) for name in LIMBS}
 
@@ -128,7 +149,7 @@ class Motion:
         lists = [spans for handle in self._handles.values() for spans in (handle.moves, handle.swivels)]
         ends = np.array([span.end for spans in lists for span in spans])
         probes = [probe_times(each) for spans in lists for each in (spans, driving_spans(spans))]
-        return np.unique(np.concatenate([times, ends, *probes]))
+        return np.unique(np.concatenate([times, ends, self._handover.probes, *probes]))
 
     @cached_property
     def _ground(self) -> Groundwork:
@@ -166,6 +187,9 @@ class Motion:
         shift = life.weight_shift(self.performer.manner, times) * (1 - ground.at(ground.busy, times)) * (1 - placing)
         help = both_helps(*(self._handles[f"{side}_hand"].help(times) for side in SIDES))
         shift = shift * curves.ramp(vec.length(help[:ELBOW]), 0.5, 0.0)  # a long reach is made on both feet
+        shift = shift * (1 - self._handover.share(times))
+        directed, share = weighing(self._tracks, times)
+        shift = shift * (1 - directed) + 1.6 * share  # the standing hip rises, and the spine makes up for it
         sway = ground.at(ground.sway, times) * curves.ramp(ground.at(ground.speed, times), 0.35, 0.05)
         lean = ground.at(ground.lean, times) * (1 - placing) + vec.stack(0.0, 0.0, np.radians(2.4) * shift)
         aside = vec.stack(sway + 0.03 * body.leg * shift, 0.0, 0.0)
@@ -209,6 +233,8 @@ class Motion:
         own = with_foot * quat.rotate(rotation, vec.X) + (1 - with_foot) * quat.rotate(rig.rotations["hips"], vec.X)
         hinge = played + own * (1 - vec.length(played)).clip(0.05)
         solve_leg(rig, side, (ankle, rotation), hinge, toe_bend)
+        if self._handover:
+            self._handover.leg(rig, side, 1 - self.grip_of(f"{side}_foot", times), times)
 
 
 def frames_at(instants: Array, root: Frame, rig: Rig | None) -> Frames:

@@ -5,11 +5,17 @@ A drive keeps its own clock (`began`), so cutting its span short or starting it 
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
+
+import numpy as np
 
 from animatricks.errors import Source
 from animatricks.maths import Quat, Vec2, Vec3
+from animatricks.model.clip import RoleClip
+from animatricks.motion.channels import HIPS_SHIFT, ROOT_HEADING, ROOT_POSITION
 from animatricks.motion.values import Point, Rotation
 
 # How the body helps a hand, in the root's frame: the trunk's rotation vector, then how far the hips drop and go back.
@@ -18,6 +24,31 @@ Help = tuple[float, ...]
 NO_HELP: Help = (0.0,) * 6
 ELBOW = 5
 BEAT = 0.25  # seconds between a walker's decisions
+
+
+@dataclass(frozen=True)
+class Spell:
+    """A physical controller's time in charge, in seconds from the start of the simulation."""
+
+    controller: str
+    start: float
+    end: float
+    outcome: str  # succeeded or failed
+
+
+@dataclass(frozen=True)
+class Recording:
+    """What a simulation did: a clip that belongs to one span."""
+
+    rate: float
+    keys: dict[str, tuple[tuple[float, ...], ...]]  # by channel, (C, T), as a RoleClip has them
+    spells: tuple[Spell, ...]
+
+    @cached_property
+    def clip(self) -> RoleClip:
+        rows = {channel: np.array(keys, np.float32) for channel, keys in self.keys.items()}
+        shift, travel, heading = (rows.pop(channel) for channel in (HIPS_SHIFT, ROOT_POSITION, ROOT_HEADING))
+        return RoleClip("physics", np.arange(shift.shape[1]) / self.rate, rows, shift, travel, heading[0])
 
 
 @dataclass(frozen=True)
@@ -32,6 +63,7 @@ class Play:
     heading: float
     blend: float | None  # seconds; None for as long as the change of pose needs
     beneath: bool = False  # it leaves handles holding their limbs
+    recording: Recording | None = None  # in place of a library's clip
     kind: Literal["play"] = "play"
 
 
@@ -115,6 +147,17 @@ class Swivel:
 
 
 @dataclass(frozen=True)
+class Weigh:
+    """The centre of mass along the line between the feet, from -1 at the right to 1 at the left. None leaves it be."""
+
+    began: float
+    duration: float
+    start: float | None
+    target: float | None
+    kind: Literal["weigh"] = "weigh"
+
+
+@dataclass(frozen=True)
 class Release:
     """A handle gives its limb back to the joints' own channels."""
 
@@ -143,7 +186,7 @@ class Part:
     kind: Literal["part"] = "part"
 
 
-Drive = Play | Stride | Travel | Turn | Move | Swivel | Release | Place | Part
+Drive = Play | Stride | Travel | Turn | Move | Swivel | Weigh | Release | Place | Part
 
 
 @dataclass(frozen=True)
@@ -172,6 +215,12 @@ def takes_over(span: Span) -> bool:
     """Whether driving a limb's joints ends the hold of its handle. Setting off on a walk does not."""
     drive = span.drive
     return (isinstance(drive, Play) and not drive.beneath) or (isinstance(drive, Stride) and span.resumed)
+
+
+def recordings(spans: Iterable[Span]) -> list[Recording]:
+    """Each once, however layering has split its span."""
+    found = (span.drive.recording for span in spans if isinstance(span.drive, Play) and span.drive.recording)
+    return list({id(each): each for each in found}.values())
 
 
 def by_channel(spans: tuple[Span, ...]) -> dict[str, list[Span]]:

@@ -24,7 +24,7 @@ def in_step(passage: Passage, performer: Performer) -> Passage:
     """The passage beside a path: its cycles give up the root and the legs, and each run of them becomes one span."""
     spans: list[Span] = []
     for span in passage.spans:
-        clip = performer.clip(span.drive.clip) if isinstance(span.drive, Play) else None
+        clip = performer.clip_of(span.drive) if isinstance(span.drive, Play) else None
         for new in stride_span(span, clip) if clip and clip.cycle else [span]:
             last = spans[-1] if spans and isinstance(new.drive, Stride) else None
             if last and (last.drive, last.channels, last.end) == (new.drive, new.channels, new.start):

@@ -95,7 +95,7 @@ def _times(start: float, end: float) -> Array:
 def _own_way(moment: Moment, span: Span, handle: str, times: Array) -> Frame:
     """Where the clip alone puts a hand or the hips, in the world."""
     assert isinstance(span.drive, Play)
-    if handle == "hips" and moment.performer.clip(span.drive.clip).hips_shift is not None:
+    if handle == "hips" and moment.performer.clip_of(span.drive).hips_shift is not None:
         span = replace(span, channels=(*span.channels, HIPS_SHIFT))
     rig = moment.after(Passage((span,), span.end)).letting_go(handle).posed(vec.column(NO_HELP), times)
     if handle == "hips":

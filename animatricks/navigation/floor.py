@@ -12,6 +12,7 @@ from shapely import Geometry
 from animatricks.maths import Array, Vec2
 
 FAR = 1000.0  # the clearance of an empty floor
+_MANY = 60  # obstacles, from which an index repays its cost
 _THINNEST = 1e-3
 
 
@@ -37,11 +38,14 @@ class Floor:
         self.names = [each.name for each in ordered]
         self.shapes: Array = np.array([_shape(each.outline) for each in ordered], object)
         self.solid = shapely.union_all(self.shapes)
+        self._index = shapely.STRtree(self.shapes) if len(ordered) > _MANY else None
 
     def clearance(self, points: Array) -> Array:
         if not self.names:
             return np.full(len(points), FAR)
-        return np.asarray(shapely.distance(self.solid, shapely.points(points)))
+        if self._index is None:
+            return np.asarray(shapely.distance(self.solid, shapely.points(points)))
+        return np.asarray(self._index.query_nearest(shapely.points(points), return_distance=True, all_matches=False)[1])
 
     def distances(self, geometry: Geometry) -> Array:
         """From each obstacle."""

@@ -16,12 +16,14 @@ from animatricks.navigation.search import Search
 
 _NOOK = 1.5  # metres round a tight end in which a route may be as tight as that end
 _TIGHTEST_SHARE = 0.6  # of the radius, even there
+_LARGE, _DISTRICT = 60, 8.0  # obstacles, and metres
 _SMALLEST_RADIUS = 1e-3
 
 
 class FloorPlan:
     def __init__(self, obstacles: Sequence[Obstacle]) -> None:
-        self._floor = Floor(obstacles)
+        self._floor, self._obstacles = Floor(obstacles), obstacles
+        self._districts: dict[tuple[float, ...], FloorPlan] = {}
         self._roadmaps: dict[tuple[float, float], Roadmap] = {}
         self._routes: dict[tuple[Vec2, Vec2, float, float], list[Vec2]] = {}
         self._grown: dict[float, shapely.Geometry] = {}
@@ -49,6 +51,12 @@ class FloorPlan:
             self._routes[key] = self._route(*key)
         return list(self._routes[key])
 
+    def is_far_round(self, start: Vec2, goal: Vec2, radius: float) -> bool:
+        """Whether, on a large floor, the way between two near places leaves their district. That is quick to tell."""
+        return self._district(start, goal, radius)[0] is not self and not self._route_nearby(
+            start, goal, radius, radius
+        )
+
     def _route(self, start: Vec2, goal: Vec2, radius: float, comfort: float) -> list[Vec2]:
         radius = max(radius, _SMALLEST_RADIUS)
         comfort = max(comfort, radius)
@@ -56,6 +64,8 @@ class FloorPlan:
         direct = shapely.LineString(ends)
         if direct.length < 1e-6 or not self._floor.names_within(direct, comfort):
             return _points(ends)
+        if local := self._route_nearby(start, goal, radius, comfort):
+            return local
         search = Search(self._roadmap(radius, comfort), *(End.at(self._floor, end) for end in ends))
         if (found := search.route()) is not None:
             return _points(found)
@@ -68,6 +78,20 @@ class FloorPlan:
             f"it is blocked by {', '.join(self._blockers(roadmap, search, ends))}",
             f"Move one of them to leave a gap wider than {2 * radius:.2f} m.",
         )
+
+    def _route_nearby(self, start: Vec2, goal: Vec2, radius: float, comfort: float) -> list[Vec2] | None:
+        """On a large floor, a short way is looked for among its neighbours. What they shut in, more cannot let out."""
+        district, bounds = self._district(start, goal, comfort)
+        way = None if district is self else district.route(start, goal, radius, comfort)
+        return way if way and bounds.contains(shapely.LineString(way)) else None
+
+    def _district(self, start: Vec2, goal: Vec2, comfort: float) -> tuple[FloorPlan, shapely.Geometry]:
+        low, high = np.floor(np.minimum(start, goal) / _DISTRICT - 1), np.ceil(np.maximum(start, goal) / _DISTRICT + 1)
+        if (key := (*(low * _DISTRICT).tolist(), *(high * _DISTRICT).tolist())) not in self._districts:
+            near = set(self._floor.names_within(shapely.box(*key), comfort))
+            own = [each for each in self._obstacles if each.name in near]
+            self._districts[key] = FloorPlan(own) if 4 * len(own) < len(self._obstacles) > _LARGE else self
+        return self._districts[key], shapely.box(*key)
 
     def _roadmap(self, radius: float, comfort: float) -> Roadmap:
         if (radius, comfort) not in self._roadmaps:

@@ -116,7 +116,8 @@ def find_hulls(surface: Surface, joints: ByRole) -> ByRole:
         thigh, shin = (surface.part([side + part], prefer_skinned=True).owned for part in ("UpperLeg", "LowerLeg"))
         calf = (2 * joints[f"{side}LowerLeg"][_Y] + joints[f"{side}Foot"][_Y]) / 3
         parts |= {f"{side}UpperLeg": thigh[:, thigh[_Y] > calf], f"{side}LowerLeg": shin[:, shin[_Y] > calf]}
-        parts[f"{side}Hand"] = _hand(surface, side).owned
+        parts |= {f"{side}Calf": shin[:, shin[_Y] <= calf], f"{side}Hand": _hand(surface, side).owned}
+        parts |= {side + x: surface.part([side + x], prefer_skinned=True).owned for x in ("UpperArm", "LowerArm")}
     return {
         role: np.asarray(points[:, np.unique((_ALL_ROUND @ points).argmax(1))] if points.size else points, np.float32)
         for role, points in parts.items()

@@ -15,7 +15,7 @@ from animatricks.motion.anim import Anim
 from animatricks.motion.channels import PROP, position_of
 from animatricks.motion.layering import played
 from animatricks.motion.moment import Moment
-from animatricks.motion.spans import Part, Span
+from animatricks.motion.spans import Part, Span, recordings
 from animatricks.navigation import TICK
 from animatricks.planning import State
 from animatricks.staging import cues
@@ -151,7 +151,12 @@ def commit(run: Run, actor: Actor, attempt: Attempt, laid: Laid, now: float) -> 
         each.settle(moment)
         each.free_at, each.in_use, each.pause = laid.end, laid.in_use, None
         args = tuple(actor.name if arg == each.name else arg for arg in attempt.args)
-        _record(each, TimedAction(each.name, attempt.name, args, now, laid.end, job.text), job.repeats or job.optional)
+        spells = tuple(f"{x.controller} {x.outcome}" for own in recordings(laid.spans[key]) for x in own.spells)
+        _record(
+            each,
+            TimedAction(each.name, attempt.name, args, now, laid.end, job.text, spells),
+            job.repeats or job.optional,
+        )
         if laid.spans[key]:
             run.show(each, now)
         else:

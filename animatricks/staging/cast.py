@@ -164,7 +164,9 @@ def _manner(scene: Scene, character: Character, clips: Clips, body: Body, seed: 
 def cast_performer(scene: Scene, character: Character, clips: Clips, seed: int, take: int) -> Performer:
     body = _body(scene, character, seed)
     creature, manner = scene.library.creatures[character.type], _manner(scene, character, clips, body, seed, take)
-    return Performer(body, clips, clips(creature.stance), manner, gaits=creature.gaits)
+    return Performer(
+        body, clips, clips(creature.stance), manner, gaits=creature.gaits, controllers=scene.library.controllers
+    )
 
 
 def working_side(character: Character, seed: int) -> str:

@@ -234,7 +234,8 @@ def _make_way(run: Run, actor: Actor, now: float) -> bool:
         x, z = places[:, least.argmin()].tolist()
         least[vec.length(places - np.array([[x], [z]])) < max(0.5, 0.25 * least.min())] = np.inf
         with suppress(NoPlanError):
-            walks.append((path_length(standing.route(world, body, here, (x, z))), (x, z)))
+            if not world.floor().is_far_round(here, (x, z), girth(body)):
+                walks.append((path_length(standing.route(world, body, here, (x, z))), (x, z)))
     return _step_to(run, actor, (_stepping(run, "makes way", place, here) for _, place in sorted(walks)[:8]), now)
 
 

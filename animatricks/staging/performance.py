@@ -11,7 +11,7 @@ from pydantic import TypeAdapter
 from animatricks.maths import Vec3
 from animatricks.model.shot import TimedAction
 from animatricks.motion.channels import PROP
-from animatricks.motion.spans import Place, Play, Span, Stride
+from animatricks.motion.spans import Place, Play, Span, Stride, recordings
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,8 @@ class Performance:
 
     @property
     def clips(self) -> tuple[str, ...]:
-        return tuple(sorted({span.drive.clip for span in self.spans if isinstance(span.drive, Play | Stride)}))
+        drives = (span.drive for span in self.spans if not recordings([span]))
+        return tuple(sorted({drive.clip for drive in drives if isinstance(drive, Play | Stride)}))
 
     @cached_property
     def objects(self) -> tuple[str, ...]:

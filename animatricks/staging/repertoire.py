@@ -46,6 +46,7 @@ def _check_tasks(scene: Scene, mind: Mind) -> None:
 def library_program(library: Library, clips: Clips) -> Program:
     vocabularies = {
         "clip": clips.names,
+        "controller": tuple(library.controllers),
         "handle": HANDLES,
         "hand": composing.HANDS,
         "carrier": (*composing.HANDS, "root"),

@@ -211,6 +211,24 @@ def _begin_earlier(run: Run, timing: _Timing, late: Late) -> None:
     timing.checkpoints[-1][1]()
 
 
+def _report_failed_controllers(run: Run, actor: Actor) -> None:
+    """One that another takes over from, as a step does from standing still, is only in the timeline."""
+    for action in (each for each in actor.actions if each.physics and each.start < run.end):
+        name, _, outcome = action.physics[-1].rpartition(" ")
+        if outcome == "failed":
+            said = (
+                x.source
+                for each in run.scene.characters.values()
+                for x in each.directives
+                if x.text == action.directive
+            )
+            what = f"the controller '{name}' failed for {actor.name}"
+            warn(
+                f"{what} in '{action.directive}', at {clock(max(action.start - run.scene.lead_in, 0))}",
+                next(said, None),
+            )
+
+
 def _report_undone(run: Run, opening_state: State, cut_short: bool) -> None:
     for actor in run.actors.values():
         # Waiting for what someone is still using as the shot ends is no fault in the scene.
@@ -222,6 +240,8 @@ def _report_undone(run: Run, opening_state: State, cut_short: bool) -> None:
         if job := next((each for each in actor.jobs if each.directive), None):
             remedy = "Look for two who each wait for the other."
             raise NoPlanError(f"{actor.name} never gets to finish '{job.text}'", remedy, job.source)
+    for actor in run.actors.values():
+        _report_failed_controllers(run, actor)
     for event in run.unanswered:
         warn(f"nobody can react to '{event.text}'", event.source)
     for actor in run.actors.values():

@@ -16,6 +16,7 @@ from animatricks.motion.spans import Travel
 from animatricks.navigation import TICK, Track
 
 APART = 0.5  # metres; no two people's middles ever come nearer
+_SPRAWL = 0.42  # heights of room that someone on the ground needs beyond a person's
 _SEAT_SHARE = 0.75  # of the way from a sitter's feet to the hips, where its middle is
 
 
@@ -85,7 +86,8 @@ def person_after(moment: Moment, began: float, before: Person | None = None) -> 
     setbacks = earlier + (setback - earlier) * curves.ramp(times, began, times[-1])
     middles = roots[::2] - setbacks * np.array([np.sin(headings), np.cos(headings)])
     eyes = vec.as_tuple(moment.rig.carried("head", moment.body.marks["eyes"]))
-    return Person(Track(began, middles.astype(float), bulk=bulk_of(moment.body)), eyes, moment.root[1], setback, moment)
+    bulk = bulk_of(moment.body) + _SPRAWL * moment.body.height * moment.is_lying
+    return Person(Track(began, middles.astype(float), bulk=bulk), eyes, moment.root[1], setback, moment)
 
 
 def leaving(person: Person, time: float) -> Person:

@@ -255,6 +255,15 @@ class World:
             obstacles.append(Obstacle(name, tuple((round(x + dx, 4), round(z + dz, 4)) for dx, dz in ring)))
         return _floor_plan(tuple(obstacles))
 
+    def solids(self, moment: Moment, reach: float) -> list[tuple[Frame, Array]]:
+        world = self.at(moment)
+        near = (
+            x
+            for x in self._fixtures
+            if math.dist(world.places[x].position, moment.root[0]) < reach + self.things[x].radius
+        )
+        return [(world.frame(name), self.things[name].boxes) for name in near]
+
     def clearance(self, points: Array, reach: float = 0.1) -> Array:
         """Each point's (3, N) distance from the furniture, negative inside it, and at most `reach`."""
         gaps, low, high = np.full(points.shape[1], reach), points.min(1), points.max(1)

@@ -32,6 +32,11 @@ clips:
     duration: 1.3
     pose: {bothUpperLeg: [0, 0, 0], bothLowerLeg: [0, 0, 0], bothFoot: [0, 0, 0]}
 
+  arms_out:
+    about: For balance.
+    duration: 0.7
+    pose: {bothShoulder: [0, 0, 3], bothUpperArm: [0, 14, 42], bothLowerArm: [6, 28, 0], bothHand: [4, 0, -6]}
+
   sitting:
     duration: 0.6
     pose: {hips: [-3, 0, 0], spine: [5, 0, 0], chest: [4, 0, 0], upperChest: [2, 0, 0], neck: [0, 0, 0], head: [-5, 0, 0]}

@@ -9,6 +9,7 @@ from animatricks.a2a.primitives import (
     fitting,
     handles,
     objects,
+    physics,
     sitting,
     walking,
 )
@@ -24,6 +25,7 @@ __all__ = [
     "fitting",
     "handles",
     "objects",
+    "physics",
     "sitting",
     "walking",
 ]

@@ -1,0 +1,157 @@
+"""The simulated figure as an Anim. It takes over from the solved pose, and its motion becomes a span like any other."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+from scipy.ndimage import gaussian_filter1d
+
+from animatricks.errors import InputError, NoPlanError, extra_remedy, unknown_name
+from animatricks.maths import Array, Vec3, curves, quat, vec
+from animatricks.model.body import BIPED, SIDES, RigPose
+from animatricks.motion.anim import Anim
+from animatricks.motion.balance import centre_of_mass
+from animatricks.motion.channels import HIPS_SHIFT, ROOT_HEADING, ROOT_POSITION, WEIGHT, within
+from animatricks.motion.moment import Moment
+from animatricks.motion.physics import anatomy
+from animatricks.motion.rig import shifted_hips
+from animatricks.motion.solving import motion_of
+from animatricks.motion.spans import Passage, Play, Recording, Release, Span, Weigh
+
+if TYPE_CHECKING:
+    from animatricks.motion.physics.figure import Surroundings
+    from animatricks.motion.physics.simulation import Poses, Simulated
+
+_RATE, _KEPT = 120, 2  # samples a second of the simulation, and of how many one is kept
+_SOFTENING = 0.022  # seconds; flesh and clothes take the edge off an impact that rigid links would show
+_LONGEST = 600.0  # seconds
+_NOT_SIMULATED = ("left_fingers", "right_fingers", "face", "leftEye", "rightEye")
+
+
+@dataclass(frozen=True)
+class Physical(Anim):
+    controllers: tuple[str, ...]  # the supervisor's pool
+    seconds: float | None = None  # or until they are done
+    push: Vec3 = (0.0, 0.0, 0.0)  # metres a second, in the world
+    following: Anim | None = None  # which sets the length, and the pose to stand in
+
+    def lay_out(self, moment: Moment) -> Passage:
+        known, (origin, heading) = moment.performer.controllers, moment.root
+        if moment.body.plan is not BIPED or "hips" in moment.points:
+            raise NoPlanError("only a person who is not on a seat can be simulated", "Have a sitter stand up first.")
+        for name in (name for name in self.controllers if name not in known):
+            raise unknown_name("controller", name, known)
+        try:
+            from animatricks.motion.physics import simulation
+        except ImportError as error:
+            raise InputError(f"physics needs MuJoCo: {error}", extra_remedy("physics")) from None
+        lead = self.following.lay_out(replace(moment, horizon=math.inf)) if self.following else None
+        seconds = lead.end - moment.time if lead else self.seconds
+        if seconds is not None and not 0 < seconds <= _LONGEST:
+            raise InputError(f"a simulation cannot last {seconds:g} s", f"Keep it above 0 and within {_LONGEST:g} s.")
+        times = moment.time + np.arange(-1, round(seconds * _RATE) + 1 if lead and seconds else 1) / _RATE
+        spans = (*moment.past, *(lead.spans if lead else ()))
+        pose = _from_root(motion_of(moment.performer, moment.origin, moment.first_heading, spans).sample(times), moment)
+        poses = simulation.Poses(pose.positions["hips"], pose.rotations["hips"], anatomy.angles_of(pose.rotations))
+        start = simulation.Poses(*(values[:, :2].astype(float) for values in vars(poses).values()))
+        lifted = {x: pose.positions[f"{x}Foot"][1] > pose.positions[f"{x}Foot"][1, 0] + 0.004 for x in SIDES}
+        followed = simulation.Followed(poses, centre_of_mass(moment.body, pose.positions, pose.rotations), lifted)
+        push = vec.as_tuple(vec.turn(self.push, -heading))
+        task = simulation.Task([known[name] for name in self.controllers], seconds, push, followed if lead else None)
+        clavicles = {side: moment.performer.resting(f"{side}Shoulder") for side in SIDES}
+        recording = _recorded(moment, simulation.simulate(moment.body, clavicles, _surroundings(moment), start, task))
+        end = moment.time + (seconds or recording.clip.duration)
+        play = Play("physics", moment.time, 1.0, False, origin, heading, 0.0, recording=recording)
+        span = Span(tuple(recording.keys), moment.time, end, play)
+        return Passage((span, *_alongside(moment, lead)), end)
+
+
+def _alongside(moment: Moment, lead: Passage | None) -> list[Span]:
+    """Whatever the figure has no links for. The gaze is let go, since the simulated head already has its turn."""
+    now = moment.time
+    spans = [Span(("gaze.position", "gaze.rotation"), now, now, Release(0.01))]
+    spans += [Span((WEIGHT,), now, now, Weigh(now, 0.0, moment.weight, None))] if moment.weight is not None else []
+    others = (replace(span, channels=within(span.channels, _NOT_SIMULATED)) for span in lead.spans) if lead else ()
+    return spans + [span for span in others if span.channels and not span.channels[0].startswith("gaze")]
+
+
+def _from_root(pose: RigPose, moment: Moment) -> RigPose:
+    """The figure is simulated at the origin facing +Z, so that where it stands has no say in the rounding."""
+    origin, undo = vec.column(moment.root[0]), quat.about(vec.Y, -moment.root[1])
+    positions = {role: quat.rotate(undo, values - origin) for role, values in pose.positions.items()}
+    return replace(pose, positions=positions, rotations={x: quat.multiply(undo, y) for x, y in pose.rotations.items()})
+
+
+def _surroundings(moment: Moment) -> Surroundings:
+    from animatricks.motion.physics.figure import REACH, Solid, Surroundings
+
+    (origin, heading), terrain = moment.root, moment.performer.terrain
+    solids, undo = [], quat.about(vec.Y, -heading)
+    for (position, rotation), boxes in moment.setting.solids(moment, REACH):
+        turn = quat.as_tuple(quat.multiply(undo, rotation))
+        middles = quat.rotate(undo, quat.carry(position, rotation, boxes.mean(0)) - np.array(origin)[:, None])
+        solids += [
+            Solid(vec.as_tuple(at), turn, vec.as_tuple(x)) for at, x in zip(middles.T, np.ptp(boxes, axis=0).T / 2)
+        ]
+
+    def heights(x: Array, z: Array) -> Array:
+        assert terrain is not None
+        x, _, z = vec.turn(vec.stack(x, 0.0, z), heading)
+        return np.asarray(terrain.heights(x + origin[0], z + origin[2]) - origin[1])
+
+    return Surroundings(solids, heights if terrain else None)
+
+
+def _softened(values: Array) -> Array:
+    """Its start keeps its value and velocity."""
+    margin = math.ceil(4 * _SOFTENING * _RATE)
+    padded = np.pad(
+        np.pad(values, ((0, 0), (0, margin + _KEPT)), "edge"), ((0, 0), (margin, 0)), "reflect", reflect_type="odd"
+    )
+    return np.asarray(gaussian_filter1d(padded, _SOFTENING * _RATE)[:, margin : -margin - 1 : _KEPT])
+
+
+def _recorded(moment: Moment, simulated: Simulated) -> Recording:
+    """The root goes evenly to where the figure ends: between its feet, or lying down, under its hips."""
+    performer, body, poses = moment.performer, moment.body, simulated.poses
+    position, rotation = _softened(poses.position), vec.unit(_softened(quat.unroll(poses.rotation)))
+    local = anatomy.local_rotations(_softened(poses.angles), {x: performer.resting(f"{x}Shoulder") for x in SIDES})
+    done = curves.smoothstep(np.linspace(0, 1, position.shape[1]))
+    first, last = position[:, :1], position[:, -1:]
+    goal = _between_feet(moment, poses) if simulated.is_standing else last
+    travel = (position - first + (goal - last + first) * done) * vec.column((1, 0, 1))
+    heading = _facing(rotation[:, -1], simulated.is_standing) * done
+    hips = quat.multiply(quat.about(vec.Y, -heading), rotation)
+    shift = vec.turn(position - travel, -heading) - shifted_hips(body, np.zeros((3, 1)), hips)[0]
+    if terrain := performer.terrain:  # the solver puts the root on the ground
+        x, _, z = np.array(moment.root[0])[:, None] + vec.turn(travel, moment.root[1])
+        shift[1] -= terrain.heights(x[-1:], z[-1:]) * done + moment.root[0][1] * (-done)
+        travel[1] = (terrain.heights(x[-1:], z[-1:]) - moment.root[0][1]) * done
+    # The solver adds the character's posture to every pose, and the simulated one has it already.
+    for role, turn in performer.manner.posture.items():
+        local[role] = quat.multiply(quat.inverse(turn), local[role]) if role in local else quat.identity(1)
+    keys = {role: quat.unroll(x) for role, x in ({"hips": hips} | local).items() if x.shape[1] == len(done)}
+    keys |= {HIPS_SHIFT: shift / body.leg, ROOT_POSITION: travel / body.leg, ROOT_HEADING: heading[None]}
+    rows = {channel: tuple(map(tuple, values.astype(float).round(5).tolist())) for channel, values in keys.items()}
+    return Recording(_RATE / _KEPT, rows, simulated.spells)
+
+
+def _facing(hips: Array, is_standing: bool) -> float:
+    """The way that it would face on its feet: from its front, towards its head; from its back, towards its feet."""
+    up, front = quat.rotate(hips, vec.Y), quat.rotate(hips, vec.Z)
+    return float(vec.heading_of(front if is_standing else -up * math.copysign(1, front[1])))
+
+
+def _between_feet(moment: Moment, poses: Poses) -> Array:
+    local, body = anatomy.local_rotations(poses.angles[:, -1:], dict.fromkeys(SIDES, quat.identity(1))), moment.body
+    ankles = []
+    for side in SIDES:
+        at, turn, above = poses.position[:, -1:], poses.rotation[:, -1:], "hips"
+        for role in (f"{side}UpperLeg", f"{side}LowerLeg", f"{side}Foot"):
+            at = quat.carry(at, turn, vec.column(np.subtract(body.joints[role], body.joints[above])))
+            turn, above = quat.multiply(turn, local[role]), role
+        ankles.append(at)
+    return np.asarray(np.mean(ankles, 0))
