@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import numpy as np
 
-from animatricks.maths import Array, curves, quat, vec
+from animatricks.maths import Array, Vec3, curves, quat, vec
 from animatricks.model.body import SIDES
-from animatricks.motion.channels import ARM, LEG, SPINE
+from animatricks.motion.channels import ARM, DIGITS, LEG, SPINE
 from animatricks.motion.ik import two_bone
 from animatricks.motion.rig import TRUNK, Rig
 
 _RESTING, _CLEAR = 0.04, 0.13  # legs: a smaller gap under the body is closed, and a larger one is left
+_NEAR, _FINGER = 0.4, 0.011  # legs: the height of a wrist whose fingers cannot touch; half a finger's thickness
 
 
 def lowest_skin(rig: Rig, *roles: str) -> Array:
@@ -27,7 +30,7 @@ def rest_trunk(rig: Rig, settling: Array | float = 1.0) -> None:
 
     The legs must be placed, and have to be solved again afterwards. `settling` (T,) is 0 where it may only rise.
     """
-    gap = lowest_skin(rig, *SPINE, *(role for side in SIDES for role in LEG[side][:2]))
+    gap = lowest_skin(rig, "hips", *SPINE, *(role for side in SIDES for role in LEG[side][:2]))
     closed = gap * np.where(gap > 0, settling * curves.ramp(gap / rig.body.leg, _CLEAR, _RESTING), 1)
     rig.positions["hips"] = rig.positions["hips"] - vec.stack(0.0, closed, 0.0)
     rig.place(TRUNK)
@@ -42,19 +45,36 @@ def rest_trunk(rig: Rig, settling: Array | float = 1.0) -> None:
 
 
 def rest_arm(rig: Rig, side: str) -> None:
-    """Lift a placed hand out of the floor."""
-    _, upper, lower, hand = ARM[side]
-    held = rig.rotations[hand]
-    shoulder, elbow, wrist = (rig.positions[role] for role in (upper, lower, hand))
-    if not (depth := (-lowest_skin(rig, hand)).clip(0)).any():
+    """Lift a placed hand, its fingers and its elbow out of the floor."""
+    body, (_, upper, lower, hand) = rig.body, ARM[side]
+    if min(rig.positions[role][1].min() for role in (lower, hand)) > _NEAR * body.leg:
         return
-    bones = elbow - shoulder, wrist - elbow
-    hinge = vec.cross(*bones) + 1e-3 * vec.cross(bones[0], quat.rotate(rig.rotations[upper], vec.Z))
-    lengths = rig.body.distance(upper, lower), rig.body.distance(lower, hand)
-    lifted = two_bone(wrist - shoulder + vec.stack(0.0, depth, 0.0), hinge, *lengths, 0.9999)
-    turned = [
-        quat.multiply(quat.between(bone, new), rig.rotations[role])
-        for role, bone, new in zip((upper, lower), bones, lifted)
-    ]
-    for role, rotation in zip((upper, lower, hand), (*turned, held)):
-        rig.aim(role, rotation, curves.ramp(depth, 0.0, 0.005))
+    rig.place(DIGITS[side])
+    lowest = lowest_skin(rig, hand)
+    for last in (role for role in DIGITS[side] if role.endswith("Distal") and role in body.roles):
+        bone = np.subtract(body.joints[last], body.joints[rig.parent(last)])
+        tip = rig.carried(last, vec.as_tuple(body.joints[last] + bone))
+        lowest = np.minimum(lowest, np.minimum(tip[1], rig.positions[last][1]) - _FINGER * body.leg)
+    lift(rig, (upper, lower, hand), (-lowest).clip(0), vec.Z)
+
+    girth = np.ptp(body.hulls[lower][1]) / 2 if body.hulls[lower].size else 0.0
+    if (depth := np.maximum(girth - rig.positions[lower][1], -lowest_skin(rig, lower)).clip(0)).any():
+        bone, held = rig.positions[lower] - rig.positions[upper], [rig.rotations[role] for role in (lower, hand)]
+        turn = quat.between(bone, bone + vec.stack(0.0, 1.3 * depth, 0.0))  # a sloping bone rises by less
+        for role, rotation in zip((upper, lower, hand), (quat.multiply(turn, rig.rotations[upper]), *held)):
+            rig.aim(role, rotation)
+
+
+def lift(rig: Rig, limb: Sequence[str], height: Array, folding: Vec3) -> None:
+    """Raise the end of a placed limb of three joints by `height` (T,). When straight, it folds that way."""
+    if not height.any():
+        return
+    (upper, lower, end), held = limb, rig.rotations[limb[2]]
+    top, middle, tip = (rig.positions[role] for role in limb)
+    bones = middle - top, tip - middle
+    hinge = vec.cross(*bones) + 1e-3 * vec.cross(bones[0], quat.rotate(rig.rotations[upper], folding))
+    lengths = rig.body.distance(upper, lower), rig.body.distance(lower, end)
+    lifted = two_bone(tip - top + vec.stack(0.0, height, 0.0), hinge, *lengths, 0.9999)
+    turned = [quat.multiply(quat.between(old, new), rig.rotations[x]) for x, old, new in zip(limb, bones, lifted)]
+    for role, rotation in zip(limb, (*turned, held)):
+        rig.aim(role, rotation, curves.ramp(height, 0.0, 0.005))

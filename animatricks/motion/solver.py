@@ -86,7 +86,7 @@ class Motion:
         self._pose_trunk(rig, frames, help, shift, instants)
         for side in SIDES:
             self._pose_leg(rig, side, frames, instants)
-        if self._may_lie:
+        for _ in range(2 * self._may_lie):  # a knee rises by only half as much as the hips
             rest_trunk(rig, 1 - self._handover.share(instants))
             for side in SIDES:
                 self._pose_leg(rig, side, frames, instants)

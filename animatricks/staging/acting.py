@@ -21,7 +21,7 @@ from animatricks.planning import State
 from animatricks.staging import cues
 from animatricks.staging.actor import Actor, Job
 from animatricks.staging.run import Run
-from animatricks.world.people import APART, Blocked, Person, leaving, person_after
+from animatricks.world.people import APART, Blocked, Person, bulk_of, leaving, person_after
 from animatricks.world.things import World
 
 _FURNITURE_ROOM = 0.26  # metres between a moving chair or door and the middle of anyone else
@@ -96,6 +96,8 @@ def _used_by(world: World, spans: Mapping[str, list[Span]], args: tuple[str | fl
 
 def _check_room(run: Run, laid: Laid, others: Mapping[str, Person], now: float) -> None:
     movers = {key: person_after(moment, now, run.people[key]) for key, moment in laid.moments.items()}
+    # Others keep wide of someone on the ground, who cannot do the same for them.
+    movers = {k: replace(x, track=replace(x.track, bulk=bulk_of(laid.moments[k].body))) for k, x in movers.items()}
     for key, mover in movers.items():
         if np.ptp(mover.track.points, axis=1).max() < 0.02:
             continue

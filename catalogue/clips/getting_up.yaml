@@ -6,16 +6,16 @@ clips:
     blend: 0.7
     keys:
       0: {hips.shift: [0, -0.95, 0], hips: [88, 0, 0], spine: [-3, 0, 0], chest: [-2, 0, 0], upperChest: [-1, 0, 0],
-        neck: [-15, 0, 0], head: [-15, 0, 0], bothUpperLeg: [-8, 0, -1], bothLowerLeg: [16, 0, 0],
-        bothFoot: [55, 0, 0], bothToes: [0, 0, 0], bothShoulder: [0, 0, 7], bothUpperArm: [14, -22, 35],
+        neck: [-15, 0, 0], head: [-15, 0, 0], bothUpperLeg: [-4, 0, -1], bothLowerLeg: [28, 0, 0],
+        bothFoot: [48, 0, 0], bothToes: [0, 0, 0], bothShoulder: [0, 0, 7], bothUpperArm: [14, -22, 35],
         bothLowerArm: [30, 132, 0], bothHand: [8, -11, -72]}
       0.55: {hips.shift: [0, -0.95, 0], hips: [86, 0, 0], spine: [-5, 0, 0], chest: [-4, 0, 0], upperChest: [-2, 0, 0],
-        neck: [-16, 0, 0], head: [-16, 0, 0], bothUpperLeg: [-6, 0, -1], bothLowerLeg: [16, 0, 0],
-        bothFoot: [55, 0, 0], bothToes: [0, 0, 0], bothUpperArm: [21, -12, 39], bothLowerArm: [38, 125, 0],
+        neck: [-16, 0, 0], head: [-16, 0, 0], bothUpperLeg: [-2, 0, -1], bothLowerLeg: [31, 0, 0],
+        bothFoot: [35, 0, 0], bothToes: [0, 0, 0], bothUpperArm: [21, -12, 39], bothLowerArm: [38, 125, 0],
         bothHand: [7, -14, -72]}
       1.15: {hips.shift: [0, -0.72, -0.1], hips: [68, 0, 0], spine: [-2, 0, 0], chest: [-1, 0, 0],
-        upperChest: [-1, 0, 0], neck: [-18, 0, 0], head: [-18, 0, 0], bothUpperLeg: [-16, 0, -1],
-        bothLowerLeg: [45, 0, 0], bothFoot: [43, 0, 0], bothToes: [0, 0, 0], bothUpperArm: [-27, 28, 44],
+        upperChest: [-1, 0, 0], neck: [-18, 0, 0], head: [-18, 0, 0], bothUpperLeg: [-15, 0, -1],
+        bothLowerLeg: [65, 0, 0], bothFoot: [2, 0, 0], bothToes: [0, 0, 0], bothUpperArm: [-27, 28, 44],
         bothLowerArm: [40, 47, 0], bothHand: [9, -2, -70]}
       1.7: {hips.shift: [0, -0.52, -0.42], hips: [78, 0, 0], spine: [6, 0, 0], chest: [5, 0, 0], upperChest: [3, 0, 0],
         neck: [-22, 0, 0], head: [-22, 0, 0], bothUpperLeg: [-69, 0, -1], bothLowerLeg: [96, 0, 0],
@@ -41,11 +41,11 @@ clips:
         rightFoot: [-15, 0, 0], bothToes: [0, 0, 0], rightUpperArm: [10, 8, 70], rightLowerArm: [6, 35, 0],
         bothHand: [4, 0, 4], leftUpperLeg: [-7, 0, 1], leftLowerLeg: [52, 0, 0], leftFoot: [-10, 0, 0],
         leftUpperArm: [-12, -8, -72], leftLowerArm: [6, -25, 0]}
-      3.9: {hips.shift: [0, -0.02, -0.01], hips: [3, 0, 0], spine: [1, 0, 0], chest: [1, 0, 0], upperChest: [1, 0, 0],
+      3.95: {hips.shift: [0, -0.02, -0.01], hips: [3, 0, 0], spine: [1, 0, 0], chest: [1, 0, 0], upperChest: [1, 0, 0],
         neck: [-1, 0, 0], head: [-1, 0, 0], rightUpperLeg: [-15, 0, -1], rightLowerLeg: [23, 0, 0],
         rightFoot: [-11, 0, 0], bothToes: [0, 0, 0], bothUpperArm: [3, 8, 74], bothLowerArm: [6, 16, 0],
         bothHand: [4, 0, 4], leftUpperLeg: [-18, 0, 1], leftLowerLeg: [42, 0, 0], leftFoot: [-21, 0, 0]}
-      4.2: {hips.shift: [0, -0.01, 0], hips: [0, 0, 0], spine: [1, 0, 0], chest: [1, 0, 0], upperChest: [0, 0, 0],
+      4.35: {hips.shift: [0, -0.01, 0], hips: [0, 0, 0], spine: [1, 0, 0], chest: [1, 0, 0], upperChest: [0, 0, 0],
         neck: [0, 0, 0], head: [0, 0, 0], bothUpperLeg: [-6, 0, -1], bothLowerLeg: [11, 0, 0], bothFoot: [-6, 0, 0],
         bothToes: [0, 0, 0], bothUpperArm: [3, 8, 74], bothLowerArm: [6, 16, 0], bothHand: [4, 0, 4]}
 
@@ -54,35 +54,40 @@ clips:
     blend: 0.7
     keys:
       0: {hips.shift: [0, -0.96, 0], root.position: [0, 0, 0], hips: [-88, 0, 0], spine: [1, 0, 0], chest: [1, 0, 0],
-        upperChest: [0, 0, 0], neck: [2, 0, 0], head: [2, 0, 0], bothUpperLeg: [-10, 0, -2], bothLowerLeg: [22, 0, 0],
-        bothFoot: [21, 0, 0], bothToes: [0, 0, 0], bothShoulder: [0, 0, 7], bothUpperArm: [8, 8, 68],
+        upperChest: [0, 0, 0], neck: [2, 0, 0], head: [2, 0, 0], bothUpperLeg: [-27, 0, -2], bothLowerLeg: [42, 0, 0],
+        bothFoot: [18, 0, 0], bothToes: [0, 0, 0], bothShoulder: [0, 0, 7], bothUpperArm: [8, 8, 68],
         bothLowerArm: [6, 18, 0], bothHand: [30, 0, 0]}
       0.55: {hips.shift: [0, -0.96, 0], root.position: [0, 0, 0], hips: [-86, 0, 0], spine: [5, 0, 0],
-        chest: [4, 0, 0], upperChest: [2, 0, 0], neck: [18, 0, 0], head: [18, 0, 0], bothUpperLeg: [-33, 0, -2],
-        bothLowerLeg: [63, 0, 0], bothFoot: [31, 0, 0], bothToes: [0, 0, 0], bothUpperArm: [22, 8, 62],
+        chest: [4, 0, 0], upperChest: [2, 0, 0], neck: [18, 0, 0], head: [18, 0, 0], bothUpperLeg: [-60, 0, -2],
+        bothLowerLeg: [79, 0, 0], bothFoot: [21, 0, 0], bothToes: [0, 0, 0], bothUpperArm: [22, 8, 62],
         bothLowerArm: [6, 50, 0], bothHand: [30, 0, 0]}
       1.25: {hips.shift: [0, -0.95, 0], root.position: [0, 0, 0], hips: [-50, 0, 0], spine: [19, 0, 0],
-        chest: [15, 0, 0], upperChest: [8, 0, 0], neck: [9, 0, 0], head: [9, 0, 0], bothUpperLeg: [-73, 0, -2],
-        bothLowerLeg: [73, 0, 0], bothFoot: [45, 0, 0], bothToes: [0, 0, 0], bothUpperArm: [18, 11, 67],
+        chest: [15, 0, 0], upperChest: [8, 0, 0], neck: [9, 0, 0], head: [9, 0, 0], bothUpperLeg: [-105, 0, -3],
+        bothLowerLeg: [114, 0, 0], bothFoot: [27, 0, 0], bothToes: [0, 0, 0], bothUpperArm: [18, 11, 67],
         bothLowerArm: [16, 40, 0], bothHand: [12, -17, -63]}
-      1.85: {hips.shift: [0, -0.95, 0], root.position: [0, 0, 0.01], hips: [-26, 0, 0], spine: [21, 0, 0],
+      1.6: {hips.shift: [0, -0.95, 0], root.position: [0, 0, 0], hips: [-36, 0, 0], spine: [20, 0, 0],
+        chest: [16, 0, 0], upperChest: [9, 0, 0], neck: [3, 0, 0], head: [3, 0, 0], bothUpperLeg: [-111, 0, -3],
+        bothLowerLeg: [127, 0, 0], bothFoot: [20, 0, 0], bothToes: [0, 0, 0], rightUpperArm: [-25, 0, 66],
+        rightLowerArm: [10, 45, 0], rightHand: [10, 0, 0], leftUpperArm: [-1, -6, -69], leftLowerArm: [13, -14, 0],
+        leftHand: [17, -2, 72]}
+      1.95: {hips.shift: [0, -0.95, -0.03], root.position: [0, 0, 0.04], hips: [-26, 0, 0], spine: [21, 0, 0],
         chest: [16, 0, 0], upperChest: [9, 0, 0], neck: [-2, 0, 0], head: [-2, 0, 0], bothUpperLeg: [-122, 0, -3],
         bothLowerLeg: [129, 0, 0], bothFoot: [19, 0, 0], bothToes: [0, 0, 0], rightUpperArm: [-70, 0, 72],
-        rightLowerArm: [10, 35, 0], rightHand: [10, 0, 0], leftUpperArm: [-7, 0, -71], leftLowerArm: [0, -8, 0],
-        leftHand: [33, -13, 72]}
-      2.3: {hips.shift: [0, -0.77, 0], root.position: [0, 0, 0.14], hips: [10, 0, 0], spine: [20, 0, 0],
+        rightLowerArm: [10, 35, 0], rightHand: [10, 0, 0], leftUpperArm: [-8, 3, -71], leftLowerArm: [2, -8, 0],
+        leftHand: [35, -14, 72]}
+      2.4: {hips.shift: [0, -0.77, -0.02], root.position: [0, 0, 0.16], hips: [10, 0, 0], spine: [20, 0, 0],
         chest: [15, 0, 0], upperChest: [9, 0, 0], neck: [-11, 0, 0], head: [-11, 0, 0], bothUpperLeg: [-130, 0, -3],
         bothLowerLeg: [136, 0, 0], bothFoot: [-15, 0, 0], bothToes: [0, 0, 0], rightUpperArm: [-95, 0, 72],
         bothLowerArm: [10, 25, 0], bothHand: [10, 0, 0], leftUpperArm: [-20, 0, -58]}
-      2.75: {hips.shift: [0, -0.47, -0.13], root.position: [0, 0, 0.26], hips: [42, 0, 0], spine: [9, 0, 0],
+      2.9: {hips.shift: [0, -0.47, -0.17], root.position: [0, 0, 0.3], hips: [42, 0, 0], spine: [9, 0, 0],
         chest: [7, 0, 0], upperChest: [4, 0, 0], neck: [-15, 0, 0], head: [-15, 0, 0], bothUpperLeg: [-124, 0, -3],
         bothLowerLeg: [104, 0, 0], bothFoot: [-22, 0, 0], bothToes: [0, 0, 0], bothUpperArm: [20, 33, 43],
         bothLowerArm: [65, 118, 0], rightHand: [23, -21, -41], leftHand: [23, 22, 41]}
-      3.2: {hips.shift: [0, -0.11, -0.07], root.position: [0, 0, 0.39], hips: [18, 0, 0], spine: [4, 0, 0],
+      3.4: {hips.shift: [0, -0.11, -0.12], root.position: [0, 0, 0.44], hips: [18, 0, 0], spine: [4, 0, 0],
         chest: [3, 0, 0], upperChest: [2, 0, 0], neck: [-6, 0, 0], head: [-6, 0, 0], bothUpperLeg: [-52, 0, -2],
         bothLowerLeg: [52, 0, 0], bothFoot: [-18, 0, 0], bothToes: [0, 0, 0], bothUpperArm: [-8, 8, 70],
         bothLowerArm: [6, 35, 0], bothHand: [4, 0, 4]}
-      3.7: {hips.shift: [0, -0.01, 0], root.position: [0, 0, 0.44], hips: [0, 0, 0], spine: [1, 0, 0],
+      3.9: {hips.shift: [0, -0.01, 0], root.position: [0, 0, 0.44], hips: [0, 0, 0], spine: [1, 0, 0],
         chest: [1, 0, 0], upperChest: [0, 0, 0], neck: [0, 0, 0], head: [0, 0, 0], bothUpperLeg: [-6, 0, -1],
         bothLowerLeg: [11, 0, 0], bothFoot: [-6, 0, 0], bothToes: [0, 0, 0], bothUpperArm: [3, 8, 74],
         bothLowerArm: [6, 16, 0], bothHand: [4, 0, 4]}

@@ -35,6 +35,8 @@ clips:
       rightThumbProximal: [0, 0, 0]
       rightThumbDistal: [0, 0, 0]
 
+  hand_on_floor: {about: With the thumb out of the way., handed: true, base: hand_open, pose: {rightThumbMetacarpal: [-36, 0, 0]}}
+
   hand_closed:
     handed: true
     pose:

@@ -115,7 +115,8 @@ class _Run:
         before, now = (np.r_[start.position[:, k], wxyz(start.rotation[:, k]), start.angles[:, k]] for k in (-2, -1))
         self.data.qpos[:] = now
         mujoco.mj_differentiatePos(model, self.data.qvel, 1 / RATE, before, now)
-        self._part_overlaps()
+        self._kinds, self._overlaps = model.geom_contype.copy(), self._overlapping()
+        self.part_limbs()
         self.targets, self.spells = self.angles.copy(), list[Spell]()
         self.control: _Control | None = None
 
@@ -123,12 +124,17 @@ class _Run:
     def angles(self) -> Array:
         return np.asarray(self.data.qpos[FREE + 1 :])
 
-    def _part_overlaps(self) -> None:
-        """A hull is fuller than the skin. A limb that starts inside another would be flung out, so it may pass."""
+    def _overlapping(self) -> list[list[int]]:
         mujoco.mj_forward(self.model, self.data)
-        for pair in self.data.contact.geom[self.data.contact.dist < -_OVERLAP].tolist():
-            for geom in pair if self.model.geom_bodyid[pair].all() else ():
-                self.model.geom_contype[geom] = 0
+        pairs = self.data.contact.geom[self.data.contact.dist < -_OVERLAP].tolist()
+        return [pair for pair in pairs if self.model.geom_bodyid[pair].all()]
+
+    def part_limbs(self) -> None:
+        """A hull is fuller than the skin. A limb that starts inside another would be flung out, so it may pass."""
+        model, data = self.model, self.data
+        self._overlaps = [pair for pair in self._overlaps if mujoco.mj_geomDistance(model, data, *pair, 0.01, None) < 0]
+        model.geom_contype[:] = self._kinds
+        model.geom_contype[[geom for pair in self._overlaps for geom in pair]] = 0
 
     def supervise(self, reading: Reading, time: float) -> bool:
         """The first controller whose preconditions hold takes over from one that has ended. False once all is done."""
@@ -211,6 +217,7 @@ def simulate(body: Body, clavicles: Mapping[str, Array], around: Surroundings, s
         if not run.control and not run.spells:
             names = " or ".join(f"'{each.name}'" for each in task.pool)
             raise NoPlanError(f"the controller {names} cannot begin from this pose", "See its `when` in the library.")
+        run.part_limbs()
         run.act(reading, tick)
     if run.data.warning.number.any():
         raise NoPlanError("the simulation became unstable", "Leave more room round the character, or push more gently.")
