@@ -32,6 +32,7 @@ from animatricks.motion.anim import Repeat, Seq
 from animatricks.motion.moment import Moment
 from animatricks.motion.moves import PlayClip
 from animatricks.motion.performer import Performer
+from animatricks.motion.solver import Motion
 from animatricks.motion.solving import motion_of
 from animatricks.tuning import tune_process
 from animatricks.world.things import World
@@ -70,15 +71,20 @@ def evaluator(material: tuple[Path, str, str], folder: Path) -> None:
     library = load_library()
     performer = Performer(body, clips.__getitem__, Clips(library)(library.creatures["human"].stance))
     start = Moment(performer, World({}, {}, {}), 0.0, (0.0, 0.0, 0.0), 0.0, horizon=FRAMES / 30)
-    spans, seconds = Repeat(Seq(tuple(map(PlayClip, names))), -1).lay_out(start).spans, []
-    for _ in range(10):
+    spans = Repeat(Seq(tuple(map(PlayClip, names))), -1).lay_out(start).spans
+
+    def seconds_for(motion: Motion) -> float:
         began = time.process_time()
-        rigging.pose_model(body, motion_of(performer, start.origin, 0.0, spans).sample(np.arange(FRAMES) / 30))
-        seconds.append(time.process_time() - began)
-    ours, blender = FRAMES / min(seconds), blender_rates(material, folder)[0]
+        rigging.pose_model(body, motion.sample(np.arange(FRAMES) / 30))
+        return time.process_time() - began
+
+    motions = [motion_of(performer, start.origin, 0.0, spans) for _ in range(10)]
+    first, again = (FRAMES / min(map(seconds_for, motions)) for _ in range(2))
+    blender = blender_rates(material, folder)[0]
     three = FRAMES / peer("node", HERE / "peers/three_mixer.mjs", *material, FRAMES)["play"]
-    print(f"evaluator: {ours:,.0f} character-frames/s; {ours / blender:.0f} times Blender's {blender:,.0f}", end="")
-    print(f" (target 200); {ours / three:.2f} times three.js's {three:,.0f} (target 2)")
+    for name, ours in (("evaluator", first), ("evaluator, with its foot locks already found", again)):
+        print(f"{name}: {ours:,.0f} character-frames/s; {ours / blender:.0f} times Blender's {blender:,.0f}", end="")
+        print(f" (target 200); {ours / three:.2f} times three.js's {three:,.0f} (target 2)")
 
 
 def bake(material: tuple[Path, str, str], folder: Path) -> None:

@@ -1,5 +1,6 @@
 """What tests need from outside the project. Without it they skip; in CI they fail."""
 
+import importlib.util
 import os
 from pathlib import Path
 
@@ -12,6 +13,11 @@ def unavailable(reason):
     if os.environ.get("CI"):
         pytest.fail(reason)
     pytest.skip(reason)
+
+
+def installed(module):
+    if not importlib.util.find_spec(module):
+        unavailable(f"needs {module}, from one of the extras")
 
 
 def shared(relative):

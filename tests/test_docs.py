@@ -12,7 +12,7 @@ import pytest
 import animatricks
 from animatricks import cli, formats
 from tests.pipeline.shots import bake_text, done, entity, frame_at, track
-from tests.support import PROJECT, shared
+from tests.support import PROJECT, installed, shared
 
 PAGES = ["README.md", *sorted(f"docs/{path.name}" for path in (PROJECT / "docs").glob("*.md"))]
 
@@ -88,6 +88,14 @@ def test_the_page_on_production(follow, tmp_path):
     follow("docs/production.md")
     jobs = json.loads((tmp_path / "out/manifest.json").read_text())["jobs"]
     assert [(job["shot"], job["take"]) for job in jobs] == [("sh010", 2)] * 2 + [("sh020", 2)] * 2
+
+
+@pytest.mark.filterwarnings("error:.*controller")
+def test_the_page_on_physics(follow, tmp_path):
+    installed("mujoco")
+    follow("docs/physics.md")
+    faint, rise = formats.read_shot(tmp_path / "out/faint.glb").actions
+    assert (faint.physics, rise.action) == (("faint succeeded",), "get-up")
 
 
 def test_the_page_on_animals(follow, tmp_path):

@@ -1,4 +1,4 @@
-"""Where a new gait goes in a library."""
+"""Where a new gait or pose goes in a library."""
 
 from __future__ import annotations
 
@@ -14,19 +14,19 @@ def name_after(path: Path) -> str:
     return re.sub(r"[^\w-]+", "_", path.stem).strip("_-") or "gait"
 
 
-def gait_file(library: Path, name: str) -> Path:
-    """It may replace an earlier gait of that name, but nothing else, and may not leave the name defined twice."""
+def entry_file(library: Path, section: str, name: str, how_to_name: str = "--name") -> Path:
+    """It may replace an earlier file of its own, but nothing else, and may not leave the name defined twice."""
     if not re.fullmatch(r"\w[\w-]*", name):
-        raise InputError(f"'{name}' cannot name a gait", "Use letters, digits, '_' and '-'.")
+        raise InputError(f"'{name}' cannot name a {section.removesuffix('s')}", "Use letters, digits, '_' and '-'.")
     check_destination(library)
-    path = library / "catalogue" / "gaits" / f"{name}.yaml"
-    for section, entries in read_folder(library).sections.items():
+    path = library / "catalogue" / section / f"{name}.yaml"
+    for kind, entries in read_folder(library).sections.items():
         for other, written in entries.items():
             in_that_file = Path(written.source.file) == path
-            if in_that_file and (section, other) != ("gaits", name):
+            if in_that_file and (kind, other) != (section, name):
                 cause = f"this file would be replaced, and it also holds '{other}'"
-                raise InputError(cause, "Choose another --name.", Source(str(path)))
-            if not in_that_file and other == name and section in ("gaits", "clips"):
-                cause = f"the library already has a {section.removesuffix('s')} named '{name}'"
-                raise InputError(cause, "Choose another --name, or delete that one.", written.source)
+                raise InputError(cause, f"Choose another {how_to_name}.", Source(str(path)))
+            if not in_that_file and other == name and kind in ("gaits", "clips"):
+                cause = f"the library already has a {kind.removesuffix('s')} named '{name}'"
+                raise InputError(cause, f"Choose another {how_to_name}, or delete that one.", written.source)
     return path

@@ -23,6 +23,7 @@ COMMANDS = (
     "bake",
     "plan",
     "preview",
+    "view",
     "check",
     "approve",
     "retake",

@@ -81,7 +81,7 @@ def fit(
     if name is not None and not library:
         raise InputError("--name is for a gait that is written to a library", "Add --to LIBRARY.")
     name = saving.name_after(paths[0]) if name is None else name
-    destination = saving.gait_file(library, name) if library else None
+    destination = saving.entry_file(library, "gaits", name) if library else None
     fits = _fit_files(paths, FitOptions(**options))
     takes = [each.gait for each in fits if each.gait]
     gait = merge_takes(takes, average) if takes else None

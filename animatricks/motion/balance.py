@@ -7,8 +7,9 @@ from collections.abc import Mapping
 import numpy as np
 import shapely
 
-from animatricks.maths import Array, quat, vec
+from animatricks.maths import Array, Vec3, quat, vec
 from animatricks.model.body import SIDES, Body
+from animatricks.motion.rig import Rig
 
 # By role: the share of the body's mass, the joint or mark at the part's far end, and how far along its middle lies.
 # These are de Leva's (1996) figures, averaged over women and men.
@@ -27,6 +28,8 @@ PARTS = {
     "head": (0.0681, "crown", 0.35),
     **{side + role: (mass, side + end, at) for side in SIDES for role, (mass, end, at) in _LIMB_PARTS.items()},
 }
+FOLLOWS = 0.8  # of a move of the hips, by which the centre of mass moves while the feet stay
+_SAFE = 0.55  # of the way from the root to the edge of the feet
 _GROUNDED = 0.015  # legs above the lowest point of either sole
 
 
@@ -46,6 +49,21 @@ def centre_of_mass(body: Body, positions: Mapping[str, Array], rotations: Mappin
     return np.asarray(sum(PARTS[x][0] * quat.carry(positions[x], rotations[x], offsets[x]) for x in PARTS))
 
 
+def overhang(rig: Rig, side: str, wrist: Array, origin: Vec3, heading: float) -> Array:
+    """How far (3, N), in the root's frame, the hips of one who stands and reaches are from keeping its balance.
+
+    Only the trunk need be placed: the legs run from the hips to the root, and the other arm hangs.
+    """
+    body, root = rig.body, vec.column(origin)
+    arm, leg = (sum(PARTS[side + x][0] for x in part) for part in (tuple(_LIMB_PARTS)[:3], tuple(_LIMB_PARTS)[3:]))
+    trunk = sum(PARTS[x][0] * rig.carried(x, vec.as_tuple(middle_of(body, x))) for x in tuple(PARTS)[:4])
+    arms = arm * (0.4 * wrist + 1.6 * rig.carried("upperChest", body.joints["neck"]))
+    centre = vec.turn(trunk + arms + 2 * leg * (0.65 * rig.positions["hips"] + 0.35 * root) - root, -heading)
+    wide = body.joints["leftFoot"][0] + 0.05 * body.leg
+    least, most = (vec.column(x) for x in ((-wide, 0, -np.inf), (wide, 0, body.marks["leftToeTip"][2])))
+    return np.asarray((centre - centre.clip(_SAFE * least, _SAFE * most)) * vec.column((1, 0, 1)) / FOLLOWS)
+
+
 def sole_middle(body: Body, side: str) -> tuple[float, float, float]:
     """From the ankle, in the foot's frame: where the weight is borne at ease."""
     heel, tip, ankle = body.marks[f"{side}Heel"], body.marks[f"{side}ToeTip"], body.joints[f"{side}Foot"]
@@ -53,7 +71,7 @@ def sole_middle(body: Body, side: str) -> tuple[float, float, float]:
 
 
 def support_polygon(body: Body, positions: Mapping[str, Array], rotations: Mapping[str, Array]) -> shapely.Geometry:
-    """Round all of the soles that is on the ground in the first frame, as x and z."""
+    """Round the parts of the soles that are on the ground in the first frame, as x and z."""
     soles = [
         quat.carry(positions[role][:, :1], rotations[role][:, :1], points - vec.column(body.joints[role]))
         for role, points in body.soles.items()

@@ -174,7 +174,7 @@ class Moment:
         return nominal.helped(self._posture, self.root, helps)
 
     def posed(self, help: Array, times: Array | None = None) -> Rig:
-        """The trunk with each of some helps (6, N), or at earlier `times` in its clips; arms are ready to be placed."""
+        """The trunk with each of some helps (7, N), or at earlier `times` in its clips; arms are ready to be placed."""
         if times is None:
             return nominal.posed(self._posture, self.frame(ROOT), help)
         places, headings = zip(*(self.root_at(time) for time in times.tolist()))

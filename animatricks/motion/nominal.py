@@ -80,7 +80,7 @@ def _last_value(performer: Performer, span: Span, channel: str) -> Array:
 
 
 def posed(posture: Posture, floor: Frame, help: Array, times: Array | None = None) -> Rig:
-    """The trunk above the root's frame `floor`, with each of some helps (6, N) or at each of some times."""
+    """The trunk above the root's frame `floor`, with each of some helps (7, N) or at each of some times."""
     local, hips = posture.final if times is None else posture.at(times)
     rig = Rig(posture.performer.body, dict(local), compose(floor, helped_hips(*hips, help)))
     if rig.body.plan is QUADRUPED:

@@ -11,6 +11,7 @@ import numpy as np
 from animatricks.maths import Array, Vec3, curves, quat, vec
 from animatricks.model.body import SIGN
 from animatricks.motion.anim import Anim
+from animatricks.motion.balance import overhang
 from animatricks.motion.channels import ARM, position_of, resolve_handle, rotation_of
 from animatricks.motion.handles import bow
 from animatricks.motion.ik import solve_arm
@@ -60,13 +61,18 @@ def plan_help(moment: Moment, side: str, palm: Array, rotation: Array | None) ->
     drop = body.leg * (min(0.88 * lowness, 0.62) + 0.04 * stooping) * curves.ramp(_EFFORTS, 0, 0.65)
     twist = (0.6 * bearing - 0.3 * SIGN[side]) * curves.ramp(_EFFORTS, -0.1, 0.35) * (_EFFORTS > 0)
     back = 0.11 * stooping * body.leg * np.sin(lean) * np.cos(bearing) + 0.15 * drop
-    helps = vec.stack(lean * np.cos(bearing), twist * np.cos(lean / 1.2), -lean * np.sin(bearing), drop, back, 0.0)
+    helps = vec.stack(lean * np.cos(bearing), twist * np.cos(lean / 1.2), -lean * np.sin(bearing), drop, back, 0.0, 0.0)
 
     rig = moment.posed(helps.astype(np.float32))
     rig.place(ARM[side][:2])
-    distances = vec.length(wrist - rig.positions[ARM[side][1]])
+    shoulder = rig.positions[ARM[side][1]]
+    if not seated:
+        excess = overhang(rig, side, shoulder + body.arm * vec.unit(wrist - shoulder), origin, heading)
+        helps[4:6] += excess[[2, 0]]
+        shoulder = shoulder - vec.turn(excess, heading)
+    distances = vec.length(wrist - shoulder)
     # An arm may hang straight. Leaning brings a high place little nearer, so it has a price.
-    hanging = curves.ramp(float(vec.unit(wrist - rig.positions[ARM[side][1]][:, :1])[1, 0]), -0.85, -0.97)
+    hanging = curves.ramp(float(vec.unit(wrist - shoulder[:, :1])[1, 0]), -0.85, -0.97)
     strain = (
         np.maximum(distances - (_COMFORT + (0.995 - _COMFORT) * hanging * (lowness < 0.05)) * arm, 0)
         + 0.06 * body.arm * _EFFORTS
@@ -98,7 +104,7 @@ def _clearance(moment: Moment, side: str, points: Array) -> Array:
 
 
 def _forearm_lacks(moment: Moment, side: str, palm: Frame, help: Array) -> Array:
-    """Metres (N,) by which the forearm is too near the furniture or the trunk, for N palms and helps (6, N)."""
+    """Metres (N,) by which the forearm is too near the furniture or the trunk, for N palms and helps (7, N)."""
     rig, whole = moment.posed(help.astype(np.float32)), np.ones(1, np.float32)
     rig.place(ARM[side])
     solve_arm(rig, side, palm, whole, whole, help[ELBOW])

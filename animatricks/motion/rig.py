@@ -57,7 +57,7 @@ class Rig:
                 self.local[role] = quat.identity(1)
 
     def help(self, help: Array) -> None:
-        """The spine's share of a `Help` (6, T); the pelvis has had its own."""
+        """The spine's share of a `Help` (7, T); the pelvis has had its own."""
         if not help.any():
             return
         turns = quat.from_rotvec(help[:3, None] * _TRUNK_SHARES)
@@ -131,9 +131,9 @@ def shifted_hips(body: Body, shift: Array, rotation: Array) -> Frame:
 
 
 def helped_hips(position: Array, rotation: Array, help: Array) -> Frame:
-    """The hips in the root's frame with their share of a `Help` (6, T)."""
+    """The hips in the root's frame with their share of a `Help` (7, T)."""
     turned = quat.multiply(quat.from_rotvec(HELP_SHARES["hips"] * help[:3]), rotation)
-    return position - vec.stack(0.0, help[3], help[4]), turned
+    return position - vec.stack(help[5], help[3], help[4]), turned
 
 
 def both_helps(one: Array, other: Array) -> Array:

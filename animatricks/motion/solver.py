@@ -30,6 +30,7 @@ from animatricks.motion.weight import imbalance, weighing
 
 _MARGIN = 3.0  # seconds past the last span, for the feet and the filters to settle
 _WEIGHINGS = 2
+_GIVE = 0.018  # legs by which the hips sink over one foot, or its heel would leave the ground
 _KNEE_WITH_FOOT = 0.65  # the rest of its aim goes with the pelvis
 
 
@@ -57,7 +58,8 @@ class Motion:
 
         rig = self._posed(dict(local), root_frame(*root), np.zeros((3, 1), np.float32), instants)
         if WEIGHT in self._tracks:
-            weight, nudge = weighing(self._tracks, instants), np.zeros((3, len(instants)), np.float32)
+            weight = weighing(self._tracks, instants)
+            nudge = vec.stack(0.0, -_GIVE * body.leg * weight[1] ** 2, 0.0).astype(np.float32)
             lacking = imbalance(rig, weight)
             for _ in range(_WEIGHINGS):  # what is left is then a hundredth of what there was
                 rig = self._posed(dict(local), root_frame(*root), nudge := nudge + lacking, instants)
@@ -180,7 +182,7 @@ class Motion:
         return FootPath(*rig.frame(foot), np.zeros(len(times), np.float32)), quat.rotate(rig.rotations[thigh], vec.X)
 
     def _pelvis(self, root: Frame, times: Array) -> tuple[Frame, Array, Array]:
-        """The hips in the world before the legs pull them down, the hands' help (6, T), and the weight shift (T,)."""
+        """The hips in the world before the legs pull them down, the hands' help (7, T), and the weight shift (T,)."""
         body, ground, handle = self.performer.body, self._ground, self._handles["hips"]
         own = sample_channels(self.performer, self._tracks, ground, ("hips", HIPS_SHIFT), times)
         placing, turning = handle.weights(times)

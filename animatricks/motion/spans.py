@@ -18,11 +18,11 @@ from animatricks.model.clip import RoleClip
 from animatricks.motion.channels import HIPS_SHIFT, ROOT_HEADING, ROOT_POSITION
 from animatricks.motion.values import Point, Rotation
 
-# How the body helps a hand, in the root's frame: the trunk's rotation vector, then how far the hips drop and go back.
+# How the body helps a hand, in the root's frame: the trunk's rotation vector, then the hips' way down, back and right.
 # Last come the radians by which the elbow swings out to stay clear of things.
 Help = tuple[float, ...]
-NO_HELP: Help = (0.0,) * 6
-ELBOW = 5
+NO_HELP: Help = (0.0,) * 7
+ELBOW = 6
 BEAT = 0.25  # seconds between a walker's decisions
 
 

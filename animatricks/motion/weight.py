@@ -10,14 +10,12 @@ from animatricks.errors import NoPlanError
 from animatricks.maths import Array, curves, quat, vec
 from animatricks.model.body import BIPED, SIDES
 from animatricks.motion.anim import Anim
-from animatricks.motion.balance import centre_of_mass, sole_middle
+from animatricks.motion.balance import FOLLOWS, centre_of_mass, sole_middle
 from animatricks.motion.channels import WEIGHT
 from animatricks.motion.moment import Moment
 from animatricks.motion.rig import Rig
 from animatricks.motion.spans import Passage, Span, Weigh
 from animatricks.motion.tracks import follow
-
-_FOLLOWS = 0.8  # of a move of the hips, by which the centre of mass moves while the feet stay
 
 
 @dataclass(frozen=True)
@@ -50,4 +48,4 @@ def imbalance(rig: Rig, weight: Array) -> Array:
     """About how far (3, T) the hips must still move, for `weight` as `weighing` gives it."""
     left, right = (quat.carry(*rig.frame(f"{side}Foot"), sole_middle(rig.body, side)) for side in SIDES)
     short = weight[0] * ((left + right) / 2 - centre_of_mass(rig.body, rig.positions, rig.rotations))
-    return np.asarray((short + weight[1] * (left - right) / 2) * vec.column((1, 0, 1)) / _FOLLOWS, np.float32)
+    return np.asarray((short + weight[1] * (left - right) / 2) * vec.column((1, 0, 1)) / FOLLOWS, np.float32)

@@ -15,7 +15,7 @@ _INK, _PAPER = (32, 37, 46), (255, 255, 255, 200)
 _MOST_LINES = 4
 
 
-def captions(shot: Shot, time: float, character: str | None = None) -> list[str]:
+def captions(shot: Shot, time: float, character: str | None = None, most: int = _MOST_LINES) -> list[str]:
     """One line for each character who is doing something. Of actions that overlap, the later one is named."""
     doing = {}
     for action in sorted(shot.actions, key=lambda each: each.start):
@@ -23,8 +23,8 @@ def captions(shot: Shot, time: float, character: str | None = None) -> list[str]
             things = [arg for arg in action.args if isinstance(arg, str)]
             doing[action.actor] = " ".join([f"{action.actor}:", action.action, *things])
     lines = [doing[actor] for actor in sorted(doing)]
-    if len(lines) > _MOST_LINES:
-        lines[_MOST_LINES - 1 :] = [f"and {len(lines) - _MOST_LINES + 1} more"]
+    if len(lines) > most:
+        lines[most - 1 :] = [f"and {len(lines) - most + 1} more"]
     return lines
 
 

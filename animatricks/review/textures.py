@@ -17,7 +17,7 @@ _LEVELS = np.arange(256) / 255
 _TO_LINEAR = np.where(_LEVELS <= 0.04045, _LEVELS / 12.92, ((_LEVELS + 0.055) / 1.055) ** 2.4).astype(np.float32)
 
 
-def _decode(material: Material) -> Array:
+def decoded(material: Material) -> Array:
     """(height, width, RGBA) bytes."""
     if material.texture:
         try:
@@ -37,7 +37,7 @@ class Atlas:
     def __init__(self, materials: Sequence[Material]) -> None:
         users = {material.texture: material for material in [Material("plain"), *materials]}
         slots = {texture: slot for slot, texture in enumerate(users)}
-        images = [_decode(material) for material in users.values()]
+        images = [decoded(material) for material in users.values()]
         slot = np.array([slots[material.texture] for material in materials], int)
         sizes = np.array([image.shape[1::-1] for image in images], np.int32).T
         self._sizes, self._starts = sizes[:, slot], (sizes.prod(0).cumsum() - sizes.prod(0))[slot]

@@ -15,26 +15,26 @@ clips:
         bothHand: [7, -14, -72]}
       1.15: {hips.shift: [0, -0.72, -0.1], hips: [68, 0, 0], spine: [-2, 0, 0], chest: [-1, 0, 0],
         upperChest: [-1, 0, 0], neck: [-18, 0, 0], head: [-18, 0, 0], bothUpperLeg: [-15, 0, -1],
-        bothLowerLeg: [65, 0, 0], bothFoot: [2, 0, 0], bothToes: [0, 0, 0], bothUpperArm: [-27, 28, 44],
-        bothLowerArm: [40, 47, 0], bothHand: [9, -2, -70]}
+        bothLowerLeg: [65, 0, 0], bothFoot: [2, 0, 0], bothToes: [0, 0, 0], bothUpperArm: [-33, 31, 44],
+        bothLowerArm: [40, 35, 0], bothHand: [11, 2, -72]}
       1.7: {hips.shift: [0, -0.52, -0.42], hips: [78, 0, 0], spine: [6, 0, 0], chest: [5, 0, 0], upperChest: [3, 0, 0],
         neck: [-22, 0, 0], head: [-22, 0, 0], bothUpperLeg: [-69, 0, -1], bothLowerLeg: [96, 0, 0],
-        bothFoot: [-24, 0, 0], bothToes: [-55, 0, 0], bothUpperArm: [-115, 14, 68], bothLowerArm: [63, 8, 0],
-        bothHand: [27, 7, -57]}
+        bothFoot: [-24, 0, 0], bothToes: [-55, 0, 0], bothUpperArm: [-114, 16, 66], bothLowerArm: [62, 8, 0],
+        bothHand: [28, 7, -58]}
       2.15: {hips.shift: [0, -0.51, -0.47], hips: [42, 0, 0], spine: [6, 0, 0], chest: [5, 0, 0],
         upperChest: [3, 0, 0], neck: [-12, 0, 0], head: [-12, 0, 0], rightUpperLeg: [-90, 0, -6],
         rightLowerLeg: [136, 0, 0], rightFoot: [-33, 0, 0], bothToes: [-55, 0, 0], rightUpperArm: [-36, 25, 45],
-        rightLowerArm: [48, 50, 0], rightHand: [11, 0, -52], leftUpperLeg: [-39, 0, 1], leftLowerLeg: [101, 0, 0],
-        leftFoot: [-24, 0, 0], leftUpperArm: [-41, -29, -49], leftLowerArm: [51, -45, 0], leftHand: [14, 3, 53]}
+        rightLowerArm: [46, 50, 0], rightHand: [12, 0, -52], leftUpperLeg: [-39, 0, 1], leftLowerLeg: [101, 0, 0],
+        leftFoot: [-24, 0, 0], leftUpperArm: [-41, -30, -48], leftLowerArm: [49, -45, 0], leftHand: [15, 3, 53]}
       2.6: {hips.shift: [0, -0.51, -0.43], hips: [18, 0, 0], spine: [6, 0, 0], chest: [5, 0, 0], upperChest: [3, 0, 0],
         neck: [-5, 0, 0], head: [-5, 0, 0], rightUpperLeg: [-109, 0, -2], rightLowerLeg: [99, 0, 0],
-        rightFoot: [-8, 0, 0], rightToes: [0, 0, 0], rightUpperArm: [10, 42, 40], rightLowerArm: [50, 93, 0],
-        rightHand: [13, -14, -29], leftUpperLeg: [-11, 0, 1], leftLowerLeg: [96, 0, 0], leftFoot: [-23, 0, 0],
+        rightFoot: [-8, 0, 0], rightToes: [0, 0, 0], rightUpperArm: [10, 42, 40], rightLowerArm: [49, 93, 0],
+        rightHand: [14, -14, -30], leftUpperLeg: [-11, 0, 1], leftLowerLeg: [96, 0, 0], leftFoot: [-23, 0, 0],
         leftToes: [-55, 0, 0], leftUpperArm: [-8, -8, -70], leftLowerArm: [6, -30, 0], leftHand: [4, 0, -4]}
       3.2: {hips.shift: [0, -0.29, -0.22], hips: [32, 0, 0], spine: [5, 0, 0], chest: [4, 0, 0], upperChest: [2, 0, 0],
         neck: [-11, 0, 0], head: [-11, 0, 0], rightUpperLeg: [-91, 0, -2], rightLowerLeg: [84, 0, 0],
-        rightFoot: [-25, 0, 0], rightToes: [0, 0, 0], rightUpperArm: [6, 52, 52], rightLowerArm: [59, 58, 0],
-        rightHand: [9, -15, -64], leftUpperLeg: [-5, 0, 1], leftLowerLeg: [47, 0, 0], leftFoot: [-12, 0, 0],
+        rightFoot: [-25, 0, 0], rightToes: [0, 0, 0], rightUpperArm: [6, 52, 52], rightLowerArm: [58, 58, 0],
+        rightHand: [9, -15, -65], leftUpperLeg: [-5, 0, 1], leftLowerLeg: [47, 0, 0], leftFoot: [-12, 0, 0],
         leftToes: [-55, 0, 0], leftUpperArm: [-25, -8, -68], leftLowerArm: [6, -35, 0], leftHand: [4, 0, -4]}
       3.6: {hips.shift: [0, -0.06, -0.07], hips: [13, 0, 0], spine: [3, 0, 0], chest: [2, 0, 0], upperChest: [1, 0, 0],
         neck: [-4, 0, 0], head: [-4, 0, 0], rightUpperLeg: [-37, 0, -1], rightLowerLeg: [39, 0, 0],
@@ -59,22 +59,22 @@ clips:
         bothLowerArm: [6, 18, 0], bothHand: [30, 0, 0]}
       0.55: {hips.shift: [0, -0.96, 0], root.position: [0, 0, 0], hips: [-86, 0, 0], spine: [5, 0, 0],
         chest: [4, 0, 0], upperChest: [2, 0, 0], neck: [18, 0, 0], head: [18, 0, 0], bothUpperLeg: [-60, 0, -2],
-        bothLowerLeg: [79, 0, 0], bothFoot: [21, 0, 0], bothToes: [0, 0, 0], bothUpperArm: [22, 8, 62],
-        bothLowerArm: [6, 50, 0], bothHand: [30, 0, 0]}
+        bothLowerLeg: [79, 0, 0], bothFoot: [21, 0, 0], bothToes: [0, 0, 0], bothUpperArm: [25, 8, 62],
+        bothLowerArm: [6, 22, 0], bothHand: [30, 0, 0]}
       1.25: {hips.shift: [0, -0.95, 0], root.position: [0, 0, 0], hips: [-50, 0, 0], spine: [19, 0, 0],
         chest: [15, 0, 0], upperChest: [8, 0, 0], neck: [9, 0, 0], head: [9, 0, 0], bothUpperLeg: [-105, 0, -3],
-        bothLowerLeg: [114, 0, 0], bothFoot: [27, 0, 0], bothToes: [0, 0, 0], bothUpperArm: [18, 11, 67],
-        bothLowerArm: [16, 40, 0], bothHand: [12, -17, -63]}
+        bothLowerLeg: [114, 0, 0], bothFoot: [27, 0, 0], bothToes: [0, 0, 0], bothUpperArm: [4, 10, 72],
+        bothLowerArm: [7, 8, 0], bothHand: [23, -4, -72]}
       1.6: {hips.shift: [0, -0.95, 0], root.position: [0, 0, 0], hips: [-36, 0, 0], spine: [20, 0, 0],
         chest: [16, 0, 0], upperChest: [9, 0, 0], neck: [3, 0, 0], head: [3, 0, 0], bothUpperLeg: [-111, 0, -3],
         bothLowerLeg: [127, 0, 0], bothFoot: [20, 0, 0], bothToes: [0, 0, 0], rightUpperArm: [-25, 0, 66],
-        rightLowerArm: [10, 45, 0], rightHand: [10, 0, 0], leftUpperArm: [-1, -6, -69], leftLowerArm: [13, -14, 0],
-        leftHand: [17, -2, 72]}
+        rightLowerArm: [10, 45, 0], rightHand: [10, 0, 0], leftUpperArm: [-4, 2, -73], leftLowerArm: [-1, -8, 0],
+        leftHand: [40, -8, 72]}
       1.95: {hips.shift: [0, -0.95, -0.03], root.position: [0, 0, 0.04], hips: [-26, 0, 0], spine: [21, 0, 0],
         chest: [16, 0, 0], upperChest: [9, 0, 0], neck: [-2, 0, 0], head: [-2, 0, 0], bothUpperLeg: [-122, 0, -3],
         bothLowerLeg: [129, 0, 0], bothFoot: [19, 0, 0], bothToes: [0, 0, 0], rightUpperArm: [-70, 0, 72],
-        rightLowerArm: [10, 35, 0], rightHand: [10, 0, 0], leftUpperArm: [-8, 3, -71], leftLowerArm: [2, -8, 0],
-        leftHand: [35, -14, 72]}
+        rightLowerArm: [10, 35, 0], rightHand: [10, 0, 0], leftUpperArm: [-7, 4, -74], leftLowerArm: [-9, -8, 0],
+        leftHand: [47, -15, 72]}
       2.4: {hips.shift: [0, -0.77, -0.02], root.position: [0, 0, 0.16], hips: [10, 0, 0], spine: [20, 0, 0],
         chest: [15, 0, 0], upperChest: [9, 0, 0], neck: [-11, 0, 0], head: [-11, 0, 0], bothUpperLeg: [-130, 0, -3],
         bothLowerLeg: [136, 0, 0], bothFoot: [-15, 0, 0], bothToes: [0, 0, 0], rightUpperArm: [-95, 0, 72],

@@ -1,0 +1,1 @@
+"""The viewer in the browser. It needs the `view` extra."""
