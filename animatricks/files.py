@@ -15,6 +15,7 @@ from itertools import count
 from pathlib import Path
 
 from animatricks.errors import InputError, Source, suggest
+from animatricks.limits import MOST_TEXT
 
 Trace = dict[str, str | None]  # by absolute path: the SHA-256 of a file that was read, or None if it was not there
 
@@ -69,8 +70,11 @@ def read_bytes(path: Path, source: Source | None = None) -> bytes:
         raise InputError(f"cannot read {path}: {error.strerror}", "Name a file that you may read.", source) from None
 
 
-def read_text(path: Path, source: Source | None = None) -> str:
+def read_text(path: Path, source: Source | None = None, most: int = MOST_TEXT) -> str:
     """UTF-8, UTF-16 with a byte-order mark, or Windows-1252; every kind of line end becomes a newline."""
+    with suppress(OSError):  # reading it gives the better message
+        if path.is_char_device() or path.stat().st_size > most:
+            raise InputError(f"this file is larger than {most // 2**20} MB", "Split it up.", Source(str(path)))
     data = read_bytes(path, source)
     utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     for encoding in ("utf-16",) if utf16 else ("utf-8-sig", "cp1252"):

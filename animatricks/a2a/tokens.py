@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from lark import Token
 
 from animatricks.errors import InputError, Source
+from animatricks.limits import DEEPEST
 
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 
@@ -27,6 +28,8 @@ def check_brackets(tokens: Sequence[Token], locate: Callable[[Token], Source]) -
             if token == "{" and opened:
                 raise unclosed(f"before the '{{' on line {locate(token).line}, or earlier")
             opened.append(index)
+            if len(opened) > DEEPEST:
+                raise InputError(f"brackets nest more than {DEEPEST} deep", "Name some of the parts.", locate(token))
         elif token in _CLOSERS.values():
             awaited = [_CLOSERS[tokens[at]] for at in opened]
             if token not in awaited:

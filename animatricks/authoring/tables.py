@@ -14,6 +14,7 @@ import numpy as np
 
 from animatricks import files
 from animatricks.errors import InputError, Source, warn
+from animatricks.limits import MOST_DATA
 from animatricks.maths import Array
 
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d{1,2})?", re.IGNORECASE)
@@ -106,7 +107,11 @@ def _number(cell: str) -> float | None:
 
 def _rows(path: Path) -> list[_Row]:
     """Split at whichever separator gives the most numbers in rows of one width. Empty rows are dropped."""
-    lines = [(number, line) for number, line in enumerate(files.read_text(path).split("\n"), 1) if line.strip()]
+    lines = [
+        (number, line)
+        for number, line in enumerate(files.read_text(path, most=MOST_DATA).split("\n"), 1)
+        if line.strip()
+    ]
 
     def split(line: str, separator: str) -> tuple[str, ...]:
         text = " ".join(line.split()) if separator == " " else line

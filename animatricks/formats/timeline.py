@@ -10,6 +10,7 @@ from typing import Any
 from animatricks import files
 from animatricks.errors import InputError, Source, warn
 from animatricks.formats.rates import plain_rate
+from animatricks.limits import MOST_DATA
 from animatricks.model.shot import Shot, TimedAction
 
 FORMAT = 1
@@ -36,7 +37,7 @@ def encode_timeline(shot: Shot, start_frame: int, parts: dict[Path, Shot]) -> by
 def read_actions(path: Path, frames: int) -> tuple[TimedAction, ...]:
     """The actions of a shot of this length. A file that is not its timeline gives a warning, and none."""
     try:
-        timeline = json.loads(files.read_text(path))
+        timeline = json.loads(files.read_text(path, most=MOST_DATA))
         if (timeline["format"], timeline["frames"]) == (FORMAT, frames):
             return tuple(_action(entry) for entry in timeline["actions"])
         fault = "is the timeline of another shot or version"

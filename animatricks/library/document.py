@@ -20,7 +20,7 @@ QUOTE_COLOURS = 'Put a colour in quotes, as in "#aa5533": a bare # starts a comm
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _NULLS = ("", "~", "null", "Null", "NULL")
-_MOST_VALUES = 2_000_000  # aliases multiply
+_MOST_VALUES = 1_000_000  # aliases multiply
 _DEEPEST = 40
 _INDENT = re.compile(r"^[ \t]+(?=[^\s#])", re.MULTILINE)
 
@@ -56,6 +56,8 @@ def read_document(path: Path) -> Document:
         roots = [root for root in yaml.compose_all(text, _LOADER) if not _is_null(root)]
     except yaml.MarkedYAMLError as error:
         raise _syntax_error(error, text, path) from None
+    except RecursionError:
+        raise _endless(Source(str(path))) from None
     except yaml.reader.ReaderError as error:
         character = chr(error.character) if isinstance(error.character, int) else str(error.character)
         line = text.count("\n", 0, max(text.find(character), 0)) + 1
@@ -86,6 +88,8 @@ def _syntax_error(error: yaml.MarkedYAMLError, text: str, path: Path) -> InputEr
     mark = (error.context_mark if unclosed else None) or error.problem_mark
     number = min(mark.line, len(lines) - 1) if mark else 0
     line = lines[number]
+    if "nesting" in problem:
+        return _endless(Source(str(path), number + 1))
     if re.search(r":\s+#[0-9a-fA-F]{3,6}\b", line):
         remedy = QUOTE_COLOURS
     elif re.match(r" *\t", line):
@@ -113,13 +117,14 @@ class _Builder:
     file: str
     lines: dict[tuple[Key, ...], int] = field(default_factory=dict)
     text_lines: dict[tuple[Key, ...], int] = field(default_factory=dict)
+    merged_keys: int = 0
 
     def source(self, node: yaml.Node) -> Source:
         return Source(self.file, node.start_mark.line + 1)
 
     def build(self, node: yaml.Node, keys: tuple[Key, ...]) -> object:
         if len(keys) > _DEEPEST or len(self.lines) > _MOST_VALUES:
-            raise self._endless(node)
+            raise _endless(self.source(node))
         if isinstance(node, yaml.ScalarNode):
             self.text_lines[keys] = node.start_mark.line + (2 if node.style in ("|", ">") else 1)
             return None if _is_null(node) else node.value
@@ -143,8 +148,9 @@ class _Builder:
 
     def _pairs(self, node: yaml.Node, depth: int = 0) -> dict[str, tuple[yaml.Node, yaml.Node]]:
         """A mapping's keys and values, with those that `<<` merges in."""
-        if depth > _DEEPEST:
-            raise self._endless(node)
+        self.merged_keys += len(node.value) * (depth > 0)
+        if depth > _DEEPEST or self.merged_keys > _MOST_VALUES:
+            raise _endless(self.source(node))
         if not isinstance(node, yaml.MappingNode):
             raise InputError("`<<` merges mappings only", "Write `<<: *name` for a mapping.", self.source(node))
         merged: dict[str, tuple[yaml.Node, yaml.Node]] = {}
@@ -162,6 +168,7 @@ class _Builder:
                 own[key.value] = key, value
         return merged | own
 
-    def _endless(self, node: yaml.Node) -> InputError:
-        remedy = "Look for an alias that is used inside its own anchor."
-        return InputError("this nests too deeply or repeats too often", remedy, self.source(node))
+
+def _endless(source: Source) -> InputError:
+    remedy = "Look for an alias that is used inside its own anchor."
+    return InputError("this nests too deeply or repeats too often", remedy, source)

@@ -16,6 +16,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo
 from animatricks.errors import suggest
 from animatricks.library.document import QUOTE_COLOURS
 from animatricks.library.schema import FORMAT, Refusal, describe
+from animatricks.limits import LONGEST
 from animatricks.maths import Vec2, Vec3
 
 
@@ -68,6 +69,8 @@ def measure(kind: str, value: object) -> float:
         raise Refusal(f"expected {with_article(kind)}, found {describe(value)}", f"Write it like {EXAMPLES[kind]}.")
     if kind == "length" and abs(amount) > _FARTHEST:
         raise Refusal(f"{describe(value)} is more than {_FARTHEST:g} m", "Lengths are in metres.")
+    if kind == "duration" and amount > LONGEST:
+        raise Refusal(f"{describe(value)} is longer than {LONGEST / 3600:g} hours", "A bare number is in seconds.")
     return amount
 
 

@@ -12,14 +12,13 @@ from dataclasses import dataclass, replace
 from itertools import repeat
 
 from animatricks.errors import AnimatricksError, InputError, Source
+from animatricks.limits import LONGEST, MOST_ROUNDS
 from animatricks.model.body import opposite
 from animatricks.motion.channels import PARTNER, within
 from animatricks.motion.layering import cut, layer
 from animatricks.motion.moment import Moment
 from animatricks.motion.spans import Move, Part, Passage, Span, Swivel, Travel, Turn
 from animatricks.motion.striding import in_step
-
-LONGEST = 6 * 3600.0  # seconds; a slip such as a speed of 0.00001 stops here, not when the memory is full
 
 
 class Anim(ABC):
@@ -81,7 +80,9 @@ class Repeat(Anim):
 
     def lay_out(self, moment: Moment) -> Passage:
         if self.times >= 0:
-            return _in_turn(repeat(self.child, self.times), moment)
+            if (rounds := moment.rounds * self.times) > MOST_ROUNDS:
+                raise InputError(f"this would repeat {rounds:,} times in all", f"Keep to {MOST_ROUNDS:,}, or use -1.")
+            return _in_turn(repeat(self.child, self.times), replace(moment, rounds=rounds))
         if moment.horizon == math.inf:
             return Passage((), math.inf)
         return _in_turn(repeat(self.child), moment, endless=True)

@@ -83,6 +83,7 @@ class Moment:
     mirrored: bool = False  # whether clips swap left and right
     tempo: float = 1.0  # divides every duration
     horizon: float = math.inf  # when an endless Anim may stop
+    rounds: int = 1  # of all the repeats that this is inside
     shown: Vec2 = (-math.inf, math.inf)  # the times between which a hand's way round things is worth planning
     rough: bool = False  # only times and places are wanted, and the spans will be thrown away
     source: Source | None = None  # the call being laid out

@@ -5,11 +5,13 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 
 from animatricks import rigging
-from animatricks.errors import NoPlanError
+from animatricks.errors import InputError, NoPlanError, Source
+from animatricks.limits import MOST_CHARACTER_FRAMES
 from animatricks.maths import Array
 from animatricks.model.body import Body, RigPose
 from animatricks.model.mesh import Mesh
@@ -87,6 +89,12 @@ def _character(
     return Entity(performance.actor, "character", shown_model(body), *placing, body.roles), carrier
 
 
+def check_size(characters: int, frames: float, scene: Path) -> None:
+    if characters * frames > MOST_CHARACTER_FRAMES:
+        cause = f"{characters} characters for {frames:,.0f} frames are more than {MOST_CHARACTER_FRAMES:,} in all"
+        raise InputError(cause, "Shorten the scene, lower its `fps`, or split its cast.", Source(str(scene)))
+
+
 def bake_staged(
     staged: Staged,
     fps: float,
@@ -103,6 +111,7 @@ def bake_staged(
         frames = math.ceil((max(ends) or _SHORTEST) * fps - 1e-6) + 1
     else:
         frames = max(round(duration * fps), 1) + 1
+    check_size(len(staged.scene.characters), frames, staged.scene.path)
     times, probes = opening + np.arange(frames) / fps, object_probes(performances)
     cast = {x.entity.name: x.entity if x.frames == frames else at_frames(x.entity, range(frames)) for x in given}
     carriers = dict(given_carriers or {})

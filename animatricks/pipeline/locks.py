@@ -17,6 +17,7 @@ from pydantic import TypeAdapter, ValidationError
 from animatricks import files, formats
 from animatricks.errors import InputError, Source
 from animatricks.formats.gltf.write import encode_glb
+from animatricks.limits import MOST_DATA
 from animatricks.maths import Vec3
 from animatricks.model.shot import Entity, Shot, TimedAction
 from animatricks.motion.spans import Move, Place, Span
@@ -131,7 +132,7 @@ def _lines(data: Mapping[str, Any]) -> bytes:
 
 def _read(kind: type[_Stored], path: Path) -> _Stored:
     try:
-        data = json.loads(files.read_text(path))
+        data = json.loads(files.read_text(path, most=MOST_DATA))
         if isinstance(data, dict) and isinstance(data.get("format"), int) and data["format"] > FORMAT:
             cause = f"this lock is in format {data['format']}, and this version of animatricks reads format {FORMAT}"
             raise InputError(cause, "Upgrade animatricks.", Source(str(path)))

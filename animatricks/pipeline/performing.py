@@ -11,7 +11,7 @@ from animatricks.errors import warn
 from animatricks.maths import curves, quat, vec
 from animatricks.model.shot import Shot, with_curves
 from animatricks.pipeline import conflicts, locks
-from animatricks.pipeline.baking import Baked, bake_staged
+from animatricks.pipeline.baking import Baked, bake_staged, check_size
 from animatricks.pipeline.heroes import Hero, load_heroes, person_in
 from animatricks.pipeline.locks import Index, Record
 from animatricks.scene import Scene
@@ -55,6 +55,7 @@ def cast(scene: Scene, choices: Choices) -> Casting:
     index = None if choices.unlocked else locks.read_index(scene.path)
     choices = settled(choices, scene, index)
     seed, fps = scene.seed if choices.seed is None else choices.seed, choices.fps or scene.fps
+    check_size(len(scene.characters), ((scene.duration or 0) + scene.lead_in) * fps, scene.path)
     approvals = index.locked if index else {}
     records = {name: locks.read_record(scene.path, approval) for name, approval in approvals.items()}
     with formats.outside_files(scene.allow_outside_files):

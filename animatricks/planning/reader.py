@@ -10,6 +10,7 @@ from typing import cast
 from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedInput
 
 from animatricks.errors import InputError, Source
+from animatricks.limits import DEEPEST
 
 _GRAMMAR = r"""
 start: _form*
@@ -27,7 +28,6 @@ QUOTED: /"[^"\n]*"/
 %ignore /#\|(.|\n)*?\|#/
 """
 _NUMBER = re.compile(r"[-+]?(\d+(\.\d+)?|\.\d+)(e[-+]?\d+)?", re.ASCII)
-_DEEPEST = 100
 DEFINITIONS = (":method", ":operator", ":-")
 
 
@@ -104,8 +104,8 @@ def _form(item: object, source: Source, depth: int) -> Form:
         return Form(_place(source, item.line, item.column), (item[1:-1] if quoted else item).lower(), (), quoted)
     opening, *inner, _ = cast(list[Token], item)
     place = _place(source, opening.line, opening.column)
-    if depth > _DEEPEST:
-        raise InputError(f"parentheses are nested more than {_DEEPEST} deep", "Write it less deeply.", place)
+    if depth > DEEPEST:
+        raise InputError(f"parentheses are nested more than {DEEPEST} deep", "Write it less deeply.", place)
     return Form(place, None, tuple(_form(child, source, depth + 1) for child in inner))
 
 

@@ -15,6 +15,7 @@ from animatricks.library.objects import Measured
 from animatricks.library.phrases import ACTOR, fold
 from animatricks.library.schema import validated
 from animatricks.library.shapes import resized
+from animatricks.limits import MOST_PEOPLE
 from animatricks.maths import Vec3
 from animatricks.planning import Fact
 from animatricks.scene.characters import characters_of, members, own_area
@@ -26,7 +27,7 @@ from animatricks.scene.mentions import Mentions
 from animatricks.scene.names import Named, Names
 from animatricks.scene.places import with_place
 from animatricks.scene.prose import Prose
-from animatricks.scene.schema import MOST_PEOPLE, InlineA2A, ObjectEntry, SceneFile
+from animatricks.scene.schema import InlineA2A, ObjectEntry, SceneFile
 from animatricks.scene.sentences import meaning_of, misunderstanding
 from animatricks.scene.sets import Set, read_ground, read_set
 from animatricks.scene.shots import read_shots

@@ -22,10 +22,9 @@ from animatricks.library.values import (
     Size,
     numbers,
 )
+from animatricks.limits import MOST_PEOPLE
 from animatricks.maths import Vec2, Vec3
 from animatricks.rigging.figure.look import HAIR_STYLES, SLEEVES
-
-MOST_PEOPLE = 2000
 
 
 def _coordinates(value: object) -> Vec3:

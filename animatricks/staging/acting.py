@@ -5,11 +5,13 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 import shapely
 
 from animatricks.errors import AnimatricksError, InputError, NoPlanError
+from animatricks.layout import stock_folder
 from animatricks.model.shot import TimedAction
 from animatricks.motion.anim import Anim
 from animatricks.motion.channels import PROP, position_of
@@ -18,7 +20,7 @@ from animatricks.motion.moment import Moment
 from animatricks.motion.spans import Part, Span, recordings
 from animatricks.navigation import TICK
 from animatricks.planning import State
-from animatricks.staging import cues
+from animatricks.staging import cues, names
 from animatricks.staging.actor import Actor, Job
 from animatricks.staging.run import Run
 from animatricks.world.people import APART, Blocked, Person, bulk_of, leaving, person_after
@@ -67,7 +69,8 @@ def lay_out(
         where = f" (in {error.source})" if error.source and job.source and error.source.file != job.source.file else ""
         raise NoPlanError(f"{actor.name} cannot '{job.text}': {error.cause}{where}", error.remedy, job.source) from None
     except AnimatricksError as error:
-        error.source = error.source or job.source
+        is_stock = error.source and Path(error.source.file).is_relative_to(stock_folder() / "catalogue")
+        error.source = job.source if job.source and is_stock else error.source or job.source
         raise
     if passage.end == math.inf:
         raise InputError(f"'{job.text}' never ends", 'End its repeat with par([...], "first").', job.source)
@@ -177,10 +180,20 @@ def commit(run: Run, actor: Actor, attempt: Attempt, laid: Laid, now: float) -> 
         job.at, job.began = None, now if job.began is None else job.began
     if attempt.after is None:
         actor.jobs.remove(job)
+        _note_lying(run, actor, laid, now)
         return
     cues.announce(run, job, job.done, now, laid.end)
     job.advance(run.mind)
     run.change(attempt.after, now, actor)
+    _note_lying(run, actor, laid, now)
+
+
+def _note_lying(run: Run, actor: Actor, laid: Laid, now: float) -> None:
+    """No plan can know how a simulation will end, so the facts are told."""
+    for key, moment in laid.moments.items():
+        if recordings(laid.spans[key]):
+            fact = [(names.LOW, key, names.LYING)]
+            run.change(run.state.changed(add=fact) if moment.is_lying else run.state.changed(delete=fact), now, actor)
 
 
 def _record(actor: Actor, action: TimedAction, goes_on: bool) -> None:

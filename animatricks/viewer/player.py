@@ -33,7 +33,8 @@ class Player:
     def __init__(self, watched: Watched, host: str, port: int, library: Path | None = None) -> None:
         self._watched, self._library = watched, library
         self.server = server = viser.ViserServer(host, port, label="animatricks", verbose=False)
-        server.gui.configure_theme(show_logo=False, show_share_button=False, control_layout="fixed")
+        server.gui.configure_theme(show_logo=False, show_share_button=False)
+        server.gui.main_panel.dock_right()
         server.scene.set_up_direction("+y")
         server.scene.add_grid("/floor", 60, 60, plane="xz", position=(0, -0.002, 0))
         self._playing = server.gui.add_checkbox("Play", True)

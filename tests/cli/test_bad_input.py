@@ -121,6 +121,6 @@ def test_a_mistake_gets_its_file_line_cause_and_nearest_names(mistake, refused):
     ids=["missing", "doubled"],
 )
 def test_an_operator_needs_exactly_one_definition_before_anything_is_staged(old, new, words, refused, monkeypatch):
-    monkeypatch.setattr(pipeline, "stage", lambda *_: pytest.fail("staging began"))
+    monkeypatch.setattr("animatricks.pipeline.performing.stage", lambda *_: pytest.fail("staging began"))
     said = refused(A2A, old, new)
     assert all(word in said for word in words), said

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from animatricks.a2a.primitives.common import TABLE, positive
 from animatricks.errors import InputError, unknown_name
+from animatricks.limits import MOST_ROUNDS
 from animatricks.motion.anim import Anim, Faster, Lasting, Masked, Par, Repeat, Seq, Using, Wait
 from animatricks.motion.channels import resolve_handle
 from animatricks.motion.moment import Moment
@@ -36,8 +37,8 @@ def par(moment: Moment, anims: list[Anim], endsync: str = "all") -> Anim:
 @TABLE.add()
 def repeat(moment: Moment, anim: Anim, times: int) -> Anim:
     """So many times over, or with -1 until something else ends it."""
-    if not -1 <= times <= 100_000:
-        raise InputError(f"cannot repeat {times} times", "Give a count from 0 to 100000, or -1 for ever.")
+    if not -1 <= times <= MOST_ROUNDS:
+        raise InputError(f"cannot repeat {times} times", f"Give a count from 0 to {MOST_ROUNDS}, or -1 for ever.")
     return Repeat(anim, times)
 
 

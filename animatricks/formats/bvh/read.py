@@ -11,6 +11,7 @@ from animatricks.errors import Source, warn
 from animatricks.formats.bvh.pace import looks_slowed
 from animatricks.formats.bvh.parse import Joint, Take, parse
 from animatricks.formats.limits import check_frames, check_size, check_tree
+from animatricks.limits import MOST_DATA
 from animatricks.maths import Array, quat, vec
 from animatricks.model.clip import Clip
 from animatricks.model.skeleton import Curves, Skeleton
@@ -22,7 +23,7 @@ def is_bvh(data: bytes) -> bool:
 
 
 def read_bvh(path: Path, source: Source | None = None, fps: float | None = None) -> Clip:
-    take = parse(files.read_text(path, source), str(path))
+    take = parse(files.read_text(path, source, most=MOST_DATA), str(path))
     count = len(take.joints)
     check_tree(tuple(joint.parent for joint in take.joints), path)
     check_frames(len(take.rows), count, path)

@@ -75,10 +75,10 @@ def test_put_and_touch_verbs_and_a_fall_leave_facts_that_stock_carries_on_from(r
     text = scene("plonk cup1 on table1, knock on table1, keel over, go to door", objects=objects)
     shot = bake_text(tmp_path, text, fps=10)
     actions = [each.action for each in shot.actions if each.action != "walk"]
-    assert actions == ["grab-one-hand", "plonk", "knock", "keel-over", "rise"]
+    assert actions == ["grab-one-hand", "plonk", "knock", "keel-over", "get-up"]
     assert entity(shot, "cup1").position[1, -1] == pytest.approx(0.75, abs=0.005)
     heights = track(shot, "tom", "head")[:, 1]
-    assert heights[frame_at(shot, done(shot, "tom", "rise")[0].start)] < 0.4 < 1.4 < heights[-1]
+    assert heights[frame_at(shot, done(shot, "tom", "get-up")[0].start)] < 0.4 < 1.4 < heights[-1]
 
 
 def test_several_clips_are_variants_that_the_seed_chooses_among(run, library, tmp_path):

@@ -1,0 +1,96 @@
+"""Seeded scenes that mix layouts, bodies, rigs and directives, and what becomes of each.
+
+python -m tests.random_scenes FIRST-SEED END-SEED
+"""
+
+import random
+import signal
+import sys
+import tempfile
+import warnings
+from collections import Counter
+from pathlib import Path
+
+import animatricks
+from animatricks.review.checks import check_shot
+from tests.layouts import random_office, write_scene
+from tests.support import shared
+from tests.yardstick import faults_in
+
+RIGS = (
+    "m2m_human_male.glb",
+    "m2m_human_zombie.glb",
+    "valid_business_woman.glb",
+    "quaternius_ual/AnimationLibrary_Godot_Standard.gltf",
+)
+GESTURES = ("wave", "think", "stretch", "look around", "talk for 3s", "listen", "say goodbye", "stand on one foot")
+TOGETHER = ("shake hands with ben", "talk with ben for 3s", "wave to ben", "point at ben", "follow ben", "push ben")
+COMMANDS = ("sit", "lie down", "come", "heel", "stay", "search ahead")
+PLACES = {"office": "do office work", "café": "enjoy the café", "street": "go about the street"}
+
+
+def _crowd(draw):
+    place = draw.choice(list(PLACES))
+    return {"place": place, "characters": {"extras": {"count": 3}}, "directives": {"extras": PLACES[place]}}
+
+
+def _yard(draw):
+    """Two people and sometimes a dog, among some furniture."""
+    cells = draw.sample([(3 * x, 3 * z) for x in (-1, 0, 1) for z in (-1, 0, 1)], 9)
+
+    def placed(**more):
+        at = [round(value + draw.uniform(-0.4, 0.4), 2) for value in cells.pop()]
+        return {"at": at, "facing": draw.randrange(360), **more}
+
+    objects = {kind: placed(type=kind) for kind in ("bench", "table", draw.choice(("tree", "box", "plant")))}
+    objects["book"] = {"type": "book", "on": "table"}
+    characters = {"ana": placed(), "ben": placed()}
+    errands = (*GESTURES, "go to gate", "run to gate", "sit on bench", "read book", "give ben book", "wander")
+    directives = {"ana": [draw.choice(TOGETHER), draw.choice(errands)], "ben": draw.sample(errands[:11], 2)}
+    if draw.random() < 0.3:
+        characters["rex"] = placed(type="dog", height=round(draw.uniform(0.5, 0.8), 2))
+        directives["ana"][0] = f"tell rex to {draw.choice(COMMANDS)}"
+    return {
+        "locations": {"gate": placed()["at"]},
+        "objects": objects,
+        "characters": characters,
+        "directives": directives,
+    }
+
+
+def random_scene(seed):
+    draw = random.Random(seed)
+    scene = draw.choices([lambda _: random_office(seed), _yard, _crowd], [2, 2, 1])[0](draw)
+    for person in (each for each in scene["characters"].values() if "type" not in each):
+        person["height"] = [1.5, 1.95] if "count" in person else round(draw.uniform(1.5, 1.95), 2)
+        if draw.random() < 0.35:
+            person["model"] = str(shared(f"data/characters/{draw.choice(RIGS)}"))
+        if draw.random() < 0.3:
+            person["style"] = draw.choice(("tired", "brisk", "relaxed"))
+    return scene | {"seed": seed, "duration": 15, "fps": draw.choice((24, 25, 30))}
+
+
+def outcome(seed, folder):
+    """`within` the yardstick's limits, `refused`, or beyond them and `flagged` or `missed` by our check; and why."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        try:
+            shot = animatricks.bake(animatricks.load_scene(write_scene(random_scene(seed), folder)))
+        except animatricks.AnimatricksError as error:
+            return "refused", error.cause
+        if not (faults := faults_in(shot, folder)):
+            return "within", ""
+        findings = [str(each) for each in check_shot(shot)]
+    is_named = all(any(fault.partition(":")[0] in each for each in findings) for fault in faults)
+    return "flagged" if is_named else "missed", "; ".join(faults)
+
+
+if __name__ == "__main__":
+    counts = Counter()
+    for seed in range(*map(int, sys.argv[1:])):
+        signal.alarm(300)  # which ends the run: a hang is a failure
+        with tempfile.TemporaryDirectory() as scratch:
+            kind, why = outcome(seed, Path(scratch))
+        counts[kind] += 1
+        print(seed, kind, why, flush=True)
+    print(dict(counts))
