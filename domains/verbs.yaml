@@ -1,19 +1,22 @@
 format: 1
 verbs:
   - {say: ["go back", "come back", "return"], task: (go-back ?actor), about: "To where the routine began, or else the last walk; to a seat, it sits again."}
-  - say: ["go to {target:place}", "walk to {target:place}", "go back to {target:place}", "return to {target:place}", "arrive at {target:place}"]
+  - say: ["go to {target:place}", "walk to {target:place}", "go back to {target:place}", "return to {target:place}", "arrive at {target:place}",
+          "go over to {target:place}", "walk over to {target:place}", "walk up to {target:place}", "walk back to {target:place}",
+          "head to {target:place}", "stroll to {target:place}"]
     task: (go-to ?actor ?target)
     action: walk
     about: Walks there round the furniture.
   - say: ["go to {target:place} at {speed:speed}", "walk to {target:place} at {speed:speed}"]
     task: (go-to-at ?actor ?target ?speed)
     about: The same at a cruising speed; from 2.2 m/s it is a run.
+  - {say: "hurry to {target:place}", task: (go-to-at ?actor ?target 1.7), about: Walks there fast.}
   - {say: "run to {target:place}", task: (run-to ?actor ?target), about: Runs there.}
   - {say: [wander, wander about, wander around], task: (wander ?actor), ongoing: true, about: "Strolls about in its area, or near where it began."}
   - {say: ["wander in {area:area}", "wander around {area:area}"], task: (wander-in ?actor ?area), ongoing: true, about: Strolls about in that area.}
   - {say: ["sit on {seat:seat}", "sit down on {seat:seat}"], task: (sit-on ?actor ?seat), action: sit-down, about: "Goes to the seat, draws it out if need be, and sits."}
   - {say: ["sit at {furniture:furniture}", "sit down at {furniture:furniture}"], task: (sit-at ?actor ?furniture), action: sit-down, about: Sits on a free seat of that furniture.}
-  - {say: [sit down, sit], task: (sit-anywhere ?actor), action: sit-down, counts: (!sit-down ?actor), about: Sits on the nearest free seat.}
+  - {say: [sit down, sit, sit back down, take a seat], task: (sit-anywhere ?actor), action: sit-down, counts: (!sit-down ?actor), about: Sits on the nearest free seat.}
   - {say: [stand up, stand, get up], task: (stand-up ?actor), about: Gets up from a seat or from the ground.}
   - {say: [stand on one foot, stand on one leg], task: (stand-on-one-foot ?actor 2), action: stand-on-one-foot, about: "Shifts its weight, and lifts the other foot for 2 s."}
   - say: ["stand on one foot for {seconds:duration}", "stand on one leg for {seconds:duration}"]
@@ -28,7 +31,7 @@ verbs:
     task: (push-over ?actor ?other)
     action: push-over
     about: A shove that fells the other, from behind if there is room.
-  - say: ["take {thing:prop}", "pick up {thing:prop}", "pick {thing:prop} up", "fetch {thing:prop}"]
+  - say: ["take {thing:prop}", "pick up {thing:prop}", "pick {thing:prop} up", "fetch {thing:prop}", "grab {thing:prop}"]
     task: (take ?actor ?thing)
     action: grab-one-hand
     about: Goes to it and picks it up.
@@ -38,14 +41,14 @@ verbs:
     action: put-down
     counts: (!put-down ?actor ?thing)
     about: Puts it on the desk at hand, or back where it was.
-  - {say: "drink from {cup:cup}", task: (drink-from ?actor ?cup), action: drink, about: Takes a sip.}
+  - {say: ["drink from {cup:cup}", "sip from {cup:cup}"], task: (drink-from ?actor ?cup), action: drink, about: Takes a sip.}
   - {say: ["wait {seconds:duration}", "wait for {seconds:duration}"], task: (!wait ?actor ?seconds), about: Stays as it is.}
-  - {say: wait, task: (!wait ?actor 1), about: "The same for a second, or with `until` or `while`, for as long as they say."}
-  - {say: "look at {target:place}", task: (!look-at ?actor ?target), about: "Turns its eyes, its head and, if it must, its body."}
+  - {say: [wait, pause, wait a moment], task: (!wait ?actor 1), about: "The same for a second, or with `until` or `while`, for as long as they say."}
+  - {say: ["look at {target:place}", "look out of {target:place}", "glance at {target:place}", "turn to {target:place}"], task: (!look-at ?actor ?target), about: "Turns its eyes, its head and, if it must, its body."}
   - {say: look around, task: (!look-around ?actor), about: Glances to each side.}
   - {say: "point at {target:place}", task: (point-at ?actor ?target), action: point-at, about: Points with a free hand.}
-  - {say: wave, task: (wave ?actor), action: wave, about: Waves a free hand.}
-  - {say: ["wave to {target:place}", "wave at {target:place}"], task: (wave-to ?actor ?target), action: wave, about: Looks there and waves.}
+  - {say: [wave, wave goodbye, wave hello], task: (wave ?actor), action: wave, about: Waves a free hand.}
+  - {say: ["wave to {target:place}", "wave at {target:place}", "wave goodbye to {target:place}", "greet {target:place}"], task: (wave-to ?actor ?target), action: wave, about: Looks there and waves.}
   - {say: say goodbye, task: (!say-goodbye ?actor), about: "Waves, or on the phone signs off."}
   - {say: talk, task: (!talk ?actor), about: Says a few sentences.}
   - {say: "talk for {seconds:duration}", task: (!talk ?actor ?seconds), about: Talks and listens for exactly so long.}
@@ -54,7 +57,7 @@ verbs:
   - {say: stretch, task: (stretch ?actor), action: stretch, about: Puts things down and stretches both arms.}
 
   - {say: enter, task: (enter ?actor), about: "Looks round, waves, and settles at a free desk."}
-  - {say: [do office work, work], task: (do-office-work ?actor), ongoing: true, about: "Writes, reads and makes calls at a desk."}
+  - {say: [do office work, work, keep working, go back to work], task: (do-office-work ?actor), ongoing: true, about: "Writes, reads and makes calls at a desk."}
   - {say: write, task: (write ?actor), action: write-line, about: "Writes a page, fetching a pen and a sheet if need be."}
   - {say: "write on {sheet:sheet}", task: (write-on ?actor ?sheet), action: write-line, about: The same on this sheet.}
   - {say: "read {thing:prop}", task: (read ?actor ?thing), action: read, about: Holds it up and reads.}
@@ -78,12 +81,13 @@ verbs:
     about: The same with this one.
   - {say: [hang up, hang up the phone], task: (hang-up ?actor), action: put-down, about: Ends a call.}
 
-  - say: ["give {thing:prop} to {other:agent}", "give {other:agent} {thing:prop}", "hand {thing:prop} to {other:agent}", "hand {other:agent} {thing:prop}", "bring {other:agent} {thing:prop}", "bring {thing:prop} to {other:agent}"]
+  - say: ["give {thing:prop} to {other:agent}", "give {other:agent} {thing:prop}", "hand {thing:prop} to {other:agent}", "hand {other:agent} {thing:prop}", "bring {other:agent} {thing:prop}", "bring {thing:prop} to {other:agent}",
+          "pass {other:agent} {thing:prop}", "pass {thing:prop} to {other:agent}"]
     task: (give ?actor ?thing ?other)
     action: hand-over
     about: Fetches it, goes over and hands it to them.
   - {say: "shake hands with {other:agent}", task: (shake-hands ?actor ?other), action: shake-hands, mutual: true, about: Goes over and shakes hands.}
-  - say: ["talk with {other:agent}", "talk to {other:agent}", "chat with {other:agent}"]
+  - say: ["talk with {other:agent}", "talk to {other:agent}", "chat with {other:agent}", "speak to {other:agent}"]
     task: (talk-with ?actor ?other 9)
     action: converse
     mutual: true

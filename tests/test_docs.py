@@ -25,15 +25,20 @@ def blocks(page, language=r"\w+"):
 def follow(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
+    def write(block):
+        if named := re.match(r"[#;] (\S+\.\w+)\n", block):
+            (tmp_path / named[1]).parent.mkdir(parents=True, exist_ok=True)
+            (tmp_path / named[1]).write_text(block, "utf-8")
+
     def page(name):
+        for block in reversed(blocks(name)):  # a command may come before a file that it needs
+            write(block)
         for block in blocks(name):
-            if named := re.match(r"[#;] (\S+\.\w+)\n", block):
-                (tmp_path / named[1]).parent.mkdir(parents=True, exist_ok=True)
-                (tmp_path / named[1]).write_text(block, "utf-8")
-        for line in "".join(blocks(name, "sh")).splitlines():
-            program, *words = shlex.split(line, comments=True)
-            if "make" not in (program, *words[:1]):  # which is how these tests are run
-                assert (program, cli.main(words)) == ("animatricks", 0), line
+            write(block)
+            for line in block.splitlines() if block in blocks(name, "sh") else ():
+                program, *words = shlex.split(line, comments=True)
+                if "make" not in (program, *words[:1]):  # which is how these tests are run
+                    assert (program, cli.main(words)) == ("animatricks", 0), line
         for block in blocks(name, "python"):
             exec(block, {})
 
@@ -47,6 +52,35 @@ def test_the_readme(follow, tmp_path):
     made = {path.name for path in (tmp_path / "out").iterdir()}
     assert made >= {"shot.glb", "shot.json", "shot.png", "other.glb", "tidy.glb", "story.glb"}
     assert "talk" in [action["action"] for action in json.loads((tmp_path / "out/shot.json").read_text())["actions"]]
+
+
+@pytest.mark.thorough
+def test_the_writers_tutorial(follow, tmp_path):
+    follow("docs/tutorial-writer.md")
+    assert "Take 2" in (tmp_path / "takes.html").read_text("utf-8")
+    assert {"shake-hands", "read", "wave"} <= {x.action for x in done(formats.read_shot(tmp_path / "out/story.glb"), "Nadia")}
+
+
+@pytest.mark.thorough
+def test_the_animators_tutorial(follow, tmp_path):
+    (tmp_path / "mocap").mkdir()
+    for take in ("07_01", "111_37"):
+        shutil.copy(shared(f"data/mocap/cmu/{take}.bvh"), tmp_path / "mocap")
+    shutil.copy(shared("data/characters/m2m_human_male.glb"), tmp_path / "mine.glb")
+    follow("docs/tutorial-animator.md")
+    assert [each.action for each in formats.read_shot(tmp_path / "out/try.glb").actions] == ["march", "hail"]
+
+
+@pytest.mark.thorough
+def test_the_directors_tutorial(follow, tmp_path):
+    shutil.copytree(shared("data/props/kaykit"), tmp_path / "kaykit")
+    rigs = {"woman": "characters/valid_business_woman", "man": "characters/m2m_human_male", "dog": "animals/m2m_dog"}
+    for name, rig in rigs.items():
+        shutil.copy(shared(f"data/{rig}.glb"), tmp_path / f"{name}.glb")
+    follow("docs/tutorial-director.md")
+    assert len(list(tmp_path.glob("out/hall/*/sh*.fbx"))) == len(list(tmp_path.glob("out/hall/*/sh*.usdc"))) == 12
+    timeline = json.loads((tmp_path / "out/hall/fbx/sh110_t01.json").read_text("utf-8"))
+    assert ("ben", "wave") in [(each["actor"], each["action"]) for each in timeline["actions"]]
 
 
 @pytest.mark.thorough
