@@ -58,7 +58,8 @@ def test_the_readme(follow, tmp_path):
 def test_the_writers_tutorial(follow, tmp_path):
     follow("docs/tutorial-writer.md")
     assert "Take 2" in (tmp_path / "takes.html").read_text("utf-8")
-    assert {"shake-hands", "read", "wave"} <= {x.action for x in done(formats.read_shot(tmp_path / "out/story.glb"), "Nadia")}
+    told = ["shake-hands", "hand-over", "read", "wave"]
+    assert [x.action for x in done(formats.read_shot(tmp_path / "out/story.glb"), "Nadia") if x.action in told] == told
 
 
 @pytest.mark.thorough
@@ -80,7 +81,7 @@ def test_the_directors_tutorial(follow, tmp_path):
     follow("docs/tutorial-director.md")
     assert len(list(tmp_path.glob("out/hall/*/sh*.fbx"))) == len(list(tmp_path.glob("out/hall/*/sh*.usdc"))) == 12
     timeline = json.loads((tmp_path / "out/hall/fbx/sh110_t01.json").read_text("utf-8"))
-    assert ("ben", "wave") in [(each["actor"], each["action"]) for each in timeline["actions"]]
+    assert ("ana", "wave") in [(each["actor"], each["action"]) for each in timeline["actions"]]
 
 
 @pytest.mark.thorough

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import warnings
+from functools import lru_cache
 
 from animatricks.model.mesh import Texture
 
@@ -27,6 +28,7 @@ def without_webp(texture: Texture | None) -> Texture | None:
     return _as_png(texture.data, ("WEBP",)) if texture and texture.mime_type == "image/webp" else texture
 
 
+@lru_cache(maxsize=32)  # every shot of a batch has the same textures
 def _as_png(data: bytes, formats: tuple[str, ...]) -> Texture | None:
     from PIL import Image
 
@@ -34,7 +36,7 @@ def _as_png(data: bytes, formats: tuple[str, ...]) -> Texture | None:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("error", Image.DecompressionBombWarning)
-            Image.open(io.BytesIO(data), formats=formats).convert("RGBA").save(stream, "png")
+            Image.open(io.BytesIO(data), formats=formats).convert("RGBA").save(stream, "png", compress_level=3)
     except Exception:  # each of Pillow's decoders fails in its own way
         return None
     return Texture(stream.getvalue(), "image/png")

@@ -160,6 +160,15 @@ class Director:
                 orders = [replace(each, directive=replace(each.directive, shared=True)) for each in orders]
             self._give(actor, orders, opens_sentence)
             self._previous.append((actor, orders[-1].directive))
+        if joint and joint.phrase.mutual and not timings and not any(cues.values()):
+            self._give_other_half(clause, subjects, source)
+
+    def _give_other_half(self, clause: Clause, subjects: list[str], source: Source) -> None:
+        """So that the second's later sentences wait for it. One who is at an ongoing activity is just called away."""
+        verbs = (each.directive.verb for each in self._orders.get(subjects[1], ()))
+        reverse = self._clauses.together(clause.text, subjects[::-1])
+        if reverse and not any(verb and verb.ongoing for verb in verbs):
+            self._give(subjects[1], self._expand(clause, subjects[1], {}, source, (), reverse), False)
 
     def _give(self, actor: str, orders: list[_Order], opens_sentence: bool) -> None:
         """What has no cue follows the actor's latest directive, but an ongoing activity does not wait for cues."""

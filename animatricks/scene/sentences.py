@@ -134,6 +134,7 @@ def _nearest_phrases(text: str, phrases: Sequence[Phrase], names: Names) -> str:
     def likeness(phrase: Phrase) -> float:
         other = [item if isinstance(item, str) else "_" for item in phrase.pattern]
         whole = difflib.SequenceMatcher(None, " ".join(outline), " ".join(other)).ratio()
+        whole += 0.3 * (outline[: len(other)] == other)  # the sentence is this phrase and a little more
         return (whole + difflib.SequenceMatcher(None, outline[0], other[0]).ratio()) / 2
 
     near = [phrase.say for phrase in sorted(phrases, key=likeness, reverse=True)[:3] if likeness(phrase) >= 0.55]

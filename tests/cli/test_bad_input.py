@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from animatricks import cli, pipeline
+from animatricks import cli
 from tests.pipeline.shots import write_project
 
 SCENE, SHOP, A2A, VERBS = "scene.yaml", "lib/domains/my.shop", "lib/catalogue/my.a2a", "lib/domains/verbs.yaml"

@@ -68,7 +68,7 @@ def test_how_it_was_typed_and_saved_changes_nothing(saved, read):
     [
         ("Marta and Tom wave.", {"marta": ["wave marta"], "tom": ["wave tom"]}),
         ("Marta waves and Tom stretches.", {"marta": ["wave marta"], "tom": ["stretch tom"]}),
-        ("Marta and Tom shake hands.", {"marta": ["shake-hands marta tom"]}),
+        ("Marta and Tom shake hands.", {"marta": ["shake-hands marta tom"], "tom": ["shake-hands tom marta"]}),
         ("Marta and Tom talk for 6 seconds.", {"marta": ["talk-with marta tom 6.0"]}),
         ("Tom gives Marta the folder. She waves.", {"tom": ["give tom folder marta"], "marta": ["wave marta"]}),
         ("Tom looks at Eva. They wave.", {"tom": ["!look-at tom eva", "wave tom"], "eva": ["wave eva"]}),
