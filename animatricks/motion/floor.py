@@ -11,31 +11,40 @@ from animatricks.model.body import SIDES
 from animatricks.motion.channels import ARM, DIGITS, LEG, SPINE
 from animatricks.motion.ik import two_bone
 from animatricks.motion.rig import TRUNK, Rig
+from animatricks.motion.terrain import Terrain
 
 _RESTING, _CLEAR = 0.04, 0.13  # legs: a smaller gap under the body is closed, and a larger one is left
 _NEAR, _FINGER = 0.4, 0.011  # legs: the height of a wrist whose fingers cannot touch; half a finger's thickness
 
 
-def lowest_skin(rig: Rig, *roles: str) -> Array:
-    """The height (T,) of the lowest skin that these placed joints carry; 1 km if they carry none."""
+def _above(terrain: Terrain | None, points: Array) -> Array:
+    return np.asarray(points[1] - terrain.heights(points[0], points[2]) if terrain else points[1], points.dtype)
+
+
+def _lowest_skin(rig: Rig, terrain: Terrain | None, *roles: str) -> Array:
+    """The height (T,) over the ground of the lowest skin that these placed joints carry; 1 km if they carry none."""
     lowest = np.full(rig.positions["hips"].shape[1], 1e3, np.float32)
     for role in (role for role in roles if rig.body.hulls[role].size):
         offsets = rig.body.hulls[role] - vec.column(rig.body.joints[role])
-        lowest = np.minimum(lowest, rig.positions[role][1] + quat.heights(rig.rotations[role], offsets).min(0))
+        if terrain:
+            heights = np.array([_above(terrain, quat.carry(*rig.frame(role), vec.as_tuple(x))) for x in offsets.T])
+        else:
+            heights = rig.positions[role][1] + quat.heights(rig.rotations[role], offsets)
+        lowest = np.minimum(lowest, heights.min(0))
     return lowest
 
 
-def rest_trunk(rig: Rig, settling: Array | float = 1.0) -> None:
+def rest_trunk(rig: Rig, terrain: Terrain | None, settling: Array) -> None:
     """Raise or lower the hips until trunk or knees just touch, then bend the spine to keep the head above the floor.
 
     The legs must be placed, and have to be solved again afterwards. `settling` (T,) is 0 where it may only rise.
     """
-    gap = lowest_skin(rig, "hips", *SPINE, *(role for side in SIDES for role in LEG[side][:2]))
+    gap = _lowest_skin(rig, terrain, "hips", *SPINE, *(role for side in SIDES for role in LEG[side][:2]))
     closed = gap * np.where(gap > 0, settling * curves.ramp(gap / rig.body.leg, _CLEAR, _RESTING), 1)
     rig.positions["hips"] = rig.positions["hips"] - vec.stack(0.0, closed, 0.0)
     rig.place(TRUNK)
     for role, share in (("neck", 0.4), ("spine", 1.0), ("spine", 1.0)):
-        if role in rig.body.roles and (depth := (-lowest_skin(rig, "head")).clip(0)).any():
+        if role in rig.body.roles and (depth := (-_lowest_skin(rig, terrain, "head")).clip(0)).any():
             skull = rig.carried("head", vec.as_tuple(rig.body.hulls["head"].mean(1)))
             lever = ((rig.positions["head"] + skull) / 2 - rig.positions[role]) * vec.column((1, 0, 1))
             reach = np.maximum(vec.dot(lever, lever), (0.25 * rig.body.leg) ** 2)
@@ -44,21 +53,25 @@ def rest_trunk(rig: Rig, settling: Array | float = 1.0) -> None:
             rig.place(TRUNK)
 
 
-def rest_arm(rig: Rig, side: str) -> None:
+def rest_arm(rig: Rig, terrain: Terrain | None, side: str) -> None:
     """Lift a placed hand, its fingers and its elbow out of the floor."""
     body, (_, upper, lower, hand) = rig.body, ARM[side]
-    if min(rig.positions[role][1].min() for role in (lower, hand)) > _NEAR * body.leg:
+    if min(_above(terrain, rig.positions[role]).min() for role in (lower, hand)) > _NEAR * body.leg:
         return
     rig.place(DIGITS[side])
-    lowest = lowest_skin(rig, hand)
+    lowest = _lowest_skin(rig, terrain, hand)
     for last in (role for role in DIGITS[side] if role.endswith("Distal") and role in body.roles):
         bone = np.subtract(body.joints[last], body.joints[rig.parent(last)])
         tip = rig.carried(last, vec.as_tuple(body.joints[last] + bone))
-        lowest = np.minimum(lowest, np.minimum(tip[1], rig.positions[last][1]) - _FINGER * body.leg)
+        lowest = np.minimum(
+            lowest, np.minimum(_above(terrain, tip), _above(terrain, rig.positions[last])) - _FINGER * body.leg
+        )
     lift(rig, (upper, lower, hand), (-lowest).clip(0), vec.Z)
 
     girth = np.ptp(body.hulls[lower][1]) / 2 if body.hulls[lower].size else 0.0
-    if (depth := np.maximum(girth - rig.positions[lower][1], -lowest_skin(rig, lower)).clip(0)).any():
+    if (
+        depth := np.maximum(girth - _above(terrain, rig.positions[lower]), -_lowest_skin(rig, terrain, lower)).clip(0)
+    ).any():
         bone, held = rig.positions[lower] - rig.positions[upper], [rig.rotations[role] for role in (lower, hand)]
         turn = quat.between(bone, bone + vec.stack(0.0, 1.3 * depth, 0.0))  # a sloping bone rises by less
         for role, rotation in zip((upper, lower, hand), (quat.multiply(turn, rig.rotations[upper]), *held)):

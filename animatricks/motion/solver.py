@@ -89,7 +89,7 @@ class Motion:
         for side in SIDES:
             self._pose_leg(rig, side, frames, instants)
         for _ in range(2 * self._may_lie):  # a knee rises by only half as much as the hips
-            rest_trunk(rig, 1 - self._handover.share(instants))
+            rest_trunk(rig, self.performer.terrain, 1 - self._handover.share(instants))
             for side in SIDES:
                 self._pose_leg(rig, side, frames, instants)
         shoulder = body.joints["leftUpperArm"]
@@ -100,7 +100,7 @@ class Motion:
         for side, hand in hands.items():
             rig.place(ARM[side])
             if self._may_lie or body.marks["leftFingertip"][0] - shoulder[0] > 0.8 * shoulder[1]:  # an ape's arms
-                rest_arm(rig, side)
+                rest_arm(rig, self.performer.terrain, side)
             if hand:  # its target is looked up again, since it may ride on the trunk that has just leant
                 solve_arm(rig, side, hand.target(frames, instants), *weights[side], hand.help(instants)[ELBOW])
             rig.place(DIGITS[side])

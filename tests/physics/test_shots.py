@@ -79,3 +79,12 @@ def test_without_mujoco_a_fall_names_the_extra_and_a_weight_shift_still_bakes(tm
     with pytest.raises(InputError, match=r"\[physics\]"):
         bake_text(tmp_path, ALONE + "directives: {ann: [fall]}")
     assert done(bake_text(tmp_path, ALONE + "directives: {ann: [stand on one foot]}"), "ann", "stand-on-one-foot")
+
+
+def test_on_ground_below_zero_it_lies_on_that_ground(tmp_path):
+    slope = "v -9 -2.4 -9\nv -9 -1.6 9\nv 9 -1.6 9\nv 9 -2.4 -9\nv 9 0 -9.1\nf 1 2 3 4\nf 1 4 5\n"
+    shot = bake_text(tmp_path, ALONE + "ground: pit.obj\ndirectives: {ann: [fall, get up]}", {"pit.obj": slope})
+    ground = track(shot, "ann", "leftFoot")[0, 1]
+    skin = Figure(entity(shot, "ann"), shot.frames).skin
+    gaps = (skin[..., 1] - (-2 + skin[..., 2] * 0.8 / 18)).min(1)
+    assert ground < -1.5 and -0.025 < gaps.min() < gaps.max() < 0.06
