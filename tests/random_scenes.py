@@ -88,7 +88,7 @@ def outcome(seed, folder):
 if __name__ == "__main__":
     counts = Counter()
     for seed in range(*map(int, sys.argv[1:])):
-        signal.alarm(300)  # which ends the run: a hang is a failure
+        signal.setitimer(signal.ITIMER_PROF, 120)  # CPU seconds, after which the run ends: a hang is a failure
         with tempfile.TemporaryDirectory() as scratch:
             kind, why = outcome(seed, Path(scratch))
         counts[kind] += 1

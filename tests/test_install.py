@@ -14,6 +14,7 @@ import pytest
 from tests.support import PROJECT, unavailable
 
 DATA_FOLDERS = ("domains", "catalogue", "scenes")
+BUILT = (".pyc", ".so", ".pyd")
 
 
 def run(*command, cwd):
@@ -24,7 +25,7 @@ def run(*command, cwd):
 
 
 def files_in(folder):
-    return {path.relative_to(folder) for path in folder.rglob("*") if path.is_file() and path.suffix != ".pyc"}
+    return {path.relative_to(folder) for path in folder.rglob("*") if path.is_file() and path.suffix not in BUILT}
 
 
 @pytest.fixture(scope="module")
