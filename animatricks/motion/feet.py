@@ -19,6 +19,7 @@ RATE = 120  # samples a second for everything that has state; 24, 30 and 60 fps 
 _STEEPEST = math.radians(88)
 _QUICKEST = math.radians(650)  # a second
 _WHIP = 3.0  # the heel's speed at lift-off over its average
+_LONG_SOLE = 0.4  # legs; a longer one lands flatter, or its thick heel would skid as it rocks down
 _LONG_FOOT = 0.2  # legs; a longer lever rolls less, or it would fold the knee too far
 _AXES = np.eye(3, dtype=np.float32)[..., None]
 _CLEARANCE = 0.02  # legs, under a swinging foot
@@ -193,6 +194,8 @@ def foot_path(
     """One foot through its own steps. `other` is the foot to swing clear of."""
     x, z, yaw = standing_prints(start, steps, times)
     pitch = _pitch(steps, times) / max(body.foot_lever / _LONG_FOOT, 1.0)
+    sole = (body.marks["leftToeTip"][2] - body.marks["leftHeel"][2]) / body.leg
+    pitch = np.where(pitch < 0, pitch / max(sole / _LONG_SOLE, 1.0), pitch)
     height, slope = _climbed(start, steps, times)
     planted = vec.stack(x, 0.0, z) + vec.turn(quat.rotate(quat.about(vec.X, -slope), _rolled(body, side, pitch)), yaw)
     ankle, toe_bend, clearance = planted.copy(), np.maximum(pitch, 0), np.zeros(len(times))
