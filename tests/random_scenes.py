@@ -4,6 +4,7 @@ python -m tests.random_scenes FIRST-SEED END-SEED
 """
 
 import random
+import re
 import signal
 import sys
 import tempfile
@@ -27,6 +28,19 @@ GESTURES = ("wave", "think", "stretch", "look around", "talk for 3s", "listen", 
 TOGETHER = ("shake hands with ben", "talk with ben for 3s", "wave to ben", "point at ben", "follow ben", "push ben")
 COMMANDS = ("sit", "lie down", "come", "heel", "stay", "search ahead")
 PLACES = {"office": "do office work", "café": "enjoy the café", "street": "go about the street"}
+# What our check must say, of the same character or prop, for each of the yardstick's measures to count as flagged.
+SAME_FAULT = {
+    "foot_skate_cm_s": "slides on the ground",
+    "worst_slip_cm": "slides on the ground",
+    "below_ground_cm": "is below the ground",
+    "inside_objects_cm": r"is in (?!the trunk|\S+'s )",
+    "through_objects_s": r"is in (?!the trunk|\S+'s )",
+    "crowding_cm": r"is in \S+'s ",
+    "pop_cm": "jumps",
+    "jolt_m_s2": "jumps|snaps round",
+    "joint_speed_deg_s": "snaps round",
+    "prop_adrift_s": "no hand|in the air",
+}
 
 
 def _crowd(draw):
@@ -70,6 +84,12 @@ def random_scene(seed):
     return scene | {"seed": seed, "duration": 15, "fps": draw.choice((24, 25, 30))}
 
 
+def _is_flagged(fault, findings):
+    name, measure = re.match(r"(.*): (\w+) is", fault).groups()
+    about = (each.what for each in findings if name in (each.character, *each.involves))
+    return measure in SAME_FAULT and any(re.search(SAME_FAULT[measure], what) for what in about)
+
+
 def outcome(seed, folder):
     """`within` the yardstick's limits, `refused`, or beyond them and `flagged` or `missed` by our check; and why."""
     with warnings.catch_warnings():
@@ -80,9 +100,8 @@ def outcome(seed, folder):
             return "refused", error.cause
         if not (faults := faults_in(shot, folder)):
             return "within", ""
-        findings = [str(each) for each in check_shot(shot)]
-    is_named = all(any(fault.partition(":")[0] in each for each in findings) for fault in faults)
-    return "flagged" if is_named else "missed", "; ".join(faults)
+        findings = check_shot(shot)
+    return "flagged" if all(_is_flagged(each, findings) for each in faults) else "missed", "; ".join(faults)
 
 
 if __name__ == "__main__":
