@@ -7,6 +7,7 @@ import errno
 import hashlib
 import os
 import re
+import stat
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -15,7 +16,7 @@ from itertools import count
 from pathlib import Path
 
 from animatricks.errors import InputError, Source, suggest
-from animatricks.limits import MOST_TEXT
+from animatricks.limits import MOST_DATA, MOST_TEXT
 
 Trace = dict[str, str | None]  # by absolute path: the SHA-256 of a file that was read, or None if it was not there
 
@@ -55,9 +56,14 @@ def exists(path: Path) -> bool:
     return is_there
 
 
-def read_bytes(path: Path, source: Source | None = None) -> bytes:
-    """`source` is the place that named the file, for the message when it cannot be read."""
+def read_bytes(path: Path, source: Source | None = None, most: int = MOST_DATA) -> bytes:
+    """An ordinary file of at `most` so many bytes. `source` is the place that named it, for a message."""
     try:
+        found = path.stat()
+        if not (stat.S_ISREG(found.st_mode) or stat.S_ISDIR(found.st_mode)):  # reading it might never end
+            raise InputError(f"{path} is a device or a pipe", "Name an ordinary file.", source)
+        if found.st_size > most:
+            raise InputError(f"this file is larger than {most // 2**20:,} MB", "Split it up.", Source(str(path)))
         data = path.read_bytes()
         if _TRACE.get() is not None:
             note({str(path.absolute()): hashlib.sha256(data).hexdigest()})
@@ -72,10 +78,7 @@ def read_bytes(path: Path, source: Source | None = None) -> bytes:
 
 def read_text(path: Path, source: Source | None = None, most: int = MOST_TEXT) -> str:
     """UTF-8, UTF-16 with a byte-order mark, or Windows-1252; every kind of line end becomes a newline."""
-    with suppress(OSError):  # reading it gives the better message
-        if path.is_char_device() or path.stat().st_size > most:
-            raise InputError(f"this file is larger than {most // 2**20} MB", "Split it up.", Source(str(path)))
-    data = read_bytes(path, source)
+    data = read_bytes(path, source, most)
     utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     for encoding in ("utf-16",) if utf16 else ("utf-8-sig", "cp1252"):
         try:

@@ -1,4 +1,4 @@
-"""What a scene may ask for. Each is far above real use, and stops a slip before it fills the memory."""
+"""What a scene or a file may ask for. Each is far above real use, and stops a slip before it fills the memory."""
 
 LONGEST = 6 * 3600.0  # seconds of anything
 MOST_TEXT = 32 * 2**20  # bytes of a file that people type

@@ -1,9 +1,12 @@
+import os
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from animatricks.errors import InputError, Source
 from animatricks.files import read_bytes, read_text, write_files
+from animatricks.limits import MOST_DATA, MOST_TEXT
 
 LINES = st.lists(st.text(st.characters(codec="utf-8", exclude_characters="\0\r\n\ufeff")))
 ENCODINGS = [("", "utf-8"), ("\ufeff", "utf-8"), ("\ufeff", "utf-16-le"), ("\ufeff", "utf-16-be")]
@@ -38,6 +41,24 @@ def test_a_missing_file_gets_its_nearest_neighbour(tmp_path):
         read_bytes(tmp_path / "nowhere/office.yaml")
     with pytest.raises(InputError, match="cannot read"):
         read_bytes(tmp_path)
+
+
+@pytest.mark.parametrize(("read", "most"), [(read_text, MOST_TEXT), (read_bytes, MOST_DATA)])
+def test_a_file_past_its_limit_is_refused(read, most, tmp_path):
+    (tmp_path / "a").touch()
+    os.truncate(tmp_path / "a", most + 1)
+    with pytest.raises(InputError, match=f"larger than {most // 2**20:,} MB"):
+        read(tmp_path / "a")
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs a device file and a named pipe")
+@pytest.mark.parametrize("read", [read_text, read_bytes])
+def test_a_device_or_a_pipe_is_refused(read, tmp_path):
+    (tmp_path / "device").symlink_to(os.devnull)
+    os.mkfifo(tmp_path / "pipe")
+    for name in ("device", "pipe"):
+        with pytest.raises(InputError, match=f"^scene:4: .*{name} is a device or a pipe"):
+            read(tmp_path / name, Source("scene", 4))
 
 
 def test_writing_makes_folders_replaces_files_and_leaves_no_drafts(tmp_path):

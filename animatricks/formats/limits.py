@@ -1,15 +1,12 @@
-"""How much one file may ask for. Each size is checked from a header or a count, before the memory is taken."""
+"""How much one model or clip may hold. Each size is checked from a header or a count, before the memory is taken."""
 
 from __future__ import annotations
 
-from contextlib import suppress
 from pathlib import Path
 
-from animatricks import files
 from animatricks.errors import InputError, Source
 
 LIMITS = {
-    "bytes": 1_000_000_000,
     "bytes once decoded": 2_000_000_000,
     "nodes": 50_000,
     "levels of nodes": 500,
@@ -39,11 +36,3 @@ def check_tree(parents: tuple[int, ...], path: Path | str) -> None:
 def check_frames(frames: float, nodes: int, path: Path | str) -> None:
     check_size("frames", frames, path)
     check_size("frames of nodes", frames * nodes, path)
-
-
-def read_limited(path: Path, source: Source | None = None) -> bytes:
-    with suppress(OSError):  # reading it gives the better message
-        if path.exists() and not path.is_file() and not path.is_dir():
-            raise InputError(f"{path} is a device or a pipe", "Name an ordinary file.", source)
-        check_size("bytes", path.stat().st_size, path)
-    return files.read_bytes(path, source)

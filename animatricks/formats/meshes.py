@@ -10,8 +10,9 @@ from typing import Any
 import numpy as np
 
 from animatricks.errors import InputError, Source, warn
+from animatricks.files import read_bytes
 from animatricks.formats.images import as_texture
-from animatricks.formats.limits import check_size, check_tree, read_limited
+from animatricks.formats.limits import check_size, check_tree
 from animatricks.formats.references import find_moved
 from animatricks.maths import Array
 from animatricks.model.mesh import Material, Mesh, Model, Texture
@@ -31,7 +32,7 @@ class _Beside(dict[str, bytes]):
         if (found := find_moved(self._model, name.strip())) is None:
             warn(f"{name.strip()} is not in the model's folder, so it is left out", Source(str(self._model)))
             raise KeyError(name)
-        return read_limited(found)
+        return read_bytes(found)
 
     def get(self, name: str, _: Any = None) -> bytes:
         return self[name]
@@ -42,7 +43,7 @@ def read_model(path: Path) -> Model:
 
     source, kind = Source(str(path)), path.suffix.lower()
     split: dict[str, Any] = {"split_objects": True, "split_groups": True} if kind == ".obj" else {}
-    data = read_limited(path)
+    data = read_bytes(path)
     try:
         scene = trimesh.load_scene(io.BytesIO(data), kind[1:], _Beside(path), process=False, **split)
     except ImportError as error:

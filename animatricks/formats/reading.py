@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Literal
 
 from animatricks.errors import InputError, Source
+from animatricks.files import read_bytes
 from animatricks.formats import meshes
 from animatricks.formats.apart import read_apart
 from animatricks.formats.bvh.read import is_bvh, read_bvh
@@ -16,7 +17,6 @@ from animatricks.formats.fbx import is_fbx, read_animations, read_meshes
 from animatricks.formats.gltf import read as gltf
 from animatricks.formats.gltf.document import is_gltf
 from animatricks.formats.gltf.draco import DRACO
-from animatricks.formats.limits import read_limited
 from animatricks.formats.timeline import read_actions, timeline_path
 from animatricks.model.clip import Clip
 from animatricks.model.mesh import Model
@@ -90,7 +90,7 @@ def read_shot(path: Path, source: Source | None = None) -> Shot:
 
 
 def _format(path: Path, source: Source | None, wanted: str) -> Format:
-    data = read_limited(path, source)
+    data = read_bytes(path, source)
     if is_gltf(data):
         return "Draco" if DRACO.encode() in data else "glTF"
     if is_bvh(data):

@@ -13,7 +13,6 @@ from animatricks.errors import InputError, Source
 from animatricks.files import read_bytes, read_text, write_files
 from animatricks.formats.gltf.document import is_gltf
 from animatricks.formats.gltf.read import read_provenance
-from animatricks.formats.limits import read_limited
 from animatricks.library.corrections import correction_path
 
 _LICENCE_FILES = ("license", "licence", "copying")
@@ -29,12 +28,12 @@ class MotionFile:
 
 
 def look_at(path: Path) -> MotionFile:
-    data = read_limited(path)
+    data = read_bytes(path)
     buffers, pictures, licence = read_provenance(path) if is_gltf(data) else ([], [], "")
     # Git and editors change a text file's line ends, and it is still the same take.
     digest = hashlib.sha256(data if b"\0" in data[:4096] else data.replace(b"\r", b""))
     for buffer in buffers:
-        digest.update(read_limited(buffer, Source(str(path))))
+        digest.update(read_bytes(buffer, Source(str(path))))
     beside = [each for each in (*buffers, *pictures, correction_path(path)) if each and each.is_file()]
     return MotionFile(path, digest.hexdigest()[:20], tuple(dict.fromkeys(beside)), licence)
 

@@ -9,9 +9,10 @@ from typing import Any
 import numpy as np
 
 from animatricks.errors import Source, warn
+from animatricks.files import read_bytes
 from animatricks.formats.fbx.scene import load, matrix, read_nodes, rows
 from animatricks.formats.images import as_texture
-from animatricks.formats.limits import check_size, read_limited
+from animatricks.formats.limits import check_size
 from animatricks.formats.polygons import triangulate
 from animatricks.formats.references import find_moved
 from animatricks.maths import Array, vec
@@ -130,7 +131,7 @@ class _MeshReader:
         if file.typed_id not in self._textures:
             names = [name for name in (file.relative_filename, file.absolute_filename, file.filename) if name]
             found = None if file.content else find_moved(self._path, *names)
-            self._textures[file.typed_id] = as_texture(read_limited(found) if found else file.content)
+            self._textures[file.typed_id] = as_texture(read_bytes(found) if found else file.content)
             if self._textures[file.typed_id] is None:
                 fault = "cannot be read" if found or file.content else "is not embedded or in the model's folder"
                 name = next(iter(names), file.name)

@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 
 from animatricks.errors import InputError, Source
-from animatricks.formats.limits import LARGEST, LIMITS, check_tree, read_limited
+from animatricks.files import read_bytes
+from animatricks.formats.limits import LARGEST, LIMITS, check_tree
 from animatricks.maths import Array, Vec3, vec
 from animatricks.model.skeleton import Conventions, Skeleton
 
@@ -51,7 +52,7 @@ def load(path: Path, **skipped: bool) -> Any:
 
     try:
         scene = ufbx.load_memory(
-            read_limited(path),
+            read_bytes(path),
             file_format=ufbx.FileFormat.FBX,
             inherit_mode_handling=ufbx.InheritModeHandling.COMPENSATE,
             generate_missing_normals=True,

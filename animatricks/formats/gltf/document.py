@@ -16,7 +16,8 @@ from urllib.parse import unquote, unquote_to_bytes
 import numpy as np
 
 from animatricks.errors import InputError, Source
-from animatricks.formats.limits import check_size, read_limited
+from animatricks.files import read_bytes
+from animatricks.formats.limits import check_size
 from animatricks.formats.references import locate
 from animatricks.maths import Array
 
@@ -96,7 +97,7 @@ class Document:
     def fetch(self, uri: str) -> bytes:
         """What a URI stands for: its own data, or a file."""
         if not uri.startswith("data:"):
-            data = read_limited(self.locate(uri), Source(str(self.path)))
+            data = read_bytes(self.locate(uri), Source(str(self.path)))
             self.reserve(len(data))
             return data
         header, _, payload = uri.partition(",")
