@@ -5,6 +5,7 @@ from __future__ import annotations
 import struct
 import zlib
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -15,8 +16,9 @@ VERSION = 7400
 # Autodesk's reader checks that the file's identity, its time and the footer belong together, as these three do.
 FILE_ID, CREATED = bytes.fromhex("28b32aebb624ccc2bfc8b02aa92bfcf1"), "1970-01-01 10:00:00:000"
 _FOOTER_ID, _END = bytes.fromhex("fabcab09d0c8d466b176fb831cf7267e"), bytes.fromhex("f85a8c6adef5d97eece90ce3758f290b")
-_ARRAYS = {"int32": b"i", "int64": b"l", "float32": b"f", "float64": b"d"}
+_ARRAYS = {np.dtype("i4"): b"i", np.dtype("i8"): b"l", np.dtype("f4"): b"f", np.dtype("f8"): b"d"}
 _CLOSE = bytes(13)
+_SMALL = 2**17  # bytes
 _ALWAYS_CLOSED = ("AnimationStack", "AnimationLayer")
 
 
@@ -63,8 +65,9 @@ def _append(out: bytearray, record: Record) -> None:
 
 def _value(value: Any) -> bytes:
     if isinstance(value, np.ndarray):
-        packed = zlib.compress(value.astype(value.dtype.newbyteorder("<")).tobytes(), 1)
-        return _ARRAYS[value.dtype.name] + struct.pack("<III", value.size, 1, len(packed)) + packed
+        data = value.astype(value.dtype.newbyteorder("<")).tobytes()
+        packed = _packed_small(data) if len(data) <= _SMALL else _packed(data)
+        return _ARRAYS[value.dtype] + struct.pack("<III", value.size, 1, len(packed)) + packed
     if isinstance(value, str | bytes):
         data = value.encode(errors="replace") if isinstance(value, str) else value
         return (b"S" if isinstance(value, str) else b"R") + struct.pack("<I", len(data)) + data
@@ -73,3 +76,10 @@ def _value(value: Any) -> bytes:
     if isinstance(value, np.int64):
         return b"L" + struct.pack("<q", value)
     return b"I" + struct.pack("<i", value) if isinstance(value, int) else b"D" + struct.pack("<d", value)
+
+
+def _packed(data: bytes) -> bytes:
+    return zlib.compress(data, 1)
+
+
+_packed_small = lru_cache(maxsize=256)(_packed)  # every curve repeats the key times, and a crowd repeats its indices

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +15,7 @@ from animatricks.formats.fbx.records import Record
 from animatricks.formats.fbx.write_meshes import MeshWriter
 from animatricks.formats.keys import ENTITY, MORPHS, channels_of, choose_keys, lerped, stays_at
 from animatricks.formats.options import ExportOptions
-from animatricks.maths import Array, quat, vec
+from animatricks.maths import Array, Quat, Vec3, quat, vec
 from animatricks.model.binding import bind_pose, frozen_mesh
 from animatricks.model.mesh import Mesh, mesh_groups
 from animatricks.model.shot import FILM_BACK, Camera, Entity, Shot
@@ -39,12 +40,12 @@ def encode_fbx(shot: Shot, path: Path, options: ExportOptions) -> dict[Path, byt
 
 def _add_camera(document: Document, name: str, camera: Camera) -> None:
     """An FBX camera looks along its own +X, and its film is in inches."""
-    turn = _degrees(quat.multiply(camera_rotation(camera), quat.about(vec.Y, np.pi / 2))[:, None], _ORDERS[0])[:, 0]
+    rotation = quat.multiply(camera_rotation(camera), quat.about(vec.Y, np.pi / 2))
     model = document.add("Model", name, "Camera").fields(Version=232)
     model.properties(
         ("DefaultAttributeIndex", "int", "Integer", "", 0),
         ("Lcl Translation", "Lcl Translation", "", "A", *map(float, camera.position)),
-        ("Lcl Rotation", "Lcl Rotation", "", "A", *map(float, turn)),
+        ("Lcl Rotation", "Lcl Rotation", "", "A", *_still_degrees(quat.as_tuple(rotation), _ORDERS[0])),
     )
     width, height = FILM_BACK
     numbers = {"FilmWidth": width / 25.4, "FilmHeight": height / 25.4, "FilmAspectRatio": width / height}
@@ -61,6 +62,11 @@ def _add_camera(document: Document, name: str, camera: Camera) -> None:
 def _degrees(rotations: Array, order: str) -> Array:
     """About X, Y and Z, (3, T), whichever is applied first."""
     return np.asarray(np.degrees(euler_curves(rotations, order))[[order.index(axis) for axis in "XYZ"]])
+
+
+@lru_cache(maxsize=1024)  # a crowd's joints rest alike
+def _still_degrees(rotation: Quat, order: str) -> Vec3:
+    return vec.as_tuple(_degrees(np.array(rotation)[:, None], order))
 
 
 def _between_angles(rotations: Array, keys: Array) -> Array:
@@ -116,7 +122,7 @@ class _EntityWriter:
         # The entity's own channels are kept even when still, so that the take always has its whole length.
         curves = {path: each for path, each in curves.items() if node == ENTITY or not stays_at(each, at_rest[path])}
         order = calmest_order(curves["rotation"], _ORDERS[0]) if "rotation" in curves else _ORDERS[0]
-        at_rest["rotation"] = _degrees(at_rest["rotation"][:, None], order)[:, 0]
+        at_rest["rotation"] = np.array(_still_degrees(quat.as_tuple(at_rest["rotation"]), order))
         model = document.add("Model", name, kind).fields(Version=232)
         model.properties(
             ("RotationOrder", "enum", "", "", _ORDERS.index(order)),

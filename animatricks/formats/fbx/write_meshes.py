@@ -60,15 +60,16 @@ class MeshWriter:
         weights = np.concatenate([mesh.weights for mesh in meshes if mesh.weights is not None])
         skin = document.add("Deformer", meshes[0].name, "Skin").fields(Version=101, Link_DeformAcuracy=50.0)
         document.connect(skin, geometry)
+        inverses = np.linalg.pinv(binds)
         for node, bone in bones.items():
-            pull = (weights * (nodes == node)).sum(1)
+            vertices, slots = np.nonzero(nodes == node)
+            pull = np.zeros(len(nodes), weights.dtype)
+            np.add.at(pull, vertices, weights[vertices, slots])
             cluster = document.add("Deformer", bone.values[1].partition("\0")[0], "Cluster").fields(Version=100)
             cluster.add("UserData", "", "")
             if pull.any():
                 cluster.fields(Indexes=np.flatnonzero(pull).astype(np.int32), Weights=pull[pull != 0].astype(float))
-            cluster.fields(
-                Transform=columns_first(np.linalg.pinv(binds[node])), TransformLink=columns_first(binds[node])
-            )
+            cluster.fields(Transform=columns_first(inverses[node]), TransformLink=columns_first(binds[node]))
             cluster.fields(TransformAssociateModel=columns_first(holder))
             document.connect(cluster, skin)
             document.connect(bone, cluster)

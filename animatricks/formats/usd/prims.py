@@ -8,8 +8,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-from pxr import Gf, UsdGeom
+from pxr import Gf, Sdf, UsdGeom
 
 from animatricks.files import distinct
 from animatricks.formats.keys import Channel, stays_at
@@ -41,12 +40,15 @@ class Sampler:
     keys: dict[Channel, Array]
 
     def set(self, attribute: Any, channel: Channel, values: Array, convert: Callable[[Array], object]) -> None:
-        """`values` is (..., frames), or (..., 1) if constant."""
+        """`values` is (..., frames), or (..., 1) if constant. `convert` gives exactly the attribute's type."""
         flat = values.reshape(-1, values.shape[-1])
         attribute.Set(convert(values[..., 0]))
-        if not stays_at(flat, flat[:, 0]):
+        if stays_at(flat, flat[:, 0]):
+            return
+        layer, path = attribute.GetStage().GetRootLayer(), attribute.GetPath()
+        with Sdf.ChangeBlock():  # or the stage is brought up to date after each sample
             for frame in self.keys.get(channel, range(values.shape[-1])):
-                attribute.Set(convert(values[..., frame]), float(self.start + frame))
+                layer.SetTimeSample(path, float(self.start + frame), convert(values[..., frame]))
 
     def place(self, prim: Any, node: int, translation: Array, rotation: Array, scale: Array) -> None:
         placed = UsdGeom.Xformable(prim)
@@ -56,4 +58,5 @@ class Sampler:
 
 
 def _quaternion(value: Array) -> object:
-    return Gf.Quatf(*np.roll(value, 1).tolist())
+    x, y, z, w = value.tolist()
+    return Gf.Quatf(w, x, y, z)

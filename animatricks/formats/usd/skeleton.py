@@ -13,7 +13,7 @@ from animatricks.formats.usd.meshes import MeshWriter, integers, points
 from animatricks.formats.usd.prims import Sampler, define, identifiers, printable
 from animatricks.maths import Array
 from animatricks.model.binding import bind_pose, frozen_mesh
-from animatricks.model.mesh import Mesh
+from animatricks.model.mesh import Mesh, posed_vertices, rest_morphs
 from animatricks.model.shot import Entity
 from animatricks.model.skeleton import matrices, world_matrices
 
@@ -76,7 +76,7 @@ def _from_numpy(kind: Any) -> Any:
 
 def _animate_morphs(animation: Any, entity: Entity, meshes: list[Mesh], sampler: Sampler) -> dict[str, str]:
     """Gives each morph's token."""
-    rest = {name: mesh.rest_morphs.get(name, 0.0) for mesh in meshes for name in mesh.morphs}
+    rest = rest_morphs(meshes)
     tokens = dict(zip(rest, identifiers(rest)))
     if rest:
         animation.CreateBlendShapesAttr(list(tokens.values()))
@@ -123,6 +123,6 @@ def _add_morphs(prim: Any, mesh: Mesh, tokens: dict[str, str]) -> None:
 def _extent(entity: Entity, meshes: list[Mesh]) -> Array:
     """A box (2, 3) round the whole take, in the entity's own space."""
     world = world_matrices(entity.model.skeleton, entity.curves)
-    held = np.concatenate([world[..., :3, 3].reshape(-1, 3), *(frozen_mesh(m, world[:, 0]).positions for m in meshes)])
+    held = np.concatenate([world[..., :3, 3].reshape(-1, 3), *(posed_vertices(m, world[:, 0]) for m in meshes)])
     margin = _PADDING * np.ptp(held, axis=0).max()
     return np.array([held.min(0) - margin, held.max(0) + margin])
