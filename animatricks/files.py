@@ -1,4 +1,4 @@
-"""Reading text as people save it, and writing files whole or not at all."""
+"""Reading files and noting which were read, naming them safely, and writing them whole or not at all."""
 
 from __future__ import annotations
 

@@ -10,11 +10,11 @@ from PIL import Image, ImageDraw
 
 from animatricks.maths import Array, quat, vec
 from animatricks.model.body import BIPED, FINGERS, Body
+from animatricks.model.hierarchy import ancestors, parent_role, rest_matrices
 from animatricks.model.mesh import Model, posed_vertices
 from animatricks.review.labels import font
 from animatricks.rigging.conventions import axis_name, find_unit, unit_name
 from animatricks.rigging.faces import known_expressions, morphs_for
-from animatricks.rigging.hierarchy import ancestors, parent_role, rest_matrices
 from animatricks.rigging.names import joint_references
 from animatricks.rigging.roles import Mapping
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from animatricks.model.binding import frozen_mesh
+from animatricks.model.hierarchy import ancestors
 from animatricks.model.mesh import Skin
 from animatricks.model.shot import Entity
 
@@ -25,14 +26,7 @@ def find_bones(entity: Entity) -> Bones:
         return Bones((), -1)
     bones |= {*entity.roles.values(), *curves.translations, *curves.rotations, *curves.scales}
     bones = bones or set(range(len(parents)))
-
-    def above(node: int) -> list[int]:
-        line = [parents[node]]
-        while line[-1] >= 0:
-            line.append(parents[line[-1]])
-        return line
-
-    lines = [above(node) for node in bones]
+    lines = [[*ancestors(entity.model.skeleton, node), -1] for node in bones]
     holder = max(set.intersection(*map(set, lines)))
     bones |= {node for line in lines for node in line[: line.index(holder)]}
     carriers = {mesh.node for mesh in meshes}

@@ -25,6 +25,13 @@ def as_tuple(q: Vector) -> Quat:
     return float(x), float(y), float(z), float(w)
 
 
+def normalised(q: Array) -> Array:
+    """At length one; a quaternion of zeros becomes the identity."""
+    if (is_some := vec.length(q) > 1e-9).all():
+        return vec.unit(q)
+    return np.where(is_some, vec.unit(q), identity(*q.shape[1:]))
+
+
 @compiled
 def multiply(first: Vector, *others: Vector) -> Array:
     product = first

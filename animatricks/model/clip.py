@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from animatricks.maths import Array
 from animatricks.model.gait import Gait
-from animatricks.model.skeleton import Curves, Skeleton
+from animatricks.model.skeleton import Curves, Skeleton, world_matrices
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,6 +20,12 @@ class Clip:
     times: Array  # (T,) seconds from 0, rising
     curves: Curves
     bound: Skeleton | None = None  # the pose that its skin was bound in, if the skeleton rests in another
+
+
+def clip_matrices(clip: Clip) -> Array:
+    """Each node's transform in the file's space, (nodes, T, 4, 4), with all T frames even when nothing moves."""
+    world = world_matrices(clip.skeleton, clip.curves)
+    return np.broadcast_to(world, (len(world), len(clip.times), 4, 4))
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from animatricks.maths import Array
+from animatricks.maths import Array, fourier
 
 GRAVITY = 9.81
 
@@ -27,7 +27,5 @@ class Gait:
 
     def values(self, channel: str, phase: Array, speed: Array) -> Array:
         """The channel (3, T) at each phase (in cycles) and speed."""
-        series = self.series[channel]
         shares = np.stack([np.interp(speed, self.speeds, row) for row in np.eye(len(self.speeds))])
-        waves = np.exp(2j * np.pi * np.arange(series.shape[2])[:, None] * phase)
-        return np.asarray(((series @ waves).real * shares).sum(1), np.float32)
+        return np.asarray((fourier.evaluate(self.series[channel], phase) * shares).sum(1), np.float32)

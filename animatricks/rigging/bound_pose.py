@@ -7,10 +7,10 @@ from dataclasses import replace
 import numpy as np
 
 from animatricks.model.binding import bind_pose
+from animatricks.model.hierarchy import carriers, rest_places
 from animatricks.model.mesh import Model
 from animatricks.model.skeleton import Skeleton, rotations_of
 from animatricks.rigging.four_legs import animal_roles
-from animatricks.rigging.hierarchy import carriers, rest_matrices
 from animatricks.rigging.plausibility import on_all_fours
 from animatricks.rigging.roles import Mapping, map_roles
 
@@ -18,10 +18,10 @@ from animatricks.rigging.roles import Mapping, map_roles
 def mapped_model(model: Model) -> tuple[Skeleton, Mapping]:
     """The skeleton in the pose to measure it in, and its roles."""
     rest, bound = model.skeleton, bound_skeleton(model)
-    if animal := animal_roles(bound, rest_matrices(bound)[:, :3, 3].T, _deforming(model)):
+    if animal := animal_roles(bound, rest_places(bound), _deforming(model)):
         return bound, animal
-    mapping = map_roles(bound, _deforming(model), [rest_matrices(rest)[:, :3, 3].T])
-    if not mapping.fault and not rest.corrected.roles and on_all_fours(rest_matrices(bound)[:, :3, 3].T, mapping.roles):
+    mapping = map_roles(bound, _deforming(model), [rest_places(rest)])
+    if not mapping.fault and not rest.corrected.roles and on_all_fours(rest_places(bound), mapping.roles):
         mapping = replace(mapping, fault="it stands on four legs, which could not be told apart")
     # Bones keep the lengths that they were saved with, which is how a character is made from a shared body.
     carried = carriers(rest, mapping.roles)

@@ -9,8 +9,8 @@ import numpy as np
 
 from animatricks.maths import Array, vec
 from animatricks.model.body import FINGERS, SIDES
+from animatricks.model.hierarchy import ancestors, common_ancestor, descendants
 from animatricks.model.skeleton import Skeleton
-from animatricks.rigging.hierarchy import ancestors, common_ancestor, descendants
 from animatricks.rigging.names import read_labels, vocabulary
 
 

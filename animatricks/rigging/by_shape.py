@@ -14,9 +14,9 @@ import numpy as np
 
 from animatricks.maths import Array, vec
 from animatricks.model.body import SIDES
+from animatricks.model.hierarchy import ancestors, descendants
 from animatricks.model.skeleton import Skeleton
 from animatricks.rigging.branches import Branches, Pair
-from animatricks.rigging.hierarchy import ancestors, descendants
 
 _MOST_PAIRS = 10
 _WORST_COST = 6.0

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+
 import numpy as np
 
 from animatricks.maths import Array, Vec3, quat, vec
@@ -20,6 +22,7 @@ ASSUMED = "assumed"
 
 ANY_CREATURE = (0.05, 6.0), (0.2, 2.5), 1.0  # possible, likely and usual heights in metres
 
+_DIRECTIONS = np.concatenate([np.eye(3), -np.eye(3)])
 _SCALED_TWICE = (100.0, 10.0)
 _POSSIBLE, _LIKELY, _USUAL = (0.3, 3.0), (0.9, 2.3), 1.7  # a biped's height in metres
 
@@ -31,6 +34,13 @@ def unit_name(metres: float) -> str:
 def axis_name(direction: Array | Vec3) -> str:
     """The nearest axis."""
     return max(AXES, key=lambda name: float(np.dot(AXES[name], direction)))
+
+
+def snap(direction: Array, degrees: float) -> Array:
+    """The coordinate axis within so many degrees of the direction, or else the direction at length one."""
+    direction = vec.unit(direction)
+    axis = _DIRECTIONS[(_DIRECTIONS @ direction).argmax()]
+    return np.asarray(axis if axis @ direction > math.cos(math.radians(degrees)) else direction)
 
 
 def find_unit(

@@ -8,8 +8,8 @@ from dataclasses import replace
 import numpy as np
 
 from animatricks.maths import Array, quat, vec
+from animatricks.model.hierarchy import carriers, parent_role, rest_matrices
 from animatricks.model.skeleton import Curves, Skeleton, node_matrices, rotations_of
-from animatricks.rigging.hierarchy import carriers, parent_role, rest_matrices
 
 _SLIDING = ("hips", "leftFrontUpperLeg", "rightFrontUpperLeg")
 

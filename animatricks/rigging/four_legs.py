@@ -15,11 +15,11 @@ import numpy as np
 from animatricks.maths import Array, vec
 from animatricks.model.body import LEG_JOINTS, QUADRUPED, SIDES, TAIL, plan_of
 from animatricks.model.clip import Clip
+from animatricks.model.hierarchy import ancestors, common_ancestor, descendants, rest_places
 from animatricks.model.skeleton import Skeleton, world_matrices
 from animatricks.rigging.branches import Branches, Pair
-from animatricks.rigging.hierarchy import ancestors, common_ancestor, descendants, rest_matrices
+from animatricks.rigging.conventions import snap
 from animatricks.rigging.roles import Mapping, map_roles
-from animatricks.rigging.t_pose import snap
 
 _MOST_PAIRS, _FRAMES = 14, 12
 _SHORTEST_LEG = 0.3  # of the longest limb; fingers are paired too
@@ -63,16 +63,15 @@ def standing_axes(at: dict[str, Array]) -> tuple[Array, Array]:
         return np.asarray(np.mean([at[side + part] for side in SIDES for part in parts], 0))
 
     ahead = middle("FrontUpperLeg") - middle("HindUpperLeg")
-    up = snap(
-        vec.reject(middle("FrontUpperLeg", "HindUpperLeg") - middle("FrontFoot", "HindFoot"), vec.unit(ahead)), 25
-    )
+    rise = middle("FrontUpperLeg", "HindUpperLeg") - middle("FrontFoot", "HindFoot")
+    up = snap(vec.reject(rise, vec.unit(ahead)), 25)
     return up, vec.unit(vec.reject(ahead, up))
 
 
 def clip_on_four_legs(clip: Clip) -> FourLegs | None:
     """By its rest pose, or if that is no stance, by its frames. A person may crawl, but has no tail."""
     rest = clip.bound or clip.skeleton
-    places = rest_matrices(rest)[:, :3, 3].T
+    places = rest_places(rest)
     if (mapping := animal_roles(rest, places)) and not mapping.fault:
         return FourLegs(mapping.roles, *standing_axes({role: places[:, node] for role, node in mapping.roles.items()}))
     if not has_tail(rest) and not map_roles(rest).fault:

@@ -31,15 +31,16 @@ import numpy as np
 from animatricks.errors import InputError, Source
 from animatricks.maths import Array, Vec3, quat, vec
 from animatricks.model.body import BIPED, QUADRUPED, SIDES, Body, plan_of
+from animatricks.model.hierarchy import rest_matrices
 from animatricks.model.mesh import Model
 from animatricks.model.skeleton import Skeleton
 from animatricks.rigging.bound_pose import mapped_model
 from animatricks.rigging.conventions import find_unit
 from animatricks.rigging.drive import reposed
-from animatricks.rigging.hierarchy import rest_matrices
 from animatricks.rigging.marks import complete_joints, feet, find_hulls, find_marks, find_soles, seat_depth
 from animatricks.rigging.quadruped_body import measure_quadruped
-from animatricks.rigging.surface import Surface, skin_surface, stand_in_surface
+from animatricks.rigging.stand_in import stand_in_surface
+from animatricks.rigging.surface import Surface, skin_surface
 from animatricks.rigging.t_pose import ByRole, bone_tips, check_limbs, standing_rotation, t_pose_turns, turned_places
 
 _SEATED_THIGH = math.radians(85)
@@ -49,8 +50,8 @@ _ORIGIN = np.zeros(3)
 
 def measure_body(model: Model, height: float | None = None, source: Source | None = None) -> Body:
     """`height` is the whole standing height in metres; by default the model keeps its size."""
-    if height is not None and not 0 < height < math.inf:
-        raise InputError(f"a height of {height:g} m is not possible", "Give a height above 0, in metres.", source)
+    if height is not None:
+        _check_height(height, source)
     skeleton, mapping = mapped_model(model)
     roles, untouched, model = mapping.checked(source), model, replace(model, skeleton=skeleton)
     if plan_of(roles) is QUADRUPED:
@@ -94,8 +95,7 @@ def measure_body(model: Model, height: float | None = None, source: Source | Non
 
 def resized(body: Body, height: float) -> Body:
     """What measuring its model at that height would give."""
-    if not 0 < height < math.inf:
-        raise InputError(f"a height of {height:g} m is not possible", "Give a height above 0, in metres.")
+    _check_height(height, None)
     factor = height / body.height
 
     def grown(places: dict[str, Vec3]) -> dict[str, Vec3]:
@@ -111,6 +111,11 @@ def resized(body: Body, height: float) -> Body:
         to_body_scale=factor * body.to_body_scale,
         to_body_shift=vec.as_tuple(factor * np.array(body.to_body_shift)),
     )
+
+
+def _check_height(height: float, source: Source | None) -> None:
+    if not 0 < height < math.inf:
+        raise InputError(f"a height of {height:g} m is not possible", "Give a height above 0, in metres.", source)
 
 
 def _rotated(rotation: Array, places: ByRole) -> ByRole:

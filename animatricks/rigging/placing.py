@@ -8,7 +8,7 @@ import numpy as np
 
 from animatricks.errors import InputError, Source
 from animatricks.maths import Array, quat, vec
-from animatricks.model.clip import Clip
+from animatricks.model.clip import Clip, clip_matrices
 from animatricks.model.mesh import Model, posed_vertices
 from animatricks.model.skeleton import Curves, world_matrices
 from animatricks.rigging.conventions import ANY_CREATURE, find_unit, stated_upright
@@ -27,7 +27,7 @@ class Placing:
     model: Model  # with bone shapes, if it has no mesh
     roles: dict[str, int]  # none unless it is a biped or a quadruped
     rotation: Array  # (4,)
-    scale: float
+    scale: float  # metres in a unit of the file; 0 while it is not yet known
     lift: float  # metres, after the rotation and the scale
     first_frame: int  # after any calibration frames
 
@@ -47,9 +47,8 @@ def place_clip(model: Model, clip: Clip, height: float | None, source: Source) -
     lows, highs = _extremes(placing, clip.curves.at(frames))
     size = float(np.median(highs - lows)) or 1.0
     scale = placing.scale or (height / size if height else find_unit(model.skeleton, size, *ANY_CREATURE)[0])
-    touching = np.percentile(
-        lows, 25 if "leftFoot" in placing.roles else 50
-    )  # an animal's tail and helpers may dip below its paws
+    # An animal's tail and helpers may dip below its paws.
+    touching = np.percentile(lows, 25 if "leftFoot" in placing.roles else 50)
     # A rig that was animated where it stands keeps its floor, so that a jump stays in the air.
     level = floor if floor is not None and touching > floor - 0.02 * size else touching
     return replace(placing, scale=scale, lift=-scale * float(level))
@@ -58,19 +57,13 @@ def place_clip(model: Model, clip: Clip, height: float | None, source: Source) -
 def _as_biped(model: Model, clip: Clip, height: float | None, source: Source) -> tuple[Placing, float | None]:
     """With the level of the soles, if the rig rests standing on a floor."""
     roles = clip_roles(clip, source)
-    world = np.broadcast_to(
-        world_matrices(clip.skeleton, clip.curves), (len(clip.skeleton.names), len(clip.times), 4, 4)
-    )
-    reference = find_reference(clip, roles, {role: world[node, :, :3, 3].T for role, node in roles.items()}, source)
+    world = clip_matrices(clip)
+    reference = find_reference(clip, roles, world, source)
     poses = world[:, :: 1 + len(clip.times) // _SAMPLES, :3, 3].transpose(1, 2, 0)
     if has_tail(clip.skeleton) and np.mean([on_all_fours(pose, roles) for pose in poses]) > 0.1:
         raise InputError("this is an animal")
-    stance = (
-        model
-        if model.meshes
-        else Model(replace(reference.pose, corrected=replace(clip.skeleton.corrected, roles=dict(roles))), ())
-    )
-    body = measure_body(stance, height, source)
+    stance = replace(reference.pose, corrected=replace(clip.skeleton.corrected, roles=dict(roles)))
+    body = measure_body(model if model.meshes else Model(stance, ()), height, source)
     shown = model if model.meshes else with_bone_shapes(model.skeleton, roles["hips"], roles.values())
     placing = Placing(shown, body.roles, reference.to_y_up, body.to_body_scale, 0.0, reference.first_frame)
     return placing, None if reference.stage is None else float(_extremes(placing, Curves())[0][0])

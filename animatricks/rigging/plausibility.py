@@ -9,8 +9,8 @@ import numpy as np
 
 from animatricks.maths import Array, vec
 from animatricks.model.body import BIPED, SIDES, opposite
+from animatricks.model.hierarchy import ancestors, children
 from animatricks.model.skeleton import Skeleton
-from animatricks.rigging.hierarchy import ancestors, children
 
 _LIMBS = (("UpperLeg", "LowerLeg", "Foot"), ("UpperArm", "LowerArm", "Hand"))
 _LEG_PARTS = ("UpperLeg", "LowerLeg", "Foot", "Toes")
@@ -55,8 +55,8 @@ def first_fault(skeleton: Skeleton, places: Array, roles: dict[str, int], truste
 def on_all_fours(places: Array, roles: dict[str, int]) -> bool:
     """Whether arms and legs all hang one way, across the trunk."""
     at = {role: places[:, node] for role, node in roles.items()}
-    arm, leg = (vec.unit(at[f"left{limb[2]}"] - at[f"left{limb[0]}"]) for limb in _LIMBS)
-    return bool(arm @ leg > 0.8 and abs(leg @ vec.unit(at["leftUpperArm"] - at["leftUpperLeg"])) < 0.45)
+    leg, arm = (vec.unit(at[f"left{limb[2]}"] - at[f"left{limb[0]}"]) for limb in _LIMBS)
+    return bool(arm @ leg > 0.8 and abs(arm @ vec.unit(at["leftUpperArm"] - at["leftUpperLeg"])) < 0.45)
 
 
 def with_true_sides(skeleton: Skeleton, places: Array, roles: dict[str, int]) -> tuple[dict[str, int], list[str]]:

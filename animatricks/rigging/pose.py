@@ -6,10 +6,10 @@ import numpy as np
 
 from animatricks.maths import Array, quat, vec
 from animatricks.model.body import BIPED, SIDES, Body, RigPose
+from animatricks.model.hierarchy import ancestors, carriers, rest_matrices
 from animatricks.model.skeleton import Curves
 from animatricks.rigging.drive import drive
 from animatricks.rigging.faces import morph_curves
-from animatricks.rigging.hierarchy import ancestors, carriers, rest_matrices
 from animatricks.rigging.names import read_labels
 
 _LIMB_BONES = {"UpperArm": "LowerArm", "LowerArm": "Hand", "UpperLeg": "LowerLeg", "LowerLeg": "Foot"}

@@ -13,11 +13,11 @@ import numpy as np
 from animatricks.errors import NoPlanError
 from animatricks.maths import Array, Vec3, quat, vec
 from animatricks.model.body import LEGS, QUADRUPED, TAIL, Body
+from animatricks.model.hierarchy import parent_role, rest_matrices
 from animatricks.model.mesh import Model
 from animatricks.model.skeleton import Skeleton
 from animatricks.rigging.conventions import ANY_CREATURE, find_unit, upright
 from animatricks.rigging.four_legs import standing_axes
-from animatricks.rigging.hierarchy import parent_role, rest_matrices
 from animatricks.rigging.marks import outermost_points
 from animatricks.rigging.stand_in import with_bone_shapes
 from animatricks.rigging.surface import Surface, furthest, skin_surface

@@ -8,13 +8,12 @@ import numpy as np
 
 from animatricks.maths import Array, quat, vec
 from animatricks.model.body import LEGS, SIDES, TAIL
-from animatricks.model.clip import Clip, RoleClip
-from animatricks.model.skeleton import rotations_of, world_matrices
-from animatricks.rigging.conventions import upright
+from animatricks.model.clip import Clip, RoleClip, clip_matrices
+from animatricks.model.hierarchy import descendants, parent_role, rest_matrices
+from animatricks.model.skeleton import rotations_of
+from animatricks.rigging.conventions import snap, upright
 from animatricks.rigging.four_legs import FourLegs, animal_roles
-from animatricks.rigging.hierarchy import descendants, parent_role, rest_matrices
 from animatricks.rigging.root_motion import smooth
-from animatricks.rigging.t_pose import snap
 
 _FLAT = np.array([[1.0], [0.0], [1.0]])
 _ON_THE_SPOT, _DOWN, _SLOWEST_CYCLE = 0.8, 0.04, 0.25  # legs, and legs a second
@@ -22,7 +21,7 @@ _ON_THE_SPOT, _DOWN, _SLOWEST_CYCLE = 0.8, 0.04, 0.25  # legs, and legs a second
 
 def quadruped_role_clip(clip: Clip, animal: FourLegs) -> RoleClip:
     times, roles, to_y_up = clip.times - clip.times[0], animal.roles, upright(animal.up, None)
-    world = np.broadcast_to(world_matrices(clip.skeleton, clip.curves), (len(clip.skeleton.names), len(times), 4, 4))
+    world = clip_matrices(clip)
     places = quat.rotate(to_y_up, world[..., :3, 3].transpose(2, 0, 1))  # (3, nodes, T)
     turns = {role: quat.multiply(to_y_up, rotations_of(world[node])) for role, node in roles.items()}
     at, axes, rest_heading = _stance(clip, animal, places, turns)
@@ -54,9 +53,8 @@ def quadruped_role_clip(clip: Clip, animal: FourLegs) -> RoleClip:
         local[role] = quat.unroll(vec.unit(quat.multiply(quat.inverse(above), rotations[role]))).astype(np.float32)
     hips = moved[0] + vec.column((0, floor / leg - level, 0))
     travel = vec.turn(root - root[:, :1], -heading[0])
-    travel = (
-        travel if np.ptp(root, axis=1).any() else vec.stack(0.0, 0.0, _treadmill(times, list(shifts.values())) * times)
-    )
+    if not np.ptp(root, axis=1).any():
+        travel = vec.stack(0.0, 0.0, _treadmill(times, list(shifts.values())) * times)
     hips, travel, heading = (x.astype(np.float32) for x in (hips, travel, heading - heading[0]))
     return RoleClip(clip.name, times, local, hips, travel, heading, dict(clip.curves.morphs), shifts=shifts)
 

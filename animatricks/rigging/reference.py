@@ -11,14 +11,13 @@ from animatricks.errors import Source
 from animatricks.maths import Array, quat, vec
 from animatricks.model.body import SIDES
 from animatricks.model.clip import Clip
+from animatricks.model.hierarchy import rest_matrices
 from animatricks.model.skeleton import Conventions, Skeleton, rotations_of
-from animatricks.rigging.conventions import upright
-from animatricks.rigging.hierarchy import rest_matrices
+from animatricks.rigging.conventions import snap, upright
 from animatricks.rigging.t_pose import (
     ByRole,
     bone_tips,
     check_limbs,
-    snap,
     standing_rotation,
     t_pose_turns,
     turned_places,
@@ -53,12 +52,13 @@ def _ankles(at: ByRole) -> Array:
     return np.asarray((at["leftFoot"] + at["rightFoot"]) / 2)
 
 
-def find_reference(clip: Clip, roles: dict[str, int], moving: ByRole, source: Source | None) -> Reference:
-    """`moving` holds each role's positions (3, T) in the file's space.
+def find_reference(clip: Clip, roles: dict[str, int], frames: Array, source: Source | None) -> Reference:
+    """`frames` are the clip's `clip_matrices`.
 
     The reference is the calibration frame, or else the rest pose, or, where that is no stance (all bones along one
     axis, say), the average of the frames in which the actor is tallest.
     """
+    moving = {role: frames[node, :, :3, 3].T for role, node in roles.items()}
     first_frame = _calibration_frames(clip.times, moving)
     calibrated = first_frame > 0
     rest = _places(clip.bound or clip.skeleton, roles)
@@ -79,7 +79,7 @@ def find_reference(clip: Clip, roles: dict[str, int], moving: ByRole, source: So
     tips = {role: quat.rotate(stand, tip) for role, tip in bone_tips(pose, roles, world).items()}
     at = {role: quat.rotate(stand, place) for role, place in at.items()}
     turns = t_pose_turns(at, tips)
-    frames = rotations_of(world)
+    axes = rotations_of(world)
     joints = turned_places(at, turns)
     stage = _ankles(joints)
     stage[1] = min(at["leftFoot"][1], at["rightFoot"][1])
@@ -87,7 +87,7 @@ def find_reference(clip: Clip, roles: dict[str, int], moving: ByRole, source: So
     up = clip.skeleton.corrected.up or _up(moving, stand, rests_standing or calibrated)
     return Reference(
         pose=pose,
-        rotations={role: quat.multiply(turns[role], stand, frames[:, node]) for role, node in roles.items()},
+        rotations={role: quat.multiply(turns[role], stand, axes[:, node]) for role, node in roles.items()},
         joints=joints,
         to_y_up=stand if on_floor else upright(up, None),
         first_frame=first_frame,

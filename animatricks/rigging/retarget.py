@@ -9,11 +9,11 @@ import numpy as np
 from animatricks.errors import Source
 from animatricks.maths import Array, quat, vec
 from animatricks.model.body import FINGERS, SIDES
-from animatricks.model.clip import Clip, RoleClip
+from animatricks.model.clip import Clip, RoleClip, clip_matrices
+from animatricks.model.hierarchy import ancestors, children, parent_role
 from animatricks.model.skeleton import Skeleton, rotations_of, world_matrices
 from animatricks.rigging.calibration import calibrate
 from animatricks.rigging.four_legs import clip_on_four_legs
-from animatricks.rigging.hierarchy import ancestors, children, parent_role
 from animatricks.rigging.marks import feet
 from animatricks.rigging.quadruped_clip import quadruped_role_clip
 from animatricks.rigging.reference import find_reference
@@ -34,11 +34,7 @@ def clip_roles(clip: Clip, source: Source | None = None) -> dict[str, int]:
 
 def stance_of(clip: Clip) -> Skeleton:
     """The clip's skeleton, at rest in the pose that stands for its T-pose."""
-    roles = clip_roles(clip)
-    world = np.broadcast_to(
-        world_matrices(clip.skeleton, clip.curves)[..., :3, 3], (len(clip.skeleton.names), len(clip.times), 3)
-    )
-    return find_reference(clip, roles, {role: world[node].T for role, node in roles.items()}, None).pose
+    return find_reference(clip, clip_roles(clip), clip_matrices(clip), None).pose
 
 
 def to_role_clip(clip: Clip, source: Source | None = None, *, whole: bool = False) -> RoleClip:
@@ -46,9 +42,8 @@ def to_role_clip(clip: Clip, source: Source | None = None, *, whole: bool = Fals
     if animal := clip_on_four_legs(clip):
         return quadruped_role_clip(clip, animal)
     roles = _usable_roles(clip.skeleton, clip_roles(clip, source))
-    world = world_matrices(clip.skeleton, clip.curves)
-    world = np.broadcast_to(world, (len(world), len(clip.times), 4, 4))
-    reference = find_reference(clip, roles, {role: world[node, :, :3, 3].T for role, node in roles.items()}, source)
+    world = clip_matrices(clip)
+    reference = find_reference(clip, roles, world, source)
 
     first, leg = reference.first_frame, reference.leg
     times, world = clip.times[first:] - clip.times[first], world[:, first:]

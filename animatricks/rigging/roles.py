@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from animatricks.errors import InputError, Source
 from animatricks.maths import Array
 from animatricks.model.body import BIPED, plan_of
+from animatricks.model.hierarchy import rest_places
 from animatricks.model.skeleton import Skeleton
 from animatricks.rigging.by_name import roles_by_name
 from animatricks.rigging.by_shape import names_by_shape
-from animatricks.rigging.hierarchy import rest_matrices
 from animatricks.rigging.plausibility import first_fault, with_true_sides
 
 _REMEDY = "Name them under `roles:` in a MODEL.rig.yaml file beside it; `animatricks rig show MODEL` lists its joints."
@@ -34,14 +34,9 @@ class Mapping:
         return self.roles
 
 
-def find_roles(skeleton: Skeleton, source: Source | None = None) -> dict[str, int]:
-    """The node of each biped role that the skeleton has, parents first."""
-    return map_roles(skeleton).checked(source)
-
-
 def map_roles(skeleton: Skeleton, deforming: Collection[int] = (), poses: Sequence[Array] = ()) -> Mapping:
     """`deforming` nodes move skin. `poses` (3, nodes) are tried for shape if the rest pose tells nothing."""
-    rest = rest_matrices(skeleton)[:, :3, 3].T
+    rest = rest_places(skeleton)
     corrected, tried, notes = skeleton.corrected.roles, list[Mapping](), list[str]()
     for method, places, proposed in _proposals(skeleton, deforming, [rest, *poses]):
         own, swaps = with_true_sides(skeleton, places, proposed)

@@ -9,7 +9,8 @@ import numpy as np
 from animatricks.maths import Array, vec
 from animatricks.maths.curves import interpolate, ramp, wrap_angle
 from animatricks.model.body import SIDES
-from animatricks.rigging.t_pose import ByRole, snap
+from animatricks.rigging.conventions import snap
+from animatricks.rigging.t_pose import ByRole
 
 _RATE = 30  # of the grid that smoothing works on, a second
 _TRAVEL_SMOOTHING = 0.3  # seconds, a Gaussian's deviation

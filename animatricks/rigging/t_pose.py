@@ -10,27 +10,19 @@ from animatricks.errors import InputError, Source
 from animatricks.maths import Array, quat, vec
 from animatricks.maths.curves import ramp
 from animatricks.model.body import FINGERS, SIDES, SIGN
+from animatricks.model.hierarchy import children, parent_role
 from animatricks.model.skeleton import Conventions, Skeleton
-from animatricks.rigging.conventions import upright
-from animatricks.rigging.hierarchy import children, parent_role
+from animatricks.rigging.conventions import snap, upright
 
-THUMB = (0.74, -0.30, 0.60)  # the left thumb's direction
+_THUMB = (0.74, -0.30, 0.60)  # the left thumb's direction
 _X, _Y, _Z = np.eye(3)
 _STILL = np.array(quat.IDENTITY)
-_AXES = np.concatenate([np.eye(3), -np.eye(3)])
 
 ByRole = dict[str, Array]
 
 
 def thumb_direction(side: str) -> Array:
-    return vec.unit(np.array(THUMB) * (SIGN[side], 1, 1))
-
-
-def snap(direction: Array, degrees: float) -> Array:
-    """The coordinate axis within so many degrees of the direction, or else the direction at length one."""
-    direction = vec.unit(direction)
-    axis = _AXES[(_AXES @ direction).argmax()]
-    return np.asarray(axis if axis @ direction > math.cos(math.radians(degrees)) else direction)
+    return vec.unit(np.array(_THUMB) * (SIGN[side], 1, 1))
 
 
 def check_limbs(at: ByRole, source: Source | None) -> None:

@@ -10,11 +10,11 @@ import animatricks
 from animatricks import cli
 from animatricks.formats import clip_names, read_clip, read_shot
 from animatricks.maths import quat, vec
+from animatricks.model.hierarchy import rest_matrices
 from animatricks.model.mesh import posed_vertices
 from animatricks.model.shot import entity_matrices
 from animatricks.model.skeleton import rotations_of
 from animatricks.rigging import measure_body
-from animatricks.rigging.hierarchy import rest_matrices
 from tests.pipeline.shots import bake_text, track
 from tests.support import shared
 from tests.yardstick import judge

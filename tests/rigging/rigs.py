@@ -7,11 +7,12 @@ import numpy as np
 from animatricks.maths import quat, vec
 from animatricks.model.binding import frozen_mesh
 from animatricks.model.body import BIPED, RigPose, opposite
+from animatricks.model.hierarchy import parent_role
 from animatricks.model.mesh import Material, Mesh, Model, Skin
 from animatricks.model.shot import Entity, entity_matrices
 from animatricks.model.skeleton import Skeleton, world_matrices
 from animatricks.rigging import pose_model
-from animatricks.rigging.hierarchy import parent_role
+from animatricks.rigging.roles import map_roles
 from animatricks.rigging.t_pose import thumb_direction
 
 HEIGHT, LEG = 1.8, 0.84
@@ -182,3 +183,7 @@ def random_pose(body, frames=5):
 def played(body, pose):
     """Every node's world matrices, as a viewer would have them."""
     return entity_matrices(Entity("someone", "character", body.model, *pose_model(body, pose)))
+
+
+def find_roles(skeleton, source=None):
+    return map_roles(skeleton).checked(source)

@@ -5,8 +5,7 @@ import pytest
 from animatricks.errors import InputError, Source
 from animatricks.formats import read_clip, read_model
 from animatricks.model.body import BIPED, opposite
-from animatricks.rigging import find_roles
-from tests.rigging.rigs import JOINTS, figure, renamed
+from tests.rigging.rigs import JOINTS, figure, find_roles, renamed
 from tests.support import shared
 
 PARTS = "hips spine chest neck head UpperLeg LowerLeg Foot Toes Shoulder UpperArm LowerArm Hand"

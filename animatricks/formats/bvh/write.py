@@ -16,7 +16,7 @@ from animatricks.formats.euler import calmest_order, euler_curves
 from animatricks.formats.options import ExportOptions
 from animatricks.maths import Array, quat, vec
 from animatricks.model.binding import bind_pose
-from animatricks.model.body import plan_of
+from animatricks.model.hierarchy import parent_role
 from animatricks.model.shot import Entity, Shot, entity_matrices
 from animatricks.model.skeleton import matrices, rotations_of
 
@@ -64,25 +64,15 @@ def _joints(entity: Entity, frames: int, from_top: bool) -> dict[int, _Joint]:
         return _Joint(parent, offset, None if is_rigid else position, quat.multiply(undo, turns[node]))
 
     joints = {root: _Joint(-1, np.zeros(3), world[root, :, :3, 3].T, turns[root])}
-    by_role = _role_parents(entity.roles)
+    roles = entity.roles
+    by_role = {node: roles[above] for role, node in roles.items() if (above := parent_role(role, roles))}
     for node in (node for node in bones if node != root):
         own = skeleton.parents[node]
         # A foot that hangs from the floor, or a thigh that hangs beside the hips, goes to the joint that it follows.
         parents = [each for each in (own if own in joints else None, by_role.get(node)) if each is not None]
-        if choices := [hung_from(parent, node) for parent in parents or ([] if entity.roles else [root])]:
+        if choices := [hung_from(parent, node) for parent in parents or ([] if roles else [root])]:
             joints[node] = min(choices, key=lambda joint: joint.position is not None)
     return joints
-
-
-def _role_parents(roles: dict[str, int]) -> dict[int, int]:
-    found, parents = {}, plan_of(roles).parents
-    for role, node in roles.items():
-        parent = parents.get(role)
-        while parent and parent not in roles:
-            parent = parents[parent]
-        if parent:
-            found[node] = roles[parent]
-    return found
 
 
 def _zero_pose(entity: Entity) -> Array:

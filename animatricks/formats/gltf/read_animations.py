@@ -9,7 +9,7 @@ import numpy as np
 from animatricks.formats.gltf.accessors import read_floats
 from animatricks.formats.gltf.document import Document, Json, extra
 from animatricks.formats.gltf.read_meshes import morph_names
-from animatricks.formats.gltf.read_nodes import Tree, scene_tree, unit_rotations
+from animatricks.formats.gltf.read_nodes import Tree, scene_tree
 from animatricks.formats.limits import check_frames
 from animatricks.formats.rates import COMMON_RATES
 from animatricks.maths import Array, quat
@@ -103,11 +103,11 @@ def sample(channel: Channel, times: Array) -> Array:
     elif channel.tangents:
         values = _hermite(channel, *channel.tangents, times)
     elif channel.path == "rotation":
-        values = interpolate_rotations(channel.keys, unit_rotations(channel.values), times)
+        values = interpolate_rotations(channel.keys, quat.normalised(channel.values), times)
     else:
         values = interpolate(channel.keys, channel.values, times)
     values = np.ascontiguousarray(values, np.float32)
-    return quat.unroll(unit_rotations(values)) if channel.path == "rotation" else values
+    return quat.unroll(quat.normalised(values)) if channel.path == "rotation" else values
 
 
 def _hermite(channel: Channel, arriving: Array, leaving: Array, times: Array) -> Array:

@@ -61,17 +61,10 @@ def local_transform(document: Document, node: Json) -> Array:
     return np.concatenate(
         [
             _numbers(document, node, "translation", np.zeros(3)),
-            unit_rotations(_numbers(document, node, "rotation", quat.identity())),
+            quat.normalised(_numbers(document, node, "rotation", quat.identity())),
             _numbers(document, node, "scale", np.ones(3)),
         ]
     )
-
-
-def unit_rotations(rotations: Array) -> Array:
-    """(4, ...) at length one; a quaternion of zeros becomes the identity."""
-    if (is_some := vec.length(rotations) > 1e-9).all():
-        return vec.unit(rotations)
-    return np.where(is_some, vec.unit(rotations), quat.identity(*rotations.shape[1:]))
 
 
 def _stated_roles(document: Document, places: dict[int, int]) -> dict[str, int]:

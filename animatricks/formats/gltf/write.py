@@ -11,13 +11,12 @@ import numpy as np
 from animatricks.formats.cameras import FAR, NEAR, camera_name, camera_rotation
 from animatricks.formats.gltf.builder import Builder
 from animatricks.formats.gltf.document import Json
-from animatricks.formats.gltf.read_nodes import unit_rotations
 from animatricks.formats.gltf.write_animation import AnimationWriter
 from animatricks.formats.gltf.write_meshes import add_mesh, add_skin
 from animatricks.formats.keys import ENTITY, MORPHS, Channel, choose_keys
 from animatricks.formats.options import ExportOptions
 from animatricks.formats.rates import plain_rate
-from animatricks.maths import Array
+from animatricks.maths import Array, quat
 from animatricks.model.mesh import Mesh, Skin, mesh_groups, rest_morphs
 from animatricks.model.shot import FILM_BACK, Camera, Entity, Shot
 
@@ -110,9 +109,8 @@ class _ShotWriter:
 
 
 def _transform(translation: Array, rotation: Array, scale: Array) -> dict[str, Array]:
-    return dict(
-        zip(_DEFAULTS, (translation.astype(float), unit_rotations(rotation.astype(float)), scale.astype(float)))
-    )
+    parts = translation.astype(float), quat.normalised(rotation.astype(float)), scale.astype(float)
+    return dict(zip(_DEFAULTS, parts))
 
 
 def _node(name: str, transform: dict[str, Array]) -> Json:

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from functools import cached_property
+
 import numpy as np
 
 from animatricks.formats.gltf.builder import Builder
 from animatricks.formats.gltf.document import Json
-from animatricks.formats.gltf.read_nodes import unit_rotations
 from animatricks.formats.keys import stays_at
 from animatricks.maths import Array, quat
 
@@ -19,7 +20,6 @@ class AnimationWriter:
         self._channels: list[Json] = []
         self._samplers: list[Json] = []
         self._reaches_end = False
-        self._every, self._all_times = np.arange(len(times)), -1
 
     def add(self, node: int, path: str, values: Array, rest: Array, keys: Array | None) -> None:
         """`values` is (C, frames) or (C, 1), and `rest` (C,) is what the node holds without the channel.
@@ -29,10 +29,10 @@ class AnimationWriter:
         if (values == values[:, :1]).all():
             values = values[:, :1]
         if path == "rotation":
-            values = quat.unroll(unit_rotations(values))
+            values = quat.unroll(quat.normalised(values))
             values = values if values[:, 0] @ rest >= 0 else -values
         if not stays_at(values, values[:, 0]):
-            self._append(node, path, values if keys is None else values[:, keys], self._every if keys is None else keys)
+            self._append(node, path, values if keys is None else values[:, keys], keys)
         elif not stays_at(values, rest):
             self._append(node, path, values[:, :1], np.zeros(1, int))
 
@@ -44,12 +44,13 @@ class AnimationWriter:
             self._append(anchor, "translation", np.array([position] * len(ends), float).T, ends)
         self._builder.add("animations", {"name": "shot", "channels": self._channels, "samplers": self._samplers})
 
-    def _append(self, node: int, path: str, values: Array, frames: Array) -> None:
-        self._reaches_end |= bool(frames[-1] == len(self._times) - 1)
-        times = self._all_times if frames is self._every else -1
-        if times < 0:
-            times = self._builder.accessor(self._times[frames, None], bounds=True)
-            self._all_times = times if frames is self._every else self._all_times
+    @cached_property
+    def _all_times(self) -> int:
+        return self._builder.accessor(self._times[:, None], bounds=True)
+
+    def _append(self, node: int, path: str, values: Array, keys: Array | None) -> None:
+        self._reaches_end |= keys is None or bool(keys[-1] == len(self._times) - 1)
+        times = self._all_times if keys is None else self._builder.accessor(self._times[keys, None], bounds=True)
         rows = values.T.reshape(-1, 1) if path == "weights" else values.T
         self._channels.append({"sampler": len(self._samplers), "target": {"node": node, "path": path}})
         self._samplers.append({"input": times, "output": self._builder.accessor(rows)})

@@ -11,9 +11,9 @@ from animatricks.model.body import QUADRUPED
 from animatricks.model.mesh import Material, Model, linear_colour
 from animatricks.rigging.animal.shape import AnimalShape, Coat, joint_positions
 from animatricks.rigging.animal.skin import whole_skin
-from animatricks.rigging.figure.assembly import skinned_mesh
-from animatricks.rigging.figure.lofting import mix, vertex_normals
-from animatricks.rigging.made import plain_skeleton
+from animatricks.rigging.figure.lofting import mix
+from animatricks.rigging.figure.skinning import skinned_meshes
+from animatricks.rigging.plain_skeleton import plain_skeleton
 
 
 def animal_figure(shape: AnimalShape, coat: Coat) -> Model:
@@ -35,5 +35,4 @@ def animal_figure(shape: AnimalShape, coat: Coat) -> Model:
 def _uncoloured(shape: AnimalShape) -> Model:
     joints = joint_positions(shape)
     whole, (skeleton, skin) = whole_skin(shape, joints), plain_skeleton(QUADRUPED, joints)
-    normals = vertex_normals(whole)
-    return Model(skeleton, tuple(skinned_mesh(whole, normals, str(name), skin) for name in np.unique(whole.materials)))
+    return Model(skeleton, skinned_meshes(whole, skin))

@@ -16,9 +16,8 @@ from animatricks.rigging.figure.lofting import Part, bump, join, mix, profile, t
 ROLES = tuple(QUADRUPED.parents)
 _ACROSS = np.array([1.0, 0.0, 0.0])
 _MIRRORED = [ROLES.index(opposite(role)) for role in ROLES]
-Painter = Callable[
-    [Array, Array], Array
-]  # a material for each face, from how far along it is and its angle from the top
+# A material for each face, from how far along it is and its angle from the top.
+Painter = Callable[[Array, Array], Array]
 
 
 def _bound(at: Array, first: str, *links: tuple[str, float, float]) -> Array:

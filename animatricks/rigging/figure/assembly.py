@@ -7,21 +7,19 @@ from functools import lru_cache
 
 import numpy as np
 
-from animatricks.maths import Array
-from animatricks.model.mesh import Material, Mesh, Model, Skin, linear_colour
+from animatricks.model.body import BIPED
+from animatricks.model.mesh import Material, Model, linear_colour
 from animatricks.rigging.figure.face import face
 from animatricks.rigging.figure.hair import hair
 from animatricks.rigging.figure.hands import hands
 from animatricks.rigging.figure.head import neck_ears_and_eyes
 from animatricks.rigging.figure.legs import legs
-from animatricks.rigging.figure.lofting import Part, join, mix, vertex_normals
+from animatricks.rigging.figure.lofting import join, mix
 from animatricks.rigging.figure.look import Look
 from animatricks.rigging.figure.shirt import shirt
-from animatricks.rigging.figure.skeleton import ROLES, joint_positions, skeleton_of
-
-_MOST_WEIGHTS = 4
-_LEAST_WEIGHT = 1e-3
-_LEAST_MORPH = 1e-5  # metres
+from animatricks.rigging.figure.skeleton import joint_positions
+from animatricks.rigging.figure.skinning import skinned_meshes
+from animatricks.rigging.plain_skeleton import plain_skeleton
 
 
 @lru_cache(maxsize=256)
@@ -71,35 +69,5 @@ def uncoloured_figure(build: float, hair_style: str, sleeves: str) -> Model:
         hands(joints, build, sleeves),
         legs(build),
     )
-    inverse_binds = np.tile(np.eye(4, dtype=np.float32), (len(ROLES), 1, 1))
-    inverse_binds[:, :3, 3] = [-joints[role] for role in ROLES]
-    skin = Skin(tuple(range(len(ROLES))), inverse_binds)
-    normals = vertex_normals(whole)  # of the whole, so that shading runs on across a change of material
-    meshes = tuple(skinned_mesh(whole, normals, str(name), skin) for name in np.unique(whole.materials))
-    return Model(skeleton_of(joints), meshes)
-
-
-def skinned_mesh(whole: Part, normals: Array, material: str, skin: Skin) -> Mesh:
-    used, triangles = np.unique(whole.triangles[whole.materials == material].ravel(), return_inverse=True)
-    joints, weights = strongest_weights(whole.weights[used])
-    morphs = {name: offsets[used].astype(np.float32) for name, offsets in whole.morphs.items()}
-    return Mesh(
-        name=material,
-        node=0,
-        positions=whole.positions[used].astype(np.float32),
-        triangles=triangles.reshape(-1, 3).astype(np.int32),
-        material=Material(material),
-        normals=normals[used].astype(np.float32),
-        skin=skin,
-        joints=joints,
-        weights=weights,
-        morphs={name: offsets for name, offsets in morphs.items() if np.abs(offsets).max() > _LEAST_MORPH},
-    )
-
-
-def strongest_weights(weights: Array) -> tuple[Array, Array]:
-    """Joints and weights (V, 4) from (V, roles). An unused slot names joint 0, as glTF asks."""
-    joints = np.argsort(-weights, axis=1, kind="stable")[:, :_MOST_WEIGHTS]
-    kept = np.take_along_axis(weights, joints, 1)
-    kept = np.where(kept < _LEAST_WEIGHT, 0, kept)
-    return np.where(kept > 0, joints, 0).astype(np.uint16), (kept / kept.sum(1, keepdims=True)).astype(np.float32)
+    skeleton, skin = plain_skeleton(BIPED, joints)
+    return Model(replace(skeleton, translations=skeleton.translations.astype(np.float32)), skinned_meshes(whole, skin))

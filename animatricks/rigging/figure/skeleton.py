@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from animatricks.maths import Array, Vec3, quat, vec
+from animatricks.maths import Array, Vec3, vec
 from animatricks.model.body import BIPED, FINGERS, opposite
-from animatricks.model.skeleton import Skeleton
+from animatricks.rigging.t_pose import thumb_direction
 
 ROLES = tuple(BIPED.parents)
 
@@ -29,7 +29,7 @@ BALL_Y, BALL_Z = 0.02, 0.13
 
 # From the wrist: the digit's first joint, its direction, and the lengths of its three bones.
 DIGITS: dict[str, tuple[Vec3, Vec3, Vec3]] = {
-    "Thumb": ((0.022, -0.007, 0.017), vec.as_tuple(vec.unit(np.array([0.74, -0.30, 0.60]))), (0.044, 0.032, 0.027)),
+    "Thumb": ((0.022, -0.007, 0.017), vec.as_tuple(thumb_direction("left")), (0.044, 0.032, 0.027)),
     "Index": ((0.092, 0.0, 0.029), vec.X, (0.039, 0.024, 0.021)),
     "Middle": ((0.094, 0.0, 0.009), vec.X, (0.042, 0.027, 0.022)),
     "Ring": ((0.091, 0.0, -0.0105), vec.X, (0.039, 0.025, 0.022)),
@@ -57,14 +57,3 @@ def joint_positions(build: float) -> dict[str, Array]:
             left[f"left{digit}{bone}"] = wrist + base + np.multiply(direction, sum(lengths[:count]))
     right = {opposite(role): np.multiply(place, (-1, 1, 1)) for role, place in left.items()}
     return {role: np.array(place) for role, place in {**SPINE, **left, **right}.items()}
-
-
-def skeleton_of(joints: dict[str, Array]) -> Skeleton:
-    offsets = [joints[role] - (joints[parent] if parent else 0) for role, parent in BIPED.parents.items()]
-    return Skeleton(
-        names=ROLES,
-        parents=tuple(ROLES.index(parent) if parent else -1 for parent in BIPED.parents.values()),
-        translations=np.array(offsets, np.float32).T,
-        rotations=quat.identity(len(ROLES)),
-        scales=np.ones((3, len(ROLES)), np.float32),
-    )

@@ -10,12 +10,12 @@ import numpy as np
 from animatricks.errors import InputError, Source, warn
 from animatricks.maths import Array, Vec3, quat, vec
 from animatricks.model.body import BIPED, BodyPlan
+from animatricks.model.hierarchy import rest_matrices
 from animatricks.model.mesh import Mesh, Model, posed_vertices
 from animatricks.rigging.conventions import stated_upright, upright
 from animatricks.rigging.fitting import landmarks
 from animatricks.rigging.fitting.heat import heat_weights
-from animatricks.rigging.hierarchy import rest_matrices
-from animatricks.rigging.made import plain_skeleton
+from animatricks.rigging.plain_skeleton import plain_skeleton
 
 _HELPER = re.compile(r"^(helper|joint)[-_]", re.IGNORECASE)  # MakeHuman's guides, which are not for showing
 _SAMPLES = 60_000

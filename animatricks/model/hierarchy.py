@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection
 
 from animatricks.maths import Array
-from animatricks.model.body import BIPED, QUADRUPED
+from animatricks.model.body import plan_of
 from animatricks.model.skeleton import Skeleton, matrices
 
 
@@ -46,11 +46,16 @@ def carriers(skeleton: Skeleton, roles: dict[str, int]) -> list[str | None]:
 
 def parent_role(role: str, present: Collection[str]) -> str | None:
     """The nearest role above this one that is present."""
-    parents = (QUADRUPED if "leftHindFoot" in present else BIPED).parents
-    parent = parents[role]
+    parents = plan_of(present).parents
+    parent = parents.get(role)
     while parent is not None and parent not in present:
         parent = parents[parent]
     return parent
+
+
+def rest_places(skeleton: Skeleton) -> Array:
+    """Where each node is in the model's space, (3, nodes)."""
+    return rest_matrices(skeleton)[:, :3, 3].T
 
 
 def rest_matrices(skeleton: Skeleton) -> Array:

@@ -6,9 +6,9 @@ import numpy as np
 
 from animatricks.maths import Array, quat
 from animatricks.model.body import BodyPlan
+from animatricks.model.hierarchy import parent_role
 from animatricks.model.mesh import Skin
 from animatricks.model.skeleton import Conventions, Skeleton
-from animatricks.rigging.hierarchy import parent_role
 
 
 def plain_skeleton(plan: BodyPlan, joints: dict[str, Array]) -> tuple[Skeleton, Skin]:
