@@ -36,10 +36,10 @@ def place_clip(model: Model, clip: Clip, height: float | None, source: Source) -
     try:
         placing, floor = _as_biped(model, clip, height, source)
     except InputError:
-        if model.skeleton.corrected.roles:
+        animal = clip_on_four_legs(clip)
+        if model.skeleton.corrected.roles and not animal:
             raise
         shown = model if model.meshes else with_bone_shapes(model.skeleton)
-        animal = clip_on_four_legs(clip)
         placing = Placing(shown, animal.roles if animal else {}, stated_upright(model.skeleton), 0.0, 0.0, 0)
         [low], [high] = _extremes(placing, Curves())
         floor = 0.0 if model.meshes and abs(low) < 0.03 * (high - low) else None
@@ -61,7 +61,7 @@ def _as_biped(model: Model, clip: Clip, height: float | None, source: Source) ->
     reference = find_reference(clip, roles, world, source)
     poses = world[:, :: 1 + len(clip.times) // _SAMPLES, :3, 3].transpose(1, 2, 0)
     if has_tail(clip.skeleton) and np.mean([on_all_fours(pose, roles) for pose in poses]) > 0.1:
-        raise InputError("this is an animal")
+        raise InputError("this is an animal, and its roles are a biped's", "Give it a quadruped's roles.", source)
     stance = replace(reference.pose, corrected=replace(clip.skeleton.corrected, roles=dict(roles)))
     body = measure_body(model if model.meshes else Model(stance, ()), height, source)
     shown = model if model.meshes else with_bone_shapes(model.skeleton, roles["hips"], roles.values())

@@ -12,10 +12,12 @@ from animatricks.errors import InputError, Source
 from animatricks.library import load_library
 from animatricks.library.clips import Clips
 from animatricks.library.gaits import gait_text
+from animatricks.maths import quat
 from animatricks.model.body import BIPED, QUADRUPED
 from animatricks.model.mesh import posed_vertices
-from animatricks.model.shot import entity_matrices
+from animatricks.model.shot import Entity, Shot, entity_matrices
 from animatricks.pipeline.converting import rigged_mesh
+from animatricks.rigging.animal import AnimalShape, Coat, animal_figure
 from animatricks.rigging.fitting import fit_rig
 from tests.animals.zoo import actions, baked, footfalls, joints, phase_error
 from tests.support import shared
@@ -140,6 +142,34 @@ def test_a_mesh_may_face_any_way_but_must_be_of_its_type(file, plan):
     assert np.abs(turned.skeleton.translations - upright.skeleton.translations).max() < 0.03
     with pytest.raises(InputError, match=r"no (four legs|arms) stand"):
         fit_rig(model, BIPED if plan is QUADRUPED else QUADRUPED, 1.0, source, (0, 1, 0), (0, 0, 1))
+
+
+def test_rigging_a_mesh_keeps_its_morphs_and_drops_tangents_that_no_longer_fit():
+    dog = animal_figure(AnimalShape(), Coat())
+    lift = np.array([0, 0.2, 0], np.float32)
+    meshes = tuple(
+        replace(
+            x,
+            positions=x.positions - lift / 2,
+            morphs={"lift": lift + 0 * x.positions},
+            rest_morphs={"lift": 0.5},
+            originals={"TANGENT": np.ones((len(x.positions), 4))},
+        )
+        for x in dog.meshes
+    )
+    fitted = fit_rig(replace(dog, meshes=meshes, expressions={"happy": {"lift": 1.0}}), QUADRUPED, 1.0, Source("dog"))
+    heights = np.concatenate([(x.positions + 0.5 * x.morphs["lift"])[:, 1] for x in fitted.meshes])
+    assert (heights.min(), heights.max()) == pytest.approx((0, 1), abs=0.01)
+    assert fitted.expressions == {"happy": {"lift": 1.0}}
+    assert not any(x.originals for x in fitted.meshes)
+
+
+def test_an_animal_with_corrected_roles_converts_on_its_own_skeleton(tmp_path):
+    dog = Entity("dog", "character", animal_figure(AnimalShape(), Coat()), np.zeros((3, 1)), quat.identity(1))
+    formats.write_shot(Shot(30.0, 1, (dog,)), tmp_path / "dog.glb")
+    (tmp_path / "dog.rig.yaml").write_text("roles: {head: upperNeck}")
+    [entity] = animatricks.convert(tmp_path / "dog.glb").entities
+    assert entity.model.skeleton.names[entity.roles["head"]] == "upperNeck"
 
 
 def test_an_animals_clip_is_cut_and_made_a_verb(tmp_path):

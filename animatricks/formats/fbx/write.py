@@ -66,7 +66,7 @@ def _degrees(rotations: Array, order: str) -> Array:
 
 @lru_cache(maxsize=1024)  # a crowd's joints rest alike
 def _still_degrees(rotation: Quat, order: str) -> Vec3:
-    return vec.as_tuple(_degrees(np.array(rotation)[:, None], order))
+    return vec.as_tuple(_degrees(np.array(rotation)[:, None] + 0.0, order))  # the cache cannot tell -0 from 0
 
 
 def _between_angles(rotations: Array, keys: Array) -> Array:

@@ -9,9 +9,11 @@ import numpy as np
 
 from animatricks.errors import InputError, Source, warn
 from animatricks.maths import Array, Vec3, quat, vec
+from animatricks.model.binding import frozen_mesh
 from animatricks.model.body import BIPED, BodyPlan
 from animatricks.model.hierarchy import rest_matrices
-from animatricks.model.mesh import Mesh, Model, posed_vertices
+from animatricks.model.mesh import Model, posed_vertices
+from animatricks.model.skeleton import matrices
 from animatricks.rigging.conventions import stated_upright, upright
 from animatricks.rigging.fitting import landmarks
 from animatricks.rigging.fitting.heat import heat_weights
@@ -45,24 +47,12 @@ def fit_rig(
     skeleton, skin = plain_skeleton(plan, {role: place * height for role, place in joints.items()})
     bones = np.array([(joints[role], ends[role]) for role in skeleton.names])
     indices, weights = heat_weights(points, triangles, bones)
-
-    def skinned(mesh: Mesh, own: slice) -> Mesh:
-        linear = quat.to_matrix(turn) @ (np.eye(3) if mesh.skin else world[mesh.node, :3, :3])
-        normals = None if mesh.normals is None else vec.unit((mesh.normals @ np.linalg.inv(linear)).T).T
-        return replace(
-            mesh,
-            node=0,
-            positions=(points[:, own].T * height).astype(np.float32),
-            triangles=mesh.triangles[:, ::-1] if np.linalg.det(linear) < 0 else mesh.triangles,
-            normals=None if normals is None else normals.astype(np.float32),
-            skin=skin,
-            joints=indices[own],
-            weights=weights[own],
-            morphs={name: (x @ linear.T * height / size).astype(np.float32) for name, x in mesh.morphs.items()},
-            morph_normals={},
-        )
-
-    return Model(skeleton, tuple(skinned(mesh, slice(a, b)) for mesh, a, b in zip(meshes, firsts, firsts[1:])))
+    placing = matrices(-origin * height / size, turn[:, None], np.full((3, 1), height / size))
+    skinned = (
+        replace(frozen_mesh(mesh, placing @ world), node=0, skin=skin, joints=indices[a:b], weights=weights[a:b])
+        for mesh, a, b in zip(meshes, firsts, firsts[1:])
+    )
+    return Model(skeleton, tuple(skinned), model.expressions)
 
 
 def _scattered(points: Array, triangles: Array, source: Source) -> Array:
