@@ -63,7 +63,7 @@ def read_bytes(path: Path, source: Source | None = None, most: int = MOST_DATA) 
         if not (stat.S_ISREG(found.st_mode) or stat.S_ISDIR(found.st_mode)):  # reading it might never end
             raise InputError(f"{path} is a device or a pipe", "Name an ordinary file.", source)
         if found.st_size > most:
-            raise InputError(f"this file is larger than {most // 2**20:,} MB", "Split it up.", Source(str(path)))
+            raise InputError(f"this file is larger than {most // 10**6:,} MB", "Split it up.", Source(str(path)))
         data = path.read_bytes()
         if _TRACE.get() is not None:
             note({str(path.absolute()): hashlib.sha256(data).hexdigest()})

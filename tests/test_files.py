@@ -47,7 +47,7 @@ def test_a_missing_file_gets_its_nearest_neighbour(tmp_path):
 def test_a_file_past_its_limit_is_refused(read, most, tmp_path):
     (tmp_path / "a").touch()
     os.truncate(tmp_path / "a", most + 1)
-    with pytest.raises(InputError, match=f"larger than {most // 2**20:,} MB"):
+    with pytest.raises(InputError, match=f"larger than {most // 10**6:,} MB"):
         read(tmp_path / "a")
 
 

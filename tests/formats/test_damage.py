@@ -73,8 +73,8 @@ def test_sizes_are_refused_before_memory_is_taken(tmp_path):
     with (tmp_path / "vast.glb").open("wb") as sparse:
         sparse.truncate(1_000_000_001)
     tracemalloc.start()
-    for path in (zeros.save(tmp_path), tmp_path / "vast.glb"):
-        with pytest.raises(InputError, match="and the limit is"):
+    for path, cause in ((zeros.save(tmp_path), "and the limit is"), (tmp_path / "vast.glb", "larger than 1,000 MB")):
+        with pytest.raises(InputError, match=cause):
             formats.read_model(path)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
