@@ -9,7 +9,7 @@ import numpy as np
 from animatricks.maths import Array, Vec3, curves, quat, vec
 from animatricks.model.body import SIDES
 from animatricks.motion.channels import ARM, DIGITS, LEG, SPINE
-from animatricks.motion.ik import two_bone
+from animatricks.motion.ik import refolded
 from animatricks.motion.rig import TRUNK, Rig
 from animatricks.motion.terrain import Terrain
 
@@ -27,7 +27,8 @@ def _lowest_skin(rig: Rig, terrain: Terrain | None, *roles: str) -> Array:
     for role in (role for role in roles if rig.body.hulls[role].size):
         offsets = rig.body.hulls[role] - vec.column(rig.body.joints[role])
         if terrain:
-            heights = np.array([_above(terrain, quat.carry(*rig.frame(role), vec.as_tuple(x))) for x in offsets.T])
+            position, rotation = rig.frame(role)
+            heights = _above(terrain, quat.carry(position[:, None], rotation[:, None], offsets[..., None]))
         else:
             heights = rig.positions[role][1] + quat.heights(rig.rotations[role], offsets)
         lowest = np.minimum(lowest, heights.min(0))
@@ -82,12 +83,10 @@ def lift(rig: Rig, limb: Sequence[str], height: Array, folding: Vec3) -> None:
     """Raise the end of a placed limb of three joints by `height` (T,). When straight, it folds that way."""
     if not height.any():
         return
-    (upper, lower, end), held = limb, rig.rotations[limb[2]]
+    held = rig.rotations[limb[2]]
     top, middle, tip = (rig.positions[role] for role in limb)
     bones = middle - top, tip - middle
-    hinge = vec.cross(*bones) + 1e-3 * vec.cross(bones[0], quat.rotate(rig.rotations[upper], folding))
-    lengths = rig.body.distance(upper, lower), rig.body.distance(lower, end)
-    lifted = two_bone(tip - top + vec.stack(0.0, height, 0.0), hinge, *lengths, 0.9999)
+    lifted = refolded(bones, quat.rotate(rig.rotations[limb[0]], folding), vec.stack(0.0, height, 0.0))
     turned = [quat.multiply(quat.between(old, new), rig.rotations[x]) for x, old, new in zip(limb, bones, lifted)]
     for role, rotation in zip(limb, (*turned, held)):
         rig.aim(role, rotation, curves.ramp(height, 0.0, 0.005))

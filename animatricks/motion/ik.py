@@ -33,6 +33,14 @@ def two_bone(reach: Array, hinge: Array, upper: float, lower: float, soft: float
     return first, vec.unit(toward * distance - first * upper), hinge
 
 
+def refolded(bones: tuple[Array, Array], folding: Array, shift: Array) -> tuple[Array, Array]:
+    """A limb's two bones (3, T) with its end moved by `shift`. When straight, it folds towards `folding`."""
+    hinge = vec.cross(*bones) + 1e-3 * vec.cross(bones[0], folding)
+    upper, lower = (float(vec.length(bone[:, :1])[0]) for bone in bones)
+    first, second, _ = two_bone(bones[0] + bones[1] + shift, hinge, upper, lower, 0.9999)
+    return upper * first, lower * second
+
+
 def _leg_rotation(bone: Array, hinge: Array) -> Array:
     return quat.from_axes(hinge, -bone, vec.cross(bone, hinge))
 

@@ -9,14 +9,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from animatricks.maths import Array, Vec3, curves, quat, vec
-from animatricks.model.body import SIGN
+from animatricks.model.body import SIGN, Body
 from animatricks.motion.anim import Anim
 from animatricks.motion.balance import overhang
 from animatricks.motion.channels import ARM, position_of, resolve_handle, rotation_of
 from animatricks.motion.handles import bow
 from animatricks.motion.ik import solve_arm
 from animatricks.motion.moment import Moment
-from animatricks.motion.rig import Frame, Rig, from_palm
+from animatricks.motion.rig import Frame, from_palm
 from animatricks.motion.spans import ELBOW, NO_HELP, Help, Move, Passage, Release, Span, Swivel
 from animatricks.motion.values import ROOT, THIGHS, WORLD, Point, Rotation
 
@@ -80,11 +80,10 @@ def plan_help(moment: Moment, side: str, palm: Array, rotation: Array | None) ->
     return tuple(helps[:, strain.argmin()].tolist())
 
 
-def _trunk_clearance(moment: Moment, points: Array, rig: Rig | None = None) -> Array:
-    """Distance from an upright oval round the trunk."""
-    body, (hips, rotation) = moment.body, (rig or moment.rig).frame("hips")
-    offsets = points - (hips if points.ndim == 2 else hips[:, None])
-    local = quat.carry(np.array(body.joints["hips"]), quat.inverse(rotation), offsets)
+def trunk_clearance(body: Body, hips: Frame, points: Array) -> Array:
+    """The distance of points (3, N) or (3, P, N) from an upright oval round the trunk."""
+    offsets = points - (hips[0] if points.ndim == 2 else hips[0][:, None])
+    local = quat.carry(np.array(body.joints["hips"]), quat.inverse(hips[1]), offsets)
     front, back, width = body.marks["belly"][2], body.marks["back"][2], body.marks["leftHip"][0]
     depth = (front - back) / 2
     beyond = (np.hypot(local[0] / width, (local[2] - back - depth) / depth) - 1) * depth
@@ -97,7 +96,7 @@ def _clearance(moment: Moment, side: str, points: Array) -> Array:
     flat, shoulder = points.reshape(3, -1), moment.rig.carried("upperChest", moment.body.joints[f"{side}UpperArm"])
     gaps = (
         moment.setting.clearance(flat),
-        _trunk_clearance(moment, flat),
+        trunk_clearance(moment.body, moment.rig.frame("hips"), flat),
         vec.length(flat - shoulder) - 0.4 * moment.body.arm,
     )
     return np.asarray(np.min(gaps, axis=0).reshape(points.shape[1:]))
@@ -111,7 +110,7 @@ def _forearm_lacks(moment: Moment, side: str, palm: Frame, help: Array) -> Array
     elbow, wrist = (rig.positions[role][:, None] for role in ARM[side][2:])
     forearm = elbow + (wrist - elbow) * np.linspace(0, 0.7, 5)[:, None]
     gaps = moment.setting.clearance(forearm.reshape(3, -1)).reshape(forearm.shape[1:])
-    gaps = np.minimum(gaps, _trunk_clearance(moment, forearm, rig) + 0.03)
+    gaps = np.minimum(gaps, trunk_clearance(moment.body, rig.frame("hips"), forearm) + 0.03)
     return np.asarray((_FOREARM * moment.body.arm - gaps.min(0)).clip(0))
 
 

@@ -17,10 +17,12 @@ from animatricks.model.body import Body, RigPose
 from animatricks.model.mesh import Mesh
 from animatricks.model.shot import Entity, Shot, at_frames, joint_path
 from animatricks.motion.channels import HANDLE_OF
+from animatricks.motion.dodging import dodged
 from animatricks.motion.performer import Performer
 from animatricks.motion.solving import motion_of
 from animatricks.motion.spans import Move, Span
 from animatricks.motion.values import WORLD
+from animatricks.pipeline.furniture import Furniture, furniture_of
 from animatricks.pipeline.heroes import Hero
 from animatricks.pipeline.objects import Carrier, ground_entity, object_entity, object_probes
 from animatricks.rigging.stand_in import shown_model
@@ -78,11 +80,13 @@ def _at(pose: RigPose, index: Array) -> RigPose:
 
 
 def _character(
-    performer: Performer, performance: Performance, times: Array, probes: list[float]
+    performer: Performer, performance: Performance, times: Array, probes: list[float], furniture: Furniture
 ) -> tuple[Entity, Carrier]:
+    body, motion = performer.body, motion_of(performer, performance.origin, performance.heading, performance.spans)
+    watched, solids = furniture.near(body, motion.root(furniture.times)[0])
     # Carried things and the check on reaches need poses between the frames too.
-    instants, body = np.unique(np.r_[times, [span.end for span in _reaches(performance)], probes]), performer.body
-    pose = motion_of(performer, performance.origin, performance.heading, performance.spans).sample(instants)
+    instants = np.unique(np.r_[times, [span.end for span in _reaches(performance)], probes, watched])
+    pose = dodged(body, performance.spans, motion.sample(instants), instants, watched, solids)
     carrier = Carrier.of(body, instants, pose)
     _check_reaches(performance, carrier, body)
     placing = rigging.pose_model(body, _at(pose, np.searchsorted(instants, times)))
@@ -115,8 +119,9 @@ def bake_staged(
     times, probes = opening + np.arange(frames) / fps, object_probes(performances)
     cast = {x.entity.name: x.entity if x.frames == frames else at_frames(x.entity, range(frames)) for x in given}
     carriers = dict(given_carriers or {})
+    furniture = furniture_of(staged, (frames - 1) / fps, carriers)
     for name, performer in staged.performers.items():
-        cast[name], carriers[name] = _character(performer, staged.performances[name], times, probes[name])
+        cast[name], carriers[name] = _character(performer, staged.performances[name], times, probes[name], furniture)
     entities = [cast[name] for name in staged.scene.characters]
     objects = [object_entity(staged.world, name, performances, carriers, times) for name in staged.world.things]
     tracks = [joint_path(each, "hips") for each in entities] + [each.position for each in objects]

@@ -19,7 +19,9 @@ from animatricks.motion.spans import Place, Span
 from animatricks.motion.values import ROOT, WORLD
 from animatricks.staging.performance import Performance
 from animatricks.world.grips import grips_of
-from animatricks.world.things import World, as_frame
+from animatricks.world.things import Thing, World, as_frame
+
+Placing = tuple[str, Span, Place]  # who does it, and the span with its drive
 
 _UNDERLAY = 0.002  # metres below a set's floor, so that the two do not flicker
 _GROUND_MARGIN = 3.0  # metres of floor beyond everything on it
@@ -59,7 +61,7 @@ class Carrier:
         return Carrier(rows[0], {name: (x[:3], x[3:]) for name, x in zip((ROOT, "left_hand", "right_hand"), frames)})
 
 
-def placings_in(performances: Iterable[Performance]) -> list[tuple[str, Span, Place]]:
+def placings_in(performances: Iterable[Performance]) -> list[Placing]:
     found = [
         (each.actor, span, span.drive) for each in performances for span in each.spans if isinstance(span.drive, Place)
     ]
@@ -89,16 +91,14 @@ def _skeleton(names: Sequence[str], translations: Array) -> Skeleton:
     return Skeleton(tuple(names), (-1,) * count, translations, quat.identity(count), np.ones((3, count)))
 
 
-def object_entity(
-    world: World, name: str, performances: Sequence[Performance], carriers: Mapping[str, Carrier], times: Array
-) -> Entity:
-    thing, model = world.things[name], object_model(world.things[name].spec, colour=world.things[name].colour)
+def placings_of(name: str, performances: Iterable[Performance]) -> list[Placing]:
     placings = placings_in(each for each in performances if name in each.objects)
-    placings = [placing for placing in placings if placing[1].channels == (PROP + name,)]
-    now = world.frame(name)
+    return [placing for placing in placings if placing[1].channels == (PROP + name,)]
+
+
+def object_path(now: Frame, placings: Sequence[Placing], carriers: Mapping[str, Carrier], times: Array) -> Frame:
+    """From where it starts, at each of the times; or once, if it is never placed."""
     position, rotation = (np.repeat(part, len(times) if placings else 1, 1) for part in now)
-    grip = np.repeat(grips_of(thing, "right").palm(0)[0], position.shape[1], 1)
-    taken, holder = False, None
     for (actor, span, place), until in zip(placings, [*(later.start for _, later, _ in placings[1:]), np.inf]):
         inside = (times >= span.start) & (times < until)
         wanted = np.r_[span.start, times[inside], until if until < np.inf else span.start]
@@ -107,14 +107,31 @@ def object_entity(
         moved = compose(carrier, local)
         position[:, inside], rotation[:, inside] = moved[0][:, 1:-1], moved[1][:, 1:-1]
         now = moved[0][:, -1:], moved[1][:, -1:]
+    return position, rotation
+
+
+def _grip_path(thing: Thing, placings: Sequence[Placing], times: Array) -> Array:
+    """In its own space, the grip that was last taken, or the first to be."""
+    grip = np.repeat(grips_of(thing, "right").palm(0)[0], len(times) if placings else 1, 1)
+    taken, holder = False, None
+    for actor, span, place in placings:
         if place.frame.endswith("_hand") and holder != actor:
-            # The grip node marks the grip that was last taken, or the first to be.
             meant = relative(as_frame(place), (np.zeros((3, 1)), quat.identity(1)))[0]
             grip[:, (times >= span.start - 0.5) | (not taken)] = meant
             taken = True
         holder = None if place.frame == WORLD else actor
+    return grip
+
+
+def object_entity(
+    world: World, name: str, performances: Sequence[Performance], carriers: Mapping[str, Carrier], times: Array
+) -> Entity:
+    thing, placings = world.things[name], placings_of(name, performances)
+    model = object_model(thing.spec, colour=thing.colour)
+    position, rotation = object_path(world.frame(name), placings, carriers, times)
     if not (thing.spec.portable or thing.spec.grips):
         return Entity(thing.name, "object", model, position, quat.unroll(rotation))
+    grip = _grip_path(thing, placings, times)
     skeleton = _skeleton([*model.skeleton.names, f"{thing.name} grip"], np.c_[model.skeleton.translations, grip[:, :1]])
     moving = Curves(translations={1: grip} if np.ptp(grip, axis=1).any() else {})
     return Entity(

@@ -15,6 +15,8 @@ from animatricks.motion.rig import Frame, compose, relative
 from animatricks.world.things import Thing
 
 _TURNS = {"none": 1, "half": 2, "any": 24}
+_BEHIND = np.linspace(0.15, 0.6, 7)[:, None]  # arms from the palm, along a straight wrist and forearm
+_OVER = 0.04  # metres that those are above the palm, and that they need round them
 _ORIGIN: Frame = np.zeros((3, 1)), quat.identity(1)
 
 
@@ -62,7 +64,10 @@ def held_pose(hold: Hold, side: str, body: Body) -> Frame:
 
 
 def strain(moment: Moment, side: str, palms: Frame) -> Array:
-    """How awkward hand poses (3, N), (4, N) in the world are: radians of bent wrist, plus a little for distance."""
+    """How awkward hand poses (3, N), (4, N) in the world are.
+
+    It is in radians of bent wrist, plus a little for distance, and much for furniture where the forearm would be.
+    """
     body, heading = moment.body, moment.root[1]
     hips = moment.frame("hips")[0]
     # The forearm comes from an elbow a little outside the shoulder.
@@ -70,7 +75,9 @@ def strain(moment: Moment, side: str, palms: Frame) -> Array:
     reach, fingers = palms[0] - elbow, quat.rotate(palms[1], vec.Z)
     bend = (vec.heading_of(fingers) - vec.heading_of(reach) + math.pi) % math.tau - math.pi
     tilt = np.abs(fingers[1] - vec.unit(reach)[1])
-    return np.asarray(np.abs(bend + 0.1 * SIGN[side]) + tilt + 2.0 * np.hypot(reach[0], reach[2]))
+    forearm = (palms[0] + vec.column((0, _OVER, 0)))[:, None] - fingers[:, None] * (body.arm * _BEHIND)
+    blocked = (_OVER - moment.setting.clearance(forearm.reshape(3, -1))).clip(0).reshape(forearm.shape[1:]).max(0)
+    return np.asarray(np.abs(bend + 0.1 * SIGN[side]) + tilt + 2.0 * np.hypot(reach[0], reach[2]) + 30 * blocked)
 
 
 def easiest_grip(moment: Moment, thing: Thing, side: str, frame: Frame) -> tuple[Grips, int]:

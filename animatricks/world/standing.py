@@ -26,6 +26,9 @@ _CORNER_CUT = 0.11  # metres, for a turn of 60°
 _TURNING_ROOM = np.array([0.16, 0.08, 0.0])  # metres to try, beyond where a sitter's feet go
 _DETOUR = 3.0  # metres that are worth walking to avoid a squeeze
 _CARRYING = 0.6  # arms, from the belly to the fingertips
+_ELBOWS = 1.3  # times as wide as the shoulders
+_UPRIGHT = 0.8  # arms that are reached without leaning in
+_SHOULDER_ROOM = 0.15  # metres
 _SWEPT = 0.04  # metres between the circles that are tried for it
 CONVERSATION = 0.95  # metres between two who talk
 _TAKEN = 2.5  # what waiting for a place is worth; about half a metre of overreaching
@@ -141,6 +144,18 @@ def _cramped_carrying(world: World, body: Body, places: Array, headings: Array, 
     return np.asarray(_SWEPT * (gaps < 0.01).sum(0))
 
 
+def _obstructed(world: World, body: Body, middles: Array, target: Array) -> Array:
+    """The cost (N,) of furniture in the way of either arm, from between the shoulders (3, N) to the target."""
+    ahead = (target - middles) * vec.column((1, 0, 1))
+    aside = vec.turn((_ELBOWS * body.joints["leftUpperArm"][0], 0.0, 0.0), vec.heading_of(ahead))
+    sides, shares = np.stack([middles - aside, middles + aside], 1), np.linspace(0.1, 0.92, 20)[:, None]
+    lines = (target + vec.column((0, 0.05, 0)))[:, None, None] * (1 - shares) + sides[:, :, None] * shares
+    gaps = world.clearance(lines.reshape(3, -1)).reshape(2 * len(shares), -1).min(0)
+    leant = sides + (vec.unit(ahead) * (vec.length(ahead) - _UPRIGHT * body.arm).clip(0))[:, None]
+    room = world.clearance(leant.reshape(3, -1), _SHOULDER_ROOM).reshape(2, -1).min(0)
+    return np.asarray(40 * (0.035 - gaps).clip(0) + 2 * (0.1 - gaps).clip(0) + 30 * (_SHOULDER_ROOM - room))
+
+
 def stand_to_reach(world: World, moment: Moment, target: Array, what: str) -> Stand:
     """For a hand at `target` (3, 1), with nothing in the way. Where the character already is has the advantage."""
     body, here = moment.body, np.array(flat(moment.root[0]))[:, None]
@@ -156,13 +171,8 @@ def stand_to_reach(world: World, moment: Moment, target: Array, what: str) -> St
     cost[-1] -= 0.45  # staying put
     high = curves.ramp(height / body.height, 0.9, 1.0)  # then only the reach counts
     cost += 8 * (1 - high) * _cramped_carrying(world, body, places, headings, level)
-    shoulder = vec.stack(places[0], level + min(body.joints["leftUpperArm"][1], height + 0.3), places[1])
-    shares = np.linspace(0.1, 0.92, 24)[:, None]
-    line = (target + vec.column((0, 0.05, 0)))[:, None] * (1 - shares) + shoulder[:, None] * shares
-    gaps = world.clearance(line.reshape(3, -1)).reshape(len(shares), -1).min(0)
-    return best_stand(
-        world, moment, places, headings, cost + 40 * (0.035 - gaps).clip(0) + 2 * (0.1 - gaps).clip(0), what
-    )
+    shoulders = vec.stack(places[0], level + min(body.joints["leftUpperArm"][1], height + 0.3), places[1])
+    return best_stand(world, moment, places, headings, cost + _obstructed(world, body, shoulders, target), what)
 
 
 def _stand_at_furniture(world: World, moment: Moment, name: str) -> Stand:

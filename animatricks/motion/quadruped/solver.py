@@ -81,7 +81,7 @@ class QuadrupedMotion:
         terrain = self.performer.terrain
         return terrain.heights(places[0], places[2]) if terrain else np.zeros(places.shape[1:])
 
-    def _root(self, times: Array) -> tuple[Array, Array]:
+    def root(self, times: Array) -> tuple[Array, Array]:
         position, heading = sample_root(self.performer, self.origin, self.heading, self._tracks, times)
         return position * vec.column((1, 0, 1)), heading
 
@@ -117,7 +117,7 @@ class QuadrupedMotion:
         for span in (span for span in self.spans if isinstance(span.drive, Stride)):
             by_clip[:, np.searchsorted(times, span.start) : np.searchsorted(times, span.end + 1)] = False
         played = self._played(times)[0]
-        return lay_groundwork(self.performer, self.spans, times, *self._root(times), played, by_clip, self._level)
+        return lay_groundwork(self.performer, self.spans, times, *self.root(times), played, by_clip, self._level)
 
     @cached_property
     def _rises(self) -> Array:
@@ -158,7 +158,7 @@ class QuadrupedMotion:
     def _trunk(self, times: Array, rises: Array) -> tuple[Rig, tuple[Array, Array]]:
         """The back is shaped first, and then slung between its two girdles."""
         body, ground = self.performer.body, self._ground
-        (played, lost), root = self._played(times), self._root(times)
+        (played, lost), root = self._played(times), self.root(times)
         local, rises = dict(played.local), curves.interpolate(ground.times, rises, times)
         rig = Rig(body, local, (np.zeros((3, 1), np.float32), local["hips"]))
         turns = {role: curves.interpolate(ground.times, each, times) for role, each in ground.turns.items()}

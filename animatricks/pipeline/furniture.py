@@ -1,0 +1,65 @@
+"""Where the furniture is through a shot, and which of it comes within reach of someone's arms."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.ndimage import maximum_filter1d
+
+from animatricks.maths import Array, vec
+from animatricks.model.body import BIPED, Body
+from animatricks.motion.dodging import NOTICE, RATE, Solid
+from animatricks.motion.rig import root_frame
+from animatricks.motion.solving import motion_of
+from animatricks.motion.values import ROOT, WORLD
+from animatricks.pipeline.objects import Carrier, object_path, placings_of
+from animatricks.staging.stage import Staged
+
+_REACH = 2.2  # arms from the root to a fingertip, with a lean
+_GLANCES = 8  # one time in so many is enough to tell what is near
+
+
+@dataclass(frozen=True, eq=False)
+class Furniture:
+    times: Array  # at RATE, from a little before the shot to a little after it
+    solids: list[Solid]
+    middles: Array  # (2, N) of a circle on the floor that each never leaves
+    radii: Array  # (N,)
+
+    def near(self, body: Body, root: Array) -> tuple[Array, list[Solid]]:
+        """The times at which any is near a root that is at (3, T) at all the times, and those that ever are."""
+        if body.plan is not BIPED:
+            return self.times[:0], []
+        apart = vec.length(root[::2, ::_GLANCES, None] - self.middles[:, None])
+        is_near = apart < self.radii + _REACH * body.arm
+        during = np.repeat(is_near.any(1), _GLANCES)[: len(self.times)]
+        index = np.flatnonzero(maximum_filter1d(during, 2 * round(NOTICE * RATE + _GLANCES) + 1))
+        solids = (self.solids[each] for each in np.flatnonzero(is_near.any(0)))
+        return self.times[index], [solid.at(index) for solid in solids]
+
+
+def furniture_of(staged: Staged, seconds: float, given: Mapping[str, Carrier]) -> Furniture:
+    """All but props and what a hand carries. `given` are the carriers of the locked."""
+    margin = round(2 * NOTICE * RATE)
+    times = staged.lead_in + np.arange(-margin, round(seconds * RATE) + margin) / RATE
+    times, world, roots = times[times >= 0], staged.world, dict(given)
+    solids, circles = [], []
+    for name, thing in world.things.items():
+        placings = [] if thing.spec.portable else placings_of(name, staged.performances.values())
+        if thing.spec.portable or any(place.frame not in (WORLD, ROOT) for _, _, place in placings):
+            continue
+        roots |= {actor: _root_of(staged, actor, times) for actor in {each[0] for each in placings} - roots.keys()}
+        frame = object_path(world.frame(name), placings, roots, times)
+        solids.append(Solid(frame, thing.boxes))
+        radius = vec.length(np.abs(thing.bounds).max(0)[::2]) + vec.length(frame[0] - frame[0][:, :1]).max()
+        circles.append((*frame[0][::2, 0], radius))
+    x, z, radii = np.reshape(circles, (-1, 3)).T
+    return Furniture(times, solids, np.array([x, z]), radii)
+
+
+def _root_of(staged: Staged, actor: str, times: Array) -> Carrier:
+    performance = staged.performances[actor]
+    motion = motion_of(staged.performers[actor], performance.origin, performance.heading, performance.spans)
+    return Carrier(times, {ROOT: root_frame(*motion.root(times))})
