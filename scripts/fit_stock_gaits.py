@@ -15,8 +15,8 @@ from pathlib import Path
 import click
 import numpy as np
 
-from animatricks.authoring.fitting import TRUNK, UNIT_SPEED
-from animatricks.authoring.takes import along_trend
+from animatricks.authoring.gaits.fitting import TRUNK, UNIT_SPEED
+from animatricks.authoring.gaits.takes import along_trend
 from animatricks.errors import AnimatricksError, InputError, Source
 from animatricks.formats import read_clip
 from animatricks.library.gaits import gait_text

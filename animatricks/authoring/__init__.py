@@ -1,1 +1,1 @@
-"""Making entries for a library out of what people have: gaits from clips and tables."""
+"""Making entries for a library out of what people have, and showing how a model is understood."""

@@ -19,7 +19,7 @@ from fnmatch import fnmatchcase
 from functools import partial
 from pathlib import Path
 from time import monotonic
-from typing import Any
+from typing import Any, NamedTuple
 
 from filelock import FileLock, Timeout
 
@@ -33,8 +33,14 @@ from animatricks.errors import AnimatricksError, InputError, suggest, unexpected
 MANIFEST, FORMAT = "manifest.json", 1
 _SAVING = 2.0  # seconds between manifests while the batch runs
 
-Progress = Callable[[list[Job]], None]
+Progress = Callable[[int, int], None]  # jobs that have ended, and jobs known so far
 _Unit = tuple[Path, int | None]  # a scene and a take
+
+
+class _Undone(NamedTuple):
+    job: Job
+    path: str  # of its main file, from the batch's folder
+    key: str  # of its record in the cache
 
 
 @dataclass(frozen=True)
@@ -44,9 +50,7 @@ class _Task:
     failed: Callable[[str], None]
 
 
-def run_batch(
-    request: Request, processes: int = 1, scheduler: str | None = None, progress: Progress = lambda _: None
-) -> list[Job]:
+def run_batch(request: Request, processes: int, scheduler: str | None, progress: Progress) -> list[Job]:
     """Gives every job, as the manifest lists it. One that fails does not stop the rest."""
     request = replace(request, scenes=tuple({x.resolve(): x for x in reversed(request.scenes)}.values())[::-1])
     check_request(request)
@@ -110,7 +114,8 @@ class _Batch:
                 with suppress(InputError):  # a full disk fails its jobs, and is reported by the last save
                     self.save()
                 saved = monotonic()
-            progress(self.jobs)
+            jobs = self.jobs
+            progress(sum(job.status != "waiting" for job in jobs), len(jobs))
             for _ in range(min(workers.count() - len(running), len(self._waiting))):
                 task_now = self._waiting.popleft()
                 running[workers.submit(*task_now.work)] = task_now
@@ -126,15 +131,15 @@ class _Batch:
 
     def _performed(self, unit: _Unit, performed: work.Performed) -> None:
         for name, jobs in reversed(self._expand(unit, performed).items()):
-            task = (work.encode_shot, performed.shots[name], [path for _, path, _ in jobs], self._request, self._tool)
+            task = (work.encode_shot, performed.shots[name], [x.path for x in jobs], self._request, self._tool)
             # Before other scenes, so that few shots are held in memory.
-            self._waiting.appendleft(_Task(task, partial(self._encoded, jobs), partial(_fail, [x[0] for x in jobs])))
+            self._waiting.appendleft(_Task(task, partial(self._encoded, jobs), partial(_fail, [x.job for x in jobs])))
         if not performed.error:
             with suppress(InputError):  # it only saves time
                 self._cache.store(self._key(unit), asdict(replace(performed, shots={})))
 
-    def _expand(self, unit: _Unit, performed: work.Performed) -> dict[str, list[tuple[Job, str, str]]]:
-        """Lists the scene's jobs. Gives those that are not done, by shot, each with its path and its key."""
+    def _expand(self, unit: _Unit, performed: work.Performed) -> dict[str, list[_Undone]]:
+        """Lists the scene's jobs. Gives those that are not done, by shot."""
         (scene, _), request, error = unit, self._request, performed.error
         names = dict(zip(performed.digests, files.file_names(name or WHOLE for name in performed.digests)))
         patterns = [pattern.casefold() for pattern in request.shots] or ["*"]
@@ -145,7 +150,7 @@ class _Batch:
             error = error or "its shots would all have the same name\n  Put {shot} in the template."
         home = scene.absolute().parent
         inputs = {Path(os.path.relpath(x, home)).as_posix(): digest for x, digest in performed.read.items() if digest}
-        self._jobs[unit], undone = [], dict[str, list[tuple[Job, str, str]]]()
+        self._jobs[unit], undone = [], dict[str, list[_Undone]]()
         for name, format in ((x, y) for x in wanted or [""] * bool(error) for y in request.formats):
             job = Job(str(scene), name or None, performed.take, format, inputs=inputs, warnings=performed.warnings)
             self._jobs[unit].append(job)
@@ -157,10 +162,10 @@ class _Batch:
             if record := self._cache.job(key):
                 _succeed(job, "cached", record)
             else:
-                undone.setdefault(name, []).append((job, path, key))
+                undone.setdefault(name, []).append(_Undone(job, path, key))
         return undone
 
-    def _encoded(self, jobs: list[tuple[Job, str, str]], results: list[work.Encoded]) -> None:
+    def _encoded(self, jobs: list[_Undone], results: list[work.Encoded]) -> None:
         taken = {MANIFEST, *(path.casefold() for job in self.jobs for path in job.outputs)}
         for (job, _, key), result in zip(jobs, results):
             outputs = {path: hashlib.sha256(data).hexdigest() for path, data in result.contents.items()}

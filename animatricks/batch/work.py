@@ -64,20 +64,20 @@ def perform_scene(path: Path, take: int | None, request: Request, tool: str) -> 
         from animatricks import pipeline
         from animatricks.batch.digest import Digests
         from animatricks.library.rigs import forget_models
+        from animatricks.pipeline.choices import Choices
         from animatricks.pipeline.cutting import cut
         from animatricks.pipeline.performing import cast, perform
 
         forget_models()
         scene = pipeline.load_scene(path, allow_outside_files=request.allow_outside_files)
         result.digests = dict.fromkeys(scene.shots, "")  # so that each is listed, even if the scene fails
-        casting = cast(scene, pipeline.choices(take=take, **request.baking))
+        casting = cast(scene, Choices(take=take, **request.baking))
         whole, digests = perform(scene, casting).shot, Digests()
-        for name, shot in (
-            ((x, cut(whole, scene, spec)) for x, spec in scene.shots.items()) if scene.shots else [("", whole)]
-        ):
+        for name in scene.shots or [""]:
+            shot = cut(whole, scene, scene.shots[name]) if scene.shots else whole
             result.digests[name], result.shots[name] = digests.of(shot), pickle.dumps(shot, pickle.HIGHEST_PROTOCOL)
         stock, *own = scene.library.folders
-        result.take, result.clips = casting.choices.take, sorted(casting.staged.clips)
+        result.take, result.clips = casting.take, sorted(casting.staged.clips)
         result.libraries = {str(folder): listing(folder, result.clips) for folder in own}
         parts = [stock / name for name in SUBFOLDERS]  # the tool's own digest has these
         result.read = {file: x for file, x in sorted(read.items()) if not any(map(Path(file).is_relative_to, parts))}

@@ -18,12 +18,13 @@ def command(scene: Path, names: tuple[str, ...], **choices: Any) -> None:
     """Lock a take, or some characters in it, so that no later change alters them."""
     from animatricks import pipeline
     from animatricks.pipeline.approving import approve
+    from animatricks.pipeline.choices import Choices
     from animatricks.pipeline.locks import lock_folder
     from animatricks.scene.english import listed
 
     if choices["unlocked"] and names:
         raise click.UsageError("--unlocked replaces the whole lock, so it does not go with names.")
-    locked, take = approve(pipeline.load_scene(scene), pipeline.choices(**choices), names)
+    locked, take = approve(pipeline.load_scene(scene), Choices(**choices), names)
     if not locked:
         click.echo(f"{lock_folder(scene)}: they were locked already; to change one, use `animatricks retake`")
     else:

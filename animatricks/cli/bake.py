@@ -28,7 +28,7 @@ def command(scene: Path, output: Path, **options: Any) -> None:
 
     export = {each.name: options.pop(each.name) for each in fields(formats.ExportOptions)}
     formats.check_output_path(output)
-    formats.ExportOptions(**export)
+    formats.ExportOptions(**export)  # refuses bad ones before the long wait
     shot = pipeline.bake(pipeline.load_scene(scene), **options)
     written = pipeline.export(shot, output, **export)
     report_written(shot, written)

@@ -4,21 +4,16 @@ from __future__ import annotations
 
 import json
 import os
-import sys
 from collections import Counter
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from animatricks.cli.options import OUTSIDE, choice_options, export_options
+from animatricks.cli.progress import progress_bar
 from animatricks.errors import warn
-
-if TYPE_CHECKING:
-    from animatricks.batch import Job
 
 
 @click.command("batch")
@@ -60,19 +55,20 @@ def command(
     if takes and take:
         raise click.UsageError("Give either --takes or --take.")
     suffixes = (part.strip(" .").lower() for each in formats for part in each.split(","))
+    baking = {key: others.pop(key) for key in ("seed", "fps", "allow_python", "unlocked")}
     request = Request(
-        scenes,
-        output,
-        tuple(range(1, takes + 1)) if takes else (take,),
-        tuple(dict.fromkeys(suffixes)) or Request.formats,
-        shots,
-        template or Request.template,
-        {key: others.pop(key) for key in ("seed", "fps", "allow_python", "unlocked")},
-        others,
-        check,
-        bool(click.get_current_context().meta.get(OUTSIDE)),
+        scenes=scenes,
+        folder=output,
+        takes=tuple(range(1, takes + 1)) if takes else (take,),
+        formats=tuple(dict.fromkeys(suffixes)) or Request.formats,
+        shots=shots,
+        template=template or Request.template,
+        baking=baking,
+        export=others,
+        check=check,
+        allow_outside_files=bool(click.get_current_context().meta.get(OUTSIDE)),
     )
-    with _progress_bar() as show:
+    with progress_bar("Baking") as show:
         done = run_batch(request, jobs or os.cpu_count() or 1, scheduler, show)
     for message in dict.fromkeys(message for job in done for message in job.warnings):
         warn(message)
@@ -89,29 +85,3 @@ def command(
         click.echo(f"{output / MANIFEST}: {summary}" + f"; the check has findings in {faulty}" * bool(faulty))
     if any(job.status == "failed" for job in done):
         raise click.exceptions.Exit(1)
-
-
-@contextmanager
-def _progress_bar() -> Iterator[Callable[[list[Job]], None]]:
-    """In a log, a line each time that the count changes."""
-
-    def counted(jobs: list[Job]) -> tuple[int, int]:
-        return sum(job.status != "waiting" for job in jobs), len(jobs)
-
-    if not sys.stderr.isatty():
-        said = set[tuple[int, int]]()
-
-        def say(jobs: list[Job]) -> None:
-            if (count := counted(jobs)) not in said and count[0]:
-                said.add(count)
-                click.echo(f"{count[0]} of {count[1]} jobs", err=True)
-
-        yield say
-        return
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
-
-    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
-        task = bar.add_task("Baking", total=None)
-        yield lambda jobs: bar.update(task, completed=counted(jobs)[0], total=len(jobs))

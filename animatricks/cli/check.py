@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from animatricks.cli.options import scene_options
+from animatricks.cli.options import json_option, scene_options
+from animatricks.errors import warn
 
 if TYPE_CHECKING:
     from animatricks.review.checks import Finding
@@ -40,13 +41,12 @@ def _table(findings: list[Finding]) -> str:
 
 @click.command("check")
 @click.argument("source", metavar="SCENE|FILE.glb", type=click.Path(path_type=Path))
-@click.option("--json", "as_json", is_flag=True, help="Print JSON alone.")
+@json_option
 @scene_options
 def command(*, source: Path, as_json: bool, **baking: Any) -> None:
     """Find skate, penetration, pops, missed grips and collisions."""
-    from animatricks.errors import warn
     from animatricks.formats.rates import plain_rate
-    from animatricks.pipeline import open_shot
+    from animatricks.pipeline.opening import open_shot
     from animatricks.review.checks import check_shot
 
     shot = open_shot(source, **baking)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from animatricks.cli.options import choice_options
+from animatricks.cli.options import choice_options, json_option
 
 if TYPE_CHECKING:
     from animatricks.pipeline.comparing import Change, Difference
@@ -19,25 +19,27 @@ if TYPE_CHECKING:
 @click.command("diff")
 @click.argument("first", metavar="[OLD]", type=click.Path(path_type=Path))
 @click.argument("second", metavar="SCENE", required=False, type=click.Path(path_type=Path))
-@click.option("--json", "as_json", is_flag=True, help="Print JSON alone.")
+@json_option
 @choice_options
 def command(first: Path, second: Path | None, as_json: bool, **choices: Any) -> None:
     """Say who changed since the approval, or since another scene or .glb, and which shots need baking again."""
-    from animatricks import pipeline
-    from animatricks.pipeline.approving import described
+    from animatricks.pipeline import bake, load_scene
     from animatricks.pipeline.comparing import approved_shot, compare
+    from animatricks.pipeline.locks import shots_as_defined
+    from animatricks.pipeline.opening import is_scene, open_shot
 
-    scene = pipeline.load_scene(second or first) if pipeline.is_scene(second or first) or not second else None
+    newer = second or first
+    scene = load_scene(newer) if is_scene(newer) or not second else None
     old_shots: Mapping[str, str] | None
     if scene and not second:
         old, old_shots = approved_shot(scene)
-    elif pipeline.is_scene(first):
-        earlier = pipeline.load_scene(first)
-        old, old_shots = pipeline.bake(earlier, **choices), {x.name: described(x) for x in earlier.shots.values()}
+    elif is_scene(first):
+        earlier = load_scene(first)
+        old, old_shots = bake(earlier, **choices), shots_as_defined(earlier)
     else:
-        old, old_shots = pipeline.open_shot(first), None
+        old, old_shots = open_shot(first), None
     choices["fps"] = choices["fps"] or old.fps
-    new = pipeline.bake(scene, **choices) if scene else pipeline.open_shot(second or first)
+    new = bake(scene, **choices) if scene else open_shot(newer)
     difference = compare(old, new, scene, old_shots)
     click.echo(json.dumps({"format": 1} | asdict(difference), indent=1) if as_json else _as_text(difference))
 

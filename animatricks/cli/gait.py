@@ -10,10 +10,11 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from animatricks import files
+from animatricks.cli.options import json_option
 from animatricks.errors import InputError
 
 if TYPE_CHECKING:
-    from animatricks.authoring.fitting import Fit, FitOptions
+    from animatricks.authoring.gaits.fitting import Fit, FitOptions
 
 
 def _pairs(context: click.Context, parameter: click.Parameter, texts: tuple[str, ...]) -> dict[str, str]:
@@ -41,7 +42,7 @@ def command() -> None:
 @click.argument("paths", metavar="FILE...", nargs=-1, required=True, type=click.Path(path_type=Path))
 @click.option("--harmonics", type=click.IntRange(1, 31), default=6, show_default=True, metavar="N", help="To keep.")
 @click.option("--period", type=float, callback=_positive, metavar="FRAMES", help="The length of a stride, if known.")
-@click.option("--fps", type=float, callback=_positive, help="Frames a second of a table or a BVH file.")
+@click.option("--source-fps", "fps", type=float, callback=_positive, help="The true rate of a table or a BVH file.")
 @click.option("--units", type=click.Choice(["degrees", "radians"]), help="Of a table's angles. Detected by default.")
 @click.option("--columns", type=click.Choice(["angles", "positions"]), help="What a table holds. Detected by default.")
 @click.option(
@@ -52,13 +53,13 @@ def command() -> None:
     metavar="COLUMN=CHANNEL",
     help="What a column drives: knee, right_hip, -ankle, spine.x or none. May be repeated.",
 )
-@click.option("--animation", metavar="NAME", help="Which animation of a glTF file. The first by default.")
+@click.option("--clip", "animation", metavar="NAME", help="Which animation; the first by default.")
 @click.option("--keep-sides", is_flag=True, help="Do not average a clip's left and right, as for a limp.")
 @click.option("--average", is_flag=True, help="Make one speed of all the clips, however theirs differ.")
 @click.option("--plot", type=click.Path(path_type=Path), metavar="OUT.png", help="Draw the fit and the spectrum.")
 @click.option("--to", "library", type=click.Path(path_type=Path), metavar="LIBRARY", help="Write the gait there.")
 @click.option("--name", metavar="NAME", help="Of the gait. By default, that of the first file.")
-@click.option("--json", "as_json", is_flag=True, help="Print the figures as JSON.")
+@json_option
 def fit(
     *,
     paths: tuple[Path, ...],
@@ -70,10 +71,11 @@ def fit(
     **options: Any,
 ) -> None:
     """Fit a few harmonics to the stride in mocap clips, or in a table of joint angles or positions."""
-    from animatricks.authoring import report, saving
-    from animatricks.authoring.fitting import FitOptions
-    from animatricks.authoring.plot import plot_png
-    from animatricks.authoring.takes import merge_takes
+    from animatricks.authoring import saving
+    from animatricks.authoring.gaits import report
+    from animatricks.authoring.gaits.fitting import FitOptions
+    from animatricks.authoring.gaits.plot import plot_png
+    from animatricks.authoring.gaits.takes import merge_takes
     from animatricks.library.gaits import gait_text
 
     if plot and plot.suffix.lower() != ".png":
@@ -108,13 +110,13 @@ def fit(
 
 
 def _fit_files(paths: tuple[Path, ...], options: FitOptions) -> list[Fit]:
-    from animatricks.authoring.fitting import fit_clip, fit_table, holds_clip
+    from animatricks.authoring.gaits.fitting import fit_clip, fit_table, holds_clip
 
     tables = [path for path in paths if not holds_clip(path)]
     if tables and len(paths) > 1:
         raise InputError(f"{tables[0]} is a table, which is fitted alone", "Give one table, or any number of clips.")
     for_tables = {"--units": options.units, "--columns": options.columns, "--map": options.channels}
-    for_clips = {"--animation": options.animation, "--keep-sides": options.keep_sides}
+    for_clips = {"--clip": options.animation, "--keep-sides": options.keep_sides}
     for flag, value in (for_clips if tables else for_tables).items():
         if value:
             raise InputError(f"{flag} does not apply to a {'table' if tables else 'clip'}", "Leave it out.")

@@ -15,7 +15,8 @@ _Command = TypeVar("_Command", bound=Callable[..., Any])
 
 OUTSIDE = "--allow-outside-files"
 
-allow_python = click.option("--allow-python", is_flag=True, help="Run the Python files in the scene's libraries.")
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON alone.")
+python_option = click.option("--allow-python", is_flag=True, help="Run the Python files in the scene's libraries.")
 output_option = click.option(
     "-o",
     "--output",
@@ -42,8 +43,9 @@ def scene_options(command: _Command) -> _Command:
 
 
 def choice_options(command: _Command) -> _Command:
+    """They are named as the fields of `Choices`."""
     for option in (
-        allow_python,
+        python_option,
         click.option("--unlocked", is_flag=True, help="As if nothing had been approved."),
         click.option("--fps", type=float, help="Frames a second, in place of the scene's."),
         click.option("--take", type=click.IntRange(1), help="Which set of choices. Default: the approved one, or 1."),

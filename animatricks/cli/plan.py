@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 
 import click
 
-from animatricks.cli import options
+from animatricks.cli.options import json_option, python_option
 
 if TYPE_CHECKING:
-    from animatricks.pipeline import PlannedDirective
+    from animatricks.pipeline import PlannedDirective, Scene
 
 _FILE = click.Path(path_type=Path)
 
@@ -24,12 +24,12 @@ _FILE = click.Path(path_type=Path)
 )
 @click.option("--tree", is_flag=True, help="Show how each task was decomposed.")
 @click.option("--english", is_flag=True, help="Say who does what and when. It is the default for prose.")
-@click.option("--json", "as_json", is_flag=True, help="Print JSON alone.")
+@json_option
 @click.option("--domain", type=_FILE, help="A JSHOP2 domain, in place of a scene.")
 @click.option("--problem", type=_FILE, help="The JSHOP2 problem to solve in it.")
 @click.option("--all", "all_plans", is_flag=True, help="Print every plan of the problem.")
 @click.option("--functions", type=_FILE, help="A Python file of external functions for the domain. It is run.")
-@options.allow_python
+@python_option
 def command(
     scene: Path | None,
     takes: int,
@@ -56,12 +56,7 @@ def command(
     if english and (tree or as_json):
         raise click.UsageError("--english does not go with --tree or --json.")
     if english or (loaded.in_prose and not tree and not as_json):
-        told = {
-            pipeline.read_back(loaded, take=take if takes > 1 else None, allow_python=allow_python): take
-            for take in range(takes, 0, -1)
-        }
-        ordered = sorted(told, key=told.__getitem__)
-        click.echo("\n\n".join(f"Take {told[text]}\n\n" * (takes > 1) + text for text in ordered))
+        click.echo(_in_english(loaded, takes, allow_python))
         return
     found: dict[int, list[PlannedDirective]] = {}
     for take in range(1, takes + 1):
@@ -78,6 +73,19 @@ def command(
                 for take, planned in found.items()
             )
         )
+
+
+def _in_english(scene: Scene, takes: int, allow_python: bool) -> str:
+    """One take is the one that `bake` would make. Of several, each is told unless it repeats an earlier one."""
+    from animatricks.pipeline.choices import Choices
+    from animatricks.pipeline.narration import narrate
+
+    if takes == 1:
+        return narrate(scene, Choices(allow_python=allow_python))
+    told: dict[str, int] = {}
+    for take in range(1, takes + 1):
+        told.setdefault(narrate(scene, Choices(take=take, allow_python=allow_python)), take)
+    return "\n\n".join(f"Take {take}\n\n{text}" for text, take in told.items())
 
 
 def _as_data(planned: PlannedDirective) -> dict[str, object]:

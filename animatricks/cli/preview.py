@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import click
 
 from animatricks.cli.options import scene_options
+from animatricks.cli.progress import progress_bar
 
 _MOST_PROCESSES = 8
 
@@ -45,8 +44,8 @@ def _size(context: click.Context, parameter: click.Parameter, text: str | None) 
 )
 @click.option("--character", metavar="NAME", help="Follow this character; cameras are relative to the way it faces.")
 @click.option("--focus", metavar="ROLE", help="A close-up of a joint, such as rightHand, head or leftFoot.")
-@click.option("--from", "start", metavar="T", callback=_seconds, help="Start at this time, in seconds.")
-@click.option("--to", "end", metavar="T", callback=_seconds, help="End at this time, in seconds.")
+@click.option("--start", metavar="TIME", callback=_seconds, help="Start at this time, in seconds.")
+@click.option("--end", metavar="TIME", callback=_seconds, help="End at this time, in seconds.")
 @click.option("--frames", type=int, metavar="N", help="How many instants to draw.")
 @click.option("--columns", type=int, metavar="N", help="Tiles in a row.")
 @click.option("--size", metavar="WxH", callback=_size, help="Pixels of one tile, such as 640x360.")
@@ -69,11 +68,14 @@ def command(
     jobs: int | None,
     plan: bool,
     takes: int | None,
-    **baking: Any,
+    shot: str | None,
+    **choices: Any,
 ) -> None:
     """Draw a scene or a baked shot as a contact sheet (.png), a film (.gif, .mp4) or a page for review (.html)."""
     from animatricks import pipeline
     from animatricks.files import write_files
+    from animatricks.pipeline.choices import Choices
+    from animatricks.pipeline.opening import is_scene, open_shot
     from animatricks.review import PreviewOptions, check_request, write_preview
     from animatricks.review.floor_plan import check_plan_path, write_floor_plan
 
@@ -85,35 +87,25 @@ def command(
     check_request(options, None if is_page else output)
     if plan:
         check_plan_path(output)
-    if takes and (baking["take"] or not is_page):
+    if takes and (choices["take"] or not is_page):
         raise click.UsageError("--takes is for an .html page, in place of --take.")
-    scene = pipeline.load_scene(source) if pipeline.is_scene(source) else None
+    scene = pipeline.load_scene(source) if is_scene(source) else None
     locations = {name: at.position for name, at in scene.locations.items()} if scene else {}
-    with _progress_bar() as progress:
+    with progress_bar("Drawing", in_logs=False) as progress:
         if is_page:
             from animatricks.pipeline.takes import takes_of
             from animatricks.review.page import Take, review_page
 
-            found = (
-                takes_of(scene, takes, **baking) if scene else [Take(source.name, pipeline.open_shot(source, **baking))]
-            )
-            title = " ".join(filter(None, [source.stem, baking["shot"]]))
+            if scene:
+                found = takes_of(scene, Choices(**choices), takes, shot)
+            else:
+                found = [Take(source.name, open_shot(source, shot=shot, **choices))]
+            title = " ".join(filter(None, [source.stem, shot]))
             write_files({output: review_page(title, found, locations, options, progress)})
         else:
-            shot = pipeline.bake(scene, **baking) if scene else pipeline.open_shot(source, **baking)
+            baked = pipeline.bake(scene, shot=shot, **choices) if scene else open_shot(source, shot=shot, **choices)
             if plan:
-                write_floor_plan(shot, output, locations, size)
+                write_floor_plan(baked, output, locations, size)
             else:
-                write_preview(shot, output, options, progress)
+                write_preview(baked, output, options, progress)
     click.echo(f"wrote {output}")
-
-
-@contextmanager
-def _progress_bar() -> Iterator[Callable[[int, int], None]]:
-    from rich.console import Console
-    from rich.progress import Progress
-
-    console = Console(stderr=True)
-    with Progress(console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal) as bar:
-        task = bar.add_task("Drawing", total=None)
-        yield lambda done, total: bar.update(task, completed=done, total=total)

@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from animatricks import files
-from animatricks.cli.options import length, output_option
+from animatricks.cli.options import json_option, length, output_option
 from animatricks.errors import InputError, Source
 
 _AXES = {
@@ -27,7 +27,7 @@ def command() -> None:
 @click.argument("model", type=click.Path(path_type=Path))
 @click.option("-o", "--output", type=click.Path(path_type=Path), help="Also draw it, with its skin, in this .png.")
 @click.option("--joints", is_flag=True, help="List every node, as a .rig.yaml file names it.")
-@click.option("--json", "as_json", is_flag=True, help="Print JSON alone.")
+@json_option
 def show(model: Path, output: Path | None, joints: bool, as_json: bool) -> None:
     """Print and draw a model's roles, unit, up axis and facing. MODEL.rig.yaml beside it corrects them."""
     from animatricks.authoring import rig_report
@@ -63,7 +63,7 @@ def show(model: Path, output: Path | None, joints: bool, as_json: bool) -> None:
 def fit(mesh: Path, kind: str, output: Path, height: float | None, up: str | None, facing: str | None) -> None:
     """Place a skeleton in an unrigged mesh, and skin it. A person must be in a T-pose or an A-pose."""
     from animatricks import formats
-    from animatricks.pipeline.converting import rigged_mesh
+    from animatricks.pipeline.bare_meshes import rigged_mesh
 
     if up and facing and up[1] == facing[1]:
         raise InputError("--up and --facing are on one axis", "Change one of them.")

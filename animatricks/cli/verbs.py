@@ -9,13 +9,15 @@ from typing import TYPE_CHECKING
 
 import click
 
+from animatricks.cli.options import json_option
+
 if TYPE_CHECKING:
     from animatricks.library import Phrase
 
 
 @click.command("verbs")
 @click.argument("scene", required=False, type=click.Path(path_type=Path))
-@click.option("--json", "as_json", is_flag=True, help="Print JSON alone.")
+@json_option
 def command(scene: Path | None, as_json: bool) -> None:
     """List what directives and events can say.
 

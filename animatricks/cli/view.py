@@ -18,17 +18,24 @@ from animatricks.errors import InputError, extra_remedy
 @click.option(
     "--port", default=8080, show_default=True, type=click.IntRange(1, 65535), help="Or the next that is free."
 )
-@click.option("--library", type=click.Path(path_type=Path), help="For saved poses. Default: the scene's last.")
+@click.option(
+    "--to",
+    "library",
+    type=click.Path(path_type=Path),
+    metavar="LIBRARY",
+    help="Save poses there. Default: the scene's last.",
+)
 @scene_options
-def command(*, scene: Path, host: str, port: int, library: Path | None, **baking: Any) -> None:
+def command(*, scene: Path, host: str, port: int, library: Path | None, shot: str | None, **choices: Any) -> None:
     """Play a scene in the browser, bake it again at each save, and pose its people."""
     try:
         from animatricks.viewer.player import Player
     except ImportError as error:
         raise InputError(f"the viewer needs viser: {error}", extra_remedy("view")) from None
+    from animatricks.pipeline.choices import Choices
     from animatricks.viewer.watching import Watched
 
-    watched = Watched(scene, baking)
+    watched = Watched(scene, Choices(**choices), shot)
     watched.bake()
     player = Player(watched, host, port, library)
     click.echo(f"open http://{host}:{player.server.get_port()} (Ctrl-C stops it)")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -21,6 +21,7 @@ from animatricks.motion.performer import Performer
 from animatricks.motion.solving import motion_of
 from animatricks.motion.spans import Move, Span
 from animatricks.motion.values import WORLD
+from animatricks.pipeline.cutting import actions_within
 from animatricks.pipeline.heroes import Hero
 from animatricks.pipeline.objects import Carrier, ground_entity, object_entity, object_probes
 from animatricks.rigging.stand_in import shown_model
@@ -125,12 +126,8 @@ def bake_staged(
         {each.name for each in (*entities, *objects)},
         (*floor, *staged.world.ground),
     )
-    last = max((frames - 1) / fps, duration or 0.0)
-    actions = [
-        replace(action, start=max(action.start - opening, 0.0), end=min(action.end - opening, last))
-        for each in performances
-        for action in each.actions
-        if action.start - opening <= last and (action.end > opening or action.start >= opening)
-    ]
-    actions.sort(key=lambda action: action.start)
-    return Baked(Shot(fps, frames, (*entities, *objects, ground), tuple(actions)), carriers)
+    actions = actions_within(
+        (action for each in performances for action in each.actions), opening, max((frames - 1) / fps, duration or 0.0)
+    )
+    in_order = tuple(sorted(actions, key=lambda action: action.start))
+    return Baked(Shot(fps, frames, (*entities, *objects, ground), in_order), carriers)

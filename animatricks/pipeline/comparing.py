@@ -13,7 +13,6 @@ from animatricks.errors import InputError
 from animatricks.maths import Array, curves, vec
 from animatricks.model.shot import Entity, Shot, at_frames, entity_matrices
 from animatricks.pipeline import locks
-from animatricks.pipeline.approving import described
 from animatricks.pipeline.cutting import window_of
 from animatricks.scene import Scene
 
@@ -46,24 +45,23 @@ def approved_shot(scene: Scene) -> tuple[Shot, Mapping[str, str]]:
         )
     rest = formats.read_shot(locks.lock_folder(scene.path) / locks.SET)
     entities = {entity.name: entity for entity in rest.entities if entity.model.meshes or entity.roles}
-    for name in index.characters.keys() - entities.keys():
+    for name in sorted(index.characters.keys() - entities.keys()):
         entities[name] = locks.read_curves(scene.path, index.characters[name]).entities[0]
     return Shot(rest.fps, rest.frames, tuple(entities.values())), index.shots
 
 
 def compare(old: Shot, new: Shot, scene: Scene | None = None, old_shots: Mapping[str, str] | None = None) -> Difference:
     if abs(old.fps - new.fps) > 1e-4:
-        raise InputError(
-            f"one is at {old.fps:g} frames a second, the other at {new.fps:g}", "Give --fps to match them."
-        )
+        raise InputError(f"one is at {old.fps:g} frames a second, the other at {new.fps:g}", "Bake both at one rate.")
     before, after = ({entity.name: entity for entity in shot.entities} for shot in (old, new))
     found = (_change(before.get(name), after.get(name), new.frames, new.fps) for name in after | before)
     changes = tuple(each for each in found if each)
     shots: dict[str, tuple[str, ...]] = {}
+    defined = locks.shots_as_defined(scene) if scene else {}
     for name, spec in scene.shots.items() if scene else ():
         shown = window_of(spec, new.fps).scene_frames
         shots[name] = tuple(x.name for x in changes if any(a <= shown[-1] and shown[0] <= b for a, b in x.frames))
-        if old_shots is not None and old_shots.get(name) != described(spec):
+        if old_shots is not None and old_shots.get(name) != defined[name]:
             shots[name] += ("its own definition" if name in old_shots else "it is new",)
     same = (name for name, x in after.items() if x.kind == "character" and all(name != y.name for y in changes))
     return Difference(new.fps, changes, tuple(same), shots)

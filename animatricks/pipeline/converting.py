@@ -10,21 +10,20 @@ from pathlib import Path
 import numpy as np
 
 from animatricks import formats, rigging
-from animatricks.errors import InputError, Source, unknown_name, warn
+from animatricks.errors import InputError, Source, warn
 from animatricks.formats.limits import check_frames
 from animatricks.library import load_library
 from animatricks.library.clips import Clips
 from animatricks.library.rigs import load_body, load_clip, load_model
-from animatricks.maths import Array, Vec3, quat, vec
+from animatricks.maths import Array, vec
 from animatricks.maths.curves import interpolate, interpolate_rotations
-from animatricks.model.body import BIPED, FINGERS, QUADRUPED, Body
+from animatricks.model.body import BIPED, FINGERS, Body
 from animatricks.model.clip import Clip, RoleClip
 from animatricks.model.mesh import Model
 from animatricks.model.shot import Entity, Shot
 from animatricks.model.skeleton import Curves
 from animatricks.motion.replay import replay
 from animatricks.rigging.figure import Look, human_figure
-from animatricks.rigging.fitting import fit_rig
 from animatricks.rigging.placing import place_clip
 from animatricks.rigging.retarget import steadied
 from animatricks.rigging.stand_in import shown_model
@@ -32,7 +31,12 @@ from animatricks.scene import exact_fps
 from animatricks.staging.cast import animal_body
 
 STOCK_FIGURE = "human"
-_USUAL_RATE, _SLOWEST_RATE = 30.0, 20.0  # slower keys are poses to be interpolated, not frames
+USUAL_RATE, _SLOWEST_RATE = 30.0, 20.0  # slower keys are poses to be interpolated, not frames
+
+
+def check_height(height: float | None) -> None:
+    if height is not None and not 0 < height < math.inf:
+        raise InputError(f"a height of {height:g} m is not possible", "Give a height above 0, in metres.")
 
 
 def convert_file(
@@ -46,12 +50,12 @@ def convert_file(
         still = Clip(path.stem, model.skeleton, np.zeros(1), Curves())
         return _as_it_is(path, model, load_clip(path, name, fps=source_fps) if names or name else still, fps, height)
     clip = load_clip(path, name, fps=source_fps)
-    return _retargeted(clip, path, _target(onto, height), onto.stem, fps or min(_own_rate(clip), _USUAL_RATE))
+    return _retargeted(clip, path, _target(onto, height), onto.stem, fps or min(_own_rate(clip), USUAL_RATE))
 
 
 def _own_rate(clip: Clip) -> float:
     rate = (len(clip.times) - 1) / clip.times[-1] if clip.times[-1] else 0.0
-    return exact_fps(round(float(rate), 9)) if rate >= _SLOWEST_RATE else _USUAL_RATE
+    return exact_fps(round(float(rate), 9)) if rate >= _SLOWEST_RATE else USUAL_RATE
 
 
 def _frame_times(duration: float, fps: float) -> Array:
@@ -103,36 +107,22 @@ def _retargeted(clip: Clip, path: Path, body: Body, name: str, fps: float) -> Sh
     # Fingers that the source lacks would stay as stiff as the T-pose has them.
     library = load_library()
     stance = Clips(library)(library.creatures[STOCK_FIGURE].stance).rotations
-    relaxed = {
-        role: np.repeat(keys[:, -1:], len(free.times), 1)
-        for role, keys in stance.items()
-        if body.plan is BIPED and any(finger in role for finger in FINGERS)
-    }
+    relaxed = {role: keys for role, keys in stance.items() if any(finger in role for finger in FINGERS)}
     check_frames(free.duration * fps, len(body.model.skeleton.names), path)
-    return _replayed(replace(free, rotations=relaxed | free.rotations), body, name, fps)
+    return _replayed(_holding(free, relaxed if body.plan is BIPED else {}), body, name, fps)
 
 
 def shot_of_clip(clip: RoleClip, stance: RoleClip, fps: float) -> Shot:
     """On the stock dog, or on the stock figure, which holds the stance wherever the clip leaves it alone."""
     if clip.shifts:
         return _replayed(clip, stock_dog(), "dog", fps)
-    held = {role: np.repeat(keys[:, -1:], len(clip.times), 1) for role, keys in stance.rotations.items()}
-    return _replayed(replace(clip, rotations=held | clip.rotations), _stock_body(None), STOCK_FIGURE, fps)
+    return _replayed(_holding(clip, stance.rotations), _stock_body(None), STOCK_FIGURE, fps)
 
 
-def rigged_mesh(path: Path, kind: str, height: float | None, up: Vec3 | None, facing: Vec3 | None) -> Shot:
-    """A bare mesh with a skeleton for this type of creature, standing still."""
-    creatures = load_library().creatures
-    if (creature := creatures.get(kind.lower())) is None:
-        raise unknown_name("type", kind, creatures)
-    plan = BIPED if creature.figure == STOCK_FIGURE else QUADRUPED
-    model = fit_rig(load_model(path), plan, height or creature.height, Source(str(path)), up, facing)
-    roles = {name: node for node, name in enumerate(model.skeleton.names)}
-    return Shot(
-        _USUAL_RATE,
-        1,
-        (Entity(path.stem, "character", model, np.zeros((3, 1)), quat.identity(1), 1.0, Curves(), roles),),
-    )
+def _holding(clip: RoleClip, stance: dict[str, Array]) -> RoleClip:
+    """With the stance's last rotations in the roles that it leaves alone."""
+    held = {role: np.repeat(keys[:, -1:], len(clip.times), 1) for role, keys in stance.items()}
+    return replace(clip, rotations=held | clip.rotations)
 
 
 def _replayed(clip: RoleClip, body: Body, name: str, fps: float) -> Shot:

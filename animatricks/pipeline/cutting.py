@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -10,7 +11,7 @@ from animatricks.errors import unknown_name
 from animatricks.library.phrases import fold
 from animatricks.maths import Vec3, vec
 from animatricks.model.mesh import posed_vertices
-from animatricks.model.shot import Camera, Shot, Window, at_frames, entity_matrices
+from animatricks.model.shot import Camera, Shot, TimedAction, Window, at_frames, entity_matrices
 from animatricks.scene import Scene
 from animatricks.scene.data import ShotSpec
 
@@ -30,16 +31,21 @@ def window_of(spec: ShotSpec, fps: float) -> Window:
     return Window(spec.name, start, max(end - start, 1), spec.first_frame, handles, pre_roll)
 
 
+def actions_within(actions: Iterable[TimedAction], start: float, length: float) -> tuple[TimedAction, ...]:
+    """Those that show in this stretch, trimmed to it and timed from its start."""
+    return tuple(
+        replace(action, start=max(action.start - start, 0.0), end=min(action.end - start, length))
+        for action in actions
+        if action.start - start <= length and (action.end > start or action.start >= start)
+    )
+
+
 def cut(whole: Shot, scene: Scene, spec: ShotSpec) -> Shot:
     """Handles and pre-roll that reach outside the scene hold its first or last frame."""
     window = window_of(spec, whole.fps)
     frames = window.scene_frames
     first, last = frames[0] / whole.fps, frames[-1] / whole.fps
-    actions = tuple(
-        replace(action, start=max(action.start, first) - first, end=min(action.end, last) - first)
-        for action in whole.actions
-        if action.start <= last and (action.end > first or action.start >= first)
-    )
+    actions = actions_within(whole.actions, first, last - first)
     camera = None
     if spec.camera:
         subject = spec.camera.look_at

@@ -22,7 +22,7 @@ from animatricks.maths import Vec3
 from animatricks.model.shot import Entity, Shot, TimedAction
 from animatricks.motion.spans import Move, Place, Span
 from animatricks.pipeline.objects import Carrier
-from animatricks.scene.data import Character
+from animatricks.scene.data import Character, Scene
 from animatricks.staging.locked import Claim
 from animatricks.staging.performance import Echo, Performance
 
@@ -109,6 +109,17 @@ def as_directed(character: Character) -> dict[str, str]:
     said |= {"model": [path.name for path in (character.model, *character.variety.models) if path]}
     said |= {"look": character.look | character.variety.look, "heights": character.variety.heights}
     return {key: str(value) for key, value in said.items() if value}
+
+
+def shots_as_defined(scene: Scene) -> dict[str, str]:
+    """By name, in words that change whenever the definition does."""
+    texts = {}
+    for name, shot in scene.shots.items():
+        texts[name] = f"{shot.length:g} s from {shot.start:g} s as frame {shot.first_frame}"
+        texts[name] += f", handles {shot.handles:g} s, pre-roll {shot.pre_roll:g} s"
+        if shot.camera:
+            texts[name] += f", {shot.camera.lens:g} mm from {shot.camera.at} at {shot.camera.look_at}"
+    return texts
 
 
 _adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)

@@ -8,20 +8,21 @@ from itertools import groupby
 
 from animatricks.library import Library
 from animatricks.model.shot import TimedAction
+from animatricks.pipeline.choices import Choices
+from animatricks.pipeline.performing import cast
 from animatricks.scene import Scene
 from animatricks.scene.english import clock, listed
-from animatricks.staging.stage import Staged
 from animatricks.world.things import SPOT
 
 
-def narrate(scene: Scene, staged: Staged) -> str:
+def narrate(scene: Scene, choices: Choices) -> str:
+    """What each character does and when. The scene is staged for it, but not sampled."""
+    staged = cast(scene, choices).staged
     spelt = {name.lower(): name for name in (*scene.objects, *scene.characters)}
     end, paragraphs = staged.lead_in + (scene.duration or math.inf), []
     for name, performance in staged.performances.items():
-        lines, shown = (
-            [name],
-            [each for each in performance.actions if max(each.start, staged.lead_in) < min(each.end, end)],
-        )
+        lines = [name]
+        shown = [each for each in performance.actions if max(each.start, staged.lead_in) < min(each.end, end)]
         for directive, run in groupby(shown, lambda action: action.directive):
             lines.append(f"  {directive[:1].upper()}{directive[1:]}")
             for text, alike in groupby(run, lambda action: _reading(action, scene.library, spelt)):

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from animatricks import formats
 from animatricks.errors import warn
-from animatricks.maths import curves, quat, vec
+from animatricks.maths import Array, curves, quat, vec
 from animatricks.model.shot import Shot, with_curves
 from animatricks.pipeline import conflicts, locks
 from animatricks.pipeline.baking import Baked, bake_staged, check_size
+from animatricks.pipeline.choices import Choices, checked_fps
+from animatricks.pipeline.cutting import cut, shot_named
 from animatricks.pipeline.heroes import Hero, load_heroes, person_in
 from animatricks.pipeline.locks import Index, Record
 from animatricks.scene import Scene
@@ -22,20 +24,13 @@ from animatricks.staging.setup import set_up
 from animatricks.staging.stage import Staged, stage
 
 
-@dataclass(frozen=True)
-class Choices:
-    """What is None is as the lock has it, or else as the scene does."""
-
-    seed: int | None = None
-    take: int | None = None
-    fps: float | None = None
-    allow_python: bool = False
-    unlocked: bool = False  # whether to bake as if there were no lock
-
-
 @dataclass(frozen=True, eq=False)
 class Casting:
-    choices: Choices  # with a take and a rate
+    """A scene that is staged, but not yet sampled."""
+
+    seed: int | None  # if it is not the scene's
+    take: int
+    fps: float
     index: Index | None
     records: dict[str, Record]  # of the locked
     given: dict[str, Hero]  # those whose curves come from files: heroes, and the locked
@@ -43,18 +38,18 @@ class Casting:
     approved_fps: float
 
 
-def settled(choices: Choices, scene: Scene, index: Index | None) -> Choices:
+def _usual_take(index: Index | None) -> int:
     """Whoever is being retaken keeps the take that it had, so that a note changes no more than it says."""
-    retaken = [each.take for each in index.characters.values() if not each.locked] if index else []
-    take = choices.take or max(retaken, default=index.take if index else 1)
-    seed = index.seed if index and choices.seed is None else choices.seed
-    return replace(choices, seed=seed, take=take, fps=choices.fps or scene.fps)
+    if index is None:
+        return 1
+    return max((each.take for each in index.characters.values() if not each.locked), default=index.take)
 
 
 def cast(scene: Scene, choices: Choices) -> Casting:
     index = None if choices.unlocked else locks.read_index(scene.path)
-    choices = settled(choices, scene, index)
-    seed, fps = scene.seed if choices.seed is None else choices.seed, choices.fps or scene.fps
+    own_seed = index.seed if index and choices.seed is None else choices.seed
+    seed = scene.seed if own_seed is None else own_seed
+    take, fps = choices.take or _usual_take(index), checked_fps(choices.fps) or scene.fps
     check_size(len(scene.characters), ((scene.duration or 0) + scene.lead_in) * fps, scene.path)
     approvals = index.locked if index else {}
     records = {name: locks.read_record(scene.path, approval) for name, approval in approvals.items()}
@@ -69,8 +64,8 @@ def cast(scene: Scene, choices: Choices) -> Casting:
                 locked[name] = Locked(record.performance, record.at, record.claims, given[name.lower()].person)
             world = set_up(drawn(pinned(scene, locked.values()), seed)).world
             conflicts.refuse(scene, conflicts.in_the_set(scene, world, index, records, locked))
-        staged = stage(scene, repertoire, seed, choices.take or 1, heroes, locked)
-    return Casting(choices, index, records, given, staged, approved_fps)
+        staged = stage(scene, repertoire, seed, take, heroes, locked)
+    return Casting(own_seed, take, fps, index, records, given, staged, approved_fps)
 
 
 def _given(scene: Scene, approved: Shot, fps: float) -> Hero:
@@ -82,7 +77,7 @@ def _given(scene: Scene, approved: Shot, fps: float) -> Hero:
         return Hero(entity, approved.frames, person)
     times = np.arange(round(last * fps) + 1) / fps
 
-    def resampled(values: np.ndarray) -> np.ndarray:
+    def resampled(values: Array) -> Array:
         if values.shape[:-1] != (4,):
             return curves.interpolate(approved.times, values, times)
         return vec.unit(curves.interpolate(approved.times, quat.unroll(values), times))
@@ -91,7 +86,7 @@ def _given(scene: Scene, approved: Shot, fps: float) -> Hero:
 
 
 def perform(scene: Scene, casting: Casting) -> Baked:
-    fps, approvals = casting.choices.fps or scene.fps, casting.index.locked if casting.index else {}
+    fps, approvals = casting.fps, casting.index.locked if casting.index else {}
     carriers = {
         name: locks.read_carrier(scene.path, approvals[name]) for name, x in casting.records.items() if x.placings
     }
@@ -100,3 +95,11 @@ def perform(scene: Scene, casting: Casting) -> Baked:
     if casting.records:
         conflicts.refuse(scene, conflicts.in_the_shot(scene, baked.shot, casting.records, casting.approved_fps))
     return baked
+
+
+def baked_shot(scene: Scene, choices: Choices, name: str | None) -> tuple[Shot, Casting]:
+    """The shot of that name, or the whole scene, with the casting that it came from."""
+    spec = None if name is None else shot_named(scene, name)
+    casting = cast(scene, choices)
+    whole = perform(scene, casting).shot
+    return cut(whole, scene, spec) if spec else whole, casting

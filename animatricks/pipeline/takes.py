@@ -3,37 +3,41 @@
 from __future__ import annotations
 
 import shlex
-from typing import Any
+from dataclasses import replace
 
-from animatricks import pipeline
 from animatricks.errors import NoPlanError, warn
-from animatricks.pipeline.cutting import cut, shot_named
-from animatricks.pipeline.performing import cast, perform
+from animatricks.pipeline.choices import Choices
+from animatricks.pipeline.performing import baked_shot
 from animatricks.review.page import Take
 from animatricks.scene import Scene
 
 _USUAL = 3
 
 
-def takes_of(scene: Scene, count: int | None, *, take: int | None, shot: str | None, **choices: Any) -> list[Take]:
-    """A take with no plan is left out. If everyone is locked there is only one."""
-    spec, found, refusals = shot and shot_named(scene, shot), [], []
-    flags = [f"--{key} {choices[key]:g}" for key in ("seed", "fps") if choices.get(key) is not None]
-    flags += [f"--{key.replace('_', '-')}" for key in ("allow_python", "unlocked") if choices.get(key)]
-    for number in [take] if take else range(1, (count or _USUAL) + 1):
+def takes_of(scene: Scene, choices: Choices, count: int | None, shot: str | None) -> list[Take]:
+    """The chosen take, or else the first few. One with no plan is left out. If everyone is locked there is only one."""
+    found, refusals = [], []
+    for number in [choices.take] if choices.take else range(1, (count or _USUAL) + 1):
+        chosen = replace(choices, take=number)
         try:
-            casting = cast(scene, pipeline.choices(take=number, **choices))
-            whole = perform(scene, casting).shot
+            seen, casting = baked_shot(scene, chosen, shot)
         except NoPlanError as refusal:
             refusals.append((number, refusal))
             continue
-        seen, locked = cut(whole, scene, spec) if spec else whole, frozenset(casting.records)
+        locked = frozenset(casting.records)
         if locked and not casting.staged.performers:
             return [Take("As approved", seen, "", locked)]
-        command = " ".join([f"animatricks approve {shlex.quote(scene.path.name)} --take {number}", *flags])
-        found.append(Take(f"Take {number}", seen, command, locked))
+        found.append(Take(f"Take {number}", seen, _approval(scene, chosen), locked))
     if not found:
         raise refusals[0][1]
     for number, refused in refusals:
         warn(f"take {number} is left out: {refused.cause}", refused.source)
     return found
+
+
+def _approval(scene: Scene, choices: Choices) -> str:
+    """The command that approves these choices."""
+    words = ["animatricks", "approve", scene.path.name, "--take", str(choices.take)]
+    words += ["--seed", str(choices.seed)] if choices.seed is not None else []
+    words += ["--fps", f"{choices.fps:g}"] if choices.fps is not None else []
+    return shlex.join(words + ["--allow-python"] * choices.allow_python + ["--unlocked"] * choices.unlocked)

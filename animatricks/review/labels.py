@@ -9,10 +9,15 @@ from importlib.resources import files
 
 from PIL import Image, ImageDraw, ImageFont
 
-from animatricks.model.shot import Shot
+from animatricks.model.shot import Shot, TimedAction
 
 _INK, _PAPER = (32, 37, 46), (255, 255, 255, 200)
 _MOST_LINES = 4
+
+
+def action_words(action: TimedAction) -> str:
+    """Its name, and the things that it names."""
+    return " ".join([action.action, *(arg for arg in action.args if isinstance(arg, str))])
 
 
 def captions(shot: Shot, time: float, character: str | None = None, most: int = _MOST_LINES) -> list[str]:
@@ -20,8 +25,7 @@ def captions(shot: Shot, time: float, character: str | None = None, most: int = 
     doing = {}
     for action in sorted(shot.actions, key=lambda each: each.start):
         if action.start - 1e-6 <= time <= action.end + 1e-6 and character in (None, action.actor):
-            things = [arg for arg in action.args if isinstance(arg, str)]
-            doing[action.actor] = " ".join([f"{action.actor}:", action.action, *things])
+            doing[action.actor] = f"{action.actor}: {action_words(action)}"
     lines = [doing[actor] for actor in sorted(doing)]
     if len(lines) > most:
         lines[most - 1 :] = [f"and {len(lines) - most + 1} more"]

@@ -18,6 +18,7 @@ from animatricks.maths import Vec3
 from animatricks.model.shot import Shot, TimedAction
 from animatricks.review.checks import Finding, check_shot
 from animatricks.review.floor_plan import floor_plan
+from animatricks.review.labels import action_words
 from animatricks.review.options import PreviewOptions, checked, frame_range
 from animatricks.review.preview import Progress, encode_film
 
@@ -81,7 +82,7 @@ def _row(name: str, is_locked: bool, actions: Sequence[TimedAction], start: floa
     bars = []
     for action in (each for each in actions if each.actor == name and each.start < end and each.end > start):
         first, last = max(action.start, start), min(action.end, end)
-        what = " ".join([action.action, *(arg for arg in action.args if isinstance(arg, str))])
+        what = action_words(action)
         hint = f"{what}, {action.start:.1f} to {action.end:.1f} s: {action.directive}"
         hue = zlib.crc32(action.action.encode(errors="replace")) % 360
         look = f"left:{(first - start) / (end - start):.3%};width:{(last - first) / (end - start):.3%};--hue:{hue}"

@@ -1,12 +1,9 @@
-"""The viewer's controls, and the loop that keeps the browser's scene as they have it."""
+"""Keeps the browser's scene as the panel's controls have it."""
 
 from __future__ import annotations
 
-import html
-import queue
 import time
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import viser
@@ -14,42 +11,25 @@ import viser
 from animatricks.model.body import BIPED
 from animatricks.model.shot import Shot, joint_path
 from animatricks.review.labels import captions
+from animatricks.viewer.panel import NOBODY, Panel, as_html
 from animatricks.viewer.pose_mode import PoseMode
 from animatricks.viewer.surfaces import Surface
 from animatricks.viewer.watching import Watched
 
 _LOOK_EVERY = 0.5  # seconds between looks at the files
-_NOBODY = "(off)"
-
-
-def _as_html(lines: list[str]) -> str:
-    style = "padding: 0.2em 0.8em; font-size: 0.8em; white-space: pre-wrap; overflow-wrap: anywhere"
-    return "".join(f'<div style="{style}">{html.escape(line)}</div>' for line in lines)
 
 
 class Player:
-    """The browser's events only set values. All the work is done in `update`, on the caller's thread."""
+    """All the work is done in `update`, on the caller's thread."""
 
-    def __init__(self, watched: Watched, host: str, port: int, library: Path | None = None) -> None:
+    def __init__(self, watched: Watched, host: str, port: int, library: Path | None) -> None:
         self._watched, self._library = watched, library
         self.server = server = viser.ViserServer(host, port, label="animatricks", verbose=False)
-        server.gui.configure_theme(show_logo=False, show_share_button=False)
-        server.gui.main_panel.dock_right()
         server.scene.set_up_direction("+y")
         server.scene.add_grid("/floor", 60, 60, plane="xz", position=(0, -0.002, 0))
-        self._playing = server.gui.add_checkbox("Play", True)
-        self._frame: Any = server.gui.add_slider("Frame", 0, 1, 1, 0)
-        self._take = server.gui.add_number("Take", watched.take, min=1, max=1000, step=1)
-        self._actions, self._messages = server.gui.add_html(""), server.gui.add_html("")
-        with server.gui.add_folder("Pose mode"):
-            self._model = server.gui.add_dropdown("Pose", [_NOBODY])
-            self._balance = server.gui.add_checkbox("Keep balance", True)
-            self._name = server.gui.add_text("Name", "my_pose")
-            self._saves = queue.SimpleQueue[object]()
-            server.gui.add_button("Save pose").on_click(self._saves.put)
-            self._saved = server.gui.add_html("")
+        self.panel = Panel(server.gui, watched.take)
         self.pose_mode: PoseMode | None = None
-        self._posing, self._asked_take, self._looked = _NOBODY, watched.take, time.monotonic()
+        self._posing, self._asked_take, self._looked = NOBODY, watched.take, time.monotonic()
         self._load()
         self._aim_camera()
 
@@ -63,11 +43,14 @@ class Player:
         scene.remove_by_name("/shot")
         self._set = scene.add_frame("/shot", show_axes=False, visible=self.pose_mode is None)
         self._surfaces = [Surface(scene, f"/shot/{index}", entity) for index, entity in enumerate(shot.entities)]
-        self._frame.max, self._frame.value = max(shot.frames - 1, 1), min(self._frame.value, shot.frames - 1)
+        self.panel.frame.max, self.panel.frame.value = (
+            max(shot.frames - 1, 1),
+            min(self.panel.frame.value, shot.frames - 1),
+        )
         self._shown, self._clock = -1, time.monotonic()
         people = (name for name, each in self._watched.performers.items() if each.body.plan is BIPED)
-        self._model.options = [_NOBODY, *people]
-        self._messages.content = _as_html(self._watched.messages)
+        self.panel.posed.options = [NOBODY, *people]
+        self.panel.messages.content = as_html(self._watched.messages)
 
     def _aim_camera(self) -> None:
         paths = [joint_path(each, "hips") for each in self._shot.entities if each.kind == "character"]
@@ -82,21 +65,22 @@ class Player:
 
     def update(self) -> None:
         self._bake_if_due()
-        if self._model.value != self._posing:
+        if self.panel.posed.value != self._posing:
             self._change_mode()
         if self.pose_mode:
-            self.pose_mode.follow(self._balance.value)
+            self.pose_mode.follow(self.panel.keeps_balance.value)
         else:
             self._play()
-        while not self._saves.empty():
-            self._saves.get()
-            self._saved.content = _as_html(self._save())
+        while not self.panel.saves.empty():
+            self.panel.saves.get()
+            self.panel.saved.content = as_html(self._save())
 
     def _bake_if_due(self) -> None:
-        if time.monotonic() < self._looked + _LOOK_EVERY:
+        is_another_take = self.panel.take.value != self._asked_take
+        if not is_another_take and time.monotonic() < self._looked + _LOOK_EVERY:
             return
-        if self._take.value != self._asked_take or self._watched.is_stale():
-            self._messages.content, self._asked_take = _as_html(["Baking…"]), self._take.value
+        if is_another_take or self._watched.is_stale():
+            self.panel.messages.content, self._asked_take = as_html(["Baking…"]), self.panel.take.value
             self._watched.bake(int(self._asked_take))
             self._load()
         self._looked = time.monotonic()
@@ -104,21 +88,23 @@ class Player:
     def _play(self) -> None:
         """In real time, leaving out the frames that there is no time for."""
         shot, now = self._shot, time.monotonic()
-        if not self._playing.value or self._frame.value != self._shown:
+        if not self.panel.playing.value or self.panel.frame.value != self._shown:
             self._clock = now
         elif due := int((now - self._clock) * shot.fps):
-            self._frame.value, self._clock = (self._shown + due) % shot.frames, self._clock + due / shot.fps
-        if (frame := int(self._frame.value)) != self._shown:
+            self.panel.frame.value, self._clock = (self._shown + due) % shot.frames, self._clock + due / shot.fps
+        if (frame := int(self.panel.frame.value)) != self._shown:
             with self.server.atomic():
                 for surface in self._surfaces:
                     surface.show(frame)
             self._shown, seconds = frame, frame / shot.fps
-            self._actions.content = _as_html([f"{seconds:.2f} s", *captions(shot, seconds, most=len(shot.entities))])
+            self.panel.actions.content = as_html(
+                [f"{seconds:.2f} s", *captions(shot, seconds, most=len(shot.entities))]
+            )
 
     def _change_mode(self) -> None:
         if self.pose_mode:
             self.pose_mode.close()
-        self._posing, performer = self._model.value, self._watched.performers.get(self._model.value)
+        self._posing, performer = self.panel.posed.value, self._watched.performers.get(self.panel.posed.value)
         self.pose_mode = PoseMode(self.server, performer) if performer else None
         self._set.visible, self._shown = performer is None, -1
         self._aim_camera()
@@ -129,4 +115,4 @@ class Player:
         used = self._watched.libraries
         library = self._library or (used[-1] if used else self._watched.path.parent)
         advice = [] if library.resolve() in used else [f"Add {library} to the scene's `use` list."]
-        return [self.pose_mode.save(library, self._name.value.strip()), *advice]
+        return [self.pose_mode.save(library, self.panel.pose_name.value.strip()), *advice]

@@ -4,17 +4,18 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
 
-from animatricks import files, pipeline
+from animatricks import files
 from animatricks.errors import AnimatricksError, AnimatricksWarning
 from animatricks.layout import SUBFOLDERS, files_below
+from animatricks.library.rigs import forget_models
 from animatricks.model.shot import Shot
 from animatricks.motion.performer import Performer
-from animatricks.pipeline.cutting import cut, shot_named
-from animatricks.pipeline.performing import cast, perform
+from animatricks.pipeline import load_scene
+from animatricks.pipeline.choices import Choices
+from animatricks.pipeline.performing import baked_shot
 
 
 @dataclass(eq=False)
@@ -22,7 +23,8 @@ class Watched:
     """After a mistake it keeps the last shot that baked, and says what is wrong."""
 
     path: Path
-    options: Mapping[str, Any]  # those of `pipeline.bake`
+    choices: Choices
+    shot_name: str | None = None  # None for the whole scene
     shot: Shot | None = None
     performers: Mapping[str, Performer] = field(default_factory=dict)
     libraries: tuple[Path, ...] = ()  # the user's own, lowest first
@@ -37,7 +39,7 @@ class Watched:
         with files.tracing() as read, warnings.catch_warnings(record=True) as warned:
             warnings.simplefilter("always", AnimatricksWarning)
             try:
-                self._bake({**self.options, "take": take or self.options["take"]})
+                self._bake(take)
             except AnimatricksError as error:
                 if self.shot is None:
                     raise
@@ -46,17 +48,19 @@ class Watched:
         self._read |= read.keys()
         self._stamps = self._stamped() | before  # so that a save during the bake is not missed
 
-    def _bake(self, options: dict[str, Any]) -> None:
-        scene, name = pipeline.load_scene(self.path), options.pop("shot")
-        casting = cast(scene, pipeline.choices(**options))
-        whole = perform(scene, casting).shot
-        self.shot = cut(whole, scene, shot_named(scene, name)) if name else whole
-        self.performers, self.libraries = casting.staged.performers, scene.library.folders[1:]
-        self.take = casting.choices.take or 1
+    def _bake(self, take: int | None) -> None:
+        if self._changed() - {str(self.path.absolute())}:
+            forget_models()  # one that is kept would not notice a change to its buffers or pictures
+        scene = load_scene(self.path)
+        self.shot, casting = baked_shot(scene, replace(self.choices, take=take or self.choices.take), self.shot_name)
+        self.performers, self.libraries, self.take = casting.staged.performers, scene.library.folders[1:], casting.take
 
     def is_stale(self) -> bool:
+        return bool(self._changed())
+
+    def _changed(self) -> set[str]:
         now = self._stamped()
-        return any(now.get(path) != self._stamps.get(path) for path in now.keys() | self._stamps.keys())
+        return {path for path in now.keys() | self._stamps.keys() if now.get(path) != self._stamps.get(path)}
 
     def _stamped(self) -> dict[str, int | None]:
         listed = (file for library in self.libraries for part in SUBFOLDERS for file in files_below(library / part))

@@ -7,7 +7,7 @@ import pytest
 
 import animatricks
 from animatricks import cli, formats
-from animatricks.authoring.fitting import FitOptions, fit_clip, fit_table
+from animatricks.authoring.gaits.fitting import FitOptions, fit_clip, fit_table
 from animatricks.errors import InputError, Source
 from animatricks.library import load_library
 from animatricks.library.clips import Clips
@@ -15,7 +15,7 @@ from animatricks.library.gaits import gait_text
 from animatricks.model.body import BIPED, QUADRUPED
 from animatricks.model.mesh import posed_vertices
 from animatricks.model.shot import entity_matrices
-from animatricks.pipeline.converting import rigged_mesh
+from animatricks.pipeline.bare_meshes import rigged_mesh
 from animatricks.rigging.fitting import fit_rig
 from tests.animals.zoo import actions, baked, footfalls, joints, phase_error
 from tests.support import shared

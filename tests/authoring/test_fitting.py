@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from animatricks.authoring.fitting import FitOptions, fit_clip, fit_table
-from animatricks.authoring.takes import merge_takes
+from animatricks.authoring.gaits.fitting import FitOptions, fit_clip, fit_table
+from animatricks.authoring.gaits.takes import merge_takes
 from animatricks.errors import AnimatricksWarning, InputError
 from animatricks.maths import fourier, quat, vec
 from tests.authoring.signals import WALK, walk, wave, write_table

@@ -81,7 +81,7 @@ def test_bake_follows_its_options_and_preview_draws_the_result(run, tmp_path):
     with Image.open(tmp_path / "a.png") as sheet:
         assert sheet.width // 160 == 2
         assert len(sheet.convert("RGB").getcolors(1 << 20)) > 100
-    run("preview", scene, "-o", tmp_path / "a.gif", *small, "--camera", "side", "--from", "0.5s", "--to", 1.5)
+    run("preview", scene, "-o", tmp_path / "a.gif", *small, "--camera", "side", "--start", "0.5s", "--end", 1.5)
     with Image.open(tmp_path / "a.gif") as film:
         assert film.n_frames == 4
     said = run("preview", tmp_path / "new/a.glb", "-o", tmp_path / "a.png", "--character", "anna", status=2).err
@@ -105,3 +105,15 @@ def test_no_plan_is_explained_in_the_scenes_names(command, run, tmp_path, monkey
     assert err.startswith("error: scene.yaml:7") and out == ""
     assert all(part in err for part in ("ana cannot 'write'", "(write-on ana memo)", "(pen ?pen)"))
     assert not (tmp_path / "out.glb").exists()
+
+
+@pytest.mark.parametrize("flag", ["--shot", "--take", "--seed", "--fps"])
+@pytest.mark.parametrize("command", [["check"], ["preview", "-o", "a.png"], ["preview", "-o", "a.html"]])
+def test_a_choice_that_cannot_change_a_baked_file_is_refused(command, flag, run):
+    assert f"{flag} does not apply" in run(*command, "baked.glb", flag, 2, status=2).err
+
+
+@pytest.mark.parametrize("height", ["0", "-1"])
+def test_a_mesh_is_not_rigged_at_an_impossible_height(height, run, tmp_path):
+    said = run("rig", "fit", "fox.glb", f"--height={height}", "-o", tmp_path / "a.glb", status=2).err
+    assert f"a height of {height} m is not possible" in said

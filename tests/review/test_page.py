@@ -1,11 +1,14 @@
-"""The review page, in a real browser."""
+"""The review page."""
 
 import json
 
 import pytest
 
-from animatricks import cli
+from animatricks import cli, load_scene
+from animatricks.pipeline.choices import Choices
+from animatricks.pipeline.takes import takes_of
 from tests.browser import opened_page
+from tests.pipeline.shots import write_project
 
 NAME = "<img src=x onerror='alert`1`'></b>&lt"
 
@@ -50,3 +53,9 @@ def test_takes_play_together_and_the_timeline_seeks(tmp_path):
                 break
         assert min(times()) > before[0] + 0.1
         assert events == []
+
+
+def test_the_command_that_approves_a_take_has_every_digit_of_the_seed(tmp_path):
+    scene = write_project(tmp_path, {"scene.yaml": "duration: 0.2s\ncharacters: {ana: {}}"})
+    (take,) = takes_of(load_scene(scene), Choices(seed=20240131, take=2, fps=23.976), None, None)
+    assert take.command == "animatricks approve scene.yaml --take 2 --seed 20240131 --fps 23.976"

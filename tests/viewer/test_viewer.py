@@ -11,24 +11,25 @@ import numpy as np
 import pytest
 from PIL import Image
 
+import animatricks
 from animatricks.errors import InputError
 from animatricks.maths import quat, vec
+from animatricks.pipeline.choices import Choices
 from animatricks.viewer import posing
 from animatricks.viewer.watching import Watched
 from tests.browser import opened_page
 from tests.pipeline.shots import bake_text, track, write_project
-from tests.support import installed
+from tests.support import installed, shared
 
 SCENE = """
 locations: {there: [2, 0]}
 characters: {ann: {at: [-1, 0], height: 1.7}}
 directives: {ann: [walk to there, wave]}
 """
-OPTIONS = {"seed": None, "take": None, "fps": None, "shot": None}
 
 
 def watching(folder, files=None):
-    watched = Watched(write_project(folder, {"scene.yaml": SCENE, **(files or {})}), OPTIONS)
+    watched = Watched(write_project(folder, {"scene.yaml": SCENE, **(files or {})}), Choices())
     watched.bake()
     return watched
 
@@ -74,6 +75,14 @@ def test_a_new_file_in_a_library_counts_as_a_save(tmp_path):
     assert watched.is_stale()
 
 
+def test_a_model_is_read_again_when_only_its_buffer_is_saved(tmp_path):
+    animatricks.export(animatricks.convert(shared("data/characters/rigged_figure.glb")), tmp_path / "ann.gltf")
+    watched = watching(tmp_path, {"scene.yaml": "characters: {ann: {model: ann.gltf, height: 1.7}}"})
+    resave(tmp_path / "ann.bin", "cut short")
+    watched.bake()
+    assert watched.messages[0].startswith("error:") and "ann.gltf" in watched.messages[0]
+
+
 def test_a_saved_pose_plays_in_a_scene_with_its_hand_and_foot_where_they_were_put(tmp_path):
     performer = watching(tmp_path).performers["ann"]
     hand, foot = (-0.4, 1.55, 0.3), (0.18, 0.38, 0.1)
@@ -102,9 +111,9 @@ def test_dragging_a_foot_shifts_the_weight_onto_the_other_and_a_take_can_be_chos
     from animatricks.viewer.player import Player
 
     watched = watching(tmp_path)
-    player = Player(watched, "127.0.0.1", free_port())
+    player = Player(watched, "127.0.0.1", free_port(), None)
     try:
-        player._model.value, player._take.value, player._looked = "ann", 2, 0
+        player.panel.posed.value, player.panel.take.value = "ann", 2
         player.update()
         assert watched.take == 2 and abs(player.pose_mode.posed.centre[0]) < 0.01
         player.pose_mode.gizmos["left_foot"].position = (0.15, 0.4, 0.1)

@@ -5,23 +5,29 @@ from __future__ import annotations
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from animatricks.authoring.catalogue.measuring import RISING_MARKER, SEATED, SEATED_MARKER, STANDING, measure_clip
 from animatricks.errors import InputError
 from animatricks.library.entries import Measured
 from animatricks.model.clip import RoleClip
 
-# Each kind, with what it does and the parameters of its definition.
+
+class Kind(NamedTuple):
+    does: str  # as in "a clip that ..."
+    parameters: tuple[str, ...]  # of its definition
+
+
 KINDS = {
-    "gesture": ("plays where it is", ("seconds",)),
-    "walk": ("goes somewhere", ("from_location", "to_location")),
-    "sit": ("sits down", ("seat",)),
-    "rise": ("gets up from a seat", ("seat",)),
-    "perch": ("sits down and gets up again", ("seat",)),
-    "take": ("takes something", ("thing",)),
-    "put": ("puts something down", ("thing", "support")),
-    "use": ("takes something and puts it back", ("thing",)),
-    "touch": ("touches something", ("thing",)),
+    "gesture": Kind("plays where it is", ("seconds",)),
+    "walk": Kind("goes somewhere", ("from_location", "to_location")),
+    "sit": Kind("sits down", ("seat",)),
+    "rise": Kind("gets up from a seat", ("seat",)),
+    "perch": Kind("sits down and gets up again", ("seat",)),
+    "take": Kind("takes something", ("thing",)),
+    "put": Kind("puts something down", ("thing", "support")),
+    "use": Kind("takes something and puts it back", ("thing",)),
+    "touch": Kind("touches something", ("thing",)),
 }
 _BY_HAND_MARKERS = {("grasp", "release"): "use", ("grasp",): "take", ("release",): "put", ("touch",): "touch"}
 _CALLS = {
@@ -75,7 +81,7 @@ def action_of(clips: Sequence[RoleClip], kind: str | None) -> Action:
     variants = tuple(_variant(clip) for clip in clips)
     kinds = {each.clip.name: _kind_of(each) for each in variants}
     if kind is None and len(set(kinds.values())) > 1:
-        said = "; ".join(f"{name} {KINDS[each][0]}" for name, each in kinds.items())
+        said = "; ".join(f"{name} {KINDS[each].does}" for name, each in kinds.items())
         raise InputError(
             f"these clips are not variants of one action: {said}", "Make a verb of each, or add --as gesture."
         )

@@ -4,32 +4,28 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
-import numpy as np
-
 from animatricks import formats
-from animatricks.authoring.catalogue import measuring, sources
+from animatricks.authoring.catalogue import sources
 from animatricks.authoring.catalogue.descriptions import Description, Descriptions, describe
 from animatricks.authoring.catalogue.index import Indexed, indexed, open_index
-from animatricks.authoring.catalogue.movement import of_clip, of_quadruped
+from animatricks.authoring.catalogue.measuring import measure_file_clip
+from animatricks.authoring.catalogue.signatures import same_motion
 from animatricks.authoring.catalogue.sources import MotionFile
 from animatricks.authoring.catalogue.store import change_entry, entry_path, entry_text, locked, safe_name
 from animatricks.errors import AnimatricksError, InputError, Source
 from animatricks.files import read_text, write_files
 from animatricks.layout import CLIP_SUFFIXES, entry_name, files_below
 from animatricks.library import load_library
-from animatricks.library.clips import from_file
 from animatricks.library.entries import Measured
 from animatricks.library.rigs import load_clip
-from animatricks.model.clip import Clip
-from animatricks.motion.cycles import find_cycle
-from animatricks.rigging.four_legs import clip_on_four_legs
 
 _ALIKE = 0.05  # seconds by which the lengths of duplicates may differ
 _UNKNOWN = "not stated"
+_UNMEASURED = "it is no biped or quadruped, so only its length is measured; `rig show` says why"
 _MOST_COMPARED = 200  # of one length, the latest; more would make adding quadratic
 
 
@@ -72,27 +68,6 @@ def motion_files(paths: Sequence[Path], library: Path) -> list[Found]:
             if not (path.is_dir() and file.resolve().is_relative_to((library / "sources").resolve())):
                 found.setdefault(file.resolve(), Found(file, path if path.is_dir() else path.parent))
     return list(found.values())
-
-
-def measure_file_clip(clip: Clip, path: Path) -> tuple[Measured, dict[str, float], str]:
-    """With the markers that its motion shows, and for what is neither biped nor quadruped, the reason."""
-    if animal := clip_on_four_legs(clip):
-        return measuring.measure(of_quadruped(clip, animal)), {}, ""
-    try:
-        free = from_file(clip, path)
-    except InputError:
-        closed = all(
-            np.allclose(x[:, 0], x[:, -1], atol=1e-3) for x in clip.curves.at(np.array([0, -1])).rotations.values()
-        )
-        other = Measured.model_construct(
-            seconds=round(float(clip.times[-1]), 3), loops=closed and bool(clip.curves.rotations)
-        )
-        return (
-            other,
-            {},
-            "it is no biped or quadruped, so only its length is measured; `rig show` says why",
-        )
-    return measuring.measure_clip(replace(free, cycle=find_cycle(free))), measuring.seat_markers(of_clip(free)), ""
 
 
 class Adder:
@@ -143,7 +118,7 @@ class Adder:
         said = self._said(found, file, animation)
         if known := self._by_content.get((file.content, animation)):
             return self._meet_again(known, found, file, said)
-        measured, markers, note = measure_file_clip(load_clip(found.path, animation), found.path)
+        measured, markers = measure_file_clip(load_clip(found.path, animation), found.path)
         twin = self._twin(measured)
         with locked(self._library):
             kept = sources.keep(file, self._library, self._options.link)
@@ -160,6 +135,7 @@ class Adder:
             else:
                 write_files({path: entry_text(keys | {"markers": markers} | own)})
         self._remember(Indexed(name, path, keys | own, measured.model_dump()))
+        note = _UNMEASURED if measured.body == "other" else ""
         if twin and twin != name:
             note = f"it looks like a duplicate of {twin}"
         elif name != next(self._names(found, animation)):
@@ -232,7 +208,7 @@ class Adder:
         length = round(measured.seconds / _ALIKE)
         near = [clip for step in (0, -1, 1) for clip in self._by_length.get(length + step, [])[-_MOST_COMPARED:]]
         near = [clip for clip in near if clip.measured.get("body") == measured.body]
-        index = measuring.same_motion(measured.signature, [clip.measured.get("signature", "") for clip in near])
+        index = same_motion(measured.signature, [clip.measured.get("signature", "") for clip in near])
         return None if index is None else near[index].entry.get("duplicate_of") or near[index].name
 
 

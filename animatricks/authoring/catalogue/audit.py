@@ -10,8 +10,8 @@ from pathlib import Path
 
 from animatricks.a2a import syntax
 from animatricks.a2a.parser import parse_module
-from animatricks.authoring.catalogue.editing import Catalogue
 from animatricks.authoring.catalogue.index import indexed, open_index
+from animatricks.authoring.catalogue.opened import Catalogue
 from animatricks.files import read_text
 from animatricks.library import load_library
 from animatricks.planning import load_mind

@@ -5,61 +5,26 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
 
 from animatricks.authoring.catalogue import measuring
-from animatricks.authoring.catalogue.adding import measure_file_clip
 from animatricks.authoring.catalogue.movement import of_clip
-from animatricks.authoring.catalogue.store import change_entry, checked_name, entry_path, entry_text, locked, resolve
+from animatricks.authoring.catalogue.opened import Catalogue
+from animatricks.authoring.catalogue.store import change_entry, checked_name, entry_path, entry_text, locked
 from animatricks.errors import InputError, Source, unknown_name, warn
 from animatricks.files import write_files
-from animatricks.layout import entry_name
-from animatricks.library import Library, load_library
-from animatricks.library.clips import Clips, edited
+from animatricks.library.clips import edited
 from animatricks.library.entries import ClipEntry, Measured
 from animatricks.library.rigs import load_clip
 from animatricks.library.schema import Refusal
 from animatricks.library.values import quantity, word
-from animatricks.model.body import BIPED
 from animatricks.model.clip import RoleClip
 from animatricks.motion.editing import frame_rate
 
-HAND_MARKERS = ("grasp", "release", "touch")
-
-
-@dataclass(frozen=True, eq=False)
-class Catalogue:
-    """One library on top of stock, as it was when it was opened."""
-
-    folder: Path
-
-    @cached_property
-    def library(self) -> Library:
-        return load_library([self.folder])
-
-    @cached_property
-    def clips(self) -> Clips:
-        return Clips(self.library)
-
-    def clip(self, name: str) -> RoleClip:
-        return self.clips(resolve(name, self.clips.names))
-
-    def owns(self, section: str, name: str) -> bool:
-        source = self.library.sources.get((section, name))
-        return source is not None and Path(source.file).is_relative_to(self.folder.resolve())
-
-    def entry_file(self, name: str) -> Path:
-        path = self.library.clip_files.get(name)
-        if path is None or not entry_name(path.name):
-            remedy = "Write the change there, or make a clip of your own from it with `catalogue cut`."
-            source = self.library.sources.get(("clips", name))
-            raise InputError(f"'{name}' has no entry in a file of its own", remedy, source)
-        return path
+_HAND_MARKERS = ("grasp", "release", "touch")
 
 
 def seconds_in(clip: RoleClip, text: str) -> float:
@@ -96,7 +61,7 @@ def save_edits(
         keys = {key: value for key, value in keys.items() if value is not None}
         clip = derived(catalogue, origin, keys)
         found[name] = measuring.measure_clip(clip)
-        seat = measuring.seat_markers(of_clip(clip))
+        seat = measuring.seat_markers(clip)
         markers = {x: _before_edits(keys, time) for x, time in seat.items() if x not in clip.markers}
         inherited = {"words": list(parent.words), "source": parent.source, "licence": parent.licence}
         entry = {"from": origin.name, "about": parent.about, **keys, "markers": markers, **inherited}
@@ -143,7 +108,7 @@ def mark(catalogue: Catalogue, name: str, times: Mapping[str, str], removed: lis
         markers |= {
             marker: _before_edits({"cut": entry.cut, "speed": entry.speed}, time) for marker, time in new.items()
         }
-        contact = next((new[marker] for marker in HAND_MARKERS if marker in new), None)
+        contact = next((new[marker] for marker in _HAND_MARKERS if marker in new), None)
         if hand is None and contact is not None and clip.hand is None:
             hand = measuring.hand_at(of_clip(clip), contact)
         in_order = dict(sorted(markers.items(), key=lambda marker: marker[1] or 0))
@@ -156,8 +121,8 @@ def measure_again(catalogue: Catalogue, name: str) -> bool:
     path, entry = catalogue.entry_file(name), catalogue.clips.entry(name)
     measured = None
     if entry.file:
-        measured = measure_file_clip(load_clip(entry.file, entry.animation, fps=entry.fps), entry.file)[0]
-    if measured is None or measured.body == BIPED.name == (entry.measured or measured).body:
+        measured = measuring.measure_file_clip(load_clip(entry.file, entry.animation, fps=entry.fps), entry.file)[0]
+    if measured is None or measured.body != "other":  # it can be played, so the entry's own edits count
         measured = measuring.measure_clip(catalogue.clips(name))
     with locked(catalogue.folder):
         return change_entry(path, {"measured": measured})

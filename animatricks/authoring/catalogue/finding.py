@@ -13,7 +13,6 @@ from typing import Protocol
 from animatricks.authoring.catalogue.index import COLUMNS, Indexed, indexed, open_index
 from animatricks.authoring.catalogue.synonyms import read_query
 from animatricks.authoring.catalogue.words import words_in
-from animatricks.layout import check_library_folder
 
 _WEIGHTS = dict(zip(COLUMNS, (1.0, 1.0, 0.5, 0.6)))
 # Of a score, when meaning has the rest. It goes by their square, since one word of a paraphrase says little.
@@ -66,7 +65,6 @@ class _Match:
 
 def find(library: Path, text: str, filters: Filters, most: int, model: Meaning | None = None) -> list[Hit]:
     """Best first. With no words in the text, every clip that passes the filters, by name."""
-    check_library_folder(library)
     with open_index(library) as database:
         conditions = list(_conditions(filters))
         where = " AND ".join(["1", *(sql for sql, _ in conditions)])

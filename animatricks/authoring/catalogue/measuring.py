@@ -2,16 +2,21 @@
 
 from __future__ import annotations
 
-import base64
+from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 
 from animatricks.authoring.catalogue.movement import Movement, of_clip
+from animatricks.authoring.catalogue.signatures import signature_of
+from animatricks.errors import InputError
+from animatricks.library.clips import from_file
 from animatricks.library.entries import Measured
 from animatricks.maths import Array, curves, quat, vec
 from animatricks.model.body import BIPED, LEGS, SIDES, SIGN, TAIL
-from animatricks.model.clip import RoleClip
+from animatricks.model.clip import Clip, RoleClip
 from animatricks.motion.channels import ARM, DIGITS, LEG, SPINE
+from animatricks.motion.cycles import find_cycle
 
 STANDING, SEATED = "standing", "seated"
 SEATED_MARKER, RISING_MARKER = "seated", "rising"
@@ -31,21 +36,32 @@ _PARTS = {
 _MOVING = np.radians(9)  # from a joint's average
 _SEAMLESS = 0.03  # metres
 _SHORTEST_LOOP, _SHORTEST_CONTACT, _SHORTEST_JUMP = 0.2, 0.06, 0.25  # seconds
-_INSTANTS, _STEP = np.linspace(0.08, 0.92, 6), 0.016  # of a signature: shares of the clip; legs
 
 
 def measure_clip(clip: RoleClip) -> Measured:
-    found, gait = measure(of_clip(clip)), None
+    movement = of_clip(clip)
+    found, gait = measure(movement), None
     if clip.cycle:
         gait = "run" if clip.cycle.duties.mean() < 0.5 else "walk"
     face = ("face",) if any(np.ptp(weights) > 0.1 for weights in clip.morphs.values()) else ()
-    hand = working_hand(of_clip(clip), swinging=True) if gait else found.hand
+    hand = _working_hand(movement, swinging=True) if gait else found.hand
     return found.model_copy(update={"gait": gait, "hand": hand, "moves": found.moves + face})
+
+
+def measure_file_clip(clip: Clip, path: Path) -> tuple[Measured, dict[str, float]]:
+    """With the markers that its motion shows. Of what is neither biped nor quadruped, little more than the length."""
+    try:
+        free = from_file(clip, path)
+    except InputError:
+        ends = clip.curves.at(np.array([0, -1])).rotations.values()
+        loops = bool(ends) and all(np.allclose(each[:, 0], each[:, -1], atol=1e-3) for each in ends)
+        return Measured.model_construct(seconds=round(float(clip.times[-1]), 3), loops=loops), {}
+    return measure_clip(replace(free, cycle=find_cycle(free))), seat_markers(free)
 
 
 def measure(movement: Movement) -> Measured:
     times, root, seconds = movement.times, movement.root, float(movement.times[-1])
-    down, held = contacts(movement), postures(movement)
+    down, held = _contacts(movement), postures(movement)
     gap = seam(movement)
     step = float(vec.length(np.diff(movement.pose[..., -2:])).max(initial=0))  # the last key may stop a frame short
     return Measured.model_construct(
@@ -57,12 +73,12 @@ def measure(movement: Movement) -> Measured:
         jumps=bool(down) and held[0] != SEATED != held[-1] and _leaves_the_floor(movement),
         starts=str(held[0]) if down else None,
         ends=str(held[-1]) if down else None,
-        moves=moving_parts(movement),
-        hand=working_hand(movement) if movement.body == BIPED.name else None,
+        moves=_moving_parts(movement),
+        hand=_working_hand(movement) if movement.body == BIPED.name else None,
         loops=seconds >= _SHORTEST_LOOP and gap < _SEAMLESS * movement.leg / 0.835 + step,
         seam=round(100 * gap, 1),
         contacts={foot: _stretches(times, flags) for foot, flags in down.items()},
-        signature=_signature(movement),
+        signature=signature_of(movement),
     )
 
 
@@ -83,7 +99,7 @@ def seam_speed(movement: Movement) -> float:
     return float(vec.length(velocity[..., -1] - velocity[..., 0]).max())
 
 
-def contacts(movement: Movement) -> dict[str, Array]:
+def _contacts(movement: Movement) -> dict[str, Array]:
     """When each foot is down, (T,). One that bears weight is low, and slower than the body that passes over it."""
     pace = vec.length(movement.velocity(movement.root))
     floor = min((float(sole[1].min()) for sole in movement.soles.values()), default=0.0)
@@ -131,7 +147,7 @@ def postures(movement: Movement) -> Array:
     return np.select(list(found.values()), list(found), STANDING)
 
 
-def moving_parts(movement: Movement) -> tuple[str, ...]:
+def _moving_parts(movement: Movement) -> tuple[str, ...]:
     def moves(keys: Array) -> bool:
         return bool(quat.angle_between(keys, vec.unit(quat.unroll(keys).mean(1, keepdims=True))).max() > _MOVING)
 
@@ -146,7 +162,7 @@ def _from_hanging(movement: Movement, side: str) -> Array:
     )
 
 
-def working_hand(movement: Movement, swinging: bool = False) -> str | None:
+def _working_hand(movement: Movement, swinging: bool = False) -> str | None:
     """By how far each hand ranges, unless they are `swinging` with a walk, and how far it is held from hanging."""
     offsets = [_from_hanging(movement, side) for side in SIDES]
     ranges = [0.0 if swinging else float(vec.length(np.ptp(each, axis=1))) for each in offsets]
@@ -167,9 +183,12 @@ def hand_at(movement: Movement, time: float) -> str:
     return max(reversed(SIDES), key=reach)
 
 
-def seat_markers(movement: Movement) -> dict[str, float]:
+def seat_markers(clip: RoleClip) -> dict[str, float]:
     """When the hips come to rest on a seat, and when they leave it, in a clip that sits down or gets up once."""
-    sittings = curves.runs(postures(movement) == SEATED) if movement.soles and movement.body == BIPED.name else []
+    if clip.shifts:  # an animal needs no seat
+        return {}
+    movement = of_clip(clip)
+    sittings = curves.runs(postures(movement) == SEATED) if movement.soles else []
     if not sittings:
         return {}
     first, after = max(sittings, key=lambda run: run[1] - run[0])
@@ -182,33 +201,3 @@ def seat_markers(movement: Movement) -> dict[str, float]:
     found = {SEATED_MARKER: resting[0]} if first > 0 else {}
     found |= {RISING_MARKER: resting[-1]} if after < len(times) else {}
     return {name: round(float(times[frame]), 3) for name, frame in found.items()}
-
-
-def _signature(movement: Movement) -> str:
-    ends = [
-        "nose" if "nose" in movement.own else "head",
-        *(role for role in movement.own if role.endswith(("Hand", "Foot"))),
-    ]
-    places = np.stack([movement.own[role] - movement.own["hips"] for role in ends]) / movement.leg
-    sampled = curves.interpolate(movement.times, places, _INSTANTS * movement.times[-1])
-    return base64.b64encode((sampled / _STEP).round().clip(-127, 127).astype(np.int8).tobytes()).decode()
-
-
-def same_motion(signature: str, others: list[str]) -> int | None:
-    """Which of the others is this motion, perhaps on another skeleton, whose build shifts every pose alike."""
-    usable = [index for index, other in enumerate(others) if signature and len(other) == len(signature)]
-    try:
-        data = b"".join(base64.b64decode(each) for each in (signature, *(others[index] for index in usable)))
-        poses = _STEP * np.frombuffer(data, np.int8).reshape(1 + len(usable), -1, len(_INSTANTS))
-    except ValueError:  # one was edited by hand
-        return None
-    if not usable:
-        return None
-    poses = poses.reshape(len(poses), -1, 3, len(_INSTANTS))  # (clips, ends, 3, instants)
-    means = poses.mean(-1, keepdims=True)
-    sizes = (poses - means)[0].std((1, 2))
-    build = np.sqrt(((means[1:] - means[0]) ** 2).mean((1, 2, 3)))
-    motion = np.sqrt((((poses - means)[1:] - (poses - means)[0]) ** 2).mean((2, 3)))
-    allowed = 0.2 * (sizes + sizes.mean()) + 1e-3
-    costs = np.maximum((motion / allowed).max(1), build / min(0.15, sizes.mean() + 5e-3))
-    return usable[int(costs.argmin())] if costs.min() < 1 else None

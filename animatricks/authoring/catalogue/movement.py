@@ -2,26 +2,24 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from animatricks.maths import Array, curves, quat, vec
-from animatricks.model.body import BIPED, LEGS, QUADRUPED, SIDES
-from animatricks.model.clip import Clip, RoleClip
-from animatricks.model.skeleton import world_matrices
-from animatricks.motion.channels import DIGITS
-from animatricks.motion.replay import replay
+from animatricks.maths import Array, quat, vec
+from animatricks.model.body import BIPED, LEGS, QUADRUPED, SIDES, BodyPlan
+from animatricks.model.clip import RoleClip
+from animatricks.motion.channels import DIGITS, PAW_SHIFTS
 from animatricks.pipeline.converting import stock_dog
-from animatricks.rigging.conventions import ANY_CREATURE, find_unit, upright
 from animatricks.rigging.figure.skeleton import ANKLE_Y, HIP_Y, joint_positions
-from animatricks.rigging.four_legs import FourLegs
 
 _JOINTS = {role: vec.column(place) for role, place in joint_positions(0.5).items()}  # of a 1.75 m figure
 _LEG = HIP_Y - ANKLE_Y
 _SOLE = np.array([[0, 0], [-ANKLE_Y] * 2, [-0.05, 0.14]], np.float32)  # heel and ball, from the ankle
 _NOSE = 0.0, 0.05, 0.15  # a little long, so that a turn of the head counts
+_SMALL = {"jaw", "leftEye", "rightEye", *DIGITS["left"], *DIGITS["right"]}
+_FLAT = vec.column((1, 0, 1))
 _HANGING = {"left": quat.from_degrees(0, 0, -75), "right": quat.from_degrees(0, 0, 75)}
 
 
@@ -53,22 +51,17 @@ class Movement:
 
 
 def of_clip(clip: RoleClip) -> Movement:
-    """On a 1.75 m figure, on which an arm that the clip leaves alone hangs; or on four legs, on a dog."""
-    if clip.shifts:
-        return _on_a_dog(clip)
-    count, still = len(clip.times), quat.identity(len(clip.times))
-    root = np.zeros((3, count)) if clip.travel is None else clip.travel * _LEG
-    heading = np.zeros(count) if clip.heading is None else clip.heading
-    local = {f"{side}UpperArm": vec.column(turn) for side, turn in _HANGING.items()} | clip.rotations
+    """On a 1.75 m figure, or on four legs, on the stock dog. It is as keyed: no foot is held, and no leg is solved."""
+    return _on_a_dog(clip) if clip.shifts else _on_a_person(clip)
+
+
+def _on_a_person(clip: RoleClip) -> Movement:
+    """An arm that the clip leaves alone hangs."""
+    hanging = {f"{side}UpperArm": vec.column(turn) for side, turn in _HANGING.items()}
     pivot = (_JOINTS["leftUpperLeg"] + _JOINTS["rightUpperLeg"]) / 2
-    middle = pivot + (0.0 if clip.hips_shift is None else clip.hips_shift * _LEG)
-    turned = {"hips": quat.multiply(quat.about(vec.Y, heading), local.get("hips", still))}
-    places = {"hips": root + vec.turn(middle, heading) + quat.rotate(turned["hips"], _JOINTS["hips"] - pivot)}
-    small = {"jaw", "leftEye", "rightEye", *DIGITS["left"], *DIGITS["right"]}
-    for role, parent in BIPED.parents.items():
-        if parent and role not in small:
-            places[role] = places[parent] + quat.rotate(turned[parent], _JOINTS[role] - _JOINTS[parent])
-            turned[role] = quat.multiply(turned[parent], local.get(role, still))
+    joints = {role: _JOINTS[role] for role in BIPED.parents if role not in _SMALL}
+    root, heading = _path(clip, _LEG)
+    places, turned = _posed(replace(clip, rotations=hanging | clip.rotations), BIPED, joints, pivot, _LEG)
     places["nose"] = places["head"] + quat.rotate(turned["head"], _NOSE)
     feet = [f"{side}Foot" for side in SIDES if f"{side}UpperLeg" in clip.rotations]
     soles = {foot: places[foot][:, None] + quat.rotate(turned[foot][:, None], _SOLE[..., None]) for foot in feet}
@@ -76,51 +69,40 @@ def of_clip(clip: RoleClip) -> Movement:
 
 
 def _on_a_dog(clip: RoleClip) -> Movement:
+    """Each paw is at its shift from its place under its own hip or shoulder."""
     body = stock_dog()
-    pose = replay(body, clip, clip.times)
-    places = {role: pose.positions[role].astype(float) for role in body.roles}
-    soles = {
-        foot: places[foot][:, None]
-        + quat.rotate(pose.rotations[foot][:, None], (sole - vec.column(body.joints[foot]))[..., None])
-        for foot, sole in body.soles.items()
-    }
-    return Movement(QUADRUPED.name, clip.times, places, clip.rotations, soles, pose.root, pose.heading, body.leg)
+    joints = {role: vec.column(body.joints[role]) for role in QUADRUPED.parents if role in body.roles}
+
+    def girdle(places: dict[str, Array], end: str) -> Array:
+        return np.asarray((places[f"left{end}UpperLeg"] + places[f"right{end}UpperLeg"]) / 2)
+
+    root, heading = _path(clip, body.leg)
+    places, soles = _posed(clip, QUADRUPED, joints, girdle(joints, "Hind"), body.leg)[0], {}
+    for leg in LEGS:
+        foot, end = f"{leg}Foot", "Front" if "Front" in leg else "Hind"
+        shift = clip.shifts.get(PAW_SHIFTS[leg], 0.0) * body.leg
+        paw = girdle(places, end) * _FLAT + vec.turn((joints[foot] - girdle(joints, end)) * _FLAT + shift, heading)
+        places[foot], soles[foot] = paw + joints[foot] * (1 - _FLAT), paw[:, None]
+    return Movement(QUADRUPED.name, clip.times, places, clip.rotations, soles, root, heading, body.leg)
 
 
-def of_quadruped(clip: Clip, animal: FourLegs) -> Movement:
-    """At its own size. A cycle on the spot is given the travel that its paws imply."""
-    times, nodes = clip.times, len(clip.skeleton.names)
-    world = np.broadcast_to(world_matrices(clip.skeleton, clip.curves)[..., :3, 3], (nodes, len(times), 3))
-    at = {role: quat.rotate(upright(animal.up, None), world[node].T) for role, node in animal.roles.items()}
-    feet = [leg + "Foot" for leg in LEGS]
-    floor = np.percentile(np.min([at[foot][1] for foot in feet], 0), 20)
-    bones = [at[role] - at[parent] for role, parent in _hind_bones(animal.roles)]
-    leg = float(sum(vec.length(bone).mean() for bone in bones))
-    scale = find_unit(clip.skeleton, 1.5 * leg, *ANY_CREATURE)[0]
-    at = {role: (place - vec.column((0, floor, 0))) * scale for role, place in at.items()}
-    fore, aft = ((at[f"left{end}UpperLeg"] + at[f"right{end}UpperLeg"]) / 2 for end in ("Front", "Hind"))
-    root, heading = (fore + aft) / 2 * vec.column((1, 0, 1)), np.unwrap(vec.heading_of(fore - aft))
-    if len(times) > 3 and vec.length(np.ptp(root, axis=1)) < 0.5 * leg * scale:
-        drift = _treadmill(times, np.stack([at[foot] for foot in feet], 1), leg * scale)[:, None] * times
-        at, root = {role: place + drift for role, place in at.items()}, root[:, :1] + drift
-        heading = np.full(len(times), heading[0]) if np.ptp(heading) < 0.6 else heading
-    turns = {role: clip.curves.rotations[node] for role, node in animal.roles.items() if node in clip.curves.rotations}
-    soles = {
-        foot: at[foot][:, None] - vec.column((0, at[foot][1].min().clip(0, 0.2 * leg * scale), 0))[..., None]
-        for foot in feet
-    }
-    return Movement(QUADRUPED.name, times, at, turns, soles, root, heading, leg * scale)
+def _path(clip: RoleClip, leg: float) -> tuple[Array, Array]:
+    """The root (3, T) and the heading (T,)."""
+    count = len(clip.times)
+    root = np.zeros((3, count)) if clip.travel is None else clip.travel * leg
+    return root, np.zeros(count) if clip.heading is None else clip.heading
 
 
-def _hind_bones(roles: dict[str, int]) -> list[tuple[str, str]]:
-    joints = [role for role in roles if role.startswith("leftHind")]
-    return list(zip(joints[1:], joints))
-
-
-def _treadmill(times: Array, feet: Array, leg: float) -> Array:
-    """Metres a second (3,) against the paws (3, feet, T) while they are down, if all four slide one way."""
-    slides = np.gradient(feet, times, axis=-1) * vec.column((1, 0, 1))[..., None]
-    down = feet[1] <= feet[1].min(-1, keepdims=True) + 0.05 * leg
-    each = np.stack([np.median(slides[:, foot, down[foot]], axis=1) for foot in range(feet.shape[1])], 1)
-    usual = each.mean(1)
-    return np.asarray(-usual * curves.ramp(float((vec.unit(usual) @ each).min()) / leg, 0.1, 0.15))
+def _posed(
+    clip: RoleClip, plan: BodyPlan, joints: dict[str, Array], pivot: Array, leg: float
+) -> tuple[dict[str, Array], dict[str, Array]]:
+    """Places (3, T) and rotations (4, T) in the world, of joints at rest (3, 1). The hips turn about `pivot`."""
+    (root, heading), still = _path(clip, leg), quat.identity(len(clip.times))
+    middle = pivot + (0.0 if clip.hips_shift is None else clip.hips_shift * leg)
+    turned = {"hips": quat.multiply(quat.about(vec.Y, heading), clip.rotations.get("hips", still))}
+    places = {"hips": root + vec.turn(middle, heading) + quat.rotate(turned["hips"], joints["hips"] - pivot)}
+    for role in joints:
+        if parent := plan.parents[role]:
+            places[role] = places[parent] + quat.rotate(turned[parent], joints[role] - joints[parent])
+            turned[role] = quat.multiply(turned[parent], clip.rotations.get(role, still))
+    return places, turned

@@ -4,18 +4,18 @@ from __future__ import annotations
 
 import base64
 import io
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from html import escape
 
-from animatricks.authoring.catalogue.editing import Catalogue
 from animatricks.authoring.catalogue.finding import Hit
+from animatricks.authoring.catalogue.opened import Catalogue
 from animatricks.authoring.catalogue.words import measured_summary
 from animatricks.errors import AnimatricksError, warn
 from animatricks.model.body import BIPED
 from animatricks.model.shot import Shot
 from animatricks.pipeline.converting import convert_file, shot_of_clip
 from animatricks.review import PreviewOptions
-from animatricks.review.preview import film_frames
+from animatricks.review.preview import Progress, film_frames
 
 _SIZE, _RATE, _MOST_PICTURES = (220, 220), 12, 72
 _STYLE = """
@@ -37,11 +37,11 @@ def clip_shot(catalogue: Catalogue, name: str, fps: float) -> Shot:
     return shot_of_clip(catalogue.clips(name), catalogue.clips("stand"), fps)
 
 
-def results_page(catalogue: Catalogue, title: str, hits: Sequence[Hit], note: str, drawn: Callable[[], None]) -> bytes:
+def results_page(catalogue: Catalogue, title: str, hits: Sequence[Hit], note: str, progress: Progress) -> bytes:
     cards = []
     for hit in hits:
         cards.append(_card(hit, _thumbnail(catalogue, hit)))
-        drawn()
+        progress(len(cards), len(hits))
     page = f"""<!doctype html>
 <html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">

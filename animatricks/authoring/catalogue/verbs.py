@@ -14,8 +14,8 @@ from animatricks.a2a import syntax
 from animatricks.a2a.parser import parse_module
 from animatricks.a2a.primitives import TABLE
 from animatricks.authoring.catalogue.actions import KINDS, Action, definition_body
-from animatricks.authoring.catalogue.editing import Catalogue
-from animatricks.authoring.catalogue.measuring import SEATED, STANDING
+from animatricks.authoring.catalogue.domains import domain_text
+from animatricks.authoring.catalogue.opened import Catalogue
 from animatricks.authoring.catalogue.store import locked
 from animatricks.errors import InputError, Source, unknown_name
 from animatricks.files import read_text, write_files
@@ -35,68 +35,6 @@ _SLOTS = {  # what each kind's phrase must name, and the word that leads to it
     "put": (("", "{thing:prop}"), ("on", "{support:object}")),
     "touch": (("", "{thing:object}"),),
 }
-_TO_A_SEAT = """
-  (:method (NAME ?who ?seat)
-    DONE
-    draw-it-out ((tucked ?seat) (free-seat ?who ?seat))
-      ((!!head-for ?who ?seat) (free-a-hand ?who) (go-to ?who ?seat) (!pull-out ?who ?seat) (!NAME ?who ?seat))
-    just-sit ((free-seat ?who ?seat)) ((!!head-for ?who ?seat) (go-to ?who ?seat) (!NAME ?who ?seat)))
-
-  (:method (NAME ?who)
-    its-own ((sitting ?who ?seat)) ((NAME ?who ?seat))
-    nearest (:sort-by ?far ((free-seat ?who ?seat) (distance ?who ?seat ?far))) ((NAME ?who ?seat)))"""
-_AT_A_SEAT = "((free-seat ?who ?seat) (not (tucked ?seat)) (spot ?seat ?place) (at ?who ?place))"
-_TO_A_THING = """
-  (:method (NAME ?who ?thing)
-    hands-full ((hands-full ?who)) ((free-a-hand ?who) (NAME ?who ?thing))
-    in-hand ((holding ?who ?thing)) ((put-away ?who ?thing) (NAME ?who ?thing))
-    within-reach ((on ?thing ?furniture) (seated-at ?who ?furniture)) ((!NAME ?who ?thing))
-    elsewhere ((not (held-by-another ?who ?thing))) ((go-to ?who ?thing) (!NAME ?who ?thing)))"""
-_IN_REACH = "((portable ?thing) (not (holding ?anyone ?thing)) (not (hands-full ?who)))"
-# Each does to the facts what its stock counterpart does, so that stock verbs carry on from it.
-_DOMAINS = {
-    "walk": """
-  (:operator (!NAME ?who ?from ?to)
-    ((at ?who ?from) (not (sitting ?who ?seat)))
-    ((at ?who ?from) (forall (?old) ((came-from ?who ?old)) ((came-from ?who ?old))))
-    ((at ?who ?to) (came-from ?who ?from)))
-
-  (:method (NAME ?who ?target)
-    ((place-for ?target ?to) (at ?who ?from)) ((stand-up ?who) (!NAME ?who ?from ?to)))""",
-    "sit": f"""
-  (:operator (!NAME ?who ?seat)
-    {_AT_A_SEAT}
-    ((heading-for ?who ?seat)) ((sitting ?who ?seat)))
-{_TO_A_SEAT.replace("DONE", "already-there ((sitting ?who ?seat)) ()")}""",
-    "perch": f"""
-  (:operator (!NAME ?who ?seat)
-    {_AT_A_SEAT}
-    ((heading-for ?who ?seat)) ())
-{_TO_A_SEAT.replace("DONE", "sitting ((sitting ?who ?any)) ((stand-up ?who) (NAME ?who ?seat))")}""",
-    "rise": """
-  (:operator (!NAME ?who ?seat) ((sitting ?who ?seat)) ((sitting ?who ?seat) (tucked ?seat)) ())
-
-  (:method (NAME ?who)
-    sitting ((sitting ?who ?seat)) ((!NAME ?who ?seat))
-    standing () ())""",
-    "take": f"""
-  (:operator (!NAME ?who ?thing)
-    {_IN_REACH}
-    ((forall (?support) ((on ?thing ?support)) ((on ?thing ?support)))
-     (forall (?place) ((at ?thing ?place)) ((at ?thing ?place)))
-     (forall (?spot) ((in-spot ?thing ?spot)) ((in-spot ?thing ?spot))))
-    ((holding ?who ?thing)))
-{_TO_A_THING.replace("((put-away ?who ?thing) (NAME ?who ?thing))", "()")}""",
-    "use": f"\n  (:operator (!NAME ?who ?thing) {_IN_REACH} () ())\n{_TO_A_THING}",
-    "touch": f"\n  (:operator (!NAME ?who ?thing) ((not (hands-full ?who))) () ())\n{_TO_A_THING}",
-    "put": """
-  (:operator (!NAME ?who ?thing ?support)
-    ((holding ?who ?thing) (has-surface ?support) (at ?support ?place))
-    ((holding ?who ?thing)) ((on ?thing ?support) (at ?thing ?place)))
-
-  (:method (NAME ?who ?thing ?support)
-    ((has-surface ?support)) ((take ?who ?thing) (get-to ?who ?support) (!NAME ?who ?thing ?support)))""",
-}
 
 
 @dataclass(frozen=True)
@@ -113,17 +51,17 @@ def make_verb(catalogue: Catalogue, say: str, action: Action, replace: bool) -> 
         if any(path.exists() for path in paths) and not replace:
             remedy = "Add --replace, and name all of its clips."
             raise InputError(f"the library already has the verb '{name}'", remedy, Source(str(paths[0])))
-        about = f"{KINDS[action.kind][0].capitalize()}, by {', '.join(each.clip.name for each in action.variants)}."
+        about = f"{KINDS[action.kind].does.capitalize()}, by {', '.join(each.clip.name for each in action.variants)}."
         verbs = [
             {"say": text, "task": f"({' '.join([name, f'?{ACTOR}', *slots])})", "action": name, "about": about}
             for text, slots in sayings
         ]
         for verb in verbs:
             _check_phrase(catalogue, verb["say"], verb["task"], paths[0])
-        parameters = KINDS[action.kind][1]
+        parameters = KINDS[action.kind].parameters
         texts = (
             yaml.safe_dump({"format": FORMAT, "verbs": verbs}, sort_keys=False, allow_unicode=True, width=10**6),
-            f"(defdomain {name} ({(_DOMAINS.get(action.kind) or _gesture_domain(action)).replace('NAME', name)}\n))\n",
+            domain_text(name, action),
             _definition(
                 name.capitalize(), [_parameter(each) for each in parameters], definition_body(action, parameters)
             ),
@@ -140,9 +78,9 @@ def bind(catalogue: Catalogue, operator: str, action: Action, replace: bool, all
     own = [each for each in operators if syntax.key(each.name) == syntax.key(operator)]
     if not own:
         raise unknown_name("operator", operator, {each.name for each in operators})
-    name, given, wanted = own[0].name, min(each.arity for each in own) - 1, KINDS[action.kind][1]
+    name, given, wanted = own[0].name, min(each.arity for each in own) - 1, KINDS[action.kind].parameters
     if action.kind != "gesture" and given < len(wanted):
-        cause = f"a clip that {KINDS[action.kind][0]} needs its {' and '.join(wanted)}, which '{name}' does not give"
+        cause = f"a clip that {KINDS[action.kind].does} needs its {' and '.join(wanted)}, which '{name}' does not give"
         raise InputError(cause, "Use `catalogue verb`, or add --as gesture.", own[0].source)
     path = catalogue.folder / "catalogue" / "verbs" / f"{re.sub(r'[^A-Za-z0-9_-]', '_', name)}.a2a"
     with locked(catalogue.folder):
@@ -161,7 +99,7 @@ def bind(catalogue: Catalogue, operator: str, action: Action, replace: bool, all
 
 def _parameters_for(action: Action, old: syntax.Definition | None) -> tuple[list[str], list[str]]:
     """The definition's own, and what it passes on. Other definitions may call the one that it overrides."""
-    wanted, kept = KINDS[action.kind][1], old.parameters if old else ()
+    wanted, kept = KINDS[action.kind].parameters, old.parameters if old else ()
     parameters = [
         f"{each.name}:{each.type}"
         + (
@@ -217,7 +155,7 @@ def _sayings(say: str, action: Action) -> list[tuple[str, list[str]]]:
     """Each phrase, with the variables of its task. The slots that the action needs are added if it lacks them."""
     slots, needed = [f"?{name.lower()}" for name in _SLOT.findall(say)], _SLOTS.get(action.kind, ())
     if len(slots) > len(needed):
-        cause = f"'{say}' has {len(slots)} slots, and a clip that {KINDS[action.kind][0]} fills {len(needed)}"
+        cause = f"'{say}' has {len(slots)} slots, and a clip that {KINDS[action.kind].does} fills {len(needed)}"
         raise InputError(
             cause, "Leave them out; or for a clip that touches something, mark `touch`, `grasp` or `release`."
         )
@@ -249,26 +187,3 @@ def _check_phrase(catalogue: Catalogue, say: str, task: str, path: Path) -> None
             raise InputError(
                 f"the library already has the phrase '{say}'", "Choose other words, or delete it.", earlier
             )
-
-
-def _gesture_domain(action: Action) -> str:
-    """Once, and for so many seconds."""
-    needs = {SEATED: "(sitting ?who ?seat)", STANDING: "(not (sitting ?who ?seat))", None: ""}[action.needs]
-    deleted = "(forall (?posture) ((low ?who ?posture)) ((low ?who ?posture)))" if action.needs == STANDING else ""
-    added = f"(low ?who {action.leaves})" if action.leaves else ""
-    if action.strays:
-        needs, deleted, added = (
-            f"{needs} (at ?who ?from) (spot ?who ?own)",
-            f"{deleted} (at ?who ?from)",
-            f"{added} (at ?who ?own)",
-        )
-    ready = {SEATED: "(sit-anywhere ?who) ", STANDING: "(stand-up ?who) ", None: ""}[action.needs]
-    low = {each.measured.starts for each in action.variants} - {None, STANDING, SEATED}
-    text = ""
-    for who in ("?who", "?who ?seconds"):
-        already = "\n    down-already ((low ?who ?posture)) " + f"((!NAME {who}))\n   " if low else ""
-        text += (
-            f"\n  (:operator (!NAME {who})\n    ({needs.strip()})\n    ({deleted.strip()})\n    ({added.strip()}))\n"
-        )
-        text += f"\n  (:method (NAME {who}){already} () ({ready}(!NAME {who})))\n"
-    return text.rstrip()

@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from animatricks.cli.catalogue.common import as_json, in_library, opened, plain, print_json, progress
+from animatricks.cli.catalogue.common import in_library, opened, plain, print_json
+from animatricks.cli.options import json_option
+from animatricks.cli.progress import progress_bar
 from animatricks.errors import InputError
 
 if TYPE_CHECKING:
@@ -33,7 +35,7 @@ _TOTALS = {
 @click.option("--name", metavar="NAME", help="For one file, in place of its own.")
 @click.option("--link", is_flag=True, help="Leave the files where they are, instead of keeping copies.")
 @click.option("--replace", is_flag=True, help="Write over clips of the same name, and over their descriptions.")
-@as_json
+@json_option
 def add(paths: tuple[Path, ...], library: Path, descriptions: Path | None, as_json: bool, **chosen: Any) -> None:
     """Measure and register every animation in these files and folders."""
     from animatricks.authoring.catalogue.adding import Adder, Options, motion_files
@@ -49,13 +51,13 @@ def add(paths: tuple[Path, ...], library: Path, descriptions: Path | None, as_js
         raise InputError(f"--name is for one file, and there are {len(files)}", "Leave it out.")
     options = Options(descriptions=read_descriptions(descriptions) if descriptions else {}, **chosen)
     adder, outcomes = Adder(library, options), []
-    with progress("Adding", len(files)) as (step, say):
-        for file in files:
+    with progress_bar("Adding") as progress:
+        for done, file in enumerate(files, 1):
             for outcome in adder.add(file):
                 outcomes.append(outcome)
                 if line := _remark(outcome):
-                    say("\n".join(map(plain, line.split("\n"))))
-            step()
+                    click.echo("\n".join(map(plain, line.split("\n"))), err=True)
+            progress(done, len(files))
     adder.finish()
     counts = Counter[str](outcome.kind for outcome in outcomes)
     if as_json:

@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from animatricks.cli.catalogue.common import as_json, in_library, opened, print_json, replacing
+from animatricks.cli.catalogue.common import in_library, opened, print_json, replacing
+from animatricks.cli.options import json_option
 from animatricks.errors import InputError
 
 if TYPE_CHECKING:
-    from animatricks.authoring.catalogue.editing import Catalogue
+    from animatricks.authoring.catalogue.opened import Catalogue
     from animatricks.model.clip import RoleClip
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
@@ -21,7 +22,7 @@ _TIME = "1.5s, a frame such as 36f, or a marker"
 
 def _editing(command: _Command) -> _Command:
     for option in (
-        as_json,
+        json_option,
         replacing,
         click.option("--about", metavar="TEXT", help="Its description, in place of the clip's."),
         click.option("--name", metavar="NAME", help="Of the new clip. By default, the clip's with the edit added."),
@@ -90,7 +91,7 @@ def cut(clip: str, library: Path, start: str, end: str, speed: float | None, **s
 @click.option("--shortest", type=click.FloatRange(0.1, 3600), default=0.7, show_default=True, help="Seconds of a unit.")
 @click.option("--write", is_flag=True, help="Make a clip of each unit.")
 @replacing
-@as_json
+@json_option
 def split(clip: str, library: Path, shortest: float, write: bool, replace: bool, as_json: bool) -> None:
     """Propose the action units of a long take."""
     from animatricks.authoring.catalogue.editing import save_edits
@@ -153,15 +154,17 @@ def mirror(clip: str, library: Path, **saving: Any) -> None:
 @click.command("pose")
 @_editing
 @click.option("--at", "time", required=True, metavar="TIME", help=f"{_TIME}.")
-@click.option("--keep", multiple=True, metavar="PART", help="A body part, as for `mask`. May be repeated.")
-def pose(clip: str, library: Path, time: str, keep: tuple[str, ...], **saving: Any) -> None:
+@click.option(
+    "--mask", "parts", multiple=True, metavar="PART", help="Keep only this part, as `mask` does. May be repeated."
+)
+def pose(clip: str, library: Path, time: str, parts: tuple[str, ...], **saving: Any) -> None:
     """Make a pose of one frame."""
     from animatricks.authoring.catalogue.editing import seconds_in
 
     catalogue = opened(library)
     origin = catalogue.clip(clip)
     _save(
-        catalogue, origin, "pose", {"frame": round(seconds_in(origin, time), 4), "mask": list(keep) or None}, **saving
+        catalogue, origin, "pose", {"frame": round(seconds_in(origin, time), 4), "mask": list(parts) or None}, **saving
     )
 
 

@@ -9,7 +9,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from animatricks.cli.catalogue.common import as_json, in_library, opened, plain, print_json, progress
+from animatricks.cli.catalogue.common import in_library, opened, plain, print_json
+from animatricks.cli.options import json_option
+from animatricks.cli.progress import progress_bar
 from animatricks.errors import InputError, warn
 
 if TYPE_CHECKING:
@@ -36,7 +38,6 @@ def _range(context: click.Context, parameter: click.Parameter, text: str | None)
 @click.argument("words", metavar="[TEXT]", nargs=-1)
 @in_library
 @click.option("--posture", type=_POSTURE, help="At either end.")
-@click.option("--seated", is_flag=True, help="Short for --posture seated.")
 @click.option("--starts", type=_POSTURE, metavar="POSTURE", help="At the start.")
 @click.option("--ends", type=_POSTURE, metavar="POSTURE", help="At the end.")
 @click.option("--hand", type=click.Choice(["left", "right", "both"], False), help="That does the work.")
@@ -56,12 +57,11 @@ def _range(context: click.Context, parameter: click.Parameter, text: str | None)
 )
 @click.option("-o", "--output", type=click.Path(path_type=Path), metavar="OUT.html", help="A page of moving pictures.")
 @click.option("--open", "launch", is_flag=True, help="Show that page in the browser.")
-@as_json
+@json_option
 def find(
     *,
     words: tuple[str, ...],
     library: Path,
-    seated: bool,
     most: int,
     words_alone: bool,
     model: Path | None,
@@ -80,7 +80,6 @@ def find(
         raise InputError(f"cannot write a page as '{output.name}'", "End its name with .html.")
     text = " ".join(words).encode(errors="replace").decode()
     meaning = None if words_alone or not text.strip() else _sentence_model(model)
-    filters["posture"] = "seated" if seated else filters["posture"]
     hits = finding.find(library, text, finding.Filters(**filters), most, meaning)
     if output or launch:
         _write_page(library, text, hits, bool(meaning), output, launch)
@@ -110,8 +109,8 @@ def _write_page(library: Path, text: str, hits: list[Hit], by_meaning: bool, out
     from animatricks.files import write_files
 
     note = "Found by words and meaning." if by_meaning else "Found by words alone." if text.strip() else ""
-    with progress("Drawing", len(hits)) as (step, _):
-        page = results_page(opened(library), text.strip() or "Clips", hits, note, step)
+    with progress_bar("Drawing") as progress:
+        page = results_page(opened(library), text.strip() or "Clips", hits, note, progress)
     path = output or cache_folder(library) / "results.html"
     write_files({path: page})
     click.echo(f"wrote {path}", err=True)
@@ -128,7 +127,7 @@ def _write_page(library: Path, text: str, hits: list[Hit], by_meaning: bool, out
     type=click.Path(path_type=Path),
     help="Draw it on the stock figure (.png, .gif, .mp4), or export that (.glb, .fbx, .bvh and the rest).",
 )
-@as_json
+@json_option
 def show(name: str, library: Path, output: Path | None, as_json: bool) -> None:
     """Print what is known of a clip, with its markers in its own time."""
     import yaml
@@ -152,7 +151,7 @@ def show(name: str, library: Path, output: Path | None, as_json: bool) -> None:
         ),
     }
     measured = entry.measured
-    if measured is None or measured.body == "biped":
+    if measured is None or measured.body != "other":
         clip = catalogue.clips(name)
         measured = measure_clip(clip)
         shown |= {"markers": {marker: round(time, 3) for marker, time in clip.markers.items()}, "hand": clip.hand}

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import click
 
-from animatricks.cli.catalogue.common import as_json, in_library, opened, plain, print_json, replacing
-from animatricks.cli.options import allow_python
+from animatricks.cli.catalogue.common import in_library, opened, plain, print_json, replacing
+from animatricks.cli.options import json_option, python_option
 
 _clips = click.argument("clips", metavar="CLIP...", nargs=-1, required=True)
 _kind = click.option(
@@ -33,7 +33,7 @@ def verb(phrase: str, clips: tuple[str, ...], library: Path, kind: str | None, r
     catalogue = opened(library)
     action = action_of([catalogue.clip(name) for name in clips], kind)
     written = make_verb(catalogue, phrase, action, replace)
-    click.echo(f"The clip {KINDS[action.kind][0]}. Directives can now say:")
+    click.echo(f"The clip {KINDS[action.kind].does}. Directives can now say:")
     click.echo("\n".join([*(f"  {plain(say)}" for say in written.phrases), *(f"wrote {x}" for x in written.files)]))
 
 
@@ -43,7 +43,7 @@ def verb(phrase: str, clips: tuple[str, ...], library: Path, kind: str | None, r
 @in_library
 @_kind
 @replacing
-@allow_python
+@python_option
 def bind(
     operator: str, clips: tuple[str, ...], library: Path, kind: str | None, replace: bool, allow_python: bool
 ) -> None:
@@ -59,8 +59,8 @@ def bind(
 @click.command("audit")
 @click.argument("scenes", metavar="[SCENE]...", nargs=-1, type=click.Path(path_type=Path))
 @in_library
-@allow_python
-@as_json
+@python_option
+@json_option
 def audit(scenes: tuple[Path, ...], library: Path, allow_python: bool, as_json: bool) -> None:
     """List operators with no animation, clips that nothing uses, duplicates and missing files.
 

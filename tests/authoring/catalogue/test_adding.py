@@ -8,7 +8,7 @@ import yaml
 
 from animatricks import formats
 from animatricks.authoring.catalogue.descriptions import describe, read_descriptions
-from animatricks.authoring.catalogue.editing import Catalogue
+from animatricks.authoring.catalogue.opened import Catalogue
 from animatricks.errors import InputError
 from tests.support import shared, unavailable
 
@@ -67,6 +67,24 @@ def test_feet_take_turns_in_a_walk_and_only_what_moves_is_listed(filled):
     assert {"left_arm", "right_arm"} <= set(moves)
     assert not {"left_leg", "right_leg"} & set(moves)
     assert len(entry(filled, "dog_quad_walkrun_007")["measured"]["contacts"]) == 4
+
+
+def test_an_animals_clip_is_measured_with_the_edits_in_its_entry(run, library):
+    name = "dog_quad_walkrun_007"
+    before, path = entry(library, name)["measured"], library / f"catalogue/clips/{name}.clip.yaml"
+    path.write_text(path.read_text() + "speed: 2\n")
+    run("measure", name, "--in", library)
+    after = entry(library, name)["measured"]
+    assert (after["seconds"], after["travel"]) == pytest.approx((before["seconds"] / 2, before["travel"]), abs=0.01)
+
+
+def test_a_false_frame_rate_is_warned_of_until_the_entry_corrects_it(run, takes, tmp_path):
+    library = tmp_path / "library"
+    assert "slow motion" in run("add", takes({"meet.bvh": "18_01"}), "--to", library)
+    path = library / "catalogue/clips/meet.clip.yaml"
+    path.write_text(path.read_text() + "fps: 120\n")
+    assert run("measure", "meet", "--in", library) == "meet: updated\n"
+    assert entry(library, "meet")["measured"]["seconds"] == pytest.approx(2.5, abs=0.03)
 
 
 def test_one_motion_on_another_skeleton_or_with_root_motion_is_flagged(filled):

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import animatricks
-from animatricks.authoring.catalogue.editing import Catalogue
+from animatricks.authoring.catalogue.opened import Catalogue
 from animatricks.errors import InputError
 from animatricks.maths import quat
 from tests.pipeline.shots import bake_text, track

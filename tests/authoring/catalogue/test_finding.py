@@ -43,7 +43,7 @@ def test_words_find_a_clip_and_the_hit_says_why(run, filled, words, first, why):
 
 
 def test_filters_go_by_what_was_measured(run, filled):
-    assert found(run, filled, "--seated", "--loops") == ["ual.Sitting_Talking_Loop"]
+    assert found(run, filled, "--posture", "seated", "--loops") == ["ual.Sitting_Talking_Loop"]
     assert found(run, filled, "--starts", "seated", "--ends", "standing") == ["ual.Sitting_Exit"]
     assert found(run, filled, "--hand", "left") == ["ual.Interact", "ual.PickUp_Table"]
     assert found(run, filled, "walk", "--words", "--speed", "1-1.3", "--no-loops") == ["02_01", "02_01_daz"]

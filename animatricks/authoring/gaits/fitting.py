@@ -10,13 +10,14 @@ from pathlib import Path
 import numpy as np
 
 from animatricks import files, rigging
-from animatricks.authoring.angles import TURN, table_angles
-from animatricks.authoring.mapping import column_targets, rig_series
-from animatricks.authoring.paw_fitting import leg_columns, leg_gait, paw_strides
-from animatricks.authoring.periods import SPECTRUM, FittedCurve, stride_period, stride_series
+from animatricks.authoring.gaits.angles import TURN, table_angles
+from animatricks.authoring.gaits.mapping import column_targets, rig_series
+from animatricks.authoring.gaits.paw_fitting import leg_columns, leg_gait, paw_strides
+from animatricks.authoring.gaits.periods import SPECTRUM, FittedCurve, stride_period, stride_series
 from animatricks.authoring.tables import read_table
 from animatricks.errors import InputError, Source
 from animatricks.formats.bvh.read import is_bvh
+from animatricks.layout import CLIP_SUFFIXES
 from animatricks.library.rigs import load_clip
 from animatricks.maths import Array, fourier
 from animatricks.model.body import SIDES
@@ -31,7 +32,6 @@ UNIT_SPEED = math.sqrt(GRAVITY * NOMINAL_LEG)  # m/s
 TRUNK = ("hips", *SPINE, "neck", "head")
 _CHANNELS = (HIPS_SHIFT, *TRUNK, *(role for side in SIDES for role in (*LEG[side], *ARM[side])))
 _USUAL_SPEED, _USUAL_DUTY = 1.3 / UNIT_SPEED, 0.62
-_CLIP_SUFFIXES = (".bvh", ".glb", ".gltf", ".vrm", ".fbx")
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ class Fit:
 
 def holds_clip(path: Path) -> bool:
     data = files.read_bytes(path)
-    return path.suffix.lower() in _CLIP_SUFFIXES or data.startswith(b"glTF") or is_bvh(data)
+    return path.suffix.lower() in CLIP_SUFFIXES or data.startswith(b"glTF") or is_bvh(data)
 
 
 def fit_table(path: Path, options: FitOptions) -> Fit:
@@ -89,7 +89,7 @@ def fit_table(path: Path, options: FitOptions) -> Fit:
         if not gait.strides.all():
             notes.append("No person's stride shows in these curves: alone, the gait plays on the spot at a usual pace.")
         elif not rate:
-            notes.append("With no time column or --fps, the stride takes as long as a usual one.")
+            notes.append("With no time column or --source-fps, the stride takes as long as a usual one.")
     if unmapped := [name for name in angles.columns if name not in {**targets, **paw_roles}]:
         notes.append(f"Fitted, but left out of the gait (see --map): {', '.join(unmapped)}.")
     strides = (table.frames[-1] + np.median(np.diff(table.frames))) / period
@@ -115,12 +115,7 @@ def fit_clip(path: Path, options: FitOptions) -> Fit:
         raise InputError(cause, remedy, source)
     gait = gait_of_strides(strides, options.harmonics, not options.keep_sides)
     cycles = {role: strides.cycles(values) for role, values in channel_values(strides.clip).items()}
-    phases = np.tile(np.arange(SAMPLES) / SAMPLES - strides.strike, len(strides.bounds))
-    spectra = {
-        role: np.abs(fourier.to_series(each.mean(1), max(options.harmonics, SPECTRUM))[:, 1:])
-        for role, each in cycles.items()
-    }
-    curves = _rig_curves(gait, phases, {role: each.reshape(3, -1) for role, each in cycles.items()}, spectra)
+    curves = _cycle_curves(gait, cycles, strides.strike, options.harmonics)
     notes = (f"The stride is {strides.period / frame:.2f} frames (from the legs' passings).",)
     return Fit(path, strides.period / frame, len(strides.bounds), curves, gait, notes)
 
@@ -133,12 +128,7 @@ def _fit_on_four_legs(path: Path, clip: RoleClip, frame: float, options: FitOpti
             "no whole stride shows in this clip", "Give one in which each paw lands twice.", Source(str(path))
         )
     count = next(iter(strides.cycles.values())).shape[1]
-    spectra = {
-        x: np.abs(fourier.to_series(y.mean(1), max(options.harmonics, SPECTRUM))[:, 1:])
-        for x, y in strides.cycles.items()
-    }
-    samples = {role: each.reshape(3, -1) for role, each in strides.cycles.items()}
-    curves = _rig_curves(strides.gait, np.tile(np.arange(SAMPLES) / SAMPLES, count), samples, spectra)
+    curves = _cycle_curves(strides.gait, strides.cycles, 0.0, options.harmonics)
     notes = (f"The stride is {strides.seconds / frame:.2f} frames (the commonest speed among the paws' landings).",)
     return Fit(path, strides.seconds / frame, count, curves, strides.gait, notes)
 
@@ -154,6 +144,14 @@ def _fit_at_period(path: Path, clip: RoleClip, frame: float, options: FitOptions
     phases = frames / period - _measured(channels)[0]
     curves = _rig_curves(gait, phases, values, dict(zip(values, spectra.reshape(len(values), 3, -1))))
     return Fit(path, period, len(frames) / period, curves, gait, (f"The stride is {period:.2f} frames ({how}).",))
+
+
+def _cycle_curves(gait: Gait, cycles: dict[str, Array], strike: float, harmonics: int) -> tuple[FittedCurve, ...]:
+    """From each channel's strides (3, strides, SAMPLES), in which the gait's phase 0 is at `strike`."""
+    phases = np.tile(np.arange(SAMPLES) / SAMPLES - strike, next(iter(cycles.values())).shape[1])
+    shown = max(harmonics, SPECTRUM)
+    spectra = {role: np.abs(fourier.to_series(each.mean(1), shown)[:, 1:]) for role, each in cycles.items()}
+    return _rig_curves(gait, phases, {role: each.reshape(3, -1) for role, each in cycles.items()}, spectra)
 
 
 def _rig_curves(

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from animatricks.authoring.anatomy import UNIT_WORDS, joint_of, measures_extension, side_of
+from animatricks.authoring.gaits.anatomy import UNIT_WORDS, joint_of, measures_extension, side_of
 from animatricks.authoring.tables import words
 from animatricks.errors import InputError, unknown_name
 from animatricks.maths import Array, curves, fourier, quat

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from animatricks.authoring.anatomy import ANGLE_WORDS, ARM_JOINTS, LEG_JOINTS, UNIT_WORDS, joint_of, side_of
+from animatricks.authoring.gaits.anatomy import ANGLE_WORDS, ARM_JOINTS, LEG_JOINTS, UNIT_WORDS, joint_of, side_of
 from animatricks.authoring.tables import Table, words
 from animatricks.errors import InputError
 from animatricks.maths import Array, vec

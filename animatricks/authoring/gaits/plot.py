@@ -9,9 +9,9 @@ from collections.abc import Sequence
 import numpy as np
 from PIL import Image, ImageDraw
 
-from animatricks.authoring.fitting import Fit
-from animatricks.authoring.periods import FittedCurve
-from animatricks.authoring.report import main_curves
+from animatricks.authoring.gaits.fitting import Fit
+from animatricks.authoring.gaits.periods import FittedCurve
+from animatricks.authoring.gaits.report import main_curves
 from animatricks.maths import Array, fourier
 from animatricks.review.labels import font
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.ndimage import median_filter
 
-from animatricks.authoring.anatomy import joint_of
+from animatricks.authoring.gaits.anatomy import joint_of
 from animatricks.maths import Array, curves, fourier, quat, vec
 from animatricks.model.body import LEG_JOINTS, LEGS
 from animatricks.model.clip import RoleClip

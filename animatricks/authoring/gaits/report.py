@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from animatricks.authoring.fitting import UNIT_SPEED, Fit
-from animatricks.authoring.periods import FittedCurve
+from animatricks.authoring.gaits.fitting import UNIT_SPEED, Fit
+from animatricks.authoring.gaits.periods import FittedCurve
 from animatricks.model.gait import Gait
 
 _MOST_SHOWN = 12

@@ -1,0 +1,1 @@
+"""Fitting a gait to clips or to a table, and reporting the fit."""

@@ -1,0 +1,29 @@
+"""A shot from whatever a command is given: a scene, a baked file or a clip."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any
+
+from animatricks import formats
+from animatricks.errors import InputError
+from animatricks.layout import CLIP_SUFFIXES
+from animatricks.model.shot import Shot
+from animatricks.pipeline import bake, convert, load_scene
+
+_BAKED = (".glb", ".gltf", ".vrm")
+
+
+def is_scene(path: Path) -> bool:
+    return path.suffix.lower() not in CLIP_SUFFIXES
+
+
+def open_shot(path: Path, **baking: Any) -> Shot:
+    """A baked file as it is, a clip converted, or a scene baked now with the arguments of `bake`."""
+    if is_scene(path):
+        return bake(load_scene(path), **baking)
+    is_baked = path.suffix.lower() in _BAKED
+    for key in ("shot", "take", "seed", *(["fps"] if is_baked else [])):
+        if baking.get(key) is not None:
+            raise InputError(f"{path} is no scene, so --{key} does not apply", f"Name the scene, or leave out --{key}.")
+    return formats.read_shot(path) if is_baked else convert(path, fps=baking.get("fps"))
