@@ -16,6 +16,7 @@ from typing import Any
 import click
 
 from animatricks.cli.options import OUTSIDE
+from animatricks.cli.progress import echo_above_bar
 from animatricks.errors import AnimatricksError, AnimatricksWarning, InputError, unexpected, unknown_name
 from animatricks.tuning import tune_process
 
@@ -108,7 +109,7 @@ def _plain_warnings() -> Iterator[None]:
             usual(message, category, *place, **more)
         elif str(message) not in said:
             said.add(str(message))
-            click.echo(f"warning: {message}", err=True)
+            echo_above_bar(f"warning: {message}")
 
     with warnings.catch_warnings():
         warnings.simplefilter("always", AnimatricksWarning)

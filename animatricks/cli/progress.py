@@ -11,6 +11,11 @@ import click
 _LINES = 20  # at most, where there is no terminal to draw a bar on
 
 
+def echo_above_bar(text: str) -> None:
+    """A bar replaces `sys.stderr` to keep other lines above itself, and click's `err=True` would go round that."""
+    click.echo(text, sys.stderr)
+
+
 @contextmanager
 def progress_bar(doing: str, *, in_logs: bool = True) -> Iterator[Callable[[int, int], None]]:
     """Gives a function to call with how many are done, and how many there are."""

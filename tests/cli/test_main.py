@@ -1,3 +1,4 @@
+import io
 import os
 import shlex
 import subprocess
@@ -10,6 +11,7 @@ import click
 import pytest
 
 from animatricks import cli
+from animatricks.cli.progress import echo_above_bar, progress_bar
 from animatricks.errors import InputError, NoPlanError, Source, warn
 from animatricks.scene import scene_library
 
@@ -143,3 +145,13 @@ def test_new_overwrites_nothing(taken, tmp_path, capsys):
     assert cli.main(["new", str(tmp_path / "x")]) == 2
     assert f"{mine} already exists" in capsys.readouterr().err
     assert mine.read_text() == "mine" and set(tmp_path.rglob("*")) == before
+
+
+def test_on_a_terminal_a_line_erases_the_progress_bar_first(monkeypatch):
+    terminal = io.TextIOWrapper(screen := io.BytesIO(), "utf-8", write_through=True)
+    terminal.isatty = lambda: True
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setattr(sys, "stderr", terminal)
+    with progress_bar("Adding"):
+        echo_above_bar("a remark")
+    assert b"\x1b[2Ka remark\n" in screen.getvalue()

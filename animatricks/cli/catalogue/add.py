@@ -10,7 +10,7 @@ import click
 
 from animatricks.cli.catalogue.common import in_library, opened, plain, print_json
 from animatricks.cli.options import json_option
-from animatricks.cli.progress import progress_bar
+from animatricks.cli.progress import echo_above_bar, progress_bar
 from animatricks.errors import InputError
 
 if TYPE_CHECKING:
@@ -56,7 +56,7 @@ def add(paths: tuple[Path, ...], library: Path, descriptions: Path | None, as_js
             for outcome in adder.add(file):
                 outcomes.append(outcome)
                 if line := _remark(outcome):
-                    click.echo("\n".join(map(plain, line.split("\n"))), err=True)
+                    echo_above_bar("\n".join(map(plain, line.split("\n"))))
             progress(done, len(files))
     adder.finish()
     counts = Counter[str](outcome.kind for outcome in outcomes)
