@@ -97,6 +97,7 @@ class Body:
     to_body_scale: float  # model space to body space: scale, then rotate, then shift
     to_body_rotation: Quat
     to_body_shift: Vec3
+    toe_share: float = 1.0  # of a toe joint's bend, what the skin at the tip follows
 
     def distance(self, role: str, other: str) -> float:
         return math.dist(self.joints[role], self.joints[other])

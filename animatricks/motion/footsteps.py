@@ -17,6 +17,7 @@ _LANDING = 0.86  # where in each step its foot comes down
 _WALK_DUTY, _LEAST_DUTY = 0.595, 0.28
 _LEAD = 0.84  # a print lies where the pelvis will be this many duties, counted in steps, after it lands
 _RUN_LEAD = 0.82
+_TRAILING = 0.64  # legs behind the pelvis at which a runner's foot leaves the ground, at the latest
 _TOE_OUT = math.radians(7)
 _YAW_RANGE = math.radians(-8), math.radians(85)  # how far one foot may point in towards, and out from, the other
 
@@ -152,10 +153,11 @@ def _steps(
         _, x, z, heading, _ = at(beat)
         return ((foot.x - x) * math.sin(heading) + (foot.z - z) * math.cos(heading)) / body.leg
 
+    is_run = bout.gait is not None and bool(bout.gait.duties.min() < 0.5)
     for index in range(count):
         side, land = first if index % 2 == 0 else opposite(first), index + _LANDING
         pace, on_mark = at(index + 0.4)[4], index >= count - 2
-        flight = float(curves.ramp(pace, 0.62, 0.9)) if bout.gait is not None and bout.gait.duties.min() < 0.5 else 0.0
+        flight = float(curves.ramp(pace, 0.62, 0.9)) * is_run
         running = (
             0.0 if bout.gait is None else max(float(np.interp(pace, bout.gait.speeds, bout.gait.duties)), _LEAST_DUTY)
         )
@@ -179,6 +181,9 @@ def _steps(
         awkwardness += _apart(wanted, allowed) * (3 if on_mark else 1)
         start, end = prints[side], grounded(bout.terrain, body, wanted if on_mark else allowed, free=True)
         lift = max(land - 2 * (1 - duty), 0.05)
+        if is_run:  # as it slows to a walk, a walk's long stance would leave the foot far behind, and the hips dive
+            sooner = np.linspace(max(min(land - 2 * (1 - _LEAST_DUTY), lift), 0.05), lift, 5)
+            lift = float(np.interp(_TRAILING, np.maximum.accumulate([-ahead(start, x) for x in sooner]), sooner))
         push = float(np.clip(-ahead(start, lift) / 0.5, 0.15, 1))
         strike = float(np.clip((ahead(end, land) - 0.08) / (0.3 - 0.15 * flight), 0, 1))
         lunge = max(ahead(end, land) - 0.46, -ahead(start, lift) - 0.68, 0.0) * (1 - flight)

@@ -11,6 +11,7 @@ from animatricks.motion.rig import TRUNK, Frame, Rig, from_palm, handle_to_hand
 
 _ARM_SOFT, _LEG_SOFT = 0.975, 0.998  # beyond this share of its length a limb straightens gently, and falls short
 _FOREARM_TWIST = 0.55  # the forearm's share of a twist of the wrist
+_MOST_LAG = 0.6  # the sine of the most that is added to a bend of the toes
 _REACH_AHEAD = (0.0, -0.5, 0.866)  # when a left hand is this way from its shoulder ...
 _ELBOW_THEN = (0.36, -0.81, -0.47)  # ... the elbow points this way
 
@@ -58,7 +59,9 @@ def solve_leg(rig: Rig, side: str, foot: Frame, hinge: Array, toe_bend: Array) -
     rig.aim(thigh, _leg_rotation(first, hinge))
     rig.aim(shin, _leg_rotation(second, hinge))
     rig.aim(ankle, foot[1])
-    rig.local[toes] = quat.about(vec.X, -toe_bend)
+    # Skin that is partly the foot's lags behind the joint, which must go further for it to lie flat.
+    lag = np.arcsin(np.sin(toe_bend) * min(1 / rig.body.toe_share - 1, _MOST_LAG))
+    rig.local[toes] = quat.about(vec.X, -(toe_bend + lag))
     rig.place([toes])
 
 

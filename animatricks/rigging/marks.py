@@ -96,6 +96,15 @@ def find_soles(surface: Surface, joints: ByRole, mapped: dict[str, int]) -> ByRo
     return soles
 
 
+def find_toe_share(surface: Surface) -> float:
+    """How much of its joint's bend the skin of the toes follows. Some shoes are weighted partly to the foot."""
+    toes = surface.part([feet(side)[1] for side in SIDES])
+    if not toes.owned.size:
+        return 1.0
+    depths = toes.owned[_Z]
+    return float(np.median(toes.shares[toes.owners >= 0][depths >= depths.max() - 0.25 * np.ptp(depths)]))
+
+
 def outermost_points(points: Array) -> Array:
     """The corners of the convex hull that touch the floor first, as the foot pitches and rolls."""
     if not points.size:

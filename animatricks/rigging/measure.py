@@ -37,7 +37,15 @@ from animatricks.model.skeleton import Skeleton
 from animatricks.rigging.bound_pose import mapped_model
 from animatricks.rigging.conventions import find_unit
 from animatricks.rigging.drive import reposed
-from animatricks.rigging.marks import complete_joints, feet, find_hulls, find_marks, find_soles, seat_depth
+from animatricks.rigging.marks import (
+    complete_joints,
+    feet,
+    find_hulls,
+    find_marks,
+    find_soles,
+    find_toe_share,
+    seat_depth,
+)
 from animatricks.rigging.quadruped_body import measure_quadruped
 from animatricks.rigging.stand_in import stand_in_surface
 from animatricks.rigging.surface import Surface, skin_surface
@@ -90,6 +98,7 @@ def measure_body(model: Model, height: float | None = None, source: Source | Non
         to_body_scale=scale,
         to_body_rotation=quat.as_tuple(rotation),
         to_body_shift=vec.as_tuple(shift),
+        toe_share=find_toe_share(surface),
     )
 
 

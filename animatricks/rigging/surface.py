@@ -22,6 +22,7 @@ class Surface:
     triangles: Array  # (F, 3)
     owners: Array  # (V,) place in the body plan of the role that moves each point most, or -1
     skinned: Array  # (V,) false on rigid parts
+    shares: Array  # (V,) how much of each point's weight its owner has
 
     def moved(self, scale: float, rotation: Array, shift: Array) -> Surface:
         return replace(self, points=scale * (quat.to_matrix(rotation) @ self.points) + shift[:, None])
@@ -31,9 +32,8 @@ class Surface:
         chosen = np.isin(self.owners, [ROLE_NUMBERS[role] for role in roles])
         if prefer_skinned and (chosen & self.skinned).any():
             chosen &= self.skinned
-        return Surface(
-            self.points, self.triangles[chosen[self.triangles].any(1)], np.where(chosen, self.owners, -1), self.skinned
-        )
+        touching = self.triangles[chosen[self.triangles].any(1)]
+        return replace(self, triangles=touching, owners=np.where(chosen, self.owners, -1))
 
     @property
     def owned(self) -> Array:
@@ -80,17 +80,20 @@ def skin_surface(model: Model, posed: Skeleton, roles: dict[str, int]) -> Surfac
     """All the model's meshes in the pose, in the model's space."""
     world = rest_matrices(posed)
     numbers = np.array([ROLE_NUMBERS.get(role or "", -1) for role in carriers(posed, roles)])
-    points, triangles, owners, skinned = [], [], [], []
+    points, triangles, owners, skinned, shares = [], [], [], [], []
     count = 0
     for mesh in model.meshes:
         size = len(mesh.positions)
         if mesh.skin is not None and mesh.joints is not None and mesh.weights is not None:
-            nodes = np.array(mesh.skin.joints)[mesh.joints[np.arange(size), mesh.weights.argmax(1)]]
+            carrying = np.array(mesh.skin.joints)[mesh.joints]
+            nodes = carrying[np.arange(size), mesh.weights.argmax(1)]
+            shares.append((mesh.weights * (numbers[carrying] == numbers[nodes, None])).sum(1))
         else:
             nodes = np.full(size, mesh.node)
+            shares.append(np.ones(size))
         points.append(posed_vertices(mesh, world).T.astype(float))
         triangles.append(mesh.triangles.astype(np.intp) + count)
         owners.append(numbers[nodes])
         skinned.append(np.full(size, mesh.skin is not None))
         count += size
-    return Surface(np.concatenate(points, 1), *(np.concatenate(rows) for rows in (triangles, owners, skinned)))
+    return Surface(np.concatenate(points, 1), *(np.concatenate(rows) for rows in (triangles, owners, skinned, shares)))
