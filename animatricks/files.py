@@ -87,6 +87,24 @@ def read_text(path: Path, source: Source | None = None, most: int = MOST_TEXT) -
     raise InputError("this is not a text file", "Save it as UTF-8 text.", Source(str(path)))
 
 
+def read_typed(path: Path, source: Source | None = None, most: int = MOST_TEXT) -> str:
+    """Text that a person may have typed or pasted: with accents composed, and without marks that cannot be seen."""
+    text = read_text(path, source, most).rstrip("\x1a").replace("\ufeff", "").replace("\u200b", "")
+    return unicodedata.normalize("NFC", text)
+
+
+def located(folder: Path, written: str) -> Path:
+    """A path as it is written in a file of this folder. As on Windows and macOS, case and Unicode form may differ."""
+    path = Path()
+    for part in (folder / os.path.expanduser(written.strip().replace("\\", "/"))).parts:  # noqa: PTH111 - it never raises
+        alike = []
+        if not os.path.lexists(path / part):
+            with suppress(OSError, ValueError):
+                alike = [each.name for each in path.iterdir() if _folded(each.name) == _folded(part)]
+        path /= alike[0] if len(alike) == 1 else part
+    return path
+
+
 def write_files(contents: Mapping[Path, bytes], drafting: Path | None = None) -> None:
     """Draft every file first, beside its place or in `drafting`, so that a failure leaves earlier output intact."""
     drafts: dict[Path, Path] = {}

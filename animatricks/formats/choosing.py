@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import unicodedata
 from pathlib import Path
 
 from animatricks.errors import InputError, Source, unknown_name
@@ -14,10 +15,11 @@ def choose_clip(names: list[str], name: str | None, path: Path, source: Source |
         raise InputError("it has no animations", remedy, Source(str(path)))
     if name is None:
         return 0
+    folded = [unicodedata.normalize("NFC", each).casefold() for each in names]
     for spellings, wanted in (
         (names, name),
-        ([each.casefold() for each in names], name.casefold()),
-        ([each.rpartition("|")[2].casefold() for each in names], name.casefold()),
+        (folded, name.casefold()),
+        ([each.rpartition("|")[2] for each in folded], name.casefold()),
     ):
         if wanted in spellings:
             return spellings.index(wanted)

@@ -33,7 +33,7 @@ class Take:
 
 
 def parse(text: str, file: str) -> Take:
-    lines = text.rstrip("\x1a").split("\n")
+    lines = text.split("\n")
     motion = next((index for index, line in enumerate(lines) if line.strip().upper() == "MOTION"), len(lines))
     joints = _Hierarchy(lines[:motion], file).read()
     if motion == len(lines):

@@ -23,7 +23,7 @@ def is_bvh(data: bytes) -> bool:
 
 
 def read_bvh(path: Path, source: Source | None = None, fps: float | None = None) -> Clip:
-    take = parse(files.read_text(path, source, most=MOST_DATA), str(path))
+    take = parse(files.read_typed(path, source, most=MOST_DATA), str(path))
     count = len(take.joints)
     check_tree(tuple(joint.parent for joint in take.joints), path)
     check_frames(len(take.rows), count, path)
