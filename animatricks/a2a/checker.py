@@ -211,7 +211,9 @@ class Checker:
 
     def _call(self, written: syntax.Call, scope: _Scope) -> Node:
         name, source = written.name, written.source
-        if primitive := self._table.by_name.get(name):
+        # `Wait` is the definition and `wait` the primitive. Where there is no such definition, case does not matter.
+        spelling = name if name in self._table.by_name or syntax.key(name) in self._definitions else name.lower()
+        if primitive := self._table.by_name.get(spelling):
             arguments = self._arguments(written, primitive.signature, scope)
             return typed.PrimitiveCall(primitive.signature.returns, source, primitive, arguments)
         if syntax.key(name) in self._definitions:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Collection, Iterator
 from functools import cache, lru_cache
 from importlib import resources
+from pathlib import Path
 from typing import Any
 
 from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedToken, v_args
@@ -15,9 +16,10 @@ from lark.visitors import Transformer_NonRecursive
 
 from animatricks.a2a import syntax, types
 from animatricks.a2a.syntax import Expression
-from animatricks.a2a.tokens import check_brackets, read_spacing
+from animatricks.a2a.tokens import as_keyword, check_brackets, read_spacing
 from animatricks.a2a.values import in_range
 from animatricks.errors import InputError, Source, unknown_name
+from animatricks.files import read_typed
 
 _QUOTES = "\"'“”„‘’"
 _FROM_OTHER_LANGUAGES = {
@@ -40,6 +42,10 @@ _EXPECTED = {
     "RBRACE": "'}'",
     "$END": "the end",
 }
+
+
+def read_module(path: Path) -> syntax.Module:
+    return parse_module(read_typed(path), str(path))
 
 
 @lru_cache(maxsize=256)
@@ -72,7 +78,7 @@ def _lark() -> Lark:
 def _parse(text: str, start: str, origin: Source) -> Any:
     builder = _Builder(origin)
     try:
-        tokens = list(_lark().lex(text))
+        tokens = [as_keyword(token) for token in _lark().lex(text)]
     except UnexpectedCharacters as error:
         raise _stray_character(text[error.pos_in_stream :], builder.at(error.line, error.column)) from None
     check_brackets(tokens, builder.locate)
@@ -158,15 +164,16 @@ class _Builder(Transformer_NonRecursive[Token, Any]):
         return syntax.Parameter(str(name), kind, default, self.locate(name))
 
     def type(self, name: Token, _open: Token | None, item: types.Type | None, _close: Token | None) -> types.Type:
-        if name == "List":
+        if name.lower() == "list":
             if item is None:
                 raise InputError("a List needs the type of its items", "Write it like List<Point>.", self.locate(name))
             return types.list_of(item)
-        if name not in types.NAMED:
+        kind = next((kind for each, kind in types.NAMED.items() if each.lower() == name.lower()), None)
+        if kind is None:
             raise unknown_name("type", name, [*types.NAMED, "List"], self.locate(name))
         if item is not None:
             raise InputError(f"{name} has no items", f"Write {name} or List<{item}>.", self.locate(name))
-        return types.NAMED[name]
+        return kind
 
     def binding(self, name: Token, kind: types.Type | None, value: Expression) -> syntax.Binding:
         return syntax.Binding(str(name), kind, value, self.locate(name))

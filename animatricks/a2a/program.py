@@ -11,11 +11,10 @@ from animatricks.a2a import syntax, typed, types
 from animatricks.a2a.analysis import Analysis, Known, Vocabularies
 from animatricks.a2a.checker import Checker
 from animatricks.a2a.interpreter import animation
-from animatricks.a2a.parser import parse_body, parse_module
+from animatricks.a2a.parser import parse_body, read_module
 from animatricks.a2a.table import PrimitiveTable
 from animatricks.a2a.values import Anim, Point
 from animatricks.errors import InputError, Source, suggest
-from animatricks.files import read_text
 from animatricks.maths import vec
 
 Term = str | float | tuple[Any, ...]  # an argument from the planner: a name, a number or a list of terms
@@ -28,7 +27,7 @@ def load_program(libraries: Sequence[Sequence[Path]], table: PrimitiveTable, voc
     definitions: dict[str, syntax.Definition] = {}
     called: set[str] = set()
     for paths in libraries:
-        modules = [parse_module(read_text(path), str(path)) for path in paths]
+        modules = [read_module(path) for path in paths]
         constants |= _by_name([each for module in modules for each in module.constants], str)
         definitions |= _by_name([each for module in modules for each in module.definitions], syntax.key)
         # Overridden callers count too, or replacing one would turn its stock helpers into errors.

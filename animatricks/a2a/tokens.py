@@ -1,4 +1,4 @@
-"""Between the lexer and the parser: match brackets, and read `(` and `-` by their spacing."""
+"""Between the lexer and the parser: find keywords, match brackets, and read `(` and `-` by their spacing."""
 
 from __future__ import annotations
 
@@ -10,6 +10,12 @@ from animatricks.errors import InputError, Source
 from animatricks.limits import DEEPEST
 
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
+_KEYWORDS = ("let", "if", "then", "else", "and", "or", "not", "true", "false")
+
+
+def as_keyword(token: Token) -> Token:
+    """The lexer knows keywords in lower case only."""
+    return token.update(token.upper(), token.lower()) if token.type == "NAME" and token.lower() in _KEYWORDS else token
 
 
 def check_brackets(tokens: Sequence[Token], locate: Callable[[Token], Source]) -> None:

@@ -109,7 +109,7 @@ def _rows(path: Path) -> list[_Row]:
     """Split at whichever separator gives the most numbers in rows of one width. Empty rows are dropped."""
     lines = [
         (number, line)
-        for number, line in enumerate(files.read_text(path, most=MOST_DATA).split("\n"), 1)
+        for number, line in enumerate(files.read_typed(path, most=MOST_DATA).split("\n"), 1)
         if line.strip()
     ]
 

@@ -38,13 +38,14 @@ def _pose(value: object) -> dict[str, float]:
     if not isinstance(value, dict):
         raise Refusal(f"expected joints and their degrees, found {describe(value)}", "Write it like {knee: 20}.")
     pose: dict[str, float] = {}
-    for name, given in sorted(value.items(), key=lambda each: each[0] not in _BOTH):
+    for written, given in sorted(value.items(), key=lambda each: each[0].lower() not in _BOTH):
+        name = written.lower()
         if name not in JOINTS and name not in _BOTH:
-            raise Refusal(f"unknown joint '{name}'", suggest(name, {*JOINTS, *_BOTH}), name)
+            raise Refusal(f"unknown joint '{name}'", suggest(name, {*JOINTS, *_BOTH}), written)
         for joint in [f"{side}_{name}" for side in SIDES] if name in _BOTH else [name]:
             angles = given if isinstance(given, list) else [given]
             if len(angles) > len(JOINTS[joint]):
-                raise Refusal(f"'{name}' has {len(angles)} angles", f"Give [{', '.join(JOINTS[joint])}].", name)
+                raise Refusal(f"'{name}' has {len(angles)} angles", f"Give [{', '.join(JOINTS[joint])}].", written)
             pose |= {f"{joint}.{x}": math.radians(measure("angle", y)) for x, y in zip(JOINTS[joint], angles)}
     return pose
 

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import os
 import re
+import unicodedata
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Self
@@ -12,7 +15,9 @@ from pydantic import BeforeValidator, Field, model_validator
 from animatricks import files
 from animatricks.errors import InputError, unknown_name
 from animatricks.library.document import Document, read_document
+from animatricks.library.phrases import fold
 from animatricks.library.schema import FORMAT, Entry, Refusal, describe, validated
+from animatricks.library.spelling import respelt
 from animatricks.library.values import Format, measure, quantity
 from animatricks.maths import Vec3
 from animatricks.model.body import ALL_ROLES, plan_of
@@ -83,12 +88,12 @@ class Corrections:
         return replace(skeleton, corrected=Conventions(roles, self.file.unit, self.file.up, self.file.facing))
 
     def _node(self, skeleton: Skeleton, key: str, joint: str) -> int:
-        """By its whole name, with `#2` after it for the second of that name, or else without namespace or case."""
+        """By its whole name, with `#2` for the second of that name, or else without namespace, case or accents."""
         references, source = joint_references(skeleton.names), self.document.source("roles", key)
         for spellings, wanted in (
             (references, joint),
-            (skeleton.names, joint),
-            ([re.split(r"[:|]", name)[-1].casefold() for name in skeleton.names], joint.casefold()),
+            ([unicodedata.normalize("NFC", name) for name in skeleton.names], joint),
+            ([fold(re.split(r"[:|]", name)[-1]) for name in skeleton.names], fold(joint)),
         ):
             nodes = [node for node, name in enumerate(spellings) if name == wanted]
             if len(nodes) == 1:
@@ -101,13 +106,17 @@ class Corrections:
 
 def correction_path(path: Path) -> Path | None:
     """`tom.glb.rig.yaml` is for that file alone, so it comes before `tom.rig.yaml`."""
-    choices = (path.parent / (stem + suffix) for stem in (path.name, path.stem) for suffix in SUFFIXES)
-    return next((choice for choice in choices if len(choice.name.encode()) < 256 and files.exists(choice)), None)
+    names = [stem + suffix for stem in (path.name, path.stem) for suffix in SUFFIXES]
+    with suppress(OSError):  # and in another case, as Windows would find them
+        folded = {name.lower() for name in names}
+        names += sorted(name for name in os.listdir(path.parent) if name.lower() in folded)  # noqa: PTH208 - quicker
+    choices = (path.parent / name for name in names if len(os.fsencode(name)) < 256)
+    return next(filter(files.exists, choices), None)
 
 
 def read_corrections(path: Path) -> Corrections | None:
     """Those beside a model or clip file."""
     if (beside := correction_path(path)) is None:
         return None
-    document = read_document(beside)
+    document = respelt(RigFile, read_document(beside))
     return Corrections(validated(RigFile, document), document)

@@ -13,10 +13,11 @@ from pathlib import Path
 import yaml
 
 from animatricks.errors import InputError, Source, warn
-from animatricks.files import read_text
+from animatricks.files import read_typed
 
 Key = str | int
 QUOTE_COLOURS = 'Put a colour in quotes, as in "#aa5533": a bare # starts a comment.'
+BACKSLASHES = "In double quotes a \\ starts an escape. Write a path with /, or in single quotes."
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _NULLS = ("", "~", "null", "Null", "NULL")
@@ -51,7 +52,7 @@ class Document:
 
 
 def read_document(path: Path) -> Document:
-    text = _plain_spaces(read_text(path))
+    text = _plain_spaces(read_typed(path))
     try:
         roots = [root for root in yaml.compose_all(text, _LOADER) if not _is_null(root)]
     except yaml.MarkedYAMLError as error:
@@ -73,7 +74,7 @@ def read_document(path: Path) -> Document:
 
 def _plain_spaces(text: str) -> str:
     """Undo what editors and web pages do to white space. Tabs indent only where no line starts with a space."""
-    text = text.replace("\u00a0", " ").replace("\u200b", "").replace("\ufeff", "").rstrip("\x1a")
+    text = text.replace("\u00a0", " ")
     text = re.sub(r"^[ \t]+(?=#|$)", "", text, flags=re.MULTILINE) if "\t" in text else text
     if all(indent.startswith("\t") for indent in _INDENT.findall(text)):
         return _INDENT.sub(lambda indent: indent[0].expandtabs(8), text)
@@ -96,6 +97,8 @@ def _syntax_error(error: yaml.MarkedYAMLError, text: str, path: Path) -> InputEr
         remedy = "Indent with spaces, not with a mixture of spaces and tabs."
     elif line.startswith("```"):
         remedy = "Delete the ``` lines: they are Markdown."
+    elif "escape" in problem or "hexdecimal" in problem:
+        remedy = BACKSLASHES
     elif "alias" in problem:
         remedy = "Put text that starts with * in quotes."
     elif "simple key" in context:
@@ -125,7 +128,13 @@ class _Builder:
     def build(self, node: yaml.Node, keys: tuple[Key, ...]) -> object:
         if len(keys) > _DEEPEST or len(self.lines) > _MOST_VALUES:
             raise _endless(self.source(node))
+        if node.tag.startswith("!"):  # YAML would drop the `!wait` of `!wait ?who 2`
+            raise InputError(
+                f"YAML takes '{node.tag}' for a tag", "Put text that starts with ! in quotes.", self.source(node)
+            )
         if isinstance(node, yaml.ScalarNode):
+            if node.style == '"' and (escaped := re.search(r"[\0-\x08\x0b-\x1f]", node.value)):
+                raise InputError(f"this text holds the character {escaped[0]!r}", BACKSLASHES, self.source(node))
             self.text_lines[keys] = node.start_mark.line + (2 if node.style in ("|", ">") else 1)
             return None if _is_null(node) else node.value
         if isinstance(node, yaml.SequenceNode):

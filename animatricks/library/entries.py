@@ -228,7 +228,7 @@ class Bay(Entry):
 
     size: Area
     people: float = Field(gt=0)  # for whom one bay has room
-    objects: dict[str, dict[str, Any]] = Field({})
+    objects: dict[str, dict[Word, Any]] = Field({})
     every: dict[str, Annotated[int, Field(ge=1)]] = Field({})  # an object that only every Nth bay has
 
 
@@ -239,8 +239,8 @@ class PlaceEntry(Entry):
     bay: Bay
     fewest: int = Field(1, ge=1)  # bays
     rows: Annotated[int, Field(ge=1)] | None = None  # by default, as many as make it about square
-    scene: dict[str, Any] = Field({})
-    start: dict[str, dict[str, Any]] = Field({})  # keys of a character, by its name or else for `anyone`
+    scene: dict[Word, Any] = Field({})
+    start: dict[str, dict[Word, Any]] = Field({})  # keys of a character, by its name or else for `anyone`
 
 
 class LibraryFile(Entry):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import unicodedata
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,7 @@ from animatricks.library.document import Document, Key, read_document
 from animatricks.library.entries import ClipEntry, LibraryFile, VerbEntry
 from animatricks.library.phrases import BUILT_IN_TYPES, Bracket, Phrase, fold, further_task, make_phrase
 from animatricks.library.schema import Refusal, validated
+from animatricks.library.spelling import respelt
 from animatricks.library.values import word
 
 _TYPE_SECTIONS = ("objects", "creatures")
@@ -50,14 +52,14 @@ def read_folder(path: Path) -> LibraryFolder:
     domains, catalogue = ([Path(file) for file in files_below(path / name)] for name in SUBFOLDERS)
     folder = LibraryFolder(_with_suffix(domains, ".shop", ".py"), _with_suffix(catalogue, ".a2a"))
     for file in _with_suffix(domains + catalogue, ".yaml", ".yml"):
-        if name := entry_name(file.name):
+        if name := entry_name(unicodedata.normalize("NFC", file.name)):
             _add(folder.sections, "clips", name, Written(file, Source(str(file))))
-        elif not file.stem.endswith(".rig"):  # corrections to the clip or model beside it
-            _add_document(folder.sections, read_document(file))
+        elif not file.stem.lower().endswith(".rig"):  # corrections to the clip or model beside it
+            _add_document(folder.sections, respelt(LibraryFile, read_document(file)))
     for file in _with_suffix(catalogue, *CLIP_SUFFIXES):
-        entry = folder.sections["clips"].get(file.stem)
+        entry = folder.sections["clips"].get(name := unicodedata.normalize("NFC", file.stem))
         if not (entry and _stands_for(entry.value, file)):
-            _add(folder.sections, "clips", file.stem, Written(file, Source(str(file))))
+            _add(folder.sections, "clips", name, Written(file, Source(str(file))))
     return folder
 
 

@@ -4,17 +4,12 @@ from __future__ import annotations
 
 from typing import Annotated
 
-from pydantic import BeforeValidator, Field
+from pydantic import Field
 
 from animatricks.library.schema import Entry
-from animatricks.library.values import Word
+from animatricks.library.values import ONE_OR_MANY, Names, Word
 
-
-def _as_list(value: object) -> object:
-    return [] if value is None else [value] if isinstance(value, str) else value
-
-
-Steps = Annotated[tuple[str, ...], BeforeValidator(_as_list)]
+Steps = Names  # each a task, or a state of the animation machine
 
 
 class Reaction(Entry):
@@ -38,7 +33,7 @@ class Sense(Entry):
 
 class MachineEntry(Entry):
     extends: Word | None = None
-    drives: Annotated[tuple[Word, ...], BeforeValidator(_as_list)] = ()
+    drives: Annotated[tuple[Word, ...], ONE_OR_MANY] = ()
     disobeys: float | None = Field(None, ge=0, le=1)
     senses: dict[str, Sense] = Field({})
     animation: dict[str, dict[str, Steps]] = Field({})

@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
 from animatricks.errors import InputError, suggest
 from animatricks.library.document import Document, Key
+from animatricks.library.spelling import respelt
 
 FORMAT = 1
 
@@ -67,6 +68,7 @@ EntryT = TypeVar("EntryT", bound=Entry)
 
 def validated(model: type[EntryT], document: Document) -> EntryT:
     """The document as `model`. Validators find the file's folder in their context."""
+    document = respelt(model, document)
     _check_format(document)
     try:
         return model.model_validate(document.data, context=document.path.parent)

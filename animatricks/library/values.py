@@ -14,7 +14,8 @@ from typing import Annotated
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo
 
 from animatricks.errors import suggest
-from animatricks.library.document import QUOTE_COLOURS
+from animatricks.files import located
+from animatricks.library.document import BACKSLASHES, QUOTE_COLOURS
 from animatricks.library.schema import FORMAT, Refusal, describe
 from animatricks.limits import LONGEST
 from animatricks.maths import Vec2, Vec3
@@ -115,18 +116,18 @@ def unchecked_paths() -> Iterator[None]:
 
 
 def _path(noun: str, exists: Callable[[Path], bool], value: object, info: ValidationInfo) -> Path:
-    """An absolute path from one that is relative to the document, with either kind of slash."""
+    """An absolute path from one that is relative to the document."""
     if not isinstance(value, str) or not value.strip():
-        raise Refusal(f"expected the path of a {noun}, found {describe(value)}")
+        raise Refusal(f"expected the path of a {noun}, found {describe(value)}", "Write it, or delete the key.")
     try:
-        path = (Path(info.context or "") / Path(value.replace("\\", "/")).expanduser()).resolve()
+        path = located(Path(info.context or ""), value).resolve()
         if not _CHECKING_PATHS.get() or exists(path):
             return path
         beside = [p.name for p in path.parent.glob("*") if exists(p) and p.suffix.lower() == path.suffix.lower()]
     except (OSError, RuntimeError, ValueError):
         raise Refusal(f"cannot look for the {noun} {describe(value)}", "Check the path.") from None
     remedy = suggest(path.name, beside) if beside else "Paths are relative to the file that holds them."
-    raise Refusal(f"there is no {noun} {path}", remedy)
+    raise Refusal(f"there is no {noun} {path}", remedy if value.isprintable() else BACKSLASHES)
 
 
 def _listed(value: object) -> object:

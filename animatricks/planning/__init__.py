@@ -2,7 +2,7 @@
 
 from animatricks.planning.budget import DEFAULT_BUDGET, BudgetError
 from animatricks.planning.mind import load_mind
-from animatricks.planning.parser import parse_fact, parse_task
+from animatricks.planning.parser import parse_task
 from animatricks.planning.plan import Action, Mind, Plan, Signature, TaskNode, format_action, format_tree, tree_as_data
 from animatricks.planning.problem import solve_problem
 from animatricks.planning.state import State
@@ -25,7 +25,6 @@ __all__ = [
     "format_tree",
     "load_functions",
     "load_mind",
-    "parse_fact",
     "parse_task",
     "solve_problem",
     "tree_as_data",

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from animatricks.errors import InputError, Source, suggest, unknown_name, warn
-from animatricks.files import read_text
+from animatricks.files import read_typed
 from animatricks.planning.domain import (
     And,
     Assign,
@@ -47,7 +47,7 @@ class Problem:
 def read_domain(path: Path) -> list[Definition]:
     shape = "(defdomain NAME (DEFINITION ...))"
     definitions = []
-    for form in read_forms(read_text(path), Source(str(path))):
+    for form in read_forms(read_typed(path), Source(str(path))):
         if form.keyword != "defdomain" or len(form.items) < 3:
             raise _expected(shape, form)
         if len(form.items) > 3 or form.items[2].keyword in DEFINITIONS or not form.items[2].is_list:
@@ -60,7 +60,7 @@ def read_problems(path: Path) -> list[Problem]:
     """One `defproblem` may hold several pairs of facts and tasks."""
     shape = "(defproblem NAME DOMAIN (FACT ...) (TASK ...))"
     problems = []
-    for form in read_forms(read_text(path), Source(str(path))):
+    for form in read_forms(read_typed(path), Source(str(path))):
         body = form.items[3:]
         if form.keyword != "defproblem" or not body or len(body) % 2:
             raise _expected(shape, form)
@@ -79,9 +79,6 @@ def parse_task(text: str, source: Source) -> Fact:
     if len(forms) != 1:
         raise InputError(f"expected one (NAME ARGUMENT ...), not '{text}'", "Write each one on its own.", source)
     return _ground(forms[0])
-
-
-parse_fact = parse_task
 
 
 def _ground(form: Form) -> Fact:

@@ -8,11 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from animatricks.errors import InputError, Source, suggest
-from animatricks.files import read_text
+from animatricks.files import located, read_typed
 from animatricks.library.document import Document, read_document
 from animatricks.library.phrases import fold
-from animatricks.scene.english import counted, in_figures
+from animatricks.library.spelling import respelt
+from animatricks.scene.english import counted, in_figures, singular
 from animatricks.scene.prose import Prose, split_headers
+from animatricks.scene.schema import SceneFile
 
 TEXT_SUFFIXES = (".txt", ".text", ".md")
 _KEYS = {
@@ -29,13 +31,13 @@ _KEYS = {
 def open_scene(path: Path) -> tuple[Document, Prose | None]:
     """A scene's keys, whether from YAML or from header lines, and its prose if it has any."""
     if path.suffix.lower() in TEXT_SUFFIXES:
-        prose = split_headers(read_text(path), Source(str(path)))
+        prose = split_headers(read_typed(path), Source(str(path)))
         if not any(_KEYS.get(key) == "characters" for key, _, _ in prose.headers):
             _check_keys(prose)
             remedy = "Begin with three lines like 'Place: office', 'Length: 40 seconds' and 'People: Marta and Tom'."
             raise InputError("this text does not say who is in it", remedy, Source(str(path), 1))
         return _with_headers(Document(path, {}, {}, {}), prose), prose
-    document = read_document(path)
+    document = respelt(SceneFile, read_document(path))
     if not isinstance(document.data, dict):
         cause = "this file is empty" if document.data is None else "this is not a scene"
         remedy = "A scene has keys such as `characters:`; `animatricks new` writes one."
@@ -44,8 +46,8 @@ def open_scene(path: Path) -> tuple[Document, Prose | None]:
         return document, None
     source = document.text_source("directives")
     if "\n" not in text.strip() and text.strip().lower().endswith(TEXT_SUFFIXES):
-        file = path.parent / text.strip().replace("\\", "/")
-        text, source = read_text(file, source), Source(str(file))
+        file = located(path.parent, text)
+        text, source = read_typed(file, source), Source(str(file))
     prose = split_headers(text, source)
     return _with_headers(replace(document, data=document.data | {"directives": {}}), prose), prose
 
@@ -104,6 +106,6 @@ def _people(text: str, source: Source) -> dict[str, dict[str, Any]]:
 def _animals(text: str, source: Source) -> dict[str, dict[str, Any]]:
     """`Rex (dog), a cat and three horses`."""
     return {
-        name: {"type": entry.pop("pronoun", name.removesuffix("s") if "count" in entry else name)} | entry
+        name: {"type": entry.pop("pronoun", singular(fold(name)) if "count" in entry else name)} | entry
         for name, entry in _people(text, source).items()
     }

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache
@@ -58,8 +57,8 @@ class Prose:
 
 def split_headers(text: str, start: Source) -> Prose:
     lines, headers = [], []
-    for number, line in enumerate(unicodedata.normalize("NFC", text).split("\n"), start.line or 1):
-        line = re.sub('["“”„«»\ufeff\u200b]', "", line).replace("…", ".").strip()
+    for number, line in enumerate(text.split("\n"), start.line or 1):
+        line = re.sub('["“”„«»]', "", line).replace("…", ".").strip()
         source = Source(start.file, number)
         if (header := _HEADER.fullmatch(line)) and fold(header[1]).split()[0] != "to":
             headers.append((fold(header[1]), header[2].rstrip(". "), source))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
@@ -16,6 +17,7 @@ from animatricks.files import distinct
 from animatricks.library import Library
 from animatricks.library.modelled import corners, front_of, measured, moved, standing, upright_meshes
 from animatricks.library.objects import HEADROOM, UNDERFOOT
+from animatricks.library.phrases import fold
 from animatricks.library.rigs import load_model
 from animatricks.maths import Array, quat, vec
 from animatricks.model.binding import frozen_mesh
@@ -118,7 +120,7 @@ def _floor_level(triangles: Array) -> float:
 
 
 def _matches(name: str, pattern: str) -> bool:
-    return any(fnmatchcase(each.casefold(), pattern.casefold()) for each in (name, re.split("[:|]", name)[-1]))
+    return any(fnmatchcase(fold(each), fold(pattern)) for each in (name, re.split("[:|]", name)[-1]))
 
 
 def _type_of(name: str, entry: SetEntry, library: Library) -> str | None:
@@ -133,7 +135,7 @@ def _type_of(name: str, entry: SetEntry, library: Library) -> str | None:
 
 
 def _plain(name: str) -> str:
-    return re.sub(r"[^\w.-]+", "_", re.split("[:|]", name)[-1]).strip("_") or "part"
+    return re.sub(r"[^\w.-]+", "_", re.split("[:|]", unicodedata.normalize("NFC", name))[-1]).strip("_") or "part"
 
 
 def _part(mesh: Mesh, kept: Array) -> Mesh:

@@ -2,40 +2,27 @@
 
 from __future__ import annotations
 
-import csv
-import io
 import re
 from dataclasses import replace
-from pathlib import Path
 from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
-from animatricks.errors import InputError, Source, warn
-from animatricks.files import read_text
-from animatricks.library.document import Document, Key
+from animatricks.errors import InputError, Source
+from animatricks.files import located
+from animatricks.library.document import Document
 from animatricks.library.phrases import fold
 from animatricks.library.schema import Entry, Refusal, validated
+from animatricks.library.spelling import respelt
 from animatricks.library.values import quantity
 from animatricks.scene.data import ShotCamera, ShotSpec
 from animatricks.scene.names import Names
 from animatricks.scene.schema import Coordinates, Where
+from animatricks.scene.shot_table import read_shot_table
 
-_FRAMES = re.compile(r"(\d+(?:\.0*)?)\s*(?:f|fr|frames?)")
+_FRAMES = re.compile(r"(\d+(?:\.00?)?)\s*(?:f|fr|frames?)")  # 1.000 may be a thousand
 _TIMECODE = re.compile(r"(\d+):([0-5]\d):([0-5]\d):(\d+)")
 _LONGEST_HANDLE = 600.0  # seconds
-_COLUMNS = {  # by the key that each stands for
-    "name": ("name", "shot", "shot name", "shot code", "code", "id"),
-    "start": ("start", "in"),
-    "length": ("length", "duration"),
-    "end": ("end", "out"),
-    "first_frame": ("first frame",),
-    "handles": ("handles", "handle"),
-    "pre_roll": ("pre roll", "preroll"),
-    "at": ("camera", "camera at"),
-    "look_at": ("look at", "camera look at", "target"),
-    "lens": ("lens", "focal length"),
-}
 
 
 class CameraEntry(Entry):
@@ -78,9 +65,9 @@ def read_shots(document: Document, fps: float, duration: float | None, names: Na
     assert isinstance(document.data, dict)
     written = document.data.get("shots")
     if isinstance(written, str):
-        document = _table(document.path.parent / written.strip().replace("\\", "/"), document.source("shots"))
+        document = read_shot_table(located(document.path.parent, written), document.source("shots"))
     else:
-        document = replace(document, data={"shots": written})
+        document = respelt(_ShotList, replace(document, data={"shots": written}))
     shots: dict[str, ShotSpec] = {}
     follows = 0.0
     for name, entry in validated(_ShotList, document).shots.items():
@@ -130,53 +117,3 @@ def _seconds(written: str, fps: float, bare_frames: bool, key: str, source: Sour
         remedy = "Write seconds as 2.5s, frames as 60f, or a timecode as 00:00:02:12."
         raise InputError(f"{key}: expected a time, found '{written}'", remedy, source)
     return value
-
-
-def _table(path: Path, named_at: Source) -> Document:
-    """A row for each shot, as if it had been written in the scene."""
-    text = read_text(path, named_at)
-    heading = next((line for line in text.split("\n") if line.strip(" ,;\t") and not line.startswith("sep=")), "")
-    reader = csv.reader(io.StringIO(text), delimiter=max(",;\t", key=heading.count), skipinitialspace=True)
-    try:
-        rows = [(reader.line_num, [cell.strip() for cell in row]) for row in reader if "".join(row).strip()]
-    except csv.Error as error:
-        raise InputError(
-            f"this is not a table: {error}", "Save it as CSV.", Source(str(path), reader.line_num)
-        ) from None
-    (first, titles), *rows = [row for row in rows if not row[1][0].startswith(("#", "sep="))] or [(1, [])]
-    keys = _keys(titles, Source(str(path), first))
-    shots: dict[str, object] = {}
-    lines: dict[tuple[Key, ...], int] = {("shots",): first}
-    for line, cells in rows:
-        if any(cells[len(keys) :]):
-            cause = f"this row has {len(cells)} cells, and the heading {len(keys)}"
-            raise InputError(cause, "Put a cell that holds commas in quotes.", Source(str(path), line))
-        entry: dict[str, object] = {key: cell for key, cell in zip(keys, cells) if key and cell}
-        name = str(entry.pop("name", ""))
-        if not name or name in shots:
-            cause = f"the shot '{name}' is given twice" if name else "this shot has no name"
-            raise InputError(cause, "Give each row a name of its own.", Source(str(path), line))
-        camera = {key: _place(str(entry.pop(key)), key) for key in ("at", "look_at", "lens") if key in entry}
-        shots[name], lines["shots", name] = entry | ({"camera": camera} if camera else {}), line
-    return Document(path, {"shots": shots}, lines, {})
-
-
-def _keys(titles: list[str], source: Source) -> list[str | None]:
-    known = {title: key for key, each in _COLUMNS.items() for title in each}
-    keys = [known.get(" ".join(re.split(r"[\s_-]+", fold(title)))) for title in titles]
-    if "name" not in keys or not {"length", "end"} & set(keys):
-        remedy = "Begin with a row such as: shot, start, length, first frame, handles, pre-roll, camera, look at, lens"
-        raise InputError("a table of shots needs columns for their names and lengths", remedy, source)
-    if twice := next((title for title, key in zip(titles, keys) if key and keys.count(key) > 1), None):
-        raise InputError(f"two columns mean '{twice}'", "Delete or rename one.", source)
-    if unknown := [f"'{title}'" for title, key in zip(titles, keys) if title and not key]:
-        warn(f"these columns are not read: {', '.join(unknown)}", source)
-    return keys
-
-
-def _place(cell: str, key: str) -> str | list[str]:
-    """`1 1.6 4`, `[1, 1.6, 4]` and `1 1,6 4` are coordinates; anything else is a name."""
-    if key == "lens" or not re.fullmatch(r"[-+\d\s.,;()\[\]]+", cell):
-        return cell
-    spaced = re.split(r"[,;]?\s+|;", cell.strip("()[] "))
-    return [part.replace(",", ".") for part in spaced] if len(spaced) > 1 else spaced[0].split(",")

@@ -7,7 +7,7 @@ import re
 from functools import cached_property
 
 from animatricks.errors import InputError, Source, suggest
-from animatricks.files import read_text
+from animatricks.files import read_typed
 from animatricks.library import Library
 from animatricks.library.phrases import fold
 from animatricks.planning import Fact, parse_task
@@ -53,5 +53,5 @@ class TermReader:
         for spec in library.objects.values():
             words.update(spec.points, spec.spots, spec.holds, spec.facts)
         for path in (path for files in library.domain_files for path in files if path.suffix.lower() == ".shop"):
-            words.update(re.findall(r"[^\s()]+", re.sub(r";.*", "", read_text(path))))
+            words.update(re.findall(r"[^\s()]+", re.sub(r";.*", "", read_typed(path))))
         return set(map(fold, words))

@@ -13,7 +13,7 @@ LOOP = "repeat(wait(1), -1)"
     [
         ("SPEED = 1 A() { wait(‸SPED) }", "Did you mean 'SPEED'"),
         ("A() { ‸clip_animaton('goodbye') }", "'clip_animation'"),
-        ("A() { ‸Seq([]) }", "'seq'"),
+        ("A() { ‸Seqq([]) }", "'seq'"),
         ("A() { clip_animation(‸goodbye) }", "in quotes"),
         ("A(a:int, b:int) { wait(‸a-b) }", "a - b"),
         ("A(a:int) { wait(‸a-min(1, 2)) }", "a - min(...)"),

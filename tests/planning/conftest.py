@@ -1,7 +1,7 @@
 import pytest
 
 from animatricks.errors import Source
-from animatricks.planning import State, format_action, load_mind, parse_fact
+from animatricks.planning import State, format_action, load_mind, parse_task
 from animatricks.planning.reader import read_forms
 
 
@@ -23,7 +23,7 @@ class Workshop:
         return load_mind([[self.shop(body)]], **options)
 
     def facts(self, text):
-        return [parse_fact(str(form), Source("test")) for form in read_forms(text, Source("test"))]
+        return [parse_task(str(form), Source("test")) for form in read_forms(text, Source("test"))]
 
     def state(self, text):
         return State(self.facts(text))

@@ -1,3 +1,5 @@
+import unicodedata
+
 import pytest
 
 from animatricks.errors import InputError
@@ -29,7 +31,7 @@ def directed(scene_from, sentence):
 def test_a_sentence_becomes_a_task(scene_from, sentence, name, arguments):
     directive = directed(scene_from, sentence)
     assert directive.task == (name, "zoë", *arguments)
-    assert (directive.text, directive.a2a, directive.source.line) == (sentence, None, 9)
+    assert (directive.text, directive.a2a, directive.source.line) == (unicodedata.normalize("NFC", sentence), None, 9)
 
 
 @pytest.mark.parametrize(

@@ -18,7 +18,7 @@ from animatricks.authoring.catalogue.movement import of_clip, of_quadruped
 from animatricks.authoring.catalogue.sources import MotionFile
 from animatricks.authoring.catalogue.store import change_entry, entry_path, entry_text, locked, safe_name
 from animatricks.errors import AnimatricksError, InputError, Source
-from animatricks.files import read_text, write_files
+from animatricks.files import located, read_text, write_files
 from animatricks.layout import CLIP_SUFFIXES, entry_name, files_below
 from animatricks.library import load_library
 from animatricks.library.clips import from_file
@@ -187,7 +187,7 @@ class Adder:
         return blank or (self._options.replace and (key != "source" or bool(self._options.source)))
 
     def _meet_again(self, known: Indexed, found: Found, file: MotionFile, said: dict[str, Any]) -> Outcome:
-        named = known.path.parent / str(known.entry.get("file"))
+        named = located(known.path.parent, str(known.entry.get("file")))
         if named.is_file() and safe_name(named.stem) != safe_name(found.path.stem):
             return Outcome("copy", found.path, known.name)
         keys = {
@@ -219,7 +219,7 @@ class Adder:
         for index, name in enumerate(self._names(found, animation)):
             holder, path = self._by_name.get(name.casefold()), entry_path(self._library, name)
             if holder and entry_name(holder.path.name) and holder.entry.get("file"):
-                linked = (holder.path.parent / holder.entry["file"]).resolve() == found.path.resolve()
+                linked = located(holder.path.parent, holder.entry["file"]).resolve() == found.path.resolve()
                 if (linked and holder.entry.get("animation") == animation) or (self._options.replace and not index):
                     return holder.name, holder
             stock = name.casefold() in self._stock and not (self._options.name and not index)

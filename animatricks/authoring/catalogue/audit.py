@@ -9,10 +9,10 @@ from itertools import chain
 from pathlib import Path
 
 from animatricks.a2a import syntax
-from animatricks.a2a.parser import parse_module
+from animatricks.a2a.parser import read_module
 from animatricks.authoring.catalogue.editing import Catalogue
 from animatricks.authoring.catalogue.index import indexed, open_index
-from animatricks.files import read_text
+from animatricks.files import located, read_typed
 from animatricks.library import load_library
 from animatricks.planning import load_mind
 
@@ -28,7 +28,7 @@ class Audit:
 def audit(catalogue: Catalogue, scenes: Sequence[Path], allow_python: bool) -> Audit:
     """A clip is in use if A2A, a domain, a type, a style or one of the scenes names it, or a clip that is in use."""
     library = catalogue.library
-    modules = [parse_module(read_text(path), str(path)) for path in chain(*library.a2a_files)]
+    modules = [read_module(path) for path in chain(*library.a2a_files)]
     defined = {syntax.key(each.name) for module in modules for each in module.definitions}
     operators = load_mind(library.domain_files, allow_python).operators
     with open_index(catalogue.folder) as database:
@@ -40,18 +40,14 @@ def audit(catalogue: Catalogue, scenes: Sequence[Path], allow_python: bool) -> A
     used |= {each.stance for each in library.creatures.values()} | {
         each.posture or "" for each in library.styles.values()
     }
-    for text in map(read_text, chain(scenes, *library.domain_files[1:])):
+    for text in map(read_typed, chain(scenes, *library.domain_files[1:])):
         used |= {*re.findall(r"[^\s()\"']+", text), *re.findall(r"(?=[\"']([^\"'\n]+?)\\?[\"'])", text)}
     waiting = [name for name in used if name in own]
     while waiting:
         entry = own[waiting.pop()].entry
         waiting += [name for key in ("origin", "base") if (name := entry.get(key)) in own and name not in used]
         used.update(waiting)
-    files = {
-        name: clip.path.parent / file.replace("\\", "/")
-        for name, clip in own.items()
-        if (file := clip.entry.get("file"))
-    }
+    files = {name: located(clip.path.parent, file) for name, clip in own.items() if (file := clip.entry.get("file"))}
     return Audit(
         {
             each.name: str(each.source)

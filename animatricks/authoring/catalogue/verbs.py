@@ -11,14 +11,14 @@ from pathlib import Path
 import yaml
 
 from animatricks.a2a import syntax
-from animatricks.a2a.parser import parse_module
+from animatricks.a2a.parser import read_module
 from animatricks.a2a.primitives import TABLE
 from animatricks.authoring.catalogue.actions import KINDS, Action, definition_body
 from animatricks.authoring.catalogue.editing import Catalogue
 from animatricks.authoring.catalogue.measuring import SEATED, STANDING
 from animatricks.authoring.catalogue.store import locked
 from animatricks.errors import InputError, Source, unknown_name
-from animatricks.files import read_text, write_files
+from animatricks.files import write_files
 from animatricks.library.phrases import ACTOR, check_slot_types, fold, make_phrase
 from animatricks.library.schema import FORMAT
 from animatricks.planning import load_mind
@@ -188,7 +188,7 @@ def _definition(name: str, parameters: list[str], body: str) -> str:
 
 def _definitions(catalogue: Catalogue) -> Iterator[syntax.Definition]:
     for path in chain(*catalogue.library.a2a_files):
-        yield from parse_module(read_text(path), str(path)).definitions
+        yield from read_module(path).definitions
 
 
 def _verb_paths(library: Path, name: str) -> tuple[Path, Path, Path]:
