@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import difflib
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 _MOST_LISTED = 12
+_MOST_SHOWN, _MOST_GATHERED = 10, 100  # errors
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,7 @@ class AnimatricksError(Exception):
     """Anything that the command line reports without a traceback."""
 
     exit_status = 2
+    further: tuple[str, ...] = ()  # the messages of other errors that were found with it
 
     def __init__(self, cause: str, remedy: str = "", source: Source | None = None) -> None:
         super().__init__(cause, remedy, source)
@@ -33,7 +36,7 @@ class AnimatricksError(Exception):
 
     def __str__(self) -> str:
         where = f"{self.source}: " if self.source else ""
-        return where + self.cause + (f"\n  {self.remedy}" if self.remedy else "")
+        return "\n".join([where + self.cause + (f"\n  {self.remedy}" if self.remedy else ""), *self.further])
 
 
 class InputError(AnimatricksError):
@@ -44,6 +47,44 @@ class NoPlanError(AnimatricksError):
     """The input is well formed, but what it asks for cannot be done."""
 
     exit_status = 1
+
+
+class Faults:
+    """Gathers the errors of parts that can be checked apart, so that one run reports them together."""
+
+    def __init__(self, found: Iterable[InputError] = ()) -> None:
+        self.found = list(found)
+
+    @contextmanager
+    def gathering(self) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            self.add(error)
+
+    def add(self, error: InputError) -> None:
+        if len(self.found) >= _MOST_GATHERED:  # this is a report, on its way out
+            raise error
+        self.found.append(error)
+        if len(self.found) >= _MOST_GATHERED:
+            self.report()
+
+    def report(self) -> None:
+        """Raises the earliest, if there are any, with the others after it. A mistake that is repeated counts once."""
+        alike: dict[tuple[str, str, str], dict[int, InputError]] = {}  # each by its line
+        for error in self.found:
+            place = error.source or Source("")
+            alike.setdefault((place.file, error.cause, error.remedy), {}).setdefault(place.line or 0, error)
+        files = [file for file, _, _ in alike]
+        errors = []
+        for (_, cause, remedy), by_line in sorted(alike.items(), key=lambda x: (files.index(x[0][0]), min(x[1]))):
+            first, *again = sorted(by_line)
+            also = f" Also on line{'s' * (len(again) > 1)} {', '.join(map(str, again))}." if again else ""
+            errors.append(InputError(cause, (remedy + also).lstrip(), by_line[first].source))
+        if errors:
+            unshown = ["There are more errors, which are shown once these are mended."] * (len(errors) > _MOST_SHOWN)
+            errors[0].further = (*map(str, errors[1:_MOST_SHOWN]), *unshown)
+            raise errors[0] from None
 
 
 class AnimatricksWarning(UserWarning):

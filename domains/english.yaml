@@ -1,4 +1,4 @@
-# How `plan` reads each action back, and which first names a writer's `she` and `he` are taken to mean.
+# How `plan` reads each action back, and a writer's words that are no verbs of the library.
 format: 1
 readings:
   a2a: plays an A2A expression
@@ -69,6 +69,19 @@ readings:
   watch: watches {1}
   wave: waves
   write-line: writes on {2}
+nouns:
+  cup: [coffee, tea, mug, cup of coffee, cup of tea]
+  phone: [telephone]
+  sheet: [paper, page, sheet of paper]
+instead:
+  type: [write, do office work]
+  yawn: [stretch]
+  eat: [drink]
+  hug: [shake hands with]
+  laugh: [talk]
+  shout: [talk]
+  smile: [nod, wave]
+  sleep: [wait]
 pronouns:
   she: [Aisha, Alice, Amelia, Amy, Ana, Ann, Anna, Anne, Beth, Carla, Carmen, Charlotte, Chloe, Claire, Clara, Diana, Elena,
     Elizabeth, Ella, Emily, Emma, Eva, Eve, Fatima, Grace, Hannah, Helen, Ines, Irene, Isabel, Jane, Jennifer, Jessica, Julia,

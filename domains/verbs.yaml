@@ -35,15 +35,16 @@ verbs:
     task: (take ?actor ?thing)
     action: grab-one-hand
     about: Goes to it and picks it up.
-  - {say: "put {thing:prop} on {support:object}", task: (put ?actor ?thing ?support), action: put-down, about: Fetches it if need be and puts it there.}
+  - {say: ["put {thing:prop} on {support:object}", "leave {thing:prop} on {support:object}"], task: (put ?actor ?thing ?support), action: put-down, about: Fetches it if need be and puts it there.}
   - say: ["put down {thing:prop}", "put {thing:prop} down", "put {thing:prop} back"]
     task: (put-away ?actor ?thing)
     action: put-down
     counts: (!put-down ?actor ?thing)
     about: Puts it on the desk at hand, or back where it was.
-  - {say: ["drink from {cup:cup}", "sip from {cup:cup}"], task: (drink-from ?actor ?cup), action: drink, about: Takes a sip.}
+  - {say: ["drink from {cup:cup}", "sip from {cup:cup}", "drink {cup:cup}", "sip {cup:cup}"], task: (drink-from ?actor ?cup), action: drink, about: Takes a sip.}
+  - {say: [drink, drink coffee, drink tea, take a sip, take a drink], task: (have-a-drink ?actor), action: drink, counts: (drink-from ?actor), about: The same from the nearest cup that is not someone else's.}
   - {say: ["wait {seconds:duration}", "wait for {seconds:duration}"], task: (!wait ?actor ?seconds), about: Stays as it is.}
-  - {say: [wait, pause, wait a moment], task: (!wait ?actor 1), about: "The same for a second, or with `until` or `while`, for as long as they say."}
+  - {say: [wait, pause], task: (!wait ?actor 1), about: "The same for a second, or with `until` or `while`, for as long as they say."}
   - {say: ["look at {target:place}", "look out of {target:place}", "glance at {target:place}", "turn to {target:place}"], task: (!look-at ?actor ?target), about: "Turns its eyes, its head and, if it must, its body."}
   - {say: look around, task: (!look-around ?actor), about: Glances to each side.}
   - {say: "point at {target:place}", task: (point-at ?actor ?target), action: point-at, about: Points with a free hand.}
@@ -52,11 +53,19 @@ verbs:
   - {say: say goodbye, task: (!say-goodbye ?actor), about: "Waves, or on the phone signs off."}
   - {say: talk, task: (!talk ?actor), about: Says a few sentences.}
   - {say: "talk for {seconds:duration}", task: (!talk ?actor ?seconds), about: Talks and listens for exactly so long.}
-  - {say: listen, task: (!listen ?actor), about: Nods.}
+  - {say: [listen, nod], task: (!listen ?actor), about: Nods.}
   - {say: think, task: (!think ?actor), about: Looks into the distance with a hand at the chin.}
   - {say: stretch, task: (stretch ?actor), action: stretch, about: Puts things down and stretches both arms.}
 
-  - {say: enter, task: (enter ?actor), about: "Looks round, waves, and settles at a free desk."}
+  - say: [enter, come in, walk in, arrive, enter the room, enter the office, enter the café]
+    task: (enter ?actor)
+    starts_at: door
+    about: Looks round, waves, and settles at a free desk. If it is the first thing said of someone, they start at the door.
+  - say: [leave, go out, walk out, exit, leave the room, leave the office, leave the café]
+    task: (leave ?actor)
+    action: walk
+    final: true
+    about: Walks to the door, or to an end of the street, and stays there.
   - {say: [do office work, work, keep working, go back to work], task: (do-office-work ?actor), ongoing: true, about: "Writes, reads and makes calls at a desk."}
   - {say: write, task: (write ?actor), action: write-line, about: "Writes a page, fetching a pen and a sheet if need be."}
   - {say: "write on {sheet:sheet}", task: (write-on ?actor ?sheet), action: write-line, about: The same on this sheet.}

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from animatricks.errors import AnimatricksWarning, InputError, NoPlanError, Source, suggest, unknown_name, warn
+from animatricks.errors import AnimatricksWarning, Faults, InputError, NoPlanError, Source, suggest, unknown_name, warn
 
 
 @pytest.mark.parametrize(
@@ -27,6 +27,7 @@ def test_a_message_is_place_cause_and_remedy(error, text):
 def test_an_error_crosses_between_processes_with_a_place_added_later(kind, status):
     error = kind("bad", "Mend it.")
     error.source = Source("a", 2)
+    error.further = ("a:3: worse",)
     copy = pickle.loads(pickle.dumps(error))
     assert (type(copy), str(copy), copy.exit_status) == (kind, str(error), status)
 
@@ -50,3 +51,10 @@ def test_suggestions_do_not_depend_on_order(name, valid):
 def test_a_warning_names_its_place():
     with pytest.warns(AnimatricksWarning, match="^a.bvh:3: slow$"):
         warn("slow", Source("a.bvh", 3))
+
+
+def test_faults_are_in_order_and_one_that_is_repeated_lists_its_lines():
+    found = [InputError(cause, "Mend it.", Source("a", line)) for cause, line in zip("xyxx", (5, 1, 3, 9))]
+    with pytest.raises(InputError) as caught:
+        Faults(found).report()
+    assert str(caught.value) == "a:1: y\n  Mend it.\na:3: x\n  Mend it. Also on lines 5, 9."

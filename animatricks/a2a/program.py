@@ -14,7 +14,7 @@ from animatricks.a2a.interpreter import animation
 from animatricks.a2a.parser import parse_body, read_module
 from animatricks.a2a.table import PrimitiveTable
 from animatricks.a2a.values import Anim, Point
-from animatricks.errors import InputError, Source, suggest
+from animatricks.errors import Faults, InputError, Source, suggest
 from animatricks.maths import vec
 
 Term = str | float | tuple[Any, ...]  # an argument from the planner: a name, a number or a list of terms
@@ -59,17 +59,11 @@ class Program:
 
     def check_operators(self, operators: Iterable[tuple[str, int, Source]]) -> None:
         """Each is a name, the number of its arguments after the actor, and where it is declared."""
-        faults = []
+        faults = Faults()
         for name, count, source in operators:
-            try:
+            with faults.gathering():
                 self._definition_for(name, count, source)
-            except InputError as fault:
-                faults.append(fault)
-        if len(faults) == 1:
-            raise faults[0]
-        if faults:
-            listing = "\n".join(map(str, faults)).replace("\n", "\n  ")
-            raise InputError(f"{len(faults)} operators have no A2A definition that fits", listing, faults[0].source)
+        faults.report()
 
     def action(self, name: str, args: Sequence[Term]) -> Anim:
         """The animation of a planned action. Arguments that its definition has no parameters for are dropped."""

@@ -217,6 +217,8 @@ class VerbEntry(_Saying):
     lasts: Word | None = None
     around: Around | None = None
     counts: str | None = None
+    final: bool = False
+    starts_at: str | None = None
 
 
 class EventEntry(_Saying):
@@ -255,5 +257,7 @@ class LibraryFile(Entry):
     places: dict[str, PlaceEntry] = Field({})
     readings: dict[str, str] = Field({})  # each action in English, with {1}, {2}... for its arguments
     pronouns: dict[Literal["she", "he"], Names] = Field({})  # first names that usually go with each
+    nouns: dict[Word, Names] = Field({})  # other words for each object type
+    instead: dict[Word, Names] = Field({})  # by a verb that there is no action for: the phrases to offer
     verbs: tuple[VerbEntry, ...] = ()
     events: tuple[EventEntry, ...] = ()

@@ -17,7 +17,17 @@ from animatricks.library.spelling import respelt
 from animatricks.library.values import word
 
 _TYPE_SECTIONS = ("objects", "creatures")
-_NAMED_SECTIONS = (*_TYPE_SECTIONS, "clips", "gaits", "machines", "controllers", "styles", "places", "readings")
+_NAMED_SECTIONS = (
+    *_TYPE_SECTIONS,
+    "clips",
+    "gaits",
+    "machines",
+    "controllers",
+    "styles",
+    "places",
+    "readings",
+    "instead",
+)
 
 
 @dataclass(frozen=True)
@@ -37,7 +47,7 @@ Sections = dict[str, dict[str, Written]]
 
 
 def no_sections() -> Sections:
-    return {section: {} for section in (*_NAMED_SECTIONS, "pronouns", "verbs", "events")}
+    return {section: {} for section in (*_NAMED_SECTIONS, "pronouns", "nouns", "verbs", "events")}
 
 
 @dataclass(frozen=True)
@@ -77,8 +87,9 @@ def _add_document(sections: Sections, document: Document) -> None:
         for name, value in getattr(contents, section).items():
             written = Written(value, document.source(section, name), document, (section, name))
             _add(sections, section, _type_name(name, written.source) if section in _TYPE_SECTIONS else name, written)
-    for pronoun, names in contents.pronouns.items():
-        sections["pronouns"].update({fold(name): Written(pronoun, document.source("pronouns")) for name in names})
+    for section in ("pronouns", "nouns"):  # these are looked up by the words that they list
+        for meaning, words in getattr(contents, section).items():
+            sections[section] |= {fold(each): Written(meaning, document.source(section, meaning)) for each in words}
     for section, key in (("verbs", "task"), ("events", "fact")):
         for index, entry in enumerate(getattr(contents, section)):
             for number, say in enumerate(entry.say):
@@ -100,7 +111,7 @@ def _as_verb(phrase: Phrase, entry: VerbEntry, source: Source) -> Phrase:
         phrase = replace(phrase, around=Bracket(tuple(map(str.lower, around.tasks)), first, last))
     if entry.counts:
         phrase = replace(phrase, counts=further_task(phrase, entry.counts, source))
-    return replace(phrase, action=entry.action, ongoing=entry.ongoing, mutual=entry.mutual, lasts=entry.lasts)
+    return replace(phrase, **entry.model_dump(include={"action", "ongoing", "mutual", "lasts", "final", "starts_at"}))
 
 
 def _type_name(name: str, source: Source) -> str:

@@ -31,6 +31,8 @@ class Library:
     places: dict[str, PlaceEntry]
     readings: dict[str, str]  # by action
     pronouns: dict[str, str]  # "she" or "he", by folded first name
+    nouns: dict[str, str]  # an object type, by another word for it, folded
+    instead: dict[str, tuple[str, ...]]  # phrases to offer, by a verb that there is no action for
     verbs: tuple[Phrase, ...]  # in the order that they are tried: the last library's first
     events: tuple[Phrase, ...]
     sources: dict[tuple[str, str], Source]  # by section and name

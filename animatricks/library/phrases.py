@@ -46,6 +46,8 @@ class Phrase:
     lasts: str | None = None  # a slot; the verb is repeated for as long as that character is on the move
     around: Bracket | None = None
     counts: Term | None = None  # the task that a `when` watches for, if that is not its own
+    final: bool = False  # nobody may go back to an activity after it
+    starts_at: str | None = None  # the name of the place where someone starts who does this first
 
     @property
     def slots(self) -> tuple[Slot, ...]:

@@ -29,6 +29,9 @@ def check_references(library: Library, sections: Sections) -> None:
         _check_creature(name, written, library)
     for written in sections["objects"].values():
         _check_holder(written, library)
+    for written in sections["nouns"].values():
+        if written.value not in library.objects:
+            raise unknown_name("object type", written.value, library.objects, written.source)
     for phrase in (*library.verbs, *library.events):
         check_slot_types(phrase, [*library.objects, *library.creatures])
     for clip, written, keys in _clip_references(sections):

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
-from animatricks.errors import InputError, suggest
+from animatricks.errors import Faults, InputError, suggest
 from animatricks.library.document import Document, Key
 from animatricks.library.spelling import respelt
 
@@ -73,8 +73,8 @@ def validated(model: type[EntryT], document: Document) -> EntryT:
     try:
         return model.model_validate(document.data, context=document.path.parent)
     except ValidationError as error:
-        faults = [_input_error(details, document) for details in error.errors() if not _is_echo(details)]
-        raise min(faults, key=lambda fault: (fault.source and fault.source.line) or 0) from None
+        Faults(_input_error(details, document) for details in error.errors() if not _is_echo(details)).report()
+        raise
 
 
 def describe(value: object) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import islice
 from pathlib import Path
 
-from animatricks.errors import InputError, Source, warn
+from animatricks.errors import Faults, InputError, Source, warn
 from animatricks.planning.agenda import Job
 from animatricks.planning.budget import DEFAULT_BUDGET, Budget
 from animatricks.planning.checks import Checker, arities, task_fault
@@ -38,10 +38,11 @@ def load_mind(libraries: Sequence[Sequence[Path]], allow_python: bool = False, b
         warn("this Python file was not run; if you trust it, add --allow-python", Source(str(path)))
     hint = f"It may be in {', '.join(map(str, skipped))}, which runs only with --allow-python." if skipped else ""
     domain = Domain(merge_libraries(definitions), Functions(python.functions))
-    for fault in Checker(domain, hint or "Your own functions come from a Python file in the library.").faults:
+    faults = Checker(domain, hint or "Your own functions come from a Python file in the library.").faults
+    for fault in faults:
         if any(f"'{name}'" in fault.cause for name in python.arities()):
-            fault = InputError(fault.cause, "It is defined in Python, which a .shop method cannot use.", fault.source)
-        raise fault
+            fault.remedy = "It is defined in Python, which a .shop method cannot use."
+    Faults(faults).report()
     return _LibraryMind(domain, python, budget, hint)
 
 

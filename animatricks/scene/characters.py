@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from dataclasses import replace
 from fnmatch import fnmatchcase
 
 from animatricks.errors import InputError, Source, suggest, unknown_name
@@ -77,6 +78,15 @@ def characters_of(
         )
         for member in members(name, entry)
     ]
+
+
+def at_entrance(character: Character, names: Names) -> Character:
+    """One whose first verb is such as `comes in` starts where that verb does, if the scene has the place."""
+    verb = next((each.verb for each in character.directives if each.verb and not each.verb.ongoing), None)
+    entrance = names.find(verb.starts_at) if verb and verb.starts_at else None
+    if entrance is None or "agent" in entrance.types:
+        return character
+    return replace(character, at=entrance.name, variety=replace(character.variety, seats=(), area=None))
 
 
 def _seats(said: str, objects: Mapping[str, SceneObject], library: Library, source: Source) -> list[str]:

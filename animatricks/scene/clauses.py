@@ -9,7 +9,7 @@ from animatricks.errors import InputError, Source, suggest
 from animatricks.library import Library
 from animatricks.library.phrases import fold
 from animatricks.scene.data import Edge
-from animatricks.scene.english import stems
+from animatricks.scene.english import listed, stems
 from animatricks.scene.mentions import Mentions
 from animatricks.scene.prose import Step, Words
 from animatricks.scene.sentences import Meaning, meaning_of, misunderstanding
@@ -79,9 +79,20 @@ class Clauses:
         return meaning_of(text, self._library.verbs, self._mentions)
 
     def verb(self, text: str, actor: str, source: Source) -> Meaning:
-        if (meaning := self.meaning(text, actor)) is None:
-            raise misunderstanding(text, self._library.verbs, self._mentions, source, "directive")
-        return meaning
+        if meaning := self.meaning(text, actor):
+            return meaning
+        if lacking := self._lacking(text.partition(" ")[0]):
+            nearest = listed([f"'{each}'" for each in self._library.instead[lacking]], "or")
+            remedy = f"The nearest is {nearest}. " if nearest else ""
+            raise InputError(
+                f"there is no action for '{lacking}'", remedy + "A library of your own can add it.", source
+            )
+        raise misunderstanding(text, self._library.verbs, self._mentions, source, "directive")
+
+    def _lacking(self, word: str) -> str | None:
+        """The plain form of a verb that the libraries know of, and have no phrase for."""
+        known = (stem for stem in stems(fold(word)) if stem in self._library.instead)
+        return None if self.plain_verb(word) else next(known, None)
 
     def event(self, words: Words) -> Meaning | None:
         self._mentions.actor = None
@@ -100,9 +111,9 @@ class Clauses:
 
     def lacks_a_name(self, words: Words) -> bool:
         """Whether its first word is no verb and its second is one with an -s, as after a misspelt name."""
-        return (
-            len(words) > 1 and not self.plain_verb(words[0]) and self.plain_verb(words[1]) not in (None, fold(words[1]))
-        )
+        if len(words) < 2 or self.plain_verb(words[0]) or self._lacking(words[0]):
+            return False
+        return self.plain_verb(words[1]) not in (None, fold(words[1]))
 
     def no_subject(self, words: Words, source: Source) -> InputError:
         """Why a sentence that begins with these words is about nobody."""

@@ -4,17 +4,19 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
-from animatricks.errors import InputError, Source
+from animatricks.errors import Faults, InputError, Source
 from animatricks.library import Library
 from animatricks.library.phrases import fold
 from animatricks.planning import Fact
 from animatricks.scene.clauses import Clause, Clauses
 from animatricks.scene.cueing import MARK, UNMARK, CueReader, by_keyword
 from animatricks.scene.data import Cue, Directive, Edge, Event, Happening
-from animatricks.scene.mentions import Mentions
-from animatricks.scene.prose import Prose, Sentence, Step, Timing, parse_sentence, sentences
+from animatricks.scene.english import in_figures
+from animatricks.scene.mentions import Mentions, Unclear
+from animatricks.scene.prose import Prose, Sentence, Step, Timing, Words, parse_sentence, routine_name, sentences
 from animatricks.scene.sentences import Meaning
 
 _MOST_STEPS = 1000  # of one routine, with the routines in it
@@ -34,8 +36,10 @@ class Director:
     mentions: Mentions
     events: list[Event] = field(default_factory=list)
     under_way: bool = False  # whether a sentence says `already`
+    faults: Faults = field(default_factory=Faults)
     _orders: dict[str, list[_Order]] = field(default_factory=dict)
     _routines: dict[str, Sentence] = field(default_factory=dict)
+    _used: set[str] = field(default_factory=set)  # routines
     _serials: Iterator[int] = field(default_factory=lambda: itertools.count(1))
     _previous: list[tuple[str, Directive]] = field(default_factory=list)  # each subject's last, in the latest step
 
@@ -49,31 +53,53 @@ class Director:
     def directives(self, actor: str) -> tuple[Directive, ...]:
         return tuple(_bracketed(self._orders.get(actor, []), actor))
 
+    @contextmanager
+    def attempt(self) -> Iterator[None]:
+        """Round each sentence, so that an error in one does not hide those in the next."""
+        try:
+            yield
+        except InputError as error:
+            if not (self.faults.found and isinstance(error, Unclear)):  # what it refers to may be in a faulty sentence
+                self.faults.add(error)
+            self.mentions.lose_track()
+
     def read(self, prose: Prose) -> None:
-        parsed = list(sentences(prose, self._clauses.may_begin))
-        for sentence in filter(lambda each: each.routine, parsed):
-            if earlier := self._routines.get(name := fold(" ".join(sentence.routine))):
-                raise InputError(f"'to {name}' is already defined, at {earlier.source}", "Keep one.", sentence.source)
-            self._routines[name] = sentence
+        texts = list(sentences(prose, self._clauses.may_begin))
+        for text, source in texts:
+            if name := routine_name(text):
+                with self.faults.gathering():
+                    self._define(name, text, source)
         self._clauses = Clauses(self.library, self.mentions, [each.routine for each in self._routines.values()])
-        for sentence in parsed:
-            if not sentence.routine:
-                self._sentence(sentence, None)
-        self.mentions.begin_sentence(Source(""))
-        for name in self._routines if self.mentions.cast else ():  # even one that nobody uses is checked
-            self._routine(name, self.mentions.cast[0], ())
+        for text, source in texts:
+            if not routine_name(text):
+                with self.attempt():
+                    self._sentence(parse_sentence(text, source), None)
+        for routine, sentence in list(self._routines.items()):
+            if routine not in self._used:  # it is checked all the same
+                with self.attempt():
+                    self.mentions.begin_sentence(sentence.source)
+                    self._routine(routine, "anyone", ())
+
+    def _define(self, name: Words, text: str, source: Source) -> None:
+        if earlier := self._routines.get(key := fold(in_figures(" ".join(name)))):
+            raise InputError(f"'to {key}' is already defined, at {earlier.source}", "Keep one.", source)
+        self._routines[key] = Sentence((), source, name)  # if it cannot be read, using it is no further error
+        self._routines[key] = parse_sentence(text, source)
 
     def tell(self, actors: list[str], text: str, source: Source) -> None:
         """Directives listed under a name, which need no subject."""
         self.mentions.begin_sentence(source)
         self.mentions.note_subjects(actors)
         if self._clauses.meaning(text, actors[0]):  # as it stands, whatever words of the grammar it holds
-            parsed = [Sentence((Step((text,)),), source)]
-        else:
-            lines = (replace(source, line=(source.line or 1) + index) for index in itertools.count())
-            parsed = list(sentences(Prose(tuple(zip(map(str.strip, text.split("\n")), lines))), lambda _: True))
-        for sentence in parsed or [parse_sentence(text, source)]:
-            self._sentence(sentence, actors)
+            self._sentence(Sentence((Step((text,)),), source), actors)
+            return
+        lines = (replace(source, line=(source.line or 1) + index) for index in itertools.count())
+        prose = Prose(tuple(zip(map(str.strip, text.split("\n")), lines)))
+        for each, line in list(sentences(prose, lambda _: True)) or [(text, source)]:
+            with self.attempt():
+                if routine_name(each):
+                    raise InputError("a routine cannot be defined under a name", "Write the directives as prose.", line)
+                self._sentence(parse_sentence(each, line), actors)
 
     def add(self, actor: str, directive: Directive) -> None:
         self._orders.setdefault(actor, []).append(_Order(replace(directive, serial=next(self._serials))))
@@ -207,7 +233,24 @@ class Director:
         return [_Order(Directive(text, task, None, source, meaning.phrase, serial, None, seconds, until), meaning)]
 
     def _routine(self, name: str, actor: str, within: tuple[str, ...]) -> list[_Order]:
-        sentence, orders = self._routines[name], list[_Order]()
+        sentence = self._routines[name]
+        self._used.add(name)
+        try:
+            orders = self._routine_steps(name, sentence, actor, within)
+        except InputError:
+            self._routines[name] = replace(sentence, steps=())  # so that it is reported once
+            raise
+        if within:
+            return orders
+        orders = [replace(x, directive=replace(x.directive, text=f"{name}: {x.directive.text}")) for x in orders]
+        mark, unmark = (
+            _Order(Directive(name, (task, actor.lower(), name), None, sentence.source, serial=next(self._serials)))
+            for task in (MARK, UNMARK)
+        )
+        return [mark, *orders, unmark]
+
+    def _routine_steps(self, name: str, sentence: Sentence, actor: str, within: tuple[str, ...]) -> list[_Order]:
+        orders: list[_Order] = []
         if name in within:
             circle = " → ".join((*within[within.index(name) :], name))
             raise InputError(f"these routines go round in a circle: {circle}", "Take one step out.", sentence.source)
@@ -219,14 +262,7 @@ class Director:
             orders += self._expand(clause, actor, timings, sentence.source, (*within, name))
             if len(orders) > _MOST_STEPS:
                 raise InputError(f"'to {name}' has over {_MOST_STEPS} steps", "Shorten it.", sentence.source)
-        if within:
-            return orders
-        orders = [replace(x, directive=replace(x.directive, text=f"{name}: {x.directive.text}")) for x in orders]
-        mark, unmark = (
-            _Order(Directive(name, (task, actor.lower(), name), None, sentence.source, serial=next(self._serials)))
-            for task in (MARK, UNMARK)
-        )
-        return [mark, *orders, unmark]
+        return orders
 
     def _meanwhile(self, order: _Order, actor: str, timing: Timing, source: Source) -> _Order:
         """With its own subject, it is a gesture made during the other action. With another's, it lasts as long."""

@@ -22,6 +22,16 @@ NUMBERS = {
 }
 ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 _NUMBER = "|".join(sorted(NUMBERS, key=len, reverse=True))
+_VAGUE = {  # lengths of time
+    "a moment": "1 second",
+    "a few seconds": "3 seconds",
+    "a bit": "5 seconds",
+    "a little while": "5 seconds",
+    "several seconds": "5 seconds",
+    "a while": "10 seconds",
+    "some time": "10 seconds",
+    "a few minutes": "3 minutes",
+}
 _PLURALS = {"people": "person", "children": "child", "passers-by": "passer-by", "staff": "staff", "deer": "deer"}
 
 
@@ -32,11 +42,17 @@ def counted(text: str) -> tuple[int, str] | None:
 
 
 def in_figures(text: str) -> str:
-    """With `five seconds` as `5 seconds`, and `2,5 s` as `2.5 s`."""
+    """With `five seconds` as `5 seconds`, `2,5 s` as `2.5 s`, and `for a while` as `for 10 seconds`."""
 
     def figures(match: re.Match[str]) -> str:
         return f"{NUMBERS[match[2].lower()] / (2 if match[1] else 1):g}"
 
+    def definite(match: re.Match[str]) -> str:
+        return f"{match[1]} {_VAGUE[match[2].lower()]}"
+
+    text = re.sub(
+        rf"\b(for|after|waits?|waiting) ({'|'.join(_VAGUE)})\b", definite, text, flags=re.IGNORECASE | re.ASCII
+    )
     text = re.sub(r"(?<=\d),(?=\d+ ?(s|secs?|seconds?|min|minutes?|m/s|km/h)\b)", ".", text, flags=re.IGNORECASE)
     return re.sub(rf"\b(half )?({_NUMBER})(?= (seconds?|minutes?)\b)", figures, text, flags=re.IGNORECASE | re.ASCII)
 

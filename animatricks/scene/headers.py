@@ -54,6 +54,9 @@ def open_scene(path: Path) -> tuple[Document, Prose | None]:
 
 def _check_keys(prose: Prose) -> None:
     for key, _, source in prose.headers:
+        if key == "a2a":
+            remedy = "In a YAML scene, list it under a name, as in `directives: {marta: [a2a: wait(1)]}`."
+            raise InputError("an A2A expression cannot stand in prose", remedy, source)
         if key not in _KEYS:
             remedy = suggest(key, ["Place", "Length", "People", "Animals", "Lead-in", "Seed", "Library", "Shots"])
             raise InputError(

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
 from animatricks.errors import InputError, Source
@@ -19,6 +19,10 @@ SOMEONE = ("someone", "somebody", "anyone", "anybody")
 _SHOWN = 12
 
 
+class Unclear(InputError):
+    """A word that refers back could mean several things, or nothing."""
+
+
 @dataclass
 class Mentions:
     """Reads names as `Names` does, and remembers what each sentence has spoken of. People are their declared names."""
@@ -28,6 +32,7 @@ class Mentions:
     groups: dict[str, list[str]]  # by the folded singular
     pronouns: dict[str, str]
     collectives: Collection[str] = ()  # groups whose names have no plural, such as `crowd`
+    nouns: Mapping[str, str] = field(default_factory=dict)  # the type that each other word for one stands for
     references: dict[str, Reference] = field(default_factory=dict)
     actor: str | None = None  # of the step that is being read
     source: Source | None = None
@@ -39,6 +44,10 @@ class Mentions:
     def begin_sentence(self, source: Source) -> None:
         self.source = source
         self._people.append([])
+
+    def lose_track(self) -> None:
+        """After a sentence that could not be read, nobody is known to be the latest spoken of."""
+        self._people, self._subjects = [[]], []
 
     def note(self, mentioned: Collection[Named]) -> None:
         self._people[-1] += [each.name for each in mentioned if "agent" in each.types]
@@ -123,7 +132,7 @@ class Mentions:
 
     def _unclear(self, said: str, choices: list[str]) -> InputError:
         remedy = f"Write the name: {_choices(choices, 'or')}." if choices else "Write a name in its place."
-        return InputError(f"it is not clear who or what '{said}' is", remedy, self.source)
+        return Unclear(f"it is not clear who or what '{said}' is", remedy, self.source)
 
     def find(self, text: str, types: Collection[str] = ("place",)) -> Named | None:
         """For a slot of these types."""
@@ -154,6 +163,7 @@ class Mentions:
             return None
         word, noun = match[1], match[2].replace(" ", "-")
         things = [each for each in self.names.by_folded.values() if noun in map(fold, each.types)]
+        things = things or [each for each in self.names.by_folded.values() if self.nouns.get(match[2]) in each.types]
         if len(things) == 1 and "animal" in things[0].types:
             return things[0]
         things = [each for each in things if "agent" not in each.types and "location" not in each.types]

@@ -20,6 +20,7 @@ Words = tuple[str, ...]
 
 _LONGEST = 2000  # characters in a sentence
 _HEADER = re.compile(r"\s*([^\W\d][\w-]*(?: [^\W\d][\w-]*)?)\s*:\s*(.*)")
+_ROUTINE = re.compile(r"\s*to\s+([^\s,:][^,:]*):", re.IGNORECASE)
 _BULLET = re.compile(r"\s*(?:[-*•–]|\d+[.)])\s+")
 _STOP = re.compile(r"(?<!\bmr)(?<!\bmrs)(?<!\bms)(?<!\bdr)[.!;]+(?=\s|$)", re.IGNORECASE)
 _UNFINISHED = re.compile(r"([,:]|\b(and|then|the|an?|to|at|on|in|with|for|from|of|when|while|until))$", re.IGNORECASE)
@@ -67,23 +68,28 @@ def split_headers(text: str, start: Source) -> Prose:
     return Prose(tuple(lines), tuple(headers))
 
 
-def sentences(prose: Prose, may_begin: Callable[[str], bool]) -> Iterator[Sentence]:
+def sentences(prose: Prose, may_begin: Callable[[str], bool]) -> Iterator[tuple[str, Source]]:
     """A line with no full stop ends a sentence too, if it looks finished and a sentence `may_begin` like the next."""
     pending, source = "", Source("")
     for line, where in (*prose.lines, ("", source)):
         bullet = _BULLET.match(line)
         line = line[bullet.end() :] if bullet else line
         if pending and (not line or (may_begin(line) and not _UNFINISHED.search(pending))):
-            yield parse_sentence(pending, source)
+            yield pending, source
             pending = ""
         pending += ", " if pending and bullet and not _UNFINISHED.search(pending) else " " if pending else ""
         source = source if pending else where
         *finished, rest = _STOP.split(line)
         for text in finished:
             if (pending + text).strip():
-                yield parse_sentence(pending + text, source)
+                yield pending + text, source
             pending, source = "", where
         pending = (pending + rest).strip()
+
+
+def routine_name(text: str) -> Words:
+    """What a sentence defines, whether or not the rest of it can be read."""
+    return tuple(match[1].split()) if (match := _ROUTINE.match(text)) else ()
 
 
 @cache

@@ -12,32 +12,28 @@ from animatricks.library import Library, ObjectType, load_library
 from animatricks.library.document import Document, Key
 from animatricks.library.modelled import with_model
 from animatricks.library.objects import Measured
-from animatricks.library.phrases import ACTOR, fold
+from animatricks.library.phrases import fold
 from animatricks.library.schema import validated
 from animatricks.library.shapes import resized
 from animatricks.limits import MOST_PEOPLE
 from animatricks.maths import Vec3
-from animatricks.planning import Fact
-from animatricks.scene.characters import characters_of, members, own_area
-from animatricks.scene.data import Area, Character, Directive, Event, Location, Scene, SceneObject, exact_fps
-from animatricks.scene.directing import Director
-from animatricks.scene.english import singular
+from animatricks.scene.characters import at_entrance, characters_of, members, own_area
+from animatricks.scene.data import Area, Character, Event, Location, Scene, SceneObject, exact_fps
 from animatricks.scene.headers import open_scene
-from animatricks.scene.mentions import Mentions
 from animatricks.scene.names import Named, Names
 from animatricks.scene.places import with_place
 from animatricks.scene.prose import Prose
-from animatricks.scene.schema import InlineA2A, ObjectEntry, SceneFile
-from animatricks.scene.sentences import meaning_of, misunderstanding
+from animatricks.scene.schema import ObjectEntry, SceneFile
+from animatricks.scene.script import read_script
 from animatricks.scene.sets import Set, read_ground, read_set
 from animatricks.scene.shots import read_shots
-from animatricks.scene.tasks import TermReader
 
 _UNDER_WAY = 9.0  # seconds of lead-in, when a sentence says `already` and the scene gives none
 
 
 def read_scene(path: Path) -> Scene:
     document, prose, written, library = _open(path)
+    unplaced = {name for name, entry in written.characters.items() if not (entry.at or entry.area or entry.seats)}
     if written.place is not None:
         document = with_place(document, written, library)
         written = validated(SceneFile, document)
@@ -46,10 +42,10 @@ def read_scene(path: Path) -> Scene:
     objects = built.objects | {name: reader.scene_object(name, entry) for name, entry in written.objects.items()}
     _check_supports(objects, document)
     cast = reader.cast(objects, by_first_names=prose is not None)
-    director = reader.director(cast, prose)
-    events = [*(reader.event(index, director) for index in range(len(written.events))), *director.events]
-    characters = {each.name: replace(each, directives=director.directives(each.name)) for each in cast}
-    _warn_of_late(events, characters.values(), written.duration)
+    script = read_script(document, prose, written, library, reader.names, cast)
+    cast = [replace(each, directives=script.directives[each.name]) for each in cast]
+    cast = [at_entrance(each, reader.names) if (each.group or each.name) in unplaced else each for each in cast]
+    _warn_of_late(script.events, cast, written.duration)
     return Scene(
         path=path,
         fps=exact_fps(written.fps),
@@ -59,14 +55,14 @@ def read_scene(path: Path) -> Scene:
         locations=built.locations
         | {name: Location(name, at, document.source("locations", name)) for name, at in written.locations.items()},
         objects=objects,
-        characters=characters,
-        events=tuple(sorted(events, key=lambda event: event.time)),
-        facts=tuple(reader.fact(text, document.text_source("facts", k)) for k, text in enumerate(written.facts)),
+        characters={each.name: each for each in cast},
+        events=script.events,
+        facts=script.facts,
         floor=built.floor,
         areas=reader.areas,
         ground=read_ground(written.ground.model, document.source("ground")) if written.ground else (),
-        lead_in=written.lead_in or _UNDER_WAY * director.under_way,
-        references=director.mentions.references,
+        lead_in=written.lead_in or _UNDER_WAY * script.under_way,
+        references=script.references,
         in_prose=prose is not None,
         shots=read_shots(document, exact_fps(written.fps), written.duration, reader.names),
     )
@@ -87,7 +83,7 @@ def _open(path: Path) -> tuple[Document, Prose | None, SceneFile, Library]:
     return document, prose, written, load_library(written.use)
 
 
-def _warn_of_late(events: list[Event], characters: Iterable[Character], duration: float | None) -> None:
+def _warn_of_late(events: Iterable[Event], characters: Iterable[Character], duration: float | None) -> None:
     timed = [(event.text, event.time, event.source) for event in events]
     timed += [(x.text, x.cue.time, x.source) for each in characters for x in each.directives if x.cue and x.cue.time]
     for text, time, source in dict.fromkeys(timed):
@@ -116,7 +112,6 @@ class _Reader:
                 self.areas[own_area(name)] = Area(own_area(name), entry.area)
         self.names = Names(self._declared(built))
         self._modelled: dict[tuple[str, Path, Vec3 | None], ObjectType] = {}
-        self._terms = TermReader(self.names, library)
 
     def _declared(self, built: Set) -> Iterable[Named]:
         library, source = self._library, self._document.source
@@ -177,59 +172,6 @@ class _Reader:
             cast += characters_of(name, entry, at, self._document, self._library, self.names, objects)
         usual = self._library.pronouns if by_first_names else {}
         return [replace(each, pronoun=each.pronoun or usual.get(fold(each.name).split()[0])) for each in cast]
-
-    def director(self, cast: list[Character], prose: Prose | None) -> Director:
-        groups = {name: members(name, entry) for name, entry in self._written.characters.items() if entry.count}
-        mentions = Mentions(
-            self.names,
-            [each.name for each in cast if not each.animation],
-            {singular(fold(name)): people for name, people in groups.items()},
-            {each.name: each.pronoun for each in cast if each.pronoun},
-            [fold(name) for name in groups if singular(fold(name)) == fold(name)],
-        )
-        director, seen = Director(self._library, mentions), list[list[str]]()
-        for key, items in self._written.directives.items():
-            mentions.begin_sentence(source := self._document.source("directives", key))
-            actors = mentions.subjects(key) or [self.names.resolve(key, ("agent",), source).name]
-            if actors in seen:
-                raise InputError(
-                    f"'{actors[0] if len(actors) == 1 else key}' has two lists of directives", "Join them.", source
-                )
-            if not set(actors) <= set(mentions.cast):
-                raise InputError(f"{key} cannot be directed", "A hero's animation comes from its file.", source)
-            seen.append(actors)
-            listed = ("directives", key, 0) in self._document.lines
-            for index, item in enumerate(items):
-                self._direct(director, actors, item, ("directives", key, index) if listed else ("directives", key))
-        if prose:
-            director.read(prose)
-        return director
-
-    def _direct(self, director: Director, actors: list[str], item: str | InlineA2A, keys: tuple[Key, ...]) -> None:
-        source = self._document.text_source(*keys)
-        if isinstance(item, str) and not item.lstrip().startswith("("):
-            director.tell(actors, item.strip(), source)
-            return
-        for actor in actors:
-            if isinstance(item, InlineA2A):
-                directive = Directive(item.a2a.strip(), None, item.a2a, self._document.text_source(*keys, "a2a"))
-            else:
-                directive = Directive(item.strip(), self.fact(item.replace(f"?{ACTOR}", actor), source), None, source)
-            director.add(actor, replace(directive, shared=len(actors) > 1))
-
-    def event(self, index: int, director: Director) -> Event:
-        entry, mentions = self._written.events[index], director.mentions
-        text, source = entry.event.strip(), self._document.text_source("events", index, "event")
-        if text.startswith("("):
-            return Event(entry.at, text, self.fact(text, source), source)
-        mentions.begin_sentence(source)
-        if (meaning := meaning_of(text, self._library.events, mentions)) is None:
-            raise misunderstanding(text, self._library.events, mentions, source, "event")
-        mentions.note(meaning.mentioned)
-        return Event(entry.at, text, meaning.filled(meaning.phrase.term), source)
-
-    def fact(self, text: str, source: Source) -> Fact:
-        return self._terms.read(text.strip(), source)
 
 
 def _object_type(name: str, library: Library, source: Source, has_model: bool) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import Annotated, Literal, Self
 
 import shapely
@@ -47,6 +48,8 @@ class InlineA2A(Entry):
 def _directive(value: object) -> str | InlineA2A:
     if isinstance(value, dict):
         return InlineA2A.model_validate(value)
+    if isinstance(value, str) and (quoted := re.fullmatch(r"(?is)\s*a2a\s*:\s*(.*)", value)):
+        return InlineA2A(a2a=quoted[1])  # the quotes went round the key too
     if not isinstance(value, str) or not value.strip():
         cause = "a directive is a sentence, not a list" if value and isinstance(value, list) else "an empty directive"
         raise Refusal(cause, "Write a sentence, a task in brackets, or `a2a:` and an expression.")

@@ -123,7 +123,7 @@ def _slot_error(text: str, readings: list[tuple[Phrase, Filling]], names: Mentio
             remedy = "Join two directives with `and` or `then`. `animatricks verbs` lists what can be said."
             error = InputError(f"cannot make sense of '{' '.join(words[count:])}'", remedy)
             break
-    return InputError(f"in '{text}': {error.cause}", error.remedy, source)
+    return type(error)(f"in '{text}': {error.cause}", error.remedy, source)
 
 
 def _nearest_phrases(text: str, phrases: Sequence[Phrase], names: Names) -> str:

@@ -138,7 +138,13 @@ def test_every_operator_without_a_fitting_definition_is_listed(tmp_path):
     with pytest.raises(InputError) as caught:
         program.check_operators([("!sit-dwn", 1, where), ("!sit-down", 0, Source("d.shop", 9)), ("!half", 0, where)])
     assert caught.value.source == where
-    for said in ("3 operators", "Did you mean 'Sit-down'", "d.shop:9", "too few arguments", "must give an Anim"):
+    for said in (
+        "'!sit-dwn' has no A2A definition",
+        "Did you mean 'Sit-down'",
+        "d.shop:9",
+        "too few arguments",
+        "must give an Anim",
+    ):
         assert said in str(caught.value)
     assert program.defines("SIT_DOWN") and not program.defines("wait")
 

@@ -1,11 +1,12 @@
 """A writer's text, as far as reading it goes."""
 
 import codecs
+import re
 import unicodedata
 
 import pytest
 
-from animatricks import InputError, load_scene
+from animatricks import InputError, load_scene, plan
 from tests.support import PROJECT
 
 EXAMPLE = (PROJECT / "scenes/phone-call.txt").read_text("utf-8")
@@ -79,6 +80,13 @@ def test_how_it_was_typed_and_saved_changes_nothing(saved, read):
         ("The last clerk waves. The clerk thinks.", {"clerk3": ["wave clerk3", "!think clerk3"]}),
         ("Tom walks to the door at 1,6 m/s.", {"tom": ["go-to-at tom door 1.6"]}),
         ("Tom waits for half a minute.", {"tom": ["!wait tom 30.0"]}),
+        (
+            "Marta drinks her coffee. Tom drinks.",
+            {"marta": ["drink-from marta her coffee"], "tom": ["have-a-drink tom"]},
+        ),
+        ("Tom waits a while, then talks for a few seconds.", {"tom": ["!wait tom 10.0", "!talk tom 3.0"]}),
+        ("Tom works for a while, then leaves.", {"tom": ["do-office-work tom", "leave tom"]}),
+        ("To greet: shake hands with Marta. Tom waves.", {"tom": ["wave tom"]}),
         ("At 0:05 Tom waves. Tom does office work.", {"tom": ["do-office-work tom", "wave tom"]}),
     ],
 )
@@ -115,6 +123,12 @@ def test_everyone_else_is_whoever_has_not_been_singled_out(read):
         ("Marta shakes hands with Marta.", "Marta cannot", "someone else"),
         ("To rest: sit down, snooze.", "unknown directive 'snooze'", "verbs"),
         ("To rest: wave, relax. To relax: rest.", "rest → relax → rest", "Take one step out"),
+        ("Marta is typing.", "no action for 'type'", "'write' or 'do office work'"),
+        ("Marta waves and yawns.", "no action for 'yawn'", "'stretch'"),
+        ("Everyone does office work. Marta leaves.", "would go back to 'do office work'", "until"),
+        ("Marta works until 0:10. At 0:20 Marta leaves.", "would go back", "then leaves"),
+        ("To skim: read it.", "not clear who or what 'it' is", "folder"),
+        ("a2a: wait(1)", "cannot stand in prose", "YAML"),
         ("Lenght: 20 seconds", "unknown heading 'lenght'", "Length"),
     ],
 )
@@ -181,3 +195,60 @@ def test_a_stock_set_is_sized_to_its_cast(place, seat, count, read):
 def test_a_group_with_no_plural_is_all_of_its_members(read):
     found = tasks(read("People: two staff\nThe staff wave. One of the staff thinks."))
     assert found == {"staff1": ["wave staff1", "!think staff1"], "staff2": ["wave staff2"]}
+
+
+def test_whoever_comes_in_starts_at_the_door(read):
+    scene = read("place: office\ncharacters: {a: {}, b: {at: shelf}, c: {}}\ndirectives: A and B come in.", "a.yaml")
+    a, b, c = scene.characters.values()
+    assert (a.at, a.variety.seats, b.at, bool(c.variety.seats)) == ("door", (), "shelf", True)
+
+
+def refusals(read, *arguments):
+    """The cause of each, by its line."""
+    with pytest.raises(InputError) as refusal:
+        read(*arguments)
+    return {int(line): cause for line, cause in re.findall(r"(?m)^\S.*?:(\d+): (.*)", str(refusal.value))}
+
+
+def test_faulty_sentences_come_together_without_what_follows_from_them(read):
+    lines = {
+        "Martha takes the folder.": "Martha",
+        "She reads it.": None,
+        "Tom rests.": None,
+        "To rest: sit down, snooze.": "snooze",
+        "To dither: wait,, wave.": "goes wrong",
+        "Eva dithers and rests.": None,
+        "Eva looks at Tomm.": "Tomm",
+        "They shake hands.": None,
+        "To fret: fuss.": "circle",
+        "To fuss: fret.": None,
+        "Martha waves.": None,  # it is named with the first
+        "At 0:75 Tom waves.": "no time",
+    }
+    found = refusals(read, HEAD + "\n".join(lines))
+    expected = {line: word for line, word in enumerate(lines.values(), 4) if word}
+    assert list(found) == list(expected)
+    assert all(word in found[line] for line, word in expected.items())
+
+
+def test_faulty_directives_events_and_values_come_together(read):
+    text = "characters: {a: {}}\ndirectives:\n  a:\n  - wav\n  - (go a\n  b: wave\nevents: [{at: 1, event: x rings}]"
+    assert list(refusals(read, text, "a.yaml")) == [4, 5, 6, 7]
+    assert list(refusals(read, "seed: x\nfps: y", "a.yaml")) == [1, 2]
+
+
+def test_ten_faults_are_shown_of_any_number(read):
+    assert list(refusals(read, HEAD + "".join(f"At 0:{60 + n % 40} Tom waves.\n" for n in range(500)))) == [
+        *range(4, 14)
+    ]
+
+
+def test_quotes_may_go_round_a_whole_a2a_directive(read):
+    scene = read("characters: {a b: {}}\ndirectives: {a b: ['a2a: wait(1)', (wave ?actor)]}", "a.yaml")
+    assert [each.a2a or each.task for each in scene.characters["a b"].directives] == ["wait(1)", ("wave", "a b")]
+
+
+def test_coming_in_drinking_and_leaving_have_plans(read):
+    scene = read("Place: office\nPeople: Tom\nTom comes in, drinks and leaves.")
+    enter, drink, leave = ([each.task for each in x.plan.actions if not each.internal] for x in plan(scene))
+    assert (enter[-1][0], drink[-2][0], leave[-1][::3]) == ("!sit-down", "!drink", ("!walk", "door"))
