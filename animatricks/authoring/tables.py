@@ -17,7 +17,7 @@ from animatricks.errors import InputError, Source, warn
 from animatricks.limits import MOST_DATA
 from animatricks.maths import Array
 
-_NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d{1,2})?", re.IGNORECASE)
+_NUMBER = re.compile(r"[+-]?(\d{1,30}([.,]\d*)?|[.,]\d+)(e[+-]?\d{1,2})?", re.IGNORECASE)
 _MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9]\d?[.,]\d{3}")
 _NO_VALUE = frozenset(("", "-", "–", "—", "?", "na", "n/a", "#n/a", "nan", "null", "none"))
 _UNIT = re.compile(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import partial
+from itertools import pairwise
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, PlainValidator, ValidatorFunctionWrapHandler, field_validator, model_validator
@@ -10,7 +11,7 @@ from pydantic import Field, PlainValidator, ValidatorFunctionWrapHandler, field_
 from animatricks.library.controllers import ControllerEntry
 from animatricks.library.machines import MachineEntry
 from animatricks.library.objects import ObjectType
-from animatricks.library.schema import FORMAT, Entry, Refusal
+from animatricks.library.schema import FORMAT, Entry, Refusal, describe
 from animatricks.library.values import (
     ONE_OR_MANY,
     Area,
@@ -20,14 +21,18 @@ from animatricks.library.values import (
     Format,
     Length,
     Names,
+    Number,
     Seconds,
     Stretch,
     Word,
     measure,
     numbers,
 )
+from animatricks.limits import MOST_PEOPLE
 from animatricks.maths import Vec3
 
+NAMED_IN_A_SCENE = ("characters", "objects", "locations", "areas", "keep_out")
+_INSTANT = 1e-4  # seconds; keys that are closer have the same time
 _triple = partial(numbers, "number", {3: "a number or [x, y, z]"})
 ChannelValue = Annotated[
     float | Vec3, PlainValidator(lambda v: _triple(v) if isinstance(v, list | tuple) else measure("number", v))
@@ -134,7 +139,7 @@ class ClipEntry(Entry):
         keys = check(written)
         if not isinstance(written, dict):
             return keys
-        if not keys or len(keys) < len(written):
+        if not keys or len(keys) < len(written) or any(b - a < _INSTANT for a, b in pairwise(sorted(keys))):
             raise Refusal(
                 "two keys have the same time" if keys else "there are no keys", "Give one pose for each time."
             )
@@ -166,9 +171,9 @@ class ClipFile(ClipEntry):
 class GaitCurve(Entry):
     """A channel through one cycle, as a Fourier series."""
 
-    mean: float = 0.0
-    amplitudes: tuple[float, ...] = ()
-    phases: tuple[float, ...] = ()
+    mean: Number = 0.0
+    amplitudes: tuple[Number, ...] = ()
+    phases: tuple[Number, ...] = ()
 
     @model_validator(mode="after")
     def _paired(self) -> Self:
@@ -179,11 +184,11 @@ class GaitCurve(Entry):
 
 
 class GaitSpeed(Entry):
-    speed: float = Field(ge=0)
-    stride: float = Field(ge=0)  # 0 when it is unknown
+    speed: Number = Field(ge=0)
+    stride: Number = Field(ge=0)  # 0 when it is unknown
     duty: float = Field(gt=0, le=1)
     curves: dict[str, GaitCurve] = Field({})
-    footfalls: tuple[float, float, float] | None = None  # of a quadruped
+    footfalls: tuple[Number, Number, Number] | None = None  # of a quadruped
     lift: float = Field(0.12, ge=0, le=1)
 
 
@@ -229,7 +234,7 @@ class Bay(Entry):
     """What a stock set repeats. Its `objects` are written as a scene's, about the bay's middle."""
 
     size: Area
-    people: float = Field(gt=0)  # for whom one bay has room
+    people: float = Field(ge=0.1)  # for whom one bay has room
     objects: dict[str, dict[Word, Any]] = Field({})
     every: dict[str, Annotated[int, Field(ge=1)]] = Field({})  # an object that only every Nth bay has
 
@@ -239,10 +244,21 @@ class PlaceEntry(Entry):
 
     about: str = ""
     bay: Bay
-    fewest: int = Field(1, ge=1)  # bays
-    rows: Annotated[int, Field(ge=1)] | None = None  # by default, as many as make it about square
+    fewest: int = Field(1, ge=1, le=MOST_PEOPLE)  # bays
+    rows: Annotated[int, Field(ge=1, le=MOST_PEOPLE)] | None = None  # by default, as many as make it about square
     scene: dict[Word, Any] = Field({})
     start: dict[str, dict[Word, Any]] = Field({})  # keys of a character, by its name or else for `anyone`
+
+    @field_validator("scene")
+    @classmethod
+    def _can_be_merged(cls, scene: dict[str, Any]) -> dict[str, Any]:
+        """The rest is checked with the scene that uses it."""
+        for key, value in scene.items():
+            if key in NAMED_IN_A_SCENE and not isinstance(value, dict | None):
+                raise Refusal(f"expected `name: value` entries, found {describe(value)}", "Give each a name.", key)
+            if key == "facts" and not isinstance(value, list | None):
+                raise Refusal(f"expected a list, found {describe(value)}", "Write the facts in [ ].", key)
+        return {key: value for key, value in scene.items() if value is not None}
 
 
 class LibraryFile(Entry):

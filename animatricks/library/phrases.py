@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import lru_cache
 
 from animatricks.errors import InputError, Source, suggest
 
@@ -15,7 +16,7 @@ QUANTITIES = ("duration", "speed", "number")
 BUILT_IN_TYPES = ("agent", "object", "location", "area", "place", *QUANTITIES)
 
 _SLOT = re.compile(r"\{\s*([\w-]+)\s*:\s*([\w-]+(?:\s*\|\s*[\w-]+)*)\s*\}")
-_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?")
+_NUMBER = re.compile(r"[-+]?(\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?")
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,7 @@ class Phrase:
         return " ".join(x if isinstance(x, str) else "{" + "|".join(sorted(x.types)) + "}" for x in self.pattern)
 
 
+@lru_cache(maxsize=4096)  # each word of a sentence is compared with every phrase
 def fold(text: str) -> str:
     """Text as it is compared: whatever its case, spacing, accents and kind of apostrophe."""
     bare = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", re.sub("[’‘ʼ´`]", "'", text)))

@@ -13,31 +13,32 @@ from animatricks.library.spelling import respelt
 
 FORMAT = 1
 
-_EXPECTED = {
-    "float_parsing": "a number",
-    "float_type": "a number",
-    "finite_number": "a finite number",
-    "int_parsing": "a whole number",
-    "int_type": "a whole number",
-    "bool_parsing": "true or false",
-    "bool_type": "true or false",
-    "string_type": "text",
-    "tuple_type": "a list",
-    "dict_type": "`name: value` entries",
-    "model_type": "`key: value` entries",
-    "model_attributes_type": "`key: value` entries",
-    "greater_than": "more than {gt:g}",
-    "greater_than_equal": "at least {ge:g}",
-    "less_than": "less than {lt:g}",
-    "less_than_equal": "at most {le:g}",
-    "too_short": "a list of at least {min_length}",
+_NUMBER = "Write decimals with a point, and no unit or thousands separator."
+_WHOLE = "Write it in figures, with no unit or thousands separator."
+_ENTRIES = "Indent them below the key, or write them in { }."
+_EXPECTED = {  # by pydantic's name for a fault: what was expected, and the remedy
+    **dict.fromkeys(("float_parsing", "float_type"), ("a number", _NUMBER)),
+    **dict.fromkeys(("int_parsing", "int_parsing_size", "int_type"), ("a whole number", _WHOLE)),
+    **dict.fromkeys(("bool_parsing", "bool_type"), ("true or false", "Write one of the two.")),
+    **dict.fromkeys(("model_type", "model_attributes_type"), ("`key: value` entries", _ENTRIES)),
+    "dict_type": ("`name: value` entries", _ENTRIES),
+    "finite_number": ("a finite number", _NUMBER),
+    "string_type": ("text", "Write some, in quotes if it holds brackets or a colon."),
+    "tuple_type": ("a list", "Write the items in [ ], or each on a line that starts with -."),
+    "greater_than": ("more than {gt:.10g}", "Raise it."),
+    "greater_than_equal": ("at least {ge:.10g}", "Raise it."),
+    "less_than": ("less than {lt:.10g}", "Lower it."),
+    "less_than_equal": ("at most {le:.10g}", "Lower it."),
+    "too_short": ("a list of at least {min_length}", "Add what is missing."),
+    "too_long": ("a list of at most {max_length}", "Delete the rest."),
+    "literal_error": ("{expected}", "Write one of those."),
 }
 
 
 class Refusal(ValueError):
     """Raised by a validator, which does not know its line. `key` narrows the place to one key of the value."""
 
-    def __init__(self, cause: str, remedy: str = "", key: str | None = None) -> None:
+    def __init__(self, cause: str, remedy: str, key: str | None = None) -> None:
         super().__init__(cause)
         self.cause, self.remedy, self.key = cause, remedy, key
 
@@ -92,20 +93,20 @@ def describe(value: object) -> str:
 def _check_format(document: Document) -> None:
     """Before anything else, since a newer format's keys would be reported as typing mistakes."""
     stated = document.data.get("format") if isinstance(document.data, dict) else None
-    if isinstance(stated, str) and stated.isdecimal() and int(stated) > FORMAT:
+    if isinstance(stated, str) and stated.isdecimal() and float(stated) > FORMAT:
         cause = f"this file is in format {stated}, and this version of animatricks reads format {FORMAT}"
         raise InputError(cause, "Upgrade animatricks.", document.source("format"))
 
 
 def _is_echo(details: Mapping[str, Any]) -> bool:
     """pydantic also calls a list too short when one of its items is wrong."""
-    return bool(details["type"] == "too_short" and len(details["input"]) >= details["ctx"]["min_length"])
+    return bool(details["type"] == "too_short" and len(details["input"] or ()) >= details["ctx"]["min_length"])
 
 
 def _input_error(details: Mapping[str, Any], document: Document) -> InputError:
     keys: tuple[Key, ...] = details["loc"]
     kind, context, found = details["type"], details.get("ctx", {}), details["input"]
-    source, remedy = document.source(*keys), ""
+    source = document.source(*keys)
     if isinstance(refusal := context.get("error"), Refusal):
         cause, remedy = refusal.cause, refusal.remedy
         source = source if refusal.key is None else document.source(*keys, refusal.key)
@@ -116,14 +117,11 @@ def _input_error(details: Mapping[str, Any], document: Document) -> InputError:
         key = context["discriminator"].strip("'")
         cause = f"unknown {key} '{context['tag']}'"
         remedy = suggest(context["tag"], context["expected_tags"].replace("'", "").split(", "))
-    elif kind == "literal_error":
-        cause = f"expected {context['expected']}, found {describe(found)}"
     elif kind in _EXPECTED:
-        cause = f"expected {_EXPECTED[kind].format(**context)}, found {describe(found)}"
-        if kind == "float_parsing" and "," in found:
-            remedy = "Write decimals with a point."
+        expected, remedy = _EXPECTED[kind]
+        cause = f"expected {expected.format(**context)}, found {describe(found)}"
     else:
-        cause = details["msg"]
+        cause, remedy = details["msg"], "Correct it, or delete the key."
     return InputError(_trail(keys, document) + cause, remedy, source)
 
 

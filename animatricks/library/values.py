@@ -42,9 +42,10 @@ EXAMPLES = {
     "length": "1.7 (metres) or 170 cm",
     "angle": "90 (degrees)",
 }
-_QUANTITY = re.compile(r"([-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)(.*)")
+_QUANTITY = re.compile(r"([-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?)(.*)")
 _CLOCK = re.compile(r"(\d+):([0-5]\d(?:\.\d+)?)")
 _CHECKING_PATHS = ContextVar("checking_paths", default=True)
+_LARGEST = 1e6  # of an angle or a bare number
 _FARTHEST = 10_000.0  # metres; beyond it float32 cannot hold a millimetre
 
 
@@ -70,6 +71,8 @@ def measure(kind: str, value: object) -> float:
         raise Refusal(f"expected {with_article(kind)}, found {describe(value)}", f"Write it like {EXAMPLES[kind]}.")
     if kind == "length" and abs(amount) > _FARTHEST:
         raise Refusal(f"{describe(value)} is more than {_FARTHEST:g} m", "Lengths are in metres.")
+    if kind in ("number", "angle") and abs(amount) > _LARGEST:
+        raise Refusal(f"{describe(value)} is too large", f"Keep within ±{_LARGEST:,.0f}.")
     if kind == "duration" and amount > LONGEST:
         raise Refusal(f"{describe(value)} is longer than {LONGEST / 3600:g} hours", "A bare number is in seconds.")
     return amount
@@ -147,6 +150,7 @@ Format = Annotated[int, Field(ge=1, le=FORMAT)]
 Word = Annotated[str, AfterValidator(word)]  # what the planner can use as a symbol, in lower case
 Names = Annotated[tuple[str, ...], ONE_OR_MANY]
 Colour = Annotated[str, COLOUR]
+Number = Annotated[float, BeforeValidator(partial(measure, "number"))]
 Seconds = Annotated[float, Field(ge=0), BeforeValidator(partial(measure, "duration"))]
 Duration = Annotated[float, Field(gt=0), BeforeValidator(partial(measure, "duration"))]
 Stretch = Annotated[Vec2, BeforeValidator(partial(numbers, "duration", {2: "[start, end]"}))]

@@ -10,7 +10,7 @@ from typing import Any
 from animatricks.errors import InputError, unknown_name
 from animatricks.library import Library
 from animatricks.library.document import Document
-from animatricks.library.entries import PlaceEntry
+from animatricks.library.entries import NAMED_IN_A_SCENE, PlaceEntry
 from animatricks.library.phrases import fold
 from animatricks.library.schema import Refusal
 from animatricks.library.values import numbers
@@ -18,7 +18,7 @@ from animatricks.scene.english import singular
 from animatricks.scene.schema import SceneFile
 
 _ANYONE = "anyone"
-_TERM = re.compile(r"\s*([-+]?)\s*(left|right|back|front|middle|centre|width|depth|\d+\.?\d*)\s*")
+_TERM = re.compile(r"\s*([-+]?)\s*(left|right|back|front|middle|centre|width|depth|\d+(?:\.\d*)?)\s*")
 
 
 def with_place(document: Document, written: SceneFile, library: Library) -> Document:
@@ -35,9 +35,9 @@ def with_place(document: Document, written: SceneFile, library: Library) -> Docu
         raise InputError(refusal.cause, refusal.remedy, source) from None
     assert isinstance(document.data, dict)
     data, elsewhere = dict(document.data), dict(document.elsewhere)
-    taken = {fold(name) for key in ("characters", "objects", "locations", "areas") for name in getattr(written, key)}
+    taken = {fold(name) for key in NAMED_IN_A_SCENE for name in getattr(written, key)}
     for key, value in built.items():
-        if isinstance(value, dict):
+        if isinstance(value, dict) and isinstance(data.get(key), dict | None):
             added = {name: entry for name, entry in value.items() if fold(name) not in taken}
             data[key] = added | (data.get(key) or {})
             elsewhere |= {(key, name): source for name in added}
@@ -60,7 +60,7 @@ def _start(place: PlaceEntry, who: str) -> dict[str, Any]:
 def _built(place: PlaceEntry, bays: int) -> dict[str, Any]:
     """Bays run along +X from the origin, and rows along +Z. A row that is begun is filled."""
     width, depth = place.bay.size
-    rows = place.rows or max(round(math.sqrt(bays * width / depth)), 1)
+    rows = place.rows or max(round(min(math.sqrt(bays * width / depth), bays)), 1)
     columns = math.ceil(bays / rows)
     edges = {"left": -width / 2, "back": -depth / 2, "width": columns * width, "depth": rows * depth}
     edges |= {"right": edges["left"] + edges["width"], "front": edges["back"] + edges["depth"]}
@@ -81,7 +81,7 @@ def _in_bay(entry: dict[str, Any], place: PlaceEntry, index: int, x: float, z: f
         if isinstance(value := entry.get(key), list):
             at = numbers("length", {2: "[x, z]", 3: "[x, y, z]"}, value)
             moved[key] = [at[0] + x, *at[1:-1], at[-1] + z]
-        elif value in place.bay.objects:
+        elif isinstance(value, str) and value in place.bay.objects:
             moved[key] = f"{value}{index // place.bay.every.get(value, 1) + 1}"
     if isinstance(colours := entry.get("colour"), list) and colours:
         moved["colour"] = colours[index % len(colours)]

@@ -84,7 +84,7 @@ def _name_or_outline(value: object) -> tuple[Vec2, ...] | str:
 def _length_or_range(value: object) -> Vec2:
     low, high = numbers("length", {2: "a height, or [least, most]"}, value if isinstance(value, list) else [value] * 2)
     if min(low, high) <= 0:
-        raise Refusal(f"expected more than 0, found {min(low, high):g}")
+        raise Refusal(f"expected more than 0, found {min(low, high):g}", "Heights are in metres.")
     return min(low, high), max(low, high)
 
 

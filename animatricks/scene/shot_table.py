@@ -51,7 +51,9 @@ def read_shot_table(path: Path, named_at: Source) -> Document:
         camera |= {"lens": str(entry.pop("lens")).replace(",", ".")} if "lens" in entry else {}
         if camera and not camera.keys() >= {"at", "look_at"}:
             raise InputError(f"the camera of '{name}' is not complete", "Fill in both `camera` and `look at`.", source)
-        shots[name], lines["shots", name] = entry | ({"camera": camera} if camera else {}), source.line or 1
+        shots[name] = entry | ({"camera": camera} if camera else {})
+        for below in ((), ("camera",), *((key,) for key in entry), *(("camera", key) for key in camera)):
+            lines["shots", name, *below] = source.line or 1  # so that a message names the column
     return Document(path, {"shots": shots}, lines, {})
 
 

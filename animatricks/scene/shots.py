@@ -12,9 +12,10 @@ from animatricks.errors import InputError, Source
 from animatricks.files import located
 from animatricks.library.document import Document
 from animatricks.library.phrases import fold
-from animatricks.library.schema import Entry, Refusal, validated
+from animatricks.library.schema import Entry, Refusal, describe, validated
 from animatricks.library.spelling import respelt
 from animatricks.library.values import quantity
+from animatricks.limits import LONGEST
 from animatricks.scene.data import ShotCamera, ShotSpec
 from animatricks.scene.names import Names
 from animatricks.scene.schema import Coordinates, Where
@@ -109,11 +110,13 @@ def _shot(name: str, entry: ShotEntry, document: Document, fps: float, follows: 
 def _seconds(written: str, fps: float, bare_frames: bool, key: str, source: Source) -> float:
     text = re.sub(r"(?<=\d),(?=\d)", ".", written.strip().lower())
     if frames := _FRAMES.fullmatch(text + "f" * (bare_frames and text[-1:].isdigit())):
-        return float(frames[1]) / fps
-    if code := _TIMECODE.fullmatch(text):
+        value: float | None = float(frames[1]) / fps
+    elif code := _TIMECODE.fullmatch(text):
         hours, minutes, whole, rest = map(float, code.groups())
-        return ((3600 * hours + 60 * minutes + whole) * round(fps) + rest) / fps
-    if (value := quantity("duration", text)) is None or value < 0:
-        remedy = "Write seconds as 2.5s, frames as 60f, or a timecode as 00:00:02:12."
-        raise InputError(f"{key}: expected a time, found '{written}'", remedy, source)
+        value = ((3600 * hours + 60 * minutes + whole) * round(fps) + rest) / fps
+    else:
+        value = quantity("duration", text)
+    if value is None or not 0 <= value <= LONGEST:
+        remedy = f"Write seconds as 2.5s, frames as 60f, or a timecode as 00:00:02:12, up to {LONGEST / 3600:g} hours."
+        raise InputError(f"{key}: expected a time, found {describe(written)}", remedy, source)
     return value
