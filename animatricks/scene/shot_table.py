@@ -47,7 +47,7 @@ def read_shot_table(path: Path, named_at: Source) -> Document:
         if not name or name in shots:
             cause = f"the shot '{name}' is given twice" if name else "this shot has no name"
             raise InputError(cause, "Give each row a name of its own, or delete it.", source)
-        camera = {key: _place(str(entry.pop(key))) for key in ("at", "look_at") if key in entry}
+        camera: dict[str, object] = {key: _place(str(entry.pop(key))) for key in ("at", "look_at") if key in entry}
         camera |= {"lens": str(entry.pop("lens")).replace(",", ".")} if "lens" in entry else {}
         if camera and not camera.keys() >= {"at", "look_at"}:
             raise InputError(f"the camera of '{name}' is not complete", "Fill in both `camera` and `look at`.", source)
