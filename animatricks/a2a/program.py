@@ -11,11 +11,10 @@ from animatricks.a2a import syntax, typed, types
 from animatricks.a2a.analysis import Analysis, Known, Vocabularies
 from animatricks.a2a.checker import Checker
 from animatricks.a2a.interpreter import animation
-from animatricks.a2a.parser import parse_body, parse_module
+from animatricks.a2a.parser import parse_body, read_module
 from animatricks.a2a.table import PrimitiveTable
 from animatricks.a2a.values import Anim, Point
-from animatricks.errors import InputError, Source, suggest
-from animatricks.files import read_text
+from animatricks.errors import Faults, InputError, Source, suggest
 from animatricks.maths import vec
 
 Term = str | float | tuple[Any, ...]  # an argument from the planner: a name, a number or a list of terms
@@ -28,7 +27,7 @@ def load_program(libraries: Sequence[Sequence[Path]], table: PrimitiveTable, voc
     definitions: dict[str, syntax.Definition] = {}
     called: set[str] = set()
     for paths in libraries:
-        modules = [parse_module(read_text(path), str(path)) for path in paths]
+        modules = [read_module(path) for path in paths]
         constants |= _by_name([each for module in modules for each in module.constants], str)
         definitions |= _by_name([each for module in modules for each in module.definitions], syntax.key)
         # Overridden callers count too, or replacing one would turn its stock helpers into errors.
@@ -60,17 +59,11 @@ class Program:
 
     def check_operators(self, operators: Iterable[tuple[str, int, Source]]) -> None:
         """Each is a name, the number of its arguments after the actor, and where it is declared."""
-        faults = []
+        faults = Faults()
         for name, count, source in operators:
-            try:
+            with faults.gathering():
                 self._definition_for(name, count, source)
-            except InputError as fault:
-                faults.append(fault)
-        if len(faults) == 1:
-            raise faults[0]
-        if faults:
-            listing = "\n".join(map(str, faults)).replace("\n", "\n  ")
-            raise InputError(f"{len(faults)} operators have no A2A definition that fits", listing, faults[0].source)
+        faults.report()
 
     def action(self, name: str, args: Sequence[Term]) -> Anim:
         """The animation of a planned action. Arguments that its definition has no parameters for are dropped."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import unicodedata
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -12,10 +13,21 @@ from animatricks.library.document import Document, Key, read_document
 from animatricks.library.entries import ClipEntry, LibraryFile, VerbEntry
 from animatricks.library.phrases import BUILT_IN_TYPES, Bracket, Phrase, fold, further_task, make_phrase
 from animatricks.library.schema import Refusal, validated
+from animatricks.library.spelling import respelt
 from animatricks.library.values import word
 
 _TYPE_SECTIONS = ("objects", "creatures")
-_NAMED_SECTIONS = (*_TYPE_SECTIONS, "clips", "gaits", "machines", "controllers", "styles", "places", "readings")
+_NAMED_SECTIONS = (
+    *_TYPE_SECTIONS,
+    "clips",
+    "gaits",
+    "machines",
+    "controllers",
+    "styles",
+    "places",
+    "readings",
+    "instead",
+)
 
 
 @dataclass(frozen=True)
@@ -35,7 +47,7 @@ Sections = dict[str, dict[str, Written]]
 
 
 def no_sections() -> Sections:
-    return {section: {} for section in (*_NAMED_SECTIONS, "pronouns", "verbs", "events")}
+    return {section: {} for section in (*_NAMED_SECTIONS, "pronouns", "nouns", "verbs", "events")}
 
 
 @dataclass(frozen=True)
@@ -50,14 +62,14 @@ def read_folder(path: Path) -> LibraryFolder:
     domains, catalogue = ([Path(file) for file in files_below(path / name)] for name in SUBFOLDERS)
     folder = LibraryFolder(_with_suffix(domains, ".shop", ".py"), _with_suffix(catalogue, ".a2a"))
     for file in _with_suffix(domains + catalogue, ".yaml", ".yml"):
-        if name := entry_name(file.name):
+        if name := entry_name(unicodedata.normalize("NFC", file.name)):
             _add(folder.sections, "clips", name, Written(file, Source(str(file))))
-        elif not file.stem.endswith(".rig"):  # corrections to the clip or model beside it
-            _add_document(folder.sections, read_document(file))
+        elif not file.stem.lower().endswith(".rig"):  # corrections to the clip or model beside it
+            _add_document(folder.sections, respelt(LibraryFile, read_document(file)))
     for file in _with_suffix(catalogue, *CLIP_SUFFIXES):
-        entry = folder.sections["clips"].get(file.stem)
+        entry = folder.sections["clips"].get(name := unicodedata.normalize("NFC", file.stem))
         if not (entry and _stands_for(entry.value, file)):
-            _add(folder.sections, "clips", file.stem, Written(file, Source(str(file))))
+            _add(folder.sections, "clips", name, Written(file, Source(str(file))))
     return folder
 
 
@@ -75,8 +87,9 @@ def _add_document(sections: Sections, document: Document) -> None:
         for name, value in getattr(contents, section).items():
             written = Written(value, document.source(section, name), document, (section, name))
             _add(sections, section, _type_name(name, written.source) if section in _TYPE_SECTIONS else name, written)
-    for pronoun, names in contents.pronouns.items():
-        sections["pronouns"].update({fold(name): Written(pronoun, document.source("pronouns")) for name in names})
+    for section in ("pronouns", "nouns"):  # these are looked up by the words that they list
+        for meaning, words in getattr(contents, section).items():
+            sections[section] |= {fold(each): Written(meaning, document.source(section, meaning)) for each in words}
     for section, key in (("verbs", "task"), ("events", "fact")):
         for index, entry in enumerate(getattr(contents, section)):
             for number, say in enumerate(entry.say):
@@ -98,7 +111,7 @@ def _as_verb(phrase: Phrase, entry: VerbEntry, source: Source) -> Phrase:
         phrase = replace(phrase, around=Bracket(tuple(map(str.lower, around.tasks)), first, last))
     if entry.counts:
         phrase = replace(phrase, counts=further_task(phrase, entry.counts, source))
-    return replace(phrase, action=entry.action, ongoing=entry.ongoing, mutual=entry.mutual, lasts=entry.lasts)
+    return replace(phrase, **entry.model_dump(include={"action", "ongoing", "mutual", "lasts", "final", "starts_at"}))
 
 
 def _type_name(name: str, source: Source) -> str:

@@ -14,7 +14,8 @@ from typing import Annotated
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo
 
 from animatricks.errors import suggest
-from animatricks.library.document import QUOTE_COLOURS
+from animatricks.files import located
+from animatricks.library.document import BACKSLASHES, QUOTE_COLOURS
 from animatricks.library.schema import FORMAT, Refusal, describe
 from animatricks.limits import LONGEST
 from animatricks.maths import Vec2, Vec3
@@ -41,9 +42,10 @@ EXAMPLES = {
     "length": "1.7 (metres) or 170 cm",
     "angle": "90 (degrees)",
 }
-_QUANTITY = re.compile(r"([-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)(.*)")
+_QUANTITY = re.compile(r"([-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?)(.*)")
 _CLOCK = re.compile(r"(\d+):([0-5]\d(?:\.\d+)?)")
 _CHECKING_PATHS = ContextVar("checking_paths", default=True)
+_LARGEST = 1e6  # of an angle or a bare number
 _FARTHEST = 10_000.0  # metres; beyond it float32 cannot hold a millimetre
 
 
@@ -69,6 +71,8 @@ def measure(kind: str, value: object) -> float:
         raise Refusal(f"expected {with_article(kind)}, found {describe(value)}", f"Write it like {EXAMPLES[kind]}.")
     if kind == "length" and abs(amount) > _FARTHEST:
         raise Refusal(f"{describe(value)} is more than {_FARTHEST:g} m", "Lengths are in metres.")
+    if kind in ("number", "angle") and abs(amount) > _LARGEST:
+        raise Refusal(f"{describe(value)} is too large", f"Keep within ±{_LARGEST:,.0f}.")
     if kind == "duration" and amount > LONGEST:
         raise Refusal(f"{describe(value)} is longer than {LONGEST / 3600:g} hours", "A bare number is in seconds.")
     return amount
@@ -115,18 +119,18 @@ def unchecked_paths() -> Iterator[None]:
 
 
 def _path(noun: str, exists: Callable[[Path], bool], value: object, info: ValidationInfo) -> Path:
-    """An absolute path from one that is relative to the document, with either kind of slash."""
+    """An absolute path from one that is relative to the document."""
     if not isinstance(value, str) or not value.strip():
-        raise Refusal(f"expected the path of a {noun}, found {describe(value)}")
+        raise Refusal(f"expected the path of a {noun}, found {describe(value)}", "Write it, or delete the key.")
     try:
-        path = (Path(info.context or "") / Path(value.replace("\\", "/")).expanduser()).resolve()
+        path = located(Path(info.context or ""), value).resolve()
         if not _CHECKING_PATHS.get() or exists(path):
             return path
         beside = [p.name for p in path.parent.glob("*") if exists(p) and p.suffix.lower() == path.suffix.lower()]
     except (OSError, RuntimeError, ValueError):
         raise Refusal(f"cannot look for the {noun} {describe(value)}", "Check the path.") from None
     remedy = suggest(path.name, beside) if beside else "Paths are relative to the file that holds them."
-    raise Refusal(f"there is no {noun} {path}", remedy)
+    raise Refusal(f"there is no {noun} {path}", remedy if value.isprintable() else BACKSLASHES)
 
 
 def _listed(value: object) -> object:
@@ -146,6 +150,7 @@ Format = Annotated[int, Field(ge=1, le=FORMAT)]
 Word = Annotated[str, AfterValidator(word)]  # what the planner can use as a symbol, in lower case
 Names = Annotated[tuple[str, ...], ONE_OR_MANY]
 Colour = Annotated[str, COLOUR]
+Number = Annotated[float, BeforeValidator(partial(measure, "number"))]
 Seconds = Annotated[float, Field(ge=0), BeforeValidator(partial(measure, "duration"))]
 Duration = Annotated[float, Field(gt=0), BeforeValidator(partial(measure, "duration"))]
 Stretch = Annotated[Vec2, BeforeValidator(partial(numbers, "duration", {2: "[start, end]"}))]
