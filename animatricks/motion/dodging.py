@@ -19,7 +19,7 @@ from animatricks.model.body import SIDES, SIGN, Body, RigPose
 from animatricks.motion.channels import ARM, DIGITS, position_of
 from animatricks.motion.handles import with_takeovers
 from animatricks.motion.ik import refolded
-from animatricks.motion.reaching import trunk_clearance
+from animatricks.motion.reach_planning import trunk_clearance
 from animatricks.motion.rig import Frame
 from animatricks.motion.spans import Move, Span, by_channel
 from animatricks.motion.values import WORLD

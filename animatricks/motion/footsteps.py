@@ -17,6 +17,7 @@ _LANDING = 0.86  # where in each step its foot comes down
 _WALK_DUTY, _LEAST_DUTY = 0.595, 0.28
 _LEAD = 0.84  # a print lies where the pelvis will be this many duties, counted in steps, after it lands
 _RUN_LEAD = 0.82
+_UNHURRIED = 0.6  # steps a second, times √(leg / g): about 125 a minute
 _TRAILING = 0.64  # legs behind the pelvis at which a runner's foot leaves the ground, at the latest
 _TOE_OUT = math.radians(7)
 _YAW_RANGE = math.radians(-8), math.radians(85)  # how far one foot may point in towards, and out from, the other
@@ -220,11 +221,15 @@ def plan_steps(body: Body, bout: Bout, prints: dict[str, Print]) -> tuple[list[S
         beats, fixed = stairs.on_treads(bout.terrain, body, bout.root, beats, (_LANDING + _LEAD * _WALK_DUTY) % 1)
     fewest = max(2, math.ceil(beats[-1] - 0.3))
     options = []
+    # In a short walk, one more step is a much quicker cadence.
+    quickest = max(float(cadence.max()), _UNHURRIED * math.sqrt(GRAVITY / body.leg))
+    hurry = float(cadence.max() / quickest / beats[-1]) * (0.3 < speed.max() < 0.62)
     for count in (fewest, fewest + 1):
         for first in SIDES:
             scaled = np.where(beats < fixed, beats, fixed + (beats - fixed) * (count - fixed) / (beats[-1] - fixed))
             steps, awkwardness = _steps(body, bout, scaled, speed, first, prints)
             phase = (scaled - _LANDING) / 2 + (0.0 if first == "left" else 0.5)
-            options.append((awkwardness + 0.2 * body.leg * (count - fewest), steps, phase))
+            awkwardness += body.leg * (count - fewest) * (0.2 + 4 * max(count * hurry - 1, 0.0))
+            options.append((awkwardness, steps, phase))
     _, steps, phase = min(options, key=lambda option: round(option[0], 3))
     return steps, phase

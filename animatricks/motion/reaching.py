@@ -1,173 +1,20 @@
-"""Anims that move handles, and the planning behind a reach: the body's help and the way round things."""
+"""Anims that move handles, and let them go."""
 
 from __future__ import annotations
 
-import itertools
 import math
 from dataclasses import dataclass, replace
 
-import numpy as np
-
-from animatricks.maths import Array, Vec3, curves, quat, vec
-from animatricks.model.body import SIGN, Body
+from animatricks.maths import quat, vec
 from animatricks.motion.anim import Anim
-from animatricks.motion.balance import overhang
-from animatricks.motion.channels import ARM, position_of, resolve_handle, rotation_of
-from animatricks.motion.handles import bow
-from animatricks.motion.ik import solve_arm
+from animatricks.motion.channels import position_of, resolve_handle, rotation_of
 from animatricks.motion.moment import Moment
-from animatricks.motion.rig import Frame, from_palm
-from animatricks.motion.spans import ELBOW, NO_HELP, Help, Move, Passage, Release, Span, Swivel
+from animatricks.motion.reach_planning import plan_bows, plan_elbow, plan_elbow_bow, plan_help
+from animatricks.motion.rig import Frame
+from animatricks.motion.spans import ELBOW, NO_HELP, Move, Passage, Release, Span, Swivel
 from animatricks.motion.values import ROOT, THIGHS, WORLD, Point, Rotation
 
-_COMFORT = 0.97  # share of the arm's length that a reach uses before the trunk helps; the clavicle adds more
-_LEAN = {False: 1.6, True: 1.15}  # the most in radians, standing and with the hips held
-_EFFORTS = np.linspace(0, 1, 33, dtype=np.float32)
-SHARES = np.linspace(0, 1, 13, dtype=np.float32)
-_CLEARANCE = 0.035  # metres between the middle of a passing hand and anything solid
 _NUDGE = 0.025  # metres; the body stays as it is for a move this small
-_FOREARM = 0.095  # its radius with a sleeve, in arms, and room for a lean that comes with the reach
-_SWINGS = np.linspace(0, 1.2, 13, dtype=np.float32)
-_SWING_COST = 0.02  # metres of clearance that a radian must win
-# Bows to try, as (out, up, back), with the smallest first.
-_BOWS = sorted(
-    [
-        *itertools.product([0.0], (0.0, 0.06, 0.13, 0.22, 0.34), (0.0, 0.12, 0.26, 0.42)),
-        (0.3, 0.1, 0.2),
-        (0.4, 0.3, 0.3),
-    ],
-    key=sum,
-)
-_BATCHES = (1, 24, 96)  # pairs of bows are tried from the smallest up, while a larger one could still do better
-
-
-def plan_help(moment: Moment, side: str, palm: Array, rotation: Array | None) -> Help:
-    """The least leaning and crouching that brings a place in the world into reach."""
-    body, (origin, heading) = moment.body, moment.root
-    to_wrist = from_palm(body, side, body.joints[f"{side}Hand"])
-    wrist = palm if rotation is None else palm + quat.rotate(rotation, to_wrist)
-    arm = body.arm + (0.95 * float(vec.length(to_wrist)[0]) if rotation is None else 0.0)
-    seated = "hips" in moment.points
-
-    upright = moment.helped(NO_HELP)
-    offset = vec.turn(wrist - upright.positions["hips"], -heading)[:, 0]
-    beside = offset[0] - 0.6 * body.joints[f"{side}UpperArm"][0]
-    bearing = float(np.arctan2(beside, max(offset[2], 0) + 0.1 * body.arm))
-    lowness = 0.0 if seated else max(0.0, 0.78 - float(wrist[1, 0] - origin[1]) / body.leg)
-    stooping = (not seated) * float(
-        curves.ramp(float(wrist[1, 0] - origin[1]) / body.leg, 1.6, 1.15)
-    )  # not for a high shelf
-    lean = _EFFORTS * _LEAN[seated]
-    drop = body.leg * (min(0.88 * lowness, 0.62) + 0.04 * stooping) * curves.ramp(_EFFORTS, 0, 0.65)
-    twist = (0.6 * bearing - 0.3 * SIGN[side]) * curves.ramp(_EFFORTS, -0.1, 0.35) * (_EFFORTS > 0)
-    back = 0.11 * stooping * body.leg * np.sin(lean) * np.cos(bearing) + 0.15 * drop
-    helps = vec.stack(lean * np.cos(bearing), twist * np.cos(lean / 1.2), -lean * np.sin(bearing), drop, back, 0.0, 0.0)
-
-    rig = moment.posed(helps.astype(np.float32))
-    rig.place(ARM[side][:2])
-    shoulder = rig.positions[ARM[side][1]]
-    if not seated:
-        excess = overhang(rig, side, shoulder + body.arm * vec.unit(wrist - shoulder), origin, heading)
-        helps[4:6] += excess[[2, 0]]
-        shoulder = shoulder - vec.turn(excess, heading)
-    distances = vec.length(wrist - shoulder)
-    # An arm may hang straight. Leaning brings a high place little nearer, so it has a price.
-    hanging = curves.ramp(float(vec.unit(wrist - shoulder[:, :1])[1, 0]), -0.85, -0.97)
-    strain = (
-        np.maximum(distances - (_COMFORT + (0.995 - _COMFORT) * hanging * (lowness < 0.05)) * arm, 0)
-        + 0.06 * body.arm * _EFFORTS
-    )
-    return tuple(helps[:, strain.argmin()].tolist())
-
-
-def trunk_clearance(body: Body, hips: Frame, points: Array) -> Array:
-    """The distance of points (3, N) or (3, P, N) from an upright oval round the trunk."""
-    offsets = points - (hips[0] if points.ndim == 2 else hips[0][:, None])
-    local = quat.carry(np.array(body.joints["hips"]), quat.inverse(hips[1]), offsets)
-    front, back, width = body.marks["belly"][2], body.marks["back"][2], body.marks["leftHip"][0]
-    depth = (front - back) / 2
-    beyond = (np.hypot(local[0] / width, (local[2] - back - depth) / depth) - 1) * depth
-    level = (local[1] > body.joints["leftLowerLeg"][1] + 0.2 * body.leg) & (local[1] < body.joints["neck"][1])
-    return np.where(level, beyond, 1.0)
-
-
-def _clearance(moment: Moment, side: str, points: Array) -> Array:
-    """From the set, the trunk, and the ball round its own shoulder in which an arm folds too tight to be steady."""
-    flat, shoulder = points.reshape(3, -1), moment.rig.carried("upperChest", moment.body.joints[f"{side}UpperArm"])
-    gaps = (
-        moment.setting.clearance(flat),
-        trunk_clearance(moment.body, moment.rig.frame("hips"), flat),
-        vec.length(flat - shoulder) - 0.4 * moment.body.arm,
-    )
-    return np.asarray(np.min(gaps, axis=0).reshape(points.shape[1:]))
-
-
-def _forearm_lacks(moment: Moment, side: str, palm: Frame, help: Array) -> Array:
-    """Metres (N,) by which the forearm is too near the furniture or the trunk, for N palms and helps (7, N)."""
-    rig, whole = moment.posed(help.astype(np.float32)), np.ones(1, np.float32)
-    rig.place(ARM[side])
-    solve_arm(rig, side, palm, whole, whole, help[ELBOW])
-    elbow, wrist = (rig.positions[role][:, None] for role in ARM[side][2:])
-    forearm = elbow + (wrist - elbow) * np.linspace(0, 0.7, 5)[:, None]
-    gaps = moment.setting.clearance(forearm.reshape(3, -1)).reshape(forearm.shape[1:])
-    gaps = np.minimum(gaps, trunk_clearance(moment.body, rig.frame("hips"), forearm) + 0.03)
-    return np.asarray((_FOREARM * moment.body.arm - gaps.min(0)).clip(0))
-
-
-def plan_elbow(moment: Moment, side: str, palm: Frame, help: Help) -> float:
-    """The least swing of the elbow, in radians, that keeps the forearm off the furniture and out of the trunk."""
-    lacking = _forearm_lacks(moment, side, palm, vec.stack(*help[:ELBOW], _SWINGS))
-    return float(_SWINGS[(lacking + _SWING_COST * _SWINGS).argmin()])
-
-
-def plan_elbow_bow(moment: Moment, side: str, move: Move, start: Frame, target: Frame) -> float:
-    """How much further the elbow must swing on the way, as when it comes up over the edge of a desk."""
-    shares, swings = (grid.ravel() for grid in np.meshgrid(np.array([0.2, 0.4, 0.6, 0.8], np.float32), _SWINGS[::2]))
-    bowed = vec.turn(bow(vec.column(move.bows[0]), vec.column(move.bows[1]), shares), moment.root[1])
-    palm = start[0] + (target[0] - start[0]) * shares + bowed, quat.slerp(start[1], target[1], shares)
-    first, last = (vec.column(help) for help in move.helps)
-    helps = first + (last - first) * shares
-    helps[ELBOW] += bow(swings, swings, shares)
-    lacking = _forearm_lacks(moment, side, palm, helps).reshape(len(_SWINGS[::2]), -1).max(1)
-    return float(_SWINGS[::2][(lacking + 0.6 * _SWING_COST * _SWINGS[::2]).argmin()])
-
-
-def plan_bows(
-    moment: Moment, side: str, start: Frame, target: Frame, arc: float, detour: Array | float = 0.0
-) -> tuple[Vec3, Vec3]:
-    """The smallest bows, at least `arc` high, that keep the whole hand clear of the set and the trunk.
-
-    `detour` (3, N) is how far its way already is from straight at each of `SHARES`.
-    """
-    body, heading, shares = moment.body, moment.root[1], SHARES
-    parts = [body.joints[f"{side}Hand"], body.marks[f"{side}Palm"], body.marks[f"{side}Fingertip"]]
-    offsets = np.concatenate([from_palm(body, side, part) for part in parts], 1)
-    edges = (
-        0.4
-        * float(offsets[2, -1])
-        * np.array([[-1, 1], [0, 0], [0.7, 0.3]], np.float32)
-        * vec.column((-SIGN[side], 1, 1))
-    )
-    offsets = np.c_[offsets, edges]
-    hand = quat.rotate(quat.slerp(start[1], target[1], shares)[:, None], offsets[..., None])
-    straight = hand + (start[0] + (target[0] - start[0]) * shares + detour)[:, None]  # (3, parts, shares)
-
-    # A hand may leave and arrive as near to things as its ends are.
-    gaps = _clearance(moment, side, straight)
-    wanted = np.minimum(gaps[:, :1] + 0.12 * shares, gaps[:, -1:] + 0.12 * (1 - shares)).clip(None, _CLEARANCE)
-    options = np.array([(SIGN[side] * out, max(up, arc), -back) for out, up, back in _BOWS], np.float32).T
-    if (wanted - gaps).max() < 0.005 and not arc:
-        return vec.as_tuple(options[:, 0]), vec.as_tuple(options[:, 0])
-    early, late = np.divmod(np.arange(len(_BOWS) ** 2), len(_BOWS))
-    turned, sizes = vec.turn(options, heading), vec.length(options)[early] + vec.length(options)[late]
-    costs = np.full(len(sizes), np.inf)
-    for batch in np.split(np.argsort(sizes, kind="stable"), _BATCHES):
-        if len(tried := batch[sizes[batch] < costs.min()]):
-            bowed = bow(turned[:, early[tried], None, None], turned[:, late[tried], None, None], shares)
-            lacking = (wanted - _clearance(moment, side, straight[:, None] + bowed) - 0.005).clip(0).max((1, 2))
-            costs[tried] = 25 * lacking + sizes[tried]
-    best = int(costs.argmin())
-    return vec.as_tuple(options[:, early[best]]), vec.as_tuple(options[:, late[best]])
 
 
 @dataclass(frozen=True)

@@ -121,6 +121,11 @@ def timetable(travel: Travel) -> tuple[Array, Array, Array]:
     return seconds, central + swerve, np.interp(done, planned, headings) + veering
 
 
+def top_speed(travel: Travel) -> float:
+    seconds, positions, _ = timetable(travel)
+    return float(vec.length(np.gradient(positions, seconds, axis=1)).max())
+
+
 def halts(travel: Travel) -> list[Vec2]:
     """From when to when it stands and waits."""
     if not travel.giving_way:

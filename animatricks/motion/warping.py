@@ -17,7 +17,7 @@ from animatricks.motion.anim import Anim
 from animatricks.motion.channels import ARM, HIPS_SHIFT, LEG, ROOT_HEADING, ROOT_POSITION, position_of, rotation_of
 from animatricks.motion.moment import Moment
 from animatricks.motion.moves import whole_clip
-from animatricks.motion.reaching import SHARES, plan_bows, plan_elbow, plan_help
+from animatricks.motion.reach_planning import SHARES, plan_bows, plan_elbow, plan_help
 from animatricks.motion.rig import Frame, from_palm
 from animatricks.motion.spans import ELBOW, NO_HELP, Move, Passage, Play, Span, Swivel
 from animatricks.motion.values import Point, Rotation

@@ -21,7 +21,7 @@ from animatricks.staging.acting import Attempt, Laid, ahead_in_queue, commit, la
 from animatricks.staging.actor import Actor, Job
 from animatricks.staging.names import ENGAGES, STEP_ASIDE
 from animatricks.staging.run import Run
-from animatricks.world import standing
+from animatricks.world import routes
 from animatricks.world.people import APART, Blocked, girth
 from animatricks.world.things import flat
 
@@ -235,7 +235,7 @@ def _make_way(run: Run, actor: Actor, now: float) -> bool:
         least[vec.length(places - np.array([[x], [z]])) < max(0.5, 0.25 * least.min())] = np.inf
         with suppress(NoPlanError):
             if not world.floor().is_far_round(here, (x, z), girth(body)):
-                walks.append((path_length(standing.route(world, body, here, (x, z))), (x, z)))
+                walks.append((path_length(routes.route(world, body, here, (x, z))), (x, z)))
     return _step_to(run, actor, (_stepping(run, "makes way", place, here) for _, place in sorted(walks)[:8]), now)
 
 

@@ -54,8 +54,7 @@ def interrupt(run: Run, actor: Actor, jobs: list[Job], now: float) -> bool:
 def break_off(run: Run, actor: Actor, now: float) -> bool:
     """End the action under way as soon as the body can, unless stopping there would be in somebody's way."""
     if actor.pause:
-        actor.pause = None
-        actor.actions[-1], actor.moment = replace(actor.actions[-1], end=now), replace(actor.moment, time=now)
+        run.cut_pause(actor, now, resume=False)
         return True
     if actor.moment.time <= now or actor.before is None:
         return False

@@ -96,8 +96,8 @@ class Run:
         # Where someone gets to after the shot is over is in nobody's way.
         self.people[actor.key] = leaving(person, self.end + 1) if person.track.end > self.end + 1 else person
 
-    def cut_pause(self, actor: Actor, now: float) -> None:
-        """The rest of the pause becomes the character's next job."""
+    def cut_pause(self, actor: Actor, now: float, resume: bool = True) -> None:
+        """To `resume`, the rest of the pause becomes the character's next job."""
         job, left, actor.pause = actor.pause, actor.moment.time - now, None
         if job is None or left <= 0:
             return
@@ -105,7 +105,7 @@ class Run:
         actor.actions += [replace(latest, end=now)] if now > latest.start else []
         actor.moment, actor.free_at = replace(actor.moment, time=now), now
         self.people[actor.key] = replace(self.people[actor.key], moment=actor.moment)
-        if not job.repeats and job.kind != "background":
+        if resume and not job.repeats and job.kind != "background":
             actor.jobs.insert(0, Job(job.text, job.source, None, job.kind, anim=Wait(left), name=latest.action))
 
     def defines(self, task: Fact) -> bool:

@@ -1,10 +1,9 @@
-"""Where to stand to use a thing, and the way there."""
+"""Where to stand to use a thing, or to meet someone."""
 
 from __future__ import annotations
 
-import contextlib
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import shapely
@@ -13,18 +12,13 @@ from animatricks.errors import NoPlanError, unknown_name
 from animatricks.maths import Array, Vec2, curves, vec
 from animatricks.model.body import QUADRUPED, Body
 from animatricks.motion.moment import Moment
-from animatricks.motion.root import path_length
-from animatricks.navigation import FloorPlan
 from animatricks.world import seats
-from animatricks.world.hurdles import crossings
 from animatricks.world.people import APART, bulk_of, girth
+from animatricks.world.routes import route
 from animatricks.world.things import SPOT, World, flat, heading_of
 
 _TURNS = np.arange(48) * math.tau / 48
-_SIZES = 0.02  # metres between the girths that routes are planned for, so that a crowd shares its roadmaps
-_CORNER_CUT = 0.11  # metres, for a turn of 60°
 _TURNING_ROOM = np.array([0.16, 0.08, 0.0])  # metres to try, beyond where a sitter's feet go
-_DETOUR = 3.0  # metres that are worth walking to avoid a squeeze
 _CARRYING = 0.6  # arms, from the belly to the fingertips
 _ELBOWS = 1.3  # times as wide as the shoulders
 _UPRIGHT = 0.8  # arms that are reached without leaning in
@@ -39,56 +33,6 @@ _TRIES = 6  # of the best places, looking for one that can be walked to
 class Stand:
     position: Vec2
     heading: float | None  # None where any will do
-
-
-def _widened(floor: FloorPlan, way: list[Vec2], room: float) -> list[Vec2]:
-    """Corners moved outwards, where there is space, by what rounding them will cut off."""
-    points = np.array(way).T
-    legs = vec.unit(np.diff(points))
-    wider = points[:, 1:-1] + _CORNER_CUT * (legs[:, :-1] - legs[:, 1:])
-    roomy = floor.clearance(wider) >= np.minimum(floor.clearance(points[:, 1:-1]), room)
-    points[:, 1:-1] = np.where(roomy, wider, points[:, 1:-1])
-    return [(x, z) for x, z in points.T.tolist()]
-
-
-def _over_hurdles(world: World, body: Body, start: Vec2, goal: Vec2, radius: float, comfort: float) -> list[Vec2]:
-    """A way with a jump in it, or none. A hurdle that cannot be jumped from there is gone round at the next try."""
-    hurdles = world.hurdles(body)
-    while hurdles:
-        try:
-            way = world.floor(without=tuple(hurdles)).route(start, goal, radius + 0.07, comfort)
-        except NoPlanError:
-            return []
-        jumps, refused = crossings(way, hurdles, body.leg, radius)
-        if not refused:
-            return way if jumps else []
-        hurdles = {name: each for name, each in hurdles.items() if name not in refused}
-    return []
-
-
-def route(world: World, body: Body, start: Vec2, goal: Vec2, wider: float = 0.0) -> list[Vec2]:
-    """Round the furniture, and round the people to be avoided too where there is a way. `wider` is for two abreast."""
-    world = replace(world, barred=True) if body.plan is QUADRUPED else world
-    radius, floor = _SIZES * round((girth(body) + wider) / _SIZES), world.floor()
-    comfort = radius + 0.25
-    if way := _over_hurdles(world, body, start, goal, radius, comfort):
-        return way
-    with contextlib.suppress(NoPlanError):
-        # A step or two, as between a chair and its desk, needs room for the legs alone.
-        if math.dist(start, goal) < 1.3 * body.leg:
-            way = floor.route(start, goal, 0.75 * radius, radius + 0.03)
-            if path_length(way) < 1.8 * body.leg:
-                return way
-    try:
-        way = floor.route(start, goal, radius, comfort)
-    except NoPlanError:
-        floor = world.floor(people=False)
-        way = floor.route(start, goal, radius, comfort)
-    # Swinging hands and feet need more than the body's own width, but a squeeze is better than a long detour.
-    with contextlib.suppress(NoPlanError):
-        roomy = floor.route(start, goal, radius + 0.07, comfort)
-        way = roomy if path_length(roomy) < min(path_length(way) + _DETOUR, 1.6 * path_length(way)) else way
-    return _widened(floor, way, comfort) if len(way) > 2 else way
 
 
 def room_from_people(world: World, body: Body, places: Array) -> Array:

@@ -23,7 +23,7 @@ from animatricks.motion.channels import PROP
 from animatricks.motion.moment import Moment
 from animatricks.motion.quadruped.jumps import HIGHEST, JUMPING_SPEED
 from animatricks.motion.rig import Frame, compose
-from animatricks.motion.root import slowed, timetable
+from animatricks.motion.root import slowed, timetable, top_speed
 from animatricks.motion.spans import Place, Travel
 from animatricks.motion.stairs import slow_stretches
 from animatricks.motion.terrain import Terrain
@@ -199,9 +199,8 @@ class World:
         if travel.sidling or "hips" in moment.points or not travel.duration:
             return travel  # a step or two, which staging holds back until there is room
         if self.terrain:
-            seconds, path, _ = timetable(travel)
-            speed = float(vec.length(np.gradient(path, seconds, axis=1)).max())
-            travel = slowed(travel, slow_stretches(self.terrain, path, speed), speed)
+            speed = top_speed(travel)
+            travel = slowed(travel, slow_stretches(self.terrain, timetable(travel)[1], speed), speed)
         travel = self._with_jumps(moment.body, travel)
         if not self.people:
             return travel
@@ -227,8 +226,7 @@ class World:
         jumps = crossings(travel.points, hurdles, body.leg, girth(body))[0] if hurdles else []
         if not jumps:
             return travel
-        seconds, path, _ = timetable(travel)
-        speed = float(vec.length(np.gradient(path, seconds, axis=1)).max())
+        speed = top_speed(travel)
         factor = speed / (JUMPING_SPEED * math.sqrt(GRAVITY * body.leg))
         hurried = hurried_stretches(travel.points, jumps, body.leg, factor) if factor < 1 else ()
         return replace(slowed(travel, (*travel.slow, *hurried), speed) if hurried else travel, jumps=tuple(jumps))

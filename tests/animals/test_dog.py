@@ -53,7 +53,7 @@ def test_each_command_from_each_posture_has_a_path(mind, command, posture):
 
 def test_a_sitting_dog_stands_turns_and_runs(mind):
     plan = mind.plans(facts("sit"), [("obey", "rex", "ann", "out", "left", 0.5)])[0]
-    assert [each.name for each in plan.actions if not each.internal][:3] == ["rise", "turn-for", "run-for"]
+    assert [each.name for each in plan.actions if not each.internal][:3] == ["get-up", "turn-for", "run-for"]
 
 
 @pytest.mark.thorough
@@ -159,7 +159,7 @@ def with_trick(folder, text):
 
 def test_a_library_teaches_a_trick_with_no_code(tmp_path):
     shot = with_trick(tmp_path, TRICK)
-    assert names(shot, "rex")[-3:] == ["rise", "settle", "wag"]
+    assert names(shot, "rex")[-3:] == ["get-up", "settle", "wag"]
     at = joints(shot, "rex")
     assert at["leftFrontUpperLeg"][-1, 1] < at["leftHindUpperLeg"][-1, 1] - 0.15
 

@@ -180,5 +180,5 @@ def test_an_animals_clip_is_cut_and_made_a_verb(tmp_path):
     shot = baked(
         tmp_path, use="mine", characters={"tom": {"type": "cat"}}, directives={"tom": ["sit", "dart off", "sit"]}
     )
-    assert [each.action for each in shot.actions][:3] == ["settle", "rise", "dart-off"]
+    assert [each.action for each in shot.actions][:3] == ["settle", "get-up", "dart-off"]
     assert np.linalg.norm(joints(shot, "tom")["hips"][-1, ::2]) > 0.8

@@ -17,7 +17,7 @@ from animatricks.motion.moves import PlayClip
 from animatricks.motion.rig import Frame, compose, relative
 from animatricks.motion.terrain import travelled_along
 from animatricks.motion.values import Point, Rotation
-from animatricks.world import standing
+from animatricks.world import routes, standing
 from animatricks.world.grips import grips_of, held_pose
 from animatricks.world.people import bulk_of, girth
 from animatricks.world.things import World, as_frame, flat
@@ -174,7 +174,7 @@ def trail_of(moment: Moment, other: str, behind: float, aside: float) -> list[Po
             if math.dist(here, flat(path[:, -1])) < behind + aside + 0.7
             else standing.stand_with(world, moment, other.lower(), behind + aside).position
         )
-        return [Point((x, 0.0, z)) for x, z in standing.route(world, moment.body, here, (x, z))]
+        return [Point((x, 0.0, z)) for x, z in routes.route(world, moment.body, here, (x, z))]
     metres = np.linspace(0, travelled[-1] - behind, max(round(travelled[-1] / 0.5), 2) + 1)
     middles, later, earlier = (curves.interpolate(travelled, path, metres + shift)[::2] for shift in (0, 0.8, -0.8))
     across = vec.unit(np.array([[0, 1], [-1, 0]]) @ (later - earlier))
@@ -186,5 +186,5 @@ def trail_of(moment: Moment, other: str, behind: float, aside: float) -> list[Po
         way = way[:, : max(int(np.searchsorted(metres, metres[-1] - standing.CONVERSATION)), 1)]
     # It joins the way a little further on than the nearest point, so as not to go back first.
     first = min(int(vec.length(way - np.array(here)[:, None]).argmin()) + 3, way.shape[1] - 1)
-    joining = standing.route(world, moment.body, here, (float(way[0, first]), float(way[1, first])))
+    joining = routes.route(world, moment.body, here, (float(way[0, first]), float(way[1, first])))
     return [Point((x, 0.0, z)) for x, z in (*joining, *way.T[first + 1 :].tolist())]

@@ -16,7 +16,7 @@ from animatricks.motion.moment import Moment
 from animatricks.motion.moves import FollowPath, RotateTo, is_sidled, way_from
 from animatricks.motion.rig import compose
 from animatricks.motion.values import ROOT, Point, Rotation
-from animatricks.world import standing
+from animatricks.world import routes, standing
 from animatricks.world.grips import easiest_grip
 from animatricks.world.things import flat
 
@@ -100,16 +100,16 @@ def route(moment: Moment, start: str, goal: str, wider: float = 0.0) -> list[Poi
     world = world_of(moment)
     first = flat(moment.root[0]) if start.lower() in world.here else standing.stand_for(world, moment, start).position
     last = standing.stand_for(world, moment, goal).position
-    way = standing.route(world, moment.body, first, last)
+    way = routes.route(world, moment.body, first, last)
     with suppress(NoPlanError):
-        way = standing.route(world, moment.body, first, last, wider) if wider > 0 else way
+        way = routes.route(world, moment.body, first, last, wider) if wider > 0 else way
     return [Point((x, 0.0, z)) for x, z in way]
 
 
 @TABLE.add()
 def route_to(moment: Moment, goal: Point) -> list[Point]:
     """The points that lead round obstacles from here to a place on the floor."""
-    way = standing.route(world_of(moment), moment.body, flat(moment.root[0]), flat(moment.locate(goal)))
+    way = routes.route(world_of(moment), moment.body, flat(moment.root[0]), flat(moment.locate(goal)))
     return [Point((x, 0.0, z)) for x, z in way]
 
 

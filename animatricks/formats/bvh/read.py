@@ -44,7 +44,8 @@ def read_bvh(path: Path, source: Source | None = None, fps: float | None = None)
             curves.scales[node] = _vectors(take, joint, "scale", (1.0, 1.0, 1.0))
     clip = Clip(path.stem, skeleton, np.arange(len(take.rows)) / (fps or take.fps), curves)
     if fps is None and looks_slowed(clip):
-        advice = "if it was captured faster, such as at 120, give its true rate or correct its Frame Time"
+        how = "with `--source-fps`, or as `fps` in its library entry"
+        advice = f"if it was captured faster, such as at 120, give its true rate {how}"
         warn(f"at the stated {take.fps:g} frames a second this looks like slow motion; {advice}", Source(str(path)))
     return clip
 

@@ -1,0 +1,72 @@
+"""The way that a body takes across the floor: with room for its arms where there is any, and over low hurdles."""
+
+from __future__ import annotations
+
+import contextlib
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from animatricks.errors import NoPlanError
+from animatricks.maths import Vec2, vec
+from animatricks.model.body import QUADRUPED, Body
+from animatricks.motion.root import path_length
+from animatricks.navigation import FloorPlan
+from animatricks.world.hurdles import crossings
+from animatricks.world.people import girth
+from animatricks.world.things import World
+
+_SIZES = 0.02  # metres between the girths that routes are planned for, so that a crowd shares its roadmaps
+_CORNER_CUT = 0.11  # metres, for a turn of 60°
+_DETOUR = 3.0  # metres that are worth walking to avoid a squeeze
+
+
+def _widened(floor: FloorPlan, way: list[Vec2], room: float) -> list[Vec2]:
+    """Corners moved outwards, where there is space, by what rounding them will cut off."""
+    points = np.array(way).T
+    legs = vec.unit(np.diff(points))
+    wider = points[:, 1:-1] + _CORNER_CUT * (legs[:, :-1] - legs[:, 1:])
+    roomy = floor.clearance(wider) >= np.minimum(floor.clearance(points[:, 1:-1]), room)
+    points[:, 1:-1] = np.where(roomy, wider, points[:, 1:-1])
+    return [(x, z) for x, z in points.T.tolist()]
+
+
+def _over_hurdles(world: World, body: Body, start: Vec2, goal: Vec2, radius: float, comfort: float) -> list[Vec2]:
+    """A way with a jump in it, or none. A hurdle that cannot be jumped from there is gone round at the next try."""
+    hurdles = world.hurdles(body)
+    while hurdles:
+        try:
+            way = world.floor(without=tuple(hurdles)).route(start, goal, radius + 0.07, comfort)
+        except NoPlanError:
+            return []
+        jumps, refused = crossings(way, hurdles, body.leg, radius)
+        if not refused:
+            return way if jumps else []
+        hurdles = {name: each for name, each in hurdles.items() if name not in refused}
+    return []
+
+
+def route(world: World, body: Body, start: Vec2, goal: Vec2, wider: float = 0.0) -> list[Vec2]:
+    """Round the furniture, and round the people to be avoided too where there is a way. `wider` is for two abreast."""
+    world = replace(world, barred=True) if body.plan is QUADRUPED else world
+    radius, floor = _SIZES * round((girth(body) + wider) / _SIZES), world.floor()
+    comfort = radius + 0.25
+    if way := _over_hurdles(world, body, start, goal, radius, comfort):
+        return way
+    with contextlib.suppress(NoPlanError):
+        # A step or two, as between a chair and its desk, needs room for the legs alone.
+        if math.dist(start, goal) < 1.3 * body.leg:
+            way = floor.route(start, goal, 0.75 * radius, radius + 0.03)
+            if path_length(way) < 1.8 * body.leg:
+                return way
+    try:
+        way = floor.route(start, goal, radius, comfort)
+    except NoPlanError:
+        floor = world.floor(people=False)
+        way = floor.route(start, goal, radius, comfort)
+    # Swinging hands and feet need more than the body's own width, but a squeeze is better than a long detour.
+    with contextlib.suppress(NoPlanError):
+        roomy = floor.route(start, goal, radius + 0.07, comfort)
+        way = roomy if path_length(roomy) < min(path_length(way) + _DETOUR, 1.6 * path_length(way)) else way
+    return _widened(floor, way, comfort) if len(way) > 2 else way
