@@ -67,7 +67,7 @@ def rest_arm(rig: Rig, terrain: Terrain | None, side: str) -> None:
         lowest = np.minimum(
             lowest, np.minimum(_above(terrain, tip), _above(terrain, rig.positions[last])) - _FINGER * body.leg
         )
-    lift(rig, (upper, lower, hand), (-lowest).clip(0), vec.Z)
+    move_end(rig, (upper, lower, hand), vec.stack(0.0, (-lowest).clip(0), 0.0), vec.Z)
 
     girth = np.ptp(body.hulls[lower][1]) / 2 if body.hulls[lower].size else 0.0
     if (
@@ -79,14 +79,14 @@ def rest_arm(rig: Rig, terrain: Terrain | None, side: str) -> None:
             rig.aim(role, rotation)
 
 
-def lift(rig: Rig, limb: Sequence[str], height: Array, folding: Vec3) -> None:
-    """Raise the end of a placed limb of three joints by `height` (T,). When straight, it folds that way."""
-    if not height.any():
+def move_end(rig: Rig, limb: Sequence[str], shift: Array, folding: Vec3) -> None:
+    """Move the end of a placed limb of three joints by `shift` (3, T). When straight, it folds that way."""
+    if not shift.any():
         return
     held = rig.rotations[limb[2]]
     top, middle, tip = (rig.positions[role] for role in limb)
     bones = middle - top, tip - middle
-    lifted = refolded(bones, quat.rotate(rig.rotations[limb[0]], folding), vec.stack(0.0, height, 0.0))
-    turned = [quat.multiply(quat.between(old, new), rig.rotations[x]) for x, old, new in zip(limb, bones, lifted)]
+    moved = refolded(bones, quat.rotate(rig.rotations[limb[0]], folding), shift)
+    turned = [quat.multiply(quat.between(old, new), rig.rotations[x]) for x, old, new in zip(limb, bones, moved)]
     for role, rotation in zip(limb, (*turned, held)):
-        rig.aim(role, rotation, curves.ramp(height, 0.0, 0.005))
+        rig.aim(role, rotation, curves.ramp(vec.length(shift), 0.0, 0.005))

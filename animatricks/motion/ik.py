@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+
 import numpy as np
 
 from animatricks.maths import Array, curves, quat, vec
@@ -10,6 +12,7 @@ from animatricks.motion.channels import ARM, LEG
 from animatricks.motion.rig import TRUNK, Frame, Rig, from_palm, handle_to_hand
 
 _ARM_SOFT, _LEG_SOFT = 0.975, 0.998  # beyond this share of its length a limb straightens gently, and falls short
+_NEARLY_STRAIGHT = math.radians(10)
 _FOREARM_TWIST = 0.55  # the forearm's share of a twist of the wrist
 _MOST_LAG = 0.6  # the sine of the most that is added to a bend of the toes
 _REACH_AHEAD = (0.0, -0.5, 0.866)  # when a left hand is this way from its shoulder ...
@@ -36,8 +39,10 @@ def two_bone(reach: Array, hinge: Array, upper: float, lower: float, soft: float
 
 def refolded(bones: tuple[Array, Array], folding: Array, shift: Array) -> tuple[Array, Array]:
     """A limb's two bones (3, T) with its end moved by `shift`. When straight, it folds towards `folding`."""
-    hinge = vec.cross(*bones) + 1e-3 * vec.cross(bones[0], folding)
     upper, lower = (float(vec.length(bone[:, :1])[0]) for bone in bones)
+    # A joint that is a little past straight would otherwise fold further backwards.
+    straight = curves.ramp(vec.dot(*bones) / (upper * lower), math.cos(_NEARLY_STRAIGHT), 1.0)
+    hinge = vec.cross(*bones) + _NEARLY_STRAIGHT * lower * straight * vec.cross(bones[0], folding)
     first, second, _ = two_bone(bones[0] + bones[1] + shift, hinge, upper, lower, 0.9999)
     return upper * first, lower * second
 

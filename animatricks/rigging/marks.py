@@ -91,6 +91,7 @@ def find_soles(surface: Surface, joints: ByRole, mapped: dict[str, int]) -> ByRo
     for side in SIDES:
         foot, toes = feet(side)
         points = _foot_points(surface, joints, side)
+        points[_Y] = points[_Y].clip(0)
         ahead = (points[_Z] > joints[toes][_Z]) & (toes in mapped) & (points[_Z] > points[_Z].min())
         soles[foot], soles[toes] = outermost_points(points[:, ~ahead]), outermost_points(points[:, ahead])
     return soles

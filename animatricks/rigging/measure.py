@@ -53,6 +53,7 @@ from animatricks.rigging.t_pose import ByRole, bone_tips, check_limbs, standing_
 
 _SEATED_THIGH = math.radians(85)
 _LEAST_SOLE_TILT = math.radians(7)  # less is the curve of a sole
+_FIRM, _MOST_SUNK = 0.9, 0.004  # of a point's weight, on one joint; of the height
 _ORIGIN = np.zeros(3)
 
 
@@ -169,7 +170,10 @@ def _level_feet(surface: Surface, turns: ByRole) -> ByRole:
 
 def _floor_and_top(surface: Surface) -> tuple[float, float]:
     legs = surface.part(["leftLowerLeg", "rightLowerLeg", *feet("left"), *feet("right")])
-    return float(legs.owned[1].min()), float(surface.owned[1].max())
+    heights, top = legs.owned[1], float(surface.owned[1].max())
+    # A heel that is weighted partly to the shin creeps as the leg passes over it. It may sink until firm sole touches.
+    firm = heights[legs.shares[legs.owners >= 0] >= _FIRM].min(initial=math.inf)
+    return float(firm if firm - heights.min() < _MOST_SUNK * (top - heights.min()) else heights.min()), top
 
 
 def _seat_depth(model: Model, roles: dict[str, int], rotation: Array, rest: ByRole, turns: ByRole) -> float:

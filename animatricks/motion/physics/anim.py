@@ -7,17 +7,17 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
-from scipy.ndimage import gaussian_filter1d, maximum_filter1d
+from scipy.ndimage import gaussian_filter1d
 
 from animatricks.errors import InputError, NoPlanError, extra_remedy, unknown_name
 from animatricks.maths import Array, Vec3, curves, quat, vec
 from animatricks.model.body import BIPED, SIDES, RigPose
 from animatricks.motion.anim import Anim
 from animatricks.motion.balance import centre_of_mass
-from animatricks.motion.channels import HIPS_SHIFT, LEG, ROOT_HEADING, ROOT_POSITION, WEIGHT, within
-from animatricks.motion.floor import lift
+from animatricks.motion.channels import HIPS_SHIFT, ROOT_HEADING, ROOT_POSITION, WEIGHT, within
 from animatricks.motion.moment import Moment
 from animatricks.motion.physics import anatomy
+from animatricks.motion.physics.dragging import stop_dragging
 from animatricks.motion.rig import Rig, shifted_hips
 from animatricks.motion.solving import motion_of
 from animatricks.motion.spans import Passage, Play, Recording, Release, Span, Weigh
@@ -28,7 +28,6 @@ if TYPE_CHECKING:
 
 _RATE, _KEPT = 120, 2  # samples a second of the simulation, and of how many one is kept
 _SOFTENING = 0.03  # seconds; flesh and clothes take the edge off an impact that rigid links would show
-_DRAGGING, _CLEARANCE = (0.015, 0.08), 0.035  # metres a second, and legs
 _LONGEST = 600.0  # seconds
 _NOT_SIMULATED = ("left_fingers", "right_fingers", "face", "leftEye", "rightEye")
 
@@ -122,9 +121,7 @@ def _recorded(moment: Moment, simulated: Simulated) -> Recording:
     position, rotation = _softened(poses.position), vec.unit(_softened(quat.unroll(poses.rotation)))
     local = anatomy.local_rotations(_softened(poses.angles), {x: performer.resting(f"{x}Shoulder") for x in SIDES})
     rig = Rig(body, local, (position, rotation))
-    for side in SIDES:
-        rig.place(LEG[side])
-        _pick_up_foot(rig, side)
+    stop_dragging(rig, _RATE / _KEPT)
     done = curves.smoothstep(np.linspace(0, 1, position.shape[1]))
     first, last = position[:, :1], position[:, -1:]
     goal = np.mean([rig.positions[f"{x}Foot"][:, -1:] for x in SIDES], 0) if simulated.is_standing else last
@@ -149,15 +146,3 @@ def _facing(hips: Array, is_standing: bool) -> float:
     """The way that it would face on its feet: from its front, towards its head; from its back, towards its feet."""
     up, front = quat.rotate(hips, vec.Y), quat.rotate(hips, vec.Z)
     return float(vec.heading_of(front if is_standing else -up * math.copysign(1, front[1])))
-
-
-def _pick_up_foot(rig: Rig, side: str) -> None:
-    """A foot that the simulation drags reads as skating, so it is carried just clear of the ground."""
-    foot, rate = f"{side}Foot", _RATE / _KEPT
-    points = np.concatenate([own for role, own in rig.body.soles.items() if role.startswith(side)], 1)
-    soles = np.stack([rig.carried(foot, vec.as_tuple(point)) for point in points.T], 1)
-    speed = vec.length(np.gradient(soles, axis=-1) * np.array([rate, 0, rate])[:, None, None]).min(0)
-    share = gaussian_filter1d(maximum_filter1d(curves.ramp(speed, *_DRAGGING), round(0.25 * rate)), 0.06 * rate)
-    seconds = np.arange(len(share)) / rate
-    share *= curves.ramp(seconds, 0.0, 0.15) * curves.ramp(seconds[::-1], 0.0, 0.15)
-    lift(rig, LEG[side][:3], _CLEARANCE * rig.body.leg * share, (0.0, 0.0, -1.0))
