@@ -32,6 +32,7 @@ PLACES = {"office": "do office work", "café": "enjoy the café", "street": "go 
 SAME_FAULT = {
     "foot_skate_cm_s": "slides on the ground",
     "worst_slip_cm": "slides on the ground",
+    "longest_hover_s": "hangs in the air",
     "below_ground_cm": "is below the ground",
     "inside_objects_cm": r"is in (?!the trunk|\S+'s )",
     "through_objects_s": r"is in (?!the trunk|\S+'s )",

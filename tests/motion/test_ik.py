@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from animatricks.maths import vec
-from animatricks.motion.ik import two_bone
+from animatricks.motion.ik import refolded, two_bone
 from tests.motion.rehearsal import is_finite, metres_apart, move, perform
 
 UPPER, LOWER = 0.3, 0.25
@@ -74,3 +74,11 @@ def test_no_target_breaks_or_stretches_the_body(handle, where):
     for one, other in (("rightLowerArm", "rightHand"), ("leftLowerLeg", "leftFoot"), ("neck", "head")):
         lengths = vec.length(pose.positions[one] - pose.positions[other])
         assert lengths == pytest.approx(vec.length(rest[one] - rest[other])[0], abs=1e-3)
+
+
+@pytest.mark.parametrize("degrees", [-4, -0.2, 0, 0.2, 30])
+def test_a_knee_that_is_straight_or_just_past_it_folds_forwards(degrees):
+    bend = np.radians(degrees)
+    bones = vec.column((0, -UPPER, 0)), LOWER * vec.column((0, -np.cos(bend), -np.sin(bend)))
+    thigh, shin = refolded(bones, vec.column((0, 0, -1)), vec.column((0, 0.03, 0)))
+    assert thigh[2, 0] > 0.03 and metres_apart(thigh + shin, sum(bones)[:, 0] + (0, 0.03, 0)) < 1e-4

@@ -8,6 +8,7 @@ from scipy.ndimage import median_filter
 
 import animatricks
 from animatricks.errors import AnimatricksWarning, InputError
+from animatricks.review.checks import check_shot
 from animatricks.review.checks.figure import Figure
 from tests.physics.test_simulation import _mujoco  # noqa: F401
 from tests.pipeline.shots import bake_text, done, entity, frame_at, track
@@ -38,6 +39,14 @@ def test_an_extra_walks_is_pushed_falls_rolls_over_gets_up_and_walks_on(tmp_path
         pops = np.linalg.norm(steps - median_filter(steps, (3, 1)), axis=1)  # a step unlike both its neighbours
         for handover in (actions[1].start + 1 + pushed, actions[2].start, actions[3].start):
             assert pops[frame_at(shot, handover) - 4 : frame_at(shot, handover) + 3].max() < 0.005, role
+
+
+@pytest.mark.parametrize("speed", [0.55, -0.55])
+def test_a_stagger_keeps_a_foot_on_the_ground(tmp_path, speed):
+    shot = bake_text(tmp_path, ALONE + doing(f'pushed(["balance", "recover"], point(0, 0, {speed}))'))
+    assert "recover succeeded" in done(shot, "ann")[0].physics
+    assert Figure(entity(shot, "ann"), shot.frames).skin[..., 1].min(1).max() < 0.02
+    assert check_shot(shot) == []
 
 
 def test_the_same_scene_gives_the_same_bytes(tmp_path):

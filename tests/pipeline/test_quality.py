@@ -7,6 +7,7 @@ import pytest
 
 import animatricks
 from tests.layouts import random_office, write_scene
+from tests.pipeline.shots import bake_text, track
 from tests.support import PROJECT, shared
 from tests.yardstick import faults_in, judge
 
@@ -55,3 +56,19 @@ def test_the_yardstick_says_the_same_when_it_is_hastened(tmp_path):
     shot = animatricks.bake(animatricks.load_scene(write_scene(scene, tmp_path)), fps=10)
     animatricks.export(shot, tmp_path / "shot.glb")
     assert judge(tmp_path / "shot.glb") == judge(tmp_path / "shot.glb", hastened=False)
+
+
+@pytest.mark.parametrize("model", ["m2m_human_zombie.glb", "valid_business_woman.glb"])
+def test_shoes_that_are_weighted_partly_to_the_joint_above_do_not_skate(tmp_path, model):
+    own = f"ana: {{at: [0, 0], height: 1.9, model: {shared('data/characters/' + model)}}}"
+    scene = f"locations: {{gate: [0, 9]}}\ncharacters: {{{own}}}\ndirectives: {{ana: [go to gate]}}"
+    assert faults_in(bake_text(tmp_path, scene), tmp_path) == []
+
+
+@pytest.mark.parametrize("metres", [4, 5, 6, 7])
+def test_a_run_ends_without_a_dive(tmp_path, metres):
+    scene = (
+        f"locations: {{gate: [0, {metres}]}}\ncharacters: {{ana: {{at: [0, 0]}}}}\ndirectives: {{ana: [run to gate]}}"
+    )
+    heights = track(bake_text(tmp_path, scene), "ana", "hips")[:, 1]
+    assert heights[0] - heights.min() < 0.1

@@ -90,6 +90,18 @@ def test_sinking(clean, check):
     assert fault.size == pytest.approx(5, abs=0.2)
 
 
+def test_hovering(clean):
+    [fault] = found(moved(clean, "bo", (0, 0.05, 0), bump(clean, 40)), "hover")
+    assert (fault.character, fault.frame, fault.size) == ("bo", 40, pytest.approx(5, abs=0.3))
+
+
+def test_neither_a_leap_nor_standing_on_a_crate_is_hovering(clean):
+    seconds = np.arange(clean.frames) / clean.fps - 1
+    assert found(moved(clean, "bo", (0, 1, 0), (0.5 - 4.9 * seconds**2).clip(0)), "hover") == []
+    assert found(moved(clean, "bo", (4, 1, 6)), "hover") == []
+    assert found(moved(clean, "bo", (4, 1.1, 6)), "hover") != []
+
+
 def test_a_sloping_ground_is_followed(clean):
     tilted = changed(clean, "ground", rotation=vec.column(quat.about(vec.Z, np.arctan(0.05))))
     [fault] = [each for each in found(tilted, "penetration") if each.character == "bo"]

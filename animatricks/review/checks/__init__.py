@@ -10,6 +10,7 @@ from animatricks.review.checks.figure import Figure
 from animatricks.review.checks.findings import Finding
 from animatricks.review.checks.grips import Handling
 from animatricks.review.checks.ground import Ground, below_ground, skate
+from animatricks.review.checks.hovering import hovering
 from animatricks.review.checks.penetration import hands_in_trunk, in_furniture
 from animatricks.review.checks.pops import position_pops, rotation_pops
 from animatricks.review.checks.things import Thing
@@ -29,6 +30,7 @@ def check_shot(shot: Shot) -> list[Finding]:
             continue
         figure = Figure(entity, shot.frames)
         found += skate(figure, ground, shot.fps) + below_ground(figure, ground) + hands_in_trunk(figure)
+        found += hovering(figure, ground, things, shot.fps)
         found += position_pops(figure.name, figure.steady_joints(), shot.fps)
         found += rotation_pops(figure.name, figure.steady_joints(), shot.fps)
         for thing in things:

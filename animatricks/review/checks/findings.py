@@ -10,7 +10,7 @@ import numpy as np
 
 from animatricks.maths import Array
 
-Kind = Literal["skate", "penetration", "pop", "grip", "collision"]
+Kind = Literal["skate", "hover", "penetration", "pop", "grip", "collision"]
 _BRIDGED = 3  # faulty frames no further apart than this are one fault
 
 
