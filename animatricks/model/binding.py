@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from animatricks.maths import Array, vec
-from animatricks.model.mesh import Mesh, Model
+from animatricks.model.mesh import Mesh, Model, vertex_matrices
 from animatricks.model.skeleton import matrices, world_matrices
 
 
@@ -45,11 +45,8 @@ def _skin_to_model(own: dict[int, Array], bound: dict[int, Array], rest: Array, 
 
 def frozen_mesh(mesh: Mesh, world: Array) -> Mesh:
     """The mesh with its vertices, normals and morphs where these node transforms (nodes, 4, 4) put them."""
-    if mesh.skin is None or mesh.joints is None or mesh.weights is None:
-        blended = world[mesh.node, None, :3]
-    else:
-        palette = (world[list(mesh.skin.joints)] @ mesh.skin.inverse_binds)[:, :3]
-        blended = np.einsum("vk,vkab->vab", mesh.weights, palette[mesh.joints])
+    skinned = vertex_matrices(mesh, world, float)
+    blended = world[mesh.node, None, :3] if skinned is None else skinned
 
     def turned(vectors: Array, by: Array = blended[..., :3]) -> Array:
         return np.asarray((by @ vectors[..., None])[..., 0], np.float32)

@@ -94,14 +94,27 @@ def linear_colour(text: str) -> tuple[float, float, float, float]:
     return red, green, blue, 1.0
 
 
+def influences(mesh: Mesh) -> tuple[Array, Array]:
+    """The nodes that carry each vertex, and their weights, both (V, K)."""
+    if mesh.skin is None or mesh.joints is None or mesh.weights is None:
+        return np.full((len(mesh.positions), 1), mesh.node), np.ones((len(mesh.positions), 1))
+    return np.array(mesh.skin.joints)[mesh.joints], mesh.weights
+
+
+def vertex_matrices(mesh: Mesh, world: Array, dtype: type = np.float32) -> Array | None:
+    """Each vertex's transform (V, 3, 4), given each node's, (nodes, 4, 4). None if the mesh is rigid."""
+    if mesh.skin is None or mesh.joints is None or mesh.weights is None:
+        return None
+    palette: Array = (world[list(mesh.skin.joints)] @ mesh.skin.inverse_binds)[:, :3].reshape(-1, 12).astype(dtype)
+    return np.asarray(mesh.weights[:, None] @ palette.take(mesh.joints, 0)).reshape(-1, 3, 4)
+
+
 def posed_vertices(mesh: Mesh, world: Array, morphs: dict[str, float] | None = None) -> Array:
     """The mesh's vertices (V, 3) at one instant, given each node's matrix, (nodes, 4, 4)."""
     points = mesh.positions
     for name, weight in (mesh.rest_morphs | (morphs or {})).items():
         if weight and name in mesh.morphs:
             points = points + weight * mesh.morphs[name]
-    if mesh.skin is None or mesh.joints is None or mesh.weights is None:
+    if (blended := vertex_matrices(mesh, world)) is None:
         return np.asarray(points @ world[mesh.node, :3, :3].T + world[mesh.node, :3, 3])
-    palette = (world[list(mesh.skin.joints)] @ mesh.skin.inverse_binds)[:, :3].astype(np.float32)
-    blended = np.einsum("vk,vkab->vab", mesh.weights, palette[mesh.joints])
     return np.asarray(np.einsum("vab,vb->va", blended[..., :3], points) + blended[..., 3])

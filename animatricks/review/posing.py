@@ -9,7 +9,7 @@ import numpy as np
 
 from animatricks.maths import Array, quat, vec
 from animatricks.model.body import opposite
-from animatricks.model.mesh import Mesh, posed_vertices
+from animatricks.model.mesh import Mesh, posed_vertices, vertex_matrices
 from animatricks.model.shot import Entity, at_frames, entity_matrices
 
 _PROBES = 240
@@ -35,11 +35,9 @@ def _normals(mesh: Mesh, world: Array) -> Array:
     """(V, 3) of any length. Zero where the mesh has none, which asks for flat shading."""
     if mesh.normals is None:
         return np.zeros_like(mesh.positions)
-    if mesh.skin is None or mesh.joints is None or mesh.weights is None:
+    if (blended := vertex_matrices(mesh, world)) is None:
         return np.asarray(mesh.normals @ np.linalg.pinv(_linear_part(mesh, world)))
-    palette = (world[list(mesh.skin.joints)] @ mesh.skin.inverse_binds)[:, :3, :3].astype(np.float32)
-    blended = mesh.weights[:, None] @ palette.reshape(-1, 9).take(mesh.joints, 0)
-    return np.asarray(np.einsum("vab,vb->va", blended.reshape(-1, 3, 3), mesh.normals))
+    return np.asarray(np.einsum("vab,vb->va", blended[..., :3], mesh.normals))
 
 
 class Track:

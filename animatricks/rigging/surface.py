@@ -10,7 +10,7 @@ import numpy as np
 from animatricks.maths import Array, quat, vec
 from animatricks.model.body import ALL_ROLES
 from animatricks.model.hierarchy import carriers, rest_matrices
-from animatricks.model.mesh import Model, posed_vertices
+from animatricks.model.mesh import Model, influences, posed_vertices
 from animatricks.model.skeleton import Skeleton
 
 ROLE_NUMBERS = {role: number for number, role in enumerate(ALL_ROLES)}
@@ -84,13 +84,9 @@ def skin_surface(model: Model, posed: Skeleton, roles: dict[str, int]) -> Surfac
     count = 0
     for mesh in model.meshes:
         size = len(mesh.positions)
-        if mesh.skin is not None and mesh.joints is not None and mesh.weights is not None:
-            carrying = np.array(mesh.skin.joints)[mesh.joints]
-            nodes = carrying[np.arange(size), mesh.weights.argmax(1)]
-            shares.append((mesh.weights * (numbers[carrying] == numbers[nodes, None])).sum(1))
-        else:
-            nodes = np.full(size, mesh.node)
-            shares.append(np.ones(size))
+        carrying, weights = influences(mesh)
+        nodes = carrying[np.arange(size), weights.argmax(1)]
+        shares.append((weights * (numbers[carrying] == numbers[nodes, None])).sum(1))
         points.append(posed_vertices(mesh, world).T.astype(float))
         triangles.append(mesh.triangles.astype(np.intp) + count)
         owners.append(numbers[nodes])

@@ -10,7 +10,7 @@ import numpy as np
 
 from animatricks.maths import Array
 from animatricks.model.body import FINGERS, plan_of
-from animatricks.model.mesh import Mesh, Model, posed_vertices
+from animatricks.model.mesh import Model, influences, posed_vertices
 from animatricks.model.shot import Entity, placement
 from animatricks.model.skeleton import node_matrices, world_matrices
 from animatricks.review.checks.geometry import norm, unit
@@ -56,7 +56,7 @@ class Figure:
         owners = _owners(model, nodes)
         self.parents = {role: _parent(role, nodes, model, owners) for role in nodes}
 
-        samples = [(mesh, *_influences(mesh)) for mesh in model.meshes]
+        samples = [(mesh, *influences(mesh)) for mesh in model.meshes]
         points = np.concatenate([np.empty((0, 3)), *(posed_vertices(mesh, rest) for mesh in model.meshes)])
         leading = [np.take_along_axis(bones, weights.argmax(1)[:, None], 1)[:, 0] for _, bones, weights in samples]
         roles = np.array(owners)[np.concatenate([np.empty(0, int), *leading])]
@@ -116,13 +116,6 @@ def _parent(role: str, nodes: dict[str, int], model: Model, owners: list[str]) -
     return parent
 
 
-def _influences(mesh: Mesh) -> tuple[Array, Array]:
-    """The nodes that carry each vertex, and their weights, both (V, K)."""
-    if mesh.skin is None or mesh.joints is None or mesh.weights is None:
-        return np.full((len(mesh.positions), 1), mesh.node), np.ones((len(mesh.positions), 1))
-    return np.array(mesh.skin.joints)[mesh.joints], mesh.weights
-
-
 def _chosen(points: Array, roles: Array, feet_only: bool) -> Array:
     """The outermost vertices of each role, and one in each cell of a grid."""
     chosen = [np.empty(0, int)]
@@ -144,7 +137,7 @@ def _skinned(model: Model, chosen: Array, world: Callable[[int], Array], frames:
         points = np.c_[mesh.positions[vertices], np.ones(len(rows))][:, None]
         if mesh.skin is not None and mesh.joints is not None and mesh.weights is not None:
             points = (mesh.skin.inverse_binds[mesh.joints[vertices]] @ points[..., None])[..., 0]
-        nodes, weights = (each[vertices] for each in _influences(mesh))
+        nodes, weights = (each[vertices] for each in influences(mesh))
         np.add.at(blend, (rows[:, None], nodes), (points * weights[..., None]).astype(np.float32))
     used = np.flatnonzero(blend.any((0, 2)))
     columns = (world(node)[:, :3].reshape(-1, 4) for node in used.tolist())
