@@ -66,13 +66,13 @@ def perform_scene(path: Path, take: int | None, request: Request, tool: str) -> 
         from animatricks.library.rigs import forget_models
         from animatricks.pipeline.choices import Choices
         from animatricks.pipeline.cutting import cut
-        from animatricks.pipeline.performing import cast, perform
+        from animatricks.pipeline.performing import cast, whole_shot
 
         forget_models()
         scene = pipeline.load_scene(path, allow_outside_files=request.allow_outside_files)
         result.digests = dict.fromkeys(scene.shots, "")  # so that each is listed, even if the scene fails
         casting = cast(scene, Choices(take=take, **request.baking))
-        whole, digests = perform(scene, casting).shot, Digests()
+        whole, digests = whole_shot(scene, casting), Digests()
         for name in scene.shots or [""]:
             shot = cut(whole, scene, scene.shots[name]) if scene.shots else whole
             result.digests[name], result.shots[name] = digests.of(shot), pickle.dumps(shot, pickle.HIGHEST_PROTOCOL)

@@ -16,6 +16,8 @@ from pydantic import TypeAdapter, ValidationError
 
 from animatricks import files, formats
 from animatricks.errors import InputError, Source
+from animatricks.formats.gltf.document import opened
+from animatricks.formats.gltf.read_shot import read_entities
 from animatricks.formats.gltf.write import encode_glb
 from animatricks.limits import MOST_DATA
 from animatricks.maths import Vec3
@@ -192,6 +194,12 @@ def encode_index(index: Index) -> bytes:
 def encode_entities(shot: Shot, *entities: Entity) -> bytes:
     (data,) = encode_glb(Shot(shot.fps, shot.frames, entities), Path(SET), formats.ExportOptions()).values()
     return data
+
+
+def as_if_locked(shot: Shot, entity: Entity) -> Entity:
+    """What a lock would give back: the same motion, but with its meshes regrouped and its last digits rounded."""
+    with opened(Path(SET), encode_entities(shot, entity)) as document:
+        return read_entities(document).entities[0]
 
 
 def encode_character(record: Record, spans: tuple[Span, ...], carrier: Carrier, curves: bytes) -> dict[str, bytes]:

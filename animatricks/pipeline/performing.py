@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -97,9 +97,16 @@ def perform(scene: Scene, casting: Casting) -> Baked:
     return baked
 
 
+def whole_shot(scene: Scene, casting: Casting) -> Shot:
+    """Whoever is being retaken has the form that it had while locked, so shots that a note spares keep their bytes."""
+    shot, approvals = perform(scene, casting).shot, casting.index.characters if casting.index else {}
+    retaken = approvals.keys() - casting.records.keys()
+    return replace(shot, entities=tuple(locks.as_if_locked(shot, x) if x.name in retaken else x for x in shot.entities))
+
+
 def baked_shot(scene: Scene, choices: Choices, name: str | None) -> tuple[Shot, Casting]:
     """The shot of that name, or the whole scene, with the casting that it came from."""
     spec = None if name is None else shot_named(scene, name)
     casting = cast(scene, choices)
-    whole = perform(scene, casting).shot
+    whole = whole_shot(scene, casting)
     return cut(whole, scene, spec) if spec else whole, casting

@@ -235,3 +235,15 @@ def test_the_episode_is_twelve_clean_shots_from_one_command():
     }
     assert len(manifest()) == 12 and all(job["check"]["passed"] for job in manifest())
     assert [judge(Path("out", job["outputs"][0]))[1] for job in manifest()[::3]] == [[]] * 4
+
+
+def test_a_retake_and_its_approval_rewrite_only_the_shots_that_differ():
+    scene = "duration: 7s\ncharacters: {ana: {}}\nshots: {a: {length: 1s}, b: {start: 6s, length: 1s}}\n"
+    write("one.yaml", scene + "directives: {ana: [wave, wait 1s]}")
+    assert cli.main(["approve", "one.yaml"]) == 0
+    batch("one.yaml")
+    write("one.yaml", scene + "directives: {ana: [wave, wait 1s, wave]}")
+    assert cli.main(["retake", "one.yaml", "ana"]) == 0
+    assert list(batch("one.yaml").values()) == ["cached", "done"]
+    assert cli.main(["approve", "one.yaml"]) == 0
+    assert list(batch("one.yaml").values()) == ["cached", "cached"]
