@@ -126,13 +126,13 @@ def _probes(entity: Entity) -> list[Array]:
     """For each node, points (4, N) in its own space: its origin, and the corners of a box round all that it moves."""
     held = [[np.zeros((1, 3))] for _ in entity.model.skeleton.names]
     for mesh in entity.model.meshes:
-        if mesh.skin is None or mesh.joints is None or mesh.weights is None:
+        if (bound := mesh.skinning) is None:
             held[mesh.node].append(mesh.positions)
             continue
-        for slot in np.unique(mesh.joints[mesh.weights > 0]):
-            bind = mesh.skin.inverse_binds[slot]
-            moved = mesh.positions[((mesh.joints == slot) & (mesh.weights > 0)).any(1)]
-            held[mesh.skin.joints[slot]].append(moved @ bind[:3, :3].T + bind[:3, 3])
+        for slot in np.unique(bound.joints[bound.weights > 0]):
+            bind = bound.skin.inverse_binds[slot]
+            moved = mesh.positions[((bound.joints == slot) & (bound.weights > 0)).any(1)]
+            held[bound.skin.joints[slot]].append(moved @ bind[:3, :3].T + bind[:3, 3])
     boxes = (np.concatenate(parts) for parts in held)
     return [np.array(list(product(*zip(box.min(0), box.max(0)), [1.0]))).T for box in boxes]
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
@@ -44,6 +45,14 @@ class Skin:
     inverse_binds: Array  # (joints, 4, 4)
 
 
+class Skinning(NamedTuple):
+    """What a skinned mesh has, and a rigid one lacks."""
+
+    skin: Skin
+    joints: Array
+    weights: Array
+
+
 @dataclass(frozen=True, eq=False)
 class Mesh:
     """Triangles of one material, carried by a node or, when skinned, by its skin's joints alone."""
@@ -64,6 +73,12 @@ class Mesh:
     morph_normals: dict[str, Array] = field(default_factory=dict)  # (V, 3) offsets, for the morphs that have them
     originals: dict[str, Array] = field(default_factory=dict)  # by glTF attribute: what `Material.original` needs
 
+    @property
+    def skinning(self) -> Skinning | None:
+        if self.skin is None or self.joints is None or self.weights is None:
+            return None
+        return Skinning(self.skin, self.joints, self.weights)
+
 
 @dataclass(frozen=True, eq=False)
 class Model:
@@ -77,8 +92,7 @@ def mesh_groups(model: Model) -> dict[tuple[int, Skin | None], list[Mesh]]:
     groups: dict[tuple[int, Skin | None], list[Mesh]] = {}
     for mesh in model.meshes:
         if len(mesh.triangles):
-            skin = None if mesh.joints is None or mesh.weights is None else mesh.skin
-            groups.setdefault((mesh.node, skin), []).append(mesh)
+            groups.setdefault((mesh.node, mesh.skin if mesh.skinning else None), []).append(mesh)
     return groups
 
 
@@ -96,17 +110,17 @@ def linear_colour(text: str) -> tuple[float, float, float, float]:
 
 def influences(mesh: Mesh) -> tuple[Array, Array]:
     """The nodes that carry each vertex, and their weights, both (V, K)."""
-    if mesh.skin is None or mesh.joints is None or mesh.weights is None:
+    if (bound := mesh.skinning) is None:
         return np.full((len(mesh.positions), 1), mesh.node), np.ones((len(mesh.positions), 1))
-    return np.array(mesh.skin.joints)[mesh.joints], mesh.weights
+    return np.array(bound.skin.joints)[bound.joints], bound.weights
 
 
 def vertex_matrices(mesh: Mesh, world: Array, dtype: type = np.float32) -> Array | None:
     """Each vertex's transform (V, 3, 4), given each node's, (nodes, 4, 4). None if the mesh is rigid."""
-    if mesh.skin is None or mesh.joints is None or mesh.weights is None:
+    if (bound := mesh.skinning) is None:
         return None
-    palette: Array = (world[list(mesh.skin.joints)] @ mesh.skin.inverse_binds)[:, :3].reshape(-1, 12).astype(dtype)
-    return np.asarray(mesh.weights[:, None] @ palette.take(mesh.joints, 0)).reshape(-1, 3, 4)
+    palette: Array = (world[list(bound.skin.joints)] @ bound.skin.inverse_binds)[:, :3].reshape(-1, 12).astype(dtype)
+    return np.asarray(bound.weights[:, None] @ palette.take(bound.joints, 0)).reshape(-1, 3, 4)
 
 
 def posed_vertices(mesh: Mesh, world: Array, morphs: dict[str, float] | None = None) -> Array:

@@ -14,11 +14,11 @@ from animatricks.motion import stairs
 from animatricks.motion.terrain import RISER, Terrain
 
 _LANDING = 0.86  # where in each step its foot comes down
-_WALK_DUTY, _LEAST_DUTY = 0.595, 0.28
+_WALK_DUTY, _LEAST_WALK_DUTY, _LEAST_DUTY = 0.595, 0.53, 0.28
 _LEAD = 0.84  # a print lies where the pelvis will be this many duties, counted in steps, after it lands
 _RUN_LEAD = 0.82
 _UNHURRIED = 0.6  # steps a second, times √(leg / g): about 125 a minute
-_TRAILING = 0.64  # legs behind the pelvis at which a runner's foot leaves the ground, at the latest
+_HEEL_UP, _DIP = math.radians(60), 0.01  # as a foot leaves the ground; legs that the hips may come down by then
 _TOE_OUT = math.radians(7)
 _YAW_RANGE = math.radians(-8), math.radians(85)  # how far one foot may point in towards, and out from, the other
 
@@ -139,6 +139,14 @@ def _curve(start: Print, end: Print, passing: Print, leg: float) -> Vec2:
     return aside * dz / length, -aside * dx / length
 
 
+def _trailing(body: Body) -> float:
+    """Legs behind the pelvis at which a foot leaves the ground, at the latest. A short foot lifts its ankle less."""
+    lever, height = body.foot_lever, (body.joints["leftFoot"][1] - body.ball("left")[1]) / body.leg
+    sine, fall = math.sin(_HEEL_UP), 1 - math.cos(_HEEL_UP)
+    rise, advance = max(lever * sine - height * fall, 0.0), lever * fall + height * sine
+    return float(np.clip(advance + math.sqrt(max(1 - (1 - rise - _DIP) ** 2, 0.0)), 0.56, 0.64))
+
+
 def _steps(
     body: Body, bout: Bout, beats: Array, speed: Array, first: str, prints: dict[str, Print]
 ) -> tuple[list[Step], float]:
@@ -155,6 +163,7 @@ def _steps(
         return ((foot.x - x) * math.sin(heading) + (foot.z - z) * math.cos(heading)) / body.leg
 
     is_run = bout.gait is not None and bool(bout.gait.duties.min() < 0.5)
+    trailing, longest_swing = _trailing(body), 2 * (1 - (_LEAST_DUTY if is_run else _LEAST_WALK_DUTY))
     for index in range(count):
         side, land = first if index % 2 == 0 else opposite(first), index + _LANDING
         pace, on_mark = at(index + 0.4)[4], index >= count - 2
@@ -182,12 +191,12 @@ def _steps(
         awkwardness += _apart(wanted, allowed) * (3 if on_mark else 1)
         start, end = prints[side], grounded(bout.terrain, body, wanted if on_mark else allowed, free=True)
         lift = max(land - 2 * (1 - duty), 0.05)
-        if is_run:  # as it slows to a walk, a walk's long stance would leave the foot far behind, and the hips dive
-            sooner = np.linspace(max(min(land - 2 * (1 - _LEAST_DUTY), lift), 0.05), lift, 5)
-            lift = float(np.interp(_TRAILING, np.maximum.accumulate([-ahead(start, x) for x in sooner]), sooner))
+        if -ahead(start, lift) > trailing:  # the hips would dive to reach a foot so far behind
+            sooner = np.linspace(max(min(land - longest_swing, lift), 0.05), lift, 5)
+            lift = float(np.interp(trailing, np.maximum.accumulate([-ahead(start, x) for x in sooner]), sooner))
         push = float(np.clip(-ahead(start, lift) / 0.5, 0.15, 1))
         strike = float(np.clip((ahead(end, land) - 0.08) / (0.3 - 0.15 * flight), 0, 1))
-        lunge = max(ahead(end, land) - 0.46, -ahead(start, lift) - 0.68, 0.0) * (1 - flight)
+        lunge = max(ahead(end, land) - 0.46, -ahead(start, lift) - trailing - 0.02, 0.0) * (1 - flight)
         awkwardness += 4 * body.leg * lunge
         if bout.seated:
             push = strike = 0.15

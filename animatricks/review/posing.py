@@ -25,10 +25,10 @@ def moves(entity: Entity) -> bool:
 
 def _linear_part(mesh: Mesh, world: Array) -> Array:
     """The 3 × 3 transform of a rigid mesh, or that of a skinned one's first vertex."""
-    if mesh.skin is None or mesh.joints is None or mesh.weights is None:
+    if (bound := mesh.skinning) is None:
         return np.asarray(world[mesh.node, :3, :3])
-    joint = mesh.joints[0, mesh.weights[0].argmax()]
-    return np.asarray((world[mesh.skin.joints[joint]] @ mesh.skin.inverse_binds[joint])[:3, :3])
+    joint = bound.joints[0, bound.weights[0].argmax()]
+    return np.asarray((world[bound.skin.joints[joint]] @ bound.skin.inverse_binds[joint])[:3, :3])
 
 
 def _normals(mesh: Mesh, world: Array) -> Array:

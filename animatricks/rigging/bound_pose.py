@@ -48,8 +48,8 @@ def _deforming(model: Model) -> set[int]:
     """The joints that skin is weighted to, and the nodes that rigid parts hang from."""
     found: set[int] = set()
     for mesh in model.meshes:
-        if mesh.skin is None or mesh.joints is None or mesh.weights is None:
+        if (bound := mesh.skinning) is None:
             found.add(model.skeleton.parents[mesh.node])
         else:
-            found |= {mesh.skin.joints[slot] for slot in np.unique(mesh.joints[mesh.weights > 0.05])}
+            found |= {bound.skin.joints[slot] for slot in np.unique(bound.joints[bound.weights > 0.05])}
     return found - {-1}

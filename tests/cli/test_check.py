@@ -36,14 +36,15 @@ def test_an_edited_file(jumpy, tmp_path, capsys):
     animatricks.export(jumpy, path := tmp_path / "edited.glb")
     assert cli.main(["check", str(path), "--json"]) == 1
     findings = json.loads(capsys.readouterr().out)["findings"]
-    assert [(each["kind"], each["character"], each["frame"]) for each in findings] == [
+    assert [(each["kind"], each["character"], each["frame"]) for each in findings if each["kind"] == "pop"] == [
         ("pop", "zoë", frame) for frame in range(15, 91, 15)
     ]
+    assert [(each["first_frame"], each["last_frame"]) for each in findings if each["kind"] == "hover"] == [(15, 90)]
     assert findings[0]["size"] == pytest.approx(10, abs=0.2) and findings[0]["action"].startswith("wait")
     assert cli.main(["check", str(path)]) == 1
     _, first, *_, last = capsys.readouterr().out.splitlines()
-    assert " ".join(first.split()).startswith("pop zoë 15 15-15 0.50 s 10.0 cm 3.0 cm hips jumps")
-    assert last == f"{path}: 6 faults in 91 frames"
+    assert " ".join(first.split()).startswith("pop zoë 15 15-15 0.50 s 10.0 cm 2.5 cm hips jumps")
+    assert last == f"{path}: 7 faults in 91 frames"
 
 
 def test_a_missing_file_is_bad_input_and_no_fault(tmp_path, capsys):

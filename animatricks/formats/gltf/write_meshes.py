@@ -46,8 +46,8 @@ def _primitive(builder: Builder, mesh: Mesh, morphs: list[str]) -> Json:
     arrays |= _texture_coordinates(mesh, needed)
     if mesh.colours is not None:
         arrays["COLOR_0"] = mesh.originals.get("COLOR_0", mesh.colours).astype(np.float32).clip(0, 1)
-    if mesh.skin is not None and mesh.joints is not None and mesh.weights is not None:
-        arrays["JOINTS_0"], arrays["WEIGHTS_0"] = _influences(mesh.joints, mesh.weights)
+    if bound := mesh.skinning:
+        arrays["JOINTS_0"], arrays["WEIGHTS_0"] = _influences(bound.joints, bound.weights)
     index_type = np.uint16 if len(mesh.positions) <= 0xFFFF else np.uint32  # the index 0xFFFF is reserved
     primitive: Json = {
         "attributes": {key: builder.accessor(rows, VERTICES, bounds=key == "POSITION") for key, rows in arrays.items()},

@@ -87,8 +87,8 @@ def _animate_morphs(animation: Any, entity: Entity, meshes: list[Mesh], sampler:
 
 def _influences(mesh: Mesh, parents: tuple[int, ...], nodes: list[int]) -> tuple[Array, Array] | tuple[None, None]:
     """Indices into `nodes` and weights, (V, K) each. A rigid part is bound wholly to the bone that it hangs from."""
-    if mesh.skin is not None and mesh.joints is not None and mesh.weights is not None:
-        return np.searchsorted(nodes, mesh.skin.joints)[mesh.joints], mesh.weights
+    if bound := mesh.skinning:
+        return np.searchsorted(nodes, bound.skin.joints)[bound.joints], bound.weights
     node = mesh.node
     while node >= 0 and node not in nodes:
         node = parents[node]

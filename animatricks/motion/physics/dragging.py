@@ -13,6 +13,7 @@ from animatricks.motion.rig import Rig
 
 _DRAGGING = 0.015, 0.08  # metres a second
 _CLEARANCE, _MOST_HELD = 0.035, 0.06  # legs
+_UPRIGHT = 0.6, 0.8  # legs, from the lower ankle up to the hips
 
 
 def _slip(rig: Rig, side: str, rate: float) -> Array:
@@ -24,7 +25,7 @@ def _slip(rig: Rig, side: str, rate: float) -> Array:
 
 
 def stop_dragging(rig: Rig, rate: float) -> None:
-    """When both feet drag, the slower one is held, so that the body has something to stand on."""
+    """When both feet of an upright body drag, the slower one is held, so that it has something to stand on."""
     rig.place([role for side in SIDES for role in LEG[side]])
     slips = {side: _slip(rig, side, rate) for side in SIDES}
     speeds = {side: vec.length(slip) for side, slip in slips.items()}
@@ -32,9 +33,11 @@ def stop_dragging(rig: Rig, rate: float) -> None:
     inside = curves.ramp(seconds, 0.0, 0.15) * curves.ramp(seconds[::-1], 0.0, 0.15)
     widened = {side: maximum_filter1d(curves.ramp(x, *_DRAGGING), round(0.25 * rate)) for side, x in speeds.items()}
     dragged = {side: gaussian_filter1d(share, 0.06 * rate) * inside for side, share in widened.items()}
+    ankle = np.minimum(*(rig.positions[f"{side}Foot"][1] for side in SIDES))
+    upright = curves.ramp((rig.positions["hips"][1] - ankle) / rig.body.leg, *_UPRIGHT)
     for side in SIDES:
         is_slower = gaussian_filter1d(speeds[side] - speeds[opposite(side)], 0.04 * rate) < 0
-        held = dragged[opposite(side)] * gaussian_filter1d(is_slower.astype(float), 0.04 * rate)
+        held = upright * dragged[opposite(side)] * gaussian_filter1d(is_slower.astype(float), 0.04 * rate)
         back, most = -np.cumsum(slips[side] * held, axis=1) / rate, _MOST_HELD * rig.body.leg
         back *= most / np.maximum(vec.length(back), most)
         height = _CLEARANCE * rig.body.leg * dragged[side] * (1 - held)

@@ -135,8 +135,8 @@ def _skinned(model: Model, chosen: Array, world: Callable[[int], Array], frames:
         rows = np.flatnonzero((chosen >= first) & (chosen < first + len(mesh.positions)))
         vertices, first = chosen[rows] - first, first + len(mesh.positions)
         points = np.c_[mesh.positions[vertices], np.ones(len(rows))][:, None]
-        if mesh.skin is not None and mesh.joints is not None and mesh.weights is not None:
-            points = (mesh.skin.inverse_binds[mesh.joints[vertices]] @ points[..., None])[..., 0]
+        if bound := mesh.skinning:
+            points = (bound.skin.inverse_binds[bound.joints[vertices]] @ points[..., None])[..., 0]
         nodes, weights = (each[vertices] for each in influences(mesh))
         np.add.at(blend, (rows[:, None], nodes), (points * weights[..., None]).astype(np.float32))
     used = np.flatnonzero(blend.any((0, 2)))
