@@ -163,13 +163,16 @@ def test_stairs_and_ramps_are_walked_with_planted_feet(ground, height, top, tmp_
     assert faults_in(shot, tmp_path) == []
 
 
-def test_a_scene_opens_in_mid_activity_and_neighbours_are_out_of_step(tmp_path):
-    text = "place: street\nduration: 4s\nlead_in: 3s\ncharacters: {walkers: {count: 8}}\n"
+@pytest.mark.parametrize("seed", range(3))
+def test_a_scene_opens_in_mid_activity_and_neighbours_are_out_of_step(tmp_path, seed):
+    text = f"seed: {seed}\nplace: street\nduration: 4s\nlead_in: 3s\ncharacters: {{walkers: {{count: 8}}}}\n"
     shot = bake_text(tmp_path, text + "directives: {walkers: walk along the street}")
     names = [each.name for each in shot.entities if each.kind == "character"]
     assert sum(np.linalg.norm(np.diff(track(shot, x, "hips")[:2], axis=0)) * shot.fps > 0.6 for x in names) >= 6
     lifts = np.array([track(shot, name, "leftFoot")[:, 1] for name in names])
-    assert np.triu(np.corrcoef(lifts), 1).max() < 0.97
+    hips, pairs = np.array([track(shot, name, "hips") for name in names]), np.triu_indices(len(names), 1)
+    alike, nearest = np.corrcoef(lifts)[pairs], np.linalg.norm(hips[:, None] - hips, axis=-1).min(-1)[pairs]
+    assert alike[nearest < 4].max() < 0.97 and alike.mean() < 0.2
     assert min(each.start for each in shot.actions) == 0
 
 

@@ -118,6 +118,14 @@ def test_a_jump_has_one_size_at_any_rate(tmp_path, fps, returns):
     assert fault.size == pytest.approx(8, abs=0.3)
 
 
+@pytest.mark.parametrize("fps", [24, 30])
+@pytest.mark.parametrize(("size", "faults"), [(0.023, []), (0.027, [(("hips",), 2.5)])])
+def test_the_parts_that_the_eye_follows_may_jump_least(tmp_path, fps, size, faults):
+    shot = bake_text(tmp_path, "duration: 1s\ncharacters: {ana: {at: [0, 0]}}", fps=fps)
+    jumping = moved(shot, "ana", (0, size, 0), np.arange(shot.frames) >= 12)
+    assert [(each.involves, each.limit) for each in found(jumping, "pop")] == faults
+
+
 @pytest.mark.parametrize("frame", [1, 90])
 def test_a_jump_at_either_end(clean, frame):
     [fault] = found(moved(clean, "ana", (0, 0.08, 0), np.arange(clean.frames) >= frame), "pop")
