@@ -33,6 +33,8 @@ SAME_FAULT = {
     "foot_skate_cm_s": "slides on the ground",
     "worst_slip_cm": "slides on the ground",
     "longest_hover_s": "hangs in the air",
+    "steps_per_min": "walk (lunges|scurries)",
+    "hip_bob_cm": "walk (glides|bounces)",
     "below_ground_cm": "is below the ground",
     "inside_objects_cm": r"is in (?!the trunk|\S+'s )",
     "through_objects_s": r"is in (?!the trunk|\S+'s )",

@@ -92,5 +92,5 @@ def _row(name: str, is_locked: bool, actions: Sequence[TimedAction], start: floa
 
 
 def _finding(finding: Finding) -> str:
-    text = f"{finding.character or 'A prop'}: {finding.what} by {finding.size:.1f} {finding.unit}"
+    text = f"{finding.character or 'A prop'}: {finding.what} ({finding.size:.1f} {finding.unit})"
     return f'<li><button data-time="{finding.time}">{finding.time:.2f} s</button> {escape(text)}</li>'

@@ -102,6 +102,21 @@ def test_neither_a_leap_nor_standing_on_a_crate_is_hovering(clean):
     assert found(moved(clean, "bo", (4, 1.1, 6)), "hover") != []
 
 
+def test_walks_that_nobody_has(tmp_path):
+    text = "locations: {home: [0, 0], far: [0, 9]}\ncharacters: {ana: {at: home}}\n"
+    shot = bake_text(tmp_path, text + "directives: {ana: [go to far, run to home]}")
+    rise = track(shot, "ana", "hips")[:, 1] - track(shot, "ana", "hips")[:, 1].mean()
+
+    def faults(altered):
+        return {each.what for each in found(altered, "gait") if each.first_frame < shot.frames / 3}
+
+    assert found(shot, "gait") == []
+    assert faults(moved(shot, "ana", (0, 1, 0), -0.9 * rise)) == {"walk glides"}
+    assert faults(moved(shot, "ana", (0, 1, 0), 1.5 * rise)) == {"walk bounces"}
+    assert faults(replace(shot, fps=0.68 * shot.fps)) == {"walk lunges"}
+    assert faults(replace(shot, fps=1.24 * shot.fps)) == {"walk scurries"}
+
+
 def test_a_sloping_ground_is_followed(clean):
     tilted = changed(clean, "ground", rotation=vec.column(quat.about(vec.Z, np.arctan(0.05))))
     [fault] = [each for each in found(tilted, "penetration") if each.character == "bo"]

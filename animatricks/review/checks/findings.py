@@ -10,7 +10,7 @@ import numpy as np
 
 from animatricks.maths import Array
 
-Kind = Literal["skate", "hover", "penetration", "pop", "grip", "collision"]
+Kind = Literal["skate", "hover", "gait", "penetration", "pop", "grip", "collision"]
 _BRIDGED = 3  # faulty frames no further apart than this are one fault
 
 
@@ -34,8 +34,8 @@ class Finding:
 class Rule:
     kind: Kind
     wording: str  # with a {} for each thing involved
-    limit: float  # in metres, or in degrees
-    unit: Literal["cm", "deg"] = "cm"
+    limit: float  # in its unit, but lengths in metres
+    unit: Literal["cm", "deg", "steps/min"] = "cm"
 
     def finding(self, character: str | None, involves: tuple[str, ...], run: range, frame: int, size: float) -> Finding:
         size, limit = (round(float(value) * (100 if self.unit == "cm" else 1), 2) for value in (size, self.limit))

@@ -1,0 +1,72 @@
+"""Walks that no person would have at that pace: too few or too many steps, and hips that glide or bounce."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from animatricks.maths import Array
+from animatricks.model.body import SIDES
+from animatricks.model.gait import GRAVITY
+from animatricks.motion.cycles import NOMINAL_LEG
+from animatricks.review.checks.figure import Figure
+from animatricks.review.checks.findings import Finding, Rule, runs
+from animatricks.review.checks.geometry import dot, norm, unit
+
+# For the nominal leg. Lengths grow with the leg, and times with its square root.
+LUNGING, SCURRYING = Rule("gait", "walk lunges", 81.0, "steps/min"), Rule("gait", "walk scurries", 132.0, "steps/min")
+GLIDING, BOUNCING = Rule("gait", "walk glides", 0.013), Rule("gait", "walk bounces", 0.072)
+_ORDINARY = 0.28, 0.6  # v / √(g · leg): 0.8 to 1.7 m/s
+_STEADY = 1.25  # one step's speed over the other's
+_STRAIGHT, _LEVEL = 0.93, 0.06  # the hips' progress over the length of their path; legs climbed in a stride
+_LEG = ("UpperLeg", "LowerLeg", "Foot")
+
+
+class _Stride(NamedTuple):
+    frames: range
+    cadence: float  # steps a minute
+    bob: float  # metres that the hips rise and fall
+    is_ordinary: bool  # steady, straight, level, and neither a stroll nor a run
+
+
+def odd_walks(figure: Figure, fps: float) -> list[Finding]:
+    """Each stretch of ordinary strides is judged by its middling one."""
+    if not {"hips", *(side + joint for side in SIDES for joint in _LEG)} <= figure.joints.keys():
+        return []
+    leg = float(norm(np.diff([figure.position(f"left{joint}")[0] for joint in _LEG], axis=0)).sum())
+    passings, size, found = _passings(figure), leg / NOMINAL_LEG, []
+    strides = [_stride(figure, start, end, leg, fps) for start, end in zip(passings, passings[2:])]
+    for run in runs(np.array([each.is_ordinary for each in strides], bool), 1):
+        walk = strides[run.start : run.stop]
+        frames = range(walk[0].frames.start, walk[-1].frames.stop)
+        cadence, bob = np.median([(each.cadence, each.bob) for each in walk], axis=0)
+        for least, most, value, scale in ((LUNGING, SCURRYING, cadence, size**-0.5), (GLIDING, BOUNCING, bob, size)):
+            if not least.limit <= value / scale <= most.limit:
+                rule = least if value / scale < least.limit else most
+                rule = replace(rule, limit=rule.limit * scale)
+                found.append(rule.finding(figure.name, (), frames, frames[len(frames) // 2], value))
+    return found
+
+
+def _passings(figure: Figure) -> Array:
+    """The frames, with fractions, at which one foot passes the other."""
+    across = unit(figure.position("leftUpperLeg") - figure.position("rightUpperLeg"))
+    lead = dot(figure.position("leftFoot") - figure.position("rightFoot"), np.cross(across, (0, 1, 0)))
+    before = np.flatnonzero(lead[:-1] * lead[1:] < 0)
+    return np.asarray(before + lead[before] / (lead[before] - lead[before + 1]))
+
+
+def _stride(figure: Figure, start: float, end: float, leg: float, fps: float) -> _Stride:
+    frames = range(math.floor(start), math.ceil(end) + 1)
+    hips = figure.position("hips")[frames]
+    heights, steps = hips[:, 1], np.diff(hips[:, ::2], axis=0)
+    paces = norm(steps) * fps / math.sqrt(GRAVITY * leg)
+    slower, faster = sorted((paces[: (len(paces) + 1) // 2].mean(), paces[len(paces) // 2 :].mean()))
+    is_steady = _ORDINARY[0] < paces.mean() < _ORDINARY[1] and faster < _STEADY * slower
+    is_straight = norm(steps.sum(0)) > _STRAIGHT * norm(steps).sum()
+    is_level = abs(heights[-1] - heights[0]) < _LEVEL * leg
+    bob = np.ptp(heights - np.linspace(heights[0], heights[-1], len(heights)))
+    return _Stride(frames, 120 * fps / (end - start), float(bob), bool(is_steady and is_straight and is_level))
