@@ -28,10 +28,12 @@ _SWING_COST = 0.02  # metres of clearance that a radian must win
 _BOWS = sorted(
     [
         *itertools.product([0.0], (0.0, 0.06, 0.13, 0.22, 0.34), (0.0, 0.12, 0.26, 0.42)),
+        (0.0, 0.0, -0.1),  # round the front of the trunk
+        (0.0, 0.0, -0.2),
         (0.3, 0.1, 0.2),
         (0.4, 0.3, 0.3),
     ],
-    key=sum,
+    key=lambda each: sum(map(abs, each)),
 )
 _BATCHES = (1, 24, 96)  # pairs of bows are tried from the smallest up, while a larger one could still do better
 

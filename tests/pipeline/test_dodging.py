@@ -1,4 +1,4 @@
-"""Arms that a walk would swing through furniture."""
+"""Arms that would pass through furniture, or through their own body."""
 
 import re
 
@@ -44,3 +44,9 @@ def test_an_arm_goes_round_what_is_in_its_way_and_the_other_is_left_alone(tmp_pa
 def test_a_dodge_is_the_same_at_any_frame_rate(tmp_path):
     slow, fast = (bake_text(tmp_path, PAST_A_COUNTER % 0.47, fps=fps) for fps in (24, 48))
     np.testing.assert_allclose(track(slow, "ana", "leftHand"), track(fast, "ana", "leftHand")[::2], atol=1e-3)
+
+
+@pytest.mark.parametrize("height", [1.6, 1.8])
+def test_a_hand_goes_round_the_front_of_the_trunk_to_the_chin(tmp_path, height):
+    shot = bake_text(tmp_path, f"characters: {{ana: {{at: [0, 0], height: {height}}}}}\ndirectives: {{ana: think}}")
+    assert check_shot(shot) == []
