@@ -25,7 +25,7 @@ from animatricks.motion.spans import Span, Stride, Travel
 _SHORTEST_BOUT = 0.85  # seconds that two steps need; after a quicker turn the feet catch up
 _PAUSE = 0.15  # movements closer together than this are stepped as one
 _KNEE_BENDS = np.radians((11, 26))  # in reserve, walking and running: the last centimetre of reach is 18° of snap
-_LANDING_BEND = math.radians(15)
+_LANDING_BENDS = np.radians((15, 20))  # at an easy pace and a brisk one
 _SWING_EDGE = 0.4  # share of a swing, at each end, in which the foot must still be reached exactly
 _INTO_SLOPE = 0.7  # radians of lean for each metre a second of climb
 _FLICK = 0.11  # seconds; a knee that straightens for less than this snaps
@@ -249,7 +249,8 @@ def pelvis_drop(body: Body, ground: Groundwork, hips: Frame, free: dict[str, Arr
         reach = _leg_reach(body, ground, hips, side)
         # The knee gives as the heel lands. Starting from nearly straight, that would be a flick.
         ahead = -vec.dot(reach, quat.rotate(hips[1], vec.Z)) / body.leg
-        landing = _LANDING_BEND * curves.ramp(ahead, 0.2, 0.35) * curves.ramp(ground.speed, 0.1, 0.25)
+        landing = np.interp(ground.speed, (0.4, 0.55), _LANDING_BENDS)
+        landing *= curves.ramp(ahead, 0.2, 0.35) * curves.ramp(ground.speed, 0.1, 0.25)
         longest = body.leg * np.cos(np.maximum(np.interp(ground.speed, (0.55, 0.85), _KNEE_BENDS), landing) / 2)
         level = np.minimum(np.hypot(reach[0], reach[2]), 0.8 * longest)
         drop = np.maximum(
