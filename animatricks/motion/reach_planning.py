@@ -157,6 +157,8 @@ def plan_bows(
         return vec.as_tuple(options[:, 0]), vec.as_tuple(options[:, 0])
     early, late = np.divmod(np.arange(len(_BOWS) ** 2), len(_BOWS))
     turned, sizes = vec.turn(options, heading), vec.length(options)[early] + vec.length(options)[late]
+    if "hips" in moment.points:  # ahead of a sitter is a desk, whose thin top may slip between two samples
+        sizes[(options[2, early] > 0) | (options[2, late] > 0)] = np.inf
     costs = np.full(len(sizes), np.inf)
     for batch in np.split(np.argsort(sizes, kind="stable"), _BATCHES):
         if len(tried := batch[sizes[batch] < costs.min()]):
