@@ -34,6 +34,7 @@ SAME_FAULT = {
     "worst_slip_cm": "slides on the ground",
     "longest_hover_s": "hangs in the air",
     "steps_per_min": "walk (lunges|scurries)",
+    "knee_bend_deg": "walk is stiff-kneed",
     "hip_bob_cm": "walk (glides|bounces)",
     "below_ground_cm": "is below the ground",
     "inside_objects_cm": r"is in (?!the trunk|\S+'s )",

@@ -118,8 +118,10 @@ def _beside(body: Body, side: str, wanted: Print, other: Print) -> Print:
     """The nearest print to `wanted` that neither crosses the other foot nor twists too far from it."""
     sign = SIGN[side]
     yaw = other.yaw + sign * float(np.clip(sign * (wanted.yaw - other.yaw), *_YAW_RANGE))
-    across, along = math.cos((yaw + other.yaw) / 2), math.sin((yaw + other.yaw) / 2)
-    dx, dz = wanted.x - other.x, wanted.z - other.z
+    dx, dz, way = wanted.x - other.x, wanted.z - other.z, (yaw + other.yaw) / 2
+    # A long step round a corner may cross the way that the other foot still points, or it would land far off the path.
+    way += (wanted.yaw - way) * float(curves.ramp(math.hypot(dx, dz), 0.4 * body.leg, 0.65 * body.leg))
+    across, along = math.cos(way), math.sin(way)
     near = curves.ramp(abs(dx * along + dz * across), 0.55 * body.leg, 0.3 * body.leg)
     lacking = sign * max(0.0, body.leg * (0.06 + 0.11 * float(near)) - sign * (dx * across - dz * along))
     return Print(wanted.x + lacking * across, wanted.z - lacking * along, yaw)

@@ -24,6 +24,7 @@ GATHERED = 0.5  # of its top speed: the average of a travel that gathers pace
 _RATE = 120  # samples a second in a travel's table
 _REACTING = 1.1  # seconds over which a walker changes pace or course
 _HALT = 0.35  # seconds; through a shorter standstill the feet go on stepping
+_TWITCH = 0.18, math.radians(30)  # seconds and angle; a turn below both would jerk, so the blend makes it
 
 
 def path_length(points: Sequence[Vec2]) -> float:
@@ -179,7 +180,8 @@ def heading_in(performer: Performer, span: Span, times: Array) -> Array:
         seconds, _, headings = timetable(drive)
         return np.asarray(np.interp(times - drive.began, seconds, headings)[None])
     if isinstance(drive, Turn):
-        done = curves.ramp(times, drive.began, drive.began + drive.duration)
+        is_twitch = drive.duration < _TWITCH[0] and abs(drive.end - drive.start) < _TWITCH[1]
+        done = np.ones(len(times)) if is_twitch else curves.ramp(times, drive.began, drive.began + drive.duration)
         return np.asarray((drive.start + (drive.end - drive.start) * done)[None])
     assert isinstance(drive, Play)
     return drive.heading + performer.played(drive, ROOT_HEADING, times)

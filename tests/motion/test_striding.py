@@ -107,3 +107,9 @@ def test_after_a_turn_at_any_speed_the_feet_are_uncrossed(speed):
     assert curves.wrap_angle(pose.heading[-1]) == pytest.approx(np.radians(170), abs=1e-3)
     left, right = (vec.turn(pose.positions[foot][:, -1], -pose.heading[-1]) for foot in ("leftFoot", "rightFoot"))
     assert left[0] > 0 > right[0]
+
+
+def test_a_small_turn_is_no_twitch():
+    times = np.arange(0, 2, 1 / 120)
+    heading = np.degrees(perform(seq("wait(0.5)", "rotate_to(rotation(0, 8, 0), 130)", "wait(1.5)")).at(*times).heading)
+    assert heading[-1] == pytest.approx(8, abs=0.01) and np.gradient(heading, times).max() < 60

@@ -115,6 +115,10 @@ def test_walks_that_nobody_has(tmp_path):
     assert faults(moved(shot, "ana", (0, 1, 0), 1.5 * rise)) == {"walk bounces"}
     assert faults(replace(shot, fps=0.68 * shot.fps)) == {"walk lunges"}
     assert faults(replace(shot, fps=1.24 * shot.fps)) == {"walk scurries"}
+    ana = entity(shot, "ana")
+    knee = ana.roles["leftLowerLeg"]
+    rotations = ana.curves.rotations | {knee: vec.unit(ana.curves.rotations[knee] + ana.curves.rotations[knee][:, :1])}
+    assert faults(changed(shot, "ana", curves=replace(ana.curves, rotations=rotations))) == {"walk is stiff-kneed"}
 
 
 def test_a_sloping_ground_is_followed(clean):

@@ -1,4 +1,4 @@
-"""Walks that no person would have at that pace: too few or too many steps, and hips that glide or bounce."""
+"""Walks that no person would have at that pace: too few or too many steps, hips that glide or bounce, stiff knees."""
 
 from __future__ import annotations
 
@@ -19,6 +19,7 @@ from animatricks.review.checks.geometry import dot, norm, unit
 # For the nominal leg. Lengths grow with the leg, and times with its square root.
 LUNGING, SCURRYING = Rule("gait", "walk lunges", 81.0, "steps/min"), Rule("gait", "walk scurries", 132.0, "steps/min")
 GLIDING, BOUNCING = Rule("gait", "walk glides", 0.013), Rule("gait", "walk bounces", 0.072)
+STIFF = Rule("gait", "walk is stiff-kneed", 50.0, "deg")
 _ORDINARY = 0.28, 0.6  # v / √(g · leg): 0.8 to 1.7 m/s
 _STEADY = 1.25  # one step's speed over the other's
 _STRAIGHT, _LEVEL = 0.93, 0.06  # the hips' progress over the length of their path; legs climbed in a stride
@@ -29,6 +30,7 @@ class _Stride(NamedTuple):
     frames: range
     cadence: float  # steps a minute
     bob: float  # metres that the hips rise and fall
+    bend: float  # degrees, the most of the knee that bends less
     is_ordinary: bool  # steady, straight, level, and neither a stroll nor a run
 
 
@@ -42,12 +44,15 @@ def odd_walks(figure: Figure, fps: float) -> list[Finding]:
     for run in runs(np.array([each.is_ordinary for each in strides], bool), 1):
         walk = strides[run.start : run.stop]
         frames = range(walk[0].frames.start, walk[-1].frames.stop)
-        cadence, bob = np.median([(each.cadence, each.bob) for each in walk], axis=0)
+        middle = frames[len(frames) // 2]
+        cadence, bob, bend = np.median([(each.cadence, each.bob, each.bend) for each in walk], axis=0)
+        if bend < STIFF.limit:
+            found.append(STIFF.finding(figure.name, (), frames, middle, bend))
         for least, most, value, scale in ((LUNGING, SCURRYING, cadence, size**-0.5), (GLIDING, BOUNCING, bob, size)):
             if not least.limit <= value / scale <= most.limit:
                 rule = least if value / scale < least.limit else most
                 rule = replace(rule, limit=rule.limit * scale)
-                found.append(rule.finding(figure.name, (), frames, frames[len(frames) // 2], value))
+                found.append(rule.finding(figure.name, (), frames, middle, value))
     return found
 
 
@@ -69,4 +74,10 @@ def _stride(figure: Figure, start: float, end: float, leg: float, fps: float) ->
     is_straight = norm(steps.sum(0)) > _STRAIGHT * norm(steps).sum()
     is_level = abs(heights[-1] - heights[0]) < _LEVEL * leg
     bob = np.ptp(heights - np.linspace(heights[0], heights[-1], len(heights)))
-    return _Stride(frames, 120 * fps / (end - start), float(bob), bool(is_steady and is_straight and is_level))
+    bend = min(_knee_bends(figure, side, frames).max() for side in SIDES)
+    return _Stride(frames, 120 * fps / (end - start), float(bob), bend, bool(is_steady and is_straight and is_level))
+
+
+def _knee_bends(figure: Figure, side: str, frames: range) -> Array:
+    thigh, shin = unit(np.diff([figure.position(side + joint)[frames] for joint in _LEG], axis=0))
+    return np.asarray(np.degrees(np.arccos(dot(thigh, shin).clip(-1, 1))))
