@@ -28,10 +28,10 @@ _LEG = ("UpperLeg", "LowerLeg", "Foot")
 
 class _Stride(NamedTuple):
     frames: range
-    cadence: float  # steps a minute
+    cadence: float | None  # steps a minute; None while it speeds up or slows down, as into a run
     bob: float  # metres that the hips rise and fall
     bend: float  # degrees, the most of the knee that bends less
-    is_ordinary: bool  # steady, straight, level, and neither a stroll nor a run
+    is_ordinary: bool  # straight, level, and neither a stroll nor a run
 
 
 def odd_walks(figure: Figure, fps: float) -> list[Finding]:
@@ -45,10 +45,13 @@ def odd_walks(figure: Figure, fps: float) -> list[Finding]:
         walk = strides[run.start : run.stop]
         frames = range(walk[0].frames.start, walk[-1].frames.stop)
         middle = frames[len(frames) // 2]
-        cadence, bob, bend = np.median([(each.cadence, each.bob, each.bend) for each in walk], axis=0)
+        bob, bend = np.median([(each.bob, each.bend) for each in walk], axis=0)
+        cadences = [each.cadence for each in walk if each.cadence is not None]
         if bend < STIFF.limit:
             found.append(STIFF.finding(figure.name, (), frames, middle, bend))
-        for least, most, value, scale in ((LUNGING, SCURRYING, cadence, size**-0.5), (GLIDING, BOUNCING, bob, size)):
+        ranges = [(GLIDING, BOUNCING, bob, size)]
+        ranges += [(LUNGING, SCURRYING, np.median(cadences), size**-0.5)] if cadences else []
+        for least, most, value, scale in ranges:
             if not least.limit <= value / scale <= most.limit:
                 rule = least if value / scale < least.limit else most
                 rule = replace(rule, limit=rule.limit * scale)
@@ -70,12 +73,14 @@ def _stride(figure: Figure, start: float, end: float, leg: float, fps: float) ->
     heights, steps = hips[:, 1], np.diff(hips[:, ::2], axis=0)
     paces = norm(steps) * fps / math.sqrt(GRAVITY * leg)
     slower, faster = sorted((paces[: (len(paces) + 1) // 2].mean(), paces[len(paces) // 2 :].mean()))
-    is_steady = _ORDINARY[0] < paces.mean() < _ORDINARY[1] and faster < _STEADY * slower
+    cadence = 120 * fps / (end - start) if faster < _STEADY * slower else None
+    is_walk = _ORDINARY[0] < paces.mean() < _ORDINARY[1]
     is_straight = norm(steps.sum(0)) > _STRAIGHT * norm(steps).sum()
-    is_level = abs(heights[-1] - heights[0]) < _LEVEL * leg
+    ankles = np.minimum(*(figure.position(f"{side}Foot")[frames, 1] for side in SIDES))
+    is_level = abs(ankles[-1] - ankles[0]) < _LEVEL * leg
     bob = np.ptp(heights - np.linspace(heights[0], heights[-1], len(heights)))
     bend = min(_knee_bends(figure, side, frames).max() for side in SIDES)
-    return _Stride(frames, 120 * fps / (end - start), float(bob), bend, bool(is_steady and is_straight and is_level))
+    return _Stride(frames, cadence, float(bob), bend, bool(is_walk and is_straight and is_level))
 
 
 def _knee_bends(figure: Figure, side: str, frames: range) -> Array:
