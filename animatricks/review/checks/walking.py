@@ -11,6 +11,7 @@ import numpy as np
 from animatricks.maths import Array
 from animatricks.model.body import SIDES
 from animatricks.model.gait import GRAVITY
+from animatricks.motion.channels import LEG
 from animatricks.motion.cycles import NOMINAL_LEG
 from animatricks.review.checks.figure import Figure
 from animatricks.review.checks.findings import Finding, Rule, runs
@@ -23,7 +24,6 @@ STIFF = Rule("gait", "walk is stiff-kneed", 50.0, "deg")
 _ORDINARY = 0.28, 0.6  # v / √(g · leg): 0.8 to 1.7 m/s
 _STEADY = 1.25  # one step's speed over the other's
 _STRAIGHT, _LEVEL = 0.93, 0.06  # the hips' progress over the length of their path; legs climbed in a stride
-_LEG = ("UpperLeg", "LowerLeg", "Foot")
 
 
 class _Stride(NamedTuple):
@@ -36,9 +36,9 @@ class _Stride(NamedTuple):
 
 def odd_walks(figure: Figure, fps: float) -> list[Finding]:
     """Each stretch of ordinary strides is judged by its middling one."""
-    if not {"hips", *(side + joint for side in SIDES for joint in _LEG)} <= figure.joints.keys():
+    if not {"hips", *LEG["left"][:3], *LEG["right"][:3]} <= figure.joints.keys():
         return []
-    leg = float(norm(np.diff([figure.position(f"left{joint}")[0] for joint in _LEG], axis=0)).sum())
+    leg = float(norm(np.diff([figure.position(role)[0] for role in LEG["left"][:3]], axis=0)).sum())
     passings, size, found = _passings(figure), leg / NOMINAL_LEG, []
     strides = [_stride(figure, start, end, leg, fps) for start, end in zip(passings, passings[2:])]
     for run in runs(np.array([each.is_ordinary for each in strides], bool), 1):
@@ -84,5 +84,5 @@ def _stride(figure: Figure, start: float, end: float, leg: float, fps: float) ->
 
 
 def _knee_bends(figure: Figure, side: str, frames: range) -> Array:
-    thigh, shin = unit(np.diff([figure.position(side + joint)[frames] for joint in _LEG], axis=0))
+    thigh, shin = unit(np.diff([figure.position(role)[frames] for role in LEG[side][:3]], axis=0))
     return np.asarray(np.degrees(np.arccos(dot(thigh, shin).clip(-1, 1))))
