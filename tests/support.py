@@ -2,6 +2,7 @@
 
 import importlib.util
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -26,3 +27,12 @@ def shared(relative):
     if not path.exists():
         unavailable(f"needs ../shared/{relative}")
     return path
+
+
+def stored_copy(whose, folder):
+    """A copy, which may be written to, of the files that commit 3534993 stored: "ours" or the "shared" ones."""
+    origin = PROJECT / "tests/stored/format1" if whose == "ours" else shared("cases/stored")
+    shutil.copytree(origin, folder)
+    for path in (folder, *folder.rglob("*")):
+        path.chmod(path.stat().st_mode | 0o200)
+    return folder
