@@ -10,6 +10,7 @@ import click
 
 from animatricks.cli.options import export_options, output_option, report_written, scene_options
 from animatricks.errors import warn
+from animatricks.shell import command_line
 
 if TYPE_CHECKING:
     from animatricks.model.shot import Shot
@@ -43,4 +44,4 @@ def _warn_of_faults(shot: Shot, checkable: Path) -> None:
         warn(f"{each.character}: {each.what} by {each.size:.1f} {each.unit} at frame {each.frame} ({each.time:.2f} s)")
     if findings:
         more = len(findings) - _MOST_WARNINGS
-        warn((f"and {more} more; " if more > 0 else "") + f"for a full review, run: animatricks check {checkable}")
+        warn((f"and {more} more; " if more > 0 else "") + f"for a full review, run: {command_line('check', checkable)}")

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import os
-import shlex
 from pathlib import Path
 
 import click
 
 from animatricks.errors import InputError
 from animatricks.files import read_bytes, write_files
+from animatricks.shell import command_line
 
 _TEMPLATE = Path(__file__).with_name("template")
 
@@ -26,15 +26,11 @@ def command(name: Path) -> None:
     for path in contents:
         _refuse_if_taken(path)
     write_files(contents)
-
-    def quoted(file: str) -> str:
-        return shlex.quote(("./" if str(name).startswith("-") else "") + str(name / file))
-
-    scene = quoted("scene.yaml")
+    here = "./" * str(name).startswith("-")
+    scene, shot, picture = (f"{here}{name / file}" for file in ("scene.yaml", "shot.glb", "shot.png"))
     click.echo(f"Made {name / 'scene.yaml'} and {name / 'library'}. Next:")
-    click.echo(f"  animatricks bake {scene} -o {quoted('shot.glb')}")
-    click.echo(f"  animatricks preview {quoted('shot.glb')} -o {quoted('shot.png')}")
-    click.echo(f"  animatricks verbs {scene}")
+    for words in (("bake", scene, "-o", shot), ("preview", shot, "-o", picture), ("verbs", scene)):
+        click.echo(f"  {command_line(*words)}")
 
 
 def _refuse_if_taken(file: Path) -> None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import shlex
 from collections.abc import Iterator, Mapping
 
 import numpy as np
@@ -15,6 +14,7 @@ from animatricks.navigation import FloorPlan
 from animatricks.pipeline.locks import Index, Placement, Record, as_directed
 from animatricks.scene import Scene
 from animatricks.scene.english import clock, listed
+from animatricks.shell import command_line
 from animatricks.staging.locked import Locked
 from animatricks.world.things import SPOT, World, heading_of
 
@@ -56,10 +56,8 @@ def refuse(scene: Scene, conflicts: Iterator[Conflict]) -> None:
     (name, first, source), names = found[0], list(dict.fromkeys(name for name, _, _ in found))
     others = [f"{name} is locked, and {what}" for name, what, _ in found[1:_MOST_NAMED]]
     others += [f"and {len(found) - _MOST_NAMED} more"] * (len(found) > _MOST_NAMED)
-    command = shlex.join([str(scene.path), *names])
-    remedy = "\n  ".join(
-        [*others, f"Undo the change, or unlock {listed(names[:_MOST_NAMED])}: animatricks retake {command}"]
-    )
+    command = command_line("retake", scene.path, *names)
+    remedy = "\n  ".join([*others, f"Undo the change, or unlock {listed(names[:_MOST_NAMED])}: {command}"])
     raise NoPlanError(f"{name} is locked, and {first}", remedy, source or Source(str(scene.path)))
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import shlex
 from dataclasses import replace
 
 from animatricks.errors import NoPlanError, warn
@@ -10,6 +9,7 @@ from animatricks.pipeline.choices import Choices
 from animatricks.pipeline.performing import baked_shot
 from animatricks.review.page import Take
 from animatricks.scene import Scene
+from animatricks.shell import command_line
 
 _USUAL = 3
 
@@ -37,7 +37,7 @@ def takes_of(scene: Scene, choices: Choices, count: int | None, shot: str | None
 
 def _approval(scene: Scene, choices: Choices) -> str:
     """The command that approves these choices."""
-    words = ["animatricks", "approve", scene.path.name, "--take", str(choices.take)]
+    words = ["approve", scene.path.name, "--take", str(choices.take)]
     words += ["--seed", str(choices.seed)] if choices.seed is not None else []
     words += ["--fps", f"{choices.fps:g}"] if choices.fps is not None else []
-    return shlex.join(words + ["--allow-python"] * choices.allow_python + ["--unlocked"] * choices.unlocked)
+    return command_line(*words, *["--allow-python"] * choices.allow_python, *["--unlocked"] * choices.unlocked)
