@@ -15,6 +15,7 @@ from typing import Any
 
 import click
 
+from animatricks import files
 from animatricks.cli.options import OUTSIDE
 from animatricks.cli.progress import echo_above_bar
 from animatricks.errors import AnimatricksError, AnimatricksWarning, InputError, unexpected, unknown_name
@@ -75,7 +76,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         try:
             with _plain_warnings(), _reaching(outside), group.make_context("animatricks", arguments) as context:
                 context.meta[OUTSIDE] = outside
-                group.invoke(context)
+                with files.tracing():  # so that nothing that a command has read is written over
+                    group.invoke(context)
         finally:
             sys.stdout.flush()  # so that a closed pipe is met here, and not while Python shuts down
     except (Exception, KeyboardInterrupt) as error:
