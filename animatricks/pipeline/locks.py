@@ -67,6 +67,17 @@ class Index:
     def locked(self) -> dict[str, Approval]:
         return {name: each for name, each in self.characters.items() if each.locked}
 
+    @property
+    def approved_take(self) -> int:
+        """`take`, unless nobody was approved in it: format 1 could be relabelled by an approval that locked nobody."""
+        takes = [each.take for each in self.characters.values()]
+        return self.take if self.take in takes or not takes else max(takes)
+
+    def locks_all(self, scene: Scene) -> bool:
+        """Whether nobody is left for a take or a seed to vary."""
+        locked = self.locked
+        return bool(locked) and all(name in locked or x.animation for name, x in scene.characters.items())
+
 
 @dataclass(frozen=True)
 class Sighting:

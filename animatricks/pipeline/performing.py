@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from animatricks import formats
-from animatricks.errors import warn
+from animatricks.errors import Source, warn
 from animatricks.maths import Array, curves, quat, vec
 from animatricks.model.shot import Shot, with_curves
 from animatricks.pipeline import conflicts, locks
@@ -29,7 +29,7 @@ class Casting:
     """A scene that is staged, but not yet sampled."""
 
     seed: int | None  # if it is not the scene's
-    take: int
+    take: int  # that really plays: if everyone is locked, the approved one, whatever was asked for
     fps: float
     index: Index | None
     records: dict[str, Record]  # of the locked
@@ -37,12 +37,32 @@ class Casting:
     staged: Staged
     approved_fps: float
 
+    @property
+    def is_all_locked(self) -> bool:
+        """Whether nobody is left for a take or a seed to vary."""
+        return bool(self.records) and not self.staged.performers
+
+
+def locked_take(scene: Scene) -> int | None:
+    """The only take that the scene has, if everyone in it is locked. Nothing is staged to find it."""
+    index = locks.read_index(scene.path)
+    return index.approved_take if index and index.locks_all(scene) else None
+
 
 def _usual_take(index: Index | None) -> int:
     """Whoever is being retaken keeps the take that it had, so that a note changes no more than it says."""
     if index is None:
         return 1
-    return max((each.take for each in index.characters.values() if not each.locked), default=index.take)
+    return max((each.take for each in index.characters.values() if not each.locked), default=index.approved_take)
+
+
+def _say_what_plays(scene: Scene, index: Index, take: int, seed: int) -> None:
+    """When everyone is locked, and another take or seed is asked for."""
+    asked = [f"take {take}"] * (take != index.approved_take)
+    asked += [f"seed {seed}"] * (seed != (scene.seed if index.seed is None else index.seed))
+    if asked:
+        said = f"everyone is locked, so this is take {index.approved_take} as approved, and not {' with '.join(asked)}"
+        warn(f"{said}; `retake` or --unlocked gives another", Source(str(scene.path)))
 
 
 def cast(scene: Scene, choices: Choices) -> Casting:
@@ -50,6 +70,9 @@ def cast(scene: Scene, choices: Choices) -> Casting:
     own_seed = index.seed if index and choices.seed is None else choices.seed
     seed = scene.seed if own_seed is None else own_seed
     take, fps = choices.take or _usual_take(index), checked_fps(choices.fps) or scene.fps
+    if index and index.locks_all(scene):
+        _say_what_plays(scene, index, take, seed)
+        take, own_seed = index.approved_take, index.seed
     check_size(len(scene.characters), ((scene.duration or 0) + scene.lead_in) * fps, scene.path)
     approvals = index.locked if index else {}
     records = {name: locks.read_record(scene.path, approval) for name, approval in approvals.items()}

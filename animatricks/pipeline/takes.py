@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from animatricks.errors import NoPlanError, warn
 from animatricks.pipeline.choices import Choices
-from animatricks.pipeline.performing import baked_shot
+from animatricks.pipeline.performing import baked_shot, locked_take
 from animatricks.review.page import Take
 from animatricks.scene import Scene
 from animatricks.shell import command_line
@@ -16,6 +16,9 @@ _USUAL = 3
 
 def takes_of(scene: Scene, choices: Choices, count: int | None, shot: str | None) -> list[Take]:
     """The chosen take, or else the first few. One with no plan is left out. If everyone is locked there is only one."""
+    if not choices.unlocked and locked_take(scene):
+        seen, casting = baked_shot(scene, choices, shot)
+        return [Take("As approved", seen, "", frozenset(casting.records))]
     found, refusals = [], []
     for number in [choices.take] if choices.take else range(1, (count or _USUAL) + 1):
         chosen = replace(choices, take=number)
@@ -24,10 +27,7 @@ def takes_of(scene: Scene, choices: Choices, count: int | None, shot: str | None
         except NoPlanError as refusal:
             refusals.append((number, refusal))
             continue
-        locked = frozenset(casting.records)
-        if locked and not casting.staged.performers:
-            return [Take("As approved", seen, "", locked)]
-        found.append(Take(f"Take {number}", seen, _approval(scene, chosen), locked))
+        found.append(Take(f"Take {number}", seen, _approval(scene, chosen), frozenset(casting.records)))
     if not found:
         raise refusals[0][1]
     for number, refused in refusals:
