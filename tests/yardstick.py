@@ -5,18 +5,12 @@ import subprocess
 import sys
 
 import animatricks
-from tests.support import PROJECT, shared
+from tests.support import shared
 
 
-def judge(glb, hastened=True):
+def judge(glb):
     """Its measures by character or prop, and its list of faults."""
-    command = [
-        sys.executable,
-        *[str(PROJECT / "tests/judging.py")] * hastened,
-        str(shared("tools/measure_shot.py")),
-        str(glb),
-        "--json",
-    ]
+    command = [sys.executable, str(shared("tools/measure_shot.py")), str(glb), "--json"]
     run = subprocess.run(command, capture_output=True, text=True, check=False)
     assert run.stdout.startswith("{"), run.stderr
     report = json.loads(run.stdout)

@@ -51,13 +51,6 @@ def test_a_random_office_plans_and_bakes_within_every_limit(seed, tmp_path):
         assert faults_in(shot, tmp_path) == []
 
 
-def test_the_yardstick_says_the_same_when_it_is_hastened(tmp_path):
-    scene = {"objects": {"seat": {"type": "chair", "at": [0, 1]}}, "characters": {"a": {}}, "directives": {"a": "sit"}}
-    shot = animatricks.bake(animatricks.load_scene(write_scene(scene, tmp_path)), fps=10)
-    animatricks.export(shot, tmp_path / "shot.glb")
-    assert judge(tmp_path / "shot.glb") == judge(tmp_path / "shot.glb", hastened=False)
-
-
 @pytest.mark.parametrize("model", ["m2m_human_zombie.glb", "valid_business_woman.glb"])
 def test_shoes_that_are_weighted_partly_to_the_joint_above_do_not_skate(tmp_path, model):
     own = f"ana: {{at: [0, 0], height: 1.9, model: {shared('data/characters/' + model)}}}"
