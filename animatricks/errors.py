@@ -8,6 +8,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
+from animatricks.shell import shell_line
+
 _MOST_LISTED = 12
 _MOST_SHOWN, _MOST_GATHERED = 10, 100  # errors
 
@@ -112,7 +114,7 @@ def unknown_name(kind: str, name: str, valid: Iterable[str], source: Source | No
 
 
 def extra_remedy(extra: str) -> str:
-    return f"In the folder that animatricks was installed from, run: pip install '.[{extra}]'"
+    return f"In the folder that animatricks was installed from, run: {shell_line('pip', 'install', f'.[{extra}]')}"
 
 
 def unexpected(error: BaseException) -> AnimatricksError:

@@ -40,10 +40,11 @@ COMMANDS = (
     "loader",
 )
 
+_DEBUG = "--debug"
 _INTERRUPTED, _PIPE_CLOSED = 130, 141  # what a shell reports for SIGINT and SIGPIPE
 
 
-class _LazyGroup(click.Group):
+class _Group(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
 
@@ -53,12 +54,21 @@ class _LazyGroup(click.Group):
         command: click.Command = importlib.import_module(f"{__name__}.{cmd_name}").command
         return command
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        args, ctx.meta[_DEBUG] = _without(_DEBUG, args)
+        args, ctx.meta[OUTSIDE] = _without(OUTSIDE, args)
+        with _reporting(ctx):
+            return super().parse_args(ctx, args)
 
-@click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+    def invoke(self, ctx: click.Context) -> None:
+        # What a command has read is traced, so that it is never written over.
+        with _reporting(ctx), _plain_warnings(), _reaching(ctx.meta[OUTSIDE]), files.tracing():
+            super().invoke(ctx)
+
+
+@click.group(cls=_Group, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="animatricks", message="%(prog)s %(version)s")
-@click.option(
-    "--debug", is_flag=True, expose_value=False, help="Show tracebacks. May come before or after the command."
-)
+@click.option(_DEBUG, is_flag=True, expose_value=False, help="Show tracebacks. May come before or after the command.")
 @click.option(
     OUTSIDE, is_flag=True, expose_value=False, help="Let models refer to files outside their folders. Likewise."
 )
@@ -67,24 +77,25 @@ def group() -> None:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    arguments, debug = _without("--debug", sys.argv[1:] if argv is None else argv)
-    arguments, outside = _without(OUTSIDE, arguments)
+    """Without `argv`, Click takes the process's own, and on Windows expands the wildcards that its shells leave."""
     tune_process()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a name that the terminal cannot show is no failure
+    return group.main(argv, "animatricks", standalone_mode=False) or 0
+
+
+@contextmanager
+def _reporting(context: click.Context) -> Iterator[None]:
+    """Turns any failure into a message and an exit status, before Click would give it a status of its own."""
     try:
         try:
-            with _plain_warnings(), _reaching(outside), group.make_context("animatricks", arguments) as context:
-                context.meta[OUTSIDE] = outside
-                with files.tracing():  # so that nothing that a command has read is written over
-                    group.invoke(context)
+            yield
         finally:
             sys.stdout.flush()  # so that a closed pipe is met here, and not while Python shuts down
     except (Exception, KeyboardInterrupt) as error:
-        if debug and not isinstance(error, click.exceptions.Exit):
+        if context.meta[_DEBUG] and not isinstance(error, click.exceptions.Exit):
             traceback.print_exc()
-        return _report(error, debug)
-    return 0
+        context.exit(_report(error, context.meta[_DEBUG]))
 
 
 def _without(flag: str, argv: Sequence[str]) -> tuple[list[str], bool]:
