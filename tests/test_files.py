@@ -1,11 +1,14 @@
+import json
 import os
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from animatricks import load_scene
 from animatricks.errors import InputError, Source
-from animatricks.files import read_bytes, read_text, write_files
+from animatricks.files import read_bytes, read_text, read_typed, write_files
+from animatricks.formats import read_model
 from animatricks.limits import MOST_DATA, MOST_TEXT
 
 LINES = st.lists(st.text(st.characters(codec="utf-8", exclude_characters="\0\r\n\ufeff")))
@@ -21,9 +24,53 @@ def test_text_reads_the_same_however_it_was_saved(tmp_path_factory, lines, endin
     assert read_text(path) == "\n".join(lines)
 
 
-def test_windows_1252_is_read(tmp_path):
-    (tmp_path / "a").write_bytes("“café”".encode("cp1252"))
-    assert read_text(tmp_path / "a") == "“café”"
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("around", ["{}", "{} waves.\n", '<?xml version="1.0" encoding="koi8-r"?>{}', "+/v8 {}\x1a"])
+def test_a_short_text_is_not_taken_for_another_encoding(encoding, around, tmp_path):
+    for word in ["“café”", "é", "Zoë", "it’s", "5°", "€", "½", "…", "Søren Müller", "São"]:
+        (tmp_path / "a").write_bytes(around.format(word).encode(encoding))
+        assert read_text(tmp_path / "a") == around.format(word)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_an_empty_file_is_read_quietly(encoding, tmp_path, caplog):
+    (tmp_path / "a").write_bytes("".encode(encoding))
+    assert (read_text(tmp_path / "a"), caplog.text) == ("", "")
+
+
+@pytest.mark.parametrize("soft", ["\v", "\x85", "\u2028", "\u2029"])
+def test_a_soft_break_ends_a_typed_line_and_stays_in_a_string_of_json(soft, tmp_path):
+    (tmp_path / "a").write_text(f"one{soft}two\n", "utf-8")
+    assert read_typed(tmp_path / "a") == "one\ntwo\n"
+    (tmp_path / "a").write_text(json.dumps([f"one{soft}two"], ensure_ascii=False), "utf-8")
+    assert json.loads(read_text(tmp_path / "a")) == [f"one{soft}two"]
+
+
+@pytest.mark.parametrize("soft", ["\v", "\u2028"])
+def test_a_scene_its_prose_and_its_shot_table_may_have_soft_breaks(soft, tmp_path):
+    texts = {
+        "a.yaml": "# Two shots\nduration: 4s\ncharacters:\n  ana: {}\n  ben: {}\nshots: shots.csv\n",
+        "shots.csv": "shot,start,length\none,0s,1s\ntwo,1s,2s\n",
+        "b.txt": "characters: ana, ben\n\n# A greeting\nAna waves.\nBen waves.\n",
+    }
+
+    def loaded(ending):
+        for name, text in texts.items():
+            (tmp_path / name).write_text(text.replace("\n", ending), "utf-8")
+        scene, prose = (load_scene(tmp_path / name) for name in ("a.yaml", "b.txt"))
+        return list(scene.characters), scene.shots, prose.directives
+
+    assert loaded(soft) == loaded("\n")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_the_names_in_an_obj_are_read_like_other_text(encoding, tmp_path):
+    (tmp_path / "a.mtl").write_text("newmtl crème\nKd 1 0 0\n", encoding)
+    (tmp_path / "a.obj").write_text(
+        "mtllib a.mtl\no café\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl crème\nf 1 2 3\n", encoding
+    )
+    [mesh] = read_model(tmp_path / "a.obj").meshes
+    assert (mesh.name, mesh.material.name, mesh.material.colour) == ("café", "crème", (1, 0, 0, 1))
 
 
 @pytest.mark.parametrize("data", [b"glTF\2\0\0\0", b"\x81\x8d", b"\xff\xfea"])

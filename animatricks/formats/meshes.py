@@ -11,12 +11,14 @@ import numpy as np
 
 from animatricks.errors import InputError, Source, warn
 from animatricks.files import read_bytes
+from animatricks.files.text import decode
 from animatricks.formats.images import as_texture
 from animatricks.formats.limits import check_size, check_tree
 from animatricks.formats.references import find_moved
 from animatricks.maths import Array
 from animatricks.model.mesh import Material, Mesh, Model, Texture
 from animatricks.model.skeleton import Conventions, Skeleton, split_matrix
+from animatricks.shell import shell_line
 
 SUFFIXES = (".obj", ".stl", ".ply", ".off", ".dae", ".zae", ".3mf", ".3dxml", ".xaml", ".stp", ".step")
 
@@ -32,7 +34,7 @@ class _Beside(dict[str, bytes]):
         if (found := find_moved(self._model, name.strip())) is None:
             warn(f"{name.strip()} is not in the model's folder, so it is left out", Source(str(self._model)))
             raise KeyError(name)
-        return read_bytes(found)
+        return _for_trimesh(found)
 
     def get(self, name: str, _: Any = None) -> bytes:
         return self[name]
@@ -43,12 +45,13 @@ def read_model(path: Path) -> Model:
 
     source, kind = Source(str(path)), path.suffix.lower()
     split: dict[str, Any] = {"split_objects": True, "split_groups": True} if kind == ".obj" else {}
-    data = read_bytes(path)
+    data = _for_trimesh(path)
     try:
         scene = trimesh.load_scene(io.BytesIO(data), kind[1:], _Beside(path), process=False, **split)
     except ImportError as error:
-        package = {"collada": "pycollada"}.get(str(error.name), error.name or "'trimesh[easy]'")
-        raise InputError(f"reading {kind} needs another package", f"Run: pip install {package}", source) from None
+        package = {"collada": "pycollada"}.get(str(error.name), error.name or "trimesh[easy]")
+        remedy = f"Run: {shell_line('pip', 'install', package)}"
+        raise InputError(f"reading {kind} needs another package", remedy, source) from None
     placed: list[Any] = [(node, *scene.graph[node]) for node in scene.graph.nodes_geometry]
     placed = [(node, where, scene.geometry[name]) for node, where, name in placed]
     placed = [each for each in placed if len(getattr(each[2], "faces", ()))]
@@ -68,9 +71,15 @@ def read_model(path: Path) -> Model:
     return Model(skeleton, tuple(_mesh(name, nodes[name], mesh) for name, (_, _, mesh) in zip(called, placed)))
 
 
+def _for_trimesh(path: Path) -> bytes:
+    """Text is handed over as UTF-8. trimesh would guess at any other encoding, or ask for a package that guesses."""
+    data = read_bytes(path)
+    return decode(data)[0].encode() if path.suffix.lower() in (".obj", ".mtl") else data
+
+
 def _object_names(parts: list[str], obj: bytes) -> list[str]:
     """trimesh splits an OBJ's object by material, and adds that to its name. These are the file's own names."""
-    lines = re.findall(r"(?m)^([og])[ \t]+(.*\S)", obj.decode(errors="replace"))
+    lines = re.findall(r"(?m)^([og])[ \t]+(.*\S)", obj.decode())
     own = {name for key, name in lines if key == "o"} or {name for _, name in lines}
     return [next((part[:end] for end in range(len(part), 0, -1) if part[:end] in own), part) for part in parts]
 
