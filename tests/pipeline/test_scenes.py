@@ -1,7 +1,7 @@
 """Whole scenes as users write them."""
 
-import re
 import shutil
+import textwrap
 
 import numpy as np
 import pytest
@@ -48,18 +48,34 @@ def test_a_gltf_clip_in_a_library_plays_on_an_imported_character(tmp_path):
     assert head[:, 2].max() > head[0, 2] + 0.15
 
 
-def test_the_designs_example_bakes_without_its_model_files(tmp_path):
-    text = shared("DESIGN.md").read_text("utf-8").split("```yaml\n")[1].split("```")[0]
-    text = re.sub(r"(?m)^(use|ground):.*\n|, model: [^}]*", "", text)
-    shot = bake_text(tmp_path, text)
-    assert shot.frames == 40 * 30 + 1
-    directives = {each.directive for each in done(shot, "marta")}
-    assert {"take folder1", "put folder1 on desk1"} <= directives
-    assert done(shot, "marta", "a2a")
-    assert "phone1 rings" in {each.directive for each in shot.actions}
-    assert done(shot, "tom")[-1].end > 39
-    put = done(shot, "marta", "put-down")[0]
-    assert np.linalg.norm(entity(shot, "folder1").position[::2, frame_at(shot, put.end)]) < 0.9
+def test_sentences_tasks_a2a_and_events_play_in_one_scene(tmp_path):
+    text = """
+        duration: 30s
+        objects:
+          counter: {type: table, at: [4, 1]}
+          rack: {type: shelf, at: [7, 3], facing: 270}
+          atlas: {type: book, on: rack}
+          mug: {type: cup, on: counter}
+          reception: {type: desk, at: [0, -2]}
+          seat: {type: chair, at: reception}
+          line: {type: phone, on: reception}
+        characters:
+          ines: {at: [5, 4]}
+          omar: {at: seat}
+          pip: {type: dog, at: [-3, 3]}
+        directives:
+          ines: [take atlas, put atlas on counter, (take ines mug), {a2a: 'clip_animation("goodbye")'}]
+          omar: do office work
+        events: [{at: 9s, event: line rings}]
+    """
+    shot = bake_text(tmp_path, textwrap.dedent(text))
+    assert shot.frames == 30 * 30 + 1
+    assert {"take atlas", "put atlas on counter", "(take ines mug)"} <= {x.directive for x in done(shot, "ines")}
+    assert done(shot, "ines", "a2a")
+    assert "line rings" in {each.directive for each in shot.actions}
+    assert done(shot, "omar")[-1].end > 29
+    put = done(shot, "ines", "put-down")[0]
+    assert np.linalg.norm(entity(shot, "atlas").position[::2, frame_at(shot, put.end)] - (4, 1)) < 0.9
 
 
 def test_the_same_scene_gives_the_same_bytes_and_another_seed_does_not(tmp_path):
