@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from animatricks import load_scene
+from animatricks.authoring.catalogue.descriptions import read_descriptions
 from animatricks.errors import InputError, Source
 from animatricks.files import read_bytes, read_text, read_typed, write_files
 from animatricks.formats import read_model
@@ -58,9 +59,15 @@ def test_a_scene_its_prose_and_its_shot_table_may_have_soft_breaks(soft, tmp_pat
         for name, text in texts.items():
             (tmp_path / name).write_text(text.replace("\n", ending), "utf-8")
         scene, prose = (load_scene(tmp_path / name) for name in ("a.yaml", "b.txt"))
-        return list(scene.characters), scene.shots, prose.directives
+        return list(scene.characters), scene.shots, [each.directives for each in prose.characters.values()]
 
     assert loaded(soft) == loaded("\n")
+
+
+@pytest.mark.parametrize("soft", ["\v", "\u2028"])
+def test_a_table_of_clips_may_have_soft_breaks(soft, tmp_path):
+    (tmp_path / "a.csv").write_text(soft.join(["clip,about", "hop,a small jump", "nod,says yes"]), "utf-8")
+    assert [each.about for each in read_descriptions(tmp_path / "a.csv").values()] == ["a small jump", "says yes"]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from animatricks.authoring.catalogue.words import words_in
 from animatricks.errors import InputError, Source
-from animatricks.files import read_bytes, read_text
+from animatricks.files import read_bytes, read_typed
 from animatricks.layout import CLIP_SUFFIXES
 from animatricks.library.phrases import fold
 
@@ -40,7 +40,7 @@ def read_descriptions(path: Path) -> Descriptions:
     source = Source(str(path))
     if read_bytes(path).startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise InputError("this is a spreadsheet in its own format", "Save it as CSV.", source)
-    text = re.sub(r"(?i)\A\"?sep=.\"?\n", "\n", read_text(path).rstrip("\x1a"))
+    text = re.sub(r"(?i)\A\"?sep=.\"?\n", "\n", read_typed(path))
     rows = max((_rows(text, separator) for separator in _SEPARATORS), key=_merit)
     header = next((index for index, (_, cells) in enumerate(rows[:_HEADER_WITHIN]) if _columns(cells)), -1)
     names = rows[header][1] if header >= 0 else []

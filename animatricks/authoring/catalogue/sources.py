@@ -10,7 +10,7 @@ from functools import cache
 from pathlib import Path
 
 from animatricks.errors import InputError, Source
-from animatricks.files import read_bytes, read_text, write_files
+from animatricks.files import read_bytes, read_typed, write_files
 from animatricks.formats.gltf.document import is_gltf
 from animatricks.formats.gltf.read import read_provenance
 from animatricks.library.corrections import correction_path
@@ -71,7 +71,7 @@ def licence_near(file: Path, top: Path) -> str:
 def _licence_in(folder: Path) -> str:
     with suppress(InputError, OSError):
         for path in sorted(each for each in folder.iterdir() if each.name.lower().startswith(_LICENCE_FILES)):
-            lines = [" ".join(line.strip("#=*-_ \t").split()) for line in read_text(path).split("\n")]
+            lines = [" ".join(line.strip("#=*-_ \t").split()) for line in read_typed(path).split("\n")]
             lines = [line for line in lines[:40] if line]
             naming = [
                 line for line in lines if any(word in line.lower() for word in ("licen", "cc0", "cc by", "cc-by"))

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from animatricks.authoring.catalogue.words import search_terms, words_in
-from animatricks.files import read_text
+from animatricks.files import read_typed
 from animatricks.layout import stock_folder
 
 _LONGEST = 4  # words of a phrase
@@ -41,7 +41,7 @@ def read_query(text: str, library: Path) -> Query:
 
 def _groups(library: Path) -> Iterator[tuple[str, ...]]:
     path = library / "catalogue" / "synonyms.txt"
-    for line in read_text(path).split("\n") if path.is_file() else ():
+    for line in read_typed(path).split("\n") if path.is_file() else ():
         yield tuple(filter(None, (" ".join(words_in(each)) for each in re.split("[,;\t]", line.partition("#")[0]))))
 
 
