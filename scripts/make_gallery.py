@@ -11,7 +11,7 @@ from pathlib import Path
 from PIL import Image
 
 import animatricks
-from animatricks.files import write_files
+from animatricks.files import Permit, write_files
 from animatricks.model.shot import Shot, TimedAction
 from animatricks.review import PreviewOptions, contact_sheet
 
@@ -83,7 +83,8 @@ def main() -> None:
         name = f"images/gallery/{title.lower().replace(' ', '-')}.jpg"
         files[PROJECT / "docs" / name] = picture(shot, find(shot, action, directive), first, last)
         page += f"\n## {title}\n\n`{directive}`\n\n![{title}]({name})\n"
-    write_files(files | {PROJECT / "docs/gallery.md": page.encode()})
+    files[PROJECT / "docs/gallery.md"] = page.encode()
+    write_files(files, Permit(named=files))
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 PROJECT = Path(__file__).resolve().parent.parent
+STORED = PROJECT / "tests/stored/format1"
 
 
 def unavailable(reason):
@@ -31,7 +32,7 @@ def shared(relative):
 
 def stored_copy(whose, folder):
     """A copy, which may be written to, of the files that commit 3534993 stored: "ours" or the "shared" ones."""
-    origin = PROJECT / "tests/stored/format1" if whose == "ours" else shared("cases/stored")
+    origin = STORED if whose == "ours" else shared("cases/stored")
     shutil.copytree(origin, folder)
     for path in (folder, *folder.rglob("*")):
         path.chmod(path.stat().st_mode | 0o200)

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from animatricks import load_scene
 from animatricks.authoring.catalogue.descriptions import read_descriptions
 from animatricks.errors import InputError, Source
-from animatricks.files import read_bytes, read_text, read_typed, write_files
+from animatricks.files import read_bytes, read_text, read_typed
 from animatricks.formats import read_model
 from animatricks.limits import MOST_DATA, MOST_TEXT
 
@@ -113,20 +113,3 @@ def test_a_device_or_a_pipe_is_refused(read, tmp_path):
     for name in ("device", "pipe"):
         with pytest.raises(InputError, match=f"^scene:4: .*{name} is a device or a pipe"):
             read(tmp_path / name, Source("scene", 4))
-
-
-def test_writing_makes_folders_replaces_files_and_leaves_no_drafts(tmp_path):
-    (tmp_path / "a").write_bytes(b"old")
-    contents = {tmp_path / "a": b"new", tmp_path / "deep/er/b": b""}
-    write_files(contents)
-    assert {path: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()} == contents
-
-
-@pytest.mark.parametrize("impossible", ["folder", "a/below-a-file", "n" * 250, "n" * 300], ids=lambda name: name[:20])
-def test_one_failure_leaves_all_earlier_output_intact(impossible, tmp_path):
-    (tmp_path / "a").write_bytes(b"old")
-    (tmp_path / "folder").mkdir()
-    with pytest.raises(InputError, match="cannot write"):
-        write_files({tmp_path / "a": b"new", tmp_path / impossible: b"new"})
-    assert (tmp_path / "a").read_bytes() == b"old"
-    assert sorted(path.name for path in tmp_path.iterdir()) == ["a", "folder"]

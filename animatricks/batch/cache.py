@@ -64,7 +64,8 @@ class Cache:
             return None
 
     def store(self, key: str, record: dict[str, Any]) -> None:
-        files.write_files({self._folder / FOLDER / f"{key}.json": json.dumps(record).encode()}, self.drafts)
+        path = self._folder / FOLDER / f"{key}.json"
+        files.write_files({path: json.dumps(record).encode()}, files.Permit(revised=[path]), self.drafts)
 
     def _digest(self, path: str) -> str | None:
         """Many scenes share a file."""

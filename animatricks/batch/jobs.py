@@ -15,7 +15,7 @@ TEMPLATE = "{scene}/{format}/{shot}_t{take:02}"
 WHOLE = "all"  # in place of a shot's name, for a scene with none
 _FIELDS = {"scene": "scene", "shot": "shot", "take": 1, "format": "glb"}
 
-Status = Literal["waiting", "done", "cached", "failed"]
+Status = Literal["waiting", "done", "cached", "failed", "kept"]
 
 
 @dataclass(frozen=True)
@@ -46,6 +46,9 @@ class Job:
     check: dict[str, Any] | None = None
     warnings: list[str] = field(default_factory=list)
     error: str | None = None
+    source: str = ""  # the scene's file, from the batch's folder
+    name: str = ""  # what {scene} stands for
+    files: dict[str, str | None] = field(default_factory=dict)  # its deliveries in any run, with the SHA-256 of each
 
 
 def check_request(request: Request) -> None:

@@ -7,9 +7,7 @@ comes last, so a run that is killed leaves whole files and takes up where it sto
 from __future__ import annotations
 
 import hashlib
-import json
 import os
-import shutil
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
@@ -21,16 +19,14 @@ from pathlib import Path
 from time import monotonic
 from typing import Any, NamedTuple
 
-from filelock import FileLock, Timeout
-
 from animatricks import files
 from animatricks.batch import work
 from animatricks.batch.cache import FOLDER, Cache, key_of, tool_digest
-from animatricks.batch.jobs import WHOLE, Job, Request, Status, check_request, output_path, scene_names
+from animatricks.batch.jobs import WHOLE, Job, Request, Status, check_request, output_path
+from animatricks.batch.manifest import MANIFEST, Manifest
 from animatricks.batch.workers import Workers, dask_workers, local_workers
 from animatricks.errors import AnimatricksError, InputError, suggest, unexpected
 
-MANIFEST, FORMAT = "manifest.json", 1
 _SAVING = 2.0  # seconds between manifests while the batch runs
 
 Progress = Callable[[int, int], None]  # jobs that have ended, and jobs known so far
@@ -47,11 +43,11 @@ class _Undone(NamedTuple):
 class _Task:
     work: tuple[Any, ...]  # a function and its arguments
     then: Callable[[Any], None]
-    failed: Callable[[str], None]
+    failed: Callable[[str], None] = lambda error: None
 
 
 def run_batch(request: Request, processes: int, scheduler: str | None, progress: Progress) -> list[Job]:
-    """Gives every job, as the manifest lists it. One that fails does not stop the rest."""
+    """Gives the jobs of this run, as the manifest lists them. One that fails does not stop the rest."""
     request = replace(request, scenes=tuple({x.resolve(): x for x in reversed(request.scenes)}.values())[::-1])
     check_request(request)
     with ExitStack() as stack:
@@ -67,46 +63,54 @@ def run_batch(request: Request, processes: int, scheduler: str | None, progress:
 
 @contextmanager
 def _to_ourselves(folder: Path) -> Iterator[None]:
-    drafts, lock = Cache(folder).drafts, FileLock(folder / FOLDER / "running")
-    try:
-        drafts.parent.mkdir(parents=True, exist_ok=True)
-        lock.acquire(timeout=0)
-        shutil.rmtree(drafts, ignore_errors=True)  # what a killed run left
-        drafts.mkdir(exist_ok=True)
-    except Timeout:
-        raise InputError(f"another batch is writing to {folder}", "Wait for it, or choose another folder.") from None
-    except OSError as error:
-        raise InputError(f"cannot write to {folder}: {error.strerror}", "Choose another folder.") from None
-    try:
+    with files.exclusive(folder / FOLDER / "running", folder, patience=0):
+        with suppress(OSError):  # writing says what is wrong
+            (drafts := Cache(folder).drafts).mkdir(exist_ok=True)
+            for draft in drafts.glob(".*.part"):  # what a killed run left
+                draft.unlink()
         yield
-    finally:
-        lock.release()
 
 
 class _Batch:
     def __init__(self, request: Request) -> None:
         self._asked, self._request = request, replace(request, folder=request.folder.absolute())
-        self._cache, self._tool, self._names = Cache(request.folder), tool_digest(), scene_names(request.scenes)
+        self._cache, self._tool = Cache(request.folder), tool_digest()
+        self._manifest = Manifest(request.folder, request.scenes)
         units = [(scene, take) for scene in request.scenes for take in request.takes]
         # Until a scene has been read, its shots are not known.
-        self._jobs = {unit: [Job(str(unit[0]), None, unit[1], each) for each in request.formats] for unit in units}
+        self._jobs = {unit: [self._job(unit[0], None, unit[1], each) for each in request.formats] for unit in units}
         self._waiting = deque[_Task]()
+        self._played: dict[_Unit, _Unit] = {}  # for each take that was played, the first unit that gave it
+        self._inputs = {str(scene) for scene in request.scenes}  # of every scene, since none may be written over
 
     @property
     def jobs(self) -> list[Job]:
         return [job for own in self._jobs.values() for job in own]
 
     def save(self) -> None:
-        lines = ",\n".join("  " + json.dumps(asdict(job), ensure_ascii=False) for job in self.jobs)
-        text = f'{{"format": {FORMAT}, "jobs": [\n{lines}]}}\n'.encode(errors="backslashreplace")
-        files.write_files({self._request.folder / MANIFEST: text}, self._cache.drafts)
+        self._manifest.save(self.jobs, self._cache.drafts)
+
+    def _job(self, scene: Path, shot: str | None, take: int | None, format: str) -> Job:
+        return Job(
+            str(scene), shot, take, format, source=self._manifest.sources[scene], name=self._manifest.names[scene]
+        )
 
     def run(self, workers: Workers, progress: Progress) -> None:
+        request, stale = self._request, []
         for unit in self._jobs:
             record = self._cache.scene(self._key(unit))
             if record is None or self._expand(unit, work.Performed(**record)):
-                task = (work.perform_scene, unit[0].absolute(), unit[1], self._request, self._tool)
-                self._waiting.append(_Task(task, partial(self._performed, unit), partial(self._fail_scene, unit)))
+                stale.append(unit)
+        if len(request.scenes) > 1:  # so that one scene's files are not written over what a later one reads
+            for scene in dict.fromkeys(scene for scene, _ in stale):
+                self._waiting.append(_Task((work.inputs_of, scene.absolute(), request), self._inputs.update))
+            self._work_off(workers, progress)
+        for unit in stale:
+            task = (work.perform_scene, unit[0].absolute(), unit[1], request, self._tool)
+            self._waiting.append(_Task(task, partial(self._performed, unit), partial(self._fail_scene, unit)))
+        self._work_off(workers, progress)
+
+    def _work_off(self, workers: Workers, progress: Progress) -> None:
         running: dict[Future[Any], _Task] = {}
         saved = -_SAVING
         while self._waiting or running:
@@ -148,17 +152,30 @@ class _Batch:
             error = f"no shot is called '{request.shots[0]}'\n  {suggest(request.shots[0], filter(None, names))}"
         if len(wanted) > 1 and "{shot" not in request.template:
             error = error or "its shots would all have the same name\n  Put {shot} in the template."
+        self._inputs.update(performed.read, performed.named)
+        # A scene in which everyone is locked has one take, whichever are asked for.
+        if not error and (first := self._played.setdefault((scene, performed.take), unit)) != unit:
+            for job in self._jobs[first]:
+                job.warnings = list(dict.fromkeys([*job.warnings, *performed.warnings]))
+            self._jobs[unit] = []
+            return {}
         home = scene.absolute().parent
         inputs = {Path(os.path.relpath(x, home)).as_posix(): digest for x, digest in performed.read.items() if digest}
         self._jobs[unit], undone = [], dict[str, list[_Undone]]()
         for name, format in ((x, y) for x in wanted or [""] * bool(error) for y in request.formats):
-            job = Job(str(scene), name or None, performed.take, format, inputs=inputs, warnings=performed.warnings)
+            job = self._job(scene, name or None, performed.take, format)
+            job.inputs, job.warnings = inputs, performed.warnings
             self._jobs[unit].append(job)
             if error:
                 _fail([job], error)
                 continue
-            path = output_path(request, self._names[scene], names[name], performed.take or 1, format)
+            path = output_path(request, job.name, names[name], performed.take or 1, format)
             key = key_of(performed.digests[name], path, request.export, request.check, self._tool)
+            try:
+                self._manifest.check_owner(job, path)
+            except InputError as refusal:
+                _fail([job], str(refusal))
+                continue
             if record := self._cache.job(key):
                 _succeed(job, "cached", record)
             else:
@@ -175,14 +192,36 @@ class _Batch:
                     raise AnimatricksError(result.error)
                 if clash := next((path for path in outputs if path.casefold() in taken), None):
                     raise InputError(f"{clash} is another's file too", "Use a template that tells them apart.")
-                contents = {self._asked.folder / path: data for path, data in result.contents.items()}
-                files.write_files(contents, self._cache.drafts)
+                self._deliver(job, result.contents)
             except AnimatricksError as error:
                 _fail([job], str(error))
                 continue
             _succeed(job, "done", record)
             with suppress(InputError):
                 self._cache.store(key, record)
+
+    def _deliver(self, job: Job, by_name: dict[str, bytes]) -> None:
+        folder, manifest = self._asked.folder, self._manifest
+        for name in by_name:
+            manifest.check_owner(job, name)
+        contents = {folder / name: data for name, data in by_name.items()}
+        permit = files.Permit(
+            [folder / name for name in by_name if manifest.owns(name)], _is_baked, inputs=self._inputs
+        )
+        files.check_replaceable(contents, permit, contents)
+        for name, data in by_name.items():
+            if copy := manifest.keep_if_altered(name, data, permit):
+                job.warnings = [
+                    *job.warnings,
+                    f"{folder / name} was altered after its delivery; that version is now {copy}",
+                ]
+        files.write_files(contents, permit, self._cache.drafts)
+
+
+def _is_baked(path: Path) -> bool:
+    from animatricks.formats import is_baked  # which is slow to import, and seldom needed here
+
+    return is_baked(path)
 
 
 def _finish(task: _Task, future: Future[Any]) -> None:
@@ -201,4 +240,4 @@ def _fail(jobs: list[Job], error: str) -> None:
 
 def _succeed(job: Job, status: Status, record: dict[str, Any]) -> None:
     job.status, job.outputs, job.check = status, list(record["outputs"]), record["check"]
-    job.warnings = [*job.warnings, *record["warnings"]]
+    job.files, job.warnings = dict(record["outputs"]), [*job.warnings, *record["warnings"]]

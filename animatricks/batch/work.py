@@ -6,7 +6,7 @@ import pickle
 import threading
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -36,6 +36,7 @@ class Performed(Outcome):
     read: files.Trace = field(default_factory=dict)
     libraries: dict[str, str] = field(default_factory=dict)
     clips: list[str] = field(default_factory=list)
+    named: list[str] = field(default_factory=list)  # files that the scene names, though this take may not read them
 
 
 @dataclass
@@ -58,6 +59,15 @@ def _attempt(outcome: Outcome, tool: str) -> Iterator[None]:
     outcome.warnings = list(dict.fromkeys(str(x.message) for x in caught if issubclass(x.category, AnimatricksWarning)))
 
 
+def inputs_of(path: Path, request: Request) -> list[str]:
+    """The files that a scene is known to need before it is performed. Performing it reports its faults."""
+    with _ALONE, suppress(Exception), warnings.catch_warnings(action="ignore"):
+        from animatricks import pipeline
+
+        return list(pipeline.load_scene(path, allow_outside_files=request.allow_outside_files).inputs)
+    return []
+
+
 def perform_scene(path: Path, take: int | None, request: Request, tool: str) -> Performed:
     result = Performed(take=take)
     with _attempt(result, tool), files.tracing() as read:
@@ -70,6 +80,7 @@ def perform_scene(path: Path, take: int | None, request: Request, tool: str) -> 
 
         forget_models()
         scene = pipeline.load_scene(path, allow_outside_files=request.allow_outside_files)
+        result.named = sorted(scene.inputs)
         result.digests = dict.fromkeys(scene.shots, "")  # so that each is listed, even if the scene fails
         casting = cast(scene, Choices(take=take, **request.baking))
         whole, digests = whole_shot(scene, casting), Digests()

@@ -28,9 +28,10 @@ def command(scene: Path, output: Path, **options: Any) -> None:
     from animatricks import formats, pipeline
 
     export = {each.name: options.pop(each.name) for each in fields(formats.ExportOptions)}
-    formats.check_output_path(output)
     formats.ExportOptions(**export)  # refuses bad ones before the long wait
-    shot = pipeline.bake(pipeline.load_scene(scene), **options)
+    loaded = pipeline.load_scene(scene)
+    formats.check_output_path(output, loaded.inputs)
+    shot = pipeline.bake(loaded, **options)
     written = pipeline.export(shot, output, **export)
     report_written(shot, written)
     _warn_of_faults(shot, output if output in written and output.suffix in (".glb", ".gltf") else scene)

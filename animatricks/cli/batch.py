@@ -30,7 +30,7 @@ from animatricks.errors import warn
 )
 @click.option("-j", "--jobs", type=click.IntRange(1), metavar="N", help="Local processes. Default: one a core.")
 @click.option("--scheduler", metavar="ADDRESS", help="Run on this dask scheduler, or the one that a .json file names.")
-@click.option("--json", "as_json", is_flag=True, help="Print the manifest alone.")
+@click.option("--json", "as_json", is_flag=True, help="Print this run's part of the manifest alone.")
 @choice_options
 @export_options
 def command(
@@ -50,7 +50,7 @@ def command(
 ) -> None:
     """Bake every shot of some scenes, skipping what is unchanged."""
     from animatricks.batch import Request, run_batch
-    from animatricks.batch.running import FORMAT, MANIFEST
+    from animatricks.batch.manifest import FORMAT, MANIFEST
 
     if takes and take:
         raise click.UsageError("Give either --takes or --take.")

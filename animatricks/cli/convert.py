@@ -34,6 +34,6 @@ def command(
     """Write one clip in metres and on the floor: on its own skeleton, or retargeted."""
     from animatricks import formats, pipeline
 
-    formats.check_output_path(output, inputs=[file, *([onto] if onto else [])])
+    formats.check_output_path(output, [str(each) for each in (file, onto) if each])
     shot = pipeline.convert(file, clip=clip, onto=onto, height=height, fps=fps, source_fps=source_fps)
     report_written(shot, pipeline.export(shot, output, **export))

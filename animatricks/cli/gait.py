@@ -74,9 +74,10 @@ def fit(
     from animatricks.authoring import saving
     from animatricks.authoring.gaits import report
     from animatricks.authoring.gaits.fitting import FitOptions
-    from animatricks.authoring.gaits.plot import plot_png
+    from animatricks.authoring.gaits.plot import is_plot, plot_png
     from animatricks.authoring.gaits.takes import merge_takes
     from animatricks.library.gaits import gait_text
+    from animatricks.library.schema import FORMAT
 
     if plot and plot.suffix.lower() != ".png":
         raise InputError(f"cannot write a plot to {plot}", "Name a .png file.")
@@ -88,18 +89,20 @@ def fit(
     takes = [each.gait for each in fits if each.gait]
     gait = merge_takes(takes, average) if takes else None
 
-    outputs = {}
+    outputs, permit = {}, files.Permit([plot] if plot else [], is_plot, [destination] if destination else [])
     if destination:
         if gait is None:
             cause = f"none of the columns {', '.join(curve.name for curve in fits[0].curves)} names a joint of the rig"
             raise InputError(cause, f"Say what each drives, as in --map '{fits[0].curves[0].name}=knee'.")
         about = f"Fitted to {', '.join(path.name for path in paths)}."
-        outputs[destination] = gait_text(name, gait, about).encode(errors="replace")
+        outputs[destination] = files.sealed(
+            f"format: {FORMAT}\n{gait_text(name, gait, about)}".encode(errors="replace")
+        )
         plot = plot or destination.with_suffix(".png")
     if plot:
         outputs[plot] = plot_png(fits)
     written = [f"{'replaced' if path.exists() else 'wrote'} {path}" for path in outputs]
-    files.write_files(outputs)
+    files.write_files(outputs, permit)
 
     if as_json:
         click.echo(json.dumps(report.fits_json(fits), indent=2))

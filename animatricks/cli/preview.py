@@ -72,8 +72,7 @@ def command(
     **choices: Any,
 ) -> None:
     """Draw a scene or a baked shot as a contact sheet (.png), a film (.gif, .mp4) or a page for review (.html)."""
-    from animatricks import pipeline
-    from animatricks.files import write_files
+    from animatricks import files, pipeline
     from animatricks.pipeline.choices import Choices
     from animatricks.pipeline.opening import is_scene, open_shot
     from animatricks.review import PreviewOptions, check_request, write_preview
@@ -90,6 +89,7 @@ def command(
     if takes and (choices["take"] or not is_page):
         raise click.UsageError("--takes is for an .html page, in place of --take.")
     scene = pipeline.load_scene(source) if is_scene(source) else None
+    files.check_replaceable([output], files.Permit(named=[output], inputs=scene.inputs if scene else ()))
     locations = {name: at.position for name, at in scene.locations.items()} if scene else {}
     with progress_bar("Drawing", in_logs=False) as progress:
         if is_page:
@@ -101,7 +101,7 @@ def command(
             else:
                 found = [Take(source.name, open_shot(source, shot=shot, **choices))]
             title = " ".join(filter(None, [source.stem, shot]))
-            write_files({output: review_page(title, found, locations, options, progress)})
+            files.write_file(output, review_page(title, found, locations, options, progress))
         else:
             baked = pipeline.bake(scene, shot=shot, **choices) if scene else open_shot(source, shot=shot, **choices)
             if plan:

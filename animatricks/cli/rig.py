@@ -49,7 +49,7 @@ def show(model: Path, output: Path | None, joints: bool, as_json: bool) -> None:
         click.echo(rig_report.joint_tree(loaded, mapping))
     mapping.checked(source)
     if output and body:
-        files.write_files({output: rig_report.picture(body, report)})
+        files.write_file(output, rig_report.picture(body, report))
         click.echo(f"wrote {output}", err=as_json)
 
 
@@ -67,7 +67,7 @@ def fit(mesh: Path, kind: str, output: Path, height: float | None, up: str | Non
 
     if up and facing and up[1] == facing[1]:
         raise InputError("--up and --facing are on one axis", "Change one of them.")
-    formats.check_output_path(output, inputs=[mesh])
+    formats.check_output_path(output, [str(mesh)])
     shot = rigged_mesh(mesh, kind, height, _AXES.get(up or ""), _AXES.get(facing or ""))
     formats.write_shot(shot, output, formats.ExportOptions())
     click.echo(f"wrote {output}, with {len(shot.entities[0].roles)} joints; `rig show {output} -o OUT.png` draws them")

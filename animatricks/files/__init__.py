@@ -2,21 +2,29 @@
 
 from animatricks.files.names import distinct, file_name, file_names, located
 from animatricks.files.reading import Trace, digest_of, exists, note, read_bytes, tracing
+from animatricks.files.seals import has_seal, is_sealed, sealed
 from animatricks.files.text import read_text, read_typed
-from animatricks.files.writing import write_files
+from animatricks.files.writing import Permit, check_replaceable, exclusive, write_file, write_files
 
 __all__ = [
+    "Permit",
     "Trace",
+    "check_replaceable",
     "digest_of",
     "distinct",
+    "exclusive",
     "exists",
     "file_name",
     "file_names",
+    "has_seal",
+    "is_sealed",
     "located",
     "note",
     "read_bytes",
     "read_text",
     "read_typed",
+    "sealed",
     "tracing",
+    "write_file",
     "write_files",
 ]

@@ -34,8 +34,15 @@ def note(trace: Trace) -> None:
         current.update(trace)
 
 
+def traced() -> Trace:
+    """What the innermost block has read so far."""
+    return _TRACE.get() or {}
+
+
 def digest_of(path: Path) -> str | None:
     try:
+        if not path.is_file():  # reading a pipe might never end
+            return None
         with path.open("rb") as stream:
             return hashlib.file_digest(stream, "sha256").hexdigest()
     except OSError:

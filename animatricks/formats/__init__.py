@@ -1,5 +1,6 @@
 """Files to and from the model, one subpackage for each format."""
 
+from animatricks.formats.authorship import is_baked
 from animatricks.formats.options import ExportOptions
 from animatricks.formats.reading import clip_names, read_clip, read_model, read_shot
 from animatricks.formats.references import outside_files
@@ -10,6 +11,7 @@ __all__ = [
     "check_output_path",
     "clip_names",
     "encode_shot",
+    "is_baked",
     "outside_files",
     "read_clip",
     "read_model",

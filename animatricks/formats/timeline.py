@@ -47,6 +47,15 @@ def read_actions(path: Path, frames: int) -> tuple[TimedAction, ...]:
     return ()
 
 
+def is_timeline(path: Path) -> bool:
+    """With a key that we do not write, it is someone's own version."""
+    timeline = json.loads(path.read_bytes())
+    needed = {"format", "fps", "frames", "start_frame", "actions"}
+    if not needed <= timeline.keys() <= needed | {"shot", "files"}:
+        return False
+    return all(entry.keys() <= _entry(_action(entry)).keys() for entry in timeline["actions"])
+
+
 def _entry(action: TimedAction) -> dict[str, Any]:
     return {
         "actor": action.actor,

@@ -8,7 +8,7 @@ bind pose: that is what `animation_only` leaves.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection
 from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
@@ -17,6 +17,7 @@ import numpy as np
 
 from animatricks import files
 from animatricks.errors import AnimatricksError, InputError, extra_remedy
+from animatricks.formats.authorship import is_baked
 from animatricks.formats.options import ExportOptions
 from animatricks.formats.parts import split_by_character, without_meshes
 from animatricks.formats.root_joint import with_root_joint
@@ -35,11 +36,10 @@ _ENCODERS = {  # module:function below this package, imported when it is needed
 _ONE_SKELETON = {".bvh"}  # formats that hold a single character and nothing else
 
 
-def check_output_path(path: Path, inputs: Sequence[Path] = ()) -> None:
+def check_output_path(path: Path, inputs: Collection[str] = ()) -> None:
     """Refuse, before any work is done, a path that a shot cannot be written to."""
     _encoder(path)
-    if any(path.resolve() == each.resolve() for each in inputs):
-        raise InputError(f"cannot write {path}: it is also the input", "Choose another name.")
+    files.check_replaceable([path, timeline_path(path)], files.Permit([path], is_baked, inputs=inputs))
 
 
 def encode_shot(shot: Shot, path: Path, options: ExportOptions | None = None) -> dict[Path, bytes]:
@@ -58,7 +58,7 @@ def encode_shot(shot: Shot, path: Path, options: ExportOptions | None = None) ->
 def write_shot(shot: Shot, path: Path, options: ExportOptions | None = None) -> list[Path]:
     """Writes all of the files or none, and gives their paths."""
     contents = encode_shot(shot, path, options)
-    files.write_files(contents)
+    files.write_files(contents, files.Permit([path], is_baked, inputs=shot.inputs))
     return list(contents)
 
 

@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from animatricks import formats, rigging
+from animatricks import files, formats, rigging
 from animatricks.errors import AnimatricksError, InputError, Source, warn
 from animatricks.formats.references import outside_files_allowed
 from animatricks.library.corrections import correction_path, read_corrections
@@ -42,10 +42,11 @@ def load_rig(path: Path, source: Source | None = None) -> Model:
 def load_body(path: Path, height: float | None = None, source: Source | None = None) -> Body:
     """The model, mapped and measured. A crowd that shares a file shares the work."""
     try:
-        body = _body(path, _stamps(path))
+        body, read = _body(path, _stamps(path))
     except AnimatricksError as error:
         error.source = error.source or source
         raise
+    files.note(read)
     skeleton = body.model.skeleton
     unit, found_by = find_unit(skeleton, body.height / body.to_body_scale)
     if height is None and body.plan is BIPED and (found_by == ASSUMED or (found_by == "size" and skeleton.stated.unit)):
@@ -56,13 +57,14 @@ def load_body(path: Path, height: float | None = None, source: Source | None = N
 
 def _stamps(path: Path) -> tuple[int, ...]:
     """What tells whether reading a file again would give the same."""
-    files = [file.stat() for file in (path, correction_path(path)) if file and file.is_file()]
-    return (*(number for x in files for number in (x.st_ino, x.st_mtime_ns, x.st_size)), outside_files_allowed())
+    found = [file.stat() for file in (path, correction_path(path)) if file and file.is_file()]
+    return (*(number for x in found for number in (x.st_ino, x.st_mtime_ns, x.st_size)), outside_files_allowed())
 
 
 @functools.lru_cache(maxsize=16)
-def _body(path: Path, _stamps: tuple[int, ...]) -> Body:
-    return rigging.measure_body(load_rig(path), None, Source(str(path)))
+def _body(path: Path, _stamps: tuple[int, ...]) -> tuple[Body, files.Trace]:
+    with files.tracing() as read:
+        return rigging.measure_body(load_rig(path), None, Source(str(path))), read
 
 
 def load_clip(path: Path, name: str | None = None, source: Source | None = None, *, fps: float | None = None) -> Clip:
@@ -72,16 +74,17 @@ def load_clip(path: Path, name: str | None = None, source: Source | None = None,
         fps, source = corrections.file.fps, corrections.document.source("fps") if name is None else source
     clip = formats.read_clip(path, name, source, fps=fps)
     skeleton = corrections.applied(clip.skeleton) if corrections else clip.skeleton
-    bound = None if path.suffix.lower() == ".bvh" else _bound(path, _stamps(path))
+    bound, read = (None, {}) if path.suffix.lower() == ".bvh" else _bound(path, _stamps(path))
+    files.note(read)
     return replace(clip, skeleton=skeleton, bound=bound)
 
 
 @functools.lru_cache(maxsize=4)
-def _bound(path: Path, _stamps: tuple[int, ...]) -> Skeleton | None:
+def _bound(path: Path, _stamps: tuple[int, ...]) -> tuple[Skeleton | None, files.Trace]:
     """A clip needs nothing else of the file's meshes, so their faults are not its concern."""
-    with suppress(InputError), warnings.catch_warnings(action="ignore"):
-        return bound_skeleton(load_model(path))
-    return None
+    with files.tracing() as read, suppress(InputError), warnings.catch_warnings(action="ignore"):
+        return bound_skeleton(load_model(path)), read
+    return None, read
 
 
 def forget_models() -> None:

@@ -76,6 +76,7 @@ class Shot:
     actions: tuple[TimedAction, ...] = ()
     window: Window | None = None  # None for a whole scene
     camera: Camera | None = None
+    inputs: frozenset[str] = frozenset()  # the files that it was made from, which it must never be written over
 
     @property
     def times(self) -> Array:

@@ -6,10 +6,12 @@ from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
-from animatricks import formats
+from animatricks import files, formats
+from animatricks.layout import files_below
 from animatricks.model.shot import Shot
 from animatricks.pipeline.choices import Choices, check_take, checked_fps
 from animatricks.pipeline.converting import check_height, convert_file
+from animatricks.pipeline.locks import lock_folder
 from animatricks.pipeline.performing import baked_shot
 from animatricks.scene import Scene, read_scene
 from animatricks.staging.choices import PlannedDirective, plan_scene
@@ -25,8 +27,13 @@ def load_scene(path: str | PathLike[str], *, allow_outside_files: bool = False) 
 
     `allow_outside_files` lets its models refer to files outside their folders, now and when it is baked.
     """
-    with formats.outside_files(allow_outside_files):
-        return replace(read_scene(Path(path)), allow_outside_files=allow_outside_files)
+    with formats.outside_files(allow_outside_files), files.tracing() as read:
+        scene = read_scene(Path(path))
+    # These count even in a take that does not read them.
+    named = [x for each in scene.characters.values() for x in (each.model, each.animation, *each.variety.models) if x]
+    named += map(Path, files_below(lock_folder(scene.path)))
+    inputs = frozenset([*read, *(str(each.absolute()) for each in named)])
+    return replace(scene, allow_outside_files=allow_outside_files, inputs=inputs)
 
 
 def plan(scene: Scene, *, take: int = 1, allow_python: bool = False) -> list[PlannedDirective]:
@@ -51,7 +58,9 @@ def bake(
     Locked characters stay as approved, unless `unlocked`. `seed` and `take` default to the lock's, or else to the
     scene's seed and take 1.
     """
-    return baked_shot(scene, Choices(seed, take, fps, allow_python, unlocked), shot)[0]
+    with files.tracing() as read:
+        baked = baked_shot(scene, Choices(seed, take, fps, allow_python, unlocked), shot)[0]
+    return replace(baked, inputs=scene.inputs.union(read))
 
 
 def convert(
@@ -69,10 +78,11 @@ def convert(
     `height` is the standing height in metres, and `source_fps` the true rate of a BVH file.
     """
     check_height(height)
-    with formats.outside_files(allow_outside_files):
-        return convert_file(
+    with formats.outside_files(allow_outside_files), files.tracing() as read:
+        shot = convert_file(
             Path(path), clip, None if onto is None else Path(onto), checked_fps(fps), source_fps, height
         )
+    return replace(shot, inputs=frozenset(read))
 
 
 def export(
@@ -87,7 +97,8 @@ def export(
 ) -> list[Path]:
     """Write the shot in the format that the suffix names, and its timeline beside it. Gives the files written.
 
-    The choices are those of `formats.ExportOptions`; `max_error` is in metres.
+    The choices are those of `formats.ExportOptions`; `max_error` is in metres. It refuses to replace a file that the
+    shot was made from, a read-only one, or one beside `path` that animatricks did not write.
     """
     options = formats.ExportOptions(per_character, animation_only, root_joint, max_error, start_frame)
     return formats.write_shot(shot, Path(path), options)

@@ -56,7 +56,7 @@ def approve(scene: Scene, choices: Choices, names: Sequence[str] = ()) -> tuple[
     index = Index(locks.FORMAT, take, casting.seed, scene.lead_in, approvals, objects, shots)
     rest = [entity for entity in baked.shot.entities if entity.name not in index.locked]
     contents[folder / locks.SET] = locks.encode_entities(baked.shot, *rest)
-    files.write_files(contents | {folder / locks.INDEX: locks.encode_index(index)})
+    files.write_files(contents | {folder / locks.INDEX: locks.encode_index(index)}, locks.permit(scene.path))
     return fresh, take
 
 
@@ -74,5 +74,5 @@ def retake(scene: Scene, names: Sequence[str], with_partners: bool = False) -> l
         name: replace(each, locked=each.locked and name not in wanted) for name, each in index.characters.items()
     }
     encoded = locks.encode_index(replace(index, characters=approvals))
-    files.write_files({locks.lock_folder(scene.path) / locks.INDEX: encoded})
+    files.write_files({locks.lock_folder(scene.path) / locks.INDEX: encoded}, locks.permit(scene.path))
     return [name for name in wanted if name in index.locked]

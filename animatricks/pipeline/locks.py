@@ -114,6 +114,18 @@ def lock_folder(scene: Path) -> Path:
     return scene.with_name(scene.name + ".lock")
 
 
+def permit(scene: Path) -> files.Permit:
+    """An approval may replace the parts of an earlier one."""
+    return files.Permit(is_ours=_is_part, revised=[lock_folder(scene) / INDEX])
+
+
+def _is_part(path: Path) -> bool:
+    if path.suffix == ".glb":
+        return formats.is_baked(path)
+    record = path.with_name(path.name.replace(".hands.npy", ".performance.json"))
+    return {"format", "actor", "placings"} <= set(json.loads(record.read_bytes()))
+
+
 def as_directed(character: Character) -> dict[str, str]:
     """What a note could change, in the words of a message."""
     told = (f"{each.cue.text}: {each.text}" if each.cue else each.text for each in character.directives)

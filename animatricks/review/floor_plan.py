@@ -11,7 +11,7 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from animatricks.errors import InputError
-from animatricks.files import write_files
+from animatricks.files import write_file
 from animatricks.maths import Array, Vec3
 from animatricks.model.mesh import posed_vertices
 from animatricks.model.shot import Entity, Shot, entity_matrices, joint_path
@@ -35,7 +35,7 @@ def write_floor_plan(
     check_plan_path(path)
     stream = io.BytesIO()
     floor_plan(shot, locations, size).save(stream, "png")
-    write_files({path: stream.getvalue()})
+    write_file(path, stream.getvalue(), shot.inputs)
 
 
 def floor_plan(shot: Shot, locations: Mapping[str, Vec3], size: tuple[int, int] | None = None) -> Image.Image:

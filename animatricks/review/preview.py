@@ -12,7 +12,7 @@ import numpy as np
 from PIL import Image
 
 from animatricks.errors import InputError
-from animatricks.files import write_files
+from animatricks.files import write_file
 from animatricks.model.shot import Shot
 from animatricks.review.framing import following_views, spread, still_views
 from animatricks.review.gif import encode_gif, gif_frames
@@ -69,7 +69,7 @@ def write_preview(
     else:
         contact_sheet(shot, options, progress).save(buffer := io.BytesIO(), "PNG")
         data = buffer.getvalue()
-    write_files({path: data})
+    write_file(path, data, shot.inputs)
 
 
 def film_frames(shot: Shot, options: PreviewOptions, frames: Sequence[int]) -> Iterator[Image.Image]:

@@ -179,3 +179,4 @@ class Scene:
     references: dict[str, Reference] = field(default_factory=dict)  # by the symbol that stands for each in a task
     in_prose: bool = False
     shots: dict[str, ShotSpec] = field(default_factory=dict)
+    inputs: frozenset[str] = frozenset()  # the files that it was read from or names, by absolute path

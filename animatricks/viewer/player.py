@@ -115,4 +115,4 @@ class Player:
         used = self._watched.libraries
         library = self._library or (used[-1] if used else self._watched.path.parent)
         advice = [] if library.resolve() in used else [f"Add {library} to the scene's `use` list."]
-        return [self.pose_mode.save(library, self.panel.pose_name.value.strip()), *advice]
+        return [self.pose_mode.save(library, self.panel.pose_name.value.strip(), used), *advice]

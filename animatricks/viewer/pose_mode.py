@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -58,10 +59,10 @@ class PoseMode:
         self._scene.add_icosphere("/pose/plumb", 0.025, colour, position=(x, 0, z))
         self._scene.add_label("/pose/centre", "● centre of mass", position=(x, y, z), anchor="center-left")
 
-    def save(self, library: Path, name: str) -> str:
+    def save(self, library: Path, name: str, others: Sequence[Path]) -> str:
         """Says what came of it."""
         try:
-            return f'Saved {save(self.posed, library, name)}. To play it: a2a: clip_animation("{name}")'
+            return f'Saved {save(self.posed, library, name, others)}. To play it: a2a: clip_animation("{name}")'
         except AnimatricksError as error:
             return f"error: {error}"
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,9 +10,8 @@ import numpy as np
 import shapely
 from scipy.spatial.transform import Rotation
 
-from animatricks import rigging
+from animatricks import files, rigging
 from animatricks.authoring.saving import entry_file
-from animatricks.files import write_files
 from animatricks.maths import Array, Vec3, quat, vec
 from animatricks.model.body import SIDES, RigPose
 from animatricks.model.shot import Entity
@@ -96,13 +95,13 @@ def _limbs_on(performer: Performer, shift: Array, feet: Mapping[str, Frame], han
     return rig
 
 
-def save(posed: Posed, library: Path, name: str) -> Path:
-    """As a text clip, which plays on any person."""
-    path, rig = entry_file(library, "clips", name, "name"), posed.rig
+def save(posed: Posed, library: Path, name: str, others: Sequence[Path] = ()) -> Path:
+    """As a text clip, which plays on any person. `others` are the scene's libraries."""
+    path, rig = entry_file(library, "clips", name, "name", others), posed.rig
     lines = [f"hips.shift: {(posed.shift[:, 0] / rig.body.leg).round(3).tolist()}", "hips: [0, 0, 0]"]
     for role in _SAVED:
         y, x, z = Rotation.from_quat(rig.local[role][:, 0]).as_euler("YXZ", degrees=True).round(1).tolist()
         lines.append(f"{role}: {[x + 0.0, y + 0.0, z + 0.0]}")
-    text = f'format: 1\nclips:\n  "{name}":\n    duration: 1.2\n    pose:\n' + "".join(f"      {x}\n" for x in lines)
-    write_files({path: text.encode()})
+    text = f'format: 1\nclips:\n  "{name}":\n    duration: 1.2s\n    pose:\n' + "".join(f"      {x}\n" for x in lines)
+    files.write_files({path: files.sealed(text.encode())}, files.Permit(revised=[path]))
     return path

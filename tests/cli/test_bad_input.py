@@ -6,6 +6,7 @@ import pytest
 
 from animatricks import cli
 from tests.pipeline.shots import write_project
+from tests.support import STORED
 
 SCENE, SHOP, A2A, VERBS = "scene.yaml", "lib/domains/my.shop", "lib/catalogue/my.a2a", "lib/domains/verbs.yaml"
 PROJECT = {
@@ -75,7 +76,7 @@ MISTAKES = {
     "a2a type name": (A2A, ":float", ":flaot", 2, ["flaot", "'float'"]),
     "a2a syntax": (A2A, "seq([wait", "seq([) wait", 3, [")"]),
 }
-EARLIER = {"out.glb": b"earlier shot", "out.json": b"earlier timeline"}
+EARLIER = {"out.glb": b"earlier shot", "out.json": (STORED / "approved-as-baked.json").read_bytes()}
 
 
 @pytest.fixture

@@ -79,6 +79,7 @@ class Adder:
             clips = indexed(database, library)
         stock = load_library()
         self._stock = {name.casefold() for name in (*stock.clip_names, *stock.gaits)}
+        self._stock_gaits = stock.gaits.keys()
         self._by_name: dict[str, Indexed] = {}
         self._by_content: dict[tuple[str, str | None], Indexed] = {}
         self._by_length: dict[int, list[Indexed]] = {}
@@ -198,11 +199,17 @@ class Adder:
                 linked = located(holder.path.parent, holder.entry["file"]).resolve() == found.path.resolve()
                 if (linked and holder.entry.get("animation") == animation) or (self._options.replace and not index):
                     return holder.name, holder
-            stock = name.casefold() in self._stock and not (self._options.name and not index)
+            stock = name.casefold() in self._stock and not (
+                self._options.name and not index and self._may_displace(name)
+            )
             itself = holder is not None and holder.path.resolve() == found.path.resolve()  # dropped into catalogue/
             if itself or not (holder or stock or (path.exists() and file.content not in read_text(path))):
                 return name, None
         raise AssertionError("the names never run out")
+
+    def _may_displace(self, name: str) -> bool:
+        """The stock gaits are named so that nobody replaces one by chance."""
+        return self._options.replace or name in self._stock_gaits
 
     def _twin(self, measured: Measured) -> str | None:
         length = round(measured.seconds / _ALIKE)

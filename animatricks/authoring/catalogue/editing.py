@@ -14,8 +14,8 @@ from animatricks.authoring.catalogue import measuring
 from animatricks.authoring.catalogue.movement import of_clip
 from animatricks.authoring.catalogue.opened import Catalogue
 from animatricks.authoring.catalogue.store import change_entry, checked_name, entry_path, entry_text, locked
-from animatricks.errors import InputError, Source, unknown_name, warn
-from animatricks.files import write_files
+from animatricks.errors import InputError, Source, unknown_name
+from animatricks.files import Permit, write_files
 from animatricks.library.clips import edited
 from animatricks.library.entries import ClipEntry, Measured
 from animatricks.library.rigs import load_clip
@@ -67,7 +67,8 @@ def save_edits(
         entry = {"from": origin.name, "about": parent.about, **keys, "markers": markers, **inherited}
         texts[checked_name(name)] = entry_text(entry | {"measured": found[name]})
     with locked(catalogue.folder):
-        write_files({_place_for(catalogue, name, origin.name, replace): text for name, text in texts.items()})
+        contents = {_place_for(catalogue, name, origin.name, replace): text for name, text in texts.items()}
+        write_files(contents, Permit(revised=contents if replace else ()))
     return found
 
 
@@ -81,8 +82,9 @@ def _place_for(catalogue: Catalogue, name: str, origin: str, replace: bool) -> P
     path, own = entry_path(catalogue.folder, name), catalogue.owns("clips", taken) or catalogue.owns("gaits", taken)
     if (own or path.exists()) and not replace:
         raise InputError(f"the library already has a clip named '{taken}'", "Choose another --name, or add --replace.")
-    if not own and name in catalogue.clips.names:
-        warn(f"'{name}' takes the place of the stock clip of that name")
+    if not own and name in catalogue.library.clip_names and not replace:
+        cause = f"'{name}' would take the place of the stock clip, for everyone"
+        raise InputError(cause, "Choose another --name, or add --replace.")
     return catalogue.entry_file(taken) if own else path
 
 

@@ -17,6 +17,7 @@ from animatricks.errors import InputError, warn
 from animatricks.layout import CLIP_SUFFIXES, SUBFOLDERS, entry_name, files_below
 
 COLUMNS = ("name", "description", "keywords", "measurements")  # of the table of words
+CACHE = ".cache"
 _VERSION = 1
 _SCHEMA = f"""
 CREATE TABLE IF NOT EXISTS files (path TEXT PRIMARY KEY, stamp TEXT, fault TEXT) WITHOUT ROWID;
@@ -42,7 +43,7 @@ class Indexed:
 
 def cache_folder(library: Path) -> Path:
     """It hides itself from git."""
-    folder = library / ".cache"
+    folder = library / CACHE
     folder.mkdir(parents=True, exist_ok=True)
     if not (folder / ".gitignore").exists():
         (folder / ".gitignore").write_text("*\n")

@@ -4,17 +4,17 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Collection, Mapping
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 from typing import Any
 
 import yaml
-from filelock import FileLock, Timeout
 
-from animatricks.authoring.catalogue.index import cache_folder
-from animatricks.errors import InputError, unknown_name
-from animatricks.files import read_text, write_files
+from animatricks import files
+from animatricks.authoring.catalogue.index import CACHE, cache_folder
+from animatricks.authoring.catalogue.revising import revised
+from animatricks.errors import InputError, Source, unknown_name
 from animatricks.layout import ENTRY_SUFFIX
 from animatricks.library.entries import Measured
 from animatricks.library.schema import FORMAT
@@ -25,22 +25,11 @@ _PATIENCE = 120  # seconds
 _DUMPER = getattr(yaml, "CSafeDumper", yaml.SafeDumper)
 
 
-@contextmanager
-def locked(library: Path) -> Iterator[None]:
+def locked(library: Path) -> AbstractContextManager[None]:
     """Keeps other runs from writing between a look at the library and a change to it."""
-    try:
-        lock = FileLock(cache_folder(library) / "lock", timeout=_PATIENCE)
-        lock.acquire()
-    except Timeout:
-        raise InputError(f"another run has been writing to {library} for {_PATIENCE} s", "Let it end.") from None
-    except OSError as error:
-        raise InputError(
-            f"cannot write to {library}: {error.strerror}", "Name a folder that you may write to."
-        ) from None
-    try:
-        yield
-    finally:
-        lock.release()
+    with suppress(OSError):  # `exclusive` says what is wrong
+        cache_folder(library)
+    return files.exclusive(library / CACHE / "lock", library, _PATIENCE)
 
 
 def safe_name(text: str) -> str:
@@ -82,16 +71,11 @@ def entry_text(keys: Mapping[str, Any]) -> bytes:
 
 def change_entry(path: Path, keys: Mapping[str, Any]) -> bool:
     """Rewrite these keys alone, so that the rest stays as it was typed. None deletes one. False if nothing changed."""
-    text = old = read_text(path)
-    if text.lstrip().startswith("{"):  # all in one mapping, so it has no lines to keep
-        text = "".join(_block(key, value) for key, value in yaml.load(text, yaml.BaseLoader).items())
-    text = text.rstrip("\n") + "\n"
-    for key, value in keys.items():
-        block = _block(key, value)
-        found = re.search(rf"(?m)^[\"']?{key}[\"']?\s*:.*\n(?:\n*(?:[ \t]+.*|- .*)\n)*", text)
-        text = text[: found.start()] + block + text[found.end() :] if found else text + block
+    old = files.read_text(path)
+    text = revised(old, {key: _block(key, value) for key, value in keys.items()}, Source(str(path)))
     if text != old:
-        write_files({path: text.encode()})
+        line_end = "\r\n" if b"\r\n" in path.read_bytes() else "\n"
+        files.write_files({path: text.replace("\n", line_end).encode()}, files.Permit(revised=[path]))
     return text != old
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, count
 from pathlib import Path
@@ -18,7 +18,7 @@ from animatricks.authoring.catalogue.domains import domain_text
 from animatricks.authoring.catalogue.opened import Catalogue
 from animatricks.authoring.catalogue.store import locked
 from animatricks.errors import InputError, Source, unknown_name
-from animatricks.files import write_files
+from animatricks.files import Permit, write_files
 from animatricks.library.phrases import ACTOR, check_slot_types, fold, make_phrase
 from animatricks.library.schema import FORMAT
 from animatricks.planning import load_mind
@@ -51,6 +51,7 @@ def make_verb(catalogue: Catalogue, say: str, action: Action, replace: bool) -> 
         if any(path.exists() for path in paths) and not replace:
             remedy = "Add --replace, and name all of its clips."
             raise InputError(f"the library already has the verb '{name}'", remedy, Source(str(paths[0])))
+        _check_holds_only(catalogue, name, paths)
         about = f"{KINDS[action.kind].does.capitalize()}, by {', '.join(each.clip.name for each in action.variants)}."
         verbs = [
             {"say": text, "task": f"({' '.join([name, f'?{ACTOR}', *slots])})", "action": name, "about": about}
@@ -66,7 +67,7 @@ def make_verb(catalogue: Catalogue, say: str, action: Action, replace: bool) -> 
                 name.capitalize(), [_parameter(each) for each in parameters], definition_body(action, parameters)
             ),
         )
-        write_files({path: text.encode() for path, text in zip(paths[::-1], texts[::-1])})
+        write_files({path: text.encode() for path, text in zip(paths[::-1], texts[::-1])}, Permit(revised=paths))
     return Written(tuple(text for text, _ in sayings), paths)
 
 
@@ -92,9 +93,26 @@ def bind(catalogue: Catalogue, operator: str, action: Action, replace: bool, all
                 raise InputError(f"the library already animates '{name}'", remedy, each.source)
         if path.exists() and not replace:
             raise InputError(f"{path} would be replaced", "Add --replace.")
+        _check_holds_only(catalogue, name, [path])
         parameters, arguments = _parameters_for(action, old[-1] if old else None)
-        write_files({path: _definition(name.capitalize(), parameters, definition_body(action, arguments)).encode()})
+        text = _definition(name.capitalize(), parameters, definition_body(action, arguments))
+        write_files({path: text.encode()}, Permit(revised=[path]))
     return path
+
+
+def _check_holds_only(catalogue: Catalogue, name: str, paths: Sequence[Path]) -> None:
+    """`--replace` gives up the verb, and not whatever else has been written in its files."""
+    library, own = catalogue.library, {str(path.resolve()) for path in paths}
+    held = [(each.name, each.source) for each in _definitions(catalogue)]
+    held += [
+        (x.name, x.source) for path in paths if path.suffix == ".shop" and path.is_file() for x in read_domain(path)
+    ]
+    held += [(other, source) for (section, other), source in library.sources.items() if section != "verbs"]
+    held += [(str(each.term[0]), each.source) for each in library.verbs]
+    for other, source in held:
+        if str(Path(source.file).resolve()) in own and syntax.key(other) != syntax.key(name):
+            cause = f"this file would be replaced, and it also holds '{other}'"
+            raise InputError(cause, "Move that to another file, or choose other words.", source)
 
 
 def _parameters_for(action: Action, old: syntax.Definition | None) -> tuple[list[str], list[str]]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import math
 from collections.abc import Sequence
+from pathlib import Path
 
 import numpy as np
 from PIL import Image, ImageDraw
@@ -43,6 +44,14 @@ def plot_png(fits: Sequence[Fit]) -> bytes:
     png = io.BytesIO()
     image.reduce(_FINE).save(png, "PNG")
     return png.getvalue()
+
+
+def is_plot(path: Path) -> bool:
+    """A plot is known by its size and its blank corner, and by having none of the notes that an editor adds."""
+    with Image.open(path, formats=["PNG"]) as image:
+        whole_rows = any((image.height - fits * _HEADING) % _ROW == 0 for fits in range(1, image.height // _ROW + 1))
+        blank = image.mode == "RGB" and image.getpixel((0, 0)) == (255, 255, 255)
+        return image.width == _WIDTH and whole_rows and blank and not image.info
 
 
 def _text(

@@ -106,13 +106,13 @@ def _sentence_model(folder: Path | None) -> Meaning | None:
 def _write_page(library: Path, text: str, hits: list[Hit], by_meaning: bool, output: Path | None, launch: bool) -> None:
     from animatricks.authoring.catalogue.index import cache_folder
     from animatricks.authoring.catalogue.page import results_page
-    from animatricks.files import write_files
+    from animatricks.files import write_file
 
     note = "Found by words and meaning." if by_meaning else "Found by words alone." if text.strip() else ""
     with progress_bar("Drawing") as progress:
         page = results_page(opened(library), text.strip() or "Clips", hits, note, progress)
     path = output or cache_folder(library) / "results.html"
-    write_files({path: page})
+    write_file(path, page)
     click.echo(f"wrote {path}", err=True)
     if launch:
         click.launch(path.resolve().as_uri())

@@ -9,6 +9,7 @@ from urllib.parse import quote
 
 import numpy as np
 
+from animatricks import files
 from animatricks.formats.gltf.accessors import COMPONENTS, WIDTHS
 from animatricks.formats.gltf.document import BINARY_CHUNK, JSON_CHUNK, MAGIC, Json
 from animatricks.maths import Array
@@ -83,8 +84,9 @@ class Builder:
         return self.share("accessors", {**_spec(rows, bounds=True), "sparse": sparse})
 
     def gltf(self, binary_name: str) -> tuple[bytes, bytes]:
-        document = self.json | {"buffers": [{"byteLength": len(self._binary), "uri": quote(binary_name)}]}
-        return json.dumps(document, indent=1, allow_nan=False).encode(), bytes(self._binary)
+        binary = files.sealed(bytes(self._binary))  # in bytes that no view uses
+        document = self.json | {"buffers": [{"byteLength": len(binary), "uri": quote(binary_name)}]}
+        return json.dumps(document, indent=1, allow_nan=False).encode(), binary
 
     def glb(self) -> bytes:
         document = self.json | {"buffers": [{"byteLength": len(self._binary)}]}

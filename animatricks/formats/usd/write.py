@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import io
 import struct
 import tempfile
@@ -51,6 +52,9 @@ def _stage(shot: Shot, stem: str, options: ExportOptions) -> tuple[Any, dict[str
         _add_entity(prim, without_bone_scales(entity), meshes, options)
     if shot.camera:
         _add_camera(define(UsdGeom.Camera, top, camera_name(shot)), shot.camera)
+    if meshes.pictures:  # so that one that was painted over is not taken for ours
+        digests = [hashlib.sha256(data).hexdigest() for data in meshes.pictures.values()]
+        stage.GetRootLayer().customLayerData = {"pictures": " ".join(digests)}
     return stage, meshes.pictures
 
 
