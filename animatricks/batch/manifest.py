@@ -13,12 +13,12 @@ from pathlib import Path
 from typing import Any
 
 from animatricks import files
-from animatricks.batch.cache import FOLDER
 from animatricks.batch.jobs import Job, scene_names
 from animatricks.errors import InputError, Source
 from animatricks.limits import MOST_DATA
 
 MANIFEST, FORMAT = "manifest.json", 1
+_ALTERED = ".altered"  # beside the cache, which may be deleted
 
 
 class Manifest:
@@ -72,7 +72,7 @@ class Manifest:
         delivered = owner.files.get(path)
         if digest in (delivered, hashlib.sha256(replacement).hexdigest()) or (not delivered and permit.wrote(file)):
             return None
-        copy = self._folder / FOLDER / "altered" / digest[:12] / file.name
+        copy = self._folder / _ALTERED / digest[:12] / file.name
         try:
             copy.parent.mkdir(parents=True, exist_ok=True)
             return Path(shutil.copyfile(file, copy))

@@ -51,9 +51,8 @@ def batch(*words, status=0, folder="out"):
 
 
 def written(folder="out"):
-    paths = (
-        x for x in Path(folder).rglob("*") if x.is_file() and ".cache" not in x.parts and x.name != "manifest.json"
-    )
+    shown = (x for x in Path(folder).rglob("*") if not {".cache", ".altered"} & {*x.parts})
+    paths = (x for x in shown if x.is_file() and x.name != "manifest.json")
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
 
 

@@ -46,7 +46,7 @@ def test_a_delivery_that_was_altered_is_kept_aside(capsys):
     first = written()
     Path("out/office/glb/all_t01.glb").write_bytes(b"touched up")
     batch("ep1/office.yaml")
-    [copy] = Path("out/.cache/altered").glob("*/all_t01.glb")
+    [copy] = Path("out/.altered").glob("*/all_t01.glb")
     assert copy.read_bytes() == b"touched up" and str(copy) in capsys.readouterr().err and written() == first
 
 

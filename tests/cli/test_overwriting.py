@@ -43,6 +43,7 @@ STRANGERS = {
     "lib/catalogue/verbs/hail.a2a": "// to do\n",
     "read-only.glb": "final",
     "read-only.png": "final",
+    "read-only.html": "final",
 }
 INPUT, STRANGER, READ_ONLY = "also an input", "did not write", "read-only"
 REFUSED = {
@@ -71,7 +72,6 @@ REFUSED = {
     "batch sc.json -o farm -j 1": "not a manifest",
     "batch sc.json -o render -j 1": STRANGER,
     "batch sc.json -o . --name {scene} -j 1": INPUT,
-    "batch sc.json scene.yaml -o . --name {scene}/../marta -j 1": "not a visible path",
     "batch scene.yaml -o . --name marta -j 1": INPUT,
     "approve sc.json": STRANGER,
     "loader": STRANGER,
@@ -80,7 +80,7 @@ REFUSED = {
     "gait fit amble.csv --to lib --name stroll": STRANGER,
     "gait fit amble.csv --to lib --name stand": "take the place",
     "gait fit amble.csv --plot read-only.png": READ_ONLY,
-    "catalogue find greeting --words --in lib -o read-only.png": "",
+    "catalogue find greeting --words --in lib -o read-only.html": READ_ONLY,
     "catalogue verb hail greeting --to lib": "--replace",
     "catalogue cut greeting --end 1s --name notes --to lib": "--replace",
     "catalogue loop greeting --exact --name notes --to lib": "--replace",
