@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -27,6 +27,7 @@ from animatricks.pipeline.furniture import Furniture, furniture_of
 from animatricks.pipeline.heroes import Hero
 from animatricks.pipeline.objects import Carrier, ground_entity, object_entity, object_probes
 from animatricks.rigging.stand_in import shown_model
+from animatricks.scene.shots import check_units
 from animatricks.staging.performance import Performance
 from animatricks.staging.stage import Staged
 
@@ -100,6 +101,19 @@ def check_size(characters: int, frames: float, scene: Path) -> None:
         raise InputError(cause, "Shorten the scene, lower its `fps`, or split its cast.", Source(str(scene)))
 
 
+def _action_length(staged: Staged, given: Iterable[Hero], fps: float) -> float:
+    """Seconds until everyone is done."""
+    ends = (each.end - staged.lead_in for each in staged.performances.values())
+    return max([0.0, *ends, *((hero.frames - 1) / fps for hero in given)])
+
+
+def check_shots(staged: Staged, given: Iterable[Hero], fps: float) -> None:
+    """The length of a scene with no `duration` is known only once it is staged."""
+    length = staged.scene.duration or _action_length(staged, given, fps) or _SHORTEST
+    for shot in staged.scene.shots.values():
+        check_units(shot, staged.scene.fps, length)
+
+
 def bake_staged(
     staged: Staged,
     fps: float,
@@ -112,8 +126,7 @@ def bake_staged(
     """Heroes and the locked are `given`. With no `duration`, it lasts until all are done, and `at_least` so long."""
     performances, opening = list(staged.performances.values()), staged.lead_in
     if duration is None:
-        ends = [at_least, *(each.end - opening for each in performances), *((hero.frames - 1) / fps for hero in given)]
-        frames = math.ceil((max(ends) or _SHORTEST) * fps - 1e-6) + 1
+        frames = math.ceil((max(at_least, _action_length(staged, given, fps)) or _SHORTEST) * fps - 1e-6) + 1
     else:
         frames = max(round(duration * fps), 1) + 1
     check_size(len(staged.scene.characters), frames, staged.scene.path)

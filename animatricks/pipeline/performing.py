@@ -11,7 +11,7 @@ from animatricks.errors import Source, warn
 from animatricks.maths import Array, curves, quat, vec
 from animatricks.model.shot import Shot, with_curves
 from animatricks.pipeline import conflicts, locks
-from animatricks.pipeline.baking import Baked, bake_staged, check_size
+from animatricks.pipeline.baking import Baked, bake_staged, check_shots, check_size
 from animatricks.pipeline.choices import Choices, checked_fps
 from animatricks.pipeline.cutting import cut, shot_named
 from animatricks.pipeline.heroes import Hero, load_heroes, person_in
@@ -88,6 +88,7 @@ def cast(scene: Scene, choices: Choices) -> Casting:
             world = set_up(drawn(pinned(scene, locked.values()), seed)).world
             conflicts.refuse(scene, conflicts.in_the_set(scene, world, index, records, locked))
         staged = stage(scene, repertoire, seed, take, heroes, locked)
+    check_shots(staged, given.values(), fps)
     return Casting(own_seed, take, fps, index, records, given, staged, approved_fps)
 
 

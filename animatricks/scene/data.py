@@ -127,6 +127,8 @@ class Character:
     pronoun: str | None = None  # "she" or "he", where the scene or the character's name says
     animation: Path | None = None  # of a hero, which is played as it is
     clip: str | None = None  # which of that file's animations
+    placed: bool = False  # whether the scene itself gives it an `at`
+    sits: bool = True  # whether the domain lets it use a seat
     locked: bool = False  # its performance was approved, and is played as it is
 
 
@@ -157,6 +159,7 @@ class ShotSpec:
     pre_roll: float
     camera: ShotCamera | None
     source: Source
+    bare: dict[str, int] = field(default_factory=dict, compare=False)  # by key: whole numbers written with no unit
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
-from animatricks.errors import InputError, Source
+from animatricks.errors import InputError, Source, warn
 from animatricks.files import located
 from animatricks.library.document import Document
 from animatricks.library.phrases import fold
@@ -23,7 +23,9 @@ from animatricks.scene.shot_table import read_shot_table
 
 _FRAMES = re.compile(r"(\d+(?:\.00?)?)\s*(?:f|fr|frames?)")  # 1.000 may be a thousand
 _TIMECODE = re.compile(r"(\d+):([0-5]\d):([0-5]\d):(\d+)")
+_WHOLE = re.compile(r"(\d+)(?:[.,]00?)?")
 _LONGEST_HANDLE = 600.0  # seconds
+_FEWEST_FRAMES = 8  # nobody cuts a shorter shot, so a smaller bare number does mean seconds
 
 
 class CameraEntry(Entry):
@@ -78,8 +80,38 @@ def read_shots(document: Document, fps: float, duration: float | None, names: Na
         follows = shot.start + shot.length
         if duration is not None and round(follows * fps) > round(duration * fps) + 1:
             cause = f"the shot '{name}' ends at {follows:g} s, and the scene at {duration:g} s"
-            raise InputError(cause, "Lengthen the scene. A bare number is seconds: write frames as 120f.", shot.source)
+            raise InputError(
+                cause, f"{_either_unit(shot, fps)} Shorten the shot or lengthen the scene.".strip(), shot.source
+            )
     return shots
+
+
+def check_units(shot: ShotSpec, fps: float, scene_length: float) -> None:
+    """A shot may outlast what happens in a scene, but not by a number whose unit has to be guessed."""
+    end, times = shot.start + shot.length, _bare_times(shot)
+    if times and round(end * fps) > round(scene_length * fps) + 1:
+        cause = f"the shot '{shot.name}' ends at {end:g} s, and the scene at {round(scene_length, 2):g} s"
+        if max(times.values()) >= _FEWEST_FRAMES:
+            raise InputError(cause, _either_unit(shot, fps), shot.source)
+        warn(f"{cause}. {_either_unit(shot, fps)}", shot.source)
+    if (handles := shot.bare.get("handles", 0)) > round(scene_length * fps):
+        cause = f"the handles of '{shot.name}' are longer than the whole scene, {round(scene_length, 2):g} s"
+        raise InputError(cause, _choice("handles", handles, "frames", fps), shot.source)
+
+
+def _bare_times(shot: ShotSpec) -> dict[str, int]:
+    return {key: number for key, number in shot.bare.items() if key != "handles"}
+
+
+def _either_unit(shot: ShotSpec, fps: float) -> str:
+    return " ".join(_choice(key, number, "seconds", fps) for key, number in _bare_times(shot).items())
+
+
+def _choice(key: str, number: int, unit: str, fps: float) -> str:
+    return (
+        f"The bare number {number} for its {key} could be frames or seconds, and is read as {unit}: "
+        f"write {number}f for frames ({round(number / fps, 2):g} s), or {number}s for seconds."
+    )
 
 
 def _shot(name: str, entry: ShotEntry, document: Document, fps: float, follows: float, names: Names) -> ShotSpec:
@@ -104,7 +136,11 @@ def _shot(name: str, entry: ShotEntry, document: Document, fps: float, follows: 
         elif subject == entry.camera.at:
             raise InputError("the camera looks at the place where it is", "Give another `look_at`.", place)
         camera = ShotCamera(entry.camera.at, subject, entry.camera.lens)
-    return ShotSpec(name, start, length, entry.first_frame, handles, pre_roll, camera, source)
+    numbers = {
+        key: _WHOLE.fullmatch((getattr(entry, key) or "").strip()) for key in ("start", "length", "end", "handles")
+    }
+    bare = {key: int(number[1]) for key, number in numbers.items() if number and int(number[1])}
+    return ShotSpec(name, start, length, entry.first_frame, handles, pre_roll, camera, source, bare)
 
 
 def _seconds(written: str, fps: float, bare_frames: bool, key: str, source: Source) -> float:
