@@ -63,6 +63,8 @@ def command(
         planned = pipeline.plan(loaded, take=take, allow_python=allow_python)
         if planned not in found.values():
             found[take] = planned
+    for take in found:
+        _rehearse(loaded, take, allow_python)
     if as_json:
         data = [{"take": take, "directives": [_as_data(each) for each in planned]} for take, planned in found.items()]
         click.echo(json.dumps({"format": 1, "takes": data}, indent=1, ensure_ascii=False))
@@ -73,6 +75,19 @@ def command(
                 for take, planned in found.items()
             )
         )
+
+
+def _rehearse(scene: Scene, take: int, allow_python: bool) -> None:
+    """Plans have no times, so the scene is staged for its warnings of what does not fit its duration or its shots."""
+    from animatricks.errors import NoPlanError, warn
+    from animatricks.pipeline.choices import Choices
+    from animatricks.pipeline.performing import cast
+
+    if scene.duration or any(shot.bare for shot in scene.shots.values()):
+        try:
+            cast(scene, Choices(take=take, allow_python=allow_python, unlocked=True))
+        except NoPlanError as refusal:
+            warn(f"this cannot be baked: {refusal.cause}", refusal.source)
 
 
 def _in_english(scene: Scene, takes: int, allow_python: bool) -> str:

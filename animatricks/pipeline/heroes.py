@@ -8,15 +8,21 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from animatricks.errors import AnimatricksError, InputError
-from animatricks.maths import curves, quat, vec
+from animatricks.maths import Vec3, curves, quat, vec
 from animatricks.model.shot import Entity, Shot, at_frames, joint_path
 from animatricks.navigation import TICK, Track
 from animatricks.pipeline.converting import convert_file
 from animatricks.scene import Scene
 from animatricks.scene.data import Character
+from animatricks.staging.entrance import warn_of_move
+from animatricks.staging.setup import empty_set
+from animatricks.world.footprints import Footprint, nearest_free
 from animatricks.world.people import Person
+from animatricks.world.things import World, flat
 
 _STAGING_RATE = 30.0  # so that the shot's own rate has no say in what others do
+_TRUNK, _SEATED = 0.25, 0.4  # metres: a hero's radius, and how far from a seat's origin its sitter's hips may be
+_BONES = (("hips", "head"), ("leftUpperLeg", "leftLowerLeg"), ("rightUpperLeg", "rightLowerLeg"))
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,16 +33,50 @@ class Hero:
 
 
 def load_heroes(scene: Scene, fps: float) -> dict[str, Hero]:
-    heroes = {}
-    for character in (each for each in scene.characters.values() if each.animation):
+    heroes: dict[str, Hero] = {}
+    cast = sorted((each for each in scene.characters.values() if each.animation), key=lambda each: not each.placed)
+    world = empty_set(scene) if cast else World({}, {}, {})
+    for character in cast:
         try:
             shots = {rate: _placed(scene, character, rate) for rate in {fps, _STAGING_RATE}}
         except AnimatricksError as error:
             error.source = error.source or character.source
             raise
+        others = {key: hero.person for key, hero in heroes.items()}
+        if shift := _way_out(replace(world, people=others), character, shots[_STAGING_RATE].entities[0]):
+            shots = {rate: _shifted(shot, shift) for rate, shot in shots.items()}
         person = person_in(shots[_STAGING_RATE], scene.lead_in)
         heroes[character.name.lower()] = Hero(shots[fps].entities[0], shots[fps].frames, person)
     return heroes
+
+
+def _way_out(world: World, character: Character, entity: Entity) -> Vec3 | None:
+    """The offset to the nearest free place, if it starts inside something.
+
+    Its file may have it sit on, lean over or embrace something, so only its bones count, and never by a seat.
+    """
+    first = at_frames(entity, [0])
+    hips = joint_path(first, "hips")
+    x, z = flat(hips)
+    bones = [[joint_path(first, role) for role in bone] for bone in _BONES if set(bone) <= entity.roles.keys()]
+    points = np.concatenate([hips, *(a + (b - a) * np.linspace(0, 1, 50) for a, b in bones)], 1)
+    seats = (world.places[name].position[::2] for name, thing in world.things.items() if thing.spec.seat)
+    other = next(
+        (key for key, each in world.people.items() if math.dist(each.track.points[:, 0], (x, z)) < _TRUNK), None
+    )
+    is_inside = world.clearance(points).min() <= 0 and all(math.dist(seat, (x, z)) > _SEATED for seat in seats)
+    if not (is_inside or other):
+        return None
+    free = nearest_free(world, Footprint(np.zeros((2, 1)), _TRUNK), (x, z))
+    if character.placed:
+        where = f"inside {world.floor().nearest((x, z))}" if is_inside else f"on top of {other}"
+        warn_of_move(character, where, (x, z), free)
+    return free[0] - x, 0.0, free[1] - z
+
+
+def _shifted(shot: Shot, offset: Vec3) -> Shot:
+    own = shot.entities[0]
+    return replace(shot, entities=(replace(own, position=own.position + vec.column(offset)),))
 
 
 def _placed(scene: Scene, character: Character, fps: float) -> Shot:

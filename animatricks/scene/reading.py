@@ -45,6 +45,7 @@ def read_scene(path: Path) -> Scene:
     script = read_script(document, prose, written, library, reader.names, cast)
     cast = [replace(each, directives=script.directives[each.name]) for each in cast]
     cast = [at_entrance(each, reader.names) if (each.group or each.name) in unplaced else each for each in cast]
+    cast = [replace(each, placed=(each.group or each.name) not in unplaced) for each in cast]
     _warn_of_late(script.events, cast, written.duration)
     return Scene(
         path=path,
@@ -87,8 +88,9 @@ def _warn_of_late(events: Iterable[Event], characters: Iterable[Character], dura
     timed = [(event.text, event.time, event.source) for event in events]
     timed += [(x.text, x.cue.time, x.source) for each in characters for x in each.directives if x.cue and x.cue.time]
     for text, time, source in dict.fromkeys(timed):
-        if duration is not None and time > duration:
-            warn(f"'{text}' comes at {time:g} s, after the scene ends at {duration:g} s", source)
+        if duration is not None and time >= duration:
+            when = "after" if time > duration else "as"
+            warn(f"'{text}' comes at {time:g} s, {when} the scene ends at {duration:g} s", source)
 
 
 def _set(document: Document, written: SceneFile, library: Library) -> Set:

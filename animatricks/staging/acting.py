@@ -176,6 +176,8 @@ def commit(run: Run, actor: Actor, attempt: Attempt, laid: Laid, now: float) -> 
     if job not in actor.jobs:  # a step aside, on the way to something else
         return
     actor.unblock()
+    if job.is_asked_for:
+        actor.played[job] = actor.played.get(job, (now,))[0], laid.end
     if attempt.after is None or job.done == job.own:
         job.at, job.began = None, now if job.began is None else job.began
     if attempt.after is None:

@@ -55,6 +55,11 @@ class Job:
         return self.directive is None
 
     @property
+    def is_asked_for(self) -> bool:
+        """Whether it is a directive or the answer to an event, and not something that staging adds."""
+        return self.kind in ("directive", "reaction") and self.source is not None
+
+    @property
     def stampedes(self) -> bool:
         """A herd's cue is not met to the frame. It breaks in on whatever each member is doing."""
         return bool(self.verb and self.verb.action == MUSTER)
@@ -118,6 +123,7 @@ class Actor:
     actions: list[TimedAction] = field(default_factory=list)
     echoes: list[Echo] = field(default_factory=list)
     reactions: list[Job] = field(default_factory=list)  # waiting for a moment when they can be done
+    played: dict[Job, tuple[float, float]] = field(default_factory=dict)  # each job's first start and latest end
     rounds: int = 0  # of background work
     free_at: float = 0.0  # when it next has a turn
     idle: bool = False  # it has no turn until something wakes it

@@ -20,6 +20,14 @@ def cue_time(run: Run, cue: Cue) -> float:
     return min(times) if cue.any_will_do else max(times, default=0.0)
 
 
+def deadline(run: Run, job: Job) -> float:
+    """When a job that is repeated is to stop; infinite while that is not known."""
+    said = job.directive
+    if said is None or not job.repeats:
+        return math.inf
+    return cue_time(run, said.until) if said.until else (job.began or 0.0) + (said.length or math.inf)
+
+
 def own_action(actions: Sequence[Action], task: Fact, name: str | None) -> int | None:
     """Which of a task's actions is what it is about, and not getting ready for that or clearing up after."""
     visible = [index for index, action in enumerate(actions) if not action.internal]

@@ -5,20 +5,18 @@ from __future__ import annotations
 import math
 from dataclasses import replace
 
-import numpy as np
-
-from animatricks.errors import AnimatricksError
-from animatricks.maths import vec
+from animatricks.errors import AnimatricksError, warn
+from animatricks.maths import Vec2, vec
 from animatricks.motion.moment import Moment
-from animatricks.navigation import Track
 from animatricks.scene.data import Character, Directive
 from animatricks.staging.actor import Actor, Job, Thread
 from animatricks.staging.cast import cast_performer, chance, working_side
 from animatricks.staging.names import START_SEATED
 from animatricks.staging.run import Run
-from animatricks.staging.setup import start_position, start_seat
+from animatricks.staging.setup import START, start_position, start_seat
 from animatricks.world import standing
-from animatricks.world.people import APART, bulk_of
+from animatricks.world.footprints import Footprint, nearest_free, obstacle_at, person_at
+from animatricks.world.people import APART
 from animatricks.world.things import World, flat, heading_of
 
 _BEFORE = -60.0  # seconds; when the opening pose is laid out
@@ -67,21 +65,34 @@ def _place(run: Run, actor: Actor, character: Character) -> None:
         stand = replace(stand, heading=math.tau * chance("facing", run.seed, actor.name))
     else:
         stand = standing.Stand(flat(moment.origin), None)
-    x, z = _unshared(world, replace(moment, origin=(stand.position[0], 0.0, stand.position[1])))
     heading = stand.heading if character.facing is None and stand.heading is not None else moment.first_heading
+    x, z = _free_start(run, world, character, Footprint.of(moment.body, heading), stand.position)
     actor.moment = replace(moment, origin=(x, 0.0, z), first_heading=heading)
+    if key is None and (x, z) != stand.position:  # so that `go back` leads to where it really began
+        home = {actor.key + START: (x, world.level_at((x, 0.0, z)), z)}
+        run.world = replace(run.world, locations={**run.world.locations, **home})
 
 
-def _unshared(world: World, moment: Moment) -> tuple[float, float]:
-    """Where it stands, or beside that if somebody is there already."""
-    here = flat(moment.origin)
-    tracks = [person.track for person in world.people.values()]
-    if all(np.hypot(*(x.points[:, 0] - here)) - x.bulk - bulk_of(moment.body) > 0.41 for x in tracks):
-        return here
-    standing_by = {
-        key: replace(x, track=Track(0.0, x.track.points[:, :1], bulk=x.track.bulk)) for key, x in world.people.items()
-    }
-    return standing.stand_beside(replace(world, people=standing_by), moment, here, "its start").position
+def _free_start(run: Run, world: World, character: Character, footprint: Footprint, spot: Vec2) -> Vec2:
+    """The spot, or the nearest free place. Moving from a point that the scene itself gave is worth a warning."""
+    obstacle = obstacle_at(world, footprint, spot)
+    other = None if obstacle else person_at(world, footprint, spot)
+    if not (obstacle or other):
+        return spot
+    free = nearest_free(world, footprint, spot)
+    is_point = not isinstance(character.at, str) or character.at.lower() in world.locations
+    # A group is expected to spread out round its one `at`.
+    follows = character.group and any(
+        run.scene.characters[x.name].group == character.group for x in run.actors.values()
+    )
+    if character.placed and is_point and not follows:
+        warn_of_move(character, f"inside {obstacle}" if obstacle else f"on top of {run.spelt[other or '']}", spot, free)
+    return free
+
+
+def warn_of_move(character: Character, where: str, spot: Vec2, free: Vec2) -> None:
+    moved = f"starts {math.dist(spot, free):.2f} m away, at [{free[0]:.2f}, {free[1]:.2f}]"
+    warn(f"{character.name} would start {where}, and so {moved}", character.source)
 
 
 def _job(run: Run, actor: Actor, directive: Directive) -> Job:

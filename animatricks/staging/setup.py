@@ -24,6 +24,7 @@ from animatricks.world import seats
 from animatricks.world.surfaces import free_spot
 from animatricks.world.things import SPOT, Thing, World, heading_of, upright
 
+START = "-start"  # after a character's name: the location where it starts, if the scene names none
 _EASY_REACH, _FAR_REACH = 0.4, 0.75  # metres ahead of a user, and from there
 _SEAT_FRONT = 0.22  # metres that a seat may reach beyond its place at furniture; a deeper one stands further out
 
@@ -183,11 +184,10 @@ def start_position(character: Character, world: World) -> Vec3:
 
 def start_seat(character: Character, world: World) -> str | None:
     key = character.at.lower() if isinstance(character.at, str) else ""
-    return key if key in world.things and world.things[key].spec.seat else None
+    return key if character.sits and key in world.things and world.things[key].spec.seat else None
 
 
-def set_up(scene: Scene) -> Setup:
-    """For a scene whose crowds have been drawn."""
+def _dressed(scene: Scene) -> _Dresser:
     dresser = _Dresser(scene)
     dresser.lay_ground()
     # Whatever is fixed or has a favourite spot goes first, so that the rest fit round it.
@@ -196,6 +196,16 @@ def set_up(scene: Scene) -> Setup:
     ):
         dresser.place(item)
     dresser.adopt_seats()
+    return dresser
+
+
+def empty_set(scene: Scene) -> World:
+    return _dressed(scene).world
+
+
+def set_up(scene: Scene) -> Setup:
+    """For a scene whose crowds have been drawn."""
+    dresser = _dressed(scene)
     world = dresser.world
     facts: list[Fact] = [("location", name) for name in dresser.locations]
     facts += [(kind, name) for name in world.areas for kind in ("area", "location")]
@@ -231,7 +241,7 @@ def _character_facts(scene: Scene, character: Character, dresser: _Dresser, know
     position = start_position(character, world)
     facts: list[Fact] = [(kind, key) for kind in scene.library.ancestry(character.type)]
     facts += [("location", key + SPOT), ("spot", key, key + SPOT)]
-    place = character.at.lower() if isinstance(character.at, str) else f"{key}-start"
+    place = character.at.lower() if isinstance(character.at, str) else key + START
     if place in world.things:
         place += SPOT
     elif place not in dresser.locations and place not in world.areas:

@@ -77,9 +77,9 @@ def stage(
     run.people.update(heroes or {})
     _bring_in(run, approved)
     directed = [character for character in scene.characters.values() if not (character.animation or character.locked)]
-    # Those whose places are given come before those who find one in an area.
+    # Those whose places are given come before those who find one.
     for character in sorted(
-        directed, key=lambda x: (not start_seat(x, setup.world), x.at in scene.areas, x.name.lower())
+        directed, key=lambda x: (not start_seat(x, setup.world), x.at in scene.areas, not x.placed, x.name.lower())
     ):
         enter(run, character)
     run.actors = dict(sorted(run.actors.items()))

@@ -48,7 +48,7 @@ def take_turn(run: Run, actor: Actor, now: float) -> None:
         _plan(run, actor, job, now)
     elif not job.steps:
         _finish(run, actor, job, now)
-    elif job.verb and job.verb.ongoing and job.began is not None and now >= _deadline(run, job):
+    elif job.verb and job.verb.ongoing and job.began is not None and now >= cues.deadline(run, job):
         _wind_up(run, actor, job, now)
     else:
         _step(run, actor, job, job.steps[0], now)
@@ -150,13 +150,6 @@ def _become_background(run: Run, actor: Actor, job: Job, now: float) -> None:
         actor.threads.append(Thread(Cue("", patient=True), later, max(now, run.scene.lead_in) + stint))
 
 
-def _deadline(run: Run, job: Job) -> float:
-    said = job.directive
-    if said is None or not job.repeats:
-        return math.inf
-    return cues.cue_time(run, said.until) if said.until else (job.began or 0.0) + (said.length or math.inf)
-
-
 def _wind_up(run: Run, actor: Actor, job: Job, now: float) -> None:
     cues.announce(run, job, -1, now, now)
     interruptions.drop(run, actor, job, now)
@@ -169,7 +162,7 @@ def _finish(run: Run, actor: Actor, job: Job, now: float) -> None:
             following.at = job.at
         job.at = None
     job.began = now if job.began is None else job.began
-    left, spent = _deadline(run, job) - now, now - job.round_began
+    left, spent = cues.deadline(run, job) - now, now - job.round_began
     if not job.repeats or left < 1e-6 or _leader_has_stopped(run, job, now):
         cues.announce(run, job, -1, now, now)
         actor.jobs.remove(job)
@@ -207,7 +200,7 @@ def _leader_has_stopped(run: Run, job: Job, now: float) -> bool:
 def _nothing_will_change(run: Run) -> bool:
     def is_waiting(actor: Actor) -> bool:
         present = next((job for job in actor.jobs if job.directive), None)
-        stuck = present and (_deadline(run, present) == math.inf and present.repeats)
+        stuck = present and (cues.deadline(run, present) == math.inf and present.repeats)
         return (actor.idle or bool(stuck)) and all(cues.cue_time(run, x.cue) == math.inf for x in actor.threads)
 
     return not run.events and all(map(is_waiting, run.actors.values()))

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import math
 
-from animatricks.errors import NoPlanError, warn
+from animatricks.errors import NoPlanError, Source, warn
 from animatricks.planning import State
+from animatricks.scene.cueing import MARK, UNMARK
 from animatricks.scene.english import clock
 from animatricks.staging import cues
-from animatricks.staging.actor import Actor
+from animatricks.staging.actor import Actor, Job
+from animatricks.staging.performance import Performance
 from animatricks.staging.run import Run
 
 
@@ -45,15 +47,66 @@ def report_undone(run: Run, opening_state: State, cut_short: bool) -> None:
         _report_failed_controllers(run, actor)
     for event in run.unanswered:
         warn(f"nobody can react to '{event.text}'", event.source)
+    for actor in () if cut_short else run.actors.values():
+        for thread in (each for each in actor.threads if cues.cue_time(run, each.cue) == math.inf):
+            job, when = thread.jobs[0], thread.cue.text[:1].lower() + thread.cue.text[1:]
+            cause = f"{actor.name} is to '{job.text}' {when}, which never happens"
+            raise NoPlanError(cause, "Add a sentence that makes it happen.", job.source)
     for actor in run.actors.values():
-        waiting = [job for job in actor.jobs if job.directive and job.began is None and job.kind == "directive"]
-        for job in (*actor.reactions, *waiting):
-            warn(f"the shot ends before {actor.name} gets to '{job.text}'", job.source)
-        for thread in actor.threads:
-            job = thread.jobs[0]
-            if cues.cue_time(run, thread.cue) < math.inf or cut_short:
-                warn(f"the shot ends before {actor.name} gets to '{job.text}'", job.source)
+        _report_cut_off(run, actor)
+    for each in run.locked.values():
+        _report_locked(run, each.performance)
+
+
+def _report_cut_off(run: Run, actor: Actor) -> None:
+    """One warning for each thing that was written, however many jobs it became."""
+    waiting = [*actor.jobs, *actor.reactions, *(call.job for call in actor.calls)]
+    waiting += [job for thread in actor.threads for job in thread.jobs]
+    written: dict[tuple[str, Source | None], list[Job]] = {}
+    for job in dict.fromkeys([*actor.played, *waiting]):
+        if job.is_asked_for and not (job.task and job.task[0] in (MARK, UNMARK)):
+            written.setdefault((job.text, job.source), []).append(job)
+    for (text, source), jobs in written.items():
+        times = [actor.played[job] for job in jobs if job in actor.played]
+        left = [job for job in jobs if job in waiting and _has_more(job)]
+        if not any(start < run.end for start, _ in times):
+            if times or left:
+                warn(f"the shot ends before {actor.name} gets to '{text}'", source)
+        elif not all(map(_is_endless, jobs)):
+            # An action may have been broken off since it was laid out.
+            shown = max((each.end for each in actor.actions if each.directive == text), default=0.0)
+            end, deadlines = min(max(end for _, end in times), shown), [cues.deadline(run, job) for job in left]
+            if not (left and all(job.repeats for job in left)):
+                _warn_if_cut(run, actor.name, text, source, end, has_more=bool(left))
+            elif max(deadlines) < math.inf:
+                _warn_if_cut(run, actor.name, text, source, max(deadlines), has_more=False)
             else:
-                when = thread.cue.text[:1].lower() + thread.cue.text[1:]
-                cause = f"{actor.name} is to '{job.text}' {when}, which never happens"
-                raise NoPlanError(cause, "Add a sentence that makes it happen.", job.source)
+                _warn_if_cut(run, actor.name, text, source, run.end, has_more=True)
+
+
+def _has_more(job: Job) -> bool:
+    return job.steps is None or job.repeats or any(not step.internal for step in job.steps)
+
+
+def _is_endless(job: Job) -> bool:
+    """An activity, or following someone, for which no end is given."""
+    said = job.directive
+    return bool(job.verb and (job.verb.ongoing or job.verb.lasts) and said and not (said.length or said.until))
+
+
+def _report_locked(run: Run, performance: Performance) -> None:
+    """The scene may have been shortened since it was approved."""
+    for said in {each.text: each for each in run.scene.characters[performance.actor].directives}.values():
+        if not (said.verb and (said.verb.ongoing or said.verb.lasts)):
+            end = max((each.end for each in performance.actions if each.directive == said.text), default=0.0)
+            _warn_if_cut(run, performance.actor, said.text, said.source, end, has_more=False)
+
+
+def _warn_if_cut(run: Run, who: str, text: str, source: Source | None, end: float, has_more: bool) -> None:
+    """`end` is as far as it has been laid out; nothing is staged beyond the action that the shot ends in."""
+    if run.end < math.inf and (has_more or end > run.end + 1 / run.scene.fps):
+        seconds = max(end, run.end) - run.scene.lead_in
+        needs = (
+            f"more than {math.floor(10 * seconds) / 10:g}" if has_more else f"{math.ceil(10 * seconds - 1e-6) / 10:g}"
+        )
+        warn(f"the shot ends before {who} finishes '{text}', which needs a scene of {needs} s", source)

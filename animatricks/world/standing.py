@@ -153,10 +153,12 @@ def _stand_to_draw_out(world: World, moment: Moment, name: str) -> Stand:
 
 
 def _stand_at_location(world: World, moment: Moment, name: str) -> Stand:
-    """On it, or as near as can be if somebody has it for good."""
+    """On it, or as near as can be if furniture covers it or somebody has it for good."""
     spot = flat(world.locations[name])
     if barrier := next((x for x in world.barriers if shapely.contains_xy(shapely.Polygon(x.outline), *spot)), None):
         raise NoPlanError(f"{name} is inside {barrier.name}, where nobody may go", "Move one of them.")
+    if world.floor(people=False).clearance(np.array(spot))[0] == 0:  # it lies inside furniture
+        return stand_near(world, moment, spot)
     tracks = (world.people[other].track for other in world.avoided)
     if all(math.dist(spot, x.last) - x.bulk - bulk_of(moment.body) > APART + 0.1 for x in tracks):
         return Stand(spot, None)

@@ -155,7 +155,10 @@ def test_a_handshake_asked_of_both_happens_once(told):
 
 
 def test_a_directive_that_the_shot_has_no_time_for_is_a_warning(told):
-    with pytest.warns(AnimatricksWarning, match="the shot ends before Tom gets to 'wave'"):
+    with (
+        pytest.warns(AnimatricksWarning, match="Ana finishes 'wait 9 seconds'"),
+        pytest.warns(AnimatricksWarning, match="the shot ends before Tom gets to 'wave'"),
+    ):
         told("Ana waits 9 seconds. Then Tom waves.", more="duration: 5s\n")
 
 

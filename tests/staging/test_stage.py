@@ -126,7 +126,10 @@ def test_two_who_wait_for_each_other_are_reported(staged):
 
 
 def test_still_waiting_as_the_shot_ends_is_a_warning(staged):
-    with pytest.warns(AnimatricksWarning, match="the shot ends before bo gets to 'take cup1'"):
+    with (
+        pytest.warns(AnimatricksWarning, match="ana finishes 'wait 30s'"),
+        pytest.warns(AnimatricksWarning, match="the shot ends before bo gets to 'take cup1'"),
+    ):
         staged(PAIR + "duration: 20s\ndirectives: {ana: [take cup1, wait 30s], bo: [wait 10s, take cup1]}")
 
 

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from animatricks import NoPlanError
+from animatricks.errors import AnimatricksWarning
 from tests.staging.paths import RATE, actions, apart, closest, paths
 
 pytestmark = pytest.mark.filterwarnings("error::animatricks.errors.AnimatricksWarning")
@@ -157,5 +158,6 @@ def test_nobody_waits_for_the_shot_to_end_in_place_of_asking_for_room(run_scene)
 
 def test_a_leader_is_followed_on_a_walk_that_outlasts_the_shot(run_scene):
     cast = "locations: {far: [0, 20]}\ncharacters: {ana: {at: [0, 1.5]}, bo: {}}\n"
-    walked = paths(run_scene(cast + "duration: 5s\ndirectives: {ana: go to far, bo: follow ana}"))
+    with pytest.warns(AnimatricksWarning, match="ana finishes 'go to far'"):
+        walked = paths(run_scene(cast + "duration: 5s\ndirectives: {ana: go to far, bo: follow ana}"))
     assert 1 < apart(walked["ana"], walked["bo"])[5 * RATE] < 2.5
