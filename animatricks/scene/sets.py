@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
+import difflib
 import math
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from pathlib import Path
 
 import numpy as np
 
-from animatricks.errors import Source, warn
+from animatricks.errors import InputError, Source, warn
 from animatricks.files import distinct
 from animatricks.library import Library
 from animatricks.library.modelled import corners, front_of, measured, moved, standing, upright_meshes
@@ -29,6 +30,7 @@ from animatricks.scene.schema import SetEntry
 
 OBSTACLE = "obstacle"  # the type of whatever no pattern matches
 _SIZES = (1.0, 400.0), (3.0, 60.0), 12.0  # metres across a set: possible, likely and usual
+_ALIKE = 0.75  # difflib's ratio between a name and a misspelling of it
 _RESTING = 0.04  # metres between a thing and the surface that it is on
 
 
@@ -51,9 +53,7 @@ def read_set(entry: SetEntry, library: Library, source: Source) -> Set:
             above < 0 or (library.objects[types[node] or ""].portable and types[node] != types[above])
         )
         owners.append(node if is_apart else above)
-    for pattern in entry.types:
-        if not any(_matches(name, pattern) for name in names):
-            warn(f"nothing in {entry.model.name} is named like '{pattern}'", source)
+    _check_patterns(entry, names, [name for name, owner in zip(names, owners) if owner < 0], source)
 
     groups, floor = dict[int, list[Mesh]](), list[Mesh]()
     for node, mesh in zip((mesh.node for mesh in model.meshes), meshes):
@@ -79,6 +79,26 @@ def read_set(entry: SetEntry, library: Library, source: Source) -> Set:
         {name: Location(name, vec.as_tuple(place), source) for name, place in places.items()},
         tuple(floor),
     )
+
+
+def _check_patterns(entry: SetEntry, names: Sequence[str], untyped: Sequence[str], source: Source) -> None:
+    """Sets may share a list of patterns, so one may be spare. A misspelt one would make obstacles of furniture."""
+    stems = {stem: name for name in reversed(untyped) for stem in _stems(name)}
+    for pattern in entry.types:
+        if any(_matches(name, pattern) for name in names):
+            continue
+        cause, wanted = f"nothing in {entry.model.name} is named like '{pattern}'", _stems(pattern)[0]
+        # A slip seldom falls on the first letter, and Cable is no Table.
+        if near := difflib.get_close_matches(wanted, [x for x in stems if x and x[0] == wanted[:1]], 1, _ALIKE):
+            remedy = f"There is '{stems[near[0]]}'. Mend the pattern, in which * stands for any text, or delete it."
+            raise InputError(cause, remedy, source)
+        warn(cause, source)
+
+
+def _stems(name: str) -> list[str]:
+    """Without the namespace: all of its letters, and then each of its words."""
+    words = re.findall(r"[^\W\d_]+", fold(re.sub("(?<=[a-z])(?=[A-Z])", " ", re.split("[:|]", name)[-1])))
+    return ["".join(words), *words]
 
 
 def read_ground(path: Path, source: Source) -> tuple[Mesh, ...]:

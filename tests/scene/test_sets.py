@@ -171,3 +171,16 @@ def test_an_obj_object_with_two_materials_is_one_thing_and_a_ceiling_is_not_draw
     shot = animatricks.bake(animatricks.load_scene(write_scene({"set": "room.obj"}, tmp_path)))
     assert {each.name: len(each.model.meshes) for each in shot.entities} == {"pillar": 2, "top": 1, "ground": 1}
     assert [each.name for each in Stage(shot, [0]).entities] == ["pillar"]
+
+
+@pytest.mark.parametrize("pattern", ["Wrok table*", "work_table", "Table*", "Work"])
+def test_a_pattern_that_just_misses_does_not_make_an_obstacle_of_furniture(room, tmp_path, pattern):
+    with pytest.raises(InputError, match=r"(?s)scene\.yaml:1.*There is 'Work table'"):
+        animatricks.load_scene(write_scene({"set": {"model": "room.glb", "types": {pattern: "desk"}}}, tmp_path))
+
+
+def test_a_spare_pattern_is_no_misspelling_of_a_word_that_rhymes(room, tmp_path):
+    types = {"Cable*": "box", "Broom*": "box"}
+    with pytest.warns(AnimatricksWarning, match="is named like"):
+        scene = animatricks.load_scene(write_scene({"set": {"model": "room.glb", "types": types}}, tmp_path))
+    assert scene.objects["Work_table"].type == "obstacle"
