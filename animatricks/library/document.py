@@ -12,7 +12,7 @@ from pathlib import Path
 
 import yaml
 
-from animatricks.errors import InputError, Source, warn
+from animatricks.errors import InputError, Source
 from animatricks.files import read_typed
 
 Key = str | int
@@ -49,6 +49,14 @@ class Document:
     def text_source(self, *keys: Key) -> Source:
         """Where a text value begins, which for a `|` block is below its key."""
         return Source(str(self.path), self.text_lines[keys]) if keys in self.text_lines else self.source(*keys)
+
+
+class OddlySpaced(list[object]):
+    """`[1,5, 2]`: three numbers to YAML, and perhaps 1.5 and 2 to whoever typed it. The schema has to decide."""
+
+    said: str  # "1,5"
+    joined: list[object]  # ["1.5", "2"]
+    source: Source
 
 
 def read_document(path: Path) -> Document:
@@ -138,18 +146,20 @@ class _Builder:
             self.text_lines[keys] = node.start_mark.line + (2 if node.style in ("|", ">") else 1)
             return None if _is_null(node) else node.value
         if isinstance(node, yaml.SequenceNode):
-            self._check_commas(node)
-            return [self._child(item, item, (*keys, index)) for index, item in enumerate(node.value)]
+            items = [self._child(item, item, (*keys, index)) for index, item in enumerate(node.value)]
+            return self._oddly_spaced(node, items) or items
         return {name: self._child(key, value, (*keys, name)) for name, (key, value) in self._pairs(node).items()}
 
-    def _check_commas(self, node: yaml.SequenceNode) -> None:
-        """`[1,5, 2]` is a list of three to YAML, and was probably typed as 1.5 and 2."""
-        if not node.flow_style or len(node.value) != 3:
-            return
-        touching = [(a, b) for a, b in pairwise(node.value) if a.end_mark.index + 1 == b.start_mark.index]
-        if len(touching) == 1 and re.fullmatch(r"-?\d+,\d+", said := ",".join(str(x.value) for x in touching[0])):
-            remedy = f"Write {said.replace(',', '.')} for one number, or {said.replace(',', ', ')} for two."
-            warn(f"'{said}' is read as two numbers, not as one with a decimal comma. {remedy}", self.source(node))
+    def _oddly_spaced(self, node: yaml.SequenceNode, items: list[object]) -> OddlySpaced | None:
+        if not node.flow_style or len(items) != 3:
+            return None
+        touching = [n for n, (a, b) in enumerate(pairwise(node.value)) if a.end_mark.index + 1 == b.start_mark.index]
+        if len(touching) != 1:
+            return None
+        first, odd = touching[0], OddlySpaced(items)
+        odd.said, odd.source = f"{items[first]},{items[first + 1]}", self.source(node)
+        odd.joined = [*items[:first], odd.said.replace(",", "."), *items[first + 2 :]]
+        return odd if re.fullmatch(r"-?\d+,\d+", odd.said) else None
 
     def _child(self, key: yaml.Node, value: yaml.Node, keys: tuple[Key, ...]) -> object:
         self.lines[keys] = key.start_mark.line + 1

@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal, get_args, get_origin
 from pydantic import BaseModel
 
 from animatricks.errors import InputError
-from animatricks.library.document import Document, Key
+from animatricks.library.document import Document, Key, OddlySpaced
 
 Keys = tuple[Key, ...]
 
@@ -28,7 +28,7 @@ def respelt(model: type[BaseModel], document: Document) -> Document:
     renamed: dict[Keys, Key] = {}
 
     def walk(value: object, expected: _Expected | None, keys: Keys) -> object:
-        if expected is None:
+        if expected is None or isinstance(value, OddlySpaced):
             return value
         if isinstance(value, list):
             return [walk(item, expected, (*keys, index)) for index, item in enumerate(value)]

@@ -13,9 +13,9 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo
 
-from animatricks.errors import suggest
+from animatricks.errors import suggest, warn
 from animatricks.files import located
-from animatricks.library.document import BACKSLASHES, QUOTE_COLOURS
+from animatricks.library.document import BACKSLASHES, QUOTE_COLOURS, OddlySpaced
 from animatricks.library.schema import FORMAT, Refusal, describe
 from animatricks.limits import LONGEST
 from animatricks.maths import Vec2, Vec3
@@ -80,10 +80,23 @@ def measure(kind: str, value: object) -> float:
 
 def numbers(kind: str, forms: dict[int, str], value: object) -> tuple[float, ...]:
     """A list of quantities. `forms` shows how each length that it may have is written."""
+    if isinstance(value, OddlySpaced):
+        _check_comma(kind, forms, value)
     if not isinstance(value, list | tuple) or len(value) not in forms:
         expected = " or ".join(forms.values())
         raise Refusal(f"expected {expected}, found {describe(value)}", "Use brackets, commas and decimal points.")
     return tuple(measure(kind, item) for item in value)
+
+
+def _check_comma(kind: str, forms: dict[int, str], value: OddlySpaced) -> None:
+    """Refused where two numbers would do too, unless both readings are one place on the floor, as `[1,0, 2]` is."""
+    remedy = f"Write {value.said.replace(',', '.')} for one number, or {value.said.replace(',', ', ')} for two."
+    if 2 not in forms:
+        warn(f"'{value.said}' is read as two numbers, not as one with a decimal comma. {remedy}", value.source)
+        return
+    x, z = (measure(kind, item) for item in value.joined)
+    if [measure(kind, item) for item in value] != [x, 0, z]:
+        raise Refusal(f"'{value.said}' could be two numbers, or one with a decimal comma", remedy)
 
 
 def _positive(size: tuple[float, ...]) -> tuple[float, ...]:

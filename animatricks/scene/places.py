@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import math
 import re
+from copy import copy
 from dataclasses import replace
 from typing import Any
 
 from animatricks.errors import InputError, unknown_name
 from animatricks.library import Library
-from animatricks.library.document import Document
+from animatricks.library.document import Document, OddlySpaced
 from animatricks.library.entries import NAMED_IN_A_SCENE, PlaceEntry
 from animatricks.library.phrases import fold
 from animatricks.library.schema import Refusal
@@ -92,6 +93,10 @@ def _measured(value: Any, edges: dict[str, float], in_list: bool = False) -> Any
     """With each sum in a list, such as `right + 1.5`, worked out."""
     if isinstance(value, dict):
         return {key: _measured(item, edges) for key, item in value.items()}
+    if isinstance(value, OddlySpaced):
+        odd = copy(value)
+        odd[:], odd.joined = _measured(list(value), edges), _measured(value.joined, edges)
+        return odd
     if isinstance(value, list):
         return [_measured(item, edges, in_list=True) for item in value]
     if in_list and isinstance(value, str) and value and not _TERM.sub("", value):

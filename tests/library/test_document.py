@@ -2,6 +2,7 @@ import pytest
 
 from animatricks.errors import AnimatricksWarning, InputError
 from animatricks.library.document import read_document
+from animatricks.library.values import numbers
 
 
 @pytest.fixture
@@ -71,8 +72,9 @@ def test_faults_have_a_line(read, text, line, words):
     assert words in str(caught.value)
 
 
-def test_a_likely_decimal_comma_is_pointed_out(read):
+def test_a_likely_decimal_comma_is_pointed_out_where_only_three_numbers_will_do(read):
+    lists = read("a: [1,5,2]\nb: [1,5, 2]\nc: [1, 5, 2]").data.values()
     with pytest.warns(AnimatricksWarning) as caught:
-        read("a: [1,5,2]\nb: [1,5, 2]\nc: [1, 5, 2]")
+        assert [numbers("length", {3: "[x, y, z]"}, each) for each in lists] == [(1, 5, 2)] * 3
     (warning,) = caught
     assert "a.yaml:2: '1,5' is read as two numbers" in str(warning.message)
