@@ -36,6 +36,7 @@ class Table:
     frames: Array  # (T,) rising from 0 at the first row
     columns: dict[str, Array]  # (T,), NaN where a cell is empty; without the frame and time columns
     rate: float | None  # frames a second, when there is a time column
+    unread: dict[str, InputError]  # why each column that holds something is left out
 
     @property
     def source(self) -> Source:
@@ -64,14 +65,16 @@ def words(name: str) -> list[str]:
 
 
 def read_table(path: Path) -> Table:
-    """What is left out or filled in is warned of; what could be read in two ways is refused."""
+    """Rows that are left out or filled in are warned of; what could be read in two ways is refused."""
     source = Source(str(path))
     names, rows = _header_and_body(_rows(path), source)
     lines = [row.source for row in rows]
     columns: dict[str, Array] = {}
+    unread: dict[str, InputError] = {}
     for index, name in enumerate(names):
         cells = [row.cells[index] if index < len(row.cells) else "" for row in rows]
         if (values := _column(name, cells, lines)) is None:
+            unread |= {name: _why_unread(name, cells, lines)} if any(cells) else {}
             continue
         if name in columns:
             raise InputError(f"two columns are named '{name}'", "Rename one.", source)
@@ -90,7 +93,8 @@ def read_table(path: Path) -> Table:
     for name in clocks:
         _check_rising(name, columns[name][kept], [line for line, keep in zip(lines, kept) if keep])
     frames, rate = _timing(clocks, {name: columns[name][kept] for name in clocks}, np.flatnonzero(kept))
-    return Table(path, frames, {name: each[kept] for name, each in columns.items() if name not in clocks}, rate)
+    joints = {name: each[kept] for name, each in columns.items() if name not in clocks}
+    return Table(path, frames, joints, rate, unread)
 
 
 def _number(cell: str) -> float | None:
@@ -189,8 +193,6 @@ def _column(name: str, cells: list[str], lines: list[Source]) -> Array | None:
     numbers = [_number(cell) for cell in cells]
     known = [number for number in numbers if number is not None]
     if len(known) <= _MOST_MISSING * len(cells):
-        if any(cells):
-            warn(f"the column '{name}' is left out: most of its cells are not numbers", Source(lines[0].file))
         return None
     largest = max(map(abs, known))
     for cell, number, line in zip(cells, numbers, lines):
@@ -201,6 +203,13 @@ def _column(name: str, cells: list[str], lines: list[Source]) -> Array | None:
         cause = f"'{cells[grouped[0]]}' under '{name}' seems to have a thousands separator"
         raise InputError(cause, "Save the numbers without one.", lines[grouped[0]])
     return np.array([math.nan if number is None else number for number in numbers])
+
+
+def _why_unread(name: str, cells: list[str], lines: list[Source]) -> InputError:
+    text = (x for x in zip(cells, lines) if _number(x[0]) is None and x[0].casefold() not in _NO_VALUE)
+    cell, line = next(text, ("", Source(lines[0].file)))
+    cause = f"most cells under '{name}' are " + (f"not numbers, such as '{cell}'" if cell else "empty")
+    return InputError(cause, "Give a plain number in most rows, or delete the column.", line)
 
 
 def _beside(indices: list[int], numbers: list[float | None]) -> list[float]:

@@ -13,7 +13,7 @@ from animatricks.library import entries
 from animatricks.maths import Array
 from animatricks.model.body import ALL_ROLES, opposite
 from animatricks.model.gait import Gait
-from animatricks.motion.channels import HIPS_SHIFT
+from animatricks.motion.channels import ARM, HIPS_SHIFT, LEG
 from animatricks.motion.cycles import other_side
 
 _CHANNELS = (HIPS_SHIFT, *ALL_ROLES)
@@ -48,6 +48,20 @@ def gait_from_entry(entry: entries.Gait, source: Source | None = None) -> Gait:
     series = {HIPS_SHIFT: np.zeros((3, len(speeds), width), complex)} | {x: y for x, y in written.items() if x in named}
     footfalls, lifts = np.array([each.footfalls for each in speeds]).T, np.array([each.lift for each in speeds])
     return Gait(rising, strides, duties, series, footfalls, lifts)
+
+
+def completed(entry: entries.Gait, replaced: entries.Gait) -> entries.Gait:
+    """A person's legs with no arms, as a table gives, keep the rest of the body from the gait that they replace."""
+    named = {side(key.rpartition(".")[0]) for each in entry.speeds for key in each.curves for side in (str, opposite)}
+    on_four_legs = any(each.footfalls is not None for each in (*entry.speeds, *replaced.speeds))
+    if on_four_legs or named.isdisjoint(LEG["left"]) or not named.isdisjoint(ARM["left"]):
+        return entry
+    speeds = []
+    for own in entry.speeds:
+        nearest = min(replaced.speeds, key=lambda each: abs(each.speed - own.speed))
+        kept = {key: curve for key, curve in nearest.curves.items() if key.rpartition(".")[0] not in named}
+        speeds.append(own.model_copy(update={"curves": kept | own.curves}))
+    return entry.model_copy(update={"speeds": tuple(speeds)})
 
 
 def gait_text(name: str, gait: Gait, about: str = "") -> str:

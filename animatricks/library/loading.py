@@ -10,6 +10,7 @@ from typing import Any
 from animatricks.layout import check_library_folder, stock_folder
 from animatricks.library.controllers import controller_from
 from animatricks.library.folder import LibraryFolder, Sections, Written, no_sections, read_folder
+from animatricks.library.gaits import completed
 from animatricks.library.lookup import Library
 from animatricks.library.references import check_references, inherited
 
@@ -31,7 +32,7 @@ def load_library(folders: Sequence[Path] = ()) -> Library:
         creatures=inherited(sections["creatures"], "agent"),
         clips={name: clip for name, clip in clips.items() if not isinstance(clip, Path)},
         clip_files={name: clip for name, clip in clips.items() if isinstance(clip, Path)},
-        gaits=_values(sections["gaits"]),
+        gaits=_gaits(stack),
         machines=sections["machines"],
         controllers={name: controller_from(name, x.value, x.source) for name, x in sections["controllers"].items()},
         styles=_values(sections["styles"]),
@@ -61,6 +62,14 @@ def _overridden(stack: list[LibraryFolder]) -> Sections:
             for name, written in entries.items():
                 sections[section].setdefault(name, written)
     return sections
+
+
+def _gaits(stack: list[LibraryFolder]) -> dict[str, Any]:
+    gaits: dict[str, Any] = {}
+    for folder in stack:
+        for name, entry in _values(folder.sections["gaits"]).items():
+            gaits[name] = completed(entry, gaits[name]) if name in gaits else entry
+    return gaits
 
 
 def _values(entries: dict[str, Written]) -> dict[str, Any]:

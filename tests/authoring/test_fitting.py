@@ -148,3 +148,46 @@ def test_a_clip_at_its_stated_period_gives_the_same_legs():
     found = fit_clip(path, FitOptions())
     stated = fit_clip(path, FitOptions(period=found.period))
     assert stated.gait.series["leftUpperLeg"] == pytest.approx(found.gait.series["leftUpperLeg"], abs=0.05)
+
+
+def leg_along(headings):
+    """A table of 3D positions, with Y up."""
+    hip, knee = np.radians([*walk(30, len(headings), joints=("hip", "knee")).values()])
+    ahead, up = np.stack([np.sin(headings), 0 * headings, np.cos(headings)]), vec.column(vec.Y)
+    places = {"hip": up + 0.04 * ahead.cumsum(1)}
+    places["knee"] = places["hip"] + 0.4 * (np.sin(hip) * ahead - np.cos(hip) * up)
+    places["ankle"] = places["knee"] + 0.4 * (np.sin(hip - knee) * ahead - np.cos(hip - knee) * up)
+    return {f"{name}_{axis}": row for name, place in places.items() for axis, row in zip("xyz", place)}
+
+
+@pytest.mark.parametrize("headings", [np.linspace(0, 2, 180), np.repeat([0, np.pi], 90)], ids=["a bend", "and back"])
+def test_positions_of_a_walk_that_turns_are_refused(fit, headings):
+    with pytest.raises(InputError, match="this walk turns"):
+        fit(leg_along(headings))
+
+
+def test_a_walk_may_drift(fit):
+    found, wanted = (fit(leg_along(np.linspace(3, end, 180))).curves[1] for end in (3.4, 3))
+    assert found.series == pytest.approx(wanted.series, abs=1)
+
+
+@pytest.mark.parametrize(("name", "channels"), [("knee", {}), ("Left Knee X", {}), ("k", {"k": "knee"})])
+def test_a_joint_whose_cells_cannot_be_read_is_not_left_out(tmp_path, name, channels):
+    columns = walk(30, 90, joints=("hip", "ankle", "knee")).values()
+    rows = ["{:.2f},{:.2f},{:.2f} or so".format(*row) for row in zip(*columns)]
+    (path := tmp_path / "t.csv").write_text("\n".join([f"hip,ankle,{name}", *rows]))
+    with pytest.raises(InputError, match=f"t.csv:2.*under '{name}' are not numbers"):
+        fit_table(path, FitOptions(channels=channels))
+    path.write_text("\n".join(["hip,ankle,remarks", *rows]))
+    with pytest.warns(AnimatricksWarning, match="'remarks' is left out"):
+        assert fit_table(path, FitOptions()).period == pytest.approx(30, abs=0.1)
+
+
+@pytest.mark.filterwarnings("ignore::animatricks.errors.AnimatricksWarning")
+def test_a_gap_is_filled_from_other_strides_or_refused(fit):
+    table, frames = walk(30, 90), np.arange(90)
+    hidden = (frames % 30 > 15) & (frames % 30 < 27)  # the swing
+    found = fit(table | {"knee": np.where(hidden & (frames < 60), np.nan, table["knee"])}, harmonics=3, period=30)
+    assert found.curves[1].series == pytest.approx(series_of(WALK["knee"]), abs=0.5)
+    with pytest.raises(InputError, match="'knee' has no value through 40% of the stride"):
+        fit(table | {"knee": np.where(hidden, np.nan, table["knee"])}, period=30)

@@ -70,6 +70,14 @@ def test_a_gait_of_arms_alone_replaces_the_stock_walk(run, tmp_path):
     assert swings[1] > 2 * swings[0]
 
 
+def test_a_table_of_legs_alone_replaces_the_stock_walk_and_the_arms_still_swing(run, tmp_path):
+    table = write_table(tmp_path / "legs.csv", walk(30, 60, joints=("hip", "knee", "ankle")))
+    run(table, "--to", tmp_path / "lib", "--name", "walk_cycle")
+    shot = play(tmp_path, "go to door")
+    assert np.ptp(lead(shot, "Hand")) > 0.3
+    assert np.corrcoef(lead(shot, "Foot"), lead(shot, "Hand"))[0, 1] < -0.6
+
+
 def test_the_plot_goes_beside_the_gait_unless_it_is_placed(run, table, tmp_path):
     run(table, "--to", tmp_path / "lib")
     run(table, "--to", tmp_path / "lib", "--name", "no", "--plot", tmp_path / "fit.png")

@@ -16,6 +16,7 @@ from animatricks.model.body import BIPED
 
 TURN = {"degrees": 360.0, "radians": 2 * np.pi}
 
+_MOST_TURN = np.radians(40)  # half of it to either side hides 6% of a swing
 _COORDINATE = (
     re.compile(r"(?P<joint>.+?)(?:[\W_]+(?i:pos|position))?(?:[\W_]+|(?<=[a-z\d])(?=[XYZ]))(?P<axis>[xyzXYZ])"),
     re.compile(r"(?P<axis>[xyzXYZ])[\W_]+(?P<joint>.+)"),
@@ -77,13 +78,18 @@ def _unwrapped(radians: Array) -> Array:
     return np.asarray(result - 2 * np.pi * np.floor((result[known].mean() - lowest) / (2 * np.pi)))
 
 
+def as_coordinate(name: str) -> re.Match[str] | None:
+    """The `joint` and the `axis` in a column's name."""
+    bare = _LENGTH_UNIT.sub("", name)
+    return _COORDINATE[0].fullmatch(bare) or _COORDINATE[1].fullmatch(bare)
+
+
 def _points(table: Table) -> dict[str, dict[str, str]]:
     """By joint, the column of each axis, for those joints that have two or three."""
     points: dict[str, dict[str, str]] = {}
     spelt: dict[str, str] = {}
     for name in table.columns:
-        bare = _LENGTH_UNIT.sub("", name)
-        if match := _COORDINATE[0].fullmatch(bare) or _COORDINATE[1].fullmatch(bare):
+        if match := as_coordinate(name):
             joint = spelt.setdefault(match["joint"].casefold(), match["joint"])
             points.setdefault(joint, {})[match["axis"].lower()] = name
     return {joint: axes for joint, axes in points.items() if len(axes) > 1}
@@ -114,6 +120,8 @@ def _from_positions(table: Table, points: dict[str, dict[str, str]], units: str)
     places = {joint: np.stack([table.columns[points[joint][axis]] for axis in axes]) for joint in used}
     bones = {upper: places[lower] - places[upper] for chain in chains for upper, lower in pairwise(chain)}
     _check_rigid(bones, table)
+    if len(axes) == 3:
+        _check_straight(places[chains[0][0]], bones[chains[0][0]], table)
     plane, up = _side_view(np.stack([bones[chain[0]] for chain in chains]), np.stack(list(bones.values())))
     columns = {}
     for chain in chains:
@@ -139,6 +147,21 @@ def _check_rigid(bones: dict[str, Array], table: Table) -> None:
         if len(lengths) < 4 or lengths.std() >= _MOST_STRETCH * lengths.mean():
             remedy = "List each limb's joints from the body outwards. If these are rotations, add --columns angles."
             raise InputError(f"the bone that leaves '{joint}' does not keep its length", remedy, table.source)
+
+
+def _check_straight(top: Array, bone: Array, table: Table) -> None:
+    """Limbs are seen from one side throughout. `top` (3, T) is the hip or shoulder that `bone` (3, T) hangs from."""
+    hanging = np.nanmean(bone, 1)
+    x, z = np.delete(top, np.abs(hanging).argmax(), 0)
+    track, apart = (x + 1j * z)[np.isfinite(x + z)], 2 * np.nanmean(vec.length(bone))
+    marks = [track[0]]  # about a step apart, so that sway is no turn
+    for place in track:
+        if abs(place - marks[-1]) > apart:
+            marks.append(place)
+    headings = np.unwrap(np.angle(np.diff(marks)))
+    if len(headings) and np.ptp(headings) > _MOST_TURN:
+        cause = f"this walk turns by {np.degrees(np.ptp(headings)):.0f}°, so its limbs swing in no one plane"
+        raise InputError(cause, "Keep only the rows of one straight stretch, or give joint angles.", table.source)
 
 
 def _side_view(upper_bones: Array, bones: Array) -> tuple[Array, Array]:

@@ -10,12 +10,13 @@ from pathlib import Path
 import numpy as np
 
 from animatricks import files, rigging
-from animatricks.authoring.gaits.angles import TURN, table_angles
+from animatricks.authoring.gaits.anatomy import joint_of
+from animatricks.authoring.gaits.angles import TURN, as_coordinate, table_angles
 from animatricks.authoring.gaits.mapping import column_targets, rig_series
 from animatricks.authoring.gaits.paw_fitting import leg_columns, leg_gait, paw_strides
-from animatricks.authoring.gaits.periods import SPECTRUM, FittedCurve, stride_period, stride_series
-from animatricks.authoring.tables import read_table
-from animatricks.errors import InputError, Source
+from animatricks.authoring.gaits.periods import SPECTRUM, FittedCurve, check_coverage, stride_period, stride_series
+from animatricks.authoring.tables import Table, read_table
+from animatricks.errors import InputError, Source, warn
 from animatricks.formats.bvh.read import is_bvh
 from animatricks.layout import CLIP_SUFFIXES
 from animatricks.library.rigs import load_clip
@@ -64,11 +65,13 @@ def holds_clip(path: Path) -> bool:
 def fit_table(path: Path, options: FitOptions) -> Fit:
     """Its curves have phase 0 at the first row, and the table's units."""
     table = read_table(path)
+    _check_unread(table, options.channels)
     angles = table_angles(table, options.columns, options.units)
     paw_roles = {} if options.channels else leg_columns(angles.columns)
     targets = {} if paw_roles else column_targets(angles.columns, options.channels)
     values = np.stack(list(angles.columns.values()))
     period, how = stride_period(table.frames, values, options.period, table.source)
+    check_coverage(table.frames, {name: angles.columns[name] for name in (*paw_roles, *targets)}, period, table.source)
     series, spectra = stride_series(table.frames, values, period, options.harmonics, table.source)
     curves = []
     for name, samples, own, spectrum in zip(angles.columns, values, series, spectra):
@@ -94,6 +97,16 @@ def fit_table(path: Path, options: FitOptions) -> Fit:
         notes.append(f"Fitted, but left out of the gait (see --map): {', '.join(unmapped)}.")
     strides = (table.frames[-1] + np.median(np.diff(table.frames))) / period
     return Fit(path, period, float(strides), tuple(curves), gait, tuple(notes))
+
+
+def _check_unread(table: Table, stated: Mapping[str, str]) -> None:
+    """A column of notes is no loss. Without one of a joint, the gait would be another one."""
+    mapped = {name.casefold() for name in stated}
+    for name, error in table.unread.items():
+        point = as_coordinate(name)
+        if name.casefold() in mapped or joint_of(point["joint"] if point else name) or column_targets([name], {}):
+            raise error
+        warn(f"the column '{name}' is left out: most of its cells are not numbers", table.source)
 
 
 def fit_clip(path: Path, options: FitOptions) -> Fit:

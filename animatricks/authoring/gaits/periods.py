@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,6 +17,7 @@ _MOST_STEPS = 1_000_000
 _WIDEST_GAP = 0.25  # between a closed curve's ends, over its range
 # The shares of a lone stride's variance in curves that jump between its ends, and that jump or turn sharply there.
 _MOST_JUMPING, _MOST_OPEN = 0.1, 0.45
+_MOST_UNSEEN = 0.25  # the share of a stride that a curve may be filled in across
 _SMOOTH_SEAM = 1.5  # its roughness, over the worst within the stride
 _MOST_ROUGH = 0.5  # the share of a lone stride's variance that may lie above its fourth harmonic
 
@@ -66,6 +68,16 @@ def stride_period(frames: Array, curves: Array, stated: float | None, source: So
         f"these {held:g} frames are less than one stride, or no steady gait: they neither repeat nor end as they began"
     )
     raise InputError(cause, "Give at least one whole stride. If it is one, state its frames with --period.", source)
+
+
+def check_coverage(frames: Array, curves: Mapping[str, Array], period: float, source: Source) -> None:
+    """Refuses a gap that no other stride fills, and that is wide enough to hide a swing."""
+    for name, values in curves.items():
+        phases = np.sort(frames[np.isfinite(values)] / period % 1)
+        unseen = np.diff(phases, append=phases[0] + 1).max()
+        if unseen > max(_MOST_UNSEEN, 2.5 * _step(frames) / period):
+            cause = f"'{name}' has no value through {unseen:.0%} of the stride"
+            raise InputError(cause, "Fill in the missing cells or rows, or give more strides.", source)
 
 
 def stride_series(frames: Array, curves: Array, period: float, harmonics: int, source: Source) -> tuple[Array, Array]:
