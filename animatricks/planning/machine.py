@@ -65,7 +65,10 @@ class MachineMind:
         self._machines, self._planner = machines, planner
         self.operators = planner.operators
         own = [Signature(name, arity, x.source) for x in machines[:1] for name, arity in ((OBEY, 5), (NOTICE, 3))]
-        self.tasks = (*planner.tasks, *own)
+        self.tasks, self._own = (*planner.tasks, *own), {(each.name, each.arity) for each in own}
+
+    def defines(self, task: Fact) -> bool:
+        return (task[0], len(task) - 1) in self._own or self._planner.defines(task)
 
     def plans(self, state: State, tasks: Sequence[Fact], limit: int = 1) -> list[Plan]:
         if len(tasks) != 1 or (tasks[0][0], len(tasks[0])) not in ((OBEY, 6), (NOTICE, 4)):

@@ -19,20 +19,24 @@ from animatricks.planning.python_search import PythonSearch, python_apply
 from animatricks.planning.shop_mind import shop_apply, shop_plans
 from animatricks.planning.state import State
 from animatricks.planning.terms import Fact, as_fact
+from animatricks.planning.unrun import UnrunPython
 
 
 def load_mind(libraries: Sequence[Sequence[Path]], allow_python: bool = False, budget: int = DEFAULT_BUDGET) -> Mind:
     """Each inner sequence is one library's `.shop` and `.py` files. Later libraries override earlier ones."""
-    python = PythonDomain()
+    python, unrun = PythonDomain(), UnrunPython()
     definitions = []
     skipped = []
     for paths in libraries:
         scripts = [path for path in paths if path.suffix.lower() == ".py"]
         definitions.append([item for path in paths if path not in scripts for item in read_domain(path)])
-        python.forget_tasks(item.name for item in definitions[-1] if isinstance(item, Method))
+        replaced = [item.name for item in definitions[-1] if isinstance(item, Method)]
+        python.forget_tasks(replaced)
+        unrun.forget_tasks(replaced)
         if allow_python:
             python.load_library(scripts)
         else:
+            unrun.read_library(scripts)
             skipped += scripts
     for path in skipped:
         warn("this Python file was not run; if you trust it, add --allow-python", Source(str(path)))
@@ -43,12 +47,13 @@ def load_mind(libraries: Sequence[Sequence[Path]], allow_python: bool = False, b
         if any(f"'{name}'" in fault.cause for name in python.arities()):
             fault.remedy = "It is defined in Python, which a .shop method cannot use."
     Faults(faults).report()
-    return _LibraryMind(domain, python, budget, hint)
+    return _LibraryMind(domain, python, unrun, budget, hint)
 
 
 class _LibraryMind:
-    def __init__(self, domain: Domain, python: PythonDomain, budget: int, python_hint: str) -> None:
+    def __init__(self, domain: Domain, python: PythonDomain, unrun: UnrunPython, budget: int, python_hint: str) -> None:
         self._domain, self._python, self._budget, self._python_hint = domain, python, budget, python_hint
+        self._unrun = unrun
         self._known = arities(domain)
         for name, counts in python.arities().items():
             self._known[name] = self._known.get(name, set()) | counts
@@ -65,8 +70,14 @@ class _LibraryMind:
             Signature(name, arity, source) for (name, arity), source in places.items() if not name.startswith("!")
         )
 
+    def defines(self, task: Fact) -> bool:
+        self._unrun.check(str(task[0]))
+        return any((each.name, each.arity) == (task[0], len(task) - 1) for each in self.tasks)
+
     def plans(self, state: State, tasks: Sequence[Fact], limit: int = 1) -> list[Plan]:
         jobs = [Job(self._checked(task)) for task in tasks]
+        for job in jobs:
+            self._unrun.check(str(job.task[0]))
         budget = Budget(self._budget)
         if any(self._in_python(job.task) for job in jobs):
             found = PythonSearch(self._python, self._domain, budget).distinct_plans(state, jobs)

@@ -60,6 +60,9 @@ class Mind(Protocol):
     def tasks(self) -> Sequence[Signature]:
         """The compound tasks."""
 
+    def defines(self, task: Fact) -> bool:
+        """Whether it is a compound task. Raises InputError if that rests on Python that was not allowed to run."""
+
     def plans(self, state: State, tasks: Sequence[Fact], limit: int = 1) -> list[Plan]:
         """From one to `limit` plans that differ in their visible actions. A higher limit only adds to the list.
 

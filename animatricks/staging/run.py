@@ -109,7 +109,7 @@ class Run:
             actor.jobs.insert(0, Job(job.text, job.source, None, job.kind, anim=Wait(left), name=latest.action))
 
     def defines(self, task: Fact) -> bool:
-        return any((each.name, each.arity) == (task[0], len(task) - 1) for each in self.mind.tasks)
+        return self.mind.defines(task)
 
     def choose(self, actor: Actor, job: Job, state: State | None = None) -> tuple[Fact, Plan]:
         """The task with its references settled, and its plan. Distances are from where the character now is."""

@@ -3,6 +3,7 @@ import pytest
 from animatricks.errors import AnimatricksWarning, InputError, NoPlanError
 from animatricks.planning import BudgetError, State, load_mind
 from animatricks.planning.python_state import PythonState, facts_of
+from tests.pipeline.shots import bake_text
 
 STOCK = """(:operator (!say ?x) () () ((said ?x))) (:operator (!walk ?who ?to) () () ((by shop)))
 (:method (chat) ((word ?x)) ((!say ?x)))"""
@@ -31,6 +32,31 @@ def test_python_does_not_run_without_permission(shop):
     with pytest.raises(InputError, match="--allow-python"):
         shop.plans(mind, "", "(roam a)")
     assert not marker.exists()
+
+
+@pytest.mark.filterwarnings("ignore:.*was not run")
+@pytest.mark.parametrize("code", [methods("chat", "s: []"), "for x in ['chat']: gtpyhop.declare_task_methods(x, f)"])
+def test_no_other_plan_stands_in_for_python_that_did_not_run(shop, code):
+    libraries = [[shop.shop(STOCK)], [shop.file("mine.py", "import gtpyhop\n" + code)]]
+    with pytest.raises(InputError, match=r"(?s)mine\.py:2.*'chat'.*--allow-python"):
+        shop.plans(load_mind(libraries), "(word hi)", "(chat)")
+
+
+@pytest.mark.filterwarnings("ignore:.*was not run")
+def test_python_that_did_not_run_is_no_loss_to_other_tasks_or_once_it_is_overridden(shop):
+    python = shop.file("mine.py", methods("roam", "s: []") + methods("chat", "s: []"))
+    assert shop.plans(load_mind([[python], [shop.shop(STOCK)]]), "(word hi)", "(chat)") == ["(!say hi)"]
+
+
+@pytest.mark.filterwarnings("ignore:.*was not run")
+def test_an_event_is_not_left_unanswered_for_want_of_python(tmp_path):
+    files = {
+        "lib/domains/a.yaml": "events: [{say: it rains, fact: (rain)}]",
+        "lib/domains/a.py": "import gtpyhop\n" + methods("react_to_rain", "s, who: []"),
+    }
+    scene = "{use: [lib], duration: 1s, characters: {ana: {}}, events: [{at: 0.5s, event: it rains}]}"
+    with pytest.raises(InputError, match="'react-to-rain' is planned by Python that was not run"):
+        bake_text(tmp_path, scene, files)
 
 
 def test_backtracks_and_gives_distinct_plans_with_trees(shop, capsys):
