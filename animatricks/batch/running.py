@@ -26,6 +26,7 @@ from animatricks.batch.jobs import WHOLE, Job, Request, Status, check_request, o
 from animatricks.batch.manifest import MANIFEST, Manifest
 from animatricks.batch.workers import Workers, dask_workers, local_workers
 from animatricks.errors import AnimatricksError, InputError, suggest, unexpected
+from animatricks.layout import files_below
 
 _SAVING = 2.0  # seconds between manifests while the batch runs
 
@@ -95,11 +96,16 @@ class _Batch:
             str(scene), shot, take, format, source=self._manifest.sources[scene], name=self._manifest.names[scene]
         )
 
+    def _runs_python(self, record: dict[str, Any]) -> bool:
+        """A library's Python may import or read anything, so no record shows that its scene is unchanged."""
+        paths = (x for folder in record["libraries"] for x in files_below(Path(folder, "domains")))
+        return bool(self._request.baking.get("allow_python")) and any(x.lower().endswith(".py") for x in paths)
+
     def run(self, workers: Workers, progress: Progress) -> None:
         request, stale = self._request, []
         for unit in self._jobs:
             record = self._cache.scene(self._key(unit))
-            if record is None or self._expand(unit, work.Performed(**record)):
+            if record is None or self._runs_python(record) or self._expand(unit, work.Performed(**record)):
                 stale.append(unit)
         if len(request.scenes) > 1:  # so that one scene's files are not written over what a later one reads
             for scene in dict.fromkeys(scene for scene, _ in stale):

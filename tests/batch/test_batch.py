@@ -166,6 +166,18 @@ def test_a_killed_worker_is_replaced_and_a_job_that_always_kills_it_fails_alone(
     assert "its worker died" in manifest()[0]["error"] and Path("once/domains/.lives").read_text() == "0"
 
 
+def test_what_a_librarys_python_reads_for_itself_is_not_served_stale():
+    write("lib/domains/a.yaml", "verbs: [{say: linger, task: (linger ?actor)}]")
+    write("lib/domains/a.shop", "(defdomain a ((:operator (!dwell ?who ?seconds) () () ())))")
+    write("lib/catalogue/a.a2a", "Dwell(seconds:float) { wait(seconds) }")
+    method = "lambda state, who: [('dwell', who, int(pathlib.Path(__file__).with_name('seconds').read_text()))]"
+    write("lib/domains/a.py", f"import gtpyhop, pathlib\ngtpyhop.declare_task_methods('linger', {method})")
+    write("one.yaml", "{use: [lib], characters: {ana: {}}, directives: {ana: linger}}")
+    for seconds, status in [("1", "done"), ("2", "done"), ("2", "cached")]:
+        write("lib/domains/seconds", seconds)
+        assert batch("one.yaml", "--allow-python") == {("one.yaml", None): status}
+
+
 def test_a_full_disk_fails_its_jobs_and_spoils_nothing(monkeypatch):
     batch("one.yaml")
     before, write_bytes = written(), Path.write_bytes
