@@ -18,6 +18,7 @@ from animatricks.model.mesh import posed_vertices
 from animatricks.model.shot import Entity, Shot, entity_matrices
 from animatricks.pipeline.bare_meshes import rigged_mesh
 from animatricks.rigging.animal import AnimalShape, Coat, animal_figure
+from animatricks.rigging.figure import Look, human_figure
 from animatricks.rigging.fitting import fit_rig
 from tests.animals.zoo import actions, baked, footfalls, joints, phase_error
 from tests.support import shared
@@ -142,6 +143,24 @@ def test_a_mesh_may_face_any_way_but_must_be_of_its_type(file, plan):
     assert np.abs(turned.skeleton.translations - upright.skeleton.translations).max() < 0.03
     with pytest.raises(InputError, match=r"no (four legs|arms) stand"):
         fit_rig(model, BIPED if plan is QUADRUPED else QUADRUPED, 1.0, source, (0, 1, 0), (0, 0, 1))
+
+
+def test_a_lopsided_mesh_is_not_given_a_limb_in_thin_air():
+    def lowered(points):  # the right arm slopes down
+        return points - np.maximum(-points[:, :1] - 0.2, 0) * np.float32([0, 0.8, 0])
+
+    figure = human_figure(Look())
+    meshes = tuple(replace(x, positions=lowered(x.positions)) for x in figure.meshes)
+    with pytest.raises(InputError, match=r"not symmetrical.*rightHand"):
+        fit_rig(replace(figure, meshes=meshes), BIPED, 1.75, Source("figure"))
+
+
+def test_a_part_named_joint_is_kept_unless_it_is_a_marker():
+    dog = animal_figure(AnimalShape(), Coat())
+    parts = [replace(x, name=f"Joint_{n}") if len(x.triangles) > 12 else x for n, x in enumerate(dog.meshes)]
+    marker = replace(parts[0], name="joint-neck", triangles=parts[0].triangles[:12])
+    fitted = fit_rig(replace(dog, meshes=(*parts, marker)), QUADRUPED, 1.0, Source("dog"))
+    assert [x.name for x in fitted.meshes] == [x.name for x in parts]
 
 
 def test_rigging_a_mesh_keeps_its_morphs_and_drops_tangents_that_no_longer_fit():

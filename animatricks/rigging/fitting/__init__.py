@@ -10,16 +10,18 @@ import numpy as np
 from animatricks.errors import InputError, Source, warn
 from animatricks.maths import Array, Vec3, quat, vec
 from animatricks.model.binding import frozen_mesh
-from animatricks.model.body import BIPED, BodyPlan
+from animatricks.model.body import BIPED, BodyPlan, opposite
 from animatricks.model.hierarchy import rest_matrices
-from animatricks.model.mesh import Model, posed_vertices
+from animatricks.model.mesh import Mesh, Model, posed_vertices
 from animatricks.model.skeleton import matrices
 from animatricks.rigging.conventions import stated_upright, upright
 from animatricks.rigging.fitting import landmarks
 from animatricks.rigging.fitting.heat import heat_weights
 from animatricks.rigging.plain_skeleton import plain_skeleton
 
-_HELPER = re.compile(r"^(helper|joint)[-_]", re.IGNORECASE)  # MakeHuman's guides, which are not for showing
+_GUIDE = re.compile(r"(?P<helper>helper[-_])|joint[-_]", re.IGNORECASE)
+_CUBE = 12  # triangles
+_FURTHEST_OUT = 0.05  # heights from a hand or a foot to the skin
 _SAMPLES = 60_000
 
 
@@ -27,10 +29,10 @@ def fit_rig(
     model: Model, plan: BodyPlan, height: float, source: Source, up: Vec3 | None = None, facing: Vec3 | None = None
 ) -> Model:
     """The meshes, skinned, in metres at this height, on the floor and facing +Z. Any skeleton that they had is gone."""
-    meshes = [mesh for mesh in model.meshes if len(mesh.triangles) and not _HELPER.match(mesh.name)]
+    meshes = [mesh for mesh in model.meshes if len(mesh.triangles) and not _is_guide(mesh)]
     if not meshes:
         raise InputError("there is no mesh here", "Give a file with the character's surface.", source)
-    if guides := sum(bool(_HELPER.match(mesh.name)) for mesh in model.meshes):
+    if guides := sum(map(_is_guide, model.meshes)):
         warn(f"{guides} parts named helper or joint are left out", source)
     world = rest_matrices(model.skeleton)
     vertices = [posed_vertices(mesh, world).T.astype(float) for mesh in meshes]
@@ -44,6 +46,7 @@ def fit_rig(
     origin, size = (low + high) / 2 * vec.column((1, 0, 1)) + low * vec.column((0, 1, 0)), float((high - low)[1, 0])
     cloud, points = (cloud - origin) / size, (points - origin) / size
     joints, ends = (landmarks.biped if plan is BIPED else landmarks.quadruped)(cloud, source)
+    _check_symmetry(cloud, joints, source)
     skeleton, skin = plain_skeleton(plan, {role: place * height for role, place in joints.items()})
     bones = np.array([(joints[role], ends[role]) for role in skeleton.names])
     indices, weights = heat_weights(points, triangles, bones)
@@ -53,6 +56,21 @@ def fit_rig(
         for mesh, a, b in zip(meshes, firsts, firsts[1:])
     )
     return Model(skeleton, tuple(skinned), model.expressions)
+
+
+def _is_guide(mesh: Mesh) -> bool:
+    """MakeHuman's helpers and joint markers are not for showing. A robot's `joint_knee` is."""
+    named = _GUIDE.match(mesh.name)
+    return bool(named and (named["helper"] or len(mesh.triangles) <= _CUBE))
+
+
+def _check_symmetry(cloud: Array, joints: dict[str, Array], source: Source) -> None:
+    """Only the left limbs are measured, so the right ones must be where their mirror images are."""
+    gaps = {role: float(vec.length(cloud - vec.column(place)).min()) for role, place in joints.items()}
+    for role, gap in gaps.items():
+        if role.startswith("right") and role.endswith(("Hand", "Foot")) and gap > gaps[opposite(role)] + _FURTHEST_OUT:
+            cause = f"this mesh is not symmetrical: there is nothing where its {role} would be"
+            raise InputError(cause, "Pose both sides alike, with nothing in its hands, or check --facing.", source)
 
 
 def _scattered(points: Array, triangles: Array, source: Source) -> Array:
