@@ -43,7 +43,7 @@ def parse(text: str, file: str) -> Take:
     count_line, time_line = [*filled[:2], end, end][:2]
     stated = int(_header(r"frames\s*:?\s*(\d{1,12})", "Frames: 120", count_line, file))
     fps = _rate(time_line, file)
-    rows = _rows(filled[2:], sum(len(joint.channels) for joint in joints), file)
+    rows = _rows(filled[2:], sum(len(joint.channels) for joint in joints), stated, file)
     if not len(rows):
         raise InputError("there are no frames", "Export it again with its motion.", Source(file, time_line[0]))
     if len(rows) != stated:
@@ -147,7 +147,7 @@ def _rate(numbered: tuple[int, str], file: str) -> float:
     return rate_of(frame_time, 10.0 ** int(Decimal(word.replace(",", ".")).as_tuple().exponent))
 
 
-def _rows(lines: list[tuple[int, str]], columns: int, file: str) -> Array:
+def _rows(lines: list[tuple[int, str]], columns: int, stated: int, file: str) -> Array:
     """(frames, columns). A frame may be wrapped over several lines, but ends at the end of one."""
     rows: list[Array] = []
     pending: list[Array] = []
@@ -163,6 +163,10 @@ def _rows(lines: list[tuple[int, str]], columns: int, file: str) -> Array:
             pending = []
     if pending and (len(pending) > 1 or not rows):
         raise _wrong_width(len(pending[0]), columns, Source(file, first_line))
+    if pending and len(rows) + 1 < stated:  # a writer may miscount, but only a broken copy also stops in mid-row
+        cause = f"the file breaks off in frame {len(rows) + 1} of {stated}"
+        remedy = f"Copy or export it again. To use the part that is here, write 'Frames: {len(rows)}'."
+        raise InputError(cause, remedy, Source(file, first_line))
     if pending:
         warn("the last frame is cut short, so it is left out", Source(file, first_line))
     return np.array(rows)

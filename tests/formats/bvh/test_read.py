@@ -119,6 +119,11 @@ def test_a_wrong_frame_count_loads_the_rows_with_a_warning(read, stated):
         assert len(read(TAKE.replace("Frames: 2", f"Frames: {stated}")).times) == 2
 
 
+def test_a_take_that_breaks_off_is_not_played_in_part(read):
+    with pytest.raises(InputError, match=r"bvh:21.*breaks off in frame 3 of 300"):
+        read(TAKE.replace("Frames: 2", "Frames: 300") + "3 95 0")
+
+
 def test_a_last_row_that_is_cut_short_is_dropped(read):
     with pytest.warns(AnimatricksWarning, match="bvh:21: the last frame is cut short"):
         assert len(read(TAKE + "3 95 0").times) == 2
