@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from animatricks.cli.options import json_option, scene_options
-from animatricks.errors import warn
+from animatricks.errors import InputError, Source
 
 if TYPE_CHECKING:
     from animatricks.review.checks import Finding
@@ -50,17 +50,21 @@ def command(*, source: Path, as_json: bool, **baking: Any) -> None:
     from animatricks.review.checks import check_shot
 
     shot = open_shot(source, **baking)
-    for entity in shot.entities:
-        if entity.kind == "character" and not entity.roles:
-            warn(f"the joints of '{entity.name}' have no roles, so its feet, hands and collisions are not checked")
+    unchecked = [each.name for each in shot.entities if each.kind == "character" and not each.roles]
     findings = check_shot(shot)
     if as_json:
-        report = {"format": 1, "fps": plain_rate(shot.fps), "frames": shot.frames}
+        report: dict[str, object] = {"format": 1, "fps": plain_rate(shot.fps), "frames": shot.frames}
+        report |= {"unchecked": unchecked} if unchecked else {}
         click.echo(json.dumps(report | {"findings": [asdict(each) for each in findings]}, indent=2))
     elif findings:
         click.echo(_table(findings))
         click.echo(f"{source}: {len(findings)} fault{'s' * (len(findings) > 1)} in {shot.frames} frames")
-    else:
+    elif not unchecked:
         click.echo(f"{source}: no faults in {shot.frames} frames")
+    if unchecked:
+        names = ", ".join(f"'{name}'" for name in unchecked)
+        cause = f"the feet, hands and collisions of {names} cannot be checked: no biped or quadruped was found there"
+        remedy = "Name the joints under `roles:` in MODEL.rig.yaml beside the model; `animatricks rig show` lists them."
+        raise InputError(cause, remedy, Source(str(source)))
     if findings:
         raise click.exceptions.Exit(1)

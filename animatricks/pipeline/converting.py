@@ -14,15 +14,18 @@ from animatricks.errors import InputError, Source, warn
 from animatricks.formats.limits import check_frames
 from animatricks.library import load_library
 from animatricks.library.clips import Clips
+from animatricks.library.corrections import read_corrections
 from animatricks.library.rigs import load_body, load_clip, load_model
 from animatricks.maths import Array, vec
 from animatricks.maths.curves import interpolate, interpolate_rotations
 from animatricks.model.body import BIPED, FINGERS, Body
 from animatricks.model.clip import Clip, RoleClip
 from animatricks.model.mesh import Model
+from animatricks.model.morphs import with_own_morphs
 from animatricks.model.shot import Entity, Shot
 from animatricks.model.skeleton import Curves
 from animatricks.motion.replay import replay
+from animatricks.rigging.bound_pose import mapped_model
 from animatricks.rigging.figure import Look, human_figure
 from animatricks.rigging.placing import place_clip
 from animatricks.rigging.retarget import steadied
@@ -44,13 +47,29 @@ def convert_file(
 ) -> Shot:
     names = formats.clip_names(path)
     if name is None and len(names) > 1:
-        warn(f"using '{names[0]}', the first of its {len(names)} animations; --clip chooses", Source(str(path)))
+        how = "--clip chooses, or for a hero, `clip`"
+        warn(f"using '{names[0]}', the first of its {len(names)} animations; {how}", Source(str(path)))
     if onto is None:
         model = load_model(path)
         still = Clip(path.stem, model.skeleton, np.zeros(1), Curves())
         return _as_it_is(path, model, load_clip(path, name, fps=source_fps) if names or name else still, fps, height)
     clip = load_clip(path, name, fps=source_fps)
     return _retargeted(clip, path, _target(onto, height), onto.stem, fps or min(_own_rate(clip), USUAL_RATE))
+
+
+def with_roles(shot: Shot, path: Path) -> Shot:
+    """A glTF from another program states no roles, so its characters are mapped as any model is."""
+
+    def mapped(entity: Entity) -> Entity:
+        if entity.kind != "character" or entity.roles:
+            return entity
+        skeleton = entity.model.skeleton
+        if len(shot.entities) == 1 and (corrections := read_corrections(path)):
+            skeleton = corrections.applied(skeleton)
+        mapping = mapped_model(replace(entity.model, skeleton=skeleton))[1]
+        return entity if mapping.fault else replace(entity, roles=mapping.roles)
+
+    return replace(shot, entities=tuple(map(mapped, shot.entities)))
 
 
 def _own_rate(clip: Clip) -> float:
@@ -63,7 +82,7 @@ def _frame_times(duration: float, fps: float) -> Array:
 
 
 def _as_it_is(path: Path, model: Model, clip: Clip, fps: float | None, height: float | None) -> Shot:
-    placed = place_clip(model, clip, height, Source(str(path)))
+    placed = place_clip(with_own_morphs(model, clip.curves.morphs), clip, height, Source(str(path)))
     fps, start = fps or _own_rate(clip), clip.times[placed.first_frame]
     check_frames((clip.times[-1] - start) * fps, len(model.skeleton.names), path)
     times = start + _frame_times(clip.times[-1] - start, fps)

@@ -8,6 +8,8 @@ import pytest
 
 import animatricks
 from animatricks import cli, pipeline
+from animatricks.model.shot import Shot
+from tests.formats.tiny import puppet, still
 from tests.pipeline.shots import write_project
 
 
@@ -45,6 +47,24 @@ def test_an_edited_file(jumpy, tmp_path, capsys):
     _, first, *_, last = capsys.readouterr().out.splitlines()
     assert " ".join(first.split()).startswith("pop zoë 15 15-15 0.50 s 10.0 cm 2.5 cm hips jumps")
     assert last == f"{path}: 7 faults in 91 frames"
+
+
+def test_a_file_that_lost_its_roles_is_checked_all_the_same(jumpy, tmp_path, capsys):
+    person, *rest = jumpy.entities
+    slid = replace(person, position=np.outer((0.01, 0, 0), np.arange(jumpy.frames)), roles={})
+    animatricks.export(replace(jumpy, entities=(slid, *rest)), path := tmp_path / "edited.glb")
+    assert cli.main(["check", str(path), "--json"]) == 1
+    assert "skate" in {each["kind"] for each in json.loads(capsys.readouterr().out)["findings"]}
+
+
+def test_a_character_that_cannot_be_checked_does_not_pass(tmp_path, capsys):
+    worm = still("worm", puppet(), "character")
+    animatricks.export(Shot(30, 5, (worm,)), path := tmp_path / "worm.glb")
+    assert cli.main(["check", str(path)]) == 2
+    printed = capsys.readouterr()
+    assert "no faults" not in printed.out and "'worm' cannot be checked" in printed.err
+    assert cli.main(["check", str(path), "--json"]) == 2
+    assert json.loads(capsys.readouterr().out)["unchecked"] == ["worm"]
 
 
 def test_a_missing_file_is_bad_input_and_no_fault(tmp_path, capsys):

@@ -15,6 +15,7 @@ from animatricks.formats.limits import check_frames
 from animatricks.formats.rates import COMMON_RATES
 from animatricks.maths import Array, quat
 from animatricks.model.clip import Clip
+from animatricks.model.morphs import curves_by_name
 from animatricks.model.skeleton import Curves
 
 _USUAL_RATE = 30.0
@@ -47,10 +48,20 @@ def read_clip(path: Path, name: str | None, source: Source | None) -> Clip:
             # A pivot turns a keyed rotation into a translation too.
             if (node.element_id, f"Lcl {key}") in keyed or not np.allclose(values, rest[:, index, None]):
                 channels[index] = (quat.unroll(values) if key == "Rotation" else values).astype(np.float32)
-    for channel in scene.blend_channels:
-        if (channel.element_id, "DeformPercent") in keyed:
-            weights = (ufbx.evaluate_blend_weight(anim, channel.native, time) for time in instants)
-            curves.morphs[channel.name] = rows(weights, 1, path)[:, 0].astype(np.float32)
+    blends = {
+        (index, channel.name): channel
+        for index, node in enumerate(nodes)
+        for deformer in (node.mesh.blend_deformers if node.mesh else ())
+        for channel in deformer.channels
+    }
+    weights = {
+        key: rows((ufbx.evaluate_blend_weight(anim, each.native, t) for t in instants), 1, path)[:, 0].astype(
+            np.float32
+        )
+        for key, each in blends.items()
+        if (each.element_id, "DeformPercent") in keyed
+    }
+    curves.morphs.update(curves_by_name(weights, {key: each.weight for key, each in blends.items()}))
     return Clip(name, skeleton, times, curves)
 
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import chain, repeat
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from animatricks.formats.rates import COMMON_RATES
 from animatricks.maths import Array, quat
 from animatricks.maths.curves import interpolate, interpolate_rotations
 from animatricks.model.clip import Clip
+from animatricks.model.morphs import curves_by_name
 from animatricks.model.skeleton import Curves
 
 _WIDTHS = {"translation": 3, "rotation": 4, "scale": 3, "weights": 1}
@@ -79,7 +81,7 @@ def frame_grid(document: Document, channels: list[Channel]) -> tuple[float, floa
 
 def sample_curves(document: Document, tree: Tree, channels: list[Channel], times: Array) -> Curves:
     """The channels that move nodes of this tree, at the file's own times."""
-    curves = Curves()
+    curves, keyed = Curves(), {}
     by_path = {"translation": curves.translations, "rotation": curves.rotations, "scale": curves.scales}
     for channel in channels:
         node = document.item("nodes", channel.node)
@@ -89,9 +91,19 @@ def sample_curves(document: Document, tree: Tree, channels: list[Channel], times
             by_path[channel.path][tree.places[channel.node]] = sample(channel, times)
         elif "mesh" in node:
             for name, weights in zip(morph_names(document, node["mesh"]), sample(channel, times)):
-                if name not in curves.morphs or not curves.morphs[name].any():
-                    curves.morphs[name] = weights
-    return curves
+                keyed[tree.places[channel.node], name] = weights
+    return replace(curves, morphs=curves_by_name(keyed, _rest_weights(document, tree))) if keyed else curves
+
+
+def _rest_weights(document: Document, tree: Tree) -> dict[tuple[int, str], float]:
+    """Of every morph, by its node's place in the tree and its name."""
+    resting = {}
+    for index, place in tree.places.items():
+        if "mesh" in (node := document.item("nodes", index)):
+            weights = node.get("weights", document.item("meshes", node["mesh"]).get("weights", []))
+            for name, weight in zip(morph_names(document, node["mesh"]), chain(weights or (), repeat(0))):
+                resting[place, name] = float(weight)
+    return resting
 
 
 def sample(channel: Channel, times: Array) -> Array:

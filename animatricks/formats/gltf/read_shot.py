@@ -11,6 +11,7 @@ from animatricks.formats.gltf.document import Document, extra
 from animatricks.formats.gltf.read_animations import frame_grid, read_channels, sample, sample_curves
 from animatricks.formats.gltf.read_meshes import ModelReader
 from animatricks.formats.gltf.read_nodes import local_transform, scene_parents, tree_of
+from animatricks.model.morphs import with_own_morphs
 from animatricks.model.shot import Camera, Entity, Shot, Window
 
 _KINDS: tuple[Literal["character", "object", "ground"], ...] = ("character", "object", "ground")
@@ -73,14 +74,15 @@ class _ShotReader:
         moves = {c.path: sample(c, self._times) for c in self._channels if is_placement and c.node == top}
         node = self._nodes.get(top, {})
         roles = {role: joint for role, joint in tree.skeleton.stated.roles.items() if joint is not None}
+        curves = sample_curves(self._document, tree, self._channels, self._times)
         return Entity(
             name=str(node.get("name") or self._document.path.stem),
             kind=extra(node, "kind") or ("character" if joints or "hips" in roles else "object"),
-            model=self._models.read(tree, set(carriers)),
+            model=with_own_morphs(self._models.read(tree, set(carriers)), curves.morphs),
             position=moves.get("translation", rest[:3, None]),
             rotation=moves.get("rotation", rest[3:7, None]),
             scale=float(rest[7]),
-            curves=sample_curves(self._document, tree, self._channels, self._times),
+            curves=curves,
             roles=roles,
         )
 
