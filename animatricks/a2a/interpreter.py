@@ -14,9 +14,11 @@ from animatricks.a2a.table import Primitive
 from animatricks.a2a.types import ANIM
 from animatricks.a2a.values import Anim, Value, calculate
 from animatricks.errors import AnimatricksError, Source
+from animatricks.lookups import note
 from animatricks.motion.anim import Later
 
 _Variables = Mapping[str, Value]
+_OF_THE_SCENE = ("place", "object", "character")  # vocabularies
 
 
 def animation(call: typed.DefinitionCall) -> Anim:
@@ -69,6 +71,9 @@ def _enter(definition: typed.Definition, arguments: Sequence[Value], moment: obj
 
 
 def _apply(primitive: Primitive, arguments: Sequence[Value], moment: object, source: Source) -> Any:
+    for slot, argument in zip(primitive.signature.slots, arguments):
+        if slot.vocabulary in _OF_THE_SCENE and isinstance(argument, str):
+            note(argument.lower())
     try:
         return primitive.function(moment, *arguments)
     except AnimatricksError as error:

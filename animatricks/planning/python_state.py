@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, MutableMapping
 
+from animatricks.lookups import note
 from animatricks.planning.state import State
 from animatricks.planning.terms import Fact, as_fact, describe
 from animatricks.planning.user_code import to_python
@@ -107,6 +108,7 @@ class Relation(MutableMapping[object, object]):
         return (self._predicate, *as_fact(args))
 
     def _matching(self, start: Fact) -> list[Fact]:
+        note(start)
         return [fact for fact in self._state._facts.matching(self._predicate) if fact[: len(start)] == start]
 
     def _change(self, add: list[Fact], delete: list[Fact]) -> None:

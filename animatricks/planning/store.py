@@ -11,6 +11,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from animatricks.lookups import note
 from animatricks.planning.patterns import DOT, Variable
 from animatricks.planning.state import State
 from animatricks.planning.terms import Fact, Term
@@ -65,12 +66,14 @@ class Store:
         self._scans: dict[Term, int] = {}
 
     def holds(self, fact: Fact) -> bool:
+        note(fact)
         if fact[0] in self._indexed:
             return fact in self._facts
         return self._changed.get(fact, fact in self.initial)
 
     def candidates(self, goal: Fact) -> Iterator[Fact]:
         """The facts that may fit a goal with holes, or with Nones. Resume it only in the version in which it began."""
+        note(tuple([item if type(item) in (str, float) else None for item in goal]))
         if goal[0] not in self._indexed:
             self._scans[goal[0]] = scans = self._scans.get(goal[0], 0) + 1
             if scans <= _SCANS:

@@ -12,6 +12,7 @@ import shapely
 
 from animatricks.errors import AnimatricksError, InputError, NoPlanError
 from animatricks.layout import stock_folder
+from animatricks.lookups import noting
 from animatricks.model.shot import TimedAction
 from animatricks.motion.anim import Anim
 from animatricks.motion.channels import PROP, position_of
@@ -22,9 +23,10 @@ from animatricks.navigation import TICK
 from animatricks.planning import State
 from animatricks.staging import cues, names
 from animatricks.staging.actor import Actor, Job
+from animatricks.staging.performance import Read
 from animatricks.staging.run import Run
 from animatricks.world.people import APART, Blocked, Person, bulk_of, leaving, person_after
-from animatricks.world.things import World
+from animatricks.world.things import SPOT, World
 
 _FURNITURE_ROOM = 0.26  # metres between a moving chair or door and the middle of anyone else
 SAME_GOAL = 0.3  # metres
@@ -49,6 +51,7 @@ class Laid:
     moments: dict[str, Moment]
     world: World
     in_use: frozenset[str]
+    reads: tuple[Read, ...]
 
 
 def lay_out(
@@ -63,8 +66,10 @@ def lay_out(
     world = replace(run.seen_by(actor, now), avoided=avoided)
     world = replace(world, people={**world.people, **{x: leaving(world.people[x], t) for x, t in (gone or {}).items()}})
     start, job = replace(actor.moment, setting=world, time=now), attempt.job
+    named: set[str] = set()
     try:
-        passage = attempt.anim.lay_out(start)
+        with noting(named):
+            passage = attempt.anim.lay_out(start)
     except NoPlanError as error:
         where = f" (in {error.source})" if error.source and job.source and error.source.file != job.source.file else ""
         raise NoPlanError(f"{actor.name} cannot '{job.text}': {error.cause}{where}", error.remedy, job.source) from None
@@ -82,7 +87,9 @@ def lay_out(
             spans[actor.key].append(span)
     ended = start.after(passage)
     moments = {actor.key: ended, **{key: replace(each, time=passage.end) for key, each in ended.partners.items()}}
-    laid = Laid(passage.end, spans, moments, run.world.at(ended), _used_by(world, spans, attempt.args))
+    named -= {x for x in world.here if x.endswith(SPOT)}  # where it is already says nothing of whose spot that was
+    reads = tuple(Read(name, now, passage.end) for name in sorted(named))
+    laid = Laid(passage.end, spans, moments, run.world.at(ended), _used_by(world, spans, attempt.args), reads)
     _check_room(run, laid, world.people, now)
     return laid
 
@@ -153,6 +160,7 @@ def commit(run: Run, actor: Actor, attempt: Attempt, laid: Laid, now: float) -> 
         moved = math.dist(moment.root[0], each.moment.root[0]) > 0.02
         each.before = (replace(each.moment, time=now), len(each.spans)) if len(laid.spans) == 1 else None
         each.spans += laid.spans[key]
+        each.reads += laid.reads
         each.settle(moment)
         each.free_at, each.in_use, each.pause = laid.end, laid.in_use, None
         args = tuple(actor.name if arg == each.name else arg for arg in attempt.args)

@@ -19,7 +19,7 @@ from animatricks.motion.values import WORLD
 from animatricks.planning import Action, Fact, Mind, Plan, State, Term
 from animatricks.scene.data import Cue, Directive, Happening
 from animatricks.staging.names import MUSTER
-from animatricks.staging.performance import Echo, Performance
+from animatricks.staging.performance import Echo, Performance, Read
 
 _RUN_OUT = 4.0  # seconds
 
@@ -122,6 +122,8 @@ class Actor:
     spans: list[Span] = field(default_factory=list)
     actions: list[TimedAction] = field(default_factory=list)
     echoes: list[Echo] = field(default_factory=list)
+    reads: list[Read] = field(default_factory=list)
+    queries: set[Fact] = field(default_factory=set)  # going back to a checkpoint keeps these
     reactions: list[Job] = field(default_factory=list)  # waiting for a moment when they can be done
     played: dict[Job, tuple[float, float]] = field(default_factory=dict)  # each job's first start and latest end
     rounds: int = 0  # of background work
@@ -176,6 +178,6 @@ class Actor:
         """A long walk is cut a little after the shot's end, since nobody will see the rest."""
         moment = self.moment
         spans = cut(Passage(tuple(self.spans), moment.time), moment.shown[1] + _RUN_OUT).spans
-        return Performance(
-            self.name, moment.origin, moment.first_heading, tuple(self.actions), spans, tuple(self.echoes)
-        )
+        queries = {tuple(None if isinstance(x, tuple) else x for x in query) for query in self.queries}
+        traces = tuple(self.echoes), tuple(self.reads), tuple(sorted(queries, key=repr))
+        return Performance(self.name, moment.origin, moment.first_heading, tuple(self.actions), spans, *traces)

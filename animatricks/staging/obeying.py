@@ -84,6 +84,7 @@ def _sensed(run: Run, actor: Actor, sense: Sense, now: float) -> list[tuple[floa
     if sense.steeper:
         near = {"ground": _slopes(run, own) > math.radians(sense.steeper)}
     else:
+        actor.queries.add((str(sense.fact),))
         names = (str(fact[1]) for fact in run.state.matching(str(sense.fact)) if len(fact) == 2)
         near = {name: _gaps(run, name, own, times, sense.moving) < sense.within for name in names}
     return [(float(times[flags.argmax()]), name) for name, flags in near.items() if flags.any()]

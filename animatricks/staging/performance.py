@@ -25,6 +25,15 @@ class Echo:
 
 
 @dataclass(frozen=True)
+class Read:
+    """A location, an area, an object or a character that an action looked up."""
+
+    name: str  # in lower case; it may be the spot at an object or a character
+    start: float
+    end: float
+
+
+@dataclass(frozen=True)
 class Performance:
     """With the character's Performer, this is all that baking needs. No frame rate has any say in it."""
 
@@ -34,6 +43,8 @@ class Performance:
     actions: tuple[TimedAction, ...]
     spans: tuple[Span, ...]  # the path is in the root's; those before time 0 make the opening pose
     echoes: tuple[Echo, ...] = ()
+    reads: tuple[Read, ...] = ()
+    queries: tuple[tuple[Any, ...], ...] = ()  # what its plans asked of the facts; None stands for any item
 
     @property
     def end(self) -> float:

@@ -11,6 +11,7 @@ from functools import cached_property, partial
 from typing import Any
 
 from animatricks.errors import NoPlanError
+from animatricks.lookups import noting
 from animatricks.motion.anim import Wait
 from animatricks.planning import Action, Fact, Mind, Plan, State
 from animatricks.scene import Scene
@@ -129,7 +130,8 @@ class Run:
             except NoPlanError as refusal:
                 return self._despite_locks(refusal, task, kept, state, choose)
 
-        return self.references.settled(job.task, self.world, here, plan)
+        with noting(actor.queries):
+            return self.references.settled(job.task, self.world, here, plan)
 
     def _despite_locks(
         self, refusal: NoPlanError, task: Fact, kept: Kept, state: State, choose: Callable[[State], Plan]

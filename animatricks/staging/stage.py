@@ -14,6 +14,7 @@ from animatricks.errors import NoPlanError
 from animatricks.motion.performer import Performer
 from animatricks.planning import State
 from animatricks.scene import Scene
+from animatricks.scene.data import Event, Happening
 from animatricks.scene.english import clock
 from animatricks.staging import cues, interruptions, obeying
 from animatricks.staging.actor import Actor
@@ -44,6 +45,8 @@ class Staged:
     scene: Scene  # with its crowds drawn
     facts: State  # at the end
     clips: frozenset[str]  # all that had a say, if only in a choice
+    events: tuple[Event, ...]  # with their references settled
+    happened: dict[Happening, float]  # when, of those that cues wait for
 
     @property
     def lead_in(self) -> float:
@@ -102,6 +105,8 @@ def stage(
         scene,
         run.state,
         repertoire.clips.asked_for,
+        setup.events,
+        run.happened,
     )
 
 
