@@ -10,7 +10,7 @@ import hashlib
 import os
 from collections import deque
 from collections.abc import Callable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Future, wait
+from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, wait
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import asdict, dataclass, replace
 from fnmatch import fnmatchcase
@@ -22,9 +22,10 @@ from typing import Any, NamedTuple
 from animatricks import files
 from animatricks.batch import work
 from animatricks.batch.cache import FOLDER, Cache, key_of, tool_digest
+from animatricks.batch.cluster import dask_workers
 from animatricks.batch.jobs import WHOLE, Job, Request, Status, check_request, output_path
 from animatricks.batch.manifest import MANIFEST, Manifest
-from animatricks.batch.workers import Workers, dask_workers, local_workers
+from animatricks.batch.workers import Workers, local_workers
 from animatricks.errors import AnimatricksError, InputError, suggest, unexpected
 from animatricks.layout import files_below
 
@@ -47,12 +48,14 @@ class _Task:
     failed: Callable[[str], None] = lambda error: None
 
 
-def run_batch(request: Request, processes: int, scheduler: str | None, progress: Progress) -> list[Job]:
+def run_batch(
+    request: Request, processes: int, scheduler: str | None, progress: Progress, patience: float = 60
+) -> list[Job]:
     """Gives the jobs of this run, as the manifest lists them. One that fails does not stop the rest."""
     request = replace(request, scenes=tuple({x.resolve(): x for x in reversed(request.scenes)}.values())[::-1])
     check_request(request)
     with ExitStack() as stack:
-        workers = stack.enter_context(dask_workers(scheduler) if scheduler else local_workers(processes))
+        workers = stack.enter_context(dask_workers(scheduler, patience) if scheduler else local_workers(processes))
         stack.enter_context(_to_ourselves(request.folder))
         batch = _Batch(request)
         try:
@@ -233,6 +236,8 @@ def _is_baked(path: Path) -> bool:
 def _finish(task: _Task, future: Future[Any]) -> None:
     try:
         result = future.result()
+    except CancelledError:  # the scheduler was lost, which is no fault of the job
+        raise
     except Exception as error:  # the worker itself failed, or was lost
         task.failed(str(error if isinstance(error, AnimatricksError) else unexpected(error)))
     else:

@@ -1,4 +1,4 @@
-"""Where work runs: in processes of this machine, or on a dask scheduler. Both give futures."""
+"""Workers that give futures, and those that are processes of this machine."""
 
 from __future__ import annotations
 
@@ -14,11 +14,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
-from animatricks.errors import AnimatricksError, InputError, extra_remedy
+from animatricks.errors import AnimatricksError
 from animatricks.tuning import tune_process
 
 _TRIES = 2
-_CONNECTING = 10  # seconds
 
 
 @dataclass(frozen=True)
@@ -46,7 +45,11 @@ def _process() -> ProcessPoolExecutor:
 
 @contextmanager
 def local_workers(count: int) -> Iterator[Workers]:
-    """Each process is a pool of its own, so that one's death is no concern of the others' jobs."""
+    """Each process is a pool of its own, so that one's death is no concern of the others' jobs.
+
+    No library's pool does that. A death fails every job in loky's, and in Pebble's it breaks the pool if the worker was
+    idle, and hangs the others if it was sending its result.
+    """
     idle: queue.LifoQueue[ProcessPoolExecutor] = queue.LifoQueue()  # the latest used has its imports done
     for _ in range(count):
         idle.put(_process())
@@ -75,24 +78,3 @@ def local_workers(count: int) -> Iterator[Workers]:
             raise
     while not idle.empty():
         idle.get().shutdown()
-
-
-@contextmanager
-def dask_workers(address: str) -> Iterator[Workers]:
-    """`address` may be a scheduler's file instead. Dask itself runs again what a dead worker had."""
-    try:
-        from distributed import Client
-    except ImportError:
-        raise InputError("--scheduler needs dask.distributed", extra_remedy("cluster")) from None
-    is_file = address.endswith(".json")
-    if is_file and not os.path.isfile(address):  # noqa: PTH113
-        raise InputError(f"there is no scheduler's file {address}", "Start `dask scheduler --scheduler-file` first.")
-    try:
-        place: dict[str, Any] = {"scheduler_file" if is_file else "address": address}
-        client: Any = Client(timeout=_CONNECTING, set_as_default=False, **place)  # type: ignore[no-untyped-call]
-    except (OSError, ValueError) as error:
-        cause = f"no dask scheduler answers at {address}: {str(error).splitlines()[0]}"
-        raise InputError(cause, "Start one with `dask scheduler`, and give the address that it prints.") from None
-    with client:
-        executor = client.get_executor(pure=False)
-        yield Workers(executor.submit, lambda: max(len(client.nthreads()), 1))

@@ -30,6 +30,13 @@ from animatricks.errors import warn
 )
 @click.option("-j", "--jobs", type=click.IntRange(1), metavar="N", help="Local processes. Default: one a core.")
 @click.option("--scheduler", metavar="ADDRESS", help="Run on this dask scheduler, or the one that a .json file names.")
+@click.option(
+    "--worker-timeout",
+    type=click.FloatRange(0),
+    default=60,
+    metavar="SECONDS",
+    help="Stop if the scheduler has no workers for this long. Default: 60.",
+)
 @click.option("--json", "as_json", is_flag=True, help="Print this run's part of the manifest alone.")
 @choice_options
 @export_options
@@ -45,6 +52,7 @@ def command(
     check: str,
     jobs: int | None,
     scheduler: str | None,
+    worker_timeout: float,
     as_json: bool,
     **others: Any,
 ) -> None:
@@ -69,7 +77,7 @@ def command(
         allow_outside_files=bool(click.get_current_context().meta.get(OUTSIDE)),
     )
     with progress_bar("Baking") as show:
-        done = run_batch(request, jobs or os.cpu_count() or 1, scheduler, show)
+        done = run_batch(request, jobs or os.cpu_count() or 1, scheduler, show, worker_timeout)
     for message in dict.fromkeys(message for job in done for message in job.warnings):
         warn(message)
     for error in dict.fromkeys(job.error for job in done if job.error):
