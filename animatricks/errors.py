@@ -12,6 +12,12 @@ from animatricks.shell import shell_line
 
 _MOST_LISTED = 12
 _MOST_SHOWN, _MOST_GATHERED = 10, 100  # errors
+# Where the markers in pyproject.toml leave part of an extra out, so that installing it again would not help.
+_EXTRA_LIMITS = {
+    "physics": "MuJoCo is not built for Intel Macs or Windows on Arm.",
+    "search": "It needs Python 3.14 or older, and 3.13 or older on an Intel Mac.",
+    "usd": "It needs Python 3.14 or older, and is not built for Windows on Arm.",
+}
 
 
 @dataclass(frozen=True)
@@ -114,7 +120,19 @@ def unknown_name(kind: str, name: str, valid: Iterable[str], source: Source | No
 
 
 def extra_remedy(extra: str) -> str:
-    return f"In the folder that animatricks was installed from, run: {shell_line('pip', 'install', f'.[{extra}]')}"
+    remedy = f"In the folder that animatricks was installed from, run: {shell_line('pip', 'install', f'.[{extra}]')}"
+    return remedy + (f"\n  {_EXTRA_LIMITS[extra]}" if extra in _EXTRA_LIMITS else "")
+
+
+@contextmanager
+def needing(requirement: str, purpose: str, instead: str, source: Source | None = None) -> Iterator[None]:
+    """Goes round the import of a dependency that is left out where it has no wheel."""
+    try:
+        yield
+    except ImportError:
+        cause = f"{purpose} needs {requirement}, which is installed only where it has a wheel"
+        remedy = f"{instead}, or with a C and C++ compiler run: {shell_line('pip', 'install', requirement)}"
+        raise InputError(cause, remedy, source) from None
 
 
 def unexpected(error: BaseException) -> AnimatricksError:

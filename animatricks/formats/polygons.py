@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
+from animatricks.errors import needing
 from animatricks.maths import Array
 
 
@@ -17,26 +18,24 @@ def triangulate(corners: Array, faces: Array) -> tuple[Array, Array]:
         areas = np.cross(corners[fans[..., 1]] - corners[fans[..., 0]], corners[fans[..., 2]] - corners[fans[..., 0]])
         normals = areas.sum(1)
         # A fan serves unless one of its triangles is turned over, as in a concave face.
-        for index in np.flatnonzero((np.einsum("ftk,fk->ft", areas, normals) < 0).any(1)):
-            fans[index] = rings[index, _ears(corners[rings[index]], normals[index])]
-        triangles.append(fans.reshape(-1, 3))
-        owners.append(np.repeat(which, sides - 2))
+        concave = (np.einsum("ftk,fk->ft", areas, normals) < 0).any(1)
+        if sides == 4:  # the other diagonal; earcut would leave out half of a twisted quad
+            fans[concave], concave = rings[concave][:, [[1, 2, 3], [1, 3, 0]]], np.zeros_like(concave)
+        triangles.append(fans[~concave].reshape(-1, 3))
+        owners.append(np.repeat(which[~concave], sides - 2))
+        for face, ring, normal in zip(which[concave], rings[concave], normals[concave]):
+            triangles.append(ring[_ears(corners[ring], normal)])
+            owners.append(np.full(len(triangles[-1]), face))
     order = np.argsort(np.concatenate(owners), kind="stable")
     return np.concatenate(triangles)[order], np.concatenate(owners)[order]
 
 
 def _ears(points: Array, normal: Array) -> Array:
-    """Cuts off, one by one, corners that hold no other. Unlike a library's, it accepts any ring, however tangled."""
-    left, cut = list(range(len(points))), []
-    while len(left) > 2:
-        choices = [[left[index - 2], left[index - 1], left[index]] for index in range(len(left))]
-        cut.append(next((ear for ear in choices if _is_ear(points[ear], points[left], normal)), choices[0]))
-        left.remove(cut[-1][1])
-    return np.array(cut)
+    """Triangles (F, 3) of a ring (N, 3), anticlockwise about `normal`."""
+    with needing("mapbox-earcut", "reading concave faces", "Export it as triangles"):
+        from mapbox_earcut import triangulate_float64
 
-
-def _is_ear(corners: Array, others: Array, normal: Array) -> bool:
-    edges = np.roll(corners, -1, 0) - corners
-    inwards = np.einsum("pek,ek->pe", others[:, None] - corners, np.cross(normal, edges))
-    own = (others[:, None] == corners).all(2).any(1)
-    return bool(np.cross(edges[0], edges[1]) @ normal > 0 and not (inwards[~own] >= 0).all(1).any())
+    across = np.cross(normal, np.eye(3)[np.abs(normal).argmin()])
+    axes = np.stack([across, np.cross(normal, across)], 1)
+    flat = points @ (axes / np.linalg.norm(axes, axis=0))
+    return np.reshape(triangulate_float64(flat, np.array([len(flat)], np.uint32)), (-1, 3))

@@ -26,9 +26,9 @@ def clip_names(path: Path) -> list[str]:
 
 
 def read_clip(path: Path, name: str | None, source: Source | None) -> Clip:
-    import ufbx
-
     scene = load(path, ignore_geometry=True, ignore_embedded=True)
+    import ufbx  # after `load`, which reports its absence
+
     takes = _takes(scene)
     name = list(takes)[choose_clip(list(takes), name, path, source)]
     skeleton, nodes = read_nodes(scene, path)

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from animatricks.errors import InputError, Source
+from animatricks.errors import InputError, Source, needing
 from animatricks.files import read_bytes
 from animatricks.formats.limits import LARGEST, LIMITS, check_tree
 from animatricks.maths import Array, Vec3, vec
@@ -48,7 +48,8 @@ def refusal(path: Path, cause: str) -> InputError:
 
 def load(path: Path, **skipped: bool) -> Any:
     """From bytes, so that ufbx opens no other file."""
-    import ufbx
+    with needing("ufbx==0.0.5", "reading FBX", "Export it as glTF, use Python 3.13", Source(str(path))):
+        import ufbx
 
     try:
         scene = ufbx.load_memory(

@@ -15,7 +15,7 @@ from urllib.parse import unquote, unquote_to_bytes
 
 import numpy as np
 
-from animatricks.errors import InputError, Source
+from animatricks.errors import InputError, Source, needing
 from animatricks.files import read_bytes
 from animatricks.formats.limits import check_size
 from animatricks.formats.references import locate
@@ -113,7 +113,8 @@ class Document:
         return buffer[start : start + length]
 
     def _unpacked(self, spec: Json) -> memoryview:
-        import meshopt
+        with needing("meshopt", "reading its buffers", "Export it without compression", Source(str(self.path))):
+            import meshopt
 
         count, stride = spec["count"], spec["byteStride"]
         if not (type(count) is type(stride) is int and count > 0 and 0 < stride <= 256):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
+from animatricks.errors import Source, needing
 from animatricks.formats.gltf.document import Document, Json
 
 DRACO = "KHR_draco_mesh_compression"
@@ -13,7 +14,8 @@ _DRACO_MESH = 1  # its header's kind of geometry
 
 def decode_draco(document: Document, primitive: Json) -> Json:
     """The primitive, with accessors of its own that hold the decoded values."""
-    import DracoPy
+    with needing("DracoPy", "reading Draco", "Export it without compression", Source(str(document.path))):
+        import DracoPy
 
     spec = primitive["extensions"][DRACO]
     packed = bytes(document.view(spec["bufferView"]))

@@ -122,3 +122,21 @@ def test_a_concave_face_keeps_its_area():
     a, b, c = corners[triangulate(corners, np.array([[0, 6]]))[0].T]
     areas = np.cross(b - a, c - a)[:, 2] / 2
     assert (areas.min() > 0, areas.sum()) == (True, 3)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_concave_faces_in_any_plane_keep_their_area_their_side_and_their_number(seed):
+    random = np.random.default_rng(seed)
+    turn, size = np.linalg.qr(random.normal(size=(3, 3)))[0], 10.0 ** (seed - 4)
+    dart, square = [[0, 0], [2, 1], [4, 0], [2, 3]], [[0, 0], [1, 0], [1, 1], [0, 1]]
+    holed = [[0, 0], [4, 0], [4, 4], [0, 4], [0, 0], [1, 1], [1, 3], [3, 3], [3, 1], [1, 1]]
+    corners = np.array([*holed, *dart, *square]) @ turn[:2] * size
+    triangles, owners = triangulate(corners, np.array([[0, 10], [10, 4], [14, 4]]))
+    a, b, c = corners[triangles.T] / size
+    areas = np.cross(b - a, c - a) @ np.cross(*turn[:2]) / 2
+    assert areas.min() > -1e-9 and np.bincount(owners, areas) == pytest.approx([12, 4, 1])
+
+
+def test_a_twisted_quad_keeps_all_its_corners():
+    corners = np.array([[0, 0, 0], [2, 2, 0.1], [2, 0, 0], [0, 1, 0.1]])
+    assert set(triangulate(corners, np.array([[0, 4]]))[0].ravel()) == {0, 1, 2, 3}
