@@ -7,7 +7,10 @@ import signal
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import tee
 
 from PIL import Image
 
@@ -29,10 +32,18 @@ def draw(stage: Stage, job: Job) -> list[Image.Image]:
 
 
 def draw_all(stage: Stage, jobs: Iterable[Job], processes: int) -> Iterator[list[Image.Image]]:
-    """In order, and never more than a few ahead of the caller."""
-    if processes < 2:
-        yield from (draw(stage, job) for job in jobs)
-        return
+    """In order. If a worker dies, as when memory runs out, this process draws the rest alone."""
+    sent, left = tee(jobs)
+    if processes > 1:
+        with suppress(BrokenProcessPool):
+            for pictures in _draw_apart(stage, sent, processes):
+                next(left)
+                yield pictures
+    yield from (draw(stage, job) for job in left)
+
+
+def _draw_apart(stage: Stage, jobs: Iterable[Job], processes: int) -> Iterator[list[Image.Image]]:
+    """Never more than a few ahead of the caller."""
     ahead: deque[Future[list[Image.Image]]] = deque()
     with ProcessPoolExecutor(processes, multiprocessing.get_context("spawn"), _start_worker, (stage,)) as pool:
         for job in jobs:

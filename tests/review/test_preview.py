@@ -2,6 +2,7 @@
 
 import io
 import itertools
+import multiprocessing
 from dataclasses import replace
 from fractions import Fraction
 
@@ -276,6 +277,20 @@ def test_several_processes_write_the_same_bytes_as_one(tmp_path):
     for count in (1, 2):
         write_preview(shot(person(walk=2)), tmp_path / f"{count}.mp4", replace(FRONT, character="Zoë", processes=count))
     assert (tmp_path / "1.mp4").read_bytes() == (tmp_path / "2.mp4").read_bytes()
+
+
+def test_a_film_is_finished_when_a_worker_dies(tmp_path):
+    others, killed = set(multiprocessing.active_children()), []
+
+    def kill(done, total):
+        if not killed and (workers := set(multiprocessing.active_children()) - others):
+            killed.append(workers.pop())
+            killed[0].kill()
+
+    for count in (1, 2):
+        options = replace(FRONT, character="Zoë", processes=count)
+        write_preview(shot(person(walk=2)), tmp_path / f"{count}.mp4", options, kill)
+    assert killed and (tmp_path / "1.mp4").read_bytes() == (tmp_path / "2.mp4").read_bytes()
 
 
 def test_an_interrupted_film_leaves_the_old_one(tmp_path):
