@@ -1,4 +1,8 @@
-"""Runs a reader in a process of its own, so that a crash, a hang or a vast allocation in its library is an error."""
+"""Runs a reader in a process of its own, so that a crash, a hang or a vast allocation in its library is an error.
+
+It is a plain subprocess, because multiprocessing and Pebble run the caller's script again, and loky's workers import
+from the current folder, where a downloaded model may have brought modules with it.
+"""
 
 from __future__ import annotations
 

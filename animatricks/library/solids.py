@@ -1,4 +1,8 @@
-"""The triangles of each kind of part: closed, facing outwards, smooth where round and crisp where flat."""
+"""The triangles of each kind of part: closed, facing outwards, smooth where round and crisp where flat.
+
+They are built here for the sake of exact normals. trimesh has no rounded box, and Manifold averages normals from the
+faces, which tilts those of its flat sides by 15 degrees.
+"""
 
 from __future__ import annotations
 
