@@ -26,7 +26,8 @@ def command(scene: Path, names: tuple[str, ...], **choices: Any) -> None:
         raise click.UsageError("--unlocked replaces the whole lock, so it does not go with names.")
     locked, take = approve(pipeline.load_scene(scene), Choices(**choices), names)
     if not locked:
-        click.echo(f"{lock_folder(scene)}: they were locked already; to change one, use `animatricks retake`")
+        said = "they were locked already" if names else "everyone was locked already, and the set is approved as it is"
+        click.echo(f"{lock_folder(scene)}: {said}; to change a character, use `animatricks retake`")
     else:
         who = listed(locked) if len(locked) < 7 else f"{len(locked)} characters"
         click.echo(f"{lock_folder(scene)}: locked take {take} of {who}")

@@ -10,7 +10,9 @@ import click
 @click.command("retake")
 @click.argument("scene", type=click.Path(path_type=Path))
 @click.argument("names", metavar="CHARACTER...", nargs=-1, required=True)
-@click.option("--with-partners", is_flag=True, help="Also whoever acts with them, or takes a cue from them.")
+@click.option(
+    "--with-partners", is_flag=True, help="Also whoever acts with them, attends to them, or takes a cue from them."
+)
 def command(scene: Path, names: tuple[str, ...], with_partners: bool) -> None:
     """Unlock some characters. They are then staged afresh, round the rest."""
     from animatricks import pipeline

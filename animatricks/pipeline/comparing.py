@@ -8,9 +8,9 @@ from typing import Literal
 
 import numpy as np
 
-from animatricks import formats
 from animatricks.errors import InputError
 from animatricks.maths import Array, curves, vec
+from animatricks.model.mesh import Model
 from animatricks.model.shot import Entity, Shot, at_frames, entity_matrices
 from animatricks.pipeline import locks
 from animatricks.pipeline.cutting import window_of
@@ -43,7 +43,7 @@ def approved_shot(scene: Scene) -> tuple[Shot, Mapping[str, str]]:
         raise InputError(
             f"{scene.path} has no lock to be compared with", "Name an earlier bake too, or approve a take."
         )
-    rest = formats.read_shot(locks.lock_folder(scene.path) / locks.SET)
+    rest = locks.read_set(scene.path)
     entities = {entity.name: entity for entity in rest.entities if entity.model.meshes or entity.roles}
     for name in sorted(index.characters.keys() - entities.keys()):
         entities[name] = locks.read_curves(scene.path, index.characters[name]).entities[0]
@@ -96,13 +96,18 @@ def _poses(entity: Entity) -> tuple[Array, Array]:
 
 
 def _look_alike(old: Entity, new: Entity) -> bool:
+    is_as_large = bool(np.isclose(old.scale, new.scale, rtol=2e-6))
+    return old.roles.keys() == new.roles.keys() and is_as_large and same_meshes(old.model, new.model)
+
+
+def same_meshes(old: Model, new: Model) -> bool:
     """Reading a file back regroups its meshes, so their sums are compared."""
 
-    def summary(entity: Entity) -> Array:
-        meshes = [mesh for mesh in entity.model.meshes if len(mesh.triangles)]
+    def summary(model: Model) -> Array:
+        meshes = [mesh for mesh in model.meshes if len(mesh.triangles)]
         shapes = sum((np.abs(mesh.positions, dtype=float).sum(0) for mesh in meshes), np.zeros(3))
         colours = sum((len(mesh.triangles) * np.array(mesh.material.colour) for mesh in meshes), np.zeros(4))
         pictures = sum(len(mesh.material.texture.data) for mesh in meshes if mesh.material.texture)
-        return np.asarray(np.r_[entity.scale, shapes, colours, pictures])
+        return np.asarray(np.r_[shapes, colours, pictures])
 
-    return old.roles.keys() == new.roles.keys() and bool(np.allclose(summary(old), summary(new), rtol=2e-6))
+    return bool(np.allclose(summary(old), summary(new), rtol=2e-6))

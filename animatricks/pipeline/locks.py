@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import io
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
@@ -20,16 +20,16 @@ from animatricks.formats.gltf.document import opened
 from animatricks.formats.gltf.read_shot import read_entities
 from animatricks.formats.gltf.write import encode_glb
 from animatricks.limits import MOST_DATA
-from animatricks.maths import Vec3
+from animatricks.maths import Vec2, Vec3
 from animatricks.model.shot import Entity, Shot, TimedAction
 from animatricks.motion.spans import Move, Place, Span
 from animatricks.pipeline.objects import Carrier
 from animatricks.scene.data import Character, Scene
 from animatricks.staging.locked import Claim
-from animatricks.staging.performance import Echo, Performance
+from animatricks.staging.performance import Echo, Performance, Read
 
-FORMAT = 1
-INDEX, SET = "lock.json", "set.glb"
+FORMAT = 2  # format 1 lacks the fields that have defaults; `first_format.py` derives what it can of them
+INDEX, SET, GUARD = "lock.json", "set.glb", ".guard"
 _RESTORE = "Put it back as it was, or delete the lock's folder and approve again."
 _Stored = TypeVar("_Stored")
 
@@ -41,6 +41,8 @@ class Placement:
     position: Vec3
     heading: float  # degrees
     size: Vec3
+    type: str | None = None
+    measures: tuple[float, ...] = ()  # of its form, in metres and radians
 
 
 @dataclass(frozen=True)
@@ -62,6 +64,10 @@ class Index:
     characters: dict[str, Approval] = field(default_factory=dict)
     objects: dict[str, Placement] = field(default_factory=dict)
     shots: dict[str, str] = field(default_factory=dict)  # each as it was defined
+    locations: dict[str, Vec3] = field(default_factory=dict)  # names are in lower case from here on
+    areas: dict[str, tuple[Vec2, ...]] = field(default_factory=dict)
+    keep_out: tuple[str, ...] = ()
+    ground: str = ""  # SHA-256 of its triangles, which are in the set's .glb
 
     @property
     def locked(self) -> dict[str, Approval]:
@@ -89,6 +95,31 @@ class Sighting:
 
 
 @dataclass(frozen=True)
+class Answered:
+    """An event that the character reacted to, or that its plans asked about."""
+
+    text: str
+    fact: tuple[Any, ...]
+    time: float  # in the shot
+
+
+@dataclass(frozen=True)
+class JointAction:
+    """An action in which another character has a part. Times are on the run's clock."""
+
+    other: str
+    directive: str
+    start: float
+    end: float
+
+
+@dataclass(frozen=True)
+class ModelFiles:
+    choice: int  # which of the character's models was drawn
+    digests: dict[str, str | None]  # SHA-256 by path from the model's folder; None for one that was looked for in vain
+
+
+@dataclass(frozen=True)
 class Record:
     """All of a character's text that a later bake reads. Its other spans are there for people to read."""
 
@@ -104,19 +135,32 @@ class Record:
     actions: tuple[TimedAction, ...]
     echoes: tuple[Echo, ...]
     placings: tuple[Span, ...]
+    reads: tuple[Read, ...] = ()
+    events: tuple[Answered, ...] = ()
+    cues: tuple[tuple[float | None, ...], ...] = ()  # when each happening of each cue came; None if it had no say
+    joint_actions: tuple[JointAction, ...] = ()
+    model: ModelFiles | None = None
+    queries: tuple[tuple[Any, ...], ...] = ()
+    facts: tuple[tuple[Any, ...], ...] = ()  # those that the scene states, and that answer a query
 
     @property
     def performance(self) -> Performance:
         return Performance(self.actor, self.origin, self.heading, self.actions, self.placings, self.echoes)
 
 
+@dataclass(frozen=True)
+class _Spans:
+    spans: tuple[Span, ...]
+
+
 def lock_folder(scene: Path) -> Path:
     return scene.with_name(scene.name + ".lock")
 
 
-def permit(scene: Path) -> files.Permit:
-    """An approval may replace the parts of an earlier one."""
-    return files.Permit(is_ours=_is_part, revised=[lock_folder(scene) / INDEX])
+def permit(scene: Path, paths: Iterable[Path]) -> files.Permit:
+    """An approval may replace the parts of an earlier one, though it has read them."""
+    parts = filter(files.Permit(is_ours=_is_part).wrote, paths)
+    return files.Permit(revised=[lock_folder(scene) / INDEX, *parts])
 
 
 def _is_part(path: Path) -> bool:
@@ -193,6 +237,15 @@ def read_index(scene: Path) -> Index | None:
 
 def read_record(scene: Path, approval: Approval) -> Record:
     return _read(Record, lock_folder(scene) / f"{approval.stem}.performance.json")
+
+
+def read_spans(scene: Path, approval: Approval) -> tuple[Span, ...]:
+    return _read(_Spans, lock_folder(scene) / f"{approval.stem}.performance.json").spans
+
+
+def read_set(scene: Path) -> Shot:
+    """All but those who were locked, as of the latest approval."""
+    return formats.read_shot(lock_folder(scene) / SET)
 
 
 def read_curves(scene: Path, approval: Approval) -> Shot:

@@ -23,7 +23,7 @@ from animatricks.world.things import Thing, World, as_frame
 
 Placing = tuple[str, Span, Place]  # who does it, and the span with its drive
 
-_UNDERLAY = 0.002  # metres below a set's floor, so that the two do not flicker
+UNDERLAY = 0.002  # metres below a set's floor, so that the two do not flicker
 _GROUND_MARGIN = 3.0  # metres of floor beyond everything on it
 
 
@@ -141,6 +141,7 @@ def object_entity(
 
 def ground_entity(points: Array, taken_names: set[str], own: tuple[Mesh, ...]) -> Entity:
     """A set's `own` floor, if that is under all the points (3, N). Otherwise a flat one too, in whole metres."""
+    points = points.round(4)  # people stand on whole metres, where a lock's rounding must not resize the floor
     (x0, z0), (x1, z1) = np.floor(points[::2].min(1) - _GROUND_MARGIN), np.ceil(points[::2].max(1) + _GROUND_MARGIN)
     corners = np.array([[x0, 0, z0], [x0, 0, z1], [x1, 0, z1], [x1, 0, z0]], np.float32)
     normals = np.tile(np.array(vec.Y, np.float32), (4, 1))
@@ -151,7 +152,7 @@ def ground_entity(points: Array, taken_names: set[str], own: tuple[Mesh, ...]) -
     if own:
         laid = np.concatenate([each.positions for each in own])[:, ::2]
         inside = (laid.min(0) <= points[::2].min(1)).all() and (laid.max(0) >= points[::2].max(1)).all()
-        meshes = own if inside else (*own, replace(mesh, positions=corners - np.array([0, _UNDERLAY, 0], np.float32)))
+        meshes = own if inside else (*own, replace(mesh, positions=corners - np.array([0, UNDERLAY, 0], np.float32)))
     name = "ground"
     while name in taken_names:
         name += "_"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from itertools import chain
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from animatricks import formats
 from animatricks.errors import Source, warn
 from animatricks.maths import Array, curves, quat, vec
 from animatricks.model.shot import Shot, with_curves
-from animatricks.pipeline import conflicts, locks
+from animatricks.pipeline import conflicts, first_format, locks
 from animatricks.pipeline.baking import Baked, bake_staged, check_shots, check_size
 from animatricks.pipeline.choices import Choices, checked_fps
 from animatricks.pipeline.cutting import cut, shot_named
@@ -35,7 +36,7 @@ class Casting:
     records: dict[str, Record]  # of the locked
     given: dict[str, Hero]  # those whose curves come from files: heroes, and the locked
     staged: Staged
-    approved_fps: float
+    approved: dict[str, Shot]  # the curves of each of the locked
 
     @property
     def is_all_locked(self) -> bool:
@@ -75,28 +76,36 @@ def cast(scene: Scene, choices: Choices) -> Casting:
         take, own_seed = index.approved_take, index.seed
     check_size(len(scene.characters), ((scene.duration or 0) + scene.lead_in) * fps, scene.path)
     approvals = index.locked if index else {}
-    records = {name: locks.read_record(scene.path, approval) for name, approval in approvals.items()}
+    records = first_format.read_records(scene, index, approvals) if index else {}
+    approved = {name: locks.read_curves(scene.path, approval) for name, approval in approvals.items()}
     with formats.outside_files(scene.allow_outside_files):
         repertoire, given = load_repertoire(scene, choices.allow_python), load_heroes(scene, fps)
-        heroes, locked, approved_fps = {key: hero.person for key, hero in given.items()}, dict[str, Locked](), fps
+        heroes, locked = {key: hero.person for key, hero in given.items()}, dict[str, Locked]()
         if index and records:
             conflicts.refuse(scene, conflicts.in_direction(scene, index, records))
             for name, record in records.items():
-                approved = locks.read_curves(scene.path, approvals[name])
-                given[name.lower()], approved_fps = _given(scene, approved, fps), approved.fps
+                given[name.lower()] = _given(scene, approved[name], fps)
                 locked[name] = Locked(record.performance, record.at, record.claims, given[name.lower()].person)
-            world = set_up(drawn(pinned(scene, locked.values()), seed)).world
-            conflicts.refuse(scene, conflicts.in_the_set(scene, world, index, records, locked))
+            setup = set_up(drawn(pinned(scene, locked.values()), seed))
+            found = (
+                conflicts.underfoot(scene, setup.world, index, approved),
+                conflicts.in_the_set(scene, setup.world, index, records, locked),
+                conflicts.in_events(records, setup.events),
+                first_format.in_the_scene(scene, setup, index, records, approved),
+            )
+            conflicts.refuse(scene, chain(*found))
         staged = stage(scene, repertoire, seed, take, heroes, locked)
     check_shots(staged, given.values(), fps)
-    return Casting(own_seed, take, fps, index, records, given, staged, approved_fps)
+    conflicts.refuse(
+        scene,
+        chain(conflicts.in_the_run(scene, staged, records, approved), first_format.in_cues(scene, staged, records)),
+    )
+    return Casting(own_seed, take, fps, index, records, given, staged, approved)
 
 
 def _given(scene: Scene, approved: Shot, fps: float) -> Hero:
     entity, last = approved.entities[0], float(approved.times[-1])
     person = person_in(approved, scene.lead_in)
-    if scene.duration is not None and scene.duration > last + 1 / approved.fps:
-        warn(f"{entity.name} was approved up to {last:g} s, and holds still after that")
     if approved.fps == fps:
         return Hero(entity, approved.frames, person)
     times = np.arange(round(last * fps) + 1) / fps
@@ -116,8 +125,13 @@ def perform(scene: Scene, casting: Casting) -> Baked:
     }
     least = max((each.start + each.length + each.handles for each in scene.shots.values()), default=0.0)
     baked = bake_staged(casting.staged, fps, scene.duration, scene.floor, list(casting.given.values()), carriers, least)
-    if casting.records:
-        conflicts.refuse(scene, conflicts.in_the_shot(scene, baked.shot, casting.records, casting.approved_fps))
+    if casting.index and casting.records:
+        found = (
+            conflicts.past_the_end(scene, baked.shot, casting.records, casting.approved),
+            conflicts.in_the_shot(scene, baked.shot, casting.records, casting.approved),
+            conflicts.in_company(scene, baked.shot, casting.index, casting.records),
+        )
+        conflicts.refuse(scene, chain(*found))
     return baked
 
 

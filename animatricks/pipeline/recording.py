@@ -3,22 +3,29 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterable
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+import numpy as np
 
 from animatricks.model.shot import Shot
 from animatricks.motion.channels import PROP
-from animatricks.motion.spans import Place
+from animatricks.motion.spans import Place, Travel
 from animatricks.motion.values import WORLD
-from animatricks.pipeline import conflicts, locks
-from animatricks.pipeline.locks import Record, Sighting
+from animatricks.pipeline import conflicts, locks, snapshot, ties
+from animatricks.pipeline.locks import Answered, Record, Sighting
 from animatricks.pipeline.objects import placings_in
 from animatricks.scene import Scene
+from animatricks.scene.data import Cue
 from animatricks.staging.locked import Claim
-from animatricks.staging.performance import Performance
+from animatricks.staging.performance import Performance, Read
 from animatricks.staging.stage import Staged
+from animatricks.world.people import girth
 from animatricks.world.things import SPOT
 
 Use = tuple[float, float, str]  # from when to when, and by whom
+_ROUNDING = 0.7  # metres beyond a walker's girth; a route that bends this near an obstacle is going round it
 
 
 def _things_named(staged: Staged, performance: Performance) -> Iterable[tuple[str, float, float]]:
@@ -57,12 +64,14 @@ def record_of(scene: Scene, staged: Staged, shot: Shot, performance: Performance
             if giver != taker and name in (giver, taker) and place.frame != WORLD:
                 exchanges[things[key].name] = taker if name == giver else giver
     entities, seen = {entity.name: entity for entity in shot.entities}, dict[tuple[str, float], Sighting]()
-    for key, first, _ in sorted(_things_named(staged, performance), key=lambda each: each[1]):
+    looked_up = [(x.name, x.start, x.end) for x in performance.reads if x.name.removesuffix(SPOT) in things]
+    for key, first, _ in sorted([*_things_named(staged, performance), *looked_up], key=lambda each: each[1]):
         thing, time = things[key.removesuffix(SPOT)], max(first - staged.lead_in, 0.0)
         # While it has a thing to itself, nobody else can be to blame for where that is.
         since = max((each.time for each in claims if each.thing == key and each.time <= first), default=0.0)
         position = conflicts.position_at(entities[thing.name], time, shot.fps)
         seen.setdefault((thing.name, since), Sighting(thing.name, time, position))
+    reads, actions = _reads(staged, performance), {x.actor: x.actions for x in staged.performances.values()}
     return Record(
         locks.FORMAT,
         name,
@@ -76,4 +85,56 @@ def record_of(scene: Scene, staged: Staged, shot: Shot, performance: Performance
         performance.actions,
         performance.echoes,
         tuple(span for span in performance.spans if isinstance(span.drive, Place)),
+        reads,
+        _events(staged, performance),
+        tuple(_cue_times(staged, cue) for cue in ties.cues_of(scene.characters[name])),
+        tuple(ties.joint_actions(scene, name, reads, actions)),
+        snapshot.model_files(scene.characters[name], staged.scene.characters[name]),
+        performance.queries,
+        tuple(fact for fact in scene.facts if conflicts.is_asked(fact, performance.queries)),
     )
+
+
+def _reads(staged: Staged, performance: Performance) -> tuple[Read, ...]:
+    """What it looked up, where it started and what it went round, with whatever those things rest on or belong to."""
+    scene, world, start = staged.scene, staged.world, staged.scene.characters[performance.actor].at
+    reads = [Read(str(start).lower(), 0.0, 0.0), *performance.reads, *_gone_round(staged, performance)]
+    for read in reads:  # which grows
+        if thing := world.things.get(key := read.name.removesuffix(SPOT)):
+            owners = thing.holder, world.places[key].support, thing.station and thing.station[0]
+            reads += [replace(read, name=owner) for owner in owners if owner]
+    names = {name.lower() for name in (*scene.locations, *scene.areas, *scene.objects, *scene.characters)}
+    names = (names | world.things.keys()) - {performance.actor.lower()}
+    known = (read for read in dict.fromkeys(reads) if read.name in names or read.name.removesuffix(SPOT) in names)
+    return tuple(sorted(known, key=lambda read: read.start))
+
+
+def _gone_round(staged: Staged, performance: Performance) -> Iterator[Read]:
+    """A route is planned against the whole floor, but only the obstacles at its bends have a say in it."""
+    floor, near = staged.world.floor(), girth(staged.performers[performance.actor].body) + _ROUNDING
+    for span in performance.spans:
+        for bend in span.drive.points[1:-1] if isinstance(span.drive, Travel) else ():
+            if floor.clearance(np.array(bend))[0] < near and (obstacle := floor.nearest(bend)):
+                yield Read(obstacle.lower(), span.start, span.end)
+
+
+def _events(staged: Staged, performance: Performance) -> tuple[Answered, ...]:
+    """Those that it reacted to, and those that nobody reacted to but its plans asked about."""
+    found = []
+    for event in staged.events:
+        time = event.time + staged.lead_in
+        again = (x.time + staged.lead_in for x in staged.events if x.text == event.text and x.time > event.time)
+        reactions = [x for each in staged.performances.values() for x in each.actions if x.directive == event.text]
+        until = min(again, default=math.inf)
+        if who := {each.actor for each in reactions if time <= each.start < until}:
+            is_read = performance.actor in who
+        else:
+            is_read = time <= performance.end and conflicts.is_asked(event.fact, performance.queries)
+        found += [Answered(event.text, event.fact, event.time)] * is_read
+    return tuple(found)
+
+
+def _cue_times(staged: Staged, cue: Cue) -> tuple[float | None, ...]:
+    times = [staged.happened.get(happening) for happening in cue.happenings]
+    first = min((time for time in times if time is not None), default=None)
+    return tuple(time if time == first or not cue.any_will_do else None for time in times)

@@ -97,6 +97,7 @@ def announce_event(run: Run, fact: Fact, now: float) -> bool:
     """Whether a directive was waiting for it."""
     awaited: list[Happening] = [x for x in run.watched if x.edge == "event" and matches(run, x.term, fact)]
     cues = [thread.cue for actor in run.actors.values() for thread in actor.threads]
+    cues += [x.cue for each in run.scene.characters.values() if each.locked for x in each.directives if x.cue]
     wanted = any(each not in run.happened and each in cue.happenings for each in awaited for cue in cues)
     for happening in awaited:
         run.happened.setdefault(happening, now)

@@ -72,7 +72,7 @@ def test_a_lock_is_text_with_curves_beside_it(approved):
     lock = approved[0] / "scene.yaml.lock"
     text = (lock / "marta.performance.json").read_text()
     record = json.loads(text)
-    assert (record["format"], record["directed"]["directives"]) == (1, "take cup1; sit on chair1")
+    assert (record["format"], record["directed"]["directives"]) == (2, "take cup1; sit on chair1")
     assert sum('"action": "sit-down"' in line for line in text.splitlines()) == 1
     assert {span["drive"]["kind"] for span in record["spans"]} >= {"travel", "move", "play"}
     assert str(PROJECT) not in text and str(lock.parent) not in text
@@ -156,8 +156,10 @@ def test_someone_new_gets_out_of_a_locked_characters_way(approved, note):
 
 
 def test_a_lock_plays_at_another_rate_and_says_when_it_runs_out(approved, note):
-    with pytest.warns(AnimatricksWarning, match="was approved up to 14 s"):
-        shot = animatricks.bake(note("14s", "15s"), fps=24)
+    with pytest.raises(NoPlanError, match="tom is locked, and was approved up to 14 s, where it would freeze"):
+        animatricks.bake(note("14s", "15s"))
+    with pytest.warns(AnimatricksWarning, match="was approved up to 14 s, and holds still"):
+        shot = animatricks.bake(note("14s", "15s", retake=["tom"]), fps=24)
     for name in ("marta", "cup1"):
         assert entity(shot, name).position[:, 24 * 9] == pytest.approx(
             entity(approved[1], name).position[:, 270], abs=1e-3
@@ -180,7 +182,7 @@ def test_a_thing_that_changes_hands_ties_two_characters(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("file", "old", "new", "said"),
     [
-        ("lock.json", b'"format": 1', b'"format": 2', "Upgrade"),
+        ("lock.json", b'"format": 2', b'"format": 3', "Upgrade"),
         ("lock.json", b'"stem": "tom"', b'"stem": "../tom"', "no name for a file"),
         ("tom.performance.json", b'"actions"', b"actions", r"tom.performance.json:\d+: this lock is damaged"),
         ("tom.glb", b"hips", b"hops", "not the curves that were approved"),
