@@ -32,6 +32,7 @@ places:
         cabinet: {type: cabinet, at: [left + 1.2, back - 1.22]}
         plant: {type: plant, at: [left - 0.8, back - 1.05]}
     start:
+      animal: {area: room}
       anyone: {seats: chair}
 
   café:

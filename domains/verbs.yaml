@@ -133,6 +133,7 @@ verbs:
   - {say: [wag, wag its tail], task: (!wag ?actor 2), about: An animal wags its tail.}
   - {say: "watch {target:place}", task: (!watch ?actor ?target 3), about: Follows it with the head.}
   - {say: idle, task: (idle ?actor), ongoing: true, about: An animal looks about and flicks its tail.}
+  - {say: [potter about, potter], task: (potter ?actor), ongoing: true, about: "An animal looks about where it is. A cat also sniffs, and a dog sniffs and lies down."}
   - {say: graze, task: (graze ?actor), ongoing: true, about: "An animal eats, steps on, and now and then looks up."}
   - {say: ["travel to {target:place}", "go together to {target:place}"], task: (move-as-herd ?actor ?target 0), action: muster, about: "A herd walks there, each keeping its place in it."}
   - {say: "flee from {target:place}", task: (move-as-herd ?actor ?target 30), action: muster, about: A herd gallops 30 m away from it.}

@@ -83,7 +83,9 @@ def _rehearse(scene: Scene, take: int, allow_python: bool) -> None:
     from animatricks.pipeline.choices import Choices
     from animatricks.pipeline.performing import cast
 
-    if scene.duration or any(shot.bare for shot in scene.shots.values()):
+    said = (each for character in scene.characters.values() for each in character.directives)
+    has_ends = scene.events or any(x.cue or x.length or x.until or not (x.verb and x.verb.ongoing) for x in said)
+    if (scene.duration and has_ends) or any(shot.bare for shot in scene.shots.values()):
         try:
             cast(scene, Choices(take=take, allow_python=allow_python, unlocked=True))
         except NoPlanError as refusal:

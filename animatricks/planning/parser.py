@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 from animatricks.errors import InputError, Source, suggest, unknown_name, warn
@@ -45,9 +46,14 @@ class Problem:
 
 
 def read_domain(path: Path) -> list[Definition]:
+    return list(_parsed_domain(read_typed(path), path))
+
+
+@lru_cache(maxsize=64)  # a scene's reader and its planner both ask for each file
+def _parsed_domain(text: str, path: Path) -> list[Definition]:
     shape = "(defdomain NAME (DEFINITION ...))"
     definitions = []
-    for form in read_forms(read_typed(path), Source(str(path))):
+    for form in read_forms(text, Source(str(path))):
         if form.keyword != "defdomain" or len(form.items) < 3:
             raise _expected(shape, form)
         if len(form.items) > 3 or form.items[2].keyword in DEFINITIONS or not form.items[2].is_list:

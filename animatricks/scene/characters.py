@@ -10,6 +10,7 @@ from animatricks.errors import InputError, Source, suggest, unknown_name
 from animatricks.library import Library
 from animatricks.library.document import Document
 from animatricks.library.phrases import fold
+from animatricks.library.values import with_article
 from animatricks.maths import Vec3
 from animatricks.scene.data import Character, SceneObject, Variety
 from animatricks.scene.english import singular
@@ -87,6 +88,14 @@ def at_entrance(character: Character, names: Names) -> Character:
     if entrance is None or "agent" in entrance.types:
         return character
     return replace(character, at=entrance.name, variety=replace(character.variety, seats=(), area=None))
+
+
+def off_the_seats(character: Character, is_unplaced: bool) -> Character:
+    """For one who cannot use a seat. It does without those that a stock place offers to anyone."""
+    if character.variety.seats and not is_unplaced:
+        cause = f"{character.name} is {with_article(character.type)}, which does not sit on seats"
+        raise InputError(cause, "Give it an `at` or an `area` in place of `seats`.", character.source)
+    return replace(character, sits=False, variety=replace(character.variety, seats=()))
 
 
 def _seats(said: str, objects: Mapping[str, SceneObject], library: Library, source: Source) -> list[str]:

@@ -7,9 +7,10 @@ from dataclasses import dataclass, replace
 
 from animatricks.errors import InputError, Source
 from animatricks.library.phrases import fold
+from animatricks.scene.casting import Roles
 from animatricks.scene.clauses import Clause, Clauses
 from animatricks.scene.data import Cue, Edge, Happening
-from animatricks.scene.mentions import SOMEONE, Mentions
+from animatricks.scene.mentions import SOMEONE, Mentions, Whoever
 from animatricks.scene.prose import Timing
 from animatricks.scene.sentences import Meaning
 
@@ -22,6 +23,7 @@ class CueReader:
     clauses: Clauses
     mentions: Mentions
     routines: Collection[str]
+    roles: Roles
 
     def subordinate(self, timing: Timing, source: Source, implied: list[str] | None = None) -> Clause:
         """The clause after `when`, `while` or `until`."""
@@ -35,7 +37,18 @@ class CueReader:
         if not last.words:
             raise InputError(f"'{timing.text}' has no verb", "Say what happens.", source)
         self.mentions.note([named for who in subjects if (named := self.mentions.names.find(who))])
+        if isinstance(last.subjects, Whoever):
+            subjects = self.able(subjects, last.text)
         return replace(last, subjects=subjects)
+
+    def able(self, subjects: list[str], text: str) -> list[str]:
+        """Those who can do what a verb says; or all of them, to be refused, if none can."""
+
+        def can(who: str) -> bool:
+            meaning = self.clauses.meaning(text, who)
+            return meaning is None or self.roles.can(who, meaning.filled(meaning.phrase.term, who))
+
+        return (list(filter(can, subjects)) if self.roles.is_mixed else []) or subjects
 
     def cue(self, timing: Timing, source: Source) -> Cue:
         if timing.seconds is not None:

@@ -9,13 +9,14 @@ from dataclasses import dataclass, field, replace
 
 from animatricks.errors import Faults, InputError, Source
 from animatricks.library import Library
-from animatricks.library.phrases import fold
+from animatricks.library.phrases import ACTOR, fold
 from animatricks.planning import Fact
+from animatricks.scene.casting import POTTER, Roles
 from animatricks.scene.clauses import Clause, Clauses
 from animatricks.scene.cueing import MARK, UNMARK, CueReader, by_keyword
 from animatricks.scene.data import Cue, Directive, Edge, Event, Happening
 from animatricks.scene.english import in_figures
-from animatricks.scene.mentions import Mentions, Unclear
+from animatricks.scene.mentions import Mentions, Unclear, Whoever
 from animatricks.scene.prose import Prose, Sentence, Step, Timing, Words, parse_sentence, routine_name, sentences
 from animatricks.scene.sentences import Meaning
 
@@ -34,12 +35,14 @@ class _Order:
 class Director:
     library: Library
     mentions: Mentions
+    roles: Roles
     events: list[Event] = field(default_factory=list)
     under_way: bool = False  # whether a sentence says `already`
     faults: Faults = field(default_factory=Faults)
     _orders: dict[str, list[_Order]] = field(default_factory=dict)
     _routines: dict[str, Sentence] = field(default_factory=dict)
     _used: set[str] = field(default_factory=set)  # routines
+    _left_out: dict[str, Source] = field(default_factory=dict)  # of an activity that everyone was told to do
     _serials: Iterator[int] = field(default_factory=lambda: itertools.count(1))
     _previous: list[tuple[str, Directive]] = field(default_factory=list)  # each subject's last, in the latest step
 
@@ -48,10 +51,20 @@ class Director:
 
     @property
     def _cues(self) -> CueReader:
-        return CueReader(self._clauses, self.mentions, self._routines)
+        return CueReader(self._clauses, self.mentions, self._routines, self.roles)
 
     def directives(self, actor: str) -> tuple[Directive, ...]:
-        return tuple(_bracketed(self._orders.get(actor, []), actor))
+        return tuple(_bracketed(self._orders.get(actor, []), actor)) or self._pastime(actor)
+
+    def _pastime(self, actor: str) -> tuple[Directive, ...]:
+        """For one who cannot join in what everyone does, and of whom nothing else is asked."""
+        verb = next((each for each in self.library.verbs if each.term == (POTTER, f"?{ACTOR}")), None)
+        if actor not in self._left_out or verb is None:
+            return ()
+        task, others = (POTTER, actor.lower()), (x.directive.task or () for own in self._orders.values() for x in own)
+        if any(actor.lower() in each for each in others) or not self.roles.can(actor, task):
+            return ()
+        return (Directive(verb.say, task, None, self._left_out[actor], verb, next(self._serials), shared=True),)
 
     @contextmanager
     def attempt(self) -> Iterator[None]:
@@ -121,7 +134,9 @@ class Director:
                 continue
             if clause.subjects is None and (subjects is None or joined or self._clauses.lacks_a_name(step.words)):
                 raise self._clauses.no_subject(step.words, source)
-            before, subjects = subjects, list(dict.fromkeys(joined + clause.subjects)) if clause.subjects else subjects
+            before = subjects
+            if clause.subjects:
+                subjects = list(dict.fromkeys(joined + clause.subjects)) if joined else clause.subjects
             assert subjects is not None
             self.mentions.note_subjects(subjects)
             if "at" in timings:
@@ -174,9 +189,14 @@ class Director:
         self.under_way |= clause.already
         lasting = f"{clause.text} {timings['for'].text}" if "for" in timings else clause.text
         joint = self._clauses.together(lasting, subjects) or self._clauses.together(clause.text, subjects)
+        if joint and isinstance(subjects, Whoever):
+            task = joint.filled(joint.phrase.term, subjects[0])
+            joint = joint if all(self.roles.can(who, task) for who in subjects) else None
         self._previous = []
-        for actor in subjects[:1] if joint else subjects:
-            orders = self._expand(clause, actor, timings, source, (), joint)
+        told = {
+            who: self._expand(clause, who, timings, source, (), joint) for who in (subjects[:1] if joint else subjects)
+        }
+        for actor, orders in (self._of_the_able(told, source) if isinstance(subjects, Whoever) else told).items():
             first = replace(orders[0].directive, cue=cues.get(actor))
             if "while" in timings:
                 orders[0] = self._meanwhile(replace(orders[0], directive=first), actor, timings["while"], source)
@@ -188,6 +208,14 @@ class Director:
             self._previous.append((actor, orders[-1].directive))
         if joint and joint.phrase.mutual and not timings and not any(cues.values()):
             self._give_other_half(clause, subjects, source)
+
+    def _of_the_able(self, told: dict[str, list[_Order]], source: Source) -> dict[str, list[_Order]]:
+        """Without those who cannot do what everyone is told. If nobody can, it stands, to be refused."""
+        tasks = {who: [x.directive.task for x in orders if x.directive.task] for who, orders in told.items()}
+        able = {who: orders for who, orders in told.items() if all(self.roles.can(who, task) for task in tasks[who])}
+        if any(x.directive.verb and x.directive.verb.ongoing for orders in able.values() for x in orders):
+            self._left_out |= {who: source for who in told if who not in able}
+        return able or told
 
     def _give_other_half(self, clause: Clause, subjects: list[str], source: Source) -> None:
         """So that the second's later sentences wait for it. One who is at an ongoing activity is just called away."""

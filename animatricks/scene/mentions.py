@@ -23,6 +23,10 @@ class Unclear(InputError):
     """A word that refers back could mean several things, or nothing."""
 
 
+class Whoever(list[str]):
+    """Those whom a word such as `everyone` sweeps up. A verb applies to those of them who can do it."""
+
+
 @dataclass
 class Mentions:
     """Reads names as `Names` does, and remembers what each sentence has spoken of. People are their declared names."""
@@ -67,11 +71,12 @@ class Mentions:
         ) and "agent" in named.types:
             return [named.name]
         if said in _EVERYONE:
-            return list(self.cast)
+            return Whoever(self.cast)
         if said in _THE_REST:
-            return self._some(self.cast, text, others_only=True)
+            return Whoever(self._some(self.cast, text, others_only=True))
         if said in (*SOMEONE, "someone else", "somebody else"):
-            return self._some(self.cast, text, 1)
+            people = [who for who in self.cast if (named := self.names.find(who)) and "animal" not in named.types]
+            return self._some(people or self.cast, text, 1)
         if said in ("he", "she"):
             return [self._person(said, None)]
         if said in ("they", "they all", "they both", "both"):

@@ -47,15 +47,18 @@ def with_place(document: Document, written: SceneFile, library: Library) -> Docu
         elif key not in data:
             data[key], elsewhere[key,] = value, source
     data["characters"] = {
-        who: (data["characters"][who] or {}) | ({} if entry.at or entry.area or entry.seats else _start(place, who))
+        who: (data["characters"][who] or {})
+        | ({} if entry.at or entry.area or entry.seats else _start(place, who, entry.type, library))
         for who, entry in written.characters.items()
         if not entry.animation
     } | {who: data["characters"][who] for who, entry in written.characters.items() if entry.animation}
     return replace(document, data=data, elsewhere=elsewhere)
 
 
-def _start(place: PlaceEntry, who: str) -> dict[str, Any]:
-    return place.start.get(singular(fold(who))) or place.start.get(_ANYONE, {})
+def _start(place: PlaceEntry, who: str, kind: str, library: Library) -> dict[str, Any]:
+    """By its name, or else by its type or the nearest ancestor of that."""
+    types = library.ancestry(kind.lower()) if kind.lower() in library.creatures else ()
+    return next((start for key in (singular(fold(who)), *types, _ANYONE) if (start := place.start.get(key))), {})
 
 
 def _built(place: PlaceEntry, bays: int) -> dict[str, Any]:

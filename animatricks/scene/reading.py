@@ -17,7 +17,8 @@ from animatricks.library.schema import validated
 from animatricks.library.shapes import resized
 from animatricks.limits import MOST_PEOPLE
 from animatricks.maths import Vec3
-from animatricks.scene.characters import at_entrance, characters_of, members, own_area
+from animatricks.scene.casting import Roles
+from animatricks.scene.characters import at_entrance, characters_of, members, off_the_seats, own_area
 from animatricks.scene.data import Area, Character, Event, Location, Scene, SceneObject, exact_fps
 from animatricks.scene.headers import open_scene
 from animatricks.scene.names import Named, Names
@@ -42,7 +43,11 @@ def read_scene(path: Path) -> Scene:
     objects = built.objects | {name: reader.scene_object(name, entry) for name, entry in written.objects.items()}
     _check_supports(objects, document)
     cast = reader.cast(objects, by_first_names=prose is not None)
-    script = read_script(document, prose, written, library, reader.names, cast)
+    roles = Roles(library, cast)
+    cast = [
+        each if roles.sits(each.name) else off_the_seats(each, (each.group or each.name) in unplaced) for each in cast
+    ]
+    script = read_script(document, prose, written, library, reader.names, cast, roles)
     cast = [replace(each, directives=script.directives[each.name]) for each in cast]
     cast = [at_entrance(each, reader.names) if (each.group or each.name) in unplaced else each for each in cast]
     cast = [replace(each, placed=(each.group or each.name) not in unplaced) for each in cast]

@@ -10,11 +10,12 @@ from animatricks.library import Library
 from animatricks.library.document import Document, Key
 from animatricks.library.phrases import ACTOR, fold
 from animatricks.planning import Fact
+from animatricks.scene.casting import Roles
 from animatricks.scene.characters import members
 from animatricks.scene.data import Character, Directive, Event, Reference
 from animatricks.scene.directing import Director
 from animatricks.scene.english import singular
-from animatricks.scene.mentions import Mentions
+from animatricks.scene.mentions import Mentions, Whoever
 from animatricks.scene.names import Names
 from animatricks.scene.prose import Prose
 from animatricks.scene.schema import InlineA2A, SceneFile
@@ -32,10 +33,16 @@ class Script:
 
 
 def read_script(
-    document: Document, prose: Prose | None, written: SceneFile, library: Library, names: Names, cast: list[Character]
+    document: Document,
+    prose: Prose | None,
+    written: SceneFile,
+    library: Library,
+    names: Names,
+    cast: list[Character],
+    roles: Roles,
 ) -> Script:
     """Every faulty sentence, task and fact is reported at once."""
-    director = Director(library, _mentions(written, library, names, cast))
+    director = Director(library, _mentions(written, library, names, cast), roles)
     reader, facts = _Reader(document, director, TermReader(names, library)), []
     for key, items in written.directives.items():
         with director.attempt():
@@ -54,6 +61,9 @@ def read_script(
         with director.faults.gathering():
             _check_final(own)
     director.faults.report()
+    for name, own in directives.items():
+        for directive in own:
+            roles.check(name, directive)
     return Script(
         directives,
         tuple(sorted([*events, *director.events], key=lambda event: event.time)),
@@ -113,13 +123,17 @@ class _Reader:
         if isinstance(item, str) and not item.lstrip().startswith("("):
             self._director.tell(actors, item.strip(), source)
             return
+        told = {}
         for actor in actors:
             if isinstance(item, InlineA2A):
                 directive = Directive(item.a2a.strip(), None, item.a2a, self._document.text_source(*keys, "a2a"))
             else:
                 text = f'"{actor}"'.join(re.split(rf"(?i)\?{ACTOR}\b", item.strip()))  # a name may hold a space
                 directive = Directive(item.strip(), self.terms.read(text, source), None, source)
-            self._director.add(actor, replace(directive, shared=len(actors) > 1))
+            told[actor] = replace(directive, shared=len(actors) > 1)
+        able = [who for who, each in told.items() if not each.task or self._director.roles.can(who, each.task)]
+        for actor in able if able and isinstance(actors, Whoever) else actors:
+            self._director.add(actor, told[actor])
 
     def event(self, time: float, text: str, source: Source) -> Event:
         if text.startswith("("):

@@ -25,6 +25,8 @@ _COLUMNS = {  # by the key that each stands for
     "lens": ("lens", "focal length"),
 }
 _KEYS = {title: key for key, titles in _COLUMNS.items() for title in titles}
+_TIMES = ("start", "length", "end", "handles", "pre_roll")
+_UNITS = dict.fromkeys(("frames", "frame", "fr", "f"), "f") | dict.fromkeys(("seconds", "secs", "sec", "s"), "s")
 _TOTALS = ("total", "totals", "sum")
 
 _Row = tuple[Source, list[str]]
@@ -39,7 +41,9 @@ def read_shot_table(path: Path, named_at: Source) -> Document:
         if any(cells[len(keys) :]):
             cause = f"this row has {len(cells)} cells, and the heading {len(keys)}"
             raise InputError(cause, "Put a cell that holds commas in quotes.", source)
-        entry: dict[str, object] = {key: cell for key, cell in zip(keys, cells) if key and cell}
+        entry: dict[str, object] = {
+            key: _with_unit(cell, title) for key, title, cell in zip(keys, titles, cells) if key and cell
+        }
         name = " ".join(str(entry.pop("name", "")).split())
         if fold(name).rstrip(":") in _TOTALS:
             warn(f"the row '{name}' is left out, as it is no shot", source)
@@ -76,11 +80,28 @@ def _from_heading(text: str, file: str) -> list[_Row]:
 
 
 def _key(title: str) -> str | None:
-    return _KEYS.get(" ".join(re.split(r"[\s_-]+", fold(title))))
+    return _heading(title)[0]
+
+
+def _heading(title: str) -> tuple[str | None, str]:
+    """Its key, and the unit that it gives its column, as `Duration (frames)` and `frame in` do."""
+    words = re.findall(r"[^\s_()\[\]-]+", fold(title))
+    if key := _KEYS.get(" ".join(words)):
+        return key, ""
+    key = _KEYS.get(" ".join(word for word in words if word not in _UNITS))
+    return (key, next(_UNITS[word] for word in words if word in _UNITS)) if key in _TIMES else (None, "")
+
+
+def _with_unit(cell: str, title: str) -> str:
+    return cell + _heading(title)[1] if re.fullmatch(r"[\d.,]+", cell) else cell
 
 
 def _checked_keys(titles: list[str], source: Source) -> list[str | None]:
     keys = list(map(_key, titles))
+    for index, title in enumerate(titles):  # a table may give one time in two units, or `start frame` beside `start`
+        plain = (other for other in titles if _heading(other) == (keys[index], ""))
+        if _heading(title)[1] and (any(plain) or keys[index] in keys[:index]):
+            keys[index] = None
     if twice := next((title for title, key in zip(titles, keys) if key and keys.count(key) > 1), None):
         raise InputError(f"two columns mean '{twice}'", "Delete or rename one.", source)
     if unknown := [f"'{title}'" for title, key in zip(titles, keys) if title and not key]:

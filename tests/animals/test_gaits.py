@@ -137,7 +137,7 @@ def test_a_herd_of_fifty_grazes_travels_and_flees_without_touching(tmp_path):
 
 @pytest.mark.parametrize("directive", ["wave", "take cup1", "shake hands with tom"])
 def test_what_needs_hands_is_refused(directive, tmp_path):
-    with pytest.raises(NoPlanError, match="quadruped"):
+    with pytest.raises(NoPlanError, match="rex is a dog, and there is no such action for a dog"):
         baked(
             tmp_path,
             objects={"desk1": {"type": "desk", "at": [3, 0]}, "cup1": {"type": "cup", "on": "desk1"}},

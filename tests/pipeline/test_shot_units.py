@@ -34,3 +34,9 @@ def test_a_number_too_small_for_frames_is_seconds_with_a_warning(tmp_path):
 def test_a_unit_or_a_number_that_fits_needs_no_message(tmp_path, length, frames):
     shot = bake_text(tmp_path, SCENE + f"shots: {{a: {{length: {length}, handles: 8}}}}", shot="a")
     assert shot.frames == frames + 16
+
+
+def test_a_heading_gives_its_column_a_unit(tmp_path):
+    table = {"cut.csv": "shot,Start (frames),Duration (frames),handles (s)\nsh010,12,48,1\n"}
+    window = bake_text(tmp_path, SCENE + "shots: cut.csv", table, shot="sh010").window
+    assert (window.start, window.length, window.handles) == (12, 48, 30)
