@@ -66,8 +66,8 @@ class Mesh:
     uvs: Array | None = None  # (V, 2)
     colours: Array | None = None  # (V, 3) linear; multiplies the material's
     skin: Skin | None = None
-    joints: Array | None = None  # (V, 4) indices into `skin.joints`
-    weights: Array | None = None  # (V, 4), each row summing to 1
+    joints: Array | None = None  # (V, K) indices into `skin.joints`; K differs from mesh to mesh
+    weights: Array | None = None  # (V, K), each row summing to 1
     morphs: dict[str, Array] = field(default_factory=dict)  # (V, 3) position offsets
     rest_morphs: dict[str, float] = field(default_factory=dict)  # the weight of a morph that nothing drives, if not 0
     morph_normals: dict[str, Array] = field(default_factory=dict)  # (V, 3) offsets, for the morphs that have them
@@ -113,6 +113,12 @@ def influences(mesh: Mesh) -> tuple[Array, Array]:
     if (bound := mesh.skinning) is None:
         return np.full((len(mesh.positions), 1), mesh.node), np.ones((len(mesh.positions), 1))
     return np.array(bound.skin.joints)[bound.joints], bound.weights
+
+
+def heaviest_first(joints: Array, weights: Array) -> tuple[Array, Array]:
+    """Both (V, K), sorted, without the columns past the fourth that no vertex uses. Some players read only four."""
+    order = np.argsort(-weights, 1, kind="stable")[:, : max(4, np.count_nonzero(weights, 1).max(initial=0))]
+    return np.take_along_axis(joints, order, 1), np.take_along_axis(weights, order, 1)
 
 
 def vertex_matrices(mesh: Mesh, world: Array, dtype: type = np.float32) -> Array | None:

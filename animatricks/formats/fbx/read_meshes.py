@@ -16,7 +16,7 @@ from animatricks.formats.limits import check_size
 from animatricks.formats.polygons import triangulate
 from animatricks.formats.references import find_moved
 from animatricks.maths import Array, vec
-from animatricks.model.mesh import Material, Mesh, Model, Skin, Texture
+from animatricks.model.mesh import Material, Mesh, Model, Skin, Texture, heaviest_first
 
 
 def read_model(path: Path) -> Model:
@@ -69,30 +69,37 @@ class _MeshReader:
             )
 
     def _skin(self, index: int, count: int) -> tuple[Skin | None, Array, Array]:
-        """With each vertex's four heaviest joints and their weights, (V, 4) each."""
+        """With each vertex's joints and their weights, (V, K) each."""
         node = self._nodes[index]
         deformer = next(iter(node.mesh.skin_deformers), None)
         clusters = [
             each for each in (deformer.clusters if deformer else ()) if each.bone_node and not each.bone_node.is_root
         ]
-        joints, weights = np.zeros((count, 4), np.int32), np.zeros((count, 4))
         if not clusters:
-            return None, joints, weights
-        for slot, cluster in enumerate(clusters):
-            vertices, pulls = _integers(cluster.vertices), rows(cluster.weights, 1, self._path)[:, 0]
-            vertices, pulls = vertices[vertices < count], pulls[vertices < count]
-            lightest = weights[vertices].argmin(1)
-            wins = pulls > weights[vertices, lightest]
-            joints[vertices[wins], lightest[wins]], weights[vertices[wins], lightest[wins]] = slot, pulls[wins]
+            return None, np.zeros((count, 0), np.int32), np.zeros((count, 0))
+        joints, weights = self._influences(clusters, count)
         bones = [self._places[cluster.bone_node.typed_id] for cluster in clusters]
         binds = [matrix(cluster.geometry_to_bone, self._path) for cluster in clusters]
         if (loose := ~weights.any(1)).any():  # these stay with the mesh's own node
             joints[loose, 0], weights[loose, 0] = len(bones), 1
             bones.append(index)
             binds.append(matrix(node.geometry_to_node, self._path))
-        order = np.argsort(-weights, 1, kind="stable")
-        joints, weights = np.take_along_axis(joints, order, 1), np.take_along_axis(weights, order, 1)
+        joints, weights = heaviest_first(joints, weights)
         return Skin(tuple(bones), np.array(binds)), joints, weights / weights.sum(1, keepdims=True)
+
+    def _influences(self, clusters: list[Any], count: int) -> tuple[Array, Array]:
+        """The clusters' lists of vertices, turned into each vertex's list of clusters."""
+        listed = [_integers(cluster.vertices) for cluster in clusters]
+        vertices, slots = np.concatenate(listed), np.repeat(range(len(listed)), [len(each) for each in listed])
+        pulls = np.concatenate([rows(cluster.weights, 1, self._path)[:, 0] for cluster in clusters])
+        kept = np.flatnonzero((vertices < count) & (pulls > 0))
+        kept = kept[np.argsort(vertices[kept], kind="stable")]
+        columns = np.arange(len(kept)) - np.searchsorted(vertices[kept], vertices[kept])
+        shape = count, max(4, columns.max(initial=0) + 1)
+        check_size("bytes once decoded", 12 * shape[0] * shape[1], self._path)
+        joints, weights = np.zeros(shape, np.int32), np.zeros(shape)
+        joints[vertices[kept], columns], weights[vertices[kept], columns] = slots[kept], pulls[kept]
+        return joints, weights
 
     def _morphs(self, mesh: Any, count: int) -> dict[str, tuple[Array, float]]:
         """Each channel's full shape, without in-betweens, and its weight at rest."""

@@ -10,7 +10,7 @@ from animatricks.formats.fbx.document import Document, columns_first
 from animatricks.formats.fbx.records import Record
 from animatricks.formats.images import SUFFIXES, without_webp
 from animatricks.maths import Array, vec
-from animatricks.model.mesh import Material, Mesh, Texture, rest_morphs
+from animatricks.model.mesh import Material, Mesh, Texture, influences, rest_morphs
 
 
 class MeshWriter:
@@ -56,8 +56,7 @@ class MeshWriter:
     ) -> None:
         """The vertices are in the world, where `binds` (nodes, 4, 4) has the bones and `holder` their parent."""
         document = self._document
-        nodes = np.concatenate([np.array(mesh.skin.joints)[mesh.joints] for mesh in meshes if mesh.skin])
-        weights = np.concatenate([mesh.weights for mesh in meshes if mesh.weights is not None])
+        nodes, weights = map(_stacked, zip(*map(influences, meshes)))
         skin = document.add("Deformer", meshes[0].name, "Skin").fields(Version=101, Link_DeformAcuracy=50.0)
         document.connect(skin, geometry)
         inverses = np.linalg.pinv(binds)
@@ -133,6 +132,12 @@ class MeshWriter:
 
 def _flat(parts: Sequence[Array]) -> Array:
     return np.concatenate(parts).astype(np.float64).ravel()
+
+
+def _stacked(parts: Sequence[Array]) -> Array:
+    """Rows of differing widths, padded with zeros."""
+    width = max(part.shape[1] for part in parts)
+    return np.concatenate([np.pad(part, ((0, 0), (0, width - part.shape[1]))) for part in parts])
 
 
 def _normals(mesh: Mesh) -> Array:

@@ -14,7 +14,7 @@ from animatricks.formats.gltf.read_materials import Surface, read_surface
 from animatricks.formats.gltf.read_nodes import Tree
 from animatricks.formats.limits import check_size
 from animatricks.maths import Array
-from animatricks.model.mesh import Mesh, Model, Skin, Texture
+from animatricks.model.mesh import Mesh, Model, Skin, Texture, heaviest_first
 
 _TRIANGLES, _STRIP, _FAN = 4, 5, 6
 _ORIGINALS = {"TANGENT": (4,), "COLOR_0": (3, 4), **{f"TEXCOORD_{number}": (2,) for number in range(8)}}
@@ -174,15 +174,15 @@ class ModelReader:
         return order[np.column_stack([step, step + 1 + step % 2, step + 2 - step % 2])]
 
     def _influences(self, attributes: Json, count: int, skin: Skin) -> tuple[Array, Array]:
-        """The four heaviest joints of each vertex and their weights, (V, 4) each."""
+        """The joints of each vertex and their weights, (V, K) each."""
         sets = [n for n in range(len(attributes)) if f"JOINTS_{n}" in attributes and f"WEIGHTS_{n}" in attributes]
+        self._document.reserve(32 * len(sets) * count)  # sets may all name one accessor
         joints = np.hstack([read_integers(self._document, attributes[f"JOINTS_{n}"], 4) for n in sets])
         weights = np.hstack([self._array(attributes[f"WEIGHTS_{n}"], 4) for n in sets]).clip(0)
         if not len(joints) == len(weights) == count:
             raise self._document.error(f"a mesh has {count} vertices, {len(joints)} joints and {len(weights)} weights")
         if len(sets) > 1:
-            heaviest = np.argsort(-weights, 1, kind="stable")[:, :4]
-            joints, weights = np.take_along_axis(joints, heaviest, 1), np.take_along_axis(weights, heaviest, 1)
+            joints, weights = heaviest_first(joints, weights)
         weights[weights.sum(1) == 0, 0] = 1  # as viewers treat a vertex without weights
         joints[weights == 0] = 0
         if joints.max() >= len(skin.joints):

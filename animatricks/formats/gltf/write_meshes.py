@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import combinations
 
 import numpy as np
 
@@ -11,7 +10,7 @@ from animatricks.formats.gltf.builder import INDICES, VERTICES, Builder
 from animatricks.formats.gltf.document import Json
 from animatricks.formats.gltf.write_materials import add_material
 from animatricks.maths import Array, vec
-from animatricks.model.mesh import Mesh, Skin, rest_morphs
+from animatricks.model.mesh import Mesh, Skin, heaviest_first, rest_morphs
 
 
 def add_mesh(builder: Builder, meshes: Sequence[Mesh]) -> int:
@@ -47,7 +46,8 @@ def _primitive(builder: Builder, mesh: Mesh, morphs: list[str]) -> Json:
     if mesh.colours is not None:
         arrays["COLOR_0"] = mesh.originals.get("COLOR_0", mesh.colours).astype(np.float32).clip(0, 1)
     if bound := mesh.skinning:
-        arrays["JOINTS_0"], arrays["WEIGHTS_0"] = _influences(bound.joints, bound.weights)
+        for name, rows in zip(("JOINTS", "WEIGHTS"), _influences(bound.joints, bound.weights)):
+            arrays |= {f"{name}_{first // 4}": rows[:, first : first + 4] for first in range(0, rows.shape[1], 4)}
     index_type = np.uint16 if len(mesh.positions) <= 0xFFFF else np.uint32  # the index 0xFFFF is reserved
     primitive: Json = {
         "attributes": {key: builder.accessor(rows, VERTICES, bounds=key == "POSITION") for key, rows in arrays.items()},
@@ -76,12 +76,16 @@ def _unit_normals(normals: Array) -> Array:
 
 
 def _influences(joints: Array, weights: Array) -> tuple[Array, Array]:
-    """Each joint once in a vertex, weights that sum to 1, and joint 0 in the unused slots."""
+    """In sets of four: each joint once in a vertex, weights that sum to 1, and joint 0 in the unused slots."""
     weights = weights.astype(float).clip(0)
-    for first, second in combinations(range(4), 2):
-        same = joints[:, first] == joints[:, second]
-        weights[same, first] += weights[same, second]
-        weights[same, second] = 0
+    for later in range(1, joints.shape[1]):
+        same = joints[:, :later] == joints[:, later, None]
+        rows = np.flatnonzero(same.any(1))
+        weights[rows, same[rows].argmax(1)] += weights[rows, later]
+        weights[rows, later] = 0
+    if joints.shape[1] > 4:
+        joints, weights = heaviest_first(joints, weights)
+    joints, weights = (np.pad(each, ((0, 0), (0, -each.shape[1] % 4))) for each in (joints, weights))
     weights[weights.sum(1) == 0, 0] = 1
     weights = (weights / weights.sum(1, keepdims=True)).astype(np.float32)
     joints = np.where(weights > 0, joints, 0)

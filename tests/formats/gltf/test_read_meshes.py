@@ -94,7 +94,7 @@ def test_skins_are_shared_and_keep_their_stored_binds(tmp_path):
     assert posed_vertices(model.meshes[0], world_matrices(model.skeleton)[:, 0])[0].tolist() == [1, 2, 3]
 
 
-def test_the_four_heaviest_weights_are_kept_and_sum_to_one(tmp_path):
+def test_all_weights_are_kept_heaviest_first_and_sum_to_one(tmp_path):
     gltf = Gltf({"skin": 0}, *[{}] * 5)
     gltf.add("skins", {"joints": [1, 2, 3, 4, 5]})
     skinning = {
@@ -105,8 +105,8 @@ def test_the_four_heaviest_weights_are_kept_and_sum_to_one(tmp_path):
     }
     gltf.mesh(0, skinning)
     mesh = only_mesh(gltf, tmp_path)
-    assert mesh.joints.tolist() == [[4, 1, 2, 3], [0, 0, 0, 0], [1, 0, 0, 0]]
-    assert mesh.weights == pytest.approx(np.array([[0.4, 0.2, 0.2, 0.2], [1, 0, 0, 0], [1, 0, 0, 0]]))
+    assert mesh.joints.tolist() == [[4, 1, 2, 3, 0], [0, 0, 0, 0, 0], [1, 0, 0, 0, 0]]
+    assert mesh.weights == pytest.approx(np.array([[4, 2, 2, 2, 1], [11, 0, 0, 0, 0], [11, 0, 0, 0, 0]]) / 11)
 
 
 def textured(uri, **reference):
