@@ -6,7 +6,7 @@ LOWEST := build/lowest
 EXTRAS := $(addprefix --extra ,cluster physics search usd view)
 PLATFORMS := $(foreach cpu,x86_64 aarch64,$(addprefix $(cpu)-,manylinux_2_28 apple-darwin pc-windows-msvc))
 PYTHONS := 3.11 3.12 3.13 3.14 3.15
-LOWEST_TESTS := test_files.py test_shell.py formats/fbx formats/gltf formats/test_export_options.py batch \
+LOWEST_TESTS := test_files.py test_shell.py formats/fbx formats/gltf formats/test_export_options.py batch/test_cluster.py \
 	authoring/catalogue/test_finding.py authoring/catalogue/test_editing.py navigation physics/test_shots.py \
 	review/test_preview.py scene viewer
 NODE_INSTALLED := tests/node/node_modules/.installed
@@ -51,15 +51,17 @@ lowest: $(LOWEST)/.installed
 
 $(LOWEST)/.installed: $(INSTALLED)
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(LOWEST)
-	$(BIN)/uv pip install --quiet --python $(LOWEST) --resolution lowest-direct --only-binary :all: -r pyproject.toml $(EXTRAS)
-	$(BIN)/uv pip install --quiet --python $(LOWEST) --constraint requirements.lock hypothesis jsonschema pytest
+	$(BIN)/uv pip install --quiet --python $(LOWEST) --resolution lowest-direct --only-binary :all: --compile-bytecode \
+		-r pyproject.toml $(EXTRAS)
+	$(BIN)/uv pip install --quiet --python $(LOWEST) --constraint requirements.lock hypothesis jsonschema playwright pytest
 	touch $@
 
 # Fails if pyproject.toml asks, on a supported platform, for a package that has no wheel there.
+# PyYAML is let off, since it builds without a compiler.
 wheels: $(INSTALLED)
 	@for platform in $(PLATFORMS); do for python in $(PYTHONS); do echo $$platform $$python; \
 		MACOSX_DEPLOYMENT_TARGET=14.0 $(BIN)/uv pip compile --quiet pyproject.toml $(EXTRAS) --only-binary :all: \
-			--python $(BIN)/python --python-platform $$platform --python-version $$python > /dev/null || exit 1; \
+			--no-binary pyyaml --python $(BIN)/python --python-platform $$platform --python-version $$python > /dev/null || exit 1; \
 	done; done
 
 # One lock for every platform. Pins stay as they are unless UPGRADE=1.
