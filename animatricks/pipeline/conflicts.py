@@ -195,12 +195,21 @@ def in_the_run(
                     at = "" if then is None else f" at {shot_time(scene, then)}"
                     what = f"now happens at {shot_time(scene, now)}" if now < math.inf else "no longer happens"
                     yield name, f"{was} its cue '{cue.text}'{at}, which {what}", scene.characters[name].source
-        missed: dict[str, str] = {}
+        missed, unanswered = dict[str, str](), dict[str, str]()
         for joint in (each for each in record.joint_actions if each.other not in records and each.start < end):
             theirs = staged.performances[joint.other].actions if joint.other in staged.performances else ()
-            if not any(x.directive == joint.directive and ties.overlap(x, joint.start, joint.end) for x in theirs):
-                said = f"'{joint.directive}' at {shot_time(scene, joint.start)}"
-                missed.setdefault(joint.other, f"{joint.other} no longer takes part in its {said}")
+            doing = [
+                x.action for x in theirs if x.directive == joint.directive and ties.overlap(x, joint.start, joint.end)
+            ]
+            if joint.action not in doing:
+                said = (
+                    f"{joint.other} no longer takes part in its '{joint.directive}' at {shot_time(scene, joint.start)}"
+                )
+                # An extra may talk to a neighbour who is still there, at the same pastime, and does not answer.
+                is_near = doing and ties.is_background(scene, joint.directive)
+                (unanswered if is_near else missed).setdefault(joint.other, said)
+        for said in unanswered.values():
+            warn(f"{name} is locked, and {said}; `retake --with-partners` unlocks both")
         yield from ((name, what, source_of(scene, other)) for other, what in missed.items())
 
 

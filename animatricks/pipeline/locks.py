@@ -108,6 +108,7 @@ class JointAction:
     """An action in which another character has a part. Times are on the run's clock."""
 
     other: str
+    action: str  # the other's
     directive: str
     start: float
     end: float

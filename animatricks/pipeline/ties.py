@@ -44,7 +44,15 @@ def joint_actions(
             alike = [x for x in theirs if x.directive == action.directive and overlap(x, action.start, action.end)]
             is_one = any((x.action, x.start, x.end) == (action.action, action.start, action.end) for x in alike)
             if alike and (action.directive in of_one | mutual or (is_one and action.action != "wait")):
-                yield JointAction(other, action.directive, action.start, action.end)
+                yield JointAction(
+                    other, action.action if is_one else alike[0].action, action.directive, action.start, action.end
+                )
+
+
+def is_background(scene: Scene, directive: str) -> bool:
+    """Whether what is done under these words only fills time, so that nobody asked for any one action of it."""
+    told = (each for character in scene.characters.values() for each in character.directives)
+    return all(each.verb and each.verb.ongoing for each in told if each.text == directive)
 
 
 def inseparable(record: Record) -> list[str]:

@@ -6,9 +6,11 @@ import shutil
 
 import numpy as np
 import pytest
+from PIL import Image
 
 import animatricks
 from animatricks import NoPlanError, cli, files
+from animatricks.errors import AnimatricksWarning
 from animatricks.model.shot import entity_matrices
 from animatricks.pipeline import locks
 from tests.pipeline.shots import entity, write_project
@@ -223,16 +225,23 @@ def test_the_ground_counts_where_it_is_trodden(version, before, after, said, tmp
 
 @pytest.fixture(scope="module")
 def figure(tmp_path_factory):
-    """A .gltf file with its buffer."""
+    """A .gltf file with its buffer and a picture."""
     folder = tmp_path_factory.mktemp("figure")
     (folder / "f.yaml").write_text("fps: 2\ncharacters: {ana: {}}")
     shot = bake(folder / "f.yaml")
     animatricks.export(type(shot)(shot.fps, shot.frames, shot.entities[:1]), folder / "ana.gltf")
+    model = json.loads((folder / "ana.gltf").read_text()) | {
+        "images": [{"uri": "ana.png"}],
+        "textures": [{"source": 0}],
+    }
+    model["materials"][0]["pbrMetallicRoughness"]["baseColorTexture"] = {"index": 0}
+    (folder / "ana.gltf").write_text(json.dumps(model))
+    Image.new("RGB", (2, 2), "red").save(folder / "ana.png")
     return folder
 
 
 def modelled(figure, folder):
-    for name in ("ana.gltf", "ana.bin"):
+    for name in ("ana.gltf", "ana.bin", "ana.png"):
         shutil.copy(figure / name, folder)
     return WALKER.replace("at: [0, 0]", "at: [0, 0], model: ana.gltf")
 
@@ -249,6 +258,7 @@ def recolour(path):
         ("ana.gltf", recolour, "has changed"),
         ("ana.bin", lambda path: path.write_bytes(path.read_bytes()[:-1] + b"\x01"), "has changed"),
         ("ana.bin", lambda path: path.unlink(), "is gone"),
+        ("ana.png", lambda path: Image.new("RGB", (2, 2), "blue").save(path), "has changed"),
         ("ana.rig.yaml", lambda path: path.write_text("roles: {}"), "is new"),
     ],
 )
@@ -321,6 +331,17 @@ def test_a_retaken_partner_must_still_do_what_the_locked_rely_on(
     assert said in message and names == [who]
     assert cli.main(["retake", "s.yaml", retaken, "--with-partners"]) == 0
     assert bake().actions
+
+
+def test_an_extra_who_stays_at_its_pastime_may_leave_a_neighbour_unanswered(tmp_path):
+    cafe = "Place: café\nLength: 25 seconds\nPeople: four customers\n\nThe customers are already enjoying the café.\n"
+    (tmp_path / "s.txt").write_text(cafe, "utf-8")
+    assert cli.main(["approve", "s.txt", "--fps", "2"]) == 0
+    approvals = locks.read_index(tmp_path / "s.txt").locked.values()
+    other = next(x.other for each in approvals for x in locks.read_record(tmp_path / "s.txt", each).joint_actions)
+    assert cli.main(["retake", "s.txt", other]) == 0
+    with pytest.warns(AnimatricksWarning, match=f"is locked, and {other} no longer takes part"):
+        animatricks.bake(animatricks.load_scene("s.txt"), fps=2)
 
 
 def test_a_hero_counts_for_whoever_attends_to_it(figure, tmp_path):
