@@ -6,9 +6,9 @@ LOWEST := build/lowest
 EXTRAS := $(addprefix --extra ,cluster physics search usd view)
 PLATFORMS := $(foreach cpu,x86_64 aarch64,$(addprefix $(cpu)-,manylinux_2_28 apple-darwin pc-windows-msvc))
 PYTHONS := 3.11 3.12 3.13 3.14 3.15
-LOWEST_TESTS := test_files.py test_shell.py formats/fbx formats/gltf formats/test_export_options.py batch/test_cluster.py \
-	authoring/catalogue/test_finding.py authoring/catalogue/test_editing.py navigation physics/test_shots.py \
-	review/test_preview.py scene viewer
+LOWEST_TESTS := test_files.py test_shell.py test_writing.py formats/fbx formats/gltf formats/test_export_options.py \
+	authoring/catalogue/test_finding.py authoring/catalogue/test_editing.py batch/test_cluster.py navigation \
+	physics/test_shots.py review/test_preview.py scene viewer
 NODE_INSTALLED := tests/node/node_modules/.installed
 # glibc would hand every large array back to the system, and paging it in again costs a tenth of the tests' time.
 KEEP_MEMORY := MALLOC_MMAP_THRESHOLD_=1000000000 MALLOC_TRIM_THRESHOLD_=1000000000
