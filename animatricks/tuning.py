@@ -4,8 +4,11 @@ from __future__ import annotations
 
 import ctypes
 import gc
+import logging
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 _THREAD_SETTINGS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 _TRIM_THRESHOLD, _MMAP_THRESHOLD = -1, -3  # from malloc.h
@@ -20,3 +23,17 @@ def tune_process() -> None:
     if sys.platform == "linux" and (set_option := getattr(ctypes.CDLL(None), "mallopt", None)):
         set_option(_TRIM_THRESHOLD, 2**28)
         set_option(_MMAP_THRESHOLD, 2**25)
+
+
+@contextmanager
+def quiet_libraries() -> Iterator[None]:
+    """Silences their logs, and their warnings in the processes that this one starts, which report ours themselves."""
+    level, had_setting = logging.root.manager.disable, "PYTHONWARNINGS" in os.environ
+    logging.disable()
+    os.environ.setdefault("PYTHONWARNINGS", "ignore")
+    try:
+        yield
+    finally:
+        logging.disable(level)
+        if not had_setting:
+            del os.environ["PYTHONWARNINGS"]

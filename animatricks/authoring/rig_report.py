@@ -16,11 +16,13 @@ from animatricks.review.labels import font
 from animatricks.rigging.conventions import axis_name, find_unit, unit_name
 from animatricks.rigging.faces import known_expressions, morphs_for
 from animatricks.rigging.names import joint_references
+from animatricks.rigging.proof import POSES
 from animatricks.rigging.roles import Mapping
 
 _COLOURS = {"left": "#1d6fb8", "right": "#d1495b", "": "#20252e"}
 _LETTERS = {"left": "l", "right": "r", "": "|"}
 _TALL, _PAD = 1400, 330  # pixels, before they are halved
+_MOST_LISTED = 8
 
 
 def describe(model: Model, mapping: Mapping, body: Body | None) -> dict[str, Any]:
@@ -32,7 +34,19 @@ def describe(model: Model, mapping: Mapping, body: Body | None) -> dict[str, Any
         "missing": mapping.missing,
         "unmapped": [name for node, name in enumerate(names) if node not in mapping.roles.values()],
         "notes": list(mapping.notes),
+        "followers": {names[node]: role for node, role in mapping.followers.items()},
+        "proof": None,
     }
+    if proof := mapping.proof:
+        report["proof"] = {
+            "passed": not proof.faults,
+            "poses": list(POSES),
+            "opening": round(proof.opening * body.to_body_scale, 4) if body else None,
+            "faults": list(proof.faults),
+            "flaws": list(proof.flaws),
+            "bare": list(proof.bare),
+            "left_alone": [names[node] for node in proof.left_alone],
+        }
     if body is None:
         return report
     up, facing = (axis_name(quat.rotate(quat.inverse(body.to_body_rotation), axis)) for axis in (vec.Y, vec.Z))
@@ -55,6 +69,7 @@ def as_text(report: dict[str, Any]) -> str:
     by, width = report["conventions_by"], max(map(len, report["roles"].values()))
     sources = {"file": "as the file states", "correction": "as corrected", "assumed": "assumed, for a usual height"}
     how = {key: sources.get(value, f"from its {value}") for key, value in by.items()}
+    followers = list(report["followers"].items())
     lines = [
         "{plan}, {height:.2f} m tall, with legs of {leg:.2f} m".format_map(report)
         + (f" and arms of {report['arm']:.2f} m" if report["arm"] else ""),
@@ -62,18 +77,33 @@ def as_text(report: dict[str, Any]) -> str:
         f"up       {report['up']} ({how['up']})",
         f"facing   {report['facing']} ({how['facing']})",
         f"face     {', '.join(report['expressions']) or 'no known morphs'}",
+        *(f"proof    {line}" for line in _proof_lines(report["proof"])),
         *(f"note     {note}" for note in report["notes"]),
         "",
         *(f"{role:<24}{name:<{width}}  by {report['found_by'][role]}" for role, name in report["roles"].items()),
         "",
-        f"{len(report['unmapped'])} other nodes go with their parents",
+        *(f"{name} follows {role}" for name, role in followers[:_MOST_LISTED]),
+        *([f"and {more} more follow a limb; --joints lists them"] if (more := len(followers[_MOST_LISTED:])) else []),
+        f"{len(report['unmapped']) - len(followers)} other nodes go with their parents",
     ]
     return "\n".join(map(_printable, lines))
+
+
+def _proof_lines(proof: dict[str, Any] | None) -> list[str]:
+    if proof is None:
+        return ["none, since there is no skin"]
+    return [
+        f"in one piece through {len(POSES)} extreme poses; no seam opens by over {100 * proof['opening']:.0f} cm",
+        *(f"at a few vertices {flaw}" for flaw in proof["flaws"]),
+        *(f"the limb of {role} moves no skin" for role in proof["bare"]),
+        *(f"{name} lies away from the body, and stays with its root" for name in proof["left_alone"]),
+    ]
 
 
 def joint_tree(model: Model, mapping: Mapping) -> str:
     """Every node, indented, with the role that it was given."""
     role_of = {node: f"  = {role}" for role, node in mapping.roles.items()}
+    role_of |= {node: f"  follows {role}" for node, role in mapping.followers.items()}
     return "\n".join(
         _printable("  " * len(ancestors(model.skeleton, node)) + name + role_of.get(node, ""))
         for node, name in enumerate(joint_references(model.skeleton.names))

@@ -19,7 +19,7 @@ from animatricks import files
 from animatricks.cli.options import OUTSIDE
 from animatricks.cli.progress import echo_above_bar
 from animatricks.errors import AnimatricksError, AnimatricksWarning, InputError, unexpected, unknown_name
-from animatricks.tuning import tune_process
+from animatricks.tuning import quiet_libraries, tune_process
 
 COMMANDS = (
     "bake",
@@ -62,13 +62,18 @@ class _Group(click.Group):
 
     def invoke(self, ctx: click.Context) -> None:
         # What a command has read is traced, so that it is never written over.
-        with _reporting(ctx), _plain_warnings(), _reaching(ctx.meta[OUTSIDE]), files.tracing():
+        with _reporting(ctx), _plain_warnings(ctx.meta[_DEBUG]), _reaching(ctx.meta[OUTSIDE]), files.tracing():
             super().invoke(ctx)
 
 
 @click.group(cls=_Group, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="animatricks", message="%(prog)s %(version)s")
-@click.option(_DEBUG, is_flag=True, expose_value=False, help="Show tracebacks. May come before or after the command.")
+@click.option(
+    _DEBUG,
+    is_flag=True,
+    expose_value=False,
+    help="Show tracebacks and libraries' warnings. May come before or after the command.",
+)
 @click.option(
     OUTSIDE, is_flag=True, expose_value=False, help="Let models refer to files outside their folders. Likewise."
 )
@@ -113,18 +118,20 @@ def _reaching(outside: bool) -> AbstractContextManager[None]:
 
 
 @contextmanager
-def _plain_warnings() -> Iterator[None]:
+def _plain_warnings(debug: bool) -> Iterator[None]:
+    """Ours as sentences. Those of libraries mean nothing to a user, so they need --debug."""
     said: set[str] = set()
     usual = warnings.showwarning
 
     def show(message: Warning | str, category: type[Warning], *place: Any, **more: Any) -> None:
         if not issubclass(category, AnimatricksWarning):
-            usual(message, category, *place, **more)
+            if debug:
+                usual(message, category, *place, **more)
         elif str(message) not in said:
             said.add(str(message))
             echo_above_bar(f"warning: {message}")
 
-    with warnings.catch_warnings():
+    with warnings.catch_warnings(), nullcontext() if debug else quiet_libraries():
         warnings.simplefilter("always", AnimatricksWarning)
         warnings.showwarning = show
         yield

@@ -44,7 +44,7 @@ def _table(findings: list[Finding]) -> str:
 @json_option
 @scene_options
 def command(*, source: Path, as_json: bool, **baking: Any) -> None:
-    """Find skate, hovering, odd walks, penetration, pops, missed grips and collisions."""
+    """Find skate, hovering, odd walks, penetration, pops, torn skin, missed grips and collisions."""
     from animatricks.formats.rates import plain_rate
     from animatricks.pipeline.opening import open_shot
     from animatricks.review.checks import check_shot

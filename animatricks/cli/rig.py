@@ -29,11 +29,11 @@ def command() -> None:
 @click.option("--joints", is_flag=True, help="List every node, as a .rig.yaml file names it.")
 @json_option
 def show(model: Path, output: Path | None, joints: bool, as_json: bool) -> None:
-    """Print and draw a model's roles, unit, up axis and facing. MODEL.rig.yaml beside it corrects them."""
+    """Print and draw a model's roles, their proof, its unit and its axes. MODEL.rig.yaml beside it corrects them."""
     from animatricks.authoring import rig_report
     from animatricks.library.rigs import load_rig
     from animatricks.rigging import measure_body
-    from animatricks.rigging.bound_pose import mapped_model
+    from animatricks.rigging.mapping import mapped_model
 
     if output and output.suffix.lower() != ".png":
         raise InputError(f"cannot draw a rig as {output.name}", "Name a .png file.")

@@ -12,12 +12,13 @@ from animatricks import files, formats, rigging
 from animatricks.errors import AnimatricksError, InputError, Source, warn
 from animatricks.formats.references import outside_files_allowed
 from animatricks.library.corrections import correction_path, read_corrections
-from animatricks.model.body import BIPED, Body
+from animatricks.model.body import BIPED, Body, plan_of
 from animatricks.model.clip import Clip
 from animatricks.model.mesh import Model
 from animatricks.model.skeleton import Skeleton
 from animatricks.rigging.bound_pose import bound_skeleton
 from animatricks.rigging.conventions import ASSUMED, find_unit, unit_name
+from animatricks.rigging.mapping import mapped_model
 from animatricks.rigging.measure import resized
 from animatricks.rigging.retarget import stance_of
 
@@ -74,17 +75,22 @@ def load_clip(path: Path, name: str | None = None, source: Source | None = None,
         fps, source = corrections.file.fps, corrections.document.source("fps") if name is None else source
     clip = formats.read_clip(path, name, source, fps=fps)
     skeleton = corrections.applied(clip.skeleton) if corrections else clip.skeleton
-    bound, read = (None, {}) if path.suffix.lower() == ".bvh" else _bound(path, _stamps(path))
+    bound, roles, read = (None, {}, {}) if path.suffix.lower() == ".bvh" else _bound(path, _stamps(path))
     files.note(read)
+    if roles:
+        skeleton = replace(skeleton, stated=replace(skeleton.stated, roles=dict(roles)))
     return replace(clip, skeleton=skeleton, bound=bound)
 
 
 @functools.lru_cache(maxsize=4)
-def _bound(path: Path, _stamps: tuple[int, ...]) -> tuple[Skeleton | None, files.Trace]:
-    """A clip needs nothing else of the file's meshes, so their faults are not its concern."""
+def _bound(path: Path, _stamps: tuple[int, ...]) -> tuple[Skeleton | None, dict[str, int], files.Trace]:
+    """The bind pose, and a biped's roles by its skin. A clip needs no more of the meshes, nor minds their faults."""
     with files.tracing() as read, suppress(InputError), warnings.catch_warnings(action="ignore"):
-        return bound_skeleton(load_model(path)), read
-    return None, read
+        model = load_model(path)
+        mapping = mapped_model(model)[1] if model.meshes else None
+        is_proved = mapping and mapping.proof and not mapping.fault and plan_of(mapping.roles) is BIPED
+        return bound_skeleton(model), mapping.roles if mapping and is_proved else {}, read
+    return None, {}, read
 
 
 def forget_models() -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from animatricks.maths import Array, Quat, Vec3
@@ -98,6 +98,7 @@ class Body:
     to_body_rotation: Quat
     to_body_shift: Vec3
     toe_share: float = 1.0  # of a toe joint's bend, what the skin at the tip follows
+    followers: dict[int, str] = field(default_factory=dict)  # nodes that move with a role which they do not hang from
 
     def distance(self, role: str, other: str) -> float:
         return math.dist(self.joints[role], self.joints[other])

@@ -35,9 +35,9 @@ def common_ancestor(skeleton: Skeleton, *nodes: int) -> int:
     return max(set.intersection(*({node, *ancestors(skeleton, node)} for node in nodes)), default=-1)
 
 
-def carriers(skeleton: Skeleton, roles: dict[str, int]) -> list[str | None]:
-    """For each node, the role of the nearest mapped joint at or above it."""
-    role_of = {node: role for role, node in roles.items()}
+def carriers(skeleton: Skeleton, roles: dict[str, int], followers: dict[int, str] | None = None) -> list[str | None]:
+    """For each node, the role of the nearest joint at or above it that has one, or follows one."""
+    role_of = {node: role for role, node in roles.items()} | (followers or {})
     found: list[str | None] = []
     for node, parent in enumerate(skeleton.parents):
         found.append(role_of.get(node, found[parent] if parent >= 0 else None))

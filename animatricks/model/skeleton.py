@@ -44,9 +44,9 @@ class Curves:
     morphs: dict[str, Array] = field(default_factory=dict)  # (T,), for each mesh with a morph of that name
 
     def at(self, frames: Array) -> Curves:
-        """The nodes' curves in these frames alone."""
+        """The nodes' curves in these frames alone. One with a single key keeps it."""
         moved, turned, scaled = (
-            {node: values[:, frames] for node, values in each.items()}
+            {node: values[:, frames.clip(max=values.shape[1] - 1)] for node, values in each.items()}
             for each in (self.translations, self.rotations, self.scales)
         )
         return Curves(moved, turned, scaled)

@@ -25,8 +25,8 @@ from animatricks.model.morphs import with_own_morphs
 from animatricks.model.shot import Entity, Shot
 from animatricks.model.skeleton import Curves
 from animatricks.motion.replay import replay
-from animatricks.rigging.bound_pose import mapped_model
 from animatricks.rigging.figure import Look, human_figure
+from animatricks.rigging.mapping import mapped_model
 from animatricks.rigging.placing import place_clip
 from animatricks.rigging.retarget import steadied
 from animatricks.rigging.stand_in import shown_model

@@ -7,26 +7,8 @@ from dataclasses import replace
 import numpy as np
 
 from animatricks.model.binding import bind_pose
-from animatricks.model.hierarchy import carriers, rest_places
 from animatricks.model.mesh import Model
 from animatricks.model.skeleton import Skeleton, rotations_of
-from animatricks.rigging.four_legs import animal_roles
-from animatricks.rigging.plausibility import on_all_fours
-from animatricks.rigging.roles import Mapping, map_roles
-
-
-def mapped_model(model: Model) -> tuple[Skeleton, Mapping]:
-    """The skeleton in the pose to measure it in, and its roles."""
-    rest, bound = model.skeleton, bound_skeleton(model)
-    if animal := animal_roles(bound, rest_places(bound), _deforming(model)):
-        return bound, animal
-    mapping = map_roles(bound, _deforming(model), [rest_places(rest)])
-    if not mapping.fault and not rest.corrected.roles and on_all_fours(rest_places(bound), mapping.roles):
-        mapping = replace(mapping, fault="it stands on four legs, which could not be told apart")
-    # Bones keep the lengths that they were saved with, which is how a character is made from a shared body.
-    carried = carriers(rest, mapping.roles)
-    in_limb = [parent >= 0 and carried[parent] not in (None, "hips") for parent in rest.parents]
-    return replace(bound, translations=np.where(in_limb, rest.translations, bound.translations)), mapping
 
 
 def bound_skeleton(model: Model) -> Skeleton:
@@ -42,14 +24,3 @@ def bound_skeleton(model: Model) -> Skeleton:
     bound = np.isin(range(len(binds)), [joint for mesh in model.meshes if mesh.skin for joint in mesh.skin.joints])
     translations = np.where(bound, local[:, :3, 3].T, skeleton.translations)
     return replace(skeleton, translations=translations, rotations=np.where(bound, rotations, skeleton.rotations))
-
-
-def _deforming(model: Model) -> set[int]:
-    """The joints that skin is weighted to, and the nodes that rigid parts hang from."""
-    found: set[int] = set()
-    for mesh in model.meshes:
-        if (bound := mesh.skinning) is None:
-            found.add(model.skeleton.parents[mesh.node])
-        else:
-            found |= {bound.skin.joints[slot] for slot in np.unique(bound.joints[bound.weights > 0.05])}
-    return found - {-1}

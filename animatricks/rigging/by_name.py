@@ -155,7 +155,7 @@ class _NameMapper:
             return next(iter(self._nearest_kin(heads, fork) if fork >= 0 else heads), None)
         # Some rigs number the neck or the spine right up to the head.
         names = self.skeleton.names
-        above = descendants(self.skeleton, fork)
+        above = [node for node in descendants(self.skeleton, fork) if not self.labels[node].is_helper]
         stem = names[fork].rstrip("0123456789._")
         chain = self._chain(self._named("neck", "", above) or [n for n in above if stem and names[n].startswith(stem)])
         return chain[-1] if chain else None

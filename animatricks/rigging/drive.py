@@ -14,13 +14,20 @@ from animatricks.model.skeleton import Curves, Skeleton, node_matrices, rotation
 _SLIDING = ("hips", "leftFrontUpperLeg", "rightFrontUpperLeg")
 
 
-def drive(skeleton: Skeleton, roles: dict[str, int], turns: dict[int, Array], place: Callable[[str], Array]) -> Curves:
+def drive(
+    skeleton: Skeleton,
+    roles: dict[str, int],
+    turns: dict[int, Array],
+    place: Callable[[str], Array],
+    followers: dict[int, str],
+) -> Curves:
     """Local curves that turn nodes from the skeleton's pose by `turns` (4, T), by node, in the model's space.
 
-    Any other node goes with its parent. A role's `place` (3, T) is asked only where turning cannot bring a joint
-    there: for the hips, a quadruped's shoulders, a joint that hangs from another than its role's parent, and one below
-    an uneven scale.
+    A follower keeps its place on its role's bone, and any other node goes with its parent. A role's `place` (3, T) is
+    asked only where turning cannot bring a joint there: for the hips, a quadruped's shoulders, a joint that hangs from
+    another than its role's parent, and one below an uneven scale.
     """
+    turns = {node: turns[roles[role]] for node, role in followers.items()} | turns
     rest = rest_matrices(skeleton)
     frames = rotations_of(rest)
     curves = Curves()
@@ -36,20 +43,28 @@ def drive(skeleton: Skeleton, roles: dict[str, int], turns: dict[int, Array], pl
             turned[node] = turned[parent]
 
     world = node_matrices(skeleton, curves)
-    for role in sorted(_loose_roles(skeleton, roles, rest), key=roles.__getitem__):
-        above = world(skeleton.parents[roles[role]])
-        offset = place(role).T - above[:, :3, 3]
-        curves.translations[roles[role]] = (np.linalg.inv(above[:, :3, :3]) @ offset[..., None])[..., 0].T
+    loose = {roles[role]: role for role in _loose_roles(skeleton, roles, followers, rest)}
+    for node, role in sorted((loose | followers).items()):
+        above, lever = world(skeleton.parents[node]), rest[node, :3, 3] - rest[roles[role], :3, 3]
+        offset = (place(role) + quat.rotate(turns[roles[role]], vec.column(lever))).T - above[:, :3, 3]
+        curves.translations[node] = (_inverse(above[:, :3, :3]) @ offset[..., None])[..., 0].T
     return curves
 
 
-def reposed(skeleton: Skeleton, roles: dict[str, int], turns: dict[str, Array], places: dict[str, Array]) -> Skeleton:
+def reposed(
+    skeleton: Skeleton,
+    roles: dict[str, int],
+    turns: dict[str, Array],
+    places: dict[str, Array],
+    followers: dict[int, str],
+) -> Skeleton:
     """The skeleton at rest in another pose, given one turn (4,) and place (3,) a role."""
     curves = drive(
         skeleton,
         roles,
         {node: turns[role][:, None] for role, node in roles.items()},
         lambda role: places[role][:, None],
+        followers,
     )
     translations, rotations = skeleton.translations.astype(float), skeleton.rotations.astype(float)
     for node, value in curves.translations.items():
@@ -59,8 +74,8 @@ def reposed(skeleton: Skeleton, roles: dict[str, int], turns: dict[str, Array], 
     return replace(skeleton, translations=translations, rotations=rotations)
 
 
-def _loose_roles(skeleton: Skeleton, roles: dict[str, int], rest: Array) -> list[str]:
-    carried_by = carriers(skeleton, roles)
+def _loose_roles(skeleton: Skeleton, roles: dict[str, int], followers: dict[int, str], rest: Array) -> list[str]:
+    carried_by = carriers(skeleton, roles, followers)
     stretch = np.linalg.svd(rest[:, :3, :3], compute_uv=False)
     uneven = stretch[:, 0] - stretch[:, 2] > 5e-5 * stretch[:, 0]
     above = {role: skeleton.parents[node] for role, node in roles.items()}
@@ -69,3 +84,8 @@ def _loose_roles(skeleton: Skeleton, roles: dict[str, int], rest: Array) -> list
         for role, parent in above.items()
         if role in _SLIDING or parent < 0 or uneven[parent] or carried_by[parent] != parent_role(role, roles)
     ]
+
+
+def _inverse(linear: Array) -> Array:
+    """A hidden helper may be scaled to nothing."""
+    return np.asarray(np.linalg.inv(linear) if np.linalg.det(linear).all() else np.linalg.pinv(linear))

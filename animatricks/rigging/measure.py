@@ -28,15 +28,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from animatricks.errors import InputError, Source
+from animatricks.errors import InputError, Source, warn
 from animatricks.maths import Array, Vec3, quat, vec
 from animatricks.model.body import BIPED, QUADRUPED, SIDES, Body, plan_of
 from animatricks.model.hierarchy import rest_matrices
 from animatricks.model.mesh import Model
 from animatricks.model.skeleton import Skeleton
-from animatricks.rigging.bound_pose import mapped_model
 from animatricks.rigging.conventions import find_unit
 from animatricks.rigging.drive import reposed
+from animatricks.rigging.mapping import mapped_model
 from animatricks.rigging.marks import (
     complete_joints,
     feet,
@@ -47,6 +47,7 @@ from animatricks.rigging.marks import (
     seat_depth,
 )
 from animatricks.rigging.quadruped_body import measure_quadruped
+from animatricks.rigging.roles import Mapping
 from animatricks.rigging.stand_in import stand_in_surface
 from animatricks.rigging.surface import Surface, skin_surface
 from animatricks.rigging.t_pose import ByRole, bone_tips, check_limbs, standing_rotation, t_pose_turns, turned_places
@@ -57,14 +58,18 @@ _FIRM, _MOST_SUNK = 0.9, 0.004  # of a point's weight, on one joint; of the heig
 _ORIGIN = np.zeros(3)
 
 
-def measure_body(model: Model, height: float | None = None, source: Source | None = None) -> Body:
+def measure_body(
+    model: Model, height: float | None = None, source: Source | None = None, is_stock: bool = False
+) -> Body:
     """`height` is the whole standing height in metres; by default the model keeps its size."""
     if height is not None:
         _check_height(height, source)
-    skeleton, mapping = mapped_model(model)
+    skeleton, mapping = mapped_model(model, is_stock)
     roles, untouched, model = mapping.checked(source), model, replace(model, skeleton=skeleton)
+    for flaw in mapping.proof.flaws[:1] if mapping.proof else ():
+        warn(f"a few vertices are weighted to a far joint: {flaw}", source)
     if plan_of(roles) is QUADRUPED:
-        return measure_quadruped(untouched, skeleton, roles, height)
+        return measure_quadruped(untouched, skeleton, mapping, height)
     world = rest_matrices(model.skeleton)
     rest = {role: world[node, :3, 3] for role, node in roles.items()}
     check_limbs(rest, source)
@@ -72,10 +77,10 @@ def measure_body(model: Model, height: float | None = None, source: Source | Non
     rest = _rotated(rotation, rest)
     turns = t_pose_turns(rest, _rotated(rotation, bone_tips(model.skeleton, roles, world)))
 
-    t_pose, at, surface = _pose(model, roles, rotation, rest, turns)
+    t_pose, at, surface = _pose(model, mapping, rotation, rest, turns)
     if levelled := _level_feet(surface, turns):
         turns |= levelled
-        t_pose, at, surface = _pose(model, roles, rotation, rest, turns)
+        t_pose, at, surface = _pose(model, mapping, rotation, rest, turns)
 
     floor, top = _floor_and_top(surface)
     scale = height / (top - floor) if height else find_unit(skeleton, top - floor)[0]
@@ -85,7 +90,7 @@ def measure_body(model: Model, height: float | None = None, source: Source | Non
     joints = complete_joints(surface, {role: scale * place + shift for role, place in at.items()})
 
     seat = (joints["leftUpperLeg"] + joints["rightUpperLeg"]) / 2 * (0, 1, 1)
-    seat[1] -= scale * _seat_depth(model, roles, rotation, rest, turns)
+    seat[1] -= scale * _seat_depth(model, mapping, rotation, rest, turns)
     return Body(
         model=untouched,
         plan=BIPED,
@@ -100,6 +105,7 @@ def measure_body(model: Model, height: float | None = None, source: Source | Non
         to_body_rotation=quat.as_tuple(rotation),
         to_body_shift=vec.as_tuple(shift),
         toe_share=find_toe_share(surface),
+        followers=mapping.followers,
     )
 
 
@@ -134,15 +140,17 @@ def _rotated(rotation: Array, places: ByRole) -> ByRole:
 
 
 def _pose(
-    model: Model, roles: dict[str, int], rotation: Array, rest: ByRole, turns: ByRole
+    model: Model, mapping: Mapping, rotation: Array, rest: ByRole, turns: ByRole
 ) -> tuple[Skeleton, ByRole, Surface]:
     """The skeleton after the turns. They, the joints and the skin are in the model's units, stood up by `rotation`."""
     back = quat.inverse(rotation)
     at = turned_places(rest, turns)
     in_model = quat.multiply(back, np.stack(list(turns.values()), 1), rotation)
-    skeleton = reposed(model.skeleton, roles, dict(zip(turns, in_model.T)), _rotated(back, at))
+    skeleton = reposed(
+        model.skeleton, mapping.roles, dict(zip(turns, in_model.T)), _rotated(back, at), mapping.followers
+    )
     if model.meshes:
-        surface = skin_surface(model, skeleton, roles).moved(1.0, rotation, _ORIGIN)
+        surface = skin_surface(model, skeleton, mapping.roles, mapping.followers).moved(1.0, rotation, _ORIGIN)
         if surface.part(["leftLowerLeg", *feet("left")]).owned.size:
             return skeleton, at, surface
     return skeleton, at, stand_in_surface(at)
@@ -176,7 +184,7 @@ def _floor_and_top(surface: Surface) -> tuple[float, float]:
     return float(firm if firm - heights.min() < _MOST_SUNK * (top - heights.min()) else heights.min()), top
 
 
-def _seat_depth(model: Model, roles: dict[str, int], rotation: Array, rest: ByRole, turns: ByRole) -> float:
+def _seat_depth(model: Model, mapping: Mapping, rotation: Array, rest: ByRole, turns: ByRole) -> float:
     """In the model's units."""
     at = turned_places(rest, turns)
     thigh = float(vec.length(at["leftUpperLeg"] - at["leftLowerLeg"]))
@@ -184,5 +192,5 @@ def _seat_depth(model: Model, roles: dict[str, int], rotation: Array, rest: ByRo
         return 0.2 * thigh
     lift = quat.about(vec.X, -_SEATED_THIGH)
     raised = {f"{side}UpperLeg": quat.multiply(lift, turns[f"{side}UpperLeg"]) for side in SIDES}
-    _, at, seated = _pose(model, roles, rotation, rest, turns | raised)
+    _, at, seated = _pose(model, mapping, rotation, rest, turns | raised)
     return seat_depth(seated, (at["leftUpperLeg"] + at["rightUpperLeg"]) / 2, thigh)

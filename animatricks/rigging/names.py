@@ -29,6 +29,9 @@ class Label:
     words: frozenset[str]  # the words for parts in the name; none on a helper
     side: str  # "left", "right" or ""
     twist: bool
+    about: frozenset[str]  # the same words, on a helper too
+    is_helper: bool
+    is_ik: bool
 
 
 @cache
@@ -80,7 +83,7 @@ def _label(tokens: list[str]) -> Label:
     twist = not known.twist.isdisjoint(tokens)
     helper = twist or not known.ignored.isdisjoint(tokens)
     side = next((known.sides[token] for token in reversed(tokens) if token in known.sides), "")
-    return Label(frozenset() if helper else _words(tokens), side, twist)
+    return Label(frozenset() if helper else _words(tokens), side, twist, _words(tokens), helper, "ik" in tokens)
 
 
 def joint_references(names: Sequence[str]) -> list[str]:

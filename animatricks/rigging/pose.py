@@ -6,7 +6,7 @@ import numpy as np
 
 from animatricks.maths import Array, quat, vec
 from animatricks.model.body import BIPED, SIDES, Body, RigPose
-from animatricks.model.hierarchy import ancestors, carriers, rest_matrices
+from animatricks.model.hierarchy import ancestors, carriers, parent_role, rest_matrices
 from animatricks.model.skeleton import Curves
 from animatricks.rigging.drive import drive
 from animatricks.rigging.faces import morph_curves
@@ -29,7 +29,8 @@ def pose_model(body: Body, pose: RigPose) -> tuple[Array, Array, float, Curves]:
     def place(role: str) -> Array:
         return quat.rotate(to_model, pose.positions[role] - position) / body.to_body_scale
 
-    driven = drive(body.t_pose, body.roles, turns | (_twist_turns(body, turns) if body.plan is BIPED else {}), place)
+    twists = _twist_turns(body, turns) if body.plan is BIPED else {}
+    driven = drive(body.t_pose, body.roles, turns | twists, place, body.followers)
 
     held, frames = _held_since_binding(body), max(each.shape[1] for each in pose.rotations.values())
     curves = Curves(
@@ -64,7 +65,7 @@ def _keys(rotations: Array) -> Array:
 def _twist_turns(body: Body, turns: dict[int, Array]) -> dict[int, Array]:
     """Turns for the twist joints, which spread a wrist's or a shoulder's twist along the bone."""
     skeleton, roles = body.t_pose, body.roles
-    labels, carried_by = read_labels(skeleton.names), carriers(skeleton, roles)
+    labels, carried_by = read_labels(skeleton.names), carriers(skeleton, roles, body.followers)
     at = rest_matrices(skeleton)[:, :3, 3]
     shared: dict[int, Array] = {}
     for role, end_role in ((side + a, side + b) for side in SIDES for a, b in _LIMB_BONES.items()):
@@ -79,12 +80,12 @@ def _twist_turns(body: Body, turns: dict[int, Array]) -> dict[int, Array]:
         ]
         if not helpers:
             continue
-        inner, outer = (start, end) if lower else (roles[carried_by[skeleton.parents[start]] or "hips"], start)
+        inner, outer = (start, end) if lower else (roles[parent_role(role, roles) or "hips"], start)
         twist = np.unwrap(quat.twist_angle(quat.multiply(quat.inverse(turns[inner]), turns[outer]), vec.unit(bone)))
         done = {start: (turns[start], 0.0)}
         for node in helpers:
             share = float(np.clip(vec.dot(at[node] - at[start], bone) / vec.dot(bone, bone), 0, 1)) - (not lower)
-            turn, taken = next(done[above] for above in ancestors(skeleton, node) if above in done)
+            turn, taken = next((done[above] for above in ancestors(skeleton, node) if above in done), done[start])
             # About the line to the next joint, which therefore stays where it is.
             axis = at[end] - at[node] if node in in_line and share < 0.999 else bone
             shared[node] = quat.multiply(turn, quat.about(vec.unit(axis), (share - taken) * twist))

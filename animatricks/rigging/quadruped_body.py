@@ -19,6 +19,7 @@ from animatricks.model.skeleton import Skeleton
 from animatricks.rigging.conventions import ANY_CREATURE, find_unit, upright
 from animatricks.rigging.four_legs import standing_axes
 from animatricks.rigging.marks import outermost_points
+from animatricks.rigging.roles import Mapping
 from animatricks.rigging.stand_in import with_bone_shapes
 from animatricks.rigging.surface import Surface, furthest, skin_surface
 
@@ -30,14 +31,14 @@ class _Parts(dict[str, Vec3]):
         raise NoPlanError(f"that needs a person's {name}, which a quadruped lacks", "Give it something else to do.")
 
 
-def measure_quadruped(model: Model, skeleton: Skeleton, roles: dict[str, int], height: float | None) -> Body:
+def measure_quadruped(model: Model, skeleton: Skeleton, mapping: Mapping, height: float | None) -> Body:
     """`skeleton` stands as the model was bound."""
-    world = rest_matrices(skeleton)
+    world, roles = rest_matrices(skeleton), mapping.roles
     at = {role: world[node, :3, 3] for role, node in roles.items()}
     up, ahead = standing_axes(at)
     rotation = upright(skeleton.corrected.up or up, ahead)
     shown = model if model.meshes else with_bone_shapes(skeleton, roles["hips"], roles.values())
-    surface = skin_surface(shown, skeleton, roles).moved(1.0, rotation, np.zeros(3))
+    surface = skin_surface(shown, skeleton, roles, mapping.followers).moved(1.0, rotation, np.zeros(3))
     at = {role: quat.rotate(rotation, place) for role, place in at.items()}
     legs = surface.part([role for role in roles if role.startswith(tuple(LEGS))]).owned
     floor = float((legs if legs.size else np.stack(list(at.values()), 1))[1].min())
@@ -62,6 +63,7 @@ def measure_quadruped(model: Model, skeleton: Skeleton, roles: dict[str, int], h
         to_body_scale=scale,
         to_body_rotation=quat.as_tuple(rotation),
         to_body_shift=vec.as_tuple(shift),
+        followers=mapping.followers,
     )
 
 

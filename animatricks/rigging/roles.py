@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from animatricks.errors import InputError, Source
 from animatricks.maths import Array
@@ -15,6 +15,18 @@ from animatricks.rigging.by_shape import names_by_shape
 from animatricks.rigging.plausibility import first_fault, with_true_sides
 
 _REMEDY = "Name them under `roles:` in a MODEL.rig.yaml file beside it; `animatricks rig show MODEL` lists its joints."
+_REWEIGHT = "Mend those weights, or correct the joints' roles in a MODEL.rig.yaml file beside it."
+
+
+@dataclass(frozen=True)
+class Proof:
+    """How the skin fared as the rig was put through extreme poses."""
+
+    opening: float  # the widest that any seam opened, in the model's units
+    faults: tuple[str, ...]  # each of which rules the mapping out
+    flaws: tuple[str, ...]  # a few stray vertices
+    bare: tuple[str, ...]  # limbs that move no skin
+    left_alone: tuple[int, ...]  # nodes whose skin lies away from the body, and stays with the character's root
 
 
 @dataclass(frozen=True)
@@ -23,6 +35,8 @@ class Mapping:
     found_by: dict[str, str]  # for each role: "table", "name", "shape" or "correction"
     notes: tuple[str, ...]  # what was rejected or put right on the way
     fault: str = ""
+    followers: dict[int, str] = field(default_factory=dict)  # as in a Body
+    proof: Proof | None = None  # if there is skin to prove it by
 
     @property
     def missing(self) -> list[str]:
@@ -30,14 +44,24 @@ class Mapping:
 
     def checked(self, source: Source | None) -> dict[str, int]:
         if self.fault:
-            raise InputError(self.fault, _REMEDY, source)
+            raise InputError(self.fault, _REWEIGHT if self.proof else _REMEDY, source)
         return self.roles
 
 
 def map_roles(skeleton: Skeleton, deforming: Collection[int] = (), poses: Sequence[Array] = ()) -> Mapping:
+    """The first of `biped_mappings` with no fault, or else the fullest."""
+    tried = []
+    for mapping in biped_mappings(skeleton, deforming, poses):
+        if not mapping.fault:
+            return mapping
+        tried.append(mapping)
+    return min(tried, key=lambda mapping: len(mapping.missing))
+
+
+def biped_mappings(skeleton: Skeleton, deforming: Collection[int], poses: Sequence[Array]) -> Iterator[Mapping]:
     """`deforming` nodes move skin. `poses` (3, nodes) are tried for shape if the rest pose tells nothing."""
     rest = rest_places(skeleton)
-    corrected, tried, notes = skeleton.corrected.roles, list[Mapping](), list[str]()
+    corrected, notes = skeleton.corrected.roles, list[str]()
     for method, places, proposed in _proposals(skeleton, deforming, [rest, *poses]):
         own, swaps = with_true_sides(skeleton, places, proposed)
         own = {role: node for role, node in own.items() if node not in corrected.values()}
@@ -48,10 +72,7 @@ def map_roles(skeleton: Skeleton, deforming: Collection[int] = (), poses: Sequen
         else:
             fault = first_fault(skeleton, places, roles, trusted=corrected.keys())
             notes += [f"the mapping by {method} is not used: {fault}"] if fault else []
-        tried.append(Mapping(roles, found_by, (*notes, *swaps), fault))
-        if not fault:
-            return tried[-1]
-    return min(tried, key=lambda mapping: len(mapping.missing))
+        yield Mapping(roles, found_by, (*notes, *swaps), fault)
 
 
 def _proposals(

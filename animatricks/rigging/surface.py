@@ -76,10 +76,10 @@ def furthest(points: Array, axis: int, sign: float, default: Array) -> Array:
     return np.asarray((tied.min(1) + tied.max(1)) / 2)
 
 
-def skin_surface(model: Model, posed: Skeleton, roles: dict[str, int]) -> Surface:
+def skin_surface(model: Model, posed: Skeleton, roles: dict[str, int], followers: dict[int, str]) -> Surface:
     """All the model's meshes in the pose, in the model's space."""
     world = rest_matrices(posed)
-    numbers = np.array([ROLE_NUMBERS.get(role or "", -1) for role in carriers(posed, roles)])
+    numbers = np.array([ROLE_NUMBERS.get(role or "", -1) for role in carriers(posed, roles, followers)])
     points, triangles, owners, skinned, shares = [], [], [], [], []
     count = 0
     for mesh in model.meshes:

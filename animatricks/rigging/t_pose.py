@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from itertools import pairwise
 
 import numpy as np
 
@@ -60,12 +61,18 @@ def bone_tips(skeleton: Skeleton, roles: dict[str, int], world: Array) -> ByRole
     for role, node in roles.items():
         if role in continued or not any(part in role for part in ("Hand", "Foot", *FINGERS)):
             continue
-        below = [child for child in children(skeleton, node) if child not in roles.values()]
-        offset, parent = skeleton.translations[:, node], skeleton.parents[node]
-        if len(below) == 1 and vec.length(skeleton.translations[:, below[0]]) > 0.05 * vec.length(offset):
-            tips[role] = world[below[0], :3, 3]
-        elif role.endswith("Distal") and vec.dot(vec.unit(offset), vec.unit(skeleton.translations[:, parent])) > 0.999:
-            tips[role] = world[node, :3, :3] @ offset + world[node, :3, 3]  # all its bones run along one local axis
+        end, line = world[node, :3, 3], [role]
+        while len(line) < 3 and (parent := parent_role(line[-1], roles)):
+            line.append(parent)
+        # The bone that leads to it, and the one before, each in its own joint's axes.
+        bones = [np.linalg.pinv(world[roles[b]])[:3] @ world[roles[a], :, 3] for a, b in pairwise(line)]
+        least, below = 0.05 * vec.length(end - world[roles[line[1]], :3, 3]), node
+        while len(free := [x for x in children(skeleton, below) if x not in roles.values()]) == 1:
+            if vec.length(world[below := free[0], :3, 3] - end) > least:  # a helper node may come first
+                tips[role] = world[below, :3, 3]
+                break
+        if role not in tips and role.endswith("Distal") and vec.dot(*map(vec.unit, bones)) > 0.999:
+            tips[role] = world[node, :3, :3] @ bones[0] + end  # all its bones run along one local axis
     return tips
 
 

@@ -83,7 +83,7 @@ def _body(scene: Scene, character: Character, seed: int) -> Body:
 @lru_cache(maxsize=32)
 def _measured(figure: Model) -> Body:
     """A crowd has few shapes, in many sizes and colours."""
-    return rigging.measure_body(figure, _NOMINAL_HEIGHT)
+    return rigging.measure_body(figure, _NOMINAL_HEIGHT, is_stock=True)
 
 
 def _own_body(character: Character, creature: Creature, model: Path) -> Body:
@@ -116,7 +116,7 @@ def _stock_animal(character: Character, creature: Creature, seed: int) -> Body:
 def animal_body(creature: Creature, height: float | None = None, coat: str | None = None) -> Body:
     shape = AnimalShape(**creature.shape.model_dump(exclude_none=True))
     colours = Coat(coat or (*creature.coats, Coat.coat)[0], creature.belly, creature.hair)
-    return rigging.measure_body(animal_figure(shape, colours), height or creature.height)
+    return rigging.measure_body(animal_figure(shape, colours), height or creature.height, is_stock=True)
 
 
 def _usual_height(scene: Scene, character: Character, look: Look, seed: int) -> float:

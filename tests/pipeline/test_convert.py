@@ -151,7 +151,7 @@ def test_a_false_rate_is_overridden_by_a_flag_or_a_file(tmp_path):
 def test_the_input_is_never_overwritten(tmp_path, capsys):
     (tmp_path / "a.glb").write_bytes(b"precious")
     assert cli.main(["convert", str(tmp_path / "a.glb"), "-o", str(tmp_path / "a.glb")]) == 2
-    assert "also the input" in capsys.readouterr().err
+    assert "also an input" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize("entry", ["mocap/cmu/08_01.bvh", "fbx/pab_walk.fbx"])

@@ -16,9 +16,9 @@ from animatricks.model.body import BIPED
 from animatricks.model.shot import Shot
 from animatricks.model.skeleton import Conventions
 from animatricks.rigging import measure_body
-from animatricks.rigging.bound_pose import mapped_model
 from animatricks.rigging.faces import morph_curves
 from animatricks.rigging.figure import Look, human_figure
+from animatricks.rigging.mapping import mapped_model
 from animatricks.rigging.roles import map_roles
 from tests.formats.tiny import puppet, still
 from tests.rigging.rigs import DISGUISES, figure, find_roles, renamed

@@ -46,10 +46,10 @@ def test_the_skin_lands_in_the_same_place_in_every_disguise(disguise):
     assert np.abs(plain - other).max() < 1e-3
 
 
-def test_only_the_hips_are_translated():
+def test_only_the_hips_and_an_ik_target_are_translated():
     body = measure_body(figure(**DISGUISES["helpers"]))
     position, rotation, _, curves = pose_model(body, random_pose(body))
-    assert list(curves.translations) == [body.roles["hips"]]
+    assert list(curves.translations) == [body.roles["hips"], body.model.skeleton.names.index("leftFoot_IK")]
     assert {values.dtype for values in (position, rotation, *curves.rotations.values())} == {np.dtype(np.float32)}
 
 

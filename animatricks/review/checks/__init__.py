@@ -14,6 +14,7 @@ from animatricks.review.checks.hovering import hovering
 from animatricks.review.checks.penetration import hands_in_trunk, in_furniture
 from animatricks.review.checks.pops import position_pops, rotation_pops
 from animatricks.review.checks.things import Thing
+from animatricks.review.checks.torn_skin import torn_skin
 from animatricks.review.checks.walking import odd_walks
 
 __all__ = ["Finding", "check_shot", "quick_check"]
@@ -32,6 +33,7 @@ def check_shot(shot: Shot) -> list[Finding]:
         figure = Figure(entity, shot.frames)
         found += skate(figure, ground, shot.fps) + below_ground(figure, ground) + hands_in_trunk(figure)
         found += hovering(figure, ground, things, shot.fps) + odd_walks(figure, shot.fps)
+        found += torn_skin(entity, shot.frames)
         found += position_pops(figure.name, figure.steady_joints(), shot.fps)
         found += rotation_pops(figure.name, figure.steady_joints(), shot.fps)
         for thing in things:

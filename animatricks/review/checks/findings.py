@@ -10,7 +10,7 @@ import numpy as np
 
 from animatricks.maths import Array
 
-Kind = Literal["skate", "hover", "gait", "penetration", "pop", "grip", "collision"]
+Kind = Literal["skate", "hover", "gait", "penetration", "pop", "grip", "collision", "tear"]
 _BRIDGED = 3  # faulty frames no further apart than this are one fault
 
 
