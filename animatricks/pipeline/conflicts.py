@@ -1,20 +1,19 @@
-"""Where a note collides with a locked character. Each conflict is named, and nothing approved is changed."""
+"""Where a change to the scene collides with a locked character. Each conflict is named, and the lock is left alone."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cache
 from typing import Any
 
 import numpy as np
 
-from animatricks.errors import NoPlanError, Source, warn
-from animatricks.maths import Array, curves, vec
+from animatricks.errors import NoPlanError, Source
+from animatricks.maths import Array
 from animatricks.model.shot import Entity, Shot, joint_path
 from animatricks.motion.terrain import Terrain
 from animatricks.navigation import FloorPlan
-from animatricks.pipeline import locks, snapshot, ties
+from animatricks.pipeline import locks, snapshot
 from animatricks.pipeline.locks import Index, Placement, Record, as_directed
 from animatricks.pipeline.objects import UNDERLAY
 from animatricks.planning import Fact
@@ -24,16 +23,10 @@ from animatricks.scene.data import Event
 from animatricks.scene.english import clock, listed
 from animatricks.shell import command_line
 from animatricks.staging.locked import Locked
-from animatricks.staging.stage import Staged
 from animatricks.world.things import SPOT, World
 
-_MOVED = 0.02  # metres, of a prop in a baked shot
 _SAME = 0.005  # metres, in the set
 _THROUGH = 0.12  # metres from the hips to furniture
-_COLLIDING = 0.3  # metres between two characters' hips
-_ELSEWHERE = 0.15  # metres, of another's head; its sway and its glances stay below this
-_ON_CUE = 0.1  # seconds, for a cue that another character gives
-_GLANCES = 0.25  # seconds between the times at which another's place is compared
 _MOST_NAMED = 8
 
 Conflict = tuple[str, str, Source | None]  # the locked character, what is wrong, and where
@@ -164,7 +157,7 @@ def underfoot(scene: Scene, world: World, index: Index, approved: Mapping[str, S
     new = Terrain(snapshot.ground_triangles((*scene.floor, *world.ground)))
     for name, shot in approved.items():
         roles = [role for role in shot.entities[0].roles if role.endswith(("Foot", "Toes", "hips"))]
-        x, _, z = np.stack([_path(shot.entities[0], role, shot) for role in roles], 2)  # (frames, roles)
+        x, _, z = np.stack([path_of(shot.entities[0], role, shot) for role in roles], 2)  # (frames, roles)
         if (rises := (rise := new.heights(x, z) - old.heights(x, z))[np.abs(rise) > _SAME]).size:
             frame = int((np.abs(rise) > _SAME).any(1).argmax())
             most = float(rises[np.abs(rises).argmax()])
@@ -172,106 +165,6 @@ def underfoot(scene: Scene, world: World, index: Index, approved: Mapping[str, S
             yield name, f"the ground under it has changed: from {clock(frame / shot.fps)} it is {how}", None
 
 
-def _path(entity: Entity, role: str, shot: Shot) -> Array:
+def path_of(entity: Entity, role: str, shot: Shot) -> Array:
     """(3, frames)."""
     return np.broadcast_to(joint_path(entity, role), (3, shot.frames))
-
-
-def in_the_run(
-    scene: Scene, staged: Staged, records: Mapping[str, Record], approved: Mapping[str, Shot]
-) -> Iterator[Conflict]:
-    """Cues that come at another time, and partners who no longer play their part."""
-    for name, record in records.items():
-        end = scene.lead_in + min(float(approved[name].times[-1]), scene.duration or math.inf)
-        for cue, times in zip(ties.cues_of(scene.characters[name]), record.cues):
-            has_come = cue.any_will_do and any(time is not None for time in times)
-            for happening, then in zip(cue.happenings, times):
-                doer, now = ties.doer_of(happening, scene), staged.happened.get(happening, math.inf)
-                old = math.inf if then is None else then
-                if doer in records or (then is None and has_come):
-                    continue
-                if abs(min(now, end) - min(old, end)) > (_ON_CUE if doer else 1e-6):
-                    was = "never had" if then is None else "took"
-                    at = "" if then is None else f" at {shot_time(scene, then)}"
-                    what = f"now happens at {shot_time(scene, now)}" if now < math.inf else "no longer happens"
-                    yield name, f"{was} its cue '{cue.text}'{at}, which {what}", scene.characters[name].source
-        missed, unanswered = dict[str, str](), dict[str, str]()
-        for joint in (each for each in record.joint_actions if each.other not in records and each.start < end):
-            theirs = staged.performances[joint.other].actions if joint.other in staged.performances else ()
-            doing = [
-                x.action for x in theirs if x.directive == joint.directive and ties.overlap(x, joint.start, joint.end)
-            ]
-            if joint.action not in doing:
-                said = (
-                    f"{joint.other} no longer takes part in its '{joint.directive}' at {shot_time(scene, joint.start)}"
-                )
-                # An extra may talk to a neighbour who is still there, at the same pastime, and does not answer.
-                is_near = doing and ties.is_background(scene, joint.directive)
-                (unanswered if is_near else missed).setdefault(joint.other, said)
-        for said in unanswered.values():
-            warn(f"{name} is locked, and {said}; `retake --with-partners` unlocks both")
-        yield from ((name, what, source_of(scene, other)) for other, what in missed.items())
-
-
-def in_company(scene: Scene, shot: Shot, index: Index, records: Mapping[str, Record]) -> Iterator[Conflict]:
-    """Heroes and unlocked characters who are not where they were while one of the locked attended to them."""
-    read_set, locked = cache(lambda: locks.read_set(scene.path)), {name.lower() for name in records}
-    # Whatever else it read is in the index, unless that is in format 1.
-    others = {read.name.removesuffix(SPOT) for record in records.values() for read in record.reads} - locked
-    others -= {name.lower() for name in (*index.objects, *index.locations, *index.areas)}
-    cast = {each.name.lower(): each for each in shot.entities if each.kind == "character"}
-    for key in sorted(others):
-        retaken = (locks.read_curves(scene.path, x) for name, x in index.characters.items() if name.lower() == key)
-        before = read_set() if any(x.name.lower() == key for x in read_set().entities) else next(retaken, read_set())
-        if not (old := next((x for x in before.entities if x.name.lower() == key and x.kind == "character"), None)):
-            continue
-        heads = [(x.times, _path(each, "head", x)) for each, x in ((old, before), (cast.get(key), shot)) if each]
-        last = min(times[-1] for times, _ in heads)
-        for name, record in records.items():
-            for read in (each for each in record.reads if each.name.removesuffix(SPOT) == key):
-                # On the way to someone, only where they are in the end matters.
-                times = np.r_[np.arange(read.start, read.end, _GLANCES) if read.name == key else [], read.end]
-                times = times[(times >= scene.lead_in) & (times <= scene.lead_in + last)] - scene.lead_in
-                said = f"attends to {old.name} at {shot_time(scene, read.start)}, who"
-                if key not in cast:
-                    yield name, f"{said} is gone", None
-                    break
-                then, now = (curves.interpolate(own, path, times) for own, path in heads)
-                if (metres := float(vec.length(now - then).max(initial=0))) > _ELSEWHERE:
-                    yield name, f"{said} is now up to {metres:.1f} m from there", source_of(scene, key)
-                    break
-
-
-def past_the_end(
-    scene: Scene, shot: Shot, records: Mapping[str, Record], approved: Mapping[str, Shot]
-) -> Iterator[Conflict]:
-    """Those who would freeze in the middle of an action."""
-    for name, record in records.items():
-        last = float(approved[name].times[-1])
-        if shot.times[-1] > last + 1 / min(shot.fps, approved[name].fps) + 1e-6:
-            if action := next((x for x in record.actions if x.end - scene.lead_in > last + 1e-6), None):
-                said = f"was approved up to {last:g} s, where it would freeze in '{action.directive}'"
-                yield name, said, None
-            elif scene.duration:
-                warn(f"{name} was approved up to {last:g} s, and holds still after that")
-
-
-def position_at(entity: Entity, time: float, fps: float) -> tuple[float, float, float]:
-    return vec.as_tuple(entity.position.take([math.floor(time * fps)], 1, mode="clip").astype(float).round(4))
-
-
-def in_the_shot(
-    scene: Scene, shot: Shot, records: Mapping[str, Record], approved: Mapping[str, Shot]
-) -> Iterator[Conflict]:
-    """What others have now done: left a thing elsewhere, or got in the way."""
-    entities = {entity.name: entity for entity in shot.entities}
-    cast = {name: joint_path(x, "hips")[::2] for name, x in entities.items() if x.kind == "character"}
-    for name, record in records.items():
-        for seen in (each for each in record.sightings if each.time * shot.fps < shot.frames):
-            slack = _MOVED if shot.fps == approved[name].fps else 5 * _MOVED  # it may be on the move between frames
-            if math.dist(position_at(entities[seen.thing], seen.time, shot.fps), seen.position) > slack:
-                yield name, f"uses {seen.thing} at {clock(seen.time)}, which someone has left elsewhere", None
-                break
-        for other in sorted(cast.keys() - records.keys()):
-            if (close := vec.length(cast[name] - cast[other]) < _COLLIDING).any():
-                yield name, f"runs into {other} at {clock(close.argmax() / shot.fps)}", scene.characters[other].source

@@ -11,7 +11,7 @@ from animatricks import formats
 from animatricks.errors import Source, warn
 from animatricks.maths import Array, curves, quat, vec
 from animatricks.model.shot import Shot, with_curves
-from animatricks.pipeline import conflicts, first_format, locks
+from animatricks.pipeline import conflicts, first_format, locks, restaged
 from animatricks.pipeline.baking import Baked, bake_staged, check_shots, check_size
 from animatricks.pipeline.choices import Choices, checked_fps
 from animatricks.pipeline.cutting import cut, shot_named
@@ -98,7 +98,7 @@ def cast(scene: Scene, choices: Choices) -> Casting:
     check_shots(staged, given.values(), fps)
     conflicts.refuse(
         scene,
-        chain(conflicts.in_the_run(scene, staged, records, approved), first_format.in_cues(scene, staged, records)),
+        chain(restaged.in_the_run(scene, staged, records, approved), first_format.in_cues(scene, staged, records)),
     )
     return Casting(own_seed, take, fps, index, records, given, staged, approved)
 
@@ -127,9 +127,9 @@ def perform(scene: Scene, casting: Casting) -> Baked:
     baked = bake_staged(casting.staged, fps, scene.duration, scene.floor, list(casting.given.values()), carriers, least)
     if casting.index and casting.records:
         found = (
-            conflicts.past_the_end(scene, baked.shot, casting.records, casting.approved),
-            conflicts.in_the_shot(scene, baked.shot, casting.records, casting.approved),
-            conflicts.in_company(scene, baked.shot, casting.index, casting.records),
+            restaged.past_the_end(scene, baked.shot, casting.records, casting.approved),
+            restaged.in_the_shot(scene, baked.shot, casting.records, casting.approved),
+            restaged.in_company(scene, baked.shot, casting.index, casting.records),
         )
         conflicts.refuse(scene, chain(*found))
     return baked

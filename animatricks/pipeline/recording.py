@@ -13,7 +13,7 @@ from animatricks.model.shot import Shot
 from animatricks.motion.channels import PROP
 from animatricks.motion.spans import Place, Travel
 from animatricks.motion.values import WORLD
-from animatricks.pipeline import conflicts, locks, snapshot, ties
+from animatricks.pipeline import conflicts, locks, restaged, snapshot, ties
 from animatricks.pipeline.locks import Answered, Record, Sighting
 from animatricks.pipeline.objects import placings_in
 from animatricks.scene import Scene
@@ -69,7 +69,7 @@ def record_of(scene: Scene, staged: Staged, shot: Shot, performance: Performance
         thing, time = things[key.removesuffix(SPOT)], max(first - staged.lead_in, 0.0)
         # While it has a thing to itself, nobody else can be to blame for where that is.
         since = max((each.time for each in claims if each.thing == key and each.time <= first), default=0.0)
-        position = conflicts.position_at(entities[thing.name], time, shot.fps)
+        position = restaged.position_at(entities[thing.name], time, shot.fps)
         seen.setdefault((thing.name, since), Sighting(thing.name, time, position))
     reads, actions = _reads(staged, performance), {x.actor: x.actions for x in staged.performances.values()}
     return Record(
