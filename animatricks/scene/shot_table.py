@@ -58,6 +58,8 @@ def read_shot_table(path: Path, named_at: Source) -> Document:
         shots[name] = entry | ({"camera": camera} if camera else {})
         for below in ((), ("camera",), *((key,) for key in entry), *(("camera", key) for key in camera)):
             lines["shots", name, *below] = source.line or 1  # so that a message names the column
+    if not shots:
+        warn("this table has a heading and no shots", heading)
     return Document(path, {"shots": shots}, lines, {})
 
 

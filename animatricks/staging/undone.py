@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from animatricks.errors import NoPlanError, Source, warn
 from animatricks.planning import State
@@ -12,6 +14,18 @@ from animatricks.staging import cues
 from animatricks.staging.actor import Actor, Job
 from animatricks.staging.performance import Performance
 from animatricks.staging.run import Run
+
+_MOST_NAMED = 3  # of those who are cut off in one directive; more share a warning
+
+
+class _Cut(NamedTuple):
+    """A directive that the shot's end cuts off."""
+
+    who: str
+    text: str
+    source: Source | None
+    needs: float | None  # seconds of scene; None if it was never begun
+    has_more: bool  # whether it needs longer still
 
 
 def _report_failed_controllers(run: Run, actor: Actor) -> None:
@@ -52,14 +66,30 @@ def report_undone(run: Run, opening_state: State, cut_short: bool) -> None:
             job, when = thread.jobs[0], thread.cue.text[:1].lower() + thread.cue.text[1:]
             cause = f"{actor.name} is to '{job.text}' {when}, which never happens"
             raise NoPlanError(cause, "Add a sentence that makes it happen.", job.source)
-    for actor in run.actors.values():
-        _report_cut_off(run, actor)
-    for each in run.locked.values():
-        _report_locked(run, each.performance)
+    cuts = [cut for actor in run.actors.values() for cut in _cuts(run, actor)]
+    _report_cuts([*cuts, *(cut for each in run.locked.values() for cut in _locked_cuts(run, each.performance))])
 
 
-def _report_cut_off(run: Run, actor: Actor) -> None:
-    """One warning for each thing that was written, however many jobs it became."""
+def _report_cuts(cuts: list[_Cut]) -> None:
+    alike: dict[tuple[str, Source | None, bool], list[_Cut]] = {}
+    for cut in cuts:
+        alike.setdefault((cut.text, cut.source, cut.needs is None), []).append(cut)
+    for own in alike.values():
+        others = len(own) - 1 if len(own) > _MOST_NAMED else 0
+        for cut in [max(own, key=lambda each: each.needs or 0)] if others else own:
+            who, ends = (
+                (f"{cut.who} and {others} others", ("get", "finish")) if others else (cut.who, ("gets", "finishes"))
+            )
+            if cut.needs is None:
+                warn(f"the shot ends before {who} {ends[0]} to '{cut.text}'", cut.source)
+                continue
+            tenths = math.floor(10 * cut.needs) if cut.has_more else math.ceil(10 * cut.needs - 1e-6)
+            needs = "more than " * cut.has_more + f"{tenths / 10:g}"
+            warn(f"the shot ends before {who} {ends[1]} '{cut.text}', which needs a scene of {needs} s", cut.source)
+
+
+def _cuts(run: Run, actor: Actor) -> Iterator[_Cut]:
+    """One for each thing that was written, however many jobs it became."""
     waiting = [*actor.jobs, *actor.reactions, *(call.job for call in actor.calls)]
     waiting += [job for thread in actor.threads for job in thread.jobs]
     written: dict[tuple[str, Source | None], list[Job]] = {}
@@ -71,17 +101,17 @@ def _report_cut_off(run: Run, actor: Actor) -> None:
         left = [job for job in jobs if job in waiting and _has_more(job)]
         if not any(start < run.end for start, _ in times):
             if times or left:
-                warn(f"the shot ends before {actor.name} gets to '{text}'", source)
+                yield _Cut(actor.name, text, source, None, True)
         elif not all(map(_is_endless, jobs)):
             # An action may have been broken off since it was laid out.
             shown = max((each.end for each in actor.actions if each.directive == text), default=0.0)
             end, deadlines = min(max(end for _, end in times), shown), [cues.deadline(run, job) for job in left]
             if not (left and all(job.repeats for job in left)):
-                _warn_if_cut(run, actor.name, text, source, end, has_more=bool(left))
+                yield from _cut(run, actor.name, text, source, end, has_more=bool(left))
             elif max(deadlines) < math.inf:
-                _warn_if_cut(run, actor.name, text, source, max(deadlines), has_more=False)
+                yield from _cut(run, actor.name, text, source, max(deadlines), has_more=False)
             else:
-                _warn_if_cut(run, actor.name, text, source, run.end, has_more=True)
+                yield from _cut(run, actor.name, text, source, run.end, has_more=True)
 
 
 def _has_more(job: Job) -> bool:
@@ -94,19 +124,15 @@ def _is_endless(job: Job) -> bool:
     return bool(job.verb and (job.verb.ongoing or job.verb.lasts) and said and not (said.length or said.until))
 
 
-def _report_locked(run: Run, performance: Performance) -> None:
+def _locked_cuts(run: Run, performance: Performance) -> Iterator[_Cut]:
     """The scene may have been shortened since it was approved."""
     for said in {each.text: each for each in run.scene.characters[performance.actor].directives}.values():
         if not (said.verb and (said.verb.ongoing or said.verb.lasts)):
             end = max((each.end for each in performance.actions if each.directive == said.text), default=0.0)
-            _warn_if_cut(run, performance.actor, said.text, said.source, end, has_more=False)
+            yield from _cut(run, performance.actor, said.text, said.source, end, has_more=False)
 
 
-def _warn_if_cut(run: Run, who: str, text: str, source: Source | None, end: float, has_more: bool) -> None:
+def _cut(run: Run, who: str, text: str, source: Source | None, end: float, has_more: bool) -> Iterator[_Cut]:
     """`end` is as far as it has been laid out; nothing is staged beyond the action that the shot ends in."""
     if run.end < math.inf and (has_more or end > run.end + 1 / run.scene.fps):
-        seconds = max(end, run.end) - run.scene.lead_in
-        needs = (
-            f"more than {math.floor(10 * seconds) / 10:g}" if has_more else f"{math.ceil(10 * seconds - 1e-6) / 10:g}"
-        )
-        warn(f"the shot ends before {who} finishes '{text}', which needs a scene of {needs} s", source)
+        yield _Cut(who, text, source, max(end, run.end) - run.scene.lead_in, has_more)

@@ -96,6 +96,12 @@ def test_a_table_of_shots_may_have_a_title_and_a_total(scene_from, tmp_path):
     assert (shot.length, shot.camera.lens, shot.source.line) == (1.5, 28.5, 4)
 
 
+def test_a_table_with_no_shots_in_it_is_warned_of(scene_from, tmp_path):
+    (tmp_path / "cut.csv").write_text("shot,length\n")
+    with pytest.warns(AnimatricksWarning, match="cut.csv:1: .* no shots"):
+        assert not scene_from("shots: cut.csv").shots
+
+
 @pytest.mark.parametrize(("row", "words"), [('a,"1,000f"', "found '1,000f'"), ("a,1,35", "Fill in both")])
 def test_an_unclear_row_of_shots_is_refused(scene_from, tmp_path, row, words):
     (tmp_path / "cut.csv").write_text("shot,length,lens\n" + row)

@@ -44,6 +44,12 @@ def test_each_directive_that_is_cut_off_is_named_once(cut_off, directives, expec
     assert cut_off(f"{ROOM}duration: 3s\ndirectives: {{ana: {directives}}}") == [f"5: ana {x}" for x in expected]
 
 
+def test_a_crowd_that_is_cut_off_shares_one_warning(cut_off):
+    crowd = "areas: {yard: [[-4, -4], [4, -4], [4, 4], [-4, 4]]}\ncharacters: {guests: {count: 5, at: yard}}\n"
+    [said] = cut_off(crowd + "duration: 1s\ndirectives: {guests: wait 5s}")
+    assert "and 4 others finish 'wait 5s'" in said
+
+
 def test_the_answer_to_an_event_is_named(cut_off):
     [said] = cut_off(ROOM + "duration: 3s\nevents: [{at: 1s, event: phone1 rings}]")
     assert said.startswith("5: ana finishes 'phone1 rings', which needs a scene of more than")
