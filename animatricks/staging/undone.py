@@ -71,21 +71,26 @@ def report_undone(run: Run, opening_state: State, cut_short: bool) -> None:
 
 
 def _report_cuts(cuts: list[_Cut]) -> None:
-    alike: dict[tuple[str, Source | None, bool], list[_Cut]] = {}
+    alike: dict[tuple[str, Source | None], list[_Cut]] = {}
     for cut in cuts:
-        alike.setdefault((cut.text, cut.source, cut.needs is None), []).append(cut)
+        alike.setdefault((cut.text, cut.source), []).append(cut)
     for own in alike.values():
-        others = len(own) - 1 if len(own) > _MOST_NAMED else 0
-        for cut in [max(own, key=lambda each: each.needs or 0)] if others else own:
-            who, ends = (
-                (f"{cut.who} and {others} others", ("get", "finish")) if others else (cut.who, ("gets", "finishes"))
-            )
-            if cut.needs is None:
-                warn(f"the shot ends before {who} {ends[0]} to '{cut.text}'", cut.source)
-                continue
-            tenths = math.floor(10 * cut.needs) if cut.has_more else math.ceil(10 * cut.needs - 1e-6)
-            needs = "more than " * cut.has_more + f"{tenths / 10:g}"
-            warn(f"the shot ends before {who} {ends[1]} '{cut.text}', which needs a scene of {needs} s", cut.source)
+        if len(own) <= _MOST_NAMED:
+            for cut in own:
+                _warn_of(cut, "gets", "finishes")
+        else:
+            last = max(own, key=lambda each: each.needs or 0)
+            who, has_more = f"{last.who} and {len(own) - 1} others", any(each.has_more for each in own)
+            _warn_of(last._replace(who=who, has_more=has_more), "get", "finish")
+
+
+def _warn_of(cut: _Cut, get: str, finish: str) -> None:
+    if cut.needs is None:
+        warn(f"the shot ends before {cut.who} {get} to '{cut.text}'", cut.source)
+    else:
+        tenths = math.floor(10 * cut.needs) if cut.has_more else math.ceil(10 * cut.needs - 1e-6)
+        needs = "more than " * cut.has_more + f"{tenths / 10:g}"
+        warn(f"the shot ends before {cut.who} {finish} '{cut.text}', which needs a scene of {needs} s", cut.source)
 
 
 def _cuts(run: Run, actor: Actor) -> Iterator[_Cut]:
