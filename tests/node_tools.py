@@ -1,6 +1,7 @@
-"""Exported files as other people's software sees them: the Khronos validator and three.js."""
+"""Exported files as other people's software sees them: the Khronos validator, three.js, Babylon.js and converters."""
 
 import json
+import platform
 import shutil
 import subprocess
 from pathlib import Path
@@ -31,6 +32,36 @@ def three_positions(glb_path, roles, times):
 def three_boxes(glb_path, times):
     """{character: (len(times), 2, 3)}: the least and greatest corner around its skinned and morphed vertices."""
     return {name: np.array(seen["boxes"]) for name, seen in _play(glb_path, [], times, boxes=True).items()}
+
+
+def played_nodes(reader, path, times):
+    """By "three" or "babylon": the nodes' names, and their places (len(times), nodes, 3) in the file's own units."""
+    request = json.dumps({"reader": reader, "times": [float(time) for time in times]})
+    seen = _run("joints.js", {"three": "three", "babylon": "@babylonjs/loaders"}[reader], path, request)
+    return seen["names"], np.array(seen["places"])
+
+
+def through_assimp(fbx_path):
+    """A .glb of what assimp read, in the file's own units."""
+    if not shutil.which("assimp"):
+        unavailable("needs assimp, from Debian's assimp-utils")
+    return _converted(["assimp", "export", fbx_path, made := fbx_path.with_suffix(".assimp.glb"), "-fglb2"], made)
+
+
+def through_autodesk(fbx_path):
+    """A .glb of what Autodesk's FBX SDK read, in metres and sampled at 30 frames a second."""
+    folder = SCRIPTS / "node_modules/fbx2gltf/bin" / {"Windows": "Windows_NT"}.get(platform.system(), platform.system())
+    if platform.machine().lower() not in ("x86_64", "amd64") or not (tool := next(folder.glob("FBX2glTF*"), None)):
+        unavailable("needs fbx2gltf, which is for x86-64: run `npm install --no-package-lock` in tests/node")
+    tool.chmod(0o755)  # it is packed without the right to run
+    made = fbx_path.with_suffix(".sdk.glb")
+    return _converted([tool, "-b", "--anim-framerate", "bake30", "-i", fbx_path, "-o", made.with_suffix("")], made)
+
+
+def _converted(command, made):
+    done = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
+    assert done.returncode == 0 and made.is_file(), done.stdout + done.stderr
+    return made
 
 
 def _play(glb_path, roles, times, boxes):

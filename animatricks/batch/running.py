@@ -137,7 +137,8 @@ class _Batch:
 
     def _key(self, unit: _Unit) -> str:
         request = self._request
-        return key_of(str(unit[0].absolute()), unit[1], request.baking, request.allow_outside_files, self._tool)
+        baking = request.baking, request.export.get("preset")  # which may choose the rate
+        return key_of(str(unit[0].absolute()), unit[1], baking, request.allow_outside_files, self._tool)
 
     def _fail_scene(self, unit: _Unit, error: str) -> None:
         _fail([job for job in self._jobs[unit] if job.status == "waiting"], error)

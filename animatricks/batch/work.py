@@ -7,7 +7,7 @@ import threading
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +16,7 @@ from animatricks.batch.cache import listing, tool_digest
 from animatricks.batch.jobs import Request
 from animatricks.errors import AnimatricksError, AnimatricksWarning, InputError, unexpected
 from animatricks.layout import SUBFOLDERS
+from animatricks.presets import preset_named
 
 _ALONE = threading.Lock()  # warnings and caches belong to the process, and a dask worker may have threads
 
@@ -82,7 +83,9 @@ def perform_scene(path: Path, take: int | None, request: Request, tool: str) -> 
         scene = pipeline.load_scene(path, allow_outside_files=request.allow_outside_files)
         result.named = sorted(scene.inputs)
         result.digests = dict.fromkeys(scene.shots, "")  # so that each is listed, even if the scene fails
-        casting = cast(scene, Choices(take=take, **request.baking))
+        rate = preset_named(request.export.get("preset")).rate(scene.fps)
+        choices = Choices(take=take, **request.baking)
+        casting = cast(scene, replace(choices, fps=rate) if choices.fps is None and rate != scene.fps else choices)
         whole, digests = whole_shot(scene, casting), Digests()
         for name in scene.shots or [""]:
             shot = cut(whole, scene, scene.shots[name]) if scene.shots else whole

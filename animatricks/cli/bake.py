@@ -10,6 +10,7 @@ import click
 
 from animatricks.cli.options import export_options, output_option, report_written, scene_options
 from animatricks.errors import warn
+from animatricks.presets import preset_named
 from animatricks.shell import command_line
 
 if TYPE_CHECKING:
@@ -31,8 +32,10 @@ def command(scene: Path, output: Path, **options: Any) -> None:
     formats.ExportOptions(**export)  # refuses bad ones before the long wait
     loaded = pipeline.load_scene(scene)
     formats.check_output_path(output, loaded.inputs)
+    if options["fps"] is None and (rate := preset_named(export["preset"]).rate(loaded.fps)) != loaded.fps:
+        options["fps"] = rate
     shot = pipeline.bake(loaded, **options)
-    written = pipeline.export(shot, output, **export)
+    written = pipeline.export(shot, output, fps=shot.fps, **export)
     report_written(shot, written)
     _warn_of_faults(shot, output if output in written and output.suffix in (".glb", ".gltf") else scene)
 

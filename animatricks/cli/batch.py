@@ -14,6 +14,7 @@ import click
 from animatricks.cli.options import OUTSIDE, choice_options, export_options
 from animatricks.cli.progress import progress_bar
 from animatricks.errors import warn
+from animatricks.presets import preset_named
 
 
 @click.command("batch")
@@ -22,7 +23,13 @@ from animatricks.errors import warn
 @click.option(
     "--takes", type=click.IntRange(1, 1000), metavar="N", help="Takes 1 to N. Default: the approved one, or 1."
 )
-@click.option("--format", "formats", multiple=True, metavar="SUFFIX", help="glb (default), fbx, usd… May be repeated.")
+@click.option(
+    "--format",
+    "formats",
+    multiple=True,
+    metavar="SUFFIX",
+    help="glb, fbx, usd… May be repeated. Default: glb, or the one that suits --for.",
+)
 @click.option("--shot", "shots", multiple=True, metavar="PATTERN", help="Only these, such as 'sh01*'. May be repeated.")
 @click.option("--name", "template", metavar="TEMPLATE", help="Default: {scene}/{format}/{shot}_t{take:02}")
 @click.option(
@@ -68,7 +75,7 @@ def command(
         scenes=scenes,
         folder=output,
         takes=tuple(range(1, takes + 1)) if takes else (take,),
-        formats=tuple(dict.fromkeys(suffixes)) or Request.formats,
+        formats=tuple(dict.fromkeys(suffixes)) or (preset_named(others["preset"]).format,),
         shots=shots,
         template=template or Request.template,
         baking=baking,

@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
+from animatricks.presets import PRESETS
+
 if TYPE_CHECKING:
     from animatricks.model.shot import Shot
 
@@ -66,9 +68,20 @@ def export_options(command: _Command) -> _Command:
             callback=length,
             help="Drop keys, moving no joint or vertex further than this, such as 1mm.",
         ),
-        click.option("--root-joint", is_flag=True, help="Add a joint on the floor that carries each character."),
+        click.option("--units", type=click.Choice(["m", "cm"]), help="Of FBX, USD and BVH. Default: m."),
+        click.option(
+            "--root-joint/--no-root-joint", default=None, help="Add a joint on the floor that carries each character."
+        ),
         click.option("--animation-only", is_flag=True, help="Leave out the meshes."),
-        click.option("--per-character", is_flag=True, help="A file for each character, and one for the set."),
+        click.option(
+            "--per-character/--no-per-character", default=None, help="A file for each character, and one for the set."
+        ),
+        click.option(
+            "--for",
+            "preset",
+            type=click.Choice(list(PRESETS), case_sensitive=False),
+            help="The units, root joint, files and rate that this program asks for. Other options override them.",
+        ),
     ):
         command = option(command)
     return command

@@ -27,7 +27,7 @@ def load_shot(file: str | Path) -> None:
     for part in parts:
         _set_rate(scene, timeline["fps"])
         earlier = set(bpy.data.actions)
-        _import(part, first)
+        _import(part, first, 0.01 if timeline.get("units") == "cm" else 1.0)
         shift = first if "shot" in timeline and part.suffix.lower() in (".glb", ".gltf") else 0  # it starts at 0
         if part.suffix.lower() in (".glb", ".gltf", ".fbx"):
             _end_on(last, set(bpy.data.actions) - earlier, shift)
@@ -56,13 +56,14 @@ def _set_rate(scene: Any, fps: float) -> None:
     scene.render.fps, scene.render.fps_base = round(fps), round(fps) / fps
 
 
-def _import(path: Path, first: int) -> None:
+def _import(path: Path, first: int, unit: float) -> None:
+    """`unit` is in metres. Only BVH does not state its own."""
     suffix = path.suffix.lower()
     if suffix == ".fbx":
         bpy.ops.import_scene.fbx(filepath=str(path), anim_offset=0)
         _disconnect_bones([each for each in bpy.context.selected_objects if each.type == "ARMATURE"])
     elif suffix == ".bvh":
-        bpy.ops.import_anim.bvh(filepath=str(path), frame_start=first or 1)
+        bpy.ops.import_anim.bvh(filepath=str(path), frame_start=first or 1, global_scale=unit)
         if not first:  # the importer starts no earlier than frame 1
             _retime([bpy.context.object.animation_data.action], 1, -1)
     elif suffix.startswith(".usd"):

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
-from animatricks.model.binding import frozen_mesh
 from animatricks.model.hierarchy import ancestors
-from animatricks.model.mesh import Skin
+from animatricks.model.mesh import Model
 from animatricks.model.shot import Entity
 
 
@@ -36,31 +35,7 @@ def find_bones(entity: Entity) -> Bones:
     return Bones(tuple(sorted(bones)), holder)
 
 
-def without_bone_scales(entity: Entity) -> Entity:
-    """The same in the world, with the even part of each bone's scale passed on to the offsets and meshes below it.
-
-    Blender's bones have no scale at rest, and USD keeps a joint's scale in only three digits.
-    """
-    skeleton, curves, bones = entity.model.skeleton, entity.curves, set(find_bones(entity).nodes)
-    scales, owed = skeleton.scales.astype(float), np.ones(len(skeleton.names) + 1)  # the last is for the top
-    for node, parent in enumerate(skeleton.parents):
-        if node in bones and scales[:, node].min() > 0:
-            owed[node] = owed[parent] * scales[:, node].mean()
-        scales[:, node] *= owed[parent] / owed[node]
-    if np.abs(owed - 1).max() < 1e-5:
-        return entity
-    above, sizes = owed[list(skeleton.parents)], owed[:, None, None] ** np.array([[1], [1], [1], [0]])
-    skins = {
-        mesh.skin: Skin(mesh.skin.joints, sizes[list(mesh.skin.joints)] * mesh.skin.inverse_binds)
-        for mesh in entity.model.meshes
-        if mesh.skin
-    }
-    meshes = tuple(
-        replace(mesh, skin=skins[mesh.skin]) if mesh.skin else frozen_mesh(mesh, sizes * np.eye(4))
-        for mesh in entity.model.meshes
-    )
-    plain = replace(skeleton, translations=skeleton.translations * above, scales=scales)
-    moves = {node: values * above[node] for node, values in curves.translations.items()}
-    grows = {node: values * above[node] / owed[node] for node, values in curves.scales.items()}
-    model = replace(entity.model, skeleton=plain, meshes=meshes)
-    return replace(entity, model=model, curves=replace(curves, translations=moves, scales=grows))
+def weighted_joints(model: Model) -> set[int]:
+    """The nodes that move some vertex of a skin."""
+    bound = filter(None, (mesh.skinning for mesh in model.meshes))
+    return {each.skin.joints[slot] for each in bound for slot in np.unique(each.joints[each.weights > 0])}

@@ -150,7 +150,8 @@ def _levers(entity: Entity, world: Array, probes: list[Array]) -> dict[Channel, 
     levers = {(ENTITY, "translation"): 1.0, (ENTITY, "rotation"): whole}
     for node, parent in enumerate(parents):
         levers[node, "translation"] = _stretch(world[parent, 0]) if parent >= 0 else entity.scale
-        levers[node, "rotation"] = max(reach[node], 0.01)  # a joint that carries nothing still turns about right
+        # A joint that carries nothing still turns about right, whatever the unit.
+        levers[node, "rotation"] = max(reach[node], whole / 200, 0.01)
         levers[node, "scale"] = reach[node] / max(float(np.abs(entity.model.skeleton.scales[:, node]).min()), 1e-6)
     return levers
 

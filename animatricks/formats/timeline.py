@@ -9,6 +9,7 @@ from typing import Any
 
 from animatricks import files
 from animatricks.errors import InputError, Source, warn
+from animatricks.formats.options import ExportOptions
 from animatricks.formats.rates import plain_rate
 from animatricks.limits import MOST_DATA
 from animatricks.model.shot import Shot, TimedAction
@@ -21,10 +22,12 @@ def timeline_path(baked: Path) -> Path:
     return baked.with_suffix(".json")
 
 
-def encode_timeline(shot: Shot, start_frame: int, parts: dict[Path, Shot]) -> bytes:
+def encode_timeline(shot: Shot, options: ExportOptions, parts: dict[Path, Shot]) -> bytes:
     """One action a line, so that two takes compare well. `parts` are the files of a shot that was split."""
     head = f'"format": {FORMAT}, "fps": {plain_rate(shot.fps)}, "frames": {shot.frames}'
-    head += f', "start_frame": {start_frame:.0f}'
+    head += f', "start_frame": {options.start_frame:.0f}'
+    if options.per_metre != 1:
+        head += f', "units": "{options.units}"'
     if shot.window:
         head += ',\n "shot": ' + json.dumps(asdict(shot.window), ensure_ascii=False)
     if parts:
@@ -51,7 +54,7 @@ def is_timeline(path: Path) -> bool:
     """With a key that we do not write, it is someone's own version."""
     timeline = json.loads(path.read_bytes())
     needed = {"format", "fps", "frames", "start_frame", "actions"}
-    if not needed <= timeline.keys() <= needed | {"shot", "files"}:
+    if not needed <= timeline.keys() <= needed | {"shot", "files", "units"}:
         return False
     return all(entry.keys() <= _entry(_action(entry)).keys() for entry in timeline["actions"])
 

@@ -1,9 +1,9 @@
 """Shots to files. The suffix decides the format.
 
 An encoder is `encode_x(shot, path, options) -> dict[Path, bytes]`: the file at `path`, and any that it refers to,
-named `STEM.…` beside it. It applies `start_frame` and `max_error` (see keys.py). The other options are already applied
-to the shot that it gets. A mesh with no triangles is not to be written, but its skin still gives the joints and their
-bind pose: that is what `animation_only` leaves.
+named `STEM.…` beside it. It applies `start_frame` and `max_error` (see keys.py), and declares `units`, which the shot
+and `max_error` are already in. The other options are already applied to the shot that it gets. A mesh with no triangles
+is not to be written, but its skin still gives the joints and their bind pose: that is what `animation_only` leaves.
 """
 
 from __future__ import annotations
@@ -16,13 +16,16 @@ from pathlib import Path
 import numpy as np
 
 from animatricks import files
-from animatricks.errors import AnimatricksError, InputError, extra_remedy
+from animatricks.errors import AnimatricksError, InputError, extra_remedy, warn
 from animatricks.formats.authorship import is_baked
+from animatricks.formats.engine_root import with_engine_root
 from animatricks.formats.options import ExportOptions
 from animatricks.formats.parts import split_by_character, without_meshes
 from animatricks.formats.root_joint import with_root_joint
 from animatricks.formats.timeline import encode_timeline, timeline_path
+from animatricks.formats.units import in_units
 from animatricks.model.shot import Entity, Shot
+from animatricks.presets import preset_named
 
 Encoder = Callable[[Shot, Path, ExportOptions], dict[Path, bytes]]
 
@@ -34,6 +37,7 @@ _ENCODERS = {  # module:function below this package, imported when it is needed
     ".bvh": "bvh.write:encode_bvh",
 }
 _ONE_SKELETON = {".bvh"}  # formats that hold a single character and nothing else
+_METRES_ONLY = {".glb", ".gltf"}
 
 
 def check_output_path(path: Path, inputs: Collection[str] = ()) -> None:
@@ -44,15 +48,17 @@ def check_output_path(path: Path, inputs: Collection[str] = ()) -> None:
 
 def encode_shot(shot: Shot, path: Path, options: ExportOptions | None = None) -> dict[Path, bytes]:
     """The bytes of every file that the shot makes. The timeline comes last."""
-    encode, options = _encoder(path), options or ExportOptions()
+    encode, options = _encoder(path), _settled(options or ExportOptions(), shot, path)
     if shot.window:  # the numbering is of the cut, and the file begins with the pre-roll
         window = replace(shot.window, first_frame=options.start_frame or shot.window.first_frame)
         shot, options = replace(shot, window=window), replace(options, start_frame=window.first_frame - window.lead)
     for entity in shot.entities:
         _check_motion(entity, shot.frames)
-    parts = _parts(replace(shot, entities=tuple(_prepared(each, options) for each in shot.entities)), path, options)
+    prepared = replace(shot, entities=tuple(_prepared(each, options) for each in shot.entities))
+    parts = _parts(in_units(prepared, options.per_metre), path, options)
+    options = replace(options, max_error=options.max_error * options.per_metre)
     contents = {file: data for place, part in parts.items() for file, data in encode(part, place, options).items()}
-    return contents | {timeline_path(path): encode_timeline(shot, options.start_frame, {} if path in parts else parts)}
+    return contents | {timeline_path(path): encode_timeline(shot, options, {} if path in parts else parts)}
 
 
 def write_shot(shot: Shot, path: Path, options: ExportOptions | None = None) -> list[Path]:
@@ -78,8 +84,25 @@ def _encoder(path: Path) -> Encoder:
     return encoder
 
 
+def _settled(options: ExportOptions, shot: Shot, path: Path) -> ExportOptions:
+    """With the preset's choices wherever the user made none."""
+    preset, units = preset_named(options.preset), options.units
+    if path.suffix.lower() in _METRES_ONLY:
+        if options.per_metre != 1:
+            warn("glTF is always in metres; centimetres are for FBX, USD and BVH")
+        units = "m"
+    split = preset.is_engine and len(shot.entities) > 1 and path.suffix.lower() not in _ONE_SKELETON
+    return replace(
+        options,
+        per_character=split if options.per_character is None else options.per_character,
+        root_joint=preset.is_engine if options.root_joint is None else options.root_joint,
+        units=units or preset.units,
+    )
+
+
 def _prepared(entity: Entity, options: ExportOptions) -> Entity:
-    entity = with_root_joint(entity) if options.root_joint and entity.kind == "character" else entity
+    if options.root_joint and entity.kind == "character":
+        entity = with_engine_root(entity) if options.has_engine_root else with_root_joint(entity)
     return without_meshes(entity) if options.animation_only else entity
 
 

@@ -8,11 +8,13 @@ from pathlib import Path
 
 from animatricks import files, formats
 from animatricks.layout import files_below
+from animatricks.model.resampling import at_rate
 from animatricks.model.shot import Shot
 from animatricks.pipeline.choices import Choices, check_take, checked_fps
 from animatricks.pipeline.converting import check_height, convert_file
 from animatricks.pipeline.locks import lock_folder
 from animatricks.pipeline.performing import baked_shot
+from animatricks.presets import preset_named
 from animatricks.scene import Scene, read_scene
 from animatricks.staging.choices import PlannedDirective, plan_scene
 from animatricks.staging.drawing import drawn
@@ -89,16 +91,21 @@ def export(
     shot: Shot,
     path: str | PathLike[str],
     *,
-    per_character: bool = False,
+    per_character: bool | None = None,
     animation_only: bool = False,
-    root_joint: bool = False,
+    root_joint: bool | None = None,
     max_error: float = 0.0,
     start_frame: int = 0,
+    units: str | None = None,
+    preset: str | None = None,
+    fps: float | None = None,
 ) -> list[Path]:
     """Write the shot in the format that the suffix names, and its timeline beside it. Gives the files written.
 
-    The choices are those of `formats.ExportOptions`; `max_error` is in metres. It refuses to replace a file that the
-    shot was made from, a read-only one, or one beside `path` that animatricks did not write.
+    The choices are those of `formats.ExportOptions`; `max_error` is in metres. The shot is resampled if `fps`, or else
+    the preset, asks for another rate. It refuses to replace a file that the shot was made from, a read-only one, or
+    one beside `path` that animatricks did not write.
     """
-    options = formats.ExportOptions(per_character, animation_only, root_joint, max_error, start_frame)
-    return formats.write_shot(shot, Path(path), options)
+    options = formats.ExportOptions(per_character, animation_only, root_joint, max_error, start_frame, units, preset)
+    rate = checked_fps(fps) or preset_named(preset).rate(shot.fps)
+    return formats.write_shot(at_rate(shot, rate), Path(path), options)

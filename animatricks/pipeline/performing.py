@@ -5,12 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from itertools import chain
 
-import numpy as np
-
 from animatricks import formats
 from animatricks.errors import Source, warn
-from animatricks.maths import Array, curves, quat, vec
-from animatricks.model.shot import Shot, with_curves
+from animatricks.model.resampling import at_rate
+from animatricks.model.shot import Shot
 from animatricks.pipeline import conflicts, first_format, locks, restaged
 from animatricks.pipeline.baking import Baked, bake_staged, check_shots, check_size
 from animatricks.pipeline.choices import Choices, checked_fps
@@ -104,18 +102,8 @@ def cast(scene: Scene, choices: Choices) -> Casting:
 
 
 def _given(scene: Scene, approved: Shot, fps: float) -> Hero:
-    entity, last = approved.entities[0], float(approved.times[-1])
-    person = person_in(approved, scene.lead_in)
-    if approved.fps == fps:
-        return Hero(entity, approved.frames, person)
-    times = np.arange(round(last * fps) + 1) / fps
-
-    def resampled(values: Array) -> Array:
-        if values.shape[:-1] != (4,):
-            return curves.interpolate(approved.times, values, times)
-        return vec.unit(curves.interpolate(approved.times, quat.unroll(values), times))
-
-    return Hero(with_curves(entity, resampled), len(times), person)
+    shot = at_rate(approved, fps)
+    return Hero(shot.entities[0], shot.frames, person_in(approved, scene.lead_in))
 
 
 def perform(scene: Scene, casting: Casting) -> Baked:

@@ -57,6 +57,8 @@ def test_blender_opens_every_format_on_its_own_frames(shot, tmp_path):
         f"game.{suffix}": {"root_joint": True, "per_character": True, "max_error": 5e-4}
         for suffix in ("glb", "fbx", "usda")
     }
+    choices |= {f"cm.{suffix}": {"units": "cm"} for suffix in ("usdc", "bvh")}
+    choices["unreal.fbx"] = {"preset": "unreal", "fps": FPS}
     files = {tmp_path / name.replace(".", "-") / name: options for name, options in choices.items()}
     for file, options in files.items():
         animatricks.export(shot, file, start_frame=START, **options)
@@ -95,7 +97,7 @@ def test_ufbx_agrees(shot, tmp_path):
     seen, (joints, vertices) = in_ufbx(file, [number / FPS for number in NUMBERS]), ours(shot, FRAMES)
     assert max(furthest(joints, seen["joints"]), furthest(vertices, seen["vertices"])) < 1e-3
     assert (seen["fps"], seen["unit"]) == pytest.approx((FPS, 1), abs=1e-3)
-    assert {"Zoë 2", "Foot.L", "cup"} <= set(seen["names"])
+    assert {"Zoë 2", "robot_Foot.L", "cup"} <= set(seen["names"])
 
 
 @pytest.mark.parametrize("options", [{}, {"root_joint": True, "max_error": 1e-3}, {"animation_only": True}], ids=str)

@@ -1,4 +1,4 @@
-"""One character as BVH, in metres. Its zero pose is the model's bind pose, standing and facing +Z."""
+"""One character as BVH. Its zero pose is the model's bind pose, standing and facing +Z."""
 
 from __future__ import annotations
 
@@ -36,7 +36,7 @@ def encode_bvh(shot: Shot, path: Path, options: ExportOptions) -> dict[Path, byt
     [entity] = shot.entities
     if options.max_error:
         warn("BVH has a row for every frame, so no keys are dropped")
-    joints = _joints(entity, shot.frames, options.root_joint)
+    joints = _joints(entity, shot.frames, bool(options.root_joint), _RIGID * options.per_metre)
     plain = (re.sub(r"[\s{}\x00-\x1f]+", "_", entity.model.skeleton.names[node]) or "joint" for node in joints)
     names = dict(zip(joints, distinct(plain)))
     columns: list[Array] = []
@@ -47,7 +47,7 @@ def encode_bvh(shot: Shot, path: Path, options: ExportOptions) -> dict[Path, byt
     return {path: "\n".join([*lines, *(row % tuple(each) for each in table), ""]).encode(errors="replace")}
 
 
-def _joints(entity: Entity, frames: int, from_top: bool) -> dict[int, _Joint]:
+def _joints(entity: Entity, frames: int, from_top: bool, drift: float) -> dict[int, _Joint]:
     """By node, the root first. The root is the hips, since BVH's readers expect no other joint to travel."""
     skeleton, bones = entity.model.skeleton, find_bones(entity).nodes
     world = np.broadcast_to(entity_matrices(entity), (len(skeleton.names), frames, 4, 4))
@@ -59,7 +59,7 @@ def _joints(entity: Entity, frames: int, from_top: bool) -> dict[int, _Joint]:
     def hung_from(parent: int, node: int) -> _Joint:
         undo = quat.inverse(turns[parent])
         position = quat.rotate(undo, (world[node, :, :3, 3] - world[parent, :, :3, 3]).T)
-        is_rigid = np.ptp(position, axis=1).max() < _RIGID
+        is_rigid = np.ptp(position, axis=1).max() < drift
         offset = position.mean(1) if is_rigid else zero[node, :3, 3] - zero[parent, :3, 3]
         return _Joint(parent, offset, None if is_rigid else position, quat.multiply(undo, turns[node]))
 

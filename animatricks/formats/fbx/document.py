@@ -25,9 +25,18 @@ def columns_first(matrix: Array) -> Array:
     return np.asarray(matrix.T.ravel(), np.float64)
 
 
+def printable(name: str) -> str:
+    """A name ends at a zero byte, and "::" would be taken for the end of a class's name."""
+    return re.sub(r"[\x00-\x1f\ud800-\udfff]|(?<=:):", "_", name)
+
+
+def _label(name: str, kind: str, subtype: str) -> str:
+    return f"{printable(name)}\0\1{_CLASSES.get(subtype, _CLASSES.get(kind, kind))}"
+
+
 class Document:
-    def __init__(self, fps: float, start_frame: int, frames: int) -> None:
-        self._fps = fps
+    def __init__(self, fps: float, start_frame: int, frames: int, per_metre: float) -> None:
+        self._fps, self._centimetres = fps, 100 / per_metre
         self._ticks = np.round((start_frame + np.arange(frames)) * (_TICKS / fps)).astype(np.int64)
         self._objects, self._connections = Record("Objects"), Record("Connections")
         stack = self.add("AnimationStack", "shot")
@@ -36,12 +45,12 @@ class Document:
         self.connect(self._layer, stack)
 
     def add(self, kind: str, name: str, subtype: str = "") -> Record:
-        # A name ends at a zero byte, and "::" would be taken for the end of a class's name.
-        plain = re.sub(r"[\x00-\x1f]|(?<=:):", "_", name)
         identity = np.int64(1_000_000 + len(self._objects.children))
-        return self._objects.add(
-            kind, identity, f"{plain}\0\1{_CLASSES.get(subtype, _CLASSES.get(kind, kind))}", subtype
-        )
+        return self._objects.add(kind, identity, _label(name, kind, subtype), subtype)
+
+    def rename(self, record: Record, name: str) -> None:
+        identity, _, subtype = record.values
+        record.values = identity, _label(name, record.name, subtype), subtype
 
     def connect(self, child: Record, parent: Record | None, *prop: str) -> None:
         """To an object, one of its properties, or the scene for None."""
@@ -73,7 +82,8 @@ class Document:
 
     def encode(self) -> bytes:
         header = Record("FBXHeaderExtension").fields(FBXHeaderVersion=1003, FBXVersion=VERSION, EncryptionType=0)
-        header.add("CreationTimeStamp").fields(Version=1000, Year=1970, Month=1, Day=1, Hour=10, Minute=0, Second=0)
+        stamp = header.add("CreationTimeStamp").fields(Version=1000, Year=1970, Month=1, Day=1)
+        stamp.fields(Hour=10, Minute=0, Second=0, Millisecond=0)
         header.fields(Creator="animatricks")
         documents = Record("Documents").fields(Count=1)
         documents.add("Document", np.int64(1), "Scene", "Scene").properties(
@@ -98,7 +108,8 @@ class Document:
             .fields(Version=1000)
             .properties(
                 *((name, "int", "Integer", "", value) for name, value in axes),
-                *((name, "double", "Number", "", 100.0) for name in ("UnitScaleFactor", "OriginalUnitScaleFactor")),
+                ("UnitScaleFactor", "double", "Number", "", self._centimetres),
+                ("OriginalUnitScaleFactor", "double", "Number", "", self._centimetres),
                 ("TimeMode", "enum", "", "", _TIME_MODES.get(round(self._fps, 3), _CUSTOM_RATE)),
                 *self._span("TimeSpanStart", "TimeSpanStop"),
                 ("CustomFrameRate", "double", "Number", "", float(self._fps)),

@@ -1,4 +1,4 @@
-"""A Shot as binary FBX 7.4, in metres with Y up."""
+"""A Shot as binary FBX 7.4, with Y up."""
 
 from __future__ import annotations
 
@@ -7,16 +7,19 @@ from pathlib import Path
 
 import numpy as np
 
-from animatricks.formats.bones import find_bones, without_bone_scales
+from animatricks.formats.bones import find_bones
 from animatricks.formats.cameras import FAR, NEAR, camera_name, camera_rotation
 from animatricks.formats.euler import calmest_order, euler_curves
 from animatricks.formats.fbx.document import Document, columns_first
+from animatricks.formats.fbx.names import Claim, Rank, node_names
 from animatricks.formats.fbx.records import Record
 from animatricks.formats.fbx.write_meshes import MeshWriter
 from animatricks.formats.keys import ENTITY, MORPHS, channels_of, choose_keys, lerped, stays_at
 from animatricks.formats.options import ExportOptions
+from animatricks.formats.rigid_binds import rigidly_bound
 from animatricks.maths import Array, Quat, Vec3, quat, vec
-from animatricks.model.binding import bind_pose, frozen_mesh
+from animatricks.model.binding import frozen_mesh
+from animatricks.model.hierarchy import common_ancestor
 from animatricks.model.mesh import Mesh, mesh_groups
 from animatricks.model.shot import FILM_BACK, Camera, Entity, Shot
 from animatricks.model.skeleton import matrices
@@ -29,16 +32,20 @@ _ORIGIN = np.zeros(3), quat.identity(), np.ones(3)
 
 
 def encode_fbx(shot: Shot, path: Path, options: ExportOptions) -> dict[Path, bytes]:
-    document = Document(shot.fps, options.start_frame, shot.frames)
+    document = Document(shot.fps, options.start_frame, shot.frames, options.per_metre)
     meshes = MeshWriter(document)
+    nodes: list[tuple[Record, Claim]] = []
     for entity in shot.entities:
-        _EntityWriter(document, meshes, without_bone_scales(entity), options.max_error).write()
+        nodes += _EntityWriter(document, meshes, entity, options).write()
     if shot.camera:
-        _add_camera(document, camera_name(shot), shot.camera)
+        name = camera_name(shot)
+        nodes.append((_add_camera(document, name, shot.camera, options.per_metre), Claim(name, Rank.ENTITY)))
+    for (record, _), name in zip(nodes, node_names([claim for _, claim in nodes])):
+        document.rename(record, name)
     return {path: document.encode()}
 
 
-def _add_camera(document: Document, name: str, camera: Camera) -> None:
+def _add_camera(document: Document, name: str, camera: Camera, per_metre: float) -> Record:
     """An FBX camera looks along its own +X, and its film is in inches."""
     rotation = quat.multiply(camera_rotation(camera), quat.about(vec.Y, np.pi / 2))
     model = document.add("Model", name, "Camera").fields(Version=232)
@@ -49,7 +56,12 @@ def _add_camera(document: Document, name: str, camera: Camera) -> None:
     )
     width, height = FILM_BACK
     numbers = {"FilmWidth": width / 25.4, "FilmHeight": height / 25.4, "FilmAspectRatio": width / height}
-    numbers |= {"AspectWidth": 1920.0, "AspectHeight": 1080.0, "NearPlane": NEAR, "FarPlane": FAR}
+    numbers |= {
+        "AspectWidth": 1920.0,
+        "AspectHeight": 1080.0,
+        "NearPlane": NEAR * per_metre,
+        "FarPlane": FAR * per_metre,
+    }
     lens = document.add("NodeAttribute", name, "Camera").properties(
         *((key, "double", "Number", "", value) for key, value in numbers.items()),
         ("ApertureMode", "enum", "", "", _BY_FOCAL_LENGTH),
@@ -57,6 +69,7 @@ def _add_camera(document: Document, name: str, camera: Camera) -> None:
     )
     document.connect(model, None)
     document.connect(lens.fields(TypeFlags="Camera", GeometryVersion=124), model)
+    return model
 
 
 def _degrees(rotations: Array, order: str) -> Array:
@@ -75,29 +88,33 @@ def _between_angles(rotations: Array, keys: Array) -> Array:
 
 
 class _EntityWriter:
-    def __init__(self, document: Document, meshes: MeshWriter, entity: Entity, max_error: float) -> None:
-        self._document, self._meshes, self._entity = document, meshes, entity
-        self._channels, self._keys = channels_of(entity), choose_keys(entity, max_error, _between_angles)
-        bones = find_bones(entity)
-        self._bones, self._holder = bones.nodes, bones.holder
+    def __init__(self, document: Document, meshes: MeshWriter, entity: Entity, options: ExportOptions) -> None:
+        rig = rigidly_bound(entity, find_bones(entity))
+        self._document, self._meshes, self._entity = document, meshes, rig.entity
+        self._channels = channels_of(rig.entity)
+        self._keys = choose_keys(rig.entity, options.max_error, _between_angles)
+        self._bones, self._holder, self._binds = rig.bones.nodes, rig.bones.holder, rig.binds
+        self._top = 0 if options.has_engine_root and entity.kind == "character" else ENTITY
+        self._claims: list[tuple[Record, Claim]] = []
 
-    def write(self) -> None:
+    def write(self) -> list[tuple[Record, Claim]]:
+        """Gives its nodes, and the names that they ask for."""
         entity, skeleton, groups = self._entity, self._entity.model.skeleton, mesh_groups(self._entity.model)
         start = entity.position[:, 0], entity.rotation[:, 0], np.full(3, entity.scale)
         rigid = {node: meshes for (node, skin), meshes in groups.items() if skin is None}
         # A skinned mesh goes at the top, where no program moves it twice, and needs no node of its own here.
         spare = {mesh.node for mesh in entity.model.meshes if mesh.skin} - {*skeleton.parents, *rigid, *self._bones}
-        models = {ENTITY: self._model(entity.name, "Null", None, start, ENTITY)}
+        models = {ENTITY: self._model(entity.name, "Null", None, start, ENTITY)} if self._top == ENTITY else {}
         for node, (name, parent) in enumerate(zip(skeleton.names, skeleton.parents)):
             if node not in spare:
                 kind = "LimbNode" if node in self._bones else "Mesh" if node in rigid else "Null"
                 rest = skeleton.translations[:, node], skeleton.rotations[:, node], skeleton.scales[:, node]
-                models[node] = self._model(name, kind, models[parent], rest, node)
+                models[node] = self._model(name, kind, models.get(parent), rest, node)
         for node, meshes in rigid.items():
             own = self._model(meshes[0].name, "Mesh", models[node], _ORIGIN) if node in self._bones else models[node]
             self._shape(own, meshes)
         placing = matrices(*(part[:, None] for part in start))[0]
-        binds = placing @ bind_pose(entity.model)
+        binds = placing @ self._binds
         posed = [(model, placing if node == ENTITY else binds[node]) for node, model in models.items()]
         for (node, skin), meshes in groups.items():
             if skin is not None:
@@ -110,6 +127,18 @@ class _EntityWriter:
             pose.fields(Type="BindPose", Version=100, NbPoseNodes=len(posed))
             for model, matrix in posed:
                 pose.add("PoseNode").fields(Node=model.values[0], Matrix=columns_first(matrix))
+        return self._claims
+
+    def _claim(self, name: str, kind: str, node: int | None) -> Claim:
+        entity = self._entity
+        if node == ENTITY:
+            return Claim(name, Rank.ENTITY)
+        if kind != "LimbNode" or node is None or entity.kind != "character":
+            return Claim(name, Rank.MESH if kind == "Mesh" else Rank.PART, entity)
+        if node in entity.roles.values():
+            return Claim(name, Rank.ROLE, entity)
+        joined = common_ancestor(entity.model.skeleton, node, entity.roles.get("hips", node))
+        return Claim(name, Rank.JOINT if joined in self._bones else Rank.OTHER_JOINT, entity)
 
     def _model(
         self, name: str, kind: str, parent: Record | None, rest: tuple[Array, Array, Array], node: int | None = None
@@ -119,11 +148,12 @@ class _EntityWriter:
         curves = {
             path: self._channels[node, path] for path in _PROPS if node is not None and (node, path) in self._channels
         }
-        # The entity's own channels are kept even when still, so that the take always has its whole length.
-        curves = {path: each for path, each in curves.items() if node == ENTITY or not stays_at(each, at_rest[path])}
+        # The top node's channels are kept even when still, so that the take always has its whole length.
+        curves = {path: each for path, each in curves.items() if node == self._top or not stays_at(each, at_rest[path])}
         order = calmest_order(curves["rotation"], _ORDERS[0]) if "rotation" in curves else _ORDERS[0]
         at_rest["rotation"] = np.array(_still_degrees(quat.as_tuple(at_rest["rotation"]), order))
         model = document.add("Model", name, kind).fields(Version=232)
+        self._claims.append((model, self._claim(name, kind, node)))
         model.properties(
             ("RotationOrder", "enum", "", "", _ORDERS.index(order)),
             ("RotationActive", "bool", "", "", 1),

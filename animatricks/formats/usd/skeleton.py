@@ -2,32 +2,34 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from pxr import Gf, UsdGeom, UsdSkel, Vt
 
-from animatricks.formats.bones import Bones
 from animatricks.formats.keys import MORPHS, channels_of
+from animatricks.formats.rigid_binds import Rig
 from animatricks.formats.usd.meshes import MeshWriter, integers, points
 from animatricks.formats.usd.prims import Sampler, define, identifiers, printable
 from animatricks.maths import Array
-from animatricks.model.binding import bind_pose, frozen_mesh
+from animatricks.model.binding import frozen_mesh
+from animatricks.model.hierarchy import ancestors
 from animatricks.model.mesh import Mesh, posed_vertices, rest_morphs
 from animatricks.model.shot import Entity
-from animatricks.model.skeleton import matrices, world_matrices
+from animatricks.model.skeleton import Skeleton, matrices, world_matrices
 
 _PADDING = 0.25  # of its size, between the joints and a character's extent
 
 
-def add_skeleton(top: Any, entity: Entity, bones: Bones, sampler: Sampler, meshes: MeshWriter) -> None:
+def add_skeleton(top: Any, rig: Rig, sampler: Sampler, meshes: MeshWriter) -> None:
     """Everything is bound in the space of the node that holds the bones, so that no bone carries its scale."""
-    model, nodes = entity.model, list(bones.nodes)
-    binds, parent = bind_pose(model), top
-    if bones.holder >= 0:
-        holder = define(UsdGeom.Xform, top, model.skeleton.names[bones.holder])
-        holder.AddTransformOp().Set(Gf.Matrix4d(binds[bones.holder].T.tolist()))
-        binds, parent = np.linalg.pinv(binds[bones.holder]) @ binds, holder.GetPrim()
+    entity, bones, binds = rig.entity, rig.bones, rig.binds
+    model, nodes, parent = entity.model, list(bones.nodes), top
+    for node in _holders(model.skeleton, bones.holder):
+        holder = define(UsdGeom.Xform, parent, model.skeleton.names[node])
+        holder.AddTransformOp().Set(Gf.Matrix4d(binds[node].T.tolist()))
+        binds, parent = np.linalg.pinv(binds[node]) @ binds, holder.GetPrim()
     rest = (model.skeleton.translations, model.skeleton.rotations.astype(float), model.skeleton.scales)
     skeleton = define(UsdSkel.Skeleton, parent, "skeleton")
     paths: dict[int, str] = {}
@@ -52,6 +54,14 @@ def add_skeleton(top: Any, entity: Entity, bones: Bones, sampler: Sampler, meshe
     UsdGeom.Boundable(top).CreateExtentAttr(points(_extent(entity, shown)))
 
 
+def _holders(skeleton: Skeleton, holder: int) -> list[int]:
+    """From the top down. An uneven scale keeps a prim of its own, since Blender drops the shear from a matrix."""
+    if holder < 0:
+        return []
+    sizes = np.abs(skeleton.scales)
+    return [*(n for n in reversed(ancestors(skeleton, holder)) if np.ptp(sizes[:, n]) > 1e-4 * sizes[0, n]), holder]
+
+
 def _matrices(transforms: Array) -> Any:
     return Vt.Matrix4dArray.FromNumpy(np.ascontiguousarray(transforms.transpose(0, 2, 1), float))
 
@@ -59,7 +69,7 @@ def _matrices(transforms: Array) -> Any:
 def _animate_joints(
     animation: Any, entity: Entity, nodes: list[int], rest: tuple[Array, ...], sampler: Sampler
 ) -> None:
-    channels = channels_of(entity)
+    channels = channels_of(_with_half_scales(entity, nodes))
     for path, still, attribute, kind, precision in (
         ("translation", rest[0], animation.CreateTranslationsAttr(), Vt.Vec3fArray, np.float32),
         ("rotation", rest[1], animation.CreateRotationsAttr(), Vt.QuatfArray, np.float32),
@@ -68,6 +78,22 @@ def _animate_joints(
         values = np.array(np.broadcast_arrays(*(channels.get((node, path), still[:, node, None]) for node in nodes)))
         keyed = next((node for node in nodes if (node, path) in sampler.keys), nodes[0])
         sampler.set(attribute, (keyed, path), values.astype(precision), _from_numpy(kind))
+
+
+def _with_half_scales(entity: Entity, nodes: list[int]) -> Entity:
+    """USD rounds scales to float16. The joints' translations make up for it, so that errors do not add along a limb."""
+    skeleton, curves = entity.model.skeleton, entity.curves
+    scales = {node: curves.scales.get(node, skeleton.scales[:, [node]]) for node in nodes}
+    rounded = {node: values.astype(np.float16).astype(float) for node, values in scales.items()}
+    if all(np.allclose(rounded[node], scales[node], rtol=1e-4, atol=1e-4) for node in nodes):
+        return entity
+    exact, made = world_matrices(skeleton, curves), world_matrices(skeleton, replace(curves, scales=rounded))
+    moves = dict(curves.translations)
+    for node in nodes:
+        if (parent := skeleton.parents[node]) in rounded:
+            offset = exact[node, :, :3, 3:] - exact[parent, :, :3, 3:]
+            moves[node] = (np.linalg.pinv(made[parent, :, :3, :3]) @ offset)[..., 0].T
+    return replace(entity, curves=replace(curves, translations=moves))
 
 
 def _from_numpy(kind: Any) -> Any:
