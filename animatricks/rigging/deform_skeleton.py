@@ -5,12 +5,14 @@ A production rig hides that skeleton among controls, helper nodes and copies of 
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from animatricks.maths import Array, quat
+from animatricks.model.body import FINGERS
 from animatricks.model.hierarchy import rest_places
 from animatricks.model.mesh import Model
 from animatricks.model.skeleton import Conventions, Skeleton
@@ -19,6 +21,7 @@ from animatricks.rigging.skin_parts import SkinParts
 
 SAME_PLACE = 0.003  # of the skin's size
 _NEARBY = 0.12
+_FLAT = 0.6  # of the joints that carry skin: if so many hang from one node, the hierarchy tells nothing
 
 
 @dataclass(frozen=True, eq=False)
@@ -127,7 +130,10 @@ class _Tree:
             one, other = (self._final(joints[each]) for each in pair)
             for node, parent in ((one, other), (other, one)) if one != other else ():
                 options.setdefault(node, {})[parent] = float(np.linalg.norm(self._at[node] - middle) + gap) / self._size
+        holder, count = Counter(self._parents[node] for node in options).most_common(1)[0] if options else (-1, 0)
         loose = {node for node, own in options.items() if self._is_loose(node, own)}
+        if count > _FLAT * len(options) and self._is_spread(holder):
+            loose |= {node for node in options if self._parents[node] == holder}
         ranked = sorted(
             (0.5 * cost + self._off_bone(node, parent, centres[parent]), node, parent)
             for node in loose
@@ -136,9 +142,22 @@ class _Tree:
             if cost < 1.5 * _NEARBY and not (parent in loose and np.isclose(cost, options[parent][node], 0.02))
         )
         for _, node, parent in ranked:
-            if node in loose and node not in self._line(parent):
+            if node in loose and node not in self._line(parent) and self._names_allow(node, parent):
                 self._hang(node, parent)
                 loose.remove(node)
+
+    def _is_spread(self, holder: int) -> bool:
+        """Whether its children are all over the body, as those of a face are not."""
+        return bool(np.ptp(self._at[self._children[holder]], axis=0).max() > 0.5 * self._size)
+
+    def _names_allow(self, node: int, parent: int) -> bool:
+        own, above, parts = self._labels[node], self._labels[parent], vocabulary().parts
+        if above.side and own.side != above.side:
+            return False
+        if not own.side and not own.words.isdisjoint(parts["hips"]):
+            return False
+        fingers = [{finger for finger in FINGERS if label.words & {*parts[finger]}} for label in (own, above)]
+        return not all(fingers) or fingers[0] == fingers[1]
 
     def _off_bone(self, node: int, parent: int, centre: Array) -> float:
         """How far it is from the bone that runs from the parent through its skin. Being short of the start is worse."""

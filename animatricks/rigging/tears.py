@@ -6,8 +6,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 from animatricks.maths import Array
 from animatricks.model.body import plan_of
@@ -85,6 +83,8 @@ def _pullers(parts: SkinParts, edge: Array) -> tuple[int, int]:
 
 def _adrift(parts: SkinParts, carriers: Sequence[str | None], changes: Array) -> Iterator[Tear]:
     """Each group of parts that leaves all the others which it touched, with the seam that opens least."""
+    from scipy.sparse import coo_array, csgraph  # slow to import, and stock figures never come here
+
     seams = parts.seams
     # A hand may touch a thigh, or one foot the other, without being joined to it.
     present = {role for node in parts.vertices if (role := carriers[node])}
@@ -99,7 +99,7 @@ def _adrift(parts: SkinParts, carriers: Sequence[str | None], changes: Array) ->
     widest = openings.max(0)
     holding = nodes[widest <= MOST_OPENING * parts.size]
     graph = coo_array((np.ones(len(holding)), tuple(holding.T)), shape=(len(carriers),) * 2)
-    groups = connected_components(graph, directed=False)[1]
+    groups = csgraph.connected_components(graph, directed=False)[1]
     sizes = np.bincount(groups[parts.owners], minlength=len(carriers))
     for seam in np.argsort(widest + seams.gaps[kept], kind="stable"):
         small, large = sorted(nodes[seam].tolist(), key=lambda node: sizes[groups[node]])

@@ -13,7 +13,7 @@ from animatricks.errors import AnimatricksWarning, InputError
 from animatricks.library import load_library
 from animatricks.library.rigs import load_body, load_clip
 from animatricks.maths import quat, vec
-from animatricks.model.body import QUADRUPED, RigPose
+from animatricks.model.body import BIPED, QUADRUPED, RigPose
 from animatricks.model.mesh import Model
 from animatricks.model.shot import entity_matrices
 from animatricks.model.skeleton import Curves
@@ -93,6 +93,14 @@ def test_plain_nodes_above_every_joint_change_nothing(along, names, person):
     plain = person.model(rigs.naming(names))
     rigs.plain_nodes(person, along)
     assert_same_skin(person.model(rigs.naming(names), np.random.default_rng(0)), plain)
+
+
+def test_joints_that_all_hang_from_the_root_are_put_in_order_by_their_skin(person):
+    person.parents |= dict.fromkeys(person.roles, rigs.TOP)
+    model = person.model()
+    mapping = mapped_model(model)[1]
+    assert not mapping.fault
+    assert all(model.skeleton.names[mapping.roles[role]] == role for role in BIPED.required)
 
 
 def test_what_is_worn_on_a_second_armature_moves_as_on_the_first(person):
