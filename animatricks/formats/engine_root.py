@@ -21,7 +21,7 @@ from animatricks.model.shot import Entity
 from animatricks.model.skeleton import Curves, Skeleton, matrices, rotations_of
 
 Transform = tuple[Array, Array, Array]  # translation (3, T), rotation (4, T) and scale (3, T), where any T may be 1
-_ON_FLOOR = 0.05  # a root joint's distance from the model's origin, as a share of the hips'
+_ON_FLOOR = 0.25  # a root joint's greatest distance from the model's origin, as a share of the hips'
 
 
 def with_engine_root(entity: Entity) -> Entity:

@@ -81,6 +81,28 @@ def test_blender_makes_skeletons_of_animation_alone_from_frame_zero(shot, tmp_pa
         assert seen["vertices"].shape[1] < 20, file
 
 
+@pytest.mark.thorough
+def test_blender_opens_production_rigs(tmp_path):
+    rigs = ("mirrored_joints", "several_roots", "hands_on_the_root", "clothes_on_second_armature", "rigify_deform_only")
+    scene = {
+        "fps": 12,
+        "duration": "1s",
+        "characters": {
+            rig: {"at": [2 * k, 0], "model": str(shared(f"cases/rigs/{rig}.glb"))} for k, rig in enumerate(rigs)
+        },
+        "directives": dict.fromkeys(rigs, "wave"),
+    }
+    shot = animatricks.bake(animatricks.load_scene(write_scene(scene, tmp_path)))
+    files = {"a.fbx": {}, "b.usdc": {}, "c.fbx": {"preset": "unreal"}, "d.bvh": {"root_joint": True}}
+    for name, options in files.items():
+        animatricks.export(shot, tmp_path / name, **options)
+    joints, vertices = ours(shot, [0, 12])
+    for file, seen in in_blender({tmp_path / name: [0, 12] for name in files}).items():
+        assert furthest(joints, seen["joints"]) < 1e-3, file
+        if file.suffix != ".bvh":
+            assert max(furthest(vertices, seen["vertices"]), furthest(seen["vertices"], vertices)) < 1e-3, file
+
+
 @pytest.mark.parametrize("suffix", ["usda", "usdc", "usdz"])
 def test_usd_core_agrees(shot, tmp_path, suffix):
     animatricks.export(shot, file := tmp_path / f"shot.{suffix}", start_frame=START)

@@ -11,7 +11,7 @@ import numpy as np
 
 from animatricks.errors import warn
 from animatricks.files import distinct
-from animatricks.formats.bones import find_bones
+from animatricks.formats.bones import find_bones, weighted_joints
 from animatricks.formats.euler import calmest_order, euler_curves
 from animatricks.formats.options import ExportOptions
 from animatricks.maths import Array, quat, vec
@@ -54,7 +54,8 @@ def _joints(entity: Entity, frames: int, from_top: bool, drift: float) -> dict[i
     zero = _zero_pose(entity)
     axes = quat.inverse(rotations_of(zero))
     turns = {node: quat.multiply(rotations_of(world[node]), axes[:, node, None]) for node in bones}
-    root = bones[0] if from_top else entity.roles.get("hips", bones[0])
+    roles, hips = entity.roles, entity.roles.get("hips", bones[0])
+    root = bones[0] if from_top else hips
 
     def hung_from(parent: int, node: int) -> _Joint:
         undo = quat.inverse(turns[parent])
@@ -64,15 +65,36 @@ def _joints(entity: Entity, frames: int, from_top: bool, drift: float) -> dict[i
         return _Joint(parent, offset, None if is_rigid else position, quat.multiply(undo, turns[node]))
 
     joints = {root: _Joint(-1, np.zeros(3), world[root, :, :3, 3].T, turns[root])}
-    roles = entity.roles
     by_role = {node: roles[above] for role, node in roles.items() if (above := parent_role(role, roles))}
+    by_role[hips], skinned = root, weighted_joints(entity.model)
+
+    def is_copy(node: int) -> bool:
+        places = world[[*joints, *by_role], :, :3, 3]
+        return bool(np.abs(places - world[node, :, :3, 3]).max((1, 2)).min() < drift)
+
     for node in (node for node in bones if node != root):
-        own = skeleton.parents[node]
-        # A foot that hangs from the floor, or a thigh that hangs beside the hips, goes to the joint that it follows.
-        parents = [each for each in (own if own in joints else None, by_role.get(node)) if each is not None]
-        if choices := [hung_from(parent, node) for parent in parents or ([] if roles else [root])]:
+        own, line = skeleton.parents[node], _line(skeleton.parents[node], joints)
+        if node in by_role:  # a foot that hangs from the floor, or a thigh beside the hips, goes to its limb
+            parents = [own] * (by_role[node] in line) + [by_role[node]] + [own] * (hips in line)
+        elif not roles:
+            parents = [own if line else root]
+        elif own == hips or (line and own != root):
+            parents = [own]
+        else:  # a joint that follows a limb from elsewhere matters if it carries skin
+            nearest = sorted(roles.values(), key=lambda each: np.linalg.norm(zero[each, :3, 3] - zero[node, :3, 3]))
+            parents = nearest if node in skinned and not is_copy(node) else []
+        if choices := [hung_from(parent, node) for parent in parents]:
             joints[node] = min(choices, key=lambda joint: joint.position is not None)
     return joints
+
+
+def _line(node: int, joints: dict[int, _Joint]) -> list[int]:
+    """The node and those above it, as far as they have been hung."""
+    line = []
+    while node in joints:
+        line.append(node)
+        node = joints[node].parent
+    return line
 
 
 def _zero_pose(entity: Entity) -> Array:
