@@ -109,7 +109,8 @@ def _target(onto: Path, height: float | None) -> Body:
 
 @lru_cache(maxsize=1)
 def _stock_body(height: float | None) -> Body:
-    return rigging.measure_body(human_figure(Look()), height or load_library().creatures[STOCK_FIGURE].height)
+    height = height or load_library().creatures[STOCK_FIGURE].height
+    return rigging.measure_body(human_figure(Look()), height, is_stock=True)
 
 
 @lru_cache(maxsize=1)

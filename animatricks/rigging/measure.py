@@ -18,6 +18,7 @@ The marks, in body space. Those with a side come as `left…` and `right…`:
     back        the rearmost skin from hips to chest
     seat        below the hip joints by as much as they are above a seat, with the thighs raised 85°
 
+Only the body is measured: `accessories` finds what it wears and carries.
 A model with no mesh is measured as if it had an ordinary girth.
 """
 
@@ -34,6 +35,8 @@ from animatricks.model.body import BIPED, QUADRUPED, SIDES, Body, plan_of
 from animatricks.model.hierarchy import rest_matrices
 from animatricks.model.mesh import Model
 from animatricks.model.skeleton import Skeleton
+from animatricks.rigging.accessories import Accessories, find_accessories
+from animatricks.rigging.body_parts import biped_parts
 from animatricks.rigging.conventions import find_unit
 from animatricks.rigging.drive import reposed
 from animatricks.rigging.mapping import mapped_model
@@ -55,6 +58,7 @@ from animatricks.rigging.t_pose import ByRole, bone_tips, check_limbs, standing_
 _SEATED_THIGH = math.radians(85)
 _LEAST_SOLE_TILT = math.radians(7)  # less is the curve of a sole
 _FIRM, _MOST_SUNK = 0.9, 0.004  # of a point's weight, on one joint; of the height
+_USUAL_SEAT = 0.2  # thighs below the hip joints
 _ORIGIN = np.zeros(3)
 
 
@@ -69,7 +73,7 @@ def measure_body(
     for flaw in mapping.proof.flaws[:1] if mapping.proof else ():
         warn(f"a few vertices are weighted to a far joint: {flaw}", source)
     if plan_of(roles) is QUADRUPED:
-        return measure_quadruped(untouched, skeleton, mapping, height)
+        return measure_quadruped(untouched, skeleton, mapping, height, is_stock)
     world = rest_matrices(model.skeleton)
     rest = {role: world[node, :3, 3] for role, node in roles.items()}
     check_limbs(rest, source)
@@ -78,9 +82,11 @@ def measure_body(
     turns = t_pose_turns(rest, _rotated(rotation, bone_tips(model.skeleton, roles, world)))
 
     t_pose, at, surface = _pose(model, mapping, rotation, rest, turns)
-    if levelled := _level_feet(surface, turns):
+    accessories = None if is_stock or not model.meshes else find_accessories(surface, biped_parts(surface, at))
+    if levelled := _level_feet(_bare(surface, accessories, at), turns):
         turns |= levelled
         t_pose, at, surface = _pose(model, mapping, rotation, rest, turns)
+    surface = _bare(surface, accessories, at)
 
     floor, top = _floor_and_top(surface)
     scale = height / (top - floor) if height else find_unit(skeleton, top - floor)[0]
@@ -90,7 +96,7 @@ def measure_body(
     joints = complete_joints(surface, {role: scale * place + shift for role, place in at.items()})
 
     seat = (joints["leftUpperLeg"] + joints["rightUpperLeg"]) / 2 * (0, 1, 1)
-    seat[1] -= scale * _seat_depth(model, mapping, rotation, rest, turns)
+    seat[1] -= scale * _seat_depth(model, mapping, rotation, rest, turns, accessories)
     return Body(
         model=untouched,
         plan=BIPED,
@@ -149,11 +155,23 @@ def _pose(
     skeleton = reposed(
         model.skeleton, mapping.roles, dict(zip(turns, in_model.T)), _rotated(back, at), mapping.followers
     )
-    if model.meshes:
-        surface = skin_surface(model, skeleton, mapping.roles, mapping.followers).moved(1.0, rotation, _ORIGIN)
-        if surface.part(["leftLowerLeg", *feet("left")]).owned.size:
-            return skeleton, at, surface
-    return skeleton, at, stand_in_surface(at)
+    if not model.meshes:
+        return skeleton, at, stand_in_surface(at)
+    return skeleton, at, skin_surface(model, skeleton, mapping.roles, mapping.followers).moved(1.0, rotation, _ORIGIN)
+
+
+def _bare(surface: Surface, accessories: Accessories | None, at: ByRole) -> Surface:
+    """The body alone. Boxes of ordinary girth stand in for what was never modelled, such as legs under a robe."""
+    if accessories is None:
+        return surface
+    surface, lacking = surface.without(accessories.worn), list(accessories.hollow)
+    for side in SIDES:
+        shin = f"{side}LowerLeg"
+        if not surface.carried_by(feet(side)).any() and (shin in lacking or not surface.carried_by([shin]).any()):
+            lacking += [f"{side}UpperLeg", shin, *feet(side)]
+    if not surface.carried_by(["head"]).any() and not surface.carried_by(["hips", "spine"]).any():
+        lacking = list(BIPED.parents)
+    return surface.joined(stand_in_surface(at).part(lacking)) if lacking else surface
 
 
 def _level_feet(surface: Surface, turns: ByRole) -> ByRole:
@@ -184,13 +202,19 @@ def _floor_and_top(surface: Surface) -> tuple[float, float]:
     return float(firm if firm - heights.min() < _MOST_SUNK * (top - heights.min()) else heights.min()), top
 
 
-def _seat_depth(model: Model, mapping: Mapping, rotation: Array, rest: ByRole, turns: ByRole) -> float:
+def _seat_depth(
+    model: Model, mapping: Mapping, rotation: Array, rest: ByRole, turns: ByRole, accessories: Accessories | None
+) -> float:
     """In the model's units."""
     at = turned_places(rest, turns)
     thigh = float(vec.length(at["leftUpperLeg"] - at["leftLowerLeg"]))
     if not model.meshes:
-        return 0.2 * thigh
+        return _USUAL_SEAT * thigh
     lift = quat.about(vec.X, -_SEATED_THIGH)
     raised = {f"{side}UpperLeg": quat.multiply(lift, turns[f"{side}UpperLeg"]) for side in SIDES}
     _, at, seated = _pose(model, mapping, rotation, rest, turns | raised)
-    return seat_depth(seated, (at["leftUpperLeg"] + at["rightUpperLeg"]) / 2, thigh)
+    hips = (at["leftUpperLeg"] + at["rightUpperLeg"]) / 2
+    if accessories is None:
+        return seat_depth(seated, hips, thigh)
+    depth = seat_depth(seated.without(accessories.worn), hips, thigh)
+    return max(depth, _USUAL_SEAT * thigh) if {"hips", "leftUpperLeg"} & set(accessories.hollow) else depth

@@ -1,4 +1,4 @@
-"""A mapped quadruped becomes a Body, measured on its own skin as it stands.
+"""A mapped quadruped becomes a Body, measured on its own skin as it stands, without saddle, rider or antlers.
 
 Its marks are `eyes`, `mouth` (the muzzle's end), `crown`, `tailTip`, `leftHip` (its greatest half width),
 `leftToeTip` and `rump` (the floor under its nose, and under its hindmost skin but the tail's), and each leg's `Toe`.
@@ -16,6 +16,8 @@ from animatricks.model.body import LEGS, QUADRUPED, TAIL, Body
 from animatricks.model.hierarchy import parent_role, rest_matrices
 from animatricks.model.mesh import Model
 from animatricks.model.skeleton import Skeleton
+from animatricks.rigging.accessories import find_accessories
+from animatricks.rigging.body_parts import quadruped_parts
 from animatricks.rigging.conventions import ANY_CREATURE, find_unit, upright
 from animatricks.rigging.four_legs import standing_axes
 from animatricks.rigging.marks import outermost_points
@@ -31,7 +33,7 @@ class _Parts(dict[str, Vec3]):
         raise NoPlanError(f"that needs a person's {name}, which a quadruped lacks", "Give it something else to do.")
 
 
-def measure_quadruped(model: Model, skeleton: Skeleton, mapping: Mapping, height: float | None) -> Body:
+def measure_quadruped(model: Model, skeleton: Skeleton, mapping: Mapping, height: float | None, is_stock: bool) -> Body:
     """`skeleton` stands as the model was bound."""
     world, roles = rest_matrices(skeleton), mapping.roles
     at = {role: world[node, :3, 3] for role, node in roles.items()}
@@ -40,6 +42,8 @@ def measure_quadruped(model: Model, skeleton: Skeleton, mapping: Mapping, height
     shown = model if model.meshes else with_bone_shapes(skeleton, roles["hips"], roles.values())
     surface = skin_surface(shown, skeleton, roles, mapping.followers).moved(1.0, rotation, np.zeros(3))
     at = {role: quat.rotate(rotation, place) for role, place in at.items()}
+    if model.meshes and not is_stock:
+        surface = surface.without(find_accessories(surface, quadruped_parts(surface, _completed(at))).worn)
     legs = surface.part([role for role in roles if role.startswith(tuple(LEGS))]).owned
     floor = float((legs if legs.size else np.stack(list(at.values()), 1))[1].min())
     size = float(surface.part([role for role in roles if role not in TAIL]).owned[1].max(initial=at["head"][1])) - floor

@@ -81,7 +81,8 @@ def stand_in_surface(at: dict[str, Array]) -> Surface:
     box = np.concatenate([_BOX_FACES[:, :3], _BOX_FACES[:, [0, 2, 3]]])
     triangles = np.concatenate([box + 8 * k for k in range(len(boxes))])
     owners = np.repeat([ROLE_NUMBERS[role] for role, *_ in boxes], 8)
-    return Surface(np.concatenate(points).T, triangles, owners, np.ones(len(owners), bool), np.ones(len(owners)))
+    ones = np.ones(len(owners), int)
+    return Surface(np.concatenate(points).T, triangles, owners, ones > 0, ones, -ones)
 
 
 def _rigid(skeleton: Skeleton, world: Array, points: Array, triangles: Array, owners: Sequence[int]) -> Model:

@@ -9,7 +9,7 @@ import numpy as np
 
 from animatricks.maths import Array, quat, vec
 from animatricks.model.body import ALL_ROLES
-from animatricks.model.hierarchy import carriers, rest_matrices
+from animatricks.model.hierarchy import ancestors, carriers, rest_matrices
 from animatricks.model.mesh import Model, influences, posed_vertices
 from animatricks.model.skeleton import Skeleton
 
@@ -23,13 +23,33 @@ class Surface:
     owners: Array  # (V,) place in the body plan of the role that moves each point most, or -1
     skinned: Array  # (V,) false on rigid parts
     shares: Array  # (V,) how much of each point's weight its owner has
+    appendages: Array  # (V,) the top node of the chain with no role that moves each point most, or -1
 
     def moved(self, scale: float, rotation: Array, shift: Array) -> Surface:
         return replace(self, points=scale * (quat.to_matrix(rotation) @ self.points) + shift[:, None])
 
+    def carried_by(self, roles: Iterable[str]) -> Array:
+        """(V,) whether one of these roles moves each point most."""
+        return np.isin(self.owners, [ROLE_NUMBERS[role] for role in roles])
+
+    def without(self, dropped: Array) -> Surface:
+        """These points (V,) stay in the list, but no role carries them and no triangle has them."""
+        kept = self.triangles[~dropped[self.triangles].any(1)]
+        return replace(self, triangles=kept, owners=np.where(dropped, -1, self.owners))
+
+    def joined(self, other: Surface) -> Surface:
+        return Surface(
+            np.c_[self.points, other.points],
+            np.r_[self.triangles, other.triangles + len(self.owners)],
+            np.r_[self.owners, other.owners],
+            np.r_[self.skinned, other.skinned],
+            np.r_[self.shares, other.shares],
+            np.r_[self.appendages, other.appendages],
+        )
+
     def part(self, roles: Iterable[str], prefer_skinned: bool = False) -> Surface:
         """What these roles carry, and the triangles that touch it. Rigid parts may be things held, not the body."""
-        chosen = np.isin(self.owners, [ROLE_NUMBERS[role] for role in roles])
+        chosen = self.carried_by(roles)
         if prefer_skinned and (chosen & self.skinned).any():
             chosen &= self.skinned
         touching = self.triangles[chosen[self.triangles].any(1)]
@@ -80,8 +100,8 @@ def skin_surface(model: Model, posed: Skeleton, roles: dict[str, int], followers
     """All the model's meshes in the pose, in the model's space."""
     world = rest_matrices(posed)
     numbers = np.array([ROLE_NUMBERS.get(role or "", -1) for role in carriers(posed, roles, followers)])
-    points, triangles, owners, skinned, shares = [], [], [], [], []
-    count = 0
+    points, triangles, owners, skinned, shares, appendages = [], [], [], [], [], []
+    count, tops = 0, appendage_tops(posed, roles)
     for mesh in model.meshes:
         size = len(mesh.positions)
         carrying, weights = influences(mesh)
@@ -91,5 +111,17 @@ def skin_surface(model: Model, posed: Skeleton, roles: dict[str, int], followers
         triangles.append(mesh.triangles.astype(np.intp) + count)
         owners.append(numbers[nodes])
         skinned.append(np.full(size, mesh.skin is not None))
+        appendages.append(tops[nodes])
         count += size
-    return Surface(np.concatenate(points, 1), *(np.concatenate(rows) for rows in (triangles, owners, skinned, shares)))
+    columns = (np.concatenate(rows) for rows in (triangles, owners, skinned, shares, appendages))
+    return Surface(np.concatenate(points, 1), *columns)
+
+
+def appendage_tops(skeleton: Skeleton, roles: dict[str, int]) -> Array:
+    """For each node, the first of its branch after that has left the joints with roles; -1 on the way to one."""
+    tops = np.arange(len(skeleton.parents))
+    tops[[each for node in roles.values() for each in (node, *ancestors(skeleton, node))]] = -1
+    for node, parent in enumerate(skeleton.parents):
+        if parent >= 0 and tops[parent] >= 0:
+            tops[node] = tops[parent]
+    return tops
