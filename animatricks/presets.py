@@ -14,12 +14,13 @@ class Preset:
     units: str = "m"
     is_engine: bool = False  # it takes one character to a file, and reads root motion from the top joint
     rate: Callable[[float], float] = float  # frames a second, given the scene's or the clip's own
+    reads_sparse: bool = True  # glTF's sparse accessors, which hold morph targets
 
 
 PRESETS = {
     "unreal": Preset("fbx", "cm", is_engine=True, rate=lambda fps: float(round(fps))),
     "unity": Preset("fbx", is_engine=True),
-    "godot": Preset("glb", is_engine=True, rate=lambda _: 30.0),
+    "godot": Preset("glb", is_engine=True, rate=lambda _: 30.0, reads_sparse=False),
     "maya": Preset("fbx", "cm"),
     "blender": Preset("glb"),
 }

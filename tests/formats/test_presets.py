@@ -14,7 +14,7 @@ from animatricks.model.binding import bind_pose
 from animatricks.model.mesh import Skin
 from animatricks.model.shot import Camera, Shot, Window, joint_path
 from animatricks.model.skeleton import Skeleton, world_matrices
-from tests.formats.tiny import dancer, puppet, still
+from tests.formats.tiny import dancer, glb_json, puppet, still
 from tests.hosts import furthest, in_ufbx, in_usd, ours
 
 FRAMES = range(24)
@@ -92,6 +92,13 @@ def test_what_is_asked_for_overrides_the_preset(shot, tmp_path):
     asked = {"per_character": False, "root_joint": False, "units": "m", "fps": NTSC}
     overridden = animatricks.export(shot, tmp_path / "a.fbx", preset="unreal", **asked)
     assert overridden[0].read_bytes() == animatricks.export(shot, tmp_path / "b.fbx")[0].read_bytes()
+
+
+def test_godot_gets_no_sparse_morph_targets(shot, tmp_path):
+    for preset in ("godot", "unity"):
+        file, *_ = animatricks.export(shot, tmp_path / f"{preset}.glb", preset=preset)
+        assert any("sparse" in each for each in glb_json(file)["accessors"]) == (preset != "godot")
+        assert read_model(file).meshes[0].morphs["smile"][5, 1] == 0.5
 
 
 def test_a_cut_keeps_its_numbering_at_another_rate(shot, tmp_path):

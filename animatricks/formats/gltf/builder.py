@@ -21,7 +21,8 @@ _TYPES = {width: name for name, width in WIDTHS.items()}
 
 
 class Builder:
-    def __init__(self) -> None:
+    def __init__(self, *, sparse: bool = True) -> None:
+        self._sparse = sparse
         self.json: Json = {"asset": {"version": "2.0", "generator": "animatricks"}}
         self._binary = bytearray()
         self._offsets: dict[int, tuple[Array, int]] = {}
@@ -73,7 +74,7 @@ class Builder:
 
     def _sparse_accessor(self, rows: Array) -> int:
         moved = np.flatnonzero(np.abs(rows) @ np.ones(3, np.float32)).astype("<u4")
-        if len(moved) > len(rows) // 2:
+        if not self._sparse or len(moved) > len(rows) // 2:
             return self.accessor(rows, VERTICES, bounds=True)
         moved = moved if len(moved) else np.zeros(1, "<u4")  # not every reader accepts an accessor with no data
         sparse = {

@@ -19,6 +19,7 @@ from animatricks.formats.rates import plain_rate
 from animatricks.maths import Array, quat
 from animatricks.model.mesh import Mesh, Skin, mesh_groups, rest_morphs
 from animatricks.model.shot import FILM_BACK, Camera, Entity, Shot
+from animatricks.presets import preset_named
 
 _DEFAULTS = {"translation": [0, 0, 0], "rotation": [0, 0, 0, 1], "scale": [1, 1, 1]}
 
@@ -34,7 +35,8 @@ def encode_gltf(shot: Shot, path: Path, options: ExportOptions) -> dict[Path, by
 
 class _ShotWriter:
     def __init__(self, shot: Shot, options: ExportOptions) -> None:
-        self._shot, self._builder, self._max_error = shot, Builder(), options.max_error
+        self._shot, self._max_error = shot, options.max_error
+        self._builder = Builder(sparse=preset_named(options.preset).reads_sparse)
         self._keys: dict[Channel, Array] = {}  # of the entity being written
         # glTF has no frame numbers, and players begin at 0. The number of a shot's first frame is in the extras.
         self._animation = AnimationWriter(
