@@ -44,6 +44,18 @@ def in_blender(frames_by_file):
     return _probed(BLENDER, "blender_probe.py", frames_by_file)
 
 
+def materials_in_blender(files):
+    """{file: {material: {input: its value at the mesh's corners}}}, as Cycles works it out."""
+    if not BLENDER.exists():
+        unavailable("needs Blender: run `make blender`")
+    found = {file: {} for file in files}
+    for file, seen in _probed(BLENDER, "blender_materials.py", dict.fromkeys(files, ())).items():
+        for label, value in seen.items():
+            name, _, key = label.rpartition(".")
+            found[file].setdefault(name, {})[key] = value
+    return found
+
+
 def in_ufbx(file, seconds):
     return _probed(sys.executable, "ufbx_probe.py", {file: seconds})[file]
 

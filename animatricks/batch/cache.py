@@ -55,6 +55,7 @@ def listing(library: Path, clips: Collection[str]) -> str:
 class Cache:
     def __init__(self, folder: Path) -> None:
         self._folder, self._digests = folder, dict[str, str | None]()
+        self._intact: set[str] = set()
         self.drafts = folder / FOLDER / "drafts"
 
     def _read(self, key: str) -> Any:
@@ -84,6 +85,13 @@ class Cache:
     def job(self, key: str) -> dict[str, Any] | None:
         """Its record, if its files are all there as they were written."""
         record: dict[str, Any] | None = self._read(key)
-        if not record or any(files.digest_of(self._folder / x) != digest for x, digest in record["outputs"].items()):
-            return None
-        return record
+        return record if record and all(self._is_intact(*each) for each in record["outputs"].items()) else None
+
+    def _is_intact(self, name: str, digest: str) -> bool:
+        """A shared file is read once, however many jobs list it."""
+        if name in self._intact:
+            return True
+        is_intact = files.digest_of(self._folder / name) == digest
+        if is_intact and files.is_content_name(name):
+            self._intact.add(name)
+        return is_intact

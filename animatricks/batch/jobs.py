@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import string
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 from typing import Any, Literal
 
 from animatricks.errors import InputError, suggest, unknown_name
-from animatricks.files import file_names
+from animatricks.files import USD_MODELS, file_names
 
 FORMATS = ("glb", "gltf", "fbx", "usd", "usda", "usdc", "usdz", "bvh")
 TEMPLATE = "{scene}/{format}/{shot}_t{take:02}"
@@ -72,6 +72,16 @@ def check_request(request: Request) -> None:
         if len(several) > 1 and name not in named:
             cause = f"with several {name}s, '{request.template}' would give their files or timelines the same name"
             raise InputError(cause, f"Put {{{name}}} in it.")
+
+
+def with_models_inside(request: Request) -> Request:
+    """With `models`, where USD shots share theirs, as a path from the batch's folder."""
+    folder = request.folder.resolve()
+    models = Path(request.export.get("models") or folder / USD_MODELS)
+    if not (place := models.parent.resolve() / models.name).is_relative_to(folder) or ".." in place.parts:
+        remedy = f"Name a folder such as {request.folder / USD_MODELS}."
+        raise InputError(f"a batch keeps its models in its own folder, and {models} is outside it", remedy)
+    return replace(request, export=request.export | {"models": place.relative_to(folder).as_posix()})
 
 
 def scene_names(scenes: tuple[Path, ...]) -> dict[Path, str]:

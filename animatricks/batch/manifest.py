@@ -6,7 +6,7 @@ import hashlib
 import json
 import os
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, replace
 from itertools import chain, count
 from pathlib import Path
@@ -28,7 +28,7 @@ class Manifest:
         earlier = _read(self.path) if os.path.lexists(self.path) else []
         files.check_replaceable([self.path], files.Permit(revised=[self.path]))
         present = {(scene.name, files.digest_of(scene)): source for scene, source in self.sources.items()}
-        self._earlier = [job for job in (self._up_to_date(each, present) for each in earlier) if job.files]
+        self._earlier = [job for job in (self._up_to_date(each, present) for each in earlier) if own_files(job.files)]
         self._owners = {path.casefold(): job for job in self._earlier for path in job.files}
         self.names = self._names(scenes)
 
@@ -81,13 +81,13 @@ class Manifest:
 
     def jobs(self, latest: list[Job]) -> Iterator[Job]:
         """These, and then the earlier ones whose files they have not replaced."""
-        delivered = {path for job in latest for path in job.files}
+        delivered = {path for job in latest for path in own_files(job.files)}
         merged, kept = {_identity(job): job for job in latest}, []
         for job in self._earlier:
             if left := {path: digest for path, digest in job.files.items() if path not in delivered}:
                 if again := merged.get(_identity(job)):
                     merged[_identity(job)] = replace(again, files=left | again.files)
-                else:
+                elif own_files(left):
                     kept.append(replace(job, status="kept", outputs=list(left), files=left, error=None))
         return chain(merged.values(), kept)
 
@@ -95,6 +95,11 @@ class Manifest:
         lines = ",\n".join("  " + json.dumps(asdict(job), ensure_ascii=False) for job in self.jobs(latest))
         text = f'{{"format": {FORMAT}, "jobs": [\n{lines}]}}\n'.encode(errors="backslashreplace")
         files.write_files({self.path: text}, files.Permit(revised=[self.path]), drafting)
+
+
+def own_files(paths: Iterable[str]) -> list[str]:
+    """Without the models that USD shots share, which belong to every job that lists them."""
+    return [path for path in paths if not files.is_content_name(path)]
 
 
 def _identity(job: Job) -> tuple[object, ...]:

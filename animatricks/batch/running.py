@@ -23,8 +23,8 @@ from animatricks import files
 from animatricks.batch import work
 from animatricks.batch.cache import FOLDER, Cache, key_of, tool_digest
 from animatricks.batch.cluster import dask_workers
-from animatricks.batch.jobs import WHOLE, Job, Request, Status, check_request, output_path
-from animatricks.batch.manifest import MANIFEST, Manifest
+from animatricks.batch.jobs import WHOLE, Job, Request, Status, check_request, output_path, with_models_inside
+from animatricks.batch.manifest import MANIFEST, Manifest, own_files
 from animatricks.batch.workers import Workers, local_workers
 from animatricks.errors import AnimatricksError, InputError, suggest, unexpected
 from animatricks.layout import files_below
@@ -53,6 +53,7 @@ def run_batch(
 ) -> list[Job]:
     """Gives the jobs of this run, as the manifest lists them. One that fails does not stop the rest."""
     request = replace(request, scenes=tuple({x.resolve(): x for x in reversed(request.scenes)}.values())[::-1])
+    request = with_models_inside(request)
     check_request(request)
     with ExitStack() as stack:
         workers = stack.enter_context(dask_workers(scheduler, patience) if scheduler else local_workers(processes))
@@ -193,7 +194,7 @@ class _Batch:
         return undone
 
     def _encoded(self, jobs: list[_Undone], results: list[work.Encoded]) -> None:
-        taken = {MANIFEST, *(path.casefold() for job in self.jobs for path in job.outputs)}
+        taken = {MANIFEST, *(path.casefold() for job in self.jobs for path in own_files(job.outputs))}
         for (job, _, key), result in zip(jobs, results):
             outputs = {path: hashlib.sha256(data).hexdigest() for path, data in result.contents.items()}
             record = {"outputs": outputs, "check": result.check, "warnings": result.warnings}
@@ -212,9 +213,9 @@ class _Batch:
 
     def _deliver(self, job: Job, by_name: dict[str, bytes]) -> None:
         folder, manifest = self._asked.folder, self._manifest
-        for name in by_name:
+        for name in own_files(by_name):
             manifest.check_owner(job, name)
-        contents = {folder / name: data for name, data in by_name.items()}
+        contents = files.still_to_write({folder / name: data for name, data in by_name.items()})
         permit = files.Permit(
             [folder / name for name in by_name if manifest.owns(name)], _is_baked, inputs=self._inputs
         )

@@ -107,7 +107,9 @@ def encode_shot(pickled: bytes, paths: list[str], request: Request, tool: str) -
             from animatricks.review import checks
 
             shot = pickle.loads(pickled)
-            contents = formats.encode_shot(shot, request.folder / path, formats.ExportOptions(**request.export))
+            options = formats.ExportOptions(**request.export)
+            options = replace(options, models=str(request.folder / request.export["models"]))
+            contents = formats.encode_shot(shot, request.folder / path, options)
             result.contents = {x.relative_to(request.folder).as_posix(): data for x, data in contents.items()}
             if report is None:
                 findings = (checks.check_shot if request.check == "full" else checks.quick_check)(shot)

@@ -72,6 +72,7 @@ def export_options(command: _Command) -> _Command:
         click.option(
             "--root-joint/--no-root-joint", default=None, help="Add a joint on the floor that carries each character."
         ),
+        click.option("--models", metavar="DIR", help="The folder in which USD files share their models."),
         click.option("--animation-only", is_flag=True, help="Leave out the meshes."),
         click.option(
             "--per-character/--no-per-character", default=None, help="A file for each character, and one for the set."
@@ -89,6 +90,8 @@ def export_options(command: _Command) -> _Command:
 
 def report_written(shot: Shot, paths: list[Path]) -> None:
     """`paths` end with the timeline."""
-    names = ", ".join(str(path) for path in paths if path.suffix == paths[0].suffix)
+    from animatricks.files import is_content_name
+
+    names = ", ".join(str(path) for path in paths if path.suffix == paths[0].suffix and not is_content_name(path))
     actions = f", {len(shot.actions)} actions" if shot.actions else ""
     click.echo(f"{names}: {shot.frames} frames at {shot.fps:.5g} fps ({shot.times[-1]:.1f} s){actions}")

@@ -1,15 +1,17 @@
 """Every file is read and written through here."""
 
-from animatricks.files.names import distinct, file_name, file_names, located
+from animatricks.files.names import USD_MODELS, content_name, distinct, file_name, file_names, is_content_name, located
 from animatricks.files.reading import Trace, digest_of, exists, note, read_bytes, tracing
 from animatricks.files.seals import has_seal, is_sealed, sealed
 from animatricks.files.text import read_text, read_typed
-from animatricks.files.writing import Permit, check_replaceable, exclusive, write_file, write_files
+from animatricks.files.writing import Permit, check_replaceable, exclusive, still_to_write, write_file, write_files
 
 __all__ = [
+    "USD_MODELS",
     "Permit",
     "Trace",
     "check_replaceable",
+    "content_name",
     "digest_of",
     "distinct",
     "exclusive",
@@ -17,6 +19,7 @@ __all__ = [
     "file_name",
     "file_names",
     "has_seal",
+    "is_content_name",
     "is_sealed",
     "located",
     "note",
@@ -24,6 +27,7 @@ __all__ = [
     "read_text",
     "read_typed",
     "sealed",
+    "still_to_write",
     "tracing",
     "write_file",
     "write_files",

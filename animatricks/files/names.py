@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import os
 import re
 import unicodedata
@@ -10,6 +11,7 @@ from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
+USD_MODELS = "usd_models"  # the usual folder of the files that USD shots share
 _LONGEST_NAME = 80  # bytes of a file's name that may come from a character's
 
 
@@ -52,3 +54,12 @@ def _folded(name: str) -> str:
 def file_names(names: Iterable[str]) -> list[str]:
     """A name for each that is safe, and is not another's on any disk."""
     return distinct(map(file_name, names), _folded)
+
+
+def content_name(data: bytes, suffix: str) -> str:
+    """For a file that several outputs share. Whoever writes one of this name writes the same bytes."""
+    return hashlib.sha256(data).hexdigest()[:20] + suffix
+
+
+def is_content_name(path: str | Path) -> bool:
+    return bool(re.fullmatch(r"[0-9a-f]{20}", Path(path).stem))

@@ -16,6 +16,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from animatricks.errors import InputError
+from animatricks.files.names import is_content_name
 from animatricks.files.reading import digest_of, traced
 
 _HOST = hashlib.sha256(platform.node().encode(errors="replace")).hexdigest()[:8]
@@ -75,6 +76,15 @@ def write_files(contents: Mapping[Path, bytes], permit: Permit = Permit(), draft
         for draft in drafts.values():
             with suppress(OSError):
                 draft.unlink()
+
+
+def still_to_write(contents: Mapping[Path, bytes]) -> dict[Path, bytes]:
+    """Without the shared files that are there already: they may be read-only by now, or open in a renderer."""
+    return {
+        path: data
+        for path, data in contents.items()
+        if not (is_content_name(path) and digest_of(path) == hashlib.sha256(data).hexdigest())
+    }
 
 
 def write_file(path: Path, data: bytes, inputs: Collection[str] = ()) -> None:

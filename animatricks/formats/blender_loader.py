@@ -60,7 +60,7 @@ def _import(path: Path, first: int, unit: float) -> None:
     """`unit` is in metres. Only BVH does not state its own."""
     suffix = path.suffix.lower()
     if suffix == ".fbx":
-        bpy.ops.import_scene.fbx(filepath=str(path), anim_offset=0)
+        bpy.ops.import_scene.fbx(filepath=str(path), anim_offset=0, colors_type="LINEAR")
         _disconnect_bones([each for each in bpy.context.selected_objects if each.type == "ARMATURE"])
     elif suffix == ".bvh":
         bpy.ops.import_anim.bvh(filepath=str(path), frame_start=first or 1, global_scale=unit)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import warnings
+from dataclasses import replace
 from functools import lru_cache
 
 from animatricks.model.mesh import Texture
@@ -25,7 +26,10 @@ def as_texture(data: bytes) -> Texture | None:
 
 def without_webp(texture: Texture | None) -> Texture | None:
     """For formats whose readers know only PNG and JPEG."""
-    return _as_png(texture.data, ("WEBP",)) if texture and texture.mime_type == "image/webp" else texture
+    if texture is None or texture.mime_type != "image/webp":
+        return texture
+    png = _as_png(texture.data, ("WEBP",))
+    return png and replace(texture, data=png.data, mime_type=png.mime_type)
 
 
 @lru_cache(maxsize=32)  # every shot of a batch has the same textures

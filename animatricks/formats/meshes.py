@@ -9,11 +9,12 @@ from typing import Any
 
 import numpy as np
 
-from animatricks.errors import InputError, Source, warn
+from animatricks.errors import InputError, Source
 from animatricks.files import read_bytes
 from animatricks.files.text import decode
 from animatricks.formats.images import as_texture
 from animatricks.formats.limits import check_size, check_tree
+from animatricks.formats.missing import NEUTRAL, MissingPictures
 from animatricks.formats.references import find_moved
 from animatricks.maths import Array
 from animatricks.model.mesh import Material, Mesh, Model, Texture
@@ -28,13 +29,18 @@ class _Beside(dict[str, bytes]):
 
     def __init__(self, model: Path) -> None:
         super().__init__({"": b""})  # trimesh takes an empty mapping for none, and looks for itself
-        self._model = model
+        self._model, self.missing = model, MissingPictures(model)
+        self.textured: set[str] = set()  # the names of an OBJ's materials that ask for a colour texture
 
     def __missing__(self, name: str) -> bytes:
         if (found := find_moved(self._model, name.strip())) is None:
-            warn(f"{name.strip()} is not in the model's folder, so it is left out", Source(str(self._model)))
+            self.missing.add(name.strip(), "not in the model's folder")
             raise KeyError(name)
-        return _for_trimesh(found)
+        data = _for_trimesh(found)
+        for entry in re.split(r"(?im)^\s*newmtl\s", data.decode())[1:] if found.suffix.lower() == ".mtl" else ():
+            if re.search(r"(?im)^\s*map_kd\s", entry):
+                self.textured.add(" ".join(entry.splitlines()[0].split()))
+        return data
 
     def get(self, name: str, _: Any = None) -> bytes:
         return self[name]
@@ -45,9 +51,9 @@ def read_model(path: Path) -> Model:
 
     source, kind = Source(str(path)), path.suffix.lower()
     split: dict[str, Any] = {"split_objects": True, "split_groups": True} if kind == ".obj" else {}
-    data = _for_trimesh(path)
+    data, beside = _for_trimesh(path), _Beside(path)
     try:
-        scene = trimesh.load_scene(io.BytesIO(data), kind[1:], _Beside(path), process=False, **split)
+        scene = trimesh.load_scene(io.BytesIO(data), kind[1:], beside, process=False, **split)
     except ImportError as error:
         package = {"collada": "pycollada"}.get(str(error.name), error.name or "trimesh[easy]")
         remedy = f"Run: {shell_line('pip', 'install', package)}"
@@ -68,7 +74,9 @@ def read_model(path: Path) -> Model:
     unit = trimesh.units.unit_conversion(scene.units, "meters") if scene.units else None
     nodes = {name: node for node, name in enumerate(transforms)}
     skeleton = Skeleton(tuple(nodes), (-1,) * len(nodes), rest[:3], rest[3:7], rest[7:], Conventions(unit=unit))
-    return Model(skeleton, tuple(_mesh(name, nodes[name], mesh) for name, (_, _, mesh) in zip(called, placed)))
+    meshes = tuple(_mesh(name, nodes[name], mesh, beside.textured) for name, (_, _, mesh) in zip(called, placed))
+    beside.missing.report()
+    return Model(skeleton, meshes)
 
 
 def _for_trimesh(path: Path) -> bytes:
@@ -84,7 +92,7 @@ def _object_names(parts: list[str], obj: bytes) -> list[str]:
     return [next((part[:end] for end in range(len(part), 0, -1) if part[:end] in own), part) for part in parts]
 
 
-def _mesh(name: str, node: int, mesh: Any) -> Mesh:
+def _mesh(name: str, node: int, mesh: Any, textured: set[str]) -> Mesh:
     faces, visual = np.asarray(mesh.faces, np.int32), mesh.visual
     if faces.min() < 0 or faces.max() >= len(mesh.vertices):
         raise ValueError("a face uses a vertex that does not exist")
@@ -94,16 +102,18 @@ def _mesh(name: str, node: int, mesh: Any) -> Mesh:
         node,
         np.asarray(mesh.vertices, np.float32),
         faces,
-        _material(visual.material) if visual.kind == "texture" else Material("default"),
+        _material(visual.material, textured) if visual.kind == "texture" else Material("default"),
         normals=np.asarray(mesh.vertex_normals, np.float32) if "vertex_normals" in mesh._cache.cache else None,
         uvs=None if uvs is None else np.nan_to_num(np.asarray(uvs[:, :2] * (1, -1) + (0, 1), np.float32)),
         colours=_linear(visual.vertex_colors[:, :3]) if visual.kind in ("vertex", "face") else None,
     )
 
 
-def _material(material: Any) -> Material:
+def _material(material: Any, textured: set[str]) -> Material:
     pbr = material.to_pbr() if hasattr(material, "to_pbr") else material
     texture = _texture(pbr.baseColorTexture)
+    if texture is None and material.name in textured:
+        return Material(material.name, (NEUTRAL, NEUTRAL, NEUTRAL, 1.0), has_stand_ins=True)
     colour = (255, 255, 255, 255) if texture or pbr.baseColorFactor is None else pbr.baseColorFactor
     red, green, blue, alpha = (float(channel) / 255 for channel in colour)
     return Material(str(material.name or "material"), (red, green, blue, alpha), texture=texture)

@@ -23,6 +23,7 @@ class ExportOptions:
     start_frame: int = 0  # the number of the first frame, which is then at `start_frame / fps` seconds
     units: str | None = None  # "m" or "cm"
     preset: str | None = None  # the program that the files are for
+    models: str | None = None  # the folder in which USD files share their models; a scene's shots have a default
 
     @property
     def per_metre(self) -> float:

@@ -52,6 +52,7 @@ def encode_shot(shot: Shot, path: Path, options: ExportOptions | None = None) ->
     if shot.window:  # the numbering is of the cut, and the file begins with the pre-roll
         window = replace(shot.window, first_frame=options.start_frame or shot.window.first_frame)
         shot, options = replace(shot, window=window), replace(options, start_frame=window.first_frame - window.lead)
+        options = replace(options, models=options.models or str(path.with_name(files.USD_MODELS)))
     for entity in shot.entities:
         _check_motion(entity, shot.frames)
     prepared = replace(shot, entities=tuple(_prepared(each, options) for each in shot.entities))
@@ -64,7 +65,7 @@ def encode_shot(shot: Shot, path: Path, options: ExportOptions | None = None) ->
 def write_shot(shot: Shot, path: Path, options: ExportOptions | None = None) -> list[Path]:
     """Writes all of the files or none, and gives their paths."""
     contents = encode_shot(shot, path, options)
-    files.write_files(contents, files.Permit([path], is_baked, inputs=shot.inputs))
+    files.write_files(files.still_to_write(contents), files.Permit([path], is_baked, inputs=shot.inputs))
     return list(contents)
 
 

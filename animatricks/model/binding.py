@@ -62,5 +62,5 @@ def frozen_mesh(mesh: Mesh, world: Array) -> Mesh:
         normals=None if mesh.normals is None else vec.unit(turned(mesh.normals, cofactors).T).T,
         morphs={name: turned(offsets) for name, offsets in mesh.morphs.items()},
         morph_normals={},
-        originals={name: rows for name, rows in mesh.originals.items() if name != "TANGENT"},
+        tangents=None,
     )

@@ -13,9 +13,19 @@ from animatricks.model.skeleton import Skeleton
 
 
 @dataclass(frozen=True)
+class UvMapping:
+    """How a mesh's texture coordinates reach a picture. v runs down, as in glTF."""
+
+    uv_set: int = 0
+    transform: tuple[float, ...] = (1.0, 0.0, 0.0, 0.0, 1.0, 0.0)  # the rows of a 2 × 3 affine matrix
+
+
+@dataclass(frozen=True)
 class Texture:
     data: bytes
     mime_type: str
+    mapping: UvMapping = UvMapping()
+    wrap: tuple[str, str] = ("repeat", "repeat")  # or clamp or mirror, in u and v
 
 
 @dataclass(frozen=True)
@@ -28,14 +38,24 @@ class Original:
 
 @dataclass(frozen=True)
 class Material:
+    """glTF's metallic-roughness model: each map multiplies its factors."""
+
     name: str
     colour: tuple[float, float, float, float] = (0.8, 0.8, 0.8, 1.0)  # linear RGBA
     roughness: float = 0.8
     metallic: float = 0.0
-    texture: Texture | None = None  # multiplies the colour
+    texture: Texture | None = None  # sRGB, with alpha
     double_sided: bool = False
     alpha_mode: str = "OPAQUE"  # or MASK or BLEND, as in glTF
+    alpha_cutoff: float = 0.5  # for MASK
     normal_map: Texture | None = None
+    normal_scale: float = 1.0
+    metal_rough_map: Texture | None = None  # roughness in green, metalness in blue
+    emission: tuple[float, float, float] = (0.0, 0.0, 0.0)  # linear; may exceed 1
+    emission_map: Texture | None = None  # sRGB
+    occlusion_map: Texture | None = None  # in red
+    occlusion_strength: float = 1.0
+    has_stand_ins: bool = False  # whether some factors stand in for pictures that are missing
     original: Original | None = None
 
 
@@ -71,7 +91,9 @@ class Mesh:
     morphs: dict[str, Array] = field(default_factory=dict)  # (V, 3) position offsets
     rest_morphs: dict[str, float] = field(default_factory=dict)  # the weight of a morph that nothing drives, if not 0
     morph_normals: dict[str, Array] = field(default_factory=dict)  # (V, 3) offsets, for the morphs that have them
-    originals: dict[str, Array] = field(default_factory=dict)  # by glTF attribute: what `Material.original` needs
+    more_uvs: tuple[Array, ...] = ()  # the sets after `uvs`
+    alphas: Array | None = None  # (V,) of the `colours`, if any is below 1
+    tangents: Array | None = None  # (V, 4), as in glTF
 
     @property
     def skinning(self) -> Skinning | None:
@@ -106,6 +128,20 @@ def linear_colour(text: str) -> tuple[float, float, float, float]:
     values = [channel / 255 for channel in bytes.fromhex(text.removeprefix("#"))]
     red, green, blue = (v / 12.92 if v <= 0.04045 else ((v + 0.055) / 1.055) ** 2.4 for v in values)
     return red, green, blue, 1.0
+
+
+def texture_coordinates(mesh: Mesh, mapping: UvMapping) -> Array:
+    """(V, 2) in the picture. A set that the mesh lacks is all zeros."""
+    sets = (mesh.uvs, *mesh.more_uvs)
+    if mapping.uv_set >= len(sets) or (uvs := sets[mapping.uv_set]) is None:
+        uvs = np.zeros((len(mesh.positions), 2), np.float32)
+    affine = np.array(mapping.transform, np.float32).reshape(2, 3)
+    return np.asarray(uvs @ affine[:, :2].T + affine[:, 2], np.float32)
+
+
+def colour_coordinates(mesh: Mesh) -> Array:
+    """(V, 2) in the colour texture."""
+    return texture_coordinates(mesh, mesh.material.texture.mapping if mesh.material.texture else UvMapping())
 
 
 def influences(mesh: Mesh) -> tuple[Array, Array]:

@@ -99,6 +99,7 @@ def export(
     units: str | None = None,
     preset: str | None = None,
     fps: float | None = None,
+    models: str | PathLike[str] | None = None,
 ) -> list[Path]:
     """Write the shot in the format that the suffix names, and its timeline beside it. Gives the files written.
 
@@ -107,5 +108,6 @@ def export(
     one beside `path` that animatricks did not write.
     """
     options = formats.ExportOptions(per_character, animation_only, root_joint, max_error, start_frame, units, preset)
+    options = replace(options, models=str(Path(models)) if models else None)
     rate = checked_fps(fps) or preset_named(preset).rate(shot.fps)
     return formats.write_shot(at_rate(shot, rate), Path(path), options)

@@ -100,14 +100,14 @@ def _look_alike(old: Entity, new: Entity) -> bool:
     return old.roles.keys() == new.roles.keys() and is_as_large and same_meshes(old.model, new.model)
 
 
-def same_meshes(old: Model, new: Model) -> bool:
-    """Reading a file back regroups its meshes, so their sums are compared."""
+def same_meshes(old: Model, new: Model, *, in_colour: bool = True) -> bool:
+    """Reading a file back regroups its meshes and may split their vertices, so sums over triangles are compared."""
 
     def summary(model: Model) -> Array:
         meshes = [mesh for mesh in model.meshes if len(mesh.triangles)]
-        shapes = sum((np.abs(mesh.positions, dtype=float).sum(0) for mesh in meshes), np.zeros(3))
+        shapes = sum((np.abs(mesh.positions[mesh.triangles], dtype=float).sum((0, 1)) for mesh in meshes), np.zeros(3))
         colours = sum((len(mesh.triangles) * np.array(mesh.material.colour) for mesh in meshes), np.zeros(4))
         pictures = sum(len(mesh.material.texture.data) for mesh in meshes if mesh.material.texture)
-        return np.asarray(np.r_[shapes, colours, pictures])
+        return np.asarray(np.r_[shapes, colours, pictures] if in_colour else shapes)
 
     return bool(np.allclose(summary(old), summary(new), rtol=2e-6))

@@ -9,6 +9,7 @@ import itertools
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import shapely
@@ -70,8 +71,14 @@ def _in_model(scene: Scene, name: str, approved: Shot) -> Iterator[Conflict]:
     """The lock has a copy of the meshes, unless the model had none."""
     character = scene.characters[name]
     paths = snapshot.models_of(character)
-    models = (load_body(path, character.height, character.source).model for path in paths)
-    if paths and not any(not x.meshes or same_meshes(approved.entities[0].model, x) for x in models):
+
+    def is_approved(path: Path) -> bool:
+        model = load_body(path, character.height, character.source).model
+        # Those locks hold FBX's materials without their transparency, and nothing in place of a missing texture.
+        in_colour = path.suffix.lower() != ".fbx" and not any(x.material.has_stand_ins for x in model.meshes)
+        return not model.meshes or same_meshes(approved.entities[0].model, model, in_colour=in_colour)
+
+    if paths and not any(map(is_approved, paths)):
         yield name, f"its model's file {' or '.join(path.name for path in paths)} has changed", character.source
 
 

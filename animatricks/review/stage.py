@@ -9,7 +9,7 @@ from itertools import pairwise
 import numpy as np
 
 from animatricks.maths import Array
-from animatricks.model.mesh import Mesh
+from animatricks.model.mesh import Mesh, colour_coordinates
 from animatricks.model.shot import Entity, Shot
 from animatricks.review.posing import Track, join
 from animatricks.review.raster import Raster, rasterise
@@ -63,10 +63,11 @@ class Stage:
         materials = [mesh.material for mesh in meshes]
         self.materials: Array = np.arange(len(meshes)).repeat([len(mesh.triangles) for mesh in meshes])  # (F,)
         self.colours = join([_colours(mesh) for mesh in meshes])
-        self.uvs = join([np.zeros((2, len(mesh.positions))) if mesh.uvs is None else mesh.uvs.T for mesh in meshes], 2)
+        self.uvs = join([colour_coordinates(mesh).T for mesh in meshes], 2)
         self.atlas = Atlas(materials)
         self.roughness: Array = np.array([material.roughness for material in materials], np.float32)
         self.opacity: Array = np.array([material.colour[3] for material in materials])
+        self.cutoff: Array = np.array([x.alpha_cutoff if x.alpha_mode == "MASK" else _ALPHA_CUTOFF for x in materials])
         self.two_sided: Array = np.array([material.double_sided for material in materials], bool)[self.materials]
         self.cut: Array = np.array([material.alpha_mode != "OPAQUE" for material in materials], bool)[self.materials]
 
@@ -112,7 +113,7 @@ class Instant:
     def _is_opaque(self, triangles: Array, weights: Array) -> Array:
         stage, triangles = self.stage, self.shown[triangles]
         materials, uvs = stage.materials[triangles], blend(stage.uvs, stage.triangles.take(triangles, 1), weights)
-        return np.asarray(stage.atlas.alpha(materials, uvs) * stage.opacity[materials] >= _ALPHA_CUTOFF)
+        return np.asarray(stage.atlas.alpha(materials, uvs) * stage.opacity[materials] >= stage.cutoff[materials])
 
 
 def blend(values: Array, corners: Array, weights: Array) -> Array:

@@ -162,7 +162,6 @@ def _part(mesh: Mesh, kept: Array) -> Mesh:
     """With these triangles, and only their vertices."""
     used, triangles = np.unique(mesh.triangles[kept], return_inverse=True)
     normals, uvs, colours = (None if rows is None else rows[used] for rows in (mesh.normals, mesh.uvs, mesh.colours))
-    originals = {name: rows[used] for name, rows in mesh.originals.items()}
     return Mesh(
         mesh.name,
         0,
@@ -172,7 +171,8 @@ def _part(mesh: Mesh, kept: Array) -> Mesh:
         normals,
         uvs,
         colours,
-        originals=originals,
+        more_uvs=tuple(rows[used] for rows in mesh.more_uvs),
+        alphas=None if mesh.alphas is None else mesh.alphas[used],
     )
 
 

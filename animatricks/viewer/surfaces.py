@@ -7,7 +7,7 @@ import viser
 from PIL import Image
 
 from animatricks.maths import Array
-from animatricks.model.mesh import Mesh
+from animatricks.model.mesh import Mesh, colour_coordinates
 from animatricks.model.shot import Entity
 from animatricks.review.posing import Track, moves
 from animatricks.review.textures import decoded
@@ -23,7 +23,8 @@ def _triangle_colours(mesh: Mesh) -> Array:
     colours = 255 * linear.clip(0, 1) ** (1 / 2.2)
     if mesh.material.texture and mesh.uvs is not None:
         pixels = decoded(mesh.material)[..., :3]
-        across, down = (mesh.uvs[mesh.triangles].mean(1) % 1 * np.subtract(pixels.shape[1::-1], 1)).astype(int).T
+        centres = colour_coordinates(mesh)[mesh.triangles].mean(1)
+        across, down = (centres % 1 * np.subtract(pixels.shape[1::-1], 1)).astype(int).T
         colours *= pixels[down, across] / 255
     return np.asarray(colours)
 

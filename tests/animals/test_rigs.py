@@ -172,7 +172,7 @@ def test_rigging_a_mesh_keeps_its_morphs_and_drops_tangents_that_no_longer_fit()
             positions=x.positions - lift / 2,
             morphs={"lift": lift + 0 * x.positions},
             rest_morphs={"lift": 0.5},
-            originals={"TANGENT": np.ones((len(x.positions), 4))},
+            tangents=np.ones((len(x.positions), 4)),
         )
         for x in dog.meshes
     )
@@ -180,7 +180,7 @@ def test_rigging_a_mesh_keeps_its_morphs_and_drops_tangents_that_no_longer_fit()
     heights = np.concatenate([(x.positions + 0.5 * x.morphs["lift"])[:, 1] for x in fitted.meshes])
     assert (heights.min(), heights.max()) == pytest.approx((0, 1), abs=0.01)
     assert fitted.expressions == {"happy": {"lift": 1.0}}
-    assert not any(x.originals for x in fitted.meshes)
+    assert all(x.tangents is None for x in fitted.meshes)
 
 
 def test_an_animal_with_corrected_roles_converts_on_its_own_skeleton(tmp_path):

@@ -13,6 +13,7 @@ from pathlib import Path
 import pytest
 
 from animatricks import cli, formats
+from animatricks.batch.manifest import own_files
 from tests.support import PROJECT, shared
 from tests.yardstick import judge
 
@@ -215,7 +216,7 @@ def test_a_dask_scheduler_with_two_workers_gives_the_same_bytes(tmp_path):
             client.wait_for_workers(2, timeout=120)
             batch(*words, "--scheduler", client.scheduler.address, folder="cluster")
             assert all(client.run(lambda: "animatricks.pipeline" in sys.modules).values())
-        assert len(written()) == 24 and written("cluster") == written() and manifest("cluster") == manifest()
+        assert len(own_files(written())) == 24 and written("cluster") == written() and manifest("cluster") == manifest()
         assert set(batch(*words, "--scheduler", "dask.json", folder="cluster").values()) == {"cached"}
     finally:
         for each in running:

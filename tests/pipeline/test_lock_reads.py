@@ -11,6 +11,7 @@ from PIL import Image
 import animatricks
 from animatricks import NoPlanError, cli, files
 from animatricks.errors import AnimatricksWarning
+from animatricks.library.rigs import forget_models
 from animatricks.model.shot import entity_matrices
 from animatricks.pipeline import locks
 from tests.pipeline.shots import entity, write_project
@@ -282,6 +283,18 @@ def test_a_model_is_known_by_its_contents_wherever_the_folder_goes(version, figu
     assert bake().actions
     recolour(tmp_path / "ana.gltf")
     assert "its model's file ana.gltf has changed" in conflicts()[0]
+
+
+@pytest.mark.filterwarnings("ignore::animatricks.errors.AnimatricksWarning")
+def test_a_lock_in_format_1_has_no_stand_in_for_a_missing_texture(figure, tmp_path, monkeypatch):
+    scene = modelled(figure, tmp_path)
+    (tmp_path / "ana.png").unlink()
+    with monkeypatch.context() as patch:
+        patch.setattr("animatricks.formats.gltf.read_materials.NEUTRAL", 1.0)
+        approved_in(tmp_path, scene)
+    as_format_1(tmp_path)
+    forget_models()
+    assert bake().actions
 
 
 def test_a_fact_counts_if_a_plan_asked_about_it(tmp_path):

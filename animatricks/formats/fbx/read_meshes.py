@@ -8,30 +8,31 @@ from typing import Any
 
 import numpy as np
 
-from animatricks.errors import Source, warn
-from animatricks.files import read_bytes
+from animatricks.formats.fbx.read_materials import MaterialReader
 from animatricks.formats.fbx.scene import load, matrix, read_nodes, rows
-from animatricks.formats.images import as_texture
 from animatricks.formats.limits import check_size
+from animatricks.formats.pixels import to_linear
 from animatricks.formats.polygons import triangulate
-from animatricks.formats.references import find_moved
 from animatricks.maths import Array, vec
-from animatricks.model.mesh import Material, Mesh, Model, Skin, Texture, heaviest_first
+from animatricks.model.mesh import Material, Mesh, Model, Skin, heaviest_first
 
 
 def read_model(path: Path) -> Model:
-    skeleton, nodes = read_nodes(load(path, ignore_animation=True), path)
+    scene = load(path, ignore_animation=True, use_blender_pbr_material=True)
+    skeleton, nodes = read_nodes(scene, path)
     shown = [index for index, node in enumerate(nodes) if node.mesh and node.visible and node.mesh.num_triangles]
     check_size("vertices", sum(nodes[index].mesh.num_indices for index in shown), path)
-    reader = _MeshReader(path, nodes)
-    return Model(skeleton, tuple(mesh for index in shown for mesh in reader.meshes(index)))
+    reader = _MeshReader(path, nodes, from_blender=scene.metadata.creator.startswith("Blender"))
+    meshes = tuple(mesh for index in shown for mesh in reader.meshes(index))
+    reader.materials.missing.report()
+    return Model(skeleton, meshes)
 
 
 class _MeshReader:
-    def __init__(self, path: Path, nodes: list[Any]) -> None:
-        self._path, self._nodes = path, nodes
+    def __init__(self, path: Path, nodes: list[Any], from_blender: bool) -> None:
+        self._path, self._nodes, self._from_blender = path, nodes, from_blender
         self._places = {node.typed_id: index for index, node in enumerate(nodes)}
-        self._textures: dict[int, Texture | None] = {}
+        self.materials = MaterialReader(path, from_blender)
 
     def meshes(self, index: int) -> Iterator[Mesh]:
         """One for each material. FBX gives values to corners, so a vertex is split where its corners differ."""
@@ -39,11 +40,12 @@ class _MeshReader:
         points, vertex_of = rows(mesh.vertices, 3, self._path), _integers(mesh.vertex_indices)
         skin, joints, weights = self._skin(index, len(points))
         placing = np.eye(4) if skin else matrix(node.geometry_to_node, self._path)
-        normals, uvs, colours = (
-            rows(each.values, width, self._path)[_integers(each.indices)] if each.exists else None
-            for each, width in ((mesh.vertex_normal, 3), (mesh.vertex_uv, 2), (mesh.vertex_color, 4))
-        )
-        keys = np.column_stack([vertex_of, *(each for each in (normals, uvs, colours) if each is not None)])
+        normals, colours = self._by_corner(mesh.vertex_normal, 3), self._by_corner(mesh.vertex_color, 4)
+        if colours is not None and self._from_blender:  # which writes them as sRGB
+            colours[:, :3] = to_linear(colours[:, :3])
+        named = [(each.name, uvs) for each in mesh.uv_sets if (uvs := self._by_corner(each.vertex_uv, 2)) is not None]
+        names, uv_sets = tuple(name for name, _ in named), [_single(uvs * (1, -1) + (0, 1)) for _, uvs in named]
+        keys = np.column_stack([vertex_of, *(each for each in (normals, *uv_sets, colours) if each is not None)])
         triangles, face_of = triangulate(points[vertex_of], _integers(mesh.faces).reshape(-1, 2))
         triangles = triangles if np.linalg.det(placing) > 0 else triangles[:, ::-1]
         slot_of = _integers(mesh.face_material)[face_of] if mesh.face_material else np.zeros(len(face_of), int)
@@ -57,16 +59,21 @@ class _MeshReader:
                 node=index,
                 positions=_single(points[vertices] @ placing[:3, :3].T + placing[:3, 3]),
                 triangles=numbered.reshape(-1, 3).astype(np.int32),
-                material=self._material(materials[slot]) if slot < len(materials) else Material("default"),
+                material=self.materials.read(materials[slot], names) if slot < len(materials) else Material("default"),
                 normals=None if normals is None else _single(_turned(normals[corners], placing)),
-                uvs=None if uvs is None else _single(uvs[corners] * (1, -1) + (0, 1)),
+                uvs=uv_sets[0][corners] if uv_sets else None,
                 colours=None if colours is None else _single(colours[corners, :3]),
                 skin=skin,
                 joints=joints[vertices] if skin else None,
                 weights=_single(weights[vertices]) if skin else None,
                 morphs={name: _single(shape[vertices] @ placing[:3, :3].T) for name, (shape, _) in morphs.items()},
                 rest_morphs={name: weight for name, (_, weight) in morphs.items() if weight},
+                more_uvs=tuple(each[corners] for each in uv_sets[1:]),
+                alphas=_single(colours[corners, 3]) if colours is not None and _is_alpha(colours[:, 3]) else None,
             )
+
+    def _by_corner(self, attribute: Any, width: int) -> Array | None:
+        return rows(attribute.values, width, self._path)[_integers(attribute.indices)] if attribute.exists else None
 
     def _skin(self, index: int, count: int) -> tuple[Skin | None, Array, Array]:
         """With each vertex's joints and their weights, (V, K) each."""
@@ -111,43 +118,14 @@ class _MeshReader:
                 morphs[channel.name] = offsets, float(rows([channel.weight], 1, self._path)[0, 0])
         return morphs
 
-    def _material(self, material: Any) -> Material:
-        pbr = material.pbr
-        texture = self._texture(pbr.base_color.texture)
-
-        def value(entry: Any, default: float) -> Array:
-            return np.ravel(rows([entry.value_vec4 if entry.has_value else (default,) * 4], 4, self._path).clip(0, 1))
-
-        # In FBX a texture replaces the colour. Exporters that know no transparency write an opacity of 0.
-        red, green, blue = (np.ones(3) if texture else value(pbr.base_color, 0.8)[:3]).tolist()
-        alpha = float(value(pbr.opacity, 1)[0]) or 1.0
-        return Material(
-            name=material.name or "material",
-            colour=(red, green, blue, alpha),
-            roughness=float(value(pbr.roughness, 0.8)[0]),
-            metallic=float(value(pbr.metalness, 0)[0]) if "phong" not in material.shading_model_name.lower() else 0.0,
-            texture=texture,
-            alpha_mode="BLEND" if alpha < 1 else "MASK" if texture and pbr.opacity.texture else "OPAQUE",
-            normal_map=self._texture(pbr.normal_map.texture),
-        )
-
-    def _texture(self, texture: Any) -> Texture | None:
-        file = next(iter(texture.file_textures), texture) if texture else None
-        if file is None:
-            return None
-        if file.typed_id not in self._textures:
-            names = [name for name in (file.relative_filename, file.absolute_filename, file.filename) if name]
-            found = None if file.content else find_moved(self._path, *names)
-            self._textures[file.typed_id] = as_texture(read_bytes(found) if found else file.content)
-            if self._textures[file.typed_id] is None:
-                fault = "cannot be read" if found or file.content else "is not embedded or in the model's folder"
-                name = next(iter(names), file.name)
-                warn(f"the texture {name} {fault}, so it is left out", Source(str(self._path)))
-        return self._textures[file.typed_id]
-
 
 def _integers(values: Any) -> Array:
     return np.array(list(values), np.int64)
+
+
+def _is_alpha(values: Array) -> bool:
+    """Exporters that know no alpha write zeros."""
+    return bool(values.any() and values.min() < 1)
 
 
 def _single(values: Array) -> Array:

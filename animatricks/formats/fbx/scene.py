@@ -46,7 +46,7 @@ def refusal(path: Path, cause: str) -> InputError:
     return InputError(cause, "Copy or export it again.", Source(str(path)))
 
 
-def load(path: Path, **skipped: bool) -> Any:
+def load(path: Path, **options: bool) -> Any:
     """From bytes, so that ufbx opens no other file."""
     with needing("ufbx==0.0.5", "reading FBX", "Export it as glTF, use Python 3.13", Source(str(path))):
         import ufbx
@@ -58,7 +58,7 @@ def load(path: Path, **skipped: bool) -> Any:
             inherit_mode_handling=ufbx.InheritModeHandling.COMPENSATE,
             generate_missing_normals=True,
             node_depth_limit=LIMITS["levels of nodes"],
-            **skipped,
+            **options,
         )
     except InputError:
         raise

@@ -1,25 +1,26 @@
-"""Geometry, materials, skins and blend shapes."""
+"""Geometry, skins and blend shapes."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import zip_longest
 
 import numpy as np
 
 from animatricks.formats.fbx.document import Document, columns_first
 from animatricks.formats.fbx.records import Record
-from animatricks.formats.images import SUFFIXES, without_webp
+from animatricks.formats.fbx.write_materials import MaterialWriter, uv_layer_name
+from animatricks.formats.uv_layers import uv_layers
 from animatricks.maths import Array, vec
-from animatricks.model.mesh import Material, Mesh, Texture, influences, rest_morphs
+from animatricks.model.mesh import Mesh, influences, rest_morphs
 
 
 class MeshWriter:
-    """Each method takes the meshes of one node, which become one geometry. Equal materials are written once."""
+    """Each method takes the meshes of one node, which become one geometry."""
 
     def __init__(self, document: Document) -> None:
         self._document = document
-        self._materials: dict[Material, Record] = {}
-        self._textures: dict[Texture, Record | None] = {}
+        self._materials = MaterialWriter(document)
 
     def geometry(self, model: Record, meshes: Sequence[Mesh]) -> Record:
         firsts = np.cumsum([0, *(len(mesh.positions) for mesh in meshes)])
@@ -32,23 +33,24 @@ class MeshWriter:
         if any(mesh.normals is not None for mesh in meshes):
             normals = np.concatenate([_normals(mesh) for mesh in meshes])
             _layer(geometry, "Normal", "ByPolygonVertex", "Direct", Normals=_flat([normals[corners]]))
-        if any(mesh.uvs is not None for mesh in meshes):
-            uvs = [0 * mesh.positions[:, :2] if mesh.uvs is None else mesh.uvs * (1, -1) + (0, 1) for mesh in meshes]
-            _layer(geometry, "UV", "ByPolygonVertex", "IndexToDirect", UV=_flat(uvs), UVIndex=corners)
+        for index, layers in enumerate(zip_longest(*map(uv_layers, meshes))):
+            own = [0 * mesh.positions[:, :2] if each is None else each for mesh, each in zip(meshes, layers)]
+            uvs = _flat([each * (1, -1) + (0, 1) for each in own])
+            _layer(geometry, "UV", "ByPolygonVertex", "IndexToDirect", index, UV=uvs, UVIndex=corners)
         if any(mesh.colours is not None for mesh in meshes):
-            colours = [np.ones_like(mesh.positions) if mesh.colours is None else mesh.colours for mesh in meshes]
-            opaque = [np.c_[each, np.ones(len(each))] for each in colours]
-            _layer(geometry, "Color", "ByPolygonVertex", "IndexToDirect", Colors=_flat(opaque), ColorIndex=corners)
+            colours = _flat([_colours(mesh) for mesh in meshes])
+            _layer(geometry, "Color", "ByPolygonVertex", "IndexToDirect", Colors=colours, ColorIndex=corners)
         materials = list(dict.fromkeys(mesh.material for mesh in meshes))
         slots = np.repeat([materials.index(mesh.material) for mesh in meshes], [len(m.triangles) for m in meshes])
         _layer(geometry, "Material", "ByPolygon", "IndexToDirect", Materials=slots.astype(np.int32))
-        kinds = [each.name for each in geometry.children if each.name.startswith("LayerElement")]
-        layer = geometry.add("Layer", 0).fields(Version=100)
-        for kind in kinds:
-            layer.add("LayerElement").fields(Type=kind, TypedIndex=0)
+        elements = [(each.values[0], each.name) for each in geometry.children if each.name.startswith("LayerElement")]
+        for index in sorted({index for index, _ in elements}):
+            layer = geometry.add("Layer", index).fields(Version=100)
+            for kind in (kind for place, kind in elements if place == index):
+                layer.add("LayerElement").fields(Type=kind, TypedIndex=index)
         self._document.connect(geometry, model)
         for material in materials:
-            self._document.connect(self._material(material), model)
+            self._document.connect(self._materials.add(material), model)
         return geometry
 
     def skin(
@@ -93,42 +95,6 @@ class MeshWriter:
             document.connect(shape, channel)
             yield name, channel
 
-    def _material(self, material: Material) -> Record:
-        if material not in self._materials:
-            made = self._materials[material] = self._document.add("Material", material.name)
-            opacity = 1.0 if material.alpha_mode == "OPAQUE" else float(material.colour[3])
-            made.fields(Version=102, ShadingModel="Phong", MultiLayer=0).properties(
-                ("DiffuseColor", "Color", "", "A", *map(float, material.colour[:3])),
-                ("DiffuseFactor", "Number", "", "A", 1.0),
-                ("TransparentColor", "Color", "", "A", 1.0, 1.0, 1.0),
-                ("TransparencyFactor", "Number", "", "A", 1 - opacity),
-                ("Opacity", "double", "Number", "", opacity),
-                ("ShininessExponent", "Number", "", "A", float(10 * (1 - material.roughness)) ** 2),
-                ("ReflectionFactor", "Number", "", "A", float(material.metallic)),
-            )
-            cut_out = None if material.alpha_mode == "OPAQUE" else material.texture
-            maps = {"DiffuseColor": material.texture, "NormalMap": material.normal_map, "TransparentColor": cut_out}
-            for prop, texture in maps.items():
-                if texture and (record := self._texture(texture)):
-                    self._document.connect(record, made, prop)
-        return self._materials[material]
-
-    def _texture(self, texture: Texture) -> Record | None:
-        """Embedded."""
-        if texture not in self._textures:
-            self._textures[texture] = None
-            if plain := without_webp(texture):
-                name = f"texture_{len(self._textures)}"
-                file = name + SUFFIXES[plain.mime_type]
-                video = self._document.add("Video", name, "Clip").fields(Type="Clip", UseMipMap=0)
-                video.properties(("Path", "KString", "XRefUrl", "", file))
-                video.fields(Filename=file, RelativeFilename=file, Content=plain.data)
-                made = self._textures[texture] = self._document.add("Texture", name)
-                made.fields(Type="TextureVideoClip", Version=202, TextureName=f"{name}\0\1Texture")
-                made.fields(Media=f"{name}\0\1Video", FileName=file, RelativeFilename=file)
-                self._document.connect(video, made)
-        return self._textures[texture]
-
 
 def _flat(parts: Sequence[Array]) -> Array:
     return np.concatenate(parts).astype(np.float64).ravel()
@@ -140,6 +106,14 @@ def _stacked(parts: Sequence[Array]) -> Array:
     return np.concatenate([np.pad(part, ((0, 0), (0, width - part.shape[1]))) for part in parts])
 
 
+def _colours(mesh: Mesh) -> Array:
+    """(V, RGBA)."""
+    ones = np.ones_like(mesh.positions)
+    return np.column_stack(
+        [ones if mesh.colours is None else mesh.colours, ones[:, 0] if mesh.alphas is None else mesh.alphas]
+    )
+
+
 def _normals(mesh: Mesh) -> Array:
     """Its own, or those of the faces round each vertex."""
     normals = mesh.normals
@@ -149,8 +123,8 @@ def _normals(mesh: Mesh) -> Array:
     return vec.unit(normals.T).T
 
 
-def _layer(geometry: Record, kind: str, mapping: str, reference: str, **arrays: Array) -> None:
-    element = geometry.add(f"LayerElement{kind}", 0).fields(
-        Version=101, Name={"UV": "map1", "Color": "colour"}.get(kind, "")
+def _layer(geometry: Record, kind: str, mapping: str, reference: str, index: int = 0, **arrays: Array) -> None:
+    element = geometry.add(f"LayerElement{kind}", index).fields(
+        Version=101, Name={"UV": uv_layer_name(index), "Color": "colour"}.get(kind, "")
     )
     element.fields(MappingInformationType=mapping, ReferenceInformationType=reference, **arrays)

@@ -26,11 +26,8 @@ Json = dict[str, Any]
 MAGIC, JSON_CHUNK, BINARY_CHUNK = b"glTF", b"JSON", b"BIN\0"
 EXPORT_AGAIN = "Export it again as glTF 2.0."
 
-_READ_EXTENSIONS = ("KHR_mesh_quantization", "KHR_draco_mesh_compression", "VRM")
-# These change only how a model is shaded, so it moves just the same without them.
-_SHADING_EXTENSIONS = ("KHR_materials_", "KHR_lights_", "KHR_texture_", "EXT_texture_", "VRMC_")
 _MOST_KEPT = 50_000_000  # bytes of JSON
-_MESHOPT = ("EXT_meshopt_compression", "KHR_meshopt_compression")
+MESHOPT = ("EXT_meshopt_compression", "KHR_meshopt_compression")
 
 
 def is_gltf(data: bytes) -> bool:
@@ -71,11 +68,6 @@ class Document:
     def scene(self) -> Json:
         return self.item("scenes", self.json.get("scene", 0)) if self.json.get("scenes") else {}
 
-    def check_extensions(self) -> None:
-        for name in self.json.get("extensionsRequired", []):
-            if name not in (*_READ_EXTENSIONS, *_MESHOPT) and not name.startswith(_SHADING_EXTENSIONS):
-                raise self.error(f"it needs the extension {name}, which cannot be read", "Export it again without it.")
-
     def reserve(self, size: int) -> None:
         """Count bytes that are about to be made, which a small file can ask for many times over."""
         self._decoded += max(size, 0)
@@ -84,7 +76,7 @@ class Document:
     def view(self, index: int) -> memoryview:
         if index not in self._views:
             spec = self.item("bufferViews", index)
-            packed = next(filter(None, map(spec.get("extensions", {}).get, _MESHOPT)), None)
+            packed = next(filter(None, map(spec.get("extensions", {}).get, MESHOPT)), None)
             self._views[index] = self._unpacked(packed) if packed else self._slice(spec, f"bufferViews[{index}]")
         return self._views[index]
 

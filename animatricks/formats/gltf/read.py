@@ -9,6 +9,7 @@ from animatricks.errors import InputError, Source
 from animatricks.files import read_bytes
 from animatricks.formats.choosing import choose_clip
 from animatricks.formats.gltf.document import extra, opened
+from animatricks.formats.gltf.extensions import apply_extensions
 from animatricks.formats.gltf.read_animations import animation_names, read_animation
 from animatricks.formats.gltf.read_meshes import ModelReader
 from animatricks.formats.gltf.read_nodes import scene_tree
@@ -21,8 +22,11 @@ from animatricks.model.shot import Shot
 
 def read_model(path: Path) -> Model:
     with opened(path, read_bytes(path)) as document:
-        document.check_extensions()
-        return ModelReader(document).read(scene_tree(document))
+        apply_extensions(document)
+        reader = ModelReader(document)
+        model = reader.read(scene_tree(document))
+        reader.materials.missing.report()
+        return model
 
 
 def clip_names(path: Path) -> list[str]:
@@ -32,14 +36,14 @@ def clip_names(path: Path) -> list[str]:
 
 def read_clip(path: Path, name: str | None, source: Source | None) -> Clip:
     with opened(path, read_bytes(path)) as document:
-        document.check_extensions()
+        apply_extensions(document)
         return read_animation(document, choose_clip(animation_names(document), name, path, source))
 
 
 def read_shot(path: Path) -> tuple[Shot, bool]:
     """With whether it is a baked one."""
     with opened(path, read_bytes(path)) as document:
-        document.check_extensions()
+        apply_extensions(document)
         return read_entities(document), has_entities(document)
 
 

@@ -10,14 +10,14 @@ from animatricks.formats.gltf import vrm
 from animatricks.formats.gltf.accessors import read_floats, read_integers
 from animatricks.formats.gltf.document import Document, Json, extra
 from animatricks.formats.gltf.draco import DRACO, decode_draco
-from animatricks.formats.gltf.read_materials import Surface, read_surface
+from animatricks.formats.gltf.read_materials import MaterialReader
 from animatricks.formats.gltf.read_nodes import Tree
 from animatricks.formats.limits import check_size
 from animatricks.maths import Array
-from animatricks.model.mesh import Mesh, Model, Skin, Texture, heaviest_first
+from animatricks.model.mesh import Mesh, Model, Skin, heaviest_first
 
 _TRIANGLES, _STRIP, _FAN = 4, 5, 6
-_ORIGINALS = {"TANGENT": (4,), "COLOR_0": (3, 4), **{f"TEXCOORD_{number}": (2,) for number in range(8)}}
+_UV_SETS = 8
 
 
 def morph_names(document: Document, index: int) -> list[str]:
@@ -44,8 +44,7 @@ class ModelReader:
     def __init__(self, document: Document) -> None:
         self._document = document
         self._floats: dict[tuple[int, ...], Array] = {}
-        self._surfaces: dict[int | None, Surface] = {}
-        self._images: dict[int, Texture | None] = {}
+        self.materials = MaterialReader(document)
         self._decoded: dict[int, Json] = {}
         self._vertices = 0
 
@@ -103,10 +102,7 @@ class ModelReader:
         triangles = self._triangles(primitive, count)
         if not len(triangles):
             return None
-        surface = self._surface(primitive.get("material"))
-        uvs = self._attribute(attributes, surface.uv_attribute, count, 2)
-        if uvs is not None and surface.uv_transform is not None:
-            uvs = uvs @ surface.uv_transform[:, :2].T + surface.uv_transform[:, 2]
+        uv_sets = self._uv_sets(attributes, count)
         colours = self._attribute(attributes, "COLOR_0", count, 3, 4)
         skin = skin if "JOINTS_0" in attributes and "WEIGHTS_0" in attributes else None
         joints, weights = self._influences(attributes, count, skin) if skin else (None, None)
@@ -124,9 +120,9 @@ class ModelReader:
             node=place,
             positions=positions,
             triangles=triangles,
-            material=surface.material,
+            material=self.materials.read(primitive.get("material")),
             normals=self._attribute(attributes, "NORMAL", count, 3),
-            uvs=uvs,
+            uvs=uv_sets[0] if uv_sets else None,
             colours=None if colours is None else colours[:, :3],
             skin=skin,
             joints=joints,
@@ -134,17 +130,17 @@ class ModelReader:
             morphs={name: still if rows is None else rows for name, rows in zip(names, offsets)},
             rest_morphs={name: weight for name, weight in zip(names, rest_weights.tolist()) if weight},
             morph_normals={name: rows for name, rows in zip(names, turns) if rows is not None and rows.any()},
-            originals={
-                name: rows
-                for name, widths in _ORIGINALS.items()
-                if (rows := self._attribute(attributes, name, count, *widths)) is not None
-            },
+            more_uvs=tuple(uv_sets[1:]),
+            alphas=colours[:, 3] if colours is not None and (colours[:, 3:] < 1).any() else None,
+            tangents=self._attribute(attributes, "TANGENT", count, 4),
         )
 
-    def _surface(self, index: int | None) -> Surface:
-        if index not in self._surfaces:
-            self._surfaces[index] = read_surface(self._document, index, self._images)
-        return self._surfaces[index]
+    def _uv_sets(self, attributes: Json, count: int) -> list[Array]:
+        """A gap in their numbers is filled with zeros."""
+        sets = [self._attribute(attributes, f"TEXCOORD_{number}", count, 2) for number in range(_UV_SETS)]
+        while sets and sets[-1] is None:
+            sets.pop()
+        return [np.zeros((count, 2), np.float32) if rows is None else rows for rows in sets]
 
     def _array(self, index: int, *widths: int) -> Array:
         if (index, *widths) not in self._floats:

@@ -59,6 +59,7 @@ class _ShotReader:
             if "mesh" in node:  # a skinned mesh belongs with its joints, wherever its node is
                 carriers.setdefault(self._owners[[*self._joints(index), index][0]], []).append(index)
         entities = tuple(self._entity(top, nodes) for top, nodes in (carriers or {_NOBODY: []}).items())
+        self._models.materials.missing.report()
         cameras = filter(None, (_stated(Camera, extra(node, "shot_camera")) for node in self._nodes.values()))
         window = _stated(Window, extra(self._document.scene, "shot"))
         window = window if window and len(window.scene_frames) == len(self._times) else None

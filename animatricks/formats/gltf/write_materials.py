@@ -9,7 +9,11 @@ import numpy as np
 
 from animatricks.formats.gltf.builder import Builder
 from animatricks.formats.gltf.document import Json
+from animatricks.formats.gltf.read_materials import STRENGTH, WRAPS
+from animatricks.formats.uv_layers import layer_of
 from animatricks.model.mesh import Material, Original, Texture
+
+_WRAP_CODES = {name: code for code, name in WRAPS.items()}
 
 
 def add_material(builder: Builder, material: Material, has_uvs: bool) -> tuple[int, int]:
@@ -19,16 +23,29 @@ def add_material(builder: Builder, material: Material, has_uvs: bool) -> tuple[i
     *colour, metallic, roughness = np.clip([*material.colour, material.metallic, material.roughness], 0.0, 1.0).tolist()
     pbr: Json = {"baseColorFactor": colour, "metallicFactor": metallic, "roughnessFactor": roughness}
     spec: Json = {"name": material.name, "pbrMetallicRoughness": pbr}
-    for owner, key, texture in (
-        (pbr, "baseColorTexture", material.texture),
-        (spec, "normalTexture", material.normal_map),
+    for owner, key, texture, factor in (
+        (pbr, "baseColorTexture", material.texture, {}),
+        (pbr, "metallicRoughnessTexture", material.metal_rough_map, {}),
+        (spec, "normalTexture", material.normal_map, {"scale": material.normal_scale}),
+        (spec, "emissiveTexture", material.emission_map, {}),
+        (spec, "occlusionTexture", material.occlusion_map, {"strength": material.occlusion_strength}),
     ):
         if texture and has_uvs:
-            owner[key] = {"index": _texture(builder, texture, {})}
+            sampler = {f"wrap{axis}": _WRAP_CODES[mode] for axis, mode in zip("ST", texture.wrap) if mode != "repeat"}
+            owner[key] = {"index": _texture(builder, texture, sampler)}
+            owner[key] |= {name: value for name, value in factor.items() if value != 1}
+            owner[key] |= {"texCoord": layer} if (layer := layer_of(material, texture)) else {}
+    if strength := max(material.emission):
+        spec["emissiveFactor"] = [each / max(strength, 1) for each in material.emission]
+    if strength > 1:
+        builder.use(STRENGTH)
+        spec["extensions"] = {STRENGTH: {"emissiveStrength": strength}}
     if material.double_sided:
         spec["doubleSided"] = True
     if material.alpha_mode != "OPAQUE":
         spec["alphaMode"] = material.alpha_mode
+    if material.alpha_mode == "MASK" and material.alpha_cutoff != 0.5:
+        spec["alphaCutoff"] = material.alpha_cutoff
     return builder.share("materials", spec), int(has_uvs)
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from animatricks.formats.gltf.builder import INDICES, VERTICES, Builder
 from animatricks.formats.gltf.document import Json
 from animatricks.formats.gltf.write_materials import add_material
+from animatricks.formats.uv_layers import uv_layers
 from animatricks.maths import Array, vec
 from animatricks.model.mesh import Mesh, Skin, heaviest_first, rest_morphs
 
@@ -39,12 +40,13 @@ def _primitive(builder: Builder, mesh: Mesh, morphs: list[str]) -> Json:
     arrays: dict[str, Array] = {"POSITION": mesh.positions.astype(np.float32)}
     if mesh.normals is not None and mesh.normals.any():
         arrays["NORMAL"] = _unit_normals(mesh.normals)
-        if (tangents := mesh.originals.get("TANGENT")) is not None:
+        if (tangents := mesh.tangents) is not None:
             arrays["TANGENT"] = np.c_[_unit_normals(tangents[:, :3]), np.where(tangents[:, 3] < 0, -1.0, 1.0)]
     material, needed = add_material(builder, mesh.material, has_uvs=mesh.uvs is not None)
     arrays |= _texture_coordinates(mesh, needed)
     if mesh.colours is not None:
-        arrays["COLOR_0"] = mesh.originals.get("COLOR_0", mesh.colours).astype(np.float32).clip(0, 1)
+        colours = mesh.colours if mesh.alphas is None else np.c_[mesh.colours, mesh.alphas]
+        arrays["COLOR_0"] = colours.astype(np.float32).clip(0, 1)
     if bound := mesh.skinning:
         for name, rows in zip(("JOINTS", "WEIGHTS"), _influences(bound.joints, bound.weights)):
             arrays |= {f"{name}_{first // 4}": rows[:, first : first + 4] for first in range(0, rows.shape[1], 4)}
@@ -64,10 +66,9 @@ def _primitive(builder: Builder, mesh: Mesh, morphs: list[str]) -> Json:
 
 def _texture_coordinates(mesh: Mesh, needed: int) -> dict[str, Array]:
     """Sets numbered from 0 with none left out. An original material still has its transform to apply."""
-    own = {"TEXCOORD_0": mesh.uvs} if mesh.uvs is not None and not mesh.material.original else mesh.originals
-    count = max([needed, *(1 + int(name[-1]) for name in own if name.startswith("TEXCOORD_"))])
-    blank = np.zeros((len(mesh.positions), 2), np.float32)
-    return {name: own.get(name, blank).astype(np.float32) for name in (f"TEXCOORD_{each}" for each in range(count))}
+    sets = [mesh.uvs, *mesh.more_uvs] if mesh.uvs is not None and mesh.material.original else uv_layers(mesh)
+    sets += [np.zeros((len(mesh.positions), 2))] * (needed - len(sets))
+    return {f"TEXCOORD_{number}": rows.astype(np.float32) for number, rows in enumerate(sets)}
 
 
 def _unit_normals(normals: Array) -> Array:

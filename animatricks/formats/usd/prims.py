@@ -34,6 +34,11 @@ def define(schema: Any, parent: Any, name: str) -> Any:
     return child
 
 
+def clear_properties(prim: Any) -> None:
+    for name in prim.GetAuthoredPropertyNames():
+        prim.RemoveProperty(name)
+
+
 @dataclass(frozen=True, eq=False)
 class Sampler:
     start: int  # the time code of the first frame

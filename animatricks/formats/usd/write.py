@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-import hashlib
 import io
 import struct
-import tempfile
 import zipfile
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from pxr import Usd, UsdGeom, UsdSkel
+from pxr import Sdf, UsdGeom, UsdSkel
 
 from animatricks.formats.bones import Bones, find_bones
 from animatricks.formats.cameras import FAR, NEAR, camera_name, camera_rotation
@@ -19,44 +17,52 @@ from animatricks.formats.keys import ENTITY, channels_of, choose_keys
 from animatricks.formats.options import ExportOptions
 from animatricks.formats.rigid_binds import rigidly_bound
 from animatricks.formats.usd.meshes import MeshWriter
-from animatricks.formats.usd.prims import Sampler, define, identifiers
+from animatricks.formats.usd.models import (
+    ROOT,
+    EmbeddedModels,
+    Models,
+    SharedModels,
+    crate,
+    detached,
+    keep_motion,
+    new_stage,
+    remove_motion,
+    store_model,
+)
+from animatricks.formats.usd.prims import Sampler, clear_properties, define, identifiers, printable
 from animatricks.formats.usd.skeleton import add_skeleton
 from animatricks.model.shot import FILM_BACK, Camera, Entity, Shot
 
 _TENTH = 100  # millimetres in a tenth of a metre: USD measures lenses in tenths of the stage's unit
+_TOP = Sdf.Path("/shot")
 _ALIGNMENT, _ZIP_HEADER, _PADDING_FIELD = 64, 30, 0x1986
 
 
 def encode_usd(shot: Shot, path: Path, options: ExportOptions) -> dict[Path, bytes]:
-    suffix = path.suffix.lower()
-    stage, pictures = _stage(shot, "shot" if suffix == ".usdz" else path.stem, options)
+    suffix, layer = path.suffix.lower(), _outline(shot, options)
+    models: Models = EmbeddedModels(layer, path.with_name("shot" if suffix == ".usdz" else path.stem))
+    if options.models and suffix != ".usdz" and not options.animation_only:
+        models = SharedModels(Path(options.models), path)
+    for place, entity in zip([each.path for each in layer.GetPrimAtPath(_TOP).nameChildren], shot.entities):
+        _add_entity(layer, place, entity, models, options)
     if suffix == ".usdz":
-        return {path: _package({"shot.usdc": _crate(stage)} | pictures)}
-    layer = stage.GetRootLayer().ExportToString().encode() if suffix == ".usda" else _crate(stage)
-    return {path: layer} | {path.with_name(name): data for name, data in pictures.items()}
+        return {path: _package({"shot.usdc": crate(layer)} | {file.name: data for file, data in models.files.items()})}
+    return {path: layer.ExportToString().encode() if suffix == ".usda" else crate(layer)} | models.files
 
 
-def _stage(shot: Shot, stem: str, options: ExportOptions) -> tuple[Any, dict[str, bytes]]:
-    stage = Usd.Stage.CreateInMemory()
-    UsdGeom.SetStageUpAxis(stage, UsdGeom.Tokens.y)
-    UsdGeom.SetStageMetersPerUnit(stage, 1 / options.per_metre)
+def _outline(shot: Shot, options: ExportOptions) -> Any:
+    """A layer with the shot's timing, an empty prim for each entity, and then the camera."""
+    stage = new_stage(1 / options.per_metre, _TOP)
     stage.SetFramesPerSecond(shot.fps)
     stage.SetTimeCodesPerSecond(shot.fps)
     stage.SetStartTimeCode(options.start_frame)
     stage.SetEndTimeCode(options.start_frame + shot.frames - 1)
-    top = UsdGeom.Xform.Define(stage, "/shot").GetPrim()
-    stage.SetDefaultPrim(top)
-    # Entities are named first, so that nothing of ours takes a name from one.
-    prims = [define(UsdGeom.Xform, top, entity.name).GetPrim() for entity in shot.entities]
-    meshes = MeshWriter(top, stem)
-    for prim, entity in zip(prims, shot.entities):
-        _add_entity(prim, entity, meshes, options)
+    top = stage.GetDefaultPrim()
+    for entity in shot.entities:
+        define(UsdGeom.Xform, top, entity.name)
     if shot.camera:
         _add_camera(define(UsdGeom.Camera, top, camera_name(shot)), shot.camera, options.per_metre)
-    if meshes.pictures:  # so that one that was painted over is not taken for ours
-        digests = [hashlib.sha256(data).hexdigest() for data in meshes.pictures.values()]
-        stage.GetRootLayer().customLayerData = {"pictures": " ".join(digests)}
-    return stage, meshes.pictures
+    return detached(stage)
 
 
 def _add_camera(prim: Any, camera: Camera, per_metre: float) -> None:
@@ -68,7 +74,27 @@ def _add_camera(prim: Any, camera: Camera, per_metre: float) -> None:
     prim.CreateClippingRangeAttr((NEAR * per_metre, FAR * per_metre))
 
 
-def _add_entity(prim: Any, entity: Entity, meshes: MeshWriter, options: ExportOptions) -> None:
+def _add_entity(layer: Any, place: Any, entity: Entity, models: Models, options: ExportOptions) -> None:
+    """It is built whole, then parted into its motion, which goes to `place`, and its model, which that references."""
+    stage, meshes = new_stage(layer.pseudoRoot.GetInfo("metersPerUnit")), MeshWriter()
+    nodes = _build_entity(stage.GetDefaultPrim(), entity, meshes, options)
+    Sdf.CopySpec(stage.GetRootLayer(), ROOT, layer, place)
+    spec, skeleton = layer.GetPrimAtPath(place), entity.model.skeleton
+    if spec.name != entity.name:
+        spec.SetInfo("displayName", printable(entity.name))
+    if not meshes.added:
+        return
+    keep_motion(spec)
+    remove_motion(stage)
+    for node, prim in enumerate(nodes):
+        clear_properties(prim)
+        rest = (each[:, node, None] for each in (skeleton.translations, skeleton.rotations, skeleton.scales))
+        Sampler(0, {}).place(prim, node, *rest)
+    spec.referenceList.Prepend(store_model(stage, meshes.added, models, look_apart=entity.kind == "character"))
+
+
+def _build_entity(prim: Any, entity: Entity, meshes: MeshWriter, options: ExportOptions) -> list[Any]:
+    """Gives the prims of its nodes, unless those are a skeleton's joints."""
     bones = find_bones(entity)
     if not bones.nodes and any(mesh.morphs for mesh in entity.model.meshes):  # USD has morphs only on skeletons
         bones = Bones(tuple(range(len(entity.model.skeleton.names))), -1)
@@ -83,7 +109,7 @@ def _add_entity(prim: Any, entity: Entity, meshes: MeshWriter, options: ExportOp
         legal = dict(zip(bones.nodes, identifiers(skeleton.names[node] for node in bones.nodes)))
         prim.SetCustomDataByKey("roles", {role: legal[node] for role, node in entity.roles.items() if node in legal})
         add_skeleton(prim, rig, sampler, meshes)
-        return
+        return []
     prims = {-1: prim}
     rest = {"translation": skeleton.translations, "rotation": skeleton.rotations, "scale": skeleton.scales}
     for node, (name, parent) in enumerate(zip(skeleton.names, skeleton.parents)):
@@ -92,13 +118,7 @@ def _add_entity(prim: Any, entity: Entity, meshes: MeshWriter, options: ExportOp
     for mesh in entity.model.meshes:
         if len(mesh.triangles):
             meshes.add(prims[mesh.node], mesh)
-
-
-def _crate(stage: Any) -> bytes:
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "shot.usdc")
-        stage.GetRootLayer().Export(str(path))
-        return path.read_bytes()
+    return list(prims.values())[1:]
 
 
 def _package(contents: dict[str, bytes]) -> bytes:

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -5,6 +7,7 @@ from animatricks.errors import AnimatricksWarning, InputError
 from animatricks.formats import clip_names, outside_files, read_clip, read_model, write_shot
 from animatricks.formats.polygons import triangulate
 from animatricks.maths import quat
+from animatricks.model.mesh import Material
 from animatricks.model.shot import Shot
 from animatricks.model.skeleton import world_matrices
 from tests.formats.tiny import dancer, picture, puppet
@@ -100,7 +103,8 @@ def test_a_texture_is_looked_for_only_in_the_models_folder(tmp_path):
 
 
 def test_skins_morphs_and_textures_come_back_from_our_own_file(tmp_path):
-    write_shot(Shot(30.0, 5, (dancer("ann", puppet(), 5),)), tmp_path / "a.fbx")
+    untinted = replace(puppet().meshes[0], material=Material("cloth", (1, 1, 1, 1), texture=picture()))
+    write_shot(Shot(30.0, 5, (dancer("ann", replace(puppet(), meshes=(untinted,)), 5),)), tmp_path / "a.fbx")
     [mesh] = read_model(tmp_path / "a.fbx").meshes
     assert (mesh.material.texture, len(mesh.skin.joints), list(mesh.morphs)) == (picture(), 3, ["smile"])
     assert np.unique(mesh.uvs, axis=0) == pytest.approx(np.unique(puppet().meshes[0].uvs, axis=0))

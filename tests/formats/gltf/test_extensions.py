@@ -106,8 +106,7 @@ def test_a_material_and_its_vertex_data_pass_through(tmp_path):
     write_shot(Shot(30.0, 1, (still("a", read_model(gltf.save(tmp_path))),)), tmp_path / "out.glb")
     written, [mesh] = glb_json(tmp_path / "out.glb"), read_model(tmp_path / "out.glb").meshes
     assert [written[key] for key in ("materials", "samplers")] == [[material], [{"wrapS": 33071}]]
-    assert {name: each.tolist() for name, each in mesh.originals.items()} == {
-        k: v for k, v in rows.items() if k != "NORMAL"
-    }
-    assert (mesh.material.normal_map, list(mesh.morph_normals)) == (picture("jpeg"), ["part_0"])
+    kept = [each.tolist() for each in (mesh.tangents, mesh.uvs, *mesh.more_uvs)]
+    assert kept == [each for name, each in rows.items() if name != "NORMAL"]
+    assert (mesh.material.normal_map.data, list(mesh.morph_normals)) == (picture("jpeg").data, ["part_0"])
     assert validate(tmp_path / "out.glb") == []

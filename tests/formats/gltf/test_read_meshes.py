@@ -4,7 +4,7 @@ import pytest
 from animatricks.errors import AnimatricksWarning, InputError
 from animatricks.formats import read_model
 from animatricks.maths import quat, vec
-from animatricks.model.mesh import posed_vertices
+from animatricks.model.mesh import colour_coordinates, posed_vertices
 from animatricks.model.skeleton import matrices, world_matrices
 from tests.formats.tiny import TRIANGLE, Gltf, picture
 
@@ -130,10 +130,10 @@ def test_material_and_texture_with_its_own_coordinates(tmp_path):
     gltf = textured("my%20maps/skin.jpg", texCoord=1, extensions={"KHR_texture_transform": transform})
     mesh = only_mesh(gltf, tmp_path)
     material = mesh.material
-    assert material.texture == picture("png")
+    assert (material.texture.data, material.texture.mime_type) == (picture("png").data, "image/png")
     assert (material.colour, material.metallic, material.roughness) == ((1, 0.5, 0, 1), 0.25, 1)
     assert (material.double_sided, material.alpha_mode) == (True, "MASK")
-    assert mesh.uvs[0] == pytest.approx([0.5, -2])
+    assert colour_coordinates(mesh)[0] == pytest.approx([0.5, -2])
 
 
 def test_a_missing_texture_is_only_a_warning(tmp_path):
