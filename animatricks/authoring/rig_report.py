@@ -92,11 +92,13 @@ def as_text(report: dict[str, Any]) -> str:
 def _proof_lines(proof: dict[str, Any] | None) -> list[str]:
     if proof is None:
         return ["none, since there is no skin"]
+    alone = proof["left_alone"]
+    more = f" and {len(alone) - _MOST_LISTED} more" * (len(alone) > _MOST_LISTED)
     return [
         f"in one piece through {len(POSES)} extreme poses; no seam opens by over {100 * proof['opening']:.0f} cm",
-        *(f"at a few vertices {flaw}" for flaw in proof["flaws"]),
+        *(f"at a few vertices {flaw}" for flaw in proof["flaws"][:_MOST_LISTED]),
         *(f"the limb of {role} moves no skin" for role in proof["bare"]),
-        *(f"{name} lies away from the body, and stays with its root" for name in proof["left_alone"]),
+        *([f"away from the body, and left with its root: {', '.join(alone[:_MOST_LISTED])}{more}"] if alone else []),
     ]
 
 

@@ -165,7 +165,8 @@ def test_a_command_that_would_lose_a_file_refuses_and_changes_nothing(line, caps
     assert REFUSED[line] in capsys.readouterr().err
     after = contents()
     assert {name: after.get(name) for name in before} == before
-    assert all(name.endswith("manifest.json") for name in after.keys() - before.keys())  # which lists the failure
+    # A batch lists its failure, and a lock's guard is empty.
+    assert {Path(name).name for name in after.keys() - before.keys()} <= {"manifest.json", ".guard"}
 
 
 def test_every_command_that_writes_leaves_inputs_and_strangers_files_as_they_were(capsys):
