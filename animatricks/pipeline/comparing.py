@@ -56,6 +56,9 @@ def compare(old: Shot, new: Shot, scene: Scene | None = None, old_shots: Mapping
     before, after = ({entity.name: entity for entity in shot.entities} for shot in (old, new))
     found = (_change(before.get(name), after.get(name), new.frames, new.fps) for name in after | before)
     changes = tuple(each for each in found if each)
+    # The plain floor is sized to all else, in whole metres. If it alone differs, that is only how an edge was rounded.
+    if len(changes) == 1 and all(_is_plain_floor(each.get(changes[0].name)) for each in (before, after)):
+        changes = ()
     shots: dict[str, tuple[str, ...]] = {}
     defined = locks.shots_as_defined(scene) if scene else {}
     for name, spec in scene.shots.items() if scene else ():
@@ -65,6 +68,13 @@ def compare(old: Shot, new: Shot, scene: Scene | None = None, old_shots: Mapping
             shots[name] += ("its own definition" if name in old_shots else "it is new",)
     same = (name for name, x in after.items() if x.kind == "character" and all(name != y.name for y in changes))
     return Difference(new.fps, changes, tuple(same), shots)
+
+
+def _is_plain_floor(entity: Entity | None) -> bool:
+    meshes = entity.model.meshes if entity and entity.kind == "ground" else ()
+    return [(mesh.material.name, len(mesh.positions), mesh.positions[:, 1].any()) for mesh in meshes] == [
+        ("floor", 4, False)
+    ]
 
 
 def _change(old: Entity | None, new: Entity | None, frames: int, fps: float) -> Change | None:

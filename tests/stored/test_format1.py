@@ -2,6 +2,7 @@
 
 import json
 import warnings
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -11,6 +12,8 @@ from animatricks import cli, formats
 from animatricks.errors import AnimatricksWarning
 from animatricks.model.shot import entity_matrices
 from animatricks.pipeline import locks
+from animatricks.pipeline.comparing import compare
+from animatricks.pipeline.objects import ground_entity
 from tests.pipeline.shots import done, entity, frame_at, track
 from tests.support import stored_copy
 
@@ -112,3 +115,12 @@ def test_the_catalogue_reads_its_entries_and_corrections(tmp_path, capsys):
     assert cli.main(["rig", "show", str(take), "--json"]) == 0
     roles = json.loads(capsys.readouterr().out)["roles"]
     assert "rightToes" in roles and "leftToes" not in roles
+
+
+def test_a_floor_that_was_rounded_to_another_size_is_no_change(stored):
+    shot = baked(stored / "approved.yaml")
+    wider = ground_entity(np.array([[-20.0, 20], [0, 0], [-20, 20]]), set(), ())
+    other = replace(shot, entities=tuple(wider if each.kind == "ground" else each for each in shot.entities))
+    assert compare(shot, other).changes == ()
+    fewer = replace(other, entities=tuple(each for each in other.entities if each.name != "ana"))
+    assert {each.name for each in compare(shot, fewer).changes} == {"ana", "ground"}
