@@ -13,17 +13,17 @@ import shapely
 
 from animatricks.errors import InputError, Source, warn
 from animatricks.library import features
+from animatricks.library.fitting import Scale, fit
 from animatricks.library.objects import Measured, ObjectType, Place, Shape
 from animatricks.library.rigs import load_model
-from animatricks.library.shapes import bounds, resized
+from animatricks.library.shapes import resized
 from animatricks.library.voxels import voxelise
 from animatricks.maths import Array, Vec3, quat, vec
 from animatricks.model.binding import frozen_mesh
 from animatricks.model.mesh import Mesh, Model
 from animatricks.model.skeleton import matrices, world_matrices
-from animatricks.rigging.conventions import UNITS, stated_upright, upright
+from animatricks.rigging.conventions import stated_upright, upright
 
-_POSSIBLE, _LIKELY = (0.25, 3.5), (0.6, 1.6)  # times the type's own size: in the stated unit, and in another
 _WIDE_ENOUGH = 0.5  # metres, for a sitter's knees
 
 
@@ -31,12 +31,12 @@ def with_model(kind: ObjectType, path: Path, size: Vec3 | None, source: Source) 
     """The model is stood on the floor, centred, and turned so that its front is +Z."""
     model = load_model(path, source)
     meshes = upright_meshes(model, path)
-    extent, stated = _extent(meshes), model.skeleton.corrected.unit or model.skeleton.stated.unit or 1.0
-    unit = stated if model.skeleton.corrected.unit else _likely_unit(kind, extent, stated)
-    meshes = moved(meshes, scale=unit) if unit else _at_usual_size(kind, meshes)
-    if unit != stated and not size:
-        sizes = (" × ".join(f"{side:.3g}" for side in each) for each in (extent * stated, _extent(meshes)))
-        warn("it would be {} m, so it is resized to {} m; a `size` chooses".format(*sizes), Source(str(path)))
+    chosen, stated = model.skeleton.corrected.unit, model.skeleton.stated.unit or 1.0
+    scale = Scale(chosen, chosen) if chosen else fit(kind, corners(meshes), stated)
+    if not (chosen or size) and scale != Scale(stated, stated):
+        how = "a `size`, or `unit:` in a .rig.yaml beside it, chooses"
+        warn(f"it {resizing(_extent(meshes) * stated, scale.axes / stated)}; {how}", Source(str(path)))
+    meshes = moved(meshes, scale=scale.axes)
     if not model.skeleton.corrected.facing:
         meshes = moved(meshes, heading=-front_of(kind, meshes))
     if size:
@@ -83,25 +83,10 @@ def _extent(meshes: Sequence[Mesh]) -> Array:
     return np.asarray(np.ptp(corners(meshes), axis=(0, 1)))
 
 
-def _likely_unit(kind: ObjectType, extent: Array, stated: float) -> float | None:
-    """The stated one, unless that makes the thing absurd for its type; then a common one that fits, if any does."""
-    if kind.any_size or not kind.parts:
-        return stated
-    times = float(extent.max() / np.ptp(bounds(kind), axis=0).max())
-    if _POSSIBLE[0] <= times * stated <= _POSSIBLE[1]:
-        return stated
-    return next(
-        (UNITS[name] for name in ("m", "cm", "mm", "in") if _LIKELY[0] <= times * UNITS[name] <= _LIKELY[1]), None
-    )
-
-
-def _at_usual_size(kind: ObjectType, meshes: list[Mesh]) -> list[Mesh]:
-    """A prop by its length, a seat by the height that one sits at, and other furniture by its height."""
-    extent, usual = _extent(meshes), np.ptp(bounds(kind), axis=0)
-    meshes = moved(meshes, scale=usual.max() / extent.max() if kind.portable or not extent[1] else usual[1] / extent[1])
-    if kind.seat and (seat := features.find_seat(voxelise(corners(meshes)))):
-        return moved(meshes, scale=kind.seat[1] / max(seat[1] - corners(meshes)[..., 1].min(), 0.6 * kind.seat[1]))
-    return meshes
+def resizing(extent: Array, factors: Array) -> str:
+    """What is said of something of this size in metres (3,), when it is scaled."""
+    before, after = (" × ".join(f"{side:.3g}" for side in each) for each in (extent, extent * factors))
+    return f"would be {before} m, so it is resized to {after} m, {Scale(factors[0], factors[1])}"
 
 
 def front_of(kind: ObjectType, meshes: Sequence[Mesh], hint: float = 0.0) -> float:
@@ -114,12 +99,18 @@ def front_of(kind: ObjectType, meshes: Sequence[Mesh], hint: float = 0.0) -> flo
     headings = hint + np.array([0, 2, 1, -1]) * math.pi / 2
     if kind.seat and (back := features.backrest(voxelise(corners(moved(meshes, heading=-hint))))):
         return float(headings[np.cos(headings - hint - math.atan2(*back)).argmin()])
-    if kind.swing:
+    if kind.swing or (kind.seat and _is_long(turned)):
         return float(max(headings[::2], key=lambda each: _extent(moved(meshes, heading=-each))[0]))
     if len(kind.places) == 1:
         widths = [features.knee_room(voxelise(corners(moved(meshes, heading=-each))))[0] for each in headings]
         return float(next(each for each, width in zip(headings, widths) if width >= min(_WIDE_ENOUGH, max(widths))))
     return hint
+
+
+def _is_long(triangles: Array) -> bool:
+    """As a bench is, which is sat on from its long side."""
+    sides = np.ptp(triangles, axis=(0, 1))[::2]
+    return bool(sides.max() > 1.5 * sides.min())
 
 
 def measured(kind: ObjectType, meshes: Sequence[Mesh], name: str, source: Source) -> tuple[Measured, Array]:

@@ -23,11 +23,12 @@ from animatricks.library.values import (
     Names,
     Point,
     ProfilePoint,
+    Range,
     Rotation,
     Size,
     Word,
 )
-from animatricks.maths import Vec3
+from animatricks.maths import Vec2, Vec3
 from animatricks.model.mesh import Mesh
 
 HEADROOM = 2.0  # metres; parts above this are walked under
@@ -146,6 +147,29 @@ class Holder(Entry):
     at: Point = _ZERO  # where on the stand the prop rests
 
 
+class Plausible(Entry):
+    """The least and the most that one sort of a thing measures. It is fitted by the first that is given."""
+
+    level: Range | None = None  # the height of its seat or its top
+    height: Range | None = None
+    longest: Range | None = None  # of its three sides
+    long_side: Range | None = None  # seen from above
+    short_side: Range | None = None
+
+    @property
+    def ranges(self) -> dict[str, Vec2]:
+        return {key: limits for key, limits in self if limits}
+
+    @model_validator(mode="after")
+    def _limits_something(self) -> Self:
+        if not self.ranges:
+            raise Refusal("this gives no size", "Give one, such as `height: [0.7, 1.1]`.")
+        for key, (least, most) in self.ranges.items():
+            if least > most:
+                raise Refusal(f"the least, {least:g} m, is more than the most", "Put the smaller first.", key)
+        return self
+
+
 class ObjectType(Entry):
     parent: Word = Field("object", alias="is")
     about: str = ""
@@ -153,6 +177,7 @@ class ObjectType(Entry):
     parts: tuple[Part, ...] = ()  # none in an abstract type
     model: File | None = None  # in place of the parts, which then give only the usual size
     any_size: bool = False  # whether a model of it may be of any size, so that its size says nothing of its unit
+    plausible: tuple[Plausible, ...] = ()  # a model of it that has none of these sizes is fitted
     points: dict[str, Point] = Field({})
     seat: Point | None = None  # on the seat's top face, under the sitter's hip joints
     surfaces: tuple[Surface, ...] = ()

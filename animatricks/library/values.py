@@ -177,6 +177,7 @@ Rotation = Annotated[Vec3, BeforeValidator(partial(numbers, "angle", {3: "[x, y,
 Size = Annotated[
     Vec3, BeforeValidator(partial(numbers, "length", {3: "[width, height, depth]"})), AfterValidator(_positive)
 ]
+Range = Annotated[Vec2, BeforeValidator(partial(numbers, "length", {2: "[least, most]"})), AfterValidator(_positive)]
 Area = Annotated[Vec2, BeforeValidator(partial(numbers, "length", {2: "[width, depth]"})), AfterValidator(_positive)]
 
 

@@ -27,11 +27,11 @@ from animatricks.model.skeleton import world_matrices
 from animatricks.rigging.conventions import find_unit, unit_name
 from animatricks.scene.data import Location, SceneObject
 from animatricks.scene.schema import SetEntry
+from animatricks.scene.set_sizes import RESTING, fitted_in_place, set_scale
 
 OBSTACLE = "obstacle"  # the type of whatever no pattern matches
 _SIZES = (1.0, 400.0), (3.0, 60.0), 12.0  # metres across a set: possible, likely and usual
 _ALIKE = 0.75  # difflib's ratio between a name and a misspelling of it
-_RESTING = 0.04  # metres between a thing and the surface that it is on
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +55,11 @@ def read_set(entry: SetEntry, library: Library, source: Source) -> Set:
         owners.append(node if is_apart else above)
     _check_patterns(entry, names, [name for name, owner in zip(names, owners) if owner < 0], source)
 
+    kinds = {node: library.objects[types[node] or OBSTACLE] for node in owners if node >= 0}
+    is_free = not model.skeleton.corrected.unit  # to be fitted
+    if is_free and (scale := set_scale(kinds, [owners[mesh.node] for mesh in model.meshes], meshes, entry.model)) != 1:
+        meshes, world = moved(meshes, scale=scale), np.diag([scale, scale, scale, 1]) @ world
+
     groups, floor = dict[int, list[Mesh]](), list[Mesh]()
     for node, mesh in zip((mesh.node for mesh in model.meshes), meshes):
         underfoot = (mesh.positions[mesh.triangles][..., 1].max(1) <= UNDERFOOT) & (owners[node] < 0)
@@ -70,10 +75,11 @@ def read_set(entry: SetEntry, library: Library, source: Source) -> Set:
     empties = [node for node in empties if world[node, 1, 3] < HEADROOM]  # not the lamps
     spelt = dict(zip([*groups, *empties], distinct((_plain(names[node]) for node in (*groups, *empties)), str.lower)))
 
+    groups = fitted_in_place(groups, kinds, spelt, entry.model) if is_free else groups
     objects = [
         _object(spelt[node], types[node] or OBSTACLE, own, world[node], library, source) for node, own in groups.items()
     ]
-    places = {spelt[node]: world[node, :3, 3] * (1, abs(world[node, 1, 3]) > _RESTING, 1) for node in empties}
+    places = {spelt[node]: world[node, :3, 3] * (1, abs(world[node, 1, 3]) > RESTING, 1) for node in empties}
     return Set(
         {thing.name: replace(thing, on=next(_supports(thing, objects), None)) for thing in objects},
         {name: Location(name, vec.as_tuple(place), source) for name, place in places.items()},
@@ -196,5 +202,5 @@ def _supports(thing: SceneObject, others: list[SceneObject]) -> Iterator[str]:
             x, y, z = vec.turn(np.subtract(thing.at, other.at), -math.radians(other.facing or 0.0))
             for top in other.spec.surfaces:
                 over = abs(x - top.at[0]) <= top.size[0] / 2 and abs(z - top.at[2]) <= top.size[1] / 2
-                if over and abs(y - top.at[1]) < _RESTING and y > _RESTING:
+                if over and abs(y - top.at[1]) < RESTING and y > RESTING:
                     yield other.name

@@ -4,6 +4,9 @@ objects:
   door:
     is: furniture
     about: A swing door in its frame, for a gap 1.2 m wide in a wall along X.
+    plausible:
+      - {height: [1.8, 2.6], long_side: [0.58, 1.3]}
+      - {height: [1.95, 2.7], long_side: [1.3, 2.2]}  # a double door
     parts:
       - {shape: box, size: [1.0, 2.06, 0.04], at: [0.52, 1.03, 0], colour: "#a9774b"}
       - {shape: box, size: [0.14, 0.36, 0.046], at: [0.88, 1.15, 0], colour: "#c5c8cc"}

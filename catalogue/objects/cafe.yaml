@@ -22,6 +22,7 @@ objects:
   counter:
     is: furniture
     about: A serving counter. Customers queue at its front, and staff stand behind it.
+    plausible: [{level: [0.8, 1.2], long_side: [0.4, 12], short_side: [0.3, 1.3]}]
     parts:
       - {shape: box, size: [3.2, 0.9, 0.4], at: [0, 0.45, 0], colour: "#5b3d2a"}
       - {shape: box, size: [3.3, 0.04, 0.5], round: 0.008, at: [0, 0.92, 0], colour: "#d9d2c3"}

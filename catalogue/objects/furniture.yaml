@@ -7,6 +7,10 @@ objects:
   desk:
     is: furniture
     about: An office desk for one.
+    plausible:
+      - {level: [0.66, 0.84], long_side: [0.6, 6], short_side: [0.38, 2.4]}
+      - {level: [0.95, 1.25], long_side: [0.5, 4], short_side: [0.38, 0.92]}  # to stand at
+      - {level: [0.45, 0.66], long_side: [0.5, 1.6], short_side: [0.38, 0.9]}  # a child's
     parts:
       - {shape: box, size: [1.5, 0.025, 0.7], at: [0, 0.7275, 0], colour: "#c49a6c"}
       # A steel frame at each end and a panel at the back leave the knees free.
@@ -31,6 +35,10 @@ objects:
   table:
     is: furniture
     about: A table with a place on each long side.
+    plausible:
+      - {level: [0.66, 0.84], long_side: [0.4, 8], short_side: [0.35, 2.4]}
+      - {level: [0.84, 1.2], long_side: [0.5, 4], short_side: [0.38, 0.92]}  # at a bar, or a workbench
+      - {level: [0.39, 0.66], long_side: [0.35, 1.6], short_side: [0.3, 1.1]}  # a coffee table, or a child's
     parts:
       - {shape: box, size: [1.2, 0.03, 0.8], round: 0.006, at: [0, 0.735, 0], colour: "#a9774b"}
       - {shape: box, size: [0.05, 0.72, 0.05], at: [0.535, 0.36, 0.335], mirror: true, colour: &legs "#8a5d38"}
@@ -45,6 +53,10 @@ objects:
   shelf:
     is: furniture
     about: A bookcase with two free boards.
+    plausible:
+      - {height: [1.3, 2.7], long_side: [0.35, 8], short_side: [0.18, 0.8]}
+      - {height: [0.5, 1.3], long_side: [0.35, 5], short_side: [0.18, 0.65]}
+      - {height: [0.01, 0.5], long_side: [0.5, 3], short_side: [0.1, 0.55]}  # on a wall
     parts:
       - {shape: box, size: [0.025, 1.8, 0.34], at: [0.4875, 0.9, 0], mirror: true, colour: &wood "#b58a5a"}
       - {shape: box, size: [0.95, 1.8, 0.01], at: [0, 0.9, -0.165], colour: "#96704a"}
@@ -85,6 +97,7 @@ objects:
   cabinet:
     is: furniture
     about: A filing cabinet with three drawers.
+    plausible: [{height: [0.48, 2.4], long_side: [0.3, 4], short_side: [0.25, 0.85]}]
     parts:
       - {shape: box, size: [0.46, 0.98, 0.54], round: 0.008, at: [0, 0.53, -0.02], colour: "#8f979e"}
       - {shape: box, size: [0.43, 0.04, 0.5], at: [0, 0.02, -0.02], colour: &dark "#3a3e44"}

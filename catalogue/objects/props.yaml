@@ -8,6 +8,7 @@ objects:
   phone:
     is: prop
     about: A telephone's receiver, lying face down. It comes with its base.
+    plausible: [{longest: [0.1, 0.3]}]
     parts:
       - shape: tube
         radius: 0.0105
@@ -56,6 +57,7 @@ objects:
   pen:
     is: prop
     about: A ballpoint pen.
+    plausible: [{longest: [0.08, 0.22]}]
     parts:
       - &barrel
         shape: lathe
@@ -77,6 +79,7 @@ objects:
   sheet:
     is: prop
     about: A sheet of ruled A4 paper.
+    plausible: [{longest: [0.12, 0.45]}]
     parts:
       - {shape: box, size: [0.21, 0.0012, 0.297], at: [0, 0.0006, 0], colour: "#f7f6f0"}
       - &line {shape: box, size: [0.17, 0.0003, 0.0015], at: [0, 0.00135, -0.1], colour: "#c3d0e0"}
@@ -100,6 +103,7 @@ objects:
   folder:
     is: prop
     about: A folder full of papers, with its spine at -X.
+    plausible: [{longest: [0.22, 0.42]}]
     parts:
       - {shape: box, size: [0.24, 0.003, 0.32], at: [0, 0.0015, 0], colour: &card "#d9a441"}
       - {shape: box, size: [0.24, 0.003, 0.32], at: [0, 0.023, 0], colour: *card}
@@ -118,6 +122,7 @@ objects:
   book:
     is: prop
     about: A hardback, with its spine at -X.
+    plausible: [{longest: [0.12, 0.38]}]
     parts:
       - {shape: box, size: [0.15, 0.003, 0.23], at: [0.003, 0.0015, 0], colour: &cover "#8c2f33"}
       - {shape: box, size: [0.15, 0.003, 0.23], at: [0.003, 0.0305, 0], colour: *cover}
@@ -136,6 +141,7 @@ objects:
   cup:
     is: prop
     about: A mug of coffee, with its handle at -Z.
+    plausible: [{longest: [0.055, 0.19]}]
     parts:
       - shape: lathe
         sides: 20

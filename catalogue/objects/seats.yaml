@@ -4,6 +4,13 @@ objects:
   seat:
     is: furniture
     about: Anything to sit on.
+    plausible:
+      - {level: [0.38, 0.56], height: [0.38, 1.45], long_side: [0.3, 0.76], short_side: [0.28, 0.73]}
+      - {level: [0.3, 0.54], height: [0.58, 1.15], long_side: [0.76, 4], short_side: [0.42, 1.15]}  # an armchair or a sofa
+      - {level: [0.34, 0.54], height: [0.34, 1.05], long_side: [0.8, 6], short_side: [0.22, 0.7]}  # a bench
+      - {level: [0.34, 0.455], height: [0.6, 1.05], long_side: [1.6, 4], short_side: [1.15, 3]}  # a corner sofa
+      - &bar {level: [0.56, 0.88], height: [0.56, 1.3], long_side: [0.28, 0.65], short_side: [0.28, 0.62]}  # at a bar
+      - &child {level: [0.25, 0.38], height: [0.25, 0.8], long_side: [0.25, 0.5], short_side: [0.24, 0.45]}  # a child's
 
   chair:
     is: seat
@@ -43,6 +50,11 @@ objects:
   stool:
     is: seat
     about: A wooden stool.
+    plausible:
+      - {level: [0.38, 0.56], long_side: [0.27, 0.6], short_side: [0.25, 0.6]}
+      - {level: [0.3, 0.45], long_side: [0.35, 1.2], short_side: [0.35, 0.9]}  # a pouffe
+      - *bar
+      - *child
     parts:
       - shape: lathe
         sides: 24
