@@ -8,7 +8,7 @@ from pathlib import Path
 from animatricks.errors import InputError, Source
 
 SUBFOLDERS = ("domains", "catalogue")
-CLIP_SUFFIXES = (".bvh", ".glb", ".gltf", ".vrm", ".fbx")
+CLIP_SUFFIXES = (".bvh", ".glb", ".gltf", ".vrm", ".vrma", ".fbx")
 ENTRY_SUFFIX = ".clip.yaml"
 
 

@@ -25,7 +25,7 @@ from animatricks.model.shot import Shot
 Format = Literal["glTF", "Draco", "FBX", "BVH", "mesh"]
 
 _MODELS = "glTF (.glb, .gltf or .vrm), FBX, OBJ, STL or PLY"
-_CLIPS = "glTF (.glb, .gltf or .vrm), FBX or BVH"
+_CLIPS = "glTF (.glb, .gltf, .vrm or .vrma), FBX or BVH"
 _OTHER_CONTENT = {
     b"version https://git-lfs": "a Git LFS pointer",
     b"BLENDER": "a Blender file",
@@ -80,7 +80,7 @@ def read_clip(path: Path, name: str | None = None, source: Source | None = None,
 
 
 def read_shot(path: Path, source: Source | None = None) -> Shot:
-    """A baked file with the timeline beside it. Any other glTF is one entity that plays its first animation."""
+    """A baked file with the timeline beside it. Any other glTF is one entity that plays its first take."""
     if (kind := _format(path, source, "glTF")) not in ("glTF", "Draco"):
         raise InputError(f"this is {kind}, not glTF", "Run `animatricks convert` on it first.", Source(str(path)))
     shot, is_baked = read_apart(gltf.read_shot, path) if kind == "Draco" else gltf.read_shot(path)

@@ -20,6 +20,7 @@ class Clip:
     times: Array  # (T,) seconds from 0, rising
     curves: Curves
     bound: Skeleton | None = None  # the pose that its skin was bound in, if the skeleton rests in another
+    gaze: Array | None = None  # (4, T) turns +Z to where the eyes look, from the head, in a file that keys no eyes
 
 
 def clip_matrices(clip: Clip) -> Array:

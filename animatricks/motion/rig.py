@@ -76,7 +76,8 @@ class Rig:
             parent = self.parent(role)
             above = self.rotations[parent]
             self.positions[role] = self.carried(parent, self.body.joints[role])
-            self.rotations[role] = quat.multiply(above, self.local[role]) if role in self.body.roles else above
+            turns = role in self.body.roles or role.endswith("Eye")  # eyes with no joints may have morphs
+            self.rotations[role] = quat.multiply(above, self.local[role]) if turns else above
 
     def carried(self, role: str, point: tuple[float, float, float]) -> Array:
         """Where a point of the T-pose is when this joint carries it."""

@@ -20,11 +20,12 @@ from animatricks.maths import Array, vec
 from animatricks.maths.curves import interpolate, interpolate_rotations
 from animatricks.model.body import BIPED, FINGERS, Body
 from animatricks.model.clip import Clip, RoleClip
-from animatricks.model.mesh import Model
+from animatricks.model.mesh import Model, rest_morphs
 from animatricks.model.morphs import with_own_morphs
 from animatricks.model.shot import Entity, Shot
 from animatricks.model.skeleton import Curves
 from animatricks.motion.replay import replay
+from animatricks.rigging.faces import morph_curves, morphs_for
 from animatricks.rigging.figure import Look, human_figure
 from animatricks.rigging.mapping import mapped_model
 from animatricks.rigging.placing import place_clip
@@ -35,6 +36,11 @@ from animatricks.staging.cast import animal_body
 
 STOCK_FIGURE = "human"
 USUAL_RATE, _SLOWEST_RATE = 30.0, 20.0  # slower keys are poses to be interpolated, not frames
+
+
+def usual_target(path: Path) -> Path | None:
+    """What a clip is shown on when no model is named. A VRM animation is made to be played on somebody else."""
+    return Path(STOCK_FIGURE) if path.suffix.lower() == ".vrma" else None
 
 
 def check_height(height: float | None) -> None:
@@ -82,7 +88,14 @@ def _frame_times(duration: float, fps: float) -> Array:
 
 
 def _as_it_is(path: Path, model: Model, clip: Clip, fps: float | None, height: float | None) -> Shot:
-    placed = place_clip(with_own_morphs(model, clip.curves.morphs), clip, height, Source(str(path)))
+    model = with_own_morphs(model, clip.curves.morphs)
+    own = {name: weights for name, weights in clip.curves.morphs.items() if name in rest_morphs(model.meshes)}
+    expressions = {name: weights for name, weights in clip.curves.morphs.items() if name not in own}
+    _warn_of_lost_expressions(
+        expressions, model, "its own model", f"--onto {STOCK_FIGURE} or another face shows them", path
+    )
+    morphs = morph_curves(model, expressions) | own
+    placed = place_clip(model, clip, height, Source(str(path)))
     fps, start = fps or _own_rate(clip), clip.times[placed.first_frame]
     check_frames((clip.times[-1] - start) * fps, len(model.skeleton.names), path)
     times = start + _frame_times(clip.times[-1] - start, fps)
@@ -94,11 +107,16 @@ def _as_it_is(path: Path, model: Model, clip: Clip, fps: float | None, height: f
         resampled(clip.curves.translations),
         {node: interpolate_rotations(clip.times, values, times) for node, values in clip.curves.rotations.items()},
         resampled(clip.curves.scales),
-        {morph: np.interp(times, clip.times, values) for morph, values in clip.curves.morphs.items()},
+        {morph: np.interp(times, clip.times, values) for morph, values in morphs.items()},
     )
     position, rotation = vec.column((0.0, placed.lift, 0.0)), placed.rotation[:, None]
     entity = Entity(path.stem, "character", placed.model, position, rotation, placed.scale, curves, placed.roles)
     return Shot(fps, len(times), (entity,))
+
+
+def _warn_of_lost_expressions(weights: dict[str, Array], model: Model, whose: str, remedy: str, path: Path) -> None:
+    if lost := [name for name, values in weights.items() if values.any() and not morphs_for(model, name)]:
+        warn(f"{whose} has no morphs for {', '.join(lost)}; {remedy}", Source(str(path)))
 
 
 def _target(onto: Path, height: float | None) -> Body:
@@ -128,8 +146,11 @@ def _retargeted(clip: Clip, path: Path, body: Body, name: str, fps: float) -> Sh
     library = load_library()
     stance = Clips(library)(library.creatures[STOCK_FIGURE].stance).rotations
     relaxed = {role: keys for role, keys in stance.items() if any(finger in role for finger in FINGERS)}
+    if usual_target(path):
+        _warn_of_lost_expressions(free.morphs, body.model, name, "they are left out", path)
     check_frames(free.duration * fps, len(body.model.skeleton.names), path)
-    return _replayed(_holding(free, relaxed if body.plan is BIPED else {}), body, name, fps)
+    held = relaxed if "hips" in free.rotations else stance  # a clip of the face alone
+    return _replayed(_holding(free, held if body.plan is BIPED else {}), body, name, fps)
 
 
 def shot_of_clip(clip: RoleClip, stance: RoleClip, fps: float) -> Shot:

@@ -11,7 +11,7 @@ from animatricks.errors import AnimatricksError, InputError
 from animatricks.maths import Vec3, curves, quat, vec
 from animatricks.model.shot import Entity, Shot, at_frames, joint_path
 from animatricks.navigation import TICK, Track
-from animatricks.pipeline.converting import convert_file
+from animatricks.pipeline.converting import convert_file, usual_target
 from animatricks.scene import Scene
 from animatricks.scene.data import Character
 from animatricks.staging.entrance import warn_of_move
@@ -87,7 +87,8 @@ def _placed(scene: Scene, character: Character, fps: float) -> Shot:
         if at not in scene.locations:
             raise InputError(f"a hero cannot start at '{at}'", "Give coordinates or a location.", character.source)
         at = scene.locations[at].position
-    shot = convert_file(character.animation, character.clip, character.model, fps, None, character.height)
+    onto = character.model or usual_target(character.animation)
+    shot = convert_file(character.animation, character.clip, onto, fps, None, character.height)
     own, turn = shot.entities[0], quat.about(vec.Y, np.array([math.radians(character.facing or 0.0)]))
     position, rotation = vec.column(at) + quat.rotate(turn, own.position), quat.multiply(turn, own.rotation)
     return replace(shot, entities=(replace(own, name=character.name, position=position, rotation=rotation),))

@@ -10,7 +10,7 @@ from animatricks.errors import InputError
 from animatricks.layout import CLIP_SUFFIXES
 from animatricks.model.shot import Shot
 from animatricks.pipeline import bake, convert, load_scene
-from animatricks.pipeline.converting import with_roles
+from animatricks.pipeline.converting import usual_target, with_roles
 
 _BAKED = (".glb", ".gltf", ".vrm")
 
@@ -27,4 +27,6 @@ def open_shot(path: Path, **baking: Any) -> Shot:
     for key in ("shot", "take", "seed", *(["fps"] if is_baked else [])):
         if baking.get(key) is not None:
             raise InputError(f"{path} is no scene, so --{key} does not apply", f"Name the scene, or leave out --{key}.")
-    return with_roles(formats.read_shot(path), path) if is_baked else convert(path, fps=baking.get("fps"))
+    if is_baked:
+        return with_roles(formats.read_shot(path), path)
+    return convert(path, onto=usual_target(path), fps=baking.get("fps"))

@@ -9,8 +9,11 @@ from importlib import resources
 import numpy as np
 import yaml
 
-from animatricks.maths import Array
+from animatricks.maths import Array, quat, vec
+from animatricks.model.body import Body, RigPose
 from animatricks.model.mesh import Model, rest_morphs
+
+_EYE_RANGE = vec.column(np.radians((28, 20)))  # of yaw and pitch: how far an eye turns, and a look's full weight
 
 
 @cache
@@ -45,6 +48,26 @@ def morph_curves(model: Model, expressions: dict[str, Array]) -> dict[str, Array
         for name, weight in sorted(rest.items())
         if name in curves
     }
+
+
+def _gaze_angles(rotation: Array) -> Array:
+    """Yaw to the left and pitch downwards (2, T), as shares of an eye's range."""
+    x, y, z = quat.rotate(rotation, vec.Z)
+    return np.asarray((np.stack([np.arctan2(x, z), np.arctan2(-y, np.hypot(x, z))]) / _EYE_RANGE).clip(-1, 1))
+
+
+def eye_rotation(gaze: Array) -> Array:
+    """(4, T) that follows a gaze as far as an eye can, without its roll."""
+    return quat.from_euler(_gaze_angles(gaze) * _EYE_RANGE, "YX")
+
+
+def look_expressions(body: Body, pose: RigPose) -> dict[str, Array]:
+    """The eyes' turn as weights (T,), for a face that has no joints for it or whose VRM table binds morphs to it."""
+    if "leftEye" not in pose.rotations or ("leftEye" in body.roles and "lookLeft" not in body.model.expressions):
+        return {}
+    yaw, pitch = _gaze_angles(quat.multiply(quat.inverse(pose.rotations["head"]), pose.rotations["leftEye"]))
+    weights = {"lookLeft": yaw, "lookRight": -yaw, "lookDown": pitch, "lookUp": -pitch}
+    return {name: values.clip(0) for name, values in weights.items() if values.max() > 0.01}
 
 
 def _plain(name: str) -> str:

@@ -9,7 +9,7 @@ from animatricks.model.body import BIPED, SIDES, Body, RigPose
 from animatricks.model.hierarchy import ancestors, carriers, parent_role, rest_matrices
 from animatricks.model.skeleton import Curves
 from animatricks.rigging.drive import drive
-from animatricks.rigging.faces import morph_curves
+from animatricks.rigging.faces import look_expressions, morph_curves
 from animatricks.rigging.names import read_labels
 
 _LIMB_BONES = {"UpperArm": "LowerArm", "LowerArm": "Hand", "UpperLeg": "LowerLeg", "LowerLeg": "Foot"}
@@ -36,7 +36,7 @@ def pose_model(body: Body, pose: RigPose) -> tuple[Array, Array, float, Curves]:
     curves = Curves(
         {node: _filled(values, frames) for node, values in (held.translations | driven.translations).items()},
         {node: _filled(_keys(values), frames) for node, values in (held.rotations | driven.rotations).items()},
-        morphs=morph_curves(body.model, pose.morphs),
+        morphs=morph_curves(body.model, look_expressions(body, pose) | pose.morphs),
     )
     return position.astype(np.float32), _keys(rotation), body.to_body_scale, curves
 

@@ -25,6 +25,7 @@ from animatricks.rigging.t_pose import (
 
 _CALIBRATION_JUMP = math.radians(25)  # of some limb, between the first two frames
 _CALIBRATION_STEP = 0.1  # seconds; keys further apart than this are poses, not frames of a capture
+_STRIDING = 0.3  # legs by which one foot is ahead of or above the other
 _SMEAR_SECONDS = 0.25
 _INHUMAN_SPEED, _HUMAN_SPEED = math.radians(1200), math.radians(300)  # of a limb, a second
 _TALLEST_SHARE = 0.2
@@ -118,7 +119,8 @@ def _calibration_frames(times: Array, moving: ByRole) -> int:
         abs(vec.dot(vec.unit(at[f"{side}Hand"] - at[f"{side}UpperArm"]), left)) > math.cos(math.radians(20))
         for side in SIDES
     )
-    if not (spread and _is_stance(at)):
+    strides = vec.length(vec.reject(at["leftFoot"] - at["rightFoot"], left)) > _STRIDING * _leg(at)
+    if strides or not (spread and _is_stance(at)):
         return 0
     count = max(3, int(np.searchsorted(times, _SMEAR_SECONDS)))
     bones = [(side + a, side + b) for side in SIDES for a, b in (("UpperArm", "Hand"), ("UpperLeg", "Foot"))]

@@ -13,6 +13,7 @@ from animatricks.model.clip import Clip, RoleClip, clip_matrices
 from animatricks.model.hierarchy import ancestors, children, parent_role
 from animatricks.model.skeleton import Skeleton, rotations_of, world_matrices
 from animatricks.rigging.calibration import calibrate
+from animatricks.rigging.faces import eye_rotation
 from animatricks.rigging.four_legs import clip_on_four_legs
 from animatricks.rigging.marks import feet
 from animatricks.rigging.quadruped_clip import quadruped_role_clip
@@ -39,6 +40,8 @@ def stance_of(clip: Clip) -> Skeleton:
 
 def to_role_clip(clip: Clip, source: Source | None = None, *, whole: bool = False) -> RoleClip:
     """The clip on the normalised rig, with its root motion taken out. Unless `whole`, it holds only what is keyed."""
+    if _has_only_a_face(clip):
+        return RoleClip(clip.name, clip.times, _eyes(clip, 0), morphs=dict(clip.curves.morphs))
     if animal := clip_on_four_legs(clip):
         return quadruped_role_clip(clip, animal)
     roles = _usable_roles(clip.skeleton, clip_roles(clip, source))
@@ -66,6 +69,7 @@ def to_role_clip(clip: Clip, source: Source | None = None, *, whole: bool = Fals
         if whole or _keyed_between(clip, roles[role], roles[parent] if parent else -1):
             above = rotations[parent] if parent else quat.about(vec.Y, heading)
             local[role] = _single(quat.unroll(vec.unit(quat.multiply(quat.inverse(above), rotations[role]))))
+    local |= _eyes(clip, first)
     morphs = {name: _single(weights[first:]) for name, weights in clip.curves.morphs.items()}
     if "hips" not in local and _line(clip.skeleton, roles["hips"]).isdisjoint(clip.curves.translations):
         return RoleClip(clip.name, times, local, morphs=morphs)
@@ -76,6 +80,17 @@ def to_role_clip(clip: Clip, source: Source | None = None, *, whole: bool = Fals
     shift[1] -= level + (floor_drift(times, places, t_pose, level) if stage is None else 0.0)
     travel = vec.turn(root - root[:, :1] + treadmill_velocity(times, places, root)[:, None] * times, -heading[0])
     return RoleClip(clip.name, times, local, _single(shift), _single(travel), _single(heading - heading[0]), morphs)
+
+
+def _has_only_a_face(clip: Clip) -> bool:
+    """Whether it has expressions or a gaze, and moves only loose nodes, such as stand for those in a VRM animation."""
+    parents, moved = clip.skeleton.parents, {*clip.curves.rotations, *clip.curves.translations}
+    is_loose = all(node not in parents and len(_line(clip.skeleton, node)) < 3 for node in moved)
+    return is_loose and (bool(clip.curves.morphs) or clip.gaze is not None)
+
+
+def _eyes(clip: Clip, first: int) -> dict[str, Array]:
+    return {} if clip.gaze is None else {f"{side}Eye": _single(eye_rotation(clip.gaze[:, first:])) for side in SIDES}
 
 
 def steadied(clip: RoleClip) -> RoleClip:

@@ -19,7 +19,10 @@ _ON_THE_SPOT = 0.3  # legs that feet or hips may wander
 _LEAST_TURN = math.radians(35)  # on the spot, less is a twist of the hips
 _AIRBORNE = 0.03  # legs
 _TOUCHING = 0.05  # legs above a joint's own lowest
-_SLOWEST_CYCLE = 0.25  # legs a second
+_SLOWEST_CYCLE, _SLOWEST_GALLOP = 0.25, 1.2  # legs a second
+_STANCE_RATE = 240  # a second; a sprinter's foot is down for a frame or two
+_ONE_WAY = 0.8  # of the distance that a foot slides
+_LOWEST_HIPS = 0.3  # legs above a foot that bears weight, as a swimmer's does not
 _LONGEST_FLIGHT, _MOST_DRIFT = 0.9, 0.3  # seconds; legs
 _TIPTOE = 0.07  # legs by which toes must be lower than flat feet would have them
 
@@ -59,29 +62,49 @@ def _along_the_path(times: Array, ground: Array, heading: Array) -> Array:
 
 
 def treadmill_velocity(times: Array, places: ByRole, root: Array) -> Array:
-    """Legs a second (3,) at which a cycle on the spot would go: against its feet, as they take turns on the floor."""
+    """Legs a second (3,) at which a cycle on the spot would go: against its feet, as they take turns on the floor.
+
+    Each foot must sweep one way while it is down. Marking time, it stands still when down.
+    """
     if len(times) < 4 or _wander(root) > _ON_THE_SPOT:
         return np.zeros(3)
-    grid = np.linspace(0, times[-1], 2 + int(times[-1] * 2 * _RATE))
+    slides, down = _stances(times, places)
+    if not down.any(1).all():
+        return np.zeros(3)
+    # The median ignores a swing that skims the floor, and the mean a keyed foot that hovers before it lands.
+    usual = max(np.median(slides[:, down], axis=1), slides[:, down].mean(1), key=lambda each: float(vec.length(each)))
+    speed, way = float(vec.length(usual)), vec.unit(usual)
+    along = np.tensordot(way, slides, 1)
+    sweeping = down & (along > 0.3 * speed)
+    if speed < _SLOWEST_CYCLE:
+        return np.zeros(3)
+    for side in range(2):
+        share = sweeping[side].sum() / down[side].sum()
+        one_way = along[side, down[side]].sum() > _ONE_WAY * vec.length(slides[:, side, down[side]]).sum()
+        if share < (0.4 if one_way else 0.65):
+            return np.zeros(3)
+    left, right = (way @ places[f"{side}Foot"] for side in SIDES)
+    # In a gallop, such as a run sideways, one foot follows close on the other.
+    if np.ptp(left - right) <= (0.35 if speed > _SLOWEST_GALLOP else 1.0) * max(np.ptp(left), np.ptp(right)):
+        return np.zeros(3)
+    # The mean of the stance leaves the least for the feet to be held against. A near miss of an axis is that axis.
+    return np.asarray(-snap(way, 10) * along[sweeping].mean())
+
+
+def _stances(times: Array, places: ByRole) -> tuple[Array, Array]:
+    """On a fine grid: the level velocity (3, side, N) of each foot's lower end, and whether it is down (side, N)."""
+    grid = np.linspace(0, times[-1], 2 + int(times[-1] * _STANCE_RATE))
     joints = [joint for joint in ("Foot", "Toes") if all(side + joint in places for side in SIDES)]
     feet = np.array([[interpolate(times, places[side + joint], grid) for joint in joints] for side in SIDES])
     feet = feet.transpose(2, 0, 1, 3)  # (3, side, joint, N)
     heights = feet[1] - feet[1].min((0, 2), keepdims=True)
+    soles = heights.min(1)
+    # In a sprint, one foot's lowest instant may fall between two keys.
+    floors = np.minimum(soles.min(1, keepdims=True), 2 * _TOUCHING)
+    below_hips = np.interp(grid, times, places["hips"][1]) - feet[1].min(1) > _LOWEST_HIPS
     velocities = np.gradient(feet, grid, axis=-1) * np.array([1, 0, 1])[:, None, None, None]
-    lower = heights.min(1) <= heights.min((0, 1))
-    down = lower & (heights.min(1) < _TOUCHING)
-    if not down.any(1).all():
-        return np.zeros(3)
     slides = np.take_along_axis(velocities, heights.argmin(1)[None, :, None], 2)[:, :, 0]
-    usual = np.median(slides[:, down], axis=1)
-    speed, way = float(vec.length(usual)), vec.unit(usual)
-    along, places_along = np.tensordot(way, slides, 1), np.tensordot(way, feet[:, :, 0], 1)
-    steady = all(np.mean(along[side, down[side]] > 0.3 * speed) > 0.65 for side in range(2))
-    alternate = np.ptp(places_along[0] - places_along[1]) > np.ptp(places_along, axis=1).max()
-    if speed < _SLOWEST_CYCLE or not (steady and alternate):
-        return np.zeros(3)
-    # The mean of the stance leaves the least for the feet to be held against. A near miss of an axis is that axis.
-    return np.asarray(-snap(way, 10) * along[down & (along > 0.3 * speed)].mean())
+    return slides, (soles <= soles.min(0)) & (soles < floors + _TOUCHING) & below_hips
 
 
 def ankle_level(places: ByRole, t_pose: ByRole, stage: Array | None) -> float:

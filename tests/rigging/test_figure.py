@@ -16,7 +16,7 @@ LOOKS = [
     Look(build=0.7, hair_style="bun"),
     Look(build=0.3, hair_style="cropped", sleeves="short"),
 ]
-MORPHS = {"blink", "aa", "oh", "happy", "sad", "surprised"}
+MORPHS = {"blink", "blinkLeft", "blinkRight", "aa", "oh", "happy", "sad", "angry", "surprised"}
 
 
 @pytest.fixture(params=LOOKS, ids=lambda look: look.hair_style)

@@ -7,10 +7,9 @@ from pathlib import Path
 
 from animatricks.errors import InputError, Source
 from animatricks.files import read_bytes
-from animatricks.formats.choosing import choose_clip
 from animatricks.formats.gltf.document import extra, opened
 from animatricks.formats.gltf.extensions import apply_extensions
-from animatricks.formats.gltf.read_animations import animation_names, read_animation
+from animatricks.formats.gltf.read_animations import read_animation, read_takes
 from animatricks.formats.gltf.read_meshes import ModelReader
 from animatricks.formats.gltf.read_nodes import scene_tree
 from animatricks.formats.gltf.read_shot import has_entities, read_entities
@@ -31,13 +30,13 @@ def read_model(path: Path) -> Model:
 
 def clip_names(path: Path) -> list[str]:
     with opened(path, read_bytes(path)) as document:
-        return animation_names(document)
+        return read_takes(document).names
 
 
 def read_clip(path: Path, name: str | None, source: Source | None) -> Clip:
     with opened(path, read_bytes(path)) as document:
         apply_extensions(document)
-        return read_animation(document, choose_clip(animation_names(document), name, path, source))
+        return read_animation(document, read_takes(document).choose(name, path, source))
 
 
 def read_shot(path: Path) -> tuple[Shot, bool]:

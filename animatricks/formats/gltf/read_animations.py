@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import chain, repeat
 
 import numpy as np
 
+from animatricks.errors import InputError
+from animatricks.formats.gltf import vrm
 from animatricks.formats.gltf.accessors import read_floats
 from animatricks.formats.gltf.document import Document, Json, extra
 from animatricks.formats.gltf.read_meshes import morph_names
-from animatricks.formats.gltf.read_nodes import Tree, scene_tree
+from animatricks.formats.gltf.read_nodes import Tree, scene_parents, scene_tree
 from animatricks.formats.limits import check_frames
 from animatricks.formats.rates import COMMON_RATES
+from animatricks.formats.takes import Animation, Take, Takes, is_cycle, repeated
 from animatricks.maths import Array, quat
 from animatricks.maths.curves import interpolate, interpolate_rotations
 from animatricks.model.clip import Clip
@@ -21,6 +26,7 @@ from animatricks.model.skeleton import Curves
 
 _WIDTHS = {"translation": 3, "rotation": 4, "scale": 3, "weights": 1}
 _OFF_GRID_RATE = 120.0  # for keys that lie on no frame grid
+_STILL = 1e-4  # by how much baked keys of one value may differ
 _SAME_TIME = 1e-4  # seconds; key times are float32, and often rounded in decimal before that
 
 
@@ -32,6 +38,7 @@ class Channel:
     keys: Array  # (K,) seconds
     values: Array  # (C, K)
     tangents: tuple[Array, Array] | None  # in and out, (C, K) each, for CUBICSPLINE
+    cycle: tuple[float, float] | None = None  # the seconds between which it repeats
 
 
 def animation_names(document: Document) -> list[str]:
@@ -45,27 +52,76 @@ def animation_names(document: Document) -> list[str]:
     return names
 
 
-def read_animation(document: Document, index: int) -> Clip:
-    tree, channels = scene_tree(document), read_channels(document, index)
-    start, rate, frames = frame_grid(document, channels)
+def read_takes(document: Document) -> Takes:
+    animations = [_outline(document, index, name) for index, name in enumerate(animation_names(document))]
+    joints = {joint for skin in document.json.get("skins", []) for joint in skin["joints"]}
+    return Takes(animations, scene_parents(document) if animations else {}, joints)
+
+
+def _outline(document: Document, index: int, name: str) -> Animation:
+    """A broken animation is refused when it is played, and is no reason to refuse the others."""
+    animation = document.item("animations", index)
+
+    def varies(target: Json, sampler: Json) -> bool:
+        with suppress(InputError):
+            return bool(np.ptp(_channel(document, target, sampler).values, axis=1).max() > _STILL)
+        return True
+
+    samplers = _samplers(animation)
+    keyed = {(target["node"], target["path"]): partial(varies, target, sampler) for target, sampler in samplers}
+    keys = np.zeros(1)
+    with suppress(InputError):
+        inputs = {sampler["input"] for _, sampler in samplers}
+        keys = np.concatenate([read_floats(document, each, 1)[[0, -1], 0] for each in inputs] or [keys])
+    return Animation(name, float(keys.min()), float(keys.max()), keyed)
+
+
+def read_animation(document: Document, take: Take) -> Clip:
+    tree, channels = scene_tree(document), read_channels(document, take)
+    start, rate, frames = frame_grid(document, channels, take)
     times = np.arange(frames) / rate
     check_frames(frames, len(tree.places), document.path)
     curves = sample_curves(document, tree, channels, start + times)
-    return Clip(animation_names(document)[index], tree.skeleton, times, curves)
+    curves.morphs.update(_expressions(document, channels, start + times))
+    gaze = next((c for c in channels if (c.node, c.path) == (vrm.gaze_node(document), "rotation")), None)
+    name = animation_names(document)[take.lead]
+    return Clip(name, tree.skeleton, times, curves, gaze=sample(gaze, start + times) if gaze else None)
 
 
-def read_channels(document: Document, index: int) -> list[Channel]:
-    animation = document.item("animations", index)
+def _expressions(document: Document, channels: list[Channel], times: Array) -> dict[str, Array]:
+    """A VRM animation keys each weight as the X translation of a node, which need not be in the scene."""
+    moves = {channel.node: channel for channel in channels if channel.path == "translation"}
+    nodes = vrm.expression_nodes(document)
+    return {name: sample(moves[node], times)[0].clip(0, 1) for name, node in nodes.items() if node in moves}
+
+
+def read_channels(document: Document, take: Take) -> list[Channel]:
+    def own(index: int) -> list[Channel]:
+        return [_channel(document, *each) for each in _samplers(document.item("animations", index))]
+
+    others = [c for index, taken in take.companions.items() for c in own(index) if (c.node, c.path) in taken]
+    overruled = {(channel.node, channel.path) for channel in others}
+    lead = [channel for channel in own(take.lead) if (channel.node, channel.path) not in overruled]
+    if take.repeats and is_cycle([channel.values for channel in lead]):
+        cycle = min(channel.keys[0] for channel in lead), max(channel.keys[-1] for channel in lead)
+        lead = [replace(channel, cycle=cycle) for channel in lead]
+    return lead + others
+
+
+def _samplers(animation: Json) -> list[tuple[Json, Json]]:
+    """Each channel's target, with its sampler."""
     return [
-        _channel(document, channel["target"], animation["samplers"][channel["sampler"]])
+        (channel["target"], animation["samplers"][channel["sampler"]])
         for channel in animation["channels"]
         if "node" in channel["target"] and channel["target"]["path"] in _WIDTHS
     ]
 
 
-def frame_grid(document: Document, channels: list[Channel]) -> tuple[float, float, int]:
+def frame_grid(document: Document, channels: list[Channel], take: Take | None) -> tuple[float, float, int]:
     """The first key's time, a rate whose frames fall on every key if there is one, and the number of frames."""
     keys = np.unique(np.concatenate([channel.keys for channel in channels] or [np.zeros(1)]))
+    if take:
+        keys = np.unique(keys.clip(take.start, take.end))
     elapsed, tolerance = keys - keys[0], _SAME_TIME + 2e-7 * np.abs(keys)
     duration, gaps = float(elapsed[-1]), np.diff(keys)
     stated = extra(document.scene, "fps")
@@ -108,6 +164,7 @@ def _rest_weights(document: Document, tree: Tree) -> dict[tuple[int, str], float
 
 def sample(channel: Channel, times: Array) -> Array:
     """(C, T) float32."""
+    times = repeated(times, *channel.cycle) if channel.cycle else times
     latest = (np.searchsorted(channel.keys, times + _SAME_TIME, "right") - 1).clip(0)
     is_on_keys = np.abs(channel.keys[latest] - times).max() < _SAME_TIME
     if channel.interpolation == "STEP" or is_on_keys or len(channel.keys) == 1:

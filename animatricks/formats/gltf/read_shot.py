@@ -8,7 +8,7 @@ from typing import Literal, TypeVar
 import numpy as np
 
 from animatricks.formats.gltf.document import Document, extra
-from animatricks.formats.gltf.read_animations import frame_grid, read_channels, sample, sample_curves
+from animatricks.formats.gltf.read_animations import frame_grid, read_channels, read_takes, sample, sample_curves
 from animatricks.formats.gltf.read_meshes import ModelReader
 from animatricks.formats.gltf.read_nodes import local_transform, scene_parents, tree_of
 from animatricks.model.morphs import with_own_morphs
@@ -24,7 +24,7 @@ def has_entities(document: Document) -> bool:
 
 
 def read_entities(document: Document) -> Shot:
-    """Plays the first animation. The Shot has no actions."""
+    """Plays the first take. The Shot has no actions."""
     return _ShotReader(document).shot()
 
 
@@ -45,8 +45,9 @@ class _ShotReader:
         self._document, self._models = document, ModelReader(document)
         self._parents = scene_parents(document)
         self._nodes = {index: document.item("nodes", index) for index in self._parents}
-        self._channels = read_channels(document, 0) if document.json.get("animations") else []
-        start, self._fps, frames = frame_grid(document, self._channels)
+        take = next(iter(read_takes(document).takes), None)
+        self._channels = read_channels(document, take) if take else []
+        start, self._fps, frames = frame_grid(document, self._channels, take)
         self._times = start + np.arange(frames) / self._fps
         self._owners: dict[int, int] = {}
         for index, parent in self._parents.items():

@@ -1,4 +1,4 @@
-"""What VRM 0 and 1 add to glTF: a table of roles, a facing, and expressions."""
+"""What VRM 0 and 1 add to glTF: a table of roles, a facing, and expressions; and the same of a VRM animation."""
 
 from __future__ import annotations
 
@@ -11,12 +11,18 @@ _VRM0_THUMBS = {"ThumbProximal": "ThumbMetacarpal", "ThumbIntermediate": "ThumbP
 _VRM0_PRESETS = {
     **{"a": "aa", "i": "ih", "u": "ou", "e": "ee", "o": "oh", "blink_l": "blinkLeft", "blink_r": "blinkRight"},
     **{"joy": "happy", "sorrow": "sad", "fun": "relaxed"},
+    **{f"look{way.lower()}": f"look{way}" for way in ("Up", "Down", "Left", "Right")},
 }
 
 
 def _extensions(document: Document) -> tuple[Json, Json]:
     extensions = document.json.get("extensions", {})
     return extensions.get("VRM", {}), extensions.get("VRMC_vrm", {})
+
+
+def _animation(document: Document) -> Json:
+    extension: Json = document.json.get("extensions", {}).get("VRMC_vrm_animation", {})
+    return extension
 
 
 def faces_back(document: Document) -> bool:
@@ -37,7 +43,20 @@ def humanoid(document: Document) -> dict[str, int]:
     for bone in old.get("humanoid", {}).get("humanBones", []):
         side, thumb, part = bone.get("bone", "").partition("Thumb")
         roles[side + _VRM0_THUMBS.get(thumb + part, thumb + part)] = bone.get("node", -1)
-    return roles | {role: bone.get("node", -1) for role, bone in new.get("humanoid", {}).get("humanBones", {}).items()}
+    bones = (new or _animation(document)).get("humanoid", {}).get("humanBones", {})
+    return roles | {role: bone.get("node", -1) for role, bone in bones.items()}
+
+
+def expression_nodes(document: Document) -> dict[str, int]:
+    """The node that stands for each expression in a VRM animation."""
+    expressions = _animation(document).get("expressions", {})
+    named = expressions.get("custom", {}) | expressions.get("preset", {})
+    return {name: spec.get("node", -1) for name, spec in named.items()}
+
+
+def gaze_node(document: Document) -> int:
+    """The node whose local rotation is the gaze in a VRM animation, or -1."""
+    return int(_animation(document).get("lookAt", {}).get("node", -1))
 
 
 def expression_binds(document: Document) -> Iterator[tuple[str, object, object, float]]:

@@ -50,6 +50,7 @@ EXPRESSIONS = {
         lower_lid=0.0028, outer_brow=0.002, jaw_drop=0.003, lips_apart=0.002, corners_up=0.007, corners_out=0.005
     ),
     "sad": Expression(upper_lid=-0.002, inner_brow=0.007, outer_brow=-0.004, corners_up=-0.009, pout=0.001),
+    "angry": Expression(upper_lid=-0.002, lower_lid=0.002, inner_brow=-0.007, outer_brow=0.003, corners_up=-0.006),
     "surprised": Expression(
         upper_lid=0.003, lower_lid=-0.0015, inner_brow=0.01, outer_brow=0.008, jaw_drop=0.013, corners_out=-0.006
     ),
@@ -84,7 +85,9 @@ BROW = (
 def face(build: float) -> Part:
     neutral = _left_half(build, Expression())
     morphs = {name: _left_half(build, pose).positions - neutral.positions for name, pose in EXPRESSIONS.items()}
-    return both_sides(replace(neutral, morphs=morphs))
+    whole = both_sides(replace(neutral, morphs=morphs))
+    blink, on_left = whole.morphs["blink"], whole.positions[:, :1] > 0
+    return replace(whole, morphs=whole.morphs | {"blinkLeft": blink * on_left, "blinkRight": blink * ~on_left})
 
 
 def _left_half(build: float, pose: Expression) -> Part:
