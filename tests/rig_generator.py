@@ -129,16 +129,22 @@ def vary_proportions(rig, random):
     leg, arm, trunk, foot, hand = random.uniform([0.93, 0.93, 0.94, 0.9, 0.92], [1.07, 1.07, 1.06, 1.12, 1.08])
     girth, width = random.triangular(0.88, 1.0, 1.1 if is_child else 1.4), random.uniform(0.92, 1.12)
     limb, head = girth**0.6, random.uniform(0.95, 1.05) * (1.18 if is_child else 1)
+    build = random.spawn(1)[0]
+    thigh, upper_arm = build.uniform(0.94, 1.06, 2)  # each at the cost of the bone below it
     scales = {
         **dict.fromkeys(("hips", "spine"), (girth**0.6, trunk, girth)),
         **dict.fromkeys(("chest", "upperChest", "Shoulder"), (width * girth**0.4, trunk, girth**0.7)),
         **dict.fromkeys(("head", "jaw", "Eye"), (head,) * 3),
-        **dict.fromkeys(LEG[:2], (limb, leg, limb)),
+        "UpperLeg": (limb, leg * thigh, limb),
+        "LowerLeg": (limb, leg * (2 - thigh), limb),
         **dict.fromkeys(("Foot", "Toes"), (1, 1, foot)),
-        **dict.fromkeys(ARM[:2], (arm, limb, limb)),
+        "UpperArm": (arm * upper_arm, limb, limb),
+        "LowerArm": (arm * (2 - upper_arm), limb, limb),
         "neck": (1, 1, 1),
     }
     rig.deform({role: np.diag(scales.get(_part(role), (hand,) * 3)) for role in rig.roles})
+    if not is_child and build.random() < 0.25:
+        paunch(rig, build.uniform(0.05, 0.2))
     # Riggers differ on where a joint lies within the same skin.
     for part, spread in {"hips": 0.04, "UpperLeg": 0.02, "UpperArm": 0.012, "Foot": 0.015, "head": 0.015}.items():
         shift = random.uniform(-spread, spread, 3) * (0, 1, 0.7)
@@ -146,6 +152,19 @@ def vary_proportions(rig, random):
             rig.places[role] = rig.places[role] + shift * (_part(role) == part)
     rig.stand(height)
     return height
+
+
+def paunch(rig, share):
+    """Brings the belly forward by this share of the trunk's length."""
+    hips, neck = rig.places["leftUpperLeg"], rig.places["leftUpperArm"]
+    length = neck[1] - hips[1]
+    for index, (mesh, weights) in enumerate(zip(rig.meshes, rig.weights)):
+        x, y, z = ((mesh.positions - hips * (0, 1, 1)) / length).T
+        trunk = sum(weights.get(role, 0) for role in ("hips", "spine", "chest", "upperChest"))
+        swell = trunk * np.exp(-((x / 0.3) ** 2) - ((y - 0.35) / 0.28) ** 2) * (z / 0.15).clip(0, 1)
+        rig.meshes[index] = replace(
+            mesh, positions=np.float32(mesh.positions + np.outer(swell, (0, 0, share * length)))
+        )
 
 
 def a_pose(rig, degrees):

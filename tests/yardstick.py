@@ -1,10 +1,14 @@
 """The independent judge of a baked shot, run as a program."""
 
+import importlib
 import json
 import subprocess
 import sys
+from types import SimpleNamespace
+from unittest import mock
 
 import animatricks
+from animatricks.model.hierarchy import parent_role
 from tests.support import shared
 
 
@@ -15,6 +19,24 @@ def judge(glb):
     assert run.stdout.startswith("{"), run.stderr
     report = json.loads(run.stdout)
     return report["measures"], report["faults"]
+
+
+def faults_along_limbs(glb):
+    """The same judge, with each bone drawn from the role above it and not from the node above it.
+
+    As a program it takes the line from a joint to its parent for a bone. Where a foot hangs from the hips, that line
+    passes through any seat, and the shin is not looked at.
+    """
+    with mock.patch.object(sys, "path", [str(shared("tools")), *sys.path]):
+        tool = importlib.import_module("measure_shot")
+    by_nodes = tool.bones
+
+    def bones(shot, body):
+        above = {node: body.roles.get(parent_role(role, body.roles)) for role, node in body.roles.items()}
+        return by_nodes(SimpleNamespace(position=shot.position, parent=above), body)
+
+    with mock.patch.object(tool, "bones", bones):
+        return tool.faults(*tool.measure(tool.Playback(glb)))
 
 
 def faults_in(shot, folder):
