@@ -54,6 +54,22 @@ class Solid:
         return self if position.shape[1] == 1 else Solid((position[:, index], rotation[:, index]), self.boxes)
 
 
+def gaps_to(solids: Sequence[Solid], points: Array, index: Array, centre: Array, radius: float, reach: float) -> Array:
+    """From points (3, P, N) at the times `index` (N,) to the nearest solid, negative inside, and at most `reach`.
+
+    A solid counts only while it is within `radius` of their `centre` (3, N).
+    """
+    gaps = np.full(points.shape[1:], reach)
+    for solid in solids:
+        position, rotation = (part.take(index, 1, mode="clip") for part in solid.frame)
+        local = quat.rotate(quat.inverse(rotation), centre - position)
+        near = np.flatnonzero(vec.gaps_to_boxes(local, solid.boxes, radius) < radius)
+        local = quat.rotate(quat.inverse(rotation[:, None, near]), points[..., near] - position[:, None, near])
+        own = vec.gaps_to_boxes(local.reshape(3, -1), solid.boxes, reach).reshape(local.shape[1:])
+        gaps[:, near] = np.minimum(gaps[:, near], own)
+    return gaps
+
+
 @dataclass(frozen=True, eq=False)
 class _Arm:
     """At N instants, in the world."""
@@ -133,15 +149,7 @@ def _points(arm: _Arm, upper: Array, lower: Array) -> Array:
 def _depths(body: Body, arm: _Arm, points: Array, index: Array, solids: Sequence[Solid]) -> Array:
     """Metres (N,) by which the arm is too far in. Point n is at the time `index[n]`. A fixed hand is meant to touch."""
     radii = body.arm * np.repeat([_ARM_RADIUS, _PALM_RADIUS, _FINGER_RADIUS], [13, 3, 9])[:, None]
-    gaps = np.full(points.shape[1:], reach := float(radii.max()))
-    for solid in solids:
-        position, rotation = (part.take(index, 1, mode="clip") for part in solid.frame)
-        wrist = quat.rotate(quat.inverse(rotation), arm.joints[2] - position)
-        near = np.flatnonzero(vec.gaps_to_boxes(wrist, solid.boxes, body.arm) < body.arm)
-        local = quat.rotate(quat.inverse(rotation[:, None, near]), points[..., near] - position[:, None, near])
-        own = vec.gaps_to_boxes(local.reshape(3, -1), solid.boxes, reach).reshape(local.shape[1:])
-        gaps[:, near] = np.minimum(gaps[:, near], own)
-    depths = (radii - gaps).clip(0)
+    depths = (radii - gaps_to(solids, points, index, arm.joints[2], body.arm, float(radii.max()))).clip(0)
     depths[12:] *= 1 - arm.fixed
     return np.asarray(depths.max(0) + depths.mean(0))
 

@@ -48,6 +48,7 @@ class Groundwork:
     lean: Array  # (3, N) rotation vector in the root's frame, into turns and changes of speed
     glance: Array  # (N,) radians that the head is ahead of a turn
     busy: Array  # (N,) 1 while the legs are at work, 0 standing still
+    steps: tuple[Step, ...]  # in order, of both feet
 
     def at(self, values: Array, times: Array) -> Array:
         return curves.interpolate(self.times, values, times)
@@ -222,6 +223,7 @@ def lay_groundwork(
         * gaussian_filter1d(maximum_filter1d(stepping, RATE), 0.1 * RATE)
         * curves.ramp(times, 0, 0.3),
         gaussian_filter1d(maximum_filter1d(np.maximum(stepping, played["left"] | played["right"]), RATE), 0.25 * RATE),
+        tuple(steps),
     )
 
 

@@ -13,6 +13,7 @@ from animatricks.motion import life
 from animatricks.motion.channels import ARM, DIGITS, HIPS_SHIFT, LEG, LIMBS, MORPH, WEIGHT
 from animatricks.motion.feet import RATE, FootPath
 from animatricks.motion.floor import rest_arm, rest_trunk
+from animatricks.motion.footsteps import Step
 from animatricks.motion.gaze import gaze_angles, look
 from animatricks.motion.groundwork import Groundwork, knee_relief, lay_groundwork, pelvis_drop
 from animatricks.motion.handles import Frames, Handle, driving_spans
@@ -124,6 +125,10 @@ class Motion:
             return None
         path = sample_root(self.performer, self.origin, self.heading, self._tracks, self._grid)[0]
         return carried_height(self.performer.terrain, path)
+
+    @property
+    def steps(self) -> tuple[Step, ...]:
+        return self._ground.steps
 
     def grip_of(self, handle: str, times: Array) -> Array:
         """How far a handle has its limb, (T,) from 0 to 1, at rising times."""

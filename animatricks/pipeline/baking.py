@@ -18,7 +18,9 @@ from animatricks.model.mesh import Mesh
 from animatricks.model.shot import Entity, Shot, at_frames, joint_path
 from animatricks.motion.channels import HANDLE_OF
 from animatricks.motion.dodging import dodged
+from animatricks.motion.leg_dodging import legs_dodged
 from animatricks.motion.performer import Performer
+from animatricks.motion.solver import Motion
 from animatricks.motion.solving import motion_of
 from animatricks.motion.spans import Move, Span
 from animatricks.motion.values import WORLD
@@ -89,6 +91,8 @@ def _character(
     # Carried things and the check on reaches need poses between the frames too.
     instants = np.unique(np.r_[times, [span.end for span in _reaches(performance)], probes, watched])
     pose = dodged(body, performance.spans, motion.sample(instants), instants, watched, solids)
+    if isinstance(motion, Motion):
+        pose = legs_dodged(body, motion.steps, performer.terrain, pose, instants, watched, solids)
     carrier = Carrier.of(body, instants, pose)
     _check_reaches(performance, carrier, body)
     placing = rigging.pose_model(body, _at(pose, np.searchsorted(instants, times)))
