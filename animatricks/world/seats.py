@@ -10,22 +10,35 @@ import numpy as np
 from animatricks.errors import InputError
 from animatricks.maths import Array, Vec3, quat, vec
 from animatricks.model.body import Body
+from animatricks.motion.ik import two_bone
+from animatricks.motion.rig import relative
+from animatricks.world.people import girth
 from animatricks.world.things import World, heading_of
 
 _SINK = 0.006  # metres that a sitter presses into the seat
 # Metres that a thigh may slope down over the seat, and that the edge presses into it: on a chair, and on a stool,
-# where there is no back to lean on and the thighs take more of the weight.
-_CHAIR, _STOOL = (0.025, 0.004), (0.032, 0.028)
+# where there is no back to lean on and the thighs take more of the weight. Then the sine of their steepest slope.
+_CHAIR, _STOOL = (0.025, 0.004, 0.55), (0.032, 0.028, 0.7)
 # By the thighs' slope, the metres by which they may lift the buttocks where they lie on the seat's edge.
 _MOST_RAISED = (0.45, 0.7), (0.0045, 0.01)
-_STEEPEST = 0.7  # sine of the slope of a sitter's thighs
 _ROLLED_BACK = quat.about(vec.X, math.radians(-9))  # a sitter's pelvis, which brings the buttocks down
+_LEANING = quat.about(vec.X, math.radians(28))  # the same as it lands or leaves, in the stock clips
+_ROLL = 0.35  # of the buttocks' depth, by which the hip joints then roll forwards
 _SHIN_ROOM = 0.17  # legs, between the seat's front edge and the ankles
+# By the sine of the thighs' slope, how far the feet are from below the hips to below the knees. They are drawn back so
+# that the weight can come over them, unless that would lower sloping thighs onto the seat's edge.
+_FEET_AHEAD = (0.15, 0.25), (0.75, 0.88)
+_BELLY_ROOM = 0.15  # arms, from the belly to the furniture
+_FIRM = 0.6  # of a thigh's radius; the rest may press on the underside of a desk
+_FURTHER_IN = 0.08  # metres that a slight body may sit nearer the furniture than the seat's own sitting place
+_TURNING_ROOM = 0.02  # metres
+_MOST_PULLS, _DRAW_STEP = 1.6, 0.01  # times a seat's own `pull`; metres between the distances that are tried
 
 
 @dataclass(frozen=True)
 class Sitting:
     hips: Vec3  # the hips joint, in the world
+    leaning: Vec3  # the same while the trunk leans out over the feet
     feet: Vec3  # the root
     heading: float
     perch: float  # metres forward of the seat's own sitting place
@@ -47,22 +60,28 @@ def sitting(world: World, body: Body, name: str) -> Sitting:
     # On a seat that is high for it, a body's thighs slope down, so it sits nearer the edge.
     fall = float(np.clip(hip - body.joints["leftLowerLeg"][1], 1e-3, 0.8 * thigh))
     level = math.sqrt(thigh**2 - fall**2)
-    taper, give = _CHAIR if high[1].max() > top + 0.1 else _STOOL
+    taper, give, steepest = _CHAIR if high[1].max() > top + 0.1 else _STOOL
     overlap = max(min(0.08, 0.22 * level), taper * level / fall)
     forward = max(z, edge - overlap)
     hamstring = body.joints["leftUpperLeg"][2] - body.marks["leftHamstring"][2]
     over = edge - forward
     at_edge = (np.interp(over, (0, thigh / 2), (buttock, hamstring)) * thigh + over * fall) / level  # below the hip
     hip += float(np.clip(at_edge - buttock - give, 0, np.interp(fall / level, *_MOST_RAISED)))
-    ankles, dangle = max(forward + 0.88 * level, edge + _SHIN_ROOM * body.leg), np.zeros(3)
-    if fall > _STEEPEST * thigh:  # too short to sit there with its feet on the floor
+    ahead = float(np.interp(fall / thigh, *_FEET_AHEAD)) * level
+    ankles, dangle = max(forward + ahead, edge + _SHIN_ROOM * body.leg), np.zeros(3)
+    if fall > steepest * thigh:  # too short to sit there with its feet on the floor
         hip, hanging = top + buttock - _SINK, edge + max(_SHIN_ROOM * body.leg, 0.03 - body.marks["leftHeel"][2])
         forward, ankles = max(z, hanging - 0.9 * thigh), max(hanging, edge + 1.3 * buttock + 0.03)
         dangle = np.array([0.0, hip - body.joints["leftLowerLeg"][1] - 0.15 * thigh, hanging - ankles])
-    _, above, ahead = quat.rotate(_ROLLED_BACK, np.subtract(body.joints["hips"], body.joints["leftUpperLeg"]))
-    hips, feet = world.point_on(name, np.array([[x, x], [hip + above, 0], [forward + ahead, ankles]])).T
+    pelvis = np.subtract(body.joints["hips"], body.joints["leftUpperLeg"]) * (0, 1, 1)
+    # Leaning lifts the buttocks, and leaves the weight on the thighs, which are thinner. Sloping ones meet the edge.
+    dip = np.clip(buttock - hamstring - (over - _ROLL * buttock) * fall / level / 2, 0, 0.25 * buttock)
+    upright = np.add((x, hip, forward), quat.rotate(_ROLLED_BACK, pelvis))
+    leant = np.add((x, hip - dip, forward + _ROLL * buttock), quat.rotate(_LEANING, pelvis))
+    hips, leaning, feet = world.point_on(name, np.c_[upright, leant, (x, 0, ankles)]).T
     heading, root = heading_of(world.frame(name)[1]), (float(feet[0]), 0.0, float(feet[2]))
-    return Sitting(vec.as_tuple(hips), root, heading, forward - z, vec.as_tuple(vec.turn(dangle, heading)))
+    hanging_by = vec.as_tuple(vec.turn(dangle, heading))
+    return Sitting(vec.as_tuple(hips), vec.as_tuple(leaning), root, heading, forward - z, hanging_by)
 
 
 def drawn_out_by(world: World, name: str) -> float:
@@ -80,20 +99,65 @@ def _shift_to(world: World, name: str, distance: float) -> Array:
     return vec.turn((0.0, 0.0, drawn_out_by(world, name) - distance), heading_of(world.frame(name)[1]))
 
 
+def _least_draw(world: World, name: str, points: Array, radii: Array, least: float, most: float) -> float:
+    """How far out a seat must be for spheres that move with it, (3, N) in the world, to clear its furniture."""
+    station = world.thing(name).station
+    assert station is not None
+    distances = np.r_[np.arange(least, most, _DRAW_STEP), most]
+    shifts = vec.turn(vec.stack(0.0, 0.0, drawn_out_by(world, name) - distances), heading_of(world.frame(name)[1]))
+    moved = (points[..., None] + shifts[:, None]).reshape(3, -1)
+    local = relative(world.frame(station[0]), (moved, quat.identity(1)))[0]
+    gaps = vec.gaps_to_boxes(local, world.thing(station[0]).boxes, float(radii.max()) + 1).reshape(len(radii), -1)
+    blocked = np.flatnonzero((gaps < radii[:, None]).any(0))
+    return float(distances[min(blocked.max(initial=-1) + 1, len(distances) - 1)])
+
+
+def _seated_shape(body: Body, seat: Sitting) -> tuple[Array, Array]:
+    """Spheres (3, N) in the world, and their radii: the room ahead of the belly, and the firm flesh of each leg."""
+    hip, shares = np.array(body.joints["leftUpperLeg"]), np.linspace(0, 1, 14)
+    pelvis = np.array(seat.hips) - vec.turn(
+        quat.rotate(_ROLLED_BACK, body.joints["hips"] - hip * (0, 1, 1)), seat.heading
+    )
+    ankle = vec.turn(np.add(seat.feet, seat.dangle) - pelvis, -seat.heading)
+    ankle[1] += body.joints["leftFoot"][1]
+    lengths = body.distance("leftUpperLeg", "leftLowerLeg"), body.distance("leftLowerLeg", "leftFoot")
+    knee, foot = lengths[0] * two_bone(ankle[:, None], vec.column(vec.X), *lengths, 0.999)[0], ankle[:, None]
+    leg = np.c_[knee * shares, knee + (foot - knee) * shares, foot + vec.column((0, 0, body.marks["leftToeTip"][2]))]
+    ahead = body.marks["belly"][2] - hip[2] + _BELLY_ROOM * body.arm
+    front = vec.stack(0.0, (0.25 + 0.55 * shares) * (body.joints["leftUpperArm"][1] - hip[1]), ahead)
+    points = np.c_[leg + vec.column((hip[0], 0, 0)), leg - vec.column((hip[0], 0, 0)), front]
+    thigh = _FIRM * (body.marks["leftThigh"][2] - hip[2])
+    radii = np.r_[np.full(2 * leg.shape[1], thigh), np.full(len(shares), 0.02)]
+    return pelvis[:, None] + vec.turn(points, seat.heading), radii
+
+
 def shift_in(world: World, body: Body, name: str) -> Array:
-    """The move (3,) that brings a sitter up to the furniture."""
-    return _shift_to(world, name, sitting(world, body, name).perch) if world.thing(name).station else np.zeros(3)
+    """The move (3,) that brings a sitter as near to the furniture as its belly and its legs allow."""
+    if world.thing(name).station is None:
+        return np.zeros(3)
+    seat = sitting(world, body, name)
+    nearest = max(seat.perch - _FURTHER_IN, 0.0)
+    furthest = max(world.thing(name).spec.pull, nearest)
+    return _shift_to(world, name, _least_draw(world, name, *_seated_shape(body, seat), nearest, furthest))
 
 
-def shift_out(world: World, name: str) -> Array:
-    """The move (3,) that draws a seat out: all of its `pull`, or as much as the room behind it allows."""
+def pull_for(world: World, body: Body, name: str) -> float:
+    """Metres to draw a seat out: its `pull`, or more if this body needs that to stand between it and the furniture."""
+    pull, levels = world.thing(name).spec.pull, np.linspace(body.joints["leftLowerLeg"][1], body.height, 24)
+    column = vec.column(sitting(world, body, name).feet) + vec.stack(0.0, levels, 0.0)
+    room = max(girth(body), body.marks["belly"][2] + 0.05) + _TURNING_ROOM
+    return _least_draw(world, name, column, np.full(len(levels), room), pull, _MOST_PULLS * pull)
+
+
+def shift_out(world: World, body: Body, name: str) -> Array:
+    """The move (3,) that draws a seat out: as far as this body needs, or as the room behind it allows."""
     thing = world.thing(name)
     if thing.station is None:
         return np.zeros(3)
     floor, (low, high) = world.floor(without=(name.lower(), thing.station[0]), people=False), thing.bounds
     back = world.point_on(name, np.array([[low[0], 0, high[0]], [0, 0, 0], [low[2]] * 3]))
     shift = np.zeros(3)
-    for distance in np.linspace(0, thing.spec.pull, 21):
+    for distance in np.linspace(0, pull_for(world, body, name), 21):
         further = _shift_to(world, name, float(distance))
         if distance > drawn_out_by(world, name) and floor.clearance((back + further[:, None])[::2]).min() < 0.01:
             break

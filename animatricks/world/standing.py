@@ -19,6 +19,7 @@ from animatricks.world.things import SPOT, World, flat, heading_of
 
 _TURNS = np.arange(48) * math.tau / 48
 _TURNING_ROOM = np.array([0.16, 0.08, 0.0])  # metres to try, beyond where a sitter's feet go
+_PASSING_ROOM = np.array([0.09, 0.06, 0.02])  # metres to try, from toes or belly to a seat that is drawn past them
 _CARRYING = 0.6  # arms, from the belly to the fingertips
 _ELBOWS = 1.3  # times as wide as the shoulders
 _UPRIGHT = 0.8  # arms that are reached without leaning in
@@ -48,7 +49,8 @@ def best_stand(world: World, moment: Moment, places: Array, headings: Array, cos
     One where somebody stays is the last choice, and has to be waited for.
     """
     body, here = moment.body, flat(moment.root[0])
-    floor, toes = world.floor(), places + body.marks["leftToeTip"][2] * np.array([np.sin(headings), np.cos(headings)])
+    front = max(body.marks[mark][2] for mark in ("leftToeTip", "belly") if mark in body.marks)
+    floor, toes = world.floor(), places + front * np.array([np.sin(headings), np.cos(headings)])
     room = floor.clearance(places)
     cramped = (
         (girth(body) + 0.05 - room).clip(0)
@@ -145,8 +147,10 @@ def _stand_nose_to(world: World, moment: Moment, name: str) -> Stand:
 def _stand_to_draw_out(world: World, moment: Moment, name: str) -> Stand:
     """Beside the way that the seat's handhold will go, facing it."""
     thing, here = world.thing(name), np.array(flat(moment.root[0]))[:, None]
-    aside = np.outer((1, -1), thing.bounds[1][0] + np.array([0.29, 0.26, 0.22])).ravel()
-    local = vec.stack(aside, 0.0, seats.handhold(world, name)[2] - 0.45 * thing.spec.pull)
+    body = moment.body
+    front = max(body.marks["leftToeTip"][2], body.marks["belly"][2])
+    aside = np.outer((1, -1), thing.bounds[1][0] + front + _PASSING_ROOM).ravel()
+    local = vec.stack(aside, 0.0, seats.handhold(world, name)[2] - 0.45 * seats.pull_for(world, body, name))
     places = world.point_on(name, local)[::2]
     facing = heading_of(world.frame(name)[1]) - np.sign(aside) * math.pi / 2
     return best_stand(world, moment, places, facing, 0.3 * vec.length(places - here) - 1.5 * np.abs(aside), thing.name)

@@ -22,6 +22,12 @@ def seat_hips(moment: Moment, seat: str) -> Point:
 
 
 @TABLE.add(names=_SEAT)
+def seat_hips_leaning(moment: Moment, seat: str) -> Point:
+    """Where they are while it leans out over its feet, as it lands on the seat or is about to rise."""
+    return Point(seats.sitting(world_of(moment), moment.body, seat).leaning)
+
+
+@TABLE.add(names=_SEAT)
 def seat_feet(moment: Moment, seat: str) -> Point:
     """Where it stands to sit down there."""
     return Point(seats.sitting(world_of(moment), moment.body, seat).feet)
@@ -39,7 +45,7 @@ def seat_handhold(moment: Moment, seat: str) -> Point:
 @TABLE.add(names=_SEAT)
 def seat_way_out(moment: Moment, seat: str) -> Point:
     """The offset that draws a seat out from its furniture; none for a seat that stands alone."""
-    return world_point(seats.shift_out(world_of(moment), seat))
+    return world_point(seats.shift_out(world_of(moment), moment.body, seat))
 
 
 @TABLE.add(names=_SEAT)
