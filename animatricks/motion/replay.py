@@ -48,6 +48,6 @@ def _three_laps(clip: RoleClip) -> RoleClip:
         None if clip.hips_shift is None else laps(clip.hips_shift),
         None if clip.travel is None else laps(clip.travel, clip.travel[:, -1:]),
         None if clip.heading is None else laps(clip.heading),
-        {name: laps(keys) for name, keys in clip.morphs.items()},
+        {name: np.pad(keys, len(keys) - 1, "edge") for name, keys in clip.morphs.items()},  # a face need not loop
         shifts={name: laps(keys) for name, keys in clip.shifts.items()},
     )

@@ -169,3 +169,4 @@ def test_the_shared_smile_plays_on_a_vrm():
     shot = animatricks.convert(shared("cases/rigs/smile.vrma"), onto=shared("data/characters/godette.vrm"))
     last = {name: weights[-1] for name, weights in shot.entities[0].curves.morphs.items()}
     assert last == pytest.approx({"oh": 0.5, "look_up": 0.25})  # as its table has `happy`
+    assert shot.entities[0].curves.morphs["oh"][0] == pytest.approx(0, abs=1e-3)  # though the body loops
