@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
 import shapely
 
-from animatricks.library.objects import HEADROOM, UNDERFOOT, Surface
+from animatricks.library.objects import HEADROOM, UNDERFOOT, Place, Surface
 from animatricks.library.voxels import Voxels
-from animatricks.maths import Array, Vec2, Vec3
+from animatricks.maths import Array, Vec2, Vec3, vec
 
 _SMALLEST_SURFACE = 0.14  # metres, either way
 _OVER_A_SURFACE, _OVER_A_SEAT = 0.15, 0.4  # metres of free space
 _LEVEL, _CUSHIONED = 0.012, 0.04  # metres by which one may be uneven
 _EASY_HEIGHT = 1.1
 _KNEES = 0.14, 0.56, 0.3  # from and to what height, and how far in, a sitter needs room under a table
+_LAP = 0.18, 0.5  # metres that a sitter's legs take up: to each side of a place, and ahead of it
 
 Patch = tuple[Array, Array]  # the lowest and the highest corner of a level rectangle
 
@@ -105,6 +107,19 @@ def knee_room(voxels: Voxels) -> tuple[float, float]:
     blocking = voxels.solid & (voxels.high[..., 1] > lowest) & (voxels.low[..., 1] < highest)
     start, stop = _longest_run(~(blocking & (voxels.high[..., 2] > front - depth)).any((1, 2)))
     return float((stop - start) * voxels.cell[0]), float(left + (start + stop) / 2 * voxels.cell[0])
+
+
+def clear_of_knees(voxels: Voxels, place: Place) -> Place:
+    """The place, moved back from an apron or a cupboard that a sitter's legs would meet."""
+    lowest, highest, _ = _KNEES
+    blocking = voxels.solid & (voxels.high[..., 1] > lowest) & (voxels.low[..., 1] < highest)
+    heading, (x, z) = math.radians(place.facing), place.at
+    ends = np.concatenate([voxels.low[blocking], voxels.high[blocking]]).T
+    aside, _, ahead = vec.turn(ends - vec.column((x, 0, z)), -heading)
+    short = _LAP[1] - ahead[(np.abs(aside) < _LAP[0]) & (ahead > 0)].min(initial=_LAP[1])
+    return Place.model_construct(
+        at=(float(x - short * math.sin(heading)), float(z - short * math.cos(heading))), facing=place.facing
+    )
 
 
 def footprint(triangles: Array, level: float) -> tuple[tuple[Vec2, ...], ...]:

@@ -14,7 +14,7 @@ import shapely
 from animatricks.errors import InputError, Source, warn
 from animatricks.library import features
 from animatricks.library.fitting import Scale, fit
-from animatricks.library.objects import Measured, ObjectType, Place, Shape
+from animatricks.library.objects import Measured, ObjectType, Shape
 from animatricks.library.rigs import load_model
 from animatricks.library.shapes import resized
 from animatricks.library.voxels import voxelise
@@ -136,7 +136,8 @@ def measured(kind: ObjectType, meshes: Sequence[Mesh], name: str, source: Source
         width, middle = features.knee_room(voxels)
         aside = middle if len(kind.places) == 1 and width >= _WIDE_ENOUGH else 0.0
         fields["places"] = tuple(
-            Place.model_construct(at=(p.at[0] + aside, p.at[1]), facing=p.facing) for p in fitted.places
+            features.clear_of_knees(voxels, p.model_copy(update={"at": (p.at[0] + aside, p.at[1])}))
+            for p in fitted.places
         )
         fields["spots"] = (
             _spots(kind, fields["surfaces"][0].at, fields["surfaces"][0].size, aside) if fields["surfaces"] else {}

@@ -95,6 +95,15 @@ def test_a_bar_stool_in_centimetres_stays_a_bar_stool(tmp_path):
         assert measured(tmp_path, "stool", scaled(STOOL, (110, 170, 110))).seat[1] == pytest.approx(0.782, abs=1e-3)
 
 
+@pytest.mark.parametrize(("underside", "from_the_edge"), [(0.7, 0.17), (0.5, 0.5)])
+def test_chairs_stand_back_from_a_table_with_no_room_for_knees(tmp_path, underside, from_the_edge):
+    legs = [((x, 0, -0.4), (x + 0.05, underside, 0.4)) for x in (-0.6, 0.55)]
+    spec = measured(tmp_path, "table", solid([((-0.6, underside, -0.4), (0.6, 0.75, 0.4)), *legs]))
+    assert [place.at[1] for place in spec.places] == pytest.approx(
+        [0.4 + from_the_edge, -0.4 - from_the_edge], abs=0.01
+    )
+
+
 def test_a_bench_with_no_back_is_sat_on_from_its_long_side(tmp_path):
     assert size_of(measured(tmp_path, "bench", scaled(STOOL, (1, 1, 5)))) == pytest.approx((1.8, 0.46, 0.36), abs=1e-3)
 
