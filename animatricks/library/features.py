@@ -17,6 +17,7 @@ _OVER_A_SURFACE, _OVER_A_SEAT = 0.15, 0.4  # metres of free space
 _LEVEL, _CUSHIONED = 0.012, 0.04  # metres by which one may be uneven
 _EASY_HEIGHT = 1.1
 _KNEES = 0.14, 0.56, 0.3  # from and to what height, and how far in, a sitter needs room under a table
+_THIGHS = 0.61  # metres to the top of a sitter's
 _LAP = 0.18, 0.5  # metres that a sitter's legs take up: to each side of a place, and ahead of it
 
 Patch = tuple[Array, Array]  # the lowest and the highest corner of a level rectangle
@@ -111,8 +112,7 @@ def knee_room(voxels: Voxels) -> tuple[float, float]:
 
 def clear_of_knees(voxels: Voxels, place: Place) -> Place:
     """The place, moved back from an apron or a cupboard that a sitter's legs would meet."""
-    lowest, highest, _ = _KNEES
-    blocking = voxels.solid & (voxels.high[..., 1] > lowest) & (voxels.low[..., 1] < highest)
+    blocking = voxels.solid & (voxels.high[..., 1] > _KNEES[0]) & (voxels.low[..., 1] < _THIGHS)
     heading, (x, z) = math.radians(place.facing), place.at
     ends = np.concatenate([voxels.low[blocking], voxels.high[blocking]]).T
     aside, _, ahead = vec.turn(ends - vec.column((x, 0, z)), -heading)

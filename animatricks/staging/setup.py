@@ -10,6 +10,7 @@ import shapely
 
 from animatricks.errors import InputError, warn
 from animatricks.library.modelled import corners, moved
+from animatricks.library.objects import Measured
 from animatricks.library.shapes import bounds, object_model
 from animatricks.maths import Array, Vec3, vec
 from animatricks.motion.spans import Place
@@ -153,10 +154,13 @@ class _Dresser:
                     home = self.world.point_on(owner, (spot.at[0], 0.0, spot.at[1]))[:, 0]
                     heading, own = heading_of(self.world.frame(owner)[1]) + math.radians(spot.facing), self.places[key]
                     aside, _, ahead = vec.turn(np.subtract(own.position, home), -heading)
-                    if abs(aside) < 0.35 and -0.7 < ahead < 0.15 and math.cos(heading_of(own.rotation) - heading) > 0.9:
-                        position = np.add(
-                            own.position, vec.turn((0.0, 0.0, -min(ahead, 0.0)), heading_of(own.rotation))
-                        )
+                    # A model's place may be well back from it, for want of room for knees, with the seat pushed in.
+                    is_near = abs(aside) < 0.35 and -0.7 < ahead < (
+                        0.5 if isinstance(furniture.spec, Measured) else 0.15
+                    )
+                    if is_near and math.cos(heading_of(own.rotation) - heading) > 0.9:
+                        way = 0.0 if 0 < ahead < 0.15 else -ahead
+                        position = np.add(own.position, vec.turn((0.0, 0.0, way), heading_of(own.rotation)))
                         self.things[key] = replace(seat, station=(owner, replace(own, position=vec.as_tuple(position))))
 
     def object_facts(self, item: SceneObject) -> list[Fact]:

@@ -9,6 +9,7 @@ import trimesh
 import animatricks
 from animatricks.errors import AnimatricksWarning, InputError
 from animatricks.library.shapes import bounds
+from animatricks.staging.setup import empty_set
 from tests.layouts import write_scene
 from tests.scene import test_sets
 from tests.scene.test_sets import CHAIR, DESK, placing, solid
@@ -102,6 +103,10 @@ def test_chairs_stand_back_from_a_table_with_no_room_for_knees(tmp_path, undersi
     assert [place.at[1] for place in spec.places] == pytest.approx(
         [0.4 + from_the_edge, -0.4 - from_the_edge], abs=0.01
     )
+    table = {"type": "table", "at": [0, 0], "model": "thing.glb"}
+    scene = {"objects": {"table": table, "chair": {"type": "chair", "at": [0, 0.57], "facing": 180}}}
+    owner, place = empty_set(animatricks.load_scene(write_scene(scene, tmp_path))).things["chair"].station
+    assert (owner, place.position[2]) == ("table", pytest.approx(0.4 + from_the_edge, abs=0.01))
 
 
 def test_a_bench_with_no_back_is_sat_on_from_its_long_side(tmp_path):
