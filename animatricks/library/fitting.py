@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 
 import numpy as np
@@ -22,6 +25,22 @@ _MARGIN = 1.2  # a fitted model is this well inside its ranges, or it would be a
 _PLAN = ("long_side", "short_side")
 
 Sizes = dict[str, float]  # by the keys of Plausible
+
+_FITTING = ContextVar("fitting", default=True)
+
+
+@contextmanager
+def fitting(is_on: bool) -> Iterator[None]:
+    """Turned off, models keep the sizes, facings and seats' places that a lock in format 1 was approved with."""
+    token = _FITTING.set(is_on)
+    try:
+        yield
+    finally:
+        _FITTING.reset(token)
+
+
+def is_fitted(kind: ObjectType) -> bool:
+    return bool(kind.plausible) and _FITTING.get()
 
 
 @dataclass(frozen=True)
@@ -49,7 +68,7 @@ def fit(kind: ObjectType, triangles: Array, stated: float, other_units: bool = T
     if kind.any_size:
         return Scale(stated, stated)
     units = (stated, *_COMMON_UNITS) if other_units else (stated,)
-    if not kind.plausible or (sizes := _sizes(kind, triangles)) is None:
+    if not is_fitted(kind) or (sizes := _sizes(kind, triangles)) is None:
         unit = _by_its_own_shape(kind, triangles, units)
         return Scale(unit, unit)
     own = _own_sizes(kind)

@@ -13,7 +13,7 @@ import shapely
 
 from animatricks.errors import InputError, Source, warn
 from animatricks.library import features
-from animatricks.library.fitting import Scale, fit
+from animatricks.library.fitting import Scale, fit, is_fitted
 from animatricks.library.objects import Measured, ObjectType, Shape
 from animatricks.library.rigs import load_model
 from animatricks.library.shapes import resized
@@ -99,7 +99,7 @@ def front_of(kind: ObjectType, meshes: Sequence[Mesh], hint: float = 0.0) -> flo
     headings = hint + np.array([0, 2, 1, -1]) * math.pi / 2
     if kind.seat and (back := features.backrest(voxelise(corners(moved(meshes, heading=-hint))))):
         return float(headings[np.cos(headings - hint - math.atan2(*back)).argmin()])
-    if kind.swing or (kind.seat and _is_long(turned)):
+    if kind.swing or (kind.seat and is_fitted(kind) and _is_long(turned)):
         return float(max(headings[::2], key=lambda each: _extent(moved(meshes, heading=-each))[0]))
     if len(kind.places) == 1:
         widths = [features.knee_room(voxelise(corners(moved(meshes, heading=-each))))[0] for each in headings]
@@ -135,10 +135,8 @@ def measured(kind: ObjectType, meshes: Sequence[Mesh], name: str, source: Source
         fields["surfaces"] = features.find_surfaces(voxels, several=len(kind.surfaces) > 1)
         width, middle = features.knee_room(voxels)
         aside = middle if len(kind.places) == 1 and width >= _WIDE_ENOUGH else 0.0
-        fields["places"] = tuple(
-            features.clear_of_knees(voxels, p.model_copy(update={"at": (p.at[0] + aside, p.at[1])}))
-            for p in fitted.places
-        )
+        places = (p.model_copy(update={"at": (p.at[0] + aside, p.at[1])}) for p in fitted.places)
+        fields["places"] = tuple(features.clear_of_knees(voxels, p) if is_fitted(kind) else p for p in places)
         fields["spots"] = (
             _spots(kind, fields["surfaces"][0].at, fields["surfaces"][0].size, aside) if fields["surfaces"] else {}
         )

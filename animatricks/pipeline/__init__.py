@@ -8,11 +8,12 @@ from pathlib import Path
 
 from animatricks import files, formats
 from animatricks.layout import files_below
+from animatricks.library.fitting import fitting
 from animatricks.model.resampling import at_rate
 from animatricks.model.shot import Shot
 from animatricks.pipeline.choices import Choices, check_take, checked_fps
 from animatricks.pipeline.converting import check_height, convert_file
-from animatricks.pipeline.locks import lock_folder
+from animatricks.pipeline.locks import holds_format_1, lock_folder
 from animatricks.pipeline.performing import baked_shot
 from animatricks.presets import preset_named
 from animatricks.scene import Scene, read_scene
@@ -29,7 +30,7 @@ def load_scene(path: str | PathLike[str], *, allow_outside_files: bool = False) 
 
     `allow_outside_files` lets its models refer to files outside their folders, now and when it is baked.
     """
-    with formats.outside_files(allow_outside_files), files.tracing() as read:
+    with formats.outside_files(allow_outside_files), files.tracing() as read, fitting(not holds_format_1(Path(path))):
         scene = read_scene(Path(path))
     # These count even in a take that does not read them.
     named = [x for each in scene.characters.values() for x in (each.model, each.animation, *each.variety.models) if x]

@@ -72,9 +72,7 @@ def compare(old: Shot, new: Shot, scene: Scene | None = None, old_shots: Mapping
 
 def _is_plain_floor(entity: Entity | None) -> bool:
     meshes = entity.model.meshes if entity and entity.kind == "ground" else ()
-    return [(mesh.material.name, len(mesh.positions), mesh.positions[:, 1].any()) for mesh in meshes] == [
-        ("floor", 4, False)
-    ]
+    return len(meshes) == 1 and meshes[0].material.name == "floor" and meshes[0].positions[:, 1].tolist() == [0] * 4
 
 
 def _change(old: Entity | None, new: Entity | None, frames: int, fps: float) -> Change | None:

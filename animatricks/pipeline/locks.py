@@ -6,6 +6,7 @@ import hashlib
 import io
 import json
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
@@ -247,6 +248,14 @@ def read_spans(scene: Path, approval: Approval) -> tuple[Span, ...]:
 def read_set(scene: Path) -> Shot:
     """All but those who were locked, as of the latest approval."""
     return formats.read_shot(lock_folder(scene) / SET)
+
+
+def holds_format_1(scene: Path) -> bool:
+    """Whether anyone is still locked as approved in format 1. A damaged lock is reported when it is played."""
+    with suppress(InputError):
+        index = read_index(scene)
+        return any(read_record(scene, each).format == 1 for each in (index.locked.values() if index else ()))
+    return False
 
 
 def read_curves(scene: Path, approval: Approval) -> Shot:

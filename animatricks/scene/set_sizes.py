@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from animatricks.errors import Source, warn
-from animatricks.library.fitting import Scale, fit
+from animatricks.library.fitting import Scale, fit, is_fitted
 from animatricks.library.modelled import corners, moved, resizing
 from animatricks.library.objects import ObjectType
 from animatricks.maths import Array
@@ -27,7 +27,7 @@ def set_scale(kinds: Mapping[int, ObjectType], owners: Sequence[int], meshes: Se
     owned: dict[int, list[Mesh]] = {}
     for owner, mesh in zip(owners, meshes):
         owned.setdefault(owner, []).append(mesh)
-    sized = {node: kinds[node] for node in owned if node >= 0 and kinds[node].plausible and not kinds[node].portable}
+    sized = {node: kinds[node] for node in owned if node >= 0 and is_fitted(kinds[node]) and not kinds[node].portable}
     rest = [mesh for node, own in owned.items() if node not in sized for mesh in own]
     if len(sized) < 2 or (rest and _STOREY[0] <= corners(rest)[..., 1].max() <= _STOREY[1]):
         return 1.0
@@ -52,7 +52,7 @@ def fitted_in_place(
     scales = {
         node: scale
         for node, own in groups.items()
-        if node in kinds and kinds[node].plausible and not kinds[node].swing
+        if node in kinds and is_fitted(kinds[node]) and not kinds[node].swing
         if (scale := fit(kinds[node], corners(own), 1.0, other_units=False)) != _AS_IT_IS
     }
     placed: dict[int, Array] = {}

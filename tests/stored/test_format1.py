@@ -10,12 +10,13 @@ import pytest
 import animatricks
 from animatricks import cli, formats
 from animatricks.errors import AnimatricksWarning
+from animatricks.library.shapes import bounds
 from animatricks.model.shot import entity_matrices
 from animatricks.pipeline import locks
 from animatricks.pipeline.comparing import compare
 from animatricks.pipeline.objects import ground_entity
 from tests.pipeline.shots import done, entity, frame_at, track
-from tests.support import stored_copy
+from tests.support import shared, stored_copy
 
 
 @pytest.fixture(params=["ours", "shared"])
@@ -124,3 +125,19 @@ def test_a_floor_that_was_rounded_to_another_size_is_no_change(stored):
     assert compare(shot, other).changes == ()
     fewer = replace(other, entities=tuple(each for each in other.entities if each.name != "ana"))
     assert {each.name for each in compare(shot, fewer).changes} == {"ana", "ground"}
+
+
+def test_a_model_is_not_refitted_under_a_lock_in_format_1(tmp_path):
+    scene = stored_copy("ours", tmp_path / "stored") / "approved.yaml"
+    throne = shared("assets/props/kaykit_furniture/chair_A.gltf").as_posix()
+    scene.write_text(
+        scene.read_text().replace("objects:", f"objects:\n  c: {{type: chair, at: [-4, 0], model: '{throne}'}}")
+    )
+
+    def width():
+        return np.ptp(bounds(animatricks.load_scene(scene).objects["c"].spec), axis=0)[0]
+
+    approved = width()
+    assert cli.main(["retake", str(scene), "ana"]) == 0
+    with pytest.warns(AnimatricksWarning, match="resized"):
+        assert width() < 0.9 * approved
