@@ -1,14 +1,31 @@
 """Things for a `rig_generator.Rig` of about 1.75 m to wear and carry. Each function changes the rig in place."""
 
+from copy import deepcopy
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 from scipy.spatial.transform import Rotation
 
 from animatricks.model.body import SIDES, SIGN
-from tests.rig_generator import TOP
+from animatricks.rigging import measure_body
+from animatricks.rigging.figure import Look, human_figure
+from tests.rig_generator import TOP, Rig
 
 AROUND = 16  # points in a ring
+
+
+@cache
+def _person():
+    return Rig(measure_body(human_figure(Look()), 1.75, is_stock=True))
+
+
+def dressed(*changes):
+    """The stock figure, after each of these."""
+    rig = deepcopy(_person())
+    for change in changes:
+        change(rig)
+    return rig
 
 
 def tube(rings, arc=(0.0, 360.0)):

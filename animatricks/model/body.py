@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from animatricks.maths import Array, Quat, Vec3
@@ -13,6 +13,8 @@ from animatricks.model.skeleton import Skeleton
 
 SIDES = ("left", "right")
 SIGN = {"left": 1.0, "right": -1.0}  # a body that faces +Z has its left at +X
+FLAT_SLOPE = 0.56  # the most that a flat foot's ankle is high, over its reach to the tip of the toes
+_LOW_ANKLE, _HIGH_HEEL = 0.1, 0.09  # legs: an ankle that is no heel's however short the foot; a high one's rise
 FINGERS = {
     "Thumb": ("Metacarpal", "Proximal", "Distal"),
     **dict.fromkeys(("Index", "Middle", "Ring", "Little"), ("Proximal", "Intermediate", "Distal")),
@@ -76,11 +78,37 @@ def opposite(name: str) -> str:
 
 
 @dataclass(frozen=True, eq=False)
+class Panel:
+    """A joint that carries hanging cloth: a whole panel of a skirt or a coat, or one link of a chain. In body space."""
+
+    node: int
+    parent: int | None  # the node of the link above
+    role: str  # that carries its chain
+    pivot: Array  # (3,)
+    outward: Array  # (3,) the level direction in which it gives way to the legs
+    outline: Array  # (3, N) the outermost points of its cloth, from the pivot
+    grid: Array  # (3, N) points of its cloth about a hand apart, from the pivot
+    profile: Array  # (2, N) down its middle: rising distances from the pivot, and radians outwards from straight down
+    reach: float  # from the pivot to the end of the chain's cloth
+    is_low: bool = False  # it starts at the waist or below
+    hangs: bool = False  # by its own weight; otherwise it turns with what it is on
+    on_lap: bool = False  # seated, it lies between the hips and the knees
+    slides: bool = False  # seated, its joint moves to the level of the seat or the lap
+    gather: float = 1.0  # seated, its scale: cloth that cannot bend at the knees is drawn up to them
+
+    def scaled(self, factor: float) -> Panel:
+        pivot, outline, grid = factor * self.pivot, factor * self.outline, factor * self.grid
+        profile, reach = self.profile * [[factor], [1.0]], factor * self.reach
+        return replace(self, pivot=pivot, outline=outline, grid=grid, profile=profile, reach=reach)
+
+
+@dataclass(frozen=True, eq=False)
 class Body:
     """Positions are in body space: the T-pose in metres, facing +Z, soles on y = 0, ankles either side of the origin.
 
     In the T-pose arms and fingers lie exactly along ±X with the palms down, legs run exactly down, and the feet are
-    flat and point along +Z. There every joint of the normalised rig has the identity rotation.
+    flat, or on their heels as modelled, and point along +Z.
+    There every joint of the normalised rig has the identity rotation.
 
     For a quadruped that pose is its own stance, with the origin amid its four feet.
     """
@@ -99,6 +127,7 @@ class Body:
     to_body_shift: Vec3
     toe_share: float = 1.0  # of a toe joint's bend, what the skin at the tip follows
     followers: dict[int, str] = field(default_factory=dict)  # nodes that move with a role which they do not hang from
+    panels: tuple[Panel, ...] = ()  # parents first
 
     def distance(self, role: str, other: str) -> float:
         return math.dist(self.joints[role], self.joints[other])
@@ -118,6 +147,15 @@ class Body:
     def foot_lever(self) -> float:
         """How far ahead of its ankle a foot pivots, in legs: about 0.17 in people."""
         return (self.ball("left")[2] - self.joints["leftFoot"][2]) / self.leg
+
+    @cached_property
+    def heeled(self) -> float:
+        """0 in flat shoes, and about 1 in the highest heels: how much higher the ankle is than any flat foot has it."""
+        if self.plan is QUADRUPED:
+            return 0.0
+        _, height, z = self.joints["leftFoot"]
+        flat = max(_LOW_ANKLE * self.leg, FLAT_SLOPE * (self.marks["leftToeTip"][2] - z))
+        return min(max(height - flat, 0.0) / (_HIGH_HEEL * self.leg), 1.5)
 
     @cached_property
     def arm(self) -> float:

@@ -53,6 +53,13 @@ class Solid:
         position, rotation = self.frame
         return self if position.shape[1] == 1 else Solid((position[:, index], rotation[:, index]), self.boxes)
 
+    def between(self, own_times: Array, times: Array) -> Solid:
+        position, rotation = self.frame
+        if position.shape[1] == 1:
+            return self
+        moved = curves.interpolate(own_times, position, times), curves.interpolate_rotations(own_times, rotation, times)
+        return Solid(moved, self.boxes)
+
 
 def gaps_to(solids: Sequence[Solid], points: Array, index: Array, centre: Array, radius: float, reach: float) -> Array:
     """From points (3, P, N) at the times `index` (N,) to the nearest solid, negative inside, and at most `reach`.

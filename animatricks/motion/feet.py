@@ -12,7 +12,7 @@ from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 
 from animatricks.maths import Array, curves, quat, vec
 from animatricks.model.body import SIGN, Body
-from animatricks.motion.footsteps import Print, Step, is_stair
+from animatricks.motion.footsteps import HEELED_ROLL, Print, Step, is_stair
 from animatricks.motion.terrain import Terrain
 
 RATE = 120  # samples a second for everything that has state; 24, 30 and 60 fps fall on them
@@ -21,6 +21,8 @@ _QUICKEST = math.radians(650)  # a second
 _WHIP = 3.0  # the heel's speed at lift-off over its average
 _LONG_SOLE = 0.4  # legs; a longer one lands flatter, or its thick heel would skid as it rocks down
 _LONG_FOOT = 0.2  # legs; a longer lever rolls less, or it would fold the knee too far
+_HEELED_STRIKE = 1.3  # heels land flatter: the angle is divided by 1 + this
+_HEELED_LIFT = 0.65  # of what its lever lacks
 _AXES = np.eye(3, dtype=np.float32)[..., None]
 _CLEARANCE = 0.02  # legs, under a swinging foot
 
@@ -131,10 +133,14 @@ def _swing(body: Body, step: Step, times: Array, planted: Array, first: int, las
     path[::2] += np.outer(step.curve, 4 * along * (1 - along))
     flat = body.joints[f"{step.side}Foot"][1]
     size = float(np.clip(math.dist(start, end) / (0.6 * body.leg), 0.4, 1))
-    peak = max(start[1] + style.peak * body.leg * step.push, flat + 0.045 * body.leg * size)
+    # Rolling off its toes hardly raises a heeled foot's ankle, so the knee must lift it.
+    lift = _HEELED_LIFT * math.sqrt(body.heeled) * max(_LONG_FOOT - body.foot_lever, 0.0) * (1 - step.flight)
+    peak = max(
+        start[1] + (style.peak * step.push + lift * min(1.5 * step.push, 1)) * body.leg, flat + 0.045 * body.leg * size
+    )
     if is_stair(step.start, step.end):  # the stair gives it all the height that it needs
         peak = start[1] + 0.01 * body.leg
-    when = 0.45 + (style.peak_at - 0.45) * step.push
+    when = 0.45 + (style.peak_at + lift - 0.45) * step.push
     low = end[1] + (peak - end[1]) * (0.33 + (style.low - 0.33) * step.strike)
     heights = [start[1], peak, low, end[1]]
     slopes = [min(leaving[1], 2.5 * (peak - start[1]) / when), 0, 1.6 * (end[1] - low) / 0.25, min(arriving[1], 0) / 2]
@@ -196,6 +202,7 @@ def foot_path(
     pitch = _pitch(steps, times) / max(body.foot_lever / _LONG_FOOT, 1.0)
     sole = (body.marks["leftToeTip"][2] - body.marks["leftHeel"][2]) / body.leg
     pitch = np.where(pitch < 0, pitch / max(sole / _LONG_SOLE, 1.0), pitch)
+    pitch = pitch / (1 + body.heeled * np.where(pitch < 0, _HEELED_STRIKE, HEELED_ROLL))
     height, slope = _climbed(start, steps, times)
     planted = vec.stack(x, 0.0, z) + vec.turn(quat.rotate(quat.about(vec.X, -slope), _rolled(body, side, pitch)), yaw)
     ankle, toe_bend, clearance = planted.copy(), np.maximum(pitch, 0), np.zeros(len(times))

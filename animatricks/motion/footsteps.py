@@ -19,6 +19,8 @@ _LEAD = 0.84  # a print lies where the pelvis will be this many duties, counted 
 _RUN_LEAD = 0.82
 _UNHURRIED = 0.6  # steps a second, times √(leg / g): about 125 a minute
 _HEEL_UP, _DIP = math.radians(60), 0.01  # as a foot leaves the ground; legs that the hips may come down by then
+# A foot in a heel is half way through its roll already, so it rolls less and its steps are shorter.
+HEELED_ROLL, _HEELED_STRIDE = 0.6, 0.16  # each is divided by 1 + this, times `Body.heeled`
 _TOE_OUT = math.radians(7)
 _YAW_RANGE = math.radians(-8), math.radians(85)  # how far one foot may point in towards, and out from, the other
 
@@ -98,10 +100,8 @@ def _cadence(body: Body, bout: Bout, velocity: Array) -> Array:
         return np.clip(vec.length(velocity) / (0.11 * body.leg), 2.6, 3.8)
     forward = np.maximum(velocity[2], 0)
     speed, gait = forward / math.sqrt(GRAVITY * body.leg), bout.gait
-    stride = _usual_stride(speed) * bout.stride_scale
-    stride = stride * np.interp(
-        body.foot_lever, (0.0, 0.14), (0.82, 1.0)
-    )  # a short foot adds little to the leg's reach
+    stride = _usual_stride(speed) * bout.stride_scale / (1 + _HEELED_STRIDE * body.heeled)
+    stride = stride * np.interp(body.foot_lever, (0.0, 0.14), (0.82, 1.0))  # a short foot adds little to the reach
     if gait is not None and gait.strides.all():
         stride = stride * np.interp(speed, gait.speeds, gait.strides / _usual_stride(gait.speeds))
     walking = 2 * forward / (stride * body.leg)
@@ -144,9 +144,10 @@ def _curve(start: Print, end: Print, passing: Print, leg: float) -> Vec2:
 def _trailing(body: Body) -> float:
     """Legs behind the pelvis at which a foot leaves the ground, at the latest. A short foot lifts its ankle less."""
     lever, height = body.foot_lever, (body.joints["leftFoot"][1] - body.ball("left")[1]) / body.leg
-    sine, fall = math.sin(_HEEL_UP), 1 - math.cos(_HEEL_UP)
+    heel_up = _HEEL_UP / (1 + HEELED_ROLL * body.heeled)
+    sine, fall = math.sin(heel_up), 1 - math.cos(heel_up)
     rise, advance = max(lever * sine - height * fall, 0.0), lever * fall + height * sine
-    return float(np.clip(advance + math.sqrt(max(1 - (1 - rise - _DIP) ** 2, 0.0)), 0.56, 0.64))
+    return float(np.clip(advance + math.sqrt(max(1 - (1 - rise - _DIP) ** 2, 0.0)), 0.56 - 0.1 * body.heeled, 0.64))
 
 
 def _steps(

@@ -26,6 +26,7 @@ _SHORTEST_BOUT = 0.85  # seconds that two steps need; after a quicker turn the f
 _PAUSE = 0.15  # movements closer together than this are stepped as one
 _KNEE_BENDS = np.radians((11, 26))  # in reserve, walking and running: the last centimetre of reach is 18° of snap
 _LANDING_BENDS = np.radians((15, 20))  # at an easy pace and a brisk one
+_HEELED_BEND = math.radians(11)  # more, in a trailing knee
 _SWING_EDGE = 0.4  # share of a swing, at each end, in which the foot must still be reached exactly
 _INTO_SLOPE = 0.7  # radians of lean for each metre a second of climb
 _FLICK = 0.11  # seconds; a knee that straightens for less than this snaps
@@ -253,7 +254,10 @@ def pelvis_drop(body: Body, ground: Groundwork, hips: Frame, free: dict[str, Arr
         ahead = -vec.dot(reach, quat.rotate(hips[1], vec.Z)) / body.leg
         landing = np.interp(ground.speed, (0.4, 0.55), _LANDING_BENDS)
         landing *= curves.ramp(ahead, 0.2, 0.35) * curves.ramp(ground.speed, 0.1, 0.25)
-        longest = body.leg * np.cos(np.maximum(np.interp(ground.speed, (0.55, 0.85), _KNEE_BENDS), landing) / 2)
+        # A heel cannot rise much further to bend the knee before the foot leaves, so the knee stays bent for it.
+        leaving = _HEELED_BEND * math.sqrt(body.heeled) * curves.ramp(ground.busy, 0.5, 1.0)
+        least = np.interp(ground.speed, (0.55, 0.85), _KNEE_BENDS) + leaving * curves.ramp(ahead, 0.1, -0.3)
+        longest = body.leg * np.cos(np.maximum(least, landing) / 2)
         level = np.minimum(np.hypot(reach[0], reach[2]), 0.8 * longest)
         drop = np.maximum(
             drop, (reach[1] - np.sqrt(longest**2 - level**2)) * (1 - free[side]) * (1 - ground.swinging[side])

@@ -95,7 +95,8 @@ def _character(
         pose = legs_dodged(body, motion.steps, performer.terrain, pose, instants, watched, solids)
     carrier = Carrier.of(body, instants, pose)
     _check_reaches(performance, carrier, body)
-    placing = rigging.pose_model(body, _at(pose, np.searchsorted(instants, times)))
+    by_skirt = [solid.between(watched, times) for solid in solids] if body.panels else []
+    placing = rigging.pose_model(body, _at(pose, np.searchsorted(instants, times)), by_skirt, performer.terrain)
     return Entity(performance.actor, "character", shown_model(body), *placing, body.roles), carrier
 
 

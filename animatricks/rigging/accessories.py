@@ -33,6 +33,7 @@ _CHOOSING = 3  # stations at which a piece may join the core
 @dataclass(frozen=True, eq=False)
 class Accessories:
     worn: Array  # (V,) true for the points that are not the body's
+    skirts: Array  # (V,) those of them that hang from the hips or the legs, and are not part of a hull round everything
     hollow: tuple[str, ...]  # roles of the parts that may have had no skin but their clothes
 
 
@@ -62,7 +63,12 @@ def find_accessories(surface: Surface, parts: list[Part]) -> Accessories:
         lost = part.members & (trimmed if cores[part] else worn)
         return bool(lost.any()) and ("hips" in part.roles or not _core(bare, part, pieces))
 
-    return Accessories(worn, tuple(role for part in parts if is_hollow(part) for role in part.roles))
+    is_low = np.any([part.members for part in parts if part.is_below_waist], 0)
+    head = next(part for part in parts if "head" in part.roles).joints[0]
+    skirts = (
+        worn & is_low & ~np.isin(shells, shells[worn & surface.carried_by(["hips"]) & (surface.points[1] > head[1])])
+    )
+    return Accessories(worn, skirts, tuple(role for part in parts if is_hollow(part) for role in part.roles))
 
 
 def _separate(surface: Surface, cores: _Cores, shells: Array, pieces: Array) -> Array:

@@ -46,9 +46,13 @@ def drive(
     loose = {roles[role]: role for role in _loose_roles(skeleton, roles, followers, rest)}
     for node, role in sorted((loose | followers).items()):
         above, lever = world(skeleton.parents[node]), rest[node, :3, 3] - rest[roles[role], :3, 3]
-        offset = (place(role) + quat.rotate(turns[roles[role]], vec.column(lever))).T - above[:, :3, 3]
-        curves.translations[node] = (_inverse(above[:, :3, :3]) @ offset[..., None])[..., 0].T
+        curves.translations[node] = local_place(above, place(role) + quat.rotate(turns[roles[role]], vec.column(lever)))
     return curves
+
+
+def local_place(above: Array, place: Array) -> Array:
+    """The translation (3, T) that puts a node at a place (3, T), below a parent with these transforms (T, 4, 4)."""
+    return np.asarray((_inverse(above[:, :3, :3]) @ (place.T - above[:, :3, 3])[..., None])[..., 0].T)
 
 
 def reposed(

@@ -8,16 +8,18 @@ from dataclasses import replace
 import numpy as np
 
 from animatricks.maths import Array
+from animatricks.model.body import SIDES
 from animatricks.model.hierarchy import carriers, rest_matrices, rest_places
 from animatricks.model.mesh import Model
 from animatricks.model.skeleton import Skeleton
 from animatricks.rigging.bound_pose import bound_skeleton
+from animatricks.rigging.cloth_chains import cloth_chains
 from animatricks.rigging.deform_skeleton import deform_skeleton, deforming_nodes
 from animatricks.rigging.followers import find_followers
 from animatricks.rigging.four_legs import animal_roles
 from animatricks.rigging.plausibility import on_all_fours
 from animatricks.rigging.proof import prove
-from animatricks.rigging.roles import Mapping, biped_mappings
+from animatricks.rigging.roles import Mapping, biped_mappings, map_roles
 from animatricks.rigging.skin_parts import SkinParts, skin_parts
 
 
@@ -60,14 +62,31 @@ def _candidates(model: Model, bound: Skeleton, parts: SkinParts | None) -> Itera
     saved = rest_places(model.skeleton)
     if parts:
         deform = deform_skeleton(model, bound, parts)
-        for mapping in _mappings(deform.skeleton, deform.deforming, saved[:, deform.nodes]):
-            yield replace(mapping, roles={role: deform.nodes[joint] for role, joint in mapping.roles.items()})
+        for skeleton in _undressed(deform.skeleton, np.isin(deform.nodes, list(cloth_chains(bound, parts)))):
+            for mapping in _mappings(skeleton, deform.deforming, saved[:, deform.nodes]):
+                yield replace(mapping, roles={role: deform.nodes[joint] for role, joint in mapping.roles.items()})
     yield from _mappings(bound, set(deforming_nodes(model, parts).values()) if parts else (), saved)
+
+
+def _undressed(skeleton: Skeleton, is_cloth: Array) -> Iterator[Skeleton]:
+    """With its skirt's chains shrunk to nothing, and then as it is."""
+    if is_cloth.any():
+        yield replace(skeleton, translations=skeleton.translations * ~is_cloth)
+    yield skeleton
+
+
+def _stands_on_cloth(skeleton: Skeleton, deforming: Collection[int], animal: Mapping) -> bool:
+    """Whether this is an upright person by its names, whose arms are not the animal's legs. Those are coat tails."""
+    person = map_roles(skeleton, deforming)
+    if person.fault or "shape" in person.found_by.values() or set(animal.found_by.values()) != {"shape"}:
+        return False
+    arms = {person.roles[side + "LowerArm"] for side in SIDES}
+    return arms.isdisjoint(animal.roles.values()) and not on_all_fours(rest_places(skeleton), person.roles)
 
 
 def _mappings(skeleton: Skeleton, deforming: Collection[int], saved: Array) -> Iterator[Mapping]:
     places = rest_places(skeleton)
-    if animal := animal_roles(skeleton, places, deforming):
+    if (animal := animal_roles(skeleton, places, deforming)) and not _stands_on_cloth(skeleton, deforming, animal):
         yield animal
         return
     for mapping in biped_mappings(skeleton, deforming, [saved]):

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from animatricks.maths import Array, quat, vec
-from animatricks.model.body import BIPED, FINGERS, SIDES, SIGN
+from animatricks.maths import Array, Vec3, quat, vec
+from animatricks.model.body import BIPED, FINGERS, SIDES, SIGN, Body
 from animatricks.rigging.surface import Surface, furthest
 from animatricks.rigging.t_pose import ByRole, thumb_direction
 
@@ -128,10 +128,12 @@ def find_hulls(surface: Surface, joints: ByRole) -> ByRole:
         parts |= {f"{side}UpperLeg": thigh[:, thigh[_Y] > calf], f"{side}LowerLeg": shin[:, shin[_Y] > calf]}
         parts |= {f"{side}Calf": shin[:, shin[_Y] <= calf], f"{side}Hand": _hand(surface, side).owned}
         parts |= {side + x: surface.part([side + x], prefer_skinned=True).owned for x in ("UpperArm", "LowerArm")}
-    return {
-        role: np.asarray(points[:, np.unique((_ALL_ROUND @ points).argmax(1))] if points.size else points, np.float32)
-        for role, points in parts.items()
-    }
+    return {role: hull_of(points) for role, points in parts.items()}
+
+
+def hull_of(points: Array) -> Array:
+    """The outermost of some points (3, N), all round."""
+    return np.asarray(points[:, np.unique((_ALL_ROUND @ points).argmax(1))] if points.size else points, np.float32)
 
 
 def find_marks(surface: Surface, joints: ByRole) -> ByRole:
@@ -187,6 +189,13 @@ def _limb_marks(surface: Surface, joints: ByRole, side: str) -> ByRole:
         "Thigh": surface.part([f"{side}UpperLeg"]).outermost((hip + knee) / 2, _Z, 1),
         "Hamstring": surface.part([f"{side}UpperLeg"]).outermost((hip + knee) / 2, _Z, -1),
     }
+
+
+def skirt_marks(skirts: Surface, body: Body) -> dict[str, Vec3]:
+    hip = body.joints["leftUpperLeg"][_Y]
+    beside = skirts.band(_Y, min(body.joints["leftUpperArm"][_Y] - 1.2 * body.arm, hip), hip)
+    hips = {side: np.array(body.marks[f"{side}Hip"]) for side in SIDES}
+    return {f"{x}Skirt": vec.as_tuple(furthest(np.c_[beside, hips[x]], _X, SIGN[x], hips[x])) for x in SIDES}
 
 
 def seat_depth(seated: Surface, hips: Array, thigh: float) -> float:

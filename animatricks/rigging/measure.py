@@ -8,6 +8,7 @@ The marks, in body space. Those with a side come as `left…` and `right…`:
     Fingertip   the end of the middle finger
     Ear         on the side of the head
     Hip         the outermost skin of pelvis and upper thigh
+    Skirt       the same with a skirt or a coat on, down to where the hands hang
     Thigh       on the front of the thigh, half way down
     Hamstring   on the back of the thigh, half way down
     eyes        midway between the eyes
@@ -32,7 +33,7 @@ import numpy as np
 from animatricks.errors import InputError, Source, warn
 from animatricks.maths import Array, Vec3, quat, vec
 from animatricks.model.body import BIPED, QUADRUPED, SIDES, Body, plan_of
-from animatricks.model.hierarchy import rest_matrices
+from animatricks.model.hierarchy import rest_matrices, rest_places
 from animatricks.model.mesh import Model
 from animatricks.model.skeleton import Skeleton
 from animatricks.rigging.accessories import Accessories, find_accessories
@@ -48,15 +49,17 @@ from animatricks.rigging.marks import (
     find_soles,
     find_toe_share,
     seat_depth,
+    skirt_marks,
 )
+from animatricks.rigging.panels import find_panels
 from animatricks.rigging.quadruped_body import measure_quadruped
 from animatricks.rigging.roles import Mapping
+from animatricks.rigging.shoes import level_feet, with_stiff_soles
 from animatricks.rigging.stand_in import stand_in_surface
 from animatricks.rigging.surface import Surface, skin_surface
 from animatricks.rigging.t_pose import ByRole, bone_tips, check_limbs, standing_rotation, t_pose_turns, turned_places
 
 _SEATED_THIGH = math.radians(85)
-_LEAST_SOLE_TILT = math.radians(7)  # less is the curve of a sole
 _FIRM, _MOST_SUNK = 0.9, 0.004  # of a point's weight, on one joint; of the height
 _USUAL_SEAT = 0.2  # thighs below the hip joints
 _ORIGIN = np.zeros(3)
@@ -83,10 +86,10 @@ def measure_body(
 
     t_pose, at, surface = _pose(model, mapping, rotation, rest, turns)
     accessories = None if is_stock or not model.meshes else find_accessories(surface, biped_parts(surface, at))
-    if levelled := _level_feet(_bare(surface, accessories, at), turns):
+    if levelled := level_feet(_bare(surface, accessories, at), at, turns):
         turns |= levelled
         t_pose, at, surface = _pose(model, mapping, rotation, rest, turns)
-    surface = _bare(surface, accessories, at)
+    dressed, surface = surface, _bare(surface, accessories, at)
 
     floor, top = _floor_and_top(surface)
     scale = height / (top - floor) if height else find_unit(skeleton, top - floor)[0]
@@ -97,7 +100,7 @@ def measure_body(
 
     seat = (joints["leftUpperLeg"] + joints["rightUpperLeg"]) / 2 * (0, 1, 1)
     seat[1] -= scale * _seat_depth(model, mapping, rotation, rest, turns, accessories)
-    return Body(
+    body = Body(
         model=untouched,
         plan=BIPED,
         roles=roles,
@@ -113,6 +116,20 @@ def measure_body(
         toe_share=find_toe_share(surface),
         followers=mapping.followers,
     )
+    return _clothed(with_stiff_soles(body, surface), dressed.moved(scale, np.array(quat.IDENTITY), shift), accessories)
+
+
+def _clothed(body: Body, dressed: Surface, accessories: Accessories | None) -> Body:
+    """With its cloth joints, and the room that its clothes take beside the hands."""
+    marks = body.marks | {f"{side}Skirt": body.marks[f"{side}Hip"] for side in SIDES}
+    if accessories is None or not accessories.worn.any():
+        return replace(body, marks=marks)
+    pivots = body.to_body_scale * quat.rotate(body.to_body_rotation, rest_places(body.t_pose))
+    panels = find_panels(body, dressed.points, accessories.worn, pivots + vec.column(body.to_body_shift))
+    links = {panel.node for panel in panels if panel.parent is not None}  # near a leg, but no part of it
+    followers = {node: role for node, role in body.followers.items() if node not in links}
+    marks |= skirt_marks(dressed.without(~accessories.skirts), body)
+    return replace(body, marks=marks, panels=panels, followers=followers)
 
 
 def resized(body: Body, height: float) -> Body:
@@ -129,6 +146,7 @@ def resized(body: Body, height: float) -> Body:
         marks=grown(body.marks),
         soles={role: factor * points for role, points in body.soles.items()},
         hulls={role: factor * points for role, points in body.hulls.items()},
+        panels=tuple(panel.scaled(factor) for panel in body.panels),
         height=height,
         to_body_scale=factor * body.to_body_scale,
         to_body_shift=vec.as_tuple(factor * np.array(body.to_body_shift)),
@@ -172,26 +190,6 @@ def _bare(surface: Surface, accessories: Accessories | None, at: ByRole) -> Surf
     if not surface.carried_by(["head"]).any() and not surface.carried_by(["hips", "spine"]).any():
         lacking = list(BIPED.parents)
     return surface.joined(stand_in_surface(at).part(lacking)) if lacking else surface
-
-
-def _level_feet(surface: Surface, turns: ByRole) -> ByRole:
-    """New turns for feet whose soles are tilted. Like a dropped shoe, a foot lies flat when its middle is lowest."""
-    pitch, roll = np.radians(np.mgrid[-60:61:1.0, -20:21:4.0].reshape(2, -1))
-    downs = quat.rotate(quat.from_euler([pitch, roll], "XZ"), (0.0, -1.0, 0.0))
-    levelled: ByRole = {}
-    for side in SIDES:
-        points = surface.part(feet(side)).owned
-        if points.shape[1] < 4:
-            continue
-        points = points[:, :: 1 + points.shape[1] // 600]
-        points = points - (points.min(1) + points.max(1))[:, None] / 2
-        heights = (downs.T @ points).max(1)
-        best = heights.argmin()
-        settled = abs(pitch[best]) < pitch.max() and abs(roll[best]) < roll.max()
-        if settled and math.acos(min(-downs[1, best], 1)) > _LEAST_SOLE_TILT:
-            flatten = quat.inverse(quat.from_euler([pitch[best], roll[best]], "XZ"))
-            levelled |= {role: quat.multiply(flatten, turns[role]) for role in feet(side) if role in turns}
-    return levelled
 
 
 def _floor_and_top(surface: Surface) -> tuple[float, float]:

@@ -2,21 +2,31 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from animatricks.maths import Array, quat, vec
 from animatricks.model.body import BIPED, SIDES, Body, RigPose
 from animatricks.model.hierarchy import ancestors, carriers, parent_role, rest_matrices
-from animatricks.model.skeleton import Curves
-from animatricks.rigging.drive import drive
+from animatricks.model.skeleton import Curves, node_matrices
+from animatricks.motion.dodging import Solid
+from animatricks.motion.terrain import Terrain
+from animatricks.rigging.draping import Drape, drape
+from animatricks.rigging.drive import drive, local_place
 from animatricks.rigging.faces import look_expressions, morph_curves
 from animatricks.rigging.names import read_labels
 
 _LIMB_BONES = {"UpperArm": "LowerArm", "LowerArm": "Hand", "UpperLeg": "LowerLeg", "LowerLeg": "Foot"}
 
 
-def pose_model(body: Body, pose: RigPose) -> tuple[Array, Array, float, Curves]:
-    """An entity's position (3, T), rotation (4, T), scale and curves, which put the body's model in the pose."""
+def pose_model(
+    body: Body, pose: RigPose, solids: Sequence[Solid] | None = None, terrain: Terrain | None = None
+) -> tuple[Array, Array, float, Curves]:
+    """An entity's position (3, T), rotation (4, T), scale and curves, which put the body's model in the pose.
+
+    A skirt keeps out of the `solids`, which are the furniture if that is known, and above the `terrain`.
+    """
     heading = pose.heading.astype(float)
     rotation = quat.multiply(quat.about(vec.Y, heading), body.to_body_rotation)
     position = pose.root + vec.turn(body.to_body_shift, heading)
@@ -26,19 +36,38 @@ def pose_model(body: Body, pose: RigPose) -> tuple[Array, Array, float, Curves]:
         node: quat.multiply(to_model, pose.rotations[role], body.to_body_rotation) for role, node in body.roles.items()
     }
 
-    def place(role: str) -> Array:
-        return quat.rotate(to_model, pose.positions[role] - position) / body.to_body_scale
+    def in_model(point: Array) -> Array:
+        return quat.rotate(to_model, point - position) / body.to_body_scale
 
     twists = _twist_turns(body, turns) if body.plan is BIPED else {}
-    driven = drive(body.t_pose, body.roles, turns | twists, place, body.followers)
+    drapes = drape(body, pose, solids, terrain) if body.panels else {}
+    cloth = {node: quat.multiply(to_model, each.turn, body.to_body_rotation) for node, each in drapes.items()}
+    driven = drive(
+        body.t_pose, body.roles, turns | twists | cloth, lambda role: in_model(pose.positions[role]), body.followers
+    )
+
+    if slid := [panel.node for panel in body.panels if panel.slides]:
+        world = node_matrices(body.t_pose, driven)
+        for node in slid:
+            driven.translations[node] = local_place(world(body.t_pose.parents[node]), in_model(drapes[node].pivot))
 
     held, frames = _held_since_binding(body), max(each.shape[1] for each in pose.rotations.values())
     curves = Curves(
         {node: _filled(values, frames) for node, values in (held.translations | driven.translations).items()},
         {node: _filled(_keys(values), frames) for node, values in (held.rotations | driven.rotations).items()},
+        {node: _filled(values, frames) for node, values in _gathered(body, drapes).items()},
         morphs=morph_curves(body.model, look_expressions(body, pose) | pose.morphs),
     )
     return position.astype(np.float32), _keys(rotation), body.to_body_scale, curves
+
+
+def _gathered(body: Body, drapes: dict[int, Drape]) -> dict[int, Array]:
+    """Local scales (3, T) for the panels that are ever gathered more, or less, than the link above."""
+    scales = {
+        panel.node: drapes[panel.node].scale / (1 if panel.parent is None else drapes[panel.parent].scale)
+        for panel in body.panels
+    }
+    return {node: body.t_pose.scales[:, node, None] * each for node, each in scales.items() if (each != 1).any()}
 
 
 def _held_since_binding(body: Body) -> Curves:

@@ -64,7 +64,10 @@ def _stretched(parts: SkinParts, carriers: Sequence[str | None], changes: Array)
 
 
 def _is_skirt(parts: SkinParts, carriers: Sequence[str | None], edges: Array) -> Array:
-    """Cloth that is weighted to both legs, or to a leg and the trunk, is made to stretch between them."""
+    """Cloth that is weighted to both legs, or to a leg and the trunk, is made to stretch between them.
+
+    So is cloth between two joints of a skirt, which hang from the same bone and swing apart.
+    """
 
     def region(role: str | None) -> int:
         if role and role.endswith(("Leg", "Foot", "Toes")) and "Front" not in role and "Hind" not in role:
@@ -72,7 +75,10 @@ def _is_skirt(parts: SkinParts, carriers: Sequence[str | None], edges: Array) ->
         return 4 if role in ("hips", "spine") else 8
 
     regions = np.array([region(role) for role in carriers])[parts.nodes[edges]] * (parts.weights[edges] > 0.02)
-    return np.isin(np.bitwise_or.reduce(regions, axis=(1, 2)), (3, 5, 6, 7))
+    bones = np.array([carriers.index(role) for role in carriers])  # the first node that each role moves
+    ends, spanned = parts.owners[edges], np.bitwise_or.reduce(regions, axis=(1, 2))
+    are_panels = (bones[ends] != ends).all(1) & (np.ptp(bones[ends], axis=1) == 0) & (spanned < 8)
+    return np.asarray(np.isin(spanned, (3, 5, 6, 7)) | are_panels)
 
 
 def _pullers(parts: SkinParts, edge: Array) -> tuple[int, int]:

@@ -32,6 +32,7 @@ from animatricks.scene.data import Character
 _FIGURES = {"human": BIPED, "quadruped": QUADRUPED}
 _NOMINAL_HEIGHT = 1.75
 _LEFT_HANDED = 0.1
+_HEELED_PACE = 0.2  # people walk more slowly in heels
 _CROWD_PACE = 0.13  # more either way in a group, so that no two keep step for long
 _HANGING = math.radians(9)  # how far out from upright the stock poses hang an arm
 _HAND_ROOM = 0.14  # arms, between the hip and a hanging wrist
@@ -130,7 +131,7 @@ def _usual_height(scene: Scene, character: Character, look: Look, seed: int) -> 
 def _arms_clear_of_hips(body: Body) -> dict[str, Quat]:
     """Stock poses hang the arms for a slim figure; wider hips or narrower shoulders need them further out."""
     wrist = body.joints["leftUpperArm"][0] + body.arm * math.sin(_HANGING)
-    lacking = max(0.0, body.marks["leftHip"][0] + _HAND_ROOM * body.arm - wrist)
+    lacking = max(0.0, body.marks["leftSkirt"][0] + _HAND_ROOM * body.arm - wrist)
     angle = min(math.atan2(lacking, body.arm), math.radians(35))
     return {f"{side}UpperArm": quat.as_tuple(quat.about(vec.Z, sign * angle)) for side, sign in SIGN.items()}
 
@@ -139,7 +140,7 @@ def _manner(scene: Scene, character: Character, clips: Clips, body: Body, seed: 
     """Traits belong to the character and stay from take to take; the timing of its fidgets is the take's."""
     random = np.random.default_rng(seed_for("manner", seed, fold(character.name)))
     traits = {name: 1 + spread * random.uniform(-1, 1) for name, spread in _SPREADS.items()}
-    traits["pace"] *= math.sqrt(body.leg / NOMINAL_LEG)
+    traits["pace"] *= math.sqrt(body.leg / NOMINAL_LEG) / (1 + _HEELED_PACE * body.heeled)
     if character.group:
         traits["pace"] *= 1 + _CROWD_PACE * (2 * chance("pace", seed, character.name) - 1)
     posture: dict[str, Quat] = {

@@ -1,6 +1,5 @@
 """A body measures the same whatever it wears and carries."""
 
-from copy import deepcopy
 from functools import cache, partial
 
 import numpy as np
@@ -9,27 +8,15 @@ import pytest
 from animatricks.library.rigs import load_body
 from animatricks.model.body import SIDES
 from animatricks.rigging import measure_body
-from animatricks.rigging.figure import Look, human_figure
 from tests import rig_accessories as wear
+from tests.rig_accessories import dressed
 from tests.rig_generator import Rig, naming
 from tests.support import shared
 
 
 @cache
-def _person():
-    return Rig(measure_body(human_figure(Look()), 1.75, is_stock=True))
-
-
-@cache
 def _bare():
-    return measure_body(_person().model())
-
-
-def dressed(*changes):
-    rig = deepcopy(_person())
-    for change in changes:
-        change(rig)
-    return rig
+    return measure_body(dressed().model())
 
 
 def differences(body, bare, most):
@@ -42,7 +29,7 @@ def differences(body, bare, most):
     for name, points in (bare.hulls | bare.soles).items():
         if points.size and own[name].size:
             found[f"hull of {name}"] = max(*(points.min(1) - own[name].min(1)), *(own[name].max(1) - points.max(1)), 0)
-    return {name: round(float(gap), 3) for name, gap in found.items() if abs(gap) > most}
+    return {name: round(float(gap), 3) for name, gap in found.items() if abs(gap) > most and "Skirt" not in name}
 
 
 APART = {
@@ -99,6 +86,11 @@ def test_one_with_no_seam_is_cut_back_to_an_ample_body(name):
     body = measure_body(dressed(APART[name], partial(wear.weld, joint=WELDED[name]), wear.merge).model())
     assert [x for x in differences(body, _bare(), 0.08) if "hull" not in x] == []
     assert (body.height, body.marks["seat"][1]) == pytest.approx((1.75, _bare().marks["seat"][1]), abs=0.025)
+
+
+def test_arms_hang_clear_of_a_skirt_but_not_of_a_collision_hull():
+    skirted, marked = (measure_body(dressed(each).model()).marks["leftSkirt"][0] for each in (wear.skirt, wear.markers))
+    assert skirted > 0.22 > marked == pytest.approx(_bare().marks["leftHip"][0])
 
 
 def test_baggy_trousers_are_sat_on():

@@ -126,6 +126,12 @@ def leg_length(moment: Moment) -> float:
 
 
 @TABLE.add()
+def knee_height(moment: Moment) -> float:
+    """Of a standing person's knees, shoes included. On a lower seat the thighs slope up."""
+    return moment.body.joints["leftLowerLeg"][1]
+
+
+@TABLE.add()
 def leg_speed(moment: Moment) -> float:
     """The speed at which its Froude number is 1."""
     return float(np.sqrt(GRAVITY * moment.body.leg))

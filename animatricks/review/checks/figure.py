@@ -14,6 +14,7 @@ from animatricks.model.mesh import Model, influences, posed_vertices
 from animatricks.model.shot import Entity, placement
 from animatricks.model.skeleton import node_matrices, world_matrices
 from animatricks.review.checks.geometry import norm, unit
+from animatricks.rigging.surface import appendage_tops
 
 TRUNK = ("hips", "spine", "chest", "upperChest")
 _AROUND = unit(np.array([each for each in itertools.product((-1.0, 0.0, 1.0), repeat=3) if any(each)]))
@@ -59,10 +60,12 @@ class Figure:
         samples = [(mesh, *influences(mesh)) for mesh in model.meshes]
         points = np.concatenate([np.empty((0, 3)), *(posed_vertices(mesh, rest) for mesh in model.meshes)])
         leading = [np.take_along_axis(bones, weights.argmax(1)[:, None], 1)[:, 0] for _, bones, weights in samples]
-        roles = np.array(owners)[np.concatenate([np.empty(0, int), *leading])]
+        carrying = np.concatenate([np.empty(0, int), *leading])
+        roles = np.array(owners)[carrying]
         chosen = _chosen(points, roles, feet_only)
         self.rest: Array = points[chosen]  # (N, 3)
         self.roles: list[str] = roles[chosen].tolist()  # of each point
+        self.appendages: Array = appendage_tops(model.skeleton, nodes)[carrying[chosen]]  # (N,) as in a Surface
         self.skin = _skinned(model, chosen, world, frames)  # (frames, N, 3)
 
     def position(self, role: str) -> Array:

@@ -100,12 +100,21 @@ def hands_in_trunk(figure: Figure) -> list[Finding]:
     return found
 
 
+def _trunk_points(figure: Figure, up: Array) -> Array:
+    """Without a skirt or a cape that hangs past the crotch on joints of its own: a hull round that takes in the lap."""
+    trunk, joints = figure.points_of(TRUNK.__contains__), figure.rest_joints
+    if not {"leftUpperLeg", "leftLowerLeg"} <= joints.keys():
+        return trunk
+    crotch = (0.65 * joints["leftUpperLeg"] + 0.35 * joints["leftLowerLeg"])[:3, 3] @ up
+    tops = figure.appendages[trunk]
+    return np.asarray(trunk[~np.isin(tops, tops[(tops >= 0) & (figure.rest[trunk] @ up < crotch)])])
+
+
 def _bands(figure: Figure) -> Iterator[tuple[Array, Array]]:
     """Each band's skin (frames, N, 3), and directions (frames, 3, 1 + facets): up the spine, then round it."""
-    trunk = figure.points_of(TRUNK.__contains__)
-    if not len(trunk):
-        return
     up = unit((figure.rest_joints["head"] - figure.rest_joints["hips"])[:3, 3])
+    if not len(trunk := _trunk_points(figure, up)):
+        return
     across = unit(np.cross(up, np.eye(3)[np.abs(up).argmin()]))
     angles = np.linspace(0, 2 * np.pi, _FACETS, endpoint=False)
     ring = np.outer(across, np.cos(angles)) + np.outer(np.cross(up, across), np.sin(angles))
