@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import itertools
+import math
 
 import numpy as np
 
 from animatricks.maths import Array, Vec3, curves, quat, vec
-from animatricks.model.body import SIGN, Body
+from animatricks.model.body import SIDES, SIGN, Body
 from animatricks.motion.balance import overhang
 from animatricks.motion.channels import ARM
 from animatricks.motion.handles import bow
-from animatricks.motion.ik import solve_arm
+from animatricks.motion.ik import solve_arm, two_bone
 from animatricks.motion.moment import Moment
 from animatricks.motion.rig import Frame, from_palm
 from animatricks.motion.spans import ELBOW, NO_HELP, Help, Move
@@ -19,6 +20,13 @@ from animatricks.motion.spans import ELBOW, NO_HELP, Help, Move
 _COMFORT = 0.97  # share of the arm's length that a reach uses before the trunk helps; the clavicle adds more
 _LEAN = {False: 1.6, True: 1.15}  # the most in radians, standing and with the hips held
 _EFFORTS = np.linspace(0, 1, 33, dtype=np.float32)
+_SQUATS = np.array([0.06, 0.12, 0.19, 0.27, 0.36, 0.46, 0.56], np.float32)  # legs that the hips may come down instead
+_SQUAT_COST, _BRUSH_COST = 1.5, 0.5  # the effort that a leg of squat is worth; the metres short that one too near is
+_ON_THE_WAY = np.array([0.6, 0.8, 1.0], np.float32)  # shares of a help
+_SKULL_RADIUS, _SKULL_ROOM = 0.06, 0.095  # metres, of the spheres that fill a head, and with room for hair
+_NOD = vec.column(quat.about(vec.X, math.radians(30)))
+_JOINT_RADIUS = 0.07  # legs, round a knee or a shoulder
+_SENSED = 0.099  # metres; a setting tells no greater clearance
 SHARES = np.linspace(0, 1, 13, dtype=np.float32)
 _CLEARANCE = 0.035  # metres between the middle of a passing hand and anything solid
 _FOREARM = 0.095  # its radius with a sleeve, in arms, and room for a lean that comes with the reach
@@ -39,7 +47,56 @@ _BATCHES = (1, 24, 96)  # pairs of bows are tried from the smallest up, while a 
 
 
 def plan_help(moment: Moment, side: str, palm: Array, rotation: Array | None) -> Help:
-    """The least leaning and crouching that brings a place in the world into reach."""
+    """The least leaning and crouching that brings a place in the world into reach.
+
+    Where a stoop would put the head into the furniture, as at a low shelf, the knees bend instead.
+    """
+    helps, strain = _helps(moment, side, palm, rotation, _EFFORTS, np.zeros_like(_EFFORTS))
+    best = helps[:, strain.argmin(), None]
+    if "hips" not in moment.points and best.any() and _body_lacks(moment, best)[0] > 0:
+        efforts, squats = (grid.ravel() for grid in np.meshgrid(_EFFORTS[:24], _SQUATS))
+        helps, strain = _helps(moment, side, palm, rotation, np.r_[_EFFORTS, efforts], np.r_[0 * _EFFORTS, squats])
+        # A hand that falls short is a mime, which is worse than a brush with the furniture.
+        near = np.flatnonzero(strain < strain.min() + 0.1 * moment.body.arm)
+        best = helps[:, near[(strain[near] + _BRUSH_COST * _body_lacks(moment, helps[:, near])).argmin()], None]
+    return tuple(best[:, 0].tolist())
+
+
+def _skull(body: Body) -> Array:
+    """Centres (3, N) of spheres inside the crown, the brow and the face: level, and with the gaze lowered."""
+    joint, middle = (
+        vec.column(body.joints["head"]),
+        vec.column(np.add(body.marks["leftEar"], body.marks["rightEar"]) / 2),
+    )
+    crown, mouth = (vec.column(body.marks[mark]) - middle for mark in ("crown", "mouth"))
+    outer = np.c_[crown, vec.stack(0.0, 0.75 * crown[1], 0.9 * mouth[2]), mouth]
+    level = middle + vec.unit(outer) * (vec.length(outer) - _SKULL_RADIUS).clip(0)
+    return np.asarray(np.c_[level, joint + quat.rotate(_NOD, level - joint)])
+
+
+def _body_lacks(moment: Moment, helps: Array) -> Array:
+    """Metres (N,) by which the head, the shoulders or the knees come too near the furniture on the way to each help."""
+    body, (origin, heading) = moment.body, moment.root
+    helps = (helps[:, None] * _ON_THE_WAY[:, None]).reshape(len(helps), -1)
+    rig = moment.posed(helps.astype(np.float32))
+    points = [rig.carried("head", vec.as_tuple(each)) for each in _skull(body).T]
+    radii = [_SKULL_ROOM] * len(points)
+    for side in SIDES:
+        ankle = vec.column(origin) + vec.turn(vec.column(body.joints[f"{side}Foot"]), heading)
+        hip, hinge = rig.carried("hips", body.joints[f"{side}UpperLeg"]), vec.turn(vec.column(vec.X), heading)
+        thigh = body.distance(f"{side}UpperLeg", f"{side}LowerLeg")
+        knee = hip + thigh * two_bone(ankle - hip, hinge, thigh, body.leg - thigh, 0.999)[0]
+        points += [knee, rig.carried("upperChest", body.joints[f"{side}UpperArm"])]
+        radii += [_JOINT_RADIUS * body.leg] * 2
+    gaps = moment.setting.clearance(np.concatenate(points, 1)).reshape(len(points), -1)
+    lacking = (np.minimum(radii, _SENSED)[:, None] - gaps).clip(0).max(0)
+    return np.asarray(lacking.reshape(len(_ON_THE_WAY), -1).max(0))
+
+
+def _helps(
+    moment: Moment, side: str, palm: Array, rotation: Array | None, efforts: Array, squats: Array
+) -> tuple[Array, Array]:
+    """A help (7, N) for each effort from 0 to 1 and squat in legs, and its strain: metres short, plus its price."""
     body, (origin, heading) = moment.body, moment.root
     to_wrist = from_palm(body, side, body.joints[f"{side}Hand"])
     wrist = palm if rotation is None else palm + quat.rotate(rotation, to_wrist)
@@ -54,9 +111,10 @@ def plan_help(moment: Moment, side: str, palm: Array, rotation: Array | None) ->
     stooping = (not seated) * float(
         curves.ramp(float(wrist[1, 0] - origin[1]) / body.leg, 1.6, 1.15)
     )  # not for a high shelf
-    lean = _EFFORTS * _LEAN[seated]
-    drop = body.leg * (min(0.88 * lowness, 0.62) + 0.04 * stooping) * curves.ramp(_EFFORTS, 0, 0.65)
-    twist = (0.6 * bearing - 0.3 * SIGN[side]) * curves.ramp(_EFFORTS, -0.1, 0.35) * (_EFFORTS > 0)
+    lean = efforts * _LEAN[seated]
+    crouch = (min(0.88 * lowness, 0.62) + 0.04 * stooping) * curves.ramp(efforts, 0, 0.65)
+    drop = body.leg * np.maximum(crouch, squats)
+    twist = (0.6 * bearing - 0.3 * SIGN[side]) * curves.ramp(efforts, -0.1, 0.35) * (efforts > 0)
     back = 0.11 * stooping * body.leg * np.sin(lean) * np.cos(bearing) + 0.15 * drop
     helps = vec.stack(lean * np.cos(bearing), twist * np.cos(lean / 1.2), -lean * np.sin(bearing), drop, back, 0.0, 0.0)
 
@@ -70,11 +128,10 @@ def plan_help(moment: Moment, side: str, palm: Array, rotation: Array | None) ->
     distances = vec.length(wrist - shoulder)
     # An arm may hang straight. Leaning brings a high place little nearer, so it has a price.
     hanging = curves.ramp(float(vec.unit(wrist - shoulder[:, :1])[1, 0]), -0.85, -0.97)
-    strain = (
-        np.maximum(distances - (_COMFORT + (0.995 - _COMFORT) * hanging * (lowness < 0.05)) * arm, 0)
-        + 0.06 * body.arm * _EFFORTS
-    )
-    return tuple(helps[:, strain.argmin()].tolist())
+    strain = np.maximum(
+        distances - (_COMFORT + (0.995 - _COMFORT) * hanging * (lowness < 0.05)) * arm, 0
+    ) + 0.06 * body.arm * (efforts + _SQUAT_COST * squats)
+    return helps, strain
 
 
 def trunk_clearance(body: Body, hips: Frame, points: Array) -> Array:
