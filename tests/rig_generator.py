@@ -150,6 +150,8 @@ def vary_proportions(rig, random):
         shift = random.uniform(-spread, spread, 3) * (0, 1, 0.7)
         for role in rig.roles:
             rig.places[role] = rig.places[role] + shift * (_part(role) == part)
+    if build.random() < 0.2:  # as in Rigify, low in the pelvis and behind the hip joints
+        rig.places["hips"] = rig.places["leftUpperLeg"] * (0, 1, 1) - build.uniform(0.03, 0.06) * np.array([0, 1, 0.7])
     rig.stand(height)
     return height
 

@@ -24,6 +24,7 @@ _MOST_RAISED = (0.45, 0.7), (0.0045, 0.01)
 _ROLLED_BACK = quat.about(vec.X, math.radians(-9))  # a sitter's pelvis, which brings the buttocks down
 _LEANING = quat.about(vec.X, math.radians(28))  # the same as it lands or leaves, in the stock clips
 _ROLL = 0.35  # of the buttocks' depth, by which the hip joints then roll forwards
+_OVER_BONE = 0.02  # metres of flesh, at the least, between a joint and the seat
 _SHIN_ROOM = 0.17  # legs, between the seat's front edge and the ankles
 # By the sine of the thighs' slope, how far the feet are from below the hips to below the knees. They are drawn back so
 # that the weight can come over them, unless that would lower sloping thighs onto the seat's edge.
@@ -43,6 +44,14 @@ class Sitting:
     heading: float
     perch: float  # metres forward of the seat's own sitting place
     dangle: Vec3  # from where the feet stood to where they hang; zero if they stay on the floor
+
+
+def _hips_joint(body: Body, between_hips: Vec3, turn: Array, top: float) -> Array:
+    """Where it is (3,) for a pelvis so placed and turned. Some rigs have joints so low that it must be raised."""
+    joints = np.array([body.joints["hips"], body.joints["spine"]]) - body.joints["leftUpperLeg"]
+    placed = vec.column(between_hips) + quat.rotate(turn[:, None], (joints * (0, 1, 1)).T)
+    placed[1] += max(top + _OVER_BONE - placed[1].min(), 0)
+    return np.asarray(placed[:, 0])
 
 
 def sitting(world: World, body: Body, name: str) -> Sitting:
@@ -73,11 +82,10 @@ def sitting(world: World, body: Body, name: str) -> Sitting:
         hip, hanging = top + buttock - _SINK, edge + max(_SHIN_ROOM * body.leg, 0.03 - body.marks["leftHeel"][2])
         forward, ankles = max(z, hanging - 0.9 * thigh), max(hanging, edge + 1.3 * buttock + 0.03)
         dangle = np.array([0.0, hip - body.joints["leftLowerLeg"][1] - 0.15 * thigh, hanging - ankles])
-    pelvis = np.subtract(body.joints["hips"], body.joints["leftUpperLeg"]) * (0, 1, 1)
     # Leaning lifts the buttocks, and leaves the weight on the thighs, which are thinner. Sloping ones meet the edge.
     dip = np.clip(buttock - hamstring - (over - _ROLL * buttock) * fall / level / 2, 0, 0.25 * buttock)
-    upright = np.add((x, hip, forward), quat.rotate(_ROLLED_BACK, pelvis))
-    leant = np.add((x, hip - dip, forward + _ROLL * buttock), quat.rotate(_LEANING, pelvis))
+    upright = _hips_joint(body, (x, hip, forward), _ROLLED_BACK, top)
+    leant = _hips_joint(body, (x, hip - dip, forward + _ROLL * buttock), _LEANING, top)
     hips, leaning, feet = world.point_on(name, np.c_[upright, leant, (x, 0, ankles)]).T
     heading, root = heading_of(world.frame(name)[1]), (float(feet[0]), 0.0, float(feet[2]))
     hanging_by = vec.as_tuple(vec.turn(dangle, heading))
@@ -120,8 +128,8 @@ def _seated_shape(body: Body, seat: Sitting) -> tuple[Array, Array]:
     )
     ankle = vec.turn(np.add(seat.feet, seat.dangle) - pelvis, -seat.heading)
     ankle[1] += body.joints["leftFoot"][1]
-    lengths = body.distance("leftUpperLeg", "leftLowerLeg"), body.distance("leftLowerLeg", "leftFoot")
-    knee, foot = lengths[0] * two_bone(ankle[:, None], vec.column(vec.X), *lengths, 0.999)[0], ankle[:, None]
+    lengths, foot = (body.distance("leftUpperLeg", "leftLowerLeg"), body.distance("leftLowerLeg", "leftFoot")), ankle[:, None]
+    knee = lengths[0] * two_bone(foot, vec.column(vec.X), *lengths, 0.999)[0]
     leg = np.c_[knee * shares, knee + (foot - knee) * shares, foot + vec.column((0, 0, body.marks["leftToeTip"][2]))]
     ahead = body.marks["belly"][2] - hip[2] + _BELLY_ROOM * body.arm
     front = vec.stack(0.0, (0.25 + 0.55 * shares) * (body.joints["leftUpperArm"][1] - hip[1]), ahead)
