@@ -128,7 +128,10 @@ def _seated_shape(body: Body, seat: Sitting) -> tuple[Array, Array]:
     )
     ankle = vec.turn(np.add(seat.feet, seat.dangle) - pelvis, -seat.heading)
     ankle[1] += body.joints["leftFoot"][1]
-    lengths, foot = (body.distance("leftUpperLeg", "leftLowerLeg"), body.distance("leftLowerLeg", "leftFoot")), ankle[:, None]
+    lengths, foot = (
+        (body.distance("leftUpperLeg", "leftLowerLeg"), body.distance("leftLowerLeg", "leftFoot")),
+        ankle[:, None],
+    )
     knee = lengths[0] * two_bone(foot, vec.column(vec.X), *lengths, 0.999)[0]
     leg = np.c_[knee * shares, knee + (foot - knee) * shares, foot + vec.column((0, 0, body.marks["leftToeTip"][2]))]
     ahead = body.marks["belly"][2] - hip[2] + _BELLY_ROOM * body.arm

@@ -1,0 +1,120 @@
+"""Bodies other than the stock figure's keep out of the furniture, and keep their balance."""
+
+import numpy as np
+import pytest
+
+import animatricks
+from animatricks.maths import vec
+from animatricks.model.mesh import posed_vertices
+from animatricks.model.shot import entity_matrices
+from animatricks.review.checks import check_shot
+from animatricks.rigging import measure_body
+from animatricks.rigging.figure import Look, human_figure
+from animatricks.world.things import Thing
+from tests import errands
+from tests.layouts import write_scene
+from tests.pipeline.shots import done, entity, frame_at, track
+from tests.rig_generator import Rig, paunch, write_model
+
+pytestmark = pytest.mark.filterwarnings("ignore::animatricks.errors.AnimatricksWarning")
+
+DESK = {"desk": {"type": "desk", "at": [0, 0]}, "chair": {"type": "chair", "at": "desk"}}
+SEAT_TOP, DESK_EDGE = 0.46, 0.35
+
+
+def stock_rig():
+    return Rig(measure_body(human_figure(Look()), is_stock=True))
+
+
+def acted(folder, objects, directives, rig=None, **who):
+    who |= {"model": str(write_model(rig.model(), folder / "rig.glb"))} if rig else {}
+    data = {"objects": objects, "characters": {"ana": {"at": [1.5, 2], **who}}, "directives": {"ana": directives}}
+    scene = animatricks.load_scene(write_scene(data, folder))
+    return scene, animatricks.bake(scene)
+
+
+def gap(scene, shot, name, points):
+    """The least distance from points (count, frames, 3) to a piece of furniture; negative inside it."""
+    undo = np.linalg.inv(entity_matrices(entity(shot, name))[0])
+    local = (undo[:, :3, :3] @ points[..., None])[..., 0] + undo[:, :3, 3]
+    return vec.gaps_to_boxes(local.reshape(-1, 3).T, Thing(name, scene.objects[name].spec).boxes, 1.0).min()
+
+
+def bone(shot, role, end):
+    return np.linspace(track(shot, "ana", role), track(shot, "ana", end), 30)
+
+
+def skin(shot, frame):
+    ana = entity(shot, "ana")
+    world = entity_matrices(ana)[:, frame]
+    return np.concatenate([posed_vertices(mesh, world) for mesh in ana.model.meshes])
+
+
+@pytest.mark.parametrize(
+    "seed", [*range(-len(errands.REAL_RIGS), 0), *range(15)], ids=lambda x: errands.REAL_RIGS[x] if x < 0 else x
+)
+@pytest.mark.thorough
+def test_the_errand_is_within_every_limit_and_in_one_piece(seed, tmp_path):
+    model, what = errands.rig_for(seed, tmp_path)
+    assert errands.faults_of(errands.errand(seed, model=str(model)), tmp_path) == [], what
+
+
+@pytest.mark.parametrize("x", [-1.9, 1.9])
+def test_a_shin_goes_round_a_chair_in_the_last_turn_and_the_foot_does_not_slide(x, tmp_path):
+    objects = {
+        "table": {"type": "cafe-table", "at": [0, 0]},
+        "chair": {"type": "cafe-chair", "at": [0, 1.07], "facing": 180},
+    }
+    scene, shot = acted(tmp_path, objects, ["sit on chair"], at=[x, 0.2], height=1.9)
+    shins = np.concatenate([bone(shot, f"{side}LowerLeg", f"{side}Foot") for side in ("left", "right")])
+    assert gap(scene, shot, "chair", shins) > 0.04
+    assert check_shot(shot) == []
+
+
+def test_a_hips_joint_that_is_low_in_the_pelvis_stays_above_the_seat(tmp_path):
+    rig = stock_rig()
+    rig.places["hips"] = rig.places["leftUpperLeg"] * (0, 1, 1) - np.array([0, 0.09, 0.045])
+    _, shot = acted(tmp_path, DESK, ["sit on chair", "stand up"], rig)
+    assert 0.015 < track(shot, "ana", "hips")[:, 1].min() - SEAT_TOP < 0.03
+
+
+def test_a_belly_has_room_at_the_desk_sitting_and_standing(tmp_path):
+    rig = stock_rig()
+    paunch(rig, 0.35)
+    _, shot = acted(tmp_path, DESK, ["sit on chair", "wait 1s", "stand up"], rig)
+    for frame, most in ((frame_at(shot, done(shot, "ana", "wait")[0].end), 0.15), (shot.frames - 1, 0.2)):
+        x, y, z = skin(shot, frame).T
+        belly = z[(np.abs(x) < 0.05) & (y > 0.72) & (y < 1.25)].min()
+        assert 0.04 < belly - DESK_EDGE < most
+
+
+@pytest.mark.parametrize("height", [1.6, 1.9])
+def test_at_a_low_shelf_the_head_stays_out_of_it(height, tmp_path):
+    objects = {
+        "shelf": {"type": "shelf", "at": [0, 0]},
+        "folder": {"type": "folder", "on": "shelf", "at": [0, 0.65, 0]},
+    }
+    rig = stock_rig()
+    rig.deform({role: np.diag([0.88 if "Arm" in role else 1, 1, 1]) for role in rig.roles})
+    scene, shot = acted(tmp_path, objects, ["take folder"], rig, height=height)
+    is_head = skin(shot, 0)[:, 1] > track(shot, "ana", "head")[0, 1]
+    heads = np.stack([skin(shot, frame)[is_head][::10] for frame in range(shot.frames - 60, shot.frames, 2)], 1)
+    assert gap(scene, shot, "shelf", heads) > 0.01
+
+
+def test_a_slight_child_shuffles_a_chair_in_without_sinking_into_it(tmp_path):
+    rig = stock_rig()
+    rig.deform({role: np.diag([1, 1.1, 0.8] if "Leg" in role else [1, 1, 0.8]) for role in rig.roles})
+    _, shot = acted(tmp_path, DESK, ["sit on chair"], rig, height=1.35)
+    chair, hips = entity_matrices(entity(shot, "chair"))[0, :, 2, 3], track(shot, "ana", "hips")[:, 1]
+    going_in = np.diff(chair, append=chair[-1]) < -1e-4
+    assert going_in.sum() > 10
+    assert np.ptp(hips[going_in]) < 0.005
+
+
+@pytest.mark.parametrize("height", [1.75, 1.95])
+def test_the_weight_is_near_the_heels_before_the_hips_leave_the_seat(height, tmp_path):
+    _, shot = acted(tmp_path, {"chair": {"type": "chair", "at": [0, 0]}}, ["stand up"], at="chair", height=height)
+    hips, head, ankle = (track(shot, "ana", role) for role in ("leftUpperLeg", "head", "leftFoot"))
+    off = np.argmax(hips[:, 1] > hips[0, 1] + 0.02)
+    assert (ankle - 0.75 * hips - 0.25 * head)[off, 2] < 0.12 * height
