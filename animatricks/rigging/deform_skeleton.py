@@ -21,6 +21,7 @@ from animatricks.rigging.skin_parts import SkinParts
 
 SAME_PLACE = 0.003  # of the skin's size
 _NEARBY = 0.12
+_AT_SEAM = 0.18  # the furthest that a joint is from the seam with its parent's skin
 _FLAT = 0.6  # of the joints that carry skin: if so many hang from one node, the hierarchy tells nothing
 
 
@@ -139,7 +140,7 @@ class _Tree:
             for node in loose
             for parent, cost in options[node].items()
             # A limb does not hang from its mirror image, whose seam with it is as far from one as from the other.
-            if cost < 1.5 * _NEARBY and not (parent in loose and np.isclose(cost, options[parent][node], 0.02))
+            if cost < _AT_SEAM and not (parent in loose and np.isclose(cost, options[parent][node], 0.02))
         )
         for _, node, parent in ranked:
             if node in loose and node not in self._line(parent) and self._names_allow(node, parent):
@@ -169,7 +170,8 @@ class _Tree:
     def _is_loose(self, node: int, neighbours: dict[int, float]) -> bool:
         above = next((each for each in self._line(node)[1:] if each in self._skinned), None)
         nearest = min((x for x in neighbours if node not in self._line(x)), key=neighbours.__getitem__, default=None)
-        return above not in neighbours and nearest is not None and self._strays(node, nearest)
+        is_at_seam = above in neighbours and neighbours[above] < _AT_SEAM
+        return not is_at_seam and nearest is not None and self._strays(node, nearest)
 
     def _strays(self, node: int, other: int) -> bool:
         """Whether the way between the two, through the hierarchy, leads far from both."""
