@@ -15,7 +15,6 @@ from tests import errands
 from tests.layouts import write_scene
 from tests.pipeline.shots import done, entity, frame_at, track
 from tests.rig_generator import Rig, paunch, write_model
-from tests.support import shared
 
 pytestmark = pytest.mark.filterwarnings("ignore::animatricks.errors.AnimatricksWarning")
 
@@ -104,8 +103,8 @@ def test_at_a_low_shelf_the_head_stays_out_of_it(height, tmp_path):
 
 
 def test_a_child_shuffles_a_chair_in_without_sinking_into_it(tmp_path):
-    model = str(shared("assets/humans/rocketbox/Female_Child_01.fbx"))
-    _, shot = acted(tmp_path, DESK, ["sit on chair"], model=model, height=1.32)
+    model, _ = errands.rig_for(46, tmp_path)  # 1.27 m, and just tall enough to keep its feet on the floor
+    _, shot = acted(tmp_path, DESK, ["sit on chair"], model=str(model))
     chair, hips = entity_matrices(entity(shot, "chair"))[0, :, 2, 3], track(shot, "ana", "hips")[:, 1]
     going_in = np.diff(chair, append=chair[-1]) < -1e-4
     assert going_in.sum() > 10
