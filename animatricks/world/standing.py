@@ -21,6 +21,8 @@ _TURNS = np.arange(48) * math.tau / 48
 _TURNING_ROOM = np.array([0.16, 0.08, 0.0])  # metres to try, beyond where a sitter's feet go
 _PASSING_ROOM = np.array([0.09, 0.06, 0.02])  # metres to try, from toes or belly to a seat that is drawn past them
 _CARRYING = 0.6  # arms, from the belly to the fingertips
+_HELD = 0.3  # arms, from the belly to the palm
+_STEPS_BACK = np.array([0.1, 0.18, 0.26, 0.34])  # metres to try
 _ELBOWS = 1.3  # times as wide as the shoulders
 _UPRIGHT = 0.8  # arms that are reached without leaning in
 _SHOULDER_ROOM = 0.15  # metres
@@ -119,6 +121,23 @@ def stand_to_reach(world: World, moment: Moment, target: Array, what: str) -> St
     cost += 8 * (1 - high) * _cramped_carrying(world, body, places, headings, level)
     shoulders = vec.stack(places[0], level + min(body.joints["leftUpperArm"][1], height + 0.3), places[1])
     return best_stand(world, moment, places, headings, cost + _obstructed(world, body, shoulders, target), what)
+
+
+def stand_to_carry(world: World, moment: Moment, name: str) -> Vec2:
+    """Here, or a step back if a thing just taken would be held into furniture that rises above it."""
+    body, thing, (origin, heading) = moment.body, world.thing(name), moment.root
+    ahead, here = vec.turn(vec.column(vec.Z), heading), vec.column(origin)
+    length = body.marks["belly"][2] + _HELD * body.arm + float(np.ptp(thing.bounds, axis=0)[::2].max())
+    levels = world.frame(name)[0][1] - origin[1] + np.linspace(0.15, 0.6, 10)[:, None]
+    distances = np.arange(length - _STEPS_BACK[-1], length, _SWEPT)
+    probes = (here[..., None] + ahead[..., None] * distances) + vec.stack(0.0, levels, 0.0)
+    blocked = (world.clearance(probes.reshape(3, -1)).reshape(len(levels), -1) < 0.03).any(0)
+    if "hips" in moment.points or not blocked.any():
+        return flat(origin)
+    places = (here - ahead * np.minimum(_STEPS_BACK, length - distances[blocked.argmax()]))[::2]
+    is_free = (world.floor().clearance(places) > girth(body)) & (room_from_people(world, body, places) > APART + 0.2)
+    count = int(np.logical_and.accumulate(is_free).sum())
+    return (float(places[0, count - 1]), float(places[1, count - 1])) if count else flat(origin)
 
 
 def _stand_at_furniture(world: World, moment: Moment, name: str) -> Stand:

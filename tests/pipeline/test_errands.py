@@ -102,6 +102,22 @@ def test_at_a_low_shelf_the_head_stays_out_of_it(height, tmp_path):
     assert gap(scene, shot, "shelf", heads) > 0.01
 
 
+def test_a_folder_is_drawn_out_of_the_shelf_before_it_is_carried(tmp_path):
+    objects = {"shelf": {"type": "shelf", "at": [0, 0]}, "folder": {"type": "folder", "on": "shelf"}}
+    _, shot = acted(tmp_path, objects, ["take folder"], height=1.6)
+    corners = np.array([[x, 0, z, 1] for x in (-0.12, 0.12) for z in (-0.16, 0.16)])
+    assert (corners @ entity_matrices(entity(shot, "folder"))[0, -1].T)[
+        :, 2
+    ].min() > 0.15  # the shelf's front is at 0.17
+
+
+def test_a_small_child_pushes_a_chair_straight_back(tmp_path):
+    _, shot = acted(tmp_path, DESK, ["stand up"], at="chair", height=1.2)
+    chair = entity_matrices(entity(shot, "chair"))[0]
+    assert chair[-1, 2, 3] - chair[0, 2, 3] > 0.3
+    assert np.ptp(chair[:, :3, :3], axis=0).max() < 0.01
+
+
 def test_a_child_shuffles_a_chair_in_without_sinking_into_it(tmp_path):
     model, _ = errands.rig_for(46, tmp_path)  # 1.27 m, and just tall enough to keep its feet on the floor
     _, shot = acted(tmp_path, DESK, ["sit on chair"], model=str(model))

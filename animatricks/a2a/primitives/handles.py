@@ -12,6 +12,7 @@ from animatricks.motion.anim import Anim, Lasting, Seq
 from animatricks.motion.channels import resolve_handle
 from animatricks.motion.moment import Moment
 from animatricks.motion.reaching import MoveHandle, ReleaseHandle
+from animatricks.motion.spans import NO_HELP
 from animatricks.motion.values import ROOT, Point, Rotation
 
 _HANDLE = {"handle": "handle"}
@@ -97,6 +98,12 @@ def handle_position(moment: Moment, handle: str) -> Point:
 def is_held(moment: Moment, handle: str) -> bool:
     """Whether a handle holds a position."""
     return resolve_handle(handle, moment.side) in moment.points
+
+
+@TABLE.add()
+def crouch(moment: Moment) -> float:
+    """The share of a leg's length by which the hips have come down to help a hand reach."""
+    return float((moment.helped(NO_HELP).positions["hips"] - moment.rig.positions["hips"])[1, 0]) / moment.body.leg
 
 
 @TABLE.add()

@@ -202,6 +202,13 @@ def stand_to_reach(moment: Moment, target: Point) -> Point:
     return Point((x, 0.0, z))
 
 
+@TABLE.add(names={"thing": "object"})
+def room_to_carry(moment: Moment, thing: str) -> Point:
+    """Here, or free floor a step back if a thing just taken would be held into the shelf that it came from."""
+    x, z = standing.stand_to_carry(world_of(moment), moment, thing)
+    return Point((x, 0.0, z))
+
+
 @TABLE.add()
 def somewhere_near(moment: Moment, radius: float) -> Point:
     """Free floor within this distance of where the character began, a fair walk from here. It depends on the seed."""
