@@ -60,7 +60,7 @@ def test_someone_idle_in_a_corridor_makes_way_and_comes_back(run_scene):
 
 
 def test_a_way_that_stays_shut_is_reported_by_name(run_scene):
-    stool = "  stool1: {type: stool, at: [0, 0.42], facing: 180}\n"
+    stool = "  stool1: {type: stool, at: [0, 0.4], facing: 180}\n"
     cast = "characters: {ana: {at: west}, bo: {at: stool1}}\ndirectives: {ana: go to east}"
     room = CORRIDOR.replace("20.45], size: [4, 2.2, 40]}\n  south", "20.62], size: [4, 2.2, 40]}\n  south")
     pen = "keep_out: {a: [[-30, 3], [30, 4]], b: [[-30, -3], [30, -4]], c: [[-7, -4], [-6, 4]]}\n"
