@@ -26,6 +26,7 @@ gallery: $(INSTALLED)
 
 # Without npm, the tests that play our files in other readers are skipped.
 test: $(INSTALLED) $(if $(shell command -v npm),$(NODE_INSTALLED))
+	$(BIN)/python -m compileall -q animatricks # once, and not in each process that a test starts
 	OPENBLAS_NUM_THREADS=1 $(KEEP_MEMORY) $(BIN)/pytest -n 2 --dist worksteal $(if $(filter 1,$(THOROUGH)),,-m "not thorough")
 
 # Blender as a module, for the tests that open our files in it. It pins its own numpy, and needs Python 3.11.

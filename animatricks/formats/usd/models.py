@@ -15,7 +15,7 @@ from animatricks.errors import InputError
 from animatricks.files import content_name
 from animatricks.formats.images import SUFFIXES
 from animatricks.formats.usd.materials import MaterialWriter
-from animatricks.formats.usd.prims import clear_properties, define
+from animatricks.formats.usd.prims import clear_properties, copy_prim, define
 from animatricks.model.mesh import Mesh, Texture
 
 ROOT = Sdf.Path("/model")
@@ -68,7 +68,7 @@ class EmbeddedModels:
         if (key := hashlib.sha256(crate(layer)).digest()) not in self._paths:
             Sdf.CreatePrimInLayer(self._layer, _EMBEDDED).specifier = Sdf.SpecifierClass
             self._paths[key] = _EMBEDDED.AppendChild(f"model_{len(self._paths) + 1}")
-            Sdf.CopySpec(layer, ROOT, self._layer, self._paths[key])
+            copy_prim(layer.GetPrimAtPath(ROOT), self._layer, self._paths[key])
         return Sdf.Reference(primPath=self._paths[key])
 
 

@@ -14,6 +14,8 @@ from animatricks.files import distinct
 from animatricks.formats.keys import Channel, stays_at
 from animatricks.maths import Array
 
+_LINKS = {"targetPaths": "targetPathList", "connectionPaths": "connectionPathList"}
+
 
 def identifiers(names: Iterable[str]) -> list[str]:
     """Distinct, and of the ASCII letters, digits and underscores that every version of USD accepts."""
@@ -65,3 +67,37 @@ class Sampler:
 def _quaternion(value: Array) -> object:
     x, y, z, w = value.tolist()
     return Gf.Quatf(w, x, y, z)
+
+
+def copy_prim(source: Any, layer: Any, path: Any) -> None:
+    """Copies a prim spec and all below it to `path`.
+
+    Sdf.CopySpec orders fields by their addresses in memory, so one shot's crate would differ from run to run.
+    """
+    old_top = source.path
+
+    def copy_fields(old: Any, new: Any) -> None:
+        for key in sorted(old.ListInfoKeys()):
+            if key == "timeSamples":
+                for time in old.layer.ListTimeSamplesForPath(old.path):
+                    layer.SetTimeSample(new.path, time, old.layer.QueryTimeSample(old.path, time))
+            elif key in _LINKS:
+                links = old.GetInfo(key).GetAddedOrExplicitItems()
+                getattr(new, _LINKS[key]).explicitItems = [each.ReplacePrefix(old_top, path) for each in links]
+            elif key == "default":
+                new.default = old.default
+            else:
+                new.SetInfo(key, old.GetInfo(key))
+
+    def copy(old: Any, new: Any) -> None:
+        copy_fields(old, new)
+        for each in old.properties:
+            if isinstance(each, Sdf.AttributeSpec):
+                copy_fields(each, Sdf.AttributeSpec(new, each.name, each.typeName, each.variability, each.custom))
+            else:
+                copy_fields(each, Sdf.RelationshipSpec(new, each.name, each.custom))
+        for child in old.nameChildren:
+            copy(child, Sdf.PrimSpec(new, child.name, child.specifier))
+
+    with Sdf.ChangeBlock():
+        copy(source, Sdf.CreatePrimInLayer(layer, path))

@@ -29,7 +29,7 @@ from animatricks.formats.usd.models import (
     remove_motion,
     store_model,
 )
-from animatricks.formats.usd.prims import Sampler, clear_properties, define, identifiers, printable
+from animatricks.formats.usd.prims import Sampler, clear_properties, copy_prim, define, identifiers, printable
 from animatricks.formats.usd.skeleton import add_skeleton
 from animatricks.model.shot import FILM_BACK, Camera, Entity, Shot
 
@@ -78,7 +78,7 @@ def _add_entity(layer: Any, place: Any, entity: Entity, models: Models, options:
     """It is built whole, then parted into its motion, which goes to `place`, and its model, which that references."""
     stage, meshes = new_stage(layer.pseudoRoot.GetInfo("metersPerUnit")), MeshWriter()
     nodes = _build_entity(stage.GetDefaultPrim(), entity, meshes, options)
-    Sdf.CopySpec(stage.GetRootLayer(), ROOT, layer, place)
+    copy_prim(stage.GetRootLayer().GetPrimAtPath(ROOT), layer, place)
     spec, skeleton = layer.GetPrimAtPath(place), entity.model.skeleton
     if spec.name != entity.name:
         spec.SetInfo("displayName", printable(entity.name))
