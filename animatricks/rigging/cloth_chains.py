@@ -10,7 +10,7 @@ from animatricks.model.hierarchy import ancestors, descendants
 from animatricks.model.skeleton import Skeleton
 from animatricks.rigging.skin_parts import SkinParts
 
-_SHORTEST = 0.15  # of the skin's size; the fingers of a mitten are joined too, and so is a foot on the root to its shin
+_SHORTEST = 0.2  # of the skin's size; the fingers of a mitten are joined too, and so is a foot on the root to its shin
 
 
 def cloth_chains(skeleton: Skeleton, parts: SkinParts) -> set[int]:

@@ -139,13 +139,20 @@ class _Tree:
             (0.5 * cost + self._off_bone(node, parent, centres[parent]), node, parent)
             for node in loose
             for parent, cost in options[node].items()
-            # A limb does not hang from its mirror image, whose seam with it is as far from one as from the other.
-            if cost < _AT_SEAM and not (parent in loose and np.isclose(cost, options[parent][node], 0.02))
+            if cost < _AT_SEAM and not (parent in loose and self._are_mirrored(node, parent, centres))
         )
         for _, node, parent in ranked:
             if node in loose and node not in self._line(parent) and self._names_allow(node, parent):
                 self._hang(node, parent)
                 loose.remove(node)
+
+    def _are_mirrored(self, node: int, other: int, centres: dict[int, Array]) -> bool:
+        """Two like limbs touch, and neither hangs from the other. Their skin is as far from each as from the other."""
+        own, across = (
+            [np.linalg.norm(centres[skin] - self._at[joint]) for skin, joint in zip((node, other), joints)]
+            for joints in ((node, other), (other, node))
+        )
+        return bool(self._below[node] == self._below[other] and np.allclose(*np.c_[own, across], rtol=0.05))
 
     def _is_spread(self, holder: int) -> bool:
         """Whether its children are all over the body, as those of a face are not."""

@@ -26,6 +26,9 @@ _STEPS_BACK = np.array([0.1, 0.18, 0.26, 0.34])  # metres to try
 _ELBOWS = 1.3  # times as wide as the shoulders
 _UPRIGHT = 0.8  # arms that are reached without leaning in
 _SHOULDER_ROOM = 0.15  # metres
+_SQUATTING = 0.38, 0.33  # of a body's height: a target between these begins to need a squat
+_KNEES_AHEAD, _KNEE_LEVELS = 0.4, (0.38, 0.46, 0.54)  # legs, from the feet, in that squat
+_KNEE_ROOM = 0.05  # metres
 _SWEPT = 0.04  # metres between the circles that are tried for it
 CONVERSATION = 0.95  # metres between two who talk
 _TAKEN = 2.5  # what waiting for a place is worth; about half a metre of overreaching
@@ -104,6 +107,15 @@ def _obstructed(world: World, body: Body, middles: Array, target: Array) -> Arra
     return np.asarray(40 * (0.035 - gaps).clip(0) + 2 * (0.1 - gaps).clip(0) + 30 * (_SHOULDER_ROOM - room))
 
 
+def _cramped_knees(world: World, body: Body, places: Array, headings: Array, level: float) -> Array:
+    """The cost (N,) of furniture where the knees go in a squat."""
+    apart = body.joints["leftUpperLeg"][0]
+    own = np.array([(x, body.leg * y, body.leg * _KNEES_AHEAD) for x in (-apart, apart) for y in _KNEE_LEVELS]).T
+    knees = vec.stack(places[0], level, places[1])[:, None] + vec.turn(own[..., None], headings)
+    gaps = world.clearance(knees.reshape(3, -1)).reshape(knees.shape[1:]).min(0)
+    return np.asarray(8 * (_KNEE_ROOM - gaps).clip(0, _KNEE_ROOM))
+
+
 def stand_to_reach(world: World, moment: Moment, target: Array, what: str) -> Stand:
     """For a hand at `target` (3, 1), with nothing in the way. Where the character already is has the advantage."""
     body, here = moment.body, np.array(flat(moment.root[0]))[:, None]
@@ -119,6 +131,7 @@ def stand_to_reach(world: World, moment: Moment, target: Array, what: str) -> St
     cost[-1] -= 0.45  # staying put
     high = curves.ramp(height / body.height, 0.9, 1.0)  # then only the reach counts
     cost += 8 * (1 - high) * _cramped_carrying(world, body, places, headings, level)
+    cost += curves.ramp(height / body.height, *_SQUATTING) * _cramped_knees(world, body, places, headings, level)
     shoulders = vec.stack(places[0], level + min(body.joints["leftUpperArm"][1], height + 0.3), places[1])
     return best_stand(world, moment, places, headings, cost + _obstructed(world, body, shoulders, target), what)
 

@@ -102,6 +102,14 @@ def test_at_a_low_shelf_the_head_stays_out_of_it(height, tmp_path):
     assert gap(scene, shot, "shelf", heads) > 0.01
 
 
+def test_squatting_knees_stay_out_of_a_low_shelf(tmp_path):
+    model, _ = errands.rig_for(292, tmp_path)  # 1.85 m, with long thighs
+    data = errands.errand(292, model=str(model)) | {"directives": {"ana": ["take folder"]}}
+    scene = animatricks.load_scene(write_scene(data, tmp_path))
+    shot = animatricks.bake(scene)
+    assert gap(scene, shot, "store", np.stack([track(shot, "ana", f"{x}LowerLeg") for x in ("left", "right")])) > 0.025
+
+
 def test_a_folder_is_drawn_out_of_the_shelf_before_it_is_carried(tmp_path):
     objects = {"shelf": {"type": "shelf", "at": [0, 0]}, "folder": {"type": "folder", "on": "shelf"}}
     _, shot = acted(tmp_path, objects, ["take folder"], height=1.6)

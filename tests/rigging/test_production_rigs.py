@@ -206,7 +206,7 @@ def test_a_clip_on_a_control_rig_is_read_from_the_joints_that_carry_skin(person,
         assert quat.angle_between(clips[0].rotations[role], clips[1].rotations[role]).max() < 0.01
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(12, 26))
 def test_a_generated_rig_maps_in_one_piece(seed):
     model, varied = rigs.generated_rig(seed)
     mapping = mapped_model(model)[1]
