@@ -73,7 +73,7 @@ lock: $(BIN)/uv
 $(BIN)/uv:
 	$(MAKE) $(INSTALLED)
 
-$(INSTALLED): requirements.lock pyproject.toml animatricks/maths/_kernels.c
+$(INSTALLED): requirements.lock pyproject.toml animatricks/core/maths/_kernels.c
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or newer is needed: make PYTHON=python3.11")'
 	$(BIN)/python -m pip --version > /dev/null 2>&1 || $(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet -r requirements.lock

@@ -1,4 +1,4 @@
-"""Compiles animatricks/maths/_kernels.c into the wheel. Without a C compiler the wheel is pure Python, and slower."""
+"""Compiles animatricks/core/maths/_kernels.c into the wheel. With no C compiler it is pure Python, and slower."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from setuptools import Distribution, Extension
 from setuptools.command.build_ext import build_ext
 from setuptools.errors import BaseError, CCompilerError
 
-MODULE = "animatricks.maths._kernels"
+MODULE = "animatricks.core.maths._kernels"
 # Fused multiply-adds would make the bytes of a shot depend on the processor.
 FLAGS = [] if os.name == "nt" else ["-O3", "-fno-math-errno", "-fno-trapping-math", "-ffp-contract=off", "-g0"]
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import importlib
 from typing import TYPE_CHECKING, Any
 
-from animatricks.errors import AnimatricksError, InputError, NoPlanError
+from animatricks.core.errors import AnimatricksError, InputError, NoPlanError
 
 if TYPE_CHECKING:
     from animatricks.pipeline import bake, convert, export, load_scene, plan

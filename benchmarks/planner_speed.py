@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from animatricks.planning import State, load_mind
+from animatricks.planning import State, load_planner
 from animatricks.planning.python_domain import gtpyhop_session
 
 SHOP = """(defdomain courier (
@@ -68,9 +68,9 @@ def planning_seconds(actions: int, parcels: int) -> tuple[int, float, float]:
     ]
     with tempfile.TemporaryDirectory() as folder:
         (domain := Path(folder, "courier.shop")).write_text(SHOP, "utf-8")
-        mind = load_mind([[domain]])
+        planner = load_planner([[domain]])
     facts = State([("free", "ann"), *(("at", *pair) for pair in places.items())])
-    ours, plan = _least_seconds(lambda: mind.plans(facts, tasks)[0].actions, actions)
+    ours, plan = _least_seconds(lambda: planner.plans(facts, tasks)[0].actions, actions)
     with gtpyhop_session() as gtpyhop:
         gtpyhop.declare_actions(walk, take, put)
         gtpyhop.declare_task_methods("go", go)

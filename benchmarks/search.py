@@ -14,7 +14,7 @@ import tempfile
 from pathlib import Path
 
 from animatricks.authoring.catalogue.descriptions import read_descriptions
-from animatricks.authoring.catalogue.finding import Filters, Meaning, find
+from animatricks.authoring.catalogue.finding import Filters, Meaning, find_clips
 from animatricks.authoring.catalogue.meaning import SentenceModel
 from animatricks.authoring.catalogue.store import entry_path, entry_text
 
@@ -42,7 +42,7 @@ def misses(library: Path, model: Meaning | None) -> dict[str, list[str]]:
     """Each query that has no right hit, with the descriptions that it got."""
     missed = {}
     for _, text, right in queries():
-        found = [hit.clip.entry.get("about", "") for hit in find(library, text, Filters(), TOP, model)]
+        found = [hit.clip.entry.get("about", "") for hit in find_clips(library, text, Filters(), TOP, model)]
         if not any(re.search(right, about, re.IGNORECASE) for about in found):
             missed[text] = found
     return missed

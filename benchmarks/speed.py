@@ -23,18 +23,18 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"
 import numpy as np
 from planner_speed import planning_seconds
 
-from animatricks import rigging
+from animatricks.animation.anims.character_state import CharacterState
+from animatricks.animation.anims.composition import Repeat, Seq
+from animatricks.animation.anims.moves import PlayClip
+from animatricks.animation.biped.solver import BipedSolver
+from animatricks.animation.clips.performer import Performer
+from animatricks.animation.playback.solvers import solver_for
+from animatricks.core.maths.compiled import KERNELS
+from animatricks.core.process import tune_process
 from animatricks.library import load_library
 from animatricks.library.clips import Clips, from_file
 from animatricks.library.rigs import load_body, load_clip
-from animatricks.maths.compiled import KERNELS
-from animatricks.motion.anim import Repeat, Seq
-from animatricks.motion.moment import Moment
-from animatricks.motion.moves import PlayClip
-from animatricks.motion.performer import Performer
-from animatricks.motion.solver import Motion
-from animatricks.motion.solving import motion_of
-from animatricks.tuning import tune_process
+from animatricks.rigging.retarget.pose import pose_model
 from animatricks.world.things import World
 
 HERE = Path(__file__).resolve().parent
@@ -70,15 +70,15 @@ def evaluator(material: tuple[Path, str, str], folder: Path) -> None:
     body, clips = load_body(model), {name: from_file(load_clip(model, name), model) for name in names}
     library = load_library()
     performer = Performer(body, clips.__getitem__, Clips(library)(library.creatures["human"].stance))
-    start = Moment(performer, World({}, {}, {}), 0.0, (0.0, 0.0, 0.0), 0.0, horizon=FRAMES / 30)
+    start = CharacterState(performer, World({}, {}, {}), 0.0, (0.0, 0.0, 0.0), 0.0, horizon=FRAMES / 30)
     spans = Repeat(Seq(tuple(map(PlayClip, names))), -1).lay_out(start).spans
 
-    def seconds_for(motion: Motion) -> float:
+    def seconds_for(motion: BipedSolver) -> float:
         began = time.process_time()
-        rigging.pose_model(body, motion.sample(np.arange(FRAMES) / 30))
+        pose_model(body, motion.sample(np.arange(FRAMES) / 30))
         return time.process_time() - began
 
-    motions = [motion_of(performer, start.origin, 0.0, spans) for _ in range(10)]
+    motions = [solver_for(performer, start.origin, 0.0, spans) for _ in range(10)]
     first, again = (FRAMES / min(map(seconds_for, motions)) for _ in range(2))
     blender = blender_rates(material, folder)[0]
     three = FRAMES / peer("node", HERE / "peers/three_mixer.mjs", *material, FRAMES)["play"]

@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 
 import animatricks
-from animatricks.model.shot import Entity, joint_path
+from animatricks.core.model.shot import Entity, joint_path
 
 GODOT = "godot3-server"
 LIMIT = 1e-3  # metres

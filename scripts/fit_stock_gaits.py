@@ -15,22 +15,22 @@ from pathlib import Path
 import click
 import numpy as np
 
+from animatricks.animation.clips.gait_cycles import channel_values, find_cycle, other_side
+from animatricks.animation.clips.stride_detection import STRIDE_SAMPLES, find_strides
+from animatricks.animation.timeline.channels import ARM, HIPS_SHIFT, SPINE
 from animatricks.authoring.gaits.fitting import TRUNK, UNIT_SPEED
 from animatricks.authoring.gaits.takes import along_trend
-from animatricks.errors import AnimatricksError, InputError, Source
+from animatricks.core.errors import AnimatricksError, InputError, Source
+from animatricks.core.maths import Array, fourier, quat, vec
+from animatricks.core.model.body import opposite
+from animatricks.core.model.clip import RoleClip
+from animatricks.core.model.gait import Gait
 from animatricks.formats import read_clip
 from animatricks.library.gaits import gait_text
-from animatricks.maths import Array, fourier, quat, vec
-from animatricks.model.body import opposite
-from animatricks.model.clip import RoleClip
-from animatricks.model.gait import Gait
-from animatricks.motion.channels import ARM, HIPS_SHIFT, SPINE
-from animatricks.motion.cycles import channel_values, find_cycle, other_side
-from animatricks.motion.strides import SAMPLES, find_strides
-from animatricks.rigging import to_role_clip
+from animatricks.rigging.retarget.role_clip import to_role_clip
 
 HARMONICS = 4
-PHASES = np.arange(SAMPLES) / SAMPLES
+PHASES = np.arange(STRIDE_SAMPLES) / STRIDE_SAMPLES
 CLAVICLE, UPPER_ARM, FOREARM, HAND = ARM["left"]
 CLAVICLE_DROP = math.radians(7)
 CREDIT = (

@@ -11,8 +11,8 @@ from pathlib import Path
 from PIL import Image
 
 import animatricks
-from animatricks.files import Permit, write_files
-from animatricks.model.shot import Shot, TimedAction
+from animatricks.core.files import Permit, write_files
+from animatricks.core.model.shot import Shot, TimedAction
 from animatricks.review import PreviewOptions, contact_sheet
 
 PROJECT = Path(__file__).resolve().parent.parent

@@ -7,8 +7,8 @@ import sys
 import numpy as np
 from scipy.spatial import cKDTree
 
-from animatricks.model.mesh import posed_vertices
-from animatricks.model.shot import entity_matrices
+from animatricks.core.model.mesh import posed_vertices
+from animatricks.core.model.shot import entity_matrices
 from tests.support import PROJECT, unavailable
 
 BLENDER = PROJECT / "build/blender/bin/python"

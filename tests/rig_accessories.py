@@ -7,9 +7,9 @@ from functools import cache
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from animatricks.model.body import SIDES, SIGN
-from animatricks.rigging import measure_body
+from animatricks.core.model.body import SIDES, SIGN
 from animatricks.rigging.figure import Look, human_figure
+from animatricks.rigging.measuring.measure import measure_body
 from tests.rig_generator import TOP, Rig
 
 AROUND = 16  # points in a ring

@@ -11,16 +11,16 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from animatricks import formats
+from animatricks.core.maths import quat
+from animatricks.core.model.binding import frozen_mesh
+from animatricks.core.model.body import BIPED, FINGERS, SIDES, SIGN
+from animatricks.core.model.hierarchy import carriers, parent_role, rest_matrices
+from animatricks.core.model.mesh import Material, Mesh, Model, Skin, influences, posed_vertices
+from animatricks.core.model.shot import Entity, Shot
+from animatricks.core.model.skeleton import Skeleton, split_matrix
 from animatricks.library.rigs import load_body
-from animatricks.maths import quat
-from animatricks.model.binding import frozen_mesh
-from animatricks.model.body import BIPED, FINGERS, SIDES, SIGN
-from animatricks.model.hierarchy import carriers, parent_role, rest_matrices
-from animatricks.model.mesh import Material, Mesh, Model, Skin, influences, posed_vertices
-from animatricks.model.shot import Entity, Shot
-from animatricks.model.skeleton import Skeleton, split_matrix
-from animatricks.rigging import measure_body
 from animatricks.rigging.figure import HAIR_STYLES, Look, human_figure
+from animatricks.rigging.measuring.measure import measure_body
 
 TOP = "root"
 ARM, LEG = ("UpperArm", "LowerArm", "Hand"), ("UpperLeg", "LowerLeg", "Foot")

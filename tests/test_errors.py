@@ -4,7 +4,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from animatricks.errors import AnimatricksWarning, Faults, InputError, NoPlanError, Source, suggest, unknown_name, warn
+from animatricks.core.errors import (
+    AnimatricksWarning,
+    Faults,
+    InputError,
+    NoPlanError,
+    Source,
+    suggest,
+    unknown_name,
+    warn,
+)
 
 
 @pytest.mark.parametrize(

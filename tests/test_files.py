@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 
 from animatricks import load_scene
 from animatricks.authoring.catalogue.descriptions import read_descriptions
-from animatricks.errors import InputError, Source
-from animatricks.files import read_bytes, read_text, read_typed
+from animatricks.core.errors import InputError, Source
+from animatricks.core.files import read_bytes, read_text, read_typed
+from animatricks.core.limits import MOST_DATA, MOST_TEXT
 from animatricks.formats import read_model
-from animatricks.limits import MOST_DATA, MOST_TEXT
 
 LINES = st.lists(st.text(st.characters(codec="utf-8", exclude_characters="\0\r\n\ufeff")))
 ENCODINGS = [("", "utf-8"), ("\ufeff", "utf-8"), ("\ufeff", "utf-16-le"), ("\ufeff", "utf-16-be")]

@@ -9,9 +9,10 @@ from types import SimpleNamespace
 import click
 import pytest
 
-from animatricks import cli, shell
+from animatricks import cli
 from animatricks.cli import batch
-from animatricks.errors import extra_remedy
+from animatricks.core import shell
+from animatricks.core.errors import extra_remedy
 
 
 def on_windows(monkeypatch, module, **variables):

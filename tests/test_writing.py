@@ -6,12 +6,12 @@ import sys
 
 import pytest
 
-from animatricks import files
-from animatricks.errors import InputError
-from animatricks.files import Permit, write_files
+from animatricks.core import files
+from animatricks.core.errors import InputError
+from animatricks.core.files import Permit, write_files
 
 KILLED = """import os, pathlib, sys
-from animatricks import files
+from animatricks.core import files
 pathlib.Path.replace = lambda *_: os._exit(9)
 files.write_file(pathlib.Path(sys.argv[1]), b"half")
 """

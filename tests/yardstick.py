@@ -8,7 +8,7 @@ from types import SimpleNamespace
 from unittest import mock
 
 import animatricks
-from animatricks.model.hierarchy import parent_role
+from animatricks.core.model.hierarchy import parent_role
 from tests.support import shared
 
 

@@ -5,7 +5,30 @@ through `interpreter` when an action starts. The language knows no primitive: th
 """
 
 from animatricks.a2a.analysis import Vocabularies
+from animatricks.a2a.parser import read_module
+from animatricks.a2a.primitives.body import FRAMES, MARKS
+from animatricks.a2a.primitives.common import TABLE
+from animatricks.a2a.primitives.composing import ENDSYNCS, HANDS
+from animatricks.a2a.primitives.objects import keep_hold_of
 from animatricks.a2a.program import Program, Term, load_program
+from animatricks.a2a.syntax import Definition, Literal, key
 from animatricks.a2a.table import Primitive, PrimitiveTable
 
-__all__ = ["Primitive", "PrimitiveTable", "Program", "Term", "Vocabularies", "load_program"]
+__all__ = [
+    "ENDSYNCS",
+    "FRAMES",
+    "HANDS",
+    "MARKS",
+    "TABLE",
+    "Definition",
+    "Literal",
+    "Primitive",
+    "PrimitiveTable",
+    "Program",
+    "Term",
+    "Vocabularies",
+    "keep_hold_of",
+    "key",
+    "load_program",
+    "read_module",
+]

@@ -10,8 +10,9 @@ from dataclasses import dataclass
 
 from animatricks.a2a import typed, types
 from animatricks.a2a.table import Primitive, Slot
-from animatricks.a2a.values import Point, Scalar, calculate
-from animatricks.errors import InputError, Source, unknown_name
+from animatricks.a2a.values import Scalar, calculate
+from animatricks.animation.timeline import Point
+from animatricks.core.errors import InputError, Source, unknown_name
 
 Vocabularies = Mapping[str, Collection[str]]
 _FOR_EVER = -1

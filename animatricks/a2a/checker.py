@@ -10,7 +10,7 @@ from animatricks.a2a import syntax, typed, types
 from animatricks.a2a.table import PrimitiveTable, Signature, Slot
 from animatricks.a2a.typed import Node
 from animatricks.a2a.types import ANIM, BOOL, FLOAT, INT, POINT, STRING, Type
-from animatricks.errors import InputError, Source, suggest
+from animatricks.core.errors import InputError, Source, suggest
 
 _Scope = Mapping[str, Type]
 _LITERAL_TYPES = {str: STRING, float: FLOAT, int: INT, bool: BOOL}

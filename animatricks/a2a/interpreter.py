@@ -12,28 +12,28 @@ from typing import Any
 from animatricks.a2a import typed
 from animatricks.a2a.table import Primitive
 from animatricks.a2a.types import ANIM
-from animatricks.a2a.values import Anim, Value, calculate
-from animatricks.errors import AnimatricksError, Source
-from animatricks.lookups import note
-from animatricks.motion.anim import Later
+from animatricks.a2a.values import Value, calculate
+from animatricks.animation.anims import Anim, Later
+from animatricks.core.errors import AnimatricksError, Source
+from animatricks.core.lookups import note
 
 _Variables = Mapping[str, Value]
 _OF_THE_SCENE = ("place", "object", "character")  # vocabularies
 
 
 def animation(call: typed.DefinitionCall) -> Anim:
-    return Later(lambda moment: _now(call, {}, moment), call.source)
+    return Later(lambda state: _now(call, {}, state), call.source)
 
 
-def _evaluate(node: typed.Node, variables: _Variables, moment: object) -> Any:
+def _evaluate(node: typed.Node, variables: _Variables, state: object) -> Any:
     if node.type == ANIM and isinstance(node, typed.PrimitiveCall | typed.DefinitionCall | typed.If):
         return Later(lambda start: _now(node, variables, start), node.source)
-    return _now(node, variables, moment)
+    return _now(node, variables, state)
 
 
-def _now(node: typed.Node, variables: _Variables, moment: object) -> Any:
+def _now(node: typed.Node, variables: _Variables, state: object) -> Any:
     def value(part: typed.Node) -> Any:
-        return _evaluate(part, variables, moment)
+        return _evaluate(part, variables, state)
 
     match node:
         case typed.Literal():
@@ -41,41 +41,41 @@ def _now(node: typed.Node, variables: _Variables, moment: object) -> Any:
         case typed.Variable():
             return variables[node.name]
         case typed.Constant():
-            return _evaluate(node.value, {}, moment)
+            return _evaluate(node.value, {}, state)
         case typed.ListOf():
             return [value(item) for item in node.items]
         case typed.ToFloat():
             return _each(float, value(node.operand))
         case typed.ToPoint():
-            return _each(lambda name: _apply(node.location_of, [name], moment, node.source), value(node.operand))
+            return _each(lambda name: _apply(node.location_of, [name], state, node.source), value(node.operand))
         case typed.Operation():
             return calculate(node.symbol, value(node.left), value(node.right), node.source)
         case typed.If():
             return value(node.then if value(node.condition) else node.otherwise)
         case typed.PrimitiveCall():
-            return _apply(node.primitive, [value(argument) for argument in node.arguments], moment, node.source)
+            return _apply(node.primitive, [value(argument) for argument in node.arguments], state, node.source)
         case typed.DefinitionCall():
-            return _enter(node.definition, [value(argument) for argument in node.arguments], moment)
+            return _enter(node.definition, [value(argument) for argument in node.arguments], state)
 
 
 def _each(convert: Callable[[Any], Value], value: Value) -> Value:
     return [_each(convert, item) for item in value] if isinstance(value, list) else convert(value)
 
 
-def _enter(definition: typed.Definition, arguments: Sequence[Value], moment: object) -> Any:
+def _enter(definition: typed.Definition, arguments: Sequence[Value], state: object) -> Any:
     variables = {slot.name: argument for slot, argument in zip(definition.signature.slots, arguments)}
     for name, node in definition.bindings(len(arguments)):
         # A new mapping each time: an Anim made earlier must not see a later `let` of the same name.
-        variables = {**variables, name: _evaluate(node, variables, moment)}
-    return _evaluate(definition.result, variables, moment)
+        variables = {**variables, name: _evaluate(node, variables, state)}
+    return _evaluate(definition.result, variables, state)
 
 
-def _apply(primitive: Primitive, arguments: Sequence[Value], moment: object, source: Source) -> Any:
+def _apply(primitive: Primitive, arguments: Sequence[Value], state: object, source: Source) -> Any:
     for slot, argument in zip(primitive.signature.slots, arguments):
         if slot.vocabulary in _OF_THE_SCENE and isinstance(argument, str):
             note(argument.lower())
     try:
-        return primitive.function(moment, *arguments)
+        return primitive.function(state, *arguments)
     except AnimatricksError as error:
         error.source = error.source or source
         raise

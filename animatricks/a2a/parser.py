@@ -18,8 +18,8 @@ from animatricks.a2a import syntax, types
 from animatricks.a2a.syntax import Expression
 from animatricks.a2a.tokens import as_keyword, check_brackets, read_spacing
 from animatricks.a2a.values import in_range
-from animatricks.errors import InputError, Source, unknown_name
-from animatricks.files import read_typed
+from animatricks.core.errors import InputError, Source, unknown_name
+from animatricks.core.files import read_typed
 
 _QUOTES = "\"'“”„‘’"
 _FROM_OTHER_LANGUAGES = {

@@ -13,9 +13,10 @@ from animatricks.a2a.checker import Checker
 from animatricks.a2a.interpreter import animation
 from animatricks.a2a.parser import parse_body, read_module
 from animatricks.a2a.table import PrimitiveTable
-from animatricks.a2a.values import Anim, Point
-from animatricks.errors import Faults, InputError, Source, suggest
-from animatricks.maths import vec
+from animatricks.animation.anims import Anim
+from animatricks.animation.timeline import Point
+from animatricks.core.errors import Faults, InputError, Source, suggest
+from animatricks.core.maths import vec
 
 Term = str | float | tuple[Any, ...]  # an argument from the planner: a name, a number or a list of terms
 _Entry = TypeVar("_Entry", syntax.Binding, syntax.Definition)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from animatricks.a2a.types import Type
 from animatricks.a2a.values import Scalar
-from animatricks.errors import Source
+from animatricks.core.errors import Source
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,8 @@ from typing import Any, TypeVar
 
 from animatricks.a2a import types
 from animatricks.a2a.types import Type
-from animatricks.a2a.values import Anim, Point, Rotation
+from animatricks.animation.anims import Anim
+from animatricks.animation.timeline import Point, Rotation
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 _PLAIN = {
@@ -100,9 +101,9 @@ class PrimitiveTable:
 
 
 def _signature(name: str, function: Callable[..., Any], vocabularies: Mapping[str, str]) -> Signature:
-    moment, *parameters = inspect.signature(function).parameters.values()
+    state, *parameters = inspect.signature(function).parameters.values()
     # The moment's type may be imported for the type checker only, so its annotation must not be evaluated.
-    written = {key: annotation for key, annotation in function.__annotations__.items() if key != moment.name}
+    written = {key: annotation for key, annotation in function.__annotations__.items() if key != state.name}
     hints = typing.get_type_hints(SimpleNamespace(__annotations__=written), inspect.unwrap(function).__globals__)
     slots = []
     for parameter in parameters:

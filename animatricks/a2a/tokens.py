@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator, Sequence
 
 from lark import Token
 
-from animatricks.errors import InputError, Source
-from animatricks.limits import DEEPEST
+from animatricks.core.errors import InputError, Source
+from animatricks.core.limits import DEEPEST
 
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _KEYWORDS = ("let", "if", "then", "else", "and", "or", "not", "true", "false")

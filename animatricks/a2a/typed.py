@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 from animatricks.a2a.table import Primitive, Signature
 from animatricks.a2a.types import Type
-from animatricks.a2a.values import Point, Scalar
-from animatricks.errors import Source
+from animatricks.a2a.values import Scalar
+from animatricks.animation.timeline import Point
+from animatricks.core.errors import Source
 
 
 @dataclass(frozen=True, eq=False)

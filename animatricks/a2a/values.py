@@ -6,10 +6,10 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
-from animatricks.errors import InputError, Source
-from animatricks.maths import vec
-from animatricks.motion.anim import Anim
-from animatricks.motion.values import Point, Rotation
+from animatricks.animation.anims import Anim
+from animatricks.animation.timeline import Point, Rotation
+from animatricks.core.errors import InputError, Source
+from animatricks.core.maths import vec
 
 __all__ = ["Anim", "Point", "Rotation", "Scalar", "Value", "calculate", "in_range"]
 

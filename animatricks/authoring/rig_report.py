@@ -8,16 +8,14 @@ from typing import Any
 import numpy as np
 from PIL import Image, ImageDraw
 
-from animatricks.maths import Array, quat, vec
-from animatricks.model.body import BIPED, FINGERS, Body
-from animatricks.model.hierarchy import ancestors, parent_role, rest_matrices
-from animatricks.model.mesh import Model, posed_vertices
-from animatricks.review.labels import font
-from animatricks.rigging.conventions import axis_name, find_unit, unit_name
-from animatricks.rigging.faces import known_expressions, morphs_for
-from animatricks.rigging.names import joint_references
-from animatricks.rigging.proof import POSES
-from animatricks.rigging.roles import Mapping
+from animatricks.core.maths import Array, quat, vec
+from animatricks.core.model.body import BIPED, FINGERS, Body
+from animatricks.core.model.hierarchy import ancestors, parent_role, rest_matrices
+from animatricks.core.model.mesh import Model, posed_vertices
+from animatricks.review import font
+from animatricks.rigging.mapping import POSES, Mapping
+from animatricks.rigging.retarget import known_expressions, morphs_for
+from animatricks.rigging.skeleton import axis_name, find_unit, joint_references, unit_name
 
 _COLOURS = {"left": "#1d6fb8", "right": "#d1495b", "": "#20252e"}
 _LETTERS = {"left": "l", "right": "r", "": "|"}

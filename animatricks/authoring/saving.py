@@ -6,10 +6,10 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from animatricks import files
-from animatricks.errors import InputError, Source
-from animatricks.layout import check_destination, stock_folder
-from animatricks.library.folder import read_folder
+from animatricks.core import files
+from animatricks.core.errors import InputError, Source
+from animatricks.core.layout import check_destination, stock_folder
+from animatricks.library import read_folder
 
 # Format 1 allows these without a seal. They are then known by being laid out exactly as they were written.
 _UNSEALED = {

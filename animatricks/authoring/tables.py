@@ -12,10 +12,10 @@ from pathlib import Path
 
 import numpy as np
 
-from animatricks import files
-from animatricks.errors import InputError, Source, warn
-from animatricks.limits import MOST_DATA
-from animatricks.maths import Array
+from animatricks.core import files
+from animatricks.core.errors import InputError, Source, warn
+from animatricks.core.limits import MOST_DATA
+from animatricks.core.maths import Array
 
 _NUMBER = re.compile(r"[+-]?(\d{1,30}([.,]\d*)?|[.,]\d+)(e[+-]?\d{1,2})?", re.IGNORECASE)
 _MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9]\d?[.,]\d{3}")

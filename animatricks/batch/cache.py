@@ -17,8 +17,8 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-from animatricks import files
-from animatricks.layout import CLIP_SUFFIXES, SUBFOLDERS, entry_name, files_below, stock_folder
+from animatricks.core import files
+from animatricks.core.layout import CLIP_SUFFIXES, SUBFOLDERS, entry_name, files_below, stock_folder
 
 FOLDER = ".cache"
 _CODE = (".py", ".lark", ".c")
@@ -36,7 +36,7 @@ def tool_digest() -> str:
     package = Path(__file__).parent.parent
     code = [file for file in files_below(package) if file.endswith(_CODE)]
     stock = [file for name in SUBFOLDERS for file in files_below(stock_folder() / name)]
-    has_kernels = any(package.glob("maths/_kernels.*.*")) and not os.environ.get("ANIMATRICKS_NO_KERNELS")
+    has_kernels = any(package.glob("core/maths/_kernels.*.*")) and not os.environ.get("ANIMATRICKS_NO_KERNELS")
     versions = [metadata.version(name) for name in _DEPENDENCIES]
     return key_of([files.digest_of(Path(file)) for file in code + stock], versions, sys.version_info[:2], has_kernels)
 

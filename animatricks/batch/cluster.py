@@ -11,10 +11,10 @@ from pathlib import Path
 from time import monotonic
 from typing import Any
 
-from animatricks import files
 from animatricks.batch.workers import Workers
-from animatricks.errors import AnimatricksError, InputError, Source, extra_remedy, warn
-from animatricks.shell import shell_line
+from animatricks.core import files
+from animatricks.core.errors import AnimatricksError, InputError, Source, extra_remedy, warn
+from animatricks.core.shell import shell_line
 
 _CONNECTING, _ANSWERING = 10, 60  # seconds; a busy scheduler may be slow to answer
 _START_ONE = "Start one with `dask scheduler`, and give the address that it prints."

@@ -7,7 +7,7 @@ import hashlib
 
 import numpy as np
 
-from animatricks.model.mesh import Model
+from animatricks.core.model.mesh import Model
 
 
 class Digests:

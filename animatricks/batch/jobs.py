@@ -7,8 +7,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 from typing import Any, Literal
 
-from animatricks.errors import InputError, suggest, unknown_name
-from animatricks.files import USD_MODELS, file_names
+from animatricks.core.errors import InputError, suggest, unknown_name
+from animatricks.core.files import USD_MODELS, file_names
 
 FORMATS = ("glb", "gltf", "fbx", "usd", "usda", "usdc", "usdz", "bvh")
 TEMPLATE = "{scene}/{format}/{shot}_t{take:02}"

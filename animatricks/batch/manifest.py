@@ -12,10 +12,10 @@ from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
-from animatricks import files
 from animatricks.batch.jobs import Job, scene_names
-from animatricks.errors import InputError, Source
-from animatricks.limits import MOST_DATA
+from animatricks.core import files
+from animatricks.core.errors import InputError, Source
+from animatricks.core.limits import MOST_DATA
 
 MANIFEST, FORMAT = "manifest.json", 1
 _ALTERED = ".altered"  # beside the cache, which may be deleted

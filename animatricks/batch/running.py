@@ -19,15 +19,15 @@ from pathlib import Path
 from time import monotonic
 from typing import Any, NamedTuple
 
-from animatricks import files
 from animatricks.batch import work
 from animatricks.batch.cache import FOLDER, Cache, key_of, tool_digest
 from animatricks.batch.cluster import dask_workers
 from animatricks.batch.jobs import WHOLE, Job, Request, Status, check_request, output_path, with_models_inside
 from animatricks.batch.manifest import MANIFEST, Manifest, own_files
 from animatricks.batch.workers import Workers, local_workers
-from animatricks.errors import AnimatricksError, InputError, suggest, unexpected
-from animatricks.layout import files_below
+from animatricks.core import files
+from animatricks.core.errors import AnimatricksError, InputError, suggest, unexpected
+from animatricks.core.layout import files_below
 
 _SAVING = 2.0  # seconds between manifests while the batch runs
 

@@ -11,12 +11,12 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from animatricks import files
 from animatricks.batch.cache import listing, tool_digest
 from animatricks.batch.jobs import Request
-from animatricks.errors import AnimatricksError, AnimatricksWarning, InputError, unexpected
-from animatricks.layout import SUBFOLDERS
-from animatricks.presets import preset_named
+from animatricks.core import files
+from animatricks.core.errors import AnimatricksError, AnimatricksWarning, InputError, unexpected
+from animatricks.core.layout import SUBFOLDERS
+from animatricks.core.presets import preset_named
 
 _ALONE = threading.Lock()  # warnings and caches belong to the process, and a dask worker may have threads
 
@@ -74,10 +74,8 @@ def perform_scene(path: Path, take: int | None, request: Request, tool: str) -> 
     with _attempt(result, tool), files.tracing() as read:
         from animatricks import pipeline
         from animatricks.batch.digest import Digests
-        from animatricks.library.rigs import forget_models
-        from animatricks.pipeline.choices import Choices
-        from animatricks.pipeline.cutting import cut
-        from animatricks.pipeline.performing import cast, whole_shot
+        from animatricks.library import forget_models
+        from animatricks.pipeline import Choices, cast, cut, whole_shot
 
         forget_models()
         scene = pipeline.load_scene(path, allow_outside_files=request.allow_outside_files)

@@ -14,8 +14,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
-from animatricks.errors import AnimatricksError
-from animatricks.tuning import tune_process
+from animatricks.core.errors import AnimatricksError
+from animatricks.core.process import tune_process
 
 _TRIES = 2
 

@@ -15,11 +15,11 @@ from typing import Any
 
 import click
 
-from animatricks import files
 from animatricks.cli.options import OUTSIDE
 from animatricks.cli.progress import echo_above_bar
-from animatricks.errors import AnimatricksError, AnimatricksWarning, InputError, unexpected, unknown_name
-from animatricks.tuning import quiet_libraries, tune_process
+from animatricks.core import files
+from animatricks.core.errors import AnimatricksError, AnimatricksWarning, InputError, unexpected, unknown_name
+from animatricks.core.process import quiet_libraries, tune_process
 
 COMMANDS = (
     "bake",

@@ -17,10 +17,8 @@ from animatricks.cli.options import choice_options
 def command(scene: Path, names: tuple[str, ...], **choices: Any) -> None:
     """Lock a take, or some characters in it, so that no later change alters them."""
     from animatricks import pipeline
-    from animatricks.pipeline.approving import approve
-    from animatricks.pipeline.choices import Choices
-    from animatricks.pipeline.locks import lock_folder
-    from animatricks.scene.english import listed
+    from animatricks.pipeline import Choices, approve, lock_folder
+    from animatricks.scene import listed
 
     if choices["unlocked"] and names:
         raise click.UsageError("--unlocked replaces the whole lock, so it does not go with names.")

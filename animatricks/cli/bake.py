@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from animatricks.cli.options import export_options, output_option, report_written, scene_options
-from animatricks.errors import warn
-from animatricks.presets import preset_named
-from animatricks.shell import command_line
+from animatricks.core.errors import warn
+from animatricks.core.presets import preset_named
+from animatricks.core.shell import command_line
 
 if TYPE_CHECKING:
-    from animatricks.model.shot import Shot
+    from animatricks.core.model.shot import Shot
 
 _MOST_WARNINGS = 3
 

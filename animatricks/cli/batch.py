@@ -13,8 +13,8 @@ import click
 
 from animatricks.cli.options import OUTSIDE, choice_options, export_options
 from animatricks.cli.progress import progress_bar
-from animatricks.errors import warn
-from animatricks.presets import preset_named
+from animatricks.core.errors import warn
+from animatricks.core.presets import preset_named
 
 
 @click.command("batch")
@@ -64,8 +64,7 @@ def command(
     **others: Any,
 ) -> None:
     """Bake every shot of some scenes, skipping what is unchanged."""
-    from animatricks.batch import Request, run_batch
-    from animatricks.batch.manifest import FORMAT, MANIFEST
+    from animatricks.batch import FORMAT, MANIFEST, Request, run_batch
 
     if takes and take:
         raise click.UsageError("Give either --takes or --take.")

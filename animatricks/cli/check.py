@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from animatricks.cli.options import json_option, scene_options
-from animatricks.errors import InputError, Source
+from animatricks.core.errors import InputError, Source
 
 if TYPE_CHECKING:
     from animatricks.review.checks import Finding
@@ -45,8 +45,8 @@ def _table(findings: list[Finding]) -> str:
 @scene_options
 def command(*, source: Path, as_json: bool, **baking: Any) -> None:
     """Find skate, hovering, odd walks, penetration, pops, torn skin, missed grips and collisions."""
-    from animatricks.formats.rates import plain_rate
-    from animatricks.pipeline.opening import open_shot
+    from animatricks.formats import plain_rate
+    from animatricks.pipeline import open_shot
     from animatricks.review.checks import check_shot
 
     shot = open_shot(source, **baking)

@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from animatricks.cli.options import export_options, length, output_option, report_written
-from animatricks.presets import preset_named
+from animatricks.core.presets import preset_named
 
 
 @click.command("convert")
@@ -34,7 +34,7 @@ def command(
 ) -> None:
     """Write one clip in metres and on the floor: on its own skeleton, or retargeted."""
     from animatricks import formats, pipeline
-    from animatricks.model.resampling import at_rate
+    from animatricks.core.model.resampling import at_rate
 
     formats.check_output_path(output, [str(each) for each in (file, onto) if each])
     shot = pipeline.convert(file, clip=clip, onto=onto, height=height, fps=fps, source_fps=source_fps)

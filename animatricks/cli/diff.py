@@ -13,7 +13,7 @@ import click
 from animatricks.cli.options import choice_options, json_option
 
 if TYPE_CHECKING:
-    from animatricks.pipeline.comparing import Change, Difference
+    from animatricks.pipeline import Change, Difference
 
 
 @click.command("diff")
@@ -23,10 +23,7 @@ if TYPE_CHECKING:
 @choice_options
 def command(first: Path, second: Path | None, as_json: bool, **choices: Any) -> None:
     """Say who changed since the approval, or since another scene or .glb, and which shots need baking again."""
-    from animatricks.pipeline import bake, load_scene
-    from animatricks.pipeline.comparing import approved_shot, compare
-    from animatricks.pipeline.locks import shots_as_defined
-    from animatricks.pipeline.opening import is_scene, open_shot
+    from animatricks.pipeline import approved_shot, bake, compare, is_scene, load_scene, open_shot, shots_as_defined
 
     newer = second or first
     scene = load_scene(newer) if is_scene(newer) or not second else None

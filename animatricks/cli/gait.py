@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from animatricks import files
 from animatricks.cli.options import json_option
-from animatricks.errors import InputError
+from animatricks.core import files
+from animatricks.core.errors import InputError
 
 if TYPE_CHECKING:
-    from animatricks.authoring.gaits.fitting import Fit, FitOptions
+    from animatricks.authoring.gaits import Fit, FitOptions
 
 
 def _pairs(context: click.Context, parameter: click.Parameter, texts: tuple[str, ...]) -> dict[str, str]:
@@ -71,20 +71,16 @@ def fit(
     **options: Any,
 ) -> None:
     """Fit a few harmonics to the stride in mocap clips, or in a table of joint angles or positions."""
-    from animatricks.authoring import saving
-    from animatricks.authoring.gaits import report
-    from animatricks.authoring.gaits.fitting import FitOptions
-    from animatricks.authoring.gaits.plot import is_plot, plot_png
-    from animatricks.authoring.gaits.takes import merge_takes
-    from animatricks.library.gaits import gait_text
-    from animatricks.library.schema import FORMAT
+    from animatricks.authoring import entry_file, name_after
+    from animatricks.authoring.gaits import FitOptions, fit_text, fits_json, is_plot, merge_takes, plot_png, speeds_text
+    from animatricks.library import FORMAT, gait_text
 
     if plot and plot.suffix.lower() != ".png":
         raise InputError(f"cannot write a plot to {plot}", "Name a .png file.")
     if name is not None and not library:
         raise InputError("--name is for a gait that is written to a library", "Add --to LIBRARY.")
-    name = saving.name_after(paths[0]) if name is None else name
-    destination = saving.entry_file(library, "gaits", name) if library else None
+    name = name_after(paths[0]) if name is None else name
+    destination = entry_file(library, "gaits", name) if library else None
     fits = _fit_files(paths, FitOptions(**options))
     takes = [each.gait for each in fits if each.gait]
     gait = merge_takes(takes, average) if takes else None
@@ -105,15 +101,15 @@ def fit(
     files.write_files(outputs, permit)
 
     if as_json:
-        click.echo(json.dumps(report.fits_json(fits), indent=2))
+        click.echo(json.dumps(fits_json(fits), indent=2))
         lines = [note for each in fits for note in each.notes]
     else:
-        lines = [*map(report.fit_text, fits), *(report.speeds_text(gait) if gait else [])]
+        lines = [*map(fit_text, fits), *(speeds_text(gait) if gait else [])]
     click.echo("\n".join(lines + written), err=as_json)
 
 
 def _fit_files(paths: tuple[Path, ...], options: FitOptions) -> list[Fit]:
-    from animatricks.authoring.gaits.fitting import fit_clip, fit_table, holds_clip
+    from animatricks.authoring.gaits import fit_clip, fit_table, holds_clip
 
     tables = [path for path in paths if not holds_clip(path)]
     if tables and len(paths) > 1:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from animatricks import files
+from animatricks.core import files
 
 _NAME = "load_shot.py"
 _UNSEALED = "338bd735b14c261f2c75f8db7f808a4ab4eb5ef00d702daf1f1c2ca100e2cf48"  # SHA-256 of the script of version 0.1

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import click
 
-from animatricks.errors import InputError
-from animatricks.files import read_bytes, write_files
-from animatricks.shell import command_line
+from animatricks.core.errors import InputError
+from animatricks.core.files import read_bytes, write_files
+from animatricks.core.shell import command_line
 
 _TEMPLATE = Path(__file__).with_name("template")
 

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from animatricks.presets import PRESETS
+from animatricks.core.presets import PRESETS
 
 if TYPE_CHECKING:
-    from animatricks.model.shot import Shot
+    from animatricks.core.model.shot import Shot
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 
@@ -32,7 +32,7 @@ def length(context: click.Context, parameter: click.Parameter, text: str | None)
     """Metres."""
     if text in (None, "0"):
         return None if text is None else 0.0
-    from animatricks.library.values import quantity
+    from animatricks.library import quantity
 
     if (metres := quantity("length", text or "")) is None:
         raise click.BadParameter(f"'{text}' is not a length. Give metres, or a unit as in 1mm or 170cm.")
@@ -90,7 +90,7 @@ def export_options(command: _Command) -> _Command:
 
 def report_written(shot: Shot, paths: list[Path]) -> None:
     """`paths` end with the timeline."""
-    from animatricks.files import is_content_name
+    from animatricks.core.files import is_content_name
 
     names = ", ".join(str(path) for path in paths if path.suffix == paths[0].suffix and not is_content_name(path))
     actions = f", {len(shot.actions)} actions" if shot.actions else ""

@@ -12,7 +12,8 @@ import click
 from animatricks.cli.options import json_option, python_option
 
 if TYPE_CHECKING:
-    from animatricks.pipeline import PlannedDirective, Scene
+    from animatricks.scene import Scene
+    from animatricks.simulation import PlannedDirective
 
 _FILE = click.Path(path_type=Path)
 
@@ -79,9 +80,8 @@ def command(
 
 def _rehearse(scene: Scene, take: int, allow_python: bool) -> None:
     """Plans have no times, so the scene is staged for its warnings of what does not fit its duration or its shots."""
-    from animatricks.errors import NoPlanError, warn
-    from animatricks.pipeline.choices import Choices
-    from animatricks.pipeline.performing import cast
+    from animatricks.core.errors import NoPlanError, warn
+    from animatricks.pipeline import Choices, cast
 
     said = (each for character in scene.characters.values() for each in character.directives)
     has_ends = scene.events or any(x.cue or x.length or x.until or not (x.verb and x.verb.ongoing) for x in said)
@@ -94,8 +94,7 @@ def _rehearse(scene: Scene, take: int, allow_python: bool) -> None:
 
 def _in_english(scene: Scene, takes: int, allow_python: bool) -> str:
     """One take is the one that `bake` would make. Of several, each is told unless it repeats an earlier one."""
-    from animatricks.pipeline.choices import Choices
-    from animatricks.pipeline.narration import narrate
+    from animatricks.pipeline import Choices, narrate
 
     if takes == 1:
         return narrate(scene, Choices(allow_python=allow_python))

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from animatricks.errors import NoPlanError
+from animatricks.core.errors import NoPlanError
 from animatricks.planning import Plan, format_action, format_tree, load_functions, solve_problem, tree_as_data
 
 

@@ -72,11 +72,10 @@ def command(
     **choices: Any,
 ) -> None:
     """Draw a scene or a baked shot as a contact sheet (.png), a film (.gif, .mp4) or a page for review (.html)."""
-    from animatricks import files, pipeline
-    from animatricks.pipeline.choices import Choices
-    from animatricks.pipeline.opening import is_scene, open_shot
-    from animatricks.review import PreviewOptions, check_request, write_preview
-    from animatricks.review.floor_plan import check_plan_path, write_floor_plan
+    from animatricks import pipeline
+    from animatricks.core import files
+    from animatricks.pipeline import Choices, is_scene, open_shot
+    from animatricks.review import PreviewOptions, check_plan_path, check_request, write_floor_plan, write_preview
 
     cores = min(os.cpu_count() or 1, _MOST_PROCESSES)
     options = PreviewOptions(
@@ -93,8 +92,8 @@ def command(
     locations = {name: at.position for name, at in scene.locations.items()} if scene else {}
     with progress_bar("Drawing", in_logs=False) as progress:
         if is_page:
-            from animatricks.pipeline.takes import takes_of
-            from animatricks.review.page import Take, review_page
+            from animatricks.pipeline import takes_of
+            from animatricks.review import Take, review_page
 
             if scene:
                 found = takes_of(scene, Choices(**choices), takes, shot)

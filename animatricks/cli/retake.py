@@ -16,8 +16,8 @@ import click
 def command(scene: Path, names: tuple[str, ...], with_partners: bool) -> None:
     """Unlock some characters. They are then staged afresh, round the rest."""
     from animatricks import pipeline
-    from animatricks.pipeline.approving import retake
-    from animatricks.scene.english import listed
+    from animatricks.pipeline import retake
+    from animatricks.scene import listed
 
     if unlocked := retake(pipeline.load_scene(scene), names, with_partners):
         click.echo(f"unlocked {listed(unlocked)}; `diff` shows what changes, and `approve` locks it")

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import click
 
-from animatricks import files
 from animatricks.cli.options import json_option, length, output_option
-from animatricks.errors import InputError, Source
+from animatricks.core import files
+from animatricks.core.errors import InputError, Source
 
 _AXES = {
     sign + name: (way * (name == "x"), way * (name == "y"), way * (name == "z"))
@@ -30,26 +30,26 @@ def command() -> None:
 @json_option
 def show(model: Path, output: Path | None, joints: bool, as_json: bool) -> None:
     """Print and draw a model's roles, their proof, its unit and its axes. MODEL.rig.yaml beside it corrects them."""
-    from animatricks.authoring import rig_report
-    from animatricks.library.rigs import load_rig
-    from animatricks.rigging import measure_body
+    from animatricks.authoring import as_text, describe, joint_tree, picture, sketch
+    from animatricks.library import load_rig
     from animatricks.rigging.mapping import mapped_model
+    from animatricks.rigging.measuring import measure_body
 
     if output and output.suffix.lower() != ".png":
         raise InputError(f"cannot draw a rig as {output.name}", "Name a .png file.")
     loaded, source = load_rig(model), Source(str(model))
     mapping = mapped_model(loaded)[1]
     body = None if mapping.fault else measure_body(loaded, None, source)
-    report = rig_report.describe(loaded, mapping, body)
+    report = describe(loaded, mapping, body)
     if as_json:
         click.echo(json.dumps(report, indent=1))
     elif body:
-        click.echo(f"{rig_report.as_text(report)}\n\n{rig_report.sketch(body)}")
+        click.echo(f"{as_text(report)}\n\n{sketch(body)}")
     if not as_json and (joints or not body):
-        click.echo(rig_report.joint_tree(loaded, mapping))
+        click.echo(joint_tree(loaded, mapping))
     mapping.checked(source)
     if output and body:
-        files.write_file(output, rig_report.picture(body, report))
+        files.write_file(output, picture(body, report))
         click.echo(f"wrote {output}", err=as_json)
 
 
@@ -63,7 +63,7 @@ def show(model: Path, output: Path | None, joints: bool, as_json: bool) -> None:
 def fit(mesh: Path, kind: str, output: Path, height: float | None, up: str | None, facing: str | None) -> None:
     """Place a skeleton in an unrigged mesh, and skin it. A person must be in a T-pose or an A-pose."""
     from animatricks import formats
-    from animatricks.pipeline.bare_meshes import rigged_mesh
+    from animatricks.pipeline import rigged_mesh
 
     if up and facing and up[1] == facing[1]:
         raise InputError("--up and --facing are on one axis", "Change one of them.")

@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from animatricks.cli.options import scene_options
-from animatricks.errors import InputError, extra_remedy
+from animatricks.core.errors import InputError, extra_remedy
 
 
 @click.command("view")
@@ -29,11 +29,11 @@ from animatricks.errors import InputError, extra_remedy
 def command(*, scene: Path, host: str, port: int, library: Path | None, shot: str | None, **choices: Any) -> None:
     """Play a scene in the browser, bake it again at each save, and pose its people."""
     try:
-        from animatricks.viewer.player import Player
+        from animatricks.viewer import Player
     except ImportError as error:
         raise InputError(f"the viewer needs viser: {error}", extra_remedy("view")) from None
-    from animatricks.pipeline.choices import Choices
-    from animatricks.viewer.watching import Watched
+    from animatricks.pipeline import Choices
+    from animatricks.viewer import Watched
 
     watched = Watched(scene, Choices(**choices), shot)
     watched.bake()

@@ -16,8 +16,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
-from animatricks import files
-from animatricks.errors import AnimatricksError, AnimatricksWarning, InputError, Source, warn
+from animatricks.core import files
+from animatricks.core.errors import AnimatricksError, AnimatricksWarning, InputError, Source, warn
 from animatricks.formats.limits import LIMITS
 from animatricks.formats.references import outside_files, outside_files_allowed
 

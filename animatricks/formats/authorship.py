@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from animatricks import files
+from animatricks.core import files
 from animatricks.formats.timeline import is_timeline
 
 _GENERATOR = re.compile(rb'\{\s*"asset": ?\{\s*"version": ?"2.0",\s*"generator": ?"animatricks"')

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from animatricks.model.hierarchy import ancestors
-from animatricks.model.mesh import Model
-from animatricks.model.shot import Entity
+from animatricks.core.model.hierarchy import ancestors
+from animatricks.core.model.mesh import Model
+from animatricks.core.model.shot import Entity
 
 
 @dataclass(frozen=True)

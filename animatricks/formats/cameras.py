@@ -6,8 +6,8 @@ import math
 
 import numpy as np
 
-from animatricks.maths import Array, quat, vec
-from animatricks.model.shot import Camera, Shot
+from animatricks.core.maths import Array, quat, vec
+from animatricks.core.model.shot import Camera, Shot
 
 NEAR, FAR = 0.05, 1000.0  # metres
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import unicodedata
 from pathlib import Path
 
-from animatricks.errors import InputError, Source, unknown_name
+from animatricks.core.errors import InputError, Source, unknown_name
 
 
 def choose_clip(names: list[str], name: str | None, path: Path, source: Source | None) -> int:

@@ -12,13 +12,13 @@ from functools import cache
 
 import numpy as np
 
+from animatricks.core.maths import Array, quat, vec
+from animatricks.core.model.hierarchy import ancestors, children, rest_matrices
+from animatricks.core.model.mesh import Mesh, Skin
+from animatricks.core.model.shot import Entity
+from animatricks.core.model.skeleton import Curves, Skeleton, matrices, rotations_of
 from animatricks.formats.bones import find_bones, weighted_joints
 from animatricks.formats.root_joint import with_root_joint
-from animatricks.maths import Array, quat, vec
-from animatricks.model.hierarchy import ancestors, children, rest_matrices
-from animatricks.model.mesh import Mesh, Skin
-from animatricks.model.shot import Entity
-from animatricks.model.skeleton import Curves, Skeleton, matrices, rotations_of
 
 Transform = tuple[Array, Array, Array]  # translation (3, T), rotation (4, T) and scale (3, T), where any T may be 1
 _ON_FLOOR = 0.25  # a root joint's greatest distance from the model's origin, as a share of the hips'

@@ -10,7 +10,7 @@ from itertools import permutations
 
 import numpy as np
 
-from animatricks.maths import Array, vec
+from animatricks.core.maths import Array, vec
 
 ORDERS = tuple("".join(axes) for axes in permutations("XYZ"))
 

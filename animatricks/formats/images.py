@@ -7,7 +7,7 @@ import warnings
 from dataclasses import replace
 from functools import lru_cache
 
-from animatricks.model.mesh import Texture
+from animatricks.core.model.mesh import Texture
 
 SUFFIXES = {"image/png": ".png", "image/jpeg": ".jpg", "image/webp": ".webp"}
 _CONVERTED = ("TGA", "BMP", "TIFF", "DDS", "GIF", "PSD")  # Pillow reads these itself, with no other program

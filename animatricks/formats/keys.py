@@ -8,10 +8,10 @@ from itertools import product
 
 import numpy as np
 
-from animatricks.maths import Array, quat, vec
-from animatricks.maths.curves import interpolate, interpolate_rotations
-from animatricks.model.shot import Entity, entity_matrices
-from animatricks.model.skeleton import Curves
+from animatricks.core.maths import Array, quat, vec
+from animatricks.core.maths.curves import interpolate, interpolate_rotations
+from animatricks.core.model.shot import Entity, entity_matrices
+from animatricks.core.model.skeleton import Curves
 
 ENTITY = -1  # in place of a node: the entity's own position and rotation, and all of its morphs
 MORPHS = ENTITY, "weights"

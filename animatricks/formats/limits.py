@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from animatricks.errors import InputError, Source
+from animatricks.core.errors import InputError, Source
 
 LIMITS = {
     "bytes once decoded": 2_000_000_000,

@@ -9,17 +9,16 @@ from typing import Any
 
 import numpy as np
 
-from animatricks.errors import InputError, Source
-from animatricks.files import read_bytes
-from animatricks.files.text import decode
+from animatricks.core.errors import InputError, Source
+from animatricks.core.files import decode, read_bytes
+from animatricks.core.maths import Array
+from animatricks.core.model.mesh import Material, Mesh, Model, Texture
+from animatricks.core.model.skeleton import Conventions, Skeleton, split_matrix
+from animatricks.core.shell import shell_line
 from animatricks.formats.images import as_texture
 from animatricks.formats.limits import check_size, check_tree
 from animatricks.formats.missing import NEUTRAL, MissingPictures
 from animatricks.formats.references import find_moved
-from animatricks.maths import Array
-from animatricks.model.mesh import Material, Mesh, Model, Texture
-from animatricks.model.skeleton import Conventions, Skeleton, split_matrix
-from animatricks.shell import shell_line
 
 SUFFIXES = (".obj", ".stl", ".ply", ".off", ".dae", ".zae", ".3mf", ".3dxml", ".xaml", ".stp", ".step")
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from pathlib import Path
 
-from animatricks.errors import Source, warn
+from animatricks.core.errors import Source, warn
 
 NEUTRAL = 0.5  # linear grey, in place of a colour texture
 _MOST_NAMED = 4

@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 
-from animatricks.errors import InputError, unknown_name
-from animatricks.presets import preset_named
+from animatricks.core.errors import InputError, unknown_name
+from animatricks.core.presets import preset_named
 
 PER_METRE = {"m": 1.0, "cm": 100.0}
 _LAST_START = 1_000_000  # glTF's float32 times are off by a tenth of a frame here

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import numpy as np
 
-from animatricks.files import file_names
-from animatricks.model.mesh import Material, Mesh
-from animatricks.model.shot import Entity, Shot
+from animatricks.core.files import file_names
+from animatricks.core.model.mesh import Material, Mesh
+from animatricks.core.model.shot import Entity, Shot
 
 
 def split_by_character(shot: Shot, path: Path, *, with_set: bool) -> dict[Path, Shot]:

@@ -9,8 +9,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from animatricks.maths import Array
-from animatricks.model.mesh import Texture
+from animatricks.core.maths import Array
+from animatricks.core.model.mesh import Texture
 
 RED, GREEN, BLUE, ALPHA = range(4)
 _LEVELS = np.arange(256) / 255

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from animatricks.errors import needing
-from animatricks.maths import Array
+from animatricks.core.errors import needing
+from animatricks.core.maths import Array
 
 
 def triangulate(corners: Array, faces: Array) -> tuple[Array, Array]:

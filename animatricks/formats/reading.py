@@ -7,8 +7,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
-from animatricks.errors import InputError, Source
-from animatricks.files import read_bytes
+from animatricks.core.errors import InputError, Source
+from animatricks.core.files import read_bytes
+from animatricks.core.model.clip import Clip
+from animatricks.core.model.mesh import Model
+from animatricks.core.model.shot import Shot
 from animatricks.formats import meshes
 from animatricks.formats.apart import read_apart
 from animatricks.formats.bvh.read import is_bvh, read_bvh
@@ -18,9 +21,6 @@ from animatricks.formats.gltf import read as gltf
 from animatricks.formats.gltf.document import is_gltf
 from animatricks.formats.gltf.draco import DRACO
 from animatricks.formats.timeline import read_actions, timeline_path
-from animatricks.model.clip import Clip
-from animatricks.model.mesh import Model
-from animatricks.model.shot import Shot
 
 Format = Literal["glTF", "Draco", "FBX", "BVH", "mesh"]
 

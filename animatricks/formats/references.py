@@ -8,8 +8,8 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
 
-from animatricks import files
-from animatricks.errors import InputError, Source
+from animatricks.core import files
+from animatricks.core.errors import InputError, Source
 
 _OUTSIDE = ContextVar("outside_files", default=False)
 _ADDRESS = re.compile(r"[A-Za-z][A-Za-z0-9+.-]+:|//")  # a URL or a network share, but not a drive letter

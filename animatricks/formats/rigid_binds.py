@@ -10,12 +10,12 @@ from functools import cache
 
 import numpy as np
 
+from animatricks.core.maths import Array, quat, vec
+from animatricks.core.model.binding import bind_pose, frozen_mesh
+from animatricks.core.model.mesh import Skin
+from animatricks.core.model.shot import Entity
+from animatricks.core.model.skeleton import matrices
 from animatricks.formats.bones import Bones, weighted_joints
-from animatricks.maths import Array, quat, vec
-from animatricks.model.binding import bind_pose, frozen_mesh
-from animatricks.model.mesh import Skin
-from animatricks.model.shot import Entity
-from animatricks.model.skeleton import matrices
 
 _EVEN = 5e-4  # a stretch that moves no vertex by more than a fraction of a millimetre
 

@@ -6,11 +6,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from animatricks.maths import Array, quat, vec
-from animatricks.model.binding import bind_pose
-from animatricks.model.mesh import Skin
-from animatricks.model.shot import Entity, entity_matrices
-from animatricks.model.skeleton import Curves, Skeleton
+from animatricks.core.maths import Array, quat, vec
+from animatricks.core.model.binding import bind_pose
+from animatricks.core.model.mesh import Skin
+from animatricks.core.model.shot import Entity, entity_matrices
+from animatricks.core.model.skeleton import Curves, Skeleton
 
 
 def with_root_joint(entity: Entity) -> Entity:

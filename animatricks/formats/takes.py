@@ -16,9 +16,9 @@ from pathlib import Path
 
 import numpy as np
 
-from animatricks.errors import Source
+from animatricks.core.errors import Source
+from animatricks.core.maths import Array
 from animatricks.formats.choosing import choose_clip
-from animatricks.maths import Array
 
 Target = tuple[int, str]  # a node, and "translation", "rotation", "scale" or "weights"
 Part = tuple[int, str]  # what is animated as a whole: a node's "skeleton", its own "transform" or its "weights"

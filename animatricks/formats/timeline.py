@@ -7,12 +7,12 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from animatricks import files
-from animatricks.errors import InputError, Source, warn
+from animatricks.core import files
+from animatricks.core.errors import InputError, Source, warn
+from animatricks.core.limits import MOST_DATA
+from animatricks.core.model.shot import Shot, TimedAction
 from animatricks.formats.options import ExportOptions
 from animatricks.formats.rates import plain_rate
-from animatricks.limits import MOST_DATA
-from animatricks.model.shot import Shot, TimedAction
 
 FORMAT = 1
 _DECIMALS = 6

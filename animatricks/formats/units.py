@@ -7,9 +7,9 @@ from functools import cache
 
 import numpy as np
 
-from animatricks.maths import vec
-from animatricks.model.mesh import Mesh, Model, Skin
-from animatricks.model.shot import Entity, Shot
+from animatricks.core.maths import vec
+from animatricks.core.model.mesh import Mesh, Model, Skin
+from animatricks.core.model.shot import Entity, Shot
 
 
 def in_units(shot: Shot, per_metre: float) -> Shot:

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from animatricks.maths import Array
-from animatricks.model.mesh import Material, Mesh, Texture, UvMapping, texture_coordinates
+from animatricks.core.maths import Array
+from animatricks.core.model.mesh import Material, Mesh, Texture, UvMapping, texture_coordinates
 
 
 def layer_of(material: Material, texture: Texture) -> int:

@@ -15,8 +15,10 @@ from pathlib import Path
 
 import numpy as np
 
-from animatricks import files
-from animatricks.errors import AnimatricksError, InputError, extra_remedy, warn
+from animatricks.core import files
+from animatricks.core.errors import AnimatricksError, InputError, extra_remedy, warn
+from animatricks.core.model.shot import Entity, Shot
+from animatricks.core.presets import preset_named
 from animatricks.formats.authorship import is_baked
 from animatricks.formats.engine_root import with_engine_root
 from animatricks.formats.options import ExportOptions
@@ -24,8 +26,6 @@ from animatricks.formats.parts import split_by_character, without_meshes
 from animatricks.formats.root_joint import with_root_joint
 from animatricks.formats.timeline import encode_timeline, timeline_path
 from animatricks.formats.units import in_units
-from animatricks.model.shot import Entity, Shot
-from animatricks.presets import preset_named
 
 Encoder = Callable[[Shot, Path, ExportOptions], dict[Path, bytes]]
 

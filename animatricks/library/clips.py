@@ -9,22 +9,20 @@ from pathlib import Path
 
 import numpy as np
 
-from animatricks import rigging
-from animatricks.errors import AnimatricksError, InputError, Source, unknown_name
-from animatricks.layout import entry_name
+from animatricks.animation.clips import cut_clip, cycle_clip, find_cycle, looped, masked, mirrored, retimed, still
+from animatricks.animation.timeline import HIPS_SHIFT, MORPH, PARTS, ROOT_POSITION, SHIFTS
+from animatricks.core.errors import AnimatricksError, InputError, Source, unknown_name
+from animatricks.core.layout import entry_name
+from animatricks.core.maths import Array, curves, quat
+from animatricks.core.model.body import ALL_ROLES, FINGERS, opposite
+from animatricks.core.model.clip import Clip, RoleClip
 from animatricks.library.document import read_document
 from animatricks.library.entries import ClipEntry, ClipFile, Pose
 from animatricks.library.gaits import gait_from_entry
 from animatricks.library.lookup import Library
 from animatricks.library.rigs import load_clip
 from animatricks.library.schema import validated
-from animatricks.maths import Array, curves, quat
-from animatricks.model.body import ALL_ROLES, FINGERS, opposite
-from animatricks.model.clip import Clip, RoleClip
-from animatricks.motion import editing
-from animatricks.motion.channels import HIPS_SHIFT, MORPH, PARTS, ROOT_POSITION, SHIFTS
-from animatricks.motion.cycles import cycle_clip, find_cycle
-from animatricks.rigging.retarget import steadied
+from animatricks.rigging.retarget import steadied, to_role_clip
 
 _RATE = 60  # samples a second of a keyed clip
 _SLACK = 0.02  # seconds by which a rounded time may overrun its clip
@@ -90,17 +88,17 @@ def edited(clip: RoleClip, entry: ClipEntry, source: Source) -> RoleClip:
     markers = {name: min(x, clip.duration) for name, x in {**clip.markers, **entry.markers}.items() if x is not None}
     clip = replace(clip, markers=markers, handed=clip.handed or entry.handed)
     if entry.cut:
-        clip = editing.cut(clip, entry.cut[0], min(entry.cut[1], clip.duration))
+        clip = cut_clip(clip, entry.cut[0], min(entry.cut[1], clip.duration))
     if entry.frame is not None:
-        clip = editing.still(clip, entry.frame, entry.duration)
+        clip = still(clip, entry.frame, entry.duration)
     if entry.loop and entry.keys is None:
-        clip = editing.looped(clip)
+        clip = looped(clip)
     if entry.speed != 1:
-        clip = editing.retimed(clip, entry.speed)
+        clip = retimed(clip, entry.speed)
     if entry.mirror:
-        clip = editing.mirrored(clip)
+        clip = mirrored(clip)
     if entry.mask is not None:
-        clip = editing.masked(clip, entry.mask)
+        clip = masked(clip, entry.mask)
     usual = entry.duration if entry.pose is not None or entry.frame is not None else clip.blend
     blend = usual if entry.blend is None else entry.blend
     return replace(clip, blend=blend, hand=entry.hand or clip.hand, cycle=find_cycle(clip))
@@ -111,7 +109,7 @@ def _is_text(entry: ClipEntry) -> bool:
 
 
 def from_file(clip: Clip, path: Path) -> RoleClip:
-    return steadied(rigging.to_role_clip(clip, Source(str(path))))
+    return steadied(to_role_clip(clip, Source(str(path))))
 
 
 class Clips:

@@ -8,11 +8,11 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, PlainValidator, model_validator
 
-from animatricks.errors import Source, suggest
+from animatricks.core.errors import Source, suggest
+from animatricks.core.model.body import SIDES
+from animatricks.core.model.controller import ALWAYS, JOINTS, SENSORS, Condition, Controller, ControllerState, Test
 from animatricks.library.schema import Entry, Refusal, describe
 from animatricks.library.values import Duration, Seconds, measure
-from animatricks.model.body import SIDES
-from animatricks.model.controller import ALWAYS, JOINTS, SENSORS, Condition, Controller, ControllerState, Test
 
 _TEST = re.compile(r"(not\s+)?(\w+)(?:\s*([<>])\s*(\S+))?")
 _BOTH = {joint.removeprefix("left_") for joint in JOINTS if joint.startswith("left_")}

@@ -12,18 +12,17 @@ from typing import Annotated, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from animatricks import files
-from animatricks.errors import InputError, unknown_name
+from animatricks.core import files
+from animatricks.core.errors import InputError, unknown_name
+from animatricks.core.maths import Vec3
+from animatricks.core.model.body import ALL_ROLES, plan_of
+from animatricks.core.model.skeleton import Conventions, Skeleton
 from animatricks.library.document import Document, read_document
 from animatricks.library.phrases import fold
 from animatricks.library.schema import FORMAT, Entry, Refusal, describe, validated
 from animatricks.library.spelling import respelt
 from animatricks.library.values import Format, measure, quantity
-from animatricks.maths import Vec3
-from animatricks.model.body import ALL_ROLES, plan_of
-from animatricks.model.skeleton import Conventions, Skeleton
-from animatricks.rigging.conventions import AXES, UNITS
-from animatricks.rigging.names import joint_references
+from animatricks.rigging.skeleton import AXES, UNITS, joint_references
 
 SUFFIXES = (".rig.yaml", ".rig.yml")
 

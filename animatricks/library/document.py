@@ -12,8 +12,8 @@ from pathlib import Path
 
 import yaml
 
-from animatricks.errors import InputError, Source
-from animatricks.files import read_typed
+from animatricks.core.errors import InputError, Source
+from animatricks.core.files import read_typed
 
 Key = str | int
 QUOTE_COLOURS = 'Put a colour in quotes, as in "#aa5533": a bare # starts a comment.'

@@ -8,6 +8,8 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, PlainValidator, ValidatorFunctionWrapHandler, field_validator, model_validator
 
+from animatricks.core.limits import MOST_PEOPLE
+from animatricks.core.maths import Vec3
 from animatricks.library.controllers import ControllerEntry
 from animatricks.library.machines import MachineEntry
 from animatricks.library.objects import ObjectType
@@ -28,8 +30,6 @@ from animatricks.library.values import (
     measure,
     numbers,
 )
-from animatricks.limits import MOST_PEOPLE
-from animatricks.maths import Vec3
 
 NAMED_IN_A_SCENE = ("characters", "objects", "locations", "areas", "keep_out")
 _INSTANT = 1e-4  # seconds; keys that are closer have the same time
@@ -44,7 +44,7 @@ _Positive = Annotated[float, Field(gt=0, le=5)]
 _Share = Annotated[float, Field(gt=0, lt=1)]
 
 
-class Shape(Entry):
+class ShapeEntry(Entry):
     """The keys of `rigging.animal.AnimalShape`, which has their meanings and defaults."""
 
     legs: Annotated[float, Field(ge=0.45, le=2)] | None = None
@@ -72,7 +72,7 @@ class Creature(Entry):
     figure: str = "human"
     height: Length = 0.0
     stance: str = ""
-    shape: Shape = Field(default_factory=Shape)  # of the stock quadruped
+    shape: ShapeEntry = Field(default_factory=ShapeEntry)  # of the stock quadruped
     coats: Annotated[tuple[Colour, ...], ONE_OR_MANY] = ()  # the first is the usual one; a herd has them all
     belly: Colour | None = None
     hair: Colour | None = None
@@ -192,12 +192,12 @@ class GaitSpeed(Entry):
     lift: float = Field(0.12, ge=0, le=1)
 
 
-class Gait(Entry):
+class GaitEntry(Entry):
     about: str = ""
     speeds: Annotated[tuple[GaitSpeed, ...], Field(min_length=1)]
 
 
-class Style(Entry):
+class StyleEntry(Entry):
     about: str = ""
     posture: str | None = None
     values: dict[str, float] = Field({})
@@ -266,10 +266,10 @@ class LibraryFile(Entry):
     objects: dict[str, ObjectType] = Field({})
     creatures: dict[str, Creature] = Field({})
     clips: dict[str, ClipEntry] = Field({})
-    gaits: dict[str, Gait] = Field({})
+    gaits: dict[str, GaitEntry] = Field({})
     machines: dict[str, MachineEntry] = Field({})
     controllers: dict[str, ControllerEntry] = Field({})
-    styles: dict[str, Style] = Field({})
+    styles: dict[str, StyleEntry] = Field({})
     places: dict[str, PlaceEntry] = Field({})
     readings: dict[str, str] = Field({})  # each action in English, with {1}, {2}... for its arguments
     pronouns: dict[Literal["she", "he"], Names] = Field({})  # first names that usually go with each

@@ -8,9 +8,9 @@ from collections.abc import Iterator
 import numpy as np
 import shapely
 
-from animatricks.library.objects import HEADROOM, UNDERFOOT, Place, Surface
+from animatricks.core.maths import Array, Vec2, Vec3, vec
+from animatricks.library.objects import HEADROOM, UNDERFOOT, SeatPlace, Surface
 from animatricks.library.voxels import Voxels
-from animatricks.maths import Array, Vec2, Vec3, vec
 
 _SMALLEST_SURFACE = 0.14  # metres, either way
 _OVER_A_SURFACE, _OVER_A_SEAT = 0.15, 0.4  # metres of free space
@@ -110,14 +110,14 @@ def knee_room(voxels: Voxels) -> tuple[float, float]:
     return float((stop - start) * voxels.cell[0]), float(left + (start + stop) / 2 * voxels.cell[0])
 
 
-def clear_of_knees(voxels: Voxels, place: Place) -> Place:
+def clear_of_knees(voxels: Voxels, place: SeatPlace) -> SeatPlace:
     """The place, moved back from an apron or a cupboard that a sitter's legs would meet."""
     blocking = voxels.solid & (voxels.high[..., 1] > _KNEES[0]) & (voxels.low[..., 1] < _THIGHS)
     heading, (x, z) = math.radians(place.facing), place.at
     ends = np.concatenate([voxels.low[blocking], voxels.high[blocking]]).T
     aside, _, ahead = vec.turn(ends - vec.column((x, 0, z)), -heading)
     short = _LAP[1] - ahead[(np.abs(aside) < _LAP[0]) & (ahead > 0)].min(initial=_LAP[1])
-    return Place.model_construct(
+    return SeatPlace.model_construct(
         at=(float(x - short * math.sin(heading)), float(z - short * math.cos(heading))), facing=place.facing
     )
 

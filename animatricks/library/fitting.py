@@ -11,12 +11,12 @@ from dataclasses import dataclass
 import numpy as np
 import shapely
 
+from animatricks.core.maths import Array
 from animatricks.library import features
 from animatricks.library.objects import ObjectType, Plausible
 from animatricks.library.shapes import bounds
 from animatricks.library.voxels import voxelise
-from animatricks.maths import Array
-from animatricks.rigging.conventions import UNITS
+from animatricks.rigging.skeleton import UNITS
 
 _COMMON_UNITS = tuple(UNITS[name] for name in ("m", "cm", "mm", "in"))
 _POSSIBLE, _LIKELY = (0.25, 3.5), (0.6, 1.6)  # times the type's own size: in the stated unit, and in another
@@ -30,7 +30,7 @@ _FITTING = ContextVar("fitting", default=True)
 
 
 @contextmanager
-def fitting(is_on: bool) -> Iterator[None]:
+def model_fitting(is_on: bool) -> Iterator[None]:
     """Turned off, models keep the sizes, facings and seats' places that a lock in format 1 was approved with."""
     token = _FITTING.set(is_on)
     try:

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from animatricks.errors import InputError, Source, unknown_name
-from animatricks.layout import CLIP_SUFFIXES, SUBFOLDERS, entry_name, files_below
+from animatricks.core.errors import InputError, Source, unknown_name
+from animatricks.core.layout import CLIP_SUFFIXES, SUBFOLDERS, entry_name, files_below
 from animatricks.library.document import Document, Key, read_document
 from animatricks.library.entries import ClipEntry, LibraryFile, VerbEntry
 from animatricks.library.phrases import BUILT_IN_TYPES, Bracket, Phrase, fold, further_task, make_phrase

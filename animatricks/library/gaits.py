@@ -8,19 +8,19 @@ from itertools import pairwise
 
 import numpy as np
 
-from animatricks.errors import InputError, Source, unknown_name
+from animatricks.animation.clips import other_side
+from animatricks.animation.timeline import ARM, HIPS_SHIFT, LEG
+from animatricks.core.errors import InputError, Source, unknown_name
+from animatricks.core.maths import Array
+from animatricks.core.model.body import ALL_ROLES, opposite
+from animatricks.core.model.gait import Gait
 from animatricks.library import entries
-from animatricks.maths import Array
-from animatricks.model.body import ALL_ROLES, opposite
-from animatricks.model.gait import Gait
-from animatricks.motion.channels import ARM, HIPS_SHIFT, LEG
-from animatricks.motion.cycles import other_side
 
 _CHANNELS = (HIPS_SHIFT, *ALL_ROLES)
 _KEYS = {f"{channel}.{letter}": (channel, axis) for channel in _CHANNELS for axis, letter in enumerate("xyz")}
 
 
-def gait_from_entry(entry: entries.Gait, source: Source | None = None) -> Gait:
+def gait_from_entry(entry: entries.GaitEntry, source: Source | None = None) -> Gait:
     """`source` is where the entry is written."""
     speeds = sorted(entry.speeds, key=lambda each: each.speed)
     _check(speeds, source)
@@ -50,7 +50,7 @@ def gait_from_entry(entry: entries.Gait, source: Source | None = None) -> Gait:
     return Gait(rising, strides, duties, series, footfalls, lifts)
 
 
-def completed(entry: entries.Gait, replaced: entries.Gait) -> entries.Gait:
+def completed(entry: entries.GaitEntry, replaced: entries.GaitEntry) -> entries.GaitEntry:
     """A person's legs with no arms, as a table gives, keep the rest of the body from the gait that they replace."""
     named = {side(key.rpartition(".")[0]) for each in entry.speeds for key in each.curves for side in (str, opposite)}
     on_four_legs = any(each.footfalls is not None for each in (*entry.speeds, *replaced.speeds))

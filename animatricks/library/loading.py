@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from animatricks.layout import check_library_folder, stock_folder
+from animatricks.core.layout import check_library_folder, stock_folder
 from animatricks.library.controllers import controller_from
 from animatricks.library.folder import LibraryFolder, Sections, Written, no_sections, read_folder
 from animatricks.library.gaits import completed

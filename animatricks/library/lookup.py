@@ -5,12 +5,12 @@ from __future__ import annotations
 from dataclasses import dataclass
 from pathlib import Path
 
-from animatricks.errors import Source, unknown_name
-from animatricks.library.entries import ClipEntry, Creature, Gait, PlaceEntry, Style
+from animatricks.core.errors import Source, unknown_name
+from animatricks.core.model.controller import Controller
+from animatricks.library.entries import ClipEntry, Creature, GaitEntry, PlaceEntry, StyleEntry
 from animatricks.library.folder import Written
 from animatricks.library.objects import ObjectType
 from animatricks.library.phrases import Phrase
-from animatricks.model.controller import Controller
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -24,10 +24,10 @@ class Library:
     creatures: dict[str, Creature]
     clips: dict[str, ClipEntry]
     clip_files: dict[str, Path]  # motion files and `.clip.yaml` entries; no name is both here and in `clips`
-    gaits: dict[str, Gait]
+    gaits: dict[str, GaitEntry]
     machines: dict[str, Written]  # each a MachineEntry, with its lines
     controllers: dict[str, Controller]
-    styles: dict[str, Style]
+    styles: dict[str, StyleEntry]
     places: dict[str, PlaceEntry]
     readings: dict[str, str]  # by action
     pronouns: dict[str, str]  # "she" or "he", by folded first name

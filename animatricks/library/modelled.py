@@ -11,23 +11,23 @@ from typing import Any
 import numpy as np
 import shapely
 
-from animatricks.errors import InputError, Source, warn
+from animatricks.core.errors import InputError, Source, warn
+from animatricks.core.maths import Array, Vec3, quat, vec
+from animatricks.core.model.binding import frozen_mesh
+from animatricks.core.model.mesh import Mesh, Model
+from animatricks.core.model.skeleton import matrices, world_matrices
 from animatricks.library import features
 from animatricks.library.fitting import Scale, fit, is_fitted
-from animatricks.library.objects import Measured, ObjectType, Shape
+from animatricks.library.objects import MeasuredType, ObjectType, Shape
 from animatricks.library.rigs import load_model
-from animatricks.library.shapes import resized
+from animatricks.library.shapes import resized_type
 from animatricks.library.voxels import voxelise
-from animatricks.maths import Array, Vec3, quat, vec
-from animatricks.model.binding import frozen_mesh
-from animatricks.model.mesh import Mesh, Model
-from animatricks.model.skeleton import matrices, world_matrices
-from animatricks.rigging.conventions import stated_upright, upright
+from animatricks.rigging.skeleton import stated_upright, upright
 
 _WIDE_ENOUGH = 0.5  # metres, for a sitter's knees
 
 
-def with_model(kind: ObjectType, path: Path, size: Vec3 | None, source: Source) -> Measured:
+def with_model(kind: ObjectType, path: Path, size: Vec3 | None, source: Source) -> MeasuredType:
     """The model is stood on the floor, centred, and turned so that its front is +Z."""
     model = load_model(path, source)
     meshes = upright_meshes(model, path)
@@ -113,12 +113,12 @@ def _is_long(triangles: Array) -> bool:
     return bool(sides.max() > 1.5 * sides.min())
 
 
-def measured(kind: ObjectType, meshes: Sequence[Mesh], name: str, source: Source) -> tuple[Measured, Array]:
+def measured(kind: ObjectType, meshes: Sequence[Mesh], name: str, source: Source) -> tuple[MeasuredType, Array]:
     """For meshes in metres whose front is +Z. With the middle of their underside (3,), which becomes the origin."""
     low, high = corners(meshes).min((0, 1)), corners(meshes).max((0, 1))
     origin = (low + high) / 2 * (1, 0, 1) + (0, low[1], 0)
     meshes = moved(meshes, -origin + ((high[0] - low[0]) / 2 * bool(kind.swing), 0, 0))  # a door's is its hinge
-    voxels, fitted = voxelise(corners(meshes)), resized(kind, vec.as_tuple(np.maximum(high - low, 1e-4)))
+    voxels, fitted = voxelise(corners(meshes)), resized_type(kind, vec.as_tuple(np.maximum(high - low, 1e-4)))
     fields: dict[str, Any] = dict(fitted) | {
         "shape": Shape(tuple(meshes), voxels.boxes()),
         "parts": (),
@@ -140,7 +140,7 @@ def measured(kind: ObjectType, meshes: Sequence[Mesh], name: str, source: Source
         fields["spots"] = (
             _spots(kind, fields["surfaces"][0].at, fields["surfaces"][0].size, aside) if fields["surfaces"] else {}
         )
-    return Measured.model_construct(**fields), origin
+    return MeasuredType.model_construct(**fields), origin
 
 
 def _spots(kind: ObjectType, middle: Vec3, size: tuple[float, float], aside: float) -> dict[str, Vec3]:

@@ -10,6 +10,8 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
+from animatricks.core.maths import Vec2, Vec3
+from animatricks.core.model.mesh import Mesh
 from animatricks.library.schema import Entry, Refusal
 from animatricks.library.values import (
     ONE_OR_MANY,
@@ -28,8 +30,6 @@ from animatricks.library.values import (
     Size,
     Word,
 )
-from animatricks.maths import Vec2, Vec3
-from animatricks.model.mesh import Mesh
 
 HEADROOM = 2.0  # metres; parts above this are walked under
 UNDERFOOT = 0.03  # and parts below this are walked on
@@ -115,7 +115,7 @@ class Surface(Entry):
     size: Area
 
 
-class Place(Entry):
+class SeatPlace(Entry):
     """Where a seat stands at the object."""
 
     at: FloorPoint
@@ -183,7 +183,7 @@ class ObjectType(Entry):
     surfaces: tuple[Surface, ...] = ()
     spots: dict[str, Point] = Field({})  # preferred places on its surfaces
     prefers: Names = ()  # spots of other objects, best first
-    places: tuple[Place, ...] = ()
+    places: tuple[SeatPlace, ...] = ()
     approach: tuple[FloorPoint, ...] = ()  # where one stands to use it, best first
     grips: tuple[Grip, ...] = ()
     holds: dict[str, Hold] = Field({})
@@ -203,7 +203,7 @@ class Shape:
     boxes: list[tuple[Vec3, Vec3]]  # that together fill it
 
 
-class Measured(ObjectType):
+class MeasuredType(ObjectType):
     """A type as one model has it. It has no parts."""
 
     shape: Any  # a Shape, which pydantic must not look into

@@ -8,7 +8,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from functools import lru_cache
 
-from animatricks.errors import InputError, Source, suggest
+from animatricks.core.errors import InputError, Source, suggest
 
 Term = tuple["str | float | Term", ...]
 ACTOR = "actor"  # the variable that a verb's task has without a slot

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from animatricks.errors import InputError, unknown_name
+from animatricks.core.errors import InputError, unknown_name
 from animatricks.library.folder import Sections, Written
 from animatricks.library.lookup import Library
 from animatricks.library.phrases import check_slot_types

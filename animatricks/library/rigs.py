@@ -8,19 +8,19 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from animatricks import files, formats, rigging
-from animatricks.errors import AnimatricksError, InputError, Source, warn
-from animatricks.formats.references import outside_files_allowed
+from animatricks import formats
+from animatricks.core import files
+from animatricks.core.errors import AnimatricksError, InputError, Source, warn
+from animatricks.core.model.body import BIPED, Body, plan_of
+from animatricks.core.model.clip import Clip
+from animatricks.core.model.mesh import Model
+from animatricks.core.model.skeleton import Skeleton
+from animatricks.formats import outside_files_allowed
 from animatricks.library.corrections import correction_path, read_corrections
-from animatricks.model.body import BIPED, Body, plan_of
-from animatricks.model.clip import Clip
-from animatricks.model.mesh import Model
-from animatricks.model.skeleton import Skeleton
-from animatricks.rigging.bound_pose import bound_skeleton
-from animatricks.rigging.conventions import ASSUMED, find_unit, unit_name
 from animatricks.rigging.mapping import mapped_model
-from animatricks.rigging.measure import resized
+from animatricks.rigging.measuring import measure_body, resized
 from animatricks.rigging.retarget import stance_of
+from animatricks.rigging.skeleton import ASSUMED, bound_skeleton, find_unit, unit_name
 
 
 def load_model(path: Path, source: Source | None = None) -> Model:
@@ -65,7 +65,7 @@ def _stamps(path: Path) -> tuple[int, ...]:
 @functools.lru_cache(maxsize=16)
 def _body(path: Path, _stamps: tuple[int, ...]) -> tuple[Body, files.Trace]:
     with files.tracing() as read:
-        return rigging.measure_body(load_rig(path), None, Source(str(path))), read
+        return measure_body(load_rig(path), None, Source(str(path))), read
 
 
 def load_clip(path: Path, name: str | None = None, source: Source | None = None, *, fps: float | None = None) -> Clip:

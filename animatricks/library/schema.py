@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
-from animatricks.errors import Faults, InputError, suggest
+from animatricks.core.errors import Faults, InputError, suggest
 from animatricks.library.document import Document, Key
 from animatricks.library.spelling import respelt
 

@@ -6,20 +6,20 @@ from dataclasses import replace
 
 import numpy as np
 
-from animatricks.library.objects import Measured, ObjectType
+from animatricks.core.maths import Vec2, Vec3, quat, vec
+from animatricks.core.model.mesh import Material, Mesh, Model, linear_colour
+from animatricks.core.model.skeleton import Skeleton
+from animatricks.library.objects import MeasuredType, ObjectType
 from animatricks.library.solids import Solid, joined, part_solids
-from animatricks.maths import Vec2, Vec3, quat, vec
-from animatricks.model.mesh import Material, Mesh, Model, linear_colour
-from animatricks.model.skeleton import Skeleton
 
 
 def object_model(object_type: ObjectType, size: Vec3 | None = None, colour: str | None = None) -> Model:
     """One node with a mesh for each colour. `colour` replaces the first part's wherever it is, or all of a model's."""
     node = Skeleton(("shape",), (-1,), np.zeros((3, 1), np.float32), quat.identity(1), np.ones((3, 1), np.float32))
-    if isinstance(object_type, Measured):
+    if isinstance(object_type, MeasuredType):
         painted = colour and Material(f"colour_{colour.removeprefix('#')}", linear_colour(colour))
         return Model(node, tuple(replace(mesh, material=painted or mesh.material) for mesh in object_type.shape.meshes))
-    parts = (resized(object_type, size) if size else object_type).parts
+    parts = (resized_type(object_type, size) if size else object_type).parts
     by_colour: dict[str, list[Solid]] = {}
     for part in parts:
         shown = colour if colour and part.colour == parts[0].colour else part.colour
@@ -29,7 +29,7 @@ def object_model(object_type: ObjectType, size: Vec3 | None = None, colour: str 
 
 def part_boxes(object_type: ObjectType) -> list[tuple[Vec3, Vec3]]:
     """The lowest and highest corner of each part; a mirrored part counts as two."""
-    if isinstance(object_type, Measured):
+    if isinstance(object_type, MeasuredType):
         return list(object_type.shape.boxes)
     solids = [solid for part in object_type.parts for solid in part_solids(part)]
     return [(vec.as_tuple(solid.positions.min(0)), vec.as_tuple(solid.positions.max(0))) for solid in solids]
@@ -41,7 +41,7 @@ def bounds(object_type: ObjectType) -> tuple[Vec3, Vec3]:
     return vec.as_tuple(corners.min(0)), vec.as_tuple(corners.max(0))
 
 
-def resized(object_type: ObjectType, size: Vec3) -> ObjectType:
+def resized_type(object_type: ObjectType, size: Vec3) -> ObjectType:
     """The type stretched until its bounds have this size. People and seats keep their distance from its edges."""
     if not object_type.parts:
         return object_type

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, get_args, get_origin
 
 from pydantic import BaseModel
 
-from animatricks.errors import InputError
+from animatricks.core.errors import InputError
 from animatricks.library.document import Document, Key, OddlySpaced
 
 Keys = tuple[Key, ...]

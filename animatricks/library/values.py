@@ -13,12 +13,12 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo
 
-from animatricks.errors import suggest, warn
-from animatricks.files import located
+from animatricks.core.errors import suggest, warn
+from animatricks.core.files import located
+from animatricks.core.limits import LONGEST
+from animatricks.core.maths import Vec2, Vec3
 from animatricks.library.document import BACKSLASHES, QUOTE_COLOURS, OddlySpaced
 from animatricks.library.schema import FORMAT, Refusal, describe
-from animatricks.limits import LONGEST
-from animatricks.maths import Vec2, Vec3
 
 
 def _units(*rows: tuple[str, float]) -> dict[str, float]:

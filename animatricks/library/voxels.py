@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from animatricks.maths import Array, Vec3, vec
+from animatricks.core.maths import Array, Vec3, vec
 
 _MOST_CELLS, _FINEST = 44, 0.03  # along one side; metres, for anything larger than a prop
 _SAMPLES = 12  # on a cell's area

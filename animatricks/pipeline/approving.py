@@ -9,19 +9,17 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
-from animatricks import files
-from animatricks.errors import InputError, Source, unknown_name
-from animatricks.library.phrases import fold
-from animatricks.library.rigs import forget_models
+from animatricks.core import files
+from animatricks.core.errors import InputError, Source, unknown_name
+from animatricks.core.shell import command_line
+from animatricks.library import fold, forget_models
 from animatricks.pipeline import first_format, locks, snapshot, ties
 from animatricks.pipeline.baking import Baked
 from animatricks.pipeline.choices import Choices, checked_fps
 from animatricks.pipeline.locks import Approval, Index, Record
 from animatricks.pipeline.performing import Casting, cast, perform
 from animatricks.pipeline.recording import record_of, uses_of
-from animatricks.scene import Scene
-from animatricks.scene.english import listed
-from animatricks.shell import command_line
+from animatricks.scene import Scene, listed
 
 _PATIENCE = 120.0  # seconds for which another run may be writing to the lock
 _Outcome = TypeVar("_Outcome")

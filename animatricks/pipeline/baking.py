@@ -9,29 +9,24 @@ from pathlib import Path
 
 import numpy as np
 
-from animatricks import rigging
-from animatricks.errors import InputError, NoPlanError, Source
-from animatricks.limits import MOST_CHARACTER_FRAMES
-from animatricks.maths import Array
-from animatricks.model.body import Body, RigPose
-from animatricks.model.mesh import Mesh
-from animatricks.model.shot import Entity, Shot, at_frames, joint_path
-from animatricks.motion.channels import HANDLE_OF
-from animatricks.motion.dodging import dodged
-from animatricks.motion.leg_dodging import legs_dodged
-from animatricks.motion.performer import Performer
-from animatricks.motion.solver import Motion
-from animatricks.motion.solving import motion_of
-from animatricks.motion.spans import Move, Span
-from animatricks.motion.values import WORLD
+from animatricks.animation.biped import BipedSolver, legs_dodged, with_arms_clear
+from animatricks.animation.clips import Performer
+from animatricks.animation.playback import solver_for
+from animatricks.animation.timeline import HANDLE_OF, WORLD, Move, Span
+from animatricks.core.errors import InputError, NoPlanError, Source
+from animatricks.core.limits import MOST_CHARACTER_FRAMES
+from animatricks.core.maths import Array
+from animatricks.core.model.body import Body, RigPose
+from animatricks.core.model.mesh import Mesh
+from animatricks.core.model.shot import Entity, Shot, at_frames, joint_path
 from animatricks.pipeline.cutting import actions_within
 from animatricks.pipeline.furniture import Furniture, furniture_of
 from animatricks.pipeline.heroes import Hero
 from animatricks.pipeline.objects import Carrier, ground_entity, object_entity, object_probes
-from animatricks.rigging.stand_in import shown_model
-from animatricks.scene.shots import check_units
-from animatricks.staging.performance import Performance
-from animatricks.staging.stage import Staged
+from animatricks.rigging.measuring import shown_model
+from animatricks.rigging.retarget import pose_model
+from animatricks.scene import check_units
+from animatricks.simulation import Performance, Staged
 
 _SHORTEST = 1.0  # seconds, for a scene in which nobody does anything
 _MISS = 0.03  # metres by which a hand may fall short before it is a mime
@@ -86,17 +81,17 @@ def _at(pose: RigPose, index: Array) -> RigPose:
 def _character(
     performer: Performer, performance: Performance, times: Array, probes: list[float], furniture: Furniture
 ) -> tuple[Entity, Carrier]:
-    body, motion = performer.body, motion_of(performer, performance.origin, performance.heading, performance.spans)
+    body, motion = performer.body, solver_for(performer, performance.origin, performance.heading, performance.spans)
     watched, solids = furniture.near(body, motion.root(furniture.times)[0])
     # Carried things and the check on reaches need poses between the frames too.
     instants = np.unique(np.r_[times, [span.end for span in _reaches(performance)], probes, watched])
-    pose = dodged(body, performance.spans, motion.sample(instants), instants, watched, solids)
-    if isinstance(motion, Motion):
+    pose = with_arms_clear(body, performance.spans, motion.sample(instants), instants, watched, solids)
+    if isinstance(motion, BipedSolver):
         pose = legs_dodged(body, motion.steps, performer.terrain, pose, instants, watched, solids)
     carrier = Carrier.of(body, instants, pose)
     _check_reaches(performance, carrier, body)
     by_skirt = [solid.between(watched, times) for solid in solids] if body.panels else []
-    placing = rigging.pose_model(body, _at(pose, np.searchsorted(instants, times)), by_skirt, performer.terrain)
+    placing = pose_model(body, _at(pose, np.searchsorted(instants, times)), by_skirt, performer.terrain)
     return Entity(performance.actor, "character", shown_model(body), *placing, body.roles), carrier
 
 

@@ -6,14 +6,13 @@ from pathlib import Path
 
 import numpy as np
 
-from animatricks.errors import Source, unknown_name
-from animatricks.library import load_library
-from animatricks.library.rigs import load_model
-from animatricks.maths import Vec3, quat
-from animatricks.model.body import BIPED, QUADRUPED
-from animatricks.model.shot import Entity, Shot
+from animatricks.core.errors import Source, unknown_name
+from animatricks.core.maths import Vec3, quat
+from animatricks.core.model.body import BIPED, QUADRUPED
+from animatricks.core.model.shot import Entity, Shot
+from animatricks.library import load_library, load_model
 from animatricks.pipeline.converting import STOCK_FIGURE, USUAL_RATE, check_height
-from animatricks.rigging.fitting import fit_rig
+from animatricks.rigging.autorig import fit_rig
 
 
 def rigged_mesh(path: Path, kind: str, height: float | None, up: Vec3 | None, facing: Vec3 | None) -> Shot:

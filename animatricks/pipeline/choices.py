@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from animatricks.errors import InputError
+from animatricks.core.errors import InputError
 from animatricks.scene import exact_fps
 
 MOST_TAKES = 1000

@@ -8,10 +8,10 @@ from typing import Literal
 
 import numpy as np
 
-from animatricks.errors import InputError
-from animatricks.maths import Array, curves, vec
-from animatricks.model.mesh import Model
-from animatricks.model.shot import Entity, Shot, at_frames, entity_matrices
+from animatricks.core.errors import InputError
+from animatricks.core.maths import Array, curves, vec
+from animatricks.core.model.mesh import Model
+from animatricks.core.model.shot import Entity, Shot, at_frames, entity_matrices
 from animatricks.pipeline import locks
 from animatricks.pipeline.cutting import window_of
 from animatricks.scene import Scene

@@ -8,22 +8,19 @@ from typing import Any
 
 import numpy as np
 
-from animatricks.errors import NoPlanError, Source
-from animatricks.maths import Array
-from animatricks.model.shot import Entity, Shot, joint_path
-from animatricks.motion.terrain import Terrain
-from animatricks.navigation import FloorPlan
+from animatricks.core.errors import NoPlanError, Source
+from animatricks.core.maths import Array
+from animatricks.core.model.shot import Entity, Shot, joint_path
+from animatricks.core.model.terrain import Terrain
+from animatricks.core.shell import command_line
 from animatricks.pipeline import locks, snapshot
 from animatricks.pipeline.locks import Index, Placement, Record, as_directed
 from animatricks.pipeline.objects import UNDERLAY
-from animatricks.planning import Fact
-from animatricks.planning.terms import as_fact, describe
-from animatricks.scene import Scene
-from animatricks.scene.data import Event
-from animatricks.scene.english import clock, listed
-from animatricks.shell import command_line
-from animatricks.staging.locked import Locked
-from animatricks.world.things import SPOT, World
+from animatricks.planning import Fact, as_fact, describe
+from animatricks.scene import Event, Scene, clock, listed
+from animatricks.simulation import Locked
+from animatricks.world import SPOT, World
+from animatricks.world.navigation import FloorPlan
 
 _SAME = 0.005  # metres, in the set
 _THROUGH = 0.12  # metres from the hips to furniture

@@ -9,30 +9,25 @@ from pathlib import Path
 
 import numpy as np
 
-from animatricks import formats, rigging
-from animatricks.errors import InputError, Source, warn
-from animatricks.formats.limits import check_frames
-from animatricks.library import load_library
-from animatricks.library.clips import Clips
-from animatricks.library.corrections import read_corrections
-from animatricks.library.rigs import load_body, load_clip, load_model
-from animatricks.maths import Array, vec
-from animatricks.maths.curves import interpolate, interpolate_rotations
-from animatricks.model.body import BIPED, FINGERS, Body
-from animatricks.model.clip import Clip, RoleClip
-from animatricks.model.mesh import Model, rest_morphs
-from animatricks.model.morphs import with_own_morphs
-from animatricks.model.shot import Entity, Shot
-from animatricks.model.skeleton import Curves
-from animatricks.motion.replay import replay
-from animatricks.rigging.faces import morph_curves, morphs_for
+from animatricks import formats
+from animatricks.animation.playback import replay_clip
+from animatricks.core.errors import InputError, Source, warn
+from animatricks.core.maths import Array, vec
+from animatricks.core.maths.curves import interpolate, interpolate_rotations
+from animatricks.core.model.body import BIPED, FINGERS, Body
+from animatricks.core.model.clip import Clip, RoleClip
+from animatricks.core.model.mesh import Model, rest_morphs
+from animatricks.core.model.morphs import with_own_morphs
+from animatricks.core.model.shot import Entity, Shot
+from animatricks.core.model.skeleton import Curves
+from animatricks.formats import check_frames
+from animatricks.library import Clips, load_body, load_clip, load_library, load_model, read_corrections
 from animatricks.rigging.figure import Look, human_figure
 from animatricks.rigging.mapping import mapped_model
-from animatricks.rigging.placing import place_clip
-from animatricks.rigging.retarget import steadied
-from animatricks.rigging.stand_in import shown_model
+from animatricks.rigging.measuring import measure_body, shown_model
+from animatricks.rigging.retarget import morph_curves, morphs_for, place_clip, pose_model, steadied, to_role_clip
 from animatricks.scene import exact_fps
-from animatricks.staging.cast import animal_body
+from animatricks.simulation import animal_body
 
 STOCK_FIGURE = "human"
 USUAL_RATE, _SLOWEST_RATE = 30.0, 20.0  # slower keys are poses to be interpolated, not frames
@@ -128,7 +123,7 @@ def _target(onto: Path, height: float | None) -> Body:
 @lru_cache(maxsize=1)
 def _stock_body(height: float | None) -> Body:
     height = height or load_library().creatures[STOCK_FIGURE].height
-    return rigging.measure_body(human_figure(Look()), height, is_stock=True)
+    return measure_body(human_figure(Look()), height, is_stock=True)
 
 
 @lru_cache(maxsize=1)
@@ -138,7 +133,7 @@ def stock_dog() -> Body:
 
 
 def _retargeted(clip: Clip, path: Path, body: Body, name: str, fps: float) -> Shot:
-    free = steadied(rigging.to_role_clip(clip, Source(str(path)), whole=True))
+    free = steadied(to_role_clip(clip, Source(str(path)), whole=True))
     if bool(free.shifts) == (body.plan is BIPED):
         cause = f"this clip is on {'four' if free.shifts else 'two'} legs, and {name} is a {body.plan.name}"
         raise InputError(cause, f"Try --onto {'dog' if free.shifts else STOCK_FIGURE}.", Source(str(path)))
@@ -168,7 +163,7 @@ def _holding(clip: RoleClip, stance: dict[str, Array]) -> RoleClip:
 
 def _replayed(clip: RoleClip, body: Body, name: str, fps: float) -> Shot:
     times = _frame_times(clip.duration, fps)
-    pose = replay(body, clip, times)
-    position, rotation, scale, curves = rigging.pose_model(body, pose)
+    pose = replay_clip(body, clip, times)
+    position, rotation, scale, curves = pose_model(body, pose)
     model = shown_model(body)
     return Shot(fps, len(times), (Entity(name, "character", model, position, rotation, scale, curves, body.roles),))

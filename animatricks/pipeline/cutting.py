@@ -7,13 +7,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from animatricks.errors import unknown_name
-from animatricks.library.phrases import fold
-from animatricks.maths import Vec3, vec
-from animatricks.model.mesh import posed_vertices
-from animatricks.model.shot import Camera, Shot, TimedAction, Window, at_frames, entity_matrices
-from animatricks.scene import Scene
-from animatricks.scene.data import ShotSpec
+from animatricks.core.errors import unknown_name
+from animatricks.core.maths import Vec3, vec
+from animatricks.core.model.mesh import posed_vertices
+from animatricks.core.model.shot import Camera, Shot, TimedAction, Window, at_frames, entity_matrices
+from animatricks.library import fold
+from animatricks.scene import Scene, ShotSpec
 
 _GLIMPSES = 9  # frames in which a camera's subject is looked at
 

@@ -14,21 +14,17 @@ from pathlib import Path
 import numpy as np
 import shapely
 
-from animatricks.library.rigs import load_body
-from animatricks.maths import Vec2
-from animatricks.model.shot import Shot, TimedAction, joint_path
-from animatricks.motion.channels import position_of
-from animatricks.motion.spans import Move, Span, Travel
-from animatricks.motion.values import WORLD
+from animatricks.animation.timeline import WORLD, Move, Span, Travel, position_of
+from animatricks.core.maths import Vec2
+from animatricks.core.model.shot import Shot, TimedAction, joint_path
+from animatricks.library import load_body
 from animatricks.pipeline import locks, snapshot, ties
 from animatricks.pipeline.comparing import same_meshes
 from animatricks.pipeline.conflicts import Conflict, shot_time, source_of
 from animatricks.pipeline.locks import Approval, Index, Record
 from animatricks.scene import Scene
-from animatricks.staging.performance import Read
-from animatricks.staging.setup import Setup
-from animatricks.staging.stage import Staged
-from animatricks.world.things import SPOT, World
+from animatricks.simulation import Read, Setup, Staged
+from animatricks.world import SPOT, World
 
 _EXACT = 0.02  # metres from a location at which a walk ends, or a gaze rests
 _CROWDED = 1.5  # metres from a location within which somebody may have kept a walker off it
@@ -135,7 +131,7 @@ def _in_events(scene: Scene, setup: Setup, record: Record, records: Mapping[str,
     """A reaction is in the timeline under its event's words, and it usually deletes the event's fact."""
     told = {each.text for character in scene.characters.values() for each in character.directives}
     kinds = {phrase.term[0] for phrase in scene.library.events}
-    ended = [x.time for x in record.echoes for fact in x.deleted if fact[0] in kinds and fact not in setup.facts]
+    ended = [x.time for x in record.deltas for fact in x.deleted if fact[0] in kinds and fact not in setup.facts]
     seen = told | {"carry on"}
     for text, group in itertools.groupby(record.actions, lambda action: action.directive):
         actions, events = list(group), [each for each in setup.events if each.text == text]
@@ -154,11 +150,11 @@ def in_cues(scene: Scene, staged: Staged, records: Mapping[str, Record]) -> Iter
         told = scene.characters[name].directives
         for directive in told:
             cue, start = directive.cue, next((x.start for x in record.actions if x.directive == directive.text), None)
-            if not (cue and cue.happenings) or start is None or sum(x.text == directive.text for x in told) > 1:
+            if not (cue and cue.triggers) or start is None or sum(x.text == directive.text for x in told) > 1:
                 continue
-            if any(ties.doer_of(each, scene) in records for each in cue.happenings):
+            if any(ties.doer_of(each, scene) in records for each in cue.triggers):
                 continue
-            came = (min if cue.any_will_do else max)(staged.happened.get(each, math.inf) for each in cue.happenings)
+            came = (min if cue.any_will_do else max)(staged.happened.get(each, math.inf) for each in cue.triggers)
             if start < scene.lead_in + (scene.duration or math.inf) and (
                 what := _mistimed(scene, records, start, came)
             ):

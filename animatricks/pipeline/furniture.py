@@ -8,14 +8,14 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.ndimage import maximum_filter1d
 
-from animatricks.maths import Array, vec
-from animatricks.model.body import BIPED, Body
-from animatricks.motion.dodging import NOTICE, RATE, Solid
-from animatricks.motion.rig import root_frame
-from animatricks.motion.solving import motion_of
-from animatricks.motion.values import ROOT, WORLD
+from animatricks.animation.biped import AVOIDANCE_RANGE, AVOIDANCE_RATE, ArmObstacle
+from animatricks.animation.ik import root_frame
+from animatricks.animation.playback import solver_for
+from animatricks.animation.timeline import ROOT, WORLD
+from animatricks.core.maths import Array, vec
+from animatricks.core.model.body import BIPED, Body
 from animatricks.pipeline.objects import Carrier, object_path, placings_of
-from animatricks.staging.stage import Staged
+from animatricks.simulation import Staged
 
 _REACH = 2.2  # arms from the root to a fingertip, with a lean
 _GLANCES = 8  # one time in so many is enough to tell what is near
@@ -23,27 +23,27 @@ _GLANCES = 8  # one time in so many is enough to tell what is near
 
 @dataclass(frozen=True, eq=False)
 class Furniture:
-    times: Array  # at RATE, from a little before the shot to a little after it
-    solids: list[Solid]
+    times: Array  # at AVOIDANCE_RATE, from a little before the shot to a little after it
+    solids: list[ArmObstacle]
     middles: Array  # (2, N) of a circle on the floor that each never leaves
     radii: Array  # (N,)
 
-    def near(self, body: Body, root: Array) -> tuple[Array, list[Solid]]:
+    def near(self, body: Body, root: Array) -> tuple[Array, list[ArmObstacle]]:
         """The times at which any is near a root that is at (3, T) at all the times, and those that ever are."""
         if body.plan is not BIPED:
             return self.times[:0], []
         apart = vec.length(root[::2, ::_GLANCES, None] - self.middles[:, None])
         is_near = apart < self.radii + _REACH * body.arm
         during = np.repeat(is_near.any(1), _GLANCES)[: len(self.times)]
-        index = np.flatnonzero(maximum_filter1d(during, 2 * round(NOTICE * RATE + _GLANCES) + 1))
+        index = np.flatnonzero(maximum_filter1d(during, 2 * round(AVOIDANCE_RANGE * AVOIDANCE_RATE + _GLANCES) + 1))
         solids = (self.solids[each] for each in np.flatnonzero(is_near.any(0)))
         return self.times[index], [solid.at(index) for solid in solids]
 
 
 def furniture_of(staged: Staged, seconds: float, given: Mapping[str, Carrier]) -> Furniture:
     """All but props and what a hand carries. `given` are the carriers of the locked."""
-    margin = round(2 * NOTICE * RATE)
-    times = staged.lead_in + np.arange(-margin, round(seconds * RATE) + margin) / RATE
+    margin = round(2 * AVOIDANCE_RANGE * AVOIDANCE_RATE)
+    times = staged.lead_in + np.arange(-margin, round(seconds * AVOIDANCE_RATE) + margin) / AVOIDANCE_RATE
     times, world, roots = times[times >= 0], staged.world, dict(given)
     solids, circles = [], []
     for name, thing in world.things.items():
@@ -52,7 +52,7 @@ def furniture_of(staged: Staged, seconds: float, given: Mapping[str, Carrier]) -
             continue
         roots |= {actor: _root_of(staged, actor, times) for actor in {each[0] for each in placings} - roots.keys()}
         frame = object_path(world.frame(name), placings, roots, times)
-        solids.append(Solid(frame, thing.boxes))
+        solids.append(ArmObstacle(frame, thing.boxes))
         radius = vec.length(np.abs(thing.bounds).max(0)[::2]) + vec.length(frame[0] - frame[0][:, :1]).max()
         circles.append((*frame[0][::2, 0], radius))
     x, z, radii = np.reshape(circles, (-1, 3)).T
@@ -61,5 +61,5 @@ def furniture_of(staged: Staged, seconds: float, given: Mapping[str, Carrier]) -
 
 def _root_of(staged: Staged, actor: str, times: Array) -> Carrier:
     performance = staged.performances[actor]
-    motion = motion_of(staged.performers[actor], performance.origin, performance.heading, performance.spans)
+    motion = solver_for(staged.performers[actor], performance.origin, performance.heading, performance.spans)
     return Carrier(times, {ROOT: root_frame(*motion.root(times))})

@@ -7,18 +7,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from animatricks.errors import AnimatricksError, InputError
-from animatricks.maths import Vec3, curves, quat, vec
-from animatricks.model.shot import Entity, Shot, at_frames, joint_path
-from animatricks.navigation import TICK, Track
+from animatricks.core.errors import AnimatricksError, InputError
+from animatricks.core.maths import Vec3, curves, quat, vec
+from animatricks.core.model.shot import Entity, Shot, at_frames, joint_path
 from animatricks.pipeline.converting import convert_file, usual_target
-from animatricks.scene import Scene
-from animatricks.scene.data import Character
-from animatricks.staging.entrance import warn_of_move
-from animatricks.staging.setup import empty_set
-from animatricks.world.footprints import Footprint, nearest_free
-from animatricks.world.people import Person
-from animatricks.world.things import World, flat
+from animatricks.scene import Character, Scene
+from animatricks.simulation import empty_set, warn_of_move
+from animatricks.world import BodyOutline, Person, World, flat, nearest_free
+from animatricks.world.navigation import TICK, Track
 
 _STAGING_RATE = 30.0  # so that the shot's own rate has no say in what others do
 _TRUNK, _SEATED = 0.25, 0.4  # metres: a hero's radius, and how far from a seat's origin its sitter's hips may be
@@ -67,7 +63,7 @@ def _way_out(world: World, character: Character, entity: Entity) -> Vec3 | None:
     is_inside = world.clearance(points).min() <= 0 and all(math.dist(seat, (x, z)) > _SEATED for seat in seats)
     if not (is_inside or other):
         return None
-    free = nearest_free(world, Footprint(np.zeros((2, 1)), _TRUNK), (x, z))
+    free = nearest_free(world, BodyOutline(np.zeros((2, 1)), _TRUNK), (x, z))
     if character.placed:
         where = f"inside {world.floor().nearest((x, z))}" if is_inside else f"on top of {other}"
         warn_of_move(character, where, (x, z), free)

@@ -10,24 +10,22 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Annotated, Any, TypeVar, cast
 
 import numpy as np
-from pydantic import TypeAdapter, ValidationError
+from pydantic import AliasChoices, Field, TypeAdapter, ValidationError
 
-from animatricks import files, formats
-from animatricks.errors import InputError, Source
-from animatricks.formats.gltf.document import opened
-from animatricks.formats.gltf.read_shot import read_entities
-from animatricks.formats.gltf.write import encode_glb
-from animatricks.limits import MOST_DATA
-from animatricks.maths import Vec2, Vec3
-from animatricks.model.shot import Entity, Shot, TimedAction
-from animatricks.motion.spans import Move, Place, Span
+from animatricks import formats
+from animatricks.animation.timeline import Move, Place, Span
+from animatricks.core import files
+from animatricks.core.errors import InputError, Source
+from animatricks.core.limits import MOST_DATA
+from animatricks.core.maths import Vec2, Vec3
+from animatricks.core.model.shot import Entity, Shot, TimedAction
+from animatricks.formats import encode_glb, opened, read_entities
 from animatricks.pipeline.objects import Carrier
-from animatricks.scene.data import Character, Scene
-from animatricks.staging.locked import Claim
-from animatricks.staging.performance import Echo, Performance, Read
+from animatricks.scene import Character, Scene
+from animatricks.simulation import Claim, Performance, Read, WorldDelta
 
 FORMAT = 2  # format 1 lacks the fields that have defaults; `first_format.py` derives what it can of them
 INDEX, SET, GUARD = "lock.json", "set.glb", ".guard"
@@ -135,7 +133,7 @@ class Record:
     sightings: tuple[Sighting, ...]
     claims: tuple[Claim, ...]
     actions: tuple[TimedAction, ...]
-    echoes: tuple[Echo, ...]
+    deltas: Annotated[tuple[WorldDelta, ...], Field(validation_alias=AliasChoices("deltas", "echoes"))]  # in format 1
     placings: tuple[Span, ...]
     reads: tuple[Read, ...] = ()
     events: tuple[Answered, ...] = ()
@@ -147,7 +145,7 @@ class Record:
 
     @property
     def performance(self) -> Performance:
-        return Performance(self.actor, self.origin, self.heading, self.actions, self.placings, self.echoes)
+        return Performance(self.actor, self.origin, self.heading, self.actions, self.placings, self.deltas)
 
 
 @dataclass(frozen=True)

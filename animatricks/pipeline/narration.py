@@ -6,13 +6,12 @@ import math
 import re
 from itertools import groupby
 
+from animatricks.core.model.shot import TimedAction
 from animatricks.library import Library
-from animatricks.model.shot import TimedAction
 from animatricks.pipeline.choices import Choices
 from animatricks.pipeline.performing import cast
-from animatricks.scene import Scene
-from animatricks.scene.english import clock, listed
-from animatricks.world.things import SPOT
+from animatricks.scene import Scene, clock, listed
+from animatricks.world import SPOT
 
 
 def narrate(scene: Scene, choices: Choices) -> str:

@@ -7,19 +7,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from animatricks.library.shapes import object_model
-from animatricks.maths import Array, curves, quat, vec
-from animatricks.model.body import BIPED, SIDES, Body, RigPose
-from animatricks.model.mesh import Material, Mesh, Model, linear_colour
-from animatricks.model.shot import Entity
-from animatricks.model.skeleton import Curves, Skeleton
-from animatricks.motion.channels import PROP
-from animatricks.motion.rig import Frame, compose, palm_frame, relative, root_frame
-from animatricks.motion.spans import Place, Span
-from animatricks.motion.values import ROOT, WORLD
-from animatricks.staging.performance import Performance
-from animatricks.world.grips import grips_of
-from animatricks.world.things import Thing, World, as_frame
+from animatricks.animation.ik import Frame, compose, palm_frame, relative, root_frame
+from animatricks.animation.timeline import PROP, ROOT, WORLD, Place, Span
+from animatricks.core.maths import Array, curves, quat, vec
+from animatricks.core.model.body import BIPED, SIDES, Body, RigPose
+from animatricks.core.model.mesh import Material, Mesh, Model, linear_colour
+from animatricks.core.model.shot import Entity
+from animatricks.core.model.skeleton import Curves, Skeleton
+from animatricks.library import object_model
+from animatricks.simulation import Performance
+from animatricks.world import Thing, World, as_frame, grips_of
 
 Placing = tuple[str, Span, Place]  # who does it, and the span with its drive
 

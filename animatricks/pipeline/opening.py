@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from animatricks import formats
-from animatricks.errors import InputError
-from animatricks.layout import CLIP_SUFFIXES
-from animatricks.model.shot import Shot
-from animatricks.pipeline import bake, convert, load_scene
+from animatricks.core.errors import InputError
+from animatricks.core.layout import CLIP_SUFFIXES
+from animatricks.core.model.shot import Shot
+from animatricks.pipeline.api import bake, convert, load_scene
 from animatricks.pipeline.converting import usual_target, with_roles
 
 _BAKED = (".glb", ".gltf", ".vrm")

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from itertools import chain
 
 from animatricks import formats
-from animatricks.errors import Source, warn
-from animatricks.model.resampling import at_rate
-from animatricks.model.shot import Shot
+from animatricks.core.errors import Source, warn
+from animatricks.core.model.resampling import at_rate
+from animatricks.core.model.shot import Shot
 from animatricks.pipeline import conflicts, first_format, locks, restaged
 from animatricks.pipeline.baking import Baked, bake_staged, check_shots, check_size
 from animatricks.pipeline.choices import Choices, checked_fps
@@ -16,11 +16,7 @@ from animatricks.pipeline.cutting import cut, shot_named
 from animatricks.pipeline.heroes import Hero, load_heroes, person_in
 from animatricks.pipeline.locks import Index, Record
 from animatricks.scene import Scene
-from animatricks.staging.drawing import drawn
-from animatricks.staging.locked import Locked, pinned
-from animatricks.staging.repertoire import load_repertoire
-from animatricks.staging.setup import set_up
-from animatricks.staging.stage import Staged, stage
+from animatricks.simulation import Locked, Staged, drawn, load_repertoire, pinned, set_up, stage
 
 
 @dataclass(frozen=True, eq=False)

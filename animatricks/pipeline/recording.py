@@ -9,20 +9,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from animatricks.model.shot import Shot
-from animatricks.motion.channels import PROP
-from animatricks.motion.spans import Place, Travel
-from animatricks.motion.values import WORLD
+from animatricks.animation.timeline import PROP, WORLD, Place, Travel
+from animatricks.core.model.shot import Shot
 from animatricks.pipeline import conflicts, locks, restaged, snapshot, ties
 from animatricks.pipeline.locks import Answered, Record, Sighting
 from animatricks.pipeline.objects import placings_in
-from animatricks.scene import Scene
-from animatricks.scene.data import Cue
-from animatricks.staging.locked import Claim
-from animatricks.staging.performance import Performance, Read
-from animatricks.staging.stage import Staged
-from animatricks.world.people import girth
-from animatricks.world.things import SPOT
+from animatricks.scene import Cue, Scene
+from animatricks.simulation import Claim, Performance, Read, Staged
+from animatricks.world import SPOT, girth
 
 Use = tuple[float, float, str]  # from when to when, and by whom
 _ROUNDING = 0.7  # metres beyond a walker's girth; a route that bends this near an obstacle is going round it
@@ -83,7 +77,7 @@ def record_of(scene: Scene, staged: Staged, shot: Shot, performance: Performance
         tuple(seen.values()),
         tuple(claims),
         performance.actions,
-        performance.echoes,
+        performance.deltas,
         tuple(span for span in performance.spans if isinstance(span.drive, Place)),
         reads,
         _events(staged, performance),
@@ -135,6 +129,6 @@ def _events(staged: Staged, performance: Performance) -> tuple[Answered, ...]:
 
 
 def _cue_times(staged: Staged, cue: Cue) -> tuple[float | None, ...]:
-    times = [staged.happened.get(happening) for happening in cue.happenings]
+    times = [staged.happened.get(trigger) for trigger in cue.triggers]
     first = min((time for time in times if time is not None), default=None)
     return tuple(time if time == first or not cue.any_will_do else None for time in times)

@@ -8,16 +8,15 @@ from functools import cache
 
 import numpy as np
 
-from animatricks.errors import warn
-from animatricks.maths import curves, vec
-from animatricks.model.shot import Entity, Shot, joint_path
+from animatricks.core.errors import warn
+from animatricks.core.maths import curves, vec
+from animatricks.core.model.shot import Entity, Shot, joint_path
 from animatricks.pipeline import locks, ties
 from animatricks.pipeline.conflicts import Conflict, path_of, shot_time, source_of
 from animatricks.pipeline.locks import Index, Record
-from animatricks.scene import Scene
-from animatricks.scene.english import clock
-from animatricks.staging.stage import Staged
-from animatricks.world.things import SPOT
+from animatricks.scene import Scene, clock
+from animatricks.simulation import Staged
+from animatricks.world import SPOT
 
 _MOVED = 0.02  # metres, of a prop in a baked shot
 _COLLIDING = 0.3  # metres between two characters' hips
@@ -34,8 +33,8 @@ def in_the_run(
         end = scene.lead_in + min(float(approved[name].times[-1]), scene.duration or math.inf)
         for cue, times in zip(ties.cues_of(scene.characters[name]), record.cues):
             has_come = cue.any_will_do and any(time is not None for time in times)
-            for happening, then in zip(cue.happenings, times):
-                doer, now = ties.doer_of(happening, scene), staged.happened.get(happening, math.inf)
+            for trigger, then in zip(cue.triggers, times):
+                doer, now = ties.doer_of(trigger, scene), staged.happened.get(trigger, math.inf)
                 old = math.inf if then is None else then
                 if doer in records or (then is None and has_come):
                     continue

@@ -11,16 +11,13 @@ from pathlib import Path
 
 import numpy as np
 
-from animatricks import files
-from animatricks.library.modelled import corners
-from animatricks.library.objects import Measured
-from animatricks.library.rigs import load_body
-from animatricks.maths import Array, vec
-from animatricks.model.mesh import Mesh
+from animatricks.core import files
+from animatricks.core.maths import Array, vec
+from animatricks.core.model.mesh import Mesh
+from animatricks.library import MeasuredType, corners, load_body
 from animatricks.pipeline.locks import Index, ModelFiles, Placement
-from animatricks.scene import Scene
-from animatricks.scene.data import Character
-from animatricks.world.things import Thing, World, heading_of
+from animatricks.scene import Character, Scene
+from animatricks.world import Thing, World, heading_of
 
 
 def with_the_set(index: Index, scene: Scene, world: World) -> Index:
@@ -66,7 +63,7 @@ def _measures(thing: Thing) -> Array:
         *spec.spots.values(),
         *spec.approach,
     ]
-    if not isinstance(spec, Measured):
+    if not isinstance(spec, MeasuredType):
         return np.concatenate([*used, *thing.boxes.sum(2)])
     # The area of its skin and the middle of that are the same however it is triangulated.
     faces = corners(spec.shape.meshes)

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from animatricks.errors import NoPlanError, warn
+from animatricks.core.errors import NoPlanError, warn
+from animatricks.core.shell import command_line
 from animatricks.pipeline.choices import Choices
 from animatricks.pipeline.performing import baked_shot, locked_take
-from animatricks.review.page import Take
+from animatricks.review import Take
 from animatricks.scene import Scene
-from animatricks.shell import command_line
 
 _USUAL = 3
 

@@ -4,25 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from animatricks.model.shot import TimedAction
+from animatricks.core.model.shot import TimedAction
 from animatricks.pipeline.locks import JointAction, Record
-from animatricks.scene import Scene
-from animatricks.scene.data import Character, Cue, Happening
-from animatricks.staging.performance import Read
-from animatricks.world.things import SPOT
+from animatricks.scene import Character, Cue, Scene, Trigger
+from animatricks.simulation import Read
+from animatricks.world import SPOT
 
 
 def cues_of(character: Character) -> list[Cue]:
     """Those that wait for something to happen, in the order written."""
-    return [cue for each in character.directives for cue in (each.cue, each.until) if cue and cue.happenings]
+    return [cue for each in character.directives for cue in (each.cue, each.until) if cue and cue.triggers]
 
 
-def doer_of(happening: Happening, scene: Scene) -> str | None:
+def doer_of(trigger: Trigger, scene: Scene) -> str | None:
     """None for an event."""
-    for name, character in () if happening.edge == "event" else scene.characters.items():
-        if happening.serial is None and happening.term[1:2] == (name.lower(),):
+    for name, character in () if trigger.edge == "event" else scene.characters.items():
+        if trigger.serial is None and trigger.term[1:2] == (name.lower(),):
             return name
-        if happening.serial is not None and any(abs(x.serial) == abs(happening.serial) for x in character.directives):
+        if trigger.serial is not None and any(abs(x.serial) == abs(trigger.serial) for x in character.directives):
             return name
     return None
 
@@ -64,5 +63,5 @@ def partners(record: Record, scene: Scene) -> set[str]:
     """All whom it acts with, attends to or takes a cue from."""
     seen = {read.name.removesuffix(SPOT) for read in record.reads}
     cues = cues_of(scene.characters[record.actor]) if record.actor in scene.characters else []
-    doers = {doer_of(happening, scene) for cue in cues for happening in cue.happenings}
+    doers = {doer_of(trigger, scene) for cue in cues for trigger in cue.triggers}
     return {name for name in scene.characters if name.lower() in seen or name in doers} | {*inseparable(record)}

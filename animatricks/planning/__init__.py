@@ -1,31 +1,66 @@
 """Minds: facts and tasks in, actions out, with no geometry."""
 
+from animatricks.planning.abilities import Abilities
 from animatricks.planning.budget import DEFAULT_BUDGET, BudgetError
-from animatricks.planning.mind import load_mind
-from animatricks.planning.parser import parse_task
-from animatricks.planning.plan import Action, Mind, Plan, Signature, TaskNode, format_action, format_tree, tree_as_data
+from animatricks.planning.domain import Definition, merge_libraries
+from animatricks.planning.machine import (
+    BEHAVING,
+    NOTICE,
+    OBEY,
+    Machine,
+    Response,
+    StateMachinePlanner,
+    behaviour_of,
+    machine_for,
+)
+from animatricks.planning.parser import parse_task, read_domain
+from animatricks.planning.plan import (
+    Action,
+    Plan,
+    Planner,
+    Signature,
+    TaskNode,
+    format_action,
+    format_tree,
+    tree_as_data,
+)
+from animatricks.planning.planners import load_planner
 from animatricks.planning.problem import solve_problem
 from animatricks.planning.state import State
-from animatricks.planning.terms import Fact, Term, format_term
+from animatricks.planning.terms import Fact, Term, as_fact, describe, format_term
 from animatricks.planning.user_code import load_functions
 
 __all__ = [
+    "BEHAVING",
     "DEFAULT_BUDGET",
+    "NOTICE",
+    "OBEY",
+    "Abilities",
     "Action",
     "BudgetError",
+    "Definition",
     "Fact",
-    "Mind",
+    "Machine",
     "Plan",
+    "Planner",
+    "Response",
     "Signature",
     "State",
+    "StateMachinePlanner",
     "TaskNode",
     "Term",
+    "as_fact",
+    "behaviour_of",
+    "describe",
     "format_action",
     "format_term",
     "format_tree",
     "load_functions",
-    "load_mind",
+    "load_planner",
+    "machine_for",
+    "merge_libraries",
     "parse_task",
+    "read_domain",
     "solve_problem",
     "tree_as_data",
 ]

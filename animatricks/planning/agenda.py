@@ -7,53 +7,55 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from animatricks.errors import Source
+from animatricks.core.errors import Source
 from animatricks.planning.budget import Budget
 from animatricks.planning.plan import Action, Plan, TaskNode
 from animatricks.planning.terms import Fact
 
 
 @dataclass(slots=True, eq=False, repr=False)
-class Job:
+class TaskInstance:
     """One occurrence of a task."""
 
     task: Fact
-    parent: Job | None = None
+    parent: TaskInstance | None = None
     source: Source | None = None  # where it was asked for
     immediate: bool = False
     depth: int = 0
 
-    def lineage(self) -> list[Job]:
+    def lineage(self) -> list[TaskInstance]:
         """From the task that the user asked for down to this one."""
         jobs = [self]
         while parent := jobs[-1].parent:
             jobs.append(parent)
         return jobs[::-1]
 
-    def most_repeated(self) -> tuple[Job, int]:
+    def most_repeated(self) -> tuple[TaskInstance, int]:
         """The first occurrence of the task that occurs most often on the way here, and how often."""
         jobs = self.lineage()
         ((name, count),) = Counter(job.task[0] for job in jobs).most_common(1)
         return next(job for job in jobs if job.task[0] == name), count
 
 
-Agenda: TypeAlias = "tuple[Job | list[Agenda], Agenda] | None"
+Agenda: TypeAlias = "tuple[TaskInstance | list[Agenda], Agenda] | None"
 """A linked list, in order. A Python list in it holds agendas that may interleave, none of them empty."""
 
 
 @dataclass(slots=True, eq=False, repr=False)
-class Place:
+class AgendaPosition:
     """Where an agenda sits inside the whole: which of some unordered strands it is, and what follows them."""
 
     strands: list[Agenda]
     index: int
     rest: Agenda
-    outer: Place | None
+    outer: AgendaPosition | None
 
 
-def ready(agenda: Agenda, place: Place | None, budget: Budget) -> list[tuple[Job, Agenda, Place | None]]:
+def ready(
+    agenda: Agenda, place: AgendaPosition | None, budget: Budget
+) -> list[tuple[TaskInstance, Agenda, AgendaPosition | None]]:
     """The jobs that may come next, each with the rest of its strand. An immediate one shuts out the others."""
-    if agenda and type(agenda[0]) is Job:
+    if agenda and type(agenda[0]) is TaskInstance:
         return [(agenda[0], agenda[1], place)]
     found = []
     waiting = [(agenda, place)]
@@ -64,7 +66,7 @@ def ready(agenda: Agenda, place: Place | None, budget: Budget) -> list[tuple[Job
         first, rest = agenda
         if isinstance(first, list):
             budget.spend(len(first))
-            waiting.extend((first[i], Place(first, i, rest, place)) for i in reversed(range(len(first))))
+            waiting.extend((first[i], AgendaPosition(first, i, rest, place)) for i in reversed(range(len(first))))
         elif first.immediate:
             return [(first, rest, place)]
         else:
@@ -72,7 +74,7 @@ def ready(agenda: Agenda, place: Place | None, budget: Budget) -> list[tuple[Job
     return found
 
 
-def whole(agenda: Agenda, place: Place | None) -> Agenda:
+def whole(agenda: Agenda, place: AgendaPosition | None) -> Agenda:
     """The entire agenda, with this one put in its place."""
     while place:
         strands = place.strands.copy()
@@ -86,7 +88,7 @@ class Trail:
     """The latest step of a plan in the making."""
 
     earlier: Trail | None
-    job: Job
+    job: TaskInstance
     branch: str | None = None
     action: Action | None = None
     part: Plan | None = None  # the job was planned as a whole by another mind
@@ -101,7 +103,7 @@ def _backwards(trail: Trail | None) -> Iterator[Trail]:
 def plan_of(trail: Trail | None, budget: Budget | None = None) -> Plan:
     """With a budget, pays for the work, but never fails for the lack of steps."""
     actions: list[Action] = []
-    children: dict[Job | None, list[TaskNode]] = {}
+    children: dict[TaskInstance | None, list[TaskNode]] = {}
     for step in _backwards(trail):
         if budget:
             budget.left -= 1

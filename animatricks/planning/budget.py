@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from animatricks.errors import NoPlanError
+from animatricks.core.errors import NoPlanError
 from animatricks.planning.terms import Fact
 
 DEFAULT_BUDGET = 2_000_000

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Mapping
 
-from animatricks.errors import InputError, Source, suggest, unknown_name
+from animatricks.core.errors import InputError, Source, suggest, unknown_name
 from animatricks.planning.domain import (
     And,
     Assign,

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias, TypeVar
 
-from animatricks.errors import Source
+from animatricks.core.errors import Source
 from animatricks.planning.functions import Functions
 from animatricks.planning.patterns import Bindings, Call, ListPattern, Pattern, Variable
 from animatricks.planning.reader import Form

@@ -6,8 +6,8 @@ import difflib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from animatricks.errors import NoPlanError, Source, suggest
-from animatricks.planning.agenda import Job, Trail, plan_of, visible
+from animatricks.core.errors import NoPlanError, Source, suggest
+from animatricks.planning.agenda import TaskInstance, Trail, plan_of, visible
 from animatricks.planning.budget import DEFAULT_BUDGET, Budget, BudgetError, OutOfSteps
 from animatricks.planning.domain import And, Atom, Axiom, Condition, Definition, First, Not, Operator, SortBy
 from animatricks.planning.operators import perform
@@ -32,7 +32,7 @@ class Reason:
     details: tuple[str, ...] = ()
 
 
-def no_plan(job: Job, trail: Trail | None, reasons: Sequence[Reason]) -> NoPlanError:
+def no_plan(job: TaskInstance, trail: Trail | None, reasons: Sequence[Reason]) -> NoPlanError:
     """Leads with the reason that came closest to holding; of equals, the last, which is usually the general case."""
     ranked = sorted(reasons, key=lambda reason: reason.met)[::-1]
     jobs = job.lineage()
@@ -50,7 +50,7 @@ def no_plan(job: Job, trail: Trail | None, reasons: Sequence[Reason]) -> NoPlanE
     return NoPlanError(f"no plan for {describe(jobs[0].task)}: {ranked[0].text}", "\n  ".join(lines), ranked[0].source)
 
 
-def out_of_steps(job: Job | None, budget: Budget, axiom: Axiom | None = None) -> BudgetError:
+def out_of_steps(job: TaskInstance | None, budget: Budget, axiom: Axiom | None = None) -> BudgetError:
     if job is None:
         return BudgetError(f"the tasks do not fit in {budget.steps:,} steps", "Ask for less at once.")
     stopped = f"gave up on {describe(job.lineage()[0].task)}"

@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping
 from functools import reduce
 from itertools import pairwise
 
-from animatricks.errors import InputError, Source
+from animatricks.core.errors import InputError, Source
 from animatricks.planning.terms import NIL, Fact, Term, as_term, describe
 from animatricks.planning.user_code import to_python, user_code
 

@@ -9,8 +9,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from animatricks.errors import NoPlanError, Source, suggest
-from animatricks.planning.plan import Action, Mind, Plan, Signature, TaskNode
+from animatricks.core.errors import NoPlanError, Source, suggest
+from animatricks.planning.plan import Action, Plan, Planner, Signature, TaskNode
 from animatricks.planning.state import State
 from animatricks.planning.terms import Fact, Term
 
@@ -58,10 +58,10 @@ def _filled(task: Fact, values: Mapping[str, Term]) -> Fact:
     return tuple(_filled(x, values) if isinstance(x, tuple) else values.get(str(x), x) for x in task)
 
 
-class MachineMind:
+class StateMachinePlanner:
     """Every other task goes straight to the planner."""
 
-    def __init__(self, machines: Sequence[Machine], planner: Mind) -> None:
+    def __init__(self, machines: Sequence[Machine], planner: Planner) -> None:
         self._machines, self._planner = machines, planner
         self.operators = planner.operators
         own = [Signature(name, arity, x.source) for x in machines[:1] for name, arity in ((OBEY, 5), (NOTICE, 3))]

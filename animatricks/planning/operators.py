@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from animatricks.errors import InputError
+from animatricks.core.errors import InputError
 from animatricks.planning.domain import Effect, Operator
 from animatricks.planning.patterns import Bindings, Variable, first_hole
 from animatricks.planning.plan import Action

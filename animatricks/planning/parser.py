@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
-from animatricks.errors import InputError, Source, suggest, unknown_name, warn
-from animatricks.files import read_typed
+from animatricks.core.errors import InputError, Source, suggest, unknown_name, warn
+from animatricks.core.files import read_typed
 from animatricks.planning.domain import (
     And,
     Assign,

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from operator import itemgetter
 from typing import TypeAlias
 
-from animatricks.errors import Source
+from animatricks.core.errors import Source
 from animatricks.planning.functions import Functions
 from animatricks.planning.terms import Fact, Term
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
-from animatricks.errors import Source
+from animatricks.core.errors import Source
 from animatricks.planning.state import State
 from animatricks.planning.terms import Fact, Term, format_term
 
@@ -20,7 +20,7 @@ class Action:
     args: tuple[Term, ...]
     cost: float = 1.0
     internal: bool = False  # a "!!" operator: book-keeping, with nothing to animate
-    # How the planner did it, so that `Mind.apply` does it the same way while that is still possible.
+    # How the planner did it, so that `Planner.apply` does it the same way while that is still possible.
     bindings: tuple[Term | None, ...] = field(default=(), compare=False, repr=False)
     in_python: bool = field(default=False, compare=False, repr=False)
 
@@ -50,7 +50,7 @@ class Signature:
     internal: bool = False
 
 
-class Mind(Protocol):
+class Planner(Protocol):
     """Facts and tasks in, actions out."""
 
     @property

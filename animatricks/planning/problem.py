@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from itertools import islice
 from pathlib import Path
 
-from animatricks.errors import InputError, Source, warn
+from animatricks.core.errors import InputError, Source, warn
 from animatricks.planning.budget import DEFAULT_BUDGET, Budget, OutOfSteps
 from animatricks.planning.checks import Checker, arities, task_fault
 from animatricks.planning.domain import Domain

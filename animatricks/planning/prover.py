@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import cmp_to_key
 from typing import TypeAlias
 
-from animatricks.errors import InputError, Source
+from animatricks.core.errors import InputError, Source
 from animatricks.planning.budget import Budget, OutOfSteps
 from animatricks.planning.domain import (
     And,

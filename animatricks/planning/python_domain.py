@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from animatricks.errors import InputError, Source
+from animatricks.core.errors import InputError, Source
 from animatricks.planning.functions import External
 from animatricks.planning.terms import Fact
 from animatricks.planning.user_code import functions_of, run_file, source_of, user_code

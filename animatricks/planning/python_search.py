@@ -12,8 +12,8 @@ from dataclasses import dataclass, replace
 from functools import partial, wraps
 from typing import Any, TypeAlias
 
-from animatricks.errors import InputError, NoPlanError
-from animatricks.planning.agenda import Job, Trail, plan_of, visible
+from animatricks.core.errors import InputError, NoPlanError
+from animatricks.planning.agenda import TaskInstance, Trail, plan_of, visible
 from animatricks.planning.budget import PATIENCE, Budget, BudgetError, OutOfSteps
 from animatricks.planning.checks import arities, task_fault
 from animatricks.planning.domain import Domain
@@ -21,7 +21,7 @@ from animatricks.planning.explain import Reason, no_plan, out_of_steps
 from animatricks.planning.plan import Action, Plan
 from animatricks.planning.python_domain import PythonDomain, Routine, action_name, gtpyhop_session, task_name
 from animatricks.planning.python_state import PythonState, facts_of, reads_of
-from animatricks.planning.shop_mind import shop_plans
+from animatricks.planning.shop_planner import shop_plans
 from animatricks.planning.state import State
 from animatricks.planning.store import Store
 from animatricks.planning.terms import Fact, as_fact, describe
@@ -90,11 +90,11 @@ class PythonSearch:
         self._python, self._shop, self._budget = python, shop, budget
         self._shop_arities, self._python_arities = arities(shop), python.arities()
         self._dictated: tuple[int, ...] = ()  # the first options to take; the last of them is only a minimum
-        self._latest: Job | None = None
+        self._latest: TaskInstance | None = None
         self._end: _World | None = None
-        self._failure: tuple[tuple[int, int], Job, Trail | None, list[Reason] | NoPlanError] | None = None
+        self._failure: tuple[tuple[int, int], TaskInstance, Trail | None, list[Reason] | NoPlanError] | None = None
 
-    def distinct_plans(self, state: State, jobs: Sequence[Job]) -> Iterator[Plan]:
+    def distinct_plans(self, state: State, jobs: Sequence[TaskInstance]) -> Iterator[Plan]:
         queue: list[tuple[int, int, tuple[int, ...]]] = [(0, 0, ())]
         seen: set[tuple[Fact, ...]] = set()
         while queue:
@@ -133,7 +133,7 @@ class PythonSearch:
             if option + 1 < options:
                 yield shown, (*taken[:index], option + 1)
 
-    def _find(self, state: State, jobs: Sequence[Job]) -> _World | None:
+    def _find(self, state: State, jobs: Sequence[TaskInstance]) -> _World | None:
         self._end = None
         with gtpyhop_session() as gtpyhop:
             gtpyhop.declare_actions(_as_action(self._act), _as_action(self._record))
@@ -148,7 +148,7 @@ class PythonSearch:
             gtpyhop.seek_plan(start, [*map(self._item, jobs), ("_finish",)], [], 0)
         return self._end
 
-    def _item(self, job: Job) -> _Item:
+    def _item(self, job: TaskInstance) -> _Item:
         name = str(job.task[0])
         if not self._python.defines(job.task):
             return "_delegate", job
@@ -163,13 +163,13 @@ class PythonSearch:
     def _decide(self, world: _World, option: int, options: int) -> _World:
         return replace(world, decided=world.decided + 1, decisions=(world.decisions, option, options, world.shown))
 
-    def _begin(self, world: _World, job: Job) -> None:
+    def _begin(self, world: _World, job: TaskInstance) -> None:
         self._latest = job
         self._budget.check_depth(job.depth)
         # GTPyhop copies its lists at every step, and we copy the facts.
         self._budget.spend(_CALL_STEPS + (world.decided + world.shown) // 50 + len(world.facts) // 10)
 
-    def _note(self, world: _World, job: Job, why: Reason | NoPlanError) -> None:
+    def _note(self, world: _World, job: TaskInstance, why: Reason | NoPlanError) -> None:
         progress = world.shown, job.depth
         if self._failure is None or progress > self._failure[0]:
             self._failure = progress, job, world.trail, [why] if isinstance(why, Reason) else why
@@ -178,7 +178,7 @@ class PythonSearch:
 
     # GTPyhop's methods: each returns a to-do list, or None when it does not apply.
 
-    def _refine(self, routines: list[Routine], option: int, world: _World, job: Job) -> list[_Item] | None:
+    def _refine(self, routines: list[Routine], option: int, world: _World, job: TaskInstance) -> list[_Item] | None:
         routine = routines[option]
         if not self._allowed(world, option) or len(job.task) - 1 not in routine.arities:
             return None
@@ -195,7 +195,7 @@ class PythonSearch:
             if not isinstance(result, list) or not all(isinstance(t, tuple | list) and t for t in result):
                 raise TypeError(f'a method returns False or a list such as [("name", argument)], not {result!r}')
             tasks = [as_fact(task) for task in result]
-        jobs = [Job(self._resolve(task, routine), job, routine.source, depth=job.depth + 1) for task in tasks]
+        jobs = [TaskInstance(self._resolve(task, routine), job, routine.source, depth=job.depth + 1) for task in tasks]
         for subtask in jobs:
             self._budget.spend(2)
             self._budget.weigh(subtask.task)
@@ -216,11 +216,13 @@ class PythonSearch:
         name, known = (named[0][0], dict(named[:1])) if named else (written, places[1] | places[0])
         raise task_fault(name, len(task) - 1, known, caller.source) or InputError(f"unknown task '{written}'")
 
-    def _ask_shop(self, world: _World, job: Job) -> list[_Item]:
+    def _ask_shop(self, world: _World, job: TaskInstance) -> list[_Item]:
         self._begin(world, job)
         return [("_outcome", job, shop_plans(self._shop, world.facts, [job], self._budget), [])]
 
-    def _take_outcome(self, world: _World, job: Job, outcomes: _Outcomes, taken: list[object]) -> list[_Item] | None:
+    def _take_outcome(
+        self, world: _World, job: TaskInstance, outcomes: _Outcomes, taken: list[object]
+    ) -> list[_Item] | None:
         try:
             outcome = next(outcomes, None)
         except BudgetError:
@@ -237,7 +239,9 @@ class PythonSearch:
         trail, shown = Trail(world.trail, job, part=plan), world.shown + len(visible(plan))
         return [("_record", replace(self._decide(world, 0, 2), facts=facts, trail=trail, shown=shown))]
 
-    def _skip_outcome(self, world: _World, job: Job, outcomes: _Outcomes, taken: list[object]) -> list[_Item] | None:
+    def _skip_outcome(
+        self, world: _World, job: TaskInstance, outcomes: _Outcomes, taken: list[object]
+    ) -> list[_Item] | None:
         """GTPyhop knows only a fixed list of methods, so the .shop plans are offered as "this one, or a later one"."""
         if not taken or not self._allowed(world, 1):
             return None
@@ -245,7 +249,7 @@ class PythonSearch:
 
     # GTPyhop's actions: each returns the next state, or None when it does not apply.
 
-    def _act(self, world: _World, job: Job) -> _World | None:
+    def _act(self, world: _World, job: TaskInstance) -> _World | None:
         self._begin(world, job)
         name = str(job.task[0])
         outcome = _run_action(self._python.routines[name][0], world.facts, job.task)
@@ -259,7 +263,7 @@ class PythonSearch:
     def _record(self, _: _World, world: _World) -> _World:
         return world
 
-    def _verify(self, world: _World, job: Job, routine: Routine) -> _World | None:
+    def _verify(self, world: _World, job: TaskInstance, routine: Routine) -> _World | None:
         if _achieved(world.facts, job.task):
             return world
         self._note(

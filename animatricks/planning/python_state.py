@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, MutableMapping
 
-from animatricks.lookups import note
+from animatricks.core.lookups import note
 from animatricks.planning.state import State
 from animatricks.planning.terms import Fact, as_fact, describe
 from animatricks.planning.user_code import to_python

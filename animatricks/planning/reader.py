@@ -9,8 +9,8 @@ from typing import cast
 
 from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedInput
 
-from animatricks.errors import InputError, Source
-from animatricks.limits import DEEPEST
+from animatricks.core.errors import InputError, Source
+from animatricks.core.limits import DEEPEST
 
 _GRAMMAR = r"""
 start: _form*

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import cast
 
-from animatricks.planning.agenda import Agenda, Job, Place, Trail, plan_of, ready, visible, whole
+from animatricks.planning.agenda import Agenda, AgendaPosition, TaskInstance, Trail, plan_of, ready, visible, whole
 from animatricks.planning.budget import PATIENCE, SLICE, TASK_STEPS, Budget
 from animatricks.planning.domain import Domain, Operator, Subtask, TaskList
 from animatricks.planning.operators import action_of, perform
@@ -27,7 +27,7 @@ _FREE_REPEATS = 32  # many choices have no visible effect, and the next option m
 class _Node:
     version: Version
     agenda: Agenda  # after a method, only its own strand: the next step comes from inside it
-    place: Place | None
+    place: AgendaPosition | None
     trail: Trail | None
     shown: int  # visible actions so far
 
@@ -42,7 +42,7 @@ class _Choice:
 class DeadEnd:
     """A job for which no method or operator applied."""
 
-    job: Job
+    job: TaskInstance
     version: Version
     trail: Trail | None
     progress: tuple[int, int]
@@ -56,7 +56,7 @@ class Search:
         self.store = Store(state)
         self.prover = Prover(domain, self.store, budget)
         self.dead_end: DeadEnd | None = None  # the furthest so far
-        self.latest: Job | None = None
+        self.latest: TaskInstance | None = None
 
     def every_plan(self, agenda: Agenda) -> Iterator[Plan]:
         """In JSHOP2's order, with its duplicates."""
@@ -91,7 +91,7 @@ class Search:
             for choice in stack:
                 heapq.heappush(queue, (setbacks, choice.node.shown, next(serial), [choice]))
 
-    def bind(self, tasks: TaskList, bindings: Bindings, parent: Job | None, rest: Agenda = None) -> Agenda:
+    def bind(self, tasks: TaskList, bindings: Bindings, parent: TaskInstance | None, rest: Agenda = None) -> Agenda:
         """The tasks as jobs, in front of `rest`."""
         if not tasks.ordered and len(tasks.items) > 1:
             return [self.bind(TaskList((item,)), bindings, parent) for item in tasks.items], rest
@@ -101,7 +101,7 @@ class Search:
                 self.budget.spend(2)
                 if tuple in map(type, task):
                     self.budget.weigh(task)
-                rest = Job(task, parent, item.source, item.immediate, parent.depth + 1 if parent else 0), rest
+                rest = TaskInstance(task, parent, item.source, item.immediate, parent.depth + 1 if parent else 0), rest
             else:
                 rest = self.bind(item, bindings, parent, rest)
         return rest
@@ -153,7 +153,9 @@ class Search:
             if stuck and (self.dead_end is None or progress > self.dead_end.progress):
                 self.dead_end = DeadEnd(job, node.version, node.trail, progress)
 
-    def _act(self, node: _Node, job: Job, operator: Operator, bindings: Bindings, agenda: Agenda) -> _Node | None:
+    def _act(
+        self, node: _Node, job: TaskInstance, operator: Operator, bindings: Bindings, agenda: Agenda
+    ) -> _Node | None:
         if perform(self.prover, operator, bindings) is not None:
             self.store.go_to(node.version)
             return None

@@ -11,7 +11,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from animatricks.lookups import note
+from animatricks.core.lookups import note
 from animatricks.planning.patterns import DOT, Variable
 from animatricks.planning.state import State
 from animatricks.planning.terms import Fact, Term

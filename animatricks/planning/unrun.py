@@ -6,8 +6,8 @@ import ast
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from animatricks.errors import InputError, Source
-from animatricks.files import read_text
+from animatricks.core.errors import InputError, Source
+from animatricks.core.files import read_text
 from animatricks.planning.python_domain import task_name
 
 _DECLARATIONS = ("declare_task_methods", "declare_unigoal_methods", "declare_methods")

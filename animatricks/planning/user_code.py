@@ -11,8 +11,8 @@ from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from types import ModuleType
 
-from animatricks.errors import AnimatricksError, InputError, Source
-from animatricks.files import read_text
+from animatricks.core.errors import AnimatricksError, InputError, Source
+from animatricks.core.files import read_text
 from animatricks.planning.terms import Term
 
 

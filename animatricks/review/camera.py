@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from animatricks.maths import Array, vec
-from animatricks.model import shot
+from animatricks.core.maths import Array, vec
+from animatricks.core.model import shot
 
 _HALF_VIEW = math.tan(math.radians(15))  # of the picture's shorter side
 _LEAST_DISTANCE = 0.05

@@ -10,11 +10,11 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageDraw
 
-from animatricks.errors import InputError
-from animatricks.files import write_file
-from animatricks.maths import Array, Vec3
-from animatricks.model.mesh import posed_vertices
-from animatricks.model.shot import Entity, Shot, entity_matrices, joint_path
+from animatricks.core.errors import InputError
+from animatricks.core.files import write_file
+from animatricks.core.maths import Array, Vec3
+from animatricks.core.model.mesh import posed_vertices
+from animatricks.core.model.shot import Entity, Shot, entity_matrices, joint_path
 from animatricks.review.labels import font
 
 _SIZE, _OVERSAMPLING, _MARGIN = (1200, 900), 2, 0.9  # pixels; times; metres

@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from animatricks.maths import Array, vec
-from animatricks.model.shot import Entity, Shot
+from animatricks.core.maths import Array, vec
+from animatricks.core.model.shot import Entity, Shot
 from animatricks.review.camera import Camera, fit_camera, shot_camera
 from animatricks.review.occlusion import blockers, in_the_way
 from animatricks.review.options import SHOT, THREE_QUARTER, PreviewOptions, camera_angles
-from animatricks.review.posing import Track, join
+from animatricks.review.posing import PosedEntity, join
 from animatricks.review.stage import Instant, Stage
 
 _MOST_FRAMES = 60  # looked at when choosing a still camera
@@ -54,7 +54,7 @@ def spread(frames: Sequence[int], count: int) -> list[int]:
 
 
 def still_views(shot: Shot, stage: Stage, span: range, options: PreviewOptions, size: tuple[int, int]) -> list[View]:
-    tracks = [Track(entity, spread(span, _MOST_FRAMES)) for entity in stage.entities]
+    tracks = [PosedEntity(entity, spread(span, _MOST_FRAMES)) for entity in stage.entities]
     cast = [track for track in tracks if track.entity.kind == "character"]
     probes = [track.probes() for track in cast]
     bodies = join([each.reshape(3, -1) for each in probes])
@@ -80,7 +80,7 @@ def still_views(shot: Shot, stage: Stage, span: range, options: PreviewOptions, 
     return views
 
 
-def _is_used(track: Track, named: bool, bodies: Array) -> bool:
+def _is_used(track: PosedEntity, named: bool, bodies: Array) -> bool:
     if track.moves or not track.meshes:
         return track.moves
     points = track.vertices(0)
@@ -90,7 +90,7 @@ def _is_used(track: Track, named: bool, bodies: Array) -> bool:
 
 
 def _best_camera(
-    scenery: Instant, cast: list[Track], probes: list[Array], points: Array, size: tuple[int, int]
+    scenery: Instant, cast: list[PosedEntity], probes: list[Array], points: Array, size: tuple[int, int]
 ) -> Camera:
     """The one that shows the characters unhidden, large, and from about 35° off their fronts; low if it can be."""
     facings = np.concatenate([track.facing() for track in cast])
@@ -146,7 +146,7 @@ def _steadied(entity: Entity, frames: Sequence[int], fps: float, role: str | Non
     """The path (3, frames) of a joint, or of the whole character, without the bob and sway of its steps."""
     around = np.add.outer(frames, np.round(_STEADYING * fps).astype(int)).clip(0)
     needed, places = np.unique(around, return_inverse=True)
-    track = Track(entity, needed.tolist())
+    track = PosedEntity(entity, needed.tolist())
     return np.asarray((track.joint(role) if role else track.centre())[:, places.reshape(around.shape)].mean(-1))
 
 

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from PIL import Image
 
-from animatricks.maths import Array
+from animatricks.core.maths import Array
 
 _RATE = 15  # pictures a second
 _MOST_PICTURES = 450  # roughly: a longer shot gets a lower rate

@@ -9,7 +9,7 @@ from importlib.resources import files
 
 from PIL import Image, ImageDraw, ImageFont
 
-from animatricks.model.shot import Shot, TimedAction
+from animatricks.core.model.shot import Shot, TimedAction
 
 _INK, _PAPER = (32, 37, 46), (255, 255, 255, 200)
 _MOST_LINES = 4

@@ -6,7 +6,7 @@ from collections.abc import Collection
 
 import numpy as np
 
-from animatricks.maths import Array, vec
+from animatricks.core.maths import Array, vec
 from animatricks.review.camera import Camera
 from animatricks.review.stage import Instant
 

@@ -6,8 +6,8 @@ import math
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from animatricks.errors import InputError, suggest, unknown_name
-from animatricks.model.shot import Shot
+from animatricks.core.errors import InputError, suggest, unknown_name
+from animatricks.core.model.shot import Shot
 
 THREE_QUARTER = "three-quarter"
 SHOT = "shot"  # its own camera, or without one, three-quarter

@@ -14,8 +14,8 @@ from dataclasses import dataclass
 from html import escape
 from importlib import resources
 
-from animatricks.maths import Vec3
-from animatricks.model.shot import Shot, TimedAction
+from animatricks.core.maths import Vec3
+from animatricks.core.model.shot import Shot, TimedAction
 from animatricks.review.checks import Finding, check_shot
 from animatricks.review.floor_plan import floor_plan
 from animatricks.review.labels import action_words

@@ -7,10 +7,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from animatricks.maths import Array, quat, vec
-from animatricks.model.body import opposite
-from animatricks.model.mesh import Mesh, posed_vertices, vertex_matrices
-from animatricks.model.shot import Entity, at_frames, entity_matrices
+from animatricks.core.maths import Array, quat, vec
+from animatricks.core.model.body import opposite
+from animatricks.core.model.mesh import Mesh, posed_vertices, vertex_matrices
+from animatricks.core.model.shot import Entity, at_frames, entity_matrices
 
 _PROBES = 240
 
@@ -40,7 +40,7 @@ def _normals(mesh: Mesh, world: Array) -> Array:
     return np.asarray(np.einsum("vab,vb->va", blended[..., :3], mesh.normals))
 
 
-class Track:
+class PosedEntity:
     """An entity through a list of frames. Methods take a place in that list."""
 
     def __init__(self, entity: Entity, frames: Sequence[int]) -> None:

@@ -11,15 +11,15 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from animatricks.errors import InputError
-from animatricks.files import write_file
-from animatricks.model.shot import Shot
+from animatricks.core.errors import InputError
+from animatricks.core.files import write_file
+from animatricks.core.model.shot import Shot
 from animatricks.review.framing import following_views, spread, still_views
 from animatricks.review.gif import encode_gif, gif_frames
 from animatricks.review.labels import captions, label
 from animatricks.review.options import PreviewOptions, check_request, checked, frame_range
 from animatricks.review.stage import Stage
-from animatricks.review.workers import Job, draw, draw_all
+from animatricks.review.workers import FrameTask, draw, draw_all
 
 Progress = Callable[[int, int], None]  # frames done, and frames in all
 
@@ -128,14 +128,14 @@ class _Studio:
             self._views = still_views(shot, self.stage, frame_range(options, shot), options, size)
         self._in_the_way = np.zeros((len(self._views), len(frames), len(self.stage.entities)), bool)
 
-    def job(self, index: int) -> Job:
+    def job(self, index: int) -> FrameTask:
         """In a film, what is left out depends on the frames just before."""
         views = []
         lately = slice(np.searchsorted(self._times, self._times[index] - _STAYS_OUT * self._moving), index + 1)
         for view, in_the_way in zip(self._views, self._in_the_way):
             in_the_way[index, list(view.left_out(self.stage, index))] = True
             views.append((view.camera_at(index), np.flatnonzero(in_the_way[lately].any(0)).tolist()))
-        return Job(index, views, draft=self._moving)
+        return FrameTask(index, views, draft=self._moving)
 
     def tiles(self, indices: Sequence[int], progress: Progress | None) -> Iterator[list[Image.Image]]:
         processes = min(self._options.processes, len(indices) // _FRAMES_A_PROCESS)

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from animatricks.maths import Array, vec
+from animatricks.core.maths import Array, vec
 
 _BATCH = 400_000  # fragments at a time, which bounds memory whatever the overdraw
 _ID_BITS = 32

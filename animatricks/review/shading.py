@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 from PIL import Image
 
-from animatricks.maths import Array, curves, vec
+from animatricks.core.maths import Array, curves, vec
 from animatricks.review.camera import Camera, view_axes
 from animatricks.review.raster import Raster
 from animatricks.review.shadows import ShadowMap, contact_darkness

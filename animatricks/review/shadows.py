@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 from PIL import Image, ImageFilter
 
-from animatricks.maths import Array, curves
+from animatricks.core.maths import Array, curves
 from animatricks.review.camera import Camera, view_axes
 from animatricks.review.stage import Instant
 

@@ -8,10 +8,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from animatricks.maths import Array
-from animatricks.model.mesh import Mesh, colour_coordinates
-from animatricks.model.shot import Entity, Shot
-from animatricks.review.posing import Track, join
+from animatricks.core.maths import Array
+from animatricks.core.model.mesh import Mesh, colour_coordinates
+from animatricks.core.model.shot import Entity, Shot
+from animatricks.review.posing import PosedEntity, join
 from animatricks.review.raster import Raster, rasterise
 from animatricks.review.textures import Atlas
 
@@ -24,7 +24,7 @@ def _is_ceiling(entity: Entity) -> bool:
     """It would hide the room and put it in shadow."""
     if entity.kind != "object" or entity.position.shape[1] > 1 or not entity.model.meshes:
         return False
-    points = Track(entity, [0]).vertices(0)
+    points = PosedEntity(entity, [0]).vertices(0)
     return bool(points.size and points[1].min() > _OVERHEAD and np.ptp(points[::2], axis=1).min() > _OVERHEAD)
 
 
@@ -32,7 +32,7 @@ def _is_floor(ground: Entity) -> bool:
     """Ground that is a sheet at y = 0, or a slab whose top is there."""
     if ground.kind != "ground":
         return False
-    track = Track(ground, [0])
+    track = PosedEntity(ground, [0])
     points, triangles = track.vertices(0), track.triangles()
     a, b, c = (points[:, corner] for corner in triangles)
     upward = np.cross(b - a, c - a, axis=0)[1] > 1e-9
@@ -49,7 +49,7 @@ class Stage:
 
     def __init__(self, shot: Shot, frames: Sequence[int]) -> None:
         self.entities = [each for each in shot.entities if not (_is_floor(each) or _is_ceiling(each))]
-        self.tracks = [Track(entity, frames) for entity in self.entities]
+        self.tracks = [PosedEntity(entity, frames) for entity in self.entities]
         self.is_ground: Array = np.array([entity.kind == "ground" for entity in self.entities], bool)
         self._still = {track: (track.vertices(0), track.normals(0)) for track in self.tracks if not track.moves}
 

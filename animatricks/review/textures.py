@@ -8,9 +8,9 @@ from collections.abc import Sequence
 import numpy as np
 from PIL import Image
 
-from animatricks.errors import warn
-from animatricks.maths import Array
-from animatricks.model.mesh import Material
+from animatricks.core.errors import warn
+from animatricks.core.maths import Array
+from animatricks.core.model.mesh import Material
 
 _LARGEST = 1024
 _LEVELS = np.arange(256) / 255

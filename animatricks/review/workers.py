@@ -20,18 +20,18 @@ from animatricks.review.stage import Stage
 
 
 @dataclass(frozen=True)
-class Job:
+class FrameTask:
     index: int  # into the stage's frames
     views: list[tuple[Camera, list[int]]]  # each with the entities that it leaves out
     draft: bool
 
 
-def draw(stage: Stage, job: Job) -> list[Image.Image]:
+def draw(stage: Stage, job: FrameTask) -> list[Image.Image]:
     instant = stage.at(job.index)
     return [picture(instant.without(left_out), camera, job.draft) for camera, left_out in job.views]
 
 
-def draw_all(stage: Stage, jobs: Iterable[Job], processes: int) -> Iterator[list[Image.Image]]:
+def draw_all(stage: Stage, jobs: Iterable[FrameTask], processes: int) -> Iterator[list[Image.Image]]:
     """In order. If a worker dies, as when memory runs out, this process draws the rest alone."""
     sent, left = tee(jobs)
     if processes > 1:
@@ -42,7 +42,7 @@ def draw_all(stage: Stage, jobs: Iterable[Job], processes: int) -> Iterator[list
     yield from (draw(stage, job) for job in left)
 
 
-def _draw_apart(stage: Stage, jobs: Iterable[Job], processes: int) -> Iterator[list[Image.Image]]:
+def _draw_apart(stage: Stage, jobs: Iterable[FrameTask], processes: int) -> Iterator[list[Image.Image]]:
     """Never more than a few ahead of the caller."""
     ahead: deque[Future[list[Image.Image]]] = deque()
     with ProcessPoolExecutor(processes, multiprocessing.get_context("spawn"), _start_worker, (stage,)) as pool:
@@ -62,5 +62,5 @@ def _start_worker(stage: Stage) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent reports it
 
 
-def _work(job: Job) -> list[Image.Image]:
+def _work(job: FrameTask) -> list[Image.Image]:
     return draw(_worker_stage, job)

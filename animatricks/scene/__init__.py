@@ -1,16 +1,39 @@
 """Scene files, and the sentences that direct their characters."""
 
-from animatricks.scene.data import Character, Directive, Event, Location, Scene, SceneObject, exact_fps
+from animatricks.scene.data import (
+    Character,
+    Cue,
+    Directive,
+    Event,
+    Location,
+    Reference,
+    Scene,
+    SceneObject,
+    ShotSpec,
+    Trigger,
+    Variety,
+    exact_fps,
+)
+from animatricks.scene.english import clock, listed
 from animatricks.scene.reading import read_scene, scene_library
+from animatricks.scene.shots import check_units
 
 __all__ = [
     "Character",
+    "Cue",
     "Directive",
     "Event",
     "Location",
+    "Reference",
     "Scene",
     "SceneObject",
+    "ShotSpec",
+    "Trigger",
+    "Variety",
+    "check_units",
+    "clock",
     "exact_fps",
+    "listed",
     "read_scene",
     "scene_library",
 ]

@@ -6,12 +6,9 @@ from collections.abc import Mapping
 from dataclasses import replace
 from fnmatch import fnmatchcase
 
-from animatricks.errors import InputError, Source, suggest, unknown_name
-from animatricks.library import Library
-from animatricks.library.document import Document
-from animatricks.library.phrases import fold
-from animatricks.library.values import with_article
-from animatricks.maths import Vec3
+from animatricks.core.errors import InputError, Source, suggest, unknown_name
+from animatricks.core.maths import Vec3
+from animatricks.library import Document, Library, fold, with_article
 from animatricks.scene.data import Character, SceneObject, Variety
 from animatricks.scene.english import singular
 from animatricks.scene.names import Names

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
-from animatricks.errors import Source
+from animatricks.core.errors import Source
+from animatricks.core.maths import Vec2, Vec3
+from animatricks.core.model.mesh import Mesh
 from animatricks.library import Library, ObjectType, Phrase
-from animatricks.maths import Vec2, Vec3
-from animatricks.model.mesh import Mesh
 from animatricks.planning import Fact
 
 Edge = Literal["starts", "done", "ends", "event"]  # `done` is the end of a verb's own action
@@ -44,7 +44,7 @@ class SceneObject:
 
 
 @dataclass(frozen=True)
-class Happening:
+class Trigger:
     """Someone's doing a task, or an event's fact coming true."""
 
     term: Fact  # a task matches if it begins like this
@@ -59,7 +59,7 @@ class Cue:
 
     text: str
     time: float | None = None
-    happenings: tuple[Happening, ...] = ()
+    triggers: tuple[Trigger, ...] = ()
     any_will_do: bool = False
     patient: bool = False  # it lets earlier directives finish, and interrupts only background work
 

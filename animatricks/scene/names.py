@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
-from animatricks.errors import InputError, Source, suggest
-from animatricks.library.phrases import fold
-from animatricks.library.values import with_article
+from animatricks.core.errors import InputError, Source, suggest
+from animatricks.library import fold, with_article
 
 
 @dataclass(frozen=True)

@@ -8,13 +8,8 @@ from copy import copy
 from dataclasses import replace
 from typing import Any
 
-from animatricks.errors import InputError, unknown_name
-from animatricks.library import Library
-from animatricks.library.document import Document, OddlySpaced
-from animatricks.library.entries import NAMED_IN_A_SCENE, PlaceEntry
-from animatricks.library.phrases import fold
-from animatricks.library.schema import Refusal
-from animatricks.library.values import numbers
+from animatricks.core.errors import InputError, unknown_name
+from animatricks.library import NAMED_IN_A_SCENE, Document, Library, OddlySpaced, PlaceEntry, Refusal, fold, numbers
 from animatricks.scene.english import singular
 from animatricks.scene.schema import SceneFile
 

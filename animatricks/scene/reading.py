@@ -6,26 +6,28 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from animatricks.errors import InputError, Source, suggest, unknown_name, warn
-from animatricks.layout import check_library_folder
-from animatricks.library import Library, ObjectType, load_library
-from animatricks.library.document import Document, Key
-from animatricks.library.modelled import with_model
-from animatricks.library.objects import Measured
-from animatricks.library.phrases import fold
-from animatricks.library.schema import validated
-from animatricks.library.shapes import resized
-from animatricks.limits import MOST_PEOPLE
-from animatricks.maths import Vec3
-from animatricks.scene.casting import Roles
+from animatricks.core.errors import InputError, Source, suggest, unknown_name, warn
+from animatricks.core.layout import check_library_folder
+from animatricks.core.limits import MOST_PEOPLE
+from animatricks.core.maths import Vec3
+from animatricks.library import (
+    Document,
+    Key,
+    Library,
+    MeasuredType,
+    ObjectType,
+    fold,
+    load_library,
+    resized_type,
+    validated,
+    with_model,
+)
 from animatricks.scene.characters import at_entrance, characters_of, members, off_the_seats, own_area
 from animatricks.scene.data import Area, Character, Event, Location, Scene, SceneObject, exact_fps
-from animatricks.scene.headers import open_scene
 from animatricks.scene.names import Named, Names
 from animatricks.scene.places import with_place
-from animatricks.scene.prose import Prose
 from animatricks.scene.schema import ObjectEntry, SceneFile
-from animatricks.scene.script import read_script
+from animatricks.scene.script import Prose, Roles, open_scene, read_script
 from animatricks.scene.sets import Set, read_ground, read_set
 from animatricks.scene.shots import read_shots
 
@@ -165,7 +167,7 @@ class _Reader:
     def _spec(self, entry: ObjectEntry, source: Source) -> ObjectType:
         spec = self._library.objects[entry.type.lower()]
         if (path := entry.model or spec.model) is None:
-            return resized(spec, entry.size) if entry.size else spec
+            return resized_type(spec, entry.size) if entry.size else spec
         key = entry.type.lower(), path, entry.size
         if key not in self._modelled:
             self._modelled[key] = with_model(spec, path, entry.size, source)
@@ -206,7 +208,7 @@ def _concrete(name: str, noun: str, usable: list[str], library: Library, source:
 
 
 def _described(thing: SceneObject) -> str:
-    return "its model" if isinstance(thing.spec, Measured) else f"the type '{thing.type}'"
+    return "its model" if isinstance(thing.spec, MeasuredType) else f"the type '{thing.type}'"
 
 
 def _check_supports(objects: dict[str, SceneObject], document: Document) -> None:

@@ -8,24 +8,27 @@ from typing import Annotated, Literal, Self
 import shapely
 from pydantic import BeforeValidator, Field, PlainValidator, field_validator, model_validator
 
-from animatricks.errors import suggest
-from animatricks.library.schema import FORMAT, Entry, Refusal, describe
-from animatricks.library.values import (
+from animatricks.core.errors import suggest
+from animatricks.core.limits import MOST_PEOPLE
+from animatricks.core.maths import Vec2, Vec3
+from animatricks.library import (
     COLOUR,
+    FORMAT,
     ONE_OR_MANY,
     Degrees,
     Duration,
+    Entry,
     File,
     Folder,
     Format,
     Names,
+    Refusal,
     Seconds,
     Size,
+    describe,
     numbers,
 )
-from animatricks.limits import MOST_PEOPLE
-from animatricks.maths import Vec2, Vec3
-from animatricks.rigging.figure.look import HAIR_STYLES, SLEEVES
+from animatricks.rigging.figure import HAIR_STYLES, SLEEVES
 
 
 def _coordinates(value: object) -> Vec3:
@@ -135,7 +138,7 @@ class SetEntry(ModelEntry):
     types: dict[str, str] = Field({})  # by pattern of names; the first that matches counts
 
 
-class Look(Entry):
+class LookEntry(Entry):
     skin: Colours | None = None
     hair: Colours | None = None
     top: Colours | None = None
@@ -168,7 +171,7 @@ class CharacterEntry(Entry):
     clip: str | None = None
     hand: Hand | None = None
     style: str | None = None
-    look: Look | None = None
+    look: LookEntry | None = None
 
     @model_validator(mode="after")
     def _no_rivals(self) -> Self:

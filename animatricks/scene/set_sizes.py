@@ -7,12 +7,10 @@ from pathlib import Path
 
 import numpy as np
 
-from animatricks.errors import Source, warn
-from animatricks.library.fitting import Scale, fit, is_fitted
-from animatricks.library.modelled import corners, moved, resizing
-from animatricks.library.objects import ObjectType
-from animatricks.maths import Array
-from animatricks.model.mesh import Mesh
+from animatricks.core.errors import Source, warn
+from animatricks.core.maths import Array
+from animatricks.core.model.mesh import Mesh
+from animatricks.library import ObjectType, Scale, corners, fit, is_fitted, moved, resizing
 
 RESTING = 0.04  # metres between a thing and the surface that it is on
 _AS_IT_IS = Scale(1.0, 1.0)

@@ -13,18 +13,26 @@ from pathlib import Path
 
 import numpy as np
 
-from animatricks.errors import InputError, Source, warn
-from animatricks.files import distinct
-from animatricks.library import Library
-from animatricks.library.modelled import corners, front_of, measured, moved, standing, upright_meshes
-from animatricks.library.objects import HEADROOM, UNDERFOOT
-from animatricks.library.phrases import fold
-from animatricks.library.rigs import load_model
-from animatricks.maths import Array, quat, vec
-from animatricks.model.binding import frozen_mesh
-from animatricks.model.mesh import Mesh, Model
-from animatricks.model.skeleton import world_matrices
-from animatricks.rigging.conventions import find_unit, unit_name
+from animatricks.core.errors import InputError, Source, warn
+from animatricks.core.files import distinct
+from animatricks.core.maths import Array, quat, vec
+from animatricks.core.model.binding import frozen_mesh
+from animatricks.core.model.mesh import Mesh, Model
+from animatricks.core.model.skeleton import world_matrices
+from animatricks.library import (
+    HEADROOM,
+    UNDERFOOT,
+    Library,
+    corners,
+    fold,
+    front_of,
+    load_model,
+    measured,
+    moved,
+    standing,
+    upright_meshes,
+)
+from animatricks.rigging.skeleton import find_unit, unit_name
 from animatricks.scene.data import Location, SceneObject
 from animatricks.scene.schema import SetEntry
 from animatricks.scene.set_sizes import RESTING, fitted_in_place, set_scale

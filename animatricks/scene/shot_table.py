@@ -7,10 +7,9 @@ import io
 import re
 from pathlib import Path
 
-from animatricks.errors import InputError, Source, warn
-from animatricks.files import read_typed
-from animatricks.library.document import Document, Key
-from animatricks.library.phrases import fold
+from animatricks.core.errors import InputError, Source, warn
+from animatricks.core.files import read_typed
+from animatricks.library import Document, Key, fold
 
 _COLUMNS = {  # by the key that each stands for
     "name": ("name", "shot", "shot name", "shot code", "code", "id"),

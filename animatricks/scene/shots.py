@@ -8,14 +8,10 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
-from animatricks.errors import InputError, Source, warn
-from animatricks.files import located
-from animatricks.library.document import Document
-from animatricks.library.phrases import fold
-from animatricks.library.schema import Entry, Refusal, describe, validated
-from animatricks.library.spelling import respelt
-from animatricks.library.values import quantity
-from animatricks.limits import LONGEST
+from animatricks.core.errors import InputError, Source, warn
+from animatricks.core.files import located
+from animatricks.core.limits import LONGEST
+from animatricks.library import Document, Entry, Refusal, describe, fold, quantity, respelt, validated
 from animatricks.scene.data import ShotCamera, ShotSpec
 from animatricks.scene.names import Names
 from animatricks.scene.schema import Coordinates, Where

@@ -8,7 +8,7 @@ from typing import Any
 
 import viser
 
-from animatricks.pipeline.choices import MOST_TAKES
+from animatricks.pipeline import MOST_TAKES
 
 NOBODY = "(off)"
 

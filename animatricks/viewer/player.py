@@ -8,12 +8,12 @@ from pathlib import Path
 import numpy as np
 import viser
 
-from animatricks.model.body import BIPED
-from animatricks.model.shot import Shot, joint_path
-from animatricks.review.labels import captions
+from animatricks.core.model.body import BIPED
+from animatricks.core.model.shot import Shot, joint_path
+from animatricks.review import captions
 from animatricks.viewer.panel import NOBODY, Panel, as_html
 from animatricks.viewer.pose_mode import PoseMode
-from animatricks.viewer.surfaces import Surface
+from animatricks.viewer.surfaces import ShadedMesh
 from animatricks.viewer.watching import Watched
 
 _LOOK_EVERY = 0.5  # seconds between looks at the files
@@ -42,7 +42,7 @@ class Player:
         scene, shot = self.server.scene, self._shot
         scene.remove_by_name("/shot")
         self._set = scene.add_frame("/shot", show_axes=False, visible=self.pose_mode is None)
-        self._surfaces = [Surface(scene, f"/shot/{index}", entity) for index, entity in enumerate(shot.entities)]
+        self._surfaces = [ShadedMesh(scene, f"/shot/{index}", entity) for index, entity in enumerate(shot.entities)]
         self.panel.frame.max, self.panel.frame.value = (
             max(shot.frames - 1, 1),
             min(self.panel.frame.value, shot.frames - 1),

@@ -9,12 +9,12 @@ import numpy as np
 import shapely
 import viser
 
-from animatricks.errors import AnimatricksError
-from animatricks.maths import vec
-from animatricks.motion.performer import Performer
-from animatricks.motion.rig import Frame
+from animatricks.animation.clips import Performer
+from animatricks.animation.ik import Frame
+from animatricks.core.errors import AnimatricksError
+from animatricks.core.maths import vec
 from animatricks.viewer.posing import save, solve
-from animatricks.viewer.surfaces import Surface
+from animatricks.viewer.surfaces import ShadedMesh
 
 _STEADY, _TOPPLING = (30, 170, 70), (220, 50, 40)
 
@@ -23,7 +23,7 @@ class PoseMode:
     def __init__(self, server: viser.ViserServer, performer: Performer) -> None:
         self._scene, self._performer, self.posed = server.scene, performer, solve(performer, {})
         self._root = server.scene.add_frame("/pose", show_axes=False)
-        self._surface = Surface(server.scene, "/pose/body", self.posed.entity())
+        self._surface = ShadedMesh(server.scene, "/pose/body", self.posed.entity())
         self.gizmos = {name: self._gizmo(name, frame) for name, frame in self.posed.handles.items()}
         self._put = self._places()  # where they were last put from here; one that is elsewhere has been dragged
         self._held: dict[str, Frame] = {}

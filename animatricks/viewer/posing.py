@@ -10,17 +10,26 @@ import numpy as np
 import shapely
 from scipy.spatial.transform import Rotation
 
-from animatricks import files, rigging
-from animatricks.authoring.saving import entry_file
-from animatricks.maths import Array, Vec3, quat, vec
-from animatricks.model.body import SIDES, RigPose
-from animatricks.model.shot import Entity
-from animatricks.motion.balance import centre_of_mass, support_polygon
-from animatricks.motion.channels import ARM, DIGITS, LEG
-from animatricks.motion.ik import lean_further, solve_arm, solve_leg
-from animatricks.motion.performer import Performer
-from animatricks.motion.rig import TRUNK, Frame, Rig, shifted_hips
-from animatricks.motion.weight import imbalance
+from animatricks.animation.anims import imbalance
+from animatricks.animation.clips import Performer
+from animatricks.animation.ik import (
+    TRUNK,
+    Frame,
+    Rig,
+    centre_of_mass,
+    lean_further,
+    shifted_hips,
+    solve_arm,
+    solve_leg,
+    support_polygon,
+)
+from animatricks.animation.timeline import ARM, DIGITS, LEG
+from animatricks.authoring import entry_file
+from animatricks.core import files
+from animatricks.core.maths import Array, Vec3, quat, vec
+from animatricks.core.model.body import SIDES, RigPose
+from animatricks.core.model.shot import Entity
+from animatricks.rigging.retarget import pose_model
 
 Handles = Mapping[str, Frame]  # such as "left_hand"; a hand that has none hangs
 _LIFTED = 0.02  # legs
@@ -53,7 +62,7 @@ class Posed:
 
     def entity(self) -> Entity:
         body, pose = self.rig.body, RigPose(np.zeros((3, 1)), np.zeros(1), self.rig.positions, self.rig.rotations, {})
-        return Entity("pose", "character", body.model, *rigging.pose_model(body, pose), body.roles)
+        return Entity("pose", "character", body.model, *pose_model(body, pose), body.roles)
 
 
 def solve(performer: Performer, handles: Handles, keeps_balance: bool = True) -> Posed:

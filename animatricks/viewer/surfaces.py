@@ -6,11 +6,10 @@ import numpy as np
 import viser
 from PIL import Image
 
-from animatricks.maths import Array
-from animatricks.model.mesh import Mesh, colour_coordinates
-from animatricks.model.shot import Entity
-from animatricks.review.posing import Track, moves
-from animatricks.review.textures import decoded
+from animatricks.core.maths import Array
+from animatricks.core.model.mesh import Mesh, colour_coordinates
+from animatricks.core.model.shot import Entity
+from animatricks.review import PosedEntity, decoded, moves
 
 _COLOURS = 12  # of one entity; the browser's meshes have one each
 
@@ -29,9 +28,9 @@ def _triangle_colours(mesh: Mesh) -> Array:
     return np.asarray(colours)
 
 
-class Surface:
+class ShadedMesh:
     def __init__(self, scene: viser.SceneApi, node: str, entity: Entity) -> None:
-        self._entity, self._moves, track = entity, moves(entity), Track(entity, [0])
+        self._entity, self._moves, track = entity, moves(entity), PosedEntity(entity, [0])
         self._parts: list[tuple[viser.MeshHandle, Array]] = []
         if not track.meshes:
             return
@@ -56,6 +55,6 @@ class Surface:
 
     def show_as(self, entity: Entity, frame: int = 0) -> None:
         """The same model, otherwise posed."""
-        vertices = Track(entity, [frame]).vertices(0).T.astype(np.float32)
+        vertices = PosedEntity(entity, [frame]).vertices(0).T.astype(np.float32)
         for part, used in self._parts:
             part.vertices = vertices[used]

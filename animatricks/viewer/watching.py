@@ -7,15 +7,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from animatricks import files
-from animatricks.errors import AnimatricksError, AnimatricksWarning
-from animatricks.layout import SUBFOLDERS, files_below
-from animatricks.library.rigs import forget_models
-from animatricks.model.shot import Shot
-from animatricks.motion.performer import Performer
-from animatricks.pipeline import load_scene
-from animatricks.pipeline.choices import Choices
-from animatricks.pipeline.performing import baked_shot
+from animatricks.animation.clips import Performer
+from animatricks.core import files
+from animatricks.core.errors import AnimatricksError, AnimatricksWarning
+from animatricks.core.layout import SUBFOLDERS, files_below
+from animatricks.core.model.shot import Shot
+from animatricks.library import forget_models
+from animatricks.pipeline import Choices, baked_shot, load_scene
 
 
 @dataclass(eq=False)

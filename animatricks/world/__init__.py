@@ -1,1 +1,65 @@
 """The set at one instant: where things are, and where people can stand, sit, take hold and put down."""
+
+from animatricks.world.footprints import BodyOutline, nearest_free, obstacle_at, person_at
+from animatricks.world.grips import easiest_grip, grips_of, held_pose, strain
+from animatricks.world.people import APART, Blocked, Person, bulk_of, girth, leaving, person_after
+from animatricks.world.routes import find_route
+from animatricks.world.seats import handhold, is_tucked, shift_in, shift_out, sitting
+from animatricks.world.standing import (
+    CONVERSATION,
+    Stand,
+    best_stand,
+    room_from_people,
+    stand_facing,
+    stand_for,
+    stand_in_area,
+    stand_near,
+    stand_to_carry,
+    stand_within_reach,
+)
+from animatricks.world.surfaces import Effort, find_free_spot, support_under
+from animatricks.world.things import SPOT, Thing, World, as_frame, flat, heading_of, upright
+
+__all__ = [
+    "APART",
+    "CONVERSATION",
+    "SPOT",
+    "Blocked",
+    "BodyOutline",
+    "Effort",
+    "Person",
+    "Stand",
+    "Thing",
+    "World",
+    "as_frame",
+    "best_stand",
+    "bulk_of",
+    "easiest_grip",
+    "find_free_spot",
+    "find_route",
+    "flat",
+    "girth",
+    "grips_of",
+    "handhold",
+    "heading_of",
+    "held_pose",
+    "is_tucked",
+    "leaving",
+    "nearest_free",
+    "obstacle_at",
+    "person_after",
+    "person_at",
+    "room_from_people",
+    "shift_in",
+    "shift_out",
+    "sitting",
+    "stand_facing",
+    "stand_for",
+    "stand_in_area",
+    "stand_near",
+    "stand_to_carry",
+    "stand_within_reach",
+    "strain",
+    "support_under",
+    "upright",
+]

@@ -9,9 +9,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from animatricks.maths import Array, Vec2, vec
-from animatricks.model.body import QUADRUPED, Body
-from animatricks.navigation import FloorPlan
+from animatricks.core.maths import Array, Vec2, vec
+from animatricks.core.model.body import QUADRUPED, Body
+from animatricks.world.navigation import FloorPlan
 from animatricks.world.people import APART, Person, bulk_of, girth
 from animatricks.world.things import World
 
@@ -24,7 +24,7 @@ _LARGEST = 6.0  # metres, beyond which two footprints cannot meet
 
 
 @dataclass(frozen=True, eq=False)
-class Footprint:
+class BodyOutline:
     """A row of discs: across a person's shoulders, or from an animal's rump to its muzzle."""
 
     centres: Array  # (2, discs), from the root, in the world's directions
@@ -32,7 +32,7 @@ class Footprint:
     bulk: float = 0.0  # see `bulk_of`
 
     @staticmethod
-    def of(body: Body, heading: float) -> Footprint:
+    def of(body: Body, heading: float) -> BodyOutline:
         if body.plan is QUADRUPED:
             radius = body.marks["leftHip"][0]
             back, front = body.marks["rump"][2], body.marks["leftToeTip"][2]
@@ -41,7 +41,7 @@ class Footprint:
             radius = _TRUNK * body.height
             side, toes = max(girth(body) - radius, 0.0), body.marks["leftToeTip"][2] - radius
             local = vec.stack(np.array([-side, 0, side, 0]), 0.0, np.array([0, 0, 0, toes]))
-        return Footprint(vec.turn(local, heading)[::2], radius, bulk_of(body))
+        return BodyOutline(vec.turn(local, heading)[::2], radius, bulk_of(body))
 
     def at(self, places: Array) -> Array:
         """Its centres (2, N, discs) with the root at each of some places (2, N)."""
@@ -52,23 +52,23 @@ def _floor(world: World) -> FloorPlan:
     return replace(world, barred=True).floor(people=False)
 
 
-def _clear_of_set(floor: FloorPlan, footprint: Footprint, places: Array, margin: float) -> Array:
+def _clear_of_set(floor: FloorPlan, footprint: BodyOutline, places: Array, margin: float) -> Array:
     gaps = floor.clearance(footprint.at(places).reshape(2, -1)).reshape(places.shape[1], -1)
     return np.asarray(gaps.min(1) > footprint.radius + margin)
 
 
-def _clear_of(person: Person, footprint: Footprint, places: Array, apart: float) -> Array:
+def _clear_of(person: Person, footprint: BodyOutline, places: Array, apart: float) -> Array:
     """Which places (2, N) leave room for someone where that one starts."""
     start = person.track.points[:, :1]
     clear = vec.length(places - start) - person.track.bulk - footprint.bulk > apart
-    if person.moment and (person.track.bulk or footprint.bulk):  # a head reaches beyond the room that traffic keeps
-        other = Footprint.of(person.moment.body, person.heading)
+    if person.state and (person.track.bulk or footprint.bulk):  # a head reaches beyond the room that traffic keeps
+        other = BodyOutline.of(person.state.body, person.heading)
         gaps = vec.length(footprint.at(places)[..., None] - other.at(start)[:, :, None]).min((1, 2))
         clear &= gaps > footprint.radius + other.radius
     return np.asarray(clear)
 
 
-def obstacle_at(world: World, footprint: Footprint, spot: Vec2) -> str | None:
+def obstacle_at(world: World, footprint: BodyOutline, spot: Vec2) -> str | None:
     """The name of the furniture, wall or keep-out area that it would overlap there."""
     floor, here = _floor(world), np.array(spot)[:, None]
     if _clear_of_set(floor, footprint, here, 0.0)[0]:
@@ -78,7 +78,7 @@ def obstacle_at(world: World, footprint: Footprint, spot: Vec2) -> str | None:
     return floor.nearest((float(x), float(z)))
 
 
-def person_at(world: World, footprint: Footprint, spot: Vec2) -> str | None:
+def person_at(world: World, footprint: BodyOutline, spot: Vec2) -> str | None:
     """The key of someone whose start it would overlap there."""
     near = (key for key, each in world.people.items() if math.dist(each.track.points[:, 0], spot) < _LARGEST)
     here = np.array(spot)[:, None]
@@ -90,7 +90,7 @@ def _radii() -> Iterator[float]:
     yield from itertools.count(1.0, _COARSE)
 
 
-def nearest_free(world: World, footprint: Footprint, spot: Vec2) -> Vec2:
+def nearest_free(world: World, footprint: BodyOutline, spot: Vec2) -> Vec2:
     """Clear of the set and of everyone's start. The floor has no edge, so there is always such a place."""
     floor, people, centre = _floor(world), list(world.people.values()), np.array(spot)[:, None]
     distances = np.array([math.dist(each.track.points[:, 0], spot) for each in people])

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from animatricks.animation.anims import CharacterState
+from animatricks.animation.ik import Frame, compose, relative
+from animatricks.core.maths import Array, quat, vec
+from animatricks.core.model.body import SIGN, Body
 from animatricks.library import Hold
-from animatricks.maths import Array, quat, vec
-from animatricks.model.body import SIGN, Body
-from animatricks.motion.moment import Moment
-from animatricks.motion.rig import Frame, compose, relative
 from animatricks.world.things import Thing
 
 _TURNS = {"none": 1, "half": 2, "any": 24}
@@ -63,24 +63,24 @@ def held_pose(hold: Hold, side: str, body: Body) -> Frame:
     return _for_side(hold.at if has_fingers else (0.6 * x, 0.4 * below, z), hold.rotation, side)
 
 
-def strain(moment: Moment, side: str, palms: Frame) -> Array:
+def strain(state: CharacterState, side: str, palms: Frame) -> Array:
     """How awkward hand poses (3, N), (4, N) in the world are.
 
     It is in radians of bent wrist, plus a little for distance, and much for furniture where the forearm would be.
     """
-    body, heading = moment.body, moment.root[1]
-    hips = moment.frame("hips")[0]
+    body, heading = state.body, state.root[1]
+    hips = state.frame("hips")[0]
     # The forearm comes from an elbow a little outside the shoulder.
     elbow = hips + vec.turn((1.35 * body.joints[f"{side}UpperArm"][0], 0.3 * body.arm, -0.05), heading)[:, None]
     reach, fingers = palms[0] - elbow, quat.rotate(palms[1], vec.Z)
     bend = (vec.heading_of(fingers) - vec.heading_of(reach) + math.pi) % math.tau - math.pi
     tilt = np.abs(fingers[1] - vec.unit(reach)[1])
     forearm = (palms[0] + vec.column((0, _OVER, 0)))[:, None] - fingers[:, None] * (body.arm * _BEHIND)
-    blocked = (_OVER - moment.setting.clearance(forearm.reshape(3, -1))).clip(0).reshape(forearm.shape[1:]).max(0)
+    blocked = (_OVER - state.setting.clearance(forearm.reshape(3, -1))).clip(0).reshape(forearm.shape[1:]).max(0)
     return np.asarray(np.abs(bend + 0.1 * SIGN[side]) + tilt + 2.0 * np.hypot(reach[0], reach[2]) + 30 * blocked)
 
 
-def easiest_grip(moment: Moment, thing: Thing, side: str, frame: Frame) -> tuple[Grips, int]:
+def easiest_grip(state: CharacterState, thing: Thing, side: str, frame: Frame) -> tuple[Grips, int]:
     """For the thing at `frame` in the world."""
     grips = grips_of(thing, side)
-    return grips, int(strain(moment, side, compose(frame, grips.palms)).argmin())
+    return grips, int(strain(state, side, compose(frame, grips.palms)).argmin())

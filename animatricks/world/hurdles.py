@@ -8,10 +8,10 @@ from itertools import pairwise
 
 import shapely
 
-from animatricks.maths import Vec2, Vec3
-from animatricks.motion.quadruped.jumps import DEEPEST, half_width
-from animatricks.motion.spans import Jump
-from animatricks.navigation import Obstacle
+from animatricks.animation.quadruped import DEEPEST, half_width
+from animatricks.animation.timeline import Jump
+from animatricks.core.maths import Vec2, Vec3
+from animatricks.world.navigation import Obstacle
 
 _RUN_UP = 1.6  # legs of straight way before it leaves the ground, and after it lands
 

@@ -7,13 +7,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from animatricks.maths import Vec2, Vec3, curves, vec
-from animatricks.model.body import QUADRUPED, Body
-from animatricks.motion.channels import ROOT_HEADING, ROOT_POSITION
-from animatricks.motion.moment import Moment
-from animatricks.motion.root import heading_in, position_in
-from animatricks.motion.spans import Travel
-from animatricks.navigation import TICK, Track
+from animatricks.animation.anims import CharacterState
+from animatricks.animation.locomotion import root_heading, root_position
+from animatricks.animation.timeline import ROOT_HEADING, ROOT_POSITION, Travel
+from animatricks.core.maths import Vec2, Vec3, curves, vec
+from animatricks.core.model.body import QUADRUPED, Body
+from animatricks.world.navigation import TICK, Track
 
 APART = 0.5  # metres; no two people's middles ever come nearer
 _SPRAWL = 0.42  # heights of room that someone on the ground needs beyond a person's
@@ -28,7 +27,7 @@ class Person:
     eyes: Vec3
     heading: float
     setback: float = 0.0  # metres from a sitter's feet back to its middle
-    moment: Moment | None = None  # None for one whose animation is given
+    state: CharacterState | None = None  # None for one whose animation is given
 
     @property
     def seated(self) -> bool:
@@ -70,24 +69,24 @@ def bulk_of(body: Body) -> float:
     return max(0.85 * body.marks["leftToeTip"][2], -body.marks["rump"][2]) - APART / 2
 
 
-def person_after(moment: Moment, began: float, before: Person | None = None) -> Person:
+def person_after(state: CharacterState, began: float, before: Person | None = None) -> Person:
     """Someone whose action ran from `began` to this moment."""
-    times = np.arange(began, max(moment.time, began) + TICK, TICK)
-    origin, heading = moment.root_at(began)
+    times = np.arange(began, max(state.time, began) + TICK, TICK)
+    origin, heading = state.root_at(began)
     roots, headings = np.repeat(vec.column(origin), len(times), 1), np.full(len(times), heading)
-    for span in moment.root_spans:
+    for span in state.root_spans:
         since = times >= span.start
         if span.end > began and ROOT_POSITION in span.channels:
-            roots[:, since] = position_in(moment.performer, span, times[since])
+            roots[:, since] = root_position(state.performer, span, times[since])
         if span.end > began and ROOT_HEADING in span.channels:
-            headings[since] = heading_in(moment.performer, span, times[since])[0]
-    setback = max(-_SEAT_SHARE * moment.points["hips"].position[2], 1e-3) if "hips" in moment.points else 0.0
+            headings[since] = root_heading(state.performer, span, times[since])[0]
+    setback = max(-_SEAT_SHARE * state.points["hips"].position[2], 1e-3) if "hips" in state.points else 0.0
     earlier = before.setback if before else setback
     setbacks = earlier + (setback - earlier) * curves.ramp(times, began, times[-1])
     middles = roots[::2] - setbacks * np.array([np.sin(headings), np.cos(headings)])
-    eyes = vec.as_tuple(moment.rig.carried("head", moment.body.marks["eyes"]))
-    bulk = bulk_of(moment.body) + _SPRAWL * moment.body.height * moment.is_lying
-    return Person(Track(began, middles.astype(float), bulk=bulk), eyes, moment.root[1], setback, moment)
+    eyes = vec.as_tuple(state.rig.carried("head", state.body.marks["eyes"]))
+    bulk = bulk_of(state.body) + _SPRAWL * state.body.height * state.is_lying
+    return Person(Track(began, middles.astype(float), bulk=bulk), eyes, state.root[1], setback, state)
 
 
 def leaving(person: Person, time: float) -> Person:

@@ -8,12 +8,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from animatricks.errors import NoPlanError
-from animatricks.maths import Vec2, vec
-from animatricks.model.body import QUADRUPED, Body
-from animatricks.motion.root import path_length
-from animatricks.navigation import FloorPlan
+from animatricks.animation.locomotion import polyline_length
+from animatricks.core.errors import NoPlanError
+from animatricks.core.maths import Vec2, vec
+from animatricks.core.model.body import QUADRUPED, Body
 from animatricks.world.hurdles import crossings
+from animatricks.world.navigation import FloorPlan
 from animatricks.world.people import girth
 from animatricks.world.things import World
 
@@ -47,7 +47,7 @@ def _over_hurdles(world: World, body: Body, start: Vec2, goal: Vec2, radius: flo
     return []
 
 
-def route(world: World, body: Body, start: Vec2, goal: Vec2, wider: float = 0.0) -> list[Vec2]:
+def find_route(world: World, body: Body, start: Vec2, goal: Vec2, wider: float = 0.0) -> list[Vec2]:
     """Round the furniture, and round the people to be avoided too where there is a way. `wider` is for two abreast."""
     world = replace(world, barred=True) if body.plan is QUADRUPED else world
     radius, floor = _SIZES * round((girth(body) + wider) / _SIZES), world.floor()
@@ -58,7 +58,7 @@ def route(world: World, body: Body, start: Vec2, goal: Vec2, wider: float = 0.0)
         # A step or two, as between a chair and its desk, needs room for the legs alone.
         if math.dist(start, goal) < 1.3 * body.leg:
             way = floor.route(start, goal, 0.75 * radius, radius + 0.03)
-            if path_length(way) < 1.8 * body.leg:
+            if polyline_length(way) < 1.8 * body.leg:
                 return way
     try:
         way = floor.route(start, goal, radius, comfort)
@@ -68,5 +68,5 @@ def route(world: World, body: Body, start: Vec2, goal: Vec2, wider: float = 0.0)
     # Swinging hands and feet need more than the body's own width, but a squeeze is better than a long detour.
     with contextlib.suppress(NoPlanError):
         roomy = floor.route(start, goal, radius + 0.07, comfort)
-        way = roomy if path_length(roomy) < min(path_length(way) + _DETOUR, 1.6 * path_length(way)) else way
+        way = roomy if polyline_length(roomy) < min(polyline_length(way) + _DETOUR, 1.6 * polyline_length(way)) else way
     return _widened(floor, way, comfort) if len(way) > 2 else way

@@ -7,11 +7,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from animatricks.errors import InputError
-from animatricks.maths import Array, Vec3, quat, vec
-from animatricks.model.body import Body
-from animatricks.motion.ik import two_bone
-from animatricks.motion.rig import relative
+from animatricks.animation.ik import relative, two_bone
+from animatricks.core.errors import InputError
+from animatricks.core.maths import Array, Vec3, quat, vec
+from animatricks.core.model.body import Body
 from animatricks.world.people import girth
 from animatricks.world.things import World, heading_of
 

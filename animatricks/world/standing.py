@@ -8,13 +8,13 @@ from dataclasses import dataclass
 import numpy as np
 import shapely
 
-from animatricks.errors import NoPlanError, unknown_name
-from animatricks.maths import Array, Vec2, curves, vec
-from animatricks.model.body import QUADRUPED, Body
-from animatricks.motion.moment import Moment
+from animatricks.animation.anims import CharacterState
+from animatricks.core.errors import NoPlanError, unknown_name
+from animatricks.core.maths import Array, Vec2, curves, vec
+from animatricks.core.model.body import QUADRUPED, Body
 from animatricks.world import seats
 from animatricks.world.people import APART, bulk_of, girth
-from animatricks.world.routes import route
+from animatricks.world.routes import find_route
 from animatricks.world.things import SPOT, World, flat, heading_of
 
 _TURNS = np.arange(48) * math.tau / 48
@@ -48,12 +48,12 @@ def room_from_people(world: World, body: Body, places: Array) -> Array:
     return np.asarray((gaps - [x.bulk for x in staying]).min(1, initial=np.inf) - bulk_of(body))
 
 
-def best_stand(world: World, moment: Moment, places: Array, headings: Array, cost: Array, what: str) -> Stand:
+def best_stand(world: World, state: CharacterState, places: Array, headings: Array, cost: Array, what: str) -> Stand:
     """The cheapest of some places (2, N) that has room for the body and its feet, and a way to it.
 
     One where somebody stays is the last choice, and has to be waited for.
     """
-    body, here = moment.body, flat(moment.root[0])
+    body, here = state.body, flat(state.root[0])
     front = max(body.marks[mark][2] for mark in ("leftToeTip", "belly") if mark in body.marks)
     floor, toes = world.floor(), places + front * np.array([np.sin(headings), np.cos(headings)])
     room = floor.clearance(places)
@@ -62,7 +62,7 @@ def best_stand(world: World, moment: Moment, places: Array, headings: Array, cos
         + 0.12 * (girth(body) + 0.14 - room).clip(0)
         + (0.07 - floor.clearance(toes)).clip(0)
     )
-    company = room_from_people(world, moment.body, places)
+    company = room_from_people(world, state.body, places)
     cost = cost + 12 * cramped + 3 * (APART + 0.2 - company).clip(0) + _TAKEN * (company < APART + 0.05)
     cost = np.where(room > 0.6 * girth(body), cost, np.inf)
     refusal = NoPlanError(f"there is no room to stand by {what}", "Leave some free floor beside it.")
@@ -72,7 +72,7 @@ def best_stand(world: World, moment: Moment, places: Array, headings: Array, cos
             break
         position = float(places[0, best]), float(places[1, best])
         try:
-            route(world, body, here, position)
+            find_route(world, body, here, position)
             return Stand(position, float(headings[best]))
         except NoPlanError as error:
             refusal, cost = error, np.where(vec.length(places - places[:, best, None]) < 0.3, np.inf, cost)
@@ -116,9 +116,9 @@ def _cramped_knees(world: World, body: Body, places: Array, headings: Array, lev
     return np.asarray(8 * (_KNEE_ROOM - gaps).clip(0, _KNEE_ROOM))
 
 
-def stand_to_reach(world: World, moment: Moment, target: Array, what: str) -> Stand:
+def stand_within_reach(world: World, state: CharacterState, target: Array, what: str) -> Stand:
     """For a hand at `target` (3, 1), with nothing in the way. Where the character already is has the advantage."""
-    body, here = moment.body, np.array(flat(moment.root[0]))[:, None]
+    body, here = state.body, np.array(flat(state.root[0]))[:, None]
     places, headings, distances = _ring(target, body.arm * np.linspace(0.62, 1.9, 17))
     offset = target[::2] - here
     places, headings = np.c_[places, here], np.r_[headings, np.arctan2(offset[0], offset[1])]
@@ -133,19 +133,19 @@ def stand_to_reach(world: World, moment: Moment, target: Array, what: str) -> St
     cost += 8 * (1 - high) * _cramped_carrying(world, body, places, headings, level)
     cost += curves.ramp(height / body.height, *_SQUATTING) * _cramped_knees(world, body, places, headings, level)
     shoulders = vec.stack(places[0], level + min(body.joints["leftUpperArm"][1], height + 0.3), places[1])
-    return best_stand(world, moment, places, headings, cost + _obstructed(world, body, shoulders, target), what)
+    return best_stand(world, state, places, headings, cost + _obstructed(world, body, shoulders, target), what)
 
 
-def stand_to_carry(world: World, moment: Moment, name: str) -> Vec2:
+def stand_to_carry(world: World, state: CharacterState, name: str) -> Vec2:
     """Here, or a step back if a thing just taken would be held into furniture that rises above it."""
-    body, thing, (origin, heading) = moment.body, world.thing(name), moment.root
+    body, thing, (origin, heading) = state.body, world.thing(name), state.root
     ahead, here = vec.turn(vec.column(vec.Z), heading), vec.column(origin)
     length = body.marks["belly"][2] + _HELD * body.arm + float(np.ptp(thing.bounds, axis=0)[::2].max())
     levels = world.frame(name)[0][1] - origin[1] + np.linspace(0.15, 0.6, 10)[:, None]
     distances = np.arange(length - _STEPS_BACK[-1], length, _SWEPT)
     probes = (here[..., None] + ahead[..., None] * distances) + vec.stack(0.0, levels, 0.0)
     blocked = (world.clearance(probes.reshape(3, -1)).reshape(len(levels), -1) < 0.03).any(0)
-    if "hips" in moment.points or not blocked.any():
+    if "hips" in state.points or not blocked.any():
         return flat(origin)
     places = (here - ahead * np.minimum(_STEPS_BACK, length - distances[blocked.argmax()]))[::2]
     is_free = (world.floor().clearance(places) > girth(body)) & (room_from_people(world, body, places) > APART + 0.2)
@@ -153,8 +153,8 @@ def stand_to_carry(world: World, moment: Moment, name: str) -> Vec2:
     return (float(places[0, count - 1]), float(places[1, count - 1])) if count else flat(origin)
 
 
-def _stand_at_furniture(world: World, moment: Moment, name: str) -> Stand:
-    thing, here = world.thing(name), np.array(flat(moment.root[0]))[:, None]
+def _stand_at_furniture(world: World, state: CharacterState, name: str) -> Stand:
+    thing, here = world.thing(name), np.array(flat(state.root[0]))[:, None]
     low, high = thing.bounds
     middle, half = (low + high)[:, None] / 2, (high - low)[:, None] / 2
     ring = vec.stack(np.sin(_TURNS), 0.0, np.cos(_TURNS))
@@ -166,74 +166,74 @@ def _stand_at_furniture(world: World, moment: Moment, name: str) -> Stand:
     if thing.spec.queue and thing.spec.approach:
         return Stand((float(places[0, 0]), float(places[1, 0])), float(facing[0]))
     cost = np.r_[0.05 * np.arange(listed.shape[1]), np.full(around.shape[1], 1.5)] + 0.3 * vec.length(places - here)
-    return best_stand(world, moment, places, facing, cost, thing.name)
+    return best_stand(world, state, places, facing, cost, thing.name)
 
 
-def _stand_nose_to(world: World, moment: Moment, name: str) -> Stand:
-    reach = moment.body.marks["leftToeTip"][2]
+def _stand_nose_to(world: World, state: CharacterState, name: str) -> Stand:
+    reach = state.body.marks["leftToeTip"][2]
     places, headings, distances = _ring(world.middle_of(name), reach + np.geomspace(0.1, 2, 8))
-    cost = distances + 0.3 * vec.length(places - np.array(flat(moment.root[0]))[:, None])
-    return best_stand(world, moment, places, headings, cost, world.thing(name).name)
+    cost = distances + 0.3 * vec.length(places - np.array(flat(state.root[0]))[:, None])
+    return best_stand(world, state, places, headings, cost, world.thing(name).name)
 
 
-def _stand_to_draw_out(world: World, moment: Moment, name: str) -> Stand:
+def _stand_to_draw_out(world: World, state: CharacterState, name: str) -> Stand:
     """Beside the way that the seat's handhold will go, facing it."""
-    thing, here = world.thing(name), np.array(flat(moment.root[0]))[:, None]
-    body = moment.body
+    thing, here = world.thing(name), np.array(flat(state.root[0]))[:, None]
+    body = state.body
     front = max(body.marks["leftToeTip"][2], body.marks["belly"][2])
     aside = np.outer((1, -1), thing.bounds[1][0] + front + _PASSING_ROOM).ravel()
     local = vec.stack(aside, 0.0, seats.handhold(world, name)[2] - 0.45 * seats.pull_for(world, body, name))
     places = world.point_on(name, local)[::2]
     facing = heading_of(world.frame(name)[1]) - np.sign(aside) * math.pi / 2
-    return best_stand(world, moment, places, facing, 0.3 * vec.length(places - here) - 1.5 * np.abs(aside), thing.name)
+    return best_stand(world, state, places, facing, 0.3 * vec.length(places - here) - 1.5 * np.abs(aside), thing.name)
 
 
-def _stand_at_location(world: World, moment: Moment, name: str) -> Stand:
+def _stand_at_location(world: World, state: CharacterState, name: str) -> Stand:
     """On it, or as near as can be if furniture covers it or somebody has it for good."""
     spot = flat(world.locations[name])
     if barrier := next((x for x in world.barriers if shapely.contains_xy(shapely.Polygon(x.outline), *spot)), None):
         raise NoPlanError(f"{name} is inside {barrier.name}, where nobody may go", "Move one of them.")
     if world.floor(people=False).clearance(np.array(spot))[0] == 0:  # it lies inside furniture
-        return stand_near(world, moment, spot)
+        return stand_near(world, state, spot)
     tracks = (world.people[other].track for other in world.avoided)
-    if all(math.dist(spot, x.last) - x.bulk - bulk_of(moment.body) > APART + 0.1 for x in tracks):
+    if all(math.dist(spot, x.last) - x.bulk - bulk_of(state.body) > APART + 0.1 for x in tracks):
         return Stand(spot, None)
-    return stand_beside(world, moment, spot, name)
+    return stand_beside(world, state, spot, name)
 
 
-def stand_beside(world: World, moment: Moment, spot: Vec2, what: str) -> Stand:
+def stand_beside(world: World, state: CharacterState, spot: Vec2, what: str) -> Stand:
     """The nearest floor to a spot that is clear of everyone."""
     places, headings, distances = _ring(
-        vec.column((spot[0], 0.0, spot[1])), bulk_of(moment.body) + np.geomspace(0.75, 20, 28)
+        vec.column((spot[0], 0.0, spot[1])), bulk_of(state.body) + np.geomspace(0.75, 20, 28)
     )
-    cost = distances + 0.3 * vec.length(places - np.array(flat(moment.root[0]))[:, None])
-    cost += 100 * (room_from_people(world, moment.body, places) < APART + 0.22)
-    return Stand(best_stand(world, moment, places, headings, cost, what).position, None)
+    cost = distances + 0.3 * vec.length(places - np.array(flat(state.root[0]))[:, None])
+    cost += 100 * (room_from_people(world, state.body, places) < APART + 0.22)
+    return Stand(best_stand(world, state, places, headings, cost, what).position, None)
 
 
-def stand_near(world: World, moment: Moment, spot: Vec2) -> Stand:
+def stand_near(world: World, state: CharacterState, spot: Vec2) -> Stand:
     """The spot itself if there is room on it, and otherwise as near as there is."""
     places, _, distances = _ring(vec.column((spot[0], 0.0, spot[1])), np.r_[0, np.geomspace(0.2, 12, 14)])
-    arriving = np.arctan2(*(places - np.array(flat(moment.root[0]))[:, None]))
-    cost = distances + 100 * (room_from_people(world, moment.body, places) < APART + 0.08)
-    return Stand(best_stand(world, moment, places, arriving, cost, "where it is to go").position, None)
+    arriving = np.arctan2(*(places - np.array(flat(state.root[0]))[:, None]))
+    cost = distances + 100 * (room_from_people(world, state.body, places) < APART + 0.08)
+    return Stand(best_stand(world, state, places, arriving, cost, "where it is to go").position, None)
 
 
-def stand_in_area(world: World, moment: Moment, name: str, walk: float | None) -> Stand:
+def stand_in_area(world: World, state: CharacterState, name: str, walk: float | None) -> Stand:
     """Free floor in an area, by the character's seed: about `walk` metres from here, or with None, anywhere."""
-    outline, here = shapely.Polygon(world.areas[name]), np.array(flat(moment.root[0]))[:, None]
-    random = np.random.default_rng([moment.performer.manner.seed, round(abs(world.now) * 1000)])
+    outline, here = shapely.Polygon(world.areas[name]), np.array(flat(state.root[0]))[:, None]
+    random = np.random.default_rng([state.performer.style.seed, round(abs(world.now) * 1000)])
     places = random.uniform(outline.bounds[:2], outline.bounds[2:], (256, 2)).T
     places = places[:, shapely.contains_xy(outline, *places)][:, :48]
     cost = random.random(places.shape[1]) + (0 if walk is None else 0.15 * np.abs(vec.length(places - here) - walk))
-    cost += 2 * (world.floor().clearance(places) < 0.6) + 4 * (room_from_people(world, moment.body, places) < 1.1)
-    return Stand(best_stand(world, moment, places, np.arctan2(*(places - here)), cost, name).position, None)
+    cost += 2 * (world.floor().clearance(places) < 0.6) + 4 * (room_from_people(world, state.body, places) < 1.1)
+    return Stand(best_stand(world, state, places, np.arctan2(*(places - here)), cost, name).position, None)
 
 
-def stand_with(world: World, moment: Moment, name: str, ideal: float = CONVERSATION) -> Stand:
+def stand_facing(world: World, state: CharacterState, name: str, ideal: float = CONVERSATION) -> Stand:
     """Facing someone from about `ideal` metres, and for a sitter, where it can be seen. Here has the advantage."""
-    person, here = world.people[name], np.array(flat(moment.root[0]))[:, None]
-    (x, z), ideal = person.track.last, ideal + person.track.bulk + bulk_of(moment.body)
+    person, here = world.people[name], np.array(flat(state.root[0]))[:, None]
+    (x, z), ideal = person.track.last, ideal + person.track.bulk + bulk_of(state.body)
     places, headings, distances = _ring(vec.column((x, 0.0, z)), ideal + np.array([-0.15, 0, 0.15, 0.3, 0.45, 0.7]))
     offset = np.array([[x], [z]]) - here
     places, headings = np.c_[places, here], np.r_[headings, np.arctan2(offset[0], offset[1])]
@@ -246,38 +246,38 @@ def stand_with(world: World, moment: Moment, name: str, ideal: float = CONVERSAT
     shares = np.linspace(0.2, 0.8, 13)[:, None]
     line = vec.stack(x + (places[0] - x) * shares, person.eyes[1] - 0.05, z + (places[1] - z) * shares)
     cost += 10 * (world.clearance(line.reshape(3, -1)).reshape(len(shares), -1).min(0) < 0.03)
-    return best_stand(world, moment, places, headings, cost, name)
+    return best_stand(world, state, places, headings, cost, name)
 
 
-def stand_for(world: World, moment: Moment, name: str) -> Stand:
+def stand_for(world: World, state: CharacterState, name: str) -> Stand:
     """Where a location is, or where this character stands to use an object or to meet someone."""
     key = name.lower()
     if key in world.locations:
-        return _stand_at_location(world, moment, key)
+        return _stand_at_location(world, state, key)
     if key in world.areas:
-        return stand_in_area(world, moment, key, 0.0)
+        return stand_in_area(world, state, key, 0.0)
     key = key if key in world.names else key.removesuffix(SPOT)
     if key in world.people:
-        return stand_with(world, moment, key)
+        return stand_facing(world, state, key)
     if key == world.actor:
-        return Stand(flat(moment.root[0]), None)
+        return Stand(flat(state.root[0]), None)
     if key not in world.things:
         raise unknown_name("place", name, world.names)
     thing = world.things[key]
-    if moment.body.plan is QUADRUPED and (thing.spec.portable or thing.spec.seat):
-        return _stand_nose_to(world, moment, key)
+    if state.body.plan is QUADRUPED and (thing.spec.portable or thing.spec.seat):
+        return _stand_nose_to(world, state, key)
     if thing.spec.portable:
         top = (0.0, float(thing.bounds[1][1]), 0.0)
-        return stand_to_reach(world, moment, world.point_on(key, top), thing.name)
+        return stand_within_reach(world, state, world.point_on(key, top), thing.name)
     if thing.spec.seat is None:
-        return _stand_at_furniture(world, moment, key)
+        return _stand_at_furniture(world, state, key)
     if seats.is_tucked(world, key):
-        return _stand_to_draw_out(world, moment, key)
-    seat = seats.sitting(world, moment.body, key)
+        return _stand_to_draw_out(world, state, key)
+    seat = seats.sitting(world, state.body, key)
     # Turning round needs more room from the seat than sitting down does.
     further = np.array(flat(seat.feet))[:, None] + np.outer(
         (math.sin(seat.heading), math.cos(seat.heading)), _TURNING_ROOM
     )
-    clear = world.floor(without=(key,)).clearance(further) > girth(moment.body) + 0.06
+    clear = world.floor(without=(key,)).clearance(further) > girth(state.body) + 0.06
     x, z = further[:, int(np.argmax(clear | (_TURNING_ROOM == 0)))]
     return Stand((float(x), float(z)), seat.heading)

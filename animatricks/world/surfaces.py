@@ -6,10 +6,10 @@ from collections.abc import Callable
 
 import numpy as np
 
-from animatricks.errors import InputError
+from animatricks.animation.ik import relative
+from animatricks.core.errors import InputError
+from animatricks.core.maths import Array, Vec3, quat, vec
 from animatricks.library import Surface
-from animatricks.maths import Array, Vec3, quat, vec
-from animatricks.motion.rig import relative
 from animatricks.world.things import World, as_frame
 
 _GRID = 0.04  # metres between the places that are tried
@@ -33,7 +33,7 @@ def _candidates(surface: Surface, half: Array) -> Array:
     return np.asarray(vec.stack(x.ravel(), 0.0, z.ravel()) + np.array(surface.at)[:, None])
 
 
-def free_spot(
+def find_free_spot(
     world: World, name: str, support: str, effort: Effort, wanted: tuple[str, ...], across: bool = False
 ) -> tuple[Vec3, str | None]:
     """A place on `support` for the thing, and the spot's name if it has one. `across` is for a quarter turn.

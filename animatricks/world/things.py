@@ -9,27 +9,20 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from animatricks.errors import InputError, NoPlanError, unknown_name
-from animatricks.library import ObjectType
-from animatricks.library.features import footprint
-from animatricks.library.modelled import corners
-from animatricks.library.objects import HEADROOM, UNDERFOOT, Measured
-from animatricks.library.shapes import part_boxes
-from animatricks.maths import Array, Vec2, Vec3, quat, vec
-from animatricks.model.body import QUADRUPED, Body
-from animatricks.model.gait import GRAVITY
-from animatricks.model.mesh import Mesh
-from animatricks.motion.channels import PROP
-from animatricks.motion.moment import Moment
-from animatricks.motion.quadruped.jumps import HIGHEST, JUMPING_SPEED
-from animatricks.motion.rig import Frame, compose
-from animatricks.motion.root import slowed, timetable, top_speed
-from animatricks.motion.spans import Place, Travel
-from animatricks.motion.stairs import slow_stretches
-from animatricks.motion.terrain import Terrain
-from animatricks.motion.values import WORLD
-from animatricks.navigation import FloorPlan, Obstacle, Track
+from animatricks.animation.anims import CharacterState
+from animatricks.animation.ik import Frame, compose
+from animatricks.animation.locomotion import slow_stretches, slowed, timetable, top_speed
+from animatricks.animation.quadruped import HIGHEST, JUMPING_SPEED
+from animatricks.animation.timeline import PROP, WORLD, Place, Travel
+from animatricks.core.errors import InputError, NoPlanError, unknown_name
+from animatricks.core.maths import Array, Vec2, Vec3, quat, vec
+from animatricks.core.model.body import QUADRUPED, Body
+from animatricks.core.model.gait import GRAVITY
+from animatricks.core.model.mesh import Mesh
+from animatricks.core.model.terrain import Terrain
+from animatricks.library import HEADROOM, UNDERFOOT, MeasuredType, ObjectType, corners, footprint, part_boxes
 from animatricks.world.hurdles import Hurdles, crossings, hurried_stretches
+from animatricks.world.navigation import FloorPlan, Obstacle, Track
 from animatricks.world.people import Blocked, Person, bulk_of, girth, person_after
 from animatricks.world.traffic import give_way
 
@@ -88,7 +81,7 @@ def _footprint(thing: Thing, level: float) -> tuple[tuple[Vec2, ...], ...]:
     blocking = (low[1] + level < HEADROOM) & (high[1] + level > UNDERFOOT)
     if not blocking.any():
         return ()
-    if isinstance(thing.spec, Measured) and not (thing.spec.seat or thing.spec.portable):
+    if isinstance(thing.spec, MeasuredType) and not (thing.spec.seat or thing.spec.portable):
         return footprint(corners(thing.spec.shape.meshes), level)
     low, high = low[:, blocking], high[:, blocking]
     boxes = zip(low.T, high.T) if thing.spec.hollow else [(low.min(1), high.max(1))]
@@ -105,8 +98,8 @@ def _obstacles(thing: Thing, place: Place, terrain: Terrain | None) -> tuple[Obs
 
 
 @lru_cache(maxsize=64)
-def _as_partner(moment: Moment, began: float, before: Person) -> Person:
-    return person_after(moment, began, before)
+def _as_partner(state: CharacterState, began: float, before: Person) -> Person:
+    return person_after(state, began, before)
 
 
 @lru_cache(maxsize=64)
@@ -151,10 +144,10 @@ class World:
         """Points of a thing's own space, in the world, (3, N)."""
         return compose(self.frame(name), (np.reshape(local, (3, -1)), quat.identity(1)))[0]
 
-    def at(self, moment: Moment) -> World:
+    def at(self, state: CharacterState) -> World:
         """With the things that this character has moved, or is carrying, where they are by that moment."""
         places, carried, doors = dict(self.places), set(self.carried), dict(self.doors)
-        movers = (moment, *moment.partners.values())
+        movers = (state, *state.partners.values())
         placings = [(each, x, x.drive) for each in movers for x in each.latest.values() if isinstance(x.drive, Place)]
         for mover, span, place in sorted(placings, key=lambda placing: placing[1].start):
             name = span.channels[0].removeprefix(PROP)
@@ -163,8 +156,8 @@ class World:
             (carried.discard if place.frame == WORLD else carried.add)(name)
             if self.things[name].spec.swing and name not in doors:
                 doors[name] = Track(self.now, self.middle_of(name)[::2], gone=span.start + place.blend)
-        known = moment.partners.keys() & self.people.keys()
-        partners = {name: _as_partner(moment.partners[name], self.now, self.people[name]) for name in known}
+        known = state.partners.keys() & self.people.keys()
+        partners = {name: _as_partner(state.partners[name], self.now, self.people[name]) for name in known}
         people = {**self.people, **partners} if partners else self.people
         return replace(self, places=places, carried=frozenset(carried), doors=doors, people=people)
 
@@ -182,32 +175,32 @@ class World:
             raise unknown_name("character", name, self.people)
         return self.people[name.lower()]
 
-    def partner(self, moment: Moment, name: str) -> Moment:
-        settled = self.person(name).moment
+    def partner(self, state: CharacterState, name: str) -> CharacterState:
+        settled = self.person(name).state
         if settled is None:
             raise NoPlanError(f"{name}'s animation comes from a file", "Choose someone who can be directed.")
-        if name not in moment.partners and settled.time > self.now + 1e-6:
+        if name not in state.partners and settled.time > self.now + 1e-6:
             raise Blocked(partner=name)
-        world = self.at(moment)
+        world = self.at(state)
         people = {key: person for key, person in world.people.items() if key != name}
-        people[self.actor] = person_after(moment, self.now)
+        people[self.actor] = person_after(state, self.now)
         setting = replace(world, people=people, actor=name, here=frozenset())
-        own = moment.partners.get(name, settled)
-        return replace(own, setting=setting, time=moment.time, tempo=moment.tempo, horizon=moment.horizon)
+        own = state.partners.get(name, settled)
+        return replace(own, setting=setting, time=state.time, tempo=state.tempo, horizon=state.horizon)
 
-    def paced(self, moment: Moment, travel: Travel) -> Travel:
-        if travel.sidling or "hips" in moment.points or not travel.duration:
+    def paced(self, state: CharacterState, travel: Travel) -> Travel:
+        if travel.sidling or "hips" in state.points or not travel.duration:
             return travel  # a step or two, which staging holds back until there is room
         if self.terrain:
             speed = top_speed(travel)
             travel = slowed(travel, slow_stretches(self.terrain, timetable(travel)[1], speed), speed)
-        travel = self._with_jumps(moment.body, travel)
+        travel = self._with_jumps(state.body, travel)
         if not self.people:
             return travel
-        world = self.at(moment)
-        doors = {name: track for name, track in self.doors.items() if track.gone > moment.time}
+        world = self.at(state)
+        doors = {name: track for name, track in self.doors.items() if track.gone > state.time}
         tracks = {name: person.track for name, person in world.people.items()} | doors
-        return give_way(travel, tracks, world.floor(), girth(moment.body), self.until, bulk_of(moment.body))
+        return give_way(travel, tracks, world.floor(), girth(state.body), self.until, bulk_of(state.body))
 
     def hurdles(self, body: Body) -> Hurdles:
         """What is low enough for it to jump."""
@@ -253,12 +246,12 @@ class World:
             obstacles.append(Obstacle(name, tuple((round(x + dx, 4), round(z + dz, 4)) for dx, dz in ring)))
         return _floor_plan(tuple(obstacles))
 
-    def solids(self, moment: Moment, reach: float) -> list[tuple[Frame, Array]]:
-        world = self.at(moment)
+    def solids(self, state: CharacterState, reach: float) -> list[tuple[Frame, Array]]:
+        world = self.at(state)
         near = (
             x
             for x in self._fixtures
-            if math.dist(world.places[x].position, moment.root[0]) < reach + self.things[x].radius
+            if math.dist(world.places[x].position, state.root[0]) < reach + self.things[x].radius
         )
         return [(world.frame(name), self.things[name].boxes) for name in near]
 

@@ -8,11 +8,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from animatricks.maths import curves
-from animatricks.motion.root import leftwards, timetable
-from animatricks.motion.spans import BEAT, Travel
-from animatricks.navigation import TICK, FloorPlan, Track
-from animatricks.navigation.passing import LANES, MARKS, Lanes, find_way
+from animatricks.animation.locomotion import leftwards, timetable
+from animatricks.animation.timeline import BEAT, Travel
+from animatricks.core.maths import curves
+from animatricks.world.navigation import LANES, MARKS, TICK, FloorPlan, Lanes, Track, find_way
 from animatricks.world.people import APART, Blocked
 
 _UNBOTHERED = 0.68  # metres; a walk that comes no nearer to anyone is left exactly as it is

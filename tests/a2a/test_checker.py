@@ -1,8 +1,8 @@
 import pytest
 
 from animatricks.a2a import PrimitiveTable
-from animatricks.a2a.values import Anim
-from animatricks.errors import InputError, Source
+from animatricks.animation.anims.composition import Anim
+from animatricks.core.errors import InputError, Source
 from tests.a2a.toy import SCENE, load, play, refusal, table
 
 LOOP = "repeat(wait(1), -1)"
@@ -159,9 +159,9 @@ def test_the_reference_lists_each_primitive_once():
 
 
 def test_a_primitive_that_a2a_cannot_call_is_refused():
-    def odd(moment, options: dict[str, int]) -> Anim: ...
+    def odd(state, options: dict[str, int]) -> Anim: ...
 
-    def plain(moment, seconds: float) -> Anim: ...
+    def plain(state, seconds: float) -> Anim: ...
 
     own = PrimitiveTable()
     with pytest.raises(TypeError, match="no A2A type"):

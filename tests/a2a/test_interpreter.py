@@ -1,7 +1,7 @@
 import pytest
 
-from animatricks.a2a.values import Point
-from animatricks.errors import InputError, Source
+from animatricks.animation.timeline.values import Point
+from animatricks.core.errors import InputError, Source
 from tests.a2a.toy import PLACES, load, play, run
 from tests.support import PROJECT
 

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 from animatricks import bake, export, load_scene
-from animatricks.errors import InputError
-from animatricks.model.shot import entity_matrices
+from animatricks.core.errors import InputError
+from animatricks.core.model.shot import entity_matrices
 from tests.a2a.toy import listing
-from tests.motion.rehearsal import Rehearsal, clip, metres_apart, write_scene
+from tests.animation.rehearsal import Rehearsal, clip, metres_apart, write_scene
 from tests.support import shared
 
 SETTING = """

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 from animatricks import bake, load_scene
-from animatricks.errors import InputError
-from animatricks.maths import quat, vec
-from animatricks.model.shot import entity_matrices
-from tests.motion.rehearsal import (
+from animatricks.core.errors import InputError
+from animatricks.core.maths import quat, vec
+from animatricks.core.model.shot import entity_matrices
+from tests.animation.rehearsal import (
     clip,
     degrees_apart,
     duration,

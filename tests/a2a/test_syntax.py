@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from animatricks.a2a import load_program
-from animatricks.a2a.values import Point
-from animatricks.errors import InputError, Source
+from animatricks.animation.timeline.values import Point
+from animatricks.core.errors import InputError, Source
 from tests.a2a.toy import PLACES, listing, load, play, refusal, run, table
 
 SPEEDS = "DEFAULT_HAND_SPEED = 0.8  DEFAULT_ROT_SPEED = 90  DEFAULT_WALK_SPEED: float = 1.3"

@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING
 import pytest
 
 from animatricks.a2a import PrimitiveTable, load_program
-from animatricks.a2a.values import Anim, Point, Rotation
-from animatricks.errors import InputError, Source, unknown_name
-from animatricks.maths import quat
-from animatricks.motion.anim import Later
+from animatricks.animation.anims.composition import Anim, Later
+from animatricks.animation.timeline.values import Point, Rotation
+from animatricks.core.errors import InputError, Source, unknown_name
+from animatricks.core.maths import quat
 from tests.support import shared
 
 if TYPE_CHECKING:
-    Moment = int  # how many steps have been played
+    CharacterState = int  # how many steps have been played
 
 PLACES = {"door": (4.0, 0.0, 3.0), "desk": (1.0, 0.0, 1.0)}
 VOCABULARIES = {"clip": ["goodbye", "hand_closed", "walk_cycle"], "endsync": ["all", "first"], "place": PLACES}
@@ -74,83 +74,83 @@ def listing(name):
 
 
 @table.add(aliases=("clipAnimation",), names={"name": "clip"})
-def clip_animation(moment: Moment, name: str) -> Anim:
+def clip_animation(state: CharacterState, name: str) -> Anim:
     """Play a clip."""
     return Step("clip", (name,))
 
 
 @table.add()
-def seq(moment: Moment, anims: list[Anim]) -> Anim:
+def seq(state: CharacterState, anims: list[Anim]) -> Anim:
     return Step("seq", children=tuple(anims))
 
 
 @table.add(names={"endsync": "endsync"})
-def par(moment: Moment, anims: list[Anim], endsync: str = "all") -> Anim:
+def par(state: CharacterState, anims: list[Anim], endsync: str = "all") -> Anim:
     return Step("par", (endsync,), tuple(anims))
 
 
 @table.add()
-def repeat(moment: Moment, anim: Anim, times: int) -> Anim:
+def repeat(state: CharacterState, anim: Anim, times: int) -> Anim:
     return Step("repeat", children=(anim,) * abs(times))
 
 
 @table.add()
-def mirror(moment: Moment, anim: Anim) -> Anim:
+def mirror(state: CharacterState, anim: Anim) -> Anim:
     return Step("mirror", children=(anim,))
 
 
 @table.add(bounds=True)
-def lasting(moment: Moment, anim: Anim, seconds: float) -> Anim:
+def lasting(state: CharacterState, anim: Anim, seconds: float) -> Anim:
     return Step("lasting", children=(anim,))
 
 
 @table.add()
-def wait(moment: Moment, seconds: float) -> Anim:
+def wait(state: CharacterState, seconds: float) -> Anim:
     return Step("wait", (seconds,))
 
 
 @table.add()
-def numbers(moment: Moment, values: list[float]) -> Anim:
+def numbers(state: CharacterState, values: list[float]) -> Anim:
     return Step("numbers", tuple(values))
 
 
 @table.add()
-def move_handle_to(moment: Moment, handle: str, target: Point, speed: float | None = None) -> Anim:
+def move_handle_to(state: CharacterState, handle: str, target: Point, speed: float | None = None) -> Anim:
     return Step("move", (handle, target, speed))
 
 
 @table.add()
-def rotate_towards(moment: Moment, target: Point, turn_speed: float) -> Anim:
+def rotate_towards(state: CharacterState, target: Point, turn_speed: float) -> Anim:
     return Step("turn", (target, turn_speed))
 
 
 @table.add()
-def follow_path(moment: Moment, points: list[Point], speed: float) -> Anim:
+def follow_path(state: CharacterState, points: list[Point], speed: float) -> Anim:
     return Step("path", (points, speed))
 
 
 @table.add(aliases=("position_of",), names={"name": "place"})
-def location_of(moment: Moment, name: str) -> Point:
+def location_of(state: CharacterState, name: str) -> Point:
     if name not in PLACES:
         raise unknown_name("place", name, PLACES)
     return Point(PLACES[name])
 
 
 @table.add()
-def point(moment: Moment, x: float, y: float, z: float, frame: str = "world") -> Point:
+def point(state: CharacterState, x: float, y: float, z: float, frame: str = "world") -> Point:
     return Point((x, y, z), frame)
 
 
 @table.add()
-def rotation(moment: Moment, x: float, y: float, z: float) -> Rotation:
+def rotation(state: CharacterState, x: float, y: float, z: float) -> Rotation:
     return Rotation(quat.as_tuple(quat.from_degrees(x, y, z)))
 
 
 @table.add()
-def now(moment: Moment) -> int:
-    return moment
+def now(state: CharacterState) -> int:
+    return state
 
 
 @table.add(name="min")
-def smaller(moment: Moment, a: float, b: float) -> float:
+def smaller(state: CharacterState, a: float, b: float) -> float:
     return min(a, b)

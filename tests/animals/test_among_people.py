@@ -3,7 +3,7 @@
 import pytest
 
 import animatricks
-from animatricks.errors import NoPlanError
+from animatricks.core.errors import NoPlanError
 from tests.pipeline.shots import done, write_project
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*the shot ends before")
@@ -48,7 +48,7 @@ def test_someone_and_everyone_mean_those_who_can(tmp_path):
 
 def test_a_cue_does_not_wait_for_those_who_cannot(tmp_path):
     [_, cued] = load(tmp_path, "Everyone waves. When everyone waves, Marta thinks.").characters["Marta"].directives
-    assert [each.term for each in cued.cue.happenings] == [("wave", "marta")]
+    assert [each.term for each in cued.cue.triggers] == [("wave", "marta")]
 
 
 @pytest.mark.parametrize(

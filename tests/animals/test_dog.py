@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 import animatricks
-from animatricks.errors import InputError
+from animatricks.core.errors import InputError
 from animatricks.library import load_library
-from animatricks.planning import State, load_mind
-from animatricks.planning.machine import MachineMind
-from animatricks.staging.machines import load_machines
+from animatricks.planning import State, load_planner
+from animatricks.planning.machine import StateMachinePlanner
+from animatricks.simulation.state_machines import load_machines
 from tests.animals.zoo import actions, baked, joints, names
 from tests.support import PROJECT
 from tests.yardstick import faults_in
@@ -30,10 +30,10 @@ ENDS = {  # the words for each command, and the posture that it leaves; None for
 
 
 @pytest.fixture(scope="module")
-def mind():
+def planner():
     library = load_library()
-    planner = load_mind(library.domain_files)
-    return MachineMind(load_machines(library, planner), planner)
+    planner = load_planner(library.domain_files)
+    return StateMachinePlanner(load_machines(library, planner), planner)
 
 
 def facts(posture):
@@ -43,16 +43,16 @@ def facts(posture):
 
 @pytest.mark.parametrize("posture", ["stand", "sit", "lie"])
 @pytest.mark.parametrize("command", ENDS)
-def test_each_command_from_each_posture_has_a_path(mind, command, posture):
+def test_each_command_from_each_posture_has_a_path(planner, command, posture):
     state = facts(posture)
-    for action in mind.plans(state, [("obey", "rex", "ann", command, "left", 0.5)])[0].actions:
+    for action in planner.plans(state, [("obey", "rex", "ann", command, "left", 0.5)])[0].actions:
         assert not (state.matching("low") and action.name in ("turn-for", "run-for", "track-for"))
-        state = mind.apply(state, action)
+        state = planner.apply(state, action)
     assert [fact[2] for fact in state.matching("low")] == [x for x in [ENDS[command][1] or posture] if x != "stand"]
 
 
-def test_a_sitting_dog_stands_turns_and_runs(mind):
-    plan = mind.plans(facts("sit"), [("obey", "rex", "ann", "out", "left", 0.5)])[0]
+def test_a_sitting_dog_stands_turns_and_runs(planner):
+    plan = planner.plans(facts("sit"), [("obey", "rex", "ann", "out", "left", 0.5)])[0]
     assert [each.name for each in plan.actions if not each.internal][:3] == ["get-up", "turn-for", "run-for"]
 
 

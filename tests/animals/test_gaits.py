@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import animatricks
-from animatricks.errors import NoPlanError
+from animatricks.core.errors import NoPlanError
 from animatricks.library import load_library
 from animatricks.library.clips import Clips
 from tests.animals.zoo import baked, footfalls, joints, names, phase_error, reread

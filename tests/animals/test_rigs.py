@@ -8,18 +8,18 @@ import pytest
 import animatricks
 from animatricks import cli, formats
 from animatricks.authoring.gaits.fitting import FitOptions, fit_clip, fit_table
-from animatricks.errors import InputError, Source
+from animatricks.core.errors import InputError, Source
+from animatricks.core.maths import quat
+from animatricks.core.model.body import BIPED, QUADRUPED
+from animatricks.core.model.mesh import posed_vertices
+from animatricks.core.model.shot import Entity, Shot, entity_matrices
 from animatricks.library import load_library
 from animatricks.library.clips import Clips
 from animatricks.library.gaits import gait_text
-from animatricks.maths import quat
-from animatricks.model.body import BIPED, QUADRUPED
-from animatricks.model.mesh import posed_vertices
-from animatricks.model.shot import Entity, Shot, entity_matrices
 from animatricks.pipeline.bare_meshes import rigged_mesh
-from animatricks.rigging.animal import AnimalShape, Coat, animal_figure
+from animatricks.rigging.autorig import fit_rig
 from animatricks.rigging.figure import Look, human_figure
-from animatricks.rigging.fitting import fit_rig
+from animatricks.rigging.figure.animal import AnimalShape, Coat, animal_figure
 from tests.animals.zoo import actions, baked, footfalls, joints, phase_error
 from tests.support import shared
 from tests.yardstick import faults_in

@@ -4,8 +4,8 @@ import numpy as np
 
 import animatricks
 from animatricks import formats
-from animatricks.maths import curves
-from animatricks.model.shot import entity_matrices
+from animatricks.core.maths import curves
+from animatricks.core.model.shot import entity_matrices
 from tests.layouts import write_scene
 
 

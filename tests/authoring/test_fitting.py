@@ -3,8 +3,8 @@ import pytest
 
 from animatricks.authoring.gaits.fitting import FitOptions, fit_clip, fit_table
 from animatricks.authoring.gaits.takes import merge_takes
-from animatricks.errors import AnimatricksWarning, InputError
-from animatricks.maths import fourier, quat, vec
+from animatricks.core.errors import AnimatricksWarning, InputError
+from animatricks.core.maths import fourier, quat, vec
 from tests.authoring.signals import WALK, walk, wave, write_table
 from tests.support import shared
 
@@ -183,7 +183,7 @@ def test_a_joint_whose_cells_cannot_be_read_is_not_left_out(tmp_path, name, chan
         assert fit_table(path, FitOptions()).period == pytest.approx(30, abs=0.1)
 
 
-@pytest.mark.filterwarnings("ignore::animatricks.errors.AnimatricksWarning")
+@pytest.mark.filterwarnings("ignore::animatricks.core.errors.AnimatricksWarning")
 def test_a_gap_is_filled_from_other_strides_or_refused(fit):
     table, frames = walk(30, 90), np.arange(90)
     hidden = (frames % 30 > 15) & (frames % 30 < 27)  # the swing

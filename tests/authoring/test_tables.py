@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from animatricks.authoring.tables import read_table
-from animatricks.errors import AnimatricksWarning, InputError
+from animatricks.core.errors import AnimatricksWarning, InputError
 
 PLAIN = "Frame,Hip,Knee\n1,1.5,-2\n2,2.5,3.25\n3,3.5,4\n4,1.25,5\n5,0.5,6\n"
 TABS = PLAIN.replace(",", "\t")

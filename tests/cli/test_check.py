@@ -8,7 +8,7 @@ import pytest
 
 import animatricks
 from animatricks import cli, pipeline
-from animatricks.model.shot import Shot
+from animatricks.core.model.shot import Shot
 from tests.formats.tiny import puppet, still
 from tests.pipeline.shots import write_project
 

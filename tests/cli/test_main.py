@@ -12,7 +12,7 @@ import pytest
 
 from animatricks import cli
 from animatricks.cli.progress import echo_above_bar, progress_bar
-from animatricks.errors import InputError, NoPlanError, Source, warn
+from animatricks.core.errors import InputError, NoPlanError, Source, warn
 from animatricks.scene import scene_library
 
 

@@ -10,7 +10,7 @@ import trimesh
 import animatricks
 from animatricks import cli
 from animatricks.cli.catalogue import command as catalogue
-from animatricks.errors import InputError
+from animatricks.core.errors import InputError
 from animatricks.rigging.figure import Look, human_figure
 from animatricks.viewer import posing
 from tests.authoring import signals

@@ -5,8 +5,8 @@ import io
 import numpy as np
 from PIL import Image
 
+from animatricks.core.model.mesh import texture_coordinates
 from animatricks.formats.pixels import to_linear
-from animatricks.model.mesh import texture_coordinates
 from tests.formats.tiny import TRIANGLE, Gltf
 
 # Four flat quarters, so that any filter gives one of them: top left, top right, bottom left, bottom right.

@@ -10,9 +10,9 @@ import pytest
 
 import animatricks
 from animatricks import cli, formats
-from animatricks.errors import AnimatricksWarning, InputError
+from animatricks.core.errors import AnimatricksWarning, InputError
+from animatricks.core.model.shot import Shot
 from animatricks.formats.apart import read_apart
-from animatricks.model.shot import Shot
 from tests.formats.gltf.test_extensions import packed_with_meshopt
 from tests.formats.tiny import Gltf, dancer, puppet, still
 from tests.rigging.rigs import figure

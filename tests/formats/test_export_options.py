@@ -6,13 +6,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from animatricks.errors import InputError
+from animatricks.core.errors import InputError
+from animatricks.core.maths import quat, vec
+from animatricks.core.model.shot import Shot, entity_matrices
+from animatricks.core.model.skeleton import world_matrices
 from animatricks.formats import ExportOptions, encode_shot, read_clip, read_model, read_shot, write_shot
 from animatricks.formats.euler import ORDERS, calmest_order, euler_curves
 from animatricks.formats.keys import choose_keys
-from animatricks.maths import quat, vec
-from animatricks.model.shot import Shot, entity_matrices
-from animatricks.model.skeleton import world_matrices
 from tests.formats.tiny import dancer, glb_json, puppet, still
 from tests.hosts import furthest, in_ufbx, in_usd, ours
 

@@ -6,9 +6,9 @@ import DracoPy
 import numpy as np
 import pytest
 
+from animatricks.core.model.mesh import Material
 from animatricks.formats import read_model, read_shot, write_shot
-from animatricks.model.mesh import Material
-from animatricks.review.posing import Track
+from animatricks.review.posing import PosedEntity
 from tests.formats.tiny import TRIANGLE, Gltf
 from tests.hosts import furthest, in_blender, in_ufbx, in_usd, ours
 from tests.node_tools import validate
@@ -52,7 +52,7 @@ def at_the_end(shot):
 def test_gltf_is_read_and_drawn_with_all_of_them(tmp_path, draco):
     shot = many_joints(tmp_path, draco)
     assert furthest(MOVED, at_the_end(shot)) < 1e-5
-    assert furthest(MOVED, [Track(shot.entities[0], [shot.frames - 1]).vertices(0).T]) < 1e-5
+    assert furthest(MOVED, [PosedEntity(shot.entities[0], [shot.frames - 1]).vertices(0).T]) < 1e-5
 
 
 def test_gltf_is_written_with_all_of_them_and_the_heaviest_in_the_first_set(tmp_path):

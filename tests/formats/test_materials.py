@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from animatricks.core.model.mesh import colour_coordinates
+from animatricks.core.model.shot import Shot
 from animatricks.formats import read_model, read_shot, write_shot
-from animatricks.model.mesh import colour_coordinates
-from animatricks.model.shot import Shot
 from tests.formats.swatches import MIRROR, QUARTERS, SWATCHES, UVS, faults, look_in_usd, look_of, png, swatches
 from tests.formats.tiny import glb_json, still
 from tests.hosts import materials_in_blender

@@ -7,13 +7,13 @@ import numpy as np
 import pytest
 
 import animatricks
-from animatricks.errors import AnimatricksWarning, InputError
+from animatricks.core.errors import AnimatricksWarning, InputError
+from animatricks.core.maths import quat, vec
+from animatricks.core.model.binding import bind_pose
+from animatricks.core.model.mesh import Skin
+from animatricks.core.model.shot import Camera, Shot, Window, joint_path
+from animatricks.core.model.skeleton import Skeleton, world_matrices
 from animatricks.formats import is_baked, read_clip, read_model, read_shot
-from animatricks.maths import quat, vec
-from animatricks.model.binding import bind_pose
-from animatricks.model.mesh import Skin
-from animatricks.model.shot import Camera, Shot, Window, joint_path
-from animatricks.model.skeleton import Skeleton, world_matrices
 from tests.formats.tiny import dancer, glb_json, puppet, still
 from tests.hosts import furthest, in_ufbx, in_usd, ours
 

@@ -6,11 +6,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from animatricks.core.maths import vec
+from animatricks.core.model.mesh import posed_vertices
+from animatricks.core.model.shot import Shot, entity_matrices
+from animatricks.core.model.skeleton import world_matrices
 from animatricks.formats import clip_names, read_clip, read_model, read_shot, write_shot
-from animatricks.maths import vec
-from animatricks.model.mesh import posed_vertices
-from animatricks.model.shot import Shot, entity_matrices
-from animatricks.model.skeleton import world_matrices
 from tests.formats.tiny import still
 from tests.node_tools import three_boxes, validate
 from tests.support import shared

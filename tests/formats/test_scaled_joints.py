@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from animatricks.core.maths import quat, vec
+from animatricks.core.model.mesh import Material, Mesh, Model, Skin
+from animatricks.core.model.shot import Entity, Shot
+from animatricks.core.model.skeleton import Curves, Skeleton, world_matrices
 from animatricks.formats import ExportOptions, read_model, write_shot
-from animatricks.maths import quat, vec
-from animatricks.model.mesh import Material, Mesh, Model, Skin
-from animatricks.model.shot import Entity, Shot
-from animatricks.model.skeleton import Curves, Skeleton, world_matrices
 from tests.hosts import furthest, in_blender, in_ufbx, in_usd, ours
 
 NAMES = ("scene", "Armature", "hips", "spine", "arm", "hand", "watch", "skin")

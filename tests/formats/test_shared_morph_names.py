@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 import animatricks
+from animatricks.core.maths import vec
+from animatricks.core.model.shot import Shot
+from animatricks.core.model.skeleton import Curves
 from animatricks.formats import read_shot
-from animatricks.maths import vec
-from animatricks.model.shot import Shot
-from animatricks.model.skeleton import Curves
 from tests.formats.tiny import TRIANGLE, Gltf, puppet, still
 
 

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
+from animatricks.core.maths import quat
 from animatricks.formats import clip_names, read_clip, read_shot
-from animatricks.maths import quat
 from tests.formats.fbx.test_read import TICKS
 from tests.formats.tiny import TRIANGLE, Gltf
 

@@ -7,7 +7,7 @@ from tests.support import PROJECT, installed
 
 WRITE = """import hashlib, pathlib, random, sys
 from animatricks import formats
-from animatricks.model.shot import Shot
+from animatricks.core.model.shot import Shot
 from tests.formats import tiny
 import ctypes
 if sys.platform == "linux":  # leave holes in the heap for USD's tokens to fall into

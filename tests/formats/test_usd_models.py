@@ -6,10 +6,10 @@ from dataclasses import replace
 import pytest
 
 import animatricks
-from animatricks.errors import InputError
-from animatricks.maths import quat, vec
-from animatricks.model.shot import Shot, Window
-from animatricks.model.skeleton import Curves
+from animatricks.core.errors import InputError
+from animatricks.core.maths import quat, vec
+from animatricks.core.model.shot import Shot, Window
+from animatricks.core.model.skeleton import Curves
 from tests.formats.swatches import look_in_usd
 from tests.formats.tiny import dancer, puppet, still
 from tests.hosts import furthest, in_blender, in_usd, ours

@@ -4,9 +4,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from animatricks.errors import AnimatricksError, AnimatricksWarning, InputError
+from animatricks.core.errors import AnimatricksError, AnimatricksWarning, InputError
+from animatricks.core.model.shot import Shot, TimedAction
 from animatricks.formats import check_output_path, read_shot, write_shot
-from animatricks.model.shot import Shot, TimedAction
 from tests.formats.tiny import dancer, puppet
 
 ACTION = TimedAction("Zoë", "Grab-One-Hand", ("folder1", np.float32(1.5)), 0.1 + 0.2, np.float32(4.1), 'take "it"')

@@ -8,10 +8,10 @@ import struct
 import numpy as np
 from PIL import Image
 
-from animatricks.maths import quat, vec
-from animatricks.model.mesh import Material, Mesh, Model, Skin, Texture
-from animatricks.model.shot import Entity
-from animatricks.model.skeleton import Curves, Skeleton, world_matrices
+from animatricks.core.maths import quat, vec
+from animatricks.core.model.mesh import Material, Mesh, Model, Skin, Texture
+from animatricks.core.model.shot import Entity
+from animatricks.core.model.skeleton import Curves, Skeleton, world_matrices
 
 TRIANGLE = [[0, 0, 0], [1, 0, 0], [0, 1, 0]]
 COMPONENT_TYPES = {"i1": 5120, "u1": 5121, "i2": 5122, "u2": 5123, "u4": 5125, "f4": 5126}

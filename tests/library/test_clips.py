@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
-from animatricks.errors import InputError
+from animatricks.animation.timeline.channels import channels_of
+from animatricks.core.errors import InputError
+from animatricks.core.maths import quat
 from animatricks.library import load_library
 from animatricks.library.clips import Clips
-from animatricks.maths import quat
-from animatricks.motion.channels import channels_of
 
 
 @pytest.fixture

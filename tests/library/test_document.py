@@ -1,6 +1,6 @@
 import pytest
 
-from animatricks.errors import AnimatricksWarning, InputError
+from animatricks.core.errors import AnimatricksWarning, InputError
 from animatricks.library.document import read_document
 from animatricks.library.values import numbers
 

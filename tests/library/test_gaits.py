@@ -3,11 +3,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from animatricks.errors import InputError
+from animatricks.core.errors import InputError
+from animatricks.core.maths import quat, vec
+from animatricks.core.model.gait import Gait
 from animatricks.library import load_library
 from animatricks.library.gaits import gait_from_entry, gait_text
-from animatricks.maths import quat, vec
-from animatricks.model.gait import Gait
 
 PHASES = np.arange(32) / 32
 

@@ -1,6 +1,6 @@
 import pytest
 
-from animatricks.errors import InputError
+from animatricks.core.errors import InputError
 from animatricks.library import load_library
 
 TYPES = """

@@ -4,9 +4,9 @@ from math import pi
 import numpy as np
 import pytest
 
+from animatricks.core.model.mesh import linear_colour
 from animatricks.library import ObjectType, load_library
-from animatricks.library.shapes import bounds, object_model, part_boxes, resized
-from animatricks.model.mesh import linear_colour
+from animatricks.library.shapes import bounds, object_model, part_boxes, resized_type
 
 SHAPES = [
     ({"shape": "box", "size": [1, 2, 3]}, 6),
@@ -71,7 +71,7 @@ def test_resizing_keeps_distances_from_the_edges():
         places=[{"at": [0.5, 0.7]}],
         approach=[[-1.3, 0]],
     )
-    large = resized(spec, (4, 0.5, 3))
+    large = resized_type(spec, (4, 0.5, 3))
     assert np.array(part_boxes(large)) == pytest.approx(np.array([[[-2, 0, -1.5], [2, 0.5, 1.5]]]))
     assert (*large.surfaces[0].at, *large.surfaces[0].size) == pytest.approx((0, 0.5, 0, 4, 3))
     assert large.seat == pytest.approx((1, 0.5, 0))

@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 from scipy.interpolate import CubicHermiteSpline, PchipInterpolator
 
-from animatricks.maths import curves, quat, vec
-from animatricks.maths.compiled import IN_NUMPY, KERNELS
+from animatricks.core.maths import curves, quat, vec
+from animatricks.core.maths.compiled import IN_NUMPY, KERNELS
 from tests.support import unavailable
 
 # Components of each argument; 0 for a plain number.
@@ -101,8 +101,8 @@ def test_the_cubics_are_scipys():
 
 def test_a_bake_without_the_kernels_gives_the_same_motion(tmp_path):
     from animatricks import bake, load_scene
+    from animatricks.core.model.shot import entity_matrices
     from animatricks.formats import read_shot
-    from animatricks.model.shot import entity_matrices
 
     (scene := tmp_path / "scene.yaml").write_text(
         "objects: {desk1: {type: desk, at: [0, 0]}, cup1: {type: cup, on: desk1}}\n"

@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
-from animatricks.maths import curves, quat, vec
+from animatricks.core.maths import curves, quat, vec
 
 STEP = 1e-6
 

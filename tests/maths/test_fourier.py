@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from animatricks.maths import fourier
+from animatricks.core.maths import fourier
 
 SERIES = np.array([3.0, 10 * np.exp(0.4j), 4 * np.exp(-2j), 1.5j])
 

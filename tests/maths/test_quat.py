@@ -7,7 +7,7 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy.spatial.transform import Rotation
 
-from animatricks.maths import quat, vec
+from animatricks.core.maths import quat, vec
 
 SPECIAL = np.c_[np.eye(4), -np.eye(4), [1e-9, 0, 0, 1], [0.6, 0.8, 0, 0]]  # no turn, half turns, a tiny turn
 RANDOM = np.random.default_rng(0)

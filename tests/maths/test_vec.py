@@ -1,7 +1,7 @@
 import numpy as np
 from numpy.testing import assert_allclose
 
-from animatricks.maths import quat, vec
+from animatricks.core.maths import quat, vec
 
 A, B = np.random.default_rng(0).normal(size=(2, 3, 5, 20))
 

@@ -5,8 +5,8 @@ import pytest
 import shapely
 import shapely.affinity
 
-from animatricks.errors import NoPlanError
-from animatricks.navigation import FloorPlan, Obstacle
+from animatricks.core.errors import NoPlanError
+from animatricks.world.navigation import FloorPlan, Obstacle
 
 RADIUS, COMFORT = 0.24, 0.45
 

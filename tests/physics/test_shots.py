@@ -7,7 +7,7 @@ import pytest
 from scipy.ndimage import median_filter
 
 import animatricks
-from animatricks.errors import AnimatricksWarning, InputError
+from animatricks.core.errors import AnimatricksWarning, InputError
 from animatricks.review.checks import check_shot
 from animatricks.review.checks.figure import Figure
 from tests.physics.test_simulation import _mujoco  # noqa: F401
@@ -83,8 +83,8 @@ def test_a_mistake_in_a_controller_gives_its_line(tmp_path):
 
 def test_without_mujoco_a_fall_names_the_extra_and_a_weight_shift_still_bakes(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "mujoco", None)
-    monkeypatch.delitem(sys.modules, "animatricks.motion.physics.simulation", raising=False)
-    monkeypatch.delattr("animatricks.motion.physics.simulation", raising=False)
+    monkeypatch.delitem(sys.modules, "animatricks.animation.physics.simulation", raising=False)
+    monkeypatch.delattr("animatricks.animation.physics.simulation", raising=False)
     with pytest.raises(InputError, match=r"\[physics\]"):
         bake_text(tmp_path, ALONE + "directives: {ann: [fall]}")
     assert done(bake_text(tmp_path, ALONE + "directives: {ann: [stand on one foot]}"), "ann", "stand-on-one-foot")

@@ -5,14 +5,14 @@ from functools import cache
 import numpy as np
 import pytest
 
-from animatricks import rigging
+from animatricks.animation.clips.performer import Performer
+from animatricks.animation.physics import anatomy
+from animatricks.animation.playback.solvers import solver_for
+from animatricks.core.maths import quat
 from animatricks.library import load_library
 from animatricks.library.clips import Clips
-from animatricks.maths import quat
-from animatricks.motion.performer import Performer
-from animatricks.motion.physics import anatomy
-from animatricks.motion.solving import motion_of
 from animatricks.rigging.figure import Look, human_figure
+from animatricks.rigging.measuring.measure import measure_body
 from tests.support import installed
 
 STAYING_UP = ("balance", "recover", "fall_forward", "fall_back")
@@ -27,20 +27,20 @@ def _mujoco():
 @cache
 def performer(height):
     clips = Clips(load_library())
-    return Performer(rigging.measure_body(human_figure(Look()), height), clips, clips("stand"))
+    return Performer(measure_body(human_figure(Look()), height), clips, clips("stand"))
 
 
 def figure(height):
-    from animatricks.motion.physics.figure import Surroundings
+    from animatricks.animation.physics.figure import Surroundings
 
     own = performer(height)
     return own.body, {side: own.resting(f"{side}Shoulder") for side in ("left", "right")}, Surroundings()
 
 
 def simulated(height, pool, start=None, **task):
-    from animatricks.motion.physics.simulation import Poses, Task, simulate
+    from animatricks.animation.physics.simulation import Poses, Task, simulate
 
-    pose = motion_of(performer(height), (0, 0, 0), 0.0, ()).sample(np.array([1, 1 + 1 / 120]))
+    pose = solver_for(performer(height), (0, 0, 0), 0.0, ()).sample(np.array([1, 1 + 1 / 120]))
     start = start or Poses(pose.positions["hips"], pose.rotations["hips"], anatomy.angles_of(pose.rotations))
     return simulate(*figure(height), start, Task([load_library().controllers[name] for name in pool], **task))
 
@@ -51,7 +51,7 @@ def front_up(result):
 
 @heights
 def test_the_figure_has_16_links_37_freedoms_and_a_human_mass(height):
-    from animatricks.motion.physics.figure import build_model
+    from animatricks.animation.physics.figure import build_model
 
     model = build_model(*figure(height))
     assert (model.nbody - 1, model.nv, model.nu) == (16, 37, 31)  # no motor on the root's six
@@ -69,7 +69,7 @@ def test_it_stands_for_30_seconds(height):
 def test_nothing_but_its_muscles_holds_it_up():
     from dataclasses import replace
 
-    from animatricks.motion.physics.simulation import Task, simulate
+    from animatricks.animation.physics.simulation import Task, simulate
 
     [state] = (balance := load_library().controllers["balance"]).states
     limp = replace(balance, fails=(), states=(replace(state, balance=False, stiffness=0.01),))

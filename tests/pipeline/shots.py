@@ -5,7 +5,7 @@ import textwrap
 import numpy as np
 
 import animatricks
-from animatricks.model.shot import entity_matrices
+from animatricks.core.model.shot import entity_matrices
 
 
 def write_project(folder, files):

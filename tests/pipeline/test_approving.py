@@ -20,7 +20,8 @@ directives: {ana: [go to east], ben: [go to north]}
 # Holds a command just before it first asks for the lock's folder, so that both have read the same lock by then.
 HELD = """
 import sys
-from animatricks import cli, files
+from animatricks import cli
+from animatricks.core import files
 
 def held(*arguments, usual=files.exclusive):
     files.exclusive = usual

@@ -12,7 +12,7 @@ from tests.pipeline.shots import done, entity, frame_at, track
 from tests.support import PROJECT, shared
 from tests.yardstick import judge
 
-pytestmark = pytest.mark.filterwarnings("ignore::animatricks.errors.AnimatricksWarning")
+pytestmark = pytest.mark.filterwarnings("ignore::animatricks.core.errors.AnimatricksWarning")
 
 THOROUGH = os.environ.get("THOROUGH") == "1"
 HUMANS = [

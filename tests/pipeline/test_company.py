@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 import animatricks
-from animatricks.model.shot import entity_matrices
+from animatricks.core.model.shot import entity_matrices
 from animatricks.review.checks import check_shot
-from animatricks.staging.drawing import drawn
+from animatricks.simulation.crowd_sampling import drawn
 from tests.pipeline.shots import bake_text, done, entity, frame_at, track, write_project
 from tests.support import PROJECT
 from tests.yardstick import faults_in
@@ -206,7 +206,7 @@ def test_a_customer_is_served_and_sits_down_to_drink(tmp_path):
     assert own.index("converse") < own.index("hand-over") < own.index("sit-down") < own.index("drink")
 
 
-@pytest.mark.filterwarnings("error::animatricks.errors.AnimatricksWarning")
+@pytest.mark.filterwarnings("error::animatricks.core.errors.AnimatricksWarning")
 @pytest.mark.thorough
 def test_the_writers_example_happens_as_it_is_written(tmp_path):
     shot = animatricks.bake(animatricks.load_scene(PROJECT / "scenes/phone-call.txt"), fps=30 if THOROUGH else 5)

@@ -8,18 +8,18 @@ import pytest
 
 import animatricks
 from animatricks import cli
+from animatricks.core.maths import quat, vec
+from animatricks.core.model.hierarchy import rest_matrices
+from animatricks.core.model.mesh import posed_vertices
+from animatricks.core.model.shot import entity_matrices
+from animatricks.core.model.skeleton import rotations_of
 from animatricks.formats import clip_names, read_clip, read_shot
-from animatricks.maths import quat, vec
-from animatricks.model.hierarchy import rest_matrices
-from animatricks.model.mesh import posed_vertices
-from animatricks.model.shot import entity_matrices
-from animatricks.model.skeleton import rotations_of
-from animatricks.rigging import measure_body
+from animatricks.rigging.measuring.measure import measure_body
 from tests.pipeline.shots import bake_text, track
 from tests.support import shared
 from tests.yardstick import judge
 
-pytestmark = pytest.mark.filterwarnings("ignore::animatricks.errors.AnimatricksWarning")
+pytestmark = pytest.mark.filterwarnings("ignore::animatricks.core.errors.AnimatricksWarning")
 
 THOROUGH = os.environ.get("THOROUGH") == "1"
 RIGS = ["characters/m2m_human_male.glb", "characters/godette.vrm", "characters/cesium_man.gltf"]

@@ -9,8 +9,8 @@ import pytest
 
 import animatricks
 from animatricks import InputError, formats
-from animatricks.errors import AnimatricksWarning
-from animatricks.model.shot import entity_matrices, joint_path
+from animatricks.core.errors import AnimatricksWarning
+from animatricks.core.model.shot import entity_matrices, joint_path
 from animatricks.review import PreviewOptions, render_frame
 from tests.hosts import BLENDER
 from tests.node_tools import validate

@@ -4,19 +4,19 @@ import numpy as np
 import pytest
 
 import animatricks
-from animatricks.maths import vec
-from animatricks.model.mesh import posed_vertices
-from animatricks.model.shot import entity_matrices
+from animatricks.core.maths import vec
+from animatricks.core.model.mesh import posed_vertices
+from animatricks.core.model.shot import entity_matrices
 from animatricks.review.checks import check_shot
-from animatricks.rigging import measure_body
 from animatricks.rigging.figure import Look, human_figure
+from animatricks.rigging.measuring.measure import measure_body
 from animatricks.world.things import Thing
 from tests import errands
 from tests.layouts import write_scene
 from tests.pipeline.shots import done, entity, frame_at, track
 from tests.rig_generator import Rig, paunch, write_model
 
-pytestmark = pytest.mark.filterwarnings("ignore::animatricks.errors.AnimatricksWarning")
+pytestmark = pytest.mark.filterwarnings("ignore::animatricks.core.errors.AnimatricksWarning")
 
 DESK = {"desk": {"type": "desk", "at": [0, 0]}, "chair": {"type": "chair", "at": "desk"}}
 SEAT_TOP, DESK_EDGE = 0.46, 0.35

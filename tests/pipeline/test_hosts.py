@@ -6,14 +6,14 @@ import numpy as np
 import pytest
 
 import animatricks
+from animatricks.core.model.binding import bind_pose
 from animatricks.formats import read_model
-from animatricks.model.binding import bind_pose
 from tests.hosts import furthest, in_blender, in_ufbx, in_usd, ours
 from tests.layouts import write_scene
 from tests.node_tools import validate
 from tests.support import shared
 
-pytestmark = pytest.mark.filterwarnings("ignore::animatricks.errors.AnimatricksWarning")
+pytestmark = pytest.mark.filterwarnings("ignore::animatricks.core.errors.AnimatricksWarning")
 
 FPS, START, FRAMES = 24000 / 1001, 1001, [0, 41, 96]
 NUMBERS = [START + frame for frame in FRAMES]

@@ -9,10 +9,11 @@ import pytest
 from PIL import Image
 
 import animatricks
-from animatricks import NoPlanError, cli, files
-from animatricks.errors import AnimatricksWarning
+from animatricks import NoPlanError, cli
+from animatricks.core import files
+from animatricks.core.errors import AnimatricksWarning
+from animatricks.core.model.shot import entity_matrices
 from animatricks.library.rigs import forget_models
-from animatricks.model.shot import entity_matrices
 from animatricks.pipeline import locks
 from tests.pipeline.shots import entity, write_project
 from tests.support import stored_copy
@@ -285,7 +286,7 @@ def test_a_model_is_known_by_its_contents_wherever_the_folder_goes(version, figu
     assert "its model's file ana.gltf has changed" in conflicts()[0]
 
 
-@pytest.mark.filterwarnings("ignore::animatricks.errors.AnimatricksWarning")
+@pytest.mark.filterwarnings("ignore::animatricks.core.errors.AnimatricksWarning")
 def test_a_lock_in_format_1_has_no_stand_in_for_a_missing_texture(figure, tmp_path, monkeypatch):
     scene = modelled(figure, tmp_path)
     (tmp_path / "ana.png").unlink()

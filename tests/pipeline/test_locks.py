@@ -8,9 +8,9 @@ import pytest
 
 import animatricks
 from animatricks import InputError, NoPlanError, cli
-from animatricks.errors import AnimatricksWarning
-from animatricks.model.shot import entity_matrices, joint_path
-from animatricks.staging import cast
+from animatricks.core.errors import AnimatricksWarning
+from animatricks.core.model.shot import entity_matrices, joint_path
+from animatricks.simulation import cast
 from tests.pipeline.shots import done, entity
 from tests.support import PROJECT
 from tests.yardstick import faults_in

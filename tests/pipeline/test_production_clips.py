@@ -7,15 +7,17 @@ import pytest
 
 import animatricks
 from animatricks import cli
-from animatricks.errors import AnimatricksWarning
+from animatricks.animation.playback.replay import replay_clip
+from animatricks.core.errors import AnimatricksWarning
+from animatricks.core.maths import quat, vec
+from animatricks.core.model.shot import joint_path
 from animatricks.formats import read_clip
 from animatricks.library import load_library
 from animatricks.library.clips import Clips
-from animatricks.maths import quat, vec
-from animatricks.model.shot import joint_path
-from animatricks.motion.replay import replay
 from animatricks.pipeline.opening import open_shot
-from animatricks.rigging import measure_body, pose_model, to_role_clip
+from animatricks.rigging.measuring.measure import measure_body
+from animatricks.rigging.retarget.pose import pose_model
+from animatricks.rigging.retarget.role_clip import to_role_clip
 from tests.formats.tiny import Gltf
 from tests.layouts import write_scene
 from tests.pipeline.shots import entity
@@ -134,7 +136,7 @@ def test_they_play_on_arkit_morphs_and_on_a_vrm_table(tmp_path):
         mesh = figure().meshes[0]
         mesh = replace(mesh, morphs=dict.fromkeys(names, 0 * mesh.positions))
         body = measure_body(replace(figure(), meshes=(mesh,), expressions=table))
-        curves = pose_model(body, replay(body, clip, clip.times))[3]
+        curves = pose_model(body, replay_clip(body, clip, clip.times))[3]
         return {name: round(float(weights[-1]), 1) for name, weights in curves.morphs.items()}
 
     looks = [f"eyeLook{way}{side}" for way in ("In", "Out", "Up", "Down") for side in ("Left", "Right")]

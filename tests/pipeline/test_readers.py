@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 import animatricks
-from animatricks.model.shot import joint_path
+from animatricks.core.model.shot import joint_path
 from tests.layouts import write_scene
 from tests.node_tools import played_nodes, through_assimp, through_autodesk
 
-pytestmark = pytest.mark.filterwarnings("ignore::animatricks.errors.AnimatricksWarning")
+pytestmark = pytest.mark.filterwarnings("ignore::animatricks.core.errors.AnimatricksWarning")
 
 FRAMES = [0, 17, 44]
 READERS = {  # each gives the names and places of the nodes

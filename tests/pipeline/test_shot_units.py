@@ -2,7 +2,7 @@
 
 import pytest
 
-from animatricks.errors import AnimatricksWarning, InputError
+from animatricks.core.errors import AnimatricksWarning, InputError
 from tests.pipeline.shots import bake_text
 
 SCENE = "characters: {ana: {}}\ndirectives: {ana: wait 2.5s}\n"

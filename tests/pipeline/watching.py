@@ -3,11 +3,11 @@
 import numpy as np
 
 from animatricks import bake, load_scene
-from animatricks.maths import quat
-from animatricks.model.mesh import posed_vertices
-from animatricks.model.shot import entity_matrices
-from animatricks.model.skeleton import world_matrices
-from animatricks.rigging import measure_body
+from animatricks.core.maths import quat
+from animatricks.core.model.mesh import posed_vertices
+from animatricks.core.model.shot import entity_matrices
+from animatricks.core.model.skeleton import world_matrices
+from animatricks.rigging.measuring.measure import measure_body
 from tests.layouts import write_scene
 from tests.support import shared
 

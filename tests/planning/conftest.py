@@ -1,7 +1,7 @@
 import pytest
 
-from animatricks.errors import Source
-from animatricks.planning import State, format_action, load_mind, parse_task
+from animatricks.core.errors import Source
+from animatricks.planning import State, format_action, load_planner, parse_task
 from animatricks.planning.reader import read_forms
 
 
@@ -19,8 +19,8 @@ class Workshop:
     def shop(self, body, name="d.shop"):
         return self.file(name, f"(defdomain d ({body}))")
 
-    def mind(self, body, **options):
-        return load_mind([[self.shop(body)]], **options)
+    def planner(self, body, **options):
+        return load_planner([[self.shop(body)]], **options)
 
     def facts(self, text):
         return [parse_task(str(form), Source("test")) for form in read_forms(text, Source("test"))]
@@ -28,8 +28,8 @@ class Workshop:
     def state(self, text):
         return State(self.facts(text))
 
-    def plans(self, mind, facts, tasks, limit=1):
-        plans = mind.plans(self.state(facts), self.facts(tasks), limit)
+    def plans(self, planner, facts, tasks, limit=1):
+        plans = planner.plans(self.state(facts), self.facts(tasks), limit)
         return [" ".join(map(format_action, plan.actions)) for plan in plans]
 
 

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from animatricks.errors import InputError, NoPlanError
-from animatricks.planning import Action, BudgetError, State, format_tree, load_mind, tree_as_data
+from animatricks.core.errors import InputError, NoPlanError
+from animatricks.planning import Action, BudgetError, State, format_tree, load_planner, tree_as_data
 
 SAY = "(:operator (!say ?x) () () ()) (:operator (!!note ?x) () () ((noted ?x)))\n"
 
@@ -19,15 +19,15 @@ def test_state_keeps_order_and_never_changes():
 def test_later_library_replaces_and_one_library_accumulates(shop):
     stock = shop.shop(SAY + "(:method (greet) () ((!say hello))) (:method (greet ?x) () ((!say ?x)))", "stock.shop")
     mine = [shop.shop(f"(:method (greet) () ((!say {word})))", f"{word}.shop") for word in ("hi", "ciao")]
-    mind = load_mind([[stock], mine])
-    assert shop.plans(mind, "", "(greet) (greet you)", 8) == ["(!say hi) (!say you)", "(!say ciao) (!say you)"]
-    assert [(s.name, s.arity, s.internal) for s in mind.operators] == [("say", 1, False), ("note", 1, True)]
-    assert sorted((s.name, s.arity) for s in mind.tasks) == [("greet", 0), ("greet", 1)]
+    planner = load_planner([[stock], mine])
+    assert shop.plans(planner, "", "(greet) (greet you)", 8) == ["(!say hi) (!say you)", "(!say ciao) (!say you)"]
+    assert [(s.name, s.arity, s.internal) for s in planner.operators] == [("say", 1, False), ("note", 1, True)]
+    assert sorted((s.name, s.arity) for s in planner.tasks) == [("greet", 0), ("greet", 1)]
 
 
 def test_plans_differ_early_and_a_higher_limit_only_adds(shop):
-    mind = shop.mind(SAY + "(:method (pick) ((word ?x) (word ?y)) ((!!note ?y) (!say ?x)))")
-    args = mind, "(word a) (word b) (word c)", "(pick) (pick) (pick)"
+    planner = shop.planner(SAY + "(:method (pick) ((word ?x) (word ?y)) ((!!note ?y) (!say ?x)))")
+    args = planner, "(word a) (word b) (word c)", "(pick) (pick) (pick)"
     plans = shop.plans(*args, 100)
     spoken = [tuple(part[0] for part in plan.split("!say ")[1:]) for plan in plans]
     assert len(spoken) == len(set(spoken)) == 27
@@ -37,22 +37,22 @@ def test_plans_differ_early_and_a_higher_limit_only_adds(shop):
 
 
 def test_a_runaway_alternative_does_not_hide_the_others(shop):
-    mind = shop.mind(
+    planner = shop.planner(
         SAY
         + """(:method (spin) () ((spin))) (:method (a) () ((!say 1))) (:method (a) () ((spin)))
         (:method (b) () ((!say 2))) (:method (b) () ((!say 3)))""",
         budget=50_000,
     )
-    assert shop.plans(mind, "", "(a) (b)", 8) == ["(!say 1.0) (!say 2.0)", "(!say 1.0) (!say 3.0)"]
+    assert shop.plans(planner, "", "(a) (b)", 8) == ["(!say 1.0) (!say 2.0)", "(!say 1.0) (!say 3.0)"]
 
 
 def test_long_plans_and_deep_axioms_need_no_recursion(shop):
-    mind = shop.mind(
+    planner = shop.planner(
         SAY
         + """(:- (deep ?n) ((call = ?n 0)) ((deep (call - ?n 1))))
         (:method (count ?n) ((call > ?n 0)) ((!!note ?n) (count (call - ?n 1))) ((deep 5000)) ())"""
     )
-    (plan,) = mind.plans(State(), [("count", 5000)])
+    (plan,) = planner.plans(State(), [("count", 5000)])
     assert len(plan.actions) == 5000
     assert len(format_tree(plan).splitlines()) == json.dumps(tree_as_data(plan)).count('"task"') == 10_001
 
@@ -70,55 +70,55 @@ def test_long_plans_and_deep_axioms_need_no_recursion(shop):
     ],
 )
 def test_runaway_recursion_is_named(shop, body, message):
-    mind = shop.mind(SAY + body + "(:method (work) () ((loop)))", budget=20_000)
+    planner = shop.planner(SAY + body + "(:method (work) () ((loop)))", budget=20_000)
     with pytest.raises(BudgetError, match=message) as error:
-        shop.plans(mind, "", "(work)")
+        shop.plans(planner, "", "(work)")
     assert "(work)" in error.value.cause
     assert error.value.source.line == 2
 
 
 def test_unknown_task_and_wrong_count(shop):
-    mind = shop.mind(SAY + "(:method (greet ?x) () ())")
+    planner = shop.planner(SAY + "(:method (greet ?x) () ())")
     with pytest.raises(InputError, match="Did you mean 'greet'"):
-        shop.plans(mind, "", "(gret a)")
+        shop.plans(planner, "", "(gret a)")
     with pytest.raises(InputError, match="takes 1 argument, not 2"):
-        shop.plans(mind, "", "(greet a b)")
+        shop.plans(planner, "", "(greet a b)")
 
 
 def test_arithmetic_on_a_name_is_reported(shop):
     with pytest.raises(InputError, match=r"d.shop:2.*\(call \+ pen 1\): it needs numbers"):
-        shop.plans(shop.mind(SAY + "(:method (m ?x) () ((!say (call + ?x 1))))"), "", "(m pen)")
+        shop.plans(shop.planner(SAY + "(:method (m ?x) () ((!say (call + ?x 1))))"), "", "(m pen)")
 
 
 def test_axioms_build_lists(shop):
-    mind = shop.mind(
+    planner = shop.planner(
         SAY
         + """(:- (join nil ?b ?b) ()) (:- (join (?h . ?t) ?b (?h . ?r)) ((join ?t ?b ?r)))
         (:method (m) ((join (a b) (c) ?all) (join ?front (c) ?all)) ((!say ?all) (!say ?front)))"""
     )
-    assert shop.plans(mind, "", "(m)") == ["(!say (a b c)) (!say (a b))"]
+    assert shop.plans(planner, "", "(m)") == ["(!say (a b c)) (!say (a b))"]
 
 
 def test_protections_travel_in_the_state(shop):
-    mind = shop.mind(
+    planner = shop.planner(
         """(:operator (!keep) () () ((:protection (lit)))) (:operator (!release) () ((:protection (lit))) ())
         (:operator (!douse) ((lit)) ((lit)) ())"""
     )
-    kept = mind.apply(shop.state("(lit)"), Action("keep", ())).changed(add=[("cold",)])
-    assert mind.apply(kept, Action("douse", ())) is None
+    kept = planner.apply(shop.state("(lit)"), Action("keep", ())).changed(add=[("cold",)])
+    assert planner.apply(kept, Action("douse", ())) is None
     with pytest.raises(NoPlanError, match=r"would undo \(lit\), which is protected"):
-        mind.plans(kept, [("!douse",)])
-    doused = mind.apply(mind.apply(kept, Action("release", ())), Action("douse", ()))
+        planner.plans(kept, [("!douse",)])
+    doused = planner.apply(planner.apply(kept, Action("release", ())), Action("douse", ()))
     assert doused == shop.state("(cold)")
-    assert mind.apply(doused, Action("douse", ())) is None
+    assert planner.apply(doused, Action("douse", ())) is None
 
 
 def test_apply_repeats_the_choice_that_the_plan_made(shop):
-    mind = shop.mind("(:operator (!grab) ((free ?h)) ((free ?h)) ()) (:operator (!write) ((free right)) () ())")
+    planner = shop.planner("(:operator (!grab) ((free ?h)) ((free ?h)) ()) (:operator (!write) ((free right)) () ())")
     state = shop.state("(free right) (free left)")
-    (plan,) = mind.plans(state, [("!grab",), ("!write",)])
-    assert mind.apply(state, plan.actions[0]) == shop.state("(free right)")
-    assert mind.apply(shop.state("(free right)"), plan.actions[0]) == State()
+    (plan,) = planner.plans(state, [("!grab",), ("!write",)])
+    assert planner.apply(state, plan.actions[0]) == shop.state("(free right)")
+    assert planner.apply(shop.state("(free right)"), plan.actions[0]) == State()
 
 
 OFFICE = """(:operator (!sit ?who ?seat) ((seat ?seat)) () ())
@@ -132,7 +132,7 @@ OFFICE = """(:operator (!sit ?who ?seat) ((seat ?seat)) () ())
 def test_explanation_follows_the_furthest_failure_into_axioms(shop):
     with pytest.raises(NoPlanError) as error:
         shop.plans(
-            shop.mind(OFFICE), "(seat chair1) (pen pen1) (at tom desk) (at pen1 shelf) (written al)", "(work tom)"
+            shop.planner(OFFICE), "(seat chair1) (pen pen1) (at tom desk) (at pen1 shelf) (written al)", "(work tom)"
         )
     assert error.value.source.line == 6
     for part in (

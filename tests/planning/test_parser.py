@@ -1,7 +1,7 @@
 import pytest
 
-from animatricks.errors import AnimatricksWarning, InputError, Source
-from animatricks.planning import State, load_mind, parse_task
+from animatricks.core.errors import AnimatricksWarning, InputError, Source
+from animatricks.planning import State, load_planner, parse_task
 
 SIT = "(:operator (!sit ?who) () () ((seated ?who)))\n"
 
@@ -32,7 +32,7 @@ SIT = "(:operator (!sit ?who) () () ((seated ?who)))\n"
 )
 def test_mistakes_have_a_line_and_a_remedy(shop, second_line, message):
     with pytest.raises(InputError) as error:
-        shop.mind(SIT + second_line)
+        shop.planner(SIT + second_line)
     assert message in str(error.value)
     assert (error.value.source.file, error.value.source.line) == (str(shop.folder / "d.shop"), 2)
 
@@ -45,7 +45,7 @@ def test_every_deletion_of_one_character_loads_or_is_reported(shop):
     refused = 0
     for gap in range(len(text)):
         try:
-            load_mind([[shop.file("d.shop", text[:gap] + text[gap + 1 :])]])
+            load_planner([[shop.file("d.shop", text[:gap] + text[gap + 1 :])]])
         except InputError as error:
             refused += 1
             assert error.source.line in (1, 2, 3, 4)
@@ -56,7 +56,7 @@ def test_every_deletion_of_one_character_loads_or_is_reported(shop):
 def test_files_as_windows_saves_them(shop, encoding):
     path = shop.folder / "d.shop"
     path.write_bytes("; été\r\n(DEFDOMAIN d (\r\n\t#| old |#(:Operator (!Café ?Qui) NIL nil ())))".encode(encoding))
-    (plan,) = load_mind([[path]]).plans(State(), [("!café", "Zoë Marie")])
+    (plan,) = load_planner([[path]]).plans(State(), [("!café", "Zoë Marie")])
     assert plan.actions[0].task == ("!café", "zoë marie")
 
 
@@ -79,4 +79,4 @@ def test_task_text():
 
 def test_bare_unordered_warns(shop):
     with pytest.warns(AnimatricksWarning, match="written order"):
-        shop.mind(SIT + "(:method (both) () (:unordered (!sit a) (!sit b)))")
+        shop.planner(SIT + "(:method (both) () (:unordered (!sit a) (!sit b)))")

@@ -1,7 +1,7 @@
 import pytest
 
-from animatricks.errors import AnimatricksWarning, InputError, NoPlanError
-from animatricks.planning import BudgetError, State, load_mind
+from animatricks.core.errors import AnimatricksWarning, InputError, NoPlanError
+from animatricks.planning import BudgetError, State, load_planner
 from animatricks.planning.python_state import PythonState, facts_of
 from tests.pipeline.shots import bake_text
 
@@ -18,7 +18,7 @@ gtpyhop.declare_actions(walk)
 
 
 def python_mind(shop, code, **options):
-    return load_mind([[shop.shop(STOCK)], [shop.file("mine.py", code)]], allow_python=True, **options)
+    return load_planner([[shop.shop(STOCK)], [shop.file("mine.py", code)]], allow_python=True, **options)
 
 
 def methods(task, *bodies):
@@ -28,9 +28,9 @@ def methods(task, *bodies):
 def test_python_does_not_run_without_permission(shop):
     marker = shop.folder / "ran"
     with pytest.warns(AnimatricksWarning, match="mine.py.*--allow-python"):
-        mind = load_mind([[shop.shop(STOCK), shop.file("mine.py", f"open({str(marker)!r}, 'w').close()")]])
+        planner = load_planner([[shop.shop(STOCK), shop.file("mine.py", f"open({str(marker)!r}, 'w').close()")]])
     with pytest.raises(InputError, match="--allow-python"):
-        shop.plans(mind, "", "(roam a)")
+        shop.plans(planner, "", "(roam a)")
     assert not marker.exists()
 
 
@@ -39,13 +39,13 @@ def test_python_does_not_run_without_permission(shop):
 def test_no_other_plan_stands_in_for_python_that_did_not_run(shop, code):
     libraries = [[shop.shop(STOCK)], [shop.file("mine.py", "import gtpyhop\n" + code)]]
     with pytest.raises(InputError, match=r"(?s)mine\.py:2.*'chat'.*--allow-python"):
-        shop.plans(load_mind(libraries), "(word hi)", "(chat)")
+        shop.plans(load_planner(libraries), "(word hi)", "(chat)")
 
 
 @pytest.mark.filterwarnings("ignore:.*was not run")
 def test_python_that_did_not_run_is_no_loss_to_other_tasks_or_once_it_is_overridden(shop):
     python = shop.file("mine.py", methods("roam", "s: []") + methods("chat", "s: []"))
-    assert shop.plans(load_mind([[python], [shop.shop(STOCK)]]), "(word hi)", "(chat)") == ["(!say hi)"]
+    assert shop.plans(load_planner([[python], [shop.shop(STOCK)]]), "(word hi)", "(chat)") == ["(!say hi)"]
 
 
 @pytest.mark.filterwarnings("ignore:.*was not run")
@@ -60,20 +60,20 @@ def test_an_event_is_not_left_unanswered_for_want_of_python(tmp_path):
 
 
 def test_backtracks_and_gives_distinct_plans_with_trees(shop, capsys):
-    mind = python_mind(
+    planner = python_mind(
         shop, WALK + "print('hello')\n" + methods("go_out", *(f"s, w: [('walk', w, '{p}')]" for p in "abc"))
     )
-    assert shop.plans(mind, "(locked a)", "(go-out m) (go-out t)", 8) == [
+    assert shop.plans(planner, "(locked a)", "(go-out m) (go-out t)", 8) == [
         "(!walk m b) (!walk t b)",
         "(!walk m c) (!walk t b)",
         "(!walk m b) (!walk t c)",
         "(!walk m c) (!walk t c)",
     ]
-    (plan,) = mind.plans(State(), [("go-out", "m")])
+    (plan,) = planner.plans(State(), [("go-out", "m")])
     assert [(node.task, node.children[0].task) for node in plan.tree] == [(("go-out", "m"), ("!walk", "m", "a"))]
-    assert mind.apply(shop.state("(at m z)"), plan.actions[0]) == shop.state("(at m a)")
-    assert mind.apply(shop.state("(locked a)"), plan.actions[0]) is None
-    assert [signature.name for signature in mind.operators] == ["say", "walk"]
+    assert planner.apply(shop.state("(at m z)"), plan.actions[0]) == shop.state("(at m a)")
+    assert planner.apply(shop.state("(locked a)"), plan.actions[0]) is None
+    assert [signature.name for signature in planner.operators] == ["say", "walk"]
     assert capsys.readouterr().out == ""
 
 
@@ -86,8 +86,8 @@ def test_python_methods_use_and_backtrack_into_shop_tasks(shop):
 
 
 def test_long_plan_of_actions_that_change_nothing(shop):
-    mind = python_mind(shop, WALK + methods("pace", "s, n: [('walk', 'm', 'a'), ('pace', n - 1)] if n else []"))
-    assert len(mind.plans(State(), [("pace", 1100)])[0].actions) == 1100
+    planner = python_mind(shop, WALK + methods("pace", "s, n: [('walk', 'm', 'a'), ('pace', n - 1)] if n else []"))
+    assert len(planner.plans(State(), [("pace", 1100)])[0].actions) == 1100
 
 
 def test_unigoals(shop):
@@ -96,13 +96,13 @@ def test_unigoals(shop):
 
 
 def test_runaway_and_refusal_are_explained(shop):
-    mind = python_mind(
+    planner = python_mind(
         shop, WALK + methods("spin", "s: [('spin',)]") + methods("out", "s: [('walk', 'm', 'a')]"), budget=9000
     )
     with pytest.raises(BudgetError, match=r"\(spin\) keeps leading back"):
-        shop.plans(mind, "", "(spin)")
+        shop.plans(planner, "", "(spin)")
     with pytest.raises(NoPlanError, match=r"mine.py:2: no plan for \(out\).*refused \(!walk m a\).*\(locked a\)"):
-        shop.plans(mind, "(locked a)", "(out)")
+        shop.plans(planner, "(locked a)", "(out)")
 
 
 @pytest.mark.parametrize(
@@ -125,13 +125,13 @@ def test_faults_have_a_file_and_line(shop, line, message):
 def test_minds_do_not_share_gtpyhop_globals(shop):
     first = python_mind(shop, WALK + methods("t", "s: [('say', 'one')]"))
     second = python_mind(shop, WALK + methods("t", "s: [('say', 'two')]"))
-    assert [shop.plans(mind, "", "(t)", 8) for mind in (first, second)] == [["(!say one)"], ["(!say two)"]]
+    assert [shop.plans(planner, "", "(t)", 8) for planner in (first, second)] == [["(!say one)"], ["(!say two)"]]
 
 
 def test_functions_for_call(shop):
     code = shop.file("f.py", "def twice_over(x):\n    return [x] * 2\ndef longer(a, b):\n    return len(b) - len(a)\n")
     domain = shop.shop(STOCK + "(:method (echo) (:sort-by ?x longer (word ?x)) ((!say (call TwiceOver ?x))))")
-    assert shop.plans(load_mind([[domain, code]], True), "(word a) (word bb)", "(echo)") == ["(!say (bb bb))"]
+    assert shop.plans(load_planner([[domain, code]], True), "(word a) (word bb)", "(echo)") == ["(!say (bb bb))"]
 
 
 def test_state_variables_are_facts(shop):

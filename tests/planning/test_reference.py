@@ -7,14 +7,14 @@ import re
 import pytest
 
 from animatricks.cli.plan_problem import print_problem_plans
-from animatricks.errors import AnimatricksWarning, InputError, NoPlanError
-from animatricks.planning import format_term, load_functions, load_mind, solve_problem
+from animatricks.core.errors import AnimatricksWarning, InputError, NoPlanError
+from animatricks.planning import format_term, load_functions, load_planner, solve_problem
 from tests.support import PROJECT, shared
 
 CASES = 24
 
 
-@pytest.mark.filterwarnings("ignore::animatricks.errors.AnimatricksWarning")
+@pytest.mark.filterwarnings("ignore::animatricks.core.errors.AnimatricksWarning")
 @pytest.mark.parametrize("number", range(CASES))
 def test_jshop2_case(number, shop, capsys):
     rows = list(csv.DictReader(shared("data/jshop2/SOURCES.tsv").read_text().splitlines(), delimiter="\t"))
@@ -37,7 +37,7 @@ def test_jshop2_case(number, shop, capsys):
 
 def test_take_method_as_printed_in_the_paper(shop):
     listing = re.search(r"^1 +\(:method \(take.*?^15 \)", shared("papers/animatricks.txt").read_text(), re.S | re.M)
-    mind = shop.mind(
+    planner = shop.planner(
         re.sub(r"(?m)^\d+", "", listing.group())
         + """(:method (go ?a ?from ?to) () ((!walk ?a ?from ?to))) (:method (grab ?a ?o) () ((!grab ?a ?o)))
         (:operator (!walk ?a ?from ?to) () () ()) (:operator (!grab ?a ?o) () () ())"""
@@ -45,10 +45,10 @@ def test_take_method_as_printed_in_the_paper(shop):
     facts = (
         "(agent a) (object pen) (object map) (location desk) (location shelf) (at a desk) (at pen desk) (at map shelf)"
     )
-    assert shop.plans(mind, facts, "(take a pen)") == ["(!grab a pen)"]
-    assert shop.plans(mind, facts, "(take a map)") == ["(!walk a desk shelf) (!grab a map)"]
+    assert shop.plans(planner, facts, "(take a pen)") == ["(!grab a pen)"]
+    assert shop.plans(planner, facts, "(take a map)") == ["(!walk a desk shelf) (!grab a map)"]
     with pytest.raises(NoPlanError, match=r"needs \(object desk\)"):
-        shop.plans(mind, facts, "(take a desk)")
+        shop.plans(planner, facts, "(take a desk)")
 
 
 def example(language):
@@ -56,15 +56,15 @@ def example(language):
 
 
 def test_manual_shows_the_real_explanation(shop):
-    mind = load_mind([[shop.file("errands.shop", example("lisp"))]])
+    planner = load_planner([[shop.file("errands.shop", example("lisp"))]])
     with pytest.raises(NoPlanError) as error:
-        shop.plans(mind, "(at marta door) (at pen1 desk1) (holding tom pen1)", "(fetch marta pen1)")
+        shop.plans(planner, "(at marta door) (at pen1 desk1) (holding tom pen1)", "(fetch marta pen1)")
     assert str(error.value).endswith(example("text").strip())
 
 
 def test_manual_python_domain(shop):
-    mind = load_mind([[shop.file("rounds.py", example("python"))]], allow_python=True)
-    assert shop.plans(mind, "(at m door) (location a) (location b)", "(do-rounds m)") == [
+    planner = load_planner([[shop.file("rounds.py", example("python"))]], allow_python=True)
+    assert shop.plans(planner, "(at m door) (location a) (location b)", "(do-rounds m)") == [
         "(!walk m door a) (!look-around m) (!!tick-off a) (!walk m a b) (!look-around m) (!!tick-off b)"
     ]
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from animatricks.maths import quat, vec
-from animatricks.model.shot import at_frames
-from animatricks.model.skeleton import Curves
+from animatricks.core.maths import quat, vec
+from animatricks.core.model.shot import at_frames
+from animatricks.core.model.skeleton import Curves
 from animatricks.review.checks import check_shot, quick_check
 from animatricks.review.checks.figure import Figure, is_hand
 from tests.pipeline.shots import bake_text, done, entity, frame_at, track

@@ -11,17 +11,17 @@ import numpy as np
 import pytest
 from PIL import Image, ImageSequence
 
-from animatricks.errors import AnimatricksWarning, InputError
-from animatricks.maths import quat, vec
-from animatricks.model.mesh import Material, Mesh, Model, Skin, Texture
-from animatricks.model.shot import Entity, Shot, TimedAction
-from animatricks.model.skeleton import Curves, Skeleton
+from animatricks.core.errors import AnimatricksWarning, InputError
+from animatricks.core.maths import quat, vec
+from animatricks.core.model.mesh import Material, Mesh, Model, Skin, Texture
+from animatricks.core.model.shot import Entity, Shot, TimedAction
+from animatricks.core.model.skeleton import Curves, Skeleton
 from animatricks.review import PreviewOptions, contact_sheet, render_frame, write_preview
 from animatricks.review.camera import fit_camera
 from animatricks.review.gif import gif_frames
 from animatricks.review.labels import captions, label
 from animatricks.review.occlusion import in_the_way
-from animatricks.review.posing import Track
+from animatricks.review.posing import PosedEntity
 from animatricks.review.stage import Stage
 
 RED, GREEN, BLUE = range(3)
@@ -179,7 +179,7 @@ def test_normals_turn_with_their_joints():
     skin = {"skin": Skin((1,), np.eye(4)[None]), "joints": np.zeros((8, 4), int), "weights": np.eye(4)[[0] * 8]}
     mesh = box(RED, (1, 1, 1), normals=np.eye(3)[[2] * 8], **skin)
     turned = replace(thing(mesh), curves=Curves(rotations={1: vec.column(quat.about(vec.Y, np.pi / 2))}))
-    assert Track(turned, [0]).normals(0)[:, 0] == pytest.approx([1, 0, 0], abs=1e-6)
+    assert PosedEntity(turned, [0]).normals(0)[:, 0] == pytest.approx([1, 0, 0], abs=1e-6)
 
 
 def test_a_mirrored_node_is_not_inside_out():

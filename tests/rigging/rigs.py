@@ -4,16 +4,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from animatricks.maths import quat, vec
-from animatricks.model.binding import frozen_mesh
-from animatricks.model.body import BIPED, RigPose, opposite
-from animatricks.model.hierarchy import parent_role
-from animatricks.model.mesh import Material, Mesh, Model, Skin
-from animatricks.model.shot import Entity, entity_matrices
-from animatricks.model.skeleton import Skeleton, world_matrices
-from animatricks.rigging import pose_model
-from animatricks.rigging.roles import map_roles
-from animatricks.rigging.t_pose import thumb_direction
+from animatricks.core.maths import quat, vec
+from animatricks.core.model.binding import frozen_mesh
+from animatricks.core.model.body import BIPED, RigPose, opposite
+from animatricks.core.model.hierarchy import parent_role
+from animatricks.core.model.mesh import Material, Mesh, Model, Skin
+from animatricks.core.model.shot import Entity, entity_matrices
+from animatricks.core.model.skeleton import Skeleton, world_matrices
+from animatricks.rigging.mapping.roles import map_roles
+from animatricks.rigging.retarget.pose import pose_model
+from animatricks.rigging.skeleton.t_pose import thumb_direction
 
 HEIGHT, LEG = 1.8, 0.84
 _HALF = {

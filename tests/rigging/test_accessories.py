@@ -5,9 +5,9 @@ from functools import cache, partial
 import numpy as np
 import pytest
 
+from animatricks.core.model.body import SIDES
 from animatricks.library.rigs import load_body
-from animatricks.model.body import SIDES
-from animatricks.rigging import measure_body
+from animatricks.rigging.measuring.measure import measure_body
 from tests import rig_accessories as wear
 from tests.rig_accessories import dressed
 from tests.rig_generator import Rig, naming

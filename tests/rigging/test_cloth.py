@@ -6,20 +6,20 @@ import numpy as np
 import pytest
 from scipy.ndimage import median_filter
 
+from animatricks.animation.ik.rig import Rig
+from animatricks.core.maths import quat, vec
+from animatricks.core.model.body import BIPED, SIDES, RigPose
+from animatricks.core.model.hierarchy import rest_matrices
+from animatricks.core.model.mesh import posed_vertices
+from animatricks.core.model.shot import entity_matrices
 from animatricks.library.rigs import load_body
-from animatricks.maths import quat, vec
-from animatricks.model.body import BIPED, SIDES, RigPose
-from animatricks.model.hierarchy import rest_matrices
-from animatricks.model.mesh import posed_vertices
-from animatricks.model.shot import entity_matrices
-from animatricks.motion.rig import Rig
 from animatricks.review.checks import check_shot
 from animatricks.review.checks.geometry import pierces
-from animatricks.rigging import measure_body, pose_model
-from animatricks.rigging.bound_pose import bound_skeleton
-from animatricks.rigging.cloth_chains import cloth_chains
-from animatricks.rigging.measure import resized
-from animatricks.rigging.skin_parts import skin_parts
+from animatricks.rigging.mapping.cloth_chains import cloth_chains
+from animatricks.rigging.mapping.skin import skin_parts
+from animatricks.rigging.measuring.measure import measure_body, resized
+from animatricks.rigging.retarget.pose import pose_model
+from animatricks.rigging.skeleton.bound_pose import bound_skeleton
 from tests import rig_accessories as wear
 from tests.pipeline.shots import bake_text, entity, track
 from tests.rig_generator import naming, write_model
@@ -28,7 +28,7 @@ from tests.rigging.test_production_rigs import SCENE
 from tests.support import shared
 from tests.yardstick import faults_in
 
-pytestmark = pytest.mark.filterwarnings("ignore::animatricks.errors.AnimatricksWarning")
+pytestmark = pytest.mark.filterwarnings("ignore::animatricks.core.errors.AnimatricksWarning")
 
 CLOTHES = {
     "single panels": wear.skirt,

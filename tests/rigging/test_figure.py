@@ -3,11 +3,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from animatricks.errors import InputError
-from animatricks.maths import quat, vec
-from animatricks.model.body import BIPED, FINGERS, SIDES, SIGN
-from animatricks.model.mesh import linear_colour, posed_vertices
-from animatricks.model.skeleton import Curves, world_matrices
+from animatricks.core.errors import InputError
+from animatricks.core.maths import quat, vec
+from animatricks.core.model.body import BIPED, FINGERS, SIDES, SIGN
+from animatricks.core.model.mesh import linear_colour, posed_vertices
+from animatricks.core.model.skeleton import Curves, world_matrices
 from animatricks.rigging.figure import HAIR_STYLES, SLEEVES, Look, assembly, human_figure, random_look
 
 LOOKS = [

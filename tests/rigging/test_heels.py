@@ -5,18 +5,18 @@ from functools import partial
 import numpy as np
 import pytest
 
-from animatricks.maths import quat
-from animatricks.model.body import SIDES
-from animatricks.model.shot import entity_matrices
+from animatricks.core.maths import quat
+from animatricks.core.model.body import SIDES
+from animatricks.core.model.shot import entity_matrices
 from animatricks.review.checks import check_shot
-from animatricks.rigging import measure_body
 from animatricks.rigging.figure import Look, human_figure
+from animatricks.rigging.measuring.measure import measure_body
 from tests import rig_accessories as wear
 from tests.pipeline.shots import bake_text, entity, track
 from tests.rig_generator import write_model
 from tests.yardstick import faults_in
 
-pytestmark = pytest.mark.filterwarnings("ignore::animatricks.errors.AnimatricksWarning")
+pytestmark = pytest.mark.filterwarnings("ignore::animatricks.core.errors.AnimatricksWarning")
 
 
 def no_toe_joints(rig):

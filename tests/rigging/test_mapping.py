@@ -8,18 +8,18 @@ import pytest
 from PIL import Image
 
 from animatricks import cli
-from animatricks.errors import AnimatricksWarning, InputError
+from animatricks.core.errors import AnimatricksWarning, InputError
+from animatricks.core.maths import quat
+from animatricks.core.model.body import BIPED
+from animatricks.core.model.shot import Shot
+from animatricks.core.model.skeleton import Conventions
 from animatricks.formats import read_model, write_shot
 from animatricks.library.rigs import load_body
-from animatricks.maths import quat
-from animatricks.model.body import BIPED
-from animatricks.model.shot import Shot
-from animatricks.model.skeleton import Conventions
-from animatricks.rigging import measure_body
-from animatricks.rigging.faces import morph_curves
 from animatricks.rigging.figure import Look, human_figure
-from animatricks.rigging.mapping import mapped_model
-from animatricks.rigging.roles import map_roles
+from animatricks.rigging.mapping.candidates import mapped_model
+from animatricks.rigging.mapping.roles import map_roles
+from animatricks.rigging.measuring.measure import measure_body
+from animatricks.rigging.retarget.faces import morph_curves
 from tests.formats.tiny import puppet, still
 from tests.rigging.rigs import DISGUISES, figure, find_roles, renamed
 from tests.support import shared

@@ -2,10 +2,10 @@ from dataclasses import replace
 
 import pytest
 
-from animatricks.errors import InputError
+from animatricks.core.errors import InputError
+from animatricks.core.model.body import BIPED
 from animatricks.formats import read_model
-from animatricks.model.body import BIPED
-from animatricks.rigging import measure_body
+from animatricks.rigging.measuring.measure import measure_body
 from tests.rigging.rigs import DISGUISES, HEIGHT, JOINTS, figure
 from tests.support import shared
 

@@ -3,11 +3,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from animatricks.core.maths import quat
+from animatricks.core.model.mesh import posed_vertices
+from animatricks.core.model.skeleton import rotations_of
 from animatricks.formats import read_model
-from animatricks.maths import quat
-from animatricks.model.mesh import posed_vertices
-from animatricks.model.skeleton import rotations_of
-from animatricks.rigging import measure_body, pose_model
+from animatricks.rigging.measuring.measure import measure_body
+from animatricks.rigging.retarget.pose import pose_model
 from tests.rigging.rigs import DISGUISES, figure, played, random_pose, rig_pose
 from tests.support import shared
 

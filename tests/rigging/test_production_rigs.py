@@ -9,20 +9,21 @@ import numpy as np
 import pytest
 
 from animatricks import cli, formats
-from animatricks.errors import AnimatricksWarning, InputError
+from animatricks.core.errors import AnimatricksWarning, InputError
+from animatricks.core.maths import quat, vec
+from animatricks.core.model.body import BIPED, QUADRUPED, RigPose
+from animatricks.core.model.mesh import Model
+from animatricks.core.model.shot import entity_matrices
+from animatricks.core.model.skeleton import Curves
 from animatricks.library import load_library
 from animatricks.library.rigs import load_body, load_clip
-from animatricks.maths import quat, vec
-from animatricks.model.body import BIPED, QUADRUPED, RigPose
-from animatricks.model.mesh import Model
-from animatricks.model.shot import entity_matrices
-from animatricks.model.skeleton import Curves
 from animatricks.review.checks import check_shot
-from animatricks.rigging import measure_body, to_role_clip
-from animatricks.rigging.animal import AnimalShape, Coat, animal_figure
 from animatricks.rigging.figure import Look, human_figure
-from animatricks.rigging.mapping import mapped_model
-from animatricks.staging.cast import animal_body
+from animatricks.rigging.figure.animal import AnimalShape, Coat, animal_figure
+from animatricks.rigging.mapping.candidates import mapped_model
+from animatricks.rigging.measuring.measure import measure_body
+from animatricks.rigging.retarget.role_clip import to_role_clip
+from animatricks.simulation.cast import animal_body
 from tests import rig_generator as rigs
 from tests.pipeline.shots import bake_text, done, entity, frame_at, track
 from tests.rigging.rigs import played

@@ -3,12 +3,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from animatricks.core.maths import quat, vec
+from animatricks.core.model.body import BIPED
+from animatricks.core.model.clip import Clip
+from animatricks.core.model.skeleton import Curves
 from animatricks.formats import read_clip
-from animatricks.maths import quat, vec
-from animatricks.model.body import BIPED
-from animatricks.model.clip import Clip
-from animatricks.model.skeleton import Curves
-from animatricks.rigging import measure_body, pose_model, to_role_clip
+from animatricks.rigging.measuring.measure import measure_body
+from animatricks.rigging.retarget.pose import pose_model
+from animatricks.rigging.retarget.role_clip import to_role_clip
 from tests.rigging.rigs import A_POSE, DISGUISES, LEG, figure, rig_pose
 from tests.support import shared
 

@@ -2,9 +2,9 @@ import re
 
 import pytest
 
-from animatricks.errors import InputError, Source
+from animatricks.core.errors import InputError, Source
+from animatricks.core.model.body import BIPED, opposite
 from animatricks.formats import read_clip, read_model
-from animatricks.model.body import BIPED, opposite
 from tests.rigging.rigs import JOINTS, figure, find_roles, renamed
 from tests.support import shared
 

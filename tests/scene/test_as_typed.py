@@ -6,7 +6,7 @@ import pytest
 
 from animatricks import InputError, load_scene
 from animatricks.a2a.parser import read_module
-from animatricks.errors import AnimatricksWarning
+from animatricks.core.errors import AnimatricksWarning
 from animatricks.formats import read_clip
 from animatricks.library.corrections import correction_path
 from animatricks.planning.parser import read_domain

@@ -3,7 +3,7 @@
 import pytest
 
 import animatricks
-from animatricks.errors import InputError
+from animatricks.core.errors import InputError
 from tests.pipeline.shots import write_project
 
 

@@ -7,9 +7,9 @@ import pytest
 import trimesh
 
 import animatricks
-from animatricks.errors import AnimatricksWarning, InputError
+from animatricks.core.errors import AnimatricksWarning, InputError
 from animatricks.library.shapes import bounds
-from animatricks.staging.setup import empty_set
+from animatricks.simulation.setup import empty_set
 from tests.layouts import write_scene
 from tests.scene import test_sets
 from tests.scene.test_sets import CHAIR, DESK, placing, solid
@@ -113,7 +113,7 @@ def test_a_bench_with_no_back_is_sat_on_from_its_long_side(tmp_path):
     assert size_of(measured(tmp_path, "bench", scaled(STOOL, (1, 1, 5)))) == pytest.approx((1.8, 0.46, 0.36), abs=1e-3)
 
 
-@pytest.mark.filterwarnings("error::animatricks.errors.AnimatricksWarning")
+@pytest.mark.filterwarnings("error::animatricks.core.errors.AnimatricksWarning")
 def test_a_size_or_a_unit_has_the_last_word(tmp_path):
     throne = scaled(CHAIR, THRONE)
     assert size_of(measured(tmp_path, "chair", throne, size=[1, 2, 1])) == pytest.approx((1, 2, 1), abs=1e-4)
@@ -172,7 +172,7 @@ def test_giant_furniture_in_a_true_room_is_fitted_where_it_stands_with_what_is_o
     assert (scene.objects["cup"].at, scene.objects["cup"].on) == (pytest.approx((2.617, 0.74, 0), abs=0.005), "desk")
 
 
-@pytest.mark.filterwarnings("ignore::animatricks.errors.AnimatricksWarning")
+@pytest.mark.filterwarnings("ignore::animatricks.core.errors.AnimatricksWarning")
 @pytest.mark.thorough
 def test_a_real_throne_is_fitted_and_sat_on_within_every_limit(tmp_path):
     chair = {"type": "chair", "at": [0, 0], "model": str(shared("data/props/kaykit/chair_A.gltf"))}

@@ -40,7 +40,7 @@ def test_the_example_is_read_whole(read):
     assert found["clerk1"][2:-1] == ["stand-up clerk1", "go-to clerk1 window", "!wait clerk1 5.0", "go-back clerk1"]
     assert found["clerk2"] == ["do-office-work clerk2"]
     assert scene.characters["Marta"].directives[1].cue.time == 5
-    assert [each.term for each in scene.characters["Tom"].directives[1].cue.happenings] == [("hang-up", "marta")]
+    assert [each.term for each in scene.characters["Tom"].directives[1].cue.triggers] == [("hang-up", "marta")]
 
 
 @pytest.mark.parametrize(

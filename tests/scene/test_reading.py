@@ -6,7 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 from animatricks.cli.verbs import command
-from animatricks.errors import AnimatricksWarning, InputError
+from animatricks.core.errors import AnimatricksWarning, InputError
 from animatricks.library.shapes import bounds
 from animatricks.scene import exact_fps, read_scene
 from tests.support import PROJECT

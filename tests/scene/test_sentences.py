@@ -2,7 +2,7 @@ import unicodedata
 
 import pytest
 
-from animatricks.errors import InputError
+from animatricks.core.errors import InputError
 
 
 def directed(scene_from, sentence):

@@ -9,7 +9,7 @@ from PIL import Image
 
 import animatricks
 from animatricks import cli
-from animatricks.errors import AnimatricksWarning, InputError
+from animatricks.core.errors import AnimatricksWarning, InputError
 from animatricks.library.shapes import bounds
 from animatricks.review.stage import Stage
 from tests.formats.tiny import picture
@@ -147,7 +147,7 @@ def test_a_floor_plan_draws_the_path_through_the_doorway(room, tmp_path):
     assert np.asarray(Image.open(tmp_path / "a.png"))[297:304, 100].min() < 215
 
 
-@pytest.mark.filterwarnings("ignore::animatricks.errors.AnimatricksWarning")
+@pytest.mark.filterwarnings("ignore::animatricks.core.errors.AnimatricksWarning")
 @pytest.mark.thorough
 def test_real_furniture_is_used_within_every_limit(tmp_path):
     files = {"desk": "kenney/desk.fbx", "chair": "kenney/chairDesk.fbx", "stool": "kaykit/chair_stool.gltf"}

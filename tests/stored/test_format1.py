@@ -9,9 +9,9 @@ import pytest
 
 import animatricks
 from animatricks import cli, formats
-from animatricks.errors import AnimatricksWarning
+from animatricks.core.errors import AnimatricksWarning
+from animatricks.core.model.shot import entity_matrices
 from animatricks.library.shapes import bounds
-from animatricks.model.shot import entity_matrices
 from animatricks.pipeline import locks
 from animatricks.pipeline.comparing import compare
 from animatricks.pipeline.objects import ground_entity

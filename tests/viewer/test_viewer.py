@@ -12,8 +12,8 @@ import pytest
 from PIL import Image
 
 import animatricks
-from animatricks.errors import InputError
-from animatricks.maths import quat, vec
+from animatricks.core.errors import InputError
+from animatricks.core.maths import quat, vec
 from animatricks.pipeline.choices import Choices
 from animatricks.viewer import posing
 from animatricks.viewer.watching import Watched

@@ -9,82 +9,78 @@ import shapely
 
 from animatricks.a2a.primitives.common import TABLE, heading_in, positive, world_of, world_point
 from animatricks.a2a.primitives.walking import location_of, way_through
-from animatricks.errors import unknown_name
-from animatricks.maths import Array, vec
-from animatricks.motion import root
-from animatricks.motion.anim import Anim
-from animatricks.motion.moment import Moment
-from animatricks.motion.moves import FollowPath
-from animatricks.motion.values import Point, Rotation
-from animatricks.world import standing
-from animatricks.world.people import APART, bulk_of
-from animatricks.world.things import flat
+from animatricks.animation.anims import Anim, CharacterState, FollowPath
+from animatricks.animation.locomotion import GATHERED
+from animatricks.animation.timeline import Point, Rotation
+from animatricks.core.errors import unknown_name
+from animatricks.core.maths import Array, vec
+from animatricks.world import APART, bulk_of, flat, stand_for, stand_near
 
 _DIRECTIONS = {"ahead": 0.0, "left": 90.0, "right": -90.0, "back": 180.0}
 _RIPPLE, _LONGEST_RIPPLE = 0.05, 1.0  # seconds for each metre behind the front of a herd, and at most
 
 
-def _here(moment: Moment) -> Array:
-    return np.array(flat(moment.root[0]))
+def _here(state: CharacterState) -> Array:
+    return np.array(flat(state.root[0]))
 
 
 def _way_of(heading: float) -> Array:
     return np.array([math.sin(heading), math.cos(heading)])
 
 
-def _free_near(moment: Moment, spot: Array) -> Point:
-    x, z = standing.stand_near(world_of(moment), moment, (float(spot[0]), float(spot[1]))).position
+def _free_near(state: CharacterState, spot: Array) -> Point:
+    x, z = stand_near(world_of(state), state, (float(spot[0]), float(spot[1]))).position
     return Point((x, 0.0, z))
 
 
 @TABLE.add(names={"other": "character"})
-def off_from(moment: Moment, other: str, where: str, metres: float) -> Point:
+def off_from(state: CharacterState, other: str, where: str, metres: float) -> Point:
     """Free floor so far beyond arm's length from someone: "ahead", "left", "right" or "back", or else at a place."""
-    world = world_of(moment)
+    world = world_of(state)
     person = world.person(other)
     if where not in _DIRECTIONS:
-        return _free_near(moment, np.array(standing.stand_for(world, moment, where).position))
-    gap = APART + 0.15 + bulk_of(moment.body) + metres
-    return _free_near(moment, person.track.last + gap * _way_of(person.heading + math.radians(_DIRECTIONS[where])))
+        return _free_near(state, np.array(stand_for(world, state, where).position))
+    gap = APART + 0.15 + bulk_of(state.body) + metres
+    return _free_near(state, person.track.last + gap * _way_of(person.heading + math.radians(_DIRECTIONS[where])))
 
 
 @TABLE.add()
-def straight_on(moment: Moment, left: float, up: float, ahead: float) -> Point:
+def straight_on(state: CharacterState, left: float, up: float, ahead: float) -> Point:
     """A place by the character's own left and ahead, whichever hand it works with."""
-    return world_point(vec.column(moment.root[0]) + vec.turn(vec.column((left, up, ahead)), moment.root[1]))
+    return world_point(vec.column(state.root[0]) + vec.turn(vec.column((left, up, ahead)), state.root[1]))
 
 
 @TABLE.add()
-def onwards(moment: Moment, degrees: float, metres: float) -> Point:
+def onwards(state: CharacterState, degrees: float, metres: float) -> Point:
     """Free floor this far off, so many degrees to the left of ahead."""
-    return _free_near(moment, _here(moment) + metres * _way_of(moment.root[1] + math.radians(degrees)))
+    return _free_near(state, _here(state) + metres * _way_of(state.root[1] + math.radians(degrees)))
 
 
 @TABLE.add(names={"name": "place"})
-def veering_from(moment: Moment, name: str, metres: float) -> Point:
+def veering_from(state: CharacterState, name: str, metres: float) -> Point:
     """Free floor this far off, between ahead and away from a place; from "ground", that is downhill."""
-    world, here = world_of(moment), _here(moment)
+    world, here = world_of(state), _here(state)
     if name == "ground" and world.terrain:
         away = np.array([np.diff(world.terrain.heights(*(here[:, None] + np.outer(x, (1, -1)))))[0] for x in np.eye(2)])
     else:
-        away = here - flat(location_of(moment, name).position)
-    ahead, away = _way_of(moment.root[1]), vec.unit(away)
+        away = here - flat(location_of(state, name).position)
+    ahead, away = _way_of(state.root[1]), vec.unit(away)
     aside = np.array([ahead[1], -ahead[0]])
-    return _free_near(moment, here + metres * vec.unit(ahead + 0.7 * away + math.copysign(0.5, aside @ away) * aside))
+    return _free_near(state, here + metres * vec.unit(ahead + 0.7 * away + math.copysign(0.5, aside @ away) * aside))
 
 
 @TABLE.add(names={"area": "place"})
-def along(moment: Moment, area: str, metres: float) -> list[Point]:
+def along(state: CharacterState, area: str, metres: float) -> list[Point]:
     """A way that goes on for this far, or to the end, inside an area such as a road, and bends as that does."""
-    world = world_of(moment)
+    world = world_of(state)
     if area.lower() not in world.areas:
         raise unknown_name("area", area, world.areas)
-    outline, place, heading = shapely.Polygon(world.areas[area.lower()]), _here(moment), moment.root[1]
+    outline, place, heading = shapely.Polygon(world.areas[area.lower()]), _here(state), state.root[1]
     way = [place]
     for _ in range(round(positive(metres, "distance"))):
         turns = heading + np.radians(np.linspace(-75, 75, 21))
         aims, steps = (place[:, None] + far * np.array([np.sin(turns), np.cos(turns)]) for far in (2.0, 1.0))
-        inside = shapely.contains_xy(outline, *aims) & world.floor().has_room(steps, 0.5 * moment.body.leg)
+        inside = shapely.contains_xy(outline, *aims) & world.floor().has_room(steps, 0.5 * state.body.leg)
         if not inside.any():
             break
         room = shapely.distance(outline.exterior, shapely.points(aims.T)).clip(0, 1)
@@ -95,48 +91,48 @@ def along(moment: Moment, area: str, metres: float) -> list[Point]:
 
 
 @TABLE.add()
-def gathering_path(moment: Moment, points: list[Point], speed: float, facing: Rotation) -> Anim:
+def gathering_path(state: CharacterState, points: list[Point], speed: float, facing: Rotation) -> Anim:
     """From here through the points, from a slow walk steadily up to this speed, and then to a stop."""
-    way = way_through(moment, points)
-    return FollowPath(way, root.GATHERED * positive(speed, "speed"), heading_in(moment, facing), gathering=0.72)
+    way = way_through(state, points)
+    return FollowPath(way, GATHERED * positive(speed, "speed"), heading_in(state, facing), gathering=0.72)
 
 
-def _herd(moment: Moment) -> Array:
+def _herd(state: CharacterState) -> Array:
     """Where its members began (2, N), this one first. That is the order that they keep on the move."""
-    name, others = moment.performer.manner.herd, (each.moment for each in world_of(moment).people.values())
-    members = [moment, *(each for each in others if name and each and each.performer.manner.herd == name)]
+    name, others = state.performer.style.herd, (each.state for each in world_of(state).people.values())
+    members = [state, *(each for each in others if name and each and each.performer.style.herd == name)]
     return np.array([flat(each.origin) for each in members]).T
 
 
-def _herd_middle(moment: Moment) -> Array:
+def _herd_middle(state: CharacterState) -> Array:
     """Where the middle would be now, by this one's place in the herd."""
-    herd = _herd(moment)
-    return np.asarray(_here(moment) - herd[:, 0] + herd.mean(1))
+    herd = _herd(state)
+    return np.asarray(_here(state) - herd[:, 0] + herd.mean(1))
 
 
-def _spot(moment: Moment, name: str) -> Array:
-    world = world_of(moment)
+def _spot(state: CharacterState, name: str) -> Array:
+    world = world_of(state)
     if name.lower() in world.areas:
         return np.array(shapely.Polygon(world.areas[name.lower()]).centroid.coords[0])
-    return np.array(flat(location_of(moment, name).position))
+    return np.array(flat(location_of(state, name).position))
 
 
 @TABLE.add(names={"name": "place"})
-def herd_shift(moment: Moment, name: str, away: float = 0.0) -> Point:
+def herd_shift(state: CharacterState, name: str, away: float = 0.0) -> Point:
     """The offset that takes this one's herd to a place, or with `away`, so many metres from it."""
-    spot, herd = _spot(moment, name), _herd(moment)
-    x, z = away * vec.unit(herd.mean(1) - spot) if away else spot - _herd_middle(moment)
+    spot, herd = _spot(state, name), _herd(state)
+    x, z = away * vec.unit(herd.mean(1) - spot) if away else spot - _herd_middle(state)
     return Point((float(x), 0.0, float(z)))
 
 
 @TABLE.add()
-def place_in_herd(moment: Moment, shift: Point) -> Point:
+def place_in_herd(state: CharacterState, shift: Point) -> Point:
     """Free floor as near as can be to here and an offset."""
-    return _free_near(moment, _here(moment) + flat(shift.position))
+    return _free_near(state, _here(state) + flat(shift.position))
 
 
 @TABLE.add()
-def turn_in_herd(moment: Moment, shift: Point) -> float:
+def turn_in_herd(state: CharacterState, shift: Point) -> float:
     """Seconds to let those in front set off first."""
-    ahead = vec.unit(np.array(flat(shift.position))) @ _herd(moment)
+    ahead = vec.unit(np.array(flat(shift.position))) @ _herd(state)
     return float((ahead.max() - ahead[0]) * min(_RIPPLE, _LONGEST_RIPPLE / max(np.ptp(ahead), 1.0)))

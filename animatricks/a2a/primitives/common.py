@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 from animatricks.a2a.table import PrimitiveTable
-from animatricks.errors import InputError
-from animatricks.maths import Array, quat, vec
-from animatricks.motion.moment import Moment
-from animatricks.motion.values import Point, Rotation
-from animatricks.world.things import World
+from animatricks.animation.anims import CharacterState
+from animatricks.animation.timeline import Point, Rotation
+from animatricks.core.errors import InputError
+from animatricks.core.maths import Array, quat, vec
+from animatricks.world import World
 
 TABLE = PrimitiveTable()
 
 
-def world_of(moment: Moment) -> World:
-    assert isinstance(moment.setting, World)
-    return moment.setting.at(moment)
+def world_of(state: CharacterState) -> World:
+    assert isinstance(state.setting, World)
+    return state.setting.at(state)
 
 
 def positive(value: float, what: str) -> float:
@@ -31,5 +31,5 @@ def facing(heading: float) -> Rotation:
     return Rotation(quat.as_tuple(quat.about(vec.Y, heading)))
 
 
-def heading_in(moment: Moment, rotation: Rotation) -> float:
-    return float(vec.heading_of(quat.rotate(moment.orient(rotation), vec.Z))[0])
+def heading_in(state: CharacterState, rotation: Rotation) -> float:
+    return float(vec.heading_of(quat.rotate(state.orient(rotation), vec.Z))[0])

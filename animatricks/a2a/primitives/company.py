@@ -10,17 +10,24 @@ import numpy as np
 from animatricks.a2a.primitives.common import TABLE, facing, positive, world_of, world_point
 from animatricks.a2a.primitives.handles import natural_reach
 from animatricks.a2a.primitives.objects import carried, held
-from animatricks.maths import Array, curves, quat, vec
-from animatricks.motion.anim import Anim, Directing, Lasting, Par, Wait
-from animatricks.motion.moment import Moment
-from animatricks.motion.moves import PlayClip
-from animatricks.motion.rig import Frame, compose, relative
-from animatricks.motion.terrain import travelled_along
-from animatricks.motion.values import Point, Rotation
-from animatricks.world import routes, standing
-from animatricks.world.grips import grips_of, held_pose
-from animatricks.world.people import bulk_of, girth
-from animatricks.world.things import World, as_frame, flat
+from animatricks.animation.anims import Anim, CharacterState, Directing, Lasting, Par, PlayClip, Wait
+from animatricks.animation.ik import Frame, compose, relative
+from animatricks.animation.timeline import Point, Rotation
+from animatricks.core.maths import Array, curves, quat, vec
+from animatricks.core.model.terrain import travelled_along
+from animatricks.world import (
+    CONVERSATION,
+    World,
+    as_frame,
+    best_stand,
+    bulk_of,
+    find_route,
+    flat,
+    girth,
+    grips_of,
+    held_pose,
+    stand_facing,
+)
 
 _OTHER = {"other": "character"}
 _THING = {"thing": "object"}
@@ -28,64 +35,64 @@ _ORIGIN: Frame = np.zeros((3, 1)), quat.identity(1)
 
 
 @TABLE.add(names=_OTHER)
-def directing(moment: Moment, other: str, anim: Anim) -> Anim:
+def directing(state: CharacterState, other: str, anim: Anim) -> Anim:
     """Has another character play the Anim, in time with whatever stands beside or after this in a `par` or `seq`."""
-    world_of(moment).person(other)
+    world_of(state).person(other)
     return Directing(anim, other.lower())
 
 
 @TABLE.add()
-def me(moment: Moment) -> str:
+def me(state: CharacterState) -> str:
     """The name of the character who is playing this."""
-    return world_of(moment).actor
+    return world_of(state).actor
 
 
 @TABLE.add(names={**_OTHER, "hand": "hand"})
-def carried_by(moment: Moment, other: str, hand: str) -> str:
+def carried_by(state: CharacterState, other: str, hand: str) -> str:
     """The name of what someone holds in a hand, or ""."""
-    return carried(world_of(moment).partner(moment, other.lower()), hand)
+    return carried(world_of(state).partner(state, other.lower()), hand)
 
 
 @TABLE.add(names=_OTHER)
-def heading_of(moment: Moment, other: str) -> Rotation:
+def heading_of(state: CharacterState, other: str) -> Rotation:
     """The way that someone faces."""
-    return facing(world_of(moment).person(other).heading)
+    return facing(world_of(state).person(other).heading)
 
 
 @TABLE.add(names=_OTHER)
-def at_side_of(moment: Moment, other: str, metres: float) -> Point:
+def at_side_of(state: CharacterState, other: str, metres: float) -> Point:
     """Free floor this far to someone's nearer side, or failing that, behind them."""
-    world = world_of(moment)
-    person, here = world.person(other), np.array(flat(moment.root[0]))[:, None]
+    world = world_of(state)
+    person, here = world.person(other), np.array(flat(state.root[0]))[:, None]
     turns = person.heading + np.radians([90, -90, 125, -125, 180])
-    places = np.array(person.track.last)[:, None] + (metres + person.track.bulk + bulk_of(moment.body)) * np.array(
+    places = np.array(person.track.last)[:, None] + (metres + person.track.bulk + bulk_of(state.body)) * np.array(
         [np.sin(turns), np.cos(turns)]
     )
     cost = 0.3 * vec.length(places - here) + np.array([0, 0, 1, 1, 2])
-    x, z = standing.best_stand(world, moment, places, np.full(len(turns), person.heading), cost, other).position
+    x, z = best_stand(world, state, places, np.full(len(turns), person.heading), cost, other).position
     return Point((x, 0.0, z))
 
 
 @TABLE.add()
-def beside(moment: Moment, place: Point, hand: Rotation, metres: float) -> Point:
+def beside(state: CharacterState, place: Point, hand: Rotation, metres: float) -> Point:
     """Where a hand that is turned like this has its palm so far short of a place."""
-    return world_point(moment.locate(place) + metres * quat.rotate(moment.orient(hand), vec.Y))
+    return world_point(state.locate(place) + metres * quat.rotate(state.orient(hand), vec.Y))
 
 
 @TABLE.add(names=_OTHER)
-def stand_with(moment: Moment, other: str, metres: float) -> Point:
+def stand_with(state: CharacterState, other: str, metres: float) -> Point:
     """Free floor about this far from someone, in their sight; here, if that will do."""
-    world = world_of(moment)
+    world = world_of(state)
     world.person(other)
-    x, z = standing.stand_with(world, moment, other.lower(), positive(metres, "distance")).position
+    x, z = stand_facing(world, state, other.lower(), positive(metres, "distance")).position
     return Point((x, 0.0, z))
 
 
 @TABLE.add(names=_OTHER)
-def between(moment: Moment, other: str, drop: float) -> Point:
+def between(state: CharacterState, other: str, drop: float) -> Point:
     """A place for two hands to meet: half-way to someone, this far below their shoulders, and above any furniture."""
-    world = world_of(moment)
-    pair = moment, world.partner(moment, other.lower())
+    world = world_of(state)
+    pair = state, world.partner(state, other.lower())
     first, second = (each.rig.carried("upperChest", (0.0, *each.body.joints["leftUpperArm"][1:])) for each in pair)
     reaches = [each.body.arm * (0.85 if "hips" in each.points else 1.0) for each in pair]
     middle = first + (second - first) * reaches[0] / sum(reaches)
@@ -95,86 +102,86 @@ def between(moment: Moment, other: str, drop: float) -> Point:
 
 
 @TABLE.add()
-def aimed(moment: Moment, target: Point, x: float, y: float, z: float) -> Rotation:
+def aimed(state: CharacterState, target: Point, x: float, y: float, z: float) -> Rotation:
     """A rotation of the working hand, written for the right, with its +Z from the character towards a place."""
     turn = quat.from_degrees(x, y, z)
-    bearing = quat.about(vec.Y, vec.heading_of(moment.locate(target) - moment.frame("hips")[0]))
-    return Rotation(quat.as_tuple(quat.multiply(bearing, quat.mirror(turn) if moment.side == "left" else turn)))
+    bearing = quat.about(vec.Y, vec.heading_of(state.locate(target) - state.frame("hips")[0]))
+    return Rotation(quat.as_tuple(quat.multiply(bearing, quat.mirror(turn) if state.side == "left" else turn)))
 
 
-def _reach_for(moment: Moment, world: World, thing: str, in_hand: Frame, centre: Array, speed: float) -> Anim:
+def _reach_for(state: CharacterState, world: World, thing: str, in_hand: Frame, centre: Array, speed: float) -> Anim:
     """To where the hand would be if it had the thing upright at `centre`, coming at it from the body."""
     palm = relative(in_hand, _ORIGIN)
     middle = vec.column(world.thing(thing).middle)
-    wanted = vec.heading_of(centre - moment.rig.carried("upperChest", moment.body.joints[f"{moment.side}UpperArm"]))
+    wanted = vec.heading_of(centre - state.rig.carried("upperChest", state.body.joints[f"{state.side}UpperArm"]))
     turn = quat.about(vec.Y, wanted - vec.heading_of(quat.rotate(palm[1], vec.Z)))
     position, rotation = compose((centre - quat.rotate(turn, middle), turn), palm)
     return natural_reach("hand", world_point(position), Rotation(quat.as_tuple(rotation)), speed, arc=0.08)
 
 
 @TABLE.add(names=_THING)
-def hold_out(moment: Moment, thing: str, place: Point, speed: float) -> Anim:
+def hold_out(state: CharacterState, thing: str, place: Point, speed: float) -> Anim:
     """Reaches until the middle of a held thing is at a place, the right way up."""
-    return _reach_for(moment, world_of(moment), thing, as_frame(held(moment, thing)), moment.locate(place), speed)
+    return _reach_for(state, world_of(state), thing, as_frame(held(state, thing)), state.locate(place), speed)
 
 
 @TABLE.add(names=_THING)
-def reach_for_offered(moment: Moment, thing: str, speed: float) -> Anim:
+def reach_for_offered(state: CharacterState, thing: str, speed: float) -> Anim:
     """Brings the working hand to a thing that someone is holding out, on the near side of it."""
-    world = world_of(moment)
+    world = world_of(state)
     own, frame = world.thing(thing), world.frame(thing)
     hold = own.spec.holds.get("carry")
-    in_hand = held_pose(hold, moment.side, moment.body) if hold else grips_of(own, moment.side).in_hand(0)
+    in_hand = held_pose(hold, state.side, state.body) if hold else grips_of(own, state.side).in_hand(0)
     if own.spec.grips and all(grip.turns != "any" for grip in own.spec.grips):  # it has ends, and one must be taken
         middle = vec.column(own.middle)
         half_turn = quat.about(vec.Y, np.array([0.0, math.pi]))
         palms = compose(
             frame, compose((middle - quat.rotate(half_turn, middle), half_turn), relative(in_hand, _ORIGIN))
         )
-        nearer = int(vec.length(palms[0] - moment.frame("hips")[0]).argmin())
+        nearer = int(vec.length(palms[0] - state.frame("hips")[0]).argmin())
         turn = Rotation(quat.as_tuple(palms[1][:, nearer]))
         return natural_reach("hand", world_point(palms[0][:, nearer]), turn, speed, arc=0.08)
-    return _reach_for(moment, world, thing, in_hand, world.middle_of(thing), speed)
+    return _reach_for(state, world, thing, in_hand, world.middle_of(thing), speed)
 
 
 @TABLE.add(names=_THING)
-def close_fingers(moment: Moment, thing: str, seconds: float) -> Anim:
+def close_fingers(state: CharacterState, thing: str, seconds: float) -> Anim:
     """Plays the pose in which a thing is carried."""
-    spec = world_of(moment).thing(thing).spec
+    spec = world_of(state).thing(thing).spec
     pose = spec.holds["carry"].pose if "carry" in spec.holds else next((grip.pose for grip in spec.grips), None)
     return Par((Lasting(PlayClip(pose), seconds) if pose else Wait(0.0), Wait(positive(seconds, "time"))))
 
 
-def _remaining(moment: Moment, other: str) -> tuple[Array, Array]:
+def _remaining(state: CharacterState, other: str) -> tuple[Array, Array]:
     """The times, and the places (3, N), from now until someone comes to rest."""
-    track = replace(world_of(moment).person(other).track, gone=math.inf)
-    times = np.r_[moment.time, track.times[track.times > moment.time]]
+    track = replace(world_of(state).person(other).track, gone=math.inf)
+    times = np.r_[state.time, track.times[track.times > state.time]]
     x, z = track.at(times)
     return times, vec.stack(x, 0.0, z)
 
 
 @TABLE.add(names=_OTHER)
-def still_to_go(moment: Moment, other: str) -> float:
+def still_to_go(state: CharacterState, other: str) -> float:
     """Seconds until someone's present walk ends."""
-    times, path = _remaining(moment, other)
+    times, path = _remaining(state, other)
     travelled = travelled_along(path)
-    return float(times[np.argmax(travelled > travelled[-1] - 0.01)] - moment.time)
+    return float(times[np.argmax(travelled > travelled[-1] - 0.01)] - state.time)
 
 
 @TABLE.add(names=_OTHER)
-def trail_of(moment: Moment, other: str, behind: float, aside: float) -> list[Point]:
+def trail_of(state: CharacterState, other: str, behind: float, aside: float) -> list[Point]:
     """A way to go with someone who is walking: so far behind, and where there is room, so far to the nearer side."""
-    world, here = world_of(moment), flat(moment.root[0])
-    path, floor, room = _remaining(moment, other)[1], world.floor(), girth(moment.body) + 0.08
-    travelled, bulk = travelled_along(path), world.person(other).track.bulk + bulk_of(moment.body)
+    world, here = world_of(state), flat(state.root[0])
+    path, floor, room = _remaining(state, other)[1], world.floor(), girth(state.body) + 0.08
+    travelled, bulk = travelled_along(path), world.person(other).track.bulk + bulk_of(state.body)
     behind, aside = behind + bulk * bool(behind), aside + bulk * bool(aside)
     if travelled[-1] < behind + 0.8:
         x, z = (
             here
             if math.dist(here, flat(path[:, -1])) < behind + aside + 0.7
-            else standing.stand_with(world, moment, other.lower(), behind + aside).position
+            else stand_facing(world, state, other.lower(), behind + aside).position
         )
-        return [Point((x, 0.0, z)) for x, z in routes.route(world, moment.body, here, (x, z))]
+        return [Point((x, 0.0, z)) for x, z in find_route(world, state.body, here, (x, z))]
     metres = np.linspace(0, travelled[-1] - behind, max(round(travelled[-1] / 0.5), 2) + 1)
     middles, later, earlier = (curves.interpolate(travelled, path, metres + shift)[::2] for shift in (0, 0.8, -0.8))
     across = vec.unit(np.array([[0, 1], [-1, 0]]) @ (later - earlier))
@@ -182,9 +189,9 @@ def trail_of(moment: Moment, other: str, behind: float, aside: float) -> list[Po
     shares = np.linspace(0, 1, 8)[:, None]
     fits = floor.has_room(middles[:, None] + side * across[:, None] * shares, room).cumprod(0).sum(0)
     way = middles + side * across * np.maximum(fits - 1, 0) / (len(shares) - 1)
-    if fits[-1] < len(shares) and behind < standing.CONVERSATION:  # there is no room beside, so it ends behind
-        way = way[:, : max(int(np.searchsorted(metres, metres[-1] - standing.CONVERSATION)), 1)]
+    if fits[-1] < len(shares) and behind < CONVERSATION:  # there is no room beside, so it ends behind
+        way = way[:, : max(int(np.searchsorted(metres, metres[-1] - CONVERSATION)), 1)]
     # It joins the way a little further on than the nearest point, so as not to go back first.
     first = min(int(vec.length(way - np.array(here)[:, None]).argmin()) + 3, way.shape[1] - 1)
-    joining = routes.route(world, moment.body, here, (float(way[0, first]), float(way[1, first])))
+    joining = find_route(world, state.body, here, (float(way[0, first]), float(way[1, first])))
     return [Point((x, 0.0, z)) for x, z in (*joining, *way.T[first + 1 :].tolist())]

@@ -3,31 +3,41 @@
 from __future__ import annotations
 
 from animatricks.a2a.primitives.common import TABLE, positive
-from animatricks.errors import InputError, unknown_name
-from animatricks.limits import MOST_ROUNDS
-from animatricks.motion.anim import Anim, Faster, Lasting, Masked, Par, Repeat, Seq, Using, Wait
-from animatricks.motion.channels import resolve_handle
-from animatricks.motion.moment import Moment
-from animatricks.motion.moves import PlayClip
+from animatricks.animation.anims import (
+    Anim,
+    CharacterState,
+    Faster,
+    Lasting,
+    Masked,
+    Par,
+    PlayClip,
+    Repeat,
+    Seq,
+    Using,
+    Wait,
+)
+from animatricks.animation.timeline import resolve_handle
+from animatricks.core.errors import InputError, unknown_name
+from animatricks.core.limits import MOST_ROUNDS
 
 ENDSYNCS = ("all", "first")
 HANDS = ("hand", "other_hand", "left_hand", "right_hand")
 
 
 @TABLE.add(aliases=("clipAnimation",), names={"name": "clip"})
-def clip_animation(moment: Moment, name: str) -> Anim:
+def clip_animation(state: CharacterState, name: str) -> Anim:
     """Plays a pose, clip or gait of the catalogue."""
     return PlayClip(name)
 
 
 @TABLE.add()
-def seq(moment: Moment, anims: list[Anim]) -> Anim:
+def seq(state: CharacterState, anims: list[Anim]) -> Anim:
     """One after another, each starting from the state that the one before left."""
     return Seq(tuple(anims))
 
 
 @TABLE.add(names={"endsync": "endsync"})
-def par(moment: Moment, anims: list[Anim], endsync: str = "all") -> Anim:
+def par(state: CharacterState, anims: list[Anim], endsync: str = "all") -> Anim:
     """At once; on each channel the first listed wins. It ends with "all" of them or with the "first" to end."""
     if endsync not in ENDSYNCS:
         raise unknown_name("endsync", endsync, ENDSYNCS)
@@ -35,7 +45,7 @@ def par(moment: Moment, anims: list[Anim], endsync: str = "all") -> Anim:
 
 
 @TABLE.add()
-def repeat(moment: Moment, anim: Anim, times: int) -> Anim:
+def repeat(state: CharacterState, anim: Anim, times: int) -> Anim:
     """So many times over, or with -1 until something else ends it."""
     if not -1 <= times <= MOST_ROUNDS:
         raise InputError(f"cannot repeat {times} times", f"Give a count from 0 to {MOST_ROUNDS}, or -1 for ever.")
@@ -43,7 +53,7 @@ def repeat(moment: Moment, anim: Anim, times: int) -> Anim:
 
 
 @TABLE.add()
-def wait(moment: Moment, seconds: float) -> Anim:
+def wait(state: CharacterState, seconds: float) -> Anim:
     """Drives nothing for a while."""
     if seconds < 0:
         raise InputError(f"cannot wait {seconds:g} seconds", "Give 0 or more.")
@@ -51,50 +61,50 @@ def wait(moment: Moment, seconds: float) -> Anim:
 
 
 @TABLE.add()
-def faster(moment: Moment, anim: Anim, factor: float) -> Anim:
+def faster(state: CharacterState, anim: Anim, factor: float) -> Anim:
     """The same at a multiple of its speed."""
     return Faster(anim, positive(factor, "factor"))
 
 
 @TABLE.add(bounds=True)
-def lasting(moment: Moment, anim: Anim, seconds: float) -> Anim:
+def lasting(state: CharacterState, anim: Anim, seconds: float) -> Anim:
     """The same, sped up or slowed to take this long; an endless Anim is cut there."""
     return Lasting(anim, positive(seconds, "time"))
 
 
 @TABLE.add(names={"parts": "body part"})
-def mask(moment: Moment, anim: Anim, parts: list[str]) -> Anim:
+def mask(state: CharacterState, anim: Anim, parts: list[str]) -> Anim:
     """The same on these body parts or joints alone."""
     return Masked(anim, tuple(parts))
 
 
 @TABLE.add()
-def mirror(moment: Moment, anim: Anim) -> Anim:
+def mirror(state: CharacterState, anim: Anim) -> Anim:
     """The same with left and right swapped in its clips and masks, and with the other hand working."""
     return Using(anim, mirroring=True)
 
 
 @TABLE.add(names={"hand": "hand"})
-def using(moment: Moment, hand: str, anim: Anim) -> Anim:
+def using(state: CharacterState, hand: str, anim: Anim) -> Anim:
     """The same with this hand as the working one: `hand`, handed clips and own points all follow it."""
     if hand not in HANDS:
         raise unknown_name("hand", hand, HANDS)
-    return Using(anim, resolve_handle(hand, moment.side).removesuffix("_hand"))
+    return Using(anim, resolve_handle(hand, state.side).removesuffix("_hand"))
 
 
 @TABLE.add(name="min")
-def smaller(moment: Moment, a: float, b: float) -> float:
+def smaller(state: CharacterState, a: float, b: float) -> float:
     """The smaller number."""
     return min(a, b)
 
 
 @TABLE.add(name="max")
-def larger(moment: Moment, a: float, b: float) -> float:
+def larger(state: CharacterState, a: float, b: float) -> float:
     """The larger number."""
     return max(a, b)
 
 
 @TABLE.add()
-def whole(moment: Moment, number: float) -> int:
+def whole(state: CharacterState, number: float) -> int:
     """The number without its fraction."""
     return int(number)

@@ -9,17 +9,14 @@ import numpy as np
 
 from animatricks.a2a.primitives.body import chance
 from animatricks.a2a.primitives.common import TABLE, world_of, world_point
-from animatricks.errors import InputError
-from animatricks.maths import quat, vec
-from animatricks.model.body import QUADRUPED, opposite
-from animatricks.model.gait import GRAVITY
-from animatricks.motion.anim import Anim
-from animatricks.motion.channels import resolve_handle
-from animatricks.motion.moment import Moment
-from animatricks.motion.rig import from_palm, relative
-from animatricks.motion.values import Point, Rotation
-from animatricks.motion.warping import Beneath, HandsAbove, PlayBetween, Warped, swept_points
-from animatricks.world import standing
+from animatricks.animation.anims import Anim, Beneath, CharacterState, HandsAbove, PlayBetween, Warped, swept_points
+from animatricks.animation.ik import from_palm, relative
+from animatricks.animation.timeline import Point, Rotation, resolve_handle
+from animatricks.core.errors import InputError
+from animatricks.core.maths import quat, vec
+from animatricks.core.model.body import QUADRUPED, opposite
+from animatricks.core.model.gait import GRAVITY
+from animatricks.world import best_stand
 
 _CLIP, _HANDLE = {"clip": "clip"}, {"handle": "handle"}
 _PALM_ROOM, _CELL = 0.012, 0.05  # metres
@@ -28,111 +25,111 @@ _LIMB_ROOM = 0.14  # legs round each joint
 
 
 @TABLE.add(names={"clips": "clip"})
-def one_of(moment: Moment, clips: list[str]) -> str:
+def one_of(state: CharacterState, clips: list[str]) -> str:
     """One of these clips, by the character's seed, the take and the time."""
     if not clips:
         raise InputError("there are no clips to choose from", "List at least one.")
-    return clips[int(chance(moment, 0, len(clips)))]
+    return clips[int(chance(state, 0, len(clips)))]
 
 
 @TABLE.add(names=_CLIP)
-def clip_between(moment: Moment, clip: str, first: str, last: str) -> Anim:
+def clip_between(state: CharacterState, clip: str, first: str, last: str) -> Anim:
     """A clip from one marker to another, where "" is its start or its end. Its `hand` plays on the working side."""
     return PlayBetween(clip, first, last)
 
 
 @TABLE.add(names={"clips": "clip"})
-def room_for(moment: Moment, clips: list[str]) -> Point:
+def room_for(state: CharacterState, clips: list[str]) -> Point:
     """The nearest floor, within a few steps, on which these clips touch no furniture if played facing this way."""
-    if moment.body.plan is QUADRUPED:
-        return Point(moment.root[0])
-    world, here = world_of(moment), vec.column(moment.root[0])
-    swept = np.concatenate([here, *(swept_points(moment, clip) for clip in clips)], 1)
+    if state.body.plan is QUADRUPED:
+        return Point(state.root[0])
+    world, here = world_of(state), vec.column(state.root[0])
+    swept = np.concatenate([here, *(swept_points(state, clip) for clip in clips)], 1)
     swept = np.unique(np.round(swept / _CELL), axis=1) * _CELL
     swept[1] = np.maximum(swept[1], here[1] + _CELL)
     turns, distances = (each.ravel() for each in np.meshgrid(np.arange(12) * math.tau / 12, _STEPS))
     offsets = np.c_[np.zeros(3), distances * vec.stack(np.sin(turns), 0.0, np.cos(turns))]
-    lacking, room = np.zeros(offsets.shape[1]), _LIMB_ROOM * moment.body.leg
+    lacking, room = np.zeros(offsets.shape[1]), _LIMB_ROOM * state.body.leg
     for index, offset in enumerate(offsets.T):
         lacking[index] = room - world.clearance(swept + offset[:, None], room).min()
         if not lacking[0]:
-            return Point(moment.root[0])
-    costs, headings = vec.length(offsets) + 30 * lacking, np.full(len(lacking), moment.root[1])
-    x, z = standing.best_stand(world, moment, (here + offsets)[::2], headings, costs, "where it is").position
-    return Point((x, moment.root[0][1], z))
+            return Point(state.root[0])
+    costs, headings = vec.length(offsets) + 30 * lacking, np.full(len(lacking), state.root[1])
+    x, z = best_stand(world, state, (here + offsets)[::2], headings, costs, "where it is").position
+    return Point((x, state.root[0][1], z))
 
 
-def _after(moment: Moment, anim: Anim) -> Moment:
-    passage = anim.lay_out(replace(moment, horizon=math.inf, rough=True))
-    if passage.end == math.inf:
+def _after(state: CharacterState, anim: Anim) -> CharacterState:
+    timeline = anim.lay_out(replace(state, horizon=math.inf, rough=True))
+    if timeline.end == math.inf:
         raise InputError("this Anim never ends", "Give one that does.")
-    return moment.after(passage)
+    return state.after(timeline)
 
 
 @TABLE.add(names=_HANDLE)
-def position_after(moment: Moment, anim: Anim, handle: str) -> Point:
+def position_after(state: CharacterState, anim: Anim, handle: str) -> Point:
     """Where an Anim would leave a handle, if it began now."""
-    return world_point(_after(moment, anim).frame(resolve_handle(handle, moment.side))[0])
+    return world_point(_after(state, anim).frame(resolve_handle(handle, state.side))[0])
 
 
 @TABLE.add(names=_HANDLE)
-def rotation_after(moment: Moment, anim: Anim, handle: str) -> Rotation:
+def rotation_after(state: CharacterState, anim: Anim, handle: str) -> Rotation:
     """How it would leave it turned."""
-    return Rotation(quat.as_tuple(_after(moment, anim).frame(resolve_handle(handle, moment.side))[1]))
+    return Rotation(quat.as_tuple(_after(state, anim).frame(resolve_handle(handle, state.side))[1]))
 
 
 @TABLE.add()
-def seconds_of(moment: Moment, anim: Anim) -> float:
+def seconds_of(state: CharacterState, anim: Anim) -> float:
     """How long it would last."""
-    return (_after(moment, anim).time - moment.time) * moment.tempo
+    return (_after(state, anim).time - state.time) * state.tempo
 
 
 @TABLE.add(names={"hand": "hand"})
-def arm_of(moment: Moment, hand: str, fingers: bool = True) -> str:
+def arm_of(state: CharacterState, hand: str, fingers: bool = True) -> str:
     """The body part, for `mask`, that is this hand's arm."""
-    side = resolve_handle(hand, moment.side).removesuffix("_hand")
-    return (opposite(side) if moment.mirrored else side) + ("_arm" if fingers else "_arm_to_wrist")
+    side = resolve_handle(hand, state.side).removesuffix("_hand")
+    return (opposite(side) if state.mirrored else side) + ("_arm" if fingers else "_arm_to_wrist")
 
 
 @TABLE.add(names=_CLIP)
-def cycle_speed(moment: Moment, clip: str) -> float:
+def cycle_speed(state: CharacterState, clip: str) -> float:
     """The metres a second at which this character's legs would go in a walk or a run."""
-    if (gait := moment.performer.clip(clip).cycle) is None:
+    if (gait := state.performer.clip(clip).cycle) is None:
         raise InputError(f"the clip '{clip}' has no whole stride", "Name a walk or a run that goes forwards.")
-    return float(np.median(gait.speeds)) * math.sqrt(GRAVITY * moment.body.leg)
+    return float(np.median(gait.speeds)) * math.sqrt(GRAVITY * state.body.leg)
 
 
 @TABLE.add(names=_HANDLE)
 def warped(
-    moment: Moment, anim: Anim, handle: str, position: Point | None = None, turn: Rotation | None = None
+    state: CharacterState, anim: Anim, handle: str, position: Point | None = None, turn: Rotation | None = None
 ) -> Anim:
     """A clip bent so that it ends with a hand or the hips held on a target; by default, where they are when free."""
-    name = resolve_handle(handle, moment.side)
+    name = resolve_handle(handle, state.side)
     if name != "hips" and not name.endswith("_hand"):
         raise InputError(f"a clip cannot be warped by '{handle}'", 'Name a hand or "hips".')
     return Warped(anim, name, position, turn)
 
 
 @TABLE.add()
-def hands_above(moment: Moment, anim: Anim, height: float = 0.0) -> Anim:
+def hands_above(state: CharacterState, anim: Anim, height: float = 0.0) -> Anim:
     """A clip with each hand raised until it stays out of the furniture, and above a height such as a desk's."""
     return HandsAbove(anim, height)
 
 
 @TABLE.add()
-def beneath(moment: Moment, pose: Anim) -> Anim:
+def beneath(state: CharacterState, pose: Anim) -> Anim:
     """Eases the joints into a pose while handles keep their limbs. It takes no time itself."""
     return Beneath(pose)
 
 
 @TABLE.add(names={"thing": "object"})
-def touch_point(moment: Moment, thing: str, place: Point, turn: Rotation) -> Point:
+def touch_point(state: CharacterState, thing: str, place: Point, turn: Rotation) -> Point:
     """Where the working palm is when the hand, turned so, touches a thing on its way from the body to a place."""
-    world, body, far = world_of(moment), moment.body, moment.locate(place)
-    near = far + 0.7 * (vec.column(moment.root[0]) - far) * vec.column((1, 0, 1))
+    world, body, far = world_of(state), state.body, state.locate(place)
+    near = far + 0.7 * (vec.column(state.root[0]) - far) * vec.column((1, 0, 1))
     local = relative(world.frame(thing), (near, quat.identity(1)))[0]
     touched = np.clip(local, *world.thing(thing).boxes)
     contact = world.point_on(thing, vec.as_tuple(touched[:, vec.length(touched - local).argmin()]))
     outwards = vec.unit(near - contact)
-    fingertip = quat.rotate(moment.orient(turn), from_palm(body, moment.side, body.marks[f"{moment.side}Fingertip"]))
+    fingertip = quat.rotate(state.orient(turn), from_palm(body, state.side, body.marks[f"{state.side}Fingertip"]))
     return world_point(contact + outwards * (_PALM_ROOM + (-vec.dot(fingertip, outwards)).clip(0)))

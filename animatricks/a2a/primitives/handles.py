@@ -6,14 +6,10 @@ import math
 from dataclasses import replace
 
 from animatricks.a2a.primitives.common import TABLE, positive, world_point
-from animatricks.maths import Array, curves, quat, vec
-from animatricks.model.body import SIGN
-from animatricks.motion.anim import Anim, Lasting, Seq
-from animatricks.motion.channels import resolve_handle
-from animatricks.motion.moment import Moment
-from animatricks.motion.reaching import MoveHandle, ReleaseHandle
-from animatricks.motion.spans import NO_HELP
-from animatricks.motion.values import ROOT, Point, Rotation
+from animatricks.animation.anims import Anim, CharacterState, Lasting, MoveHandle, ReleaseHandle, Seq
+from animatricks.animation.timeline import NO_ASSIST, ROOT, Point, Rotation, resolve_handle
+from animatricks.core.maths import Array, curves, quat, vec
+from animatricks.core.model.body import SIGN
 
 _HANDLE = {"handle": "handle"}
 _REACTION = 0.3  # seconds that even the shortest reach takes
@@ -27,91 +23,91 @@ def natural_reach(handle: str, position: Point, rotation: Rotation, speed: float
 
 
 @TABLE.add(names=_HANDLE)
-def move_handle_to(moment: Moment, handle: str, position: Point, speed: float) -> Anim:
+def move_handle_to(state: CharacterState, handle: str, position: Point, speed: float) -> Anim:
     """Takes exactly distance over speed. A hand bends its way round furniture, and the trunk helps it."""
     return MoveHandle(handle, position, speed=positive(speed, "speed"))
 
 
 @TABLE.add(names=_HANDLE)
-def rotate_handle_to(moment: Moment, handle: str, rotation: Rotation, angular_speed: float) -> Anim:
+def rotate_handle_to(state: CharacterState, handle: str, rotation: Rotation, angular_speed: float) -> Anim:
     """Takes exactly angle over speed, in degrees a second."""
     return MoveHandle(handle, rotation=rotation, angular_speed=math.radians(positive(angular_speed, "speed")))
 
 
 @TABLE.add(names=_HANDLE)
-def reach(moment: Moment, handle: str, position: Point, rotation: Rotation, speed: float) -> Anim:
+def reach(state: CharacterState, handle: str, position: Point, rotation: Rotation, speed: float) -> Anim:
     """Moves and turns a handle together, in an arc, taking 0.3 s more than distance over speed."""
     return natural_reach(handle, position, rotation, speed)
 
 
 @TABLE.add(names=_HANDLE)
-def slide_handle_by(moment: Moment, handle: str, offset: Point, speed: float) -> Anim:
+def slide_handle_by(state: CharacterState, handle: str, offset: Point, speed: float) -> Anim:
     """Moves a handle dead straight, by an offset in the world."""
-    target = world_point(moment.frame(resolve_handle(handle, moment.side))[0] + vec.column(offset.position))
+    target = world_point(state.frame(resolve_handle(handle, state.side))[0] + vec.column(offset.position))
     return MoveHandle(handle, target, speed=positive(speed, "speed"), arc=None)
 
 
 @TABLE.add(names=_HANDLE)
-def release_handle(moment: Moment, handle: str, seconds: float = 0.5) -> Anim:
+def release_handle(state: CharacterState, handle: str, seconds: float = 0.5) -> Anim:
     """Gives the limb back to its joints' own pose over so many seconds. It takes no time itself."""
     return ReleaseHandle(handle, positive(seconds, "time"))
 
 
 @TABLE.add(names=_HANDLE)
-def withdraw(moment: Moment, handle: str, speed: float) -> Anim:
+def withdraw(state: CharacterState, handle: str, speed: float) -> Anim:
     """Brings a held hand or the hips back, round the furniture, to where the joints alone put it, and releases it."""
-    name = resolve_handle(handle, moment.side)
-    if name not in moment.points:
+    name = resolve_handle(handle, state.side)
+    if name not in state.points:
         return ReleaseHandle(name, 0.5)
-    free = moment.letting_go(name)
+    free = state.letting_go(name)
     frame, (position, rotation) = "hips" if name.endswith("_hand") else ROOT, free.frame(name)
-    turned = free.rotation_in(frame, rotation) if name in moment.rotations else None
+    turned = free.rotation_in(frame, rotation) if name in state.rotations else None
     move = replace(
         natural_reach(name, free.point_in(frame, position), Rotation(quat.IDENTITY), speed, 0.05), rotation=turned
     )
     return Seq((move, ReleaseHandle(name, 0.35)))
 
 
-def _swung_within(moment: Moment, line: Array, inwards: float, outwards: float) -> Array:
+def _swung_within(state: CharacterState, line: Array, inwards: float, outwards: float) -> Array:
     """A direction turned until its bearing, positive on the working side, is within these radians."""
-    bearing = SIGN[moment.side] * curves.wrap_angle(vec.heading_of(line) - moment.root[1])
-    return vec.turn(line, SIGN[moment.side] * (bearing.clip(inwards, outwards) - bearing))
+    bearing = SIGN[state.side] * curves.wrap_angle(vec.heading_of(line) - state.root[1])
+    return vec.turn(line, SIGN[state.side] * (bearing.clip(inwards, outwards) - bearing))
 
 
 @TABLE.add()
-def look_at(moment: Moment, target: Point, seconds: float = 0.6) -> Anim:
+def look_at(state: CharacterState, target: Point, seconds: float = 0.6) -> Anim:
     """Turns the eyes, and after them the head, to a place."""
-    if any(point.frame == "head" for point in moment.points.values()):
+    if any(point.frame == "head" for point in state.points.values()):
         # The head carries a hand along, and that arm cannot follow it far round.
-        eyes = moment.frame("head")[0]
-        target = world_point(eyes + _swung_within(moment, moment.locate(target) - eyes, -_WITH_HAND, _WITH_HAND))
+        eyes = state.frame("head")[0]
+        target = world_point(eyes + _swung_within(state, state.locate(target) - eyes, -_WITH_HAND, _WITH_HAND))
     return Lasting(MoveHandle("gaze", target, overhead=1.0), positive(seconds, "time"))
 
 
 @TABLE.add(names=_HANDLE)
-def handle_position(moment: Moment, handle: str) -> Point:
+def handle_position(state: CharacterState, handle: str) -> Point:
     """Where a handle is in the world."""
-    return world_point(moment.frame(resolve_handle(handle, moment.side))[0])
+    return world_point(state.frame(resolve_handle(handle, state.side))[0])
 
 
 @TABLE.add(names=_HANDLE)
-def is_held(moment: Moment, handle: str) -> bool:
+def is_held(state: CharacterState, handle: str) -> bool:
     """Whether a handle holds a position."""
-    return resolve_handle(handle, moment.side) in moment.points
+    return resolve_handle(handle, state.side) in state.points
 
 
 @TABLE.add()
-def crouch(moment: Moment) -> float:
+def crouch(state: CharacterState) -> float:
     """The share of a leg's length by which the hips have come down to help a hand reach."""
-    return float((moment.helped(NO_HELP).positions["hips"] - moment.rig.positions["hips"])[1, 0]) / moment.body.leg
+    return float((state.assisted(NO_ASSIST).positions["hips"] - state.rig.positions["hips"])[1, 0]) / state.body.leg
 
 
 @TABLE.add()
-def pointing(moment: Moment, target: Point, speed: float) -> Anim:
+def pointing(state: CharacterState, target: Point, speed: float) -> Anim:
     """Stretches the working arm towards a place, with the fingers along the line to it."""
-    body, side = moment.body, moment.side
-    shoulder = moment.rig.carried("upperChest", body.joints[f"{side}UpperArm"])
-    line = _swung_within(moment, moment.locate(target) - shoulder, *_POINTING)
+    body, side = state.body, state.side
+    shoulder = state.rig.carried("upperChest", body.joints[f"{side}UpperArm"])
+    line = _swung_within(state, state.locate(target) - shoulder, *_POINTING)
     length = min(1.03 * body.arm, max(float(vec.length(line)[0]) - 0.25, 0.5 * body.arm))
     pitch = -math.asin(float(vec.unit(line)[1, 0]))
     turn = quat.from_euler([vec.heading_of(line), pitch, 0.8 if side == "right" else -0.8], "YXZ")

@@ -9,20 +9,26 @@ import numpy as np
 
 from animatricks.a2a.primitives.common import TABLE, facing, positive, world_of, world_point
 from animatricks.a2a.primitives.handles import natural_reach
-from animatricks.errors import InputError, NoPlanError, unknown_name
-from animatricks.maths import Array, quat, vec
-from animatricks.model.body import SIDES, SIGN, opposite
-from animatricks.model.gait import GRAVITY
-from animatricks.motion.anim import Anim, Lasting, Later, Par, Wait
-from animatricks.motion.channels import PROP, resolve_handle
-from animatricks.motion.moment import Moment
-from animatricks.motion.moves import PlaceObject, PlayClip
-from animatricks.motion.rig import Frame, compose, relative
-from animatricks.motion.spans import Place
-from animatricks.motion.values import ROOT, WORLD, Point, Rotation
-from animatricks.world import surfaces
-from animatricks.world.grips import easiest_grip, grips_of, held_pose, strain
-from animatricks.world.things import Thing, as_frame, heading_of, upright
+from animatricks.animation.anims import Anim, CharacterState, Lasting, Later, Par, PlaceObject, PlayClip, Wait
+from animatricks.animation.ik import Frame, compose, relative
+from animatricks.animation.timeline import PROP, ROOT, WORLD, Place, Point, Rotation, resolve_handle
+from animatricks.core.errors import InputError, NoPlanError, unknown_name
+from animatricks.core.maths import Array, quat, vec
+from animatricks.core.model.body import SIDES, SIGN, opposite
+from animatricks.core.model.gait import GRAVITY
+from animatricks.world import (
+    Effort,
+    Thing,
+    as_frame,
+    easiest_grip,
+    find_free_spot,
+    grips_of,
+    heading_of,
+    held_pose,
+    strain,
+    support_under,
+    upright,
+)
 
 _THING = {"thing": "object"}
 _SETTLE = 0.2  # seconds to lose the millimetres between where a hand was meant to be and where it is
@@ -34,56 +40,56 @@ def _placed(thing: str, frame: str, pose: Frame, blend: float) -> Anim:
     return PlaceObject(thing.lower(), Place(frame, vec.as_tuple(pose[0]), quat.as_tuple(pose[1]), blend))
 
 
-def _in_hands(moment: Moment) -> dict[str, Place]:
+def _in_hands(state: CharacterState) -> dict[str, Place]:
     """What the character holds, by name."""
-    places = {channel.removeprefix(PROP): span.drive for channel, span in moment.latest.items()}
+    places = {channel.removeprefix(PROP): span.drive for channel, span in state.latest.items()}
     return {name: place for name, place in places.items() if isinstance(place, Place) and place.frame.endswith("_hand")}
 
 
-def held(moment: Moment, thing: str) -> Place:
-    if thing.lower() not in _in_hands(moment):
-        name = world_of(moment).thing(thing).name
+def held(state: CharacterState, thing: str) -> Place:
+    if thing.lower() not in _in_hands(state):
+        name = world_of(state).thing(thing).name
         raise InputError(f"{name} is in neither hand", "The definition that takes it must call attach.")
-    return _in_hands(moment)[thing.lower()]
+    return _in_hands(state)[thing.lower()]
 
 
 @TABLE.add(names={"hand": "hand"})
-def carried(moment: Moment, hand: str = "hand") -> str:
+def carried(state: CharacterState, hand: str = "hand") -> str:
     """The name of what a hand holds, or ""."""
-    handle = resolve_handle(hand, moment.side)
-    return next((name for name, place in _in_hands(moment).items() if place.frame == handle), "")
+    handle = resolve_handle(hand, state.side)
+    return next((name for name, place in _in_hands(state).items() if place.frame == handle), "")
 
 
 @TABLE.add(names={"hand": "hand"})
-def free_hand(moment: Moment, hand: str) -> str:
+def free_hand(state: CharacterState, hand: str) -> str:
     """This hand if it is empty, or else the other."""
-    handle = resolve_handle(hand, moment.side)
-    return opposite(handle) if carried(moment, handle) else handle
+    handle = resolve_handle(hand, state.side)
+    return opposite(handle) if carried(state, handle) else handle
 
 
 @TABLE.add()
-def hand_holding(moment: Moment, point: str) -> str:
+def hand_holding(state: CharacterState, point: str) -> str:
     """The hand whose thing has this named point, such as a pen's "tip"; by default the working hand."""
-    world = world_of(moment)
+    world = world_of(state)
     return next(
-        (place.frame for name, place in _in_hands(moment).items() if point in world.thing(name).spec.points), "hand"
+        (place.frame for name, place in _in_hands(state).items() if point in world.thing(name).spec.points), "hand"
     )
 
 
 @TABLE.add(names=_THING)
-def stand_of(moment: Moment, thing: str) -> str:
+def stand_of(state: CharacterState, thing: str) -> str:
     """The name of the stand that a thing came with, or its own if it has none."""
-    return world_of(moment).thing(thing).holder or thing
+    return world_of(state).thing(thing).holder or thing
 
 
 @TABLE.add(names=_THING)
-def hand_for(moment: Moment, thing: str) -> str:
+def hand_for(state: CharacterState, thing: str) -> str:
     """The hand that holds a thing; or else a free one, the working hand unless the thing is well across the body."""
-    world, hands = world_of(moment), _in_hands(moment)
+    world, hands = world_of(state), _in_hands(state)
     if thing.lower() in hands:
         return hands[thing.lower()].frame
-    aside = SIGN[moment.side] * relative(moment.frame(ROOT), world.frame(thing))[0][0, 0]
-    first = opposite(moment.side) if aside < -_ACROSS and not world.thing(thing).spec.dominant_hand else moment.side
+    aside = SIGN[state.side] * relative(state.frame(ROOT), world.frame(thing))[0][0, 0]
+    first = opposite(state.side) if aside < -_ACROSS and not world.thing(thing).spec.dominant_hand else state.side
     busy = {place.frame for place in hands.values()}
     for side in (first, *SIDES):
         if f"{side}_hand" not in busy:
@@ -92,30 +98,30 @@ def hand_for(moment: Moment, thing: str) -> str:
 
 
 @TABLE.add(names=_THING)
-def grip_rotation(moment: Moment, thing: str) -> Rotation:
+def grip_rotation(state: CharacterState, thing: str) -> Rotation:
     """How the working hand is turned at the thing's grip point."""
-    world = world_of(moment)
-    grips, index = easiest_grip(moment, world.thing(thing), moment.side, world.frame(thing))
+    world = world_of(state)
+    grips, index = easiest_grip(state, world.thing(thing), state.side, world.frame(thing))
     return Rotation(quat.as_tuple(compose(world.frame(thing), grips.palm(index))[1]))
 
 
 @TABLE.add(names=_THING)
-def grip_fingers(moment: Moment, thing: str) -> Anim:
+def grip_fingers(state: CharacterState, thing: str) -> Anim:
     """Plays the pose of that grip."""
-    world = world_of(moment)
-    grips, index = easiest_grip(moment, world.thing(thing), moment.side, world.frame(thing))
+    world = world_of(state)
+    grips, index = easiest_grip(state, world.thing(thing), state.side, world.frame(thing))
     pose = grips.poses[index]
     return PlayClip(pose) if pose else Wait(0.0)
 
 
 @TABLE.add(names=_THING)
-def point_on(moment: Moment, thing: str, name: str) -> Point:
+def point_on(state: CharacterState, thing: str, name: str) -> Point:
     """One of the named points of a thing's type, in the world."""
-    return world_point(world_of(moment).point_on(thing, _named_point(moment, thing, name)))
+    return world_point(world_of(state).point_on(thing, _named_point(state, thing, name)))
 
 
-def _named_point(moment: Moment, thing: str, name: str) -> tuple[float, float, float]:
-    spec = world_of(moment).thing(thing).spec
+def _named_point(state: CharacterState, thing: str, name: str) -> tuple[float, float, float]:
+    spec = world_of(state).thing(thing).spec
     points = {"origin": (0.0, 0.0, 0.0), **spec.spots, **spec.points}
     if name not in points:
         raise unknown_name(f"point of {thing}", name, points)
@@ -123,34 +129,34 @@ def _named_point(moment: Moment, thing: str, name: str) -> tuple[float, float, f
 
 
 @TABLE.add(names={**_THING, "to": "carrier"})
-def attach(moment: Moment, thing: str, to: str = "hand") -> Anim:
+def attach(state: CharacterState, thing: str, to: str = "hand") -> Anim:
     """From now on a hand, or the "root", carries the thing as it lies."""
-    frame = ROOT if to == ROOT else resolve_handle(to, moment.side)
+    frame = ROOT if to == ROOT else resolve_handle(to, state.side)
     if frame != ROOT and not frame.endswith("_hand"):
         raise InputError(f"'{to}' cannot carry anything", 'Name a hand or "root".')
-    return _placed(thing, frame, relative(moment.frame(frame), world_of(moment).frame(thing)), _SETTLE)
+    return _placed(thing, frame, relative(state.frame(frame), world_of(state).frame(thing)), _SETTLE)
 
 
 def keep_hold_of(thing: str) -> Anim:
     """For a definition that closes a hand on a thing without attaching it, as the paper's does."""
 
-    def build(moment: Moment) -> Anim:
-        world = world_of(moment)
-        for side in SIDES if thing in world.things and thing not in _in_hands(moment) else ():
+    def build(state: CharacterState) -> Anim:
+        world = world_of(state)
+        for side in SIDES if thing in world.things and thing not in _in_hands(state) else ():
             grips = compose(world.frame(thing), grips_of(world.thing(thing), side).palms)[0]
-            if vec.length(grips - moment.frame(f"{side}_hand")[0]).min() < _TOUCHING:
-                return attach(moment, thing, f"{side}_hand")
+            if vec.length(grips - state.frame(f"{side}_hand")[0]).min() < _TOUCHING:
+                return attach(state, thing, f"{side}_hand")
         return Wait(0.0)
 
     return Later(build)
 
 
 @TABLE.add(names=_THING)
-def release(moment: Moment, thing: str) -> Anim:
+def release(state: CharacterState, thing: str) -> Anim:
     """Lets a thing go. Unless it is already resting, it drops upright onto whatever is below."""
-    world = world_of(moment)
+    world = world_of(state)
     position, rotation = world.frame(thing)
-    support, level = surfaces.support_under(world, thing.lower(), position)
+    support, level = support_under(world, thing.lower(), position)
     x, y, z = vec.as_tuple(position)
     fall = y - level if y - level > 0.06 or y < level else 0.0  # a little height is a stand, or a pile
     blend = max(_SETTLE, math.sqrt(2 * abs(fall) / GRAVITY))
@@ -158,22 +164,22 @@ def release(moment: Moment, thing: str) -> Anim:
 
 
 @TABLE.add(names=_THING)
-def slide_by(moment: Moment, thing: str, offset: Point, speed: float) -> Anim:
+def slide_by(state: CharacterState, thing: str, offset: Point, speed: float) -> Anim:
     """Slides a thing by an offset, in step with a `slide_handle_by` of the same offset and speed."""
-    place, seconds = world_of(moment).places[world_of(moment).thing(thing).name.lower()], math.hypot(*offset.position)
+    place, seconds = world_of(state).places[world_of(state).thing(thing).name.lower()], math.hypot(*offset.position)
     position = vec.as_tuple(np.add(place.position, offset.position))
     slid = Place(WORLD, position, place.rotation, seconds / positive(speed, "speed"), place.support)
     return PlaceObject(thing.lower(), slid, takes_time=True)
 
 
 @TABLE.add(names=_THING)
-def hold(moment: Moment, thing: str, way: str, seconds: float = 0.5) -> Anim:
+def hold(state: CharacterState, thing: str, way: str, seconds: float = 0.5) -> Anim:
     """Shifts a thing in the hand, and the fingers with it, to one of its type's `holds`, if it has that one."""
-    place, chosen = held(moment, thing), world_of(moment).thing(thing).spec.holds.get(way)
+    place, chosen = held(state, thing), world_of(state).thing(thing).spec.holds.get(way)
     if chosen is None:
         return Wait(0.0)
-    pose = held_pose(chosen, place.frame.removesuffix("_hand"), moment.body)
-    pose = as_frame(place) if _as_good_as(world_of(moment).thing(thing), as_frame(place), pose) else pose
+    pose = held_pose(chosen, place.frame.removesuffix("_hand"), state.body)
+    pose = as_frame(place) if _as_good_as(world_of(state).thing(thing), as_frame(place), pose) else pose
     return Par((_placed(thing, place.frame, pose, seconds), Lasting(PlayClip(chosen.pose), positive(seconds, "time"))))
 
 
@@ -185,23 +191,25 @@ def _as_good_as(thing: Thing, pose: Frame, wanted: Frame) -> bool:
 
 
 @TABLE.add(names=_THING)
-def bring(moment: Moment, thing: str, part: str, target: Point, hand: Rotation, speed: float, way: str = "") -> Anim:
+def bring(
+    state: CharacterState, thing: str, part: str, target: Point, hand: Rotation, speed: float, way: str = ""
+) -> Anim:
     """Reaches so that a named point of a held thing ends on the target, shifting it to the hold `way` meanwhile."""
-    place, chosen = held(moment, thing), world_of(moment).thing(thing).spec.holds.get(way)
-    in_hand = held_pose(chosen, place.frame.removesuffix("_hand"), moment.body) if chosen else as_frame(place)
-    offset = compose(in_hand, (vec.column(_named_point(moment, thing, part)), quat.identity(1)))[0]
-    palm = moment.point_in(target.frame, moment.locate(target) - quat.rotate(moment.orient(hand), offset))
+    place, chosen = held(state, thing), world_of(state).thing(thing).spec.holds.get(way)
+    in_hand = held_pose(chosen, place.frame.removesuffix("_hand"), state.body) if chosen else as_frame(place)
+    offset = compose(in_hand, (vec.column(_named_point(state, thing, part)), quat.identity(1)))[0]
+    palm = state.point_in(target.frame, state.locate(target) - quat.rotate(state.orient(hand), offset))
     move = natural_reach(place.frame, palm, hand, speed, arc=0.12)
-    return Par((move, hold(moment, thing, way, _seconds(move, moment))))
+    return Par((move, hold(state, thing, way, _seconds(move, state))))
 
 
-def _seconds(anim: Anim, moment: Moment) -> float:
-    return (anim.lay_out(replace(moment, rough=True)).end - moment.time) * moment.tempo
+def _seconds(anim: Anim, state: CharacterState) -> float:
+    return (anim.lay_out(replace(state, rough=True)).end - state.time) * state.tempo
 
 
-def _effort(moment: Moment) -> surfaces.Effort:
-    body, seated = moment.body, "hips" in moment.points
-    easy = moment.frame("hips")[0] + vec.turn((0.0, 0.0, 0.7 * body.arm), moment.root[1])[:, None]
+def _effort(state: CharacterState) -> Effort:
+    body, seated = state.body, "hips" in state.points
+    easy = state.frame("hips")[0] + vec.turn((0.0, 0.0, 0.7 * body.arm), state.root[1])[:, None]
     furthest = (1.15 if seated else 0.7) * body.arm
 
     def effort(places: Array) -> Array:
@@ -210,9 +218,9 @@ def _effort(moment: Moment) -> surfaces.Effort:
     return effort
 
 
-def _home(moment: Moment, thing: str, support: str) -> Frame | None:
+def _home(state: CharacterState, thing: str, support: str) -> Frame | None:
     """Its pose on its own stand, if that is on this support."""
-    world = world_of(moment)
+    world = world_of(state)
     own = world.thing(thing)
     if own.holder and own.spec.holder and world.places[own.holder].support == support.lower():
         return world.point_on(own.holder, own.spec.holder.at), world.frame(own.holder)[1]
@@ -220,42 +228,42 @@ def _home(moment: Moment, thing: str, support: str) -> Frame | None:
 
 
 @TABLE.add(names={**_THING, "support": "object"})
-def free_spot(moment: Moment, thing: str, support: str, spot: str = "") -> Point:
+def free_spot(state: CharacterState, thing: str, support: str, spot: str = "") -> Point:
     """Where to put a thing on some furniture: its own stand, the named spot, one it prefers, or the nearest room."""
-    if home := _home(moment, thing, support):
+    if home := _home(state, thing, support):
         return world_point(home[0])
-    world = world_of(moment)
+    world = world_of(state)
     wanted = (spot,) if spot else world.thing(thing).spec.prefers
-    across = abs(math.sin(_squared_up(moment, support) - heading_of(world.frame(support)[1]))) > 0.5
-    return Point(surfaces.free_spot(world, thing, support, _effort(moment), wanted, across)[0])
+    across = abs(math.sin(_squared_up(state, support) - heading_of(world.frame(support)[1]))) > 0.5
+    return Point(find_free_spot(world, thing, support, _effort(state), wanted, across)[0])
 
 
-def _squared_up(moment: Moment, support: str) -> float:
+def _squared_up(state: CharacterState, support: str) -> float:
     """The heading, square to the support, that turns a thing's front most nearly to the character."""
-    base = heading_of(world_of(moment).frame(support)[1])
-    return base + round((moment.root[1] + math.pi - base) / (math.pi / 2)) * math.pi / 2
+    base = heading_of(world_of(state).frame(support)[1])
+    return base + round((state.root[1] + math.pi - base) / (math.pi / 2)) * math.pi / 2
 
 
 @TABLE.add(names={**_THING, "support": "object"})
-def resting_rotation(moment: Moment, thing: str, support: str) -> Rotation:
+def resting_rotation(state: CharacterState, thing: str, support: str) -> Rotation:
     """How a thing is turned when it is put there."""
-    home = _home(moment, thing, support)
-    return Rotation(quat.as_tuple(home[1])) if home else facing(_squared_up(moment, support))
+    home = _home(state, thing, support)
+    return Rotation(quat.as_tuple(home[1])) if home else facing(_squared_up(state, support))
 
 
 @TABLE.add(names=_THING)
-def lower_onto(moment: Moment, thing: str, position: Point, rotation: Rotation, speed: float) -> Anim:
+def lower_onto(state: CharacterState, thing: str, position: Point, rotation: Rotation, speed: float) -> Anim:
     """Reaches until a held thing rests at this pose, going back to one of its grips on the way."""
-    place, own = held(moment, thing), world_of(moment).thing(thing)
-    side, goal = place.frame.removesuffix("_hand"), (moment.locate(position), moment.orient(rotation))
+    place, own = held(state, thing), world_of(state).thing(thing)
+    side, goal = place.frame.removesuffix("_hand"), (state.locate(position), state.orient(rotation))
     grips = grips_of(own, side)
     change = quat.angle_between(quat.inverse(grips.palms[1]), vec.column(place.rotation))
-    index = int((strain(moment, side, compose(goal, grips.palms)) + 0.5 * change).argmin())
+    index = int((strain(state, side, compose(goal, grips.palms)) + 0.5 * change).argmin())
     in_hand = grips.in_hand(index)
     if not own.spec.holds and own.holder is None and all(grip.turns == "any" for grip in own.spec.grips):
         in_hand = as_frame(place)  # it may lie turned any way, so it need not turn in the hand
     palm = compose(goal, grips.palm(index))
     move = natural_reach(place.frame, world_point(palm[0]), Rotation(quat.as_tuple(palm[1])), speed)
-    seconds, pose = _seconds(move, moment), grips.poses[index]
+    seconds, pose = _seconds(move, state), grips.poses[index]
     fingers = Lasting(PlayClip(pose), seconds) if pose else Wait(0.0)
     return Par((move, _placed(thing, place.frame, in_hand, 0.85 * seconds), fingers))

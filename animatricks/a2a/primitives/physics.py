@@ -7,29 +7,26 @@ import math
 import numpy as np
 
 from animatricks.a2a.primitives.common import TABLE, facing, positive, world_of, world_point
-from animatricks.errors import InputError
-from animatricks.maths import quat, vec
-from animatricks.model.body import SIGN
-from animatricks.motion.anim import Anim
-from animatricks.motion.moment import Moment
-from animatricks.motion.physics.anim import Physical
-from animatricks.motion.values import Point, Rotation
-from animatricks.motion.weight import ShiftWeight
-from animatricks.world import standing
-from animatricks.world.things import flat
+from animatricks.animation.anims import Anim, CharacterState, ShiftWeight
+from animatricks.animation.physics import Physical
+from animatricks.animation.timeline import Point, Rotation
+from animatricks.core.errors import InputError
+from animatricks.core.maths import quat, vec
+from animatricks.core.model.body import SIGN
+from animatricks.world import best_stand, flat, room_from_people
 
 _POOL = {"controllers": "controller"}
 _HARDEST_PUSH = 10.0  # metres a second
 
 
 @TABLE.add(names=_POOL)
-def simulate(moment: Moment, controllers: list[str], seconds: float = 0.0) -> Anim:
+def simulate(state: CharacterState, controllers: list[str], seconds: float = 0.0) -> Anim:
     """Hands the body to the first of these controllers that will take it: for so long, or with 0, to their end."""
     return Physical(_pool(controllers), seconds or None)
 
 
 @TABLE.add(names=_POOL)
-def pushed(moment: Moment, controllers: list[str], velocity: Point) -> Anim:
+def pushed(state: CharacterState, controllers: list[str], velocity: Point) -> Anim:
     """The same, after a shove at the chest that gives the body this many metres a second, in the world."""
     if (speed := math.hypot(*velocity.position)) > _HARDEST_PUSH:
         raise InputError(
@@ -39,7 +36,7 @@ def pushed(moment: Moment, controllers: list[str], velocity: Point) -> Anim:
 
 
 @TABLE.add(names=_POOL)
-def balancing(moment: Moment, controllers: list[str], anim: Anim) -> Anim:
+def balancing(state: CharacterState, controllers: list[str], anim: Anim) -> Anim:
     """The simulated figure follows an Anim that stays on the spot, and keeps its balance behind it."""
     return Physical(_pool(controllers), following=anim)
 
@@ -51,66 +48,66 @@ def _pool(controllers: list[str]) -> tuple[str, ...]:
 
 
 @TABLE.add()
-def shift_weight(moment: Moment, share: float, seconds: float) -> Anim:
+def shift_weight(state: CharacterState, share: float, seconds: float) -> Anim:
     """Keeps the centre of mass on the line between the feet: at 1 over the working side's, at -1 over the other."""
     if not -1 <= share <= 1:
         raise InputError(f"the weight cannot be at {share:g}", "Give a share from -1 to 1.")
-    return ShiftWeight(SIGN[moment.side] * share, positive(seconds, "time"))
+    return ShiftWeight(SIGN[state.side] * share, positive(seconds, "time"))
 
 
 @TABLE.add()
-def release_weight(moment: Moment, seconds: float) -> Anim:
+def release_weight(state: CharacterState, seconds: float) -> Anim:
     """Lets the weight be as the pose has it again."""
     return ShiftWeight(None, positive(seconds, "time"))
 
 
 @TABLE.add()
-def own_foot(moment: Moment) -> str:
+def own_foot(state: CharacterState) -> str:
     """The handle of the working side's foot."""
-    return f"{moment.side}_foot"
+    return f"{state.side}_foot"
 
 
 @TABLE.add()
-def lying(moment: Moment) -> str:
+def lying(state: CharacterState) -> str:
     """The way that it lies: "prone", "supine", or "" if it does not."""
-    return "" if not moment.is_lying else "supine" if quat.rotate(moment.frame("hips")[1], vec.Z)[1, 0] > 0 else "prone"
+    return "" if not state.is_lying else "supine" if quat.rotate(state.frame("hips")[1], vec.Z)[1, 0] > 0 else "prone"
 
 
 @TABLE.add()
-def is_stepping(moment: Moment) -> bool:
+def is_stepping(state: CharacterState) -> bool:
     """Whether a walk or a turn has only just ended, so that a foot may still be coming down."""
-    return any(span.end > moment.time - 0.3 and span.end > span.start for span in moment.root_spans[-2:])
+    return any(span.end > state.time - 0.3 and span.end > span.start for span in state.root_spans[-2:])
 
 
 @TABLE.add()
-def open_heading(moment: Moment, metres: float) -> Rotation:
+def open_heading(state: CharacterState, metres: float) -> Rotation:
     """The heading nearest to its own in which there is room to fall so far, clear of furniture and people."""
-    world, here = world_of(moment), np.array(flat(moment.root[0]))[:, None, None]
+    world, here = world_of(state), np.array(flat(state.root[0]))[:, None, None]
     turns = np.radians([0, *(sign * angle for angle in range(15, 181, 15) for sign in (1, -1))])
-    along = np.array([np.sin(moment.root[1] + turns), np.cos(moment.root[1] + turns)])[..., None]
+    along = np.array([np.sin(state.root[1] + turns), np.cos(state.root[1] + turns)])[..., None]
     places = (here + along * np.linspace(0.5, positive(metres, "distance"), 8)).reshape(2, -1)
-    room = np.minimum(world.floor().clearance(places), standing.room_from_people(world, moment.body, places) - 0.3)
+    room = np.minimum(world.floor().clearance(places), room_from_people(world, state.body, places) - 0.3)
     lacking = (0.55 - room).clip(0).reshape(len(turns), -1).sum(1)
-    return facing(moment.root[1] + float(turns[(lacking + 0.02 * np.abs(turns)).argmin()]))
+    return facing(state.root[1] + float(turns[(lacking + 0.02 * np.abs(turns)).argmin()]))
 
 
 @TABLE.add(names={"other": "character"})
-def in_line_with(moment: Moment, other: str, metres: float, rather_behind: bool) -> Point:
+def in_line_with(state: CharacterState, other: str, metres: float, rather_behind: bool) -> Point:
     """Free floor so far before or behind someone: the nearer, unless behind is preferred."""
-    world = world_of(moment)
-    person, here = world.person(other), np.array(flat(moment.root[0]))[:, None]
+    world = world_of(state)
+    person, here = world.person(other), np.array(flat(state.root[0]))[:, None]
     turns = person.heading + np.radians([180, 165, 195, 0, 15, -15])
     places = np.array(person.track.last)[:, None] + metres * np.array([np.sin(turns), np.cos(turns)])
     cost = 0.3 * vec.length(places - here) + np.tile([0, 0.5, 0.5], 2) + np.repeat([0, 2.0 * rather_behind], 3)
-    x, z = standing.best_stand(world, moment, places, turns + math.pi, cost, other).position
+    x, z = best_stand(world, state, places, turns + math.pi, cost, other).position
     return Point((x, 0.0, z))
 
 
 @TABLE.add(names={"other": "character"})
-def chest_of(moment: Moment, other: str, aside: float) -> Point:
+def chest_of(state: CharacterState, other: str, aside: float) -> Point:
     """On the near side of someone's upper body, so far towards the working hand's side."""
-    partner = world_of(moment).partner(moment, other.lower())
-    marks, ahead = partner.body.marks, math.cos(partner.root[1] - moment.root[1]) > 0
+    partner = world_of(state).partner(state, other.lower())
+    marks, ahead = partner.body.marks, math.cos(partner.root[1] - state.root[1]) > 0
     height = 0.5 * marks["chestFront"][1] + 0.5 * partner.body.joints["leftUpperArm"][1]
     skin = partner.rig.carried("upperChest", (0.0, height, marks["back" if ahead else "chestFront"][2]))
-    return world_point(skin + vec.turn(vec.column((SIGN[moment.side] * aside, 0, 0)), moment.root[1]))
+    return world_point(skin + vec.turn(vec.column((SIGN[state.side] * aside, 0, 0)), state.root[1]))

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from animatricks.authoring.catalogue.measuring import RISING_MARKER, SEATED, SEATED_MARKER, STANDING, measure_clip
-from animatricks.errors import InputError
-from animatricks.library.entries import Measured
-from animatricks.model.clip import RoleClip
+from animatricks.core.errors import InputError
+from animatricks.core.model.clip import RoleClip
+from animatricks.library import Measured
 
 
 class Kind(NamedTuple):

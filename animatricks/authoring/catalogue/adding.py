@@ -16,12 +16,10 @@ from animatricks.authoring.catalogue.measuring import measure_file_clip
 from animatricks.authoring.catalogue.signatures import same_motion
 from animatricks.authoring.catalogue.sources import MotionFile
 from animatricks.authoring.catalogue.store import change_entry, entry_path, entry_text, locked, safe_name
-from animatricks.errors import AnimatricksError, InputError, Source
-from animatricks.files import located, read_text, write_files
-from animatricks.layout import CLIP_SUFFIXES, entry_name, files_below
-from animatricks.library import load_library
-from animatricks.library.entries import Measured
-from animatricks.library.rigs import load_clip
+from animatricks.core.errors import AnimatricksError, InputError, Source
+from animatricks.core.files import located, read_text, write_files
+from animatricks.core.layout import CLIP_SUFFIXES, entry_name, files_below
+from animatricks.library import Measured, load_clip, load_library
 
 _ALIKE = 0.05  # seconds by which the lengths of duplicates may differ
 _UNKNOWN = "not stated"

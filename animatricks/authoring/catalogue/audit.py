@@ -8,13 +8,12 @@ from dataclasses import dataclass, fields, is_dataclass
 from itertools import chain
 from pathlib import Path
 
-from animatricks.a2a import syntax
-from animatricks.a2a.parser import read_module
+from animatricks.a2a import Literal, key, read_module
 from animatricks.authoring.catalogue.index import indexed, open_index
 from animatricks.authoring.catalogue.opened import Catalogue
-from animatricks.files import located, read_typed
+from animatricks.core.files import located, read_typed
 from animatricks.library import load_library
-from animatricks.planning import load_mind
+from animatricks.planning import load_planner
 
 
 @dataclass(frozen=True)
@@ -25,12 +24,12 @@ class Audit:
     missing: dict[str, str]  # each clip, and the file that is not there
 
 
-def audit(catalogue: Catalogue, scenes: Sequence[Path], allow_python: bool) -> Audit:
+def audit_library(catalogue: Catalogue, scenes: Sequence[Path], allow_python: bool) -> Audit:
     """A clip is in use if A2A, a domain, a type, a style or one of the scenes names it, or a clip that is in use."""
     library = catalogue.library
     modules = [read_module(path) for path in chain(*library.a2a_files)]
-    defined = {syntax.key(each.name) for module in modules for each in module.definitions}
-    operators = load_mind(library.domain_files, allow_python).operators
+    defined = {key(each.name) for module in modules for each in module.definitions}
+    operators = load_planner(library.domain_files, allow_python).operators
     with open_index(catalogue.folder) as database:
         own = {clip.name: clip for clip in indexed(database, catalogue.folder)}
     stock = load_library()
@@ -49,11 +48,7 @@ def audit(catalogue: Catalogue, scenes: Sequence[Path], allow_python: bool) -> A
         used.update(waiting)
     files = {name: located(clip.path.parent, file) for name, clip in own.items() if (file := clip.entry.get("file"))}
     return Audit(
-        {
-            each.name: str(each.source)
-            for each in operators
-            if not each.internal and syntax.key(each.name) not in defined
-        },
+        {each.name: str(each.source) for each in operators if not each.internal and key(each.name) not in defined},
         sorted(set(own) - used),
         {
             name: clip.entry["duplicate_of"]
@@ -65,7 +60,7 @@ def audit(catalogue: Catalogue, scenes: Sequence[Path], allow_python: bool) -> A
 
 
 def _strings(node: object) -> Iterator[str]:
-    if isinstance(node, syntax.Literal):
+    if isinstance(node, Literal):
         yield str(node.value)
     elif isinstance(node, tuple):
         yield from chain(*map(_strings, node))

@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from animatricks.authoring.catalogue.words import words_in
-from animatricks.errors import InputError, Source
-from animatricks.files import read_bytes, read_typed
-from animatricks.layout import CLIP_SUFFIXES
-from animatricks.library.phrases import fold
+from animatricks.core.errors import InputError, Source
+from animatricks.core.files import read_bytes, read_typed
+from animatricks.core.layout import CLIP_SUFFIXES
+from animatricks.library import fold
 
 _HEADINGS = {
     "key": ("id", "clip", "file", "filename", "name", "take", "animation", "motion", "path"),

@@ -10,19 +10,15 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from animatricks.animation.clips import frame_rate
 from animatricks.authoring.catalogue import measuring
 from animatricks.authoring.catalogue.movement import of_clip
 from animatricks.authoring.catalogue.opened import Catalogue
 from animatricks.authoring.catalogue.store import change_entry, checked_name, entry_path, entry_text, locked
-from animatricks.errors import InputError, Source, unknown_name
-from animatricks.files import Permit, write_files
-from animatricks.library.clips import edited
-from animatricks.library.entries import ClipEntry, Measured
-from animatricks.library.rigs import load_clip
-from animatricks.library.schema import Refusal
-from animatricks.library.values import quantity, word
-from animatricks.model.clip import RoleClip
-from animatricks.motion.editing import frame_rate
+from animatricks.core.errors import InputError, Source, unknown_name
+from animatricks.core.files import Permit, write_files
+from animatricks.core.model.clip import RoleClip
+from animatricks.library import ClipEntry, Measured, Refusal, edited, load_clip, quantity, word
 
 _HAND_MARKERS = ("grasp", "release", "touch")
 
@@ -93,7 +89,9 @@ def _before_edits(keys: Mapping[str, Any], time: float) -> float:
     return round(float((keys.get("cut") or (0,))[0] + time * keys.get("speed", 1)), 4)
 
 
-def mark(catalogue: Catalogue, name: str, times: Mapping[str, str], removed: list[str], hand: str | None) -> RoleClip:
+def mark_clip(
+    catalogue: Catalogue, name: str, times: Mapping[str, str], removed: list[str], hand: str | None
+) -> RoleClip:
     with locked(catalogue.folder):
         clip = catalogue.clip(name)
         path, entry = catalogue.entry_file(clip.name), catalogue.clips.entry(clip.name)

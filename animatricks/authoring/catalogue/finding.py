@@ -63,7 +63,7 @@ class _Match:
     column: str
 
 
-def find(library: Path, text: str, filters: Filters, most: int, model: Meaning | None = None) -> list[Hit]:
+def find_clips(library: Path, text: str, filters: Filters, most: int, model: Meaning | None = None) -> list[Hit]:
     """Best first. With no words in the text, every clip that passes the filters, by name."""
     with open_index(library) as database:
         conditions = list(_conditions(filters))

@@ -13,8 +13,8 @@ from pathlib import Path
 from typing import Any
 
 from animatricks.authoring.catalogue.words import measured_phrases, words_in
-from animatricks.errors import InputError, warn
-from animatricks.layout import CLIP_SUFFIXES, SUBFOLDERS, entry_name, files_below
+from animatricks.core.errors import InputError, warn
+from animatricks.core.layout import CLIP_SUFFIXES, SUBFOLDERS, entry_name, files_below
 
 COLUMNS = ("name", "description", "keywords", "measurements")  # of the table of words
 CACHE = ".cache"
@@ -140,10 +140,7 @@ def _clips_in(file: Path) -> Iterator[tuple[str, dict[str, Any], dict[str, Any]]
     if file.suffix.lower() in CLIP_SUFFIXES:
         yield file.stem, {}, {}
         return
-    from animatricks.library.document import read_document
-    from animatricks.library.entries import ClipFile, LibraryFile
-    from animatricks.library.schema import validated
-    from animatricks.library.values import unchecked_paths
+    from animatricks.library import ClipFile, LibraryFile, read_document, unchecked_paths, validated
 
     with unchecked_paths():
         name, document = entry_name(file.name), read_document(file)

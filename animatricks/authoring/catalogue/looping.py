@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import numpy as np
 
+from animatricks.animation.clips import find_strides
 from animatricks.authoring.catalogue.measuring import measure, seam, seam_speed
 from animatricks.authoring.catalogue.movement import of_clip
-from animatricks.maths import vec
-from animatricks.model.clip import RoleClip
-from animatricks.motion.strides import find_strides
+from animatricks.core.maths import vec
+from animatricks.core.model.clip import RoleClip
 
 _MOST_FRAMES = 1200  # that are compared, each with each
 _LOOK_AHEAD = 0.08  # seconds of velocity that count as much as position

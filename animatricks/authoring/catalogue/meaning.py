@@ -11,9 +11,9 @@ from typing import Any
 
 import numpy as np
 
-from animatricks.errors import InputError, Source, extra_remedy
-from animatricks.files import read_bytes
-from animatricks.maths import Array
+from animatricks.core.errors import InputError, Source, extra_remedy
+from animatricks.core.files import read_bytes
+from animatricks.core.maths import Array
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
 _NETWORK, _TOKENIZER = "onnx/model_quantized.onnx", "tokenizer.json"

@@ -7,16 +7,15 @@ from pathlib import Path
 
 import numpy as np
 
+from animatricks.animation.clips import find_cycle
+from animatricks.animation.timeline import ARM, DIGITS, LEG, SPINE
 from animatricks.authoring.catalogue.movement import Movement, of_clip
 from animatricks.authoring.catalogue.signatures import signature_of
-from animatricks.errors import InputError
-from animatricks.library.clips import from_file
-from animatricks.library.entries import Measured
-from animatricks.maths import Array, curves, quat, vec
-from animatricks.model.body import BIPED, LEGS, SIDES, SIGN, TAIL
-from animatricks.model.clip import Clip, RoleClip
-from animatricks.motion.channels import ARM, DIGITS, LEG, SPINE
-from animatricks.motion.cycles import find_cycle
+from animatricks.core.errors import InputError
+from animatricks.core.maths import Array, curves, quat, vec
+from animatricks.core.model.body import BIPED, LEGS, SIDES, SIGN, TAIL
+from animatricks.core.model.clip import Clip, RoleClip
+from animatricks.library import Measured, from_file
 
 STANDING, SEATED = "standing", "seated"
 SEATED_MARKER, RISING_MARKER = "seated", "rising"

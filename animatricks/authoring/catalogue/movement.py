@@ -7,12 +7,12 @@ from functools import cached_property
 
 import numpy as np
 
-from animatricks.maths import Array, quat, vec
-from animatricks.model.body import BIPED, LEGS, QUADRUPED, SIDES, BodyPlan
-from animatricks.model.clip import RoleClip
-from animatricks.motion.channels import DIGITS, PAW_SHIFTS
-from animatricks.pipeline.converting import stock_dog
-from animatricks.rigging.figure.skeleton import ANKLE_Y, HIP_Y, joint_positions
+from animatricks.animation.timeline import DIGITS, PAW_SHIFTS
+from animatricks.core.maths import Array, quat, vec
+from animatricks.core.model.body import BIPED, LEGS, QUADRUPED, SIDES, BodyPlan
+from animatricks.core.model.clip import RoleClip
+from animatricks.pipeline import stock_dog
+from animatricks.rigging.figure import ANKLE_Y, HIP_Y, joint_positions
 
 _JOINTS = {role: vec.column(place) for role, place in joint_positions(0.5).items()}  # of a 1.75 m figure
 _LEG = HIP_Y - ANKLE_Y

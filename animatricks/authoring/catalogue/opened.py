@@ -7,11 +7,10 @@ from functools import cached_property
 from pathlib import Path
 
 from animatricks.authoring.catalogue.store import resolve
-from animatricks.errors import InputError
-from animatricks.layout import entry_name
-from animatricks.library import Library, load_library
-from animatricks.library.clips import Clips
-from animatricks.model.clip import RoleClip
+from animatricks.core.errors import InputError
+from animatricks.core.layout import entry_name
+from animatricks.core.model.clip import RoleClip
+from animatricks.library import Clips, Library, load_library
 
 
 @dataclass(frozen=True, eq=False)

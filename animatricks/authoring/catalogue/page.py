@@ -10,12 +10,11 @@ from html import escape
 from animatricks.authoring.catalogue.finding import Hit
 from animatricks.authoring.catalogue.opened import Catalogue
 from animatricks.authoring.catalogue.words import measured_summary
-from animatricks.errors import AnimatricksError, warn
-from animatricks.model.body import BIPED
-from animatricks.model.shot import Shot
-from animatricks.pipeline.converting import convert_file, shot_of_clip
-from animatricks.review import PreviewOptions
-from animatricks.review.preview import Progress, film_frames
+from animatricks.core.errors import AnimatricksError, warn
+from animatricks.core.model.body import BIPED
+from animatricks.core.model.shot import Shot
+from animatricks.pipeline import convert_file, shot_of_clip
+from animatricks.review import PreviewOptions, Progress, film_frames
 
 _SIZE, _RATE, _MOST_PICTURES = (220, 220), 12, 72
 _STYLE = """

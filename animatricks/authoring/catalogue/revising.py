@@ -12,8 +12,8 @@ from ruamel.yaml.error import YAMLError
 from ruamel.yaml.tokens import CommentToken
 from ruamel.yaml.util import load_yaml_guess_indent
 
-from animatricks.errors import InputError, Source
-from animatricks.library.values import quantity
+from animatricks.core.errors import InputError, Source
+from animatricks.library import quantity
 
 
 def revised(text: str, blocks: Mapping[str, str], source: Source) -> str:

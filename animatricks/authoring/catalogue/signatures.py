@@ -7,7 +7,7 @@ import base64
 import numpy as np
 
 from animatricks.authoring.catalogue.movement import Movement
-from animatricks.maths import curves
+from animatricks.core.maths import curves
 
 _INSTANTS, _STEP = np.linspace(0.08, 0.92, 6), 0.016  # shares of the clip; legs
 

@@ -9,11 +9,10 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from animatricks.errors import InputError, Source
-from animatricks.files import read_bytes, read_typed, write_files
-from animatricks.formats.gltf.document import is_gltf
-from animatricks.formats.gltf.read import read_provenance
-from animatricks.library.corrections import correction_path
+from animatricks.core.errors import InputError, Source
+from animatricks.core.files import read_bytes, read_typed, write_files
+from animatricks.formats import is_gltf, read_provenance
+from animatricks.library import correction_path
 
 _LICENCE_FILES = ("license", "licence", "copying")
 _LONGEST_LICENCE = 100  # characters

@@ -10,12 +10,12 @@ import numpy as np
 from scipy.ndimage import gaussian_filter1d
 from scipy.signal import find_peaks
 
+from animatricks.animation.clips import cut_clip, frame_rate
 from animatricks.authoring.catalogue.measuring import measure_clip, postures
 from animatricks.authoring.catalogue.movement import Movement, of_clip
 from animatricks.authoring.catalogue.words import measured_phrases
-from animatricks.maths import Array, curves, vec
-from animatricks.model.clip import RoleClip
-from animatricks.motion.editing import cut, frame_rate
+from animatricks.core.maths import Array, curves, vec
+from animatricks.core.model.clip import RoleClip
 
 _RATE = 30
 _TRAVELLING = 0.25  # metres a second
@@ -107,7 +107,7 @@ def _slowest(activity: Array, first: int, last: int, shortest: float) -> int | N
 
 
 def _label(clip: RoleClip, start: float, end: float, way: str, still: bool) -> str:
-    unit = cut(clip, start, end) if end > start else clip
+    unit = cut_clip(clip, start, end) if end > start else clip
     measured = measure_clip(unit)
     phrases = measured_phrases(
         measured.model_dump() | {"loops": False, "gait": None} | ({"hand": None} if way or still else {})

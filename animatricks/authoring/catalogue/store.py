@@ -11,13 +11,12 @@ from typing import Any
 
 import yaml
 
-from animatricks import files
 from animatricks.authoring.catalogue.index import CACHE, cache_folder
 from animatricks.authoring.catalogue.revising import revised
-from animatricks.errors import InputError, Source, unknown_name
-from animatricks.layout import ENTRY_SUFFIX
-from animatricks.library.entries import Measured
-from animatricks.library.schema import FORMAT
+from animatricks.core import files
+from animatricks.core.errors import InputError, Source, unknown_name
+from animatricks.core.layout import ENTRY_SUFFIX
+from animatricks.library import FORMAT, Measured
 
 _UNSAFE = re.compile(r"[\\/:*?\"'“”„‘’<>|\x00-\x1f\ud800-\udfff]+")  # in a file's name, or between quotes in A2A
 _LONGEST_NAME = 180  # bytes

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from animatricks.authoring.catalogue.words import search_terms, words_in
-from animatricks.files import read_typed
-from animatricks.layout import stock_folder
+from animatricks.core.files import read_typed
+from animatricks.core.layout import stock_folder
 
 _LONGEST = 4  # words of a phrase
 

@@ -10,19 +10,15 @@ from pathlib import Path
 
 import yaml
 
-from animatricks.a2a import syntax
-from animatricks.a2a.parser import read_module
-from animatricks.a2a.primitives import TABLE
+from animatricks.a2a import TABLE, Definition, Literal, key, read_module
 from animatricks.authoring.catalogue.actions import KINDS, Action, definition_body
 from animatricks.authoring.catalogue.domains import domain_text
 from animatricks.authoring.catalogue.opened import Catalogue
 from animatricks.authoring.catalogue.store import locked
-from animatricks.errors import InputError, Source, unknown_name
-from animatricks.files import Permit, write_files
-from animatricks.library.phrases import ACTOR, check_slot_types, fold, make_phrase
-from animatricks.library.schema import FORMAT
-from animatricks.planning import load_mind
-from animatricks.planning.parser import read_domain
+from animatricks.core.errors import InputError, Source, unknown_name
+from animatricks.core.files import Permit, write_files
+from animatricks.library import ACTOR, FORMAT, check_slot_types, fold, make_phrase
+from animatricks.planning import load_planner, read_domain
 
 _SLOT = re.compile(r"\{\s*([\w-]+)\s*:[^}]*\}")
 _PREPOSITIONS = ("to", "on", "at", "in", "into", "onto", "towards", "from")
@@ -71,12 +67,12 @@ def make_verb(catalogue: Catalogue, say: str, action: Action, replace: bool) -> 
     return Written(tuple(text for text, _ in sayings), paths)
 
 
-def bind(catalogue: Catalogue, operator: str, action: Action, replace: bool, allow_python: bool) -> Path:
+def bind_operator(catalogue: Catalogue, operator: str, action: Action, replace: bool, allow_python: bool) -> Path:
     """Only the definition, for an operator that exists. One that it overrides lends its parameters."""
     operators = [
-        each for each in load_mind(catalogue.library.domain_files, allow_python).operators if not each.internal
+        each for each in load_planner(catalogue.library.domain_files, allow_python).operators if not each.internal
     ]
-    own = [each for each in operators if syntax.key(each.name) == syntax.key(operator)]
+    own = [each for each in operators if key(each.name) == key(operator)]
     if not own:
         raise unknown_name("operator", operator, {each.name for each in operators})
     name, given, wanted = own[0].name, min(each.arity for each in own) - 1, KINDS[action.kind].parameters
@@ -85,7 +81,7 @@ def bind(catalogue: Catalogue, operator: str, action: Action, replace: bool, all
         raise InputError(cause, "Use `catalogue verb`, or add --as gesture.", own[0].source)
     path = catalogue.folder / "catalogue" / "verbs" / f"{re.sub(r'[^A-Za-z0-9_-]', '_', name)}.a2a"
     with locked(catalogue.folder):
-        old = [each for each in _definitions(catalogue) if syntax.key(each.name) == syntax.key(name)]
+        old = [each for each in _definitions(catalogue) if key(each.name) == key(name)]
         for each in old:
             file = Path(each.source.file)
             if file.is_relative_to(catalogue.folder.resolve()) and not (replace and file == path.resolve()):
@@ -110,19 +106,19 @@ def _check_holds_only(catalogue: Catalogue, name: str, paths: Sequence[Path]) ->
     held += [(other, source) for (section, other), source in library.sources.items() if section != "verbs"]
     held += [(str(each.term[0]), each.source) for each in library.verbs]
     for other, source in held:
-        if str(Path(source.file).resolve()) in own and syntax.key(other) != syntax.key(name):
+        if str(Path(source.file).resolve()) in own and key(other) != key(name):
             cause = f"this file would be replaced, and it also holds '{other}'"
             raise InputError(cause, "Move that to another file, or choose other words.", source)
 
 
-def _parameters_for(action: Action, old: syntax.Definition | None) -> tuple[list[str], list[str]]:
+def _parameters_for(action: Action, old: Definition | None) -> tuple[list[str], list[str]]:
     """The definition's own, and what it passes on. Other definitions may call the one that it overrides."""
     wanted, kept = KINDS[action.kind].parameters, old.parameters if old else ()
     parameters = [
         f"{each.name}:{each.type}"
         + (
             f" = {each.default.value}"
-            if isinstance(each.default, syntax.Literal) and not isinstance(each.default.value, str | bool)
+            if isinstance(each.default, Literal) and not isinstance(each.default.value, str | bool)
             else ""
         )
         for each in kept
@@ -142,7 +138,7 @@ def _definition(name: str, parameters: list[str], body: str) -> str:
     return f"{name}({', '.join(parameters)}) {{\n  {body}\n}}\n"
 
 
-def _definitions(catalogue: Catalogue) -> Iterator[syntax.Definition]:
+def _definitions(catalogue: Catalogue) -> Iterator[Definition]:
     for path in chain(*catalogue.library.a2a_files):
         yield from read_module(path).definitions
 
@@ -163,8 +159,8 @@ def _verb_name(catalogue: Catalogue, say: str) -> str:
     named += [(each.name, each.source) for path in shop_files for each in read_domain(path)]
     for name in chain([plain, f"{plain}-clip"], (f"{plain}-clip{number}" for number in count(2))):
         own = [path.resolve() for path in _verb_paths(catalogue.folder, name)]
-        others = {syntax.key(other) for other, source in named if Path(source.file) not in own}
-        if syntax.key(name) not in {*others, *map(syntax.key, TABLE.by_name), "if", "let", "not", "and", "or"}:
+        others = {key(other) for other, source in named if Path(source.file) not in own}
+        if key(name) not in {*others, *map(key, TABLE.by_name), "if", "let", "not", "and", "or"}:
             return name
     raise AssertionError("the names never run out")
 

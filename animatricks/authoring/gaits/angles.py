@@ -10,9 +10,9 @@ import numpy as np
 
 from animatricks.authoring.gaits.anatomy import ANGLE_WORDS, ARM_JOINTS, LEG_JOINTS, UNIT_WORDS, joint_of, side_of
 from animatricks.authoring.tables import Table, words
-from animatricks.errors import InputError
-from animatricks.maths import Array, vec
-from animatricks.model.body import BIPED
+from animatricks.core.errors import InputError
+from animatricks.core.maths import Array, vec
+from animatricks.core.model.body import BIPED
 
 TURN = {"degrees": 360.0, "radians": 2 * np.pi}
 

@@ -9,25 +9,32 @@ from pathlib import Path
 
 import numpy as np
 
-from animatricks import files, rigging
+from animatricks.animation.clips import (
+    NOMINAL_LEG,
+    STRIDE_SAMPLES,
+    channel_values,
+    cycle_clip,
+    find_strides,
+    gait_of_strides,
+    symmetrical,
+)
+from animatricks.animation.timeline import ARM, HIPS_SHIFT, LEG, SPINE
 from animatricks.authoring.gaits.anatomy import joint_of
 from animatricks.authoring.gaits.angles import TURN, as_coordinate, table_angles
 from animatricks.authoring.gaits.mapping import column_targets, rig_series
 from animatricks.authoring.gaits.paw_fitting import leg_columns, leg_gait, paw_strides
 from animatricks.authoring.gaits.periods import SPECTRUM, FittedCurve, check_coverage, stride_period, stride_series
 from animatricks.authoring.tables import Table, read_table
-from animatricks.errors import InputError, Source, warn
-from animatricks.formats.bvh.read import is_bvh
-from animatricks.layout import CLIP_SUFFIXES
-from animatricks.library.rigs import load_clip
-from animatricks.maths import Array, fourier
-from animatricks.model.body import SIDES
-from animatricks.model.clip import RoleClip
-from animatricks.model.gait import GRAVITY, Gait
-from animatricks.motion.channels import ARM, HIPS_SHIFT, LEG, SPINE
-from animatricks.motion.cycles import NOMINAL_LEG, channel_values, cycle_clip, gait_of_strides, symmetrical
-from animatricks.motion.strides import SAMPLES, find_strides
-from animatricks.rigging.retarget import steadied
+from animatricks.core import files
+from animatricks.core.errors import InputError, Source, warn
+from animatricks.core.layout import CLIP_SUFFIXES
+from animatricks.core.maths import Array, fourier
+from animatricks.core.model.body import SIDES
+from animatricks.core.model.clip import RoleClip
+from animatricks.core.model.gait import GRAVITY, Gait
+from animatricks.formats import is_bvh
+from animatricks.library import load_clip
+from animatricks.rigging.retarget import steadied, to_role_clip
 
 UNIT_SPEED = math.sqrt(GRAVITY * NOMINAL_LEG)  # m/s
 TRUNK = ("hips", *SPINE, "neck", "head")
@@ -115,7 +122,7 @@ def fit_clip(path: Path, options: FitOptions) -> Fit:
     read = load_clip(path, options.animation, fps=options.fps)
     if len(read.times) < 4:
         raise InputError("this clip is less than one stride", "Give at least one whole stride.", source)
-    clip, frame = rigging.to_role_clip(read, source), float(np.median(np.diff(read.times)))
+    clip, frame = to_role_clip(read, source), float(np.median(np.diff(read.times)))
     if clip.shifts:
         return _fit_on_four_legs(path, steadied(clip), frame, options)
     clip = replace(clip, rotations={role: keys for role, keys in clip.rotations.items() if role in _CHANNELS})
@@ -160,8 +167,8 @@ def _fit_at_period(path: Path, clip: RoleClip, frame: float, options: FitOptions
 
 
 def _cycle_curves(gait: Gait, cycles: dict[str, Array], strike: float, harmonics: int) -> tuple[FittedCurve, ...]:
-    """From each channel's strides (3, strides, SAMPLES), in which the gait's phase 0 is at `strike`."""
-    phases = np.tile(np.arange(SAMPLES) / SAMPLES - strike, next(iter(cycles.values())).shape[1])
+    """From each channel's strides (3, strides, STRIDE_SAMPLES), in which the gait's phase 0 is at `strike`."""
+    phases = np.tile(np.arange(STRIDE_SAMPLES) / STRIDE_SAMPLES - strike, next(iter(cycles.values())).shape[1])
     shown = max(harmonics, SPECTRUM)
     spectra = {role: np.abs(fourier.to_series(each.mean(1), shown)[:, 1:]) for role, each in cycles.items()}
     return _rig_curves(gait, phases, {role: each.reshape(3, -1) for role, each in cycles.items()}, spectra)

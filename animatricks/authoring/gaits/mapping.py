@@ -8,13 +8,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from animatricks.animation.clips import STRIDE_SAMPLES, other_side
 from animatricks.authoring.gaits.anatomy import UNIT_WORDS, joint_of, measures_extension, side_of
 from animatricks.authoring.tables import words
-from animatricks.errors import InputError, unknown_name
-from animatricks.maths import Array, curves, fourier, quat
-from animatricks.model.body import BIPED, SIDES, SIGN, opposite
-from animatricks.motion.cycles import other_side
-from animatricks.motion.strides import SAMPLES
+from animatricks.core.errors import InputError, unknown_name
+from animatricks.core.maths import Array, curves, fourier, quat
+from animatricks.core.model.body import BIPED, SIDES, SIGN, opposite
 
 # A joint's role, the axis that it flexes about, and the sign of flexion on the left.
 _HINGES = {
@@ -136,6 +135,6 @@ def _flexion(target: Target, series: Array, facing: float | None) -> Array:
 
 def _hanging(series: Array, side: str) -> Array:
     """An upper arm's series, applied to an arm that hangs beside the body instead of one in the T-pose."""
-    swing = quat.from_rotvec(fourier.evaluate(series[:, 0], np.arange(SAMPLES) / SAMPLES))
-    arm = quat.multiply(swing, quat.from_euler([np.full(SAMPLES, -SIGN[side] * _ARM_DROP)], "Z"))
+    swing = quat.from_rotvec(fourier.evaluate(series[:, 0], np.arange(STRIDE_SAMPLES) / STRIDE_SAMPLES))
+    arm = quat.multiply(swing, quat.from_euler([np.full(STRIDE_SAMPLES, -SIGN[side] * _ARM_DROP)], "Z"))
     return fourier.to_series(quat.to_rotvec(arm), series.shape[-1] - 1)[:, None]

@@ -9,14 +9,13 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.ndimage import median_filter
 
+from animatricks.animation.clips import STRIDE_SAMPLES, channel_values
+from animatricks.animation.timeline import HIPS_SHIFT, PAW_SHIFTS
 from animatricks.authoring.gaits.anatomy import joint_of
-from animatricks.maths import Array, curves, fourier, quat, vec
-from animatricks.model.body import LEG_JOINTS, LEGS
-from animatricks.model.clip import RoleClip
-from animatricks.model.gait import GRAVITY, Gait
-from animatricks.motion.channels import HIPS_SHIFT, PAW_SHIFTS
-from animatricks.motion.cycles import channel_values
-from animatricks.motion.strides import SAMPLES
+from animatricks.core.maths import Array, curves, fourier, quat, vec
+from animatricks.core.model.body import LEG_JOINTS, LEGS
+from animatricks.core.model.clip import RoleClip
+from animatricks.core.model.gait import GRAVITY, Gait
 
 USUAL_HIP = 0.57  # metres; a clip's own size is not kept, so its seconds are taken as a Labrador's
 _RATE = 120
@@ -30,7 +29,7 @@ _COLUMNS = {"Front": ("shoulder", "elbow", "knee", "ankle"), "Hind": ("hip", "kn
 class PawStrides:
     gait: Gait
     seconds: float  # of one
-    cycles: dict[str, Array]  # by channel, (3, strides, SAMPLES)
+    cycles: dict[str, Array]  # by channel, (3, strides, STRIDE_SAMPLES)
 
 
 def paw_strides(clip: RoleClip, harmonics: int) -> PawStrides | None:
@@ -74,7 +73,7 @@ def paw_strides(clip: RoleClip, harmonics: int) -> PawStrides | None:
     )
     cycles = {}
     for channel, values in _gait_channels(clip).items():
-        phases = np.arange(SAMPLES) / SAMPLES + (left_fore if "Front" in channel else 0.0)
+        phases = np.arange(STRIDE_SAMPLES) / STRIDE_SAMPLES + (left_fore if "Front" in channel else 0.0)
         cycles[channel] = sampled(values, (rows[:, 7:] + rows[:, 1:2] * phases).ravel()).reshape(3, len(rows), -1)
     series = {channel: fourier.to_series(each.mean(1), harmonics)[:, None] for channel, each in cycles.items()}
     figures = np.array([[pace * math.sqrt(USUAL_HIP / GRAVITY)], [pace * seconds], [min(duty, 0.85)], [lift]])
@@ -119,18 +118,21 @@ def leg_columns(names: Iterable[str]) -> dict[str, str]:
 def leg_gait(series: Mapping[str, Array], roles: Mapping[str, str], seconds: float | None) -> Gait:
     """A walk, in which that pair of legs swings about its stance by these series, from its foot's furthest reach."""
     swings = {role: np.r_[0, series[name][1:]] for name, role in roles.items()}
-    phases, end = np.arange(SAMPLES) / SAMPLES, "Hind" if "Hind" in next(iter(swings)) else "Front"
+    phases, end = np.arange(STRIDE_SAMPLES) / STRIDE_SAMPLES, "Hind" if "Hind" in next(iter(swings)) else "Front"
     angles = np.array(
         [fourier.evaluate(swings.get(f"left{end}{x}", np.zeros(1))[None], phases)[0] for x in LEG_JOINTS[:3]]
     )
     ahead = quat.rotate(quat.about(vec.X, angles.cumsum(0)), vec.stack(0.0, -_BONES[:, None], 0.0))[2].sum(0)
     back, strike = int(ahead.argmin()), int(ahead.argmax())
     # Whichever side it was seen from, a walking foot goes back for longer than it goes forwards.
-    sign, strike, back = (1, strike, back) if (back - strike) % SAMPLES >= SAMPLES / 2 else (-1, back, strike)
-    duty = float(np.clip((back - strike) % SAMPLES / SAMPLES, 0.5, 0.75))
+    sign, strike, back = (
+        (1, strike, back) if (back - strike) % STRIDE_SAMPLES >= STRIDE_SAMPLES / 2 else (-1, back, strike)
+    )
+    duty = float(np.clip((back - strike) % STRIDE_SAMPLES / STRIDE_SAMPLES, 0.5, 0.75))
     stride = max(float(np.ptp(ahead)) / duty, 0.5)
     channels = {
-        role: fourier.advanced(np.outer((sign, 0, 0), own), strike / SAMPLES)[:, None] for role, own in swings.items()
+        role: fourier.advanced(np.outer((sign, 0, 0), own), strike / STRIDE_SAMPLES)[:, None]
+        for role, own in swings.items()
     }
     speed = stride / seconds * math.sqrt(USUAL_HIP / GRAVITY) if seconds else _WALK_SPEED
     figures = np.array([[speed], [stride], [duty], [_USUAL_LIFT]])

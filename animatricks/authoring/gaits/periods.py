@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from animatricks.errors import InputError, Source, warn
-from animatricks.maths import Array, fourier
+from animatricks.core.errors import InputError, Source, warn
+from animatricks.core.maths import Array, fourier
 
 SPECTRUM = 12  # harmonics that are shown, at least
 _FEWEST_SAMPLES = 8  # in a lone stride

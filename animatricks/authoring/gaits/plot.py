@@ -13,8 +13,8 @@ from PIL import Image, ImageDraw
 from animatricks.authoring.gaits.fitting import Fit
 from animatricks.authoring.gaits.periods import FittedCurve
 from animatricks.authoring.gaits.report import main_curves
-from animatricks.maths import Array, fourier
-from animatricks.review.labels import font
+from animatricks.core.maths import Array, fourier
+from animatricks.review import font
 
 _INK, _GRID, _SAMPLE, _FIT, _DROPPED = "#20252e", "#e2e5ea", "#3c78b4", "#d9541e", "#a9afb9"
 _WIDTH, _ROW, _HEADING = 1000, 170, 56  # pixels

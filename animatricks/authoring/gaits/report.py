@@ -9,7 +9,7 @@ import numpy as np
 
 from animatricks.authoring.gaits.fitting import UNIT_SPEED, Fit
 from animatricks.authoring.gaits.periods import FittedCurve
-from animatricks.model.gait import Gait
+from animatricks.core.model.gait import Gait
 
 _MOST_SHOWN = 12
 

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from animatricks.errors import InputError
-from animatricks.maths import Array
-from animatricks.model.gait import Gait
+from animatricks.core.errors import InputError
+from animatricks.core.maths import Array
+from animatricks.core.model.gait import Gait
 
 _SAME_SPEED = 1.15  # the fastest of a group of takes, over its slowest
 

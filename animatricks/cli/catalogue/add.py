@@ -11,10 +11,10 @@ import click
 from animatricks.cli.catalogue.common import in_library, opened, plain, print_json
 from animatricks.cli.options import json_option
 from animatricks.cli.progress import echo_above_bar, progress_bar
-from animatricks.errors import InputError
+from animatricks.core.errors import InputError
 
 if TYPE_CHECKING:
-    from animatricks.authoring.catalogue.adding import Outcome
+    from animatricks.authoring.catalogue import Outcome
 
 _TOTALS = {
     "added": "added",
@@ -38,10 +38,8 @@ _TOTALS = {
 @json_option
 def add(paths: tuple[Path, ...], library: Path, descriptions: Path | None, as_json: bool, **chosen: Any) -> None:
     """Measure and register every animation in these files and folders."""
-    from animatricks.authoring.catalogue.adding import Adder, Options, motion_files
-    from animatricks.authoring.catalogue.descriptions import read_descriptions
-    from animatricks.authoring.catalogue.store import checked_name
-    from animatricks.layout import check_destination
+    from animatricks.authoring.catalogue import Adder, Options, checked_name, motion_files, read_descriptions
+    from animatricks.core.layout import check_destination
 
     check_destination(library)
     files = motion_files(paths, library)
@@ -84,8 +82,7 @@ def _remark(outcome: Outcome) -> str:
 @in_library
 def measure(names: tuple[str, ...], library: Path) -> None:
     """Measure clips again, after their entries were edited by hand."""
-    from animatricks.authoring.catalogue.editing import measure_again
-    from animatricks.authoring.catalogue.store import resolve
+    from animatricks.authoring.catalogue import measure_again, resolve
 
     catalogue = opened(library)
     for name in [resolve(name, catalogue.clips.names) for name in names]:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 if TYPE_CHECKING:
-    from animatricks.authoring.catalogue.opened import Catalogue
+    from animatricks.authoring.catalogue import Catalogue
 
 in_library = click.option(
     "--in", "--to", "library", required=True, type=click.Path(path_type=Path), metavar="LIBRARY", help="Its folder."
@@ -18,8 +18,8 @@ replacing = click.option("--replace", is_flag=True, help="Write over what alread
 
 
 def opened(library: Path) -> Catalogue:
-    from animatricks.authoring.catalogue.opened import Catalogue
-    from animatricks.layout import check_library_folder
+    from animatricks.authoring.catalogue import Catalogue
+    from animatricks.core.layout import check_library_folder
 
     check_library_folder(library)
     return Catalogue(library)

@@ -10,11 +10,11 @@ import click
 
 from animatricks.cli.catalogue.common import in_library, opened, print_json, replacing
 from animatricks.cli.options import json_option
-from animatricks.errors import InputError
+from animatricks.core.errors import InputError
 
 if TYPE_CHECKING:
-    from animatricks.authoring.catalogue.opened import Catalogue
-    from animatricks.model.clip import RoleClip
+    from animatricks.authoring.catalogue import Catalogue
+    from animatricks.core.model.clip import RoleClip
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 _TIME = "1.5s, a frame such as 36f, or a marker"
@@ -50,8 +50,7 @@ def _save(
     replace: bool,
     as_json: bool,
 ) -> None:
-    from animatricks.authoring.catalogue.editing import save_edits
-    from animatricks.authoring.catalogue.words import measured_summary
+    from animatricks.authoring.catalogue import measured_summary, save_edits
 
     name = f"{origin.name}_{edit}" if name is None else name
     measured = save_edits(catalogue, origin, {name: keys | {"about": about}}, replace)[name].model_dump(
@@ -64,7 +63,7 @@ def _save(
 
 
 def _stretch(clip: RoleClip, start: str, end: str) -> list[float] | None:
-    from animatricks.authoring.catalogue.editing import seconds_in
+    from animatricks.authoring.catalogue import seconds_in
 
     times = [seconds_in(clip, start), seconds_in(clip, end)]
     if times[0] >= times[1] and times != [0, clip.duration]:
@@ -94,8 +93,7 @@ def cut(clip: str, library: Path, start: str, end: str, speed: float | None, **s
 @json_option
 def split(clip: str, library: Path, shortest: float, write: bool, replace: bool, as_json: bool) -> None:
     """Propose the action units of a long take."""
-    from animatricks.authoring.catalogue.editing import save_edits
-    from animatricks.authoring.catalogue.splitting import propose_units
+    from animatricks.authoring.catalogue import propose_units, save_edits
 
     catalogue = opened(library)
     origin = catalogue.clip(clip)
@@ -118,8 +116,7 @@ def split(clip: str, library: Path, shortest: float, write: bool, replace: bool,
 @click.option("--shortest", type=click.FloatRange(0.1, 3600), metavar="SECONDS", help="By default, one stride.")
 def loop(clip: str, library: Path, start: str, end: str, exact: bool, shortest: float | None, **saving: Any) -> None:
     """Find where a clip best repeats, close the seam, and report the error."""
-    from animatricks.authoring.catalogue.editing import derived
-    from animatricks.authoring.catalogue.looping import loop_range, seam_report
+    from animatricks.authoring.catalogue import derived, loop_range, seam_report
 
     catalogue = opened(library)
     origin = catalogue.clip(clip)
@@ -143,7 +140,7 @@ def loop(clip: str, library: Path, start: str, end: str, exact: bool, shortest: 
 @_editing
 def mirror(clip: str, library: Path, **saving: Any) -> None:
     """Make a clip with left and right swapped."""
-    from animatricks.authoring.catalogue.words import other_way_round
+    from animatricks.authoring.catalogue import other_way_round
 
     catalogue = opened(library)
     origin = catalogue.clip(clip)
@@ -159,7 +156,7 @@ def mirror(clip: str, library: Path, **saving: Any) -> None:
 )
 def pose(clip: str, library: Path, time: str, parts: tuple[str, ...], **saving: Any) -> None:
     """Make a pose of one frame."""
-    from animatricks.authoring.catalogue.editing import seconds_in
+    from animatricks.authoring.catalogue import seconds_in
 
     catalogue = opened(library)
     origin = catalogue.clip(clip)
@@ -185,11 +182,11 @@ def mask(clip: str, parts: tuple[str, ...], library: Path, **saving: Any) -> Non
 @click.option("--remove", multiple=True, metavar="NAME", help="A marker to delete. May be repeated.")
 def mark(clip: str, markers: tuple[str, ...], library: Path, hand: str | None, remove: tuple[str, ...]) -> None:
     """Name instants of a clip, such as grasp=0.4s. Verbs use grasp, release, touch, seated and rising."""
-    from animatricks.authoring.catalogue import editing
+    from animatricks.authoring.catalogue import mark_clip
 
     if stray := next((text for text in markers if "=" not in text), None):
         raise InputError(f"'{stray}' is not NAME=TIME", "Write it like grasp=0.4s.")
     times = {name.strip(): time.strip() for name, _, time in (text.partition("=") for text in markers)}
-    marked = editing.mark(opened(library), clip, times, list(remove), hand)
+    marked = mark_clip(opened(library), clip, times, list(remove), hand)
     said = ", ".join(f"{name} at {time:.3f} s" for name, time in sorted(marked.markers.items(), key=lambda x: x[1]))
     click.echo(f"{marked.name}: {said or 'no markers'}" + (f"; with the {marked.hand} hand" if marked.hand else ""))

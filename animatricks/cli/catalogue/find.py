@@ -12,10 +12,10 @@ import click
 from animatricks.cli.catalogue.common import in_library, opened, plain, print_json
 from animatricks.cli.options import json_option
 from animatricks.cli.progress import progress_bar
-from animatricks.errors import InputError, warn
+from animatricks.core.errors import InputError, warn
 
 if TYPE_CHECKING:
-    from animatricks.authoring.catalogue.finding import Hit, Meaning
+    from animatricks.authoring.catalogue import Hit, Meaning
 
 _POSTURE = click.Choice(["standing", "seated", "crouching", "kneeling", "crawling", "on-floor", "lying"], False)
 _PARTS = ["left_arm", "right_arm", "left_leg", "right_leg", "trunk", "head", "fingers", "face"]
@@ -71,16 +71,15 @@ def find(
     **filters: Any,
 ) -> None:
     """Search a library's clips by words, by meaning and by what was measured."""
-    from animatricks.authoring.catalogue import finding
-    from animatricks.authoring.catalogue.words import measured_summary
-    from animatricks.layout import check_library_folder
+    from animatricks.authoring.catalogue import Filters, find_clips, measured_summary
+    from animatricks.core.layout import check_library_folder
 
     check_library_folder(library)
     if output and output.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"cannot write a page as '{output.name}'", "End its name with .html.")
     text = " ".join(words).encode(errors="replace").decode()
     meaning = None if words_alone or not text.strip() else _sentence_model(model)
-    hits = finding.find(library, text, finding.Filters(**filters), most, meaning)
+    hits = find_clips(library, text, Filters(**filters), most, meaning)
     if output or launch:
         _write_page(library, text, hits, bool(meaning), output, launch)
     if as_json:
@@ -94,7 +93,7 @@ def find(
 
 
 def _sentence_model(folder: Path | None) -> Meaning | None:
-    from animatricks.authoring.catalogue.meaning import SentenceModel, Unavailable
+    from animatricks.authoring.catalogue import SentenceModel, Unavailable
 
     try:
         return SentenceModel(folder)
@@ -104,9 +103,8 @@ def _sentence_model(folder: Path | None) -> Meaning | None:
 
 
 def _write_page(library: Path, text: str, hits: list[Hit], by_meaning: bool, output: Path | None, launch: bool) -> None:
-    from animatricks.authoring.catalogue.index import cache_folder
-    from animatricks.authoring.catalogue.page import results_page
-    from animatricks.files import write_file
+    from animatricks.authoring.catalogue import cache_folder, results_page
+    from animatricks.core.files import write_file
 
     note = "Found by words and meaning." if by_meaning else "Found by words alone." if text.strip() else ""
     with progress_bar("Drawing") as progress:
@@ -133,10 +131,8 @@ def show(name: str, library: Path, output: Path | None, as_json: bool) -> None:
     import yaml
 
     from animatricks import pipeline
-    from animatricks.authoring.catalogue.measuring import measure_clip
-    from animatricks.authoring.catalogue.page import clip_shot
-    from animatricks.authoring.catalogue.store import resolve
-    from animatricks.review import PreviewOptions, options, write_preview
+    from animatricks.authoring.catalogue import clip_shot, measure_clip, resolve
+    from animatricks.review import SUFFIXES, PreviewOptions, write_preview
 
     catalogue = opened(library)
     name = resolve(name, catalogue.clips.names)
@@ -158,7 +154,7 @@ def show(name: str, library: Path, output: Path | None, as_json: bool) -> None:
     shown["measured"] = measured.model_dump(mode="json", exclude={"signature"}, exclude_none=True)
     if output:
         shot = clip_shot(catalogue, name, 30)
-        if output.suffix.lower() in options.SUFFIXES:
+        if output.suffix.lower() in SUFFIXES:
             count = 12 if output.suffix.lower() == ".png" else None
             write_preview(shot, output, PreviewOptions(("side", "front"), shot.entities[0].name, frames=count))
         else:

@@ -27,8 +27,7 @@ _kind = click.option(
 @replacing
 def verb(phrase: str, clips: tuple[str, ...], library: Path, kind: str | None, replace: bool) -> None:
     """Make a new verb of a clip. Several clips are its variants."""
-    from animatricks.authoring.catalogue.actions import KINDS, action_of
-    from animatricks.authoring.catalogue.verbs import make_verb
+    from animatricks.authoring.catalogue import KINDS, action_of, make_verb
 
     catalogue = opened(library)
     action = action_of([catalogue.clip(name) for name in clips], kind)
@@ -48,12 +47,11 @@ def bind(
     operator: str, clips: tuple[str, ...], library: Path, kind: str | None, replace: bool, allow_python: bool
 ) -> None:
     """Animate an operator that exists, such as sit-down, with a clip. Several clips are its variants."""
-    from animatricks.authoring.catalogue import verbs
-    from animatricks.authoring.catalogue.actions import action_of
+    from animatricks.authoring.catalogue import action_of, bind_operator
 
     catalogue = opened(library)
     action = action_of([catalogue.clip(name) for name in clips], kind)
-    click.echo(f"wrote {verbs.bind(catalogue, operator, action, replace, allow_python)}")
+    click.echo(f"wrote {bind_operator(catalogue, operator, action, replace, allow_python)}")
 
 
 @click.command("audit")
@@ -66,9 +64,9 @@ def audit(scenes: tuple[Path, ...], library: Path, allow_python: bool, as_json: 
 
     A clip that one of the scenes names is in use.
     """
-    from animatricks.authoring.catalogue import audit as auditing
+    from animatricks.authoring.catalogue import audit_library
 
-    found = auditing.audit(opened(library), scenes, allow_python)
+    found = audit_library(opened(library), scenes, allow_python)
     if as_json:
         print_json(asdict(found))
         return

@@ -10,9 +10,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from animatricks.maths import Array
-from animatricks.model.clip import Clip
-from animatricks.model.skeleton import world_matrices
+from animatricks.core.maths import Array
+from animatricks.core.model.clip import Clip
+from animatricks.core.model.skeleton import world_matrices
 
 _HIGHEST_SUSPECT_RATE = 61  # converters fall back on a video rate when they lose the real one
 _RATE, _MOST_SECONDS = 30, 60  # of the frames that are looked at

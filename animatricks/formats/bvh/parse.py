@@ -8,10 +8,10 @@ from decimal import Decimal
 
 import numpy as np
 
-from animatricks.errors import InputError, Source, unknown_name, warn
+from animatricks.core.errors import InputError, Source, unknown_name, warn
+from animatricks.core.maths import Array
 from animatricks.formats.limits import LARGEST
 from animatricks.formats.rates import rate_of
-from animatricks.maths import Array
 
 _CHANNELS = tuple(axis + kind for kind in ("position", "rotation", "scale") for axis in "XYZ")
 _KEYWORDS = ("HIERARCHY", "ROOT", "JOINT", "END", "OFFSET", "CHANNELS", "{", "}")
@@ -26,13 +26,13 @@ class Joint:
 
 
 @dataclass(frozen=True, eq=False)
-class Take:
+class BvhTake:
     joints: list[Joint]  # parents first, End Sites included
     fps: float
     rows: Array  # (frames, columns)
 
 
-def parse(text: str, file: str) -> Take:
+def parse(text: str, file: str) -> BvhTake:
     lines = text.split("\n")
     motion = next((index for index, line in enumerate(lines) if line.strip().upper() == "MOTION"), len(lines))
     joints = _Hierarchy(lines[:motion], file).read()
@@ -48,7 +48,7 @@ def parse(text: str, file: str) -> Take:
         raise InputError("there are no frames", "Export it again with its motion.", Source(file, time_line[0]))
     if len(rows) != stated:
         warn(f"the header says {stated} frames, but {len(rows)} follow; using those", Source(file, count_line[0]))
-    return Take(joints, fps, rows)
+    return BvhTake(joints, fps, rows)
 
 
 class _Hierarchy:

@@ -6,15 +6,15 @@ from pathlib import Path
 
 import numpy as np
 
-from animatricks import files
-from animatricks.errors import Source, warn
+from animatricks.core import files
+from animatricks.core.errors import Source, warn
+from animatricks.core.limits import MOST_DATA
+from animatricks.core.maths import Array, quat, vec
+from animatricks.core.model.clip import Clip
+from animatricks.core.model.skeleton import Curves, Skeleton
 from animatricks.formats.bvh.pace import looks_slowed
-from animatricks.formats.bvh.parse import Joint, Take, parse
+from animatricks.formats.bvh.parse import BvhTake, Joint, parse
 from animatricks.formats.limits import check_frames, check_size, check_tree
-from animatricks.limits import MOST_DATA
-from animatricks.maths import Array, quat, vec
-from animatricks.model.clip import Clip
-from animatricks.model.skeleton import Curves, Skeleton
 
 
 def is_bvh(data: bytes) -> bool:
@@ -55,7 +55,7 @@ def _columns(joint: Joint, kind: str) -> dict[str, int]:
     return {name[0]: column for name, column in joint.channels.items() if name[1:] == kind}
 
 
-def _vectors(take: Take, joint: Joint, kind: str, default: tuple[float, ...]) -> Array:
+def _vectors(take: BvhTake, joint: Joint, kind: str, default: tuple[float, ...]) -> Array:
     """(3, frames), with `default` on the axes that have no channel."""
     values = np.repeat(vec.column(default), len(take.rows), 1)
     for axis, column in _columns(joint, kind).items():
@@ -63,7 +63,7 @@ def _vectors(take: Take, joint: Joint, kind: str, default: tuple[float, ...]) ->
     return values
 
 
-def _translations(take: Take) -> dict[int, Array]:
+def _translations(take: BvhTake) -> dict[int, Array]:
     """Most writers' position channels replace OFFSET, and some add to it: the reading that keeps bone lengths wins."""
     joints = {node: joint for node, joint in enumerate(take.joints) if _columns(joint, "position")}
     replaced = {node: _vectors(take, joint, "position", joint.offset) for node, joint in joints.items()}

@@ -9,16 +9,16 @@ from pathlib import Path
 
 import numpy as np
 
-from animatricks.errors import warn
-from animatricks.files import distinct
+from animatricks.core.errors import warn
+from animatricks.core.files import distinct
+from animatricks.core.maths import Array, quat, vec
+from animatricks.core.model.binding import bind_pose
+from animatricks.core.model.hierarchy import parent_role
+from animatricks.core.model.shot import Entity, Shot, entity_matrices
+from animatricks.core.model.skeleton import matrices, rotations_of
 from animatricks.formats.bones import find_bones, weighted_joints
 from animatricks.formats.euler import calmest_order, euler_curves
 from animatricks.formats.options import ExportOptions
-from animatricks.maths import Array, quat, vec
-from animatricks.model.binding import bind_pose
-from animatricks.model.hierarchy import parent_role
-from animatricks.model.shot import Entity, Shot, entity_matrices
-from animatricks.model.skeleton import matrices, rotations_of
 
 _RIGID = 2e-4  # metres by which a joint may drift from its parent and have no position channels
 _TIP = 0.3  # an End Site's length, as a share of the bone before it

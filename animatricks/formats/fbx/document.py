@@ -8,9 +8,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from animatricks.core.maths import Array
 from animatricks.formats.fbx.records import CREATED, FILE_ID, VERSION, Record, encode
 from animatricks.formats.keys import stays_at
-from animatricks.maths import Array
 
 _TICKS = 46_186_158_000  # a second
 _TIME_MODES = {120: 1, 100: 2, 60: 3, 50: 4, 48: 5, 30: 6, 29.97: 9, 25: 10, 24: 11, 23.976: 13, 59.94: 17}

@@ -8,9 +8,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 
-from animatricks.files import distinct
+from animatricks.core.files import distinct
+from animatricks.core.model.shot import Entity
 from animatricks.formats.fbx.document import printable
-from animatricks.model.shot import Entity
 
 
 class Rank(IntEnum):

@@ -8,16 +8,16 @@ from typing import Any
 
 import numpy as np
 
-from animatricks.errors import Source
-from animatricks.files import distinct
+from animatricks.core.errors import Source
+from animatricks.core.files import distinct
+from animatricks.core.maths import Array, quat
+from animatricks.core.model.clip import Clip
+from animatricks.core.model.morphs import curves_by_name
+from animatricks.core.model.skeleton import Curves, Skeleton
 from animatricks.formats.fbx.scene import Kept, load, read_nodes, rows, transforms
 from animatricks.formats.limits import check_frames
 from animatricks.formats.rates import COMMON_RATES
 from animatricks.formats.takes import Animation, Takes, Target, is_cycle, repeated
-from animatricks.maths import Array, quat
-from animatricks.model.clip import Clip
-from animatricks.model.morphs import curves_by_name
-from animatricks.model.skeleton import Curves, Skeleton
 
 _USUAL_RATE = 30.0
 _STILL = 1e-3  # degrees, per cent or units by which baked keys of one value may differ

@@ -9,14 +9,14 @@ from typing import Any
 
 import numpy as np
 
-from animatricks.files import read_bytes
+from animatricks.core.files import read_bytes
+from animatricks.core.maths import Array, vec
+from animatricks.core.model.mesh import Material, Texture, UvMapping
 from animatricks.formats.fbx.scene import matrix, rows
 from animatricks.formats.images import as_texture
 from animatricks.formats.missing import NEUTRAL, MissingPictures
 from animatricks.formats.pixels import ALPHA, GREEN, has_alpha, painted, texels
 from animatricks.formats.references import find_moved
-from animatricks.maths import Array, vec
-from animatricks.model.mesh import Material, Texture, UvMapping
 
 _FLIP = np.array([[1.0, 0, 0], [0, -1, 1], [0, 0, 1]])  # FBX's v runs up
 _WHITE = np.full((1, 1), 255, np.uint8)

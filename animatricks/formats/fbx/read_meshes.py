@@ -8,13 +8,13 @@ from typing import Any
 
 import numpy as np
 
+from animatricks.core.maths import Array, vec
+from animatricks.core.model.mesh import Material, Mesh, Model, Skin, heaviest_first
 from animatricks.formats.fbx.read_materials import MaterialReader
 from animatricks.formats.fbx.scene import load, matrix, read_nodes, rows
 from animatricks.formats.limits import check_size
 from animatricks.formats.pixels import to_linear
 from animatricks.formats.polygons import triangulate
-from animatricks.maths import Array, vec
-from animatricks.model.mesh import Material, Mesh, Model, Skin, heaviest_first
 
 
 def read_model(path: Path) -> Model:

@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from animatricks.errors import InputError, Source, needing
-from animatricks.files import read_bytes
+from animatricks.core.errors import InputError, Source, needing
+from animatricks.core.files import read_bytes
+from animatricks.core.maths import Array, Vec3, vec
+from animatricks.core.model.skeleton import Conventions, Skeleton
 from animatricks.formats.limits import LARGEST, LIMITS, check_tree
-from animatricks.maths import Array, Vec3, vec
-from animatricks.model.skeleton import Conventions, Skeleton
 
 _EVERYTHING: list[object] = []
 _PLAIN = (int, float, str, bytes, tuple, type(None))

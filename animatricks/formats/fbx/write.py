@@ -7,6 +7,12 @@ from pathlib import Path
 
 import numpy as np
 
+from animatricks.core.maths import Array, Quat, Vec3, quat, vec
+from animatricks.core.model.binding import frozen_mesh
+from animatricks.core.model.hierarchy import common_ancestor
+from animatricks.core.model.mesh import Mesh, mesh_groups
+from animatricks.core.model.shot import FILM_BACK, Camera, Entity, Shot
+from animatricks.core.model.skeleton import matrices
 from animatricks.formats.bones import find_bones
 from animatricks.formats.cameras import FAR, NEAR, camera_name, camera_rotation
 from animatricks.formats.euler import calmest_order, euler_curves
@@ -17,12 +23,6 @@ from animatricks.formats.fbx.write_meshes import MeshWriter
 from animatricks.formats.keys import ENTITY, MORPHS, channels_of, choose_keys, lerped, stays_at
 from animatricks.formats.options import ExportOptions
 from animatricks.formats.rigid_binds import rigidly_bound
-from animatricks.maths import Array, Quat, Vec3, quat, vec
-from animatricks.model.binding import frozen_mesh
-from animatricks.model.hierarchy import common_ancestor
-from animatricks.model.mesh import Mesh, mesh_groups
-from animatricks.model.shot import FILM_BACK, Camera, Entity, Shot
-from animatricks.model.skeleton import matrices
 
 _ORDERS = ("ZYX", "YZX", "XZY", "ZXY", "YXZ", "XYZ")  # by FBX's RotationOrder, in the terms of `euler_curves`
 _PROPS = {"translation": "Lcl Translation", "rotation": "Lcl Rotation", "scale": "Lcl Scaling"}

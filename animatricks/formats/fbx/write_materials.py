@@ -5,12 +5,12 @@ A texture replaces the value that it is connected to, so tints and factors are p
 
 from __future__ import annotations
 
+from animatricks.core.model.mesh import Material, Texture
 from animatricks.formats.fbx.document import Document
 from animatricks.formats.fbx.records import Record
 from animatricks.formats.images import SUFFIXES, without_webp
 from animatricks.formats.pixels import ALPHA, BLUE, GREEN, RED, grey_map, has_alpha, tinted
 from animatricks.formats.uv_layers import layer_of
-from animatricks.model.mesh import Material, Texture
 
 _WHITE = (1.0, 1.0, 1.0)
 

@@ -7,12 +7,12 @@ from itertools import zip_longest
 
 import numpy as np
 
+from animatricks.core.maths import Array, vec
+from animatricks.core.model.mesh import Mesh, influences, rest_morphs
 from animatricks.formats.fbx.document import Document, columns_first
 from animatricks.formats.fbx.records import Record
 from animatricks.formats.fbx.write_materials import MaterialWriter, uv_layer_name
 from animatricks.formats.uv_layers import uv_layers
-from animatricks.maths import Array, vec
-from animatricks.model.mesh import Mesh, influences, rest_morphs
 
 
 class MeshWriter:

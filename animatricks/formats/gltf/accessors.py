@@ -6,9 +6,9 @@ import operator
 
 import numpy as np
 
+from animatricks.core.maths import Array
 from animatricks.formats.gltf.document import Document, Json
 from animatricks.formats.limits import LARGEST
-from animatricks.maths import Array
 
 COMPONENTS = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
 WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT4": 16}

@@ -9,10 +9,10 @@ from urllib.parse import quote
 
 import numpy as np
 
-from animatricks import files
+from animatricks.core import files
+from animatricks.core.maths import Array
 from animatricks.formats.gltf.accessors import COMPONENTS, WIDTHS
 from animatricks.formats.gltf.document import BINARY_CHUNK, JSON_CHUNK, MAGIC, Json
-from animatricks.maths import Array
 
 VERTICES, INDICES = 34962, 34963  # bufferView targets
 

@@ -15,11 +15,11 @@ from urllib.parse import unquote, unquote_to_bytes
 
 import numpy as np
 
-from animatricks.errors import InputError, Source, needing
-from animatricks.files import read_bytes
+from animatricks.core.errors import InputError, Source, needing
+from animatricks.core.files import read_bytes
+from animatricks.core.maths import Array
 from animatricks.formats.limits import check_size
 from animatricks.formats.references import locate
-from animatricks.maths import Array
 
 Json = dict[str, Any]
 

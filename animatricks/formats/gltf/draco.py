@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from animatricks.errors import Source, needing
+from animatricks.core.errors import Source, needing
 from animatricks.formats.gltf.document import Document, Json
 
 DRACO = "KHR_draco_mesh_compression"

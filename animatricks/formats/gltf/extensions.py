@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from animatricks.errors import Source, warn
+from animatricks.core.errors import Source, warn
 from animatricks.formats.gltf.accessors import read_floats
 from animatricks.formats.gltf.document import MESHOPT, Document, Json
 from animatricks.formats.gltf.draco import DRACO

@@ -5,8 +5,11 @@ from __future__ import annotations
 from contextlib import suppress
 from pathlib import Path
 
-from animatricks.errors import InputError, Source
-from animatricks.files import read_bytes
+from animatricks.core.errors import InputError, Source
+from animatricks.core.files import read_bytes
+from animatricks.core.model.clip import Clip
+from animatricks.core.model.mesh import Model
+from animatricks.core.model.shot import Shot
 from animatricks.formats.gltf.document import extra, opened
 from animatricks.formats.gltf.extensions import apply_extensions
 from animatricks.formats.gltf.read_animations import read_animation, read_takes
@@ -14,9 +17,6 @@ from animatricks.formats.gltf.read_meshes import ModelReader
 from animatricks.formats.gltf.read_nodes import scene_tree
 from animatricks.formats.gltf.read_shot import has_entities, read_entities
 from animatricks.formats.gltf.vrm import licence
-from animatricks.model.clip import Clip
-from animatricks.model.mesh import Model
-from animatricks.model.shot import Shot
 
 
 def read_model(path: Path) -> Model:

@@ -9,7 +9,12 @@ from itertools import chain, repeat
 
 import numpy as np
 
-from animatricks.errors import InputError
+from animatricks.core.errors import InputError
+from animatricks.core.maths import Array, quat
+from animatricks.core.maths.curves import interpolate, interpolate_rotations
+from animatricks.core.model.clip import Clip
+from animatricks.core.model.morphs import curves_by_name
+from animatricks.core.model.skeleton import Curves
 from animatricks.formats.gltf import vrm
 from animatricks.formats.gltf.accessors import read_floats
 from animatricks.formats.gltf.document import Document, Json, extra
@@ -18,11 +23,6 @@ from animatricks.formats.gltf.read_nodes import Tree, scene_parents, scene_tree
 from animatricks.formats.limits import check_frames
 from animatricks.formats.rates import COMMON_RATES
 from animatricks.formats.takes import Animation, Take, Takes, is_cycle, repeated
-from animatricks.maths import Array, quat
-from animatricks.maths.curves import interpolate, interpolate_rotations
-from animatricks.model.clip import Clip
-from animatricks.model.morphs import curves_by_name
-from animatricks.model.skeleton import Curves
 
 _WIDTHS = {"translation": 3, "rotation": 4, "scale": 3, "weights": 1}
 _OFF_GRID_RATE = 120.0  # for keys that lie on no frame grid

@@ -9,13 +9,13 @@ from typing import Any
 
 import numpy as np
 
-from animatricks import files
+from animatricks.core import files
+from animatricks.core.maths import vec
+from animatricks.core.model.mesh import Material, Original, Texture, UvMapping
 from animatricks.formats.gltf.document import Document, Json
 from animatricks.formats.images import as_texture
 from animatricks.formats.missing import NEUTRAL, MissingPictures
 from animatricks.formats.pixels import ALPHA, as_bytes, painted, texels
-from animatricks.maths import vec
-from animatricks.model.mesh import Material, Original, Texture, UvMapping
 
 WRAPS = {10497: "repeat", 33071: "clamp", 33648: "mirror"}
 STRENGTH = "KHR_materials_emissive_strength"

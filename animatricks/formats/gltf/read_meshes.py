@@ -6,6 +6,8 @@ from collections.abc import Container
 
 import numpy as np
 
+from animatricks.core.maths import Array
+from animatricks.core.model.mesh import Mesh, Model, Skin, heaviest_first
 from animatricks.formats.gltf import vrm
 from animatricks.formats.gltf.accessors import read_floats, read_integers
 from animatricks.formats.gltf.document import Document, Json, extra
@@ -13,8 +15,6 @@ from animatricks.formats.gltf.draco import DRACO, decode_draco
 from animatricks.formats.gltf.read_materials import MaterialReader
 from animatricks.formats.gltf.read_nodes import Tree
 from animatricks.formats.limits import check_size
-from animatricks.maths import Array
-from animatricks.model.mesh import Mesh, Model, Skin, heaviest_first
 
 _TRIANGLES, _STRIP, _FAN = 4, 5, 6
 _UV_SETS = 8

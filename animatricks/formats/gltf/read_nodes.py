@@ -7,11 +7,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from animatricks.core.maths import Array, quat, vec
+from animatricks.core.model.skeleton import Conventions, Skeleton, split_matrix
 from animatricks.formats.gltf import vrm
 from animatricks.formats.gltf.document import Document, Json, extra
 from animatricks.formats.limits import LARGEST, check_tree
-from animatricks.maths import Array, quat, vec
-from animatricks.model.skeleton import Conventions, Skeleton, split_matrix
 
 
 @dataclass(frozen=True, eq=False)

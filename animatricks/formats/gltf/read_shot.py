@@ -7,12 +7,12 @@ from typing import Literal, TypeVar
 
 import numpy as np
 
+from animatricks.core.model.morphs import with_own_morphs
+from animatricks.core.model.shot import Camera, Entity, Shot, Window
 from animatricks.formats.gltf.document import Document, extra
 from animatricks.formats.gltf.read_animations import frame_grid, read_channels, read_takes, sample, sample_curves
 from animatricks.formats.gltf.read_meshes import ModelReader
 from animatricks.formats.gltf.read_nodes import local_transform, scene_parents, tree_of
-from animatricks.model.morphs import with_own_morphs
-from animatricks.model.shot import Camera, Entity, Shot, Window
 
 _KINDS: tuple[Literal["character", "object", "ground"], ...] = ("character", "object", "ground")
 _Stated = TypeVar("_Stated", Camera, Window)

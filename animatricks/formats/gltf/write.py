@@ -8,6 +8,10 @@ from pathlib import Path
 
 import numpy as np
 
+from animatricks.core.maths import Array, quat
+from animatricks.core.model.mesh import Mesh, Skin, mesh_groups, rest_morphs
+from animatricks.core.model.shot import FILM_BACK, Camera, Entity, Shot
+from animatricks.core.presets import preset_named
 from animatricks.formats.cameras import FAR, NEAR, camera_name, camera_rotation
 from animatricks.formats.gltf.builder import Builder
 from animatricks.formats.gltf.document import Json
@@ -16,10 +20,6 @@ from animatricks.formats.gltf.write_meshes import add_mesh, add_skin
 from animatricks.formats.keys import ENTITY, MORPHS, Channel, choose_keys
 from animatricks.formats.options import ExportOptions
 from animatricks.formats.rates import plain_rate
-from animatricks.maths import Array, quat
-from animatricks.model.mesh import Mesh, Skin, mesh_groups, rest_morphs
-from animatricks.model.shot import FILM_BACK, Camera, Entity, Shot
-from animatricks.presets import preset_named
 
 _DEFAULTS = {"translation": [0, 0, 0], "rotation": [0, 0, 0, 1], "scale": [1, 1, 1]}
 

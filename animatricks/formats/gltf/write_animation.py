@@ -6,10 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
+from animatricks.core.maths import Array, quat
 from animatricks.formats.gltf.builder import Builder
 from animatricks.formats.gltf.document import Json
 from animatricks.formats.keys import stays_at
-from animatricks.maths import Array, quat
 
 
 class AnimationWriter:

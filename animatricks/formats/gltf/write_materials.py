@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
+from animatricks.core.model.mesh import Material, Original, Texture
 from animatricks.formats.gltf.builder import Builder
 from animatricks.formats.gltf.document import Json
 from animatricks.formats.gltf.read_materials import STRENGTH, WRAPS
 from animatricks.formats.uv_layers import layer_of
-from animatricks.model.mesh import Material, Original, Texture
 
 _WRAP_CODES = {name: code for code, name in WRAPS.items()}
 

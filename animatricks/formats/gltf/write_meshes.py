@@ -6,12 +6,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from animatricks.core.maths import Array, vec
+from animatricks.core.model.mesh import Mesh, Skin, heaviest_first, rest_morphs
 from animatricks.formats.gltf.builder import INDICES, VERTICES, Builder
 from animatricks.formats.gltf.document import Json
 from animatricks.formats.gltf.write_materials import add_material
 from animatricks.formats.uv_layers import uv_layers
-from animatricks.maths import Array, vec
-from animatricks.model.mesh import Mesh, Skin, heaviest_first, rest_morphs
 
 
 def add_mesh(builder: Builder, meshes: Sequence[Mesh]) -> int:

@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 from pxr import Gf, Sdf, UsdGeom, UsdShade, Vt
 
+from animatricks.core.model.mesh import Material, Mesh, Texture
 from animatricks.formats.images import without_webp
 from animatricks.formats.pixels import has_alpha, tinted
 from animatricks.formats.usd.meshes import points, uv_primvar
 from animatricks.formats.usd.prims import define
 from animatricks.formats.uv_layers import layer_of
-from animatricks.model.mesh import Material, Mesh, Texture
 
 _TYPES = Sdf.ValueTypeNames
 

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from pxr import Sdf, UsdGeom, Vt
 
+from animatricks.core.maths import Array, vec
+from animatricks.core.model.mesh import Mesh
 from animatricks.formats.usd.prims import define
 from animatricks.formats.uv_layers import uv_layers
-from animatricks.maths import Array, vec
-from animatricks.model.mesh import Mesh
 
 
 def points(rows: Array) -> Any:

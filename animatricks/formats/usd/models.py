@@ -11,12 +11,12 @@ from typing import Any
 
 from pxr import Sdf, Usd, UsdGeom
 
-from animatricks.errors import InputError
-from animatricks.files import content_name
+from animatricks.core.errors import InputError
+from animatricks.core.files import content_name
+from animatricks.core.model.mesh import Mesh, Texture
 from animatricks.formats.images import SUFFIXES
 from animatricks.formats.usd.materials import MaterialWriter
 from animatricks.formats.usd.prims import clear_properties, copy_prim, define
-from animatricks.model.mesh import Mesh, Texture
 
 ROOT = Sdf.Path("/model")
 _EMBEDDED = Sdf.Path("/models")

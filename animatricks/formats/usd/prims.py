@@ -10,9 +10,9 @@ from typing import Any
 
 from pxr import Gf, Sdf, UsdGeom
 
-from animatricks.files import distinct
+from animatricks.core.files import distinct
+from animatricks.core.maths import Array
 from animatricks.formats.keys import Channel, stays_at
-from animatricks.maths import Array
 
 _LINKS = {"targetPaths": "targetPathList", "connectionPaths": "connectionPathList"}
 

@@ -8,16 +8,16 @@ from typing import Any
 import numpy as np
 from pxr import Gf, UsdGeom, UsdSkel, Vt
 
+from animatricks.core.maths import Array
+from animatricks.core.model.binding import frozen_mesh
+from animatricks.core.model.hierarchy import ancestors
+from animatricks.core.model.mesh import Mesh, posed_vertices, rest_morphs
+from animatricks.core.model.shot import Entity
+from animatricks.core.model.skeleton import Skeleton, matrices, world_matrices
 from animatricks.formats.keys import MORPHS, channels_of
 from animatricks.formats.rigid_binds import Rig
 from animatricks.formats.usd.meshes import MeshWriter, integers, points
 from animatricks.formats.usd.prims import Sampler, define, identifiers, printable
-from animatricks.maths import Array
-from animatricks.model.binding import frozen_mesh
-from animatricks.model.hierarchy import ancestors
-from animatricks.model.mesh import Mesh, posed_vertices, rest_morphs
-from animatricks.model.shot import Entity
-from animatricks.model.skeleton import Skeleton, matrices, world_matrices
 
 _PADDING = 0.25  # of its size, between the joints and a character's extent
 

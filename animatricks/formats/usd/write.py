@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 from pxr import Sdf, UsdGeom, UsdSkel
 
+from animatricks.core.model.shot import FILM_BACK, Camera, Entity, Shot
 from animatricks.formats.bones import Bones, find_bones
 from animatricks.formats.cameras import FAR, NEAR, camera_name, camera_rotation
 from animatricks.formats.keys import ENTITY, channels_of, choose_keys
@@ -31,7 +32,6 @@ from animatricks.formats.usd.models import (
 )
 from animatricks.formats.usd.prims import Sampler, clear_properties, copy_prim, define, identifiers, printable
 from animatricks.formats.usd.skeleton import add_skeleton
-from animatricks.model.shot import FILM_BACK, Camera, Entity, Shot
 
 _TENTH = 100  # millimetres in a tenth of a metre: USD measures lenses in tenths of the stage's unit
 _TOP = Sdf.Path("/shot")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from animatricks.model.shot import Shot
+from animatricks.core.model.shot import Shot
 from animatricks.review.checks.collisions import Capsules, collisions
 from animatricks.review.checks.figure import Figure
 from animatricks.review.checks.findings import Finding
@@ -13,7 +13,7 @@ from animatricks.review.checks.ground import Ground, below_ground, skate
 from animatricks.review.checks.hovering import hovering
 from animatricks.review.checks.penetration import hands_in_trunk, in_furniture
 from animatricks.review.checks.pops import position_pops, rotation_pops
-from animatricks.review.checks.things import Thing
+from animatricks.review.checks.things import CheckedObject
 from animatricks.review.checks.torn_skin import torn_skin
 from animatricks.review.checks.walking import odd_walks
 
@@ -23,7 +23,7 @@ __all__ = ["Finding", "check_shot", "quick_check"]
 def check_shot(shot: Shot) -> list[Finding]:
     """Every fault, in order of time."""
     ground = Ground(shot)
-    things = [Thing(each, shot.frames) for each in shot.entities if each.kind == "object" and each.model.meshes]
+    things = [CheckedObject(each, shot.frames) for each in shot.entities if each.kind == "object" and each.model.meshes]
     handling = Handling(things, ground, shot.fps)
     found: list[Finding] = []
     cast = []

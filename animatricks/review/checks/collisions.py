@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from animatricks.maths import Array
+from animatricks.core.maths import Array
 from animatricks.review.checks.figure import Figure, is_finger
 from animatricks.review.checks.findings import Finding, Rule
 from animatricks.review.checks.geometry import gap_between_segments, gap_to_segment, norm

@@ -8,13 +8,13 @@ from functools import cached_property
 
 import numpy as np
 
-from animatricks.maths import Array
-from animatricks.model.body import FINGERS, plan_of
-from animatricks.model.mesh import Model, influences, posed_vertices
-from animatricks.model.shot import Entity, placement
-from animatricks.model.skeleton import node_matrices, world_matrices
+from animatricks.core.maths import Array
+from animatricks.core.model.body import FINGERS, plan_of
+from animatricks.core.model.mesh import Model, influences, posed_vertices
+from animatricks.core.model.shot import Entity, placement
+from animatricks.core.model.skeleton import node_matrices, world_matrices
 from animatricks.review.checks.geometry import norm, unit
-from animatricks.rigging.surface import appendage_tops
+from animatricks.rigging.measuring import appendage_tops
 
 TRUNK = ("hips", "spine", "chest", "upperChest")
 _AROUND = unit(np.array([each for each in itertools.product((-1.0, 0.0, 1.0), repeat=3) if any(each)]))

@@ -8,7 +8,7 @@ from typing import Literal
 
 import numpy as np
 
-from animatricks.maths import Array
+from animatricks.core.maths import Array
 
 Kind = Literal["skate", "hover", "gait", "penetration", "pop", "grip", "collision", "tear"]
 _BRIDGED = 3  # faulty frames no further apart than this are one fault

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from animatricks.maths import Array
+from animatricks.core.maths import Array
 
 _TINY = 1e-12
 _PAIRS = 100_000  # of a point and a triangle at a time

@@ -6,13 +6,13 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from animatricks.maths import Array
-from animatricks.model.body import SIDES, SIGN
+from animatricks.core.maths import Array
+from animatricks.core.model.body import SIDES, SIGN
 from animatricks.review.checks.figure import Figure, is_hand
 from animatricks.review.checks.findings import Finding, Rule, runs
 from animatricks.review.checks.geometry import gap_to_box, norm, transformed, unit
 from animatricks.review.checks.ground import Ground
-from animatricks.review.checks.things import Thing
+from animatricks.review.checks.things import CheckedObject
 
 ADRIFT = Rule("grip", "{} moves with no hand on it", 0.02)
 UNTOUCHED = Rule("grip", "{} moves with nobody touching it", 0.02)
@@ -38,11 +38,11 @@ class _Contact:
 class Handling:
     """Told of each character in turn, and then asked for its findings."""
 
-    def __init__(self, things: Sequence[Thing], ground: Ground, fps: float) -> None:
+    def __init__(self, things: Sequence[CheckedObject], ground: Ground, fps: float) -> None:
         self._things, self._ground, self._fps = things, ground, fps
         self._contacts = {thing: _Contact(len(thing.steps)) for thing in things if thing.moves or thing.is_prop}
 
-    def notice(self, figure: Figure, thing: Thing, frames: Array) -> None:
+    def notice(self, figure: Figure, thing: CheckedObject, frames: Array) -> None:
         """`frames` are those in which the two are near."""
         if thing not in self._contacts:
             return
@@ -61,7 +61,7 @@ class Handling:
             for palm in _palms(figure, frames):
                 contact.palm[frames] = np.minimum(contact.palm[frames], norm(palm - thing.grip[frames]))
 
-    def handler(self, thing: Thing, frame: int) -> str | None:
+    def handler(self, thing: CheckedObject, frame: int) -> str | None:
         """Whoever touches it nearest in time to this frame, or else is beside it then."""
         contact = self._contacts[thing]
         touched = np.flatnonzero(contact.held)
@@ -76,7 +76,7 @@ class Handling:
             if size > rule.limit
         ]
 
-    def _measures(self, thing: Thing) -> Iterator[tuple[Rule, range, int, float]]:
+    def _measures(self, thing: CheckedObject) -> Iterator[tuple[Rule, range, int, float]]:
         contact, moving = self._contacts[thing], thing.steps > _CREEP / self._fps
         free = ~contact.held
         for run in runs(moving & free & np.r_[True, free[:-1]]):
@@ -95,19 +95,19 @@ class Handling:
                 if not is_in_hand and np.isfinite(miss := contact.palm[max(start - 1, 0) : start + 1].min()):
                     yield MISSED, range(start, start + 1), start, miss
 
-    def _rides(self, thing: Thing, run: range) -> bool:
+    def _rides(self, thing: CheckedObject, run: range) -> bool:
         """Whether it lies on another thing that moves, as a cup does on a tray."""
         movers = [other for other in self._contacts if other.steps[run].all()]
         frames = run[0], run[len(run) // 2], run[-1]
         return all(_drop_onto(movers, thing, frame) <= FLOATING.limit for frame in frames)
 
-    def _drop(self, thing: Thing, frame: int) -> float:
+    def _drop(self, thing: CheckedObject, frame: int) -> float:
         """How far it would fall."""
         to_ground = self._ground.clearance(transformed(thing.matrices[frame], thing.vertices)).min()
         return min(float(to_ground), _drop_onto(self._things, thing, frame))
 
 
-def _drop_onto(others: Sequence[Thing], thing: Thing, frame: int) -> float:
+def _drop_onto(others: Sequence[CheckedObject], thing: CheckedObject, frame: int) -> float:
     points = transformed(thing.matrices[frame], thing.vertices)
     low, high, drop = points.min(0), points.max(0), np.inf
 

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import numpy as np
 
-from animatricks.maths import Array
-from animatricks.model.shot import Shot
+from animatricks.core.maths import Array
+from animatricks.core.model.shot import Shot
 from animatricks.review.checks.figure import Figure
 from animatricks.review.checks.findings import Finding, Rule, runs
 from animatricks.review.checks.geometry import dot, norm
-from animatricks.review.posing import Track
+from animatricks.review.posing import PosedEntity
 from animatricks.review.raster import rasterise
 
 SKATE = Rule("skate", "{} slides on the ground", 0.02)
@@ -24,7 +24,7 @@ class Ground:
     """The uppermost surface of the shot's ground. Where there is none, a floor at y = 0."""
 
     def __init__(self, shot: Shot) -> None:
-        tracks = [Track(entity, [0]) for entity in shot.entities if entity.kind == "ground"]
+        tracks = [PosedEntity(entity, [0]) for entity in shot.entities if entity.kind == "ground"]
         corners = np.concatenate([np.empty((0, 3, 3)), *(each.vertices(0).T[each.triangles().T] for each in tracks)])
         normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
         facing_up = normals[:, 1] > 1e-9

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from animatricks.maths import Array
-from animatricks.model.body import SIDES
+from animatricks.core.maths import Array
+from animatricks.core.model.body import SIDES
 from animatricks.review.checks.figure import TRUNK, Figure, is_hand
 from animatricks.review.checks.findings import Finding, Rule
 from animatricks.review.checks.geometry import depths_inside, pierces, unit
-from animatricks.review.checks.things import Piece, Thing
+from animatricks.review.checks.things import CheckedObject, Piece
 
 IN_FURNITURE = Rule("penetration", "{} is in {}", 0.02)
 IN_TRUNK = Rule("penetration", "{} is in the {}", 0.02)
@@ -20,7 +20,7 @@ _BANDS, _FACETS = 6, 16  # the trunk is a stack of convex bands
 _TILTS = np.radians([-35, 0, 35, 65])  # of the facets, which so follow the slope of the shoulders
 
 
-def in_furniture(figure: Figure, thing: Thing, frames: Array) -> list[Finding]:
+def in_furniture(figure: Figure, thing: CheckedObject, frames: Array) -> list[Finding]:
     """`frames` are those in which the two are near."""
     if not figure.roles:
         return []

@@ -11,8 +11,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from animatricks.maths import Array, quat
-from animatricks.model.body import LEGS
+from animatricks.core.maths import Array, quat
+from animatricks.core.model.body import LEGS
 from animatricks.review.checks.findings import Finding, Rule
 from animatricks.review.checks.geometry import norm, unit
 

@@ -7,9 +7,9 @@ from functools import cached_property
 
 import numpy as np
 
-from animatricks.maths import Array
-from animatricks.model.mesh import posed_vertices
-from animatricks.model.shot import Entity, entity_matrices
+from animatricks.core.maths import Array
+from animatricks.core.model.mesh import posed_vertices
+from animatricks.core.model.shot import Entity, entity_matrices
 from animatricks.review.checks.geometry import norm, transformed, unit
 
 _LARGEST_PROP, _LARGEST_WITH_GRIP = 0.3, 0.6  # metres along the longest side
@@ -26,7 +26,7 @@ class Piece:
     high: Array
 
 
-class Thing:
+class CheckedObject:
     """Its own space is that of its first mesh's node, but in metres. Its shape is that of the first frame."""
 
     def __init__(self, entity: Entity, frames: int) -> None:

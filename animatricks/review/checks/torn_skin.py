@@ -4,14 +4,12 @@ from __future__ import annotations
 
 import numpy as np
 
-from animatricks.model.hierarchy import carriers, rest_matrices
-from animatricks.model.shot import Entity
-from animatricks.model.skeleton import world_matrices
+from animatricks.core.model.hierarchy import carriers, rest_matrices
+from animatricks.core.model.shot import Entity
+from animatricks.core.model.skeleton import world_matrices
 from animatricks.review.checks.findings import Finding, Rule
-from animatricks.rigging.bound_pose import bound_skeleton
-from animatricks.rigging.followers import find_followers
-from animatricks.rigging.skin_parts import skin_parts
-from animatricks.rigging.tears import MOST_OPENING, find_tears
+from animatricks.rigging.mapping import MOST_OPENING, find_followers, find_tears, skin_parts
+from animatricks.rigging.skeleton import bound_skeleton
 
 _MOST_FRAMES, _MOST_TEARS = 200, 6
 

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from animatricks.maths import Array
-from animatricks.model.body import SIDES
-from animatricks.model.gait import GRAVITY
-from animatricks.motion.channels import LEG
-from animatricks.motion.cycles import NOMINAL_LEG
+from animatricks.animation.clips import NOMINAL_LEG
+from animatricks.animation.timeline import LEG
+from animatricks.core.maths import Array
+from animatricks.core.model.body import SIDES
+from animatricks.core.model.gait import GRAVITY
 from animatricks.review.checks.figure import Figure
 from animatricks.review.checks.findings import Finding, Rule, runs
 from animatricks.review.checks.geometry import dot, norm, unit

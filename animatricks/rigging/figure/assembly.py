@@ -7,8 +7,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from animatricks.model.body import BIPED
-from animatricks.model.mesh import Material, Model, linear_colour
+from animatricks.core.model.body import BIPED
+from animatricks.core.model.mesh import Material, Model, linear_colour
 from animatricks.rigging.figure.face import face
 from animatricks.rigging.figure.hair import hair
 from animatricks.rigging.figure.hands import hands
@@ -19,7 +19,7 @@ from animatricks.rigging.figure.look import Look
 from animatricks.rigging.figure.shirt import shirt
 from animatricks.rigging.figure.skeleton import joint_positions
 from animatricks.rigging.figure.skinning import skinned_meshes
-from animatricks.rigging.plain_skeleton import plain_skeleton
+from animatricks.rigging.skeleton import plain_skeleton
 
 
 @lru_cache(maxsize=256)

@@ -7,11 +7,11 @@ from functools import lru_cache
 
 import numpy as np
 
-from animatricks.maths import Array
-from animatricks.maths.curves import ramp
+from animatricks.core.maths import Array
+from animatricks.core.maths.curves import ramp
 from animatricks.rigging.figure.head import CROWN_Y, EYE_RADIUS, on_face, relief, skull
 from animatricks.rigging.figure.lofting import (
-    Part,
+    MeshPart,
     both_sides,
     bound_to,
     bump,
@@ -82,7 +82,7 @@ BROW = (
 
 
 @lru_cache(maxsize=8)
-def face(build: float) -> Part:
+def face(build: float) -> MeshPart:
     neutral = _left_half(build, Expression())
     morphs = {name: _left_half(build, pose).positions - neutral.positions for name, pose in EXPRESSIONS.items()}
     whole = both_sides(replace(neutral, morphs=morphs))
@@ -90,7 +90,7 @@ def face(build: float) -> Part:
     return replace(whole, morphs=whole.morphs | {"blinkLeft": blink * on_left, "blinkRight": blink * ~on_left})
 
 
-def _left_half(build: float, pose: Expression) -> Part:
+def _left_half(build: float, pose: Expression) -> MeshPart:
     angles = np.radians(COLUMNS)
     grid = skull(build, np.array(ROWS)[:, None], angles)
     x, y, z = np.moveaxis(grid.copy(), -1, 0)
@@ -121,7 +121,7 @@ def _moved(places: Array, jaw: Array, pose: Expression) -> Array:
     return np.asarray(places + points(out, up, forward))
 
 
-def _eyelids(build: float, grid: Array, pose: Expression) -> Part:
+def _eyelids(build: float, grid: Array, pose: Expression) -> MeshPart:
     """Rings that close in from the socket to the lashes, lying on the eyeball."""
     row, column, angles = hole(*EYE_HOLE)
     socket, across, up = grid[row, column], np.cos(angles), np.sin(angles)
@@ -145,7 +145,7 @@ def _eyelids(build: float, grid: Array, pose: Expression) -> Part:
     return loft([*rings, draped(opening, -0.001, 0)], bound_to("head"), ["face", "face", "dark", "lips"])
 
 
-def _mouth(build: float, grid: Array, jaw: Array, pose: Expression) -> Part:
+def _mouth(build: float, grid: Array, jaw: Array, pose: Expression) -> MeshPart:
     """Rings from the middle of the chin round to below the nose, which close in over the lips and into the mouth."""
     row, column, _ = hole(*MOUTH_HOLE)
     row, column = row[column >= 0], column[column >= 0]
@@ -172,14 +172,14 @@ def _mouth(build: float, grid: Array, jaw: Array, pose: Expression) -> Part:
     return join(skin, loft(rings, _weights(share), "dark", closed=False))
 
 
-def _teeth(build: float) -> Part:
+def _teeth(build: float) -> MeshPart:
     row = on_face(build, np.linspace(0, 0.024, 5), np.full(5, MOUTH_Y))
     rings = row + np.array([(0, -0.0025, -0.005), (0, 0.008, -0.006)])[:, None]
     rings[0, :, 1] += 0.005 * np.linspace(0, 1, 5) ** 2
     return loft(rings, bound_to("head"), "white", closed=False)
 
 
-def _brow(build: float, pose: Expression) -> Part:
+def _brow(build: float, pose: Expression) -> MeshPart:
     x, y, half_thickness = np.array(BROW).T
     y = y + mix(pose.inner_brow + 0.0018 * build, pose.outer_brow, ramp(x, x[0], x[-1]))
     rings = on_face(build, x, y + half_thickness * mix(1.1, 0.7, build) * np.array([[-1.1], [0], [1.1]]))

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from animatricks.maths import Array
-from animatricks.maths.curves import ramp
+from animatricks.core.maths import Array
+from animatricks.core.maths.curves import ramp
 from animatricks.rigging.figure.head import CROWN_Y, skull
-from animatricks.rigging.figure.lofting import Part, bound_to, bump, join, loft, mix, points, turns, weld
+from animatricks.rigging.figure.lofting import MeshPart, bound_to, bump, join, loft, mix, points, turns, weld
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ HEAD_CENTRE = (0.0, 1.645, -0.003)
 BUN_CENTRE, BUN_RADII = (0.0, 1.672, -0.113), (0.042, 0.04, 0.036)
 
 
-def hair(style: str, build: float) -> Part:
+def hair(style: str, build: float) -> MeshPart:
     cut = CUTS[style]
     degrees = np.array([*COLUMNS, 180, *(-column for column in COLUMNS[:0:-1])])
     angles = np.radians(degrees)
@@ -88,7 +88,7 @@ def _thickness(cut: Cut, scalp: Array, degrees: Array) -> Array:
     return np.asarray(full * (1 + (locks - parting) * ramp(rows, 0.95, 0.5)) * mix(0.45, 1, ramp(rows, 0, 0.12)))
 
 
-def _bun() -> Part:
+def _bun() -> MeshPart:
     off_axis = np.linspace(0, np.pi, 7)[:, None]
     radius = np.round(np.sin(off_axis), 6)
     ball = points(radius * np.cos(turns(12)), radius * np.sin(turns(12)), -np.cos(off_axis))

@@ -6,11 +6,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from animatricks.maths import Array, vec
-from animatricks.maths.curves import ramp
-from animatricks.model.body import FINGERS
+from animatricks.core.maths import Array, vec
+from animatricks.core.maths.curves import ramp
+from animatricks.core.model.body import FINGERS
 from animatricks.rigging.figure.lofting import (
-    Part,
+    MeshPart,
     both_sides,
     bound_to,
     bump,
@@ -60,7 +60,7 @@ THUMB = (
 FINGER_GIRTH = (1.0, 0.9)
 
 
-def hands(joints: dict[str, Array], build: float, sleeves: str) -> Part:
+def hands(joints: dict[str, Array], build: float, sleeves: str) -> MeshPart:
     girth = float(mix(*FINGER_GIRTH, build))
     rim, bases = _finger_bases()
     fingers = [_finger(name, base, girth) for name, base in zip(FINGER_RADII, bases)]
@@ -112,7 +112,7 @@ def _digit_weights(name: str, along: Array, blend: float) -> Array:
     return chain(along, first, (second, middle - blend, middle + blend), (third, last - blend, last + blend))
 
 
-def _finger(name: str, base: Array, girth: float) -> Part:
+def _finger(name: str, base: Array, girth: float) -> MeshPart:
     knuckle, _, lengths = DIGITS[name]
     middle, last, tip = np.cumsum(lengths)
     along = np.array(
@@ -123,7 +123,7 @@ def _finger(name: str, base: Array, girth: float) -> Part:
     return loft([base, *rings], _digit_weights(name, np.r_[WEB, along][:, None], 0.009), "skin")
 
 
-def _thumb(root: Array, root_weights: Array, angles: Array, girth: float) -> Part:
+def _thumb(root: Array, root_weights: Array, angles: Array, girth: float) -> MeshPart:
     """Grown from a hole in the palm, through the ball of the thumb."""
     base, direction, _ = DIGITS["Thumb"]
     along, radius = np.array(THUMB).T[..., None]

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import numpy as np
 
-from animatricks.maths import Array
-from animatricks.maths.curves import ramp
+from animatricks.core.maths import Array
+from animatricks.core.maths.curves import ramp
 from animatricks.rigging.figure.lofting import (
-    Part,
+    MeshPart,
     both_sides,
     bound_to,
     bump,
@@ -101,18 +101,18 @@ def on_face(build: float, x: Array, y: Array) -> Array:
     return points(x, y, mix(back, front, (1 + forward) / 2) + relief(build, x, y))
 
 
-def neck_ears_and_eyes(build: float) -> Part:
+def neck_ears_and_eyes(build: float) -> MeshPart:
     return join(_neck(build), both_sides(_ear()), both_sides(_eyeball()))
 
 
-def _neck(build: float) -> Part:
+def _neck(build: float) -> MeshPart:
     rings = level_rings(NECK, np.array(NECK)[:, :1], turns(16))
     rings = mix(points(0, rings[..., 1], -0.02), rings, mix(*NECK_GIRTH, build))
     slanted = rings[..., 1] + 0.3 * rings[..., 2]  # the head begins lower at the throat than at the nape
     return loft(rings, chain(slanted, "upperChest", ("neck", 1.46, 1.52), ("head", 1.5, 1.575)), "skin")
 
 
-def _ear() -> Part:
+def _ear() -> MeshPart:
     size, height = np.array(EAR).T[..., None]
     back, up = np.cos(turns(12)), np.sin(turns(12))
     y = EAR_HALF_SIZE[1] * size * up
@@ -120,7 +120,7 @@ def _ear() -> Part:
     return loft(EAR_CENTRE + points(height - 0.4 * z * (height > 0), y, z), bound_to("head"), "skin")
 
 
-def _eyeball() -> Part:
+def _eyeball() -> MeshPart:
     off_axis = np.radians([angle for angle, _ in EYEBALL])[:, None]
     ball = points(np.sin(off_axis) * np.cos(turns(14)), np.sin(off_axis) * np.sin(turns(14)), np.cos(off_axis))
     return loft(EYE + EYE_RADIUS * ball, bound_to("leftEye"), [material for _, material in EYEBALL[:-1]])

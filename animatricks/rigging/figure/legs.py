@@ -6,10 +6,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from animatricks.maths import Array
-from animatricks.maths.curves import ramp
+from animatricks.core.maths import Array
+from animatricks.core.maths.curves import ramp
 from animatricks.rigging.figure.lofting import (
-    Part,
+    MeshPart,
     both_sides,
     bound_to,
     chain,
@@ -91,7 +91,7 @@ SHOE_WIDTH = (1.0, 0.88)
 SOLE_THICKNESS = 0.014
 
 
-def legs(build: float) -> Part:
+def legs(build: float) -> MeshPart:
     return join(_trousers(build), _belt(build), _shoes(build))
 
 
@@ -112,7 +112,7 @@ def _leg_weights(places: Array) -> Array:
     return handed_on(weights, "leftFoot", 0.6 * ramp(y, 0.15, 0.05))
 
 
-def _trousers(build: float) -> Part:
+def _trousers(build: float) -> MeshPart:
     seat = _pelvis(build, np.array(PELVIS_ROWS)[:, None], np.linspace(0, np.pi, PELVIS_COLUMNS))
     under = np.linspace(0, np.pi, CROTCH_POINTS + 2)[1:-1]
     crotch_z = mix(seat[0, 0, 2], seat[0, -1, 2], (1 + np.cos(under)) / 2)
@@ -138,7 +138,7 @@ def _trousers(build: float) -> Part:
     )
 
 
-def _belt(build: float) -> Part:
+def _belt(build: float) -> MeshPart:
     y, proud = np.array(BELT).T[..., None]
     angles = turns(2 * PELVIS_COLUMNS - 2)
     rings = _pelvis(build, y, angles) + points(proud * np.sin(angles), 0, proud * np.cos(angles))
@@ -154,7 +154,7 @@ def _shoe_weights(places: Array) -> Array:
     return chain(places[..., 2], "leftFoot", ("leftToes", BALL_Z - 0.025, BALL_Z + 0.02))
 
 
-def _shoes(build: float) -> Part:
+def _shoes(build: float) -> MeshPart:
     z, half_width, height, centre = np.array(SHOE).T[..., None]
     half_width, centre = half_width * mix(*SHOE_WIDTH, build), centre + LEG_X
     cos, sin = oval(np.linspace(0, np.pi, 9), 2.2)

@@ -8,9 +8,9 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from animatricks.maths import Array
-from animatricks.maths.curves import ramp, smoothstep
-from animatricks.model.body import opposite
+from animatricks.core.maths import Array
+from animatricks.core.maths.curves import ramp, smoothstep
+from animatricks.core.model.body import opposite
 from animatricks.rigging.figure.skeleton import ROLES
 
 _OPPOSITE_ROLES = [ROLES.index(opposite(role)) for role in ROLES]
@@ -18,7 +18,7 @@ _WELD_STEP = 1e-5  # metres
 
 
 @dataclass(frozen=True, eq=False)
-class Part:
+class MeshPart:
     """A piece of the figure. It is shaded smoothly wherever its triangles share vertices."""
 
     positions: Array  # (V, 3)
@@ -93,7 +93,7 @@ def chain(along: Array, first: str, *links: tuple[str, float, float]) -> Array:
 
 def loft(
     rings: ArrayLike, weights: Array, material: str | Sequence[str], closed: bool = True, keep: Array | None = None
-) -> Part:
+) -> MeshPart:
     """Join rings (R, N, 3) with quads, less those that `keep` (R - 1, quads in a band) leaves out.
 
     Seen from outside, points run to the right and rings upwards. `material` is one name, or one for each band.
@@ -105,7 +105,7 @@ def loft(
     quads = np.stack([index[:-1, :-1], index[:-1, 1:], index[1:, 1:], index[1:, :-1]], -1)
     keep = np.ones(quads.shape[:2], bool) if keep is None else keep
     names = np.broadcast_to(np.reshape(material, (-1, 1)), keep.shape)[keep]
-    return Part(
+    return MeshPart(
         grid.reshape(-1, 3),
         np.broadcast_to(weights, (*grid.shape[:2], len(ROLES))).reshape(-1, len(ROLES)).astype(np.float32),
         quads[keep][:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3),
@@ -133,10 +133,10 @@ def quads_outside(grid: Array, *blocks: tuple[tuple[int, int], tuple[int, int]])
     return keep
 
 
-def join(*parts: Part) -> Part:
+def join(*parts: MeshPart) -> MeshPart:
     starts = np.cumsum([0, *(len(part.positions) for part in parts)])
     names = dict.fromkeys(name for part in parts for name in part.morphs)
-    return Part(
+    return MeshPart(
         np.concatenate([part.positions for part in parts]),
         np.concatenate([part.weights for part in parts]),
         np.concatenate([part.triangles + start for part, start in zip(parts, starts)]),
@@ -145,14 +145,14 @@ def join(*parts: Part) -> Part:
     )
 
 
-def weld(*parts: Part) -> Part:
+def weld(*parts: MeshPart) -> MeshPart:
     """One smooth part: vertices at one place become one, and a ring drawn to a point becomes a cap."""
     whole = join(*parts)
     cells = np.rint(whole.positions / _WELD_STEP + 0.123).astype(np.int64)  # round numbers lie inside a cell
     _, kept, renumbered = np.unique(cells @ (1 << 40, 1 << 20, 1), return_index=True, return_inverse=True)
     triangles = renumbered[whole.triangles]
     whole_triangles = (triangles != np.roll(triangles, 1, 1)).all(1)
-    return Part(
+    return MeshPart(
         whole.positions[kept],
         whole.weights[kept],
         triangles[whole_triangles],
@@ -161,11 +161,11 @@ def weld(*parts: Part) -> Part:
     )
 
 
-def flipped(part: Part) -> Part:
+def flipped(part: MeshPart) -> MeshPart:
     return replace(part, triangles=part.triangles[:, ::-1])
 
 
-def both_sides(*left_parts: Part) -> Part:
+def both_sides(*left_parts: MeshPart) -> MeshPart:
     """The parts and their mirror image, welded."""
     left = join(*left_parts)
     right = replace(
@@ -181,7 +181,7 @@ def _sum_by_vertex(vertices: Array, values: Array, count: int) -> Array:
     return np.stack([np.bincount(vertices, column, count) for column in values.T], 1)
 
 
-def relaxed(part: Part, values: Array, strength: Array, passes: int) -> Array:
+def relaxed(part: MeshPart, values: Array, strength: Array, passes: int) -> Array:
     """Values (V, C), each drawn towards the mean of its neighbours by `strength` (V,) in every pass."""
     start, end = part.triangles.ravel(), np.roll(part.triangles, 1, 1).ravel()
     neighbours = np.maximum(np.bincount(start, minlength=len(values)), 1)[:, None]
@@ -190,7 +190,7 @@ def relaxed(part: Part, values: Array, strength: Array, passes: int) -> Array:
     return values
 
 
-def vertex_normals(part: Part) -> Array:
+def vertex_normals(part: MeshPart) -> Array:
     """Unit normals (V, 3): each triangle counts by its angle at the vertex, so thin bands shade evenly."""
     corners = part.positions[part.triangles]
     ahead, behind = np.roll(corners, -1, 1) - corners, np.roll(corners, 1, 1) - corners

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from animatricks.errors import InputError, unknown_name
+from animatricks.core.errors import InputError, unknown_name
 
 HAIR_STYLES = ("short", "cropped", "bob", "bun")
 SLEEVES = ("long", "short")

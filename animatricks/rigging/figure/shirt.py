@@ -6,10 +6,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from animatricks.maths import Array, quat, vec
-from animatricks.maths.curves import ramp
+from animatricks.core.maths import Array, quat, vec
+from animatricks.core.maths.curves import ramp
 from animatricks.rigging.figure.lofting import (
-    Part,
+    MeshPart,
     both_sides,
     bump,
     chain,
@@ -94,7 +94,7 @@ def arm_weights(along: Array) -> Array:
     return chain(along, "leftUpperArm", elbow_link, ("leftHand", wrist - 0.028, wrist + 0.018))
 
 
-def shirt(joints: dict[str, Array], build: float, sleeves: str) -> Part:
+def shirt(joints: dict[str, Array], build: float, sleeves: str) -> MeshPart:
     shoulder, girth = joints["leftUpperArm"], float(mix(*ARM_GIRTH, build))
     sleeve, cuff = (LONG_SLEEVE, CUFF) if sleeves == "long" else (SHORT_SLEEVE, SHORT_CUFF)
     cuff_rings = _arm_rings(cuff, turns(16), girth)
@@ -126,7 +126,7 @@ def _arm_rings(table: tuple[tuple[float, float], ...], angles: Array, girth: flo
     return points(along, girth * radius * np.sin(angles), -girth * radius * np.cos(angles))
 
 
-def _body_and_sleeves(shoulder: Array, build: float, sleeve: tuple[tuple[float, float], ...], girth: float) -> Part:
+def _body_and_sleeves(shoulder: Array, build: float, sleeve: tuple[tuple[float, float], ...], girth: float) -> MeshPart:
     grid = _torso(build, np.array(TORSO_ROWS)[:, None], np.linspace(0, np.pi, TORSO_COLUMNS))
     row, column, angles = hole(*ARMHOLE)
     armhole = grid[row, column]
@@ -152,14 +152,14 @@ def _body_and_sleeves(shoulder: Array, build: float, sleeve: tuple[tuple[float, 
     return both_sides(_arm_raised(half, shoulder, lowering))
 
 
-def _arm_raised(part: Part, shoulder: Array, lowering: Array) -> Part:
+def _arm_raised(part: MeshPart, shoulder: Array, lowering: Array) -> MeshPart:
     """The T-pose shape that skinning turns into `part` when the left arm is lowered."""
     share = part.weights[:, [ROLES.index(role) for role in ("leftUpperArm", "leftLowerArm", "leftHand")]].sum(1)
     skinning = mix(np.eye(3), lowering, share[:, None, None])
     return replace(part, positions=shoulder + np.linalg.solve(skinning, (part.positions - shoulder)[..., None])[..., 0])
 
 
-def _collar(build: float) -> Part:
+def _collar(build: float) -> MeshPart:
     """In front its fold sinks into the neckline and its leaf spreads to a point on the chest."""
     out, up = np.array(COLLAR).T[..., None]
     leaf = np.array([0, 0, 0, 0.72, 1, 1])[:, None]
@@ -176,7 +176,7 @@ def _collar(build: float) -> Part:
     return join(*(both_sides(loft(piece, _torso_weights(piece), "trim", closed=False)) for piece in pieces))
 
 
-def _placket(build: float) -> Part:
+def _placket(build: float) -> MeshPart:
     """The strip down the front, with its buttons."""
     centre = _torso(build, np.array(TORSO_ROWS), np.zeros(1))
     centre[-1, 1] += 0.004  # up between the ends of the collar

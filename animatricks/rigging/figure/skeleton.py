@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from animatricks.maths import Array, Vec3, vec
-from animatricks.model.body import BIPED, FINGERS, opposite
-from animatricks.rigging.t_pose import thumb_direction
+from animatricks.core.maths import Array, Vec3, vec
+from animatricks.core.model.body import BIPED, FINGERS, opposite
+from animatricks.rigging.skeleton import thumb_direction
 
 ROLES = tuple(BIPED.parents)
 

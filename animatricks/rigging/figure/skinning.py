@@ -4,22 +4,22 @@ from __future__ import annotations
 
 import numpy as np
 
-from animatricks.maths import Array
-from animatricks.model.mesh import Material, Mesh, Skin
-from animatricks.rigging.figure.lofting import Part, vertex_normals
+from animatricks.core.maths import Array
+from animatricks.core.model.mesh import Material, Mesh, Skin
+from animatricks.rigging.figure.lofting import MeshPart, vertex_normals
 
 _MOST_WEIGHTS = 4
 _LEAST_WEIGHT = 1e-3
 _LEAST_MORPH = 1e-5  # metres
 
 
-def skinned_meshes(whole: Part, skin: Skin) -> tuple[Mesh, ...]:
+def skinned_meshes(whole: MeshPart, skin: Skin) -> tuple[Mesh, ...]:
     """Each is named after its material, which has no colour yet."""
     normals = vertex_normals(whole)  # of the whole, so that shading runs on across a change of material
     return tuple(_mesh(whole, normals, str(name), skin) for name in np.unique(whole.materials))
 
 
-def _mesh(whole: Part, normals: Array, material: str, skin: Skin) -> Mesh:
+def _mesh(whole: MeshPart, normals: Array, material: str, skin: Skin) -> Mesh:
     used, triangles = np.unique(whole.triangles[whole.materials == material].ravel(), return_inverse=True)
     joints, weights = _strongest_weights(whole.weights[used])
     morphs = {name: offsets[used].astype(np.float32) for name, offsets in whole.morphs.items()}

@@ -9,7 +9,7 @@ import yaml
 from animatricks import formats
 from animatricks.authoring.catalogue.descriptions import describe, read_descriptions
 from animatricks.authoring.catalogue.opened import Catalogue
-from animatricks.errors import InputError
+from animatricks.core.errors import InputError
 from tests.support import shared, unavailable
 
 

@@ -3,8 +3,8 @@ import pytest
 
 import animatricks
 from animatricks.authoring.catalogue.opened import Catalogue
-from animatricks.errors import InputError
-from animatricks.maths import quat
+from animatricks.core.errors import InputError
+from animatricks.core.maths import quat
 from tests.pipeline.shots import bake_text, track
 from tests.yardstick import faults_in
 

@@ -4,10 +4,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from animatricks.errors import AnimatricksWarning
+from animatricks.core.errors import AnimatricksWarning
+from animatricks.core.model.skeleton import Curves
 from animatricks.formats import read_clip
 from animatricks.formats.bvh.pace import looks_slowed
-from animatricks.model.skeleton import Curves
 from tests.rigging.rigs import figure
 from tests.support import shared
 

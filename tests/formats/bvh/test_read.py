@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
 
-from animatricks.errors import AnimatricksWarning, InputError
+from animatricks.core.errors import AnimatricksWarning, InputError
+from animatricks.core.maths import quat
 from animatricks.formats import clip_names, read_clip
-from animatricks.maths import quat
 
 TAKE = """HIERARCHY
 ROOT Hips

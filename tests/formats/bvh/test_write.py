@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from animatricks.core.maths import quat, vec
+from animatricks.core.model.mesh import Skin
+from animatricks.core.model.shot import Entity, Shot, entity_matrices
+from animatricks.core.model.skeleton import Curves, Skeleton, world_matrices
 from animatricks.formats import ExportOptions, read_clip, write_shot
-from animatricks.maths import quat, vec
-from animatricks.model.mesh import Skin
-from animatricks.model.shot import Entity, Shot, entity_matrices
-from animatricks.model.skeleton import Curves, Skeleton, world_matrices
 from tests.formats.tiny import puppet
 
 # Each node's parent, and its place. All from `toes` on turn with the thigh, from wherever they hang.

@@ -3,8 +3,8 @@
 import re
 from dataclasses import replace
 
+from animatricks.core.model.shot import Camera, Shot
 from animatricks.formats import ExportOptions, read_model, write_shot
-from animatricks.model.shot import Camera, Shot
 from tests.formats.tiny import dancer, puppet, still
 
 

@@ -3,13 +3,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from animatricks.errors import AnimatricksWarning, InputError
+from animatricks.core.errors import AnimatricksWarning, InputError
+from animatricks.core.maths import quat
+from animatricks.core.model.mesh import Material
+from animatricks.core.model.shot import Shot
+from animatricks.core.model.skeleton import world_matrices
 from animatricks.formats import clip_names, outside_files, read_clip, read_model, write_shot
 from animatricks.formats.polygons import triangulate
-from animatricks.maths import quat
-from animatricks.model.mesh import Material
-from animatricks.model.shot import Shot
-from animatricks.model.skeleton import world_matrices
 from tests.formats.tiny import dancer, picture, puppet
 
 TICKS = 46186158000

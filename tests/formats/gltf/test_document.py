@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from animatricks.errors import InputError
+from animatricks.core.errors import InputError
 from animatricks.formats import clip_names, encode_shot, outside_files, read_model, read_shot
 from tests.formats.tiny import TRIANGLE, Gltf, picture
 
@@ -107,7 +107,7 @@ def places(value, trail=()):
         yield from places(member, (*trail, key))
 
 
-@pytest.mark.filterwarnings("ignore::animatricks.errors.AnimatricksWarning")
+@pytest.mark.filterwarnings("ignore::animatricks.core.errors.AnimatricksWarning")
 @pytest.mark.parametrize("wrong", [None, -1, 10**12, float("nan"), "text", [], {}], ids=repr)
 def test_any_wrong_property_is_refused_or_gives_a_shot_that_can_be_written(gltf, tmp_path, wrong):
     document, path, refused = gltf.document(), tmp_path / "broken.gltf", 0

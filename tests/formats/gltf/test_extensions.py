@@ -5,9 +5,9 @@ import meshopt
 import numpy as np
 import pytest
 
-from animatricks.errors import InputError
+from animatricks.core.errors import InputError
+from animatricks.core.model.shot import Shot
 from animatricks.formats import read_model, write_shot
-from animatricks.model.shot import Shot
 from tests.formats.tiny import TRIANGLE, Gltf, glb_json, picture, still
 from tests.node_tools import validate
 

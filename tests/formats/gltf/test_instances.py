@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import animatricks
-from animatricks.errors import AnimatricksWarning, InputError
+from animatricks.core.errors import AnimatricksWarning, InputError
 from animatricks.formats import read_model, read_shot, write_shot
 from tests.formats.tiny import TRIANGLE, Gltf
 from tests.hosts import ours

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from animatricks.errors import InputError
+from animatricks.core.errors import InputError
+from animatricks.core.maths import quat, vec
 from animatricks.formats import clip_names, read_clip
-from animatricks.maths import quat, vec
 from tests.formats.tiny import TRIANGLE, Gltf
 
 

@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
-from animatricks.errors import AnimatricksWarning, InputError
+from animatricks.core.errors import AnimatricksWarning, InputError
+from animatricks.core.maths import quat, vec
+from animatricks.core.model.mesh import colour_coordinates, posed_vertices
+from animatricks.core.model.skeleton import matrices, world_matrices
 from animatricks.formats import read_model
-from animatricks.maths import quat, vec
-from animatricks.model.mesh import colour_coordinates, posed_vertices
-from animatricks.model.skeleton import matrices, world_matrices
 from tests.formats.tiny import TRIANGLE, Gltf, picture
 
 

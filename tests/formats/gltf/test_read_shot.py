@@ -1,7 +1,7 @@
 import pytest
 
+from animatricks.core.model.shot import entity_matrices
 from animatricks.formats import read_shot
-from animatricks.model.shot import entity_matrices
 from tests.formats.tiny import TRIANGLE, Gltf
 
 

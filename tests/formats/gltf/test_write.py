@@ -3,11 +3,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from animatricks.core.maths import quat, vec
+from animatricks.core.model.mesh import Material, Mesh, Model, Skin, posed_vertices
+from animatricks.core.model.shot import Shot, entity_matrices
+from animatricks.core.model.skeleton import Curves, world_matrices
 from animatricks.formats import encode_shot, read_model, read_shot, write_shot
-from animatricks.maths import quat, vec
-from animatricks.model.mesh import Material, Mesh, Model, Skin, posed_vertices
-from animatricks.model.shot import Shot, entity_matrices
-from animatricks.model.skeleton import Curves, world_matrices
 from tests.formats.tiny import Gltf, dancer, glb_json, picture, puppet, still
 from tests.node_tools import three_boxes, three_positions, validate, validator_report
 

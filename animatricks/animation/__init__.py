@@ -1,0 +1,1 @@
+"""From Anims to poses. Each subpackage states its own public names."""

@@ -1,0 +1,53 @@
+"""Anims: `seq`, `par`, `repeat` and the moves that they hold, each laid out from a CharacterState into a Timeline."""
+
+from animatricks.animation.anims.character_state import CharacterState
+from animatricks.animation.anims.composition import (
+    Anim,
+    Directing,
+    Faster,
+    Lasting,
+    Later,
+    Masked,
+    Par,
+    Repeat,
+    Seq,
+    Using,
+    Wait,
+)
+from animatricks.animation.anims.moves import FollowPath, PlaceObject, PlayClip, RotateTo, is_sidled, way_from
+from animatricks.animation.anims.reach_planning import trunk_clearance
+from animatricks.animation.anims.reaching import MoveHandle, ReleaseHandle
+from animatricks.animation.anims.warping import Beneath, HandsAbove, PlayBetween, Warped, swept_points
+from animatricks.animation.anims.weight_shift import ShiftWeight, imbalance, weighing
+
+__all__ = [
+    "Anim",
+    "Beneath",
+    "CharacterState",
+    "Directing",
+    "Faster",
+    "FollowPath",
+    "HandsAbove",
+    "Lasting",
+    "Later",
+    "Masked",
+    "MoveHandle",
+    "Par",
+    "PlaceObject",
+    "PlayBetween",
+    "PlayClip",
+    "ReleaseHandle",
+    "Repeat",
+    "RotateTo",
+    "Seq",
+    "ShiftWeight",
+    "Using",
+    "Wait",
+    "Warped",
+    "imbalance",
+    "is_sidled",
+    "swept_points",
+    "trunk_clearance",
+    "way_from",
+    "weighing",
+]

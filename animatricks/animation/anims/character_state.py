@@ -1,0 +1,308 @@
+"""A character's state at the instant when an Anim starts, which is all that laying one out may depend on.
+
+It is the nominal state: blends have finished, and breathing and footsteps are left out. The solver's blends absorb
+the centimetre or so of difference.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
+from typing import Protocol
+
+import numpy as np
+
+from animatricks.animation.anims.nominal_pose import Posture, assisted, channels_of, posed, posture
+from animatricks.animation.clips import Performer
+from animatricks.animation.ik import (
+    TRUNK,
+    Frame,
+    Rig,
+    assist_in,
+    compose,
+    handle_position,
+    handle_rotation,
+    relative,
+    root_frame,
+    solve_arm,
+    solve_leg,
+)
+from animatricks.animation.locomotion import home_print, root_heading, root_position
+from animatricks.animation.timeline import (
+    ARM,
+    ELBOW,
+    HANDLE_OF,
+    NO_ASSIST,
+    RIVALS,
+    ROOT,
+    ROOT_HEADING,
+    ROOT_POSITION,
+    THIGHS,
+    WEIGHT,
+    WORLD,
+    Move,
+    Part,
+    Place,
+    Play,
+    Point,
+    ReachAssist,
+    Release,
+    Rotation,
+    Span,
+    Swivel,
+    Timeline,
+    Travel,
+    WeightShift,
+    played,
+    position_of,
+    takes_over,
+)
+from animatricks.core.errors import NoPlanError, Source
+from animatricks.core.maths import Array, Vec2, Vec3, quat, vec
+from animatricks.core.model.body import QUADRUPED, Body
+
+
+class Setting(Protocol):
+    def clearance(self, points: Array) -> Array:
+        """Each point's (3, N) distance from the nearest thing that a hand must not pass through; negative inside."""
+
+    def solids(self, state: CharacterState, reach: float) -> list[tuple[Frame, Array]]:
+        """The furniture within so many metres: the frame of each piece, and its boxes (2, 3, parts)."""
+
+    def paced(self, state: CharacterState, travel: Travel) -> Travel:
+        """The travel as the ground and other people allow it."""
+
+    def partner(self, state: CharacterState, name: str) -> CharacterState:
+        """Another character's state at the same instant."""
+
+
+@dataclass(frozen=True, eq=False)
+class CharacterState:
+    performer: Performer
+    setting: Setting
+    time: float
+    origin: Vec3  # the root before any of `root_spans`
+    first_heading: float
+    side: str = "right"  # the working hand
+    mirrored: bool = False  # whether clips swap left and right
+    tempo: float = 1.0  # divides every duration
+    horizon: float = math.inf  # when an endless Anim may stop
+    rounds: int = 1  # of all the repeats that this is inside
+    shown: Vec2 = (-math.inf, math.inf)  # the times between which a hand's way round things is worth planning
+    rough: bool = False  # only times and places are wanted, and the spans will be thrown away
+    source: Source | None = None  # the call being laid out
+    root_spans: tuple[Span, ...] = ()  # in a par, these include a sibling's path that is still to come
+    latest: Mapping[str, Span] = field(default_factory=dict)  # of each joint and object
+    points: Mapping[str, Point] = field(default_factory=dict)  # handles that hold a position
+    rotations: Mapping[str, Rotation] = field(default_factory=dict)
+    assists: Mapping[str, ReachAssist] = field(default_factory=dict)
+    partners: Mapping[str, CharacterState] = field(
+        default_factory=dict
+    )  # others, as their parts in this action leave them
+    past: tuple[Span, ...] = ()  # all that has led here, for the few Anims that need the solved pose
+
+    @property
+    def body(self) -> Body:
+        return self.performer.body
+
+    @property
+    def weight(self) -> float | None:
+        span = self.latest.get(WEIGHT)
+        return span.drive.target if span and isinstance(span.drive, WeightShift) else None
+
+    @property
+    def is_lying(self) -> bool:
+        """Whether a simulation has left it on the ground."""
+        span = self.latest.get("hips")
+        if span is None or not isinstance(span.drive, Play) or span.drive.recording is None:
+            return False
+        return float(self.frame("hips")[0][1, 0]) - self.root[0][1] < 0.55 * self.body.leg
+
+    def root_at(self, time: float) -> tuple[Vec3, float]:
+        position, heading = self.origin, self.first_heading
+        if span := self._root_span(ROOT_POSITION, time):
+            position = _position_at(self.performer, span, min(time, span.end))
+        if span := self._root_span(ROOT_HEADING, time):
+            heading = _heading_at(self.performer, span, min(time, span.end))
+        if terrain := self.performer.terrain:
+            position = position[0], terrain.under(position), position[2]
+        return position, heading
+
+    def _root_span(self, channel: str, time: float) -> Span | None:
+        return next((x for x in reversed(self.root_spans) if x.start <= time and channel in x.channels), None)
+
+    @cached_property
+    def root(self) -> tuple[Vec3, float]:
+        """Position and heading."""
+        return self.root_at(self.time)
+
+    def frame(self, name: str) -> Frame:
+        """The world, the root, a trunk joint or a handle, in the world, as (3, 1) and (4, 1)."""
+        if name == WORLD:
+            return np.zeros((3, 1)), quat.identity(1)
+        if name == ROOT:
+            return root_frame(vec.column(self.root[0]), np.array([self.root[1]]))
+        if self.body.plan is QUADRUPED and name not in (*self.body.plan.parents, "gaze"):
+            raise NoPlanError(f"a quadruped has no {name.replace('_', ' ')}", "Give it something else to do.")
+        if name in ("hips", *TRUNK) and name != "head":
+            return self.rig.frame(name)
+        if name in THIGHS:
+            side = name.removesuffix("UpperLeg")
+            foot = self.frame(f"{side}_foot")
+            solve_leg(rig := self.rig.copy(), side, foot, quat.rotate(foot[1], vec.X), np.zeros(1))
+            return rig.frame(name)
+        if name in self.points and name in self.rotations:
+            return self.locate(self.points[name]), self.orient(self.rotations[name])
+        position, rotation = self._free_frame(name)
+        return (
+            self.locate(self.points[name]) if name in self.points else position,
+            self.orient(self.rotations[name]) if name in self.rotations else rotation,
+        )
+
+    def locate(self, point: Point) -> Array:
+        return compose(self.frame(point.frame), (vec.column(point.position), quat.identity(1)))[0]
+
+    def orient(self, rotation: Rotation) -> Array:
+        return quat.multiply(self.frame(rotation.frame)[1], vec.column(rotation.quaternion))
+
+    def point_in(self, frame: str, position: Array) -> Point:
+        return Point(vec.as_tuple(relative(self.frame(frame), (position, quat.identity(1)))[0]), frame)
+
+    def rotation_in(self, frame: str, rotation: Array) -> Rotation:
+        return Rotation(quat.as_tuple(quat.multiply(quat.inverse(self.frame(frame)[1]), rotation)), frame)
+
+    @cached_property
+    def rig(self) -> Rig:
+        """It is shared: pose a copy."""
+        return self.assisted(self.assists.get("left_hand", NO_ASSIST), self.assists.get("right_hand", NO_ASSIST))
+
+    def assisted(self, *assists: ReachAssist) -> Rig:
+        """The trunk with one hand's help, or both hands'. It is shared too."""
+        return assisted(self._posture, self.root, assists)
+
+    def posed(self, assist: Array, times: Array | None = None) -> Rig:
+        """The trunk with each of some helps (7, N), or at earlier `times` in its clips; arms are ready to be placed."""
+        if times is None:
+            return posed(self._posture, self.frame(ROOT), assist)
+        places, headings = zip(*(self.root_at(time) for time in times.tolist()))
+        return posed(self._posture, root_frame(np.array(places).T, np.array(headings)), assist, times)
+
+    @cached_property
+    def _posture(self) -> Posture:
+        spans = tuple(map(self.latest.get, channels_of(self.body.plan)))
+        return posture(self.performer, spans, self.points.get("hips"), self.rotations.get("hips"))
+
+    def _free_frame(self, handle: str) -> Frame:
+        """Where a handle is, and how it is turned, as far as it holds neither."""
+        side, _, limb = handle.partition("_")
+        if handle == "head":
+            return self.rig.frame(handle)
+        if limb == "hand" and handle in self.points:
+            # A free wrist turns with the forearm that took it there.
+            rig = self.rig.copy()
+            rig.place(ARM[side])
+            palm, elbow_out = (self.locate(self.points[handle]), quat.identity(1)), self.assists[handle][ELBOW]
+            solve_arm(rig, side, palm, np.ones(1), np.zeros(1), np.array([elbow_out]))
+            return rig.palm(side)
+        if limb == "hand":
+            (rig := self.rig.copy()).place(ARM[side])
+            return rig.palm(side)
+        if limb == "foot":
+            ankle = home_print(self.body, side, 0.0, 0.0, 0.0).x, self.body.joints[f"{side}Foot"][1], 0.0
+            return compose(self.frame(ROOT), (vec.column(ankle), quat.identity(1)))
+        eyes = self.rig.carried("head", self.body.marks["eyes"])
+        return compose((eyes, self.rig.rotations["head"]), (vec.column((0, 0, 2)), quat.identity(1)))
+
+    def letting_go(self, handle: str) -> CharacterState:
+        """The same instant if the handle held nothing."""
+        return replace(
+            self,
+            points={key: value for key, value in self.points.items() if key != handle},
+            rotations={key: value for key, value in self.rotations.items() if key != handle},
+            assists={key: value for key, value in self.assists.items() if key != handle},
+        )
+
+    def start_point(self, handle: str) -> Point:
+        """Where a move of the handle sets out from, in a frame that keeps it with the body."""
+        return self.points.get(handle) or self.point_in(_home_frame(handle), self.frame(handle)[0])
+
+    def start_rotation(self, handle: str) -> Rotation:
+        return self.rotations.get(handle) or self.rotation_in(_home_frame(handle), self.frame(handle)[1])
+
+    def along(self, spans: tuple[Span, ...]) -> CharacterState:
+        """The same instant, knowing where these spans will take the root."""
+        moving = [span for span in spans if ROOT_POSITION in span.channels or ROOT_HEADING in span.channels]
+        return replace(self, root_spans=(*self.root_spans, *sorted(moving, key=lambda span: span.start)))
+
+    def with_parts(self, spans: tuple[Span, ...]) -> CharacterState:
+        """The same instant, knowing what these spans have others do."""
+        state = self
+        for span in sorted(spans, key=lambda span: span.start):
+            if isinstance(part := span.drive, Part):
+                partner = self.setting.partner(replace(state, time=span.start), part.actor).after(played(span))
+                state = replace(state, partners={**state.partners, part.actor: partner})
+        return state
+
+    def after(self, timeline: Timeline) -> CharacterState:
+        state = self.with_parts(timeline.spans).along(timeline.spans)
+        latest, points, rotations, assists = (
+            dict(self.latest),
+            dict(self.points),
+            dict(self.rotations),
+            dict(self.assists),
+        )
+        for span in sorted(timeline.spans, key=lambda span: span.start):
+            drive, handle = span.drive, HANDLE_OF.get(span.channels[0], "")
+            if isinstance(drive, Move):
+                ended = replace(state, time=span.end)
+                points[handle] = ended._held_point(span, drive)
+                assists[handle] = tuple(assist_in(span, np.array([span.end]))[:, 0].tolist())
+            elif isinstance(drive, Swivel):
+                rotations[handle] = replace(state, time=span.end)._held_rotation(span, drive)
+            elif isinstance(drive, Release) or takes_over(span):
+                freed = span.channels if handle else [c for joint in span.channels for c in RIVALS.get(joint, ())]
+                for channel in freed:
+                    name = HANDLE_OF[channel]
+                    for held in (points, assists) if channel == position_of(name) else (rotations,):
+                        held.pop(name, None)
+            if isinstance(drive, Part):  # what the other takes is no longer in this one's hands
+                for channel in (each.channels[0] for each in drive.spans if isinstance(each.drive, Place)):
+                    latest.pop(channel, None)
+            elif not handle:
+                latest.update(dict.fromkeys(span.channels, span))
+        return replace(
+            state,
+            time=timeline.end,
+            latest=latest,
+            past=self.past + timeline.spans,
+            points=points,
+            rotations=rotations,
+            assists=assists,
+        )
+
+    def _held_point(self, span: Span, move: Move) -> Point:
+        if span.end < move.began + move.duration - 1e-9:
+            return self.point_in(ROOT, handle_position(span, lambda name, _: self.frame(name), np.array([span.end])))
+        return self.point_in(ROOT, self.locate(move.target)) if move.target.frame == WORLD else move.target
+
+    def _held_rotation(self, span: Span, swivel: Swivel) -> Rotation:
+        if span.end < swivel.began + swivel.duration - 1e-9:
+            midway = handle_rotation(span, lambda name, _: self.frame(name), np.array([span.end]))
+            return self.rotation_in(ROOT, midway)
+        return self.rotation_in(ROOT, self.orient(swivel.target)) if swivel.target.frame == WORLD else swivel.target
+
+
+def _home_frame(handle: str) -> str:
+    return "hips" if handle.endswith("hand") else ROOT
+
+
+@lru_cache(maxsize=256)
+def _position_at(performer: Performer, span: Span, time: float) -> Vec3:
+    return vec.as_tuple(root_position(performer, span, np.array([time])))
+
+
+@lru_cache(maxsize=256)
+def _heading_at(performer: Performer, span: Span, time: float) -> float:
+    return float(root_heading(performer, span, np.array([time]))[0, 0])

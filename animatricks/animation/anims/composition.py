@@ -1,0 +1,197 @@
+"""Anims, and the ways to put them together.
+
+An Anim says what to do; `lay_out` turns it into timed spans, given the state that it starts from.
+"""
+
+from __future__ import annotations
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from itertools import repeat
+
+from animatricks.animation.anims.character_state import CharacterState
+from animatricks.animation.clips import in_step
+from animatricks.animation.timeline import PARTNER, Move, Part, Span, Swivel, Timeline, Travel, Turn, cut, layer, within
+from animatricks.core.errors import AnimatricksError, InputError, Source
+from animatricks.core.limits import LONGEST, MOST_ROUNDS
+from animatricks.core.model.body import opposite
+
+
+class Anim(ABC):
+    @abstractmethod
+    def lay_out(self, state: CharacterState) -> Timeline: ...
+
+
+@dataclass(frozen=True)
+class Later(Anim):
+    """An Anim that is chosen when its turn comes, from the state at that time."""
+
+    build: Callable[[CharacterState], Anim]
+    source: Source | None = None
+
+    def lay_out(self, state: CharacterState) -> Timeline:
+        try:
+            timeline = self.build(state).lay_out(replace(state, source=self.source))
+            if LONGEST < timeline.end < math.inf:
+                raise InputError(f"this would last {timeline.end / 3600:.0f} hours", "Check its speed and its repeats.")
+        except AnimatricksError as error:
+            error.source = error.source or self.source
+            raise
+        return timeline
+
+
+@dataclass(frozen=True)
+class Wait(Anim):
+    seconds: float
+
+    def lay_out(self, state: CharacterState) -> Timeline:
+        return Timeline((), state.time + self.seconds / state.tempo)
+
+
+def _in_turn(anims: Iterable[Anim], state: CharacterState, endless: bool = False) -> Timeline:
+    spans: list[Span] = []
+    for anim in anims:
+        timeline = anim.lay_out(state)
+        spans += timeline.spans
+        # A round that takes no time, such as a move to where the hand already is, holds for good.
+        end = math.inf if endless and timeline.end - state.time < 1e-3 else timeline.end
+        if end > min(state.horizon, LONGEST):
+            return cut(Timeline(tuple(spans), end), state.horizon)
+        state = state.after(timeline)
+    return Timeline(tuple(spans), state.time)
+
+
+@dataclass(frozen=True)
+class Seq(Anim):
+    children: tuple[Anim, ...]
+
+    def lay_out(self, state: CharacterState) -> Timeline:
+        return _in_turn(self.children, state)
+
+
+@dataclass(frozen=True)
+class Repeat(Anim):
+    child: Anim
+    times: int  # -1 for ever
+
+    def lay_out(self, state: CharacterState) -> Timeline:
+        if self.times >= 0:
+            if (rounds := state.rounds * self.times) > MOST_ROUNDS:
+                raise InputError(f"this would repeat {rounds:,} times in all", f"Keep to {MOST_ROUNDS:,}, or use -1.")
+            return _in_turn(repeat(self.child, self.times), replace(state, rounds=rounds))
+        if state.horizon == math.inf:
+            return Timeline((), math.inf)
+        return _in_turn(repeat(self.child), state, endless=True)
+
+
+@dataclass(frozen=True)
+class Par(Anim):
+    """On each channel the first child that drives it wins. Children see each other's paths and nothing else.
+
+    That includes the paths that earlier children give to other characters.
+    """
+
+    children: tuple[Anim, ...]
+    until_first: bool = False
+
+    def lay_out(self, state: CharacterState) -> Timeline:
+        timelines: list[Timeline] = []
+        for child in self.children:
+            if timelines and any(isinstance(span.drive, Part) and _travels(span.drive) for span in timelines[-1].spans):
+                state = state.with_parts(timelines[-1].spans)
+            timelines.append(child.lay_out(replace(state, horizon=math.inf)))
+        paths = tuple(span for each in timelines for span in each.spans if isinstance(span.drive, Travel | Turn))
+        states = [state.along(paths) if paths and not _has(each, Travel, Turn) else state for each in timelines]
+        for index, child in enumerate(self.children):
+            if states[index] is not state and _has(timelines[index], Move, Swivel):
+                timelines[index] = child.lay_out(replace(states[index], horizon=math.inf))
+        ends = [each.end for each in timelines] or [state.time]
+        end = min(min(ends) if self.until_first else max(ends), state.horizon)
+        if end == math.inf:
+            return Timeline((), end)
+        for index, child in enumerate(self.children):
+            if timelines[index].end == math.inf:
+                timelines[index] = child.lay_out(replace(states[index], horizon=end))
+        # A cycle follows a sibling's path; one that merely comes before or after a path keeps its own root motion.
+        travellers = {index for index, each in enumerate(timelines) if _has(each, Travel)}
+        timelines = [
+            in_step(each, state.performer) if travellers - {index} else each for index, each in enumerate(timelines)
+        ]
+        return Timeline(layer([cut(each, end) for each in timelines]), end)
+
+
+def _travels(part: Part) -> bool:
+    return any(isinstance(span.drive, Travel) for span in part.spans)
+
+
+def _has(timeline: Timeline, *drives: type) -> bool:
+    return any(isinstance(span.drive, drives) for span in timeline.spans)
+
+
+@dataclass(frozen=True)
+class Faster(Anim):
+    child: Anim
+    factor: float
+
+    def lay_out(self, state: CharacterState) -> Timeline:
+        return self.child.lay_out(replace(state, tempo=state.tempo * self.factor))
+
+
+@dataclass(frozen=True)
+class Lasting(Anim):
+    """The child sped up or slowed to take exactly this long. An endless one is cut there."""
+
+    child: Anim
+    seconds: float
+
+    def lay_out(self, state: CharacterState) -> Timeline:
+        end = state.time + self.seconds / state.tempo
+        own = self.child.lay_out(replace(state, horizon=math.inf, rough=True))
+        if own.end == math.inf:
+            return cut(self.child.lay_out(replace(state, horizon=min(end, state.horizon))), end)
+        factor = (own.end - state.time) / (end - state.time) if min(own.end, end) > state.time else 1.0
+        return Timeline(cut(Faster(self.child, factor).lay_out(state), end).spans, end)
+
+
+@dataclass(frozen=True)
+class Using(Anim):
+    """The child with another working hand: `side`, or by default the opposite one."""
+
+    child: Anim
+    side: str | None = None
+    mirroring: bool = False  # whether every clip swaps sides too, and not only the handed ones
+
+    def lay_out(self, state: CharacterState) -> Timeline:
+        side, mirrored = self.side or opposite(state.side), state.mirrored != self.mirroring
+        return self.child.lay_out(replace(state, side=side, mirrored=mirrored))
+
+
+@dataclass(frozen=True)
+class Directing(Anim):
+    """The child as another character's part."""
+
+    child: Anim
+    actor: str
+
+    def lay_out(self, state: CharacterState) -> Timeline:
+        timeline = self.child.lay_out(state.setting.partner(state, self.actor))
+        if _has(timeline, Part):
+            raise InputError(f"{self.actor}'s part directs someone in turn", "Put the two side by side in a par.")
+        if timeline.end == math.inf:
+            return Timeline((), math.inf)
+        span = Span((PARTNER + self.actor,), state.time, timeline.end, Part(self.actor, timeline.spans))
+        return Timeline((span,), timeline.end)
+
+
+@dataclass(frozen=True)
+class Masked(Anim):
+    child: Anim
+    parts: tuple[str, ...]
+
+    def lay_out(self, state: CharacterState) -> Timeline:
+        timeline = self.child.lay_out(state)
+        parts = tuple(map(opposite, self.parts)) if state.mirrored else self.parts
+        spans = (replace(span, channels=within(span.channels, parts)) for span in timeline.spans)
+        return Timeline(tuple(span for span in spans if span.channels), timeline.end)

@@ -1,0 +1,224 @@
+"""The planning behind a reach: the body's help, the elbow's swing, and the hand's way round things."""
+
+from __future__ import annotations
+
+import itertools
+import math
+
+import numpy as np
+
+from animatricks.animation.anims.character_state import CharacterState
+from animatricks.animation.ik import Frame, bow, from_palm, overhang, solve_arm, two_bone
+from animatricks.animation.timeline import ARM, ELBOW, NO_ASSIST, Move, ReachAssist
+from animatricks.core.maths import Array, Vec3, curves, quat, vec
+from animatricks.core.model.body import SIDES, SIGN, Body
+
+_COMFORT = 0.97  # share of the arm's length that a reach uses before the trunk helps; the clavicle adds more
+_LEAN = {False: 1.6, True: 1.15}  # the most in radians, standing and with the hips held
+_EFFORTS = np.linspace(0, 1, 33, dtype=np.float32)
+_SQUATS = np.array([0.06, 0.12, 0.19, 0.27, 0.36, 0.46, 0.56], np.float32)  # legs that the hips may come down instead
+_SQUAT_COST, _BRUSH_COST = 1.5, 0.5  # the effort that a leg of squat is worth; the metres short that one too near is
+_ON_THE_WAY = np.array([0.6, 0.8, 1.0], np.float32)  # shares of a help
+_SKULL_RADIUS, _SKULL_ROOM = 0.06, 0.095  # metres, of the spheres that fill a head, and with room for hair
+_NOD = vec.column(quat.about(vec.X, math.radians(30)))
+_JOINT_RADIUS = 0.07  # legs, round a knee or a shoulder
+_SENSED = 0.099  # metres; a setting tells no greater clearance
+SHARES = np.linspace(0, 1, 13, dtype=np.float32)
+_CLEARANCE = 0.035  # metres between the middle of a passing hand and anything solid
+_FOREARM = 0.095  # its radius with a sleeve, in arms, and room for a lean that comes with the reach
+_SWINGS = np.linspace(0, 1.2, 13, dtype=np.float32)
+_SWING_COST = 0.02  # metres of clearance that a radian must win
+# Bows to try, as (out, up, back), with the smallest first.
+_BOWS = sorted(
+    [
+        *itertools.product([0.0], (0.0, 0.06, 0.13, 0.22, 0.34), (0.0, 0.12, 0.26, 0.42)),
+        (0.0, 0.0, -0.1),  # round the front of the trunk
+        (0.0, 0.0, -0.2),
+        (0.3, 0.1, 0.2),
+        (0.4, 0.3, 0.3),
+    ],
+    key=lambda each: sum(map(abs, each)),
+)
+_BATCHES = (1, 24, 96)  # pairs of bows are tried from the smallest up, while a larger one could still do better
+
+
+def plan_help(state: CharacterState, side: str, palm: Array, rotation: Array | None) -> ReachAssist:
+    """The least leaning and crouching that brings a place in the world into reach.
+
+    Where a stoop would put the head into the furniture, as at a low shelf, the knees bend instead.
+    """
+    assists, strain = _helps(state, side, palm, rotation, _EFFORTS, np.zeros_like(_EFFORTS))
+    best = assists[:, strain.argmin(), None]
+    if "hips" not in state.points and best.any() and _body_lacks(state, best)[0] > 0:
+        efforts, squats = (grid.ravel() for grid in np.meshgrid(_EFFORTS[:24], _SQUATS))
+        assists, strain = _helps(state, side, palm, rotation, np.r_[_EFFORTS, efforts], np.r_[0 * _EFFORTS, squats])
+        # A hand that falls short is a mime, which is worse than a brush with the furniture.
+        near = np.flatnonzero(strain < strain.min() + 0.1 * state.body.arm)
+        best = assists[:, near[(strain[near] + _BRUSH_COST * _body_lacks(state, assists[:, near])).argmin()], None]
+    return tuple(best[:, 0].tolist())
+
+
+def _skull(body: Body) -> Array:
+    """Centres (3, N) of spheres inside the crown, the brow and the face: level, and with the gaze lowered."""
+    joint, middle = (
+        vec.column(body.joints["head"]),
+        vec.column(np.add(body.marks["leftEar"], body.marks["rightEar"]) / 2),
+    )
+    crown, mouth = (vec.column(body.marks[mark]) - middle for mark in ("crown", "mouth"))
+    outer = np.c_[crown, vec.stack(0.0, 0.75 * crown[1], 0.9 * mouth[2]), mouth]
+    level = middle + vec.unit(outer) * (vec.length(outer) - _SKULL_RADIUS).clip(0)
+    return np.asarray(np.c_[level, joint + quat.rotate(_NOD, level - joint)])
+
+
+def _body_lacks(state: CharacterState, assists: Array) -> Array:
+    """Metres (N,) by which the head, the shoulders or the knees come too near the furniture on the way to each help."""
+    body, (origin, heading) = state.body, state.root
+    assists = (assists[:, None] * _ON_THE_WAY[:, None]).reshape(len(assists), -1)
+    rig = state.posed(assists.astype(np.float32))
+    points = [rig.carried("head", vec.as_tuple(each)) for each in _skull(body).T]
+    radii = [_SKULL_ROOM] * len(points)
+    for side in SIDES:
+        ankle = vec.column(origin) + vec.turn(vec.column(body.joints[f"{side}Foot"]), heading)
+        hip, hinge = rig.carried("hips", body.joints[f"{side}UpperLeg"]), vec.turn(vec.column(vec.X), heading)
+        thigh = body.distance(f"{side}UpperLeg", f"{side}LowerLeg")
+        knee = hip + thigh * two_bone(ankle - hip, hinge, thigh, body.leg - thigh, 0.999)[0]
+        points += [knee, rig.carried("upperChest", body.joints[f"{side}UpperArm"])]
+        radii += [_JOINT_RADIUS * body.leg] * 2
+    gaps = state.setting.clearance(np.concatenate(points, 1)).reshape(len(points), -1)
+    lacking = (np.minimum(radii, _SENSED)[:, None] - gaps).clip(0).max(0)
+    return np.asarray(lacking.reshape(len(_ON_THE_WAY), -1).max(0))
+
+
+def _helps(
+    state: CharacterState, side: str, palm: Array, rotation: Array | None, efforts: Array, squats: Array
+) -> tuple[Array, Array]:
+    """A help (7, N) for each effort from 0 to 1 and squat in legs, and its strain: metres short, plus its price."""
+    body, (origin, heading) = state.body, state.root
+    to_wrist = from_palm(body, side, body.joints[f"{side}Hand"])
+    wrist = palm if rotation is None else palm + quat.rotate(rotation, to_wrist)
+    arm = body.arm + (0.95 * float(vec.length(to_wrist)[0]) if rotation is None else 0.0)
+    seated = "hips" in state.points
+
+    upright = state.assisted(NO_ASSIST)
+    offset = vec.turn(wrist - upright.positions["hips"], -heading)[:, 0]
+    beside = offset[0] - 0.6 * body.joints[f"{side}UpperArm"][0]
+    bearing = float(np.arctan2(beside, max(offset[2], 0) + 0.1 * body.arm))
+    lowness = 0.0 if seated else max(0.0, 0.78 - float(wrist[1, 0] - origin[1]) / body.leg)
+    stooping = (not seated) * float(
+        curves.ramp(float(wrist[1, 0] - origin[1]) / body.leg, 1.6, 1.15)
+    )  # not for a high shelf
+    lean = efforts * _LEAN[seated]
+    crouch = (min(0.88 * lowness, 0.62) + 0.04 * stooping) * curves.ramp(efforts, 0, 0.65)
+    drop = body.leg * np.maximum(crouch, squats)
+    twist = (0.6 * bearing - 0.3 * SIGN[side]) * curves.ramp(efforts, -0.1, 0.35) * (efforts > 0)
+    back = 0.11 * stooping * body.leg * np.sin(lean) * np.cos(bearing) + 0.15 * drop
+    assists = vec.stack(
+        lean * np.cos(bearing), twist * np.cos(lean / 1.2), -lean * np.sin(bearing), drop, back, 0.0, 0.0
+    )
+
+    rig = state.posed(assists.astype(np.float32))
+    rig.place(ARM[side][:2])
+    shoulder = rig.positions[ARM[side][1]]
+    if not seated:
+        excess = overhang(rig, side, shoulder + body.arm * vec.unit(wrist - shoulder), origin, heading)
+        assists[4:6] += excess[[2, 0]]
+        shoulder = shoulder - vec.turn(excess, heading)
+    distances = vec.length(wrist - shoulder)
+    # An arm may hang straight. Leaning brings a high place little nearer, so it has a price.
+    hanging = curves.ramp(float(vec.unit(wrist - shoulder[:, :1])[1, 0]), -0.85, -0.97)
+    strain = np.maximum(
+        distances - (_COMFORT + (0.995 - _COMFORT) * hanging * (lowness < 0.05)) * arm, 0
+    ) + 0.06 * body.arm * (efforts + _SQUAT_COST * squats)
+    return assists, strain
+
+
+def trunk_clearance(body: Body, hips: Frame, points: Array) -> Array:
+    """The distance of points (3, N) or (3, P, N) from an upright oval round the trunk."""
+    offsets = points - (hips[0] if points.ndim == 2 else hips[0][:, None])
+    local = quat.carry(np.array(body.joints["hips"]), quat.inverse(hips[1]), offsets)
+    front, back, width = body.marks["belly"][2], body.marks["back"][2], body.marks["leftHip"][0]
+    depth = (front - back) / 2
+    beyond = (np.hypot(local[0] / width, (local[2] - back - depth) / depth) - 1) * depth
+    level = (local[1] > body.joints["leftLowerLeg"][1] + 0.2 * body.leg) & (local[1] < body.joints["neck"][1])
+    return np.where(level, beyond, 1.0)
+
+
+def _clearance(state: CharacterState, side: str, points: Array) -> Array:
+    """From the set, the trunk, and the ball round its own shoulder in which an arm folds too tight to be steady."""
+    flat, shoulder = points.reshape(3, -1), state.rig.carried("upperChest", state.body.joints[f"{side}UpperArm"])
+    gaps = (
+        state.setting.clearance(flat),
+        trunk_clearance(state.body, state.rig.frame("hips"), flat),
+        vec.length(flat - shoulder) - 0.4 * state.body.arm,
+    )
+    return np.asarray(np.min(gaps, axis=0).reshape(points.shape[1:]))
+
+
+def _forearm_lacks(state: CharacterState, side: str, palm: Frame, assist: Array) -> Array:
+    """Metres (N,) by which the forearm is too near the furniture or the trunk, for N palms and helps (7, N)."""
+    rig, whole = state.posed(assist.astype(np.float32)), np.ones(1, np.float32)
+    rig.place(ARM[side])
+    solve_arm(rig, side, palm, whole, whole, assist[ELBOW])
+    elbow, wrist = (rig.positions[role][:, None] for role in ARM[side][2:])
+    forearm = elbow + (wrist - elbow) * np.linspace(0, 0.7, 5)[:, None]
+    gaps = state.setting.clearance(forearm.reshape(3, -1)).reshape(forearm.shape[1:])
+    gaps = np.minimum(gaps, trunk_clearance(state.body, rig.frame("hips"), forearm) + 0.03)
+    return np.asarray((_FOREARM * state.body.arm - gaps.min(0)).clip(0))
+
+
+def plan_elbow(state: CharacterState, side: str, palm: Frame, assist: ReachAssist) -> float:
+    """The least swing of the elbow, in radians, that keeps the forearm off the furniture and out of the trunk."""
+    lacking = _forearm_lacks(state, side, palm, vec.stack(*assist[:ELBOW], _SWINGS))
+    return float(_SWINGS[(lacking + _SWING_COST * _SWINGS).argmin()])
+
+
+def plan_elbow_bow(state: CharacterState, side: str, move: Move, start: Frame, target: Frame) -> float:
+    """How much further the elbow must swing on the way, as when it comes up over the edge of a desk."""
+    shares, swings = (grid.ravel() for grid in np.meshgrid(np.array([0.2, 0.4, 0.6, 0.8], np.float32), _SWINGS[::2]))
+    bowed = vec.turn(bow(vec.column(move.bows[0]), vec.column(move.bows[1]), shares), state.root[1])
+    palm = start[0] + (target[0] - start[0]) * shares + bowed, quat.slerp(start[1], target[1], shares)
+    first, last = (vec.column(assist) for assist in move.assists)
+    assists = first + (last - first) * shares
+    assists[ELBOW] += bow(swings, swings, shares)
+    lacking = _forearm_lacks(state, side, palm, assists).reshape(len(_SWINGS[::2]), -1).max(1)
+    return float(_SWINGS[::2][(lacking + 0.6 * _SWING_COST * _SWINGS[::2]).argmin()])
+
+
+def plan_bows(
+    state: CharacterState, side: str, start: Frame, target: Frame, arc: float, detour: Array | float = 0.0
+) -> tuple[Vec3, Vec3]:
+    """The smallest bows, at least `arc` high, that keep the whole hand clear of the set and the trunk.
+
+    `detour` (3, N) is how far its way already is from straight at each of `SHARES`.
+    """
+    body, heading, shares = state.body, state.root[1], SHARES
+    parts = [body.joints[f"{side}Hand"], body.marks[f"{side}Palm"], body.marks[f"{side}Fingertip"]]
+    offsets = np.concatenate([from_palm(body, side, part) for part in parts], 1)
+    edges = (
+        0.4
+        * float(offsets[2, -1])
+        * np.array([[-1, 1], [0, 0], [0.7, 0.3]], np.float32)
+        * vec.column((-SIGN[side], 1, 1))
+    )
+    offsets = np.c_[offsets, edges]
+    hand = quat.rotate(quat.slerp(start[1], target[1], shares)[:, None], offsets[..., None])
+    straight = hand + (start[0] + (target[0] - start[0]) * shares + detour)[:, None]  # (3, parts, shares)
+
+    # A hand may leave and arrive as near to things as its ends are.
+    gaps = _clearance(state, side, straight)
+    wanted = np.minimum(gaps[:, :1] + 0.12 * shares, gaps[:, -1:] + 0.12 * (1 - shares)).clip(None, _CLEARANCE)
+    options = np.array([(SIGN[side] * out, max(up, arc), -back) for out, up, back in _BOWS], np.float32).T
+    if (wanted - gaps).max() < 0.005 and not arc:
+        return vec.as_tuple(options[:, 0]), vec.as_tuple(options[:, 0])
+    early, late = np.divmod(np.arange(len(_BOWS) ** 2), len(_BOWS))
+    turned, sizes = vec.turn(options, heading), vec.length(options)[early] + vec.length(options)[late]
+    if "hips" in state.points:  # ahead of a sitter is a desk, whose thin top may slip between two samples
+        sizes[(options[2, early] > 0) | (options[2, late] > 0)] = np.inf
+    costs = np.full(len(sizes), np.inf)
+    for batch in np.split(np.argsort(sizes, kind="stable"), _BATCHES):
+        if len(tried := batch[sizes[batch] < costs.min()]):
+            bowed = bow(turned[:, early[tried], None, None], turned[:, late[tried], None, None], shares)
+            lacking = (wanted - _clearance(state, side, straight[:, None] + bowed) - 0.005).clip(0).max((1, 2))
+            costs[tried] = 25 * lacking + sizes[tried]
+    best = int(costs.argmin())
+    return vec.as_tuple(options[:, early[best]]), vec.as_tuple(options[:, late[best]])

@@ -1,0 +1,119 @@
+"""Anims that move handles, and let them go."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, replace
+
+from animatricks.animation.anims.character_state import CharacterState
+from animatricks.animation.anims.composition import Anim
+from animatricks.animation.anims.reach_planning import plan_bows, plan_elbow, plan_elbow_bow, plan_help
+from animatricks.animation.ik import Frame
+from animatricks.animation.timeline import (
+    ELBOW,
+    NO_ASSIST,
+    ROOT,
+    THIGHS,
+    WORLD,
+    Move,
+    Point,
+    Release,
+    Rotation,
+    Span,
+    Swivel,
+    Timeline,
+    position_of,
+    resolve_handle,
+    rotation_of,
+)
+from animatricks.core.maths import quat, vec
+
+_NUDGE = 0.025  # metres; the body stays as it is for a move this small
+
+
+@dataclass(frozen=True)
+class MoveHandle(Anim):
+    """A handle to a position, a rotation or both. It takes the longer of distance and angle over their speeds."""
+
+    handle: str
+    position: Point | None = None
+    rotation: Rotation | None = None
+    speed: float = 1.0  # metres a second
+    angular_speed: float = 1.0  # radians a second
+    overhead: float = 0.0  # seconds added
+    arc: float | None = 0.0  # how high a hand's way bows, as a share of its length; None for dead straight
+
+    def lay_out(self, state: CharacterState) -> Timeline:
+        handle = resolve_handle(self.handle, state.side)
+        if handle == "gaze" and self.rotation:
+            return self._turn_gaze(state, self.rotation)
+        position, rotation = self._anchored(state, handle)
+        start = state.frame(handle)
+        target = (
+            state.locate(position) if position else start[0],
+            state.orient(rotation) if rotation else start[1],
+        )
+        distance, angle = float(vec.length(target[0] - start[0])[0]), float(quat.angle_between(target[1], start[1])[0])
+        duration = (self.overhead + max(distance / self.speed, angle / self.angular_speed)) / state.tempo
+        began, end = state.time, state.time + duration
+        spans = []
+        if position:
+            move = Move(began, duration, state.start_point(handle), position, source=state.source)
+            if handle.endswith("_hand"):
+                move = self._as_reach(move, state, handle, start, target, distance)
+            spans.append(Span((position_of(handle),), began, end, move))
+        if rotation:
+            swivel = Swivel(began, duration, state.start_rotation(handle), rotation)
+            spans.append(Span((rotation_of(handle),), began, end, swivel))
+        return Timeline(tuple(spans), end)
+
+    def _turn_gaze(self, state: CharacterState, rotation: Rotation) -> Timeline:
+        """The gaze is a place, so turning it means looking far along the rotation's +Z."""
+        eyes, ahead = state.rig.carried("head", state.body.marks["eyes"]), quat.rotate(state.orient(rotation), vec.Z)
+        angle = quat.angle_between(quat.between(state.frame("gaze")[0] - eyes, ahead), quat.IDENTITY)
+        seconds = self.overhead + float(angle[0]) / self.angular_speed
+        return MoveHandle("gaze", Point(vec.as_tuple(eyes + 2 * ahead)), speed=math.inf, overhead=seconds).lay_out(
+            state
+        )
+
+    def _anchored(self, state: CharacterState, handle: str) -> tuple[Point | None, Rotation | None]:
+        """A handle cannot ride on a part of the body that it helps to place."""
+        position, rotation = self.position, self.rotation
+        if not handle.endswith("_hand"):
+            if position and position.frame not in (WORLD, ROOT) and (handle != "gaze" or position.frame in THIGHS):
+                position = state.point_in(ROOT, state.locate(position))
+            if rotation and rotation.frame not in (WORLD, ROOT):
+                rotation = state.rotation_in(ROOT, state.orient(rotation))
+        return position, rotation
+
+    def _as_reach(
+        self, move: Move, state: CharacterState, handle: str, start: Frame, target: Frame, length: float
+    ) -> Move:
+        side, before = handle.removesuffix("_hand"), state.assists.get(handle, NO_ASSIST)
+        if length < _NUDGE and handle in state.assists:
+            return replace(move, assists=(before, before))
+        arrived, held = replace(state, time=move.began + move.duration), self.rotation or state.rotations.get(handle)
+        palm, turn = arrived.locate(move.target), arrived.orient(held) if held else None
+        assist = plan_help(arrived, side, palm, turn) if move.target.frame in (WORLD, ROOT) else NO_ASSIST
+        if turn is not None and not state.rough:
+            assist = (*assist[:ELBOW], plan_elbow(arrived, side, (palm, turn), assist))
+        move = replace(move, assists=(before, assist))
+        is_seen = state.shown[0] < arrived.time and state.time < state.shown[1] and not state.rough
+        if self.arc is None or length < 0.05 or not is_seen:
+            return move
+        move = replace(move, bows=plan_bows(state, side, start, target, self.arc * length))
+        return move if turn is None else replace(move, elbow_bow=plan_elbow_bow(state, side, move, start, target))
+
+
+@dataclass(frozen=True)
+class ReleaseHandle(Anim):
+    """Takes no time itself; the limb needs `seconds` to go back to its joints' own pose."""
+
+    handle: str
+    seconds: float
+
+    def lay_out(self, state: CharacterState) -> Timeline:
+        handle = resolve_handle(self.handle, state.side)
+        channels = (position_of(handle), rotation_of(handle))
+        release = Release(self.seconds / state.tempo)
+        return Timeline((Span(channels, state.time, state.time, release),), state.time)

@@ -1,0 +1,214 @@
+"""Keeps solved arms out of the furniture.
+
+Reaches are planned round it, but on the nominal pose, and a clip or a walk swings the arms blindly. So the finished
+pose is looked at too. Round each touch, dynamic programming picks a shift of the wrist and a swing of the elbow for
+every instant, as small and as steady as will clear it.
+"""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.ndimage import gaussian_filter1d, maximum_filter1d
+
+from animatricks.animation.anims import trunk_clearance
+from animatricks.animation.ik import Frame, refolded, with_takeovers
+from animatricks.animation.timeline import ARM, DIGITS, WORLD, Move, Span, by_channel, position_of
+from animatricks.core.maths import Array, curves, quat, vec
+from animatricks.core.model.body import SIDES, SIGN, Body, RigPose
+
+AVOIDANCE_RATE = 30  # looks a second, whatever the frame rate
+AVOIDANCE_RANGE = 0.6  # seconds before and after a touch in which the arm may be out of its own way
+_EARLY, _EASE = 0.1, 0.065  # seconds: by how much it is clear too soon and too long, and over which it is smoothed
+_LEAVING = 0.3  # seconds in which a hand goes from free to fixed on its target, or back
+_ARM_RADIUS, _PALM_RADIUS, _FINGER_RADIUS = 0.05, 0.02, 0.0  # in arms; less than the skin's, which may press a little
+_TOUCH = 0.008  # metres past those radii
+_DEPTH_COST, _HASTE_COST = 14.0, 2.0  # metres of shift that a metre of depth is worth; the same for (m/s)² / RATE
+_ELBOW_LEVER = 0.22  # arms that the elbow moves for a radian of swing
+_CHUNK = 64  # instants at a time
+# As (out, up, forward). None is down, where the thighs are.
+_WAYS = vec.unit(
+    np.array([way for way in itertools.product((-1, 0, 1), (0, 1), (-1, 0, 1)) if 0 < np.abs(way).sum() < 3], float).T
+)
+_SHIFTS = np.c_[np.zeros(3), *(size * _WAYS for size in (0.04, 0.1, 0.18, 0.28, 0.4))]  # in arms
+# (4, K): each shift with each swing, in radians outwards. The first changes nothing.
+_CHOICES = np.array([(*shift, swing) for swing in (0, 0.35, 0.75, -0.35) for shift in _SHIFTS.T], np.float32).T
+
+
+@dataclass(frozen=True, eq=False)
+class ArmObstacle:
+    """A piece of furniture."""
+
+    frame: Frame  # at each of the times, or (3, 1) and (4, 1) if it never moves
+    boxes: Array  # (2, 3, parts) in its own space
+
+    def at(self, index: Array) -> ArmObstacle:
+        position, rotation = self.frame
+        return self if position.shape[1] == 1 else ArmObstacle((position[:, index], rotation[:, index]), self.boxes)
+
+    def between(self, own_times: Array, times: Array) -> ArmObstacle:
+        position, rotation = self.frame
+        if position.shape[1] == 1:
+            return self
+        moved = curves.interpolate(own_times, position, times), curves.interpolate_rotations(own_times, rotation, times)
+        return ArmObstacle(moved, self.boxes)
+
+
+def gaps_to(
+    solids: Sequence[ArmObstacle], points: Array, index: Array, centre: Array, radius: float, reach: float
+) -> Array:
+    """From points (3, P, N) at the times `index` (N,) to the nearest solid, negative inside, and at most `reach`.
+
+    A solid counts only while it is within `radius` of their `centre` (3, N).
+    """
+    gaps = np.full(points.shape[1:], reach)
+    for solid in solids:
+        position, rotation = (part.take(index, 1, mode="clip") for part in solid.frame)
+        local = quat.rotate(quat.inverse(rotation), centre - position)
+        near = np.flatnonzero(vec.gaps_to_boxes(local, solid.boxes, radius) < radius)
+        local = quat.rotate(quat.inverse(rotation[:, None, near]), points[..., near] - position[:, None, near])
+        own = vec.gaps_to_boxes(local.reshape(3, -1), solid.boxes, reach).reshape(local.shape[1:])
+        gaps[:, near] = np.minimum(gaps[:, near], own)
+    return gaps
+
+
+@dataclass(frozen=True, eq=False)
+class _Arm:
+    """At N instants, in the world."""
+
+    joints: Array  # (3 joints, 3, N): shoulder, elbow, wrist
+    upper: Array  # (4, N) the upper arm's rotation
+    hand: Array  # (3, points, N) from the wrist: the palm, then the fingers
+    hips: Frame
+    heading: Array
+    fixed: Array  # (N,) 1 where the hand must stay as it is
+
+    def at(self, index: Array) -> _Arm:
+        joints, upper, hand, position, rotation, heading, fixed = (
+            each.take(index, -1) for each in (self.joints, self.upper, self.hand, *self.hips, self.heading, self.fixed)
+        )
+        return _Arm(joints, upper, hand, (position, rotation), heading, fixed)
+
+
+def with_arms_clear(
+    body: Body, spans: tuple[Span, ...], pose: RigPose, instants: Array, times: Array, solids: Sequence[ArmObstacle]
+) -> RigPose:
+    """The pose at `instants`, which include `times`.
+
+    Those run at AVOIDANCE_RATE, with gaps only where no solid is near.
+    """
+    for side in SIDES if solids else ():
+        arm = _arm_of(body, side, pose, _fixed(spans, side, instants))
+        changes = _changes(body, side, arm.at(np.searchsorted(instants, times)), solids)
+        if changes.any():
+            pose = _applied(body, side, pose, arm, curves.interpolate(times, changes, instants))
+    return pose
+
+
+def _fixed(spans: tuple[Span, ...], side: str, times: Array) -> Array:
+    """1 while a hand is where it was sent in the world or on the head, or slides straight on from there."""
+    moves, fixed = with_takeovers(position_of(f"{side}_hand"), by_channel(spans)), np.zeros(len(times), np.float32)
+    was_fixed = False
+    for span, until in zip(moves, [*(later.start for later in moves[1:]), np.inf]):
+        if isinstance(move := span.drive, Move) and move.target.frame in (WORLD, "head"):
+            slides = was_fixed and not move.detour and not np.any(move.bows)
+            since, was_fixed = span.start if slides else span.end, True
+            first, after = np.searchsorted(times, [since - _LEAVING, until + _LEAVING])
+            away = np.maximum(since - times[first:after], times[first:after] - until)
+            fixed[first:after] = np.maximum(fixed[first:after], curves.ramp(away, _LEAVING, 0.0))
+        else:
+            was_fixed = False
+    return fixed
+
+
+def _arm_of(body: Body, side: str, pose: RigPose, fixed: Array) -> _Arm:
+    at, (_, *limb) = pose.positions, ARM[side]
+    knuckles = [at[f"{side}{finger}Proximal"] for finger in ("Index", "Little")]
+    points = [*knuckles, (sum(knuckles) + 2 * at[limb[2]]) / 4]
+    for finger in ("Index", "Middle", "Little"):
+        middle, last = f"{side}{finger}Intermediate", f"{side}{finger}Distal"
+        tip = quat.carry(at[last], pose.rotations[last], np.subtract(body.joints[last], body.joints[middle]))
+        points += [at[middle], at[last], tip]
+    hand = np.stack(np.broadcast_arrays(*points), 1) - at[limb[2]][:, None]
+    hips = at["hips"], pose.rotations["hips"]
+    return _Arm(np.array([at[role] for role in limb]), pose.rotations[limb[0]], hand, hips, pose.heading, fixed)
+
+
+def _changed(body: Body, side: str, arm: _Arm, changes: Array) -> tuple[Array, Array, Array]:
+    """The swing (4, N) about the line from shoulder to wrist, and the bones (3, N) after it and the shift."""
+    shoulder, elbow, wrist = arm.joints
+    shift = vec.turn(changes[:3] * vec.column((SIGN[side], 1, 1)), arm.heading) * (body.arm * (1 - arm.fixed))
+    swing = quat.about(vec.unit(wrist - shoulder), SIGN[side] * changes[3])
+    bones = quat.rotate(swing, elbow - shoulder), quat.rotate(swing, wrist - elbow)
+    return swing, *refolded(bones, quat.rotate(quat.multiply(swing, arm.upper), vec.Z), shift)
+
+
+def _points(arm: _Arm, upper: Array, lower: Array) -> Array:
+    """(3, points, N): 13 along the arm, near enough to one another that no board fits between, then the hand's."""
+    shoulder = arm.joints[0][:, None]
+    elbow, shares = shoulder + upper[:, None], np.linspace(0, 1, 9, dtype=np.float32)[:, None]
+    along = shoulder + upper[:, None] * shares[4:], elbow + lower[:, None] * shares[1:]
+    return np.concatenate([*along, elbow + lower[:, None] + arm.hand], 1)
+
+
+def _depths(body: Body, arm: _Arm, points: Array, index: Array, solids: Sequence[ArmObstacle]) -> Array:
+    """Metres (N,) by which the arm is too far in. Point n is at the time `index[n]`. A fixed hand is meant to touch."""
+    radii = body.arm * np.repeat([_ARM_RADIUS, _PALM_RADIUS, _FINGER_RADIUS], [13, 3, 9])[:, None]
+    depths = (radii - gaps_to(solids, points, index, arm.joints[2], body.arm, float(radii.max()))).clip(0)
+    depths[12:] *= 1 - arm.fixed
+    return np.asarray(depths.max(0) + depths.mean(0))
+
+
+def _changes(body: Body, side: str, arm: _Arm, solids: Sequence[ArmObstacle]) -> Array:
+    """The shift and the swing, (4, N)."""
+    everywhere = np.arange(len(arm.heading))
+    touching = _depths(body, arm, _points(arm, *np.diff(arm.joints, axis=0)), everywhere, solids) > _TOUCH
+    changes = np.zeros((4, len(everywhere)), np.float32)
+    for first, after in curves.runs(maximum_filter1d(touching, 2 * round(AVOIDANCE_RANGE * AVOIDANCE_RATE) + 1)):
+        chunks = np.split(everywhere[first:after], range(_CHUNK, after - first, _CHUNK))
+        depths = np.concatenate([_tried(body, side, arm, index, solids) for index in chunks], 1)
+        chosen = _cheapest(body, maximum_filter1d(depths, 2 * round(_EARLY * AVOIDANCE_RATE) + 1))
+        changes[:, first:after] = gaussian_filter1d(_CHOICES[:, chosen], _EASE * AVOIDANCE_RATE, mode="constant")
+    return changes
+
+
+def _tried(body: Body, side: str, arm: _Arm, index: Array, solids: Sequence[ArmObstacle]) -> Array:
+    """The depth (K, n) that each choice leaves at these instants, with what it adds of hand in the trunk."""
+    count = _CHOICES.shape[1]
+    each = arm.at(tiled := np.tile(index, count))
+    points = _points(each, *_changed(body, side, each, np.repeat(_CHOICES, len(index), 1))[1:])
+    in_trunk = body.arm * _ARM_RADIUS - trunk_clearance(body, each.hips, points[:, 4::4])
+    in_trunk = in_trunk.clip(0).max(0).reshape(count, -1)
+    return np.asarray(_depths(body, each, points, tiled, solids).reshape(count, -1) + (in_trunk - in_trunk[0]).clip(0))
+
+
+def _cheapest(body: Body, depths: Array) -> list[int]:
+    """A choice for each instant, from none to none, by Viterbi's algorithm."""
+    metres = body.arm * _CHOICES * vec.column((1, 1, 1, _ELBOW_LEVER))
+    steps = _HASTE_COST * AVOIDANCE_RATE * ((metres[:, :, None] - metres[:, None]) ** 2).sum(0)
+    totals, best_before = steps[0], []
+    for costs in (_DEPTH_COST * depths + vec.length(metres)[:, None]).T:
+        best_before.append((totals + steps).argmin(1))
+        totals = totals[best_before[-1]] + steps[np.arange(len(steps)), best_before[-1]] + costs
+    chosen = [int((totals + steps[0]).argmin())]
+    for before in best_before[:0:-1]:
+        chosen.append(int(before[chosen[-1]]))
+    return chosen[::-1]
+
+
+def _applied(body: Body, side: str, pose: RigPose, arm: _Arm, changes: Array) -> RigPose:
+    """The hand stays turned as it was, so that a cup does not spill."""
+    _, upper, lower, hand = ARM[side]
+    swing, *bones = _changed(body, side, arm, changes)
+    positions, rotations, moved = dict(pose.positions), dict(pose.rotations), changes.any(0)
+    for role, old, new in zip((upper, lower), np.diff(arm.joints, axis=0), bones):
+        turned = quat.multiply(quat.between(quat.rotate(swing, old), new), swing, rotations[role])
+        rotations[role] = np.where(moved, turned, rotations[role]).astype(np.float32)
+    elbow = arm.joints[0] + bones[0]
+    positions[lower] = np.where(moved, elbow, positions[lower]).astype(np.float32)
+    shift = (moved * (elbow + bones[1] - arm.joints[2])).astype(np.float32)
+    positions |= {role: positions[role] + shift for role in (hand, *DIGITS[side])}
+    return replace(pose, positions=positions, rotations=rotations)

@@ -1,0 +1,61 @@
+"""What a body does when nothing tells it to: breathing, shifting its weight, blinking. Pure functions of time."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from animatricks.animation.clips import Style
+from animatricks.core.maths import Array, curves, quat, vec
+
+_BREATH, _SHIFT, _HEAD, _BLINK, _ARMS, _GLANCE = range(6)  # each has a random stream of its own
+
+
+def _wander(style: Style, stream: int, times: Array, period: float, count: int = 1) -> Array:
+    """(count, T) of about ±1. The waves' periods share no multiple, so it never repeats."""
+    random = np.random.default_rng([style.seed, stream])
+    periods = period * np.array([0.47, 0.79, 1.31, 2.23]) * random.uniform(0.85, 1.15, (count, 4))
+    phases = random.uniform(0, 2 * np.pi, (count, 4, 1))
+    waves = np.sin(2 * np.pi * times / periods[..., None] + phases)
+    return np.asarray(np.array([0.25, 0.45, 0.55, 0.5]) @ waves, np.float32)
+
+
+def weight_shift(style: Style, times: Array) -> Array:
+    """(T,) from -1, on the right leg, to 1. It rests on one side for a while and then crosses over."""
+    return np.asarray(np.tanh(2.2 * _wander(style, _SHIFT, times, 15.0)[0]) * min(style.restlessness, 1.5))
+
+
+def idle_glance(style: Style, times: Array) -> Array:
+    """(T,) radians to the left. The gaze rests a while, shifts quickly, and rests again."""
+    drift = 1.4 * _wander(style, _GLANCE, times, 13.0)[0]
+    resting = np.floor(drift) + curves.ramp(drift % 1, 0.35, 0.65)
+    return np.asarray(np.radians(7) * resting * min(style.restlessness, 2.0) * curves.ramp(times, 0.5, 2.0))
+
+
+def joint_turns(style: Style, times: Array, shift: Array) -> dict[str, Array]:
+    """Small rotations to add, by role. `shift` is the weight shift in effect, which the spine makes up for."""
+    breaths = times * style.tempo / 3.9 + 0.2 * _wander(style, _BREATH, times, 11.0)[0] + style.seed % 97 / 97
+    breath = (np.sin(2 * np.pi * breaths) * style.breathing).astype(np.float32)
+    head = _wander(style, _HEAD, times, 5.0, 4) * style.restlessness
+    arms = _wander(style, _ARMS, times, 7.0, 2) * style.restlessness
+    degrees = {
+        "spine": vec.stack(0.35 * head[3], 0.6 * head[3], -2.0 * shift),
+        "chest": vec.stack(-0.7 * breath, 0.0, -1.3 * shift),
+        "neck": vec.stack(0.5 * breath + 0.5 * head[0], 0.9 * head[1], 0.6 * shift),
+        "head": vec.stack(0.8 * head[0], 1.5 * head[1], 0.8 * head[2]),
+        "leftShoulder": vec.stack(0.0, 0.0, 0.6 * breath),
+        "rightShoulder": vec.stack(0.0, 0.0, -0.6 * breath),
+        "leftUpperArm": vec.stack(0.8 * arms[0], 0.0, 1.2 * shift),
+        "rightUpperArm": vec.stack(0.8 * arms[1], 0.0, 1.2 * shift),
+    }
+    return {role: quat.from_rotvec(np.radians(turn)) for role, turn in degrees.items()}
+
+
+def blinks(style: Style, times: Array) -> Array:
+    """(T,) how far the eyes are shut. One blink falls somewhere in each few seconds."""
+    if style.blinking <= 0:
+        return np.zeros(len(times), np.float32)
+    slot = 3.6 / min(style.blinking, 4.0)
+    index = np.maximum(times // slot, 0).astype(int)
+    delays = np.random.default_rng([style.seed, _BLINK]).uniform(0.05, slot - 0.3, index.max(initial=0) + 1)
+    since = times - index * slot - delays[index]
+    return np.asarray(curves.ramp(since, 0, 0.07) * curves.ramp(since, 0.24, 0.1), np.float32)

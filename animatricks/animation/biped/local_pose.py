@@ -1,0 +1,127 @@
+"""The layered local pose: joint rotations, the hips' shift and morph weights, before any IK."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable, Iterable
+
+import numpy as np
+
+from animatricks.animation.clips import Performer
+from animatricks.animation.ik import Handle
+from animatricks.animation.locomotion import LocomotionCurves
+from animatricks.animation.timeline import ARM, HIPS_SHIFT, Play, Span, Stride, follow, same_hemisphere, takes_over
+from animatricks.core.maths import Array, curves, quat, vec
+
+_QUICKEST_BLEND, _SLOWEST_BLEND = 0.25, 0.7  # seconds
+_HAND_OVER = {role: f"{side}_hand" for side, arm in ARM.items() for role in arm[1:]}  # what a hand's IK overwrites
+
+
+def _swung(
+    performer: Performer, ground: LocomotionCurves, stride: Stride, channels: tuple[str, ...], times: Array
+) -> Array:
+    """The cycle at the footsteps' phase, fading into the stance as the character slows."""
+    gait = performer.clip(stride.clip).cycle
+    assert gait is not None
+    phase, speed = ground.at(ground.phase, times), ground.at(ground.speed, times)
+    amount = curves.ramp(speed, 0.01, min(float(gait.speeds[0]), 0.75) * 1.05).astype(np.float32)
+    values = np.stack([gait.values(channel, phase, speed) for channel in channels], 1)
+    if channels == (HIPS_SHIFT,):
+        # In an upright walk the legs' reach makes the hips bob, and the cycle's own bob would only add to it.
+        heights = gait.series[HIPS_SHIFT][1].mean(0)
+        level = min(heights[0].real + np.abs(heights[1:]).max(initial=0), max(heights[0].real, 0.0))
+        own = max(curves.ramp(float(gait.duties.mean()), 0.55, 0.45), curves.ramp(level, -0.025, -0.045))
+        values[1] = level + (values[1] - level) * own
+        return np.asarray(values * performer.body.leg * amount)
+    means = np.stack([gait.series[channel][..., 0].real.mean(1, keepdims=True) for channel in channels], 1)
+    swing = np.array([performer.style.swing if "Arm" in channel else 1.0 for channel in channels])[:, None]
+    swinging = quat.from_rotvec((means + (values - means) * swing).astype(np.float32))
+    return quat.slerp(np.stack([performer.resting(channel) for channel in channels], 1), swinging, amount)
+
+
+def _values_in(
+    performer: Performer, ground: LocomotionCurves | None, channels: tuple[str, ...], span: Span, times: Array
+) -> Array:
+    times = np.minimum(times, span.end)
+    if isinstance(span.drive, Stride):
+        assert ground is not None
+        return _swung(performer, ground, span.drive, channels, times)
+    assert isinstance(span.drive, Play)
+    return performer.played_together(span.drive, channels, times)
+
+
+def _blend(span: Span, offset: Array) -> Array | float:
+    if isinstance(span.drive, Play) and span.drive.blend is not None and not span.resumed:
+        return span.drive.blend
+    # For each joint on its own, so that no channel's values depend on what drives another.
+    return np.minimum(_QUICKEST_BLEND + 0.45 * vec.length(offset), _SLOWEST_BLEND)
+
+
+def _unseen_starts(tracks: dict[str, list[Span]], hand: str | None, spans: list[Span]) -> set[float]:
+    """When clips take an arm that its handle wholly hides.
+
+    There the joints start in the clip's pose and the handle alone fades, so the hand does not dip on its way.
+    """
+    starts = np.array([span.start for span in spans if takes_over(span)])
+    if hand is None or not len(starts):
+        return set()
+    return set(starts[np.minimum(*Handle(hand, tracks).weights(starts)) > 0.9999].tolist())
+
+
+def _blend_unless(unseen: set[float], span: Span, offset: Array) -> Array | float:
+    return 0.0 if span.start in unseen else _blend(span, offset)
+
+
+def _followed(
+    performer: Performer,
+    tracks: dict[str, list[Span]],
+    channels: Iterable[str],
+    times: Array,
+    values_in: Callable[[tuple[str, ...], Span, Array], Array],
+    unblended_starts: Callable[[str | None, list[Span]], set[float]],
+) -> dict[str, Array]:
+    """Channels with one history are worked out together."""
+    values: dict[str, Array] = {}
+    groups: dict[tuple[int, str | None, tuple[int, ...]], list[str]] = {}
+    for channel in channels:
+        values[channel] = performer.resting(channel)
+        if channel in tracks:
+            history = tuple(map(id, tracks[channel]))
+            groups.setdefault((len(values[channel]), _HAND_OVER.get(channel), history), []).append(channel)
+    for (width, hand, _), members in groups.items():
+        rest, spans = np.stack([values[channel] for channel in members], 1), tracks[members[0]]
+        evaluate = functools.partial(values_in, tuple(members))
+        blend = functools.partial(_blend_unless, unblended_starts(hand, spans))
+        curve = follow(spans, evaluate, rest, times, blend, same_hemisphere if width == 4 else None)
+        values.update(zip(members, (vec.unit(curve) if width == 4 else curve).swapaxes(0, 1)))
+    return values
+
+
+def sample_channels(
+    performer: Performer,
+    tracks: dict[str, list[Span]],
+    ground: LocomotionCurves | None,
+    channels: Iterable[str],
+    times: Array,
+) -> dict[str, Array]:
+    """Each channel as (C, T), or (C, 1) when nothing drives it."""
+    values_in = functools.partial(_values_in, performer, ground)
+    return _followed(performer, tracks, channels, times, values_in, functools.partial(_unseen_starts, tracks))
+
+
+def unblended(
+    performer: Performer, tracks: dict[str, list[Span]], channels: Iterable[str], times: Array
+) -> dict[str, Array]:
+    """Channels (C, T) as their clips have them, jumps and all; whatever is not a clip counts as the stance."""
+
+    def played(channels: tuple[str, ...], span: Span, times: Array) -> Array:
+        if isinstance(span.drive, Play):
+            return performer.played_together(span.drive, channels, np.minimum(times, span.end))
+        return np.stack([performer.resting(channel) for channel in channels], 1).repeat(len(times), 2)
+
+    def first_starts(_: str | None, spans: list[Span]) -> set[float]:
+        # From one clip to the next the blend stays; into the first, the feet step instead.
+        return {span.start for span in spans if span.start <= times[0] + 1e-6}
+
+    values = _followed(performer, tracks, channels, times, played, first_starts)
+    return {name: np.broadcast_to(curve, (len(curve), len(times))) for name, curve in values.items()}

@@ -1,0 +1,95 @@
+"""Where a simulation has the body: its pose is shown as it is, and the joins with the solver's own are smoothed."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from animatricks.animation.clips import Performer
+from animatricks.animation.ik import Frame, Rig, compose, root_frame, shifted_hips
+from animatricks.animation.locomotion import root_heading, root_position
+from animatricks.animation.timeline import HIPS_SHIFT, LEG, Play, Span
+from animatricks.core.maths import Array, curves, quat, vec
+
+_PROBE = 4e-3  # seconds between the samples that measure a velocity
+_JOINING = 0.3  # seconds in which a difference at a join is lost
+
+
+class RagdollBlend:
+    """A simulated pose holds, after its span, until something else drives the hips."""
+
+    def __init__(self, performer: Performer, tracks: dict[str, list[Span]]) -> None:
+        spans = tracks.get("hips", [])
+        self._performer, self._stretches = (
+            performer,
+            [
+                (span, span.drive, until)
+                for span, until in zip(spans, [*(later.start for later in spans[1:]), math.inf])
+                if isinstance(span.drive, Play) and span.drive.recording and until > span.start
+            ],
+        )
+        self._joins = sorted({time for span, _, until in self._stretches for time in (span.start, until)} - {math.inf})
+
+    def __bool__(self) -> bool:
+        return bool(self._stretches)
+
+    @property
+    def probes(self) -> Array:
+        return np.ravel(np.add.outer(self._joins, _PROBE * np.array([-2, -1, 0, 1])))
+
+    def _during(self, times: Array) -> Iterator[tuple[Span, Play, slice]]:
+        return ((span, play, slice(*times.searchsorted([span.start, until]))) for span, play, until in self._stretches)
+
+    def share(self, times: Array) -> Array:
+        """(T,): 1 while the pose is a simulation's."""
+        share = np.zeros(len(times), np.float32)
+        for _, _, during in self._during(times):
+            share[during] = 1
+        return share
+
+    def hips(self, solved: Frame, times: Array) -> Frame:
+        performer, (position, rotation) = self._performer, (each.copy() for each in solved)
+        for span, play, during in self._during(times):
+            shift, turn = (performer.played(play, x, np.minimum(times[during], span.end)) for x in (HIPS_SHIFT, "hips"))
+            root = root_frame(
+                root_position(performer, span, times[during]), root_heading(performer, span, times[during])[0]
+            )
+            position[:, during], rotation[:, during] = compose(
+                root, shifted_hips(performer.body, shift, vec.unit(turn))
+            )
+        return position, rotation
+
+    def leg(self, rig: Rig, side: str, free: Array, times: Array) -> None:
+        """In place of the solved one, as far as no handle has it: `free` (T,) is that share."""
+        for role in LEG[side]:
+            own = np.array(np.broadcast_to(rig.local[role], (4, len(times))))
+            for span, play, during in self._during(times):
+                recorded = vec.unit(self._performer.played(play, role, np.minimum(times[during], span.end)))
+                own[:, during] = quat.slerp(own[:, during], recorded, free[during])
+            rig.local[role] = own
+        rig.place(LEG[side])
+
+    def join(self, rig: Rig, times: Array) -> None:
+        """At each join, what the pose jumps by in value and in velocity is added back, and dies away."""
+        roles = [role for role in rig.body.plan.parents if role != "hips"]
+        turns = np.stack(np.broadcast_arrays(rig.rotations["hips"], *(rig.local[role] for role in roles)), 1)
+        position = rig.positions["hips"].copy()
+        for time in self._joins:
+            probes, after = (
+                times.searchsorted(time + _PROBE * np.array([-2, -1, 0, 1])),
+                slice(*times.searchsorted([time, time + _JOINING])),
+            )
+            near = quat.to_rotvec(quat.multiply(turns[..., probes], quat.inverse(turns[..., probes[2:3]])))
+            position[:, after] += _fading(position[:, probes], times[after] - time)
+            turns[..., after] = quat.multiply(quat.from_rotvec(_fading(near, times[after] - time)), turns[..., after])
+        rig.positions["hips"], rig.rotations["hips"] = position, turns[:, 0]
+        rig.local.update(zip(roles, turns[:, 1:].swapaxes(0, 1)))
+        rig.place(roles)
+
+
+def _fading(probed: Array, elapsed: Array) -> Array:
+    """From values (..., 4), two before a join and two after it."""
+    earlier, before, at, after = np.split(probed, 4, -1)
+    return curves.decay(2 * before - earlier - at, (before - earlier - (after - at)) / _PROBE, elapsed, _JOINING)

@@ -1,0 +1,299 @@
+"""From spans to poses. One order of passes: root, feet, pelvis, spine and gaze, legs, arms."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from animatricks.animation.anims import imbalance, weighing
+from animatricks.animation.biped.idle import blinks, idle_glance, joint_turns, weight_shift
+from animatricks.animation.biped.local_pose import sample_channels, unblended
+from animatricks.animation.biped.ragdoll_blend import RagdollBlend
+from animatricks.animation.clips import Performer
+from animatricks.animation.ik import (
+    TRUNK,
+    Frame,
+    Frames,
+    Handle,
+    Rig,
+    both_helps,
+    compose,
+    driving_spans,
+    gaze_angles,
+    helped_hips,
+    lean_further,
+    look,
+    rest_arm,
+    rest_trunk,
+    root_frame,
+    shifted_hips,
+    solve_arm,
+    solve_leg,
+)
+from animatricks.animation.locomotion import (
+    RATE,
+    FootPath,
+    Footstep,
+    LocomotionCurves,
+    carried_height,
+    knee_relief,
+    lay_groundwork,
+    pelvis_drop,
+    sample_root,
+)
+from animatricks.animation.timeline import (
+    ARM,
+    DIGITS,
+    ELBOW,
+    HIPS_SHIFT,
+    LEG,
+    LIMBS,
+    MORPH,
+    ROOT,
+    WEIGHT,
+    Play,
+    Span,
+    by_channel,
+    probe_times,
+)
+from animatricks.core.maths import Array, Vec3, curves, quat, vec
+from animatricks.core.model.body import SIDES, RigPose
+
+_MARGIN = 3.0  # seconds past the last span, for the feet and the filters to settle
+_WEIGHINGS = 2
+_GIVE = 0.018  # legs by which the hips sink over one foot, or its heel would leave the ground
+_KNEE_WITH_FOOT = 0.65  # the rest of its aim goes with the pelvis
+
+
+@dataclass(frozen=True, eq=False)
+class BipedSolver:
+    """All that one character does. `sample` is pure: a time gives the same pose whatever is sampled beside it."""
+
+    performer: Performer
+    origin: Vec3
+    heading: float
+    spans: tuple[Span, ...]
+
+    @cached_property
+    def duration(self) -> float:
+        return max((0.0, *(span.end for span in self.spans)))
+
+    def sample(self, times: Array) -> RigPose:
+        body, ground = self.performer.body, self._ground
+        instants = self._with_probes(times)
+        root = self.root(instants)
+        morphs = [channel for channel in self._tracks if channel.startswith(MORPH)]
+        morphs += [MORPH + name for name in self.performer.stance.morphs]
+        joints = [role for role in body.plan.parents if role != "hips"]
+        local = sample_channels(self.performer, self._tracks, ground, [*joints, *morphs], instants)
+
+        rig = self._posed(dict(local), root_frame(*root), np.zeros((3, 1), np.float32), instants)
+        if WEIGHT in self._tracks:
+            weight = weighing(self._tracks, instants)
+            nudge = vec.stack(0.0, -_GIVE * body.leg * weight[1] ** 2, 0.0).astype(np.float32)
+            lacking = imbalance(rig, weight)
+            for _ in range(_WEIGHINGS):  # what is left is then a hundredth of what there was
+                rig = self._posed(dict(local), root_frame(*root), nudge := nudge + lacking, instants)
+                lacking = weight[0] ** 4 * imbalance(rig, weight)
+        if self._handover:
+            self._handover.join(rig, instants)
+
+        shapes = {name.removeprefix(MORPH): np.broadcast_to(local[name][0], instants.shape) for name in morphs}
+        shapes["blink"] = np.maximum(shapes.get("blink", 0), blinks(self.performer.style, instants))
+        asked = np.searchsorted(instants, times)
+        is_all = np.array_equal(instants, times)
+
+        def pick(curves: dict[str, Array]) -> dict[str, Array]:
+            return {name: np.asarray(x if is_all else x.take(asked, -1), np.float32) for name, x in curves.items()}
+
+        morph_weights = {name: values.clip(0, 1) for name, values in pick(shapes).items()}
+        return RigPose(root[0][:, asked], root[1][asked], pick(rig.positions), pick(rig.rotations), morph_weights)
+
+    def _posed(self, local: dict[str, Array], root: Frame, nudge: Array, instants: Array) -> Rig:
+        """With the hips moved by `nudge` (3, T)."""
+        body, ground = self.performer.body, self._ground
+        (hips, facing), assist, shift = self._pelvis(root, instants)
+        hips = hips + nudge - vec.stack(0.0, ground.at(self._fit[0], instants).astype(np.float32), 0.0)
+        rig = Rig(body, local, self._handover.hips((hips, facing), instants) if self._handover else (hips, facing))
+        frames = frames_at(instants, root, rig)
+        self._pose_trunk(rig, frames, assist, shift, instants)
+        for side in SIDES:
+            self._pose_leg(rig, side, frames, instants)
+        for _ in range(2 * self._may_lie):  # a knee rises by only half as much as the hips
+            rest_trunk(rig, self.performer.terrain, 1 - self._handover.share(instants))
+            for side in SIDES:
+                self._pose_leg(rig, side, frames, instants)
+        shoulder = body.joints["leftUpperArm"]
+        hands = {side: self._handles[f"{side}_hand"] for side in SIDES}
+        weights = {side: hand.weights(instants) for side, hand in hands.items() if hand}
+        for side in weights:
+            lean_further(rig, side, hands[side].target(frames, instants), *weights[side])
+        for side, hand in hands.items():
+            rig.place(ARM[side])
+            if self._may_lie or body.marks["leftFingertip"][0] - shoulder[0] > 0.8 * shoulder[1]:  # an ape's arms
+                rest_arm(rig, self.performer.terrain, side)
+            if hand:  # its target is looked up again, since it may ride on the trunk that has just leant
+                solve_arm(rig, side, hand.target(frames, instants), *weights[side], hand.assist(instants)[ELBOW])
+            rig.place(DIGITS[side])
+        rig.place(("jaw", "leftEye", "rightEye"))
+        return rig
+
+    def root(self, times: Array) -> tuple[Array, Array]:
+        """Position (3, T) and heading (T,) at rising times."""
+        position, heading = sample_root(self.performer, self.origin, self.heading, self._tracks, times)
+        if self._levels is not None:
+            position[1] = np.interp(times, self._grid, self._levels)
+        return position, heading
+
+    @cached_property
+    def _grid(self) -> Array:
+        return np.arange(round((self.duration + _MARGIN) * RATE)) / RATE
+
+    @cached_property
+    def _levels(self) -> Array | None:
+        if self.performer.terrain is None:
+            return None
+        path = sample_root(self.performer, self.origin, self.heading, self._tracks, self._grid)[0]
+        return carried_height(self.performer.terrain, path)
+
+    @property
+    def steps(self) -> tuple[Footstep, ...]:
+        return self._ground.steps
+
+    def grip_of(self, handle: str, times: Array) -> Array:
+        """How far a handle has its limb, (T,) from 0 to 1, at rising times."""
+        return self._handles[handle].weights(times)[0]
+
+    @cached_property
+    def _tracks(self) -> dict[str, list[Span]]:
+        return by_channel(self.spans)
+
+    @cached_property
+    def _may_lie(self) -> bool:
+        """Only a clip can bring more than the feet to the floor."""
+        return any(isinstance(span.drive, Play) for span in self._tracks.get(HIPS_SHIFT, []))
+
+    @cached_property
+    def _handover(self) -> RagdollBlend:
+        return RagdollBlend(self.performer, self._tracks)
+
+    @cached_property
+    def _handles(self) -> dict[str, Handle]:
+        return {name: Handle(name, self._tracks) for name in LIMBS}
+
+    def _with_probes(self, times: Array) -> Array:
+        """The times, sorted, with those at which handles need to know where the body is."""
+        lists = [spans for handle in self._handles.values() for spans in (handle.moves, handle.swivels)]
+        ends = np.array([span.end for spans in lists for span in spans])
+        probes = [probe_times(each) for spans in lists for each in (spans, driving_spans(spans))]
+        return np.unique(np.concatenate([times, ends, self._handover.probes, *probes]))
+
+    @cached_property
+    def _ground(self) -> LocomotionCurves:
+        times = self._grid
+        return lay_groundwork(
+            self.performer, self._tracks, times, *self.root(times), self.grip_of("hips", times), self._clip_leg
+        )
+
+    @cached_property
+    def _fit(self) -> tuple[Array, dict[str, Array]]:
+        """What fits the legs between hips and feet: the pelvis's drop (N,), and an offset (3, N) of each ankle."""
+        body, ground, grid = self.performer.body, self._ground, self._ground.times
+        instants = self._with_probes(grid)
+        hips = self._pelvis(root_frame(*self.root(instants)), instants)[0]
+        position, rotation = (values[:, np.searchsorted(instants, grid)] for values in hips)
+        free = {side: self.grip_of(f"{side}_foot", grid) for side in SIDES}
+        drop = pelvis_drop(body, ground, (position, rotation), free)
+        lowered = position - vec.stack(0.0, drop, 0.0), rotation
+        return drop, {side: knee_relief(body, ground, lowered, side) for side in SIDES}
+
+    def _clip_leg(self, side: str, times: Array) -> tuple[FootPath, Array]:
+        body = self.performer.body
+        local = unblended(self.performer, self._tracks, (HIPS_SHIFT, "hips", *LEG[side]), times)
+        hips = shifted_hips(body, local[HIPS_SHIFT], local["hips"])
+        rig = Rig(body, local, compose(root_frame(*self.root(times)), hips))
+        rig.place(LEG[side])
+        thigh, _, foot, _ = LEG[side]
+        return FootPath(*rig.frame(foot), np.zeros(len(times), np.float32)), quat.rotate(rig.rotations[thigh], vec.X)
+
+    def _pelvis(self, root: Frame, times: Array) -> tuple[Frame, Array, Array]:
+        """The hips in the world before the legs pull them down, the hands' help (7, T), and the weight shift (T,)."""
+        body, ground, handle = self.performer.body, self._ground, self._handles["hips"]
+        own = sample_channels(self.performer, self._tracks, ground, ("hips", HIPS_SHIFT), times)
+        placing, turning = handle.weights(times)
+        shift = weight_shift(self.performer.style, times) * (1 - ground.at(ground.busy, times)) * (1 - placing)
+        assist = both_helps(*(self._handles[f"{side}_hand"].assist(times) for side in SIDES))
+        shift = shift * curves.ramp(vec.length(assist[:ELBOW]), 0.5, 0.0)  # a long reach is made on both feet
+        shift = shift * (1 - self._handover.share(times))
+        directed, share = weighing(self._tracks, times)
+        shift = shift * (1 - directed) + 1.6 * share  # the standing hip rises, and the spine makes up for it
+        sway = ground.at(ground.sway, times) * curves.ramp(ground.at(ground.speed, times), 0.35, 0.05)
+        lean = ground.at(ground.lean, times) * (1 - placing) + vec.stack(0.0, 0.0, np.radians(2.4) * shift)
+        aside = vec.stack(sway + 0.03 * body.leg * shift, 0.0, 0.0)
+        leant = quat.multiply(quat.from_rotvec(lean), own["hips"])
+        position, rotation = shifted_hips(body, own[HIPS_SHIFT] + aside, leant)
+        if handle:
+            target = handle.target(frames_at(times, root, None), times)
+            undo = quat.inverse(root[1])
+            position = position + (quat.rotate(undo, target[0] - root[0]) - position) * placing
+            rotation = quat.slerp(rotation, quat.multiply(undo, target[1]), turning)
+        hips = helped_hips(position.astype(np.float32), rotation.astype(np.float32), assist)
+        return compose(root, hips), assist, shift.astype(np.float32)
+
+    def _pose_trunk(self, rig: Rig, frames: Frames, assist: Array, shift: Array, times: Array) -> None:
+        style, ground = self.performer.style, self._ground
+        rig.fold_trunk()
+        posture = {role: vec.column(turn) for role, turn in style.posture.items()}
+        for role, turn in (*posture.items(), *joint_turns(style, times, shift).items()):
+            rig.bend(role, turn)
+        rig.assist(assist)
+        rig.place(TRUNK)
+        gaze = self._handles["gaze"]
+        idle = idle_glance(style, times) * (1 - ground.at(ground.busy, times))
+        glance = (ground.at(ground.glance, times) + idle) * (1 - gaze.weights(times)[0])
+        look(rig, gaze_angles(rig, gaze, frames, times), glance.astype(np.float32))
+        rig.place(TRUNK)
+        if head := self._handles["head"]:
+            _pose_head(rig, head.target(frames, times), *head.weights(times))
+
+    def _pose_leg(self, rig: Rig, side: str, frames: Frames, times: Array) -> None:
+        ground, path = self._ground, self._ground.feet[side]
+        ankle = ground.at(path.ankle + self._fit[1][side], times)
+        rotation = vec.unit(ground.at(path.rotation, times))
+        toe_bend, played = ground.at(path.toe_bend, times), ground.at(ground.hinges[side], times)
+        if handle := self._handles[f"{side}_foot"]:
+            target, (placing, turning) = handle.target(frames, times), handle.weights(times)
+            ankle, toe_bend = ankle + (target[0] - ankle) * placing, toe_bend * (1 - placing)
+            rotation = quat.slerp(rotation, target[1], turning)
+        swinging = ground.at(ground.swinging[side], times)
+        with_foot = _KNEE_WITH_FOOT * (1 - 0.7 * swinging)
+        own = with_foot * quat.rotate(rotation, vec.X) + (1 - with_foot) * quat.rotate(rig.rotations["hips"], vec.X)
+        hinge = played + own * (1 - vec.length(played)).clip(0.05)
+        solve_leg(rig, side, (ankle, rotation), hinge, toe_bend)
+        if self._handover:
+            self._handover.leg(rig, side, 1 - self.grip_of(f"{side}_foot", times), times)
+
+
+def frames_at(instants: Array, root: Frame, rig: Rig | None) -> Frames:
+    """Looks up frames that are known at `instants`."""
+
+    def frames(name: str, times: Array) -> Frame:
+        position, rotation = root if name == ROOT or rig is None else rig.frame(name)
+        index = np.searchsorted(instants, times)
+        return position.take(index, 1), rotation.take(index, 1)
+
+    return frames
+
+
+def _pose_head(rig: Rig, target: Frame, placing: Array, turning: Array) -> None:
+    """The spine swings the head towards its place, and the hips make up the rest."""
+    base = rig.positions["spine"]
+    swing = quat.between(rig.positions["head"] - base, target[0] - base)
+    rig.aim("spine", quat.multiply(swing, rig.rotations["spine"]), placing)
+    rig.place(TRUNK)
+    rig.positions["hips"] = rig.positions["hips"] + (target[0] - rig.positions["head"]) * placing
+    rig.place(TRUNK)
+    rig.aim("neck", target[1], 0.4 * turning)
+    rig.aim("head", target[1], turning)

@@ -1,0 +1,83 @@
+"""Who moves: a body, the clips that it knows, and its own manner."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+import numpy as np
+
+from animatricks.animation.timeline import HIPS_SHIFT, MORPH, ROOT_HEADING, ROOT_POSITION, SHIFTS, Play
+from animatricks.core.maths import Array, curves, quat, vec
+from animatricks.core.model.body import Body, opposite
+from animatricks.core.model.clip import RoleClip
+from animatricks.core.model.controller import Controller
+from animatricks.core.model.terrain import Terrain
+
+
+@dataclass(frozen=True)
+class Style:
+    """How one character differs from the next. The numbers multiply what the stock motion does."""
+
+    seed: int = 0
+    tempo: float = 1.0
+    pace: float = 1.0
+    stride: float = 1.0
+    swing: float = 1.0
+    breathing: float = 1.0
+    restlessness: float = 1.0
+    blinking: float = 1.0
+    herd: str = ""  # the group that it moves with
+    posture: dict[str, tuple[float, float, float, float]] = field(default_factory=dict)  # added to joints, by role
+
+
+@dataclass(frozen=True, eq=False)
+class Performer:
+    body: Body
+    clip: Callable[[str], RoleClip]  # by name; raises InputError for one that it does not know
+    stance: RoleClip  # the pose of whatever nothing has driven yet
+    style: Style = field(default_factory=Style)
+    terrain: Terrain | None = None  # without one, the ground is flat at y = 0
+    gaits: tuple[str, ...] = ()  # a quadruped's, among which its speed chooses
+    controllers: Mapping[str, Controller] = field(default_factory=dict)
+
+    def resting(self, channel: str) -> Array:
+        """The stance's value, (C, 1)."""
+        if channel in self.body.plan.parents:
+            return self.stance.rotations.get(channel, quat.identity(1))[:, -1:]
+        if channel == HIPS_SHIFT or channel in SHIFTS:
+            return np.zeros((3, 1), np.float32)
+        return self.stance.morphs.get(channel.removeprefix(MORPH), np.zeros(1, np.float32))[None, -1:]
+
+    def clip_of(self, play: Play) -> RoleClip:
+        return play.recording.clip if play.recording else self.clip(play.clip)
+
+    def played(self, play: Play, channel: str, times: Array) -> Array:
+        """One channel of a clip, (C, T), with lengths in metres."""
+        return self.played_together(play, (channel,), times)[:, 0]
+
+    def played_together(self, play: Play, channels: tuple[str, ...], times: Array) -> Array:
+        """Channels of one kind, (C, channels, T)."""
+        clip = self.clip_of(play)
+        return curves.interpolate(
+            clip.times, _stacked(self, clip, channels, play.mirrored), (times - play.began) * play.rate
+        )
+
+    def keys(self, clip: RoleClip, channel: str, mirrored: bool) -> Array:
+        if channel in self.body.plan.parents:
+            return quat.mirror(clip.rotations[opposite(channel)]) if mirrored else clip.rotations[channel]
+        if channel.startswith(MORPH):
+            return clip.morphs[channel.removeprefix(MORPH)][None]
+        across = -1.0 if mirrored else 1.0
+        if channel == ROOT_HEADING and clip.heading is not None:
+            return np.asarray(across * clip.heading[None])
+        if channel in SHIFTS:  # these stay in legs
+            return np.asarray(clip.shifts[opposite(channel) if mirrored else channel] * vec.column((across, 1, 1)))
+        lengths = clip.travel if channel == ROOT_POSITION else clip.hips_shift
+        return np.asarray(lengths * vec.column((across, 1, 1)) * self.body.leg)
+
+
+@lru_cache(maxsize=64)
+def _stacked(performer: Performer, clip: RoleClip, channels: tuple[str, ...], mirrored: bool) -> Array:
+    return np.stack([performer.keys(clip, channel, mirrored) for channel in channels], 1)

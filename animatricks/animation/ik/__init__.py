@@ -1,0 +1,78 @@
+"""The normalised rig, its end effectors, and inverse kinematics."""
+
+from animatricks.animation.ik.balance import (
+    FOLLOWS,
+    PARTS,
+    centre_of_mass,
+    middle_of,
+    overhang,
+    sole_middle,
+    support_polygon,
+)
+from animatricks.animation.ik.floor_contact import move_end, rest_arm, rest_trunk
+from animatricks.animation.ik.gaze import gaze_angles, look
+from animatricks.animation.ik.handles import (
+    Frames,
+    Handle,
+    assist_in,
+    bow,
+    driving_spans,
+    handle_position,
+    handle_rotation,
+    with_takeovers,
+)
+from animatricks.animation.ik.limbs import lean_further, refolded, solve_arm, solve_leg, two_bone
+from animatricks.animation.ik.rig import (
+    FORE_TRUNK,
+    TRUNK,
+    Frame,
+    Rig,
+    both_helps,
+    compose,
+    from_palm,
+    helped_hips,
+    palm_frame,
+    relative,
+    root_frame,
+    shifted_hips,
+)
+
+__all__ = [
+    "FOLLOWS",
+    "FORE_TRUNK",
+    "PARTS",
+    "TRUNK",
+    "Frame",
+    "Frames",
+    "Handle",
+    "Rig",
+    "assist_in",
+    "both_helps",
+    "bow",
+    "centre_of_mass",
+    "compose",
+    "driving_spans",
+    "from_palm",
+    "gaze_angles",
+    "handle_position",
+    "handle_rotation",
+    "helped_hips",
+    "lean_further",
+    "look",
+    "middle_of",
+    "move_end",
+    "overhang",
+    "palm_frame",
+    "refolded",
+    "relative",
+    "rest_arm",
+    "rest_trunk",
+    "root_frame",
+    "shifted_hips",
+    "sole_middle",
+    "solve_arm",
+    "solve_leg",
+    "support_polygon",
+    "two_bone",
+    "with_takeovers",
+]

@@ -1,0 +1,59 @@
+"""Looking: the eyes go to the target, and the head and chest help on top of whatever else they do."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from animatricks.animation.ik.handles import Frames, Handle, blend_time, locate
+from animatricks.animation.ik.rig import Rig
+from animatricks.animation.timeline import Move, Span, follow
+from animatricks.core.maths import Array, curves, quat, vec
+
+_SHARES = {"upperChest": (0.15, 0.0), "neck": (0.3, 0.3), "head": (0.45, 0.4)}  # of yaw and of pitch
+_LIMITS = vec.column(np.radians((100, 65)))
+_EYE_LIMITS = vec.column(np.radians((28, 20)))
+_EYE_LEAD = 2.5  # times as quick as the head
+
+
+def _angles(direction: Array) -> Array:
+    """Yaw, and pitch downwards."""
+    return vec.stack(vec.heading_of(direction), np.arctan2(-direction[1], np.hypot(direction[0], direction[2])))
+
+
+def _limited(angles: Array, limits: Array) -> Array:
+    """Unchanged through most of the range, and then easing up to the limits."""
+    free = np.clip(angles, -0.7 * limits, 0.7 * limits)
+    return np.asarray(free + 0.3 * limits * np.tanh((angles - free) / (0.3 * limits)))
+
+
+def gaze_angles(rig: Rig, gaze: Handle, frames: Frames, times: Array) -> Array:
+    """Yaw and pitch from straight ahead of the chest: (4, T), for the head and then for the quicker eyes."""
+    eyes = vec.column(np.subtract(rig.body.marks["eyes"], rig.body.joints["upperChest"]))
+
+    def angles_in(span: Span, times: Array) -> Array:
+        move = span.drive
+        if not isinstance(move, Move):
+            return np.zeros((4, len(times)), np.float32)
+        chest, facing = frames("upperChest", times)
+        ends = []
+        for point in (move.start, move.target):
+            direction = quat.rotate(quat.inverse(facing), locate(point, span, frames, times) - chest) - eyes
+            angles = _angles(direction)
+            angles[0] *= curves.ramp(np.abs(angles[0]), np.pi, 0.75 * np.pi)  # no flip for what is right behind
+            ends.append(_limited(angles, _LIMITS))
+        share = (np.minimum(times, span.end) - move.began) / max(move.duration, 1e-6)
+        eased = curves.minimum_jerk(share), curves.minimum_jerk(_EYE_LEAD * share)
+        return np.concatenate([ends[0] + (ends[1] - ends[0]) * done for done in eased])
+
+    return follow(gaze.moves, angles_in, np.zeros((4, 1)), times, blend_time)
+
+
+def look(rig: Rig, angles: Array, glance: Array) -> None:
+    """Add the gaze, and the glance into a coming turn, to the local rotations."""
+    yaw, pitch = angles[0] + glance, angles[1]
+    for role, (of_yaw, of_pitch) in _SHARES.items():
+        rig.bend(role, quat.from_euler([of_yaw * yaw, of_pitch * pitch], "YX"))
+    turned = vec.column(np.sum(list(_SHARES.values()), axis=0)) * vec.stack(yaw, pitch)
+    left_over = vec.stack(angles[2] + 1.3 * glance, angles[3]) - turned
+    for eye in ("leftEye", "rightEye"):
+        rig.bend(eye, quat.from_euler(_limited(left_over, _EYE_LIMITS), "YX"))

@@ -1,0 +1,162 @@
+"""The targets and weights of IK handles through time."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+import numpy as np
+
+from animatricks.animation.ik.rig import Frame, compose, relative
+from animatricks.animation.timeline import (
+    ELBOW,
+    NO_ASSIST,
+    RIVALS,
+    ROOT,
+    WORLD,
+    Move,
+    Point,
+    Release,
+    Rotation,
+    Span,
+    Swivel,
+    follow,
+    position_of,
+    rotation_of,
+    same_hemisphere,
+    takes_over,
+)
+from animatricks.core.maths import Array, curves, quat, vec
+
+Frames = Callable[[str, Array], Frame]  # the root or a trunk joint, by name, at some times
+_TAKE_OVER = 0.55  # seconds for a clip to take a limb from its handle
+_TAKE_HOLD = 0.45  # the longest that a handle needs to take a limb from its joints
+
+
+def _progress(span: Span, drive: Move | Swivel, times: Array) -> Array:
+    if drive.duration <= 0:
+        return np.ones(len(times), np.float32)
+    return curves.minimum_jerk((np.minimum(times, span.end) - drive.began) / drive.duration).astype(np.float32)
+
+
+def _in_world(frame: str, local: Frame, span: Span, frames: Frames, times: Array) -> Frame:
+    if frame != WORLD:
+        return compose(frames(frame, times), local)
+    # Once the move is over, a place in the world travels with the body.
+    return compose(frames(ROOT, times), relative(frames(ROOT, np.minimum(times, span.end)), local))
+
+
+def locate(point: Point, span: Span, frames: Frames, times: Array) -> Array:
+    return _in_world(point.frame, (vec.column(point.position), quat.identity(1)), span, frames, times)[0]
+
+
+def _orient(rotation: Rotation, span: Span, frames: Frames, times: Array) -> Array:
+    return _in_world(rotation.frame, (vec.column((0, 0, 0)), vec.column(rotation.quaternion)), span, frames, times)[1]
+
+
+def bow(early: Array, late: Array, share: Array) -> Array:
+    """The inner terms of a cubic Bézier curve."""
+    return np.asarray(3 * share * (1 - share) * (early * (1 - share) + late * share))
+
+
+def handle_position(span: Span, frames: Frames, times: Array) -> Array:
+    move = span.drive
+    assert isinstance(move, Move)
+    share = _progress(span, move, times)
+    start, target = (locate(point, span, frames, times) for point in (move.start, move.target))
+    bowed = bow(vec.column(move.bows[0]), vec.column(move.bows[1]), share)
+    position = start + (target - start) * share + quat.rotate(frames(ROOT, times)[1], bowed)
+    if move.detour:
+        keys = move.began + np.linspace(0, move.duration, len(move.detour))
+        position += curves.interpolate(keys, np.array(move.detour, np.float32).T, np.minimum(times, span.end))
+    return np.asarray(position)
+
+
+def handle_rotation(span: Span, frames: Frames, times: Array) -> Array:
+    swivel = span.drive
+    assert isinstance(swivel, Swivel)
+    start, target = (_orient(rotation, span, frames, times) for rotation in (swivel.start, swivel.target))
+    return quat.slerp(start, target, _progress(span, swivel, times))
+
+
+def assist_in(span: Span, times: Array) -> Array:
+    if not isinstance(span.drive, Move):
+        return np.zeros((len(NO_ASSIST), len(times)), np.float32)
+    start, target = (vec.column(assist) for assist in span.drive.assists)
+    share, swing = _progress(span, span.drive, times), np.array(span.drive.elbow_bow, np.float32)
+    assist = start + (target - start) * share
+    assist[ELBOW] += bow(swing, swing, share)
+    return np.asarray(assist)
+
+
+def with_takeovers(channel: str, tracks: dict[str, list[Span]]) -> list[Span]:
+    """A handle channel's spans, with a release wherever a clip takes its limb."""
+    if channel not in tracks:
+        return []
+    taking = {span.start: span for joint in RIVALS[channel] for span in tracks.get(joint, []) if takes_over(span)}
+    releases = [Span((channel,), start, start, Release(_TAKE_OVER)) for start in taking]
+    spans: list[Span] = []
+    for span in sorted([*releases, *tracks[channel]], key=lambda span: span.start):
+        if not isinstance(span.drive, Release) or (spans and not isinstance(spans[-1].drive, Release)):
+            spans.append(span)
+    return spans
+
+
+def blend_time(span: Span, _: Array) -> float:
+    drive = span.drive
+    if isinstance(drive, Release):
+        return drive.blend
+    assert isinstance(drive, Move | Swivel)
+    # A warp sets out along the joints' own way, and must have the limb before the two part.
+    longest = _TAKE_HOLD / 2 if isinstance(drive, Move) and drive.detour else _TAKE_HOLD
+    return _TAKE_OVER if span.resumed else float(np.clip(drive.duration, 0.15, longest))
+
+
+class Handle:
+    """One handle's position and rotation channels. A weight says how far each has the limb."""
+
+    def __init__(self, name: str, tracks: dict[str, list[Span]]) -> None:
+        self.moves = with_takeovers(position_of(name), tracks)
+        self.swivels = with_takeovers(rotation_of(name), tracks)
+
+    def __bool__(self) -> bool:
+        return bool(self.moves or self.swivels)
+
+    def weights(self, times: Array) -> tuple[Array, Array]:
+        def driving(span: Span, times: Array) -> Array:
+            return np.full((1, len(times)), not isinstance(span.drive, Release), np.float32)
+
+        placing, turning = (
+            follow(spans, driving, np.zeros((1, 1)), times, blend_time)[0].clip(0, 1)
+            for spans in (self.moves, self.swivels)
+        )
+        return placing, turning
+
+    def assist(self, times: Array) -> Array:
+        return follow(self.moves, assist_in, np.zeros((len(NO_ASSIST), 1)), times, blend_time)
+
+    def target(self, frames: Frames, times: Array) -> Frame:
+        """Where the handle is; while it is being released, where it was."""
+        position = self._targets(self.moves, handle_position, np.zeros((3, 1)), frames, times)
+        return position, vec.unit(self._targets(self.swivels, handle_rotation, quat.identity(1), frames, times))
+
+    @staticmethod
+    def _targets(
+        spans: list[Span], value_in: Callable[[Span, Frames, Array], Array], rest: Array, frames: Frames, times: Array
+    ) -> Array:
+        # A hold that was let go has no say in where the next move starts.
+        blends = {}
+        for before, span in zip([None, *spans], spans):
+            fresh = before is None or (
+                isinstance(before.drive, Release) and span.start >= before.start + before.drive.blend
+            )
+            blends[id(span)] = 0.0 if fresh else blend_time(span, rest)
+
+        def evaluate(span: Span, times: Array) -> Array:
+            return value_in(span, frames, times)
+
+        nearest = same_hemisphere if len(rest) == 4 else None
+        return follow(driving_spans(spans), evaluate, rest, times, lambda span, _: blends[id(span)], nearest)
+
+
+def driving_spans(spans: list[Span]) -> list[Span]:
+    return [span for span in spans if not isinstance(span.drive, Release)]

@@ -1,0 +1,52 @@
+"""Root motion, footsteps and foot locks."""
+
+from animatricks.animation.locomotion.braking import cut_short
+from animatricks.animation.locomotion.foot_lock import holding
+from animatricks.animation.locomotion.foot_paths import RATE, FootPath
+from animatricks.animation.locomotion.footsteps import Footstep, home_print
+from animatricks.animation.locomotion.locomotion_curves import (
+    LocomotionCurves,
+    knee_relief,
+    lay_groundwork,
+    pelvis_drop,
+)
+from animatricks.animation.locomotion.root_motion import (
+    GATHERED,
+    leftwards,
+    polyline_length,
+    root_heading,
+    root_position,
+    rounding_for,
+    sample_root,
+    slowed,
+    timetable,
+    top_speed,
+    travel_time,
+)
+from animatricks.animation.locomotion.stairs import carried_height, slow_stretches
+
+__all__ = [
+    "GATHERED",
+    "RATE",
+    "FootPath",
+    "Footstep",
+    "LocomotionCurves",
+    "carried_height",
+    "cut_short",
+    "holding",
+    "home_print",
+    "knee_relief",
+    "lay_groundwork",
+    "leftwards",
+    "pelvis_drop",
+    "polyline_length",
+    "root_heading",
+    "root_position",
+    "rounding_for",
+    "sample_root",
+    "slow_stretches",
+    "slowed",
+    "timetable",
+    "top_speed",
+    "travel_time",
+]

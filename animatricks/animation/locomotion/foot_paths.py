@@ -1,0 +1,235 @@
+"""A foot's path through its steps: landing on the heel, rolling, leaving from the toe and clearing the floor."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from scipy.ndimage import gaussian_filter1d, maximum_filter1d
+
+from animatricks.animation.locomotion.footsteps import HEELED_ROLL, Footprint, Footstep, is_stair
+from animatricks.core.maths import Array, curves, quat, vec
+from animatricks.core.model.body import SIGN, Body
+from animatricks.core.model.terrain import Terrain
+
+RATE = 120  # samples a second for everything that has state; 24, 30 and 60 fps fall on them
+_STEEPEST = math.radians(88)
+_QUICKEST = math.radians(650)  # a second
+_WHIP = 3.0  # the heel's speed at lift-off over its average
+_LONG_SOLE = 0.4  # legs; a longer one lands flatter, or its thick heel would skid as it rocks down
+_LONG_FOOT = 0.2  # legs; a longer lever rolls less, or it would fold the knee too far
+_HEELED_STRIKE = 1.3  # heels land flatter: the angle is divided by 1 + this
+_HEELED_LIFT = 0.65  # of what its lever lacks
+_AXES = np.eye(3, dtype=np.float32)[..., None]
+_CLEARANCE = 0.02  # legs, under a swinging foot
+
+
+class _Style(NamedTuple):
+    """The shape of a full step, chosen to give the knee a smooth curve like a captured one."""
+
+    strike: float  # degrees that the toes are up at landing
+    push: float  # degrees that the heel is up at lift-off
+    rising: float  # beats that the heel takes to rise
+    flattening: float  # beats that the toes take to come down
+    coasting: float  # share of the swing for which the heel goes on rising
+    peak: float  # legs that the ankle rises after lift-off
+    peak_at: float  # share of the swing
+    low: float  # share of that height left three quarters through
+    arrival: float  # share of its average speed with which the foot lands
+
+
+_WALK = _Style(23, 60, 0.52, 0.19, 0.14, 0.034, 0.26, 0.3, 0.14)
+_RUN = _Style(14, 60, 0.5, 0.1, 0.17, 0.14, 0.34, 0.18, 0.25)
+
+
+def _style(step: Footstep) -> _Style:
+    return _Style(*(walk + (run - walk) * step.flight for walk, run in zip(_WALK, _RUN)))
+
+
+@dataclass(frozen=True, eq=False)
+class FootPath:
+    """One foot at AVOIDANCE_RATE."""
+
+    ankle: Array  # (3, N)
+    rotation: Array  # (4, N)
+    toe_bend: Array  # (N,) radians, upwards
+
+    def overwrite(self, where: slice, other: FootPath) -> None:
+        self.ankle[:, where], self.rotation[:, where] = other.ankle, other.rotation
+        self.toe_bend[where] = other.toe_bend
+
+
+def sole_factors(body: Body, side: str, path: FootPath) -> tuple[Array, Array]:
+    """(points, 8) and (3, 8, N), whose product is the sole: its points in the frames of foot and toes, and those."""
+    ankle, ball = (vec.column(body.joints[side + joint]) for joint in ("Foot", "Toes"))
+    foot, toes = body.soles[f"{side}Foot"] - ankle, body.soles[f"{side}Toes"] - ball
+    points, split = np.zeros((foot.shape[1] + toes.shape[1], 8), np.float32), foot.shape[1]
+    points[:split, :3], points[:split, 3], points[split:, 4:7], points[split:, 7] = foot.T, 1, toes.T, 1
+    bent = quat.multiply(path.rotation, quat.about(vec.X, -path.toe_bend))
+    frames = np.empty((3, 8, bent.shape[1]), np.result_type(path.ankle, bent))
+    frames[:, :3], frames[:, 4:7] = (quat.rotate(each[:, None], _AXES) for each in (path.rotation, bent))
+    frames[:, 3], frames[:, 7] = path.ankle, quat.carry(path.ankle, path.rotation, ball - ankle)
+    return points, frames
+
+
+def sole_points(body: Body, side: str, path: FootPath) -> Array:
+    """The sole in the world, (3, points, N)."""
+    return np.asarray(np.matmul(*sole_factors(body, side, path)))
+
+
+def print_under(body: Body, side: str, foot: FootPath) -> Footprint:
+    """Where a foot of one sample comes to lie if it rolls flat about its lowest point."""
+    yaw, sole = float(quat.twist_angle(foot.rotation[:, 0], vec.Y)), sole_points(body, side, foot)[..., 0]
+    flat = np.c_[body.soles[f"{side}Foot"], body.soles[f"{side}Toes"]] - vec.column(body.joints[f"{side}Foot"])
+    lowest = sole[1].argmin()
+    x, _, z = vec.as_tuple(sole[:, lowest] - vec.turn(flat[:, lowest], yaw))
+    return Footprint(x, z, yaw)
+
+
+def _pitch(steps: list[Footstep], times: Array) -> Array:
+    """Radians that the heel is raised; negative with the toes up."""
+    keys = [(times[0] - 1.0, 0.0, 0.0)]  # time, pitch, and its rate
+    for step in steps:
+        style, swing = _style(step), step.land - step.lift
+        usual = style.rising * step.beat * (0.4 + 0.6 * step.push)
+        rising = max(min(usual, step.lift - max(keys[-1][0] + 0.01, times[0])), 1e-3)
+        # The heel rises ever faster, so that the knee is already bending when the toes leave.
+        push = math.radians(style.push) * step.push * min(1.0, 1.6 * rising / usual)
+        rate, coasting = min(_WHIP * push / max(rising, 0.6 * usual), _QUICKEST), style.coasting * swing
+        keys += [(step.lift - rising, 0.0, 0.0), (step.lift, push, rate)]
+        keys.append((step.lift + coasting, min(push + 0.45 * rate * coasting, _STEEPEST), 0.0))
+        keys.append((step.land - 0.03 * swing, -math.radians(style.strike) * step.strike, 0.0))
+        keys.append((step.land + style.flattening * step.beat, 0.0, 0.0))
+    keys.append((max(keys[-1][0], times[-1]) + 1.0, 0.0, 0.0))
+    at, pitches, rates = np.array(keys).T
+    return curves.hermite(np.maximum.accumulate(at) + 1e-6 * np.arange(len(at)), pitches, rates, times)
+
+
+def _rolled(body: Body, side: str, pitch: Array) -> Array:
+    """The ankle (3, N) above a print at the origin, as the foot rocks on its heel or its ball."""
+    ankle = np.array(body.joints[f"{side}Foot"])
+    pivot = np.where(pitch > 0, vec.column(body.ball(side)), vec.column(body.marks[f"{side}Heel"]))
+    return np.asarray(
+        pivot + quat.rotate(quat.about(vec.X, pitch), ankle[:, None] - pivot) - (ankle * (1, 0, 1))[:, None]
+    )
+
+
+def _swing(body: Body, step: Footstep, times: Array, planted: Array, first: int, last: int) -> Array:
+    """The ankle between two samples of `planted`, leaving and arriving at the speed of its roll."""
+    start, end, seconds = planted[:, first], planted[:, last], times[last] - times[first]
+    leaving = (start - planted[:, max(first - 1, 0)]) * RATE * seconds
+    arriving = (planted[:, min(last + 1, len(times) - 1)] - end) * RATE * seconds
+    share = (times[first:last] - times[first]) / seconds
+    style = _style(step)
+    arriving[::2] += style.arrival * step.strike * (end - start)[::2]
+    path = curves.hermite([0, 1], np.c_[start, end], np.c_[leaving, arriving], share)
+    if is_stair(step.start, step.end):  # the toes must clear the edge ahead, or the heel the one behind
+        late = curves.ramp(share, 0.2, 1) if step.end.y > step.start.y else curves.ramp(share, 0, 0.85)
+        path[::2] += np.outer((end - start)[::2], late - curves.smoothstep(share))
+    along = curves.smoothstep(share)
+    path[::2] += np.outer(step.curve, 4 * along * (1 - along))
+    flat = body.joints[f"{step.side}Foot"][1]
+    size = float(np.clip(math.dist(start, end) / (0.6 * body.leg), 0.4, 1))
+    # Rolling off its toes hardly raises a heeled foot's ankle, so the knee must lift it.
+    lift = _HEELED_LIFT * math.sqrt(body.heeled) * max(_LONG_FOOT - body.foot_lever, 0.0) * (1 - step.flight)
+    peak = max(
+        start[1] + (style.peak * step.push + lift * min(1.5 * step.push, 1)) * body.leg, flat + 0.045 * body.leg * size
+    )
+    if is_stair(step.start, step.end):  # the stair gives it all the height that it needs
+        peak = start[1] + 0.01 * body.leg
+    when = 0.45 + (style.peak_at + lift - 0.45) * step.push
+    low = end[1] + (peak - end[1]) * (0.33 + (style.low - 0.33) * step.strike)
+    heights = [start[1], peak, low, end[1]]
+    slopes = [min(leaving[1], 2.5 * (peak - start[1]) / when), 0, 1.6 * (end[1] - low) / 0.25, min(arriving[1], 0) / 2]
+    path[1] = curves.hermite([0, when, 0.75, 1], heights, slopes, share)
+    return np.asarray(path)
+
+
+def _around_other_foot(body: Body, step: Footstep, other: FootPath, path: Array, where: slice) -> Array:
+    """A sideways bulge (3, n) that keeps the swinging ankle off the standing one."""
+    outward = SIGN[step.side] * vec.column(vec.turn(vec.X, (step.start.yaw + step.end.yaw) / 2))
+    apart = (path - other.ankle[:, where]) * vec.column((1, 0, 1))
+    aside = vec.dot(apart, outward)
+    passing = vec.length(apart - outward * aside) < 0.15 * body.leg
+    bulge = np.sin(np.linspace(0, np.pi, path.shape[1])) ** 2
+    lacking = np.where(passing, (0.135 * body.leg - aside) / np.maximum(bulge, 0.6), 0).max(initial=0)
+    return np.asarray(outward * bulge * min(lacking, 0.15 * body.leg))
+
+
+def _turns(steps: list[Footstep], times: Array) -> Iterator[tuple[Footstep, slice]]:
+    """Each step of one foot, with the samples from its lift to the next one's."""
+    lifts = np.searchsorted(times, [step.lift for step in steps]).tolist()
+    return zip(steps, map(slice, lifts, [*lifts[1:], None]))
+
+
+def standing_prints(start: Footprint, steps: list[Footstep], times: Array) -> Array:
+    """x, z and yaw (3, N) of the foot's print, which changes to the next in mid-swing."""
+    prints = np.tile(np.array([[start.x], [start.z], [steps[0].start.yaw if steps else start.yaw]]), len(times))
+    for step, during in _turns(steps, times):
+        share = curves.ramp(times[during], step.lift + 1 / RATE, step.land - 1 / RATE)
+        begin, end = (np.array([[foot.x], [foot.z], [foot.yaw]]) for foot in (step.start, step.end))
+        prints[:, during] = begin + (end - begin) * share
+    return prints
+
+
+def _climbed(start: Footprint, steps: list[Footstep], times: Array) -> Array:
+    """Height and slope (2, N) under the foot. On stairs it rises before it goes forward, and comes down after."""
+    ground = np.tile(np.array([[start.y], [start.slope]]), len(times))
+    for step, during in _turns(steps, times):
+        share = (times[during] - step.lift) / (step.land - step.lift)
+        early, late = (
+            ((0, 0.75) if step.end.y > step.start.y else (0.05, 1)) if is_stair(step.start, step.end) else (0, 1)
+        )
+        begin, end = (np.array([[foot.y], [foot.slope]]) for foot in (step.start, step.end))
+        ground[:, during] = begin + (end - begin) * curves.ramp(share, early, late)
+    return ground
+
+
+def foot_path(
+    body: Body,
+    side: str,
+    start: Footprint,
+    steps: list[Footstep],
+    times: Array,
+    other: FootPath | None,
+    terrain: Terrain | None = None,
+) -> FootPath:
+    """One foot through its own steps. `other` is the foot to swing clear of."""
+    x, z, yaw = standing_prints(start, steps, times)
+    pitch = _pitch(steps, times) / max(body.foot_lever / _LONG_FOOT, 1.0)
+    sole = (body.marks["leftToeTip"][2] - body.marks["leftHeel"][2]) / body.leg
+    pitch = np.where(pitch < 0, pitch / max(sole / _LONG_SOLE, 1.0), pitch)
+    pitch = pitch / (1 + body.heeled * np.where(pitch < 0, _HEELED_STRIKE, HEELED_ROLL))
+    height, slope = _climbed(start, steps, times)
+    planted = vec.stack(x, 0.0, z) + vec.turn(quat.rotate(quat.about(vec.X, -slope), _rolled(body, side, pitch)), yaw)
+    ankle, toe_bend, clearance = planted.copy(), np.maximum(pitch, 0), np.zeros(len(times))
+    for step in steps:
+        first, last = np.searchsorted(times, [step.lift, step.land]).clip(0, len(times) - 1)
+        if last - first < 3:
+            continue
+        where, share = slice(first, last), np.linspace(0, 1, last - first, endpoint=False)
+        ankle[:, where] = _swing(body, step, times, planted, first, last)
+        if other is not None:
+            ankle[:, where] += _around_other_foot(body, step, other, ankle[:, where], where)
+        toe_bend[where] *= curves.ramp(share, 0.7, 0.1)
+        # A heel that strikes is still moving, so it stays up until late; a flat foot is set down gently.
+        landing = step.strike * np.minimum(4 * (1 - share), 1) + (1 - step.strike) * curves.ramp(share, 1, 0.65)
+        clearance[where] = _CLEARANCE * body.leg * np.minimum(5 * share, landing)
+    ankle[1] += height
+    rotation = quat.from_euler([yaw, pitch - slope], "YX")
+    path = FootPath(*(values.astype(np.float32) for values in (ankle, rotation, toe_bend)))
+    if steps:
+        x, y, z = sole_points(body, side, path)
+        path.ankle[1] += _lift(clearance - (y - terrain.heights(x, z) if terrain else y).min(0), clearance > 0)
+    return path
+
+
+def _lift(lacking: Array, swinging: Array) -> Array:
+    """How far to raise the ankle: smoothly in a swing, and by no more than is lacking on the ground."""
+    lacking = lacking.clip(0)
+    spread = gaussian_filter1d(maximum_filter1d(lacking * swinging, RATE // 12), RATE / 40)
+    inside = curves.ramp(gaussian_filter1d(swinging.astype(float), RATE / 30), 0.5, 1.0)
+    return np.asarray(np.maximum(spread * inside, lacking - 0.003))

@@ -1,0 +1,273 @@
+"""Everything below the waist that depends on what came before or comes next, worked out once at a fixed rate."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.ndimage import gaussian_filter1d, grey_closing, maximum_filter1d
+
+from animatricks.animation.clips import Performer
+from animatricks.animation.ik import Frame
+from animatricks.animation.locomotion.foot_lock import lock_foot, step_into, step_waits
+from animatricks.animation.locomotion.foot_paths import RATE, FootPath, foot_path, print_under
+from animatricks.animation.locomotion.footsteps import (
+    Footprint,
+    Footstep,
+    StepSequence,
+    grounded,
+    home_print,
+    local_velocity,
+    plan_steps,
+)
+from animatricks.animation.locomotion.root_motion import halts
+from animatricks.animation.timeline import LEG, ROOT_HEADING, ROOT_POSITION, Span, Stride, Travel
+from animatricks.core.maths import Array, curves, quat, vec
+from animatricks.core.model.body import SIDES, SIGN, Body, opposite
+from animatricks.core.model.gait import GRAVITY, Gait
+
+_SHORTEST_BOUT = 0.85  # seconds that two steps need; after a quicker turn the feet catch up
+_PAUSE = 0.15  # movements closer together than this are stepped as one
+_KNEE_BENDS = np.radians((11, 26))  # in reserve, walking and running: the last centimetre of reach is 18° of snap
+_LANDING_BENDS = np.radians((15, 20))  # at an easy pace and a brisk one
+_HEELED_BEND = math.radians(11)  # more, in a trailing knee
+_SWING_EDGE = 0.4  # share of a swing, at each end, in which the foot must still be reached exactly
+_INTO_SLOPE = 0.7  # radians of lean for each metre a second of climb
+_FLICK = 0.11  # seconds; a knee that straightens for less than this snaps
+_DIP, _EASE = 0.07, 0.035  # seconds for which the pelvis stays down, and over which it moves
+
+ClipLeg = Callable[[str, Array], tuple[FootPath, Array]]  # a side's foot and knee hinge as clips have them
+
+
+@dataclass(frozen=True, eq=False)
+class LocomotionCurves:
+    """Curves at AVOIDANCE_RATE from time 0."""
+
+    times: Array
+    feet: dict[str, FootPath]
+    hinges: dict[str, Array]  # (3, N) knee axis of a leg that a clip drives, scaled by how far it does
+    swinging: dict[str, Array]  # (N,) 1 in mid-swing, 0 on the ground
+    phase: Array  # (N,) cycles
+    speed: Array  # (N,) forwards, as v / √(g · leg)
+    sway: Array  # (N,) metres to the left, over the standing foot
+    lean: Array  # (3, N) rotation vector in the root's frame, into turns and changes of speed
+    glance: Array  # (N,) radians that the head is ahead of a turn
+    busy: Array  # (N,) 1 while the legs are at work, 0 standing still
+    steps: tuple[Footstep, ...]  # in order, of both feet
+
+    def at(self, values: Array, times: Array) -> Array:
+        return curves.interpolate(self.times, values, times)
+
+
+def _covered(spans: list[Span], times: Array) -> Array:
+    flags = np.zeros(len(times), bool)
+    for span in spans:
+        first, after = np.searchsorted(times, [span.start, span.end])
+        flags[first : max(after, first + 1)] |= span.end >= 0
+    return flags
+
+
+def _bouts(tracks: dict[str, list[Span]], played: Array, times: Array, root: Array) -> list[slice]:
+    """Stretches when the root (4, N with its heading) moves, if only in a blend, and no clip moves the legs."""
+    driven = _covered([*tracks.get(ROOT_POSITION, []), *tracks.get(ROOT_HEADING, [])], times)
+    travels = [span for span in tracks.get(ROOT_POSITION, []) if isinstance(span.drive, Travel)]
+    for start, end in (halt for span in travels if isinstance(span.drive, Travel) for halt in halts(span.drive)):
+        driven[slice(*np.searchsorted(times, [start, end]))] = False
+    settling = maximum_filter1d(played, RATE, origin=RATE // 2 - 1)  # a clip's own root coming to rest
+    moving = (driven & ~played) | ((vec.length(np.gradient(root, axis=1)) * RATE > 0.05) & ~settling)
+    bouts: list[slice] = []
+    for first, after in curves.runs(moving):
+        if bouts and first - bouts[-1].stop < _PAUSE * RATE and not played[bouts[-1].stop : first].any():
+            first = bouts.pop().start
+        stop = min(max(after + 1, first + round(_SHORTEST_BOUT * RATE)), len(times))
+        interrupted = np.flatnonzero(played[after:stop])
+        bouts.append(slice(first, after + int(interrupted[0]) if len(interrupted) else stop))
+    stops = [round(span.end * RATE) for span, _ in itertools.pairwise(travels)]
+    return [part for bout in bouts if bout.stop - bout.start > 2 for part in _split(bout, stops, travels)]
+
+
+def _split(bout: slice, stops: list[int], travels: list[Span]) -> Iterator[slice]:
+    """Each path has its own gait and ends with both feet on its mark, even when the next follows at once."""
+    first, least = bout.start, _SHORTEST_BOUT * RATE
+    for stop, following in zip(stops, travels[1:]):
+        if first + least <= stop <= bout.stop - least and following.start * RATE < bout.stop:
+            yield slice(first, stop)
+            first = stop
+    yield slice(first, bout.stop)
+
+
+def _gait(performer: Performer, tracks: dict[str, list[Span]], start: float, end: float) -> Gait | None:
+    strides = (
+        span.drive.clip
+        for spans in tracks.values()
+        for span in spans
+        if isinstance(span.drive, Stride) and span.start < end and span.end > start + _PAUSE
+    )
+    name = next(strides, None)
+    return performer.clip(name).cycle if name else None
+
+
+def _walk(
+    performer: Performer, feet: dict[str, FootPath], steps: list[Footstep], times: Array, first: int, stop: int
+) -> None:
+    """Rewrite the feet from sample `first` on. One that a clip left in the air or askew eases onto its print."""
+    body, window = performer.body, slice(first, min(stop + RATE, len(times)))
+    starts = _prints(performer, feet, first)
+    own = {side: [step for step in steps if step.side == side] for side in SIDES}
+    rough = {side: foot_path(body, side, starts[side], own[side], times[window], None) for side in SIDES}
+    for side in SIDES:
+        path = foot_path(body, side, starts[side], own[side], times[window], rough[opposite(side)], performer.terrain)
+        old, remaining = feet[side], curves.ramp(times[window], times[first] + 0.35, times[first]).astype(np.float32)
+        gap = old.ankle[:, first, None] - path.ankle[:, :1]
+        twist = quat.to_rotvec(quat.multiply(old.rotation[:, first, None], quat.inverse(path.rotation[:, :1])))
+        rotation = quat.multiply(quat.from_rotvec(twist * remaining), path.rotation)
+        toe_bend = path.toe_bend + (old.toe_bend[first] - path.toe_bend[0]) * remaining
+        old.overwrite(window, FootPath(path.ankle + gap * remaining, rotation, toe_bend))
+        old.overwrite(slice(window.stop, None), _sample(old, window.stop - 1))
+
+
+def _prints(performer: Performer, feet: dict[str, FootPath], index: int) -> dict[str, Footprint]:
+    body = performer.body
+    return {
+        side: grounded(performer.terrain, body, print_under(body, side, _sample(feet[side], index))) for side in SIDES
+    }
+
+
+def _raised(path: FootPath, heights: Array) -> FootPath:
+    return replace(path, ankle=path.ankle + vec.stack(0.0, heights, 0.0).astype(np.float32))
+
+
+def _sample(path: FootPath, index: int) -> FootPath:
+    return FootPath(path.ankle[:, index, None], path.rotation[:, index, None], path.toe_bend[index, None])
+
+
+def _swinging(steps: list[Footstep], times: Array) -> Array:
+    swinging = np.zeros(len(times), np.float32)
+    for step in steps:
+        during = slice(*np.searchsorted(times, [step.lift, step.land]))
+        share = (times[during] - step.lift) / (step.land - step.lift)
+        swinging[during] = curves.ramp(share, 0, _SWING_EDGE) * curves.ramp(share, 1, 1 - _SWING_EDGE)
+    return swinging
+
+
+def _sway(body: Body, steps: list[Footstep], times: Array) -> Array:
+    sway = np.zeros(len(times))
+    for step in steps:
+        sway[slice(*np.searchsorted(times, [step.lift - 0.08, step.land - 0.08]))] -= SIGN[step.side] * 0.05 * body.leg
+    return np.asarray(gaussian_filter1d(sway, 0.11 * RATE) * curves.ramp(times, 0, 0.2))
+
+
+def lay_groundwork(
+    performer: Performer,
+    tracks: dict[str, list[Span]],
+    times: Array,
+    root: Array,
+    heading: Array,
+    held: Array,
+    clip_leg: ClipLeg,
+) -> LocomotionCurves:
+    """`root`, `heading` and how far the hips are `held` are sampled at `times`, which run at AVOIDANCE_RATE from 0."""
+    body, count, heading = performer.body, len(times), np.unwrap(heading.astype(float))
+    played = {side: _covered([s for role in LEG[side][:3] for s in tracks.get(role, [])], times) for side in SIDES}
+    bouts = _bouts(tracks, played["left"] | played["right"], times, np.r_[root, heading[None]])
+    feet, hinges = {}, {side: np.zeros((3, count), np.float32) for side in SIDES}
+    for side in SIDES:
+        home = home_print(body, side, float(root[0, 0]), float(root[2, 0]), float(heading[0]))
+        feet[side] = foot_path(body, side, grounded(performer.terrain, body, home, free=True), [], times, None)
+    phase, steps = np.zeros(count), []
+    pace = gaussian_filter1d(vec.length(np.gradient(root, axis=1)) * RATE, 0.05 * RATE, mode="nearest")
+
+    for previous, bout in zip([slice(0, 0), *bouts], [*bouts, slice(count, count)]):
+        for turn, side in enumerate(SIDES):
+            # A clip's pose holds after it ends, so it has the leg until the next steps.
+            if len(driven := np.flatnonzero(played[side][previous.stop : bout.start])):
+                episode = slice(previous.stop + int(driven[0]), min(bout.start + 1, count))
+                raw, hinges[side][:, episode] = clip_leg(side, times[episode])
+                level = root[1, episode] * bool(performer.terrain)  # a clip's feet are held as on a floor at 0
+                raw, before = _raised(raw, -level), _raised(_sample(feet[side], episode.start), -level[:1])
+                path, down = lock_foot(body, side, raw, pace[episode])
+                if episode.start or all(span.start >= 0 for span in tracks.get(LEG[side][0], [])):
+                    wait = step_waits(raw.ankle, root[:, episode], down, turn)
+                    path = step_into(body, side, path, down, before, wait)
+                feet[side].overwrite(episode, _raised(path, level))
+        if bout.start < count:
+            gait = _gait(performer, tracks, times[bout.start], times[bout.stop - 1])
+            moving = StepSequence(
+                times[bout],
+                root[:, bout].astype(float),
+                heading[bout],
+                gait,
+                performer.style.stride,
+                bool(held[bout].min() > 0.5),
+                performer.terrain,
+            )
+            new, phase[bout] = plan_steps(body, moving, _prints(performer, feet, bout.start))
+            phase[bout.stop :] = phase[bout.stop - 1]
+            _walk(performer, feet, new, times, bout.start, bout.stop)
+            steps += new
+
+    stepping = np.zeros(count)
+    for bout in bouts:
+        stepping[bout] = 1
+    hinges = {side: gaussian_filter1d(hinge, 0.08 * RATE, mode="nearest") for side, hinge in hinges.items()}
+    velocity = gaussian_filter1d(np.gradient(root.astype(float), times, axis=1) * stepping, 0.12 * RATE)
+    push = vec.turn(np.gradient(velocity, times, axis=1), -heading) / GRAVITY
+    forwards = 0.3 * push[2] + _INTO_SLOPE * velocity[1].clip(0)
+    coming = np.interp(times + 0.35, times, heading) - heading
+    return LocomotionCurves(
+        times,
+        {side: FootPath(foot.ankle, quat.unroll(foot.rotation), foot.toe_bend) for side, foot in feet.items()},
+        hinges,
+        {side: _swinging([step for step in steps if step.side == side], times) for side in SIDES},
+        phase,
+        np.maximum(local_velocity(times, root.astype(float), heading)[2], 0) * stepping / math.sqrt(GRAVITY * body.leg),
+        _sway(body, steps, times),
+        0.14 * np.tanh(vec.stack(forwards, 0.0, -0.55 * push[0]) / 0.14) * curves.ramp(times, 0, 0.3),
+        0.7
+        * np.tanh(0.75 * coming / 0.7)
+        * gaussian_filter1d(maximum_filter1d(stepping, RATE), 0.1 * RATE)
+        * curves.ramp(times, 0, 0.3),
+        gaussian_filter1d(maximum_filter1d(np.maximum(stepping, played["left"] | played["right"]), RATE), 0.25 * RATE),
+        tuple(steps),
+    )
+
+
+def _leg_reach(body: Body, ground: LocomotionCurves, hips: Frame, side: str) -> Array:
+    """From the ankle to the hip joint, (3, N)."""
+    offset = vec.column(np.subtract(body.joints[f"{side}UpperLeg"], body.joints["hips"]))
+    return np.asarray(hips[0] + quat.rotate(hips[1], offset) - ground.feet[side].ankle)
+
+
+def knee_relief(body: Body, ground: LocomotionCurves, hips: Frame, side: str) -> Array:
+    """An offset (3, N) for a foot in the air that keeps its knee from flicking straight just before it lands."""
+    reach = _leg_reach(body, ground, hips, side)
+    bend = 2 * np.arccos((vec.length(reach) / body.leg).clip(0, 1))
+    filled = gaussian_filter1d(grey_closing(bend, round(_FLICK * RATE)), 1.5, mode="nearest")
+    shortening = (vec.length(reach) - body.leg * np.cos(filled / 2)).clip(0, 0.012 * body.leg)
+    swinging = ground.swinging[side]
+    shortening *= curves.ramp(swinging / np.where(np.gradient(swinging) < 0, 0.2, 0.04), 0, 1)  # gone before it lands
+    return np.asarray(vec.unit(reach) * shortening, np.float32)
+
+
+def pelvis_drop(body: Body, ground: LocomotionCurves, hips: Frame, free: dict[str, Array]) -> Array:
+    """Metres (N,) that the hips must come down for both legs to reach. `free` (N,) excuses a leg that a handle has."""
+    drop = np.zeros(len(ground.times))
+    for side in SIDES:
+        reach = _leg_reach(body, ground, hips, side)
+        # The knee gives as the heel lands. Starting from nearly straight, that would be a flick.
+        ahead = -vec.dot(reach, quat.rotate(hips[1], vec.Z)) / body.leg
+        landing = np.interp(ground.speed, (0.4, 0.55), _LANDING_BENDS)
+        landing *= curves.ramp(ahead, 0.2, 0.35) * curves.ramp(ground.speed, 0.1, 0.25)
+        # A heel cannot rise much further to bend the knee before the foot leaves, so the knee stays bent for it.
+        leaving = _HEELED_BEND * math.sqrt(body.heeled) * curves.ramp(ground.busy, 0.5, 1.0)
+        least = np.interp(ground.speed, (0.55, 0.85), _KNEE_BENDS) + leaving * curves.ramp(ahead, 0.1, -0.3)
+        longest = body.leg * np.cos(np.maximum(least, landing) / 2)
+        level = np.minimum(np.hypot(reach[0], reach[2]), 0.8 * longest)
+        drop = np.maximum(
+            drop, (reach[1] - np.sqrt(longest**2 - level**2)) * (1 - free[side]) * (1 - ground.swinging[side])
+        )
+    # Smoothing alone would cut the dips short, and the knees would snap straight in them.
+    return np.asarray(gaussian_filter1d(maximum_filter1d(drop, round(_DIP * RATE)), _EASE * RATE, mode="nearest"))

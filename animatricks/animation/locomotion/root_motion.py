@@ -1,0 +1,201 @@
+"""Where a character stands and which way it faces."""
+
+from __future__ import annotations
+
+import functools
+import itertools
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from scipy.ndimage import convolve1d, gaussian_filter1d
+
+from animatricks.animation.clips import Performer
+from animatricks.animation.timeline import BEAT, ROOT_HEADING, ROOT_POSITION, Play, Span, Travel, Turn, follow, same_lap
+from animatricks.core.maths import Array, Vec2, Vec3, curves, vec
+from animatricks.core.model.body import BIPED, Body
+
+_SPACING = 0.02  # metres between the points of a rounded path
+_CORNER_COST = 0.22 / 0.15  # turning one radian takes as long as walking this many times the corner's rounding
+GATHERED = 0.5  # of its top speed: the average of a travel that gathers pace
+_RATE = 120  # samples a second in a travel's table
+_REACTING = 1.1  # seconds over which a walker changes pace or course
+_HALT = 0.35  # seconds; through a shorter standstill the feet go on stepping
+_TWITCH = 0.18, math.radians(30)  # seconds and angle; a turn below both would jerk, so the blend makes it
+
+
+def polyline_length(points: Sequence[Vec2]) -> float:
+    return sum(math.dist(a, b) for a, b in itertools.pairwise(points))
+
+
+def _extended(values: Array, margin: int) -> Array:
+    """Mirrored through both ends of the last axis, so that smoothing leaves the ends where they are."""
+    return np.pad(values, [(0, 0)] * (values.ndim - 1) + [(margin, margin)], "reflect", reflect_type="odd")
+
+
+def _smoothed(values: Array, sigma: float) -> Array:
+    margin = int(4 * sigma) + 1
+    return np.asarray(gaussian_filter1d(_extended(values, margin), sigma)[..., margin:-margin])
+
+
+@functools.lru_cache(maxsize=256)
+def _course(points: tuple[Vec2, ...], rounding: float, slow: tuple[Vec3, ...] = ()) -> tuple[Array, Array, Array]:
+    """The path with round corners (2, N), its direction, and the effort so far: metres, with corners counting extra."""
+    corners = np.array(points).T
+    along = np.r_[0, vec.length(np.diff(corners)).cumsum()]
+    count = max(3, round(along[-1] / _SPACING) + 1)
+    even = curves.interpolate(along, corners, np.linspace(0, along[-1], count))
+    rounded = _smoothed(even, rounding / _SPACING)
+    tangent = np.gradient(rounded, axis=1)
+    direction = np.unwrap(np.arctan2(tangent[0], tangent[1]))
+    turning = gaussian_filter1d(np.abs(np.diff(direction)), rounding / _SPACING)
+    metres, toil = np.linspace(0, along[-1], count - 1), np.ones(count - 1)
+    for start, end, factor in slow:
+        braking = max(1.2, 0.5 * factor) if factor >= 1 else end - start  # metres
+        inside = curves.ramp(metres, start - braking, start) * curves.ramp(metres, end + braking, end)
+        own = 1 / (1 + (1 / factor - 1) * inside)
+        toil = np.maximum(toil, own) if factor >= 1 else np.minimum(toil, np.where(inside > 0, own, np.inf))
+    return (
+        rounded,
+        direction,
+        np.r_[0, (toil * vec.length(np.diff(rounded)) + _CORNER_COST * rounding * turning).cumsum()],
+    )
+
+
+def slowed(travel: Travel, slow: tuple[Vec3, ...], speed: float) -> Travel:
+    """With more time for these stretches, and the same cruising speed elsewhere."""
+    more = _course(travel.points, travel.rounding, slow)[2][-1] - _course(travel.points, travel.rounding)[2][-1]
+    return replace(travel, slow=slow, duration=travel.duration + float(more) / speed)
+
+
+def _ramp(speed: float) -> float:
+    """Seconds to get up to a speed, and to stop from it."""
+    return 0.9 + 0.6 * min(max(speed - 1.4, 0.0), 3.0)
+
+
+def rounding_for(body: Body) -> float:
+    """A long body cannot take a sharp corner."""
+    return Travel.rounding if body.plan is BIPED else round(0.9 * body.leg, 2)
+
+
+def travel_time(points: tuple[Vec2, ...], cruising_speed: float, rounding: float = Travel.rounding) -> float:
+    """Seconds that the path takes when starting, stopping and slowing for corners are added to the cruise."""
+    cruise = float(_course(points, rounding)[2][-1]) / cruising_speed
+    ramp = _ramp(cruising_speed)
+    return cruise + ramp if cruise > ramp else 2 * math.sqrt(cruise * ramp)
+
+
+def _ease_heading(offset: float, seconds: Array, available: float) -> Array:
+    return np.asarray(offset * (1 - curves.ramp(seconds, 0, min(0.5 + 0.3 * abs(offset), available))))
+
+
+def leftwards(positions: Array, headings: Array) -> Array:
+    """The direction (3, N) of a swerve along a timetable. It comes round slowly, or corners would fling the walker."""
+    along = np.r_[0, vec.length(np.diff(positions)).cumsum()]
+    even = np.arange(0, along[-1] + 0.1, 0.1)
+    gradual = gaussian_filter1d(np.interp(even, along, headings), 7, mode="nearest")
+    return vec.turn(vec.column(vec.X), np.interp(along, even, gradual))
+
+
+@functools.lru_cache(maxsize=512)
+def timetable(travel: Travel) -> tuple[Array, Array, Array]:
+    """Seconds since it began, position (3, N) and heading (N,)."""
+    if travel.braking:
+        planned, positions, headings = timetable(replace(travel, braking=None))
+        seconds = np.linspace(0, travel.seconds, round(travel.seconds * _RATE) + 2)
+        done = np.r_[0, curves.ramp(seconds[1:], travel.seconds, travel.braking[0]).cumsum()] * seconds[1]
+        return seconds, curves.interpolate(planned, positions, done), np.interp(done, planned, headings)
+    if not travel.giving_way:
+        return _undisturbed(travel)
+    planned, positions, headings = timetable(replace(travel, giving_way=()))
+    seconds = np.linspace(0, travel.seconds, round(travel.seconds * _RATE) + 1)
+    decided = curves.interpolate(BEAT * np.arange(len(travel.giving_way)), np.array(travel.giving_way).T, seconds)
+    window = np.hanning(round(_REACTING * _RATE) | 1)  # unlike a Gaussian it ends, so a halt is a true standstill
+    done, aside = convolve1d(_extended(decided, _RATE), window / window.sum())[:, _RATE:-_RATE]
+    central = curves.interpolate(planned, positions, done)
+    veering = np.arctan2(np.gradient(aside, seconds), vec.length(np.gradient(central, seconds, axis=1)) + 0.3)
+    veering = _smoothed(veering * curves.ramp(seconds, 0, 0.5) * curves.ramp(seconds[::-1], 0, 0.5), 0.15 * _RATE)
+    swerve = curves.interpolate(planned, leftwards(positions, headings), done) * aside
+    return seconds, central + swerve, np.interp(done, planned, headings) + veering
+
+
+def top_speed(travel: Travel) -> float:
+    seconds, positions, _ = timetable(travel)
+    return float(vec.length(np.gradient(positions, seconds, axis=1)).max())
+
+
+def halts(travel: Travel) -> list[Vec2]:
+    """From when to when it stands and waits."""
+    if not travel.giving_way:
+        return []
+    seconds, positions, _ = timetable(travel)
+    still = curves.runs(vec.length(np.gradient(positions, seconds, axis=1)) < 0.01)
+    found = [(travel.began + seconds[first], travel.began + seconds[after - 1]) for first, after in still]
+    return [(start, end) for start, end in found if end - start > _HALT]
+
+
+def _undisturbed(travel: Travel) -> tuple[Array, Array, Array]:
+    duration = max(travel.duration, 1e-3)
+    seconds = np.linspace(0, duration, max(8, round(duration * _RATE)))
+    rounded, direction, effort = _course(travel.points, travel.rounding, travel.slow)
+    ramp = 0.0
+    for _ in range(12):  # the ramps depend on the cruise, and the cruise on the time that they leave
+        ramp = min(_ramp(effort[-1] / (duration - ramp)), duration / 2)
+    speed = curves.ramp(seconds, 0, ramp) * curves.ramp(seconds, duration, duration - ramp)
+    if travel.gathering:
+        speed = curves.ramp(seconds, 0, 1.0) * (0.12 + 0.88 * (seconds / travel.gathering).clip(0, 1) ** 1.5)
+        speed *= curves.ramp(seconds, duration, duration - min(_ramp(math.inf), duration / 3))
+    covered = np.r_[0, (speed[1:] + speed[:-1]).cumsum()]
+    spent = covered / covered[-1] * effort[-1]
+    x, z = curves.interpolate(effort, rounded, spent)
+    start, end = travel.start_heading, travel.end_heading
+    if travel.sidling or effort[-1] < 1e-6:
+        turn = 0.0 if end is None else float(curves.wrap_angle(end - start))
+        turning = curves.ramp(seconds, 0, min(duration, 0.6 + 0.55 * abs(turn)))
+        return seconds, vec.stack(x, 0.0, z), start + turn * turning
+    heading = _smoothed(np.interp(spent, effort, direction), 0.1 * _RATE)
+    setting_off = float(curves.wrap_angle(start - heading[0]))
+    arriving = 0.0 if end is None else float(curves.wrap_angle(end - heading[-1]))
+    heading = heading + _ease_heading(setting_off, seconds, duration) + (start - setting_off - heading[0])
+    return seconds, vec.stack(x, 0.0, z), heading + _ease_heading(arriving, duration - seconds, duration)
+
+
+def root_position(performer: Performer, span: Span, times: Array) -> Array:
+    """(3, T) as the span alone has it."""
+    drive, times = span.drive, np.minimum(times, span.end)
+    if isinstance(drive, Travel):
+        seconds, positions, _ = timetable(drive)
+        return curves.interpolate(seconds, positions, times - drive.began)
+    assert isinstance(drive, Play)
+    return vec.column(drive.origin) + vec.turn(performer.played(drive, ROOT_POSITION, times), drive.heading)
+
+
+def root_heading(performer: Performer, span: Span, times: Array) -> Array:
+    """(1, T) as the span alone has it."""
+    drive, times = span.drive, np.minimum(times, span.end)
+    if isinstance(drive, Travel):
+        seconds, _, headings = timetable(drive)
+        return np.asarray(np.interp(times - drive.began, seconds, headings)[None])
+    if isinstance(drive, Turn):
+        is_twitch = drive.duration < _TWITCH[0] and abs(drive.end - drive.start) < _TWITCH[1]
+        done = np.ones(len(times)) if is_twitch else curves.ramp(times, drive.began, drive.began + drive.duration)
+        return np.asarray((drive.start + (drive.end - drive.start) * done)[None])
+    assert isinstance(drive, Play)
+    return drive.heading + performer.played(drive, ROOT_HEADING, times)
+
+
+def sample_root(
+    performer: Performer, origin: Vec3, heading: float, tracks: dict[str, list[Span]], times: Array
+) -> tuple[Array, Array]:
+    """Position (3, T) and heading (T,)."""
+
+    def blend(_: Span, offset: Array) -> float:
+        return 0.3 + float(vec.length(offset)[0])  # about a metre, or a radian, a second
+
+    positions = functools.partial(root_position, performer)
+    headings = functools.partial(root_heading, performer)
+    return (
+        follow(tracks.get(ROOT_POSITION, []), positions, vec.column(origin), times, blend),
+        follow(tracks.get(ROOT_HEADING, []), headings, vec.column(heading), times, blend, same_lap)[0],
+    )

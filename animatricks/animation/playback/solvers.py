@@ -1,0 +1,16 @@
+"""The solver for a body's plan."""
+
+from __future__ import annotations
+
+from animatricks.animation.biped import BipedSolver
+from animatricks.animation.clips import Performer
+from animatricks.animation.quadruped import QuadrupedSolver
+from animatricks.animation.timeline import Span
+from animatricks.core.maths import Vec3
+from animatricks.core.model.body import QUADRUPED
+
+
+def solver_for(
+    performer: Performer, origin: Vec3, heading: float, spans: tuple[Span, ...]
+) -> BipedSolver | QuadrupedSolver:
+    return (QuadrupedSolver if performer.body.plan is QUADRUPED else BipedSolver)(performer, origin, heading, spans)

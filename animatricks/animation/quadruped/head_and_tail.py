@@ -1,0 +1,121 @@
+"""Head and tail: stooping, looking, following through, and keeping out of the ground."""
+
+from __future__ import annotations
+
+import math
+from functools import lru_cache
+
+import numpy as np
+
+from animatricks.animation.ik import Rig
+from animatricks.animation.quadruped.paws import Ground
+from animatricks.core.maths import Array, curves, quat, vec
+from animatricks.core.model.body import TAIL, Body
+
+NECK = ("neck", "upperNeck", "head")
+_LOOKING = {"neck": 0.35, "upperNeck": 0.3, "head": 0.35}
+_MOST_YAW, _MOST_PITCH = math.radians(105), math.radians(50)
+_MUZZLE_DOWN = math.radians(72)  # below level, when it grazes
+_MUZZLE_ROOM = 0.025  # legs
+
+
+def skin_of(rig: Rig, roles: tuple[str, ...]) -> Array:
+    """The outermost skin of placed joints, (3, points, T)."""
+    parts = [rig.positions["hips"][:, None] + vec.column((0, 10 * rig.body.leg, 0))[..., None]]  # so there is a lowest
+    for role in (each for each in roles if each in rig.body.roles):
+        offsets = rig.body.hulls[role] - vec.column(rig.body.joints[role])
+        parts.append(rig.positions[role][:, None] + quat.rotate(rig.rotations[role][:, None], offsets[..., None]))
+    return np.concatenate(parts, 1)
+
+
+def add_turn(rig: Rig, role: str, rotvec: Array) -> None:
+    """A joint that the model lacks passes it to the next one out, or if there is none, to nobody."""
+    line = NECK if role in NECK else ("spine", "chest") if role in ("spine", "chest") else (role,)
+    if present := next((each for each in line[line.index(role) :] if each in rig.body.roles), None):
+        rig.local[present] = quat.multiply(quat.from_rotvec(rotvec), rig.local[present])
+
+
+@lru_cache(maxsize=256)
+def stoop_of(body: Body) -> tuple[float, float, float]:
+    """Radians of the neck and of the head, and metres of the shoulders, that bring the muzzle to the ground."""
+    base = next(role for role in NECK if role in body.roles)
+    neck, head = (np.array(body.joints[role], np.float32)[:, None] for role in (base, "head"))
+    face = vec.column(body.marks["mouth"]) - head
+    level, rise = (float(np.arctan2(-each[1, 0], each[2, 0])) for each in (face, head - neck))
+    turns = np.linspace(0, max(math.radians(68) - rise, 0.0), 24, dtype=np.float32)
+    skull = quat.rotate(quat.about(vec.X, _MUZZLE_DOWN - level), body.hulls["head"] - head)[1].min(initial=0)
+    heights = neck[1] + quat.rotate(quat.about(vec.X, turns), head - neck)[1] + skull - _MUZZLE_ROOM * body.leg
+    turn = float(turns[np.argmax(heights <= 0) if heights.min() <= 0 else -1])
+    return turn, _MUZZLE_DOWN - level - turn, float(np.clip(heights.min(), 0, 0.16 * body.leg))
+
+
+def look(rig: Rig, target: Array, weight: Array) -> None:
+    """Turn neck and head, which must be placed, until the face is towards a place."""
+    chest = rig.rotations[rig.parent("neck")]
+    level = quat.about(vec.Y, vec.heading_of(quat.rotate(chest, vec.Z)))
+    wanted = quat.rotate(quat.inverse(level), target - rig.carried("head", rig.body.marks["eyes"]))
+    own = quat.rotate(quat.multiply(quat.inverse(level), rig.rotations["head"]), vec.Z)
+    bearing = vec.heading_of(wanted)
+    # Something right behind is looked for on neither side, or the head would flip from one to the other.
+    yaw = _MOST_YAW * np.tanh(1.15 * bearing / _MOST_YAW) * curves.ramp(np.abs(bearing), np.pi, 2.4) - vec.heading_of(
+        own
+    )
+    down = np.arctan2(-wanted[1], np.hypot(wanted[0], wanted[2])).clip(-_MOST_PITCH, _MOST_PITCH)
+    pitch = down - np.arctan2(-own[1], np.hypot(own[0], own[2]))
+    present = [role for role in NECK if role in rig.body.roles]
+    for role in present:
+        share = weight * _LOOKING[role] / sum(_LOOKING[each] for each in present)
+        across = vec.turn(vec.column(vec.X), vec.heading_of(quat.rotate(rig.rotations[role], vec.X)) - np.pi / 2)
+        turn = quat.multiply(quat.about(vec.Y, share * yaw), quat.about(across, share * pitch))
+        rig.aim(role, quat.multiply(turn, rig.rotations[role]))
+        rig.place(NECK)
+
+
+def rest_head(rig: Rig, ground: Ground) -> None:
+    """Raise the neck until the head is out of the ground."""
+    base = next(role for role in NECK if role in rig.body.roles)
+    for _ in range(3):
+        skull = skin_of(rig, ("head",))
+        depth = (ground(rig.carried("head", rig.body.marks["mouth"])) + 0.01 * rig.body.leg - skull[1].min(0)).clip(0)
+        if not depth.any():
+            return
+        across = quat.rotate(rig.rotations[rig.parent("neck")], vec.X)
+        lever = vec.length((rig.carried("head", rig.body.marks["mouth"]) - rig.positions[base])[::2])
+        turn = quat.about(across, -np.minimum(depth / np.maximum(lever, 0.3 * rig.body.leg), 0.6))
+        rig.aim(base, quat.multiply(turn, rig.rotations[base]))
+        rig.place(NECK)
+
+
+def _thickness(body: Body, role: str) -> float:
+    """The radius of a tail's joint."""
+    offsets = body.hulls[role] - vec.column(body.joints[role])
+    following = next((each for each in TAIL[TAIL.index(role) + 1 :] if each in body.roles), None)
+    way = vec.unit(
+        vec.column(body.joints[following] if following else body.marks["tailTip"]) - vec.column(body.joints[role])
+    )
+    return float(vec.length(vec.reject(offsets, way)).max(initial=0))
+
+
+def rest_tail(rig: Rig, ground: Ground) -> None:
+    """Place the tail, with each bone swung back and up as far as it must be."""
+    body, backwards = (
+        rig.body,
+        vec.turn(-vec.column(vec.Z), vec.heading_of(quat.rotate(rig.rotations["hips"], vec.X)) - np.pi / 2),
+    )
+    rig.place(TAIL)
+    floor = ground(rig.positions["tail1"] + 0.3 * body.leg * backwards)
+    present = [role for role in TAIL if role in body.roles]
+    for role, following in zip(present, [*present[1:], None]):
+        rig.place([role])
+        own = vec.column(body.joints[following] if following else body.marks["tailTip"]) - vec.column(body.joints[role])
+        length, bone = float(vec.length(own)[0]) or 1e-6, vec.unit(quat.rotate(rig.rotations[role], own))
+        radius = max(_thickness(body, each) for each in (role, following or role))
+        least = (floor + 1.1 * radius - rig.positions[role][1]) / length
+        # A bone that curls under is hung straight before it gets to the ground, or it would have to flip over there.
+        under = np.minimum(vec.dot(bone, backwards), 0) * curves.ramp(least, -2.5, -1.0) * (bone[1] < 0)
+        hung = vec.unit(bone - under * backwards)
+        rise = np.maximum(hung[1], least.clip(-1, 0.7))
+        flat = vec.unit(hung * vec.column((1, 0, 1)) + 3 * (rise - hung[1]) * backwards)
+        raised = np.where(rise > hung[1], flat * np.sqrt(1 - rise**2) + vec.stack(0.0, rise, 0.0), hung)
+        rig.aim(role, quat.multiply(quat.between(bone, raised), rig.rotations[role]))
+    rig.place(TAIL)

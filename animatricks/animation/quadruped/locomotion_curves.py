@@ -1,0 +1,177 @@
+"""All of a quadruped's motion that depends on what came before or comes next, worked out once at a fixed rate."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.ndimage import gaussian_filter1d, maximum_filter1d
+
+from animatricks.animation.clips import Performer
+from animatricks.animation.locomotion import RATE
+from animatricks.animation.quadruped import paws
+from animatricks.animation.quadruped.blending import blend_gaits
+from animatricks.animation.quadruped.jumps import jump_arcs
+from animatricks.animation.quadruped.limbs import Limb, limbs_of
+from animatricks.animation.quadruped.paws import Ground, PawPath
+from animatricks.animation.quadruped.stepping import plan_footwork
+from animatricks.animation.timeline import HIPS_SHIFT, PAW_SHIFTS, Span
+from animatricks.core.maths import Array, curves, quat, vec
+from animatricks.core.model.body import TAIL, Body
+from animatricks.core.model.gait import GRAVITY
+
+_SWUNG = ("hips", "spine", "neck", "head", "tail1")  # a gait's channels; `spine` arches the whole back
+_MOST_BEND, _MOST_LEAN = math.radians(42), math.radians(16)
+_HAND_OVER = 0.09  # seconds, a Gaussian's deviation, between steps and a clip
+
+
+@dataclass(frozen=True, eq=False)
+class Played:
+    """What clips and poses alone make of the body, at AVOIDANCE_RATE."""
+
+    girdles: Array  # (2, 3, N): between the hip joints, and between the shoulders, in the root's frame
+    local: dict[str, Array]  # the paws' shifts, and the rotations of the legs and of what carries them
+
+
+@dataclass(frozen=True, eq=False)
+class QuadrupedCurves:
+    """At AVOIDANCE_RATE from time 0."""
+
+    times: Array
+    paws: tuple[PawPath, ...]
+    homes: Array  # (4, 3, N)
+    rises: Array  # (2, N) metres by which the ground, the gait and jumps move the hips and the shoulders
+    turns: dict[str, Array]  # (3, N) rotation vectors to add, by role; the hips' has only its roll and yaw
+    curves: dict[str, Array]  # (N,) the pitch of each leg joint that a gait gives
+    busy: Array  # (N,) 1 on the move
+
+
+def girdle_points(body: Body) -> Array:
+    """(2, 3, 1) in the stance."""
+    ends = [np.add(body.joints[f"left{end}UpperLeg"], body.joints[f"right{end}UpperLeg"]) for end in ("Hind", "Front")]
+    return np.array(ends, np.float32)[..., None] / 2
+
+
+def lay_groundwork(
+    performer: Performer,
+    spans: tuple[Span, ...],
+    times: Array,
+    root: Array,
+    heading: Array,
+    played: Played,
+    by_clip: Array,
+    ground: Ground,
+) -> QuadrupedCurves:
+    """`by_clip` (4, N) says when a clip has each leg."""
+    body, leg, limbs = performer.body, performer.body.leg, limbs_of(performer.body)
+    heading, rest = np.unwrap(heading.astype(float)), girdle_points(body)
+    root = root.astype(float) * vec.column((1, 0, 1))
+    pace = gaussian_filter1d(vec.length(np.gradient(root, axis=1)) * RATE, 0.03 * RATE, mode="nearest")
+    blend = blend_gaits(performer, spans, times, pace)
+    weights = gaussian_filter1d(by_clip.astype(float), _HAND_OVER * RATE, mode="nearest")
+
+    under = [(limb.toe + (played.girdles - rest)[int(limb.is_front)]) * vec.column((1, 0, 1)) for limb in limbs]
+    shifts = [played.local[PAW_SHIFTS[limb.name]] * leg for limb in limbs]
+    homes = np.stack(
+        [root + vec.turn(x + y * vec.column((1, 0, 1)) * (1 - w), heading) for x, y, w in zip(under, shifts, weights)]
+    )
+    girdles = [root + vec.turn(each, heading) for each in played.girdles]
+    arcs = [jump_arcs(spans, times, each, leg) for each in girdles]
+    lead = 1 + 2 * (performer.style.seed % 2)
+    jumps = [arcs[limb.is_front][1] for limb in limbs]
+    footwork = plan_footwork(times, homes, heading, blend, leg, performer.style.stride, lead, jumps)
+
+    paths = []
+    for index, limb in enumerate(limbs):
+        steps, prints = footwork.steps[index], footwork.prints[index]
+        path = paws.stepped_path(limb, leg, times, homes[index], heading, steps, prints, blend, ground)
+        if by_clip[index].any():
+            rotation = quat.multiply(quat.about(vec.Y, heading), *(played.local[role] for role in _line(limb)))
+            toe = root + vec.turn(under[index] + shifts[index], heading)
+            path = paws.mixed(
+                path, paws.played_path(limb, leg, toe, rotation, heading, pace, ground), weights[index], leg
+            )
+        paths.append(path)
+
+    own = 1 - weights.mean(0)  # a clip brings its own bounce and bend
+    amount = curves.ramp(blend.speed, 0.02, 0.3) * own * curves.ramp(arcs[0][0] + arcs[1][0], 0.15 * leg, 0.0)
+    swung = {role: blend.values(role, footwork.phase) * amount for role in (*_SWUNG, HIPS_SHIFT)}
+    length = float(rest[1, 2, 0] - rest[0, 2, 0])
+    tipping = np.array([[0.5], [-0.5]]) * length * np.sin(swung["hips"][0])
+    levels = np.stack([gaussian_filter1d(ground(each), 0.06 * RATE, mode="nearest") for each in girdles])
+    rises = levels + swung.pop(HIPS_SHIFT)[1] * leg + tipping + np.stack([arc for arc, _ in arcs])
+    turns = _with_turning(swung, times, heading, pace, own, length)
+    turns |= _following(
+        turns.pop("tail1"), times, heading, (played.girdles[0, 1] + rises[0] - levels[0]) / leg, leg, own
+    )
+    leg_curves = {
+        role: paws.leg_curve(blend, limb, role, path.phase) * path.given * (1 - weight)
+        for limb, path, weight in zip(limbs, paths, weights)
+        for role in limb.roles
+        if blend.share_with(limb.roles[0].replace("right", "left")).any()
+    }
+    busy = gaussian_filter1d(np.maximum(footwork.running, by_clip.any(0)).astype(float), 0.3 * RATE, mode="nearest")
+    return QuadrupedCurves(times, tuple(paths), homes, rises, turns, leg_curves, busy)
+
+
+def _line(limb: Limb) -> tuple[str, ...]:
+    """The roles from the hips down to a foot."""
+    return (
+        "hips",
+        *(("spine", "chest") if limb.is_front else ()),
+        *(limb.name + x for x in ("UpperLeg", "LowerLeg", "Cannon", "Foot")),
+    )
+
+
+def _with_turning(
+    swung: dict[str, Array], times: Array, heading: Array, pace: Array, own: Array, length: float
+) -> dict[str, Array]:
+    """The back takes the curve of the path between hips and shoulders, the head leads, and the body leans in."""
+    lag = np.minimum(0.75 * length / np.maximum(pace, 1e-3), 0.22 * math.sqrt(length / 0.5))
+    later, earlier = (np.interp(times + sign * lag, times, heading) for sign in (1, -1))
+    bend = _MOST_BEND * np.tanh((later - earlier) / _MOST_BEND) * own
+    lean = _MOST_LEAN * np.tanh(0.6 * pace * np.gradient(heading, times) / GRAVITY / _MOST_LEAN) * own
+    leading = 0.6 * np.tanh((np.interp(times + 0.5, times, heading) - heading) / 0.9) * own * curves.ramp(times, 0, 0.3)
+    bend, lean, leading = gaussian_filter1d(np.stack([bend, lean, leading]), 0.08 * RATE, mode="nearest")
+    back = (swung["spine"] + vec.stack(0.0, bend * curves.ramp(times, 0, 0.3), 0.0)) / 2
+    return swung | {
+        "hips": swung["hips"] * vec.column((0, 1, 1)) - vec.stack(0.0, 0.0, lean),
+        "spine": back,
+        "chest": back,
+        "neck": swung["neck"] + vec.stack(0.0, 0.6 * leading, 0.0),
+        "head": swung["head"] + vec.stack(0.0, 0.4 * leading, 0.0),
+    }
+
+
+def _following(swing: Array, times: Array, heading: Array, height: Array, leg: float, own: Array) -> dict[str, Array]:
+    """Each joint of the tail does what the hips did a little longer ago, and so trails their turns and their bounce."""
+    unit = math.sqrt(leg / GRAVITY)
+    rising, turning = (
+        gaussian_filter1d(np.gradient(x, times), 0.03 * RATE, mode="nearest") * unit for x in (height, heading)
+    )
+    trailing = vec.stack(-0.2 * np.tanh(3 * rising), -0.22 * np.tanh(1.5 * turning), 0.0) * own
+    raised = vec.column((1, 0, 0))
+    return {
+        role: curves.interpolate(
+            times, trailing + swing * np.where(raised, 0.75 if index == 0 else 0.06, 0.5), times - 0.22 * unit * index
+        )
+        for index, role in enumerate(TAIL)
+    }
+
+
+def reach_drops(ground: QuadrupedCurves, limbs: tuple[Limb, ...], tops: list[Array], leg: float) -> Array:
+    """Metres (2, N) that the hips and the shoulders must come down for their paws to stay planted."""
+    drops = np.zeros((2, len(ground.times)))
+    for limb, path, top in zip(limbs, ground.paws, tops):
+        reach = top - path.foot(limb)
+        level = np.minimum(np.hypot(reach[0], reach[2]), 0.75 * limb.longest)
+        lacking = (reach[1] - np.sqrt(limb.longest**2 - level**2)) * (1 - path.swinging)
+        drops[int(limb.is_front)] = np.maximum(drops[int(limb.is_front)], lacking)
+    # An animal that must dip at every step goes lower throughout instead.
+    unit = math.sqrt(leg / GRAVITY) * RATE
+    crouch = gaussian_filter1d(
+        maximum_filter1d(np.minimum(drops, 0.12 * leg), round(1.6 * unit)), 0.5 * unit, mode="nearest"
+    )
+    drops = np.maximum(drops, 0.6 * crouch * ground.busy)
+    return np.asarray(gaussian_filter1d(maximum_filter1d(drops, round(0.25 * unit) | 1), 0.09 * unit, mode="nearest"))

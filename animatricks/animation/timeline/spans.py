@@ -1,0 +1,232 @@
+"""What drives each channel, and when: the plain, storable form that every Anim is laid out into.
+
+A drive keeps its own clock (`began`), so cutting its span short or starting it late never changes its timing.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from animatricks.animation.timeline.channels import HIPS_SHIFT, ROOT_HEADING, ROOT_POSITION
+from animatricks.animation.timeline.values import Point, Rotation
+from animatricks.core.errors import Source
+from animatricks.core.maths import Quat, Vec2, Vec3
+from animatricks.core.model.clip import RoleClip
+
+# How the body helps a hand, in the root's frame: the trunk's rotation vector, then the hips' way down, back and right.
+# Last come the radians by which the elbow swings out to stay clear of things.
+ReachAssist = tuple[float, ...]
+NO_ASSIST: ReachAssist = (0.0,) * 7
+ELBOW = 6
+BEAT = 0.25  # seconds between a walker's decisions
+
+
+@dataclass(frozen=True)
+class ControllerSpan:
+    """A physical controller's time in charge, in seconds from the start of the simulation."""
+
+    controller: str
+    start: float
+    end: float
+    outcome: str  # succeeded or failed
+
+
+@dataclass(frozen=True)
+class Recording:
+    """What a simulation did: a clip that belongs to one span."""
+
+    rate: float
+    keys: dict[str, tuple[tuple[float, ...], ...]]  # by channel, (C, T), as a RoleClip has them
+    spells: tuple[ControllerSpan, ...]
+
+    @cached_property
+    def clip(self) -> RoleClip:
+        rows = {channel: np.array(keys, np.float32) for channel, keys in self.keys.items()}
+        shift, travel, heading = (rows.pop(channel) for channel in (HIPS_SHIFT, ROOT_POSITION, ROOT_HEADING))
+        return RoleClip("physics", np.arange(shift.shape[1]) / self.rate, rows, shift, travel, heading[0])
+
+
+@dataclass(frozen=True)
+class Play:
+    """A clip, by the clock. Its root motion sets out from `origin` and `heading`."""
+
+    clip: str
+    began: float
+    rate: float
+    mirrored: bool
+    origin: Vec3
+    heading: float
+    blend: float | None  # seconds; None for as long as the change of pose needs
+    beneath: bool = False  # it leaves handles holding their limbs
+    recording: Recording | None = None  # in place of a library's clip
+    kind: Literal["play"] = "play"
+
+
+@dataclass(frozen=True)
+class Stride:
+    """A clip's locomotion cycle, in step with the footprints."""
+
+    clip: str
+    kind: Literal["stride"] = "stride"
+
+
+@dataclass(frozen=True)
+class Jump:
+    """An obstacle on a quadruped's path."""
+
+    near: Vec2  # where the path meets it, and where it leaves it
+    far: Vec2
+    top: float  # metres above the ground
+
+
+@dataclass(frozen=True)
+class Travel:
+    """The root along a path, from rest to rest. Giving way to others bends it in time and sideways."""
+
+    points: tuple[Vec2, ...]
+    began: float
+    duration: float  # with nobody in the way
+    start_heading: float
+    end_heading: float | None  # None to end facing along the path
+    sidling: bool  # never turning to face the way it goes
+    slow: tuple[Vec3, ...] = ()  # from and to metres along it, and how many times as long each metre takes there
+    # Every BEAT seconds: how much of `duration` is done, and the metres that it has swerved to the left.
+    giving_way: tuple[Vec2, ...] = ()
+    rounding: float = 0.15  # metres over which its corners are smoothed; this cuts a right angle by about 8 cm
+    gathering: float = 0.0  # seconds for which it speeds up steadily; 0 to get up to speed as soon as is easy
+    jumps: tuple[Jump, ...] = ()
+    braking: Vec2 | None = None  # if it is called off: so many seconds after it began, and how long it takes to stop
+    kind: Literal["travel"] = "travel"
+
+    @property
+    def seconds(self) -> float:
+        if self.braking:
+            return sum(self.braking)
+        return BEAT * (len(self.giving_way) - 1) if self.giving_way else self.duration
+
+
+@dataclass(frozen=True)
+class Turn:
+    began: float
+    duration: float
+    start: float
+    end: float
+    kind: Literal["turn"] = "turn"
+
+
+@dataclass(frozen=True)
+class Move:
+    """A handle's position. `bows` (in the root's frame) bend the early and the late part of its way."""
+
+    began: float
+    duration: float
+    start: Point
+    target: Point
+    bows: tuple[Vec3, Vec3] = ((0.0, 0.0, 0.0), (0.0, 0.0, 0.0))
+    assists: tuple[ReachAssist, ReachAssist] = (NO_ASSIST, NO_ASSIST)  # at the start and at the target
+    elbow_bow: float = 0.0  # radians more of the elbow's swing on the way
+    source: Source | None = None
+    detour: tuple[Vec3, ...] = ()  # metres in the world, evenly spaced in time, added to follow a clip's own way
+    kind: Literal["move"] = "move"
+
+
+@dataclass(frozen=True)
+class Swivel:
+    """A handle's rotation."""
+
+    began: float
+    duration: float
+    start: Rotation
+    target: Rotation
+    kind: Literal["swivel"] = "swivel"
+
+
+@dataclass(frozen=True)
+class WeightShift:
+    """The centre of mass along the line between the feet, from -1 at the right to 1 at the left. None leaves it be."""
+
+    began: float
+    duration: float
+    start: float | None
+    target: float | None
+    kind: Literal["weigh"] = "weigh"
+
+
+@dataclass(frozen=True)
+class Release:
+    """A handle gives its limb back to the joints' own channels."""
+
+    blend: float
+    kind: Literal["release"] = "release"
+
+
+@dataclass(frozen=True)
+class Place:
+    """An object's pose in a frame: the world, the root or a hand. It gets there in `blend` seconds."""
+
+    frame: str
+    position: Vec3
+    rotation: Quat
+    blend: float
+    support: str | None = None  # what it rests on
+    kind: Literal["place"] = "place"
+
+
+@dataclass(frozen=True)
+class Part:
+    """Another character's part in a joint action. Staging hands its spans to that character."""
+
+    actor: str
+    spans: tuple[Span, ...]
+    kind: Literal["part"] = "part"
+
+
+Drive = Play | Stride | Travel | Turn | Move | Swivel | WeightShift | Release | Place | Part
+
+
+@dataclass(frozen=True)
+class Span:
+    """After `end` the channels hold their values until something else drives them."""
+
+    channels: tuple[str, ...]
+    start: float
+    end: float
+    drive: Drive
+    resumed: bool = False  # taking over from a sibling that outranked it
+
+    def __hash__(self) -> int:
+        return hash(self.start)  # spans are keys of caches, and hashing a whole drive would undo the saving
+
+
+@dataclass(frozen=True)
+class Timeline:
+    """An Anim laid out in time. An endless one has an infinite `end`."""
+
+    spans: tuple[Span, ...]
+    end: float
+
+
+def takes_over(span: Span) -> bool:
+    """Whether driving a limb's joints ends the hold of its handle. Setting off on a walk does not."""
+    drive = span.drive
+    return (isinstance(drive, Play) and not drive.beneath) or (isinstance(drive, Stride) and span.resumed)
+
+
+def recordings(spans: Iterable[Span]) -> list[Recording]:
+    """Each once, however layering has split its span."""
+    found = (span.drive.recording for span in spans if isinstance(span.drive, Play) and span.drive.recording)
+    return list({id(each): each for each in found}.values())
+
+
+def by_channel(spans: tuple[Span, ...]) -> dict[str, list[Span]]:
+    """Each channel's spans in the order that they start."""
+    tracks: dict[str, list[Span]] = {}
+    for span in sorted(spans, key=lambda span: span.start):
+        for channel in span.channels:
+            tracks.setdefault(channel, []).append(span)
+    return tracks

@@ -1,0 +1,52 @@
+from .actions import KINDS, action_of
+from .adding import Adder, Options, Outcome, motion_files
+from .audit import audit_library
+from .descriptions import read_descriptions
+from .editing import derived, mark_clip, measure_again, save_edits, seconds_in
+from .finding import Filters, Hit, Meaning, find_clips
+from .index import cache_folder
+from .looping import loop_range, seam_report
+from .meaning import SentenceModel, Unavailable
+from .measuring import measure_clip
+from .opened import Catalogue
+from .page import clip_shot, results_page
+from .splitting import propose_units
+from .store import checked_name, resolve
+from .verbs import bind_operator, make_verb
+from .words import measured_summary, other_way_round
+
+__all__ = [
+    "KINDS",
+    "Adder",
+    "Catalogue",
+    "Filters",
+    "Hit",
+    "Meaning",
+    "Options",
+    "Outcome",
+    "SentenceModel",
+    "Unavailable",
+    "action_of",
+    "audit_library",
+    "bind_operator",
+    "cache_folder",
+    "checked_name",
+    "clip_shot",
+    "derived",
+    "find_clips",
+    "loop_range",
+    "make_verb",
+    "mark_clip",
+    "measure_again",
+    "measure_clip",
+    "measured_summary",
+    "motion_files",
+    "other_way_round",
+    "propose_units",
+    "read_descriptions",
+    "resolve",
+    "results_page",
+    "save_edits",
+    "seam_report",
+    "seconds_in",
+]

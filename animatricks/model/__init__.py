@@ -1,1 +1,0 @@
-"""Plain data that the stages hand to each other. Metres and seconds; arrays as `animatricks.maths` lays them out."""

@@ -1,1 +1,0 @@
-"""Anims, their layering, and the solver that turns them into poses."""

@@ -1,1 +1,0 @@
-"""A figure simulated with MuJoCo, as one more source of motion. Only `figure` and `simulation` need the extra."""

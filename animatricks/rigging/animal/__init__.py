@@ -1,6 +1,0 @@
-"""The stock quadruped: one morphable skeleton and skin, of which each species is a preset."""
-
-from animatricks.rigging.animal.assembly import animal_figure
-from animatricks.rigging.animal.shape import AnimalShape, Coat
-
-__all__ = ["AnimalShape", "Coat", "animal_figure"]

@@ -1,0 +1,142 @@
+"""One clause of a sentence: who it is about, and which of the library's verbs it uses."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from animatricks.core.errors import InputError, Source, suggest
+from animatricks.library import Library, fold
+from animatricks.scene.data import Edge
+from animatricks.scene.english import listed, stems
+from animatricks.scene.script.mentions import Mentions
+from animatricks.scene.script.prose import SentenceStep, Words
+from animatricks.scene.script.sentences import Meaning, meaning_of, misunderstanding
+
+_EDGES: dict[str, Edge] = {"start": "starts", "begin": "starts", "finish": "ends", "stop": "ends"}
+_HELPERS = ("is", "are", "already", "all", "both", "each", "also")  # between a subject and its verb
+
+
+@dataclass(frozen=True)
+class Clause:
+    subjects: list[str] | None  # None where it has none of its own
+    words: Words  # from the verb on, which is in its plain form; empty if there is only a subject
+    already: bool = False  # it is under way as the shot opens
+    edge: Edge = "done"  # with `starts` or `finishes` before the verb, `starts` or `ends`
+
+    @property
+    def text(self) -> str:
+        return " ".join(self.words)
+
+
+class Clauses:
+    def __init__(self, library: Library, mentions: Mentions, routines: Sequence[Words] = ()) -> None:
+        self._library, self._mentions = library, mentions
+        self.verbs = {first for phrase in library.verbs if isinstance(first := phrase.pattern[0], str)}
+        self.verbs |= {fold(name[0]) for name in routines}
+
+    def plain_verb(self, word: str) -> str | None:
+        return next((stem for stem in stems(fold(word)) if stem in self.verbs), None)
+
+    def split(self, words: Words) -> Clause:
+        """The longest subject that leaves a verb or nothing; failing that, the longest of all."""
+        found = [(count, who) for count in range(min(len(words), 7), 0, -1) if (who := self._subjects(words[:count]))]
+        clauses = [self._predicate(who, words[count:]) for count, who in found] + [self._predicate(None, words)]
+        return next((each for each in clauses if not each.words or fold(each.words[0]) in self.verbs), clauses[0])
+
+    def _subjects(self, words: Words) -> list[str] | None:
+        return self._mentions.subjects(" ".join(words))
+
+    def _predicate(self, subjects: list[str] | None, words: Words) -> Clause:
+        count = next((index for index, word in enumerate(words) if fold(word) not in _HELPERS), 0)
+        already, words = "already" in map(fold, words[:count]), words[count:]
+        edge: Edge = "done"
+        if len(words) > 1 and (aspect := next((_EDGES[x] for x in stems(fold(words[0])) if x in _EDGES), None)):
+            rest = words[2:] if fold(words[1]) == "to" else words[1:]
+            if rest and not self.plain_verb(words[0]) and self.plain_verb(rest[0]):
+                words, edge = rest, aspect
+        verb = self.plain_verb(words[0]) if words else None
+        return Clause(subjects, (verb, *words[1:]) if verb and verb != fold(words[0]) else words, already, edge)
+
+    def may_begin(self, line: str) -> bool:
+        """Whether a sentence could begin like this."""
+        words = tuple(line.replace(",", " ").split())
+        openers = ("when", "while", "after", "once", "then", "he", "she", "they")
+        first = fold(words[0]) if words else ""
+        if first in ("to", "at"):
+            return ":" in line if first == "to" else len(words) > 1 and words[1][0].isdigit()
+        return first in openers or any(self._is_subject(words[:count]) for count in range(1, 6))
+
+    def _is_subject(self, words: Words) -> bool:
+        try:
+            return self._subjects(words) is not None
+        except InputError:
+            return True  # an unclear one
+
+    def meaning(self, text: str, actor: str) -> Meaning | None:
+        self._mentions.actor = actor
+        return meaning_of(text, self._library.verbs, self._mentions)
+
+    def verb(self, text: str, actor: str, source: Source) -> Meaning:
+        if meaning := self.meaning(text, actor):
+            return meaning
+        if lacking := self._lacking(text.partition(" ")[0]):
+            nearest = listed([f"'{each}'" for each in self._library.instead[lacking]], "or")
+            remedy = f"The nearest is {nearest}. " if nearest else ""
+            raise InputError(
+                f"there is no action for '{lacking}'", remedy + "A library of your own can add it.", source
+            )
+        raise misunderstanding(text, self._library.verbs, self._mentions, source, "directive")
+
+    def _lacking(self, word: str) -> str | None:
+        """The plain form of a verb that the libraries know of, and have no phrase for."""
+        known = (stem for stem in stems(fold(word)) if stem in self._library.instead)
+        return None if self.plain_verb(word) else next(known, None)
+
+    def event(self, words: Words) -> Meaning | None:
+        self._mentions.actor = None
+        return meaning_of(" ".join(words), self._library.events, self._mentions)
+
+    def together(self, text: str, subjects: list[str]) -> Meaning | None:
+        """`Marta and Tom shake hands`, as what the first does with the second."""
+        if len(subjects) != 2:
+            return None
+        bare = text.removesuffix(" together").removesuffix(" with each other").removesuffix(" to each other")
+        first, _, rest = bare.partition(" ")
+        tries = [f"{bare} with {subjects[1]}", *([f"{first} with {subjects[1]} {rest}"] if bare != text else [])]
+        tries += [f"{first} with {subjects[1]} {rest}"] if rest.startswith("for ") else []
+        meanings = (self.meaning(each, subjects[0]) for each in tries)
+        return next((each for each in meanings if each and (each.phrase.mutual or bare != text)), None)
+
+    def lacks_a_name(self, words: Words) -> bool:
+        """Whether its first word is no verb and its second is one with an -s, as after a misspelt name."""
+        if len(words) < 2 or self.plain_verb(words[0]) or self._lacking(words[0]):
+            return False
+        return self.plain_verb(words[1]) not in (None, fold(words[1]))
+
+    def no_subject(self, words: Words, source: Source) -> InputError:
+        """Why a sentence that begins with these words is about nobody."""
+        verb = next(
+            (index for index, word in enumerate(words) if self.plain_verb(word) or fold(word) in _HELPERS), None
+        )
+        if verb == 0:
+            return InputError(f"'{' '.join(words)}' does not say who", "Begin with a name, or with 'Everyone'.", source)
+        events = {word for phrase in self._library.events for word in phrase.pattern if isinstance(word, str)}
+        if verb is None and events & set(map(fold, words)):
+            return misunderstanding(" ".join(words), self._library.events, self._mentions, source, "event")
+        said = " ".join(words[: verb or 1])
+        members = {who for group in self._mentions.groups.values() for who in group}
+        choices = [who for who in self._mentions.cast if who not in members]
+        choices += ["everyone", *(f"the {name}s" for name in self._mentions.groups)]
+        return InputError(f"unknown name '{said}'", suggest(said, choices), source)
+
+    def with_comma(self, step: SentenceStep, source: Source) -> tuple[tuple[Words, ...], list[Words]]:
+        """`when Marta sits Tom waves and smiles` as the clause of its `when`, and the steps after it."""
+        parts = step.timings[0].clause
+        for index, words in enumerate(parts):
+            for count in range(2, len(words) - 1):
+                after = [cut for cut in range(count + 1, len(words)) if self._is_subject(words[count:cut])]
+                if after and self.plain_verb(words[after[-1]]):
+                    return (*parts[:index], words[:count]), [words[count:], *parts[index + 1 :]]
+        remedy = "Go on with a comma and what happens then, as in 'When Marta sits down, Tom waves.'"
+        raise InputError(f"nothing follows '{step.timings[0].text}'", remedy, source)

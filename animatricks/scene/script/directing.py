@@ -1,0 +1,362 @@
+"""From sentences to each character's directives, and to events."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+
+from animatricks.core.errors import Faults, InputError, Source
+from animatricks.library import ACTOR, Library, fold
+from animatricks.planning import Fact
+from animatricks.scene.data import Cue, Directive, Edge, Event, Trigger
+from animatricks.scene.english import in_figures
+from animatricks.scene.script.casting import POTTER, Roles
+from animatricks.scene.script.clauses import Clause, Clauses
+from animatricks.scene.script.cueing import MARK, UNMARK, CueReader, by_keyword
+from animatricks.scene.script.mentions import Mentions, Unclear, Whoever
+from animatricks.scene.script.prose import (
+    Prose,
+    Sentence,
+    SentenceStep,
+    Timing,
+    Words,
+    parse_sentence,
+    routine_name,
+    sentences,
+)
+from animatricks.scene.script.sentences import Meaning
+
+_MOST_STEPS = 1000  # of one routine, with the routines in it
+
+
+@dataclass(frozen=True)
+class _Order:
+    """A directive, with the meaning that it came from."""
+
+    directive: Directive
+    meaning: Meaning | None = None
+
+
+@dataclass
+class Director:
+    library: Library
+    mentions: Mentions
+    roles: Roles
+    events: list[Event] = field(default_factory=list)
+    under_way: bool = False  # whether a sentence says `already`
+    faults: Faults = field(default_factory=Faults)
+    _orders: dict[str, list[_Order]] = field(default_factory=dict)
+    _routines: dict[str, Sentence] = field(default_factory=dict)
+    _used: set[str] = field(default_factory=set)  # routines
+    _left_out: dict[str, Source] = field(default_factory=dict)  # of an activity that everyone was told to do
+    _serials: Iterator[int] = field(default_factory=lambda: itertools.count(1))
+    _previous: list[tuple[str, Directive]] = field(default_factory=list)  # each subject's last, in the latest step
+
+    def __post_init__(self) -> None:
+        self._clauses = Clauses(self.library, self.mentions)
+
+    @property
+    def _cues(self) -> CueReader:
+        return CueReader(self._clauses, self.mentions, self._routines, self.roles)
+
+    def directives(self, actor: str) -> tuple[Directive, ...]:
+        return tuple(_bracketed(self._orders.get(actor, []), actor)) or self._pastime(actor)
+
+    def _pastime(self, actor: str) -> tuple[Directive, ...]:
+        """For one who cannot join in what everyone does, and of whom nothing else is asked."""
+        verb = next((each for each in self.library.verbs if each.term == (POTTER, f"?{ACTOR}")), None)
+        if actor not in self._left_out or verb is None:
+            return ()
+        task, others = (POTTER, actor.lower()), (x.directive.task or () for own in self._orders.values() for x in own)
+        if any(actor.lower() in each for each in others) or not self.roles.can(actor, task):
+            return ()
+        return (Directive(verb.say, task, None, self._left_out[actor], verb, next(self._serials), shared=True),)
+
+    @contextmanager
+    def attempt(self) -> Iterator[None]:
+        """Round each sentence, so that an error in one does not hide those in the next."""
+        try:
+            yield
+        except InputError as error:
+            if not (self.faults.found and isinstance(error, Unclear)):  # what it refers to may be in a faulty sentence
+                self.faults.add(error)
+            self.mentions.lose_track()
+
+    def read(self, prose: Prose) -> None:
+        texts = list(sentences(prose, self._clauses.may_begin))
+        for text, source in texts:
+            if name := routine_name(text):
+                with self.faults.gathering():
+                    self._define(name, text, source)
+        self._clauses = Clauses(self.library, self.mentions, [each.routine for each in self._routines.values()])
+        for text, source in texts:
+            if not routine_name(text):
+                with self.attempt():
+                    self._sentence(parse_sentence(text, source), None)
+        for routine, sentence in list(self._routines.items()):
+            if routine not in self._used:  # it is checked all the same
+                with self.attempt():
+                    self.mentions.begin_sentence(sentence.source)
+                    self._routine(routine, "anyone", ())
+
+    def _define(self, name: Words, text: str, source: Source) -> None:
+        if earlier := self._routines.get(key := fold(in_figures(" ".join(name)))):
+            raise InputError(f"'to {key}' is already defined, at {earlier.source}", "Keep one.", source)
+        self._routines[key] = Sentence((), source, name)  # if it cannot be read, using it is no further error
+        self._routines[key] = parse_sentence(text, source)
+
+    def tell(self, actors: list[str], text: str, source: Source) -> None:
+        """Directives listed under a name, which need no subject."""
+        self.mentions.begin_sentence(source)
+        self.mentions.note_subjects(actors)
+        if self._clauses.meaning(text, actors[0]):  # as it stands, whatever words of the grammar it holds
+            self._sentence(Sentence((SentenceStep((text,)),), source), actors)
+            return
+        lines = (replace(source, line=(source.line or 1) + index) for index in itertools.count())
+        prose = Prose(tuple(zip(map(str.strip, text.split("\n")), lines)))
+        for each, line in list(sentences(prose, lambda _: True)) or [(text, source)]:
+            with self.attempt():
+                if routine_name(each):
+                    raise InputError("a routine cannot be defined under a name", "Write the directives as prose.", line)
+                self._sentence(parse_sentence(each, line), actors)
+
+    def add(self, actor: str, directive: Directive) -> None:
+        self._orders.setdefault(actor, []).append(_Order(replace(directive, serial=next(self._serials))))
+
+    def _sentence(self, sentence: Sentence, listed_under: list[str] | None) -> None:
+        source, subjects, joined = sentence.source, listed_under, list[str]()
+        self.mentions.begin_sentence(source)
+        cue, held_over, cued = None, tuple[Timing, ...](), set[str]()
+        for step in self._steps(sentence):
+            timings = by_keyword((*held_over, *step.timings), source)
+            # A leading `when` is read before the clause that it leads, whose pronouns refer back to it.
+            own_cue = self._cues.cue(timings["when"], source) if "when" in timings else None
+            if not subjects and not joined and (event := self._clauses.event(step.words)):
+                cue = self._event(event, step, timings, source)
+                continue
+            clause = self._clauses.split(step.words)
+            if not clause.words:  # a name in a list of subjects
+                joined, held_over = joined + (clause.subjects or []), tuple(timings.values())
+                continue
+            if clause.subjects is None and (subjects is None or joined or self._clauses.lacks_a_name(step.words)):
+                raise self._clauses.no_subject(step.words, source)
+            before = subjects
+            if clause.subjects:
+                subjects = list(dict.fromkeys(joined + clause.subjects)) if joined else clause.subjects
+            assert subjects is not None
+            self.mentions.note_subjects(subjects)
+            if "at" in timings:
+                own_cue = Cue(timings["at"].text, timings["at"].seconds)
+            if own_cue:
+                cue, cued = own_cue, set()
+            elif step.after_previous and any(who not in subjects for who, _ in self._previous):
+                ends = (Trigger(each.task or (), None, "ends", each.serial) for _, each in self._previous)
+                cue, cued = Cue("then", None, tuple(ends), patient=True), set()
+            opens = before is None and not step.after_previous
+            self._step(clause, subjects, timings, {who: cue for who in subjects if who not in cued}, opens, source)
+            joined, held_over, cued = [], (), cued | set(subjects)
+        if joined:
+            raise InputError(f"nothing is said of {joined[-1]}", "Go on with a verb, or delete the name.", source)
+
+    def _steps(self, sentence: Sentence) -> Iterator[SentenceStep]:
+        for step in sentence.steps:
+            if step.words:
+                yield step
+            else:
+                clause, (first, *rest) = self._clauses.with_comma(step, sentence.source)
+                timing = step.timings[0]
+                text = f"{timing.keyword} " + " and ".join(map(" ".join, clause))
+                yield replace(step, words=first, timings=(replace(timing, text=text, clause=clause),))
+                yield from map(SentenceStep, rest)
+
+    def _event(self, meaning: Meaning, step: SentenceStep, timings: dict[str, Timing], source: Source) -> Cue:
+        """Gives the cue for whatever the sentence goes on to say."""
+        text, fact = " ".join(step.words), meaning.filled(meaning.phrase.term)
+        if list(timings) != ["at"]:
+            raise InputError(f"'{text}' needs a time, and nothing else", f"Write 'At 0:05 {text}.'", source)
+        self.mentions.note(meaning.mentioned)
+        self.events.append(Event(timings["at"].seconds or 0.0, text, fact, source))
+        return Cue(f"when {text}", None, (Trigger(fact, edge="event"),))
+
+    def _step(
+        self,
+        clause: Clause,
+        subjects: list[str],
+        timings: dict[str, Timing],
+        cues: dict[str, Cue | None],
+        opens_sentence: bool,
+        source: Source,
+    ) -> None:
+        if clause.edge == "ends":
+            remedy = "Say how long it goes on, with `for` or `until`, or what is done next."
+            raise InputError(f"nobody can be told to stop '{clause.text}'", remedy, source)
+        if heroes := [who for who in subjects if who not in self.mentions.cast]:
+            raise InputError(f"{heroes[0]} cannot be directed", "A hero's animation comes from its file.", source)
+        self.under_way |= clause.already
+        lasting = f"{clause.text} {timings['for'].text}" if "for" in timings else clause.text
+        joint = self._clauses.together(lasting, subjects) or self._clauses.together(clause.text, subjects)
+        if joint and isinstance(subjects, Whoever):
+            task = joint.filled(joint.phrase.term, subjects[0])
+            joint = joint if all(self.roles.can(who, task) for who in subjects) else None
+        self._previous = []
+        told = {
+            who: self._expand(clause, who, timings, source, (), joint) for who in (subjects[:1] if joint else subjects)
+        }
+        for actor, orders in (self._of_the_able(told, source) if isinstance(subjects, Whoever) else told).items():
+            first = replace(orders[0].directive, cue=cues.get(actor))
+            if "while" in timings:
+                orders[0] = self._meanwhile(replace(orders[0], directive=first), actor, timings["while"], source)
+            else:
+                orders[0] = replace(orders[0], directive=first)
+            if len(subjects) > 1 and not joint:
+                orders = [replace(each, directive=replace(each.directive, shared=True)) for each in orders]
+            self._give(actor, orders, opens_sentence)
+            self._previous.append((actor, orders[-1].directive))
+        if joint and joint.phrase.mutual and not timings and not any(cues.values()):
+            self._give_other_half(clause, subjects, source)
+
+    def _of_the_able(self, told: dict[str, list[_Order]], source: Source) -> dict[str, list[_Order]]:
+        """Without those who cannot do what everyone is told. If nobody can, it stands, to be refused."""
+        tasks = {who: [x.directive.task for x in orders if x.directive.task] for who, orders in told.items()}
+        able = {who: orders for who, orders in told.items() if all(self.roles.can(who, task) for task in tasks[who])}
+        if any(x.directive.verb and x.directive.verb.ongoing for orders in able.values() for x in orders):
+            self._left_out |= {who: source for who in told if who not in able}
+        return able or told
+
+    def _give_other_half(self, clause: Clause, subjects: list[str], source: Source) -> None:
+        """So that the second's later sentences wait for it. One who is at an ongoing activity is just called away."""
+        verbs = (each.directive.verb for each in self._orders.get(subjects[1], ()))
+        reverse = self._clauses.together(clause.text, subjects[::-1])
+        if reverse and not any(verb and verb.ongoing for verb in verbs):
+            self._give(subjects[1], self._expand(clause, subjects[1], {}, source, (), reverse), False)
+
+    def _give(self, actor: str, orders: list[_Order], opens_sentence: bool) -> None:
+        """What has no cue follows the actor's latest directive, but an ongoing activity does not wait for cues."""
+        own, first = self._orders.setdefault(actor, []), orders[0].directive
+        endless = first.verb and first.verb.ongoing and not (first.cue or first.length or first.until)
+        cued = (index for index, each in enumerate(own) if each.directive.cue)
+        index = next(cued, len(own)) if opens_sentence and endless else len(own)
+        own[index:index] = orders
+
+    def _expand(
+        self,
+        clause: Clause,
+        actor: str,
+        timings: dict[str, Timing],
+        source: Source,
+        within: tuple[str, ...],
+        meaning: Meaning | None = None,
+    ) -> list[_Order]:
+        text, length = clause.text, timings.get("for")
+        if fold(text) in self._routines and fold(text) not in within[-1:]:
+            if stray := [timings[key].text for key in ("for", "until", "while") if key in timings]:
+                raise InputError(f"a routine cannot go on '{stray[0]}'", "Say that of one of its steps.", source)
+            return self._routine(fold(text), actor, within)
+        if length:  # the library may have a phrase for it; if not, the verb is repeated
+            text = f"{text} {length.text}"
+            meaning = meaning or self._clauses.meaning(text, actor)
+            length = None if meaning and length.seconds in meaning.values.values() else length
+        meaning = meaning or self._clauses.verb(clause.text, actor, source)
+        if any(named.name == actor for named in meaning.mentioned if meaning.phrase.mutual or meaning.phrase.lasts):
+            raise InputError(f"{actor} cannot '{text}'", "Name someone else.", source)
+        self.mentions.note(meaning.mentioned)
+        until = self._cues.cue(timings["until"], source) if "until" in timings else None
+        text += f" {until.text}" if until else ""
+        task, serial = meaning.filled(meaning.phrase.term, actor), next(self._serials)
+        seconds = length.seconds if length else None
+        return [_Order(Directive(text, task, None, source, meaning.phrase, serial, None, seconds, until), meaning)]
+
+    def _routine(self, name: str, actor: str, within: tuple[str, ...]) -> list[_Order]:
+        sentence = self._routines[name]
+        self._used.add(name)
+        try:
+            orders = self._routine_steps(name, sentence, actor, within)
+        except InputError:
+            self._routines[name] = replace(sentence, steps=())  # so that it is reported once
+            raise
+        if within:
+            return orders
+        orders = [replace(x, directive=replace(x.directive, text=f"{name}: {x.directive.text}")) for x in orders]
+        mark, unmark = (
+            _Order(Directive(name, (task, actor.lower(), name), None, sentence.source, serial=next(self._serials)))
+            for task in (MARK, UNMARK)
+        )
+        return [mark, *orders, unmark]
+
+    def _routine_steps(self, name: str, sentence: Sentence, actor: str, within: tuple[str, ...]) -> list[_Order]:
+        orders: list[_Order] = []
+        if name in within:
+            circle = " → ".join((*within[within.index(name) :], name))
+            raise InputError(f"these routines go round in a circle: {circle}", "Take one step out.", sentence.source)
+        for step in self._steps(sentence):
+            timings, clause = by_keyword(step.timings, sentence.source), self._clauses.split(step.words)
+            if clause.subjects or timings.keys() - {"for", "until"}:
+                remedy = "Its steps are verbs alone, with `for` or `until`. Say who and when where it is used."
+                raise InputError(f"a routine cannot hold '{' '.join(step.words)}' like this", remedy, sentence.source)
+            orders += self._expand(clause, actor, timings, sentence.source, (*within, name))
+            if len(orders) > _MOST_STEPS:
+                raise InputError(f"'to {name}' has over {_MOST_STEPS} steps", "Shorten it.", sentence.source)
+        return orders
+
+    def _meanwhile(self, order: _Order, actor: str, timing: Timing, source: Source) -> _Order:
+        """With its own subject, it is a gesture made during the other action. With another's, it lasts as long."""
+        clause = self._cues.subordinate(timing, source, [actor])
+        text = f"{order.directive.text} {timing.text}"
+        if clause.subjects == [actor]:
+            main = self._expand(clause, actor, {}, source, ())
+            if len(main) > 1:
+                raise InputError(f"nothing can be done '{timing.text}'", "A routine has several steps.", source)
+            both = replace(main[0].directive, text=text, cue=order.directive.cue, alongside=order.directive)
+            return replace(main[0], directive=both)
+        others = [self._same_or_new(clause, who, order.directive.cue, source) for who in clause.subjects or ()]
+        edges: tuple[Edge, ...] = ("starts", "ends")
+        starts, ends = (
+            tuple(
+                Trigger(each.task or (), each.verb.action if each.verb else None, edge, each.serial) for each in others
+            )
+            for edge in edges
+        )
+        cue = order.directive.cue or Cue(timing.text, None, starts, any_will_do=True)
+        until = Cue(timing.text, None, ends)
+        return replace(order, directive=replace(order.directive, text=text, cue=cue, until=until))
+
+    def _same_or_new(self, clause: Clause, actor: str, cue: Cue | None, source: Source) -> Directive:
+        """The directive that a `while` speaks of. If the actor has none such, it is given one."""
+        orders = self._expand(clause, actor, {}, source, ())
+        wanted = orders[-1].directive
+        for each in reversed(self._orders.get(actor, [])):
+            if _alike(each.directive.task, wanted.task):
+                return each.directive
+        self._give(actor, [replace(orders[0], directive=replace(orders[0].directive, cue=cue)), *orders[1:]], False)
+        return wanted
+
+
+def _alike(task: Fact | None, wanted: Fact | None) -> bool:
+    def bare(term: Fact | None) -> list[str]:
+        return [str(item).partition("#")[0] for item in term or ()]
+
+    return bare(task)[: len(wanted or ())] == bare(wanted)
+
+
+def _bracketed(orders: Sequence[_Order], actor: str) -> Iterator[Directive]:
+    """With `answer the phone, talk` as picking up, talking and hanging up."""
+    closing: Directive | None = None
+    inside: tuple[str, ...] = ()
+
+    def fits(order: _Order | None, tasks: tuple[str, ...]) -> bool:
+        return bool(order and not order.directive.cue and order.directive.task and order.directive.task[0] in tasks)
+
+    for order, following in itertools.zip_longest(orders, orders[1:]):
+        directive, meaning = order.directive, order.meaning
+        if meaning and (around := meaning.phrase.around) and fits(following, around.tasks):
+            closing, inside = (
+                replace(directive, task=meaning.filled(around.last, actor), verb=None, cue=None),
+                around.tasks,
+            )
+            directive = replace(directive, task=meaning.filled(around.first, actor), serial=-directive.serial)
+        yield directive
+        if closing and not fits(following, inside):
+            yield closing
+            closing = None

@@ -1,0 +1,31 @@
+"""Who does what, and when: from a Scene to each character's Performance."""
+
+from animatricks.simulation.cast import animal_body
+from animatricks.simulation.crowd_sampling import drawn
+from animatricks.simulation.locked import Claim, Locked, pinned
+from animatricks.simulation.performance import Performance, Read, WorldDelta
+from animatricks.simulation.plan_choice import PlannedDirective, plan_scene
+from animatricks.simulation.repertoire import load_repertoire
+from animatricks.simulation.scheduler import Staged, stage
+from animatricks.simulation.setup import Setup, empty_set, set_up
+from animatricks.simulation.spawning import warn_of_move
+
+__all__ = [
+    "Claim",
+    "Locked",
+    "Performance",
+    "PlannedDirective",
+    "Read",
+    "Setup",
+    "Staged",
+    "WorldDelta",
+    "animal_body",
+    "drawn",
+    "empty_set",
+    "load_repertoire",
+    "pinned",
+    "plan_scene",
+    "set_up",
+    "stage",
+    "warn_of_move",
+]

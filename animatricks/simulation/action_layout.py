@@ -1,0 +1,219 @@
+"""Laying one action out in the shared world, checking it against everyone else, and making it so."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+import shapely
+
+from animatricks.animation.anims import Anim, CharacterState
+from animatricks.animation.timeline import PROP, Part, Span, played, position_of, recordings
+from animatricks.core.errors import AnimatricksError, InputError, NoPlanError
+from animatricks.core.layout import stock_folder
+from animatricks.core.lookups import noting
+from animatricks.core.model.shot import TimedAction
+from animatricks.planning import State
+from animatricks.simulation import cues, names
+from animatricks.simulation.agent import Agent, Goal
+from animatricks.simulation.performance import Read
+from animatricks.simulation.state import Simulation
+from animatricks.world import APART, SPOT, Blocked, Person, World, bulk_of, leaving, person_after
+from animatricks.world.navigation import TICK
+
+_FURNITURE_ROOM = 0.26  # metres between a moving chair or door and the middle of anyone else
+SAME_GOAL = 0.3  # metres
+
+
+@dataclass(frozen=True)
+class Attempt:
+    goal: Goal
+    anim: Anim
+    name: str
+    args: tuple[str | float, ...] = ()
+    after: State | None = None  # the facts from its start on, if it is a step of the goal's plan
+    also: tuple[TimedAction, ...] = ()  # what is layered over it; the times are filled in
+
+
+@dataclass(frozen=True)
+class LaidAction:
+    """An action, by each character who has a part in it."""
+
+    end: float
+    spans: dict[str, list[Span]]
+    states: dict[str, CharacterState]
+    world: World
+    in_use: frozenset[str]
+    reads: tuple[Read, ...]
+
+
+def lay_out(
+    sim: Simulation,
+    agent: Agent,
+    attempt: Attempt,
+    now: float,
+    avoided: frozenset[str] = frozenset(),
+    gone: Mapping[str, float] | None = None,
+) -> LaidAction:
+    """Raises Blocked if others are in the way. Routes go round the `avoided`, and through those `gone` by a time."""
+    world = replace(sim.seen_by(agent, now), avoided=avoided)
+    world = replace(world, people={**world.people, **{x: leaving(world.people[x], t) for x, t in (gone or {}).items()}})
+    start, goal = replace(agent.state, setting=world, time=now), attempt.goal
+    named: set[str] = set()
+    try:
+        with noting(named):
+            timeline = attempt.anim.lay_out(start)
+    except NoPlanError as error:
+        where = (
+            f" (in {error.source})" if error.source and goal.source and error.source.file != goal.source.file else ""
+        )
+        raise NoPlanError(
+            f"{agent.name} cannot '{goal.text}': {error.cause}{where}", error.remedy, goal.source
+        ) from None
+    except AnimatricksError as error:
+        is_stock = error.source and Path(error.source.file).is_relative_to(stock_folder() / "catalogue")
+        error.source = goal.source if goal.source and is_stock else error.source or goal.source
+        raise
+    if timeline.end == math.inf:
+        raise InputError(f"'{goal.text}' never ends", 'End its repeat with par([...], "first").', goal.source)
+    spans: dict[str, list[Span]] = {agent.key: []}
+    for span in timeline.spans:
+        if isinstance(span.drive, Part):
+            spans.setdefault(span.drive.actor, []).extend(played(span).spans)
+        else:
+            spans[agent.key].append(span)
+    ended = start.after(timeline)
+    states = {agent.key: ended, **{key: replace(each, time=timeline.end) for key, each in ended.partners.items()}}
+    named -= {x for x in world.here if x.endswith(SPOT)}  # where it is already says nothing of whose spot that was
+    reads = tuple(Read(name, now, timeline.end) for name in sorted(named))
+    laid = LaidAction(timeline.end, spans, states, sim.world.at(ended), _used_by(world, spans, attempt.args), reads)
+    _check_room(sim, laid, world.people, now)
+    return laid
+
+
+def _used_by(world: World, spans: Mapping[str, list[Span]], args: tuple[str | float, ...]) -> frozenset[str]:
+    """The things that an action moves, and the seat that it gets onto or off."""
+    channels = {channel for own in spans.values() for span in own for channel in span.channels}
+    used = {channel.removeprefix(PROP) for channel in channels if channel.startswith(PROP)}
+    if position_of("hips") in channels:
+        named = (str(arg).lower() for arg in args)
+        used |= {name for name in named if name in world.things and world.things[name].spec.seat}
+    return frozenset(used)
+
+
+def _check_room(sim: Simulation, laid: LaidAction, others: Mapping[str, Person], now: float) -> None:
+    movers = {key: person_after(state, now, sim.people[key]) for key, state in laid.states.items()}
+    # Others keep wide of someone on the ground, who cannot do the same for them.
+    movers = {k: replace(x, track=replace(x.track, bulk=bulk_of(laid.states[k].body))) for k, x in movers.items()}
+    for key, mover in movers.items():
+        if np.ptp(mover.track.points, axis=1).max() < 0.02:
+            continue
+        way = (sim.people[key].track.last, mover.track.last)
+        if ahead := ahead_in_queue(sim, sim.agents[key], way[1]):
+            raise Blocked((ahead[-1].key,), True, way, mover.heading)
+        track = replace(mover.track, gone=sim.end + 1)
+        for name, other in {**others, **movers}.items():
+            if name != key and (time := track.meets(other.track, APART)) is not None:
+                stands = (
+                    other.track.gone == math.inf
+                    and math.dist(other.track.at(np.array([time]))[:, 0], other.track.last) < 0.05
+                )
+                at_goal = stands and math.dist(way[1], other.track.last) < APART
+                raise Blocked((name,) if stands and name not in movers else (), at_goal, way, mover.heading)
+    for name in sorted(laid.in_use):
+        if not sim.world.things[name].spec.portable:
+            _check_furniture(sim.world, laid, name, {x: y for x, y in others.items() if x not in movers}, now)
+
+
+def ahead_in_queue(sim: Simulation, agent: Agent, target: tuple[float, float]) -> list[Agent]:
+    """Those who have waited longer for the same place, the longest first."""
+    own = math.inf if agent.queuing_for is None else agent.held_up_since or 0.0
+    waiting = [x for x in sim.agents.values() if x.queuing_for and math.dist(x.queuing_for, target) < SAME_GOAL]
+    ahead = [x for x in waiting if x is not agent and (x.held_up_since or 0.0, x.key) < (own, agent.key)]
+    return sorted(ahead, key=lambda each: (each.held_up_since or 0.0, each.key))
+
+
+def _check_furniture(before: World, laid: LaidAction, name: str, others: Mapping[str, Person], now: float) -> None:
+    old, new = (
+        shapely.MultiPoint([at for x in world.obstacles(name) for at in x.outline]) for world in (before, laid.world)
+    )
+    if new.is_empty or old.equals(new):
+        return
+    swept = shapely.union(old, new).convex_hull
+    for key, other in others.items():
+        times = np.arange(now, max(other.track.end, laid.end) + 2 * TICK, 2 * TICK)
+        places = shapely.points(other.track.at(times).T)
+        gaps = shapely.distance(np.where(times < laid.end, swept, new.convex_hull), places)
+        usual = np.inf if before.is_shut(name) else shapely.distance(old.convex_hull, places) - 0.03
+        if (close := gaps < np.minimum(_FURNITURE_ROOM, usual)).any():
+            raise Blocked((key,) if close[-1] else ())
+
+
+def commit(sim: Simulation, agent: Agent, attempt: Attempt, laid: LaidAction, now: float) -> None:
+    goal = attempt.goal
+    sim.move_things(laid.world, laid.in_use, now, agent)
+    for key, state in laid.states.items():
+        each = sim.agents[key]
+        moved = math.dist(state.root[0], each.state.root[0]) > 0.02
+        each.before = (replace(each.state, time=now), len(each.spans)) if len(laid.spans) == 1 else None
+        each.spans += laid.spans[key]
+        each.reads += laid.reads
+        each.settle(state)
+        each.free_at, each.in_use, each.pause = laid.end, laid.in_use, None
+        args = tuple(agent.name if arg == each.name else arg for arg in attempt.args)
+        spells = tuple(f"{x.controller} {x.outcome}" for own in recordings(laid.spans[key]) for x in own.spells)
+        _record(
+            each,
+            TimedAction(each.name, attempt.name, args, now, laid.end, goal.text, spells),
+            goal.repeats or goal.optional,
+        )
+        if laid.spans[key]:
+            sim.show(each, now)
+        else:
+            sim.people[key] = replace(sim.people[key], state=each.state)
+        if moved:
+            each.threatened_at = math.inf
+        for other in sim.agents.values():
+            if other.idle and other.blockers and (moved or key in other.blockers):
+                other.wake(now)
+    agent.actions += [replace(each, start=now, end=laid.end) for each in attempt.also]
+    agent.pause = goal if len(laid.spans) == 1 and not laid.spans[agent.key] and not attempt.also else None
+    if goal not in agent.goals:  # a step aside, on the way to something else
+        return
+    agent.unblock()
+    if goal.is_asked_for:
+        agent.played[goal] = agent.played.get(goal, (now,))[0], laid.end
+    if attempt.after is None or goal.done == goal.own:
+        goal.at, goal.began = None, now if goal.began is None else goal.began
+    if attempt.after is None:
+        agent.goals.remove(goal)
+        _note_lying(sim, agent, laid, now)
+        return
+    cues.announce(sim, goal, goal.done, now, laid.end)
+    goal.advance(sim.planner)
+    sim.change(attempt.after, now, agent)
+    _note_lying(sim, agent, laid, now)
+
+
+def _note_lying(sim: Simulation, agent: Agent, laid: LaidAction, now: float) -> None:
+    """No plan can know how a simulation will end, so the facts are told."""
+    for key, state in laid.states.items():
+        if recordings(laid.spans[key]):
+            fact = [(names.LOW, key, names.LYING)]
+            sim.change(sim.facts.changed(add=fact) if state.is_lying else sim.facts.changed(delete=fact), now, agent)
+
+
+def _record(agent: Agent, action: TimedAction, goes_on: bool) -> None:
+    """Waits that follow one another for one directive are one action."""
+    last = agent.actions[-1] if agent.actions and goes_on else None
+    if (
+        last
+        and last.action == action.action == "wait"
+        and (last.directive, last.end) == (action.directive, action.start)
+    ):
+        agent.actions[-1] = replace(last, end=action.end, args=(round(action.end - last.start, 3),))
+    else:
+        agent.actions.append(action)

@@ -1,0 +1,180 @@
+"""One character while the scene is being staged: what it has done, and what it still has to do."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from animatricks.animation.anims import Anim, CharacterState
+from animatricks.animation.timeline import PROP, WORLD, Place, Span, Timeline, cut
+from animatricks.core.errors import NoPlanError, Source
+from animatricks.core.maths import Vec2
+from animatricks.core.model.shot import TimedAction
+from animatricks.library import Phrase
+from animatricks.planning import Action, Fact, Plan, Planner, State, Term
+from animatricks.scene import Cue, Directive, Trigger
+from animatricks.simulation.names import MUSTER
+from animatricks.simulation.performance import Performance, Read, WorldDelta
+
+_RUN_OUT = 4.0  # seconds
+
+# Background work fills spare time. An aside is what staging adds of its own: tidying up, making way, coming back.
+Kind = Literal["directive", "background", "reaction", "aside", "attending"]
+
+
+@dataclass(eq=False)
+class Goal:
+    text: str
+    source: Source | None
+    task: Fact | None = None
+    kind: Kind = "directive"
+    directive: Directive | None = None  # None for what nobody asked for, which is dropped if it cannot be done
+    verb: Phrase | None = None
+    anim: Anim | None = None  # in place of a task
+    name: str = "a2a"  # of that Anim, in the timeline
+    take: int = 1
+    at: float | None = None  # when its own action is to start, until it has
+    needs: frozenset[Term] = frozenset()  # what its plan would have used as the scene opened
+    steps: list[Action] | None = None  # what is left of its plan; None until it is planned
+    foreseen: State = field(default_factory=State)  # the facts now, had nothing come between its steps
+    done: int = 0  # steps of this plan
+    own: int | None = None  # which step is its own action
+    marks: dict[int, list[Trigger]] = field(default_factory=dict)  # what others wait for, by step
+    attempts: int = 0
+    began: float | None = None  # its first own action
+    round_began: float = 0.0
+    rounds: int = 0
+
+    @property
+    def optional(self) -> bool:
+        return self.directive is None
+
+    @property
+    def is_asked_for(self) -> bool:
+        """Whether it is a directive or the answer to an event, and not something that staging adds."""
+        return self.kind in ("directive", "reaction") and self.source is not None
+
+    @property
+    def stampedes(self) -> bool:
+        """A herd's cue is not met to the frame. It breaks in on whatever each member is doing."""
+        return bool(self.verb and self.verb.action == MUSTER)
+
+    @property
+    def repeats(self) -> bool:
+        said = self.directive
+        return bool(said and (said.length or said.until or (self.verb and self.verb.lasts)))
+
+    def begin(self, plan: Plan, facts: State) -> None:
+        self.steps, self.foreseen, self.done = list(plan.actions), facts, 0
+
+    def advance(self, planner: Planner) -> None:
+        assert self.steps
+        self.foreseen, self.done = planner.apply(self.foreseen, self.steps.pop(0)) or self.foreseen, self.done + 1
+
+    def next_is_done(self, planner: Planner, facts: State) -> bool:
+        """Whether all that the next step was to make true already is, as when a reaction has put the thing down."""
+        assert self.steps
+        added = (planner.apply(self.foreseen, self.steps[0]) or self.foreseen).since(self.foreseen)
+        return bool(added) and all(fact in facts for fact in added)
+
+    def mentions(self) -> set[Term]:
+        """The arguments of its task and of the steps that are left."""
+        left = self.needs if self.steps is None else (arg for step in self.steps for arg in step.args)
+        return {*(self.task or ())[1:], *left}
+
+
+@dataclass(eq=False)
+class CuedGoals:
+    """Goals that wait for a cue, and then come before whatever the character is doing."""
+
+    cue: Cue
+    goals: list[Goal]
+    not_before: float = 0.0
+
+    @property
+    def serial(self) -> int:
+        return self.goals[0].directive.serial if self.goals[0].directive else 0
+
+
+@dataclass(frozen=True)
+class Stimulus:
+    """A command or a sensation, for which one whom a state machine drives breaks off what it is doing."""
+
+    time: float
+    goal: Goal
+
+    @property
+    def is_command(self) -> bool:
+        return self.goal.kind != "reaction"
+
+
+@dataclass(eq=False)
+class Agent:
+    name: str
+    state: CharacterState  # as its latest action leaves it
+    goals: list[Goal]  # the present one first
+    threads: list[CuedGoals] = field(default_factory=list)
+    spans: list[Span] = field(default_factory=list)
+    actions: list[TimedAction] = field(default_factory=list)
+    deltas: list[WorldDelta] = field(default_factory=list)
+    reads: list[Read] = field(default_factory=list)
+    queries: set[Fact] = field(default_factory=set)  # going back to a checkpoint keeps these
+    reactions: list[Goal] = field(default_factory=list)  # waiting for a moment when they can be done
+    played: dict[Goal, tuple[float, float]] = field(default_factory=dict)  # each goal's first start and latest end
+    rounds: int = 0  # of background work
+    free_at: float = 0.0  # when it next has a turn
+    idle: bool = False  # it has no turn until something wakes it
+    pause: Goal | None = None  # the goal whose latest action only lets time pass, and so may be cut short
+    refusal: NoPlanError | None = None  # why its present goal cannot go on for now
+    in_use: frozenset[str] = frozenset()  # the things that its latest action keeps to itself until it ends
+    held_up_since: float | None = None  # by other people
+    blockers: tuple[str, ...] = ()
+    queuing_for: Vec2 | None = None
+    threatened_at: float = math.inf  # when a hero comes through where it stands
+    calls: list[Stimulus] = field(default_factory=list)  # the earliest first
+    noticed: list[Fact] = field(default_factory=list)  # since its last command
+    # As its latest action began, and how many spans it had, if it acted alone.
+    before: tuple[CharacterState, int] | None = None
+
+    @property
+    def key(self) -> str:
+        return self.name.lower()
+
+    @property
+    def seated(self) -> bool:
+        return "hips" in self.state.points
+
+    def is_free(self, now: float) -> bool:
+        """Between two actions, or in one that can be cut short."""
+        return self.state.time <= now + 1e-9 or self.pause is not None
+
+    def waited(self, now: float) -> float:
+        """Seconds for which others have held it up."""
+        return 0.0 if self.held_up_since is None else now - self.held_up_since
+
+    def unblock(self) -> None:
+        self.held_up_since, self.blockers, self.queuing_for = None, (), None
+
+    def wake(self, time: float) -> None:
+        self.idle, self.refusal, self.free_at = False, None, max(self.free_at, time)
+
+    def sleep(self, refusal: NoPlanError | None = None) -> None:
+        self.idle, self.refusal = True, refusal
+
+    def settle(self, state: CharacterState) -> None:
+        """Of the things that it has moved, it remembers only what it carries: the world has the rest."""
+        latest = {
+            channel: span
+            for channel, span in state.latest.items()
+            if not (channel.startswith(PROP) and isinstance(span.drive, Place) and span.drive.frame == WORLD)
+        }
+        self.state = replace(state, latest=latest, partners={}, tempo=1.0, horizon=math.inf)
+
+    def performance(self) -> Performance:
+        """A long walk is cut a little after the shot's end, since nobody will see the rest."""
+        state = self.state
+        spans = cut(Timeline(tuple(self.spans), state.time), state.shown[1] + _RUN_OUT).spans
+        queries = {tuple(None if isinstance(x, tuple) else x for x in query) for query in self.queries}
+        traces = tuple(self.deltas), tuple(self.reads), tuple(sorted(queries, key=repr))
+        return Performance(self.name, state.origin, state.first_heading, tuple(self.actions), spans, *traces)

@@ -1,0 +1,253 @@
+"""One character's turn: plan its goal, take the goal's next step, or find it something to do."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, replace
+
+from animatricks.a2a import keep_hold_of
+from animatricks.animation.anims import Masked, Par, Seq, Wait
+from animatricks.core.errors import InputError, NoPlanError
+from animatricks.core.model.shot import TimedAction
+from animatricks.planning import Action, Plan, State, format_term
+from animatricks.scene import Cue
+from animatricks.simulation import cues, interruptions
+from animatricks.simulation.action_layout import Attempt
+from animatricks.simulation.agent import Agent, CuedGoals, Goal
+from animatricks.simulation.avoidance import Yielding, act
+from animatricks.simulation.cast import chance
+from animatricks.simulation.names import BUSY_WITH, CARRY_ON, GIVE_UP, RESUME
+from animatricks.simulation.plan_choice import tasks_in
+from animatricks.simulation.state import Simulation
+from animatricks.simulation.state_machine_agent import must_wait
+
+_MOST_REPLANS = 20
+_ROUNDS = 7  # distinct plans that background work chooses among
+_FIRST_STINT = 0.1, 0.2, 10.0  # shares of the time left, and the most seconds, before background work first gives way
+_POLL = 0.5  # seconds
+_ON_TIME = 0.02  # seconds
+
+
+@dataclass(eq=False)
+class Late(Exception):
+    """A timed directive's own action cannot start until after its time."""
+
+    agent: Agent
+    goal: Goal
+    time: float
+
+
+def take_turn(sim: Simulation, agent: Agent, now: float) -> Yielding[None]:
+    goal = agent.goals[0] if agent.goals else None
+    if interruptions.engaged_by(sim, agent) and not (goal and goal.kind == "attending"):
+        agent.idle, agent.free_at = False, max(agent.state.time, now + _POLL / 2)
+    elif goal is None:
+        _carry_on(sim, agent, now)
+    elif goal.anim is not None:
+        yield from _start(sim, agent, Attempt(goal, goal.anim, goal.name), now)
+    elif goal.steps is None:
+        _plan(sim, agent, goal, now)
+    elif not goal.steps:
+        _finish(sim, agent, goal, now)
+    elif goal.verb and goal.verb.ongoing and goal.began is not None and now >= cues.deadline(sim, goal):
+        _wind_up(sim, agent, goal, now)
+    else:
+        yield from _step(sim, agent, goal, goal.steps[0], now)
+
+
+def _step(sim: Simulation, agent: Agent, goal: Goal, action: Action, now: float) -> Yielding[None]:
+    if (after := sim.apply(agent, action)) is None:
+        if goal.next_is_done(sim.planner, sim.facts):
+            goal.advance(sim.planner)
+        else:
+            goal.steps, goal.attempts = None, goal.attempts + 1  # someone has changed what the plan counted on
+    elif action.internal:
+        if interruptions.engage(sim, agent, goal, after, now):
+            cues.announce(sim, goal, goal.done, now, now)
+            goal.advance(sim.planner)
+            sim.change(after, now, agent)
+    elif (partner := interruptions.still_attending(sim, agent)) and partner.key in action.args:
+        agent.free_at = max(partner.free_at, now) + 1e-6
+    elif must_wait(sim, agent, goal, after):
+        agent.free_at = now + _POLL / 2
+    else:
+        yield from _start(sim, agent, _attempt(sim, agent, goal, action, after), now)
+
+
+def _start(sim: Simulation, agent: Agent, attempt: Attempt, now: float) -> Yielding[None]:
+    goal = attempt.goal
+    is_timed = goal.at is not None and (goal.anim is not None or goal.done == goal.own)
+    if is_timed and now < (goal.at or 0.0):
+        agent.free_at = goal.at or 0.0
+        return
+    time = goal.at
+    yield from act(sim, agent, attempt, now)
+    if is_timed and goal.at is None and now > (time or 0.0) + _ON_TIME and (time or 0.0) <= sim.end:
+        raise Late(agent, replace(goal, at=time), now)
+
+
+def _arguments(sim: Simulation, action: Action) -> tuple[str | float, ...]:
+    return tuple(
+        sim.spelt.get(arg, arg) if isinstance(arg, str) else format_term(arg) if isinstance(arg, tuple) else arg
+        for arg in action.args[1:]
+    )
+
+
+def _attempt(sim: Simulation, agent: Agent, goal: Goal, action: Action, after: State) -> Attempt:
+    if action.args[:1] != (agent.key,):
+        cause = f"{format_term(action.task)} is among the actions of {agent.name}, who is not its first argument"
+        raise InputError(cause, "An operator's first argument is the character who acts.", goal.source)
+    program = sim.repertoire.program
+    taken = [str(fact[2]) for fact in after.matching("holding") if fact[1] == agent.key and fact not in sim.facts]
+    anim = Seq((program.action(action.name, action.args[1:]), *map(keep_hold_of, taken)))
+    attempt = Attempt(goal, anim, action.name, _arguments(sim, action), after)
+    if goal.done != goal.own or not (goal.directive and (gesture := goal.directive.alongside)):
+        return attempt
+    steps = sim.choose(agent, Goal(gesture.text, gesture.source, gesture.task))[1].actions
+    steps = tuple(step for step in steps if not step.internal)
+    if any(sim.planner.apply(sim.facts, step) != sim.facts for step in steps):
+        cause = f"{agent.name} cannot '{goal.text}': '{gesture.text}' is more than a gesture here"
+        raise NoPlanError(cause, "Say one after the other, or have what it needs taken first.", goal.source)
+    over = Masked(Seq(tuple(program.action(step.name, step.args[1:]) for step in steps)), ("upper_body",))
+    also = tuple(TimedAction(agent.name, step.name, _arguments(sim, step), 0.0, 0.0, goal.text) for step in steps)
+    return replace(attempt, anim=Par((over, anim)), also=also)
+
+
+def _plan(sim: Simulation, agent: Agent, goal: Goal, now: float) -> None:
+    if goal.optional and not (goal.task and sim.defines(goal.task)):
+        agent.goals.remove(goal)
+        return
+    try:
+        if goal.attempts > _MOST_REPLANS:
+            cause = f"{agent.name} cannot '{goal.text}': others keep getting in first"
+            raise NoPlanError(cause, "Give them separate things to use.", goal.source)
+        if goal.kind == "background" and (goal.optional or goal.attempts or _needed(sim)):
+            _be_considerate(sim, agent, goal)
+        task, plan = sim.choose(agent, goal)
+    except NoPlanError as refusal:
+        if not goal.optional:
+            agent.sleep(refusal)  # what is missing may yet be put back, or happen
+        elif goal.done and goal.task and goal.task[0] != GIVE_UP:
+            interruptions.drop(sim, agent, goal, now)
+        else:
+            agent.goals.remove(goal)
+        return
+    goal.begin(plan, sim.facts)
+    goal.task, goal.round_began = task, now
+    cues.mark(sim, agent, goal, task, plan)
+    if goal.kind == "background" and not goal.optional and not goal.attempts:
+        _become_background(sim, agent, goal, now)
+
+
+def _become_background(sim: Simulation, agent: Agent, goal: Goal, now: float) -> None:
+    """It takes over from earlier background work, and gives way to later directives after a short stint."""
+    later = [each for each in agent.goals[1:] if each.kind == "directive"]
+    agent.goals[1:] = [
+        x for x in agent.goals[1:] if x.kind == "reaction" or (x.kind == "aside" and x.task and x.task[0] != RESUME)
+    ]
+    if later:
+        low, high, most = _FIRST_STINT
+        stint = min((sim.end - now) * (low + (high - low) * chance("stint", sim.seed, agent.name)), most)
+        agent.threads.append(CuedGoals(Cue("", patient=True), later, max(now, sim.scene.lead_in) + stint))
+
+
+def _wind_up(sim: Simulation, agent: Agent, goal: Goal, now: float) -> None:
+    cues.announce(sim, goal, -1, now, now)
+    interruptions.drop(sim, agent, goal, now)
+
+
+def _finish(sim: Simulation, agent: Agent, goal: Goal, now: float) -> None:
+    """End a goal, or if it is to last, give it another round or a rest."""
+    if goal.at is not None:  # there was nothing to do, so its time passes to whatever follows
+        if (following := next((x for x in agent.goals[1:2] if x.directive and not x.directive.cue), None)) is not None:
+            following.at = goal.at
+        goal.at = None
+    goal.began = now if goal.began is None else goal.began
+    left, spent = cues.deadline(sim, goal) - now, now - goal.round_began
+    if not goal.repeats or left < 1e-6 or _leader_has_stopped(sim, goal, now):
+        cues.announce(sim, goal, -1, now, now)
+        agent.goals.remove(goal)
+        return
+    if left == sim.end == math.inf and goal.directive and goal.directive.until and _nothing_will_change(sim):
+        cause = f"{agent.name} would '{goal.text}' for ever"
+        raise NoPlanError(cause, "Give someone a directive that brings that about, or the scene a length.", goal.source)
+    goal.rounds += 1
+    if spent > 0.3 and left > 0.6 * spent:
+        goal.steps, goal.take = None, goal.take + bool(goal.verb and goal.verb.ongoing)
+    else:
+        rest = Goal(goal.text, goal.source, None, "background", anim=Wait(min(left, _POLL)), name="wait")
+        agent.goals.insert(0, rest)
+        goal.round_began = math.inf if left < math.inf else now + _POLL
+
+
+def _leader_has_stopped(sim: Simulation, goal: Goal, now: float) -> bool:
+    """Whether whoever a verb lasts as long as has nowhere left to go, and its follower has caught up."""
+    if goal.directive is None or goal.directive.length or goal.directive.until:
+        return False
+    seen: list[Goal] = []
+    while goal.verb and goal.verb.lasts and goal.task and goal not in seen:
+        seen.append(goal)
+        leader = str(goal.task[goal.verb.term.index(f"?{goal.verb.lasts}")])
+        if sim.people[leader].track.end > min(now, seen[0].round_began) + 0.1:
+            return False
+        if (agent := sim.agents.get(leader)) is None or (agent.idle and not agent.threads):
+            return True
+        if not agent.goals:
+            return False
+        goal = agent.goals[0]
+    return goal in seen
+
+
+def _nothing_will_change(sim: Simulation) -> bool:
+    def is_waiting(agent: Agent) -> bool:
+        present = next((goal for goal in agent.goals if goal.directive), None)
+        stuck = present and (cues.deadline(sim, present) == math.inf and present.repeats)
+        return (agent.idle or bool(stuck)) and all(cues.cue_time(sim, x.cue) == math.inf for x in agent.threads)
+
+    return not sim.events and all(map(is_waiting, sim.agents.values()))
+
+
+def _carry_on(sim: Simulation, agent: Agent, now: float) -> None:
+    """With time to fill, the domain may have another round of background work."""
+    activity = next((fact[2] for fact in sim.facts.matching(BUSY_WITH) if fact[1] == agent.key), "")
+    goal = Goal("carry on", None, (f"{CARRY_ON}{activity}", agent.key), "background")
+    has_time = sim.end < math.inf or now < sim.scene.lead_in or any(x.cue.time is not None for x in agent.threads)
+    goal.take = sim.take + 2 * agent.rounds + 3
+    if _is_varied(sim, agent):
+        goal.take = 1 + int(_ROUNDS * chance("round", sim.seed, sim.take, agent.name, agent.rounds))
+    plan = _be_considerate(sim, agent, goal) if has_time and activity else None
+    if plan is None or all(action.internal for action in plan.actions):
+        agent.sleep()
+        return
+    agent.rounds += 1
+    # In the timeline, the round belongs to the directive whose task it repeats, or else to the last ongoing one.
+    said = sim.scene.characters[agent.name].directives
+    tasks = set(tasks_in(plan))
+    if repeated := next((x for x in reversed(said) if x.task in tasks or (x.verb and x.verb.ongoing)), None):
+        goal.text, goal.source = repeated.text, repeated.source
+    goal.begin(plan, sim.facts)
+    cues.mark(sim, agent, goal, goal.task or (), plan)
+    agent.goals.append(goal)
+    agent.free_at = now + 0.01  # time passes even if a round takes none
+
+
+def _is_varied(sim: Simulation, agent: Agent) -> bool:
+    return any(each.shared for each in sim.scene.characters[agent.name].directives)
+
+
+def _needed(sim: Simulation) -> set[object]:
+    """The props that directives have still to use."""
+    goals = (goal for goal in sim.all_goals() if goal.kind == "directive")
+    things = sim.world.things
+    return {name for goal in goals for name in goal.mentions() if name in things and things[str(name)].spec.portable}
+
+
+def _be_considerate(sim: Simulation, agent: Agent, goal: Goal) -> Plan | None:
+    """Choose the take of background work so that, if it can, it leaves alone what directives still need."""
+    needed, first, plan = _needed(sim), goal.take, None
+    for tried in range(_ROUNDS + 1):
+        goal.take = 1 + (first - 1 + tried) % _ROUNDS if tried or goal.optional else first
+        plan = sim.plan_if_any(agent, goal)
+        if plan is None or not any(needed.intersection(action.args) for action in plan.actions):
+            break
+    return plan

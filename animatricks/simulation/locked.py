@@ -1,0 +1,114 @@
+"""Approved characters in a simulation.
+
+They plan nothing: what they did to the world recurs, and others fit round it.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from animatricks.core.maths import Vec3
+from animatricks.core.model.shot import TimedAction
+from animatricks.planning import State, as_fact
+from animatricks.scene import Scene, Trigger, Variety
+from animatricks.simulation.names import GETTING_THERE
+from animatricks.simulation.performance import Performance, WorldDelta
+from animatricks.world import Person, World
+from animatricks.world.navigation import Track
+
+_DOOR_OPENS = 2.0  # seconds
+
+
+@dataclass(frozen=True)
+class Claim:
+    """A prop or a seat that a locked character needs as it was. Times are on the simulation's clock."""
+
+    thing: str  # in lower case
+    time: float  # when it first uses it
+    until: float | None  # None for good
+    after: str | None  # whoever else used it last before that, and may again
+
+
+Kept = dict[str, tuple[str, Claim]]  # things, each with who needs it
+
+
+@dataclass(frozen=True, eq=False)
+class Locked:
+    performance: Performance
+    at: Vec3 | str  # where it started, as that was drawn
+    claims: tuple[Claim, ...]
+    person: Person
+
+
+def pinned(scene: Scene, locked: Iterable[Locked]) -> Scene:
+    """The scene with each of them starting where it did."""
+    starts = {each.performance.actor: each.at for each in locked}
+    own = {name: replace(scene.characters[name], at=at, variety=Variety(), locked=True) for name, at in starts.items()}
+    return replace(scene, characters=scene.characters | own)
+
+
+def deltas_of(scene: Scene, locked: Iterable[Locked]) -> list[WorldDelta]:
+    """In order, and without what they made true of characters who are no longer locked."""
+    free = {name.lower() for name, each in scene.characters.items() if not each.locked}
+    deltas = [
+        replace(delta, added=tuple(fact for fact in map(as_fact, delta.added) if free.isdisjoint(fact[1:])))
+        for each in locked
+        for delta in each.performance.deltas
+    ]
+    ends = [WorldDelta(claim.until) for each in locked for claim in each.claims if claim.until is not None]
+    return sorted([*deltas, *ends], key=lambda delta: delta.time)
+
+
+def with_delta(world: World, delta: WorldDelta) -> World:
+    placed = {name: place for name, place in delta.placed.items() if name in world.things}
+    if not placed:
+        return world
+    opened = (name for name in placed if world.is_shut(name))
+    return replace(
+        world,
+        places={**world.places, **{name: place for name, place in placed.items() if place}},
+        carried=frozenset(name for name in {*world.carried, *placed} if placed.get(name) is None),
+        doors={
+            **world.doors,
+            **{x: Track(delta.time, world.middle_of(x)[::2], delta.time + _DOOR_OPENS) for x in opened},
+        },
+    )
+
+
+def withheld(locked: Iterable[Locked], agent: str, now: float) -> Kept:
+    """The things that a character must leave alone for now."""
+    claims = ((each.performance.actor, claim) for each in locked for claim in each.claims)
+    pending = [(name, claim) for name, claim in claims if claim.until is None or now < claim.until]
+    first = {claim.thing: (name, claim) for name, claim in sorted(pending, key=lambda each: -each[1].time)}
+    return {thing: (name, x) for thing, (name, x) in first.items() if x.after != agent or now >= x.time}
+
+
+def without(facts: State, things: Kept) -> State:
+    return facts.changed(delete=[fact for fact in facts if not things.keys().isdisjoint(fact[1:])])
+
+
+def time_of(trigger: Trigger, scene: Scene, locked: Mapping[str, Locked]) -> float:
+    """When a locked character brings it about, going by its timeline; infinite if none does."""
+    for each in locked.values():
+        actions, name = each.performance.actions, each.performance.actor
+        for directive in scene.characters[name].directives:
+            by_task = bool(directive.task and directive.task[: len(trigger.term)] == trigger.term)
+            is_it = by_task if trigger.serial is None else abs(trigger.serial) == abs(directive.serial)
+            if is_it and (steps := [action for action in actions if action.directive == directive.text]):
+                return _edge(trigger, steps)
+        if trigger.serial is None and trigger.term[1:2] == (name.lower(),):
+            things = {item for item in trigger.term[2:] if isinstance(item, str) and item not in scene.references}
+            steps = [x for x in actions if x.action == trigger.action and things <= {str(y).lower() for y in x.args}]
+            if steps:
+                return _edge(trigger, steps[:1])
+    return math.inf
+
+
+def _edge(trigger: Trigger, steps: Sequence[TimedAction]) -> float:
+    named = (step for step in steps if step.action == trigger.action)
+    own = next(named, None) or next((step for step in steps if step.action not in GETTING_THERE), steps[-1])
+    if trigger.edge == "starts":
+        return own.start
+    return own.end if trigger.edge == "done" and trigger.action else steps[-1].end

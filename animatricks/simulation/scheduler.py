@@ -1,0 +1,225 @@
+"""The simulation of a scene: a discrete-event simulation in continuous time over one shared world.
+
+Whoever is free earliest goes next. An action's effects hold from its start, which keeps others off what it uses.
+Someone whose directive has no plan sleeps until the facts change; if they never will, the scene has no plan.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+
+from animatricks.animation.clips import Performer
+from animatricks.core.errors import NoPlanError
+from animatricks.planning import State
+from animatricks.scene import Event, Scene, Trigger, clock
+from animatricks.simulation import cues, interruptions
+from animatricks.simulation.agent import Agent
+from animatricks.simulation.avoidance import HERO_WARNING, clear_for_hero
+from animatricks.simulation.crowd_sampling import drawn
+from animatricks.simulation.executor import Late, take_turn
+from animatricks.simulation.locked import Locked, deltas_of, pinned, time_of
+from animatricks.simulation.performance import Performance
+from animatricks.simulation.repertoire import Repertoire
+from animatricks.simulation.setup import set_up, start_seat
+from animatricks.simulation.spawning import enter
+from animatricks.simulation.state import Simulation
+from animatricks.simulation.state_machine_agent import heed, look_out, pass_on
+from animatricks.simulation.unfinished import report_undone
+from animatricks.world import Person, World
+
+_CHECKPOINTS = 2.0  # seconds apart, where a timed cue may send the simulation back
+_OVERTIME = 90.0  # seconds past the end for which a late directive is followed, to learn how late it is
+_STANDSTILL = 150.0  # seconds in which nobody acts, after which nobody ever will
+_MOST_TURNS = 100_000  # at one instant
+
+
+@dataclass(frozen=True, eq=False)
+class Staged:
+    world: World  # as the scene is written, before anyone moves anything
+    performers: dict[str, Performer]  # of all but the locked
+    performances: dict[str, Performance]
+    scene: Scene  # with its crowds drawn
+    facts: State  # at the end
+    clips: frozenset[str]  # all that had a say, if only in a choice
+    events: tuple[Event, ...]  # with their references settled
+    happened: dict[Trigger, float]  # when, of those that cues wait for
+
+    @property
+    def lead_in(self) -> float:
+        """The time in the performances at which the shot opens."""
+        return self.scene.lead_in
+
+
+@dataclass
+class _Timing:
+    """What has been learnt about each timed directive, by the serial of its thread's first."""
+
+    leads: dict[int, float] = field(default_factory=dict)  # how long before its time it is begun
+    earliest: dict[int, float] = field(default_factory=dict)
+    tries: dict[int, int] = field(default_factory=dict)
+    checkpoints: list[tuple[float, Callable[[], None]]] = field(default_factory=list)
+
+
+def stage(
+    scene: Scene,
+    repertoire: Repertoire,
+    seed: int,
+    take: int,
+    heroes: Mapping[str, Person] | None = None,
+    locked: Mapping[str, Locked] | None = None,
+) -> Staged:
+    approved = {name.lower(): each for name, each in (locked or {}).items()}
+    scene = drawn(pinned(scene, approved.values()), seed)
+    setup = set_up(scene)
+    events = [replace(event, time=event.time + scene.lead_in) for event in setup.events]
+    sim = Simulation(scene, repertoire, seed, take, setup.world, State(setup.facts), setup.references, events)
+    sim.people.update(heroes or {})
+    _bring_in(sim, approved)
+    directed = [character for character in scene.characters.values() if not (character.animation or character.locked)]
+    # Those whose places are given come before those who find one.
+    for character in sorted(
+        directed, key=lambda x: (not start_seat(x, setup.world), x.at in scene.areas, not x.placed, x.name.lower())
+    ):
+        enter(sim, character)
+    sim.agents = dict(sorted(sim.agents.items()))
+    opening_state, timing = sim.facts, _Timing()
+    while True:
+        try:
+            cut_short = _to_the_end(sim, timing)
+            break
+        except Late as late:
+            _begin_earlier(sim, timing, late)
+    report_undone(sim, opening_state, cut_short)
+    agents = [sim.agents[character.name.lower()] for character in directed]
+    performances = {x.name: x.performance() for x in agents} | {
+        x.performance.actor: x.performance for x in approved.values()
+    }
+    return Staged(
+        setup.world,
+        {agent.name: agent.state.performer for agent in agents},
+        {name: performances[name] for name in scene.characters if name in performances},
+        scene,
+        sim.facts,
+        repertoire.clips.asked_for,
+        setup.events,
+        sim.happened,
+    )
+
+
+def _bring_in(sim: Simulation, locked: dict[str, Locked]) -> None:
+    """They have their space and their things before anyone else enters."""
+    sim.locked, sim.deltas = locked, deltas_of(sim.scene, locked.values())
+    sim.people.update({key: each.person for key, each in locked.items()})
+    times = {trigger: time_of(trigger, sim.scene, locked) for trigger in sim.watched if locked}
+    sim.happened.update({trigger: time for trigger, time in times.items() if time < math.inf})
+    while sim.deltas and sim.deltas[0].time <= 0:
+        sim.replay()
+
+
+def _next_turn(sim: Simulation, agent: Agent, timing: _Timing) -> float:
+    """Between actions, and in a pause, a cue or an oncoming hero gives it a turn sooner."""
+    own = min([math.inf if agent.idle else agent.free_at, *(call.time for call in agent.calls)])
+    if not agent.threads and agent.threatened_at == math.inf:
+        return own
+    calls = [interruptions.due_at(sim, thread, timing.leads) for thread in agent.threads]
+    can_stop = agent.pause or (agent.actions and any(thread.goals[0].stampedes for thread in agent.threads))
+    free = agent.actions[-1].start if can_stop else agent.state.time
+    return min(own, max(min([agent.threatened_at - HERO_WARNING, *calls]), free))
+
+
+def _to_the_end(sim: Simulation, timing: _Timing) -> bool:
+    """Whether the shot's end stopped someone."""
+    agents, now, turns = list(sim.agents.values()), timing.checkpoints[-1][0] if timing.checkpoints else 0.0, 0
+    has_times = any(x.cue and x.cue.time is not None for each in sim.scene.characters.values() for x in each.directives)
+    while True:
+        # Of two who are free at once, the one who has stood about for longer goes first.
+        soonest, _, index = min(
+            ((_next_turn(sim, x, timing), x.state.time, k) for k, x in enumerate(agents)), default=(math.inf, 0, 0)
+        )
+        if has_times and (not timing.checkpoints or now >= timing.checkpoints[-1][0] + _CHECKPOINTS):
+            timing.checkpoints.append((now, sim.checkpoint()))
+        next_event = sim.events[0].time if sim.events else math.inf
+        if sim.deltas and sim.deltas[0].time <= soonest and sim.deltas[0].time < min(next_event, sim.end):
+            now = max(now, sim.deltas[0].time)
+            sim.replay()
+            continue
+        if next_event <= soonest and next_event < sim.end:
+            event = sim.events.pop(0)
+            now = event.time
+            is_sensed = any(x.fact == event.fact[0] for own in sim.repertoire.senses.values() for x in own.values())
+            is_answered = any(
+                x.directive == event.text for each in sim.locked.values() for x in each.performance.actions
+            )
+            sim.unanswered += [] if cues.announce_event(sim, event.fact, now) or is_sensed or is_answered else [event]
+            sim.change(sim.facts.changed(add=[event.fact]), now)
+            look_out(sim, now)
+            continue
+        if soonest == math.inf or soonest >= sim.end + _OVERTIME * _is_overdue(sim):
+            return soonest < math.inf
+        agent, turns, now = agents[index], turns + 1 if soonest <= now else 0, max(now, soonest)
+        if now > _STANDSTILL + agent.state.time and _is_at_a_standstill(sim, now):
+            return False
+        if turns > _MOST_TURNS:
+            goal = agent.goals[0]
+            raise NoPlanError(
+                f"{agent.name} goes on with '{goal.text}' and no time passes",
+                "Look for a loop in the domain.",
+                goal.source,
+            )
+        if agent.calls and agent.calls[0].time <= now:
+            heed(sim, agent, now)
+        elif now >= agent.threatened_at - HERO_WARNING and (agent.idle or agent.pause or agent.free_at > now):
+            clear_for_hero(sim, agent, now)
+        elif not interruptions.take_cue(sim, agent, timing.leads, now) and not agent.idle and agent.free_at <= now:
+            agent.pause = None
+            goal_before = agent.goals[:1]
+            _give_turn(sim, agent, now)
+            for goal in goal_before:
+                pass_on(sim, agent, goal, now)
+
+
+def _give_turn(sim: Simulation, agent: Agent, now: float) -> None:
+    """And one to each who is in its way, and so on, to see whether their own business takes them off."""
+    turns = [take_turn(sim, agent, now)]
+    while turns:
+        if blocker := next(turns[-1], None):
+            turns.append(take_turn(sim, blocker, now))
+        else:
+            turns.pop()
+
+
+def _is_overdue(sim: Simulation) -> bool:
+    return any(goal.at is not None and goal.at < sim.end for goal in sim.all_goals())
+
+
+def _is_at_a_standstill(sim: Simulation, now: float) -> bool:
+    times = [*(agent.state.time for agent in sim.agents.values()), *(goal.at or 0.0 for goal in sim.all_goals())]
+    return not sim.events and not sim.deltas and now > _STANDSTILL + max(times)
+
+
+def _begin_earlier(sim: Simulation, timing: _Timing, late: Late) -> None:
+    """Go back to before the directive must now be begun, or refuse it if it was begun as early as can be."""
+    time, directives = late.goal.at or 0.0, sim.scene.characters[late.agent.name].directives
+    cued = [x for x in directives if x.cue and x.cue.time is not None and sim.scene.lead_in + x.cue.time == time]
+    serial = max(
+        (x.serial for x in cued if late.goal.directive and abs(x.serial) <= abs(late.goal.directive.serial)),
+        key=abs,
+        default=cued[0].serial,
+    )
+    lead = timing.leads.get(serial, 0.0)
+    earliest = timing.earliest[serial] = min(timing.earliest.get(serial, math.inf), late.time)
+    if lead >= time:
+        possible = math.ceil(10 * (earliest - sim.scene.lead_in) - 1e-6) / 10
+        cause = f"{late.agent.name} cannot '{late.goal.text}' at {clock(time - sim.scene.lead_in)}"
+        remedy = f"The earliest possible time is {clock(possible)} ({possible:g} s). Or start {late.agent.name} nearer."
+        raise NoPlanError(cause, remedy, late.goal.source) from None
+    # It has to be begun earlier by as much as it was late, and before whatever action was under way by then.
+    tries = timing.tries[serial] = timing.tries.get(serial, 0) + 1
+    begin = min(sim.called.get(serial, time) - (late.time - time), time - lead) - 0.02 * 3**tries
+    under_way = (each for each in late.agent.actions if each.start < begin < each.end and each.action != "wait")
+    timing.leads[serial] = time - max(next((each.start for each in under_way), begin), 0.0)
+    while len(timing.checkpoints) > 1 and timing.checkpoints[-1][0] >= time - timing.leads[serial]:
+        timing.checkpoints.pop()
+    timing.checkpoints[-1][1]()

@@ -1,0 +1,256 @@
+"""The set as a scene opens: where every object stands, and the facts that the planner starts from."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+import shapely
+
+from animatricks.animation.timeline import Place
+from animatricks.core.errors import InputError, warn
+from animatricks.core.maths import Array, Vec3, vec
+from animatricks.core.model.terrain import Terrain
+from animatricks.library import MeasuredType, bounds, corners, moved, object_model
+from animatricks.planning import Fact
+from animatricks.scene import Character, Event, Scene, SceneObject
+from animatricks.simulation.references import References
+from animatricks.world import SPOT, Thing, World, find_free_spot, heading_of, is_tucked, upright
+from animatricks.world.navigation import Obstacle, drops
+
+START = "-start"  # after a character's name: the location where it starts, if the scene names none
+_EASY_REACH, _FAR_REACH = 0.4, 0.75  # metres ahead of a user, and from there
+_SEAT_FRONT = 0.22  # metres that a seat may reach beyond its place at furniture; a deeper one stands further out
+
+
+@dataclass(frozen=True)
+class Setup:
+    world: World
+    facts: tuple[Fact, ...]
+    references: References
+    events: tuple[Event, ...]  # with their references settled
+
+
+class _Dresser:
+    """Places objects one at a time, each after what it stands at or on."""
+
+    def __init__(self, scene: Scene) -> None:
+        self.location_of: dict[str, str] = {}
+        self.scene, self.facts = scene, list[Fact]()
+        self.things: dict[str, Thing] = {}
+        self.places: dict[str, Place] = {}
+        self.locations = {name.lower(): location.position for name, location in scene.locations.items()}
+        areas = {name.lower(): area.outline for name, area in scene.areas.items() if not area.keep_out}
+        self.world = World(self.things, self.places, self.locations, areas=areas)
+
+    def lay_ground(self) -> None:
+        """From the scene's ground and its walkable objects, which are no things of the world."""
+        meshes = list(self.scene.ground)
+        for item in (each for each in self.scene.objects.values() if each.spec.walkable):
+            self.place(item)
+            place = self.places.pop(item.name.lower())
+            meshes += moved(
+                object_model(item.spec, colour=item.colour).meshes, place.position, heading_of(place.rotation)
+            )
+            self.things.pop(item.name.lower())
+            low, high = np.array(bounds(item.spec))
+            self.locations[item.name.lower()] = vec.as_tuple(
+                place.position + vec.turn((low + high) / 2 * (1, 0, 1), heading_of(place.rotation))
+            )
+        terrain = Terrain(corners(meshes)) if meshes else None
+        barriers = [Obstacle(area.name, area.outline) for area in self.scene.areas.values() if area.keep_out]
+        barriers += drops(terrain, "a drop in the ground") if terrain else []
+        self.world = replace(self.world, terrain=terrain, barriers=tuple(barriers), ground=tuple(meshes))
+        for name, (x, y, z) in self.locations.items():
+            self.locations[name] = x, y or self.world.level_at((x, y, z)), z
+
+    def place(self, item: SceneObject) -> None:
+        key = item.name.lower()
+        if key in self.places or key in self.locations:
+            return
+        for other in (item.on, item.at):
+            if isinstance(other, str) and other in self.scene.objects:
+                self.place(self.scene.objects[other])
+        self.things[key] = Thing(item.name, item.spec, item.colour)
+        self.location_of[key] = key + SPOT
+        if item.spec.holder is None:
+            self.places[key] = self._pose(item, key)
+            if item.spec.swing:  # the scene places its middle, and its origin is its hinge
+                hinge = self.world.point_on(key, self.things[key].middle * (-1, 0, -1))
+                self.places[key] = replace(self.places[key], position=vec.as_tuple(hinge))
+            return
+        stand = f"{key} stand"
+        self.things[stand] = Thing(f"{item.name} stand", self.scene.library.objects[item.spec.holder.type])
+        self.places[stand] = self._pose(item, stand)
+        self.location_of[key] = self.location_of.pop(stand, key + SPOT)
+        self.things[key] = replace(self.things[key], holder=stand)
+        position = vec.as_tuple(self.world.point_on(stand, item.spec.holder.at))
+        self.places[key] = replace(self.places[stand], position=position)
+
+    def _pose(self, item: SceneObject, key: str) -> Place:
+        facing = None if item.facing is None else math.radians(item.facing)
+        at = item.at.lower() if isinstance(item.at, str) else item.at
+        if item.on is not None:
+            return self._on(item, key, item.on.lower(), self.locations.get(at) if isinstance(at, str) else at, facing)
+        if isinstance(at, str) and at in self.things:
+            if item.spec.portable and self.things[at].spec.surfaces:
+                return self._on(item, key, at, None, facing)
+            return self._at_furniture(item, key, at, facing)
+        if isinstance(at, str):
+            self.location_of[key] = at if item.spec.portable else key + SPOT
+        x, y, z = self.locations[at] if isinstance(at, str) else at or (0.0, 0.0, 0.0)
+        return upright((x, y or self.world.level_at((x, y, z)), z), facing or 0.0)
+
+    def _on(self, item: SceneObject, key: str, support: str, at: Vec3 | None, facing: float | None) -> Place:
+        spec, frame = self.things[support].spec, self.world.frame(support)
+        x, z = next(iter([place.at for place in spec.places] + list(spec.approach)), (0.0, 1.0))
+        toward = 0.0 if spec.spots else round(math.atan2(x, z) / (math.pi / 2)) * math.pi / 2
+        self.location_of[key] = self.location_of[support]
+        if at is not None:
+            top = spec.surfaces[0].at[1] + float(frame[0][1, 0])
+            position = at[0], at[1] or top, at[2]
+        else:
+            easy = self.world.point_on(
+                support, (x - _EASY_REACH * math.sin(toward), 0.0, z - _EASY_REACH * math.cos(toward))
+            )
+
+            def effort(places: Array) -> Array:
+                near = np.hypot(places[0] - easy[0], places[2] - easy[2]) / _FAR_REACH
+                return np.asarray(near if item.spec.portable else 1 - near.clip(0, 1))
+
+            position, spot = find_free_spot(self.world, key, support, effort, self.things[key].spec.prefers)
+            self.facts += [("in-spot", item.name.lower(), spot)] if spot else []
+        return upright(position, heading_of(frame[1]) + toward if facing is None else facing, support)
+
+    def _at_furniture(self, item: SceneObject, key: str, owner: str, facing: float | None) -> Place:
+        furniture = self.things[owner]
+        taken = sum(thing.station is not None and thing.station[0] == owner for thing in self.things.values())
+        if taken >= len(furniture.spec.places):
+            cause = f"{furniture.name} has no {'free ' if taken else ''}place for {item.name}"
+            raise InputError(
+                cause, f"Give {item.name} coordinates, or the type of {furniture.name} more `places`.", item.source
+            )
+        spot = furniture.spec.places[taken]
+        heading = heading_of(self.world.frame(owner)[1]) + math.radians(spot.facing)
+        position = vec.as_tuple(self.world.point_on(owner, (spot.at[0], 0.0, spot.at[1])))
+        overhang = max(float(self.things[key].bounds[1][2]) - _SEAT_FRONT, 0.0)
+        position = vec.as_tuple(position - vec.turn((0.0, 0.0, overhang), heading))
+        pose = upright(position, heading if facing is None else facing)
+        self.things[key] = replace(self.things[key], station=(owner, pose))
+        return pose
+
+    def adopt_seats(self) -> None:
+        """A seat that the scene put by coordinates, at or just behind a place of some furniture, belongs to it."""
+        for key, seat in list(self.things.items()):
+            for owner, furniture in self.things.items() if seat.spec.seat and not seat.station else ():
+                for spot in furniture.spec.places:
+                    home = self.world.point_on(owner, (spot.at[0], 0.0, spot.at[1]))[:, 0]
+                    heading, own = heading_of(self.world.frame(owner)[1]) + math.radians(spot.facing), self.places[key]
+                    aside, _, ahead = vec.turn(np.subtract(own.position, home), -heading)
+                    # A model's place may be well back from it, for want of room for knees, with the seat pushed in.
+                    is_near = abs(aside) < 0.35 and -0.7 < ahead < (
+                        0.5 if isinstance(furniture.spec, MeasuredType) else 0.15
+                    )
+                    if is_near and math.cos(heading_of(own.rotation) - heading) > 0.9:
+                        way = 0.0 if 0 < ahead < 0.15 else -ahead
+                        position = np.add(own.position, vec.turn((0.0, 0.0, way), heading_of(own.rotation)))
+                        self.things[key] = replace(seat, station=(owner, replace(own, position=vec.as_tuple(position))))
+
+    def object_facts(self, item: SceneObject) -> list[Fact]:
+        key, spec = item.name.lower(), item.spec
+        station, support = self.things[key].station, self.places[key].support
+        facts: list[Fact] = [(kind, key) for kind in (*self.scene.library.ancestry(item.type), *spec.facts)]
+        facts += [("location", key + SPOT), ("spot", key, key + SPOT), ("at", key, self.location_of[key])]
+        having = {"portable": spec.portable, "has-surface": spec.surfaces, "has-seat": spec.seat}
+        facts += [(name, key) for name, value in having.items() if value]
+        facts += [("on", key, support), ("belongs-on", key, support)] if support else []
+        facts += [("seat-at", key, station[0])] if station else []
+        return facts + ([("tucked", key)] if is_tucked(self.world, key) else [])
+
+
+def start_position(character: Character, world: World) -> Vec3:
+    """Where the scene puts a character; at an object, that is the object's own place."""
+    if not isinstance(character.at, str):
+        return character.at
+    key = character.at.lower()
+    if key in world.areas:
+        x, z = shapely.Polygon(world.areas[key]).representative_point().coords[0]
+        return x, 0.0, z
+    return world.locations[key] if key in world.locations else world.places[key].position
+
+
+def start_seat(character: Character, world: World) -> str | None:
+    key = character.at.lower() if isinstance(character.at, str) else ""
+    return key if character.sits and key in world.things and world.things[key].spec.seat else None
+
+
+def _dressed(scene: Scene) -> _Dresser:
+    dresser = _Dresser(scene)
+    dresser.lay_ground()
+    # Whatever is fixed or has a favourite spot goes first, so that the rest fit round it.
+    for item in sorted(
+        scene.objects.values(), key=lambda item: (item.spec.portable, item.at is None, item.spec.holder is None)
+    ):
+        dresser.place(item)
+    dresser.adopt_seats()
+    return dresser
+
+
+def empty_set(scene: Scene) -> World:
+    return _dressed(scene).world
+
+
+def set_up(scene: Scene) -> Setup:
+    """For a scene whose crowds have been drawn."""
+    dresser = _dressed(scene)
+    world = dresser.world
+    facts: list[Fact] = [("location", name) for name in dresser.locations]
+    facts += [(kind, name) for name in world.areas for kind in ("area", "location")]
+    for item in scene.objects.values():
+        facts += [] if item.spec.walkable else dresser.object_facts(item)
+    for character in sorted(scene.characters.values(), key=lambda character: character.name.lower()):
+        facts += _character_facts(scene, character, dresser, facts)
+    homes = {name.lower(): start_position(character, world) for name, character in scene.characters.items()}
+    references = References(scene.references, homes)
+    events = tuple(_settled(event, references, world) for event in scene.events)
+    return Setup(replace(world), (*facts, *dresser.facts, *scene.facts), references, events)
+
+
+def _settled(event: Event, references: References, world: World) -> Event:
+    """Nobody acts in an event, so `the phone` is the one nearest to the first of the cast."""
+    for symbol in (item for item in event.fact if isinstance(item, str) and item in references.said):
+        who, home = next(iter(references.homes.items()), ("the origin", (0.0, 0.0, 0.0)))
+        name = references.meant[symbol] = references.nearest_first(symbol, world, home)[0]
+        if not (references.said[symbol].owner or references.said[symbol].indefinite):
+            warn(f"'{references.said[symbol].said}' is taken to be {name}, the nearest to {who.title()}", event.source)
+    return replace(event, fact=tuple(references.meant.get(str(item), item) for item in event.fact))
+
+
+def distances(scene: Scene, world: World, key: str, position: Vec3) -> list[Fact]:
+    names = (name.lower() for name, item in scene.objects.items() if not item.spec.walkable)
+    return [
+        ("distance", key, name, round(math.dist(position[::2], world.places[name].position[::2]), 2)) for name in names
+    ]
+
+
+def _character_facts(scene: Scene, character: Character, dresser: _Dresser, known: list[Fact]) -> list[Fact]:
+    key, world = character.name.lower(), dresser.world
+    position = start_position(character, world)
+    facts: list[Fact] = [(kind, key) for kind in scene.library.ancestry(character.type)]
+    facts += [("location", key + SPOT), ("spot", key, key + SPOT)]
+    place = character.at.lower() if isinstance(character.at, str) else key + START
+    if place in world.things:
+        place += SPOT
+    elif place not in dresser.locations and place not in world.areas:
+        dresser.locations[place] = position
+        facts.append(("location", place))
+    facts.append(("at", key, place))
+    if seat := start_seat(character, world):
+        if sitter := next((fact[1] for fact in known if fact[0] == "sitting" and fact[2] == seat), None):
+            cause = f"{sitter} and {character.name} both start on {character.at}"
+            raise InputError(cause, "Start one of them somewhere else.", character.source)
+        facts.append(("sitting", key, seat))
+    facts += [("roams", key, character.variety.area.lower())] if character.variety.area else []
+    facts += [("hero", key)] if character.animation or character.locked else []
+    return facts

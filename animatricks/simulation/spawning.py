@@ -1,0 +1,137 @@
+"""Each character as the scene opens: where it is, in what pose, and with what to do."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import replace
+
+from animatricks.animation.anims import CharacterState
+from animatricks.core.errors import AnimatricksError, warn
+from animatricks.core.maths import Vec2, vec
+from animatricks.scene import Character, Directive
+from animatricks.simulation.agent import Agent, CuedGoals, Goal
+from animatricks.simulation.cast import cast_performer, chance, working_side
+from animatricks.simulation.names import START_SEATED
+from animatricks.simulation.setup import START, start_position, start_seat
+from animatricks.simulation.state import Simulation
+from animatricks.world import (
+    APART,
+    BodyOutline,
+    Stand,
+    World,
+    flat,
+    heading_of,
+    nearest_free,
+    obstacle_at,
+    person_at,
+    stand_for,
+    stand_in_area,
+)
+
+_BEFORE = -60.0  # seconds; when the opening pose is laid out
+_MOST_HESITATION = 1.2  # seconds, of one among several who are told the same
+_VARIED_TAKES = 12
+
+
+def enter(sim: Simulation, character: Character) -> None:
+    performer = cast_performer(sim.scene, character, sim.repertoire.clips, sim.seed, sim.take)
+    performer = replace(performer, terrain=sim.world.terrain)
+    (x, _, z), heading = start_position(character, sim.world), math.radians(character.facing or 0.0)
+    side = working_side(character, sim.seed)
+    agent = Agent(character.name, CharacterState(performer, sim.world, _BEFORE, (x, 0.0, z), heading, side), [])
+    agent.state = replace(agent.state, shown=(sim.scene.lead_in, sim.end))
+    try:
+        _place(sim, agent, character)
+    except AnimatricksError as error:
+        error.source = character.source
+        raise
+    agent.state = replace(agent.state, time=0.0)
+    sim.agents[agent.key] = agent
+    sim.show(agent, 0.0)
+    _brief(sim, agent, character)
+    own = sim.people[agent.key].track
+    # The locked have passed this close before, and a sitter whom one does run into is reported from the baked shot.
+    given = {key: x for key, x in sim.people.items() if x.state is None and not (key in sim.locked and agent.seated)}
+    meetings = (own.meets(x.track, APART + (-0.08 if key in sim.locked else 0.15)) for key, x in given.items())
+    agent.threatened_at = min((time for time in meetings if time is not None), default=math.inf)
+
+
+def _place(sim: Simulation, agent: Agent, character: Character) -> None:
+    world, state = sim.seen_by(agent, _BEFORE), agent.state
+    key = character.at.lower() if isinstance(character.at, str) else None
+    if seat := start_seat(character, world):
+        start = replace(state, first_heading=heading_of(world.frame(seat)[1]), setting=replace(world, people={}))
+        timeline = sim.repertoire.program.action(START_SEATED, [seat]).lay_out(start)
+        agent.spans += timeline.spans
+        sim.move_things(sim.world.at(start.after(timeline)), [seat], 0.0, agent)
+        agent.settle(start.after(timeline))
+        return
+    if key in world.things:
+        outside = replace(state, origin=vec.as_tuple(world.point_on(key or "", (0.0, 0.0, 1.5))))
+        stand = stand_for(world, outside, key or "")
+    elif key in world.areas:
+        stand = stand_in_area(world, state, key or "", None)
+        stand = replace(stand, heading=math.tau * chance("facing", sim.seed, agent.name))
+    else:
+        stand = Stand(flat(state.origin), None)
+    heading = stand.heading if character.facing is None and stand.heading is not None else state.first_heading
+    x, z = _free_start(sim, world, character, BodyOutline.of(state.body, heading), stand.position)
+    agent.state = replace(state, origin=(x, 0.0, z), first_heading=heading)
+    if key is None and (x, z) != stand.position:  # so that `go back` leads to where it really began
+        home = {agent.key + START: (x, world.level_at((x, 0.0, z)), z)}
+        sim.world = replace(sim.world, locations={**sim.world.locations, **home})
+
+
+def _free_start(sim: Simulation, world: World, character: Character, footprint: BodyOutline, spot: Vec2) -> Vec2:
+    """The spot, or the nearest free place. Moving from a point that the scene itself gave is worth a warning."""
+    obstacle = obstacle_at(world, footprint, spot)
+    other = None if obstacle else person_at(world, footprint, spot)
+    if not (obstacle or other):
+        return spot
+    free = nearest_free(world, footprint, spot)
+    is_point = not isinstance(character.at, str) or character.at.lower() in world.locations
+    # A group is expected to spread out round its one `at`.
+    follows = character.group and any(
+        sim.scene.characters[x.name].group == character.group for x in sim.agents.values()
+    )
+    if character.placed and is_point and not follows:
+        warn_of_move(character, f"inside {obstacle}" if obstacle else f"on top of {sim.spelt[other or '']}", spot, free)
+    return free
+
+
+def warn_of_move(character: Character, where: str, spot: Vec2, free: Vec2) -> None:
+    moved = f"starts {math.dist(spot, free):.2f} m away, at [{free[0]:.2f}, {free[1]:.2f}]"
+    warn(f"{character.name} would start {where}, and so {moved}", character.source)
+
+
+def _job(sim: Simulation, agent: Agent, directive: Directive) -> Goal:
+    task, verbs = directive.task, sim.scene.library.verbs
+    verb = directive.verb or next((each for each in verbs if task and each.term[0] == task[0] and not each.lasts), None)
+    goal = Goal(
+        directive.text, directive.source, task, "directive", directive, verb, sim.repertoire.inline.get(directive)
+    )
+    goal.take = sim.take
+    if directive.shared and verb and verb.ongoing:
+        goal.take += int(_VARIED_TAKES * chance("take", sim.seed, agent.name))
+    if directive.cue and directive.cue.time is not None and not goal.stampedes:
+        goal.at = sim.scene.lead_in + directive.cue.time
+    if not (verb and verb.ongoing) and (plan := sim.plan_if_any(agent, goal, sim.facts)):
+        goal.needs = frozenset(arg for action in plan.actions for arg in action.args)
+    return goal
+
+
+def _brief(sim: Simulation, agent: Agent, character: Character) -> None:
+    queue = agent.goals
+    for directive in character.directives:
+        if directive.cue:
+            queue = []
+            agent.threads.append(CuedGoals(directive.cue, queue))
+        queue.append(_job(sim, agent, directive))
+    for queue in (agent.goals, *(thread.goals for thread in agent.threads)) if sim.scene.duration else ():
+        for goal in [each for each in queue if each.verb and each.verb.ongoing and not each.repeats][-1:]:
+            goal.kind = "background"
+    first = agent.goals[0] if agent.goals else None
+    if not (first and first.verb and first.verb.ongoing):
+        agent.free_at = sim.scene.lead_in
+    if first and first.directive and first.directive.shared:
+        agent.free_at += _MOST_HESITATION * chance("hesitation", sim.seed, sim.take, agent.name)

@@ -1,0 +1,217 @@
+"""All that changes while a scene is staged, and planning against it."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
+from copy import copy
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
+from typing import Any
+
+from animatricks.animation.anims import Wait
+from animatricks.core.errors import NoPlanError
+from animatricks.core.lookups import noting
+from animatricks.planning import Action, Fact, Plan, Planner, State
+from animatricks.scene import Event, Scene, Trigger, clock
+from animatricks.simulation.agent import Agent, Goal
+from animatricks.simulation.locked import Kept, Locked, with_delta, withheld, without
+from animatricks.simulation.names import REACT
+from animatricks.simulation.performance import WorldDelta
+from animatricks.simulation.plan_choice import choose_plan
+from animatricks.simulation.references import References
+from animatricks.simulation.repertoire import Repertoire
+from animatricks.simulation.setup import distances
+from animatricks.world import Person, World, leaving, person_after
+
+
+@dataclass(eq=False)
+class Simulation:
+    """Its clock starts with the lead-in. Characters are keyed by their names in lower case."""
+
+    scene: Scene
+    repertoire: Repertoire
+    seed: int
+    take: int
+    world: World
+    facts: State
+    references: References
+    events: list[Event]  # still to come
+    agents: dict[str, Agent] = field(default_factory=dict)
+    people: dict[str, Person] = field(default_factory=dict)  # the agents, and heroes
+    unanswered: list[Event] = field(default_factory=list)  # they have happened, and nobody has had a plan for them
+    happened: dict[Trigger, float] = field(default_factory=dict)
+    called: dict[int, float] = field(default_factory=dict)  # when each thread was begun, by its first serial
+    pressed: tuple[str, ...] = ()  # those who are trying out a way through someone who is to leave
+    locked: Mapping[str, Locked] = field(default_factory=dict)
+    deltas: list[WorldDelta] = field(default_factory=list)  # of the locked, and still to come
+
+    @property
+    def planner(self) -> Planner:
+        return self.repertoire.planner
+
+    @property
+    def end(self) -> float:
+        return self.scene.lead_in + (self.scene.duration or math.inf)
+
+    @cached_property
+    def watched(self) -> list[Trigger]:
+        directives = (each for character in self.scene.characters.values() for each in character.directives)
+        cues = (cue for each in directives for cue in (each.cue, each.until) if cue)
+        return list(dict.fromkeys(trigger for cue in cues for trigger in cue.triggers))
+
+    @cached_property
+    def spelt(self) -> dict[str, str]:
+        scene = self.scene
+        return {name.lower(): name for name in (*scene.objects, *scene.locations, *scene.areas, *scene.characters)}
+
+    def all_goals(self) -> Iterator[Goal]:
+        for agent in self.agents.values():
+            yield from (*agent.goals, *agent.reactions, *(goal for thread in agent.threads for goal in thread.goals))
+            yield from (call.goal for call in agent.calls)
+
+    def checkpoint(self) -> Callable[[], None]:
+        """Calling the result puts everything back as it is now."""
+        threads = [thread for agent in self.agents.values() for thread in agent.threads]
+        owners = [self, self.references, *self.agents.values(), *threads, *self.all_goals()]
+        saved = [(owner, _fields(vars(owner))) for owner in owners]
+
+        def restore() -> None:
+            for owner, fields in saved:
+                vars(owner).update(_fields(fields))
+
+        return restore
+
+    def seen_by(self, agent: Agent, now: float) -> World:
+        people = {key: person for key, person in self.people.items() if key != agent.key}
+        here = frozenset(str(fact[2]) for fact in self.facts.matching("at") if fact[1] == agent.key)
+        return replace(self.world, people=people, actor=agent.key, here=here, now=now, until=self.end + 1)
+
+    def show(self, agent: Agent, began: float) -> None:
+        """Let the others know of its latest action."""
+        person = person_after(agent.state, began, self.people.get(agent.key))
+        # Where someone gets to after the shot is over is in nobody's way.
+        self.people[agent.key] = leaving(person, self.end + 1) if person.track.end > self.end + 1 else person
+
+    def cut_pause(self, agent: Agent, now: float, resume: bool = True) -> None:
+        """To `resume`, the rest of the pause becomes the character's next goal."""
+        goal, left, agent.pause = agent.pause, agent.state.time - now, None
+        if goal is None or left <= 0:
+            return
+        latest = agent.actions.pop()
+        agent.actions += [replace(latest, end=now)] if now > latest.start else []
+        agent.state, agent.free_at = replace(agent.state, time=now), now
+        self.people[agent.key] = replace(self.people[agent.key], state=agent.state)
+        if resume and not goal.repeats and goal.kind != "background":
+            agent.goals.insert(0, Goal(goal.text, goal.source, None, goal.kind, anim=Wait(left), name=latest.action))
+
+    def defines(self, task: Fact) -> bool:
+        return self.planner.defines(task)
+
+    def choose(self, agent: Agent, goal: Goal, facts: State | None = None) -> tuple[Fact, Plan]:
+        """The task with its references settled, and its plan. Distances are from where the character now is."""
+        assert goal.task is not None
+        here = agent.state.root[0]
+        facts = (self.facts if facts is None else facts).changed(distances(self.scene, self.world, agent.key, here))
+
+        kept = withheld(self.locked.values(), agent.key, max(agent.free_at, agent.state.time))
+        allowed = without(facts, kept) if kept else facts
+
+        def plan(task: Fact) -> Plan:
+            choose = partial(
+                choose_plan,
+                self.planner,
+                task=task,
+                take=goal.take,
+                agent=agent.name,
+                text=goal.text,
+                source=goal.source,
+            )
+            try:
+                return choose(allowed)
+            except NoPlanError as refusal:
+                return self._despite_locks(refusal, task, kept, facts, choose)
+
+        with noting(agent.queries):
+            return self.references.settled(goal.task, self.world, here, plan)
+
+    def _despite_locks(
+        self, refusal: NoPlanError, task: Fact, kept: Kept, facts: State, choose: Callable[[State], Plan]
+    ) -> Plan:
+        """A plan that only looks or points at what is kept for the locked, or else the refusal, naming them."""
+        wanted = [item for item in task[1:] if item in kept]
+        with suppress(NoPlanError):
+            if kept:
+                found = choose(facts)
+                changing = (action for action in found.actions if self.planner.apply(facts, action) != facts)
+                if not (wanted := [item for action in changing for item in action.args if item in kept]):
+                    return found
+        if wanted:
+            (owner, claim), thing = kept[str(wanted[0])], self.spelt.get(str(wanted[0]), wanted[0])
+            since = clock(max(claim.time - self.scene.lead_in, 0))
+            refusal.cause += f": {owner} is locked, and has {thing} from {since}"
+            refusal.remedy = f"Use something else, or unlock {owner} with `animatricks retake`."
+        elif fixed := [self.spelt[str(item)] for item in task[2:] if item in self.locked]:
+            refusal.remedy += f"\n  {fixed[0]} is locked, and can take no new part: see `animatricks retake`."
+        raise refusal
+
+    def apply(self, agent: Agent, action: Action) -> State | None:
+        """The facts after a step, or None if it cannot be taken now."""
+        if (after := self.planner.apply(self.facts, action)) is not None:
+            return after
+        measured = distances(self.scene, self.world, agent.key, agent.state.root[0])  # an operator may test them
+        after = self.planner.apply(self.facts.changed(measured), action)
+        return None if after is None else after.changed(delete=measured)
+
+    def plan_if_any(self, agent: Agent, goal: Goal, facts: State | None = None) -> Plan | None:
+        if goal.task is None or not (self.defines(goal.task) or str(goal.task[0]).startswith("!")):
+            return None
+        meant = dict(self.references.meant)
+        try:
+            return self.choose(agent, goal, facts)[1]
+        except NoPlanError:
+            return None
+        finally:
+            self.references.meant = meant
+
+    def move_things(self, world: World, names: Iterable[str], now: float, by: Agent) -> None:
+        placed = {name: None if name in world.carried else world.places[name] for name in sorted(names)}
+        by.deltas += [WorldDelta(now, placed=placed)] if placed else []
+        self.world = world
+
+    def replay(self) -> None:
+        """The next of what locked characters did. The end of a claim changes no fact, and is a new chance too."""
+        delta = self.deltas.pop(0)
+        self.world = with_delta(self.world, delta)
+        for agent in self.agents.values():
+            if agent.idle and agent.refusal and not agent.blockers:
+                agent.wake(delta.time)
+        self.change(self.facts.changed(delta.added, delta.deleted), delta.time)
+
+    def change(self, facts: State, now: float, by: Agent | None = None) -> None:
+        """New facts are a new chance for whoever is stuck, and for the events that still call for someone."""
+        if facts != self.facts:
+            if by:
+                by.deltas.append(WorldDelta(now, tuple(facts.since(self.facts)), tuple(self.facts.since(facts))))
+            for agent in self.agents.values():
+                if agent.idle and not agent.blockers and (agent.goals or agent.reactions):
+                    agent.wake(now)
+        self.facts = facts
+        self.unanswered = [event for event in self.unanswered if event.fact in facts and not self._offer(event, now)]
+
+    def _offer(self, event: Event, now: float) -> bool:
+        """Give the event to the nearest character who can do something about it, if there is one."""
+        places = [self.world.places[name].position for name in map(str, event.fact[1:]) if name in self.world.places]
+        for agent in sorted(self.agents.values(), key=lambda x: math.dist(x.state.root[0], places[0]) if places else 0):
+            goal = Goal(event.text, event.source, (f"{REACT}{event.fact[0]}", agent.key, *event.fact[1:]), "reaction")
+            if self.plan_if_any(agent, goal):
+                agent.reactions.append(goal)
+                self.cut_pause(agent, now)
+                agent.wake(now)
+                return True
+        return False
+
+
+def _fields(fields: dict[str, Any]) -> dict[str, Any]:
+    return {name: copy(value) if isinstance(value, list | dict) else value for name, value in fields.items()}

@@ -1,1 +1,0 @@
-"""Who does what, and when: from a Scene to each character's Performance."""

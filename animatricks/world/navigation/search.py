@@ -1,0 +1,94 @@
+"""A* over a roadmap, where cramped stretches, corners and stubby legs all count as extra distance."""
+
+from __future__ import annotations
+
+import heapq
+from collections.abc import Iterator
+
+import numpy as np
+
+from animatricks.core.maths import Array
+from animatricks.world.navigation.floor import lengths
+from animatricks.world.navigation.roadmap import End, Roadmap
+from animatricks.world.navigation.waypoints import steps_out
+
+# Costs are in metres of walking.
+_CORNER_COST = 0.25
+_HAIRPIN_COST = 2.0  # for each radian beyond a right angle
+_SHORT_LEG = 0.5
+_SHORT_LEG_COST = 4.0  # of a leg with no length
+_GREED = 1.15  # a route may be this much worse than the best; the search then looks at far fewer legs
+
+# Estimated total, place, the place before it, cost so far, and whether that includes the leg's discomfort.
+_Step = tuple[float, int, int, float, bool]
+
+
+class Search:
+    """Places are the roadmap's, then the steps out of tight ends, then the start and the goal."""
+
+    def __init__(self, roadmap: Roadmap, start: End, goal: End) -> None:
+        self._roadmap, self._fixed = roadmap, len(roadmap.places)
+        tight = [end for end in (start, goal) if end.gaps.min() < roadmap.comfort]
+        steps = [steps_out(roadmap.floor, end.point, roadmap.radius) for end in tight]
+        turns = np.concatenate([roadmap.places, *steps])
+        self._places = np.vstack([turns, start.point, goal.point])
+        self._start, self._goal = len(turns), len(turns) + 1
+        self._ends = {self._start: start, self._goal: goal}
+        direct = start.joined(goal).reaches(roadmap, goal.point[None])[0]
+        self._from_start = np.r_[start.reaches(roadmap, turns), False, direct]
+        self._to_goal = np.r_[goal.reaches(roadmap, turns), direct, False]
+        self._unreached = np.ones(len(self._places), bool)
+        self._remaining = _GREED * lengths(self._places - goal.point)
+
+    def rooms(self) -> tuple[set[int], set[int]]:
+        """The rooms that the start opens onto, and those that the goal does."""
+        rooms = self._roadmap.room_of(self._places[:-2])
+        return set(rooms[self._from_start[:-2]].tolist()), set(rooms[self._to_goal[:-2]].tolist())
+
+    def route(self) -> Array | None:
+        if not self._from_start[self._goal] and not set.intersection(*self.rooms()):
+            return None
+        before: dict[int, int] = {}
+        queue: list[_Step] = [(0.0, self._start, self._start, 0.0, True)]
+        while queue and self._goal not in before:
+            estimate, place, previous, cost, complete = heapq.heappop(queue)
+            if place in before:
+                continue
+            if not complete:  # discomfort is dear to measure, so it waits until a leg looks like the best
+                extra = self._discomfort(previous, place)
+                heapq.heappush(queue, (estimate + extra, place, previous, cost + extra, True))
+                continue
+            before[place] = previous
+            self._unreached[place] = False
+            for step in self._steps(previous, place, cost) if place != self._goal else ():
+                heapq.heappush(queue, step)
+        if self._goal not in before:
+            return None
+        path = [self._goal]
+        while path[-1] != self._start:
+            path.append(before[path[-1]])
+        return np.asarray(self._places[path[::-1]])
+
+    def _seen_from(self, place: int) -> Array:
+        if place == self._start:
+            return np.asarray(self._from_start)
+        roadmap, here = self._roadmap, self._places[place]
+        fixed = roadmap.seen_from(place) if place < self._fixed else roadmap.sees(here, roadmap.places)
+        steps = roadmap.sees(here, self._places[self._fixed : self._start])
+        return np.concatenate([fixed, steps, [False, self._to_goal[place]]])
+
+    def _steps(self, previous: int, place: int, cost: float) -> Iterator[_Step]:
+        onward = np.flatnonzero(self._seen_from(place) & self._unreached)
+        into, out = self._places[place] - self._places[previous], self._places[onward] - self._places[place]
+        distance = lengths(out)
+        turn = np.abs(np.arctan2(into[0] * out[:, 1] - into[1] * out[:, 0], out @ into)) * (place != previous)
+        awkwardness = _CORNER_COST + _HAIRPIN_COST * np.maximum(turn - np.pi / 2, 0)
+        costs = cost + distance + awkwardness + _SHORT_LEG_COST * np.maximum(1 - distance / _SHORT_LEG, 0)
+        for total, other, so_far in zip((costs + self._remaining[onward]).tolist(), onward.tolist(), costs.tolist()):
+            yield total, other, place, so_far, False
+
+    def _discomfort(self, place: int, other: int) -> float:
+        if max(place, other) < self._fixed:
+            return self._roadmap.discomfort_between(place, other)
+        ends = [self._ends[each] for each in (place, other) if each in self._ends]
+        return self._roadmap.discomfort(self._places[place], self._places[other], ends)
