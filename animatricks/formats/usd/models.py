@@ -122,7 +122,7 @@ def store_model(stage: Any, meshes: Mapping[Any, Mesh], models: Models, *, look_
 
 def detached(stage: Any) -> Any:
     """A copy of its layer. A stage would try to open each reference, and those files are not written yet."""
-    layer = Sdf.Layer.CreateAnonymous()
+    layer = Sdf.Layer.CreateAnonymous(".usda")  # older versions would otherwise head its text "#sdf"
     layer.TransferContent(stage.GetRootLayer())
     return layer
 
