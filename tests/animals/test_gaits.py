@@ -114,6 +114,7 @@ def test_the_tigers_forelegs_follow_the_fitted_curves(tmp_path):
     assert faults_in(shot, tmp_path) == []
 
 
+@pytest.mark.thorough
 def test_on_hills_the_trunk_pitches_with_the_slope(tmp_path):
     shot = animatricks.bake(animatricks.load_scene(PROJECT / "scenes/animals/horse.yaml"))
     at = joints(shot, "star")

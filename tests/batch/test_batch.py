@@ -103,6 +103,7 @@ def test_only_what_has_changed_or_is_missing_is_done_again(monkeypatch):
     assert list(batch("one.yaml").values()) == ["cached", "done"]
 
 
+@pytest.mark.thorough
 def test_a_changed_clip_invalidates_only_its_users(monkeypatch):
     from animatricks.batch.running import _Batch
 
@@ -140,6 +141,7 @@ def test_a_file_that_a_model_refers_to_counts_and_so_does_a_new_one_in_a_library
     assert batch("one.yaml")["one.yaml", "b"] == "done"
 
 
+@pytest.mark.thorough
 def test_a_killed_batch_leaves_whole_files_and_no_workers_and_takes_up_where_it_stopped():
     write(
         "one.yaml",
@@ -157,6 +159,7 @@ def test_a_killed_batch_leaves_whole_files_and_no_workers_and_takes_up_where_it_
     assert all(formats.read_shot(Path("out", name)).frames == 3 for name in left if name.endswith(".glb"))
 
 
+@pytest.mark.thorough
 def test_a_killed_worker_is_replaced_and_a_job_that_always_kills_it_fails_alone():
     for name, lives in (("once", 1), ("always", 99)):
         write(f"{name}/domains/dying.py", DYING)
@@ -167,6 +170,7 @@ def test_a_killed_worker_is_replaced_and_a_job_that_always_kills_it_fails_alone(
     assert "its worker died" in manifest()[0]["error"] and Path("once/domains/.lives").read_text() == "0"
 
 
+@pytest.mark.thorough
 def test_what_a_librarys_python_reads_for_itself_is_not_served_stale():
     write("lib/domains/a.yaml", "verbs: [{say: linger, task: (linger ?actor)}]")
     write("lib/domains/a.shop", "(defdomain a ((:operator (!dwell ?who ?seconds) () () ())))")
@@ -179,6 +183,7 @@ def test_what_a_librarys_python_reads_for_itself_is_not_served_stale():
         assert batch("one.yaml", "--allow-python") == {("one.yaml", None): status}
 
 
+@pytest.mark.thorough
 def test_a_full_disk_fails_its_jobs_and_spoils_nothing(monkeypatch):
     batch("one.yaml")
     before, write_bytes = written(), Path.write_bytes
@@ -249,6 +254,7 @@ def test_the_episode_is_twelve_clean_shots_from_one_command():
     assert [judge(Path("out", job["outputs"][0]))[1] for job in manifest()[::3]] == [[]] * 4
 
 
+@pytest.mark.thorough
 def test_a_retake_and_its_approval_rewrite_only_the_shots_that_differ():
     scene = "duration: 7s\ncharacters: {ana: {}}\nshots: {a: {length: 1s}, b: {start: 6s, length: 1s}}\n"
     write("one.yaml", scene + "directives: {ana: [wave, wait 1s]}")

@@ -26,6 +26,7 @@ def test_a_scene_of_the_same_name_is_delivered_beside_the_first_and_the_manifest
     assert set(batch("ep1/office.yaml", "ep2/office.yaml").values()) == {"cached"}
 
 
+@pytest.mark.thorough
 def test_a_template_that_leads_to_another_scenes_files_is_refused(capsys):
     batch("ep1/office.yaml", "--name", "{shot}")
     first = written()
@@ -33,6 +34,7 @@ def test_a_template_that_leads_to_another_scenes_files_is_refused(capsys):
     assert "delivered from another scene, ep1/office.yaml" in capsys.readouterr().err and written() == first
 
 
+@pytest.mark.thorough
 def test_a_project_that_was_moved_goes_on_with_its_own_files():
     batch("ep1/office.yaml")
     first = written()
@@ -41,6 +43,7 @@ def test_a_project_that_was_moved_goes_on_with_its_own_files():
     assert written() == first and len(manifest()) == 1
 
 
+@pytest.mark.thorough
 def test_a_delivery_that_was_altered_is_kept_aside(capsys):
     batch("ep1/office.yaml")
     first = written()

@@ -27,6 +27,7 @@ def run(capsys):
     return command
 
 
+@pytest.mark.thorough
 def test_eight_takes_are_eight_different_plans(run):
     takes = json.loads(run("plan", DEMO, "--takes", 8, "--json").out)["takes"]
     assert [take["take"] for take in takes] == list(range(1, 9))

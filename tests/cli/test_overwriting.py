@@ -181,6 +181,7 @@ def test_every_command_that_writes_leaves_inputs_and_strangers_files_as_they_wer
 
 
 @pytest.mark.parametrize("suffix", ["glb", "gltf", "fbx", "usda", "usdc", "usdz", "bvh"])
+@pytest.mark.thorough
 def test_baking_again_onto_our_own_output_needs_no_flag(suffix):
     line = f"bake scene.yaml -o out/again.{suffix} --per-character"
     assert run(line) == 0

@@ -50,6 +50,7 @@ def valid_file(kind, folder):
 
 
 @pytest.mark.parametrize("kind", ["glb", "gltf", "bvh", "biped gltf", "biped bvh", "meshopt", "fbx"])
+@pytest.mark.thorough
 def test_damaged_files_convert_or_are_refused(kind, tmp_path):
     valid = valid_file(kind, tmp_path)
     path, random, refused = valid.with_stem("broken"), np.random.default_rng(list(kind.encode())), 0

@@ -99,6 +99,7 @@ def test_two_approvals_at_once_both_hold_and_fit_together(scene):
     assert not [each for each in locks.read_set(scene).entities if each.kind == "character"]
 
 
+@pytest.mark.thorough
 def test_two_retakes_at_once_both_hold(scene):
     assert cli.main(["approve", "s.yaml"]) == 0
     side_by_side("retake s.yaml ana", "retake s.yaml ben")

@@ -56,6 +56,7 @@ def test_a_chair_is_drawn_out_by_hand_and_in_by_its_sitter(tmp_path):
 
 
 @pytest.mark.parametrize(("body", "hand"), [(1.5, "left"), (1.95, "right"), (BODIES[-1], "right")])
+@pytest.mark.thorough
 def test_receiver_cup_and_pen_go_where_they_are_used(body, hand, tmp_path):
     things = {f"{kind}1": {"type": kind, "on": "desk1"} for kind in ("phone", "cup", "pen", "sheet")}
     directives = ["answer phone1", "drink from cup1", "write"]

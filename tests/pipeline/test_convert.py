@@ -1,7 +1,6 @@
 """Real takes on their own skeletons and on others."""
 
 import functools
-import os
 
 import numpy as np
 import pytest
@@ -21,7 +20,6 @@ from tests.yardstick import judge
 
 pytestmark = pytest.mark.filterwarnings("ignore::animatricks.core.errors.AnimatricksWarning")
 
-THOROUGH = os.environ.get("THOROUGH") == "1"
 RIGS = ["characters/m2m_human_male.glb", "characters/godette.vrm", "characters/cesium_man.gltf"]
 CMU = "02_01 02_03 02_04 02_06 02_10 07_01 07_04 07_12 08_01 09_01 09_12 111_37 12_01 16_26 18_01"
 OTHERS = "fair_wave_hello makehuman_tpose pybvh_test1 pybvh_test2 rokoko_jesse_dance"
@@ -82,9 +80,8 @@ def worst_twist(shot):
     )
 
 
-@pytest.mark.parametrize(
-    "take", TAKES if THOROUGH else ["mocap/cmu/07_01.bvh", "mocap/other/pybvh_test2.bvh", "fbx/pab_walk.fbx"]
-)
+@pytest.mark.parametrize("take", TAKES)
+@pytest.mark.thorough
 def test_every_take_plays_on_three_rigs_upright_grounded_and_untwisted(take):
     path = shared(f"data/{take}")
     for name in clip_names(path):

@@ -209,6 +209,7 @@ def test_the_remedy_gives_the_new_performance(tmp_path):
     ("before", "after", "said"),
     [(None, 0.4, "higher"), (0.4, None, "lower"), (0.4, 0.6, "higher"), (-0.4, -0.2, "higher"), (-0.4, -0.4, None)],
 )
+@pytest.mark.thorough
 def test_the_ground_counts_where_it_is_trodden(version, before, after, said, tmp_path):
     def lay(height):
         (tmp_path / "ramp.obj").write_text(RAMP.format(-0.5, 4, height or 0))
@@ -330,6 +331,7 @@ def test_an_objects_model_counts_though_its_size_is_kept(tmp_path):
         ("ben", "3s, wave]", "3s, wave, go to shed]", None, None),
     ],
 )
+@pytest.mark.thorough
 def test_a_retaken_partner_must_still_do_what_the_locked_rely_on(
     version, retaken, old, new, said, who, locked_company, tmp_path
 ):

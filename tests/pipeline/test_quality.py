@@ -1,6 +1,5 @@
 """Whole shots, held to the limits of the independent yardstick. A few are judged, or with THOROUGH=1, as in CI, all."""
 
-import os
 from dataclasses import replace
 
 import pytest
@@ -13,13 +12,11 @@ from tests.yardstick import faults_in, judge
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*nobody can react")
 
-THOROUGH = os.environ.get("THOROUGH") == "1"
 SCENES = sorted(path.stem for path in (PROJECT / "scenes").glob("*.yaml"))
 BODIES = [1.5, 1.75, 1.95, "characters/m2m_human_male.glb"]  # a model at its own height, or with a ! the scene's
 # The demo is the office as it is, and styles.yaml is the scene whose heights differ most.
 EVERY_CAST = [(scene, body) for scene in SCENES for body in [None, *BODIES] if (scene, body) != ("office", None)]
 CASTS = [*EVERY_CAST, ("styles", BODIES[-1] + "!")]
-JUDGED = range(50) if THOROUGH else range(1, 3)
 
 
 def test_the_demo_is_within_every_limit(demo):
@@ -39,16 +36,16 @@ def test_each_scene_is_within_every_limit_on_each_body(name, body, tmp_path):
     assert faults_in(animatricks.bake(scene), tmp_path) == []
 
 
-@pytest.mark.parametrize("seed", range(50 if THOROUGH else 4))
+@pytest.mark.parametrize("seed", range(50))
+@pytest.mark.thorough
 def test_a_random_office_plans_and_bakes_within_every_limit(seed, tmp_path):
     written = random_office(seed)
     scene = animatricks.load_scene(write_scene(written, tmp_path))
     assert len(animatricks.plan(scene)) == sum(map(len, written["directives"].values()))
-    shot = animatricks.bake(scene, fps=30 if seed in JUDGED else 10)
+    shot = animatricks.bake(scene, fps=30)
     for name, directives in written["directives"].items():
         assert directives[-1] in {action.directive for action in shot.actions if action.actor == name}
-    if seed in JUDGED:
-        assert faults_in(shot, tmp_path) == []
+    assert faults_in(shot, tmp_path) == []
 
 
 @pytest.mark.parametrize("model", ["m2m_human_zombie.glb", "valid_business_woman.glb"])

@@ -46,6 +46,7 @@ def furthest_joint(entity, seen, prefix=""):
 
 @pytest.mark.parametrize("units", ["m", pytest.param("cm", marks=pytest.mark.thorough)])
 @pytest.mark.parametrize("reader", READERS)
+@pytest.mark.thorough
 def test_two_characters_in_one_fbx(shot, tmp_path, reader, units):
     animatricks.export(shot, file := tmp_path / "shot.fbx", units=units)
     seen = seen_in_metres(reader, file, units)

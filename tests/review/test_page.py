@@ -13,6 +13,7 @@ from tests.pipeline.shots import write_project
 NAME = "<img src=x onerror='alert`1`'></b>&lt"
 
 
+@pytest.mark.thorough
 def test_takes_play_together_and_the_timeline_seeks(tmp_path):
     scene = {
         "locations": {"far": [2, 0]},

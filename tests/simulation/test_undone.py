@@ -62,6 +62,7 @@ def test_the_length_that_is_named_is_enough(cut_off):
 
 
 @pytest.mark.parametrize("command", ["plan", "plan --json", "bake -o out.glb", "batch -o out", "preview -o out.png"])
+@pytest.mark.thorough
 def test_every_command_says_so(tmp_path, monkeypatch, capsys, command):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "scene.txt").write_text(LEAVES)

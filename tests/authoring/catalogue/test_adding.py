@@ -165,6 +165,7 @@ def test_two_branches_additions_merge_in_git(run, takes, tmp_path):
     assert [hit["name"] for hit in run("find", "--in", library, "--json")] == ["one", "two"]
 
 
+@pytest.mark.thorough
 def test_a_killed_run_and_two_at_once_lose_nothing(run, takes, tmp_path):
     folder = takes({f"{name}.bvh": name for name in ("02_01", "02_03", "07_01", "07_12", "08_01", "09_01")})
     library = tmp_path / "library"

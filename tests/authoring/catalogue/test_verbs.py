@@ -29,6 +29,7 @@ def clips_played(folder, text, seed=0):
     return [name for name, _ in played if name[0].isdigit() or name.startswith("ual.")]
 
 
+@pytest.mark.thorough
 def test_quaternius_clips_become_verbs_that_drive_another_rig_within_every_limit(run, library, tmp_path):
     for words in (
         ["amble", "Walk_Loop"],
