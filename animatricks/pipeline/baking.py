@@ -19,10 +19,11 @@ from animatricks.core.maths import Array
 from animatricks.core.model.body import Body, RigPose
 from animatricks.core.model.mesh import Mesh
 from animatricks.core.model.shot import Entity, Shot, at_frames, joint_path
+from animatricks.pipeline.attachments import Carrier, SceneGraph
 from animatricks.pipeline.cutting import actions_within
 from animatricks.pipeline.furniture import Furniture, furniture_of
 from animatricks.pipeline.heroes import Hero
-from animatricks.pipeline.objects import Carrier, ground_entity, object_entity, object_probes
+from animatricks.pipeline.objects import ground_entity, object_entity, object_probes
 from animatricks.rigging.measuring import shown_model
 from animatricks.rigging.retarget import pose_model
 from animatricks.scene import check_units
@@ -137,7 +138,8 @@ def bake_staged(
     for name, performer in staged.performers.items():
         cast[name], carriers[name] = _character(performer, staged.performances[name], times, probes[name], furniture)
     entities = [cast[name] for name in staged.scene.characters]
-    objects = [object_entity(staged.world, name, performances, carriers, times) for name in staged.world.things]
+    graph = SceneGraph.of(staged.world, performances, carriers)
+    objects = [object_entity(graph, name, times) for name in staged.world.things]
     tracks = [joint_path(each, "hips") for each in entities] + [each.position for each in objects]
     ground = ground_entity(
         np.concatenate(tracks or [np.zeros((3, 1))], 1),

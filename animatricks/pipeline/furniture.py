@@ -11,10 +11,10 @@ from scipy.ndimage import maximum_filter1d
 from animatricks.animation.biped import AVOIDANCE_RANGE, AVOIDANCE_RATE, ArmObstacle
 from animatricks.animation.ik import root_frame
 from animatricks.animation.playback import solver_for
-from animatricks.animation.timeline import ROOT, WORLD
+from animatricks.animation.timeline import ROOT
 from animatricks.core.maths import Array, vec
 from animatricks.core.model.body import BIPED, Body
-from animatricks.pipeline.objects import Carrier, object_path, placings_of
+from animatricks.pipeline.attachments import Carrier, SceneGraph
 from animatricks.simulation import Staged
 
 _REACH = 2.2  # arms from the root to a fingertip, with a lean
@@ -45,13 +45,12 @@ def furniture_of(staged: Staged, seconds: float, given: Mapping[str, Carrier]) -
     margin = round(2 * AVOIDANCE_RANGE * AVOIDANCE_RATE)
     times = staged.lead_in + np.arange(-margin, round(seconds * AVOIDANCE_RATE) + margin) / AVOIDANCE_RATE
     times, world, roots = times[times >= 0], staged.world, dict(given)
-    solids, circles = [], []
+    graph, solids, circles = SceneGraph.of(world, staged.performances.values(), roots), [], []
     for name, thing in world.things.items():
-        placings = [] if thing.spec.portable else placings_of(name, staged.performances.values())
-        if thing.spec.portable or any(place.frame not in (WORLD, ROOT) for _, _, place in placings):
+        if thing.spec.portable or any(socket != ROOT for _, socket in graph.bearers(name)):
             continue
-        roots |= {actor: _root_of(staged, actor, times) for actor in {each[0] for each in placings} - roots.keys()}
-        frame = object_path(world.frame(name), placings, roots, times)
+        roots |= {actor: _root_of(staged, actor, times) for actor, _ in graph.bearers(name) if actor not in roots}
+        frame = graph.path(name, times)
         solids.append(ArmObstacle(frame, thing.boxes))
         radius = vec.length(np.abs(thing.bounds).max(0)[::2]) + vec.length(frame[0] - frame[0][:, :1]).max()
         circles.append((*frame[0][::2, 0], radius))

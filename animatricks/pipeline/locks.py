@@ -23,7 +23,7 @@ from animatricks.core.limits import MOST_DATA
 from animatricks.core.maths import Vec2, Vec3
 from animatricks.core.model.shot import Entity, Shot, TimedAction
 from animatricks.formats import encode_glb, opened, read_entities
-from animatricks.pipeline.objects import Carrier
+from animatricks.pipeline.attachments import Carrier
 from animatricks.scene import Character, Scene
 from animatricks.simulation import Claim, Performance, Read, WorldDelta
 

@@ -12,8 +12,8 @@ import numpy as np
 from animatricks.animation.timeline import PROP, WORLD, Place, Travel
 from animatricks.core.model.shot import Shot
 from animatricks.pipeline import conflicts, locks, restaged, snapshot, ties
+from animatricks.pipeline.attachments import placings_in
 from animatricks.pipeline.locks import Answered, Record, Sighting
-from animatricks.pipeline.objects import placings_in
 from animatricks.scene import Cue, Scene
 from animatricks.simulation import Claim, Performance, Read, Staged
 from animatricks.world import SPOT, girth

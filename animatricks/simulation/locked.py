@@ -15,7 +15,7 @@ from animatricks.planning import State, as_fact
 from animatricks.scene import Scene, Trigger, Variety
 from animatricks.simulation.names import GETTING_THERE
 from animatricks.simulation.performance import Performance, WorldDelta
-from animatricks.world import Person, World
+from animatricks.world import Person, World, move
 from animatricks.world.navigation import Track
 
 _DOOR_OPENS = 2.0  # seconds
@@ -65,10 +65,14 @@ def with_delta(world: World, delta: WorldDelta) -> World:
     placed = {name: place for name, place in delta.placed.items() if name in world.things}
     if not placed:
         return world
+    places = dict(world.places)
+    for name, place in placed.items():
+        if place:
+            move(places, name, place)
     opened = (name for name in placed if world.is_shut(name))
     return replace(
         world,
-        places={**world.places, **{name: place for name, place in placed.items() if place}},
+        places=places,
         carried=frozenset(name for name in {*world.carried, *placed} if placed.get(name) is None),
         doors={
             **world.doors,

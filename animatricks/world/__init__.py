@@ -1,6 +1,7 @@
 """The set at one instant: where things are, and where people can stand, sit, take hold and put down."""
 
 from animatricks.world.footprints import BodyOutline, nearest_free, obstacle_at, person_at
+from animatricks.world.graph import as_frame, attached, load_of, move, offset_frame, supports
 from animatricks.world.grips import easiest_grip, grips_of, held_pose, strain
 from animatricks.world.people import APART, Blocked, Person, bulk_of, girth, leaving, person_after
 from animatricks.world.routes import find_route
@@ -18,7 +19,7 @@ from animatricks.world.standing import (
     stand_within_reach,
 )
 from animatricks.world.surfaces import Effort, find_free_spot, support_under
-from animatricks.world.things import SPOT, Thing, World, as_frame, flat, heading_of, upright
+from animatricks.world.things import SPOT, Thing, World, flat, heading_of, upright
 
 __all__ = [
     "APART",
@@ -32,6 +33,7 @@ __all__ = [
     "Thing",
     "World",
     "as_frame",
+    "attached",
     "best_stand",
     "bulk_of",
     "easiest_grip",
@@ -45,8 +47,11 @@ __all__ = [
     "held_pose",
     "is_tucked",
     "leaving",
+    "load_of",
+    "move",
     "nearest_free",
     "obstacle_at",
+    "offset_frame",
     "person_after",
     "person_at",
     "room_from_people",
@@ -61,5 +66,6 @@ __all__ = [
     "stand_within_reach",
     "strain",
     "support_under",
+    "supports",
     "upright",
 ]

@@ -10,7 +10,8 @@ from animatricks.animation.ik import relative
 from animatricks.core.errors import InputError
 from animatricks.core.maths import Array, Vec3, quat, vec
 from animatricks.library import Surface
-from animatricks.world.things import World, as_frame
+from animatricks.world.graph import as_frame, load_of
+from animatricks.world.things import World
 
 _GRID = 0.04  # metres between the places that are tried
 _GAP = 0.015  # kept between neighbours
@@ -79,8 +80,9 @@ def find_free_spot(
 def support_under(world: World, name: str, position: Array) -> tuple[str | None, float]:
     """The furniture whose surface is next below a place, and that surface's height; the floor is None."""
     found: tuple[str | None, float] = None, world.level_at(position)
+    own = {name, *load_of(world.places, name)} if name else set()
     for other, thing in world.things.items():
-        if other == name or not thing.spec.surfaces or other in world.carried:
+        if other in own or not thing.spec.surfaces or other in world.carried:
             continue
         frame = as_frame(world.places[other])
         x, y, z = relative(frame, (position, quat.identity(1)))[0][:, 0]

@@ -21,6 +21,7 @@ from animatricks.core.model.gait import GRAVITY
 from animatricks.core.model.mesh import Mesh
 from animatricks.core.model.terrain import Terrain
 from animatricks.library import HEADROOM, UNDERFOOT, MeasuredType, ObjectType, corners, footprint, part_boxes
+from animatricks.world.graph import as_frame, at_frame, move, offset_frame
 from animatricks.world.hurdles import Hurdles, crossings, hurried_stretches
 from animatricks.world.navigation import FloorPlan, Obstacle, Track
 from animatricks.world.people import Blocked, Person, bulk_of, girth, person_after
@@ -59,10 +60,6 @@ class Thing:
 
 def upright(position: Vec3, heading: float, support: str | None = None, blend: float = 0.0) -> Place:
     return Place(WORLD, position, quat.as_tuple(quat.about(vec.Y, heading)), blend, support)
-
-
-def as_frame(place: Place) -> Frame:
-    return np.array(place.position)[:, None], np.array(place.rotation)[:, None]
 
 
 def heading_of(rotation: Array | tuple[float, ...]) -> float:
@@ -151,8 +148,10 @@ class World:
         placings = [(each, x, x.drive) for each in movers for x in each.latest.values() if isinstance(x.drive, Place)]
         for mover, span, place in sorted(placings, key=lambda placing: placing[1].start):
             name = span.channels[0].removeprefix(PROP)
-            position, rotation = compose(mover.frame(place.frame), as_frame(place))
-            places[name] = Place(WORLD, vec.as_tuple(position), quat.as_tuple(rotation), 0.0, place.support)
+            if (offset := offset_frame(place)) and place.support:
+                move(places, name, at_frame(compose(as_frame(places[place.support]), offset), place.support))
+            else:
+                move(places, name, at_frame(compose(mover.frame(place.frame), as_frame(place)), place.support))
             (carried.discard if place.frame == WORLD else carried.add)(name)
             if self.things[name].spec.swing and name not in doors:
                 doors[name] = Track(self.now, self.middle_of(name)[::2], gone=span.start + place.blend)

@@ -20,6 +20,7 @@ from animatricks.world import (
     Effort,
     Thing,
     as_frame,
+    attached,
     easiest_grip,
     find_free_spot,
     grips_of,
@@ -160,7 +161,8 @@ def release(state: CharacterState, thing: str) -> Anim:
     x, y, z = vec.as_tuple(position)
     fall = y - level if y - level > 0.06 or y < level else 0.0  # a little height is a stand, or a pile
     blend = max(_SETTLE, math.sqrt(2 * abs(fall) / GRAVITY))
-    return PlaceObject(thing.lower(), upright((x, y - fall, z), heading_of(rotation), support, blend))
+    place = upright((x, y - fall, z), heading_of(rotation), support, blend)
+    return PlaceObject(thing.lower(), attached(world.places, place))
 
 
 @TABLE.add(names=_THING)

@@ -21,6 +21,7 @@ from animatricks.animation.ik import (
     Frame,
     Rig,
     assist_in,
+    between_palms,
     compose,
     handle_position,
     handle_rotation,
@@ -32,6 +33,7 @@ from animatricks.animation.ik import (
 from animatricks.animation.locomotion import home_print, root_heading, root_position
 from animatricks.animation.timeline import (
     ARM,
+    BOTH_HANDS,
     ELBOW,
     HANDLE_OF,
     NO_ASSIST,
@@ -148,6 +150,8 @@ class CharacterState:
             raise NoPlanError(f"a quadruped has no {name.replace('_', ' ')}", "Give it something else to do.")
         if name in ("hips", *TRUNK) and name != "head":
             return self.rig.frame(name)
+        if name == BOTH_HANDS:
+            return between_palms(self.frame("left_hand"), self.frame("right_hand"))
         if name in THIGHS:
             side = name.removesuffix("UpperLeg")
             foot = self.frame(f"{side}_foot")

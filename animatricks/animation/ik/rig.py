@@ -109,6 +109,13 @@ def palm_frame(body: Body, side: str, wrist: Array, hand: Array) -> Frame:
     return wrist - quat.rotate(rotation, from_palm(body, side, body.joints[f"{side}Hand"])), rotation
 
 
+def between_palms(left: Frame, right: Frame) -> Frame:
+    """The socket of a two-handed hold: X runs from the right palm to the left, and Z the way that the fingers point."""
+    across, fingers = vec.unit(left[0] - right[0]), quat.rotate(left[1], vec.Z) + quat.rotate(right[1], vec.Z)
+    up = vec.unit(vec.cross(fingers, across))
+    return (left[0] + right[0]) / 2, quat.from_axes(across, up, vec.cross(across, up))
+
+
 def root_frame(position: Array, heading: Array) -> Frame:
     return position, quat.about(vec.Y, heading)
 

@@ -52,11 +52,12 @@ from animatricks.animation.timeline.spans import (
     recordings,
     takes_over,
 )
-from animatricks.animation.timeline.values import ROOT, THIGHS, WORLD, Point, Rotation
+from animatricks.animation.timeline.values import BOTH_HANDS, ROOT, THIGHS, WORLD, Point, Rotation
 
 __all__ = [
     "ARM",
     "BEAT",
+    "BOTH_HANDS",
     "DIGITS",
     "ELBOW",
     "HANDLES",

@@ -167,13 +167,14 @@ class Release:
 
 @dataclass(frozen=True)
 class Place:
-    """An object's pose in a frame: the world, the root or a hand. It gets there in `blend` seconds."""
+    """An object's pose in a frame: the world, the root, a hand or both. It gets there in `blend` seconds."""
 
     frame: str
     position: Vec3
     rotation: Quat
     blend: float
-    support: str | None = None  # what it rests on
+    support: str | None = None  # what it rests on: its parent in the scene graph
+    offset: tuple[Vec3, Quat] | None = None  # the same pose in the support's frame
     kind: Literal["place"] = "place"
 
 

@@ -8,6 +8,7 @@ from animatricks.core.maths import Quat, Vec3
 
 WORLD = "world"
 ROOT = "root"  # on the floor under the character, facing its way
+BOTH_HANDS = "both_hands"  # a socket midway between the palms
 # Any other frame is a joint of the trunk or a thigh, with the axes that it has in the T-pose.
 THIGHS = ("leftUpperLeg", "rightUpperLeg")
 
