@@ -49,7 +49,7 @@ from animatricks.library.phrases import (
     ACTOR,
     QUANTITIES,
     Phrase,
-    Slot,
+    PhraseSlot,
     Term,
     check_slot_types,
     fold,
@@ -61,6 +61,7 @@ from animatricks.library.phrases import (
 from animatricks.library.rigs import forget_models, load_body, load_clip, load_model, load_rig
 from animatricks.library.schema import FORMAT, Entry, Refusal, describe, validated
 from animatricks.library.shapes import bounds, object_model, part_boxes, resized_type
+from animatricks.library.slots import SIT, STAND, Slot
 from animatricks.library.spelling import respelt
 from animatricks.library.values import (
     COLOUR,
@@ -90,6 +91,8 @@ __all__ = [
     "NAMED_IN_A_SCENE",
     "ONE_OR_MANY",
     "QUANTITIES",
+    "SIT",
+    "STAND",
     "UNDERFOOT",
     "ClipEntry",
     "ClipFile",
@@ -117,6 +120,7 @@ __all__ = [
     "ObjectType",
     "OddlySpaced",
     "Phrase",
+    "PhraseSlot",
     "PlaceEntry",
     "Refusal",
     "Scale",

@@ -12,7 +12,7 @@ from animatricks.core.limits import MOST_PEOPLE
 from animatricks.core.maths import Vec3
 from animatricks.library.controllers import ControllerEntry
 from animatricks.library.machines import MachineEntry
-from animatricks.library.objects import ObjectType
+from animatricks.library.objects import WrittenType
 from animatricks.library.schema import FORMAT, Entry, Refusal, describe
 from animatricks.library.values import (
     ONE_OR_MANY,
@@ -263,7 +263,7 @@ class PlaceEntry(Entry):
 
 class LibraryFile(Entry):
     format: Format = FORMAT
-    objects: dict[str, ObjectType] = Field({})
+    objects: dict[str, WrittenType] = Field({})
     creatures: dict[str, Creature] = Field({})
     clips: dict[str, ClipEntry] = Field({})
     gaits: dict[str, GaitEntry] = Field({})

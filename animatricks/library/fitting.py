@@ -15,6 +15,7 @@ from animatricks.core.maths import Array
 from animatricks.library import features
 from animatricks.library.objects import ObjectType, Plausible
 from animatricks.library.shapes import bounds
+from animatricks.library.slots import SIT
 from animatricks.library.voxels import voxelise
 from animatricks.rigging.skeleton import UNITS
 
@@ -120,7 +121,9 @@ def _own_sizes(kind: ObjectType) -> Sizes:
 
 
 def _own_level(kind: ObjectType) -> float | None:
-    return kind.seat[1] if kind.seat else kind.surfaces[0].at[1] if len(kind.surfaces) == 1 else None
+    if seats := kind.slots_for(SIT):
+        return seats[0].at[1]
+    return kind.surfaces[0].at[1] if len(kind.surfaces) == 1 else None
 
 
 def _box_sizes(width: float, height: float, depth: float) -> Sizes:
@@ -147,7 +150,9 @@ def _level(kind: ObjectType, triangles: Array) -> float | None:
     scale = max(bounds(kind)[1][1], _own_level(kind) or 0.0) / height
     voxels = voxelise((triangles - (0, floor, 0)) * scale)
     found = (
-        features.find_seat(voxels) if kind.seat else next((x.at for x in features.find_surfaces(voxels, False)), None)
+        features.find_seat(voxels)
+        if kind.offers(SIT)
+        else next((x.at for x in features.find_surfaces(voxels, False)), None)
     )
     return found and float(found[1] / scale)
 
@@ -162,6 +167,6 @@ def _by_its_own_shape(kind: ObjectType, triangles: Array, units: tuple[float, ..
         return units[0]
     if unit := next((unit for unit in units[1:] if _LIKELY[0] <= times * unit <= _LIKELY[1]), None):
         return unit
-    if kind.seat and (level := _level(kind, triangles)):
-        return kind.seat[1] / level
+    if kind.offers(SIT) and (level := _level(kind, triangles)):
+        return kind.slots_for(SIT)[0].at[1] / level
     return 1 / times if kind.portable or not extent[1] else float(usual[1] / extent[1])

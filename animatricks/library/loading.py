@@ -12,7 +12,7 @@ from animatricks.library.controllers import controller_from
 from animatricks.library.folder import LibraryFolder, Sections, Written, no_sections, read_folder
 from animatricks.library.gaits import completed
 from animatricks.library.lookup import Library
-from animatricks.library.references import check_references, inherited
+from animatricks.library.references import check_references, inherited, object_types
 
 
 def load_library(folders: Sequence[Path] = ()) -> Library:
@@ -28,7 +28,7 @@ def load_library(folders: Sequence[Path] = ()) -> Library:
         folders=(stock, *own),
         domain_files=tuple(folder.domain_files for folder in stack),
         a2a_files=tuple(folder.a2a_files for folder in stack),
-        objects=inherited(sections["objects"], "object"),
+        objects=object_types(sections["objects"]),
         creatures=inherited(sections["creatures"], "agent"),
         clips={name: clip for name, clip in clips.items() if not isinstance(clip, Path)},
         clip_files={name: clip for name, clip in clips.items() if isinstance(clip, Path)},

@@ -21,6 +21,7 @@ from animatricks.library.fitting import Scale, fit, is_fitted
 from animatricks.library.objects import MeasuredType, ObjectType, Shape
 from animatricks.library.rigs import load_model
 from animatricks.library.shapes import resized_type
+from animatricks.library.slots import SIT
 from animatricks.library.voxels import voxelise
 from animatricks.rigging.skeleton import stated_upright, upright
 
@@ -97,9 +98,9 @@ def front_of(kind: ObjectType, meshes: Sequence[Mesh], hint: float = 0.0) -> flo
         x, z = np.diff(shapely.get_coordinates(tightest)[:2], axis=0)[0]  # its turn was applied to the vertices
         hint += (math.atan2(x, z) + math.pi / 4) % (math.pi / 2) - math.pi / 4
     headings = hint + np.array([0, 2, 1, -1]) * math.pi / 2
-    if kind.seat and (back := features.backrest(voxelise(corners(moved(meshes, heading=-hint))))):
+    if kind.offers(SIT) and (back := features.backrest(voxelise(corners(moved(meshes, heading=-hint))))):
         return float(headings[np.cos(headings - hint - math.atan2(*back)).argmin()])
-    if kind.swing or (kind.seat and is_fitted(kind) and _is_long(turned)):
+    if kind.swing or (kind.offers(SIT) and is_fitted(kind) and _is_long(turned)):
         return float(max(headings[::2], key=lambda each: _extent(moved(meshes, heading=-each))[0]))
     if len(kind.places) == 1:
         widths = [features.knee_room(voxelise(corners(moved(meshes, heading=-each))))[0] for each in headings]
@@ -125,12 +126,14 @@ def measured(kind: ObjectType, meshes: Sequence[Mesh], name: str, source: Source
         "holder": None,
         "model": None,
     }
-    if kind.seat:
+    if kind.offers(SIT):
         if (seat := features.find_seat(voxels)) is None:
             raise InputError(f"{name} has no level part to sit on", "Check its size and its type.", source)
         highest = voxels.solid & (voxels.high[..., 1] > high[1] - low[1] - 0.04)
         back = 0.0, float(high[1] - low[1]), float(voxels.low[highest][:, 2].min())  # its rear edge, for the fingers
-        fields |= {"seat": seat, "points": fitted.points | {"back": back}}
+        first = next(key for key, slot in fitted.slots.items() if slot.use == SIT)
+        slots = fitted.slots | {first: fitted.slots[first].model_copy(update={"at": seat})}
+        fields |= {"slots": slots, "points": fitted.points | {"back": back}}
     if kind.surfaces:
         fields["surfaces"] = features.find_surfaces(voxels, several=len(kind.surfaces) > 1)
         width, middle = features.knee_room(voxels)

@@ -13,6 +13,7 @@ from pydantic import Field, model_validator
 from animatricks.core.maths import Vec2, Vec3
 from animatricks.core.model.mesh import Mesh
 from animatricks.library.schema import Entry, Refusal
+from animatricks.library.slots import Shorthand, Slot
 from animatricks.library.values import (
     ONE_OR_MANY,
     Area,
@@ -179,22 +180,29 @@ class ObjectType(Entry):
     any_size: bool = False  # whether a model of it may be of any size, so that its size says nothing of its unit
     plausible: tuple[Plausible, ...] = ()  # a model of it that has none of these sizes is fitted
     points: dict[str, Point] = Field({})
-    seat: Point | None = None  # on the seat's top face, under the sitter's hip joints
+    slots: dict[Word, Slot] = Field({})
     surfaces: tuple[Surface, ...] = ()
     spots: dict[str, Point] = Field({})  # preferred places on its surfaces
     prefers: Names = ()  # spots of other objects, best first
     places: tuple[SeatPlace, ...] = ()
-    approach: tuple[FloorPoint, ...] = ()  # where one stands to use it, best first
     grips: tuple[Grip, ...] = ()
     holds: dict[str, Hold] = Field({})
     dominant_hand: bool = False
     holder: Holder | None = None
     facts: Annotated[tuple[Word, ...], ONE_OR_MANY] = ()
-    pull: Distance = 0.0  # how far a seat is drawn out from its place
-    queue: bool = False  # whether people line up for its first `approach`, and stand nowhere else
     hollow: bool = False  # whether people walk between its parts
     walkable: bool = False  # whether it is part of the ground
     swing: Degrees = 0.0  # how far a door opens, either way, about its own origin
+
+    def slots_for(self, use: str) -> list[Slot]:
+        return [slot for slot in self.slots.values() if slot.use == use]
+
+    def offers(self, use: str) -> bool:
+        return any(slot.use == use for slot in self.slots.values())
+
+
+class WrittenType(ObjectType, Shorthand):
+    """As a library file has it."""
 
 
 @dataclass(frozen=True, eq=False)

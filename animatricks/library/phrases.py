@@ -20,7 +20,7 @@ _NUMBER = re.compile(r"[-+]?(\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?")
 
 
 @dataclass(frozen=True)
-class Slot:
+class PhraseSlot:
     name: str
     types: tuple[str, ...]  # any one will do
 
@@ -37,7 +37,7 @@ class Bracket:
 @dataclass(frozen=True)
 class Phrase:
     say: str  # as written
-    pattern: tuple[str | Slot, ...]  # folded words, and slots
+    pattern: tuple[str | PhraseSlot, ...]  # folded words, and slots
     term: Term  # the task or fact, in lower case, with `?name` for each slot
     about: str
     source: Source
@@ -51,8 +51,8 @@ class Phrase:
     starts_at: str | None = None  # the name of the place where someone starts who does this first
 
     @property
-    def slots(self) -> tuple[Slot, ...]:
-        return tuple(item for item in self.pattern if isinstance(item, Slot))
+    def slots(self) -> tuple[PhraseSlot, ...]:
+        return tuple(item for item in self.pattern if isinstance(item, PhraseSlot))
 
     @property
     def identity(self) -> str:
@@ -105,15 +105,15 @@ def check_slot_types(phrase: Phrase, types: Collection[str]) -> None:
             raise InputError(f"unknown type '{name}' in '{phrase.say}'", suggest(name, valid), phrase.source)
 
 
-def _pattern(say: str, source: Source) -> tuple[str | Slot, ...]:
+def _pattern(say: str, source: Source) -> tuple[str | PhraseSlot, ...]:
     pieces = _SLOT.split(say.strip().removesuffix("."))  # words, then each slot's name and types and the words after
-    pattern: list[str | Slot] = []
+    pattern: list[str | PhraseSlot] = []
     for index in range(0, len(pieces), 3):
         if "{" in pieces[index] or "}" in pieces[index]:
             raise InputError(f"a slot in '{say}' is malformed", "Write a slot as {name:type}.", source)
         pattern += fold(pieces[index]).split()
         if slot := pieces[index + 1 : index + 3]:
-            pattern.append(Slot(slot[0].lower(), tuple(name.strip() for name in slot[1].lower().split("|"))))
+            pattern.append(PhraseSlot(slot[0].lower(), tuple(name.strip() for name in slot[1].lower().split("|"))))
     if not any(isinstance(item, str) for item in pattern):
         raise InputError(f"the phrase '{say}' has no words", "Add a word outside the slots.", source)
     return tuple(pattern)

@@ -8,7 +8,9 @@ from typing import Any
 from animatricks.core.errors import InputError, unknown_name
 from animatricks.library.folder import Sections, Written
 from animatricks.library.lookup import Library
+from animatricks.library.objects import ObjectType
 from animatricks.library.phrases import check_slot_types
+from animatricks.library.slots import inherited_slots
 
 
 def inherited(types: dict[str, Written], root: str) -> dict[str, Any]:
@@ -22,6 +24,16 @@ def inherited(types: dict[str, Written], root: str) -> dict[str, Any]:
         fields = {field: getattr(entry, field) for entry in reversed(line) for field in entry.model_fields_set}
         result[name] = written.value.model_copy(update=fields)
     return result
+
+
+def object_types(written: dict[str, Written]) -> dict[str, ObjectType]:
+    """With what they inherit, and with their short keys turned into slots."""
+    types = {}
+    for name, kind in inherited(written, "object").items():
+        line = [written[ancestor].value for ancestor in reversed(_chain(name, written, "parent", "is"))]
+        fields = {field: getattr(kind, field) for field in ObjectType.model_fields}
+        types[name] = ObjectType.model_construct(**fields | {"slots": inherited_slots(line)})
+    return types
 
 
 def check_references(library: Library, sections: Sections) -> None:

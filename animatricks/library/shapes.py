@@ -10,6 +10,7 @@ from animatricks.core.maths import Vec2, Vec3, quat, vec
 from animatricks.core.model.mesh import Material, Mesh, Model, linear_colour
 from animatricks.core.model.skeleton import Skeleton
 from animatricks.library.objects import MeasuredType, ObjectType
+from animatricks.library.slots import resized_slot
 from animatricks.library.solids import Solid, joined, part_solids
 
 
@@ -63,11 +64,10 @@ def resized_type(object_type: ObjectType, size: Vec3) -> ObjectType:
     changes = {
         "parts": tuple(p.model_copy(update={"at": scaled(p.at), "stretch": scaled(p.stretch)}) for p in old.parts),
         "points": {name: scaled(point) for name, point in old.points.items()},
-        "seat": old.seat and scaled(old.seat),
+        "slots": {name: resized_slot(slot, scaled, beside) for name, slot in old.slots.items()},
         "surfaces": tuple(s.model_copy(update={"at": scaled(s.at), "size": area(s.size)}) for s in old.surfaces),
         "spots": {name: scaled(point) for name, point in old.spots.items()},
         "places": tuple(place.model_copy(update={"at": beside(place.at)}) for place in old.places),
-        "approach": tuple(map(beside, old.approach)),
         "grips": tuple(grip.model_copy(update={"at": scaled(grip.at)}) for grip in old.grips),
     }
     return old.model_copy(update=changes)

@@ -10,6 +10,7 @@ import numpy as np
 from animatricks.core.errors import AnimatricksError, InputError
 from animatricks.core.maths import Vec3, curves, quat, vec
 from animatricks.core.model.shot import Entity, Shot, at_frames, joint_path
+from animatricks.library import SIT
 from animatricks.pipeline.converting import convert_file, usual_target
 from animatricks.scene import Character, Scene
 from animatricks.simulation import empty_set, warn_of_move
@@ -56,7 +57,7 @@ def _way_out(world: World, character: Character, entity: Entity) -> Vec3 | None:
     x, z = flat(hips)
     bones = [[joint_path(first, role) for role in bone] for bone in _BONES if set(bone) <= entity.roles.keys()]
     points = np.concatenate([hips, *(a + (b - a) * np.linspace(0, 1, 50) for a, b in bones)], 1)
-    seats = (world.places[name].position[::2] for name, thing in world.things.items() if thing.spec.seat)
+    seats = (world.places[name].position[::2] for name, thing in world.things.items() if thing.spec.offers(SIT))
     other = next(
         (key for key, each in world.people.items() if math.dist(each.track.points[:, 0], (x, z)) < _TRUNK), None
     )

@@ -11,6 +11,7 @@ import numpy as np
 
 from animatricks.animation.timeline import PROP, WORLD, Place, Travel
 from animatricks.core.model.shot import Shot
+from animatricks.library import SIT
 from animatricks.pipeline import conflicts, locks, restaged, snapshot, ties
 from animatricks.pipeline.attachments import placings_in
 from animatricks.pipeline.locks import Answered, Record, Sighting
@@ -37,7 +38,7 @@ def uses_of(staged: Staged) -> dict[str, list[Use]]:
     uses: dict[str, list[Use]] = {}
     for performance in staged.performances.values():
         for key, first, last in _things_named(staged, performance):
-            if key in staged.world.things and (key in performance.objects or staged.world.things[key].spec.seat):
+            if key in staged.world.things and (key in performance.objects or staged.world.things[key].spec.offers(SIT)):
                 uses.setdefault(key, []).append((first, last, performance.actor))
     return {key: sorted(own) for key, own in uses.items()}
 
@@ -48,7 +49,7 @@ def record_of(scene: Scene, staged: Staged, shot: Shot, performance: Performance
     for key, own in uses.items():
         turns = [list(turn) for _, turn in itertools.groupby(own, lambda use: use[2])]
         for before, turn in zip([None, *turns], turns):
-            if turn[0][2] == name and (things[key].spec.portable or things[key].spec.seat):
+            if turn[0][2] == name and (things[key].spec.portable or things[key].spec.offers(SIT)):
                 until = None if turn is turns[-1] and key in kept else max(last for _, last, _ in turn)
                 claims.append(Claim(key, turn[0][0], until, before[0][2].lower() if before else None))
     exchanges: dict[str, str] = {}

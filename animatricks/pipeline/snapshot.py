@@ -14,7 +14,7 @@ import numpy as np
 from animatricks.core import files
 from animatricks.core.maths import Array, vec
 from animatricks.core.model.mesh import Mesh
-from animatricks.library import MeasuredType, corners, load_body
+from animatricks.library import SIT, STAND, MeasuredType, corners, load_body
 from animatricks.pipeline.locks import Index, ModelFiles, Placement
 from animatricks.scene import Character, Scene
 from animatricks.world import Thing, World, heading_of
@@ -52,16 +52,19 @@ def _placement(scene: Scene, world: World, key: str) -> Placement:
 def _measures(thing: Thing) -> Array:
     """Numbers that change with its form and with the places on it that are used, but not with its colours."""
     spec = thing.spec
+    seat = next(iter(spec.slots_for(SIT)), None)
     used = [
         *thing.bounds,
-        spec.seat or (),
-        (spec.pull, math.radians(spec.swing)),
+        seat.at if seat else (),
+        (seat.pull if seat else 0.0, math.radians(spec.swing)),
         *((*each.at, *each.size) for each in spec.surfaces),
         *((*each.at, *np.radians(each.rotation)) for each in spec.grips),
         *((*each.at, *np.radians(each.rotation)) for each in spec.holds.values()),
         *spec.points.values(),
         *spec.spots.values(),
-        *spec.approach,
+        *(way for slot in spec.slots.values() for way in slot.ways_in),
+        *(slot.at for slot in spec.slots.values() if slot.use not in (SIT, STAND)),
+        *(point for slot in spec.slots.values() for point in slot.contacts.values()),
     ]
     if not isinstance(spec, MeasuredType):
         return np.concatenate([*used, *thing.boxes.sum(2)])

@@ -8,7 +8,7 @@ from fnmatch import fnmatchcase
 
 from animatricks.core.errors import InputError, Source, suggest, unknown_name
 from animatricks.core.maths import Vec3
-from animatricks.library import Document, Library, fold, with_article
+from animatricks.library import SIT, Document, Library, fold, with_article
 from animatricks.scene.data import Character, SceneObject, Variety
 from animatricks.scene.english import singular
 from animatricks.scene.names import Names
@@ -96,7 +96,7 @@ def off_the_seats(character: Character, is_unplaced: bool) -> Character:
 
 
 def _seats(said: str, objects: Mapping[str, SceneObject], library: Library, source: Source) -> list[str]:
-    seats = {name: library.ancestry(item.type) for name, item in objects.items() if item.spec.seat}
+    seats = {name: library.ancestry(item.type) for name, item in objects.items() if item.spec.offers(SIT)}
     found = [
         name for name, types in seats.items() if fnmatchcase(fold(name), fold(said)) or singular(fold(said)) in types
     ]

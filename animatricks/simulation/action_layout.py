@@ -16,6 +16,7 @@ from animatricks.core.errors import AnimatricksError, InputError, NoPlanError
 from animatricks.core.layout import stock_folder
 from animatricks.core.lookups import noting
 from animatricks.core.model.shot import TimedAction
+from animatricks.library import SIT
 from animatricks.planning import State
 from animatricks.simulation import cues, names
 from animatricks.simulation.agent import Agent, Goal
@@ -100,7 +101,7 @@ def _used_by(world: World, spans: Mapping[str, list[Span]], args: tuple[str | fl
     used = {channel.removeprefix(PROP) for channel in channels if channel.startswith(PROP)}
     if position_of("hips") in channels:
         named = (str(arg).lower() for arg in args)
-        used |= {name for name in named if name in world.things and world.things[name].spec.seat}
+        used |= {name for name in named if name in world.things and world.things[name].spec.offers(SIT)}
     return frozenset(used)
 
 

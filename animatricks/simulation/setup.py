@@ -12,7 +12,7 @@ from animatricks.animation.timeline import Place
 from animatricks.core.errors import InputError, warn
 from animatricks.core.maths import Array, Vec3, vec
 from animatricks.core.model.terrain import Terrain
-from animatricks.library import MeasuredType, bounds, corners, moved, object_model
+from animatricks.library import SIT, MeasuredType, bounds, corners, moved, object_model
 from animatricks.planning import Fact
 from animatricks.scene import Character, Event, Scene, SceneObject
 from animatricks.simulation.references import References
@@ -104,7 +104,10 @@ class _Dresser:
 
     def _on(self, item: SceneObject, key: str, support: str, at: Vec3 | None, facing: float | None) -> Place:
         spec, frame = self.things[support].spec, self.world.frame(support)
-        x, z = next(iter([place.at for place in spec.places] + list(spec.approach)), (0.0, 1.0))
+        x, z = next(
+            iter([place.at for place in spec.places] + [way for x in spec.slots.values() for way in x.ways_in]),
+            (0.0, 1.0),
+        )
         toward = 0.0 if spec.spots else round(math.atan2(x, z) / (math.pi / 2)) * math.pi / 2
         self.location_of[key] = self.location_of[support]
         if at is not None:
@@ -143,7 +146,7 @@ class _Dresser:
     def adopt_seats(self) -> None:
         """A seat that the scene put by coordinates, at or just behind a place of some furniture, belongs to it."""
         for key, seat in list(self.things.items()):
-            for owner, furniture in self.things.items() if seat.spec.seat and not seat.station else ():
+            for owner, furniture in self.things.items() if seat.spec.offers(SIT) and not seat.station else ():
                 for spot in furniture.spec.places:
                     home = self.world.point_on(owner, (spot.at[0], 0.0, spot.at[1]))[:, 0]
                     heading, own = heading_of(self.world.frame(owner)[1]) + math.radians(spot.facing), self.places[key]
@@ -162,8 +165,9 @@ class _Dresser:
         station, support = self.things[key].station, self.places[key].support
         facts: list[Fact] = [(kind, key) for kind in (*self.scene.library.ancestry(item.type), *spec.facts)]
         facts += [("location", key + SPOT), ("spot", key, key + SPOT), ("at", key, self.location_of[key])]
-        having = {"portable": spec.portable, "has-surface": spec.surfaces, "has-seat": spec.seat}
+        having = {"portable": spec.portable, "has-surface": spec.surfaces, "has-seat": spec.offers(SIT)}
         facts += [(name, key) for name, value in having.items() if value]
+        facts += [("offers", key, use) for use in dict.fromkeys(slot.use for slot in spec.slots.values())]
         facts += [("on", key, support), ("belongs-on", key, support)] if support else []
         facts += [("seat-at", key, station[0])] if station else []
         return facts + ([("tucked", key)] if is_tucked(self.world, key) else [])
@@ -182,7 +186,7 @@ def start_position(character: Character, world: World) -> Vec3:
 
 def start_seat(character: Character, world: World) -> str | None:
     key = character.at.lower() if isinstance(character.at, str) else ""
-    return key if character.sits and key in world.things and world.things[key].spec.seat else None
+    return key if character.sits and key in world.things and world.things[key].spec.offers(SIT) else None
 
 
 def _dressed(scene: Scene) -> _Dresser:

@@ -6,6 +6,7 @@ from animatricks.world.grips import easiest_grip, grips_of, held_pose, strain
 from animatricks.world.people import APART, Blocked, Person, bulk_of, girth, leaving, person_after
 from animatricks.world.routes import find_route
 from animatricks.world.seats import handhold, is_tucked, shift_in, shift_out, sitting
+from animatricks.world.slots import PlacedSlot, slot_for, slots_of
 from animatricks.world.standing import (
     CONVERSATION,
     Stand,
@@ -13,6 +14,7 @@ from animatricks.world.standing import (
     room_from_people,
     stand_facing,
     stand_for,
+    stand_for_slot,
     stand_in_area,
     stand_near,
     stand_to_carry,
@@ -29,6 +31,7 @@ __all__ = [
     "BodyOutline",
     "Effort",
     "Person",
+    "PlacedSlot",
     "Stand",
     "Thing",
     "World",
@@ -58,8 +61,11 @@ __all__ = [
     "shift_in",
     "shift_out",
     "sitting",
+    "slot_for",
+    "slots_of",
     "stand_facing",
     "stand_for",
+    "stand_for_slot",
     "stand_in_area",
     "stand_near",
     "stand_to_carry",

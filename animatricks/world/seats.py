@@ -11,6 +11,7 @@ from animatricks.animation.ik import relative, two_bone
 from animatricks.core.errors import InputError
 from animatricks.core.maths import Array, Vec3, quat, vec
 from animatricks.core.model.body import Body
+from animatricks.library import SIT
 from animatricks.world.people import girth
 from animatricks.world.things import World, heading_of
 
@@ -55,9 +56,9 @@ def _hips_joint(body: Body, between_hips: Vec3, turn: Array, top: float) -> Arra
 
 def sitting(world: World, body: Body, name: str) -> Sitting:
     thing = world.thing(name)
-    if thing.spec.seat is None:
-        raise InputError(f"{thing.name} is nothing to sit on", "Choose a seat, or give its type a `seat` point.")
-    x, top, z = thing.spec.seat
+    if not thing.spec.offers(SIT):
+        raise InputError(f"{thing.name} is nothing to sit on", "Choose a seat, or give its type a slot to sit on.")
+    x, top, z = thing.spec.slots_for(SIT)[0].at
     low, high = thing.boxes
     edge = float(high[2, (high[1] > top - 0.06) & (low[1] < top)].max(initial=z))
     buttock = body.joints["leftUpperLeg"][1] - body.marks["seat"][1]
@@ -91,6 +92,10 @@ def sitting(world: World, body: Body, name: str) -> Sitting:
     return Sitting(vec.as_tuple(hips), vec.as_tuple(leaning), root, heading, forward - z, hanging_by)
 
 
+def _pull(world: World, name: str) -> float:
+    return max((slot.pull for slot in world.thing(name).spec.slots_for(SIT)), default=0.0)
+
+
 def drawn_out_by(world: World, name: str) -> float:
     """Metres that a seat stands back from its place at the furniture; 0 for one that has no such place."""
     station = world.thing(name).station
@@ -99,7 +104,7 @@ def drawn_out_by(world: World, name: str) -> float:
 
 def is_tucked(world: World, name: str) -> bool:
     thing = world.thing(name)
-    return thing.station is not None and drawn_out_by(world, name) < 0.6 * thing.spec.pull
+    return thing.station is not None and drawn_out_by(world, name) < 0.6 * _pull(world, name)
 
 
 def _shift_to(world: World, name: str, distance: float) -> Array:
@@ -147,13 +152,13 @@ def shift_in(world: World, body: Body, name: str) -> Array:
         return np.zeros(3)
     seat = sitting(world, body, name)
     nearest = max(seat.perch - _FURTHER_IN, 0.0)
-    furthest = max(world.thing(name).spec.pull, nearest)
+    furthest = max(_pull(world, name), nearest)
     return _shift_to(world, name, _least_draw(world, name, *_seated_shape(body, seat), nearest, furthest))
 
 
 def pull_for(world: World, body: Body, name: str) -> float:
     """Metres to draw a seat out: its `pull`, or more if this body needs that to stand between it and the furniture."""
-    pull, levels = world.thing(name).spec.pull, np.linspace(body.joints["leftLowerLeg"][1], body.height, 24)
+    pull, levels = _pull(world, name), np.linspace(body.joints["leftLowerLeg"][1], body.height, 24)
     column = vec.column(sitting(world, body, name).feet) + vec.stack(0.0, levels, 0.0)
     room = max(girth(body), body.marks["belly"][2] + 0.05) + _TURNING_ROOM
     return _least_draw(world, name, column, np.full(len(levels), room), pull, _MOST_PULLS * pull)

@@ -12,9 +12,11 @@ from animatricks.animation.anims import CharacterState
 from animatricks.core.errors import NoPlanError, unknown_name
 from animatricks.core.maths import Array, Vec2, curves, vec
 from animatricks.core.model.body import QUADRUPED, Body
+from animatricks.library import SIT, STAND, Slot
 from animatricks.world import seats
 from animatricks.world.people import APART, bulk_of, girth
 from animatricks.world.routes import find_route
+from animatricks.world.slots import PlacedSlot, slots_of
 from animatricks.world.things import SPOT, World, flat, heading_of
 
 _TURNS = np.arange(48) * math.tau / 48
@@ -153,20 +155,31 @@ def stand_to_carry(world: World, state: CharacterState, name: str) -> Vec2:
     return (float(places[0, count - 1]), float(places[1, count - 1])) if count else flat(origin)
 
 
-def _stand_at_furniture(world: World, state: CharacterState, name: str) -> Stand:
-    thing, here = world.thing(name), np.array(flat(state.root[0]))[:, None]
+def _stand_by(world: World, state: CharacterState, slot: PlacedSlot) -> Stand:
+    """At one of a slot's ways in, or failing those, on any free floor beside the thing."""
+    thing, spec, here = world.things[slot.thing], slot.spec, np.array(flat(state.root[0]))[:, None]
     low, high = thing.bounds
     middle, half = (low + high)[:, None] / 2, (high - low)[:, None] / 2
     ring = vec.stack(np.sin(_TURNS), 0.0, np.cos(_TURNS))
     around = middle + ring / (np.abs(ring) / (half + 0.36))[::2].max(0)
-    listed = np.reshape([(x, 0.0, z) for x, z in thing.spec.approach], (-1, 3)).T
+    listed = np.reshape([(x, 0.0, z) for x, z in spec.ways_in], (-1, 3)).T
     local = np.c_[listed, around]
-    facing = vec.heading_of(np.clip(local, low[:, None], high[:, None]) - local) + heading_of(world.frame(name)[1])
-    places = world.point_on(name, local)[::2]
-    if thing.spec.queue and thing.spec.approach:
+    facing = vec.heading_of(np.clip(local, low[:, None], high[:, None]) - local)
+    facing += heading_of(world.frame(slot.thing)[1])
+    if spec.facing is not None and spec.use != SIT:
+        facing[: listed.shape[1]] = slot.heading
+    places = world.point_on(slot.thing, local)[::2]
+    if spec.queue:
         return Stand((float(places[0, 0]), float(places[1, 0])), float(facing[0]))
     cost = np.r_[0.05 * np.arange(listed.shape[1]), np.full(around.shape[1], 1.5)] + 0.3 * vec.length(places - here)
+    if spec.use != STAND:
+        cost += 2 * vec.length(places - np.array(flat(slot.at))[:, None])
     return best_stand(world, state, places, facing, cost, thing.name)
+
+
+def stand_for_slot(world: World, state: CharacterState, slot: PlacedSlot) -> Stand:
+    """Where this character stands to begin using a slot."""
+    return _stand_by(world, state, slot)
 
 
 def _stand_nose_to(world: World, state: CharacterState, name: str) -> Stand:
@@ -264,13 +277,14 @@ def stand_for(world: World, state: CharacterState, name: str) -> Stand:
     if key not in world.things:
         raise unknown_name("place", name, world.names)
     thing = world.things[key]
-    if state.body.plan is QUADRUPED and (thing.spec.portable or thing.spec.seat):
+    if state.body.plan is QUADRUPED and (thing.spec.portable or thing.spec.offers(SIT)):
         return _stand_nose_to(world, state, key)
     if thing.spec.portable:
         top = (0.0, float(thing.bounds[1][1]), 0.0)
         return stand_within_reach(world, state, world.point_on(key, top), thing.name)
-    if thing.spec.seat is None:
-        return _stand_at_furniture(world, state, key)
+    if not thing.spec.offers(SIT):
+        anywhere = PlacedSlot(key, STAND, Slot.model_construct(use=STAND), world.frame(key))
+        return _stand_by(world, state, next(iter(slots_of(world, key, STAND)), anywhere))
     if seats.is_tucked(world, key):
         return _stand_to_draw_out(world, state, key)
     seat = seats.sitting(world, state.body, key)

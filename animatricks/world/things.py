@@ -20,7 +20,7 @@ from animatricks.core.model.body import QUADRUPED, Body
 from animatricks.core.model.gait import GRAVITY
 from animatricks.core.model.mesh import Mesh
 from animatricks.core.model.terrain import Terrain
-from animatricks.library import HEADROOM, UNDERFOOT, MeasuredType, ObjectType, corners, footprint, part_boxes
+from animatricks.library import HEADROOM, SIT, UNDERFOOT, MeasuredType, ObjectType, corners, footprint, part_boxes
 from animatricks.world.graph import as_frame, at_frame, move, offset_frame
 from animatricks.world.hurdles import Hurdles, crossings, hurried_stretches
 from animatricks.world.navigation import FloorPlan, Obstacle, Track
@@ -78,7 +78,7 @@ def _footprint(thing: Thing, level: float) -> tuple[tuple[Vec2, ...], ...]:
     blocking = (low[1] + level < HEADROOM) & (high[1] + level > UNDERFOOT)
     if not blocking.any():
         return ()
-    if isinstance(thing.spec, MeasuredType) and not (thing.spec.seat or thing.spec.portable):
+    if isinstance(thing.spec, MeasuredType) and not (thing.spec.offers(SIT) or thing.spec.portable):
         return footprint(corners(thing.spec.shape.meshes), level)
     low, high = low[:, blocking], high[:, blocking]
     boxes = zip(low.T, high.T) if thing.spec.hollow else [(low.min(1), high.max(1))]

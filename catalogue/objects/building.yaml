@@ -14,7 +14,7 @@ objects:
     points: {plate: [0.76, 1.15, 0.02]}
     swing: 92
     holder: {type: door-frame, at: [-0.52, 0, 0]}
-    approach: [[0.52, 0.75], [0.52, -0.75]]
+    slots: {front: {use: stand, ways_in: [[0.52, 0.75], [0.52, -0.75]]}}
 
   door-frame:
     is: furniture
@@ -34,7 +34,7 @@ objects:
       - {shape: box, size: [1.6, 0.05, 0.12], at: [0, 0.93, 0.02], colour: *paint}
       - {shape: box, size: [1.2, 0.7, 0.06], at: [0, 0.45, 0], colour: "#d9d6cf"}
       - {shape: box, size: [0.04, 0.1, 0.04], at: [0.55, 0.05, 0], mirror: true, colour: "#d9d6cf"}
-    approach: [[0, 0.6], [0.65, 0.6], [-0.65, 0.6]]
+    slots: {front: {use: stand, ways_in: [[0, 0.6], [0.65, 0.6], [-0.65, 0.6]]}}
 
   stairs:
     is: furniture

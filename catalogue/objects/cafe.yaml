@@ -8,7 +8,7 @@ objects:
       - {shape: cylinder, radius: 0.016, height: 0.72, sides: 8, at: [0.44, 0.36, 0.3], mirror: true, colour: &iron "#2b2d31"}
       - {shape: cylinder, radius: 0.016, height: 0.72, sides: 8, at: [0.44, 0.36, -0.3], mirror: true, colour: *iron}
     surfaces: [{at: [0, 0.75, 0], size: [0.96, 0.8]}]
-    approach: [[0.82, 0], [-0.82, 0]]
+    slots: {front: {use: stand, ways_in: [[0.82, 0], [-0.82, 0]]}}
 
   cafe-chair:
     is: chair
@@ -29,5 +29,4 @@ objects:
       - {shape: box, size: [0.5, 0.4, 0.36], round: 0.02, at: [-1.35, 1.14, 0], colour: "#b8bcc2"}
       - {shape: wedge, size: [0.3, 0.2, 0.28], front: 0.08, rotation: [0, 180, 0], at: [1.4, 1.04, 0], colour: *iron}
     surfaces: [{at: [0, 0.94, 0], size: [2.1, 0.5]}]
-    approach: [[0, 0.58]]
-    queue: true
+    slots: {front: {use: stand, ways_in: [[0, 0.58]], queue: true}}

@@ -58,4 +58,4 @@ objects:
       - &high {<<: *low, at: [0, 0.75, 0], rotation: [38, 40, 0], colour: "#5a9650"}
       - {<<: *high, at: [0, 0.77, 0], rotation: [36, 130, 0]}
       - {<<: *high, at: [0, 0.83, 0], rotation: [6, 0, 0], mirror: false}
-    approach: [[0, 0.6], [0, -0.6], [0.6, 0], [-0.6, 0]]
+    slots: {front: {use: stand, ways_in: [[0, 0.6], [0, -0.6], [0.6, 0], [-0.6, 0]]}}

@@ -30,7 +30,7 @@ objects:
       back: [0, 0.74, -0.305]
       corner: [0.62, 0.74, -0.23]
     places: [{at: [0, 0.52], facing: 180}]
-    approach: [[0.58, 0.68], [-0.58, 0.68]]
+    slots: {front: {use: stand, ways_in: [[0.58, 0.68], [-0.58, 0.68]]}}
 
   table:
     is: furniture
@@ -48,7 +48,7 @@ objects:
     places:
       - {at: [0, 0.57], facing: 180}
       - {at: [0, -0.57], facing: 0}
-    approach: [[0, 0.73], [0, -0.73], [0.93, 0], [-0.93, 0]]
+    slots: {front: {use: stand, ways_in: [[0, 0.73], [0, -0.73], [0.93, 0], [-0.93, 0]]}}
 
   shelf:
     is: furniture
@@ -92,7 +92,7 @@ objects:
     surfaces:
       - {at: [0, 1.05, 0.005], size: [0.95, 0.33]}
       - {at: [0, 0.65, 0.005], size: [0.95, 0.33]}
-    approach: [[0, 0.55]]
+    slots: {front: {use: stand, ways_in: [[0, 0.55]]}}
 
   cabinet:
     is: furniture
@@ -117,7 +117,7 @@ objects:
       - {<<: *card, at: [0, 0.615, 0.265]}
       - {<<: *card, at: [0, 0.93, 0.265]}
     surfaces: [{at: [0, 1.02, -0.02], size: [0.44, 0.52]}]
-    approach: [[0, 0.62]]
+    slots: {front: {use: stand, ways_in: [[0, 0.62]]}}
 
   box:
     is: furniture
@@ -125,7 +125,7 @@ objects:
     any_size: true
     parts: [{shape: box, size: [0.5, 0.5, 0.5], at: [0, 0.25, 0], colour: "#c4bfb5"}]
     surfaces: [{at: [0, 0.5, 0], size: [0.5, 0.5]}]
-    approach: [[0, 0.58], [0, -0.58], [0.58, 0], [-0.58, 0]]
+    slots: {front: {use: stand, ways_in: [[0, 0.58], [0, -0.58], [0.58, 0], [-0.58, 0]]}}
 
   wall:
     is: furniture
@@ -134,7 +134,7 @@ objects:
     parts:
       - {shape: box, size: [3, 2.4, 0.12], at: [0, 1.3, 0], colour: "#e3ded3"}
       - {shape: box, size: [3, 0.1, 0.14], at: [0, 0.05, 0], colour: "#9a948a"}
-    approach: [[0, 0.5], [0, -0.5]]
+    slots: {front: {use: stand, ways_in: [[0, 0.5], [0, -0.5]]}}
 
   obstacle:
     is: furniture

@@ -42,10 +42,10 @@ objects:
         {shape: cylinder, radius: 0.028, height: 0.036, sides: 8, rotation: [0, 0, 90], at: [0, 0.028, -0.215], colour: "#17181a"}
       - {<<: *castor, at: [0.185, 0.028, -0.08], mirror: true}
       - {<<: *castor, at: [0.115, 0.028, 0.138], mirror: true}
-    seat: [0, 0.46, -0.05]
+    slots:
+      seat: {use: sit, at: [0, 0.46, -0.05], pull: 0.5}
+      front: {use: stand, ways_in: [[0, 0.45]]}
     points: {back: [0, 0.88, -0.263]}
-    pull: 0.5
-    approach: [[0, 0.45]]
 
   stool:
     is: seat
@@ -65,6 +65,6 @@ objects:
       - &rung {shape: tube, radius: 0.009, sides: 6, points: [[-0.11, 0.19, 0.11], [0.11, 0.19, 0.11]], colour: *legs}
       - {<<: *rung, rotation: [0, 90, 0], mirror: true}
       - {<<: *rung, rotation: [0, 180, 0]}
-    seat: [0, 0.46, -0.02]
-    pull: 0.5
-    approach: [[0, 0.45]]
+    slots:
+      seat: {use: sit, at: [0, 0.46, -0.02], pull: 0.5}
+      front: {use: stand, ways_in: [[0, 0.45]]}

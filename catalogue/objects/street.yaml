@@ -10,7 +10,7 @@ objects:
       - {shape: box, size: [5.4, 0.5, 0.12], at: [0, 2.95, 0.52], colour: "#f0ede6"}
       - {shape: box, size: [1, 1.4, 0.06], at: [1.8, 4.8, 0.5], mirror: true, colour: *glass}
       - {shape: box, size: [1, 1.4, 0.06], at: [0, 4.8, 0.5], colour: *glass}
-    approach: [[-0.7, 1.15], [-1.7, 1.15], [0.3, 1.15]]
+    slots: {front: {use: stand, ways_in: [[-0.7, 1.15], [-1.7, 1.15], [0.3, 1.15]]}}
 
   bench:
     is: seat
@@ -20,8 +20,9 @@ objects:
       - {shape: box, size: [0.7, 0.26, 0.03], at: [0, 0.74, -0.262], rotation: [-8, 0, 0], colour: *slats}
       - {shape: box, size: [0.04, 0.42, 0.34], at: [0.3, 0.21, -0.05], mirror: true, colour: *dark}
       - {shape: box, size: [0.04, 0.4, 0.03], at: [0.3, 0.6, -0.28], mirror: true, colour: *dark}
-    seat: [0, 0.46, -0.05]
-    approach: [[0, 0.45]]
+    slots:
+      seat: {use: sit, at: [0, 0.46, -0.05]}
+      front: {use: stand, ways_in: [[0, 0.45]]}
 
   tree:
     is: furniture

@@ -19,8 +19,8 @@ clips:
 def test_types_inherit_what_they_do_not_set(make_library):
     library = load_library([make_library(TYPES)])
     saw, bench_saw, crow = library.objects["saw"], library.objects["bench-saw"], library.creatures["crow"]
-    assert (saw.portable, saw.seat) == (True, (0, 1, 0))
-    assert (bench_saw.portable, bench_saw.seat, bench_saw.prefers) == (False, None, ("rack",))
+    assert (saw.portable, saw.slots["seat"].at) == (True, (0, 1, 0))
+    assert (bench_saw.portable, bench_saw.slots, bench_saw.prefers) == (False, {}, ("rack",))
     assert bench_saw.parts == saw.parts
     assert (crow.figure, crow.height, crow.stance) == ("feathered", 0.4, "perch")
     assert library.ancestry("bench-saw") == ("bench-saw", "saw", "tool", "object")

@@ -67,16 +67,15 @@ def test_resizing_keeps_distances_from_the_edges():
     spec = made_of(
         {"shape": "box", "size": [1, 1, 2], "rotation": [0, 90, 0], "at": [0, 0.5, 0]},
         surfaces=[{"at": [0, 1, 0], "size": [2, 1]}],
-        seat=[0.5, 1, 0],
+        slots={"seat": {"use": "sit", "at": [0.5, 1, 0], "ways_in": [[-1.3, 0]]}},
         places=[{"at": [0.5, 0.7]}],
-        approach=[[-1.3, 0]],
     )
     large = resized_type(spec, (4, 0.5, 3))
     assert np.array(part_boxes(large)) == pytest.approx(np.array([[[-2, 0, -1.5], [2, 0.5, 1.5]]]))
     assert (*large.surfaces[0].at, *large.surfaces[0].size) == pytest.approx((0, 0.5, 0, 4, 3))
-    assert large.seat == pytest.approx((1, 0.5, 0))
+    assert large.slots["seat"].at == pytest.approx((1, 0.5, 0))
     assert large.places[0].at == pytest.approx((1, 1.7))
-    assert large.approach[0] == pytest.approx((-2.3, 0))
+    assert large.slots["seat"].ways_in[0] == pytest.approx((-2.3, 0))
 
 
 def stock_objects():
@@ -95,7 +94,11 @@ def test_stock_objects_stand_on_the_floor_and_are_light():
 
 def test_stock_seats_and_surfaces_are_on_top_of_a_part_with_room_above():
     for name, spec in stock_objects().items():
-        for x, y, z in [*(surface.at for surface in spec.surfaces), *spec.spots.values(), *filter(None, [spec.seat])]:
+        for x, y, z in [
+            *(surface.at for surface in spec.surfaces),
+            *spec.spots.values(),
+            *(x.at for x in spec.slots_for("sit")),
+        ]:
             spans = [
                 (low[1], high[1]) for low, high in part_boxes(spec) if low[0] < x < high[0] and low[2] < z < high[2]
             ]

@@ -35,7 +35,7 @@ def size_of(spec):
 
 
 def level_of(spec):
-    return spec.seat[1] if spec.seat else spec.surfaces[0].at[1]
+    return spec.slots["seat"].at[1] if spec.offers("sit") else spec.surfaces[0].at[1]
 
 
 @pytest.mark.parametrize(
@@ -93,7 +93,9 @@ def test_a_plausible_model_is_left_alone(tmp_path, kind, boxes, scale):
 
 def test_a_bar_stool_in_centimetres_stays_a_bar_stool(tmp_path):
     with pytest.warns(AnimatricksWarning, match=r"a scale of 0\.01;"):
-        assert measured(tmp_path, "stool", scaled(STOOL, (110, 170, 110))).seat[1] == pytest.approx(0.782, abs=1e-3)
+        assert measured(tmp_path, "stool", scaled(STOOL, (110, 170, 110))).slots["seat"].at[1] == pytest.approx(
+            0.782, abs=1e-3
+        )
 
 
 @pytest.mark.parametrize(("underside", "from_the_edge"), [(0.7, 0.17), (0.5, 0.5)])
@@ -127,7 +129,7 @@ def test_a_librarys_type_inherits_its_sizes_or_gives_its_own(tmp_path):
         scaled(CHAIR, THRONE).export(tmp_path / "library/catalogue/a.glb")
         (tmp_path / "library/catalogue/a.yaml").write_text(f"objects:\n  mine: {{is: chair, model: a.glb{more}}}\n")
         scene = {"use": ["library"], "objects": {"a": {"type": "mine", "at": [0, 0]}}}
-        return animatricks.load_scene(write_scene(scene, tmp_path)).objects["a"].spec.seat[1]
+        return animatricks.load_scene(write_scene(scene, tmp_path)).objects["a"].spec.slots["seat"].at[1]
 
     with pytest.warns(AnimatricksWarning, match="a scale of"):
         assert seat_height("") == pytest.approx(0.46, abs=0.005)
@@ -157,10 +159,13 @@ def test_a_set_that_is_all_out_of_scale_is_scaled_as_one(tmp_path, scale):
         scene = animatricks.load_scene(office(tmp_path, scale))
     assert len(said) == 1
     assert scene.locations["entrance"].position == pytest.approx((0, 0, 3), abs=0.13)
-    assert (scene.objects["chair_1"].spec.seat[1], scene.objects["cup"].on) == (pytest.approx(0.46, abs=0.01), "desk")
+    assert (scene.objects["chair_1"].spec.slots["seat"].at[1], scene.objects["cup"].on) == (
+        pytest.approx(0.46, abs=0.01),
+        "desk",
+    )
     (tmp_path / "office.rig.yaml").write_text("unit: m\n")
     kept = animatricks.load_scene(office(tmp_path, scale))
-    assert kept.objects["chair_1"].spec.seat[1] == pytest.approx(0.48 * scale, abs=0.01)
+    assert kept.objects["chair_1"].spec.slots["seat"].at[1] == pytest.approx(0.48 * scale, abs=0.01)
 
 
 def test_giant_furniture_in_a_true_room_is_fitted_where_it_stands_with_what_is_on_it(tmp_path):
@@ -168,7 +173,7 @@ def test_giant_furniture_in_a_true_room_is_fitted_where_it_stands_with_what_is_o
         scene = animatricks.load_scene(office(tmp_path, furniture=1.8))
     assert len(said) == 2
     assert scene.locations["entrance"].position == (0, 0, 3)
-    assert scene.objects["chair_2"].spec.seat[1] == pytest.approx(0.46, abs=0.005)
+    assert scene.objects["chair_2"].spec.slots["seat"].at[1] == pytest.approx(0.46, abs=0.005)
     assert (scene.objects["cup"].at, scene.objects["cup"].on) == (pytest.approx((2.617, 0.74, 0), abs=0.005), "desk")
 
 

@@ -47,7 +47,7 @@ def measured(folder, kind, mesh, suffix="obj", **more):
 @pytest.mark.parametrize(("suffix", "degrees"), [("obj", 0), ("stl", 180), ("ply", 90), ("off", 30), ("glb", -120)])
 def test_a_seat_and_its_front_are_measured_wherever_the_model_stands(tmp_path, suffix, degrees):
     spec = measured(tmp_path, "chair", solid(CHAIR, degrees, (5, 0, -3)), suffix)
-    assert spec.seat == pytest.approx((0, 0.48, -0.01), abs=0.015)
+    assert spec.slots["seat"].at == pytest.approx((0, 0.48, -0.01), abs=0.015)
     assert np.ptp(bounds(spec), axis=0) == pytest.approx((0.44, 0.9, 0.48), abs=1e-3)
     assert max(high[2] for _, high in spec.shape.boxes if high[1] > 0.55) < -0.15
 
@@ -69,8 +69,10 @@ def test_a_bookcase_has_its_boards(tmp_path):
 def test_millimetres_with_z_up_are_recognised_and_a_size_overrides(tmp_path):
     mesh = solid(CHAIR).apply_transform(trimesh.transformations.rotation_matrix(np.pi / 2, (1, 0, 0))).apply_scale(1000)
     with pytest.warns(AnimatricksWarning, match="resized to 0.44 × 0.9 × 0.48 m"):
-        assert measured(tmp_path, "chair", mesh, "stl").seat[1] == pytest.approx(0.48, abs=1e-3)
-    assert measured(tmp_path, "chair", mesh, "stl", size=[0.5, 0.75, 0.5]).seat[1] == pytest.approx(0.4, abs=1e-3)
+        assert measured(tmp_path, "chair", mesh, "stl").slots["seat"].at[1] == pytest.approx(0.48, abs=1e-3)
+    assert measured(tmp_path, "chair", mesh, "stl", size=[0.5, 0.75, 0.5]).slots["seat"].at[1] == pytest.approx(
+        0.4, abs=1e-3
+    )
 
 
 def test_a_seat_with_nothing_to_sit_on(tmp_path):

@@ -11,6 +11,7 @@ from animatricks.a2a.primitives import (
     objects,
     physics,
     sitting,
+    slots,
     walking,
 )
 from animatricks.a2a.primitives.common import TABLE
@@ -27,5 +28,6 @@ __all__ = [
     "objects",
     "physics",
     "sitting",
+    "slots",
     "walking",
 ]

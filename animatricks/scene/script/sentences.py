@@ -7,11 +7,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from animatricks.core.errors import InputError, Source
-from animatricks.library import ACTOR, EXAMPLES, QUANTITIES, Phrase, Slot, Term, fold, quantity, with_article
+from animatricks.library import ACTOR, EXAMPLES, QUANTITIES, Phrase, PhraseSlot, Term, fold, quantity, with_article
 from animatricks.scene.names import Named, Names
 from animatricks.scene.script.mentions import Mentions
 
-Filling = tuple[tuple[Slot, str], ...]  # the words that fall in each slot
+Filling = tuple[tuple[PhraseSlot, str], ...]  # the words that fall in each slot
 _MOST_WORDS = 60
 
 
@@ -68,14 +68,14 @@ def _wordings(text: str) -> list[list[str]]:
     return [words for words in wordings if len(words) <= _MOST_WORDS]
 
 
-def _fillings(pattern: Sequence[str | Slot], words: list[str]) -> Iterator[Filling]:
+def _fillings(pattern: Sequence[str | PhraseSlot], words: list[str]) -> Iterator[Filling]:
     """Every way of sharing the words out, a slot taking one or more."""
     if not pattern or not words:
         if not pattern and not words:
             yield ()
         return
     first, rest = pattern[0], pattern[1:]
-    if isinstance(first, Slot):
+    if isinstance(first, PhraseSlot):
         for count in range(1, len(words) - len(rest) + 1):
             for filling in _fillings(rest, words[count:]):
                 yield ((first, " ".join(words[:count])), *filling)
@@ -83,7 +83,7 @@ def _fillings(pattern: Sequence[str | Slot], words: list[str]) -> Iterator[Filli
         yield from _fillings(rest, words[1:])
 
 
-def _value(slot: Slot, said: str, names: Mentions) -> Named | float | None:
+def _value(slot: PhraseSlot, said: str, names: Mentions) -> Named | float | None:
     if (named := names.find(said, slot.types)) and named.is_any(slot.types):
         return named
     for kind in slot.types:

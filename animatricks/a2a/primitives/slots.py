@@ -1,0 +1,57 @@
+"""The slots of objects. Each primitive takes a use, such as "sit", and answers for this character's slot."""
+
+from __future__ import annotations
+
+from animatricks.a2a.primitives.common import TABLE, facing, world_of
+from animatricks.animation.anims import CharacterState
+from animatricks.animation.timeline import Point, Rotation
+from animatricks.world import slot_for, stand_for_slot
+
+_THING = {"thing": "object"}
+
+
+@TABLE.add(names=_THING)
+def offers(state: CharacterState, thing: str, use: str) -> bool:
+    """Whether it has a slot for a use, such as "sit"."""
+    return world_of(state).thing(thing).spec.offers(use.lower())
+
+
+@TABLE.add(names=_THING)
+def my_slot(state: CharacterState, thing: str, use: str) -> str:
+    """The name of the slot that this character has there, or would take. The `slot_` primitives take it as a `use`."""
+    return slot_for(world_of(state), state, thing, use).name
+
+
+@TABLE.add(names=_THING)
+def slot_point(state: CharacterState, thing: str, use: str, contact: str = "") -> Point:
+    """That slot's `at`, or one of its `contacts`."""
+    slot = slot_for(world_of(state), state, thing, use)
+    return Point(slot.contact(contact) if contact else slot.at)
+
+
+@TABLE.add(names=_THING)
+def slot_has(state: CharacterState, thing: str, use: str, contact: str) -> bool:
+    """Whether that slot has a contact of this name."""
+    return contact.lower() in slot_for(world_of(state), state, thing, use).spec.contacts
+
+
+@TABLE.add(names=_THING)
+def slot_facing(state: CharacterState, thing: str, use: str) -> Rotation:
+    """The way that someone on that slot faces."""
+    return facing(slot_for(world_of(state), state, thing, use).heading)
+
+
+@TABLE.add(names=_THING)
+def slot_way_in(state: CharacterState, thing: str, use: str) -> Point:
+    """Where this character stands to begin using that slot."""
+    world = world_of(state)
+    x, z = stand_for_slot(world, state, slot_for(world, state, thing, use)).position
+    return Point((x, world.level_at((x, 0.0, z)), z))
+
+
+@TABLE.add(names=_THING)
+def slot_way_in_facing(state: CharacterState, thing: str, use: str) -> Rotation:
+    """The way that it faces there."""
+    world = world_of(state)
+    heading = stand_for_slot(world, state, slot_for(world, state, thing, use)).heading
+    return facing(state.root[1] if heading is None else heading)
