@@ -19,7 +19,6 @@ from animatricks.core.maths import Array
 from animatricks.core.model.body import Body, RigPose
 from animatricks.core.model.mesh import Mesh
 from animatricks.core.model.shot import Entity, Shot, at_frames, joint_path
-from animatricks.pipeline.attachments import Carrier, SceneGraph
 from animatricks.pipeline.cutting import actions_within
 from animatricks.pipeline.furniture import Furniture, furniture_of
 from animatricks.pipeline.heroes import Hero
@@ -28,6 +27,7 @@ from animatricks.rigging.measuring import shown_model
 from animatricks.rigging.retarget import pose_model
 from animatricks.scene import check_units
 from animatricks.simulation import Performance, Staged
+from animatricks.world import Carrier, SceneGraph
 
 _SHORTEST = 1.0  # seconds, for a scene in which nobody does anything
 _MISS = 0.03  # metres by which a hand may fall short before it is a mime
@@ -138,7 +138,7 @@ def bake_staged(
     for name, performer in staged.performers.items():
         cast[name], carriers[name] = _character(performer, staged.performances[name], times, probes[name], furniture)
     entities = [cast[name] for name in staged.scene.characters]
-    graph = SceneGraph.of(staged.world, performances, carriers)
+    graph = SceneGraph.of(staged.world, {each.actor: each.spans for each in performances}, carriers)
     objects = [object_entity(graph, name, times) for name in staged.world.things]
     tracks = [joint_path(each, "hips") for each in entities] + [each.position for each in objects]
     ground = ground_entity(

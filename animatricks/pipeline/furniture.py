@@ -14,8 +14,8 @@ from animatricks.animation.playback import solver_for
 from animatricks.animation.timeline import ROOT
 from animatricks.core.maths import Array, vec
 from animatricks.core.model.body import BIPED, Body
-from animatricks.pipeline.attachments import Carrier, SceneGraph
 from animatricks.simulation import Staged
+from animatricks.world import Carrier, SceneGraph
 
 _REACH = 2.2  # arms from the root to a fingertip, with a lean
 _GLANCES = 8  # one time in so many is enough to tell what is near
@@ -45,7 +45,8 @@ def furniture_of(staged: Staged, seconds: float, given: Mapping[str, Carrier]) -
     margin = round(2 * AVOIDANCE_RANGE * AVOIDANCE_RATE)
     times = staged.lead_in + np.arange(-margin, round(seconds * AVOIDANCE_RATE) + margin) / AVOIDANCE_RATE
     times, world, roots = times[times >= 0], staged.world, dict(given)
-    graph, solids, circles = SceneGraph.of(world, staged.performances.values(), roots), [], []
+    graph = SceneGraph.of(world, {each.actor: each.spans for each in staged.performances.values()}, roots)
+    solids, circles = [], []
     for name, thing in world.things.items():
         if thing.spec.portable or any(socket != ROOT for _, socket in graph.bearers(name)):
             continue

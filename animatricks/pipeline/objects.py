@@ -14,9 +14,8 @@ from animatricks.core.model.mesh import Material, Mesh, Model, linear_colour
 from animatricks.core.model.shot import Entity
 from animatricks.core.model.skeleton import Curves, Skeleton
 from animatricks.library import object_model
-from animatricks.pipeline.attachments import Placing, SceneGraph, placings_in
 from animatricks.simulation import Performance
-from animatricks.world import Thing, as_frame, grips_of
+from animatricks.world import Placing, SceneGraph, Thing, as_frame, grips_of, placings_in
 
 UNDERLAY = 0.002  # metres below a set's floor, so that the two do not flicker
 _GROUND_MARGIN = 3.0  # metres of floor beyond everything on it
@@ -26,7 +25,7 @@ def object_probes(performances: Sequence[Performance]) -> dict[str, list[float]]
     """The times at which things come into and leave each character's hands."""
     probes: dict[str, list[float]] = {each.actor: [] for each in performances}
     holders: dict[str, str] = {}
-    for actor, span, _ in placings_in(performances):
+    for actor, span, _ in placings_in({each.actor: each.spans for each in performances}):
         for each in {actor, holders.get(span.channels[0], actor)}:
             probes[each].append(span.start)
         holders[span.channels[0]] = actor

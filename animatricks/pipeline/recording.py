@@ -13,11 +13,10 @@ from animatricks.animation.timeline import PROP, WORLD, Place, Travel
 from animatricks.core.model.shot import Shot
 from animatricks.library import SIT
 from animatricks.pipeline import conflicts, locks, restaged, snapshot, ties
-from animatricks.pipeline.attachments import placings_in
 from animatricks.pipeline.locks import Answered, Record, Sighting
 from animatricks.scene import Cue, Scene
 from animatricks.simulation import Claim, Performance, Read, Staged
-from animatricks.world import SPOT, girth
+from animatricks.world import SPOT, girth, placings_in
 
 Use = tuple[float, float, str]  # from when to when, and by whom
 _ROUNDING = 0.7  # metres beyond a walker's girth; a route that bends this near an obstacle is going round it

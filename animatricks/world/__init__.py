@@ -1,5 +1,6 @@
 """The set at one instant: where things are, and where people can stand, sit, take hold and put down."""
 
+from animatricks.world.attachments import Carrier, Placing, SceneGraph, placings_in
 from animatricks.world.footprints import BodyOutline, nearest_free, obstacle_at, person_at
 from animatricks.world.graph import as_frame, attached, load_of, move, offset_frame, supports
 from animatricks.world.grips import easiest_grip, grips_of, held_pose, strain
@@ -29,9 +30,12 @@ __all__ = [
     "SPOT",
     "Blocked",
     "BodyOutline",
+    "Carrier",
     "Effort",
     "Person",
     "PlacedSlot",
+    "Placing",
+    "SceneGraph",
     "Stand",
     "Thing",
     "World",
@@ -57,6 +61,7 @@ __all__ = [
     "offset_frame",
     "person_after",
     "person_at",
+    "placings_in",
     "room_from_people",
     "shift_in",
     "shift_out",

@@ -11,8 +11,8 @@ from animatricks.animation.ik import Frame, between_palms, compose, palm_frame, 
 from animatricks.animation.timeline import BOTH_HANDS, PROP, ROOT, WORLD, Place, Span
 from animatricks.core.maths import Array, curves, quat
 from animatricks.core.model.body import BIPED, SIDES, Body, RigPose
-from animatricks.simulation import Performance
-from animatricks.world import World, as_frame, offset_frame
+from animatricks.world.graph import as_frame, offset_frame
+from animatricks.world.things import World
 
 Placing = tuple[str, Span, Place]  # who does it, and the span with its drive
 
@@ -51,10 +51,9 @@ class Carrier:
         return Carrier(rows[0], {name: (x[:3], x[3:]) for name, x in zip((ROOT, "left_hand", "right_hand"), frames)})
 
 
-def placings_in(performances: Iterable[Performance]) -> list[Placing]:
-    found = [
-        (each.actor, span, span.drive) for each in performances for span in each.spans if isinstance(span.drive, Place)
-    ]
+def placings_in(spans: Mapping[str, Iterable[Span]]) -> list[Placing]:
+    """From each character's spans, in order."""
+    found = [(actor, x, x.drive) for actor, own in spans.items() for x in own if isinstance(x.drive, Place)]
     return sorted(found, key=lambda placing: placing[1].start)
 
 
@@ -77,9 +76,9 @@ class SceneGraph:
     _starts: dict[tuple[str, int], Frame] = field(default_factory=dict)
 
     @staticmethod
-    def of(world: World, performances: Iterable[Performance], carriers: Mapping[str, Carrier]) -> SceneGraph:
+    def of(world: World, spans: Mapping[str, Iterable[Span]], carriers: Mapping[str, Carrier]) -> SceneGraph:
         placings: dict[str, list[Placing]] = {}
-        for placing in placings_in(performances):
+        for placing in placings_in(spans):
             placings.setdefault(placing[1].channels[0].removeprefix(PROP), []).append(placing)
         return SceneGraph(world, placings, carriers)
 
