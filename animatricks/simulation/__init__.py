@@ -6,7 +6,7 @@ from animatricks.simulation.locked import Claim, Locked, pinned
 from animatricks.simulation.performance import Performance, Read, WorldDelta
 from animatricks.simulation.plan_choice import PlannedDirective, plan_scene
 from animatricks.simulation.repertoire import load_repertoire
-from animatricks.simulation.scheduler import Staged, stage
+from animatricks.simulation.scheduler import Scheduler, Staged, stage
 from animatricks.simulation.setup import Setup, empty_set, set_up
 from animatricks.simulation.spawning import warn_of_move
 
@@ -16,6 +16,7 @@ __all__ = [
     "Performance",
     "PlannedDirective",
     "Read",
+    "Scheduler",
     "Setup",
     "Staged",
     "WorldDelta",

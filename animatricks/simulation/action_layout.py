@@ -154,7 +154,7 @@ def _check_furniture(before: World, laid: LaidAction, name: str, others: Mapping
 
 
 def commit(sim: Simulation, agent: Agent, attempt: Attempt, laid: LaidAction, now: float) -> None:
-    goal = attempt.goal
+    goal, is_pause = attempt.goal, len(laid.spans) == 1 and not laid.spans[agent.key] and not attempt.also
     sim.move_things(laid.world, laid.in_use, now, agent)
     for key, state in laid.states.items():
         each = sim.agents[key]
@@ -163,7 +163,8 @@ def commit(sim: Simulation, agent: Agent, attempt: Attempt, laid: LaidAction, no
         each.spans += laid.spans[key]
         each.reads += laid.reads
         each.settle(state)
-        each.free_at, each.in_use, each.pause = laid.end, laid.in_use, None
+        each.in_use = laid.in_use
+        each.start_action(laid.end, goal if is_pause else None)
         args = tuple(agent.name if arg == each.name else arg for arg in attempt.args)
         spells = tuple(f"{x.controller} {x.outcome}" for own in recordings(laid.spans[key]) for x in own.spells)
         _record(
@@ -181,7 +182,6 @@ def commit(sim: Simulation, agent: Agent, attempt: Attempt, laid: LaidAction, no
             if other.idle and other.blockers and (moved or key in other.blockers):
                 other.wake(now)
     agent.actions += [replace(each, start=now, end=laid.end) for each in attempt.also]
-    agent.pause = goal if len(laid.spans) == 1 and not laid.spans[agent.key] and not attempt.also else None
     if goal not in agent.goals:  # a step aside, on the way to something else
         return
     agent.unblock()

@@ -14,8 +14,10 @@ from animatricks.core.model.shot import TimedAction
 from animatricks.library import Phrase
 from animatricks.planning import Action, Fact, Plan, Planner, State, Term
 from animatricks.scene import Cue, Directive, Trigger
+from animatricks.simulation.checkpoints import KEPT
 from animatricks.simulation.names import MUSTER
 from animatricks.simulation.performance import Performance, Read, WorldDelta
+from animatricks.simulation.status import Acting, Asleep, HoldUp, Paused, Refused, Status, Waiting
 
 _RUN_OUT = 4.0  # seconds
 
@@ -119,23 +121,20 @@ class Agent:
     actions: list[TimedAction] = field(default_factory=list)
     deltas: list[WorldDelta] = field(default_factory=list)
     reads: list[Read] = field(default_factory=list)
-    queries: set[Fact] = field(default_factory=set)  # going back to a checkpoint keeps these
+    queries: set[Fact] = field(default_factory=set, metadata=KEPT)
     reactions: list[Goal] = field(default_factory=list)  # waiting for a moment when they can be done
     played: dict[Goal, tuple[float, float]] = field(default_factory=dict)  # each goal's first start and latest end
     rounds: int = 0  # of background work
-    free_at: float = 0.0  # when it next has a turn
-    idle: bool = False  # it has no turn until something wakes it
-    pause: Goal | None = None  # the goal whose latest action only lets time pass, and so may be cut short
-    refusal: NoPlanError | None = None  # why its present goal cannot go on for now
+    status: Status = field(default_factory=lambda: Waiting(0.0))
+    hold_up: HoldUp | None = None
     in_use: frozenset[str] = frozenset()  # the things that its latest action keeps to itself until it ends
-    held_up_since: float | None = None  # by other people
-    blockers: tuple[str, ...] = ()
-    queuing_for: Vec2 | None = None
     threatened_at: float = math.inf  # when a hero comes through where it stands
     calls: list[Stimulus] = field(default_factory=list)  # the earliest first
     noticed: list[Fact] = field(default_factory=list)  # since its last command
     # As its latest action began, and how many spans it had, if it acted alone.
     before: tuple[CharacterState, int] | None = None
+    # Shared with the simulation: the agents whose next turn may have moved since the scheduler last looked.
+    rescheduled: set[str] = field(default_factory=set, metadata=KEPT)
 
     @property
     def key(self) -> str:
@@ -145,6 +144,35 @@ class Agent:
     def seated(self) -> bool:
         return "hips" in self.state.points
 
+    @property
+    def free_at(self) -> float:
+        """When it next has a turn, unless it is idle."""
+        return self.status.free_at
+
+    @property
+    def idle(self) -> bool:
+        return isinstance(self.status, Asleep | Refused)
+
+    @property
+    def pause(self) -> Goal | None:
+        return self.status.goal if isinstance(self.status, Paused) else None
+
+    @property
+    def refusal(self) -> NoPlanError | None:
+        return self.status.refusal if isinstance(self.status, Refused) else None
+
+    @property
+    def blockers(self) -> tuple[str, ...]:
+        return self.hold_up.blockers if self.hold_up else ()
+
+    @property
+    def held_up_since(self) -> float | None:
+        return self.hold_up.since if self.hold_up else None
+
+    @property
+    def queuing_for(self) -> Vec2 | None:
+        return self.hold_up.queuing_for if self.hold_up else None
+
     def is_free(self, now: float) -> bool:
         """Between two actions, or in one that can be cut short."""
         return self.state.time <= now + 1e-9 or self.pause is not None
@@ -153,14 +181,47 @@ class Agent:
         """Seconds for which others have held it up."""
         return 0.0 if self.held_up_since is None else now - self.held_up_since
 
-    def unblock(self) -> None:
-        self.held_up_since, self.blockers, self.queuing_for = None, (), None
+    def _become(self, status: Status) -> None:
+        self.status = status
+        self.rescheduled.add(self.key)
 
-    def wake(self, time: float) -> None:
-        self.idle, self.refusal, self.free_at = False, None, max(self.free_at, time)
+    def start_action(self, end: float, pause: Goal | None = None) -> None:
+        """`pause` is the action's goal, if all that it does is let time pass."""
+        self._become(Paused(end, pause) if pause else Acting(end))
+
+    def end_pause(self, time: float) -> None:
+        if self.pause:
+            self._become(Waiting(min(self.free_at, time)))
+
+    def retry_at(self, time: float) -> None:
+        self._become(Waiting(time))
+
+    def redirect(self, now: float) -> None:
+        """It has a new goal in front, which it takes up as soon as its body is free."""
+        self.unblock()
+        self.retry_at(max(self.state.time, now))
 
     def sleep(self, refusal: NoPlanError | None = None) -> None:
-        self.idle, self.refusal = True, refusal
+        self._become(Refused(self.free_at, refusal) if refusal else Asleep(self.free_at))
+
+    def wake(self, time: float) -> None:
+        if self.idle or self.free_at < time:
+            self._become(Waiting(max(self.free_at, time)))
+
+    def block(self, blockers: tuple[str, ...], now: float) -> None:
+        self.hold_up = replace(self.hold_up, blockers=blockers) if self.hold_up else HoldUp(now, blockers)
+
+    def queue_for(self, place: Vec2) -> None:
+        assert self.hold_up
+        self.hold_up = replace(self.hold_up, queuing_for=place)
+
+    def unblock(self) -> None:
+        self.hold_up = None
+
+    def expect(self, calls: list[Stimulus]) -> None:
+        """In place of the calls that it had coming."""
+        self.calls = sorted(calls, key=lambda call: call.time)
+        self.rescheduled.add(self.key)
 
     def settle(self, state: CharacterState) -> None:
         """Of the things that it has moved, it remembers only what it carries: the world has the rest."""
@@ -170,6 +231,7 @@ class Agent:
             if not (channel.startswith(PROP) and isinstance(span.drive, Place) and span.drive.frame == WORLD)
         }
         self.state = replace(state, latest=latest, partners={}, tempo=1.0, horizon=math.inf)
+        self.rescheduled.add(self.key)
 
     def performance(self) -> Performance:
         """A long walk is cut a little after the shot's end, since nobody will see the rest."""

@@ -49,11 +49,11 @@ def act(sim: Simulation, agent: Agent, attempt: Attempt, now: float) -> Yielding
         elif (partner := sim.agents[blocked.partner]).pause:
             sim.cut_pause(partner, now)
         else:
-            agent.free_at = partner.state.time
+            agent.retry_at(partner.state.time)
         return
     others = (each for each in sim.agents.values() if each.key not in laid.states)
     if handed_over := [each.state.time for each in others if each.in_use & laid.in_use and each.state.time > now]:
-        agent.free_at = max(handed_over)
+        agent.retry_at(max(handed_over))
     elif agent.threatened_at < laid.end + HERO_WARNING and laid.spans[agent.key] and _stays(agent, laid):
         clear_for_hero(sim, agent, now)
     else:
@@ -74,10 +74,8 @@ def clear_for_hero(sim: Simulation, agent: Agent, now: float) -> None:
 
 
 def _untangle(sim: Simulation, agent: Agent, attempt: Attempt, blocked: Blocked, now: float) -> Yielding[None]:
-    if agent.held_up_since is None:
-        agent.held_up_since = now
-    waited, blockers = now - agent.held_up_since, [sim.agents.get(name) for name in blocked.names]
-    agent.blockers = blocked.names
+    agent.block(blocked.names, now)
+    waited, blockers = agent.waited(now), [sim.agents.get(name) for name in blocked.names]
     in_line = blocked.at_goal and bool(ahead_in_queue(sim, agent, blocked.way[-1]))
     for_good = waited > _MAKING_DO or all(each is None or _has_finished(each) for each in blockers)
     if (
@@ -91,11 +89,11 @@ def _untangle(sim: Simulation, agent: Agent, attempt: Attempt, blocked: Blocked,
     if blocked.names and may_press and not in_line and (yield from _press_on(sim, agent, attempt, blocked, now)):
         return
     busy = [each.state.time for each in blockers if each and each.state.time > now]
-    agent.free_at = max(min(busy, default=0.0), now + 0.05) if busy and blocked.at_goal else now + _RETRY
+    agent.retry_at(max(min(busy, default=0.0), now + 0.05) if busy and blocked.at_goal else now + _RETRY)
     if sim.pressed:
         return
     if blocked.at_goal and not for_good and not agent.seated and may_press:
-        agent.queuing_for = blocked.way[-1]
+        agent.queue_for(blocked.way[-1])
         _queue(sim, agent, attempt.goal, blocked, now)
     elif attempt.goal.optional and (waited > _GIVING_UP or (not may_press and blocked.at_goal)):
         attempt.goal.steps, attempt.goal.anim = [], None
@@ -174,8 +172,7 @@ def _leaves(sim: Simulation, agent: Agent, now: float, from_goal: bool, waited: 
         return True
     restore, is_held_up = sim.checkpoint(), False
     if agent.state.time <= now + 1e-9 and (agent.goals or not agent.idle) and agent.free_at <= now + _RETRY + 1e-9:
-        agent.free_at = now
-        agent.wake(now)
+        agent.retry_at(now)
         while not agent.idle and agent.free_at <= now and agent.state.time <= now + 1e-9:
             yield agent
         if _is_clear(sim, agent, now):

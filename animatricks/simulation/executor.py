@@ -40,7 +40,7 @@ class Late(Exception):
 def take_turn(sim: Simulation, agent: Agent, now: float) -> Yielding[None]:
     goal = agent.goals[0] if agent.goals else None
     if interruptions.engaged_by(sim, agent) and not (goal and goal.kind == "attending"):
-        agent.idle, agent.free_at = False, max(agent.state.time, now + _POLL / 2)
+        agent.retry_at(max(agent.state.time, now + _POLL / 2))
     elif goal is None:
         _carry_on(sim, agent, now)
     elif goal.anim is not None:
@@ -67,9 +67,9 @@ def _step(sim: Simulation, agent: Agent, goal: Goal, action: Action, now: float)
             goal.advance(sim.planner)
             sim.change(after, now, agent)
     elif (partner := interruptions.still_attending(sim, agent)) and partner.key in action.args:
-        agent.free_at = max(partner.free_at, now) + 1e-6
+        agent.retry_at(max(partner.free_at, now) + 1e-6)
     elif must_wait(sim, agent, goal, after):
-        agent.free_at = now + _POLL / 2
+        agent.retry_at(now + _POLL / 2)
     else:
         yield from _start(sim, agent, _attempt(sim, agent, goal, action, after), now)
 
@@ -78,7 +78,7 @@ def _start(sim: Simulation, agent: Agent, attempt: Attempt, now: float) -> Yield
     goal = attempt.goal
     is_timed = goal.at is not None and (goal.anim is not None or goal.done == goal.own)
     if is_timed and now < (goal.at or 0.0):
-        agent.free_at = goal.at or 0.0
+        agent.retry_at(goal.at or 0.0)
         return
     time = goal.at
     yield from act(sim, agent, attempt, now)
@@ -228,7 +228,7 @@ def _carry_on(sim: Simulation, agent: Agent, now: float) -> None:
     goal.begin(plan, sim.facts)
     cues.mark(sim, agent, goal, goal.task or (), plan)
     agent.goals.append(goal)
-    agent.free_at = now + 0.01  # time passes even if a round takes none
+    agent.retry_at(now + 0.01)  # time passes even if a round takes none
 
 
 def _is_varied(sim: Simulation, agent: Agent) -> bool:

@@ -45,9 +45,7 @@ def interrupt(sim: Simulation, agent: Agent, goals: list[Goal], now: float) -> b
     if present and present.kind != "aside" and (present.done or present.rounds):
         goals = [tidy, *goals, Goal(present.text, present.source, (RESUME, agent.key, level), "aside")]
     agent.goals[:0] = goals
-    agent.unblock()
-    agent.free_at = max(agent.state.time, now)
-    agent.wake(now)
+    agent.redirect(now)
     return True
 
 
@@ -130,7 +128,7 @@ def engage(sim: Simulation, agent: Agent, goal: Goal, after: State, now: float) 
         own_time = math.inf if goal.at is None else goal.at
         is_due = any(each.at is not None and each.at <= own_time and each is not mirror for each in partner.goals)
         if is_on_the_way or is_due or not interrupt(sim, partner, [attend], now):
-            agent.free_at = now + _RETRY
+            agent.retry_at(now + _RETRY)
             return False
         if mirror:
             partner.goals.remove(mirror)

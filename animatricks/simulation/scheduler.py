@@ -1,4 +1,4 @@
-"""The simulation of a scene: a discrete-event simulation in continuous time over one shared world.
+"""The scheduler: a discrete-event simulation in continuous time over one shared world.
 
 Whoever is free earliest goes next. An action's effects hold from its start, which keeps others off what it uses.
 Someone whose directive has no plan sleeps until the facts change; if they never will, the scene has no plan.
@@ -15,7 +15,8 @@ from animatricks.core.errors import NoPlanError
 from animatricks.planning import State
 from animatricks.scene import Event, Scene, Trigger, clock
 from animatricks.simulation import cues, interruptions
-from animatricks.simulation.agent import Agent
+from animatricks.simulation.agenda import Agenda, Turn
+from animatricks.simulation.agent import Agent, CuedGoals
 from animatricks.simulation.avoidance import HERO_WARNING, clear_for_hero
 from animatricks.simulation.crowd_sampling import drawn
 from animatricks.simulation.executor import Late, take_turn
@@ -70,42 +71,140 @@ def stage(
     heroes: Mapping[str, Person] | None = None,
     locked: Mapping[str, Locked] | None = None,
 ) -> Staged:
-    approved = {name.lower(): each for name, each in (locked or {}).items()}
-    scene = drawn(pinned(scene, approved.values()), seed)
-    setup = set_up(scene)
-    events = [replace(event, time=event.time + scene.lead_in) for event in setup.events]
-    sim = Simulation(scene, repertoire, seed, take, setup.world, State(setup.facts), setup.references, events)
-    sim.people.update(heroes or {})
-    _bring_in(sim, approved)
-    directed = [character for character in scene.characters.values() if not (character.animation or character.locked)]
-    # Those whose places are given come before those who find one.
-    for character in sorted(
-        directed, key=lambda x: (not start_seat(x, setup.world), x.at in scene.areas, not x.placed, x.name.lower())
-    ):
-        enter(sim, character)
-    sim.agents = dict(sorted(sim.agents.items()))
-    opening_state, timing = sim.facts, _Timing()
-    while True:
-        try:
-            cut_short = _to_the_end(sim, timing)
-            break
-        except Late as late:
-            _begin_earlier(sim, timing, late)
-    report_undone(sim, opening_state, cut_short)
-    agents = [sim.agents[character.name.lower()] for character in directed]
-    performances = {x.name: x.performance() for x in agents} | {
-        x.performance.actor: x.performance for x in approved.values()
-    }
-    return Staged(
-        setup.world,
-        {agent.name: agent.state.performer for agent in agents},
-        {name: performances[name] for name in scene.characters if name in performances},
-        scene,
-        sim.facts,
-        repertoire.clips.asked_for,
-        setup.events,
-        sim.happened,
-    )
+    """The whole scene in one go."""
+    scheduler = Scheduler(scene, repertoire, seed, take, heroes, locked)
+    scheduler.finish()
+    return scheduler.staged()
+
+
+class Scheduler:
+    """A scene that is staged step by step. Its times are on the simulation's clock, which starts with the lead-in."""
+
+    def __init__(
+        self,
+        scene: Scene,
+        repertoire: Repertoire,
+        seed: int,
+        take: int,
+        heroes: Mapping[str, Person] | None = None,
+        locked: Mapping[str, Locked] | None = None,
+    ) -> None:
+        approved = {name.lower(): each for name, each in (locked or {}).items()}
+        scene = drawn(pinned(scene, approved.values()), seed)
+        self._setup = setup = set_up(scene)
+        events = [replace(event, time=event.time + scene.lead_in) for event in setup.events]
+        self.sim = sim = Simulation(
+            scene, repertoire, seed, take, setup.world, State(setup.facts), setup.references, events
+        )
+        sim.people.update(heroes or {})
+        _bring_in(sim, approved)
+        directed = [each for each in scene.characters.values() if not (each.animation or each.locked)]
+        # Those whose places are given come before those who find one.
+        for character in sorted(
+            directed, key=lambda x: (not start_seat(x, setup.world), x.at in scene.areas, not x.placed, x.name.lower())
+        ):
+            enter(sim, character)
+        sim.agents = dict(sorted(sim.agents.items()))
+        self._opening_state, self._timing, self._agenda = sim.facts, _Timing(), Agenda()
+        self._has_times = any(x.cue.time is not None for agent in sim.agents.values() for x in agent.threads)
+        self._cues_seen = len(sim.happened)
+        self._now, self._turns = 0.0, 0  # the latest step's time, and how many turns have been taken at it
+
+    def advance(self, until: float) -> None:
+        """Take every step that comes before that time. An action that is begun is laid out to its end."""
+        while True:
+            try:
+                if not self._step(until):
+                    return
+            except Late as late:
+                _begin_earlier(self.sim, self._timing, late)
+                self._now, self._turns = self._timing.checkpoints[-1][0], 0
+
+    def submit(self, agent: Agent, thread: CuedGoals) -> None:
+        """Give an agent more goals, which come before what it is doing once their cue has come."""
+        agent.threads.append(thread)
+        self._has_times |= thread.cue.time is not None
+        self.sim.rescheduled.add(agent.key)
+
+    def finish(self) -> None:
+        """Run to the scene's end. Raises NoPlanError, or warns, about what is then left undone."""
+        self.advance(math.inf)
+        turn = self._next_turn()
+        report_undone(self.sim, self._opening_state, cut_short=self._last_turn() <= turn.time < math.inf)
+
+    def staged(self) -> Staged:
+        """All that has been laid out so far."""
+        sim, scene = self.sim, self.sim.scene
+        agents = [sim.agents[name.lower()] for name in scene.characters if name.lower() in sim.agents]
+        performances = {x.name: x.performance() for x in agents}
+        performances |= {x.performance.actor: x.performance for x in sim.locked.values()}
+        return Staged(
+            self._setup.world,
+            {agent.name: agent.state.performer for agent in agents},
+            {name: performances[name] for name in scene.characters if name in performances},
+            scene,
+            sim.facts,
+            sim.repertoire.clips.asked_for,
+            self._setup.events,
+            sim.happened,
+        )
+
+    def _next_turn(self) -> Turn:
+        sim = self.sim
+        if len(sim.happened) != self._cues_seen:
+            self._cues_seen = len(sim.happened)
+            sim.rescheduled.update(key for key, agent in sim.agents.items() if agent.threads)
+        while sim.rescheduled:
+            agent = sim.agents[sim.rescheduled.pop()]
+            self._agenda.book(Turn(_turn_time(sim, agent, self._timing), agent.state.time, agent.key))
+        return self._agenda.first()
+
+    def _last_turn(self) -> float:
+        """The time from which nobody has a turn."""
+        return self.sim.end + _OVERTIME * _is_overdue(self.sim)
+
+    def _step(self, until: float) -> bool:
+        """One of a locked character's changes, an event, or a turn. False if there is none before that time."""
+        sim, checkpoints, turn = self.sim, self._timing.checkpoints, self._next_turn()
+        if self._has_times and (not checkpoints or self._now >= checkpoints[-1][0] + _CHECKPOINTS):
+            checkpoints.append((self._now, sim.checkpoint()))
+        next_delta, next_event = (queue[0].time if queue else math.inf for queue in (sim.deltas, sim.events))
+        if next_delta <= turn.time and next_delta < min(next_event, sim.end, until):
+            self._now = max(self._now, next_delta)
+            sim.replay()
+        elif next_event <= turn.time and next_event < min(sim.end, until):
+            self._now = next_event
+            _happen(sim, sim.events.pop(0))
+        elif turn.time >= until or (turn.time >= sim.end and turn.time >= self._last_turn()):
+            return False
+        else:
+            return self._take(turn)
+        return True
+
+    def _take(self, turn: Turn) -> bool:
+        """False if nobody will ever act again."""
+        sim, agent = self.sim, self.sim.agents[turn.agent]
+        self._turns = self._turns + 1 if turn.time <= self._now else 0
+        self._now = now = max(self._now, turn.time)
+        if now > _STANDSTILL + agent.state.time and _is_at_a_standstill(sim, now):
+            return False
+        if self._turns > _MOST_TURNS:
+            goal = agent.goals[0]
+            cause = f"{agent.name} goes on with '{goal.text}' and no time passes"
+            raise NoPlanError(cause, "Look for a loop in the domain.", goal.source)
+        leads = self._timing.leads
+        if agent.calls and agent.calls[0].time <= now:
+            heed(sim, agent, now)
+        elif now >= agent.threatened_at - HERO_WARNING and (agent.idle or agent.pause or agent.free_at > now):
+            clear_for_hero(sim, agent, now)
+        elif not interruptions.take_cue(sim, agent, leads, now) and not agent.idle and agent.free_at <= now:
+            agent.end_pause(now)
+            goal_before = agent.goals[:1]
+            _give_turn(sim, agent, now)
+            for goal in goal_before:
+                pass_on(sim, agent, goal, now)
+        sim.rescheduled.add(agent.key)
+        return True
 
 
 def _bring_in(sim: Simulation, locked: dict[str, Locked]) -> None:
@@ -118,7 +217,7 @@ def _bring_in(sim: Simulation, locked: dict[str, Locked]) -> None:
         sim.replay()
 
 
-def _next_turn(sim: Simulation, agent: Agent, timing: _Timing) -> float:
+def _turn_time(sim: Simulation, agent: Agent, timing: _Timing) -> float:
     """Between actions, and in a pause, a cue or an oncoming hero gives it a turn sooner."""
     own = min([math.inf if agent.idle else agent.free_at, *(call.time for call in agent.calls)])
     if not agent.threads and agent.threatened_at == math.inf:
@@ -129,55 +228,13 @@ def _next_turn(sim: Simulation, agent: Agent, timing: _Timing) -> float:
     return min(own, max(min([agent.threatened_at - HERO_WARNING, *calls]), free))
 
 
-def _to_the_end(sim: Simulation, timing: _Timing) -> bool:
-    """Whether the shot's end stopped someone."""
-    agents, now, turns = list(sim.agents.values()), timing.checkpoints[-1][0] if timing.checkpoints else 0.0, 0
-    has_times = any(x.cue and x.cue.time is not None for each in sim.scene.characters.values() for x in each.directives)
-    while True:
-        # Of two who are free at once, the one who has stood about for longer goes first.
-        soonest, _, index = min(
-            ((_next_turn(sim, x, timing), x.state.time, k) for k, x in enumerate(agents)), default=(math.inf, 0, 0)
-        )
-        if has_times and (not timing.checkpoints or now >= timing.checkpoints[-1][0] + _CHECKPOINTS):
-            timing.checkpoints.append((now, sim.checkpoint()))
-        next_event = sim.events[0].time if sim.events else math.inf
-        if sim.deltas and sim.deltas[0].time <= soonest and sim.deltas[0].time < min(next_event, sim.end):
-            now = max(now, sim.deltas[0].time)
-            sim.replay()
-            continue
-        if next_event <= soonest and next_event < sim.end:
-            event = sim.events.pop(0)
-            now = event.time
-            is_sensed = any(x.fact == event.fact[0] for own in sim.repertoire.senses.values() for x in own.values())
-            is_answered = any(
-                x.directive == event.text for each in sim.locked.values() for x in each.performance.actions
-            )
-            sim.unanswered += [] if cues.announce_event(sim, event.fact, now) or is_sensed or is_answered else [event]
-            sim.change(sim.facts.changed(add=[event.fact]), now)
-            look_out(sim, now)
-            continue
-        if soonest == math.inf or soonest >= sim.end + _OVERTIME * _is_overdue(sim):
-            return soonest < math.inf
-        agent, turns, now = agents[index], turns + 1 if soonest <= now else 0, max(now, soonest)
-        if now > _STANDSTILL + agent.state.time and _is_at_a_standstill(sim, now):
-            return False
-        if turns > _MOST_TURNS:
-            goal = agent.goals[0]
-            raise NoPlanError(
-                f"{agent.name} goes on with '{goal.text}' and no time passes",
-                "Look for a loop in the domain.",
-                goal.source,
-            )
-        if agent.calls and agent.calls[0].time <= now:
-            heed(sim, agent, now)
-        elif now >= agent.threatened_at - HERO_WARNING and (agent.idle or agent.pause or agent.free_at > now):
-            clear_for_hero(sim, agent, now)
-        elif not interruptions.take_cue(sim, agent, timing.leads, now) and not agent.idle and agent.free_at <= now:
-            agent.pause = None
-            goal_before = agent.goals[:1]
-            _give_turn(sim, agent, now)
-            for goal in goal_before:
-                pass_on(sim, agent, goal, now)
+def _happen(sim: Simulation, event: Event) -> None:
+    is_sensed = any(x.fact == event.fact[0] for own in sim.repertoire.senses.values() for x in own.values())
+    is_answered = any(x.directive == event.text for each in sim.locked.values() for x in each.performance.actions)
+    if not (cues.announce_event(sim, event.fact, event.time) or is_sensed or is_answered):
+        sim.unanswered.append(event)
+    sim.change(sim.facts.changed(add=[event.fact]), event.time)
+    look_out(sim, event.time)
 
 
 def _give_turn(sim: Simulation, agent: Agent, now: float) -> None:

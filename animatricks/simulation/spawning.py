@@ -46,7 +46,7 @@ def enter(sim: Simulation, character: Character) -> None:
         error.source = character.source
         raise
     agent.state = replace(agent.state, time=0.0)
-    sim.agents[agent.key] = agent
+    sim.admit(agent)
     sim.show(agent, 0.0)
     _brief(sim, agent, character)
     own = sim.people[agent.key].track
@@ -131,7 +131,7 @@ def _brief(sim: Simulation, agent: Agent, character: Character) -> None:
         for goal in [each for each in queue if each.verb and each.verb.ongoing and not each.repeats][-1:]:
             goal.kind = "background"
     first = agent.goals[0] if agent.goals else None
-    if not (first and first.verb and first.verb.ongoing):
-        agent.free_at = sim.scene.lead_in
+    start = 0.0 if first and first.verb and first.verb.ongoing else sim.scene.lead_in
     if first and first.directive and first.directive.shared:
-        agent.free_at += _MOST_HESITATION * chance("hesitation", sim.seed, sim.take, agent.name)
+        start += _MOST_HESITATION * chance("hesitation", sim.seed, sim.take, agent.name)
+    agent.retry_at(start)

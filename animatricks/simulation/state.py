@@ -5,10 +5,8 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
-from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
-from typing import Any
 
 from animatricks.animation.anims import Wait
 from animatricks.core.errors import NoPlanError
@@ -16,6 +14,7 @@ from animatricks.core.lookups import noting
 from animatricks.planning import Action, Fact, Plan, Planner, State
 from animatricks.scene import Event, Scene, Trigger, clock
 from animatricks.simulation.agent import Agent, Goal
+from animatricks.simulation.checkpoints import KEPT, Checkpoint
 from animatricks.simulation.locked import Kept, Locked, with_delta, withheld, without
 from animatricks.simulation.names import REACT
 from animatricks.simulation.performance import WorldDelta
@@ -46,6 +45,7 @@ class Simulation:
     pressed: tuple[str, ...] = ()  # those who are trying out a way through someone who is to leave
     locked: Mapping[str, Locked] = field(default_factory=dict)
     deltas: list[WorldDelta] = field(default_factory=list)  # of the locked, and still to come
+    rescheduled: set[str] = field(default_factory=set, metadata=KEPT)  # agents whose next turn may have moved
 
     @property
     def planner(self) -> Planner:
@@ -74,14 +74,17 @@ class Simulation:
     def checkpoint(self) -> Callable[[], None]:
         """Calling the result puts everything back as it is now."""
         threads = [thread for agent in self.agents.values() for thread in agent.threads]
-        owners = [self, self.references, *self.agents.values(), *threads, *self.all_goals()]
-        saved = [(owner, _fields(vars(owner))) for owner in owners]
+        saved = Checkpoint([self, self.references, *self.agents.values(), *threads, *self.all_goals()])
 
         def restore() -> None:
-            for owner, fields in saved:
-                vars(owner).update(_fields(fields))
+            saved.restore()
+            self.rescheduled.update(self.agents)
 
         return restore
+
+    def admit(self, agent: Agent) -> None:
+        self.agents[agent.key], agent.rescheduled = agent, self.rescheduled
+        self.rescheduled.add(agent.key)
 
     def seen_by(self, agent: Agent, now: float) -> World:
         people = {key: person for key, person in self.people.items() if key != agent.key}
@@ -96,12 +99,13 @@ class Simulation:
 
     def cut_pause(self, agent: Agent, now: float, resume: bool = True) -> None:
         """To `resume`, the rest of the pause becomes the character's next goal."""
-        goal, left, agent.pause = agent.pause, agent.state.time - now, None
+        goal, left = agent.pause, agent.state.time - now
+        agent.end_pause(now)
         if goal is None or left <= 0:
             return
         latest = agent.actions.pop()
         agent.actions += [replace(latest, end=now)] if now > latest.start else []
-        agent.state, agent.free_at = replace(agent.state, time=now), now
+        agent.state = replace(agent.state, time=now)
         self.people[agent.key] = replace(self.people[agent.key], state=agent.state)
         if resume and not goal.repeats and goal.kind != "background":
             agent.goals.insert(0, Goal(goal.text, goal.source, None, goal.kind, anim=Wait(left), name=latest.action))
@@ -211,7 +215,3 @@ class Simulation:
                 agent.wake(now)
                 return True
         return False
-
-
-def _fields(fields: dict[str, Any]) -> dict[str, Any]:
-    return {name: copy(value) if isinstance(value, list | dict) else value for name, value in fields.items()}

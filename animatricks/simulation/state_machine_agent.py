@@ -51,9 +51,8 @@ def pass_on(sim: Simulation, agent: Agent, goal: Goal, now: float) -> None:
         whim = chance("whim", sim.seed, sim.take, fact[1], len(agent.actions))
         task = (OBEY, *fact[1:], whim)
         directive = goal.directive and replace(goal.directive, task=task, cue=None, length=None, until=None, serial=0)
-        sim.agents[str(fact[1])].calls.append(
-            Stimulus(now + _HEARING, Goal(goal.text, goal.source, task, directive=directive))
-        )
+        told = sim.agents[str(fact[1])]
+        told.expect([*told.calls, Stimulus(now + _HEARING, Goal(goal.text, goal.source, task, directive=directive))])
         sim.facts = sim.facts.changed(delete=[fact])
     look_out(sim, now)
 
@@ -69,7 +68,7 @@ def look_out(sim: Simulation, now: float) -> None:
                 task = (NOTICE, agent.key, name, what)
                 if task not in agent.noticed and what not in (agent.key, fact[3]) and time < sim.end:
                     calls.append(Stimulus(time, Goal(f"notice {sim.spelt.get(what, what)}", None, task, "reaction")))
-        agent.calls = sorted(calls, key=lambda call: call.time)
+        agent.expect(calls)
 
 
 def _is_reacting(agent: Agent) -> bool:
@@ -130,8 +129,6 @@ def heed(sim: Simulation, agent: Agent, now: float) -> None:
     for each in agent.goals[:1]:
         each.steps = None if was_cut or each.steps else each.steps
     agent.noticed = [] if call.is_command else agent.noticed
-    agent.calls = [each for each in agent.calls if each.is_command]
+    agent.expect([each for each in agent.calls if each.is_command])
     agent.goals.insert(0, goal)
-    agent.unblock()
-    agent.free_at = max(agent.state.time, now)
-    agent.wake(now)
+    agent.redirect(now)
