@@ -11,7 +11,7 @@ import numpy as np
 import shapely
 
 from animatricks.animation.anims import Anim, CharacterState
-from animatricks.animation.timeline import PROP, Part, Span, played, position_of, recordings
+from animatricks.animation.timeline import LYING, PROP, Part, Span, played, position_of, recordings
 from animatricks.core.errors import AnimatricksError, InputError, NoPlanError
 from animatricks.core.layout import stock_folder
 from animatricks.core.lookups import noting
@@ -203,8 +203,10 @@ def _note_lying(sim: Simulation, agent: Agent, laid: LaidAction, now: float) -> 
     """No plan can know how a simulation will end, so the facts are told."""
     for key, state in laid.states.items():
         if recordings(laid.spans[key]):
-            fact = [(names.LOW, key, names.LYING)]
-            sim.change(sim.facts.changed(add=fact) if state.is_lying else sim.facts.changed(delete=fact), now, agent)
+            fact = [(names.LOW, key, LYING)]
+            sim.change(
+                sim.facts.changed(add=fact) if state.posture == LYING else sim.facts.changed(delete=fact), now, agent
+            )
 
 
 def _record(agent: Agent, action: TimedAction, goes_on: bool) -> None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from animatricks.animation.anims import Anim, CharacterState
-from animatricks.animation.timeline import PROP, WORLD, Place, Span, Timeline, cut
+from animatricks.animation.timeline import PROP, SITTING, WORLD, Place, Span, Timeline, cut
 from animatricks.core.errors import NoPlanError, Source
 from animatricks.core.maths import Vec2
 from animatricks.core.model.shot import TimedAction
@@ -142,7 +142,7 @@ class Agent:
 
     @property
     def seated(self) -> bool:
-        return "hips" in self.state.points
+        return self.state.posture == SITTING
 
     @property
     def free_at(self) -> float:

@@ -5,7 +5,7 @@ REACT, CARRY_ON = "react-to-", "carry-on-"
 TIDY_UP, RESUME, GIVE_UP, ATTEND = "tidy-up", "pick-up-again", "give-up", "attend-to"
 # Facts
 BUSY_WITH, ENGAGES, COMMANDED = "busy-with", "engages", "commanded"
-LOW, LYING = "low", "lying"
+LOW = "low"
 # A2A definitions
 START_SEATED, STEP_ASIDE = "start-seated", "step-aside"
 # Operators that are only getting into position, unless a directive has nothing else

@@ -9,7 +9,7 @@ import numpy as np
 
 from animatricks.animation.anims import CharacterState
 from animatricks.animation.locomotion import root_heading, root_position
-from animatricks.animation.timeline import ROOT_HEADING, ROOT_POSITION, Travel
+from animatricks.animation.timeline import LYING, ROOT, ROOT_HEADING, ROOT_POSITION, SITTING, STANDING, Travel
 from animatricks.core.maths import Vec2, Vec3, curves, vec
 from animatricks.core.model.body import QUADRUPED, Body
 from animatricks.world.navigation import TICK, Track
@@ -28,10 +28,11 @@ class Person:
     heading: float
     setback: float = 0.0  # metres from a sitter's feet back to its middle
     state: CharacterState | None = None  # None for one whose animation is given
+    posture: str = STANDING
 
     @property
     def seated(self) -> bool:
-        return self.setback > 0
+        return self.posture == SITTING
 
     def eyes_at(self, time: float) -> Vec3:
         x, z = self.track.at(np.array([time]))[:, 0] - self.track.last
@@ -80,13 +81,16 @@ def person_after(state: CharacterState, began: float, before: Person | None = No
             roots[:, since] = root_position(state.performer, span, times[since])
         if span.end > began and ROOT_HEADING in span.channels:
             headings[since] = root_heading(state.performer, span, times[since])[0]
-    setback = max(-_SEAT_SHARE * state.points["hips"].position[2], 1e-3) if "hips" in state.points else 0.0
+    setback = 0.0
+    if state.posture == SITTING:
+        hips = state.points.get("hips") or state.point_in(ROOT, state.frame("hips")[0])
+        setback = max(-_SEAT_SHARE * hips.position[2], 1e-3)
     earlier = before.setback if before else setback
     setbacks = earlier + (setback - earlier) * curves.ramp(times, began, times[-1])
     middles = roots[::2] - setbacks * np.array([np.sin(headings), np.cos(headings)])
     eyes = vec.as_tuple(state.rig.carried("head", state.body.marks["eyes"]))
-    bulk = bulk_of(state.body) + _SPRAWL * state.body.height * state.is_lying
-    return Person(Track(began, middles.astype(float), bulk=bulk), eyes, state.root[1], setback, state)
+    bulk = bulk_of(state.body) + _SPRAWL * state.body.height * (state.posture == LYING)
+    return Person(Track(began, middles.astype(float), bulk=bulk), eyes, state.root[1], setback, state, state.posture)
 
 
 def leaving(person: Person, time: float) -> Person:

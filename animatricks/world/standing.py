@@ -9,6 +9,7 @@ import numpy as np
 import shapely
 
 from animatricks.animation.anims import CharacterState
+from animatricks.animation.timeline import SITTING
 from animatricks.core.errors import NoPlanError, unknown_name
 from animatricks.core.maths import Array, Vec2, curves, vec
 from animatricks.core.model.body import QUADRUPED, Body
@@ -147,7 +148,7 @@ def stand_to_carry(world: World, state: CharacterState, name: str) -> Vec2:
     distances = np.arange(length - _STEPS_BACK[-1], length, _SWEPT)
     probes = (here[..., None] + ahead[..., None] * distances) + vec.stack(0.0, levels, 0.0)
     blocked = (world.clearance(probes.reshape(3, -1)).reshape(len(levels), -1) < 0.03).any(0)
-    if "hips" in state.points or not blocked.any():
+    if state.posture == SITTING or not blocked.any():
         return flat(origin)
     places = (here - ahead * np.minimum(_STEPS_BACK, length - distances[blocked.argmax()]))[::2]
     is_free = (world.floor().clearance(places) > girth(body)) & (room_from_people(world, body, places) > APART + 0.2)

@@ -13,7 +13,7 @@ from animatricks.animation.anims import CharacterState
 from animatricks.animation.ik import Frame, compose
 from animatricks.animation.locomotion import slow_stretches, slowed, timetable, top_speed
 from animatricks.animation.quadruped import HIGHEST, JUMPING_SPEED
-from animatricks.animation.timeline import PROP, WORLD, Place, Travel
+from animatricks.animation.timeline import PROP, SITTING, WORLD, Place, Travel
 from animatricks.core.errors import InputError, NoPlanError, unknown_name
 from animatricks.core.maths import Array, Vec2, Vec3, quat, vec
 from animatricks.core.model.body import QUADRUPED, Body
@@ -188,7 +188,7 @@ class World:
         return replace(own, setting=setting, time=state.time, tempo=state.tempo, horizon=state.horizon)
 
     def paced(self, state: CharacterState, travel: Travel) -> Travel:
-        if travel.sidling or "hips" in state.points or not travel.duration:
+        if travel.sidling or state.posture == SITTING or not travel.duration:
             return travel  # a step or two, which staging holds back until there is room
         if self.terrain:
             speed = top_speed(travel)

@@ -12,7 +12,7 @@ from animatricks.a2a.primitives.handles import natural_reach
 from animatricks.a2a.primitives.objects import carried, held
 from animatricks.animation.anims import Anim, CharacterState, Directing, Lasting, Par, PlayClip, Wait
 from animatricks.animation.ik import Frame, compose, relative
-from animatricks.animation.timeline import Point, Rotation
+from animatricks.animation.timeline import SITTING, Point, Rotation
 from animatricks.core.maths import Array, curves, quat, vec
 from animatricks.core.model.terrain import travelled_along
 from animatricks.world import (
@@ -94,7 +94,7 @@ def between(state: CharacterState, other: str, drop: float) -> Point:
     world = world_of(state)
     pair = state, world.partner(state, other.lower())
     first, second = (each.rig.carried("upperChest", (0.0, *each.body.joints["leftUpperArm"][1:])) for each in pair)
-    reaches = [each.body.arm * (0.85 if "hips" in each.points else 1.0) for each in pair]
+    reaches = [each.body.arm * (0.85 if each.posture == SITTING else 1.0) for each in pair]
     middle = first + (second - first) * reaches[0] / sum(reaches)
     middle[1] = min(0.6 * min(first[1], second[1]) + 0.4 * max(first[1], second[1]) - drop, min(first[1], second[1]))
     higher = middle + vec.stack(0.0, np.arange(0, 0.5, 0.02), 0.0)

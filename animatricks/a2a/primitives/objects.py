@@ -11,7 +11,7 @@ from animatricks.a2a.primitives.common import TABLE, facing, positive, world_of,
 from animatricks.a2a.primitives.handles import natural_reach
 from animatricks.animation.anims import Anim, CharacterState, Lasting, Later, Par, PlaceObject, PlayClip, Wait
 from animatricks.animation.ik import Frame, compose, relative
-from animatricks.animation.timeline import PROP, ROOT, WORLD, Place, Point, Rotation, resolve_handle
+from animatricks.animation.timeline import PROP, ROOT, SITTING, WORLD, Place, Point, Rotation, resolve_handle
 from animatricks.core.errors import InputError, NoPlanError, unknown_name
 from animatricks.core.maths import Array, quat, vec
 from animatricks.core.model.body import SIDES, SIGN, opposite
@@ -210,7 +210,7 @@ def _seconds(anim: Anim, state: CharacterState) -> float:
 
 
 def _effort(state: CharacterState) -> Effort:
-    body, seated = state.body, "hips" in state.points
+    body, seated = state.body, state.posture == SITTING
     easy = state.frame("hips")[0] + vec.turn((0.0, 0.0, 0.7 * body.arm), state.root[1])[:, None]
     furthest = (1.15 if seated else 0.7) * body.arm
 

@@ -9,7 +9,7 @@ import numpy as np
 from animatricks.a2a.primitives.common import TABLE, facing, positive, world_of, world_point
 from animatricks.animation.anims import Anim, CharacterState, ShiftWeight
 from animatricks.animation.physics import Physical
-from animatricks.animation.timeline import Point, Rotation
+from animatricks.animation.timeline import LYING, Point, Rotation
 from animatricks.core.errors import InputError
 from animatricks.core.maths import quat, vec
 from animatricks.core.model.body import SIGN
@@ -70,7 +70,9 @@ def own_foot(state: CharacterState) -> str:
 @TABLE.add()
 def lying(state: CharacterState) -> str:
     """The way that it lies: "prone", "supine", or "" if it does not."""
-    return "" if not state.is_lying else "supine" if quat.rotate(state.frame("hips")[1], vec.Z)[1, 0] > 0 else "prone"
+    return (
+        "" if state.posture != LYING else "supine" if quat.rotate(state.frame("hips")[1], vec.Z)[1, 0] > 0 else "prone"
+    )
 
 
 @TABLE.add()

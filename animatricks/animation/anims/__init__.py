@@ -14,7 +14,15 @@ from animatricks.animation.anims.composition import (
     Using,
     Wait,
 )
-from animatricks.animation.anims.moves import FollowPath, PlaceObject, PlayClip, RotateTo, is_sidled, way_from
+from animatricks.animation.anims.moves import (
+    AssumePosture,
+    FollowPath,
+    PlaceObject,
+    PlayClip,
+    RotateTo,
+    is_sidled,
+    way_from,
+)
 from animatricks.animation.anims.reach_planning import trunk_clearance
 from animatricks.animation.anims.reaching import MoveHandle, ReleaseHandle
 from animatricks.animation.anims.warping import Beneath, HandsAbove, PlayBetween, Warped, swept_points
@@ -22,6 +30,7 @@ from animatricks.animation.anims.weight_shift import ShiftWeight, imbalance, wei
 
 __all__ = [
     "Anim",
+    "AssumePosture",
     "Beneath",
     "CharacterState",
     "Directing",

@@ -14,7 +14,7 @@ from typing import Protocol
 
 import numpy as np
 
-from animatricks.animation.anims.nominal_pose import Posture, assisted, channels_of, posed, posture
+from animatricks.animation.anims.nominal_pose import NominalPose, assisted, channels_of, nominal_pose, posed
 from animatricks.animation.clips import Performer
 from animatricks.animation.ik import (
     TRUNK,
@@ -36,11 +36,13 @@ from animatricks.animation.timeline import (
     BOTH_HANDS,
     ELBOW,
     HANDLE_OF,
+    LYING,
     NO_ASSIST,
     RIVALS,
     ROOT,
     ROOT_HEADING,
     ROOT_POSITION,
+    STANDING,
     THIGHS,
     WEIGHT,
     WORLD,
@@ -49,9 +51,11 @@ from animatricks.animation.timeline import (
     Place,
     Play,
     Point,
+    PostureTracker,
     ReachAssist,
     Release,
     Rotation,
+    SetPosture,
     Span,
     Swivel,
     Timeline,
@@ -64,6 +68,8 @@ from animatricks.animation.timeline import (
 from animatricks.core.errors import NoPlanError, Source
 from animatricks.core.maths import Array, Vec2, Vec3, quat, vec
 from animatricks.core.model.body import QUADRUPED, Body
+
+_FALLEN = 0.55  # legs: with its hips lower than this, a simulated figure lies on the ground
 
 
 class Setting(Protocol):
@@ -100,6 +106,7 @@ class CharacterState:
     points: Mapping[str, Point] = field(default_factory=dict)  # handles that hold a position
     rotations: Mapping[str, Rotation] = field(default_factory=dict)
     assists: Mapping[str, ReachAssist] = field(default_factory=dict)
+    postures: PostureTracker = PostureTracker()
     partners: Mapping[str, CharacterState] = field(
         default_factory=dict
     )  # others, as their parts in this action leave them
@@ -115,12 +122,19 @@ class CharacterState:
         return span.drive.target if span and isinstance(span.drive, WeightShift) else None
 
     @property
-    def is_lying(self) -> bool:
-        """Whether a simulation has left it on the ground."""
-        span = self.latest.get("hips")
-        if span is None or not isinstance(span.drive, Play) or span.drive.recording is None:
-            return False
-        return float(self.frame("hips")[0][1, 0]) - self.root[0][1] < 0.55 * self.body.leg
+    def posture(self) -> str:
+        """A name from the posture graph."""
+        return self.postures.posture.name
+
+    @property
+    def support(self) -> str:
+        """The thing that bears it in that posture; "" for the floor."""
+        return self.postures.posture.support
+
+    @property
+    def slot(self) -> str:
+        """Of that thing; "" if none was named."""
+        return self.postures.posture.slot
 
     def root_at(self, time: float) -> tuple[Vec3, float]:
         position, heading = self.origin, self.first_heading
@@ -184,19 +198,19 @@ class CharacterState:
 
     def assisted(self, *assists: ReachAssist) -> Rig:
         """The trunk with one hand's help, or both hands'. It is shared too."""
-        return assisted(self._posture, self.root, assists)
+        return assisted(self._nominal, self.root, assists)
 
     def posed(self, assist: Array, times: Array | None = None) -> Rig:
         """The trunk with each of some helps (7, N), or at earlier `times` in its clips; arms are ready to be placed."""
         if times is None:
-            return posed(self._posture, self.frame(ROOT), assist)
+            return posed(self._nominal, self.frame(ROOT), assist)
         places, headings = zip(*(self.root_at(time) for time in times.tolist()))
-        return posed(self._posture, root_frame(np.array(places).T, np.array(headings)), assist, times)
+        return posed(self._nominal, root_frame(np.array(places).T, np.array(headings)), assist, times)
 
     @cached_property
-    def _posture(self) -> Posture:
+    def _nominal(self) -> NominalPose:
         spans = tuple(map(self.latest.get, channels_of(self.body.plan)))
-        return posture(self.performer, spans, self.points.get("hips"), self.rotations.get("hips"))
+        return nominal_pose(self.performer, spans, self.points.get("hips"), self.rotations.get("hips"))
 
     def _free_frame(self, handle: str) -> Frame:
         """Where a handle is, and how it is turned, as far as it holds neither."""
@@ -257,8 +271,12 @@ class CharacterState:
             dict(self.rotations),
             dict(self.assists),
         )
+        postures = self.postures
         for span in sorted(timeline.spans, key=lambda span: span.start):
             drive, handle = span.drive, HANDLE_OF.get(span.channels[0], "")
+            if "hips" in span.channels and postures.posture.name == LYING and _is_simulated(latest.get("hips")):
+                postures = replace(postures, posture=SetPosture(STANDING))  # any clip may get it up after a fall
+            postures = postures.after(span)
             if isinstance(drive, Move):
                 ended = replace(state, time=span.end)
                 points[handle] = ended._held_point(span, drive)
@@ -276,8 +294,9 @@ class CharacterState:
                     latest.pop(channel, None)
             elif not handle:
                 latest.update(dict.fromkeys(span.channels, span))
-        return replace(
+        state = replace(
             state,
+            postures=postures,
             time=timeline.end,
             latest=latest,
             past=self.past + timeline.spans,
@@ -285,6 +304,13 @@ class CharacterState:
             rotations=rotations,
             assists=assists,
         )
+        hips = latest.get("hips")
+        return state._landed() if hips is not self.latest.get("hips") and _is_simulated(hips) else state
+
+    def _landed(self) -> CharacterState:
+        """No definition can know the posture in which a simulation will end, or be cut short, so it is measured."""
+        is_down = float(self.frame("hips")[0][1, 0]) - self.root[0][1] < _FALLEN * self.body.leg
+        return replace(self, postures=replace(self.postures, posture=SetPosture(LYING if is_down else STANDING)))
 
     def _held_point(self, span: Span, move: Move) -> Point:
         if span.end < move.began + move.duration - 1e-9:
@@ -296,6 +322,10 @@ class CharacterState:
             midway = handle_rotation(span, lambda name, _: self.frame(name), np.array([span.end]))
             return self.rotation_in(ROOT, midway)
         return self.rotation_in(ROOT, self.orient(swivel.target)) if swivel.target.frame == WORLD else swivel.target
+
+
+def _is_simulated(span: Span | None) -> bool:
+    return span is not None and isinstance(span.drive, Play) and span.drive.recording is not None
 
 
 def _home_frame(handle: str) -> str:

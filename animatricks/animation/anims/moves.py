@@ -11,11 +11,14 @@ from animatricks.animation.clips import stride_span
 from animatricks.animation.locomotion import polyline_length, rounding_for
 from animatricks.animation.timeline import (
     LEG,
+    LYING,
+    POSTURE,
     PROP,
     ROOT_HEADING,
     ROOT_POSITION,
     Place,
     Play,
+    SetPosture,
     Span,
     Timeline,
     Travel,
@@ -71,7 +74,7 @@ def way_from(state: CharacterState, points: tuple[Vec2, ...]) -> tuple[Vec2, ...
 
 
 def _check_on_feet(state: CharacterState) -> None:
-    if state.is_lying:
+    if state.posture == LYING:
         raise NoPlanError("it is lying on the ground", "Have it `get up` first.")
 
 
@@ -106,7 +109,7 @@ class RotateTo(Anim):
     speed: float  # radians a second
 
     def lay_out(self, state: CharacterState) -> Timeline:
-        if state.is_lying:
+        if state.posture == LYING:
             return Timeline((), state.time)  # it turns its head, or nothing
         start = state.root[1]
         angle = float(curves.wrap_angle(self.heading - start))
@@ -114,6 +117,14 @@ class RotateTo(Anim):
         turn = Turn(state.time, duration, start, start + angle)
         end = state.time + duration
         return Timeline((Span((ROOT_HEADING,), state.time, end, turn),), end)
+
+
+@dataclass(frozen=True)
+class AssumePosture(Anim):
+    posture: SetPosture
+
+    def lay_out(self, state: CharacterState) -> Timeline:
+        return Timeline((Span((POSTURE,), state.time, state.time, self.posture),), state.time)
 
 
 @dataclass(frozen=True)

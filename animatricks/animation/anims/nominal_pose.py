@@ -35,7 +35,7 @@ def channels_of(plan: BodyPlan) -> tuple[str, ...]:
 
 
 @dataclass(frozen=True, eq=False)
-class Posture:
+class NominalPose:
     performer: Performer
     spans: tuple[Span | None, ...]  # the latest on each of `channels_of` its body plan
     seat: Point | None  # of the hips' handle
@@ -68,7 +68,7 @@ class Posture:
         )
 
 
-posture = lru_cache(maxsize=256)(Posture)
+nominal_pose = lru_cache(maxsize=256)(NominalPose)
 
 
 @lru_cache(maxsize=4096)
@@ -77,10 +77,10 @@ def _last_value(performer: Performer, span: Span, channel: str) -> Array:
     return performer.played(span.drive, channel, np.array([span.end]))
 
 
-def posed(posture: Posture, floor: Frame, assist: Array, times: Array | None = None) -> Rig:
+def posed(pose: NominalPose, floor: Frame, assist: Array, times: Array | None = None) -> Rig:
     """The trunk above the root's frame `floor`, with each of some helps (7, N) or at each of some times."""
-    local, hips = posture.final if times is None else posture.at(times)
-    rig = Rig(posture.performer.body, dict(local), compose(floor, helped_hips(*hips, assist)))
+    local, hips = pose.final if times is None else pose.at(times)
+    rig = Rig(pose.performer.body, dict(local), compose(floor, helped_hips(*hips, assist)))
     if rig.body.plan is QUADRUPED:
         rig.place(FORE_TRUNK)
         return rig
@@ -91,6 +91,6 @@ def posed(posture: Posture, floor: Frame, assist: Array, times: Array | None = N
 
 
 @lru_cache(maxsize=256)
-def assisted(posture: Posture, root: tuple[Vec3, float], assists: tuple[ReachAssist, ...]) -> Rig:
+def assisted(pose: NominalPose, root: tuple[Vec3, float], assists: tuple[ReachAssist, ...]) -> Rig:
     floor = root_frame(vec.column(root[0]), np.array([root[1]]))
-    return posed(posture, floor, both_helps(vec.column(assists[0]), vec.column(assists[-1])))
+    return posed(pose, floor, both_helps(vec.column(assists[0]), vec.column(assists[-1])))

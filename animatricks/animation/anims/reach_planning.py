@@ -9,7 +9,7 @@ import numpy as np
 
 from animatricks.animation.anims.character_state import CharacterState
 from animatricks.animation.ik import Frame, bow, from_palm, overhang, solve_arm, two_bone
-from animatricks.animation.timeline import ARM, ELBOW, NO_ASSIST, Move, ReachAssist
+from animatricks.animation.timeline import ARM, ELBOW, NO_ASSIST, SITTING, Move, ReachAssist
 from animatricks.core.maths import Array, Vec3, curves, quat, vec
 from animatricks.core.model.body import SIDES, SIGN, Body
 
@@ -49,7 +49,7 @@ def plan_help(state: CharacterState, side: str, palm: Array, rotation: Array | N
     """
     assists, strain = _helps(state, side, palm, rotation, _EFFORTS, np.zeros_like(_EFFORTS))
     best = assists[:, strain.argmin(), None]
-    if "hips" not in state.points and best.any() and _body_lacks(state, best)[0] > 0:
+    if state.posture != SITTING and best.any() and _body_lacks(state, best)[0] > 0:
         efforts, squats = (grid.ravel() for grid in np.meshgrid(_EFFORTS[:24], _SQUATS))
         assists, strain = _helps(state, side, palm, rotation, np.r_[_EFFORTS, efforts], np.r_[0 * _EFFORTS, squats])
         # A hand that falls short is a mime, which is worse than a brush with the furniture.
@@ -97,7 +97,7 @@ def _helps(
     to_wrist = from_palm(body, side, body.joints[f"{side}Hand"])
     wrist = palm if rotation is None else palm + quat.rotate(rotation, to_wrist)
     arm = body.arm + (0.95 * float(vec.length(to_wrist)[0]) if rotation is None else 0.0)
-    seated = "hips" in state.points
+    seated = state.posture == SITTING
 
     upright = state.assisted(NO_ASSIST)
     offset = vec.turn(wrist - upright.positions["hips"], -heading)[:, 0]
@@ -212,7 +212,7 @@ def plan_bows(
         return vec.as_tuple(options[:, 0]), vec.as_tuple(options[:, 0])
     early, late = np.divmod(np.arange(len(_BOWS) ** 2), len(_BOWS))
     turned, sizes = vec.turn(options, heading), vec.length(options)[early] + vec.length(options)[late]
-    if "hips" in state.points:  # ahead of a sitter is a desk, whose thin top may slip between two samples
+    if state.posture == SITTING:  # ahead of a sitter is a desk, whose thin top may slip between two samples
         sizes[(options[2, early] > 0) | (options[2, late] > 0)] = np.inf
     costs = np.full(len(sizes), np.inf)
     for batch in np.split(np.argsort(sizes, kind="stable"), _BATCHES):

@@ -9,7 +9,7 @@ import numpy as np
 from animatricks.animation.anims.character_state import CharacterState
 from animatricks.animation.anims.composition import Anim
 from animatricks.animation.ik import FOLLOWS, Rig, centre_of_mass, sole_middle
-from animatricks.animation.timeline import WEIGHT, Span, Timeline, WeightShift, follow
+from animatricks.animation.timeline import SITTING, WEIGHT, Span, Timeline, WeightShift, follow
 from animatricks.core.errors import NoPlanError
 from animatricks.core.maths import Array, curves, quat, vec
 from animatricks.core.model.body import BIPED, SIDES
@@ -21,7 +21,7 @@ class ShiftWeight(Anim):
     seconds: float
 
     def lay_out(self, state: CharacterState) -> Timeline:
-        if state.body.plan is not BIPED or "hips" in state.points:
+        if state.body.plan is not BIPED or state.posture == SITTING:
             raise NoPlanError("only a person who is standing can shift their weight", "Have a sitter stand up first.")
         weigh = WeightShift(state.time, self.seconds / state.tempo, state.weight, self.share)
         end = state.time + weigh.duration

@@ -52,10 +52,12 @@ from animatricks.animation.timeline import (
     LIMBS,
     MORPH,
     ROOT,
+    SITTING,
     WEIGHT,
     Play,
     Span,
     by_channel,
+    posture_changes,
     probe_times,
 )
 from animatricks.core.maths import Array, Vec3, curves, quat, vec
@@ -193,9 +195,10 @@ class BipedSolver:
     @cached_property
     def _ground(self) -> LocomotionCurves:
         times = self._grid
-        return lay_groundwork(
-            self.performer, self._tracks, times, *self.root(times), self.grip_of("hips", times), self._clip_leg
-        )
+        seated = np.zeros(len(times), bool)
+        for time, posture in posture_changes(self.spans):
+            seated[np.searchsorted(times, time) :] = posture.name == SITTING
+        return lay_groundwork(self.performer, self._tracks, times, *self.root(times), seated, self._clip_leg)
 
     @cached_property
     def _fit(self) -> tuple[Array, dict[str, Array]]:

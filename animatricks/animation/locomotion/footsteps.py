@@ -59,7 +59,7 @@ class StepSequence:
     heading: Array  # (N,) unwrapped
     gait: Gait | None
     stride_scale: float
-    seated: bool  # the hips are held, so the feet shuffle and stay out from under them
+    seated: bool  # the feet shuffle, and stay out from under the hips
     terrain: Terrain | None = None
 
 

@@ -166,10 +166,10 @@ def lay_groundwork(
     times: Array,
     root: Array,
     heading: Array,
-    held: Array,
+    seated: Array,
     clip_leg: ClipLeg,
 ) -> LocomotionCurves:
-    """`root`, `heading` and how far the hips are `held` are sampled at `times`, which run at AVOIDANCE_RATE from 0."""
+    """`root`, `heading` and whether it is `seated` are sampled at `times`, which run at AVOIDANCE_RATE from 0."""
     body, count, heading = performer.body, len(times), np.unwrap(heading.astype(float))
     played = {side: _covered([s for role in LEG[side][:3] for s in tracks.get(role, [])], times) for side in SIDES}
     bouts = _bouts(tracks, played["left"] | played["right"], times, np.r_[root, heading[None]])
@@ -201,7 +201,7 @@ def lay_groundwork(
                 heading[bout],
                 gait,
                 performer.style.stride,
-                bool(held[bout].min() > 0.5),
+                bool(seated[bout].all()),
                 performer.terrain,
             )
             new, phase[bout] = plan_steps(body, moving, _prints(performer, feet, bout.start))

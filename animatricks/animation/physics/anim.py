@@ -18,6 +18,7 @@ from animatricks.animation.timeline import (
     HIPS_SHIFT,
     ROOT_HEADING,
     ROOT_POSITION,
+    SITTING,
     WEIGHT,
     Play,
     Recording,
@@ -50,7 +51,7 @@ class Physical(Anim):
 
     def lay_out(self, state: CharacterState) -> Timeline:
         known, (origin, heading) = state.performer.controllers, state.root
-        if state.body.plan is not BIPED or "hips" in state.points:
+        if state.body.plan is not BIPED or state.posture == SITTING:
             raise NoPlanError("only a person who is not on a seat can be simulated", "Have a sitter stand up first.")
         for name in (name for name in self.controllers if name not in known):
             raise unknown_name("controller", name, known)

@@ -13,6 +13,7 @@ HIPS_SHIFT = "hips.shift"
 ROOT_POSITION = "root.position"
 ROOT_HEADING = "root.heading"
 WEIGHT = "weight"  # where the centre of mass is, between the feet
+POSTURE = "posture"
 MORPH = "morph:"
 PROP = "prop:"
 PARTNER = "partner:"
@@ -49,7 +50,7 @@ _PARTS: dict[str, tuple[str, ...]] = {
         f"{end.lower()}_legs": tuple(leg + part for leg in LEGS if end in leg for part in (*LEG_JOINTS, "Foot.shift"))
         for end in ("Front", "Hind")
     },
-    "hips": (*LIMBS["hips"], WEIGHT),
+    "hips": (*LIMBS["hips"], WEIGHT, POSTURE),
     "pelvis": ("hips",),
     "root": (ROOT_POSITION, ROOT_HEADING),
     "face": (MORPH,),

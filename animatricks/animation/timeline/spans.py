@@ -179,6 +179,16 @@ class Place:
 
 
 @dataclass(frozen=True)
+class SetPosture:
+    """From now on the character is in this posture of the posture graph. It moves nothing."""
+
+    name: str
+    support: str = ""  # the thing that bears it; none for the floor
+    slot: str = ""  # of that thing
+    kind: Literal["posture"] = "posture"
+
+
+@dataclass(frozen=True)
 class Part:
     """Another character's part in a joint action. Staging hands its spans to that character."""
 
@@ -187,7 +197,7 @@ class Part:
     kind: Literal["part"] = "part"
 
 
-Drive = Play | Stride | Travel | Turn | Move | Swivel | WeightShift | Release | Place | Part
+Drive = Play | Stride | Travel | Turn | Move | Swivel | WeightShift | Release | Place | SetPosture | Part
 
 
 @dataclass(frozen=True)

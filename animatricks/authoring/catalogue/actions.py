@@ -155,7 +155,7 @@ def _gesture(action: Action, seconds: str) -> str:
         standing = f"Perform({_names(whole)}, {seconds})"
     else:
         standing = f"seq([Perform({_names(whole)}, {seconds}) Recover()])"
-    return sitting if sitting == standing else f'if is_held("hips") then {sitting}\n  else {standing}'
+    return sitting if sitting == standing else f'if posture() == "sitting" then {sitting}\n  else {standing}'
 
 
 def _quoted(name: str) -> str:
