@@ -1,6 +1,7 @@
 """Looking up what is written as data: object types, creatures, clips, gaits, verbs and domains."""
 
 from animatricks.core.layout import stock_folder
+from animatricks.library.actions import ONE_ARM, ActionEntry
 from animatricks.library.clips import Clips, edited, from_file
 from animatricks.library.corrections import correction_path, read_corrections
 from animatricks.library.document import Document, Key, OddlySpaced, read_document
@@ -89,11 +90,13 @@ __all__ = [
     "FORMAT",
     "HEADROOM",
     "NAMED_IN_A_SCENE",
+    "ONE_ARM",
     "ONE_OR_MANY",
     "QUANTITIES",
     "SIT",
     "STAND",
     "UNDERFOOT",
+    "ActionEntry",
     "ClipEntry",
     "ClipFile",
     "Clips",

@@ -10,6 +10,7 @@ from pydantic import Field, PlainValidator, ValidatorFunctionWrapHandler, field_
 
 from animatricks.core.limits import MOST_PEOPLE
 from animatricks.core.maths import Vec3
+from animatricks.library.actions import ActionEntry
 from animatricks.library.controllers import ControllerEntry
 from animatricks.library.machines import MachineEntry
 from animatricks.library.objects import WrittenType
@@ -271,6 +272,7 @@ class LibraryFile(Entry):
     controllers: dict[str, ControllerEntry] = Field({})
     styles: dict[str, StyleEntry] = Field({})
     places: dict[str, PlaceEntry] = Field({})
+    actions: dict[Word, ActionEntry] = Field({})
     readings: dict[str, str] = Field({})  # each action in English, with {1}, {2}... for its arguments
     pronouns: dict[Literal["she", "he"], Names] = Field({})  # first names that usually go with each
     nouns: dict[Word, Names] = Field({})  # other words for each object type

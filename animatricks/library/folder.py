@@ -25,6 +25,7 @@ _NAMED_SECTIONS = (
     "controllers",
     "styles",
     "places",
+    "actions",
     "readings",
     "instead",
 )

@@ -37,6 +37,7 @@ def load_library(folders: Sequence[Path] = ()) -> Library:
         controllers={name: controller_from(name, x.value, x.source) for name, x in sections["controllers"].items()},
         styles=_values(sections["styles"]),
         places=_values(sections["places"]),
+        actions=_values(sections["actions"]),
         readings=_values(sections["readings"]),
         pronouns=_values(sections["pronouns"]),
         nouns=_values(sections["nouns"]),

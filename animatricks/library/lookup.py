@@ -7,6 +7,7 @@ from pathlib import Path
 
 from animatricks.core.errors import Source, unknown_name
 from animatricks.core.model.controller import Controller
+from animatricks.library.actions import ActionEntry
 from animatricks.library.entries import ClipEntry, Creature, GaitEntry, PlaceEntry, StyleEntry
 from animatricks.library.folder import Written
 from animatricks.library.objects import ObjectType
@@ -29,6 +30,7 @@ class Library:
     controllers: dict[str, Controller]
     styles: dict[str, StyleEntry]
     places: dict[str, PlaceEntry]
+    actions: dict[str, ActionEntry]  # by operator
     readings: dict[str, str]  # by action
     pronouns: dict[str, str]  # "she" or "he", by folded first name
     nouns: dict[str, str]  # an object type, by another word for it, folded

@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
+from animatricks.animation.timeline import PARTS
 from animatricks.core.errors import InputError, unknown_name
+from animatricks.library.actions import ONE_ARM
 from animatricks.library.folder import Sections, Written
 from animatricks.library.lookup import Library
 from animatricks.library.objects import ObjectType
@@ -44,6 +46,9 @@ def check_references(library: Library, sections: Sections) -> None:
     for written in sections["nouns"].values():
         if written.value not in library.objects:
             raise unknown_name("object type", written.value, library.objects, written.source)
+    for written in sections["actions"].values():
+        for part in (part for part in written.value.parts if part not in (ONE_ARM, *PARTS)):
+            raise unknown_name("body part", part, (ONE_ARM, *PARTS), written.source_of("parts"))
     for phrase in (*library.verbs, *library.events):
         check_slot_types(phrase, [*library.objects, *library.creatures])
     for clip, written, keys in _clip_references(sections):

@@ -21,5 +21,5 @@ def posture_support(state: CharacterState) -> str:
 
 @TABLE.add()
 def set_posture(state: CharacterState, name: str, support: str = "", slot: str = "") -> Anim:
-    """Says that it is now in this posture, on a thing's slot or else on the floor. It moves nothing and takes no time."""
+    """Says that it is now in this posture, on a thing's slot or on the floor. It moves nothing, in no time."""
     return AssumePosture(SetPosture(name, support.lower(), slot))

@@ -106,7 +106,7 @@ class CharacterState:
     points: Mapping[str, Point] = field(default_factory=dict)  # handles that hold a position
     rotations: Mapping[str, Rotation] = field(default_factory=dict)
     assists: Mapping[str, ReachAssist] = field(default_factory=dict)
-    postures: PostureTracker = PostureTracker()
+    postures: PostureTracker = field(default_factory=PostureTracker)
     partners: Mapping[str, CharacterState] = field(
         default_factory=dict
     )  # others, as their parts in this action leave them

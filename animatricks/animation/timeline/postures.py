@@ -10,6 +10,7 @@ from animatricks.animation.timeline.spans import Move, Release, SetPosture, Span
 
 STANDING, SITTING, LYING = "standing", "sitting", "lying"
 _HIPS = position_of("hips")
+_ON_ITS_FEET = SetPosture(STANDING)
 
 
 @dataclass(frozen=True)
@@ -20,7 +21,7 @@ class PostureTracker:
     letting it go. This is the only place that reads the handle in that way.
     """
 
-    posture: SetPosture = SetPosture(STANDING)
+    posture: SetPosture = _ON_ITS_FEET
     hips_held: bool = False
 
     def after(self, span: Span) -> PostureTracker:

@@ -1,0 +1,36 @@
+# The postures that each action works in, and the body parts that it needs. Without `parts` it needs the whole body.
+format: 1
+actions:
+  walk: &walking {postures: standing, parts: lower_body}
+  walk-at: *walking
+  run: *walking
+  stroll: *walking
+  stroll-in: *walking
+  keep-up: *walking
+  walk-together: *walking
+
+  wait: {postures: any}
+  look-at: &looking {postures: any, parts: head}
+  look-around: *looking
+  watch: *looking
+  attend-to: *looking
+  notice: *looking
+  listen: &speaking {postures: any, parts: [head, face]}
+  talk: *speaking
+  converse: {postures: any}
+
+  wave: &one-armed {postures: &upright [standing, sitting, perching, long-sitting, kneeling, crouching, leaning, riding], parts: arm}
+  point-at: *one-armed
+  say-goodbye: *one-armed
+  command: *one-armed
+  drink: &hand-and-head {postures: *upright, parts: [arm, head]}
+  think: *hand-and-head
+  read: *hand-and-head
+  lift-to-ear: *hand-and-head
+  stretch: {postures: *upright, parts: upper_body}
+  grab-one-hand: &reaching {postures: *upright}
+  put-down: *reaching
+  put-at: *reaching
+  hand-over: *reaching
+
+  roll-over: {postures: lying}
