@@ -13,6 +13,7 @@ readings:
   finish-page: signs {2}
   go-in-gait: goes to {2} at a {3}
   grab-one-hand: picks up {1}
+  grab-two-hands: picks up {1}
   graze-on: grazes on
   hand-over: and {2} pass {1} from hand to hand
   idle: looks about
@@ -33,6 +34,7 @@ readings:
   pull-out: draws out {1}
   put-at: puts {1} on {2}
   put-down: puts {1} on {2}
+  put-on-floor: puts {1} on the floor
   raise: and {1} get ready to go
   raise-head: raises its head
   read: reads {1}

@@ -36,6 +36,14 @@ verbs:
     action: grab-one-hand
     about: Goes to it and picks it up.
   - {say: ["put {thing:prop} on {support:object}", "leave {thing:prop} on {support:object}"], task: (put ?actor ?thing ?support), action: put-down, about: Fetches it if need be and puts it there.}
+  - say: ["put {thing:prop} on the floor", "put {thing:prop} on the ground", "leave {thing:prop} on the floor"]
+    task: (put-on-floor ?actor ?thing)
+    action: put-on-floor
+    about: Sets it down in front of its feet.
+  - say: ["carry {thing:prop} to {target:place}", "take {thing:prop} to {target:place}"]
+    task: (carry-to ?actor ?thing ?target)
+    action: walk
+    about: Picks it up if need be, and walks there with it.
   - say: ["put down {thing:prop}", "put {thing:prop} down", "put {thing:prop} back"]
     task: (put-away ?actor ?thing)
     action: put-down

@@ -188,6 +188,7 @@ class ObjectType(Entry):
     grips: tuple[Grip, ...] = ()
     holds: dict[str, Hold] = Field({})
     dominant_hand: bool = False
+    hands: Annotated[int, Field(ge=1, le=2)] = 1  # that it takes to carry
     holder: Holder | None = None
     facts: Annotated[tuple[Word, ...], ONE_OR_MANY] = ()
     hollow: bool = False  # whether people walk between its parts

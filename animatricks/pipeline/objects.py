@@ -8,14 +8,14 @@ from dataclasses import replace
 import numpy as np
 
 from animatricks.animation.ik import relative
-from animatricks.animation.timeline import WORLD
+from animatricks.animation.timeline import BOTH_HANDS, ROOT, WORLD
 from animatricks.core.maths import Array, quat, vec
 from animatricks.core.model.mesh import Material, Mesh, Model, linear_colour
 from animatricks.core.model.shot import Entity
 from animatricks.core.model.skeleton import Curves, Skeleton
 from animatricks.library import object_model
 from animatricks.simulation import Performance
-from animatricks.world import Placing, SceneGraph, Thing, as_frame, grips_of, placings_in
+from animatricks.world import Placing, SceneGraph, Thing, as_frame, grips_of, placings_in, two_handed_grips
 
 UNDERLAY = 0.002  # metres below a set's floor, so that the two do not flicker
 _GROUND_MARGIN = 3.0  # metres of floor beyond everything on it
@@ -42,8 +42,12 @@ def _grip_path(thing: Thing, placings: Sequence[Placing], times: Array) -> Array
     grip = np.repeat(grips_of(thing, "right").palm(0)[0], len(times) if placings else 1, 1)
     taken, holder = False, None
     for actor, span, place in placings:
-        if place.frame.endswith("_hand") and holder != actor:
+        if place.frame not in (WORLD, ROOT) and holder != actor:
             meant = relative(as_frame(place), (np.zeros((3, 1)), quat.identity(1)))[0]
+            if place.frame == BOTH_HANDS:  # the right palm, of the pair that it was taken between
+                pairs = two_handed_grips(thing)
+                apart = [float(quat.angle_between(each.in_hands[1], as_frame(place)[1])[0]) for each in pairs]
+                meant = pairs[int(np.argmin(apart))].palms["right"][0]
             grip[:, (times >= span.start - 0.5) | (not taken)] = meant
             taken = True
         holder = None if place.frame == WORLD else actor

@@ -31,12 +31,13 @@ def deadline(sim: Simulation, goal: Goal) -> float:
 def own_action(actions: Sequence[Action], task: Fact, name: str | None) -> int | None:
     """Which of a task's actions is what it is about, and not getting ready for that or clearing up after."""
     visible = [index for index, action in enumerate(actions) if not action.internal]
+    things = {item for item in task[1:] if isinstance(item, str)}
     if named := [index for index in visible if actions[index].name == name]:
-        things = {item for item in task[1:] if isinstance(item, str)}
         return next((index for index in named if things <= set(actions[index].args)), named[-1])
-    return next(
-        (index for index in visible if actions[index].name not in GETTING_THERE), visible[-1] if visible else None
-    )
+    doing = [index for index in visible if actions[index].name not in GETTING_THERE]
+    # The verb's action has a variant here, as when a thing is taken with both hands.
+    variants = [index for index in doing if name and things <= set(actions[index].args)]
+    return next(iter(variants + doing), visible[-1] if visible else None)
 
 
 def _extents(plan: Plan) -> Iterator[tuple[Fact, list[int]]]:

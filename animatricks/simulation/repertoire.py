@@ -44,7 +44,7 @@ def library_program(library: Library, clips: Clips) -> Program:
         "controller": tuple(library.controllers),
         "handle": HANDLES,
         "hand": HANDS,
-        "carrier": (*HANDS, "root"),
+        "carrier": (*HANDS, "both_hands", "root"),
         "endsync": ENDSYNCS,
         "body part": PARTS,
         "body mark": tuple(MARKS),

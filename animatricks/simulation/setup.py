@@ -166,6 +166,7 @@ class _Dresser:
         facts: list[Fact] = [(kind, key) for kind in (*self.scene.library.ancestry(item.type), *spec.facts)]
         facts += [("location", key + SPOT), ("spot", key, key + SPOT), ("at", key, self.location_of[key])]
         having = {"portable": spec.portable, "has-surface": spec.surfaces, "has-seat": spec.offers(SIT)}
+        having["two-handed"] = spec.portable and spec.hands == 2
         facts += [(name, key) for name, value in having.items() if value]
         facts += [("offers", key, use) for use in dict.fromkeys(slot.use for slot in spec.slots.values())]
         facts += [("on", key, support), ("belongs-on", key, support)] if support else []

@@ -4,6 +4,7 @@ from animatricks.world.attachments import Carrier, Placing, SceneGraph, placings
 from animatricks.world.footprints import BodyOutline, nearest_free, obstacle_at, person_at
 from animatricks.world.graph import as_frame, attached, load_of, move, offset_frame, supports
 from animatricks.world.grips import easiest_grip, grips_of, held_pose, strain
+from animatricks.world.lifting import find_floor_spot, load_in_hands, stand_square_to, with_room_for_load
 from animatricks.world.people import APART, Blocked, Person, bulk_of, girth, leaving, person_after
 from animatricks.world.routes import find_route
 from animatricks.world.seats import handhold, is_tucked, shift_in, shift_out, sitting
@@ -23,6 +24,14 @@ from animatricks.world.standing import (
 )
 from animatricks.world.surfaces import Effort, find_free_spot, support_under
 from animatricks.world.things import SPOT, Thing, World, flat, heading_of, upright
+from animatricks.world.two_handed import (
+    TwoHandedGrip,
+    box_points,
+    carried_pose,
+    carrying_grip,
+    easiest_two_handed,
+    two_handed_grips,
+)
 
 __all__ = [
     "APART",
@@ -38,12 +47,18 @@ __all__ = [
     "SceneGraph",
     "Stand",
     "Thing",
+    "TwoHandedGrip",
     "World",
     "as_frame",
     "attached",
     "best_stand",
+    "box_points",
     "bulk_of",
+    "carried_pose",
+    "carrying_grip",
     "easiest_grip",
+    "easiest_two_handed",
+    "find_floor_spot",
     "find_free_spot",
     "find_route",
     "flat",
@@ -54,6 +69,7 @@ __all__ = [
     "held_pose",
     "is_tucked",
     "leaving",
+    "load_in_hands",
     "load_of",
     "move",
     "nearest_free",
@@ -73,10 +89,13 @@ __all__ = [
     "stand_for_slot",
     "stand_in_area",
     "stand_near",
+    "stand_square_to",
     "stand_to_carry",
     "stand_within_reach",
     "strain",
     "support_under",
     "supports",
+    "two_handed_grips",
     "upright",
+    "with_room_for_load",
 ]

@@ -13,6 +13,7 @@ from animatricks.core.maths import Array, quat, vec
 from animatricks.core.model.body import SIGN, Body
 from animatricks.library import Hold
 from animatricks.world.things import Thing
+from animatricks.world.two_handed import easiest_two_handed
 
 _TURNS = {"none": 1, "half": 2, "any": 24}
 _BEHIND = np.linspace(0.15, 0.6, 7)[:, None]  # arms from the palm, along a straight wrist and forearm
@@ -82,5 +83,8 @@ def strain(state: CharacterState, side: str, palms: Frame) -> Array:
 
 def easiest_grip(state: CharacterState, thing: Thing, side: str, frame: Frame) -> tuple[Grips, int]:
     """For the thing at `frame` in the world."""
+    if thing.spec.hands == 2:
+        both = easiest_two_handed(state, thing, frame)
+        return Grips(both.palms[side], [both.pose]), 0
     grips = grips_of(thing, side)
     return grips, int(strain(state, side, compose(frame, grips.palms)).argmin())

@@ -65,6 +65,12 @@ clips:
     duration: 0.25
     pose: {rightFingers: [4, 16, 10], rightThumbMetacarpal: [-30, -14, -6], rightThumbProximal: [0, -8, 0], rightThumbDistal: [0, -8, 0]}
 
+  hand_on_side:
+    about: Pressed to the side of something large.
+    handed: true
+    duration: 0.2
+    pose: {rightFingers: [-6, 3, 2], rightThumbMetacarpal: [-30, 0, -4], rightThumbProximal: [0, -4, 0], rightThumbDistal: [0, -4, 0]}
+
   hand_flat:
     about: On something flat that lies on a surface.
     handed: true

@@ -13,6 +13,7 @@ from animatricks.a2a.primitives import (
     postures,
     sitting,
     slots,
+    two_handed,
     walking,
 )
 from animatricks.a2a.primitives.common import TABLE
@@ -31,5 +32,6 @@ __all__ = [
     "postures",
     "sitting",
     "slots",
+    "two_handed",
     "walking",
 ]

@@ -154,3 +154,9 @@ def chance(state: CharacterState, low: float, high: float) -> float:
     """A number in this range that depends only on the character's seed, the time and the range."""
     stream = [state.performer.style.seed, round(abs(state.time) * 1000), round(abs(low + 7 * high) * 1000)]
     return low + (high - low) * float(np.random.default_rng(stream).random())
+
+
+@TABLE.add()
+def height_of(state: CharacterState, place: Point) -> float:
+    """A place's height in the world."""
+    return float(state.locate(place)[1, 0])

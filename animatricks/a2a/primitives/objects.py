@@ -9,9 +9,20 @@ import numpy as np
 
 from animatricks.a2a.primitives.common import TABLE, facing, positive, world_of, world_point
 from animatricks.a2a.primitives.handles import natural_reach
+from animatricks.a2a.primitives.two_handed import MoveLoad
 from animatricks.animation.anims import Anim, CharacterState, Lasting, Later, Par, PlaceObject, PlayClip, Wait
 from animatricks.animation.ik import Frame, compose, relative
-from animatricks.animation.timeline import PROP, ROOT, SITTING, WORLD, Place, Point, Rotation, resolve_handle
+from animatricks.animation.timeline import (
+    BOTH_HANDS,
+    PROP,
+    ROOT,
+    SITTING,
+    WORLD,
+    Place,
+    Point,
+    Rotation,
+    resolve_handle,
+)
 from animatricks.core.errors import InputError, NoPlanError, unknown_name
 from animatricks.core.maths import Array, quat, vec
 from animatricks.core.model.body import SIDES, SIGN, opposite
@@ -22,6 +33,8 @@ from animatricks.world import (
     as_frame,
     attached,
     easiest_grip,
+    easiest_two_handed,
+    find_floor_spot,
     find_free_spot,
     grips_of,
     heading_of,
@@ -44,7 +57,9 @@ def _placed(thing: str, frame: str, pose: Frame, blend: float) -> Anim:
 def _in_hands(state: CharacterState) -> dict[str, Place]:
     """What the character holds, by name."""
     places = {channel.removeprefix(PROP): span.drive for channel, span in state.latest.items()}
-    return {name: place for name, place in places.items() if isinstance(place, Place) and place.frame.endswith("_hand")}
+    return {
+        name: place for name, place in places.items() if isinstance(place, Place) and place.frame not in (WORLD, ROOT)
+    }
 
 
 def held(state: CharacterState, thing: str) -> Place:
@@ -58,7 +73,7 @@ def held(state: CharacterState, thing: str) -> Place:
 def carried(state: CharacterState, hand: str = "hand") -> str:
     """The name of what a hand holds, or ""."""
     handle = resolve_handle(hand, state.side)
-    return next((name for name, place in _in_hands(state).items() if place.frame == handle), "")
+    return next((name for name, place in _in_hands(state).items() if place.frame in (handle, BOTH_HANDS)), "")
 
 
 @TABLE.add(names={"hand": "hand"})
@@ -88,12 +103,12 @@ def hand_for(state: CharacterState, thing: str) -> str:
     """The hand that holds a thing; or else a free one, the working hand unless the thing is well across the body."""
     world, hands = world_of(state), _in_hands(state)
     if thing.lower() in hands:
-        return hands[thing.lower()].frame
+        return "hand" if hands[thing.lower()].frame == BOTH_HANDS else hands[thing.lower()].frame
     aside = SIGN[state.side] * relative(state.frame(ROOT), world.frame(thing))[0][0, 0]
     first = opposite(state.side) if aside < -_ACROSS and not world.thing(thing).spec.dominant_hand else state.side
     busy = {place.frame for place in hands.values()}
     for side in (first, *SIDES):
-        if f"{side}_hand" not in busy:
+        if not busy & {f"{side}_hand", BOTH_HANDS}:
             return f"{side}_hand"
     raise NoPlanError(f"no hand is free for {world.thing(thing).name}", "Have something put down first.")
 
@@ -131,10 +146,10 @@ def _named_point(state: CharacterState, thing: str, name: str) -> tuple[float, f
 
 @TABLE.add(names={**_THING, "to": "carrier"})
 def attach(state: CharacterState, thing: str, to: str = "hand") -> Anim:
-    """From now on a hand, or the "root", carries the thing as it lies."""
-    frame = ROOT if to == ROOT else resolve_handle(to, state.side)
-    if frame != ROOT and not frame.endswith("_hand"):
-        raise InputError(f"'{to}' cannot carry anything", 'Name a hand or "root".')
+    """From now on a hand, "both_hands" or the "root" carries the thing as it lies."""
+    frame = to if to in (ROOT, BOTH_HANDS) else resolve_handle(to, state.side)
+    if frame not in (ROOT, BOTH_HANDS) and not frame.endswith("_hand"):
+        raise InputError(f"'{to}' cannot carry anything", 'Name a hand, "both_hands" or "root".')
     return _placed(thing, frame, relative(state.frame(frame), world_of(state).frame(thing)), _SETTLE)
 
 
@@ -178,7 +193,7 @@ def slide_by(state: CharacterState, thing: str, offset: Point, speed: float) -> 
 def hold(state: CharacterState, thing: str, way: str, seconds: float = 0.5) -> Anim:
     """Shifts a thing in the hand, and the fingers with it, to one of its type's `holds`, if it has that one."""
     place, chosen = held(state, thing), world_of(state).thing(thing).spec.holds.get(way)
-    if chosen is None:
+    if chosen is None or place.frame == BOTH_HANDS:
         return Wait(0.0)
     pose = held_pose(chosen, place.frame.removesuffix("_hand"), state.body)
     pose = as_frame(place) if _as_good_as(world_of(state).thing(thing), as_frame(place), pose) else pose
@@ -198,11 +213,20 @@ def bring(
 ) -> Anim:
     """Reaches so that a named point of a held thing ends on the target, shifting it to the hold `way` meanwhile."""
     place, chosen = held(state, thing), world_of(state).thing(thing).spec.holds.get(way)
+    if place.frame == BOTH_HANDS:
+        position, rotation = world_of(state).frame(thing)
+        shift = state.locate(target) - state.locate(point_on(state, thing, part))
+        return _in_both_hands(state, thing, (position + shift, rotation), speed)
     in_hand = held_pose(chosen, place.frame.removesuffix("_hand"), state.body) if chosen else as_frame(place)
     offset = compose(in_hand, (vec.column(_named_point(state, thing, part)), quat.identity(1)))[0]
     palm = state.point_in(target.frame, state.locate(target) - quat.rotate(state.orient(hand), offset))
     move = natural_reach(place.frame, palm, hand, speed, arc=0.12)
     return Par((move, hold(state, thing, way, _seconds(move, state))))
+
+
+def _in_both_hands(state: CharacterState, thing: str, goal: Frame, speed: float) -> Anim:
+    grip = easiest_two_handed(state, world_of(state).thing(thing), goal)
+    return MoveLoad(thing.lower(), grip, goal, WORLD, positive(speed, "speed"))
 
 
 def _seconds(anim: Anim, state: CharacterState) -> float:
@@ -236,21 +260,23 @@ def free_spot(state: CharacterState, thing: str, support: str, spot: str = "") -
         return world_point(home[0])
     world = world_of(state)
     wanted = (spot,) if spot else world.thing(thing).spec.prefers
-    across = abs(math.sin(_squared_up(state, support) - heading_of(world.frame(support)[1]))) > 0.5
+    across = abs(math.sin(_squared_up(state, thing, support) - heading_of(world.frame(support)[1]))) > 0.5
     return Point(find_free_spot(world, thing, support, _effort(state), wanted, across)[0])
 
 
-def _squared_up(state: CharacterState, support: str) -> float:
-    """The heading, square to the support, that turns a thing's front most nearly to the character."""
-    base = heading_of(world_of(state).frame(support)[1])
-    return base + round((state.root[1] + math.pi - base) / (math.pi / 2)) * math.pi / 2
+def _squared_up(state: CharacterState, thing: str, support: str) -> float:
+    """The heading, square to the support, that turns a thing's front to the character, or that two hands have it at."""
+    world = world_of(state)
+    base, is_fixed = heading_of(world.frame(support)[1]), world.thing(thing).spec.hands == 2
+    wanted = heading_of(world.frame(thing)[1]) if is_fixed else state.root[1] + math.pi
+    return base + round((wanted - base) / (math.pi / 2)) * math.pi / 2
 
 
 @TABLE.add(names={**_THING, "support": "object"})
 def resting_rotation(state: CharacterState, thing: str, support: str) -> Rotation:
     """How a thing is turned when it is put there."""
     home = _home(state, thing, support)
-    return Rotation(quat.as_tuple(home[1])) if home else facing(_squared_up(state, support))
+    return Rotation(quat.as_tuple(home[1])) if home else facing(_squared_up(state, thing, support))
 
 
 @TABLE.add(names=_THING)
@@ -258,6 +284,8 @@ def lower_onto(state: CharacterState, thing: str, position: Point, rotation: Rot
     """Reaches until a held thing rests at this pose, going back to one of its grips on the way."""
     place, own = held(state, thing), world_of(state).thing(thing)
     side, goal = place.frame.removesuffix("_hand"), (state.locate(position), state.orient(rotation))
+    if place.frame == BOTH_HANDS:
+        return _in_both_hands(state, thing, goal, speed)
     grips = grips_of(own, side)
     change = quat.angle_between(quat.inverse(grips.palms[1]), vec.column(place.rotation))
     index = int((strain(state, side, compose(goal, grips.palms)) + 0.5 * change).argmin())
@@ -269,3 +297,9 @@ def lower_onto(state: CharacterState, thing: str, position: Point, rotation: Rot
     seconds, pose = _seconds(move, state), grips.poses[index]
     fingers = Lasting(PlayClip(pose), seconds) if pose else Wait(0.0)
     return Par((move, _placed(thing, place.frame, in_hand, 0.85 * seconds), fingers))
+
+
+@TABLE.add(names=_THING)
+def floor_spot(state: CharacterState, thing: str) -> Point:
+    """Where to put a thing on the floor: free ground in reach, and ahead if there is any."""
+    return Point(find_floor_spot(world_of(state), state, thing))

@@ -19,10 +19,12 @@ from animatricks.world import (
     easiest_grip,
     find_route,
     flat,
+    load_in_hands,
     stand_for,
     stand_in_area,
     stand_to_carry,
     stand_within_reach,
+    with_room_for_load,
 )
 
 _PLACE = {"name": "place"}
@@ -104,7 +106,8 @@ def route(state: CharacterState, start: str, goal: str, wider: float = 0.0) -> l
     """
     world = world_of(state)
     first = flat(state.root[0]) if start.lower() in world.here else stand_for(world, state, start).position
-    last = stand_for(world, state, goal).position
+    stand = stand_for(world, state, goal)
+    last = stand.position if stand.heading is None else with_room_for_load(world, state, stand.position, stand.heading)
     way = find_route(world, state.body, first, last)
     with suppress(NoPlanError):
         way = find_route(world, state.body, first, last, wider) if wider > 0 else way
@@ -210,7 +213,9 @@ def stand_to_reach(state: CharacterState, target: Point) -> Point:
 @TABLE.add(names={"thing": "object"})
 def room_to_carry(state: CharacterState, thing: str) -> Point:
     """Here, or free floor a step back if a thing just taken would be held into the shelf that it came from."""
-    x, z = stand_to_carry(world_of(state), state, thing)
+    world = world_of(state)
+    with_both = with_room_for_load(world, state, flat(state.root[0]), state.root[1]) if load_in_hands(state) else None
+    x, z = with_both or stand_to_carry(world, state, thing)
     return Point((x, 0.0, z))
 
 

@@ -110,8 +110,9 @@ def palm_frame(body: Body, side: str, wrist: Array, hand: Array) -> Frame:
 
 
 def between_palms(left: Frame, right: Frame) -> Frame:
-    """The socket of a two-handed hold: X runs from the right palm to the left, and Z the way that the fingers point."""
-    across, fingers = vec.unit(left[0] - right[0]), quat.rotate(left[1], vec.Z) + quat.rotate(right[1], vec.Z)
+    """The socket of a two-handed hold: X runs from the right palm to the left, and Z roughly along the fingers."""
+    along = (0.0, 0.5, 1.0)  # partly the hands' backs, since fingers that point at each other give no direction
+    across, fingers = vec.unit(left[0] - right[0]), quat.rotate(left[1], along) + quat.rotate(right[1], along)
     up = vec.unit(vec.cross(fingers, across))
     return (left[0] + right[0]) / 2, quat.from_axes(across, up, vec.cross(across, up))
 
