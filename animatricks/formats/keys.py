@@ -36,6 +36,12 @@ def stays_at(values: Array, value: Array) -> bool:
     return bool(np.abs(values - value[:, None]).max() <= _NOISE * np.abs(value).max() + 1e-9)
 
 
+def visibility_keys(visible: Array) -> Array:
+    """The first frame, the last, and both sides of each change: a reader that interpolates shows no frame half-way."""
+    changes = np.flatnonzero(np.diff(visible))
+    return np.unique(np.r_[0, changes, changes + 1, len(visible) - 1])
+
+
 def channels_of(entity: Entity) -> dict[Channel, Array]:
     """(C, frames) or (C, 1) each. Rotations are of length one, with neighbours in one hemisphere."""
     curves = entity.curves

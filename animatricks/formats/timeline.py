@@ -10,7 +10,8 @@ from typing import Any
 from animatricks.core import files
 from animatricks.core.errors import InputError, Source, warn
 from animatricks.core.limits import MOST_DATA
-from animatricks.core.model.shot import Shot, TimedAction
+from animatricks.core.maths import curves
+from animatricks.core.model.shot import Entity, Shot, TimedAction, visibility
 from animatricks.formats.options import ExportOptions
 from animatricks.formats.rates import plain_rate
 
@@ -33,8 +34,22 @@ def encode_timeline(shot: Shot, options: ExportOptions, parts: dict[Path, Shot])
     if parts:
         held = {path.name: [entity.name for entity in part.entities] for path, part in parts.items()}
         head += ',\n "files": ' + json.dumps(held, ensure_ascii=False)
+    if hidden := {each.name: _hidden(each, shot) for each in shot.entities if each.visible is not None}:
+        head += ',\n "hidden": ' + json.dumps(hidden, ensure_ascii=False)
     actions = ",".join("\n  " + json.dumps(_entry(action), ensure_ascii=False) for action in shot.actions)
     return f'{{{head},\n "actions": [{actions}]}}\n'.encode(errors="backslashreplace")
+
+
+def _hidden(entity: Entity, shot: Shot) -> list[dict[str, Any]]:
+    """Each stretch out of sight: in seconds until it is back or the shot ends, and its first and last frame from 0."""
+    return [
+        {
+            "start": round(first / shot.fps, _DECIMALS),
+            "end": round(min(after, shot.frames - 1) / shot.fps, _DECIMALS),
+            "frames": [int(first), int(after) - 1],
+        }
+        for first, after in curves.runs(~visibility(entity, shot.frames))
+    ]
 
 
 def read_actions(path: Path, frames: int) -> tuple[TimedAction, ...]:
@@ -54,7 +69,7 @@ def is_timeline(path: Path) -> bool:
     """With a key that we do not write, it is someone's own version."""
     timeline = json.loads(path.read_bytes())
     needed = {"format", "fps", "frames", "start_frame", "actions"}
-    if not needed <= timeline.keys() <= needed | {"shot", "files", "units"}:
+    if not needed <= timeline.keys() <= needed | {"shot", "files", "units", "hidden"}:
         return False
     return all(entry.keys() <= _entry(_action(entry)).keys() for entry in timeline["actions"])
 

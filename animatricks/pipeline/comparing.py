@@ -11,7 +11,7 @@ import numpy as np
 from animatricks.core.errors import InputError
 from animatricks.core.maths import Array, curves, vec
 from animatricks.core.model.mesh import Model
-from animatricks.core.model.shot import Entity, Shot, at_frames, entity_matrices
+from animatricks.core.model.shot import Entity, Shot, at_frames, entity_matrices, visibility
 from animatricks.pipeline import locks
 from animatricks.pipeline.cutting import window_of
 from animatricks.scene import Scene
@@ -85,12 +85,13 @@ def _change(old: Entity | None, new: Entity | None, frames: int, fps: float) -> 
         return Change(new.name, new.kind, "looks different", whole)
     first, second = (at_frames(each, range(frames)) for each in (old, new))
     (places, axes), (other_places, other_axes) = _poses(first), _poses(second)
-    metres = np.broadcast_to(vec.length(places - other_places).max(0), frames)
+    was_seen, is_seen = visibility(first, frames), visibility(second, frames)
+    metres = vec.length(places - other_places).max(0) * (was_seen & is_seen)
     gaps = np.maximum(metres, np.abs(axes - other_axes).max((0, 1, 2)))
     for morph in first.curves.morphs.keys() & second.curves.morphs.keys():
         gaps = np.maximum(gaps, np.abs(first.curves.morphs[morph] - second.curves.morphs[morph]))
     stretches: list[tuple[int, int]] = []
-    for start, stop in curves.runs(gaps > _NOTICEABLE):
+    for start, stop in curves.runs((was_seen != is_seen) | (is_seen & (gaps > _NOTICEABLE))):
         start = stretches.pop()[0] if stretches and start - stretches[-1][1] < _BRIDGED * fps else start
         stretches.append((start, stop - 1))
     return Change(new.name, new.kind, "moves differently", tuple(stretches), float(metres.max())) if stretches else None

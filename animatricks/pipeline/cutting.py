@@ -10,7 +10,7 @@ import numpy as np
 from animatricks.core.errors import unknown_name
 from animatricks.core.maths import Vec3, vec
 from animatricks.core.model.mesh import posed_vertices
-from animatricks.core.model.shot import Camera, Shot, TimedAction, Window, at_frames, entity_matrices
+from animatricks.core.model.shot import Camera, Shot, TimedAction, Window, at_frames, entity_matrices, visibility
 from animatricks.library import fold
 from animatricks.scene import Scene, ShotSpec
 
@@ -60,7 +60,10 @@ def _middle_of(whole: Shot, scene: Scene, name: str, window: Window) -> Vec3:
     if entity is None:
         place = scene.locations[name].position if name in scene.locations else scene.objects[name].at
         return (0.0, 0.0, 0.0) if place is None or isinstance(place, str) else place
-    frames = np.linspace(window.start, window.start + window.length - 1, _GLIMPSES).round().astype(int)
+    frames = np.arange(window.start, window.start + window.length)
+    if (seen := visibility(entity, whole.frames).take(frames, mode="clip")).any():
+        frames = frames[seen]
+    frames = frames[np.linspace(0, len(frames) - 1, _GLIMPSES).round().astype(int)]
     world = entity_matrices(at_frames(entity, frames.tolist()))
     if joints := [entity.roles[role] for role in ("hips", "head") if role in entity.roles]:
         points = world[joints, :, :3, 3].reshape(-1, 3)

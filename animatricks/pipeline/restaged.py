@@ -10,7 +10,8 @@ import numpy as np
 
 from animatricks.core.errors import warn
 from animatricks.core.maths import curves, vec
-from animatricks.core.model.shot import Entity, Shot, joint_path
+from animatricks.core.model.shot import Entity, Shot, joint_path, visibility
+from animatricks.core.model.terrain import STOREY
 from animatricks.pipeline import locks, ties
 from animatricks.pipeline.conflicts import Conflict, path_of, shot_time, source_of
 from animatricks.pipeline.locks import Index, Record
@@ -113,7 +114,7 @@ def in_the_shot(
 ) -> Iterator[Conflict]:
     """What others have now done: left a thing elsewhere, or got in the way."""
     entities = {entity.name: entity for entity in shot.entities}
-    cast = {name: joint_path(x, "hips")[::2] for name, x in entities.items() if x.kind == "character"}
+    cast = {name: joint_path(x, "hips") for name, x in entities.items() if x.kind == "character"}
     for name, record in records.items():
         for seen in (each for each in record.sightings if each.time * shot.fps < shot.frames):
             slack = _MOVED if shot.fps == approved[name].fps else 5 * _MOVED  # it may be on the move between frames
@@ -121,5 +122,8 @@ def in_the_shot(
                 yield name, f"uses {seen.thing} at {clock(seen.time)}, which someone has left elsewhere", None
                 break
         for other in sorted(cast.keys() - records.keys()):
-            if (close := vec.length(cast[name] - cast[other]) < _COLLIDING).any():
+            apart = cast[name] - cast[other]
+            close = (vec.length(apart[::2]) < _COLLIDING) & (np.abs(apart[1]) < STOREY)
+            close = close & visibility(entities[name], shot.frames) & visibility(entities[other], shot.frames)
+            if close.any():
                 yield name, f"runs into {other} at {clock(close.argmax() / shot.fps)}", scene.characters[other].source

@@ -54,13 +54,14 @@ def spread(frames: Sequence[int], count: int) -> list[int]:
 
 
 def still_views(shot: Shot, stage: Stage, span: range, options: PreviewOptions, size: tuple[int, int]) -> list[View]:
-    tracks = [PosedEntity(entity, spread(span, _MOST_FRAMES)) for entity in stage.entities]
-    cast = [track for track in tracks if track.entity.kind == "character"]
+    seen = [[frame for frame in span if each.visible is None or each.visible[frame]] for each in stage.entities]
+    tracks = [PosedEntity(entity, spread(own or span, _MOST_FRAMES)) for entity, own in zip(stage.entities, seen)]
+    cast = [track for track in tracks if track.entity.kind == "character" and track.visible[0]]
     probes = [track.probes() for track in cast]
     bodies = join([each.reshape(3, -1) for each in probes])
     first, last = span[0] / shot.fps, span[-1] / shot.fps
     named = {arg for action in shot.actions if action.start <= last and action.end >= first for arg in action.args}
-    objects = [track for track in tracks if track.entity.kind == "object"]
+    objects = [track for track in tracks if track.entity.kind == "object" and track.visible[0]]
     used = [track for track in objects if not cast or _is_used(track, track.entity.name in named, bodies)]
     points = join([bodies, *(track.probes().reshape(3, -1) for track in used or ([] if cast else tracks))])
     if not points.size:

@@ -10,7 +10,7 @@ import numpy as np
 from animatricks.core.maths import Array, quat, vec
 from animatricks.core.model.body import opposite
 from animatricks.core.model.mesh import Mesh, posed_vertices, vertex_matrices
-from animatricks.core.model.shot import Entity, at_frames, entity_matrices
+from animatricks.core.model.shot import Entity, at_frames, entity_matrices, visibility
 
 _PROBES = 240
 
@@ -49,6 +49,7 @@ class PosedEntity:
         self.meshes = [mesh for mesh in entity.model.meshes if len(mesh.triangles)]
         self._world = entity_matrices(self.entity if self.moves else at_frames(entity, frames[:1]))
         self._count = len(frames)
+        self.visible = visibility(self.entity, len(frames))
 
     def _at(self, index: int) -> Array:
         return np.asarray(self._world[:, index % self._world.shape[1]])

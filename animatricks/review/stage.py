@@ -75,7 +75,8 @@ class Stage:
         """At one place in the list of frames."""
         posed = [self._still.get(track) or (track.vertices(index), track.normals(index)) for track in self.tracks]
         points, normals = join([each[0] for each in posed]), join([each[1] for each in posed])
-        return Instant(self, points, normals, np.arange(len(self.owners)))
+        in_sight = np.array([track.visible[index] for track in self.tracks], bool)
+        return Instant(self, points, normals, np.flatnonzero(in_sight[self.owners]))
 
 
 @dataclass(frozen=True, eq=False)

@@ -50,6 +50,9 @@ class ShadedMesh:
             self._parts.append((part, used))
 
     def show(self, frame: int) -> None:
+        if (visible := self._entity.visible) is not None:
+            for part, _ in self._parts:
+                part.visible = bool(visible[min(frame, len(visible) - 1)])
         if self._moves:
             self.show_as(self._entity, frame)
 

@@ -39,6 +39,7 @@ class Entity:
     scale: float = 1.0
     curves: Curves = field(default_factory=Curves)  # of the model's nodes, one key a frame
     roles: dict[str, int] = field(default_factory=dict)  # a character's joints, or an object's `grip`
+    visible: Array | None = None  # (frames,) of bool; None when it is always in sight
 
 
 @dataclass(frozen=True)
@@ -94,7 +95,21 @@ def with_curves(entity: Entity, change: Callable[[Array], Array]) -> Entity:
 
     old = entity.curves
     curves = Curves(every(old.translations), every(old.rotations), every(old.scales), every(old.morphs))
-    return replace(entity, position=each(entity.position), rotation=each(entity.rotation), curves=curves)
+    # Between two frames it is as at the earlier, so the frame numbers are what is changed.
+    visible = entity.visible
+    if visible is not None:
+        visible = visible[(each(np.arange(len(visible), dtype=float)[None])[0] + 1e-6).astype(int)]
+    position, rotation = each(entity.position), each(entity.rotation)
+    return with_visibility(replace(entity, position=position, rotation=rotation, curves=curves), visible)
+
+
+def with_visibility(entity: Entity, visible: Array | None) -> Entity:
+    return replace(entity, visible=None if visible is None or visible.all() else visible)
+
+
+def visibility(entity: Entity, frames: int) -> Array:
+    """Whether it is in sight at each frame, (frames,)."""
+    return np.broadcast_to(True if entity.visible is None else entity.visible, frames)
 
 
 def at_frames(entity: Entity, frames: Sequence[int]) -> Entity:

@@ -8,6 +8,7 @@ import shapely
 from animatricks.core.maths import Array, Vec3
 
 RISER = 0.05, 0.26  # metres: a smaller jump in height is a slope, and a larger one is a wall or a drop
+STOREY = 1.7  # metres: two whose feet are further apart in height are on different levels
 
 
 class Terrain:

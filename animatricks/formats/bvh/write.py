@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -21,6 +21,7 @@ from animatricks.formats.euler import calmest_order, euler_curves
 from animatricks.formats.options import ExportOptions
 
 _RIGID = 2e-4  # metres by which a joint may drift from its parent and have no position channels
+_BURIED = 1000.0  # metres under the floor, for someone out of sight: BVH has neither visibility nor scale
 _TIP = 0.3  # an End Site's length, as a share of the bone before it
 
 
@@ -37,10 +38,14 @@ def encode_bvh(shot: Shot, path: Path, options: ExportOptions) -> dict[Path, byt
     if options.max_error:
         warn("BVH has a row for every frame, so no keys are dropped")
     joints = _joints(entity, shot.frames, bool(options.root_joint), _RIGID * options.per_metre)
+    top, root = next(iter(joints.items()))
+    if entity.visible is not None:
+        drop = vec.stack(0.0, _BURIED * options.per_metre * ~entity.visible, 0.0)
+        joints[top] = replace(root, position=root.position - drop)
     plain = (re.sub(r"[\s{}\x00-\x1f]+", "_", entity.model.skeleton.names[node]) or "joint" for node in joints)
     names = dict(zip(joints, distinct(plain)))
     columns: list[Array] = []
-    lines = ["HIERARCHY", *_hierarchy(next(iter(joints)), joints, names, columns)]
+    lines = ["HIERARCHY", *_hierarchy(top, joints, names, columns)]
     lines += ["MOTION", f"Frames: {shot.frames}", f"Frame Time: {1 / shot.fps:.8f}"]
     table = np.round(np.concatenate(columns).T, 5) + 0.0  # adding zero turns -0 into 0
     row = " ".join(["%.5f"] * table.shape[1])

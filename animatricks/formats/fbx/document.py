@@ -15,7 +15,7 @@ from animatricks.formats.keys import stays_at
 _TICKS = 46_186_158_000  # a second
 _TIME_MODES = {120: 1, 100: 2, 60: 3, 50: 4, 48: 5, 30: 6, 29.97: 9, 25: 10, 24: 11, 23.976: 13, 59.94: 17}
 _CUSTOM_RATE = 14
-_LINEAR = 0x104  # a key's flags
+_LINEAR, _CONSTANT = 0x104, 0x2  # a key's flags
 _CLASSES = {"AnimationStack": "AnimStack", "AnimationLayer": "AnimLayer", "AnimationCurveNode": "AnimCurveNode"}
 _CLASSES |= {"AnimationCurve": "AnimCurve", "Cluster": "SubDeformer", "BlendShapeChannel": "SubDeformer"}
 _AXES = {"UpAxis": 1, "FrontAxis": 2, "CoordAxis": 0, "OriginalUpAxis": 1}  # Y up, facing +Z, right-handed
@@ -57,7 +57,15 @@ class Document:
         target = parent.values[0] if parent else np.int64(0)
         self._connections.add("C", "OP" if prop else "OO", child.values[0], target, *prop)
 
-    def animate(self, target: Record, prop: str, parts: Sequence[str], values: Array, frames: Array | None) -> None:
+    def animate(
+        self,
+        target: Record,
+        prop: str,
+        parts: Sequence[str],
+        values: Array,
+        frames: Array | None,
+        stepped: bool = False,
+    ) -> None:
         """`values` is (parts, all frames), or (parts, 1) if constant. `frames` are those to key, by default all."""
         node = self.add(
             "AnimationCurveNode", {"Lcl Translation": "T", "Lcl Rotation": "R", "Lcl Scaling": "S"}.get(prop, prop)
@@ -74,7 +82,7 @@ class Document:
                 KeyVer=4008,
                 KeyTime=self._ticks[keys],
                 KeyValueFloat=row[keys].astype(np.float32),
-                KeyAttrFlags=np.array([_LINEAR], np.int32),
+                KeyAttrFlags=np.array([_CONSTANT if stepped else _LINEAR], np.int32),
                 KeyAttrDataFloat=np.zeros(4, np.float32),
                 KeyAttrRefCount=np.array([len(keys)], np.int32),
             )

@@ -20,7 +20,7 @@ from animatricks.formats.fbx.document import Document, columns_first
 from animatricks.formats.fbx.names import Claim, Rank, node_names
 from animatricks.formats.fbx.records import Record
 from animatricks.formats.fbx.write_meshes import MeshWriter
-from animatricks.formats.keys import ENTITY, MORPHS, channels_of, choose_keys, lerped, stays_at
+from animatricks.formats.keys import ENTITY, MORPHS, channels_of, choose_keys, lerped, stays_at, visibility_keys
 from animatricks.formats.options import ExportOptions
 from animatricks.formats.rigid_binds import rigidly_bound
 
@@ -150,6 +150,11 @@ class _EntityWriter:
         }
         # The top node's channels are kept even when still, so that the take always has its whole length.
         curves = {path: each for path, each in curves.items() if node == self._top or not stays_at(each, at_rest[path])}
+        # Maya and Unity play the visibility. Blender, three.js and Unreal do not, so the top node is also scaled away.
+        visible = self._entity.visible if node == self._top or kind == "Mesh" else None
+        shrinks = visible is not None and node == self._top
+        if shrinks:
+            curves["scale"] = at_rest["scale"][:, None] * visible
         order = calmest_order(curves["rotation"], _ORDERS[0]) if "rotation" in curves else _ORDERS[0]
         at_rest["rotation"] = np.array(_still_degrees(quat.as_tuple(at_rest["rotation"]), order))
         model = document.add("Model", name, kind).fields(Version=232)
@@ -163,6 +168,7 @@ class _EntityWriter:
                 (prop, prop, "", "A+" if path in curves else "A", *map(float, at_rest[path]))
                 for path, prop in _PROPS.items()
             ),
+            *([] if visible is None else [("Visibility", "Visibility", "", "A+", 1.0)]),
         ).fields(Shading=True, Culling="CullingOff")
         document.connect(model, parent)
         if kind != "Mesh":
@@ -170,7 +176,12 @@ class _EntityWriter:
             document.connect(attribute.fields(TypeFlags="Skeleton" if kind == "LimbNode" else "Null"), model)
         for path, values in curves.items():
             values = _degrees(values, order) if path == "rotation" else values
-            document.animate(model, _PROPS[path], "XYZ", values, None if node is None else self._keys.get((node, path)))
+            keys = None if node is None else self._keys.get((node, path))
+            if stepped := shrinks and path == "scale":
+                keys = visibility_keys(values.any(0))
+            document.animate(model, _PROPS[path], "XYZ", values, keys, stepped)
+        if visible is not None:
+            document.animate(model, "Visibility", ["Visibility"], 1.0 * visible[None], visibility_keys(visible), True)
         return model
 
     def _shape(self, model: Record, meshes: list[Mesh]) -> Record:

@@ -86,6 +86,7 @@ class _ShotReader:
             scale=float(rest[7]),
             curves=curves,
             roles=roles,
+            visible=moves["scale"].any(0) if "scale" in moves and not moves["scale"].all() else None,
         )
 
     def _only_places(self, top: int) -> bool:
@@ -93,7 +94,9 @@ class _ShotReader:
         if top == _NOBODY or self._parents[top] != _NOBODY:
             return False
         scale = local_transform(self._document, self._nodes[top])[7:]
-        grows = any(channel.node == top and channel.path == "scale" for channel in self._channels)
+        # A scale that is only ever its own or zero hides it.
+        keyed = (sample(c, self._times).T for c in self._channels if c.node == top and c.path == "scale")
+        grows = any(not np.allclose(each[each.any(1)], scale, atol=0) for each in keyed)
         has_parts = any(self._owners[child] == top for child in self._nodes[top].get("children", []))
         return has_parts and not grows and bool(np.allclose(scale, scale[0], atol=0))
 

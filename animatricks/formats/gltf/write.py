@@ -71,6 +71,8 @@ class _ShotWriter:
         top = self._builder.add_node(_node(entity.name, start) | {"extras": {"kind": entity.kind}})
         for path, values in (("translation", entity.position), ("rotation", entity.rotation)):
             self._animation.add(top, path, values, start[path], self._keys.get((ENTITY, path)))
+        if entity.visible is not None:
+            self._animation.hide(top, start["scale"], entity.visible)
         nodes = self._hierarchy(entity, top)
         for (node, skin), meshes in mesh_groups(entity.model).items():
             self._attach(entity, nodes, node, skin, tuple(meshes))

@@ -9,7 +9,7 @@ import numpy as np
 from animatricks.core.maths import Array, quat
 from animatricks.formats.gltf.builder import Builder
 from animatricks.formats.gltf.document import Json
-from animatricks.formats.keys import stays_at
+from animatricks.formats.keys import stays_at, visibility_keys
 
 
 class AnimationWriter:
@@ -35,6 +35,12 @@ class AnimationWriter:
             self._append(node, path, values if keys is None else values[:, keys], keys)
         elif not stays_at(values, rest):
             self._append(node, path, values[:, :1], np.zeros(1, int))
+
+    def hide(self, node: int, scale: Array, visible: Array) -> None:
+        """Core glTF has no visibility, and every reader plays a stepped scale of zero."""
+        keys = visibility_keys(visible)
+        self._append(node, "scale", scale[:, None] * visible[keys], keys)
+        self._samplers[-1]["interpolation"] = "STEP"
 
     def finish(self, anchor: int) -> None:
         """Players take the length from the keys, so a still shot holds the unskinned node `anchor` to its end."""

@@ -12,9 +12,11 @@ from pxr import Gf, Sdf, UsdGeom
 
 from animatricks.core.files import distinct
 from animatricks.core.maths import Array
-from animatricks.formats.keys import Channel, stays_at
+from animatricks.formats.keys import Channel, stays_at, visibility_keys
 
 _LINKS = {"targetPaths": "targetPathList", "connectionPaths": "connectionPathList"}
+_SPECK = 1e-5  # of its size, for something hidden; skinning needs a transform that can be inverted
+_AT_ONCE = 0.01  # frames in which a scale changes, since USD has no stepped keys for numbers
 
 
 def identifiers(names: Iterable[str]) -> list[str]:
@@ -62,6 +64,16 @@ class Sampler:
         self.set(placed.AddTranslateOp().GetAttr(), (node, "translation"), translation, lambda v: Gf.Vec3d(*v.tolist()))
         self.set(placed.AddOrientOp().GetAttr(), (node, "rotation"), rotation, _quaternion)
         self.set(placed.AddScaleOp().GetAttr(), (node, "scale"), scale, lambda value: Gf.Vec3f(*value.tolist()))
+
+    def hide(self, prim: Any, scale: float, visible: Array) -> None:
+        """After `place`. Blender does not import visibility that changes, so the prim is also scaled away."""
+        shown, size = UsdGeom.Imageable(prim).CreateVisibilityAttr(), prim.GetAttribute("xformOp:scale")
+        for frame in visibility_keys(visible).tolist():
+            time, before = float(self.start + frame), visible[max(frame - 1, 0)]
+            shown.Set(UsdGeom.Tokens.inherited if visible[frame] else UsdGeom.Tokens.invisible, time)
+            size.Set(Gf.Vec3f(scale if visible[frame] else scale * _SPECK), time)
+            if before != visible[frame]:
+                size.Set(Gf.Vec3f(scale if before else scale * _SPECK), time - _AT_ONCE)
 
 
 def _quaternion(value: Array) -> object:

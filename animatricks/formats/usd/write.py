@@ -104,6 +104,8 @@ def _build_entity(prim: Any, entity: Entity, meshes: MeshWriter, options: Export
     prim.SetCustomDataByKey("kind", entity.kind)
     scale = np.full((3, 1), entity.scale)
     sampler.place(prim, ENTITY, channels[ENTITY, "translation"], channels[ENTITY, "rotation"], scale)
+    if entity.visible is not None:
+        sampler.hide(prim, entity.scale, entity.visible)
     if bones.nodes:
         UsdSkel.Root.Define(prim.GetStage(), prim.GetPath())
         legal = dict(zip(bones.nodes, identifiers(skeleton.names[node] for node in bones.nodes)))

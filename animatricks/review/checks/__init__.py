@@ -64,7 +64,10 @@ def quick_check(shot: Shot) -> list[Finding]:
 
 
 def _in_order(shot: Shot, found: list[Finding]) -> list[Finding]:
-    """With their times, and the actions under way. Of actions that overlap, the later one is named."""
+    """With their times, and the actions under way. Of actions that overlap, the later one is named.
+
+    What happens out of sight is no fault.
+    """
     actions = sorted(shot.actions, key=lambda action: -action.start)
 
     def timed(finding: Finding) -> Finding:
@@ -73,4 +76,8 @@ def _in_order(shot: Shot, found: list[Finding]) -> list[Finding]:
         names = (" ".join([a.action, *(arg for arg in a.args if isinstance(arg, str))]) for a in under_way)
         return replace(finding, time=round(time, 3), action=next(names, None))
 
+    hidden = {each.name: ~each.visible for each in shot.entities if each.visible is not None}
+    found = [
+        x for x in found if not any(hidden[name][x.frame] for name in (x.character, *x.involves) if name in hidden)
+    ]
     return sorted(map(timed, found), key=lambda each: (each.frame, each.character or "", each.kind, each.involves))
