@@ -22,6 +22,7 @@ from animatricks.library.features import footprint
 from animatricks.library.fitting import Scale, fit, is_fitted, model_fitting
 from animatricks.library.folder import Written, read_folder
 from animatricks.library.gaits import gait_text
+from animatricks.library.joints import Compartment
 from animatricks.library.loading import load_library
 from animatricks.library.lookup import Library
 from animatricks.library.machines import Sense
@@ -35,6 +36,7 @@ from animatricks.library.modelled import (
     upright_meshes,
     with_model,
 )
+from animatricks.library.moving_parts import Handhold, MovingPart, fixed_boxes, fixed_triangles, moving_parts
 from animatricks.library.objects import (
     HEADROOM,
     UNDERFOOT,
@@ -100,6 +102,7 @@ __all__ = [
     "ClipEntry",
     "ClipFile",
     "Clips",
+    "Compartment",
     "Creature",
     "Degrees",
     "Document",
@@ -112,6 +115,7 @@ __all__ = [
     "GaitEntry",
     "GaitSpeed",
     "Grip",
+    "Handhold",
     "Hold",
     "Holder",
     "Key",
@@ -119,6 +123,7 @@ __all__ = [
     "LibraryFile",
     "Measured",
     "MeasuredType",
+    "MovingPart",
     "Names",
     "ObjectType",
     "OddlySpaced",
@@ -143,6 +148,8 @@ __all__ = [
     "describe",
     "edited",
     "fit",
+    "fixed_boxes",
+    "fixed_triangles",
     "fold",
     "footprint",
     "forget_models",
@@ -159,6 +166,7 @@ __all__ = [
     "measured",
     "model_fitting",
     "moved",
+    "moving_parts",
     "numbers",
     "object_model",
     "part_boxes",

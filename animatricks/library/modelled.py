@@ -123,6 +123,8 @@ def measured(kind: ObjectType, meshes: Sequence[Mesh], name: str, source: Source
     fields: dict[str, Any] = dict(fitted) | {
         "shape": Shape(tuple(meshes), voxels.boxes()),
         "parts": (),
+        "joints": {},
+        "inside": (),
         "holder": None,
         "model": None,
     }

@@ -12,103 +12,26 @@ from pydantic import Field, model_validator
 
 from animatricks.core.maths import Vec2, Vec3
 from animatricks.core.model.mesh import Mesh
+from animatricks.library.joints import Compartment, Joint
+from animatricks.library.parts import Part
 from animatricks.library.schema import Entry, Refusal
 from animatricks.library.slots import Shorthand, Slot
 from animatricks.library.values import (
     ONE_OR_MANY,
     Area,
-    Colour,
     Degrees,
-    Distance,
     File,
     FloorPoint,
-    Length,
     Names,
     Point,
-    ProfilePoint,
     Range,
     Rotation,
-    Size,
     Word,
 )
 
 HEADROOM = 2.0  # metres; parts above this are walked under
 UNDERFOOT = 0.03  # and parts below this are walked on
 _ZERO = (0.0, 0.0, 0.0)
-Sides = Annotated[int, Field(ge=3, le=128)]
-
-
-class _Part(Entry):
-    """A shape is rotated about its own origin, stretched along the object's axes, and moved to `at`."""
-
-    at: Point = _ZERO
-    rotation: Rotation = _ZERO
-    stretch: Size = (1.0, 1.0, 1.0)
-    colour: Colour = "#b0b0b0"
-    mirror: bool = False  # adds a copy across x = 0
-
-
-class Box(_Part):
-    shape: Literal["box"]
-    size: Size
-    round: Distance = 0.0  # radius of the edges
-
-
-class Wedge(_Part):
-    """A box whose top slopes from its full height at the back to `front` at +Z."""
-
-    shape: Literal["wedge"]
-    size: Size
-    front: Distance = 0.0
-
-
-class Cylinder(_Part):
-    """Along Y, about its middle."""
-
-    shape: Literal["cylinder", "cone"]
-    radius: Length
-    height: Length
-    top_radius: Distance | None = None  # by default a cylinder's is its radius, and a cone's is 0
-    sides: Sides = 16
-
-
-class Ellipsoid(_Part):
-    shape: Literal["ellipsoid"]
-    size: Size
-    sides: Sides = 12
-
-
-class Lathe(_Part):
-    """A profile turned about Y. Ends that do not reach the axis are closed flat."""
-
-    shape: Literal["lathe"]
-    profile: Annotated[tuple[ProfilePoint, ...], Field(min_length=2)]
-    sides: Sides = 16
-
-    @model_validator(mode="after")
-    def _encloses_something(self) -> Self:
-        radii, heights = zip(*self.profile)
-        if min(radii) < 0 or max(radii) == 0 or min(heights) == max(heights):
-            raise Refusal(
-                "this profile encloses nothing", "Give radii of 0 or more, at two heights or more.", "profile"
-            )
-        return self
-
-
-class Tube(_Part):
-    shape: Literal["tube"]
-    points: Annotated[tuple[Point, ...], Field(min_length=2)]
-    radius: Length
-    sides: Sides = 8
-
-    @model_validator(mode="after")
-    def _goes_somewhere(self) -> Self:
-        if any(point == after for point, after in zip(self.points, self.points[1:])):
-            raise Refusal("the tube has the same point twice running", "Delete one.", "points")
-        return self
-
-
-Part = Annotated[Box | Wedge | Cylinder | Ellipsoid | Lathe | Tube, Field(discriminator="shape")]
 
 
 class Surface(Entry):
@@ -181,6 +104,8 @@ class ObjectType(Entry):
     plausible: tuple[Plausible, ...] = ()  # a model of it that has none of these sizes is fitted
     points: dict[str, Point] = Field({})
     slots: dict[Word, Slot] = Field({})
+    joints: dict[Word, Joint] = Field({})
+    inside: tuple[Compartment, ...] = ()
     surfaces: tuple[Surface, ...] = ()
     spots: dict[str, Point] = Field({})  # preferred places on its surfaces
     prefers: Names = ()  # spots of other objects, best first

@@ -35,7 +35,29 @@ def object_types(written: dict[str, Written]) -> dict[str, ObjectType]:
         line = [written[ancestor].value for ancestor in reversed(_chain(name, written, "parent", "is"))]
         fields = {field: getattr(kind, field) for field in ObjectType.model_fields}
         types[name] = ObjectType.model_construct(**fields | {"slots": inherited_slots(line)})
+        types[name] = _with_joints_checked(types[name], written[name])
     return types
+
+
+def _with_joints_checked(kind: ObjectType, written: Written) -> ObjectType:
+    """With each compartment behind the only door or lid, unless it says otherwise."""
+    named = [(slot.joint, ("slots", name, "joint")) for name, slot in kind.slots.items()]
+    for joint, keys in [*named, *((x.behind, ("inside", index, "behind")) for index, x in enumerate(kind.inside))]:
+        if joint and joint not in kind.joints:
+            raise unknown_name("joint", joint, kind.joints, written.source_of(*keys))
+    for name, each in kind.joints.items():
+        if each.is_whole and len(kind.joints) > 1:
+            remedy = "Give it `parts`, or the name of a model's `node`."
+            raise InputError(
+                f"the joint '{name}' does not say what it moves", remedy, written.source_of("joints", name)
+            )
+    covers = [name for name, each in kind.joints.items() if each.handle and not each.inside]
+    if len(covers) != 1:
+        return kind
+    inside = tuple(
+        x if "behind" in x.model_fields_set else x.model_copy(update={"behind": covers[0]}) for x in kind.inside
+    )
+    return kind.model_copy(update={"inside": inside})
 
 
 def check_references(library: Library, sections: Sections) -> None:
@@ -96,6 +118,8 @@ def _clip_references(sections: Sections) -> Iterator[tuple[str | None, Written, 
     for written in sections["objects"].values():
         for index, grip in enumerate(written.value.grips):
             yield grip.pose, written, ("grips", index, "pose")
+        for name, joint in written.value.joints.items():
+            yield joint.handle and joint.handle.pose, written, ("joints", name, "handle", "pose")
         for name, hold in written.value.holds.items():
             yield hold.pose, written, ("holds", name, "pose")
     for written in sections["creatures"].values():

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -9,31 +10,56 @@ import numpy as np
 from animatricks.core.maths import Vec2, Vec3, quat, vec
 from animatricks.core.model.mesh import Material, Mesh, Model, linear_colour
 from animatricks.core.model.skeleton import Skeleton
+from animatricks.library.joints import MeasuredJoint, resized_compartment, resized_joint
 from animatricks.library.objects import MeasuredType, ObjectType
+from animatricks.library.parts import Part
 from animatricks.library.slots import resized_slot
 from animatricks.library.solids import Solid, joined, part_solids
 
 
 def object_model(object_type: ObjectType, size: Vec3 | None = None, colour: str | None = None) -> Model:
-    """One node with a mesh for each colour. `colour` replaces the first part's wherever it is, or all of a model's."""
-    node = Skeleton(("shape",), (-1,), np.zeros((3, 1), np.float32), quat.identity(1), np.ones((3, 1), np.float32))
-    if isinstance(object_type, MeasuredType):
+    """One node with a mesh for each colour, and after it a node for each joint.
+
+    `colour` replaces the first part's wherever it is, or all of a model's.
+    """
+    kind = resized_type(object_type, size) if size else object_type
+    joints = list(kind.joints.values())
+    origins = np.array([(0, 0, 0), *(joint.at for joint in joints)], np.float32)
+    count = len(origins)
+    nodes = Skeleton(
+        ("shape", *kind.joints), (-1,) * count, origins.T.copy(), quat.identity(count), np.ones((3, count), np.float32)
+    )
+    own = next((node for node, joint in enumerate(joints, 1) if joint.is_whole), 0)
+    if isinstance(kind, MeasuredType):
         painted = colour and Material(f"colour_{colour.removeprefix('#')}", linear_colour(colour))
-        return Model(node, tuple(replace(mesh, material=painted or mesh.material) for mesh in object_type.shape.meshes))
-    parts = (resized_type(object_type, size) if size else object_type).parts
-    by_colour: dict[str, list[Solid]] = {}
-    for part in parts:
-        shown = colour if colour and part.colour == parts[0].colour else part.colour
-        by_colour.setdefault(shown, []).extend(part_solids(part))
-    return Model(node, tuple(_mesh(joined(solids), shown) for shown, solids in by_colour.items()))
+        moving = {i: node for node, x in enumerate(joints, 1) if isinstance(x, MeasuredJoint) for i in x.meshes}
+        meshes = [
+            replace(mesh, node=moving.get(index, own), material=painted or mesh.material)
+            for index, mesh in enumerate(kind.shape.meshes)
+        ]
+    else:
+        parts = [(own, part) for part in kind.parts]
+        for node, joint in enumerate(joints, 1):
+            parts += [(node, part) for part in (*joint.parts, *(joint.handle.parts if joint.handle else ()))]
+        by_colour: dict[tuple[int, str], list[Solid]] = {}
+        for node, part in parts:
+            shown = colour if colour and part.colour == parts[0][1].colour else part.colour
+            by_colour.setdefault((node, shown), []).extend(part_solids(part))
+        meshes = [replace(_mesh(joined(solids), shown), node=node) for (node, shown), solids in by_colour.items()]
+    return Model(nodes, tuple(replace(x, positions=x.positions - origins[x.node]) if x.node else x for x in meshes))
+
+
+def solid_boxes(parts: Sequence[Part]) -> list[tuple[Vec3, Vec3]]:
+    """The lowest and highest corner of each part; a mirrored part counts as two."""
+    solids = [solid for part in parts for solid in part_solids(part)]
+    return [(vec.as_tuple(solid.positions.min(0)), vec.as_tuple(solid.positions.max(0))) for solid in solids]
 
 
 def part_boxes(object_type: ObjectType) -> list[tuple[Vec3, Vec3]]:
-    """The lowest and highest corner of each part; a mirrored part counts as two."""
+    """Boxes that fill all of it, with its joints shut."""
     if isinstance(object_type, MeasuredType):
         return list(object_type.shape.boxes)
-    solids = [solid for part in object_type.parts for solid in part_solids(part)]
-    return [(vec.as_tuple(solid.positions.min(0)), vec.as_tuple(solid.positions.max(0))) for solid in solids]
+    return solid_boxes([*object_type.parts, *(part for joint in object_type.joints.values() for part in joint.parts)])
 
 
 def bounds(object_type: ObjectType) -> tuple[Vec3, Vec3]:
@@ -65,6 +91,8 @@ def resized_type(object_type: ObjectType, size: Vec3) -> ObjectType:
         "parts": tuple(p.model_copy(update={"at": scaled(p.at), "stretch": scaled(p.stretch)}) for p in old.parts),
         "points": {name: scaled(point) for name, point in old.points.items()},
         "slots": {name: resized_slot(slot, scaled, beside) for name, slot in old.slots.items()},
+        "joints": {name: resized_joint(joint, scaled) for name, joint in old.joints.items()},
+        "inside": tuple(resized_compartment(each, scaled) for each in old.inside),
         "surfaces": tuple(s.model_copy(update={"at": scaled(s.at), "size": area(s.size)}) for s in old.surfaces),
         "spots": {name: scaled(point) for name, point in old.spots.items()},
         "places": tuple(place.model_copy(update={"at": beside(place.at)}) for place in old.places),

@@ -22,7 +22,7 @@ from animatricks.core.model.shot import Entity, Shot, at_frames, joint_path
 from animatricks.pipeline.cutting import actions_within
 from animatricks.pipeline.furniture import Furniture, furniture_of
 from animatricks.pipeline.heroes import Hero
-from animatricks.pipeline.objects import ground_entity, object_entity, object_probes
+from animatricks.pipeline.objects import ground_entity, object_entities, object_probes
 from animatricks.rigging.measuring import shown_model
 from animatricks.rigging.retarget import pose_model
 from animatricks.scene import check_units
@@ -139,7 +139,7 @@ def bake_staged(
         cast[name], carriers[name] = _character(performer, staged.performances[name], times, probes[name], furniture)
     entities = [cast[name] for name in staged.scene.characters]
     graph = SceneGraph.of(staged.world, {each.actor: each.spans for each in performances}, carriers)
-    objects = [object_entity(graph, name, times) for name in staged.world.things]
+    objects = object_entities(graph, times)
     tracks = [joint_path(each, "hips") for each in entities] + [each.position for each in objects]
     ground = ground_entity(
         np.concatenate(tracks or [np.zeros((3, 1))], 1),

@@ -14,6 +14,7 @@ from animatricks.core.model.mesh import Material, Mesh, Model, linear_colour
 from animatricks.core.model.shot import Entity
 from animatricks.core.model.skeleton import Curves, Skeleton
 from animatricks.library import object_model
+from animatricks.pipeline.joints import with_joints
 from animatricks.simulation import Performance
 from animatricks.world import Placing, SceneGraph, Thing, as_frame, grips_of, placings_in, two_handed_grips
 
@@ -54,7 +55,12 @@ def _grip_path(thing: Thing, placings: Sequence[Placing], times: Array) -> Array
     return grip
 
 
-def object_entity(graph: SceneGraph, name: str, times: Array) -> Entity:
+def object_entities(graph: SceneGraph, times: Array) -> list[Entity]:
+    names = (name for name, thing in graph.world.things.items() if not thing.owner)
+    return [with_joints(_object_entity(graph, name, times), graph, name, times) for name in names]
+
+
+def _object_entity(graph: SceneGraph, name: str, times: Array) -> Entity:
     thing, placings = graph.world.things[name], graph.placings.get(name, [])
     model = object_model(thing.spec, colour=thing.colour)
     position, rotation = graph.path(name, times)
@@ -62,9 +68,17 @@ def object_entity(graph: SceneGraph, name: str, times: Array) -> Entity:
         return Entity(thing.name, "object", model, position, quat.unroll(rotation))
     grip = _grip_path(thing, placings, times)
     skeleton = _skeleton([*model.skeleton.names, f"{thing.name} grip"], np.c_[model.skeleton.translations, grip[:, :1]])
-    moving = Curves(translations={1: grip} if np.ptp(grip, axis=1).any() else {})
+    node = len(model.skeleton.names)
+    moving = Curves(translations={node: grip} if np.ptp(grip, axis=1).any() else {})
     return Entity(
-        thing.name, "object", Model(skeleton, model.meshes), position, quat.unroll(rotation), 1.0, moving, {"grip": 1}
+        thing.name,
+        "object",
+        Model(skeleton, model.meshes),
+        position,
+        quat.unroll(rotation),
+        1.0,
+        moving,
+        {"grip": node},
     )
 
 

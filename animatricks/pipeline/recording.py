@@ -16,7 +16,7 @@ from animatricks.pipeline import conflicts, locks, restaged, snapshot, ties
 from animatricks.pipeline.locks import Answered, Record, Sighting
 from animatricks.scene import Cue, Scene
 from animatricks.simulation import Claim, Performance, Read, Staged
-from animatricks.world import SPOT, girth, placings_in
+from animatricks.world import SPOT, girth, owner_of, placings_in
 
 Use = tuple[float, float, str]  # from when to when, and by whom
 _ROUNDING = 0.7  # metres beyond a walker's girth; a route that bends this near an obstacle is going round it
@@ -60,7 +60,7 @@ def record_of(scene: Scene, staged: Staged, shot: Shot, performance: Performance
     entities, seen = {entity.name: entity for entity in shot.entities}, dict[tuple[str, float], Sighting]()
     looked_up = [(x.name, x.start, x.end) for x in performance.reads if x.name.removesuffix(SPOT) in things]
     for key, first, _ in sorted([*_things_named(staged, performance), *looked_up], key=lambda each: each[1]):
-        thing, time = things[key.removesuffix(SPOT)], max(first - staged.lead_in, 0.0)
+        thing, time = things[owner_of(staged.world, key.removesuffix(SPOT))], max(first - staged.lead_in, 0.0)
         # While it has a thing to itself, nobody else can be to blame for where that is.
         since = max((each.time for each in claims if each.thing == key and each.time <= first), default=0.0)
         position = restaged.position_at(entities[thing.name], time, shot.fps)

@@ -25,7 +25,7 @@ def with_the_set(index: Index, scene: Scene, world: World) -> Index:
     own = {name.lower() for name in (*scene.locations, *scene.objects)}  # staging names each character's start too
     return replace(
         index,
-        objects={thing.name: _placement(scene, world, key) for key, thing in world.things.items()},
+        objects={thing.name: _placement(scene, world, key) for key, thing in world.things.items() if not thing.owner},
         locations={key: vec.as_tuple(np.round(at, 4)) for key, at in world.locations.items() if key in own},
         areas={name.lower(): area.outline for name, area in scene.areas.items()},
         keep_out=tuple(name.lower() for name, area in scene.areas.items() if area.keep_out),
@@ -67,7 +67,7 @@ def _measures(thing: Thing) -> Array:
         *(point for slot in spec.slots.values() for point in slot.contacts.values()),
     ]
     if not isinstance(spec, MeasuredType):
-        return np.concatenate([*used, *thing.boxes.sum(2)])
+        return np.concatenate([*used, *thing.all_boxes.sum(2)])
     # The area of its skin and the middle of that are the same however it is triangulated.
     faces = corners(spec.shape.meshes)
     areas = np.linalg.norm(np.cross(faces[:, 1] - faces[:, 0], faces[:, 2] - faces[:, 0]), axis=1) / 2

@@ -16,7 +16,7 @@ from animatricks.library import SIT, MeasuredType, bounds, corners, moved, objec
 from animatricks.planning import Fact
 from animatricks.scene import Character, Event, Scene, SceneObject
 from animatricks.simulation.references import References
-from animatricks.world import SPOT, Thing, World, find_free_spot, heading_of, is_tucked, upright
+from animatricks.world import SPOT, Thing, World, find_free_spot, heading_of, is_tucked, joint_place, parts_of, upright
 from animatricks.world.navigation import Obstacle, drops
 
 START = "-start"  # after a character's name: the location where it starts, if the scene names none
@@ -48,7 +48,7 @@ class _Dresser:
         """From the scene's ground and its walkable objects, which are no things of the world."""
         meshes = list(self.scene.ground)
         for item in (each for each in self.scene.objects.values() if each.spec.walkable):
-            self.place(item)
+            self.place(replace(item, spec=item.spec.model_copy(update={"joints": {}})))
             place = self.places.pop(item.name.lower())
             meshes += moved(
                 object_model(item.spec, colour=item.colour).meshes, place.position, heading_of(place.rotation)
@@ -79,6 +79,7 @@ class _Dresser:
             if item.spec.swing:  # the scene places its middle, and its origin is its hinge
                 hinge = self.world.point_on(key, self.things[key].middle * (-1, 0, -1))
                 self.places[key] = replace(self.places[key], position=vec.as_tuple(hinge))
+            self.add_parts(key)
             return
         stand = f"{key} stand"
         self.things[stand] = Thing(f"{item.name} stand", self.scene.library.objects[item.spec.holder.type])
@@ -87,6 +88,12 @@ class _Dresser:
         self.things[key] = replace(self.things[key], holder=stand)
         position = vec.as_tuple(self.world.point_on(stand, item.spec.holder.at))
         self.places[key] = replace(self.places[stand], position=position)
+        self.add_parts(key)
+
+    def add_parts(self, key: str) -> None:
+        for name, part in parts_of(self.things[key]).items():
+            self.things[name], self.location_of[name] = part, self.location_of[key]
+            self.places[name] = joint_place(self.world, name, 0.0)
 
     def _pose(self, item: SceneObject, key: str) -> Place:
         facing = None if item.facing is None else math.radians(item.facing)

@@ -4,6 +4,7 @@ from animatricks.world.attachments import Carrier, Placing, SceneGraph, placings
 from animatricks.world.footprints import BodyOutline, nearest_free, obstacle_at, person_at
 from animatricks.world.graph import as_frame, attached, load_of, move, offset_frame, supports
 from animatricks.world.grips import easiest_grip, grips_of, held_pose, strain
+from animatricks.world.joints import joint_place, joint_value, owner_of, part_key, part_named, parts_of
 from animatricks.world.lifting import find_floor_spot, load_in_hands, stand_square_to, with_room_for_load
 from animatricks.world.people import APART, Blocked, Person, bulk_of, girth, leaving, person_after
 from animatricks.world.routes import find_route
@@ -68,6 +69,8 @@ __all__ = [
     "heading_of",
     "held_pose",
     "is_tucked",
+    "joint_place",
+    "joint_value",
     "leaving",
     "load_in_hands",
     "load_of",
@@ -75,6 +78,10 @@ __all__ = [
     "nearest_free",
     "obstacle_at",
     "offset_frame",
+    "owner_of",
+    "part_key",
+    "part_named",
+    "parts_of",
     "person_after",
     "person_at",
     "placings_in",

@@ -20,7 +20,18 @@ from animatricks.core.model.body import QUADRUPED, Body
 from animatricks.core.model.gait import GRAVITY
 from animatricks.core.model.mesh import Mesh
 from animatricks.core.model.terrain import Terrain
-from animatricks.library import HEADROOM, SIT, UNDERFOOT, MeasuredType, ObjectType, corners, footprint, part_boxes
+from animatricks.library import (
+    HEADROOM,
+    SIT,
+    UNDERFOOT,
+    MeasuredType,
+    MovingPart,
+    ObjectType,
+    corners,
+    fixed_boxes,
+    footprint,
+    part_boxes,
+)
 from animatricks.world.graph import as_frame, at_frame, move, offset_frame
 from animatricks.world.hurdles import Hurdles, crossings, hurried_stretches
 from animatricks.world.navigation import FloorPlan, Obstacle, Track
@@ -38,15 +49,26 @@ class Thing:
     colour: str | None = None
     holder: str | None = None  # the stand that it rests on
     station: tuple[str, Place] | None = None  # of a seat: the furniture it belongs to, and its pose when drawn in
+    owner: str | None = None  # of a moving part: the key of its object
+    part: MovingPart | None = None
 
     @cached_property
     def boxes(self) -> Array:
-        """(2, 3, parts): each part's lowest and highest corner."""
+        """(2, 3, N): the lowest and highest corners of boxes that fill it, but for its moving parts."""
+        if not self.spec.joints:
+            return self.all_boxes
+        return fixed if (fixed := fixed_boxes(self.spec)).size else np.zeros((2, 3, 1))
+
+    @cached_property
+    def all_boxes(self) -> Array:
+        """The same with its moving parts, shut."""
+        if self.part:
+            return self.part.boxes
         return np.array(part_boxes(self.spec) or [((0, 0, 0), (0, 0, 0))], float).transpose(1, 2, 0).copy()
 
     @cached_property
     def bounds(self) -> tuple[Array, Array]:
-        return self.boxes[0].min(1), self.boxes[1].max(1)
+        return self.all_boxes[0].min(1), self.all_boxes[1].max(1)
 
     @cached_property
     def middle(self) -> Array:
@@ -74,7 +96,7 @@ def flat(position: Array | Vec3) -> Vec2:
 @lru_cache(maxsize=4096)
 def _footprint(thing: Thing, level: float) -> tuple[tuple[Vec2, ...], ...]:
     """In its own space, when it stands at this height: a rectangle, or a large model's true outlines."""
-    low, high = thing.boxes
+    low, high = thing.all_boxes
     blocking = (low[1] + level < HEADROOM) & (high[1] + level > UNDERFOOT)
     if not blocking.any():
         return ()
