@@ -11,6 +11,7 @@ readings:
   drink: drinks from {1}
   face: faces {1}
   finish-page: signs {2}
+  go-behind: goes to the handle of {1}
   go-in-gait: goes to {2} at a {3}
   grab-one-hand: picks up {1}
   grab-two-hands: picks up {1}
@@ -46,6 +47,8 @@ readings:
   get-up: gets up
   keep-balance: stands and balances
   push: pushes {1}
+  push-along: pushes {1} to {2}
+  ride-along: rides on {1}
   push-over: pushes {1} over
   roll-over: rolls over
   stand-on-one-foot: stands on one foot

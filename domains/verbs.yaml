@@ -31,6 +31,10 @@ verbs:
     task: (push-over ?actor ?other)
     action: push-over
     about: A shove that fells the other, from behind if there is room.
+  - say: ["push {cart:object} to {target:place}", "push {cart:object} over to {target:place}", "wheel {cart:object} to {target:place}"]
+    task: (push-to ?actor ?cart ?target)
+    action: push-along
+    about: Takes it by its handle and steers it there, with all that is on it.
   - say: ["take {thing:prop}", "pick up {thing:prop}", "pick {thing:prop} up", "fetch {thing:prop}", "grab {thing:prop}"]
     task: (take ?actor ?thing)
     action: grab-one-hand

@@ -11,7 +11,7 @@ import numpy as np
 import shapely
 
 from animatricks.animation.anims import Anim, CharacterState
-from animatricks.animation.timeline import LYING, PROP, Part, Span, played, position_of, recordings
+from animatricks.animation.timeline import LYING, PROP, Part, Ride, Span, played, position_of, recordings
 from animatricks.core.errors import AnimatricksError, InputError, NoPlanError
 from animatricks.core.layout import stock_folder
 from animatricks.core.lookups import noting
@@ -21,9 +21,10 @@ from animatricks.planning import State
 from animatricks.simulation import cues, names
 from animatricks.simulation.agent import Agent, Goal
 from animatricks.simulation.performance import Read
+from animatricks.simulation.riding import pushed_tracks, with_riders
 from animatricks.simulation.state import Simulation
 from animatricks.world import APART, SPOT, Blocked, Person, World, bulk_of, leaving, person_after
-from animatricks.world.navigation import TICK
+from animatricks.world.navigation import TICK, Track
 
 _FURNITURE_ROOM = 0.26  # metres between a moving chair or door and the middle of anyone else
 SAME_GOAL = 0.3  # metres
@@ -67,6 +68,7 @@ def lay_out(
     try:
         with noting(named):
             timeline = attempt.anim.lay_out(start)
+            timeline = with_riders(sim, world, start, timeline) if timeline.end < math.inf else timeline
     except NoPlanError as error:
         where = (
             f" (in {error.source})" if error.source and goal.source and error.source.file != goal.source.file else ""
@@ -90,8 +92,12 @@ def lay_out(
     states = {agent.key: ended, **{key: replace(each, time=timeline.end) for key, each in ended.partners.items()}}
     named -= {x for x in world.here if x.endswith(SPOT)}  # where it is already says nothing of whose spot that was
     reads = tuple(Read(name, now, timeline.end) for name in sorted(named))
-    laid = LaidAction(timeline.end, spans, states, sim.world.at(ended), _used_by(world, spans, attempt.args), reads)
-    _check_room(sim, laid, world.people, now)
+    after, pushed = sim.world.at(ended), pushed_tracks(world, start, timeline)
+    rolling = (*(x for x in after.pushed if x.gone > now), *(x for tracks in pushed.values() for x in tracks))
+    laid = LaidAction(
+        timeline.end, spans, states, replace(after, pushed=rolling), _used_by(world, spans, attempt.args), reads
+    )
+    _check_room(sim, laid, world.people, pushed, now)
     return laid
 
 
@@ -105,7 +111,9 @@ def _used_by(world: World, spans: Mapping[str, list[Span]], args: tuple[str | fl
     return frozenset(used)
 
 
-def _check_room(sim: Simulation, laid: LaidAction, others: Mapping[str, Person], now: float) -> None:
+def _check_room(
+    sim: Simulation, laid: LaidAction, others: Mapping[str, Person], pushed: Mapping[str, list[Track]], now: float
+) -> None:
     movers = {key: person_after(state, now, sim.people[key]) for key, state in laid.states.items()}
     # Others keep wide of someone on the ground, who cannot do the same for them.
     movers = {k: replace(x, track=replace(x.track, bulk=bulk_of(laid.states[k].body))) for k, x in movers.items()}
@@ -124,7 +132,14 @@ def _check_room(sim: Simulation, laid: LaidAction, others: Mapping[str, Person],
                 )
                 at_goal = stands and math.dist(way[1], other.track.last) < APART
                 raise Blocked((name,) if stands and name not in movers else (), at_goal, way, mover.heading)
-    for name in sorted(laid.in_use):
+        if any(track.meets(cart, APART) is not None for cart in sim.world.pushed if cart.gone > now):
+            raise Blocked()
+    passing = [*(x.track for key, x in others.items() if key not in movers), *sim.world.pushed]
+    for track in (replace(each, gone=sim.end + 1) for tracks in pushed.values() for each in tracks):
+        # Its way was planned round those who stand still.
+        if any(x.end > now and track.meets(x, APART) is not None for x in passing):
+            raise Blocked()
+    for name in sorted(laid.in_use - pushed.keys()):
         if not sim.world.things[name].spec.portable:
             _check_furniture(sim.world, laid, name, {x: y for x, y in others.items() if x not in movers}, now)
 
@@ -167,9 +182,11 @@ def commit(sim: Simulation, agent: Agent, attempt: Attempt, laid: LaidAction, no
         each.start_action(laid.end, goal if is_pause else None)
         args = tuple(agent.name if arg == each.name else arg for arg in attempt.args)
         spells = tuple(f"{x.controller} {x.outcome}" for own in recordings(laid.spans[key]) for x in own.spells)
+        is_carried = each is not agent and any(isinstance(span.drive, Ride) for span in laid.spans[key])
+        name, args = (names.RIDE_ALONG, (sim.spelt.get(state.support, ""),)) if is_carried else (attempt.name, args)
         _record(
             each,
-            TimedAction(each.name, attempt.name, args, now, laid.end, goal.text, spells),
+            TimedAction(each.name, name, args, now, laid.end, goal.text, spells),
             goal.repeats or goal.optional,
         )
         if laid.spans[key]:

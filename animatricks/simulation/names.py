@@ -7,8 +7,8 @@ TIDY_UP, RESUME, GIVE_UP, ATTEND = "tidy-up", "pick-up-again", "give-up", "atten
 BUSY_WITH, ENGAGES, COMMANDED = "busy-with", "engages", "commanded"
 LOW = "low"
 # A2A definitions
-START_SEATED, STEP_ASIDE = "start-seated", "step-aside"
+START_SEATED, STEP_ASIDE, RIDE_ALONG = "start-seated", "step-aside", "ride-along"
 # Operators that are only getting into position, unless a directive has nothing else
-GETTING_THERE = ("walk", "stand-up")
+GETTING_THERE = ("walk", "stand-up", "go-behind")
 # The operator with which a herd sets off
 MUSTER = "muster"

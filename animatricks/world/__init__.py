@@ -1,12 +1,13 @@
 """The set at one instant: where things are, and where people can stand, sit, take hold and put down."""
 
 from animatricks.world.attachments import Carrier, Placing, SceneGraph, placings_in
+from animatricks.world.carts import moving_tracks, occupants, push_manoeuvres, pushing_place
 from animatricks.world.footprints import BodyOutline, nearest_free, obstacle_at, person_at
 from animatricks.world.graph import as_frame, attached, load_of, move, offset_frame, supports
 from animatricks.world.grips import easiest_grip, grips_of, held_pose, strain
 from animatricks.world.joints import joint_place, joint_value, owner_of, part_key, part_named, parts_of
 from animatricks.world.lifting import find_floor_spot, load_in_hands, stand_square_to, with_room_for_load
-from animatricks.world.people import APART, Blocked, Person, bulk_of, girth, leaving, person_after
+from animatricks.world.people import APART, Blocked, Person, bulk_of, girth, leaving, person_after, root_path
 from animatricks.world.routes import find_route
 from animatricks.world.seats import handhold, is_tucked, shift_in, shift_out, sitting
 from animatricks.world.slots import PlacedSlot, slot_for, slots_of
@@ -75,8 +76,10 @@ __all__ = [
     "load_in_hands",
     "load_of",
     "move",
+    "moving_tracks",
     "nearest_free",
     "obstacle_at",
+    "occupants",
     "offset_frame",
     "owner_of",
     "part_key",
@@ -85,7 +88,10 @@ __all__ = [
     "person_after",
     "person_at",
     "placings_in",
+    "push_manoeuvres",
+    "pushing_place",
     "room_from_people",
+    "root_path",
     "shift_in",
     "shift_out",
     "sitting",

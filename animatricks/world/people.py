@@ -10,7 +10,7 @@ import numpy as np
 from animatricks.animation.anims import CharacterState
 from animatricks.animation.locomotion import root_heading, root_position
 from animatricks.animation.timeline import LYING, ROOT, ROOT_HEADING, ROOT_POSITION, SITTING, STANDING, Travel
-from animatricks.core.maths import Vec2, Vec3, curves, vec
+from animatricks.core.maths import Array, Vec2, Vec3, curves, vec
 from animatricks.core.model.body import QUADRUPED, Body
 from animatricks.world.navigation import TICK, Track
 
@@ -70,17 +70,23 @@ def bulk_of(body: Body) -> float:
     return max(0.85 * body.marks["leftToeTip"][2], -body.marks["rump"][2]) - APART / 2
 
 
-def person_after(state: CharacterState, began: float, before: Person | None = None) -> Person:
-    """Someone whose action ran from `began` to this moment."""
-    times = np.arange(began, max(state.time, began) + TICK, TICK)
+def root_path(state: CharacterState, began: float, times: Array) -> tuple[Array, Array]:
+    """Position (3, T) and heading (T,) at times from `began` on, as its spans have them, with no blends."""
     origin, heading = state.root_at(began)
     roots, headings = np.repeat(vec.column(origin), len(times), 1), np.full(len(times), heading)
     for span in state.root_spans:
         since = times >= span.start
         if span.end > began and ROOT_POSITION in span.channels:
-            roots[:, since] = root_position(state.performer, span, times[since])
+            roots[::2, since] = root_position(state.performer, span, times[since])[::2]
         if span.end > began and ROOT_HEADING in span.channels:
             headings[since] = root_heading(state.performer, span, times[since])[0]
+    return roots, headings
+
+
+def person_after(state: CharacterState, began: float, before: Person | None = None) -> Person:
+    """Someone whose action ran from `began` to this moment."""
+    times = np.arange(began, max(state.time, began) + TICK, TICK)
+    roots, headings = root_path(state, began, times)
     setback = 0.0
     if state.posture == SITTING:
         hips = state.points.get("hips") or state.point_in(ROOT, state.frame("hips")[0])

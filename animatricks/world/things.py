@@ -139,6 +139,7 @@ class World:
     ground: tuple[Mesh, ...] = ()  # where it is not flat
     terrain: Terrain | None = None  # of those
     doors: Mapping[str, Track] = field(default_factory=dict)  # each that has been opened stands in the way until then
+    pushed: tuple[Track, ...] = ()  # of furniture that is on its way to its place
     people: Mapping[str, Person] = field(default_factory=dict)  # the others
     actor: str = ""
     here: frozenset[str] = frozenset()  # names of the location that the actor is at
@@ -221,6 +222,7 @@ class World:
         world = self.at(state)
         doors = {name: track for name, track in self.doors.items() if track.gone > state.time}
         tracks = {name: person.track for name, person in world.people.items()} | doors
+        tracks |= {f"cart {index}": track for index, track in enumerate(self.pushed) if track.gone > state.time}
         return give_way(travel, tracks, world.floor(), girth(state.body), self.until, bulk_of(state.body))
 
     def hurdles(self, body: Body) -> Hurdles:

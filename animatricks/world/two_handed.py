@@ -55,7 +55,7 @@ def _by_its_sides(thing: Thing, turn: float, pitch: float | None) -> TwoHandedGr
         return _mirrored((x - 0.004, y, z), (8.0 if pitch is None else pitch, 0.0, 90.0), "hand_on_side", turn, about)
     if pitch is None:  # the fingers go under its edge
         return _mirrored((x + 0.004, -0.012, z), (0.0, 28.0, 148.0), "hand_pinch", turn, about)
-    return _mirrored((x - 0.006, max(height + 0.012, 0.044), z), (0.4 * pitch, 0.0, 55.0), "hand_over", turn, about)
+    return _mirrored((x - 0.006, max(height + 0.012, 0.052), z), (0.4 * pitch, 0.0, 55.0), "hand_over", turn, about)
 
 
 def two_handed_grips(thing: Thing) -> list[TwoHandedGrip]:

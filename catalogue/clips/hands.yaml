@@ -65,6 +65,11 @@ clips:
     duration: 0.25
     pose: {rightFingers: [4, 16, 10], rightThumbMetacarpal: [-30, -14, -6], rightThumbProximal: [0, -8, 0], rightThumbDistal: [0, -8, 0]}
 
+  hand_on_bar:
+    handed: true
+    duration: 0.25
+    pose: {rightFingers: [36, 58, 34], rightThumbMetacarpal: [-22, 4, 0], rightThumbProximal: [0, -6, 0], rightThumbDistal: [0, -8, 0]}
+
   hand_on_side:
     about: Pressed to the side of something large.
     handed: true

@@ -46,6 +46,11 @@ clips:
     duration: 0.8
     pose: {hips: [2, 0, 0], spine: [6, 0, 0], chest: [5, 0, 0], upperChest: [3, 0, 0], neck: [0, 0, 0], head: [-6, 0, 0]}
 
+  pushing:
+    about: Leaning into a cart.
+    duration: 0.8
+    pose: {spine: [8, 0, 0], chest: [5, 0, 0], upperChest: [2, 0, 0], neck: [-4, 0, 0], head: [-6, 0, 0]}
+
   head_to_phone:
     handed: true
     pose: {neck: [0, 0, 3], head: [-4, 0, 4]}

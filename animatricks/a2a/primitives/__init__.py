@@ -3,6 +3,7 @@
 from animatricks.a2a.primitives import (
     animals,
     body,
+    carts,
     company,
     composing,
     doors,
@@ -22,6 +23,7 @@ __all__ = [
     "TABLE",
     "animals",
     "body",
+    "carts",
     "company",
     "composing",
     "doors",

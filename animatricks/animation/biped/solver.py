@@ -37,6 +37,7 @@ from animatricks.animation.locomotion import (
     FootPath,
     Footstep,
     LocomotionCurves,
+    carriage,
     carried_height,
     knee_relief,
     lay_groundwork,
@@ -91,13 +92,14 @@ class BipedSolver:
         joints = [role for role in body.plan.parents if role != "hips"]
         local = sample_channels(self.performer, self._tracks, ground, [*joints, *morphs], instants)
 
-        rig = self._posed(dict(local), root_frame(*root), np.zeros((3, 1), np.float32), instants)
+        carried = carriage(self._tracks, root_frame(*root), instants)
+        rig = self._posed(dict(local), carried, np.zeros((3, 1), np.float32), instants)
         if WEIGHT in self._tracks:
             weight = weighing(self._tracks, instants)
             nudge = vec.stack(0.0, -_GIVE * body.leg * weight[1] ** 2, 0.0).astype(np.float32)
             lacking = imbalance(rig, weight)
             for _ in range(_WEIGHINGS):  # what is left is then a hundredth of what there was
-                rig = self._posed(dict(local), root_frame(*root), nudge := nudge + lacking, instants)
+                rig = self._posed(dict(local), carried, nudge := nudge + lacking, instants)
                 lacking = weight[0] ** 4 * imbalance(rig, weight)
         if self._handover:
             self._handover.join(rig, instants)

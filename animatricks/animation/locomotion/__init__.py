@@ -10,6 +10,7 @@ from animatricks.animation.locomotion.locomotion_curves import (
     lay_groundwork,
     pelvis_drop,
 )
+from animatricks.animation.locomotion.rides import carriage
 from animatricks.animation.locomotion.root_motion import (
     GATHERED,
     leftwards,
@@ -31,6 +32,7 @@ __all__ = [
     "FootPath",
     "Footstep",
     "LocomotionCurves",
+    "carriage",
     "carried_height",
     "cut_short",
     "holding",

@@ -11,7 +11,7 @@ import numpy as np
 from scipy.ndimage import gaussian_filter1d, grey_closing, maximum_filter1d
 
 from animatricks.animation.clips import Performer
-from animatricks.animation.ik import Frame
+from animatricks.animation.ik import Frame, compose, relative, root_frame
 from animatricks.animation.locomotion.foot_lock import lock_foot, step_into, step_waits
 from animatricks.animation.locomotion.foot_paths import RATE, FootPath, foot_path, print_under
 from animatricks.animation.locomotion.footsteps import (
@@ -23,6 +23,7 @@ from animatricks.animation.locomotion.footsteps import (
     local_velocity,
     plan_steps,
 )
+from animatricks.animation.locomotion.rides import rides_in
 from animatricks.animation.locomotion.root_motion import halts
 from animatricks.animation.timeline import LEG, ROOT_HEADING, ROOT_POSITION, Span, Stride, Travel
 from animatricks.core.maths import Array, curves, quat, vec
@@ -78,6 +79,7 @@ def _bouts(tracks: dict[str, list[Span]], played: Array, times: Array, root: Arr
         driven[slice(*np.searchsorted(times, [start, end]))] = False
     settling = maximum_filter1d(played, RATE, origin=RATE // 2 - 1)  # a clip's own root coming to rest
     moving = (driven & ~played) | ((vec.length(np.gradient(root, axis=1)) * RATE > 0.05) & ~settling)
+    moving &= ~_covered([span for span, _ in rides_in(tracks)], times)
     bouts: list[slice] = []
     for first, after in curves.runs(moving):
         if bouts and first - bouts[-1].stop < _PAUSE * RATE and not played[bouts[-1].stop : first].any():
@@ -127,6 +129,15 @@ def _walk(
         toe_bend = path.toe_bend + (old.toe_bend[first] - path.toe_bend[0]) * remaining
         old.overwrite(window, FootPath(path.ankle + gap * remaining, rotation, toe_bend))
         old.overwrite(slice(window.stop, None), _sample(old, window.stop - 1))
+
+
+def _carry(feet: dict[str, FootPath], root: Frame, first: int, last: int) -> None:
+    """From sample `first` on, the feet go as the root goes until `last`."""
+    later = np.arange(first, root[0].shape[1])
+    start, moved = (tuple(part[:, index] for part in root) for index in ([first], np.minimum(later, last)))
+    for path in feet.values():
+        own = relative((start[0], start[1]), (path.ankle[:, later], path.rotation[:, later]))
+        path.overwrite(slice(first, None), FootPath(*compose((moved[0], moved[1]), own), path.toe_bend[later]))
 
 
 def _prints(performer: Performer, feet: dict[str, FootPath], index: int) -> dict[str, Footprint]:
@@ -181,6 +192,10 @@ def lay_groundwork(
     pace = gaussian_filter1d(vec.length(np.gradient(root, axis=1)) * RATE, 0.05 * RATE, mode="nearest")
 
     for previous, bout in zip([slice(0, 0), *bouts], [*bouts, slice(count, count)]):
+        for span, _ in rides_in(tracks):
+            first, last = np.searchsorted(times, [span.start, span.end]).clip(0, count - 1)
+            if previous.start <= first < bout.start:
+                _carry(feet, root_frame(root, heading), first, last)
         for turn, side in enumerate(SIDES):
             # A clip's pose holds after it ends, so it has the leg until the next steps.
             if len(driven := np.flatnonzero(played[side][previous.stop : bout.start])):

@@ -12,7 +12,19 @@ import numpy as np
 from scipy.ndimage import convolve1d, gaussian_filter1d
 
 from animatricks.animation.clips import Performer
-from animatricks.animation.timeline import BEAT, ROOT_HEADING, ROOT_POSITION, Play, Span, Travel, Turn, follow, same_lap
+from animatricks.animation.locomotion.rides import ride_heading, ride_position
+from animatricks.animation.timeline import (
+    BEAT,
+    ROOT_HEADING,
+    ROOT_POSITION,
+    Play,
+    Ride,
+    Span,
+    Travel,
+    Turn,
+    follow,
+    same_lap,
+)
 from animatricks.core.maths import Array, Vec2, Vec3, curves, vec
 from animatricks.core.model.body import BIPED, Body
 
@@ -167,6 +179,8 @@ def root_position(performer: Performer, span: Span, times: Array) -> Array:
     if isinstance(drive, Travel):
         seconds, positions, _ = timetable(drive)
         return curves.interpolate(seconds, positions, times - drive.began)
+    if isinstance(drive, Ride):
+        return ride_position(drive, times)
     assert isinstance(drive, Play)
     return vec.column(drive.origin) + vec.turn(performer.played(drive, ROOT_POSITION, times), drive.heading)
 
@@ -181,6 +195,8 @@ def root_heading(performer: Performer, span: Span, times: Array) -> Array:
         is_twitch = drive.duration < _TWITCH[0] and abs(drive.end - drive.start) < _TWITCH[1]
         done = np.ones(len(times)) if is_twitch else curves.ramp(times, drive.began, drive.began + drive.duration)
         return np.asarray((drive.start + (drive.end - drive.start) * done)[None])
+    if isinstance(drive, Ride):
+        return ride_heading(drive, times)[None]
     assert isinstance(drive, Play)
     return drive.heading + performer.played(drive, ROOT_HEADING, times)
 

@@ -120,6 +120,16 @@ class Turn:
 
 
 @dataclass(frozen=True)
+class Ride:
+    """The root, carried along by what the character is on. The feet take no steps."""
+
+    began: float
+    duration: float
+    keys: tuple[tuple[float, ...], ...]  # (7, T), evenly spaced: its position and rotation, which may tilt
+    kind: Literal["ride"] = "ride"
+
+
+@dataclass(frozen=True)
 class Move:
     """A handle's position. `bows` (in the root's frame) bend the early and the late part of its way."""
 
@@ -197,7 +207,7 @@ class Part:
     kind: Literal["part"] = "part"
 
 
-Drive = Play | Stride | Travel | Turn | Move | Swivel | WeightShift | Release | Place | SetPosture | Part
+Drive = Play | Stride | Travel | Turn | Ride | Move | Swivel | WeightShift | Release | Place | SetPosture | Part
 
 
 @dataclass(frozen=True)

@@ -22,6 +22,7 @@ LUNGING, SCURRYING = Rule("gait", "walk lunges", 81.0, "steps/min"), Rule("gait"
 GLIDING, BOUNCING = Rule("gait", "walk glides", 0.013), Rule("gait", "walk bounces", 0.072)
 STIFF = Rule("gait", "walk is stiff-kneed", 50.0, "deg")
 _ORDINARY = 0.28, 0.6  # v / √(g · leg): 0.8 to 1.7 m/s
+_STEPPING = 0.05  # legs by which the feet move past each other; with less, it is being carried along
 _STEADY = 1.25  # one step's speed over the other's
 _STRAIGHT, _LEVEL = 0.93, 0.06  # the hips' progress over the length of their path; legs climbed in a stride
 
@@ -78,6 +79,8 @@ def _stride(figure: Figure, start: float, end: float, leg: float, fps: float) ->
     is_straight = norm(steps.sum(0)) > _STRAIGHT * norm(steps).sum()
     ankles = np.minimum(*(figure.position(f"{side}Foot")[frames, 1] for side in SIDES))
     is_level = abs(ankles[-1] - ankles[0]) < _LEVEL * leg
+    apart = figure.position("leftFoot")[frames] - figure.position("rightFoot")[frames]
+    is_walk &= norm(np.ptp(apart, axis=0)) > _STEPPING * leg
     bob = np.ptp(heights - np.linspace(heights[0], heights[-1], len(heights)))
     bend = min(_knee_bends(figure, side, frames).max() for side in SIDES)
     return _Stride(frames, cadence, float(bob), bend, bool(is_walk and is_straight and is_level))

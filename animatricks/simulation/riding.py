@@ -1,0 +1,112 @@
+"""Whoever is on a thing goes where it goes: a sitter on a chair that is moved, a trolley or a swing."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from animatricks.animation.anims import Anim, CharacterState, Directing, Par
+from animatricks.animation.ik import Frame, compose, relative, root_frame
+from animatricks.animation.timeline import (
+    PROP,
+    ROOT,
+    ROOT_HEADING,
+    ROOT_POSITION,
+    STANDING,
+    Ride,
+    Span,
+    Timeline,
+    layer,
+)
+from animatricks.core.maths import Array, quat, vec
+from animatricks.simulation import names
+from animatricks.simulation.state import Simulation
+from animatricks.world import Carrier, SceneGraph, World, moving_tracks, root_path, slots_of, supports
+from animatricks.world.navigation import TICK, Track
+
+_RATE = 60  # keys a second
+_STILL = 1e-3  # metres
+
+
+@dataclass(frozen=True, eq=False)
+class _Riding(Anim):
+    """The root goes along with a seat that follows `path`."""
+
+    times: Array
+    path: Frame
+
+    def root(self, state: CharacterState) -> Frame:
+        return compose(self.path, relative((self.path[0][:, :1], self.path[1][:, :1]), state.frame(ROOT)))
+
+    def lay_out(self, state: CharacterState) -> Timeline:
+        position, rotation = self.root(state)
+        keys = tuple(map(tuple, np.r_[position, quat.unroll(rotation)].astype(float).round(5).tolist()))
+        start, end = float(self.times[0]), float(self.times[-1])
+        return Timeline((Span((ROOT_POSITION, ROOT_HEADING), start, end, Ride(start, end - start, keys)),), end)
+
+
+def _graph(world: World, start: CharacterState, timeline: Timeline, times: Array) -> SceneGraph:
+    """Of the things that this action moves by the root or in the world."""
+    carrier = Carrier(times, {ROOT: root_frame(*root_path(start.along(timeline.spans), start.time, times))})
+    return SceneGraph.of(world, {world.actor: timeline.spans}, {world.actor: carrier})
+
+
+def _moved_furniture(world: World, timeline: Timeline) -> set[str]:
+    placed = (span.channels[0].removeprefix(PROP) for span in timeline.spans if span.channels[0].startswith(PROP))
+    return {name for name in placed if not world.things[name].spec.portable}
+
+
+def _riders(sim: Simulation, world: World, moved: set[str], timeline: Timeline) -> Iterator[tuple[str, str]]:
+    """Each with what bears it. One who moves its own root, as in drawing a chair in, is not riding."""
+    seats = {str(who): str(seat) for _, who, seat in sim.facts.matching("sitting")}
+    for key, agent in sim.agents.items():
+        seat = agent.state.support or seats.get(key)
+        if agent.state.posture == STANDING or seat is None or seat not in world.places:
+            continue
+        slots = (x.spec for x in slots_of(world, seat) if agent.state.slot in ("", x.name))
+        seat = next((f"{seat}/{slot.joint}" for slot in slots if slot.joint), seat)
+        walks = key == world.actor and any(ROOT_POSITION in span.channels for span in timeline.spans)
+        if not walks and moved & {seat, *supports(world.places, seat)}:
+            yield key, seat
+
+
+def _dip(state: CharacterState, root: Frame) -> float:
+    """Metres by which the ride would take the feet below where they are."""
+    toes, heel = (state.body.marks[mark][2] for mark in ("leftToeTip", "leftHeel"))
+    soles = (compose(root, (vec.column((0.0, 0.0, z)), quat.identity(1)))[0][1] for z in (toes, heel))
+    return max(float(root[0][1, 0] - min(each.min() for each in soles)), 0.0)
+
+
+def with_riders(sim: Simulation, world: World, start: CharacterState, timeline: Timeline) -> Timeline:
+    """An action with a part for everyone on the furniture that it moves. Raises Blocked while one of them is busy."""
+    moved = _moved_furniture(world, timeline)
+    for key, seat in _riders(sim, world, moved, timeline) if moved else ():
+        times = np.linspace(start.time, timeline.end, math.ceil((timeline.end - start.time) * _RATE) + 2)
+        graph = _graph(world, start, timeline, times)
+        if any(socket != ROOT for _, socket in graph.bearers(seat)):
+            continue  # only the solver knows where a hand takes a thing
+        ride, state = _Riding(times, graph.path(seat, times)), sim.agents[key].state
+        root = ride.root(state)[0]
+        if np.ptp(root, axis=1).max() < _STILL:
+            continue
+        sets_off = times[np.argmax(vec.length(root - root[:, :1]) > _STILL)] - start.time
+        stops = times[::-1][np.argmax(vec.length(root - root[:, -1:])[::-1] > _STILL)] - start.time
+        arguments = seat.partition("/")[0], float(sets_off), float(stops), _dip(state, ride.root(state))
+        part: Anim = Par((ride, sim.repertoire.program.action(names.RIDE_ALONG, arguments)))
+        added = (part if key == world.actor else Directing(part, key)).lay_out(start)
+        timeline = Timeline(layer([timeline, added]), max(timeline.end, added.end))
+    return timeline
+
+
+def pushed_tracks(world: World, start: CharacterState, timeline: Timeline) -> Mapping[str, list[Track]]:
+    """Of the furniture that someone on their feet takes along."""
+    moved = sorted(_moved_furniture(world, timeline)) if start.posture == STANDING else []
+    if not any(getattr(span.drive, "frame", "") == ROOT for span in timeline.spans if moved):
+        return {}
+    times = np.arange(start.time, timeline.end + TICK, TICK)
+    graph = _graph(world, start, timeline, times)
+    pushed = (x for x in moved if graph.bearers(x) == {(world.actor, ROOT)} and world.things[x].station is None)
+    return {name: moving_tracks(world.things[name], graph.path(name, times), start.time) for name in pushed}
