@@ -53,7 +53,11 @@ def record_of(scene: Scene, staged: Staged, shot: Shot, performance: Performance
                 claims.append(Claim(key, turn[0][0], until, before[0][2].lower() if before else None))
     exchanges: dict[str, str] = {}
     for key in performance.objects:
-        holders = [each for each in placings_in(staged.performances.values()) if each[1].channels == (PROP + key,)]
+        holders = [
+            each
+            for each in placings_in({each.actor: each.spans for each in staged.performances.values()})
+            if each[1].channels == (PROP + key,)
+        ]
         for (giver, _, place), (taker, _, _) in itertools.pairwise(holders):
             if giver != taker and name in (giver, taker) and place.frame != WORLD:
                 exchanges[things[key].name] = taker if name == giver else giver

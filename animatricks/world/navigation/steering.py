@@ -44,7 +44,7 @@ class Steering:
 
     def manoeuvres(self, start: Pose) -> list[Manoeuvre] | None:
         """None if there is no way."""
-        order, seen = itertools.count(), set()
+        order, seen = itertools.count(), set[tuple[float, ...]]()
         queue: list[tuple[float, int, float, tuple[Manoeuvre, ...]]] = [(0.0, next(order), 0.0, ())]
         while queue and len(seen) < _MOST_TRIED:
             _, _, spent, done = heapq.heappop(queue)
@@ -56,7 +56,7 @@ class Steering:
                 return _joined([*done, Manoeuvre("push", rest)])
             moves = list(_moves(pose))
             fitting = self.fits(np.array([each.poses for each, _ in moves]).reshape(-1, 3).T).reshape(len(moves), -1)
-            for move, cost in itertools.compress(moves, fitting.all(1)):
+            for move, cost in itertools.compress(moves, np.asarray(fitting.all(1))):
                 total = spent + cost + 0.8 * bool(done and done[-1].kind != move.kind)
                 heapq.heappush(queue, (total + 1.5 * self._left(move.poses[-1]), next(order), total, (*done, move)))
         return None
