@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from animatricks.a2a import syntax, typed, types
-from animatricks.a2a.table import PrimitiveTable, Signature, Slot
+from animatricks.a2a.table import Primitive, PrimitiveTable, Signature, Slot
 from animatricks.a2a.typed import Node
 from animatricks.a2a.types import ANIM, BOOL, FLOAT, INT, POINT, STRING, Type
 from animatricks.core.errors import InputError, Source, suggest
@@ -46,7 +46,10 @@ class Checker:
         constants: Mapping[str, syntax.Binding],
         definitions: Mapping[str, syntax.Definition],
         table: PrimitiveTable,
+        replaced: Mapping[tuple[str, str], list[str]],
     ) -> None:
+        """`replaced` has, by a name and a file, the key of what that name meant to the file before a later library."""
+        self._replaced = replaced
         self._constants, self._definitions, self._table = constants, definitions, table
         self._checked_constants: dict[str, Node] = {}
         self._checked_definitions: dict[str, typed.Definition] = {}
@@ -213,13 +216,24 @@ class Checker:
         name, source = written.name, written.source
         # `Wait` is the definition and `wait` the primitive. Where there is no such definition, case does not matter.
         spelling = name if name in self._table.by_name or syntax.key(name) in self._definitions else name.lower()
-        if primitive := self._table.by_name.get(spelling):
-            arguments = self._arguments(written, primitive.signature, scope)
-            return typed.PrimitiveCall(primitive.signature.returns, source, primitive, arguments)
-        if syntax.key(name) in self._definitions:
-            definition = self.definition(syntax.key(name), source)
-            arguments = self._arguments(written, definition.signature, scope)
-            return typed.DefinitionCall(definition.signature.returns, source, definition, arguments)
+        primitive, key = self._table.by_name.get(spelling), syntax.key(name)
+        # A name may have come to mean two things, as when the stock library gains one that a user's had. Arguments tell.
+        is_defined = key in self._definitions and not (primitive and self._definitions[key] in self._under_way)
+        meanings: list[Primitive | str] = [*([primitive] if primitive else []), *([key] if is_defined else [])]
+        meanings += self._replaced.get((key, source.file), [])
+        refusals = []
+        for meaning in meanings:
+            called = self.definition(meaning, source) if isinstance(meaning, str) else meaning
+            try:
+                arguments = self._arguments(written, called.signature, scope)
+            except InputError as refusal:
+                refusals.append(refusal)
+                continue
+            if isinstance(called, typed.Definition):
+                return typed.DefinitionCall(called.signature.returns, source, called, arguments)
+            return typed.PrimitiveCall(called.signature.returns, source, called, arguments)
+        if refusals:
+            raise refusals[0]
         if name in scope or name in self._constants:
             remedy = "If the brackets start something new, put a comma or a ';' before them."
             raise InputError(f"'{name}' is a value, and cannot be called", remedy, source)

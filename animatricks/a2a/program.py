@@ -27,14 +27,21 @@ def load_program(libraries: Sequence[Sequence[Path]], table: PrimitiveTable, voc
     constants: dict[str, syntax.Binding] = {}
     definitions: dict[str, syntax.Definition] = {}
     called: set[str] = set()
-    for paths in libraries:
+    earlier: dict[str, syntax.Definition] = {}
+    replaced: dict[tuple[str, str], list[str]] = {}
+    for index, paths in enumerate(libraries):
         modules = [read_module(path) for path in paths]
         constants |= _by_name([each for module in modules for each in module.constants], str)
-        definitions |= _by_name([each for module in modules for each in module.definitions], syntax.key)
+        own = _by_name([each for module in modules for each in module.definitions], syntax.key)
+        for key in own.keys() & definitions.keys():
+            earlier[f"{key} {index}"] = definitions[key]
+            for file in {each.source.file for each in definitions.values()}:
+                replaced.setdefault((key, file), []).append(f"{key} {index}")
+        definitions |= own
         # Overridden callers count too, or replacing one would turn its stock helpers into errors.
         called.update(*(module.called for module in modules))
 
-    checker, analysis = Checker(constants, definitions, table), Analysis(vocabularies)
+    checker, analysis = Checker(constants, earlier | definitions, table, replaced), Analysis(vocabularies)
     for name, constant in constants.items():
         with _within_depth(constant.source):
             analysis.constant(checker.constant(name, constant.source))

@@ -131,6 +131,13 @@ def test_a_later_library_overrides_and_is_checked_with_the_rest(tmp_path):
         load(tmp_path, [stock, "A() { wait(1) }"])
 
 
+def test_a_library_keeps_working_when_the_stock_one_gains_a_name_of_its_own(tmp_path):
+    stock = "A() { Nod(2) } Nod(seconds:float) { wait(seconds) }"
+    program = load(tmp_path, stock, "Nod(who:String) { wait(5) } wait() { wait(7) } B() { seq([Nod('x') wait()]) }")
+    assert play(program.action("a", [])) == [("wait", 2)]
+    assert play(program.action("b", [])) == [("wait", 5), ("wait", 7)]
+
+
 def test_every_operator_without_a_fitting_definition_is_listed(tmp_path):
     program = load(tmp_path, "Sit-down(seat:String, pace:float = 1) { wait(pace) } Half() -> float { 0.5 }")
     where = Source("d.shop", 7)
