@@ -7,8 +7,11 @@ import sys
 from types import SimpleNamespace
 from unittest import mock
 
+import numpy as np
+
 import animatricks
 from animatricks.core.model.hierarchy import parent_role
+from animatricks.core.model.shot import Shot, at_frames, visibility
 from tests.support import shared
 
 
@@ -39,7 +42,19 @@ def faults_along_limbs(glb):
         return tool.faults(*tool.measure(tool.Playback(glb)))
 
 
+def _in_sight(shot):
+    """The shot, cut wherever anything comes or goes."""
+    seen = np.array([visibility(each, shot.frames) for each in shot.entities])
+    for frames in np.split(np.arange(shot.frames), np.flatnonzero(np.diff(seen).any(0)) + 1):
+        entities = tuple(at_frames(each, frames) for each, own in zip(shot.entities, seen) if own[frames[0]])
+        if len(frames) > 3 and any(each.kind == "character" for each in entities):
+            yield Shot(shot.fps, len(frames), entities)
+
+
 def faults_in(shot, folder):
+    """The judge takes someone who is scaled to nothing for a body that jumps, so it is shown only what is in sight."""
+    if any(each.visible is not None for each in shot.entities):
+        return [fault for part in _in_sight(shot) for fault in faults_in(part, folder)]
     animatricks.export(shot, folder / "shot.glb")
     measures, faults = judge(folder / "shot.glb")
     assert {entity.name for entity in shot.entities if entity.kind == "character"} <= measures.keys()

@@ -225,6 +225,7 @@ class VerbEntry(_Saying):
     counts: str | None = None
     final: bool = False
     starts_at: str | None = None
+    enters: bool = False
 
 
 class EventEntry(_Saying):

@@ -112,7 +112,9 @@ def _as_verb(phrase: Phrase, entry: VerbEntry, source: Source) -> Phrase:
         phrase = replace(phrase, around=Bracket(tuple(map(str.lower, around.tasks)), first, last))
     if entry.counts:
         phrase = replace(phrase, counts=further_task(phrase, entry.counts, source))
-    return replace(phrase, **entry.model_dump(include={"action", "ongoing", "mutual", "lasts", "final", "starts_at"}))
+    return replace(
+        phrase, **entry.model_dump(include={"action", "ongoing", "mutual", "lasts", "final", "starts_at", "enters"})
+    )
 
 
 def _type_name(name: str, source: Source) -> str:

@@ -9,16 +9,17 @@ from pathlib import Path
 
 import numpy as np
 
-from animatricks.animation.biped import BipedSolver, legs_dodged, with_arms_clear
+from animatricks.animation.biped import legs_dodged, with_arms_clear
 from animatricks.animation.clips import Performer
 from animatricks.animation.playback import solver_for
-from animatricks.animation.timeline import HANDLE_OF, WORLD, Move, Span
+from animatricks.animation.quadruped import QuadrupedSolver
+from animatricks.animation.timeline import HANDLE_OF, WORLD, Move, Span, presence_at
 from animatricks.core.errors import InputError, NoPlanError, Source
 from animatricks.core.limits import MOST_CHARACTER_FRAMES
 from animatricks.core.maths import Array
-from animatricks.core.model.body import Body, RigPose
+from animatricks.core.model.body import BIPED, Body, RigPose
 from animatricks.core.model.mesh import Mesh
-from animatricks.core.model.shot import Entity, Shot, at_frames, joint_path
+from animatricks.core.model.shot import Entity, Shot, at_frames, joint_path, with_visibility
 from animatricks.pipeline.cutting import actions_within
 from animatricks.pipeline.furniture import Furniture, furniture_of
 from animatricks.pipeline.heroes import Hero
@@ -87,13 +88,14 @@ def _character(
     # Carried things and the check on reaches need poses between the frames too.
     instants = np.unique(np.r_[times, [span.end for span in _reaches(performance)], probes, watched])
     pose = with_arms_clear(body, performance.spans, motion.sample(instants), instants, watched, solids)
-    if isinstance(motion, BipedSolver):
+    if body.plan is BIPED and not isinstance(motion, QuadrupedSolver):
         pose = legs_dodged(body, motion.steps, performer.terrain, pose, instants, watched, solids)
     carrier = Carrier.of(body, instants, pose)
     _check_reaches(performance, carrier, body)
     by_skirt = [solid.between(watched, times) for solid in solids] if body.panels else []
     placing = pose_model(body, _at(pose, np.searchsorted(instants, times)), by_skirt, performer.terrain)
-    return Entity(performance.actor, "character", shown_model(body), *placing, body.roles), carrier
+    entity = Entity(performance.actor, "character", shown_model(body), *placing, body.roles)
+    return with_visibility(entity, presence_at(performance.spans, times)), carrier
 
 
 def check_size(characters: int, frames: float, scene: Path) -> None:
@@ -140,6 +142,8 @@ def bake_staged(
     entities = [cast[name] for name in staged.scene.characters]
     graph = SceneGraph.of(staged.world, {each.actor: each.spans for each in performances}, carriers)
     objects = object_entities(graph, times)
+    if hidden := {each.name: ~each.visible for each in entities if each.visible is not None}:
+        objects = [with_visibility(x, ~graph.is_hidden(x.name.lower(), times, hidden)) for x in objects]
     tracks = [joint_path(each, "hips") for each in entities] + [each.position for each in objects]
     ground = ground_entity(
         np.concatenate(tracks or [np.zeros((3, 1))], 1),

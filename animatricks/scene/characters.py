@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import replace
 from fnmatch import fnmatchcase
+from itertools import accumulate
 
 from animatricks.core.errors import InputError, Source, suggest, unknown_name
 from animatricks.core.maths import Vec3
@@ -85,6 +86,28 @@ def at_entrance(character: Character, names: Names) -> Character:
     if entrance is None or "agent" in entrance.types:
         return character
     return replace(character, at=entrance.name, variety=replace(character.variety, seats=(), area=None))
+
+
+def in_the_wings(character: Character, library: Library) -> Character:
+    """One whose first deed is to come in is absent until then. Waiting, activities and what all are told do not count.
+
+    Someone who is put at coordinates, and comes in at once by no way in particular, is there already.
+    """
+    times = accumulate((each.cue and each.cue.time for each in character.directives), lambda last, own: own or last)
+    has_waited = False
+    for _, said in sorted(zip(times, character.directives), key=lambda each: each[0] or 0.0):
+        head = said.task[0] if said.task else None
+        verb = said.verb or next((each for each in library.verbs if each.term[0] == head), None)
+        if verb and verb.enters:
+            is_at_once = not (has_waited or said.cue or verb.slots)
+            if is_at_once and character.placed and not isinstance(character.at, str):
+                break
+            variety = replace(character.variety, seats=())
+            return replace(character, absent=True, sits=False, variety=variety)
+        if not (said.shared or head == "!wait" or (verb and verb.ongoing)):
+            break
+        has_waited |= head == "!wait"
+    return character
 
 
 def off_the_seats(character: Character, is_unplaced: bool) -> Character:

@@ -129,6 +129,7 @@ class Character:
     clip: str | None = None  # which of that file's animations
     placed: bool = False  # whether the scene itself gives it an `at`
     sits: bool = True  # whether the domain lets it use a seat
+    absent: bool = False  # it is out of the scene until it comes in
     locked: bool = False  # its performance was approved, and is played as it is
 
 

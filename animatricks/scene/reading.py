@@ -22,7 +22,7 @@ from animatricks.library import (
     validated,
     with_model,
 )
-from animatricks.scene.characters import at_entrance, characters_of, members, off_the_seats, own_area
+from animatricks.scene.characters import at_entrance, characters_of, in_the_wings, members, off_the_seats, own_area
 from animatricks.scene.data import Area, Character, Event, Location, Scene, SceneObject, exact_fps
 from animatricks.scene.names import Named, Names
 from animatricks.scene.places import with_place
@@ -53,6 +53,7 @@ def read_scene(path: Path) -> Scene:
     cast = [replace(each, directives=script.directives[each.name]) for each in cast]
     cast = [at_entrance(each, reader.names) if (each.group or each.name) in unplaced else each for each in cast]
     cast = [replace(each, placed=(each.group or each.name) not in unplaced) for each in cast]
+    cast = [in_the_wings(each, library) for each in cast]
     _warn_of_late(script.events, cast, written.duration)
     return Scene(
         path=path,

@@ -18,6 +18,7 @@ from animatricks.simulation.avoidance import Yielding, act
 from animatricks.simulation.cast import chance
 from animatricks.simulation.names import BUSY_WITH, CARRY_ON, GIVE_UP, RESUME
 from animatricks.simulation.plan_choice import tasks_in
+from animatricks.simulation.presence import is_held_back
 from animatricks.simulation.state import Simulation
 from animatricks.simulation.state_machine_agent import must_wait
 
@@ -43,6 +44,8 @@ def take_turn(sim: Simulation, agent: Agent, now: float) -> Yielding[None]:
         agent.retry_at(max(agent.state.time, now + _POLL / 2))
     elif goal is None:
         _carry_on(sim, agent, now)
+    elif is_held_back(sim, agent, goal, now):
+        return
     elif goal.anim is not None:
         yield from _start(sim, agent, Attempt(goal, goal.anim, goal.name), now)
     elif goal.steps is None:
@@ -215,7 +218,7 @@ def _carry_on(sim: Simulation, agent: Agent, now: float) -> None:
     goal.take = sim.take + 2 * agent.rounds + 3
     if _is_varied(sim, agent):
         goal.take = 1 + int(_ROUNDS * chance("round", sim.seed, sim.take, agent.name, agent.rounds))
-    plan = _be_considerate(sim, agent, goal) if has_time and activity else None
+    plan = _be_considerate(sim, agent, goal) if has_time and activity and agent.state.is_present else None
     if plan is None or all(action.internal for action in plan.actions):
         agent.sleep()
         return

@@ -6,7 +6,7 @@ They plan nothing: what they did to the world recurs, and others fit round it.
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from animatricks.core.maths import Vec3
@@ -45,7 +45,10 @@ class Locked:
 def pinned(scene: Scene, locked: Iterable[Locked]) -> Scene:
     """The scene with each of them starting where it did."""
     starts = {each.performance.actor: each.at for each in locked}
-    own = {name: replace(scene.characters[name], at=at, variety=Variety(), locked=True) for name, at in starts.items()}
+    own = {
+        name: replace(scene.characters[name], at=at, variety=Variety(), locked=True, absent=False)
+        for name, at in starts.items()
+    }
     return replace(scene, characters=scene.characters | own)
 
 
@@ -89,8 +92,8 @@ def withheld(locked: Iterable[Locked], agent: str, now: float) -> Kept:
     return {thing: (name, x) for thing, (name, x) in first.items() if x.after != agent or now >= x.time}
 
 
-def without(facts: State, things: Kept) -> State:
-    return facts.changed(delete=[fact for fact in facts if not things.keys().isdisjoint(fact[1:])])
+def without(facts: State, things: Collection[str]) -> State:
+    return facts.changed(delete=[fact for fact in facts if any(item in things for item in fact[1:])])
 
 
 def time_of(trigger: Trigger, scene: Scene, locked: Mapping[str, Locked]) -> float:

@@ -6,9 +6,12 @@ TIDY_UP, RESUME, GIVE_UP, ATTEND = "tidy-up", "pick-up-again", "give-up", "atten
 # Facts
 BUSY_WITH, ENGAGES, COMMANDED = "busy-with", "engages", "commanded"
 LOW = "low"
+ABSENT, CAME_BY = "absent", "came-by"
 # A2A definitions
 START_SEATED, STEP_ASIDE, RIDE_ALONG = "start-seated", "step-aside", "ride-along"
 # Operators that are only getting into position, unless a directive has nothing else
 GETTING_THERE = ("walk", "stand-up", "go-behind")
+# The only operators for someone who is not in the scene
+ENTER, WAIT = "enter", "wait"
 # The operator with which a herd sets off
 MUSTER = "muster"

@@ -15,8 +15,20 @@ from animatricks.core.model.terrain import Terrain
 from animatricks.library import SIT, MeasuredType, bounds, corners, moved, object_model
 from animatricks.planning import Fact
 from animatricks.scene import Character, Event, Scene, SceneObject
+from animatricks.simulation.names import ABSENT, CAME_BY
 from animatricks.simulation.references import References
-from animatricks.world import SPOT, Thing, World, find_free_spot, heading_of, is_tucked, joint_place, parts_of, upright
+from animatricks.world import (
+    OFFSTAGE,
+    SPOT,
+    Thing,
+    World,
+    find_free_spot,
+    heading_of,
+    is_tucked,
+    joint_place,
+    parts_of,
+    upright,
+)
 from animatricks.world.navigation import Obstacle, drops
 
 START = "-start"  # after a character's name: the location where it starts, if the scene names none
@@ -246,6 +258,10 @@ def distances(scene: Scene, world: World, key: str, position: Vec3) -> list[Fact
     ]
 
 
+def _is_furniture(scene: Scene, name: str) -> bool:
+    return "door" not in scene.library.ancestry(scene.objects[name].type)
+
+
 def _character_facts(scene: Scene, character: Character, dresser: _Dresser, known: list[Fact]) -> list[Fact]:
     key, world = character.name.lower(), dresser.world
     position = start_position(character, world)
@@ -257,6 +273,10 @@ def _character_facts(scene: Scene, character: Character, dresser: _Dresser, know
     elif place not in dresser.locations and place not in world.areas:
         dresser.locations[place] = position
         facts.append(("location", place))
+    if character.absent:
+        is_named = isinstance(character.at, str) and not (place.endswith(SPOT) and _is_furniture(scene, character.at))
+        facts += [(ABSENT, key)] + [(CAME_BY, key, place)] * is_named
+        place = place if character.placed or is_named else OFFSTAGE
     facts.append(("at", key, place))
     if seat := start_seat(character, world):
         if sitter := next((fact[1] for fact in known if fact[0] == "sitting" and fact[2] == seat), None):

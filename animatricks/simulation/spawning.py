@@ -5,13 +5,14 @@ from __future__ import annotations
 import math
 from dataclasses import replace
 
-from animatricks.animation.anims import CharacterState
+from animatricks.animation.anims import CharacterState, presence_span
+from animatricks.animation.timeline import Presence, Timeline
 from animatricks.core.errors import AnimatricksError, warn
 from animatricks.core.maths import Vec2, vec
 from animatricks.scene import Character, Directive
 from animatricks.simulation.agent import Agent, CuedGoals, Goal
 from animatricks.simulation.cast import cast_performer, chance, working_side
-from animatricks.simulation.names import START_SEATED
+from animatricks.simulation.names import START_SEATED, WAIT
 from animatricks.simulation.setup import START, start_position, start_seat
 from animatricks.simulation.state import Simulation
 from animatricks.world import (
@@ -59,6 +60,11 @@ def enter(sim: Simulation, character: Character) -> None:
 def _place(sim: Simulation, agent: Agent, character: Character) -> None:
     world, state = sim.seen_by(agent, _BEFORE), agent.state
     key = character.at.lower() if isinstance(character.at, str) else None
+    if character.absent:
+        away = Timeline((presence_span(_BEFORE, Presence(False)),), _BEFORE)
+        agent.spans += away.spans
+        agent.settle(state.after(away))
+        return
     if seat := start_seat(character, world):
         start = replace(state, first_heading=heading_of(world.frame(seat)[1]), setting=replace(world, people={}))
         timeline = sim.repertoire.program.action(START_SEATED, [seat]).lay_out(start)
@@ -130,6 +136,10 @@ def _brief(sim: Simulation, agent: Agent, character: Character) -> None:
     for queue in (agent.goals, *(thread.goals for thread in agent.threads)) if sim.scene.duration else ():
         for goal in [each for each in queue if each.verb and each.verb.ongoing and not each.repeats][-1:]:
             goal.kind = "background"
+    if entrance := character.absent and next((x for x in agent.goals if x.verb and x.verb.enters), None):
+        # What everyone is told, and an activity, wait until it has come in.
+        before = agent.goals[: agent.goals.index(entrance)]
+        agent.goals[: len(before) + 1] = sorted([entrance, *before], key=lambda x: (x.task or ("",))[0] != f"!{WAIT}")
     first = agent.goals[0] if agent.goals else None
     start = 0.0 if first and first.verb and first.verb.ongoing else sim.scene.lead_in
     if first and first.directive and first.directive.shared:

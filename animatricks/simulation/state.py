@@ -16,7 +16,7 @@ from animatricks.scene import Event, Scene, Trigger, clock
 from animatricks.simulation.agent import Agent, Goal
 from animatricks.simulation.checkpoints import KEPT, Checkpoint
 from animatricks.simulation.locked import Kept, Locked, with_delta, withheld, without
-from animatricks.simulation.names import REACT
+from animatricks.simulation.names import ABSENT, REACT
 from animatricks.simulation.performance import WorldDelta
 from animatricks.simulation.plan_choice import choose_plan
 from animatricks.simulation.references import References
@@ -66,6 +66,14 @@ class Simulation:
         scene = self.scene
         return {name.lower(): name for name in (*scene.objects, *scene.locations, *scene.areas, *scene.characters)}
 
+    @property
+    def travellers(self) -> list[str]:
+        """Those who may be out of the scene."""
+        return [*(str(fact[1]) for fact in self.facts.matching(ABSENT)), *self.locked]
+
+    def is_away(self, key: str, now: float) -> bool:
+        return key not in self.people or self.people[key].track.in_sight_from(now) > now
+
     def all_goals(self) -> Iterator[Goal]:
         for agent in self.agents.values():
             yield from (*agent.goals, *agent.reactions, *(goal for thread in agent.threads for goal in thread.goals))
@@ -87,7 +95,7 @@ class Simulation:
         self.rescheduled.add(agent.key)
 
     def seen_by(self, agent: Agent, now: float) -> World:
-        people = {key: person for key, person in self.people.items() if key != agent.key}
+        people = {key: person for key, person in self.people.items() if key != agent.key and not person.has_left(now)}
         here = frozenset(str(fact[2]) for fact in self.facts.matching("at") if fact[1] == agent.key)
         return replace(self.world, people=people, actor=agent.key, here=here, now=now, until=self.end + 1)
 
@@ -119,7 +127,10 @@ class Simulation:
         here = agent.state.root[0]
         facts = (self.facts if facts is None else facts).changed(distances(self.scene, self.world, agent.key, here))
 
-        kept = withheld(self.locked.values(), agent.key, max(agent.free_at, agent.state.time))
+        now = max(agent.free_at, agent.state.time)
+        if away := {key for key in self.travellers if key != agent.key and self.is_away(key, now)}:
+            facts = without(facts, away)
+        kept = withheld(self.locked.values(), agent.key, now)
         allowed = without(facts, kept) if kept else facts
 
         def plan(task: Fact) -> Plan:
@@ -209,7 +220,7 @@ class Simulation:
         places = [self.world.places[name].position for name in map(str, event.fact[1:]) if name in self.world.places]
         for agent in sorted(self.agents.values(), key=lambda x: math.dist(x.state.root[0], places[0]) if places else 0):
             goal = Goal(event.text, event.source, (f"{REACT}{event.fact[0]}", agent.key, *event.fact[1:]), "reaction")
-            if self.plan_if_any(agent, goal):
+            if agent.state.is_present and self.plan_if_any(agent, goal):
                 agent.reactions.append(goal)
                 self.cut_pause(agent, now)
                 agent.wake(now)

@@ -2,6 +2,7 @@
 
 from animatricks.world.attachments import Carrier, Placing, SceneGraph, placings_in
 from animatricks.world.carts import moving_tracks, occupants, push_manoeuvres, pushing_place
+from animatricks.world.entrances import OFFSTAGE, RUN_UP, free_from, unseen_metres, way_in, way_out
 from animatricks.world.footprints import BodyOutline, nearest_free, obstacle_at, person_at
 from animatricks.world.graph import as_frame, attached, load_of, move, offset_frame, supports
 from animatricks.world.grips import easiest_grip, grips_of, held_pose, strain
@@ -38,6 +39,8 @@ from animatricks.world.two_handed import (
 __all__ = [
     "APART",
     "CONVERSATION",
+    "OFFSTAGE",
+    "RUN_UP",
     "SPOT",
     "Blocked",
     "BodyOutline",
@@ -64,6 +67,7 @@ __all__ = [
     "find_free_spot",
     "find_route",
     "flat",
+    "free_from",
     "girth",
     "grips_of",
     "handhold",
@@ -109,6 +113,9 @@ __all__ = [
     "support_under",
     "supports",
     "two_handed_grips",
+    "unseen_metres",
     "upright",
+    "way_in",
+    "way_out",
     "with_room_for_load",
 ]

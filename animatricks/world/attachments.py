@@ -108,6 +108,19 @@ class SceneGraph:
             position[:, inside], rotation[:, inside] = self._under(name, index, times[inside])
         return position, rotation
 
+    def is_hidden(self, name: str, times: Array, hidden: Mapping[str, Array]) -> Array:
+        """(T,): whether it is carried by, or rests on what is carried by, a character who is `hidden` (T,) then."""
+        placings, result = self.placings.get(name, []), np.zeros(len(times), bool)
+        indices = np.searchsorted([span.start for _, span, _ in placings], times, "right") - 1
+        for index in np.unique(indices).tolist():
+            inside = indices == index
+            actor, _, place = placings[index] if index >= 0 else ("", None, self.world.places[name])
+            if place.frame != WORLD:
+                result[inside] = hidden[actor][inside] if actor in hidden else False
+            elif place.support and self.moves(place.support):
+                result[inside] = self.is_hidden(place.support, times[inside], {k: x[inside] for k, x in hidden.items()})
+        return result
+
     def _under(self, name: str, index: int, times: Array) -> Frame:
         """As one of its placings has it, or with -1, as the scene has."""
         if index < 0:

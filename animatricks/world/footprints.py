@@ -59,7 +59,7 @@ def _clear_of_set(floor: FloorPlan, footprint: BodyOutline, places: Array, margi
 
 def _clear_of(person: Person, footprint: BodyOutline, places: Array, apart: float) -> Array:
     """Which places (2, N) leave room for someone where that one starts."""
-    start = person.track.points[:, :1]
+    start = person.track.at(person.track.times[:1])
     clear = vec.length(places - start) - person.track.bulk - footprint.bulk > apart
     if person.state and (person.track.bulk or footprint.bulk):  # a head reaches beyond the room that traffic keeps
         other = BodyOutline.of(person.state.body, person.heading)

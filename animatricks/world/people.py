@@ -9,7 +9,17 @@ import numpy as np
 
 from animatricks.animation.anims import CharacterState
 from animatricks.animation.locomotion import root_heading, root_position
-from animatricks.animation.timeline import LYING, ROOT, ROOT_HEADING, ROOT_POSITION, SITTING, STANDING, Travel
+from animatricks.animation.timeline import (
+    LYING,
+    PRESENCE,
+    ROOT,
+    ROOT_HEADING,
+    ROOT_POSITION,
+    SITTING,
+    STANDING,
+    Travel,
+    presence_at,
+)
 from animatricks.core.maths import Array, Vec2, Vec3, curves, vec
 from animatricks.core.model.body import QUADRUPED, Body
 from animatricks.world.navigation import TICK, Track
@@ -34,8 +44,18 @@ class Person:
     def seated(self) -> bool:
         return self.posture == SITTING
 
+    def has_left(self, time: float) -> bool:
+        """Whether it is out of the scene from then on, as far as is settled."""
+        absent = self.track.absent
+        return absent is not None and bool(absent[-1]) and (self.track.gone <= time or bool(absent.all()))
+
+    def place_at(self, time: float) -> Vec2:
+        """Even when it is out of sight."""
+        x, z = curves.interpolate(self.track.times, self.track.points, np.array([time]))[:, 0].tolist()
+        return x, z
+
     def eyes_at(self, time: float) -> Vec3:
-        x, z = self.track.at(np.array([time]))[:, 0] - self.track.last
+        x, z = np.subtract(self.place_at(time), self.track.last)
         return self.eyes[0] + float(x), self.eyes[1], self.eyes[2] + float(z)
 
 
@@ -96,9 +116,12 @@ def person_after(state: CharacterState, began: float, before: Person | None = No
     middles = roots[::2] - setbacks * np.array([np.sin(headings), np.cos(headings)])
     eyes = vec.as_tuple(state.rig.carried("head", state.body.marks["eyes"]))
     bulk = bulk_of(state.body) + _SPRAWL * state.body.height * (state.posture == LYING)
-    return Person(Track(began, middles.astype(float), bulk=bulk), eyes, state.root[1], setback, state, state.posture)
+    track = Track(began, middles.astype(float), bulk=bulk)
+    if PRESENCE in state.latest:
+        track = track.with_absence(~presence_at(state.past, times))
+    return Person(track, eyes, state.root[1], setback, state, state.posture)
 
 
 def leaving(person: Person, time: float) -> Person:
     """The same, on the understanding that it is out of the way by then."""
-    return replace(person, track=replace(person.track, gone=time))
+    return replace(person, track=replace(person.track, gone=min(time, person.track.gone)))

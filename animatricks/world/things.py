@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 
 import numpy as np
+import shapely
 
 from animatricks.animation.anims import CharacterState
 from animatricks.animation.ik import Frame, compose
@@ -182,6 +183,22 @@ class World:
         partners = {name: _as_partner(state.partners[name], self.now, self.people[name]) for name in known}
         people = {**self.people, **partners} if partners else self.people
         return replace(self, places=places, carried=frozenset(carried), doors=doors, people=people)
+
+    def position_of(self, name: str) -> Vec3 | None:
+        """Of a location, an area, an object or a character, or of the spot at one. None for any other name."""
+        key = name.lower()
+        for each in (key, key.removesuffix(SPOT)):
+            if each in self.locations:
+                return self.locations[each]
+            if each in self.places:
+                return self.places[each].position
+            if each in self.people:
+                (x, z), heights = self.people[each].track.last, self.people[each].track.heights
+                return x, self.level_at((x, 0.0, z)) if heights is None else float(heights[-1]), z
+            if each in self.areas:
+                x, z = shapely.Polygon(self.areas[each]).representative_point().coords[0]
+                return x, self.level_at((x, 0.0, z)), z
+        return None
 
     def middle_of(self, name: str) -> Array:
         return self.point_on(name, self.thing(name).middle)

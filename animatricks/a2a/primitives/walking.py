@@ -61,7 +61,7 @@ def location_of(state: CharacterState, name: str) -> Point:
     if key in world.locations:
         return Point(world.locations[key])
     if key in world.people:
-        x, z = world.people[key].track.at(np.array([state.time]))[:, 0].tolist()
+        x, z = world.people[key].place_at(state.time)
         return Point((x, world.level_at((x, 0.0, z)), z))
     if key in world.things:
         thing, frame = world.things[key], world.frame(key)
@@ -194,6 +194,12 @@ def facing_at(state: CharacterState, name: str, points: list[Point]) -> Rotation
     if heading is None:
         heading = state.root[1] if is_sidled(state, way) else _direction(*way[-2:])
     return facing(heading)
+
+
+@TABLE.add()
+def last_leg(state: CharacterState, points: list[Point]) -> Rotation:
+    """The heading of a path's last leg."""
+    return facing(_direction(*way_through(state, points)[-2:]))
 
 
 @TABLE.add()

@@ -23,6 +23,7 @@ from animatricks.animation.anims.moves import (
     is_sidled,
     way_from,
 )
+from animatricks.animation.anims.presence import Appear, Vanish, in_the_wings, presence_span
 from animatricks.animation.anims.reach_planning import trunk_clearance
 from animatricks.animation.anims.reaching import MoveHandle, ReleaseHandle
 from animatricks.animation.anims.warping import Beneath, HandsAbove, PlayBetween, Warped, swept_points
@@ -30,6 +31,7 @@ from animatricks.animation.anims.weight_shift import ShiftWeight, imbalance, wei
 
 __all__ = [
     "Anim",
+    "Appear",
     "AssumePosture",
     "Beneath",
     "CharacterState",
@@ -51,10 +53,13 @@ __all__ = [
     "Seq",
     "ShiftWeight",
     "Using",
+    "Vanish",
     "Wait",
     "Warped",
     "imbalance",
+    "in_the_wings",
     "is_sidled",
+    "presence_span",
     "swept_points",
     "trunk_clearance",
     "way_from",

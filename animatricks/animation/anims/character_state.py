@@ -38,6 +38,7 @@ from animatricks.animation.timeline import (
     HANDLE_OF,
     LYING,
     NO_ASSIST,
+    PRESENCE,
     RIVALS,
     ROOT,
     ROOT_HEADING,
@@ -52,6 +53,7 @@ from animatricks.animation.timeline import (
     Play,
     Point,
     PostureTracker,
+    Presence,
     ReachAssist,
     Release,
     Rotation,
@@ -120,6 +122,12 @@ class CharacterState:
     def weight(self) -> float | None:
         span = self.latest.get(WEIGHT)
         return span.drive.target if span and isinstance(span.drive, WeightShift) else None
+
+    @property
+    def is_present(self) -> bool:
+        """Whether it is in the scene."""
+        span = self.latest.get(PRESENCE)
+        return span.drive.present if span and isinstance(span.drive, Presence) else True
 
     @property
     def posture(self) -> str:

@@ -15,7 +15,7 @@ import numpy as np
 from animatricks.animation.timeline.channels import HIPS_SHIFT, ROOT_HEADING, ROOT_POSITION
 from animatricks.animation.timeline.values import Point, Rotation
 from animatricks.core.errors import Source
-from animatricks.core.maths import Quat, Vec2, Vec3
+from animatricks.core.maths import Array, Quat, Vec2, Vec3
 from animatricks.core.model.clip import RoleClip
 
 # How the body helps a hand, in the root's frame: the trunk's rotation vector, then the hips' way down, back and right.
@@ -101,6 +101,7 @@ class Travel:
     gathering: float = 0.0  # seconds for which it speeds up steadily; 0 to get up to speed as soon as is easy
     jumps: tuple[Jump, ...] = ()
     braking: Vec2 | None = None  # if it is called off: so many seconds after it began, and how long it takes to stop
+    level: float = 0.0  # the height from which it sets off, which tells the levels of the ground apart
     kind: Literal["travel"] = "travel"
 
     @property
@@ -199,6 +200,16 @@ class SetPosture:
 
 
 @dataclass(frozen=True)
+class Presence:
+    """Whether the character is in the scene from now on. While it is not, it may be put in another `place`."""
+
+    present: bool
+    place: Vec3 | None = None
+    heading: float = 0.0
+    kind: Literal["presence"] = "presence"
+
+
+@dataclass(frozen=True)
 class Part:
     """Another character's part in a joint action. Staging hands its spans to that character."""
 
@@ -207,7 +218,9 @@ class Part:
     kind: Literal["part"] = "part"
 
 
-Drive = Play | Stride | Travel | Turn | Ride | Move | Swivel | WeightShift | Release | Place | SetPosture | Part
+Drive = (
+    Play | Stride | Travel | Turn | Ride | Move | Swivel | WeightShift | Release | Place | SetPosture | Presence | Part
+)
 
 
 @dataclass(frozen=True)
@@ -242,6 +255,14 @@ def recordings(spans: Iterable[Span]) -> list[Recording]:
     """Each once, however layering has split its span."""
     found = (span.drive.recording for span in spans if isinstance(span.drive, Play) and span.drive.recording)
     return list({id(each): each for each in found}.values())
+
+
+def presence_at(spans: Iterable[Span], times: Array) -> Array:
+    """Whether the character is in the scene, (T,) of bool."""
+    present = np.ones(len(times), bool)
+    for start, value in sorted((x.start, x.drive.present) for x in spans if isinstance(x.drive, Presence)):
+        present[times >= start - 1e-6] = value
+    return present
 
 
 def by_channel(spans: tuple[Span, ...]) -> dict[str, list[Span]]:

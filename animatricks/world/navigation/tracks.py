@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from animatricks.core.maths import Array, Vec2, curves
+from animatricks.core.model.terrain import STOREY
 
 TICK = 0.05  # seconds between a track's points
 _NOWHERE = 1e5
@@ -22,6 +23,8 @@ class Track:
     points: Array  # (2, N): x and z at each tick
     gone: float = math.inf
     bulk: float = 0.0  # metres of radius beyond a person's, which every distance from it leaves out
+    absent: Array | None = None  # (N,) of bool: out of the scene, and in nobody's way. None for never
+    heights: Array | None = None  # (N,) of the ground that it is on, where that has several levels
 
     @cached_property
     def times(self) -> Array:
@@ -42,10 +45,31 @@ class Track:
         (x0, z0), (x1, z1) = (points.min(1) - self.bulk).tolist(), (points.max(1) + self.bulk).tolist()
         return x0, z0, x1, z1
 
-    def at(self, times: Array) -> Array:
-        """(2, T)."""
+    def at(self, times: Array, level: Array | float | None = None) -> Array:
+        """(2, T). It is far away while it is absent, and while it is on another level than one at that height."""
         points = curves.interpolate(self.times, self.points, times)
+        if self.absent is not None:
+            points = np.where(self.is_absent(times), _NOWHERE, points)
+        if level is not None and self.heights is not None:
+            points = np.where(np.abs(np.interp(times, self.times, self.heights) - level) > STOREY, _NOWHERE, points)
         return np.where(times > self.gone, _NOWHERE, points) if self.gone < math.inf else points
+
+    def is_absent(self, times: Array) -> Array:
+        """(T,). Between two ticks it is present if it is at either."""
+        return np.zeros(len(times), bool) if self.absent is None else np.interp(times, self.times, self.absent) == 1
+
+    def in_sight_from(self, time: float) -> float:
+        """That time if it is in the scene then, or else the next at which it is; infinite if there is none yet."""
+        if self.absent is None or not self.is_absent(np.array([time]))[0]:
+            return time
+        return float(self.times[(self.times > time) & ~self.absent].min(initial=math.inf))
+
+    def with_absence(self, absent: Array) -> Track:
+        """From (N,) of bool. If it ends absent, it is gone."""
+        if not absent.any():
+            return self
+        gone = self.times[~absent].max(initial=self.start - 2 * TICK) + TICK if absent[-1] else self.gone
+        return replace(self, absent=absent, gone=float(gone))
 
     def is_near(self, other: Track, distance: float) -> bool:
         """Whether the two could ever come this close, by their bounds alone."""
@@ -56,7 +80,9 @@ class Track:
         """Times from its start until both are at rest or one is gone, and the distance between them at each."""
         last = min(max(self.end, other.end) + 1.5 * TICK, self.gone, other.gone)
         times = np.arange(self.start, max(last, self.start + TICK / 2), TICK)
-        return times, np.hypot(*(self.at(times) - other.at(times))) - self.bulk - other.bulk
+        level = None if self.heights is None else np.interp(times, self.times, self.heights)
+        gaps = np.hypot(*(self.at(times) - other.at(times, level))) - self.bulk - other.bulk
+        return times, gaps if self.absent is None else np.where(self.is_absent(times), _NOWHERE, gaps)
 
     def meets(self, other: Track, apart: float) -> float | None:
         """When it first comes nearer than `apart`, and nearer than the two began."""

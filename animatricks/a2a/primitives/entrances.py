@@ -1,0 +1,51 @@
+"""Coming into the scene and leaving it."""
+
+from __future__ import annotations
+
+import math
+
+from animatricks.a2a.primitives.common import TABLE, positive, world_of
+from animatricks.animation.anims import Anim, Appear, CharacterState, Vanish
+from animatricks.animation.timeline import PRESENCE, Point
+from animatricks.core.errors import InputError, NoPlanError
+from animatricks.core.maths import vec
+from animatricks.world import RUN_UP, free_from, unseen_metres, way_in, way_out
+
+_WAY = {"way": "place"}
+
+
+@TABLE.add(names=_WAY)
+def route_in(state: CharacterState, way: str, speed: float) -> list[Point]:
+    """From outside a door or a place, with room to get up to speed, to free floor a few steps into the scene."""
+    world = world_of(state)
+    return [Point((x, 0.0, z)) for x, z in way_in(world, state, way, positive(speed, "speed"))]
+
+
+@TABLE.add(names=_WAY)
+def route_out(state: CharacterState, way: str, speed: float) -> list[Point]:
+    """From here through a door or over a place, and on for as far as it takes to stop."""
+    world = world_of(state)
+    return [Point((x, 0.0, z)) for x, z in way_out(world, state, way, positive(speed, "speed"))]
+
+
+@TABLE.add()
+def appearing(state: CharacterState, points: list[Point], walk: Anim) -> Anim:
+    """Sets off unseen from the first point, as soon as nobody is near, and comes into sight at the second."""
+    if state.is_present:
+        raise NoPlanError("it is in the scene already", "Have it leave first.")
+    if len(points) < 2:
+        raise InputError("the path has fewer than two points", "Use `route_in`.")
+    start, threshold = (vec.as_tuple(state.locate(point)) for point in points[:2])
+    earliest = max(state.time - RUN_UP, state.latest[PRESENCE].start + 1e-3, 0.0)
+    began = free_from(world_of(state), state.body, (start, threshold), earliest)
+    heading = math.atan2(threshold[0] - start[0], threshold[2] - start[2])
+    # Whoever comes in at once is there in the first frame. Others run up a little short, to be on time.
+    return Appear(
+        walk, start, heading, began, 0.8 * math.dist(start[::2], threshold[::2]) * (began > 0 or state.time > 0)
+    )
+
+
+@TABLE.add()
+def vanishing(state: CharacterState, speed: float, walk: Anim) -> Anim:
+    """Goes out of sight, with all that it carries, just before a walk at this speed would begin to stop."""
+    return Vanish(walk, unseen_metres(positive(speed, "speed")))
