@@ -95,6 +95,13 @@ def test_an_awkward_path_ends_at_its_last_point_with_the_feet_under_the_body(poi
         assert metres_apart(pose.positions[foot][:, -1:], pose.root[:, -1]) < 0.3
 
 
+@pytest.mark.parametrize("degrees", [70, 80, 90, 110, -75])
+def test_a_walk_that_sets_off_with_a_turn_does_not_begin_with_a_lunge(degrees):
+    x, _, z = vec.turn((0.0, 0.0, 3.0), np.radians(degrees)).round(2)
+    turning, straight = (perform(walk(end, speed=1.35)).through(30).positions["hips"][1] for end in ((x, z), (0, 3)))
+    assert turning.min() > straight.min() - 0.02
+
+
 def test_a_path_that_doubles_back_goes_out_to_its_far_point():
     assert perform(walk((0, 2), (0, 0))).through(30).root[2].max() > 1.85
 

@@ -17,6 +17,7 @@ _LANDING = 0.86  # where in each step its foot comes down
 _WALK_DUTY, _LEAST_WALK_DUTY, _LEAST_DUTY = 0.595, 0.53, 0.28
 _LEAD = 0.84  # a print lies where the pelvis will be this many duties, counted in steps, after it lands
 _RUN_LEAD = 0.82
+_OPENING = 0.8  # steps of further lead for the foot that opens a side step
 _UNHURRIED = 0.6  # steps a second, times √(leg / g): about 125 a minute
 _HEEL_UP, _DIP = math.radians(60), 0.01  # as a foot leaves the ground; legs that the hips may come down by then
 # A foot in a heel is half way through its roll already, so it rolls less and its steps are shorter.
@@ -183,9 +184,9 @@ def _steps(
         # Going sideways, the foot on that side opens the way and the other closes up.
         before, after = (home_print(body, side, *at(land + shift)[1:4]) for shift in (-0.3, 0.3))
         way = math.atan2(after.x - before.x, after.z - before.z) - at(land)[3]
-        lead += (
-            0.8 * max(0.0, SIGN[side] * math.sin(way)) ** 3 * float(curves.ramp(pace, 0.15, 0.05)) * (not bout.seated)
-        )
+        opening = _OPENING * max(0.0, SIGN[side] * math.sin(way)) ** 3 * (not bout.seated)
+        # A walk that sets off with a turn is soon at full pace, and a foot put so far along it would be a lunge.
+        lead += opening * float(curves.ramp(max(pace, at(land + lead + opening)[4]), 0.15, 0.05))
         _, x, z, heading, later_pace = at(count if on_mark else land + lead)
         wanted = home_print(
             body, side, x, z, heading, 0.0 if bout.seated else float(curves.ramp(later_pace, 0.0, 0.35))
