@@ -90,11 +90,13 @@ class MoveHandle(Anim):
         self, move: Move, state: CharacterState, handle: str, start: Frame, target: Frame, length: float
     ) -> Move:
         side, before = handle.removesuffix("_hand"), state.assists.get(handle, NO_ASSIST)
-        if length < _NUDGE and handle in state.assists:
+        is_helped = move.target.frame in (WORLD, ROOT)
+        # A place on the trunk ends a stoop or a squat, however near the hand already is to it.
+        if length < _NUDGE and handle in state.assists and (is_helped or not any(before[:ELBOW])):
             return replace(move, assists=(before, before))
         arrived, held = replace(state, time=move.began + move.duration), self.rotation or state.rotations.get(handle)
         palm, turn = arrived.locate(move.target), arrived.orient(held) if held else None
-        assist = plan_help(arrived, side, palm, turn) if move.target.frame in (WORLD, ROOT) else NO_ASSIST
+        assist = plan_help(arrived, side, palm, turn) if is_helped else NO_ASSIST
         if turn is not None and not state.rough:
             assist = (*assist[:ELBOW], plan_elbow(arrived, side, (palm, turn), assist))
         move = replace(move, assists=(before, assist))
