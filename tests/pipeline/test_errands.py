@@ -14,6 +14,7 @@ from animatricks.world.things import Thing
 from tests import errands
 from tests.layouts import write_scene
 from tests.pipeline.shots import done, entity, frame_at, track
+from tests.rig_accessories import skirt
 from tests.rig_generator import Rig, paunch, write_model
 
 pytestmark = pytest.mark.filterwarnings("ignore::animatricks.core.errors.AnimatricksWarning")
@@ -108,6 +109,37 @@ def test_squatting_knees_stay_out_of_a_low_shelf(tmp_path):
     scene = animatricks.load_scene(write_scene(data, tmp_path))
     shot = animatricks.bake(scene)
     assert gap(scene, shot, "store", np.stack([track(shot, "ana", f"{x}LowerLeg") for x in ("left", "right")])) > 0.025
+
+
+def robed_at_a_shelf(folder, level):
+    """The scene, the shot, and the skin (points, frames, 3) through the reach."""
+    objects = {
+        "shelf": {"type": "shelf", "at": [0, 0]},
+        "folder": {"type": "folder", "on": "shelf", "at": [0, level, 0]},
+    }
+    rig = stock_rig()
+    skirt(rig, 0.12, on="legs", flare=0.28)
+    scene, shot = acted(folder, objects, ["take folder"], rig)
+    return scene, shot, np.stack([skin(shot, frame) for frame in range(shot.frames - 80, shot.frames, 2)], 1)
+
+
+def test_a_robe_on_the_shins_stays_above_the_floor_in_a_squat_at_a_shelf(tmp_path):
+    _, shot, points = robed_at_a_shelf(tmp_path, 0.55)
+    assert np.ptp(track(shot, "ana", "hips")[:, 1]) > 0.1
+    assert points[..., 1].min() > -0.005
+
+
+def test_no_head_goes_into_a_shelf_to_spare_a_hem(tmp_path):
+    scene, shot, points = robed_at_a_shelf(tmp_path, 0.25)
+    is_head = skin(shot, 0)[:, 1] > track(shot, "ana", "head")[0, 1]
+    assert gap(scene, shot, "shelf", points[is_head][::5]) > 0.01
+
+
+@pytest.mark.thorough
+def test_an_apron_stays_out_of_a_cabinet_as_its_wearer_turns_away(tmp_path):
+    model, _ = errands.rig_for(313, tmp_path)  # a chef of 1.87 m
+    data = errands.errand(313, model=str(model)) | {"directives": {"ana": errands.STEPS[:2]}}
+    assert errands.faults_of(data, tmp_path) == []
 
 
 def test_a_folder_is_drawn_out_of_the_shelf_before_it_is_carried(tmp_path):

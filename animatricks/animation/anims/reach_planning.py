@@ -18,6 +18,8 @@ _LEAN = {False: 1.6, True: 1.15}  # the most in radians, standing and with the h
 _EFFORTS = np.linspace(0, 1, 33, dtype=np.float32)
 _SQUATS = np.array([0.06, 0.12, 0.19, 0.27, 0.36, 0.46, 0.56], np.float32)  # legs that the hips may come down instead
 _SQUAT_COST, _BRUSH_COST = 1.5, 0.5  # the effort that a leg of squat is worth; the metres short that one too near is
+_HEM_COST = 1.0  # the metres short that a metre of hem in the floor is worth
+_ON_HEELS = 0.5  # of the way from the ankles to the tips of the toes, by which the weight may be kept further back
 _ON_THE_WAY = np.array([0.6, 0.8, 1.0], np.float32)  # shares of a help
 _SKULL_RADIUS, _SKULL_ROOM = 0.06, 0.095  # metres, of the spheres that fill a head, and with room for hair
 _NOD = vec.column(quat.about(vec.X, math.radians(30)))
@@ -45,16 +47,25 @@ _BATCHES = (1, 24, 96)  # pairs of bows are tried from the smallest up, while a 
 def plan_help(state: CharacterState, side: str, palm: Array, rotation: Array | None) -> ReachAssist:
     """The least leaning and crouching that brings a place in the world into reach.
 
-    Where a stoop would put the head into the furniture, as at a low shelf, the knees bend instead.
+    Where a stoop would put the head into the furniture, as at a low shelf, the knees bend instead. Where a squat
+    would put a hem into the floor, the weight goes onto the heels, which keeps the shins more upright.
     """
     assists, strain = _helps(state, side, palm, rotation, _EFFORTS, np.zeros_like(_EFFORTS))
     best = assists[:, strain.argmin(), None]
-    if state.posture != SITTING and best.any() and _body_lacks(state, best)[0] > 0:
+    if state.posture != SITTING and best.any() and np.any(_body_lacks(state, best)):
         efforts, squats = (grid.ravel() for grid in np.meshgrid(_EFFORTS[:24], _SQUATS))
-        assists, strain = _helps(state, side, palm, rotation, np.r_[_EFFORTS, efforts], np.r_[0 * _EFFORTS, squats])
+        helps = [(assists, strain), _helps(state, side, palm, rotation, efforts, squats)]
+        if state.body.hems:
+            efforts, squats = np.r_[_EFFORTS, efforts], np.r_[0 * _EFFORTS, squats]
+            helps.append(_helps(state, side, palm, rotation, efforts, squats, on_heels=True))
+        assists, strain = (np.concatenate(each, -1) for each in zip(*helps))
         # A hand that falls short is a mime, which is worse than a brush with the furniture.
         near = np.flatnonzero(strain < strain.min() + 0.1 * state.body.arm)
-        best = assists[:, near[(strain[near] + _BRUSH_COST * _body_lacks(state, assists[:, near])).argmin()], None]
+        lacking, sunk = _body_lacks(state, assists[:, near])
+        costs = strain[near] + _BRUSH_COST * lacking
+        # No hem is worth bringing the head nearer to the furniture.
+        costs = np.where(lacking <= lacking[costs.argmin()], costs + _HEM_COST * sunk, np.inf)
+        best = assists[:, near[costs.argmin()], None]
     return tuple(best[:, 0].tolist())
 
 
@@ -70,13 +81,16 @@ def _skull(body: Body) -> Array:
     return np.asarray(np.c_[level, joint + quat.rotate(_NOD, level - joint)])
 
 
-def _body_lacks(state: CharacterState, assists: Array) -> Array:
-    """Metres (N,) by which the head, the shoulders or the knees come too near the furniture on the way to each help."""
+def _body_lacks(state: CharacterState, assists: Array) -> tuple[Array, Array]:
+    """Metres (N,) by which the head, the shoulders or the knees come too near the furniture on the way to each help.
+
+    And metres (N,) by which a long hem, which tips with the shins, goes into the floor.
+    """
     body, (origin, heading) = state.body, state.root
     assists = (assists[:, None] * _ON_THE_WAY[:, None]).reshape(len(assists), -1)
     rig = state.posed(assists.astype(np.float32))
     points = [rig.carried("head", vec.as_tuple(each)) for each in _skull(body).T]
-    radii = [_SKULL_ROOM] * len(points)
+    radii, sunk = [_SKULL_ROOM] * len(points), np.zeros(assists.shape[1])
     for side in SIDES:
         ankle = vec.column(origin) + vec.turn(vec.column(body.joints[f"{side}Foot"]), heading)
         hip, hinge = rig.carried("hips", body.joints[f"{side}UpperLeg"]), vec.turn(vec.column(vec.X), heading)
@@ -84,13 +98,27 @@ def _body_lacks(state: CharacterState, assists: Array) -> Array:
         knee = hip + thigh * two_bone(ankle - hip, hinge, thigh, body.leg - thigh, 0.999)[0]
         points += [knee, rig.carried("upperChest", body.joints[f"{side}UpperArm"])]
         radii += [_JOINT_RADIUS * body.leg] * 2
+        if side in body.hems:
+            sunk = np.maximum(sunk, _hem_depth(body, side, vec.turn(knee - ankle, -heading)))
     gaps = state.setting.clearance(np.concatenate(points, 1)).reshape(len(points), -1)
     lacking = (np.minimum(radii, _SENSED)[:, None] - gaps).clip(0).max(0)
-    return np.asarray(lacking.reshape(len(_ON_THE_WAY), -1).max(0))
+    return lacking.reshape(len(_ON_THE_WAY), -1).max(0), sunk.reshape(len(_ON_THE_WAY), -1).max(0)
+
+
+def _hem_depth(body: Body, side: str, shins: Array) -> Array:
+    """Metres (N,) below the floor, for shins (3, N) from ankle to knee in the root's frame."""
+    ankle, tilts = vec.column(body.joints[f"{side}Foot"]), quat.between(vec.column(vec.Y), shins)
+    return np.asarray(-(ankle[1] + quat.heights(tilts, body.hems[side] - ankle)).min(0).clip(None, 0))
 
 
 def _helps(
-    state: CharacterState, side: str, palm: Array, rotation: Array | None, efforts: Array, squats: Array
+    state: CharacterState,
+    side: str,
+    palm: Array,
+    rotation: Array | None,
+    efforts: Array,
+    squats: Array,
+    on_heels: bool = False,
 ) -> tuple[Array, Array]:
     """A help (7, N) for each effort from 0 to 1 and squat in legs, and its strain: metres short, plus its price."""
     body, (origin, heading) = state.body, state.root
@@ -120,7 +148,8 @@ def _helps(
     rig.place(ARM[side][:2])
     shoulder = rig.positions[ARM[side][1]]
     if not seated:
-        excess = overhang(rig, side, shoulder + body.arm * vec.unit(wrist - shoulder), origin, heading)
+        support = origin - vec.turn((0.0, 0.0, on_heels * _ON_HEELS * body.marks["leftToeTip"][2]), heading)
+        excess = overhang(rig, side, shoulder + body.arm * vec.unit(wrist - shoulder), vec.as_tuple(support), heading)
         assists[4:6] += excess[[2, 0]]
         shoulder = shoulder - vec.turn(excess, heading)
     distances = vec.length(wrist - shoulder)

@@ -128,6 +128,7 @@ class Body:
     toe_share: float = 1.0  # of a toe joint's bend, what the skin at the tip follows
     followers: dict[int, str] = field(default_factory=dict)  # nodes that move with a role which they do not hang from
     panels: tuple[Panel, ...] = ()  # parents first
+    hems: dict[str, Array] = field(default_factory=dict)  # by side: (3, N) outermost cloth that is skinned to the shin
 
     def distance(self, role: str, other: str) -> float:
         return math.dist(self.joints[role], self.joints[other])

@@ -198,6 +198,12 @@ def skirt_marks(skirts: SkinSurface, body: Body) -> dict[str, Vec3]:
     return {f"{x}Skirt": vec.as_tuple(furthest(np.c_[beside, hips[x]], _X, SIGN[x], hips[x])) for x in SIDES}
 
 
+def find_hems(skirts: SkinSurface, body: Body) -> ByRole:
+    """By side. Cloth on joints of its own is left out, since it is draped."""
+    fixed = skirts.without(np.isin(skirts.appendages, [panel.node for panel in body.panels]))
+    return {side: outermost_points(cloth) for side in SIDES if (cloth := fixed.part([f"{side}LowerLeg"]).owned).size}
+
+
 def seat_depth(seated: SkinSurface, hips: Array, thigh: float) -> float:
     """How far the buttocks, which bear the weight, reach below `hips`, the midpoint of the hip joints."""
     under = seated.part([*_TRUNK, "leftUpperLeg", "rightUpperLeg"]).band(_Z, hips[_Z] - thigh, hips[_Z] + 0.15 * thigh)

@@ -42,6 +42,7 @@ from animatricks.rigging.measuring.body_parts import biped_parts
 from animatricks.rigging.measuring.marks import (
     complete_joints,
     feet,
+    find_hems,
     find_hulls,
     find_marks,
     find_soles,
@@ -126,7 +127,7 @@ def measure_body(
 
 
 def _clothed(body: Body, dressed: SkinSurface, accessories: Accessories | None) -> Body:
-    """With its cloth joints, and the room that its clothes take beside the hands."""
+    """With its cloth joints, its hems, and the room that its clothes take beside the hands."""
     marks = body.marks | {f"{side}Skirt": body.marks[f"{side}Hip"] for side in SIDES}
     if accessories is None or not accessories.worn.any():
         return replace(body, marks=marks)
@@ -134,8 +135,8 @@ def _clothed(body: Body, dressed: SkinSurface, accessories: Accessories | None) 
     panels = find_panels(body, dressed.points, accessories.worn, pivots + vec.column(body.to_body_shift))
     links = {panel.node for panel in panels if panel.parent is not None}  # near a leg, but no part of it
     followers = {node: role for node, role in body.followers.items() if node not in links}
-    marks |= skirt_marks(dressed.without(~accessories.skirts), body)
-    return replace(body, marks=marks, panels=panels, followers=followers)
+    body, skirts = replace(body, panels=panels, followers=followers), dressed.without(~accessories.skirts)
+    return replace(body, marks=marks | skirt_marks(skirts, body), hems=find_hems(skirts, body))
 
 
 def resized(body: Body, height: float) -> Body:
@@ -152,6 +153,7 @@ def resized(body: Body, height: float) -> Body:
         marks=grown(body.marks),
         soles={role: factor * points for role, points in body.soles.items()},
         hulls={role: factor * points for role, points in body.hulls.items()},
+        hems={side: factor * points for side, points in body.hems.items()},
         panels=tuple(panel.scaled(factor) for panel in body.panels),
         height=height,
         to_body_scale=factor * body.to_body_scale,
