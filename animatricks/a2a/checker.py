@@ -217,7 +217,7 @@ class Checker:
         # `Wait` is the definition and `wait` the primitive. Where there is no such definition, case does not matter.
         spelling = name if name in self._table.by_name or syntax.key(name) in self._definitions else name.lower()
         primitive, key = self._table.by_name.get(spelling), syntax.key(name)
-        # A name may have come to mean two things, as when the stock library gains one that a user's had. Arguments tell.
+        # A name may have come to mean two things, as when the stock library gains one that a user's has.
         is_defined = key in self._definitions and not (primitive and self._definitions[key] in self._under_way)
         meanings: list[Primitive | str] = [*([primitive] if primitive else []), *([key] if is_defined else [])]
         meanings += self._replaced.get((key, source.file), [])

@@ -16,7 +16,9 @@ from animatricks.world.things import Thing, heading_of
 _ORIGIN: Frame = np.zeros((3, 1)), quat.identity(1)
 _FLAT = 0.1  # metres of height below which a palm does not fit on a thing's side
 _NEAR = 0.12  # of its depth, by which the hands are nearer than its middle; another pair of hands then fits beyond them
+_WRIST_TO_PALM = 0.075  # metres
 _PITCHES = (12.0, 40.0, 66.0)  # degrees that the fingers point down, from a counter to the floor
+_WRIST_OUT = quat.from_degrees(9.0, 0.0, 0.0)  # keeps the forearms off the corners of a wide thing
 _OFF_BELLY = 0.045  # metres between a carried thing and its carrier
 _BELOW_ELBOWS = 0.07, 0.16  # arms, for the palms under a flat thing and on a tall one
 _FOREARMS = 0.42  # arms; the least from the shoulders' plane to the palms, or the elbows would stick out behind
@@ -36,9 +38,9 @@ class TwoHandedGrip:
         return relative(between_palms(self.palms["left"], self.palms["right"]), _ORIGIN)
 
 
-def _mirrored(at: Vec3, degrees: Vec3, pose: str, turn: float, about: Vec3) -> TwoHandedGrip:
+def _mirrored(at: Vec3, rotation: Array, pose: str, turn: float, about: Vec3) -> TwoHandedGrip:
     """From the right palm of someone who faces +Z, turned about an upright axis."""
-    right = vec.column(at), vec.column(quat.from_degrees(*degrees))
+    right = vec.column(at), vec.column(rotation)
     left = right[0] * vec.column((-1, 1, 1)), quat.mirror(right[1])
     turned = vec.column(about), vec.column(quat.about(vec.Y, turn))
     palms = {"left": compose(turned, left), "right": compose(turned, right)}
@@ -52,10 +54,13 @@ def _by_its_sides(thing: Thing, turn: float, pitch: float | None) -> TwoHandedGr
     x, z, about = -width / 2, -_NEAR * depth, (float(thing.middle[0]), float(low[1]), float(thing.middle[2]))
     if height >= _FLAT:
         y = 0.055 if pitch is None else max(height - 0.06, 0.055 + 0.001 * pitch)
-        return _mirrored((x - 0.004, y, z), (8.0 if pitch is None else pitch, 0.0, 90.0), "hand_on_side", turn, about)
+        z = min(z, _WRIST_TO_PALM - depth / 2)  # the forearms then pass outside it, however wide it is
+        flat_on = quat.from_degrees(8.0 if pitch is None else pitch, 0.0, 90.0)
+        return _mirrored((x - 0.009, y, z), quat.multiply(flat_on, _WRIST_OUT), "hand_on_side", turn, about)
     if pitch is None:  # the fingers go under its edge
-        return _mirrored((x + 0.004, -0.012, z), (0.0, 28.0, 148.0), "hand_pinch", turn, about)
-    return _mirrored((x - 0.006, max(height + 0.012, 0.052), z), (0.4 * pitch, 0.0, 55.0), "hand_over", turn, about)
+        return _mirrored((x + 0.004, -0.012, z), quat.from_degrees(0.0, 28.0, 148.0), "hand_pinch", turn, about)
+    over_the_rim = x - 0.006, max(height + 0.012, 0.052), z
+    return _mirrored(over_the_rim, quat.from_degrees(0.4 * pitch, 0.0, 55.0), "hand_over", turn, about)
 
 
 def two_handed_grips(thing: Thing) -> list[TwoHandedGrip]:
@@ -68,7 +73,9 @@ def two_handed_grips(thing: Thing) -> list[TwoHandedGrip]:
         # The right hand is at -X of someone whose fingers point along +Z, whichever side the type names.
         x = -math.copysign(x, quat.rotate(quat.from_degrees(*grip.rotation), vec.Z)[2] + 0.1)
         turns = (index * math.tau / count for index in range(count))
-        grips += [_mirrored((x, y, z), grip.rotation, grip.pose, turn, (0.0, 0.0, 0.0)) for turn in turns]
+        grips += [
+            _mirrored((x, y, z), quat.from_degrees(*grip.rotation), grip.pose, turn, (0.0, 0.0, 0.0)) for turn in turns
+        ]
     return grips
 
 

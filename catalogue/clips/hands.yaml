@@ -74,7 +74,7 @@ clips:
     about: Pressed to the side of something large.
     handed: true
     duration: 0.2
-    pose: {rightFingers: [-6, 3, 2], rightThumbMetacarpal: [-30, 0, -4], rightThumbProximal: [0, -4, 0], rightThumbDistal: [0, -4, 0]}
+    pose: {rightFingers: [-12, 3, 2], rightThumbMetacarpal: [-30, 0, -4], rightThumbProximal: [0, -4, 0], rightThumbDistal: [0, -4, 0]}
 
   hand_flat:
     about: On something flat that lies on a surface.
