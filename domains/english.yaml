@@ -77,6 +77,7 @@ readings:
 nouns:
   cup: [coffee, tea, mug, cup of coffee, cup of tea]
   phone: [telephone]
+  sofa: [couch, settee]
   sheet: [paper, page, sheet of paper]
 instead:
   type: [write, do office work]

@@ -14,8 +14,12 @@ verbs:
   - {say: "run to {target:place}", task: (run-to ?actor ?target), about: Runs there.}
   - {say: [wander, wander about, wander around], task: (wander ?actor), ongoing: true, about: "Strolls about in its area, or near where it began."}
   - {say: ["wander in {area:area}", "wander around {area:area}"], task: (wander-in ?actor ?area), ongoing: true, about: Strolls about in that area.}
-  - {say: ["sit on {seat:seat}", "sit down on {seat:seat}"], task: (sit-on ?actor ?seat), action: sit-down, about: "Goes to the seat, draws it out if need be, and sits."}
+  - {say: ["sit on {seat:seat}", "sit down on {seat:seat}", "take a seat on {seat:seat}"], task: (sit-on ?actor ?seat), action: sit-down, about: "Goes to the seat, draws it out if need be, and sits."}
   - {say: ["sit at {furniture:furniture}", "sit down at {furniture:furniture}"], task: (sit-at ?actor ?furniture), action: sit-down, about: Sits on a free seat of that furniture.}
+  - say: ["sit next to {other:agent}", "sit beside {other:agent}", "sit down next to {other:agent}", "sit down beside {other:agent}"]
+    task: (sit-beside ?actor ?other)
+    action: sit-down
+    about: Takes the next place on their seat, or another seat at their table.
   - {say: [sit down, sit, sit back down, take a seat], task: (sit-anywhere ?actor), action: sit-down, counts: (!sit-down ?actor), about: Sits on the nearest free seat.}
   - {say: [stand up, stand, get up], task: (stand-up ?actor), about: Gets up from a seat or from the ground.}
   - {say: [stand on one foot, stand on one leg], task: (stand-on-one-foot ?actor 2), action: stand-on-one-foot, about: "Shifts its weight, and lifts the other foot for 2 s."}

@@ -21,6 +21,7 @@ from animatricks.library.entries import (
 from animatricks.library.features import footprint
 from animatricks.library.fitting import Scale, fit, is_fitted, model_fitting
 from animatricks.library.folder import Written, read_folder
+from animatricks.library.found_slots import markers
 from animatricks.library.gaits import gait_text
 from animatricks.library.joints import Compartment
 from animatricks.library.loading import load_library
@@ -35,6 +36,7 @@ from animatricks.library.modelled import (
     standing,
     upright_meshes,
     with_model,
+    with_one_seat,
 )
 from animatricks.library.moving_parts import Handhold, MovingPart, fixed_boxes, fixed_triangles, moving_parts
 from animatricks.library.objects import (
@@ -64,7 +66,7 @@ from animatricks.library.phrases import (
 from animatricks.library.rigs import forget_models, load_body, load_clip, load_model, load_rig
 from animatricks.library.schema import FORMAT, Entry, Refusal, describe, validated
 from animatricks.library.shapes import bounds, object_model, part_boxes, resized_type
-from animatricks.library.slots import SIT, STAND, Slot
+from animatricks.library.slots import HOLD, PUT, SIT, STAND, Slot
 from animatricks.library.spelling import respelt
 from animatricks.library.values import (
     COLOUR,
@@ -91,9 +93,11 @@ __all__ = [
     "EXAMPLES",
     "FORMAT",
     "HEADROOM",
+    "HOLD",
     "NAMED_IN_A_SCENE",
     "ONE_ARM",
     "ONE_OR_MANY",
+    "PUT",
     "QUANTITIES",
     "SIT",
     "STAND",
@@ -163,6 +167,7 @@ __all__ = [
     "load_model",
     "load_rig",
     "make_phrase",
+    "markers",
     "measured",
     "model_fitting",
     "moved",
@@ -187,5 +192,6 @@ __all__ = [
     "variables_in",
     "with_article",
     "with_model",
+    "with_one_seat",
     "word",
 ]

@@ -85,7 +85,12 @@ def find_seat(voxels: Voxels) -> Vec3 | None:
     if (patch := _seat_patch(voxels)) is None:
         return None
     (left, top, back), (right, _, front) = (corner.tolist() for corner in patch)
-    return (left + right) / 2, top, max(front - 0.25, min(back + 0.16, (back + front) / 2))
+    return (left + right) / 2, top, seat_depth(back, front)
+
+
+def seat_depth(back: float, front: float) -> float:
+    """The z of the hip joints, on a seat that reaches from `back` to `front`."""
+    return max(front - 0.25, min(back + 0.16, (back + front) / 2))
 
 
 def backrest(voxels: Voxels) -> Vec2 | None:

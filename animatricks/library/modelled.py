@@ -18,10 +18,11 @@ from animatricks.core.model.mesh import Mesh, Model
 from animatricks.core.model.skeleton import matrices, world_matrices
 from animatricks.library import features
 from animatricks.library.fitting import Scale, fit, is_fitted
+from animatricks.library.found_slots import find_seats, is_marker, marked_slots, markers
 from animatricks.library.objects import MeasuredType, ObjectType, Shape
 from animatricks.library.rigs import load_model
 from animatricks.library.shapes import resized_type
-from animatricks.library.slots import SIT
+from animatricks.library.slots import SIT, Slot, with_only
 from animatricks.library.voxels import voxelise
 from animatricks.rigging.skeleton import stated_upright, upright
 
@@ -32,6 +33,7 @@ def with_model(kind: ObjectType, path: Path, size: Vec3 | None, source: Source) 
     """The model is stood on the floor, centred, and turned so that its front is +Z."""
     model = load_model(path, source)
     meshes = upright_meshes(model, path)
+    meshes += _upright_markers(model, meshes)
     chosen, stated = model.skeleton.corrected.unit, model.skeleton.stated.unit or 1.0
     scale = Scale(chosen, chosen) if chosen else fit(kind, corners(meshes), stated)
     if not (chosen or size) and scale != Scale(stated, stated):
@@ -52,6 +54,12 @@ def upright_meshes(model: Model, path: Path) -> list[Mesh]:
     if not meshes or not np.ptp(corners(meshes), axis=(0, 1)).any():
         raise InputError("it has no faces", "Export it again with its mesh.", Source(str(path)))
     return [frozen_mesh(_loose(mesh), standing(model, meshes)[None]) for mesh in meshes]
+
+
+def _upright_markers(model: Model, meshes: Sequence[Mesh]) -> list[Mesh]:
+    world = world_matrices(model.skeleton)[:, 0]
+    origins = (standing(model, [frozen_mesh(mesh, world) for mesh in model.meshes]) @ world)[:, :3, 3]
+    return [_loose(mark) for mark in markers(model, meshes, origins)]
 
 
 def standing(model: Model, meshes: Sequence[Mesh]) -> Array:
@@ -119,6 +127,7 @@ def measured(kind: ObjectType, meshes: Sequence[Mesh], name: str, source: Source
     low, high = corners(meshes).min((0, 1)), corners(meshes).max((0, 1))
     origin = (low + high) / 2 * (1, 0, 1) + (0, low[1], 0)
     meshes = moved(meshes, -origin + ((high[0] - low[0]) / 2 * bool(kind.swing), 0, 0))  # a door's is its hinge
+    marks, meshes = list(filter(is_marker, meshes)), [mesh for mesh in meshes if not is_marker(mesh)]
     voxels, fitted = voxelise(corners(meshes)), resized_type(kind, vec.as_tuple(np.maximum(high - low, 1e-4)))
     fields: dict[str, Any] = dict(fitted) | {
         "shape": Shape(tuple(meshes), voxels.boxes()),
@@ -128,13 +137,17 @@ def measured(kind: ObjectType, meshes: Sequence[Mesh], name: str, source: Source
         "holder": None,
         "model": None,
     }
-    if kind.offers(SIT):
+    if marked := marked_slots(marks):
+        uses = {slot.use for slot in marked.values()}
+        fields["slots"] = {name: slot for name, slot in fitted.slots.items() if slot.use not in uses} | marked
+    if not all(slot.from_model for slot in kind.slots.values()):
+        fields["slots"] = kind.slots
+    elif kind.offers(SIT):
         if (seat := features.find_seat(voxels)) is None:
             raise InputError(f"{name} has no level part to sit on", "Check its size and its type.", source)
         highest = voxels.solid & (voxels.high[..., 1] > high[1] - low[1] - 0.04)
         back = 0.0, float(high[1] - low[1]), float(voxels.low[highest][:, 2].min())  # its rear edge, for the fingers
-        first = next(key for key, slot in fitted.slots.items() if slot.use == SIT)
-        slots = fitted.slots | {first: fitted.slots[first].model_copy(update={"at": seat})}
+        slots = with_only(fields["slots"], SIT, "seat", find_seats(voxels, seat, marks, kind.slots_for(SIT)[0]))
         fields |= {"slots": slots, "points": fitted.points | {"back": back}}
     if kind.surfaces:
         fields["surfaces"] = features.find_surfaces(voxels, several=len(kind.surfaces) > 1)
@@ -146,6 +159,13 @@ def measured(kind: ObjectType, meshes: Sequence[Mesh], name: str, source: Source
             _spots(kind, fields["surfaces"][0].at, fields["surfaces"][0].size, aside) if fields["surfaces"] else {}
         )
     return MeasuredType.model_construct(**fields), origin
+
+
+def with_one_seat(kind: MeasuredType) -> MeasuredType:
+    """In the middle of its largest level part."""
+    at = features.find_seat(voxelise(corners(kind.shape.meshes)))
+    seat = Slot.model_construct(use=SIT, at=at, pull=kind.slots_for(SIT)[0].pull)
+    return kind.model_copy(update={"slots": with_only(kind.slots, SIT, "seat", [seat])}) if at else kind
 
 
 def _spots(kind: ObjectType, middle: Vec3, size: tuple[float, float], aside: float) -> dict[str, Vec3]:

@@ -15,13 +15,14 @@ from animatricks.core.model.mesh import Mesh
 from animatricks.library.joints import Compartment, Joint
 from animatricks.library.parts import Part
 from animatricks.library.schema import Entry, Refusal
-from animatricks.library.slots import Shorthand, Slot
+from animatricks.library.slots import HOLD, PUT, SIT, Shorthand, Slot, places_of
 from animatricks.library.values import (
     ONE_OR_MANY,
     Area,
     Degrees,
     File,
     FloorPoint,
+    Length,
     Names,
     Point,
     Range,
@@ -116,6 +117,7 @@ class ObjectType(Entry):
     hands: Annotated[int, Field(ge=1, le=2)] = 1  # that it takes to carry
     holder: Holder | None = None
     facts: Annotated[tuple[Word, ...], ONE_OR_MANY] = ()
+    shortens_to: Length | None = None  # its width where it has no `size`, and no room for its own
     hollow: bool = False  # whether people walk between its parts
     walkable: bool = False  # whether it is part of the ground
     swing: Degrees = 0.0  # how far a door opens, either way, about its own origin
@@ -124,7 +126,21 @@ class ObjectType(Entry):
         return [slot for slot in self.slots.values() if slot.use == use]
 
     def offers(self, use: str) -> bool:
-        return any(slot.use == use for slot in self.slots.values())
+        is_implied = (use == PUT and self.surfaces) or (use == HOLD and (self.grips or self.portable))
+        return bool(is_implied) or any(slot.use == use for slot in self.slots.values())
+
+    def all_slots(self) -> dict[str, Slot]:
+        """One for each user: those of its rows, and then its surfaces and its grips as slots."""
+        tops = [Slot.model_construct(use=PUT, at=each.at, size=each.size) for each in self.surfaces]
+        grips = [Slot.model_construct(use=HOLD, at=each.at) for each in self.grips]
+        grips = grips or [Slot.model_construct(use=HOLD)] * self.portable
+        own = {name: place for key, slot in self.slots.items() for name, place in places_of(key, slot).items()}
+        implied = {f"{name}_{k}": x for name, xs in (("surface", tops), ("grip", grips)) for k, x in enumerate(xs, 1)}
+        return own | {name: slot for name, slot in implied.items() if name not in own}
+
+    @property
+    def seats(self) -> int:
+        return sum(slot.users for slot in self.slots_for(SIT))
 
 
 class WrittenType(ObjectType, Shorthand):

@@ -10,9 +10,9 @@ from animatricks.core.errors import InputError, unknown_name
 from animatricks.library.actions import ONE_ARM
 from animatricks.library.folder import Sections, Written
 from animatricks.library.lookup import Library
-from animatricks.library.objects import ObjectType
+from animatricks.library.objects import ObjectType, Surface
 from animatricks.library.phrases import check_slot_types
-from animatricks.library.slots import inherited_slots
+from animatricks.library.slots import PUT, inherited_slots
 
 
 def inherited(types: dict[str, Written], root: str) -> dict[str, Any]:
@@ -34,8 +34,10 @@ def object_types(written: dict[str, Written]) -> dict[str, ObjectType]:
     for name, kind in inherited(written, "object").items():
         line = [written[ancestor].value for ancestor in reversed(_chain(name, written, "parent", "is"))]
         fields = {field: getattr(kind, field) for field in ObjectType.model_fields}
-        types[name] = ObjectType.model_construct(**fields | {"slots": inherited_slots(line)})
-        types[name] = _with_joints_checked(types[name], written[name])
+        slots = inherited_slots(line)
+        tops = tuple(Surface.model_construct(at=x.at, size=x.size) for x in slots.values() if x.use == PUT)
+        fields |= {"slots": {key: x for key, x in slots.items() if x.use != PUT}, "surfaces": tops or kind.surfaces}
+        types[name] = _with_joints_checked(ObjectType.model_construct(**fields), written[name])
     return types
 
 

@@ -89,6 +89,7 @@ def resized_type(object_type: ObjectType, size: Vec3) -> ObjectType:
     old = object_type
     changes = {
         "parts": tuple(p.model_copy(update={"at": scaled(p.at), "stretch": scaled(p.stretch)}) for p in old.parts),
+        "shortens_to": None,
         "points": {name: scaled(point) for name, point in old.points.items()},
         "slots": {name: resized_slot(slot, scaled, beside) for name, slot in old.slots.items()},
         "joints": {name: resized_joint(joint, scaled) for name, joint in old.joints.items()},

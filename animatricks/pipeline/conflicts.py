@@ -140,6 +140,8 @@ def _object_change(old: Placement, new: Placement) -> str | None:
         return "has changed its size"
     if math.dist(old.position, new.position) > _SAME or abs((old.heading - new.heading + 180) % 360 - 180) >= 1:
         return "has moved"
+    if old.seats not in (1, new.seats):
+        return f"seated {old.seats}, and now seats {new.seats}"
     is_same = len(old.measures) == len(new.measures) and np.allclose(old.measures, new.measures, atol=_SAME)
     return "has changed its shape" if old.measures and not is_same else None
 

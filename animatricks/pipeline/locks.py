@@ -42,6 +42,7 @@ class Placement:
     size: Vec3
     type: str | None = None
     measures: tuple[float, ...] = ()  # of its form, in metres and radians
+    seats: int = 1  # how many it seats. Before locks said so, nothing seated more
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from animatricks import formats
 from animatricks.core.errors import Source, warn
 from animatricks.core.model.resampling import at_rate
 from animatricks.core.model.shot import Shot
-from animatricks.pipeline import conflicts, first_format, locks, restaged
+from animatricks.pipeline import conflicts, first_format, locks, restaged, snapshot
 from animatricks.pipeline.baking import Baked, bake_staged, check_shots, check_size
 from animatricks.pipeline.choices import Choices, checked_fps
 from animatricks.pipeline.cutting import cut, shot_named
@@ -62,6 +62,8 @@ def _say_what_plays(scene: Scene, index: Index, take: int, seed: int) -> None:
 
 def cast(scene: Scene, choices: Choices) -> Casting:
     index = None if choices.unlocked else locks.read_index(scene.path)
+    if index and index.locked:
+        scene = snapshot.as_approved(scene, index)
     own_seed = index.seed if index and choices.seed is None else choices.seed
     seed = scene.seed if own_seed is None else own_seed
     take, fps = choices.take or _usual_take(index), checked_fps(choices.fps) or scene.fps

@@ -15,7 +15,7 @@ from animatricks.library import SIT
 from animatricks.pipeline import conflicts, locks, restaged, snapshot, ties
 from animatricks.pipeline.locks import Answered, Record, Sighting
 from animatricks.scene import Cue, Scene
-from animatricks.simulation import Claim, Performance, Read, Staged
+from animatricks.simulation import Claim, Performance, Read, Staged, slot_claims
 from animatricks.world import SPOT, girth, owner_of, placings_in
 
 Use = tuple[float, float, str]  # from when to when, and by whom
@@ -33,11 +33,11 @@ def _things_named(staged: Staged, performance: Performance) -> Iterable[tuple[st
 
 
 def uses_of(staged: Staged) -> dict[str, list[Use]]:
-    """Of each prop and seat that somebody moves or sits on, in order."""
+    """Of each thing that somebody moves, and each seat for one, in order."""
     uses: dict[str, list[Use]] = {}
     for performance in staged.performances.values():
         for key, first, last in _things_named(staged, performance):
-            if key in staged.world.things and (key in performance.objects or staged.world.things[key].spec.offers(SIT)):
+            if key in staged.world.things and (key in performance.objects or staged.world.things[key].spec.seats == 1):
                 uses.setdefault(key, []).append((first, last, performance.actor))
     return {key: sorted(own) for key, own in uses.items()}
 
@@ -51,6 +51,8 @@ def record_of(scene: Scene, staged: Staged, shot: Shot, performance: Performance
             if turn[0][2] == name and (things[key].spec.portable or things[key].spec.offers(SIT)):
                 until = None if turn is turns[-1] and key in kept else max(last for _, last, _ in turn)
                 claims.append(Claim(key, turn[0][0], until, before[0][2].lower() if before else None))
+    for key in (key for key in sorted(staged.reservations) if key in things and key not in uses):
+        claims += slot_claims(staged.reservations, key, name.lower())
     exchanges: dict[str, str] = {}
     for key in performance.objects:
         holders = [

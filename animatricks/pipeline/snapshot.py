@@ -14,9 +14,9 @@ import numpy as np
 from animatricks.core import files
 from animatricks.core.maths import Array, vec
 from animatricks.core.model.mesh import Mesh
-from animatricks.library import SIT, STAND, MeasuredType, corners, load_body
+from animatricks.library import SIT, STAND, MeasuredType, bounds, corners, load_body
 from animatricks.pipeline.locks import Index, ModelFiles, Placement
-from animatricks.scene import Character, Scene
+from animatricks.scene import Character, Scene, shortened
 from animatricks.world import Thing, World, heading_of
 
 
@@ -33,6 +33,17 @@ def with_the_set(index: Index, scene: Scene, world: World) -> Index:
     )
 
 
+def as_approved(scene: Scene, index: Index) -> Scene:
+    """What seated one when it was approved still does, as a bench or a couch's model did in earlier releases."""
+    objects = dict(scene.objects)
+    for name, old in index.objects.items():
+        if old.seats == 1 and name in objects and objects[name].spec.seats > 1:
+            short = shortened(objects[name].spec)
+            if np.allclose(np.ptp(bounds(short), axis=0), old.size, atol=0.005):
+                objects[name] = replace(objects[name], spec=short)
+    return replace(scene, objects=objects)
+
+
 def ground_triangles(meshes: Iterable[Mesh]) -> Array:
     """(F, 3 corners, 3), as exact as a .glb holds them."""
     return corners(own).astype(np.float32) if (own := list(meshes)) else np.zeros((0, 3, 3), np.float32)
@@ -46,6 +57,7 @@ def _placement(scene: Scene, world: World, key: str) -> Placement:
         vec.as_tuple((thing.bounds[1] - thing.bounds[0]).round(3)),
         scene.objects[thing.name].type if thing.name in scene.objects else None,
         tuple(np.round(_measures(thing), 4).tolist()),
+        thing.spec.seats,
     )
 
 

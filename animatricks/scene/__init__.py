@@ -16,6 +16,7 @@ from animatricks.scene.data import (
 )
 from animatricks.scene.english import clock, listed
 from animatricks.scene.reading import read_scene, scene_library
+from animatricks.scene.shortening import shortened
 from animatricks.scene.shots import check_units
 
 __all__ = [
@@ -36,4 +37,5 @@ __all__ = [
     "listed",
     "read_scene",
     "scene_library",
+    "shortened",
 ]

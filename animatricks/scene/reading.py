@@ -29,6 +29,7 @@ from animatricks.scene.places import with_place
 from animatricks.scene.schema import ObjectEntry, SceneFile
 from animatricks.scene.script import Prose, Roles, open_scene, read_script
 from animatricks.scene.sets import Set, read_ground, read_set
+from animatricks.scene.shortening import shortened_to_fit
 from animatricks.scene.shots import read_shots
 
 _UNDER_WAY = 9.0  # seconds of lead-in, when a sentence says `already` and the scene gives none
@@ -44,6 +45,10 @@ def read_scene(path: Path) -> Scene:
     reader = _Reader(document, written, library, built)
     objects = built.objects | {name: reader.scene_object(name, entry) for name, entry in written.objects.items()}
     _check_supports(objects, document)
+    locations = built.locations | {
+        name: Location(name, at, document.source("locations", name)) for name, at in written.locations.items()
+    }
+    objects = shortened_to_fit(objects, locations)
     cast = reader.cast(objects, by_first_names=prose is not None)
     roles = Roles(library, cast)
     cast = [
@@ -61,8 +66,7 @@ def read_scene(path: Path) -> Scene:
         duration=written.duration,
         seed=written.seed,
         library=library,
-        locations=built.locations
-        | {name: Location(name, at, document.source("locations", name)) for name, at in written.locations.items()},
+        locations=locations,
         objects=objects,
         characters={each.name: each for each in cast},
         events=script.events,

@@ -27,6 +27,7 @@ from animatricks.library import (
     fold,
     front_of,
     load_model,
+    markers,
     measured,
     moved,
     standing,
@@ -83,6 +84,8 @@ def read_set(entry: SetEntry, library: Library, source: Source) -> Set:
     empties = [node for node in empties if world[node, 1, 3] < HEADROOM]  # not the lamps
     spelt = dict(zip([*groups, *empties], distinct((_plain(names[node]) for node in (*groups, *empties)), str.lower)))
 
+    for mark in (each for each in markers(model, meshes, world[:, :3, 3]) if owners[each.node] in groups):
+        groups[owners[mark.node]].append(replace(mark, node=0))
     groups = fitted_in_place(groups, kinds, spelt, entry.model) if is_free else groups
     objects = [
         _object(spelt[node], types[node] or OBSTACLE, own, world[node], library, source) for node, own in groups.items()

@@ -2,10 +2,11 @@
 
 from animatricks.simulation.cast import animal_body
 from animatricks.simulation.crowd_sampling import drawn
-from animatricks.simulation.locked import Claim, Locked, pinned
+from animatricks.simulation.locked import Locked, pinned
 from animatricks.simulation.performance import Performance, Read, WorldDelta
 from animatricks.simulation.plan_choice import PlannedDirective, plan_scene
 from animatricks.simulation.repertoire import load_repertoire
+from animatricks.simulation.reservations import Claim, slot_claims
 from animatricks.simulation.scheduler import Scheduler, Staged, stage
 from animatricks.simulation.setup import Setup, empty_set, set_up
 from animatricks.simulation.spawning import warn_of_move
@@ -27,6 +28,7 @@ __all__ = [
     "pinned",
     "plan_scene",
     "set_up",
+    "slot_claims",
     "stage",
     "warn_of_move",
 ]

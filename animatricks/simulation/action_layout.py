@@ -16,11 +16,11 @@ from animatricks.core.errors import AnimatricksError, InputError, NoPlanError
 from animatricks.core.layout import stock_folder
 from animatricks.core.lookups import noting
 from animatricks.core.model.shot import TimedAction
-from animatricks.library import SIT
 from animatricks.planning import State
 from animatricks.simulation import cues, names
 from animatricks.simulation.agent import Agent, Goal
 from animatricks.simulation.performance import Read
+from animatricks.simulation.reservations import Use, reserve_for_action
 from animatricks.simulation.riding import pushed_tracks, with_riders
 from animatricks.simulation.state import Simulation
 from animatricks.world import APART, SPOT, Blocked, Person, World, bulk_of, leaving, person_after
@@ -48,8 +48,12 @@ class LaidAction:
     spans: dict[str, list[Span]]
     states: dict[str, CharacterState]
     world: World
-    in_use: frozenset[str]
+    uses: tuple[Use, ...]  # the things that it moves, and the slots that it gets on or off
     reads: tuple[Read, ...]
+
+    @property
+    def moved(self) -> list[str]:
+        return [thing for thing, slot in self.uses if slot is None]
 
 
 def lay_out(
@@ -94,21 +98,16 @@ def lay_out(
     reads = tuple(Read(name, now, timeline.end) for name in sorted(named))
     after, pushed = sim.world.at(ended), pushed_tracks(world, start, timeline)
     rolling = (*(x for x in after.pushed if x.gone > now), *(x for tracks in pushed.values() for x in tracks))
-    laid = LaidAction(
-        timeline.end, spans, states, replace(after, pushed=rolling), _used_by(world, spans, attempt.args), reads
-    )
+    laid = LaidAction(timeline.end, spans, states, replace(after, pushed=rolling), _used_by(world, spans, named), reads)
     _check_room(sim, laid, world.people, pushed, now)
     return laid
 
 
-def _used_by(world: World, spans: Mapping[str, list[Span]], args: tuple[str | float, ...]) -> frozenset[str]:
-    """The things that an action moves, and the seat that it gets onto or off."""
+def _used_by(world: World, spans: Mapping[str, list[Span]], named: set[str]) -> tuple[Use, ...]:
     channels = {channel for own in spans.values() for span in own for channel in span.channels}
-    used = {channel.removeprefix(PROP) for channel in channels if channel.startswith(PROP)}
-    if position_of("hips") in channels:
-        named = (str(arg).lower() for arg in args)
-        used |= {name for name in named if name in world.things and world.things[name].spec.offers(SIT)}
-    return frozenset(used)
+    moved = [(channel.removeprefix(PROP), None) for channel in sorted(channels) if channel.startswith(PROP)]
+    under = sorted(named & world.reservations.keys()) if position_of("hips") in channels else []
+    return *moved, *((x, slot) for x in under for slot, each in world.holders(x).items() if each.holder in spans)
 
 
 def _check_room(
@@ -139,7 +138,7 @@ def _check_room(
         # Its way was planned round those who stand still.
         if any(x.end > now and track.meets(x, APART) is not None for x in passing):
             raise Blocked()
-    for name in sorted(laid.in_use - pushed.keys()):
+    for name in (name for name in laid.moved if name not in pushed):
         if not sim.world.things[name].spec.portable:
             _check_furniture(sim.world, laid, name, {x: y for x, y in others.items() if x not in movers}, now)
 
@@ -170,7 +169,8 @@ def _check_furniture(before: World, laid: LaidAction, name: str, others: Mapping
 
 def commit(sim: Simulation, agent: Agent, attempt: Attempt, laid: LaidAction, now: float) -> None:
     goal, is_pause = attempt.goal, len(laid.spans) == 1 and not laid.spans[agent.key] and not attempt.also
-    sim.move_things(laid.world, laid.in_use, now, agent)
+    sim.move_things(laid.world, laid.moved, now, agent)
+    reserve_for_action(sim, agent, laid.uses, now, laid.end)
     for key, state in laid.states.items():
         each = sim.agents[key]
         moved = math.dist(state.root[0], each.state.root[0]) > 0.02
@@ -178,7 +178,6 @@ def commit(sim: Simulation, agent: Agent, attempt: Attempt, laid: LaidAction, no
         each.spans += laid.spans[key]
         each.reads += laid.reads
         each.settle(state)
-        each.in_use = laid.in_use
         each.start_action(laid.end, goal if is_pause else None)
         args = tuple(agent.name if arg == each.name else arg for arg in attempt.args)
         spells = tuple(f"{x.controller} {x.outcome}" for own in recordings(laid.spans[key]) for x in own.spells)

@@ -127,7 +127,6 @@ class Agent:
     rounds: int = 0  # of background work
     status: Status = field(default_factory=lambda: Waiting(0.0))
     hold_up: HoldUp | None = None
-    in_use: frozenset[str] = frozenset()  # the things that its latest action keeps to itself until it ends
     threatened_at: float = math.inf  # when a hero comes through where it stands
     calls: list[Stimulus] = field(default_factory=list)  # the earliest first
     noticed: list[Fact] = field(default_factory=list)  # since its last command

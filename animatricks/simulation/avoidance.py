@@ -21,6 +21,7 @@ from animatricks.scene import listed
 from animatricks.simulation.action_layout import Attempt, LaidAction, ahead_in_queue, commit, lay_out
 from animatricks.simulation.agent import Agent, Goal
 from animatricks.simulation.names import ENGAGES, STEP_ASIDE
+from animatricks.simulation.reservations import busy_until
 from animatricks.simulation.state import Simulation
 from animatricks.world import APART, Blocked, find_route, flat, girth
 
@@ -51,9 +52,8 @@ def act(sim: Simulation, agent: Agent, attempt: Attempt, now: float) -> Yielding
         else:
             agent.retry_at(partner.state.time)
         return
-    others = (each for each in sim.agents.values() if each.key not in laid.states)
-    if handed_over := [each.state.time for each in others if each.in_use & laid.in_use and each.state.time > now]:
-        agent.retry_at(max(handed_over))
+    if (free_at := busy_until(sim, laid.uses, laid.states)) > now:
+        agent.retry_at(free_at)
     elif agent.threatened_at < laid.end + HERO_WARNING and laid.spans[agent.key] and _stays(agent, laid):
         clear_for_hero(sim, agent, now)
     else:

@@ -15,23 +15,11 @@ from animatricks.planning import State, as_fact
 from animatricks.scene import Scene, Trigger, Variety
 from animatricks.simulation.names import GETTING_THERE
 from animatricks.simulation.performance import Performance, WorldDelta
+from animatricks.simulation.reservations import Claim
 from animatricks.world import Person, World, move
 from animatricks.world.navigation import Track
 
 _DOOR_OPENS = 2.0  # seconds
-
-
-@dataclass(frozen=True)
-class Claim:
-    """A prop or a seat that a locked character needs as it was. Times are on the simulation's clock."""
-
-    thing: str  # in lower case
-    time: float  # when it first uses it
-    until: float | None  # None for good
-    after: str | None  # whoever else used it last before that, and may again
-
-
-Kept = dict[str, tuple[str, Claim]]  # things, each with who needs it
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,14 +70,6 @@ def with_delta(world: World, delta: WorldDelta) -> World:
             **{x: Track(delta.time, world.middle_of(x)[::2], delta.time + _DOOR_OPENS) for x in opened},
         },
     )
-
-
-def withheld(locked: Iterable[Locked], agent: str, now: float) -> Kept:
-    """The things that a character must leave alone for now."""
-    claims = ((each.performance.actor, claim) for each in locked for claim in each.claims)
-    pending = [(name, claim) for name, claim in claims if claim.until is None or now < claim.until]
-    first = {claim.thing: (name, claim) for name, claim in sorted(pending, key=lambda each: -each[1].time)}
-    return {thing: (name, x) for thing, (name, x) in first.items() if x.after != agent or now >= x.time}
 
 
 def without(facts: State, things: Collection[str]) -> State:

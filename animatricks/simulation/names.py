@@ -7,6 +7,8 @@ TIDY_UP, RESUME, GIVE_UP, ATTEND = "tidy-up", "pick-up-again", "give-up", "atten
 BUSY_WITH, ENGAGES, COMMANDED = "busy-with", "engages", "commanded"
 LOW = "low"
 ABSENT, CAME_BY = "absent", "came-by"
+RESERVES = "reserves"
+ON_A_SEAT = ("heading-for", "sitting")  # each says the same as (reserves ?who ?seat sit)
 # A2A definitions
 START_SEATED, STEP_ASIDE, RIDE_ALONG = "start-seated", "step-aside", "ride-along"
 # Operators that are only getting into position, unless a directive has nothing else

@@ -23,12 +23,13 @@ from animatricks.simulation.executor import Late, take_turn
 from animatricks.simulation.locked import Locked, deltas_of, pinned, time_of
 from animatricks.simulation.performance import Performance
 from animatricks.simulation.repertoire import Repertoire
+from animatricks.simulation.reservations import reserve_for_lock
 from animatricks.simulation.setup import set_up, start_seat
 from animatricks.simulation.spawning import enter
 from animatricks.simulation.state import Simulation
 from animatricks.simulation.state_machine_agent import heed, look_out, pass_on
 from animatricks.simulation.unfinished import report_undone
-from animatricks.world import Person, World
+from animatricks.world import Person, Reservations, World
 
 _CHECKPOINTS = 2.0  # seconds apart, where a timed cue may send the simulation back
 _OVERTIME = 90.0  # seconds past the end for which a late directive is followed, to learn how late it is
@@ -46,6 +47,7 @@ class Staged:
     clips: frozenset[str]  # all that had a say, if only in a choice
     events: tuple[Event, ...]  # with their references settled
     happened: dict[Trigger, float]  # when, of those that cues wait for
+    reservations: Reservations
 
     @property
     def lead_in(self) -> float:
@@ -147,6 +149,7 @@ class Scheduler:
             sim.repertoire.clips.asked_for,
             self._setup.events,
             sim.happened,
+            sim.reservations,
         )
 
     def _next_turn(self) -> Turn:
@@ -211,6 +214,8 @@ def _bring_in(sim: Simulation, locked: dict[str, Locked]) -> None:
     """They have their space and their things before anyone else enters."""
     sim.locked, sim.deltas = locked, deltas_of(sim.scene, locked.values())
     sim.people.update({key: each.person for key, each in locked.items()})
+    for key, each in locked.items():
+        reserve_for_lock(sim, key, each.claims)
     times = {trigger: time_of(trigger, sim.scene, locked) for trigger in sim.watched if locked}
     sim.happened.update({trigger: time for trigger, time in times.items() if time < math.inf})
     while sim.deltas and sim.deltas[0].time <= 0:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections import Counter
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -14,7 +15,7 @@ from animatricks.core.maths import Array, Vec3, vec
 from animatricks.core.model.terrain import Terrain
 from animatricks.library import SIT, MeasuredType, bounds, corners, moved, object_model
 from animatricks.planning import Fact
-from animatricks.scene import Character, Event, Scene, SceneObject
+from animatricks.scene import Character, Event, Scene, SceneObject, listed
 from animatricks.simulation.names import ABSENT, CAME_BY
 from animatricks.simulation.references import References
 from animatricks.world import (
@@ -33,6 +34,7 @@ from animatricks.world.navigation import Obstacle, drops
 
 START = "-start"  # after a character's name: the location where it starts, if the scene names none
 _EASY_REACH, _FAR_REACH = 0.4, 0.75  # metres ahead of a user, and from there
+_LEG_ROOM = 0.6  # metres that a seat for several stands back from its place, since nobody draws it out
 _SEAT_FRONT = 0.22  # metres that a seat may reach beyond its place at furniture; a deeper one stands further out
 
 
@@ -157,6 +159,7 @@ class _Dresser:
         heading = heading_of(self.world.frame(owner)[1]) + math.radians(spot.facing)
         position = vec.as_tuple(self.world.point_on(owner, (spot.at[0], 0.0, spot.at[1])))
         overhang = max(float(self.things[key].bounds[1][2]) - _SEAT_FRONT, 0.0)
+        overhang += _LEG_ROOM * self.things[key].is_shared
         position = vec.as_tuple(position - vec.turn((0.0, 0.0, overhang), heading))
         pose = upright(position, heading if facing is None else facing)
         self.things[key] = replace(self.things[key], station=(owner, pose))
@@ -187,7 +190,9 @@ class _Dresser:
         having = {"portable": spec.portable, "has-surface": spec.surfaces, "has-seat": spec.offers(SIT)}
         having["two-handed"] = spec.portable and spec.hands == 2
         facts += [(name, key) for name, value in having.items() if value]
-        facts += [("offers", key, use) for use in dict.fromkeys(slot.use for slot in spec.slots.values())]
+        places = Counter(slot.use for slot in self.things[key].slots.values())
+        facts += [("offers", key, use) for use in places]
+        facts += [("capacity", key, use, float(count)) for use, count in places.items() if count > 1]
         facts += [("on", key, support), ("belongs-on", key, support)] if support else []
         facts += [("seat-at", key, station[0])] if station else []
         return facts + ([("tucked", key)] if is_tucked(self.world, key) else [])
@@ -279,8 +284,10 @@ def _character_facts(scene: Scene, character: Character, dresser: _Dresser, know
         place = place if character.placed or is_named else OFFSTAGE
     facts.append(("at", key, place))
     if seat := start_seat(character, world):
-        if sitter := next((fact[1] for fact in known if fact[0] == "sitting" and fact[2] == seat), None):
-            cause = f"{sitter} and {character.name} both start on {character.at}"
+        sitters = [str(fact[1]) for fact in known if fact[0] == "sitting" and fact[2] == seat]
+        if len(sitters) >= (seats := world.things[seat].spec.seats):
+            who = listed([*sitters, character.name])
+            cause = f"{who} {'both' if seats == 1 else 'all'} start on {character.at}, which seats {seats}"
             raise InputError(cause, "Start one of them somewhere else.", character.source)
         facts.append(("sitting", key, seat))
     facts += [("roams", key, character.variety.area.lower())] if character.variety.area else []

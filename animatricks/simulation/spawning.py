@@ -9,10 +9,12 @@ from animatricks.animation.anims import CharacterState, presence_span
 from animatricks.animation.timeline import Presence, Timeline
 from animatricks.core.errors import AnimatricksError, warn
 from animatricks.core.maths import Vec2, vec
+from animatricks.library import SIT
 from animatricks.scene import Character, Directive
 from animatricks.simulation.agent import Agent, CuedGoals, Goal
 from animatricks.simulation.cast import cast_performer, chance, working_side
 from animatricks.simulation.names import START_SEATED, WAIT
+from animatricks.simulation.reservations import reserve_slot
 from animatricks.simulation.setup import START, start_position, start_seat
 from animatricks.simulation.state import Simulation
 from animatricks.world import (
@@ -21,10 +23,10 @@ from animatricks.world import (
     Stand,
     World,
     flat,
-    heading_of,
     nearest_free,
     obstacle_at,
     person_at,
+    slot_for,
     stand_for,
     stand_in_area,
 )
@@ -66,7 +68,9 @@ def _place(sim: Simulation, agent: Agent, character: Character) -> None:
         agent.settle(state.after(away))
         return
     if seat := start_seat(character, world):
-        start = replace(state, first_heading=heading_of(world.frame(seat)[1]), setting=replace(world, people={}))
+        reserve_slot(sim, agent, seat, SIT, 0.0)
+        world = replace(world, people={}, reservations=sim.reservations)
+        start = replace(state, first_heading=slot_for(world, state, seat, SIT).heading, setting=world)
         timeline = sim.repertoire.program.action(START_SEATED, [seat]).lay_out(start)
         agent.spans += timeline.spans
         sim.move_things(sim.world.at(start.after(timeline)), [seat], 0.0, agent)

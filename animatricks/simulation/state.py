@@ -15,14 +15,15 @@ from animatricks.planning import Action, Fact, Plan, Planner, State
 from animatricks.scene import Event, Scene, Trigger, clock
 from animatricks.simulation.agent import Agent, Goal
 from animatricks.simulation.checkpoints import KEPT, Checkpoint
-from animatricks.simulation.locked import Kept, Locked, with_delta, withheld, without
+from animatricks.simulation.locked import Locked, with_delta, without
 from animatricks.simulation.names import ABSENT, REACT
 from animatricks.simulation.performance import WorldDelta
 from animatricks.simulation.plan_choice import choose_plan
 from animatricks.simulation.references import References
 from animatricks.simulation.repertoire import Repertoire
+from animatricks.simulation.reservations import Kept, follow_facts, kept_for_locks, say_if_full
 from animatricks.simulation.setup import distances
-from animatricks.world import Person, World, leaving, person_after
+from animatricks.world import Person, Reservations, World, leaving, person_after
 
 
 @dataclass(eq=False)
@@ -45,6 +46,7 @@ class Simulation:
     pressed: tuple[str, ...] = ()  # those who are trying out a way through someone who is to leave
     locked: Mapping[str, Locked] = field(default_factory=dict)
     deltas: list[WorldDelta] = field(default_factory=list)  # of the locked, and still to come
+    reservations: Reservations = field(default_factory=dict)
     rescheduled: set[str] = field(default_factory=set, metadata=KEPT)  # agents whose next turn may have moved
 
     @property
@@ -97,7 +99,15 @@ class Simulation:
     def seen_by(self, agent: Agent, now: float) -> World:
         people = {key: person for key, person in self.people.items() if key != agent.key and not person.has_left(now)}
         here = frozenset(str(fact[2]) for fact in self.facts.matching("at") if fact[1] == agent.key)
-        return replace(self.world, people=people, actor=agent.key, here=here, now=now, until=self.end + 1)
+        return replace(
+            self.world,
+            people=people,
+            reservations=self.reservations,
+            actor=agent.key,
+            here=here,
+            now=now,
+            until=self.end + 1,
+        )
 
     def show(self, agent: Agent, began: float) -> None:
         """Let the others know of its latest action."""
@@ -130,7 +140,8 @@ class Simulation:
         now = max(agent.free_at, agent.state.time)
         if away := {key for key in self.travellers if key != agent.key and self.is_away(key, now)}:
             facts = without(facts, away)
-        kept = withheld(self.locked.values(), agent.key, now)
+        kept, reserved = kept_for_locks(self, agent, now)
+        facts = facts.changed(reserved) if reserved else facts
         allowed = without(facts, kept) if kept else facts
 
         def plan(task: Fact) -> Plan:
@@ -146,6 +157,7 @@ class Simulation:
             try:
                 return choose(allowed)
             except NoPlanError as refusal:
+                say_if_full(self, agent, task, refusal, now)
                 return self._despite_locks(refusal, task, kept, facts, choose)
 
         with noting(agent.queries):
@@ -163,8 +175,8 @@ class Simulation:
                 if not (wanted := [item for action in changing for item in action.args if item in kept]):
                     return found
         if wanted:
-            (owner, claim), thing = kept[str(wanted[0])], self.spelt.get(str(wanted[0]), wanted[0])
-            since = clock(max(claim.time - self.scene.lead_in, 0))
+            claim, thing = kept[str(wanted[0])], self.spelt.get(str(wanted[0]), wanted[0])
+            owner, since = self.spelt[claim.holder], clock(max(claim.start - self.scene.lead_in, 0))
             refusal.cause += f": {owner} is locked, and has {thing} from {since}"
             refusal.remedy = f"Use something else, or unlock {owner} with `animatricks retake`."
         elif fixed := [self.spelt[str(item)] for item in task[2:] if item in self.locked]:
@@ -206,13 +218,15 @@ class Simulation:
 
     def change(self, facts: State, now: float, by: Agent | None = None) -> None:
         """New facts are a new chance for whoever is stuck, and for the events that still call for someone."""
-        if facts != self.facts:
+        before, self.facts = self.facts, facts
+        if facts != before:
+            added, deleted = tuple(facts.since(before)), tuple(before.since(facts))
             if by:
-                by.deltas.append(WorldDelta(now, tuple(facts.since(self.facts)), tuple(self.facts.since(facts))))
+                by.deltas.append(WorldDelta(now, added, deleted))
+            follow_facts(self, (*deleted, *added), now)
             for agent in self.agents.values():
                 if agent.idle and not agent.blockers and (agent.goals or agent.reactions):
                     agent.wake(now)
-        self.facts = facts
         self.unanswered = [event for event in self.unanswered if event.fact in facts and not self._offer(event, now)]
 
     def _offer(self, event: Event, now: float) -> bool:

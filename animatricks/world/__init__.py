@@ -9,9 +9,11 @@ from animatricks.world.grips import easiest_grip, grips_of, held_pose, strain
 from animatricks.world.joints import joint_place, joint_value, owner_of, part_key, part_named, parts_of
 from animatricks.world.lifting import find_floor_spot, load_in_hands, stand_square_to, with_room_for_load
 from animatricks.world.people import APART, Blocked, Person, bulk_of, girth, leaving, person_after, root_path
+from animatricks.world.reservation import Purpose, Reservation, Reservations
 from animatricks.world.routes import find_route
-from animatricks.world.seats import handhold, is_tucked, shift_in, shift_out, sitting
-from animatricks.world.slots import PlacedSlot, slot_for, slots_of
+from animatricks.world.seats import SEAT_CONTACTS, handhold, is_tucked, shift_in, shift_out, sitting
+from animatricks.world.slot_choice import choose_slot
+from animatricks.world.slots import PlacedSlot, reserved_slot, slot_for, slots_of
 from animatricks.world.standing import (
     CONVERSATION,
     Stand,
@@ -41,6 +43,7 @@ __all__ = [
     "CONVERSATION",
     "OFFSTAGE",
     "RUN_UP",
+    "SEAT_CONTACTS",
     "SPOT",
     "Blocked",
     "BodyOutline",
@@ -49,6 +52,9 @@ __all__ = [
     "Person",
     "PlacedSlot",
     "Placing",
+    "Purpose",
+    "Reservation",
+    "Reservations",
     "SceneGraph",
     "Stand",
     "Thing",
@@ -61,6 +67,7 @@ __all__ = [
     "bulk_of",
     "carried_pose",
     "carrying_grip",
+    "choose_slot",
     "easiest_grip",
     "easiest_two_handed",
     "find_floor_spot",
@@ -94,6 +101,7 @@ __all__ = [
     "placings_in",
     "push_manoeuvres",
     "pushing_place",
+    "reserved_slot",
     "room_from_people",
     "root_path",
     "shift_in",

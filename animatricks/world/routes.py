@@ -19,6 +19,7 @@ from animatricks.world.things import World
 
 _SIZES = 0.02  # metres between the girths that routes are planned for, so that a crowd shares its roadmaps
 _CORNER_CUT = 0.11  # metres, for a turn of 60°
+_IN_THE_ROW = 1.6  # metres from a sitter, within which its neighbours' ways begin and end
 _DETOUR = 3.0  # metres that are worth walking to avoid a squeeze
 
 
@@ -47,9 +48,19 @@ def _over_hurdles(world: World, body: Body, start: Vec2, goal: Vec2, radius: flo
     return []
 
 
+def _sharing_a_seat(world: World, *ends: Vec2) -> set[str]:
+    """Those who sit on a seat for several, beside an end of a way. Their legs are gone round."""
+    shared = (name for name in world.reservations if name in world.things and world.things[name].is_shared)
+    users = {each.holder for name in shared for each in world.holders(name).values()}
+    sitters = (name for name in users if name in world.people and world.people[name].seated)
+    return {x for x in sitters if min(math.dist(world.people[x].track.last, end) for end in ends) < _IN_THE_ROW}
+
+
 def find_route(world: World, body: Body, start: Vec2, goal: Vec2, wider: float = 0.0) -> list[Vec2]:
     """Round the furniture, and round the people to be avoided too where there is a way. `wider` is for two abreast."""
     world = replace(world, barred=True) if body.plan is QUADRUPED else world
+    if sitters := _sharing_a_seat(world, start, goal):
+        world = replace(world, avoided=world.avoided | sitters)
     radius, floor = _SIZES * round((girth(body) + wider) / _SIZES), world.floor()
     comfort = radius + 0.25
     if way := _over_hurdles(world, body, start, goal, radius, comfort):

@@ -8,11 +8,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from animatricks.animation.ik import relative, two_bone
-from animatricks.core.errors import InputError
 from animatricks.core.maths import Array, Vec3, quat, vec
 from animatricks.core.model.body import Body
 from animatricks.library import SIT
 from animatricks.world.people import girth
+from animatricks.world.slots import PlacedSlot, slots_of
 from animatricks.world.things import World, heading_of
 
 _SINK = 0.006  # metres that a sitter presses into the seat
@@ -33,17 +33,26 @@ _BELLY_ROOM = 0.15  # arms, from the belly to the furniture
 _FIRM = 0.6  # of a thigh's radius; the rest may press on the underside of a desk
 _FURTHER_IN = 0.08  # metres that a slight body may sit nearer the furniture than the seat's own sitting place
 _TURNING_ROOM = 0.02  # metres
+_LAP = 0.23  # metres to each side of a slot, within which a seat's edge meets the legs
+_SLAT_GAP = 0.08  # metres; a wider gap ends a seat
 _MOST_PULLS, _DRAW_STEP = 1.6, 0.01  # times a seat's own `pull`; metres between the distances that are tried
 
 
 @dataclass(frozen=True)
 class Sitting:
     hips: Vec3  # the hips joint, in the world
-    leaning: Vec3  # the same while the trunk leans out over the feet
+    hips_leaning: Vec3  # the same while the trunk leans out over the feet
     feet: Vec3  # the root
     heading: float
     perch: float  # metres forward of the seat's own sitting place
     dangle: Vec3  # from where the feet stood to where they hang; zero if they stay on the floor
+
+    @property
+    def feet_seated(self) -> Vec3:
+        return vec.as_tuple(np.add(self.feet, self.dangle))
+
+
+SEAT_CONTACTS = ("hips", "hips_leaning", "feet", "feet_seated")  # of a Sitting
 
 
 def _hips_joint(body: Body, between_hips: Vec3, turn: Array, top: float) -> Array:
@@ -54,13 +63,23 @@ def _hips_joint(body: Body, between_hips: Vec3, turn: Array, top: float) -> Arra
     return np.asarray(placed[:, 0])
 
 
-def sitting(world: World, body: Body, name: str) -> Sitting:
-    thing = world.thing(name)
-    if not thing.spec.offers(SIT):
-        raise InputError(f"{thing.name} is nothing to sit on", "Choose a seat, or give its type a slot to sit on.")
-    x, top, z = thing.spec.slots_for(SIT)[0].at
-    low, high = thing.boxes
-    edge = float(high[2, (high[1] > top - 0.06) & (low[1] < top)].max(initial=z))
+def _edge_and_back(boxes: Array, at: Vec3, turn: float) -> tuple[float, bool]:
+    """The z of a seat's front edge, and whether it has a back. `at` is in its thing's space turned back by `turn`."""
+    (x, top, edge), (low, high) = at, boxes
+    if turn:
+        corners = [vec.turn(vec.stack(a[0], b[1], b[2]), -turn) for a in boxes for b in boxes]
+        low, high = np.min(corners, 0), np.max(corners, 0)
+    in_line = (low[0] < x + _LAP) & (high[0] > x - _LAP)
+    bearing = in_line & (high[1] > top - 0.06) & (low[1] < top)
+    for near, far in sorted(zip(low[2, bearing].tolist(), high[2, bearing].tolist())):
+        edge = max(edge, far) if near < edge + _SLAT_GAP else edge
+    return edge, bool(high[1, in_line].max(initial=top) > top + 0.1)
+
+
+def sitting(world: World, body: Body, slot: PlacedSlot) -> Sitting:
+    turn = math.radians(slot.spec.facing or 0.0)
+    x, top, z = vec.as_tuple(vec.turn(slot.spec.at, -turn)) if turn else slot.spec.at
+    edge, has_back = _edge_and_back(world.thing(slot.thing).all_boxes, (x, top, z), turn)
     buttock = body.joints["leftUpperLeg"][1] - body.marks["seat"][1]
     hip = top + buttock - _SINK
     thigh = body.distance("leftUpperLeg", "leftLowerLeg")
@@ -69,7 +88,7 @@ def sitting(world: World, body: Body, name: str) -> Sitting:
     # On a seat that is high for it, a body's thighs slope down, so it sits nearer the edge.
     fall = float(np.clip(hip - body.joints["leftLowerLeg"][1], 1e-3, 0.8 * thigh))
     level = math.sqrt(thigh**2 - fall**2)
-    taper, give, steepest = _CHAIR if high[1].max() > top + 0.1 else _STOOL
+    taper, give, steepest = _CHAIR if has_back else _STOOL
     overlap = max(min(0.08, 0.22 * level), taper * level / fall)
     forward = max(z, edge - overlap)
     hamstring = body.joints["leftUpperLeg"][2] - body.marks["leftHamstring"][2]
@@ -86,14 +105,20 @@ def sitting(world: World, body: Body, name: str) -> Sitting:
     dip = np.clip(buttock - hamstring - (over - _ROLL * buttock) * fall / level / 2, 0, 0.25 * buttock)
     upright = _hips_joint(body, (x, hip, forward), _ROLLED_BACK, top)
     leant = _hips_joint(body, (x, hip - dip, forward + _ROLL * buttock), _LEANING, top)
-    hips, leaning, feet = world.point_on(name, np.c_[upright, leant, (x, 0, ankles)]).T
-    heading, root = heading_of(world.frame(name)[1]), (float(feet[0]), 0.0, float(feet[2]))
+    hips, leaning, feet = slot.point(vec.turn(np.c_[upright, leant, (x, 0, ankles)], turn)).T
+    heading, root = slot.heading, (float(feet[0]), 0.0, float(feet[2]))
     hanging_by = vec.as_tuple(vec.turn(dangle, heading))
     return Sitting(vec.as_tuple(hips), vec.as_tuple(leaning), root, heading, forward - z, hanging_by)
 
 
+def _only_slot(world: World, name: str) -> PlacedSlot | None:
+    """Of a seat that is drawn in to its furniture and out again. One for several stays where it is."""
+    thing = world.thing(name)
+    return next(iter(slots_of(world, name, SIT)), None) if thing.station and not thing.is_shared else None
+
+
 def _pull(world: World, name: str) -> float:
-    return max((slot.pull for slot in world.thing(name).spec.slots_for(SIT)), default=0.0)
+    return slot.spec.pull if (slot := _only_slot(world, name)) else 0.0
 
 
 def drawn_out_by(world: World, name: str) -> float:
@@ -148,9 +173,9 @@ def _seated_shape(body: Body, seat: Sitting) -> tuple[Array, Array]:
 
 def shift_in(world: World, body: Body, name: str) -> Array:
     """The move (3,) that brings a sitter as near to the furniture as its belly and its legs allow."""
-    if world.thing(name).station is None:
+    if (slot := _only_slot(world, name)) is None:
         return np.zeros(3)
-    seat = sitting(world, body, name)
+    seat = sitting(world, body, slot)
     nearest = max(seat.perch - _FURTHER_IN, 0.0)
     furthest = max(_pull(world, name), nearest)
     return _shift_to(world, name, _least_draw(world, name, *_seated_shape(body, seat), nearest, furthest))
@@ -159,7 +184,7 @@ def shift_in(world: World, body: Body, name: str) -> Array:
 def pull_for(world: World, body: Body, name: str) -> float:
     """Metres to draw a seat out: its `pull`, or more if this body needs that to stand between it and the furniture."""
     pull, levels = _pull(world, name), np.linspace(body.joints["leftLowerLeg"][1], body.height, 24)
-    column = vec.column(sitting(world, body, name).feet) + vec.stack(0.0, levels, 0.0)
+    column = vec.column(sitting(world, body, slots_of(world, name, SIT)[0]).feet) + vec.stack(0.0, levels, 0.0)
     room = max(girth(body), body.marks["belly"][2] + 0.05) + _TURNING_ROOM
     return _least_draw(world, name, column, np.full(len(levels), room), pull, _MOST_PULLS * pull)
 
@@ -167,7 +192,7 @@ def pull_for(world: World, body: Body, name: str) -> float:
 def shift_out(world: World, body: Body, name: str) -> Array:
     """The move (3,) that draws a seat out: as far as this body needs, or as the room behind it allows."""
     thing = world.thing(name)
-    if thing.station is None:
+    if thing.station is None or _only_slot(world, name) is None:
         return np.zeros(3)
     floor, (low, high) = world.floor(without=(name.lower(), thing.station[0]), people=False), thing.bounds
     back = world.point_on(name, np.array([[low[0], 0, high[0]], [0, 0, 0], [low[2]] * 3]))

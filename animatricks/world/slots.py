@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from animatricks.animation.ik import Frame, compose
 from animatricks.core.errors import InputError, unknown_name
 from animatricks.core.maths import Array, Vec3, quat, vec
 from animatricks.library import Slot
+from animatricks.world.joints import part_key
 from animatricks.world.things import World, flat, heading_of
 
 
@@ -28,7 +30,7 @@ class PlacedSlot:
         """Points of the spec's space, in the world, (3, N)."""
         return compose(self.frame, (np.reshape(local, (3, -1)), quat.identity(1)))[0]
 
-    @property
+    @cached_property
     def at(self) -> Vec3:
         return vec.as_tuple(self.point(self.spec.at))
 
@@ -43,35 +45,33 @@ class PlacedSlot:
         return vec.as_tuple(self.point(self.spec.contacts[name.lower()]))
 
 
-def _places_of(name: str, slot: Slot) -> dict[str, Slot]:
-    if not slot.row or slot.capacity == 1:
-        return {name: slot}
-    places = {}
-    for index in range(slot.capacity):
-        aside = slot.row * ((index + 0.5) / slot.capacity - 0.5)
-        shift = vec.turn((aside, 0.0, 0.0), math.radians(slot.facing or 0.0))
-        changes = {
-            "at": vec.as_tuple(shift + slot.at),
-            "contacts": {key: vec.as_tuple(shift + point) for key, point in slot.contacts.items()},
-            "capacity": 1,
-            "width": slot.row / slot.capacity,
-        }
-        places[f"{name}_{index + 1}"] = slot.model_copy(update=changes)
-    return places
-
-
 def slots_of(world: World, thing: str, use: str | None = None) -> list[PlacedSlot]:
     """For one use or for any, in the order that its type lists them."""
-    written = ((name, slot) for name, slot in world.thing(thing).spec.slots.items() if use in (None, slot.use))
-    places = (place for name, slot in written for place in _places_of(name, slot).items())
-    return [PlacedSlot(thing.lower(), name, slot, world.frame(thing)) for name, slot in places]
+    own = ((name, slot) for name, slot in world.thing(thing).slots.items() if use in (None, slot.use))
+    return [PlacedSlot(thing.lower(), name, slot, _frame(world, thing, slot.joint)) for name, slot in own]
+
+
+def _frame(world: World, thing: str, joint: str | None) -> Frame:
+    """A thing's own, or where one of its moving parts has taken that."""
+    if joint not in (joints := world.thing(thing).spec.joints) or joint is None:
+        return world.frame(thing)
+    return compose(world.frame(part_key(thing, joint)), (-vec.column(joints[joint].at), quat.identity(1)))
+
+
+def reserved_slot(world: World, thing: str, use: str | None = None) -> PlacedSlot | None:
+    """The one that the character whose world this is has reserved there."""
+    own = {name for name, each in world.holders(thing).items() if each.holder == world.actor}
+    return next((slot for slot in slots_of(world, thing, use) if slot.name in own), None) if own else None
 
 
 def slot_for(world: World, state: CharacterState, thing: str, use: str) -> PlacedSlot:
-    """The slot that this character has, or would take. `use` may also be a slot's name."""
+    """The slot that this character has reserved, or else the nearest free one. `use` may also be a slot's name."""
     use = use.lower()
     slots = slots_of(world, thing, use) or [slot for slot in slots_of(world, thing) if slot.name == use]
     if not slots:
         cause = f"{world.thing(thing).name} has no slot to {use}"
         raise InputError(cause, f"Choose something that has, or give its type a slot with `use: {use}`.")
-    return min(slots, key=lambda slot: math.dist(flat(slot.at), flat(state.root[0])))
+    if len(slots) == 1:
+        return slots[0]
+    taken, here = world.holders(thing), flat(state.root[0])
+    return reserved_slot(world, thing, use) or min(slots, key=lambda x: (x.name in taken, math.dist(flat(x.at), here)))

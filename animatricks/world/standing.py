@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,11 +14,11 @@ from animatricks.animation.timeline import SITTING
 from animatricks.core.errors import NoPlanError, unknown_name
 from animatricks.core.maths import Array, Vec2, curves, vec
 from animatricks.core.model.body import QUADRUPED, Body
-from animatricks.library import SIT, STAND, Slot
+from animatricks.library import HOLD, PUT, SIT, STAND, Slot
 from animatricks.world import seats
 from animatricks.world.people import APART, bulk_of, girth
 from animatricks.world.routes import find_route
-from animatricks.world.slots import PlacedSlot, slots_of
+from animatricks.world.slots import PlacedSlot, reserved_slot, slot_for
 from animatricks.world.things import SPOT, World, flat, heading_of
 
 _TURNS = np.arange(48) * math.tau / 48
@@ -156,6 +157,11 @@ def stand_to_carry(world: World, state: CharacterState, name: str) -> Vec2:
     return (float(places[0, count - 1]), float(places[1, count - 1])) if count else flat(origin)
 
 
+def _standing_on(slot: Slot) -> list[Vec2]:
+    """A slot to stand at is its own way in."""
+    return [flat(slot.at)] if slot.use == STAND and "at" in slot.model_fields_set and any(slot.at) else []
+
+
 def _stand_by(world: World, state: CharacterState, slot: PlacedSlot) -> Stand:
     """At one of a slot's ways in, or failing those, on any free floor beside the thing."""
     thing, spec, here = world.things[slot.thing], slot.spec, np.array(flat(state.root[0]))[:, None]
@@ -163,7 +169,7 @@ def _stand_by(world: World, state: CharacterState, slot: PlacedSlot) -> Stand:
     middle, half = (low + high)[:, None] / 2, (high - low)[:, None] / 2
     ring = vec.stack(np.sin(_TURNS), 0.0, np.cos(_TURNS))
     around = middle + ring / (np.abs(ring) / (half + 0.36))[::2].max(0)
-    listed = np.reshape([(x, 0.0, z) for x, z in spec.ways_in], (-1, 3)).T
+    listed = np.reshape([(x, 0.0, z) for x, z in spec.ways_in or _standing_on(spec)], (-1, 3)).T
     local = np.c_[listed, around]
     facing = vec.heading_of(np.clip(local, low[:, None], high[:, None]) - local)
     facing += heading_of(world.frame(slot.thing)[1])
@@ -178,9 +184,58 @@ def _stand_by(world: World, state: CharacterState, slot: PlacedSlot) -> Stand:
     return best_stand(world, state, places, facing, cost, thing.name)
 
 
+def _stand_to_hold(world: World, state: CharacterState, slot: PlacedSlot) -> Stand:
+    """A prop is reached for over its top, whichever grip is then taken."""
+    thing = world.things[slot.thing]
+    if slot.spec.ways_in:
+        return _stand_by(world, state, slot)
+    target = (0.0, float(thing.bounds[1][1]), 0.0) if thing.spec.portable else slot.spec.at
+    return stand_within_reach(world, state, slot.point(target), thing.name)
+
+
+def _stand_to_put(world: World, state: CharacterState, slot: PlacedSlot) -> Stand:
+    return stand_within_reach(world, state, vec.column(slot.at), world.things[slot.thing].name)
+
+
+def _stand_to_sit(world: World, state: CharacterState, slot: PlacedSlot) -> Stand:
+    """With its back to the seat, unless that must first be drawn out or has its own ways in."""
+    if seats.is_tucked(world, slot.thing):
+        return _stand_to_draw_out(world, state, slot.thing)
+    if slot.spec.ways_in:
+        return _stand_by(world, state, slot)
+    seat = seats.sitting(world, state.body, slot)
+    # Turning round needs more room from the seat than sitting down does.
+    ahead = np.outer((math.sin(seat.heading), math.cos(seat.heading)), _TURNING_ROOM)
+    further = np.array(flat(seat.feet))[:, None] + ahead
+    clear = world.floor(without=(slot.thing,)).clearance(further) > girth(state.body) + 0.06
+    x, z = further[:, int(np.argmax(clear | (_TURNING_ROOM == 0)))]
+    return Stand((float(x), float(z)), seat.heading)
+
+
+# The uses whose way in depends on the body. Any other begins at the slot's `ways_in`.
+_BY_USE: dict[str, Callable[[World, CharacterState, PlacedSlot], Stand]] = {
+    SIT: _stand_to_sit,
+    HOLD: _stand_to_hold,
+    PUT: _stand_to_put,
+}
+
+
 def stand_for_slot(world: World, state: CharacterState, slot: PlacedSlot) -> Stand:
-    """Where this character stands to begin using a slot."""
-    return _stand_by(world, state, slot)
+    """Where this character stands to begin using a slot. An animal only puts its nose to what hands or hips use."""
+    if state.body.plan is QUADRUPED and slot.spec.use in _BY_USE:
+        return _stand_nose_to(world, state, slot.thing)
+    return _BY_USE.get(slot.spec.use, _stand_by)(world, state, slot)
+
+
+def _visited_slot(world: World, state: CharacterState, name: str) -> PlacedSlot:
+    """The slot that going to a thing leads to: the character's own, or else one for the thing's main use."""
+    spec = world.things[name].spec
+    if own := reserved_slot(world, name):
+        return own
+    uses = [HOLD] * spec.portable + [SIT, STAND] + [slot.use for slot in spec.slots.values() if slot.ways_in]
+    if use := next(filter(spec.offers, uses), None):
+        return slot_for(world, state, name, use)
+    return PlacedSlot(name, STAND, Slot.model_construct(use=STAND), world.frame(name))
 
 
 def _stand_nose_to(world: World, state: CharacterState, name: str) -> Stand:
@@ -277,22 +332,4 @@ def stand_for(world: World, state: CharacterState, name: str) -> Stand:
         return Stand(flat(state.root[0]), None)
     if key not in world.things:
         raise unknown_name("place", name, world.names)
-    thing = world.things[key]
-    if state.body.plan is QUADRUPED and (thing.spec.portable or thing.spec.offers(SIT)):
-        return _stand_nose_to(world, state, key)
-    if thing.spec.portable:
-        top = (0.0, float(thing.bounds[1][1]), 0.0)
-        return stand_within_reach(world, state, world.point_on(key, top), thing.name)
-    if not thing.spec.offers(SIT):
-        anywhere = PlacedSlot(key, STAND, Slot.model_construct(use=STAND), world.frame(key))
-        return _stand_by(world, state, next(iter(slots_of(world, key, STAND)), anywhere))
-    if seats.is_tucked(world, key):
-        return _stand_to_draw_out(world, state, key)
-    seat = seats.sitting(world, state.body, key)
-    # Turning round needs more room from the seat than sitting down does.
-    further = np.array(flat(seat.feet))[:, None] + np.outer(
-        (math.sin(seat.heading), math.cos(seat.heading)), _TURNING_ROOM
-    )
-    clear = world.floor(without=(key,)).clearance(further) > girth(state.body) + 0.06
-    x, z = further[:, int(np.argmax(clear | (_TURNING_ROOM == 0)))]
-    return Stand((float(x), float(z)), seat.heading)
+    return stand_for_slot(world, state, _visited_slot(world, state, key))

@@ -28,6 +28,7 @@ from animatricks.library import (
     MeasuredType,
     MovingPart,
     ObjectType,
+    Slot,
     corners,
     fixed_boxes,
     footprint,
@@ -37,9 +38,12 @@ from animatricks.world.graph import as_frame, at_frame, move, offset_frame
 from animatricks.world.hurdles import Hurdles, crossings, hurried_stretches
 from animatricks.world.navigation import FloorPlan, Obstacle, Track
 from animatricks.world.people import Blocked, Person, bulk_of, girth, person_after
+from animatricks.world.reservation import Purpose, Reservation, Reservations
 from animatricks.world.traffic import give_way
 
 SPOT = "-loc"  # after a name: the location where one stands to use that object or meet that character
+_FEET = 0.4  # metres ahead of a seat's `at`
+_TOES = 0.14, 0.16  # metres to each side of a sitter's root, and ahead of it
 _PERSON = 0.33  # radius, with the room that one leaves a person
 
 
@@ -68,6 +72,16 @@ class Thing:
         return np.array(part_boxes(self.spec) or [((0, 0, 0), (0, 0, 0))], float).transpose(1, 2, 0).copy()
 
     @cached_property
+    def slots(self) -> dict[str, Slot]:
+        """One for each user."""
+        return self.spec.all_slots()
+
+    @cached_property
+    def is_shared(self) -> bool:
+        """Whether it seats several."""
+        return self.spec.seats > 1
+
+    @cached_property
     def bounds(self) -> tuple[Array, Array]:
         return self.all_boxes[0].min(1), self.all_boxes[1].max(1)
 
@@ -94,17 +108,25 @@ def flat(position: Array | Vec3) -> Vec2:
     return x, z
 
 
+def _is_walked_into(thing: Thing) -> bool:
+    """Whether a sitter's feet are within its bounds, as they are at a corner sofa or under a swing's frame."""
+    seats = [slot for slot in thing.slots.values() if slot.use == SIT] if thing.is_shared else []
+    feet = (vec.turn((0.0, 0.0, _FEET), math.radians(slot.facing or 0.0)) + slot.at for slot in seats)
+    return any(((thing.bounds[0] < each) & (each < thing.bounds[1]))[::2].all() for each in feet)
+
+
 @lru_cache(maxsize=4096)
 def _footprint(thing: Thing, level: float) -> tuple[tuple[Vec2, ...], ...]:
     """In its own space, when it stands at this height: a rectangle, or a large model's true outlines."""
+    is_entered = _is_walked_into(thing)
     low, high = thing.all_boxes
     blocking = (low[1] + level < HEADROOM) & (high[1] + level > UNDERFOOT)
     if not blocking.any():
         return ()
-    if isinstance(thing.spec, MeasuredType) and not (thing.spec.offers(SIT) or thing.spec.portable):
+    if isinstance(thing.spec, MeasuredType) and (is_entered or not (thing.spec.seats or thing.spec.portable)):
         return footprint(corners(thing.spec.shape.meshes), level)
     low, high = low[:, blocking], high[:, blocking]
-    boxes = zip(low.T, high.T) if thing.spec.hollow else [(low.min(1), high.max(1))]
+    boxes = zip(low.T, high.T) if thing.spec.hollow or is_entered else [(low.min(1), high.max(1))]
     return tuple(((x0, z0), (x1, z0), (x1, z1), (x0, z1)) for (x0, _, z0), (x1, _, z1) in boxes)
 
 
@@ -115,6 +137,13 @@ def _obstacles(thing: Thing, place: Place, terrain: Terrain | None) -> tuple[Obs
     placed = (compose(as_frame(place), (vec.stack(x, 0.0, z), quat.identity(1)))[0] for x, z in own)
     outlines = (points[::2].T.astype(float).round(4).tolist() for points in placed)
     return tuple(Obstacle(thing.name, tuple(map(tuple, outline))) for outline in outlines)
+
+
+def _with_legs(outline: list[Vec2], sitter: Person) -> list[Vec2]:
+    """An outline about a sitter's middle, drawn out to its toes."""
+    aside, ahead = _TOES
+    toes = [flat(vec.turn((x, 0.0, sitter.setback + ahead), sitter.heading)) for x in (-aside, aside)]
+    return [(x, z) for x, z in shapely.MultiPoint([*outline, *toes]).convex_hull.exterior.coords[:-1]]
 
 
 @lru_cache(maxsize=64)
@@ -148,6 +177,7 @@ class World:
     until: float = math.inf  # when the shot is over
     avoided: frozenset[str] = frozenset()  # people whom routes go round, as they do furniture
     barred: bool = False  # whether they go round shut doors too, for one who has no hands
+    reservations: Reservations = field(default_factory=dict)
 
     @property
     def names(self) -> list[str]:
@@ -157,6 +187,12 @@ class World:
         if name.lower() not in self.things:
             raise unknown_name("object", name, (thing.name for thing in self.things.values()))
         return self.things[name.lower()]
+
+    def holders(self, name: str) -> dict[str, Reservation]:
+        """The slots of a thing that are taken, or kept for a locked character. One that is being left is free."""
+        own = self.reservations.get(name.lower(), ())
+        held = (x for x in own if x.is_open or (x.purpose is Purpose.LOCK and x.binds(self.actor, self.now)))
+        return {each.slot: each for each in held if each.slot and each.slot in self.thing(name).slots}
 
     def frame(self, name: str) -> Frame:
         return as_frame(self.places[self.thing(name).name.lower()])
@@ -283,7 +319,8 @@ class World:
         ring = [(_PERSON * math.sin(turn), _PERSON * math.cos(turn)) for turn in np.arange(8) * math.pi / 4]
         for name in sorted(self.avoided & self.people.keys()) if people else ():
             x, z = self.people[name].track.last
-            obstacles.append(Obstacle(name, tuple((round(x + dx, 4), round(z + dz, 4)) for dx, dz in ring)))
+            outline = _with_legs(ring, self.people[name]) if self.people[name].seated else ring
+            obstacles.append(Obstacle(name, tuple((round(x + dx, 4), round(z + dz, 4)) for dx, dz in outline)))
         return _floor_plan(tuple(obstacles))
 
     def solids(self, state: CharacterState, reach: float) -> list[tuple[Frame, Array]]:

@@ -68,3 +68,19 @@ objects:
     slots:
       seat: {use: sit, at: [0, 0.46, -0.02], pull: 0.5}
       front: {use: stand, ways_in: [[0, 0.45]]}
+
+  sofa:
+    is: seat
+    about: A sofa for three. With a `size`, it seats as many as fit.
+    parts:
+      - {shape: box, size: [1.96, 0.24, 0.74], round: 0.02, at: [0, 0.19, -0.18], colour: &fabric "#6f8570"}
+      - &cushion {shape: box, size: [0.645, 0.14, 0.54], round: 0.04, at: [0, 0.37, -0.06], colour: *fabric}
+      - {<<: *cushion, at: [0.65, 0.37, -0.06], mirror: true}
+      - &pad {shape: box, size: [0.645, 0.44, 0.15], round: 0.05, at: [0, 0.65, -0.365], rotation: [-12, 0, 0], colour: *fabric}
+      - {<<: *pad, at: [0.65, 0.65, -0.365], mirror: true}
+      - {shape: box, size: [1.96, 0.72, 0.12], round: 0.03, at: [0, 0.43, -0.52], colour: *fabric}
+      - {shape: box, size: [0.16, 0.53, 0.77], round: 0.05, at: [1.06, 0.335, -0.195], mirror: true, colour: *fabric}
+      - &foot {shape: cylinder, radius: 0.02, top_radius: 0.028, height: 0.07, sides: 8, at: [1.04, 0.035, 0.11], mirror: true, colour: *legs}
+      - {<<: *foot, at: [1.04, 0.035, -0.5]}
+    slots:
+      seat: {use: sit, at: [0, 0.44, -0.05], width: 1.95}

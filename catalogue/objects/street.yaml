@@ -14,14 +14,15 @@ objects:
 
   bench:
     is: seat
-    about: One place of a park bench. Put several side by side, 0.7 m apart.
+    about: A park bench for two. With a `size`, it seats as many as fit.
     parts:
-      - {shape: box, size: [0.7, 0.04, 0.41], at: [0, 0.44, -0.015], colour: &slats "#a9774b"}
-      - {shape: box, size: [0.7, 0.26, 0.03], at: [0, 0.74, -0.262], rotation: [-8, 0, 0], colour: *slats}
-      - {shape: box, size: [0.04, 0.42, 0.34], at: [0.3, 0.21, -0.05], mirror: true, colour: *dark}
-      - {shape: box, size: [0.04, 0.4, 0.03], at: [0.3, 0.6, -0.28], mirror: true, colour: *dark}
+      - {shape: box, size: [1.4, 0.04, 0.41], at: [0, 0.44, -0.015], colour: &slats "#a9774b"}
+      - {shape: box, size: [1.4, 0.26, 0.03], at: [0, 0.74, -0.262], rotation: [-8, 0, 0], colour: *slats}
+      - {shape: box, size: [0.08, 0.42, 0.34], at: [0.6, 0.21, -0.05], mirror: true, colour: *dark}
+      - {shape: box, size: [0.08, 0.4, 0.03], at: [0.6, 0.6, -0.28], mirror: true, colour: *dark}
+    shortens_to: 0.7
     slots:
-      seat: {use: sit, at: [0, 0.46, -0.05]}
+      seat: {use: sit, at: [0, 0.46, -0.05], width: 1.4}
       front: {use: stand, ways_in: [[0, 0.45]]}
 
   tree:

@@ -1,4 +1,4 @@
-"""Seats, and where a sitter's hands rest."""
+"""Drawing a seat out and in, and where a sitter's hands rest."""
 
 from __future__ import annotations
 
@@ -9,27 +9,9 @@ from animatricks.animation.anims import CharacterState
 from animatricks.animation.ik import relative
 from animatricks.animation.timeline import Point
 from animatricks.core.maths import quat, vec
-from animatricks.world import handhold, shift_in, shift_out, sitting, support_under
+from animatricks.world import handhold, shift_in, shift_out, support_under
 
 _SEAT = {"seat": "object"}
-
-
-@TABLE.add(names=_SEAT)
-def seat_hips(state: CharacterState, seat: str) -> Point:
-    """Where this character's hips are when it sits there."""
-    return Point(sitting(world_of(state), state.body, seat).hips)
-
-
-@TABLE.add(names=_SEAT)
-def seat_hips_leaning(state: CharacterState, seat: str) -> Point:
-    """Where they are while it leans out over its feet, as it lands on the seat or is about to rise."""
-    return Point(sitting(world_of(state), state.body, seat).leaning)
-
-
-@TABLE.add(names=_SEAT)
-def seat_feet(state: CharacterState, seat: str) -> Point:
-    """Where it stands to sit down there."""
-    return Point(sitting(world_of(state), state.body, seat).feet)
 
 
 @TABLE.add(names=_SEAT)
@@ -65,9 +47,3 @@ def at_height(state: CharacterState, place: Point, height: float) -> Point:
     """The place in the world straight above or below, at this height."""
     x, _, z = vec.as_tuple(state.locate(place))
     return Point((x, height, z))
-
-
-@TABLE.add(names=_SEAT)
-def seat_dangle(state: CharacterState, seat: str) -> Point:
-    """The offset from where the feet stand to where they hang, on a seat too high for this body; otherwise none."""
-    return Point(sitting(world_of(state), state.body, seat).dangle)

@@ -5,7 +5,8 @@ from __future__ import annotations
 from animatricks.a2a.primitives.common import TABLE, facing, world_of
 from animatricks.animation.anims import CharacterState
 from animatricks.animation.timeline import Point, Rotation
-from animatricks.world import slot_for, stand_for_slot
+from animatricks.library import SIT
+from animatricks.world import SEAT_CONTACTS, sitting, slot_for, stand_for_slot
 
 _THING = {"thing": "object"}
 
@@ -24,15 +25,20 @@ def my_slot(state: CharacterState, thing: str, use: str) -> str:
 
 @TABLE.add(names=_THING)
 def slot_point(state: CharacterState, thing: str, use: str, contact: str = "") -> Point:
-    """That slot's `at`, or one of its `contacts`."""
-    slot = slot_for(world_of(state), state, thing, use)
+    """That slot's `at`, or one of its `contacts`.
+    A seat also has "hips", "hips_leaning", "feet" and "feet_seated", fitted to this body."""
+    world = world_of(state)
+    slot = slot_for(world, state, thing, use)
+    if slot.spec.use == SIT and contact.lower() in SEAT_CONTACTS:
+        return Point(getattr(sitting(world, state.body, slot), contact.lower()))
     return Point(slot.contact(contact) if contact else slot.at)
 
 
 @TABLE.add(names=_THING)
 def slot_has(state: CharacterState, thing: str, use: str, contact: str) -> bool:
     """Whether that slot has a contact of this name."""
-    return contact.lower() in slot_for(world_of(state), state, thing, use).spec.contacts
+    slot = slot_for(world_of(state), state, thing, use).spec
+    return contact.lower() in (*slot.contacts, *(SEAT_CONTACTS if slot.use == SIT else ()))
 
 
 @TABLE.add(names=_THING)
