@@ -53,7 +53,7 @@ class MoveLoad(Anim):
             level = Rotation(quat.as_tuple(turn), WORLD if self.frame == WORLD else ROOT)
             move = MoveHandle(f"{side}_hand", Point(vec.as_tuple(at), self.frame), level, np.inf, np.inf, seconds, None)
             parts += [move, Using(Lasting(PlayClip(self.grip.pose), seconds), side)]
-        timeline, bows = Par(tuple(parts)).lay_out(state), self._bows(state)
+        timeline, bows = Par(tuple(parts)).lay_out(replace(state, square=True)), self._bows(state)
         spans = (
             replace(x, drive=replace(x.drive, bows=bows)) if isinstance(x.drive, Move) else x for x in timeline.spans
         )
@@ -75,6 +75,20 @@ class MoveLoad(Anim):
         cost = 30 * (wanted - gaps).clip(0).max((1, 2)) + np.abs(pairs).sum((0, 1, 3))
         early, late = pairs[:, :, int(cost.argmin()), 0]
         return vec.as_tuple(early), vec.as_tuple(late)
+
+
+@dataclass(frozen=True)
+class _Together(Anim):
+    child: Anim
+
+    def lay_out(self, state: CharacterState) -> Timeline:
+        return Par((self.child, Using(self.child))).lay_out(replace(state, square=True))
+
+
+@TABLE.add()
+def both_hands(state: CharacterState, anim: Anim) -> Anim:
+    """The same with each hand at once, and the trunk square to both."""
+    return _Together(anim)
 
 
 @TABLE.add(names=_THING)

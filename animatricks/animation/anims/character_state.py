@@ -96,6 +96,7 @@ class CharacterState:
     origin: Vec3  # the root before any of `root_spans`
     first_heading: float
     side: str = "right"  # the working hand
+    square: bool = False  # both hands reach alike, so the trunk neither twists nor leans aside for one
     mirrored: bool = False  # whether clips swap left and right
     tempo: float = 1.0  # divides every duration
     horizon: float = math.inf  # when an endless Anim may stop

@@ -130,7 +130,7 @@ def _helps(
     upright = state.assisted(NO_ASSIST)
     offset = vec.turn(wrist - upright.positions["hips"], -heading)[:, 0]
     beside = offset[0] - 0.6 * body.joints[f"{side}UpperArm"][0]
-    bearing = float(np.arctan2(beside, max(offset[2], 0) + 0.1 * body.arm))
+    bearing = 0.0 if state.square else float(np.arctan2(beside, max(offset[2], 0) + 0.1 * body.arm))
     lowness = 0.0 if seated else max(0.0, 0.78 - float(wrist[1, 0] - origin[1]) / body.leg)
     stooping = (not seated) * float(
         curves.ramp(float(wrist[1, 0] - origin[1]) / body.leg, 1.6, 1.15)
@@ -138,7 +138,7 @@ def _helps(
     lean = efforts * _LEAN[seated]
     crouch = (min(0.88 * lowness, 0.62) + 0.04 * stooping) * curves.ramp(efforts, 0, 0.65)
     drop = body.leg * np.maximum(crouch, squats)
-    twist = (0.6 * bearing - 0.3 * SIGN[side]) * curves.ramp(efforts, -0.1, 0.35) * (efforts > 0)
+    twist = (0.6 * bearing - 0.3 * SIGN[side] * (not state.square)) * curves.ramp(efforts, -0.1, 0.35) * (efforts > 0)
     back = 0.11 * stooping * body.leg * np.sin(lean) * np.cos(bearing) + 0.15 * drop
     assists = vec.stack(
         lean * np.cos(bearing), twist * np.cos(lean / 1.2), -lean * np.sin(bearing), drop, back, 0.0, 0.0
