@@ -9,6 +9,7 @@ from animatricks.core.errors import NoPlanError
 from animatricks.core.model.shot import entity_matrices
 from animatricks.review.checks import check_shot
 from tests.pipeline.shots import bake_text, done, entity, frame_at, track, write_project
+from tests.support import shared
 from tests.yardstick import faults_in
 
 TROLLEY = """
@@ -163,3 +164,18 @@ def test_a_seat_that_a_definition_slides_takes_its_sitter_along(tmp_path):
     for role in ("hips", "leftFoot"):
         start, end = track(shot, "ben", role)[[0, -1]]
         assert end - start == pytest.approx((1, 0, 0), abs=0.01)
+
+
+@pytest.mark.thorough
+@pytest.mark.filterwarnings("ignore:.*not embedded")
+def test_short_arms_on_long_legs_reach_the_floor(tmp_path):
+    model = shared("assets/humans/rocketbox/Female_Adult_01.fbx")
+    shot = bake_text(
+        tmp_path,
+        f"""
+        objects: {{book1: {{type: book, at: [0, 1]}}}}
+        characters: {{ana: {{at: [0, 0], model: "{model}"}}}}
+        directives: {{ana: [take book1]}}
+        """,
+    )
+    assert path(shot, "book1")[-1, 1] > 0.8

@@ -17,6 +17,9 @@ _COMFORT = 0.97  # share of the arm's length that a reach uses before the trunk 
 _LEAN = {False: 1.6, True: 1.15}  # the most in radians, standing and with the hips held
 _EFFORTS = np.linspace(0, 1, 33, dtype=np.float32)
 _SQUATS = np.array([0.06, 0.12, 0.19, 0.27, 0.36, 0.46, 0.56], np.float32)  # legs that the hips may come down instead
+# Short arms on long legs get to the floor only with more than the usual effort and squat.
+_DEEPEST = np.linspace(0.8, 1.2, 9, dtype=np.float32), np.array([0.66, 0.7, 0.74], np.float32)
+_AT_THE_FEET, _SHORT = 0.3, 0.1  # legs above the floor; arms of strain beyond which a hand falls short
 _SQUAT_COST, _BRUSH_COST = 1.5, 0.5  # the effort that a leg of squat is worth; the metres short that one too near is
 _HEM_COST = 1.0  # the metres short that a metre of hem in the floor is worth
 _ON_HEELS = 0.5  # of the way from the ankles to the tips of the toes, by which the weight may be kept further back
@@ -51,6 +54,10 @@ def plan_help(state: CharacterState, side: str, palm: Array, rotation: Array | N
     would put a hem into the floor, the weight goes onto the heels, which keeps the shins more upright.
     """
     assists, strain = _helps(state, side, palm, rotation, _EFFORTS, np.zeros_like(_EFFORTS))
+    is_low = float(palm[1, 0]) - state.root[0][1] < _AT_THE_FEET * state.body.leg
+    if is_low and state.posture != SITTING and strain.min() > _SHORT * state.body.arm:
+        deep = _helps(state, side, palm, rotation, *(grid.ravel() for grid in np.meshgrid(*_DEEPEST)))
+        assists, strain = (np.concatenate(each, -1) for each in zip((assists, strain), deep))
     best = assists[:, strain.argmin(), None]
     if state.posture != SITTING and best.any() and np.any(_body_lacks(state, best)):
         efforts, squats = (grid.ravel() for grid in np.meshgrid(_EFFORTS[:24], _SQUATS))
