@@ -6,7 +6,7 @@ import itertools
 import math
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -21,9 +21,10 @@ _CUSHION = "cushion"  # the name of the marker for a mesh that is called a cushi
 _ON_THE_FLOOR = ("stand", "work")  # uses whose empty marks where the feet go
 _UNEVEN = 0.06  # metres by which a seat's height, or the line of its front edge, may vary
 _GROOVE = 0.07  # metres; gaps between cushions or slats that are no wider are part of the seat
-_DEPTHS = 0.18, 1.0  # metres of seat from its front to its back; more is a chaise longue, or a corner's other leg
+_SHALLOWEST, _DEEPEST = 0.18, 1.0  # metres from a seat's front to its back; more is a chaise, or a corner's other leg
 _BACK = 0.12, 0.25  # metres that a back rises above the seat, and within which it is behind it
-_LEGS = 0.45  # metres ahead of the seat that must be empty, and that two rows' sitters keep between their feet
+_LEGS = 0.45  # metres ahead of the seat that must be empty
+_CORNER = 0.28  # metres that a row loses where it meets another, so that their sitters' feet do not
 _LEAST_ROW = 0.42  # metres
 
 
@@ -67,6 +68,7 @@ class _Row:
     at: Vec3  # its middle, under the hip joints
     facing: float  # degrees
     width: float
+    is_deep: bool = False
 
     def nearest(self, point: Array, ahead: float = 0.0) -> Array:
         """The point (3,) of the line through its sitters' hips, or of one `ahead` of that."""
@@ -109,11 +111,11 @@ def _rows(voxels: Voxels, level: float) -> list[_Row]:
     heights = np.where(voxels.solid, voxels.high[..., 1], 0.0)
     heights = np.where(heights < level + 1.0, heights, 0.0).max(1)  # (x, z), under any canopy
     backed = [row for quarter in range(4) for row in _rows_facing(voxels, heights, level, quarter, True)]
-    rows: list[_Row] = []
-    for row in sorted(backed or _rows_facing(voxels, heights, level, 0, False), key=lambda row: -row.width):
-        if (row := _clear_of(row, rows)).width >= (NARROWEST if rows else _LEAST_ROW):
-            rows.append(row)
-    return rows
+    rows = [row for row in backed or _rows_facing(voxels, heights, level, 0, False) if row.width >= _LEAST_ROW]
+    ways = {row.facing for row in rows if not row.is_deep}
+    rows = [row for row in rows if not row.is_deep or ways == {row.facing}]
+    trimmed = (_clear_of(row, rows) for row in rows)
+    return sorted((row for row in trimmed if row.width >= _LEAST_ROW), key=lambda row: -round(row.width, 2))
 
 
 def _rows_facing(voxels: Voxels, heights: Array, level: float, quarter: int, needs_back: bool) -> Iterator[_Row]:
@@ -139,7 +141,7 @@ def _rows_facing(voxels: Voxels, heights: Array, level: float, quarter: int, nee
         at = left + (first + past) / 2 * across, top, seat_depth(rear + back * along, rear + front * along)
         # The cell that it shares with an arm is half its own, on average.
         width = (past - first + ((first > 0) + (past < len(grid))) / 2) * across
-        yield _Row(vec.as_tuple(vec.turn(at, turn)), 90.0 * quarter, float(width))
+        yield _Row(vec.as_tuple(vec.turn(at, turn)), 90.0 * quarter, float(width), (front - back) * along > _DEEPEST)
 
 
 def _seat_along(line: Array, level: float, cell: float, needs_back: bool) -> tuple[int, int, float] | None:
@@ -147,7 +149,7 @@ def _seat_along(line: Array, level: float, cell: float, needs_back: bool) -> tup
     level_cells = np.flatnonzero(np.abs(line - level) <= _UNEVEN)
     stretches = np.split(level_cells, np.flatnonzero((np.diff(level_cells) - 1) * cell > _GROOVE) + 1)
     own = max(stretches, key=len)
-    if not len(own) or not _DEPTHS[0] <= (own[-1] + 1 - own[0]) * cell <= _DEPTHS[1]:
+    if not len(own) or (own[-1] + 1 - own[0]) * cell < _SHALLOWEST:
         return None
     back, front = int(own[0]), int(own[-1]) + 1
     ahead, behind = line[front : front + round(_LEGS / cell)], line[max(back - round(_BACK[1] / cell), 0) : back]
@@ -157,12 +159,9 @@ def _seat_along(line: Array, level: float, cell: float, needs_back: bool) -> tup
 
 
 def _clear_of(row: _Row, others: Sequence[_Row]) -> _Row:
-    """Without its end in a corner, where its sitters' legs would meet theirs."""
-    turn, asides = math.radians(row.facing), np.linspace(-row.width / 2, row.width / 2, 41)
-    feet = (vec.turn(vec.stack(asides, 0.0, _LEGS), turn) + vec.column(row.at)).T
-    crossing = [other for other in others if other.facing != row.facing]
-    free = asides[[all(math.dist(other.nearest(foot, _LEGS), foot) > _LEGS / 2 for other in crossing) for foot in feet]]
-    if not len(free):
-        return _Row(row.at, row.facing, 0.0)
-    middle = vec.turn(((free[0] + free[-1]) / 2, 0.0, 0.0), turn) + row.at
-    return _Row(vec.as_tuple(middle), row.facing, float(free[-1] - free[0]))
+    """Without its ends that lie in a corner with another row."""
+    turn, crossing = math.radians(row.facing), [other for other in others if (other.facing - row.facing) % 180]
+    ends = (vec.turn((side * row.width / 2, 0.0, _LEGS), turn) + row.at for side in (-1, 1))
+    first, last = (_CORNER * any(math.dist(x.nearest(end, _LEGS), end) < _LEGS for x in crossing) for end in ends)
+    middle = vec.turn(((first - last) / 2, 0.0, 0.0), turn) + row.at
+    return replace(row, at=vec.as_tuple(middle), width=row.width - first - last)

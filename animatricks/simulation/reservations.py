@@ -11,12 +11,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
+from animatricks.animation.timeline import STANDING
 from animatricks.core.errors import NoPlanError
-from animatricks.core.maths import Vec2
 from animatricks.library import SIT
 from animatricks.planning import Fact
 from animatricks.scene import listed
 from animatricks.simulation.agent import Agent, Goal
+from animatricks.simulation.cast import chance
 from animatricks.simulation.names import ON_A_SEAT, RESERVES
 from animatricks.world import Purpose, Reservation, Reservations, choose_slot, flat, reserved_slot, slots_of
 
@@ -78,7 +79,7 @@ def follow_facts(sim: Simulation, changed: Iterable[Fact], now: float) -> None:
         if who in sim.agents and thing in sim.world.things:
             sayings = [(RESERVES, who, thing, use), *((name, who, thing) for name in ON_A_SEAT if use == SIT)]
             is_used = any(fact in sim.facts for fact in sayings)
-            (reserve_slot if is_used else _release_slot)(sim, sim.agents[who], thing, use, now)
+            (_reserve_slot if is_used else _release_slot)(sim, sim.agents[who], thing, use, now)
 
 
 def _release_slot(sim: Simulation, agent: Agent, thing: str, use: str, now: float) -> None:
@@ -92,24 +93,34 @@ def _release_slot(sim: Simulation, agent: Agent, thing: str, use: str, now: floa
     sim.reservations = {**sim.reservations, thing: tuple(map(released, sim.reservations.get(thing, ())))}
 
 
-def reserve_slot(sim: Simulation, agent: Agent, thing: str, use: str, now: float) -> None:
+def _reserve_slot(sim: Simulation, agent: Agent, thing: str, use: str, now: float) -> None:
     """Unless it has one there, or none is free."""
     world = sim.seen_by(agent, now)
-    slots = slots_of(world, thing, use)
-    if not slots or reserved_slot(world, thing, use):
+    if not (slots := slots_of(world, thing, use)) or reserved_slot(world, thing, use):
         return
-    goal, party = (agent.goals[0], _party(agent.goals[0])) if agent.goals else (None, None)
-    middle = sim.people[agent.key].track.last if agent.key in sim.people and agent.state.posture != "standing" else None
-    slot = next((each for each in slots if middle and math.dist(flat(each.at), middle) < _ON_IT), None)
+    goal, middle = next(iter(agent.goals), None), sim.people[agent.key].track.last
+    party = _party(goal) if goal else None
+    # A library's operator may have put it there with no reservation.
+    slot = next((x for x in slots if agent.state.posture != STANDING and math.dist(flat(x.at), middle) < _ON_IT), None)
     if slot is None:
         comers = list(_also_coming(sim, agent, goal, thing)) if goal and len(slots) > 1 else []
-        named = goal.task or () if goal else ()
+        named = (goal.task if goal else None) or ()
         friends = {x.holder for x in world.holders(thing).values() if (party and x.party == party) or x.holder in named}
-        places: list[Vec2] = [flat(each.state.root[0]) for each in (agent, *(other for other, _ in comers))]
+        places = [flat(each.state.root[0]) for each in (agent, *(other for other, _ in comers))]
         together = bool(friends) or any(party and _party(theirs) == party for _, theirs in comers)
         slot = choose_slot(world, thing, use, places, friends, together)
     if slot:
         _add(sim, thing, Reservation(agent.key, Purpose.USE, slot.name, now, party=party))
+
+
+def reserve_opening_seat(sim: Simulation, agent: Agent, seat: str) -> None:
+    """Those who start on one seat are spread along it in the order of their names, from their right to their left."""
+    world = sim.seen_by(agent, 0.0)
+    sitters = sorted(str(fact[1]) for fact in sim.facts.matching(ON_A_SEAT[1]) if fact[2] == seat)
+    slots, taken = slots_of(world, seat, SIT), world.holders(seat)
+    share = sitters.index(agent.key) / (len(sitters) - 1) if len(sitters) > 1 else chance("place", sim.seed, agent.name)
+    ranked = sorted(enumerate(slots), key=lambda each: (each[1].name in taken, abs(each[0] - share * (len(slots) - 1))))
+    _add(sim, seat, Reservation(agent.key, Purpose.USE, ranked[0][1].name, 0.0))
 
 
 def _party(goal: Goal) -> str | None:

@@ -14,7 +14,7 @@ from animatricks.scene import Character, Directive
 from animatricks.simulation.agent import Agent, CuedGoals, Goal
 from animatricks.simulation.cast import cast_performer, chance, working_side
 from animatricks.simulation.names import START_SEATED, WAIT
-from animatricks.simulation.reservations import reserve_slot
+from animatricks.simulation.reservations import reserve_opening_seat
 from animatricks.simulation.setup import START, start_position, start_seat
 from animatricks.simulation.state import Simulation
 from animatricks.world import (
@@ -68,7 +68,7 @@ def _place(sim: Simulation, agent: Agent, character: Character) -> None:
         agent.settle(state.after(away))
         return
     if seat := start_seat(character, world):
-        reserve_slot(sim, agent, seat, SIT, 0.0)
+        reserve_opening_seat(sim, agent, seat)
         world = replace(world, people={}, reservations=sim.reservations)
         start = replace(state, first_heading=slot_for(world, state, seat, SIT).heading, setting=world)
         timeline = sim.repertoire.program.action(START_SEATED, [seat]).lay_out(start)
