@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 from animatricks.core.errors import AnimatricksError, InputError, NoPlanError
 
 if TYPE_CHECKING:
-    from animatricks.pipeline import bake, convert, export, load_scene, plan
+    from animatricks.pipeline import Live, bake, convert, export, load_scene, plan
 
-__all__ = ["AnimatricksError", "InputError", "NoPlanError", "bake", "convert", "export", "load_scene", "plan"]
+__all__ = ["AnimatricksError", "InputError", "Live", "NoPlanError", "bake", "convert", "export", "load_scene", "plan"]
 
 
 def __getattr__(name: str) -> Any:

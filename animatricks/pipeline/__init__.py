@@ -7,6 +7,7 @@ from animatricks.pipeline.choices import MOST_TAKES, Choices
 from animatricks.pipeline.comparing import Change, Difference, approved_shot, compare
 from animatricks.pipeline.converting import convert_file, shot_of_clip, stock_dog
 from animatricks.pipeline.cutting import cut
+from animatricks.pipeline.live import Live
 from animatricks.pipeline.locks import lock_folder, shots_as_defined
 from animatricks.pipeline.narration import narrate
 from animatricks.pipeline.opening import is_scene, open_shot
@@ -18,6 +19,7 @@ __all__ = [
     "Change",
     "Choices",
     "Difference",
+    "Live",
     "approve",
     "approved_shot",
     "bake",

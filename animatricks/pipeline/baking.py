@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,7 +11,7 @@ import numpy as np
 
 from animatricks.animation.biped import legs_dodged, with_arms_clear
 from animatricks.animation.clips import Performer
-from animatricks.animation.playback import solver_for
+from animatricks.animation.playback import AnySolver, solver_for
 from animatricks.animation.quadruped import QuadrupedSolver
 from animatricks.animation.timeline import HANDLE_OF, WORLD, Move, Span, presence_at
 from animatricks.core.errors import InputError, NoPlanError, Source
@@ -40,6 +40,9 @@ class Baked:
     carriers: dict[str, Carrier]
 
 
+Solve = Callable[[Performer, Performance, Array, list[float], Furniture], tuple[Entity, Carrier]]
+
+
 def _reaches(performance: Performance) -> list[Span]:
     """Hands' moves to places in the world that run to their end."""
     return [
@@ -54,8 +57,8 @@ def _reaches(performance: Performance) -> list[Span]:
     ]
 
 
-def _check_reaches(performance: Performance, carrier: Carrier, body: Body) -> None:
-    for span in _reaches(performance):
+def check_reaches(performance: Performance, carrier: Carrier, body: Body, since: float = -math.inf) -> None:
+    for span in (each for each in _reaches(performance) if each.end >= since):
         assert isinstance(span.drive, Move)
         palm = carrier.frame(HANDLE_OF[span.channels[0]], np.array([span.end]))[0]
         miss = math.dist(palm[:, 0], span.drive.target.position)
@@ -83,7 +86,22 @@ def _at(pose: RigPose, index: Array) -> RigPose:
 def _character(
     performer: Performer, performance: Performance, times: Array, probes: list[float], furniture: Furniture
 ) -> tuple[Entity, Carrier]:
-    body, motion = performer.body, solver_for(performer, performance.origin, performance.heading, performance.spans)
+    motion = solver_for(performer, performance.origin, performance.heading, performance.spans)
+    entity, carrier = sampled(motion, performer, performance, times, probes, furniture)
+    check_reaches(performance, carrier, performer.body)
+    return entity, carrier
+
+
+def sampled(
+    motion: AnySolver,
+    performer: Performer,
+    performance: Performance,
+    times: Array,
+    probes: list[float],
+    furniture: Furniture,
+) -> tuple[Entity, Carrier]:
+    """A character at these times, with its limbs out of the furniture."""
+    body = performer.body
     watched, solids = furniture.near(body, motion.root(furniture.times)[0])
     # Carried things and the check on reaches need poses between the frames too.
     instants = np.unique(np.r_[times, [span.end for span in _reaches(performance)], probes, watched])
@@ -91,7 +109,6 @@ def _character(
     if body.plan is BIPED and not isinstance(motion, QuadrupedSolver):
         pose = legs_dodged(body, motion.steps, performer.terrain, pose, instants, watched, solids)
     carrier = Carrier.of(body, instants, pose)
-    _check_reaches(performance, carrier, body)
     by_skirt = [solid.between(watched, times) for solid in solids] if body.panels else []
     placing = pose_model(body, _at(pose, np.searchsorted(instants, times)), by_skirt, performer.terrain)
     entity = Entity(performance.actor, "character", shown_model(body), *placing, body.roles)
@@ -125,6 +142,7 @@ def bake_staged(
     given: Sequence[Hero] = (),
     given_carriers: Mapping[str, Carrier] | None = None,
     at_least: float = 0.0,
+    solve: Solve = _character,
 ) -> Baked:
     """Heroes and the locked are `given`. With no `duration`, it lasts until all are done, and `at_least` so long."""
     performances, opening = list(staged.performances.values()), staged.lead_in
@@ -138,20 +156,23 @@ def bake_staged(
     carriers = dict(given_carriers or {})
     furniture = furniture_of(staged, (frames - 1) / fps, carriers)
     for name, performer in staged.performers.items():
-        cast[name], carriers[name] = _character(performer, staged.performances[name], times, probes[name], furniture)
+        cast[name], carriers[name] = solve(performer, staged.performances[name], times, probes[name], furniture)
     entities = [cast[name] for name in staged.scene.characters]
     graph = SceneGraph.of(staged.world, {each.actor: each.spans for each in performances}, carriers)
     objects = object_entities(graph, times)
     if hidden := {each.name: ~each.visible for each in entities if each.visible is not None}:
         objects = [with_visibility(x, ~graph.is_hidden(x.name.lower(), times, hidden)) for x in objects]
-    tracks = [joint_path(each, "hips") for each in entities] + [each.position for each in objects]
-    ground = ground_entity(
-        np.concatenate(tracks or [np.zeros((3, 1))], 1),
-        {each.name for each in (*entities, *objects)},
-        (*floor, *staged.world.ground),
-    )
     actions = actions_within(
         (action for each in performances for action in each.actions), opening, max((frames - 1) / fps, duration or 0.0)
     )
     in_order = tuple(sorted(actions, key=lambda action: action.start))
-    return Baked(Shot(fps, frames, (*entities, *objects, ground), in_order), carriers)
+    return Baked(
+        Shot(fps, frames, with_ground([*entities, *objects], (*floor, *staged.world.ground)), in_order), carriers
+    )
+
+
+def with_ground(entities: Sequence[Entity], own: tuple[Mesh, ...]) -> tuple[Entity, ...]:
+    """And last, a floor under them all, which is the set's `own` if that is large enough."""
+    tracks = [joint_path(each, "hips") if each.kind == "character" else each.position for each in entities]
+    points = np.concatenate([x for x in tracks if x.size] or [np.zeros((3, 1))], 1)
+    return *entities, ground_entity(points, {each.name for each in entities}, own)

@@ -16,7 +16,25 @@ from animatricks.pipeline.cutting import cut, shot_named
 from animatricks.pipeline.heroes import Hero, load_heroes, person_in
 from animatricks.pipeline.locks import Index, Record
 from animatricks.scene import Scene
-from animatricks.simulation import Locked, Staged, drawn, load_repertoire, pinned, set_up, stage
+from animatricks.simulation import Locked, Repertoire, Staged, drawn, load_repertoire, pinned, set_up, stage
+from animatricks.world import Carrier, Person
+
+
+@dataclass(frozen=True, eq=False)
+class CallSheet:
+    """All that is settled before a scene is staged. The fields that Casting has too mean the same."""
+
+    seed: int
+    own_seed: int | None  # if it is not the scene's
+    take: int
+    fps: float
+    index: Index | None
+    records: dict[str, Record]
+    given: dict[str, Hero]
+    approved: dict[str, Shot]
+    repertoire: Repertoire
+    heroes: dict[str, Person]
+    locked: dict[str, Locked]
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +78,7 @@ def _say_what_plays(scene: Scene, index: Index, take: int, seed: int) -> None:
         warn(f"{said}; `retake` or --unlocked gives another", Source(str(scene.path)))
 
 
-def cast(scene: Scene, choices: Choices) -> Casting:
+def call_sheet(scene: Scene, choices: Choices) -> CallSheet:
     index = None if choices.unlocked else locks.read_index(scene.path)
     if index and index.locked:
         scene = snapshot.as_approved(scene, index)
@@ -90,13 +108,20 @@ def cast(scene: Scene, choices: Choices) -> Casting:
                 first_format.in_the_scene(scene, setup, index, records, approved),
             )
             conflicts.refuse(scene, chain(*found))
-        staged = stage(scene, repertoire, seed, take, heroes, locked)
-    check_shots(staged, given.values(), fps)
+    return CallSheet(seed, own_seed, take, fps, index, records, given, approved, repertoire, heroes, locked)
+
+
+def cast(scene: Scene, choices: Choices) -> Casting:
+    sheet = call_sheet(scene, choices)
+    records, approved = sheet.records, sheet.approved
+    with formats.outside_files(scene.allow_outside_files):
+        staged = stage(scene, sheet.repertoire, sheet.seed, sheet.take, sheet.heroes, sheet.locked)
+    check_shots(staged, sheet.given.values(), sheet.fps)
     conflicts.refuse(
         scene,
         chain(restaged.in_the_run(scene, staged, records, approved), first_format.in_cues(scene, staged, records)),
     )
-    return Casting(own_seed, take, fps, index, records, given, staged, approved)
+    return Casting(sheet.own_seed, sheet.take, sheet.fps, sheet.index, records, sheet.given, staged, approved)
 
 
 def _given(scene: Scene, approved: Shot, fps: float) -> Hero:
@@ -104,11 +129,13 @@ def _given(scene: Scene, approved: Shot, fps: float) -> Hero:
     return Hero(shot.entities[0], shot.frames, person_in(approved, scene.lead_in))
 
 
+def locked_carriers(scene: Scene, index: Index | None, records: dict[str, Record]) -> dict[str, Carrier]:
+    approvals = index.locked if index else {}
+    return {name: locks.read_carrier(scene.path, approvals[name]) for name, x in records.items() if x.placings}
+
+
 def perform(scene: Scene, casting: Casting) -> Baked:
-    fps, approvals = casting.fps, casting.index.locked if casting.index else {}
-    carriers = {
-        name: locks.read_carrier(scene.path, approvals[name]) for name, x in casting.records.items() if x.placings
-    }
+    fps, carriers = casting.fps, locked_carriers(scene, casting.index, casting.records)
     least = max((each.start + each.length + each.handles for each in scene.shots.values()), default=0.0)
     baked = bake_staged(casting.staged, fps, scene.duration, scene.floor, list(casting.given.values()), carriers, least)
     if casting.index and casting.records:

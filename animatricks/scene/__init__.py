@@ -16,12 +16,14 @@ from animatricks.scene.data import (
 )
 from animatricks.scene.english import clock, listed
 from animatricks.scene.reading import read_scene, scene_library
+from animatricks.scene.script import Direction, read_direction
 from animatricks.scene.shortening import shortened
 from animatricks.scene.shots import check_units
 
 __all__ = [
     "Character",
     "Cue",
+    "Direction",
     "Directive",
     "Event",
     "Location",
@@ -35,6 +37,7 @@ __all__ = [
     "clock",
     "exact_fps",
     "listed",
+    "read_direction",
     "read_scene",
     "scene_library",
     "shortened",

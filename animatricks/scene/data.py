@@ -184,3 +184,4 @@ class Scene:
     in_prose: bool = False
     shots: dict[str, ShotSpec] = field(default_factory=dict)
     inputs: frozenset[str] = frozenset()  # the files that it was read from or names, by absolute path
+    director: object = field(default=None, compare=False, repr=False)  # as the script left it, to read commands with

@@ -76,6 +76,7 @@ def read_scene(path: Path) -> Scene:
         ground=read_ground(written.ground.model, document.source("ground")) if written.ground else (),
         lead_in=written.lead_in or _UNDER_WAY * script.under_way,
         references=script.references,
+        director=script.director,
         in_prose=prose is not None,
         shots=read_shots(document, exact_fps(written.fps), written.duration, reader.names),
     )

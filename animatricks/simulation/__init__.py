@@ -5,9 +5,10 @@ from animatricks.simulation.crowd_sampling import drawn
 from animatricks.simulation.locked import Locked, pinned
 from animatricks.simulation.performance import Performance, Read, WorldDelta
 from animatricks.simulation.plan_choice import PlannedDirective, plan_scene
-from animatricks.simulation.repertoire import load_repertoire
+from animatricks.simulation.repertoire import Repertoire, load_repertoire
 from animatricks.simulation.reservations import Claim, slot_claims
 from animatricks.simulation.scheduler import Scheduler, Staged, stage
+from animatricks.simulation.session import Session
 from animatricks.simulation.setup import Setup, empty_set, set_up
 from animatricks.simulation.spawning import warn_of_move
 
@@ -17,7 +18,9 @@ __all__ = [
     "Performance",
     "PlannedDirective",
     "Read",
+    "Repertoire",
     "Scheduler",
+    "Session",
     "Setup",
     "Staged",
     "WorldDelta",

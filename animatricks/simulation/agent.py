@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from animatricks.animation.anims import Anim, CharacterState
+from animatricks.animation.playback import condensed
 from animatricks.animation.timeline import PROP, SITTING, WORLD, Place, Span, Timeline, cut
 from animatricks.core.errors import NoPlanError, Source
 from animatricks.core.maths import Vec2
@@ -38,6 +39,7 @@ class Goal:
     take: int = 1
     at: float | None = None  # when its own action is to start, until it has
     needs: frozenset[Term] = frozenset()  # what its plan would have used as the scene opened
+    plan: Plan | None = None
     steps: list[Action] | None = None  # what is left of its plan; None until it is planned
     foreseen: State = field(default_factory=State)  # the facts now, had nothing come between its steps
     done: int = 0  # steps of this plan
@@ -68,7 +70,7 @@ class Goal:
         return bool(said and (said.length or said.until or (self.verb and self.verb.lasts)))
 
     def begin(self, plan: Plan, facts: State) -> None:
-        self.steps, self.foreseen, self.done = list(plan.actions), facts, 0
+        self.plan, self.steps, self.foreseen, self.done = plan, list(plan.actions), facts, 0
 
     def advance(self, planner: Planner) -> None:
         assert self.steps
@@ -231,6 +233,14 @@ class Agent:
         }
         self.state = replace(state, latest=latest, partners={}, tempo=1.0, horizon=math.inf)
         self.rescheduled.add(self.key)
+
+    def forget(self, time: float) -> None:
+        """Of what it did before that time, keep only the list of actions, and the spans that still hold a pose."""
+        state = self.state
+        origin, heading, spans = condensed(state.performer, state.origin, state.first_heading, self.spans, time)
+        state = replace(state, origin=origin, first_heading=heading, root_spans=(), past=spans, past_since=time)
+        self.state, self.spans, self.before = state.along(spans), list(spans), None
+        self.deltas, self.reads, self.played = [], [], {}
 
     def performance(self) -> Performance:
         """A long walk is cut a little after the shot's end, since nobody will see the rest."""

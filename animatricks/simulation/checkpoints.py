@@ -4,30 +4,31 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import fields
-from functools import cache
 from typing import Any
 
 # The metadata of a dataclass field that a rollback leaves alone. Every other field is rolled back. It must hold
 # an immutable value, or a list, dict or set of immutable values and of records that are in the checkpoint themselves.
 KEPT = {"kept": True}
+_FIELDS: dict[type, tuple[str, ...]] = {}
 
 
 class Checkpoint:
     """The declared fields of some mutable dataclasses. They are restored in place, so references to them stay good."""
 
     def __init__(self, records: Iterable[Any]) -> None:
-        self._saved = [(each, [_copy(getattr(each, name)) for name in _rolled_back(type(each))]) for each in records]
+        self._saved = [(each, [_copy(getattr(each, name)) for name in _rolled_back(each)]) for each in records]
 
     def restore(self) -> None:
         """May be called any number of times."""
         for record, values in self._saved:
-            for name, value in zip(_rolled_back(type(record)), values, strict=True):
+            for name, value in zip(_rolled_back(record), values, strict=True):
                 setattr(record, name, _copy(value))
 
 
-@cache
-def _rolled_back(kind: Any) -> tuple[str, ...]:
-    return tuple(each.name for each in fields(kind) if each.metadata != KEPT)
+def _rolled_back(record: Any) -> tuple[str, ...]:
+    if (kind := type(record)) not in _FIELDS:
+        _FIELDS[kind] = tuple(each.name for each in fields(record) if each.metadata != KEPT)
+    return _FIELDS[kind]
 
 
 def _copy(value: Any) -> Any:

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from animatricks.planning import Action, Fact, Plan, TaskNode
-from animatricks.scene import Cue, Trigger
+from animatricks.scene import Cue, Directive, Trigger
 from animatricks.simulation.agent import Agent, Goal
 from animatricks.simulation.names import GETTING_THERE
 from animatricks.simulation.state import Simulation
@@ -18,6 +18,11 @@ def cue_time(sim: Simulation, cue: Cue) -> float:
         return sim.scene.lead_in + cue.time
     times = [sim.happened.get(trigger, math.inf) for trigger in cue.triggers]
     return min(times) if cue.any_will_do else max(times, default=0.0)
+
+
+def triggers_of(directives: Iterable[Directive]) -> list[Trigger]:
+    cues = (cue for each in directives for cue in (each.cue, each.until) if cue)
+    return list(dict.fromkeys(trigger for cue in cues for trigger in cue.triggers))
 
 
 def deadline(sim: Simulation, goal: Goal) -> float:

@@ -85,7 +85,8 @@ def _start(sim: Simulation, agent: Agent, attempt: Attempt, now: float) -> Yield
         return
     time = goal.at
     yield from act(sim, agent, attempt, now)
-    if is_timed and goal.at is None and now > (time or 0.0) + _ON_TIME and (time or 0.0) <= sim.end:
+    is_late = is_timed and goal.at is None and now > (time or 0.0) + _ON_TIME and (time or 0.0) <= sim.end
+    if is_late and abs(goal.directive.serial if goal.directive else 0) >= sim.punctual_from:
         raise Late(agent, replace(goal, at=time), now)
 
 
@@ -150,7 +151,8 @@ def _become_background(sim: Simulation, agent: Agent, goal: Goal, now: float) ->
     ]
     if later:
         low, high, most = _FIRST_STINT
-        stint = min((sim.end - now) * (low + (high - low) * chance("stint", sim.seed, agent.name)), most)
+        left = sim.written_end - now if now < sim.written_end else math.inf
+        stint = min(left * (low + (high - low) * chance("stint", sim.seed, agent.name)), most)
         agent.threads.append(CuedGoals(Cue("", patient=True), later, max(now, sim.scene.lead_in) + stint))
 
 
@@ -171,7 +173,8 @@ def _finish(sim: Simulation, agent: Agent, goal: Goal, now: float) -> None:
         cues.announce(sim, goal, -1, now, now)
         agent.goals.remove(goal)
         return
-    if left == sim.end == math.inf and goal.directive and goal.directive.until and _nothing_will_change(sim):
+    is_endless = left == math.inf and not sim.has_time_to_fill
+    if is_endless and goal.directive and goal.directive.until and _nothing_will_change(sim):
         cause = f"{agent.name} would '{goal.text}' for ever"
         raise NoPlanError(cause, "Give someone a directive that brings that about, or the scene a length.", goal.source)
     goal.rounds += 1
@@ -214,7 +217,7 @@ def _carry_on(sim: Simulation, agent: Agent, now: float) -> None:
     """With time to fill, the domain may have another round of background work."""
     activity = next((fact[2] for fact in sim.facts.matching(BUSY_WITH) if fact[1] == agent.key), "")
     goal = Goal("carry on", None, (f"{CARRY_ON}{activity}", agent.key), "background")
-    has_time = sim.end < math.inf or now < sim.scene.lead_in or any(x.cue.time is not None for x in agent.threads)
+    has_time = sim.has_time_to_fill or now < sim.scene.lead_in or any(x.cue.time is not None for x in agent.threads)
     goal.take = sim.take + 2 * agent.rounds + 3
     if _is_varied(sim, agent):
         goal.take = 1 + int(_ROUNDS * chance("round", sim.seed, sim.take, agent.name, agent.rounds))

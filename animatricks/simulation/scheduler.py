@@ -7,17 +7,19 @@ Someone whose directive has no plan sleeps until the facts change; if they never
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
 from animatricks.animation.clips import Performer
-from animatricks.core.errors import NoPlanError
+from animatricks.core.errors import AnimatricksError, NoPlanError
 from animatricks.planning import State
-from animatricks.scene import Event, Scene, Trigger, clock
+from animatricks.scene import Direction, Event, Scene, Trigger, clock
 from animatricks.simulation import cues, interruptions
 from animatricks.simulation.agenda import Agenda, Turn
-from animatricks.simulation.agent import Agent, CuedGoals
-from animatricks.simulation.avoidance import HERO_WARNING, clear_for_hero
+from animatricks.simulation.agent import Agent
+from animatricks.simulation.avoidance import HERO_WARNING, Yielding, clear_for_hero
+from animatricks.simulation.commands import take_direction
 from animatricks.simulation.crowd_sampling import drawn
 from animatricks.simulation.executor import Late, take_turn
 from animatricks.simulation.locked import Locked, deltas_of, pinned, time_of
@@ -34,6 +36,8 @@ from animatricks.world import Person, Reservations, World
 _CHECKPOINTS = 2.0  # seconds apart, where a timed cue may send the simulation back
 _OVERTIME = 90.0  # seconds past the end for which a late directive is followed, to learn how late it is
 _STANDSTILL = 150.0  # seconds in which nobody acts, after which nobody ever will
+_MEMORY = 7.0, 12.0  # seconds of its past that an agent keeps in a live session, at least and at most
+_RECOVERY = 1.0  # seconds for which one whose goal has failed there does nothing
 _MOST_TURNS = 100_000  # at one instant
 
 
@@ -90,6 +94,7 @@ class Scheduler:
         take: int,
         heroes: Mapping[str, Person] | None = None,
         locked: Mapping[str, Locked] | None = None,
+        live: bool = False,
     ) -> None:
         approved = {name.lower(): each for name, each in (locked or {}).items()}
         scene = drawn(pinned(scene, approved.values()), seed)
@@ -98,6 +103,8 @@ class Scheduler:
         self.sim = sim = Simulation(
             scene, repertoire, seed, take, setup.world, State(setup.facts), setup.references, events
         )
+        sim.is_live, sim.punctual_from = live, math.inf if live else 0
+        sim.watched = cues.triggers_of(x for each in scene.characters.values() for x in each.directives)
         sim.people.update(heroes or {})
         _bring_in(sim, approved)
         directed = [each for each in scene.characters.values() if not (each.animation or each.locked)]
@@ -107,8 +114,8 @@ class Scheduler:
         ):
             enter(sim, character)
         sim.agents = dict(sorted(sim.agents.items()))
-        self._opening_state, self._timing, self._agenda = sim.facts, _Timing(), Agenda()
-        self._has_times = any(x.cue.time is not None for agent in sim.agents.values() for x in agent.threads)
+        self.opening_state, self._timing, self._agenda = sim.facts, _Timing(), Agenda()
+        self._may_go_back = not live and any(x.cue.time is not None for a in sim.agents.values() for x in a.threads)
         self._cues_seen = len(sim.happened)
         self._now, self._turns = 0.0, 0  # the latest step's time, and how many turns have been taken at it
 
@@ -122,17 +129,52 @@ class Scheduler:
                 _begin_earlier(self.sim, self._timing, late)
                 self._now, self._turns = self._timing.checkpoints[-1][0], 0
 
-    def submit(self, agent: Agent, thread: CuedGoals) -> None:
-        """Give an agent more goals, which come before what it is doing once their cue has come."""
-        agent.threads.append(thread)
-        self._has_times |= thread.cue.time is not None
-        self.sim.rescheduled.add(agent.key)
+    def submit(self, direction: Direction, now: float) -> None:
+        """Take more directives and events, at the time that it has been advanced to."""
+        self._now = max(self._now, now)
+        take_direction(self.sim, direction, now)
+        self.rehearse(min((abs(x.serial) for own in direction.directives.values() for x in own), default=math.inf))
+
+    def rehearse(self, serial: float) -> None:
+        """Learn how early the timed directives from this one on must be begun, by running to them and coming back.
+
+        A live session cannot go back on what it has shown. Raises NoPlanError if one cannot be in time.
+        """
+
+        def timed() -> list[float]:
+            return [
+                x.at
+                for x in self.sim.all_goals()
+                if x.at is not None and x.directive and abs(x.directive.serial) >= serial
+            ]
+
+        if not (times := timed()):
+            return
+        restore, time = self.checkpoint(), self._now
+        self.sim.punctual_from, self._may_go_back = serial, True
+        try:
+            while timed() and time < max(times) + _OVERTIME:
+                self.advance(time := time + _CHECKPOINTS)
+        finally:
+            leads, self._may_go_back = self._timing.leads, False
+            restore()
+        self._timing.leads = leads
+
+    def checkpoint(self) -> Callable[[], None]:
+        """Calling the result puts everything back as it is now."""
+        saved, now, turns, leads = self.sim.checkpoint(), self._now, self._turns, dict(self._timing.leads)
+
+        def restore() -> None:
+            saved()
+            self._now, self._turns, self._timing = now, turns, _Timing(dict(leads))
+
+        return restore
 
     def finish(self) -> None:
         """Run to the scene's end. Raises NoPlanError, or warns, about what is then left undone."""
         self.advance(math.inf)
         turn = self._next_turn()
-        report_undone(self.sim, self._opening_state, cut_short=self._last_turn() <= turn.time < math.inf)
+        report_undone(self.sim, self.opening_state, cut_short=self._last_turn() <= turn.time < math.inf)
 
     def staged(self) -> Staged:
         """All that has been laid out so far."""
@@ -169,7 +211,7 @@ class Scheduler:
     def _step(self, until: float) -> bool:
         """One of a locked character's changes, an event, or a turn. False if there is none before that time."""
         sim, checkpoints, turn = self.sim, self._timing.checkpoints, self._next_turn()
-        if self._has_times and (not checkpoints or self._now >= checkpoints[-1][0] + _CHECKPOINTS):
+        if self._may_go_back and (not checkpoints or self._now >= checkpoints[-1][0] + _CHECKPOINTS):
             checkpoints.append((self._now, sim.checkpoint()))
         next_delta, next_event = (queue[0].time if queue else math.inf for queue in (sim.deltas, sim.events))
         if next_delta <= turn.time and next_delta < min(next_event, sim.end, until):
@@ -189,8 +231,17 @@ class Scheduler:
         sim, agent = self.sim, self.sim.agents[turn.agent]
         self._turns = self._turns + 1 if turn.time <= self._now else 0
         self._now = now = max(self._now, turn.time)
-        if now > _STANDSTILL + agent.state.time and _is_at_a_standstill(sim, now):
+        if not sim.is_live and now > _STANDSTILL + agent.state.time and _is_at_a_standstill(sim, now):
             return False
+        if sim.is_live and agent.state.time <= now > max(agent.state.past_since, sim.scene.lead_in) + _MEMORY[1]:
+            sim.forget(agent, now - _MEMORY[0])
+        with _giving_up(sim, agent, now):
+            self._act(agent, now)
+        sim.rescheduled.add(agent.key)
+        return True
+
+    def _act(self, agent: Agent, now: float) -> None:
+        sim = self.sim
         if self._turns > _MOST_TURNS:
             goal = agent.goals[0]
             cause = f"{agent.name} goes on with '{goal.text}' and no time passes"
@@ -206,8 +257,26 @@ class Scheduler:
             _give_turn(sim, agent, now)
             for goal in goal_before:
                 pass_on(sim, agent, goal, now)
-        sim.rescheduled.add(agent.key)
-        return True
+
+
+@contextmanager
+def _giving_up(sim: Simulation, agent: Agent, now: float) -> Iterator[None]:
+    """In a live session, an error in an agent's turn ends only that agent's goal."""
+    pressed = sim.pressed
+    try:
+        yield
+    except AnimatricksError as error:
+        if not sim.is_live:
+            raise
+        sim.pressed, agent.threatened_at = pressed, math.inf
+        sim.failures.append((now, error))
+        for goal in agent.goals[:1]:
+            cues.announce(sim, goal, -1, now, now)
+            if goal.kind == "aside":
+                agent.goals.remove(goal)
+            else:
+                interruptions.drop(sim, agent, goal, now)
+        agent.redirect(now + _RECOVERY)
 
 
 def _bring_in(sim: Simulation, locked: dict[str, Locked]) -> None:
@@ -244,10 +313,15 @@ def _happen(sim: Simulation, event: Event) -> None:
 
 def _give_turn(sim: Simulation, agent: Agent, now: float) -> None:
     """And one to each who is in its way, and so on, to see whether their own business takes them off."""
-    turns = [take_turn(sim, agent, now)]
+
+    def turn_of(each: Agent) -> Yielding[None]:
+        with _giving_up(sim, each, now):
+            yield from take_turn(sim, each, now)
+
+    turns = [turn_of(agent)]
     while turns:
         if blocker := next(turns[-1], None):
-            turns.append(take_turn(sim, blocker, now))
+            turns.append(turn_of(blocker))
         else:
             turns.pop()
 
@@ -272,7 +346,8 @@ def _begin_earlier(sim: Simulation, timing: _Timing, late: Late) -> None:
     )
     lead = timing.leads.get(serial, 0.0)
     earliest = timing.earliest[serial] = min(timing.earliest.get(serial, math.inf), late.time)
-    if lead >= time:
+    soonest = timing.checkpoints[0][0]
+    if lead >= time - soonest:
         possible = math.ceil(10 * (earliest - sim.scene.lead_in) - 1e-6) / 10
         cause = f"{late.agent.name} cannot '{late.goal.text}' at {clock(time - sim.scene.lead_in)}"
         remedy = f"The earliest possible time is {clock(possible)} ({possible:g} s). Or start {late.agent.name} nearer."
@@ -281,7 +356,7 @@ def _begin_earlier(sim: Simulation, timing: _Timing, late: Late) -> None:
     tries = timing.tries[serial] = timing.tries.get(serial, 0) + 1
     begin = min(sim.called.get(serial, time) - (late.time - time), time - lead) - 0.02 * 3**tries
     under_way = (each for each in late.agent.actions if each.start < begin < each.end and each.action != "wait")
-    timing.leads[serial] = time - max(next((each.start for each in under_way), begin), 0.0)
+    timing.leads[serial] = time - max(next((each.start for each in under_way), begin), soonest)
     while len(timing.checkpoints) > 1 and timing.checkpoints[-1][0] >= time - timing.leads[serial]:
         timing.checkpoints.pop()
     timing.checkpoints[-1][1]()

@@ -242,11 +242,11 @@ def set_up(scene: Scene) -> Setup:
         facts += _character_facts(scene, character, dresser, facts)
     homes = {name.lower(): start_position(character, world) for name, character in scene.characters.items()}
     references = References(scene.references, homes)
-    events = tuple(_settled(event, references, world) for event in scene.events)
+    events = tuple(settled_event(event, references, world) for event in scene.events)
     return Setup(replace(world), (*facts, *dresser.facts, *scene.facts), references, events)
 
 
-def _settled(event: Event, references: References, world: World) -> Event:
+def settled_event(event: Event, references: References, world: World) -> Event:
     """Nobody acts in an event, so `the phone` is the one nearest to the first of the cast."""
     for symbol in (item for item in event.fact if isinstance(item, str) and item in references.said):
         who, home = next(iter(references.homes.items()), ("the origin", (0.0, 0.0, 0.0)))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterable
 from dataclasses import replace
 
 from animatricks.animation.anims import CharacterState, presence_span
@@ -130,16 +131,21 @@ def _job(sim: Simulation, agent: Agent, directive: Directive) -> Goal:
     return goal
 
 
-def _brief(sim: Simulation, agent: Agent, character: Character) -> None:
-    queue = agent.goals
-    for directive in character.directives:
+def goals_for(sim: Simulation, agent: Agent, directives: Iterable[Directive]) -> tuple[list[Goal], list[CuedGoals]]:
+    """Those that come before any cue, and the rest."""
+    first, threads = list[Goal](), list[CuedGoals]()
+    for directive in directives:
         if directive.cue:
-            queue = []
-            agent.threads.append(CuedGoals(directive.cue, queue))
-        queue.append(_job(sim, agent, directive))
-    for queue in (agent.goals, *(thread.goals for thread in agent.threads)) if sim.scene.duration else ():
+            threads.append(CuedGoals(directive.cue, []))
+        (threads[-1].goals if threads else first).append(_job(sim, agent, directive))
+    for queue in (first, *(thread.goals for thread in threads)) if sim.has_time_to_fill else ():
         for goal in [each for each in queue if each.verb and each.verb.ongoing and not each.repeats][-1:]:
             goal.kind = "background"
+    return first, threads
+
+
+def _brief(sim: Simulation, agent: Agent, character: Character) -> None:
+    agent.goals, agent.threads = goals_for(sim, agent, character.directives)
     if entrance := character.absent and next((x for x in agent.goals if x.verb and x.verb.enters), None):
         # What everyone is told, and an activity, wait until it has come in.
         before = agent.goals[: agent.goals.index(entrance)]

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 
 from animatricks.animation.anims import Wait
-from animatricks.core.errors import NoPlanError
+from animatricks.core.errors import AnimatricksError, NoPlanError
 from animatricks.core.lookups import noting
 from animatricks.planning import Action, Fact, Plan, Planner, State
 from animatricks.scene import Event, Scene, Trigger, clock
@@ -41,12 +41,16 @@ class Simulation:
     agents: dict[str, Agent] = field(default_factory=dict)
     people: dict[str, Person] = field(default_factory=dict)  # the agents, and heroes
     unanswered: list[Event] = field(default_factory=list)  # they have happened, and nobody has had a plan for them
+    watched: list[Trigger] = field(default_factory=list)  # what cues wait for
     happened: dict[Trigger, float] = field(default_factory=dict)
     called: dict[int, float] = field(default_factory=dict)  # when each thread was begun, by its first serial
     pressed: tuple[str, ...] = ()  # those who are trying out a way through someone who is to leave
     locked: Mapping[str, Locked] = field(default_factory=dict)
     deltas: list[WorldDelta] = field(default_factory=list)  # of the locked, and still to come
     reservations: Reservations = field(default_factory=dict)
+    is_live: bool = False  # it has no end, and a goal that fails is given up
+    failures: list[tuple[float, AnimatricksError]] = field(default_factory=list)  # of those goals, in order
+    punctual_from: float = 0  # the first serial of the directives that must meet their times
     rescheduled: set[str] = field(default_factory=set, metadata=KEPT)  # agents whose next turn may have moved
 
     @property
@@ -55,13 +59,16 @@ class Simulation:
 
     @property
     def end(self) -> float:
+        return math.inf if self.is_live else self.written_end
+
+    @property
+    def written_end(self) -> float:
         return self.scene.lead_in + (self.scene.duration or math.inf)
 
-    @cached_property
-    def watched(self) -> list[Trigger]:
-        directives = (each for character in self.scene.characters.values() for each in character.directives)
-        cues = (cue for each in directives for cue in (each.cue, each.until) if cue)
-        return list(dict.fromkeys(trigger for cue in cues for trigger in cue.triggers))
+    @property
+    def has_time_to_fill(self) -> bool:
+        """Whether background work goes on. Otherwise the scene is over when everyone has done as they were told."""
+        return self.is_live or bool(self.scene.duration)
 
     @cached_property
     def spelt(self) -> dict[str, str]:
@@ -95,6 +102,11 @@ class Simulation:
     def admit(self, agent: Agent) -> None:
         self.agents[agent.key], agent.rescheduled = agent, self.rescheduled
         self.rescheduled.add(agent.key)
+
+    def forget(self, agent: Agent, time: float) -> None:
+        """Drop what only a lock would need of an agent's doings before that time."""
+        agent.forget(time)
+        self.reservations = {thing: tuple(x for x in own if x.until > time) for thing, own in self.reservations.items()}
 
     def seen_by(self, agent: Agent, now: float) -> World:
         people = {key: person for key, person in self.people.items() if key != agent.key and not person.has_left(now)}

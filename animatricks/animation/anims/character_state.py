@@ -114,6 +114,7 @@ class CharacterState:
         default_factory=dict
     )  # others, as their parts in this action leave them
     past: tuple[Span, ...] = ()  # all that has led here, for the few Anims that need the solved pose
+    past_since: float = 0.0  # what came before this has been condensed
 
     @property
     def body(self) -> Body:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -33,16 +33,17 @@ from animatricks.animation.ik import (
     solve_leg,
 )
 from animatricks.animation.locomotion import (
-    RATE,
     FootPath,
     Footstep,
     LocomotionCurves,
+    ShownSteps,
     carriage,
     carried_height,
     knee_relief,
     lay_groundwork,
     pelvis_drop,
     sample_root,
+    solving_grid,
 )
 from animatricks.animation.timeline import (
     ARM,
@@ -64,7 +65,6 @@ from animatricks.animation.timeline import (
 from animatricks.core.maths import Array, Vec3, curves, quat, vec
 from animatricks.core.model.body import SIDES, RigPose
 
-_MARGIN = 3.0  # seconds past the last span, for the feet and the filters to settle
 _WEIGHINGS = 2
 _GIVE = 0.018  # legs by which the hips sink over one foot, or its heel would leave the ground
 _KNEE_WITH_FOOT = 0.65  # the rest of its aim goes with the pelvis
@@ -78,6 +78,12 @@ class BipedSolver:
     origin: Vec3
     heading: float
     spans: tuple[Span, ...]
+    since: float = 0.0  # poses are right from WARM_UP seconds after this, or from the start if it is 0
+    shown: ShownSteps | None = None
+
+    def resuming(self, old: BipedSolver, now: float) -> BipedSolver:
+        """With the feet carrying on from where an earlier solver, of the same spans up to `now`, has them."""
+        return replace(self, shown=ShownSteps(old._ground, now))
 
     @cached_property
     def duration(self) -> float:
@@ -149,11 +155,14 @@ class BipedSolver:
         position, heading = sample_root(self.performer, self.origin, self.heading, self._tracks, times)
         if self._levels is not None:
             position[1] = np.interp(times, self._grid, self._levels)
+            if self.since and self.performer.terrain:  # a handle's hold may date from before the grid
+                for index in range(int(np.searchsorted(times, self.since))):
+                    position[1, index] = self.performer.terrain.under(position[:, index])
         return position, heading
 
     @cached_property
     def _grid(self) -> Array:
-        return np.arange(round((self.duration + _MARGIN) * RATE)) / RATE
+        return solving_grid(self.since, self.duration)
 
     @cached_property
     def _levels(self) -> Array | None:
@@ -200,7 +209,9 @@ class BipedSolver:
         seated = np.zeros(len(times), bool)
         for time, posture in posture_changes(self.spans):
             seated[np.searchsorted(times, time) :] = posture.name == SITTING
-        return lay_groundwork(self.performer, self._tracks, times, *self.root(times), seated, self._clip_leg)
+        return lay_groundwork(
+            self.performer, self._tracks, times, *self.root(times), seated, self._clip_leg, self.shown
+        )
 
     @cached_property
     def _fit(self) -> tuple[Array, dict[str, Array]]:

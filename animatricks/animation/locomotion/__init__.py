@@ -10,6 +10,7 @@ from animatricks.animation.locomotion.locomotion_curves import (
     lay_groundwork,
     pelvis_drop,
 )
+from animatricks.animation.locomotion.resuming import WARM_UP, ShownSteps, offset_left, solving_grid
 from animatricks.animation.locomotion.rides import carriage
 from animatricks.animation.locomotion.root_motion import (
     GATHERED,
@@ -29,9 +30,11 @@ from animatricks.animation.locomotion.stairs import carried_height, slow_stretch
 __all__ = [
     "GATHERED",
     "RATE",
+    "WARM_UP",
     "FootPath",
     "Footstep",
     "LocomotionCurves",
+    "ShownSteps",
     "carriage",
     "carried_height",
     "cut_short",
@@ -40,6 +43,7 @@ __all__ = [
     "knee_relief",
     "lay_groundwork",
     "leftwards",
+    "offset_left",
     "pelvis_drop",
     "polyline_length",
     "root_heading",
@@ -48,6 +52,7 @@ __all__ = [
     "sample_root",
     "slow_stretches",
     "slowed",
+    "solving_grid",
     "timetable",
     "top_speed",
     "travel_time",

@@ -13,6 +13,7 @@ from animatricks.core.model.body import SIDES, SIGN, Body, opposite
 from animatricks.core.model.gait import GRAVITY, Gait
 from animatricks.core.model.terrain import RISER, Terrain
 
+SHORTEST_BOUT = 0.85  # seconds that two steps need; after a quicker turn the feet catch up
 _LANDING = 0.86  # where in each step its foot comes down
 _WALK_DUTY, _LEAST_WALK_DUTY, _LEAST_DUTY = 0.595, 0.53, 0.28
 _LEAD = 0.84  # a print lies where the pelvis will be this many duties, counted in steps, after it lands
@@ -152,9 +153,9 @@ def _trailing(body: Body) -> float:
 
 
 def _steps(
-    body: Body, bout: StepSequence, beats: Array, speed: Array, first: str, prints: dict[str, Footprint]
+    body: Body, bout: StepSequence, beats: Array, speed: Array, first: str, prints: dict[str, Footprint], taken: int = 0
 ) -> tuple[list[Footstep], float]:
-    """A step for each whole number of `beats`, and how awkward they are."""
+    """A step for each whole number of `beats` but the first so many `taken`, and how awkward they are."""
     count, prints, steps, awkwardness = round(beats[-1]), dict(prints), [], 0.0
     table = np.stack([bout.times, bout.root[0], bout.root[2], bout.heading, speed])
     travelled = np.r_[0, (vec.length(np.diff(bout.root)) + 1e-9).cumsum()]
@@ -168,7 +169,7 @@ def _steps(
 
     is_run = bout.gait is not None and bool(bout.gait.duties.min() < 0.5)
     trailing, longest_swing = _trailing(body), 2 * (1 - (_LEAST_DUTY if is_run else _LEAST_WALK_DUTY))
-    for index in range(count):
+    for index in range(taken, count):
         side, land = first if index % 2 == 0 else opposite(first), index + _LANDING
         pace, on_mark = at(index + 0.4)[4], index >= count - 2
         flight = float(curves.ramp(pace, 0.62, 0.9)) * is_run
@@ -215,10 +216,14 @@ def _steps(
     return steps, awkwardness
 
 
+def _in_lap(prints: dict[str, Footprint], heading: float) -> dict[str, Footprint]:
+    laps = {side: round((heading - prints[side].yaw) / math.tau) * math.tau for side in SIDES}
+    return {side: replace(foot, yaw=foot.yaw + laps[side]) for side, foot in prints.items()}
+
+
 def plan_steps(body: Body, bout: StepSequence, prints: dict[str, Footprint]) -> tuple[list[Footstep], Array]:
     """The steps that take the feet from `prints` to their places at the bout's end, and the gait's phase (N,)."""
-    laps = {side: round((bout.heading[0] - prints[side].yaw) / math.tau) * math.tau for side in SIDES}
-    prints = {side: replace(foot, yaw=foot.yaw + laps[side]) for side, foot in prints.items()}
+    prints = _in_lap(prints, bout.heading[0])
     x, _, z = vec.as_tuple(bout.root[:, -1])
     if np.ptp(bout.root, axis=1).max() < 0.1 and all(
         _apart(prints[side], home_print(body, side, x, z, float(bout.heading[-1]))) < 0.075 * body.leg for side in SIDES
@@ -244,5 +249,32 @@ def plan_steps(body: Body, bout: StepSequence, prints: dict[str, Footprint]) -> 
             phase = (scaled - _LANDING) / 2 + (0.0 if first == "left" else 0.5)
             awkwardness += body.leg * (count - fewest) * (0.2 + 4 * max(count * hurry - 1, 0.0))
             options.append((awkwardness, steps, phase))
+    _, steps, phase = min(options, key=lambda option: round(option[0], 3))
+    return steps, phase
+
+
+def plan_further_steps(
+    body: Body, bout: StepSequence, prints: dict[str, Footprint], phase: Array, in_the_air: list[Footstep]
+) -> tuple[list[Footstep], Array]:
+    """As `plan_steps`, from mid-stride. The `phase` (N,) stands until the feet `in_the_air` are on their `prints`."""
+    velocity = local_velocity(bout.times, bout.root, bout.heading)
+    speed = np.maximum(velocity[2], 0) / math.sqrt(GRAVITY * body.leg)
+    down = int(np.searchsorted(bout.times, max((step.land for step in in_the_air), default=0.0)))
+    old = np.maximum.accumulate(2 * phase[: down + 1] + _LANDING)  # the left foot's steps are the even ones
+    taken = math.floor(old[-1] - _LANDING + 0.5) + 1
+    if in_the_air and SIDES[taken % 2] == in_the_air[-1].side:
+        taken += 1
+    cadence = _cadence(body, bout, velocity)[down:]
+    beats = np.r_[0, ((cadence[1:] + cadence[:-1]) / 2 * np.diff(bout.times[down:])).cumsum()]
+    fixed = 0.0
+    if bout.terrain is not None:
+        over_print = (_LANDING + _LEAD * _WALK_DUTY - old[-1]) % 1
+        beats, fixed = stairs.on_treads(bout.terrain, body, bout.root[:, down:], beats, over_print)
+    fewest, options = max(taken + 2, math.ceil(old[-1] + beats[-1] - 0.3)), []
+    for count in (fewest, fewest + 1):
+        stretch = (count - old[-1] - fixed) / (beats[-1] - fixed)
+        scaled = np.r_[old[:-1], old[-1] + np.where(beats < fixed, beats, fixed + (beats - fixed) * stretch)]
+        steps, awkwardness = _steps(body, bout, scaled, speed, "left", _in_lap(prints, bout.heading[0]), taken)
+        options.append((awkwardness + body.leg * abs(math.log(stretch)), steps, (scaled - _LANDING) / 2))
     _, steps, phase = min(options, key=lambda option: round(option[0], 3))
     return steps, phase

@@ -15,6 +15,7 @@ from animatricks.animation.ik import Frame, compose, relative, root_frame
 from animatricks.animation.locomotion.foot_lock import lock_foot, step_into, step_waits
 from animatricks.animation.locomotion.foot_paths import RATE, FootPath, foot_path, print_under
 from animatricks.animation.locomotion.footsteps import (
+    SHORTEST_BOUT,
     Footprint,
     Footstep,
     StepSequence,
@@ -23,14 +24,14 @@ from animatricks.animation.locomotion.footsteps import (
     local_velocity,
     plan_steps,
 )
+from animatricks.animation.locomotion.resuming import ShownSteps
 from animatricks.animation.locomotion.rides import rides_in
 from animatricks.animation.locomotion.root_motion import halts
 from animatricks.animation.timeline import LEG, ROOT_HEADING, ROOT_POSITION, Span, Stride, Travel
-from animatricks.core.maths import Array, curves, quat, vec
+from animatricks.core.maths import Array, Vec2, curves, quat, vec
 from animatricks.core.model.body import SIDES, SIGN, Body, opposite
 from animatricks.core.model.gait import GRAVITY, Gait
 
-_SHORTEST_BOUT = 0.85  # seconds that two steps need; after a quicker turn the feet catch up
 _PAUSE = 0.15  # movements closer together than this are stepped as one
 _KNEE_BENDS = np.radians((11, 26))  # in reserve, walking and running: the last centimetre of reach is 18° of snap
 _LANDING_BENDS = np.radians((15, 20))  # at an easy pace and a brisk one
@@ -45,7 +46,7 @@ ClipLeg = Callable[[str, Array], tuple[FootPath, Array]]  # a side's foot and kn
 
 @dataclass(frozen=True, eq=False)
 class LocomotionCurves:
-    """Curves at AVOIDANCE_RATE from time 0."""
+    """Curves at RATE."""
 
     times: Array
     feet: dict[str, FootPath]
@@ -58,6 +59,8 @@ class LocomotionCurves:
     glance: Array  # (N,) radians that the head is ahead of a turn
     busy: Array  # (N,) 1 while the legs are at work, 0 standing still
     steps: tuple[Footstep, ...]  # in order, of both feet
+    course: Array  # (4, N) the root's position and heading
+    bouts: tuple[Vec2, ...]  # from when to when it steps
 
     def at(self, values: Array, times: Array) -> Array:
         return curves.interpolate(self.times, values, times)
@@ -67,7 +70,7 @@ def _covered(spans: list[Span], times: Array) -> Array:
     flags = np.zeros(len(times), bool)
     for span in spans:
         first, after = np.searchsorted(times, [span.start, span.end])
-        flags[first : max(after, first + 1)] |= span.end >= 0
+        flags[first : max(after, first + 1)] |= span.end >= times[0]
     return flags
 
 
@@ -84,18 +87,18 @@ def _bouts(tracks: dict[str, list[Span]], played: Array, times: Array, root: Arr
     for first, after in curves.runs(moving):
         if bouts and first - bouts[-1].stop < _PAUSE * RATE and not played[bouts[-1].stop : first].any():
             first = bouts.pop().start
-        stop = min(max(after + 1, first + round(_SHORTEST_BOUT * RATE)), len(times))
+        stop = min(max(after + 1, first + round(SHORTEST_BOUT * RATE)), len(times))
         interrupted = np.flatnonzero(played[after:stop])
         bouts.append(slice(first, after + int(interrupted[0]) if len(interrupted) else stop))
-    stops = [round(span.end * RATE) for span, _ in itertools.pairwise(travels)]
-    return [part for bout in bouts if bout.stop - bout.start > 2 for part in _split(bout, stops, travels)]
+    stops = [round((span.end - times[0]) * RATE) for span, _ in itertools.pairwise(travels)]
+    return [part for bout in bouts if bout.stop - bout.start > 2 for part in _split(bout, stops, travels, times[0])]
 
 
-def _split(bout: slice, stops: list[int], travels: list[Span]) -> Iterator[slice]:
+def _split(bout: slice, stops: list[int], travels: list[Span], since: float) -> Iterator[slice]:
     """Each path has its own gait and ends with both feet on its mark, even when the next follows at once."""
-    first, least = bout.start, _SHORTEST_BOUT * RATE
+    first, least = bout.start, SHORTEST_BOUT * RATE
     for stop, following in zip(stops, travels[1:]):
-        if first + least <= stop <= bout.stop - least and following.start * RATE < bout.stop:
+        if first + least <= stop <= bout.stop - least and (following.start - since) * RATE < bout.stop:
             yield slice(first, stop)
             first = stop
     yield slice(first, bout.stop)
@@ -179,21 +182,29 @@ def lay_groundwork(
     heading: Array,
     seated: Array,
     clip_leg: ClipLeg,
+    shown: ShownSteps | None = None,
 ) -> LocomotionCurves:
-    """`root`, `heading` and whether it is `seated` are sampled at `times`, which run at AVOIDANCE_RATE from 0."""
+    """`root`, `heading` and whether it is `seated` are sampled at `times`, which run at RATE."""
     body, count, heading = performer.body, len(times), np.unwrap(heading.astype(float))
     played = {side: _covered([s for role in LEG[side][:3] for s in tracks.get(role, [])], times) for side in SIDES}
-    bouts = _bouts(tracks, played["left"] | played["right"], times, np.r_[root, heading[None]])
+    course, either = np.r_[root, heading[None]], played["left"] | played["right"]
+    bouts = _bouts(tracks, either, times, course)
     feet, hinges = {}, {side: np.zeros((3, count), np.float32) for side in SIDES}
     for side in SIDES:
         home = home_print(body, side, float(root[0, 0]), float(root[2, 0]), float(heading[0]))
         feet[side] = foot_path(body, side, grounded(performer.terrain, body, home, free=True), [], times, None)
+    if shown:
+        bouts, feet = shown.bouts(bouts, either, times, course), {side: shown.foot(side, times) for side in SIDES}
+        for side in SIDES:
+            played[side][0] |= shown.clip_has(side, times[0])
     phase, steps = np.zeros(count), []
     pace = gaussian_filter1d(vec.length(np.gradient(root, axis=1)) * RATE, 0.05 * RATE, mode="nearest")
 
     for previous, bout in zip([slice(0, 0), *bouts], [*bouts, slice(count, count)]):
         for span, _ in rides_in(tracks):
-            first, last = np.searchsorted(times, [span.start, span.end]).clip(0, count - 1)
+            first, last = np.searchsorted(times, [span.start, span.end]).clip(
+                shown.index(times) if shown else 0, count - 1
+            )
             if previous.start <= first < bout.start:
                 _carry(feet, root_frame(root, heading), first, last)
         for turn, side in enumerate(SIDES):
@@ -207,7 +218,8 @@ def lay_groundwork(
                 if episode.start or all(span.start >= 0 for span in tracks.get(LEG[side][0], [])):
                     wait = step_waits(raw.ankle, root[:, episode], down, turn)
                     path = step_into(body, side, path, down, before, wait)
-                feet[side].overwrite(episode, _raised(path, level))
+                path = _raised(path, level)
+                feet[side].overwrite(episode, shown.joined(side, path, times[episode]) if shown else path)
         if bout.start < count:
             gait = _gait(performer, tracks, times[bout.start], times[bout.stop - 1])
             moving = StepSequence(
@@ -219,7 +231,8 @@ def lay_groundwork(
                 bool(seated[bout].all()),
                 performer.terrain,
             )
-            new, phase[bout] = plan_steps(body, moving, _prints(performer, feet, bout.start))
+            plan = shown.steps if shown else plan_steps
+            new, phase[bout] = plan(body, moving, _prints(performer, feet, bout.start))
             phase[bout.stop :] = phase[bout.stop - 1]
             _walk(performer, feet, new, times, bout.start, bout.stop)
             steps += new
@@ -245,8 +258,10 @@ def lay_groundwork(
         * np.tanh(0.75 * coming / 0.7)
         * gaussian_filter1d(maximum_filter1d(stepping, RATE), 0.1 * RATE)
         * curves.ramp(times, 0, 0.3),
-        gaussian_filter1d(maximum_filter1d(np.maximum(stepping, played["left"] | played["right"]), RATE), 0.25 * RATE),
+        gaussian_filter1d(maximum_filter1d(np.maximum(stepping, either), RATE), 0.25 * RATE),
         tuple(steps),
+        course,
+        tuple((float(times[bout.start]), float(times[bout.stop - 1])) for bout in bouts),
     )
 
 

@@ -65,7 +65,8 @@ class Physical(Anim):
             raise InputError(f"a simulation cannot last {seconds:g} s", f"Keep it above 0 and within {_LONGEST:g} s.")
         times = state.time + np.arange(-1, round(seconds * _RATE) + 1 if lead and seconds else 1) / _RATE
         spans = (*state.past, *(lead.spans if lead else ()))
-        pose = _from_root(solver_for(state.performer, state.origin, state.first_heading, spans).sample(times), state)
+        solver = solver_for(state.performer, state.origin, state.first_heading, spans, state.past_since)
+        pose = _from_root(solver.sample(times), state)
         poses = simulation.Poses(pose.positions["hips"], pose.rotations["hips"], anatomy.angles_of(pose.rotations))
         start = simulation.Poses(*(values[:, :2].astype(float) for values in vars(poses).values()))
         lifted = {x: pose.positions[f"{x}Foot"][1] > pose.positions[f"{x}Foot"][1, 0] + 0.004 for x in SIDES}

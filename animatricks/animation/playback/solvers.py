@@ -2,17 +2,42 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
+from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from animatricks.animation.biped import BipedSolver
 from animatricks.animation.clips import Performer
+from animatricks.animation.locomotion import WARM_UP
 from animatricks.animation.playback.visits import Solver, VisitsSolver, by_visit
 from animatricks.animation.quadruped import QuadrupedSolver
 from animatricks.animation.timeline import Span
 from animatricks.core.maths import Vec3
 from animatricks.core.model.body import QUADRUPED
 
+AnySolver = Solver | VisitsSolver
 
-def solver_for(performer: Performer, origin: Vec3, heading: float, spans: tuple[Span, ...]) -> Solver | VisitsSolver:
+
+def solver_for(
+    performer: Performer, origin: Vec3, heading: float, spans: tuple[Span, ...], since: float = 0.0
+) -> AnySolver:
+    """What comes before `since` is not solved."""
     kind = QuadrupedSolver if performer.body.plan is QUADRUPED else BipedSolver
-    return by_visit(partial(kind, performer), origin, heading, spans)
+    return by_visit(partial(kind, performer, since=since), origin, heading, spans)
+
+
+def continued(
+    old: AnySolver, now: float, performer: Performer, origin: Vec3, heading: float, spans: tuple[Span, ...]
+) -> AnySolver:
+    """A solver for the times from `now` on, which carries on from one that has been shown until then."""
+
+    def at_present(solver: AnySolver) -> Any:
+        return solver.solvers[bisect_right(solver.starts, now) - 1] if isinstance(solver, VisitsSolver) else solver
+
+    new = solver_for(performer, origin, heading, spans, max(now - WARM_UP, 0.0))
+    resumed = at_present(new).resuming(at_present(old), now)
+    if isinstance(new, VisitsSolver):
+        return replace(new, solvers=tuple(resumed if each is at_present(new) else each for each in new.solvers))
+    assert isinstance(resumed, Solver)
+    return resumed

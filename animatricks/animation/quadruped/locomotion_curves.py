@@ -3,19 +3,19 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 
 from animatricks.animation.clips import Performer
-from animatricks.animation.locomotion import RATE
+from animatricks.animation.locomotion import RATE, offset_left
 from animatricks.animation.quadruped import paws
 from animatricks.animation.quadruped.blending import blend_gaits
 from animatricks.animation.quadruped.jumps import jump_arcs
 from animatricks.animation.quadruped.limbs import Limb, limbs_of
 from animatricks.animation.quadruped.paws import Ground, PawPath
-from animatricks.animation.quadruped.stepping import plan_footwork
+from animatricks.animation.quadruped.stepping import Footwork, plan_footwork
 from animatricks.animation.timeline import HIPS_SHIFT, PAW_SHIFTS, Span
 from animatricks.core.maths import Array, curves, quat, vec
 from animatricks.core.model.body import TAIL, Body
@@ -36,7 +36,7 @@ class Played:
 
 @dataclass(frozen=True, eq=False)
 class QuadrupedCurves:
-    """At AVOIDANCE_RATE from time 0."""
+    """At RATE."""
 
     times: Array
     paws: tuple[PawPath, ...]
@@ -45,6 +45,22 @@ class QuadrupedCurves:
     turns: dict[str, Array]  # (3, N) rotation vectors to add, by role; the hips' has only its roll and yaw
     curves: dict[str, Array]  # (N,) the pitch of each leg joint that a gait gives
     busy: Array  # (N,) 1 on the move
+    footwork: Footwork
+
+
+@dataclass(frozen=True, eq=False)
+class ShownPaws:
+    """An earlier solve's curves, which stand up to `now`."""
+
+    old: QuadrupedCurves
+    now: float
+
+    def joined(self, paw: int, path: PawPath, times: Array) -> PawPath:
+        """A clip's paw, moved to where it was shown. Its lock depends on where the solve begins."""
+        index = int(np.searchsorted(times, self.now))
+        old = curves.interpolate(self.old.times, self.old.paws[paw].toe, times[index : index + 1])
+        gap = (old - path.toe[:, index, None]) * vec.column((1, 0, 1))
+        return replace(path, toe=path.toe + gap * offset_left(path.toe, index, gap))
 
 
 def girdle_points(body: Body) -> Array:
@@ -62,6 +78,7 @@ def lay_groundwork(
     played: Played,
     by_clip: Array,
     ground: Ground,
+    shown: ShownPaws | None = None,
 ) -> QuadrupedCurves:
     """`by_clip` (4, N) says when a clip has each leg."""
     body, leg, limbs = performer.body, performer.body.leg, limbs_of(performer.body)
@@ -80,7 +97,8 @@ def lay_groundwork(
     arcs = [jump_arcs(spans, times, each, leg) for each in girdles]
     lead = 1 + 2 * (performer.style.seed % 2)
     jumps = [arcs[limb.is_front][1] for limb in limbs]
-    footwork = plan_footwork(times, homes, heading, blend, leg, performer.style.stride, lead, jumps)
+    earlier = (shown.old.footwork, shown.now) if shown else None
+    footwork = plan_footwork(times, homes, heading, blend, leg, performer.style.stride, lead, jumps, earlier)
 
     paths = []
     for index, limb in enumerate(limbs):
@@ -92,6 +110,7 @@ def lay_groundwork(
             path = paws.mixed(
                 path, paws.played_path(limb, leg, toe, rotation, heading, pace, ground), weights[index], leg
             )
+            path = shown.joined(index, path, times) if shown else path
         paths.append(path)
 
     own = 1 - weights.mean(0)  # a clip brings its own bounce and bend
@@ -112,7 +131,7 @@ def lay_groundwork(
         if blend.share_with(limb.roles[0].replace("right", "left")).any()
     }
     busy = gaussian_filter1d(np.maximum(footwork.running, by_clip.any(0)).astype(float), 0.3 * RATE, mode="nearest")
-    return QuadrupedCurves(times, tuple(paths), homes, rises, turns, leg_curves, busy)
+    return QuadrupedCurves(times, tuple(paths), homes, rises, turns, leg_curves, busy, footwork)
 
 
 def _line(limb: Limb) -> tuple[str, ...]:

@@ -51,7 +51,7 @@ def stepped_path(
     blend: Blend,
     ground: Ground,
 ) -> PawPath:
-    places, yaws = curves.interpolate(times, home, prints), np.interp(prints, times, heading)
+    places, yaws = prints[:3].copy(), prints[3]
     places[1] = ground(places)
     lifts, lands = (
         np.array([-2.0 + (name == "land"), *(getattr(step, name) for step in steps), times[-1] + 9])

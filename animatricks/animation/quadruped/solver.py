@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -12,12 +12,13 @@ from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 from animatricks.animation.biped import frames_at, sample_channels
 from animatricks.animation.clips import Performer, Style
 from animatricks.animation.ik import FORE_TRUNK, Handle, Rig, driving_spans, root_frame, shifted_hips
-from animatricks.animation.locomotion import RATE, sample_root
+from animatricks.animation.locomotion import sample_root, solving_grid
 from animatricks.animation.quadruped.head_and_tail import add_turn, look, rest_head, rest_tail, skin_of, stoop_of
 from animatricks.animation.quadruped.limbs import Limb, limbs_of, solve_limb
 from animatricks.animation.quadruped.locomotion_curves import (
     Played,
     QuadrupedCurves,
+    ShownPaws,
     girdle_points,
     lay_groundwork,
     reach_drops,
@@ -37,7 +38,6 @@ from animatricks.animation.timeline import (
 from animatricks.core.maths import Array, Vec3, curves, quat, vec
 from animatricks.core.model.body import TAIL, RigPose
 
-_MARGIN = 3.0  # seconds past the last span, for the paws and the filters to settle
 _BACK = ("spine", "chest")
 _LOWEST = 0.24, 0.34  # of their standing heights, below which hips and shoulders never go while they are upright
 _BLADE = 0.16  # the share of a forepaw's reach that its shoulder slides with it
@@ -53,6 +53,12 @@ class QuadrupedSolver:
     origin: Vec3
     heading: float
     spans: tuple[Span, ...]
+    since: float = 0.0  # poses are right from WARM_UP seconds after this, or from the start if it is 0
+    shown: ShownPaws | None = None
+
+    def resuming(self, old: QuadrupedSolver, now: float) -> QuadrupedSolver:
+        """With the feet carrying on from where an earlier solver, of the same spans up to `now`, has them."""
+        return replace(self, shown=ShownPaws(old._ground, now))
 
     def sample(self, times: Array) -> RigPose:
         gaze = Handle("gaze", self._tracks)
@@ -85,7 +91,7 @@ class QuadrupedSolver:
 
     @cached_property
     def _grid(self) -> Array:
-        return np.arange(round((max((0.0, *(span.end for span in self.spans))) + _MARGIN) * RATE)) / RATE
+        return solving_grid(self.since, max((0.0, *(span.end for span in self.spans))))
 
     def _level(self, places: Array) -> Array:
         terrain = self.performer.terrain
@@ -127,7 +133,9 @@ class QuadrupedSolver:
         for span in (span for span in self.spans if isinstance(span.drive, Stride)):
             by_clip[:, np.searchsorted(times, span.start) : np.searchsorted(times, span.end + 1)] = False
         played = self._played(times)[0]
-        return lay_groundwork(self.performer, self.spans, times, *self.root(times), played, by_clip, self._level)
+        return lay_groundwork(
+            self.performer, self.spans, times, *self.root(times), played, by_clip, self._level, self.shown
+        )
 
     @cached_property
     def _rises(self) -> Array:

@@ -6,7 +6,7 @@ A paw's home is the floor under its own shoulder or hip. Each print is where tha
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
@@ -33,10 +33,11 @@ class PawStep:
 
 @dataclass(frozen=True, eq=False)
 class Footwork:
+    times: Array
     phase: Array  # (N,) strides; the left hind lands on whole numbers
     running: Array  # (N,) whether the clock is
     steps: list[list[PawStep]]  # in the order of LEGS
-    prints: list[Array]  # for each leg: (1 + steps,) the times whose homes it stands on
+    prints: list[Array]  # for each leg: (4, 1 + steps) the places that it stands on, and their yaws
 
 
 def plan_footwork(
@@ -48,8 +49,12 @@ def plan_footwork(
     stride: float,
     lead: int,
     jumps: list[list[PawStep]],
+    shown: tuple[Footwork, float] | None = None,
 ) -> Footwork:
-    """`homes` are (4, 3, N). `stride` is a factor, `lead` the leg that sets off, and `jumps` each leg's own."""
+    """`homes` are (4, 3, N). `stride` is a factor, `lead` the leg that sets off, and `jumps` each leg's own.
+
+    Earlier footwork that has been `shown` up to some time keeps its clock, and the steps that it has begun.
+    """
     unit = math.sqrt(leg / GRAVITY)
     velocities = (
         vec.turn(gaussian_filter1d(np.gradient(homes, axis=-1), 2, mode="nearest").swapaxes(0, 1), -heading) * RATE
@@ -65,14 +70,38 @@ def plan_footwork(
         bout = slice(first, after)
         start = math.ceil(phase[first]) + footfalls[lead, first] + duty[first] - 0.02
         phase[bout], running[bout] = start + (rate[bout].cumsum() - rate[first]) / RATE, True
+        if (
+            shown
+            and times[first] <= shown[1] < times[after - 1]
+            and np.interp(shown[1], shown[0].times, shown[0].running)
+        ):
+            phase[bout] += np.interp(shown[1], shown[0].times, shown[0].phase) - np.interp(shown[1], times, phase)
         phase[after:] = phase[after - 1]
         for own, offset in zip(steps, footfalls):
             landing, lifting = (np.maximum.accumulate(phase[bout] - offset[bout] - x) for x in (0.0, duty[bout]))
             for count in range(math.ceil(lifting[0]), math.floor(landing[-1])):
                 lift, land = np.interp(count, lifting, times[bout]), np.interp(count + 1, landing, times[bout])
                 own.append(PawStep(float(lift), float(land)))
-    kept = [_needed(times, home, _with_jumps(own, leaps), leg) for home, own, leaps in zip(homes, steps, jumps)]
-    return Footwork(phase, running, [own for own, _ in kept], [prints for _, prints in kept])
+    kept = []
+    for paw, (home, own, leaps) in enumerate(zip(homes, steps, jumps)):
+        course, own = np.r_[home, heading[None]], _with_jumps(own, leaps)
+        kept.append(_resumed(times, course, own, leg, paw, *shown) if shown else _needed(times, course, own, leg))
+    return Footwork(times, phase, running, [own for own, _ in kept], [prints for _, prints in kept])
+
+
+def _resumed(
+    times: Array, course: Array, steps: list[PawStep], leg: float, paw: int, old: Footwork, now: float
+) -> tuple[list[PawStep], Array]:
+    """The old steps that have begun, and those of the new that can follow them."""
+    first = sum(step.land < times[0] for step in old.steps[paw])
+    begun = [step for step in old.steps[paw][first:] if step.lift <= now]
+    prints = old.prints[paw][:, first : first + len(begun) + 1]
+    down = max([now, *(step.land for step in begun)])
+    # One that lifts before the paw is down is the step under way, a little retimed.
+    later = (x for x in steps if x.land > down + _QUICKEST_SWING and (x.lift > down or down == now))
+    steps = [replace(x, lift=max(x.lift, down + 1 / RATE)) for x in later]
+    further, places = _needed(times, course, steps, leg, prints[:, -1])
+    return begun + further, np.c_[prints, places[:, 1:]]
 
 
 def _bouts(stirring: Array, settling: int) -> list[tuple[int, int]]:
@@ -98,15 +127,16 @@ def _with_jumps(steps: list[PawStep], jumps: list[PawStep]) -> list[PawStep]:
     return steps
 
 
-def _needed(times: Array, home: Array, steps: list[PawStep], leg: float) -> tuple[list[PawStep], Array]:
-    """Without those that would go nowhere."""
-    kept, prints = [], [0.0]
+def _needed(
+    times: Array, course: Array, steps: list[PawStep], leg: float, start: Array | None = None
+) -> tuple[list[PawStep], Array]:
+    """Without those that would go nowhere, and the prints. `course` (4, N) is the paw's home and the heading."""
     ends = [*(step.lift for step in steps[1:]), math.inf]
     middles = np.array([0.0, *((step.land + min(end, step.land + 1.5)) / 2 for step, end in zip(steps, ends))])
-    places, standing = curves.interpolate(times, home, middles).T.tolist(), 0
-    for index, step in enumerate(steps, 1):
-        if math.dist(places[index], places[standing]) > _LEAST_STEP * leg:
-            kept.append(step)
-            prints.append(middles[index])
-            standing = index
-    return kept, np.array(prints)
+    prints = np.r_[curves.interpolate(times, course[:3], middles), np.interp(middles, times, course[3])[None]]
+    prints[:, 0] = prints[:, 0] if start is None else start
+    places, kept = prints[:3].T.tolist(), [0]
+    for index in range(1, len(places)):
+        if math.dist(places[index], places[kept[-1]]) > _LEAST_STEP * leg:
+            kept.append(index)
+    return [steps[index - 1] for index in kept[1:]], prints[:, kept]

@@ -47,15 +47,26 @@ class Director:
     events: list[Event] = field(default_factory=list)
     under_way: bool = False  # whether a sentence says `already`
     faults: Faults = field(default_factory=Faults)
+    now: float | None = None  # in a live session: the time of an event that is given none
     _orders: dict[str, list[_Order]] = field(default_factory=dict)
     _routines: dict[str, Sentence] = field(default_factory=dict)
     _used: set[str] = field(default_factory=set)  # routines
     _left_out: dict[str, Source] = field(default_factory=dict)  # of an activity that everyone was told to do
-    _serials: Iterator[int] = field(default_factory=lambda: itertools.count(1))
+    _serial: int = 0  # of the latest directive
     _previous: list[tuple[str, Directive]] = field(default_factory=list)  # each subject's last, in the latest step
 
     def __post_init__(self) -> None:
         self._clauses = Clauses(self.library, self.mentions)
+
+    def continuing(self, now: float) -> Director:
+        """For sentences that come later, in a live session. It has given no orders yet, and this one is unchanged."""
+        later = Director(self.library, self.mentions.copy(), self.roles, now=now, _serial=self._serial)
+        later._routines, later._used, later._previous = dict(self._routines), set(self._routines), self._previous
+        return later
+
+    def _next_serial(self) -> int:
+        self._serial += 1
+        return self._serial
 
     @property
     def _cues(self) -> CueReader:
@@ -72,7 +83,7 @@ class Director:
         task, others = (POTTER, actor.lower()), (x.directive.task or () for own in self._orders.values() for x in own)
         if any(actor.lower() in each for each in others) or not self.roles.can(actor, task):
             return ()
-        return (Directive(verb.say, task, None, self._left_out[actor], verb, next(self._serials), shared=True),)
+        return (Directive(verb.say, task, None, self._left_out[actor], verb, self._next_serial(), shared=True),)
 
     @contextmanager
     def attempt(self) -> Iterator[None]:
@@ -123,7 +134,7 @@ class Director:
                 self._sentence(parse_sentence(each, line), actors)
 
     def add(self, actor: str, directive: Directive) -> None:
-        self._orders.setdefault(actor, []).append(_Order(replace(directive, serial=next(self._serials))))
+        self._orders.setdefault(actor, []).append(_Order(replace(directive, serial=self._next_serial())))
 
     def _sentence(self, sentence: Sentence, listed_under: list[str] | None) -> None:
         source, subjects, joined = sentence.source, listed_under, list[str]()
@@ -174,10 +185,10 @@ class Director:
     def _event(self, meaning: Meaning, step: SentenceStep, timings: dict[str, Timing], source: Source) -> Cue:
         """Gives the cue for whatever the sentence goes on to say."""
         text, fact = " ".join(step.words), meaning.filled(meaning.phrase.term)
-        if list(timings) != ["at"]:
+        if list(timings) != ["at"] and (timings or self.now is None):
             raise InputError(f"'{text}' needs a time, and nothing else", f"Write 'At 0:05 {text}.'", source)
         self.mentions.note(meaning.mentioned)
-        self.events.append(Event(timings["at"].seconds or 0.0, text, fact, source))
+        self.events.append(Event((timings["at"].seconds if timings else self.now) or 0.0, text, fact, source))
         return Cue(f"when {text}", None, (Trigger(fact, edge="event"),))
 
     def _step(
@@ -264,7 +275,7 @@ class Director:
         self.mentions.note(meaning.mentioned)
         until = self._cues.cue(timings["until"], source) if "until" in timings else None
         text += f" {until.text}" if until else ""
-        task, serial = meaning.filled(meaning.phrase.term, actor), next(self._serials)
+        task, serial = meaning.filled(meaning.phrase.term, actor), self._next_serial()
         seconds = length.seconds if length else None
         return [_Order(Directive(text, task, None, source, meaning.phrase, serial, None, seconds, until), meaning)]
 
@@ -280,7 +291,7 @@ class Director:
             return orders
         orders = [replace(x, directive=replace(x.directive, text=f"{name}: {x.directive.text}")) for x in orders]
         mark, unmark = (
-            _Order(Directive(name, (task, actor.lower(), name), None, sentence.source, serial=next(self._serials)))
+            _Order(Directive(name, (task, actor.lower(), name), None, sentence.source, serial=self._next_serial()))
             for task in (MARK, UNMARK)
         )
         return [mark, *orders, unmark]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from animatricks.core.errors import InputError, Source
 from animatricks.library import fold
@@ -44,6 +44,11 @@ class Mentions:
     _things: list[list[Named]] = field(default_factory=list)  # of each step
     _subjects: list[str] = field(default_factory=list)  # the latest
     _singled_out: list[str] = field(default_factory=list)  # once for each time that someone has been
+
+    def copy(self) -> Mentions:
+        own = replace(self, references=dict(self.references), _singled_out=list(self._singled_out))
+        own._people, own._things = list(self._people), list(self._things)
+        return own
 
     def begin_sentence(self, source: Source) -> None:
         self.source = source

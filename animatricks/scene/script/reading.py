@@ -28,6 +28,7 @@ class Script:
     facts: tuple[Fact, ...]
     references: dict[str, Reference]
     under_way: bool  # whether a sentence says `already`
+    director: Director
 
 
 def read_script(
@@ -68,6 +69,7 @@ def read_script(
         tuple(facts),
         director.mentions.references,
         director.under_way,
+        director,
     )
 
 
