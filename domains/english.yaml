@@ -48,6 +48,7 @@ readings:
   keep-balance: stands and balances
   push: pushes {1}
   push-along: pushes {1} to {2}
+  swing-seat: swings on {1}
   ride-along: rides on {1}
   push-over: pushes {1} over
   roll-over: rolls over

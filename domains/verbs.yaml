@@ -35,6 +35,13 @@ verbs:
     task: (push-over ?actor ?other)
     action: push-over
     about: A shove that fells the other, from behind if there is room.
+  - {say: ["swing on {seat:object}", "rock on {seat:object}"], task: (swing-on ?actor ?seat 8), action: swing-seat, about: "Sits on a seat that hangs from a hinge, and swings it for 8 s."}
+  - say: ["swing on {seat:object} for {seconds:duration}", "rock on {seat:object} for {seconds:duration}"]
+    task: (swing-on ?actor ?seat ?seconds)
+    action: swing-seat
+    about: The same for so long.
+  - {say: swing, task: (have-a-swing ?actor 8), action: swing-seat, about: "The same on the swing that it is on, or the nearest."}
+  - {say: "swing for {seconds:duration}", task: (have-a-swing ?actor ?seconds), action: swing-seat, about: The same for so long.}
   - say: ["push {cart:object} to {target:place}", "push {cart:object} over to {target:place}", "wheel {cart:object} to {target:place}"]
     task: (push-to ?actor ?cart ?target)
     action: push-along

@@ -66,7 +66,7 @@ from animatricks.library.phrases import (
 from animatricks.library.rigs import forget_models, load_body, load_clip, load_model, load_rig
 from animatricks.library.schema import FORMAT, Entry, Refusal, describe, validated
 from animatricks.library.shapes import bounds, object_model, part_boxes, resized_type
-from animatricks.library.slots import HOLD, PUT, SIT, STAND, Slot
+from animatricks.library.slots import HOLD, PUSH, PUT, SIT, STAND, Slot
 from animatricks.library.spelling import respelt
 from animatricks.library.values import (
     COLOUR,
@@ -97,6 +97,7 @@ __all__ = [
     "NAMED_IN_A_SCENE",
     "ONE_ARM",
     "ONE_OR_MANY",
+    "PUSH",
     "PUT",
     "QUANTITIES",
     "SIT",

@@ -16,6 +16,7 @@ from animatricks.library.schema import Entry, Refusal
 from animatricks.library.values import Area, Degrees, Distance, FloorPoint, Length, Point, Word
 
 SIT, STAND, HOLD, PUT = "sit", "stand", "hold", "put"
+PUSH = "push"
 _BEARING = (SIT, "lie")  # uses whose `at` takes the body's weight
 # Metres of a row's width for each person: the least that may be declared, that two need, and that more do.
 NARROWEST, _SNUG, ROOMY = 0.52, 0.56, 0.59

@@ -23,7 +23,7 @@ from animatricks.simulation.performance import Read
 from animatricks.simulation.reservations import Use, reserve_for_action
 from animatricks.simulation.riding import pushed_tracks, with_riders
 from animatricks.simulation.state import Simulation
-from animatricks.world import APART, SPOT, Blocked, Person, World, bulk_of, leaving, person_after
+from animatricks.world import APART, SPOT, Blocked, Person, World, bulk_of, leaving, person_after, supports
 from animatricks.world.navigation import TICK, Track
 
 _FURNITURE_ROOM = 0.26  # metres between a moving chair or door and the middle of anyone else
@@ -98,7 +98,9 @@ def lay_out(
     reads = tuple(Read(name, now, timeline.end) for name in sorted(named))
     after, pushed = sim.world.at(ended), pushed_tracks(world, start, timeline)
     rolling = (*(x for x in after.pushed if x.gone > now), *(x for tracks in pushed.values() for x in tracks))
-    laid = LaidAction(timeline.end, spans, states, replace(after, pushed=rolling), _used_by(world, spans, named), reads)
+    uses = _used_by(world, spans, named)
+    uses += _bearing(uses, world, after)
+    laid = LaidAction(timeline.end, spans, states, replace(after, pushed=rolling), uses, reads)
     _check_room(sim, laid, world.people, pushed, now)
     return laid
 
@@ -108,6 +110,12 @@ def _used_by(world: World, spans: Mapping[str, list[Span]], named: set[str]) -> 
     moved = [(channel.removeprefix(PROP), None) for channel in sorted(channels) if channel.startswith(PROP)]
     under = sorted(named & world.reservations.keys()) if position_of("hips") in channels else []
     return *moved, *((x, slot) for x in under for slot, each in world.holders(x).items() if each.holder in spans)
+
+
+def _bearing(uses: tuple[Use, ...], *worlds: World) -> tuple[Use, ...]:
+    """A tray or a cart must stay put while something is taken off it or put on it."""
+    under = {x for world in worlds for name, slot in uses if slot is None for x in supports(world.places, name)}
+    return tuple((x, None) for x in sorted(under) if worlds[0].things[x].is_movable and (x, None) not in uses)
 
 
 def _check_room(

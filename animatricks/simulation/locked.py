@@ -6,8 +6,10 @@ They plan nothing: what they did to the world recurs, and others fit round it.
 from __future__ import annotations
 
 import math
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+
+import numpy as np
 
 from animatricks.core.maths import Vec3
 from animatricks.core.model.shot import TimedAction
@@ -17,7 +19,7 @@ from animatricks.simulation.names import GETTING_THERE
 from animatricks.simulation.performance import Performance, WorldDelta
 from animatricks.simulation.reservations import Claim
 from animatricks.world import Person, World, move
-from animatricks.world.navigation import Track
+from animatricks.world.navigation import TICK, Track
 
 _DOOR_OPENS = 2.0  # seconds
 
@@ -50,6 +52,15 @@ def deltas_of(scene: Scene, locked: Iterable[Locked]) -> list[WorldDelta]:
     ]
     ends = [WorldDelta(claim.until) for each in locked for claim in each.claims if claim.until is not None]
     return sorted([*deltas, *ends], key=lambda delta: delta.time)
+
+
+def carts_of(deltas: Iterable[WorldDelta]) -> Iterator[Track]:
+    """Until one sets off it is ordinary furniture, so its track is absent."""
+    for delta in deltas:
+        for cart in delta.pushed:
+            points = np.array([cart.points[0], *cart.points]).T
+            track = Track(delta.time - TICK, points, delta.time + TICK * len(cart.points), cart.bulk)
+            yield track.with_absence(np.arange(points.shape[1]) == 0)
 
 
 def with_delta(world: World, delta: WorldDelta) -> World:

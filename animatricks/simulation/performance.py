@@ -9,8 +9,16 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from animatricks.animation.timeline import PROP, Place, Play, Span, Stride, recordings
-from animatricks.core.maths import Vec3
+from animatricks.core.maths import Vec2, Vec3
 from animatricks.core.model.shot import TimedAction
+
+
+@dataclass(frozen=True)
+class Pushed:
+    """The track of a cart, or of a part of one, from the time of its step."""
+
+    points: tuple[Vec2, ...]
+    bulk: float
 
 
 @dataclass(frozen=True)
@@ -21,6 +29,7 @@ class WorldDelta:
     added: tuple[tuple[Any, ...], ...] = ()  # facts
     deleted: tuple[tuple[Any, ...], ...] = ()
     placed: dict[str, Place | None] = field(default_factory=dict)  # things; None for one that is now carried
+    pushed: tuple[Pushed, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,7 @@ from animatricks.simulation.avoidance import HERO_WARNING, Yielding, clear_for_h
 from animatricks.simulation.commands import take_direction
 from animatricks.simulation.crowd_sampling import drawn
 from animatricks.simulation.executor import Late, take_turn
-from animatricks.simulation.locked import Locked, deltas_of, pinned, time_of
+from animatricks.simulation.locked import Locked, carts_of, deltas_of, pinned, time_of
 from animatricks.simulation.performance import Performance
 from animatricks.simulation.repertoire import Repertoire
 from animatricks.simulation.reservations import reserve_for_lock
@@ -282,6 +282,7 @@ def _giving_up(sim: Simulation, agent: Agent, now: float) -> Iterator[None]:
 def _bring_in(sim: Simulation, locked: dict[str, Locked]) -> None:
     """They have their space and their things before anyone else enters."""
     sim.locked, sim.deltas = locked, deltas_of(sim.scene, locked.values())
+    sim.world = replace(sim.world, pushed=tuple(carts_of(sim.deltas)))
     sim.people.update({key: each.person for key, each in locked.items()})
     for key, each in locked.items():
         reserve_for_lock(sim, key, each.claims)

@@ -190,6 +190,7 @@ class _Dresser:
         having = {"portable": spec.portable, "has-surface": spec.surfaces, "has-seat": spec.offers(SIT)}
         having["two-handed"] = spec.portable and spec.hands == 2
         facts += [(name, key) for name, value in having.items() if value]
+        facts += [("swings", key)] if any(x.use == SIT and x.joint for x in spec.slots.values()) else []
         places = Counter(slot.use for slot in self.things[key].slots.values())
         facts += [("offers", key, use) for use in places]
         facts += [("capacity", key, use, float(count)) for use, count in places.items() if count > 1]

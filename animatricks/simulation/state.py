@@ -17,7 +17,7 @@ from animatricks.simulation.agent import Agent, Goal
 from animatricks.simulation.checkpoints import KEPT, Checkpoint
 from animatricks.simulation.locked import Locked, with_delta, without
 from animatricks.simulation.names import ABSENT, REACT
-from animatricks.simulation.performance import WorldDelta
+from animatricks.simulation.performance import Pushed, WorldDelta
 from animatricks.simulation.plan_choice import choose_plan
 from animatricks.simulation.references import References
 from animatricks.simulation.repertoire import Repertoire
@@ -216,7 +216,9 @@ class Simulation:
 
     def move_things(self, world: World, names: Iterable[str], now: float, by: Agent) -> None:
         placed = {name: None if name in world.carried else world.places[name] for name in sorted(names)}
-        by.deltas += [WorldDelta(now, placed=placed)] if placed else []
+        carts = (x for x in world.pushed if x not in self.world.pushed)
+        pushed = tuple(Pushed(tuple(map(tuple, x.points.T.round(3).tolist())), x.bulk) for x in carts)
+        by.deltas += [WorldDelta(now, placed=placed, pushed=pushed)] if placed else []
         self.world = world
 
     def replay(self) -> None:

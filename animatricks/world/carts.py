@@ -13,12 +13,12 @@ from animatricks.animation.timeline import ROOT
 from animatricks.core.errors import NoPlanError
 from animatricks.core.maths import Array, Vec2, quat, vec
 from animatricks.core.model.body import SIGN
+from animatricks.library import PUSH
 from animatricks.world.navigation import TICK, Manoeuvre, Steering, Track
 from animatricks.world.people import APART, girth
 from animatricks.world.slots import slot_for
 from animatricks.world.things import Thing, World, flat, heading_of
 
-PUSH = "push"
 _ARMS_OUT = 0.42  # arms, from the belly to the handle
 _STRIDE = 0.42  # legs that a foot swings ahead of the hips
 _ROOM, _PERSON = 0.09, 0.36  # metres kept from the furniture, and from the middle of anyone who stands by

@@ -23,6 +23,7 @@ from animatricks.core.model.mesh import Mesh
 from animatricks.core.model.terrain import Terrain
 from animatricks.library import (
     HEADROOM,
+    PUSH,
     SIT,
     UNDERFOOT,
     MeasuredType,
@@ -84,6 +85,10 @@ class Thing:
     @cached_property
     def bounds(self) -> tuple[Array, Array]:
         return self.all_boxes[0].min(1), self.all_boxes[1].max(1)
+
+    @property
+    def is_movable(self) -> bool:
+        return self.spec.portable or self.spec.offers(PUSH)
 
     @cached_property
     def middle(self) -> Array:
