@@ -152,12 +152,14 @@ def underfoot(scene: Scene, world: World, index: Index, approved: Mapping[str, S
         return
     meshes = (mesh for x in locks.read_set(scene.path).entities if x.kind == "ground" for mesh in x.model.meshes)
     faces = snapshot.ground_triangles(meshes)
-    old = Terrain(faces[~np.isclose(faces[..., 1], -UNDERLAY).all(1)])  # the plane under a set would hide its pits
-    new = Terrain(snapshot.ground_triangles((*scene.floor, *world.ground)))
+    # The plane under a set would hide its pits.
+    old = Terrain(faces[~np.isclose(faces[..., 1], -UNDERLAY).all(1)], world.levels is not None)
+    new = Terrain(snapshot.ground_triangles((*scene.floor, *world.ground)), world.levels is not None)
     for name, shot in approved.items():
         roles = [role for role in shot.entities[0].roles if role.endswith(("Foot", "Toes", "hips"))]
-        x, _, z = np.stack([path_of(shot.entities[0], role, shot) for role in roles], 2)  # (frames, roles)
-        if (rises := (rise := new.heights(x, z) - old.heights(x, z))[np.abs(rise) > _SAME]).size:
+        x, y, z = np.stack([path_of(shot.entities[0], role, shot) for role in roles], 2)  # (frames, roles)
+        feet = y.min(1, keepdims=True)
+        if (rises := (rise := new.near(feet).heights(x, z) - old.near(feet).heights(x, z))[np.abs(rise) > _SAME]).size:
             frame = int((np.abs(rise) > _SAME).any(1).argmax())
             most = float(rises[np.abs(rises).argmax()])
             how = f"up to {100 * abs(most):.1f} cm {'higher' if most > 0 else 'lower'}"

@@ -97,6 +97,8 @@ def person_in(shot: Shot, start: float) -> Person:
     hips, last = np.broadcast_to(joint_path(entity, "hips"), (3, shot.frames)), at_frames(entity, [shot.frames - 1])
     head, left, right = (joint_path(last, role)[:, 0] for role in ("head", "leftUpperLeg", "rightUpperLeg"))
     track = Track(start, curves.interpolate(shot.times, hips[::2], np.arange(0, shot.times[-1] + TICK, TICK)))
+    feet = np.broadcast_arrays(hips[1], *(joint_path(entity, x)[1] for x in entity.roles if x.endswith("Foot")))
+    track = replace(track, heights=np.interp(track.times - start, shot.times, np.min(feet, 0)))
     if entity.visible is not None:
         track = track.with_absence(np.interp(track.times - start, shot.times, entity.visible) == 0)
     return Person(track, vec.as_tuple(head + np.array([0, 0.08, 0])), float(vec.heading_of(left - right)) - math.pi / 2)

@@ -13,7 +13,8 @@ from animatricks.core.maths import Array, quat, vec
 from animatricks.core.model.mesh import Material, Mesh, Model, linear_colour
 from animatricks.core.model.shot import Entity
 from animatricks.core.model.skeleton import Curves, Skeleton
-from animatricks.library import object_model
+from animatricks.core.model.terrain import RISER, STOREY, Terrain
+from animatricks.library import corners, object_model
 from animatricks.pipeline.joints import with_joints
 from animatricks.simulation import Performance
 from animatricks.world import Placing, SceneGraph, Thing, as_frame, grips_of, placings_in, two_handed_grips
@@ -82,20 +83,32 @@ def _object_entity(graph: SceneGraph, name: str, times: Array) -> Entity:
     )
 
 
+def _is_all_overhead(ground: tuple[Mesh, ...], points: Array) -> bool:
+    """Whether some of the points (3, N) are under the ground with none of it beneath them, as under a bare bridge."""
+    if max(mesh.positions[:, 1].max() for mesh in ground) < STOREY:
+        return False
+    point, heights, _ = Terrain(corners(ground)).crossings(points[0], points[2])
+    return bool(len(np.setdiff1d(point, point[heights < points[1, point] + RISER[1]])))
+
+
 def ground_entity(points: Array, taken_names: set[str], own: tuple[Mesh, ...]) -> Entity:
     """A set's `own` floor, if that is under all the points (3, N). Otherwise a flat one too, in whole metres."""
     points = points.round(4)  # people stand on whole metres, where a lock's rounding must not resize the floor
     (x0, z0), (x1, z1) = np.floor(points[::2].min(1) - _GROUND_MARGIN), np.ceil(points[::2].max(1) + _GROUND_MARGIN)
-    corners = np.array([[x0, 0, z0], [x0, 0, z1], [x1, 0, z1], [x1, 0, z0]], np.float32)
+    square = np.array([[x0, 0, z0], [x0, 0, z1], [x1, 0, z1], [x1, 0, z0]], np.float32)
     normals = np.tile(np.array(vec.Y, np.float32), (4, 1))
     mesh = Mesh(
-        "floor", 0, corners, np.array([[0, 1, 2], [0, 2, 3]]), Material("floor", linear_colour("#c9c7c2")), normals
+        "floor", 0, square, np.array([[0, 1, 2], [0, 2, 3]]), Material("floor", linear_colour("#c9c7c2")), normals
     )
     meshes: tuple[Mesh, ...] = (mesh,)
     if own:
         laid = np.concatenate([each.positions for each in own])[:, ::2]
         inside = (laid.min(0) <= points[::2].min(1)).all() and (laid.max(0) >= points[::2].max(1)).all()
-        meshes = own if inside else (*own, replace(mesh, positions=corners - np.array([0, UNDERLAY, 0], np.float32)))
+        meshes = (
+            own
+            if inside and not _is_all_overhead(own, points)
+            else (*own, replace(mesh, positions=square - np.array([0, UNDERLAY, 0], np.float32)))
+        )
     name = "ground"
     while name in taken_names:
         name += "_"

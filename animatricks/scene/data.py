@@ -128,6 +128,7 @@ class Character:
     animation: Path | None = None  # of a hero, which is played as it is
     clip: str | None = None  # which of that file's animations
     placed: bool = False  # whether the scene itself gives it an `at`
+    has_height: bool = False  # whether that is [x, y, z]
     sits: bool = True  # whether the domain lets it use a seat
     absent: bool = False  # it is out of the scene until it comes in
     locked: bool = False  # its performance was approved, and is played as it is
@@ -183,5 +184,7 @@ class Scene:
     references: dict[str, Reference] = field(default_factory=dict)  # by the symbol that stands for each in a task
     in_prose: bool = False
     shots: dict[str, ShotSpec] = field(default_factory=dict)
+    has_set: bool = False
+    with_heights: frozenset[str] = frozenset()  # the locations and objects that are given a y, in lower case
     inputs: frozenset[str] = frozenset()  # the files that it was read from or names, by absolute path
     director: object = field(default=None, compare=False, repr=False)  # as the script left it, to read commands with

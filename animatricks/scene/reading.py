@@ -31,6 +31,7 @@ from animatricks.scene.script import Prose, Roles, open_scene, read_script
 from animatricks.scene.sets import Set, read_ground, read_set
 from animatricks.scene.shortening import shortened_to_fit
 from animatricks.scene.shots import read_shots
+from animatricks.scene.storeys import with_heights, with_upper_floors
 
 _UNDER_WAY = 9.0  # seconds of lead-in, when a sentence says `already` and the scene gives none
 
@@ -59,6 +60,11 @@ def read_scene(path: Path) -> Scene:
     cast = [at_entrance(each, reader.names) if (each.group or each.name) in unplaced else each for each in cast]
     cast = [replace(each, placed=(each.group or each.name) not in unplaced) for each in cast]
     cast = [in_the_wings(each, library) for each in cast]
+    given = with_heights(document)
+    cast = [replace(each, has_height=(each.group or each.name).lower() in given) for each in cast]
+    if written.set:
+        places = [each.position for each in locations.values()] + [each.at for each in (*objects.values(), *cast)]
+        objects = with_upper_floors(objects, places)
     _warn_of_late(script.events, cast, written.duration)
     return Scene(
         path=path,
@@ -67,6 +73,8 @@ def read_scene(path: Path) -> Scene:
         seed=written.seed,
         library=library,
         locations=locations,
+        has_set=written.set is not None,
+        with_heights=given | {name.lower() for name in (*built.objects, *built.locations)},
         objects=objects,
         characters={each.name: each for each in cast},
         events=script.events,

@@ -37,8 +37,8 @@ from animatricks.rigging.skeleton import find_unit, unit_name
 from animatricks.scene.data import Location, SceneObject
 from animatricks.scene.schema import SetEntry
 from animatricks.scene.set_sizes import RESTING, fitted_in_place, set_scale
+from animatricks.scene.storeys import OBSTACLE, is_on_top
 
-OBSTACLE = "obstacle"  # the type of whatever no pattern matches
 _SIZES = (1.0, 400.0), (3.0, 60.0), 12.0  # metres across a set: possible, likely and usual
 _ALIKE = 0.75  # difflib's ratio between a name and a misspelling of it
 
@@ -81,7 +81,8 @@ def read_set(entry: SetEntry, library: Library, source: Source) -> Set:
         *(j for m in model.meshes if m.skin for j in m.skin.joints),
     }
     empties = [node for node in range(len(names)) if node not in used and owners[node] in (-1, node)]
-    empties = [node for node in empties if world[node, 1, 3] < HEADROOM]  # not the lamps
+    untyped = [mesh for node, own in groups.items() if node not in kinds or kinds[node].walkable for mesh in own]
+    empties = [x for x in empties if world[x, 1, 3] < HEADROOM or is_on_top(untyped, world[x, :3, 3])]  # not the lamps
     spelt = dict(zip([*groups, *empties], distinct((_plain(names[node]) for node in (*groups, *empties)), str.lower)))
 
     for mark in (each for each in markers(model, meshes, world[:, :3, 3]) if owners[each.node] in groups):

@@ -162,7 +162,7 @@ def _press_on(sim: Simulation, agent: Agent, attempt: Attempt, blocked: Blocked,
 
 def _is_clear(sim: Simulation, agent: Agent, now: float) -> bool:
     own = sim.people[agent.key].track
-    own = own if own.end > now else replace(own, start=now, points=own.points[:, -1:])
+    own = own if own.end > now else replace(own.only(slice(-1, None)), start=now)
     return all(own.meets(other.track, APART) is None for key, other in sim.people.items() if key != agent.key)
 
 
@@ -211,7 +211,7 @@ def _unvisited(sim: Simulation, agent: Agent, places: Array, now: float, clear: 
     """Which places (2, N) nobody else is going to come near."""
     free = np.ones(places.shape[1], bool)
     for key, other in sim.people.items():
-        if key != agent.key:
+        if key != agent.key and other.track.gone > now and other.track.is_ever_level_with(agent.state.root[0][1]):
             ahead = np.c_[other.track.points[:, other.track.times > now][:, ::3], other.track.last]
             free &= (
                 vec.length(places[:, :, None] - ahead[:, None]).min(1)
@@ -226,7 +226,7 @@ def _make_way(sim: Simulation, agent: Agent, now: float) -> bool:
     here, world, body = flat(agent.state.root[0]), sim.seen_by(agent, now), agent.state.body
     radii, turns = (grid.ravel() for grid in np.meshgrid(np.geomspace(0.5, 14, 26), np.arange(48) * math.tau / 48))
     places = np.array(here)[:, None] + radii * np.array([np.sin(turns), np.cos(turns)])
-    places = places[:, world.floor().has_room(places, girth(body) + 0.06)]
+    places = places[:, world.floor().has_room(places, girth(body) + 0.06) & world.is_on_level(places)]
     places = places[:, _unvisited(sim, agent, places, now, _CLEAR)]
     least, walks = vec.length(places - np.array(here)[:, None]), list[tuple[float, Vec2]]()
     while len(walks) < 40 and np.isfinite(least.min(initial=np.inf)):

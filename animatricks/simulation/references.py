@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
@@ -10,7 +9,7 @@ from animatricks.core.errors import NoPlanError
 from animatricks.core.maths import Vec3
 from animatricks.planning import Fact, Plan, Term
 from animatricks.scene import Reference
-from animatricks.world import World
+from animatricks.world import World, walking_distance
 
 _MOST_TRIED = 60
 
@@ -34,7 +33,7 @@ class References:
         centre = self.homes[reference.owner] if reference.owner else here
 
         def distance(name: str) -> float:
-            apart = math.dist(world.places[name].position[::2], centre[::2])
+            apart = walking_distance(world, centre, world.places[name].position)
             return apart if name not in world.carried else -1.0 if apart < 0.6 else apart + 100
 
         return sorted(reference.candidates, key=distance)[: _MOST_TRIED if reference.indefinite else 1]

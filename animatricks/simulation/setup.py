@@ -29,12 +29,15 @@ from animatricks.world import (
     joint_place,
     parts_of,
     upright,
+    walking_distance,
 )
-from animatricks.world.navigation import Obstacle, drops
+from animatricks.world.navigation import DROP, Obstacle, drops, find_levels
 
 START = "-start"  # after a character's name: the location where it starts, if the scene names none
 _EASY_REACH, _FAR_REACH = 0.4, 0.75  # metres ahead of a user, and from there
 _LEG_ROOM = 0.6  # metres that a seat for several stands back from its place, since nobody draws it out
+_ON_A_FLOOR = 0.3  # metres by which a height may miss the level that it picks
+_RAISED = 0.5  # metres: a ground model that is all higher has no floor under it
 _SEAT_FRONT = 0.22  # metres that a seat may reach beyond its place at furniture; a deeper one stands further out
 
 
@@ -60,7 +63,7 @@ class _Dresser:
 
     def lay_ground(self) -> None:
         """From the scene's ground and its walkable objects, which are no things of the world."""
-        meshes = list(self.scene.ground)
+        meshes, tops = list(self.scene.ground), dict[str, float]()
         for item in (each for each in self.scene.objects.values() if each.spec.walkable):
             self.place(replace(item, spec=item.spec.model_copy(update={"joints": {}})))
             place = self.places.pop(item.name.lower())
@@ -69,15 +72,28 @@ class _Dresser:
             )
             self.things.pop(item.name.lower())
             low, high = np.array(bounds(item.spec))
+            tops[item.name.lower()] = place.position[1] + high[1]
             self.locations[item.name.lower()] = vec.as_tuple(
                 place.position + vec.turn((low + high) / 2 * (1, 0, 1), heading_of(place.rotation))
             )
-        terrain = Terrain(corners(meshes)) if meshes else None
+        has_floor = not self.scene.ground or corners(self.scene.ground)[..., 1].min() < _RAISED
+        levels = find_levels(corners(meshes), has_floor, self.scene.has_set) if meshes else None
+        terrain = levels.terrain if levels else Terrain(corners(meshes)) if meshes else None
         barriers = [Obstacle(area.name, area.outline) for area in self.scene.areas.values() if area.keep_out]
-        barriers += drops(terrain, "a drop in the ground") if terrain else []
-        self.world = replace(self.world, terrain=terrain, barriers=tuple(barriers), ground=tuple(meshes))
-        for name, (x, y, z) in self.locations.items():
-            self.locations[name] = x, y or self.world.level_at((x, y, z)), z
+        barriers += drops(terrain, DROP) if terrain and not levels else []
+        self.world = replace(self.world, terrain=terrain, barriers=tuple(barriers), ground=tuple(meshes), levels=levels)
+        for name, position in self.locations.items():
+            if levels and name in tops:
+                position = position[0], levels.floor_at(position[0], position[2], tops[name]), position[2]
+            self.locations[name] = position if levels and name in tops else self.on_the_ground(name, position)
+
+    def on_the_ground(self, key: str, position: Vec3) -> Vec3:
+        """A place with no height is on the usual floor there. One that is given about a floor's height is on that."""
+        (x, y, z), levels = position, self.world.levels
+        if levels is None:
+            return x, y or self.world.level_at(position), z
+        floor = levels.floor_at(x, z, y if y or key in self.scene.with_heights else None)
+        return x, y if y and abs(y - floor) > _ON_A_FLOOR else floor, z
 
     def place(self, item: SceneObject) -> None:
         key = item.name.lower()
@@ -120,8 +136,8 @@ class _Dresser:
             return self._at_furniture(item, key, at, facing)
         if isinstance(at, str):
             self.location_of[key] = at if item.spec.portable else key + SPOT
-        x, y, z = self.locations[at] if isinstance(at, str) else at or (0.0, 0.0, 0.0)
-        return upright((x, y or self.world.level_at((x, y, z)), z), facing or 0.0)
+            return upright(self.locations[at], facing or 0.0)
+        return upright(self.on_the_ground(item.name.lower(), at or (0.0, 0.0, 0.0)), facing or 0.0)
 
     def _on(self, item: SceneObject, key: str, support: str, at: Vec3 | None, facing: float | None) -> Place:
         spec, frame = self.things[support].spec, self.world.frame(support)
@@ -202,11 +218,14 @@ class _Dresser:
 def start_position(character: Character, world: World) -> Vec3:
     """Where the scene puts a character; at an object, that is the object's own place."""
     if not isinstance(character.at, str):
-        return character.at
+        x, y, z = character.at
+        return (
+            (x, world.levels.floor_at(x, z, y if y or character.has_height else None), z) if world.levels else (x, y, z)
+        )
     key = character.at.lower()
     if key in world.areas:
         x, z = shapely.Polygon(world.areas[key]).representative_point().coords[0]
-        return x, 0.0, z
+        return x, world.levels.floor_at(x, z) if world.levels else 0.0, z
     return world.locations[key] if key in world.locations else world.places[key].position
 
 
@@ -260,7 +279,8 @@ def settled_event(event: Event, references: References, world: World) -> Event:
 def distances(scene: Scene, world: World, key: str, position: Vec3) -> list[Fact]:
     names = (name.lower() for name, item in scene.objects.items() if not item.spec.walkable)
     return [
-        ("distance", key, name, round(math.dist(position[::2], world.places[name].position[::2]), 2)) for name in names
+        ("distance", key, name, round(walking_distance(world, position, world.places[name].position), 2))
+        for name in names
     ]
 
 

@@ -40,9 +40,10 @@ _VARIED_TAKES = 12
 def enter(sim: Simulation, character: Character) -> None:
     performer = cast_performer(sim.scene, character, sim.repertoire.clips, sim.seed, sim.take)
     performer = replace(performer, terrain=sim.world.terrain)
-    (x, _, z), heading = start_position(character, sim.world), math.radians(character.facing or 0.0)
+    (x, y, z), heading = start_position(character, sim.world), math.radians(character.facing or 0.0)
+    y = sim.world.levels.floor_at(x, z, y) if sim.world.levels else 0.0  # on one level, the ground alone has a say
     side = working_side(character, sim.seed)
-    agent = Agent(character.name, CharacterState(performer, sim.world, _BEFORE, (x, 0.0, z), heading, side), [])
+    agent = Agent(character.name, CharacterState(performer, sim.world, _BEFORE, (x, y, z), heading, side), [])
     agent.state = replace(agent.state, shown=(sim.scene.lead_in, sim.end))
     try:
         _place(sim, agent, character)
@@ -87,7 +88,9 @@ def _place(sim: Simulation, agent: Agent, character: Character) -> None:
         stand = Stand(flat(state.origin), None)
     heading = stand.heading if character.facing is None and stand.heading is not None else state.first_heading
     x, z = _free_start(sim, world, character, BodyOutline.of(state.body, heading), stand.position)
-    agent.state = replace(state, origin=(x, 0.0, z), first_heading=heading)
+    agent.state = replace(
+        state, origin=(x, world.level_at((x, 0.0, z)) if world.levels else 0.0, z), first_heading=heading
+    )
     if key is None and (x, z) != stand.position:  # so that `go back` leads to where it really began
         home = {agent.key + START: (x, world.level_at((x, 0.0, z)), z)}
         sim.world = replace(sim.world, locations={**sim.world.locations, **home})

@@ -11,6 +11,7 @@ from functools import cached_property, partial
 from animatricks.animation.anims import Wait
 from animatricks.core.errors import AnimatricksError, NoPlanError
 from animatricks.core.lookups import noting
+from animatricks.core.maths import Vec3
 from animatricks.planning import Action, Fact, Plan, Planner, State
 from animatricks.scene import Event, Scene, Trigger, clock
 from animatricks.simulation.agent import Agent, Goal
@@ -23,7 +24,7 @@ from animatricks.simulation.references import References
 from animatricks.simulation.repertoire import Repertoire
 from animatricks.simulation.reservations import Kept, follow_facts, kept_for_locks, say_if_full
 from animatricks.simulation.setup import distances
-from animatricks.world import Person, Reservations, World, leaving, person_after
+from animatricks.world import Person, Reservations, World, leaving, person_after, walking_distance
 
 
 @dataclass(eq=False)
@@ -119,7 +120,7 @@ class Simulation:
             here=here,
             now=now,
             until=self.end + 1,
-        )
+        ).under(agent.state.root[0])
 
     def show(self, agent: Agent, began: float) -> None:
         """Let the others know of its latest action."""
@@ -243,10 +244,14 @@ class Simulation:
                     agent.wake(now)
         self.unanswered = [event for event in self.unanswered if event.fact in facts and not self._offer(event, now)]
 
+    def _how_far(self, agent: Agent, place: Vec3) -> float:
+        here = agent.state.root[0]
+        return max(math.dist(here, place), walking_distance(self.world, here, place))
+
     def _offer(self, event: Event, now: float) -> bool:
         """Give the event to the nearest character who can do something about it, if there is one."""
         places = [self.world.places[name].position for name in map(str, event.fact[1:]) if name in self.world.places]
-        for agent in sorted(self.agents.values(), key=lambda x: math.dist(x.state.root[0], places[0]) if places else 0):
+        for agent in sorted(self.agents.values(), key=lambda x: self._how_far(x, places[0]) if places else 0):
             goal = Goal(event.text, event.source, (f"{REACT}{event.fact[0]}", agent.key, *event.fact[1:]), "reaction")
             if agent.state.is_present and self.plan_if_any(agent, goal):
                 agent.reactions.append(goal)

@@ -2,7 +2,7 @@
 
 from animatricks.world.attachments import Carrier, Placing, SceneGraph, placings_in
 from animatricks.world.carts import moving_tracks, occupants, push_manoeuvres, pushing_place
-from animatricks.world.entrances import OFFSTAGE, RUN_UP, free_from, unseen_metres, way_in, way_out
+from animatricks.world.entrances import RUN_UP, free_from, unseen_metres, way_in, way_out
 from animatricks.world.footprints import BodyOutline, nearest_free, obstacle_at, person_at
 from animatricks.world.graph import as_frame, attached, load_of, move, offset_frame, supports
 from animatricks.world.grips import easiest_grip, grips_of, held_pose, strain
@@ -27,8 +27,9 @@ from animatricks.world.standing import (
     stand_to_carry,
     stand_within_reach,
 )
+from animatricks.world.storeys import walking_distance
 from animatricks.world.surfaces import Effort, find_free_spot, support_under
-from animatricks.world.things import SPOT, Thing, World, flat, heading_of, upright
+from animatricks.world.things import OFFSTAGE, SPOT, Thing, World, flat, heading_of, upright
 from animatricks.world.two_handed import (
     TwoHandedGrip,
     box_points,
@@ -123,6 +124,7 @@ __all__ = [
     "two_handed_grips",
     "unseen_metres",
     "upright",
+    "walking_distance",
     "way_in",
     "way_out",
     "with_room_for_load",

@@ -14,9 +14,8 @@ from animatricks.world.navigation import TICK
 from animatricks.world.people import APART, Blocked, bulk_of, girth
 from animatricks.world.routes import find_route
 from animatricks.world.standing import best_stand, room_from_people, stand_beside, stand_for
-from animatricks.world.things import SPOT, World, flat, heading_of
+from animatricks.world.things import OFFSTAGE, SPOT, World, flat, heading_of
 
-OFFSTAGE = "offstage"  # the way in and out of a scene that has no other: just beyond everything in it
 RUN_UP = 0.9  # seconds in which a walk gets up to speed, or stops
 _MARGIN = 2.5  # metres from everything in the scene to offstage
 _BEYOND = (1.7, 1.2, 0.7)  # metres outside a doorway at which people come into sight: the furthest that has room
@@ -115,16 +114,16 @@ def way_out(world: World, state: CharacterState, name: str, speed: float) -> lis
 
 def way_in(world: World, state: CharacterState, name: str, speed: float) -> list[Vec2]:
     """From as far outside as it takes to get up to speed, to free floor a few steps into the scene."""
-    body, middle = state.body, _middle(world)
+    body, middle, world = state.body, _middle(world), replace(world, feet=world.focus)
     if (place := world.position_of(name)) is not None:  # it is in no place yet, so it needs no way there
         side = _along(place[::2], _heading(place[::2], middle), 1.0 * (name.lower() not in world.locations))
-        state = state.after(in_the_wings(state.time, (side[0], place[1], side[1]), state.root[1]))
+        state = state.after(in_the_wings(state.time, (side[0], world.focus, side[1]), state.root[1]))
     way = _way(world, state, name, middle)
     start = way.threshold
     if not way.doorway and room_from_people(world, body, np.array(start)[:, None])[0] < _IN_TURN:
         start = _beside(world, state, start, name)
     inner = _along(way.doorway, way.inwards, _SQUARE) if way.doorway else start
-    state = state.after(in_the_wings(state.time, (inner[0], state.root[0][1], inner[1]), way.inwards))
+    state = state.after(in_the_wings(state.time, (inner[0], world.focus, inner[1]), way.inwards))
     route = find_route(world, body, inner, _stand_inside(world, state, way.doorway or start, way.inwards, name))
     path = [start, *route] if way.doorway else route
     return [_along(start, _heading(path[1], path[0]), unseen_metres(speed)), *path]

@@ -20,6 +20,7 @@ _TOUCHING = 0.41  # metres centre to centre, at which two people's starts overla
 _ROOMY = APART + 0.22  # the same, for a start that we choose
 _ELBOW_ROOM = 0.12  # metres between the furniture and a footprint that we place
 _FINE, _COARSE = 0.05, 0.25  # metres between the places that are tried: within a metre, and beyond
+_WIDEST = 30.0  # metres within which a free place must be on the same level
 _LARGEST = 6.0  # metres, beyond which two footprints cannot meet
 
 
@@ -80,7 +81,7 @@ def obstacle_at(world: World, footprint: BodyOutline, spot: Vec2) -> str | None:
 
 def person_at(world: World, footprint: BodyOutline, spot: Vec2) -> str | None:
     """The key of someone whose start it would overlap there."""
-    near = (key for key, each in world.people.items() if math.dist(each.track.points[:, 0], spot) < _LARGEST)
+    near = (key for key, each in world.company.items() if math.dist(each.track.points[:, 0], spot) < _LARGEST)
     here = np.array(spot)[:, None]
     return next((key for key in near if not _clear_of(world.people[key], footprint, here, _TOUCHING)[0]), None)
 
@@ -92,7 +93,7 @@ def _radii() -> Iterator[float]:
 
 def nearest_free(world: World, footprint: BodyOutline, spot: Vec2) -> Vec2:
     """Clear of the set and of everyone's start. The floor has no edge, so there is always such a place."""
-    floor, people, centre = _floor(world), list(world.people.values()), np.array(spot)[:, None]
+    floor, people, centre = _floor(world), list(world.company.values()), np.array(spot)[:, None]
     distances = np.array([math.dist(each.track.points[:, 0], spot) for each in people])
     reaches = np.array([_ROOMY + 2 * (each.track.bulk + footprint.bulk) for each in people])
     for radius in _radii():
@@ -102,7 +103,13 @@ def nearest_free(world: World, footprint: BodyOutline, spot: Vec2) -> Vec2:
             places = places[:, _clear_of(people[index], footprint, places, _ROOMY)]
             if not places.size:
                 break
-        if places.size and (free := _clear_of_set(floor, footprint, places, _ELBOW_ROOM)).any():
+        if (
+            places.size
+            and (
+                free := _clear_of_set(floor, footprint, places, _ELBOW_ROOM)
+                & (world.is_on_level(places) | (radius > _WIDEST))
+            ).any()
+        ):
             x, z = places[:, free.argmax()]
             return float(x), float(z)
     raise AssertionError("the radii have no end")

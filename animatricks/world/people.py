@@ -94,10 +94,11 @@ def root_path(state: CharacterState, began: float, times: Array) -> tuple[Array,
     """Position (3, T) and heading (T,) at times from `began` on, as its spans have them, with no blends."""
     origin, heading = state.root_at(began)
     roots, headings = np.repeat(vec.column(origin), len(times), 1), np.full(len(times), heading)
+    axes = slice(None, None, 1 if state.performer.has_levels else 2)
     for span in state.root_spans:
         since = times >= span.start
         if span.end > began and ROOT_POSITION in span.channels:
-            roots[::2, since] = root_position(state.performer, span, times[since])[::2]
+            roots[axes, since] = root_position(state.performer, span, times[since])[axes]
         if span.end > began and ROOT_HEADING in span.channels:
             headings[since] = root_heading(state.performer, span, times[since])[0]
     return roots, headings
@@ -116,7 +117,7 @@ def person_after(state: CharacterState, began: float, before: Person | None = No
     middles = roots[::2] - setbacks * np.array([np.sin(headings), np.cos(headings)])
     eyes = vec.as_tuple(state.rig.carried("head", state.body.marks["eyes"]))
     bulk = bulk_of(state.body) + _SPRAWL * state.body.height * (state.posture == LYING)
-    track = Track(began, middles.astype(float), bulk=bulk)
+    track = Track(began, middles.astype(float), bulk=bulk, heights=roots[1] if state.performer.has_levels else None)
     if PRESENCE in state.latest:
         track = track.with_absence(~presence_at(state.past, times))
     return Person(track, eyes, state.root[1], setback, state, state.posture)

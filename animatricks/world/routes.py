@@ -15,6 +15,7 @@ from animatricks.core.model.body import QUADRUPED, Body
 from animatricks.world.hurdles import crossings
 from animatricks.world.navigation import FloorPlan
 from animatricks.world.people import girth
+from animatricks.world.storeys import route_over_levels
 from animatricks.world.things import World
 
 _SIZES = 0.02  # metres between the girths that routes are planned for, so that a crowd shares its roadmaps
@@ -61,8 +62,14 @@ def find_route(world: World, body: Body, start: Vec2, goal: Vec2, wider: float =
     world = replace(world, barred=True) if body.plan is QUADRUPED else world
     if sitters := _sharing_a_seat(world, start, goal):
         world = replace(world, avoided=world.avoided | sitters)
-    radius, floor = _SIZES * round((girth(body) + wider) / _SIZES), world.floor()
-    comfort = radius + 0.25
+    radius = _SIZES * round((girth(body) + wider) / _SIZES)
+    if world.levels:
+        return route_over_levels(world, start, goal, radius, lambda own, a, b: _on_one_level(own, body, a, b, radius))
+    return _on_one_level(world, body, start, goal, radius)
+
+
+def _on_one_level(world: World, body: Body, start: Vec2, goal: Vec2, radius: float) -> list[Vec2]:
+    floor, comfort = world.floor(), radius + 0.25
     if way := _over_hurdles(world, body, start, goal, radius, comfort):
         return way
     with contextlib.suppress(NoPlanError):

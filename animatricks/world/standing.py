@@ -47,7 +47,7 @@ class Stand:
 
 def room_from_people(world: World, body: Body, places: Array) -> Array:
     """Metres (N,) from places (2, N) to the nearest of where the others stay, less the bulk of both."""
-    staying = [person.track for person in world.people.values() if person.track.gone == math.inf]
+    staying = [person.track for person in world.company.values() if person.track.gone == math.inf]
     gaps = vec.length(places[:, :, None] - np.reshape([x.last for x in staying], (-1, 2)).T[:, None])
     return np.asarray((gaps - [x.bulk for x in staying]).min(1, initial=np.inf) - bulk_of(body))
 
@@ -68,7 +68,7 @@ def best_stand(world: World, state: CharacterState, places: Array, headings: Arr
     )
     company = room_from_people(world, state.body, places)
     cost = cost + 12 * cramped + 3 * (APART + 0.2 - company).clip(0) + _TAKEN * (company < APART + 0.05)
-    cost = np.where(room > 0.6 * girth(body), cost, np.inf)
+    cost = np.where((room > 0.6 * girth(body)) & world.is_on_level(places), cost, np.inf)
     refusal = NoPlanError(f"there is no room to stand by {what}", "Leave some free floor beside it.")
     for _ in range(_TRIES):
         best = int(cost.argmin())
@@ -264,7 +264,7 @@ def _stand_at_location(world: World, state: CharacterState, name: str) -> Stand:
         raise NoPlanError(f"{name} is inside {barrier.name}, where nobody may go", "Move one of them.")
     if world.floor(people=False).clearance(np.array(spot))[0] == 0:  # it lies inside furniture
         return stand_near(world, state, spot)
-    tracks = (world.people[other].track for other in world.avoided)
+    tracks = (world.company[other].track for other in world.avoided if other in world.company)
     if all(math.dist(spot, x.last) - x.bulk - bulk_of(state.body) > APART + 0.1 for x in tracks):
         return Stand(spot, None)
     return stand_beside(world, state, spot, name)
@@ -320,7 +320,7 @@ def stand_facing(world: World, state: CharacterState, name: str, ideal: float = 
 
 def stand_for(world: World, state: CharacterState, name: str) -> Stand:
     """Where a location is, or where this character stands to use an object or to meet someone."""
-    key = name.lower()
+    key, world = name.lower(), world.on_level_of(name)
     if key in world.locations:
         return _stand_at_location(world, state, key)
     if key in world.areas:

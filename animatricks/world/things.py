@@ -6,13 +6,14 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
+from itertools import product
 
 import numpy as np
 import shapely
 
 from animatricks.animation.anims import CharacterState
 from animatricks.animation.ik import Frame, compose
-from animatricks.animation.locomotion import slow_stretches, slowed, timetable, top_speed
+from animatricks.animation.locomotion import ground_path, slow_stretches, slowed, top_speed
 from animatricks.animation.quadruped import HIGHEST, JUMPING_SPEED
 from animatricks.animation.timeline import PROP, SITTING, WORLD, Place, Travel
 from animatricks.core.errors import InputError, NoPlanError, unknown_name
@@ -20,7 +21,7 @@ from animatricks.core.maths import Array, Vec2, Vec3, quat, vec
 from animatricks.core.model.body import QUADRUPED, Body
 from animatricks.core.model.gait import GRAVITY
 from animatricks.core.model.mesh import Mesh
-from animatricks.core.model.terrain import Terrain
+from animatricks.core.model.terrain import STOREY, Terrain
 from animatricks.library import (
     HEADROOM,
     PUSH,
@@ -37,14 +38,16 @@ from animatricks.library import (
 )
 from animatricks.world.graph import as_frame, at_frame, move, offset_frame
 from animatricks.world.hurdles import Hurdles, crossings, hurried_stretches
-from animatricks.world.navigation import FloorPlan, Obstacle, Track
+from animatricks.world.navigation import FloorPlan, Levels, Obstacle, Track, obstacles_from
 from animatricks.world.people import Blocked, Person, bulk_of, girth, person_after
 from animatricks.world.reservation import Purpose, Reservation, Reservations
-from animatricks.world.traffic import give_way
+from animatricks.world.traffic import Footing, give_way
 
 SPOT = "-loc"  # after a name: the location where one stands to use that object or meet that character
 _FEET = 0.4  # metres ahead of a seat's `at`
 _TOES = 0.14, 0.16  # metres to each side of a sitter's root, and ahead of it
+OFFSTAGE = "offstage"  # the way in and out of a scene that has no other: just beyond everything in it
+_SAMPLED = 0.15  # metres between the places at which the ground under a thing is looked at
 _PERSON = 0.33  # radius, with the room that one leaves a person
 
 
@@ -137,7 +140,32 @@ def _footprint(thing: Thing, level: float) -> tuple[tuple[Vec2, ...], ...]:
 
 @lru_cache(maxsize=8192)
 def _obstacles(thing: Thing, place: Place, terrain: Terrain | None) -> tuple[Obstacle, ...]:
-    level = place.position[1] - (terrain.under(place.position) if terrain else 0.0)
+    if terrain and terrain.layered:
+        return _obstacles_on_a_level(thing, place, terrain)
+    return _outlines(thing, place, terrain.under(place.position) if terrain else 0.0)
+
+
+def _obstacles_on_a_level(thing: Thing, place: Place, terrain: Terrain) -> tuple[Obstacle, ...]:
+    """A wall that runs from the open floor to under a gallery is only partly in the way on the gallery's level."""
+    low, high = thing.bounds
+    box = compose(as_frame(place), (np.array(list(product(*zip(low, high)))).T, quat.identity(1)))[0][::2]
+    cell = max(_SAMPLED, float(np.ptp(box, axis=1).max()) / 200)
+    x, z = np.meshgrid(*(np.arange(row.min(), row.max() + cell, cell) for row in box))
+    heights, found = terrain.heights(x, z), list[Obstacle]()
+    bands = (heights - heights.min()) // STOREY
+    for band in np.unique(bands):
+        inside = bands == band
+        outlines = _outlines(thing, place, float(np.median(heights[inside])))
+        if outlines and not inside.all():
+            cells = shapely.box(*(each[inside] + side * cell for side in (-0.51, 0.51) for each in (x, z)))
+            whole = shapely.union_all([shapely.make_valid(shapely.Polygon(each.outline)) for each in outlines])
+            outlines = tuple(obstacles_from((whole & shapely.union_all(cells)).simplify(0.01), thing.name))
+        found += outlines
+    return tuple(found)
+
+
+def _outlines(thing: Thing, place: Place, ground: float) -> tuple[Obstacle, ...]:
+    level = place.position[1] - ground
     own = (np.array(outline).T for outline in _footprint(thing, round(level, 3)))
     placed = (compose(as_frame(place), (vec.stack(x, 0.0, z), quat.identity(1)))[0] for x, z in own)
     outlines = (points[::2].T.astype(float).round(4).tolist() for points in placed)
@@ -172,7 +200,11 @@ class World:
     areas: Mapping[str, tuple[Vec2, ...]] = field(default_factory=dict)  # outlines
     barriers: tuple[Obstacle, ...] = ()  # keep-out areas, and drops in the ground
     ground: tuple[Mesh, ...] = ()  # where it is not flat
-    terrain: Terrain | None = None  # of those
+    terrain: Terrain | None = None  # of those; where they have several levels, of the one that it is turned to
+    levels: Levels | None = None
+    level: int = 0  # which of them
+    focus: float = 0.0  # the height of the floor that is in question on it
+    feet: float = 0.0  # the height at which the actor stands
     doors: Mapping[str, Track] = field(default_factory=dict)  # each that has been opened stands in the way until then
     pushed: tuple[Track, ...] = ()  # of furniture that is on its way to its place
     people: Mapping[str, Person] = field(default_factory=dict)  # the others
@@ -223,7 +255,45 @@ class World:
         known = state.partners.keys() & self.people.keys()
         partners = {name: _as_partner(state.partners[name], self.now, self.people[name]) for name in known}
         people = {**self.people, **partners} if partners else self.people
-        return replace(self, places=places, carried=frozenset(carried), doors=doors, people=people)
+        return replace(self, places=places, carried=frozenset(carried), doors=doors, people=people).under(state.root[0])
+
+    def under(self, root: Vec3) -> World:
+        """With the actor there, and turned to its level."""
+        return replace(self, feet=root[1]).on_level_at(root) if self.levels else self
+
+    def on_level(self, level: int) -> World:
+        """Floor plans, places to stand and the goals of routes are on one level at a time."""
+        return replace(self, level=level, terrain=self.levels[level].terrain) if self.levels else self
+
+    def on_level_at(self, position: Vec3 | Array) -> World:
+        """Turned to the floor that a point is on or over."""
+        if self.levels is None:
+            return self
+        x, y, z = vec.as_tuple(position)
+        floor = self.levels.floor_at(x, z, y)
+        return replace(self, focus=floor).on_level(self.levels.level_of((x, floor, z)))
+
+    def on_level_of(self, name: str) -> World:
+        position = self.position_of(name) if self.levels else None
+        if self.levels and position is None and name.lower() == OFFSTAGE:
+            return replace(self, focus=0.0).on_level(0)
+        return self if position is None else self.on_level_at(position)
+
+    def is_on_level(self, places: Array) -> Array:
+        """Which places (2, N) are on the floor in question, and not beyond its edge or under a low ceiling."""
+        if self.levels is None:
+            return np.ones(places.shape[1], bool)
+        level = self.levels[self.level]
+        return np.asarray(level.can_stand(*places) & (np.abs(level.terrain.heights(*places) - self.focus) < STOREY))
+
+    @cached_property
+    def company(self) -> Mapping[str, Person]:
+        """Those of the others who end up on this level, near the height that is in question."""
+        return (
+            {key: x for key, x in self.people.items() if x.track.is_level_with(self.focus)}
+            if self.levels
+            else self.people
+        )
 
     def position_of(self, name: str) -> Vec3 | None:
         """Of a location, an area, an object or a character, or of the spot at one. None for any other name."""
@@ -238,14 +308,17 @@ class World:
                 return x, self.level_at((x, 0.0, z)) if heights is None else float(heights[-1]), z
             if each in self.areas:
                 x, z = shapely.Polygon(self.areas[each]).representative_point().coords[0]
-                return x, self.level_at((x, 0.0, z)), z
+                return x, self.levels.floor_at(x, z) if self.levels else self.level_at((x, 0.0, z)), z
         return None
 
     def middle_of(self, name: str) -> Array:
         return self.point_on(name, self.thing(name).middle)
 
     def level_at(self, position: Vec3 | Array) -> float:
-        """The ground's height."""
+        """The ground's height. Of several levels, a point at y = 0 means the world's own, and any other its own."""
+        x, y, z = vec.as_tuple(position)
+        if self.levels and y:
+            return self.levels.floor_at(x, z, y)
         return self.terrain.under(position) if self.terrain else 0.0
 
     def person(self, name: str) -> Person:
@@ -273,7 +346,7 @@ class World:
             return travel  # a step or two, which staging holds back until there is room
         if self.terrain:
             speed = top_speed(travel)
-            travel = slowed(travel, slow_stretches(self.terrain, timetable(travel)[1], speed), speed)
+            travel = slowed(travel, slow_stretches(self.terrain, ground_path(self.terrain, travel), speed), speed)
         travel = self._with_jumps(state.body, travel)
         if not self.people:
             return travel
@@ -281,7 +354,11 @@ class World:
         doors = {name: track for name, track in self.doors.items() if track.gone > state.time}
         tracks = {name: person.track for name, person in world.people.items()} | doors
         tracks |= {f"cart {index}": track for index, track in enumerate(self.pushed) if track.gone > state.time}
-        return give_way(travel, tracks, world.floor(), girth(state.body), self.until, bulk_of(state.body))
+        return give_way(travel, tracks, world.footing(), girth(state.body), self.until, bulk_of(state.body))
+
+    def footing(self) -> Footing:
+        levels = range(len(self.levels.levels)) if self.levels else (0,)
+        return Footing(tuple(self.on_level(level).floor() for level in levels), self.levels)
 
     def hurdles(self, body: Body) -> Hurdles:
         """What is low enough for it to jump."""
@@ -320,10 +397,13 @@ class World:
         """What routes go round. They lead through shut doors, and through all people but the `avoided`."""
         standing = (name for name in self.things if self.places[name].support is None and name not in self.carried)
         solid = (name for name in standing if name not in without and (self.barred or not self.is_shut(name)))
-        obstacles = [*self.barriers, *(each for name in solid for each in self.obstacles(name))]
+        ledges = self.levels[self.level].barriers if self.levels else ()
+        obstacles = [*self.barriers, *ledges, *(each for name in solid for each in self.obstacles(name))]
         ring = [(_PERSON * math.sin(turn), _PERSON * math.cos(turn)) for turn in np.arange(8) * math.pi / 4]
         for name in sorted(self.avoided & self.people.keys()) if people else ():
             x, z = self.people[name].track.last
+            if self.levels and not self.people[name].track.is_level_with(self.level_at((x, 0.0, z))):
+                continue
             outline = _with_legs(ring, self.people[name]) if self.people[name].seated else ring
             obstacles.append(Obstacle(name, tuple((round(x + dx, 4), round(z + dz, 4)) for dx, dz in outline)))
         return _floor_plan(tuple(obstacles))

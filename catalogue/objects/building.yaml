@@ -62,3 +62,36 @@ objects:
     walkable: true
     any_size: true
     parts: [{shape: box, size: [4, 1.02, 4], at: [0, 0.51, 0], colour: *stone}]
+
+  staircase:
+    is: furniture
+    about: Sixteen steps up to 2.8 m, 1.4 m wide and 4.8 m deep.
+    walkable: true
+    any_size: true
+    parts:
+      - {shape: box, size: [1.4, 0.175, 0.3], at: [0, 0.0875, 2.25], colour: *stone}
+      - {shape: box, size: [1.4, 0.350, 0.3], at: [0, 0.1750, 1.95], colour: *stone}
+      - {shape: box, size: [1.4, 0.525, 0.3], at: [0, 0.2625, 1.65], colour: *stone}
+      - {shape: box, size: [1.4, 0.700, 0.3], at: [0, 0.3500, 1.35], colour: *stone}
+      - {shape: box, size: [1.4, 0.875, 0.3], at: [0, 0.4375, 1.05], colour: *stone}
+      - {shape: box, size: [1.4, 1.050, 0.3], at: [0, 0.5250, 0.75], colour: *stone}
+      - {shape: box, size: [1.4, 1.225, 0.3], at: [0, 0.6125, 0.45], colour: *stone}
+      - {shape: box, size: [1.4, 1.400, 0.3], at: [0, 0.7000, 0.15], colour: *stone}
+      - {shape: box, size: [1.4, 1.575, 0.3], at: [0, 0.7875, -0.15], colour: *stone}
+      - {shape: box, size: [1.4, 1.750, 0.3], at: [0, 0.8750, -0.45], colour: *stone}
+      - {shape: box, size: [1.4, 1.925, 0.3], at: [0, 0.9625, -0.75], colour: *stone}
+      - {shape: box, size: [1.4, 2.100, 0.3], at: [0, 1.0500, -1.05], colour: *stone}
+      - {shape: box, size: [1.4, 2.275, 0.3], at: [0, 1.1375, -1.35], colour: *stone}
+      - {shape: box, size: [1.4, 2.450, 0.3], at: [0, 1.2250, -1.65], colour: *stone}
+      - {shape: box, size: [1.4, 2.625, 0.3], at: [0, 1.3125, -1.95], colour: *stone}
+      - {shape: box, size: [1.4, 2.800, 0.3], at: [0, 1.4000, -2.25], colour: *stone}
+
+  mezzanine:
+    is: furniture
+    about: A floor on four posts, 2.8 m high and 6 m square, that people walk on and under.
+    walkable: true
+    any_size: true
+    parts:
+      - {shape: box, size: [6, 0.2, 6], at: [0, 2.7, 0], colour: *stone}
+      - {shape: box, size: [0.16, 2.6, 0.16], at: [2.9, 1.3, 2.9], mirror: true, colour: *stone}
+      - {shape: box, size: [0.16, 2.6, 0.16], at: [2.9, 1.3, -2.9], mirror: true, colour: *stone}

@@ -35,7 +35,7 @@ class _Steered(Anim):
             return Timeline((span,), span.end)
         way = way_from(state, tuple((x, z) for x, z, _ in poses))
         seconds = travel_time(way, self.speed if kind == "push" else _BACKING) / state.tempo
-        travel = Travel(way, state.time, seconds, heading, poses[-1][2], sidling=kind == "pull")
+        travel = Travel(way, state.time, seconds, heading, poses[-1][2], sidling=kind == "pull", level=state.level)
         return Timeline(
             (Span((ROOT_POSITION, ROOT_HEADING), state.time, state.time + seconds, travel),), state.time + seconds
         )

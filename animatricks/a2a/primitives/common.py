@@ -6,10 +6,11 @@ from animatricks.a2a.table import PrimitiveTable
 from animatricks.animation.anims import CharacterState
 from animatricks.animation.timeline import Point, Rotation
 from animatricks.core.errors import InputError
-from animatricks.core.maths import Array, quat, vec
+from animatricks.core.maths import Array, Vec2, quat, vec
 from animatricks.world import World
 
 TABLE = PrimitiveTable()
+_JUST_ABOVE = 1e-3  # metres. A point at exactly y = 0 is on whichever level the character is
 
 
 def world_of(state: CharacterState) -> World:
@@ -25,6 +26,13 @@ def positive(value: float, what: str) -> float:
 
 def world_point(position: Array) -> Point:
     return Point(vec.as_tuple(position))
+
+
+def path_on(world: World, way: list[Vec2]) -> list[Point]:
+    """Where the ground has levels, the last point has a height, so that a route to it finds the world's level again."""
+    x, z = way[-1]
+    height = (world.level_at((x, 0.0, z)) or _JUST_ABOVE) if world.levels else 0.0
+    return [*(Point((x, 0.0, z)) for x, z in way[:-1]), Point((x, height, z))]
 
 
 def facing(heading: float) -> Rotation:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from animatricks.a2a.primitives.common import TABLE, positive, world_of
+from animatricks.a2a.primitives.common import TABLE, path_on, positive, world_of
 from animatricks.animation.anims import Anim, Appear, CharacterState, Vanish
 from animatricks.animation.timeline import PRESENCE, Point
 from animatricks.core.errors import InputError, NoPlanError
@@ -17,15 +17,16 @@ _WAY = {"way": "place"}
 @TABLE.add(names=_WAY)
 def route_in(state: CharacterState, way: str, speed: float) -> list[Point]:
     """From outside a door or a place, with room to get up to speed, to free floor a few steps into the scene."""
-    world = world_of(state)
-    return [Point((x, 0.0, z)) for x, z in way_in(world, state, way, positive(speed, "speed"))]
+    world = world_of(state).on_level_of(way)
+    path = way_in(world, state, way, positive(speed, "speed"))
+    return [*(Point((x, world.focus, z)) for x, z in path[:2]), *path_on(world, path)[2:]]
 
 
 @TABLE.add(names=_WAY)
 def route_out(state: CharacterState, way: str, speed: float) -> list[Point]:
     """From here through a door or over a place, and on for as far as it takes to stop."""
-    world = world_of(state)
-    return [Point((x, 0.0, z)) for x, z in way_out(world, state, way, positive(speed, "speed"))]
+    world = world_of(state).on_level_of(way)
+    return path_on(world, way_out(world, state, way, positive(speed, "speed")))
 
 
 @TABLE.add()

@@ -7,13 +7,14 @@ from contextlib import suppress
 
 import numpy as np
 
-from animatricks.a2a.primitives.common import TABLE, facing, heading_in, positive, world_of, world_point
+from animatricks.a2a.primitives.common import TABLE, facing, heading_in, path_on, positive, world_of, world_point
 from animatricks.animation.anims import Anim, CharacterState, FollowPath, RotateTo, is_sidled, way_from
 from animatricks.animation.ik import compose
 from animatricks.animation.locomotion import polyline_length, rounding_for, travel_time
 from animatricks.animation.timeline import ROOT, Point, Rotation
 from animatricks.core.errors import InputError, NoPlanError, unknown_name
 from animatricks.core.maths import Vec2, curves, quat, vec
+from animatricks.core.model.terrain import STOREY
 from animatricks.world import (
     best_stand,
     easiest_grip,
@@ -62,7 +63,7 @@ def location_of(state: CharacterState, name: str) -> Point:
         return Point(world.locations[key])
     if key in world.people:
         x, z = world.people[key].place_at(state.time)
-        return Point((x, world.level_at((x, 0.0, z)), z))
+        return Point((x, world.on_level_of(key).level_at((x, 0.0, z)), z))
     if key in world.things:
         thing, frame = world.things[key], world.frame(key)
         if not (thing.spec.portable or thing.spec.grips):
@@ -104,21 +105,22 @@ def route(state: CharacterState, start: str, goal: str, wider: float = 0.0) -> l
 
     It keeps `wider` metres more from them, where it can.
     """
-    world = world_of(state)
+    world = world_of(state).on_level_of(goal)
     first = flat(state.root[0]) if start.lower() in world.here else stand_for(world, state, start).position
     stand = stand_for(world, state, goal)
     last = stand.position if stand.heading is None else with_room_for_load(world, state, stand.position, stand.heading)
     way = find_route(world, state.body, first, last)
     with suppress(NoPlanError):
         way = find_route(world, state.body, first, last, wider) if wider > 0 else way
-    return [Point((x, 0.0, z)) for x, z in way]
+    return path_on(world, way)
 
 
 @TABLE.add()
 def route_to(state: CharacterState, goal: Point) -> list[Point]:
     """The points that lead round obstacles from here to a place on the floor."""
-    way = find_route(world_of(state), state.body, flat(state.root[0]), flat(state.locate(goal)))
-    return [Point((x, 0.0, z)) for x, z in way]
+    world, place = world_of(state), state.locate(goal)
+    world = world.on_level_at(place) if place[1, 0] else world
+    return path_on(world, find_route(world, state.body, flat(state.root[0]), flat(place)))
 
 
 @TABLE.add()
@@ -242,19 +244,20 @@ def somewhere_in(state: CharacterState, area: str, metres: float) -> Point:
     world = world_of(state)
     if area.lower() not in world.areas:
         raise unknown_name("area", area, world.areas)
-    x, z = stand_in_area(world, state, area.lower(), metres).position
-    return Point((x, 0.0, z))
+    world = world.on_level_of(area)
+    return path_on(world, [stand_in_area(world, state, area.lower(), metres).position])[0]
 
 
 @TABLE.add()
 def end_of(state: CharacterState, points: list[Point]) -> Point:
     """The last point of a path."""
     x, z = way_through(state, points)[-1]
-    return Point((x, 0.0, z))
+    return Point((x, float(state.locate(points[-1])[1, 0]) * state.performer.has_levels, z))
 
 
 @TABLE.add(names=_PLACE)
 def stand_at(state: CharacterState, name: str) -> Point:
     """Where `route` ends for a place."""
-    x, z = stand_for(world_of(state), state, name).position
-    return Point((x, 0.0, z))
+    world = world_of(state).on_level_of(name)
+    x, z = stand_for(world, state, name).position
+    return path_on(world, [(x, z)])[0] if abs(world.focus - world.feet) > STOREY else Point((x, 0.0, z))

@@ -153,8 +153,13 @@ class CharacterState:
         if span := self._root_span(ROOT_HEADING, time):
             heading = _heading_at(self.performer, span, min(time, span.end))
         if terrain := self.performer.terrain:
-            position = position[0], terrain.under(position), position[2]
+            position = position[0], terrain.near(position[1]).under(position), position[2]
         return position, heading
+
+    @property
+    def level(self) -> float:
+        """For a Travel that sets off now."""
+        return self.root[0][1] if self.performer.has_levels else 0.0
 
     def _root_span(self, channel: str, time: float) -> Span | None:
         return next((x for x in reversed(self.root_spans) if x.start <= time and channel in x.channels), None)

@@ -97,7 +97,9 @@ class FollowPath(Anim):
         duration = length / self.speed / state.tempo
         sidling = self.sidling or (self.facing is not None and is_sidled(state, way))
         travel = Travel(way, state.time, duration, state.root[1], self.facing if length else None, sidling)
-        travel = replace(travel, rounding=rounding_for(state.body), gathering=self.gathering * duration)
+        travel = replace(
+            travel, rounding=rounding_for(state.body), gathering=self.gathering * duration, level=state.level
+        )
         travel = state.setting.paced(state, travel)
         end = state.time + travel.seconds
         return Timeline((Span((ROOT_POSITION, ROOT_HEADING), state.time, end, travel),), end)

@@ -133,8 +133,8 @@ def _best(
     lengths = vec.length(ankle - hip).reshape(count, -1)
     possible = (lengths < np.maximum(lengths[0], _STRAIGHTEST * body.leg) + _SLACK).all(1)
     if terrain:
-        x, _, z = ankle[:, None] + each.foot
-        levels = terrain.heights(x, z).reshape(len(x), count, -1)
+        x, y, z = ankle[:, None] + each.foot
+        levels = terrain.near(y).heights(x, z).reshape(len(x), count, -1)
         possible &= np.abs(levels - levels[:, :1]).max((0, 2)) < _SLACK
     costs = vec.length(choices) + _DEPTH_COST * (depths.max(1) + depths.mean(1)) + _TANGLE_COST * tangled
     return np.asarray(choices[:, np.where(possible, costs, np.inf).argmin()])

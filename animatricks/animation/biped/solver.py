@@ -157,7 +157,7 @@ class BipedSolver:
             position[1] = np.interp(times, self._grid, self._levels)
             if self.since and self.performer.terrain:  # a handle's hold may date from before the grid
                 for index in range(int(np.searchsorted(times, self.since))):
-                    position[1, index] = self.performer.terrain.under(position[:, index])
+                    position[1, index] = self.performer.terrain.near(position[1, index]).under(position[:, index])
         return position, heading
 
     @cached_property

@@ -39,6 +39,12 @@ class Performer:
     stance: RoleClip  # the pose of whatever nothing has driven yet
     style: Style = field(default_factory=Style)
     terrain: Terrain | None = None  # without one, the ground is flat at y = 0
+
+    @property
+    def has_levels(self) -> bool:
+        """Whether the ground has several, so that the height of its root says which it is on."""
+        return self.terrain is not None and self.terrain.layered
+
     gaits: tuple[str, ...] = ()  # a quadruped's, among which its speed chooses
     controllers: Mapping[str, Controller] = field(default_factory=dict)
 

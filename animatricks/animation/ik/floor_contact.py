@@ -17,6 +17,11 @@ _RESTING, _CLEAR = 0.04, 0.13  # legs: a smaller gap under the body is closed, a
 _NEAR, _FINGER = 0.4, 0.011  # legs: the height of a wrist whose fingers cannot touch; half a finger's thickness
 
 
+def _round_about(rig: Rig, terrain: Terrain | None) -> Terrain | None:
+    """Without the floors overhead."""
+    return terrain and terrain.below(rig.positions["hips"][1] + 0.6 * rig.body.leg)
+
+
 def _above(terrain: Terrain | None, points: Array) -> Array:
     return np.asarray(points[1] - terrain.heights(points[0], points[2]) if terrain else points[1], points.dtype)
 
@@ -40,6 +45,7 @@ def rest_trunk(rig: Rig, terrain: Terrain | None, settling: Array) -> None:
 
     The legs must be placed, and have to be solved again afterwards. `settling` (T,) is 0 where it may only rise.
     """
+    terrain = _round_about(rig, terrain)
     gap = _lowest_skin(rig, terrain, "hips", *SPINE, *(role for side in SIDES for role in LEG[side][:2]))
     closed = gap * np.where(gap > 0, settling * curves.ramp(gap / rig.body.leg, _CLEAR, _RESTING), 1)
     rig.positions["hips"] = rig.positions["hips"] - vec.stack(0.0, closed, 0.0)
@@ -56,7 +62,7 @@ def rest_trunk(rig: Rig, terrain: Terrain | None, settling: Array) -> None:
 
 def rest_arm(rig: Rig, terrain: Terrain | None, side: str) -> None:
     """Lift a placed hand, its fingers and its elbow out of the floor."""
-    body, (_, upper, lower, hand) = rig.body, ARM[side]
+    body, (_, upper, lower, hand), terrain = rig.body, ARM[side], _round_about(rig, terrain)
     if min(_above(terrain, rig.positions[role]).min() for role in (lower, hand)) > _NEAR * body.leg:
         return
     rig.place(DIGITS[side])

@@ -14,6 +14,7 @@ from animatricks.animation.locomotion.resuming import WARM_UP, ShownSteps, offse
 from animatricks.animation.locomotion.rides import carriage
 from animatricks.animation.locomotion.root_motion import (
     GATHERED,
+    ground_path,
     leftwards,
     polyline_length,
     root_heading,
@@ -38,6 +39,7 @@ __all__ = [
     "carriage",
     "carried_height",
     "cut_short",
+    "ground_path",
     "holding",
     "home_print",
     "knee_relief",

@@ -223,7 +223,9 @@ def foot_path(
     path = FootPath(*(values.astype(np.float32) for values in (ankle, rotation, toe_bend)))
     if steps:
         x, y, z = sole_points(body, side, path)
-        path.ankle[1] += _lift(clearance - (y - terrain.heights(x, z) if terrain else y).min(0), clearance > 0)
+        path.ankle[1] += _lift(
+            clearance - (y - terrain.near(height).heights(x, z) if terrain else y).min(0), clearance > 0
+        )
     return path
 
 

@@ -194,7 +194,8 @@ def _steps(
         )
         allowed = _beside(body, side, wanted, prints[opposite(side)])
         awkwardness += _apart(wanted, allowed) * (3 if on_mark else 1)
-        start, end = prints[side], grounded(bout.terrain, body, wanted if on_mark else allowed, free=True)
+        terrain = bout.terrain and bout.terrain.near(float(np.interp(land + lead, beats, bout.root[1])))
+        start, end = prints[side], grounded(terrain, body, wanted if on_mark else allowed, free=True)
         lift = max(land - 2 * (1 - duty), 0.05)
         if -ahead(start, lift) > trailing:  # the hips would dive to reach a foot so far behind
             sooner = np.linspace(max(min(land - longest_swing, lift), 0.05), lift, 5)

@@ -144,10 +144,9 @@ def _carry(feet: dict[str, FootPath], root: Frame, first: int, last: int) -> Non
 
 
 def _prints(performer: Performer, feet: dict[str, FootPath], index: int) -> dict[str, Footprint]:
-    body = performer.body
-    return {
-        side: grounded(performer.terrain, body, print_under(body, side, _sample(feet[side], index))) for side in SIDES
-    }
+    body, lowest = performer.body, min(float(feet[side].ankle[1, index]) for side in SIDES)
+    terrain = performer.terrain and performer.terrain.near(lowest)
+    return {side: grounded(terrain, body, print_under(body, side, _sample(feet[side], index))) for side in SIDES}
 
 
 def _raised(path: FootPath, heights: Array) -> FootPath:
@@ -192,7 +191,8 @@ def lay_groundwork(
     feet, hinges = {}, {side: np.zeros((3, count), np.float32) for side in SIDES}
     for side in SIDES:
         home = home_print(body, side, float(root[0, 0]), float(root[2, 0]), float(heading[0]))
-        feet[side] = foot_path(body, side, grounded(performer.terrain, body, home, free=True), [], times, None)
+        terrain = performer.terrain and performer.terrain.near(float(root[1, 0]))
+        feet[side] = foot_path(body, side, grounded(terrain, body, home, free=True), [], times, None)
     if shown:
         bouts, feet = shown.bouts(bouts, either, times, course), {side: shown.foot(side, times) for side in SIDES}
         for side in SIDES:

@@ -27,6 +27,7 @@ from animatricks.animation.timeline import (
 )
 from animatricks.core.maths import Array, Vec2, Vec3, curves, vec
 from animatricks.core.model.body import BIPED, Body
+from animatricks.core.model.terrain import Terrain
 
 _SPACING = 0.02  # metres between the points of a rounded path
 _CORNER_COST = 0.22 / 0.15  # turning one radian takes as long as walking this many times the corner's rounding
@@ -132,6 +133,17 @@ def timetable(travel: Travel) -> tuple[Array, Array, Array]:
     return seconds, central + swerve, np.interp(done, planned, headings) + veering
 
 
+def ground_path(terrain: Terrain | None, travel: Travel) -> Array:
+    """Its timetable's positions (3, N). Where the ground has several levels, they have the heights of its own."""
+    return _followed(terrain, travel) if terrain and terrain.layered else timetable(travel)[1]
+
+
+@functools.lru_cache(maxsize=256)
+def _followed(terrain: Terrain, travel: Travel) -> Array:
+    path = timetable(travel)[1]
+    return vec.stack(path[0], terrain.followed(path, travel.level), path[2])
+
+
 def top_speed(travel: Travel) -> float:
     seconds, positions, _ = timetable(travel)
     return float(vec.length(np.gradient(positions, seconds, axis=1)).max())
@@ -177,8 +189,7 @@ def root_position(performer: Performer, span: Span, times: Array) -> Array:
     """(3, T) as the span alone has it."""
     drive, times = span.drive, np.minimum(times, span.end)
     if isinstance(drive, Travel):
-        seconds, positions, _ = timetable(drive)
-        return curves.interpolate(seconds, positions, times - drive.began)
+        return curves.interpolate(timetable(drive)[0], ground_path(performer.terrain, drive), times - drive.began)
     if isinstance(drive, Ride):
         return ride_position(drive, times)
     assert isinstance(drive, Play)

@@ -112,7 +112,7 @@ def _surroundings(state: CharacterState) -> Surroundings:
     def heights(x: Array, z: Array) -> Array:
         assert terrain is not None
         x, _, z = vec.turn(vec.stack(x, 0.0, z), heading)
-        return np.asarray(terrain.heights(x + origin[0], z + origin[2]) - origin[1])
+        return np.asarray(terrain.near(origin[1]).heights(x + origin[0], z + origin[2]) - origin[1])
 
     return Surroundings(solids, heights if terrain else None)
 
@@ -141,6 +141,7 @@ def _recorded(state: CharacterState, simulated: Simulated) -> Recording:
     hips = quat.multiply(quat.about(vec.Y, -heading), rotation)
     shift = vec.turn(position - travel, -heading) - shifted_hips(body, np.zeros((3, 1)), hips)[0]
     if terrain := performer.terrain:  # the solver puts the root on the ground
+        terrain = terrain.near(state.root[0][1])
         x, _, z = np.array(state.root[0])[:, None] + vec.turn(travel, state.root[1])
         shift[1] -= terrain.heights(x[-1:], z[-1:]) * done + state.root[0][1] * (-done)
         travel[1] = (terrain.heights(x[-1:], z[-1:]) - state.root[0][1]) * done

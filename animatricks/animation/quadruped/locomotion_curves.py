@@ -78,6 +78,7 @@ def lay_groundwork(
     played: Played,
     by_clip: Array,
     ground: Ground,
+    storey: Array,
     shown: ShownPaws | None = None,
 ) -> QuadrupedCurves:
     """`by_clip` (4, N) says when a clip has each leg."""
@@ -103,12 +104,15 @@ def lay_groundwork(
     paths = []
     for index, limb in enumerate(limbs):
         steps, prints = footwork.steps[index], footwork.prints[index]
-        path = paws.stepped_path(limb, leg, times, homes[index], heading, steps, prints, blend, ground)
+        path = paws.stepped_path(limb, leg, times, homes[index] + storey, heading, steps, prints, blend, ground)
         if by_clip[index].any():
             rotation = quat.multiply(quat.about(vec.Y, heading), *(played.local[role] for role in _line(limb)))
             toe = root + vec.turn(under[index] + shifts[index], heading)
             path = paws.mixed(
-                path, paws.played_path(limb, leg, toe, rotation, heading, pace, ground), weights[index], leg
+                path,
+                paws.played_path(limb, leg, toe, rotation, heading, pace, lambda at: ground(at + storey)),
+                weights[index],
+                leg,
             )
             path = shown.joined(index, path, times) if shown else path
         paths.append(path)
@@ -118,7 +122,12 @@ def lay_groundwork(
     swung = {role: blend.values(role, footwork.phase) * amount for role in (*_SWUNG, HIPS_SHIFT)}
     length = float(rest[1, 2, 0] - rest[0, 2, 0])
     tipping = np.array([[0.5], [-0.5]]) * length * np.sin(swung["hips"][0])
-    levels = np.stack([gaussian_filter1d(ground(each), 0.06 * RATE, mode="nearest") for each in girdles])
+    levels = np.stack(
+        [
+            gaussian_filter1d(ground(each * vec.column((1, 0, 1)) + storey), 0.06 * RATE, mode="nearest")
+            for each in girdles
+        ]
+    )
     rises = levels + swung.pop(HIPS_SHIFT)[1] * leg + tipping + np.stack([arc for arc, _ in arcs])
     turns = _with_turning(swung, times, heading, pace, own, length)
     turns |= _following(

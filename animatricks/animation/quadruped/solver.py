@@ -38,6 +38,7 @@ from animatricks.animation.timeline import (
 from animatricks.core.maths import Array, Vec3, curves, quat, vec
 from animatricks.core.model.body import TAIL, RigPose
 
+_SUNK = 0.6  # metres: ground that is further above a place is another level
 _BACK = ("spine", "chest")
 _LOWEST = 0.24, 0.34  # of their standing heights, below which hips and shoulders never go while they are upright
 _BLADE = 0.16  # the share of a forepaw's reach that its shoulder slides with it
@@ -80,7 +81,9 @@ class QuadrupedSolver:
                 for name, x in values.items()
             }
 
-        place = (root[0] + vec.stack(0.0, self._level(root[0]), 0.0))[:, asked].astype(np.float32)
+        place = (root[0] + vec.stack(0.0, self._level(root[0] + self._storey(instants)), 0.0))[:, asked].astype(
+            np.float32
+        )
         weights = {name.removeprefix(MORPH): each[0].clip(0, 1) for name, each in morphs.items()}
         return RigPose(place, root[1][asked], pick(rig.positions), pick(rig.rotations), weights)
 
@@ -94,8 +97,15 @@ class QuadrupedSolver:
         return solving_grid(self.since, max((0.0, *(span.end for span in self.spans))))
 
     def _level(self, places: Array) -> Array:
+        """The ground under places on the posed body."""
         terrain = self.performer.terrain
-        return terrain.heights(places[0], places[2]) if terrain else np.zeros(places.shape[1:])
+        return terrain.below(places[1] + _SUNK).heights(places[0], places[2]) if terrain else np.zeros(places.shape[1:])
+
+    def _storey(self, times: Array) -> Array:
+        """(3, T): what raises a place in the root's frame to the level that it is on, where the ground has several."""
+        if not self.performer.has_levels:
+            return np.zeros((3, 1))
+        return sample_root(self.performer, self.origin, self.heading, self._tracks, times)[0] * vec.column(vec.Y)
 
     def root(self, times: Array) -> tuple[Array, Array]:
         position, heading = sample_root(self.performer, self.origin, self.heading, self._tracks, times)
@@ -134,7 +144,15 @@ class QuadrupedSolver:
             by_clip[:, np.searchsorted(times, span.start) : np.searchsorted(times, span.end + 1)] = False
         played = self._played(times)[0]
         return lay_groundwork(
-            self.performer, self.spans, times, *self.root(times), played, by_clip, self._level, self.shown
+            self.performer,
+            self.spans,
+            times,
+            *self.root(times),
+            played,
+            by_clip,
+            self._level,
+            self._storey(times),
+            self.shown,
         )
 
     @cached_property

@@ -6,6 +6,7 @@ import numpy as np
 
 from animatricks.core.maths import Array
 from animatricks.core.model.shot import Shot
+from animatricks.core.model.terrain import STOREY, Terrain
 from animatricks.review.checks.figure import Figure
 from animatricks.review.checks.findings import Finding, Rule, runs
 from animatricks.review.checks.geometry import dot, norm
@@ -18,10 +19,11 @@ _TOUCHING = 0.006  # metres above the ground
 _CREEP = 0.02  # m/s: anything slower is standing still
 _LANDING = 0.05  # m/s: a foot that falls or rises faster is not yet planted, or no longer
 _CELLS = 2048
+_DEEPEST = 0.15  # metres: what is further under a floor is on the level below, if there is room for one
 
 
 class Ground:
-    """The uppermost surface of the shot's ground. Where there is none, a floor at y = 0."""
+    """The surface of the shot's ground that is under a point. Where there is none, a floor at y = 0."""
 
     def __init__(self, shot: Shot) -> None:
         tracks = [PosedEntity(entity, [0]) for entity in shot.entities if entity.kind == "ground"]
@@ -31,6 +33,7 @@ class Ground:
         corners, normals = corners[facing_up], normals[facing_up] / normals[facing_up, 1:2]
         self._level = float(corners[0, 0, 1]) if len(corners) else 0.0
         self._cells: Array | None = None
+        self._storeys = Terrain(corners) if np.ptp(np.r_[corners[..., 1].ravel(), 0.0]) > STOREY else None
         if len(corners) and np.ptp(corners[..., 1]) > 1e-4:
             # A view from above tells which triangle lies under a point; its plane then gives the exact height.
             points = corners.reshape(-1, 3)
@@ -49,7 +52,22 @@ class Ground:
         cell = ((points[..., ::2] - self._corner) // self._cell).astype(int)
         on_it = ((cell >= 0) & (cell < _CELLS)).all(-1)
         planes = self._planes[np.where(on_it, self._cells.take(cell @ (1, _CELLS), mode="clip"), -1)]
-        return np.asarray(dot(points, planes[..., :3]) - planes[..., 3])
+        heights = np.asarray(dot(points, planes[..., :3]) - planes[..., 3])
+        if self._storeys and (beneath := heights < -_DEEPEST).any():
+            heights[beneath] = _over_lower_floors(self._storeys, points[beneath])
+        return heights
+
+
+def _over_lower_floors(terrain: Terrain, points: Array) -> Array:
+    """The heights of (N, 3), which are under the top of the ground, over the nearest floor that has headroom."""
+    x, y, z = points.T
+    point, levels, _ = terrain.crossings(x, z)
+    floor, above = np.full(len(y), -np.inf), np.full(len(y), np.inf)
+    is_lower = levels <= y[point] + _DEEPEST
+    np.maximum.at(floor, point[is_lower], levels[is_lower])
+    np.minimum.at(above, point[~is_lower], levels[~is_lower])
+    floor = np.where(np.isfinite(floor), floor, 0.0)
+    return np.asarray(y - np.where(above - floor > STOREY, floor, above))
 
 
 def skate(figure: Figure, ground: Ground, fps: float) -> list[Finding]:

@@ -298,20 +298,22 @@ def _hitched(panel: Panel, own: Drape, legs: _Legs, floor: Array, terrain: Terra
     """What would still be under the floor, or in the stairs ahead, is drawn up."""
     offsets = own.carried(panel.outline)
     if terrain is not None:
-        floor = _nosings(terrain, own.pivot[:, None] + offsets, quat.rotate(legs.hanging, vec.Z))
+        floor = _nosings(terrain, floor, own.pivot[:, None] + offsets, quat.rotate(legs.hanging, vec.Z))
     depths = -offsets[1]
     sunk = (depths - (own.pivot[1] - floor)).clip(0) * ramp(depths / vec.length(offsets).max(0), 0.0, 0.3)
     share = 1 - (sunk / np.maximum(depths, 1e-6)).max(0)
     return own._replace(scale=own.scale * share.clip(_LEAST_HITCHED, 1))
 
 
-def _nosings(terrain: Terrain, points: Array, ahead: Array) -> Array:
+def _nosings(terrain: Terrain, feet: Array, points: Array, ahead: Array) -> Array:
     """The ground's height (N, T) at points (3, N, T), with stairs smoothed into the slope that touches their edges."""
     ahead = np.broadcast_to(ahead[:, None], points.shape)
-    heights, *ends = (terrain.heights(*(points + each * ahead)[::2]) for each in (0.0, *_TREADS[[0, -1]]))
+    heights, *ends = (terrain.near(feet).heights(*(points + each * ahead)[::2]) for each in (0.0, *_TREADS[[0, -1]]))
     near = (np.array(ends) != heights).any(0) & (points[1] < np.maximum(*ends) + _TREADS[-1])
     if near.any():
         x, _, z = points[:, None, near] + ahead[:, None, near] * _TREADS[:, None]
-        behind, before = terrain.heights(x, z).reshape(2, -1, x.shape[1]).mean(1)
+        behind, before = (
+            terrain.near(np.broadcast_to(feet, near.shape)[near]).heights(x, z).reshape(2, -1, x.shape[1]).mean(1)
+        )
         heights[near] = (behind + before) / 2 + 0.75 * np.abs(before - behind)
     return heights

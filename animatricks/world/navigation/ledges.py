@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
+
 import numpy as np
 import shapely
 
+from animatricks.core.maths import Array
 from animatricks.core.model.terrain import RISER, Terrain
 from animatricks.world.navigation.floor import Obstacle
 
@@ -13,22 +16,57 @@ _MOST_CELLS = 1200  # along one side; a wider ground gets larger cells
 _STEEPEST = 1.0  # rise over run
 
 
+@dataclass(frozen=True, eq=False)
+class Grid:
+    """The places at which the ground is sampled."""
+
+    x: Array  # (columns, rows)
+    z: Array
+    cell: float
+
+    @staticmethod
+    def over(triangles: Array) -> Grid:
+        corners = triangles[..., ::2].reshape(-1, 2)
+        cell = max(_CELL, float(np.ptp(corners, axis=0).max()) / _MOST_CELLS)
+        # The odd offset keeps the samples off edges that lie on round numbers.
+        ends = zip(corners.min(0), corners.max(0))
+        x, z = np.meshgrid(*(np.arange(low - 1.37 * cell, high + 2 * cell, cell) for low, high in ends), indexing="ij")
+        return Grid(x, z, cell)
+
+    def index(self, x: Array, z: Array) -> tuple[Array, Array]:
+        """Of the nearest samples."""
+        columns, rows = self.x.shape
+        column, row = np.rint((x - self.x[0, 0]) / self.cell), np.rint((z - self.z[0, 0]) / self.cell)
+        return column.clip(0, columns - 1).astype(int), row.clip(0, rows - 1).astype(int)
+
+    def edges(self, values: Array, most: float) -> Array:
+        """Points (2, N) between neighbours whose values differ by more than `most`."""
+        found = []
+        for axis, (across, along) in enumerate([(self.cell, 0.0), (0.0, self.cell)]):
+            at = np.nonzero(np.abs(np.diff(values, axis=axis)) > most)
+            found.append(np.array([self.x[at] + across / 2, self.z[at] + along / 2]))
+        return np.concatenate(found, 1)
+
+    def jumps(self, heights: Array) -> Array:
+        """Points (2, N) where the ground jumps by more than a step, or is too steep."""
+        return self.edges(heights, max(RISER[1], _STEEPEST * self.cell))
+
+    def fence(self, points: Array, name: str) -> list[Obstacle]:
+        """Thin walls through points (2, N) that are a cell apart."""
+        (x, z), half = points, 0.51 * self.cell
+        walls = shapely.union_all(shapely.box(x - half, z - half, x + half, z + half)).simplify(0.8 * self.cell)
+        return obstacles_from(walls, name)
+
+
 def drops(terrain: Terrain, name: str) -> list[Obstacle]:
-    """Thin walls wherever the ground jumps by more than a step, or is too steep."""
-    corners = terrain.triangles[..., ::2].reshape(-1, 2)
-    if not len(corners):
+    if not len(terrain.triangles):
         return []
-    cell = max(_CELL, float(np.ptp(corners, axis=0).max()) / _MOST_CELLS)
-    # The odd offset keeps the samples off edges that lie on round numbers.
-    axes = (np.arange(low - 1.37 * cell, high + 2 * cell, cell) for low, high in zip(corners.min(0), corners.max(0)))
-    x, z = np.meshgrid(*axes, indexing="ij")
-    heights, boxes = terrain.heights(x, z), []
-    for axis, (across, along) in enumerate([(cell, 0.0), (0.0, cell)]):
-        at = np.nonzero(np.abs(np.diff(heights, axis=axis)) > max(RISER[1], _STEEPEST * cell))
-        middle_x, middle_z, half = x[at] + across / 2, z[at] + along / 2, 0.51 * cell
-        boxes.append(shapely.box(middle_x - half, middle_z - half, middle_x + half, middle_z + half))
-    walls = shapely.get_parts(shapely.union_all(np.concatenate(boxes)).simplify(0.8 * cell))
-    pieces = [piece for wall in walls for piece in _without_holes(wall)]
+    grid = Grid.over(terrain.triangles)
+    return grid.fence(grid.jumps(terrain.heights(grid.x, grid.z)), name)
+
+
+def obstacles_from(area: shapely.Geometry, name: str) -> list[Obstacle]:
+    pieces = [piece for part in shapely.get_parts(area) if part.area for piece in _without_holes(part)]
     return [Obstacle(name, tuple((x, z) for x, z in piece.exterior.coords[:-1])) for piece in pieces]
 
 

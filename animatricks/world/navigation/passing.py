@@ -13,6 +13,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from animatricks.core.maths import Array, Vec2
+from animatricks.core.model.terrain import STOREY
 from animatricks.world.navigation.tracks import Track
 
 MARKS = 4  # along the route, for each beat of undisturbed walking
@@ -37,15 +38,21 @@ class Lanes:
     places: Array  # (2, marks, lanes)
     free: Array  # (marks, lanes): clear of the set
     speeds: Array  # (marks,) of undisturbed walking
+    heights: Array | None = None  # (marks,), on ground that has several levels
 
 
-def _crowding(lanes: Lanes, marks: slice, others: Array, least: Array) -> Array:
-    """The cost (marks, lanes) of being there while the others are at (2, K): infinite within `least` (K,) of one."""
+def _crowding(lanes: Lanes, marks: slice, others: Array, least: Array, levels: Array) -> Array:
+    """The cost (marks, lanes) of being there while the others are at (2, K): infinite within `least` (K,) of one.
+
+    `levels` (K,) are their heights, or NaN for one that is in the way at any.
+    """
     places = lanes.places[:, marks]
     cost = np.where(lanes.free[marks], np.float32(_OFF_ROUTE) * np.abs(LANES, dtype=np.float32), np.inf)
     middles = places[:, ::4, _MIDDLE, None] - others[:, None]
     for near in np.flatnonzero(np.hypot(*middles).min(0) < LANES[-1] + least + 2 * _ROOM):
         spare = np.hypot(places[0] - others[0, near], places[1] - others[1, near]) - least[near]
+        if lanes.heights is not None:
+            spare[np.abs(lanes.heights[marks] - levels[near]) > STOREY] = np.inf
         cost += np.where(spare < 0, np.inf, _CROWDED * (1 - spare / _ROOM).clip(0) ** 2)
     return cost
 
@@ -106,7 +113,12 @@ def find_way(
     beats = heedless if is_cut else beats
     horizon = max(beats, *(round((min(x.end, x.gone) - lanes.start) / lanes.beat) + 2 for x in others))
     places, least = _least_gaps(lanes, others, apart, horizon)
-    passing = (np.hypot(*(places - lanes.places[:, -1, _MIDDLE, None, None])) < np.minimum(least, apart)).any(0)
+    times, levels = lanes.start + lanes.beat * np.arange(horizon + 1), np.full(least.shape, np.nan)
+    for row, track in zip(levels, others):
+        if track.heights is not None:
+            row[:] = np.interp(times, track.times, track.heights)
+    at_goal = np.hypot(*(places - lanes.places[:, -1, _MIDDLE, None, None])) < np.minimum(least, apart)
+    passing = (at_goal if lanes.heights is None else at_goal & ~(np.abs(levels - lanes.heights[-1]) > STOREY)).any(0)
     soonest = (not is_cut) * int(np.flatnonzero(passing).max(initial=-1)) + 1
     marks, moving = slice(0, 1), np.full((1, len(LANES)), np.inf, np.float32)
     standing = np.where(LANES == 0, np.float32(0), moving)
@@ -116,7 +128,7 @@ def find_way(
         marks = slice(min(max(MARKS * (beat - late), 0), last), min(MARKS * (beat + early), 5 * beat, last) + 1)
         walked, paces, drifts = _advanced(lanes, moving, standing, before, marks)
         was_standing, stopping = standing < moving, moving + _STOPPING < standing
-        here = _crowding(lanes, marks, places[..., beat], least[:, beat])
+        here = _crowding(lanes, marks, places[..., beat], least[:, beat], levels[:, beat])
         standing = _moved(np.minimum(standing, moving + _STOPPING), before, marks) + _STANDING + here
         moving = walked + here
         history.append((before, marks, paces, drifts, was_standing, stopping))

@@ -54,6 +54,13 @@ class Track:
             points = np.where(np.abs(np.interp(times, self.times, self.heights) - level) > STOREY, _NOWHERE, points)
         return np.where(times > self.gone, _NOWHERE, points) if self.gone < math.inf else points
 
+    def is_level_with(self, height: float) -> bool:
+        """Whether it ends on the same level as someone whose feet are at that height."""
+        return self.heights is None or abs(float(self.heights[-1]) - height) <= STOREY
+
+    def is_ever_level_with(self, height: float) -> bool:
+        return self.heights is None or bool(np.abs(self.heights - height).min() <= STOREY)
+
     def is_absent(self, times: Array) -> Array:
         """(T,). Between two ticks it is present if it is at either."""
         return np.zeros(len(times), bool) if self.absent is None else np.interp(times, self.times, self.absent) == 1
@@ -63,6 +70,11 @@ class Track:
         if self.absent is None or not self.is_absent(np.array([time]))[0]:
             return time
         return float(self.times[(self.times > time) & ~self.absent].min(initial=math.inf))
+
+    def only(self, ticks: Array | slice) -> Track:
+        """With only some of its points, from the same start."""
+        absent, heights = (None if each is None else each[ticks] for each in (self.absent, self.heights))
+        return replace(self, points=self.points[:, ticks], absent=absent, heights=heights)
 
     def with_absence(self, absent: Array) -> Track:
         """From (N,) of bool. If it ends absent, it is gone."""
