@@ -20,6 +20,7 @@ from animatricks.core.maths import Array, Vec2, curves, vec
 from animatricks.scene import listed
 from animatricks.simulation.action_layout import Attempt, LaidAction, ahead_in_queue, commit, lay_out
 from animatricks.simulation.agent import Agent, Goal
+from animatricks.simulation.letting_by import clear_the_row
 from animatricks.simulation.names import ENGAGES, STEP_ASIDE
 from animatricks.simulation.reservations import busy_until
 from animatricks.simulation.state import Simulation
@@ -92,6 +93,7 @@ def _untangle(sim: Simulation, agent: Agent, attempt: Attempt, blocked: Blocked,
     agent.retry_at(max(min(busy, default=0.0), now + 0.05) if busy and blocked.at_goal else now + _RETRY)
     if sim.pressed:
         return
+    clear_the_row(sim, agent, blocked, now)
     if blocked.at_goal and not for_good and not agent.seated and may_press:
         agent.queue_for(blocked.way[-1])
         _queue(sim, agent, attempt.goal, blocked, now)

@@ -3,6 +3,7 @@
 # Tasks, or the starts of their names
 REACT, CARRY_ON = "react-to-", "carry-on-"
 TIDY_UP, RESUME, GIVE_UP, ATTEND = "tidy-up", "pick-up-again", "give-up", "attend-to"
+LET_BY, SIT_AGAIN = "rise-to-let-by", "sit-again"
 # Facts
 BUSY_WITH, ENGAGES, COMMANDED = "busy-with", "engages", "commanded"
 LOW = "low"

@@ -14,6 +14,7 @@ from animatricks.world.routes import find_route
 from animatricks.world.seats import SEAT_CONTACTS, handhold, is_tucked, shift_in, shift_out, sitting
 from animatricks.world.slot_choice import choose_slot
 from animatricks.world.slots import PlacedSlot, reserved_slot, slot_for, slots_of
+from animatricks.world.squeezing import seat_at, squeezed_parts
 from animatricks.world.standing import (
     CONVERSATION,
     Stand,
@@ -105,11 +106,13 @@ __all__ = [
     "reserved_slot",
     "room_from_people",
     "root_path",
+    "seat_at",
     "shift_in",
     "shift_out",
     "sitting",
     "slot_for",
     "slots_of",
+    "squeezed_parts",
     "stand_facing",
     "stand_for",
     "stand_for_slot",

@@ -49,7 +49,7 @@ def _over_hurdles(world: World, body: Body, start: Vec2, goal: Vec2, radius: flo
     return []
 
 
-def _sharing_a_seat(world: World, *ends: Vec2) -> set[str]:
+def sharing_a_seat(world: World, *ends: Vec2) -> set[str]:
     """Those who sit on a seat for several, beside an end of a way. Their legs are gone round."""
     shared = (name for name in world.reservations if name in world.things and world.things[name].is_shared)
     users = {each.holder for name in shared for each in world.holders(name).values()}
@@ -60,7 +60,7 @@ def _sharing_a_seat(world: World, *ends: Vec2) -> set[str]:
 def find_route(world: World, body: Body, start: Vec2, goal: Vec2, wider: float = 0.0) -> list[Vec2]:
     """Round the furniture, and round the people to be avoided too where there is a way. `wider` is for two abreast."""
     world = replace(world, barred=True) if body.plan is QUADRUPED else world
-    if sitters := _sharing_a_seat(world, start, goal):
+    if sitters := sharing_a_seat(world, start, goal):
         world = replace(world, avoided=world.avoided | sitters)
     radius = _SIZES * round((girth(body) + wider) / _SIZES)
     if world.levels:

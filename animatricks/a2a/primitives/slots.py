@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from animatricks.a2a.primitives.common import TABLE, facing, world_of
+from animatricks.a2a.primitives.walking import way_through
 from animatricks.animation.anims import CharacterState
 from animatricks.animation.timeline import Point, Rotation
+from animatricks.core.errors import InputError
 from animatricks.library import SIT
-from animatricks.world import SEAT_CONTACTS, sitting, slot_for, stand_for_slot
+from animatricks.world import SEAT_CONTACTS, sitting, slot_for, squeezed_parts, stand_for_slot
 
 _THING = {"thing": "object"}
 
@@ -61,3 +63,19 @@ def slot_way_in_facing(state: CharacterState, thing: str, use: str) -> Rotation:
     world = world_of(state)
     heading = stand_for_slot(world, state, slot_for(world, state, thing, use)).heading
     return facing(state.root[1] if heading is None else heading)
+
+
+@TABLE.add()
+def is_squeezed(state: CharacterState, points: list[Point]) -> bool:
+    """Whether a path begins or ends in a gap, before a row of seats, that is too tight to stride along."""
+    return squeezed_parts(world_of(state), state.body, way_through(state, points)) is not None
+
+
+@TABLE.add()
+def squeezed_part(state: CharacterState, points: list[Point], part: int) -> list[Point]:
+    """Of such a path, the points of part 1, out of the gap; 2, in the open; or 3, into the gap."""
+    if part not in (1, 2, 3):
+        raise InputError(f"a path has no part {part}", "Ask for 1, 2 or 3.")
+    way = way_through(state, points)
+    parts = squeezed_parts(world_of(state), state.body, way) or [[way[0]], list(way), [way[-1]]]
+    return [Point((x, 0.0, z)) for x, z in parts[part - 1]]
