@@ -36,6 +36,7 @@ readings:
   put-at: puts {1} on {2}
   put-down: puts {1} on {2}
   put-on-floor: puts {1} on the floor
+  queue: queues at {1}
   raise: and {1} get ready to go
   raise-head: raises its head
   read: reads {1}

@@ -136,22 +136,36 @@ verbs:
     action: hand-over
     about: Fetches it, goes over and hands it to them.
   - {say: "shake hands with {other:agent}", task: (shake-hands ?actor ?other), action: shake-hands, mutual: true, about: Goes over and shakes hands.}
-  - say: ["talk with {other:agent}", "talk to {other:agent}", "chat with {other:agent}", "speak to {other:agent}"]
-    task: (talk-with ?actor ?other 9)
+  - say: ["talk with {others:people}", "talk to {others:people}", "chat with {others:people}", "chat to {others:people}", "speak to {others:people}",
+          "talk in a ring with {others:people}", "talk in a circle with {others:people}"]
+    task: (talk-with ?actor ?others 0)
     action: converse
+    counts: (talk-with ?actor ?others)
     mutual: true
-    about: Goes over, and they speak in turns.
-  - say: ["talk with {other:agent} for {seconds:duration}", "talk to {other:agent} for {seconds:duration}", "chat with {other:agent} for {seconds:duration}"]
-    task: (talk-with ?actor ?other ?seconds)
+    about: They gather, in a ring if there are several, and speak in turns.
+  - say: ["talk with {others:people} for {seconds:duration}", "talk to {others:people} for {seconds:duration}", "chat with {others:people} for {seconds:duration}"]
+    task: (talk-with ?actor ?others ?seconds)
     action: converse
     mutual: true
     about: The same for exactly so long.
+  - {say: ["join {others:people}", "join in with {others:people}"], task: (talk-with ?actor ?others 0), action: converse, joins: true, about: Takes a place in their ring or their queue.}
+  - say: [join in, join them, join the group, join the conversation, join the ring, join the circle]
+    task: (talk-with ?actor anyone 0)
+    action: converse
+    joins: true
+    about: The same in the nearest group.
+  - say: ["queue at {target:place}", "queue for {target:place}", "queue up at {target:place}", "line up at {target:place}", "wait in line at {target:place}",
+          "stand in line at {target:place}", "join the queue at {target:place}", "join the line at {target:place}"]
+    task: (queue-at ?actor ?target)
+    action: queue
+    about: Lines up, moves up as those in front leave, and has a turn at the head.
   - {say: "follow {other:agent}", task: (follow ?actor ?other), lasts: other, about: Walks behind them until they have nowhere left to go.}
   - {say: ["walk beside {other:agent}", "walk with {other:agent}"], task: (walk-beside ?actor ?other), lasts: other, about: The same at their side.}
-  - say: ["walk with {other:agent} to {target:place}", "go with {other:agent} to {target:place}", "walk to {target:place} with {other:agent}", "go to {target:place} with {other:agent}"]
-    task: (walk-with ?actor ?other ?target)
+  - say: ["walk with {others:people} to {target:place}", "go with {others:people} to {target:place}", "walk to {target:place} with {others:people}",
+          "go to {target:place} with {others:people}"]
+    task: (walk-with ?actor ?others ?target)
     action: walk-together
-    about: Meets them, and they walk there side by side.
+    about: They meet and walk there side by side, or in file where the way is narrow.
 
   - {say: [visit the café, enjoy the café, have coffee, sit in the café], task: (visit-cafe ?actor), ongoing: true, about: "Drinks, reads and chats at a table; with no cup, queues for one."}
   - {say: [order, order a coffee, order coffee], task: (order ?actor), action: walk, about: Queues at the counter and waits to be served.}

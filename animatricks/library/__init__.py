@@ -23,6 +23,7 @@ from animatricks.library.fitting import Scale, fit, is_fitted, model_fitting
 from animatricks.library.folder import Written, read_folder
 from animatricks.library.found_slots import markers
 from animatricks.library.gaits import gait_text
+from animatricks.library.groups import Activity, Formation
 from animatricks.library.joints import Compartment
 from animatricks.library.loading import load_library
 from animatricks.library.lookup import Library
@@ -52,6 +53,7 @@ from animatricks.library.objects import (
 )
 from animatricks.library.phrases import (
     ACTOR,
+    PEOPLE,
     QUANTITIES,
     Phrase,
     PhraseSlot,
@@ -97,6 +99,7 @@ __all__ = [
     "NAMED_IN_A_SCENE",
     "ONE_ARM",
     "ONE_OR_MANY",
+    "PEOPLE",
     "PUSH",
     "PUT",
     "QUANTITIES",
@@ -104,6 +107,7 @@ __all__ = [
     "STAND",
     "UNDERFOOT",
     "ActionEntry",
+    "Activity",
     "ClipEntry",
     "ClipFile",
     "Clips",
@@ -116,6 +120,7 @@ __all__ = [
     "File",
     "Folder",
     "Format",
+    "Formation",
     "GaitCurve",
     "GaitEntry",
     "GaitSpeed",

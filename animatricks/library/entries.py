@@ -12,6 +12,7 @@ from animatricks.core.limits import MOST_PEOPLE
 from animatricks.core.maths import Vec3
 from animatricks.library.actions import ActionEntry
 from animatricks.library.controllers import ControllerEntry
+from animatricks.library.groups import Activity, Formation
 from animatricks.library.machines import MachineEntry
 from animatricks.library.objects import WrittenType
 from animatricks.library.schema import FORMAT, Entry, Refusal, describe
@@ -220,6 +221,7 @@ class VerbEntry(_Saying):
     action: Word | None = None
     ongoing: bool = False
     mutual: bool = False
+    joins: bool = False
     lasts: Word | None = None
     around: Around | None = None
     counts: str | None = None
@@ -274,6 +276,8 @@ class LibraryFile(Entry):
     styles: dict[str, StyleEntry] = Field({})
     places: dict[str, PlaceEntry] = Field({})
     actions: dict[Word, ActionEntry] = Field({})
+    formations: dict[Word, Formation] = Field({})
+    activities: dict[Word, Activity] = Field({})
     readings: dict[str, str] = Field({})  # each action in English, with {1}, {2}... for its arguments
     pronouns: dict[Literal["she", "he"], Names] = Field({})  # first names that usually go with each
     nouns: dict[Word, Names] = Field({})  # other words for each object type

@@ -26,6 +26,8 @@ _NAMED_SECTIONS = (
     "styles",
     "places",
     "actions",
+    "formations",
+    "activities",
     "readings",
     "instead",
 )
@@ -113,7 +115,8 @@ def _as_verb(phrase: Phrase, entry: VerbEntry, source: Source) -> Phrase:
     if entry.counts:
         phrase = replace(phrase, counts=further_task(phrase, entry.counts, source))
     return replace(
-        phrase, **entry.model_dump(include={"action", "ongoing", "mutual", "lasts", "final", "starts_at", "enters"})
+        phrase,
+        **entry.model_dump(include={"action", "ongoing", "mutual", "joins", "lasts", "final", "starts_at", "enters"}),
     )
 
 

@@ -10,6 +10,7 @@ from animatricks.core.model.controller import Controller
 from animatricks.library.actions import ActionEntry
 from animatricks.library.entries import ClipEntry, Creature, GaitEntry, PlaceEntry, StyleEntry
 from animatricks.library.folder import Written
+from animatricks.library.groups import Activity, Formation
 from animatricks.library.objects import ObjectType
 from animatricks.library.phrases import Phrase
 
@@ -31,6 +32,8 @@ class Library:
     styles: dict[str, StyleEntry]
     places: dict[str, PlaceEntry]
     actions: dict[str, ActionEntry]  # by operator
+    formations: dict[str, Formation]
+    activities: dict[str, Activity]  # by operator
     readings: dict[str, str]  # by action
     pronouns: dict[str, str]  # "she" or "he", by folded first name
     nouns: dict[str, str]  # an object type, by another word for it, folded

@@ -13,6 +13,7 @@ from animatricks.core.errors import InputError, Source, suggest
 Term = tuple["str | float | Term", ...]
 ACTOR = "actor"  # the variable that a verb's task has without a slot
 QUANTITIES = ("duration", "speed", "number")
+PEOPLE = "people"  # a slot for one character, or for several as a list
 BUILT_IN_TYPES = ("agent", "object", "location", "area", "place", *QUANTITIES)
 
 _SLOT = re.compile(r"\{\s*([\w-]+)\s*:\s*([\w-]+(?:\s*\|\s*[\w-]+)*)\s*\}")
@@ -44,6 +45,7 @@ class Phrase:
     action: str | None = None  # the operator that is the verb's own action; what comes before it is getting ready
     ongoing: bool = False
     mutual: bool = False  # said of two people, it is done once, together
+    joins: bool = False  # it is for a group that is already there, which waits for it
     lasts: str | None = None  # a slot; the verb is repeated for as long as that character is on the move
     around: Bracket | None = None
     counts: Term | None = None  # the task that a `when` watches for, if that is not its own
@@ -100,7 +102,7 @@ def further_task(phrase: Phrase, text: str, source: Source) -> Term:
 
 
 def check_slot_types(phrase: Phrase, types: Collection[str]) -> None:
-    valid = [*BUILT_IN_TYPES, *types]
+    valid = [*BUILT_IN_TYPES, PEOPLE, *types]
     for name in (name for slot in phrase.slots for name in slot.types):
         if name not in valid:
             raise InputError(f"unknown type '{name}' in '{phrase.say}'", suggest(name, valid), phrase.source)

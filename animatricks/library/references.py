@@ -73,6 +73,8 @@ def check_references(library: Library, sections: Sections) -> None:
     for written in sections["actions"].values():
         for part in (part for part in written.value.parts if part not in (ONE_ARM, *PARTS)):
             raise unknown_name("body part", part, (ONE_ARM, *PARTS), written.source_of("parts"))
+    for written in sections["activities"].values():
+        _check_activity(written, library)
     for phrase in (*library.verbs, *library.events):
         check_slot_types(phrase, [*library.objects, *library.creatures])
     for clip, written, keys in _clip_references(sections):
@@ -92,6 +94,14 @@ def _chain(name: str, entries: dict[str, Written], attribute: str, key: str) -> 
             raise InputError(f"'{key}' goes round in a circle: {circle}", remedy, entries[following].source_of(key))
         chain.append(following)
     return chain
+
+
+def _check_activity(written: Written, library: Library) -> None:
+    activity, source = written.value, written.source_of("formation")
+    if activity.formation not in library.formations:
+        raise unknown_name("formation", activity.formation, library.formations, source)
+    if library.formations[activity.formation].order == "arrival" and "at" not in activity.arguments:
+        raise InputError(f"the formation '{activity.formation}' lines up for a place", "Add `at` to arguments.", source)
 
 
 def _check_creature(name: str, written: Written, library: Library) -> None:

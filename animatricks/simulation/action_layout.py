@@ -19,6 +19,7 @@ from animatricks.core.model.shot import TimedAction
 from animatricks.planning import State
 from animatricks.simulation import cues, names
 from animatricks.simulation.agent import Agent, Goal
+from animatricks.simulation.group import ahead_in_queue
 from animatricks.simulation.performance import Read
 from animatricks.simulation.reservations import Use, reserve_for_action
 from animatricks.simulation.riding import pushed_tracks, with_riders
@@ -27,7 +28,6 @@ from animatricks.world import APART, SPOT, Blocked, Person, World, bulk_of, leav
 from animatricks.world.navigation import TICK, Track
 
 _FURNITURE_ROOM = 0.26  # metres between a moving chair or door and the middle of anyone else
-SAME_GOAL = 0.3  # metres
 
 
 @dataclass(frozen=True)
@@ -128,7 +128,7 @@ def _check_room(
         if np.ptp(mover.track.points, axis=1).max() < 0.02:
             continue
         way = (sim.people[key].track.last, mover.track.last)
-        if ahead := ahead_in_queue(sim, sim.agents[key], way[1]):
+        if ahead := ahead_in_queue(sim.groups, sim.agents[key], way[1]):
             raise Blocked((ahead[-1].key,), True, way, mover.heading)
         track = replace(mover.track, gone=sim.end + 1)
         for name, other in {**others, **movers}.items():
@@ -149,14 +149,6 @@ def _check_room(
     for name in (name for name in laid.moved if name not in pushed):
         if not sim.world.things[name].spec.portable:
             _check_furniture(sim.world, laid, name, {x: y for x, y in others.items() if x not in movers}, now)
-
-
-def ahead_in_queue(sim: Simulation, agent: Agent, target: tuple[float, float]) -> list[Agent]:
-    """Those who have waited longer for the same place, the longest first."""
-    own = math.inf if agent.queuing_for is None else agent.held_up_since or 0.0
-    waiting = [x for x in sim.agents.values() if x.queuing_for and math.dist(x.queuing_for, target) < SAME_GOAL]
-    ahead = [x for x in waiting if x is not agent and (x.held_up_since or 0.0, x.key) < (own, agent.key)]
-    return sorted(ahead, key=lambda each: (each.held_up_since or 0.0, each.key))
 
 
 def _check_furniture(before: World, laid: LaidAction, name: str, others: Mapping[str, Person], now: float) -> None:

@@ -10,7 +10,6 @@ from animatricks.animation.anims import Anim, CharacterState
 from animatricks.animation.playback import condensed
 from animatricks.animation.timeline import PROP, SITTING, WORLD, Place, Span, Timeline, cut
 from animatricks.core.errors import NoPlanError, Source
-from animatricks.core.maths import Vec2
 from animatricks.core.model.shot import TimedAction
 from animatricks.library import Phrase
 from animatricks.planning import Action, Fact, Plan, Planner, State, Term
@@ -23,7 +22,8 @@ from animatricks.simulation.status import Acting, Asleep, HoldUp, Paused, Refuse
 _RUN_OUT = 4.0  # seconds
 
 # Background work fills spare time. An aside is what staging adds of its own: tidying up, making way, coming back.
-Kind = Literal["directive", "background", "reaction", "aside", "attending"]
+# Company is what a group asks of it: a part that it was called in for, or getting ready for its own.
+Kind = Literal["directive", "background", "reaction", "aside", "attending", "company"]
 
 
 @dataclass(eq=False)
@@ -170,10 +170,6 @@ class Agent:
     def held_up_since(self) -> float | None:
         return self.hold_up.since if self.hold_up else None
 
-    @property
-    def queuing_for(self) -> Vec2 | None:
-        return self.hold_up.queuing_for if self.hold_up else None
-
     def is_free(self, now: float) -> bool:
         """Between two actions, or in one that can be cut short."""
         return self.state.time <= now + 1e-9 or self.pause is not None
@@ -211,10 +207,6 @@ class Agent:
 
     def block(self, blockers: tuple[str, ...], now: float) -> None:
         self.hold_up = replace(self.hold_up, blockers=blockers) if self.hold_up else HoldUp(now, blockers)
-
-    def queue_for(self, place: Vec2) -> None:
-        assert self.hold_up
-        self.hold_up = replace(self.hold_up, queuing_for=place)
 
     def unblock(self) -> None:
         self.hold_up = None

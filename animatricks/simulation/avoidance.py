@@ -16,15 +16,17 @@ import numpy as np
 
 from animatricks.animation.locomotion import polyline_length
 from animatricks.core.errors import NoPlanError
-from animatricks.core.maths import Array, Vec2, curves, vec
+from animatricks.core.maths import Array, Vec2, vec
 from animatricks.scene import listed
-from animatricks.simulation.action_layout import Attempt, LaidAction, ahead_in_queue, commit, lay_out
+from animatricks.simulation.action_layout import Attempt, LaidAction, commit, lay_out
 from animatricks.simulation.agent import Agent, Goal
+from animatricks.simulation.group import ahead_in_queue
+from animatricks.simulation.group_places import wait_in_line
 from animatricks.simulation.letting_by import clear_the_row
 from animatricks.simulation.names import ENGAGES, STEP_ASIDE
 from animatricks.simulation.reservations import busy_until
 from animatricks.simulation.state import Simulation
-from animatricks.world import APART, Blocked, find_route, flat, girth
+from animatricks.world import APART, Blocked, Stand, find_route, flat, girth
 
 _Result = TypeVar("_Result")
 # Work that pauses to yield someone who is in the way. The scheduler gives that agent a turn, and then resumes it.
@@ -37,7 +39,7 @@ _LONGEST_CHAIN = 12  # of people who each leave for the one before
 # Seconds of waiting after which someone busy is asked to move, background work is given up, a place is stood beside
 # and not on, and the way counts as shut.
 _ASKING, _GIVING_UP, _MAKING_DO, _HOPELESS = 3.0, 10.0, 25.0, 120.0
-_IN_LINE = 0.8  # metres between people in a queue
+_IN_LINE = 0.3  # metres from its place in a queue, within which someone does not move up
 _CLEAR = 0.78  # metres from where others will pass
 
 
@@ -77,7 +79,7 @@ def clear_for_hero(sim: Simulation, agent: Agent, now: float) -> None:
 def _untangle(sim: Simulation, agent: Agent, attempt: Attempt, blocked: Blocked, now: float) -> Yielding[None]:
     agent.block(blocked.names, now)
     waited, blockers = agent.waited(now), [sim.agents.get(name) for name in blocked.names]
-    in_line = blocked.at_goal and bool(ahead_in_queue(sim, agent, blocked.way[-1]))
+    in_line = blocked.at_goal and bool(ahead_in_queue(sim.groups, agent, blocked.way[-1]))
     for_good = waited > _MAKING_DO or all(each is None or _has_finished(each) for each in blockers)
     if (
         blocked.way
@@ -95,7 +97,6 @@ def _untangle(sim: Simulation, agent: Agent, attempt: Attempt, blocked: Blocked,
         return
     clear_the_row(sim, agent, blocked, now)
     if blocked.at_goal and not for_good and not agent.seated and may_press:
-        agent.queue_for(blocked.way[-1])
         _queue(sim, agent, attempt.goal, blocked, now)
     elif attempt.goal.optional and (waited > _GIVING_UP or (not may_press and blocked.at_goal)):
         attempt.goal.steps, attempt.goal.anim = [], None
@@ -243,16 +244,9 @@ def _make_way(sim: Simulation, agent: Agent, now: float) -> bool:
 
 
 def _queue(sim: Simulation, agent: Agent, goal: Goal, blocked: Blocked, now: float) -> None:
-    """Move up to the end of the line, if that is nearer. It forms behind the place, or else along the way to it."""
-    target, here = np.array(blocked.way[-1])[:, None], flat(agent.state.root[0])
-    ahead = len(ahead_in_queue(sim, agent, blocked.way[-1]))
-    behind = _IN_LINE * np.arange(ahead + 1, ahead + 8, 0.5) + 0.1
-    world, way = sim.seen_by(agent, now), np.array(blocked.way[::-1]).T
-    floor, line = world.floor(), target - behind * np.array([[math.sin(blocked.facing)], [math.cos(blocked.facing)]])
-    is_open = floor.has_room(line, 0.3).cumprod().astype(bool)
-    along = curves.interpolate(np.r_[0, vec.length(np.diff(way)).cumsum()], way, behind)
-    places = np.c_[line[:, is_open], along]
-    # Whoever is at the front must be able to get out past the line.
-    places = places[:, floor.has_room(places, 0.62) & _unvisited(sim, agent, places, now, APART + 0.18)]
-    if places.size and math.dist(here, blocked.way[-1]) > float(vec.length(places - target)[0]) + 0.3:
-        _step_to(sim, agent, (_stepping(sim, goal.text, (x, z), blocked.way[-1]) for x, z in places.T[:3]), now)
+    """Join the line for the place that is in use, or move up it."""
+    stand = wait_in_line(sim, agent, agent.goals[0], Stand(blocked.way[-1], blocked.facing), now)
+    if stand and stand.heading is not None and math.dist(flat(agent.state.root[0]), stand.position) > _IN_LINE:
+        x, z = stand.position
+        attempt = _stepping(sim, goal.text, (x, z), (x + math.sin(stand.heading), z + math.cos(stand.heading)))
+        _step_to(sim, agent, iter([attempt]), now)

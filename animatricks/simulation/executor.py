@@ -16,6 +16,7 @@ from animatricks.simulation.action_layout import Attempt
 from animatricks.simulation.agent import Agent, CuedGoals, Goal
 from animatricks.simulation.avoidance import Yielding, act
 from animatricks.simulation.cast import chance
+from animatricks.simulation.group_turns import take_part
 from animatricks.simulation.names import BUSY_WITH, CARRY_ON, GIVE_UP, RESUME
 from animatricks.simulation.plan_choice import tasks_in
 from animatricks.simulation.presence import is_held_back
@@ -69,12 +70,20 @@ def _step(sim: Simulation, agent: Agent, goal: Goal, action: Action, now: float)
             cues.announce(sim, goal, goal.done, now, now)
             goal.advance(sim.planner)
             sim.change(after, now, agent)
+    elif action.name in sim.repertoire.activities:
+        yield from _share(sim, agent, goal, action, now)
     elif (partner := interruptions.still_attending(sim, agent)) and partner.key in action.args:
         agent.retry_at(max(partner.free_at, now) + 1e-6)
     elif must_wait(sim, agent, goal, after):
         agent.retry_at(now + _POLL / 2)
     else:
         yield from _start(sim, agent, _attempt(sim, agent, goal, action, after), now)
+
+
+def _share(sim: Simulation, agent: Agent, goal: Goal, action: Action, now: float) -> Yielding[None]:
+    time = goal.at
+    yield from take_part(sim, agent, goal, action, now)
+    _check_punctual(sim, agent, goal, time, now)
 
 
 def _start(sim: Simulation, agent: Agent, attempt: Attempt, now: float) -> Yielding[None]:
@@ -85,7 +94,12 @@ def _start(sim: Simulation, agent: Agent, attempt: Attempt, now: float) -> Yield
         return
     time = goal.at
     yield from act(sim, agent, attempt, now)
-    is_late = is_timed and goal.at is None and now > (time or 0.0) + _ON_TIME and (time or 0.0) <= sim.end
+    _check_punctual(sim, agent, goal, time if is_timed else None, now)
+
+
+def _check_punctual(sim: Simulation, agent: Agent, goal: Goal, time: float | None, now: float) -> None:
+    """After a turn in which the goal's own action, which was due at that time, may have begun."""
+    is_late = time is not None and goal.at is None and now > time + _ON_TIME and time <= sim.end
     if is_late and abs(goal.directive.serial if goal.directive else 0) >= sim.punctual_from:
         raise Late(agent, replace(goal, at=time), now)
 

@@ -4,6 +4,7 @@
 REACT, CARRY_ON = "react-to-", "carry-on-"
 TIDY_UP, RESUME, GIVE_UP, ATTEND = "tidy-up", "pick-up-again", "give-up", "attend-to"
 LET_BY, SIT_AGAIN = "rise-to-let-by", "sit-again"
+GO_TO, STAND_UP = "go-to", "stand-up"
 # Facts
 BUSY_WITH, ENGAGES, COMMANDED = "busy-with", "engages", "commanded"
 LOW = "low"
@@ -12,6 +13,9 @@ RESERVES = "reserves"
 ON_A_SEAT = ("heading-for", "sitting")  # each says the same as (reserves ?who ?seat sit)
 # A2A definitions
 START_SEATED, STEP_ASIDE, RIDE_ALONG = "start-seated", "step-aside", "ride-along"
+OPEN_THE_WAY = "open-the-way"
+# The operator by which a member goes to its place, and the activity of those who wait for a place that is in use
+WALK, QUEUE = "walk", "queue"
 # Operators that are only getting into position, unless a directive has nothing else
 GETTING_THERE = ("walk", "stand-up", "go-behind")
 # The only operators for someone who is not in the scene

@@ -18,6 +18,8 @@ def is_held_back(sim: Simulation, agent: Agent, goal: Goal, now: float) -> bool:
     if not agent.state.is_present and not _can_be_done_outside(sim, agent, goal):
         _put_off(sim, agent, goal, now)
         return True
+    if any(group.member(goal) for group in sim.groups):
+        return False  # the group carries on without those who go
     step = goal.steps[0] if goal.steps else None
     named = (goal.task or ()) if goal.steps is None else step.args if step else ()
     for key in (str(name) for name in named if name in sim.people and name != agent.key):

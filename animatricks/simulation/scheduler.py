@@ -22,6 +22,7 @@ from animatricks.simulation.avoidance import HERO_WARNING, Yielding, clear_for_h
 from animatricks.simulation.commands import take_direction
 from animatricks.simulation.crowd_sampling import drawn
 from animatricks.simulation.executor import Late, take_turn
+from animatricks.simulation.group_beats import with_whole_actions
 from animatricks.simulation.locked import Locked, carts_of, deltas_of, pinned, time_of
 from animatricks.simulation.performance import Performance
 from animatricks.simulation.repertoire import Repertoire
@@ -180,7 +181,7 @@ class Scheduler:
         """All that has been laid out so far."""
         sim, scene = self.sim, self.sim.scene
         agents = [sim.agents[name.lower()] for name in scene.characters if name.lower() in sim.agents]
-        performances = {x.name: x.performance() for x in agents}
+        performances = {x.name: with_whole_actions(x.performance(), sim.repertoire.activities) for x in agents}
         performances |= {x.performance.actor: x.performance for x in sim.locked.values()}
         return Staged(
             self._setup.world,

@@ -16,6 +16,7 @@ from animatricks.planning import Action, Fact, Plan, Planner, State
 from animatricks.scene import Event, Scene, Trigger, clock
 from animatricks.simulation.agent import Agent, Goal
 from animatricks.simulation.checkpoints import KEPT, Checkpoint
+from animatricks.simulation.group import Group
 from animatricks.simulation.locked import Locked, with_delta, without
 from animatricks.simulation.names import ABSENT, REACT
 from animatricks.simulation.performance import Pushed, WorldDelta
@@ -52,6 +53,7 @@ class Simulation:
     is_live: bool = False  # it has no end, and a goal that fails is given up
     failures: list[tuple[float, AnimatricksError]] = field(default_factory=list)  # of those goals, in order
     punctual_from: float = 0  # the first serial of the directives that must meet their times
+    groups: list[Group] = field(default_factory=list)
     rescheduled: set[str] = field(default_factory=set, metadata=KEPT)  # agents whose next turn may have moved
 
     @property
@@ -92,7 +94,8 @@ class Simulation:
     def checkpoint(self) -> Callable[[], None]:
         """Calling the result puts everything back as it is now."""
         threads = [thread for agent in self.agents.values() for thread in agent.threads]
-        saved = Checkpoint([self, self.references, *self.agents.values(), *threads, *self.all_goals()])
+        grouped = [*self.groups, *(member for group in self.groups for member in group.members)]
+        saved = Checkpoint([self, self.references, *self.agents.values(), *threads, *self.all_goals(), *grouped])
 
         def restore() -> None:
             saved.restore()

@@ -14,7 +14,6 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from animatricks.core.errors import NoPlanError
-from animatricks.core.maths import Vec2
 
 if TYPE_CHECKING:
     from animatricks.simulation.agent import Goal
@@ -66,4 +65,3 @@ class HoldUp:
 
     since: float
     blockers: tuple[str, ...]
-    queuing_for: Vec2 | None = None

@@ -4,10 +4,12 @@ from animatricks.world.attachments import Carrier, Placing, SceneGraph, placings
 from animatricks.world.carts import moving_tracks, occupants, push_manoeuvres, pushing_place
 from animatricks.world.entrances import RUN_UP, free_from, unseen_metres, way_in, way_out
 from animatricks.world.footprints import BodyOutline, nearest_free, obstacle_at, person_at
+from animatricks.world.formations import arrange, line_behind, stand_in_line
 from animatricks.world.graph import as_frame, attached, load_of, move, offset_frame, supports
 from animatricks.world.grips import easiest_grip, grips_of, held_pose, strain
 from animatricks.world.joints import joint_place, joint_value, owner_of, part_key, part_named, parts_of
 from animatricks.world.lifting import find_floor_spot, load_in_hands, stand_square_to, with_room_for_load
+from animatricks.world.parties import Lane, lanes_along, party_route, timed_travel
 from animatricks.world.people import APART, Blocked, Person, bulk_of, girth, leaving, person_after, root_path
 from animatricks.world.reservation import Purpose, Reservation, Reservations
 from animatricks.world.routes import find_route
@@ -20,6 +22,7 @@ from animatricks.world.standing import (
     Stand,
     best_stand,
     room_from_people,
+    stand_beside,
     stand_facing,
     stand_for,
     stand_for_slot,
@@ -51,6 +54,7 @@ __all__ = [
     "BodyOutline",
     "Carrier",
     "Effort",
+    "Lane",
     "Person",
     "PlacedSlot",
     "Placing",
@@ -62,6 +66,7 @@ __all__ = [
     "Thing",
     "TwoHandedGrip",
     "World",
+    "arrange",
     "as_frame",
     "attached",
     "best_stand",
@@ -85,7 +90,9 @@ __all__ = [
     "is_tucked",
     "joint_place",
     "joint_value",
+    "lanes_along",
     "leaving",
+    "line_behind",
     "load_in_hands",
     "load_of",
     "move",
@@ -98,6 +105,7 @@ __all__ = [
     "part_key",
     "part_named",
     "parts_of",
+    "party_route",
     "person_after",
     "person_at",
     "placings_in",
@@ -113,10 +121,12 @@ __all__ = [
     "slot_for",
     "slots_of",
     "squeezed_parts",
+    "stand_beside",
     "stand_facing",
     "stand_for",
     "stand_for_slot",
     "stand_in_area",
+    "stand_in_line",
     "stand_near",
     "stand_square_to",
     "stand_to_carry",
@@ -124,6 +134,7 @@ __all__ = [
     "strain",
     "support_under",
     "supports",
+    "timed_travel",
     "two_handed_grips",
     "unseen_metres",
     "upright",

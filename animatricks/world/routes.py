@@ -57,6 +57,14 @@ def sharing_a_seat(world: World, *ends: Vec2) -> set[str]:
     return {x for x in sitters if min(math.dist(world.people[x].track.last, end) for end in ends) < _IN_THE_ROW}
 
 
+def is_reachable(world: World, body: Body, start: Vec2, goal: Vec2) -> bool:
+    try:
+        find_route(world, body, start, goal)
+    except NoPlanError:
+        return False
+    return True
+
+
 def find_route(world: World, body: Body, start: Vec2, goal: Vec2, wider: float = 0.0) -> list[Vec2]:
     """Round the furniture, and round the people to be avoided too where there is a way. `wider` is for two abreast."""
     world = replace(world, barred=True) if body.plan is QUADRUPED else world

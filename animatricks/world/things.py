@@ -344,10 +344,10 @@ class World:
     def paced(self, state: CharacterState, travel: Travel) -> Travel:
         if travel.sidling or state.posture == SITTING or not travel.duration:
             return travel  # a step or two, which staging holds back until there is room
-        if self.terrain:
+        if self.terrain and not travel.giving_way:  # one with a timetable has been paced for the ground already
             speed = top_speed(travel)
             travel = slowed(travel, slow_stretches(self.terrain, ground_path(self.terrain, travel), speed), speed)
-        travel = self._with_jumps(state.body, travel)
+        travel = travel if travel.giving_way else self._with_jumps(state.body, travel)
         if not self.people:
             return travel
         world = self.at(state)

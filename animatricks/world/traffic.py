@@ -10,7 +10,7 @@ import numpy as np
 
 from animatricks.animation.locomotion import ground_path, leftwards, timetable
 from animatricks.animation.timeline import BEAT, Travel
-from animatricks.core.maths import Array, curves
+from animatricks.core.maths import Array, Vec2, curves
 from animatricks.world.navigation import LANES, MARKS, TICK, FloorPlan, Lanes, Levels, Track, find_way
 from animatricks.world.people import APART, Blocked
 
@@ -82,6 +82,14 @@ def _standing_by(mine: Track, others: Mapping[str, Track], reach: float) -> list
     return [name for name, gap in gaps.items() if gap < reach]
 
 
+def _bent(travel: Travel, way: list[Vec2], marks: int) -> Travel:
+    """By the mark and the drift at each beat. The marks follow a timetable that it already has."""
+    done = [mark * (travel.seconds / marks) for mark, _ in way]
+    if travel.giving_way:
+        done = np.interp(done, BEAT * np.arange(len(travel.giving_way)), [x for x, _ in travel.giving_way]).tolist()
+    return replace(travel, giving_way=tuple(zip(done, (aside for _, aside in way))))
+
+
 def give_way(
     travel: Travel, others: Mapping[str, Track], floor: Footing, girth: float, until: float, bulk: float = 0.0
 ) -> Travel:
@@ -104,8 +112,7 @@ def give_way(
     ]
     for apart, patience in _TRIES:
         if way := find_way(lanes, near, apart + bulk, patience, until):
-            share = travel.duration / (len(lanes.speeds) - 1)
-            bent = replace(travel, giving_way=tuple((mark * share, aside) for mark, aside in way))
+            bent = _bent(travel, way, len(lanes.speeds) - 1)
             # Rounding off its swerves and stops has cut corners.
             walked = track_of(bent, until, bulk, floor)
             if all(walked.meets(track, APART + 0.01) is None for track in near):

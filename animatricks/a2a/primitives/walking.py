@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from contextlib import suppress
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from animatricks.a2a.primitives.common import TABLE, facing, heading_in, path_on
 from animatricks.animation.anims import Anim, CharacterState, FollowPath, RotateTo, is_sidled, way_from
 from animatricks.animation.ik import compose
 from animatricks.animation.locomotion import polyline_length, rounding_for, travel_time
-from animatricks.animation.timeline import ROOT, Point, Rotation
+from animatricks.animation.timeline import ROOT, ROOT_HEADING, ROOT_POSITION, Point, Rotation, Span, Timeline
 from animatricks.core.errors import InputError, NoPlanError, unknown_name
 from animatricks.core.maths import Vec2, curves, quat, vec
 from animatricks.core.model.terrain import STOREY
@@ -25,6 +26,7 @@ from animatricks.world import (
     stand_in_area,
     stand_to_carry,
     stand_within_reach,
+    timed_travel,
     with_room_for_load,
 )
 
@@ -128,6 +130,26 @@ def follow_path(state: CharacterState, points: list[Point], speed: float, facing
     """From here through the points, in exactly length over speed. With a `facing`, a short way is sidestepped."""
     end = None if facing is None else heading_in(state, facing)
     return FollowPath(way_through(state, points), positive(speed, "speed"), end)
+
+
+@dataclass(frozen=True)
+class _Timetabled(Anim):
+    way: tuple[Vec2, ...]
+    times: tuple[float, ...]
+
+    def lay_out(self, state: CharacterState) -> Timeline:
+        travel = timed_travel(world_of(state), state, self.way, [time / state.tempo for time in self.times])
+        end = state.time + travel.seconds
+        return Timeline((Span((ROOT_POSITION, ROOT_HEADING), state.time, end, travel),), end)
+
+
+@TABLE.add()
+def follow_timetable(state: CharacterState, points: list[Point], times: list[float]) -> Anim:
+    """Through the points, the first of which is here, at a pace that reaches each so many seconds after the first."""
+    way = (flat(state.root[0]), *(flat(state.locate(point)) for point in points[1:]))
+    if len(points) != len(times) or polyline_length(way) < 0.01:
+        raise InputError(f"there are {len(points)} points and {len(times)} times", "Give two or more, and a time each.")
+    return _Timetabled(way, tuple(times))
 
 
 @TABLE.add()

@@ -44,8 +44,16 @@ class Roles:
     def sits(self, who: str) -> bool:
         return self.can(who, (SIT_ON, who.lower(), "?seat"))
 
+    def _one_by_one(self, task: Fact) -> list[Fact]:
+        """A task that has a list of characters, as the same task with each of them."""
+        for index, item in enumerate(task):
+            if isinstance(item, tuple) and item and all(each in self._cast for each in item):
+                return [(*task[:index], each, *task[index + 1 :]) for each in item]
+        return [task]
+
     def check(self, actor: str, directive: Directive) -> None:
-        for task in (each.task for each in (directive, directive.alongside) if each and each.task):
+        tasks = (each.task for each in (directive, directive.alongside) if each and each.task)
+        for task in (each for whole in tasks for each in self._one_by_one(whole)):
             named = (self._cast[item] for item in task[1:] if isinstance(item, str) and item in self._cast)
             if unable := next((each for each in named if not self.can(each.name, task)), None):
                 kind = with_article(unable.type)

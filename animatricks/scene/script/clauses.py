@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
 
 from animatricks.core.errors import InputError, Source, suggest
 from animatricks.library import Library, fold
@@ -15,6 +17,18 @@ from animatricks.scene.script.sentences import Meaning, meaning_of, misunderstan
 
 _EDGES: dict[str, Edge] = {"start": "starts", "begin": "starts", "finish": "ends", "stop": "ends"}
 _HELPERS = ("is", "are", "already", "all", "both", "each", "also")  # between a subject and its verb
+# `go together to` is left alone: that is how a herd is told.
+_TOGETHER = (
+    r" (together|with each other|to each other|side by side|abreast)$|(?<=^walk) (together|side by side|abreast)"
+)
+
+
+def _rejoined(steps: Sequence[SentenceStep]) -> Words:
+    words = list(steps[0].words)
+    for step in steps[1:]:
+        words[-1:] = [words[-1], "and"] if step.after_and else [words[-1] + ","]
+        words += step.words
+    return tuple(words)
 
 
 @dataclass(frozen=True)
@@ -98,15 +112,47 @@ class Clauses:
         return meaning_of(" ".join(words), self._library.events, self._mentions)
 
     def together(self, text: str, subjects: list[str]) -> Meaning | None:
-        """`Marta and Tom shake hands`, as what the first does with the second."""
-        if len(subjects) != 2:
+        """`Marta and Tom shake hands`, as what the first does with the second, or with all the rest."""
+        if len(subjects) < 2:
             return None
-        bare = text.removesuffix(" together").removesuffix(" with each other").removesuffix(" to each other")
+        bare = re.sub(_TOGETHER, "", text)
         first, _, rest = bare.partition(" ")
         tries = [f"{bare} with {subjects[1]}", *([f"{first} with {subjects[1]} {rest}"] if bare != text else [])]
         tries += [f"{first} with {subjects[1]} {rest}"] if rest.startswith("for ") else []
         meanings = (self.meaning(each, subjects[0]) for each in tries)
-        return next((each for each in meanings if each and (each.phrase.mutual or bare != text)), None)
+        found = next((each for each in meanings if each and (each.phrase.mutual or bare != text)), None)
+        if found is None or len(subjects) == 2:
+            return found
+        others = tuple(named for who in subjects[1:] if (named := self._mentions.names.find(who)))
+        return replace(found, values={**found.values, found.people_slot: others}) if found.people_slot else None
+
+    def with_lists(self, steps: Sequence[SentenceStep]) -> Iterator[SentenceStep]:
+        """The steps, with `talks with Ben`, `Cy` and `Di` made one again. The grammar splits lists too."""
+        index = 0
+        while index < len(steps):
+            step, last = steps[index], self._end_of_list(steps, index)
+            if last > index:
+                step = replace(
+                    step, words=_rejoined(steps[index : last + 1]), timings=step.timings + steps[last].timings
+                )
+            yield step
+            index = last + 1
+
+    def _end_of_list(self, steps: Sequence[SentenceStep], first: int) -> int:
+        """The step that ends a list of people begun in this one, or else this one."""
+        for last, step in enumerate(steps[first + 1 :], first + 1):
+            if step.after_previous or not step.words or not steps[first].words:
+                break
+            if step.after_and or last == len(steps) - 1:
+                # In `talks with Ben, and Cy and Di wave`, they are the next verb's subjects.
+                following = steps[last + 1] if last + 1 < len(steps) else None
+                if following and following.after_and and not following.after_comma and step.after_comma:
+                    break
+                with suppress(InputError):
+                    meaning = self.meaning(self.split(_rejoined(steps[first : last + 1])).text, "")
+                    return last if meaning and meaning.people_slot else first
+                break
+        return first
 
     def lacks_a_name(self, words: Words) -> bool:
         """Whether its first word is no verb and its second is one with an -s, as after a misspelt name."""

@@ -172,7 +172,7 @@ class Director:
             raise InputError(f"nothing is said of {joined[-1]}", "Go on with a verb, or delete the name.", source)
 
     def _steps(self, sentence: Sentence) -> Iterator[SentenceStep]:
-        for step in sentence.steps:
+        for step in self._clauses.with_lists(sentence.steps):
             if step.words:
                 yield step
             else:
@@ -206,14 +206,12 @@ class Director:
         if heroes := [who for who in subjects if who not in self.mentions.cast]:
             raise InputError(f"{heroes[0]} cannot be directed", "A hero's animation comes from its file.", source)
         self.under_way |= clause.already
-        lasting = f"{clause.text} {timings['for'].text}" if "for" in timings else clause.text
-        joint = self._clauses.together(lasting, subjects) or self._clauses.together(clause.text, subjects)
-        if joint and isinstance(subjects, Whoever):
-            task = joint.filled(joint.phrase.term, subjects[0])
-            joint = joint if all(self.roles.can(who, task) for who in subjects) else None
+        joints = self._joint_meanings(clause, subjects, timings)
+        joint = joints.get(subjects[0]) if len(joints) == 1 else None
         self._previous = []
         told = {
-            who: self._expand(clause, who, timings, source, (), joint) for who in (subjects[:1] if joint else subjects)
+            who: self._expand(clause, who, timings, source, (), joints.get(who))
+            for who in joints or self._without_addressee(clause, subjects)
         }
         for actor, orders in (self._of_the_able(told, source) if isinstance(subjects, Whoever) else told).items():
             first = replace(orders[0].directive, cue=cues.get(actor))
@@ -225,8 +223,32 @@ class Director:
                 orders = [replace(each, directive=replace(each.directive, shared=True)) for each in orders]
             self._give(actor, orders, opens_sentence)
             self._previous.append((actor, orders[-1].directive))
-        if joint and joint.phrase.mutual and not timings and not any(cues.values()):
+        if joint and len(subjects) == 2 and joint.phrase.mutual and not timings and not any(cues.values()):
             self._give_other_half(clause, subjects, source)
+
+    def _joint_meanings(self, clause: Clause, subjects: list[str], timings: dict[str, Timing]) -> dict[str, Meaning]:
+        """For subjects who do it together. Of two, the first does it with the second; of more, each with the rest."""
+        lasting = f"{clause.text} {timings['for'].text}" if "for" in timings else clause.text
+
+        def together(people: list[str]) -> Meaning | None:
+            return self._clauses.together(lasting, people) or self._clauses.together(clause.text, people)
+
+        if (joint := together(subjects)) and isinstance(subjects, Whoever):
+            subjects = [who for who in subjects if self.roles.can(who, joint.filled(joint.phrase.term, who))]
+        doers = subjects[: 1 if len(subjects) == 2 else None] if joint else []
+        meanings = {who: together([who, *(each for each in subjects if each != who)]) for who in doers}
+        return {who: meaning for who, meaning in meanings.items() if meaning}
+
+    def _without_addressee(self, clause: Clause, subjects: list[str]) -> list[str]:
+        """In `Everyone talks to Ana`, Ana is not told to."""
+        if len(subjects) < 2 or not any(
+            verb.mutual and verb.pattern[0] == fold(clause.words[0]) for verb in self.library.verbs
+        ):
+            return subjects
+        meaning = self._clauses.meaning(clause.text, subjects[0])
+        named = [each.name for each in meaning.mentioned] if meaning and meaning.phrase.mutual else []
+        is_alone = len(named) == 1 and self.mentions.names.find(clause.words[-1])
+        return [who for who in subjects if not (is_alone and who in named)]
 
     def _of_the_able(self, told: dict[str, list[_Order]], source: Source) -> dict[str, list[_Order]]:
         """Without those who cannot do what everyone is told. If nobody can, it stands, to be refused."""

@@ -157,6 +157,26 @@ class Mentions:
             return self.names.find(people[0])
         return self._by_type(said, types)
 
+    def several(self, text: str) -> tuple[Named, ...] | None:
+        """`Ben`, `Ben, Cy and Di`, `the workers` or `them`. The actor is left out, unless it is the only one."""
+        found: dict[str, Named] = {}
+        for item in [text] if self.names.find(text) else items_of(text):
+            people = [self.names.find(who) for who in self._plural(fold(item), item)] or [self.find(item, ("agent",))]
+            if not all(each and "agent" in each.types for each in people):
+                return None
+            found |= {each.name: each for each in people if each}
+        return tuple(each for name, each in found.items() if name != self.actor or len(found) == 1) or None
+
+    def _plural(self, said: str, text: str) -> list[str]:
+        if self.names.find(text):
+            return []
+        if said in (*_EVERYONE, *_THE_REST):
+            return [who for who in self.cast if (named := self.names.find(who)) and "animal" not in named.types]
+        if said == "them":
+            spoken_of = ([x for x in dict.fromkeys(people) if x not in self._subjects] for people in self._people[::-1])
+            return next((people for people in spoken_of if len(people) > 1), [])
+        return self._of_group(said, text) or []
+
     def _it(self, types: Collection[str]) -> Named | None:
         for things in reversed(self._things):
             fitting = list({each.name: each for each in things if each.is_any(types)}.values())
@@ -201,6 +221,11 @@ class Mentions:
         if (people := self._of_group(fold(text), text)) and len(people) > 1:
             return InputError(f"'{text}' are several people", f"Choose one: {_choices(people, 'or')}.", source)
         return self.names.misfit(text, types, source, self.find(text))
+
+
+def items_of(text: str) -> list[str]:
+    """`a, b and c` as its three items."""
+    return [item for item in re.split(r"\s*(?:,\s*(?:and\s|&\s)?|\s(?:and|&)\s)\s*", text, flags=re.IGNORECASE) if item]
 
 
 def _choices(names: list[str], conjunction: str) -> str:

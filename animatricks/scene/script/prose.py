@@ -40,6 +40,8 @@ class SentenceStep:
     words: Words  # empty when a missing comma has left them in the clause of its timing
     timings: tuple[Timing, ...] = ()
     after_previous: bool = False  # it follows `then`
+    after_comma: bool = False
+    after_and: bool = False
 
 
 @dataclass(frozen=True)
@@ -138,11 +140,17 @@ class _Builder(Transformer[Token, Any]):
     def run_on(self, keyword: Token, clause: tuple[Words, ...]) -> SentenceStep:
         return SentenceStep((), (self.keyed(keyword, clause),))
 
-    def joiner(self, then: Token | None) -> bool:
-        return then is not None
+    def comma(self, then: Token | None) -> dict[str, bool]:
+        return {"after_previous": then is not None, "after_comma": True}
+
+    def bare_and(self, then: Token | None) -> dict[str, bool]:
+        return {"after_previous": then is not None, "after_and": True}
+
+    def comma_and(self, then: Token | None) -> dict[str, bool]:
+        return self.comma(then) | self.bare_and(then)
 
     def steps(self, first: SentenceStep, *rest: Any) -> tuple[SentenceStep, ...]:
-        return first, *(replace(step, after_previous=then) for then, step in zip(rest[::2], rest[1::2]))
+        return first, *(replace(step, **joiner) for joiner, step in zip(rest[::2], rest[1::2]))
 
     def sentence(self, then: Token | None, steps: tuple[SentenceStep, ...]) -> tuple[Words, tuple[SentenceStep, ...]]:
         return (), (replace(steps[0], after_previous=then is not None), *steps[1:])

@@ -7,26 +7,50 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from animatricks.core.errors import InputError, Source
-from animatricks.library import ACTOR, EXAMPLES, QUANTITIES, Phrase, PhraseSlot, Term, fold, quantity, with_article
+from animatricks.library import (
+    ACTOR,
+    EXAMPLES,
+    PEOPLE,
+    QUANTITIES,
+    Phrase,
+    PhraseSlot,
+    Term,
+    fold,
+    quantity,
+    with_article,
+)
 from animatricks.scene.names import Named, Names
-from animatricks.scene.script.mentions import Mentions
+from animatricks.scene.script.mentions import Mentions, items_of
 
 Filling = tuple[tuple[PhraseSlot, str], ...]  # the words that fall in each slot
+Value = Named | tuple[Named, ...] | float
 _MOST_WORDS = 60
 
 
 @dataclass(frozen=True)
 class Meaning:
     phrase: Phrase
-    values: Mapping[str, Named | float]  # by slot
+    values: Mapping[str, Value]  # by slot
 
     @property
     def mentioned(self) -> list[Named]:
-        return [value for value in self.values.values() if isinstance(value, Named)]
+        values = (each for value in self.values.values() for each in (value if isinstance(value, tuple) else (value,)))
+        return [value for value in values if isinstance(value, Named)]
+
+    @property
+    def people_slot(self) -> str | None:
+        """The slot that takes several characters, if it has one."""
+        return next((slot.name for slot in self.phrase.slots if PEOPLE in slot.types), None)
 
     def filled(self, term: Term, actor: str = "") -> Term:
-        values = {slot: each.name.lower() if isinstance(each, Named) else each for slot, each in self.values.items()}
+        values = {slot: _as_term(each) for slot, each in self.values.items()}
         return _substituted(term, {ACTOR: actor.lower(), **values})
+
+
+def _as_term(value: Value) -> str | float | Term:
+    if isinstance(value, tuple):
+        return tuple(map(_as_term, value)) if len(value) > 1 else _as_term(value[0])
+    return value.name.lower() if isinstance(value, Named) else value
 
 
 def _readings(text: str, phrases: Sequence[Phrase]) -> list[tuple[Phrase, Filling]]:
@@ -83,7 +107,9 @@ def _fillings(pattern: Sequence[str | PhraseSlot], words: list[str]) -> Iterator
         yield from _fillings(rest, words[1:])
 
 
-def _value(slot: PhraseSlot, said: str, names: Mentions) -> Named | float | None:
+def _value(slot: PhraseSlot, said: str, names: Mentions) -> Value | None:
+    if PEOPLE in slot.types and (people := names.several(said)):
+        return people
     if (named := names.find(said, slot.types)) and named.is_any(slot.types):
         return named
     for kind in slot.types:
@@ -93,7 +119,7 @@ def _value(slot: PhraseSlot, said: str, names: Mentions) -> Named | float | None
     return None
 
 
-def _substituted(term: Term, values: Mapping[str, str | float]) -> Term:
+def _substituted(term: Term, values: Mapping[str, str | float | Term]) -> Term:
     def filled(item: str | float | Term) -> str | float | Term:
         if isinstance(item, tuple):
             return _substituted(item, values)
@@ -109,6 +135,9 @@ def _slot_error(text: str, readings: list[tuple[Phrase, Filling]], names: Mentio
     best = [fault[0] for fault, count in zip(faults, unexplained) if count == min(unexplained)]
     said = best[0][1]
     types = list(dict.fromkeys(name for slot, words in best if words == said for name in slot.types))
+    if PEOPLE in types:  # the fault is with one of the list
+        types = ["agent" if name == PEOPLE else name for name in types]
+        said = next((each for each in items_of(said) if not names.several(each)), said)
     kinds = [name for name in types if name in QUANTITIES]
     if kinds and (kinds == types or said[0] in "0123456789+-."):
         negative = any(quantity(kind, said) is not None for kind in kinds)

@@ -1,0 +1,180 @@
+"""Reserving each member of a group a place in its formation."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from animatricks.animation.timeline import STANDING
+from animatricks.core.maths import Vec2, vec
+from animatricks.simulation.agent import Agent, Goal
+from animatricks.simulation.group import SAME_GOAL, Group, Member, Request, queue_at
+from animatricks.simulation.membership import drop_absent
+from animatricks.simulation.names import QUEUE
+from animatricks.simulation.state import Simulation
+from animatricks.world import (
+    APART,
+    SPOT,
+    Stand,
+    World,
+    arrange,
+    find_route,
+    flat,
+    line_behind,
+    stand_beside,
+    stand_facing,
+    stand_for,
+    stand_in_line,
+)
+from animatricks.world.navigation import Track
+
+_EARSHOT = 2.2  # metres within which sitters talk without getting up
+_SETTLED, _COMING = 1.0, 0.04  # how loath to move a member is who is there already, and one who is on the way
+_ROUND_A_THING = 0.6  # metres from it to an arc of people
+
+
+def without_members(sim: Simulation, group: Group, agent: Agent, now: float) -> World:
+    world, keys = sim.seen_by(agent, now), set(group.keys)
+    people = {key: person for key, person in world.people.items() if key not in keys}
+    return replace(world, people=people)
+
+
+def sitters(group: Group) -> list[Member]:
+    """Those who take part from their seats: the host, and any who sit within earshot of it or of each other."""
+    seated = [x for x in group.members if x.agent.state.posture != STANDING and group.request.place is None]
+    hosts = [x for x in seated if x.agent.key == group.host or x.arrived is not None]
+    if group.host in group.keys and not hosts:
+        return []
+    near = [x for x in seated if math.dist(x.agent.state.root[0], (hosts or seated)[0].agent.state.root[0]) < _EARSHOT]
+    return list(dict.fromkeys([*hosts, *near])) if hosts or len(near) > 1 else []
+
+
+def reserve_places(sim: Simulation, group: Group, now: float) -> None:
+    """Afresh, if its members have changed."""
+    if group.is_queue:
+        _line_up(sim, group, now)
+    elif group.arranged != group.keys:
+        group.arranged, fixed = group.keys, sitters(group)
+        if not fixed and len(group.members) == 2 and group.began is None and group.request.place is None:
+            fixed = [x for x in group.members if x.agent.key == group.host]  # one goes over to the other
+        if fixed or not _form_up(sim, group, now):
+            _gather_round(sim, group, fixed, now)
+
+
+def _form_up(sim: Simulation, group: Group, now: float) -> bool:
+    members = group.members
+    world = without_members(sim, group, members[0].agent, now)
+    is_there = [x.arrived is not None or x.agent.key == group.host for x in members]
+    weights = np.where(is_there, _SETTLED, _COMING if any(is_there) else _SETTLED / len(members))
+    origin, radius = None, 0.0
+    if group.request.place:
+        origin, radius = _origin(sim, group, now)
+    found = arrange(world, group.formation, [x.agent.state for x in members], weights, origin, radius)
+    for member, stand in zip(members, found.stands if found else ()):
+        member.place = stand
+    group.inside = (found.centre, found.inside) if found and found.inside else None
+    return found is not None
+
+
+def _origin(sim: Simulation, group: Group, now: float) -> tuple[Stand, float]:
+    """Of a formation at a place: an arc goes round the thing itself, and the rest begin where one stands for it."""
+    agent, place = group.members[0].agent, group.request.place or ""
+    world, key = sim.seen_by(agent, now), place.removesuffix(SPOT)
+    if group.formation.arc and key in world.things:
+        radius = float(np.hypot(*np.ptp(world.things[key].bounds, axis=0)[::2])) / 2
+        return Stand(flat(world.middle_of(key)), None), radius + _ROUND_A_THING
+    if group.formation.arc and key in world.people:
+        return Stand(world.people[key].track.last, None), APART + _ROUND_A_THING
+    world = replace(world, people={name: x for name, x in world.people.items() if name == key})
+    return stand_for(world, agent.state, place), 0.0
+
+
+def _gather_round(sim: Simulation, group: Group, fixed: list[Member], now: float) -> None:
+    """Where the formation cannot be had, as with sitters or in a corridor, each stands as near as there is room."""
+    settled = [x for x in group.members if x.arrived is not None or x.agent.key == group.host]
+    centre = _origin(sim, group, now)[0].position if group.request.place else None
+    fixed = fixed or ([] if centre else (settled or group.members)[:1])
+    taken = {}
+    for member in sorted(group.members, key=lambda x: (x not in fixed, x.arrived is None)):
+        agent, person = member.agent, sim.people[member.agent.key]
+        world = without_members(sim, group, agent, now)
+        world = replace(world, people={**world.people, **taken})
+        if member in fixed:
+            position = flat(agent.state.root[0])
+        elif centre:
+            position = stand_beside(world, agent.state, centre, group.request.place or "").position
+        else:
+            position = stand_facing(world, agent.state, fixed[0].agent.key).position
+        member.place = Stand(position, None)
+        taken[agent.key] = person if member in fixed else replace(person, track=Track(now, np.array(position)[:, None]))
+    middle = np.array(centre) if centre else np.mean([each.track.last for each in taken.values()], axis=0)
+    for member in group.members:
+        assert member.place
+        member.place = Stand(member.place.position, math.atan2(*(middle - member.place.position)))
+    spread = min(math.dist(middle, each.track.last) for each in taken.values())
+    group.inside = ((float(middle[0]), float(middle[1])), 0.6 * spread) if len(taken) > 1 and not centre else None
+
+
+def open_queue(sim: Simulation, group: Group, now: float) -> None:
+    """Find its head's place, and put those who were told at once in order of nearness. It may be there already."""
+    agent = group.members[0].agent
+    head = _origin(sim, group, now)[0]
+    group.members.sort(key=lambda x: (x.agent.state.time > now, math.dist(flat(x.agent.state.root[0]), head.position)))
+    if earlier := queue_at(sim.groups, head.position):
+        earlier.members += group.members
+        earlier.called |= group.called
+        earlier.request = group.request
+        sim.groups.remove(group)
+        return
+    if head.heading is None:  # the line forms on the side from which they come
+        first = group.members[-1].agent.state
+        way = find_route(without_members(sim, group, agent, now), first.body, flat(first.root[0]), head.position)
+        is_there = math.dist(*way[-2:]) < SAME_GOAL
+        head = replace(head, heading=first.root[1] if is_there else math.atan2(*np.subtract(way[-1], way[-2])))
+    group.head, group.line = head, (head.position,)
+
+
+def wait_in_line(sim: Simulation, agent: Agent, goal: Goal, head: Stand, now: float) -> Stand | None:
+    """The place in a queue of someone who is held up because the place that it wants is in use."""
+    if group := queue_at(sim.groups, head.position):
+        drop_absent(sim, group, now)
+    if (group := queue_at(sim.groups, head.position)) is None:
+        activity = sim.scene.library.activities[QUEUE]
+        formation = sim.scene.library.formations[activity.formation]
+        sim.groups.append(group := Group(Request(QUEUE), activity, formation, head=head, line=(head.position,)))
+    if agent.key not in group.keys:
+        group.admit(Member(agent, goal, is_held_up=True), now)
+    _line_up(sim, group, now)
+    return group.members[group.keys.index(agent.key)].place
+
+
+def _line_up(sim: Simulation, group: Group, now: float) -> None:
+    """The first in line has the head's place, once whoever is using that has left it."""
+    assert group.head and group.head.heading is not None
+    keys, head = group.keys, group.head
+    users = (x.track for key, x in sim.people.items() if key not in keys and x.track.gone == math.inf)
+    is_taken = group.members[0].is_held_up or any(math.dist(x.last, head.position) < APART + x.bulk for x in users)
+    if group.arranged == (waiting := ("",) * is_taken + keys):
+        return
+    group.arranged, world = waiting, without_members(sim, group, group.members[0].agent, now)
+    length = -min(ahead for _, ahead in group.formation.listed(len(waiting)))
+    group.line = line_behind(world, group.line, head.heading, length)
+    for index, member in enumerate(group.members, is_taken):
+        is_first = index == 0 and group.formation.places[0].at == (0, 0)
+        member.place = head if is_first else stand_in_line(group.formation, member.agent.state, group.line, index)
+
+
+def edge_of(sim: Simulation, group: Group, member: Member) -> Vec2:
+    """Its place, or as near as it can come until the others have made room."""
+    assert member.place
+    place = np.array(member.place.position)[:, None]
+    others = [sim.people[x.agent.key].track.last for x in group.members if x is not member and x.arrived is not None]
+    if group.is_queue or not others or member.place.heading is None:
+        return member.place.position
+    back = np.array([[math.sin(member.place.heading)], [math.cos(member.place.heading)]])
+    places = place - back * np.arange(0, 1.2, 0.05)
+    is_clear = vec.length(places[:, :, None] - np.array(others).T[:, None]).min(1) > APART + 0.12
+    x, z = places[:, is_clear.argmax()].tolist()
+    return x, z
