@@ -86,6 +86,10 @@ class Program:
             arguments.append(argument)
         return animation(typed.DefinitionCall(types.ANIM, definition.source, definition, tuple(arguments)))
 
+    def parameters(self, name: str, count: int) -> list[str]:
+        """The names of those that an action's first so many arguments are given to."""
+        return [slot.name for slot in self._definition_for(name, count, None).signature.slots[:count]]
+
     def inline(self, text: str, source: Source, vocabularies: Vocabularies) -> Anim:
         """An `a2a:` directive, checked at once. `vocabularies` add to those given at load."""
         written = syntax.Definition("the directive", (), types.ANIM, parse_body(text, source), source)

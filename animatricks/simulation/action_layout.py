@@ -11,7 +11,7 @@ import numpy as np
 import shapely
 
 from animatricks.animation.anims import Anim, CharacterState
-from animatricks.animation.timeline import LYING, PROP, Part, Ride, Span, played, position_of, recordings
+from animatricks.animation.timeline import LYING, PROP, Part, Ride, Span, Timeline, played, position_of, recordings
 from animatricks.core.errors import AnimatricksError, InputError, NoPlanError
 from animatricks.core.layout import stock_folder
 from animatricks.core.lookups import noting
@@ -19,15 +19,26 @@ from animatricks.core.model.shot import TimedAction
 from animatricks.planning import State
 from animatricks.simulation import cues, names
 from animatricks.simulation.agent import Agent, Goal
+from animatricks.simulation.body_parts import parts_needed
 from animatricks.simulation.group import ahead_in_queue
 from animatricks.simulation.performance import Read
-from animatricks.simulation.reservations import Use, reserve_for_action
+from animatricks.simulation.reservations import Use, busy_until, reserve_for_action
 from animatricks.simulation.riding import pushed_tracks, with_riders
 from animatricks.simulation.state import Simulation
-from animatricks.world import APART, SPOT, Blocked, Person, World, bulk_of, leaving, person_after, supports
+from animatricks.simulation.under_way import Progress, Share, UnderWay
+from animatricks.world import (
+    APART,
+    FURNITURE_ROOM,
+    SPOT,
+    Blocked,
+    Person,
+    World,
+    bulk_of,
+    leaving,
+    person_after,
+    supports,
+)
 from animatricks.world.navigation import TICK, Track
-
-_FURNITURE_ROOM = 0.26  # metres between a moving chair or door and the middle of anyone else
 
 
 @dataclass(frozen=True)
@@ -37,7 +48,7 @@ class Attempt:
     name: str
     args: tuple[str | float, ...] = ()
     after: State | None = None  # the facts from its start on, if it is a step of the goal's plan
-    also: tuple[TimedAction, ...] = ()  # what is layered over it; the times are filled in
+    seconds: float | None = None  # its argument of that name
 
 
 @dataclass(frozen=True)
@@ -163,29 +174,64 @@ def _check_furniture(before: World, laid: LaidAction, name: str, others: Mapping
         places = shapely.points(other.track.at(times).T)
         gaps = shapely.distance(np.where(times < laid.end, swept, new.convex_hull), places)
         usual = np.inf if before.is_shut(name) else shapely.distance(old.convex_hull, places) - 0.03
-        if (close := gaps < np.minimum(_FURNITURE_ROOM, usual)).any():
+        if (close := gaps < np.minimum(FURNITURE_ROOM, usual)).any():
             raise Blocked((key,) if close[-1] else ())
 
 
-def commit(sim: Simulation, agent: Agent, attempt: Attempt, laid: LaidAction, now: float) -> None:
-    goal, is_pause = attempt.goal, len(laid.spans) == 1 and not laid.spans[agent.key] and not attempt.also
+def must_wait_until(sim: Simulation, attempt: Attempt, laid: LaidAction) -> float:
+    """When others are done with the things that it uses, and gestures with the body parts."""
+    times = [busy_until(sim, laid.uses, laid.states)]
+    for key, spans in laid.spans.items():
+        for overlay in sim.agents[key].overlays[-3:]:
+            if meanwhile := [span for span in spans if span.start < overlay.timeline.end]:
+                parts = parts_needed(sim.scene.library, [attempt.name], meanwhile)
+                times += [overlay.timeline.end] * bool(parts & overlay.parts)
+    return max(times)
+
+
+def _under_way(sim: Simulation, agent: Agent, attempt: Attempt, laid: LaidAction, now: float) -> UnderWay:
+    goal, shares, after = attempt.goal, {}, sim.facts if attempt.after is None else attempt.after
+    for key, state in laid.states.items():
+        before = sim.agents[key].state
+        timeline = Timeline(tuple(laid.spans[key]), laid.end)
+        shares[key] = Share(replace(before, time=max(before.time, now)), timeline, state)
+    steps = None if attempt.after is None or goal.steps is None else tuple(goal.steps)
+    return UnderWay(
+        agent.key,
+        goal,
+        attempt.name,
+        now,
+        laid.end,
+        shares,
+        (sim.world, laid.world),
+        frozenset(read.name for read in laid.reads),
+        Progress(steps, goal.foreseen, goal.done, goal.began, tuple(agent.goals)),
+        tuple(after.since(sim.facts)),
+        tuple(sim.facts.since(after)),
+        attempt.seconds,
+    )
+
+
+def commit(sim: Simulation, agent: Agent, attempt: Attempt, laid: LaidAction, now: float, began: float = 0.0) -> None:
+    """A walk that is joined to the one before is settled `now`, and counts as `began` a little later."""
+    goal, began, under_way = attempt.goal, max(began, now), _under_way(sim, agent, attempt, laid, now)
     sim.move_things(laid.world, laid.moved, now, agent)
     reserve_for_action(sim, agent, laid.uses, now, laid.end)
     for key, state in laid.states.items():
         each = sim.agents[key]
         moved = math.dist(state.root[0], each.state.root[0]) > 0.02
-        each.before = (replace(each.state, time=now), len(each.spans)) if len(laid.spans) == 1 else None
+        each.under_way, each.is_called_off = under_way, False
         each.spans += laid.spans[key]
         each.reads += laid.reads
         each.settle(state)
-        each.start_action(laid.end, goal if is_pause else None)
+        each.start_action(laid.end, goal if under_way.is_pause else None)
         args = tuple(agent.name if arg == each.name else arg for arg in attempt.args)
         spells = tuple(f"{x.controller} {x.outcome}" for own in recordings(laid.spans[key]) for x in own.spells)
         is_carried = each is not agent and any(isinstance(span.drive, Ride) for span in laid.spans[key])
         name, args = (names.RIDE_ALONG, (sim.spelt.get(state.support, ""),)) if is_carried else (attempt.name, args)
         _record(
             each,
-            TimedAction(each.name, name, args, now, laid.end, goal.text, spells),
+            TimedAction(each.name, name, args, began, laid.end, goal.text, spells),
             goal.repeats or goal.optional,
         )
         if laid.spans[key]:
@@ -197,19 +243,18 @@ def commit(sim: Simulation, agent: Agent, attempt: Attempt, laid: LaidAction, no
         for other in sim.agents.values():
             if other.idle and other.blockers and (moved or key in other.blockers):
                 other.wake(now)
-    agent.actions += [replace(each, start=now, end=laid.end) for each in attempt.also]
     if goal not in agent.goals:  # a step aside, on the way to something else
         return
     agent.unblock()
     if goal.is_asked_for:
-        agent.played[goal] = agent.played.get(goal, (now,))[0], laid.end
+        agent.played[goal] = agent.played.get(goal, (began,))[0], laid.end
     if attempt.after is None or goal.done == goal.own:
-        goal.at, goal.began = None, now if goal.began is None else goal.began
+        goal.at, goal.began = None, began if goal.began is None else goal.began
     if attempt.after is None:
         agent.goals.remove(goal)
         _note_lying(sim, agent, laid, now)
         return
-    cues.announce(sim, goal, goal.done, now, laid.end)
+    cues.announce(sim, goal, goal.done, began, laid.end)
     goal.advance(sim.planner)
     sim.change(attempt.after, now, agent)
     _note_lying(sim, agent, laid, now)

@@ -6,7 +6,7 @@ import math
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from animatricks.animation.anims import Anim, CharacterState
+from animatricks.animation.anims import Anim, CharacterState, overlaid
 from animatricks.animation.playback import condensed
 from animatricks.animation.timeline import PROP, SITTING, WORLD, Place, Span, Timeline, cut
 from animatricks.core.errors import NoPlanError, Source
@@ -15,9 +15,9 @@ from animatricks.library import Phrase
 from animatricks.planning import Action, Fact, Plan, Planner, State, Term
 from animatricks.scene import Cue, Directive, Trigger
 from animatricks.simulation.checkpoints import KEPT
-from animatricks.simulation.names import MUSTER
 from animatricks.simulation.performance import Performance, Read, WorldDelta
 from animatricks.simulation.status import Acting, Asleep, HoldUp, Paused, Refused, Status, Waiting
+from animatricks.simulation.under_way import Overlay, UnderWay
 
 _RUN_OUT = 4.0  # seconds
 
@@ -49,6 +49,8 @@ class Goal:
     began: float | None = None  # its first own action
     round_began: float = 0.0
     rounds: int = 0
+    was_interrupted: bool = False  # since its last step
+    left: tuple[str, float] | None = None  # an action that was broken off, and the seconds that it still has to last
 
     @property
     def optional(self) -> bool:
@@ -58,11 +60,6 @@ class Goal:
     def is_asked_for(self) -> bool:
         """Whether it is a directive or the answer to an event, and not something that staging adds."""
         return self.kind in ("directive", "reaction") and self.source is not None
-
-    @property
-    def stampedes(self) -> bool:
-        """A herd's cue is not met to the frame. It breaks in on whatever each member is doing."""
-        return bool(self.verb and self.verb.action == MUSTER)
 
     @property
     def repeats(self) -> bool:
@@ -132,8 +129,11 @@ class Agent:
     threatened_at: float = math.inf  # when a hero comes through where it stands
     calls: list[Stimulus] = field(default_factory=list)  # the earliest first
     noticed: list[Fact] = field(default_factory=list)  # since its last command
-    # As its latest action began, and how many spans it had, if it acted alone.
-    before: tuple[CharacterState, int] | None = None
+    under_way: UnderWay | None = None  # its latest action, unless that was broken off
+    is_called_off: bool = False  # that action is to be broken off as soon as is safe
+    alerted_at: float = math.inf  # when it was given a reaction that it has not yet looked at
+    overlays: list[Overlay] = field(default_factory=list)
+    gestures: list[TimedAction] = field(default_factory=list)  # of those
     # Shared with the simulation: the agents whose next turn may have moved since the scheduler last looked.
     rescheduled: set[str] = field(default_factory=set, metadata=KEPT)
 
@@ -170,9 +170,18 @@ class Agent:
     def held_up_since(self) -> float | None:
         return self.hold_up.since if self.hold_up else None
 
+    @property
+    def timeline(self) -> tuple[TimedAction, ...]:
+        """Its actions and its gestures, in the order that they start."""
+        return tuple(sorted((*self.actions, *self.gestures), key=lambda action: action.start))
+
+    @property
+    def at_rest_from(self) -> float:
+        return (self.under_way.shares[self.key].before if self.pause and self.under_way else self.state).time
+
     def is_free(self, now: float) -> bool:
-        """Between two actions, or in one that can be cut short."""
-        return self.state.time <= now + 1e-9 or self.pause is not None
+        """Between two actions, or standing still in a pause."""
+        return self.at_rest_from <= now + 1e-9
 
     def waited(self, now: float) -> float:
         """Seconds for which others have held it up."""
@@ -182,9 +191,14 @@ class Agent:
         self.status = status
         self.rescheduled.add(self.key)
 
-    def start_action(self, end: float, pause: Goal | None = None) -> None:
+    def start_action(self, turn: float, pause: Goal | None = None) -> None:
         """`pause` is the action's goal, if all that it does is let time pass."""
-        self._become(Paused(end, pause) if pause else Acting(end))
+        self._become(Paused(turn, pause) if pause else Acting(turn))
+
+    def alert(self, reaction: Goal, now: float) -> None:
+        self.reactions.append(reaction)
+        self.alerted_at = now
+        self.rescheduled.add(self.key)
 
     def end_pause(self, time: float) -> None:
         if self.pause:
@@ -196,7 +210,7 @@ class Agent:
     def redirect(self, now: float) -> None:
         """It has a new goal in front, which it takes up as soon as its body is free."""
         self.unblock()
-        self.retry_at(max(self.state.time, now))
+        self.retry_at(now)
 
     def sleep(self, refusal: NoPlanError | None = None) -> None:
         self._become(Refused(self.free_at, refusal) if refusal else Asleep(self.free_at))
@@ -231,13 +245,17 @@ class Agent:
         state = self.state
         origin, heading, spans = condensed(state.performer, state.origin, state.first_heading, self.spans, time)
         state = replace(state, origin=origin, first_heading=heading, root_spans=(), past=spans, past_since=time)
-        self.state, self.spans, self.before = state.along(spans), list(spans), None
+        self.state, self.spans, self.under_way = state.along(spans), list(spans), None
+        self.overlays = [overlay for overlay in self.overlays if overlay.timeline.end > time]
         self.deltas, self.reads, self.played = [], [], {}
 
     def performance(self) -> Performance:
         """A long walk is cut a little after the shot's end, since nobody will see the rest."""
         state = self.state
-        spans = cut(Timeline(tuple(self.spans), state.time), state.shown[1] + _RUN_OUT).spans
+        spans, end = tuple(self.spans), max([state.time, *(overlay.timeline.end for overlay in self.overlays)])
+        for overlay in self.overlays:
+            spans = overlaid(spans, overlay.timeline)
+        spans = cut(Timeline(spans, end), state.shown[1] + _RUN_OUT).spans
         queries = {tuple(None if isinstance(x, tuple) else x for x in query) for query in self.queries}
         traces = tuple(self.deltas), tuple(self.reads), tuple(sorted(queries, key=repr))
-        return Performance(self.name, state.origin, state.first_heading, tuple(self.actions), spans, *traces)
+        return Performance(self.name, state.origin, state.first_heading, self.timeline, spans, *traces)

@@ -18,13 +18,13 @@ from animatricks.animation.locomotion import polyline_length
 from animatricks.core.errors import NoPlanError
 from animatricks.core.maths import Array, Vec2, vec
 from animatricks.scene import listed
-from animatricks.simulation.action_layout import Attempt, LaidAction, commit, lay_out
+from animatricks.simulation.action_layout import Attempt, LaidAction, commit, lay_out, must_wait_until
 from animatricks.simulation.agent import Agent, Goal
+from animatricks.simulation.breaking import break_off
 from animatricks.simulation.group import ahead_in_queue
 from animatricks.simulation.group_places import wait_in_line
 from animatricks.simulation.letting_by import clear_the_row
 from animatricks.simulation.names import ENGAGES, STEP_ASIDE
-from animatricks.simulation.reservations import busy_until
 from animatricks.simulation.state import Simulation
 from animatricks.world import APART, Blocked, Stand, find_route, flat, girth
 
@@ -50,12 +50,12 @@ def act(sim: Simulation, agent: Agent, attempt: Attempt, now: float) -> Yielding
     except Blocked as blocked:
         if blocked.partner is None:
             yield from _untangle(sim, agent, attempt, blocked, now)
-        elif (partner := sim.agents[blocked.partner]).pause:
-            sim.cut_pause(partner, now)
+        elif (partner := sim.agents[blocked.partner]).pause and partner.is_free(now):
+            break_off(sim, partner, now)
         else:
-            agent.retry_at(partner.state.time)
+            agent.retry_at(partner.at_rest_from)
         return
-    if (free_at := busy_until(sim, laid.uses, laid.states)) > now:
+    if (free_at := must_wait_until(sim, attempt, laid)) > now:
         agent.retry_at(free_at)
     elif agent.threatened_at < laid.end + HERO_WARNING and laid.spans[agent.key] and _stays(agent, laid):
         clear_for_hero(sim, agent, now)
@@ -68,7 +68,7 @@ def _stays(agent: Agent, laid: LaidAction) -> bool:
 
 
 def clear_for_hero(sim: Simulation, agent: Agent, now: float) -> None:
-    sim.cut_pause(agent, now)
+    break_off(sim, agent, now)
     if agent.seated or not _make_way(sim, agent, now):
         cause = (
             f"{agent.name} is in a hero's way at {agent.threatened_at - sim.scene.lead_in:.1f} s, and cannot leave it"
@@ -186,7 +186,7 @@ def _leaves(sim: Simulation, agent: Agent, now: float, from_goal: bool, waited: 
         is_idle = agent.idle or agent.free_at > agent.state.time
     if not (is_held_up or is_idle) and (from_goal or (agent.pause is None and waited < _ASKING)):
         return False
-    sim.cut_pause(agent, now)
+    break_off(sim, agent, now)
     (x, _, z), heading = agent.state.root
     if not _make_way(sim, agent, now):
         return False

@@ -9,7 +9,9 @@ from animatricks.core.errors import InputError
 from animatricks.scene import Cue, Direction, Directive, Trigger
 from animatricks.simulation import cues, interruptions
 from animatricks.simulation.agent import Agent, CuedGoals, Goal
+from animatricks.simulation.breaking import break_off
 from animatricks.simulation.names import BUSY_WITH, ENGAGES, GIVE_UP
+from animatricks.simulation.overlays import end_gestures
 from animatricks.simulation.setup import settled_event
 from animatricks.simulation.spawning import goals_for
 from animatricks.simulation.state import Simulation
@@ -53,8 +55,9 @@ def _call_off(sim: Simulation, agent: Agent, new: Goal, now: float) -> None:
     _end(sim, [*agent.goals, *(goal for thread in following for goal in thread.goals)], now)
     had_begun = any(goal.done or goal.rounds for goal in agent.goals)
     over = [fact for name in (BUSY_WITH, ENGAGES) for fact in sim.facts.matching(name) if fact[1] == agent.key]
-    sim.cut_pause(agent, now, resume=False)
-    interruptions.break_off(sim, agent, now)
+    agent.goals = []
+    end_gestures(sim, agent, now)
+    break_off(sim, agent, now, resume=False)
     agent.goals = [Goal(new.text, new.source, (GIVE_UP, agent.key), "aside")] if had_begun else []
     sim.change(sim.facts.changed(delete=over), now, agent)
     agent.redirect(now)

@@ -6,28 +6,28 @@ import math
 from dataclasses import dataclass, replace
 
 from animatricks.a2a import keep_hold_of
-from animatricks.animation.anims import Masked, Par, Seq, Wait
+from animatricks.animation.anims import Seq, Wait
 from animatricks.core.errors import InputError, NoPlanError
-from animatricks.core.model.shot import TimedAction
 from animatricks.planning import Action, Plan, State, format_term
 from animatricks.scene import Cue
-from animatricks.simulation import cues, interruptions
+from animatricks.simulation import cues, interruptions, joining, overlays, resuming
 from animatricks.simulation.action_layout import Attempt
 from animatricks.simulation.agent import Agent, CuedGoals, Goal
 from animatricks.simulation.avoidance import Yielding, act
+from animatricks.simulation.breaking import is_broken_off
 from animatricks.simulation.cast import chance
 from animatricks.simulation.group_turns import take_part
-from animatricks.simulation.names import BUSY_WITH, CARRY_ON, GIVE_UP, RESUME
+from animatricks.simulation.names import BUSY_WITH, CARRY_ON, GIVE_UP, RESUME, SECONDS
 from animatricks.simulation.plan_choice import tasks_in
 from animatricks.simulation.presence import is_held_back
 from animatricks.simulation.state import Simulation
 from animatricks.simulation.state_machine_agent import must_wait
+from animatricks.simulation.status import Acting
 
 _MOST_REPLANS = 20
 _ROUNDS = 7  # distinct plans that background work chooses among
 _FIRST_STINT = 0.1, 0.2, 10.0  # shares of the time left, and the most seconds, before background work first gives way
 _POLL = 0.5  # seconds
-_ON_TIME = 0.02  # seconds
 
 
 @dataclass(eq=False)
@@ -40,6 +40,8 @@ class Late(Exception):
 
 
 def take_turn(sim: Simulation, agent: Agent, now: float) -> Yielding[None]:
+    if not _may_go_on(sim, agent, now):
+        return
     goal = agent.goals[0] if agent.goals else None
     if interruptions.engaged_by(sim, agent) and not (goal and goal.kind == "attending"):
         agent.retry_at(max(agent.state.time, now + _POLL / 2))
@@ -59,8 +61,22 @@ def take_turn(sim: Simulation, agent: Agent, now: float) -> Yielding[None]:
         yield from _step(sim, agent, goal, goal.steps[0], now)
 
 
+def _may_go_on(sim: Simulation, agent: Agent, now: float) -> bool:
+    """Before its action is over, it goes on with its goals only if that is broken off, or is a walk that leads on."""
+    if agent.is_called_off:
+        return is_broken_off(sim, agent, now)
+    if isinstance(agent.status, Acting) and agent.state.time > now + 1e-9:
+        leads_on = joining.walks_on(sim, agent, now)
+        agent.retry_at(now if leads_on else agent.state.time)
+        return leads_on
+    return True
+
+
 def _step(sim: Simulation, agent: Agent, goal: Goal, action: Action, now: float) -> Yielding[None]:
-    if (after := sim.apply(agent, action)) is None:
+    if resuming.goes_back_first(sim, agent, goal):
+        return
+    action, after = resuming.step_from_here(sim, agent, goal, action)
+    if after is None:
         if goal.next_is_done(sim.planner, sim.facts):
             goal.advance(sim.planner)
         else:
@@ -81,6 +97,9 @@ def _step(sim: Simulation, agent: Agent, goal: Goal, action: Action, now: float)
 
 
 def _share(sim: Simulation, agent: Agent, goal: Goal, action: Action, now: float) -> Yielding[None]:
+    if agent.state.time > now + 1e-9:
+        agent.retry_at(agent.state.time)
+        return
     time = goal.at
     yield from take_part(sim, agent, goal, action, now)
     _check_punctual(sim, agent, goal, time, now)
@@ -92,23 +111,31 @@ def _start(sim: Simulation, agent: Agent, attempt: Attempt, now: float) -> Yield
     if is_timed and now < (goal.at or 0.0):
         agent.retry_at(goal.at or 0.0)
         return
-    time = goal.at
-    yield from act(sim, agent, attempt, now)
+    time, earlier, is_own = goal.at, agent.under_way, goal.anim is None and goal.done == goal.own
+    if agent.state.time > now + 1e-9:
+        joining.begin_early(sim, agent, attempt, now)
+    else:
+        yield from act(sim, agent, attempt, now)
+    if agent.under_way and agent.under_way is not earlier and agent.under_way.goal is goal:
+        goal.left = None if attempt.seconds else goal.left
+        _follow_up(sim, agent, goal, is_own)
     _check_punctual(sim, agent, goal, time if is_timed else None, now)
 
 
 def _check_punctual(sim: Simulation, agent: Agent, goal: Goal, time: float | None, now: float) -> None:
     """After a turn in which the goal's own action, which was due at that time, may have begun."""
-    is_late = time is not None and goal.at is None and now > time + _ON_TIME and time <= sim.end
+    is_late = time is not None and goal.at is None and now > time + interruptions.ON_TIME and time <= sim.end
     if is_late and abs(goal.directive.serial if goal.directive else 0) >= sim.punctual_from:
         raise Late(agent, replace(goal, at=time), now)
 
 
-def _arguments(sim: Simulation, action: Action) -> tuple[str | float, ...]:
-    return tuple(
-        sim.spelt.get(arg, arg) if isinstance(arg, str) else format_term(arg) if isinstance(arg, tuple) else arg
-        for arg in action.args[1:]
-    )
+def _follow_up(sim: Simulation, agent: Agent, goal: Goal, is_own: bool) -> None:
+    """For an action that has just begun: the gesture that goes with it, and a turn in time to walk on."""
+    has_gesture = is_own and goal.directive and goal.directive.alongside
+    if has_gesture and (end := overlays.play_alongside(sim, agent, goal, agent.actions[-1].start)) > agent.state.time:
+        agent.start_action(end)
+    elif agent.goals and (time := joining.time_to_look_ahead(agent)) is not None and time < agent.state.time:
+        agent.start_action(time)
 
 
 def _attempt(sim: Simulation, agent: Agent, goal: Goal, action: Action, after: State) -> Attempt:
@@ -117,24 +144,21 @@ def _attempt(sim: Simulation, agent: Agent, goal: Goal, action: Action, after: S
         raise InputError(cause, "An operator's first argument is the character who acts.", goal.source)
     program = sim.repertoire.program
     taken = [str(fact[2]) for fact in after.matching("holding") if fact[1] == agent.key and fact not in sim.facts]
+    seconds = None
+    if SECONDS in (parameters := program.parameters(action.name, len(action.args) - 1)):
+        index = 1 + parameters.index(SECONDS)
+        given = goal.left[1] if goal.left and goal.left[0] == action.name else action.args[index]
+        action = replace(action, args=(*action.args[:index], given, *action.args[index + 1 :]))
+        seconds = float(given) if isinstance(given, int | float) else None
     anim = Seq((program.action(action.name, action.args[1:]), *map(keep_hold_of, taken)))
-    attempt = Attempt(goal, anim, action.name, _arguments(sim, action), after)
-    if goal.done != goal.own or not (goal.directive and (gesture := goal.directive.alongside)):
-        return attempt
-    steps = sim.choose(agent, Goal(gesture.text, gesture.source, gesture.task))[1].actions
-    steps = tuple(step for step in steps if not step.internal)
-    if any(sim.planner.apply(sim.facts, step) != sim.facts for step in steps):
-        cause = f"{agent.name} cannot '{goal.text}': '{gesture.text}' is more than a gesture here"
-        raise NoPlanError(cause, "Say one after the other, or have what it needs taken first.", goal.source)
-    over = Masked(Seq(tuple(program.action(step.name, step.args[1:]) for step in steps)), ("upper_body",))
-    also = tuple(TimedAction(agent.name, step.name, _arguments(sim, step), 0.0, 0.0, goal.text) for step in steps)
-    return replace(attempt, anim=Par((over, anim)), also=also)
+    return Attempt(goal, anim, action.name, sim.arguments_of(action), after, seconds)
 
 
 def _plan(sim: Simulation, agent: Agent, goal: Goal, now: float) -> None:
     if goal.optional and not (goal.task and sim.defines(goal.task)):
         agent.goals.remove(goal)
         return
+    overlays.put_in_order(sim, agent, goal, now)
     try:
         if goal.attempts > _MOST_REPLANS:
             cause = f"{agent.name} cannot '{goal.text}': others keep getting in first"
@@ -177,6 +201,7 @@ def _wind_up(sim: Simulation, agent: Agent, goal: Goal, now: float) -> None:
 
 def _finish(sim: Simulation, agent: Agent, goal: Goal, now: float) -> None:
     """End a goal, or if it is to last, give it another round or a rest."""
+    now = max(now, agent.state.time)  # a walk is still slowing down
     if goal.at is not None:  # there was nothing to do, so its time passes to whatever follows
         if (following := next((x for x in agent.goals[1:2] if x.directive and not x.directive.cue), None)) is not None:
             following.at = goal.at

@@ -4,7 +4,7 @@
 REACT, CARRY_ON = "react-to-", "carry-on-"
 TIDY_UP, RESUME, GIVE_UP, ATTEND = "tidy-up", "pick-up-again", "give-up", "attend-to"
 LET_BY, SIT_AGAIN = "rise-to-let-by", "sit-again"
-GO_TO, STAND_UP = "go-to", "stand-up"
+GO, GO_TO, STAND_UP = "go", "go-to", "stand-up"
 # Facts
 BUSY_WITH, ENGAGES, COMMANDED = "busy-with", "engages", "commanded"
 LOW = "low"
@@ -20,5 +20,5 @@ WALK, QUEUE = "walk", "queue"
 GETTING_THERE = ("walk", "stand-up", "go-behind")
 # The only operators for someone who is not in the scene
 ENTER, WAIT = "enter", "wait"
-# The operator with which a herd sets off
-MUSTER = "muster"
+# The parameter of an A2A definition that is given what is left, when the action is taken up again
+SECONDS = "seconds"

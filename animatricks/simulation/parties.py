@@ -14,6 +14,7 @@ from animatricks.core.maths import Vec2, curves, vec
 from animatricks.simulation.action_layout import commit, lay_out
 from animatricks.simulation.agent import Goal
 from animatricks.simulation.avoidance import Yielding, act
+from animatricks.simulation.breaking import break_off
 from animatricks.simulation.group import Group, Member
 from animatricks.simulation.group_beats import beat, begin, finish, log_waiting
 from animatricks.simulation.group_places import without_members
@@ -122,7 +123,7 @@ def _commit_all(
     for member, lane in order:
         agent, way = member.agent, tuple((x, 0.0, z) for x, z in lane.way)
         del gone[agent.key]
-        sim.cut_pause(agent, now)
+        break_off(sim, agent, now)
         log_waiting(sim, group, member, now)
         attempt = beat(sim, group, member, group.activity.travel, (way, lane.times, lane.times[0]))
         try:

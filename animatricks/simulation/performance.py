@@ -8,7 +8,7 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from animatricks.animation.timeline import PROP, Place, Play, Span, Stride, recordings
+from animatricks.animation.timeline import PROP, STANCE, Place, Play, Span, Stride, recordings
 from animatricks.core.maths import Vec2, Vec3
 from animatricks.core.model.shot import TimedAction
 
@@ -61,7 +61,7 @@ class Performance:
     @property
     def clips(self) -> tuple[str, ...]:
         drives = (span.drive for span in self.spans if not recordings([span]))
-        return tuple(sorted({drive.clip for drive in drives if isinstance(drive, Play | Stride)}))
+        return tuple(sorted({drive.clip for drive in drives if isinstance(drive, Play | Stride)} - {STANCE}))
 
     @cached_property
     def objects(self) -> tuple[str, ...]:

@@ -250,7 +250,11 @@ class Scheduler:
         leads = self._timing.leads
         if agent.calls and agent.calls[0].time <= now:
             heed(sim, agent, now)
-        elif now >= agent.threatened_at - HERO_WARNING and (agent.idle or agent.pause or agent.free_at > now):
+        elif (
+            now >= agent.threatened_at - HERO_WARNING
+            and agent.is_free(now)
+            and (agent.idle or agent.pause or agent.free_at > now)
+        ):
             clear_for_hero(sim, agent, now)
         elif not interruptions.take_cue(sim, agent, leads, now) and not agent.idle and agent.free_at <= now:
             agent.end_pause(now)
@@ -277,7 +281,7 @@ def _giving_up(sim: Simulation, agent: Agent, now: float) -> Iterator[None]:
                 agent.goals.remove(goal)
             else:
                 interruptions.drop(sim, agent, goal, now)
-        agent.redirect(now + _RECOVERY)
+        agent.redirect(max(now + _RECOVERY, agent.state.time))
 
 
 def _bring_in(sim: Simulation, locked: dict[str, Locked]) -> None:
@@ -294,14 +298,10 @@ def _bring_in(sim: Simulation, locked: dict[str, Locked]) -> None:
 
 
 def _turn_time(sim: Simulation, agent: Agent, timing: _Timing) -> float:
-    """Between actions, and in a pause, a cue or an oncoming hero gives it a turn sooner."""
-    own = min([math.inf if agent.idle else agent.free_at, *(call.time for call in agent.calls)])
-    if not agent.threads and agent.threatened_at == math.inf:
-        return own
-    calls = [interruptions.due_at(sim, thread, timing.leads) for thread in agent.threads]
-    can_stop = agent.pause or (agent.actions and any(thread.goals[0].stampedes for thread in agent.threads))
-    free = agent.actions[-1].start if can_stop else agent.state.time
-    return min(own, max(min([agent.threatened_at - HERO_WARNING, *calls]), free))
+    """A cue or a call gives it a turn at any time, and an oncoming hero does when it is free."""
+    times = [math.inf if agent.idle else agent.free_at, agent.alerted_at, *(call.time for call in agent.calls)]
+    times += [interruptions.due_at(sim, thread, timing.leads) for thread in agent.threads]
+    return min(*times, max(agent.threatened_at - HERO_WARNING, agent.at_rest_from))
 
 
 def _happen(sim: Simulation, event: Event) -> None:
@@ -354,11 +354,10 @@ def _begin_earlier(sim: Simulation, timing: _Timing, late: Late) -> None:
         cause = f"{late.agent.name} cannot '{late.goal.text}' at {clock(time - sim.scene.lead_in)}"
         remedy = f"The earliest possible time is {clock(possible)} ({possible:g} s). Or start {late.agent.name} nearer."
         raise NoPlanError(cause, remedy, late.goal.source) from None
-    # It has to be begun earlier by as much as it was late, and before whatever action was under way by then.
+    # It has to be begun earlier by as much as it was late.
     tries = timing.tries[serial] = timing.tries.get(serial, 0) + 1
     begin = min(sim.called.get(serial, time) - (late.time - time), time - lead) - 0.02 * 3**tries
-    under_way = (each for each in late.agent.actions if each.start < begin < each.end and each.action != "wait")
-    timing.leads[serial] = time - max(next((each.start for each in under_way), begin), soonest)
+    timing.leads[serial] = time - max(begin, soonest)
     while len(timing.checkpoints) > 1 and timing.checkpoints[-1][0] >= time - timing.leads[serial]:
         timing.checkpoints.pop()
     timing.checkpoints[-1][1]()

@@ -127,7 +127,7 @@ def _job(sim: Simulation, agent: Agent, directive: Directive) -> Goal:
     goal.take = sim.take
     if directive.shared and verb and verb.ongoing:
         goal.take += int(_VARIED_TAKES * chance("take", sim.seed, agent.name))
-    if directive.cue and directive.cue.time is not None and not goal.stampedes:
+    if directive.cue and directive.cue.time is not None:
         goal.at = sim.scene.lead_in + directive.cue.time
     if not (verb and verb.ongoing) and (plan := sim.plan_if_any(agent, goal, sim.facts)):
         goal.needs = frozenset(arg for action in plan.actions for arg in action.args)

@@ -8,11 +8,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 
-from animatricks.animation.anims import Wait
 from animatricks.core.errors import AnimatricksError, NoPlanError
 from animatricks.core.lookups import noting
 from animatricks.core.maths import Vec3
-from animatricks.planning import Action, Fact, Plan, Planner, State
+from animatricks.planning import Action, Fact, Plan, Planner, State, format_term
 from animatricks.scene import Event, Scene, Trigger, clock
 from animatricks.simulation.agent import Agent, Goal
 from animatricks.simulation.checkpoints import KEPT, Checkpoint
@@ -131,18 +130,12 @@ class Simulation:
         # Where someone gets to after the shot is over is in nobody's way.
         self.people[agent.key] = leaving(person, self.end + 1) if person.track.end > self.end + 1 else person
 
-    def cut_pause(self, agent: Agent, now: float, resume: bool = True) -> None:
-        """To `resume`, the rest of the pause becomes the character's next goal."""
-        goal, left = agent.pause, agent.state.time - now
-        agent.end_pause(now)
-        if goal is None or left <= 0:
-            return
-        latest = agent.actions.pop()
-        agent.actions += [replace(latest, end=now)] if now > latest.start else []
-        agent.state = replace(agent.state, time=now)
-        self.people[agent.key] = replace(self.people[agent.key], state=agent.state)
-        if resume and not goal.repeats and goal.kind != "background":
-            agent.goals.insert(0, Goal(goal.text, goal.source, None, goal.kind, anim=Wait(left), name=latest.action))
+    def arguments_of(self, action: Action) -> tuple[str | float, ...]:
+        """After the actor, as the timeline spells them."""
+        return tuple(
+            self.spelt.get(arg, arg) if isinstance(arg, str) else format_term(arg) if isinstance(arg, tuple) else arg
+            for arg in action.args[1:]
+        )
 
     def defines(self, task: Fact) -> bool:
         return self.planner.defines(task)
@@ -257,8 +250,7 @@ class Simulation:
         for agent in sorted(self.agents.values(), key=lambda x: self._how_far(x, places[0]) if places else 0):
             goal = Goal(event.text, event.source, (f"{REACT}{event.fact[0]}", agent.key, *event.fact[1:]), "reaction")
             if agent.state.is_present and self.plan_if_any(agent, goal):
-                agent.reactions.append(goal)
-                self.cut_pause(agent, now)
+                agent.alert(goal, now)
                 agent.wake(now)
                 return True
         return False

@@ -12,8 +12,8 @@ from animatricks.core.maths import Array
 from animatricks.library import Sense
 from animatricks.planning import BEHAVING, NOTICE, OBEY, Fact, State, behaviour_of, machine_for
 from animatricks.simulation.agent import Agent, Goal, Stimulus
+from animatricks.simulation.breaking import break_off
 from animatricks.simulation.cast import chance
-from animatricks.simulation.interruptions import break_off
 from animatricks.simulation.names import COMMANDED
 from animatricks.simulation.state import Simulation
 from animatricks.world.navigation import TICK
@@ -123,11 +123,11 @@ def heed(sim: Simulation, agent: Agent, now: float) -> None:
         agent.noticed.append(goal.task)
     if not (plan and plan.actions):
         return
-    was_cut = break_off(sim, agent, now)
+    break_off(sim, agent, now, resume=False)
     if call.is_command or (present and plan.actions[0].args[1] != present[2]):
         agent.goals[:] = [each for each in agent.goals if not _is_response(each)]
     for each in agent.goals[:1]:
-        each.steps = None if was_cut or each.steps else each.steps
+        each.steps = None if each.steps else each.steps
     agent.noticed = [] if call.is_command else agent.noticed
     agent.expect([each for each in agent.calls if each.is_command])
     agent.goals.insert(0, goal)

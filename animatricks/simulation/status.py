@@ -21,14 +21,14 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Waiting:
-    """Between actions, with a turn to come."""
+    """With a turn to come. The body may still be coming out of the last action."""
 
     free_at: float
 
 
 @dataclass(frozen=True)
 class Acting:
-    """In an action, with a turn at its end."""
+    """In an action, with a turn at its end, or before a walk slows down."""
 
     free_at: float
 

@@ -109,7 +109,7 @@ def _cuts(sim: Simulation, agent: Agent) -> Iterator[_Cut]:
                 yield _Cut(agent.name, text, source, None, True)
         elif not all(map(_is_endless, goals)):
             # An action may have been broken off since it was laid out.
-            shown = max((each.end for each in agent.actions if each.directive == text), default=0.0)
+            shown = max((each.end for each in agent.timeline if each.directive == text), default=0.0)
             end, deadlines = min(max(end for _, end in times), shown), [cues.deadline(sim, goal) for goal in left]
             if not (left and all(goal.repeats for goal in left)):
                 yield from _cut(sim, agent.name, text, source, end, has_more=bool(left))

@@ -10,7 +10,17 @@ from animatricks.world.grips import easiest_grip, grips_of, held_pose, strain
 from animatricks.world.joints import joint_place, joint_value, owner_of, part_key, part_named, parts_of
 from animatricks.world.lifting import find_floor_spot, load_in_hands, stand_square_to, with_room_for_load
 from animatricks.world.parties import Lane, lanes_along, party_route, timed_travel
-from animatricks.world.people import APART, Blocked, Person, bulk_of, girth, leaving, person_after, root_path
+from animatricks.world.people import (
+    APART,
+    FURNITURE_ROOM,
+    Blocked,
+    Person,
+    bulk_of,
+    girth,
+    leaving,
+    person_after,
+    root_path,
+)
 from animatricks.world.reservation import Purpose, Reservation, Reservations
 from animatricks.world.routes import find_route
 from animatricks.world.seats import SEAT_CONTACTS, handhold, is_tucked, shift_in, shift_out, sitting
@@ -46,6 +56,7 @@ from animatricks.world.two_handed import (
 __all__ = [
     "APART",
     "CONVERSATION",
+    "FURNITURE_ROOM",
     "OFFSTAGE",
     "RUN_UP",
     "SEAT_CONTACTS",

@@ -25,6 +25,7 @@ from animatricks.core.model.body import QUADRUPED, Body
 from animatricks.world.navigation import TICK, Track
 
 APART = 0.5  # metres; no two people's middles ever come nearer
+FURNITURE_ROOM = 0.26  # metres between a moving chair or door and the middle of anyone else
 _SPRAWL = 0.42  # heights of room that someone on the ground needs beyond a person's
 _SEAT_SHARE = 0.75  # of the way from a sitter's feet to the hips, where its middle is
 

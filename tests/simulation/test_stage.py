@@ -54,8 +54,9 @@ def test_a_call_interrupts_writing_and_the_writing_resumes(staged):
     assert during <= call[0].start == lines[0].end
     assert (call[0].action, call[0].args) == ("put-down", ("pen1", "desk1"))
     assert "talk" in [each.action for each in call]
+    assert call[0].start < during + 1
     assert call[-1].end <= lines[1].start
-    assert [each.args for each in lines] == [each.args for each in named(plain, "write-line")]
+    assert [each.args for each in lines[1:]] == [each.args for each in named(plain, "write-line")]
 
 
 def test_the_nearest_character_answers_even_with_nothing_else_to_do(staged):

@@ -1,5 +1,6 @@
 """Anims: `seq`, `par`, `repeat` and the moves that they hold, each laid out from a CharacterState into a Timeline."""
 
+from animatricks.animation.anims.breaking_off import broken_off, restoring, with_rivals
 from animatricks.animation.anims.character_state import CharacterState
 from animatricks.animation.anims.composition import (
     Anim,
@@ -14,6 +15,7 @@ from animatricks.animation.anims.composition import (
     Using,
     Wait,
 )
+from animatricks.animation.anims.gestures import lay_out_gesture, overlaid
 from animatricks.animation.anims.moves import (
     AssumePosture,
     FollowPath,
@@ -56,12 +58,17 @@ __all__ = [
     "Vanish",
     "Wait",
     "Warped",
+    "broken_off",
     "imbalance",
     "in_the_wings",
     "is_sidled",
+    "lay_out_gesture",
+    "overlaid",
     "presence_span",
+    "restoring",
     "swept_points",
     "trunk_clearance",
     "way_from",
     "weighing",
+    "with_rivals",
 ]

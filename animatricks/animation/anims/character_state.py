@@ -103,6 +103,7 @@ class CharacterState:
     rounds: int = 1  # of all the repeats that this is inside
     shown: Vec2 = (-math.inf, math.inf)  # the times between which a hand's way round things is worth planning
     rough: bool = False  # only times and places are wanted, and the spans will be thrown away
+    feet_taken: bool = False  # by another action, so turns and steps are left out
     source: Source | None = None  # the call being laid out
     root_spans: tuple[Span, ...] = ()  # in a par, these include a sibling's path that is still to come
     latest: Mapping[str, Span] = field(default_factory=dict)  # of each joint and object
@@ -268,6 +269,12 @@ class CharacterState:
         """The same instant, knowing where these spans will take the root."""
         moving = [span for span in spans if ROOT_POSITION in span.channels or ROOT_HEADING in span.channels]
         return replace(self, root_spans=(*self.root_spans, *sorted(moving, key=lambda span: span.start)))
+
+    def standing_at(self, position: Vec3, heading: float) -> CharacterState:
+        """The same instant, with the root at rest there whatever was to move it."""
+        here = position[0], position[2]
+        still = Travel((here, here), self.time, 0.0, heading, None, True, level=position[1])
+        return replace(self, root_spans=(Span((ROOT_POSITION, ROOT_HEADING), self.time, self.time, still),))
 
     def with_parts(self, spans: tuple[Span, ...]) -> CharacterState:
         """The same instant, knowing what these spans have others do."""

@@ -91,6 +91,8 @@ class FollowPath(Anim):
     gathering: float = 0.0  # the share of its time for which it speeds up
 
     def lay_out(self, state: CharacterState) -> Timeline:
+        if state.feet_taken:
+            return Timeline((), state.time)
         _check_on_feet(state)
         way = way_from(state, self.points)
         length = polyline_length(way)
@@ -111,7 +113,7 @@ class RotateTo(Anim):
     speed: float  # radians a second
 
     def lay_out(self, state: CharacterState) -> Timeline:
-        if state.posture == LYING:
+        if state.posture == LYING or state.feet_taken:
             return Timeline((), state.time)  # it turns its head, or nothing
         start = state.root[1]
         angle = float(curves.wrap_angle(self.heading - start))

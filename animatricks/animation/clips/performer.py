@@ -8,7 +8,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from animatricks.animation.timeline import HIPS_SHIFT, MORPH, ROOT_HEADING, ROOT_POSITION, SHIFTS, Play
+from animatricks.animation.timeline import HIPS_SHIFT, MORPH, ROOT_HEADING, ROOT_POSITION, SHIFTS, STANCE, Play
 from animatricks.core.maths import Array, curves, quat, vec
 from animatricks.core.model.body import Body, opposite
 from animatricks.core.model.clip import RoleClip
@@ -57,6 +57,8 @@ class Performer:
         return self.stance.morphs.get(channel.removeprefix(MORPH), np.zeros(1, np.float32))[None, -1:]
 
     def clip_of(self, play: Play) -> RoleClip:
+        if play.clip == STANCE:
+            return self.stance
         return play.recording.clip if play.recording else self.clip(play.clip)
 
     def played(self, play: Play, channel: str, times: Array) -> Array:
@@ -65,6 +67,8 @@ class Performer:
 
     def played_together(self, play: Play, channels: tuple[str, ...], times: Array) -> Array:
         """Channels of one kind, (C, channels, T)."""
+        if play.clip == STANCE:
+            return np.stack([self.resting(channel) for channel in channels], 1).repeat(len(times), 2)
         clip = self.clip_of(play)
         return curves.interpolate(
             clip.times, _stacked(self, clip, channels, play.mirrored), (times - play.began) * play.rate

@@ -1,6 +1,15 @@
 """Root motion, footsteps and foot locks."""
 
-from animatricks.animation.locomotion.braking import cut_short
+from animatricks.animation.locomotion.braking import (
+    REACTING,
+    braked,
+    corner_of,
+    first_direction,
+    joined,
+    overlaps,
+    revised,
+    slowing_time,
+)
 from animatricks.animation.locomotion.foot_lock import holding
 from animatricks.animation.locomotion.foot_paths import RATE, FootPath
 from animatricks.animation.locomotion.footsteps import Footstep, home_print
@@ -31,29 +40,36 @@ from animatricks.animation.locomotion.stairs import carried_height, slow_stretch
 __all__ = [
     "GATHERED",
     "RATE",
+    "REACTING",
     "WARM_UP",
     "FootPath",
     "Footstep",
     "LocomotionCurves",
     "ShownSteps",
+    "braked",
     "carriage",
     "carried_height",
-    "cut_short",
+    "corner_of",
+    "first_direction",
     "ground_path",
     "holding",
     "home_print",
+    "joined",
     "knee_relief",
     "lay_groundwork",
     "leftwards",
     "offset_left",
+    "overlaps",
     "pelvis_drop",
     "polyline_length",
+    "revised",
     "root_heading",
     "root_position",
     "rounding_for",
     "sample_root",
     "slow_stretches",
     "slowed",
+    "slowing_time",
     "solving_grid",
     "timetable",
     "top_speed",

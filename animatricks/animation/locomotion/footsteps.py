@@ -63,6 +63,7 @@ class StepSequence:
     stride_scale: float
     seated: bool  # the feet shuffle, and stay out from under the hips
     terrain: Terrain | None = None
+    earlier_gait: Gait | None = None  # of a run that it may still be coming out of
 
 
 def local_velocity(times: Array, root: Array, heading: Array) -> Array:
@@ -167,15 +168,14 @@ def _steps(
         _, x, z, heading, _ = at(beat)
         return ((foot.x - x) * math.sin(heading) + (foot.z - z) * math.cos(heading)) / body.leg
 
-    is_run = bout.gait is not None and bool(bout.gait.duties.min() < 0.5)
+    run = next((gait for gait in (bout.gait, bout.earlier_gait) if gait is not None and gait.duties.min() < 0.5), None)
+    is_run = run is not None
     trailing, longest_swing = _trailing(body), 2 * (1 - (_LEAST_DUTY if is_run else _LEAST_WALK_DUTY))
     for index in range(taken, count):
         side, land = first if index % 2 == 0 else opposite(first), index + _LANDING
         pace, on_mark = at(index + 0.4)[4], index >= count - 2
         flight = float(curves.ramp(pace, 0.62, 0.9)) * is_run
-        running = (
-            0.0 if bout.gait is None else max(float(np.interp(pace, bout.gait.speeds, bout.gait.duties)), _LEAST_DUTY)
-        )
+        running = 0.0 if run is None else max(float(np.interp(pace, run.speeds, run.duties)), _LEAST_DUTY)
         duty = _WALK_DUTY + flight * (running - _WALK_DUTY)
         lead = (1.5 if pace > 0 else -0.1) if bout.seated else (_LEAD + (_RUN_LEAD - _LEAD) * flight) * duty
         # Speeding up, the pelvis covers most of a stance's ground late, and would leave the foot too far behind.

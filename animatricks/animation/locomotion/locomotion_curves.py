@@ -22,8 +22,8 @@ from animatricks.animation.locomotion.footsteps import (
     grounded,
     home_print,
     local_velocity,
-    plan_steps,
 )
+from animatricks.animation.locomotion.replanning import plan_revised_steps
 from animatricks.animation.locomotion.resuming import ShownSteps
 from animatricks.animation.locomotion.rides import rides_in
 from animatricks.animation.locomotion.root_motion import halts
@@ -32,6 +32,7 @@ from animatricks.core.maths import Array, Vec2, curves, quat, vec
 from animatricks.core.model.body import SIDES, SIGN, Body, opposite
 from animatricks.core.model.gait import GRAVITY, Gait
 
+_CATCHING_UP = 0.3  # seconds that the feet have to come together after a walk has braked
 _PAUSE = 0.15  # movements closer together than this are stepped as one
 _KNEE_BENDS = np.radians((11, 26))  # in reserve, walking and running: the last centimetre of reach is 18° of snap
 _LANDING_BENDS = np.radians((15, 20))  # at an easy pace and a brisk one
@@ -80,6 +81,9 @@ def _bouts(tracks: dict[str, list[Span]], played: Array, times: Array, root: Arr
     travels = [span for span in tracks.get(ROOT_POSITION, []) if isinstance(span.drive, Travel)]
     for start, end in (halt for span in travels if isinstance(span.drive, Travel) for halt in halts(span.drive)):
         driven[slice(*np.searchsorted(times, [start, end]))] = False
+    for span in (each for each in travels if isinstance(each.drive, Travel) and each.drive.braking):
+        if not any(span.start < later.start < span.end for later in travels):
+            driven[slice(*np.searchsorted(times, [span.end, span.end + _CATCHING_UP]))] = True
     settling = maximum_filter1d(played, RATE, origin=RATE // 2 - 1)  # a clip's own root coming to rest
     moving = (driven & ~played) | ((vec.length(np.gradient(root, axis=1)) * RATE > 0.05) & ~settling)
     moving &= ~_covered([span for span, _ in rides_in(tracks)], times)
@@ -90,14 +94,16 @@ def _bouts(tracks: dict[str, list[Span]], played: Array, times: Array, root: Arr
         stop = min(max(after + 1, first + round(SHORTEST_BOUT * RATE)), len(times))
         interrupted = np.flatnonzero(played[after:stop])
         bouts.append(slice(first, after + int(interrupted[0]) if len(interrupted) else stop))
-    stops = [round((span.end - times[0]) * RATE) for span, _ in itertools.pairwise(travels)]
-    return [part for bout in bouts if bout.stop - bout.start > 2 for part in _split(bout, stops, travels, times[0])]
+    return [part for bout in bouts if bout.stop - bout.start > 2 for part in _split(bout, travels, times[0])]
 
 
-def _split(bout: slice, stops: list[int], travels: list[Span], since: float) -> Iterator[slice]:
-    """Each path has its own gait and ends with both feet on its mark, even when the next follows at once."""
+def _split(bout: slice, travels: list[Span], since: float) -> Iterator[slice]:
+    """Each path that is walked to its end has both feet on its mark there, even when the next follows at once."""
     first, least = bout.start, SHORTEST_BOUT * RATE
-    for stop, following in zip(stops, travels[1:]):
+    for span, following in itertools.pairwise(travels):
+        stop = round((span.end - since) * RATE)
+        if following.start < span.end - 1e-6 or (isinstance(span.drive, Travel) and span.drive.braking):
+            continue
         if first + least <= stop <= bout.stop - least and (following.start - since) * RATE < bout.stop:
             yield slice(first, stop)
             first = stop
@@ -113,6 +119,13 @@ def _gait(performer: Performer, tracks: dict[str, list[Span]], start: float, end
     )
     name = next(strides, None)
     return performer.clip(name).cycle if name else None
+
+
+def _revised(tracks: dict[str, list[Span]], start: float, end: float) -> Iterator[tuple[Span, Travel]]:
+    """The travels that were changed between two times."""
+    for span in tracks.get(ROOT_POSITION, []):
+        if isinstance(travel := span.drive, Travel) and travel.revision and start < travel.revision.time < end:
+            yield span, travel
 
 
 def _walk(
@@ -221,7 +234,11 @@ def lay_groundwork(
                 path = _raised(path, level)
                 feet[side].overwrite(episode, shown.joined(side, path, times[episode]) if shown else path)
         if bout.start < count:
-            gait = _gait(performer, tracks, times[bout.start], times[bout.stop - 1])
+            start, end, revised = times[bout.start], times[bout.stop - 1], list[tuple[Travel, Gait | None]]()
+            for span, travel in _revised(tracks, start, end):
+                revised.append((travel, _gait(performer, tracks, start, span.end)))
+                start = span.end
+            gait = _gait(performer, tracks, start, end) or (revised[-1][1] if revised else None)
             moving = StepSequence(
                 times[bout],
                 root[:, bout].astype(float),
@@ -231,8 +248,10 @@ def lay_groundwork(
                 bool(seated[bout].all()),
                 performer.terrain,
             )
-            plan = shown.steps if shown else plan_steps
-            new, phase[bout] = plan(body, moving, _prints(performer, feet, bout.start))
+            prints = _prints(performer, feet, bout.start)
+            new, phase[bout] = (
+                shown.steps(body, moving, prints) if shown else plan_revised_steps(body, moving, prints, revised)
+            )
             phase[bout.stop :] = phase[bout.stop - 1]
             _walk(performer, feet, new, times, bout.start, bout.stop)
             steps += new

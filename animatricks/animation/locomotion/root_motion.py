@@ -17,6 +17,7 @@ from animatricks.animation.timeline import (
     BEAT,
     ROOT_HEADING,
     ROOT_POSITION,
+    Join,
     Play,
     Ride,
     Span,
@@ -32,6 +33,7 @@ from animatricks.core.model.terrain import Terrain
 _SPACING = 0.02  # metres between the points of a rounded path
 _CORNER_COST = 0.22 / 0.15  # turning one radian takes as long as walking this many times the corner's rounding
 GATHERED = 0.5  # of its top speed: the average of a travel that gathers pace
+JOIN_KEY = 0.08  # seconds, at most, between the keys of a Join
 _RATE = 120  # samples a second in a travel's table
 _REACTING = 1.1  # seconds over which a walker changes pace or course
 _HALT = 0.35  # seconds; through a shorter standstill the feet go on stepping
@@ -82,7 +84,7 @@ def slowed(travel: Travel, slow: tuple[Vec3, ...], speed: float) -> Travel:
     return replace(travel, slow=slow, duration=travel.duration + float(more) / speed)
 
 
-def _ramp(speed: float) -> float:
+def ramp_time(speed: float) -> float:
     """Seconds to get up to a speed, and to stop from it."""
     return 0.9 + 0.6 * min(max(speed - 1.4, 0.0), 3.0)
 
@@ -95,7 +97,7 @@ def rounding_for(body: Body) -> float:
 def travel_time(points: tuple[Vec2, ...], cruising_speed: float, rounding: float = Travel.rounding) -> float:
     """Seconds that the path takes when starting, stopping and slowing for corners are added to the cruise."""
     cruise = float(_course(points, rounding)[2][-1]) / cruising_speed
-    ramp = _ramp(cruising_speed)
+    ramp = ramp_time(cruising_speed)
     return cruise + ramp if cruise > ramp else 2 * math.sqrt(cruise * ramp)
 
 
@@ -114,11 +116,15 @@ def leftwards(positions: Array, headings: Array) -> Array:
 @functools.lru_cache(maxsize=512)
 def timetable(travel: Travel) -> tuple[Array, Array, Array]:
     """Seconds since it began, position (3, N) and heading (N,)."""
+    if travel.revision:
+        return timetable(replace(travel, revision=None))
     if travel.braking:
         planned, positions, headings = timetable(replace(travel, braking=None))
         seconds = np.linspace(0, travel.seconds, round(travel.seconds * _RATE) + 2)
         done = np.r_[0, curves.ramp(seconds[1:], travel.seconds, travel.braking[0]).cumsum()] * seconds[1]
         return seconds, curves.interpolate(planned, positions, done), np.interp(done, planned, headings)
+    if travel.join:
+        return _joining(travel.join, *timetable(replace(travel, join=None)))
     if not travel.giving_way:
         return _undisturbed(travel)
     planned, positions, headings = timetable(replace(travel, giving_way=()))
@@ -144,6 +150,16 @@ def _followed(terrain: Terrain, travel: Travel) -> Array:
     return vec.stack(path[0], terrain.followed(path, travel.level), path[2])
 
 
+def _joining(join: Join, own: Array, positions: Array, headings: Array) -> tuple[Array, Array, Array]:
+    seconds = np.r_[np.linspace(0, join.delay, round(join.delay * _RATE), endpoint=False), own + join.delay]
+    keys, short = np.linspace(0, join.arrival, len(join.short)), np.array(join.short).T
+    slopes = np.gradient(short, keys, axis=1, edge_order=2) * (keys < keys[-1])
+    x, z = curves.hermite(keys, short, slopes, np.minimum(seconds, join.arrival))
+    corner = curves.wrap_angle(headings[0] - join.heading) * curves.ramp(seconds, min(join.turning, seconds[-1]), 0)
+    position = curves.interpolate(own, positions, seconds - join.delay) + vec.stack(x, 0.0, z)
+    return seconds, position, np.interp(seconds - join.delay, own, headings) - corner
+
+
 def top_speed(travel: Travel) -> float:
     seconds, positions, _ = timetable(travel)
     return float(vec.length(np.gradient(positions, seconds, axis=1)).max())
@@ -165,11 +181,11 @@ def _undisturbed(travel: Travel) -> tuple[Array, Array, Array]:
     rounded, direction, effort = _course(travel.points, travel.rounding, travel.slow)
     ramp = 0.0
     for _ in range(12):  # the ramps depend on the cruise, and the cruise on the time that they leave
-        ramp = min(_ramp(effort[-1] / (duration - ramp)), duration / 2)
+        ramp = min(ramp_time(effort[-1] / (duration - ramp)), duration / 2)
     speed = curves.ramp(seconds, 0, ramp) * curves.ramp(seconds, duration, duration - ramp)
     if travel.gathering:
         speed = curves.ramp(seconds, 0, 1.0) * (0.12 + 0.88 * (seconds / travel.gathering).clip(0, 1) ** 1.5)
-        speed *= curves.ramp(seconds, duration, duration - min(_ramp(math.inf), duration / 3))
+        speed *= curves.ramp(seconds, duration, duration - min(ramp_time(math.inf), duration / 3))
     covered = np.r_[0, (speed[1:] + speed[:-1]).cumsum()]
     spent = covered / covered[-1] * effort[-1]
     x, z = curves.interpolate(effort, rounded, spent)

@@ -28,15 +28,15 @@ def played(span: Span) -> Timeline:
     return cut(Timeline(span.drive.spans, math.inf), span.end)
 
 
-def layer(children: Sequence[Timeline]) -> tuple[Span, ...]:
-    """Every child's spans, less the times when an earlier child claims the channel."""
+def layer(children: Sequence[Timeline], rivals: bool = True) -> tuple[Span, ...]:
+    """Every child's spans, less the times when an earlier child claims the channel, or one of its `rivals`."""
     claimed: dict[str, list[Interval]] = {}
     spans: list[Span] = []
     for child in children:
         for span in child.spans:
             spans += _unclaimed(span, claimed)
         for channel, interval in _claims(child):
-            for name in (channel, *RIVALS.get(channel, ())):
+            for name in (channel, *RIVALS.get(channel, ()) * rivals):
                 claimed.setdefault(name, []).append(interval)
     return tuple(spans)
 

@@ -23,6 +23,7 @@ from animatricks.core.model.clip import RoleClip
 ReachAssist = tuple[float, ...]
 NO_ASSIST: ReachAssist = (0.0,) * 7
 ELBOW = 6
+STANCE = ""  # in place of a clip's name: the pose of whatever nothing has driven
 BEAT = 0.25  # seconds between a walker's decisions
 
 
@@ -85,8 +86,27 @@ class Jump:
 
 
 @dataclass(frozen=True)
+class Join:
+    """How a travel takes over from an earlier one that is still slowing down. Times count from when it began."""
+
+    delay: float  # until it sets off along its own path
+    arrival: float  # until the earlier one would have come to rest
+    short: tuple[Vec2, ...]  # how far from its end the earlier one is, at even times up to then
+    heading: float  # the earlier one's, at first
+    turning: float  # seconds in which the heading becomes its own
+
+
+@dataclass(frozen=True)
+class Revision:
+    """When a travel was called off, or run on into another. Up to then, its footsteps know nothing of that."""
+
+    time: float
+    turn: Turn | None = None  # that was to follow it
+
+
+@dataclass(frozen=True)
 class Travel:
-    """The root along a path, from rest to rest. Giving way to others bends it in time and sideways."""
+    """The root along a path, from rest, or a `join`, to rest. Giving way bends it in time and sideways."""
 
     points: tuple[Vec2, ...]
     began: float
@@ -102,13 +122,16 @@ class Travel:
     jumps: tuple[Jump, ...] = ()
     braking: Vec2 | None = None  # if it is called off: so many seconds after it began, and how long it takes to stop
     level: float = 0.0  # the height from which it sets off, which tells the levels of the ground apart
+    join: Join | None = None
+    revision: Revision | None = None
     kind: Literal["travel"] = "travel"
 
     @property
     def seconds(self) -> float:
         if self.braking:
             return sum(self.braking)
-        return BEAT * (len(self.giving_way) - 1) if self.giving_way else self.duration
+        own = BEAT * (len(self.giving_way) - 1) if self.giving_way else self.duration
+        return own + self.join.delay if self.join else own
 
 
 @dataclass(frozen=True)

@@ -83,6 +83,10 @@ class Track:
         gone = self.times[~absent].max(initial=self.start - 2 * TICK) + TICK if absent[-1] else self.gone
         return replace(self, absent=absent, gone=float(gone))
 
+    def moves_after(self, time: float) -> bool:
+        ahead = self.points[:, self.times >= time]
+        return bool(ahead.size) and float(np.ptp(ahead, axis=1).max()) > 0.02
+
     def is_near(self, other: Track, distance: float) -> bool:
         """Whether the two could ever come this close, by their bounds alone."""
         (x0, z0, x1, z1), (other_x0, other_z0, other_x1, other_z1) = self.bounds, other.bounds

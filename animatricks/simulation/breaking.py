@@ -1,0 +1,254 @@
+"""Breaking off the action under way, at its nearest safe point, and taking back what it has then not done."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+
+import shapely
+
+from animatricks.animation.anims import CharacterState, Wait, broken_off
+from animatricks.animation.timeline import PROP, ROOT, ROOT_POSITION, Place, Ride, Span, Timeline
+from animatricks.simulation.agent import Agent, Goal
+from animatricks.simulation.riding import pushed_tracks
+from animatricks.simulation.safe_points import Outcome, is_pushed, outcome, stops_at_a_jump
+from animatricks.simulation.state import Simulation
+from animatricks.simulation.under_way import Share, UnderWay
+from animatricks.world import APART, FURNITURE_ROOM, SPOT, Person, World, move, person_after
+
+_AS_GOOD_AS_OVER = 0.8  # seconds; stopping would take as long as finishing
+_RETRY = 0.1  # seconds between looks for a safe point
+_MOST_STOPPED = 40  # actions that are broken off so that one may be
+
+
+@dataclass(frozen=True, eq=False)
+class _Stop:
+    """An action as it will be if it is broken off."""
+
+    action: UnderWay
+    outcome: Outcome
+    timelines: dict[str, Timeline]
+    states: dict[str, CharacterState]
+    world: World
+    changed: list[str]  # things that it leaves elsewhere than it would have
+
+
+def break_off(sim: Simulation, agent: Agent, now: float, resume: bool = True) -> bool:
+    """End the action under way as soon as the body can. False if it must go on for now; it is then tried again.
+
+    A step that is undone is once more the next of its goal. Without `resume`, what has no plan is forgotten.
+    """
+    action, agent.is_called_off = agent.under_way, False
+    if action is None or action.end <= now + 1e-9:
+        return True
+    if not resume:
+        agent.under_way = action = replace(action, progress=replace(action.progress, queue=()))
+        for key in action.shares:
+            sim.agents[key].under_way = action
+    if action.is_pause:
+        _end_pause(sim, agent, action, now)
+    elif not break_off_at_once(sim, agent, now):
+        agent.is_called_off = True
+        agent.retry_at(now if action.end <= now + _AS_GOOD_AS_OVER else now + _RETRY)
+    return not agent.is_called_off
+
+
+def break_off_at_once(sim: Simulation, agent: Agent, now: float) -> bool:
+    """False, with nothing changed, if this is no safe point, or the action is as good as over."""
+    action = agent.under_way
+    stops = _stops(sim, action, now) if action and action.end > now + _AS_GOOD_AS_OVER else []
+    for stop in stops:
+        _make(sim, stop, now)
+    return bool(stops)
+
+
+def is_broken_off(sim: Simulation, agent: Agent, now: float) -> bool:
+    """On its turn: whether the action that it was called away from is now over, or as good as over."""
+    if break_off(sim, agent, now) or agent.free_at <= now:
+        agent.is_called_off = False
+    return not agent.is_called_off
+
+
+def _end_pause(sim: Simulation, agent: Agent, action: UnderWay, now: float) -> None:
+    goal, latest = action.goal, agent.actions.pop()
+    agent.actions += [replace(latest, end=now)] if now > latest.start else []
+    agent.state = replace(agent.state, time=max(now, action.shares[agent.key].before.time))
+    agent.under_way, sim.people[agent.key] = None, replace(sim.people[agent.key], state=agent.state)
+    agent.retry_at(now)
+    if action.progress.queue and not goal.repeats and goal.kind != "background":
+        agent.goals.insert(
+            0, Goal(goal.text, goal.source, None, goal.kind, anim=Wait(action.end - now), name=action.name)
+        )
+
+
+# Finding out what would happen
+
+
+def _stops(sim: Simulation, first: UnderWay, now: float) -> list[_Stop]:
+    """With those of everyone who was counting on it to go on. None at all if any of them cannot be made.
+
+    Others have settled their tracks round this one. Those who would now collide are stopped too, and set off afresh.
+    """
+    stops, people, world, waiting = list[_Stop](), dict(sim.people), sim.world, {first: True}
+    while waiting:
+        action = next(iter(waiting))
+        is_needed = waiting.pop(action)
+        if len(stops) > _MOST_STOPPED or (stop := _stop(sim, world, action, now)) is None:
+            if is_needed:
+                return []
+            continue
+        stops.append(stop)
+        world = stop.world
+        movers = [key for key in stop.states if sim.people[key].track.moves_after(now)]
+        people |= {key: person_after(stop.states[key], now, sim.people[key]) for key in movers}
+        for key in _in_the_way(sim, stop, movers, people, now):
+            theirs = sim.agents[key].under_way if key in sim.agents else None
+            if theirs is None or theirs.end <= now or any(theirs is each.action for each in stops):
+                return []
+            waiting[theirs] = True
+        names = {name for key in movers for name in (key, key + SPOT)}
+        for theirs in (each.under_way for each in sim.agents.values() if names):
+            if theirs and names & theirs.named and not any(theirs is each.action for each in stops):
+                is_on_its_way = sim.people[theirs.leader].track.moves_after(now + _AS_GOOD_AS_OVER)
+                waiting |= {theirs: waiting.get(theirs, False)} if is_on_its_way else {}
+    return stops
+
+
+def _in_the_way(
+    sim: Simulation, stop: _Stop, movers: list[str], people: Mapping[str, Person], now: float
+) -> Iterator[str]:
+    """Those who would walk into the characters, or into furniture that they leave."""
+    others = {key: person.track for key, person in people.items() if key not in stop.states}
+    for key in movers:
+        own = replace(people[key].track, gone=min(people[key].track.gone, sim.end + 1))
+        yield from (name for name, track in others.items() if own.meets(track, APART) is not None)
+    for name in (each for each in stop.changed if not sim.world.things[each].spec.portable):
+        outline = shapely.union_all([shapely.Polygon(each.outline) for each in stop.world.obstacles(name)])
+        for key, track in others.items():
+            ahead = track.points[:, track.times >= now]
+            gaps = shapely.distance(outline, shapely.points(ahead.T))
+            if gaps.size and gaps.min() < min(FURNITURE_ROOM, gaps[0] - 0.03):
+                yield key
+
+
+def _stop(sim: Simulation, world: World, action: UnderWay, now: float) -> _Stop | None:
+    if (result := outcome(action, now)) is None:
+        return None
+    if any(isinstance(span.drive, Ride) for share in action.shares.values() for span in share.timeline.spans):
+        return None
+    if not all(fact in sim.facts for fact in action.added):  # someone has acted on them already
+        result = Outcome.DONE
+    timelines, states = {}, {}
+    for key, share in action.shares.items():
+        before = replace(share.before, setting=sim.seen_by(sim.agents[key], now))
+        timeline = broken_off(before, share.timeline, now, share.after if result is Outcome.DONE else before)
+        if stops_at_a_jump(share, timeline.spans, now):
+            return None
+        timelines[key] = _letting_go(action.worlds[0], share, timeline)
+        states[key] = before.after(timelines[key])
+    planned = _placings({key: share.timeline for key, share in action.shares.items()})
+    changed = sorted({name for name, _ in planned ^ _placings(timelines)})
+    if changed:
+        world = _without(world, action, changed)
+        for state in states.values():
+            world = world.at(state)
+        pushed = pushed_tracks(replace(action.worlds[0], actor=action.leader), *_leaders(action, timelines))
+        world = replace(world, pushed=(*world.pushed, *(x for tracks in pushed.values() for x in tracks)))
+    return _Stop(action, result, timelines, states, world, changed)
+
+
+def _leaders(action: UnderWay, timelines: Mapping[str, Timeline]) -> tuple[CharacterState, Timeline]:
+    return action.shares[action.leader].before, timelines[action.leader]
+
+
+def _placings(timelines: Mapping[str, Timeline]) -> set[tuple[str, float]]:
+    spans = (span for timeline in timelines.values() for span in timeline.spans if isinstance(span.drive, Place))
+    return {(span.channels[0].removeprefix(PROP), span.start) for span in spans}
+
+
+def _letting_go(world: World, share: Share, timeline: Timeline) -> Timeline:
+    """What it is pushing stays where it stops."""
+    state, spans = share.before.after(timeline), list(timeline.spans)
+    for channel, span in state.latest.items():
+        name = channel.removeprefix(PROP)
+        if isinstance(span.drive, Place) and span.drive.frame == ROOT and is_pushed(world, share, name):
+            time = max(span.start, *(each.end for each in timeline.spans if ROOT_POSITION in each.channels))
+            spans.append(Span((channel,), time, time, world.at(state).places[name]))
+    return replace(timeline, spans=tuple(spans))
+
+
+def _without(world: World, action: UnderWay, names: list[str]) -> World:
+    """With these things as they were before the action."""
+    (before, after), places = action.worlds, dict(world.places)
+    for name in names:
+        move(places, name, before.places[name])
+    return replace(
+        world,
+        places=places,
+        carried=world.carried.difference(names) | before.carried.intersection(names),
+        doors={name: track for name, track in world.doors.items() if name not in names or name in before.doors},
+        pushed=tuple(track for track in world.pushed if track in before.pushed or track not in after.pushed),
+    )
+
+
+# Making it so
+
+
+def _make(sim: Simulation, stop: _Stop, now: float) -> None:
+    action, leader = stop.action, sim.agents[stop.action.leader]
+    for key, share in action.shares.items():
+        agent, timeline = sim.agents[key], stop.timelines[key]
+        agent.spans[len(agent.spans) - len(share.timeline.spans) :] = timeline.spans
+        agent.reads = [replace(x, end=timeline.end) if x.end == action.end else x for x in agent.reads]
+        latest = agent.actions.pop()
+        agent.actions += [replace(latest, end=timeline.end)] if now > latest.start else []
+        agent.under_way, agent.is_called_off = None, False
+        agent.settle(stop.states[key])
+        agent.retry_at(now)
+        sim.show(agent, now)
+    if stop.changed:
+        _correct_placings(leader, stop)
+        sim.world = stop.world
+    end = stop.timelines[leader.key].end
+    if action.goal in leader.played:
+        leader.played[action.goal] = leader.played[action.goal][0], end
+    retime_cues(sim, action.goal, action.end, end if stop.outcome is Outcome.DONE else None)
+    if stop.outcome is Outcome.UNDONE:
+        _take_back(sim, leader, action, now)
+
+
+def _correct_placings(leader: Agent, stop: _Stop) -> None:
+    """In what a lock will replay."""
+    world, moved = stop.world, {name for name, _ in _placings(stop.timelines)}
+    for index, delta in enumerate(leader.deltas):
+        if delta.time == stop.action.start and delta.placed:
+            kept = (name for name in delta.placed if name in moved or name not in stop.changed)
+            placed = {name: None if name in world.carried else world.places[name] for name in kept}
+            leader.deltas[index] = replace(delta, placed=placed)
+
+
+def retime_cues(sim: Simulation, goal: Goal, foreseen: float, time: float | None) -> None:
+    """What others were told would happen at the end of one of the goal's steps happens at another time, or not yet."""
+    for trigger in (each for triggers in goal.marks.values() for each in triggers):
+        if trigger.edge != "starts" and sim.happened.get(trigger) == foreseen:
+            del sim.happened[trigger]
+            sim.happened.update({} if time is None else {trigger: time})
+            sim.rescheduled.update(key for key, agent in sim.agents.items() if agent.threads)
+
+
+def _take_back(sim: Simulation, agent: Agent, action: UnderWay, now: float) -> None:
+    goal, progress = action.goal, action.progress
+    if goal.anim is not None and goal in progress.queue:
+        later = (index for index, each in enumerate(agent.goals) if each in progress.queue)
+        agent.goals.insert(next(later, len(agent.goals)), goal)
+    elif progress.steps is not None and goal.steps is not None:
+        goal.steps, goal.foreseen, goal.done = list(progress.steps), progress.foreseen, progress.done
+        if action.seconds:
+            goal.left = action.name, round(min(action.seconds, action.end - now), 3)
+    goal.began = progress.began if now <= action.start else goal.began
+    facts = sim.facts.changed(action.deleted, action.added)
+    has_moved = math.dist(agent.state.root[0], action.shares[agent.key].before.root[0]) > APART
+    if has_moved and (left := [fact for fact in action.deleted if fact[:2] == ("at", agent.key)]):
+        facts = facts.changed([("at", agent.key, agent.key + SPOT)], left)  # between two places
+    sim.change(facts, now, agent)

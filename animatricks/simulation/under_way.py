@@ -1,0 +1,67 @@
+"""What is remembered of an action while it lasts, so that it can be broken off."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from animatricks.animation.anims import CharacterState
+from animatricks.animation.timeline import Timeline
+from animatricks.core.model.shot import TimedAction
+from animatricks.planning import Action, Fact, State
+from animatricks.world import World
+
+if TYPE_CHECKING:
+    from animatricks.simulation.agent import Goal
+
+
+@dataclass(frozen=True, eq=False)
+class Share:
+    """One character's part in an action. Its spans are the last that the character has."""
+
+    before: CharacterState
+    timeline: Timeline
+    after: CharacterState
+
+
+@dataclass(frozen=True, eq=False)
+class Progress:
+    """How far a goal had got."""
+
+    steps: tuple[Action, ...] | None
+    foreseen: State
+    done: int
+    began: float | None
+    queue: tuple[Goal, ...]  # all of the character's goals; none if this one is not to be taken up again
+
+
+@dataclass(frozen=True, eq=False)
+class UnderWay:
+    leader: str  # whose action it is
+    goal: Goal
+    name: str
+    start: float
+    end: float
+    shares: Mapping[str, Share]
+    worlds: tuple[World, World]  # before and after
+    named: frozenset[str]  # all that it looked up
+    progress: Progress  # before it
+    added: tuple[Fact, ...]
+    deleted: tuple[Fact, ...]
+    seconds: float | None  # its argument of that name
+
+    @property
+    def is_pause(self) -> bool:
+        """Whether all that it does is let time pass."""
+        return not any(share.timeline.spans for share in self.shares.values())
+
+
+@dataclass(frozen=True, eq=False)
+class Overlay:
+    """A gesture that is played over whatever else the character does. It leaves the body as it found it."""
+
+    before: CharacterState
+    timeline: Timeline
+    parts: frozenset[str]
+    actions: tuple[TimedAction, ...]
