@@ -76,6 +76,7 @@ def command(
     from animatricks.core import files
     from animatricks.pipeline import Choices, is_scene, open_shot
     from animatricks.review import PreviewOptions, check_plan_path, check_request, write_floor_plan, write_preview
+    from animatricks.simulation import located
 
     cores = min(os.cpu_count() or 1, _MOST_PROCESSES)
     options = PreviewOptions(
@@ -89,7 +90,7 @@ def command(
         raise click.UsageError("--takes is for an .html page, in place of --take.")
     scene = pipeline.load_scene(source) if is_scene(source) else None
     files.check_replaceable([output], files.Permit(named=[output], inputs=scene.inputs if scene else ()))
-    locations = {name: at.position for name, at in scene.locations.items()} if scene else {}
+    locations = located(scene) if scene and (plan or is_page) else {}
     with progress_bar("Drawing", in_logs=False) as progress:
         if is_page:
             from animatricks.pipeline import takes_of

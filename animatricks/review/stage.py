@@ -13,6 +13,7 @@ from animatricks.core.model.mesh import Mesh, colour_coordinates
 from animatricks.core.model.shot import Entity, Shot
 from animatricks.review.posing import PosedEntity, join
 from animatricks.review.raster import Raster, rasterise
+from animatricks.review.storeys import THICKEST, by_storey, floor_heights, ground_triangles, storey_of
 from animatricks.review.textures import Atlas
 
 _FLAT = 0.002  # metres
@@ -20,12 +21,14 @@ _OVERHEAD = 2.0  # metres, that a ceiling is high and wide at least
 _ALPHA_CUTOFF = 0.5
 
 
-def _is_ceiling(entity: Entity) -> bool:
+def _is_ceiling(entity: Entity, floors: list[float]) -> bool:
     """It would hide the room and put it in shadow."""
     if entity.kind != "object" or entity.position.shape[1] > 1 or not entity.model.meshes:
         return False
     points = PosedEntity(entity, [0]).vertices(0)
-    return bool(points.size and points[1].min() > _OVERHEAD and np.ptp(points[::2], axis=1).min() > _OVERHEAD)
+    if not points.size or np.ptp(points[::2], axis=1).min() <= _OVERHEAD:
+        return False
+    return bool(points[1].min() > floors[storey_of(floors, points[1].min() + 0.05 - THICKEST)] + _OVERHEAD)
 
 
 def _is_floor(ground: Entity) -> bool:
@@ -48,7 +51,9 @@ class Stage:
     """What stays the same from frame to frame. Vertex arrays are component-major."""
 
     def __init__(self, shot: Shot, frames: Sequence[int]) -> None:
-        self.entities = [each for each in shot.entities if not (_is_floor(each) or _is_ceiling(each))]
+        floors = floor_heights(ground_triangles(shot))
+        drawn = (each for each in shot.entities if not (_is_floor(each) or _is_ceiling(each, floors)))
+        self.entities = [part for each in drawn for part in (by_storey(each) if each.kind == "ground" else [each])]
         self.tracks = [PosedEntity(entity, frames) for entity in self.entities]
         self.is_ground: Array = np.array([entity.kind == "ground" for entity in self.entities], bool)
         self._still = {track: (track.vertices(0), track.normals(0)) for track in self.tracks if not track.moves}

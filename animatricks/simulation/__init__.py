@@ -9,7 +9,7 @@ from animatricks.simulation.repertoire import Repertoire, load_repertoire
 from animatricks.simulation.reservations import Claim, slot_claims
 from animatricks.simulation.scheduler import Scheduler, Staged, stage
 from animatricks.simulation.session import Session
-from animatricks.simulation.setup import Setup, empty_set, set_up
+from animatricks.simulation.setup import Setup, empty_set, located, set_up
 from animatricks.simulation.spawning import warn_of_move
 
 __all__ = [
@@ -28,6 +28,7 @@ __all__ = [
     "drawn",
     "empty_set",
     "load_repertoire",
+    "located",
     "pinned",
     "plan_scene",
     "set_up",

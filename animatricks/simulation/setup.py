@@ -250,6 +250,13 @@ def empty_set(scene: Scene) -> World:
     return _dressed(scene).world
 
 
+def located(scene: Scene) -> dict[str, Vec3]:
+    """The scene's locations, each on its level of the ground."""
+    dresser = _Dresser(scene)
+    dresser.lay_ground()
+    return {name: dresser.locations[name.lower()] for name in scene.locations}
+
+
 def set_up(scene: Scene) -> Setup:
     """For a scene whose crowds have been drawn."""
     dresser = _dressed(scene)

@@ -52,11 +52,12 @@ def stepped_path(
     ground: Ground,
 ) -> PawPath:
     places, yaws = prints[:3].copy(), prints[3]
-    places[1] = ground(places)
     lifts, lands = (
         np.array([-2.0 + (name == "land"), *(getattr(step, name) for step in steps), times[-1] + 9])
         for name in ("lift", "land")
     )
+    places[1] = np.interp(lands[:-1], times, home[1])  # roughly, which tells the levels of the ground apart
+    places[1] = ground(places)
     index = np.searchsorted(lifts, times, "right") - 1  # of the step under way or last made, and so of its print
     before = (index - 1).clip(0)
     swing = ((times - lifts[index]) / (lands - lifts)[index]).clip(0, 1)

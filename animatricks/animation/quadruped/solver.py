@@ -38,6 +38,7 @@ from animatricks.animation.timeline import (
 from animatricks.core.maths import Array, Vec3, curves, quat, vec
 from animatricks.core.model.body import TAIL, RigPose
 
+_AHEAD = 0.8  # metres that stairs may rise between its root and its forepaws
 _SUNK = 0.6  # metres: ground that is further above a place is another level
 _BACK = ("spine", "chest")
 _LOWEST = 0.24, 0.34  # of their standing heights, below which hips and shoulders never go while they are upright
@@ -105,7 +106,8 @@ class QuadrupedSolver:
         """(3, T): what raises a place in the root's frame to the level that it is on, where the ground has several."""
         if not self.performer.has_levels:
             return np.zeros((3, 1))
-        return sample_root(self.performer, self.origin, self.heading, self._tracks, times)[0] * vec.column(vec.Y)
+        root = sample_root(self.performer, self.origin, self.heading, self._tracks, times)[0]
+        return vec.stack(0.0, root[1] + _AHEAD, 0.0)
 
     def root(self, times: Array) -> tuple[Array, Array]:
         position, heading = sample_root(self.performer, self.origin, self.heading, self._tracks, times)
