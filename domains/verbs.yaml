@@ -176,7 +176,6 @@ verbs:
   - {say: [go about the street, spend time in the street], task: (be-about ?actor), ongoing: true, about: "The same at several paces, with stops at windows and benches."}
   - {say: [window-shop, look in a shop window], task: (window-shop ?actor), about: Stands at the nearest shop that it has not seen.}
 
-  - {say: lie down, task: (take-posture ?actor lie four_lie), about: An animal lies down.}
   - {say: "trot to {target:place}", task: (go-in-gait ?actor ?target trot), action: go-in-gait, about: An animal goes there at a trot.}
   - {say: "pace to {target:place}", task: (go-in-gait ?actor ?target pace), action: go-in-gait, about: The same with the legs of each side together.}
   - {say: "canter to {target:place}", task: (go-in-gait ?actor ?target canter), action: go-in-gait, about: The same at a canter.}

@@ -1,7 +1,7 @@
 """Looking up what is written as data: object types, creatures, clips, gaits, verbs and domains."""
 
 from animatricks.core.layout import stock_folder
-from animatricks.library.actions import ONE_ARM, ActionEntry
+from animatricks.library.actions import ANY_POSTURE, ONE_ARM, ActionEntry
 from animatricks.library.clips import Clips, edited, from_file
 from animatricks.library.corrections import correction_path, read_corrections
 from animatricks.library.document import Document, Key, OddlySpaced, read_document
@@ -68,7 +68,7 @@ from animatricks.library.phrases import (
 from animatricks.library.rigs import forget_models, load_body, load_clip, load_model, load_rig
 from animatricks.library.schema import FORMAT, Entry, Refusal, describe, validated
 from animatricks.library.shapes import bounds, object_model, part_boxes, resized_type
-from animatricks.library.slots import HOLD, PUSH, PUT, SIT, STAND, Slot
+from animatricks.library.slots import HOLD, LIE, PUSH, PUT, SIT, STAND, Slot
 from animatricks.library.spelling import respelt
 from animatricks.library.values import (
     COLOUR,
@@ -91,11 +91,13 @@ from animatricks.library.values import (
 
 __all__ = [
     "ACTOR",
+    "ANY_POSTURE",
     "COLOUR",
     "EXAMPLES",
     "FORMAT",
     "HEADROOM",
     "HOLD",
+    "LIE",
     "NAMED_IN_A_SCENE",
     "ONE_ARM",
     "ONE_OR_MANY",

@@ -10,7 +10,8 @@ from pydantic import Field, PlainValidator, ValidatorFunctionWrapHandler, field_
 
 from animatricks.core.limits import MOST_PEOPLE
 from animatricks.core.maths import Vec3
-from animatricks.library.actions import ActionEntry
+from animatricks.library.actions import ActionEntry, PostureEntry, TransitionEntry
+from animatricks.library.contact_clips import ContactClipEntry
 from animatricks.library.controllers import ControllerEntry
 from animatricks.library.groups import Activity, Formation
 from animatricks.library.machines import MachineEntry
@@ -227,6 +228,7 @@ class VerbEntry(_Saying):
     counts: str | None = None
     final: bool = False
     starts_at: str | None = None
+    starts_in: Word | None = None
     enters: bool = False
 
 
@@ -278,6 +280,9 @@ class LibraryFile(Entry):
     actions: dict[Word, ActionEntry] = Field({})
     formations: dict[Word, Formation] = Field({})
     activities: dict[Word, Activity] = Field({})
+    postures: dict[Word, PostureEntry] = Field({})
+    transitions: dict[Word, TransitionEntry] = Field({})
+    contact_clips: dict[str, ContactClipEntry] = Field({})
     readings: dict[str, str] = Field({})  # each action in English, with {1}, {2}... for its arguments
     pronouns: dict[Literal["she", "he"], Names] = Field({})  # first names that usually go with each
     nouns: dict[Word, Names] = Field({})  # other words for each object type

@@ -76,13 +76,13 @@ def find_surfaces(voxels: Voxels, several: bool) -> tuple[Surface, ...]:
     )
 
 
-def _seat_patch(voxels: Voxels) -> Patch | None:
+def seat_patch(voxels: Voxels) -> Patch | None:
     return max(_patches(voxels, _OVER_A_SEAT, _CUSHIONED), key=_area, default=None)
 
 
 def find_seat(voxels: Voxels) -> Vec3 | None:
     """Under the hip joints of someone who faces +Z, a thigh's length or less from the front."""
-    if (patch := _seat_patch(voxels)) is None:
+    if (patch := seat_patch(voxels)) is None:
         return None
     (left, top, back), (right, _, front) = (corner.tolist() for corner in patch)
     return (left + right) / 2, top, seat_depth(back, front)
@@ -95,7 +95,7 @@ def seat_depth(back: float, front: float) -> float:
 
 def backrest(voxels: Voxels) -> Vec2 | None:
     """The way, as x and z, from the middle of the seat to whatever rises above it."""
-    if (patch := _seat_patch(voxels)) is None:
+    if (patch := seat_patch(voxels)) is None:
         return None
     top = voxels.high[voxels.solid][:, 1].max()
     above = voxels.solid & (voxels.low[..., 1] > (patch[0][1] + top) / 2)

@@ -15,7 +15,7 @@ from animatricks.core.maths import Array
 from animatricks.library import features
 from animatricks.library.objects import ObjectType, Plausible
 from animatricks.library.shapes import bounds
-from animatricks.library.slots import SIT
+from animatricks.library.slots import LIE, SIT
 from animatricks.library.voxels import voxelise
 from animatricks.rigging.skeleton import UNITS
 
@@ -121,7 +121,7 @@ def _own_sizes(kind: ObjectType) -> Sizes:
 
 
 def _own_level(kind: ObjectType) -> float | None:
-    if seats := kind.slots_for(SIT):
+    if seats := kind.slots_for(SIT) or kind.slots_for(LIE):
         return seats[0].at[1]
     return kind.surfaces[0].at[1] if len(kind.surfaces) == 1 else None
 
@@ -151,7 +151,7 @@ def _level(kind: ObjectType, triangles: Array) -> float | None:
     voxels = voxelise((triangles - (0, floor, 0)) * scale)
     found = (
         features.find_seat(voxels)
-        if kind.offers(SIT)
+        if kind.offers(SIT) or kind.offers(LIE)
         else next((x.at for x in features.find_surfaces(voxels, False)), None)
     )
     return found and float(found[1] / scale)

@@ -28,6 +28,9 @@ _NAMED_SECTIONS = (
     "actions",
     "formations",
     "activities",
+    "postures",
+    "transitions",
+    "contact_clips",
     "readings",
     "instead",
 )
@@ -116,7 +119,9 @@ def _as_verb(phrase: Phrase, entry: VerbEntry, source: Source) -> Phrase:
         phrase = replace(phrase, counts=further_task(phrase, entry.counts, source))
     return replace(
         phrase,
-        **entry.model_dump(include={"action", "ongoing", "mutual", "joins", "lasts", "final", "starts_at", "enters"}),
+        **entry.model_dump(
+            include={"action", "ongoing", "mutual", "joins", "lasts", "final", "starts_at", "starts_in", "enters"}
+        ),
     )
 
 

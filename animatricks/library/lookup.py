@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from animatricks.core.errors import Source, unknown_name
+from animatricks.core.model.contact_clip import ContactClip
 from animatricks.core.model.controller import Controller
-from animatricks.library.actions import ActionEntry
+from animatricks.library.actions import ActionEntry, PostureEntry, TransitionEntry
 from animatricks.library.entries import ClipEntry, Creature, GaitEntry, PlaceEntry, StyleEntry
 from animatricks.library.folder import Written
 from animatricks.library.groups import Activity, Formation
@@ -34,6 +35,9 @@ class Library:
     actions: dict[str, ActionEntry]  # by operator
     formations: dict[str, Formation]
     activities: dict[str, Activity]  # by operator
+    postures: dict[str, PostureEntry]
+    transitions: dict[str, TransitionEntry]  # by action
+    contact_clips: dict[str, ContactClip]
     readings: dict[str, str]  # by action
     pronouns: dict[str, str]  # "she" or "he", by folded first name
     nouns: dict[str, str]  # an object type, by another word for it, folded

@@ -17,12 +17,13 @@ from animatricks.core.model.binding import frozen_mesh
 from animatricks.core.model.mesh import Mesh, Model
 from animatricks.core.model.skeleton import matrices, world_matrices
 from animatricks.library import features
+from animatricks.library.beds import find_berth, head_end_rises
 from animatricks.library.fitting import Scale, fit, is_fitted
 from animatricks.library.found_slots import find_seats, is_marker, marked_slots, markers
 from animatricks.library.objects import MeasuredType, ObjectType, Shape
 from animatricks.library.rigs import load_model
 from animatricks.library.shapes import resized_type
-from animatricks.library.slots import SIT, Slot, with_only
+from animatricks.library.slots import LIE, SIT, Slot, with_only
 from animatricks.library.voxels import voxelise
 from animatricks.rigging.skeleton import stated_upright, upright
 
@@ -108,6 +109,10 @@ def front_of(kind: ObjectType, meshes: Sequence[Mesh], hint: float = 0.0) -> flo
     headings = hint + np.array([0, 2, 1, -1]) * math.pi / 2
     if kind.offers(SIT) and (back := features.backrest(voxelise(corners(moved(meshes, heading=-hint))))):
         return float(headings[np.cos(headings - hint - math.atan2(*back)).argmin()])
+    if kind.offers(LIE) and not kind.offers(SIT):
+        turns = {float(each): corners(moved(meshes, heading=-each)) for each in headings}
+        lengthways = [x for x, own in turns.items() if np.ptp(own[..., 2]) > 0.8 * np.ptp(own[..., 0])]
+        return max(lengthways, key=lambda each: round(head_end_rises(turns[each]), 2))
     if kind.swing or (kind.offers(SIT) and is_fitted(kind) and _is_long(turned)):
         return float(max(headings[::2], key=lambda each: _extent(moved(meshes, heading=-each))[0]))
     if len(kind.places) == 1:
@@ -149,6 +154,10 @@ def measured(kind: ObjectType, meshes: Sequence[Mesh], name: str, source: Source
         back = 0.0, float(high[1] - low[1]), float(voxels.low[highest][:, 2].min())  # its rear edge, for the fingers
         slots = with_only(fields["slots"], SIT, "seat", find_seats(voxels, seat, marks, kind.slots_for(SIT)[0]))
         fields |= {"slots": slots, "points": fitted.points | {"back": back}}
+    elif kind.offers(LIE) and not any(slot.use == LIE for slot in marked.values()):
+        if (berth := find_berth(voxels)) is None:
+            raise InputError(f"{name} has no level part to lie on", "Check its size and its type.", source)
+        fields["slots"] = with_only(fields["slots"], LIE, "mattress", [berth])
     if kind.surfaces:
         fields["surfaces"] = features.find_surfaces(voxels, several=len(kind.surfaces) > 1)
         width, middle = features.knee_room(voxels)

@@ -51,6 +51,7 @@ class Phrase:
     counts: Term | None = None  # the task that a `when` watches for, if that is not its own
     final: bool = False  # nobody may go back to an activity after it
     starts_at: str | None = None  # the name of the place where someone starts who does this first
+    starts_in: str | None = None  # the posture that someone starts in who "is" doing this first
     enters: bool = False  # someone who does this first is out of the scene until then
 
     @property

@@ -7,7 +7,7 @@ from typing import Any
 
 from animatricks.animation.timeline import PARTS
 from animatricks.core.errors import InputError, unknown_name
-from animatricks.library.actions import ONE_ARM
+from animatricks.library.actions import ANY_POSTURE, ONE_ARM
 from animatricks.library.folder import Sections, Written
 from animatricks.library.lookup import Library
 from animatricks.library.objects import ObjectType, Surface
@@ -73,9 +73,17 @@ def check_references(library: Library, sections: Sections) -> None:
     for written in sections["actions"].values():
         for part in (part for part in written.value.parts if part not in (ONE_ARM, *PARTS)):
             raise unknown_name("body part", part, (ONE_ARM, *PARTS), written.source_of("parts"))
+        for name in (name for name in written.value.postures if name not in (ANY_POSTURE, *library.postures)):
+            raise unknown_name("posture", name, (ANY_POSTURE, *library.postures), written.source_of("postures"))
+    for written in sections["transitions"].values():
+        for key, name in (("from", written.value.start), ("to", written.value.to)):
+            if name not in library.postures:
+                raise unknown_name("posture", name, library.postures, written.source_of(key))
     for written in sections["activities"].values():
         _check_activity(written, library)
     for phrase in (*library.verbs, *library.events):
+        if phrase.starts_in and phrase.starts_in not in library.postures:
+            raise unknown_name("posture", phrase.starts_in, library.postures, phrase.source)
         check_slot_types(phrase, [*library.objects, *library.creatures])
     for clip, written, keys in _clip_references(sections):
         if clip and clip not in sections["clips"]:

@@ -15,9 +15,9 @@ from animatricks.core.maths import Vec2, Vec3, vec
 from animatricks.library.schema import Entry, Refusal
 from animatricks.library.values import Area, Degrees, Distance, FloorPoint, Length, Point, Word
 
-SIT, STAND, HOLD, PUT = "sit", "stand", "hold", "put"
+SIT, LIE, STAND, HOLD, PUT = "sit", "lie", "stand", "hold", "put"
 PUSH = "push"
-_BEARING = (SIT, "lie")  # uses whose `at` takes the body's weight
+_BEARING = (SIT, LIE)  # uses whose `at` takes the body's weight
 # Metres of a row's width for each person: the least that may be declared, that two need, and that more do.
 NARROWEST, _SNUG, ROOMY = 0.52, 0.56, 0.59
 _MOST = 100  # users of one slot

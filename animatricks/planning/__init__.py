@@ -25,6 +25,16 @@ from animatricks.planning.plan import (
     tree_as_data,
 )
 from animatricks.planning.planners import load_planner
+from animatricks.planning.postures import (
+    FLOOR,
+    LOW,
+    POSTURE,
+    Node,
+    PostureGraph,
+    PosturePlanner,
+    Transition,
+    in_posture,
+)
 from animatricks.planning.problem import solve_problem
 from animatricks.planning.state import State
 from animatricks.planning.terms import Fact, Term, as_fact, describe, format_term
@@ -33,28 +43,36 @@ from animatricks.planning.user_code import load_functions
 __all__ = [
     "BEHAVING",
     "DEFAULT_BUDGET",
+    "FLOOR",
+    "LOW",
     "NOTICE",
     "OBEY",
+    "POSTURE",
     "Abilities",
     "Action",
     "BudgetError",
     "Definition",
     "Fact",
     "Machine",
+    "Node",
     "Plan",
     "Planner",
+    "PostureGraph",
+    "PosturePlanner",
     "Response",
     "Signature",
     "State",
     "StateMachinePlanner",
     "TaskNode",
     "Term",
+    "Transition",
     "as_fact",
     "behaviour_of",
     "describe",
     "format_action",
     "format_term",
     "format_tree",
+    "in_posture",
     "load_functions",
     "load_planner",
     "machine_for",

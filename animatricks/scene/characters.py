@@ -10,7 +10,7 @@ from itertools import accumulate
 from animatricks.core.errors import InputError, Source, suggest, unknown_name
 from animatricks.core.maths import Vec3
 from animatricks.library import SIT, Document, Library, fold, with_article
-from animatricks.scene.data import Character, SceneObject, Variety
+from animatricks.scene.data import Character, Reference, SceneObject, Variety
 from animatricks.scene.english import singular
 from animatricks.scene.names import Names
 from animatricks.scene.schema import CharacterEntry
@@ -45,6 +45,8 @@ def characters_of(
 
     for height in entry.height or ():
         _check_height(height, entry.type.lower(), library, source("height"))
+    if entry.posture is not None and entry.posture.lower() not in library.postures:
+        raise unknown_name("posture", entry.posture, library.postures, source("posture"))
     area = names.resolve(entry.area, ("area",), source("area")).name if isinstance(entry.area, str) else None
     look = entry.look.model_dump(exclude_none=True) if entry.look else {}
     variety = Variety(
@@ -74,6 +76,7 @@ def characters_of(
             pronoun=entry.pronoun,
             animation=entry.animation,
             clip=entry.clip,
+            posture=entry.posture and entry.posture.lower(),
         )
         for member in members(name, entry)
     ]
@@ -107,6 +110,21 @@ def in_the_wings(character: Character, library: Library) -> Character:
         if not (said.shared or head == "!wait" or (verb and verb.ongoing)):
             break
         has_waited |= head == "!wait"
+    return character
+
+
+def in_opening_posture(character: Character, references: Mapping[str, Reference], rank: int) -> Character:
+    """One who first "is lying on the bed" starts so. Several take the beds that may be meant by their `rank`."""
+    first = next(iter(character.directives), None)
+    if not (first and first.is_state and first.task and first.verb and first.verb.starts_in) or first.cue:
+        return character
+    named = [str(item) for item, said in zip(first.task, first.verb.term) if said != item][1:]
+    if character.posture or character.absent or not character.sits or (named and character.placed):
+        return character
+    character = replace(character, posture=first.verb.starts_in, variety=replace(character.variety, seats=()))
+    for name in named[:1]:
+        meant = references[name].candidates if name in references else (name,)
+        return replace(character, at=meant[rank % len(meant)], variety=replace(character.variety, area=None))
     return character
 
 

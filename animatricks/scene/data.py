@@ -89,6 +89,7 @@ class Directive:
     until: Cue | None = None
     alongside: Directive | None = None  # a gesture that is made during its own action
     shared: bool = False  # several characters were given it at once, and must not do it in step
+    is_state: bool = False  # it is said as in "is lying"
 
 
 @dataclass(frozen=True)
@@ -130,6 +131,7 @@ class Character:
     placed: bool = False  # whether the scene itself gives it an `at`
     has_height: bool = False  # whether that is [x, y, z]
     sits: bool = True  # whether the domain lets it use a seat
+    posture: str | None = None  # that it starts in, where the scene says
     absent: bool = False  # it is out of the scene until it comes in
     locked: bool = False  # its performance was approved, and is played as it is
 

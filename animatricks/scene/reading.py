@@ -22,7 +22,15 @@ from animatricks.library import (
     validated,
     with_model,
 )
-from animatricks.scene.characters import at_entrance, characters_of, in_the_wings, members, off_the_seats, own_area
+from animatricks.scene.characters import (
+    at_entrance,
+    characters_of,
+    in_opening_posture,
+    in_the_wings,
+    members,
+    off_the_seats,
+    own_area,
+)
 from animatricks.scene.data import Area, Character, Event, Location, Scene, SceneObject, exact_fps
 from animatricks.scene.names import Named, Names
 from animatricks.scene.places import with_place
@@ -65,6 +73,7 @@ def read_scene(path: Path) -> Scene:
     if written.set:
         places = [each.position for each in locations.values()] + [each.at for each in (*objects.values(), *cast)]
         objects = with_upper_floors(objects, places)
+    cast = [in_opening_posture(each, script.references, rank) for rank, each in enumerate(cast)]
     _warn_of_late(script.events, cast, written.duration)
     return Scene(
         path=path,

@@ -170,13 +170,16 @@ class CharacterEntry(Entry):
     animation: File | None = None
     clip: str | None = None
     hand: Hand | None = None
+    posture: str | None = None
     style: str | None = None
     look: LookEntry | None = None
 
     @model_validator(mode="after")
     def _no_rivals(self) -> Self:
         rivals = [("at", "area"), ("at", "seats"), ("model", "models")]
-        rivals += [("animation", key) for key in ("count", "seats", "area", "models", "style", "look", "hand")]
+        rivals += [
+            ("animation", key) for key in ("count", "seats", "area", "models", "style", "look", "hand", "posture")
+        ]
         for one, other in rivals:
             if getattr(self, one) and getattr(self, other):
                 raise Refusal(f"'{one}' and '{other}' do not go together", "Keep one of them.", other)

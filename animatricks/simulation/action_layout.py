@@ -11,7 +11,7 @@ import numpy as np
 import shapely
 
 from animatricks.animation.anims import Anim, CharacterState
-from animatricks.animation.timeline import LYING, PROP, Part, Ride, Span, Timeline, played, position_of, recordings
+from animatricks.animation.timeline import PROP, Part, Ride, Span, Timeline, played, position_of, recordings
 from animatricks.core.errors import AnimatricksError, InputError, NoPlanError
 from animatricks.core.layout import stock_folder
 from animatricks.core.lookups import noting
@@ -22,6 +22,7 @@ from animatricks.simulation.agent import Agent, Goal
 from animatricks.simulation.body_parts import parts_needed
 from animatricks.simulation.group import ahead_in_queue
 from animatricks.simulation.performance import Read
+from animatricks.simulation.postures import check_sprawl, with_posture
 from animatricks.simulation.reservations import Use, busy_until, reserve_for_action
 from animatricks.simulation.riding import pushed_tracks, with_riders
 from animatricks.simulation.state import Simulation
@@ -133,6 +134,7 @@ def _check_room(
     sim: Simulation, laid: LaidAction, others: Mapping[str, Person], pushed: Mapping[str, list[Track]], now: float
 ) -> None:
     movers = {key: person_after(state, now, sim.people[key]) for key, state in laid.states.items()}
+    check_sprawl({k: x for k, x in movers.items() if x.posture != sim.people[k].posture}, others, now)
     # Others keep wide of someone on the ground, who cannot do the same for them.
     movers = {k: replace(x, track=replace(x.track, bulk=bulk_of(laid.states[k].body))) for k, x in movers.items()}
     for key, mover in movers.items():
@@ -252,22 +254,18 @@ def commit(sim: Simulation, agent: Agent, attempt: Attempt, laid: LaidAction, no
         goal.at, goal.began = None, began if goal.began is None else goal.began
     if attempt.after is None:
         agent.goals.remove(goal)
-        _note_lying(sim, agent, laid, now)
+        _note_postures(sim, agent, laid, now)
         return
     cues.announce(sim, goal, goal.done, began, laid.end)
     goal.advance(sim.planner)
     sim.change(attempt.after, now, agent)
-    _note_lying(sim, agent, laid, now)
+    _note_postures(sim, agent, laid, now)
 
 
-def _note_lying(sim: Simulation, agent: Agent, laid: LaidAction, now: float) -> None:
-    """No plan can know how a simulation will end, so the facts are told."""
+def _note_postures(sim: Simulation, agent: Agent, laid: LaidAction, now: float) -> None:
     for key, state in laid.states.items():
-        if recordings(laid.spans[key]):
-            fact = [(names.LOW, key, LYING)]
-            sim.change(
-                sim.facts.changed(add=fact) if state.posture == LYING else sim.facts.changed(delete=fact), now, agent
-            )
+        if (facts := with_posture(sim.facts, key, state, laid.spans[key])) is not sim.facts:
+            sim.change(facts, now, agent)
 
 
 def _record(agent: Agent, action: TimedAction, goes_on: bool) -> None:

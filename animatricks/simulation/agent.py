@@ -8,7 +8,7 @@ from typing import Literal
 
 from animatricks.animation.anims import Anim, CharacterState, overlaid
 from animatricks.animation.playback import condensed
-from animatricks.animation.timeline import PROP, SITTING, WORLD, Place, Span, Timeline, cut
+from animatricks.animation.timeline import PROP, STANDING, WORLD, Place, Span, Timeline, cut
 from animatricks.core.errors import NoPlanError, Source
 from animatricks.core.model.shot import TimedAction
 from animatricks.library import Phrase
@@ -143,7 +143,8 @@ class Agent:
 
     @property
     def seated(self) -> bool:
-        return self.state.posture == SITTING
+        """Or lying, kneeling or the like: it cannot take a step as it is."""
+        return self.state.posture != STANDING
 
     @property
     def free_at(self) -> float:

@@ -166,7 +166,13 @@ def cast_performer(scene: Scene, character: Character, clips: Clips, seed: int, 
     body = _body(scene, character, seed)
     creature, style = scene.library.creatures[character.type], _manner(scene, character, clips, body, seed, take)
     return Performer(
-        body, clips, clips(creature.stance), style, gaits=creature.gaits, controllers=scene.library.controllers
+        body,
+        clips,
+        clips(creature.stance),
+        style,
+        gaits=creature.gaits,
+        controllers=scene.library.controllers,
+        contact_clips=scene.library.contact_clips,
     )
 
 

@@ -19,6 +19,7 @@ from animatricks.simulation.cast import chance
 from animatricks.simulation.group_turns import take_part
 from animatricks.simulation.names import BUSY_WITH, CARRY_ON, GIVE_UP, RESUME, SECONDS
 from animatricks.simulation.plan_choice import tasks_in
+from animatricks.simulation.postures import arrival
 from animatricks.simulation.presence import is_held_back
 from animatricks.simulation.state import Simulation
 from animatricks.simulation.state_machine_agent import must_wait
@@ -150,7 +151,9 @@ def _attempt(sim: Simulation, agent: Agent, goal: Goal, action: Action, after: S
         given = goal.left[1] if goal.left and goal.left[0] == action.name else action.args[index]
         action = replace(action, args=(*action.args[:index], given, *action.args[index + 1 :]))
         seconds = float(given) if isinstance(given, int | float) else None
-    anim = Seq((program.action(action.name, action.args[1:]), *map(keep_hold_of, taken)))
+    anim = Seq(
+        (program.action(action.name, action.args[1:]), *map(keep_hold_of, taken), *arrival(sim.scene.library, action))
+    )
     return Attempt(goal, anim, action.name, sim.arguments_of(action), after, seconds)
 
 

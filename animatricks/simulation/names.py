@@ -7,7 +7,6 @@ LET_BY, SIT_AGAIN = "rise-to-let-by", "sit-again"
 GO, GO_TO, STAND_UP = "go", "go-to", "stand-up"
 # Facts
 BUSY_WITH, ENGAGES, COMMANDED = "busy-with", "engages", "commanded"
-LOW = "low"
 ABSENT, CAME_BY = "absent", "came-by"
 RESERVES = "reserves"
 ON_A_SEAT = ("heading-for", "sitting")  # each says the same as (reserves ?who ?seat sit)
@@ -17,7 +16,16 @@ OPEN_THE_WAY = "open-the-way"
 # The operator by which a member goes to its place, and the activity of those who wait for a place that is in use
 WALK, QUEUE = "walk", "queue"
 # Operators that are only getting into position, unless a directive has nothing else
-GETTING_THERE = ("walk", "stand-up", "go-behind")
+GETTING_THERE: tuple[str, ...] = (
+    "walk",
+    "stand-up",
+    "go-behind",
+    "walk-to-edge",
+    "walk-to-lean",
+    "lying-to-long-sitting",
+    "long-sitting-to-perching",
+)
+GETTING_THERE += tuple(f"{x}-to-standing" for x in ("crouching", "kneeling", "long-sitting", "perching", "leaning"))
 # The only operators for someone who is not in the scene
 ENTER, WAIT = "enter", "wait"
 # The parameter of an A2A definition that is given what is left, when the action is taken up again

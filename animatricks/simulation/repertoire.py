@@ -10,9 +10,10 @@ from animatricks.animation.anims import Anim
 from animatricks.animation.timeline import HANDLES, PARTS
 from animatricks.core.errors import InputError, NoPlanError, Source
 from animatricks.library import Activity, Clips, Library, Sense
-from animatricks.planning import Machine, Planner, State, StateMachinePlanner, load_planner
+from animatricks.planning import Machine, Planner, PosturePlanner, State, StateMachinePlanner, load_planner
 from animatricks.scene import Directive, Scene
 from animatricks.simulation.plan_choice import choose_plan
+from animatricks.simulation.postures import posture_graph
 from animatricks.simulation.state_machines import load_machines, senses_of
 from animatricks.world import SPOT
 
@@ -58,6 +59,7 @@ def library_program(library: Library, clips: Clips) -> Program:
     vocabularies = {
         "clip": clips.names,
         "controller": tuple(library.controllers),
+        "contact clip": tuple(library.contact_clips),
         "handle": HANDLES,
         "hand": HANDS,
         "carrier": (*HANDS, "both_hands", "root"),
@@ -73,7 +75,7 @@ def load_repertoire(scene: Scene, allow_python: bool) -> Repertoire:
     clips = Clips(scene.library)
     htn = load_planner(scene.library.domain_files, allow_python)
     machines = load_machines(scene.library, htn)
-    planner = StateMachinePlanner(machines, htn)
+    planner = PosturePlanner(posture_graph(scene.library), StateMachinePlanner(machines, htn))
     _check_tasks(scene, planner)
     program = library_program(scene.library, clips)
     activities = {name: each for name, each in scene.library.activities.items() if not program.defines(name)}

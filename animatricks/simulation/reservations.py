@@ -79,7 +79,7 @@ def follow_facts(sim: Simulation, changed: Iterable[Fact], now: float) -> None:
         if who in sim.agents and thing in sim.world.things:
             sayings = [(RESERVES, who, thing, use), *((name, who, thing) for name in ON_A_SEAT if use == SIT)]
             is_used = any(fact in sim.facts for fact in sayings)
-            (_reserve_slot if is_used else _release_slot)(sim, sim.agents[who], thing, use, now)
+            (reserve_slot if is_used else _release_slot)(sim, sim.agents[who], thing, use, now)
 
 
 def _release_slot(sim: Simulation, agent: Agent, thing: str, use: str, now: float) -> None:
@@ -93,12 +93,13 @@ def _release_slot(sim: Simulation, agent: Agent, thing: str, use: str, now: floa
     sim.reservations = {**sim.reservations, thing: tuple(map(released, sim.reservations.get(thing, ())))}
 
 
-def _reserve_slot(sim: Simulation, agent: Agent, thing: str, use: str, now: float) -> None:
+def reserve_slot(sim: Simulation, agent: Agent, thing: str, use: str, now: float) -> None:
     """Unless it has one there, or none is free."""
     world = sim.seen_by(agent, now)
     if not (slots := slots_of(world, thing, use)) or reserved_slot(world, thing, use):
         return
-    goal, middle = next(iter(agent.goals), None), sim.people[agent.key].track.last
+    goal = next(iter(agent.goals), None)
+    middle = sim.people[agent.key].track.last if agent.key in sim.people else flat(agent.state.origin)
     party = _party(goal) if goal else None
     # A library's operator may have put it there with no reservation.
     slot = next((x for x in slots if agent.state.posture != STANDING and math.dist(flat(x.at), middle) < _ON_IT), None)

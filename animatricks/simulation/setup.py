@@ -9,14 +9,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 import shapely
 
-from animatricks.animation.timeline import Place
+from animatricks.animation.timeline import SITTING, Place
 from animatricks.core.errors import InputError, warn
 from animatricks.core.maths import Array, Vec3, vec
 from animatricks.core.model.terrain import Terrain
-from animatricks.library import SIT, MeasuredType, bounds, corners, moved, object_model
-from animatricks.planning import Fact
+from animatricks.library import LIE, SIT, MeasuredType, bounds, corners, moved, object_model
+from animatricks.planning import LOW, POSTURE, Fact
 from animatricks.scene import Character, Event, Scene, SceneObject, listed
-from animatricks.simulation.names import ABSENT, CAME_BY
+from animatricks.simulation.names import ABSENT, CAME_BY, RESERVES
+from animatricks.simulation.postures import start_node
 from animatricks.simulation.references import References
 from animatricks.world import (
     OFFSTAGE,
@@ -25,9 +26,11 @@ from animatricks.world import (
     World,
     find_free_spot,
     heading_of,
+    is_long_seat,
     is_tucked,
     joint_place,
     parts_of,
+    slots_of,
     upright,
     walking_distance,
 )
@@ -209,6 +212,7 @@ class _Dresser:
         facts += [("swings", key)] if any(x.use == SIT and x.joint for x in spec.slots.values()) else []
         places = Counter(slot.use for slot in self.things[key].slots.values())
         facts += [("offers", key, use) for use in places]
+        facts += [("offers", key, LIE)] * (LIE not in places and is_long_seat(spec))
         facts += [("capacity", key, use, float(count)) for use, count in places.items() if count > 1]
         facts += [("on", key, support), ("belongs-on", key, support)] if support else []
         facts += [("seat-at", key, station[0])] if station else []
@@ -231,7 +235,8 @@ def start_position(character: Character, world: World) -> Vec3:
 
 def start_seat(character: Character, world: World) -> str | None:
     key = character.at.lower() if isinstance(character.at, str) else ""
-    return key if character.sits and key in world.things and world.things[key].spec.offers(SIT) else None
+    sits = character.sits and character.posture in (None, SITTING)
+    return key if sits and key in world.things and world.things[key].spec.offers(SIT) else None
 
 
 def _dressed(scene: Scene) -> _Dresser:
@@ -311,6 +316,14 @@ def _character_facts(scene: Scene, character: Character, dresser: _Dresser, know
         facts += [(ABSENT, key)] + [(CAME_BY, key, place)] * is_named
         place = place if character.placed or is_named else OFFSTAGE
     facts.append(("at", key, place))
+    if node := start_node(scene.library, character, world):
+        facts += [(POSTURE, key, *node), (LOW, key, node.posture)]
+        if ("offers", node.support, LIE) in known and node.posture != "leaning":
+            others = [str(fact[1]) for fact in known if fact[0] == RESERVES and fact[2:] == (node.support, LIE)]
+            if len(others) >= max(len(slots_of(world, node.support, LIE)), 1):
+                cause = f"{listed([*others, character.name])} cannot all start on {character.at}"
+                raise InputError(cause, "Start one of them somewhere else.", character.source)
+            facts.append((RESERVES, key, node.support, LIE))
     if seat := start_seat(character, world):
         sitters = [str(fact[1]) for fact in known if fact[0] == "sitting" and fact[2] == seat]
         if len(sitters) >= (seats := world.things[seat].spec.seats):

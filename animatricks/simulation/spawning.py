@@ -10,12 +10,13 @@ from animatricks.animation.anims import CharacterState, presence_span
 from animatricks.animation.timeline import Presence, Timeline
 from animatricks.core.errors import AnimatricksError, warn
 from animatricks.core.maths import Vec2, vec
-from animatricks.library import SIT
+from animatricks.library import LIE, SIT
 from animatricks.scene import Character, Directive
 from animatricks.simulation.agent import Agent, CuedGoals, Goal
 from animatricks.simulation.cast import cast_performer, chance, working_side
-from animatricks.simulation.names import START_SEATED, WAIT
-from animatricks.simulation.reservations import reserve_opening_seat
+from animatricks.simulation.names import RESERVES, START_SEATED, WAIT
+from animatricks.simulation.postures import opening_pose, start_node
+from animatricks.simulation.reservations import reserve_opening_seat, reserve_slot
 from animatricks.simulation.setup import START, start_position, start_seat
 from animatricks.simulation.state import Simulation
 from animatricks.world import (
@@ -94,6 +95,12 @@ def _place(sim: Simulation, agent: Agent, character: Character) -> None:
     if key is None and (x, z) != stand.position:  # so that `go back` leads to where it really began
         home = {agent.key + START: (x, world.level_at((x, 0.0, z)), z)}
         sim.world = replace(sim.world, locations={**sim.world.locations, **home})
+    if node := start_node(sim.scene.library, character, world):
+        if (RESERVES, agent.key, node.support, LIE) in sim.facts:
+            reserve_slot(sim, agent, node.support, LIE, 0.0)
+            world = replace(world, reservations=sim.reservations)
+        agent.settle(opening_pose(sim.scene.library, sim.repertoire.program, replace(agent.state, setting=world), node))
+        agent.spans += agent.state.past
 
 
 def _free_start(sim: Simulation, world: World, character: Character, footprint: BodyOutline, spot: Vec2) -> Vec2:

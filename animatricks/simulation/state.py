@@ -20,6 +20,7 @@ from animatricks.simulation.locked import Locked, with_delta, without
 from animatricks.simulation.names import ABSENT, REACT
 from animatricks.simulation.performance import Pushed, WorldDelta
 from animatricks.simulation.plan_choice import choose_plan
+from animatricks.simulation.postures import reach_facts
 from animatricks.simulation.references import References
 from animatricks.simulation.repertoire import Repertoire
 from animatricks.simulation.reservations import Kept, follow_facts, kept_for_locks, say_if_full
@@ -145,6 +146,7 @@ class Simulation:
         assert goal.task is not None
         here = agent.state.root[0]
         facts = (self.facts if facts is None else facts).changed(distances(self.scene, self.world, agent.key, here))
+        facts = facts.changed(near) if (near := reach_facts(self.world, agent.key, agent.state)) else facts
 
         now = max(agent.free_at, agent.state.time)
         if away := {key for key in self.travellers if key != agent.key and self.is_away(key, now)}:

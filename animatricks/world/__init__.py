@@ -22,6 +22,7 @@ from animatricks.world.people import (
     root_path,
 )
 from animatricks.world.reservation import Purpose, Reservation, Reservations
+from animatricks.world.resting import Rest, berth, has_room_for, is_long_seat, is_within_reach, lean, room_on_floor
 from animatricks.world.routes import find_route
 from animatricks.world.seats import SEAT_CONTACTS, handhold, is_tucked, shift_in, shift_out, sitting
 from animatricks.world.slot_choice import choose_slot
@@ -72,6 +73,7 @@ __all__ = [
     "Purpose",
     "Reservation",
     "Reservations",
+    "Rest",
     "SceneGraph",
     "Stand",
     "Thing",
@@ -80,6 +82,7 @@ __all__ = [
     "arrange",
     "as_frame",
     "attached",
+    "berth",
     "best_stand",
     "box_points",
     "bulk_of",
@@ -96,12 +99,16 @@ __all__ = [
     "girth",
     "grips_of",
     "handhold",
+    "has_room_for",
     "heading_of",
     "held_pose",
+    "is_long_seat",
     "is_tucked",
+    "is_within_reach",
     "joint_place",
     "joint_value",
     "lanes_along",
+    "lean",
     "leaving",
     "line_behind",
     "load_in_hands",
@@ -124,6 +131,7 @@ __all__ = [
     "pushing_place",
     "reserved_slot",
     "room_from_people",
+    "room_on_floor",
     "root_path",
     "seat_at",
     "shift_in",

@@ -6,10 +6,13 @@ import math
 from dataclasses import dataclass, replace
 
 import numpy as np
+import shapely
 
 from animatricks.animation.anims import CharacterState
+from animatricks.animation.contacts import joints_at
 from animatricks.animation.locomotion import root_heading, root_position
 from animatricks.animation.timeline import (
+    HIPS_SHIFT,
     LYING,
     PRESENCE,
     ROOT,
@@ -18,7 +21,9 @@ from animatricks.animation.timeline import (
     SITTING,
     STANDING,
     Travel,
+    is_simulated,
     presence_at,
+    recordings,
 )
 from animatricks.core.maths import Array, Vec2, Vec3, curves, vec
 from animatricks.core.model.body import QUADRUPED, Body
@@ -27,6 +32,7 @@ from animatricks.world.navigation import TICK, Track
 APART = 0.5  # metres; no two people's middles ever come nearer
 FURNITURE_ROOM = 0.26  # metres between a moving chair or door and the middle of anyone else
 _SPRAWL = 0.42  # heights of room that someone on the ground needs beyond a person's
+_LIMB = 0.07  # metres round its joints
 _SEAT_SHARE = 0.75  # of the way from a sitter's feet to the hips, where its middle is
 
 
@@ -40,6 +46,8 @@ class Person:
     setback: float = 0.0  # metres from a sitter's feet back to its middle
     state: CharacterState | None = None  # None for one whose animation is given
     posture: str = STANDING
+    sprawl: tuple[Vec2, ...] = ()  # the outline of one who lies, kneels or the like, which routes go round
+    sprawled_until: float = math.inf
 
     @property
     def seated(self) -> bool:
@@ -117,11 +125,24 @@ def person_after(state: CharacterState, began: float, before: Person | None = No
     setbacks = earlier + (setback - earlier) * curves.ramp(times, began, times[-1])
     middles = roots[::2] - setbacks * np.array([np.sin(headings), np.cos(headings)])
     eyes = vec.as_tuple(state.rig.carried("head", state.body.marks["eyes"]))
-    bulk = bulk_of(state.body) + _SPRAWL * state.body.height * (state.posture == LYING)
+    has_fallen = state.posture == LYING and is_simulated(state.latest.get("hips"))
+    bulk = bulk_of(state.body) + _SPRAWL * state.body.height * has_fallen
     track = Track(began, middles.astype(float), bulk=bulk, heights=roots[1] if state.performer.has_levels else None)
     if PRESENCE in state.latest:
         track = track.with_absence(~presence_at(state.past, times))
-    return Person(track, eyes, state.root[1], setback, state, state.posture)
+    person = Person(track, eyes, state.root[1], setback, state, state.posture, _sprawl(state))
+    if not person.sprawl and before and before.sprawl and before.sprawled_until > began:  # it is still getting up
+        return replace(person, sprawl=before.sprawl, sprawled_until=min(before.sprawled_until, state.time))
+    return person
+
+
+def _sprawl(state: CharacterState) -> tuple[Vec2, ...]:
+    """Of a posture that a contact clip has made."""
+    span = state.latest.get(HIPS_SHIFT)
+    if state.posture in (STANDING, SITTING) or span is None or is_simulated(span) or not recordings([span]):
+        return ()
+    outline = shapely.multipoints(joints_at(state, np.array([span.end]))[::2].T).convex_hull.buffer(_LIMB, 1)
+    return tuple((round(x, 3), round(z, 3)) for x, z in outline.simplify(_LIMB / 3).exterior.coords[:-1])
 
 
 def leaving(person: Person, time: float) -> Person:

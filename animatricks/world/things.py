@@ -393,12 +393,23 @@ class World:
     def is_shut(self, name: str) -> bool:
         return bool(self.things[name].spec.swing) and name not in self.doors
 
+    @cached_property
+    def _sprawled(self) -> list[Obstacle]:
+        """Those who lie, kneel or the like on this level."""
+        return [
+            Obstacle(name, each.sprawl)
+            for name, each in self.people.items()
+            if each.sprawl and each.sprawled_until > self.now
+            if not self.levels or each.track.is_level_with(self.level_at((each.track.last[0], 0.0, each.track.last[1])))
+        ]
+
     def floor(self, without: tuple[str, ...] = (), people: bool = True) -> FloorPlan:
         """What routes go round. They lead through shut doors, and through all people but the `avoided`."""
         standing = (name for name in self.things if self.places[name].support is None and name not in self.carried)
         solid = (name for name in standing if name not in without and (self.barred or not self.is_shut(name)))
         ledges = self.levels[self.level].barriers if self.levels else ()
         obstacles = [*self.barriers, *ledges, *(each for name in solid for each in self.obstacles(name))]
+        obstacles += self._sprawled if people else []
         ring = [(_PERSON * math.sin(turn), _PERSON * math.cos(turn)) for turn in np.arange(8) * math.pi / 4]
         for name in sorted(self.avoided & self.people.keys()) if people else ():
             x, z = self.people[name].track.last

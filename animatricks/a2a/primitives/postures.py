@@ -1,10 +1,20 @@
-"""The posture that a character is in, and what supports it."""
+"""The posture that a character is in, what supports it, and the contact clips that change it."""
 
 from __future__ import annotations
 
-from animatricks.a2a.primitives.common import TABLE
+import math
+from dataclasses import replace
+
+from animatricks.a2a.primitives.common import TABLE, facing, heading_in, positive, world_of
 from animatricks.animation.anims import Anim, AssumePosture, CharacterState
-from animatricks.animation.timeline import SetPosture
+from animatricks.animation.contacts import PlayContactClip, RestingPose, swept_joints
+from animatricks.animation.timeline import Point, Rotation, SetPosture
+from animatricks.core.errors import unknown_name
+from animatricks.core.maths import Array
+from animatricks.world import Rest, berth, has_room_for, lean, room_on_floor
+
+_THING = {"thing": "object"}
+_RESTS = ("lie", "head", "inside", "edge", "lean")
 
 
 @TABLE.add()
@@ -23,3 +33,63 @@ def posture_support(state: CharacterState) -> str:
 def set_posture(state: CharacterState, name: str, support: str = "", slot: str = "") -> Anim:
     """Says that it is now in this posture, on a thing's slot or on the floor. It moves nothing, in no time."""
     return AssumePosture(SetPosture(name, support.lower(), slot))
+
+
+@TABLE.add(names={"name": "contact clip"})
+def contact_clip(state: CharacterState, name: str, goal: Point | None = None, facing: Rotation | None = None) -> Anim:
+    """Plays a contact clip from the present pose. Its `goal` frame is at this place, and by default where it starts."""
+    return PlayContactClip(name, goal, facing)
+
+
+@TABLE.add()
+def resting_pose(state: CharacterState, seconds: float = 0.6) -> Anim:
+    """Brings the trunk and the arms back to where the latest contact clip left them."""
+    return RestingPose(positive(seconds, "time"))
+
+
+def _rest(state: CharacterState, thing: str, name: str) -> Rest:
+    if name not in _RESTS:
+        raise unknown_name("place to rest", name, _RESTS)
+    return lean(world_of(state), state, thing) if name == "lean" else berth(world_of(state), state, thing)[name]
+
+
+@TABLE.add(names=_THING)
+def rest_point(state: CharacterState, thing: str, name: str, feet: bool = False) -> Point:
+    """Where this body rests on a thing ("lie", "head", "inside", "edge", "lean"), or with `feet`, stands to do so."""
+    rest = _rest(state, thing, name)
+    return Point(rest.feet if feet else rest.at)
+
+
+@TABLE.add(names=_THING)
+def rest_facing(state: CharacterState, thing: str, name: str) -> Rotation:
+    """The way that it faces there; lying, that is towards its feet."""
+    return facing(_rest(state, thing, name).heading)
+
+
+@TABLE.add(names=_THING)
+def leans_with(state: CharacterState, thing: str) -> str:
+    """What the thing's height has this body lean with: "forearms", "hands" or "back"."""
+    return _rest(state, thing, "lean").part
+
+
+def _swept(state: CharacterState, anim: Anim) -> Array:
+    return swept_joints(state, anim.lay_out(replace(state, rough=True)))
+
+
+@TABLE.add()
+def has_room(state: CharacterState, anim: Anim) -> bool:
+    """Whether an Anim's clips, played here, keep clear of things and people."""
+    return has_room_for(world_of(state), state, _swept(state, anim))
+
+
+@TABLE.add()
+def facing_with_room(state: CharacterState, anim: Anim) -> Rotation:
+    """The heading with which they have room after the least walking and turning."""
+    headings = [state.root[1] + turn * math.tau / 8 for turn in (0, 1, -1, 2, -2, 3, -3, 4)]
+    return facing(room_on_floor(world_of(state), state, _swept(state, anim), headings).heading)
+
+
+@TABLE.add()
+def place_with_room(state: CharacterState, anim: Anim, facing: Rotation) -> Point:
+    """The nearest floor on which they have room, facing this way."""
+    return Point(room_on_floor(world_of(state), state, _swept(state, anim), [heading_in(state, facing)]).feet)

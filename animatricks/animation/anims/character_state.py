@@ -50,7 +50,6 @@ from animatricks.animation.timeline import (
     Move,
     Part,
     Place,
-    Play,
     Point,
     PostureTracker,
     Presence,
@@ -63,6 +62,7 @@ from animatricks.animation.timeline import (
     Timeline,
     Travel,
     WeightShift,
+    is_simulated,
     played,
     position_of,
     takes_over,
@@ -296,7 +296,7 @@ class CharacterState:
         postures = self.postures
         for span in sorted(timeline.spans, key=lambda span: span.start):
             drive, handle = span.drive, HANDLE_OF.get(span.channels[0], "")
-            if "hips" in span.channels and postures.posture.name == LYING and _is_simulated(latest.get("hips")):
+            if "hips" in span.channels and postures.posture.name == LYING and is_simulated(latest.get("hips")):
                 postures = replace(postures, posture=SetPosture(STANDING))  # any clip may get it up after a fall
             postures = postures.after(span)
             if isinstance(drive, Move):
@@ -327,7 +327,7 @@ class CharacterState:
             assists=assists,
         )
         hips = latest.get("hips")
-        return state._landed() if hips is not self.latest.get("hips") and _is_simulated(hips) else state
+        return state._landed() if hips is not self.latest.get("hips") and is_simulated(hips) else state
 
     def _landed(self) -> CharacterState:
         """No definition can know the posture in which a simulation will end, or be cut short, so it is measured."""
@@ -344,10 +344,6 @@ class CharacterState:
             midway = handle_rotation(span, lambda name, _: self.frame(name), np.array([span.end]))
             return self.rotation_in(ROOT, midway)
         return self.rotation_in(ROOT, self.orient(swivel.target)) if swivel.target.frame == WORLD else swivel.target
-
-
-def _is_simulated(span: Span | None) -> bool:
-    return span is not None and isinstance(span.drive, Play) and span.drive.recording is not None
 
 
 def _home_frame(handle: str) -> str:

@@ -16,6 +16,8 @@ from animatricks.animation.timeline import (
     PROP,
     ROOT_HEADING,
     ROOT_POSITION,
+    SITTING,
+    STANDING,
     Place,
     Play,
     SetPosture,
@@ -24,6 +26,7 @@ from animatricks.animation.timeline import (
     Travel,
     Turn,
     channels_of,
+    recordings,
 )
 from animatricks.core.errors import NoPlanError
 from animatricks.core.maths import Vec2, curves
@@ -73,9 +76,17 @@ def way_from(state: CharacterState, points: tuple[Vec2, ...]) -> tuple[Vec2, ...
     return tuple(way) if len(way) > 1 else (way[0], way[0])
 
 
+def is_planted(state: CharacterState) -> bool:
+    """Whether it is in a posture that a contact clip has made, and so cannot take a step."""
+    span = state.latest.get("hips")
+    return state.posture not in (STANDING, SITTING) and span is not None and bool(recordings([span]))
+
+
 def _check_on_feet(state: CharacterState) -> None:
     if state.posture == LYING:
         raise NoPlanError("it is lying on the ground", "Have it `get up` first.")
+    if is_planted(state):
+        raise NoPlanError(f"it is {state.posture}", "Have it `stand up` first.")
 
 
 def is_sidled(state: CharacterState, way: tuple[Vec2, ...]) -> bool:
@@ -113,7 +124,7 @@ class RotateTo(Anim):
     speed: float  # radians a second
 
     def lay_out(self, state: CharacterState) -> Timeline:
-        if state.posture == LYING or state.feet_taken:
+        if state.posture == LYING or is_planted(state) or state.feet_taken:
             return Timeline((), state.time)  # it turns its head, or nothing
         start = state.root[1]
         angle = float(curves.wrap_angle(self.heading - start))

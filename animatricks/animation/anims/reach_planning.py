@@ -9,12 +9,13 @@ import numpy as np
 
 from animatricks.animation.anims.character_state import CharacterState
 from animatricks.animation.ik import Frame, bow, from_palm, overhang, solve_arm, two_bone
-from animatricks.animation.timeline import ARM, ELBOW, NO_ASSIST, SITTING, Move, ReachAssist
+from animatricks.animation.timeline import ARM, ELBOW, KNEELING, NO_ASSIST, SITTING, STANDING, Move, ReachAssist
 from animatricks.core.maths import Array, Vec3, curves, quat, vec
 from animatricks.core.model.body import SIDES, SIGN, Body
 
 _COMFORT = 0.97  # share of the arm's length that a reach uses before the trunk helps; the clavicle adds more
-_LEAN = {False: 1.6, True: 1.15}  # the most in radians, standing and with the hips held
+_LEAN = {STANDING: 1.6, SITTING: 1.15, KNEELING: 1.6}  # the most in radians
+_SITTING_BACK = 0.62  # radians by which a kneeler's thighs go back towards the heels, for each radian of lean
 _EFFORTS = np.linspace(0, 1, 33, dtype=np.float32)
 _SQUATS = np.array([0.06, 0.12, 0.19, 0.27, 0.36, 0.46, 0.56], np.float32)  # legs that the hips may come down instead
 # Short arms on long legs get to the floor only with more than the usual effort and squat.
@@ -55,11 +56,11 @@ def plan_help(state: CharacterState, side: str, palm: Array, rotation: Array | N
     """
     assists, strain = _helps(state, side, palm, rotation, _EFFORTS, np.zeros_like(_EFFORTS))
     is_low = float(palm[1, 0]) - state.root[0][1] < _AT_THE_FEET * state.body.leg
-    if is_low and state.posture != SITTING and strain.min() > _SHORT * state.body.arm:
+    if is_low and state.posture == STANDING and strain.min() > _SHORT * state.body.arm:
         deep = _helps(state, side, palm, rotation, *(grid.ravel() for grid in np.meshgrid(*_DEEPEST)))
         assists, strain = (np.concatenate(each, -1) for each in zip((assists, strain), deep))
     best = assists[:, strain.argmin(), None]
-    if state.posture != SITTING and best.any() and np.any(_body_lacks(state, best)):
+    if state.posture == STANDING and best.any() and np.any(_body_lacks(state, best)):
         efforts, squats = (grid.ravel() for grid in np.meshgrid(_EFFORTS[:24], _SQUATS))
         helps = [(assists, strain), _helps(state, side, palm, rotation, efforts, squats)]
         if state.body.hems:
@@ -132,7 +133,7 @@ def _helps(
     to_wrist = from_palm(body, side, body.joints[f"{side}Hand"])
     wrist = palm if rotation is None else palm + quat.rotate(rotation, to_wrist)
     arm = body.arm + (0.95 * float(vec.length(to_wrist)[0]) if rotation is None else 0.0)
-    seated = state.posture == SITTING
+    seated = state.posture != STANDING  # the hips cannot crouch or shift
 
     upright = state.assisted(NO_ASSIST)
     offset = vec.turn(wrist - upright.positions["hips"], -heading)[:, 0]
@@ -142,11 +143,14 @@ def _helps(
     stooping = (not seated) * float(
         curves.ramp(float(wrist[1, 0] - origin[1]) / body.leg, 1.6, 1.15)
     )  # not for a high shelf
-    lean = efforts * _LEAN[seated]
+    lean = efforts * _LEAN.get(state.posture, _LEAN[SITTING])
     crouch = (min(0.88 * lowness, 0.62) + 0.04 * stooping) * curves.ramp(efforts, 0, 0.65)
     drop = body.leg * np.maximum(crouch, squats)
     twist = (0.6 * bearing - 0.3 * SIGN[side] * (not state.square)) * curves.ramp(efforts, -0.1, 0.35) * (efforts > 0)
     back = 0.11 * stooping * body.leg * np.sin(lean) * np.cos(bearing) + 0.15 * drop
+    if state.posture == KNEELING:
+        thigh, angle = body.distance("leftUpperLeg", "leftLowerLeg"), _SITTING_BACK * lean
+        drop, back = thigh * (1 - np.cos(angle)), thigh * np.sin(angle)
     assists = vec.stack(
         lean * np.cos(bearing), twist * np.cos(lean / 1.2), -lean * np.sin(bearing), drop, back, 0.0, 0.0
     )

@@ -1,4 +1,4 @@
-"""Where a simulation has the body: its pose is shown as it is, and the joins with the solver's own are smoothed."""
+"""Where a simulation or a contact clip has the body: its pose is shown as it is, and the joins are smoothed."""
 
 from __future__ import annotations
 
@@ -8,9 +8,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from animatricks.animation.clips import Performer
-from animatricks.animation.ik import Frame, Rig, compose, root_frame, shifted_hips
+from animatricks.animation.ik import Frame, Rig, compose, helped_hips, refolded, root_frame, shifted_hips
 from animatricks.animation.locomotion import root_heading, root_position
-from animatricks.animation.timeline import HIPS_SHIFT, LEG, Play, Span
+from animatricks.animation.timeline import HIPS_SHIFT, LEG, Play, Span, is_simulated
 from animatricks.core.maths import Array, curves, quat, vec
 
 _PROBE = 4e-3  # seconds between the samples that measure a velocity
@@ -43,22 +43,31 @@ class RagdollBlend:
         return ((span, play, slice(*times.searchsorted([span.start, until]))) for span, play, until in self._stretches)
 
     def share(self, times: Array) -> Array:
-        """(T,): 1 while the pose is a simulation's."""
+        """(T,): 1 while the pose is a recording's."""
         share = np.zeros(len(times), np.float32)
         for _, _, during in self._during(times):
             share[during] = 1
         return share
 
-    def hips(self, solved: Frame, times: Array) -> Frame:
+    def rested(self, times: Array) -> Array:
+        """The same of a contact clip's alone, which has been rested on its supports already."""
+        share = np.zeros(len(times), np.float32)
+        for span, _, during in self._during(times):
+            share[during] = not is_simulated(span)
+        return share
+
+    def hips(self, solved: Frame, times: Array, assist: Array | None = None) -> Frame:
+        """In a posture that a contact clip has made, they give a reach its `assist` (7, T)."""
         performer, (position, rotation) = self._performer, (each.copy() for each in solved)
         for span, play, during in self._during(times):
             shift, turn = (performer.played(play, x, np.minimum(times[during], span.end)) for x in (HIPS_SHIFT, "hips"))
             root = root_frame(
                 root_position(performer, span, times[during]), root_heading(performer, span, times[during])[0]
             )
-            position[:, during], rotation[:, during] = compose(
-                root, shifted_hips(performer.body, shift, vec.unit(turn))
-            )
+            own = shifted_hips(performer.body, shift, vec.unit(turn))
+            if assist is not None and not is_simulated(span):
+                own = helped_hips(*own, assist[:, during])
+            position[:, during], rotation[:, during] = compose(root, own)
         return position, rotation
 
     def leg(self, rig: Rig, side: str, free: Array, times: Array) -> None:
@@ -70,6 +79,20 @@ class RagdollBlend:
                 own[:, during] = quat.slerp(own[:, during], recorded, free[during])
             rig.local[role] = own
         rig.place(LEG[side])
+        if (weight := free * self.rested(times)).any():
+            self._keep_foot(rig, side, weight, times)
+
+    def _keep_foot(self, rig: Rig, side: str, weight: Array, times: Array) -> None:
+        """Where the clip has it, however the hips have moved to help a reach."""
+        (still := Rig(rig.body, rig.local, self.hips(rig.frame("hips"), times))).place(LEG[side])
+        thigh, shin, foot, toes = LEG[side]
+        bones = still.positions[shin] - still.positions[thigh], still.positions[foot] - still.positions[shin]
+        shift = still.positions[thigh] - rig.positions[thigh]
+        moved = refolded(bones, -quat.rotate(still.rotations[thigh], vec.Z), shift)
+        for role, old, new in zip((thigh, shin), bones, moved):
+            rig.aim(role, quat.multiply(quat.between(old, new), still.rotations[role]), weight)
+        rig.aim(foot, still.rotations[foot], weight)
+        rig.place([toes])
 
     def join(self, rig: Rig, times: Array) -> None:
         """At each join, what the pose jumps by in value and in velocity is added back, and dies away."""

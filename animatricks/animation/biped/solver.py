@@ -126,13 +126,17 @@ class BipedSolver:
         body, ground = self.performer.body, self._ground
         (hips, facing), assist, shift = self._pelvis(root, instants)
         hips = hips + nudge - vec.stack(0.0, ground.at(self._fit[0], instants).astype(np.float32), 0.0)
-        rig = Rig(body, local, self._handover.hips((hips, facing), instants) if self._handover else (hips, facing))
+        rig = Rig(
+            body, local, self._handover.hips((hips, facing), instants, assist) if self._handover else (hips, facing)
+        )
         frames = frames_at(instants, root, rig)
         self._pose_trunk(rig, frames, assist, shift, instants)
         for side in SIDES:
             self._pose_leg(rig, side, frames, instants)
+        # A contact clip has rested the seat and the back already, but a kneeler who reaches moves its knees.
+        rising = 1 - self._handover.rested(instants) * curves.ramp(assist[3], 0.01, 0.0)
         for _ in range(2 * self._may_lie):  # a knee rises by only half as much as the hips
-            rest_trunk(rig, self.performer.terrain, 1 - self._handover.share(instants))
+            rest_trunk(rig, self.performer.terrain, 1 - self._handover.share(instants), rising)
             for side in SIDES:
                 self._pose_leg(rig, side, frames, instants)
         shoulder = body.joints["leftUpperArm"]

@@ -12,6 +12,7 @@ from animatricks.animation.timeline import HIPS_SHIFT, MORPH, ROOT_HEADING, ROOT
 from animatricks.core.maths import Array, curves, quat, vec
 from animatricks.core.model.body import Body, opposite
 from animatricks.core.model.clip import RoleClip
+from animatricks.core.model.contact_clip import ContactClip
 from animatricks.core.model.controller import Controller
 from animatricks.core.model.terrain import Terrain
 
@@ -47,6 +48,7 @@ class Performer:
 
     gaits: tuple[str, ...] = ()  # a quadruped's, among which its speed chooses
     controllers: Mapping[str, Controller] = field(default_factory=dict)
+    contact_clips: Mapping[str, ContactClip] = field(default_factory=dict)
 
     def resting(self, channel: str) -> Array:
         """The stance's value, (C, 1)."""

@@ -40,14 +40,15 @@ def _lowest_skin(rig: Rig, terrain: Terrain | None, *roles: str) -> Array:
     return lowest
 
 
-def rest_trunk(rig: Rig, terrain: Terrain | None, settling: Array) -> None:
+def rest_trunk(rig: Rig, terrain: Terrain | None, settling: Array, rising: Array | float = 1.0) -> None:
     """Raise or lower the hips until trunk or knees just touch, then bend the spine to keep the head above the floor.
 
-    The legs must be placed, and have to be solved again afterwards. `settling` (T,) is 0 where it may only rise.
+    The legs must be placed, and have to be solved again afterwards. `settling` (T,) is 0 where it may not sink, and
+    `rising` where it may not rise.
     """
     terrain = _round_about(rig, terrain)
     gap = _lowest_skin(rig, terrain, "hips", *SPINE, *(role for side in SIDES for role in LEG[side][:2]))
-    closed = gap * np.where(gap > 0, settling * curves.ramp(gap / rig.body.leg, _CLEAR, _RESTING), 1)
+    closed = gap * np.where(gap > 0, settling * curves.ramp(gap / rig.body.leg, _CLEAR, _RESTING), rising)
     rig.positions["hips"] = rig.positions["hips"] - vec.stack(0.0, closed, 0.0)
     rig.place(TRUNK)
     for role, share in (("neck", 0.4), ("spine", 1.0), ("spine", 1.0)):

@@ -11,7 +11,7 @@ from animatricks.animation.locomotion.braking import (
     slowing_time,
 )
 from animatricks.animation.locomotion.foot_lock import holding
-from animatricks.animation.locomotion.foot_paths import RATE, FootPath
+from animatricks.animation.locomotion.foot_paths import RATE, FootPath, sole_points
 from animatricks.animation.locomotion.footsteps import Footstep, home_print
 from animatricks.animation.locomotion.locomotion_curves import (
     LocomotionCurves,
@@ -70,6 +70,7 @@ __all__ = [
     "slow_stretches",
     "slowed",
     "slowing_time",
+    "sole_points",
     "solving_grid",
     "timetable",
     "top_speed",

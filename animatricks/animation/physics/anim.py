@@ -18,6 +18,7 @@ from animatricks.animation.timeline import (
     HIPS_SHIFT,
     ROOT_HEADING,
     ROOT_POSITION,
+    SIMULATED,
     SITTING,
     WEIGHT,
     Play,
@@ -51,7 +52,7 @@ class Physical(Anim):
 
     def lay_out(self, state: CharacterState) -> Timeline:
         known, (origin, heading) = state.performer.controllers, state.root
-        if state.body.plan is not BIPED or state.posture == SITTING:
+        if state.body.plan is not BIPED or state.posture == SITTING or state.support:
             raise NoPlanError("only a person who is not on a seat can be simulated", "Have a sitter stand up first.")
         for name in (name for name in self.controllers if name not in known):
             raise unknown_name("controller", name, known)
@@ -76,7 +77,7 @@ class Physical(Anim):
         clavicles = {side: state.performer.resting(f"{side}Shoulder") for side in SIDES}
         recording = _recorded(state, simulation.simulate(state.body, clavicles, _surroundings(state), start, task))
         end = state.time + (seconds or recording.clip.duration)
-        play = Play("physics", state.time, 1.0, False, origin, heading, 0.0, recording=recording)
+        play = Play(SIMULATED, state.time, 1.0, False, origin, heading, 0.0, recording=recording)
         span = Span(tuple(recording.keys), state.time, end, play)
         return Timeline((span, *_alongside(state, lead)), end)
 

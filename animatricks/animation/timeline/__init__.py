@@ -30,11 +30,12 @@ from animatricks.animation.timeline.channels import (
 )
 from animatricks.animation.timeline.inertialisation import follow, probe_times, same_hemisphere, same_lap
 from animatricks.animation.timeline.layering import cut, layer, played
-from animatricks.animation.timeline.postures import LYING, SITTING, STANDING, PostureTracker, posture_changes
+from animatricks.animation.timeline.postures import KNEELING, LYING, SITTING, STANDING, PostureTracker, posture_changes
 from animatricks.animation.timeline.spans import (
     BEAT,
     ELBOW,
     NO_ASSIST,
+    SIMULATED,
     STANCE,
     ControllerSpan,
     Join,
@@ -58,6 +59,7 @@ from animatricks.animation.timeline.spans import (
     Turn,
     WeightShift,
     by_channel,
+    is_simulated,
     presence_at,
     recordings,
     takes_over,
@@ -74,6 +76,7 @@ __all__ = [
     "HANDLE_OF",
     "HEAD_SHIFT",
     "HIPS_SHIFT",
+    "KNEELING",
     "LEG",
     "LIMBS",
     "LYING",
@@ -90,6 +93,7 @@ __all__ = [
     "ROOT_HEADING",
     "ROOT_POSITION",
     "SHIFTS",
+    "SIMULATED",
     "SITTING",
     "SPINE",
     "STANCE",
@@ -125,6 +129,7 @@ __all__ = [
     "channels_of",
     "cut",
     "follow",
+    "is_simulated",
     "layer",
     "played",
     "position_of",

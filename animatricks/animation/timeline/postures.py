@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from animatricks.animation.timeline.channels import HIPS_SHIFT, position_of
 from animatricks.animation.timeline.spans import Move, Release, SetPosture, Span, takes_over
 
-STANDING, SITTING, LYING = "standing", "sitting", "lying"
+STANDING, SITTING, LYING, KNEELING = "standing", "sitting", "lying", "kneeling"
 _HIPS = position_of("hips")
 _ON_ITS_FEET = SetPosture(STANDING)
 

@@ -24,6 +24,7 @@ ReachAssist = tuple[float, ...]
 NO_ASSIST: ReachAssist = (0.0,) * 7
 ELBOW = 6
 STANCE = ""  # in place of a clip's name: the pose of whatever nothing has driven
+SIMULATED = "physics"  # the name under which a simulation's recording is played
 BEAT = 0.25  # seconds between a walker's decisions
 
 
@@ -39,7 +40,7 @@ class ControllerSpan:
 
 @dataclass(frozen=True)
 class Recording:
-    """What a simulation did: a clip that belongs to one span."""
+    """What a simulation did, or how a contact clip was solved: a clip that belongs to one span."""
 
     rate: float
     keys: dict[str, tuple[tuple[float, ...], ...]]  # by channel, (C, T), as a RoleClip has them
@@ -272,6 +273,10 @@ def takes_over(span: Span) -> bool:
     """Whether driving a limb's joints ends the hold of its handle. Setting off on a walk does not."""
     drive = span.drive
     return (isinstance(drive, Play) and not drive.beneath) or (isinstance(drive, Stride) and span.resumed)
+
+
+def is_simulated(span: Span | None) -> bool:
+    return bool(span and isinstance(span.drive, Play) and span.drive.recording and span.drive.clip == SIMULATED)
 
 
 def recordings(spans: Iterable[Span]) -> list[Recording]:

@@ -47,6 +47,7 @@ from animatricks.rigging.measuring.marks import (
     find_marks,
     find_soles,
     find_toe_share,
+    hull_of,
     seat_depth,
     skirt_marks,
 )
@@ -66,6 +67,7 @@ from animatricks.rigging.skeleton import (
     turned_places,
 )
 
+_KNEES_UP = math.radians(105)
 _SEATED_THIGH = math.radians(85)
 _FIRM, _MOST_SUNK = 0.9, 0.004  # of a point's weight, on one joint; of the height
 _USUAL_SEAT = 0.2  # thighs below the hip joints
@@ -106,6 +108,11 @@ def measure_body(
     joints = complete_joints(surface, {role: scale * place + shift for role, place in at.items()})
 
     seat = (joints["leftUpperLeg"] + joints["rightUpperLeg"]) / 2 * (0, 1, 1)
+    buttocks = {
+        "seat": (seat[:, None] + scale * _buttocks(model, mapping, rotation, rest, turns, accessories)).astype(
+            np.float32
+        )
+    }
     seat[1] -= scale * _seat_depth(model, mapping, rotation, rest, turns, accessories)
     body = Body(
         model=untouched,
@@ -114,7 +121,7 @@ def measure_body(
         joints={role: vec.as_tuple(place) for role, place in joints.items()},
         marks={name: vec.as_tuple(place) for name, place in (find_marks(surface, joints) | {"seat": seat}).items()},
         soles=find_soles(surface, joints, roles),
-        hulls=find_hulls(surface, joints),
+        hulls=find_hulls(surface, joints) | buttocks,
         height=scale * (top - floor),
         t_pose=t_pose,
         to_body_scale=scale,
@@ -206,6 +213,19 @@ def _floor_and_top(surface: SkinSurface) -> tuple[float, float]:
     # A heel that is weighted partly to the shin creeps as the leg passes over it. It may sink until firm sole touches.
     firm = heights[legs.shares[legs.owners >= 0] >= _FIRM].min(initial=math.inf)
     return float(firm if firm - heights.min() < _MOST_SUNK * (top - heights.min()) else heights.min()), top
+
+
+def _buttocks(
+    model: Model, mapping: Mapping, rotation: Array, rest: ByRole, turns: ByRole, accessories: Accessories | None
+) -> Array:
+    """The skin (3, N) that one sits on with the knees drawn up, from between the hip joints, in the model's units."""
+    lift = quat.about(vec.X, -_KNEES_UP)
+    raised = {f"{side}UpperLeg": quat.multiply(lift, turns[f"{side}UpperLeg"]) for side in SIDES}
+    _, at, surface = _pose(model, mapping, rotation, rest, turns | raised)
+    hips, thigh = (at["leftUpperLeg"] + at["rightUpperLeg"]) / 2, vec.length(at["leftUpperLeg"] - at["leftLowerLeg"])
+    surface = surface.without(accessories.worn) if accessories else surface
+    skin = surface.part(["hips", "leftUpperLeg", "rightUpperLeg"], prefer_skinned=True).owned - hips[:, None]
+    return hull_of(skin[:, (vec.length(skin) < 0.6 * thigh) & (skin[2] < 0.15 * thigh)])
 
 
 def _seat_depth(

@@ -37,6 +37,7 @@ class Clause:
     words: Words  # from the verb on, which is in its plain form; empty if there is only a subject
     already: bool = False  # it is under way as the shot opens
     edge: Edge = "done"  # with `starts` or `finishes` before the verb, `starts` or `ends`
+    is_state: bool = False  # as in "is lying"
 
     @property
     def text(self) -> str:
@@ -63,6 +64,7 @@ class Clauses:
 
     def _predicate(self, subjects: list[str] | None, words: Words) -> Clause:
         count = next((index for index, word in enumerate(words) if fold(word) not in _HELPERS), 0)
+        is_state = bool({"is", "are", "already"} & set(map(fold, words[:count])))
         already, words = "already" in map(fold, words[:count]), words[count:]
         edge: Edge = "done"
         if len(words) > 1 and (aspect := next((_EDGES[x] for x in stems(fold(words[0])) if x in _EDGES), None)):
@@ -70,7 +72,9 @@ class Clauses:
             if rest and not self.plain_verb(words[0]) and self.plain_verb(rest[0]):
                 words, edge = rest, aspect
         verb = self.plain_verb(words[0]) if words else None
-        return Clause(subjects, (verb, *words[1:]) if verb and verb != fold(words[0]) else words, already, edge)
+        return Clause(
+            subjects, (verb, *words[1:]) if verb and verb != fold(words[0]) else words, already, edge, is_state
+        )
 
     def may_begin(self, line: str) -> bool:
         """Whether a sentence could begin like this."""

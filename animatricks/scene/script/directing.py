@@ -214,7 +214,7 @@ class Director:
             for who in joints or self._without_addressee(clause, subjects)
         }
         for actor, orders in (self._of_the_able(told, source) if isinstance(subjects, Whoever) else told).items():
-            first = replace(orders[0].directive, cue=cues.get(actor))
+            first = replace(orders[0].directive, cue=cues.get(actor), is_state=clause.is_state)
             if "while" in timings:
                 orders[0] = self._meanwhile(replace(orders[0], directive=first), actor, timings["while"], source)
             else:

@@ -1,0 +1,18 @@
+"""Contact clips: key poses that are solved for one body on one piece of furniture, as a change of posture needs."""
+
+from animatricks.animation.contacts.anim import PlayContactClip, RestingPose, joints_at, swept_joints
+from animatricks.animation.contacts.ground import PILLOW, Ground
+from animatricks.animation.contacts.resting import shoulder_rise
+from animatricks.animation.contacts.tracks import STEEPEST_THIGH, thigh_fall
+
+__all__ = [
+    "PILLOW",
+    "STEEPEST_THIGH",
+    "Ground",
+    "PlayContactClip",
+    "RestingPose",
+    "joints_at",
+    "shoulder_rise",
+    "swept_joints",
+    "thigh_fall",
+]

@@ -1,0 +1,43 @@
+"""What a body can rest on: the floor, and the tops of the furniture."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from animatricks.animation.ik import Frame
+from animatricks.core.maths import Array, quat
+from animatricks.core.model.terrain import Terrain
+
+PILLOW = 0.2  # metres above a surface up to which something is lain on, and is not in the way
+_HEADROOM = 0.5  # metres above a surface in which something is in the way
+
+
+@dataclass(frozen=True, eq=False)
+class Ground:
+    terrain: Terrain | None
+    solids: Sequence[tuple[Frame, Array]]  # the frame of each upright piece, and its boxes (2, 3, parts)
+
+    def floor(self, points: Array) -> Array:
+        """Heights (...) under points (3, ...)."""
+        return np.asarray(self.terrain.heights(points[0], points[2])) if self.terrain else np.zeros(points.shape[1:])
+
+    def under(self, points: Array, ceiling: float) -> Array:
+        """The same of the highest top that is no higher than `ceiling`."""
+        return self._tops(points, ceiling, 1)
+
+    def rise(self, points: Array, level: float) -> Array:
+        """Metres by which whatever is at each point stands above a surface's `level`; negative beyond its edge."""
+        return self._tops(points, level + _HEADROOM, 0) - level
+
+    def _tops(self, points: Array, ceiling: float, corner: int) -> Array:
+        flat = points.reshape(3, -1)
+        tops = self.floor(flat)
+        for (position, rotation), boxes in self.solids:
+            x, _, z = quat.rotate(quat.inverse(rotation), flat - position)
+            low, high = boxes[..., boxes[corner, 1] + position[1, 0] <= ceiling, None]
+            over = (low[0] <= x) & (x <= high[0]) & (low[2] <= z) & (z <= high[2])
+            tops = np.maximum(tops, np.where(over, high[1] + position[1, 0], -np.inf).max(0, initial=-np.inf))
+        return tops.reshape(points.shape[1:])

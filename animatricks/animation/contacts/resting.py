@@ -1,0 +1,169 @@
+"""Moves a keyed trunk until its skin bears on what it rests on. Girths differ, so no key can say where that is."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.ndimage import gaussian_filter1d
+
+from animatricks.animation.contacts.ground import PILLOW
+from animatricks.animation.contacts.tracks import Staging, pivot_of
+from animatricks.animation.ik import TRUNK, Rig
+from animatricks.animation.timeline import LEG, SPINE
+from animatricks.core.maths import Array, curves, quat, vec
+from animatricks.core.model.body import SIDES, Body
+from animatricks.core.model.contact_clip import GOAL
+
+RATE = 60  # samples a second
+_SOFTENING, _SETTING_OUT = 0.06, 0.25  # seconds over which a correction is smoothed, and comes in
+_KNEES_UP = np.radians((45, 105))  # of the thighs: where the seat's skin begins to slide, and where it was measured
+_MOST_LIFT = 0.035  # metres by which thighs that lie on an edge may raise the hips
+_SINK = 0.006  # metres that a body presses into furniture
+_FOREARM = 0.075  # arms; its radius with a sleeve
+_NECK = np.radians((-22, 42))  # the most that a head is let back or raised to meet a pillow
+
+
+def seat_depth(rig: Rig) -> Array:
+    """Metres (T,) from between the hip joints down to the skin, which slides as the thighs are raised."""
+    body, pelvis = rig.body, rig.rotations["hips"]
+    hip = np.multiply(body.joints["leftUpperLeg"], (0, 1, 1))
+    behind = hip[2] - min(body.hulls["hips"][2].min(initial=0.0), body.marks["leftHamstring"][2])
+    radii = vec.column((body.marks["leftHip"][0], hip[1] - body.marks["seat"][1], behind))
+    depth = vec.length(quat.rotate(quat.inverse(pelvis), vec.Y) * radii)
+    if not body.hulls["seat"].size:
+        return depth
+    knees_up = -quat.heights(pelvis, body.hulls["seat"] - hip[:, None]).min(0)
+    raised = np.mean([-quat.twist_angle(rig.local[f"{side}UpperLeg"], vec.X) for side in SIDES], 0)
+    return np.asarray(depth + (knees_up.clip(0.6 * depth, depth) - depth) * curves.ramp(raised, *_KNEES_UP))
+
+
+def shoulder_rise(body: Body, rest: str) -> float:
+    """Metres from a surface up to the shoulders of one who leans on it by the "forearms" or the "hands"."""
+    return body.arm if rest == "hands" else _FOREARM * body.arm + 0.9 * body.distance("leftUpperArm", "leftLowerArm")
+
+
+def eased(correction: Array, times: Array) -> Array:
+    """Without corners, and nothing at first, where the pose is the one that was found."""
+    smooth = gaussian_filter1d(correction, _SOFTENING * RATE, mode="nearest")
+    return np.asarray(smooth * curves.ramp(times, 0.0, _SETTING_OUT))
+
+
+def skin_of(rig: Rig, *roles: str) -> Array:
+    """(3, points, T) of the outermost skin that these placed joints carry."""
+    body = rig.body
+    offsets = {x: np.c_[body.hulls[x] - vec.column(body.joints[x]), np.zeros(3)][..., None] for x in roles}
+    return np.concatenate([quat.carry(*(each[:, None] for each in rig.frame(x)), offsets[x]) for x in roles], 1)
+
+
+@dataclass(frozen=True, eq=False)
+class Rester:
+    """Each method changes the rig."""
+
+    staging: Staging
+    rig: Rig
+    solve_legs: Callable[[], None]
+
+    def settle(self) -> None:
+        self._shoulders()
+        self._wall()
+        for _ in range(3):
+            self.solve_legs()
+            self._seat()
+            self._back()
+        for _ in range(2):
+            self.solve_legs()
+            self._thighs()
+        self.solve_legs()
+        for _ in range(3):  # a knee moves by less than the hips do
+            self._knees()
+            self.solve_legs()
+        for _ in range(3):
+            self._head()
+
+    @cached_property
+    def _level(self) -> float | None:
+        """The height of the top that the clip is played on; None for the floor."""
+        highest = max((position for position, _ in self.staging.frames.values()), key=lambda each: each[1, 0])
+        return float(highest[1, 0]) if highest[1, 0] > self.staging.ground.floor(highest)[0] + _SINK else None
+
+    def _closed(self, gap: Array, weight: Array) -> Array:
+        """What a contact takes up of a gap; an overlap goes whole."""
+        return eased(np.where(gap > 0, gap * weight, gap), self.staging.times)
+
+    def _gap(self, *roles: str) -> Array:
+        skin, ground = skin_of(self.rig, *roles), self.staging.ground
+        floor = ground.floor(skin)
+        tops = floor if self._level is None else ground.under(skin, self._level + PILLOW)
+        return np.asarray((skin[1] - tops + _SINK * (tops > floor)).min(0))
+
+    def _move(self, shift: Array) -> None:
+        self.rig.positions["hips"] = self.rig.positions["hips"] + shift
+        self.rig.place(TRUNK)
+
+    def _pitch(self, angle: Array) -> None:
+        """Forwards, about the hip joints."""
+        rig, pivot = self.rig, pivot_of(self.rig)
+        rig.rotations["hips"] = quat.multiply(rig.rotations["hips"], quat.about(vec.X, angle))
+        self._move(pivot - pivot_of(rig))
+
+    def _seat(self) -> None:
+        if (weight := self.staging.rest("seat")).any():
+            pivot = pivot_of(self.rig)
+            top = self.staging.ground.floor(pivot) if self._level is None else self._level - _SINK
+            gap = pivot[1] - seat_depth(self.rig) - top
+            self._move(vec.stack(0.0, -eased(gap * weight, self.staging.times), 0.0))
+
+    def _thighs(self) -> None:
+        """On an edge, sloping thighs take the weight."""
+        rig, body, ground = self.rig, self.rig.body, self.staging.ground
+        if not self.staging.rest("seat").any() or self._level is None:
+            return
+        hip, shares = body.joints["leftUpperLeg"], np.linspace(0.1, 0.8, 22)
+        girths = np.interp(shares, (0, 0.5), (hip[1] - body.marks["seat"][1], hip[2] - body.marks["leftHamstring"][2]))
+        underside = -vec.stack(0.0, shares * body.distance("leftUpperLeg", "leftLowerLeg"), girths)[..., None]
+        skin = np.concatenate(
+            [quat.carry(*(x[:, None] for x in rig.frame(LEG[side][0])), underside) for side in SIDES], 1
+        )
+        depth = (ground.under(skin, self._level + _SINK) - skin[1]).max(0) - 1.5 * _SINK
+        self._move(vec.stack(0.0, eased(depth.clip(0, _MOST_LIFT), self.staging.times), 0.0))
+
+    def _back(self) -> None:
+        if (weight := self.staging.rest("back")).any():
+            lever = vec.length(self.rig.positions["upperChest"] - pivot_of(self.rig))
+            self._pitch(-self._closed(self._gap("chest", "upperChest") / lever, weight))
+
+    def _head(self) -> None:
+        if (weight := self.staging.rest("head")).any():
+            rig = self.rig
+            lever = vec.length(skin_of(rig, "head").mean(1) - rig.positions["neck"])
+            nod = sum(quat.twist_angle(rig.local[role], vec.X) for role in ("neck", "head"))
+            angle = (nod - self._closed(self._gap("head") / lever, weight)).clip(*_NECK) - nod
+            rig.bend("neck" if "neck" in rig.body.roles else "head", quat.about(vec.X, angle * (weight > 0)))
+            rig.place(TRUNK)
+
+    def _knees(self) -> None:
+        """They are brought down to the floor, and nothing is left in it."""
+        rig, floor = self.rig, self.staging.ground.floor
+        skin, pivot = skin_of(rig, *SPINE, *(LEG[side][1] for side in SIDES)), pivot_of(rig)
+        lowest = np.minimum((skin[1] - floor(skin)).min(0), pivot[1] - seat_depth(rig) - floor(pivot))
+        weight = np.maximum(*(self.staging.rest(f"{side}_knee") for side in SIDES))
+        self._move(vec.stack(0.0, -self._closed(lowest, weight), 0.0))
+
+    def _shoulders(self) -> None:
+        for name in ("forearms", "hands"):
+            if (weight := self.staging.rest(name)).any():
+                rig, level = self.rig, self.staging.frames[GOAL][0][1]
+                trunk = rig.carried("upperChest", (0.0, *rig.body.joints["leftUpperArm"][1:])) - pivot_of(rig)
+                wanted = level + shoulder_rise(rig.body, name) - pivot_of(rig)[1]
+                then, now = (np.arccos((rise / vec.length(trunk)).clip(0.2, 0.99)) for rise in (wanted, trunk[1]))
+                self._pitch((then - now) * weight)
+
+    def _wall(self) -> None:
+        if (weight := self.staging.rest("wall")).any():
+            position, rotation = self.staging.frames[GOAL]
+            out = quat.rotate(rotation, vec.Z)
+            gap = vec.dot(skin_of(self.rig, "hips", *SPINE, "head") - position[:, None], out[:, None]).min(0)
+            self._move(-out * self._closed(gap, weight))

@@ -1,0 +1,143 @@
+"""From a contact clip's curves to a whole pose: the trunk on its supports, then the legs, then the arms."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import numpy as np
+from scipy.ndimage import maximum_filter1d
+
+from animatricks.animation.clips import Performer
+from animatricks.animation.contacts.resting import RATE, Rester, eased
+from animatricks.animation.contacts.tracks import Staging, Track, ball_from_ankle, pivot_of
+from animatricks.animation.ik import TRUNK, Rig, from_palm, lean_further, solve_arm, solve_leg, two_bone
+from animatricks.animation.locomotion import FootPath, sole_points
+from animatricks.animation.timeline import ARM, LEG
+from animatricks.core.maths import Array, curves, quat, vec
+from animatricks.core.model.body import SIDES
+
+_TAKING_HOLD = 0.35  # seconds in which a limb goes from the pose that was found to the solved one
+_MOST_TOE_BEND, _LOOSE_ANKLE = np.radians(70), vec.column(quat.about(vec.X, np.radians(24)))
+_TOES_DOWN = 0.2, 0.03  # legs above a surface: where toes begin to bend to it, and where they lie on it
+_KNEE, _ELBOW = 0.1, 0.075  # radii, in legs and in arms
+_SWINGS = np.linspace(0, 1.3, 14)  # radians by which a knee or an elbow may be swung clear
+_SWING_COST = 0.015  # metres of clearance that a radian must win
+_OFF_THE_SKIN = 0.018  # metres
+_AHEAD = 0.2  # seconds for which a swing is kept up round the time that needs it
+
+Clearance = Callable[[Array], Array]  # of points (3, N) from the furniture
+
+
+def solved(staging: Staging, performer: Performer, arms: Sequence[str], clearance: Clearance) -> Rig:
+    """Through all the clip's times. Only these sides' `arms` are posed."""
+    hips, count = staging.hips(), len(staging.times)
+    rig = Rig(staging.body, staging.bends(), (np.zeros((3, count)), hips.rotation))
+    rig.positions["hips"] = hips.position - pivot_of(rig)
+    rig.local |= {role: quat.identity(1) for side in SIDES for role in LEG[side]}
+    rig.local |= _hanging_arms(staging, performer)
+    rig.fold_trunk()
+    rig.place(TRUNK)
+    feet = {side: staging.foot(side) for side in SIDES}
+
+    def solve_legs() -> None:
+        for side in SIDES:
+            _solve_leg(staging, rig, side, feet[side])
+
+    Rester(staging, rig, solve_legs).settle()
+    for side in arms:
+        rig.place(ARM[side])
+        hand = staging.hand(side, rig)
+        lean_further(rig, side, (hand.position, hand.rotation), *[_grip(staging, hand)] * 2)
+    for side in arms:
+        rig.place(ARM[side])
+        _solve_arm(staging, rig, side, _off_the_trunk(staging, rig, side, staging.hand(side, rig)), clearance)
+    return rig
+
+
+def _hanging_arms(staging: Staging, performer: Performer) -> dict[str, Array]:
+    done, local = curves.ramp(staging.times, 0.0, staging.clip.duration / 2), {}
+    for role in (role for side in SIDES for role in ARM[side]):
+        stance = quat.multiply(vec.column(performer.style.posture.get(role, quat.IDENTITY)), performer.resting(role))
+        local[role] = quat.slerp(staging.start.local[role], stance, done)
+    return local
+
+
+def _grip(staging: Staging, hand: Track) -> Array:
+    return curves.ramp(staging.times, 0.0, _TAKING_HOLD) * curves.ramp(hand.loose, 1.0, 0.4)
+
+
+def _off_the_trunk(staging: Staging, rig: Rig, side: str, hand: Track) -> Track:
+    """The hand's way, pushed out of an oval round the pelvis and the waist."""
+    body, marks = rig.body, rig.body.marks
+    parts = np.c_[
+        np.zeros(3),
+        *(
+            from_palm(body, side, x)
+            for x in (body.joints[f"{side}Hand"], marks[f"{side}Fingertip"], body.joints[f"{side}ThumbDistal"])
+        ),
+    ]
+    front, back = marks["belly"][2], marks["back"][2]
+    radii = vec.column((marks["leftHip"][0], 1.0, (front - back) / 2))[..., None] + _OFF_THE_SKIN
+    pelvis, shift = rig.rotations["hips"], np.zeros_like(hand.position)
+    for _ in range(6):  # smoothing takes the top off each push
+        points = quat.carry(
+            (hand.position + shift - rig.positions["hips"])[:, None], hand.rotation[:, None], parts[..., None]
+        )
+        local = quat.carry(np.array(body.joints["hips"]), quat.inverse(pelvis)[:, None], points)
+        level = curves.ramp(local[1] - body.joints["leftUpperLeg"][1], -0.1, -0.03) * (
+            local[1] < body.joints["upperChest"][1]
+        )
+        offset = (local - vec.column((0, 0, (front + back) / 2))[..., None]) * vec.column((1, 0, 1))[..., None]
+        pushes = offset * level * (1 / np.maximum(vec.length(offset / radii), 0.3) - 1).clip(0)
+        push = np.take_along_axis(pushes, vec.length(pushes).argmax(0)[None, None], 1)[:, 0]
+        shift += eased(quat.rotate(pelvis, push), staging.times)
+    return replace(hand, position=hand.position + shift)
+
+
+def _least_swing(staging: Staging, lacking: Array) -> Array:
+    """Radians (T,), from the metres (swings, T) of clearance that each would lack."""
+    chosen = _SWINGS[(lacking.clip(0) + _SWING_COST * _SWINGS[:, None]).argmin(0)]
+    kept = maximum_filter1d(chosen, round(_AHEAD * RATE) | 1, mode="nearest")
+    return eased(eased(kept, staging.times + 1), staging.times + 1)
+
+
+def _solve_leg(staging: Staging, rig: Rig, side: str, foot: Track) -> None:
+    body, lever = rig.body, ball_from_ankle(rig.body, side)
+    heel_up = np.arcsin((-quat.rotate(foot.rotation, vec.Z)[1]).clip(0, np.sin(_MOST_TOE_BEND)))
+    height = (foot.position[1] - staging.ground.floor(foot.position)) / body.leg
+    toe_bend = heel_up * curves.ramp(height, *_TOES_DOWN) * (1 - foot.loose)
+    found = -quat.twist_angle(staging.start.local[f"{side}Toes"], vec.X)
+    toe_bend += (found - toe_bend[0]) * curves.ramp(staging.times, _TAKING_HOLD, 0.0)
+    ankle, rotation = foot.position - quat.rotate(foot.rotation, lever), foot.rotation
+    for _ in range(3 if foot.loose.any() else 1):  # a loose foot turns with the shin, which moves its lowest point
+        ankle[1] += foot.position[1] - sole_points(body, side, FootPath(ankle, rotation, toe_bend))[1].min(0)
+        solve_leg(rig, side, (ankle, rotation), _clear_hinge(staging, rig, side, ankle, foot.hinge), toe_bend)
+        rotation = quat.slerp(foot.rotation, quat.multiply(rig.rotations[f"{side}LowerLeg"], _LOOSE_ANKLE), foot.loose)
+
+
+def _clear_hinge(staging: Staging, rig: Rig, side: str, ankle: Array, hinge: Array) -> Array:
+    """Swung up, where a leg that lies on its side would have its knee in the floor."""
+    body, (thigh, shin, foot, _) = rig.body, LEG[side]
+    hip = rig.carried("hips", body.joints[thigh])
+    reach, lengths = ankle - hip, (body.distance(thigh, shin), body.distance(shin, foot))
+    up = np.tanh(-4 * vec.unit(hinge)[1])  # the way round that raises the knee; none while it is in an upright plane
+
+    def swung(angle: Array | float) -> Array:
+        return quat.rotate(quat.about(vec.unit(reach), angle * up), hinge)
+
+    if np.abs(up).max() < 0.9:
+        return hinge
+    knees = (hip + lengths[0] * two_bone(reach, swung(angle), *lengths, 0.998)[0] for angle in _SWINGS)
+    lacking = np.array([_KNEE * body.leg - knee[1] + staging.ground.floor(knee) for knee in knees])
+    return swung(_least_swing(staging, lacking * (1 - staging.rest(f"{side}_knee"))))
+
+
+def _solve_arm(staging: Staging, rig: Rig, side: str, hand: Track, clearance: Clearance) -> None:
+    palm, grip, whole = (hand.position, hand.rotation), _grip(staging, hand), np.ones(1)
+    lacking = []
+    for swing in _SWINGS:
+        solve_arm(tried := rig.copy(), side, palm, whole, whole, np.array([swing]))
+        elbow = tried.positions[f"{side}LowerArm"]
+        lacking.append(_ELBOW * rig.body.arm - np.minimum(elbow[1] - staging.ground.floor(elbow), clearance(elbow)))
+    solve_arm(rig, side, palm, grip, grip, _least_swing(staging, np.array(lacking)))

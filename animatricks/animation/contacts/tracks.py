@@ -1,0 +1,266 @@
+"""A contact clip's keys as curves in the world, setting out from the pose that the character is in."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from animatricks.animation.contacts.ground import PILLOW, Ground
+from animatricks.animation.ik import Frame, Rig, compose
+from animatricks.animation.locomotion import FootPath, home_print, sole_points
+from animatricks.core.maths import Array, Vec3, curves, quat, vec
+from animatricks.core.model.body import SIGN, Body
+from animatricks.core.model.contact_clip import CARRIED, END, START, ContactClip, Target
+
+_PALM = 0.016  # legs from a surface to the handle of a hand that is planted on it
+_SAME_SPOT, _DOWN = 0.045, 0.035  # legs: a planted limb is not moved by less; one that is lower counts as planted
+_STEP_HEIGHT = 0.075, 0.3  # legs, and the share of a short step's length
+_EVEN, _ROOM = 0.06, 0.12  # metres by which a surface may be uneven; legs of it that a limb needs beyond its target
+_ON_SKIN = 0.15  # legs to the side of a mark; a hand that is further off is only passing
+_ELBOW_ROOM = 0.34  # arms beyond the shoulder
+_ON_THIGH = Target(at=(0.0, 0.03, 0.03), turn=(84.0, 0.0, 0.0))  # where a hand without that room goes
+_STANCE = 0.995  # legs from ankle to hip joint
+STEEPEST_THIGH, _DANGLING_THIGH = 0.42, 0.15  # sines of a sitter's thigh: with its foot down, and with it hanging
+_TRUNK_SHARES = {"trunk": {"spine": 0.42, "chest": 0.36, "upperChest": 0.22}, "head": {"neck": 0.55, "head": 0.45}}
+
+
+@dataclass(frozen=True, eq=False)
+class Key:
+    """In the world; a hand's that the body carries has a value for every time."""
+
+    time: float
+    position: Array  # (3, 1 or T). Of a foot: the x and z of its ball, and the height of its lowest skin
+    rotation: Array
+    planted: bool = False
+    stops: bool = False
+    hinge: Array | float = 0.0
+    loose: float = 0.0  # a foot turns with its shin, or an arm hangs as the stance has it
+
+
+@dataclass(frozen=True, eq=False)
+class Track:
+    position: Array  # (3, T)
+    rotation: Array
+    hinge: Array
+    loose: Array  # (T,)
+
+
+@dataclass(frozen=True, eq=False)
+class Staging:
+    """All that turns keys into curves."""
+
+    clip: ContactClip
+    start: Rig  # at one instant
+    frames: Mapping[str, Frame]  # upright, each on the surface that it stands for
+    ground: Ground
+    times: Array
+
+    @property
+    def body(self) -> Body:
+        return self.start.body
+
+    def placed(self, target: Target, at: Vec3) -> Array:
+        return compose(self.frames[target.frame], (vec.column(at) * self.body.leg, quat.identity(1)))[0]
+
+    def turned(self, target: Target, degrees: Vec3) -> Array:
+        return quat.multiply(self.frames[target.frame][1], vec.column(quat.from_degrees(*degrees)))
+
+    def rest(self, name: str) -> Array:
+        """(T,) from 0 to 1: how far this contact bears weight."""
+        keys = {0.0: (), **self.clip.rests}
+        shares = _shares(list(keys), [True] * len(keys), self.times)
+        return np.asarray(np.array([name in names for names in keys.values()], float) @ shares)
+
+    def bends(self) -> dict[str, Array]:
+        """Local rotations (4, T) of the spine, the neck and the head."""
+        local = {}
+        for part, roles in _TRUNK_SHARES.items():
+            keys = self.clip.bends[part]
+            shares = _shares([0.0, *keys], [False] * (len(keys) + 1), self.times)
+            for role, share in roles.items():
+                turns = (vec.column(quat.from_degrees(*(share * np.array(turn)))) for turn in keys.values())
+                local[role] = _mixed_rotations([self.start.local[role], *turns], shares)
+        return local
+
+    def hips(self) -> Track:
+        """Of the point between the hip joints. A key's height counts from the ankles', so 1 is standing."""
+        body, joints = self.body, self.body.joints
+        keys = [Key(0.0, pivot_of(self.start), self.start.rotations["hips"])]
+        for time, target in self.clip.targets.get("hips", {}).items():
+            if target.stands:
+                target = Target(END, (0.0, _STANCE, joints["leftUpperLeg"][2] / body.leg), (0.0, 0.0, 0.0))
+            position = keys[-1].position
+            if target.at:
+                position = self.placed(target, target.at) + vec.column((0, joints["leftFoot"][1], 0))
+            rotation = self.turned(target, target.turn) if target.turn else keys[-1].rotation
+            keys.append(Key(time, position, rotation, stops=not (target.at or target.turn)))
+        return self._track(keys)
+
+    def foot(self, side: str) -> Track:
+        start, lever = self.start, ball_from_ankle(self.body, side)
+        ankle, rotation = start.frame(f"{side}Foot")
+        toe_bend = -quat.twist_angle(start.local[f"{side}Toes"], vec.X)
+        position = ankle + quat.rotate(rotation, lever)
+        position[1] = sole_points(self.body, side, FootPath(ankle, rotation, toe_bend))[1].min()
+        below = self.ground.under(position, float(position[1, 0]) + _EVEN)
+        is_down = bool(position[1, 0] - below[0] < _DOWN * self.body.leg)
+        hinge = quat.rotate(start.rotations[f"{side}UpperLeg"], vec.X)
+        keys = [Key(0.0, position, rotation, is_down, hinge=hinge)]
+        for time, target in self.clip.targets.get(f"{side}_foot", {}).items():
+            if target.stands:
+                home = home_print(self.body, side, 0.0, 0.0, 0.0)
+                target = Target(END, (home.x / self.body.leg, 0.0, 0.0), (0.0, math.degrees(home.yaw), 0.0), (0.0, 0.0))
+            keys.append(self._foot_key(time, target, keys[-1], lever))
+        return self._track(keys)
+
+    def _foot_key(self, time: float, target: Target, before: Key, lever: Array) -> Key:
+        key = replace(before, time=time, stops=True)
+        if target.turn:
+            key = replace(key, rotation=self.turned(target, target.turn), loose=0.0)
+        if target.knee:
+            key = replace(key, hinge=quat.rotate(self.turned(target, (0.0, *target.knee)), vec.X))
+        if not target.at:
+            return key
+        flat = self.turned(target, (0.0, target.turn[1] if target.turn else 0.0, 0.0))
+        position, planted = self._landing(target, target.at)
+        position = position + quat.rotate(flat, lever) * vec.column((1, 0, 1))
+        rotation = key.rotation if target.turn else flat
+        key = replace(key, position=position, rotation=rotation, planted=planted, stops=False, loose=target.loose)
+        return self._unless_there(key, before)
+
+    def hand(self, side: str, rig: Rig) -> Track:
+        """`rig` has the trunk and legs through the whole clip, and the arms as the stance hangs them."""
+        position, rotation = self.start.palm(side)
+        below = self.ground.under(position, float(position[1, 0]) + _EVEN)
+        keys = [Key(0.0, position, rotation, bool(position[1, 0] - below[0] < 2 * _DOWN * self.body.leg))]
+        if not keys[0].planted:  # it goes with the thigh, where it hangs or lies
+            thigh, now = self.start.frame(f"{side}UpperLeg"), rig.frame(f"{side}UpperLeg")
+            is_on_thigh = vec.length(position - self._skin(self.start, f"{side}_thigh")[0])[0] < 0.22 * self.body.leg
+            old, new = (thigh, now) if is_on_thigh else (self.start.frame("hips"), rig.frame("hips"))
+            turn = quat.multiply(new[1], quat.inverse(old[1]))
+            keys = [Key(0.0, new[0] + quat.rotate(turn, position - old[0]), quat.multiply(turn, rotation))]
+        for time, target in self.clip.targets.get(f"{side}_hand", {}).items():
+            if target.at and self._is_hemmed_in(side, rig, time):
+                target = replace(_ON_THIGH, frame=f"{side}_thigh")
+            keys.append(self._hand_key(time, target, keys[-1], side, rig))
+        return self._track(keys)
+
+    def _is_hemmed_in(self, side: str, rig: Rig, time: float) -> bool:
+        """Whether a backrest or a wall leaves no room for an arm beside one who sits or lies on something."""
+        index = min(int(self.times.searchsorted(time)), len(self.times) - 1)
+        hips, level = pivot_of(rig)[:, index, None], max(float(at[1, 0]) for at, _ in self.frames.values())
+        room = SIGN[side] * (self.body.joints["leftUpperArm"][0] + _ELBOW_ROOM * self.body.arm)
+        beside = hips + quat.rotate(rig.rotations["hips"][:, index, None], vec.X) * room * np.linspace(0.6, 1, 5)
+        return bool(self.rest("seat").any() and self.ground.rise(beside, level).max() > PILLOW)
+
+    def _hand_key(self, time: float, target: Target, before: Key, side: str, rig: Rig) -> Key:
+        if target.stands:
+            return Key(time, *rig.palm(side), stops=True, loose=1.0)
+        if not target.at:
+            return replace(before, time=time, stops=True)
+        if target.frame in CARRIED:
+            own = vec.column(target.at) * self.body.leg, vec.column(quat.from_degrees(*(target.turn or (0, 0, 0))))
+            return Key(time, *compose(self._skin(rig, target.frame), own), stops=abs(target.at[0]) < _ON_SKIN)
+        position, planted = self._landing(target, target.at)
+        position = position + vec.column((0, _PALM * self.body.leg, 0))
+        return self._unless_there(Key(time, position, self.turned(target, target.turn or (0, 0, 0)), planted), before)
+
+    def _skin(self, rig: Rig, name: str) -> Frame:
+        side = name.removesuffix("_thigh")
+        role, mark = ("hips", "belly") if name == "belly" else (f"{side}UpperLeg", f"{side}Thigh")
+        return rig.carried(role, self.body.marks[mark]), rig.rotations[role]
+
+    def _landing(self, target: Target, at: Vec3) -> tuple[Array, bool]:
+        """A limb's place, and whether it is planted there."""
+        body, position, origin = self.body, self.placed(target, at), self.frames[target.frame][0]
+        level = float(origin[1, 0])
+        if at[1]:
+            return position, False
+        if target.hangs:
+            thigh, floor = body.distance("leftUpperLeg", "leftLowerLeg"), self.ground.floor(position)[0]
+            fall = thigh_fall(body, level - floor)
+            position[1] = floor + (fall - _DANGLING_THIGH) * thigh * (fall > STEEPEST_THIGH)
+            return position, fall <= STEEPEST_THIGH
+        if (
+            is_raised := level - self.ground.floor(origin)[0] > _EVEN
+        ):  # it is drawn in from an edge, a backrest or an arm
+            way = position - origin
+            tried = origin + way * np.linspace(1, 0.4, 25)
+            rises = np.array([self.ground.rise(tried + vec.unit(way) * body.leg * x, level) for x in (0.0, _ROOM)])
+            fits = (rises[0] > -_EVEN) & (rises.max(0) < (_EVEN if at[2] > 0.4 else PILLOW))
+            position = tried[:, fits.argmax(), None]
+        position[1] = self.ground.under(position, level + (PILLOW if is_raised else _EVEN))
+        return position, True
+
+    def _unless_there(self, key: Key, before: Key) -> Key:
+        if (
+            key.planted
+            and before.planted
+            and vec.length(key.position - before.position)[0] < _SAME_SPOT * self.body.leg
+        ):
+            return replace(key, position=before.position)
+        return key
+
+    def _track(self, keys: Sequence[Key]) -> Track:
+        """From one planted place to another, a limb is lifted clear."""
+        following = [*keys[1:], keys[-1]]
+        stops = [key.planted or key.stops or after.position is key.position for key, after in zip(keys, following)]
+        shares = _shares([key.time for key in keys], stops, self.times)
+        position = _mixed((key.position for key in keys), shares) + np.zeros((3, len(self.times)))
+        for key, after in itertools.pairwise(keys):
+            if (key.planted or after.planted) and (key.stops or key.planted) and (after.stops or after.planted):
+                done = ((self.times - key.time) / (after.time - key.time)).clip(0, 1)
+                length = vec.length(after.position - key.position)
+                height = np.minimum(_STEP_HEIGHT[0] * self.body.leg, _STEP_HEIGHT[1] * length + 0.01 * (length > 0))
+                position[1] += height * np.sin(np.pi * (0.6 * done + 0.4 * curves.smoothstep(done)))
+        rotation = _mixed_rotations([key.rotation for key in keys], shares)
+        loose = _mixed((key.loose for key in keys), shares).clip(0, 1)
+        return Track(position, rotation, _mixed((key.hinge for key in keys), shares), loose)
+
+
+def frames_for(clip: ContactClip, leg: float, start: Frame, goal: Frame) -> dict[str, Frame]:
+    frames = {START: start, "goal": goal}
+    own = vec.column(clip.root.at or (0, 0, 0)) * leg, vec.column(quat.from_degrees(*(clip.root.turn or (0, 0, 0))))
+    return frames | {END: compose(frames[clip.root.frame], own)}
+
+
+def thigh_fall(body: Body, height: float) -> float:
+    """The sine by which the thighs slope down, of one who sits so high above the floor with the feet on it."""
+    buttock = body.joints["leftUpperLeg"][1] - body.marks["seat"][1]
+    return (height + buttock - body.joints["leftLowerLeg"][1]) / body.distance("leftUpperLeg", "leftLowerLeg")
+
+
+def pivot_of(rig: Rig) -> Array:
+    joints = rig.body.joints
+    return rig.carried("hips", vec.as_tuple(np.add(joints["leftUpperLeg"], joints["rightUpperLeg"]) / 2))
+
+
+def ball_from_ankle(body: Body, side: str) -> Array:
+    return vec.column(np.subtract(body.ball(side), body.joints[f"{side}Foot"]))
+
+
+def _shares(key_times: Sequence[float], stops: Sequence[bool], times: Array) -> Array:
+    """Each key's share (K, T) in a Catmull-Rom curve that is at rest at its ends and at the `stops`."""
+    count = len(key_times)
+    if count == 1:
+        return np.ones((1, len(times)))
+    keys, slopes = np.eye(count), np.zeros((count, count))
+    for index in (index for index in range(1, count - 1) if not stops[index]):
+        slopes[:, index] = (keys[index + 1] - keys[index - 1]) / (key_times[index + 1] - key_times[index - 1])
+    return curves.hermite(key_times, keys, slopes, np.minimum(times, key_times[-1]))
+
+
+def _mixed(values: Iterable[Array | float], shares: Array) -> Array:
+    return np.asarray(sum(value * share for value, share in zip(values, shares)))
+
+
+def _mixed_rotations(rotations: Sequence[Array], shares: Array) -> Array:
+    aligned = [rotations[0]]
+    for rotation, share in zip(rotations[1:], shares[1:]):
+        agreement = np.broadcast_to((rotation * aligned[-1]).sum(0), share.shape)
+        aligned.append(rotation * math.copysign(1, agreement[share.argmax()]))
+    return vec.unit(_mixed(aligned, shares))
