@@ -7,19 +7,20 @@ two actions off the same thing at once, and keeps for locked characters what the
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from animatricks.animation.timeline import STANDING
 from animatricks.core.errors import NoPlanError
 from animatricks.library import SIT
-from animatricks.planning import Fact
+from animatricks.planning import Fact, Plan, State
 from animatricks.scene import listed
 from animatricks.simulation.agent import Agent, Goal
 from animatricks.simulation.cast import chance
 from animatricks.simulation.names import ON_A_SEAT, RESERVES
-from animatricks.world import Purpose, Reservation, Reservations, choose_slot, flat, reserved_slot, slots_of
+from animatricks.world import Purpose, Reservation, Reservations, World, choose_slot, flat, reserved_slot, slots_of
 
 if TYPE_CHECKING:
     from animatricks.simulation.state import Simulation
@@ -144,19 +145,22 @@ def _also_coming(sim: Simulation, agent: Agent, goal: Goal, thing: str) -> Itera
     yield from ((other, theirs) for _, other, theirs in sorted(found, key=lambda each: each[0]))
 
 
-def say_if_full(sim: Simulation, agent: Agent, task: Fact, refusal: NoPlanError, now: float) -> None:
-    """Add to a refusal that the task names a thing whose slots for some use are all taken, and by whom."""
-    world = sim.seen_by(agent, now)
+def say_if_full(
+    sim: Simulation, world: World, task: Fact, facts: State, choose: Callable[[State], Plan], refusal: NoPlanError
+) -> None:
+    """Reword a refusal if its only cause is that others have all of a thing's slots for some use."""
     for thing in (str(item) for item in task[1:] if item in world.things):
         holders, slots = world.holders(thing), world.things[thing].slots
         for use in dict.fromkeys(slots[name].use for name in holders):
             users = [holders[x].holder if x in holders else None for x, slot in slots.items() if slot.use == use]
-            if None not in users and agent.key not in users:
+            if None in users or world.actor in users:
+                continue
+            with suppress(NoPlanError):
+                choose(facts.changed(delete=[x for x in facts if (_use_in(x) or ())[1:] == (thing, use)]))
                 name, who = world.things[thing].name, listed(sorted(sim.spelt[str(user)] for user in users))
-                have = "has it" if len(users) == 1 else "have them"
-                places = "one place" if len(users) == 1 else f"{len(users)} places"
+                places, have = ("one place", "has it") if len(users) == 1 else (f"{len(users)} places", "have them")
                 refusal.cause += f": {name} has {places} to {use}, and {who} {have}"
-                refusal.remedy = f"Have someone leave {name} first, or use something else.\n  {refusal.remedy}"
+                refusal.remedy = f"Have someone leave {name} first, or use something else."
                 return
 
 

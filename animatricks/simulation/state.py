@@ -168,7 +168,8 @@ class Simulation:
             try:
                 return choose(allowed)
             except NoPlanError as refusal:
-                say_if_full(self, agent, task, refusal, now)
+                if any(item in self.reservations for item in task):
+                    say_if_full(self, self.seen_by(agent, now), task, allowed, choose, refusal)
                 return self._despite_locks(refusal, task, kept, facts, choose)
 
         with noting(agent.queries):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -65,5 +66,5 @@ def squeezed_parts(world: World, body: Body, way: Sequence[Vec2]) -> list[list[V
     distances = _distances(points)
     whole = float(distances[-1])
     cuts = [0.0, out, whole - into, whole] if whole - out - into > _SHORTEST else [0.0, whole, whole, whole]
-    parts = (np.r_[distances[(distances > a + _STEP) & (distances < b - _STEP)], b] for a, b in zip(cuts, cuts[1:]))
+    parts = (np.r_[distances[(distances > a + _STEP) & (distances < b - _STEP)], b] for a, b in pairwise(cuts))
     return [[(x, z) for x, z in curves.interpolate(distances, points, part).T.tolist()] for part in parts]
