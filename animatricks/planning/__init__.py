@@ -36,7 +36,7 @@ from animatricks.planning.postures import (
     in_posture,
 )
 from animatricks.planning.problem import solve_problem
-from animatricks.planning.state import State
+from animatricks.planning.state import Computed, State
 from animatricks.planning.terms import Fact, Term, as_fact, describe, format_term
 from animatricks.planning.user_code import load_functions
 
@@ -51,6 +51,7 @@ __all__ = [
     "Abilities",
     "Action",
     "BudgetError",
+    "Computed",
     "Definition",
     "Fact",
     "Machine",

@@ -4,10 +4,21 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from typing import Protocol
 
 from animatricks.planning.terms import Fact, Term, as_fact, describe
 
 _NONE: dict[Fact, int] = {}
+
+
+class Computed(Protocol):
+    """The facts of one predicate, which are worked out only when they are asked for."""
+
+    @property
+    def predicate(self) -> str: ...
+
+    def fitting(self, pattern: Fact) -> list[Fact]:
+        """Those that agree with the names in a pattern, and maybe others. A pattern may be short."""
 
 
 class State:
@@ -17,11 +28,13 @@ class State:
     the one before it the facts of every predicate that the change leaves alone.
     """
 
-    __slots__ = ("_clock", "_groups", "_protections")
+    __slots__ = ("_clock", "_computed", "_groups", "_hidden", "_protections")
 
     def __init__(self, facts: Iterable[Fact] = (), protections: Iterable[Fact] = ()) -> None:
         self._groups: dict[Term, dict[Fact, int]] = {}  # by predicate, each with when it became true
         self._protections, self._clock = tuple(map(as_fact, protections)), 0
+        self._computed: Computed | None = None
+        self._hidden: frozenset[Fact] = frozenset()  # the computed facts that have been deleted
         self._change(facts, ())
 
     @property
@@ -30,7 +43,27 @@ class State:
         return self._protections
 
     def matching(self, predicate: Term) -> list[Fact]:
-        return list(self._groups.get(predicate, ()))
+        return [*self._groups.get(predicate, ()), *self._computed_facts((predicate,))]
+
+    def with_computed(self, computed: Computed | None) -> State:
+        """In place of those that it had. They come after the predicate's other facts."""
+        state = self.changed()
+        state._computed, state._hidden = computed, frozenset()
+        return state
+
+    def computed(self, pattern: Fact) -> list[Fact] | None:
+        """If the pattern's predicate is computed: its facts that agree with the pattern's names and numbers."""
+        if self._computed is None or pattern[0] != self._computed.predicate:
+            return None
+        known = [(place, value) for place, value in enumerate(pattern) if type(value) in (str, float)]
+        facts = (*self._groups.get(pattern[0], ()), *self._computed_facts(pattern))
+        return [fact for fact in facts if all(len(fact) > place and fact[place] == value for place, value in known)]
+
+    def _computed_facts(self, pattern: Fact) -> list[Fact]:
+        if self._computed is None or pattern[0] != self._computed.predicate:
+            return []
+        stated = self._groups.get(pattern[0], _NONE)
+        return [fact for fact in self._computed.fitting(pattern) if fact not in self._hidden and fact not in stated]
 
     def changed(
         self, add: Iterable[Fact] = (), delete: Iterable[Fact] = (), protections: Iterable[Fact] | None = None
@@ -38,6 +71,7 @@ class State:
         """Delete, then add, so a fact in both moves to the end. Protections bind operators, not this call."""
         state = State((), self._protections if protections is None else protections)
         state._groups, state._clock = self._groups.copy(), self._clock
+        state._computed, state._hidden = self._computed, self._hidden
         state._change(add, delete)
         return state
 
@@ -46,6 +80,8 @@ class State:
         own = {name: self._groups.pop(name, _NONE).copy() for name in {fact[0]: None for fact in added + deleted}}
         for fact in deleted:
             own[fact[0]].pop(fact, None)
+        if self._computed:
+            self._hidden |= {fact for fact in deleted if fact[0] == self._computed.predicate}
         for time, fact in enumerate(added, self._clock):
             own[fact[0]].setdefault(fact, time)
         self._clock += len(added)
@@ -58,17 +94,25 @@ class State:
 
     def __iter__(self) -> Iterator[Fact]:
         times = {time: fact for group in self._groups.values() for fact, time in group.items()}
-        return map(times.__getitem__, sorted(times))
+        computed = self._computed_facts((self._computed.predicate,)) if self._computed else []
+        return iter([*map(times.__getitem__, sorted(times)), *computed])
 
     def __len__(self) -> int:
-        return sum(map(len, self._groups.values()))
+        return len(list(iter(self))) if self._computed else sum(map(len, self._groups.values()))
+
+    def __bool__(self) -> bool:
+        return bool(self._groups or self._computed)
 
     def __contains__(self, fact: object) -> bool:
-        return isinstance(fact, tuple) and bool(fact) and fact in self._groups.get(fact[0], _NONE)
+        if not (isinstance(fact, tuple) and fact):
+            return False
+        return fact in self._groups.get(fact[0], _NONE) or fact in self._computed_facts(fact)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, State):
             return NotImplemented
+        if (self._computed, self._hidden) != (other._computed, other._hidden):
+            return set(self) == set(other) and Counter(self._protections) == Counter(other._protections)
         if self._groups.keys() != other._groups.keys() or Counter(self._protections) != Counter(other._protections):
             return False
         return all(

@@ -75,6 +75,9 @@ class Store:
         """The facts that may fit a goal with holes, or with Nones. Resume it only in the version in which it began."""
         note(tuple([item if type(item) in (str, float) else None for item in goal]))
         if goal[0] not in self._indexed:
+            if self._scans.get(goal[0], 0) < _SCANS and (found := self.initial.computed(goal)) is not None:
+                yield from found
+                return
             self._scans[goal[0]] = scans = self._scans.get(goal[0], 0) + 1
             if scans <= _SCANS:
                 facts = self.initial.matching(goal[0])

@@ -36,8 +36,10 @@ from animatricks.world import (
     World,
     bulk_of,
     leaving,
+    people_near,
     person_after,
     supports,
+    with_people,
 )
 from animatricks.world.navigation import TICK, Track
 
@@ -78,7 +80,9 @@ def lay_out(
 ) -> LaidAction:
     """Raises Blocked if others are in the way. Routes go round the `avoided`, and through those `gone` by a time."""
     world = replace(sim.seen_by(agent, now), avoided=avoided)
-    world = replace(world, people={**world.people, **{x: leaving(world.people[x], t) for x, t in (gone or {}).items()}})
+    world = replace(
+        world, people=with_people(world.people, {x: leaving(world.people[x], t) for x, t in (gone or {}).items()})
+    )
     start, goal = replace(agent.state, setting=world, time=now), attempt.goal
     named: set[str] = set()
     try:
@@ -144,7 +148,7 @@ def _check_room(
         if ahead := ahead_in_queue(sim.groups, sim.agents[key], way[1]):
             raise Blocked((ahead[-1].key,), True, way, mover.heading)
         track = replace(mover.track, gone=sim.end + 1)
-        for name, other in {**others, **movers}.items():
+        for name, other in {**people_near(others, track.points, APART + track.bulk), **movers}.items():
             if name != key and (time := track.meets(other.track, APART)) is not None:
                 stands = (
                     other.track.gone == math.inf
@@ -154,14 +158,15 @@ def _check_room(
                 raise Blocked((name,) if stands and name not in movers else (), at_goal, way, mover.heading)
         if any(track.meets(cart, APART) is not None for cart in sim.world.pushed if cart.gone > now):
             raise Blocked()
-    passing = [*(x.track for key, x in others.items() if key not in movers), *sim.world.pushed]
     for track in (replace(each, gone=sim.end + 1) for tracks in pushed.values() for each in tracks):
+        near = people_near(others, track.points, APART + track.bulk)
+        passing = [*(x.track for key, x in near.items() if key not in movers), *sim.world.pushed]
         # Its way was planned round those who stand still.
         if any(x.end > now and track.meets(x, APART) is not None for x in passing):
             raise Blocked()
     for name in (name for name in laid.moved if name not in pushed):
         if not sim.world.things[name].spec.portable:
-            _check_furniture(sim.world, laid, name, {x: y for x, y in others.items() if x not in movers}, now)
+            _check_furniture(sim.world, laid, name, others, now)
 
 
 def _check_furniture(before: World, laid: LaidAction, name: str, others: Mapping[str, Person], now: float) -> None:
@@ -171,7 +176,9 @@ def _check_furniture(before: World, laid: LaidAction, name: str, others: Mapping
     if new.is_empty or old.equals(new):
         return
     swept = shapely.union(old, new).convex_hull
-    for key, other in others.items():
+    for key, other in people_near(others, shapely.get_coordinates(swept).T, FURNITURE_ROOM).items():
+        if key in laid.states:
+            continue
         times = np.arange(now, max(other.track.end, laid.end) + 2 * TICK, 2 * TICK)
         places = shapely.points(other.track.at(times).T)
         gaps = shapely.distance(np.where(times < laid.end, swept, new.convex_hull), places)
@@ -242,8 +249,8 @@ def commit(sim: Simulation, agent: Agent, attempt: Attempt, laid: LaidAction, no
             sim.people[key] = replace(sim.people[key], state=each.state)
         if moved:
             each.threatened_at = math.inf
-        for other in sim.agents.values():
-            if other.idle and other.blockers and (moved or key in other.blockers):
+        for other in sim.sleepers():
+            if other.blockers and (moved or key in other.blockers):
                 other.wake(now)
     if goal not in agent.goals:  # a step aside, on the way to something else
         return

@@ -156,6 +156,10 @@ class Agent:
         return isinstance(self.status, Asleep | Refused)
 
     @property
+    def is_stuck(self) -> bool:
+        return self.idle and bool(self.goals or self.reactions or self.hold_up or self.refusal)
+
+    @property
     def pause(self) -> Goal | None:
         return self.status.goal if isinstance(self.status, Paused) else None
 

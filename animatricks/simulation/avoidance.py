@@ -166,7 +166,8 @@ def _press_on(sim: Simulation, agent: Agent, attempt: Attempt, blocked: Blocked,
 def _is_clear(sim: Simulation, agent: Agent, now: float) -> bool:
     own = sim.people[agent.key].track
     own = own if own.end > now else replace(own.only(slice(-1, None)), start=now)
-    return all(own.meets(other.track, APART) is None for key, other in sim.people.items() if key != agent.key)
+    near = sim.people.near(own.points, APART + own.bulk)
+    return all(own.meets(other.track, APART) is None for key, other in near.items() if key != agent.key)
 
 
 def _leaves(sim: Simulation, agent: Agent, now: float, from_goal: bool, waited: float) -> Yielding[bool]:
@@ -213,7 +214,7 @@ def _step_to(sim: Simulation, agent: Agent, attempts: Iterator[Attempt], now: fl
 def _unvisited(sim: Simulation, agent: Agent, places: Array, now: float, clear: float) -> Array:
     """Which places (2, N) nobody else is going to come near."""
     free = np.ones(places.shape[1], bool)
-    for key, other in sim.people.items():
+    for key, other in sim.people.near(places, clear + sim.people[agent.key].track.bulk).items() if places.size else ():
         if key != agent.key and other.track.gone > now and other.track.is_ever_level_with(agent.state.root[0][1]):
             ahead = np.c_[other.track.points[:, other.track.times > now][:, ::3], other.track.last]
             free &= (

@@ -10,12 +10,14 @@ import shapely
 
 from animatricks.animation.anims import CharacterState, Wait, broken_off
 from animatricks.animation.timeline import PROP, ROOT, ROOT_POSITION, Place, Ride, Span, Timeline
+from animatricks.core.maths import Array
 from animatricks.simulation.agent import Agent, Goal
 from animatricks.simulation.riding import pushed_tracks
 from animatricks.simulation.safe_points import Outcome, is_pushed, outcome, stops_at_a_jump
 from animatricks.simulation.state import Simulation
 from animatricks.simulation.under_way import Share, UnderWay
-from animatricks.world import APART, FURNITURE_ROOM, SPOT, Person, World, move, person_after
+from animatricks.world import APART, FURNITURE_ROOM, SPOT, People, World, move, person_after
+from animatricks.world.navigation import Track
 
 _AS_GOOD_AS_OVER = 0.8  # seconds; stopping would take as long as finishing
 _RETRY = 0.1  # seconds between looks for a safe point
@@ -90,7 +92,7 @@ def _stops(sim: Simulation, first: UnderWay, now: float) -> list[_Stop]:
 
     Others have settled their tracks round this one. Those who would now collide are stopped too, and set off afresh.
     """
-    stops, people, world, waiting = list[_Stop](), dict(sim.people), sim.world, {first: True}
+    stops, people, world, waiting = list[_Stop](), sim.people.copy(), sim.world, {first: True}
     while waiting:
         action = next(iter(waiting))
         is_needed = waiting.pop(action)
@@ -101,7 +103,7 @@ def _stops(sim: Simulation, first: UnderWay, now: float) -> list[_Stop]:
         stops.append(stop)
         world = stop.world
         movers = [key for key in stop.states if sim.people[key].track.moves_after(now)]
-        people |= {key: person_after(stop.states[key], now, sim.people[key]) for key in movers}
+        people.update({key: person_after(stop.states[key], now, sim.people[key]) for key in movers})
         for key in _in_the_way(sim, stop, movers, people, now):
             theirs = sim.agents[key].under_way if key in sim.agents else None
             if theirs is None or theirs.end <= now or any(theirs is each.action for each in stops):
@@ -115,17 +117,20 @@ def _stops(sim: Simulation, first: UnderWay, now: float) -> list[_Stop]:
     return stops
 
 
-def _in_the_way(
-    sim: Simulation, stop: _Stop, movers: list[str], people: Mapping[str, Person], now: float
-) -> Iterator[str]:
+def _in_the_way(sim: Simulation, stop: _Stop, movers: list[str], people: People, now: float) -> Iterator[str]:
     """Those who would walk into the characters, or into furniture that they leave."""
-    others = {key: person.track for key, person in people.items() if key not in stop.states}
+
+    def others(points: Array, reach: float) -> dict[str, Track]:
+        return {key: person.track for key, person in people.near(points, reach).items() if key not in stop.states}
+
     for key in movers:
         own = replace(people[key].track, gone=min(people[key].track.gone, sim.end + 1))
-        yield from (name for name, track in others.items() if own.meets(track, APART) is not None)
+        near = others(own.points, APART + own.bulk)
+        yield from (name for name, track in near.items() if own.meets(track, APART) is not None)
     for name in (each for each in stop.changed if not sim.world.things[each].spec.portable):
         outline = shapely.union_all([shapely.Polygon(each.outline) for each in stop.world.obstacles(name)])
-        for key, track in others.items():
+        near = {} if outline.is_empty else others(shapely.get_coordinates(outline).T, FURNITURE_ROOM)
+        for key, track in near.items():
             ahead = track.points[:, track.times >= now]
             gaps = shapely.distance(outline, shapely.points(ahead.T))
             if gaps.size and gaps.min() < min(FURNITURE_ROOM, gaps[0] - 0.03):

@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from dataclasses import fields
 from typing import Any
 
+from animatricks.world import People
+
 # The metadata of a dataclass field that a rollback leaves alone. Every other field is rolled back. It must hold
 # an immutable value, or a list, dict or set of immutable values and of records that are in the checkpoint themselves.
 KEPT = {"kept": True}
@@ -32,4 +34,4 @@ def _rolled_back(record: Any) -> tuple[str, ...]:
 
 
 def _copy(value: Any) -> Any:
-    return value.copy() if isinstance(value, list | dict | set) else value
+    return value.copy() if isinstance(value, list | dict | set | People) else value

@@ -9,7 +9,8 @@ from functools import partial
 from animatricks.core.errors import AnimatricksError, NoPlanError, Source
 from animatricks.planning import Fact, Plan, Planner, State
 from animatricks.scene import Directive, Scene
-from animatricks.simulation.setup import Setup, distances
+from animatricks.simulation.distances import Distances
+from animatricks.simulation.setup import Setup
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,7 @@ def plan_scene(scene: Scene, planner: Planner, setup: Setup, take: int) -> list[
         for name, directives in waiting.items():
             for directive in directives[:1]:
                 home = setup.references.homes[name.lower()]
-                measured = facts.changed(distances(scene, setup.world, name.lower(), home))
+                measured = facts.with_computed(Distances(scene, setup.world, name.lower(), home))
                 choose = partial(
                     choose_plan, planner, measured, take=take, agent=name, text=directive.text, source=directive.source
                 )

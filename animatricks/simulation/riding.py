@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from animatricks.animation.anims import Anim, CharacterState, Directing, Par
+from animatricks.animation.anims import Anim, CharacterState, Par
 from animatricks.animation.ik import Frame, compose, relative, root_frame
 from animatricks.animation.timeline import (
     PROP,
@@ -24,7 +24,7 @@ from animatricks.animation.timeline import (
 from animatricks.core.maths import Array, quat, vec
 from animatricks.simulation import names
 from animatricks.simulation.state import Simulation
-from animatricks.world import Carrier, SceneGraph, World, moving_tracks, root_path, slots_of, supports
+from animatricks.world import Carrier, Directing, SceneGraph, World, moving_tracks, root_path, slots_of, supports
 from animatricks.world.navigation import TICK, Track
 
 _RATE = 60  # keys a second

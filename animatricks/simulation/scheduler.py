@@ -202,6 +202,8 @@ class Scheduler:
             sim.rescheduled.update(key for key, agent in sim.agents.items() if agent.threads)
         while sim.rescheduled:
             agent = sim.agents[sim.rescheduled.pop()]
+            if agent.is_stuck:
+                sim.stuck.add(agent.key)
             self._agenda.book(Turn(_turn_time(sim, agent, self._timing), agent.state.time, agent.key))
         return self._agenda.first()
 

@@ -32,7 +32,6 @@ from animatricks.world import (
     parts_of,
     slots_of,
     upright,
-    walking_distance,
 )
 from animatricks.world.navigation import DROP, Obstacle, drops, find_levels
 
@@ -286,14 +285,6 @@ def settled_event(event: Event, references: References, world: World) -> Event:
         if not (references.said[symbol].owner or references.said[symbol].indefinite):
             warn(f"'{references.said[symbol].said}' is taken to be {name}, the nearest to {who.title()}", event.source)
     return replace(event, fact=tuple(references.meant.get(str(item), item) for item in event.fact))
-
-
-def distances(scene: Scene, world: World, key: str, position: Vec3) -> list[Fact]:
-    names = (name.lower() for name, item in scene.objects.items() if not item.spec.walkable)
-    return [
-        ("distance", key, name, round(walking_distance(world, position, world.places[name].position), 2))
-        for name in names
-    ]
 
 
 def _is_furniture(scene: Scene, name: str) -> bool:

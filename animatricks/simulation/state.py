@@ -15,6 +15,7 @@ from animatricks.planning import Action, Fact, Plan, Planner, State, format_term
 from animatricks.scene import Event, Scene, Trigger, clock
 from animatricks.simulation.agent import Agent, Goal
 from animatricks.simulation.checkpoints import KEPT, Checkpoint
+from animatricks.simulation.distances import Distances
 from animatricks.simulation.group import Group
 from animatricks.simulation.locked import Locked, with_delta, without
 from animatricks.simulation.names import ABSENT, REACT
@@ -24,8 +25,7 @@ from animatricks.simulation.postures import reach_facts
 from animatricks.simulation.references import References
 from animatricks.simulation.repertoire import Repertoire
 from animatricks.simulation.reservations import Kept, follow_facts, kept_for_locks, say_if_full
-from animatricks.simulation.setup import distances
-from animatricks.world import Person, Reservations, World, leaving, person_after, walking_distance
+from animatricks.world import People, Reservations, World, leaving, person_after, walking_distance
 
 
 @dataclass(eq=False)
@@ -41,7 +41,7 @@ class Simulation:
     references: References
     events: list[Event]  # still to come
     agents: dict[str, Agent] = field(default_factory=dict)
-    people: dict[str, Person] = field(default_factory=dict)  # the agents, and heroes
+    people: People = field(default_factory=People)  # the agents, and heroes
     unanswered: list[Event] = field(default_factory=list)  # they have happened, and nobody has had a plan for them
     watched: list[Trigger] = field(default_factory=list)  # what cues wait for
     happened: dict[Trigger, float] = field(default_factory=dict)
@@ -55,6 +55,7 @@ class Simulation:
     punctual_from: float = 0  # the first serial of the directives that must meet their times
     groups: list[Group] = field(default_factory=list)
     rescheduled: set[str] = field(default_factory=set, metadata=KEPT)  # agents whose next turn may have moved
+    stuck: set[str] = field(default_factory=set)  # every agent that is idle with something left to do, and maybe others
 
     @property
     def planner(self) -> Planner:
@@ -107,13 +108,20 @@ class Simulation:
         self.agents[agent.key], agent.rescheduled = agent, self.rescheduled
         self.rescheduled.add(agent.key)
 
+    def sleepers(self) -> list[Agent]:
+        """Those who are idle with something left to do."""
+        agents = (self.agents[key] for key in sorted(self.stuck | self.rescheduled))
+        found = [each for each in agents if each.is_stuck]
+        self.stuck = {each.key for each in found}
+        return found
+
     def forget(self, agent: Agent, time: float) -> None:
         """Drop what only a lock would need of an agent's doings before that time."""
         agent.forget(time)
         self.reservations = {thing: tuple(x for x in own if x.until > time) for thing, own in self.reservations.items()}
 
     def seen_by(self, agent: Agent, now: float) -> World:
-        people = {key: person for key, person in self.people.items() if key != agent.key and not person.has_left(now)}
+        people = self.people.others(agent.key, now)
         here = frozenset(str(fact[2]) for fact in self.facts.matching("at") if fact[1] == agent.key)
         return replace(
             self.world,
@@ -145,7 +153,9 @@ class Simulation:
         """The task with its references settled, and its plan. Distances are from where the character now is."""
         assert goal.task is not None
         here = agent.state.root[0]
-        facts = (self.facts if facts is None else facts).changed(distances(self.scene, self.world, agent.key, here))
+        facts = (self.facts if facts is None else facts).with_computed(
+            Distances(self.scene, self.world, agent.key, here)
+        )
         facts = facts.changed(near) if (near := reach_facts(self.world, agent.key, agent.state)) else facts
 
         now = max(agent.free_at, agent.state.time)
@@ -199,9 +209,9 @@ class Simulation:
         """The facts after a step, or None if it cannot be taken now."""
         if (after := self.planner.apply(self.facts, action)) is not None:
             return after
-        measured = distances(self.scene, self.world, agent.key, agent.state.root[0])  # an operator may test them
-        after = self.planner.apply(self.facts.changed(measured), action)
-        return None if after is None else after.changed(delete=measured)
+        measured = Distances(self.scene, self.world, agent.key, agent.state.root[0])  # an operator may test them
+        after = self.planner.apply(self.facts.with_computed(measured), action)
+        return None if after is None else after.with_computed(None)
 
     def plan_if_any(self, agent: Agent, goal: Goal, facts: State | None = None) -> Plan | None:
         if goal.task is None or not (self.defines(goal.task) or str(goal.task[0]).startswith("!")):
@@ -225,8 +235,8 @@ class Simulation:
         """The next of what locked characters did. The end of a claim changes no fact, and is a new chance too."""
         delta = self.deltas.pop(0)
         self.world = with_delta(self.world, delta)
-        for agent in self.agents.values():
-            if agent.idle and agent.refusal and not agent.blockers:
+        for agent in self.sleepers():
+            if agent.refusal and not agent.blockers:
                 agent.wake(delta.time)
         self.change(self.facts.changed(delta.added, delta.deleted), delta.time)
 
@@ -238,8 +248,8 @@ class Simulation:
             if by:
                 by.deltas.append(WorldDelta(now, added, deleted))
             follow_facts(self, (*deleted, *added), now)
-            for agent in self.agents.values():
-                if agent.idle and not agent.blockers and (agent.goals or agent.reactions):
+            for agent in self.sleepers():
+                if not agent.blockers and (agent.goals or agent.reactions):
                     agent.wake(now)
         self.unanswered = [event for event in self.unanswered if event.fact in facts and not self._offer(event, now)]
 

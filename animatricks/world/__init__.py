@@ -7,8 +7,10 @@ from animatricks.world.footprints import BodyOutline, nearest_free, obstacle_at,
 from animatricks.world.formations import arrange, line_behind, stand_in_line
 from animatricks.world.graph import as_frame, attached, load_of, move, offset_frame, supports
 from animatricks.world.grips import easiest_grip, grips_of, held_pose, strain
+from animatricks.world.indexes import People, people_near, with_people
 from animatricks.world.joints import joint_place, joint_value, owner_of, part_key, part_named, parts_of
 from animatricks.world.lifting import find_floor_spot, load_in_hands, stand_square_to, with_room_for_load
+from animatricks.world.moves import Directing, Paced
 from animatricks.world.parties import Lane, lanes_along, party_route, timed_travel
 from animatricks.world.people import (
     APART,
@@ -65,8 +67,11 @@ __all__ = [
     "Blocked",
     "BodyOutline",
     "Carrier",
+    "Directing",
     "Effort",
     "Lane",
+    "Paced",
+    "People",
     "Person",
     "PlacedSlot",
     "Placing",
@@ -124,6 +129,7 @@ __all__ = [
     "part_named",
     "parts_of",
     "party_route",
+    "people_near",
     "person_after",
     "person_at",
     "placings_in",
@@ -160,5 +166,6 @@ __all__ = [
     "walking_distance",
     "way_in",
     "way_out",
+    "with_people",
     "with_room_for_load",
 ]

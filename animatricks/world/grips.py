@@ -77,7 +77,7 @@ def strain(state: CharacterState, side: str, palms: Frame) -> Array:
     bend = (vec.heading_of(fingers) - vec.heading_of(reach) + math.pi) % math.tau - math.pi
     tilt = np.abs(fingers[1] - vec.unit(reach)[1])
     forearm = (palms[0] + vec.column((0, _OVER, 0)))[:, None] - fingers[:, None] * (body.arm * _BEHIND)
-    blocked = (_OVER - state.setting.clearance(forearm.reshape(3, -1))).clip(0).reshape(forearm.shape[1:]).max(0)
+    blocked = (_OVER - state.setting.solids.clearance(forearm.reshape(3, -1))).clip(0).reshape(forearm.shape[1:]).max(0)
     return np.asarray(np.abs(bend + 0.1 * SIGN[side]) + tilt + 2.0 * np.hypot(reach[0], reach[2]) + 30 * blocked)
 
 

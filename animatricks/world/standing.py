@@ -16,6 +16,7 @@ from animatricks.core.maths import Array, Vec2, curves, vec
 from animatricks.core.model.body import QUADRUPED, Body
 from animatricks.library import HOLD, PUT, SIT, STAND, Slot
 from animatricks.world import seats
+from animatricks.world.indexes import people_near
 from animatricks.world.people import APART, bulk_of, girth
 from animatricks.world.routes import find_route
 from animatricks.world.slots import PlacedSlot, reserved_slot, slot_for
@@ -37,6 +38,7 @@ _SWEPT = 0.04  # metres between the circles that are tried for it
 CONVERSATION = 0.95  # metres between two who talk
 _TAKEN = 2.5  # what waiting for a place is worth; about half a metre of overreaching
 _TRIES = 6  # of the best places, looking for one that can be walked to
+_OUT_OF_THE_WAY = 4.0  # metres
 
 
 @dataclass(frozen=True)
@@ -46,8 +48,12 @@ class Stand:
 
 
 def room_from_people(world: World, body: Body, places: Array) -> Array:
-    """Metres (N,) from places (2, N) to the nearest of where the others stay, less the bulk of both."""
-    staying = [person.track for person in world.company.values() if person.track.gone == math.inf]
+    """Metres (N,) from places (2, N) to the nearest of where the others stay, less the bulk of both.
+
+    Anyone who is well out of the way may be left out.
+    """
+    near = people_near(world.company, places, _OUT_OF_THE_WAY + bulk_of(body)) if places.size else {}
+    staying = [person.track for person in near.values() if person.track.gone == math.inf]
     gaps = vec.length(places[:, :, None] - np.reshape([x.last for x in staying], (-1, 2)).T[:, None])
     return np.asarray((gaps - [x.bulk for x in staying]).min(1, initial=np.inf) - bulk_of(body))
 

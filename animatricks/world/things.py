@@ -11,7 +11,7 @@ from itertools import product
 import numpy as np
 import shapely
 
-from animatricks.animation.anims import CharacterState
+from animatricks.animation.anims import CharacterState, Solids
 from animatricks.animation.ik import Frame, compose
 from animatricks.animation.locomotion import ground_path, slow_stretches, slowed, top_speed
 from animatricks.animation.quadruped import HIGHEST, JUMPING_SPEED
@@ -38,10 +38,11 @@ from animatricks.library import (
 )
 from animatricks.world.graph import as_frame, at_frame, move, offset_frame
 from animatricks.world.hurdles import Hurdles, crossings, hurried_stretches
+from animatricks.world.indexes import FurnitureIndex, people_near, with_people
 from animatricks.world.navigation import FloorPlan, Levels, Obstacle, Track, obstacles_from
 from animatricks.world.people import Blocked, Person, bulk_of, girth, person_after
 from animatricks.world.reservation import Purpose, Reservation, Reservations
-from animatricks.world.traffic import Footing, give_way
+from animatricks.world.traffic import NEIGHBOURHOOD, Footing, give_way
 
 SPOT = "-loc"  # after a name: the location where one stands to use that object or meet that character
 _FEET = 0.4  # metres ahead of a seat's `at`
@@ -215,6 +216,7 @@ class World:
     avoided: frozenset[str] = frozenset()  # people whom routes go round, as they do furniture
     barred: bool = False  # whether they go round shut doors too, for one who has no hands
     reservations: Reservations = field(default_factory=dict)
+    index: FurnitureIndex = field(default_factory=FurnitureIndex)
 
     @property
     def names(self) -> list[str]:
@@ -240,6 +242,8 @@ class World:
 
     def at(self, state: CharacterState) -> World:
         """With the things that this character has moved, or is carrying, where they are by that moment."""
+        if not (self.levels or state.partners or any(channel.startswith(PROP) for channel in state.latest)):
+            return self
         places, carried, doors = dict(self.places), set(self.carried), dict(self.doors)
         movers = (state, *state.partners.values())
         placings = [(each, x, x.drive) for each in movers for x in each.latest.values() if isinstance(x.drive, Place)]
@@ -252,9 +256,9 @@ class World:
             (carried.discard if place.frame == WORLD else carried.add)(name)
             if self.things[name].spec.swing and name not in doors:
                 doors[name] = Track(self.now, self.middle_of(name)[::2], gone=span.start + place.blend)
-        known = state.partners.keys() & self.people.keys()
+        known = [name for name in state.partners if name in self.people]
         partners = {name: _as_partner(state.partners[name], self.now, self.people[name]) for name in known}
-        people = {**self.people, **partners} if partners else self.people
+        people = with_people(self.people, partners) if partners else self.people
         return replace(self, places=places, carried=frozenset(carried), doors=doors, people=people).under(state.root[0])
 
     def under(self, root: Vec3) -> World:
@@ -335,8 +339,8 @@ class World:
         if name not in state.partners and settled.time > self.now + 1e-6:
             raise Blocked(partner=name)
         world = self.at(state)
-        people = {key: person for key, person in world.people.items() if key != name}
-        people[self.actor] = person_after(state, self.now)
+        people = with_people(world.people, {self.actor: person_after(state, self.now)})
+        del people[name]
         setting = replace(world, people=people, actor=name, here=frozenset())
         own = state.partners.get(name, settled)
         return replace(own, setting=setting, time=state.time, tempo=state.tempo, horizon=state.horizon)
@@ -352,7 +356,8 @@ class World:
             return travel
         world = self.at(state)
         doors = {name: track for name, track in self.doors.items() if track.gone > state.time}
-        tracks = {name: person.track for name, person in world.people.items()} | doors
+        near = people_near(world.people, np.array(travel.points).T, NEIGHBOURHOOD + bulk_of(state.body))
+        tracks = {name: person.track for name, person in near.items()} | doors
         tracks |= {f"cart {index}": track for index, track in enumerate(self.pushed) if track.gone > state.time}
         return give_way(travel, tracks, world.footing(), girth(state.body), self.until, bulk_of(state.body))
 
@@ -411,7 +416,7 @@ class World:
         obstacles = [*self.barriers, *ledges, *(each for name in solid for each in self.obstacles(name))]
         obstacles += self._sprawled if people else []
         ring = [(_PERSON * math.sin(turn), _PERSON * math.cos(turn)) for turn in np.arange(8) * math.pi / 4]
-        for name in sorted(self.avoided & self.people.keys()) if people else ():
+        for name in sorted(name for name in self.avoided if name in self.people) if people else ():
             x, z = self.people[name].track.last
             if self.levels and not self.people[name].track.is_level_with(self.level_at((x, 0.0, z))):
                 continue
@@ -419,22 +424,11 @@ class World:
             obstacles.append(Obstacle(name, tuple((round(x + dx, 4), round(z + dz, 4)) for dx, dz in outline)))
         return _floor_plan(tuple(obstacles))
 
-    def solids(self, state: CharacterState, reach: float) -> list[tuple[Frame, Array]]:
-        world = self.at(state)
-        near = (
-            x
-            for x in self._fixtures
-            if math.dist(world.places[x].position, state.root[0]) < reach + self.things[x].radius
-        )
-        return [(world.frame(name), self.things[name].boxes) for name in near]
+    @cached_property
+    def solids(self) -> Solids:
+        """All but the portable things."""
+        return self.index.solids(self.things, self.places)
 
     def clearance(self, points: Array, reach: float = 0.1) -> Array:
         """Each point's (3, N) distance from the furniture, negative inside it, and at most `reach`."""
-        gaps, low, high = np.full(points.shape[1], reach), points.min(1), points.max(1)
-        centre, spread = ((low + high) / 2).tolist(), math.dist(low, high) / 2 + reach
-        for name in self._fixtures:
-            thing, place = self.things[name], self.places[name]
-            if math.dist(centre, place.position) < spread + thing.radius:
-                local = quat.rotate(quat.inverse(place.rotation), points - np.array(place.position)[:, None])
-                np.minimum(gaps, vec.gaps_to_boxes(local, thing.boxes, reach), out=gaps)
-        return gaps
+        return self.solids.clearance(points, reach)

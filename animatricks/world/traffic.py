@@ -15,6 +15,7 @@ from animatricks.world.navigation import LANES, MARKS, TICK, FloorPlan, Lanes, L
 from animatricks.world.people import APART, Blocked
 
 _UNBOTHERED = 0.68  # metres; a walk that comes no nearer to anyone is left exactly as it is
+NEIGHBOURHOOD = 2 * float(LANES[-1]) + 1.0  # metres from a path, beyond which nobody has any say in it
 _TRIES = ((0.56, 3.0), (0.56, 16.0), (0.68, 16.0))  # metres to keep apart, and seconds that may be lost
 _ELBOW_ROOM = 0.07  # metres beyond its girth that a walker who has swerved keeps from the set
 

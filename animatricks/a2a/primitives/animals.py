@@ -14,7 +14,7 @@ from animatricks.animation.locomotion import GATHERED
 from animatricks.animation.timeline import Point, Rotation
 from animatricks.core.errors import unknown_name
 from animatricks.core.maths import Array, vec
-from animatricks.world import APART, bulk_of, flat, stand_for, stand_near
+from animatricks.world import APART, Paced, bulk_of, flat, stand_for, stand_near
 
 _DIRECTIONS = {"ahead": 0.0, "left": 90.0, "right": -90.0, "back": 180.0}
 _RIPPLE, _LONGEST_RIPPLE = 0.05, 1.0  # seconds for each metre behind the front of a herd, and at most
@@ -94,7 +94,7 @@ def along(state: CharacterState, area: str, metres: float) -> list[Point]:
 def gathering_path(state: CharacterState, points: list[Point], speed: float, facing: Rotation) -> Anim:
     """From here through the points, from a slow walk steadily up to this speed, and then to a stop."""
     way = way_through(state, points)
-    return FollowPath(way, GATHERED * positive(speed, "speed"), heading_in(state, facing), gathering=0.72)
+    return Paced(FollowPath(way, GATHERED * positive(speed, "speed"), heading_in(state, facing), gathering=0.72))
 
 
 def _herd(state: CharacterState) -> Array:

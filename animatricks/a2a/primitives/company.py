@@ -10,13 +10,14 @@ import numpy as np
 from animatricks.a2a.primitives.common import TABLE, facing, positive, world_of, world_point
 from animatricks.a2a.primitives.handles import natural_reach
 from animatricks.a2a.primitives.objects import carried, held
-from animatricks.animation.anims import Anim, CharacterState, Directing, Lasting, Par, PlayClip, Wait
+from animatricks.animation.anims import Anim, CharacterState, Lasting, Par, PlayClip, Wait
 from animatricks.animation.ik import Frame, compose, relative
 from animatricks.animation.timeline import SITTING, Point, Rotation
 from animatricks.core.maths import Array, curves, quat, vec
 from animatricks.core.model.terrain import travelled_along
 from animatricks.world import (
     CONVERSATION,
+    Directing,
     World,
     as_frame,
     best_stand,

@@ -22,7 +22,7 @@ _HARDEST_PUSH = 10.0  # metres a second
 @TABLE.add(names=_POOL)
 def simulate(state: CharacterState, controllers: list[str], seconds: float = 0.0) -> Anim:
     """Hands the body to the first of these controllers that will take it: for so long, or with 0, to their end."""
-    return Physical(_pool(controllers), seconds or None)
+    return Physical(world_of(state).solids, _pool(controllers), seconds or None)
 
 
 @TABLE.add(names=_POOL)
@@ -32,13 +32,13 @@ def pushed(state: CharacterState, controllers: list[str], velocity: Point) -> An
         raise InputError(
             f"a push of {speed:g} m/s is too hard", f"Keep within {_HARDEST_PUSH:g}; 2 knocks anyone down."
         )
-    return Physical(_pool(controllers), push=velocity.position)
+    return Physical(world_of(state).solids, _pool(controllers), push=velocity.position)
 
 
 @TABLE.add(names=_POOL)
 def balancing(state: CharacterState, controllers: list[str], anim: Anim) -> Anim:
     """The simulated figure follows an Anim that stays on the spot, and keeps its balance behind it."""
-    return Physical(_pool(controllers), following=anim)
+    return Physical(world_of(state).solids, _pool(controllers), following=anim)
 
 
 def _pool(controllers: list[str]) -> tuple[str, ...]:

@@ -38,7 +38,7 @@ def set_posture(state: CharacterState, name: str, support: str = "", slot: str =
 @TABLE.add(names={"name": "contact clip"})
 def contact_clip(state: CharacterState, name: str, goal: Point | None = None, facing: Rotation | None = None) -> Anim:
     """Plays a contact clip from the present pose. Its `goal` frame is at this place, and by default where it starts."""
-    return PlayContactClip(name, goal, facing)
+    return PlayContactClip(name, world_of(state).solids, goal, facing)
 
 
 @TABLE.add()

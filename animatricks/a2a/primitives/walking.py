@@ -17,6 +17,7 @@ from animatricks.core.errors import InputError, NoPlanError, unknown_name
 from animatricks.core.maths import Vec2, curves, quat, vec
 from animatricks.core.model.terrain import STOREY
 from animatricks.world import (
+    Paced,
     best_stand,
     easiest_grip,
     find_route,
@@ -129,7 +130,7 @@ def route_to(state: CharacterState, goal: Point) -> list[Point]:
 def follow_path(state: CharacterState, points: list[Point], speed: float, facing: Rotation | None = None) -> Anim:
     """From here through the points, in exactly length over speed. With a `facing`, a short way is sidestepped."""
     end = None if facing is None else heading_in(state, facing)
-    return FollowPath(way_through(state, points), positive(speed, "speed"), end)
+    return Paced(FollowPath(way_through(state, points), positive(speed, "speed"), end))
 
 
 @dataclass(frozen=True)
@@ -156,7 +157,7 @@ def follow_timetable(state: CharacterState, points: list[Point], times: list[flo
 def sidle(state: CharacterState, points: list[Point], facing: Rotation) -> Anim:
     """Turns to a facing and keeps it while stepping along the points, at the pace of such steps."""
     way, end = way_through(state, points), heading_in(state, facing)
-    return FollowPath(way, _sidling_speed(state, way, end, _SIDLE_SPEED), end, sidling=True)
+    return Paced(FollowPath(way, _sidling_speed(state, way, end, _SIDLE_SPEED), end, sidling=True))
 
 
 @TABLE.add()

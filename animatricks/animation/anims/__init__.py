@@ -4,7 +4,6 @@ from animatricks.animation.anims.breaking_off import broken_off, restoring, with
 from animatricks.animation.anims.character_state import CharacterState
 from animatricks.animation.anims.composition import (
     Anim,
-    Directing,
     Faster,
     Lasting,
     Later,
@@ -28,6 +27,7 @@ from animatricks.animation.anims.moves import (
 from animatricks.animation.anims.presence import Appear, Vanish, in_the_wings, presence_span
 from animatricks.animation.anims.reach_planning import trunk_clearance
 from animatricks.animation.anims.reaching import MoveHandle, ReleaseHandle
+from animatricks.animation.anims.solids import Solid, Solids
 from animatricks.animation.anims.warping import Beneath, HandsAbove, PlayBetween, Warped, swept_points
 from animatricks.animation.anims.weight_shift import ShiftWeight, imbalance, weighing
 
@@ -37,7 +37,6 @@ __all__ = [
     "AssumePosture",
     "Beneath",
     "CharacterState",
-    "Directing",
     "Faster",
     "FollowPath",
     "HandsAbove",
@@ -54,6 +53,8 @@ __all__ = [
     "RotateTo",
     "Seq",
     "ShiftWeight",
+    "Solid",
+    "Solids",
     "Using",
     "Vanish",
     "Wait",

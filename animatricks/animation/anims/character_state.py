@@ -15,6 +15,7 @@ from typing import Protocol
 import numpy as np
 
 from animatricks.animation.anims.nominal_pose import NominalPose, assisted, channels_of, nominal_pose, posed
+from animatricks.animation.anims.solids import Solids
 from animatricks.animation.clips import Performer
 from animatricks.animation.ik import (
     TRUNK,
@@ -74,18 +75,20 @@ from animatricks.core.model.body import QUADRUPED, Body
 _FALLEN = 0.55  # legs: with its hips lower than this, a simulated figure lies on the ground
 
 
+class Other(Protocol):
+    @property
+    def state(self) -> CharacterState | None:
+        """As its latest action leaves it. None if its animation is given."""
+
+
 class Setting(Protocol):
-    def clearance(self, points: Array) -> Array:
-        """Each point's (3, N) distance from the nearest thing that a hand must not pass through; negative inside."""
+    """What motion may read of its surroundings as an action begins. It is only data: the layers above decide."""
 
-    def solids(self, state: CharacterState, reach: float) -> list[tuple[Frame, Array]]:
-        """The furniture within so many metres: the frame of each piece, and its boxes (2, 3, parts)."""
+    @property
+    def solids(self) -> Solids: ...
 
-    def paced(self, state: CharacterState, travel: Travel) -> Travel:
-        """The travel as the ground and other people allow it."""
-
-    def partner(self, state: CharacterState, name: str) -> CharacterState:
-        """Another character's state at the same instant."""
+    @property
+    def people(self) -> Mapping[str, Other]: ...
 
 
 @dataclass(frozen=True, eq=False)
@@ -281,7 +284,9 @@ class CharacterState:
         state = self
         for span in sorted(spans, key=lambda span: span.start):
             if isinstance(part := span.drive, Part):
-                partner = self.setting.partner(replace(state, time=span.start), part.actor).after(played(span))
+                partner = state.partners.get(part.actor) or self.setting.people[part.actor].state
+                assert partner is not None
+                partner = replace(partner, time=span.start).after(played(span))
                 state = replace(state, partners={**state.partners, part.actor: partner})
         return state
 

@@ -13,7 +13,7 @@ from itertools import repeat
 
 from animatricks.animation.anims.character_state import CharacterState
 from animatricks.animation.clips import in_step
-from animatricks.animation.timeline import PARTNER, Move, Part, Span, Swivel, Timeline, Travel, Turn, cut, layer, within
+from animatricks.animation.timeline import Move, Part, Span, Swivel, Timeline, Travel, Turn, cut, layer, within
 from animatricks.core.errors import AnimatricksError, InputError, Source
 from animatricks.core.limits import LONGEST, MOST_ROUNDS
 from animatricks.core.model.body import opposite
@@ -166,23 +166,6 @@ class Using(Anim):
     def lay_out(self, state: CharacterState) -> Timeline:
         side, mirrored = self.side or opposite(state.side), state.mirrored != self.mirroring
         return self.child.lay_out(replace(state, side=side, mirrored=mirrored))
-
-
-@dataclass(frozen=True)
-class Directing(Anim):
-    """The child as another character's part."""
-
-    child: Anim
-    actor: str
-
-    def lay_out(self, state: CharacterState) -> Timeline:
-        timeline = self.child.lay_out(state.setting.partner(state, self.actor))
-        if _has(timeline, Part):
-            raise InputError(f"{self.actor}'s part directs someone in turn", "Put the two side by side in a par.")
-        if timeline.end == math.inf:
-            return Timeline((), math.inf)
-        span = Span((PARTNER + self.actor,), state.time, timeline.end, Part(self.actor, timeline.spans))
-        return Timeline((span,), timeline.end)
 
 
 @dataclass(frozen=True)

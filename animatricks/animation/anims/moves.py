@@ -95,6 +95,8 @@ def is_sidled(state: CharacterState, way: tuple[Vec2, ...]) -> bool:
 
 @dataclass(frozen=True)
 class FollowPath(Anim):
+    """On flat ground with nobody about. The world's `Paced` allows for both."""
+
     points: tuple[Vec2, ...]
     speed: float  # metres a second, on average
     facing: float | None = None  # heading at the end
@@ -113,7 +115,6 @@ class FollowPath(Anim):
         travel = replace(
             travel, rounding=rounding_for(state.body), gathering=self.gathering * duration, level=state.level
         )
-        travel = state.setting.paced(state, travel)
         end = state.time + travel.seconds
         return Timeline((Span((ROOT_POSITION, ROOT_HEADING), state.time, end, travel),), end)
 

@@ -108,7 +108,7 @@ def _body_lacks(state: CharacterState, assists: Array) -> tuple[Array, Array]:
         radii += [_JOINT_RADIUS * body.leg] * 2
         if side in body.hems:
             sunk = np.maximum(sunk, _hem_depth(body, side, vec.turn(knee - ankle, -heading)))
-    gaps = state.setting.clearance(np.concatenate(points, 1)).reshape(len(points), -1)
+    gaps = state.setting.solids.clearance(np.concatenate(points, 1)).reshape(len(points), -1)
     lacking = (np.minimum(radii, _SENSED)[:, None] - gaps).clip(0).max(0)
     return lacking.reshape(len(_ON_THE_WAY), -1).max(0), sunk.reshape(len(_ON_THE_WAY), -1).max(0)
 
@@ -187,7 +187,7 @@ def _clearance(state: CharacterState, side: str, points: Array) -> Array:
     """From the set, the trunk, and the ball round its own shoulder in which an arm folds too tight to be steady."""
     flat, shoulder = points.reshape(3, -1), state.rig.carried("upperChest", state.body.joints[f"{side}UpperArm"])
     gaps = (
-        state.setting.clearance(flat),
+        state.setting.solids.clearance(flat),
         trunk_clearance(state.body, state.rig.frame("hips"), flat),
         vec.length(flat - shoulder) - 0.4 * state.body.arm,
     )
@@ -201,7 +201,7 @@ def _forearm_lacks(state: CharacterState, side: str, palm: Frame, assist: Array)
     solve_arm(rig, side, palm, whole, whole, assist[ELBOW])
     elbow, wrist = (rig.positions[role][:, None] for role in ARM[side][2:])
     forearm = elbow + (wrist - elbow) * np.linspace(0, 0.7, 5)[:, None]
-    gaps = state.setting.clearance(forearm.reshape(3, -1)).reshape(forearm.shape[1:])
+    gaps = state.setting.solids.clearance(forearm.reshape(3, -1)).reshape(forearm.shape[1:])
     gaps = np.minimum(gaps, trunk_clearance(state.body, rig.frame("hips"), forearm) + 0.03)
     return np.asarray((_FOREARM * state.body.arm - gaps.min(0)).clip(0))
 

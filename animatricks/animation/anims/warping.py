@@ -234,4 +234,6 @@ def _lift(state: CharacterState, side: str, palm: Frame, least: float) -> float:
     ends = (state.body.joints[f"{side}Hand"], state.body.marks[f"{side}Palm"], state.body.marks[f"{side}Fingertip"])
     hand = np.concatenate([position + quat.rotate(rotation, from_palm(state.body, side, end)) for end in ends], 1)
     lifts = (least + np.linspace(0, 0.3, 11)).tolist()
-    return next((x for x in lifts if state.setting.clearance(hand + vec.column((0, x, 0))).min() > _HAND_ROOM), least)
+    return next(
+        (x for x in lifts if state.setting.solids.clearance(hand + vec.column((0, x, 0))).min() > _HAND_ROOM), least
+    )

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 
-from animatricks.animation.anims import Anim, CharacterState
+from animatricks.animation.anims import Anim, CharacterState, Solids
 from animatricks.animation.contacts.ground import Ground
 from animatricks.animation.contacts.resting import RATE
 from animatricks.animation.contacts.solving import solved
@@ -49,6 +49,7 @@ _SWEEPS = 5  # poses a second that stand for the room that a clip needs
 @dataclass(frozen=True)
 class PlayContactClip(Anim):
     name: str
+    solids: Solids
     place: Point | None = None  # its goal; by default where it starts
     facing: Rotation | None = None
 
@@ -59,7 +60,7 @@ class PlayContactClip(Anim):
         if state.body.plan is not BIPED:
             raise NoPlanError(f"the clip '{self.name}' is not for a quadruped", "Give it something else to do.")
         clip = clips[self.name].mirrored() if state.mirrored else clips[self.name]
-        start, ground = _present_pose(state), Ground(state.performer.terrain, state.setting.solids(state, _REACH))
+        start, ground = _present_pose(state), Ground(state.performer.terrain, self.solids.within(state.root[0], _REACH))
         position, rotation = state.frame(ROOT)
         if state.support:
             position = vec.stack(position[0], ground.under(position, float(start.positions["hips"][1, 0])), position[2])
@@ -70,7 +71,7 @@ class PlayContactClip(Anim):
         staging = Staging(clip, start, frames, ground, np.arange(round(clip.duration * RATE) + 1) / RATE)
         busy = {span.drive.frame for span in state.latest.values() if isinstance(span.drive, Place)}
         arms = [side for side in SIDES if not busy & {f"{side}_hand", "both_hands"}]
-        rig = solved(staging, state.performer, arms, state.setting.clearance)
+        rig = solved(staging, state.performer, arms, state.setting.solids.clearance)
         recording = _recorded(state, rig, arms, frames[END])
         play = Play(self.name, now, state.tempo, False, *state.root, 0.0, recording=recording)
         end = now + recording.clip.duration / state.tempo

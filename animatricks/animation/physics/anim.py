@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
-from animatricks.animation.anims import Anim, CharacterState
+from animatricks.animation.anims import Anim, CharacterState, Solids
 from animatricks.animation.ik import Rig, centre_of_mass, shifted_hips
 from animatricks.animation.physics import anatomy
 from animatricks.animation.physics.dragging import stop_dragging
@@ -45,6 +45,7 @@ _NOT_SIMULATED = ("left_fingers", "right_fingers", "face", "leftEye", "rightEye"
 
 @dataclass(frozen=True)
 class Physical(Anim):
+    solids: Solids
     controllers: tuple[str, ...]  # the supervisor's pool
     seconds: float | None = None  # or until they are done
     push: Vec3 = (0.0, 0.0, 0.0)  # metres a second, in the world
@@ -75,7 +76,9 @@ class Physical(Anim):
         push = vec.as_tuple(vec.turn(self.push, -heading))
         task = simulation.Task([known[name] for name in self.controllers], seconds, push, followed if lead else None)
         clavicles = {side: state.performer.resting(f"{side}Shoulder") for side in SIDES}
-        recording = _recorded(state, simulation.simulate(state.body, clavicles, _surroundings(state), start, task))
+        recording = _recorded(
+            state, simulation.simulate(state.body, clavicles, _surroundings(state, self.solids), start, task)
+        )
         end = state.time + (seconds or recording.clip.duration)
         play = Play(SIMULATED, state.time, 1.0, False, origin, heading, 0.0, recording=recording)
         span = Span(tuple(recording.keys), state.time, end, play)
@@ -98,12 +101,12 @@ def _from_root(pose: RigPose, state: CharacterState) -> RigPose:
     return replace(pose, positions=positions, rotations={x: quat.multiply(undo, y) for x, y in pose.rotations.items()})
 
 
-def _surroundings(state: CharacterState) -> Surroundings:
+def _surroundings(state: CharacterState, furniture: Solids) -> Surroundings:
     from animatricks.animation.physics.figure import REACH, Collider, Surroundings
 
     (origin, heading), terrain = state.root, state.performer.terrain
     solids, undo = [], quat.about(vec.Y, -heading)
-    for (position, rotation), boxes in state.setting.solids(state, REACH):
+    for (position, rotation), boxes in furniture.within(origin, REACH):
         turn = quat.as_tuple(quat.multiply(undo, rotation))
         middles = quat.rotate(undo, quat.carry(position, rotation, boxes.mean(0)) - np.array(origin)[:, None])
         solids += [

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 
 import numpy as np
 import shapely
@@ -22,7 +23,8 @@ class Obstacle:
     outline: tuple[Vec2, ...]  # a polygon, wound either way
 
 
-def _shape(outline: Sequence[Vec2]) -> Geometry:
+@lru_cache(maxsize=16384)
+def _shape(outline: tuple[Vec2, ...]) -> Geometry:
     """An outline with no area, such as that of a flat panel, still stands in the way."""
     if len(outline) >= 3 and (polygon := shapely.Polygon(outline)).is_valid:
         return polygon
@@ -37,8 +39,11 @@ class Floor:
         ordered = sorted((each for each in obstacles if each.outline), key=lambda each: (each.name, each.outline))
         self.names = [each.name for each in ordered]
         self.shapes: Array = np.array([_shape(each.outline) for each in ordered], object)
-        self.solid = shapely.union_all(self.shapes)
         self._index = shapely.STRtree(self.shapes) if len(ordered) > _MANY else None
+
+    @cached_property
+    def solid(self) -> Geometry:
+        return shapely.union_all(self.shapes)
 
     def clearance(self, points: Array) -> Array:
         if not self.names:
@@ -52,7 +57,9 @@ class Floor:
         return np.asarray(shapely.distance(self.shapes, geometry), float)
 
     def names_within(self, geometry: Geometry, reach: float) -> list[str]:
-        return sorted({self.names[index] for index in np.flatnonzero(self.distances(geometry) <= reach)})
+        if self._index is None:
+            return sorted({self.names[index] for index in np.flatnonzero(self.distances(geometry) <= reach)})
+        return sorted({self.names[index] for index in self._index.query(geometry, "dwithin", reach)})
 
 
 def rings(area: Geometry) -> list[Array]:
