@@ -62,7 +62,7 @@ def test_the_figure_has_16_links_37_freedoms_and_a_human_mass(height):
 @pytest.mark.thorough
 def test_it_stands_for_30_seconds(height):
     result = simulated(height, ["balance"], seconds=30)
-    assert [(x.controller, x.end, x.outcome) for x in result.spells] == [("balance", 30, "succeeded")]
+    assert [(x.controller, x.end, x.outcome) for x in result.spans] == [("balance", 30, "succeeded")]
     assert np.ptp(result.poses.position, axis=1).max() < 0.06
 
 
@@ -88,10 +88,10 @@ def test_it_survives_a_light_push(height, push):
 @heights
 def test_it_falls_under_a_hard_push_and_rolls_from_prone_to_supine_within_human_limits(height):
     fall = simulated(height, STAYING_UP, push=(0, 0, 2))
-    assert (fall.spells[-1].controller, fall.spells[-1].outcome) == ("fall_forward", "succeeded")
+    assert (fall.spans[-1].controller, fall.spans[-1].outcome) == ("fall_forward", "succeeded")
     assert front_up(fall) < -0.8 and not fall.is_standing
     roll = simulated(height, ["turn_on_back"], fall.poses)
-    assert front_up(roll) > 0.8 and roll.spells[-1].outcome == "succeeded"
+    assert front_up(roll) > 0.8 and roll.spans[-1].outcome == "succeeded"
     strengths = np.array([hinge.strength for hinge in anatomy.HINGES.values()])[:, None]
     for result in (fall, roll):
         assert (np.abs(result.torques) < 1.5 * strengths).all()  # they are for 70 kg and 1.75 m

@@ -13,6 +13,7 @@ from animatricks.animation.anims import Anim, CharacterState, Solids
 from animatricks.animation.ik import Rig, centre_of_mass, shifted_hips
 from animatricks.animation.physics import anatomy
 from animatricks.animation.physics.dragging import stop_dragging
+from animatricks.animation.physics.profiles import BALANCE, RAGDOLL
 from animatricks.animation.playback import solver_for
 from animatricks.animation.timeline import (
     HIPS_SHIFT,
@@ -38,7 +39,6 @@ if TYPE_CHECKING:
     from animatricks.animation.physics.simulation import Simulated
 
 _RATE, _KEPT = 120, 2  # samples a second of the simulation, and of how many one is kept
-_SOFTENING = 0.03  # seconds; flesh and clothes take the edge off an impact that rigid links would show
 _LONGEST = 600.0  # seconds
 _NOT_SIMULATED = ("left_fingers", "right_fingers", "face", "leftEye", "rightEye")
 
@@ -71,7 +71,8 @@ class Physical(Anim):
         pose = _from_root(solver.sample(times), state)
         poses = simulation.Poses(pose.positions["hips"], pose.rotations["hips"], anatomy.angles_of(pose.rotations))
         start = simulation.Poses(*(values[:, :2].astype(float) for values in vars(poses).values()))
-        lifted = {x: pose.positions[f"{x}Foot"][1] > pose.positions[f"{x}Foot"][1, 0] + 0.004 for x in SIDES}
+        ankles = {side: pose.positions[f"{side}Foot"][1] for side in SIDES}
+        lifted = {side: heights > heights[0] + BALANCE.lifted_height for side, heights in ankles.items()}
         followed = simulation.Followed(poses, centre_of_mass(state.body, pose.positions, pose.rotations), lifted)
         push = vec.as_tuple(vec.turn(self.push, -heading))
         task = simulation.Task([known[name] for name in self.controllers], seconds, push, followed if lead else None)
@@ -123,11 +124,11 @@ def _surroundings(state: CharacterState, furniture: Solids) -> Surroundings:
 
 def _softened(values: Array) -> Array:
     """Its start keeps its value and velocity."""
-    margin = math.ceil(4 * _SOFTENING * _RATE)
+    margin = math.ceil(4 * RAGDOLL.impact_blur * _RATE)
     padded = np.pad(
         np.pad(values, ((0, 0), (0, margin + _KEPT)), "edge"), ((0, 0), (margin, 0)), "reflect", reflect_type="odd"
     )
-    return np.asarray(gaussian_filter1d(padded, _SOFTENING * _RATE)[:, margin : -margin - 1 : _KEPT])
+    return np.asarray(gaussian_filter1d(padded, RAGDOLL.impact_blur * _RATE)[:, margin : -margin - 1 : _KEPT])
 
 
 def _recorded(state: CharacterState, simulated: Simulated) -> Recording:
@@ -155,7 +156,7 @@ def _recorded(state: CharacterState, simulated: Simulated) -> Recording:
     keys = {role: quat.unroll(x) for role, x in ({"hips": hips} | local).items() if x.shape[1] == len(done)}
     keys |= {HIPS_SHIFT: shift / body.leg, ROOT_POSITION: travel / body.leg, ROOT_HEADING: heading[None]}
     rows = {channel: tuple(map(tuple, values.astype(float).round(5).tolist())) for channel, values in keys.items()}
-    return Recording(_RATE / _KEPT, rows, simulated.spells)
+    return Recording(_RATE / _KEPT, rows, simulated.spans)
 
 
 def _facing(hips: Array, is_standing: bool) -> float:

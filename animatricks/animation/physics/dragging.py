@@ -6,13 +6,10 @@ import numpy as np
 from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 
 from animatricks.animation.ik import Rig, move_end
+from animatricks.animation.physics.profiles import DRAG
 from animatricks.animation.timeline import LEG
 from animatricks.core.maths import Array, curves, vec
 from animatricks.core.model.body import SIDES, opposite
-
-_DRAGGING = 0.015, 0.08  # metres a second
-_CLEARANCE, _MOST_HELD = 0.035, 0.06  # legs
-_UPRIGHT = 0.6, 0.8  # legs, from the lower ankle up to the hips
 
 
 def _slip(rig: Rig, side: str, rate: float) -> Array:
@@ -29,15 +26,16 @@ def stop_dragging(rig: Rig, rate: float) -> None:
     slips = {side: _slip(rig, side, rate) for side in SIDES}
     speeds = {side: vec.length(slip) for side, slip in slips.items()}
     seconds = np.arange(len(speeds["left"])) / rate
-    inside = curves.ramp(seconds, 0.0, 0.15) * curves.ramp(seconds[::-1], 0.0, 0.15)
-    widened = {side: maximum_filter1d(curves.ramp(x, *_DRAGGING), round(0.25 * rate)) for side, x in speeds.items()}
-    dragged = {side: gaussian_filter1d(share, 0.06 * rate) * inside for side, share in widened.items()}
+    inside = curves.ramp(seconds, 0.0, DRAG.fade) * curves.ramp(seconds[::-1], 0.0, DRAG.fade)
+    window = round(DRAG.window * rate)
+    widened = {side: maximum_filter1d(curves.ramp(x, *DRAG.speeds), window) for side, x in speeds.items()}
+    dragged = {side: gaussian_filter1d(share, DRAG.blur * rate) * inside for side, share in widened.items()}
     ankle = np.minimum(*(rig.positions[f"{side}Foot"][1] for side in SIDES))
-    upright = curves.ramp((rig.positions["hips"][1] - ankle) / rig.body.leg, *_UPRIGHT)
+    upright = curves.ramp((rig.positions["hips"][1] - ankle) / rig.body.leg, *DRAG.upright)
     for side in SIDES:
-        is_slower = gaussian_filter1d(speeds[side] - speeds[opposite(side)], 0.04 * rate) < 0
-        held = upright * dragged[opposite(side)] * gaussian_filter1d(is_slower.astype(float), 0.04 * rate)
-        back, most = -np.cumsum(slips[side] * held, axis=1) / rate, _MOST_HELD * rig.body.leg
+        is_slower = gaussian_filter1d(speeds[side] - speeds[opposite(side)], DRAG.choice_blur * rate) < 0
+        held = upright * dragged[opposite(side)] * gaussian_filter1d(is_slower.astype(float), DRAG.choice_blur * rate)
+        back, most = -np.cumsum(slips[side] * held, axis=1) / rate, DRAG.most_held * rig.body.leg
         back *= most / np.maximum(vec.length(back), most)
-        height = _CLEARANCE * rig.body.leg * dragged[side] * (1 - held)
+        height = DRAG.clearance * rig.body.leg * dragged[side] * (1 - held)
         move_end(rig, LEG[side][:3], back + vec.stack(0.0, height, 0.0), (0.0, 0.0, -1.0))

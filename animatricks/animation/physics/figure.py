@@ -12,6 +12,7 @@ import numpy as np
 
 from animatricks.animation.ik import PARTS, middle_of
 from animatricks.animation.physics.anatomy import HINGES, LINKS, axis_of, hanging
+from animatricks.animation.physics.profiles import RAGDOLL
 from animatricks.core.maths import Array, Quat, Vec3, quat, vec
 from animatricks.core.model.body import SIDES, Body
 from animatricks.core.model.controller import JOINTS
@@ -19,9 +20,6 @@ from animatricks.core.model.gait import GRAVITY
 
 STEP = 1 / 600  # seconds
 REACH = 3.5  # metres from its start within which the ground and the set are there
-_BODY_MASS_INDEX = 22.9  # 70 kg at 1.75 m
-_CELL = 0.05  # metres between the heights of uneven ground
-_GRIP, _CLOTH = 1.0, 0.55  # friction of soles and palms, and of the rest
 _TRUNK = ("pelvis", "abdomen", "chest", "head")
 _CORNERS = np.mgrid[-1:2:2, -1:2:2, -1:2:2].reshape(3, -1)
 
@@ -42,7 +40,7 @@ class Surroundings:
 
 
 def mass_of(body: Body) -> float:
-    return _BODY_MASS_INDEX * body.height**2
+    return RAGDOLL.body_mass_index * body.height**2
 
 
 def wxyz(rotation: Array | Quat) -> Array:
@@ -86,13 +84,15 @@ def _skin(body: Body, name: str) -> Array:
     """Points (3, N) in the T-pose. A sole is made flat and square, since nobody could stand on a rounded one."""
     link, known = LINKS[name], body.hulls | body.soles
     middle = middle_of(body, link.role)[:, None]
-    points = np.concatenate([middle + 0.012 * body.leg * _CORNERS, *(known[each] for each in link.skin)], 1)
+    core = middle + RAGDOLL.least_hull * body.leg * _CORNERS
+    points = np.concatenate([core, *(known[each] for each in link.skin)], 1)
     if name.endswith("foot"):
         low, high = points.min(1), points.max(1)
         heel, tip = body.marks[link.role.replace("Foot", "Heel")], body.marks[link.role.replace("Foot", "ToeTip")]
-        x, half = (low[0] + high[0]) / 2, 0.42 * (high[0] - low[0])
-        sole = [(x + side * half, 0.0, z) for side in (-1, 1) for z in (heel[2], heel[2] + 0.93 * (tip[2] - heel[2]))]
-        points = np.c_[points[:, points[1] > 0.012 * body.leg], np.array(sole).T]
+        x, half = (low[0] + high[0]) / 2, RAGDOLL.sole_half_width * (high[0] - low[0])
+        front = heel[2] + RAGDOLL.sole_length * (tip[2] - heel[2])
+        sole = [(x + side * half, 0.0, z) for side in (-1, 1) for z in (heel[2], front)]
+        points = np.c_[points[:, points[1] > RAGDOLL.sole_depth * body.leg], np.array(sole).T]
     return points
 
 
@@ -108,7 +108,7 @@ def _add_skin(spec: Any, part: Any, body: Body, points: Array) -> None:
     )
     meets = 1 | (2 if name in _TRUNK or own > 2 else 0) | (own ^ 12 if own > 2 and "thigh" not in name else 0)
     spec.add_mesh(name=name, uservert=points.T.ravel())
-    friction = _GRIP if name.endswith(("foot", "hand")) else _CLOTH
+    friction = RAGDOLL.grip if name.endswith(("foot", "hand")) else RAGDOLL.cloth
     part.add_geom(
         type=mujoco.mjtGeom.mjGEOM_MESH,
         meshname=name,
@@ -116,7 +116,7 @@ def _add_skin(spec: Any, part: Any, body: Body, points: Array) -> None:
         contype=own,
         conaffinity=meets,
         friction=(friction, 0.005, 0.0001),
-        solref=(0.012, 1),
+        solref=RAGDOLL.contact_spring,
     )
 
 
@@ -124,7 +124,7 @@ def _set_mass(part: Any, body: Body, name: str, middle: Array) -> None:
     """The inertia is an even ellipsoid's, of the size of its skin."""
     link = LINKS[name]
     extent = np.abs(quat.rotate(hanging(link.role), np.ptp(_skin(body, name), axis=1)))
-    x, y, z = (extent.clip(0.06 * body.leg, 0.55 * body.leg) / 2) ** 2
+    x, y, z = (extent.clip(RAGDOLL.least_extent * body.leg, RAGDOLL.most_extent * body.leg) / 2) ** 2
     part.explicitinertial, part.mass, part.ipos = True, PARTS[link.role][0] * mass_of(body), middle
     part.inertia = part.mass * np.array([y + z, x + z, x + y]) / 4
 
@@ -134,7 +134,12 @@ def _add_hinge(spec: Any, part: Any, body: Body, freedom: str) -> None:
     hinge, scale = HINGES[freedom], mass_of(body) * body.height / (70 * 1.75)
     limits = math.radians(hinge.least), math.radians(hinge.most)
     part.add_joint(
-        name=freedom, axis=axis_of(freedom), range=limits, limited=True, armature=0.01 * scale, solref_limit=(0.01, 1)
+        name=freedom,
+        axis=axis_of(freedom),
+        range=limits,
+        limited=True,
+        armature=RAGDOLL.armature * scale,
+        solref_limit=RAGDOLL.limit_spring,
     )
     actuator = spec.add_actuator(name=freedom, target=freedom, trntype=mujoco.mjtTrn.mjTRN_JOINT)
     actuator.set_to_position(kp=hinge.stiffness * scale, kv=hinge.damping * scale * math.sqrt(body.height / 1.75))
@@ -142,9 +147,14 @@ def _add_hinge(spec: Any, part: Any, body: Body, freedom: str) -> None:
 
 
 def _add_surroundings(spec: Any, around: Surroundings) -> None:
-    common = {"contype": 1, "conaffinity": 0, "friction": (0.3, 0.005, 0.0001), "solref": (0.012, 1)}
+    common = {
+        "contype": 1,
+        "conaffinity": 0,
+        "friction": (RAGDOLL.set_friction, 0.005, 0.0001),
+        "solref": RAGDOLL.contact_spring,
+    }
     level = wxyz(quat.about(vec.X, -math.pi / 2))  # MuJoCo's ground faces its own +Z
-    ticks = np.arange(-REACH, REACH + _CELL / 2, _CELL)
+    ticks = np.arange(-REACH, REACH + RAGDOLL.ground_cell / 2, RAGDOLL.ground_cell)
     heights = around.heights(*np.meshgrid(ticks, -ticks)) if around.heights else np.zeros(1)
     if (span := float(np.ptp(heights))) < 1e-4:
         spec.worldbody.add_geom(

@@ -15,6 +15,7 @@ import numpy as np
 from scipy.optimize import nnls
 
 from animatricks.animation.ik import sole_middle
+from animatricks.animation.physics.profiles import BALANCE, TASKS
 from animatricks.animation.physics.sensors import BODY, Reading, half_sole
 from animatricks.core.maths import Array, curves, quat, vec
 from animatricks.core.model.body import SIGN, Body, opposite
@@ -23,15 +24,9 @@ from animatricks.core.model.gait import GRAVITY
 
 FREE = 6  # the pelvis's degrees of freedom, which come first and have no motor
 IN_LEGS = np.array([name.partition(".")[0].endswith(("hip", "knee", "ankle")) for name in FREEDOMS])
-_PUSHES = np.array([(0.55, 1, 0), (-0.55, 1, 0), (0, 1, 0.55), (0, 1, -0.55)])  # the edges of a cone of friction
-_SAFE = 0.85  # of the way to a sole's edge; weight on the edge itself tips the foot
-_EAGERNESS = 1.0  # how many times further than the capture point has strayed the weight is put, to bring it back
-_OVERSTEP = 1.05  # how many times as far as the capture point a step goes
-_LIFT, _LONGEST_STEP, _NARROWEST, _WIDER, _STRAIGHTEST = 0.045, 0.75, 0.14, 0.045, 0.995  # legs
-# Each aim's weight, and for most the natural frequency, in radians a second, with which it is pursued.
-_LAWS, _PLANTED, _FLAT, _OVER_FEET, _EVEN = 100.0, 10.0, 2.8, 1.7, 0.05
-_SWING, _HEIGHT, _PELVIS, _TRUNK, _LEGS = (2.0, 24.0), (2.0, 12.0), (0.7, 12.0), (0.5, 14.0), (0.03, 10.0)
-_FREE_LEG = 0.5  # the weight of the pose of a leg that neither stands nor steps
+_PUSHES = np.array(  # the edges of a cone of friction
+    [(x * BALANCE.friction, 1, z * BALANCE.friction) for x, z in ((1, 0), (-1, 0), (0, 1), (0, -1))]
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,7 +89,7 @@ def _turn_to(data: Any, link: int, rotation: Array) -> Array:
 def leg_torques(body: Body, model: Any, data: Any, reading: Reading, stance: Stance, targets: Array) -> Array:
     """(hinges,): all that the legs are to exert, and for the other joints what holds up their own weight."""
     weight, (side, heel, toes) = model.body_subtreemass[1] * GRAVITY, half_sole(body)
-    corners = _SAFE * np.array([(x, 0, z) for x in (-side, side) for z in (-heel, toes)])
+    corners = BALANCE.safe_edge * np.array([(x, 0, z) for x in (-side, side) for z in (-heel, toes)])
     aims, ground, jacobian = _Aims(model, data, 16 * len(stance.sides)), [], np.empty((3, model.nv))
     for own in stance.sides:
         foot, sole = BODY[f"{own}_foot"], reading.soles[own]
@@ -103,29 +98,30 @@ def leg_torques(body: Body, model: Any, data: Any, reading: Reading, stance: Sta
             mujoco.mj_jac(model, data, jacobian, None, corner, foot)
             ground.append(weight * _PUSHES @ jacobian)
         moving, turning, drift = _jacobians(model, data, sole, foot)
-        aims.pursue((_PLANTED, 15.0), moving, np.array([0, min(reading.floors[own] - sole[1], 0), 0]), -drift)
-        aims.pursue((_FLAT, 15.0), turning, vec.cross(frame[:, 1], reading.normals[own]))
+        aims.pursue(TASKS.planted, moving, np.array([0, min(reading.floors[own] - sole[1], 0), 0]), -drift)
+        aims.pursue(TASKS.flat, turning, vec.cross(frame[:, 1], reading.normals[own]))
     pushing, inertia = np.concatenate(ground).T, np.empty((model.nv, model.nv))
     mujoco.mj_fullM(model, data, inertia)
-    aims.add(_LAWS * GRAVITY / weight, -data.qfrc_bias[:FREE], inertia[:FREE], -pushing[:FREE])
-    aims.add(_EVEN * GRAVITY, np.zeros(pushing.shape[1]), None, np.eye(pushing.shape[1]))
+    aims.add(TASKS.dynamics * GRAVITY / weight, -data.qfrc_bias[:FREE], inertia[:FREE], -pushing[:FREE])
+    aims.add(TASKS.even_load * GRAVITY, np.zeros(pushing.shape[1]), None, np.eye(pushing.shape[1]))
 
     middle = np.mean([reading.soles[own] for own in stance.sides], 0)
-    pressure = reading.capture + _EAGERNESS * (reading.capture - (middle if stance.over is None else stance.over))
+    over = middle if stance.over is None else stance.over
+    pressure = reading.capture + BALANCE.eagerness * (reading.capture - over)
     pressure = middle + on_sole(body, reading, pressure - middle) if stance.step else pressure
     sway = (reading.centre - pressure)[::2] * GRAVITY / (reading.sensors["height"] * body.leg)
-    aims.add(_OVER_FEET, sway, None, GRAVITY * pushing[:3:2] / weight)
+    aims.add(TASKS.over_feet, sway, None, GRAVITY * pushing[:3:2] / weight)
 
     ankles = {own: data.xpos[BODY[f"{own}_foot"]] for own in stance.sides}
     if stance.step:
         ankles[stance.step.side] = _swing(body, model, data, reading, stance.step, aims)
     moving, turning, _ = _jacobians(model, data, data.xpos[1], 1)
     rise = _headroom(body, data, ankles) if stance.height is None else stance.height - data.xpos[1, 1]
-    aims.pursue(_HEIGHT, moving[1:2], np.array([rise]))
-    aims.pursue(_PELVIS, turning, _turn_to(data, 1, stance.rotation))
+    aims.pursue(TASKS.height, moving[1:2], np.array([rise]))
+    aims.pursue(TASKS.pelvis, turning, _turn_to(data, 1, stance.rotation))
     hinges, errors = np.eye(model.nv)[FREE:], targets - data.qpos[FREE + 1 :]
     is_free = IN_LEGS & ~np.array([name.startswith(tuple(ankles)) for name in FREEDOMS])
-    for aim, chosen in ((_TRUNK, ~IN_LEGS), (_LEGS, IN_LEGS & ~is_free), ((_FREE_LEG, _TRUNK[1]), is_free)):
+    for aim, chosen in ((TASKS.trunk, ~IN_LEGS), (TASKS.legs, IN_LEGS & ~is_free), (TASKS.free_leg, is_free)):
         aims.pursue(aim, hinges[chosen], errors[chosen])
 
     accelerations, pushes = aims.solved()
@@ -135,7 +131,7 @@ def leg_torques(body: Body, model: Any, data: Any, reading: Reading, stance: Sta
 
 def on_sole(body: Body, reading: Reading, offset: Array) -> Array:
     """The level offset from a sole's middle that is nearest to this one and can bear weight."""
-    side, heel, toes = (_SAFE * each for each in half_sole(body))
+    side, heel, toes = (BALANCE.safe_edge * each for each in half_sole(body))
     aside, ahead = min(max(offset @ reading.left, -side), side), min(max(offset @ reading.ahead, -heel), toes)
     return np.asarray(reading.left * aside + reading.ahead * ahead)
 
@@ -143,7 +139,7 @@ def on_sole(body: Body, reading: Reading, offset: Array) -> Array:
 def _headroom(body: Body, data: Any, ankles: dict[str, Array]) -> float:
     """Metres that the pelvis may rise, or if negative must sink, for each leg to reach its ankle."""
     reaches = (ankle - data.xpos[BODY[f"{side}_thigh"]] for side, ankle in ankles.items())
-    longest = _STRAIGHTEST * body.leg
+    longest = BALANCE.straightest * body.leg
     return float(min(math.sqrt(max(longest**2 - x * x - z * z, 0.5 * longest**2)) + y for x, y, z in reaches))
 
 
@@ -156,22 +152,22 @@ def _swing(body: Body, model: Any, data: Any, reading: Reading, step: CatchStep,
         math.exp(math.sqrt(GRAVITY / (reading.sensors["height"] * body.leg)) * left),
         on_sole(body, reading, away),
     )
-    way = _OVERSTEP * (edge + (away - edge) * growth) + _WIDER * body.leg * outwards
-    way += outwards * max(_NARROWEST * body.leg - way @ outwards, 0.0)
-    goal = standing + way * min(1.0, _LONGEST_STEP * body.leg / math.hypot(*way))
+    way = BALANCE.overstep * (edge + (away - edge) * growth) + BALANCE.step_widening * body.leg * outwards
+    way += outwards * max(BALANCE.narrowest_step * body.leg - way @ outwards, 0.0)
+    goal = standing + way * min(1.0, BALANCE.longest_step * body.leg / math.hypot(*way))
 
     def sole_at(elapsed: float) -> Array:
         done = elapsed / step.seconds
-        lift = _LIFT * body.leg * (math.sin(math.pi * done) if done < 1 else math.pi * (1 - done))
+        lift = BALANCE.step_lift * body.leg * (math.sin(math.pi * done) if done < 1 else math.pi * (1 - done))
         return np.asarray(step.start + (goal - step.start) * curves.smoothstep(done) + (0, lift, 0))
 
     foot, sole, tick = BODY[f"{step.side}_foot"], reading.soles[step.side], 0.01
     now, soon, later = (sole_at(step.elapsed + k * tick) for k in range(3))
     moving, turning, drift = _jacobians(model, data, sole, foot)
-    aims.pursue(
-        _SWING, moving, now - sole, (2 * _SWING[1] * (soon - now) + (later - 2 * soon + now) / tick) / tick - drift
-    )
-    aims.pursue((0.3, 20.0), turning, _turn_to(data, foot, quat.about(vec.Y, float(vec.heading_of(reading.ahead)))))
+    feed_forward = (2 * TASKS.swing[1] * (soon - now) + (later - 2 * soon + now) / tick) / tick
+    aims.pursue(TASKS.swing, moving, now - sole, feed_forward - drift)
+    level = quat.about(vec.Y, float(vec.heading_of(reading.ahead)))
+    aims.pursue(TASKS.swing_level, turning, _turn_to(data, foot, level))
     _, below, forwards = sole_middle(body, step.side)
     gained = left * data.subtree_linvel[1] * (1, 0, 1)  # by the hip, before the foot lands
     return np.asarray(goal - (0, below, 0) - forwards * reading.ahead - gained)

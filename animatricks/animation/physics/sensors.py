@@ -10,6 +10,7 @@ import mujoco
 import numpy as np
 
 from animatricks.animation.ik import sole_middle
+from animatricks.animation.physics.profiles import BALANCE
 from animatricks.core.maths import Array
 from animatricks.core.model.body import SIDES, Body
 from animatricks.core.model.controller import LINKS, Condition
@@ -46,7 +47,8 @@ def read_sensors(body: Body, model: Any, data: Any) -> Reading:
     capture = centre + velocity * math.sqrt(height / GRAVITY)
     capture[1] = ground
     middle, chest = (soles["left"] + soles["right"]) / 2, frames[BODY["chest"]]
-    bearing = [soles[side] for side, foot in feet.items() if foot in touching or soles[side][1] < ground + 0.01]
+    low = ground + BALANCE.bearing_height
+    bearing = [soles[side] for side, foot in feet.items() if foot in touching or soles[side][1] < low]
     sensors = {name: float(index in touching) for name, index in BODY.items()} | {
         "height": height / body.leg,
         "speed": math.hypot(*velocity) / math.sqrt(GRAVITY * body.leg),
@@ -84,7 +86,7 @@ def nearest_between(first: Array, second: Array, point: Array) -> float:
 def half_sole(body: Body) -> tuple[float, float, float]:
     """Metres from a sole's middle to its side, its heel and its toes, as far as they can bear weight."""
     length = body.marks["leftToeTip"][2] - body.marks["leftHeel"][2]
-    return 0.13 * length, 0.37 * length, 0.46 * length
+    return BALANCE.sole_side * length, BALANCE.sole_heel * length, BALANCE.sole_toes * length
 
 
 def _margin(body: Body, soles: list[Array], capture: Array, left: Array, ahead: Array) -> float:

@@ -14,6 +14,7 @@ from animatricks.animation.physics import anatomy, footing
 from animatricks.animation.physics.anatomy import INDEX
 from animatricks.animation.physics.figure import STEP, Surroundings, build_model, wxyz
 from animatricks.animation.physics.footing import FREE, CatchStep, Stance
+from animatricks.animation.physics.profiles import RAGDOLL, SUPERVISOR
 from animatricks.animation.physics.sensors import BODY, Reading, across, holds, read_sensors
 from animatricks.animation.timeline import ControllerSpan
 from animatricks.core.errors import NoPlanError
@@ -22,17 +23,11 @@ from animatricks.core.model.body import SIDES, Body, opposite
 from animatricks.core.model.controller import Controller, ControllerState
 
 RATE = 120  # decisions and samples a second
-_LONGEST = 20.0  # seconds, when it is left to the controllers to finish
-_PUSH_LASTS = 0.2  # seconds
-_LYING = 2.0  # seconds for which a figure that no controller will take is left to come to rest
-_STANDING = 0.8  # legs of height of the centre of mass
-_LIMP = 0.1  # the stiffness of a figure that no controller will take
-_OVERLAP = 0.003  # metres
 
 
 @dataclass(frozen=True, eq=False)
 class Poses:
-    """The figure at AVOIDANCE_RATE."""
+    """The figure at RATE."""
 
     position: Array  # (3, T) of the pelvis
     rotation: Array  # (4, T)
@@ -59,13 +54,13 @@ class Task:
 @dataclass(frozen=True, eq=False)
 class Simulated:
     poses: Poses
-    spells: tuple[ControllerSpan, ...]
+    spans: tuple[ControllerSpan, ...]
     torques: Array  # (hinges, T)
     is_standing: bool
 
 
 class _Control:
-    """One controller's spell in charge."""
+    """The controller that is in charge, and the state that it is in."""
 
     def __init__(self, controller: Controller, reading: Reading, time: float) -> None:
         self.controller, self.began = controller, time
@@ -77,7 +72,7 @@ class _Control:
         return (across(reading.sensors) if self.is_mirrored else reading.sensors) | {"time": time - self.entered}
 
     def outcome(self, reading: Reading, time: float) -> str | None:
-        """Moves on to the next state if it is due. Says how the spell ends, if it does."""
+        """Moves on to the next state if it is due. Says how its span ends, if it does."""
         sensors, states = self.sensors(reading, time), self.controller.states
         if holds(self.controller.fails, sensors):
             return "failed"
@@ -117,7 +112,7 @@ class _Run:
         mujoco.mj_differentiatePos(model, self.data.qvel, 1 / RATE, before, now)
         self._kinds, self._overlaps = model.geom_contype.copy(), self._overlapping()
         self.part_limbs()
-        self.targets, self.spells = self.angles.copy(), list[ControllerSpan]()
+        self.targets, self.spans = self.angles.copy(), list[ControllerSpan]()
         self.control: _Control | None = None
 
     @property
@@ -126,7 +121,7 @@ class _Run:
 
     def _overlapping(self) -> list[list[int]]:
         mujoco.mj_forward(self.model, self.data)
-        pairs = self.data.contact.geom[self.data.contact.dist < -_OVERLAP].tolist()
+        pairs = self.data.contact.geom[self.data.contact.dist < -RAGDOLL.overlap].tolist()
         return [pair for pair in pairs if self.model.geom_bodyid[pair].all()]
 
     def part_limbs(self) -> None:
@@ -139,35 +134,35 @@ class _Run:
     def supervise(self, reading: Reading, time: float) -> bool:
         """The first controller whose preconditions hold takes over from one that has ended. False once all is done."""
         if self.control and (outcome := self.control.outcome(reading, time)):
-            self.end_spell(time, outcome)
+            self.end_span(time, outcome)
         if self.control is None:
             # One that has just succeeded may go again only if it is needed: a step, and then another.
-            spent = {x.controller for x in self.spells[-1:] if x.outcome == "failed" or not self._is_unsteady(reading)}
+            spent = {x.controller for x in self.spans[-1:] if x.outcome == "failed" or not self._is_unsteady(reading)}
             sensors = reading.sensors | {"time": time}
             chosen = next((x for x in self.task.pool if x.name not in spent and holds(x.when, sensors)), None)
             self.control = _Control(chosen, reading, time) if chosen else None
         if self.task.seconds is not None:
             return time < self.task.seconds - 1e-9
         if self.control:
-            is_at_rest = _is_endless(self.control.state) and reading.sensors["speed"] < 0.01 and time > 2 * _PUSH_LASTS
-            return time < _LONGEST and not is_at_rest
-        last = self.spells[-1] if self.spells else None
-        return not last or (last.outcome == "failed" and time < last.end + _LYING and reading.sensors["speed"] > 0.01)
+            is_still = reading.sensors["speed"] < SUPERVISOR.rest_speed and time > 2 * SUPERVISOR.push_lasts
+            return time < SUPERVISOR.longest and not (is_still and _is_endless(self.control.state))
+        last, is_moving = self.spans[-1] if self.spans else None, reading.sensors["speed"] > SUPERVISOR.rest_speed
+        return not last or (last.outcome == "failed" and time < last.end + SUPERVISOR.settling and is_moving)
 
     @staticmethod
     def _is_unsteady(reading: Reading) -> bool:
-        return reading.sensors["margin"] < 0 and reading.sensors["height"] > _STANDING
+        return reading.sensors["margin"] < 0 and reading.sensors["height"] > SUPERVISOR.standing_height
 
-    def end_spell(self, time: float, outcome: str) -> None:
+    def end_span(self, time: float, outcome: str) -> None:
         if self.control:
-            self.spells.append(
+            self.spans.append(
                 ControllerSpan(self.control.controller.name, round(self.control.began, 3), round(time, 3), outcome)
             )
         self.control = None
 
     def act(self, reading: Reading, tick: int) -> None:
         control, model, data, time = self.control, self.model, self.data, tick / RATE
-        stiffness = max(control.state.stiffness, 1e-3) if control else _LIMP
+        stiffness = max(control.state.stiffness, 1e-3) if control else RAGDOLL.limp
         model.actuator_gainprm[:, 0] = gains = self._gains[0] * stiffness
         model.actuator_biasprm[:, 1], model.actuator_biasprm[:, 2] = -gains, self._gains[1] * math.sqrt(stiffness)
         if control:
@@ -179,7 +174,8 @@ class _Run:
             # For a leg, the target that makes its motor give just that torque.
             neutral = self.angles - model.actuator_biasprm[:, 2] * data.qvel[FREE:] / gains
             data.ctrl[:] = np.where(footing.IN_LEGS, neutral, self.targets) + torques / gains
-        shove = 2 * math.sin(math.pi * (time + 0.5 / RATE) / _PUSH_LASTS) ** 2 / _PUSH_LASTS * (time < _PUSH_LASTS)
+        lasts = SUPERVISOR.push_lasts
+        shove = 2 * math.sin(math.pi * (time + 0.5 / RATE) / lasts) ** 2 / lasts * (time < lasts)
         data.xfrc_applied[BODY["chest"], :3] = model.body_subtreemass[1] * shove * np.array(self.task.push)
         mujoco.mj_step(model, data, round(1 / RATE / STEP))
 
@@ -206,7 +202,7 @@ def simulate(body: Body, clavicles: Mapping[str, Array], around: Surroundings, s
     """From the last of `start`'s poses, with the velocity from the one before."""
     run = _Run(body, build_model(body, clavicles, around), start, task)
     states, torques = [], []
-    for tick in range(round(((task.seconds or _LONGEST) + 1) * RATE)):
+    for tick in range(round(((task.seconds or SUPERVISOR.longest) + 1) * RATE)):
         mujoco.mj_forward(run.model, run.data)
         mujoco.mj_subtreeVel(run.model, run.data)
         reading = read_sensors(body, run.model, run.data)
@@ -214,7 +210,7 @@ def simulate(body: Body, clavicles: Mapping[str, Array], around: Surroundings, s
         torques.append(run.data.actuator_force.copy())
         if not run.supervise(reading, tick / RATE):
             break
-        if not run.control and not run.spells:
+        if not run.control and not run.spans:
             names = " or ".join(f"'{each.name}'" for each in task.pool)
             raise NoPlanError(f"the controller {names} cannot begin from this pose", "See its `when` in the library.")
         run.part_limbs()
@@ -222,7 +218,8 @@ def simulate(body: Body, clavicles: Mapping[str, Array], around: Surroundings, s
     if run.data.warning.number.any():
         raise NoPlanError("the simulation became unstable", "Leave more room round the character, or push more gently.")
     is_endless = run.control is not None and (task.seconds is not None or _is_endless(run.control.state))
-    run.end_spell((len(states) - 1) / RATE, "succeeded" if is_endless else "failed")
+    run.end_span((len(states) - 1) / RATE, "succeeded" if is_endless else "failed")
     rows = np.array(states).T
     poses = Poses(rows[:3], np.roll(rows[3:7], -1, 0), rows[7:])
-    return Simulated(poses, tuple(run.spells), np.array(torques).T, reading.sensors["height"] > _STANDING)
+    is_standing = reading.sensors["height"] > SUPERVISOR.standing_height
+    return Simulated(poses, tuple(run.spans), np.array(torques).T, is_standing)

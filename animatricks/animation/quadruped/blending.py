@@ -10,19 +10,18 @@ from scipy.ndimage import gaussian_filter1d
 
 from animatricks.animation.clips import Performer
 from animatricks.animation.locomotion import RATE
+from animatricks.animation.quadruped.profiles import GAIT
 from animatricks.animation.timeline import Span, Stride
 from animatricks.core.errors import InputError
 from animatricks.core.maths import Array
 from animatricks.core.model.gait import GRAVITY, Gait
 
-_CHANGE = 0.75  # a Gaussian's deviation, in √(leg / g)
-_EARLY = 0.6  # a gait that is asked for takes over at this share of its lowest speed
 _USUAL_FOOTFALLS = np.array([[0.45], [0.3], [0.7]])  # each is taken within half a stride of these
 
 
 @dataclass(frozen=True, eq=False)
 class Blend:
-    """At AVOIDANCE_RATE from time 0."""
+    """At RATE from time 0."""
 
     gaits: tuple[Gait, ...]
     weights: Array  # (gaits, N)
@@ -36,7 +35,8 @@ class Blend:
     @property
     def stride(self) -> Array:
         """In legs. Beyond a gait's own speeds it goes by Alexander's power law."""
-        beyond = [(self.speed / self.speed.clip(*gait.speeds[[0, -1]] + 1e-9)).clip(0.05) ** 0.6 for gait in self.gaits]
+        ratios = [(self.speed / self.speed.clip(*gait.speeds[[0, -1]] + 1e-9)).clip(0.05) for gait in self.gaits]
+        beyond = [ratio**GAIT.stride_power for ratio in ratios]
         own = [np.interp(self.speed, gait.speeds, gait.strides) for gait in self.gaits]
         return np.asarray((self.weights * own * beyond).sum(0))
 
@@ -84,13 +84,11 @@ def blend_gaits(performer: Performer, spans: tuple[Span, ...], times: Array, met
         asked = performer.clip(span.drive.clip).cycle if isinstance(span.drive, Stride) else None
         if asked is not None and asked.footfalls is not None:  # a person's walk stands for whichever suits the speed
             gaits += [] if asked in gaits else [asked]
-            chosen[(times >= span.start) & (times <= span.end) & (speed > _EARLY * asked.speeds[0])] = gaits.index(
-                asked
-            )
+            during = (times >= span.start) & (times <= span.end)
+            chosen[during & (speed > GAIT.early_start * asked.speeds[0])] = gaits.index(asked)
     weights = (chosen == np.arange(len(gaits))[:, None]).astype(float)
-    return Blend(
-        tuple(gaits), gaussian_filter1d(weights, _CHANGE * math.sqrt(leg / GRAVITY) * RATE, mode="nearest"), speed
-    )
+    blur = GAIT.change_blur * math.sqrt(leg / GRAVITY) * RATE
+    return Blend(tuple(gaits), gaussian_filter1d(weights, blur, mode="nearest"), speed)
 
 
 def _gait(performer: Performer, name: str) -> Gait:

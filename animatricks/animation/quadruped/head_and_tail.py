@@ -2,21 +2,18 @@
 
 from __future__ import annotations
 
-import math
 from functools import lru_cache
 
 import numpy as np
 
 from animatricks.animation.ik import Rig
 from animatricks.animation.quadruped.paws import Ground
+from animatricks.animation.quadruped.profiles import HEAD, TAIL_SWING
 from animatricks.core.maths import Array, curves, quat, vec
 from animatricks.core.model.body import TAIL, Body
 
 NECK = ("neck", "upperNeck", "head")
-_LOOKING = {"neck": 0.35, "upperNeck": 0.3, "head": 0.35}
-_MOST_YAW, _MOST_PITCH = math.radians(105), math.radians(50)
-_MUZZLE_DOWN = math.radians(72)  # below level, when it grazes
-_MUZZLE_ROOM = 0.025  # legs
+_LOOKING = dict(zip(NECK, HEAD.shares))
 
 
 def skin_of(rig: Rig, roles: tuple[str, ...]) -> Array:
@@ -42,11 +39,11 @@ def stoop_of(body: Body) -> tuple[float, float, float]:
     neck, head = (np.array(body.joints[role], np.float32)[:, None] for role in (base, "head"))
     face = vec.column(body.marks["mouth"]) - head
     level, rise = (float(np.arctan2(-each[1, 0], each[2, 0])) for each in (face, head - neck))
-    turns = np.linspace(0, max(math.radians(68) - rise, 0.0), 24, dtype=np.float32)
-    skull = quat.rotate(quat.about(vec.X, _MUZZLE_DOWN - level), body.hulls["head"] - head)[1].min(initial=0)
-    heights = neck[1] + quat.rotate(quat.about(vec.X, turns), head - neck)[1] + skull - _MUZZLE_ROOM * body.leg
+    turns = np.linspace(0, max(HEAD.neck_down - rise, 0.0), 24, dtype=np.float32)
+    skull = quat.rotate(quat.about(vec.X, HEAD.muzzle_down - level), body.hulls["head"] - head)[1].min(initial=0)
+    heights = neck[1] + quat.rotate(quat.about(vec.X, turns), head - neck)[1] + skull - HEAD.muzzle_room * body.leg
     turn = float(turns[np.argmax(heights <= 0) if heights.min() <= 0 else -1])
-    return turn, _MUZZLE_DOWN - level - turn, float(np.clip(heights.min(), 0, 0.16 * body.leg))
+    return turn, HEAD.muzzle_down - level - turn, float(np.clip(heights.min(), 0, HEAD.most_stoop * body.leg))
 
 
 def look(rig: Rig, target: Array, weight: Array) -> None:
@@ -57,10 +54,9 @@ def look(rig: Rig, target: Array, weight: Array) -> None:
     own = quat.rotate(quat.multiply(quat.inverse(level), rig.rotations["head"]), vec.Z)
     bearing = vec.heading_of(wanted)
     # Something right behind is looked for on neither side, or the head would flip from one to the other.
-    yaw = _MOST_YAW * np.tanh(1.15 * bearing / _MOST_YAW) * curves.ramp(np.abs(bearing), np.pi, 2.4) - vec.heading_of(
-        own
-    )
-    down = np.arctan2(-wanted[1], np.hypot(wanted[0], wanted[2])).clip(-_MOST_PITCH, _MOST_PITCH)
+    in_sight = curves.ramp(np.abs(bearing), np.pi, HEAD.behind)
+    yaw = HEAD.most_yaw * np.tanh(HEAD.yaw_gain * bearing / HEAD.most_yaw) * in_sight - vec.heading_of(own)
+    down = np.arctan2(-wanted[1], np.hypot(wanted[0], wanted[2])).clip(-HEAD.most_pitch, HEAD.most_pitch)
     pitch = down - np.arctan2(-own[1], np.hypot(own[0], own[2]))
     present = [role for role in NECK if role in rig.body.roles]
     for role in present:
@@ -76,12 +72,13 @@ def rest_head(rig: Rig, ground: Ground) -> None:
     base = next(role for role in NECK if role in rig.body.roles)
     for _ in range(3):
         skull = skin_of(rig, ("head",))
-        depth = (ground(rig.carried("head", rig.body.marks["mouth"])) + 0.01 * rig.body.leg - skull[1].min(0)).clip(0)
+        mouth = rig.carried("head", rig.body.marks["mouth"])
+        depth = (ground(mouth) + HEAD.clearance * rig.body.leg - skull[1].min(0)).clip(0)
         if not depth.any():
             return
         across = quat.rotate(rig.rotations[rig.parent("neck")], vec.X)
-        lever = vec.length((rig.carried("head", rig.body.marks["mouth"]) - rig.positions[base])[::2])
-        turn = quat.about(across, -np.minimum(depth / np.maximum(lever, 0.3 * rig.body.leg), 0.6))
+        lever = vec.length((mouth - rig.positions[base])[::2])
+        turn = quat.about(across, -np.minimum(depth / np.maximum(lever, 0.3 * rig.body.leg), HEAD.most_raise))
         rig.aim(base, quat.multiply(turn, rig.rotations[base]))
         rig.place(NECK)
 
@@ -110,11 +107,11 @@ def rest_tail(rig: Rig, ground: Ground) -> None:
         own = vec.column(body.joints[following] if following else body.marks["tailTip"]) - vec.column(body.joints[role])
         length, bone = float(vec.length(own)[0]) or 1e-6, vec.unit(quat.rotate(rig.rotations[role], own))
         radius = max(_thickness(body, each) for each in (role, following or role))
-        least = (floor + 1.1 * radius - rig.positions[role][1]) / length
+        least = (floor + TAIL_SWING.clearance * radius - rig.positions[role][1]) / length
         # A bone that curls under is hung straight before it gets to the ground, or it would have to flip over there.
-        under = np.minimum(vec.dot(bone, backwards), 0) * curves.ramp(least, -2.5, -1.0) * (bone[1] < 0)
+        under = np.minimum(vec.dot(bone, backwards), 0) * curves.ramp(least, *TAIL_SWING.uncurl) * (bone[1] < 0)
         hung = vec.unit(bone - under * backwards)
-        rise = np.maximum(hung[1], least.clip(-1, 0.7))
+        rise = np.maximum(hung[1], least.clip(-1, TAIL_SWING.most_rise))
         flat = vec.unit(hung * vec.column((1, 0, 1)) + 3 * (rise - hung[1]) * backwards)
         raised = np.where(rise > hung[1], flat * np.sqrt(1 - rise**2) + vec.stack(0.0, rise, 0.0), hung)
         rig.aim(role, quat.multiply(quat.between(bone, raised), rig.rotations[role]))

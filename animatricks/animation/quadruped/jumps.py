@@ -8,6 +8,7 @@ import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
 from animatricks.animation.locomotion import RATE
+from animatricks.animation.quadruped.profiles import JUMP
 from animatricks.animation.quadruped.stepping import PawStep
 from animatricks.animation.timeline import Jump, Span, Travel
 from animatricks.core.maths import Array, vec
@@ -18,7 +19,7 @@ JUMPING_SPEED = 1.45  # over √(g · leg)
 
 def half_width(jump: Jump, leg: float) -> float:
     """Metres from the obstacle's middle at which paws leave the ground, and meet it again."""
-    return math.dist(jump.near, jump.far) / 2 + 0.75 * leg + 0.45 * jump.top
+    return math.dist(jump.near, jump.far) / 2 + JUMP.take_off * leg + JUMP.take_off_slope * jump.top
 
 
 def jump_arcs(spans: tuple[Span, ...], times: Array, girdle: Array, leg: float) -> tuple[Array, list[PawStep]]:
@@ -33,6 +34,6 @@ def jump_arcs(spans: tuple[Span, ...], times: Array, girdle: Array, leg: float) 
             continue  # it was stopped short
         lift, land = np.interp([-half, half], np.maximum.accumulate(along[during]), times[during]).tolist()
         flights.append(PawStep(lift, land, jump.top))
-        peak = max(jump.top - 0.12 * leg, 0.2 * leg)
+        peak = max(jump.top - JUMP.tuck * leg, JUMP.least_peak * leg)
         raised += during * peak * (1 - (along / half) ** 2).clip(0)
-    return gaussian_filter1d(raised, 0.025 * RATE), flights
+    return gaussian_filter1d(raised, JUMP.blur * RATE), flights

@@ -9,12 +9,11 @@ from functools import lru_cache
 import numpy as np
 
 from animatricks.animation.ik import Frame, Rig, two_bone
+from animatricks.animation.quadruped.profiles import LEG_IK
 from animatricks.core.maths import Array, quat, vec
 from animatricks.core.model.body import LEG_JOINTS, LEGS, Body
 
 _STRAIGHT = math.radians(3)
-_MOST_SLACK = 2.6  # times its standing slant that a cannon may take as the leg folds
-_SOFT = 0.998
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +38,7 @@ class Limb:
     @property
     def longest(self) -> float:
         """The most that it may be asked to reach."""
-        return max(self.standing, 0.975 * sum(self.lengths))
+        return max(self.standing, LEG_IK.longest * sum(self.lengths))
 
 
 @lru_cache(maxsize=256)
@@ -84,23 +83,21 @@ def solve_limb(rig: Rig, limb: Limb, foot: Frame, hinge: Array, fold: Array, giv
         cannon, ahead = limb.lengths[2], vec.cross(hinge, line)
         full = sum(limb.lengths)
         slack = np.sqrt((full - length).clip(0) / max(full - limb.standing, 0.03 * full))
-        slant = limb.slant * np.minimum(slack, _MOST_SLACK) + fold
+        slant = limb.slant * np.minimum(slack, LEG_IK.most_slack) + fold
         if given.any():
             own = quat.multiply(rig.rotations[rig.parent(limb.roles[0])], *(rig.local[role] for role in limb.roles[:3]))
             bone = quat.rotate(own, limb.rest[:, 2, None] - limb.rest[:, 3, None])
             slant = slant + given * (np.arctan2(vec.dot(bone, ahead), vec.dot(bone, line)) - slant)
         # The slants at which the two bones above it are folded right up, and nearly straight.
         stood = float(vec.length(limb.rest[:, 2] - limb.rest[:, 0]))
-        folded, straight = (
-            (length**2 + cannon**2 - reach**2) / (2 * cannon * length + 1e-12)
-            for reach in (abs(upper - lower) + 0.5 * min(upper, lower), max(0.94 * (upper + lower), stood))
-        )
+        reaches = abs(upper - lower) + 0.5 * min(upper, lower), max(LEG_IK.straightest * (upper + lower), stood)
+        folded, straight = ((length**2 + cannon**2 - reach**2) / (2 * cannon * length + 1e-12) for reach in reaches)
         least, most = np.arccos(folded.clip(-1, 1)) - 6 * (folded - 1).clip(0), np.arccos(straight.clip(-1, 1))
         slant = -limb.bend * np.maximum(-limb.bend * slant, least)
         tilt, flattest = -np.arcsin(ahead[1].clip(-1, 1)), np.arccos(((floor - target[1]) / cannon).clip(-1, 1))
         slant = np.clip(np.clip(slant + tilt, -flattest, flattest) - tilt, -most, most)
         target = target + cannon * (line * np.cos(slant) + ahead * np.sin(slant))
-    bones = list(two_bone(target - top, limb.bend * hinge, upper, lower, _SOFT)[:2])
+    bones = list(two_bone(target - top, limb.bend * hinge, upper, lower, LEG_IK.softness)[:2])
     if len(limb.roles) == 4:
         bones.append(vec.unit(foot[0] - top - bones[0] * upper - bones[1] * lower))
     rests = vec.unit(np.diff(limb.rest))

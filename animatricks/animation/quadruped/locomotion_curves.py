@@ -15,6 +15,7 @@ from animatricks.animation.quadruped.blending import blend_gaits
 from animatricks.animation.quadruped.jumps import jump_arcs
 from animatricks.animation.quadruped.limbs import Limb, limbs_of
 from animatricks.animation.quadruped.paws import Ground, PawPath
+from animatricks.animation.quadruped.profiles import GAIT, JUMP, TAIL_SWING, TRUNK, TURN
 from animatricks.animation.quadruped.stepping import Footwork, plan_footwork
 from animatricks.animation.timeline import HIPS_SHIFT, PAW_SHIFTS, Span
 from animatricks.core.maths import Array, curves, quat, vec
@@ -22,13 +23,11 @@ from animatricks.core.model.body import TAIL, Body
 from animatricks.core.model.gait import GRAVITY
 
 _SWUNG = ("hips", "spine", "neck", "head", "tail1")  # a gait's channels; `spine` arches the whole back
-_MOST_BEND, _MOST_LEAN = math.radians(42), math.radians(16)
-_HAND_OVER = 0.09  # seconds, a Gaussian's deviation, between steps and a clip
 
 
 @dataclass(frozen=True, eq=False)
 class Played:
-    """What clips and poses alone make of the body, at AVOIDANCE_RATE."""
+    """What clips and poses alone make of the body, at RATE."""
 
     girdles: Array  # (2, 3, N): between the hip joints, and between the shoulders, in the root's frame
     local: dict[str, Array]  # the paws' shifts, and the rotations of the legs and of what carries them
@@ -69,7 +68,7 @@ def girdle_points(body: Body) -> Array:
     return np.array(ends, np.float32)[..., None] / 2
 
 
-def lay_groundwork(
+def solve_curves(
     performer: Performer,
     spans: tuple[Span, ...],
     times: Array,
@@ -85,9 +84,9 @@ def lay_groundwork(
     body, leg, limbs = performer.body, performer.body.leg, limbs_of(performer.body)
     heading, rest = np.unwrap(heading.astype(float)), girdle_points(body)
     root = root.astype(float) * vec.column((1, 0, 1))
-    pace = gaussian_filter1d(vec.length(np.gradient(root, axis=1)) * RATE, 0.03 * RATE, mode="nearest")
+    pace = _blurred(vec.length(np.gradient(root, axis=1)) * RATE, GAIT.pace_blur)
     blend = blend_gaits(performer, spans, times, pace)
-    weights = gaussian_filter1d(by_clip.astype(float), _HAND_OVER * RATE, mode="nearest")
+    weights = _blurred(by_clip.astype(float), GAIT.clip_blur)
 
     under = [(limb.toe + (played.girdles - rest)[int(limb.is_front)]) * vec.column((1, 0, 1)) for limb in limbs]
     shifts = [played.local[PAW_SHIFTS[limb.name]] * leg for limb in limbs]
@@ -118,16 +117,12 @@ def lay_groundwork(
         paths.append(path)
 
     own = 1 - weights.mean(0)  # a clip brings its own bounce and bend
-    amount = curves.ramp(blend.speed, 0.02, 0.3) * own * curves.ramp(arcs[0][0] + arcs[1][0], 0.15 * leg, 0.0)
+    grounded = curves.ramp(arcs[0][0] + arcs[1][0], JUMP.gait_fade * leg, 0.0)
+    amount = curves.ramp(blend.speed, *GAIT.fade_in) * own * grounded
     swung = {role: blend.values(role, footwork.phase) * amount for role in (*_SWUNG, HIPS_SHIFT)}
     length = float(rest[1, 2, 0] - rest[0, 2, 0])
     tipping = np.array([[0.5], [-0.5]]) * length * np.sin(swung["hips"][0])
-    levels = np.stack(
-        [
-            gaussian_filter1d(ground(each * vec.column((1, 0, 1)) + storey), 0.06 * RATE, mode="nearest")
-            for each in girdles
-        ]
-    )
+    levels = np.stack([_blurred(ground(each * vec.column((1, 0, 1)) + storey), TRUNK.ground_blur) for each in girdles])
     rises = levels + swung.pop(HIPS_SHIFT)[1] * leg + tipping + np.stack([arc for arc, _ in arcs])
     turns = _with_turning(swung, times, heading, pace, own, length)
     turns |= _following(
@@ -139,8 +134,12 @@ def lay_groundwork(
         for role in limb.roles
         if blend.share_with(limb.roles[0].replace("right", "left")).any()
     }
-    busy = gaussian_filter1d(np.maximum(footwork.running, by_clip.any(0)).astype(float), 0.3 * RATE, mode="nearest")
+    busy = _blurred(np.maximum(footwork.running, by_clip.any(0)).astype(float), GAIT.busy_blur)
     return QuadrupedCurves(times, tuple(paths), homes, rises, turns, leg_curves, busy, footwork)
+
+
+def _blurred(values: Array, seconds: float) -> Array:
+    return np.asarray(gaussian_filter1d(values, seconds * RATE, mode="nearest"))
 
 
 def _line(limb: Limb) -> tuple[str, ...]:
@@ -156,36 +155,34 @@ def _with_turning(
     swung: dict[str, Array], times: Array, heading: Array, pace: Array, own: Array, length: float
 ) -> dict[str, Array]:
     """The back takes the curve of the path between hips and shoulders, the head leads, and the body leans in."""
-    lag = np.minimum(0.75 * length / np.maximum(pace, 1e-3), 0.22 * math.sqrt(length / 0.5))
+    lag = np.minimum(TURN.bend_span * length / np.maximum(pace, 1e-3), TURN.most_bend_lag * math.sqrt(length / 0.5))
     later, earlier = (np.interp(times + sign * lag, times, heading) for sign in (1, -1))
-    bend = _MOST_BEND * np.tanh((later - earlier) / _MOST_BEND) * own
-    lean = _MOST_LEAN * np.tanh(0.6 * pace * np.gradient(heading, times) / GRAVITY / _MOST_LEAN) * own
-    leading = 0.6 * np.tanh((np.interp(times + 0.5, times, heading) - heading) / 0.9) * own * curves.ramp(times, 0, 0.3)
-    bend, lean, leading = gaussian_filter1d(np.stack([bend, lean, leading]), 0.08 * RATE, mode="nearest")
-    back = (swung["spine"] + vec.stack(0.0, bend * curves.ramp(times, 0, 0.3), 0.0)) / 2
+    bend = TURN.most_bend * np.tanh((later - earlier) / TURN.most_bend) * own
+    lean = TURN.most_lean * np.tanh(TURN.lean * pace * np.gradient(heading, times) / GRAVITY / TURN.most_lean) * own
+    to_come, begun = np.interp(times + TURN.look_ahead, times, heading) - heading, curves.ramp(times, 0, TURN.fade_in)
+    leading = TURN.most_lead * np.tanh(to_come / TURN.full_lead) * own * begun
+    bend, lean, leading = _blurred(np.stack([bend, lean, leading]), TURN.blur)
+    back = (swung["spine"] + vec.stack(0.0, bend * begun, 0.0)) / 2
     return swung | {
         "hips": swung["hips"] * vec.column((0, 1, 1)) - vec.stack(0.0, 0.0, lean),
         "spine": back,
         "chest": back,
-        "neck": swung["neck"] + vec.stack(0.0, 0.6 * leading, 0.0),
-        "head": swung["head"] + vec.stack(0.0, 0.4 * leading, 0.0),
+        "neck": swung["neck"] + vec.stack(0.0, TURN.neck_lead * leading, 0.0),
+        "head": swung["head"] + vec.stack(0.0, TURN.head_lead * leading, 0.0),
     }
 
 
 def _following(swing: Array, times: Array, heading: Array, height: Array, leg: float, own: Array) -> dict[str, Array]:
     """Each joint of the tail does what the hips did a little longer ago, and so trails their turns and their bounce."""
     unit = math.sqrt(leg / GRAVITY)
-    rising, turning = (
-        gaussian_filter1d(np.gradient(x, times), 0.03 * RATE, mode="nearest") * unit for x in (height, heading)
-    )
-    trailing = vec.stack(-0.2 * np.tanh(3 * rising), -0.22 * np.tanh(1.5 * turning), 0.0) * own
-    raised = vec.column((1, 0, 0))
-    return {
-        role: curves.interpolate(
-            times, trailing + swing * np.where(raised, 0.75 if index == 0 else 0.06, 0.5), times - 0.22 * unit * index
-        )
-        for index, role in enumerate(TAIL)
-    }
+    tail = TAIL_SWING
+    rising, turning = (_blurred(np.gradient(x, times), tail.blur) * unit for x in (height, heading))
+    pitch, yaw = -tail.most_pitch * np.tanh(tail.pitch_gain * rising), -tail.most_yaw * np.tanh(tail.yaw_gain * turning)
+    trailing, turns = vec.stack(pitch, yaw, 0.0) * own, {}
+    for index, role in enumerate(TAIL):
+        shares = np.where(vec.column(vec.X), tail.joint_pitch if index else tail.root_pitch, tail.joint_sway)
+        turns[role] = curves.interpolate(times, trailing + swing * shares, times - tail.lag * unit * index)
+    return turns
 
 
 def reach_drops(ground: QuadrupedCurves, limbs: tuple[Limb, ...], tops: list[Array], leg: float) -> Array:
@@ -193,13 +190,13 @@ def reach_drops(ground: QuadrupedCurves, limbs: tuple[Limb, ...], tops: list[Arr
     drops = np.zeros((2, len(ground.times)))
     for limb, path, top in zip(limbs, ground.paws, tops):
         reach = top - path.foot(limb)
-        level = np.minimum(np.hypot(reach[0], reach[2]), 0.75 * limb.longest)
+        level = np.minimum(np.hypot(reach[0], reach[2]), TRUNK.widest_reach * limb.longest)
         lacking = (reach[1] - np.sqrt(limb.longest**2 - level**2)) * (1 - path.swinging)
         drops[int(limb.is_front)] = np.maximum(drops[int(limb.is_front)], lacking)
     # An animal that must dip at every step goes lower throughout instead.
     unit = math.sqrt(leg / GRAVITY) * RATE
-    crouch = gaussian_filter1d(
-        maximum_filter1d(np.minimum(drops, 0.12 * leg), round(1.6 * unit)), 0.5 * unit, mode="nearest"
-    )
-    drops = np.maximum(drops, 0.6 * crouch * ground.busy)
-    return np.asarray(gaussian_filter1d(maximum_filter1d(drops, round(0.25 * unit) | 1), 0.09 * unit, mode="nearest"))
+    deepest = maximum_filter1d(np.minimum(drops, TRUNK.most_crouch * leg), round(TRUNK.crouch_window * unit))
+    crouch = gaussian_filter1d(deepest, TRUNK.crouch_blur * unit, mode="nearest")
+    drops = np.maximum(drops, TRUNK.crouch_share * crouch * ground.busy)
+    widened = maximum_filter1d(drops, round(TRUNK.dip_window * unit) | 1)
+    return np.asarray(gaussian_filter1d(widened, TRUNK.dip_blur * unit, mode="nearest"))

@@ -12,21 +12,17 @@ from scipy.ndimage import gaussian_filter1d, median_filter
 from animatricks.animation.locomotion import RATE, holding
 from animatricks.animation.quadruped.blending import Blend
 from animatricks.animation.quadruped.limbs import Limb
+from animatricks.animation.quadruped.profiles import JUMP, PAW
 from animatricks.animation.quadruped.stepping import PawStep
 from animatricks.core.maths import Array, curves, quat, vec
+from animatricks.core.model.gait import GRAVITY
 
 Ground = Callable[[Array], Array]  # heights under places (3, ...)
-
-_ROLL = math.radians(38)  # over the toe, of a paw that is left behind
-_CURL = {True: math.radians(62), False: math.radians(30)}  # in the swing; front and hind
-_FOLD = {True: math.radians(58), False: math.radians(-22)}  # of the cannon, likewise
-_USUAL_LIFT, _FULL_STEP = 0.13, 0.6  # legs
-_LOW, _SLOW = 0.07, 0.25  # a clip's paw is down below so many legs, and this share of √(g · leg)
 
 
 @dataclass(frozen=True, eq=False)
 class PawPath:
-    """At AVOIDANCE_RATE."""
+    """At RATE."""
 
     toe: Array  # (3, N)
     rotation: Array  # (4, N)
@@ -65,25 +61,20 @@ def stepped_path(
     duty = blend.duty
     phase = np.where(swing < 1, duty + (1 - duty) * swing, duty * stance)
     over = np.array([0.0, *(step.over for step in steps)])[index]
-    size = (vec.length(places[:, index] - places[:, before]) / (_FULL_STEP * leg)).clip(0.3, 1)
-    arc = np.sin(np.pi * swing**0.8) * curves.ramp(swing, 1.0, 0.75) ** 0.35 * curves.ramp(swing, -0.08, 0.16)
-    share, height = curves.smoothstep(swing), blend.lift * leg * size * arc
+    size = (vec.length(places[:, index] - places[:, before]) / (PAW.full_step * leg)).clip(PAW.least_lift, 1)
+    share, height = curves.smoothstep(swing), blend.lift * leg * size * _arc(swing)
 
-    given = (
-        blend.share_with(f"left{limb.name.removeprefix('left').removeprefix('right')}UpperLeg")
-        * curves.ramp(blend.speed, 0.05, 0.25)
-        * (over == 0)
-    )
+    has_curves = blend.share_with(limb.roles[0].replace("right", "left"))
+    given = has_curves * curves.ramp(blend.speed, *PAW.curve_speeds) * (over == 0)
     if given.any():
         own_share, own_height = _curved_swing(limb, blend, swing, duty, phase)
-        weight = given * curves.ramp(swing, 0, 0.25) * curves.ramp(swing, 1, 0.75)
-        share, height = (
-            share + weight * (own_share - share),
-            height + weight * (np.maximum(own_height, 0.5 * height) - height),
-        )
+        weight = _mid_swing(given, swing, PAW.curve_path_ease)
+        share = share + weight * (own_share - share)
+        height = height + weight * (np.maximum(own_height, 0.5 * height) - height)
     # In a jump the paws are tucked up, and go along with the body.
     share = np.where(over > 0, swing + (share - swing) * (1 - np.sin(np.pi * swing)), share)
-    height = np.where(over > 0, (over + 0.14 * leg) * (1 - np.abs(2 * swing - 1) ** 2.6), height)
+    leap = (over + JUMP.paw_clearance * leg) * (1 - np.abs(2 * swing - 1) ** JUMP.paw_arc_power)
+    height = np.where(over > 0, leap, height)
 
     toe = places[:, before] + (places[:, index] - places[:, before]) * share
     floor = ground(toe)
@@ -91,19 +82,28 @@ def stepped_path(
     slopes = _slopes(limb, places, yaws, ground)
     lying = quat.slerp(slopes[:, before], slopes[:, index], share)
     behind = vec.turn(home - toe, -heading)[2] / leg
-    tucking = (
-        np.sin(np.pi * swing**0.7) ** 2 * size * np.maximum((blend.lift / _USUAL_LIFT).clip(0, 1.5), 1.5 * (over > 0))
-    )
-    pitch = (
-        _ROLL * curves.ramp(behind, 0.1, 0.45) * curves.ramp(blend.speed, -0.1, 0.15) + _CURL[limb.is_front] * tucking
-    )
+    tuck = np.maximum((blend.lift / PAW.usual_lift).clip(0, PAW.most_tuck), PAW.most_tuck * (over > 0))
+    tucking = np.sin(np.pi * swing**PAW.tuck_skew) ** 2 * size * tuck
+    rolling = PAW.roll * curves.ramp(behind, *PAW.roll_behind) * curves.ramp(blend.speed, *PAW.roll_speeds)
+    pitch = rolling + PAW.curl[limb.is_front] * tucking
     if given.any():  # curves turn the paw once it is off the ground
         own = sum(leg_curve(blend, limb, role, phase) for role in limb.roles)
-        pitch = pitch + given * curves.ramp(swing, 0, 0.3) * curves.ramp(swing, 1, 0.7) * (own - pitch)
+        pitch = pitch + _mid_swing(given, swing, PAW.curve_pitch_ease) * (own - pitch)
     rotation = quat.multiply(lying, quat.about(vec.X, pitch))
     toe[1] -= quat.rotate(quat.about(vec.X, pitch)[:, None], limb.sole[..., None])[1].min(0)
-    swinging = curves.ramp(swing, 0, 0.22) * curves.ramp(swing, 1, 0.8)
-    return PawPath(toe, quat.unroll(rotation), _FOLD[limb.is_front] * tucking, swinging, phase, given)
+    swinging = curves.ramp(swing, *PAW.airborne_in) * curves.ramp(swing, *PAW.airborne_out)
+    return PawPath(toe, quat.unroll(rotation), PAW.fold[limb.is_front] * tucking, swinging, phase, given)
+
+
+def _arc(swing: Array) -> Array:
+    """A paw's height through its swing, from 0 to about 1."""
+    landing = curves.ramp(swing, *PAW.arc_out) ** PAW.arc_out_power
+    return np.asarray(np.sin(np.pi * swing**PAW.arc_skew) * landing * curves.ramp(swing, *PAW.arc_in))
+
+
+def _mid_swing(weight: Array, swing: Array, ease: float) -> Array:
+    """A weight, faded out over a share of the swing at either end."""
+    return np.asarray(weight * curves.ramp(swing, 0, ease) * curves.ramp(swing, 1, 1 - ease))
 
 
 def leg_curve(blend: Blend, limb: Limb, role: str, phase: Array) -> Array:
@@ -132,7 +132,7 @@ def _slopes(limb: Limb, places: Array, yaws: Array, ground: Ground) -> Array:
     heel = places - vec.turn((0.0, 0.0, size), yaws)
     sides = [ground(places + vec.turn((x * size, 0.0, -size / 2), yaws)) for x in (0.5, -0.5)]
     pitch, roll = (np.arctan(rise / size) for rise in (ground(heel) - places[1], sides[0] - sides[1]))
-    pitch, roll = (np.where(np.abs(angle) < 0.7, angle, 0.0) for angle in (pitch, roll))  # a step's edge is no slope
+    pitch, roll = (np.where(np.abs(angle) < PAW.steepest, angle, 0.0) for angle in (pitch, roll))
     return quat.unroll(quat.multiply(level, quat.from_euler([pitch, roll], "XZ")))
 
 
@@ -141,28 +141,27 @@ def played_path(
 ) -> PawPath:
     """A clip's paw, held still while it is down. `toe` (3, N) has its height above the ground."""
     speed = vec.length(gaussian_filter1d(np.gradient(toe[::2], axis=1), RATE / 60, mode="nearest")) * RATE
-    slow = speed < np.maximum(_SLOW * math.sqrt(9.81 * leg), 0.6 * pace)
-    down = median_filter((toe[1] < _LOW * leg) & slow, RATE // 24 | 1, mode="nearest")
+    slow = speed < np.maximum(PAW.contact_speed * math.sqrt(GRAVITY * leg), PAW.contact_pace * pace)
+    down = median_filter((toe[1] < PAW.contact_height * leg) & slow, RATE // 24 | 1, mode="nearest")
     grounded = gaussian_filter1d(down.astype(float), RATE / 60, mode="nearest")
     ahead = quat.rotate(rotation, vec.Z)
     pitch = np.arctan2(-ahead[1], vec.dot(ahead, vec.turn(vec.column(vec.Z), heading)))
-    planted = quat.multiply(
-        quat.about(vec.Y, heading), quat.about(vec.X, pitch.clip(0, 1.2) * curves.ramp(pitch, 0.1, 0.5))
-    )
+    tiptoe = pitch.clip(0, PAW.most_tiptoe) * curves.ramp(pitch, *PAW.tiptoe)
+    planted = quat.multiply(quat.about(vec.Y, heading), quat.about(vec.X, tiptoe))
     rotation = vec.unit(
         gaussian_filter1d(quat.unroll(quat.slerp(rotation, planted, grounded)), RATE / 48, mode="nearest")
     )
     slip = np.diff(toe, prepend=toe[:, :1]) * vec.column((1, 0, 1))
     held = toe + holding(slip, down)
-    clear = np.maximum(toe[1], 0.03 * leg) * curves.ramp(grounded, 0.75, 0.0)
+    clear = np.maximum(toe[1], PAW.clearance * leg) * curves.ramp(grounded, 0.75, 0.0)
     held[1] = ground(held) + clear - quat.rotate(rotation[:, None], limb.sole[..., None])[1].min(0)
     return PawPath(held, rotation, 0 * pace, 1 - grounded, 0 * pace, np.ones(len(pace)))
 
 
 def mixed(stepped: PawPath, played: PawPath, weight: Array, leg: float) -> PawPath:
     """From one to the other is a step, not a slide."""
-    toe = stepped.toe + (played.toe - stepped.toe) * curves.ramp(weight, 0.12, 0.88)
-    hop = 4 * weight * (1 - weight) * np.minimum(0.5 * vec.length(played.toe - stepped.toe), 0.08 * leg)
+    toe = stepped.toe + (played.toe - stepped.toe) * curves.ramp(weight, *PAW.blend_step)
+    hop = 4 * weight * (1 - weight) * np.minimum(0.5 * vec.length(played.toe - stepped.toe), PAW.blend_hop * leg)
     rotation = quat.unroll(quat.slerp(stepped.rotation, played.rotation, weight))
     fold, swinging, given = (
         a + (b - a) * weight for a, b in ((stepped.fold, 0), (stepped.swinging, played.swinging), (stepped.given, 1))

@@ -20,9 +20,10 @@ from animatricks.animation.quadruped.locomotion_curves import (
     QuadrupedCurves,
     ShownPaws,
     girdle_points,
-    lay_groundwork,
     reach_drops,
+    solve_curves,
 )
+from animatricks.animation.quadruped.profiles import IDLE, LEG_IK, TRUNK
 from animatricks.animation.timeline import (
     HEAD_SHIFT,
     HIPS_SHIFT,
@@ -38,13 +39,7 @@ from animatricks.animation.timeline import (
 from animatricks.core.maths import Array, Vec3, curves, quat, vec
 from animatricks.core.model.body import TAIL, RigPose
 
-_AHEAD = 0.8  # metres that stairs may rise between its root and its forepaws
-_SUNK = 0.6  # metres: ground that is further above a place is another level
 _BACK = ("spine", "chest")
-_LOWEST = 0.24, 0.34  # of their standing heights, below which hips and shoulders never go while they are upright
-_BLADE = 0.16  # the share of a forepaw's reach that its shoulder slides with it
-_MOST_SLIDE = 0.15  # legs
-_STEADY = 0.5, 0.35  # the shares of the trunk's pitching that neck and head take back
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,15 +94,16 @@ class QuadrupedSolver:
 
     def _level(self, places: Array) -> Array:
         """The ground under places on the posed body."""
-        terrain = self.performer.terrain
-        return terrain.below(places[1] + _SUNK).heights(places[0], places[2]) if terrain else np.zeros(places.shape[1:])
+        if not (terrain := self.performer.terrain):
+            return np.zeros(places.shape[1:])
+        return terrain.below(places[1] + TRUNK.other_level).heights(places[0], places[2])
 
     def _storey(self, times: Array) -> Array:
         """(3, T): what raises a place in the root's frame to the level that it is on, where the ground has several."""
         if not self.performer.has_levels:
             return np.zeros((3, 1))
         root = sample_root(self.performer, self.origin, self.heading, self._tracks, times)[0]
-        return vec.stack(0.0, root[1] + _AHEAD, 0.0)
+        return vec.stack(0.0, root[1] + TRUNK.stair_rise, 0.0)
 
     def root(self, times: Array) -> tuple[Array, Array]:
         position, heading = sample_root(self.performer, self.origin, self.heading, self._tracks, times)
@@ -121,9 +117,10 @@ class QuadrupedSolver:
         rig.place(_BACK)
         rest, (hips, shoulders) = girdle_points(body), self._girdles(rig)
         heights = []
-        for girdle, own, lowest, end in zip((hips, shoulders), rest[:, 1], _LOWEST, ("Hind", "Front")):
+        for girdle, own, lowest, end in zip((hips, shoulders), rest[:, 1], TRUNK.lowest, ("Hind", "Front")):
             paws = np.minimum(*(local[PAW_SHIFTS[side + end]][1] for side in ("left", "right"))) * body.leg
-            heights.append(_softly_within(girdle[1], lowest * own, 1.06 * own + paws.clip(0), 0.04 * body.leg))
+            highest = TRUNK.highest * own + paws.clip(0)
+            heights.append(_softly_within(girdle[1], lowest * own, highest, TRUNK.limit_ease * body.leg))
         heights[1] -= stoop_of(body)[2] * -local[HEAD_SHIFT][1]
         chord = _sloped(shoulders - hips, heights[1] - heights[0])
         lost = _pitch(chord) - _pitch(shoulders - hips)
@@ -145,7 +142,7 @@ class QuadrupedSolver:
         for span in (span for span in self.spans if isinstance(span.drive, Stride)):
             by_clip[:, np.searchsorted(times, span.start) : np.searchsorted(times, span.end + 1)] = False
         played = self._played(times)[0]
-        return lay_groundwork(
+        return solve_curves(
             self.performer,
             self.spans,
             times,
@@ -159,14 +156,15 @@ class QuadrupedSolver:
 
     @cached_property
     def _rises(self) -> Array:
-        """(2, N): the groundwork's, less what the legs cannot reach, and more where skin would be in the ground."""
+        """(2, N): the curves' own, less what the legs cannot reach, and more where skin would be in the ground."""
         ground, body = self._ground, self.performer.body
         limbs, rises = limbs_of(body), ground.rises
         rig = self._trunk(ground.times, rises)[0]
         rises = rises - reach_drops(
             ground, limbs, [self._top(rig, index, ground.times) for index in range(4)], body.leg
         )
-        if min((girdle[1] - self._level(girdle)).min() for girdle in self._girdles(rig)) > 0.75 * body.leg:
+        lowest = min((girdle[1] - self._level(girdle)).min() for girdle in self._girdles(rig))
+        if lowest > TRUNK.clear_height * body.leg:
             return np.asarray(rises)
         times = ground.times[::4]
         for _ in range(4):
@@ -183,12 +181,12 @@ class QuadrupedSolver:
                 excess = vec.length(rig.positions[limb.roles[-1]] - top) - vec.length(wanted - top)
                 depths[int(limb.is_front)] = np.maximum(depths[int(limb.is_front)], excess)
             depths *= np.stack(
-                [curves.ramp((x[1] - y) / body.leg, 0.85, 0.7) for x, y in zip(self._girdles(rig), floors)]
+                [curves.ramp((x[1] - y) / body.leg, *TRUNK.low_heights) for x, y in zip(self._girdles(rig), floors)]
             )
-            if depths.max() < 0.002:
+            if depths.max() < TRUNK.tolerance:
                 break
             smooth = gaussian_filter1d(maximum_filter1d(depths, 5), 1.2, mode="nearest")
-            rises = rises + 1.15 * curves.interpolate(times, smooth, ground.times)
+            rises = rises + TRUNK.overcorrection * curves.interpolate(times, smooth, ground.times)
         return np.asarray(rises)
 
     def _trunk(self, times: Array, rises: Array) -> tuple[Rig, tuple[Array, Array]]:
@@ -199,7 +197,7 @@ class QuadrupedSolver:
         rig = Rig(body, local, (np.zeros((3, 1), np.float32), local["hips"]))
         turns = {role: curves.interpolate(ground.times, each, times) for role, each in ground.turns.items()}
         resting = 1 - np.interp(times, ground.times, ground.busy)
-        for role, turn in (*turns.items(), *_life(self.performer.style, times, resting)):
+        for role, turn in (*turns.items(), *_idle_turns(self.performer.style, times, resting)):
             if role != "hips":
                 add_turn(rig, role, turn)
         rig.place(_BACK)
@@ -214,8 +212,8 @@ class QuadrupedSolver:
 
         stoop, (neck, head, _) = -local[HEAD_SHIFT][1], stoop_of(body)
         pitching = (lost + _pitch(chord) - _pitch(level) + 0.5 * (turns["spine"][0] + turns["chest"][0])) * (1 - stoop)
-        add_turn(rig, "neck", vec.stack(neck * stoop - _STEADY[0] * pitching, 0.0, 0.0))
-        add_turn(rig, "head", vec.stack(head * stoop - _STEADY[1] * pitching, 0.0, 0.0))
+        add_turn(rig, "neck", vec.stack(neck * stoop - TRUNK.steadying[0] * pitching, 0.0, 0.0))
+        add_turn(rig, "head", vec.stack(head * stoop - TRUNK.steadying[1] * pitching, 0.0, 0.0))
         rig.place(FORE_TRUNK)
         return rig, root
 
@@ -227,13 +225,9 @@ class QuadrupedSolver:
         if not limb.is_front:
             return top
         ahead = quat.rotate(rig.rotations[carrier], vec.Z)
-        reach = vec.dot(
-            curves.interpolate(
-                ground.times, (ground.paws[index].toe - ground.homes[index]) * vec.column((1, 0, 1)), times
-            ),
-            ahead,
-        )
-        return np.asarray(top + ahead * _BLADE * 0.5 * rig.body.leg * np.tanh(reach / (0.5 * rig.body.leg)))
+        from_home = (ground.paws[index].toe - ground.homes[index]) * vec.column((1, 0, 1))
+        reach, leg = vec.dot(curves.interpolate(ground.times, from_home, times), ahead), rig.body.leg
+        return np.asarray(top + ahead * LEG_IK.blade_follow * 0.5 * leg * np.tanh(reach / (0.5 * leg)))
 
     def _pose_legs(self, rig: Rig, times: Array) -> None:
         ground, leg = self._ground, rig.body.leg
@@ -249,11 +243,13 @@ class QuadrupedSolver:
             if limb.is_front and limb.roles[0] in ground.curves:
                 rig.positions[limb.roles[0]] = top = top + at(path.given) * _blade_shift(rig, limb, top, foot)
             # A paw in the air is drawn in before its leg snaps straight.
-            length, start = vec.length(foot - top), 0.93 * limb.longest
-            eased = start + 0.07 * limb.longest * np.tanh((length - start) / (0.07 * limb.longest))
+            length = vec.length(foot - top)
+            start, room = LEG_IK.draw_in * limb.longest, LEG_IK.draw_in_room * limb.longest
+            eased = start + room * np.tanh((length - start) / room)
             foot = foot + vec.unit(top - foot) * (length - eased).clip(0) * (length > start) * at(path.swinging)
             hinge = quat.rotate(rig.rotations[rig.parent(limb.roles[0])], vec.X)
-            floor = self._level(foot) + float(limb.rest[1, -1].clip(0.04 * leg, 0.07 * leg))
+            height = limb.rest[1, -1].clip(LEG_IK.cannon_floor * leg, LEG_IK.cannon_ceiling * leg)
+            floor = self._level(foot) + float(height)
             solve_limb(rig, limb, (foot, vec.unit(at(path.rotation))), hinge, at(path.fold), at(path.given), floor)
 
 
@@ -263,7 +259,7 @@ def _blade_shift(rig: Rig, limb: Limb, top: Array, foot: Array) -> Array:
     for role, bone in zip(limb.roles, np.diff(limb.rest).T):
         turn = quat.multiply(turn, rig.local[role])
         wanted = wanted - quat.rotate(turn, bone[:, None])
-    most, length = _MOST_SLIDE * rig.body.leg, np.maximum(vec.length(wanted - top), 1e-9)
+    most, length = LEG_IK.most_blade_slide * rig.body.leg, np.maximum(vec.length(wanted - top), 1e-9)
     return np.asarray((wanted - top) / length * most * np.tanh(length / most))
 
 
@@ -275,7 +271,7 @@ def _pitch(chord: Array) -> Array:
 def _sloped(chord: Array, rise: Array) -> Array:
     """As long, and heading the same way, with this much rise."""
     length, flat = vec.length(chord), chord * vec.column((1, 0, 1))
-    steepest = np.maximum(0.9 * length, np.abs(chord[1]))
+    steepest = np.maximum(TRUNK.steepest * length, np.abs(chord[1]))
     rise = rise.clip(-steepest, steepest)
     return np.asarray(vec.unit(flat) * np.sqrt((length**2 - rise**2).clip(0)) + vec.stack(0.0, rise, 0.0))
 
@@ -289,15 +285,19 @@ def _softly_within(values: Array, low: Array, high: Array, edge: float) -> Array
     )
 
 
-def _life(style: Style, times: Array, resting: Array) -> list[tuple[str, Array]]:
+def _idle_turns(style: Style, times: Array, resting: Array) -> list[tuple[str, Array]]:
     """Breath, a head that wanders, and a tail that sways."""
     phases = np.random.default_rng(style.seed).uniform(0, math.tau, 6)
 
     def wave(index: int, period: float) -> Array:
         return np.asarray(np.sin(math.tau * times / period + phases[index]))
 
-    breath, restless = 0.007 * style.breathing * wave(0, 2.3 * style.tempo), style.restlessness * resting
-    glance = vec.stack(0.035 * wave(1, 5.3) + 0.012 * wave(2, 1.1), 0.09 * wave(3, 7.9) * wave(4, 11.3), 0.0) * restless
+    breath = IDLE.breath * style.breathing * wave(0, IDLE.breath_period * style.tempo)
+    pitch = IDLE.nod * wave(1, IDLE.nod_period) + IDLE.twitch * wave(2, IDLE.twitch_period)
+    yaw = IDLE.glance * wave(3, IDLE.glance_period) * wave(4, IDLE.glance_swell)
+    restless = style.restlessness * resting
+    glance = vec.stack(pitch, yaw, 0.0) * restless
     turns = [("spine", vec.stack(breath, 0.0, 0.0)), ("neck", 0.5 * glance), ("head", glance)]
-    sway = (0.06 * np.sin(math.tau * times / 3.1 + phases[5] - 0.6 * index) * restless for index in range(len(TAIL)))
-    return turns + [(role, vec.stack(0.0, each, 0.7 * each)) for role, each in zip(TAIL, sway)]
+    phase = math.tau * times / IDLE.sway_period + phases[5]
+    sway = (IDLE.sway * np.sin(phase - IDLE.sway_lag * index) * restless for index in range(len(TAIL)))
+    return turns + [(role, vec.stack(0.0, each, IDLE.sway_roll * each)) for role, each in zip(TAIL, sway)]

@@ -13,15 +13,9 @@ from scipy.ndimage import gaussian_filter1d
 
 from animatricks.animation.locomotion import RATE
 from animatricks.animation.quadruped.blending import Blend
+from animatricks.animation.quadruped.profiles import GAIT, JUMP
 from animatricks.core.maths import Array, curves, vec
 from animatricks.core.model.gait import GRAVITY
-
-_SLOWEST = 0.29  # strides in √(leg / g) seconds
-_STIRRING = 0.015  # of a home's speed, over √(g · leg)
-_SHUFFLE = 1.2  # legs in a stride, of paws that move under a body that does not
-_LEAST_STEP = 0.05  # legs
-_WIDEST = 0.5  # legs that a home may move aside in one stance
-_QUICKEST_SWING = 0.11  # seconds
 
 
 @dataclass(frozen=True)
@@ -62,11 +56,13 @@ def plan_footwork(
     aside, _, ahead = np.abs(velocities).max(1) * unit / leg
     duty, footfalls = blend.duty, blend.footfalls
     length = blend.stride * stride
-    rate = np.max([blend.speed / length, 0.8 * ahead / np.maximum(length, _SHUFFLE), aside * duty / _WIDEST], 0)
-    rate = gaussian_filter1d(np.maximum(rate, _SLOWEST), 0.05 * RATE, mode="nearest") / unit
+    shuffling = GAIT.shuffle_cadence * ahead / np.maximum(length, GAIT.shuffle)
+    rate = np.max([blend.speed / length, shuffling, aside * duty / GAIT.widest_stance], 0)
+    rate = gaussian_filter1d(np.maximum(rate, GAIT.least_cadence), GAIT.cadence_blur * RATE, mode="nearest") / unit
     phase, running = np.zeros(len(times)), np.zeros(len(times), bool)
     steps: list[list[PawStep]] = [[] for _ in homes]
-    for first, after in _bouts(np.hypot(aside, ahead) > _STIRRING, round(1.3 * unit / _SLOWEST * RATE)):
+    settling = round(GAIT.settling * unit / GAIT.least_cadence * RATE)
+    for first, after in _bouts(np.hypot(aside, ahead) > GAIT.stirring, settling):
         bout = slice(first, after)
         start = math.ceil(phase[first]) + footfalls[lead, first] + duty[first] - 0.02
         phase[bout], running[bout] = start + (rate[bout].cumsum() - rate[first]) / RATE, True
@@ -98,7 +94,7 @@ def _resumed(
     prints = old.prints[paw][:, first : first + len(begun) + 1]
     down = max([now, *(step.land for step in begun)])
     # One that lifts before the paw is down is the step under way, a little retimed.
-    later = (x for x in steps if x.land > down + _QUICKEST_SWING and (x.lift > down or down == now))
+    later = (x for x in steps if x.land > down + GAIT.quickest_swing and (x.lift > down or down == now))
     steps = [replace(x, lift=max(x.lift, down + 1 / RATE)) for x in later]
     further, places = _needed(times, course, steps, leg, prints[:, -1])
     return begun + further, np.c_[prints, places[:, 1:]]
@@ -117,10 +113,10 @@ def _with_jumps(steps: list[PawStep], jumps: list[PawStep]) -> list[PawStep]:
     """The steps either side of a jump are cut to leave one ordinary stance before it and after it."""
     for jump in jumps:
         before = [step for step in steps if step.lift < jump.lift]
-        stance = min((b.lift - a.land for a, b in zip(before[-3:], before[-3:][1:])), default=0.15)
+        stance = min((b.lift - a.land for a, b in zip(before[-3:], before[-3:][1:])), default=JUMP.stance)
         down, up = jump.lift - stance, jump.land + stance
-        before = [step for step in before if step.lift < down - _QUICKEST_SWING]
-        after = [step for step in steps if step.land > up + _QUICKEST_SWING]
+        before = [step for step in before if step.lift < down - GAIT.quickest_swing]
+        after = [step for step in steps if step.land > up + GAIT.quickest_swing]
         before[-1:] = [PawStep(step.lift, down, step.over) for step in before[-1:]]
         after[:1] = [PawStep(up, step.land) for step in after[:1]]
         steps = [*before, jump, *after]
@@ -132,11 +128,12 @@ def _needed(
 ) -> tuple[list[PawStep], Array]:
     """Without those that would go nowhere, and the prints. `course` (4, N) is the paw's home and the heading."""
     ends = [*(step.lift for step in steps[1:]), math.inf]
-    middles = np.array([0.0, *((step.land + min(end, step.land + 1.5)) / 2 for step, end in zip(steps, ends))])
+    stances = [(step.land, min(end, step.land + GAIT.longest_stance)) for step, end in zip(steps, ends)]
+    middles = np.array([0.0, *((down + up) / 2 for down, up in stances)])
     prints = np.r_[curves.interpolate(times, course[:3], middles), np.interp(middles, times, course[3])[None]]
     prints[:, 0] = prints[:, 0] if start is None else start
     places, kept = prints[:3].T.tolist(), [0]
     for index in range(1, len(places)):
-        if math.dist(places[index], places[kept[-1]]) > _LEAST_STEP * leg:
+        if math.dist(places[index], places[kept[-1]]) > GAIT.least_step * leg:
             kept.append(index)
     return [steps[index - 1] for index in kept[1:]], prints[:, kept]
