@@ -5,6 +5,7 @@ readings:
   attend-to: looks at {1}
   cast-about: casts about
   chew: pauses
+  close: shuts {1}
   command: signals '{2}' to {1}
   converse: talks with {1}
   dial: dials
@@ -12,6 +13,8 @@ readings:
   face: faces {1}
   finish-page: signs {2}
   go-behind: goes to the handle of {1}
+  go-to-close: walks to {1}
+  go-to-open: walks to {1}
   go-in-gait: goes to {2} at a {3}
   grab-one-hand: picks up {1}
   grab-two-hands: picks up {1}
@@ -30,10 +33,12 @@ readings:
   move-with-herd: moves with the herd
   muster: waits for those in front
   notice: notices {1}
+  open: opens {1}
   point-at: points at {1}
   prance: prances to {2}
   pull-out: draws out {1}
   put-at: puts {1} on {2}
+  put-in: puts {1} in {2}
   put-down: puts {1} on {2}
   put-on-floor: puts {1} on the floor
   queue: queues at {1}
@@ -78,6 +83,7 @@ readings:
   write-line: writes on {2}
 nouns:
   cup: [coffee, tea, mug, cup of coffee, cup of tea]
+  drawers: [drawer, chest of drawers, dresser]
   phone: [telephone]
   sofa: [couch, settee]
   sheet: [paper, page, sheet of paper]

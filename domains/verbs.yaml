@@ -59,6 +59,20 @@ verbs:
     task: (carry-to ?actor ?thing ?target)
     action: walk
     about: Picks it up if need be, and walks there with it.
+  - say: ["put {thing:prop} in {container:object}", "put {thing:prop} into {container:object}", "put {thing:prop} back in {container:object}",
+          "put {thing:prop} away in {container:object}"]
+    task: (put-in ?actor ?thing ?container)
+    action: put-in
+    about: Fetches it if need be, opens the container if it is shut, and puts it inside.
+  - say: ["take {thing:prop} from {container:object}", "take {thing:prop} out of {container:object}", "get {thing:prop} from {container:object}"]
+    task: (take-out ?actor ?thing ?container)
+    action: grab-one-hand
+    about: Takes it, if it is in or on that.
+  - say: ["open {thing:object}", "open up {thing:object}", "pull {thing:object} open", "pull open {thing:object}"]
+    task: (open ?actor ?thing)
+    action: open
+    about: Opens its doors or its lid by the handle, or else its first drawer.
+  - {say: ["close {thing:object}", "shut {thing:object}"], task: (close ?actor ?thing), action: close, about: Shuts whatever of it is open.}
   - say: ["put down {thing:prop}", "put {thing:prop} down", "put {thing:prop} back"]
     task: (put-away ?actor ?thing)
     action: put-down

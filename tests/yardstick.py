@@ -4,14 +4,18 @@ import importlib
 import json
 import subprocess
 import sys
+from dataclasses import replace
 from types import SimpleNamespace
 from unittest import mock
 
 import numpy as np
 
 import animatricks
+from animatricks.core.maths import quat
 from animatricks.core.model.hierarchy import parent_role
-from animatricks.core.model.shot import Shot, at_frames, visibility
+from animatricks.core.model.mesh import Model
+from animatricks.core.model.shot import Entity, Shot, at_frames, entity_matrices, visibility
+from animatricks.core.model.skeleton import rotations_of
 from tests.support import shared
 
 
@@ -59,3 +63,22 @@ def faults_in(shot, folder):
     measures, faults = judge(folder / "shot.glb")
     assert {entity.name for entity in shot.entities if entity.kind == "character"} <= measures.keys()
     return faults
+
+
+def with_parts_apart(shot):
+    """Each moving part as an object of its own.
+
+    The judge carries an object's first frame along with its top node, so it would see an open lid as shut.
+    """
+    entities = []
+    for entity in shot.entities:
+        model, moving = entity.model, {*entity.curves.translations, *entity.curves.rotations}
+        parts = sorted(moving & {mesh.node for mesh in model.meshes}) if entity.kind == "object" else []
+        entities.append(
+            replace(entity, model=replace(model, meshes=tuple(x for x in model.meshes if x.node not in parts)))
+        )
+        for node in parts:
+            path, meshes = entity_matrices(entity)[node], (replace(x, node=0) for x in model.meshes if x.node == node)
+            own, name = Model(model.skeleton, tuple(meshes)), f"{entity.name} {model.skeleton.names[node]}"
+            entities.append(Entity(name, "object", own, path[:, :3, 3].T, quat.unroll(rotations_of(path))))
+    return replace(shot, entities=tuple(entities))

@@ -28,6 +28,7 @@ from animatricks.library.joints import Compartment
 from animatricks.library.loading import load_library
 from animatricks.library.lookup import Library
 from animatricks.library.machines import Sense
+from animatricks.library.model_joints import moving_nodes
 from animatricks.library.modelled import (
     corners,
     front_of,
@@ -39,7 +40,7 @@ from animatricks.library.modelled import (
     with_model,
     with_one_seat,
 )
-from animatricks.library.moving_parts import Handhold, MovingPart, fixed_boxes, fixed_triangles, moving_parts
+from animatricks.library.moving_parts import AJAR, Handhold, MovingPart, fixed_boxes, fixed_triangles, moving_parts
 from animatricks.library.objects import (
     HEADROOM,
     UNDERFOOT,
@@ -92,6 +93,7 @@ from animatricks.library.values import (
 __all__ = [
     "ACTOR",
     "ANY_POSTURE",
+    "AJAR",
     "COLOUR",
     "EXAMPLES",
     "FORMAT",
@@ -179,6 +181,7 @@ __all__ = [
     "measured",
     "model_fitting",
     "moved",
+    "moving_nodes",
     "moving_parts",
     "numbers",
     "object_model",

@@ -76,6 +76,11 @@ def find_surfaces(voxels: Voxels, several: bool) -> tuple[Surface, ...]:
     )
 
 
+def floors(voxels: Voxels, headroom: float) -> list[Patch]:
+    """Every level area with so much room over it, the largest first."""
+    return sorted(_patches(voxels, headroom, _LEVEL), key=_area, reverse=True)
+
+
 def seat_patch(voxels: Voxels) -> Patch | None:
     return max(_patches(voxels, _OVER_A_SEAT, _CUSHIONED), key=_area, default=None)
 

@@ -6,7 +6,7 @@ Positions are in the object's own space, with every joint at 0, which is shut.
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, Literal, Self
 
 from pydantic import Field, model_validator
@@ -101,6 +101,21 @@ class MeasuredJoint(Joint):
     """A joint as one model has it."""
 
     meshes: tuple[int, ...] = Field(())  # of the type's shape: those that move
+    boxes: Any = None  # that together fill them
+
+
+def inherited_joints(line: Sequence[Any]) -> dict[str, Joint]:
+    """Of the last of a line of types as written, the oldest first."""
+    joints: dict[str, Joint] = {}
+    for kind in line:
+        if "joints" in kind.model_fields_set:
+            joints = dict(kind.joints)
+        elif "swing" in kind.model_fields_set:
+            most = min(abs(kind.swing), WIDEST)
+            joints = {"leaf": Joint(type="hinge", range=(-most, most))} if most else {}
+        elif "parts" in kind.model_fields_set:  # the handle that it inherits was for another shape
+            joints = {name: x.model_copy(update={"handle": None}) if x.is_whole else x for name, x in joints.items()}
+    return joints
 
 
 def resized_joint(joint: Joint, scaled: Callable[[Vec3], Vec3]) -> Joint:

@@ -20,6 +20,7 @@ from animatricks.library import features
 from animatricks.library.beds import find_berth, head_end_rises
 from animatricks.library.fitting import Scale, fit, is_fitted
 from animatricks.library.found_slots import find_seats, is_marker, marked_slots, markers
+from animatricks.library.model_joints import moving_nodes, with_joints_found
 from animatricks.library.objects import MeasuredType, ObjectType, Shape
 from animatricks.library.rigs import load_model
 from animatricks.library.shapes import resized_type
@@ -33,7 +34,7 @@ _WIDE_ENOUGH = 0.5  # metres, for a sitter's knees
 def with_model(kind: ObjectType, path: Path, size: Vec3 | None, source: Source) -> MeasuredType:
     """The model is stood on the floor, centred, and turned so that its front is +Z."""
     model = load_model(path, source)
-    meshes = upright_meshes(model, path)
+    meshes, nodes = upright_meshes(model, path), moving_nodes(kind, model, [mesh.node for mesh in model.meshes])
     meshes += _upright_markers(model, meshes)
     chosen, stated = model.skeleton.corrected.unit, model.skeleton.stated.unit or 1.0
     scale = Scale(chosen, chosen) if chosen else fit(kind, corners(meshes), stated)
@@ -45,7 +46,7 @@ def with_model(kind: ObjectType, path: Path, size: Vec3 | None, source: Source) 
         meshes = moved(meshes, heading=-front_of(kind, meshes))
     if size:
         meshes = moved(meshes, scale=np.array(size) / np.maximum(_extent(meshes), 1e-9))
-    return measured(kind, meshes, path.name, source)[0]
+    return measured(kind, meshes, path.name, source, nodes)[0]
 
 
 def upright_meshes(model: Model, path: Path) -> list[Mesh]:
@@ -113,7 +114,7 @@ def front_of(kind: ObjectType, meshes: Sequence[Mesh], hint: float = 0.0) -> flo
         turns = {float(each): corners(moved(meshes, heading=-each)) for each in headings}
         lengthways = [x for x, own in turns.items() if np.ptp(own[..., 2]) > 0.8 * np.ptp(own[..., 0])]
         return max(lengthways, key=lambda each: round(head_end_rises(turns[each]), 2))
-    if kind.swing or (kind.offers(SIT) and is_fitted(kind) and _is_long(turned)):
+    if kind.leaf or (kind.offers(SIT) and is_fitted(kind) and _is_long(turned)):
         return float(max(headings[::2], key=lambda each: _extent(moved(meshes, heading=-each))[0]))
     if len(kind.places) == 1:
         widths = [features.knee_room(voxelise(corners(moved(meshes, heading=-each))))[0] for each in headings]
@@ -127,18 +128,22 @@ def _is_long(triangles: Array) -> bool:
     return bool(sides.max() > 1.5 * sides.min())
 
 
-def measured(kind: ObjectType, meshes: Sequence[Mesh], name: str, source: Source) -> tuple[MeasuredType, Array]:
-    """For meshes in metres whose front is +Z. With the middle of their underside (3,), which becomes the origin."""
+def measured(
+    kind: ObjectType, meshes: Sequence[Mesh], name: str, source: Source, nodes: Sequence[str] = ()
+) -> tuple[MeasuredType, Array]:
+    """For meshes in metres whose front is +Z. With the middle of their underside (3,), which becomes the origin.
+
+    `nodes` names the moving part that each mesh belongs to, if any does.
+    """
     low, high = corners(meshes).min((0, 1)), corners(meshes).max((0, 1))
     origin = (low + high) / 2 * (1, 0, 1) + (0, low[1], 0)
-    meshes = moved(meshes, -origin + ((high[0] - low[0]) / 2 * bool(kind.swing), 0, 0))  # a door's is its hinge
+    meshes = moved(meshes, -origin + ((high[0] - low[0]) / 2 * bool(kind.leaf), 0, 0))  # a door's is its hinge
+    nodes = [node for node, mesh in zip(nodes, meshes) if not is_marker(mesh)]
     marks, meshes = list(filter(is_marker, meshes)), [mesh for mesh in meshes if not is_marker(mesh)]
     voxels, fitted = voxelise(corners(meshes)), resized_type(kind, vec.as_tuple(np.maximum(high - low, 1e-4)))
     fields: dict[str, Any] = dict(fitted) | {
         "shape": Shape(tuple(meshes), voxels.boxes()),
         "parts": (),
-        "joints": {},
-        "inside": (),
         "holder": None,
         "model": None,
     }
@@ -167,7 +172,7 @@ def measured(kind: ObjectType, meshes: Sequence[Mesh], name: str, source: Source
         fields["spots"] = (
             _spots(kind, fields["surfaces"][0].at, fields["surfaces"][0].size, aside) if fields["surfaces"] else {}
         )
-    return MeasuredType.model_construct(**fields), origin
+    return with_joints_found(kind, MeasuredType.model_construct(**fields), nodes, source), origin
 
 
 def with_one_seat(kind: MeasuredType) -> MeasuredType:

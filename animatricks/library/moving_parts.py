@@ -9,11 +9,12 @@ from functools import cached_property
 import numpy as np
 
 from animatricks.core.maths import Array, Vec2, Vec3, quat, vec
-from animatricks.library.joints import HINGE, Compartment, Handle, Joint, MeasuredJoint
+from animatricks.library.joints import HINGE, Handle, Joint, MeasuredJoint
 from animatricks.library.objects import MeasuredType, ObjectType
 from animatricks.library.shapes import solid_boxes
-from animatricks.library.voxels import voxelise
 
+AJAR = 0.94  # of its travel: the most that a door is opened to pass. One that is wider open was opened for good
+_TO_PASS = math.radians(75)
 _STANDOFF = 0.04  # metres from a face to the middle of a closed hand
 _BOARD = 0.2  # of the largest face of a part's boxes; a box with none so large is a knob or a rim
 _LEAF = 0.3, 0.5  # metres: the thickest and the narrowest that a door in a way through may be
@@ -39,7 +40,6 @@ class MovingPart:
     joint: Joint
     boxes: Array  # (2, 3, N): the lowest and the highest corner of each
     is_door: bool  # whether it closes a way through
-    closes: tuple[Compartment, ...]  # those of the object that are behind it
 
     @cached_property
     def axis(self) -> Array:
@@ -53,6 +53,11 @@ class MovingPart:
     def limits(self) -> Vec2:
         least, most = self.joint.range or (-math.inf, math.inf)
         return (math.radians(least), math.radians(most)) if self.is_hinged else (least, most)
+
+    @property
+    def passing(self) -> float:
+        """How far a door is opened by someone who only goes through."""
+        return min(AJAR * max(map(abs, self.limits)), _TO_PASS if self.is_hinged else math.inf)
 
     @cached_property
     def slab(self) -> Array:
@@ -119,11 +124,7 @@ def _as_array(boxes: list[tuple[Vec3, Vec3]]) -> Array:
 def fixed_triangles(kind: MeasuredType) -> Array:
     """(F, 3 corners, 3) of all that no joint moves."""
     moving = {index for joint in kind.joints.values() if isinstance(joint, MeasuredJoint) for index in joint.meshes}
-    return _triangles(kind, [index for index in range(len(kind.shape.meshes)) if index not in moving])
-
-
-def _triangles(kind: MeasuredType, meshes: list[int]) -> Array:
-    own = (kind.shape.meshes[index] for index in meshes)
+    own = (mesh for index, mesh in enumerate(kind.shape.meshes) if index not in moving)
     return np.concatenate([np.zeros((0, 3, 3)), *(mesh.positions[mesh.triangles] for mesh in own)])
 
 
@@ -135,10 +136,7 @@ def fixed_boxes(kind: ObjectType) -> Array:
     """(2, 3, N): boxes that fill all that no joint moves."""
     if any(joint.is_whole for joint in kind.joints.values()):
         return _as_array([])
-    if not (kind.joints and isinstance(kind, MeasuredType)):
-        return _as_array(_own_boxes(kind))
-    triangles = fixed_triangles(kind)
-    return _as_array(voxelise(triangles).boxes() if len(triangles) else [])
+    return _as_array((isinstance(kind, MeasuredType) and kind.shape.fixed) or _own_boxes(kind))
 
 
 def moving_parts(kind: ObjectType) -> list[MovingPart]:
@@ -146,17 +144,16 @@ def moving_parts(kind: ObjectType) -> list[MovingPart]:
     for name, joint in kind.joints.items():
         if joint.is_whole:
             boxes = _as_array(_own_boxes(kind))
-        elif isinstance(joint, MeasuredJoint) and isinstance(kind, MeasuredType):
-            boxes = _as_array(voxelise(_triangles(kind, list(joint.meshes))).boxes())
+        elif isinstance(joint, MeasuredJoint):
+            boxes = _as_array(joint.boxes)
         else:
             boxes = _as_array(solid_boxes(joint.parts))
-        is_door = fixed is not None and not kind.portable and _is_door(joint, slab_of(boxes), fixed)
-        closes = tuple(each for each in kind.inside if each.behind == name)
-        parts.append(MovingPart(name, joint, boxes - np.array(joint.at)[:, None], is_door, closes))
+        bars_the_way = fixed is not None and not kind.portable and is_door(joint, slab_of(boxes), fixed)
+        parts.append(MovingPart(name, joint, boxes - np.array(joint.at)[:, None], bars_the_way))
     return parts
 
 
-def _is_door(joint: Joint, slab: Array, fixed: Array) -> bool:
+def is_door(joint: Joint, slab: Array, fixed: Array) -> bool:
     """An upright leaf on the floor, with nothing of its object before or behind its middle, as a cupboard's back is."""
     sides, middle = slab[1] - slab[0], slab.mean(0)
     thin = 2 * int(sides[::2].argmin())

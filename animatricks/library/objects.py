@@ -120,7 +120,15 @@ class ObjectType(Entry):
     shortens_to: Length | None = None  # its width where it has no `size`, and no room for its own
     hollow: bool = False  # whether people walk between its parts
     walkable: bool = False  # whether it is part of the ground
-    swing: Degrees = 0.0  # how far a door opens, either way, about its own origin
+
+    @property
+    def is_container(self) -> bool:
+        return bool(self.inside) or any(joint.inside for joint in self.joints.values())
+
+    @property
+    def leaf(self) -> Joint | None:
+        """The hinge of a door that is only a leaf. Its origin is there, though a scene places its middle."""
+        return next((x for x in self.joints.values() if x.is_whole and x.is_upright_hinge and x.range), None)
 
     def slots_for(self, use: str) -> list[Slot]:
         return [slot for slot in self.slots.values() if slot.use == use]
@@ -146,11 +154,14 @@ class ObjectType(Entry):
 class WrittenType(ObjectType, Shorthand):
     """As a library file has it."""
 
+    swing: Degrees = 0.0  # short for a hinge on which all of it swings both ways
+
 
 @dataclass(frozen=True, eq=False)
 class Shape:
     meshes: tuple[Mesh, ...]  # in the object's own space
     boxes: list[tuple[Vec3, Vec3]]  # that together fill it
+    fixed: list[tuple[Vec3, Vec3]] | None = None  # the same without the meshes that joints move, if there are any
 
 
 class MeasuredType(ObjectType):

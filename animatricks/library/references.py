@@ -9,6 +9,7 @@ from animatricks.animation.timeline import PARTS
 from animatricks.core.errors import InputError, unknown_name
 from animatricks.library.actions import ANY_POSTURE, ONE_ARM
 from animatricks.library.folder import Sections, Written
+from animatricks.library.joints import inherited_joints
 from animatricks.library.lookup import Library
 from animatricks.library.objects import ObjectType, Surface
 from animatricks.library.phrases import check_slot_types
@@ -37,6 +38,7 @@ def object_types(written: dict[str, Written]) -> dict[str, ObjectType]:
         slots = inherited_slots(line)
         tops = tuple(Surface.model_construct(at=x.at, size=x.size) for x in slots.values() if x.use == PUT)
         fields |= {"slots": {key: x for key, x in slots.items() if x.use != PUT}, "surfaces": tops or kind.surfaces}
+        fields["joints"] = inherited_joints(line)
         types[name] = _with_joints_checked(ObjectType.model_construct(**fields), written[name])
     return types
 

@@ -15,6 +15,7 @@ from animatricks.pipeline.choices import Choices, checked_fps
 from animatricks.pipeline.cutting import cut, shot_named
 from animatricks.pipeline.heroes import Hero, load_heroes, person_in
 from animatricks.pipeline.locks import Index, Record
+from animatricks.pipeline.swung_doors import with_doors_on_joints
 from animatricks.scene import Scene
 from animatricks.simulation import Locked, Repertoire, Staged, drawn, load_repertoire, pinned, set_up, stage
 from animatricks.world import Carrier, Person
@@ -90,7 +91,7 @@ def call_sheet(scene: Scene, choices: Choices) -> CallSheet:
         take, own_seed = index.approved_take, index.seed
     check_size(len(scene.characters), ((scene.duration or 0) + scene.lead_in) * fps, scene.path)
     approvals = index.locked if index else {}
-    records = first_format.read_records(scene, index, approvals) if index else {}
+    records = with_doors_on_joints(scene, first_format.read_records(scene, index, approvals)) if index else {}
     approved = {name: locks.read_curves(scene.path, approval) for name, approval in approvals.items()}
     with formats.outside_files(scene.allow_outside_files):
         repertoire, given = load_repertoire(scene, choices.allow_python), load_heroes(scene, fps)

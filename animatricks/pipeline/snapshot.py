@@ -65,10 +65,13 @@ def _measures(thing: Thing) -> Array:
     """Numbers that change with its form and with the places on it that are used, but not with its colours."""
     spec = thing.spec
     seat = next(iter(spec.slots_for(SIT)), None)
+    swing = next((x.range[1] for x in spec.joints.values() if thing.has_door and x.range and not sum(x.range)), 0.0)
+    joints = () if swing or isinstance(spec, MeasuredType) else spec.joints.values()  # a model's follow from its shape
     used = [
         *thing.bounds,
         seat.at if seat else (),
-        (seat.pull if seat else 0.0, math.radians(spec.swing)),
+        (seat.pull if seat else 0.0, math.radians(swing)),
+        *((*x.at, *x.axis, *(x.range or ()), *(x.handle.at if x.handle else ())) for x in joints),
         *((*each.at, *each.size) for each in spec.surfaces),
         *((*each.at, *np.radians(each.rotation)) for each in spec.grips),
         *((*each.at, *np.radians(each.rotation)) for each in spec.holds.values()),

@@ -41,6 +41,7 @@ class SceneObject:
     facing: float | None  # degrees
     colour: str | None  # #rrggbb
     source: Source
+    inside: str | None = None  # if it is in what it is `on`: the joint that it is behind, or "" for the first
 
 
 @dataclass(frozen=True)

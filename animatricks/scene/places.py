@@ -76,7 +76,7 @@ def _built(place: PlaceEntry, bays: int) -> dict[str, Any]:
 
 def _in_bay(entry: dict[str, Any], place: PlaceEntry, index: int, x: float, z: float) -> dict[str, Any]:
     moved = dict(entry)
-    for key in ("at", "on"):
+    for key in ("at", "on", "in"):
         if isinstance(value := entry.get(key), list):
             at = numbers("length", {2: "[x, z]", 3: "[x, y, z]"}, value)
             moved[key] = [at[0] + x, *at[1:-1], at[-1] + z]

@@ -175,13 +175,15 @@ class _Reader:
 
     def scene_object(self, name: str, entry: ObjectEntry) -> SceneObject:
         keys = ("objects", name)
-        on_source = self._document.source(*keys, "on")
+        on_source = self._document.source(*keys, "on" if entry.inside is None else "in")
+        on, _, joint = (entry.on or "", "", None) if entry.inside is None else entry.inside.partition("/")
         return SceneObject(
             name=name,
             type=entry.type.lower(),
             spec=self._spec(entry, self._document.source(*keys)),
             at=None if entry.at is None else self._where(entry.at, *keys),
-            on=None if entry.on is None else self.names.resolve(entry.on, ("object",), on_source).name,
+            on=None if entry.on is entry.inside is None else self.names.resolve(on, ("object",), on_source).name,
+            inside=joint and joint.strip().lower(),
             facing=entry.facing,
             colour=entry.colour,
             source=self._document.source(*keys),
@@ -234,10 +236,25 @@ def _described(thing: SceneObject) -> str:
     return "its model" if isinstance(thing.spec, MeasuredType) else f"the type '{thing.type}'"
 
 
+def _check_container(thing: SceneObject, objects: dict[str, SceneObject], source: Source) -> None:
+    container = objects[thing.on or ""]
+    if not container.spec.is_container:
+        others = [each.name for each in objects.values() if each.spec.is_container and each is not thing]
+        remedy = suggest(container.name, others) if others else "Use `on`, or give its type an `inside`."
+        cause = f"'{thing.name}' cannot be in '{container.name}': {_described(container)} has no compartment"
+        raise InputError(cause, remedy, source)
+    behind = {each.behind for each in container.spec.inside}
+    joints = [name for name, joint in container.spec.joints.items() if joint.inside or name in behind]
+    if thing.inside and thing.inside not in joints:
+        raise unknown_name(f"compartment of {container.name}", thing.inside, joints, source)
+
+
 def _check_supports(objects: dict[str, SceneObject], document: Document) -> None:
     """Whatever an object is on has a surface, and following `at` and `on` leads to the floor."""
     for thing in objects.values():
-        if thing.on is not None and not objects[thing.on].spec.surfaces:
+        if thing.on is not None and thing.inside is not None:
+            _check_container(thing, objects, document.source("objects", thing.name, "in"))
+        elif thing.on is not None and not objects[thing.on].spec.surfaces:
             supports = [other.name for other in objects.values() if other.spec.surfaces and other is not thing]
             remedy = suggest(thing.on, supports) if supports else "Use `at` to put it on the floor."
             cause = f"'{thing.name}' cannot be on '{thing.on}': {_described(objects[thing.on])} has no surface"

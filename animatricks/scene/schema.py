@@ -111,6 +111,7 @@ class ObjectEntry(Entry):
     type: str
     at: Where | None = None
     on: str | None = None
+    inside: str | None = Field(None, alias="in")
     facing: Degrees | None = None
     size: Size | None = None
     colour: OptionalColour = None
@@ -118,8 +119,11 @@ class ObjectEntry(Entry):
 
     @model_validator(mode="after")
     def _one_place(self) -> Self:
-        if self.at is None and self.on is None:
-            raise Refusal("it is nowhere", "Add `at: [x, z]`, or `on:` and the name of another object.")
+        if self.inside is not None:
+            if other := next((key for key in ("on", "at") if getattr(self, key) is not None), None):
+                raise Refusal(f"it has both `in` and `{other}`", "Keep one.", other)
+        elif self.at is None and self.on is None:
+            raise Refusal("it is nowhere", "Add `at: [x, z]`, or `on:` or `in:` and the name of another object.")
         if isinstance(self.at, str) and self.on is not None:
             raise Refusal(f"it is both at '{self.at}' and on '{self.on}'", "Keep one, or give `at` as [x, z].", "at")
         return self

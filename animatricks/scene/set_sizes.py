@@ -50,7 +50,7 @@ def fitted_in_place(
     scales = {
         node: scale
         for node, own in groups.items()
-        if node in kinds and is_fitted(kinds[node]) and not kinds[node].swing
+        if node in kinds and is_fitted(kinds[node]) and not kinds[node].leaf
         if (scale := fit(kinds[node], corners(own), 1.0, other_units=False)) != _AS_IT_IS
     }
     placed: dict[int, Array] = {}

@@ -30,6 +30,7 @@ from animatricks.library import (
     markers,
     measured,
     moved,
+    moving_nodes,
     standing,
     upright_meshes,
 )
@@ -70,11 +71,13 @@ def read_set(entry: SetEntry, library: Library, source: Source) -> Set:
         meshes, world = moved(meshes, scale=scale), np.diag([scale, scale, scale, 1]) @ world
 
     groups, floor = dict[int, list[Mesh]](), list[Mesh]()
+    nodes: dict[int, list[int]] = {}  # of each group's meshes
     for node, mesh in zip((mesh.node for mesh in model.meshes), meshes):
         underfoot = (mesh.positions[mesh.triangles][..., 1].max(1) <= UNDERFOOT) & (owners[node] < 0)
         floor += [_part(mesh, underfoot)] if underfoot.any() else []
         if not underfoot.all():
             groups.setdefault(node if owners[node] < 0 else owners[node], []).append(_part(mesh, ~underfoot))
+            nodes.setdefault(node if owners[node] < 0 else owners[node], []).append(node)
     used = {
         *parents,
         *(mesh.node for mesh in model.meshes),
@@ -88,8 +91,10 @@ def read_set(entry: SetEntry, library: Library, source: Source) -> Set:
     for mark in (each for each in markers(model, meshes, world[:, :3, 3]) if owners[each.node] in groups):
         groups[owners[mark.node]].append(replace(mark, node=0))
     groups = fitted_in_place(groups, kinds, spelt, entry.model) if is_free else groups
+    parts = {node: moving_nodes(kinds[node], model, own) if node in kinds else [] for node, own in nodes.items()}
     objects = [
-        _object(spelt[node], types[node] or OBSTACLE, own, world[node], library, source) for node, own in groups.items()
+        _object(spelt[node], types[node] or OBSTACLE, own, parts[node], world[node], library, source)
+        for node, own in groups.items()
     ]
     places = {spelt[node]: world[node, :3, 3] * (1, abs(world[node, 1, 3]) > RESTING, 1) for node in empties}
     return Set(
@@ -194,11 +199,13 @@ def _part(mesh: Mesh, kept: Array) -> Mesh:
     )
 
 
-def _object(name: str, kind: str, meshes: list[Mesh], node: Array, library: Library, source: Source) -> SceneObject:
+def _object(
+    name: str, kind: str, meshes: list[Mesh], parts: list[str], node: Array, library: Library, source: Source
+) -> SceneObject:
     spec = library.objects[kind]
     # The node's X axis stays level whichever axis its maker's program has for up.
     heading = 0.0 if kind == OBSTACLE else front_of(spec, meshes, math.atan2(-node[2, 0], node[0, 0]))
-    shape, origin = measured(spec, moved(meshes, heading=-heading), f"'{name}'", source)
+    shape, origin = measured(spec, moved(meshes, heading=-heading), f"'{name}'", source, parts)
     position = vec.as_tuple(quat.rotate(quat.about(vec.Y, heading), origin))
     return SceneObject(name, kind, shape, position, None, math.degrees(heading), None, source)
 

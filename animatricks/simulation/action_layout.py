@@ -20,6 +20,7 @@ from animatricks.planning import State
 from animatricks.simulation import cues, names
 from animatricks.simulation.agent import Agent, Goal
 from animatricks.simulation.body_parts import parts_needed
+from animatricks.simulation.doorways import check_doors, sweeps_in, with_sweeps
 from animatricks.simulation.group import ahead_in_queue
 from animatricks.simulation.performance import Read
 from animatricks.simulation.postures import check_sprawl, with_posture
@@ -64,6 +65,11 @@ class LaidAction:
     world: World
     uses: tuple[Use, ...]  # the things that it moves, and the slots that it gets on or off
     reads: tuple[Read, ...]
+
+    @property
+    def reserved(self) -> tuple[Use, ...]:
+        """A door is left to its sweep, which is shorter than the walk that it is part of."""
+        return tuple(use for use in self.uses if use[0] not in self.world.doors)
 
     @property
     def moved(self) -> list[str]:
@@ -116,6 +122,7 @@ def lay_out(
     rolling = (*(x for x in after.pushed if x.gone > now), *(x for tracks in pushed.values() for x in tracks))
     uses = _used_by(world, spans, named)
     uses += _bearing(uses, world, after)
+    after = with_sweeps(after, sweeps_in(world, agent.key, (x for own in spans.values() for x in own), now), now)
     laid = LaidAction(timeline.end, spans, states, replace(after, pushed=rolling), uses, reads)
     _check_room(sim, laid, world.people, pushed, now)
     return laid
@@ -164,7 +171,10 @@ def _check_room(
         # Its way was planned round those who stand still.
         if any(x.end > now and track.meets(x, APART) is not None for x in passing):
             raise Blocked()
-    for name in (name for name in laid.moved if name not in pushed):
+    if laid.world.sweeps:
+        sweeps = [each for each in laid.world.sweeps if each not in sim.world.sweeps]
+        check_doors(sim.world, sweeps, movers, {x: y for x, y in others.items() if x not in movers}, now)
+    for name in (name for name in laid.moved if name not in pushed and name not in sim.world.doors):
         if not sim.world.things[name].spec.portable:
             _check_furniture(sim.world, laid, name, others, now)
 
@@ -182,14 +192,14 @@ def _check_furniture(before: World, laid: LaidAction, name: str, others: Mapping
         times = np.arange(now, max(other.track.end, laid.end) + 2 * TICK, 2 * TICK)
         places = shapely.points(other.track.at(times).T)
         gaps = shapely.distance(np.where(times < laid.end, swept, new.convex_hull), places)
-        usual = np.inf if before.is_shut(name) else shapely.distance(old.convex_hull, places) - 0.03
+        usual = shapely.distance(old.convex_hull, places) - 0.03
         if (close := gaps < np.minimum(FURNITURE_ROOM, usual)).any():
             raise Blocked((key,) if close[-1] else ())
 
 
 def must_wait_until(sim: Simulation, attempt: Attempt, laid: LaidAction) -> float:
     """When others are done with the things that it uses, and gestures with the body parts."""
-    times = [busy_until(sim, laid.uses, laid.states)]
+    times = [busy_until(sim, laid.reserved, laid.states)]
     for key, spans in laid.spans.items():
         for overlay in sim.agents[key].overlays[-3:]:
             if meanwhile := [span for span in spans if span.start < overlay.timeline.end]:
@@ -225,7 +235,7 @@ def commit(sim: Simulation, agent: Agent, attempt: Attempt, laid: LaidAction, no
     """A walk that is joined to the one before is settled `now`, and counts as `began` a little later."""
     goal, began, under_way = attempt.goal, max(began, now), _under_way(sim, agent, attempt, laid, now)
     sim.move_things(laid.world, laid.moved, now, agent)
-    reserve_for_action(sim, agent, laid.uses, now, laid.end)
+    reserve_for_action(sim, agent, laid.reserved, now, laid.end)
     for key, state in laid.states.items():
         each = sim.agents[key]
         moved = math.dist(state.root[0], each.state.root[0]) > 0.02

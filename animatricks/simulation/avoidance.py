@@ -21,6 +21,7 @@ from animatricks.scene import listed
 from animatricks.simulation.action_layout import Attempt, LaidAction, commit, lay_out, must_wait_until
 from animatricks.simulation.agent import Agent, Goal
 from animatricks.simulation.breaking import break_off
+from animatricks.simulation.doorways import is_in_a_doorway
 from animatricks.simulation.group import ahead_in_queue
 from animatricks.simulation.group_places import wait_in_line
 from animatricks.simulation.letting_by import clear_the_row
@@ -166,6 +167,8 @@ def _press_on(sim: Simulation, agent: Agent, attempt: Attempt, blocked: Blocked,
 def _is_clear(sim: Simulation, agent: Agent, now: float) -> bool:
     own = sim.people[agent.key].track
     own = own if own.end > now else replace(own.only(slice(-1, None)), start=now)
+    if is_in_a_doorway(sim.world, agent.key, own, now):
+        return False
     near = sim.people.near(own.points, APART + own.bulk)
     return all(own.meets(other.track, APART) is None for key, other in near.items() if key != agent.key)
 

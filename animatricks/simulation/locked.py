@@ -21,8 +21,6 @@ from animatricks.simulation.reservations import Claim
 from animatricks.world import Person, World, move
 from animatricks.world.navigation import TICK, Track
 
-_DOOR_OPENS = 2.0  # seconds
-
 
 @dataclass(frozen=True, eq=False)
 class Locked:
@@ -71,15 +69,10 @@ def with_delta(world: World, delta: WorldDelta) -> World:
     for name, place in placed.items():
         if place:
             move(places, name, place)
-    opened = (name for name in placed if world.is_shut(name))
     return replace(
         world,
         places=places,
         carried=frozenset(name for name in {*world.carried, *placed} if placed.get(name) is None),
-        doors={
-            **world.doors,
-            **{x: Track(delta.time, world.middle_of(x)[::2], delta.time + _DOOR_OPENS) for x in opened},
-        },
     )
 
 

@@ -20,6 +20,8 @@ GETTING_THERE: tuple[str, ...] = (
     "walk",
     "stand-up",
     "go-behind",
+    "go-to-open",
+    "go-to-close",
     "walk-to-edge",
     "walk-to-lean",
     "lying-to-long-sitting",

@@ -21,6 +21,7 @@ from animatricks.simulation.agent import Agent
 from animatricks.simulation.avoidance import HERO_WARNING, Yielding, clear_for_hero
 from animatricks.simulation.commands import take_direction
 from animatricks.simulation.crowd_sampling import drawn
+from animatricks.simulation.doorways import with_locked_sweeps
 from animatricks.simulation.executor import Late, take_turn
 from animatricks.simulation.group_beats import with_whole_actions
 from animatricks.simulation.locked import Locked, carts_of, deltas_of, pinned, time_of
@@ -290,6 +291,7 @@ def _bring_in(sim: Simulation, locked: dict[str, Locked]) -> None:
     """They have their space and their things before anyone else enters."""
     sim.locked, sim.deltas = locked, deltas_of(sim.scene, locked.values())
     sim.world = replace(sim.world, pushed=tuple(carts_of(sim.deltas)))
+    sim.world = with_locked_sweeps(sim.world, (each.performance for each in locked.values()))
     sim.people.update({key: each.person for key, each in locked.items()})
     for key, each in locked.items():
         reserve_for_lock(sim, key, each.claims)

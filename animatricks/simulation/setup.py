@@ -24,11 +24,13 @@ from animatricks.world import (
     SPOT,
     Thing,
     World,
+    compartments_of,
     find_free_spot,
     heading_of,
     is_long_seat,
     is_tucked,
     joint_place,
+    part_key,
     parts_of,
     slots_of,
     upright,
@@ -108,7 +110,7 @@ class _Dresser:
         self.location_of[key] = key + SPOT
         if item.spec.holder is None:
             self.places[key] = self._pose(item, key)
-            if item.spec.swing:  # the scene places its middle, and its origin is its hinge
+            if self.scene.library.objects[item.type].leaf:  # the scene places its middle, and its origin is its hinge
                 hinge = self.world.point_on(key, self.things[key].middle * (-1, 0, -1))
                 self.places[key] = replace(self.places[key], position=vec.as_tuple(hinge))
             self.add_parts(key)
@@ -130,6 +132,8 @@ class _Dresser:
     def _pose(self, item: SceneObject, key: str) -> Place:
         facing = None if item.facing is None else math.radians(item.facing)
         at = item.at.lower() if isinstance(item.at, str) else item.at
+        if item.on is not None and item.inside is not None:
+            return self._in(item, key, item.on.lower(), facing)
         if item.on is not None:
             return self._on(item, key, item.on.lower(), self.locations.get(at) if isinstance(at, str) else at, facing)
         if isinstance(at, str) and at in self.things:
@@ -164,6 +168,24 @@ class _Dresser:
             position, spot = find_free_spot(self.world, key, support, effort, self.things[key].spec.prefers)
             self.facts += [("in-spot", item.name.lower(), spot)] if spot else []
         return upright(position, heading_of(frame[1]) + toward if facing is None else facing, support)
+
+    def _in(self, item: SceneObject, key: str, container: str, facing: float | None) -> Place:
+        found, name = compartments_of(self.world, container), item.name.lower()
+        part = part_key(container, item.inside) if item.inside else next(iter(found))
+        support, floors = found[part]
+        middle = self.world.point_on(support, floors[0].at)
+        position = find_free_spot(self.world, key, support, lambda x: vec.length(x - middle), (), floors=floors)[0]
+        self.location_of[key] = self.location_of[container]
+        self.facts += [("in", name, container), ("belongs-in", name, container), ("behind", name, part)]
+        return upright(position, heading_of(self.world.frame(container)[1]) if facing is None else facing, support)
+
+    def _joint_facts(self, key: str) -> list[Fact]:
+        facts: list[Fact] = [("compartment", key, part) for part in compartments_of(self.world, key)]
+        for part in (each for each in self.things[key].moving_parts if each.handholds):
+            name = part_key(key, part.name)
+            having = {"shut": True, "slides": not part.is_hinged, "way-through": part.is_door}
+            facts += [("opens", key, name), *((fact, name) for fact, value in having.items() if value)]
+        return facts
 
     def _at_furniture(self, item: SceneObject, key: str, owner: str, facing: float | None) -> Place:
         furniture = self.things[owner]
@@ -213,7 +235,8 @@ class _Dresser:
         facts += [("offers", key, use) for use in places]
         facts += [("offers", key, LIE)] * (LIE not in places and is_long_seat(spec))
         facts += [("capacity", key, use, float(count)) for use, count in places.items() if count > 1]
-        facts += [("on", key, support), ("belongs-on", key, support)] if support else []
+        facts += [("on", key, support), ("belongs-on", key, support)] if support and item.inside is None else []
+        facts += self._joint_facts(key)
         facts += [("seat-at", key, station[0])] if station else []
         return facts + ([("tucked", key)] if is_tucked(self.world, key) else [])
 

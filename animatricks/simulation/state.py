@@ -16,6 +16,7 @@ from animatricks.scene import Event, Scene, Trigger, clock
 from animatricks.simulation.agent import Agent, Goal
 from animatricks.simulation.checkpoints import KEPT, Checkpoint
 from animatricks.simulation.distances import Distances
+from animatricks.simulation.doorways import bound_for
 from animatricks.simulation.group import Group
 from animatricks.simulation.locked import Locked, with_delta, without
 from animatricks.simulation.names import ABSENT, REACT
@@ -129,6 +130,7 @@ class Simulation:
             reservations=self.reservations,
             actor=agent.key,
             here=here,
+            bound_for=lambda name: bound_for(self.agents.get(name)),
             now=now,
             until=self.end + 1,
         ).under(agent.state.root[0])

@@ -2,13 +2,26 @@
 
 from animatricks.world.attachments import Carrier, Placing, SceneGraph, placings_in
 from animatricks.world.carts import moving_tracks, occupants, push_manoeuvres, pushing_place
+from animatricks.world.containers import check_uncovered, compartments_of
+from animatricks.world.doors import (
+    doors_along,
+    doorway,
+    is_ajar,
+    is_awaited,
+    opening_of,
+    opens_towards,
+    own_side,
+    pushed_values,
+    swept_by,
+)
 from animatricks.world.entrances import RUN_UP, free_from, unseen_metres, way_in, way_out
 from animatricks.world.footprints import BodyOutline, nearest_free, obstacle_at, person_at
 from animatricks.world.formations import arrange, line_behind, stand_in_line
 from animatricks.world.graph import as_frame, attached, load_of, move, offset_frame, supports
 from animatricks.world.grips import easiest_grip, grips_of, held_pose, strain
+from animatricks.world.handling import Handling, hand_rotation, handhold_facing, handle_path, palm_on, plan_handling
 from animatricks.world.indexes import People, people_near, with_people
-from animatricks.world.joints import joint_place, joint_value, owner_of, part_key, part_named, parts_of
+from animatricks.world.joints import joint_place, owner_of, part_key, part_named, parts_of
 from animatricks.world.lifting import find_floor_spot, load_in_hands, stand_square_to, with_room_for_load
 from animatricks.world.moves import Directing, Paced
 from animatricks.world.parties import Lane, lanes_along, party_route, timed_travel
@@ -46,6 +59,7 @@ from animatricks.world.standing import (
 )
 from animatricks.world.storeys import walking_distance
 from animatricks.world.surfaces import Effort, find_free_spot, support_under
+from animatricks.world.sweeps import Sweep
 from animatricks.world.things import OFFSTAGE, SPOT, Thing, World, flat, heading_of, upright
 from animatricks.world.two_handed import (
     TwoHandedGrip,
@@ -69,6 +83,7 @@ __all__ = [
     "Carrier",
     "Directing",
     "Effort",
+    "Handling",
     "Lane",
     "Paced",
     "People",
@@ -81,6 +96,7 @@ __all__ = [
     "Rest",
     "SceneGraph",
     "Stand",
+    "Sweep",
     "Thing",
     "TwoHandedGrip",
     "World",
@@ -93,7 +109,11 @@ __all__ = [
     "bulk_of",
     "carried_pose",
     "carrying_grip",
+    "check_uncovered",
     "choose_slot",
+    "compartments_of",
+    "doors_along",
+    "doorway",
     "easiest_grip",
     "easiest_two_handed",
     "find_floor_spot",
@@ -103,15 +123,19 @@ __all__ = [
     "free_from",
     "girth",
     "grips_of",
+    "hand_rotation",
     "handhold",
     "has_room_for",
+    "is_long_seat",
+    "handhold_facing",
+    "handle_path",
     "heading_of",
     "held_pose",
-    "is_long_seat",
+    "is_ajar",
+    "is_awaited",
     "is_tucked",
     "is_within_reach",
     "joint_place",
-    "joint_value",
     "lanes_along",
     "lean",
     "leaving",
@@ -124,7 +148,11 @@ __all__ = [
     "obstacle_at",
     "occupants",
     "offset_frame",
+    "opening_of",
+    "opens_towards",
+    "own_side",
     "owner_of",
+    "palm_on",
     "part_key",
     "part_named",
     "parts_of",
@@ -133,7 +161,9 @@ __all__ = [
     "person_after",
     "person_at",
     "placings_in",
+    "plan_handling",
     "push_manoeuvres",
+    "pushed_values",
     "pushing_place",
     "reserved_slot",
     "room_from_people",
@@ -159,6 +189,7 @@ __all__ = [
     "strain",
     "support_under",
     "supports",
+    "swept_by",
     "timed_travel",
     "two_handed_grips",
     "unseen_metres",

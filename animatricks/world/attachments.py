@@ -57,8 +57,9 @@ def placings_in(spans: Mapping[str, Iterable[Span]]) -> list[Placing]:
     return sorted(found, key=lambda placing: placing[1].start)
 
 
-def _eased(start: Frame, target: Frame, blend: float, elapsed: Array) -> Frame:
-    share = curves.minimum_jerk(elapsed / max(blend, 1e-6))
+def _eased(start: Frame, target: Frame, place: Place, elapsed: Array) -> Frame:
+    done, keys = elapsed / max(place.blend, 1e-6), np.linspace(0, 1, len(place.easing))
+    share = np.interp(done, keys, place.easing) if place.easing else curves.minimum_jerk(done)
     return start[0] + (target[0] - start[0]) * share, quat.slerp(start[1], target[1], share)
 
 
@@ -136,8 +137,8 @@ class SceneGraph:
             socket = self.path(place.support, wanted)
             target = offset_frame(place) or relative(_column(socket, 0), as_frame(place))
         else:
-            return _eased(start, as_frame(place), place.blend, times - span.start)
-        moved = compose(socket, _eased(relative(_column(socket, 0), start), target, place.blend, wanted - span.start))
+            return _eased(start, as_frame(place), place, times - span.start)
+        moved = compose(socket, _eased(relative(_column(socket, 0), start), target, place, wanted - span.start))
         return moved[0][:, 1:], moved[1][:, 1:]
 
     def _start(self, name: str, index: int) -> Frame:

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import numpy as np
 
-from animatricks.animation.ik import Frame, compose, relative
+from animatricks.animation.ik import Frame, compose
 from animatricks.animation.timeline import WORLD, Place
 from animatricks.core.errors import InputError
 from animatricks.core.maths import Array, quat, vec
-from animatricks.library import MovingPart, ObjectType, moving_parts
+from animatricks.library import MovingPart, ObjectType
 from animatricks.world.things import Thing, World
 
 
@@ -19,7 +19,7 @@ def part_key(owner: str, joint: str) -> str:
 def parts_of(owner: Thing) -> dict[str, Thing]:
     """New Things for its joints, by key."""
     things = {}
-    for part in moving_parts(owner.spec):
+    for part in owner.moving_parts:
         floors = part.joint.inside
         inside = tuple(x.model_copy(update={"at": vec.as_tuple(np.subtract(x.at, part.joint.at))}) for x in floors)
         spec = ObjectType.model_construct(portable=owner.spec.portable, inside=inside)
@@ -56,8 +56,3 @@ def joint_place(world: World, name: str, value: float, seconds: float = 0.0) -> 
     (position, rotation), (shift, turn) = part_frames(world, key, values), part.offset(values)
     offset = vec.as_tuple(shift), quat.as_tuple(turn)
     return Place(WORLD, vec.as_tuple(position), quat.as_tuple(rotation), seconds, owner_of(world, key), offset)
-
-
-def joint_value(world: World, name: str) -> float:
-    key, part = part_named(world, name)
-    return round(part.value_at(*relative(world.frame(owner_of(world, key)), world.frame(key))), 4) + 0.0

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from animatricks.animation.ik import relative
 from animatricks.core.errors import InputError
 from animatricks.core.maths import Array, Vec3, quat, vec
-from animatricks.library import Surface
+from animatricks.library import Compartment, Surface
 from animatricks.world.graph import as_frame, load_of
 from animatricks.world.things import World
 
@@ -27,7 +27,7 @@ def _extent(world: World, name: str, support: str) -> tuple[Array, Array]:
     return local.min(1), local.max(1)
 
 
-def _candidates(surface: Surface, half: Array) -> Array:
+def _candidates(surface: Surface | Compartment, half: Array) -> Array:
     room = np.maximum(np.array(surface.size) / 2 - half - _GAP, 0)
     xs, zs = (np.linspace(-side, side, 2 * min(int(side / _GRID), 40) + 1) for side in room)
     x, z = np.meshgrid(xs, zs)
@@ -35,19 +35,26 @@ def _candidates(surface: Surface, half: Array) -> Array:
 
 
 def find_free_spot(
-    world: World, name: str, support: str, effort: Effort, wanted: tuple[str, ...], across: bool = False
+    world: World,
+    name: str,
+    support: str,
+    effort: Effort,
+    wanted: tuple[str, ...],
+    across: bool = False,
+    floors: Sequence[Compartment] = (),
 ) -> tuple[Vec3, str | None]:
     """A place on `support` for the thing, and the spot's name if it has one. `across` is for a quarter turn.
 
     The first of the `wanted` spots that is free and in reach wins. With no room left, things are stacked.
+    With `floors`, the place is on one of those, inside the support.
     """
     spec, key = world.thing(support).spec, support.lower()
-    if not spec.surfaces:
+    if not (surfaces := floors or spec.surfaces):
         remedy = "Choose furniture with a surface, or give its type one."
         raise InputError(f"nothing can be put on {world.thing(support).name}", remedy)
     half = np.abs(world.thing(name).bounds).max(0)[[2, 0] if across else [0, 2]]
     named = [spot for spot in wanted if spot in spec.spots]
-    grids = [_candidates(surface, half) for surface in spec.surfaces]
+    grids = [_candidates(surface, half) for surface in surfaces]
     places = np.concatenate([np.reshape([spec.spots[spot] for spot in named], (-1, 3)).T, *grids], 1)
     cost = np.concatenate(
         [0.01 * np.arange(len(named)) - 0.6, *(np.full(grid.shape[1], 0.15 * n) for n, grid in enumerate(grids))]
@@ -67,7 +74,12 @@ def find_free_spot(
         )
     heights = places[1].copy()
     for other, place in world.places.items():
-        if place.support == key and other != name.lower() and other not in world.carried:
+        if (
+            place.support == key
+            and other != name.lower()
+            and not world.things[other].part
+            and other not in world.carried
+        ):
             low, high = _extent(world, other, key)
             under = covers(low, high)
             cost += under * (2 + 30 * (high[1] - low[1]))
@@ -82,11 +94,11 @@ def support_under(world: World, name: str, position: Array) -> tuple[str | None,
     found: tuple[str | None, float] = None, world.level_at(position)
     own = {name, *load_of(world.places, name)} if name else set()
     for other, thing in world.things.items():
-        if other in own or not thing.spec.surfaces or other in world.carried:
+        if other in own or not (thing.spec.surfaces or thing.spec.inside) or other in world.carried:
             continue
         frame = as_frame(world.places[other])
         x, y, z = relative(frame, (position, quat.identity(1)))[0][:, 0]
-        for surface in thing.spec.surfaces:
+        for surface in (*thing.spec.surfaces, *thing.spec.inside):
             over = abs(x - surface.at[0]) <= surface.size[0] / 2 and abs(z - surface.at[2]) <= surface.size[1] / 2
             height = surface.at[1] + float(frame[0][1, 0])
             if over and y > surface.at[1] - 0.05 and height > found[1]:

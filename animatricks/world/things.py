@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from itertools import product
@@ -12,7 +12,7 @@ import numpy as np
 import shapely
 
 from animatricks.animation.anims import CharacterState, Solids
-from animatricks.animation.ik import Frame, compose
+from animatricks.animation.ik import Frame, compose, relative
 from animatricks.animation.locomotion import ground_path, slow_stretches, slowed, top_speed
 from animatricks.animation.quadruped import HIGHEST, JUMPING_SPEED
 from animatricks.animation.timeline import PROP, SITTING, WORLD, Place, Travel
@@ -33,7 +33,9 @@ from animatricks.library import (
     Slot,
     corners,
     fixed_boxes,
+    fixed_triangles,
     footprint,
+    moving_parts,
     part_boxes,
 )
 from animatricks.world.graph import as_frame, at_frame, move, offset_frame
@@ -42,6 +44,7 @@ from animatricks.world.indexes import FurnitureIndex, people_near, with_people
 from animatricks.world.navigation import FloorPlan, Levels, Obstacle, Track, obstacles_from
 from animatricks.world.people import Blocked, Person, bulk_of, girth, person_after
 from animatricks.world.reservation import Purpose, Reservation, Reservations
+from animatricks.world.sweeps import Sweep
 from animatricks.world.traffic import NEIGHBOURHOOD, Footing, give_way
 
 SPOT = "-loc"  # after a name: the location where one stands to use that object or meet that character
@@ -49,6 +52,7 @@ _FEET = 0.4  # metres ahead of a seat's `at`
 _TOES = 0.14, 0.16  # metres to each side of a sitter's root, and ahead of it
 OFFSTAGE = "offstage"  # the way in and out of a scene that has no other: just beyond everything in it
 _SAMPLED = 0.15  # metres between the places at which the ground under a thing is looked at
+_PASSABLE = 0.72  # of what a door is opened by to pass
 _PERSON = 0.33  # radius, with the room that one leaves a person
 
 
@@ -61,6 +65,14 @@ class Thing:
     station: tuple[str, Place] | None = None  # of a seat: the furniture it belongs to, and its pose when drawn in
     owner: str | None = None  # of a moving part: the key of its object
     part: MovingPart | None = None
+
+    @cached_property
+    def moving_parts(self) -> list[MovingPart]:
+        return moving_parts(self.spec)
+
+    @property
+    def has_door(self) -> bool:
+        return any(part.is_door for part in self.moving_parts)
 
     @cached_property
     def boxes(self) -> Array:
@@ -127,13 +139,13 @@ def _is_walked_into(thing: Thing) -> bool:
 @lru_cache(maxsize=4096)
 def _footprint(thing: Thing, level: float) -> tuple[tuple[Vec2, ...], ...]:
     """In its own space, when it stands at this height: a rectangle, or a large model's true outlines."""
-    is_entered = _is_walked_into(thing)
-    low, high = thing.all_boxes
+    is_entered = thing.has_door or _is_walked_into(thing)
+    low, high = thing.boxes if thing.has_door else thing.all_boxes
     blocking = (low[1] + level < HEADROOM) & (high[1] + level > UNDERFOOT)
     if not blocking.any():
         return ()
     if isinstance(thing.spec, MeasuredType) and (is_entered or not (thing.spec.seats or thing.spec.portable)):
-        return footprint(corners(thing.spec.shape.meshes), level)
+        return footprint(fixed_triangles(thing.spec) if thing.has_door else corners(thing.spec.shape.meshes), level)
     low, high = low[:, blocking], high[:, blocking]
     boxes = zip(low.T, high.T) if thing.spec.hollow or is_entered else [(low.min(1), high.max(1))]
     return tuple(((x0, z0), (x1, z0), (x1, z1), (x0, z1)) for (x0, _, z0), (x1, _, z1) in boxes)
@@ -167,6 +179,11 @@ def _obstacles_on_a_level(thing: Thing, place: Place, terrain: Terrain) -> tuple
 
 def _outlines(thing: Thing, place: Place, ground: float) -> tuple[Obstacle, ...]:
     level = place.position[1] - ground
+    if thing.part:  # which may be tilted
+        points = compose(as_frame(place), (np.reshape(np.meshgrid(*thing.part.slab.T), (3, -1)), quat.identity(1)))[0]
+        hull = shapely.MultiPoint(points[::2].T.astype(float).round(4)).convex_hull.buffer(1e-3, 1, join_style="mitre")
+        blocks = points[1].min() - ground < HEADROOM and points[1].max() - ground > UNDERFOOT
+        return (Obstacle(thing.name, tuple(hull.exterior.coords[:-1])),) if blocks else ()
     own = (np.array(outline).T for outline in _footprint(thing, round(level, 3)))
     placed = (compose(as_frame(place), (vec.stack(x, 0.0, z), quat.identity(1)))[0] for x, z in own)
     outlines = (points[::2].T.astype(float).round(4).tolist() for points in placed)
@@ -178,6 +195,12 @@ def _with_legs(outline: list[Vec2], sitter: Person) -> list[Vec2]:
     aside, ahead = _TOES
     toes = [flat(vec.turn((x, 0.0, sitter.setback + ahead), sitter.heading)) for x in (-aside, aside)]
     return [(x, z) for x, z in shapely.MultiPoint([*outline, *toes]).convex_hull.exterior.coords[:-1]]
+
+
+@lru_cache(maxsize=4096)
+def _joint_value(thing: Thing, place: Place, owner: Place) -> float:
+    assert thing.part is not None
+    return round(thing.part.value_at(*relative(as_frame(owner), as_frame(place))), 4) + 0.0
 
 
 @lru_cache(maxsize=64)
@@ -206,7 +229,8 @@ class World:
     level: int = 0  # which of them
     focus: float = 0.0  # the height of the floor that is in question on it
     feet: float = 0.0  # the height at which the actor stands
-    doors: Mapping[str, Track] = field(default_factory=dict)  # each that has been opened stands in the way until then
+    sweeps: tuple[Sweep, ...] = ()  # of doors that are on their way to their places
+    bound_for: Callable[[str], list[str]] | None = None  # the names in what one of the people will do next
     pushed: tuple[Track, ...] = ()  # of furniture that is on its way to its place
     people: Mapping[str, Person] = field(default_factory=dict)  # the others
     actor: str = ""
@@ -244,7 +268,7 @@ class World:
         """With the things that this character has moved, or is carrying, where they are by that moment."""
         if not (self.levels or state.partners or any(channel.startswith(PROP) for channel in state.latest)):
             return self
-        places, carried, doors = dict(self.places), set(self.carried), dict(self.doors)
+        places, carried = dict(self.places), set(self.carried)
         movers = (state, *state.partners.values())
         placings = [(each, x, x.drive) for each in movers for x in each.latest.values() if isinstance(x.drive, Place)]
         for mover, span, place in sorted(placings, key=lambda placing: placing[1].start):
@@ -254,12 +278,10 @@ class World:
             else:
                 move(places, name, at_frame(compose(mover.frame(place.frame), as_frame(place)), place.support))
             (carried.discard if place.frame == WORLD else carried.add)(name)
-            if self.things[name].spec.swing and name not in doors:
-                doors[name] = Track(self.now, self.middle_of(name)[::2], gone=span.start + place.blend)
         known = [name for name in state.partners if name in self.people]
         partners = {name: _as_partner(state.partners[name], self.now, self.people[name]) for name in known}
         people = with_people(self.people, partners) if partners else self.people
-        return replace(self, places=places, carried=frozenset(carried), doors=doors, people=people).under(state.root[0])
+        return replace(self, places=places, carried=frozenset(carried), people=people).under(state.root[0])
 
     def under(self, root: Vec3) -> World:
         """With the actor there, and turned to its level."""
@@ -355,7 +377,7 @@ class World:
         if not self.people:
             return travel
         world = self.at(state)
-        doors = {name: track for name, track in self.doors.items() if track.gone > state.time}
+        doors = {f"{x.door} {x.actor}": x.track for x in self.sweeps if x.actor != self.actor and x.holds_up(travel)}
         near = people_near(world.people, np.array(travel.points).T, NEIGHBOURHOOD + bulk_of(state.body))
         tracks = {name: person.track for name, person in near.items()} | doors
         tracks |= {f"cart {index}": track for index, track in enumerate(self.pushed) if track.gone > state.time}
@@ -395,8 +417,28 @@ class World:
         """What a thing keeps people out of."""
         return list(_obstacles(self.things[name], self.places[name], self.terrain))
 
+    @cached_property
+    def doors(self) -> list[str]:
+        """The moving parts that close a way through."""
+        return [name for name, thing in self.things.items() if thing.part and thing.part.is_door]
+
+    def joint_value(self, name: str) -> float:
+        """Of a moving part, in radians or metres."""
+        thing = self.things[name]
+        return _joint_value(thing, self.places[name], self.places[thing.owner or name])
+
     def is_shut(self, name: str) -> bool:
-        return bool(self.things[name].spec.swing) and name not in self.doors
+        """Whether it is a door that is not open enough to pass."""
+        part = self.things[name].part
+        return bool(part and part.is_door and abs(self.joint_value(name)) < _PASSABLE * part.passing)
+
+    def _is_in_the_way(self, name: str) -> bool:
+        """Its object's footprint covers a drawer or a lid that is shut."""
+        if not (part := self.things[name].part):
+            return self.places[name].support is None and name not in self.carried
+        if self.is_shut(name):
+            return self.barred
+        return bool(part.handholds and not self.things[name].spec.portable and self.joint_value(name))
 
     @cached_property
     def _sprawled(self) -> list[Obstacle]:
@@ -410,8 +452,7 @@ class World:
 
     def floor(self, without: tuple[str, ...] = (), people: bool = True) -> FloorPlan:
         """What routes go round. They lead through shut doors, and through all people but the `avoided`."""
-        standing = (name for name in self.things if self.places[name].support is None and name not in self.carried)
-        solid = (name for name in standing if name not in without and (self.barred or not self.is_shut(name)))
+        solid = (name for name in self.things if name not in without and self._is_in_the_way(name))
         ledges = self.levels[self.level].barriers if self.levels else ()
         obstacles = [*self.barriers, *ledges, *(each for name in solid for each in self.obstacles(name))]
         obstacles += self._sprawled if people else []

@@ -12,7 +12,15 @@ objects:
       - {shape: box, size: [0.14, 0.36, 0.046], at: [0.88, 1.15, 0], colour: "#c5c8cc"}
       - {shape: box, size: [0.4, 0.5, 0.044], at: [0.52, 1.62, 0], colour: "#bcd6e2"}
     points: {plate: [0.76, 1.15, 0.02]}
-    swing: 92
+    joints:
+      leaf:
+        type: hinge
+        range: [-92, 92]
+        handle:
+          at: [0.86, 1.03, 0.068]
+          parts:
+            - {shape: tube, radius: 0.009, colour: "#6f7378",
+               points: [[0.8, 1.03, 0.068], [0.925, 1.03, 0.068], [0.925, 1.03, -0.068], [0.8, 1.03, -0.068]]}
     holder: {type: door-frame, at: [-0.52, 0, 0]}
     slots: {front: {use: stand, ways_in: [[0.52, 0.75], [0.52, -0.75]]}}
 

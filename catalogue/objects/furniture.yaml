@@ -140,3 +140,59 @@ objects:
     is: furniture
     about: Anything that is only in the way. It takes its shape from a model or a set.
     any_size: true
+
+  drawers:
+    is: furniture
+    about: A chest of three drawers.
+    plausible: [{height: [0.45, 1.5], long_side: [0.35, 2], short_side: [0.28, 0.7]}]
+    parts:
+      - {shape: box, size: [0.84, 0.03, 0.48], round: 0.006, at: [0, 0.985, 0.01], colour: &walnut "#8a6242"}
+      - {shape: box, size: [0.02, 0.97, 0.44], at: [0.39, 0.485, 0], mirror: true, colour: *walnut}
+      - {shape: box, size: [0.76, 0.87, 0.01], at: [0, 0.535, -0.215], colour: *walnut}
+      - {shape: box, size: [0.76, 0.09, 0.42], at: [0, 0.145, 0.01], colour: *walnut}
+    surfaces: [{at: [0, 1.0, 0.01], size: [0.82, 0.46]}]
+    slots: {front: {use: stand, ways_in: [[0, 0.62]]}}
+    joints:
+      top:
+        type: slide
+        at: [0, 0.77, 0.22]
+        range: 0.32
+        parts:
+          - {shape: box, size: [0.78, 0.19, 0.02], at: [0, 0.865, 0.23], colour: &oak "#a87c55"}
+          - {shape: box, size: [0.74, 0.01, 0.42], at: [0, 0.785, 0.01], colour: &pine "#d9c39c"}
+          - {shape: box, size: [0.01, 0.14, 0.42], at: [0.365, 0.86, 0.01], mirror: true, colour: *pine}
+          - {shape: box, size: [0.72, 0.14, 0.01], at: [0, 0.86, -0.195], colour: *pine}
+        handle:
+          at: [0, 0.89, 0.28]
+          parts:
+            - &pull {shape: tube, radius: 0.007, sides: 6, at: [0, 0.89, 0.24], colour: *dark,
+                     points: [[-0.08, 0, 0], [-0.07, 0, 0.04], [0.07, 0, 0.04], [0.08, 0, 0]]}
+        inside: [{at: [0, 0.79, 0.06], size: [0.62, 0.26]}]
+      middle:
+        type: slide
+        at: [0, 0.49, 0.22]
+        range: 0.32
+        parts:
+          - {shape: box, size: [0.78, 0.27, 0.02], at: [0, 0.625, 0.23], colour: *oak}
+          - {shape: box, size: [0.74, 0.01, 0.42], at: [0, 0.505, 0.01], colour: *pine}
+          - {shape: box, size: [0.01, 0.14, 0.42], at: [0.365, 0.58, 0.01], mirror: true, colour: *pine}
+          - {shape: box, size: [0.72, 0.14, 0.01], at: [0, 0.58, -0.195], colour: *pine}
+        handle:
+          at: [0, 0.69, 0.28]
+          parts:
+            - {<<: *pull, at: [0, 0.69, 0.24]}
+        inside: [{at: [0, 0.51, 0.06], size: [0.62, 0.26]}]
+      bottom:
+        type: slide
+        at: [0, 0.2, 0.22]
+        range: 0.32
+        parts:
+          - {shape: box, size: [0.78, 0.28, 0.02], at: [0, 0.34, 0.23], colour: *oak}
+          - {shape: box, size: [0.74, 0.01, 0.42], at: [0, 0.215, 0.01], colour: *pine}
+          - {shape: box, size: [0.01, 0.14, 0.42], at: [0.365, 0.29, 0.01], mirror: true, colour: *pine}
+          - {shape: box, size: [0.72, 0.14, 0.01], at: [0, 0.29, -0.195], colour: *pine}
+        handle:
+          at: [0, 0.41, 0.28]
+          parts:
+            - {<<: *pull, at: [0, 0.41, 0.24]}
+        inside: [{at: [0, 0.22, 0.06], size: [0.62, 0.26]}]

@@ -1,84 +1,136 @@
-"""Doors. A door's origin is its hinge, its leaf lies along +X, and it swings away from whoever opens it."""
+"""Doors: joints that close a way through."""
 
 from __future__ import annotations
 
 import math
 
+import numpy as np
 import shapely
 
 from animatricks.a2a.primitives.common import TABLE, facing, positive, world_of, world_point
+from animatricks.a2a.primitives.objects import carried
 from animatricks.animation.anims import Anim, CharacterState, PlaceObject, way_from
 from animatricks.animation.timeline import Point, Rotation
-from animatricks.core.maths import Vec2
-from animatricks.world import World, flat, heading_of, upright
+from animatricks.core.maths import Vec2, vec
+from animatricks.core.model.body import BIPED, SIDES
+from animatricks.world import (
+    doors_along,
+    doorway,
+    flat,
+    girth,
+    handhold_facing,
+    handle_path,
+    is_ajar,
+    is_awaited,
+    joint_place,
+    opens_towards,
+    owner_of,
+    part_named,
+    swept_by,
+)
 
 _DOOR = {"door": "object"}
 
 
-def _shut_on(state: CharacterState, points: list[Point]) -> list[tuple[str, Vec2]]:
-    """The shut doors that a path leads through, in order, each with a place on the path just before it."""
+def _doors(state: CharacterState, points: list[Point]) -> list[tuple[str, Vec2]]:
     world = world_of(state)
-    if not (shut := [name for name in world.things if world.is_shut(name)]):
-        return []
-    way = shapely.LineString(way_from(state, tuple(flat(state.locate(point)) for point in points)))
-    leaves = {
-        name: shapely.MultiPoint([at for x in world.obstacles(name) for at in x.outline]).convex_hull for name in shut
-    }
-    crossed = {name: way.project((way & leaf).centroid) for name, leaf in leaves.items() if way.intersects(leaf)}
-    return [
-        (name, way.interpolate(max(crossed[name] - 0.3, 0)).coords[0])
-        for name in sorted(crossed, key=crossed.__getitem__)
-    ]
+    return doors_along(world, way_from(state, tuple(flat(state.locate(x)) for x in points))) if world.doors else []
 
 
-def _side(world: World, door: str, place: Vec2) -> float:
-    """1 before its +Z face, and -1 behind it."""
-    heading, (x, _, z) = heading_of(world.frame(door)[1]), world.places[door.lower()].position
-    return math.copysign(1, (place[0] - x) * math.sin(heading) + (place[1] - z) * math.cos(heading))
+def _shut(state: CharacterState, points: list[Point]) -> list[tuple[str, Vec2]]:
+    return [each for each in _doors(state, points) if world_of(state).is_shut(each[0])]
 
 
 @TABLE.add()
 def doors_on(state: CharacterState, points: list[Point]) -> int:
     """How many shut doors a path leads through."""
-    return len(_shut_on(state, points))
+    return len(_shut(state, points))
 
 
 @TABLE.add()
 def first_door(state: CharacterState, points: list[Point]) -> str:
     """The name of the first of them, or ""."""
-    return next((name for name, _ in _shut_on(state, points)), "")
+    return next((owner_of(world_of(state), name) for name, _ in _shut(state, points)), "")
 
 
 @TABLE.add()
 def before_door(state: CharacterState, points: list[Point], metres: float) -> Point:
     """The floor this far before the middle of that door."""
+    return next((by_door(state, name, points, metres) for name, _ in _shut(state, points)), Point(state.root[0]))
+
+
+@TABLE.add(names=_DOOR)
+def by_door(state: CharacterState, door: str, points: list[Point], metres: float) -> Point:
+    """The floor this far before the middle of a door that a path leads through; if negative, beyond it."""
     world = world_of(state)
-    for door, before in _shut_on(state, points)[:1]:
-        middle = world.thing(door).middle
-        return world_point(world.point_on(door, (middle[0], 0.0, _side(world, door, before) * metres)))
-    return Point(state.root[0])
+    key = part_named(world, door)[0]
+    middle, normal = doorway(world, key, dict(_doors(state, points)).get(key, flat(state.root[0])))
+    return world_point(middle + metres * normal)
+
+
+@TABLE.add(names=_DOOR)
+def to_shut(state: CharacterState, door: str, goal: Point) -> bool:
+    """Whether to shut a door on the way to a goal: it is ajar, a hand is free, and nobody is about to use it."""
+    world = world_of(state)
+    key = part_named(world, door)[0]
+    if state.body.plan is not BIPED or all(carried(state, f"{side}_hand") for side in SIDES):
+        return False
+    stays_in_it = swept_by(world, key, [0.0]).distance(shapely.Point(flat(state.locate(goal)))) < girth(state.body)
+    return is_ajar(world, key) and not stays_in_it and not is_awaited(world, state, key)
+
+
+@TABLE.add()
+def next_door(state: CharacterState, points: list[Point]) -> str:
+    """The joint of the first door on a path that is shut, or is `to_shut`; or ""."""
+    doors = (name for name, _ in _doors(state, points))
+    return next((x for x in doors if world_of(state).is_shut(x) or to_shut(state, x, points[-1])), "")
+
+
+@TABLE.add()
+def doorways_on(state: CharacterState, points: list[Point]) -> int:
+    """How many doors a path leads through, shut or open."""
+    return len(_doors(state, points))
+
+
+@TABLE.add(names=_DOOR)
+def is_shut(state: CharacterState, door: str) -> bool:
+    """Whether a door is not open enough to pass."""
+    world = world_of(state)
+    return world.is_shut(part_named(world, door)[0])
+
+
+@TABLE.add(names=_DOOR)
+def opens_away(state: CharacterState, door: str, to: float, side: Point) -> bool:
+    """Whether a door is hinged, and swings away from a side on its way to a value."""
+    world = world_of(state)
+    beside = flat(state.locate(side))
+    return part_named(world, door)[1].is_hinged and not opens_towards(world, door, math.radians(to), beside)
 
 
 @TABLE.add(names=_DOOR)
 def facing_door(state: CharacterState, door: str, place: Point) -> Rotation:
     """The heading that faces a door squarely from that side."""
-    world = world_of(state)
-    return facing(heading_of(world.frame(door)[1]) + math.pi * (_side(world, door, flat(state.locate(place))) > 0))
+    return facing(float(vec.heading_of(-doorway(world_of(state), door, flat(state.locate(place)))[1])[0]))
 
 
 @TABLE.add(names=_DOOR)
 def door_plate(state: CharacterState, door: str, off: float) -> Point:
-    """Where a hand pushes a door: this far off its near face, by its point `plate` or its free edge."""
-    world = world_of(state)
-    own, side = world.thing(door), _side(world, door, flat(state.root[0]))
-    x, y, z = own.spec.points.get("plate", (0.75 * own.bounds[1][0], 1.15, own.bounds[1][2]))
-    return world_point(world.point_on(door, (x, min(y, 0.68 * state.body.height), side * (abs(z) + off))))
+    """Where a hand pushes a door: this far off its near face, by its point `plate` or its handle."""
+    world, here = world_of(state), flat(state.root[0])
+    (key, part), (middle, normal) = part_named(world, door), doorway(world, door, here)
+    plate = world.thing(owner_of(world, key)).spec.points.get("plate")
+    handle = handle_path(world, key, handhold_facing(world, key, 0.0, here), np.zeros(1))[0]
+    point = world.point_on(owner_of(world, key), plate) if plate else handle
+    point[1] = min(point[1], middle[1] + 0.68 * state.body.height)
+    half = float(np.diff(part.slab, axis=0)[0, part.thin_axis]) / 2
+    return world_point(point + normal * (half + off - ((point - middle) * normal).sum()))
 
 
 @TABLE.add(names=_DOOR)
 def swing_open(state: CharacterState, door: str, seconds: float) -> Anim:
-    """Turns a door away from the character by its type's `swing`. It takes no time itself."""
+    """Turns a door to the end of its range, away from the character if it can. It takes no time itself."""
     world = world_of(state)
-    place, swing = world.places[world.thing(door).name.lower()], math.radians(world.thing(door).spec.swing)
-    heading = heading_of(place.rotation) + _side(world, door, flat(state.root[0])) * swing
-    return PlaceObject(door.lower(), upright(place.position, heading, place.support, positive(seconds, "time")))
+    key, part = part_named(world, door)
+    limits = (each for each in part.limits if each)
+    value = min(limits, key=lambda each: opens_towards(world, key, each, flat(state.root[0])))
+    return PlaceObject(key, joint_place(world, key, value, positive(seconds, "time")))

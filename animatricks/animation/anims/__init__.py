@@ -15,6 +15,7 @@ from animatricks.animation.anims.composition import (
     Wait,
 )
 from animatricks.animation.anims.gestures import lay_out_gesture, overlaid
+from animatricks.animation.anims.guiding import GUIDE_KEYS, GUIDE_STRIDE, guided_hand
 from animatricks.animation.anims.moves import (
     AssumePosture,
     FollowPath,
@@ -32,6 +33,8 @@ from animatricks.animation.anims.warping import Beneath, HandsAbove, PlayBetween
 from animatricks.animation.anims.weight_shift import ShiftWeight, imbalance, weighing
 
 __all__ = [
+    "GUIDE_KEYS",
+    "GUIDE_STRIDE",
     "Anim",
     "Appear",
     "AssumePosture",
@@ -60,6 +63,7 @@ __all__ = [
     "Wait",
     "Warped",
     "broken_off",
+    "guided_hand",
     "imbalance",
     "in_the_wings",
     "is_sidled",

@@ -114,7 +114,7 @@ def _fixed(spans: tuple[Span, ...], side: str, times: Array) -> Array:
     was_fixed = False
     for span, until in zip(moves, [*(later.start for later in moves[1:]), np.inf]):
         if isinstance(move := span.drive, Move) and move.target.frame in (WORLD, "head"):
-            slides = was_fixed and not move.detour and not np.any(move.bows)
+            slides = bool(move.assist_detour) or (was_fixed and not move.detour and not np.any(move.bows))
             since, was_fixed = span.start if slides else span.end, True
             first, after = np.searchsorted(times, [since - _LEAVING, until + _LEAVING])
             away = np.maximum(since - times[first:after], times[first:after] - until)

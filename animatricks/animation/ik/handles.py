@@ -85,6 +85,9 @@ def assist_in(span: Span, times: Array) -> Array:
     share, swing = _progress(span, span.drive, times), np.array(span.drive.elbow_bow, np.float32)
     assist = start + (target - start) * share
     assist[ELBOW] += bow(swing, swing, share)
+    if detour := span.drive.assist_detour:
+        keys = span.drive.began + np.linspace(0, span.drive.duration, len(detour))
+        assist += curves.interpolate(keys, np.array(detour, np.float32).T, np.minimum(times, span.end))
     return np.asarray(assist)
 
 

@@ -167,6 +167,7 @@ class Move:
     elbow_bow: float = 0.0  # radians more of the elbow's swing on the way
     source: Source | None = None
     detour: tuple[Vec3, ...] = ()  # metres in the world, evenly spaced in time, added to follow a clip's own way
+    assist_detour: tuple[ReachAssist, ...] = ()  # likewise added to the assists, while the hand is guided by a handle
     kind: Literal["move"] = "move"
 
 
@@ -210,6 +211,7 @@ class Place:
     blend: float
     support: str | None = None  # what it rests on: its parent in the scene graph
     offset: tuple[Vec3, Quat] | None = None  # the same pose in the support's frame
+    easing: tuple[float, ...] = ()  # shares of the way, evenly spaced in time; by default, minimum jerk
     kind: Literal["place"] = "place"
 
 

@@ -13,7 +13,7 @@ from animatricks.review.checks.ground import Ground, below_ground, skate
 from animatricks.review.checks.hovering import hovering
 from animatricks.review.checks.penetration import hands_in_trunk, in_furniture
 from animatricks.review.checks.pops import position_pops, rotation_pops
-from animatricks.review.checks.things import CheckedObject
+from animatricks.review.checks.things import CheckedObject, rigid_bodies
 from animatricks.review.checks.torn_skin import torn_skin
 from animatricks.review.checks.walking import odd_walks
 
@@ -23,7 +23,8 @@ __all__ = ["Finding", "check_shot", "quick_check"]
 def check_shot(shot: Shot) -> list[Finding]:
     """Every fault, in order of time."""
     ground = Ground(shot)
-    things = [CheckedObject(each, shot.frames) for each in shot.entities if each.kind == "object" and each.model.meshes]
+    bodies = (rigid_bodies(each) for each in shot.entities if each.kind == "object")
+    things = [CheckedObject(x, shot.frames, index > 0) for own in bodies for index, x in enumerate(own)]
     handling = Handling(things, ground, shot.fps)
     found: list[Finding] = []
     cast = []

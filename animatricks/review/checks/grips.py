@@ -96,8 +96,10 @@ class Handling:
                     yield MISSED, range(start, start + 1), start, miss
 
     def _rides(self, thing: CheckedObject, run: range) -> bool:
-        """Whether it lies on another thing that moves, as a cup does on a tray."""
+        """Whether it lies on another thing that moves, as a cup does on a tray, or is a part of one."""
         movers = [other for other in self._contacts if other.steps[run].all()]
+        if thing.is_part and any(other.name == thing.name and not other.is_part for other in movers):
+            return True
         frames = run[0], run[len(run) // 2], run[-1]
         return all(_drop_onto(movers, thing, frame) <= FLOATING.limit for frame in frames)
 

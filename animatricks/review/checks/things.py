@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from animatricks.core.maths import Array
-from animatricks.core.model.mesh import posed_vertices
+from animatricks.core.model.mesh import Mesh, posed_vertices
 from animatricks.core.model.shot import Entity, entity_matrices
 from animatricks.review.checks.geometry import norm, transformed, unit
 
@@ -26,11 +26,23 @@ class Piece:
     high: Array
 
 
+def rigid_bodies(entity: Entity) -> list[Entity]:
+    """An object taken apart at its animated nodes: the same, with only the meshes that move as one."""
+    moving, parents = {*entity.curves.translations, *entity.curves.rotations}, entity.model.skeleton.parents
+    groups: dict[int, list[Mesh]] = {}
+    for mesh in entity.model.meshes:
+        node = mesh.node
+        while node >= 0 and node not in moving:
+            node = parents[node]
+        groups.setdefault(node, []).append(mesh)
+    return [replace(entity, model=replace(entity.model, meshes=tuple(own))) for _, own in sorted(groups.items())]
+
+
 class CheckedObject:
     """Its own space is that of its first mesh's node, but in metres. Its shape is that of the first frame."""
 
-    def __init__(self, entity: Entity, frames: int) -> None:
-        self.name = entity.name
+    def __init__(self, entity: Entity, frames: int, is_part: bool = False) -> None:
+        self.name, self.is_part = entity.name, is_part
         world = entity_matrices(entity)
         matrices = world[entity.model.meshes[0].node].copy()
         matrices[:, :3, :3] = unit(matrices[:, :3, :3].swapaxes(1, 2)).swapaxes(1, 2)
@@ -54,6 +66,7 @@ class CheckedObject:
         self.grip = None if grip is None else np.broadcast_to(world[grip, :, :3, 3], (frames, 3))
         side = (self.high - self.low).max()
         self.is_prop = bool(side < _LARGEST_WITH_GRIP if grip is not None else side < _LARGEST_PROP and self.moves)
+        self.is_prop &= not is_part
 
     def local(self, points: Array, frames: Array) -> Array:
         """Points (frames, N, 3) of the world, in its own space."""

@@ -1,0 +1,66 @@
+"""A hand that keeps hold of something whose path is given, while the body steps and leans to stay with it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from scipy.interpolate import CubicSpline
+from scipy.ndimage import gaussian_filter1d
+
+from animatricks.animation.anims.character_state import CharacterState
+from animatricks.animation.anims.reach_planning import plan_elbow, plan_help
+from animatricks.animation.ik import Frame
+from animatricks.animation.timeline import (
+    ELBOW,
+    NO_ASSIST,
+    Move,
+    Point,
+    Rotation,
+    Span,
+    Swivel,
+    position_of,
+    rotation_of,
+)
+from animatricks.core.maths import Array, curves, quat, vec
+
+GUIDE_KEYS = np.linspace(0, 1, 49)  # shares of the time
+GUIDE_STRIDE = 6  # the trunk's help is planned at every so many of them
+_SMOOTHING = 0.7  # of those plans, which may go from a stoop to a squat between one and the next
+
+
+def guided_hand(states: Sequence[CharacterState], side: str, palms: Frame) -> tuple[Span, Span]:
+    """The hand through its frames at GUIDE_KEYS. `states` are the character's at every GUIDE_STRIDE of them.
+
+    Its rotations must lie on the slerp from the first to the last, by minimum jerk.
+    """
+    first, end, handle = states[0], states[-1].time, f"{side}_hand"
+    (positions, rotations), shares = palms, curves.minimum_jerk(GUIDE_KEYS)
+    assists = _assists(states, side, palms)
+
+    def off_the_line(values: Array) -> tuple[tuple[float, ...], ...]:
+        straight = values[:, :1] + (values[:, -1:] - values[:, :1]) * shares
+        return tuple(map(tuple, (values - straight).T.astype(float).round(5).tolist()))
+
+    start, target = (Point(vec.as_tuple(positions[:, index])) for index in (0, -1))
+    move = replace(
+        Move(first.time, end - first.time, start, target, source=first.source),
+        assists=(tuple(assists[:, 0].tolist()), tuple(assists[:, -1].tolist())),
+        detour=tuple((x, y, z) for x, y, z in off_the_line(positions)),
+        assist_detour=off_the_line(assists),
+    )
+    swivel = Swivel(move.began, move.duration, *(Rotation(quat.as_tuple(rotations[:, index])) for index in (0, -1)))
+    return Span((position_of(handle),), first.time, end, move), Span((rotation_of(handle),), first.time, end, swivel)
+
+
+def _assists(states: Sequence[CharacterState], side: str, palms: Frame) -> Array:
+    """(7, keys)."""
+    planned = [states[0].assists.get(f"{side}_hand", NO_ASSIST)]
+    for index, state in enumerate(states[1:], 1):
+        palm = palms[0][:, index * GUIDE_STRIDE, None], palms[1][:, index * GUIDE_STRIDE, None]
+        assist = planned[0] if state.rough else plan_help(state, side, *palm)
+        planned.append(assist if state.rough else (*assist[:ELBOW], plan_elbow(state, side, palm, assist)))
+    keys = np.array(planned).T
+    keys[:, 1:-1] = gaussian_filter1d(keys, _SMOOTHING, mode="nearest")[:, 1:-1]
+    return np.asarray(CubicSpline(GUIDE_KEYS[::GUIDE_STRIDE], keys, axis=1, bc_type="clamped")(GUIDE_KEYS))

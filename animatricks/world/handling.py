@@ -1,0 +1,199 @@
+"""Working a joint by its handle: how far it can open, how the hand lies on it, and how the body steps meanwhile."""
+
+from __future__ import annotations
+
+import math
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from animatricks.animation.anims import CharacterState
+from animatricks.animation.ik import Frame, compose
+from animatricks.core.errors import NoPlanError
+from animatricks.core.maths import Array, Vec2, curves, quat, vec
+from animatricks.core.model.body import SIGN, Body
+from animatricks.library import Handhold
+from animatricks.world.joints import owner_of, part_frames, part_named
+from animatricks.world.people import APART, girth
+from animatricks.world.routes import find_route
+from animatricks.world.standing import room_from_people
+from animatricks.world.things import World, flat
+
+_SHARES = np.linspace(0, 1, 7)  # of the movement, at which the body is tried
+_CELL = 0.06  # metres between the places that are tried
+_CANDIDATES, _TRIES = 220, 5  # places at each end; the best pairs, looking for one that can be walked to
+_HEADINGS = np.arange(36) * math.tau / 36
+# By a handle's height in body heights: arms from the feet to the handle, at ease and at the most.
+_LEVELS = (0.1, 0.35, 0.65, 0.85, 1.0, 1.15, 1.22)
+_EASY, _FURTHEST = (0.8, 0.95, 0.92, 0.9, 0.75, 0.5, 0.4), (1.3, 1.7, 1.7, 1.35, 1.05, 0.55, 0.0)
+_SQUATTING, _KNEES = (0.4, 0.33), 0.5  # body heights between which a squat begins; legs that its knees need ahead
+_FAULT, _TOLERATED = 25.0, 0.07  # the cost of a metre of overreaching or collision, and the metres that will pass
+_FACED = {True: 0.35, False: -0.25}  # the least cosine between a handle's face and the arm, for doors and for the rest
+_STEP, _WALK = 0.45, 0.3  # the cost of a metre stepped with the handle in hand, and of one walked to it
+_ACROSS, _EASIEST, _OUTSIDE = np.radians([-12, 20, 70])  # bearings of the handle, towards its hand's side
+_IN_THE_FINGERS = (0.0, -0.04, 0.055)  # arms from the palm to what they close round
+_STEEPEST = np.radians([-40, 50])  # the fingers' pitch, up and down
+
+
+@dataclass(frozen=True)
+class Handling:
+    """The feet go straight from the first stand to the second, in step with the part."""
+
+    stands: tuple[Vec2, Vec2]
+    headings: Vec2
+    side: str  # of the hand
+
+
+def free_travel(world: World, name: str, limit: float) -> float:
+    """How far towards one of its limits a part gets before it meets other furniture."""
+    key, part = part_named(world, name)
+    if not limit or (part.is_door and not part.is_hinged):  # a sliding door may go into its wall
+        return limit
+    points = np.array(np.meshgrid(*np.linspace(*part.slab, 5).T)).reshape(3, -1)
+    if part.is_hinged:  # near the hinge it may rub on the wall that it hangs from
+        radii = vec.length(vec.reject(points, part.axis[:, None]))
+        points = points[:, radii > 0.45 * radii.max()]
+    values = np.linspace(0, limit, 41)
+    position, rotation = part_frames(world, key, values)
+    swept = position[..., None] + quat.rotate(rotation[..., None], points[:, None])
+    owner = owner_of(world, key)
+    own = {owner, world.things[owner].holder}
+    others = replace(world, things={k: x for k, x in world.things.items() if (x.owner or k) not in own})
+    gaps = others.clearance(swept.reshape(3, -1)).reshape(len(values), -1)
+    hits = (gaps < np.minimum(gaps[0], 0) - 0.004).any(1)
+    return float(values[max(hits.argmax() - 2, 0)]) if hits.any() else limit
+
+
+def handle_path(world: World, name: str, hold: Handhold, values: Array) -> tuple[Array, Array]:
+    """A handle's positions and its face's normals in the world, each (3, N), at some values of its joint."""
+    frames = part_frames(world, name, values)
+    return compose(frames, (vec.column(hold.at), quat.identity(1)))[0], quat.rotate(frames[1], vec.column(hold.normal))
+
+
+def handhold_facing(world: World, name: str, value: float, place: Vec2) -> Handhold:
+    """The handle whose face is turned most to a place on the floor, with the joint at this value."""
+
+    def turned_to(hold: Handhold) -> float:
+        at, normal = handle_path(world, name, hold, np.array([value]))
+        return float(normal[::2, 0] @ (place - at[::2, 0]))
+
+    if not (holds := part_named(world, name)[1].handholds):
+        raise NoPlanError(f"{world.thing(name).name} has no handle", "Give its joint a `handle`.")
+    return max(holds, key=turned_to)
+
+
+def hand_rotation(state: CharacterState, side: str, hold: Handhold, at: Array, normal: Array) -> Array:
+    """(4, 1) for a handle (3, 1). The hand swivels on it, to lie between the forearm's line and square to the face."""
+    body, (origin, heading) = state.body, state.root
+    across, shoulder, _ = body.joints[f"{side}UpperArm"]
+    elbow = vec.column(origin) + vec.turn(vec.column((1.2 * across, shoulder - 0.45 * body.arm, -0.05)), heading)
+    line = vec.unit(at - elbow)
+    yaw = vec.heading_of(vec.unit(line * vec.column((1, 0, 1))) - 0.6 * normal)
+    pitch = (-0.85 * np.arcsin(line[1])).clip(*_STEEPEST)
+    return quat.from_euler([yaw, pitch, -SIGN[side] * (1.35 if hold.upright else 0.15)], "YXZ")
+
+
+def palm_on(body: Body, at: Array, rotations: Array) -> Frame:
+    """The hand's frames that have handles (3, N) in its fingers."""
+    return at - quat.rotate(rotations, body.arm * vec.column(_IN_THE_FINGERS)), rotations
+
+
+def _gaps_to_part(frames: Frame, box: Array, points: Array) -> Array:
+    """From points (3, S, P, N) to a box (2, 3) at frames (3, S), (4, S); negative inside."""
+    local = quat.rotate(quat.inverse(frames[1])[..., None, None], points - frames[0][..., None, None])
+    return vec.gaps_to_boxes(local.reshape(3, -1), np.ascontiguousarray(box[..., None]), 1.0).reshape(local.shape[1:])
+
+
+def _fields(
+    world: World, state: CharacterState, key: str, hold: Handhold, values: Array, places: Array
+) -> tuple[Array, Array]:
+    """For feet at places (2, N), at each of the values (S,): metres at fault, and a cost for the discomfort, (S, N)."""
+    body, part, frames = state.body, part_named(world, key)[1], part_frames(world, key, values)
+    at, normals = handle_path(world, key, hold, values)
+    level = world.level_at(world.frame(owner_of(world, key))[0])
+    heights = ((at[1] - level) / body.height)[:, None]
+    arms = vec.length(places[:, None] - at[::2, :, None]) / body.arm
+    faults = body.arm * (arms - np.interp(heights, _LEVELS, _FURTHEST)).clip(0)
+    costs = 3 * (arms - np.interp(heights, _LEVELS, _EASY)) ** 2
+
+    column = vec.stack(places[0], level + body.height * np.linspace(0.03, 0.95, 7)[:, None], places[1])
+    from_part = _gaps_to_part(frames, np.array(world.things[key].bounds), column[:, None]).min(1)
+    from_rest, wide = world.floor(without=(key,), people=False).clearance(places), girth(body)
+    faults += (wide + 0.03 - from_part).clip(0) + (wide - 0.02 - from_rest).clip(0)
+    costs += 6 * (wide + 0.12 - from_part).clip(0) + 4 * (wide + 0.1 - from_rest).clip(0)
+    costs += 9 * curves.ramp(heights, *_SQUATTING) * (_KNEES * body.leg - np.minimum(from_part, from_rest)).clip(0)
+    costs += 5 * (APART + 0.15 - room_from_people(world, body, places)).clip(0)
+
+    shoulder = np.minimum(level + body.joints["leftUpperArm"][1], at[1] + 0.7 * body.arm)[:, None]
+    wrists = (at + 0.1 * body.arm * normals)[..., None]
+    arm = vec.stack(places[0], shoulder, places[1]) - wrists
+    faults += 0.3 * (_FACED[part.is_door] - (vec.unit(arm) * normals[..., None]).sum(0)).clip(0)
+    line = wrists[:, :, None] + arm[:, :, None] * np.linspace(0.12, 0.7, 6)[:, None]
+    others = replace(world, things={name: thing for name, thing in world.things.items() if name != key})
+    gaps = np.minimum(
+        _gaps_to_part(frames, part.slab, line), others.clearance(line.reshape(3, -1)).reshape(line.shape[1:])
+    )
+    return faults, costs + 20 * (0.06 - gaps.min(1)).clip(0)
+
+
+def plan_handling(
+    world: World, state: CharacterState, name: str, to: float, sides: tuple[str, ...], beside: Vec2 | None = None
+) -> Handling:
+    """How to take a joint to a value with one of some hands, of which the first is preferred.
+
+    A door is held by the face that is towards `beside` when it is shut, and the feet are on that side while it is.
+    """
+    key = part_named(world, name)[0]
+    body, here, start = state.body, np.array(flat(state.root[0])), world.joint_value(key)
+    values = start + (to - start) * _SHARES
+    hold = handhold_facing(world, key, 0.0, beside or flat(state.root[0]))
+    at = handle_path(world, key, hold, values)[0][::2]
+    margin = max(_FURTHEST) * body.arm
+    low, high = np.floor((at.min(1) - margin) / _CELL).astype(int), np.ceil((at.max(1) + margin) / _CELL).astype(int)
+    cells = np.mgrid[low[0] : high[0] + 1, low[1] : high[1] + 1].reshape(2, -1)
+    places = cells * _CELL
+    faults, costs = _fields(world, state, key, hold, values, places)
+    costs += _FAULT * faults
+    walk = vec.length(places - here[:, None])
+    arriving = costs[0] + _WALK * walk - 0.15 * (walk < _CELL / 2)
+
+    firsts, lasts = (np.argsort(each, kind="stable")[:_CANDIDATES] for each in (arriving, costs[-1]))
+    first, last = (np.r_[grid.ravel(), firsts] for grid in np.meshgrid(firsts, lasts))  # and staying put
+    way = (cells - low[:, None])[:, None, first] + (cells[:, last] - cells[:, first])[:, None] * _SHARES[:, None]
+    x, z = way.round().astype(int)
+    index = np.arange(len(_SHARES))[:, None], x * (high[1] - low[1] + 1) + z
+    step = vec.length(places[:, last] - places[:, first])
+    totals = arriving[first] + 0.5 * costs[index].sum(0) + _STEP * step + 0.3 * (step > 0)
+    totals[faults[index].max(0) > _TOLERATED] = np.inf
+
+    for _ in range(_TRIES):
+        if not np.isfinite(totals[best := int(totals.argmin())]):
+            break
+        (x0, x1), (z0, z1) = places[:, [first[best], last[best]]].tolist()
+        with suppress(NoPlanError):
+            route = find_route(world, body, flat(state.root[0]), (x0, z0))
+            heading = state.root[1] if walk[first[best]] < _CELL else math.atan2(*np.subtract(route[-1], route[-2]))
+            return _facing(((x0, z0), (x1, z1)), at, heading, sides)
+        totals[vec.length(places[:, first] - [[x0], [z0]]) < 0.3] = np.inf
+    cause = f"there is nowhere to stand that has the handle of {world.thing(key).name} in reach all the way"
+    raise NoPlanError(cause, "Leave free floor before it, or choose someone taller.")
+
+
+def _facing(stands: tuple[Vec2, Vec2], handle: Array, arriving: float, sides: tuple[str, ...]) -> Handling:
+    """The hand and the headings that keep a handle (2, S) before the shoulder, with little turning or sidestepping."""
+    start, way = np.array(stands[0])[:, None], np.subtract(stands[1], stands[0])
+    bearings = np.arctan2(*(handle - start - way[:, None] * _SHARES))[:, None]
+    first, turn = (grid.ravel() for grid in np.meshgrid(_HEADINGS, np.radians(np.arange(-120, 121, 10)) * way.any()))
+    headings = first + turn * curves.ramp(_SHARES, -0.2, 0.6)[:, None] * (_SHARES > 0)[:, None]
+    astray = 1 - np.cos(headings - math.atan2(*way)) ** 2
+    usual = 0.15 * np.abs(turn) + 0.08 * np.abs(curves.wrap_angle(first - arriving))
+    usual += 0.5 * math.hypot(*way) * astray.mean(0)
+    found = []
+    for rank, side in enumerate(sides):
+        out = SIGN[side] * curves.wrap_angle(bearings - headings)
+        strain = 0.8 * (out - _EASIEST) ** 2 + 5 * ((_ACROSS - out).clip(0) + (out - _OUTSIDE).clip(0))
+        totals = usual + strain.mean(0) + 0.5 * strain[0] + 0.15 * rank
+        best = int(totals.argmin())
+        found.append((totals[best], Handling(stands, (float(first[best]), float(first[best] + turn[best])), side)))
+    return min(found, key=lambda each: each[0])[1]
