@@ -92,8 +92,8 @@ from animatricks.library.values import (
 
 __all__ = [
     "ACTOR",
-    "ANY_POSTURE",
     "AJAR",
+    "ANY_POSTURE",
     "COLOUR",
     "EXAMPLES",
     "FORMAT",

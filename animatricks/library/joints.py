@@ -23,7 +23,7 @@ WIDEST = 175.0  # degrees; half a turn could be made either way round
 class Handle(Entry):
     at: Point  # the middle of what the fingers close round
     upright: bool = False  # whether that is a vertical bar, which is held thumb up
-    pose: str = "hand_loose"
+    pose: str = "hand_on_handle"
     parts: tuple[Part, ...] = ()  # its shape, which hands do not avoid
 
     @model_validator(mode="before")

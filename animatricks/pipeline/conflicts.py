@@ -100,7 +100,9 @@ def in_the_set(
 ) -> Iterator[Conflict]:
     """Whatever they read that has changed, and whatever now stands in their way."""
     changes = _changes(index, snapshot.with_the_set(index, scene, world))
-    standing = [key for key, thing in world.things.items() if key in changes and not thing.spec.portable]
+    standing = [
+        key for key, thing in world.things.items() if (thing.owner or key) in changes and not thing.spec.portable
+    ]
     barriers = [each for each in world.barriers if each.name.lower() in changes]
     floor = FloorPlan([*barriers, *(obstacle for key in standing for obstacle in world.obstacles(key))])
     spelt = {x.lower(): x for x in (*index.objects, *scene.objects, *scene.locations, *scene.areas)}

@@ -192,7 +192,7 @@ def _without(world: World, action: UnderWay, names: list[str]) -> World:
         world,
         places=places,
         carried=world.carried.difference(names) | before.carried.intersection(names),
-        doors={name: track for name, track in world.doors.items() if name not in names or name in before.doors},
+        sweeps=tuple(each for each in world.sweeps if each in before.sweeps or each not in after.sweeps),
         pushed=tuple(track for track in world.pushed if track in before.pushed or track not in after.pushed),
     )
 

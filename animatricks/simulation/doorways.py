@@ -11,7 +11,7 @@ import shapely
 from animatricks.animation.timeline import PROP, Place, Span
 from animatricks.simulation.agent import Agent
 from animatricks.simulation.performance import Performance
-from animatricks.world import FURNITURE_ROOM, Blocked, Person, Sweep, World, offset_frame, part_named, swept_by
+from animatricks.world import FURNITURE_ROOM, Blocked, Person, Sweep, World, doorway, offset_frame, part_named, swept_by
 from animatricks.world.navigation import TICK, Track
 
 _TAKING_HOLD = 1.0  # seconds before a door moves
@@ -35,7 +35,8 @@ def sweeps_in(world: World, actor: str, spans: Iterable[Span], since: float) -> 
     for door, own in moves.items():
         values = [world.joint_value(door), *(value for _, _, value in own)]
         start, area = max(own[0][0] - _TAKING_HOLD, since), swept_by(world, door, values)
-        sweeps.append(Sweep(door, actor, since, start, own[-1][1], (values[0], values[-1]), area))
+        level = float(doorway(world, door, (0.0, 0.0))[0][1, 0])
+        sweeps.append(Sweep(door, actor, since, start, own[-1][1], (values[0], values[-1]), area, level))
     return sweeps
 
 
@@ -75,7 +76,7 @@ def check_doors(
                 times = np.arange(own.start, max(other.track.end, own.end) + 4 * TICK, 2 * TICK)
                 times = times[times < own.end] if key in openers else times
                 gaps = shapely.distance(
-                    np.where(times < own.end, own.area, leaf), shapely.points(other.track.at(times).T)
+                    np.where(times < own.end, own.area, leaf), shapely.points(other.track.at(times, own.level).T)
                 )
                 if (close := gaps < FURNITURE_ROOM + other.track.bulk).any():
                     stands = other.track.end <= times[close][-1] and other.track.gone == np.inf

@@ -93,7 +93,9 @@ def _handling(action: UnderWay, share: Share) -> Iterator[tuple[Stretch, bool]]:
         moves = [x for x, was, frame in zip(spans, frames, frames[1:]) if frame != was or frame == WORLD]
         if moves and not (frames[1:] == [ROOT, WORLD] and is_pushed(world, share, name)):
             is_business = world.things[name].spec.portable or bool({name, name.partition("/")[0]} & arguments)
-            yield (moves[0].start, moves[-1].end), is_business
+            is_on_its_way = name in world.doors and not is_business  # it may be left open
+            for some in ([each] for each in moves) if is_on_its_way else (moves,):
+                yield (some[0].start, some[-1].end), is_business
         elif moves:
             yield (moves[-1].start, moves[-1].end), True
 

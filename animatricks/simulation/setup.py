@@ -33,6 +33,7 @@ from animatricks.world import (
     part_key,
     parts_of,
     slots_of,
+    spot_in,
     upright,
 )
 from animatricks.world.navigation import DROP, Obstacle, drops, find_levels
@@ -173,8 +174,7 @@ class _Dresser:
         found, name = compartments_of(self.world, container), item.name.lower()
         part = part_key(container, item.inside) if item.inside else next(iter(found))
         support, floors = found[part]
-        middle = self.world.point_on(support, floors[0].at)
-        position = find_free_spot(self.world, key, support, lambda x: vec.length(x - middle), (), floors=floors)[0]
+        position = spot_in(self.world, key, support, floors)
         self.location_of[key] = self.location_of[container]
         self.facts += [("in", name, container), ("belongs-in", name, container), ("behind", name, part)]
         return upright(position, heading_of(self.world.frame(container)[1]) if facing is None else facing, support)

@@ -2,7 +2,7 @@
 
 from animatricks.world.attachments import Carrier, Placing, SceneGraph, placings_in
 from animatricks.world.carts import moving_tracks, occupants, push_manoeuvres, pushing_place
-from animatricks.world.containers import check_uncovered, compartments_of
+from animatricks.world.containers import check_uncovered, compartments_of, spot_in
 from animatricks.world.doors import (
     doors_along,
     doorway,
@@ -19,7 +19,15 @@ from animatricks.world.footprints import BodyOutline, nearest_free, obstacle_at,
 from animatricks.world.formations import arrange, line_behind, stand_in_line
 from animatricks.world.graph import as_frame, attached, load_of, move, offset_frame, supports
 from animatricks.world.grips import easiest_grip, grips_of, held_pose, strain
-from animatricks.world.handling import Handling, hand_rotation, handhold_facing, handle_path, palm_on, plan_handling
+from animatricks.world.handling import (
+    Handling,
+    few_steps,
+    hand_rotation,
+    handhold_facing,
+    handle_path,
+    palm_on,
+    plan_handling,
+)
 from animatricks.world.indexes import People, people_near, with_people
 from animatricks.world.joints import joint_place, owner_of, part_key, part_named, parts_of
 from animatricks.world.lifting import find_floor_spot, load_in_hands, stand_square_to, with_room_for_load
@@ -116,6 +124,7 @@ __all__ = [
     "doorway",
     "easiest_grip",
     "easiest_two_handed",
+    "few_steps",
     "find_floor_spot",
     "find_free_spot",
     "find_route",
@@ -125,14 +134,14 @@ __all__ = [
     "grips_of",
     "hand_rotation",
     "handhold",
-    "has_room_for",
-    "is_long_seat",
     "handhold_facing",
     "handle_path",
+    "has_room_for",
     "heading_of",
     "held_pose",
     "is_ajar",
     "is_awaited",
+    "is_long_seat",
     "is_tucked",
     "is_within_reach",
     "joint_place",
@@ -175,6 +184,7 @@ __all__ = [
     "sitting",
     "slot_for",
     "slots_of",
+    "spot_in",
     "squeezed_parts",
     "stand_beside",
     "stand_facing",

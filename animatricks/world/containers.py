@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from animatricks.animation.ik import relative
 from animatricks.core.errors import NoPlanError
+from animatricks.core.maths import Array, Vec3, vec
 from animatricks.library import Compartment
 from animatricks.world.joints import owner_of, part_key, part_named
+from animatricks.world.surfaces import find_free_spot
 from animatricks.world.things import World
 
 _RESTING = 0.03  # metres between a lid and what stands on it
@@ -24,6 +28,16 @@ def compartments_of(world: World, container: str) -> dict[str, tuple[str, tuple[
         elif floors := tuple(each for each in spec.inside if each.behind == joint):
             found[part] = key, floors
     return found
+
+
+def spot_in(world: World, name: str, support: str, floors: Sequence[Compartment], across: bool = False) -> Vec3:
+    """A place for a thing on one of some floors. The middle leaves the most room for a hand."""
+    middles = world.point_on(support, np.array([each.at for each in floors]).T)
+
+    def effort(places: Array) -> Array:
+        return np.asarray(vec.length(places[:, None] - middles[..., None]).min(0).clip(0, 1))
+
+    return find_free_spot(world, name, support, effort, (), across, floors)[0]
 
 
 def check_uncovered(world: World, name: str) -> None:

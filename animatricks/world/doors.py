@@ -22,6 +22,7 @@ from animatricks.world.things import SPOT, World, flat
 
 _ENOUGH = 0.75  # of its range; a door that opens less one way is opened the other
 _CLOSE_BEHIND, _SOON = 5.0, 4.0  # metres and seconds within which a door is left open for another
+_TREAD = 0.1  # metres between looks at the ground along a path
 _RUMP = 0.2  # legs behind the feet at which someone who steps backwards meets a door
 
 
@@ -45,14 +46,25 @@ def doors_along(world: World, way: Sequence[Vec2]) -> list[tuple[str, Vec2]]:
     )
     leaves = {name: swept_by(world, name, [0.0]) for name in near}
     crossed = {name: line.project((line & leaf).centroid) for name, leaf in leaves.items() if line.intersects(leaf)}
+    crossed = {name: metres for name, metres in crossed.items() if _is_on_its_level(world, name, line, metres)}
     return [(x, line.interpolate(max(crossed[x] - 0.3, 0)).coords[0]) for x in sorted(crossed, key=crossed.__getitem__)]
+
+
+def _is_on_its_level(world: World, door: str, line: shapely.LineString, metres: float) -> bool:
+    """Whether someone who has come so far along a line is on the door's floor, and not over or under it."""
+    if world.levels is None:
+        return True
+    feet = world.feet
+    for x, z in shapely.get_coordinates(shapely.line_interpolate_point(line, np.arange(0, metres, _TREAD))).tolist():
+        feet = world.levels.floor_at(x, z, feet)
+    return abs(feet - float(doorway(world, door, (0.0, 0.0))[0][1, 0])) < 1.0
 
 
 def doorway(world: World, door: str, beside: Vec2) -> tuple[Array, Array]:
     """The floor under the middle of the shut leaf, and the direction from there to a place's side, each (3, 1)."""
     part, (position, rotation) = part_named(world, door)[1], part_frames(world, door, np.zeros(1))
     middle = position + quat.rotate(rotation, vec.column(part.slab.mean(0)))
-    middle[1] = world.level_at(middle)
+    middle[1] = world.on_level_of(door).level_at(middle)
     normal = quat.rotate(rotation, vec.column(np.eye(3)[part.thin_axis]))
     return middle, normal * math.copysign(1, normal[::2, 0] @ (beside - middle[::2, 0]))
 
@@ -60,7 +72,7 @@ def doorway(world: World, door: str, beside: Vec2) -> tuple[Array, Array]:
 def own_side(world: World, state: CharacterState, door: str) -> Vec2:
     """A place on the side of a door that the character would come to it from."""
     here = flat(state.root[0])
-    return find_route(world, state.body, here, flat(doorway(world, door, here)[0]))[-2]
+    return find_route(world.on_level_of(door), state.body, here, flat(doorway(world, door, here)[0]))[-2]
 
 
 def opens_towards(world: World, door: str, value: float, beside: Vec2) -> bool:

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import math
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from animatricks.animation.anims import CharacterState
 from animatricks.animation.ik import Frame, compose
+from animatricks.animation.locomotion import polyline_length
 from animatricks.core.errors import NoPlanError
 from animatricks.core.maths import Array, Vec2, curves, quat, vec
 from animatricks.core.model.body import SIGN, Body
@@ -29,10 +30,15 @@ _LEVELS = (0.1, 0.35, 0.65, 0.85, 1.0, 1.15, 1.22)
 _EASY, _FURTHEST = (0.8, 0.95, 0.92, 0.9, 0.75, 0.5, 0.4), (1.3, 1.7, 1.7, 1.35, 1.05, 0.55, 0.0)
 _SQUATTING, _KNEES = (0.4, 0.33), 0.5  # body heights between which a squat begins; legs that its knees need ahead
 _FAULT, _TOLERATED = 25.0, 0.07  # the cost of a metre of overreaching or collision, and the metres that will pass
-_FACED = {True: 0.35, False: -0.25}  # the least cosine between a handle's face and the arm, for doors and for the rest
-_STEP, _WALK = 0.45, 0.3  # the cost of a metre stepped with the handle in hand, and of one walked to it
+_FACED = {True: 0.3, False: -0.25}  # the least cosine between a handle's face and the arm, for doors and for the rest
+_STEP = {True: 0.45, False: 1.2}  # the cost of a metre stepped with the handle in hand, likewise
+_WALK = {True: 1.2, False: 0.3}  # of one walked to it: from beside a part that is open, and otherwise
+_ONWARDS = 1.5  # of one between the end of opening a door and the floor beyond its edge
+_BEYOND_THE_EDGE = 2.7  # times the way from a hinge to the middle of its leaf
+_FEW_STEPS = 2.2  # metres
+_WRIST = math.radians(38)  # the most that the hand turns aside from the forearm, to lie square to a bar
 _ACROSS, _EASIEST, _OUTSIDE = np.radians([-12, 20, 70])  # bearings of the handle, towards its hand's side
-_IN_THE_FINGERS = (0.0, -0.04, 0.055)  # arms from the palm to what they close round
+_IN_THE_FINGERS = (0.0, -0.036, 0.06)  # arms from the palm to what they close round
 _STEEPEST = np.radians([-40, 50])  # the fingers' pitch, up and down
 
 
@@ -59,7 +65,7 @@ def free_travel(world: World, name: str, limit: float) -> float:
     swept = position[..., None] + quat.rotate(rotation[..., None], points[:, None])
     owner = owner_of(world, key)
     own = {owner, world.things[owner].holder}
-    others = replace(world, things={k: x for k, x in world.things.items() if (x.owner or k) not in own})
+    others = world.solids.without({name for name, thing in world.things.items() if (thing.owner or name) in own})
     gaps = others.clearance(swept.reshape(3, -1)).reshape(len(values), -1)
     hits = (gaps < np.minimum(gaps[0], 0) - 0.004).any(1)
     return float(values[max(hits.argmax() - 2, 0)]) if hits.any() else limit
@@ -84,14 +90,18 @@ def handhold_facing(world: World, name: str, value: float, place: Vec2) -> Handh
 
 
 def hand_rotation(state: CharacterState, side: str, hold: Handhold, at: Array, normal: Array) -> Array:
-    """(4, 1) for a handle (3, 1). The hand swivels on it, to lie between the forearm's line and square to the face."""
+    """(4, 1) for a handle (3, 1). The hand follows the forearm, and lies square to the bar if it can."""
     body, (origin, heading) = state.body, state.root
     across, shoulder, _ = body.joints[f"{side}UpperArm"]
     elbow = vec.column(origin) + vec.turn(vec.column((1.2 * across, shoulder - 0.45 * body.arm, -0.05)), heading)
     line = vec.unit(at - elbow)
-    yaw = vec.heading_of(vec.unit(line * vec.column((1, 0, 1))) - 0.6 * normal)
-    pitch = (-0.85 * np.arcsin(line[1])).clip(*_STEEPEST)
-    return quat.from_euler([yaw, pitch, -SIGN[side] * (1.35 if hold.upright else 0.15)], "YXZ")
+    yaw, pitch = vec.heading_of(line), (-0.85 * np.arcsin(line[1])).clip(*_STEEPEST)
+    squaring = curves.wrap_angle(vec.heading_of(-normal) - yaw).clip(-_WRIST, _WRIST) * curves.ramp(
+        np.hypot(*normal[::2]), 0.3, 0.7
+    )
+    if hold.upright:
+        return quat.from_euler([yaw + 0.5 * squaring, 0.3 * pitch, -SIGN[side] * math.pi / 2], "YXZ")
+    return quat.from_euler([yaw + squaring, pitch, 0.0], "YXZ")
 
 
 def palm_on(body: Body, at: Array, rotations: Array) -> Frame:
@@ -129,12 +139,35 @@ def _fields(
     wrists = (at + 0.1 * body.arm * normals)[..., None]
     arm = vec.stack(places[0], shoulder, places[1]) - wrists
     faults += 0.3 * (_FACED[part.is_door] - (vec.unit(arm) * normals[..., None]).sum(0)).clip(0)
+    square = normals[::2, :, None] if part.joint.is_upright_hinge else normals[::2, :1, None] + normals[::2, -1:, None]
+    costs += (0.5 if part.is_door else 1.5) * (1 - (vec.unit(arm[::2]) * vec.unit(square)).sum(0))
     line = wrists[:, :, None] + arm[:, :, None] * np.linspace(0.12, 0.7, 6)[:, None]
-    others = replace(world, things={name: thing for name, thing in world.things.items() if name != key})
+    others = world.solids.without({key})
     gaps = np.minimum(
         _gaps_to_part(frames, part.slab, line), others.clearance(line.reshape(3, -1)).reshape(line.shape[1:])
     )
+    faults += ~world.is_on_level(places)
     return faults, costs + 20 * (0.06 - gaps.min(1)).clip(0)
+
+
+def _walks(world: World, key: str, here: Array, places: Array) -> Array:
+    """Metres (N,) from a place (2,) to others (2, N): straight, or round the edge of an open door."""
+    part, direct = part_named(world, key)[1], vec.length(places - here[:, None])
+    if not (part.joint.is_upright_hinge and world.joint_value(key)):
+        return direct
+    hinge, beyond = world.frame(key)[0][::2], world.point_on(key, _BEYOND_THE_EDGE * part.slab.mean(0))[::2]
+    (x, z), own, others = (beyond - hinge)[:, 0], here[:, None] - hinge, places - hinge
+    is_across = (x * own[1] - z * own[0]) * (x * others[1] - z * others[0]) < 0
+    return np.where(is_across, vec.length(beyond - here[:, None]) + vec.length(places - beyond), direct)
+
+
+def few_steps(world: World, body: Body, start: Vec2, goal: Vec2) -> list[Vec2]:
+    """A short way that takes no more room than the body needs, or none."""
+    with suppress(NoPlanError):
+        if math.dist(start, goal) < _FEW_STEPS:
+            way = world.floor().route(start, goal, round(girth(body), 2), round(girth(body), 2) + 0.1)
+            return way if polyline_length(way) < _FEW_STEPS else []
+    return []
 
 
 def plan_handling(
@@ -144,7 +177,7 @@ def plan_handling(
 
     A door is held by the face that is towards `beside` when it is shut, and the feet are on that side while it is.
     """
-    key = part_named(world, name)[0]
+    (key, part), world = part_named(world, name), world.on_level_of(name)
     body, here, start = state.body, np.array(flat(state.root[0])), world.joint_value(key)
     values = start + (to - start) * _SHARES
     hold = handhold_facing(world, key, 0.0, beside or flat(state.root[0]))
@@ -155,8 +188,12 @@ def plan_handling(
     places = cells * _CELL
     faults, costs = _fields(world, state, key, hold, values, places)
     costs += _FAULT * faults
-    walk = vec.length(places - here[:, None])
-    arriving = costs[0] + _WALK * walk - 0.15 * (walk < _CELL / 2)
+    walk = _walks(world, key, here, places)
+    arriving = costs[0] + _WALK[bool(walk.min() < 1 and start)] * walk - 0.15 * (walk < _CELL / 2)
+    if part.is_door and beside and to:  # the further in, the less is left to walk round the leaf
+        costs[-1] += _ONWARDS * vec.length(
+            places - (1.4 * at[:, -1] - 0.4 * np.array(flat(world.places[key].position)))[:, None]
+        )
 
     firsts, lasts = (np.argsort(each, kind="stable")[:_CANDIDATES] for each in (arriving, costs[-1]))
     first, last = (np.r_[grid.ravel(), firsts] for grid in np.meshgrid(firsts, lasts))  # and staying put
@@ -164,7 +201,7 @@ def plan_handling(
     x, z = way.round().astype(int)
     index = np.arange(len(_SHARES))[:, None], x * (high[1] - low[1] + 1) + z
     step = vec.length(places[:, last] - places[:, first])
-    totals = arriving[first] + 0.5 * costs[index].sum(0) + _STEP * step + 0.3 * (step > 0)
+    totals = arriving[first] + 0.5 * costs[index].sum(0) + _STEP[part.is_door] * step + 0.3 * (step > 0)
     totals[faults[index].max(0) > _TOLERATED] = np.inf
 
     for _ in range(_TRIES):

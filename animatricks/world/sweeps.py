@@ -28,6 +28,7 @@ class Sweep:
     end: float
     values: Vec2  # of its joint, before and after
     area: shapely.Polygon
+    level: float  # the height of the floor there
 
     @property
     def restores(self) -> bool:
@@ -39,7 +40,7 @@ class Sweep:
         """As someone who stands there until it is over, for walkers to give way to."""
         middle = shapely.minimum_bounding_circle(self.area).centroid
         bulk = float(shapely.minimum_bounding_radius(self.area)) + FURNITURE_ROOM - APART
-        return Track(self.since, np.array(middle.coords).T, self.end, bulk)
+        return Track(self.since, np.array(middle.coords).T, self.end, bulk, heights=np.array([self.level]))
 
     def holds_up(self, travel: Travel) -> bool:
         """Whether a walk must wait for it. One that is far ahead, and changes nothing, leaves time to go first."""
@@ -49,6 +50,8 @@ class Sweep:
     def hits(self, track: Track, now: float) -> bool:
         """Whether someone is in its way, or comes to the door before it is as the world shows it."""
         times = np.arange(max(now, self.since), self.end, 2 * TICK)
-        inside = shapely.distance(self.area, shapely.points(track.at(times).T)) < FURNITURE_ROOM + track.bulk
+        inside = (
+            shapely.distance(self.area, shapely.points(track.at(times, self.level).T)) < FURNITURE_ROOM + track.bulk
+        )
         has_come = inside & ~np.logical_and.accumulate(inside)
         return bool(inside[times >= self.start].any() or (has_come.any() and not self.restores))

@@ -183,7 +183,7 @@ def _outlines(thing: Thing, place: Place, ground: float) -> tuple[Obstacle, ...]
         points = compose(as_frame(place), (np.reshape(np.meshgrid(*thing.part.slab.T), (3, -1)), quat.identity(1)))[0]
         hull = shapely.MultiPoint(points[::2].T.astype(float).round(4)).convex_hull.buffer(1e-3, 1, join_style="mitre")
         blocks = points[1].min() - ground < HEADROOM and points[1].max() - ground > UNDERFOOT
-        return (Obstacle(thing.name, tuple(hull.exterior.coords[:-1])),) if blocks else ()
+        return (Obstacle(thing.name.rpartition("/")[0], tuple(hull.exterior.coords[:-1])),) if blocks else ()
     own = (np.array(outline).T for outline in _footprint(thing, round(level, 3)))
     placed = (compose(as_frame(place), (vec.stack(x, 0.0, z), quat.identity(1)))[0] for x, z in own)
     outlines = (points[::2].T.astype(float).round(4).tolist() for points in placed)

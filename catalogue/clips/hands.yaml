@@ -76,6 +76,12 @@ clips:
     duration: 0.2
     pose: {rightFingers: [-12, 3, 2], rightThumbMetacarpal: [-30, 0, -4], rightThumbProximal: [0, -4, 0], rightThumbDistal: [0, -4, 0]}
 
+  hand_on_handle:
+    about: Hooked over a bar.
+    handed: true
+    duration: 0.25
+    pose: {rightFingers: [22, 54, 28], rightThumbMetacarpal: [-10, -14, -6], rightThumbProximal: [0, -8, 0], rightThumbDistal: [0, -8, 0]}
+
   hand_flat:
     about: On something flat that lies on a surface.
     handed: true

@@ -122,18 +122,19 @@ LEAF += "f 1 2 4 3\nf 5 7 8 6\nf 1 5 6 2\nf 3 4 8 7\nf 1 3 7 5\nf 2 6 8 4\n"
 
 
 @pytest.mark.parametrize("door", ["type: door", "type: door, model: leaf.obj"])
-def test_a_door_is_opened_once_and_nobody_passes_it_sooner(door, run_scene):
+def test_a_door_is_opened_by_the_first_of_two_and_shut_by_the_second(door, run_scene):
     cast = "characters: {ana: {at: porch}, bo: {at: hall, facing: 180}}\n"
     staged = run_scene(
         DOORWAY.replace("type: door", door) + cast + "directives: {ana: go to office, bo: go to store}",
         {"leaf.obj": LEAF},
     )
     walked = paths(staged)
-    [swing] = [x for each in staged.performances.values() for x in each.spans if x.channels == ("prop:door1",)]
+    swings = [x for each in staged.performances.values() for x in each.spans if x.channels == ("prop:door1/leaf",)]
+    opened, shut = sorted(swings, key=lambda span: span.start)
     for path in walked.values():
         through = np.argmax(path[:, 1] < 0)
         assert abs(path[through, 0]) < 0.35
-        assert through / RATE > swing.start + swing.drive.blend
+        assert opened.start + opened.drive.blend / 3 < through / RATE < shut.start
     assert closest(walked) > 0.49
 
 

@@ -8,9 +8,10 @@ from functools import lru_cache
 
 import numpy as np
 
-from animatricks.a2a.primitives.common import TABLE, facing, positive, world_of
+from animatricks.a2a.primitives.common import TABLE, facing, path_on, positive, world_of
 from animatricks.a2a.primitives.handles import natural_reach, withdraw
 from animatricks.a2a.primitives.objects import carried
+from animatricks.a2a.primitives.walking import route_to
 from animatricks.animation.anims import (
     GUIDE_KEYS,
     GUIDE_STRIDE,
@@ -20,7 +21,6 @@ from animatricks.animation.anims import (
     Par,
     PlaceObject,
     PlayClip,
-    Seq,
     guided_hand,
 )
 from animatricks.animation.timeline import PROP, Point, Rotation, Span, Timeline
@@ -30,6 +30,7 @@ from animatricks.core.model.body import opposite
 from animatricks.world import (
     Handling,
     check_uncovered,
+    few_steps,
     flat,
     hand_rotation,
     handhold_facing,
@@ -46,7 +47,8 @@ from animatricks.world import (
 
 _JOINT = {"joint": "object"}
 _MAKING_DO = (1.0, 0.88, 0.75, 0.6)  # shares of its opening, for one who cannot follow the handle all the way
-_CLOSING = 0.22  # seconds, of the fingers
+_CLOSING = 0.45  # seconds, of the fingers
+_OVER = 0.35  # of its length, by which a reach arcs to hook the fingers over a handle
 
 
 def _unit(state: CharacterState, joint: str) -> float:
@@ -123,8 +125,16 @@ def handle_stand(state: CharacterState, joint: str, to: float, end: bool, side: 
 
     A door is held by its face towards `side`.
     """
-    x, z = _handling(state, joint, to, side).stands[end]
-    return Point((x, 0.0, z))
+    return path_on(world_of(state).on_level_of(joint), [_handling(state, joint, to, side).stands[end]])[0]
+
+
+@TABLE.add()
+def steps_to(state: CharacterState, goal: Point) -> list[Point]:
+    """As `route_to`, but a way of a few steps keeps close to the furniture, as round the edge of a door."""
+    world = world_of(state)
+    way = few_steps(world, state.body, flat(state.root[0]), flat(state.locate(goal)))
+    is_level = not world.levels or abs(goal.position[1] - state.root[0][1]) < state.body.leg
+    return path_on(world, way) if way and is_level else route_to(state, goal)
 
 
 @TABLE.add(names=_JOINT)
@@ -159,15 +169,14 @@ class _AsThingsAre(Anim):
 
 @TABLE.add(names=_JOINT)
 def take_handle(state: CharacterState, joint: str, speed: float) -> Anim:
-    """Reaches for a joint's nearer handle with the working hand, and closes the fingers on it."""
+    """Reaches for a joint's nearer handle with the working hand, and hooks the fingers over it."""
     world = world_of(state)
     value = world.joint_value(part_named(world, joint)[0])
     hold = handhold_facing(world, joint, value, flat(state.root[0]))
     at, normal = handle_path(world, joint, hold, np.array([value]))
     position, rotation = palm_on(state.body, at, hand_rotation(state, state.side, hold, at, normal))
-    reach = natural_reach("hand", Point(vec.as_tuple(position)), Rotation(quat.as_tuple(rotation)), speed, arc=0.1)
-    opened = Lasting(PlayClip("hand_relaxed"), _CLOSING)
-    return Seq((Par((_AsThingsAre(reach), opened)), Lasting(PlayClip(hold.pose), _CLOSING)))
+    reach = natural_reach("hand", Point(vec.as_tuple(position)), Rotation(quat.as_tuple(rotation)), speed, _OVER)
+    return Par((_AsThingsAre(reach), Lasting(PlayClip(hold.pose), _CLOSING)))
 
 
 @TABLE.add()

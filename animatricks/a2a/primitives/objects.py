@@ -41,6 +41,7 @@ from animatricks.world import (
     heading_of,
     held_pose,
     owner_of,
+    spot_in,
     strain,
     support_under,
     upright,
@@ -268,14 +269,14 @@ def free_spot(state: CharacterState, thing: str, support: str, spot: str = "") -
 
 @TABLE.add(names={**_THING, "part": "object"})
 def spot_inside(state: CharacterState, thing: str, part: str) -> Point:
-    """Where to put a thing in a container, or in what one of its joints closes: the nearest room."""
+    """Where to put a thing in a container, or in what one of its joints closes: as near the middle as there is room."""
     world = world_of(state)
     found = compartments_of(world, owner_of(world, part))
     if not found or (world.thing(part).part and part.lower() not in found):
         raise InputError(f"nothing can be put in {world.thing(part).name}", "Give its type an `inside`.")
     support, floors = found.get(part.lower()) or next(iter(found.values()))
     across = abs(math.sin(_squared_up(state, thing, support) - heading_of(world.frame(support)[1]))) > 0.5
-    return Point(find_free_spot(world, thing, support, _effort(state), (), across, floors)[0])
+    return Point(spot_in(world, thing, support, floors, across))
 
 
 def _squared_up(state: CharacterState, thing: str, support: str) -> float:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -37,8 +37,11 @@ class Solids:
             index.put(name, _square(solid.position, solid.radius))
         return Solids({**self._by_name, **solids}, index)
 
+    def without(self, names: Collection[str]) -> Solids:
+        return Solids({name: solid for name, solid in self._by_name.items() if name not in names}, self._index)
+
     def _near(self, centre: Vec3 | list[float], reach: float) -> list[Solid]:
-        found = (self._by_name[name] for name in self._index.touching(_square(centre, reach)))
+        found = (self._by_name[name] for name in self._index.touching(_square(centre, reach)) if name in self._by_name)
         return [each for each in found if math.dist(centre, each.position) < reach + each.radius]
 
     def within(self, centre: Vec3, reach: float) -> list[tuple[Frame, Array]]:
