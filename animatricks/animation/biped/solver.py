@@ -40,9 +40,9 @@ from animatricks.animation.locomotion import (
     carriage,
     carried_height,
     knee_relief,
-    lay_groundwork,
     pelvis_drop,
     sample_root,
+    solve_curves,
     solving_grid,
 )
 from animatricks.animation.timeline import (
@@ -213,9 +213,7 @@ class BipedSolver:
         seated = np.zeros(len(times), bool)
         for time, posture in posture_changes(self.spans):
             seated[np.searchsorted(times, time) :] = posture.name == SITTING
-        return lay_groundwork(
-            self.performer, self._tracks, times, *self.root(times), seated, self._clip_leg, self.shown
-        )
+        return solve_curves(self.performer, self._tracks, times, *self.root(times), seated, self._clip_leg, self.shown)
 
     @cached_property
     def _fit(self) -> tuple[Array, dict[str, Array]]:

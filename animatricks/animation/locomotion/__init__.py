@@ -16,8 +16,8 @@ from animatricks.animation.locomotion.footsteps import Footstep, home_print
 from animatricks.animation.locomotion.locomotion_curves import (
     LocomotionCurves,
     knee_relief,
-    lay_groundwork,
     pelvis_drop,
+    solve_curves,
 )
 from animatricks.animation.locomotion.resuming import WARM_UP, ShownSteps, offset_left, solving_grid
 from animatricks.animation.locomotion.rides import carriage
@@ -56,7 +56,6 @@ __all__ = [
     "home_print",
     "joined",
     "knee_relief",
-    "lay_groundwork",
     "leftwards",
     "offset_left",
     "overlaps",
@@ -71,6 +70,7 @@ __all__ = [
     "slowed",
     "slowing_time",
     "sole_points",
+    "solve_curves",
     "solving_grid",
     "timetable",
     "top_speed",

@@ -8,17 +8,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from animatricks.animation.locomotion.profiles import BRAKING
 from animatricks.animation.locomotion.root_motion import JOIN_KEY, ramp_time, timetable, top_speed
 from animatricks.animation.timeline import ROOT_HEADING, Join, Revision, Span, Travel, Turn
 from animatricks.core.maths import Array, curves, vec
 
 REACTING = 0.25  # seconds for which a walker goes on as before, since the foot in the air has its place already
-_BRAKING = 0.45, 0.16  # seconds, and more for each metre a second
-_TURN_SETTLING = 0.45  # seconds in which a turn on the spot comes to rest
-_OVERLAPS = (1.0, 0.8, 0.6, 0.4, 0.25)  # shares of the longest overlap of two walks, in the order that they are tried
-_SHARP = (math.pi / 2, math.pi), (1.0, 0.45)  # corners, and the share of the overlap that they leave
-_TURNING = 0.55, 0.3, 0.25  # seconds to come round, more for each radian, and for each radian and metre of rounding
-_NEAR = 0.18, 0.5  # metres by which a join may miss the place between its walks, and more for each metre of rounding
 
 
 def braked(spans: Sequence[Span], time: float) -> list[Span]:
@@ -45,7 +40,7 @@ def _braked(span: Span, travel: Travel, spans: Sequence[Span], time: float) -> S
     seconds, positions, _ = timetable(travel)
     since = time + REACTING - travel.began
     speed = float(np.interp(since, seconds, vec.length(np.gradient(positions, seconds, axis=1))))
-    braking = since, _BRAKING[0] + _BRAKING[1] * speed
+    braking = since, BRAKING.stopping[0] + BRAKING.stopping[1] * speed
     span = revised(span, spans, time)
     if travel.began + sum(braking) >= span.end:
         return span
@@ -54,11 +49,12 @@ def _braked(span: Span, travel: Travel, spans: Sequence[Span], time: float) -> S
 
 
 def _settled(span: Span, turn: Turn, time: float) -> list[Span]:
-    if span.end <= time + _TURN_SETTLING:
+    settling = BRAKING.turn_settling
+    if span.end <= time + settling:
         return [span]
-    shares = curves.ramp(time + np.array([0, _TURN_SETTLING / 2]), turn.began, turn.began + turn.duration)
+    shares = curves.ramp(time + np.array([0, settling / 2]), turn.began, turn.began + turn.duration)
     start, end = (turn.start + (turn.end - turn.start) * shares).tolist()
-    rest = Span((ROOT_HEADING,), time, time + _TURN_SETTLING, Turn(time, _TURN_SETTLING, start, end))
+    rest = Span((ROOT_HEADING,), time, time + settling, Turn(time, settling, start, end))
     return [replace(span, end=time), rest]
 
 
@@ -80,11 +76,11 @@ def overlaps(earlier: Travel, later: Travel, soonest: float) -> Iterator[float]:
     slowing = earlier.braking[1] if earlier.braking else slowing_time(earlier)
     (x0, z0), (x1, z1) = _at(earlier, earlier.seconds - np.array([slowing, 0]))[0].T.tolist()
     corner = abs(float(curves.wrap_angle(first_direction(later) - math.atan2(x1 - x0, z1 - z0))))
-    longest = min(slowing, slowing_time(later)) * float(np.interp(corner, *_SHARP))
+    longest = min(slowing, slowing_time(later)) * float(np.interp(corner, *BRAKING.sharp_corners))
     longest = min(longest, earlier.began + earlier.seconds - soonest)
-    for overlap in (longest * share for share in _OVERLAPS if longest > 0):
+    for overlap in (longest * share for share in BRAKING.overlaps if longest > 0):
         miss = vec.length(corner_of(earlier, later, overlap) - np.array([[x1], [z1]])).min()
-        if earlier.braking or miss < _NEAR[0] + _NEAR[1] * later.rounding:
+        if earlier.braking or miss < BRAKING.most_miss[0] + BRAKING.most_miss[1] * later.rounding:
             yield overlap
 
 
@@ -104,7 +100,8 @@ def joined(earlier: Travel, span: Span, soonest: float) -> Span:
     assert isinstance(later, Travel)
     heading = float(_at(earlier, np.array([max(end - slowing_time(earlier), soonest) - earlier.began]))[1][0])
     corner = abs(float(curves.wrap_angle(later.start_heading - heading)))
-    turning = _TURNING[0] + corner * (_TURNING[1] + _TURNING[2] * (later.rounding - Travel.rounding))
+    least, per_radian, per_rounding = BRAKING.turning
+    turning = least + corner * (per_radian + per_rounding * (later.rounding - Travel.rounding))
     turning = max(turning, end - later.began)
     began = min(max((later.began + end - turning) / 2, soonest), later.began)
     keys = np.linspace(began, end, math.ceil((end - began) / JOIN_KEY) + 2)

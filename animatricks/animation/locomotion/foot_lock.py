@@ -6,17 +6,11 @@ import numpy as np
 from scipy.ndimage import gaussian_filter1d, maximum_filter1d, median_filter, minimum_filter1d
 
 from animatricks.animation.locomotion.foot_paths import RATE, FootPath, sole_factors
+from animatricks.animation.locomotion.profiles import COSTS, LOCK
 from animatricks.core.maths import Array, curves, quat, vec
 from animatricks.core.model.body import Body
 
-_LOW, _SLOW = 0.06, 0.45  # a foot this many legs high, moving this many legs a second, is on the floor
-_SLOW_SHARE = 0.8  # ... and so is one that goes at this share of the body's speed
-_DRIFT = 0.06  # legs by which the floor of a capture may be too high
-_SKIM = 0.011  # share of its height that a foot in the air keeps above the floor
-_STEP = round(0.38 * RATE)  # samples for a step into the clip's stance
-_CATCH_UP = round(0.35 * RATE)
-_EASE = round(0.12 * RATE)
-_FLAT = np.radians(14)  # a planted foot that is tilted less than this was meant to be flat
+_STEP, _CATCH_UP, _EASE = (round(seconds * RATE) for seconds in (LOCK.step, LOCK.catch_up, LOCK.ease))  # samples
 
 
 Sole = tuple[Array, Array]  # as `sole_factors` gives it
@@ -40,14 +34,14 @@ def _slip(body: Body, sole: Sole, depth: float) -> Array:
 
 def _contacts(body: Body, sole: Sole, pace: Array) -> Array:
     """When the foot is down, (N,)."""
-    speed = vec.length(gaussian_filter1d(_slip(body, sole, 0.02), RATE / 40, mode="nearest")) * RATE
+    speed = vec.length(gaussian_filter1d(_slip(body, sole, LOCK.contact_depth), RATE / 40, mode="nearest")) * RATE
     # A capture's floor drifts by centimetres, so a foot is judged against its own recent lows too.
     height = _heights(sole).min(0)
-    above = (height - minimum_filter1d(height, RATE).clip(0, _DRIFT * body.leg)) / body.leg
+    above = (height - minimum_filter1d(height, RATE).clip(0, LOCK.floor_drift * body.leg)) / body.leg
     # Keyed walks slide a good deal, but a foot that swings outruns its body and one that stands does not.
-    slow = _SLOW * body.leg * (1 + curves.ramp(above, 0.025, 0.0))
-    slow = np.maximum(slow, _SLOW_SHARE * pace * curves.ramp(above, 1.5 * _LOW, 0.5 * _LOW))
-    return np.asarray(median_filter((above < _LOW) & (speed < slow), RATE // 10 | 1, mode="nearest"))
+    slow = LOCK.speed * body.leg * (1 + curves.ramp(above, *LOCK.very_low))
+    slow = np.maximum(slow, LOCK.share_of_pace * pace * curves.ramp(above, 1.5 * LOCK.height, 0.5 * LOCK.height))
+    return np.asarray(median_filter((above < LOCK.height) & (speed < slow), RATE // 10 | 1, mode="nearest"))
 
 
 def _with_toes_down(ankle: Array, rotation: Array, share: Array | float) -> FootPath:
@@ -63,10 +57,11 @@ def _levelled(rotation: Array, grounded: Array, pace: Array) -> Array:
     """
     heel_up = np.arcsin(np.clip(-quat.rotate(rotation, vec.Z)[1], -1, 1))
     rising = np.gradient(gaussian_filter1d(heel_up, RATE / 30, mode="nearest")) * RATE if len(pace) > 1 else 0.0
-    pushing = curves.ramp(pace, 0.3, 0.6) * curves.ramp(rising, 0.1, 0.8) * curves.ramp(heel_up, 0, 0.4 * _FLAT)
+    is_up = curves.ramp(heel_up, 0, 0.4 * LOCK.flat)
+    pushing = curves.ramp(pace, *LOCK.push_pace) * curves.ramp(rising, *LOCK.push_rate) * is_up
     grounded = grounded * (1 - gaussian_filter1d(pushing, RATE / 30, mode="nearest").astype(np.float32))
     level = quat.between(quat.rotate(rotation, vec.Y), vec.column(vec.Y))
-    share = grounded * curves.ramp(quat.angle_between(level, quat.IDENTITY), 1.8 * _FLAT, 0.6 * _FLAT)
+    share = grounded * curves.ramp(quat.angle_between(level, quat.IDENTITY), 1.8 * LOCK.flat, 0.6 * LOCK.flat)
     return quat.slerp(rotation, quat.multiply(level, rotation), share)
 
 
@@ -108,9 +103,9 @@ def lock_foot(body: Body, side: str, raw: FootPath, pace: Array) -> tuple[FootPa
     sole = sole_factors(body, side, path)
     lowest = _heights(sole).min(0)
     floor = np.interp(np.arange(len(down)), np.flatnonzero(down), lowest[down]) if down.any() else 0.0
-    skimming = _SKIM * body.height * curves.ramp(gaussian_filter1d(1.0 - down, RATE / 40, mode="nearest"), 0.4, 1.0)
+    skimming = LOCK.skim * body.height * curves.ramp(gaussian_filter1d(1.0 - down, RATE / 40, mode="nearest"), 0.4, 1.0)
     path.ankle[1] += np.maximum(lowest - floor, skimming * down.any()) * ~down - lowest
-    path.ankle[:] += holding(_slip(body, sole, 0.002) * vec.column((1, 0, 1)), down)
+    path.ankle[:] += holding(_slip(body, sole, LOCK.slip_depth) * vec.column((1, 0, 1)), down)
     return path, down
 
 
@@ -123,7 +118,7 @@ def step_waits(ankle: Array, root: Array, down: Array, turn: int) -> int:
         return turn * _STEP
     way, own = root[:, : 2 * _STEP][:, -1] - root[:, 0], (ankle - root)[:, :_EASE]
     bears_weight = way @ (own[:, -1] - own[:, 0]) < -1e-3 and vec.unit(way) @ vec.unit(own[:, 0]) > -0.6
-    return round(0.7 * _STEP) * bool(bears_weight)
+    return round(LOCK.support_wait * _STEP) * bool(bears_weight)
 
 
 def step_into(body: Body, side: str, path: FootPath, down: Array, before: FootPath, wait: int) -> FootPath:
@@ -131,13 +126,13 @@ def step_into(body: Body, side: str, path: FootPath, down: Array, before: FootPa
     gap = before.ankle[:, -1:] - path.ankle[:, :1]
     twist = quat.to_rotvec(quat.multiply(before.rotation[:, -1:], quat.inverse(path.rotation[:, :1])))
     clearance: Array | float = 0.0
-    if down[0] and vec.length(gap)[0] + 0.2 * vec.length(twist)[0] < 0.03 * body.leg:
+    if down[0] and vec.length(gap)[0] + COSTS.yaw * vec.length(twist)[0] < LOCK.least_step * body.leg:
         remaining = np.where(np.logical_and.accumulate(down), 1, 1 - curves.smoothstep(np.cumsum(~down) / _STEP))
         ankle = path.ankle + gap * remaining
         rotation = quat.multiply(quat.from_rotvec(twist * remaining), path.rotation)
     else:
         share = ((np.arange(len(down)) - wait) / _STEP).clip(0, 1).astype(np.float32)
-        remaining, clearance = curves.ramp(share, 1, 0.08), 0.04 * body.leg * np.sin(np.pi * share)
+        remaining, clearance = curves.ramp(share, 1, 0.08), LOCK.step_height * body.leg * np.sin(np.pi * share)
         ankle = path.ankle + (before.ankle[:, -1:] - path.ankle) * remaining
         rotation = quat.slerp(path.rotation, before.rotation[:, -1:], remaining)
     toe_bend = path.toe_bend * (1 - remaining) + before.toe_bend[-1] * remaining

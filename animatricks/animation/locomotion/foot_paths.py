@@ -4,54 +4,28 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import astuple, dataclass
 
 import numpy as np
 from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 
-from animatricks.animation.locomotion.footsteps import HEELED_ROLL, Footprint, Footstep, is_stair
+from animatricks.animation.locomotion.footsteps import Footprint, Footstep, is_stair
+from animatricks.animation.locomotion.profiles import RUN_STEP, STAIRS, STEP, SWING, WALK_STEP, StepShape
 from animatricks.core.maths import Array, curves, quat, vec
 from animatricks.core.model.body import SIGN, Body
 from animatricks.core.model.terrain import Terrain
 
 RATE = 120  # samples a second for everything that has state; 24, 30 and 60 fps fall on them
-_STEEPEST = math.radians(88)
-_QUICKEST = math.radians(650)  # a second
-_WHIP = 3.0  # the heel's speed at lift-off over its average
-_LONG_SOLE = 0.4  # legs; a longer one lands flatter, or its thick heel would skid as it rocks down
-_LONG_FOOT = 0.2  # legs; a longer lever rolls less, or it would fold the knee too far
-_HEELED_STRIKE = 1.3  # heels land flatter: the angle is divided by 1 + this
-_HEELED_LIFT = 0.65  # of what its lever lacks
 _AXES = np.eye(3, dtype=np.float32)[..., None]
-_CLEARANCE = 0.02  # legs, under a swinging foot
 
 
-class _Style(NamedTuple):
-    """The shape of a full step, chosen to give the knee a smooth curve like a captured one."""
-
-    strike: float  # degrees that the toes are up at landing
-    push: float  # degrees that the heel is up at lift-off
-    rising: float  # beats that the heel takes to rise
-    flattening: float  # beats that the toes take to come down
-    coasting: float  # share of the swing for which the heel goes on rising
-    peak: float  # legs that the ankle rises after lift-off
-    peak_at: float  # share of the swing
-    low: float  # share of that height left three quarters through
-    arrival: float  # share of its average speed with which the foot lands
-
-
-_WALK = _Style(23, 60, 0.52, 0.19, 0.14, 0.034, 0.26, 0.3, 0.14)
-_RUN = _Style(14, 60, 0.5, 0.1, 0.17, 0.14, 0.34, 0.18, 0.25)
-
-
-def _style(step: Footstep) -> _Style:
-    return _Style(*(walk + (run - walk) * step.flight for walk, run in zip(_WALK, _RUN)))
+def _shape(step: Footstep) -> StepShape:
+    return StepShape(*(walk + (run - walk) * step.flight for walk, run in zip(astuple(WALK_STEP), astuple(RUN_STEP))))
 
 
 @dataclass(frozen=True, eq=False)
 class FootPath:
-    """One foot at AVOIDANCE_RATE."""
+    """One foot at RATE."""
 
     ankle: Array  # (3, N)
     rotation: Array  # (4, N)
@@ -93,16 +67,17 @@ def _pitch(steps: list[Footstep], times: Array) -> Array:
     """Radians that the heel is raised; negative with the toes up."""
     keys = [(times[0] - 1.0, 0.0, 0.0)]  # time, pitch, and its rate
     for step in steps:
-        style, swing = _style(step), step.land - step.lift
-        usual = style.rising * step.beat * (0.4 + 0.6 * step.push)
+        shape, swing = _shape(step), step.land - step.lift
+        usual = shape.rising * step.beat * (SWING.least_rising + (1 - SWING.least_rising) * step.push)
         rising = max(min(usual, step.lift - max(keys[-1][0] + 0.01, times[0])), 1e-3)
         # The heel rises ever faster, so that the knee is already bending when the toes leave.
-        push = math.radians(style.push) * step.push * min(1.0, 1.6 * rising / usual)
-        rate, coasting = min(_WHIP * push / max(rising, 0.6 * usual), _QUICKEST), style.coasting * swing
+        push = math.radians(shape.push) * step.push * min(1.0, SWING.hurried_push * rising / usual)
+        rate = min(SWING.whip * push / max(rising, SWING.hurried_rising * usual), SWING.quickest)
+        coasting = shape.coasting * swing
         keys += [(step.lift - rising, 0.0, 0.0), (step.lift, push, rate)]
-        keys.append((step.lift + coasting, min(push + 0.45 * rate * coasting, _STEEPEST), 0.0))
-        keys.append((step.land - 0.03 * swing, -math.radians(style.strike) * step.strike, 0.0))
-        keys.append((step.land + style.flattening * step.beat, 0.0, 0.0))
+        keys.append((step.lift + coasting, min(push + SWING.coasting_speed * rate * coasting, SWING.steepest), 0.0))
+        keys.append((step.land - SWING.strike_early * swing, -math.radians(shape.strike) * step.strike, 0.0))
+        keys.append((step.land + shape.flattening * step.beat, 0.0, 0.0))
     keys.append((max(keys[-1][0], times[-1]) + 1.0, 0.0, 0.0))
     at, pitches, rates = np.array(keys).T
     return curves.hermite(np.maximum.accumulate(at) + 1e-6 * np.arange(len(at)), pitches, rates, times)
@@ -123,29 +98,35 @@ def _swing(body: Body, step: Footstep, times: Array, planted: Array, first: int,
     leaving = (start - planted[:, max(first - 1, 0)]) * RATE * seconds
     arriving = (planted[:, min(last + 1, len(times) - 1)] - end) * RATE * seconds
     share = (times[first:last] - times[first]) / seconds
-    style = _style(step)
-    arriving[::2] += style.arrival * step.strike * (end - start)[::2]
+    arriving[::2] += _shape(step).arrival * step.strike * (end - start)[::2]
     path = curves.hermite([0, 1], np.c_[start, end], np.c_[leaving, arriving], share)
     if is_stair(step.start, step.end):  # the toes must clear the edge ahead, or the heel the one behind
-        late = curves.ramp(share, 0.2, 1) if step.end.y > step.start.y else curves.ramp(share, 0, 0.85)
+        late = curves.ramp(share, *(STAIRS.forward_up if step.end.y > step.start.y else STAIRS.forward_down))
         path[::2] += np.outer((end - start)[::2], late - curves.smoothstep(share))
     along = curves.smoothstep(share)
     path[::2] += np.outer(step.curve, 4 * along * (1 - along))
-    flat = body.joints[f"{step.side}Foot"][1]
-    size = float(np.clip(math.dist(start, end) / (0.6 * body.leg), 0.4, 1))
-    # Rolling off its toes hardly raises a heeled foot's ankle, so the knee must lift it.
-    lift = _HEELED_LIFT * math.sqrt(body.heeled) * max(_LONG_FOOT - body.foot_lever, 0.0) * (1 - step.flight)
-    peak = max(
-        start[1] + (style.peak * step.push + lift * min(1.5 * step.push, 1)) * body.leg, flat + 0.045 * body.leg * size
-    )
-    if is_stair(step.start, step.end):  # the stair gives it all the height that it needs
-        peak = start[1] + 0.01 * body.leg
-    when = 0.45 + (style.peak_at + lift - 0.45) * step.push
-    low = end[1] + (peak - end[1]) * (0.33 + (style.low - 0.33) * step.strike)
-    heights = [start[1], peak, low, end[1]]
-    slopes = [min(leaving[1], 2.5 * (peak - start[1]) / when), 0, 1.6 * (end[1] - low) / 0.25, min(arriving[1], 0) / 2]
-    path[1] = curves.hermite([0, when, 0.75, 1], heights, slopes, share)
+    path[1] = _swing_height(body, step, (start, end), (leaving[1], arriving[1]), share)
     return np.asarray(path)
+
+
+def _swing_height(
+    body: Body, step: Footstep, ends: tuple[Array, Array], rates: tuple[float, float], share: Array
+) -> Array:
+    """The ankle's height through shares of a swing between two places (3,), which it leaves and meets at `rates`."""
+    (start, end), (leaving, arriving) = ends, rates
+    shape, flat = _shape(step), body.joints[f"{step.side}Foot"][1]
+    size = float(np.clip(math.dist(start, end) / (SWING.full_step * body.leg), SWING.least_size, 1))
+    # Rolling off its toes hardly raises a heeled foot's ankle, so the knee must lift it.
+    lift = SWING.heeled_lift * math.sqrt(body.heeled) * max(SWING.long_foot - body.foot_lever, 0.0) * (1 - step.flight)
+    pushed = start[1] + (shape.peak * step.push + lift * min(1.5 * step.push, 1)) * body.leg
+    peak = max(pushed, flat + SWING.peak * body.leg * size)
+    if is_stair(step.start, step.end):  # the stair gives it all the height that it needs
+        peak = start[1] + STAIRS.peak * body.leg
+    when = SWING.peak_at + (shape.peak_at + lift - SWING.peak_at) * step.push
+    low = end[1] + (peak - end[1]) * (SWING.low + (shape.low - SWING.low) * step.strike)
+    heights = [start[1], peak, low, end[1]]
+    slopes = [min(leaving, 2.5 * (peak - start[1]) / when), 0, 1.6 * (end[1] - low) / 0.25, min(arriving, 0) / 2]
+    return curves.hermite([0, when, 0.75, 1], heights, slopes, share)
 
 
 def _around_other_foot(body: Body, step: Footstep, other: FootPath, path: Array, where: slice) -> Array:
@@ -153,10 +134,10 @@ def _around_other_foot(body: Body, step: Footstep, other: FootPath, path: Array,
     outward = SIGN[step.side] * vec.column(vec.turn(vec.X, (step.start.yaw + step.end.yaw) / 2))
     apart = (path - other.ankle[:, where]) * vec.column((1, 0, 1))
     aside = vec.dot(apart, outward)
-    passing = vec.length(apart - outward * aside) < 0.15 * body.leg
+    passing = vec.length(apart - outward * aside) < SWING.passing * body.leg
     bulge = np.sin(np.linspace(0, np.pi, path.shape[1])) ** 2
-    lacking = np.where(passing, (0.135 * body.leg - aside) / np.maximum(bulge, 0.6), 0).max(initial=0)
-    return np.asarray(outward * bulge * min(lacking, 0.15 * body.leg))
+    lacking = np.where(passing, (SWING.passing_gap * body.leg - aside) / np.maximum(bulge, 0.6), 0).max(initial=0)
+    return np.asarray(outward * bulge * min(lacking, SWING.most_bulge * body.leg))
 
 
 def _turns(steps: list[Footstep], times: Array) -> Iterator[tuple[Footstep, slice]]:
@@ -180,9 +161,8 @@ def _climbed(start: Footprint, steps: list[Footstep], times: Array) -> Array:
     ground = np.tile(np.array([[start.y], [start.slope]]), len(times))
     for step, during in _turns(steps, times):
         share = (times[during] - step.lift) / (step.land - step.lift)
-        early, late = (
-            ((0, 0.75) if step.end.y > step.start.y else (0.05, 1)) if is_stair(step.start, step.end) else (0, 1)
-        )
+        on_stair = STAIRS.rising if step.end.y > step.start.y else STAIRS.sinking
+        early, late = on_stair if is_stair(step.start, step.end) else (0, 1)
         begin, end = (np.array([[foot.y], [foot.slope]]) for foot in (step.start, step.end))
         ground[:, during] = begin + (end - begin) * curves.ramp(share, early, late)
     return ground
@@ -199,10 +179,10 @@ def foot_path(
 ) -> FootPath:
     """One foot through its own steps. `other` is the foot to swing clear of."""
     x, z, yaw = standing_prints(start, steps, times)
-    pitch = _pitch(steps, times) / max(body.foot_lever / _LONG_FOOT, 1.0)
+    pitch = _pitch(steps, times) / max(body.foot_lever / SWING.long_foot, 1.0)
     sole = (body.marks["leftToeTip"][2] - body.marks["leftHeel"][2]) / body.leg
-    pitch = np.where(pitch < 0, pitch / max(sole / _LONG_SOLE, 1.0), pitch)
-    pitch = pitch / (1 + body.heeled * np.where(pitch < 0, _HEELED_STRIKE, HEELED_ROLL))
+    pitch = np.where(pitch < 0, pitch / max(sole / SWING.long_sole, 1.0), pitch)
+    pitch = pitch / (1 + body.heeled * np.where(pitch < 0, SWING.heeled_strike, STEP.heeled_roll))
     height, slope = _climbed(start, steps, times)
     planted = vec.stack(x, 0.0, z) + vec.turn(quat.rotate(quat.about(vec.X, -slope), _rolled(body, side, pitch)), yaw)
     ankle, toe_bend, clearance = planted.copy(), np.maximum(pitch, 0), np.zeros(len(times))
@@ -214,10 +194,11 @@ def foot_path(
         ankle[:, where] = _swing(body, step, times, planted, first, last)
         if other is not None:
             ankle[:, where] += _around_other_foot(body, step, other, ankle[:, where], where)
-        toe_bend[where] *= curves.ramp(share, 0.7, 0.1)
+        toe_bend[where] *= curves.ramp(share, *SWING.toes_straighten)
         # A heel that strikes is still moving, so it stays up until late; a flat foot is set down gently.
-        landing = step.strike * np.minimum(4 * (1 - share), 1) + (1 - step.strike) * curves.ramp(share, 1, 0.65)
-        clearance[where] = _CLEARANCE * body.leg * np.minimum(5 * share, landing)
+        striking, flat = np.minimum(4 * (1 - share), 1), curves.ramp(share, 1, SWING.set_down)
+        landing = step.strike * striking + (1 - step.strike) * flat
+        clearance[where] = SWING.clearance * body.leg * np.minimum(5 * share, landing)
     ankle[1] += height
     rotation = quat.from_euler([yaw, pitch - slope], "YX")
     path = FootPath(*(values.astype(np.float32) for values in (ankle, rotation, toe_bend)))

@@ -4,27 +4,20 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
+from animatricks.animation.clips import NOMINAL_LEG
 from animatricks.animation.locomotion import stairs
+from animatricks.animation.locomotion.profiles import CADENCE, COSTS, STAIRS, STEP
 from animatricks.core.maths import Array, Vec2, curves, vec
 from animatricks.core.model.body import SIDES, SIGN, Body, opposite
 from animatricks.core.model.gait import GRAVITY, Gait
 from animatricks.core.model.terrain import RISER, Terrain
 
 SHORTEST_BOUT = 0.85  # seconds that two steps need; after a quicker turn the feet catch up
-_LANDING = 0.86  # where in each step its foot comes down
-_WALK_DUTY, _LEAST_WALK_DUTY, _LEAST_DUTY = 0.595, 0.53, 0.28
-_LEAD = 0.84  # a print lies where the pelvis will be this many duties, counted in steps, after it lands
-_RUN_LEAD = 0.82
-_OPENING = 0.8  # steps of further lead for the foot that opens a side step
-_UNHURRIED = 0.6  # steps a second, times √(leg / g): about 125 a minute
-_HEEL_UP, _DIP = math.radians(60), 0.01  # as a foot leaves the ground; legs that the hips may come down by then
-# A foot in a heel is half way through its roll already, so it rolls less and its steps are shorter.
-HEELED_ROLL, _HEELED_STRIDE = 0.6, 0.16  # each is divided by 1 + this, times `Body.heeled`
-_TOE_OUT = math.radians(7)
-_YAW_RANGE = math.radians(-8), math.radians(85)  # how far one foot may point in towards, and out from, the other
+_OVER_PRINT = STEP.landing + STEP.walk_lead * STEP.walk_duty  # beats into a step, with the pelvis over its print
 
 
 @dataclass(frozen=True)
@@ -71,11 +64,15 @@ def local_velocity(times: Array, root: Array, heading: Array) -> Array:
     return vec.turn(np.gradient(root, times, axis=1), -heading)
 
 
+def _ramp_in_legs(metres: float, ends: tuple[float, float], leg: float) -> float:
+    return float(curves.ramp(metres, ends[0] * leg, ends[1] * leg))
+
+
 def home_print(body: Body, side: str, x: float, z: float, heading: float, walking: float = 0.0) -> Footprint:
     """Where a foot stands beside the root. Feet come nearer the midline as `walking` goes from 0 to 1."""
-    half_width = max(abs(body.joints[f"{side}UpperLeg"][0]), 0.1 * body.leg) * (1.18 - 0.42 * walking)
-    aside = SIGN[side] * half_width
-    return Footprint(x + aside * math.cos(heading), z - aside * math.sin(heading), heading + SIGN[side] * _TOE_OUT)
+    hip = max(abs(body.joints[f"{side}UpperLeg"][0]), STEP.least_hip_width * body.leg)
+    aside = SIGN[side] * hip * (STEP.standing_width - STEP.narrowing * walking)
+    return Footprint(x + aside * math.cos(heading), z - aside * math.sin(heading), heading + SIGN[side] * STEP.toe_out)
 
 
 def grounded(terrain: Terrain | None, body: Body, foot: Footprint, free: bool = False) -> Footprint:
@@ -93,46 +90,48 @@ def is_stair(start: Footprint, end: Footprint) -> bool:
 
 
 def _usual_stride(speed: Array) -> Array:
-    """In legs, at v / √(g · leg); fitted to walks and runs."""
-    return np.asarray(2.35 * np.maximum(speed, 1e-3) ** 0.43)
+    """In legs, at a Froude speed."""
+    return np.asarray(CADENCE.stride * np.maximum(speed, 1e-3) ** CADENCE.stride_power)
 
 
 def _cadence(body: Body, bout: StepSequence, velocity: Array) -> Array:
     """Steps a second. By distance alone, starts and stops would be slow lunges, so there is a floor."""
     if bout.seated:
-        return np.clip(vec.length(velocity) / (0.11 * body.leg), 2.6, 3.8)
+        return np.clip(vec.length(velocity) / (CADENCE.seated_step * body.leg), *CADENCE.seated)
     forward = np.maximum(velocity[2], 0)
     speed, gait = forward / math.sqrt(GRAVITY * body.leg), bout.gait
-    stride = _usual_stride(speed) * bout.stride_scale / (1 + _HEELED_STRIDE * body.heeled)
-    stride = stride * np.interp(body.foot_lever, (0.0, 0.14), (0.82, 1.0))  # a short foot adds little to the reach
+    stride = _usual_stride(speed) * bout.stride_scale / (1 + CADENCE.heeled_stride * body.heeled)
+    stride = stride * np.interp(body.foot_lever, CADENCE.foot_levers, CADENCE.lever_strides)
     if gait is not None and gait.strides.all():
         stride = stride * np.interp(speed, gait.speeds, gait.strides / _usual_stride(gait.speeds))
     walking = 2 * forward / (stride * body.leg)
-    brisk = 2.3 * math.sqrt(0.82 / body.leg)
-    turning = np.abs(np.gradient(bout.heading, bout.times)) / math.radians(50)
-    shuffling = np.abs(velocity[0]) / (0.13 * body.leg) + np.maximum(-velocity[2], 0) / (0.4 * body.leg)
-    floor = max(0.9 * min(walking.max(), brisk), 0.55 * brisk)
+    brisk = CADENCE.brisk * math.sqrt(NOMINAL_LEG / body.leg)
+    turning = np.abs(np.gradient(bout.heading, bout.times)) / CADENCE.turn_step
+    aside, back = np.abs(velocity[0]), np.maximum(-velocity[2], 0)
+    shuffling = aside / (CADENCE.side_step * body.leg) + back / (CADENCE.back_step * body.leg)
+    floor = max(CADENCE.least_of_cruise * min(walking.max(), brisk), CADENCE.slowest * brisk)
     # A turn that is faster than a brisk cadence allows gets quick steps, and not crossed legs.
-    hurried = np.minimum(turning / 1.5, 2.2 * brisk)
+    hurried = np.minimum(turning / CADENCE.hurried_turn_step, CADENCE.quickest * brisk)
     return np.asarray(np.max([walking, hurried, np.maximum(turning, shuffling).clip(floor, max(floor, brisk))], axis=0))
 
 
 def _beside(body: Body, side: str, wanted: Footprint, other: Footprint) -> Footprint:
     """The nearest print to `wanted` that neither crosses the other foot nor twists too far from it."""
     sign = SIGN[side]
-    yaw = other.yaw + sign * float(np.clip(sign * (wanted.yaw - other.yaw), *_YAW_RANGE))
+    yaw = other.yaw + sign * float(np.clip(sign * (wanted.yaw - other.yaw), *STEP.yaw_range))
     dx, dz, way = wanted.x - other.x, wanted.z - other.z, (yaw + other.yaw) / 2
     # A long step round a corner may cross the way that the other foot still points, or it would land far off the path.
-    way += (wanted.yaw - way) * float(curves.ramp(math.hypot(dx, dz), 0.4 * body.leg, 0.65 * body.leg))
+    way += (wanted.yaw - way) * _ramp_in_legs(math.hypot(dx, dz), STEP.crossing, body.leg)
     across, along = math.cos(way), math.sin(way)
-    near = curves.ramp(abs(dx * along + dz * across), 0.55 * body.leg, 0.3 * body.leg)
-    lacking = sign * max(0.0, body.leg * (0.06 + 0.11 * float(near)) - sign * (dx * across - dz * along))
+    near = _ramp_in_legs(abs(dx * along + dz * across), STEP.abreast, body.leg)
+    gap = body.leg * (STEP.least_gap + STEP.abreast_gap * near)
+    lacking = sign * max(0.0, gap - sign * (dx * across - dz * along))
     return Footprint(wanted.x + lacking * across, wanted.z - lacking * along, yaw)
 
 
 def _apart(one: Footprint, other: Footprint) -> float:
     """Metres, counting a radian as the length of a foot."""
-    return math.hypot(one.x - other.x, one.z - other.z) + 0.2 * abs(one.yaw - other.yaw)
+    return math.hypot(one.x - other.x, one.z - other.z) + COSTS.yaw * abs(one.yaw - other.yaw)
 
 
 def _curve(start: Footprint, end: Footprint, passing: Footprint, leg: float) -> Vec2:
@@ -140,17 +139,79 @@ def _curve(start: Footprint, end: Footprint, passing: Footprint, leg: float) -> 
     dx, dz = end.x - start.x, end.z - start.z
     length = max(math.hypot(dx, dz), 1e-6)
     aside = ((passing.x - start.x) * dz - (passing.z - start.z) * dx) / length
-    aside = float(np.clip(aside, -0.3 * leg, 0.3 * leg) * curves.ramp(length, 0.4 * leg, 0.8 * leg))
+    most = STEP.most_curve * leg
+    aside = float(np.clip(aside, -most, most)) * _ramp_in_legs(length, STEP.curving, leg)
     return aside * dz / length, -aside * dx / length
 
 
 def _trailing(body: Body) -> float:
     """Legs behind the pelvis at which a foot leaves the ground, at the latest. A short foot lifts its ankle less."""
     lever, height = body.foot_lever, (body.joints["leftFoot"][1] - body.ball("left")[1]) / body.leg
-    heel_up = _HEEL_UP / (1 + HEELED_ROLL * body.heeled)
+    heel_up = STEP.heel_up / (1 + STEP.heeled_roll * body.heeled)
     sine, fall = math.sin(heel_up), 1 - math.cos(heel_up)
     rise, advance = max(lever * sine - height * fall, 0.0), lever * fall + height * sine
-    return float(np.clip(advance + math.sqrt(max(1 - (1 - rise - _DIP) ** 2, 0.0)), 0.56 - 0.1 * body.heeled, 0.64))
+    behind = advance + math.sqrt(max(1 - (1 - rise - STEP.hip_dip) ** 2, 0.0))
+    return float(np.clip(behind, STEP.least_trailing - STEP.heeled_trailing * body.heeled, STEP.most_trailing))
+
+
+class _Course:
+    """The root along a bout, looked up by beat: the number of steps since the bout began."""
+
+    def __init__(self, body: Body, bout: StepSequence, beats: Array, speed: Array) -> None:
+        self.body, self.seated, self._beats = body, bout.seated, beats
+        self._table = np.stack([bout.times, bout.root[0], bout.root[2], bout.heading, speed])
+        self._travelled = np.r_[0, (vec.length(np.diff(bout.root)) + 1e-9).cumsum()]
+
+    def at(self, beat: float) -> _RootSample:
+        return _RootSample(*curves.interpolate(self._beats, self._table, np.array(beat)).tolist())
+
+    def home(self, side: str, beat: float, walking: float = 0.0) -> Footprint:
+        root = self.at(beat)
+        return home_print(self.body, side, root.x, root.z, root.heading, walking)
+
+    def ahead(self, foot: Footprint, beat: float) -> float:
+        """Legs by which a print is ahead of the root."""
+        _, x, z, heading, _ = self.at(beat)
+        return ((foot.x - x) * math.sin(heading) + (foot.z - z) * math.cos(heading)) / self.body.leg
+
+    def lead(self, side: str, land: float, pace: float, flight: float, duty: float) -> float:
+        """Beats from a foot's landing until the root is over its print."""
+        if self.seated:
+            return STEP.seated_lead if pace > 0 else STEP.seated_back_lead
+        lead, landing = (STEP.walk_lead + (STEP.run_lead - STEP.walk_lead) * flight) * duty, self.at(land)
+        # Speeding up, the pelvis covers most of a stance's ground late, and would leave the foot too far behind.
+        landed, left = np.interp([land, land + 2 * duty], self._beats, self._travelled)
+        by_ground = float(np.interp(landed + lead / (2 * duty) * (left - landed), self._travelled, self._beats)) - land
+        lead += max(by_ground - lead, 0.0) * float(curves.ramp(landing.pace, *STEP.catch_up_speeds))
+        # Going sideways, the foot on that side opens the way and the other closes up.
+        before, after = (self.home(side, land + shift) for shift in (-0.3, 0.3))
+        way = math.atan2(after.x - before.x, after.z - before.z) - landing.heading
+        opening = STEP.opening_lead * max(0.0, SIGN[side] * math.sin(way)) ** 3
+        # A walk that sets off with a turn is soon at full pace, and a foot put so far along it would be a lunge.
+        fastest = max(pace, self.at(land + lead + opening).pace)
+        return lead + opening * float(curves.ramp(fastest, *STEP.opening_speeds))
+
+    def lift(self, foot: Footprint, land: float, duty: float, least_duty: float, trailing: float) -> float:
+        """The beat at which a foot leaves its print: early, if the hips would dive to reach it so far behind."""
+        lift = max(land - 2 * (1 - duty), STEP.first_lift)
+        if -self.ahead(foot, lift) <= trailing:
+            return lift
+        sooner = np.linspace(max(min(land - 2 * (1 - least_duty), lift), STEP.first_lift), lift, 5)
+        return float(np.interp(trailing, np.maximum.accumulate([-self.ahead(foot, x) for x in sooner]), sooner))
+
+
+class _RootSample(NamedTuple):
+    time: float
+    x: float
+    z: float
+    heading: float
+    pace: float  # a Froude speed
+
+
+def _roll(behind: float, ahead: float, flight: float) -> tuple[float, float]:
+    """A step's push and strike, from the legs by which it leaves behind the pelvis and lands ahead of it."""
+    strike = (ahead - STEP.strike_from) / (STEP.strike_range - STEP.run_strike_range * flight)
+    return float(np.clip(behind / STEP.full_push, STEP.least_push, 1)), float(np.clip(strike, 0, 1))
 
 
 def _steps(
@@ -158,61 +219,36 @@ def _steps(
 ) -> tuple[list[Footstep], float]:
     """A step for each whole number of `beats` but the first so many `taken`, and how awkward they are."""
     count, prints, steps, awkwardness = round(beats[-1]), dict(prints), [], 0.0
-    table = np.stack([bout.times, bout.root[0], bout.root[2], bout.heading, speed])
-    travelled = np.r_[0, (vec.length(np.diff(bout.root)) + 1e-9).cumsum()]
-
-    def at(beat: float) -> list[float]:
-        return list(curves.interpolate(beats, table, np.array(beat)).tolist())
-
-    def ahead(foot: Footprint, beat: float) -> float:
-        _, x, z, heading, _ = at(beat)
-        return ((foot.x - x) * math.sin(heading) + (foot.z - z) * math.cos(heading)) / body.leg
-
+    course, trailing = _Course(body, bout, beats, speed), _trailing(body)
     run = next((gait for gait in (bout.gait, bout.earlier_gait) if gait is not None and gait.duties.min() < 0.5), None)
-    is_run = run is not None
-    trailing, longest_swing = _trailing(body), 2 * (1 - (_LEAST_DUTY if is_run else _LEAST_WALK_DUTY))
+    least_duty = STEP.least_walk_duty if run is None else STEP.least_run_duty
     for index in range(taken, count):
-        side, land = first if index % 2 == 0 else opposite(first), index + _LANDING
-        pace, on_mark = at(index + 0.4)[4], index >= count - 2
-        flight = float(curves.ramp(pace, 0.62, 0.9)) * is_run
-        running = 0.0 if run is None else max(float(np.interp(pace, run.speeds, run.duties)), _LEAST_DUTY)
-        duty = _WALK_DUTY + flight * (running - _WALK_DUTY)
-        lead = (1.5 if pace > 0 else -0.1) if bout.seated else (_LEAD + (_RUN_LEAD - _LEAD) * flight) * duty
-        # Speeding up, the pelvis covers most of a stance's ground late, and would leave the foot too far behind.
-        landed, left = np.interp([land, land + 2 * duty], beats, travelled)
-        by_ground = float(np.interp(landed + lead / (2 * duty) * (left - landed), travelled, beats)) - land
-        lead += max(by_ground - lead, 0.0) * float(curves.ramp(at(land)[4], 0.1, 0.2)) * (not bout.seated)
-        # Going sideways, the foot on that side opens the way and the other closes up.
-        before, after = (home_print(body, side, *at(land + shift)[1:4]) for shift in (-0.3, 0.3))
-        way = math.atan2(after.x - before.x, after.z - before.z) - at(land)[3]
-        opening = _OPENING * max(0.0, SIGN[side] * math.sin(way)) ** 3 * (not bout.seated)
-        # A walk that sets off with a turn is soon at full pace, and a foot put so far along it would be a lunge.
-        lead += opening * float(curves.ramp(max(pace, at(land + lead + opening)[4]), 0.15, 0.05))
-        _, x, z, heading, later_pace = at(count if on_mark else land + lead)
-        wanted = home_print(
-            body, side, x, z, heading, 0.0 if bout.seated else float(curves.ramp(later_pace, 0.0, 0.35))
-        )
+        side, land = first if index % 2 == 0 else opposite(first), index + STEP.landing
+        pace, on_mark = course.at(index + 0.4).pace, index >= count - 2
+        flight = 0.0 if run is None else float(curves.ramp(pace, *STEP.running_speeds))
+        running = 0.0 if run is None else max(float(np.interp(pace, run.speeds, run.duties)), least_duty)
+        duty = STEP.walk_duty + flight * (running - STEP.walk_duty)
+
+        over_print = land + course.lead(side, land, pace, flight, duty)
+        root = course.at(count if on_mark else over_print)
+        walking = 0.0 if bout.seated else float(curves.ramp(root.pace, *STEP.narrowing_speeds))
+        wanted = home_print(body, side, root.x, root.z, root.heading, walking)
         allowed = _beside(body, side, wanted, prints[opposite(side)])
-        awkwardness += _apart(wanted, allowed) * (3 if on_mark else 1)
-        terrain = bout.terrain and bout.terrain.near(float(np.interp(land + lead, beats, bout.root[1])))
+        awkwardness += _apart(wanted, allowed) * (COSTS.on_mark if on_mark else 1)
+        terrain = bout.terrain and bout.terrain.near(float(np.interp(over_print, beats, bout.root[1])))
         start, end = prints[side], grounded(terrain, body, wanted if on_mark else allowed, free=True)
-        lift = max(land - 2 * (1 - duty), 0.05)
-        if -ahead(start, lift) > trailing:  # the hips would dive to reach a foot so far behind
-            sooner = np.linspace(max(min(land - longest_swing, lift), 0.05), lift, 5)
-            lift = float(np.interp(trailing, np.maximum.accumulate([-ahead(start, x) for x in sooner]), sooner))
-        push = float(np.clip(-ahead(start, lift) / 0.5, 0.15, 1))
-        strike = float(np.clip((ahead(end, land) - 0.08) / (0.3 - 0.15 * flight), 0, 1))
-        lunge = max(ahead(end, land) - 0.46, -ahead(start, lift) - trailing - 0.02, 0.0) * (1 - flight)
-        awkwardness += 4 * body.leg * lunge
-        if bout.seated:
-            push = strike = 0.15
+
+        lift = course.lift(start, land, duty, least_duty, trailing)
+        behind, ahead = -course.ahead(start, lift), course.ahead(end, land)
+        lunge = max(ahead - COSTS.lunge_ahead, behind - trailing - COSTS.lunge_behind, 0.0) * (1 - flight)
+        awkwardness += COSTS.lunge * body.leg * lunge
+        push, strike = (STEP.seated_roll, STEP.seated_roll) if bout.seated else _roll(behind, ahead, flight)
         if is_stair(start, end):
-            push, strike = 0.45 if end.y > start.y else 0.6, 0.0
-        if _apart(start, end) > 0.02:
-            _, x, z, heading, _ = at(land + lead - 1)
-            curve = _curve(start, end, home_print(body, side, x, z, heading, 1.0), body.leg)
-            beat = at(index + 1)[0] - at(index)[0]
-            steps.append(Footstep(side, at(lift)[0], at(land)[0], start, end, beat, push, strike, flight, curve))
+            push, strike = STAIRS.push_up if end.y > start.y else STAIRS.push_down, 0.0
+        if _apart(start, end) > CADENCE.least_step:
+            curve = _curve(start, end, course.home(side, over_print - 1, walking=1.0), body.leg)
+            lifts, lands, begins, ends = (course.at(beat).time for beat in (lift, land, index, index + 1))
+            steps.append(Footstep(side, lifts, lands, start, end, ends - begins, push, strike, flight, curve))
             prints[side] = end
     return steps, awkwardness
 
@@ -226,9 +262,8 @@ def plan_steps(body: Body, bout: StepSequence, prints: dict[str, Footprint]) -> 
     """The steps that take the feet from `prints` to their places at the bout's end, and the gait's phase (N,)."""
     prints = _in_lap(prints, bout.heading[0])
     x, _, z = vec.as_tuple(bout.root[:, -1])
-    if np.ptp(bout.root, axis=1).max() < 0.1 and all(
-        _apart(prints[side], home_print(body, side, x, z, float(bout.heading[-1]))) < 0.075 * body.leg for side in SIDES
-    ):
+    errors = (_apart(prints[side], home_print(body, side, x, z, float(bout.heading[-1]))) for side in SIDES)
+    if np.ptp(bout.root, axis=1).max() < CADENCE.still_travel and max(errors) < CADENCE.still_error * body.leg:
         return [], np.zeros(len(bout.times))
 
     velocity = local_velocity(bout.times, bout.root, bout.heading)
@@ -237,18 +272,19 @@ def plan_steps(body: Body, bout: StepSequence, prints: dict[str, Footprint]) -> 
     beats = np.r_[0, ((cadence[1:] + cadence[:-1]) / 2 * np.diff(bout.times)).cumsum()]
     fixed = 0.0
     if bout.terrain is not None:
-        beats, fixed = stairs.on_treads(bout.terrain, body, bout.root, beats, (_LANDING + _LEAD * _WALK_DUTY) % 1)
-    fewest = max(2, math.ceil(beats[-1] - 0.3))
+        beats, fixed = stairs.on_treads(bout.terrain, body, bout.root, beats, _OVER_PRINT % 1)
+    fewest = max(2, math.ceil(beats[-1] - CADENCE.spare_step))
     options = []
     # In a short walk, one more step is a much quicker cadence.
-    quickest = max(float(cadence.max()), _UNHURRIED * math.sqrt(GRAVITY / body.leg))
-    hurry = float(cadence.max() / quickest / beats[-1]) * (0.3 < speed.max() < 0.62)
+    quickest = max(float(cadence.max()), CADENCE.unhurried * math.sqrt(GRAVITY / body.leg))
+    slow, fast = COSTS.hurry_speeds
+    hurry = float(cadence.max() / quickest / beats[-1]) * (slow < speed.max() < fast)
     for count in (fewest, fewest + 1):
         for first in SIDES:
             scaled = np.where(beats < fixed, beats, fixed + (beats - fixed) * (count - fixed) / (beats[-1] - fixed))
             steps, awkwardness = _steps(body, bout, scaled, speed, first, prints)
-            phase = (scaled - _LANDING) / 2 + (0.0 if first == "left" else 0.5)
-            awkwardness += body.leg * (count - fewest) * (0.2 + 4 * max(count * hurry - 1, 0.0))
+            phase = (scaled - STEP.landing) / 2 + (0.0 if first == "left" else 0.5)
+            awkwardness += body.leg * (count - fewest) * (COSTS.extra_step + COSTS.hurry * max(count * hurry - 1, 0.0))
             options.append((awkwardness, steps, phase))
     _, steps, phase = min(options, key=lambda option: round(option[0], 3))
     return steps, phase
@@ -261,21 +297,21 @@ def plan_further_steps(
     velocity = local_velocity(bout.times, bout.root, bout.heading)
     speed = np.maximum(velocity[2], 0) / math.sqrt(GRAVITY * body.leg)
     down = int(np.searchsorted(bout.times, max((step.land for step in in_the_air), default=0.0)))
-    old = np.maximum.accumulate(2 * phase[: down + 1] + _LANDING)  # the left foot's steps are the even ones
-    taken = math.floor(old[-1] - _LANDING + 0.5) + 1
+    old = np.maximum.accumulate(2 * phase[: down + 1] + STEP.landing)  # the left foot's steps are the even ones
+    taken = math.floor(old[-1] - STEP.landing + 0.5) + 1
     if in_the_air and SIDES[taken % 2] == in_the_air[-1].side:
         taken += 1
     cadence = _cadence(body, bout, velocity)[down:]
     beats = np.r_[0, ((cadence[1:] + cadence[:-1]) / 2 * np.diff(bout.times[down:])).cumsum()]
     fixed = 0.0
     if bout.terrain is not None:
-        over_print = (_LANDING + _LEAD * _WALK_DUTY - old[-1]) % 1
+        over_print = (_OVER_PRINT - old[-1]) % 1
         beats, fixed = stairs.on_treads(bout.terrain, body, bout.root[:, down:], beats, over_print)
-    fewest, options = max(taken + 2, math.ceil(old[-1] + beats[-1] - 0.3)), []
+    fewest, options = max(taken + 2, math.ceil(old[-1] + beats[-1] - CADENCE.spare_step)), []
     for count in (fewest, fewest + 1):
         stretch = (count - old[-1] - fixed) / (beats[-1] - fixed)
         scaled = np.r_[old[:-1], old[-1] + np.where(beats < fixed, beats, fixed + (beats - fixed) * stretch)]
         steps, awkwardness = _steps(body, bout, scaled, speed, "left", _in_lap(prints, bout.heading[0]), taken)
-        options.append((awkwardness + body.leg * abs(math.log(stretch)), steps, (scaled - _LANDING) / 2))
+        options.append((awkwardness + body.leg * abs(math.log(stretch)), steps, (scaled - STEP.landing) / 2))
     _, steps, phase = min(options, key=lambda option: round(option[0], 3))
     return steps, phase

@@ -23,6 +23,7 @@ from animatricks.animation.locomotion.footsteps import (
     home_print,
     local_velocity,
 )
+from animatricks.animation.locomotion.profiles import BRAKING, CADENCE, KNEE, LOCK, PELVIS, STAIRS, SWING
 from animatricks.animation.locomotion.replanning import plan_revised_steps
 from animatricks.animation.locomotion.resuming import ShownSteps
 from animatricks.animation.locomotion.rides import rides_in
@@ -31,16 +32,6 @@ from animatricks.animation.timeline import LEG, ROOT_HEADING, ROOT_POSITION, Spa
 from animatricks.core.maths import Array, Vec2, curves, quat, vec
 from animatricks.core.model.body import SIDES, SIGN, Body, opposite
 from animatricks.core.model.gait import GRAVITY, Gait
-
-_CATCHING_UP = 0.3  # seconds that the feet have to come together after a walk has braked
-_PAUSE = 0.15  # movements closer together than this are stepped as one
-_KNEE_BENDS = np.radians((11, 26))  # in reserve, walking and running: the last centimetre of reach is 18° of snap
-_LANDING_BENDS = np.radians((15, 20))  # at an easy pace and a brisk one
-_HEELED_BEND = math.radians(11)  # more, in a trailing knee
-_SWING_EDGE = 0.4  # share of a swing, at each end, in which the foot must still be reached exactly
-_INTO_SLOPE = 0.7  # radians of lean for each metre a second of climb
-_FLICK = 0.11  # seconds; a knee that straightens for less than this snaps
-_DIP, _EASE = 0.07, 0.035  # seconds for which the pelvis stays down, and over which it moves
 
 ClipLeg = Callable[[str, Array], tuple[FootPath, Array]]  # a side's foot and knee hinge as clips have them
 
@@ -83,13 +74,13 @@ def _bouts(tracks: dict[str, list[Span]], played: Array, times: Array, root: Arr
         driven[slice(*np.searchsorted(times, [start, end]))] = False
     for span in (each for each in travels if isinstance(each.drive, Travel) and each.drive.braking):
         if not any(span.start < later.start < span.end for later in travels):
-            driven[slice(*np.searchsorted(times, [span.end, span.end + _CATCHING_UP]))] = True
+            driven[slice(*np.searchsorted(times, [span.end, span.end + BRAKING.catching_up]))] = True
     settling = maximum_filter1d(played, RATE, origin=RATE // 2 - 1)  # a clip's own root coming to rest
-    moving = (driven & ~played) | ((vec.length(np.gradient(root, axis=1)) * RATE > 0.05) & ~settling)
+    moving = (driven & ~played) | ((vec.length(np.gradient(root, axis=1)) * RATE > CADENCE.least_speed) & ~settling)
     moving &= ~_covered([span for span, _ in rides_in(tracks)], times)
     bouts: list[slice] = []
     for first, after in curves.runs(moving):
-        if bouts and first - bouts[-1].stop < _PAUSE * RATE and not played[bouts[-1].stop : first].any():
+        if bouts and first - bouts[-1].stop < CADENCE.pause * RATE and not played[bouts[-1].stop : first].any():
             first = bouts.pop().start
         stop = min(max(after + 1, first + round(SHORTEST_BOUT * RATE)), len(times))
         interrupted = np.flatnonzero(played[after:stop])
@@ -115,7 +106,7 @@ def _gait(performer: Performer, tracks: dict[str, list[Span]], start: float, end
         span.drive.clip
         for spans in tracks.values()
         for span in spans
-        if isinstance(span.drive, Stride) and span.start < end and span.end > start + _PAUSE
+        if isinstance(span.drive, Stride) and span.start < end and span.end > start + CADENCE.pause
     )
     name = next(strides, None)
     return performer.clip(name).cycle if name else None
@@ -128,6 +119,17 @@ def _revised(tracks: dict[str, list[Span]], start: float, end: float) -> Iterato
             yield span, travel
 
 
+def _gaits(
+    performer: Performer, tracks: dict[str, list[Span]], start: float, end: float
+) -> tuple[Gait | None, list[tuple[Travel, Gait | None]]]:
+    """The gait in which a bout ends, and each travel that was changed during it, with its own."""
+    revised = []
+    for span, travel in _revised(tracks, start, end):
+        revised.append((travel, _gait(performer, tracks, start, span.end)))
+        start = span.end
+    return _gait(performer, tracks, start, end) or (revised[-1][1] if revised else None), revised
+
+
 def _walk(
     performer: Performer, feet: dict[str, FootPath], steps: list[Footstep], times: Array, first: int, stop: int
 ) -> None:
@@ -138,7 +140,8 @@ def _walk(
     rough = {side: foot_path(body, side, starts[side], own[side], times[window], None) for side in SIDES}
     for side in SIDES:
         path = foot_path(body, side, starts[side], own[side], times[window], rough[opposite(side)], performer.terrain)
-        old, remaining = feet[side], curves.ramp(times[window], times[first] + 0.35, times[first]).astype(np.float32)
+        old = feet[side]
+        remaining = curves.ramp(times[window], times[first] + SWING.settling, times[first]).astype(np.float32)
         gap = old.ankle[:, first, None] - path.ankle[:, :1]
         twist = quat.to_rotvec(quat.multiply(old.rotation[:, first, None], quat.inverse(path.rotation[:, :1])))
         rotation = quat.multiply(quat.from_rotvec(twist * remaining), path.rotation)
@@ -175,18 +178,36 @@ def _swinging(steps: list[Footstep], times: Array) -> Array:
     for step in steps:
         during = slice(*np.searchsorted(times, [step.lift, step.land]))
         share = (times[during] - step.lift) / (step.land - step.lift)
-        swinging[during] = curves.ramp(share, 0, _SWING_EDGE) * curves.ramp(share, 1, 1 - _SWING_EDGE)
+        swinging[during] = curves.ramp(share, 0, SWING.exact_ends) * curves.ramp(share, 1, 1 - SWING.exact_ends)
     return swinging
 
 
 def _sway(body: Body, steps: list[Footstep], times: Array) -> Array:
     sway = np.zeros(len(times))
     for step in steps:
-        sway[slice(*np.searchsorted(times, [step.lift - 0.08, step.land - 0.08]))] -= SIGN[step.side] * 0.05 * body.leg
-    return np.asarray(gaussian_filter1d(sway, 0.11 * RATE) * curves.ramp(times, 0, 0.2))
+        during = np.searchsorted(times, [step.lift - PELVIS.sway_lead, step.land - PELVIS.sway_lead])
+        sway[slice(*during)] -= SIGN[step.side] * PELVIS.sway * body.leg
+    return np.asarray(gaussian_filter1d(sway, PELVIS.sway_blur * RATE) * curves.ramp(times, 0, PELVIS.sway_fade_in))
 
 
-def lay_groundwork(
+def _lean(times: Array, root: Array, heading: Array, stepping: Array) -> Array:
+    """A rotation vector (3, N) into turns, changes of speed and climbs."""
+    velocity = gaussian_filter1d(np.gradient(root.astype(float), times, axis=1) * stepping, PELVIS.lean_blur * RATE)
+    push = vec.turn(np.gradient(velocity, times, axis=1), -heading) / GRAVITY
+    forwards = PELVIS.lean_forwards * push[2] + STAIRS.lean * velocity[1].clip(0)
+    lean = vec.stack(forwards, 0.0, -PELVIS.lean_inwards * push[0])
+    return np.asarray(PELVIS.most_lean * np.tanh(lean / PELVIS.most_lean) * curves.ramp(times, 0, PELVIS.fade_in))
+
+
+def _glance(times: Array, heading: Array, stepping: Array) -> Array:
+    """Radians (N,) that the head is ahead of a turn."""
+    coming = np.interp(times + PELVIS.glance_ahead, times, heading) - heading
+    glance = PELVIS.most_glance * np.tanh(PELVIS.glance * coming / PELVIS.most_glance)
+    moving = gaussian_filter1d(maximum_filter1d(stepping, RATE), PELVIS.glance_blur * RATE)
+    return np.asarray(glance * moving * curves.ramp(times, 0, PELVIS.fade_in))
+
+
+def solve_curves(
     performer: Performer,
     tracks: dict[str, list[Span]],
     times: Array,
@@ -211,7 +232,7 @@ def lay_groundwork(
         for side in SIDES:
             played[side][0] |= shown.clip_has(side, times[0])
     phase, steps = np.zeros(count), []
-    pace = gaussian_filter1d(vec.length(np.gradient(root, axis=1)) * RATE, 0.05 * RATE, mode="nearest")
+    pace = gaussian_filter1d(vec.length(np.gradient(root, axis=1)) * RATE, LOCK.pace_blur * RATE, mode="nearest")
 
     for previous, bout in zip([slice(0, 0), *bouts], [*bouts, slice(count, count)]):
         for span, _ in rides_in(tracks):
@@ -234,19 +255,10 @@ def lay_groundwork(
                 path = _raised(path, level)
                 feet[side].overwrite(episode, shown.joined(side, path, times[episode]) if shown else path)
         if bout.start < count:
-            start, end, revised = times[bout.start], times[bout.stop - 1], list[tuple[Travel, Gait | None]]()
-            for span, travel in _revised(tracks, start, end):
-                revised.append((travel, _gait(performer, tracks, start, span.end)))
-                start = span.end
-            gait = _gait(performer, tracks, start, end) or (revised[-1][1] if revised else None)
+            gait, revised = _gaits(performer, tracks, times[bout.start], times[bout.stop - 1])
+            path_of_root, is_seated = root[:, bout].astype(float), bool(seated[bout].all())
             moving = StepSequence(
-                times[bout],
-                root[:, bout].astype(float),
-                heading[bout],
-                gait,
-                performer.style.stride,
-                bool(seated[bout].all()),
-                performer.terrain,
+                times[bout], path_of_root, heading[bout], gait, performer.style.stride, is_seated, performer.terrain
             )
             prints = _prints(performer, feet, bout.start)
             new, phase[bout] = (
@@ -259,11 +271,7 @@ def lay_groundwork(
     stepping = np.zeros(count)
     for bout in bouts:
         stepping[bout] = 1
-    hinges = {side: gaussian_filter1d(hinge, 0.08 * RATE, mode="nearest") for side, hinge in hinges.items()}
-    velocity = gaussian_filter1d(np.gradient(root.astype(float), times, axis=1) * stepping, 0.12 * RATE)
-    push = vec.turn(np.gradient(velocity, times, axis=1), -heading) / GRAVITY
-    forwards = 0.3 * push[2] + _INTO_SLOPE * velocity[1].clip(0)
-    coming = np.interp(times + 0.35, times, heading) - heading
+    hinges = {side: gaussian_filter1d(hinge, KNEE.hinge_blur * RATE, mode="nearest") for side, hinge in hinges.items()}
     return LocomotionCurves(
         times,
         {side: FootPath(foot.ankle, quat.unroll(foot.rotation), foot.toe_bend) for side, foot in feet.items()},
@@ -272,12 +280,9 @@ def lay_groundwork(
         phase,
         np.maximum(local_velocity(times, root.astype(float), heading)[2], 0) * stepping / math.sqrt(GRAVITY * body.leg),
         _sway(body, steps, times),
-        0.14 * np.tanh(vec.stack(forwards, 0.0, -0.55 * push[0]) / 0.14) * curves.ramp(times, 0, 0.3),
-        0.7
-        * np.tanh(0.75 * coming / 0.7)
-        * gaussian_filter1d(maximum_filter1d(stepping, RATE), 0.1 * RATE)
-        * curves.ramp(times, 0, 0.3),
-        gaussian_filter1d(maximum_filter1d(np.maximum(stepping, either), RATE), 0.25 * RATE),
+        _lean(times, root, heading, stepping),
+        _glance(times, heading, stepping),
+        gaussian_filter1d(maximum_filter1d(np.maximum(stepping, either), RATE), PELVIS.busy_blur * RATE),
         tuple(steps),
         course,
         tuple((float(times[bout.start]), float(times[bout.stop - 1])) for bout in bouts),
@@ -294,8 +299,8 @@ def knee_relief(body: Body, ground: LocomotionCurves, hips: Frame, side: str) ->
     """An offset (3, N) for a foot in the air that keeps its knee from flicking straight just before it lands."""
     reach = _leg_reach(body, ground, hips, side)
     bend = 2 * np.arccos((vec.length(reach) / body.leg).clip(0, 1))
-    filled = gaussian_filter1d(grey_closing(bend, round(_FLICK * RATE)), 1.5, mode="nearest")
-    shortening = (vec.length(reach) - body.leg * np.cos(filled / 2)).clip(0, 0.012 * body.leg)
+    filled = gaussian_filter1d(grey_closing(bend, round(KNEE.flick * RATE)), 1.5, mode="nearest")
+    shortening = (vec.length(reach) - body.leg * np.cos(filled / 2)).clip(0, KNEE.most_relief * body.leg)
     swinging = ground.swinging[side]
     shortening *= curves.ramp(swinging / np.where(np.gradient(swinging) < 0, 0.2, 0.04), 0, 1)  # gone before it lands
     return np.asarray(vec.unit(reach) * shortening, np.float32)
@@ -308,15 +313,17 @@ def pelvis_drop(body: Body, ground: LocomotionCurves, hips: Frame, free: dict[st
         reach = _leg_reach(body, ground, hips, side)
         # The knee gives as the heel lands. Starting from nearly straight, that would be a flick.
         ahead = -vec.dot(reach, quat.rotate(hips[1], vec.Z)) / body.leg
-        landing = np.interp(ground.speed, (0.4, 0.55), _LANDING_BENDS)
-        landing *= curves.ramp(ahead, 0.2, 0.35) * curves.ramp(ground.speed, 0.1, 0.25)
+        landing = np.interp(ground.speed, KNEE.landing_speeds, KNEE.landing)
+        landing *= curves.ramp(ahead, *KNEE.landing_ahead) * curves.ramp(ground.speed, *KNEE.landing_fade_in)
         # A heel cannot rise much further to bend the knee before the foot leaves, so the knee stays bent for it.
-        leaving = _HEELED_BEND * math.sqrt(body.heeled) * curves.ramp(ground.busy, 0.5, 1.0)
-        least = np.interp(ground.speed, (0.55, 0.85), _KNEE_BENDS) + leaving * curves.ramp(ahead, 0.1, -0.3)
+        leaving = KNEE.heeled_bend * math.sqrt(body.heeled) * curves.ramp(ground.busy, 0.5, 1.0)
+        leaving = leaving * curves.ramp(ahead, *KNEE.trailing)
+        least = np.interp(ground.speed, KNEE.reserve_speeds, KNEE.reserve) + leaving
         longest = body.leg * np.cos(np.maximum(least, landing) / 2)
-        level = np.minimum(np.hypot(reach[0], reach[2]), 0.8 * longest)
+        level = np.minimum(np.hypot(reach[0], reach[2]), PELVIS.widest_reach * longest)
         drop = np.maximum(
             drop, (reach[1] - np.sqrt(longest**2 - level**2)) * (1 - free[side]) * (1 - ground.swinging[side])
         )
     # Smoothing alone would cut the dips short, and the knees would snap straight in them.
-    return np.asarray(gaussian_filter1d(maximum_filter1d(drop, round(_DIP * RATE)), _EASE * RATE, mode="nearest"))
+    held = maximum_filter1d(drop, round(PELVIS.dip * RATE))
+    return np.asarray(gaussian_filter1d(held, PELVIS.dip_blur * RATE, mode="nearest"))

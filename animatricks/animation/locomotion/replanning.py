@@ -10,13 +10,12 @@ import numpy as np
 
 from animatricks.animation.locomotion.foot_paths import RATE
 from animatricks.animation.locomotion.footsteps import Footprint, Footstep, StepSequence, plan_further_steps, plan_steps
+from animatricks.animation.locomotion.profiles import BRAKING
 from animatricks.animation.locomotion.root_motion import timetable
 from animatricks.animation.timeline import Travel
 from animatricks.core.maths import Array, curves
 from animatricks.core.model.body import Body
 from animatricks.core.model.gait import Gait
-
-_LAST_STEPS = 0.1  # seconds; a foot that lands this near the end of a bout is the last to move
 
 
 def plan_revised_steps(
@@ -31,7 +30,7 @@ def plan_revised_steps(
         if not steps:
             return plan_steps(body, rest, feet)
         in_the_air = [step for step in steps if step.land > rest.times[0]]
-        if any(step.land > rest.times[-1] - _LAST_STEPS for step in in_the_air or steps[-1:]):
+        if any(step.land > rest.times[-1] - BRAKING.last_steps for step in in_the_air or steps[-1:]):
             return [], np.interp(rest.times, bout.times, phase)
         return plan_further_steps(body, rest, feet, np.interp(rest.times, bout.times, phase), in_the_air)
 

@@ -21,6 +21,7 @@ from animatricks.animation.locomotion.footsteps import (
     plan_further_steps,
     plan_steps,
 )
+from animatricks.animation.locomotion.profiles import BRAKING
 from animatricks.core.maths import Array, curves, quat, vec
 from animatricks.core.model.body import Body
 
@@ -30,8 +31,6 @@ if TYPE_CHECKING:
 WARM_UP = 3.0  # seconds before the first new frame at which a solve begins, so that its filters have settled
 _MARGIN = 3.0  # seconds past the last span, for the feet and the filters to settle
 _SAME_COURSE = 1e-3  # metres, and radians
-_HURRIED = 0.45  # seconds; with less left before a clip takes the legs, its own step brings the feet home
-_CATCH_UP = 0.15, 6.0  # the least metres over which a moving foot loses an offset, and so many times the offset
 
 
 def solving_grid(since: float, until: float) -> Array:
@@ -42,7 +41,7 @@ def solving_grid(since: float, until: float) -> Array:
 def offset_left(path: Array, index: int, gap: Array) -> Array:
     """The share (N,) of a gap (3, 1) at one sample that a foot on this path (3, N) keeps. It loses none at rest."""
     moved = np.r_[np.zeros(index + 1), vec.length(np.diff(path[:, index:])).cumsum()]
-    return curves.ramp(moved, max(_CATCH_UP[0], _CATCH_UP[1] * float(vec.length(gap)[0])), 0.0)
+    return curves.ramp(moved, max(BRAKING.offset_loss[0], BRAKING.offset_loss[1] * float(vec.length(gap)[0])), 0.0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,7 +104,7 @@ class ShownSteps:
         if end <= self.now or (is_same_bout and self._is_unchanged(rest.times, np.r_[rest.root, rest.heading[None]])):
             return steps, phase
         begun = [step for step in steps if step.lift <= self.now]
-        if end - self._landed < _HURRIED:
+        if end - self._landed < BRAKING.hurried:
             return begun, phase
         prints = prints | {step.side: step.start for step in steps[::-1]} | {step.side: step.end for step in begun}
         if begun:

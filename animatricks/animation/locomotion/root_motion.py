@@ -12,6 +12,7 @@ import numpy as np
 from scipy.ndimage import convolve1d, gaussian_filter1d
 
 from animatricks.animation.clips import Performer
+from animatricks.animation.locomotion.profiles import ROOT_MOTION
 from animatricks.animation.locomotion.rides import ride_heading, ride_position
 from animatricks.animation.timeline import (
     BEAT,
@@ -31,13 +32,9 @@ from animatricks.core.model.body import BIPED, Body
 from animatricks.core.model.terrain import Terrain
 
 _SPACING = 0.02  # metres between the points of a rounded path
-_CORNER_COST = 0.22 / 0.15  # turning one radian takes as long as walking this many times the corner's rounding
 GATHERED = 0.5  # of its top speed: the average of a travel that gathers pace
 JOIN_KEY = 0.08  # seconds, at most, between the keys of a Join
 _RATE = 120  # samples a second in a travel's table
-_REACTING = 1.1  # seconds over which a walker changes pace or course
-_HALT = 0.35  # seconds; through a shorter standstill the feet go on stepping
-_TWITCH = 0.18, math.radians(30)  # seconds and angle; a turn below both would jerk, so the blend makes it
 
 
 def polyline_length(points: Sequence[Vec2]) -> float:
@@ -67,15 +64,12 @@ def _course(points: tuple[Vec2, ...], rounding: float, slow: tuple[Vec3, ...] = 
     turning = gaussian_filter1d(np.abs(np.diff(direction)), rounding / _SPACING)
     metres, toil = np.linspace(0, along[-1], count - 1), np.ones(count - 1)
     for start, end, factor in slow:
-        braking = max(1.2, 0.5 * factor) if factor >= 1 else end - start  # metres
+        braking = max(ROOT_MOTION.braking_distance, 0.5 * factor) if factor >= 1 else end - start  # metres
         inside = curves.ramp(metres, start - braking, start) * curves.ramp(metres, end + braking, end)
         own = 1 / (1 + (1 / factor - 1) * inside)
         toil = np.maximum(toil, own) if factor >= 1 else np.minimum(toil, np.where(inside > 0, own, np.inf))
-    return (
-        rounded,
-        direction,
-        np.r_[0, (toil * vec.length(np.diff(rounded)) + _CORNER_COST * rounding * turning).cumsum()],
-    )
+    efforts = toil * vec.length(np.diff(rounded)) + ROOT_MOTION.corner_cost * rounding * turning
+    return rounded, direction, np.r_[0, efforts.cumsum()]
 
 
 def slowed(travel: Travel, slow: tuple[Vec3, ...], speed: float) -> Travel:
@@ -86,12 +80,13 @@ def slowed(travel: Travel, slow: tuple[Vec3, ...], speed: float) -> Travel:
 
 def ramp_time(speed: float) -> float:
     """Seconds to get up to a speed, and to stop from it."""
-    return 0.9 + 0.6 * min(max(speed - 1.4, 0.0), 3.0)
+    extra = min(max(speed - ROOT_MOTION.walking_speed, 0.0), ROOT_MOTION.most_extra_speed)
+    return ROOT_MOTION.ramp + ROOT_MOTION.ramp_per_speed * extra
 
 
 def rounding_for(body: Body) -> float:
     """A long body cannot take a sharp corner."""
-    return Travel.rounding if body.plan is BIPED else round(0.9 * body.leg, 2)
+    return Travel.rounding if body.plan is BIPED else round(ROOT_MOTION.quadruped_rounding * body.leg, 2)
 
 
 def travel_time(points: tuple[Vec2, ...], cruising_speed: float, rounding: float = Travel.rounding) -> float:
@@ -102,7 +97,8 @@ def travel_time(points: tuple[Vec2, ...], cruising_speed: float, rounding: float
 
 
 def _ease_heading(offset: float, seconds: Array, available: float) -> Array:
-    return np.asarray(offset * (1 - curves.ramp(seconds, 0, min(0.5 + 0.3 * abs(offset), available))))
+    needed = ROOT_MOTION.turn_time + ROOT_MOTION.turn_time_per_radian * abs(offset)
+    return np.asarray(offset * (1 - curves.ramp(seconds, 0, min(needed, available))))
 
 
 def leftwards(positions: Array, headings: Array) -> Array:
@@ -130,11 +126,14 @@ def timetable(travel: Travel) -> tuple[Array, Array, Array]:
     planned, positions, headings = timetable(replace(travel, giving_way=()))
     seconds = np.linspace(0, travel.seconds, round(travel.seconds * _RATE) + 1)
     decided = curves.interpolate(BEAT * np.arange(len(travel.giving_way)), np.array(travel.giving_way).T, seconds)
-    window = np.hanning(round(_REACTING * _RATE) | 1)  # unlike a Gaussian it ends, so a halt is a true standstill
+    # Unlike a Gaussian this window ends, so a halt is a true standstill.
+    window = np.hanning(round(ROOT_MOTION.reaction * _RATE) | 1)
     done, aside = convolve1d(_extended(decided, _RATE), window / window.sum())[:, _RATE:-_RATE]
     central = curves.interpolate(planned, positions, done)
-    veering = np.arctan2(np.gradient(aside, seconds), vec.length(np.gradient(central, seconds, axis=1)) + 0.3)
-    veering = _smoothed(veering * curves.ramp(seconds, 0, 0.5) * curves.ramp(seconds[::-1], 0, 0.5), 0.15 * _RATE)
+    speed = vec.length(np.gradient(central, seconds, axis=1))
+    veering = np.arctan2(np.gradient(aside, seconds), speed + ROOT_MOTION.veer_damping)
+    fade_in, fade_out = (curves.ramp(x, 0, ROOT_MOTION.veer_fade) for x in (seconds, seconds[::-1]))
+    veering = _smoothed(veering * fade_in * fade_out, ROOT_MOTION.veer_blur * _RATE)
     swerve = curves.interpolate(planned, leftwards(positions, headings), done) * aside
     return seconds, central + swerve, np.interp(done, planned, headings) + veering
 
@@ -170,9 +169,9 @@ def halts(travel: Travel) -> list[Vec2]:
     if not travel.giving_way:
         return []
     seconds, positions, _ = timetable(travel)
-    still = curves.runs(vec.length(np.gradient(positions, seconds, axis=1)) < 0.01)
+    still = curves.runs(vec.length(np.gradient(positions, seconds, axis=1)) < ROOT_MOTION.halt_speed)
     found = [(travel.began + seconds[first], travel.began + seconds[after - 1]) for first, after in still]
-    return [(start, end) for start, end in found if end - start > _HALT]
+    return [(start, end) for start, end in found if end - start > ROOT_MOTION.least_halt]
 
 
 def _undisturbed(travel: Travel) -> tuple[Array, Array, Array]:
@@ -184,7 +183,8 @@ def _undisturbed(travel: Travel) -> tuple[Array, Array, Array]:
         ramp = min(ramp_time(effort[-1] / (duration - ramp)), duration / 2)
     speed = curves.ramp(seconds, 0, ramp) * curves.ramp(seconds, duration, duration - ramp)
     if travel.gathering:
-        speed = curves.ramp(seconds, 0, 1.0) * (0.12 + 0.88 * (seconds / travel.gathering).clip(0, 1) ** 1.5)
+        least, gained = ROOT_MOTION.gathering_start, (seconds / travel.gathering).clip(0, 1)
+        speed = curves.ramp(seconds, 0, 1.0) * (least + (1 - least) * gained**ROOT_MOTION.gathering_power)
         speed *= curves.ramp(seconds, duration, duration - min(ramp_time(math.inf), duration / 3))
     covered = np.r_[0, (speed[1:] + speed[:-1]).cumsum()]
     spent = covered / covered[-1] * effort[-1]
@@ -192,9 +192,10 @@ def _undisturbed(travel: Travel) -> tuple[Array, Array, Array]:
     start, end = travel.start_heading, travel.end_heading
     if travel.sidling or effort[-1] < 1e-6:
         turn = 0.0 if end is None else float(curves.wrap_angle(end - start))
-        turning = curves.ramp(seconds, 0, min(duration, 0.6 + 0.55 * abs(turn)))
+        needed = ROOT_MOTION.sidling_turn_time + ROOT_MOTION.sidling_turn_time_per_radian * abs(turn)
+        turning = curves.ramp(seconds, 0, min(duration, needed))
         return seconds, vec.stack(x, 0.0, z), start + turn * turning
-    heading = _smoothed(np.interp(spent, effort, direction), 0.1 * _RATE)
+    heading = _smoothed(np.interp(spent, effort, direction), ROOT_MOTION.heading_blur * _RATE)
     setting_off = float(curves.wrap_angle(start - heading[0]))
     arriving = 0.0 if end is None else float(curves.wrap_angle(end - heading[-1]))
     heading = heading + _ease_heading(setting_off, seconds, duration) + (start - setting_off - heading[0])
@@ -219,7 +220,7 @@ def root_heading(performer: Performer, span: Span, times: Array) -> Array:
         seconds, _, headings = timetable(drive)
         return np.asarray(np.interp(times - drive.began, seconds, headings)[None])
     if isinstance(drive, Turn):
-        is_twitch = drive.duration < _TWITCH[0] and abs(drive.end - drive.start) < _TWITCH[1]
+        is_twitch = drive.duration < ROOT_MOTION.twitch[0] and abs(drive.end - drive.start) < ROOT_MOTION.twitch[1]
         done = np.ones(len(times)) if is_twitch else curves.ramp(times, drive.began, drive.began + drive.duration)
         return np.asarray((drive.start + (drive.end - drive.start) * done)[None])
     if isinstance(drive, Ride):
@@ -234,7 +235,7 @@ def sample_root(
     """Position (3, T) and heading (T,)."""
 
     def blend(_: Span, offset: Array) -> float:
-        return 0.3 + float(vec.length(offset)[0])  # about a metre, or a radian, a second
+        return ROOT_MOTION.least_blend + float(vec.length(offset)[0])
 
     positions = functools.partial(root_position, performer)
     headings = functools.partial(root_heading, performer)
