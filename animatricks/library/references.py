@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
+
+import numpy as np
 
 from animatricks.animation.timeline import PARTS
 from animatricks.core.errors import InputError, unknown_name
@@ -13,7 +15,8 @@ from animatricks.library.joints import inherited_joints
 from animatricks.library.lookup import Library
 from animatricks.library.objects import ObjectType, Surface
 from animatricks.library.phrases import check_slot_types
-from animatricks.library.slots import PUT, inherited_slots
+from animatricks.library.shapes import bounds
+from animatricks.library.slots import PUT, Slot, inherited_slots, with_row
 
 
 def inherited(types: dict[str, Written], root: str) -> dict[str, Any]:
@@ -35,12 +38,28 @@ def object_types(written: dict[str, Written]) -> dict[str, ObjectType]:
     for name, kind in inherited(written, "object").items():
         line = [written[ancestor].value for ancestor in reversed(_chain(name, written, "parent", "is"))]
         fields = {field: getattr(kind, field) for field in ObjectType.model_fields}
-        slots = inherited_slots(line)
+        slots = _fitted_to_own_parts(inherited_slots(line), line)
+        if _last_to_set("parts", line) > _last_to_set("shortens_to", line):
+            fields["shortens_to"] = None
         tops = tuple(Surface.model_construct(at=x.at, size=x.size) for x in slots.values() if x.use == PUT)
         fields |= {"slots": {key: x for key, x in slots.items() if x.use != PUT}, "surfaces": tops or kind.surfaces}
         fields["joints"] = inherited_joints(line)
         types[name] = _with_joints_checked(ObjectType.model_construct(**fields), written[name])
     return types
+
+
+def _last_to_set(field: str, line: Sequence[ObjectType]) -> int:
+    return max((index for index, kind in enumerate(line) if field in kind.model_fields_set), default=-1)
+
+
+def _fitted_to_own_parts(slots: dict[str, Slot], line: Sequence[ObjectType]) -> dict[str, Slot]:
+    """A row that is inherited grows or shrinks with the width of the parts that now bear it."""
+    declared = line[: _last_to_set("slots", line) + 1]
+    old, new = _last_to_set("parts", declared), _last_to_set("parts", line)
+    if old in (-1, new) or not any(slot.row for slot in slots.values()):
+        return slots
+    before, after = (float(np.ptp(bounds(line[index]), axis=0)[0]) for index in (old, new))
+    return {name: with_row(slot, slot.row * after / before) if before else slot for name, slot in slots.items()}
 
 
 def _with_joints_checked(kind: ObjectType, written: Written) -> ObjectType:

@@ -146,6 +146,12 @@ def resized_slot(slot: Slot, scaled: Callable[[Vec3], Vec3], beside: Callable[[V
         "contacts": {name: scaled(point) for name, point in slot.contacts.items()},
     }
     along = vec.as_tuple(vec.turn((slot.row, 0.0, 0.0), math.radians(slot.facing or 0.0)))
-    if abs((width := math.hypot(*scaled(along))) - slot.row) > 1e-3:
-        changes |= {"width": width, "capacity": room_for(width)}
-    return slot.model_copy(update=changes)
+    return with_row(slot.model_copy(update=changes), math.hypot(*scaled(along)))
+
+
+def with_row(slot: Slot, width: float) -> Slot:
+    """At another width, a row takes as many as fit. One for lying takes no more than it did."""
+    if abs(width - slot.row) < 1e-3:
+        return slot
+    users = min(room_for(width), slot.users) if slot.use == "lie" else room_for(width)
+    return slot.model_copy(update={"width": width, "capacity": users})

@@ -136,6 +136,8 @@ def _changes(before: Index, now: Index) -> dict[str, str]:
 
 
 def _object_change(old: Placement, new: Placement) -> str | None:
+    if old.type == "obstacle" != new.type:  # a part of a set whose name a newer library has a type for
+        return "is new"
     if old.type not in (None, new.type):
         return f"has changed its type from {old.type} to {new.type}"
     if math.dist(old.size, new.size) > _SAME:

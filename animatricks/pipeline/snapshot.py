@@ -37,7 +37,7 @@ def as_approved(scene: Scene, index: Index) -> Scene:
     """What seated one when it was approved still does, as a bench or a couch's model did in earlier releases."""
     objects = dict(scene.objects)
     for name, old in index.objects.items():
-        if old.seats == 1 and name in objects and objects[name].spec.seats > 1:
+        if old.seats == 1 and name in objects and (objects[name].spec.seats > 1 or objects[name].spec.shortens_to):
             short = shortened(objects[name].spec)
             if np.allclose(np.ptp(bounds(short), axis=0), old.size, atol=0.005):
                 objects[name] = replace(objects[name], spec=short)

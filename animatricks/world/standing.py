@@ -165,7 +165,7 @@ def stand_to_carry(world: World, state: CharacterState, name: str) -> Vec2:
 
 def _standing_on(slot: Slot) -> list[Vec2]:
     """A slot to stand at is its own way in."""
-    return [flat(slot.at)] if slot.use == STAND and "at" in slot.model_fields_set and any(slot.at) else []
+    return [flat(slot.at)] if slot.use == STAND and any(slot.at) else []
 
 
 def _stand_by(world: World, state: CharacterState, slot: PlacedSlot) -> Stand:
