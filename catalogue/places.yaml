@@ -84,7 +84,8 @@ places:
       objects:
         shop: {type: shop, at: [0, -6], colour: ["#b9785c", "#d9c9a3", "#8f9aa3", "#c9a58a", "#9c5a4a"]}
         tree: {type: tree, at: [-1.6, 5.2]}
-        bench: {type: bench, at: [0.75, 5.2], facing: 180}
+        bench: {type: bench, at: [0.4, 5.2], facing: 180}
+        other-bench: {type: bench, at: [1.1, 5.2], facing: 180}
         lamp-post: {type: lamp-post, at: [2.6, 5.3]}
       every: {lamp-post: 2, tree: 2}
     fewest: 3

@@ -12,7 +12,7 @@ import numpy as np
 
 from animatricks.core.maths import Array, Vec3, vec
 from animatricks.core.model.mesh import Material, Mesh, Model
-from animatricks.library.features import seat_depth
+from animatricks.library.features import find_seat, seat_depth
 from animatricks.library.slots import NARROWEST, SIT, Slot
 from animatricks.library.voxels import Voxels
 
@@ -89,6 +89,13 @@ def find_seats(voxels: Voxels, middle: Vec3, marks: Sequence[Mesh], like: Slot) 
         return [seat(at, facing) for at, facing in named]
     found = [seat(row.at, row.facing, row.width) for row in rows]
     return found if sum(slot.users for slot in found) > 1 else [seat(middle, 0.0)]
+
+
+def row_headings(voxels: Voxels) -> list[float]:
+    """The ways that a model's rows face, if it has several."""
+    middle = find_seat(voxels)
+    rows = _rows(voxels, middle[1]) if middle else []
+    return [math.radians(row.facing) for row in rows] if len(rows) > 1 else []
 
 
 def _named_places(rows: Sequence[_Row], marks: Sequence[Mesh]) -> list[tuple[Array, float]]:

@@ -19,7 +19,7 @@ from animatricks.core.model.skeleton import matrices, world_matrices
 from animatricks.library import features
 from animatricks.library.beds import find_berth, head_end_rises
 from animatricks.library.fitting import Scale, fit, is_fitted
-from animatricks.library.found_slots import find_seats, is_marker, marked_slots, markers
+from animatricks.library.found_slots import find_seats, is_marker, marked_slots, markers, row_headings
 from animatricks.library.model_joints import moving_nodes, with_joints_found
 from animatricks.library.objects import MeasuredType, ObjectType, Shape
 from animatricks.library.rigs import load_model
@@ -108,7 +108,10 @@ def front_of(kind: ObjectType, meshes: Sequence[Mesh], hint: float = 0.0) -> flo
         x, z = np.diff(shapely.get_coordinates(tightest)[:2], axis=0)[0]  # its turn was applied to the vertices
         hint += (math.atan2(x, z) + math.pi / 4) % (math.pi / 2) - math.pi / 4
     headings = hint + np.array([0, 2, 1, -1]) * math.pi / 2
-    if kind.offers(SIT) and (back := features.backrest(voxelise(corners(moved(meshes, heading=-hint))))):
+    if kind.offers(SIT) and (back := features.backrest(voxels := voxelise(corners(moved(meshes, heading=-hint))))):
+        # An arm in the middle of a long seat puts the back off to one side of its largest level part.
+        ways = row_headings(voxels) if is_fitted(kind) and _is_long(turned) else []
+        headings = np.array([x for x in headings if any(math.cos(x - hint - way) > 0.5 for way in ways)] or headings)
         return float(headings[np.cos(headings - hint - math.atan2(*back)).argmin()])
     if kind.offers(LIE) and not kind.offers(SIT):
         turns = {float(each): corners(moved(meshes, heading=-each)) for each in headings}

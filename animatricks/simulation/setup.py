@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections import Counter
 from dataclasses import dataclass, replace
+from itertools import permutations
 
 import numpy as np
 import shapely
@@ -43,6 +44,7 @@ _EASY_REACH, _FAR_REACH = 0.4, 0.75  # metres ahead of a user, and from there
 _LEG_ROOM = 0.6  # metres that a seat for several stands back from its place, since nobody draws it out
 _ON_A_FLOOR = 0.3  # metres by which a height may miss the level that it picks
 _RAISED = 0.5  # metres: a ground model that is all higher has no floor under it
+_END_TO_END = 0.1  # metres by which two seats may miss it
 _SEAT_FRONT = 0.22  # metres that a seat may reach beyond its place at furniture; a deeper one stands further out
 
 
@@ -284,6 +286,18 @@ def located(scene: Scene) -> dict[str, Vec3]:
     return {name: dresser.locations[name.lower()] for name in scene.locations}
 
 
+def _adjoining(scene: Scene, world: World) -> list[Fact]:
+    """Shortened seats that stand end to end are used as one."""
+    widths = {name.lower(): scene.library.objects[item.type].shortens_to for name, item in scene.objects.items()}
+    short = [(key, width) for key, width in widths.items() if width and world.things[key].spec.seats == 1]
+    sides = {key: world.point_on(key, np.array([[-width, width], [0, 0], [0, 0]])).T for key, width in short}
+    return [
+        ("adjoins", key, other)
+        for key, other in permutations(sides, 2)
+        if min(math.dist(side, world.places[other].position) for side in sides[key]) < _END_TO_END
+    ]
+
+
 def set_up(scene: Scene) -> Setup:
     """For a scene whose crowds have been drawn."""
     dresser = _dressed(scene)
@@ -292,6 +306,7 @@ def set_up(scene: Scene) -> Setup:
     facts += [(kind, name) for name in world.areas for kind in ("area", "location")]
     for item in scene.objects.values():
         facts += [] if item.spec.walkable else dresser.object_facts(item)
+    facts += _adjoining(scene, world)
     for character in sorted(scene.characters.values(), key=lambda character: character.name.lower()):
         facts += _character_facts(scene, character, dresser, facts)
     homes = {name.lower(): start_position(character, world) for name, character in scene.characters.items()}

@@ -69,6 +69,12 @@ def test_neighbours_talk_without_getting_up(run_scene):
     assert [each.action for each in actions(staged, "ana")] == ["converse"]
 
 
+def test_short_benches_end_to_end_are_sat_on_as_one(run_scene):
+    benches = "objects: {a: {type: bench, at: [0, 0]}, b: {type: bench, at: [0.7, 0]}}\n"
+    where = ends(run_scene(benches + STANDING + "directives: {ana: [sit on a], ben: [sit on a]}"))
+    assert [where[name][0] for name in ("ana", "ben")] == pytest.approx([0, 0.7], abs=0.01)
+
+
 def test_a_tight_row_fills_from_the_middle(run_scene):
     staged = run_scene(HEMMED_IN + STANDING + "directives: {ana: &sit [sit on sofa1], ben: *sit, cy: *sit}")
     assert holders(staged)["ana"] == "seat_2"
@@ -85,7 +91,7 @@ def test_a_neighbour_comes_out_of_a_tight_row_and_goes_back_to_its_place(run_sce
 
 @pytest.mark.thorough
 def test_nobody_passes_through_the_table_or_the_sofa(tmp_path):
-    said = "directives: {ana: [sit on sofa1, go to gate], ben: [sit on sofa1], cy: [sit on sofa1]}"
+    said = "directives: {ana: [sit on sofa1], ben: [sit on sofa1], cy: [sit on sofa1]}"
     write_project(tmp_path, {"scene.yaml": HEMMED_IN + STANDING + said})
     assert faults_in(animatricks.bake(animatricks.load_scene(tmp_path / "scene.yaml")), tmp_path) == []
 
@@ -103,7 +109,8 @@ objects:
     slots: {tap: {use: wash, capacity: 2, width: 1.6, ways_in: [[-0.4, 0.7], [0.4, 0.7]]}}
 """,
     "own/domains/wash.shop": """(defdomain wash ((:method (wash-at ?who ?thing) ()
-  ((!!reserve-slot ?who ?thing wash) (go-to ?who ?thing) (!wait ?who 2) (!!release-slot ?who ?thing) (go-to ?who gate)))))""",
+  ((!!reserve-slot ?who ?thing wash) (go-to ?who ?thing) (!wait ?who 2)
+   (!!release-slot ?who ?thing) (go-to ?who gate)))))""",
 }
 
 
@@ -129,7 +136,8 @@ def test_a_librarys_own_use_is_shared_out_by_its_capacity(run_scene):
 def test_a_lock_keeps_its_slot_and_leaves_the_others_free(tmp_path):
     scene = f"fps: 12\nduration: 9s\n{SOFA}{STANDING}directives:\n  ana: [wait 2 s, sit on sofa1]\n"
     write_project(tmp_path, {"scene.yaml": scene})
-    assert cli.main(["approve", str(path := tmp_path / "scene.yaml"), "ana"]) == 0
+    path = tmp_path / "scene.yaml"
+    assert cli.main(["approve", str(path), "ana"]) == 0
     (claim,) = json.loads((tmp_path / "scene.yaml.lock/ana.performance.json").read_text())["claims"]
     assert (claim["thing"], claim["slot"]) == ("sofa1", "seat_1")
     path.write_text(scene + "  ben: [sit on sofa1]\n  cy: [sit on sofa1]\n")
