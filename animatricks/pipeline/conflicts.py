@@ -104,7 +104,8 @@ def in_the_set(
         key for key, thing in world.things.items() if (thing.owner or key) in changes and not thing.spec.portable
     ]
     barriers = [each for each in world.barriers if each.name.lower() in changes]
-    floor = FloorPlan([*barriers, *(obstacle for key in standing for obstacle in world.obstacles(key))])
+    levels = map(world.on_level, range(len(world.levels.levels) if world.levels else 1))
+    floors = [FloorPlan([*barriers, *(x for key in standing for x in level.obstacles(key))]) for level in levels]
     spelt = {x.lower(): x for x in (*index.objects, *scene.objects, *scene.locations, *scene.areas)}
     for name, record in records.items():
         used = {x.name if x.name in spelt else x.name.removesuffix(SPOT): x.start for x in reversed(record.reads)}
@@ -114,8 +115,12 @@ def in_the_set(
             said = f"uses {spelt.get(key, key)} at {shot_time(scene, used[key])}, which {changes[key]}"
             yield name, said, source_of(scene, key)
         track = locked[name].person.track
-        for tick in np.flatnonzero(floor.clearance(track.points) < _THROUGH).tolist():
-            if (thing := floor.nearest((track.points[0, tick], track.points[1, tick])) or "").lower() not in used:
+        (x, z), on = track.at(track.times), np.zeros(len(track.times), int)
+        if world.levels and track.heights is not None:
+            on = world.levels.showing(np.array([x, track.heights, z]))
+        gaps = np.array([floor.clearance(np.array([x, z])) for floor in floors])[on, np.arange(len(on))]
+        for tick in np.flatnonzero(gaps < _THROUGH).tolist():
+            if (thing := floors[on[tick]].nearest((x[tick], z[tick])) or "").lower() not in used:
                 yield name, f"walks through {thing} at {shot_time(scene, track.times[tick])}", source_of(scene, thing)
                 break
 

@@ -341,9 +341,10 @@ def _character_facts(scene: Scene, character: Character, dresser: _Dresser, know
         dresser.locations[place] = position
         facts.append(("location", place))
     if character.absent:
-        is_named = isinstance(character.at, str) and not (place.endswith(SPOT) and _is_furniture(scene, character.at))
-        facts += [(ABSENT, key)] + [(CAME_BY, key, place)] * is_named
-        place = place if character.placed or is_named else OFFSTAGE
+        at = character.at if character.placed else None
+        is_a_way = isinstance(at, str) and not (at in scene.objects and _is_furniture(scene, at))
+        facts += [(ABSENT, key)] + [(CAME_BY, key, place)] * is_a_way
+        place = place if character.placed else OFFSTAGE
     facts.append(("at", key, place))
     if node := start_node(scene.library, character, world):
         facts += [(POSTURE, key, *node), (LOW, key, node.posture)]

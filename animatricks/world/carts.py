@@ -77,7 +77,7 @@ def push_manoeuvres(world: World, state: CharacterState, name: str, goal: Vec2, 
     outline = compose(relative(state.frame(ROOT), world.frame(key)), (_outline(*thing.bounds), quat.identity(1)))[0]
     low, high = outline.min(1), np.add(outline.max(1), (0.0, 0.0, _LEGROOM * bool(riders)))
     shape, width = _outline(low, high), float(np.abs([low[0], high[0]]).max())
-    staying = [x.track.last for other, x in world.people.items() if other not in riders and x.track.gone == math.inf]
+    staying = [x.track.last for other, x in world.company.items() if other not in riders and x.track.gone == math.inf]
     (x, level, z), heading = state.root
 
     def placed(poses: Array) -> Array:

@@ -148,7 +148,7 @@ def line_behind(world: World, line: tuple[Vec2, ...], facing: float, metres: flo
     It begins with the head's place, where one is `facing` that way.
     """
     floor, points = replace(world, barred=True).floor(), np.array(line).T
-    others = np.reshape([x.track.last for x in world.people.values() if x.track.gone == math.inf], (-1, 2)).T
+    others = np.reshape([x.track.last for x in world.company.values() if x.track.gone == math.inf], (-1, 2)).T
     others = others[:, vec.length(others - points[:, :1]) > _LINE_ROOM[1]]
     while _STRIDE * (points.shape[1] - 1) < metres:
         is_first = points.shape[1] == 1

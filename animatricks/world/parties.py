@@ -61,7 +61,7 @@ def _unhindered(world: World, state: CharacterState, way: Sequence[Vec2], speed:
     """As the ground allows it, with nobody about."""
     rounding = rounding_for(state.body)
     travel = Travel(tuple(way), state.time, travel_time(tuple(way), speed, rounding), state.root[1], None, False)
-    return replace(world, people={}).paced(state, replace(travel, rounding=rounding))
+    return replace(world, people={}).paced(state, replace(travel, rounding=rounding, level=state.level))
 
 
 def _times_at(travel: Travel, shares: Array) -> Array:

@@ -33,11 +33,11 @@ class Footing:
             return None
         return np.asarray(np.interp(seconds, timetable(travel)[0], ground_path(self.levels.terrain, travel)[1]))
 
-    def has_room(self, places: Array, heights: Array | None, radius: float) -> Array:
-        """For places (2, marks, lanes) across a route that is at these heights (marks,)."""
+    def has_room(self, places: Array, heights: Array | None, radius: float, middle: int) -> Array:
+        """For places (2, marks, lanes) across a route, which is the lane `middle`, at these heights (marks,)."""
         if self.levels is None or heights is None:
             return self.floors[0].has_room(places, radius)
-        x, z = places[:, :, len(LANES) // 2]
+        x, z = places[:, :, middle]
         on, free = self.levels.showing(np.array([x, heights, z])), np.zeros(places.shape[1:], bool)
         for level in np.unique(on):
             free[on == level] = self.floors[level].has_room(places[:, on == level], radius)
@@ -71,7 +71,7 @@ def _lanes(travel: Travel, floor: Footing, girth: float) -> Lanes:
     )
     places = (middles[..., None] + sideways[..., None] * LANES).astype(np.float32)
     heights = floor.heights(travel, marks)
-    free = floor.has_room(places, heights, girth + _ELBOW_ROOM) | (LANES == 0)
+    free = floor.has_room(places, heights, girth + _ELBOW_ROOM, len(LANES) // 2) | (LANES == 0)
     return Lanes(travel.began, BEAT, places, free, np.hypot(*np.gradient(middles, marks, axis=1)), heights)
 
 

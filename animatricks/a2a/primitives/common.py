@@ -7,6 +7,7 @@ from animatricks.animation.anims import CharacterState
 from animatricks.animation.timeline import Point, Rotation
 from animatricks.core.errors import InputError
 from animatricks.core.maths import Array, Vec2, quat, vec
+from animatricks.core.model.terrain import STOREY
 from animatricks.world import World
 
 TABLE = PrimitiveTable()
@@ -33,6 +34,11 @@ def path_on(world: World, way: list[Vec2]) -> list[Point]:
     x, z = way[-1]
     height = (world.level_at((x, 0.0, z)) or _JUST_ABOVE) if world.levels else 0.0
     return [*(Point((x, 0.0, z)) for x, z in way[:-1]), Point((x, height, z))]
+
+
+def floor_point(world: World, place: Vec2) -> Point:
+    """On the world's level. It has a height only if that is not the character's own."""
+    return path_on(world, [place])[0] if abs(world.focus - world.feet) > STOREY else Point((place[0], 0.0, place[1]))
 
 
 def facing(heading: float) -> Rotation:

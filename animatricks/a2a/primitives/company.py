@@ -7,14 +7,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from animatricks.a2a.primitives.common import TABLE, facing, positive, world_of, world_point
+from animatricks.a2a.primitives.common import TABLE, facing, floor_point, path_on, positive, world_of, world_point
 from animatricks.a2a.primitives.handles import natural_reach
 from animatricks.a2a.primitives.objects import carried, held
 from animatricks.animation.anims import Anim, CharacterState, Lasting, Par, PlayClip, Wait
 from animatricks.animation.ik import Frame, compose, relative
 from animatricks.animation.timeline import SITTING, Point, Rotation
 from animatricks.core.maths import Array, curves, quat, vec
-from animatricks.core.model.terrain import travelled_along
+from animatricks.core.model.terrain import STOREY, travelled_along
 from animatricks.world import (
     CONVERSATION,
     Directing,
@@ -63,15 +63,16 @@ def heading_of(state: CharacterState, other: str) -> Rotation:
 @TABLE.add(names=_OTHER)
 def at_side_of(state: CharacterState, other: str, metres: float) -> Point:
     """Free floor this far to someone's nearer side, or failing that, behind them."""
-    world = world_of(state)
+    world = world_of(state).on_level_of(other)
     person, here = world.person(other), np.array(flat(state.root[0]))[:, None]
     turns = person.heading + np.radians([90, -90, 125, -125, 180])
     places = np.array(person.track.last)[:, None] + (metres + person.track.bulk + bulk_of(state.body)) * np.array(
         [np.sin(turns), np.cos(turns)]
     )
     cost = 0.3 * vec.length(places - here) + np.array([0, 0, 1, 1, 2])
-    x, z = best_stand(world, state, places, np.full(len(turns), person.heading), cost, other).position
-    return Point((x, 0.0, z))
+    return floor_point(
+        world, best_stand(world, state, places, np.full(len(turns), person.heading), cost, other).position
+    )
 
 
 @TABLE.add()
@@ -85,8 +86,8 @@ def stand_with(state: CharacterState, other: str, metres: float) -> Point:
     """Free floor about this far from someone, in their sight; here, if that will do."""
     world = world_of(state)
     world.person(other)
-    x, z = stand_facing(world, state, other.lower(), positive(metres, "distance")).position
-    return Point((x, 0.0, z))
+    world = world.on_level_of(other)
+    return floor_point(world, stand_facing(world, state, other.lower(), positive(metres, "distance")).position)
 
 
 @TABLE.add(names=_OTHER)
@@ -155,10 +156,10 @@ def close_fingers(state: CharacterState, thing: str, seconds: float) -> Anim:
 
 def _remaining(state: CharacterState, other: str) -> tuple[Array, Array]:
     """The times, and the places (3, N), from now until someone comes to rest."""
-    track = replace(world_of(state).person(other).track, gone=math.inf)
+    track = replace(world_of(state).person(other).track, gone=math.inf, absent=None)
     times = np.r_[state.time, track.times[track.times > state.time]]
     x, z = track.at(times)
-    return times, vec.stack(x, 0.0, z)
+    return times, vec.stack(x, 0.0 if track.heights is None else np.interp(times, track.times, track.heights), z)
 
 
 @TABLE.add(names=_OTHER)
@@ -172,27 +173,29 @@ def still_to_go(state: CharacterState, other: str) -> float:
 @TABLE.add(names=_OTHER)
 def trail_of(state: CharacterState, other: str, behind: float, aside: float) -> list[Point]:
     """A way to go with someone who is walking: so far behind, and where there is room, so far to the nearer side."""
-    world, here = world_of(state), flat(state.root[0])
-    path, floor, room = _remaining(state, other)[1], world.floor(), girth(state.body) + 0.08
+    world, here = world_of(state).on_level_of(other), flat(state.root[0])
+    path, room = _remaining(state, other)[1], girth(state.body) + 0.08
     travelled, bulk = travelled_along(path), world.person(other).track.bulk + bulk_of(state.body)
     behind, aside = behind + bulk * bool(behind), aside + bulk * bool(aside)
     if travelled[-1] < behind + 0.8:
-        x, z = (
-            here
-            if math.dist(here, flat(path[:, -1])) < behind + aside + 0.7
-            else stand_facing(world, state, other.lower(), behind + aside).position
-        )
-        return [Point((x, 0.0, z)) for x, z in find_route(world, state.body, here, (x, z))]
+        if math.dist(here, flat(path[:, -1])) < behind + aside + 0.7 and abs(world.focus - world.feet) < STOREY:
+            return path_on(world_of(state), [here, here])
+        goal = stand_facing(world, state, other.lower(), behind + aside).position
+        return path_on(world, find_route(world, state.body, here, goal))
     metres = np.linspace(0, travelled[-1] - behind, max(round(travelled[-1] / 0.5), 2) + 1)
     middles, later, earlier = (curves.interpolate(travelled, path, metres + shift)[::2] for shift in (0, 0.8, -0.8))
     across = vec.unit(np.array([[0, 1], [-1, 0]]) @ (later - earlier))
     side = math.copysign(aside, float(across[:, 0] @ (np.array(here) - middles[:, 0])))
     shares = np.linspace(0, 1, 8)[:, None]
-    fits = floor.has_room(middles[:, None] + side * across[:, None] * shares, room).cumprod(0).sum(0)
+    heights = np.interp(metres, travelled, path[1]) * bool(world.levels)
+    fits = world.footing().has_room(middles[..., None] + side * across[..., None] * shares.T, heights, room, 0)
+    fits = fits.cumprod(1).sum(1)
     way = middles + side * across * np.maximum(fits - 1, 0) / (len(shares) - 1)
     if fits[-1] < len(shares) and behind < CONVERSATION:  # there is no room beside, so it ends behind
         way = way[:, : max(int(np.searchsorted(metres, metres[-1] - CONVERSATION)), 1)]
     # It joins the way a little further on than the nearest point, so as not to go back first.
-    first = min(int(vec.length(way - np.array(here)[:, None]).argmin()) + 3, way.shape[1] - 1)
-    joining = find_route(world, state.body, here, (float(way[0, first]), float(way[1, first])))
+    gaps = vec.length(way - np.array(here)[:, None]) + 10 * np.abs(heights[: way.shape[1]] - world.feet)
+    first = min(int(gaps.argmin()) + 3, way.shape[1] - 1)
+    (x, z), y = way[:, first].tolist(), float(heights[first])
+    joining = find_route(world.on_level_at((x, y, z)), state.body, here, (x, z))
     return [Point((x, 0.0, z)) for x, z in (*joining, *way.T[first + 1 :].tolist())]

@@ -8,14 +8,22 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from animatricks.a2a.primitives.common import TABLE, facing, heading_in, path_on, positive, world_of, world_point
+from animatricks.a2a.primitives.common import (
+    TABLE,
+    facing,
+    floor_point,
+    heading_in,
+    path_on,
+    positive,
+    world_of,
+    world_point,
+)
 from animatricks.animation.anims import Anim, CharacterState, FollowPath, RotateTo, is_sidled, way_from
 from animatricks.animation.ik import compose
 from animatricks.animation.locomotion import polyline_length, rounding_for, travel_time
 from animatricks.animation.timeline import ROOT, ROOT_HEADING, ROOT_POSITION, Point, Rotation, Span, Timeline
 from animatricks.core.errors import InputError, NoPlanError, unknown_name
 from animatricks.core.maths import Vec2, curves, quat, vec
-from animatricks.core.model.terrain import STOREY
 from animatricks.world import (
     Paced,
     best_stand,
@@ -282,5 +290,4 @@ def end_of(state: CharacterState, points: list[Point]) -> Point:
 def stand_at(state: CharacterState, name: str) -> Point:
     """Where `route` ends for a place."""
     world = world_of(state).on_level_of(name)
-    x, z = stand_for(world, state, name).position
-    return path_on(world, [(x, z)])[0] if abs(world.focus - world.feet) > STOREY else Point((x, 0.0, z))
+    return floor_point(world, stand_for(world, state, name).position)
