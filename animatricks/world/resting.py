@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -28,6 +28,7 @@ LEAN = "lean"
 _LONG_SEAT = 1.35  # metres of a row of seats that can be lain on
 _STEP, _EVEN = 0.02, 0.07  # metres: between the places that are measured, and by which a top may be uneven
 _FEET_AHEAD = 0.44  # legs from the hips of one who sits on an edge to its ankles, as in the stock clips
+_ONTO_THE_FLOOR = (-0.3, 0.0, -0.52), math.radians(27)  # where the stock clip for sitting on it ends, in legs
 _PERCH = 0.15, 0.2  # legs from the edge back to the hips, at the least and at the most
 _THIGH_GIVE = 0.018  # metres by which a sloping thigh may press into the edge
 _ONE_LIFT = 0.36, 0.46  # legs that the hips go in as the legs swing up: usually, and to save a shuffle
@@ -128,6 +129,12 @@ def _ways_onto(world: World, state: CharacterState, slot: PlacedSlot) -> Iterato
     body, ground = state.body, _ground_of(world, slot.thing)
     hips, to_skull = _lying_place(ground, body, slot)
     height, floor = hips[1] - world.level_at(hips), world.floor(without=(slot.thing,), people=False)
+    if height < _EVEN:
+        heading = slot.heading - _ONTO_THE_FLOOR[1]
+        feet = _on_floor(world, hips - vec.turn(_ONTO_THE_FLOOR[0], heading) * body.leg)
+        lying = Rest(vec.as_tuple(hips), slot.heading, feet)
+        yield 0.0, {LIE: lying, "head": lying, "inside": lying, "edge": replace(lying, heading=heading)}
+        return
     fall = thigh_fall(body, height)
     perch = float(np.clip(_THIGH_GIVE / max(fall, 1e-3), *np.multiply(_PERCH, body.leg)))
     perch = _PERCH[1] * body.leg if fall > STEEPEST_THIGH else perch

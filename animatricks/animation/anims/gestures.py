@@ -40,7 +40,9 @@ def lay_out_gesture(state: CharacterState, anim: Anim, parts: Sequence[str] = ()
     seconds = anim.lay_out(replace(start, rough=True).standing_at(*state.root)).end - state.time
     start = start.standing_at(*state.root_at(state.time + _CLIMAX * seconds))
     timeline = anim.lay_out(start)
-    if recordings(timeline.spans) or not all(_keeps_to_itself(state, span) for span in timeline.spans):
+    if recordings(x for x in timeline.spans if "hips" in x.channels) or not all(
+        _keeps_to_itself(state, span) for span in timeline.spans
+    ):
         return None
     allowed = (*parts, "head", "face") if parts else ("upper_body",)
     masked = (replace(x, channels=within(within(x.channels, allowed), ("upper_body",))) for x in timeline.spans)

@@ -41,7 +41,6 @@ from animatricks.core.model.body import BIPED, SIDES
 from animatricks.core.model.contact_clip import END
 
 _REACH = 3.0  # metres from the root in which furniture may be rested on
-_LETTING_GO = 0.01  # seconds; the first pose already has what the handles did
 _FASTEST = np.radians(520)  # a second
 _SWEEPS = 5  # poses a second that stand for the room that a clip needs
 
@@ -123,9 +122,9 @@ def _present_pose(state: CharacterState) -> Rig:
 
 
 def _letting_go(state: CharacterState, arms: list[str]) -> list[Span]:
+    """At once, since the first pose already has what the handles did."""
     now, handles = state.time, ("hips", "left_foot", "right_foot", "gaze", *(f"{side}_hand" for side in arms))
-    held = (handle for handle in handles if handle in state.points or handle in state.rotations)
-    spans = [Span((position_of(x), rotation_of(x)), now, now, Release(_LETTING_GO)) for x in held]
+    spans = [Span((position_of(x), rotation_of(x)), now, now, Release(0.0)) for x in handles]
     return spans + [Span((WEIGHT,), now, now, WeightShift(now, 0.0, state.weight, None))] * (state.weight is not None)
 
 

@@ -23,7 +23,7 @@ _TOES_DOWN = 0.2, 0.03  # legs above a surface: where toes begin to bend to it, 
 _KNEE, _ELBOW = 0.1, 0.075  # radii, in legs and in arms
 _SWINGS = np.linspace(0, 1.3, 14)  # radians by which a knee or an elbow may be swung clear
 _SWING_COST = 0.015  # metres of clearance that a radian must win
-_OFF_THE_SKIN = 0.018  # metres
+_OFF_THE_SKIN = 0.012, 0.035  # metres, of a hand at rest and of one that is passing
 _AHEAD = 0.2  # seconds for which a swing is kept up round the time that needs it
 
 Clearance = Callable[[Array], Array]  # of points (3, N) from the furniture
@@ -78,7 +78,9 @@ def _off_the_trunk(staging: Staging, rig: Rig, side: str, hand: Track) -> Track:
         ),
     ]
     front, back = marks["belly"][2], marks["back"][2]
-    radii = vec.column((marks["leftHip"][0], 1.0, (front - back) / 2))[..., None] + _OFF_THE_SKIN
+    speed = vec.length(np.gradient(hand.position - rig.positions["hips"], axis=1)) * RATE
+    margin = np.interp(speed, (0.05, 0.4), _OFF_THE_SKIN)
+    radii = vec.column((marks["leftHip"][0], 1.0, (front - back) / 2))[..., None] + margin
     pelvis, shift = rig.rotations["hips"], np.zeros_like(hand.position)
     for _ in range(6):  # smoothing takes the top off each push
         points = quat.carry(

@@ -115,7 +115,9 @@ class Staging:
                 home = home_print(self.body, side, 0.0, 0.0, 0.0)
                 target = Target(END, (home.x / self.body.leg, 0.0, 0.0), (0.0, math.degrees(home.yaw), 0.0), (0.0, 0.0))
             keys.append(self._foot_key(time, target, keys[-1], lever))
-        return self._track(keys)
+        track = self._track(keys)
+        track.position[1] = np.maximum(track.position[1], self.ground.floor(track.position))
+        return track
 
     def _foot_key(self, time: float, target: Target, before: Key, lever: Array) -> Key:
         key = replace(before, time=time, stops=True)
@@ -179,6 +181,7 @@ class Staging:
         body, position, origin = self.body, self.placed(target, at), self.frames[target.frame][0]
         level = float(origin[1, 0])
         if at[1]:
+            position[1] = np.maximum(position[1], self.ground.floor(position) + min(abs(at[1]), _DOWN) * body.leg)
             return position, False
         if target.hangs:
             thigh, floor = body.distance("leftUpperLeg", "leftLowerLeg"), self.ground.floor(position)[0]
