@@ -31,7 +31,7 @@ class Slot(Entry):
     capacity: Annotated[int, Field(ge=1, le=_MOST)] = 1
     width: Length | None = None  # of a row about `at`, along which its users are side by side
     size: Area | None = None  # of the top face about `at`, to put things on
-    contacts: dict[Word, Point] = Field({})  # further points, such as `left_hand`
+    contacts: dict[Word, Point] = Field(default={})  # further points, such as `left_hand`
     joint: Word | None = None  # the moving part that it rides on
     pull: Distance = 0.0  # how far a seat is drawn out from its place at furniture
     queue: bool = False  # whether people line up for its first way in, and stand nowhere else

@@ -45,7 +45,7 @@ def choose_slot(
     for _ in starts.T:
         crowding = 0.0 if together else _CROWDING * is_beside[:, free].sum(1)
         cost = walks.mean(1) + is_beside @ liking + crowding + _HEMMED_IN * depths
-        wanted.append(min(free, key=lambda index: round(cost[index], 3)))
+        wanted.append(min(free, key=lambda index: round(float(cost[index]), 3)))
         free.remove(wanted[-1])
         liking[wanted[-1]] = _BY_A_FRIEND if together else _BY_A_STRANGER
     if depths[wanted].any():  # a tight row fills from the inside

@@ -33,7 +33,7 @@ def seat_at(world: World, place: Vec2) -> str | None:
 
 
 def _distances(way: Array) -> Array:
-    return np.r_[0, vec.length(np.diff(way)).cumsum()]
+    return np.asarray(np.r_[0, vec.length(np.diff(way)).cumsum()])
 
 
 def _tight_start(world: World, body: Body, way: Sequence[Vec2]) -> float:
