@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from animatricks.animation.anims.character_state import CharacterState
 from animatricks.animation.anims.composition import Anim, Lasting, Seq
+from animatricks.animation.anims.profiles import BREAK_OFF
 from animatricks.animation.anims.reaching import MoveHandle, ReleaseHandle
 from animatricks.animation.anims.weight_shift import ShiftWeight
 from animatricks.animation.locomotion import braked
@@ -30,12 +31,6 @@ from animatricks.animation.timeline import (
     within,
 )
 
-_LET_END = 0.4  # seconds; a clip with no more than this to go is played out
-_BLENDING_BACK = 0.55  # seconds that are left for a limb to get back from a clip
-_LONGEST_RETURN = 0.85  # seconds, of a hand or a foot
-_RETURN = 1.1, 6.0, 0.3, 0.15  # its metres and radians a second, the seconds added, and its arc
-_REGRIP = 0.45  # seconds
-
 
 def broken_off(start: CharacterState, timeline: Timeline, time: float, wanted: CharacterState) -> Timeline:
     """A timeline that was laid out from `start`, unchanged up to a time, and over as soon after it as may be.
@@ -54,7 +49,7 @@ def broken_off(start: CharacterState, timeline: Timeline, time: float, wanted: C
             kept.append(replace(span, end=min(span.end, at_rest)))
         else:
             begun.update(span.channels)
-            is_whole = span.end <= time + _LET_END * (isinstance(span.drive, Play) and not _moves_root(span))
+            is_whole = span.end <= time + BREAK_OFF.let_end * (isinstance(span.drive, Play) and not _moves_root(span))
             kept.append(span if is_whole else replace(span, end=time))
             unfinished.update(() if is_whole else span.channels)
     back = restoring(start.after(Timeline(tuple(kept), time)), wanted, with_rivals(unfinished) & with_rivals(begun))
@@ -76,15 +71,16 @@ def restoring(state: CharacterState, wanted: CharacterState, channels: set[str])
     """These channels from one state to the pose of another. The gaze is let go, and the root stays where it is."""
     spans = _held_poses(state, wanted, sorted(channels - {ROOT_POSITION, ROOT_HEADING}))
     limbs = (channel for span in spans for channel in span.channels if not channel.startswith(PROP))
-    ends = [state.time + _BLENDING_BACK * bool(within(limbs, ("arms", "legs", "hips", "trunk")))]
+    ends = [state.time + BREAK_OFF.blending_back * bool(within(limbs, ("arms", "legs", "hips", "trunk")))]
     handles = sorted({HANDLE_OF[channel] for channel in channels if channel in HANDLE_OF})
     posed = state.after(Timeline(tuple(spans), state.time))
     anims = [_returning(state, posed, wanted, handle) for handle in handles]
-    anims += [ShiftWeight(wanted.weight, _BLENDING_BACK)] * (WEIGHT in channels and wanted.weight != state.weight)
+    if WEIGHT in channels and wanted.weight != state.weight:
+        anims.append(ShiftWeight(wanted.weight, BREAK_OFF.blending_back))
     for anim in filter(None, anims):
         timeline = anim.lay_out(state)
-        if timeline.end > state.time + _LONGEST_RETURN:
-            timeline = Lasting(anim, _LONGEST_RETURN).lay_out(state)
+        if timeline.end > state.time + BREAK_OFF.longest_return:
+            timeline = Lasting(anim, BREAK_OFF.longest_return).lay_out(state)
         spans += timeline.spans
         ends.append(timeline.end)
     return Timeline(tuple(spans), max(ends))
@@ -99,7 +95,7 @@ def _held_poses(state: CharacterState, wanted: CharacterState, channels: list[st
             sources.setdefault(source, []).append(channel)
         elif present and source and isinstance(present.drive, Place) and isinstance(source.drive, Place):
             is_regripped = present.drive != source.drive and present.drive.frame == source.drive.frame != WORLD
-            spans += [Span((channel,), time, time, replace(source.drive, blend=_REGRIP))] * is_regripped
+            spans += [Span((channel,), time, time, replace(source.drive, blend=BREAK_OFF.regrip))] * is_regripped
     return [*spans, *(held_pose(source, own, time) for source, own in sources.items())]
 
 
@@ -118,10 +114,12 @@ def _returning(state: CharacterState, posed: CharacterState, wanted: CharacterSt
     if own == (None, None) and (handle == "gaze" or own == (point, rotation)):
         return None
     if handle == "gaze" or (not (point or rotation) and (handle == "head" or not own[0])):
-        return ReleaseHandle(handle, _BLENDING_BACK)
+        return ReleaseHandle(handle, BREAK_OFF.blending_back)
     if point or rotation:
-        return None if own == (point, rotation) else MoveHandle(handle, point, rotation, *_RETURN)
+        return None if own == (point, rotation) else MoveHandle(handle, point, rotation, *BREAK_OFF.returning)
     free, frame = posed.letting_go(handle), "hips" if handle.endswith("_hand") else ROOT
     position, turn = free.frame(handle)
-    move = MoveHandle(handle, free.point_in(frame, position), own[1] and free.rotation_in(frame, turn), *_RETURN)
-    return Seq((move, ReleaseHandle(handle, 0.35)))
+    move = MoveHandle(
+        handle, free.point_in(frame, position), own[1] and free.rotation_in(frame, turn), *BREAK_OFF.returning
+    )
+    return Seq((move, ReleaseHandle(handle, BREAK_OFF.release)))

@@ -8,6 +8,7 @@ from dataclasses import replace
 from animatricks.animation.anims.breaking_off import held_pose, restoring
 from animatricks.animation.anims.character_state import CharacterState
 from animatricks.animation.anims.composition import Anim
+from animatricks.animation.anims.profiles import WARP
 from animatricks.animation.timeline import (
     HANDLE_OF,
     PROP,
@@ -27,7 +28,6 @@ from animatricks.animation.timeline import (
     within,
 )
 
-_CLIMAX = 0.6  # the share of a gesture at which it is aimed, by a character on the move
 _GAZE = position_of("gaze")
 
 
@@ -38,7 +38,7 @@ def lay_out_gesture(state: CharacterState, anim: Anim, parts: Sequence[str] = ()
     """
     start = replace(state, feet_taken=True)
     seconds = anim.lay_out(replace(start, rough=True).standing_at(*state.root)).end - state.time
-    start = start.standing_at(*state.root_at(state.time + _CLIMAX * seconds))
+    start = start.standing_at(*state.root_at(state.time + WARP.climax * seconds))
     timeline = anim.lay_out(start)
     if recordings(x for x in timeline.spans if "hips" in x.channels) or not all(
         _keeps_to_itself(state, span) for span in timeline.spans

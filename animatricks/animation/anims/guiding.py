@@ -10,6 +10,7 @@ from scipy.interpolate import CubicSpline
 from scipy.ndimage import gaussian_filter1d
 
 from animatricks.animation.anims.character_state import CharacterState
+from animatricks.animation.anims.profiles import REACH
 from animatricks.animation.anims.reach_planning import plan_elbow, plan_help
 from animatricks.animation.ik import Frame
 from animatricks.animation.timeline import (
@@ -27,7 +28,6 @@ from animatricks.core.maths import Array, curves, quat, vec
 
 GUIDE_KEYS = np.linspace(0, 1, 49)  # shares of the time
 GUIDE_STRIDE = 6  # the trunk's help is planned at every so many of them
-_SMOOTHING = 0.7  # of those plans, which may go from a stoop to a squat between one and the next
 
 
 def guided_hand(states: Sequence[CharacterState], side: str, palms: Frame) -> tuple[Span, Span]:
@@ -62,5 +62,5 @@ def _assists(states: Sequence[CharacterState], side: str, palms: Frame) -> Array
         assist = planned[0] if state.rough else plan_help(state, side, *palm)
         planned.append(assist if state.rough else (*assist[:ELBOW], plan_elbow(state, side, palm, assist)))
     keys = np.array(planned).T
-    keys[:, 1:-1] = gaussian_filter1d(keys, _SMOOTHING, mode="nearest")[:, 1:-1]
+    keys[:, 1:-1] = gaussian_filter1d(keys, REACH.guide_blur, mode="nearest")[:, 1:-1]
     return np.asarray(CubicSpline(GUIDE_KEYS[::GUIDE_STRIDE], keys, axis=1, bc_type="clamped")(GUIDE_KEYS))

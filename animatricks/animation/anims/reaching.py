@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 from animatricks.animation.anims.character_state import CharacterState
 from animatricks.animation.anims.composition import Anim
+from animatricks.animation.anims.profiles import CLEARANCE, REACH
 from animatricks.animation.anims.reach_planning import plan_bows, plan_elbow, plan_elbow_bow, plan_help
 from animatricks.animation.ik import Frame
 from animatricks.animation.timeline import (
@@ -27,8 +28,6 @@ from animatricks.animation.timeline import (
     rotation_of,
 )
 from animatricks.core.maths import quat, vec
-
-_NUDGE = 0.025  # metres; the body stays as it is for a move this small
 
 
 @dataclass(frozen=True)
@@ -92,7 +91,7 @@ class MoveHandle(Anim):
         side, before = handle.removesuffix("_hand"), state.assists.get(handle, NO_ASSIST)
         is_helped = move.target.frame in (WORLD, ROOT)
         # A place on the trunk ends a stoop or a squat, however near the hand already is to it.
-        if length < _NUDGE and handle in state.assists and (is_helped or not any(before[:ELBOW])):
+        if length < REACH.nudge and handle in state.assists and (is_helped or not any(before[:ELBOW])):
             return replace(move, assists=(before, before))
         arrived, held = replace(state, time=move.began + move.duration), self.rotation or state.rotations.get(handle)
         palm, turn = arrived.locate(move.target), arrived.orient(held) if held else None
@@ -101,7 +100,7 @@ class MoveHandle(Anim):
             assist = (*assist[:ELBOW], plan_elbow(arrived, side, (palm, turn), assist))
         move = replace(move, assists=(before, assist))
         is_seen = state.shown[0] < arrived.time and state.time < state.shown[1] and not state.rough
-        if self.arc is None or length < 0.05 or not is_seen:
+        if self.arc is None or length < CLEARANCE.least_bowed or not is_seen:
             return move
         move = replace(move, bows=plan_bows(state, side, start, target, self.arc * length))
         return move if turn is None else replace(move, elbow_bow=plan_elbow_bow(state, side, move, start, target))

@@ -12,6 +12,7 @@ import numpy as np
 from animatricks.animation.anims.character_state import CharacterState
 from animatricks.animation.anims.composition import Anim
 from animatricks.animation.anims.moves import whole_clip
+from animatricks.animation.anims.profiles import WARP
 from animatricks.animation.anims.reach_planning import SHARES, plan_bows, plan_elbow, plan_help
 from animatricks.animation.ik import Frame, from_palm
 from animatricks.animation.timeline import (
@@ -38,14 +39,7 @@ from animatricks.core.model.body import SIDES
 from animatricks.core.model.clip import RoleClip
 
 _RATE = 60  # samples a second of a detour
-_APPROACH = 1.5  # seconds before its contact in which a hand is bent from the clip's way
-_QUICKEST = 0.6  # seconds; a clip with less time before its contact is slowed to this
-_HASTE = 0.9  # metres a second that a warp may add
-_BY_THE_CLOCK = 0.1  # metres; a way much shorter than this says nothing of when to bend it
-_ARRIVING = 0.45  # seconds
-_HAND_ROOM, _OFF_THE_FLOOR = 0.015, 0.12  # metres
 _MOST_POSES = 40
-_SETTLING = 0.5  # seconds
 
 
 def marker_time(clip: RoleClip, marker: str) -> float:
@@ -89,7 +83,7 @@ class Beneath(Anim):
 
     def lay_out(self, state: CharacterState) -> Timeline:
         spans = [
-            Span(span.channels, state.time, state.time, replace(span.drive, beneath=True, blend=_SETTLING))
+            Span(span.channels, state.time, state.time, replace(span.drive, beneath=True, blend=WARP.settling))
             for span in self.child.lay_out(state).spans
             if isinstance(span.drive, Play)
         ]
@@ -132,7 +126,7 @@ def swept_points(state: CharacterState, name: str) -> Array:
 def _bent(way: Array, start: Array, target: Array) -> Array:
     """A way (3, N) that leaves from `start` and ends on `target`."""
     clock = curves.minimum_jerk(np.linspace(0, 1, way.shape[1]))
-    covered = np.r_[0, vec.length(np.diff(way)).cumsum()] + _BY_THE_CLOCK * clock
+    covered = np.r_[0, vec.length(np.diff(way)).cumsum()] + WARP.by_the_clock * clock
     share = covered / covered[-1]
     return np.asarray(way + (start - way[:, :1]) * (1 - share) + (target - way[:, -1:]) * share)
 
@@ -165,16 +159,16 @@ class Warped(Anim):
         span = _one_clip(self.child.lay_out(state))
         target = state.locate(self.position) if self.position else state.letting_go(self.handle).frame(self.handle)[0]
         miss = float(vec.length(target - _own_way(state, span, self.handle, np.array([span.end]))[0])[0])
-        needed, seconds = max(_QUICKEST, miss / _HASTE), span.end - span.start
+        needed, seconds = max(WARP.quickest, miss / WARP.haste), span.end - span.start
         if 0 < seconds < needed:
             span = _one_clip(self.child.lay_out(replace(state, tempo=state.tempo * seconds / needed)))
         end = max(span.end, span.start + needed)
-        late = end - max(_APPROACH, needed)
-        times = _times(span.start if self.handle == "hips" or late < span.start + _SETTLING else late, end)
+        late = end - max(WARP.approach, needed)
+        times = _times(span.start if self.handle == "hips" or late < span.start + WARP.settling else late, end)
         way, turns = _own_way(state, span, self.handle, times)
         start = state.frame(self.handle) if times[0] == span.start else (way[:, :1], turns[:, :1])
         way = _bent(way, start[0], target)
-        way[1] = np.maximum(way[1], min(way[1, 0], way[1, -1], state.root[0][1] + _OFF_THE_FLOOR))
+        way[1] = np.maximum(way[1], min(way[1, 0], way[1, -1], state.root[0][1] + WARP.off_the_floor))
         move = _along(state, way, times)
         if self.handle == "hips":
             return Timeline((span, _span("hips", move)), end)
@@ -189,7 +183,8 @@ class Warped(Anim):
         self, move: Move, state: CharacterState, arrived: CharacterState, start: Frame, target: Frame
     ) -> Move:
         # A clip may sweep through its contact, but the hand must come to rest there, and from above a table.
-        arriving = curves.ramp(np.linspace(0, 1, len(move.detour)), 1.0, 1 - min(_ARRIVING / move.duration, 0.6))
+        share = min(WARP.arriving / move.duration, WARP.most_arriving)
+        arriving = curves.ramp(np.linspace(0, 1, len(move.detour)), 1.0, 1 - share)
         side, detour = self.handle.removesuffix("_hand"), np.array(move.detour).T * arriving
         assist = plan_help(arrived, side, *target)
         assist = (*assist[:ELBOW], plan_elbow(arrived, side, target, assist))
@@ -218,7 +213,7 @@ class HandsAbove(Anim):
             if not (lift or self.height):
                 continue
             way[1] += lift
-            leaving = curves.ramp(times, span.start + min(_SETTLING, span.end - span.start), span.start)
+            leaving = curves.ramp(times, span.start + min(WARP.settling, span.end - span.start), span.start)
             way += (state.frame(handle)[0] - way[:, :1]) * leaving
             lowest = int(way[1].argmin())
             palm = way[:, lowest, None], turns[:, lowest, None]
@@ -235,5 +230,5 @@ def _lift(state: CharacterState, side: str, palm: Frame, least: float) -> float:
     hand = np.concatenate([position + quat.rotate(rotation, from_palm(state.body, side, end)) for end in ends], 1)
     lifts = (least + np.linspace(0, 0.3, 11)).tolist()
     return next(
-        (x for x in lifts if state.setting.solids.clearance(hand + vec.column((0, x, 0))).min() > _HAND_ROOM), least
+        (x for x in lifts if state.setting.solids.clearance(hand + vec.column((0, x, 0))).min() > WARP.hand_room), least
     )

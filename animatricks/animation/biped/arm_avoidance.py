@@ -15,6 +15,7 @@ import numpy as np
 from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 
 from animatricks.animation.anims import trunk_clearance
+from animatricks.animation.biped.profiles import ARMS
 from animatricks.animation.ik import Frame, refolded, with_takeovers
 from animatricks.animation.timeline import ARM, DIGITS, WORLD, Move, Span, by_channel, position_of
 from animatricks.core.maths import Array, curves, quat, vec
@@ -22,20 +23,14 @@ from animatricks.core.model.body import SIDES, SIGN, Body, RigPose
 
 AVOIDANCE_RATE = 30  # looks a second, whatever the frame rate
 AVOIDANCE_RANGE = 0.6  # seconds before and after a touch in which the arm may be out of its own way
-_EARLY, _EASE = 0.1, 0.065  # seconds: by how much it is clear too soon and too long, and over which it is smoothed
-_LEAVING = 0.3  # seconds in which a hand goes from free to fixed on its target, or back
-_ARM_RADIUS, _PALM_RADIUS, _FINGER_RADIUS = 0.05, 0.02, 0.0  # in arms; less than the skin's, which may press a little
-_TOUCH = 0.008  # metres past those radii
-_DEPTH_COST, _HASTE_COST = 14.0, 2.0  # metres of shift that a metre of depth is worth; the same for (m/s)² / RATE
-_ELBOW_LEVER = 0.22  # arms that the elbow moves for a radian of swing
 _CHUNK = 64  # instants at a time
 # As (out, up, forward). None is down, where the thighs are.
 _WAYS = vec.unit(
     np.array([way for way in itertools.product((-1, 0, 1), (0, 1), (-1, 0, 1)) if 0 < np.abs(way).sum() < 3], float).T
 )
-_SHIFTS = np.c_[np.zeros(3), *(size * _WAYS for size in (0.04, 0.1, 0.18, 0.28, 0.4))]  # in arms
+_SHIFTS = np.c_[np.zeros(3), *(size * _WAYS for size in ARMS.shifts)]
 # (4, K): each shift with each swing, in radians outwards. The first changes nothing.
-_CHOICES = np.array([(*shift, swing) for swing in (0, 0.35, 0.75, -0.35) for shift in _SHIFTS.T], np.float32).T
+_CHOICES = np.array([(*shift, swing) for swing in ARMS.swings for shift in _SHIFTS.T], np.float32).T
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,9 +111,9 @@ def _fixed(spans: tuple[Span, ...], side: str, times: Array) -> Array:
         if isinstance(move := span.drive, Move) and move.target.frame in (WORLD, "head"):
             slides = bool(move.assist_detour) or (was_fixed and not move.detour and not np.any(move.bows))
             since, was_fixed = span.start if slides else span.end, True
-            first, after = np.searchsorted(times, [since - _LEAVING, until + _LEAVING])
+            first, after = np.searchsorted(times, [since - ARMS.leaving, until + ARMS.leaving])
             away = np.maximum(since - times[first:after], times[first:after] - until)
-            fixed[first:after] = np.maximum(fixed[first:after], curves.ramp(away, _LEAVING, 0.0))
+            fixed[first:after] = np.maximum(fixed[first:after], curves.ramp(away, ARMS.leaving, 0.0))
         else:
             was_fixed = False
     return fixed
@@ -156,7 +151,7 @@ def _points(arm: _Arm, upper: Array, lower: Array) -> Array:
 
 def _depths(body: Body, arm: _Arm, points: Array, index: Array, solids: Sequence[ArmObstacle]) -> Array:
     """Metres (N,) by which the arm is too far in. Point n is at the time `index[n]`. A fixed hand is meant to touch."""
-    radii = body.arm * np.repeat([_ARM_RADIUS, _PALM_RADIUS, _FINGER_RADIUS], [13, 3, 9])[:, None]
+    radii = body.arm * np.repeat([ARMS.arm_radius, ARMS.palm_radius, ARMS.finger_radius], [13, 3, 9])[:, None]
     depths = (radii - gaps_to(solids, points, index, arm.joints[2], body.arm, float(radii.max()))).clip(0)
     depths[12:] *= 1 - arm.fixed
     return np.asarray(depths.max(0) + depths.mean(0))
@@ -165,13 +160,13 @@ def _depths(body: Body, arm: _Arm, points: Array, index: Array, solids: Sequence
 def _changes(body: Body, side: str, arm: _Arm, solids: Sequence[ArmObstacle]) -> Array:
     """The shift and the swing, (4, N)."""
     everywhere = np.arange(len(arm.heading))
-    touching = _depths(body, arm, _points(arm, *np.diff(arm.joints, axis=0)), everywhere, solids) > _TOUCH
+    touching = _depths(body, arm, _points(arm, *np.diff(arm.joints, axis=0)), everywhere, solids) > ARMS.touch
     changes = np.zeros((4, len(everywhere)), np.float32)
     for first, after in curves.runs(maximum_filter1d(touching, 2 * round(AVOIDANCE_RANGE * AVOIDANCE_RATE) + 1)):
         chunks = np.split(everywhere[first:after], range(_CHUNK, after - first, _CHUNK))
         depths = np.concatenate([_tried(body, side, arm, index, solids) for index in chunks], 1)
-        chosen = _cheapest(body, maximum_filter1d(depths, 2 * round(_EARLY * AVOIDANCE_RATE) + 1))
-        changes[:, first:after] = gaussian_filter1d(_CHOICES[:, chosen], _EASE * AVOIDANCE_RATE, mode="constant")
+        chosen = _cheapest(body, maximum_filter1d(depths, 2 * round(ARMS.early * AVOIDANCE_RATE) + 1))
+        changes[:, first:after] = gaussian_filter1d(_CHOICES[:, chosen], ARMS.ease * AVOIDANCE_RATE, mode="constant")
     return changes
 
 
@@ -180,17 +175,17 @@ def _tried(body: Body, side: str, arm: _Arm, index: Array, solids: Sequence[ArmO
     count = _CHOICES.shape[1]
     each = arm.at(tiled := np.tile(index, count))
     points = _points(each, *_changed(body, side, each, np.repeat(_CHOICES, len(index), 1))[1:])
-    in_trunk = body.arm * _ARM_RADIUS - trunk_clearance(body, each.hips, points[:, 4::4])
+    in_trunk = body.arm * ARMS.arm_radius - trunk_clearance(body, each.hips, points[:, 4::4])
     in_trunk = in_trunk.clip(0).max(0).reshape(count, -1)
     return np.asarray(_depths(body, each, points, tiled, solids).reshape(count, -1) + (in_trunk - in_trunk[0]).clip(0))
 
 
 def _cheapest(body: Body, depths: Array) -> list[int]:
     """A choice for each instant, from none to none, by Viterbi's algorithm."""
-    metres = body.arm * _CHOICES * vec.column((1, 1, 1, _ELBOW_LEVER))
-    steps = _HASTE_COST * AVOIDANCE_RATE * ((metres[:, :, None] - metres[:, None]) ** 2).sum(0)
+    metres = body.arm * _CHOICES * vec.column((1, 1, 1, ARMS.elbow_lever))
+    steps = ARMS.haste_cost * AVOIDANCE_RATE * ((metres[:, :, None] - metres[:, None]) ** 2).sum(0)
     totals, best_before = steps[0], []
-    for costs in (_DEPTH_COST * depths + vec.length(metres)[:, None]).T:
+    for costs in (ARMS.depth_cost * depths + vec.length(metres)[:, None]).T:
         best_before.append((totals + steps).argmin(1))
         totals = totals[best_before[-1]] + steps[np.arange(len(steps)), best_before[-1]] + costs
     chosen = [int((totals + steps[0]).argmin())]

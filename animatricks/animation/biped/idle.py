@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
+from animatricks.animation.biped.profiles import IDLE
 from animatricks.animation.clips import Style
 from animatricks.core.maths import Array, curves, quat, vec
 
@@ -13,30 +14,33 @@ _BREATH, _SHIFT, _HEAD, _BLINK, _ARMS, _GLANCE = range(6)  # each has a random s
 def _wander(style: Style, stream: int, times: Array, period: float, count: int = 1) -> Array:
     """(count, T) of about ±1. The waves' periods share no multiple, so it never repeats."""
     random = np.random.default_rng([style.seed, stream])
-    periods = period * np.array([0.47, 0.79, 1.31, 2.23]) * random.uniform(0.85, 1.15, (count, 4))
+    periods = period * np.array(IDLE.octaves) * random.uniform(*IDLE.detuning, (count, 4))
     phases = random.uniform(0, 2 * np.pi, (count, 4, 1))
     waves = np.sin(2 * np.pi * times / periods[..., None] + phases)
-    return np.asarray(np.array([0.25, 0.45, 0.55, 0.5]) @ waves, np.float32)
+    return np.asarray(np.array(IDLE.octave_weights) @ waves, np.float32)
 
 
 def weight_shift(style: Style, times: Array) -> Array:
     """(T,) from -1, on the right leg, to 1. It rests on one side for a while and then crosses over."""
-    return np.asarray(np.tanh(2.2 * _wander(style, _SHIFT, times, 15.0)[0]) * min(style.restlessness, 1.5))
+    side = np.tanh(IDLE.shift_sharpness * _wander(style, _SHIFT, times, IDLE.shift_period)[0])
+    return np.asarray(side * min(style.restlessness, IDLE.most_shift))
 
 
 def idle_glance(style: Style, times: Array) -> Array:
     """(T,) radians to the left. The gaze rests a while, shifts quickly, and rests again."""
-    drift = 1.4 * _wander(style, _GLANCE, times, 13.0)[0]
-    resting = np.floor(drift) + curves.ramp(drift % 1, 0.35, 0.65)
-    return np.asarray(np.radians(7) * resting * min(style.restlessness, 2.0) * curves.ramp(times, 0.5, 2.0))
+    drift = IDLE.glance_range * _wander(style, _GLANCE, times, IDLE.glance_period)[0]
+    resting = np.floor(drift) + curves.ramp(drift % 1, *IDLE.glance_move)
+    glance = np.radians(IDLE.glance_degrees) * resting * min(style.restlessness, IDLE.most_glance)
+    return np.asarray(glance * curves.ramp(times, *IDLE.glance_fade_in))
 
 
 def joint_turns(style: Style, times: Array, shift: Array) -> dict[str, Array]:
     """Small rotations to add, by role. `shift` is the weight shift in effect, which the spine makes up for."""
-    breaths = times * style.tempo / 3.9 + 0.2 * _wander(style, _BREATH, times, 11.0)[0] + style.seed % 97 / 97
+    drift = IDLE.breath_drift * _wander(style, _BREATH, times, IDLE.breath_drift_period)[0]
+    breaths = times * style.tempo / IDLE.breath_period + drift + style.seed % 97 / 97
     breath = (np.sin(2 * np.pi * breaths) * style.breathing).astype(np.float32)
-    head = _wander(style, _HEAD, times, 5.0, 4) * style.restlessness
-    arms = _wander(style, _ARMS, times, 7.0, 2) * style.restlessness
+    head = _wander(style, _HEAD, times, IDLE.head_period, 4) * style.restlessness
+    arms = _wander(style, _ARMS, times, IDLE.arm_period, 2) * style.restlessness
     degrees = {
         "spine": vec.stack(0.35 * head[3], 0.6 * head[3], -2.0 * shift),
         "chest": vec.stack(-0.7 * breath, 0.0, -1.3 * shift),
@@ -54,8 +58,8 @@ def blinks(style: Style, times: Array) -> Array:
     """(T,) how far the eyes are shut. One blink falls somewhere in each few seconds."""
     if style.blinking <= 0:
         return np.zeros(len(times), np.float32)
-    slot = 3.6 / min(style.blinking, 4.0)
-    index = np.maximum(times // slot, 0).astype(int)
-    delays = np.random.default_rng([style.seed, _BLINK]).uniform(0.05, slot - 0.3, index.max(initial=0) + 1)
-    since = times - index * slot - delays[index]
-    return np.asarray(curves.ramp(since, 0, 0.07) * curves.ramp(since, 0.24, 0.1), np.float32)
+    period = IDLE.blink_period / min(style.blinking, IDLE.most_blinking)
+    index = np.maximum(times // period, 0).astype(int)
+    delays = np.random.default_rng([style.seed, _BLINK]).uniform(0.05, period - 0.3, index.max(initial=0) + 1)
+    since = times - index * period - delays[index]
+    return np.asarray(curves.ramp(since, *IDLE.blink_closing) * curves.ramp(since, *IDLE.blink_opening), np.float32)

@@ -15,6 +15,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from animatricks.animation.biped.arm_avoidance import ArmObstacle, gaps_to
+from animatricks.animation.biped.profiles import LEGS
 from animatricks.animation.ik import refolded
 from animatricks.animation.locomotion import Footstep
 from animatricks.animation.timeline import LEG
@@ -22,14 +23,9 @@ from animatricks.core.maths import Array, curves, quat, vec
 from animatricks.core.model.body import SIDES, Body, RigPose, opposite
 from animatricks.core.model.terrain import Terrain
 
-_LONGEST_STANCE = 1.5  # seconds; a longer one is a place to stand, which was chosen for its room
-_SHIN_RADIUS, _FOOT_RADIUS, _FEET_APART = 0.075, 0.05, 0.12  # in legs
-_TOUCH = 0.008  # metres past those radii
-_DEPTH_COST, _TANGLE_COST = 8.0, 4.0  # metres of offset that a metre is worth: in furniture, and nearer the other leg
-_STRAIGHTEST, _SLACK = 0.99, 0.001  # legs from hip to ankle, unless it was already further; metres beyond that
 _TURNS = np.arange(12) * math.tau / 12
 _WAYS = vec.stack(np.sin(_TURNS), 0.0, np.cos(_TURNS))
-_OFFSETS = np.c_[np.zeros(3), *(size * _WAYS for size in (0.025, 0.05, 0.08, 0.12, 0.17))]  # (3, K) in legs
+_OFFSETS = np.c_[np.zeros(3), *(size * _WAYS for size in LEGS.offsets)]  # (3, K) in legs
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +59,7 @@ def legs_dodged(
     for side in SIDES if solids else ():
         leg, watched = _leg_of(body, side, pose), np.searchsorted(instants, times)
         offsets = np.zeros((3, len(instants)), np.float32)
-        touching = _depths(body, leg.at(watched), offsets[:, watched], np.arange(len(times)), solids) > _TOUCH
+        touching = _depths(body, leg.at(watched), offsets[:, watched], np.arange(len(times)), solids) > LEGS.touch
         for weights in _adjustments([step for step in steps if step.side == side], instants, times[touching]):
             index = np.flatnonzero(weights[watched] > 0)
             at = watched[index]
@@ -78,7 +74,8 @@ def _adjustments(steps: list[Footstep], instants: Array, touches: Array) -> list
     stances = [
         curves.ramp(instants, step.lift, step.land) * curves.ramp(instants, following.land, following.lift)
         for step, following in itertools.pairwise(steps)
-        if following.lift - step.land < _LONGEST_STANCE and ((touches > step.lift) & (touches < following.land)).any()
+        if following.lift - step.land < LEGS.longest_stance
+        and ((touches > step.lift) & (touches < following.land)).any()
     ]
     swings = [
         np.sin(np.pi * curves.ramp(instants, step.lift, step.land)) * ((instants > step.lift) & (instants < step.land))
@@ -94,7 +91,7 @@ def _leg_of(body: Body, side: str, pose: RigPose) -> _Leg:
 
     def carried(role: str, mark: str) -> Array:
         x, _, z = body.marks[side + mark]
-        inset = math.copysign(_FOOT_RADIUS * body.leg / 2, z)  # the ends of a shoe may come nearer than its sides
+        inset = math.copysign(LEGS.foot_radius * body.leg / 2, z)  # the ends of a shoe may come nearer than its sides
         return quat.carry(at[role], pose.rotations[role], np.subtract((x, level, z - inset), body.joints[role]))
 
     foot = np.stack([carried(ankle, "Heel"), at[toes], carried(toes, "ToeTip")], 1) - at[ankle][:, None]
@@ -107,7 +104,7 @@ def _depths(body: Body, leg: _Leg, offsets: Array, index: Array, solids: Sequenc
     thigh, shin = (bone[:, None] for bone in leg.bones(offsets))
     knee, shares = leg.joints[0][:, None] + thigh, np.linspace(0, 1, 7, dtype=np.float32)[:, None]
     points = np.concatenate([knee - thigh * shares[1], knee + shin * shares, knee + shin + leg.foot], 1)
-    radii = body.leg * np.repeat([_SHIN_RADIUS, _FOOT_RADIUS], [8, 3])[:, None]
+    radii = body.leg * np.repeat([LEGS.shin_radius, LEGS.foot_radius], [8, 3])[:, None]
     gaps = gaps_to(solids, points, index, (knee + shin / 2)[:, 0], 0.65 * body.leg, float(radii.max()))
     return np.asarray((radii - gaps).clip(0).max(0))
 
@@ -126,17 +123,17 @@ def _best(
     each = leg.at(np.tile(np.arange(len(index)), count))
     offsets = (given[:, None] + choices[..., None] * weights).reshape(3, -1).astype(np.float32)
     hip, ankle = each.joints[0], each.joints[2] + offsets
-    depths = (_depths(body, each, offsets, np.tile(index, count), solids) - _TOUCH / 2).clip(0).reshape(count, -1)
+    depths = (_depths(body, each, offsets, np.tile(index, count), solids) - LEGS.touch / 2).clip(0).reshape(count, -1)
     own = ankle[:, None] + each.foot[:, :2]
     apart = vec.length((own[:, :, None] - each.other[:, None])[::2]).min((0, 1)).reshape(count, -1)
-    tangled = (np.minimum(apart[0], _FEET_APART * body.leg) - apart).clip(0).max(1)
+    tangled = (np.minimum(apart[0], LEGS.feet_apart * body.leg) - apart).clip(0).max(1)
     lengths = vec.length(ankle - hip).reshape(count, -1)
-    possible = (lengths < np.maximum(lengths[0], _STRAIGHTEST * body.leg) + _SLACK).all(1)
+    possible = (lengths < np.maximum(lengths[0], LEGS.straightest * body.leg) + LEGS.slack).all(1)
     if terrain:
         x, y, z = ankle[:, None] + each.foot
         levels = terrain.near(y).heights(x, z).reshape(len(x), count, -1)
-        possible &= np.abs(levels - levels[:, :1]).max((0, 2)) < _SLACK
-    costs = vec.length(choices) + _DEPTH_COST * (depths.max(1) + depths.mean(1)) + _TANGLE_COST * tangled
+        possible &= np.abs(levels - levels[:, :1]).max((0, 2)) < LEGS.slack
+    costs = vec.length(choices) + LEGS.depth_cost * (depths.max(1) + depths.mean(1)) + LEGS.tangle_cost * tangled
     return np.asarray(choices[:, np.where(possible, costs, np.inf).argmin()])
 
 

@@ -7,14 +7,14 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 
+from animatricks.animation.biped.profiles import BLEND
 from animatricks.animation.clips import Performer
 from animatricks.animation.ik import Handle
 from animatricks.animation.locomotion import LocomotionCurves
 from animatricks.animation.timeline import ARM, HIPS_SHIFT, Play, Span, Stride, follow, same_hemisphere, takes_over
 from animatricks.core.maths import Array, curves, quat, vec
 
-_QUICKEST_BLEND, _SLOWEST_BLEND = 0.25, 0.7  # seconds
-_HAND_OVER = {role: f"{side}_hand" for side, arm in ARM.items() for role in arm[1:]}  # what a hand's IK overwrites
+_HANDLE_OF = {role: f"{side}_hand" for side, arm in ARM.items() for role in arm[1:]}  # what a hand's IK overwrites
 
 
 def _swung(
@@ -24,13 +24,15 @@ def _swung(
     gait = performer.clip(stride.clip).cycle
     assert gait is not None
     phase, speed = ground.at(ground.phase, times), ground.at(ground.speed, times)
-    amount = curves.ramp(speed, 0.01, min(float(gait.speeds[0]), 0.75) * 1.05).astype(np.float32)
+    full = min(float(gait.speeds[0]), BLEND.full_speed) * 1.05
+    amount = curves.ramp(speed, BLEND.least_speed, full).astype(np.float32)
     values = np.stack([gait.values(channel, phase, speed) for channel in channels], 1)
     if channels == (HIPS_SHIFT,):
         # In an upright walk the legs' reach makes the hips bob, and the cycle's own bob would only add to it.
         heights = gait.series[HIPS_SHIFT][1].mean(0)
         level = min(heights[0].real + np.abs(heights[1:]).max(initial=0), max(heights[0].real, 0.0))
-        own = max(curves.ramp(float(gait.duties.mean()), 0.55, 0.45), curves.ramp(level, -0.025, -0.045))
+        running = curves.ramp(float(gait.duties.mean()), *BLEND.running_duties)
+        own = max(running, curves.ramp(level, *BLEND.crouched_levels))
         values[1] = level + (values[1] - level) * own
         return np.asarray(values * performer.body.leg * amount)
     means = np.stack([gait.series[channel][..., 0].real.mean(1, keepdims=True) for channel in channels], 1)
@@ -54,7 +56,7 @@ def _blend(span: Span, offset: Array) -> Array | float:
     if isinstance(span.drive, Play) and span.drive.blend is not None and not span.resumed:
         return span.drive.blend
     # For each joint on its own, so that no channel's values depend on what drives another.
-    return np.minimum(_QUICKEST_BLEND + 0.45 * vec.length(offset), _SLOWEST_BLEND)
+    return np.minimum(BLEND.quickest + BLEND.per_radian * vec.length(offset), BLEND.slowest)
 
 
 def _unseen_starts(tracks: dict[str, list[Span]], hand: str | None, spans: list[Span]) -> set[float]:
@@ -87,7 +89,7 @@ def _followed(
         values[channel] = performer.resting(channel)
         if channel in tracks:
             history = tuple(map(id, tracks[channel]))
-            groups.setdefault((len(values[channel]), _HAND_OVER.get(channel), history), []).append(channel)
+            groups.setdefault((len(values[channel]), _HANDLE_OF.get(channel), history), []).append(channel)
     for (width, hand, _), members in groups.items():
         rest, spans = np.stack([values[channel] for channel in members], 1), tracks[members[0]]
         evaluate = functools.partial(values_in, tuple(members))

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from animatricks.animation.biped.profiles import BLEND
 from animatricks.animation.clips import Performer
 from animatricks.animation.ik import Frame, Rig, compose, helped_hips, refolded, root_frame, shifted_hips
 from animatricks.animation.locomotion import root_heading, root_position
@@ -14,7 +15,6 @@ from animatricks.animation.timeline import HIPS_SHIFT, LEG, Play, Span, is_simul
 from animatricks.core.maths import Array, curves, quat, vec
 
 _PROBE = 4e-3  # seconds between the samples that measure a velocity
-_JOINING = 0.3  # seconds in which a difference at a join is lost
 
 
 class RagdollBlend:
@@ -102,7 +102,7 @@ class RagdollBlend:
         for time in self._joins:
             probes, after = (
                 times.searchsorted(time + _PROBE * np.array([-2, -1, 0, 1])),
-                slice(*times.searchsorted([time, time + _JOINING])),
+                slice(*times.searchsorted([time, time + BLEND.recording])),
             )
             near = quat.to_rotvec(quat.multiply(turns[..., probes], quat.inverse(turns[..., probes[2:3]])))
             position[:, after] += _fading(position[:, probes], times[after] - time)
@@ -115,4 +115,4 @@ class RagdollBlend:
 def _fading(probed: Array, elapsed: Array) -> Array:
     """From values (..., 4), two before a join and two after it."""
     earlier, before, at, after = np.split(probed, 4, -1)
-    return curves.decay(2 * before - earlier - at, (before - earlier - (after - at)) / _PROBE, elapsed, _JOINING)
+    return curves.decay(2 * before - earlier - at, (before - earlier - (after - at)) / _PROBE, elapsed, BLEND.recording)

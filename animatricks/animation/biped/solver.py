@@ -10,6 +10,7 @@ import numpy as np
 from animatricks.animation.anims import imbalance, weighing
 from animatricks.animation.biped.idle import blinks, idle_glance, joint_turns, weight_shift
 from animatricks.animation.biped.local_pose import sample_channels, unblended
+from animatricks.animation.biped.profiles import STANCE
 from animatricks.animation.biped.ragdoll_blend import RagdollBlend
 from animatricks.animation.clips import Performer
 from animatricks.animation.ik import (
@@ -66,8 +67,6 @@ from animatricks.core.maths import Array, Vec3, curves, quat, vec
 from animatricks.core.model.body import SIDES, RigPose
 
 _WEIGHINGS = 2
-_GIVE = 0.018  # legs by which the hips sink over one foot, or its heel would leave the ground
-_KNEE_WITH_FOOT = 0.65  # the rest of its aim goes with the pelvis
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,7 +101,7 @@ class BipedSolver:
         rig = self._posed(dict(local), carried, np.zeros((3, 1), np.float32), instants)
         if WEIGHT in self._tracks:
             weight = weighing(self._tracks, instants)
-            nudge = vec.stack(0.0, -_GIVE * body.leg * weight[1] ** 2, 0.0).astype(np.float32)
+            nudge = vec.stack(0.0, -STANCE.give * body.leg * weight[1] ** 2, 0.0).astype(np.float32)
             lacking = imbalance(rig, weight)
             for _ in range(_WEIGHINGS):  # what is left is then a hundredth of what there was
                 rig = self._posed(dict(local), carried, nudge := nudge + lacking, instants)
@@ -146,7 +145,7 @@ class BipedSolver:
             lean_further(rig, side, hands[side].target(frames, instants), *weights[side])
         for side, hand in hands.items():
             rig.place(ARM[side])
-            if self._may_lie or body.marks["leftFingertip"][0] - shoulder[0] > 0.8 * shoulder[1]:  # an ape's arms
+            if self._may_lie or body.marks["leftFingertip"][0] - shoulder[0] > STANCE.long_arms * shoulder[1]:
                 rest_arm(rig, self.performer.terrain, side)
             if hand:  # its target is looked up again, since it may ride on the trunk that has just leant
                 solve_arm(rig, side, hand.target(frames, instants), *weights[side], hand.assist(instants)[ELBOW])
@@ -243,13 +242,14 @@ class BipedSolver:
         placing, turning = handle.weights(times)
         shift = weight_shift(self.performer.style, times) * (1 - ground.at(ground.busy, times)) * (1 - placing)
         assist = both_helps(*(self._handles[f"{side}_hand"].assist(times) for side in SIDES))
-        shift = shift * curves.ramp(vec.length(assist[:ELBOW]), 0.5, 0.0)  # a long reach is made on both feet
+        shift = shift * curves.ramp(vec.length(assist[:ELBOW]), *STANCE.reach_fade)  # a long reach is made on both feet
         shift = shift * (1 - self._handover.share(times))
         directed, share = weighing(self._tracks, times)
-        shift = shift * (1 - directed) + 1.6 * share  # the standing hip rises, and the spine makes up for it
-        sway = ground.at(ground.sway, times) * curves.ramp(ground.at(ground.speed, times), 0.35, 0.05)
-        lean = ground.at(ground.lean, times) * (1 - placing) + vec.stack(0.0, 0.0, np.radians(2.4) * shift)
-        aside = vec.stack(sway + 0.03 * body.leg * shift, 0.0, 0.0)
+        # The standing hip rises, and the spine makes up for it.
+        shift = shift * (1 - directed) + STANCE.directed_shift * share
+        sway = ground.at(ground.sway, times) * curves.ramp(ground.at(ground.speed, times), *STANCE.sway_speeds)
+        lean = ground.at(ground.lean, times) * (1 - placing) + vec.stack(0.0, 0.0, np.radians(STANCE.hip_roll) * shift)
+        aside = vec.stack(sway + STANCE.hip_shift * body.leg * shift, 0.0, 0.0)
         leant = quat.multiply(quat.from_rotvec(lean), own["hips"])
         position, rotation = shifted_hips(body, own[HIPS_SHIFT] + aside, leant)
         if handle:
@@ -286,7 +286,7 @@ class BipedSolver:
             ankle, toe_bend = ankle + (target[0] - ankle) * placing, toe_bend * (1 - placing)
             rotation = quat.slerp(rotation, target[1], turning)
         swinging = ground.at(ground.swinging[side], times)
-        with_foot = _KNEE_WITH_FOOT * (1 - 0.7 * swinging)
+        with_foot = STANCE.knee_with_foot * (1 - STANCE.knee_freed * swinging)
         own = with_foot * quat.rotate(rotation, vec.X) + (1 - with_foot) * quat.rotate(rig.rotations["hips"], vec.X)
         hinge = played + own * (1 - vec.length(played)).clip(0.05)
         solve_leg(rig, side, (ankle, rotation), hinge, toe_bend)
@@ -313,5 +313,5 @@ def _pose_head(rig: Rig, target: Frame, placing: Array, turning: Array) -> None:
     rig.place(TRUNK)
     rig.positions["hips"] = rig.positions["hips"] + (target[0] - rig.positions["head"]) * placing
     rig.place(TRUNK)
-    rig.aim("neck", target[1], 0.4 * turning)
+    rig.aim("neck", target[1], STANCE.neck_share * turning)
     rig.aim("head", target[1], turning)

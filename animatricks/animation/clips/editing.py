@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import math
 import re
 from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 
+from animatricks.animation.clips.profiles import LOOP
 from animatricks.animation.timeline import HIPS_SHIFT, MORPH, ROOT_HEADING, ROOT_POSITION, channels_of, within
 from animatricks.core.maths import Array, curves, quat, vec
 from animatricks.core.model.body import opposite
@@ -18,8 +18,6 @@ _ACROSS = vec.column((-1, 1, 1))
 _SIDE_WORDS = {"Left": "Right", "left": "right", "L": "R", "l": "r"}
 _SIDE_WORDS |= {other: side for side, other in _SIDE_WORDS.items()}
 _SIDE_WORD = re.compile(r"(?:Left|Right|(?<![a-z])(?:left|right))(?![a-z])|(?<=[._ ])[LRlr]$")
-_CLOSING = 0.5  # seconds at each end that share a loop's mismatch
-_VEER = math.radians(25)  # a loop that turns less than this was meant to go straight
 
 
 def _each_curve(clip: RoleClip, rotation: Callable[[Array], Array], other: Callable[[Array], Array]) -> RoleClip:
@@ -131,7 +129,7 @@ def _kink(times: Array, values: Array) -> Array:
 
 
 def _closing_halves(times: Array, gap: Array, kink: Array) -> tuple[Array, Array]:
-    span = min(_CLOSING, float(times[-1]) / 2)
+    span = min(LOOP.closing, float(times[-1]) / 2)
     return curves.decay(gap / 2, kink / 2, times, span), curves.decay(-gap / 2, kink / 2, times[-1] - times, span)
 
 
@@ -144,7 +142,7 @@ def _closed_heading(clip: RoleClip) -> Array | None:
     if clip.heading is None:
         return None
     turn = float(clip.heading[-1])
-    heading = clip.heading - turn * clip.times / clip.duration * (abs(turn) < _VEER)
+    heading = clip.heading - turn * clip.times / clip.duration * (abs(turn) < LOOP.veer)
     return np.asarray(heading + _closing(clip.times, np.zeros(1), _kink(clip.times, heading)), np.float32)
 
 

@@ -6,6 +6,7 @@ import math
 
 import numpy as np
 
+from animatricks.animation.clips.profiles import LOOP
 from animatricks.animation.clips.stride_detection import Strides, find_strides
 from animatricks.animation.timeline import HIPS_SHIFT
 from animatricks.core.maths import Array, fourier, quat, vec
@@ -15,7 +16,6 @@ from animatricks.core.model.gait import GRAVITY, Gait
 
 NOMINAL_LEG = 0.82  # metres; a clip has no size, so it is timed as if made by someone with this leg
 _KEYS = 64  # spaces between the keys of one stride
-_WALK_PERIOD, _RUN_PERIOD = 1.1, 0.72  # seconds, for a gait that does not give both speed and stride
 
 
 def find_cycle(clip: RoleClip, harmonics: int = 8, symmetric: bool = False) -> Gait | None:
@@ -61,7 +61,7 @@ def cycle_clip(name: str, gait: Gait) -> RoleClip:
     if stride and speed:
         period = stride / speed * math.sqrt(NOMINAL_LEG / GRAVITY)
     else:
-        period = _RUN_PERIOD if np.interp(speed, gait.speeds, gait.duties) < 0.5 else _WALK_PERIOD
+        period = LOOP.run_period if np.interp(speed, gait.speeds, gait.duties) < 0.5 else LOOP.walk_period
     phases = np.linspace(0, 1, _KEYS + 1)
     values = {channel: gait.values(channel, phases, np.full(len(phases), speed)) for channel in gait.series}
     shift = values.pop(HIPS_SHIFT, None)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from animatricks.animation.clips.profiles import STRIDE
 from animatricks.animation.timeline import LEG
 from animatricks.core.maths import Array, curves, fourier, quat, vec
 from animatricks.core.model.body import SIDES, SIGN
@@ -17,15 +18,6 @@ STRIDE_SAMPLES = 64  # of one stride
 _HIP, _BONE = 0.105, (0.0, -0.5, 0.0)
 _SOLE = (0.0, 0.0, 0.0), (0.0, -0.09, -0.06), (0.0, -0.09, 0.17)  # from the ankle: itself, the heel and the ball
 _ANKLE, _HEEL, _BALL = range(3)
-
-_LEAST_STEP = 0.15  # how far each foot must get ahead of the other
-_STRIDE_SECONDS = 0.3, 5.0
-_LEAST_DEPTH = 0.39  # of the lower foot below the hips, on average: crouching is deeper, crawling is not
-_LEAST_LIFT = 0.005  # of a foot above the other, while it overtakes it
-_TOUCHING = 0.05  # above the floor; proportions are only nominal
-# The share of a clip's legwork that its strides must account for. A loop on the spot has no start or stop to excuse.
-_LEAST_SHARE, _LEAST_SHARE_OF_LOOP = 0.4, 0.85
-_SLOWEST_RUN = 2.0  # legs a second
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,13 +59,15 @@ def find_strides(clip: RoleClip) -> Strides | None:
     stances = [_stance(cycle[:, side]) for side in range(2)]
     slide = float(np.mean([_slide(cycle[:, side], stances[side]) for side in range(2)]))
     travelled = _travelled(clip, bounds)
-    on_the_spot = travelled < 0.4 * slide
+    on_the_spot = travelled < STRIDE.on_the_spot * slide
     length, period = slide if on_the_spot else travelled, float(np.diff(bounds).mean())
-    least_share = _LEAST_SHARE_OF_LOOP if on_the_spot and lap else _LEAST_SHARE
-    if length < 2 * _LEAST_STEP or _share_of_legwork(clip.times, feet, np.concatenate(kinds), duration) < least_share:
+    least_share = STRIDE.least_share_of_loop if on_the_spot and lap else STRIDE.least_share
+    if length < 2 * STRIDE.least_step:
+        return None
+    if _share_of_legwork(clip.times, feet, np.concatenate(kinds), duration) < least_share:
         return None
     duty = float(np.mean([len(stance) for stance in stances])) / STRIDE_SAMPLES
-    if length / period < _SLOWEST_RUN:  # feet of other proportions can seem to leave the floor early
+    if length / period < STRIDE.slowest_run:  # feet of other proportions can seem to leave the floor early
         duty = max(duty, 0.5)
     return Strides(clip, bounds, float(stances[0][0]) / STRIDE_SAMPLES, period, length, duty)
 
@@ -135,7 +129,7 @@ def _repeated(clip: RoleClip, lap: float) -> RoleClip:
 def _passings(times: Array, lead: Array) -> Array:
     """The times at which one foot passes the other, whose lead over it is (T,). Feet take turns."""
     level = lead - (np.percentile(lead, 98) + np.percentile(lead, 2)) / 2
-    clear = np.abs(level) > _LEAST_STEP
+    clear = np.abs(level) > STRIDE.least_step
     clear[[0, -1]] = True
     marks = np.flatnonzero(clear)
     crossings = np.flatnonzero(np.diff(level > 0))
@@ -148,33 +142,33 @@ def _steady(times: Array, feet: Array, passings: Array, duration: float) -> Arra
     """Bounds (N, 2) of the strides that start before `duration`, without the odd ones of starts, stops and turns."""
     bounds = np.stack([passings[:-2:2], passings[2::2]], 1)
     periods = bounds[:, 1] - bounds[:, 0]
-    bounds = bounds[(bounds[:, 0] < duration) & (periods > _STRIDE_SECONDS[0]) & (periods < _STRIDE_SECONDS[1])]
+    bounds = bounds[(bounds[:, 0] < duration) & (periods > STRIDE.periods[0]) & (periods < STRIDE.periods[1])]
     if len(bounds):
         bounds = bounds[_walks(_cycles(times, feet, bounds))]
     if not len(bounds):
         return np.asarray(bounds)
     periods, reaches = bounds[:, 1] - bounds[:, 0], np.ptp(_cycles(times, feet[2, :, _ANKLE], bounds), axis=-1).mean(0)
     usual = np.percentile(periods, 50, method="lower")
-    timely = np.abs(periods / usual - 1) < 0.2
-    return np.asarray(bounds[timely & (reaches > 0.75 * np.median(reaches[timely]))])
+    timely = np.abs(periods / usual - 1) < STRIDE.period_spread
+    return np.asarray(bounds[timely & (reaches > STRIDE.least_reach * np.median(reaches[timely]))])
 
 
 def _walks(feet: Array) -> Array:
     """Which of N cycles (3, side, point, N, STRIDE_SAMPLES) are strides."""
     aside, _, ahead = fourier.to_series(feet[:, :, _ANKLE], 1)[..., 1]
     swings = np.abs(ahead)
-    alternate = (ahead[0] * ahead[1].conj()).real < -0.6 * swings[0] * swings[1]
-    both_swing = swings.min(0) > np.maximum(0.5 * _LEAST_STEP, 0.5 * swings.max(0))
-    wavelike = (swings**2 / 2 > 0.7 * feet[2, :, _ANKLE].var(-1)).all(0)
-    straight = np.abs(aside).mean(0) < 0.6 * swings.mean(0)
+    alternate = (ahead[0] * ahead[1].conj()).real < -STRIDE.opposition * swings[0] * swings[1]
+    both_swing = swings.min(0) > np.maximum(0.5 * STRIDE.least_step, 0.5 * swings.max(0))
+    wavelike = (swings**2 / 2 > STRIDE.least_wave * feet[2, :, _ANKLE].var(-1)).all(0)
+    straight = np.abs(aside).mean(0) < STRIDE.most_aside * swings.mean(0)
     # Going forwards, each foot is the higher one while it overtakes the other.
     lead, above = feet[2, 0, _ANKLE] - feet[2, 1, _ANKLE], feet[1, 0, _ANKLE] - feet[1, 1, _ANKLE]
     gain = np.roll(lead, -1, -1) - np.roll(lead, 1, -1)
     gains = np.maximum(np.stack([gain, -gain]), 0)
     lifts = (np.stack([above, -above]) * gains).sum(-1) / np.maximum(gains.sum(-1), 1e-9)
-    lifted = lifts.min(0) > np.maximum(_LEAST_LIFT, 0.15 * lifts.max(0))
-    even = gains.max(-1).min(0) > 0.35 * gains.max((0, -1))  # a lunge goes out fast and comes back slowly
-    upright = feet[1, :, _ANKLE].min(0).mean(-1) < -_LEAST_DEPTH
+    lifted = lifts.min(0) > np.maximum(STRIDE.least_lift, STRIDE.lift_balance * lifts.max(0))
+    even = gains.max(-1).min(0) > STRIDE.speed_balance * gains.max((0, -1))
+    upright = feet[1, :, _ANKLE].min(0).mean(-1) < -STRIDE.least_depth
     return np.asarray(alternate & both_swing & wavelike & straight & lifted & even & upright)
 
 
@@ -193,7 +187,7 @@ def _stance(foot: Array) -> Array:
     front, back = int(foot[2, _ANKLE].argmax()), int(foot[2, _BALL].argmin())
     going_back = (front + np.arange(max((back - front) % STRIDE_SAMPLES, 2))) % STRIDE_SAMPLES
     height = foot[1, _HEEL:].min(0)[going_back]
-    touching = curves.runs(height < np.percentile(height, 20) + _TOUCHING)
+    touching = curves.runs(height < np.percentile(height, 20) + STRIDE.touching)
     return going_back[touching[0][0] : touching[-1][1]]
 
 

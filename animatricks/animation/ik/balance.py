@@ -7,6 +7,7 @@ from collections.abc import Mapping
 import numpy as np
 import shapely
 
+from animatricks.animation.ik.profiles import STABILITY
 from animatricks.animation.ik.rig import Rig
 from animatricks.core.maths import Array, Vec3, quat, vec
 from animatricks.core.model.body import SIDES, Body
@@ -29,8 +30,6 @@ PARTS = {
     **{side + role: (mass, side + end, at) for side in SIDES for role, (mass, end, at) in _LIMB_PARTS.items()},
 }
 FOLLOWS = 0.8  # of a move of the hips, by which the centre of mass moves while the feet stay
-_SAFE = 0.55  # of the way from the root to the edge of the feet
-_GROUNDED = 0.015  # legs above the lowest point of either sole
 
 
 def middle_of(body: Body, role: str) -> Array:
@@ -59,15 +58,16 @@ def overhang(rig: Rig, side: str, wrist: Array, origin: Vec3, heading: float) ->
     trunk = sum(PARTS[x][0] * rig.carried(x, vec.as_tuple(middle_of(body, x))) for x in tuple(PARTS)[:4])
     arms = arm * (0.4 * wrist + 1.6 * rig.carried("upperChest", body.joints["neck"]))
     centre = vec.turn(trunk + arms + 2 * leg * (0.65 * rig.positions["hips"] + 0.35 * root) - root, -heading)
-    wide = body.joints["leftFoot"][0] + 0.05 * body.leg
+    wide = body.joints["leftFoot"][0] + STABILITY.foot_half_width * body.leg
     least, most = (vec.column(x) for x in ((-wide, 0, -np.inf), (wide, 0, body.marks["leftToeTip"][2])))
-    return np.asarray((centre - centre.clip(_SAFE * least, _SAFE * most)) * vec.column((1, 0, 1)) / FOLLOWS)
+    beyond = centre - centre.clip(STABILITY.safe * least, STABILITY.safe * most)
+    return np.asarray(beyond * vec.column((1, 0, 1)) / FOLLOWS)
 
 
 def sole_middle(body: Body, side: str) -> tuple[float, float, float]:
     """From the ankle, in the foot's frame: where the weight is borne at ease."""
     heel, tip, ankle = body.marks[f"{side}Heel"], body.marks[f"{side}ToeTip"], body.joints[f"{side}Foot"]
-    return (heel[0] + tip[0]) / 2 - ankle[0], -ankle[1], heel[2] + 0.42 * (tip[2] - heel[2]) - ankle[2]
+    return (heel[0] + tip[0]) / 2 - ankle[0], -ankle[1], heel[2] + STABILITY.sole_middle * (tip[2] - heel[2]) - ankle[2]
 
 
 def support_polygon(body: Body, positions: Mapping[str, Array], rotations: Mapping[str, Array]) -> shapely.Geometry:
@@ -77,4 +77,4 @@ def support_polygon(body: Body, positions: Mapping[str, Array], rotations: Mappi
         for role, points in body.soles.items()
     ]
     x, y, z = np.concatenate(soles, 1)
-    return shapely.MultiPoint(np.c_[x, z][y < y.min() + _GROUNDED * body.leg]).convex_hull
+    return shapely.MultiPoint(np.c_[x, z][y < y.min() + STABILITY.grounded * body.leg]).convex_hull

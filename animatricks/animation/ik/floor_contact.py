@@ -7,19 +7,17 @@ from collections.abc import Sequence
 import numpy as np
 
 from animatricks.animation.ik.limbs import refolded
+from animatricks.animation.ik.profiles import FLOOR
 from animatricks.animation.ik.rig import TRUNK, Rig
 from animatricks.animation.timeline import ARM, DIGITS, LEG, SPINE
 from animatricks.core.maths import Array, Vec3, curves, quat, vec
 from animatricks.core.model.body import SIDES
 from animatricks.core.model.terrain import Terrain
 
-_RESTING, _CLEAR = 0.04, 0.13  # legs: a smaller gap under the body is closed, and a larger one is left
-_NEAR, _FINGER = 0.4, 0.011  # legs: the height of a wrist whose fingers cannot touch; half a finger's thickness
-
 
 def _round_about(rig: Rig, terrain: Terrain | None) -> Terrain | None:
     """Without the floors overhead."""
-    return terrain and terrain.below(rig.positions["hips"][1] + 0.6 * rig.body.leg)
+    return terrain and terrain.below(rig.positions["hips"][1] + FLOOR.overhead * rig.body.leg)
 
 
 def _above(terrain: Terrain | None, points: Array) -> Array:
@@ -48,14 +46,14 @@ def rest_trunk(rig: Rig, terrain: Terrain | None, settling: Array, rising: Array
     """
     terrain = _round_about(rig, terrain)
     gap = _lowest_skin(rig, terrain, "hips", *SPINE, *(role for side in SIDES for role in LEG[side][:2]))
-    closed = gap * np.where(gap > 0, settling * curves.ramp(gap / rig.body.leg, _CLEAR, _RESTING), rising)
+    closed = gap * np.where(gap > 0, settling * curves.ramp(gap / rig.body.leg, FLOOR.clear, FLOOR.resting), rising)
     rig.positions["hips"] = rig.positions["hips"] - vec.stack(0.0, closed, 0.0)
     rig.place(TRUNK)
-    for role, share in (("neck", 0.4), ("spine", 1.0), ("spine", 1.0)):
+    for role, share in (("neck", FLOOR.neck_share), ("spine", 1.0), ("spine", 1.0)):
         if role in rig.body.roles and (depth := (-_lowest_skin(rig, terrain, "head")).clip(0)).any():
             skull = rig.carried("head", vec.as_tuple(rig.body.hulls["head"].mean(1)))
             lever = ((rig.positions["head"] + skull) / 2 - rig.positions[role]) * vec.column((1, 0, 1))
-            reach = np.maximum(vec.dot(lever, lever), (0.25 * rig.body.leg) ** 2)
+            reach = np.maximum(vec.dot(lever, lever), (FLOOR.least_lever * rig.body.leg) ** 2)
             turn = vec.cross(lever, vec.column(vec.Y)) * share * depth / reach
             rig.aim(role, quat.multiply(quat.from_rotvec(turn), rig.rotations[role]))
             rig.place(TRUNK)
@@ -64,7 +62,7 @@ def rest_trunk(rig: Rig, terrain: Terrain | None, settling: Array, rising: Array
 def rest_arm(rig: Rig, terrain: Terrain | None, side: str) -> None:
     """Lift a placed hand, its fingers and its elbow out of the floor."""
     body, (_, upper, lower, hand), terrain = rig.body, ARM[side], _round_about(rig, terrain)
-    if min(_above(terrain, rig.positions[role]).min() for role in (lower, hand)) > _NEAR * body.leg:
+    if min(_above(terrain, rig.positions[role]).min() for role in (lower, hand)) > FLOOR.wrist_clear * body.leg:
         return
     rig.place(DIGITS[side])
     lowest = _lowest_skin(rig, terrain, hand)
@@ -72,7 +70,8 @@ def rest_arm(rig: Rig, terrain: Terrain | None, side: str) -> None:
         bone = np.subtract(body.joints[last], body.joints[rig.parent(last)])
         tip = rig.carried(last, vec.as_tuple(body.joints[last] + bone))
         lowest = np.minimum(
-            lowest, np.minimum(_above(terrain, tip), _above(terrain, rig.positions[last])) - _FINGER * body.leg
+            lowest,
+            np.minimum(_above(terrain, tip), _above(terrain, rig.positions[last])) - FLOOR.finger_radius * body.leg,
         )
     move_end(rig, (upper, lower, hand), vec.stack(0.0, (-lowest).clip(0), 0.0), vec.Z)
 
@@ -81,7 +80,7 @@ def rest_arm(rig: Rig, terrain: Terrain | None, side: str) -> None:
         depth := np.maximum(girth - _above(terrain, rig.positions[lower]), -_lowest_skin(rig, terrain, lower)).clip(0)
     ).any():
         bone, held = rig.positions[lower] - rig.positions[upper], [rig.rotations[role] for role in (lower, hand)]
-        turn = quat.between(bone, bone + vec.stack(0.0, 1.3 * depth, 0.0))  # a sloping bone rises by less
+        turn = quat.between(bone, bone + vec.stack(0.0, FLOOR.elbow_gain * depth, 0.0))
         for role, rotation in zip((upper, lower, hand), (quat.multiply(turn, rig.rotations[upper]), *held)):
             rig.aim(role, rotation)
 

@@ -5,14 +5,14 @@ from __future__ import annotations
 import numpy as np
 
 from animatricks.animation.ik.handles import Frames, Handle, blend_time, locate
+from animatricks.animation.ik.profiles import GAZE
 from animatricks.animation.ik.rig import Rig
 from animatricks.animation.timeline import Move, Span, follow
 from animatricks.core.maths import Array, curves, quat, vec
 
-_SHARES = {"upperChest": (0.15, 0.0), "neck": (0.3, 0.3), "head": (0.45, 0.4)}  # of yaw and of pitch
-_LIMITS = vec.column(np.radians((100, 65)))
-_EYE_LIMITS = vec.column(np.radians((28, 20)))
-_EYE_LEAD = 2.5  # times as quick as the head
+_SHARES = {"upperChest": GAZE.chest, "neck": GAZE.neck, "head": GAZE.head}  # of yaw and of pitch
+_LIMITS = vec.column(np.radians(GAZE.limits))
+_EYE_LIMITS = vec.column(np.radians(GAZE.eye_limits))
 
 
 def _angles(direction: Array) -> Array:
@@ -22,8 +22,8 @@ def _angles(direction: Array) -> Array:
 
 def _limited(angles: Array, limits: Array) -> Array:
     """Unchanged through most of the range, and then easing up to the limits."""
-    free = np.clip(angles, -0.7 * limits, 0.7 * limits)
-    return np.asarray(free + 0.3 * limits * np.tanh((angles - free) / (0.3 * limits)))
+    free = np.clip(angles, -GAZE.free * limits, GAZE.free * limits)
+    return np.asarray(free + GAZE.easing * limits * np.tanh((angles - free) / (GAZE.easing * limits)))
 
 
 def gaze_angles(rig: Rig, gaze: Handle, frames: Frames, times: Array) -> Array:
@@ -39,10 +39,10 @@ def gaze_angles(rig: Rig, gaze: Handle, frames: Frames, times: Array) -> Array:
         for point in (move.start, move.target):
             direction = quat.rotate(quat.inverse(facing), locate(point, span, frames, times) - chest) - eyes
             angles = _angles(direction)
-            angles[0] *= curves.ramp(np.abs(angles[0]), np.pi, 0.75 * np.pi)  # no flip for what is right behind
+            angles[0] *= curves.ramp(np.abs(angles[0]), np.pi, GAZE.behind * np.pi)  # no flip for what is right behind
             ends.append(_limited(angles, _LIMITS))
         share = (np.minimum(times, span.end) - move.began) / max(move.duration, 1e-6)
-        eased = curves.minimum_jerk(share), curves.minimum_jerk(_EYE_LEAD * share)
+        eased = curves.minimum_jerk(share), curves.minimum_jerk(GAZE.eye_lead * share)
         return np.concatenate([ends[0] + (ends[1] - ends[0]) * done for done in eased])
 
     return follow(gaze.moves, angles_in, np.zeros((4, 1)), times, blend_time)
@@ -54,6 +54,6 @@ def look(rig: Rig, angles: Array, glance: Array) -> None:
     for role, (of_yaw, of_pitch) in _SHARES.items():
         rig.bend(role, quat.from_euler([of_yaw * yaw, of_pitch * pitch], "YX"))
     turned = vec.column(np.sum(list(_SHARES.values()), axis=0)) * vec.stack(yaw, pitch)
-    left_over = vec.stack(angles[2] + 1.3 * glance, angles[3]) - turned
+    left_over = vec.stack(angles[2] + GAZE.eye_glance * glance, angles[3]) - turned
     for eye in ("leftEye", "rightEye"):
         rig.bend(eye, quat.from_euler(_limited(left_over, _EYE_LIMITS), "YX"))

@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from animatricks.animation.ik.profiles import HANDLE_BLEND
 from animatricks.animation.ik.rig import Frame, compose, relative
 from animatricks.animation.timeline import (
     ELBOW,
@@ -28,8 +29,6 @@ from animatricks.animation.timeline import (
 from animatricks.core.maths import Array, curves, quat, vec
 
 Frames = Callable[[str, Array], Frame]  # the root or a trunk joint, by name, at some times
-_TAKE_OVER = 0.55  # seconds for a clip to take a limb from its handle
-_TAKE_HOLD = 0.45  # the longest that a handle needs to take a limb from its joints
 
 
 def _progress(span: Span, drive: Move | Swivel, times: Array) -> Array:
@@ -96,7 +95,7 @@ def with_takeovers(channel: str, tracks: dict[str, list[Span]]) -> list[Span]:
     if channel not in tracks:
         return []
     taking = {span.start: span for joint in RIVALS[channel] for span in tracks.get(joint, []) if takes_over(span)}
-    releases = [Span((channel,), start, start, Release(_TAKE_OVER)) for start in taking]
+    releases = [Span((channel,), start, start, Release(HANDLE_BLEND.to_clip)) for start in taking]
     spans: list[Span] = []
     for span in sorted([*releases, *tracks[channel]], key=lambda span: span.start):
         if not isinstance(span.drive, Release) or (spans and not isinstance(spans[-1].drive, Release)):
@@ -110,8 +109,8 @@ def blend_time(span: Span, _: Array) -> float:
         return drive.blend
     assert isinstance(drive, Move | Swivel)
     # A warp sets out along the joints' own way, and must have the limb before the two part.
-    longest = _TAKE_HOLD / 2 if isinstance(drive, Move) and drive.detour else _TAKE_HOLD
-    return _TAKE_OVER if span.resumed else float(np.clip(drive.duration, 0.15, longest))
+    longest = HANDLE_BLEND.slowest / 2 if isinstance(drive, Move) and drive.detour else HANDLE_BLEND.slowest
+    return HANDLE_BLEND.to_clip if span.resumed else float(np.clip(drive.duration, HANDLE_BLEND.quickest, longest))
 
 
 class Handle:

@@ -6,17 +6,11 @@ import math
 
 import numpy as np
 
+from animatricks.animation.ik.profiles import ASSIST, LIMB
 from animatricks.animation.ik.rig import TRUNK, Frame, Rig, from_palm, handle_to_hand
 from animatricks.animation.timeline import ARM, LEG
 from animatricks.core.maths import Array, curves, quat, vec
 from animatricks.core.model.body import SIGN
-
-_ARM_SOFT, _LEG_SOFT = 0.975, 0.998  # beyond this share of its length a limb straightens gently, and falls short
-_NEARLY_STRAIGHT = math.radians(10)
-_FOREARM_TWIST = 0.55  # the forearm's share of a twist of the wrist
-_MOST_LAG = 0.6  # the sine of the most that is added to a bend of the toes
-_REACH_AHEAD = (0.0, -0.5, 0.866)  # when a left hand is this way from its shoulder ...
-_ELBOW_THEN = (0.36, -0.81, -0.47)  # ... the elbow points this way
 
 
 def two_bone(reach: Array, hinge: Array, upper: float, lower: float, soft: float) -> tuple[Array, Array, Array]:
@@ -41,8 +35,8 @@ def refolded(bones: tuple[Array, Array], folding: Array, shift: Array) -> tuple[
     """A limb's two bones (3, T) with its end moved by `shift`. When straight, it folds towards `folding`."""
     upper, lower = (float(vec.length(bone[:, :1])[0]) for bone in bones)
     # A joint that is a little past straight would otherwise fold further backwards.
-    straight = curves.ramp(vec.dot(*bones) / (upper * lower), math.cos(_NEARLY_STRAIGHT), 1.0)
-    hinge = vec.cross(*bones) + _NEARLY_STRAIGHT * lower * straight * vec.cross(bones[0], folding)
+    straight = curves.ramp(vec.dot(*bones) / (upper * lower), math.cos(LIMB.nearly_straight), 1.0)
+    hinge = vec.cross(*bones) + LIMB.nearly_straight * lower * straight * vec.cross(bones[0], folding)
     first, second, _ = two_bone(bones[0] + bones[1] + shift, hinge, upper, lower, 0.9999)
     return upper * first, lower * second
 
@@ -60,12 +54,12 @@ def solve_leg(rig: Rig, side: str, foot: Frame, hinge: Array, toe_bend: Array) -
     thigh, shin, ankle, toes = LEG[side]
     rig.place([thigh])
     lengths = rig.body.distance(thigh, shin), rig.body.distance(shin, ankle)
-    first, second, hinge = two_bone(foot[0] - rig.positions[thigh], hinge, *lengths, _LEG_SOFT)
+    first, second, hinge = two_bone(foot[0] - rig.positions[thigh], hinge, *lengths, LIMB.leg_softness)
     rig.aim(thigh, _leg_rotation(first, hinge))
     rig.aim(shin, _leg_rotation(second, hinge))
     rig.aim(ankle, foot[1])
     # Skin that is partly the foot's lags behind the joint, which must go further for it to lie flat.
-    lag = np.arcsin(np.sin(toe_bend) * min(1 / rig.body.toe_share - 1, _MOST_LAG))
+    lag = np.arcsin(np.sin(toe_bend) * min(1 / rig.body.toe_share - 1, LIMB.most_toe_lag))
     rig.local[toes] = quat.about(vec.X, -(toe_bend + lag))
     rig.place([toes])
 
@@ -74,24 +68,24 @@ def _follow_with_clavicle(rig: Rig, side: str, palm: Array, weight: Array) -> No
     """The shoulder goes a little way after a hand that reaches far forward or up."""
     clavicle, upper = ARM[side][:2]
     reach = quat.rotate(quat.inverse(rig.rotations["upperChest"]), palm - rig.positions[upper]) / rig.body.arm
-    forward = 0.22 * curves.ramp(reach[2] - 0.5 * SIGN[side] * reach[0], 0.4, 1.2)
-    up = 0.35 * curves.ramp(reach[1], -0.3, 1.1)
+    forward = LIMB.clavicle_forward * curves.ramp(reach[2] - 0.5 * SIGN[side] * reach[0], *LIMB.forward_reach)
+    up = LIMB.clavicle_up * curves.ramp(reach[1], *LIMB.upward_reach)
     rig.bend(clavicle, quat.from_rotvec(SIGN[side] * weight * vec.stack(0.0, -forward, up)))
     rig.place([clavicle, upper])
 
 
 def lean_further(rig: Rig, side: str, palm: Frame, placing: Array, turning: Array) -> None:
-    """Bend the spine by the last few centimetres that a reach lacks, since its help was planned on a still body."""
+    """Bend the spine by the last few centimetres that a reach lacks, since its assist was planned on a still body."""
     body, shoulder = rig.body, rig.carried("upperChest", rig.body.joints[f"{side}UpperArm"])
     to_wrist = from_palm(body, side, body.joints[f"{side}Hand"])
     reach = palm[0] + quat.rotate(palm[1], to_wrist) * turning - shoulder
-    beyond = vec.length(reach) - _ARM_SOFT * body.arm - vec.length(to_wrist) * (1 - turning)
-    soft, most = 0.02 * body.arm, 0.15 * body.arm
+    beyond = vec.length(reach) - LIMB.arm_softness * body.arm - vec.length(to_wrist) * (1 - turning)
+    soft, most = ASSIST.lean_ease * body.arm, ASSIST.most_lean * body.arm
     lacking = most * np.tanh(soft * np.logaddexp(0, beyond / soft - 1) / most)
     toward, lever = vec.unit(reach), shoulder - rig.positions["spine"]
-    hanging = curves.ramp(toward[1], -0.78, -0.92) * curves.ramp(vec.unit(lever)[1], 0.55, 0.75)
+    hanging = curves.ramp(toward[1], *ASSIST.hanging) * curves.ramp(vec.unit(lever)[1], *ASSIST.upright)
     weight = placing * (1 - hanging)  # an arm that hangs from an upright trunk is meant to be straight
-    turn = 1.2 * vec.cross(lever, toward) * (lacking * weight / vec.dot(lever, lever))
+    turn = ASSIST.lean_gain * vec.cross(lever, toward) * (lacking * weight / vec.dot(lever, lever))
     rig.aim("spine", quat.multiply(quat.from_rotvec(turn), rig.rotations["spine"]))
     rig.place(TRUNK)
 
@@ -100,9 +94,9 @@ def _elbow_hinge(rig: Rig, side: str, reach: Array, fingers: Array) -> Array:
     """Carried along from one comfortable pose, so that it can flip only with the hand up behind the head."""
     chest, mirror = rig.rotations["upperChest"], vec.column((SIGN[side], 1, 1))
     toward = vec.unit(reach)
-    swing = quat.between(vec.column(_REACH_AHEAD), quat.rotate(quat.inverse(chest), toward))
-    elbow = quat.rotate(quat.multiply(chest, swing), mirror * vec.column(_ELBOW_THEN))
-    return vec.cross(elbow - 0.75 * fingers, toward)  # an elbow behind the fingers keeps the wrist straight
+    swing = quat.between(vec.column(LIMB.reach_ahead), quat.rotate(quat.inverse(chest), toward))
+    elbow = quat.rotate(quat.multiply(chest, swing), mirror * vec.column(LIMB.elbow_pole))
+    return vec.cross(elbow - LIMB.pole_behind_fingers * fingers, toward)
 
 
 def solve_arm(rig: Rig, side: str, palm: Frame, placing: Array, turning: Array, elbow_out: Array) -> None:
@@ -127,7 +121,7 @@ def solve_arm(rig: Rig, side: str, palm: Frame, placing: Array, turning: Array, 
         reach = position + quat.rotate(quat.multiply(rotation, quat.inverse(to_hand)), to_wrist) - rig.positions[upper]
         hinge = quat.rotate(quat.about(vec.unit(reach), sign * elbow_out), _elbow_hinge(rig, side, reach, fingers))
         first, second, hinge = two_bone(
-            reach, hinge, body.distance(upper, lower), body.distance(lower, hand), _ARM_SOFT
+            reach, hinge, body.distance(upper, lower), body.distance(lower, hand), LIMB.arm_softness
         )
         forearm = _arm_rotation(second, hinge, sign)
         own_twist = quat.about(vec.X, quat.twist_angle(rig.local[lower], vec.X))
@@ -135,7 +129,7 @@ def solve_arm(rig: Rig, side: str, palm: Frame, placing: Array, turning: Array, 
 
     twist = quat.twist_angle(quat.multiply(quat.inverse(forearm), rotation), vec.X)
     twist *= curves.ramp(np.abs(twist), np.pi, 0.7 * np.pi)  # none left where the angle wraps round
-    solved = [_arm_rotation(first, hinge, sign), quat.multiply(forearm, quat.about(vec.X, _FOREARM_TWIST * twist))]
+    solved = [_arm_rotation(first, hinge, sign), quat.multiply(forearm, quat.about(vec.X, LIMB.forearm_twist * twist))]
     solved.append(rotation)
     for role, above, own in zip((upper, lower, hand), [rig.rotations[rig.parent(upper)], *solved], solved):
         rig.local[role] = quat.slerp(rig.local[role], quat.multiply(quat.inverse(above), own), weight)

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from animatricks.animation.ik.profiles import ASSIST
 from animatricks.animation.timeline import ELBOW, SPINE
 from animatricks.core.maths import Array, quat, vec
 from animatricks.core.model.body import QUADRUPED, SIGN, Body
@@ -64,10 +65,12 @@ class Rig:
             self.bend(role, turns[:, index])
         # An idle hand stays by its thigh, off the furniture, as the trunk tips; in a crouch the arm hangs and folds.
         crouch = assist[3] / self.body.leg
-        hanging = quat.from_rotvec(-(0.2 + 0.7 * crouch) * assist[:3] * vec.column((1, 0, 1)))
+        share = ASSIST.idle_hang + ASSIST.crouch_hang * crouch
+        hanging = quat.from_rotvec(-share * assist[:3] * vec.column((1, 0, 1)))
         for side, sign in SIGN.items():
             self.bend(f"{side}UpperArm", hanging)
-            self.bend(f"{side}LowerArm", quat.about(vec.Y, -sign * 2.4 * (crouch - 0.04).clip(0)))
+            fold = -sign * ASSIST.crouch_fold * (crouch - ASSIST.fold_from).clip(0)
+            self.bend(f"{side}LowerArm", quat.about(vec.Y, fold))
 
     def place(self, roles: Iterable[str]) -> None:
         """Forward kinematics for these roles, parents first."""

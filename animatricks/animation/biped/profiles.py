@@ -1,0 +1,110 @@
+"""Tuning for a person's pose: idling, blending, and keeping the limbs out of furniture.
+
+A length in "arms" or "legs" is a multiple of that limb's length. A pair is the two ends of a ramp, unless its comment
+says otherwise.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class IdleProfile:
+    """Noise on a body at rest. A character's `Style` scales it. The degrees of each joint are a table in `idle`."""
+
+    octaves: tuple[float, ...] = (0.47, 0.79, 1.31, 2.23)  # periods of the noise's waves, over its own
+    octave_weights: tuple[float, ...] = (0.25, 0.45, 0.55, 0.5)  # their amplitudes
+    # the least and the most by which each character's periods are multiplied
+    detuning: tuple[float, float] = (0.85, 1.15)
+    breath_period: float = 3.9  # seconds, at the usual tempo
+    breath_drift: float = 0.2  # breaths early or late
+    breath_drift_period: float = 11.0  # seconds
+    head_period: float = 5.0  # seconds
+    arm_period: float = 7.0  # seconds
+    shift_period: float = 15.0  # seconds, of the weight from leg to leg
+    shift_sharpness: float = 2.2  # the higher, the longer it rests on one leg
+    most_shift: float = 1.5  # the restlessness beyond which it goes no further
+    glance_period: float = 13.0  # seconds
+    glance_range: float = 1.4  # glances either side
+    glance_degrees: float = 7  # of one glance
+    glance_move: tuple[float, float] = (0.35, 0.65)  # the part of each in which the head moves
+    most_glance: float = 2.0  # the restlessness beyond which they grow no larger
+    glance_fade_in: tuple[float, float] = (0.5, 2.0)  # seconds from the start of a shot
+    blink_period: float = 3.6  # seconds
+    most_blinking: float = 4.0  # times as often
+    blink_closing: tuple[float, float] = (0, 0.07)  # seconds into a blink
+    blink_opening: tuple[float, float] = (0.24, 0.1)  # likewise, from its end back
+
+
+@dataclass(frozen=True)
+class StanceProfile:
+    """The hips and legs of someone standing."""
+
+    hip_shift: float = 0.03  # legs aside, at a full weight shift
+    hip_roll: float = 2.4  # degrees, likewise
+    directed_shift: float = 1.6  # times that, with all the weight put on one foot
+    give: float = 0.018  # legs by which the hips sink over one foot, or its heel would leave the ground
+    reach_fade: tuple[float, float] = (0.5, 0.0)  # size of a reach assist below which the weight may shift
+    sway_speeds: tuple[float, float] = (0.35, 0.05)  # speeds, over √(g · leg), below which the hips sway over each step
+    knee_with_foot: float = 0.65  # share of a knee's aim that goes with the foot, and not the pelvis
+    knee_freed: float = 0.7  # share of that which is lost in mid-swing
+    long_arms: float = 0.8  # share of the shoulder's height beyond which a hanging arm may touch the floor
+    neck_share: float = 0.4  # of a turn of the head's handle
+
+
+@dataclass(frozen=True)
+class BlendProfile:
+    """From one source of motion to the next."""
+
+    quickest: float = 0.25  # seconds
+    per_radian: float = 0.45  # seconds more for each unit of a channel's jump
+    slowest: float = 0.7  # seconds
+    least_speed: float = 0.01  # over √(g · leg): a gait's cycle starts to fade in
+    full_speed: float = 0.75  # and is whole by this, or by its own lowest speed
+    running_duties: tuple[float, float] = (0.55, 0.45)  # duty factors over which a cycle's own bob is used
+    crouched_levels: tuple[float, float] = (-0.025, -0.045)  # and legs of height of its hips
+    recording: float = 0.3  # seconds in which a difference at either end of a recording is lost
+
+
+@dataclass(frozen=True)
+class ArmAvoidanceProfile:
+    """Keeping the arms out of furniture."""
+
+    arm_radius: float = 0.05  # arms; less than the skin's, which may press a little
+    palm_radius: float = 0.02  # arms
+    finger_radius: float = 0.0  # arms
+    touch: float = 0.008  # metres past those radii
+    early: float = 0.1  # seconds by which it is clear too soon and too long
+    ease: float = 0.065  # seconds over which the change is smoothed
+    leaving: float = 0.3  # seconds in which a hand goes from free to fixed on its target, or back
+    depth_cost: float = 14.0  # metres of shift that a metre of depth is worth
+    haste_cost: float = 2.0  # the same for (m/s)² / AVOIDANCE_RATE
+    elbow_lever: float = 0.22  # arms that the elbow moves for a radian of swing
+    # arms, of the wrist, that are tried
+    shifts: tuple[float, ...] = (0.04, 0.1, 0.18, 0.28, 0.4)
+    swings: tuple[float, ...] = (0, 0.35, 0.75, -0.35)  # radians outwards, of the elbow, that are tried
+
+
+@dataclass(frozen=True)
+class LegAvoidanceProfile:
+    """Keeping stepping legs out of furniture."""
+
+    shin_radius: float = 0.075  # legs
+    foot_radius: float = 0.05  # legs
+    feet_apart: float = 0.12  # legs
+    touch: float = 0.008  # metres past those radii
+    longest_stance: float = 1.5  # seconds; a longer one is a place to stand, which was chosen for its room
+    depth_cost: float = 8.0  # metres of offset that a metre in furniture is worth
+    tangle_cost: float = 4.0  # and a metre nearer the other leg
+    straightest: float = 0.99  # legs from hip to ankle, unless it was already further
+    slack: float = 0.001  # metres beyond that
+    # legs, of a foot, that are tried
+    offsets: tuple[float, ...] = (0.025, 0.05, 0.08, 0.12, 0.17)
+
+
+IDLE = IdleProfile()
+STANCE = StanceProfile()
+BLEND = BlendProfile()
+ARMS = ArmAvoidanceProfile()
+LEGS = LegAvoidanceProfile()
