@@ -180,8 +180,9 @@ def _check_room(
 
 
 def _check_furniture(before: World, laid: LaidAction, name: str, others: Mapping[str, Person], now: float) -> None:
+    before, after = before.on_level_of(name), laid.world.on_level_of(name)
     old, new = (
-        shapely.MultiPoint([at for x in world.obstacles(name) for at in x.outline]) for world in (before, laid.world)
+        shapely.MultiPoint([at for x in world.obstacles(name) for at in x.outline]) for world in (before, after)
     )
     if new.is_empty or old.equals(new):
         return
@@ -190,7 +191,7 @@ def _check_furniture(before: World, laid: LaidAction, name: str, others: Mapping
         if key in laid.states:
             continue
         times = np.arange(now, max(other.track.end, laid.end) + 2 * TICK, 2 * TICK)
-        places = shapely.points(other.track.at(times).T)
+        places = shapely.points(other.track.at(times, before.focus if before.levels else None).T)
         gaps = shapely.distance(np.where(times < laid.end, swept, new.convex_hull), places)
         usual = shapely.distance(old.convex_hull, places) - 0.03
         if (close := gaps < np.minimum(FURNITURE_ROOM, usual)).any():

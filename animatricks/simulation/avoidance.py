@@ -81,7 +81,11 @@ def _untangle(sim: Simulation, agent: Agent, attempt: Attempt, blocked: Blocked,
     agent.block(blocked.names, now)
     waited, blockers = agent.waited(now), [sim.agents.get(name) for name in blocked.names]
     in_line = blocked.at_goal and bool(ahead_in_queue(sim.groups, agent, blocked.way[-1]))
-    for_good = waited > _MAKING_DO or all(each is None or _has_finished(each) for each in blockers)
+    # A queue forms on the level of its head.
+    is_afar = any(
+        not sim.people[x].track.is_level_with(agent.state.root[0][1]) for x in blocked.names if x in sim.people
+    )
+    for_good = is_afar or waited > _MAKING_DO or all(each is None or _has_finished(each) for each in blockers)
     if (
         blocked.way
         and blocked.names

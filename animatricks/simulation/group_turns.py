@@ -12,6 +12,7 @@ from dataclasses import replace
 from animatricks.animation.timeline import STANDING
 from animatricks.core.errors import NoPlanError
 from animatricks.core.maths import Vec2, curves
+from animatricks.core.model.terrain import STOREY
 from animatricks.planning import Action, Term
 from animatricks.simulation import cues, membership
 from animatricks.simulation.action_layout import Attempt, commit, lay_out
@@ -42,6 +43,9 @@ def take_part(sim: Simulation, agent: Agent, goal: Goal, action: Action, now: fl
     request = Request.of(action, sim.repertoire.activities[action.name])
     if (joined := membership.find(sim, goal)) and (now >= joined[0].checked + POLL or agent.state.time >= now):
         membership.drop_absent(sim, joined[0], now)
+    if not (joined and joined[1].arrived is not None) and (far := _on_another_level(sim, agent, request)):
+        agent.goals.insert(0, Goal(goal.text, goal.source, (GO_TO, agent.key, far), "company"))
+        return
     if goal not in agent.goals or not (joined := membership.find(sim, goal) or _join(sim, agent, goal, request, now)):
         return
     group, member = joined
@@ -86,6 +90,18 @@ def _join(sim: Simulation, agent: Agent, goal: Goal, request: Request, now: floa
         if group.is_queue:
             open_queue(sim, group, now)
     return membership.find(sim, goal)
+
+
+def _on_another_level(sim: Simulation, agent: Agent, request: Request) -> str | None:
+    """What to go to first, since formations are on one level: the place, or someone where most of them are."""
+    if sim.world.levels is None:
+        return None
+    world = replace(sim.world, people=sim.people)
+    is_at_a_place = request.place and not sim.repertoire.activities[request.name].travel
+    names = [request.place] if request.place and is_at_a_place else sorted({agent.key, *request.others})
+    heights = {name: world.on_level_of(name).focus for name in names}
+    most = max(heights, key=lambda name: sum(abs(y - heights[name]) < STOREY for y in heights.values()))
+    return most.removesuffix(SPOT) if abs(heights[most] - agent.state.root[0][1]) > STOREY else None
 
 
 def _distance(agent: Agent, place: Vec2) -> float:
@@ -155,8 +171,10 @@ def _may_begin(group: Group, member: Member, are_in: bool, now: float) -> bool:
         return True
     there = sorted(x.arrived for x in group.members if x.arrived is not None)
     is_timed = any(x.goal.at is not None for x in group.members if x.arrived is not None or member.is_guest)
+    # One who has set off from another level has no place yet, and is worth the wait.
+    is_coming = any(x.agent.state.performer.has_levels and x.arrived is None and x.due is None for x in group.members)
     return (
-        not is_timed
+        not (is_timed or is_coming)
         and len(there) > 1
         and ((are_in and len(there) == len(group.members)) or now > there[1] + _PATIENCE)
     )

@@ -82,7 +82,7 @@ def _near(group: Group, host: Member) -> list[Member]:
 def _set_off(sim: Simulation, group: Group, party: list[Member], now: float) -> Yielding[None]:
     """To the goal, or as far as a shut door, which the nearest of them then opens."""
     first, place = party[0].agent, group.request.place or ""
-    world = without_members(sim, group, first, now)
+    world = without_members(sim, group, first, now).on_level_of(place)
     states = [replace(each.agent.state, time=now) for each in party]
     route = party_route(world, group.formation, states, stand_for(world, states[0], place).position)
     speed = group.activity.speed * min(each.performer.style.pace for each in states)
@@ -144,7 +144,10 @@ def _first_door(world: World, route: list[Vec2]) -> float | None:
     along = np.r_[0, vec.length(np.diff(points)).cumsum()]
     metres = np.arange(0, along[-1], _LEAF)
     places = curves.interpolate(along, points, metres)
-    is_shut = world.floor().has_room(places, _LEAF) & ~replace(world, barred=True).floor().has_room(places, _LEAF)
+    heights = world.heights_along(places)
+    footings = world.footing(), replace(world, barred=True).footing()
+    is_open, is_free = (each.has_room(places[..., None], heights, _LEAF, 0)[:, 0] for each in footings)
+    is_shut = is_open & ~is_free
     return float(metres[is_shut.argmax()]) if is_shut.any() else None
 
 

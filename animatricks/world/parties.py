@@ -91,7 +91,9 @@ def _widths(world: World, members: Sequence[CharacterState], middles: Array, lef
     """The free metres (2, stations) to the left and to the right."""
     body, offsets = max((each.body for each in members), key=girth), np.arange(_ACROSS, most + _ACROSS, _ACROSS)
     places = middles[:, None, :, None] + lefts[:, None, :, None] * np.array([offsets, -offsets])[:, None]
-    is_free = world.floor().has_room(places, girth(body) + _ELBOW_ROOM)
+    across = np.concatenate([middles[..., None], places[:, 0], places[:, 1]], 2)
+    is_free = world.footing().has_room(across, world.heights_along(middles), girth(body) + _ELBOW_ROOM, 0)[:, 1:]
+    is_free = np.stack(np.split(is_free, 2, 1))
     is_free &= room_from_people(world, body, places.reshape(2, -1)).reshape(is_free.shape) > _BYSTANDER_ROOM
     return np.asarray(_ACROSS * is_free.cumprod(-1).sum(-1))
 
@@ -140,7 +142,7 @@ def _merged(world: World, state: CharacterState, lane: Array, times: Array, spee
     here = flat(state.root[0])
     gaps = vec.length(lane[:, : round(2 * _MERGING[1] / _STATION)] - np.array(here)[:, None])
     first = min(int(gaps.argmin()) + round(np.clip(2.2 * gaps.min(), *_MERGING) / _STATION), lane.shape[1] - 1)
-    joining = find_route(world, state.body, here, (float(lane[0, first]), float(lane[1, first])))
+    joining = find_route(world.under(state.root[0]), state.body, here, (float(lane[0, first]), float(lane[1, first])))
     along = _metres_along(np.array(joining).T)
     rest = np.arange(lane.shape[1] - 1, first, -3)[::-1]
     way = (*joining, *((x, z) for x, z in lane[:, rest].T.tolist()))

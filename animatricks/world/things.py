@@ -383,6 +383,12 @@ class World:
         tracks |= {f"cart {index}": track for index, track in enumerate(self.pushed) if track.gone > state.time}
         return give_way(travel, tracks, world.footing(), girth(state.body), self.until, bulk_of(state.body))
 
+    def heights_along(self, path: Array) -> Array | None:
+        """(N,) on a path (2, N) that sets off from the actor's level; None where the ground has only one."""
+        return (
+            self.levels.terrain.followed(np.insert(path, 1, 0.0, 0), self.feet) if self.levels and path.size else None
+        )
+
     def footing(self) -> Footing:
         levels = range(len(self.levels.levels)) if self.levels else (0,)
         return Footing(tuple(self.on_level(level).floor() for level in levels), self.levels)

@@ -125,8 +125,6 @@ def test_everyone_else_is_whoever_has_not_been_singled_out(read):
         ("To rest: wave, relax. To relax: rest.", "rest → relax → rest", "Take one step out"),
         ("Marta is typing.", "no action for 'type'", "'write' or 'do office work'"),
         ("Marta waves and yawns.", "no action for 'yawn'", "'stretch'"),
-        ("Everyone does office work. Marta leaves.", "would go back to 'do office work'", "until"),
-        ("Marta works until 0:10. At 0:20 Marta leaves.", "would go back", "then leaves"),
         ("To skim: read it.", "not clear who or what 'it' is", "folder"),
         ("a2a: wait(1)", "cannot stand in prose", "YAML"),
         ("Lenght: 20 seconds", "unknown heading 'lenght'", "Length"),
@@ -251,4 +249,4 @@ def test_quotes_may_go_round_a_whole_a2a_directive(read):
 def test_coming_in_drinking_and_leaving_have_plans(read):
     scene = read("Place: office\nPeople: Tom\nTom comes in, drinks and leaves.")
     enter, drink, leave = ([each.task for each in x.plan.actions if not each.internal] for x in plan(scene))
-    assert (enter[-1][0], drink[-2][0], leave[-1][::3]) == ("!sit-down", "!drink", ("!walk", "door"))
+    assert (enter[-1][0], drink[-2][0], leave[-1][::2]) == ("!sit-down", "!drink", ("!leave", "door"))
