@@ -112,6 +112,7 @@ def _start(sim: Simulation, agent: Agent, attempt: Attempt, now: float) -> Yield
     if is_timed and now < (goal.at or 0.0):
         agent.retry_at(goal.at or 0.0)
         return
+    is_timed &= agent.state.is_present  # those who are to come in at one time do so in turn
     time, earlier, is_own = goal.at, agent.under_way, goal.anim is None and goal.done == goal.own
     if agent.state.time > now + 1e-9:
         joining.begin_early(sim, agent, attempt, now)

@@ -35,7 +35,7 @@ def written(shot, path, **options):
 def is_seen(vertices):
     """Full size or nothing: a frame in between fails."""
     heights = np.ptp(vertices, axis=1).max(1)
-    assert ((heights > 1.4) | (heights < 1e-3)).all(), heights
+    assert ((heights > 1.2) | (heights < 1e-3)).all(), heights
     return (heights > 1).tolist()
 
 
@@ -98,9 +98,9 @@ def test_fbx_in_ufbx(shot, tmp_path):
 def test_gltf_is_valid_and_plays_in_three_js(shot, tmp_path):
     path = written(shot, tmp_path / "shot.glb")
     assert node_tools.validate(path) == []
-    for offset in (0, 0.5):
-        times = np.minimum(np.arange(12) + offset, 10.9) / 30
-        assert is_seen(node_tools.three_boxes(path, times)["ana"]) == VISIBLE.tolist()
+    times = np.minimum(np.add.outer((0.001, 0.5), FRAMES), 10.9).ravel() / 30
+    joints = node_tools.three_positions(path, ["head", "leftFoot"], times)["ana"]
+    assert is_seen(np.stack(list(joints.values()), 1)) == 2 * VISIBLE.tolist()
 
 
 @pytest.mark.thorough

@@ -137,7 +137,7 @@ def test_a_cup_and_a_dog_go_and_come_back_by_another_way(load, tmp_path):
 
 @pytest.mark.thorough
 def test_a_lock_keeps_the_comings_and_goings_and_the_absent_stay_out_of_the_way(load):
-    text = YARD + "duration: 9s\nobjects: {t: {type: table, at: [0, 2]}, cup1: {type: cup, on: t}}\n"
+    text = YARD + "duration: 12s\nobjects: {t: {type: table, at: [0, 2]}, cup1: {type: cup, on: t}}\n"
     text += "characters: {ana: {at: [0, 1]}, ben: {at: door}, cy: {at: [3, -2]}}\n"
     text += "directives: {ana: [take cup1, leave by gate], ben: [at 6s enter], cy: [go to door, go back]}"
     before = animatricks.bake(load(text))
