@@ -25,6 +25,7 @@ _FIXED = {"frame", "jamb", "mat", "bell", "stop", "step", "hinge", "steering", "
 _DOOR, _CUPBOARD, _FLAP, _LID = 92.0, 100.0, 85.0, 100.0  # degrees that each opens
 _DRAWN = 0.7, 0.4  # of a drawer's depth that it is pulled out by, and the most in metres
 _PROUD = 0.008  # metres by which a knob stands off its face
+_BAR, _FINGERTIPS = 0.025, 0.025  # metres: the fingers close round nothing thicker, but hold it from this far off
 _ROOM = 0.1  # metres: the least side of a compartment, and the least height over it
 
 
@@ -157,7 +158,8 @@ def _knob(triangles: Array, normal: Array) -> Handle | None:
     size, at = np.ptp(proud, axis=0), (proud.min(0) + proud.max(0)) / 2
     width = float(size[::2] @ np.abs(normal[2::-2]))
     is_small = width * size[1] < 0.25 * sides[normal == 0].prod()
-    return _handle(at + normal * (depths.max() - 0.01 - at @ normal), size[1] > 1.5 * width) if is_small else None
+    out = _FINGERTIPS if min(width, size[1]) > _BAR else -_PROUD
+    return _handle(at + normal * (depths.max() + out - at @ normal), size[1] > 1.5 * width) if is_small else None
 
 
 def _outwards(box: Array, whole: Array, axes: Sequence[int]) -> Array:

@@ -2,7 +2,14 @@
 
 from animatricks.world.attachments import Carrier, Placing, SceneGraph, placings_in
 from animatricks.world.carts import moving_tracks, occupants, push_manoeuvres, pushing_place
-from animatricks.world.containers import check_uncovered, compartments_of, spot_in
+from animatricks.world.containers import (
+    check_uncovered,
+    compartments_of,
+    overhand_palm,
+    rim_round,
+    spot_in,
+    stand_at_rim,
+)
 from animatricks.world.doors import (
     doors_along,
     doorway,
@@ -159,6 +166,7 @@ __all__ = [
     "offset_frame",
     "opening_of",
     "opens_towards",
+    "overhand_palm",
     "own_side",
     "owner_of",
     "palm_on",
@@ -175,6 +183,7 @@ __all__ = [
     "pushed_values",
     "pushing_place",
     "reserved_slot",
+    "rim_round",
     "room_from_people",
     "room_on_floor",
     "root_path",
@@ -186,6 +195,7 @@ __all__ = [
     "slots_of",
     "spot_in",
     "squeezed_parts",
+    "stand_at_rim",
     "stand_beside",
     "stand_facing",
     "stand_for",

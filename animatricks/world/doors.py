@@ -23,7 +23,8 @@ from animatricks.world.things import SPOT, World, flat
 _ENOUGH = 0.75  # of its range; a door that opens less one way is opened the other
 _CLOSE_BEHIND, _SOON = 5.0, 4.0  # metres and seconds within which a door is left open for another
 _TREAD = 0.1  # metres between looks at the ground along a path
-_RUMP = 0.2  # legs behind the feet at which someone who steps backwards meets a door
+_STRIDE = 0.12  # seconds of travel by which a heel leads the root
+_RUMP = 0.16  # legs behind the feet at which someone who steps backwards meets a door
 
 
 def swept_by(world: World, door: str, values: Sequence[float]) -> shapely.Polygon:
@@ -125,11 +126,14 @@ def _ways_to(world: World, body: Body, start: Vec2, names: Sequence[str]) -> Ite
                 yield find_route(world, body, start, flat(world.places[name].position))
 
 
-def pushed_values(world: World, body: Body, door: str, to: float, roots: Array, headings: Array) -> Array:
-    """How far (T,) towards a value a hinged door has been pushed by a body at roots (3, T) with headings (T,)."""
+def pushed_values(
+    world: World, body: Body, door: str, to: float, seconds: Array, roots: Array, headings: Array
+) -> Array:
+    """How far (T,) towards a value a hinged door has been pushed by a body at roots (3, T), at some times."""
     part, start = part_named(world, door)[1], world.joint_value(door)
     turns = np.linspace(0, math.tau, 48)[:, None]
-    outline = vec.stack(girth(body) * np.sin(turns), 0.0, max(_RUMP * body.leg, -body.marks["back"][2]) * np.cos(turns))
+    heels = _RUMP * body.leg + _STRIDE * vec.length(np.gradient(roots, seconds, axis=1))
+    outline = vec.stack(girth(body) * np.sin(turns), 0.0, np.maximum(heels, -body.marks["back"][2]) * np.cos(turns))
     position, rotation = part_frames(world, door, np.zeros(1))
     points = roots[:, None] + vec.turn(outline, headings) - position[..., None]
     x, _, z = quat.rotate(quat.inverse(rotation)[..., None], points)

@@ -35,6 +35,8 @@ _STEP = {True: 0.45, False: 1.2}  # the cost of a metre stepped with the handle 
 _WALK = {True: 1.2, False: 0.3}  # of one walked to it: from beside a part that is open, and otherwise
 _ONWARDS = 1.5  # of one between the end of opening a door and the floor beyond its edge
 _BEYOND_THE_EDGE = 2.7  # times the way from a hinge to the middle of its leaf
+_TOE_ROOM = 0.07  # metres
+_HALF_STEP = 0.24  # legs by which a foot lags behind the root, or leads it
 _FEW_STEPS = 2.2  # metres
 _WRIST = math.radians(38)  # the most that the hand turns aside from the forearm, to lie square to a bar
 _ACROSS, _EASIEST, _OUTSIDE = np.radians([-12, 20, 70])  # bearings of the handle, towards its hand's side
@@ -117,8 +119,10 @@ def _gaps_to_part(frames: Frame, box: Array, points: Array) -> Array:
 
 def _fields(
     world: World, state: CharacterState, key: str, hold: Handhold, values: Array, places: Array
-) -> tuple[Array, Array]:
-    """For feet at places (2, N), at each of the values (S,): metres at fault, and a cost for the discomfort, (S, N)."""
+) -> tuple[Array, Array, Array]:
+    """For feet at places (2, N), at each of the values (S,): metres at fault, a cost for the discomfort, and the
+    metres by which a toe there would be in the part, each (S, N).
+    """
     body, part, frames = state.body, part_named(world, key)[1], part_frames(world, key, values)
     at, normals = handle_path(world, key, hold, values)
     level = world.level_at(world.frame(owner_of(world, key))[0])
@@ -130,6 +134,7 @@ def _fields(
     column = vec.stack(places[0], level + body.height * np.linspace(0.03, 0.95, 7)[:, None], places[1])
     from_part = _gaps_to_part(frames, np.array(world.things[key].bounds), column[:, None]).min(1)
     from_rest, wide = world.floor(without=(key,), people=False).clearance(places), girth(body)
+    toes = (body.marks["leftToeTip"][2] + _TOE_ROOM - from_part).clip(0)
     faults += (wide + 0.03 - from_part).clip(0) + (wide - 0.02 - from_rest).clip(0)
     costs += 6 * (wide + 0.12 - from_part).clip(0) + 4 * (wide + 0.1 - from_rest).clip(0)
     costs += 9 * curves.ramp(heights, *_SQUATTING) * (_KNEES * body.leg - np.minimum(from_part, from_rest)).clip(0)
@@ -147,7 +152,7 @@ def _fields(
         _gaps_to_part(frames, part.slab, line), others.clearance(line.reshape(3, -1)).reshape(line.shape[1:])
     )
     faults += ~world.is_on_level(places)
-    return faults, costs + 20 * (0.06 - gaps.min(1)).clip(0)
+    return faults, costs + 20 * (0.06 - gaps.min(1)).clip(0), toes
 
 
 def _walks(world: World, key: str, here: Array, places: Array) -> Array:
@@ -186,7 +191,7 @@ def plan_handling(
     low, high = np.floor((at.min(1) - margin) / _CELL).astype(int), np.ceil((at.max(1) + margin) / _CELL).astype(int)
     cells = np.mgrid[low[0] : high[0] + 1, low[1] : high[1] + 1].reshape(2, -1)
     places = cells * _CELL
-    faults, costs = _fields(world, state, key, hold, values, places)
+    faults, costs, toes = _fields(world, state, key, hold, values, places)
     costs += _FAULT * faults
     walk = _walks(world, key, here, places)
     arriving = costs[0] + _WALK[bool(walk.min() < 1 and start)] * walk - 0.15 * (walk < _CELL / 2)
@@ -197,11 +202,17 @@ def plan_handling(
 
     firsts, lasts = (np.argsort(each, kind="stable")[:_CANDIDATES] for each in (arriving, costs[-1]))
     first, last = (np.r_[grid.ravel(), firsts] for grid in np.meshgrid(firsts, lasts))  # and staying put
-    way = (cells - low[:, None])[:, None, first] + (cells[:, last] - cells[:, first])[:, None] * _SHARES[:, None]
-    x, z = way.round().astype(int)
-    index = np.arange(len(_SHARES))[:, None], x * (high[1] - low[1] + 1) + z
     step = vec.length(places[:, last] - places[:, first])
+
+    def along(metres: float) -> tuple[Array, Array]:
+        """An index into the fields (S, pairs), for where the root is, or a foot that is so far ahead of it."""
+        shares = (_SHARES[:, None] + metres / np.maximum(step, _CELL)).clip(0, 1)
+        x, z = ((cells - low[:, None])[:, None, first] + (cells[:, last] - cells[:, first])[:, None] * shares).round()
+        return np.arange(len(_SHARES))[:, None], (x * (high[1] - low[1] + 1) + z).astype(int)
+
+    index, stubbed = along(0.0), (toes[along(side * _HALF_STEP * body.leg)].max(0) for side in (-1, 1))
     totals = arriving[first] + 0.5 * costs[index].sum(0) + _STEP[part.is_door] * step + 0.3 * (step > 0)
+    totals += _FAULT * sum(stubbed)
     totals[faults[index].max(0) > _TOLERATED] = np.inf
 
     for _ in range(_TRIES):

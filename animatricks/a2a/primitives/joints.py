@@ -233,7 +233,9 @@ class _ByBody(Anim):
     def lay_out(self, state: CharacterState) -> Timeline:
         world, (timeline, states) = world_of(state), _through(state, self.steps, self.key)
         roots, headings = np.array([x.root[0] for x in states]).T, np.array([x.root[1] for x in states])
-        values = pushed_values(world, state.body, self.key, self.to, roots, headings)
+        values = pushed_values(
+            world, state.body, self.key, self.to, np.array([x.time for x in states]), roots, headings
+        )
         if not (gain := values[-1] - (start := world.joint_value(self.key))):
             return timeline
         place = joint_place(world, self.key, float(values[-1]), timeline.end - state.time)

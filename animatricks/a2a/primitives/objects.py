@@ -32,7 +32,6 @@ from animatricks.world import (
     Thing,
     as_frame,
     attached,
-    compartments_of,
     easiest_grip,
     easiest_two_handed,
     find_floor_spot,
@@ -40,8 +39,6 @@ from animatricks.world import (
     grips_of,
     heading_of,
     held_pose,
-    owner_of,
-    spot_in,
     strain,
     support_under,
     upright,
@@ -53,7 +50,7 @@ _TOUCHING = 0.05  # metres from a grip point
 _ACROSS = 0.16  # metres beyond the midline at which the other hand takes over
 
 
-def _placed(thing: str, frame: str, pose: Frame, blend: float) -> Anim:
+def placed(thing: str, frame: str, pose: Frame, blend: float) -> Anim:
     return PlaceObject(thing.lower(), Place(frame, vec.as_tuple(pose[0]), quat.as_tuple(pose[1]), blend))
 
 
@@ -153,7 +150,7 @@ def attach(state: CharacterState, thing: str, to: str = "hand") -> Anim:
     frame = to if to in (ROOT, BOTH_HANDS) else resolve_handle(to, state.side)
     if frame not in (ROOT, BOTH_HANDS) and not frame.endswith("_hand"):
         raise InputError(f"'{to}' cannot carry anything", 'Name a hand, "both_hands" or "root".')
-    return _placed(thing, frame, relative(state.frame(frame), world_of(state).frame(thing)), _SETTLE)
+    return placed(thing, frame, relative(state.frame(frame), world_of(state).frame(thing)), _SETTLE)
 
 
 def keep_hold_of(thing: str) -> Anim:
@@ -200,7 +197,7 @@ def hold(state: CharacterState, thing: str, way: str, seconds: float = 0.5) -> A
         return Wait(0.0)
     pose = held_pose(chosen, place.frame.removesuffix("_hand"), state.body)
     pose = as_frame(place) if _as_good_as(world_of(state).thing(thing), as_frame(place), pose) else pose
-    return Par((_placed(thing, place.frame, pose, seconds), Lasting(PlayClip(chosen.pose), positive(seconds, "time"))))
+    return Par((placed(thing, place.frame, pose, seconds), Lasting(PlayClip(chosen.pose), positive(seconds, "time"))))
 
 
 def _as_good_as(thing: Thing, pose: Frame, wanted: Frame) -> bool:
@@ -224,7 +221,7 @@ def bring(
     offset = compose(in_hand, (vec.column(_named_point(state, thing, part)), quat.identity(1)))[0]
     palm = state.point_in(target.frame, state.locate(target) - quat.rotate(state.orient(hand), offset))
     move = natural_reach(place.frame, palm, hand, speed, arc=0.12)
-    return Par((move, hold(state, thing, way, _seconds(move, state))))
+    return Par((move, hold(state, thing, way, seconds_of(move, state))))
 
 
 def _in_both_hands(state: CharacterState, thing: str, goal: Frame, speed: float) -> Anim:
@@ -232,7 +229,7 @@ def _in_both_hands(state: CharacterState, thing: str, goal: Frame, speed: float)
     return MoveLoad(thing.lower(), grip, goal, WORLD, positive(speed, "speed"))
 
 
-def _seconds(anim: Anim, state: CharacterState) -> float:
+def seconds_of(anim: Anim, state: CharacterState) -> float:
     return (anim.lay_out(replace(state, rough=True)).end - state.time) * state.tempo
 
 
@@ -263,23 +260,11 @@ def free_spot(state: CharacterState, thing: str, support: str, spot: str = "") -
         return world_point(home[0])
     world = world_of(state)
     wanted = (spot,) if spot else world.thing(thing).spec.prefers
-    across = abs(math.sin(_squared_up(state, thing, support) - heading_of(world.frame(support)[1]))) > 0.5
+    across = abs(math.sin(squared_up(state, thing, support) - heading_of(world.frame(support)[1]))) > 0.5
     return Point(find_free_spot(world, thing, support, _effort(state), wanted, across)[0])
 
 
-@TABLE.add(names={**_THING, "part": "object"})
-def spot_inside(state: CharacterState, thing: str, part: str) -> Point:
-    """Where to put a thing in a container, or in what one of its joints closes: as near the middle as there is room."""
-    world = world_of(state)
-    found = compartments_of(world, owner_of(world, part))
-    if not found or (world.thing(part).part and part.lower() not in found):
-        raise InputError(f"nothing can be put in {world.thing(part).name}", "Give its type an `inside`.")
-    support, floors = found.get(part.lower()) or next(iter(found.values()))
-    across = abs(math.sin(_squared_up(state, thing, support) - heading_of(world.frame(support)[1]))) > 0.5
-    return Point(spot_in(world, thing, support, floors, across))
-
-
-def _squared_up(state: CharacterState, thing: str, support: str) -> float:
+def squared_up(state: CharacterState, thing: str, support: str) -> float:
     """The heading, square to the support, that turns a thing's front to the character, or that two hands have it at."""
     world = world_of(state)
     base, is_fixed = heading_of(world.frame(support)[1]), world.thing(thing).spec.hands == 2
@@ -291,7 +276,7 @@ def _squared_up(state: CharacterState, thing: str, support: str) -> float:
 def resting_rotation(state: CharacterState, thing: str, support: str) -> Rotation:
     """How a thing is turned when it is put there."""
     home = _home(state, thing, support)
-    return Rotation(quat.as_tuple(home[1])) if home else facing(_squared_up(state, thing, support))
+    return Rotation(quat.as_tuple(home[1])) if home else facing(squared_up(state, thing, support))
 
 
 @TABLE.add(names=_THING)
@@ -309,9 +294,9 @@ def lower_onto(state: CharacterState, thing: str, position: Point, rotation: Rot
         in_hand = as_frame(place)  # it may lie turned any way, so it need not turn in the hand
     palm = compose(goal, grips.palm(index))
     move = natural_reach(place.frame, world_point(palm[0]), Rotation(quat.as_tuple(palm[1])), speed)
-    seconds, pose = _seconds(move, state), grips.poses[index]
+    seconds, pose = seconds_of(move, state), grips.poses[index]
     fingers = Lasting(PlayClip(pose), seconds) if pose else Wait(0.0)
-    return Par((move, _placed(thing, place.frame, in_hand, 0.85 * seconds), fingers))
+    return Par((move, placed(thing, place.frame, in_hand, 0.85 * seconds), fingers))
 
 
 @TABLE.add(names=_THING)

@@ -1,0 +1,82 @@
+"""Putting things into containers, and taking them out over a rim."""
+
+from __future__ import annotations
+
+import math
+
+from animatricks.a2a.primitives.common import TABLE, path_on, world_of, world_point
+from animatricks.a2a.primitives.handles import natural_reach
+from animatricks.a2a.primitives.objects import held, placed, seconds_of, squared_up
+from animatricks.animation.anims import Anim, CharacterState, Lasting, MoveHandle, Par, PlayClip, Seq
+from animatricks.animation.ik import Frame, relative
+from animatricks.animation.timeline import Point, Rotation
+from animatricks.core.errors import InputError
+from animatricks.core.maths import quat, vec
+from animatricks.world import (
+    compartments_of,
+    easiest_grip,
+    heading_of,
+    overhand_palm,
+    owner_of,
+    rim_round,
+    spot_in,
+    stand_at_rim,
+)
+
+_THING = {"thing": "object"}
+_CLEAR = 0.035  # metres between a rim and what is passed over it
+_DIPPING = 0.25  # seconds that even the shortest dip takes
+
+
+@TABLE.add(names={**_THING, "part": "object"})
+def spot_inside(state: CharacterState, thing: str, part: str) -> Point:
+    """Where to put a thing in a container, or in what one of its joints closes: with room round it for a hand."""
+    world = world_of(state)
+    found = compartments_of(world, owner_of(world, part))
+    if not found or (world.thing(part).part and part.lower() not in found):
+        raise InputError(f"nothing can be put in {world.thing(part).name}", "Give its type an `inside`.")
+    support, floors = found.get(part.lower()) or next(iter(found.values()))
+    across = abs(math.sin(squared_up(state, thing, support) - heading_of(world.frame(support)[1]))) > 0.5
+    return Point(spot_in(world, thing, support, floors, across))
+
+
+@TABLE.add()
+def rim_depth(state: CharacterState, place: Point) -> float:
+    """Metres from a place in a container up to its rim; 0 unless it is in one that is open above."""
+    return rim_round(world_of(state), state.locate(place))
+
+
+@TABLE.add()
+def stand_to_dip(state: CharacterState, place: Point) -> Point:
+    """Free floor from which to reach over that rim to the place."""
+    world = world_of(state)
+    return path_on(world, [stand_at_rim(world, state, state.locate(place)).position])[0]
+
+
+def _hand_to(palm: Frame, speed: float) -> MoveHandle:
+    return natural_reach("hand", world_point(palm[0]), Rotation(quat.as_tuple(palm[1])), speed)
+
+
+@TABLE.add(names=_THING)
+def dip(state: CharacterState, thing: str, place: Point, rotation: Rotation, speed: float) -> Anim:
+    """Takes the working hand over the rim, and straight down to hold a thing at this pose from above."""
+    world, pose = world_of(state), (state.locate(place), state.orient(rotation))
+    palm, rise = overhand_palm(state, world.thing(thing), pose), rim_round(world, pose[0]) + _CLEAR
+    over = _hand_to((palm[0] + vec.column((0, rise, 0)), palm[1]), speed)
+    down = MoveHandle(
+        "hand", world_point(palm[0]), Rotation(quat.as_tuple(palm[1])), speed, overhead=_DIPPING, arc=None
+    )
+    if thing.lower() not in world.carried:
+        return Seq((over, down))
+    seconds = seconds_of(over, state)
+    regrip = placed(thing, held(state, thing).frame, relative(palm, pose), 0.85 * seconds)
+    return Seq((Par((over, regrip, Lasting(PlayClip("hand_pinch"), seconds))), down))
+
+
+@TABLE.add(names=_THING)
+def regrip(state: CharacterState, thing: str, seconds: float) -> Anim:
+    """Shifts a thing in the hand to the easiest of its own grips. It takes no time itself."""
+    world, hand = world_of(state), held(state, thing).frame
+    own, side = world.thing(thing), hand.removesuffix("_hand")
+    grips, index = easiest_grip(state, own, side, world.frame(thing))
+    return placed(thing, hand, grips.in_hand(index), seconds)
