@@ -75,6 +75,7 @@ def is_timeline(path: Path) -> bool:
 
 
 def _entry(action: TimedAction) -> dict[str, Any]:
+    extras = {"physics": list(action.physics), "interrupted": action.interrupted}
     return {
         "actor": action.actor,
         "action": action.action.lower(),
@@ -82,7 +83,7 @@ def _entry(action: TimedAction) -> dict[str, Any]:
         "start": round(float(action.start), _DECIMALS),
         "end": round(float(action.end), _DECIMALS),
         "directive": action.directive,
-    } | ({"physics": list(action.physics)} if action.physics else {})
+    } | {key: value for key, value in extras.items() if value}
 
 
 def _action(entry: dict[str, Any]) -> TimedAction:
@@ -95,4 +96,5 @@ def _action(entry: dict[str, Any]) -> TimedAction:
         end,
         str(entry.get("directive", "")),
         tuple(map(str, entry.get("physics", ()))),
+        bool(entry.get("interrupted")),
     )

@@ -24,7 +24,8 @@ def narrate(scene: Scene, choices: Choices) -> str:
         shown = [each for each in performance.actions if max(each.start, staged.lead_in) < min(each.end, end)]
         for directive, run in groupby(shown, lambda action: action.directive):
             lines.append(f"  {directive[:1].upper()}{directive[1:]}")
-            for text, alike in groupby(run, lambda action: _reading(action, scene.library, spelt)):
+            for (text, is_cut), alike in groupby(run, lambda x: (_reading(x, scene.library, spelt), x.interrupted)):
+                text += ", but breaks off" * is_cut
                 lines.append(f"    {clock(max(next(alike).start - staged.lead_in, 0)):<7} {name} {text}.")
         paragraphs.append("\n".join(lines if shown else [f"{name} stays put."]))
     if scene.events:

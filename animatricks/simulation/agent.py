@@ -49,7 +49,7 @@ class Goal:
     began: float | None = None  # its first own action
     round_began: float = 0.0
     rounds: int = 0
-    was_interrupted: bool = False  # since its last step
+    was_interrupted: bool = False  # and may have been led away from where its plan has it
     left: tuple[str, float] | None = None  # an action that was broken off, and the seconds that it still has to last
 
     @property

@@ -9,10 +9,10 @@ from dataclasses import dataclass, replace
 import shapely
 
 from animatricks.animation.anims import CharacterState, Wait, broken_off
-from animatricks.animation.timeline import PROP, ROOT, ROOT_POSITION, Place, Ride, Span, Timeline
+from animatricks.animation.timeline import PROP, ROOT, ROOT_POSITION, Place, Span, Timeline
 from animatricks.core.maths import Array
 from animatricks.simulation.agent import Agent, Goal
-from animatricks.simulation.riding import pushed_tracks
+from animatricks.simulation.riding import brought_to_rest, is_carried, pushed_tracks
 from animatricks.simulation.safe_points import Outcome, is_pushed, outcome, stops_at_a_jump
 from animatricks.simulation.state import Simulation
 from animatricks.simulation.under_way import Share, UnderWay
@@ -140,20 +140,25 @@ def _in_the_way(sim: Simulation, stop: _Stop, movers: list[str], people: People,
 def _stop(sim: Simulation, world: World, action: UnderWay, now: float) -> _Stop | None:
     if (result := outcome(action, now)) is None:
         return None
-    if any(isinstance(span.drive, Ride) for share in action.shares.values() for span in share.timeline.spans):
+    if is_carried(action.shares[action.leader].timeline):  # a swing must die down
         return None
     if not all(fact in sim.facts for fact in action.added):  # someone has acted on them already
         result = Outcome.DONE
-    timelines, states = {}, {}
+    timelines, states = dict[str, Timeline](), dict[str, CharacterState]()
     for key, share in action.shares.items():
         before = replace(share.before, setting=sim.seen_by(sim.agents[key], now))
-        timeline = broken_off(before, share.timeline, now, share.after if result is Outcome.DONE else before)
+        planned, time = share.timeline, now
+        if is_carried(planned):
+            if (ride := brought_to_rest(before, planned, states[action.leader], now)) is None:
+                return None
+            planned, time = ride
+        timeline = broken_off(before, planned, time, share.after if result is Outcome.DONE else before)
         if stops_at_a_jump(share, timeline.spans, now):
             return None
         timelines[key] = _letting_go(action.worlds[0], share, timeline)
         states[key] = before.after(timelines[key])
-    planned = _placings({key: share.timeline for key, share in action.shares.items()})
-    changed = sorted({name for name, _ in planned ^ _placings(timelines)})
+    foreseen = _placings({key: share.timeline for key, share in action.shares.items()})
+    changed = sorted({name for name, _ in foreseen ^ _placings(timelines)})
     if changed:
         world = _without(world, action, changed)
         for state in states.values():
@@ -207,7 +212,8 @@ def _make(sim: Simulation, stop: _Stop, now: float) -> None:
         agent.spans[len(agent.spans) - len(share.timeline.spans) :] = timeline.spans
         agent.reads = [replace(x, end=timeline.end) if x.end == action.end else x for x in agent.reads]
         latest = agent.actions.pop()
-        agent.actions += [replace(latest, end=timeline.end)] if now > latest.start else []
+        latest = replace(latest, end=timeline.end, interrupted=stop.outcome is Outcome.UNDONE)
+        agent.actions += [latest] if now > latest.start else []
         agent.under_way, agent.is_called_off = None, False
         agent.settle(stop.states[key])
         agent.retry_at(now)
@@ -250,7 +256,7 @@ def _take_back(sim: Simulation, agent: Agent, action: UnderWay, now: float) -> N
     elif progress.steps is not None and goal.steps is not None:
         goal.steps, goal.foreseen, goal.done = list(progress.steps), progress.foreseen, progress.done
         if action.seconds:
-            goal.left = action.name, round(min(action.seconds, action.end - now), 3)
+            goal.left = action.name, round(action.seconds * (action.end - now) / (action.end - action.start), 3)
     goal.began = progress.began if now <= action.start else goal.began
     facts = sim.facts.changed(action.deleted, action.added)
     has_moved = math.dist(agent.state.root[0], action.shares[agent.key].before.root[0]) > APART

@@ -16,7 +16,7 @@ from animatricks.animation.locomotion import (
     revised,
     slowing_time,
 )
-from animatricks.animation.timeline import Play, Release, Span, Stride, Timeline, Travel, Turn, within
+from animatricks.animation.timeline import Place, Play, Release, Span, Stride, Timeline, Travel, Turn, within
 from animatricks.core.errors import AnimatricksError
 from animatricks.simulation.action_layout import Attempt, commit, lay_out, must_wait_until
 from animatricks.simulation.agent import Agent
@@ -165,7 +165,8 @@ def _lead(agent: Agent, sketch: Timeline, now: float) -> float:
     """Seconds by which the sketched action can be brought forward, given what the body is still doing."""
     rest, lead = agent.state.time, _LONGEST_LEAD
     busy = [x for x in agent.spans[-_RECENT:] if x.end > now + 1e-6 and not isinstance(x.drive, Stride)]
-    is_walking = any(isinstance(span.drive, Travel) for span in busy)
+    drives = {type(span.drive) for span in busy}
+    is_walking = Travel in drives and Place not in drives  # a cart would swing round with it
     channels = with_rivals(channel for span in busy for channel in span.channels)
     for span in sketch.spans:
         if isinstance(span.drive, Turn):

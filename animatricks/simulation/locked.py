@@ -83,7 +83,8 @@ def without(facts: State, things: Collection[str]) -> State:
 def time_of(trigger: Trigger, scene: Scene, locked: Mapping[str, Locked]) -> float:
     """When a locked character brings it about, going by its timeline; infinite if none does."""
     for each in locked.values():
-        actions, name = each.performance.actions, each.performance.actor
+        actions = [x for x in each.performance.actions if trigger.edge == "starts" or not x.interrupted]
+        name = each.performance.actor
         for directive in scene.characters[name].directives:
             by_task = bool(directive.task and directive.task[: len(trigger.term)] == trigger.term)
             is_it = by_task if trigger.serial is None else abs(trigger.serial) == abs(directive.serial)

@@ -82,7 +82,11 @@ def end_gestures(sim: Simulation, agent: Agent, now: float) -> None:
             timeline = broken_off(overlay.before, overlay.timeline, now, overlay.before)
             if timeline.end < overlay.timeline.end:
                 agent.overlays[index] = replace(overlay, timeline=timeline)
-                begun = (replace(x, end=timeline.end) if x.end > now else x for x in overlay.actions if x.start < now)
+                begun = (
+                    replace(x, end=timeline.end, interrupted=True) if x.end > now else x
+                    for x in overlay.actions
+                    if x.start < now
+                )
                 agent.gestures = [*(x for x in agent.gestures if x not in overlay.actions), *begun]
 
 

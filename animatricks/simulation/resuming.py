@@ -13,18 +13,20 @@ from animatricks.world import SPOT
 
 def goes_back_first(sim: Simulation, agent: Agent, goal: Goal) -> bool:
     """Put first whatever the next step needs again: getting up for a walk, or back to the thing that it uses."""
-    was_interrupted, goal.was_interrupted = goal.was_interrupted, False
     step = next((each for each in goal.steps or () if not each.internal), None)
-    if not was_interrupted or step is None or (places := _places(sim, agent, goal)) is None:
+    if not goal.was_interrupted or step is None or (places := _places(sim, agent, goal)) is None:
         return False
     planned, actual = places
     uses_a_thing = any(name in sim.world.things and name not in sim.world.carried for name in step.args)
+    is_away = planned != actual and planned[2] != agent.key + SPOT
     if planned[2] in step.args[1:2]:
         task: Fact = STAND_UP, agent.key
-    elif planned != actual and planned[2] != agent.key + SPOT and uses_a_thing and _changes_facts(sim, goal, step):
+    elif is_away and uses_a_thing and sim.planner.apply(goal.foreseen, step) != goal.foreseen:
         task = GO, agent.key, actual[2], planned[2]
     else:
+        goal.was_interrupted = is_away  # a later step may need the place
         return False
+    goal.was_interrupted = False
     agent.goals.insert(0, Goal(goal.text, goal.source, task, "aside"))
     return True
 
@@ -46,7 +48,3 @@ def _places(sim: Simulation, agent: Agent, goal: Goal) -> tuple[Fact, Fact] | No
     """The facts that say where its plan expected it to be, and where it is."""
     planned, actual = ([x for x in facts.matching("at") if x[1] == agent.key] for facts in (goal.foreseen, sim.facts))
     return (planned[0], actual[0]) if len(planned) == len(actual) == 1 else None
-
-
-def _changes_facts(sim: Simulation, goal: Goal, step: Action) -> bool:
-    return sim.planner.apply(goal.foreseen, step) != goal.foreseen

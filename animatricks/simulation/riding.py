@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from animatricks.animation.timeline import (
     ROOT_HEADING,
     ROOT_POSITION,
     STANDING,
+    Place,
     Ride,
     Span,
     Timeline,
@@ -99,6 +100,27 @@ def with_riders(sim: Simulation, world: World, start: CharacterState, timeline: 
         added = (part if key == world.actor else Directing(part, key)).lay_out(start)
         timeline = Timeline(layer([timeline, added]), max(timeline.end, added.end))
     return timeline
+
+
+def is_carried(timeline: Timeline) -> bool:
+    return any(isinstance(span.drive, Ride) for span in timeline.spans)
+
+
+def brought_to_rest(
+    rider: CharacterState, part: Timeline, pusher: CharacterState, now: float
+) -> tuple[Timeline, float] | None:
+    """A rider's part when its pusher has broken off, and when the ride then ends. None if it is not being pushed."""
+    spans = [replace(x, end=min(x.end, now)) if isinstance(x.drive, Ride) else x for x in part.spans]
+    holds = [x for x in pusher.past if isinstance(x.drive, Place) and x.start >= rider.time and x.start < now]
+    if not holds:
+        return Timeline(tuple(spans), part.end), now
+    if not all(isinstance(x.drive, Place) and x.drive.frame == ROOT for x in holds):
+        return None
+    end = max(now + 1 / _RATE, *(span.end for span in pusher.root_spans))
+    times = np.linspace(now, end, math.ceil((end - now) * _RATE) + 2)
+    riding = _Riding(times, root_frame(*root_path(pusher, now, times)))
+    spans += riding.lay_out(replace(rider.along(part.spans), time=now)).spans
+    return Timeline(tuple(spans), part.end), end
 
 
 def pushed_tracks(world: World, start: CharacterState, timeline: Timeline) -> Mapping[str, list[Track]]:

@@ -39,6 +39,8 @@ def broken_off(start: CharacterState, timeline: Timeline, time: float, wanted: C
     """
     moving = braked(timeline.spans, time)
     at_rest = max([time, *(span.end for span in moving)])
+    is_pushing = any(isinstance(x.drive, Place) and x.drive.frame == ROOT and x.start < time for x in timeline.spans)
+    letting_go = at_rest if is_pushing else time
     kept, unfinished, begun = list(moving), set[str](), set[str]()
     for span in timeline.spans:
         if isinstance(span.drive, Travel | Turn):
@@ -49,10 +51,13 @@ def broken_off(start: CharacterState, timeline: Timeline, time: float, wanted: C
             kept.append(replace(span, end=min(span.end, at_rest)))
         else:
             begun.update(span.channels)
-            is_whole = span.end <= time + BREAK_OFF.let_end * (isinstance(span.drive, Play) and not _moves_root(span))
-            kept.append(span if is_whole else replace(span, end=time))
+            is_played_out = isinstance(span.drive, Play) and not _moves_root(span)
+            is_whole = span.end <= letting_go + BREAK_OFF.let_end * is_played_out
+            kept.append(span if is_whole else replace(span, end=letting_go))
             unfinished.update(() if is_whole else span.channels)
-    back = restoring(start.after(Timeline(tuple(kept), time)), wanted, with_rivals(unfinished) & with_rivals(begun))
+    back = restoring(
+        start.after(Timeline(tuple(kept), letting_go)), wanted, with_rivals(unfinished) & with_rivals(begun)
+    )
     return Timeline((*kept, *back.spans), max(at_rest, back.end, start.time, *(span.end for span in kept)))
 
 

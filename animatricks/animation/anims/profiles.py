@@ -99,7 +99,7 @@ class BreakOffProfile:
 
     let_end: float = 0.4  # seconds; a clip with no more than this to go is played out
     blending_back: float = 0.55  # seconds that are left for a limb to get back from a clip
-    longest_return: float = 0.85  # seconds, of a hand or a foot
+    longest_return: float = 0.95  # seconds, of a hand or a foot
     # its metres and radians a second, the seconds added, and its arc
     returning: tuple[float, float, float, float] = (1.1, 6.0, 0.3, 0.15)
     release: float = 0.35  # seconds to let go of its handle then

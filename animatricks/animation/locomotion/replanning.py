@@ -52,11 +52,10 @@ def _foreseen(bout: StepSequence, travel: Travel, first: int, index: int) -> Ste
     """The bout from sample `first` on, as it was going to be until sample `index`."""
     assert travel.revision
     whole, turn = replace(travel, braking=None), travel.revision.turn
-    end = whole.began + whole.seconds + (turn.duration if turn else 0.0)
-    times = np.arange(
-        round(bout.times[index] * RATE), max(math.ceil(end * RATE) + 1, 2 + round(bout.times[index] * RATE))
-    )
-    times = times / RATE
+    sample, stop = round(bout.times[index] * RATE), math.ceil((whole.began + whole.seconds) * RATE)
+    if turn:  # which has at least one sample in a bout
+        stop = max(math.ceil((turn.began + turn.duration) * RATE), stop + 1)
+    times = np.arange(sample, max(stop + 1, sample + 2)) / RATE
     seconds, positions, headings = timetable(whole)
     root, heading = (curves.interpolate(seconds, x, times - whole.began) for x in (positions, headings))
     if turn:

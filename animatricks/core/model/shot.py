@@ -25,6 +25,7 @@ class TimedAction:
     end: float
     directive: str
     physics: tuple[str, ...] = ()  # each controller that had the body, and how it fared
+    interrupted: bool = False  # it was broken off before it had its effect
 
 
 @dataclass(frozen=True, eq=False)
