@@ -81,11 +81,11 @@ def lay_out(
     agent: Agent,
     attempt: Attempt,
     now: float,
-    avoided: frozenset[str] = frozenset(),
+    impatience: float = 0.0,
     gone: Mapping[str, float] | None = None,
 ) -> LaidAction:
-    """Raises Blocked if others are in the way. Routes go round the `avoided`, and through those `gone` by a time."""
-    world = replace(sim.seen_by(agent, now), avoided=avoided)
+    """Raises Blocked if others are in the way. It counts on those who are `gone` by a time having left."""
+    world = replace(sim.seen_by(agent, now), impatience=impatience)
     world = replace(
         world, people=with_people(world.people, {x: leaving(world.people[x], t) for x, t in (gone or {}).items()})
     )

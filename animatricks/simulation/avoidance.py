@@ -40,6 +40,9 @@ _LONGEST_CHAIN = 12  # of people who each leave for the one before
 # Seconds of waiting after which someone busy is asked to move, background work is given up, a place is stood beside
 # and not on, and the way counts as shut.
 _ASKING, _GIVING_UP, _MAKING_DO, _HOPELESS = 3.0, 10.0, 25.0, 120.0
+# Metres of detour that it is worth to get round someone: at once, for each metre of the way, and a second waited.
+_IMPATIENCE = 6.0, 0.9, 5.0
+_FURTHEST_ASIDE = 16.0  # metres of walking
 _IN_LINE = 0.3  # metres from its place in a queue, within which someone does not move up
 _CLEAR = 0.78  # metres from where others will pass
 
@@ -127,18 +130,9 @@ def _is_hopeless(sim: Simulation, blockers: list[Agent | None], now: float) -> b
 
 def _go_round(sim: Simulation, agent: Agent, attempt: Attempt, blocked: Blocked, now: float) -> bool:
     """By another route, if it is not far longer than the wait has been; or to a place beside one that is taken."""
-    avoided, waited = frozenset(blocked.names), agent.waited(now)
-    for _ in range(4):
-        try:
-            laid = lay_out(sim, agent, attempt, now, avoided)
-        except Blocked as again:
-            if avoided.issuperset(again.names):
-                return False
-            avoided = avoided.union(again.names)
-            continue
-        if not blocked.at_goal and laid.end - now > 1.5 * polyline_length(blocked.way) + 5 + 4 * waited:
-            return False
-        commit(sim, agent, attempt, laid, now)
+    impatience = _IMPATIENCE[0] + _IMPATIENCE[1] * polyline_length(blocked.way) + _IMPATIENCE[2] * agent.waited(now)
+    with suppress(Blocked):
+        commit(sim, agent, attempt, lay_out(sim, agent, attempt, now, impatience), now)
         return True
     return False
 
@@ -246,8 +240,8 @@ def _make_way(sim: Simulation, agent: Agent, now: float) -> bool:
         x, z = places[:, least.argmin()].tolist()
         least[vec.length(places - np.array([[x], [z]])) < max(0.5, 0.25 * least.min())] = np.inf
         with suppress(NoPlanError):
-            if not world.floor().is_far_round(here, (x, z), girth(body)):
-                walks.append((polyline_length(find_route(world, body, here, (x, z))), (x, z)))
+            way = find_route(world, body, here, (x, z), alone=True, longest=_FURTHEST_ASIDE)
+            walks.append((polyline_length(way), (x, z)))
     return _step_to(sim, agent, (_stepping(sim, "makes way", place, here) for _, place in sorted(walks)[:8]), now)
 
 

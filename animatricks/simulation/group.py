@@ -10,6 +10,7 @@ from animatricks.library import Activity, Formation
 from animatricks.planning import Action, Term
 from animatricks.simulation.agent import Agent, Goal
 from animatricks.world import Stand
+from animatricks.world.navigation import Track
 
 SAME_GOAL = 0.3  # metres
 
@@ -69,7 +70,8 @@ class Group:
     host: str | None = None  # whom the others come to
     called: set[str] = field(default_factory=set)  # all who are or have been members
     arranged: tuple[str, ...] | None = None  # the members for whom the places were found
-    inside: tuple[Vec2, float] | None = None  # the centre and radius of the floor that they face each other across
+    reserved: tuple[Track, ...] = ()  # those places, and the floor that they face each other across
+    height: float = 0.0  # of the floor that it is on
     head: Stand | None = None  # of a queue
     line: tuple[Vec2, ...] = ()  # that a queue follows, from its head
     began: float | None = None

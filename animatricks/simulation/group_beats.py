@@ -13,6 +13,7 @@ from animatricks.simulation.action_layout import Attempt, commit, lay_out
 from animatricks.simulation.agent import Agent, Goal
 from animatricks.simulation.group import Group, Member
 from animatricks.simulation.names import WALK
+from animatricks.simulation.overlays import play_alongside
 from animatricks.simulation.performance import Performance, Read
 from animatricks.simulation.state import Simulation
 from animatricks.world import SPOT
@@ -48,6 +49,8 @@ def begin(sim: Simulation, group: Group, member: Member, now: float) -> None:
         goal, each.since = each.goal, now
         if goal.done == goal.own:
             goal.at, goal.began = None, now if goal.began is None else goal.began
+            if goal.directive and goal.directive.alongside:
+                play_alongside(sim, each.agent, goal, now)
         for trigger in (x for x in goal.marks.get(goal.done, ()) if x.edge == "starts"):
             sim.happened.setdefault(trigger, now)
         if group.request.place:
@@ -99,14 +102,12 @@ def finish(sim: Simulation, group: Group, member: Member, now: float) -> None:
 def with_whole_actions(performance: Performance, activities: Collection[str]) -> Performance:
     """With each run of beats as one action."""
     actions: list[TimedAction] = []
+    runs: dict[tuple[str, str], int] = {}  # the index of the latest, by activity and directive
     for action in performance.actions:
-        last = actions[-1] if actions and action.action in activities else None
-        if (
-            last
-            and (last.action, last.directive) == (action.action, action.directive)
-            and action.start <= last.end + 1e-6
-        ):
-            actions[-1] = replace(last, end=max(last.end, action.end))
+        index = runs.get(key := (action.action, action.directive))
+        if index is not None and action.start <= actions[index].end + 1e-6:
+            actions[index] = replace(actions[index], end=max(actions[index].end, action.end))
         else:
+            runs |= {key: len(actions)} if action.action in activities else {}
             actions.append(action)
     return replace(performance, actions=tuple(actions))

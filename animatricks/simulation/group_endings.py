@@ -77,6 +77,8 @@ def is_over(sim: Simulation, group: Group, member: Member, request: Request, now
 
 def _is_deserted(sim: Simulation, group: Group, request: Request) -> bool:
     """Whether those who called the guests in have finished, or one is left with nobody more to wait for."""
+    if group.activity.travel and group.began is not None:
+        return False
     if all(each.is_guest for each in group.members):
         return len(group.members) < 2 or not group.is_passive
     is_alone = len(group.members) == 1 < len(group.called) and request.place is None

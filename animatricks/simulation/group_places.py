@@ -38,7 +38,16 @@ _ROUND_A_THING = 0.6  # metres from it to an arc of people
 def without_members(sim: Simulation, group: Group, agent: Agent, now: float) -> World:
     world, keys = sim.seen_by(agent, now), set(group.keys)
     people = {key: person for key, person in world.people.items() if key not in keys}
-    return replace(world, people=people)
+    world = replace(world, people=people, reserved=tuple(x for x in world.reserved if x not in group.reserved))
+    world = world.on_level_of(group.request.place or group.host or group.keys[0])
+    group.height = world.focus
+    return world
+
+
+def _reserve(group: Group, centre: Vec2, inside: float, now: float) -> None:
+    spots = [(x.place.position, 0.0) for x in group.members if x.place] + [(centre, inside)] * bool(inside)
+    heights = np.array([group.height])
+    group.reserved = tuple(Track(now, np.array(at)[:, None], bulk=bulk, heights=heights) for at, bulk in spots)
 
 
 def sitters(group: Group) -> list[Member]:
@@ -74,20 +83,21 @@ def _form_up(sim: Simulation, group: Group, now: float) -> bool:
     found = arrange(world, group.formation, [x.agent.state for x in members], weights, origin, radius)
     for member, stand in zip(members, found.stands if found else ()):
         member.place = stand
-    group.inside = (found.centre, found.inside) if found and found.inside else None
+    if found:
+        _reserve(group, found.centre, found.inside, now)
     return found is not None
 
 
 def _origin(sim: Simulation, group: Group, now: float) -> tuple[Stand, float]:
     """Of a formation at a place: an arc goes round the thing itself, and the rest begin where one stands for it."""
     agent, place = group.members[0].agent, group.request.place or ""
-    world, key = sim.seen_by(agent, now), place.removesuffix(SPOT)
+    world, key = sim.seen_by(agent, now).on_level_of(place), place.removesuffix(SPOT)
     if group.formation.arc and key in world.things:
         radius = float(np.hypot(*np.ptp(world.things[key].bounds, axis=0)[::2])) / 2
         return Stand(flat(world.middle_of(key)), None), radius + _ROUND_A_THING
     if group.formation.arc and key in world.people:
         return Stand(world.people[key].track.last, None), APART + _ROUND_A_THING
-    world = replace(world, people={name: x for name, x in world.people.items() if name == key})
+    world = replace(world, people={name: x for name, x in world.people.items() if name == key}, reserved=())
     return stand_for(world, agent.state, place), 0.0
 
 
@@ -114,7 +124,7 @@ def _gather_round(sim: Simulation, group: Group, fixed: list[Member], now: float
         assert member.place
         member.place = Stand(member.place.position, math.atan2(*(middle - member.place.position)))
     spread = min(math.dist(middle, each.track.last) for each in taken.values())
-    group.inside = ((float(middle[0]), float(middle[1])), 0.6 * spread) if len(taken) > 1 and not centre else None
+    _reserve(group, (float(middle[0]), float(middle[1])), 0.6 * spread * (centre is None), now)
 
 
 def open_queue(sim: Simulation, group: Group, now: float) -> None:

@@ -28,6 +28,7 @@ from animatricks.simulation.parties import walk_together
 from animatricks.simulation.state import Simulation
 from animatricks.world import SPOT, Blocked, flat
 
+_JUST_ABOVE = 1e-3  # metres; a point with a height says which level it is on
 _FAR_OFF = 9.0  # metres; a sitter who is further off is left in peace until the visitor is there
 _THERE, _IN_PLACE = 0.95, 0.13  # metres from its place: near enough to take part, and near enough not to step
 _FACING = math.radians(22)  # off its place's heading, without turning
@@ -49,6 +50,7 @@ def take_part(sim: Simulation, agent: Agent, goal: Goal, action: Action, now: fl
     if goal not in agent.goals or not (joined := membership.find(sim, goal) or _join(sim, agent, goal, request, now)):
         return
     group, member = joined
+    request = Request.of((goal.steps or [action])[0], group.activity)
     log_waiting(sim, group, member, now)
     agent.retry_at(now + POLL)  # unless it finds something to do
     try:
@@ -75,7 +77,11 @@ def _join(sim: Simulation, agent: Agent, goal: Goal, request: Request, now: floa
         group.admit(Member(agent, goal, is_guest=goal.task is None), now)
         return membership.find(sim, goal)
     has_had_a_part = goal.began is not None and goal.done == goal.own and not (goal.repeats or request.place)
-    if goal.task is None or has_had_a_part:
+    activity = sim.repertoire.activities[request.name]
+    if activity.travel and (goal.task is None or goal.began is not None):  # it was called away, and goes on alone
+        goal.steps[0] = replace(request, others=()).action(agent.key, activity)
+        membership.found(sim, agent, goal, replace(request, others=()), now)
+    elif goal.task is None or has_had_a_part:
         goal.advance(sim.planner)  # it was called away, and the others have broken up since
     elif not (people or request.place):
         if any(each.verb and each.verb.action == request.name and not each.verb.joins for each in sim.all_goals()):
@@ -121,7 +127,12 @@ def _share(sim: Simulation, group: Group, member: Member, request: Request, are_
         yield from walk_together(sim, group, member, are_in, now)
         return
     reserve_places(sim, group, now)
-    is_there = member.place is None or agent.seated or _distance(agent, member.place.position) < _THERE
+    is_level = sim.people[agent.key].track.is_level_with(group.height)
+    is_there = (
+        not member.place
+        or agent.state.posture != STANDING
+        or (is_level and _distance(agent, member.place.position) < _THERE)
+    )
     if not is_there and (member.arrived is None or not group.is_queue or _may_step(sim, group, member, now)):
         yield from _approach(sim, group, member, now)
         return
@@ -140,7 +151,8 @@ def _share(sim: Simulation, group: Group, member: Member, request: Request, are_
 def _going(sim: Simulation, group: Group, member: Member, place: Vec2) -> Attempt:
     assert member.place and member.place.heading is not None
     (x, z), heading = place, member.place.heading
-    ends: Sequence[Term] = (x, 0.0, z), (x + math.sin(heading), 0.0, z + math.cos(heading))
+    height = group.height + _JUST_ABOVE * (sim.world.levels is not None)
+    ends: Sequence[Term] = (x, height, z), (x + math.sin(heading), height, z + math.cos(heading))
     return beat(sim, group, member, group.activity.step, ends)
 
 

@@ -191,7 +191,8 @@ def _next_anim(sim: Simulation, agent: Agent, now: float) -> Anim | None:
             steps = list(plan.actions)
         for step in steps:
             if not step.internal:
-                return sim.repertoire.program.action(step.name, step.args[1:])
+                is_shared = step.name in sim.repertoire.activities
+                return None if is_shared else sim.repertoire.program.action(step.name, step.args[1:])
             if (after := sim.planner.apply(facts, step)) is None:
                 return None
             facts = after

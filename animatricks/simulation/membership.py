@@ -55,6 +55,8 @@ def group_for(sim: Simulation, agent: Agent, goal: Goal, request: Request) -> Gr
     people = {name for name in request.others if name in sim.people}
 
     def is_open(group: Group) -> bool:
+        if group.activity.travel and group.began is not None and not _is_joining(goal):
+            return False
         if agent.key in group.keys or any(interruptions.engaged_by(sim, x.agent) for x in group.members):
             return False
         if _is_joining(goal):
@@ -149,7 +151,7 @@ def leave(sim: Simulation, group: Group, member: Member, now: float) -> None:
 
 
 def drop_absent(sim: Simulation, group: Group, now: float) -> None:
-    """One whom a directive takes away has left for good. One who answers an event comes back, if the rest go on."""
+    """One whom a directive takes away has left for good. After an event, or on a walk, it takes it up again."""
     group.checked = now
     for member in list(group.members):
         agent, goal = member.agent, member.goal
@@ -159,7 +161,7 @@ def drop_absent(sim: Simulation, group: Group, now: float) -> None:
             kinds = {each.kind for each, (_, end) in agent.played.items() if end > member.seen[0] and each is not goal}
             if kinds:
                 leave(sim, group, member, now)
-            if "directive" in kinds and goal in agent.goals:
+            if "directive" in kinds and goal in agent.goals and not group.activity.travel:
                 agent.goals.remove(goal)
                 for step in goal.marks:
                     cues.announce(sim, goal, step, now, now)

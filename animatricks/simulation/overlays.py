@@ -110,6 +110,8 @@ def _steps(sim: Simulation, agent: Agent, goal: Goal) -> tuple[Fact | None, Plan
     if any(sim.planner.apply(sim.facts, step) != sim.facts or step.args[:1] != (agent.key,) for step in plan.actions):
         return None
     steps = [step for step in plan.actions if not step.internal]
+    if any(step.name in sim.repertoire.activities for step in steps):
+        return None
     actions = [TimedAction(agent.name, step.name, sim.arguments_of(step), 0.0, 0.0, goal.text) for step in steps]
     return task, plan, actions, Seq(tuple(sim.repertoire.program.action(x.name, x.args[1:]) for x in steps))
 

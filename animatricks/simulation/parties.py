@@ -15,7 +15,7 @@ from animatricks.simulation.action_layout import commit, lay_out
 from animatricks.simulation.agent import Goal
 from animatricks.simulation.avoidance import Yielding, act
 from animatricks.simulation.breaking import break_off
-from animatricks.simulation.group import Group, Member
+from animatricks.simulation.group import SAME_GOAL, Group, Member
 from animatricks.simulation.group_beats import beat, begin, finish, log_waiting
 from animatricks.simulation.group_places import without_members
 from animatricks.simulation.names import GO_TO, OPEN_THE_WAY, WALK
@@ -34,9 +34,10 @@ _CLEARING = 1.2  # seconds after a member sets off, by which the others may coun
 def walk_together(sim: Simulation, group: Group, member: Member, are_in: bool, now: float) -> Yielding[None]:
     """The turn of a member who is on its feet."""
     agent, goal = member.agent, member.goal
-    if member.place:
+    if member.place and math.dist(flat(agent.state.root[0]), member.place.position) < SAME_GOAL:
         finish(sim, group, member, now)
         return
+    member.place = None  # if it had one, its walk was broken off
     host = _host(group)
     near = _near(group, host)
     if member not in near and member.due is None and group.began is None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import math
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from animatricks.core.errors import NoPlanError
 from animatricks.core.maths import Vec2, vec
 from animatricks.core.model.body import QUADRUPED, Body
 from animatricks.world.hurdles import crossings
-from animatricks.world.navigation import FloorPlan
+from animatricks.world.navigation import Crowd, FloorPlan
 from animatricks.world.people import girth
 from animatricks.world.storeys import route_over_levels
 from animatricks.world.things import World
@@ -59,25 +60,43 @@ def sharing_a_seat(world: World, *ends: Vec2) -> set[str]:
 
 def is_reachable(world: World, body: Body, start: Vec2, goal: Vec2) -> bool:
     try:
-        find_route(world, body, start, goal)
+        find_route(world, body, start, goal, alone=True)
     except NoPlanError:
         return False
     return True
 
 
-def find_route(world: World, body: Body, start: Vec2, goal: Vec2, wider: float = 0.0) -> list[Vec2]:
-    """Round the furniture, and round the people to be avoided too where there is a way. `wider` is for two abreast."""
+def find_route(
+    world: World,
+    body: Body,
+    start: Vec2,
+    goal: Vec2,
+    wider: float = 0.0,
+    alone: bool = False,
+    longest: float = math.inf,
+) -> list[Vec2]:
+    """Round the furniture, and round people where that is worth the detour. `wider` is for several abreast.
+
+    `alone` leaves the people out, for learning whether there is a way. One of over `longest` metres may be refused.
+    """
     world = replace(world, barred=True) if body.plan is QUADRUPED else world
-    if sitters := sharing_a_seat(world, start, goal):
-        world = replace(world, avoided=world.avoided | sitters)
     radius = _SIZES * round((girth(body) + wider) / _SIZES)
     if world.levels:
-        return route_over_levels(world, start, goal, radius, lambda own, a, b: _on_one_level(own, body, a, b, radius))
-    return _on_one_level(world, body, start, goal, radius)
+        return route_over_levels(
+            world, start, goal, radius, lambda own, a, b: _on_one_level(own, body, a, b, radius, alone)
+        )
+    return _on_one_level(world, body, start, goal, radius, alone, longest)
 
 
-def _on_one_level(world: World, body: Body, start: Vec2, goal: Vec2, radius: float) -> list[Vec2]:
-    floor, comfort = world.floor(), radius + 0.25
+@lru_cache(maxsize=32)  # laying one action out asks for the same route several times
+def _through_crowd(floor: FloorPlan, crowd: Crowd, way: tuple[Vec2, ...], radius: float, comfort: float) -> list[Vec2]:
+    return floor.route_through(crowd, way, radius, comfort)
+
+
+def _on_one_level(
+    world: World, body: Body, start: Vec2, goal: Vec2, radius: float, alone: bool, longest: float = math.inf
+) -> list[Vec2]:
+    floor, comfort = world.floor(sitters=sharing_a_seat(world, start, goal)), radius + 0.25
     if way := _over_hurdles(world, body, start, goal, radius, comfort):
         return way
     with contextlib.suppress(NoPlanError):
@@ -87,12 +106,15 @@ def _on_one_level(world: World, body: Body, start: Vec2, goal: Vec2, radius: flo
             if polyline_length(way) < 1.8 * body.leg:
                 return way
     try:
-        way = floor.route(start, goal, radius, comfort)
+        way = floor.route(start, goal, radius, comfort, longest)
     except NoPlanError:
         floor = world.floor(people=False)
-        way = floor.route(start, goal, radius, comfort)
+        way = floor.route(start, goal, radius, comfort, longest)
     # Swinging hands and feet need more than the body's own width, but a squeeze is better than a long detour.
     with contextlib.suppress(NoPlanError):
-        roomy = floor.route(start, goal, radius + 0.07, comfort)
-        way = roomy if polyline_length(roomy) < min(polyline_length(way) + _DETOUR, 1.6 * polyline_length(way)) else way
+        roomy = floor.route(start, goal, radius + 0.07, comfort, longest)
+        if polyline_length(roomy) < min(polyline_length(way) + _DETOUR, 1.6 * polyline_length(way)):
+            way, radius = roomy, radius + 0.07 * (not world.impatience)
+    if not alone and world.people:
+        way = list(_through_crowd(floor, world.crowd(body, way), tuple(way), radius, comfort))
     return _widened(floor, way, comfort) if len(way) > 2 else way

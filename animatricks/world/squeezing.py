@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -44,7 +43,7 @@ def _tight_start(world: World, body: Body, way: Sequence[Vec2]) -> float:
     distances, room = _distances(points), girth(body) + _STRIDING_ROOM
     along = np.arange(0.0, min(distances[-1], _LONGEST) + _STEP / 2, _STEP)
     places = curves.interpolate(distances, points, along)
-    floor = replace(world, avoided=frozenset(sharing_a_seat(world, way[0]))).floor()
+    floor = world.floor(sitters=sharing_a_seat(world, way[0]))
     across = world.floor(without=(seat,), people=False).clearance(places)
     end = 0.0
     for metres in along[(across < room) | (across + floor.clearance(places) < 2 * room)].tolist():

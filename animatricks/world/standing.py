@@ -36,6 +36,7 @@ _KNEES_AHEAD, _KNEE_LEVELS = 0.4, (0.38, 0.46, 0.54)  # legs, from the feet, in 
 _KNEE_ROOM = 0.05  # metres
 _SWEPT = 0.04  # metres between the circles that are tried for it
 CONVERSATION = 0.95  # metres between two who talk
+_ROUND_FURNITURE = 1.5  # what a near place costs that lies beyond a counter or a table
 _TAKEN = 2.5  # what waiting for a place is worth; about half a metre of overreaching
 _TRIES = 6  # of the best places, looking for one that can be walked to
 _OUT_OF_THE_WAY = 4.0  # metres
@@ -48,12 +49,13 @@ class Stand:
 
 
 def room_from_people(world: World, body: Body, places: Array) -> Array:
-    """Metres (N,) from places (2, N) to the nearest of where the others stay, less the bulk of both.
+    """Metres (N,) from places (2, N) to the nearest place where another stays or is to, less the bulk of both.
 
     Anyone who is well out of the way may be left out.
     """
     near = people_near(world.company, places, _OUT_OF_THE_WAY + bulk_of(body)) if places.size else {}
     staying = [person.track for person in near.values() if person.track.gone == math.inf]
+    staying += [track for track in world.reserved if track.is_level_with(world.focus)]
     gaps = vec.length(places[:, :, None] - np.reshape([x.last for x in staying], (-1, 2)).T[:, None])
     return np.asarray((gaps - [x.bulk for x in staying]).min(1, initial=np.inf) - bulk_of(body))
 
@@ -73,7 +75,12 @@ def best_stand(world: World, state: CharacterState, places: Array, headings: Arr
         + (0.07 - floor.clearance(toes)).clip(0)
     )
     company = room_from_people(world, state.body, places)
-    cost = cost + 12 * cramped + 3 * (APART + 0.2 - company).clip(0) + _TAKEN * (company < APART + 0.05)
+    cost = (
+        cost
+        + 12 * cramped
+        + 3 * (APART + 0.2 - company).clip(0)
+        + (_TAKEN + world.impatience) * (company < APART + 0.05)
+    )
     cost = np.where((room > 0.6 * girth(body)) & world.is_on_level(places), cost, np.inf)
     refusal = NoPlanError(f"there is no room to stand by {what}", "Leave some free floor beside it.")
     for _ in range(_TRIES):
@@ -82,7 +89,7 @@ def best_stand(world: World, state: CharacterState, places: Array, headings: Arr
             break
         position = float(places[0, best]), float(places[1, best])
         try:
-            find_route(world, body, here, position)
+            find_route(world, body, here, position, alone=True)
             return Stand(position, float(headings[best]))
         except NoPlanError as error:
             refusal, cost = error, np.where(vec.length(places - places[:, best, None]) < 0.3, np.inf, cost)
@@ -270,7 +277,7 @@ def _stand_at_location(world: World, state: CharacterState, name: str) -> Stand:
         raise NoPlanError(f"{name} is inside {barrier.name}, where nobody may go", "Move one of them.")
     if world.floor(people=False).clearance(np.array(spot))[0] == 0:  # it lies inside furniture
         return stand_near(world, state, spot)
-    tracks = (world.company[other].track for other in world.avoided if other in world.company)
+    tracks = (x.track for x in world.company.values() if world.impatience and x.track.gone == math.inf)
     if all(math.dist(spot, x.last) - x.bulk - bulk_of(state.body) > APART + 0.1 for x in tracks):
         return Stand(spot, None)
     return stand_beside(world, state, spot, name)
@@ -317,6 +324,8 @@ def stand_facing(world: World, state: CharacterState, name: str, ideal: float = 
     cost[-1] -= 0.35
     if person.seated:
         cost += 4 * (np.abs(curves.wrap_angle(headings + math.pi - person.heading)) - math.radians(65)).clip(0)
+    between = here[..., None] + (places - here)[..., None] * np.array([0.25, 0.5, 0.75])
+    cost += _ROUND_FURNITURE * ~world.floor().has_room(between, 0.0).all(1) * (walk < 2.5)
     # A counter or a desk may be between them, but not a wall.
     shares = np.linspace(0.2, 0.8, 13)[:, None]
     line = vec.stack(x + (places[0] - x) * shares, person.eyes[1] - 0.05, z + (places[1] - z) * shares)

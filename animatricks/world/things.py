@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from itertools import product
@@ -41,7 +41,7 @@ from animatricks.library import (
 from animatricks.world.graph import as_frame, at_frame, move, offset_frame
 from animatricks.world.hurdles import Hurdles, crossings, hurried_stretches
 from animatricks.world.indexes import FurnitureIndex, people_near, with_people
-from animatricks.world.navigation import FloorPlan, Levels, Obstacle, Track, obstacles_from
+from animatricks.world.navigation import Crowd, FloorPlan, Levels, Obstacle, Track, obstacles_from
 from animatricks.world.people import Blocked, Person, bulk_of, girth, person_after
 from animatricks.world.reservation import Purpose, Reservation, Reservations
 from animatricks.world.sweeps import Sweep
@@ -53,6 +53,7 @@ _TOES = 0.14, 0.16  # metres to each side of a sitter's root, and ahead of it
 OFFSTAGE = "offstage"  # the way in and out of a scene that has no other: just beyond everything in it
 _SAMPLED = 0.15  # metres between the places at which the ground under a thing is looked at
 _PASSABLE = 0.72  # of what a door is opened by to pass
+_OTHER_WAYS = 8.0  # metres from a route, within which people may be met on a detour
 _PERSON = 0.33  # radius, with the room that one leaves a person
 
 
@@ -237,7 +238,8 @@ class World:
     here: frozenset[str] = frozenset()  # names of the location that the actor is at
     now: float = 0.0  # when the action that is being laid out begins
     until: float = math.inf  # when the shot is over
-    avoided: frozenset[str] = frozenset()  # people whom routes go round, as they do furniture
+    impatience: float = 0.0  # once the actor is held up: the metres of detour that getting round someone is worth
+    reserved: tuple[Track, ...] = ()  # by groups: their members' places, and with a bulk, the floor between them
     barred: bool = False  # whether they go round shut doors too, for one who has no hands
     reservations: Reservations = field(default_factory=dict)
     index: FurnitureIndex = field(default_factory=FurnitureIndex)
@@ -389,6 +391,13 @@ class World:
             self.levels.terrain.followed(np.insert(path, 1, 0.0, 0), self.feet) if self.levels and path.size else None
         )
 
+    def crowd(self, body: Body, way: list[Vec2]) -> Crowd:
+        """Those on this level who may weigh on a route, or on another in its place."""
+        near = people_near(self.company, np.array(way).T, _OTHER_WAYS + self.impatience / 2)
+        tracks = [tuple(x.track for _, x in sorted(near.items()) if x.seated == seated) for seated in (False, True)]
+        gatherings = tuple(x for x in self.reserved if x.bulk and x.is_level_with(self.focus))
+        return Crowd(self.now, self.until, tracks[0], tracks[1], gatherings, bulk_of(body), self.impatience)
+
     def footing(self) -> Footing:
         levels = range(len(self.levels.levels)) if self.levels else (0,)
         return Footing(tuple(self.on_level(level).floor() for level in levels), self.levels)
@@ -456,18 +465,18 @@ class World:
             if not self.levels or each.track.is_level_with(self.level_at((each.track.last[0], 0.0, each.track.last[1])))
         ]
 
-    def floor(self, without: tuple[str, ...] = (), people: bool = True) -> FloorPlan:
-        """What routes go round. They lead through shut doors, and through all people but the `avoided`."""
+    def floor(self, without: tuple[str, ...] = (), people: bool = True, sitters: Collection[str] = ()) -> FloorPlan:
+        """What routes go round. They lead through shut doors, and through all people but the sprawled and `sitters`."""
         solid = (name for name in self.things if name not in without and self._is_in_the_way(name))
         ledges = self.levels[self.level].barriers if self.levels else ()
         obstacles = [*self.barriers, *ledges, *(each for name in solid for each in self.obstacles(name))]
         obstacles += self._sprawled if people else []
         ring = [(_PERSON * math.sin(turn), _PERSON * math.cos(turn)) for turn in np.arange(8) * math.pi / 4]
-        for name in sorted(name for name in self.avoided if name in self.people) if people else ():
+        for name in sorted(sitters):
             x, z = self.people[name].track.last
             if self.levels and not self.people[name].track.is_level_with(self.level_at((x, 0.0, z))):
                 continue
-            outline = _with_legs(ring, self.people[name]) if self.people[name].seated else ring
+            outline = _with_legs(ring, self.people[name])
             obstacles.append(Obstacle(name, tuple((round(x + dx, 4), round(z + dz, 4)) for dx, dz in outline)))
         return _floor_plan(tuple(obstacles))
 

@@ -1,5 +1,6 @@
 """Routes across a floor, round what stands on it and past who walks on it. Points are (x, z) in metres."""
 
+from animatricks.world.navigation.crowding import Crowd
 from animatricks.world.navigation.floor import Obstacle
 from animatricks.world.navigation.ledges import drops, obstacles_from
 from animatricks.world.navigation.levels import DROP, Levels, find_levels
@@ -14,6 +15,7 @@ __all__ = [
     "LANES",
     "MARKS",
     "TICK",
+    "Crowd",
     "FloorPlan",
     "Lanes",
     "Levels",

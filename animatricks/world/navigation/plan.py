@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
 import shapely
+from shapely.ops import substring
 
 from animatricks.core.errors import NoPlanError
 from animatricks.core.maths import Array, Vec2
 from animatricks.world.navigation import waypoints
+from animatricks.world.navigation.crowding import NOTICED, Crowd, Crowding
 from animatricks.world.navigation.floor import Floor, Obstacle
 from animatricks.world.navigation.roadmap import End, Roadmap
 from animatricks.world.navigation.search import Search
@@ -18,6 +21,10 @@ _NOOK = 1.5  # metres round a tight end in which a route may be as tight as that
 _TIGHTEST_SHARE = 0.6  # of the radius, even there
 _LARGE, _DISTRICT = 60, 8.0  # obstacles, and metres
 _SMALLEST_RADIUS = 1e-3
+_WORTH_A_LOOK = 0.03, 1.3  # a share of its length, and metres more, that people must cost a way for others to be tried
+_RUN_UP = 6.0  # metres before and after the crowded part of a way, in which another may leave it and rejoin it
+_WORTH_A_CHANGE = 0.3  # metres that another must save
+_LEEWAY = 4.0  # metres that the search may reckon for corners and cramped stretches
 
 
 class FloorPlan:
@@ -30,10 +37,13 @@ class FloorPlan:
 
     def has_room(self, points: Array, radius: float) -> Array:
         """Which points (2, ...) are about `radius` or more from every obstacle. For many, it beats `clearance`."""
+        return np.asarray(~shapely.contains_xy(self._grown_by(radius), *points))
+
+    def _grown_by(self, radius: float) -> shapely.Geometry:
         if (radius := round(radius, 2)) not in self._grown:
             self._grown[radius] = self._floor.solid.buffer(radius, quad_segs=4)
             shapely.prepare(self._grown[radius])
-        return np.asarray(~shapely.contains_xy(self._grown[radius], *points))
+        return self._grown[radius]
 
     def clearance(self, points: Array) -> Array:
         """Distance (N,) from points (2, N) to the nearest obstacle: 0 inside one, and large when there are none."""
@@ -43,21 +53,49 @@ class FloorPlan:
         distances = self._floor.distances(shapely.Point(point))
         return self._floor.names[int(distances.argmin())] if len(distances) else None
 
-    def route(self, start: Vec2, goal: Vec2, radius: float = 0.24, comfort: float = 0.45) -> list[Vec2]:
+    def route(
+        self, start: Vec2, goal: Vec2, radius: float = 0.24, comfort: float = 0.45, longest: float = math.inf
+    ) -> list[Vec2]:
         """Few straight legs from `start` to `goal`, both included, that keep `comfort` from obstacles where that
         costs little and `radius` elsewhere. An end may be nearer than that to an obstacle, or inside one.
+
+        A route of over `longest` metres need not be looked for, which on a large floor saves much time.
         """
         if (key := (start, goal, radius, comfort)) not in self._routes:
-            self._routes[key] = self._route(*key)
+            self._routes[key] = self._route(*key, longest)
         return list(self._routes[key])
 
-    def is_far_round(self, start: Vec2, goal: Vec2, radius: float) -> bool:
-        """Whether, on a large floor, the way between two near places leaves their district. That is quick to tell."""
-        return self._district(start, goal, radius)[0] is not self and not self._route_nearby(
-            start, goal, radius, radius
-        )
+    def route_through(self, crowd: Crowd, way: Sequence[Vec2], radius: float, comfort: float) -> list[Vec2]:
+        """The way itself, unless the crowd makes it dear and another between its ends is cheaper.
 
-    def _route(self, start: Vec2, goal: Vec2, radius: float, comfort: float) -> list[Vec2]:
+        Of a long way, only the crowded part is looked at again.
+        """
+        line = shapely.LineString(way)
+        if (near := crowd.near(way, NOTICED)).is_empty:
+            return list(way)
+        crowding = Crowding(near, way[0], way[-1], self._grown_by(radius))
+        if (cost := crowding.of_way(way) - line.length) < _WORTH_A_LOOK[0] * line.length + _WORTH_A_LOOK[1]:
+            return list(way)
+        first, last = crowding.worst_stretch(way)
+        first = first - _RUN_UP if first > 1.5 * _RUN_UP and not crowd.impatience else 0.0
+        last = last + _RUN_UP if last < line.length - 1.5 * _RUN_UP and not crowd.impatience else line.length
+        part = _part(line, first, last)
+        other = self._cheaper(crowd.later(first).near(part, cost / 2 + NOTICED), part, radius, comfort)
+        return [*_part(line, 0, first)[:-1], *other, *_part(line, last, line.length)[1:]] if other else list(way)
+
+    def _cheaper(self, crowd: Crowd, way: list[Vec2], radius: float, comfort: float) -> list[Vec2] | None:
+        district, bounds = self._district(way[0], way[-1], comfort)
+        crowding = Crowding(crowd, way[0], way[-1], self._grown_by(radius))
+        cost, detours = crowding.of_way(way), crowding.waypoints(way)
+        for plan in dict.fromkeys([district, self] if crowd.impatience > 2 * _DISTRICT else [district]):
+            start, goal = (End.at(plan._floor, np.array(end, float)) for end in (way[0], way[-1]))
+            found = Search(plan._roadmap(radius, comfort), start, goal, detours).route(crowding, cost + _LEEWAY)
+            is_found = found is not None and (plan is self or bounds.contains(shapely.LineString(found)))
+            if found is not None and is_found and crowding.of_way(_points(found)) < cost - _WORTH_A_CHANGE:
+                return _points(found)
+        return None
+
+    def _route(self, start: Vec2, goal: Vec2, radius: float, comfort: float, longest: float) -> list[Vec2]:
         radius = max(radius, _SMALLEST_RADIUS)
         comfort = max(comfort, radius)
         ends = np.array([start, goal], float)
@@ -66,6 +104,8 @@ class FloorPlan:
             return _points(ends)
         if local := self._route_nearby(start, goal, radius, comfort):
             return local
+        if longest <= 2 * _DISTRICT and self._district(start, goal, comfort)[0] is not self:  # out of it and back
+            raise NoPlanError(f"the way is over {longest:g} m long", "Leave a nearer gap.")
         search = Search(self._roadmap(radius, comfort), *(End.at(self._floor, end) for end in ends))
         if (found := search.route()) is not None:
             return _points(found)
@@ -126,6 +166,10 @@ class FloorPlan:
         closed = [roadmap.rooms[room] for room in sorted(rooms[0] ^ rooms[1]) if room >= 0]
         barrier = min(closed, key=shapely.area).exterior if closed else shapely.LineString(ends)
         return self._floor.names_within(barrier, roadmap.comfort if not closed else roadmap.radius * 1.01)
+
+
+def _part(line: shapely.LineString, first: float, last: float) -> list[Vec2]:
+    return _points(shapely.get_coordinates(substring(line, first, last)))
 
 
 def _points(route: Array) -> list[Vec2]:

@@ -95,7 +95,7 @@ class End:
 
     def reaches(self, roadmap: Roadmap, targets: Array) -> Array:
         """Which legs to (N, 2) come no nearer to anything than the radius, or than this end already is."""
-        if self.gaps.min() * _KEPT_SHARE >= roadmap.radius:
+        if self.gaps.min(initial=np.inf) * _KEPT_SHARE >= roadmap.radius:
             return roadmap.sees(self.point, targets)
         shapes, lines = roadmap.floor.shapes, legs(self.point, targets)
         allowed = np.minimum(roadmap.radius * (1 - 1e-3), self.gaps * _KEPT_SHARE)

@@ -1,13 +1,16 @@
-"""A* over a roadmap, where cramped stretches, corners and stubby legs all count as extra distance."""
+"""A* over a roadmap, where cramped stretches, corners, stubby legs and people all count as extra distance."""
 
 from __future__ import annotations
 
 import heapq
+import math
 from collections.abc import Iterator
 
 import numpy as np
+import shapely
 
 from animatricks.core.maths import Array
+from animatricks.world.navigation.crowding import Crowding
 from animatricks.world.navigation.floor import lengths
 from animatricks.world.navigation.roadmap import End, Roadmap
 from animatricks.world.navigation.waypoints import steps_out
@@ -18,18 +21,20 @@ _HAIRPIN_COST = 2.0  # for each radian beyond a right angle
 _SHORT_LEG = 0.5
 _SHORT_LEG_COST = 4.0  # of a leg with no length
 _GREED = 1.15  # a route may be this much worse than the best; the search then looks at far fewer legs
+_GREED_IN_A_CROWD = 1.35  # whose cost is dearer to measure, and less certain
 
 # Estimated total, place, the place before it, cost so far, and whether that includes the leg's discomfort.
 _Step = tuple[float, int, int, float, bool]
 
 
 class Search:
-    """Places are the roadmap's, then the steps out of tight ends, then the start and the goal."""
+    """Places are the roadmap's, then the steps out of tight ends and any `detours`, then the start and the goal."""
 
-    def __init__(self, roadmap: Roadmap, start: End, goal: End) -> None:
+    def __init__(self, roadmap: Roadmap, start: End, goal: End, detours: Array | None = None) -> None:
         self._roadmap, self._fixed = roadmap, len(roadmap.places)
-        tight = [end for end in (start, goal) if end.gaps.min() < roadmap.comfort]
+        tight = [end for end in (start, goal) if end.gaps.min(initial=np.inf) < roadmap.comfort]
         steps = [steps_out(roadmap.floor, end.point, roadmap.radius) for end in tight]
+        steps += [] if detours is None else [detours[~shapely.intersects_xy(roadmap.blocked, *detours.T)]]
         turns = np.concatenate([roadmap.places, *steps])
         self._places = np.vstack([turns, start.point, goal.point])
         self._start, self._goal = len(turns), len(turns) + 1
@@ -38,27 +43,34 @@ class Search:
         self._from_start = np.r_[start.reaches(roadmap, turns), False, direct]
         self._to_goal = np.r_[goal.reaches(roadmap, turns), direct, False]
         self._unreached = np.ones(len(self._places), bool)
-        self._remaining = _GREED * lengths(self._places - goal.point)
+        self._greed = _GREED if detours is None else _GREED_IN_A_CROWD
+        self._remaining = self._greed * lengths(self._places - goal.point)
 
     def rooms(self) -> tuple[set[int], set[int]]:
         """The rooms that the start opens onto, and those that the goal does."""
         rooms = self._roadmap.room_of(self._places[:-2])
         return set(rooms[self._from_start[:-2]].tolist()), set(rooms[self._to_goal[:-2]].tolist())
 
-    def route(self) -> Array | None:
+    def route(self, crowding: Crowding | None = None, most: float = math.inf) -> Array | None:
+        """None if there is none that is reckoned to cost less than `most`."""
         if not self._from_start[self._goal] and not set.intersection(*self.rooms()):
             return None
         before: dict[int, int] = {}
+        walked = {self._start: 0.0}  # metres to each place that has been reached
         queue: list[_Step] = [(0.0, self._start, self._start, 0.0, True)]
-        while queue and self._goal not in before:
+        while queue and self._goal not in before and queue[0][0] < self._greed * most:
             estimate, place, previous, cost, complete = heapq.heappop(queue)
             if place in before:
                 continue
             if not complete:  # discomfort is dear to measure, so it waits until a leg looks like the best
                 extra = self._discomfort(previous, place)
+                extra += (
+                    crowding.of_leg(self._places[previous], self._places[place], walked[previous]) if crowding else 0.0
+                )
                 heapq.heappush(queue, (estimate + extra, place, previous, cost + extra, True))
                 continue
             before[place] = previous
+            walked[place] = walked[previous] + math.dist(self._places[previous], self._places[place])
             self._unreached[place] = False
             for step in self._steps(previous, place, cost) if place != self._goal else ():
                 heapq.heappush(queue, step)

@@ -26,12 +26,13 @@ def outer_corners(area: Geometry) -> Array:
 def corners(floor: Floor, distance: float) -> Array:
     """One point off each corner, from which both of its sides are passed at `distance`."""
     grown = shapely.buffer(floor.shapes, distance * _MARGIN, join_style="mitre", mitre_limit=1.6)
-    return np.concatenate([outer_corners(shape) for shape in shapely.simplify(grown, _DETAIL)])
+    return np.concatenate([np.empty((0, 2)), *map(outer_corners, shapely.simplify(grown, _DETAIL))])
 
 
 def gates(floor: Floor, radius: float, comfort: float) -> Array:
     """A point before and one behind the middle of each narrow gap, so that it is passed squarely."""
-    boundaries = rings(floor.solid)
+    if not (boundaries := rings(floor.solid)):
+        return np.empty((0, 2))
     sides = shapely.linestrings(np.concatenate([np.stack([ring, np.roll(ring, -1, 0)], 1) for ring in boundaries]))
     posts = shapely.points(outer_corners(floor.solid))
     post, side = shapely.STRtree(sides).query(posts, "dwithin", 2 * comfort * _MARGIN)
