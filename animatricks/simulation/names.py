@@ -30,5 +30,6 @@ GETTING_THERE: tuple[str, ...] = (
 GETTING_THERE += tuple(f"{x}-to-standing" for x in ("crouching", "kneeling", "long-sitting", "perching", "leaning"))
 # The only operators for someone who is not in the scene
 ENTER, WAIT = "enter", "wait"
+LEAVE = "leave"
 # The parameter of an A2A definition that is given what is left, when the action is taken up again
 SECONDS = "seconds"

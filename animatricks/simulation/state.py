@@ -19,7 +19,7 @@ from animatricks.simulation.distances import Distances
 from animatricks.simulation.doorways import bound_for
 from animatricks.simulation.group import Group
 from animatricks.simulation.locked import Locked, with_delta, without
-from animatricks.simulation.names import ABSENT, REACT
+from animatricks.simulation.names import ABSENT, ENTER, LEAVE, REACT
 from animatricks.simulation.performance import Pushed, WorldDelta
 from animatricks.simulation.plan_choice import choose_plan
 from animatricks.simulation.postures import reach_facts
@@ -132,9 +132,20 @@ class Simulation:
             actor=agent.key,
             here=here,
             bound_for=lambda name: bound_for(self.agents.get(name)),
+            is_way_wanted=partial(self._is_way_wanted, agent),
             now=now,
             until=self.end + 1,
         ).under(agent.state.root[0])
+
+    def _is_way_wanted(self, agent: Agent, way: str, by: float) -> bool:
+        for other in (each for each in self.agents.values() if each is not agent):
+            action = ENTER if (ABSENT, other.key) in self.facts else LEAVE
+            timed = (thread.goals[0] for thread in other.threads if thread.cue.time is not None)
+            for goal in (*other.goals[:2], *timed):
+                is_due = goal.verb and goal.verb.action == action and max(goal.at or 0.0, other.state.time) < by
+                if is_due and goal.task and goal.task[2:] in ((), (way,)):
+                    return True
+        return False
 
     def show(self, agent: Agent, began: float) -> None:
         """Let the others know of its latest action."""

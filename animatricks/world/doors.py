@@ -104,6 +104,8 @@ def is_ajar(world: World, door: str) -> bool:
 
 def is_awaited(world: World, state: CharacterState, door: str) -> bool:
     """Whether someone near is about to go through a door, or is following this character."""
+    if world.is_way_wanted and world.is_way_wanted(world.things[door].owner or door, state.time + _SOON):
+        return True
     middle = flat(doorway(world, door, (0.0, 0.0))[0])
     for name, person in world.people.items():
         is_near = person.track.gone == math.inf and math.dist(person.track.last, middle) < _CLOSE_BEHIND

@@ -232,6 +232,8 @@ class World:
     feet: float = 0.0  # the height at which the actor stands
     sweeps: tuple[Sweep, ...] = ()  # of doors that are on their way to their places
     bound_for: Callable[[str], list[str]] | None = None  # the names in what one of the people will do next
+    # Whether another is due to come in or leave by this door, by this time.
+    is_way_wanted: Callable[[str, float], bool] | None = None
     pushed: tuple[Track, ...] = ()  # of furniture that is on its way to its place
     people: Mapping[str, Person] = field(default_factory=dict)  # the others
     actor: str = ""
