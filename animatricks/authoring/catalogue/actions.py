@@ -54,7 +54,7 @@ class Variant:
 
 
 @dataclass(frozen=True, eq=False)
-class Action:
+class ClipAction:
     kind: str
     variants: tuple[Variant, ...]
 
@@ -77,7 +77,7 @@ class Action:
         return any(each.measured.travel > _STRAYS for each in self.variants)
 
 
-def action_of(clips: Sequence[RoleClip], kind: str | None) -> Action:
+def action_of(clips: Sequence[RoleClip], kind: str | None) -> ClipAction:
     variants = tuple(_variant(clip) for clip in clips)
     kinds = {each.clip.name: _kind_of(each) for each in variants}
     if kind is None and len(set(kinds.values())) > 1:
@@ -85,7 +85,7 @@ def action_of(clips: Sequence[RoleClip], kind: str | None) -> Action:
         raise InputError(
             f"these clips are not variants of one action: {said}", "Make a verb of each, or add --as gesture."
         )
-    action = Action(kind or next(iter(kinds.values())), variants)
+    action = ClipAction(kind or next(iter(kinds.values())), variants)
     for each in variants:
         _check_fit(each.clip, action.kind)
     return action
@@ -129,7 +129,7 @@ def _check_fit(clip: RoleClip, kind: str) -> None:
         raise InputError(f"in {clip.name}, '{names[1]}' comes before '{names[0]}'", "Move one, or cut the clip in two.")
 
 
-def definition_body(action: Action, arguments: Sequence[str]) -> str:
+def definition_body(action: ClipAction, arguments: Sequence[str]) -> str:
     """`arguments` are A2A for the kind's parameters, in order."""
     if action.kind == "gesture":
         return _gesture(action, *arguments)
@@ -142,7 +142,7 @@ def definition_body(action: Action, arguments: Sequence[str]) -> str:
     return f"let clip = one_of({_names(action.variants)})\n  " + _CALLS[action.kind].format(*arguments, marker=marker)
 
 
-def _gesture(action: Action, seconds: str) -> str:
+def _gesture(action: ClipAction, seconds: str) -> str:
     """Whatever the clips were made in, there is a way to play them both sitting and standing."""
     seated = [each for each in action.variants if each.is_seated]
     whole = [each for each in action.variants if each.measured.starts and not each.is_seated]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from animatricks.authoring.catalogue.actions import Action
+from animatricks.authoring.catalogue.actions import ClipAction
 from animatricks.authoring.catalogue.measuring import SEATED, STANDING
 
 _TO_A_SEAT = """
@@ -69,13 +69,13 @@ _DOMAINS = {
 }
 
 
-def domain_text(name: str, action: Action) -> str:
+def domain_text(name: str, action: ClipAction) -> str:
     """The whole of the verb's `.shop` file."""
     body = _DOMAINS.get(action.kind) or _gesture_domain(action)
     return f"(defdomain {name} ({body.replace('NAME', name)}\n))\n"
 
 
-def _gesture_domain(action: Action) -> str:
+def _gesture_domain(action: ClipAction) -> str:
     """Once, and for so many seconds."""
     needs = {SEATED: "(sitting ?who ?seat)", STANDING: "(not (sitting ?who ?seat))", None: ""}[action.needs]
     deleted = "(forall (?posture) ((low ?who ?posture)) ((low ?who ?posture)))" if action.needs == STANDING else ""

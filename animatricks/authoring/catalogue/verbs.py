@@ -11,7 +11,7 @@ from pathlib import Path
 import yaml
 
 from animatricks.a2a import TABLE, Definition, Literal, key, read_module
-from animatricks.authoring.catalogue.actions import KINDS, Action, definition_body
+from animatricks.authoring.catalogue.actions import KINDS, ClipAction, definition_body
 from animatricks.authoring.catalogue.domains import domain_text
 from animatricks.authoring.catalogue.opened import Catalogue
 from animatricks.authoring.catalogue.store import locked
@@ -39,7 +39,7 @@ class Written:
     files: tuple[Path, ...]
 
 
-def make_verb(catalogue: Catalogue, say: str, action: Action, replace: bool) -> Written:
+def make_verb(catalogue: Catalogue, say: str, action: ClipAction, replace: bool) -> Written:
     sayings = _sayings(" ".join(say.split()).removesuffix("."), action)
     with locked(catalogue.folder):
         name = _verb_name(catalogue, say)
@@ -67,7 +67,7 @@ def make_verb(catalogue: Catalogue, say: str, action: Action, replace: bool) -> 
     return Written(tuple(text for text, _ in sayings), paths)
 
 
-def bind_operator(catalogue: Catalogue, operator: str, action: Action, replace: bool, allow_python: bool) -> Path:
+def bind_operator(catalogue: Catalogue, operator: str, action: ClipAction, replace: bool, allow_python: bool) -> Path:
     """Only the definition, for an operator that exists. One that it overrides lends its parameters."""
     operators = [
         each for each in load_planner(catalogue.library.domain_files, allow_python).operators if not each.internal
@@ -111,7 +111,7 @@ def _check_holds_only(catalogue: Catalogue, name: str, paths: Sequence[Path]) ->
             raise InputError(cause, "Move that to another file, or choose other words.", source)
 
 
-def _parameters_for(action: Action, old: Definition | None) -> tuple[list[str], list[str]]:
+def _parameters_for(action: ClipAction, old: Definition | None) -> tuple[list[str], list[str]]:
     """The definition's own, and what it passes on. Other definitions may call the one that it overrides."""
     wanted, kept = KINDS[action.kind].parameters, old.parameters if old else ()
     parameters = [
@@ -165,7 +165,7 @@ def _verb_name(catalogue: Catalogue, say: str) -> str:
     raise AssertionError("the names never run out")
 
 
-def _sayings(say: str, action: Action) -> list[tuple[str, list[str]]]:
+def _sayings(say: str, action: ClipAction) -> list[tuple[str, list[str]]]:
     """Each phrase, with the variables of its task. The slots that the action needs are added if it lacks them."""
     slots, needed = [f"?{name.lower()}" for name in _SLOT.findall(say)], _SLOTS.get(action.kind, ())
     if len(slots) > len(needed):
