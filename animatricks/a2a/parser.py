@@ -54,9 +54,9 @@ def parse_module(text: str, file: str) -> syntax.Module:
     return module
 
 
-def parse_body(text: str, origin: Source) -> syntax.Body:
+def parse_body(text: str, origin: Source) -> syntax.Block:
     """An expression, after any `let`s, whose first character stands at `origin` in some other file."""
-    body: syntax.Body = _parse(text, "body", origin)
+    body: syntax.Block = _parse(text, "body", origin)
     return body
 
 
@@ -178,8 +178,8 @@ class _Builder(Transformer_NonRecursive[Token, Any]):
     def binding(self, name: Token, kind: types.Type | None, value: Expression) -> syntax.Binding:
         return syntax.Binding(str(name), kind, value, self.locate(name))
 
-    def body(self, *parts: Any) -> syntax.Body:
-        return syntax.Body(parts[:-1], parts[-1])
+    def body(self, *parts: Any) -> syntax.Block:
+        return syntax.Block(parts[:-1], parts[-1])
 
     def choice(self, word: Token, condition: Expression, then: Expression, otherwise: Expression) -> Expression:
         return syntax.If(condition, then, otherwise, self.locate(word))

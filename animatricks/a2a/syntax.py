@@ -71,7 +71,7 @@ class Binding:
 
 
 @dataclass(frozen=True)
-class Body:
+class Block:
     lets: tuple[Binding, ...]
     result: Expression
 
@@ -89,7 +89,7 @@ class Definition:
     name: str
     parameters: tuple[Parameter, ...]
     returns: Type
-    body: Body
+    body: Block
     source: Source
 
 
