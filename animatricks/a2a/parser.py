@@ -76,7 +76,7 @@ def _lark() -> Lark:
 
 
 def _parse(text: str, start: str, origin: Source) -> Any:
-    builder = _Builder(origin)
+    builder = _SyntaxBuilder(origin)
     try:
         tokens = [as_keyword(token) for token in _lark().lex(text)]
     except UnexpectedCharacters as error:
@@ -88,7 +88,7 @@ def _parse(text: str, start: str, origin: Source) -> Any:
         raise error.orig_exc from None
 
 
-def _tree(tokens: list[Token], start: str, builder: _Builder) -> Tree[Token]:
+def _tree(tokens: list[Token], start: str, builder: _SyntaxBuilder) -> Tree[Token]:
     parser = _lark().parse_interactive(start=start)
     fed = list(read_spacing(tokens))
     end = Token("$END", "", line=tokens[-1].end_line, column=tokens[-1].end_column) if tokens else Token("$END", "")
@@ -133,7 +133,7 @@ def _unexpected(token: Token, accepted: Collection[str], source: Source) -> Inpu
 
 
 @v_args(inline=True)
-class _Builder(Transformer_NonRecursive[Token, Any]):
+class _SyntaxBuilder(Transformer_NonRecursive[Token, Any]):
     """One method for each rule of the grammar."""
 
     def __init__(self, origin: Source) -> None:

@@ -73,7 +73,7 @@ def read_document(path: Path) -> Document:
         raise InputError(
             f"YAML cannot hold the character {character!r}", "Delete it.", Source(str(path), line)
         ) from None
-    builder = _Builder(str(path))
+    builder = _DocumentBuilder(str(path))
     if len(roots) > 1:
         raise InputError("a second YAML document starts here", "Delete the --- line.", builder.source(roots[1]))
     data = builder.build(roots[0], ()) if roots else None
@@ -124,7 +124,7 @@ def _is_null(node: yaml.Node) -> bool:
 
 
 @dataclass
-class _Builder:
+class _DocumentBuilder:
     file: str
     lines: dict[tuple[Key, ...], int] = field(default_factory=dict)
     text_lines: dict[tuple[Key, ...], int] = field(default_factory=dict)

@@ -20,7 +20,7 @@ _COMPONENT_TYPES = {np.dtype(dtype): code for code, dtype in COMPONENTS.items()}
 _TYPES = {width: name for name, width in WIDTHS.items()}
 
 
-class Builder:
+class GltfBuilder:
     def __init__(self, *, sparse: bool = True) -> None:
         self._sparse = sparse
         self.json: Json = {"asset": {"version": "2.0", "generator": "animatricks"}}

@@ -13,7 +13,7 @@ from animatricks.core.model.mesh import Mesh, Skin, mesh_groups, rest_morphs
 from animatricks.core.model.shot import FILM_BACK, Camera, Entity, Shot
 from animatricks.core.presets import preset_named
 from animatricks.formats.cameras import FAR, NEAR, camera_name, camera_rotation
-from animatricks.formats.gltf.builder import Builder
+from animatricks.formats.gltf.builder import GltfBuilder
 from animatricks.formats.gltf.document import Json
 from animatricks.formats.gltf.write_animation import AnimationWriter
 from animatricks.formats.gltf.write_meshes import add_mesh, add_skin
@@ -36,7 +36,7 @@ def encode_gltf(shot: Shot, path: Path, options: ExportOptions) -> dict[Path, by
 class _ShotWriter:
     def __init__(self, shot: Shot, options: ExportOptions) -> None:
         self._shot, self._max_error = shot, options.max_error
-        self._builder = Builder(sparse=preset_named(options.preset).reads_sparse)
+        self._builder = GltfBuilder(sparse=preset_named(options.preset).reads_sparse)
         self._keys: dict[Channel, Array] = {}  # of the entity being written
         # glTF has no frame numbers, and players begin at 0. The number of a shot's first frame is in the extras.
         self._animation = AnimationWriter(
@@ -44,7 +44,7 @@ class _ShotWriter:
         )
         self._meshes: dict[tuple[Mesh, ...], int] = {}  # a crowd's shared model is encoded once
 
-    def build(self) -> Builder:
+    def build(self) -> GltfBuilder:
         tops = [self._entity(entity) for entity in self._shot.entities] or [self._builder.add_node({"name": "empty"})]
         self._animation.finish(tops[0])
         window, camera = self._shot.window, self._shot.camera

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from animatricks.core.maths import Array, quat
-from animatricks.formats.gltf.builder import Builder
+from animatricks.formats.gltf.builder import GltfBuilder
 from animatricks.formats.gltf.document import Json
 from animatricks.formats.keys import stays_at, visibility_keys
 
@@ -15,7 +15,7 @@ from animatricks.formats.keys import stays_at, visibility_keys
 class AnimationWriter:
     """A channel that varies gets its keys, one that does not gets one key, and one that stays at rest none."""
 
-    def __init__(self, builder: Builder, times: Array) -> None:
+    def __init__(self, builder: GltfBuilder, times: Array) -> None:
         self._builder, self._times = builder, times
         self._channels: list[Json] = []
         self._samplers: list[Json] = []

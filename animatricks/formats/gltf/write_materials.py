@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from animatricks.core.model.mesh import Material, Original, Texture
-from animatricks.formats.gltf.builder import Builder
+from animatricks.formats.gltf.builder import GltfBuilder
 from animatricks.formats.gltf.document import Json
 from animatricks.formats.gltf.read_materials import STRENGTH, WRAPS
 from animatricks.formats.uv_layers import layer_of
@@ -16,7 +16,7 @@ from animatricks.formats.uv_layers import layer_of
 _WRAP_CODES = {name: code for code, name in WRAPS.items()}
 
 
-def add_material(builder: Builder, material: Material, has_uvs: bool) -> tuple[int, int]:
+def add_material(builder: GltfBuilder, material: Material, has_uvs: bool) -> tuple[int, int]:
     """Its index, and how many sets of texture coordinates it needs."""
     if material.original:
         return _add_original(builder, material.original)
@@ -49,7 +49,7 @@ def add_material(builder: Builder, material: Material, has_uvs: bool) -> tuple[i
     return builder.share("materials", spec), int(has_uvs)
 
 
-def _add_original(builder: Builder, original: Original) -> tuple[int, int]:
+def _add_original(builder: GltfBuilder, original: Original) -> tuple[int, int]:
     sets = [0]
 
     def restored(value: Any, key: str = "") -> Any:
@@ -67,7 +67,7 @@ def _add_original(builder: Builder, original: Original) -> tuple[int, int]:
     return builder.share("materials", restored(json.loads(original.json))), max(sets)
 
 
-def _texture(builder: Builder, texture: Texture, sampler: Json) -> int:
+def _texture(builder: GltfBuilder, texture: Texture, sampler: Json) -> int:
     image = builder.share("images", {"bufferView": builder.view(texture.data), "mimeType": texture.mime_type})
     spec = {"sampler": builder.share("samplers", sampler)} if sampler else {}
     if texture.mime_type != "image/webp":

@@ -8,13 +8,13 @@ import numpy as np
 
 from animatricks.core.maths import Array, vec
 from animatricks.core.model.mesh import Mesh, Skin, heaviest_first, rest_morphs
-from animatricks.formats.gltf.builder import INDICES, VERTICES, Builder
+from animatricks.formats.gltf.builder import INDICES, VERTICES, GltfBuilder
 from animatricks.formats.gltf.document import Json
 from animatricks.formats.gltf.write_materials import add_material
 from animatricks.formats.uv_layers import uv_layers
 
 
-def add_mesh(builder: Builder, meshes: Sequence[Mesh]) -> int:
+def add_mesh(builder: GltfBuilder, meshes: Sequence[Mesh]) -> int:
     """One glTF mesh with a primitive for each of these."""
     morphs = rest_morphs(meshes)
     spec: Json = {"name": meshes[0].name, "primitives": [_primitive(builder, mesh, list(morphs)) for mesh in meshes]}
@@ -23,7 +23,7 @@ def add_mesh(builder: Builder, meshes: Sequence[Mesh]) -> int:
     return builder.share("meshes", spec)
 
 
-def add_skin(builder: Builder, skin: Skin, nodes: Sequence[int]) -> int:
+def add_skin(builder: GltfBuilder, skin: Skin, nodes: Sequence[int]) -> int:
     """`nodes` gives the file's index for each node of the model."""
     joints: list[int] = []
     for joint in (nodes[joint] for joint in skin.joints):
@@ -36,7 +36,7 @@ def add_skin(builder: Builder, skin: Skin, nodes: Sequence[int]) -> int:
     return builder.share("skins", {"joints": joints, "inverseBindMatrices": builder.accessor(columns_first)})
 
 
-def _primitive(builder: Builder, mesh: Mesh, morphs: list[str]) -> Json:
+def _primitive(builder: GltfBuilder, mesh: Mesh, morphs: list[str]) -> Json:
     arrays: dict[str, Array] = {"POSITION": mesh.positions.astype(np.float32)}
     if mesh.normals is not None and mesh.normals.any():
         arrays["NORMAL"] = _unit_normals(mesh.normals)

@@ -109,7 +109,7 @@ def parse_sentence(text: str, source: Source) -> Sentence:
         cause = "stops too soon" if is_cut_short else f"goes wrong at '{text[error.pos_in_stream :]}'"
         remedy = "Say who does what, as in 'At 0:05 Marta waves, then goes to the door.'"
         raise InputError(f"the sentence '{text}' {cause}", remedy, source) from None
-    routine, steps = _Builder().transform(tree)
+    routine, steps = _ProseBuilder().transform(tree)
     for timing in (timing for step in steps for timing in step.timings):
         if timing.seconds is None and not timing.clause:
             raise InputError(f"'{timing.text}' is no time", "Write it like 0:05, 1:30 or 5 seconds.", source)
@@ -117,7 +117,7 @@ def parse_sentence(text: str, source: Source) -> Sentence:
 
 
 @v_args(inline=True)
-class _Builder(Transformer[Token, Any]):
+class _ProseBuilder(Transformer[Token, Any]):
     def words(self, *tokens: Token) -> Words:
         return tuple(map(str, tokens))
 
