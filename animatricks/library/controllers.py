@@ -10,7 +10,15 @@ from pydantic import Field, PlainValidator, model_validator
 
 from animatricks.core.errors import Source, suggest
 from animatricks.core.model.body import SIDES
-from animatricks.core.model.controller import ALWAYS, JOINTS, SENSORS, Condition, Controller, ControllerState, Test
+from animatricks.core.model.controller import (
+    ALWAYS,
+    JOINTS,
+    SENSORS,
+    Condition,
+    Controller,
+    ControllerState,
+    SensorTest,
+)
 from animatricks.library.schema import Entry, Refusal, describe
 from animatricks.library.values import Duration, Seconds, measure
 
@@ -18,13 +26,13 @@ _TEST = re.compile(r"(not\s+)?(\w+)(?:\s*([<>])\s*(\S+))?")
 _BOTH = {joint.removeprefix("left_") for joint in JOINTS if joint.startswith("left_")}
 
 
-def _test(text: str) -> Test:
+def _test(text: str) -> SensorTest:
     if not (match := _TEST.fullmatch(text.strip())):
         raise Refusal(f"cannot read '{text.strip()}'", "Write tests like `height < 0.3 and not left_foot or time > 2`.")
     negated, sensor, sign, value = match.groups()
     if sensor not in SENSORS:
         raise Refusal(f"unknown sensor '{sensor}'", suggest(sensor, SENSORS))
-    return Test(sensor, (sign != "<") != bool(negated), 0.5 if value is None else measure("number", value))
+    return SensorTest(sensor, (sign != "<") != bool(negated), 0.5 if value is None else measure("number", value))
 
 
 def _condition(value: object) -> Condition:

@@ -9,6 +9,7 @@ from animatricks.planning.domain import (
     And,
     Assign,
     Atom,
+    CallTest,
     Condition,
     Definition,
     Domain,
@@ -17,10 +18,9 @@ from animatricks.planning.domain import (
     Or,
     SortBy,
     TaskList,
-    Test,
 )
 from animatricks.planning.functions import Functions
-from animatricks.planning.patterns import Call, Pattern, Variable, parts
+from animatricks.planning.patterns import CallTerm, Pattern, Variable, parts
 
 
 def arities(domain: Domain) -> dict[str, set[int]]:
@@ -77,7 +77,7 @@ class Checker:
             return bound
         if isinstance(condition, Or):
             return bound.union(*(self._condition(part, bound) for part in condition.parts))
-        if isinstance(condition, Test):
+        if isinstance(condition, CallTest):
             self._use(condition.call, bound)
             return bound
         if isinstance(condition, Assign):
@@ -85,18 +85,18 @@ class Checker:
             return bound | {condition.variable}
         inner = self._condition(condition.inner, bound)
         if isinstance(condition, SortBy):
-            self._use(Call(condition.order, (condition.variable,), condition.form.source), inner)
+            self._use(CallTerm(condition.order, (condition.variable,), condition.form.source), inner)
         return bound if isinstance(condition, Not) else inner
 
     def _bind(self, pattern: Pattern, bound: set[str]) -> set[str]:
         for part in parts(pattern):
-            if isinstance(part, Call):
+            if isinstance(part, CallTerm):
                 self._use(part, bound)
         return bound.union(_variables(pattern))
 
     def _use(self, pattern: Pattern, bound: set[str]) -> None:
         for part in parts(pattern):
-            if isinstance(part, Call) and part.function not in self._functions:
+            if isinstance(part, CallTerm) and part.function not in self._functions:
                 remedy = f"{suggest(part.function, self._functions.names)} {self._function_hint}"
                 raise InputError(f"unknown function '{part.function}'", remedy, part.source)
         for variable in _variables(pattern):

@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeAlias, TypeVar
 
 from animatricks.core.errors import Source
 from animatricks.planning.functions import Functions
-from animatricks.planning.patterns import Bindings, Call, ListPattern, Pattern, Variable
+from animatricks.planning.patterns import Bindings, CallTerm, ListPattern, Pattern, Variable
 from animatricks.planning.reader import Form
 from animatricks.planning.terms import Fact, Term
 
@@ -40,9 +40,9 @@ class Not:
 
 
 @dataclass(frozen=True, slots=True)
-class Test:
+class CallTest:
     form: Form
-    call: Call
+    call: CallTerm
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,7 +66,7 @@ class SortBy:
     inner: Condition
 
 
-Condition: TypeAlias = Atom | And | Or | Not | Test | Assign | First | SortBy
+Condition: TypeAlias = Atom | And | Or | Not | CallTest | Assign | First | SortBy
 
 
 @dataclass(frozen=True, slots=True)

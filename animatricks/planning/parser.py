@@ -15,6 +15,7 @@ from animatricks.planning.domain import (
     Atom,
     Axiom,
     Branch,
+    CallTest,
     Condition,
     Definition,
     Effect,
@@ -26,10 +27,9 @@ from animatricks.planning.domain import (
     SortBy,
     Subtask,
     TaskList,
-    Test,
 )
 from animatricks.planning.functions import Functions
-from animatricks.planning.patterns import DOT, Call, ListPattern, Pattern, Variable, fill_all, parts
+from animatricks.planning.patterns import DOT, CallTerm, ListPattern, Pattern, Variable, fill_all, parts
 from animatricks.planning.reader import DEFINITIONS, Form, read_forms
 from animatricks.planning.state import State
 from animatricks.planning.terms import NIL, Fact
@@ -93,7 +93,7 @@ def _ground(form: Form) -> Fact:
     for part in parts(pattern):
         if isinstance(part, Variable):
             raise InputError(f"{part} is a variable, and nothing here gives it a value", "Write a name.", part.source)
-        if isinstance(part, Call) and part.function not in functions:
+        if isinstance(part, CallTerm) and part.function not in functions:
             raise unknown_name("function", part.function, functions.names, part.source)
     return fill_all(pattern.items, [], functions)
 
@@ -145,7 +145,7 @@ class _Scope:
         branch = Branch(None, self.condition(condition))
         effects = self.effects(deletes), self.effects(adds)
         price = self.term(cost[0]) if cost else 1.0
-        if not isinstance(price, float | Variable | Call):
+        if not isinstance(price, float | Variable | CallTerm):
             raise _expected("a number as the cost", cost[0])
         return Operator(name, head, tuple(self.slots), form.source, (branch,), *effects, price)
 
@@ -232,7 +232,7 @@ class _Scope:
                 pattern = self.term(value)
                 return Assign(form, self.variable(target), pattern)
             case "call":
-                return Test(form, self.call(form))
+                return CallTest(form, self.call(form))
             case ":first":
                 return First(form, And(form, tuple(map(self.condition, form.items[1:]))))
             case ":sort-by":
@@ -267,10 +267,10 @@ class _Scope:
             return ListPattern(tuple(map(self.term, form.items[:-2])), self.term(form.items[-1]))
         return ListPattern(tuple(map(self.term, form.items))) if form.items else NIL
 
-    def call(self, form: Form) -> Call:
+    def call(self, form: Form) -> CallTerm:
         if len(form.items) < 2 or not form.items[1].is_name:
             raise _expected("(call FUNCTION ARGUMENT ...)", form)
-        return Call(str(form.items[1]), tuple(map(self.term, form.items[2:])), form.source)
+        return CallTerm(str(form.items[1]), tuple(map(self.term, form.items[2:])), form.source)
 
     def variable(self, form: Form) -> Variable:
         if not form.is_variable:

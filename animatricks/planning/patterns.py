@@ -39,18 +39,18 @@ class ListPattern:
     flat: Callable[[Bindings], Fact] | None = field(init=False, compare=False, repr=False)
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "computed", any(isinstance(part, Call) for part in parts(self)))
+        object.__setattr__(self, "computed", any(isinstance(part, CallTerm) for part in parts(self)))
         object.__setattr__(self, "flat", flat_filler(self.items) if self.tail is None else None)
 
 
 @dataclass(frozen=True, slots=True)
-class Call:
+class CallTerm:
     function: str
     args: tuple[Pattern, ...]
     source: Source
 
 
-Pattern: TypeAlias = "Term | ListPattern | Call"
+Pattern: TypeAlias = "Term | ListPattern | CallTerm"
 Bindings: TypeAlias = "list[Term | None]"
 """One place for each variable of a definition."""
 
@@ -80,7 +80,7 @@ def fill(pattern: Pattern, bindings: Bindings, functions: Functions) -> Term:
             return items
         tail = fill(pattern.tail, bindings, functions)
         return items + tail if isinstance(tail, tuple) else (*items, DOT, tail)
-    if isinstance(pattern, Call):
+    if isinstance(pattern, CallTerm):
         args = fill_all(pattern.args, bindings, functions)
         return functions.call(pattern.function, args, first_hole(args), pattern.source)
     return pattern
@@ -102,7 +102,7 @@ def match(pattern: Pattern, value: Term, bindings: Bindings) -> bool:
         return known == value or (type(known) is tuple and fits(known, value))
     if isinstance(pattern, ListPattern):
         return isinstance(value, tuple) and _match_list(pattern, value, bindings)
-    return isinstance(pattern, Call) or pattern == value or (isinstance(pattern, tuple) and fits(pattern, value))
+    return isinstance(pattern, CallTerm) or pattern == value or (isinstance(pattern, tuple) and fits(pattern, value))
 
 
 def _match_list(pattern: ListPattern, value: Fact, bindings: Bindings) -> bool:
@@ -155,6 +155,6 @@ def parts(pattern: Pattern) -> Iterator[Pattern]:
     if isinstance(pattern, ListPattern):
         for item in pattern.items if pattern.tail is None else (*pattern.items, pattern.tail):
             yield from parts(item)
-    elif isinstance(pattern, Call):
+    elif isinstance(pattern, CallTerm):
         for item in pattern.args:
             yield from parts(item)

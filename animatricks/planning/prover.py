@@ -17,6 +17,7 @@ from animatricks.planning.domain import (
     Assign,
     Atom,
     Axiom,
+    CallTest,
     Condition,
     Definition,
     Domain,
@@ -25,9 +26,8 @@ from animatricks.planning.domain import (
     Not,
     Or,
     SortBy,
-    Test,
 )
-from animatricks.planning.patterns import Bindings, Call, ListPattern, Pattern, fill, first_hole, fits, match
+from animatricks.planning.patterns import Bindings, CallTerm, ListPattern, Pattern, fill, first_hole, fits, match
 from animatricks.planning.store import Store
 from animatricks.planning.terms import NIL, Fact, Term, describe
 
@@ -165,7 +165,7 @@ class Prover:
                 if not (fits(goal.goal, answer) and match(goal.pattern, answer, bindings)):
                     return None
                 goal.reached = True
-            elif type(goal) is Test:
+            elif type(goal) is CallTest:
                 if self.fill(goal.call, bindings) == NIL:
                     return None
             elif type(goal) is Assign:
@@ -211,7 +211,7 @@ class Prover:
 
         def compare(a: Bindings, b: Bindings) -> int:
             values = self.fill(goal.variable, a), self.fill(goal.variable, b)
-            verdict = self.fill(Call(goal.order, values, goal.form.source), [None] * len(a))
+            verdict = self.fill(CallTerm(goal.order, values, goal.form.source), [None] * len(a))
             # An external function is a comparator, as in Java, and the standard ones are tests.
             before = verdict != NIL if goal.order in ("<", ">") else isinstance(verdict, float) and verdict < 0
             return -1 if before else 0

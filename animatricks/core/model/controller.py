@@ -29,13 +29,15 @@ SENSORS = (
 
 
 @dataclass(frozen=True)
-class Test:
+class SensorTest:
     sensor: str
     is_above: bool
     value: float
 
 
-Condition = tuple[tuple[Test, ...], ...]  # it holds if all the tests of any one of its parts do; with no parts, never
+Condition = tuple[
+    tuple[SensorTest, ...], ...
+]  # it holds if all the tests of any one of its parts do; with no parts, never
 ALWAYS: Condition = ((),)
 
 
