@@ -22,7 +22,7 @@ def view_axes(azimuth: float, elevation: float) -> Array:
 
 
 @dataclass(frozen=True, eq=False)
-class Camera:
+class OrbitCamera:
     target: Array  # (3, 1)
     azimuth: float
     elevation: float
@@ -52,7 +52,7 @@ class Camera:
         """Metres from the target to a corner of the picture."""
         return self.distance * math.hypot(*self.size) / 2 / self.focal_length
 
-    def scaled(self, factor: float) -> Camera:
+    def scaled(self, factor: float) -> OrbitCamera:
         """The same view with more or fewer pixels."""
         width, height = (max(round(side * factor), 1) for side in self.size)
         return replace(self, size=(width, height))
@@ -70,17 +70,19 @@ class Camera:
         return np.asarray(right * x + (down * y[:, None] + forward)).reshape(3, -1)
 
 
-def shot_camera(own: shot.Camera, size: tuple[int, int]) -> Camera:
+def shot_camera(own: shot.Camera, size: tuple[int, int]) -> OrbitCamera:
     """The picture is as wide as its film."""
     x, y, z = np.subtract(own.position, own.target).tolist()
     azimuth, elevation = math.degrees(math.atan2(x, z)), math.degrees(math.atan2(y, math.hypot(x, z)))
     half_view = shot.FILM_BACK[0] / 2 / own.lens * min(size) / size[0]
-    return Camera(
+    return OrbitCamera(
         vec.column(own.target), azimuth, elevation, max(math.hypot(x, y, z), _LEAST_DISTANCE), size, half_view
     )
 
 
-def fit_camera(points: Array, azimuth: float, elevation: float, size: tuple[int, int], fill: float = 0.9) -> Camera:
+def fit_camera(
+    points: Array, azimuth: float, elevation: float, size: tuple[int, int], fill: float = 0.9
+) -> OrbitCamera:
     """The nearest camera in this direction that has all of (3, N) within `fill` of its picture."""
     axes = view_axes(azimuth, elevation)
     seen = axes @ points
@@ -93,4 +95,4 @@ def fit_camera(points: Array, azimuth: float, elevation: float, size: tuple[int,
     for _ in range(3):  # centre the side that has room to spare
         screen = (seen[:2] - eye[:, None]) / (seen[2] - depth)
         eye = eye + (screen.min(1) + screen.max(1)) / 2 * (seen[2].min() - depth)
-    return Camera(vec.column(axes.T @ np.r_[eye, middle]), azimuth, elevation, float(middle - depth), size)
+    return OrbitCamera(vec.column(axes.T @ np.r_[eye, middle]), azimuth, elevation, float(middle - depth), size)

@@ -9,7 +9,7 @@ import numpy as np
 
 from animatricks.core.maths import Array, vec
 from animatricks.core.model.shot import Entity, Shot
-from animatricks.review.camera import Camera, fit_camera, shot_camera
+from animatricks.review.camera import OrbitCamera, fit_camera, shot_camera
 from animatricks.review.occlusion import blockers, in_the_way
 from animatricks.review.options import SHOT, THREE_QUARTER, PreviewOptions, camera_angles
 from animatricks.review.posing import PosedEntity, join
@@ -29,14 +29,14 @@ _CLOSE_UP = 0.13  # half the view, in lengths of the character
 class View:
     """One camera through the stage's frames."""
 
-    camera: Camera
+    camera: OrbitCamera
     travel: Array | None = None  # (3, frames) added to the camera's target
     subject: Array | None = None  # (3, N, frames) points that should be seen
     followed: int = -1  # the entity that those points are on
     cut_away: frozenset[int] = frozenset()  # entities that are never drawn
     named: Sequence[set[int]] = ()  # at each frame, the entities that the followed one's actions are about
 
-    def camera_at(self, index: int) -> Camera:
+    def camera_at(self, index: int) -> OrbitCamera:
         if self.travel is None:
             return self.camera
         return replace(self.camera, target=self.camera.target + vec.column(self.travel[:, index]))
@@ -92,19 +92,19 @@ def _is_used(track: PosedEntity, named: bool, bodies: Array) -> bool:
 
 def _best_camera(
     scenery: Instant, cast: list[PosedEntity], probes: list[Array], points: Array, size: tuple[int, int]
-) -> Camera:
+) -> OrbitCamera:
     """The one that shows the characters unhidden, large, and from about 35° off their fronts; low if it can be."""
     facings = np.concatenate([track.facing() for track in cast])
     # Legs behind a desk matter less than faces and hands behind a shelf.
     upper = join([each[:, each[1].mean(1) >= np.median(each[1].mean(1))].reshape(3, -1) for each in probes])
 
-    def score(camera: Camera) -> tuple[float, float]:
+    def score(camera: OrbitCamera) -> tuple[float, float]:
         seen = float((blockers(scenery, camera, upper) < 0).mean())
         off_front = np.abs((camera.azimuth - facings + 180) % 360 - 180)
         front = np.interp(off_front, (0, 35, 90, 130, 180), (0.85, 1, 0.75, 0.4, 0.3)).mean()
         return seen**3 * front / camera.distance**0.5 * (1 - camera.elevation / 200), seen
 
-    scored: list[tuple[tuple[float, float], Camera]] = []
+    scored: list[tuple[tuple[float, float], OrbitCamera]] = []
     for elevation in _ELEVATIONS:
         cameras = [fit_camera(points, azimuth, elevation, size) for azimuth in _AZIMUTHS if azimuth % 90]
         scored += [(score(camera), camera) for camera in cameras]

@@ -7,7 +7,7 @@ from collections.abc import Collection
 import numpy as np
 
 from animatricks.core.maths import Array, vec
-from animatricks.review.camera import Camera
+from animatricks.review.camera import OrbitCamera
 from animatricks.review.stage import Instant
 
 _PIXELS = 128  # along the longer side: coarse is enough
@@ -21,7 +21,7 @@ _RESTING = 0.03  # metres above what bears it
 _SMALL = 0.4  # metres: a prop below this size belongs to the action while it is near
 
 
-def blockers(instant: Instant, camera: Camera, probes: Array) -> Array:
+def blockers(instant: Instant, camera: OrbitCamera, probes: Array) -> Array:
     """For each of (3, N), the entity that hides it, or -1."""
     coarse = camera.scaled(_PIXELS / max(camera.size))
     raster = instant.draw(coarse.project(instant.points), coarse.size, coarse.near)
@@ -35,7 +35,7 @@ def blockers(instant: Instant, camera: Camera, probes: Array) -> Array:
     return found
 
 
-def in_the_way(instant: Instant, camera: Camera, probes: Array, named: Collection[int] = ()) -> set[int]:
+def in_the_way(instant: Instant, camera: OrbitCamera, probes: Array, named: Collection[int] = ()) -> set[int]:
     """The entities to take from the instant, worst first, so that the probes (3, N) can be seen.
 
     `named` are those that the subject's present action is about.

@@ -8,7 +8,7 @@ import numpy as np
 from PIL import Image
 
 from animatricks.core.maths import Array, curves, vec
-from animatricks.review.camera import Camera, view_axes
+from animatricks.review.camera import OrbitCamera, view_axes
 from animatricks.review.raster import Raster
 from animatricks.review.shadows import ShadowMap, contact_darkness
 from animatricks.review.stage import Instant, blend
@@ -30,7 +30,7 @@ _LEVELS = np.linspace(0, 1, 4096)
 _TO_SRGB = np.round(255 * np.where(_LEVELS < 0.0031308, 12.92 * _LEVELS, 1.055 * _LEVELS ** (1 / 2.4) - 0.055))
 
 
-def picture(instant: Instant, camera: Camera, draft: bool = False) -> Image.Image:
+def picture(instant: Instant, camera: OrbitCamera, draft: bool = False) -> Image.Image:
     """A draft, for moving pictures, has softer shadows, and is supersampled only where materials meet."""
     lights = _Lights(instant, camera, draft)
     has_terrain = instant.stage.is_ground.any()
@@ -71,7 +71,7 @@ def _samples(instant: Instant, raster: Raster, draft: bool) -> tuple[Array, Arra
 
 
 class _Lights:
-    def __init__(self, instant: Instant, camera: Camera, draft: bool) -> None:
+    def __init__(self, instant: Instant, camera: OrbitCamera, draft: bool) -> None:
         self.detail = _DRAFT_DETAIL if draft else 1.0
         key, fill = ((camera.azimuth + turn, rise) for turn, rise in (_KEY_DIRECTION, _FILL_DIRECTION))
         self.key, self._fill = -view_axes(*key)[2], -view_axes(*fill)[2]
@@ -84,7 +84,9 @@ class _Lights:
         return ambient + _FILL * np.maximum(self._fill @ normals, 0) + _KEY * key, key
 
 
-def _surface(instant: Instant, raster: Raster, samples: Array, camera: Camera, lights: _Lights) -> tuple[Array, Array]:
+def _surface(
+    instant: Instant, raster: Raster, samples: Array, camera: OrbitCamera, lights: _Lights
+) -> tuple[Array, Array]:
     """Position and colour, both (3, N), of what the samples see."""
     stage = instant.stage
     triangles, weights = instant.shown[raster.triangles_at(samples)], raster.weights_at(samples)
@@ -122,7 +124,7 @@ def _grid(points: Array, footprint: Array) -> Array:
     return brightness
 
 
-def _floor(instant: Instant, camera: Camera, lights: _Lights) -> Array:
+def _floor(instant: Instant, camera: OrbitCamera, lights: _Lights) -> Array:
     """The endless floor, fading into the backdrop, (3, pixels). It is smooth already, so needs no supersampling."""
     if camera.eye[1, 0] <= 0:
         return np.tile(_BACKDROP, camera.size[0] * camera.size[1])
@@ -136,7 +138,7 @@ def _floor(instant: Instant, camera: Camera, lights: _Lights) -> Array:
     return np.asarray(albedo * light + haze, np.float32)
 
 
-def _floor_points(camera: Camera) -> tuple[Array, Array, Array]:
+def _floor_points(camera: OrbitCamera) -> tuple[Array, Array, Array]:
     """Where each pixel's ray meets the floor (3, pixels), the ray, and how steeply it descends."""
     rays = camera.rays()
     descent = np.maximum(-rays[1], 1e-4)
@@ -144,7 +146,7 @@ def _floor_points(camera: Camera) -> tuple[Array, Array, Array]:
 
 
 @lru_cache(maxsize=2)
-def _bare_floor(camera: Camera) -> tuple[Array, Array, Array]:
+def _bare_floor(camera: OrbitCamera) -> tuple[Array, Array, Array]:
     """Each pixel's point on the floor, its colour there and the haze before it. A still camera reuses them."""
     points, rays, descent = _floor_points(camera)
     depth = camera.eye[1] / descent

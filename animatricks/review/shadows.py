@@ -6,7 +6,7 @@ import numpy as np
 from PIL import Image, ImageFilter
 
 from animatricks.core.maths import Array, curves
-from animatricks.review.camera import Camera, view_axes
+from animatricks.review.camera import OrbitCamera, view_axes
 from animatricks.review.stage import Instant
 
 _COVERAGE = 1.5  # a map's half width, in reaches of the camera
@@ -20,7 +20,7 @@ _CONTACT_BLUR = 0.06
 class _Map:
     """An orthographic view of the space round the camera's target."""
 
-    def __init__(self, camera: Camera, axes: Array, texels: int) -> None:
+    def __init__(self, camera: OrbitCamera, axes: Array, texels: int) -> None:
         self.texels, self.texel = texels, 2 * _COVERAGE * camera.reach / texels
         self._axes = axes / np.float32(self.texel)
         # Whole texels, so that shadows do not shimmer when the camera moves.
@@ -44,7 +44,7 @@ class _Map:
 
 
 class ShadowMap:
-    def __init__(self, instant: Instant, camera: Camera, azimuth: float, elevation: float, detail: float) -> None:
+    def __init__(self, instant: Instant, camera: OrbitCamera, azimuth: float, elevation: float, detail: float) -> None:
         texels = int(np.clip(2 * detail * max(camera.size), 256, 2048))
         self._map = _Map(camera, view_axes(azimuth, elevation), texels)
         self._depths = self._map.depths(instant)
@@ -69,7 +69,7 @@ def _spline(share: Array) -> Array:
     return np.stack([0.5 * (1 - share) ** 2, 0.75 - (share - 0.5) ** 2, 0.5 * share**2])
 
 
-def contact_darkness(instant: Instant, camera: Camera, floor: Array, detail: float) -> Array:
+def contact_darkness(instant: Instant, camera: OrbitCamera, floor: Array, detail: float) -> Array:
     """From 0 to 1 at floor points (3, N). It tells a planted foot from one that hovers."""
     below = _Map(camera, view_axes(0, -90), round(detail * _CONTACT_TEXELS))
     heights = (below.depths(instant) - below.place(np.zeros((3, 1), np.float32))[2]) * below.texel

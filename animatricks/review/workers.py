@@ -14,7 +14,7 @@ from itertools import tee
 
 from PIL import Image
 
-from animatricks.review.camera import Camera
+from animatricks.review.camera import OrbitCamera
 from animatricks.review.shading import picture
 from animatricks.review.stage import Stage
 
@@ -22,7 +22,7 @@ from animatricks.review.stage import Stage
 @dataclass(frozen=True)
 class FrameTask:
     index: int  # into the stage's frames
-    views: list[tuple[Camera, list[int]]]  # each with the entities that it leaves out
+    views: list[tuple[OrbitCamera, list[int]]]  # each with the entities that it leaves out
     draft: bool
 
 

@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
-from animatricks.review.camera import Camera, fit_camera
+from animatricks.review.camera import OrbitCamera, fit_camera
 from animatricks.review.raster import rasterise
 
 SIZE = (48, 32)
-CAMERA = Camera(np.zeros((3, 1)), 25.0, 15.0, 2.0, SIZE)
+CAMERA = OrbitCamera(np.zeros((3, 1)), 25.0, 15.0, 2.0, SIZE)
 
 
 def cast_rays(points, triangles):
