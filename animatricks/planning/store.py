@@ -24,25 +24,25 @@ class _Ring:
     __slots__ = ("after", "before", "size")
 
     def __init__(self) -> None:
-        self.before: _Ring | _Link = self
-        self.after: _Ring | _Link = self
+        self.before: _Ring | _RingLink = self
+        self.after: _Ring | _RingLink = self
         self.size = 0
 
 
 @dataclass(slots=True, eq=False)
-class _Link:
+class _RingLink:
     fact: Fact
     ring: _Ring
-    before: _Ring | _Link
-    after: _Ring | _Link
+    before: _Ring | _RingLink
+    after: _Ring | _RingLink
 
 
 @dataclass(slots=True, eq=False)
-class _Change:
+class _FactChange:
     fact: Fact
     added: bool
     is_protection: bool = False
-    links: list[_Link] | None = None  # once its predicate has an index
+    links: list[_RingLink] | None = None  # once its predicate has an index
 
 
 @dataclass(slots=True, eq=False)
@@ -51,7 +51,7 @@ class Version:
 
     parent: Version | None = None
     depth: int = 0
-    changes: list[_Change] = field(default_factory=list)
+    changes: list[_FactChange] = field(default_factory=list)
 
 
 class Store:
@@ -59,7 +59,7 @@ class Store:
         self.initial = state
         self.version = self._root = Version()
         self.protections = Counter(state.protections)
-        self._facts: dict[Fact, list[_Link]] = {}  # of the predicates that have indexes
+        self._facts: dict[Fact, list[_RingLink]] = {}  # of the predicates that have indexes
         self._rings: dict[Fact, _Ring] = {}
         self._indexed: set[Term] = set()
         self._changed: dict[Fact, bool] = {}  # of the others: whether each now holds
@@ -95,7 +95,7 @@ class Store:
             if smallest is None or ring.size < smallest.size:
                 smallest = ring
         link = smallest.after if smallest else None
-        while type(link) is _Link:
+        while type(link) is _RingLink:
             yield link.fact
             link = link.after
 
@@ -105,18 +105,18 @@ class Store:
 
     def add(self, fact: Fact) -> None:
         if not self.holds(fact):
-            self._record(_Change(fact, True))
+            self._record(_FactChange(fact, True))
 
     def delete(self, fact: Fact) -> None:
         if self.holds(fact):
-            self._record(_Change(fact, False))
+            self._record(_FactChange(fact, False))
 
     def protect(self, fact: Fact) -> None:
-        self._record(_Change(fact, True, is_protection=True))
+        self._record(_FactChange(fact, True, is_protection=True))
 
     def release(self, fact: Fact) -> None:
         if self.protections[fact]:
-            self._record(_Change(fact, False, is_protection=True))
+            self._record(_FactChange(fact, False, is_protection=True))
 
     def go_to(self, target: Version) -> None:
         """Undo back to the common ancestor, then redo."""
@@ -136,7 +136,7 @@ class Store:
         self.version = target
 
     def snapshot(self) -> State:
-        history: list[_Change] = []
+        history: list[_FactChange] = []
         version: Version | None = self.version
         while version:
             history.extend(reversed(version.changes))
@@ -154,14 +154,14 @@ class Store:
         self.go_to(self._root)
         self._indexed.add(predicate)
         for fact in self.initial.matching(predicate):
-            self._make(_Change(fact, True), True)
+            self._make(_FactChange(fact, True), True)
         self.go_to(here)
 
-    def _record(self, change: _Change) -> None:
+    def _record(self, change: _FactChange) -> None:
         self.version.changes.append(change)
         self._make(change, change.added)
 
-    def _make(self, change: _Change, present: bool) -> None:
+    def _make(self, change: _FactChange, present: bool) -> None:
         fact = change.fact
         if change.is_protection:
             self.protections[fact] += 1 if present else -1
@@ -172,7 +172,7 @@ class Store:
                 change.links = []
                 for key in _keys(fact):
                     ring = self._rings.get(key) or self._rings.setdefault(key, _Ring())
-                    change.links.append(_Link(fact, ring, ring.before, ring))
+                    change.links.append(_RingLink(fact, ring, ring.before, ring))
             self._facts[fact] = change.links
             for link in change.links:
                 link.before.after = link.after.before = link
