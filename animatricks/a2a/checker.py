@@ -38,7 +38,7 @@ _HOW_TO_WRITE = {
 }
 
 
-class Checker:
+class TypeChecker:
     """Checks each constant and definition once, when first needed, which also finds those that need themselves."""
 
     def __init__(

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from animatricks.a2a import syntax, typed, types
 from animatricks.a2a.analysis import Analysis, Known, Vocabularies
-from animatricks.a2a.checker import Checker
+from animatricks.a2a.checker import TypeChecker
 from animatricks.a2a.interpreter import animation
 from animatricks.a2a.parser import parse_body, read_module
 from animatricks.a2a.table import PrimitiveTable
@@ -41,7 +41,7 @@ def load_program(libraries: Sequence[Sequence[Path]], table: PrimitiveTable, voc
         # Overridden callers count too, or replacing one would turn its stock helpers into errors.
         called.update(*(module.called for module in modules))
 
-    checker, analysis = Checker(constants, earlier | definitions, table, replaced), Analysis(vocabularies)
+    checker, analysis = TypeChecker(constants, earlier | definitions, table, replaced), Analysis(vocabularies)
     for name, constant in constants.items():
         with _within_depth(constant.source):
             analysis.constant(checker.constant(name, constant.source))
@@ -57,7 +57,9 @@ def load_program(libraries: Sequence[Sequence[Path]], table: PrimitiveTable, voc
 
 
 class Program:
-    def __init__(self, definitions: dict[str, typed.Definition], checker: Checker, vocabularies: Vocabularies) -> None:
+    def __init__(
+        self, definitions: dict[str, typed.Definition], checker: TypeChecker, vocabularies: Vocabularies
+    ) -> None:
         self._actions = {key: each for key, each in definitions.items() if each.signature.returns == types.ANIM}
         self._definitions, self._checker, self._vocabularies = definitions, checker, vocabularies
         self._endings = Analysis({})  # names were checked at load

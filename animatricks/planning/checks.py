@@ -38,7 +38,7 @@ def task_fault(name: str, count: int, known: Mapping[str, Collection[int]], sour
     return InputError(cause, "Give it one for each parameter of its definition.", source)
 
 
-class Checker:
+class DomainChecker:
     """Collects in `faults` what JSHOP2 would let through. An unknown function, which it would not, is raised."""
 
     def __init__(self, domain: Domain, function_hint: str) -> None:

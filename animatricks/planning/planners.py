@@ -9,7 +9,7 @@ from pathlib import Path
 from animatricks.core.errors import Faults, InputError, Source, warn
 from animatricks.planning.agenda import TaskInstance
 from animatricks.planning.budget import DEFAULT_BUDGET, Budget
-from animatricks.planning.checks import Checker, arities, task_fault
+from animatricks.planning.checks import DomainChecker, arities, task_fault
 from animatricks.planning.domain import Domain, Method, merge_libraries
 from animatricks.planning.functions import Functions
 from animatricks.planning.parser import read_domain
@@ -44,7 +44,7 @@ def load_planner(
         warn("this Python file was not run; if you trust it, add --allow-python", Source(str(path)))
     hint = f"It may be in {', '.join(map(str, skipped))}, which runs only with --allow-python." if skipped else ""
     domain = Domain(merge_libraries(definitions), Functions(python.functions))
-    faults = Checker(domain, hint or "Your own functions come from a Python file in the library.").faults
+    faults = DomainChecker(domain, hint or "Your own functions come from a Python file in the library.").faults
     for fault in faults:
         if any(f"'{name}'" in fault.cause for name in python.arities()):
             fault.remedy = "It is defined in Python, which a .shop method cannot use."

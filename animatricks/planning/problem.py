@@ -8,7 +8,7 @@ from pathlib import Path
 
 from animatricks.core.errors import InputError, Source, warn
 from animatricks.planning.budget import DEFAULT_BUDGET, Budget, OutOfSteps
-from animatricks.planning.checks import Checker, arities, task_fault
+from animatricks.planning.checks import DomainChecker, arities, task_fault
 from animatricks.planning.domain import Domain
 from animatricks.planning.explain import explain, out_of_steps
 from animatricks.planning.functions import External, Functions
@@ -35,7 +35,7 @@ def solve_problem(
         raise InputError("this file defines nothing", "Write (defdomain NAME (DEFINITION ...)).", Source(str(domain)))
     rules = Domain(definitions, Functions(functions))
     problems = read_problems(problem)
-    checker = Checker(rules, "Your own functions come from a Python file: see --functions.")
+    checker = DomainChecker(rules, "Your own functions come from a Python file: see --functions.")
     for each in problems:
         checker.tasks(each.tasks, set(each.variables))
     for fault in checker.faults:
