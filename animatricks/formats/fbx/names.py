@@ -25,18 +25,18 @@ class Rank(IntEnum):
 
 
 @dataclass(frozen=True, eq=False)
-class Claim:
+class NameClaim:
     name: str
     rank: Rank
     owner: Entity | None = None  # None for a node at the top
 
 
-def node_names(claims: Sequence[Claim]) -> list[str]:
+def node_names(claims: Sequence[NameClaim]) -> list[str]:
     """One for each claim. A character that shares the file with another has its name before each of its nodes'."""
     cast = {claim.owner for claim in claims if claim.owner and claim.owner.kind == "character"}
     uses = Counter(_as_read(claim.name) for claim in claims)
 
-    def wanted(claim: Claim) -> str:
+    def wanted(claim: NameClaim) -> str:
         name = claim.name if _as_read(claim.name) else "node"
         if claim.owner and (len(cast) > 1 if claim.owner in cast else uses[_as_read(name)] > 1):
             name = f"{claim.owner.name}_{name}"

@@ -17,7 +17,7 @@ from animatricks.formats.bones import find_bones
 from animatricks.formats.cameras import FAR, NEAR, camera_name, camera_rotation
 from animatricks.formats.euler import calmest_order, euler_curves
 from animatricks.formats.fbx.document import Document, columns_first
-from animatricks.formats.fbx.names import Claim, Rank, node_names
+from animatricks.formats.fbx.names import NameClaim, Rank, node_names
 from animatricks.formats.fbx.records import Record
 from animatricks.formats.fbx.write_meshes import MeshWriter
 from animatricks.formats.keys import ENTITY, MORPHS, channels_of, choose_keys, lerped, stays_at, visibility_keys
@@ -34,12 +34,12 @@ _ORIGIN = np.zeros(3), quat.identity(), np.ones(3)
 def encode_fbx(shot: Shot, path: Path, options: ExportOptions) -> dict[Path, bytes]:
     document = Document(shot.fps, options.start_frame, shot.frames, options.per_metre)
     meshes = MeshWriter(document)
-    nodes: list[tuple[Record, Claim]] = []
+    nodes: list[tuple[Record, NameClaim]] = []
     for entity in shot.entities:
         nodes += _EntityWriter(document, meshes, entity, options).write()
     if shot.camera:
         name = camera_name(shot)
-        nodes.append((_add_camera(document, name, shot.camera, options.per_metre), Claim(name, Rank.ENTITY)))
+        nodes.append((_add_camera(document, name, shot.camera, options.per_metre), NameClaim(name, Rank.ENTITY)))
     for (record, _), name in zip(nodes, node_names([claim for _, claim in nodes])):
         document.rename(record, name)
     return {path: document.encode()}
@@ -95,9 +95,9 @@ class _EntityWriter:
         self._keys = choose_keys(rig.entity, options.max_error, _between_angles)
         self._bones, self._holder, self._binds = rig.bones.nodes, rig.bones.holder, rig.binds
         self._top = 0 if options.has_engine_root and entity.kind == "character" else ENTITY
-        self._claims: list[tuple[Record, Claim]] = []
+        self._claims: list[tuple[Record, NameClaim]] = []
 
-    def write(self) -> list[tuple[Record, Claim]]:
+    def write(self) -> list[tuple[Record, NameClaim]]:
         """Gives its nodes, and the names that they ask for."""
         entity, skeleton, groups = self._entity, self._entity.model.skeleton, mesh_groups(self._entity.model)
         start = entity.position[:, 0], entity.rotation[:, 0], np.full(3, entity.scale)
@@ -129,16 +129,16 @@ class _EntityWriter:
                 pose.add("PoseNode").fields(Node=model.values[0], Matrix=columns_first(matrix))
         return self._claims
 
-    def _claim(self, name: str, kind: str, node: int | None) -> Claim:
+    def _claim(self, name: str, kind: str, node: int | None) -> NameClaim:
         entity = self._entity
         if node == ENTITY:
-            return Claim(name, Rank.ENTITY)
+            return NameClaim(name, Rank.ENTITY)
         if kind != "LimbNode" or node is None or entity.kind != "character":
-            return Claim(name, Rank.MESH if kind == "Mesh" else Rank.PART, entity)
+            return NameClaim(name, Rank.MESH if kind == "Mesh" else Rank.PART, entity)
         if node in entity.roles.values():
-            return Claim(name, Rank.ROLE, entity)
+            return NameClaim(name, Rank.ROLE, entity)
         joined = common_ancestor(entity.model.skeleton, node, entity.roles.get("hips", node))
-        return Claim(name, Rank.JOINT if joined in self._bones else Rank.OTHER_JOINT, entity)
+        return NameClaim(name, Rank.JOINT if joined in self._bones else Rank.OTHER_JOINT, entity)
 
     def _model(
         self, name: str, kind: str, parent: Record | None, rest: tuple[Array, Array, Array], node: int | None = None
