@@ -13,7 +13,7 @@ from animatricks.rigging.figure.lofting import MeshPart, bound_to, bump, join, l
 
 
 @dataclass(frozen=True)
-class Cut:
+class Haircut:
     hairline: tuple[tuple[float, float], ...]  # degrees from the nose, and the y at which the hair ends there
     sides: float  # thickness, metres
     top: float
@@ -44,10 +44,10 @@ _BOBBED = (
     (180, 1.553),
 )
 CUTS = {
-    "short": Cut(_BARBERED, sides=0.007, top=0.013, quiff=0.013, sweep=0.005),
-    "cropped": Cut(_BARBERED, sides=0.004, top=0.009),
-    "bob": Cut(_BOBBED, sides=0.017, top=0.013, sweep=0.012, hangs=True),
-    "bun": Cut(_TIED_BACK, sides=0.008, top=0.012, quiff=0.003, sweep=0.007, bun=True),
+    "short": Haircut(_BARBERED, sides=0.007, top=0.013, quiff=0.013, sweep=0.005),
+    "cropped": Haircut(_BARBERED, sides=0.004, top=0.009),
+    "bob": Haircut(_BOBBED, sides=0.017, top=0.013, sweep=0.012, hangs=True),
+    "bun": Haircut(_TIED_BACK, sides=0.008, top=0.012, quiff=0.003, sweep=0.007, bun=True),
 }
 COLUMNS = (0, 9, 19, 28, 37, 46, 52, 57, 62, 68, 74, 82, 89, 97, 106, 118, 130, 142, 155, 168)  # degrees from the nose
 ROWS = (0.0, 0.04, 0.13, 0.24, 0.36, 0.48, 0.59, 0.69, 0.78, 0.86, 0.93, 1.0)  # from hairline to crown
@@ -77,7 +77,7 @@ def hair(style: str, build: float) -> MeshPart:
     return join(cap, _bun()) if cut.bun else cap
 
 
-def _thickness(cut: Cut, scalp: Array, degrees: Array) -> Array:
+def _thickness(cut: Haircut, scalp: Array, degrees: Array) -> Array:
     x, y, z = np.moveaxis(scalp, -1, 0)
     rows = np.array(ROWS)[:, None]
     sides = cut.sides * mix(1, 0.6, ramp(np.abs(degrees), 100, 170))
