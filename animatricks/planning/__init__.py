@@ -2,7 +2,7 @@
 
 from animatricks.planning.abilities import Abilities
 from animatricks.planning.budget import DEFAULT_BUDGET, BudgetError
-from animatricks.planning.domain import Definition, merge_libraries
+from animatricks.planning.domain import DomainItem, merge_libraries
 from animatricks.planning.machine import (
     BEHAVING,
     NOTICE,
@@ -52,7 +52,7 @@ __all__ = [
     "Action",
     "BudgetError",
     "Computed",
-    "Definition",
+    "DomainItem",
     "Fact",
     "Machine",
     "Node",

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from enum import IntEnum
 
-from animatricks.planning.domain import And, Atom, Axiom, Branch, Condition, Definition, First, Not, Operator, SortBy
+from animatricks.planning.domain import And, Atom, Axiom, Branch, Condition, DomainItem, First, Not, Operator, SortBy
 from animatricks.planning.patterns import ListPattern, Variable
 
 Types = tuple[str, ...]  # a character's type and its ancestors
@@ -25,11 +25,11 @@ class _Best(IntEnum):
 
 
 class Abilities:
-    def __init__(self, definitions: Iterable[Definition], creatures: Collection[str]) -> None:
+    def __init__(self, definitions: Iterable[DomainItem], creatures: Collection[str]) -> None:
         """`creatures` are the predicates that say what type a character is."""
         self._creatures = creatures
         self._known: dict[tuple[str, Arguments], _Best] = {}
-        self._ways: dict[tuple[str, int], list[Definition]] = {}
+        self._ways: dict[tuple[str, int], list[DomainItem]] = {}
         for each in (each for each in definitions if not isinstance(each, Axiom)):
             self._ways.setdefault((each.name, each.arity), []).append(each)
 

@@ -11,8 +11,8 @@ from animatricks.planning.domain import (
     Atom,
     CallTest,
     Condition,
-    Definition,
     Domain,
+    DomainItem,
     Not,
     Operator,
     Or,
@@ -56,7 +56,7 @@ class DomainChecker:
             for arg in task.args:
                 self._use(arg, bound)
 
-    def _definition(self, definition: Definition) -> None:
+    def _definition(self, definition: DomainItem) -> None:
         for branch in definition.branches:
             bound = self._condition(branch.condition, self._bind(definition.head, set()))
             self.tasks(branch.tasks, bound)

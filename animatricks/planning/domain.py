@@ -115,7 +115,7 @@ class Branch:
 
 
 @dataclass(frozen=True, slots=True)
-class Definition:
+class DomainItem:
     name: str  # an operator's keeps its "!"
     head: ListPattern  # the name and the parameters
     variables: tuple[str, ...]  # by slot
@@ -135,17 +135,17 @@ class Definition:
 
 
 @dataclass(frozen=True, slots=True)
-class Method(Definition):
+class Method(DomainItem):
     pass
 
 
 @dataclass(frozen=True, slots=True)
-class Axiom(Definition):
+class Axiom(DomainItem):
     pass
 
 
 @dataclass(frozen=True, slots=True)
-class Operator(Definition):
+class Operator(DomainItem):
     deletes: tuple[Effect, ...]
     adds: tuple[Effect, ...]
     cost: Pattern
@@ -157,13 +157,13 @@ class Lookup(NamedTuple):
     wanted: bool
 
 
-_Kind = TypeVar("_Kind", bound=Definition)
+_Kind = TypeVar("_Kind", bound=DomainItem)
 
 
 class Domain:
     """Definitions by name, in the order written."""
 
-    def __init__(self, definitions: Sequence[Definition], functions: Functions) -> None:
+    def __init__(self, definitions: Sequence[DomainItem], functions: Functions) -> None:
         self.definitions = tuple(definitions)
         self.functions = functions
         self.axioms = _by_name(item for item in definitions if isinstance(item, Axiom))
@@ -192,9 +192,9 @@ def _by_name(definitions: Iterable[_Kind]) -> dict[Term, list[_Kind]]:
     return named
 
 
-def merge_libraries(libraries: Iterable[Sequence[Definition]]) -> list[Definition]:
+def merge_libraries(libraries: Iterable[Sequence[DomainItem]]) -> list[DomainItem]:
     """A later library's definitions replace all earlier ones of the same kind, name and arity."""
-    merged: list[Definition] = []
+    merged: list[DomainItem] = []
     for library in libraries:
         replaced = {(type(item), item.name, item.arity) for item in library}
         merged = [item for item in merged if (type(item), item.name, item.arity) not in replaced] + list(library)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from animatricks.core.errors import NoPlanError, Source, suggest
 from animatricks.planning.agenda import TaskInstance, Trail, plan_of, visible
 from animatricks.planning.budget import DEFAULT_BUDGET, Budget, BudgetError, OutOfSteps
-from animatricks.planning.domain import And, Atom, Axiom, Condition, Definition, First, Not, Operator, SortBy
+from animatricks.planning.domain import And, Atom, Axiom, Condition, DomainItem, First, Not, Operator, SortBy
 from animatricks.planning.operators import perform
 from animatricks.planning.patterns import Bindings, ListPattern, first_hole, parts
 from animatricks.planning.prover import Prover
@@ -89,7 +89,7 @@ def _shortened(items: list[str]) -> list[str]:
     return items if len(items) <= _MOST_LISTED + 1 else [*items[:2], "...", *items[2 - _MOST_LISTED :]]
 
 
-def _reasons(prover: Prover, definition: Definition, task: Fact, depth: int) -> Iterator[Reason]:
+def _reasons(prover: Prover, definition: DomainItem, task: Fact, depth: int) -> Iterator[Reason]:
     entered = prover.enter(definition, task)
     if entered is None:
         return
@@ -132,7 +132,7 @@ def _furthest(prover: Prover, conditions: Sequence[Condition], bindings: Binding
 
 
 def _verdict(
-    prover: Prover, failed: Condition, definition: Definition, bindings: Bindings, depth: int
+    prover: Prover, failed: Condition, definition: DomainItem, bindings: Bindings, depth: int
 ) -> tuple[str, list[str]]:
     if isinstance(failed, Not):
         witness = next(prover.solve(failed.inner, bindings))
@@ -167,7 +167,7 @@ def _related(prover: Prover, goal: Fact) -> list[str]:
     return ["What is true: " + " ".join(map(describe, shown))] if shown else []
 
 
-def _quote(form: Form, definition: Definition, bindings: Bindings) -> str:
+def _quote(form: Form, definition: DomainItem, bindings: Bindings) -> str:
     """The form as written, with values in place of the variables that have one."""
     if len(form.items) == 1 and form.items[0].word is None:  # a list of one condition
         return _quote(form.items[0], definition, bindings)

@@ -17,7 +17,7 @@ from animatricks.planning.domain import (
     Branch,
     CallTest,
     Condition,
-    Definition,
+    DomainItem,
     Effect,
     First,
     Method,
@@ -45,12 +45,12 @@ class Problem:
     variables: tuple[str, ...]
 
 
-def read_domain(path: Path) -> list[Definition]:
+def read_domain(path: Path) -> list[DomainItem]:
     return list(_parsed_domain(read_typed(path), path))
 
 
 @lru_cache(maxsize=64)  # a scene's reader and its planner both ask for each file
-def _parsed_domain(text: str, path: Path) -> list[Definition]:
+def _parsed_domain(text: str, path: Path) -> list[DomainItem]:
     shape = "(defdomain NAME (DEFINITION ...))"
     definitions = []
     for form in read_forms(text, Source(str(path))):
@@ -122,7 +122,7 @@ class _Scope:
     def __init__(self) -> None:
         self.slots: dict[str, int] = {}
 
-    def definition(self, form: Form) -> Definition:
+    def definition(self, form: Form) -> DomainItem:
         if form.keyword is None:
             raise _expected("(:method ...), (:operator ...) or (:- ...)", form)
         if form.keyword not in DEFINITIONS:

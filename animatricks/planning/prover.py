@@ -19,8 +19,8 @@ from animatricks.planning.domain import (
     Axiom,
     CallTest,
     Condition,
-    Definition,
     Domain,
+    DomainItem,
     First,
     Lookup,
     Not,
@@ -70,7 +70,7 @@ class Prover:
         self.runaway: Axiom | None = None  # set when the steps ran out deep inside axioms
         self._latest_axiom: Axiom | None = None
 
-    def enter(self, definition: Definition, task: Fact) -> Bindings | None:
+    def enter(self, definition: DomainItem, task: Fact) -> Bindings | None:
         """The bindings with which a definition's head fits a task or goal."""
         if definition.unbound is not None and _PLAIN.issuperset(map(type, task)):
             bindings: Bindings = [*task[1:], *definition.unbound]

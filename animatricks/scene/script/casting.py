@@ -8,14 +8,14 @@ from pathlib import Path
 
 from animatricks.core.errors import InputError, NoPlanError
 from animatricks.library import Library, with_article
-from animatricks.planning import Abilities, Definition, Fact, merge_libraries, read_domain
+from animatricks.planning import Abilities, DomainItem, Fact, merge_libraries, read_domain
 from animatricks.scene.data import Character, Directive
 
 # Tasks: using a seat, and passing the time while others are at an activity that one cannot join.
 SIT_ON, POTTER = "sit-on", "potter"
 
 
-def _definitions(path: Path) -> list[Definition]:
+def _definitions(path: Path) -> list[DomainItem]:
     """A domain's faults are reported when the planner loads it."""
     with suppress(InputError):
         return read_domain(path)
