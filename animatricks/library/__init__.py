@@ -4,7 +4,7 @@ from animatricks.core.layout import stock_folder
 from animatricks.library.actions import ANY_POSTURE, ONE_ARM, ActionEntry
 from animatricks.library.clips import Clips, edited, from_file
 from animatricks.library.corrections import correction_path, read_corrections
-from animatricks.library.document import Document, Key, OddlySpaced, read_document
+from animatricks.library.document import Key, OddlySpaced, SourceDocument, read_document
 from animatricks.library.entries import (
     NAMED_IN_A_SCENE,
     ClipEntry,
@@ -118,7 +118,6 @@ __all__ = [
     "Compartment",
     "Creature",
     "Degrees",
-    "Document",
     "Duration",
     "Entry",
     "File",
@@ -151,6 +150,7 @@ __all__ = [
     "Sense",
     "Size",
     "Slot",
+    "SourceDocument",
     "StyleEntry",
     "Surface",
     "Term",

@@ -17,7 +17,7 @@ from animatricks.core.errors import InputError, unknown_name
 from animatricks.core.maths import Vec3
 from animatricks.core.model.body import ALL_ROLES, plan_of
 from animatricks.core.model.skeleton import Conventions, Skeleton
-from animatricks.library.document import Document, read_document
+from animatricks.library.document import SourceDocument, read_document
 from animatricks.library.phrases import fold
 from animatricks.library.schema import FORMAT, Entry, Refusal, describe, validated
 from animatricks.library.spelling import respelt
@@ -65,7 +65,7 @@ class RigFile(Entry):
 @dataclass(frozen=True)
 class Corrections:
     file: RigFile
-    document: Document
+    document: SourceDocument
 
     def applied(self, skeleton: Skeleton) -> Skeleton:
         roles: dict[str, int | None] = {}

@@ -27,7 +27,7 @@ _INDENT = re.compile(r"^[ \t]+(?=[^\s#])", re.MULTILINE)
 
 
 @dataclass(frozen=True)
-class Document:
+class SourceDocument:
     """Dicts, lists, text and None, with the line of each, by its path of keys and indices."""
 
     path: Path
@@ -59,7 +59,7 @@ class OddlySpaced(list[object]):
     source: Source
 
 
-def read_document(path: Path) -> Document:
+def read_document(path: Path) -> SourceDocument:
     text = _plain_spaces(read_typed(path))
     try:
         roots = [root for root in yaml.compose_all(text, _LOADER) if not _is_null(root)]
@@ -77,7 +77,7 @@ def read_document(path: Path) -> Document:
     if len(roots) > 1:
         raise InputError("a second YAML document starts here", "Delete the --- line.", builder.source(roots[1]))
     data = builder.build(roots[0], ()) if roots else None
-    return Document(path, data, builder.lines, builder.text_lines)
+    return SourceDocument(path, data, builder.lines, builder.text_lines)
 
 
 def _plain_spaces(text: str) -> str:

@@ -9,7 +9,7 @@ from typing import Any
 
 from animatricks.core.errors import InputError, Source, unknown_name
 from animatricks.core.layout import CLIP_SUFFIXES, SUBFOLDERS, entry_name, files_below
-from animatricks.library.document import Document, Key, read_document
+from animatricks.library.document import Key, SourceDocument, read_document
 from animatricks.library.entries import ClipEntry, LibraryFile, VerbEntry
 from animatricks.library.phrases import BUILT_IN_TYPES, Bracket, Phrase, fold, further_task, make_phrase
 from animatricks.library.schema import Refusal, validated
@@ -42,7 +42,7 @@ class Written:
 
     value: Any
     source: Source
-    document: Document | None = None
+    document: SourceDocument | None = None
     keys: tuple[Key, ...] = ()
 
     def source_of(self, *keys: Key) -> Source:
@@ -87,7 +87,7 @@ def _with_suffix(files: list[Path], *suffixes: str) -> tuple[Path, ...]:
     return tuple(file for file in files if file.suffix.lower() in suffixes)
 
 
-def _add_document(sections: Sections, document: Document) -> None:
+def _add_document(sections: Sections, document: SourceDocument) -> None:
     contents = validated(LibraryFile, document)
     for section in _NAMED_SECTIONS:
         for name, value in getattr(contents, section).items():

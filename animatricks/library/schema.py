@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
 from animatricks.core.errors import Faults, InputError, suggest
-from animatricks.library.document import Document, Key
+from animatricks.library.document import Key, SourceDocument
 from animatricks.library.spelling import respelt
 
 FORMAT = 1
@@ -67,7 +67,7 @@ class Entry(BaseModel):
 EntryT = TypeVar("EntryT", bound=Entry)
 
 
-def validated(model: type[EntryT], document: Document) -> EntryT:
+def validated(model: type[EntryT], document: SourceDocument) -> EntryT:
     """The document as `model`. Validators find the file's folder in their context."""
     document = respelt(model, document)
     _check_format(document)
@@ -90,7 +90,7 @@ def describe(value: object) -> str:
     return f"'{text}'" if len(text) <= 60 else f"'{text[:57]}...'"
 
 
-def _check_format(document: Document) -> None:
+def _check_format(document: SourceDocument) -> None:
     """Before anything else, since a newer format's keys would be reported as typing mistakes."""
     stated = document.data.get("format") if isinstance(document.data, dict) else None
     if isinstance(stated, str) and stated.isdecimal() and float(stated) > FORMAT:
@@ -103,7 +103,7 @@ def _is_echo(details: Mapping[str, Any]) -> bool:
     return bool(details["type"] == "too_short" and len(details["input"] or ()) >= details["ctx"]["min_length"])
 
 
-def _input_error(details: Mapping[str, Any], document: Document) -> InputError:
+def _input_error(details: Mapping[str, Any], document: SourceDocument) -> InputError:
     keys: tuple[Key, ...] = details["loc"]
     kind, context, found = details["type"], details.get("ctx", {}), details["input"]
     source = document.source(*keys)
@@ -125,7 +125,7 @@ def _input_error(details: Mapping[str, Any], document: Document) -> InputError:
     return InputError(_trail(keys, document) + cause, remedy, source)
 
 
-def _trail(keys: tuple[Key, ...], document: Document) -> str:
+def _trail(keys: tuple[Key, ...], document: SourceDocument) -> str:
     """The way to a value, such as `objects.crate.parts[2]: `, without the steps that pydantic adds."""
     found: tuple[Key, ...] = ()
     for key in keys:

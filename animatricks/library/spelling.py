@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal, get_args, get_origin
 from pydantic import BaseModel
 
 from animatricks.core.errors import InputError
-from animatricks.library.document import Document, Key, OddlySpaced
+from animatricks.library.document import Key, OddlySpaced, SourceDocument
 
 Keys = tuple[Key, ...]
 
@@ -23,7 +23,7 @@ class _Expected:
     choices: set[str] = field(default_factory=set)  # fixed values
 
 
-def respelt(model: type[BaseModel], document: Document) -> Document:
+def respelt(model: type[BaseModel], document: SourceDocument) -> SourceDocument:
     """With `Shape: Box` as `shape: box`, on the same line."""
     renamed: dict[Keys, Key] = {}
 
@@ -50,7 +50,9 @@ def respelt(model: type[BaseModel], document: Document) -> Document:
     data = walk(document.data, _expected_of(model), ())
     if not renamed:
         return replace(document, data=data)
-    return Document(document.path, data, moved(document.lines), moved(document.text_lines), moved(document.elsewhere))
+    return SourceDocument(
+        document.path, data, moved(document.lines), moved(document.text_lines), moved(document.elsewhere)
+    )
 
 
 @cache

@@ -9,7 +9,7 @@ from itertools import accumulate
 
 from animatricks.core.errors import InputError, Source, suggest, unknown_name
 from animatricks.core.maths import Vec3
-from animatricks.library import SIT, Document, Library, fold, with_article
+from animatricks.library import SIT, Library, SourceDocument, fold, with_article
 from animatricks.scene.data import Character, Reference, SceneObject, Variety
 from animatricks.scene.english import singular
 from animatricks.scene.names import Names
@@ -33,7 +33,7 @@ def characters_of(
     name: str,
     entry: CharacterEntry,
     at: Vec3 | str,
-    document: Document,
+    document: SourceDocument,
     library: Library,
     names: Names,
     objects: Mapping[str, SceneObject],

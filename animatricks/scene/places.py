@@ -9,7 +9,16 @@ from dataclasses import replace
 from typing import Any
 
 from animatricks.core.errors import InputError, unknown_name
-from animatricks.library import NAMED_IN_A_SCENE, Document, Library, OddlySpaced, PlaceEntry, Refusal, fold, numbers
+from animatricks.library import (
+    NAMED_IN_A_SCENE,
+    Library,
+    OddlySpaced,
+    PlaceEntry,
+    Refusal,
+    SourceDocument,
+    fold,
+    numbers,
+)
 from animatricks.scene.english import singular
 from animatricks.scene.schema import SceneFile
 
@@ -17,7 +26,7 @@ _ANYONE = "anyone"
 _TERM = re.compile(r"\s*([-+]?)\s*(left|right|back|front|middle|centre|width|depth|\d+(?:\.\d*)?)\s*")
 
 
-def with_place(document: Document, written: SceneFile, library: Library) -> Document:
+def with_place(document: SourceDocument, written: SceneFile, library: Library) -> SourceDocument:
     """The scene's own entries win over the set's of the same name."""
     said = re.sub(r"^(an?|the) ", "", fold(written.place or ""))
     name = next((name for name in library.places if fold(name) == said), None)

@@ -11,11 +11,11 @@ from animatricks.core.layout import check_library_folder
 from animatricks.core.limits import MOST_PEOPLE
 from animatricks.core.maths import Vec3
 from animatricks.library import (
-    Document,
     Key,
     Library,
     MeasuredType,
     ObjectType,
+    SourceDocument,
     fold,
     load_library,
     resized_type,
@@ -104,7 +104,7 @@ def scene_library(path: Path) -> Library:
     return _open(path)[3]
 
 
-def _open(path: Path) -> tuple[Document, Prose | None, SceneFile, Library]:
+def _open(path: Path) -> tuple[SourceDocument, Prose | None, SceneFile, Library]:
     document, prose = open_scene(path)
     written = validated(SceneFile, document)
     for index, folder in enumerate(written.use):
@@ -123,7 +123,7 @@ def _warn_of_late(events: Iterable[Event], characters: Iterable[Character], dura
             warn(f"'{text}' comes at {time:g} s, {when} the scene ends at {duration:g} s", source)
 
 
-def _set(document: Document, written: SceneFile, library: Library) -> Set:
+def _set(document: SourceDocument, written: SceneFile, library: Library) -> Set:
     """An empty gives way to a location or a character of its name in the scene itself."""
     if written.set is None:
         return Set({}, {}, ())
@@ -135,7 +135,7 @@ def _set(document: Document, written: SceneFile, library: Library) -> Set:
 
 
 class _Reader:
-    def __init__(self, document: Document, written: SceneFile, library: Library, built: Set) -> None:
+    def __init__(self, document: SourceDocument, written: SceneFile, library: Library, built: Set) -> None:
         self._document, self._written, self._library = document, written, library
         self.areas = {name: Area(name, outline) for name, outline in written.areas.items()}
         self.areas |= {name: Area(name, outline, keep_out=True) for name, outline in written.keep_out.items()}
@@ -249,7 +249,7 @@ def _check_container(thing: SceneObject, objects: dict[str, SceneObject], source
         raise unknown_name(f"compartment of {container.name}", thing.inside, joints, source)
 
 
-def _check_supports(objects: dict[str, SceneObject], document: Document) -> None:
+def _check_supports(objects: dict[str, SceneObject], document: SourceDocument) -> None:
     """Whatever an object is on has a surface, and following `at` and `on` leads to the floor."""
     for thing in objects.values():
         if thing.on is not None and thing.inside is not None:

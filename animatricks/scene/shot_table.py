@@ -9,7 +9,7 @@ from pathlib import Path
 
 from animatricks.core.errors import InputError, Source, warn
 from animatricks.core.files import read_typed
-from animatricks.library import Document, Key, fold
+from animatricks.library import Key, SourceDocument, fold
 
 _COLUMNS = {  # by the key that each stands for
     "name": ("name", "shot", "shot name", "shot code", "code", "id"),
@@ -31,7 +31,7 @@ _TOTALS = ("total", "totals", "sum")
 _Row = tuple[Source, list[str]]
 
 
-def read_shot_table(path: Path, named_at: Source) -> Document:
+def read_shot_table(path: Path, named_at: Source) -> SourceDocument:
     (heading, titles), *rows = _from_heading(read_typed(path, named_at), str(path))
     keys = _checked_keys(titles, heading)
     shots: dict[str, object] = {}
@@ -59,7 +59,7 @@ def read_shot_table(path: Path, named_at: Source) -> Document:
             lines["shots", name, *below] = source.line or 1  # so that a message names the column
     if not shots:
         warn("this table has a heading and no shots", heading)
-    return Document(path, {"shots": shots}, lines, {})
+    return SourceDocument(path, {"shots": shots}, lines, {})
 
 
 def _from_heading(text: str, file: str) -> list[_Row]:

@@ -11,7 +11,7 @@ from pydantic import Field, model_validator
 from animatricks.core.errors import InputError, Source, warn
 from animatricks.core.files import located
 from animatricks.core.limits import LONGEST
-from animatricks.library import Document, Entry, Refusal, describe, fold, quantity, respelt, validated
+from animatricks.library import Entry, Refusal, SourceDocument, describe, fold, quantity, respelt, validated
 from animatricks.scene.data import ShotCamera, ShotSpec
 from animatricks.scene.names import Names
 from animatricks.scene.schema import Coordinates, Where
@@ -59,7 +59,7 @@ class _ShotList(Entry):
     shots: dict[str, ShotEntry] = Field({})
 
 
-def read_shots(document: Document, fps: float, duration: float | None, names: Names) -> dict[str, ShotSpec]:
+def read_shots(document: SourceDocument, fps: float, duration: float | None, names: Names) -> dict[str, ShotSpec]:
     """One with no `start` follows on from the one before."""
     assert isinstance(document.data, dict)
     written = document.data.get("shots")
@@ -110,7 +110,7 @@ def _choice(key: str, number: int, unit: str, fps: float) -> str:
     )
 
 
-def _shot(name: str, entry: ShotEntry, document: Document, fps: float, follows: float, names: Names) -> ShotSpec:
+def _shot(name: str, entry: ShotEntry, document: SourceDocument, fps: float, follows: float, names: Names) -> ShotSpec:
     source = document.source("shots", name)
 
     def seconds(key: str, bare_frames: bool = False) -> float:

@@ -10,7 +10,7 @@ import numpy as np
 from animatricks.core.maths import Array, Vec3
 from animatricks.core.model.mesh import Mesh
 from animatricks.core.model.terrain import Terrain
-from animatricks.library import HEADROOM, Document, MeasuredType, corners, moved
+from animatricks.library import HEADROOM, MeasuredType, SourceDocument, corners, moved
 from animatricks.scene.data import SceneObject
 
 OBSTACLE = "obstacle"  # the type of whatever no pattern matches in a set
@@ -18,7 +18,7 @@ _ON_IT = 0.3  # metres between a place and the floor that it is on
 _TREAD = 0.22  # metres: the top of a wall or a rail is narrower
 
 
-def with_heights(document: Document) -> frozenset[str]:
+def with_heights(document: SourceDocument) -> frozenset[str]:
     """The names, in lower case, whose places are written as [x, y, z]. Once read, [x, z] looks like [x, 0, z]."""
     data = document.data if isinstance(document.data, dict) else {}
     places = list((data.get("locations") or {}).items())

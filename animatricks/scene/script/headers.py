@@ -9,7 +9,7 @@ from typing import Any
 
 from animatricks.core.errors import InputError, Source, suggest
 from animatricks.core.files import located, read_typed
-from animatricks.library import Document, fold, read_document, respelt
+from animatricks.library import SourceDocument, fold, read_document, respelt
 from animatricks.scene.english import counted, in_figures, singular
 from animatricks.scene.schema import SceneFile
 from animatricks.scene.script.prose import Prose, split_headers
@@ -26,7 +26,7 @@ _KEYS = {
 }
 
 
-def open_scene(path: Path) -> tuple[Document, Prose | None]:
+def open_scene(path: Path) -> tuple[SourceDocument, Prose | None]:
     """A scene's keys, whether from YAML or from header lines, and its prose if it has any."""
     if path.suffix.lower() in TEXT_SUFFIXES:
         prose = split_headers(read_typed(path), Source(str(path)))
@@ -34,7 +34,7 @@ def open_scene(path: Path) -> tuple[Document, Prose | None]:
             _check_keys(prose)
             remedy = "Begin with three lines like 'Place: office', 'Length: 40 seconds' and 'People: Marta and Tom'."
             raise InputError("this text does not say who is in it", remedy, Source(str(path), 1))
-        return _with_headers(Document(path, {}, {}, {}), prose), prose
+        return _with_headers(SourceDocument(path, {}, {}, {}), prose), prose
     document = respelt(SceneFile, read_document(path))
     if not isinstance(document.data, dict):
         cause = "this file is empty" if document.data is None else "this is not a scene"
@@ -62,7 +62,7 @@ def _check_keys(prose: Prose) -> None:
             )
 
 
-def _with_headers(document: Document, prose: Prose) -> Document:
+def _with_headers(document: SourceDocument, prose: Prose) -> SourceDocument:
     _check_keys(prose)
     assert isinstance(document.data, dict)
     data, elsewhere = dict(document.data), dict(document.elsewhere)

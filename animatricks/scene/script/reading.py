@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass, replace
 
 from animatricks.core.errors import InputError, Source
-from animatricks.library import ACTOR, Document, Key, Library, fold
+from animatricks.library import ACTOR, Key, Library, SourceDocument, fold
 from animatricks.planning import Fact
 from animatricks.scene.characters import members
 from animatricks.scene.data import Character, Directive, Event, Reference
@@ -32,7 +32,7 @@ class Script:
 
 
 def read_script(
-    document: Document,
+    document: SourceDocument,
     prose: Prose | None,
     written: SceneFile,
     library: Library,
@@ -98,7 +98,7 @@ def _mentions(written: SceneFile, library: Library, names: Names, cast: list[Cha
 
 
 class _Reader:
-    def __init__(self, document: Document, director: Director, terms: TermReader) -> None:
+    def __init__(self, document: SourceDocument, director: Director, terms: TermReader) -> None:
         self._document, self._director, self.terms = document, director, terms
         self._listed: list[list[str]] = []
 
