@@ -232,7 +232,7 @@ class VerbEntry(_Saying):
     enters: bool = False
 
 
-class EventEntry(_Saying):
+class EventTypeEntry(_Saying):
     fact: str
 
 
@@ -288,4 +288,4 @@ class LibraryFile(Entry):
     nouns: dict[Word, Names] = Field({})  # other words for each object type
     instead: dict[Word, Names] = Field({})  # by a verb that there is no action for: the phrases to offer
     verbs: tuple[VerbEntry, ...] = ()
-    events: tuple[EventEntry, ...] = ()
+    events: tuple[EventTypeEntry, ...] = ()
