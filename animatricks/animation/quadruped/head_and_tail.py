@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from animatricks.animation.ik import Rig
-from animatricks.animation.quadruped.paws import Ground
+from animatricks.animation.quadruped.paws import GroundHeights
 from animatricks.animation.quadruped.profiles import HEAD, TAIL_SWING
 from animatricks.core.maths import Array, curves, quat, vec
 from animatricks.core.model.body import TAIL, Body
@@ -67,7 +67,7 @@ def look(rig: Rig, target: Array, weight: Array) -> None:
         rig.place(NECK)
 
 
-def rest_head(rig: Rig, ground: Ground) -> None:
+def rest_head(rig: Rig, ground: GroundHeights) -> None:
     """Raise the neck until the head is out of the ground."""
     base = next(role for role in NECK if role in rig.body.roles)
     for _ in range(3):
@@ -93,7 +93,7 @@ def _thickness(body: Body, role: str) -> float:
     return float(vec.length(vec.reject(offsets, way)).max(initial=0))
 
 
-def rest_tail(rig: Rig, ground: Ground) -> None:
+def rest_tail(rig: Rig, ground: GroundHeights) -> None:
     """Place the tail, with each bone swung back and up as far as it must be."""
     body, backwards = (
         rig.body,

@@ -14,7 +14,7 @@ from animatricks.animation.quadruped import paws
 from animatricks.animation.quadruped.blending import blend_gaits
 from animatricks.animation.quadruped.jumps import jump_arcs
 from animatricks.animation.quadruped.limbs import Limb, limbs_of
-from animatricks.animation.quadruped.paws import Ground, PawPath
+from animatricks.animation.quadruped.paws import GroundHeights, PawPath
 from animatricks.animation.quadruped.profiles import GAIT, JUMP, TAIL_SWING, TRUNK, TURN
 from animatricks.animation.quadruped.stepping import Footwork, plan_footwork
 from animatricks.animation.timeline import HIPS_SHIFT, PAW_SHIFTS, Span
@@ -76,7 +76,7 @@ def solve_curves(
     heading: Array,
     played: Played,
     by_clip: Array,
-    ground: Ground,
+    ground: GroundHeights,
     storey: Array,
     shown: ShownPaws | None = None,
 ) -> QuadrupedCurves:

@@ -17,7 +17,7 @@ from animatricks.animation.quadruped.stepping import PawStep
 from animatricks.core.maths import Array, curves, quat, vec
 from animatricks.core.model.gait import GRAVITY
 
-Ground = Callable[[Array], Array]  # heights under places (3, ...)
+GroundHeights = Callable[[Array], Array]  # heights under places (3, ...)
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +45,7 @@ def stepped_path(
     steps: list[PawStep],
     prints: Array,
     blend: Blend,
-    ground: Ground,
+    ground: GroundHeights,
 ) -> PawPath:
     places, yaws = prints[:3].copy(), prints[3]
     lifts, lands = (
@@ -126,7 +126,7 @@ def _curved_swing(limb: Limb, blend: Blend, swing: Array, duty: Array, phase: Ar
     return (1 - duty) * swing + duty * progress, now[1] - start[1] - (end[1] - start[1]) * swing
 
 
-def _slopes(limb: Limb, places: Array, yaws: Array, ground: Ground) -> Array:
+def _slopes(limb: Limb, places: Array, yaws: Array, ground: GroundHeights) -> Array:
     """How a paw lies on each print, (4, prints)."""
     size, level = max(float(np.ptp(limb.sole[2])), 0.02), quat.about(vec.Y, yaws)
     heel = places - vec.turn((0.0, 0.0, size), yaws)
@@ -137,7 +137,7 @@ def _slopes(limb: Limb, places: Array, yaws: Array, ground: Ground) -> Array:
 
 
 def played_path(
-    limb: Limb, leg: float, toe: Array, rotation: Array, heading: Array, pace: Array, ground: Ground
+    limb: Limb, leg: float, toe: Array, rotation: Array, heading: Array, pace: Array, ground: GroundHeights
 ) -> PawPath:
     """A clip's paw, held still while it is down. `toe` (3, N) has its height above the ground."""
     speed = vec.length(gaussian_filter1d(np.gradient(toe[::2], axis=1), RATE / 60, mode="nearest")) * RATE

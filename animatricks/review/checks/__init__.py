@@ -9,7 +9,7 @@ from animatricks.review.checks.collisions import Capsules, collisions
 from animatricks.review.checks.figure import Figure
 from animatricks.review.checks.findings import Finding
 from animatricks.review.checks.grips import Handling
-from animatricks.review.checks.ground import Ground, below_ground, skate
+from animatricks.review.checks.ground import ShotGround, below_ground, skate
 from animatricks.review.checks.hovering import hovering
 from animatricks.review.checks.penetration import hands_in_trunk, in_furniture
 from animatricks.review.checks.pops import position_pops, rotation_pops
@@ -22,7 +22,7 @@ __all__ = ["Finding", "check_shot", "quick_check"]
 
 def check_shot(shot: Shot) -> list[Finding]:
     """Every fault, in order of time."""
-    ground = Ground(shot)
+    ground = ShotGround(shot)
     bodies = (rigid_bodies(each) for each in shot.entities if each.kind == "object")
     things = [CheckedObject(x, shot.frames, index > 0) for own in bodies for index, x in enumerate(own)]
     handling = Handling(things, ground, shot.fps)
@@ -52,7 +52,7 @@ def check_shot(shot: Shot) -> list[Finding]:
 
 def quick_check(shot: Shot) -> list[Finding]:
     """The faults that cost little to find: feet that skate or sink, and jumps of the hips, head, hands and feet."""
-    ground = Ground(shot)
+    ground = ShotGround(shot)
     found: list[Finding] = []
     for entity in shot.entities:
         if entity.kind == "character":

@@ -11,7 +11,7 @@ from animatricks.core.model.body import SIDES, SIGN
 from animatricks.review.checks.figure import Figure, is_hand
 from animatricks.review.checks.findings import Finding, Rule, runs
 from animatricks.review.checks.geometry import gap_to_box, norm, transformed, unit
-from animatricks.review.checks.ground import Ground
+from animatricks.review.checks.ground import ShotGround
 from animatricks.review.checks.things import CheckedObject
 
 ADRIFT = Rule("grip", "{} moves with no hand on it", 0.02)
@@ -38,7 +38,7 @@ class _Contact:
 class Handling:
     """Told of each character in turn, and then asked for its findings."""
 
-    def __init__(self, things: Sequence[CheckedObject], ground: Ground, fps: float) -> None:
+    def __init__(self, things: Sequence[CheckedObject], ground: ShotGround, fps: float) -> None:
         self._things, self._ground, self._fps = things, ground, fps
         self._contacts = {thing: _Contact(len(thing.steps)) for thing in things if thing.moves or thing.is_prop}
 

@@ -22,7 +22,7 @@ _CELLS = 2048
 _DEEPEST = 0.15  # metres: what is further under a floor is on the level below, if there is room for one
 
 
-class Ground:
+class ShotGround:
     """The surface of the shot's ground that is under a point. Where there is none, a floor at y = 0."""
 
     def __init__(self, shot: Shot) -> None:
@@ -70,7 +70,7 @@ def _over_lower_floors(terrain: Terrain, points: Array) -> Array:
     return np.asarray(y - np.where(above - floor > STOREY, floor, above))
 
 
-def skate(figure: Figure, ground: Ground, fps: float) -> list[Finding]:
+def skate(figure: Figure, ground: ShotGround, fps: float) -> list[Finding]:
     """A foot slides only if all of it that touches does: it may roll, and pivot on heel or ball."""
     found = []
     for foot in (role for role in figure.joints if role.endswith("Foot")):
@@ -91,7 +91,7 @@ def skate(figure: Figure, ground: Ground, fps: float) -> list[Finding]:
     return found
 
 
-def below_ground(figure: Figure, ground: Ground) -> list[Finding]:
+def below_ground(figure: Figure, ground: ShotGround) -> list[Finding]:
     depths = -ground.clearance(figure.skin)
     return [
         SUNK.finding(figure.name, (figure.roles[depths[frame].argmax()], "ground"), run, frame, size)

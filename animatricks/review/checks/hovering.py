@@ -11,7 +11,7 @@ from animatricks.core.model.gait import GRAVITY
 from animatricks.review.checks.figure import Figure
 from animatricks.review.checks.findings import Finding, Rule, runs
 from animatricks.review.checks.geometry import gap_to_box
-from animatricks.review.checks.ground import Ground
+from animatricks.review.checks.ground import ShotGround
 from animatricks.review.checks.things import CheckedObject
 
 HOVER = Rule("hover", "hangs in the air", 0.012)
@@ -19,7 +19,7 @@ _LONGEST = 0.4  # seconds
 _ON_FURNITURE = 0.03  # metres; the edge of a seat may lie between the sampled points of skin
 
 
-def hovering(figure: Figure, ground: Ground, things: Sequence[CheckedObject], fps: float) -> list[Finding]:
+def hovering(figure: Figure, ground: ShotGround, things: Sequence[CheckedObject], fps: float) -> list[Finding]:
     """A leap is told from a hover by its falling."""
     if not figure.roles:
         return []
