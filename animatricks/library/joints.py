@@ -20,7 +20,7 @@ HINGE, SLIDE = "hinge", "slide"
 WIDEST = 175.0  # degrees; half a turn could be made either way round
 
 
-class Handle(Entry):
+class JointHandle(Entry):
     at: Point  # the middle of what the fingers close round
     upright: bool = False  # whether that is a vertical bar, which is held thumb up
     pose: str = "hand_on_handle"
@@ -45,7 +45,7 @@ class Joint(Entry):
     at: Point = (0.0, 0.0, 0.0)  # a point on the hinge's line
     axis: Point = (0.0, 1.0, 0.0)  # a hinge turns anticlockwise about it; a slide's is +Z by default
     range: Vec2 | None = None  # the least and the most, in degrees or metres; a hinge with none is a wheel
-    handle: Handle | None = None
+    handle: JointHandle | None = None
     parts: tuple[Part, ...] = ()  # what moves; with no parts and no node, the whole object does
     node: str | None = None  # what moves, in a model
     inside: tuple[Compartment, ...] = ()  # those that move with it, as a drawer's does

@@ -13,7 +13,7 @@ from animatricks.core.files import distinct
 from animatricks.core.maths import Array, vec
 from animatricks.core.model.mesh import Model
 from animatricks.library import features
-from animatricks.library.joints import HINGE, SLIDE, Compartment, Handle, Joint, MeasuredJoint
+from animatricks.library.joints import HINGE, SLIDE, Compartment, Joint, JointHandle, MeasuredJoint
 from animatricks.library.moving_parts import is_door
 from animatricks.library.objects import MeasuredType, ObjectType
 from animatricks.library.phrases import fold
@@ -137,16 +137,16 @@ def _found(
     return {name: (joint, own) for name, (*_, joint, own) in zip(distinct((x[1] for x in found), str.lower), found)}
 
 
-def _joint(kind: str, at: Array, axis: Array, most: float | None, handle: Handle | None) -> Joint:
+def _joint(kind: str, at: Array, axis: Array, most: float | None, handle: JointHandle | None) -> Joint:
     fields = {"at": vec.as_tuple(at), "axis": vec.as_tuple(axis), "range": most and (0.0, float(most))}
     return Joint.model_construct(type=kind, handle=handle, **fields)  # type: ignore[arg-type]
 
 
-def _handle(at: Array, upright: bool = False) -> Handle:
-    return Handle.model_construct(at=vec.as_tuple(at), upright=upright)
+def _handle(at: Array, upright: bool = False) -> JointHandle:
+    return JointHandle.model_construct(at=vec.as_tuple(at), upright=upright)
 
 
-def _knob(triangles: Array, normal: Array) -> Handle | None:
+def _knob(triangles: Array, normal: Array) -> JointHandle | None:
     """Whatever small thing stands proud of the face that looks along a level axis."""
     depths, sides = triangles @ normal, np.ptp(triangles, axis=(0, 1))
     areas = np.abs(np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0]) @ normal) / 2

@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from animatricks.core.maths import Array, Vec2, Vec3, quat, vec
-from animatricks.library.joints import HINGE, Handle, Joint, MeasuredJoint
+from animatricks.library.joints import HINGE, Joint, JointHandle, MeasuredJoint
 from animatricks.library.objects import MeasuredType, ObjectType
 from animatricks.library.shapes import solid_boxes
 
@@ -76,7 +76,7 @@ class MovingPart:
         if handle is None and not (self.is_door and self.joint.range):
             return ()
         at = np.subtract(handle.at, self.joint.at) if handle else self._latch()
-        handle, (low, high) = handle or Handle(at=(0, 0, 0)), self.slab
+        handle, (low, high) = handle or JointHandle(at=(0, 0, 0)), self.slab
         beyond = np.array([low - at, at - high])
         face, axis = np.unravel_index(beyond.argmax(), beyond.shape)
         faces = [(each, self.thin_axis) for each in (0, 1)] if self.is_door else [(int(face), int(axis))]
