@@ -8,7 +8,7 @@ from animatricks.core.model.shot import Shot
 from animatricks.review.checks.collisions import Capsules, collisions
 from animatricks.review.checks.figure import Figure
 from animatricks.review.checks.findings import Finding
-from animatricks.review.checks.grips import Handling
+from animatricks.review.checks.grips import GripCheck
 from animatricks.review.checks.ground import ShotGround, below_ground, skate
 from animatricks.review.checks.hovering import hovering
 from animatricks.review.checks.penetration import hands_in_trunk, in_furniture
@@ -25,7 +25,7 @@ def check_shot(shot: Shot) -> list[Finding]:
     ground = ShotGround(shot)
     bodies = (rigid_bodies(each) for each in shot.entities if each.kind == "object")
     things = [CheckedObject(x, shot.frames, index > 0) for own in bodies for index, x in enumerate(own)]
-    handling = Handling(things, ground, shot.fps)
+    handling = GripCheck(things, ground, shot.fps)
     found: list[Finding] = []
     cast = []
     for entity in shot.entities:  # one skin at a time, so that a crowd fits in memory

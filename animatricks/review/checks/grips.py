@@ -35,7 +35,7 @@ class _Contact:
         return np.asarray(self.skin < _TOUCHING)
 
 
-class Handling:
+class GripCheck:
     """Told of each character in turn, and then asked for its findings."""
 
     def __init__(self, things: Sequence[CheckedObject], ground: ShotGround, fps: float) -> None:

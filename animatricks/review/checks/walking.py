@@ -27,7 +27,7 @@ _STEADY = 1.25  # one step's speed over the other's
 _STRAIGHT, _LEVEL = 0.93, 0.06  # the hips' progress over the length of their path; legs climbed in a stride
 
 
-class _Stride(NamedTuple):
+class _MeasuredStride(NamedTuple):
     frames: range
     cadence: float | None  # steps a minute; None while it speeds up or slows down, as into a run
     bob: float  # metres that the hips rise and fall
@@ -68,7 +68,7 @@ def _passings(figure: Figure) -> Array:
     return np.asarray(before + lead[before] / (lead[before] - lead[before + 1]))
 
 
-def _stride(figure: Figure, start: float, end: float, leg: float, fps: float) -> _Stride:
+def _stride(figure: Figure, start: float, end: float, leg: float, fps: float) -> _MeasuredStride:
     frames = range(math.floor(start), math.ceil(end) + 1)
     hips = figure.position("hips")[frames]
     heights, steps = hips[:, 1], np.diff(hips[:, ::2], axis=0)
@@ -83,7 +83,7 @@ def _stride(figure: Figure, start: float, end: float, leg: float, fps: float) ->
     is_walk &= norm(np.ptp(apart, axis=0)) > _STEPPING * leg
     bob = np.ptp(heights - np.linspace(heights[0], heights[-1], len(heights)))
     bend = min(_knee_bends(figure, side, frames).max() for side in SIDES)
-    return _Stride(frames, cadence, float(bob), bend, bool(is_walk and is_straight and is_level))
+    return _MeasuredStride(frames, cadence, float(bob), bend, bool(is_walk and is_straight and is_level))
 
 
 def _knee_bends(figure: Figure, side: str, frames: range) -> Array:
