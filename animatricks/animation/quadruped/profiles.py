@@ -188,7 +188,7 @@ class JumpProfile:
 
 
 @dataclass(frozen=True)
-class IdleProfile:
+class AnimalIdleProfile:
     """Breathing, glancing and tail sway. Angles are in radians."""
 
     breath: float = 0.007  # of the spine
@@ -214,4 +214,4 @@ TURN = TurnProfile()
 HEAD = HeadProfile()
 TAIL_SWING = TailProfile()
 JUMP = JumpProfile()
-IDLE = IdleProfile()
+IDLE = AnimalIdleProfile()
