@@ -18,7 +18,7 @@ _KEYWORDS = ("HIERARCHY", "ROOT", "JOINT", "END", "OFFSET", "CHANNELS", "{", "}"
 
 
 @dataclass
-class Joint:
+class BvhJoint:
     name: str
     parent: int  # -1 at the top
     offset: tuple[float, ...] = (0.0, 0.0, 0.0)
@@ -27,7 +27,7 @@ class Joint:
 
 @dataclass(frozen=True, eq=False)
 class BvhTake:
-    joints: list[Joint]  # parents first, End Sites included
+    joints: list[BvhJoint]  # parents first, End Sites included
     fps: float
     rows: Array  # (frames, columns)
 
@@ -60,8 +60,8 @@ class _Hierarchy:
         ][::-1]
         self._file, self._line, self._columns = file, 1, 0
 
-    def read(self) -> list[Joint]:
-        joints: list[Joint] = []
+    def read(self) -> list[BvhJoint]:
+        joints: list[BvhJoint] = []
         inside: list[int] = []
         while self._words:
             word = self._next("a keyword")
@@ -71,7 +71,7 @@ class _Hierarchy:
             if keyword == "ROOT" or (inside and keyword in ("JOINT", "END")):
                 parent, name = inside[-1] if inside else -1, self._name()
                 inside.append(len(joints))
-                joints.append(Joint(f"{joints[parent].name}_End" if keyword == "END" else name, parent))
+                joints.append(BvhJoint(f"{joints[parent].name}_End" if keyword == "END" else name, parent))
             elif inside and keyword == "OFFSET":
                 joints[inside[-1]].offset = tuple(_number(self._next("a number"), self._here) for _ in range(3))
             elif inside and keyword == "CHANNELS":

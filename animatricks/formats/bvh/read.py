@@ -13,7 +13,7 @@ from animatricks.core.maths import Array, quat, vec
 from animatricks.core.model.clip import Clip
 from animatricks.core.model.skeleton import Curves, Skeleton
 from animatricks.formats.bvh.pace import looks_slowed
-from animatricks.formats.bvh.parse import BvhTake, Joint, parse
+from animatricks.formats.bvh.parse import BvhJoint, BvhTake, parse
 from animatricks.formats.limits import check_frames, check_size, check_tree
 
 
@@ -50,12 +50,12 @@ def read_bvh(path: Path, source: Source | None = None, fps: float | None = None)
     return clip
 
 
-def _columns(joint: Joint, kind: str) -> dict[str, int]:
+def _columns(joint: BvhJoint, kind: str) -> dict[str, int]:
     """By axis, in the joint's own order."""
     return {name[0]: column for name, column in joint.channels.items() if name[1:] == kind}
 
 
-def _vectors(take: BvhTake, joint: Joint, kind: str, default: tuple[float, ...]) -> Array:
+def _vectors(take: BvhTake, joint: BvhJoint, kind: str, default: tuple[float, ...]) -> Array:
     """(3, frames), with `default` on the axes that have no channel."""
     values = np.repeat(vec.column(default), len(take.rows), 1)
     for axis, column in _columns(joint, kind).items():

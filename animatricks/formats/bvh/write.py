@@ -26,7 +26,7 @@ _TIP = 0.3  # an End Site's length, as a share of the bone before it
 
 
 @dataclass(frozen=True, eq=False)
-class _Joint:
+class _AnimatedJoint:
     parent: int  # a node, or -1
     offset: Array  # (3,)
     position: Array | None  # (3, T), where the offset is not enough
@@ -52,7 +52,7 @@ def encode_bvh(shot: Shot, path: Path, options: ExportOptions) -> dict[Path, byt
     return {path: "\n".join([*lines, *(row % tuple(each) for each in table), ""]).encode(errors="replace")}
 
 
-def _joints(entity: Entity, frames: int, from_top: bool, drift: float) -> dict[int, _Joint]:
+def _joints(entity: Entity, frames: int, from_top: bool, drift: float) -> dict[int, _AnimatedJoint]:
     """By node, the root first. The root is the hips, since BVH's readers expect no other joint to travel."""
     skeleton, bones = entity.model.skeleton, find_bones(entity).nodes
     world = np.broadcast_to(entity_matrices(entity), (len(skeleton.names), frames, 4, 4))
@@ -62,14 +62,14 @@ def _joints(entity: Entity, frames: int, from_top: bool, drift: float) -> dict[i
     roles, hips = entity.roles, entity.roles.get("hips", bones[0])
     root = bones[0] if from_top else hips
 
-    def hung_from(parent: int, node: int) -> _Joint:
+    def hung_from(parent: int, node: int) -> _AnimatedJoint:
         undo = quat.inverse(turns[parent])
         position = quat.rotate(undo, (world[node, :, :3, 3] - world[parent, :, :3, 3]).T)
         is_rigid = np.ptp(position, axis=1).max() < drift
         offset = position.mean(1) if is_rigid else zero[node, :3, 3] - zero[parent, :3, 3]
-        return _Joint(parent, offset, None if is_rigid else position, quat.multiply(undo, turns[node]))
+        return _AnimatedJoint(parent, offset, None if is_rigid else position, quat.multiply(undo, turns[node]))
 
-    joints = {root: _Joint(-1, np.zeros(3), world[root, :, :3, 3].T, turns[root])}
+    joints = {root: _AnimatedJoint(-1, np.zeros(3), world[root, :, :3, 3].T, turns[root])}
     by_role = {node: roles[above] for role, node in roles.items() if (above := parent_role(role, roles))}
     by_role[hips], skinned = root, weighted_joints(entity.model)
 
@@ -93,7 +93,7 @@ def _joints(entity: Entity, frames: int, from_top: bool, drift: float) -> dict[i
     return joints
 
 
-def _line(node: int, joints: dict[int, _Joint]) -> list[int]:
+def _line(node: int, joints: dict[int, _AnimatedJoint]) -> list[int]:
     """The node and those above it, as far as they have been hung."""
     line = []
     while node in joints:
@@ -113,7 +113,9 @@ def _zero_pose(entity: Entity) -> Array:
     return np.asarray(matrices(np.zeros((3, 1)), facing, np.ones((3, 1))) @ rest)
 
 
-def _hierarchy(node: int, joints: dict[int, _Joint], names: dict[int, str], columns: list[Array]) -> Iterator[str]:
+def _hierarchy(
+    node: int, joints: dict[int, _AnimatedJoint], names: dict[int, str], columns: list[Array]
+) -> Iterator[str]:
     """The joint's lines. Its channels (C, T) are added to `columns`."""
     joint = joints[node]
     order = calmest_order(joint.rotation, "ZXY")
