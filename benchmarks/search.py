@@ -14,7 +14,7 @@ import tempfile
 from pathlib import Path
 
 from animatricks.authoring.catalogue.descriptions import read_descriptions
-from animatricks.authoring.catalogue.finding import Filters, Meaning, find_clips
+from animatricks.authoring.catalogue.finding import Filters, SemanticMatcher, find_clips
 from animatricks.authoring.catalogue.meaning import SentenceModel
 from animatricks.authoring.catalogue.store import entry_path, entry_text
 
@@ -38,7 +38,7 @@ def write_library(table: Path, library: Path, count: int | None = None) -> None:
         entry_path(library, name).write_bytes(entry_text(keys))
 
 
-def misses(library: Path, model: Meaning | None) -> dict[str, list[str]]:
+def misses(library: Path, model: SemanticMatcher | None) -> dict[str, list[str]]:
     """Each query that has no right hit, with the descriptions that it got."""
     missed = {}
     for _, text, right in queries():

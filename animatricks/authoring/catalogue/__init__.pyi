@@ -3,7 +3,7 @@ from .adding import Adder, Options, Outcome, motion_files
 from .audit import audit_library
 from .descriptions import read_descriptions
 from .editing import derived, mark_clip, measure_again, save_edits, seconds_in
-from .finding import Filters, Hit, Meaning, find_clips
+from .finding import Filters, Hit, SemanticMatcher, find_clips
 from .index import cache_folder
 from .looping import loop_range, seam_report
 from .meaning import SentenceModel, Unavailable
@@ -21,9 +21,9 @@ __all__ = [
     "Catalogue",
     "Filters",
     "Hit",
-    "Meaning",
     "Options",
     "Outcome",
+    "SemanticMatcher",
     "SentenceModel",
     "Unavailable",
     "action_of",

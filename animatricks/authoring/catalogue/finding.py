@@ -26,7 +26,7 @@ _MOST_TERMS = 40
 _MATCHING = "SELECT {} FROM words WHERE words MATCH ?"
 
 
-class Meaning(Protocol):
+class SemanticMatcher(Protocol):
     def learn(self, index: sqlite3.Connection, texts: list[str]) -> None:
         """Get ready to compare these. It may keep notes in the index."""
 
@@ -63,7 +63,9 @@ class _Match:
     column: str
 
 
-def find_clips(library: Path, text: str, filters: Filters, most: int, model: Meaning | None = None) -> list[Hit]:
+def find_clips(
+    library: Path, text: str, filters: Filters, most: int, model: SemanticMatcher | None = None
+) -> list[Hit]:
     """Best first. With no words in the text, every clip that passes the filters, by name."""
     with open_index(library) as database:
         conditions = list(_conditions(filters))
@@ -99,7 +101,7 @@ def find_clips(library: Path, text: str, filters: Filters, most: int, model: Mea
         ]
 
 
-def _varied(scores: dict[int, float], clips: dict[int, tuple[str, str]], model: Meaning) -> dict[int, float]:
+def _varied(scores: dict[int, float], clips: dict[int, tuple[str, str]], model: SemanticMatcher) -> dict[int, float]:
     """So that twenty takes of one guess do not hide the next guess. A sure hit keeps its score."""
     ranked = sorted(scores, key=lambda clip: clips[clip][0])
     texts, losses, done = [clips[clip][1] for clip in ranked], dict.fromkeys(ranked, 0.0), set[int]()

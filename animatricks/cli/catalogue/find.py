@@ -15,7 +15,7 @@ from animatricks.cli.progress import progress_bar
 from animatricks.core.errors import InputError, warn
 
 if TYPE_CHECKING:
-    from animatricks.authoring.catalogue import Hit, Meaning
+    from animatricks.authoring.catalogue import Hit, SemanticMatcher
 
 _POSTURE = click.Choice(["standing", "seated", "crouching", "kneeling", "crawling", "on-floor", "lying"], False)
 _PARTS = ["left_arm", "right_arm", "left_leg", "right_leg", "trunk", "head", "fingers", "face"]
@@ -92,7 +92,7 @@ def find(
         click.echo("nothing was found", err=True)
 
 
-def _sentence_model(folder: Path | None) -> Meaning | None:
+def _sentence_model(folder: Path | None) -> SemanticMatcher | None:
     from animatricks.authoring.catalogue import SentenceModel, Unavailable
 
     try:
