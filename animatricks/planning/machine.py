@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from animatricks.core.errors import NoPlanError, Source, suggest
-from animatricks.planning.plan import Action, Plan, Planner, Signature, TaskNode
+from animatricks.planning.plan import Action, Plan, Planner, TaskNode, TaskSignature
 from animatricks.planning.state import State
 from animatricks.planning.terms import Fact, Term
 
@@ -64,7 +64,7 @@ class StateMachinePlanner:
     def __init__(self, machines: Sequence[Machine], planner: Planner) -> None:
         self._machines, self._planner = machines, planner
         self.operators = planner.operators
-        own = [Signature(name, arity, x.source) for x in machines[:1] for name, arity in ((OBEY, 5), (NOTICE, 3))]
+        own = [TaskSignature(name, arity, x.source) for x in machines[:1] for name, arity in ((OBEY, 5), (NOTICE, 3))]
         self.tasks, self._own = (*planner.tasks, *own), {(each.name, each.arity) for each in own}
 
     def defines(self, task: Fact) -> bool:

@@ -43,7 +43,7 @@ class Plan:
 
 
 @dataclass(frozen=True)
-class Signature:
+class TaskSignature:
     name: str  # lower case, without "!"
     arity: int
     source: Source
@@ -54,10 +54,10 @@ class Planner(Protocol):
     """Facts and tasks in, actions out."""
 
     @property
-    def operators(self) -> Sequence[Signature]: ...
+    def operators(self) -> Sequence[TaskSignature]: ...
 
     @property
-    def tasks(self) -> Sequence[Signature]:
+    def tasks(self) -> Sequence[TaskSignature]:
         """The compound tasks."""
 
     def defines(self, task: Fact) -> bool:

@@ -13,7 +13,7 @@ from animatricks.planning.checks import DomainChecker, arities, task_fault
 from animatricks.planning.domain import Domain, Method, merge_libraries
 from animatricks.planning.functions import Functions
 from animatricks.planning.parser import read_domain
-from animatricks.planning.plan import Action, Plan, Planner, Signature
+from animatricks.planning.plan import Action, Plan, Planner, TaskSignature
 from animatricks.planning.python_domain import PythonDomain
 from animatricks.planning.python_search import PythonSearch, python_apply
 from animatricks.planning.shop_planner import shop_apply, shop_plans
@@ -64,12 +64,12 @@ class _LibraryMind:
             if not name.startswith("!") or (name, arity) not in places:
                 places[name, arity] = source
         self.operators = tuple(
-            Signature(name.removeprefix("!").removeprefix("!"), arity, source, name.startswith("!!"))
+            TaskSignature(name.removeprefix("!").removeprefix("!"), arity, source, name.startswith("!!"))
             for (name, arity), source in places.items()
             if name.startswith("!")
         )
         self.tasks = tuple(
-            Signature(name, arity, source) for (name, arity), source in places.items() if not name.startswith("!")
+            TaskSignature(name, arity, source) for (name, arity), source in places.items() if not name.startswith("!")
         )
 
     def defines(self, task: Fact) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from animatricks.core.errors import NoPlanError, Source
-from animatricks.planning.plan import Action, Plan, Planner, Signature, TaskNode
+from animatricks.planning.plan import Action, Plan, Planner, TaskNode, TaskSignature
 from animatricks.planning.state import State
 from animatricks.planning.terms import Fact, Term
 
@@ -17,7 +17,7 @@ RESERVES = "reserves"  # (reserves ?who ?thing ?use)
 CHANGE_POSTURE, GET_UP = "change-posture", "get-up"  # operators that stand for a way through the graph
 
 
-class Node(NamedTuple):
+class PostureNode(NamedTuple):
     posture: str
     support: str = FLOOR
 
@@ -38,36 +38,38 @@ class PostureGraph:
     allowed: Mapping[str, Sequence[str]]  # the postures that each action works in
     tasks: Mapping[str, str]  # by posture: the task that finds something to take it on
 
-    def way(self, who: Term, start: Node, is_goal: Callable[[Node], bool], support: str = FLOOR) -> list[Action] | None:
+    def way(
+        self, who: Term, start: PostureNode, is_goal: Callable[[PostureNode], bool], support: str = FLOOR
+    ) -> list[Action] | None:
         """The fewest transitions. From standing they lead down to the floor, or onto this `support`."""
-        ways: list[tuple[Node, list[Action]]] = [(start, [])]
+        ways: list[tuple[PostureNode, list[Action]]] = [(start, [])]
         for node, actions in ways:
             if is_goal(node):
                 return actions
             for transition, under in self._leaving(node, support):
-                reached = Node(transition.end, FLOOR if transition.end == STANDING else under)
+                reached = PostureNode(transition.end, FLOOR if transition.end == STANDING else under)
                 if all(reached != seen for seen, _ in ways):
                     args = (who,) if under == FLOOR else (who, under)
                     ways.append((reached, [*actions, Action(transition.name, args)]))
         return None
 
-    def _leaving(self, node: Node, support: str) -> Iterator[tuple[Transition, str]]:
+    def _leaving(self, node: PostureNode, support: str) -> Iterator[tuple[Transition, str]]:
         under = support if node.posture == STANDING else node.support
         for each in self.transitions:
             if each.start == node.posture and (each.on_floor if under == FLOOR else each.on_things):
                 yield each, under
 
 
-def node_of(state: State, who: Term) -> Node | None:
+def node_of(state: State, who: Term) -> PostureNode | None:
     """None for one that is low with no place in the graph: an animal, or someone that a fall or a clip has left so."""
     for name in (POSTURE, SITTING, LOW):
         for fact in state.matching(name):
             if fact[1] == who:
-                return None if name == LOW else Node(str(fact[2]) if name == POSTURE else SITTING, str(fact[-1]))
-    return Node(STANDING)
+                return None if name == LOW else PostureNode(str(fact[2]) if name == POSTURE else SITTING, str(fact[-1]))
+    return PostureNode(STANDING)
 
 
-def in_posture(state: State, who: Term, node: Node) -> State:
+def in_posture(state: State, who: Term, node: PostureNode) -> State:
     old = [fact for name in (POSTURE, SITTING, LOW) for fact in state.matching(name) if fact[1] == who]
     new: list[Fact] = [(POSTURE, who, *node), (LOW, who, node.posture)]
     if node.posture in (STANDING, SITTING):
@@ -85,7 +87,7 @@ class PosturePlanner:
         written = {each.name for each in planner.operators}
         self._own = {each.name: each for each in graph.transitions if each.name not in written}
         self._transitions = {each.name for each in graph.transitions}
-        own = (Signature(each.name, 2 if each.on_things else 1, each.source) for each in self._own.values())
+        own = (TaskSignature(each.name, 2 if each.on_things else 1, each.source) for each in self._own.values())
         self.operators = (*(each for each in planner.operators if each.name != CHANGE_POSTURE), *own)
 
     def plans(self, state: State, tasks: Sequence[Fact], limit: int = 1) -> list[Plan]:
@@ -95,9 +97,9 @@ class PosturePlanner:
         if action.internal or (transition := self._own.get(action.name)) is None:
             return self._planner.apply(state, action)
         who, support = action.args[0], str(action.args[1]) if action.args[1:] else FLOOR
-        if node_of(state, who) != Node(transition.start, FLOOR if transition.start == STANDING else support):
+        if node_of(state, who) != PostureNode(transition.start, FLOOR if transition.start == STANDING else support):
             return None
-        return in_posture(state, who, Node(transition.end, support))
+        return in_posture(state, who, PostureNode(transition.end, support))
 
     def _completed(self, state: State, plan: Plan) -> Plan:
         if not (any(state.matching(POSTURE)) or any(map(self._may_need_more, plan.actions))):
@@ -122,7 +124,7 @@ class PosturePlanner:
         who = action.args[0]
         node = node_of(state, who)
         if action.name == CHANGE_POSTURE:
-            goal = Node(str(action.args[1]), str(action.args[2]))
+            goal = PostureNode(str(action.args[1]), str(action.args[2]))
             return self._way(state, who, [goal.posture], lambda each: each == goal, goal.support)
         if action.name == GET_UP:
             return self._way(state, who, [STANDING], lambda each: each.posture == STANDING) if node else [action]
@@ -134,10 +136,15 @@ class PosturePlanner:
         return [*self._way(state, who, allowed, lambda each: each.posture in allowed), action]
 
     def _way(
-        self, state: State, who: Term, wanted: Sequence[str], is_goal: Callable[[Node], bool], support: str = FLOOR
+        self,
+        state: State,
+        who: Term,
+        wanted: Sequence[str],
+        is_goal: Callable[[PostureNode], bool],
+        support: str = FLOOR,
     ) -> list[Action]:
         node = node_of(state, who)
-        if (way := self._graph.way(who, node or Node(STANDING), is_goal, support)) is not None:
+        if (way := self._graph.way(who, node or PostureNode(STANDING), is_goal, support)) is not None:
             return way if node else [Action(GET_UP, (who,)), *way]
         if support == FLOOR and (task := next((self._graph.tasks[x] for x in wanted if x in self._graph.tasks), None)):
             return list(self.plans(state, [(task, who)])[0].actions)

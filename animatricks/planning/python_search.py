@@ -33,7 +33,7 @@ _Outcomes: TypeAlias = Iterator[tuple[Plan, Store]]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class _World:
+class _HopState:
     """What GTPyhop's state carries. The plan comes from the trail: GTPyhop's omits actions that change nothing."""
 
     facts: State
@@ -42,7 +42,7 @@ class _World:
     decided: int = 0
     decisions: tuple[Any, ...] = ()  # a linked list of (earlier, option taken, options, visible actions before)
 
-    def __deepcopy__(self, _: object) -> _World:
+    def __deepcopy__(self, _: object) -> _HopState:
         return self
 
 
@@ -50,7 +50,7 @@ def _as_method(method: Callable[..., list[_Item] | None]) -> Callable[..., list[
     return lambda state, *args: method(state.world, *args)
 
 
-def _as_action(action: Callable[..., _World | None]) -> Callable[..., object]:
+def _as_action(action: Callable[..., _HopState | None]) -> Callable[..., object]:
     @wraps(action)  # GTPyhop knows an action by its name
     def on_state(state: Any, *args: object) -> object:
         state.world = action(state.world, *args)
@@ -91,7 +91,7 @@ class PythonSearch:
         self._shop_arities, self._python_arities = arities(shop), python.arities()
         self._dictated: tuple[int, ...] = ()  # the first options to take; the last of them is only a minimum
         self._latest: TaskInstance | None = None
-        self._end: _World | None = None
+        self._end: _HopState | None = None
         self._failure: tuple[tuple[int, int], TaskInstance, Trail | None, list[Reason] | NoPlanError] | None = None
 
     def distinct_plans(self, state: State, jobs: Sequence[TaskInstance]) -> Iterator[Plan]:
@@ -120,7 +120,7 @@ class PythonSearch:
             _, job, trail, why = self._failure
             raise why if isinstance(why, NoPlanError) else no_plan(job, trail, why)
 
-    def _alternatives(self, end: _World) -> Iterator[tuple[int, tuple[int, ...]]]:
+    def _alternatives(self, end: _HopState) -> Iterator[tuple[int, tuple[int, ...]]]:
         """For each decision that this run was free to make: the same start, and then a later option."""
         decisions, link = [], end.decisions
         while link:
@@ -133,7 +133,7 @@ class PythonSearch:
             if option + 1 < options:
                 yield shown, (*taken[:index], option + 1)
 
-    def _find(self, state: State, jobs: Sequence[TaskInstance]) -> _World | None:
+    def _find(self, state: State, jobs: Sequence[TaskInstance]) -> _HopState | None:
         self._end = None
         with gtpyhop_session() as gtpyhop:
             gtpyhop.declare_actions(_as_action(self._act), _as_action(self._record))
@@ -144,7 +144,7 @@ class PythonSearch:
                 if not name.startswith("!"):
                     methods = (partial(self._refine, routines, option) for option in range(len(routines)))
                     gtpyhop.declare_task_methods(name, *map(_as_method, methods))
-            start = gtpyhop.State("scene", world=_World(state))
+            start = gtpyhop.State("scene", world=_HopState(state))
             gtpyhop.seek_plan(start, [*map(self._item, jobs), ("_finish",)], [], 0)
         return self._end
 
@@ -154,22 +154,22 @@ class PythonSearch:
             return "_delegate", job
         return ("_act" if name.startswith("!") else name), job
 
-    def _allowed(self, world: _World, option: int) -> bool:
+    def _allowed(self, world: _HopState, option: int) -> bool:
         if world.decided >= len(self._dictated):
             return True
         wanted = self._dictated[world.decided]
         return option >= wanted if world.decided == len(self._dictated) - 1 else option == wanted
 
-    def _decide(self, world: _World, option: int, options: int) -> _World:
+    def _decide(self, world: _HopState, option: int, options: int) -> _HopState:
         return replace(world, decided=world.decided + 1, decisions=(world.decisions, option, options, world.shown))
 
-    def _begin(self, world: _World, job: TaskInstance) -> None:
+    def _begin(self, world: _HopState, job: TaskInstance) -> None:
         self._latest = job
         self._budget.check_depth(job.depth)
         # GTPyhop copies its lists at every step, and we copy the facts.
         self._budget.spend(_CALL_STEPS + (world.decided + world.shown) // 50 + len(world.facts) // 10)
 
-    def _note(self, world: _World, job: TaskInstance, why: Reason | NoPlanError) -> None:
+    def _note(self, world: _HopState, job: TaskInstance, why: Reason | NoPlanError) -> None:
         progress = world.shown, job.depth
         if self._failure is None or progress > self._failure[0]:
             self._failure = progress, job, world.trail, [why] if isinstance(why, Reason) else why
@@ -178,7 +178,7 @@ class PythonSearch:
 
     # GTPyhop's methods: each returns a to-do list, or None when it does not apply.
 
-    def _refine(self, routines: list[Routine], option: int, world: _World, job: TaskInstance) -> list[_Item] | None:
+    def _refine(self, routines: list[Routine], option: int, world: _HopState, job: TaskInstance) -> list[_Item] | None:
         routine = routines[option]
         if not self._allowed(world, option) or len(job.task) - 1 not in routine.arities:
             return None
@@ -216,12 +216,12 @@ class PythonSearch:
         name, known = (named[0][0], dict(named[:1])) if named else (written, places[1] | places[0])
         raise task_fault(name, len(task) - 1, known, caller.source) or InputError(f"unknown task '{written}'")
 
-    def _ask_shop(self, world: _World, job: TaskInstance) -> list[_Item]:
+    def _ask_shop(self, world: _HopState, job: TaskInstance) -> list[_Item]:
         self._begin(world, job)
         return [("_outcome", job, shop_plans(self._shop, world.facts, [job], self._budget), [])]
 
     def _take_outcome(
-        self, world: _World, job: TaskInstance, outcomes: _Outcomes, taken: list[object]
+        self, world: _HopState, job: TaskInstance, outcomes: _Outcomes, taken: list[object]
     ) -> list[_Item] | None:
         try:
             outcome = next(outcomes, None)
@@ -240,7 +240,7 @@ class PythonSearch:
         return [("_record", replace(self._decide(world, 0, 2), facts=facts, trail=trail, shown=shown))]
 
     def _skip_outcome(
-        self, world: _World, job: TaskInstance, outcomes: _Outcomes, taken: list[object]
+        self, world: _HopState, job: TaskInstance, outcomes: _Outcomes, taken: list[object]
     ) -> list[_Item] | None:
         """GTPyhop knows only a fixed list of methods, so the .shop plans are offered as "this one, or a later one"."""
         if not taken or not self._allowed(world, 1):
@@ -249,7 +249,7 @@ class PythonSearch:
 
     # GTPyhop's actions: each returns the next state, or None when it does not apply.
 
-    def _act(self, world: _World, job: TaskInstance) -> _World | None:
+    def _act(self, world: _HopState, job: TaskInstance) -> _HopState | None:
         self._begin(world, job)
         name = str(job.task[0])
         outcome = _run_action(self._python.routines[name][0], world.facts, job.task)
@@ -260,10 +260,10 @@ class PythonSearch:
         trail = Trail(world.trail, job, action=action)
         return replace(world, facts=outcome, trail=trail, shown=world.shown + (not action.internal))
 
-    def _record(self, _: _World, world: _World) -> _World:
+    def _record(self, _: _HopState, world: _HopState) -> _HopState:
         return world
 
-    def _verify(self, world: _World, job: TaskInstance, routine: Routine) -> _World | None:
+    def _verify(self, world: _HopState, job: TaskInstance, routine: Routine) -> _HopState | None:
         if _achieved(world.facts, job.task):
             return world
         self._note(
@@ -271,7 +271,7 @@ class PythonSearch:
         )
         return None
 
-    def _finish(self, world: _World) -> _World:
+    def _finish(self, world: _HopState) -> _HopState:
         self._end = world
         return world
 

@@ -24,7 +24,7 @@ _FREE_REPEATS = 32  # many choices have no visible effect, and the next option m
 
 
 @dataclass(slots=True, eq=False, repr=False)
-class _Node:
+class _SearchNode:
     version: Version
     agenda: Agenda  # after a method, only its own strand: the next step comes from inside it
     place: AgendaPosition | None
@@ -34,8 +34,8 @@ class _Node:
 
 @dataclass(slots=True, eq=False, repr=False)
 class _Choice:
-    node: _Node
-    options: Iterator[_Node]
+    node: _SearchNode
+    options: Iterator[_SearchNode]
 
 
 @dataclass(frozen=True, slots=True, eq=False, repr=False)
@@ -107,10 +107,10 @@ class Search:
         return rest
 
     def _start(self, agenda: Agenda) -> list[_Choice]:
-        root = _Node(self.store.version, agenda, None, None, 0)
+        root = _SearchNode(self.store.version, agenda, None, None, 0)
         return [_Choice(root, iter([root]))]
 
-    def _advance(self, stack: list[_Choice], pause: float = -math.inf) -> _Node | None:
+    def _advance(self, stack: list[_Choice], pause: float = -math.inf) -> _SearchNode | None:
         """Go on to the next complete plan, until the stack is empty or the steps left fall to `pause`."""
         while stack and self.budget.left > pause:
             if (choice := stack[-1]).node.version is not self.store.version:
@@ -124,7 +124,7 @@ class Search:
                 stack.append(_Choice(node, self._options(node)))
         return None
 
-    def _options(self, node: _Node) -> Iterator[_Node]:
+    def _options(self, node: _SearchNode) -> Iterator[_SearchNode]:
         for job, rest, place in ready(node.agenda, node.place, self.budget):
             self.latest = job
             self.budget.spend(TASK_STEPS)
@@ -143,7 +143,7 @@ class Search:
                         else:
                             agenda = self.bind(branch.tasks, bindings, job, rest)
                             focus = (agenda, place) if branch.tasks.items else (whole(rest, place), None)
-                            child = _Node(node.version, *focus, Trail(node.trail, job, branch.label), node.shown)
+                            child = _SearchNode(node.version, *focus, Trail(node.trail, job, branch.label), node.shown)
                         if child:
                             stuck = False
                             yield child
@@ -154,11 +154,11 @@ class Search:
                 self.dead_end = DeadEnd(job, node.version, node.trail, progress)
 
     def _act(
-        self, node: _Node, job: TaskInstance, operator: Operator, bindings: Bindings, agenda: Agenda
-    ) -> _Node | None:
+        self, node: _SearchNode, job: TaskInstance, operator: Operator, bindings: Bindings, agenda: Agenda
+    ) -> _SearchNode | None:
         if perform(self.prover, operator, bindings) is not None:
             self.store.go_to(node.version)
             return None
         action = action_of(self.prover, operator, bindings)
         trail = Trail(node.trail, job, action=action)
-        return _Node(self.store.version, agenda, None, trail, node.shown + (not action.internal))
+        return _SearchNode(self.store.version, agenda, None, trail, node.shown + (not action.internal))

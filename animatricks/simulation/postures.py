@@ -14,7 +14,18 @@ from animatricks.animation.timeline import LYING, SITTING, STANDING, SetPosture,
 from animatricks.core.errors import InputError
 from animatricks.core.maths import vec
 from animatricks.library import ANY_POSTURE, LIE, SIT, Library
-from animatricks.planning import FLOOR, LOW, POSTURE, Action, Fact, Node, PostureGraph, State, Transition, in_posture
+from animatricks.planning import (
+    FLOOR,
+    LOW,
+    POSTURE,
+    Action,
+    Fact,
+    PostureGraph,
+    PostureNode,
+    State,
+    Transition,
+    in_posture,
+)
 from animatricks.scene import Character
 from animatricks.world import Blocked, Person, World, berth, is_long_seat, is_within_reach
 from animatricks.world.navigation import TICK
@@ -71,7 +82,7 @@ def with_posture(facts: State, key: str, state: CharacterState, spans: list[Span
         return facts
     if state.posture == STANDING and not known:
         return facts
-    return in_posture(facts, key, Node(state.posture, state.support or FLOOR))
+    return in_posture(facts, key, PostureNode(state.posture, state.support or FLOOR))
 
 
 def reach_facts(world: World, key: str, state: CharacterState) -> list[Fact]:
@@ -82,7 +93,7 @@ def reach_facts(world: World, key: str, state: CharacterState) -> list[Fact]:
     return [(WITHIN_REACH, key, name) for name in things if is_within_reach(world, state, name)]
 
 
-def start_node(library: Library, character: Character, world: World) -> Node | None:
+def start_node(library: Library, character: Character, world: World) -> PostureNode | None:
     """The posture that a scene opens with, unless that is standing or sitting on a seat."""
     key = character.at.lower() if isinstance(character.at, str) else ""
     spec = world.things[key].spec if key in world.things else None
@@ -94,18 +105,18 @@ def start_node(library: Library, character: Character, world: World) -> Node | N
         raise InputError(f"{character.name} cannot start {posture}", "Give an animal a directive.", character.source)
     posture = posture if posture != SITTING else "perching" if is_bed else "long-sitting"
     for support in ([key] if spec else []) + [FLOOR]:
-        way = posture_graph(library).way("", Node(STANDING), Node(posture, support).__eq__, support)
+        way = posture_graph(library).way("", PostureNode(STANDING), PostureNode(posture, support).__eq__, support)
         if way and (is_bed or support == FLOOR or way[0].name != _ONTO_AN_EDGE):
-            return Node(posture, support)
+            return PostureNode(posture, support)
     remedy = "Name something for it in `at`, such as a counter to lean on."
     raise InputError(f"{character.name} cannot start {posture} there", remedy, character.source)
 
 
-def opening_pose(library: Library, program: Program, state: CharacterState, node: Node) -> CharacterState:
+def opening_pose(library: Library, program: Program, state: CharacterState, node: PostureNode) -> CharacterState:
     """After the transitions from standing. On the floor they are begun so as to end where it stands now."""
     world, goal = state.setting, SetPosture(node.posture, "" if node.support == FLOOR else node.support)
     assert isinstance(world, World)
-    way = posture_graph(library).way("", Node(STANDING), node.__eq__, node.support) or []
+    way = posture_graph(library).way("", PostureNode(STANDING), node.__eq__, node.support) or []
     anim = Seq((*(program.action(step.name, step.args[1:]) for step in way), Arriving(goal)))
     if goal.support and way[0].name == _ONTO_AN_EDGE:
         edge = berth(world, state, goal.support)["edge"]
