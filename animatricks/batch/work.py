@@ -22,13 +22,13 @@ _ALONE = threading.Lock()  # warnings and caches belong to the process, and a da
 
 
 @dataclass
-class Outcome:
+class JobOutcome:
     error: str | None = None
     warnings: list[str] = field(default_factory=list)
 
 
 @dataclass
-class Performed(Outcome):
+class Performed(JobOutcome):
     """A scene in one take. Shots are by name, with "" for the whole of a scene that has none."""
 
     take: int | None = None
@@ -41,13 +41,13 @@ class Performed(Outcome):
 
 
 @dataclass
-class Encoded(Outcome):
+class Encoded(JobOutcome):
     contents: dict[str, bytes] = field(default_factory=dict)  # by path
     check: dict[str, Any] | None = None
 
 
 @contextmanager
-def _attempt(outcome: Outcome, tool: str) -> Iterator[None]:
+def _attempt(outcome: JobOutcome, tool: str) -> Iterator[None]:
     with _ALONE, warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", AnimatricksWarning)
         try:

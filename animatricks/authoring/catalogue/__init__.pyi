@@ -1,5 +1,5 @@
 from .actions import KINDS, action_of
-from .adding import Adder, Options, Outcome, motion_files
+from .adding import Adder, ImportOutcome, Options, motion_files
 from .audit import audit_library
 from .descriptions import read_descriptions
 from .editing import derived, mark_clip, measure_again, save_edits, seconds_in
@@ -21,8 +21,8 @@ __all__ = [
     "Catalogue",
     "Filters",
     "Hit",
+    "ImportOutcome",
     "Options",
-    "Outcome",
     "SemanticMatcher",
     "SentenceModel",
     "Unavailable",

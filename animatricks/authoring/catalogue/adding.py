@@ -48,7 +48,7 @@ class Found:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class ImportOutcome:
     kind: Literal["added", "updated", "known", "copy", "still", "failed"]
     path: Path
     name: str = ""  # of the clip; for a copy, the one that it copies
@@ -89,7 +89,7 @@ class Adder:
         with open_index(self._library):
             pass
 
-    def add(self, found: Found) -> Iterator[Outcome]:
+    def add(self, found: Found) -> Iterator[ImportOutcome]:
         try:
             names = formats.clip_names(found.path)
             file = sources.look_at(found.path) if names else None
@@ -97,7 +97,7 @@ class Adder:
             yield _failed(found.path, error)
             return
         if file is None:
-            yield Outcome("still", found.path)
+            yield ImportOutcome("still", found.path)
             return
         for animation in names if len(names) > 1 else [None]:
             try:
@@ -113,7 +113,7 @@ class Adder:
             self._by_content.setdefault((content, clip.entry.get("animation")), clip)
             self._by_length.setdefault(round(clip.measured.get("seconds", 0) / _ALIKE), []).append(clip)
 
-    def _add_clip(self, found: Found, file: MotionFile, animation: str | None) -> Outcome:
+    def _add_clip(self, found: Found, file: MotionFile, animation: str | None) -> ImportOutcome:
         said = self._said(found, file, animation)
         if known := self._by_content.get((file.content, animation)):
             return self._meet_again(known, found, file, said)
@@ -130,7 +130,7 @@ class Adder:
                     path, {key: value for key, value in keys.items() if value and self._may_set(key, replaced)} | own
                 )
             elif path.exists():  # another run has just added it
-                return Outcome("known", found.path, name)
+                return ImportOutcome("known", found.path, name)
             else:
                 write_files({path: entry_text(keys | {"markers": markers} | own)})
         self._remember(Indexed(name, path, keys | own, measured.model_dump()))
@@ -139,7 +139,7 @@ class Adder:
             note = f"it looks like a duplicate of {twin}"
         elif name != next(self._names(found, animation)):
             note = note or "its own name was taken"
-        return Outcome("updated" if replaced else "added", found.path, name, note)
+        return ImportOutcome("updated" if replaced else "added", found.path, name, note)
 
     def _said(self, found: Found, file: MotionFile, animation: str | None) -> dict[str, Any]:
         row = describe(self._options.descriptions, found.path.absolute(), animation and animation.rpartition("|")[2])
@@ -161,10 +161,10 @@ class Adder:
         blank = clip.entry.get(key) in (None, "", _UNKNOWN) or key == "file"
         return blank or (self._options.replace and (key != "source" or bool(self._options.source)))
 
-    def _meet_again(self, known: Indexed, found: Found, file: MotionFile, said: dict[str, Any]) -> Outcome:
+    def _meet_again(self, known: Indexed, found: Found, file: MotionFile, said: dict[str, Any]) -> ImportOutcome:
         named = located(known.path.parent, str(known.entry.get("file")))
         if named.is_file() and safe_name(named.stem) != safe_name(found.path.stem):
-            return Outcome("copy", found.path, known.name)
+            return ImportOutcome("copy", found.path, known.name)
         keys = {
             key: said[key]
             for key in ("about", "source", "licence")
@@ -174,13 +174,13 @@ class Adder:
         if "about" in keys:
             keys["words"] = list(dict.fromkeys([*known.entry.get("words", ()), *said["words"]]))
         if not entry_name(known.path.name) or (named.is_file() and not keys):
-            return Outcome("known", found.path, known.name)
+            return ImportOutcome("known", found.path, known.name)
         with locked(self._library):
             if not named.is_file():
                 keys["file"] = sources.reference(sources.keep(file, self._library, self._options.link), known.path)
             change_entry(known.path, keys)
         known.entry.update(keys)
-        return Outcome("updated", found.path, known.name, "its file was found again" if "file" in keys else "")
+        return ImportOutcome("updated", found.path, known.name, "its file was found again" if "file" in keys else "")
 
     def _names(self, found: Found, animation: str | None) -> Iterator[str]:
         stem = self._options.name or found.path.stem
@@ -217,6 +217,6 @@ class Adder:
         return None if index is None else near[index].entry.get("duplicate_of") or near[index].name
 
 
-def _failed(path: Path, error: AnimatricksError, animation: str | None = None) -> Outcome:
+def _failed(path: Path, error: AnimatricksError, animation: str | None = None) -> ImportOutcome:
     cause = f"in '{animation}', {error.cause}" if animation else error.cause
-    return Outcome("failed", path, note=str(InputError(cause, error.remedy, error.source or Source(str(path)))))
+    return ImportOutcome("failed", path, note=str(InputError(cause, error.remedy, error.source or Source(str(path)))))

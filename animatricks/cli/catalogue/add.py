@@ -14,7 +14,7 @@ from animatricks.cli.progress import echo_above_bar, progress_bar
 from animatricks.core.errors import InputError
 
 if TYPE_CHECKING:
-    from animatricks.authoring.catalogue import Outcome
+    from animatricks.authoring.catalogue import ImportOutcome
 
 _TOTALS = {
     "added": "added",
@@ -69,7 +69,7 @@ def add(paths: tuple[Path, ...], library: Path, descriptions: Path | None, as_js
         raise click.exceptions.Exit(InputError.exit_status)
 
 
-def _remark(outcome: Outcome) -> str:
+def _remark(outcome: ImportOutcome) -> str:
     if outcome.kind == "failed":
         return f"error: {outcome.note}"
     if outcome.kind == "copy":
