@@ -59,7 +59,9 @@ def floor_plan(shot: Shot, locations: Mapping[str, Vec3], size: tuple[int, int] 
         is_shown = (storey_of(floors, lowest) <= index) & (highest > (floors[index - 1] if index else floor) + _RAISED)
         if not index or places or any(len(x) for x in things.values()) or any(own.any() for _, own in ways.values()):
             title = f"at {floor:g} m" if len(floors) > 1 else ""
-            panels.append(_Panel(title, ground[is_shown], {k: x for k, x in things.items() if len(x)}, ways, places))
+            panels.append(
+                _StoreyPlan(title, ground[is_shown], {k: x for k, x in things.items() if len(x)}, ways, places)
+            )
     points = np.concatenate([np.zeros((0, 2)), *(each.reshape(-1, 2) for panel in panels for each in panel.extents())])
     width, height = size or _SIZE
     image = Image.new("RGB", (width, height), "white")
@@ -76,7 +78,7 @@ def _path(entity: Entity, frames: int, floors: list[float]) -> tuple[Array, Arra
 
 
 @dataclass(frozen=True, eq=False)
-class _Panel:
+class _StoreyPlan:
     title: str
     ground: Array  # (F, 3, 3) of what is raised
     shapes: dict[str, Array]  # (F, 3, 2)

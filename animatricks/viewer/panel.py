@@ -18,7 +18,7 @@ def as_html(lines: list[str]) -> str:
     return "".join(f'<div style="{style}">{html.escape(line)}</div>' for line in lines)
 
 
-class Panel:
+class ControlPanel:
     def __init__(self, gui: viser.GuiApi, take: int) -> None:
         gui.configure_theme(show_logo=False, show_share_button=False)
         gui.main_panel.dock_right()

@@ -11,7 +11,7 @@ import viser
 from animatricks.core.model.body import BIPED
 from animatricks.core.model.shot import Shot, joint_path
 from animatricks.review import captions
-from animatricks.viewer.panel import NOBODY, Panel, as_html
+from animatricks.viewer.panel import NOBODY, ControlPanel, as_html
 from animatricks.viewer.pose_mode import PoseMode
 from animatricks.viewer.surfaces import ShadedMesh
 from animatricks.viewer.watching import Watched
@@ -27,7 +27,7 @@ class Player:
         self.server = server = viser.ViserServer(host, port, label="animatricks", verbose=False)
         server.scene.set_up_direction("+y")
         server.scene.add_grid("/floor", 60, 60, plane="xz", position=(0, -0.002, 0))
-        self.panel = Panel(server.gui, watched.take)
+        self.panel = ControlPanel(server.gui, watched.take)
         self.pose_mode: PoseMode | None = None
         self._posing, self._asked_take, self._looked = NOBODY, watched.take, time.monotonic()
         self._load()

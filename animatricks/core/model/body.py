@@ -78,7 +78,7 @@ def opposite(name: str) -> str:
 
 
 @dataclass(frozen=True, eq=False)
-class Panel:
+class ClothPanel:
     """A joint that carries hanging cloth: a whole panel of a skirt or a coat, or one link of a chain. In body space."""
 
     node: int
@@ -96,7 +96,7 @@ class Panel:
     slides: bool = False  # seated, its joint moves to the level of the seat or the lap
     gather: float = 1.0  # seated, its scale: cloth that cannot bend at the knees is drawn up to them
 
-    def scaled(self, factor: float) -> Panel:
+    def scaled(self, factor: float) -> ClothPanel:
         pivot, outline, grid = factor * self.pivot, factor * self.outline, factor * self.grid
         profile, reach = self.profile * [[factor], [1.0]], factor * self.reach
         return replace(self, pivot=pivot, outline=outline, grid=grid, profile=profile, reach=reach)
@@ -129,7 +129,7 @@ class Body:
     to_body_shift: Vec3
     toe_share: float = 1.0  # of a toe joint's bend, what the skin at the tip follows
     followers: dict[int, str] = field(default_factory=dict)  # nodes that move with a role which they do not hang from
-    panels: tuple[Panel, ...] = ()  # parents first
+    panels: tuple[ClothPanel, ...] = ()  # parents first
     hems: dict[str, Array] = field(default_factory=dict)  # by side: (3, N) outermost cloth that is skinned to the shin
 
     def distance(self, role: str, other: str) -> float:

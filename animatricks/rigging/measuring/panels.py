@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from animatricks.core.maths import Array, vec
-from animatricks.core.model.body import Body, Panel
+from animatricks.core.model.body import Body, ClothPanel
 from animatricks.core.model.hierarchy import ancestors, carriers, descendants
 from animatricks.core.model.mesh import influences
 from animatricks.rigging.measuring.marks import hull_of
@@ -27,12 +27,12 @@ _WAIST = 0.6  # upwards; cloth that starts higher lies on the back, and leans wi
 _LAP_ENDS = 0.82, 1.05, 1.2  # forwards, seated: of the back, the sides and the front
 
 
-def find_panels(body: Body, points: Array, worn: Array, pivots: Array) -> tuple[Panel, ...]:
+def find_panels(body: Body, points: Array, worn: Array, pivots: Array) -> tuple[ClothPanel, ...]:
     """Parents first. `points` (3, V) are the skin, of which some is `worn` (V,); `pivots` (3, nodes) are the nodes."""
     skeleton, hips = body.t_pose, (np.array(body.joints["leftUpperLeg"]) + body.joints["rightUpperLeg"]) / 2
     carried_by, tops = carriers(skeleton, body.roles, body.followers), appendage_tops(skeleton, body.roles)
     cloth = _cloth_by_node(body) if worn.any() else {}
-    panels: dict[int, Panel] = {}
+    panels: dict[int, ClothPanel] = {}
     for node, own in cloth.items():
         role = carried_by[node]
         if tops[node] < 0 or role not in (*_TRUNK, *_LEGS) or points[1, own].min() > hips[1]:
@@ -62,7 +62,7 @@ def _cloth_by_node(body: Body) -> dict[int, Array]:
 
 def _panel(
     node: int, parent: int | None, role: str, pivot: Array, cloth: Array, hips: Array, reach: float
-) -> Panel | None:
+) -> ClothPanel | None:
     """None for what does not hang, and for a ring round both legs, which no swing would clear."""
     around, offsets = (cloth - hips[:, None]) * vec.column((1, 0, 1)), cloth - pivot[:, None]
     radii = vec.length(offsets)
@@ -76,12 +76,12 @@ def _panel(
     profile = np.stack([np.hypot(offset + slope * depths, depths), np.arctan2(offset + slope * depths, depths)])
     outline, cells = hull_of(offsets).astype(float), offsets // (_SPACING * hips[1])
     grid = np.c_[outline, offsets[:, np.unique(cells, axis=1, return_index=True)[1]]]
-    return Panel(node, parent, role, pivot, outward, outline, grid, profile, reach)
+    return ClothPanel(node, parent, role, pivot, outward, outline, grid, profile, reach)
 
 
-def _with_laps(body: Body, panels: dict[int, Panel], hips: Array) -> dict[int, Panel]:
+def _with_laps(body: Body, panels: dict[int, ClothPanel], hips: Array) -> dict[int, ClothPanel]:
     """Shares out each chain for sitting: its first joints reach to the knees, and the others hang from there."""
-    thigh, done = body.distance("leftUpperLeg", "leftLowerLeg"), dict[int, Panel]()
+    thigh, done = body.distance("leftUpperLeg", "leftLowerLeg"), dict[int, ClothPanel]()
     for node, panel in panels.items():
         if node in done:
             continue
@@ -101,7 +101,7 @@ def _with_laps(body: Body, panels: dict[int, Panel], hips: Array) -> dict[int, P
     return {node: done[node] for node in panels}
 
 
-def _lap(panels: dict[int, Panel], first: Panel, least: float) -> tuple[list[Panel], float]:
+def _lap(panels: dict[int, ClothPanel], first: ClothPanel, least: float) -> tuple[list[ClothPanel], float]:
     """The fewest links from this one on that are so long, or else all of them, and their length."""
     links, length = [first], 0.0
     while following := next((each for each in panels.values() if each.parent == links[-1].node), None):

@@ -18,7 +18,7 @@ from scipy.special import logsumexp
 from animatricks.animation.biped import ArmObstacle
 from animatricks.core.maths import Array, quat, vec
 from animatricks.core.maths.curves import ramp
-from animatricks.core.model.body import SIDES, Body, Panel, RigPose
+from animatricks.core.model.body import SIDES, Body, ClothPanel, RigPose
 from animatricks.core.model.terrain import Terrain
 
 # In legs.
@@ -190,7 +190,7 @@ def _rise(offsets: Array, way: Array, height: Array, edge: Array | None = None) 
     return _eased((least + _EASE - np.arctan2(out, down)) * is_far)
 
 
-def _onto_seat(body: Body, panel: Panel, own: Drape, legs: _Legs) -> Drape:
+def _onto_seat(body: Body, panel: ClothPanel, own: Drape, legs: _Legs) -> Drape:
     """The ring of joints tips, down to the seat behind and over the thighs in front, so that the cloth stays a tube."""
     thighs = legs.balls[1, [0, len(legs.radii) // 2]].mean(0)
     seat, lap = legs.edge[1] + 3 * _HEM * body.leg, thighs + legs.radii[0] + _ROOM * body.leg
@@ -199,7 +199,7 @@ def _onto_seat(body: Body, panel: Panel, own: Drape, legs: _Legs) -> Drape:
     return own._replace(pivot=own.pivot + _DOWN * fall * legs.gathering)
 
 
-def _over_seat(body: Body, panel: Panel, own: Drape, legs: _Legs) -> Drape:
+def _over_seat(body: Body, panel: ClothPanel, own: Drape, legs: _Legs) -> Drape:
     """As someone sits, the cloth loses its flare and is swept forwards under the thighs."""
     ahead, flare = quat.rotate(legs.hanging, vec.Z), max(float(panel.profile[1, -1]), 0.0)
     own = own.swung(_axis(panel, own), -flare * (abs(panel.outward[0]) if panel.hangs else 1) * legs.gathering)
@@ -214,12 +214,12 @@ def _over_seat(body: Body, panel: Panel, own: Drape, legs: _Legs) -> Drape:
     return own._replace(pivot=own.pivot - _DOWN * sunk * legs.gathering)
 
 
-def _axis(panel: Panel, own: Drape) -> Array:
+def _axis(panel: ClothPanel, own: Drape) -> Array:
     """About which it swings outwards."""
     return quat.rotate(own.turn, vec.cross(_DOWN, vec.column(panel.outward)))
 
 
-def _out_of_furniture(body: Body, panel: Panel, own: Drape, legs: _Legs, solid: ArmObstacle) -> Drape:
+def _out_of_furniture(body: Body, panel: ClothPanel, own: Drape, legs: _Legs, solid: ArmObstacle) -> Drape:
     """Furniture that someone stands against presses the cloth towards them."""
     away, room, weight = _away(solid, legs.hips), _ROOM * body.leg, 1 - panel.on_lap * legs.tucking**3
     near = np.flatnonzero((vec.length(away) < vec.length(own.pivot - legs.hips) + panel.reach) & (weight > 0))
@@ -254,7 +254,7 @@ def _depths(points: Array, solid: ArmObstacle, room: float) -> Array:
     return depths
 
 
-def _out_of_legs(body: Body, panel: Panel, own: Drape, legs: _Legs) -> Drape:
+def _out_of_legs(body: Body, panel: ClothPanel, own: Drape, legs: _Legs) -> Drape:
     below = legs.rest[1] < panel.pivot[1] + legs.radii
     if not below.any():
         return own
@@ -282,7 +282,7 @@ def _out_of_legs(body: Body, panel: Panel, own: Drape, legs: _Legs) -> Drape:
     return own.swung(_axis(panel, own), _eased(swing[None]) * (1 - is_sat_on))
 
 
-def _off_floor(body: Body, panel: Panel, own: Drape, legs: _Legs, floor: Array) -> Drape:
+def _off_floor(body: Body, panel: ClothPanel, own: Drape, legs: _Legs, floor: Array) -> Drape:
     """The hem spreads outwards, or along the body of someone lying."""
     offsets, length = own.carried(panel.outline), panel.profile[0, -1] * own.scale
     way = offsets.mean(1) + 0.3 * length * (1 - legs.lying) * quat.rotate(legs.hanging, panel.outward)
@@ -294,7 +294,7 @@ def _off_floor(body: Body, panel: Panel, own: Drape, legs: _Legs, floor: Array) 
     return own._replace(pivot=own.pivot - _DOWN * sunk * panel.slides)
 
 
-def _hitched(panel: Panel, own: Drape, legs: _Legs, floor: Array, terrain: Terrain | None) -> Drape:
+def _hitched(panel: ClothPanel, own: Drape, legs: _Legs, floor: Array, terrain: Terrain | None) -> Drape:
     """What would still be under the floor, or in the stairs ahead, is drawn up."""
     offsets = own.carried(panel.outline)
     if terrain is not None:
