@@ -13,7 +13,7 @@ _ZERO = (0.0, 0.0, 0.0)
 Sides = Annotated[int, Field(ge=3, le=128)]
 
 
-class _Part(Entry):
+class _ShapeEntry(Entry):
     """A shape is rotated about its own origin, stretched along the object's axes, and moved to `at`."""
 
     at: Point = _ZERO
@@ -23,13 +23,13 @@ class _Part(Entry):
     mirror: bool = False  # adds a copy across x = 0
 
 
-class Box(_Part):
+class Box(_ShapeEntry):
     shape: Literal["box"]
     size: Size
     round: Distance = 0.0  # radius of the edges
 
 
-class Wedge(_Part):
+class Wedge(_ShapeEntry):
     """A box whose top slopes from its full height at the back to `front` at +Z."""
 
     shape: Literal["wedge"]
@@ -37,7 +37,7 @@ class Wedge(_Part):
     front: Distance = 0.0
 
 
-class Cylinder(_Part):
+class Cylinder(_ShapeEntry):
     """Along Y, about its middle."""
 
     shape: Literal["cylinder", "cone"]
@@ -47,13 +47,13 @@ class Cylinder(_Part):
     sides: Sides = 16
 
 
-class Ellipsoid(_Part):
+class Ellipsoid(_ShapeEntry):
     shape: Literal["ellipsoid"]
     size: Size
     sides: Sides = 12
 
 
-class Lathe(_Part):
+class Lathe(_ShapeEntry):
     """A profile turned about Y. Ends that do not reach the axis are closed flat."""
 
     shape: Literal["lathe"]
@@ -70,7 +70,7 @@ class Lathe(_Part):
         return self
 
 
-class Tube(_Part):
+class Tube(_ShapeEntry):
     shape: Literal["tube"]
     points: Annotated[tuple[Point, ...], Field(min_length=2)]
     radius: Length

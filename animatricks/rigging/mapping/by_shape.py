@@ -32,10 +32,10 @@ class _Limbs:
 
 def names_by_shape(skeleton: Skeleton, places: Array, deforming: Collection[int]) -> list[str] | None:
     """A name for each node, empty for most; None if this is no biped standing in these places (3, nodes)."""
-    return _Shape(skeleton, places, deforming).names()
+    return _BipedBranches(skeleton, places, deforming).names()
 
 
-class _Shape(Branches):
+class _BipedBranches(Branches):
     def names(self) -> list[str] | None:
         pairs = sorted(self._pairs(), key=lambda pair: -self._length(pair.paths[0][0]))[:_MOST_PAIRS]
         as_legs, as_arms = ([fit(pair) for pair in pairs] for fit in (self._as_legs, self._as_arms))

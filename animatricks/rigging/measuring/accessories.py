@@ -17,10 +17,10 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from animatricks.core.maths import Array
-from animatricks.rigging.measuring.body_parts import Part
+from animatricks.rigging.measuring.body_parts import BodyPart
 from animatricks.rigging.measuring.surface import SkinSurface
 
-# In the units of `Part.size`: metres, on an adult.
+# In the units of `BodyPart.size`: metres, on an adult.
 _FITTED = 0.025  # clothes and hair that lie closer than this count as skin
 _FLESH = 0.1  # how far joints within one shell may carry a breast, a belly or a nose beyond the rest
 _OFF_CENTRE = 0.02  # how far a bone may lie outside its skin
@@ -44,10 +44,10 @@ class _Core:
     girth: float  # 1 is usual
 
 
-_Cores = dict[Part, _Core | None]
+_Cores = dict[BodyPart, _Core | None]
 
 
-def find_accessories(surface: SkinSurface, parts: list[Part]) -> Accessories:
+def find_accessories(surface: SkinSurface, parts: list[BodyPart]) -> Accessories:
     edges = _welded_edges(surface)
     shells = _components(edges, surface.points.shape[1])
     pieces = _pieces(surface, parts, shells)
@@ -57,7 +57,7 @@ def find_accessories(surface: SkinSurface, parts: list[Part]) -> Accessories:
     worn = separate | trimmed
     bare, is_robed = surface.without(worn), any((worn & part.members).any() for part in parts if part.is_below_waist)
 
-    def is_hollow(part: Part) -> bool:
+    def is_hollow(part: BodyPart) -> bool:
         if not (part.members & ~worn).any():
             return bool(part.members.any() or (is_robed and part.is_below_waist))
         lost = part.members & (trimmed if cores[part] else worn)
@@ -128,7 +128,7 @@ def _outside(points: Array, box: Array) -> Array:
     return np.asarray(((points < box[0, :, None]) | (points > box[1, :, None])).any(0))
 
 
-def _pieces(surface: SkinSurface, parts: list[Part], shells: Array) -> Array:
+def _pieces(surface: SkinSurface, parts: list[BodyPart], shells: Array) -> Array:
     """A number (V,) for each. An end joint that carries the top of the head, or a mitten, makes no piece of its own."""
 
     def numbered(appendages: Array) -> Array:
@@ -142,7 +142,7 @@ def _pieces(surface: SkinSurface, parts: list[Part], shells: Array) -> Array:
     return numbered(appendages)
 
 
-def _sections(surface: SkinSurface, part: Part) -> Iterator[tuple[Array, Array]]:
+def _sections(surface: SkinSurface, part: BodyPart) -> Iterator[tuple[Array, Array]]:
     """At each station, the outline of the skin (3, N) about the bone, in `part.size`, and a point beside each (N,)."""
     triangles = surface.triangles[part.members[surface.triangles].any(1)]
     edges = np.stack([triangles.ravel(), np.roll(triangles, 1, 1).ravel()])
@@ -162,7 +162,7 @@ def _girth(outline: Array, widths: Array) -> float:
     return float(np.median([radii[sides == side].min() for side in np.unique(sides)]))
 
 
-def _core(surface: SkinSurface, part: Part, pieces: Array) -> _Core | None:
+def _core(surface: SkinSurface, part: BodyPart, pieces: Array) -> _Core | None:
     """At each station on the bone, of the pieces that go round it, the one that is most like a usual body."""
     count, usual, widths = pieces.max() + 1, part.box(part.usual), np.delete(part.usual, part.axis, 1)
     boxes = _boxes(surface.points[:, part.members], pieces[part.members], count)
@@ -182,7 +182,7 @@ def _core(surface: SkinSurface, part: Part, pieces: Array) -> _Core | None:
     return _Core(found, np.stack([corners.min(0), corners.max(0)]), max(float(np.percentile(girths, 70)), 1.0))
 
 
-def _sticking_out(points: Array, part: Part, core: _Core, pieces: Array, is_flesh: Array) -> Array:
+def _sticking_out(points: Array, part: BodyPart, core: _Core, pieces: Array, is_flesh: Array) -> Array:
     """The part's points (V,) whose pieces reach well beyond its core. Those that may be flesh (V,) get more room."""
     thickness = np.delete(core.box[1] - core.box[0], part.axis).mean()
     margins = (
@@ -193,7 +193,7 @@ def _sticking_out(points: Array, part: Part, core: _Core, pieces: Array, is_fles
     return np.asarray(part.members & np.isin(pieces, pieces[part.members & np.where(is_flesh, far, near)]))
 
 
-def _trousers(points: Array, part: Part, shells: Array) -> Array:
+def _trousers(points: Array, part: BodyPart, shells: Array) -> Array:
     """Shells (V,) that pass between the legs and round one. However baggy, they bend with it and are sat on."""
     if part.other_leg is None:
         return np.zeros(len(shells), bool)
@@ -202,7 +202,7 @@ def _trousers(points: Array, part: Part, shells: Array) -> Array:
     return np.isin(shells, np.intersect1d(shells[is_beside & (x < 0)], shells[is_beside & (x > 0)]))
 
 
-def _skirt_edges(surface: SkinSurface, part: Part, edges: Array) -> Array:
+def _skirt_edges(surface: SkinSurface, part: BodyPart, edges: Array) -> Array:
     """Those that join a leg's skin to the other's far below the crotch, as only a skirt does."""
     if part.other_leg is None:
         return edges[:0]

@@ -19,7 +19,7 @@ _Margins = tuple[Vec3, Vec3]  # beyond a part's joints: towards -X, -Y and -Z, t
 _NONE, _ANY = ((0.0, 0.0, 0.0),) * 2, ((inf, inf, inf),) * 2
 
 
-class _Shape(NamedTuple):
+class _BodyPartShape(NamedTuple):
     """Of a central or a left part."""
 
     usual: _Margins  # a lean body
@@ -28,47 +28,47 @@ class _Shape(NamedTuple):
     spare: _Margins = _NONE  # where the body's own pieces may lie beyond the core: fingers, a heel, a muzzle
 
 
-_PELVIS = _Shape(
+_PELVIS = _BodyPartShape(
     ((0.14, 0.09, 0.09), (0.14, 0.0, 0.09)),
     ((0.2, 0.1, 0.15), (0.2, inf, 0.17)),
     ((inf, 0.19, 0.27), (inf, inf, 0.4)),
     ((0.02, 0.0, 0.0), (0.02, inf, 0.0)),
 )
-_CHEST = _Shape(
+_CHEST = _BodyPartShape(
     ((0.14, 0.0, 0.09), (0.14, 0.05, 0.1)),
     ((0.24, inf, 0.15), (0.24, 0.1, 0.2)),
     ((inf, inf, 0.26), (inf, 0.35, 0.45)),
     ((0.07, inf, 0.0), (0.07, 0.0, 0.02)),
 )
-_HEAD = _Shape(
+_HEAD = _BodyPartShape(
     ((0.075, 0.05, 0.08), (0.075, 0.15, 0.1)),
     ((0.11, 0.1, 0.13), (0.11, 0.24, 0.16)),
     ((inf, 0.24, 0.27), (inf, 0.35, 0.35)),
     ((0.0, 0.02, 0.0), (0.0, 0.0, 0.02)),
 )
-_THIGH = _Shape(
+_THIGH = _BodyPartShape(
     ((0.07, 0.03, 0.07), (0.07, 0.05, 0.07)),
     ((0.1, 0.08, 0.11), (0.11, inf, 0.11)),
     ((inf, 0.25, 0.2), (0.2, inf, 0.2)),
     ((0.0, 0.04, 0.0), (0.0, 0.08, 0.0)),
 )
-_SHIN = _Shape(
+_SHIN = _BodyPartShape(
     ((0.05, 0.03, 0.06), (0.05, 0.03, 0.05)),
     ((0.07, 0.06, 0.09), (0.07, inf, 0.08)),
     ((inf, inf, 0.19), (0.18, inf, 0.22)),
     ((0.0, 0.04, 0.0), (0.0, 0.08, 0.0)),
 )
-_FOOT = _Shape(
+_FOOT = _BodyPartShape(
     ((0.045, 0.07, 0.06), (0.045, 0.03, 0.06)),
     spare=((0.02, 0.2, 0.03), (0.02, 0.3, 0.15)),
 )
-_ARM = _Shape(
+_ARM = _BodyPartShape(
     ((0.03, 0.04, 0.04), (0.03, 0.04, 0.04)),
     ((inf, 0.07, 0.07), (inf, 0.07, 0.07)),
     ((inf, 0.2, 0.2), (inf, 0.2, 0.2)),
     ((0.08, 0.0, 0.0), (0.04, 0.0, 0.0)),
 )
-_HAND = _Shape(
+_HAND = _BodyPartShape(
     ((0.02, 0.02, 0.04), (0.03, 0.02, 0.04)),
     ((0.05, 0.04, 0.06), (0.05, 0.04, 0.06)),
     ((0.2, 0.2, 0.2), (0.25, 0.2, 0.22)),
@@ -78,20 +78,20 @@ _HEAD_STATIONS = 0.03, 0.06, 0.09, 0.13, 0.17, 0.21, 0.25  # above its joint
 _HAND_LENGTH = 0.16  # to where the last joint of a finger would be
 
 # A quadruped's shapes vary too much to cut anything back. Its `size` is the height of its hips.
-_BARREL = _Shape(((0.12, 0.25, 0.1), (0.12, 0.05, 0.1)), spare=((0.05, 0.2, inf), (0.05, 0.05, inf)))
-_SKULL = _Shape(((0.08, 0.1, 0.1), (0.08, 0.08, 0.1)), spare=((0.15, inf, 0.2), (0.15, 0.15, inf)))
-_ANIMAL_LEG = _Shape(((0.04, 0.1, 0.05), (0.04, 0.05, 0.05)), spare=((0.1, 0.1, 0.15), (0.1, 0.2, 0.15)))
+_BARREL = _BodyPartShape(((0.12, 0.25, 0.1), (0.12, 0.05, 0.1)), spare=((0.05, 0.2, inf), (0.05, 0.05, inf)))
+_SKULL = _BodyPartShape(((0.08, 0.1, 0.1), (0.08, 0.08, 0.1)), spare=((0.15, inf, 0.2), (0.15, 0.15, inf)))
+_ANIMAL_LEG = _BodyPartShape(((0.04, 0.1, 0.05), (0.04, 0.05, 0.05)), spare=((0.1, 0.1, 0.15), (0.1, 0.2, 0.15)))
 
 
 @dataclass(frozen=True, eq=False)
-class Part:
+class BodyPart:
     roles: tuple[str, ...]
     members: Array  # (V,) which points of the skin are its own
     joints: Array  # (N, 3) that it holds
     axis: int  # that its bone runs along
     stations: Array  # (S, 3) places on the bone, at which its cross-section is taken
     size: float  # the length in which the margins are given
-    usual: Array  # each (2, 3), as in `_Shape`
+    usual: Array  # each (2, 3), as in `_BodyPartShape`
     trimmed: Array
     most: Array
     spare: Array
@@ -122,19 +122,21 @@ def _part(
     joints: list[Array],
     axis: int,
     size: float,
-    shape: _Shape,
+    shape: _BodyPartShape,
     shares: tuple[float, ...] = (0.25, 0.5, 0.75),
     other_leg: Array | None = None,
-) -> Part:
+) -> BodyPart:
     """The bone runs from the first of the joints to the second, and the stations are at `shares` of it."""
     usual, trimmed, most, spare = margins = np.array(shape)
     if roles[0].startswith("right"):
         margins[..., _X] = margins[:, ::-1, _X].copy()
     stations = joints[0] + np.outer(shares, joints[1] - joints[0])
-    return Part(tuple(roles), members, np.array(joints), axis, stations, size, usual, trimmed, most, spare, other_leg)
+    return BodyPart(
+        tuple(roles), members, np.array(joints), axis, stations, size, usual, trimmed, most, spare, other_leg
+    )
 
 
-def biped_parts(surface: SkinSurface, at: ByRole) -> list[Part]:
+def biped_parts(surface: SkinSurface, at: ByRole) -> list[BodyPart]:
     size = float(at["head"][_Y] - at["leftFoot"][_Y]) / _ANKLE_TO_HEAD
     low, high = ((at[f"left{part}"] + at[f"right{part}"]) / 2 for part in ("UpperLeg", "UpperArm"))
     spine = np.array([low, *(at[role] for role in ("spine", "chest", "upperChest", "neck", "head") if role in at)])
@@ -155,7 +157,7 @@ def biped_parts(surface: SkinSurface, at: ByRole) -> list[Part]:
     return parts + [part for side in SIDES for part in (*_leg(surface, at, side, size), *_arm(surface, at, side, size))]
 
 
-def _leg(surface: SkinSurface, at: ByRole, side: str, size: float) -> list[Part]:
+def _leg(surface: SkinSurface, at: ByRole, side: str, size: float) -> list[BodyPart]:
     thigh, shin, foot, toes = (side + part for part in ("UpperLeg", "LowerLeg", "Foot", "Toes"))
     other = surface.carried_by(["hips", opposite(thigh), opposite(shin), opposite(foot)])
     ball = at.get(toes, at[foot] + size * np.array([0, -0.07, 0.12]))
@@ -166,7 +168,7 @@ def _leg(surface: SkinSurface, at: ByRole, side: str, size: float) -> list[Part]
     ]
 
 
-def _arm(surface: SkinSurface, at: ByRole, side: str, size: float) -> list[Part]:
+def _arm(surface: SkinSurface, at: ByRole, side: str, size: float) -> list[BodyPart]:
     upper, lower, hand = (side + part for part in ("UpperArm", "LowerArm", "Hand"))
     fingers = [role for finger, bones in FINGERS.items() for bone in bones if (role := side + finger + bone) in at]
     end = at[hand] + (np.sign(at[hand][_X] - at[lower][_X]) * size * _HAND_LENGTH, 0, 0)
@@ -178,7 +180,7 @@ def _arm(surface: SkinSurface, at: ByRole, side: str, size: float) -> list[Part]
     ]
 
 
-def quadruped_parts(surface: SkinSurface, at: ByRole) -> list[Part]:
+def quadruped_parts(surface: SkinSurface, at: ByRole) -> list[BodyPart]:
     """`at` has every role of the plan."""
     size = float(at["leftHindUpperLeg"][_Y] - at["leftHindFoot"][_Y])
     trunk, skull = ["hips", "spine", "chest"], ["head", "neck", "upperNeck"]
