@@ -51,7 +51,7 @@ def read_scene(path: Path) -> Scene:
         document = with_place(document, written, library)
         written = validated(SceneFile, document)
     built = _set(document, written, library)
-    reader = _Reader(document, written, library, built)
+    reader = _SceneReader(document, written, library, built)
     objects = built.objects | {name: reader.scene_object(name, entry) for name, entry in written.objects.items()}
     _check_supports(objects, document)
     locations = built.locations | {
@@ -134,7 +134,7 @@ def _set(document: SourceDocument, written: SceneFile, library: Library) -> Set:
     return replace(built, locations={name: at for name, at in built.locations.items() if name.lower() not in own})
 
 
-class _Reader:
+class _SceneReader:
     def __init__(self, document: SourceDocument, written: SceneFile, library: Library, built: Set) -> None:
         self._document, self._written, self._library = document, written, library
         self.areas = {name: Area(name, outline) for name, outline in written.areas.items()}

@@ -42,7 +42,7 @@ def read_script(
 ) -> Script:
     """Every faulty sentence, task and fact is reported at once."""
     director = Director(library, _mentions(written, library, names, cast), roles)
-    reader, facts = _Reader(document, director, TermReader(names, library)), []
+    reader, facts = _ScriptReader(document, director, TermReader(names, library)), []
     for key, items in written.directives.items():
         with director.attempt():
             reader.listed(key, items)
@@ -97,7 +97,7 @@ def _mentions(written: SceneFile, library: Library, names: Names, cast: list[Cha
     )
 
 
-class _Reader:
+class _ScriptReader:
     def __init__(self, document: SourceDocument, director: Director, terms: TermReader) -> None:
         self._document, self._director, self.terms = document, director, terms
         self._listed: list[list[str]] = []
