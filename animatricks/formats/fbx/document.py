@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from animatricks.core.maths import Array
-from animatricks.formats.fbx.records import CREATED, FILE_ID, VERSION, Record, encode
+from animatricks.formats.fbx.records import CREATED, FILE_ID, VERSION, FbxRecord, encode
 from animatricks.formats.keys import stays_at
 
 _TICKS = 46_186_158_000  # a second
@@ -38,28 +38,28 @@ class Document:
     def __init__(self, fps: float, start_frame: int, frames: int, per_metre: float) -> None:
         self._fps, self._centimetres = fps, 100 / per_metre
         self._ticks = np.round((start_frame + np.arange(frames)) * (_TICKS / fps)).astype(np.int64)
-        self._objects, self._connections = Record("Objects"), Record("Connections")
+        self._objects, self._connections = FbxRecord("Objects"), FbxRecord("Connections")
         stack = self.add("AnimationStack", "shot")
         stack.properties(*self._span("LocalStart", "LocalStop"), *self._span("ReferenceStart", "ReferenceStop"))
         self._layer = self.add("AnimationLayer", "shot")
         self.connect(self._layer, stack)
 
-    def add(self, kind: str, name: str, subtype: str = "") -> Record:
+    def add(self, kind: str, name: str, subtype: str = "") -> FbxRecord:
         identity = np.int64(1_000_000 + len(self._objects.children))
         return self._objects.add(kind, identity, _label(name, kind, subtype), subtype)
 
-    def rename(self, record: Record, name: str) -> None:
+    def rename(self, record: FbxRecord, name: str) -> None:
         identity, _, subtype = record.values
         record.values = identity, _label(name, record.name, subtype), subtype
 
-    def connect(self, child: Record, parent: Record | None, *prop: str) -> None:
+    def connect(self, child: FbxRecord, parent: FbxRecord | None, *prop: str) -> None:
         """To an object, one of its properties, or the scene for None."""
         target = parent.values[0] if parent else np.int64(0)
         self._connections.add("C", "OP" if prop else "OO", child.values[0], target, *prop)
 
     def animate(
         self,
-        target: Record,
+        target: FbxRecord,
         prop: str,
         parts: Sequence[str],
         values: Array,
@@ -89,30 +89,30 @@ class Document:
             self.connect(curve, node, f"d|{part}")
 
     def encode(self) -> bytes:
-        header = Record("FBXHeaderExtension").fields(FBXHeaderVersion=1003, FBXVersion=VERSION, EncryptionType=0)
+        header = FbxRecord("FBXHeaderExtension").fields(FBXHeaderVersion=1003, FBXVersion=VERSION, EncryptionType=0)
         stamp = header.add("CreationTimeStamp").fields(Version=1000, Year=1970, Month=1, Day=1)
         stamp.fields(Hour=10, Minute=0, Second=0, Millisecond=0)
         header.fields(Creator="animatricks")
-        documents = Record("Documents").fields(Count=1)
+        documents = FbxRecord("Documents").fields(Count=1)
         documents.add("Document", np.int64(1), "Scene", "Scene").properties(
             ("SourceObject", "object", "", ""), ("ActiveAnimStackName", "KString", "", "", "shot")
         ).fields(RootNode=np.int64(0))
         counts = Counter(["GlobalSettings", *(each.name for each in self._objects.children)])
-        definitions = Record("Definitions").fields(Version=100, Count=counts.total())
+        definitions = FbxRecord("Definitions").fields(Version=100, Count=counts.total())
         for kind, count in counts.items():
             definitions.add("ObjectType", kind).fields(Count=count)
-        takes = Record("Takes").fields(Current="shot")
+        takes = FbxRecord("Takes").fields(Current="shot")
         take = takes.add("Take", "shot").fields(FileName="shot.tak")
         for name in ("LocalTime", "ReferenceTime"):
             take.add(name, self._ticks[0], self._ticks[-1])
-        identity = Record("").fields(FileId=FILE_ID, CreationTime=CREATED, Creator="animatricks").children
-        contents = [documents, Record("References"), definitions, self._objects, self._connections, takes]
+        identity = FbxRecord("").fields(FileId=FILE_ID, CreationTime=CREATED, Creator="animatricks").children
+        contents = [documents, FbxRecord("References"), definitions, self._objects, self._connections, takes]
         return encode([header, *identity, self._settings(), *contents])
 
-    def _settings(self) -> Record:
+    def _settings(self) -> FbxRecord:
         axes = [(name + sign, 1 if sign else axis) for name, axis in _AXES.items() for sign in ("", "Sign")]
         return (
-            Record("GlobalSettings")
+            FbxRecord("GlobalSettings")
             .fields(Version=1000)
             .properties(
                 *((name, "int", "Integer", "", value) for name, value in axes),

@@ -23,28 +23,28 @@ _ALWAYS_CLOSED = ("AnimationStack", "AnimationLayer")
 
 
 @dataclass
-class Record:
+class FbxRecord:
     """An `int` value is stored in 32 bits, and an `np.int64` in 64."""
 
     name: str
     values: tuple[Any, ...] = ()
-    children: list[Record] = field(default_factory=list)
+    children: list[FbxRecord] = field(default_factory=list)
 
-    def add(self, name: str, *values: Any) -> Record:
-        self.children.append(Record(name, values))
+    def add(self, name: str, *values: Any) -> FbxRecord:
+        self.children.append(FbxRecord(name, values))
         return self.children[-1]
 
-    def fields(self, **values: Any) -> Record:
-        self.children += [Record(name, (value,)) for name, value in values.items()]
+    def fields(self, **values: Any) -> FbxRecord:
+        self.children += [FbxRecord(name, (value,)) for name, value in values.items()]
         return self
 
-    def properties(self, *rows: tuple[Any, ...]) -> Record:
+    def properties(self, *rows: tuple[Any, ...]) -> FbxRecord:
         """Each row is a name, a type, a label, flags, and values."""
-        self.add("Properties70").children += [Record("P", row) for row in rows]
+        self.add("Properties70").children += [FbxRecord("P", row) for row in rows]
         return self
 
 
-def encode(records: list[Record]) -> bytes:
+def encode(records: list[FbxRecord]) -> bytes:
     out = bytearray(MAGIC + struct.pack("<I", VERSION))
     for record in records:
         _append(out, record)
@@ -53,7 +53,7 @@ def encode(records: list[Record]) -> bytes:
     return bytes(out)
 
 
-def _append(out: bytearray, record: Record) -> None:
+def _append(out: bytearray, record: FbxRecord) -> None:
     start, values = len(out), b"".join(map(_value, record.values))
     out += struct.pack("<IIIB", 0, len(record.values), len(values), len(record.name)) + record.name.encode() + values
     for child in record.children:

@@ -18,7 +18,7 @@ from animatricks.formats.cameras import FAR, NEAR, camera_name, camera_rotation
 from animatricks.formats.euler import calmest_order, euler_curves
 from animatricks.formats.fbx.document import Document, columns_first
 from animatricks.formats.fbx.names import NameClaim, Rank, node_names
-from animatricks.formats.fbx.records import Record
+from animatricks.formats.fbx.records import FbxRecord
 from animatricks.formats.fbx.write_meshes import MeshWriter
 from animatricks.formats.keys import ENTITY, MORPHS, channels_of, choose_keys, lerped, stays_at, visibility_keys
 from animatricks.formats.options import ExportOptions
@@ -34,7 +34,7 @@ _ORIGIN = np.zeros(3), quat.identity(), np.ones(3)
 def encode_fbx(shot: Shot, path: Path, options: ExportOptions) -> dict[Path, bytes]:
     document = Document(shot.fps, options.start_frame, shot.frames, options.per_metre)
     meshes = MeshWriter(document)
-    nodes: list[tuple[Record, NameClaim]] = []
+    nodes: list[tuple[FbxRecord, NameClaim]] = []
     for entity in shot.entities:
         nodes += _EntityWriter(document, meshes, entity, options).write()
     if shot.camera:
@@ -45,7 +45,7 @@ def encode_fbx(shot: Shot, path: Path, options: ExportOptions) -> dict[Path, byt
     return {path: document.encode()}
 
 
-def _add_camera(document: Document, name: str, camera: Camera, per_metre: float) -> Record:
+def _add_camera(document: Document, name: str, camera: Camera, per_metre: float) -> FbxRecord:
     """An FBX camera looks along its own +X, and its film is in inches."""
     rotation = quat.multiply(camera_rotation(camera), quat.about(vec.Y, np.pi / 2))
     model = document.add("Model", name, "Camera").fields(Version=232)
@@ -95,9 +95,9 @@ class _EntityWriter:
         self._keys = choose_keys(rig.entity, options.max_error, _between_angles)
         self._bones, self._holder, self._binds = rig.bones.nodes, rig.bones.holder, rig.binds
         self._top = 0 if options.has_engine_root and entity.kind == "character" else ENTITY
-        self._claims: list[tuple[Record, NameClaim]] = []
+        self._claims: list[tuple[FbxRecord, NameClaim]] = []
 
-    def write(self) -> list[tuple[Record, NameClaim]]:
+    def write(self) -> list[tuple[FbxRecord, NameClaim]]:
         """Gives its nodes, and the names that they ask for."""
         entity, skeleton, groups = self._entity, self._entity.model.skeleton, mesh_groups(self._entity.model)
         start = entity.position[:, 0], entity.rotation[:, 0], np.full(3, entity.scale)
@@ -141,8 +141,8 @@ class _EntityWriter:
         return NameClaim(name, Rank.JOINT if joined in self._bones else Rank.OTHER_JOINT, entity)
 
     def _model(
-        self, name: str, kind: str, parent: Record | None, rest: tuple[Array, Array, Array], node: int | None = None
-    ) -> Record:
+        self, name: str, kind: str, parent: FbxRecord | None, rest: tuple[Array, Array, Array], node: int | None = None
+    ) -> FbxRecord:
         """With the curves of `node`."""
         document, at_rest = self._document, dict(zip(_PROPS, rest))
         curves = {
@@ -184,7 +184,7 @@ class _EntityWriter:
             document.animate(model, "Visibility", ["Visibility"], 1.0 * visible[None], visibility_keys(visible), True)
         return model
 
-    def _shape(self, model: Record, meshes: list[Mesh]) -> Record:
+    def _shape(self, model: FbxRecord, meshes: list[Mesh]) -> FbxRecord:
         geometry = self._meshes.geometry(model, meshes)
         for name, channel in self._meshes.morphs(geometry, meshes):
             if name in self._entity.curves.morphs:

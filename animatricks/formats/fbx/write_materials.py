@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from animatricks.core.model.mesh import Material, Texture
 from animatricks.formats.fbx.document import Document
-from animatricks.formats.fbx.records import Record
+from animatricks.formats.fbx.records import FbxRecord
 from animatricks.formats.images import SUFFIXES, without_webp
 from animatricks.formats.pixels import ALPHA, BLUE, GREEN, RED, grey_map, has_alpha, tinted
 from animatricks.formats.uv_layers import layer_of
@@ -24,11 +24,11 @@ class MaterialWriter:
 
     def __init__(self, document: Document) -> None:
         self._document = document
-        self._materials: dict[Material, Record] = {}
-        self._textures: dict[tuple[Texture, int], Record] = {}
-        self._videos: dict[bytes, tuple[str, Record]] = {}
+        self._materials: dict[Material, FbxRecord] = {}
+        self._textures: dict[tuple[Texture, int], FbxRecord] = {}
+        self._videos: dict[bytes, tuple[str, FbxRecord]] = {}
 
-    def add(self, material: Material) -> Record:
+    def add(self, material: Material) -> FbxRecord:
         if material not in self._materials:
             made = self._materials[material] = self._document.add("Material", material.name)
             rows, maps = _phong(material)
@@ -38,7 +38,7 @@ class MaterialWriter:
                     self._document.connect(self._texture(plain, layer_of(material, plain)), made, prop)
         return self._materials[material]
 
-    def _texture(self, texture: Texture, layer: int) -> Record:
+    def _texture(self, texture: Texture, layer: int) -> FbxRecord:
         if (texture, layer) not in self._textures:
             media, video = self._video(texture)
             name, file = f"texture_{len(self._textures) + 1}", media + SUFFIXES[texture.mime_type]
@@ -52,7 +52,7 @@ class MaterialWriter:
             self._document.connect(video, made)
         return self._textures[texture, layer]
 
-    def _video(self, texture: Texture) -> tuple[str, Record]:
+    def _video(self, texture: Texture) -> tuple[str, FbxRecord]:
         """The embedded picture, with its name."""
         if texture.data not in self._videos:
             name = f"picture_{len(self._videos) + 1}"

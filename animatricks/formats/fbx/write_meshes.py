@@ -10,7 +10,7 @@ import numpy as np
 from animatricks.core.maths import Array, vec
 from animatricks.core.model.mesh import Mesh, influences, rest_morphs
 from animatricks.formats.fbx.document import Document, columns_first
-from animatricks.formats.fbx.records import Record
+from animatricks.formats.fbx.records import FbxRecord
 from animatricks.formats.fbx.write_materials import MaterialWriter, uv_layer_name
 from animatricks.formats.uv_layers import uv_layers
 
@@ -22,7 +22,7 @@ class MeshWriter:
         self._document = document
         self._materials = MaterialWriter(document)
 
-    def geometry(self, model: Record, meshes: Sequence[Mesh]) -> Record:
+    def geometry(self, model: FbxRecord, meshes: Sequence[Mesh]) -> FbxRecord:
         firsts = np.cumsum([0, *(len(mesh.positions) for mesh in meshes)])
         triangles = np.concatenate([mesh.triangles + first for mesh, first in zip(meshes, firsts)]).astype(np.int32)
         closed = np.column_stack([triangles[:, :2], ~triangles[:, 2]])  # a face's last corner is stored inverted
@@ -54,7 +54,7 @@ class MeshWriter:
         return geometry
 
     def skin(
-        self, geometry: Record, meshes: Sequence[Mesh], bones: Mapping[int, Record], binds: Array, holder: Array
+        self, geometry: FbxRecord, meshes: Sequence[Mesh], bones: Mapping[int, FbxRecord], binds: Array, holder: Array
     ) -> None:
         """The vertices are in the world, where `binds` (nodes, 4, 4) has the bones and `holder` their parent."""
         document = self._document
@@ -75,7 +75,7 @@ class MeshWriter:
             document.connect(cluster, skin)
             document.connect(bone, cluster)
 
-    def morphs(self, geometry: Record, meshes: Sequence[Mesh]) -> Iterator[tuple[str, Record]]:
+    def morphs(self, geometry: FbxRecord, meshes: Sequence[Mesh]) -> Iterator[tuple[str, FbxRecord]]:
         """Adds them, and gives each one's name and channel."""
         document, rest = self._document, rest_morphs(meshes)
         if not rest:
@@ -123,7 +123,7 @@ def _normals(mesh: Mesh) -> Array:
     return vec.unit(normals.T).T
 
 
-def _layer(geometry: Record, kind: str, mapping: str, reference: str, index: int = 0, **arrays: Array) -> None:
+def _layer(geometry: FbxRecord, kind: str, mapping: str, reference: str, index: int = 0, **arrays: Array) -> None:
     element = geometry.add(f"LayerElement{kind}", index).fields(
         Version=101, Name={"UV": uv_layer_name(index), "Color": "colour"}.get(kind, "")
     )
