@@ -19,7 +19,7 @@ Status = Literal["waiting", "done", "cached", "failed", "kept"]
 
 
 @dataclass(frozen=True)
-class Request:
+class BatchRequest:
     scenes: tuple[Path, ...]
     folder: Path
     takes: tuple[int | None, ...] = (None,)  # None for the approved one, or take 1
@@ -51,7 +51,7 @@ class Job:
     files: dict[str, str | None] = field(default_factory=dict)  # its deliveries in any run, with the SHA-256 of each
 
 
-def check_request(request: Request) -> None:
+def check_request(request: BatchRequest) -> None:
     """All that can be refused before any scene is read."""
     for name in request.formats:
         if name not in FORMATS:
@@ -74,7 +74,7 @@ def check_request(request: Request) -> None:
             raise InputError(cause, f"Put {{{name}}} in it.")
 
 
-def with_models_inside(request: Request) -> Request:
+def with_models_inside(request: BatchRequest) -> BatchRequest:
     """With `models`, where USD shots share theirs, as a path from the batch's folder."""
     folder = request.folder.resolve()
     models = Path(request.export.get("models") or folder / USD_MODELS)
@@ -91,5 +91,5 @@ def scene_names(scenes: tuple[Path, ...]) -> dict[Path, str]:
     return dict(zip(scenes, file_names(names)))
 
 
-def output_path(request: Request, scene: str, shot: str, take: int, format: str) -> str:
+def output_path(request: BatchRequest, scene: str, shot: str, take: int, format: str) -> str:
     return request.template.format(scene=scene, shot=shot, take=take, format=format).replace("\\", "/") + f".{format}"

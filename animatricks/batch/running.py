@@ -22,7 +22,7 @@ from typing import Any, NamedTuple
 from animatricks.batch import work
 from animatricks.batch.cache import FOLDER, Cache, key_of, tool_digest
 from animatricks.batch.cluster import dask_workers
-from animatricks.batch.jobs import WHOLE, Job, Request, Status, check_request, output_path, with_models_inside
+from animatricks.batch.jobs import WHOLE, BatchRequest, Job, Status, check_request, output_path, with_models_inside
 from animatricks.batch.manifest import MANIFEST, Manifest, own_files
 from animatricks.batch.workers import Workers, local_workers
 from animatricks.core import files
@@ -42,14 +42,14 @@ class _Undone(NamedTuple):
 
 
 @dataclass(frozen=True)
-class _Task:
+class _QueuedWork:
     work: tuple[Any, ...]  # a function and its arguments
     then: Callable[[Any], None]
     failed: Callable[[str], None] = lambda error: None
 
 
 def run_batch(
-    request: Request, processes: int, scheduler: str | None, progress: Progress, patience: float = 60
+    request: BatchRequest, processes: int, scheduler: str | None, progress: Progress, patience: float = 60
 ) -> list[Job]:
     """Gives the jobs of this run, as the manifest lists them. One that fails does not stop the rest."""
     request = replace(request, scenes=tuple({x.resolve(): x for x in reversed(request.scenes)}.values())[::-1])
@@ -77,14 +77,14 @@ def _to_ourselves(folder: Path) -> Iterator[None]:
 
 
 class _Batch:
-    def __init__(self, request: Request) -> None:
+    def __init__(self, request: BatchRequest) -> None:
         self._asked, self._request = request, replace(request, folder=request.folder.absolute())
         self._cache, self._tool = Cache(request.folder), tool_digest()
         self._manifest = Manifest(request.folder, request.scenes)
         units = [(scene, take) for scene in request.scenes for take in request.takes]
         # Until a scene has been read, its shots are not known.
         self._jobs = {unit: [self._job(unit[0], None, unit[1], each) for each in request.formats] for unit in units}
-        self._waiting = deque[_Task]()
+        self._waiting = deque[_QueuedWork]()
         self._played: dict[_Unit, _Unit] = {}  # for each take that was played, the first unit that gave it
         self._inputs = {str(scene) for scene in request.scenes}  # of every scene, since none may be written over
 
@@ -113,15 +113,15 @@ class _Batch:
                 stale.append(unit)
         if len(request.scenes) > 1:  # so that one scene's files are not written over what a later one reads
             for scene in dict.fromkeys(scene for scene, _ in stale):
-                self._waiting.append(_Task((work.inputs_of, scene.absolute(), request), self._inputs.update))
+                self._waiting.append(_QueuedWork((work.inputs_of, scene.absolute(), request), self._inputs.update))
             self._work_off(workers, progress)
         for unit in stale:
             task = (work.perform_scene, unit[0].absolute(), unit[1], request, self._tool)
-            self._waiting.append(_Task(task, partial(self._performed, unit), partial(self._fail_scene, unit)))
+            self._waiting.append(_QueuedWork(task, partial(self._performed, unit), partial(self._fail_scene, unit)))
         self._work_off(workers, progress)
 
     def _work_off(self, workers: Workers, progress: Progress) -> None:
-        running: dict[Future[Any], _Task] = {}
+        running: dict[Future[Any], _QueuedWork] = {}
         saved = -_SAVING
         while self._waiting or running:
             if monotonic() > saved + _SAVING:
@@ -148,7 +148,9 @@ class _Batch:
         for name, jobs in reversed(self._expand(unit, performed).items()):
             task = (work.encode_shot, performed.shots[name], [x.path for x in jobs], self._request, self._tool)
             # Before other scenes, so that few shots are held in memory.
-            self._waiting.appendleft(_Task(task, partial(self._encoded, jobs), partial(_fail, [x.job for x in jobs])))
+            self._waiting.appendleft(
+                _QueuedWork(task, partial(self._encoded, jobs), partial(_fail, [x.job for x in jobs]))
+            )
         if not performed.error:
             with suppress(InputError):  # it only saves time
                 self._cache.store(self._key(unit), asdict(replace(performed, shots={})))
@@ -235,7 +237,7 @@ def _is_baked(path: Path) -> bool:
     return is_baked(path)
 
 
-def _finish(task: _Task, future: Future[Any]) -> None:
+def _finish(task: _QueuedWork, future: Future[Any]) -> None:
     try:
         result = future.result()
     except CancelledError:  # the scheduler was lost, which is no fault of the job

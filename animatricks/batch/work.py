@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from animatricks.batch.cache import listing, tool_digest
-from animatricks.batch.jobs import Request
+from animatricks.batch.jobs import BatchRequest
 from animatricks.core import files
 from animatricks.core.errors import AnimatricksError, AnimatricksWarning, InputError, unexpected
 from animatricks.core.layout import SUBFOLDERS
@@ -60,7 +60,7 @@ def _attempt(outcome: JobOutcome, tool: str) -> Iterator[None]:
     outcome.warnings = list(dict.fromkeys(str(x.message) for x in caught if issubclass(x.category, AnimatricksWarning)))
 
 
-def inputs_of(path: Path, request: Request) -> list[str]:
+def inputs_of(path: Path, request: BatchRequest) -> list[str]:
     """The files that a scene is known to need before it is performed. Performing it reports its faults."""
     with _ALONE, suppress(Exception), warnings.catch_warnings(action="ignore"):
         from animatricks import pipeline
@@ -69,7 +69,7 @@ def inputs_of(path: Path, request: Request) -> list[str]:
     return []
 
 
-def perform_scene(path: Path, take: int | None, request: Request, tool: str) -> Performed:
+def perform_scene(path: Path, take: int | None, request: BatchRequest, tool: str) -> Performed:
     result = Performed(take=take)
     with _attempt(result, tool), files.tracing() as read:
         from animatricks import pipeline
@@ -96,7 +96,7 @@ def perform_scene(path: Path, take: int | None, request: Request, tool: str) -> 
     return result
 
 
-def encode_shot(pickled: bytes, paths: list[str], request: Request, tool: str) -> list[Encoded]:
+def encode_shot(pickled: bytes, paths: list[str], request: BatchRequest, tool: str) -> list[Encoded]:
     """The shot as each of these files. It is checked once."""
     results, report = [Encoded() for _ in paths], None
     for result, path in zip(results, paths):

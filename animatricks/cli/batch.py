@@ -64,19 +64,19 @@ def command(
     **others: Any,
 ) -> None:
     """Bake every shot of some scenes, skipping what is unchanged."""
-    from animatricks.batch import FORMAT, MANIFEST, Request, run_batch
+    from animatricks.batch import FORMAT, MANIFEST, BatchRequest, run_batch
 
     if takes and take:
         raise click.UsageError("Give either --takes or --take.")
     suffixes = (part.strip(" .").lower() for each in formats for part in each.split(","))
     baking = {key: others.pop(key) for key in ("seed", "fps", "allow_python", "unlocked")}
-    request = Request(
+    request = BatchRequest(
         scenes=scenes,
         folder=output,
         takes=tuple(range(1, takes + 1)) if takes else (take,),
         formats=tuple(dict.fromkeys(suffixes)) or (preset_named(others["preset"]).format,),
         shots=shots,
-        template=template or Request.template,
+        template=template or BatchRequest.template,
         baking=baking,
         export=others,
         check=check,

@@ -38,11 +38,11 @@ def figure(height):
 
 
 def simulated(height, pool, start=None, **task):
-    from animatricks.animation.physics.simulation import Poses, Task, simulate
+    from animatricks.animation.physics.simulation import ControlTask, Poses, simulate
 
     pose = solver_for(performer(height), (0, 0, 0), 0.0, ()).sample(np.array([1, 1 + 1 / 120]))
     start = start or Poses(pose.positions["hips"], pose.rotations["hips"], anatomy.angles_of(pose.rotations))
-    return simulate(*figure(height), start, Task([load_library().controllers[name] for name in pool], **task))
+    return simulate(*figure(height), start, ControlTask([load_library().controllers[name] for name in pool], **task))
 
 
 def front_up(result):
@@ -69,12 +69,12 @@ def test_it_stands_for_30_seconds(height):
 def test_nothing_but_its_muscles_holds_it_up():
     from dataclasses import replace
 
-    from animatricks.animation.physics.simulation import Task, simulate
+    from animatricks.animation.physics.simulation import ControlTask, simulate
 
     [state] = (balance := load_library().controllers["balance"]).states
     limp = replace(balance, fails=(), states=(replace(state, balance=False, stiffness=0.01),))
     start = simulated(1.75, ["balance"], seconds=0.1).poses
-    assert simulate(*figure(1.75), start, Task([limp], 3)).poses.position[1, -1] < 0.4
+    assert simulate(*figure(1.75), start, ControlTask([limp], 3)).poses.position[1, -1] < 0.4
 
 
 @heights

@@ -75,7 +75,9 @@ class Physical(Anim):
         lifted = {side: heights > heights[0] + BALANCE.lifted_height for side, heights in ankles.items()}
         followed = simulation.Followed(poses, centre_of_mass(state.body, pose.positions, pose.rotations), lifted)
         push = vec.as_tuple(vec.turn(self.push, -heading))
-        task = simulation.Task([known[name] for name in self.controllers], seconds, push, followed if lead else None)
+        task = simulation.ControlTask(
+            [known[name] for name in self.controllers], seconds, push, followed if lead else None
+        )
         clavicles = {side: state.performer.resting(f"{side}Shoulder") for side in SIDES}
         recording = _recorded(
             state, simulation.simulate(state.body, clavicles, _surroundings(state, self.solids), start, task)

@@ -44,7 +44,7 @@ class Followed:
 
 
 @dataclass(frozen=True, eq=False)
-class Task:
+class ControlTask:
     pool: Sequence[Controller]  # in the order that they are asked
     seconds: float | None = None  # or until one succeeds and none that has an end is wanted
     push: Vec3 = (0.0, 0.0, 0.0)  # metres a second that a shove at the chest gives the whole body
@@ -104,7 +104,7 @@ def _is_endless(state: ControllerState) -> bool:
 
 
 class _Run:
-    def __init__(self, body: Body, model: Any, start: Poses, task: Task) -> None:
+    def __init__(self, body: Body, model: Any, start: Poses, task: ControlTask) -> None:
         self.body, self.model, self.task, self.data = body, model, task, mujoco.MjData(model)
         self._gains = model.actuator_gainprm[:, 0].copy(), model.actuator_biasprm[:, 2].copy()
         before, now = (np.r_[start.position[:, k], wxyz(start.rotation[:, k]), start.angles[:, k]] for k in (-2, -1))
@@ -198,7 +198,9 @@ class _Run:
         return Stance(sides, began.pelvis[1], began.pelvis[0][1], step=step)
 
 
-def simulate(body: Body, clavicles: Mapping[str, Array], around: Surroundings, start: Poses, task: Task) -> Simulated:
+def simulate(
+    body: Body, clavicles: Mapping[str, Array], around: Surroundings, start: Poses, task: ControlTask
+) -> Simulated:
     """From the last of `start`'s poses, with the velocity from the one before."""
     run = _Run(body, build_model(body, clavicles, around), start, task)
     states, torques = [], []
