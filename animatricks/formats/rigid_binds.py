@@ -21,24 +21,24 @@ _EVEN = 5e-4  # a stretch that moves no vertex by more than a fraction of a mill
 
 
 @dataclass(frozen=True, eq=False)
-class Rig:
+class RigidBind:
     entity: Entity
     bones: Bones
     binds: Array  # (nodes, 4, 4) in the model's space. Seen from the holder, each bone's only turns and moves
 
 
-def rigidly_bound(entity: Entity, bones: Bones) -> Rig:
-    rig = Rig(entity, bones, bind_pose(entity.model))
+def rigidly_bound(entity: Entity, bones: Bones) -> RigidBind:
+    rig = RigidBind(entity, bones, bind_pose(entity.model))
     return _without_stretch(_without_sizes(rig)) if bones.nodes else rig
 
 
-def _from_holder(rig: Rig) -> tuple[Array, Array]:
+def _from_holder(rig: RigidBind) -> tuple[Array, Array]:
     """The holder's axes (3, 3), and each node's in the bind pose as seen from it, (nodes, 3, 3)."""
     holder = np.eye(3) if rig.bones.holder < 0 else rig.binds[rig.bones.holder, :3, :3]
     return holder, np.linalg.pinv(holder) @ rig.binds[:, :3, :3]
 
 
-def _without_sizes(rig: Rig) -> Rig:
+def _without_sizes(rig: RigidBind) -> RigidBind:
     """The even part of each bone's scale is passed on to the offsets and meshes below it.
 
     A mirroring is an even scale of -1, and a half turn if only one axis is negative.
@@ -79,10 +79,10 @@ def _without_sizes(rig: Rig) -> Rig:
     grows = {node: values * factors[:, [node]] for node, values in curves.scales.items()}
     model = replace(entity.model, skeleton=plain, meshes=meshes)
     entity = replace(entity, model=model, curves=replace(curves, translations=moves, rotations=turns, scales=grows))
-    return Rig(entity, rig.bones, rig.binds / sizes.transpose(0, 2, 1))
+    return RigidBind(entity, rig.bones, rig.binds / sizes.transpose(0, 2, 1))
 
 
-def _without_stretch(rig: Rig) -> Rig:
+def _without_stretch(rig: RigidBind) -> RigidBind:
     """An uneven scale shears whatever turns below it, so it cannot be passed on. It stays, as part of the pose.
 
     Each joint that it reaches hands its skin to a new child, `NAME_skin`, whose own scale undoes the stretch.
@@ -123,7 +123,7 @@ def _without_stretch(rig: Rig) -> Rig:
         if node not in rig.bones.nodes and parent >= 0:
             binds[node] = binds[parent] @ local[node]
     meshes = tuple(replace(mesh, skin=mesh.skin and skin(mesh.skin)) for mesh in entity.model.meshes)
-    return Rig(
+    return RigidBind(
         replace(entity, model=replace(entity.model, skeleton=skeleton, meshes=meshes)),
         replace(rig.bones, nodes=(*rig.bones.nodes, *child.values())),
         np.array([*binds, *(rig.binds[node] @ undoing[node] for node in skinned)]),

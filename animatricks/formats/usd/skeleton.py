@@ -15,14 +15,14 @@ from animatricks.core.model.mesh import Mesh, posed_vertices, rest_morphs
 from animatricks.core.model.shot import Entity
 from animatricks.core.model.skeleton import Skeleton, matrices, world_matrices
 from animatricks.formats.keys import MORPHS, channels_of
-from animatricks.formats.rigid_binds import Rig
+from animatricks.formats.rigid_binds import RigidBind
 from animatricks.formats.usd.meshes import MeshWriter, integers, points
 from animatricks.formats.usd.prims import Sampler, define, identifiers, printable
 
 _PADDING = 0.25  # of its size, between the joints and a character's extent
 
 
-def add_skeleton(top: Any, rig: Rig, sampler: Sampler, meshes: MeshWriter) -> None:
+def add_skeleton(top: Any, rig: RigidBind, sampler: Sampler, meshes: MeshWriter) -> None:
     """Everything is bound in the space of the node that holds the bones, so that no bone carries its scale."""
     entity, bones, binds = rig.entity, rig.bones, rig.binds
     model, nodes, parent = entity.model, list(bones.nodes), top
