@@ -64,7 +64,7 @@ def marked_slots(marks: Sequence[Mesh]) -> dict[str, Slot]:
 
 
 @dataclass(frozen=True)
-class _Row:
+class _SeatRow:
     at: Vec3  # its middle, under the hip joints
     facing: float  # degrees
     width: float
@@ -84,7 +84,7 @@ def find_seats(voxels: Voxels, middle: Vec3, marks: Sequence[Mesh], like: Slot) 
         own = {"at": vec.as_tuple(at), "facing": facing or None, "width": width, "pull": like.pull, "joint": like.joint}
         return Slot.model_construct(use=SIT, **own)  # type: ignore[arg-type]
 
-    rows = _rows(voxels, middle[1]) or [_Row(middle, 0.0, 0.0)]
+    rows = _rows(voxels, middle[1]) or [_SeatRow(middle, 0.0, 0.0)]
     if named := _named_places(rows, marks):
         return [seat(at, facing) for at, facing in named]
     found = [seat(row.at, row.facing, row.width) for row in rows]
@@ -98,7 +98,7 @@ def row_headings(voxels: Voxels) -> list[float]:
     return [math.radians(row.facing) for row in rows] if len(rows) > 1 else []
 
 
-def _named_places(rows: Sequence[_Row], marks: Sequence[Mesh]) -> list[tuple[Array, float]]:
+def _named_places(rows: Sequence[_SeatRow], marks: Sequence[Mesh]) -> list[tuple[Array, float]]:
     """Where empties say; or else one on each cushion, if there are several and each is wide enough."""
     empties, cushions = [], []
     for mark in sorted(marks, key=lambda mark: mark.positions[0].tolist()):
@@ -113,7 +113,7 @@ def _named_places(rows: Sequence[_Row], marks: Sequence[Mesh]) -> list[tuple[Arr
     return empties or (cushions if len(cushions) > 1 and is_roomy else [])
 
 
-def _rows(voxels: Voxels, level: float) -> list[_Row]:
+def _rows(voxels: Voxels, level: float) -> list[_SeatRow]:
     """The widest first. With no back to say otherwise, people face +Z."""
     heights = np.where(voxels.solid, voxels.high[..., 1], 0.0)
     heights = np.where(heights < level + 1.0, heights, 0.0).max(1)  # (x, z), under any canopy
@@ -125,7 +125,7 @@ def _rows(voxels: Voxels, level: float) -> list[_Row]:
     return sorted((row for row in trimmed if row.width >= _LEAST_ROW), key=lambda row: -round(row.width, 2))
 
 
-def _rows_facing(voxels: Voxels, heights: Array, level: float, quarter: int, needs_back: bool) -> Iterator[_Row]:
+def _rows_facing(voxels: Voxels, heights: Array, level: float, quarter: int, needs_back: bool) -> Iterator[_SeatRow]:
     """Those that face so many quarter turns from +Z."""
     turn, grid = quarter * math.pi / 2, np.rot90(heights, quarter)  # so that sitters look along the second axis
     cells = voxels.cell[::2]
@@ -148,7 +148,9 @@ def _rows_facing(voxels: Voxels, heights: Array, level: float, quarter: int, nee
         at = left + (first + past) / 2 * across, top, seat_depth(rear + back * along, rear + front * along)
         # The cell that it shares with an arm is half its own, on average.
         width = (past - first + ((first > 0) + (past < len(grid))) / 2) * across
-        yield _Row(vec.as_tuple(vec.turn(at, turn)), 90.0 * quarter, float(width), (front - back) * along > _DEEPEST)
+        yield _SeatRow(
+            vec.as_tuple(vec.turn(at, turn)), 90.0 * quarter, float(width), (front - back) * along > _DEEPEST
+        )
 
 
 def _seat_along(line: Array, level: float, cell: float, needs_back: bool) -> tuple[int, int, float] | None:
@@ -165,7 +167,7 @@ def _seat_along(line: Array, level: float, cell: float, needs_back: bool) -> tup
     return back, front, float(np.median(line[own]))
 
 
-def _clear_of(row: _Row, others: Sequence[_Row]) -> _Row:
+def _clear_of(row: _SeatRow, others: Sequence[_SeatRow]) -> _SeatRow:
     """Without its ends that lie in a corner with another row."""
     turn, crossing = math.radians(row.facing), [other for other in others if (other.facing - row.facing) % 180]
     ends = (vec.turn((side * row.width / 2, 0.0, _LEGS), turn) + row.at for side in (-1, 1))
