@@ -14,7 +14,7 @@ from animatricks.planning.operators import perform
 from animatricks.planning.patterns import Bindings, ListPattern, first_hole, parts
 from animatricks.planning.prover import Prover
 from animatricks.planning.reader import Form
-from animatricks.planning.search import Search
+from animatricks.planning.search import PlanSearch
 from animatricks.planning.terms import Fact, describe
 
 _MOST_LISTED = 6
@@ -69,7 +69,7 @@ def out_of_steps(job: TaskInstance | None, budget: Budget, axiom: Axiom | None =
     return BudgetError(cause, "Make the preconditions of its methods rule out bad choices sooner.", job.source)
 
 
-def explain(search: Search) -> NoPlanError:
+def explain(search: PlanSearch) -> NoPlanError:
     """For a search that ended without a plan."""
     end = search.dead_end
     assert end is not None  # a search that fails has met a job for which nothing applied

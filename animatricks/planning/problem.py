@@ -14,7 +14,7 @@ from animatricks.planning.explain import explain, out_of_steps
 from animatricks.planning.functions import External, Functions
 from animatricks.planning.parser import Problem, read_domain, read_problems
 from animatricks.planning.plan import Plan
-from animatricks.planning.search import Search
+from animatricks.planning.search import PlanSearch
 
 
 def solve_problem(
@@ -44,7 +44,7 @@ def solve_problem(
 
 
 def _solve(domain: Domain, problem: Problem, limit: int | None, budget: Budget) -> list[Plan]:
-    search = Search(domain, problem.state, budget)
+    search = PlanSearch(domain, problem.state, budget)
     plans = []
     try:
         agenda = search.bind(problem.tasks, [None] * len(problem.variables), None)

@@ -48,7 +48,7 @@ class DeadEnd:
     progress: tuple[int, int]
 
 
-class Search:
+class PlanSearch:
     """One problem. Its iterators raise OutOfSteps when the budget is spent."""
 
     def __init__(self, domain: Domain, state: State, budget: Budget) -> None:

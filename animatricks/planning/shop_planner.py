@@ -11,7 +11,7 @@ from animatricks.planning.explain import explain, out_of_steps
 from animatricks.planning.operators import perform
 from animatricks.planning.plan import Action, Plan
 from animatricks.planning.prover import Prover
-from animatricks.planning.search import Search
+from animatricks.planning.search import PlanSearch
 from animatricks.planning.state import State
 from animatricks.planning.store import Store
 from animatricks.planning.terms import as_fact
@@ -27,7 +27,7 @@ def shop_plans(
     agenda: Agenda = None
     for job in reversed(jobs):
         agenda = job, agenda
-    search = Search(domain, state, budget)
+    search = PlanSearch(domain, state, budget)
     found = False
     try:
         for plan in search.distinct_plans(agenda):
