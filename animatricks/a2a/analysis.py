@@ -9,7 +9,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from animatricks.a2a import typed, types
-from animatricks.a2a.table import Primitive, Slot
+from animatricks.a2a.table import FormalParameter, Primitive
 from animatricks.a2a.values import Scalar, calculate
 from animatricks.animation.timeline import Point
 from animatricks.core.errors import InputError, Source, unknown_name
@@ -135,7 +135,7 @@ class Analysis:
                 raise unknown_name(vocabulary, str(name), self._vocabularies[vocabulary], source)
 
 
-def _check_numbers(known: Known, slot: Slot, call: typed.PrimitiveCall, counts: bool) -> None:
+def _check_numbers(known: Known, slot: FormalParameter, call: typed.PrimitiveCall, counts: bool) -> None:
     for number, source in known.literals:
         if isinstance(number, str | bool):
             continue

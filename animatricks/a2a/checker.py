@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from animatricks.a2a import syntax, typed, types
-from animatricks.a2a.table import Primitive, PrimitiveTable, Signature, Slot
+from animatricks.a2a.table import FormalParameter, Primitive, PrimitiveTable, Signature
 from animatricks.a2a.typed import Node
 from animatricks.a2a.types import ANIM, BOOL, FLOAT, INT, POINT, STRING, Type
 from animatricks.core.errors import InputError, Source, suggest
@@ -86,7 +86,7 @@ class TypeChecker:
             lets.append((let.name, self._binding(let, scope)))
             scope[let.name] = lets[-1][1].type
         result = self._expect(written.body.result, written.returns, scope, f"the result of {written.name}")
-        slots = tuple(Slot(each.name, each.type, each.default is not None) for each in written.parameters)
+        slots = tuple(FormalParameter(each.name, each.type, each.default is not None) for each in written.parameters)
         signature = Signature(written.name, slots, written.returns)
         return typed.Definition(signature, tuple(defaults), tuple(lets), result, written.source)
 

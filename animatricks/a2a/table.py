@@ -27,7 +27,7 @@ _PLAIN = {
 
 
 @dataclass(frozen=True)
-class Slot:
+class FormalParameter:
     """One parameter of a primitive or a definition."""
 
     name: str
@@ -45,7 +45,7 @@ class Slot:
 @dataclass(frozen=True)
 class Signature:
     name: str
-    slots: tuple[Slot, ...]
+    slots: tuple[FormalParameter, ...]
     returns: Type
 
     @property
@@ -112,7 +112,7 @@ def _signature(name: str, function: Callable[..., Any], vocabularies: Mapping[st
         optional = parameter.default is not parameter.empty
         kind = _type_of(hints.get(parameter.name), f"{name}'s {parameter.name}")
         default = parameter.default if optional else None
-        slots.append(Slot(parameter.name, kind, optional, default, vocabularies.get(parameter.name)))
+        slots.append(FormalParameter(parameter.name, kind, optional, default, vocabularies.get(parameter.name)))
     if strays := set(vocabularies) - {slot.name for slot in slots if types.innermost(slot.type) == types.STRING}:
         raise TypeError(f"{name} has no String parameter named {', '.join(sorted(strays))}")
     return Signature(name, tuple(slots), _type_of(hints.get("return"), f"{name}'s result"))
