@@ -14,7 +14,7 @@ from animatricks.library.joints import MeasuredJoint, resized_compartment, resiz
 from animatricks.library.objects import MeasuredType, ObjectType
 from animatricks.library.parts import Part
 from animatricks.library.slots import resized_slot
-from animatricks.library.solids import Solid, joined, part_solids
+from animatricks.library.solids import SolidMesh, joined, part_solids
 
 
 def object_model(object_type: ObjectType, size: Vec3 | None = None, colour: str | None = None) -> Model:
@@ -41,7 +41,7 @@ def object_model(object_type: ObjectType, size: Vec3 | None = None, colour: str 
         parts = [(own, part) for part in kind.parts]
         for node, joint in enumerate(joints, 1):
             parts += [(node, part) for part in (*joint.parts, *(joint.handle.parts if joint.handle else ()))]
-        by_colour: dict[tuple[int, str], list[Solid]] = {}
+        by_colour: dict[tuple[int, str], list[SolidMesh]] = {}
         for node, part in parts:
             shown = colour if colour and part.colour == parts[0][1].colour else part.colour
             by_colour.setdefault((node, shown), []).extend(part_solids(part))
@@ -102,7 +102,7 @@ def resized_type(object_type: ObjectType, size: Vec3) -> ObjectType:
     return old.model_copy(update=changes)
 
 
-def _mesh(solid: Solid, colour: str) -> Mesh:
+def _mesh(solid: SolidMesh, colour: str) -> Mesh:
     name = f"colour_{colour.removeprefix('#')}"
     positions, normals = solid.positions.astype(np.float32), solid.normals.astype(np.float32)
     return Mesh(name, 0, positions, solid.triangles.astype(np.uint32), Material(name, linear_colour(colour)), normals)

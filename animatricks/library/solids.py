@@ -21,30 +21,30 @@ _CREASE = math.cos(math.radians(50))  # a profile that turns more sharply than t
 
 
 @dataclass(frozen=True, eq=False)
-class Solid:
+class SolidMesh:
     positions: Array  # (V, 3)
     normals: Array  # (V, 3)
     triangles: Array  # (F, 3), anticlockwise from outside
 
 
 @lru_cache(maxsize=1024)
-def part_solids(part: Part) -> tuple[Solid, ...]:
+def part_solids(part: Part) -> tuple[SolidMesh, ...]:
     """The part in its object's space, and its mirror image if it has one."""
     rotation = quat.to_matrix(quat.from_degrees(*part.rotation))
     placed = _transformed(_without_slivers(_shape(part)), np.diag(part.stretch) @ rotation, part.at)
     return (placed, _transformed(placed, np.diag([-1.0, 1, 1]))) if part.mirror else (placed,)
 
 
-def joined(solids: Sequence[Solid]) -> Solid:
+def joined(solids: Sequence[SolidMesh]) -> SolidMesh:
     starts = np.cumsum([0, *(len(solid.positions) for solid in solids)])
-    return Solid(
+    return SolidMesh(
         np.concatenate([solid.positions for solid in solids]),
         np.concatenate([solid.normals for solid in solids]),
         np.concatenate([solid.triangles + start for solid, start in zip(solids, starts)]),
     )
 
 
-def _shape(part: Part) -> Solid:
+def _shape(part: Part) -> SolidMesh:
     match part:
         case Box():
             return _box(part.size, part.round)
@@ -57,7 +57,7 @@ def _shape(part: Part) -> Solid:
         case Ellipsoid():
             angles = np.linspace(0, np.pi, max(2, part.sides // 4 * 2) + 1)
             ball = _lathe([(round(math.sin(a), 12), -math.cos(a)) for a in angles], part.sides)
-            return _transformed(Solid(ball.positions, ball.positions, ball.triangles), np.diag(part.size) / 2)
+            return _transformed(SolidMesh(ball.positions, ball.positions, ball.triangles), np.diag(part.size) / 2)
         case Lathe():
             return _lathe(part.profile, part.sides)
         case Tube():
@@ -68,30 +68,30 @@ def _unit(vectors: Array) -> Array:
     return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-30))
 
 
-def _transformed(solid: Solid, matrix: Array, shift: Vec3 = (0, 0, 0)) -> Solid:
+def _transformed(solid: SolidMesh, matrix: Array, shift: Vec3 = (0, 0, 0)) -> SolidMesh:
     triangles = solid.triangles if np.linalg.det(matrix) > 0 else solid.triangles[:, ::-1]
-    return Solid(solid.positions @ matrix.T + shift, _unit(solid.normals @ np.linalg.inv(matrix)), triangles)
+    return SolidMesh(solid.positions @ matrix.T + shift, _unit(solid.normals @ np.linalg.inv(matrix)), triangles)
 
 
-def _without_slivers(solid: Solid) -> Solid:
+def _without_slivers(solid: SolidMesh) -> SolidMesh:
     """Drop the triangles that collapse where a grid meets an axis, and the vertices that only they use."""
     corners = solid.positions[solid.triangles]
     kept = solid.triangles[np.linalg.norm(corners - np.roll(corners, 1, 1), axis=2).min(1) > 1e-10]
     used, triangles = np.unique(kept, return_inverse=True)
-    return Solid(solid.positions[used], solid.normals[used], triangles.reshape(-1, 3))
+    return SolidMesh(solid.positions[used], solid.normals[used], triangles.reshape(-1, 3))
 
 
-def _grid(positions: Array, normals: Array, *, closed: bool = False) -> Solid:
+def _grid(positions: Array, normals: Array, *, closed: bool = False) -> SolidMesh:
     """A sheet of (rows, columns, 3) points, whose outside is where along a row × up a column points."""
     index = np.arange(positions.shape[0] * positions.shape[1]).reshape(positions.shape[:2])
     if closed:
         index = np.concatenate([index, index[:, :1]], 1)
     a, b, c, d = index[:-1, :-1], index[:-1, 1:], index[1:, 1:], index[1:, :-1]
     triangles = np.stack([a, b, c, a, c, d], -1).reshape(-1, 3)
-    return Solid(positions.reshape(-1, 3), np.broadcast_to(normals, positions.shape).reshape(-1, 3), triangles)
+    return SolidMesh(positions.reshape(-1, 3), np.broadcast_to(normals, positions.shape).reshape(-1, 3), triangles)
 
 
-def _box(size: Vec3, radius: float) -> Solid:
+def _box(size: Vec3, radius: float) -> SolidMesh:
     """Six grids. With rounded edges, each point is pulled to within `radius` of a smaller box."""
     half = np.array(size) / 2
     radius = min(radius, half.min())
@@ -112,16 +112,16 @@ def _box(size: Vec3, radius: float) -> Solid:
     return joined(faces)
 
 
-def _wedge(part: Wedge) -> Solid:
+def _wedge(part: Wedge) -> SolidMesh:
     box = _box(part.size, 0)
     positions, normals = box.positions.copy(), box.normals.copy()
     _, height, depth = part.size
     positions[(positions[:, 1] > 0) & (positions[:, 2] > 0), 1] = part.front - height / 2
     normals[normals[:, 1] > 0] = _unit(np.array([0, depth, height - part.front]))
-    return Solid(positions, normals, box.triangles)
+    return SolidMesh(positions, normals, box.triangles)
 
 
-def _lathe(profile: Sequence[Vec2], sides: int, crease: float = _CREASE) -> Solid:
+def _lathe(profile: Sequence[Vec2], sides: int, crease: float = _CREASE) -> SolidMesh:
     """One band for each stretch of the profile, which shares normals with its neighbours where they barely turn."""
     ends = [(0.0, profile[0][1]), *profile, (0.0, profile[-1][1])]
     outline = np.array([ends[0], *(point for before, point in pairwise(ends) if point != before)])
@@ -148,7 +148,7 @@ def _lathe(profile: Sequence[Vec2], sides: int, crease: float = _CREASE) -> Soli
     )
 
 
-def _tube(points: Array, radius: float, sides: int) -> Solid:
+def _tube(points: Array, radius: float, sides: int) -> SolidMesh:
     """A ring at each point, carried along without twisting, and a flat cap at each end."""
     legs = _unit(np.diff(points, axis=0))
     tangents = [legs[0], *(_unit(a + b) if a @ b > -0.999 else a for a, b in pairwise(legs)), legs[-1]]
