@@ -41,7 +41,7 @@ class Animation:
 
 
 @dataclass(frozen=True, eq=False)
-class Take:
+class FileTake:
     lead: int  # the animation that it is named after
     start: float
     end: float
@@ -82,7 +82,7 @@ class Takes:
     def names(self) -> list[str]:
         return [self._all[take.lead].animation.name for take in self.takes]
 
-    def choose(self, name: str | None, path: Path, source: Source | None) -> Take:
+    def choose(self, name: str | None, path: Path, source: Source | None) -> FileTake:
         """The first take, or the one with that animation in it. A companion that is a clip in itself plays alone."""
         index = choose_clip([each.animation.name for each in self._all], name, path, source)
         take = next(take for take in self.takes if index == take.lead or index in take.companions)
@@ -134,7 +134,7 @@ class Takes:
             return same_times or _Evidence.POSSIBLE
         return same_times if self._is_of_figure(a, b) or self._is_of_figure(b, a) else _Evidence.NONE
 
-    def _grouped(self) -> list[Take]:
+    def _grouped(self) -> list[FileTake]:
         """Two are joined if neither has an alternative that suits the other as well: travel is for no idle."""
         count, moves = len(self._all), np.array([each.moves for each in self._all], bool)
         evidence, rivals = np.zeros((count, count), int), np.zeros((count, count), bool)
@@ -150,7 +150,7 @@ class Takes:
             each = self._all[index]
             return each.moves, bool(each.skeletons), len(each.targets) + bool(each.title)
 
-        left, takes = sorted(range(count), key=rank, reverse=True), list[Take]()
+        left, takes = sorted(range(count), key=rank, reverse=True), list[FileTake]()
         while left:
             lead, others = left.pop(0), list[int]()
             for other in left:
@@ -160,7 +160,7 @@ class Takes:
             takes.append(self._take(lead, others))
         return sorted(takes, key=lambda take: min([take.lead, *take.companions]))
 
-    def _take(self, index: int, others: list[int]) -> Take:
+    def _take(self, index: int, others: list[int]) -> FileTake:
         """A camera or a prop that moves for longer does not lengthen a figure's take."""
         lead, companions = self._all[index], [self._all[other] for other in others]
         longer = [
@@ -172,7 +172,7 @@ class Takes:
         start = min(each.animation.start for each in (lead, *longer))
         end = max(each.animation.end for each in (lead, *longer))
         targets = {other: self._all[other].targets for other in others}
-        return Take(index, start, end, targets, any(self._carries(each, lead) for each in longer))
+        return FileTake(index, start, end, targets, any(self._carries(each, lead) for each in longer))
 
 
 def _same_times(a: Animation, b: Animation) -> bool:

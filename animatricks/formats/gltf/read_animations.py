@@ -22,7 +22,7 @@ from animatricks.formats.gltf.read_meshes import morph_names
 from animatricks.formats.gltf.read_nodes import Tree, scene_parents, scene_tree
 from animatricks.formats.limits import check_frames
 from animatricks.formats.rates import COMMON_RATES
-from animatricks.formats.takes import Animation, Take, Takes, is_cycle, repeated
+from animatricks.formats.takes import Animation, FileTake, Takes, is_cycle, repeated
 
 _WIDTHS = {"translation": 3, "rotation": 4, "scale": 3, "weights": 1}
 _OFF_GRID_RATE = 120.0  # for keys that lie on no frame grid
@@ -76,7 +76,7 @@ def _outline(document: Document, index: int, name: str) -> Animation:
     return Animation(name, float(keys.min()), float(keys.max()), keyed)
 
 
-def read_animation(document: Document, take: Take) -> Clip:
+def read_animation(document: Document, take: FileTake) -> Clip:
     tree, channels = scene_tree(document), read_channels(document, take)
     start, rate, frames = frame_grid(document, channels, take)
     times = np.arange(frames) / rate
@@ -95,7 +95,7 @@ def _expressions(document: Document, channels: list[Channel], times: Array) -> d
     return {name: sample(moves[node], times)[0].clip(0, 1) for name, node in nodes.items() if node in moves}
 
 
-def read_channels(document: Document, take: Take) -> list[Channel]:
+def read_channels(document: Document, take: FileTake) -> list[Channel]:
     def own(index: int) -> list[Channel]:
         return [_channel(document, *each) for each in _samplers(document.item("animations", index))]
 
@@ -117,7 +117,7 @@ def _samplers(animation: Json) -> list[tuple[Json, Json]]:
     ]
 
 
-def frame_grid(document: Document, channels: list[Channel], take: Take | None) -> tuple[float, float, int]:
+def frame_grid(document: Document, channels: list[Channel], take: FileTake | None) -> tuple[float, float, int]:
     """The first key's time, a rate whose frames fall on every key if there is one, and the number of frames."""
     keys = np.unique(np.concatenate([channel.keys for channel in channels] or [np.zeros(1)]))
     if take:
