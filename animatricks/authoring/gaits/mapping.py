@@ -32,7 +32,7 @@ _MOST_MEAN, _MOST_MEAN_BEND = math.radians(45), math.radians(115)  # beyond thes
 
 
 @dataclass(frozen=True)
-class Target:
+class ColumnTarget:
     """What a column drives: the flexion of one of `_HINGES`, or else one of `_AXES`."""
 
     name: str
@@ -51,11 +51,11 @@ class Target:
         return "-" * (self.sign < 0) + (self.name if self.name in _AXES else f"{self.side} {self.name}")
 
 
-def column_targets(columns: Iterable[str], stated: Mapping[str, str]) -> dict[str, Target]:
+def column_targets(columns: Iterable[str], stated: Mapping[str, str]) -> dict[str, ColumnTarget]:
     """By name, unless `stated` gives a column's channel, or `none`. Columns that drive nothing are left out."""
     names = list(columns)
     spelt = {name.casefold(): name for name in names} | {name: name for name in names}
-    chosen: dict[str, Target | None] = {}
+    chosen: dict[str, ColumnTarget | None] = {}
     for column, text in stated.items():
         if (name := spelt.get(column, spelt.get(column.casefold()))) is None:
             raise unknown_name("column", column, names)
@@ -73,7 +73,9 @@ def column_targets(columns: Iterable[str], stated: Mapping[str, str]) -> dict[st
     return {name: target for name in names if (target := chosen[name])}
 
 
-def rig_series(series: Mapping[str, Array], targets: Mapping[str, Target], facing: float | None) -> dict[str, Array]:
+def rig_series(
+    series: Mapping[str, Array], targets: Mapping[str, ColumnTarget], facing: float | None
+) -> dict[str, Array]:
     """Columns' series in radians as a gait's, (3, 1, 1 + harmonics) by role, with the missing side supplied."""
     channels: dict[str, Array] = {}
     given = set()
@@ -97,25 +99,25 @@ def rig_series(series: Mapping[str, Array], targets: Mapping[str, Target], facin
     return channels
 
 
-def _named_target(name: str, usual_side: str) -> Target | None:
+def _named_target(name: str, usual_side: str) -> ColumnTarget | None:
     if key := _AXES_BY_WORDS.get(tuple(word for word in words(name) if word not in UNIT_WORDS)):
-        return Target(key)
+        return ColumnTarget(key)
     joint = joint_of(name)
     if joint is None or joint not in _HINGES:
         return None
-    return Target(joint, side_of(name) or usual_side, -1.0 if measures_extension(name) else 1.0)
+    return ColumnTarget(joint, side_of(name) or usual_side, -1.0 if measures_extension(name) else 1.0)
 
 
-def _stated_target(text: str, usual_side: str) -> Target | None:
+def _stated_target(text: str, usual_side: str) -> ColumnTarget | None:
     if text.casefold() == "none":
         return None
     if (target := _named_target(text, usual_side)) is None:
         sided = [f"{side}_{joint}" for side in SIDES for joint in _HINGES]
         raise unknown_name("channel", text, [*_HINGES, *sided, *(_AXES if "." in text else ["spine.x"]), "none"])
-    return Target(target.name, target.side, -target.sign if text.startswith("-") else target.sign)
+    return ColumnTarget(target.name, target.side, -target.sign if text.startswith("-") else target.sign)
 
 
-def _flexion(target: Target, series: Array, facing: float | None) -> Array:
+def _flexion(target: ColumnTarget, series: Array, facing: float | None) -> Array:
     """A column may be measured from the straight limb or between the bones, and from either side. Its mean tells."""
     mean = float(curves.wrap_angle(series[0].real))
     if facing is not None:
