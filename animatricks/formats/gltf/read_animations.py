@@ -19,7 +19,7 @@ from animatricks.formats.gltf import vrm
 from animatricks.formats.gltf.accessors import read_floats
 from animatricks.formats.gltf.document import Document, Json, extra
 from animatricks.formats.gltf.read_meshes import morph_names
-from animatricks.formats.gltf.read_nodes import Tree, scene_parents, scene_tree
+from animatricks.formats.gltf.read_nodes import NodeTree, scene_parents, scene_tree
 from animatricks.formats.limits import check_frames
 from animatricks.formats.rates import COMMON_RATES
 from animatricks.formats.takes import Animation, FileTake, Takes, is_cycle, repeated
@@ -135,7 +135,7 @@ def frame_grid(document: Document, channels: list[Channel], take: FileTake | Non
     return float(keys[0]), float(rate), round(duration * rate) + 1
 
 
-def sample_curves(document: Document, tree: Tree, channels: list[Channel], times: Array) -> Curves:
+def sample_curves(document: Document, tree: NodeTree, channels: list[Channel], times: Array) -> Curves:
     """The channels that move nodes of this tree, at the file's own times."""
     curves, keyed = Curves(), {}
     by_path = {"translation": curves.translations, "rotation": curves.rotations, "scale": curves.scales}
@@ -151,7 +151,7 @@ def sample_curves(document: Document, tree: Tree, channels: list[Channel], times
     return replace(curves, morphs=curves_by_name(keyed, _rest_weights(document, tree))) if keyed else curves
 
 
-def _rest_weights(document: Document, tree: Tree) -> dict[tuple[int, str], float]:
+def _rest_weights(document: Document, tree: NodeTree) -> dict[tuple[int, str], float]:
     """Of every morph, by its node's place in the tree and its name."""
     resting = {}
     for index, place in tree.places.items():

@@ -13,7 +13,7 @@ from animatricks.formats.gltf.accessors import read_floats, read_integers
 from animatricks.formats.gltf.document import Document, Json, extra
 from animatricks.formats.gltf.draco import DRACO, decode_draco
 from animatricks.formats.gltf.read_materials import MaterialReader
-from animatricks.formats.gltf.read_nodes import Tree
+from animatricks.formats.gltf.read_nodes import NodeTree
 from animatricks.formats.limits import check_size
 
 _TRIANGLES, _STRIP, _FAN = 4, 5, 6
@@ -48,7 +48,7 @@ class ModelReader:
         self._decoded: dict[int, Json] = {}
         self._vertices = 0
 
-    def read(self, tree: Tree, carriers: Container[int] | None = None) -> Model:
+    def read(self, tree: NodeTree, carriers: Container[int] | None = None) -> Model:
         """With the meshes of every node in the tree, or only those of the `carriers`."""
         meshes: list[Mesh] = []
         skins: dict[int, Skin] = {}
@@ -73,7 +73,7 @@ class ModelReader:
                 expressions.setdefault(name, {})[names[target]] = weight
         return expressions
 
-    def _skin(self, index: int, tree: Tree) -> Skin:
+    def _skin(self, index: int, tree: NodeTree) -> Skin:
         spec = self._document.item("skins", index)
         if not spec["joints"] or any(joint not in tree.places for joint in spec["joints"]):
             raise self._document.error(f"skins[{index}] has no joints, or joints outside its character")

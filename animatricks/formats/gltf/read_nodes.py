@@ -15,14 +15,14 @@ from animatricks.formats.limits import LARGEST, check_tree
 
 
 @dataclass(frozen=True, eq=False)
-class Tree:
+class NodeTree:
     """Some of a file's nodes."""
 
     skeleton: Skeleton
     places: dict[int, int]  # from the file's node index to the skeleton's, in the skeleton's order
 
 
-def scene_tree(document: Document) -> Tree:
+def scene_tree(document: Document) -> NodeTree:
     return tree_of(document, scene_parents(document))
 
 
@@ -39,7 +39,7 @@ def scene_parents(document: Document) -> dict[int, int]:
     return _descend(document, _tops(document, roots + joints, parents))
 
 
-def tree_of(document: Document, parents: dict[int, int]) -> Tree:
+def tree_of(document: Document, parents: dict[int, int]) -> NodeTree:
     """The keys of `parents`, in that order. A node whose parent is not among them goes at the top."""
     places = {index: place for place, index in enumerate(parents)}
     nodes = [document.item("nodes", index) for index in places]
@@ -49,7 +49,7 @@ def tree_of(document: Document, parents: dict[int, int]) -> Tree:
     check_tree(parent_places, document.path)
     facing = (0.0, 0.0, -1.0 if vrm.faces_back(document) else 1.0)
     stated = Conventions(dict(_stated_roles(document, places)), 1.0, vec.Y, facing)
-    return Tree(Skeleton(names, parent_places, rest[:3], rest[3:7], rest[7:], stated), places)
+    return NodeTree(Skeleton(names, parent_places, rest[:3], rest[3:7], rest[7:], stated), places)
 
 
 def local_transform(document: Document, node: Json) -> Array:
