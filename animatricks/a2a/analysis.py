@@ -77,7 +77,7 @@ class Analysis:
         match node:
             case typed.Literal():
                 return Known() if isinstance(node.value, Point) else _exactly(node.value, node.source)
-            case typed.Variable():
+            case typed.LocalName():
                 return frame.variables[node.name]
             case typed.Constant():
                 return self.constant(node.value)

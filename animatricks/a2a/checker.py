@@ -199,7 +199,7 @@ class TypeChecker:
     def _name(self, written: syntax.Name, scope: _Scope) -> Node:
         name, source = written.name, written.source
         if name in scope:
-            return typed.Variable(scope[name], source, name)
+            return typed.LocalName(scope[name], source, name)
         if name in self._constants:
             value = self.constant(name, source)
             return typed.Constant(value.type, source, value)

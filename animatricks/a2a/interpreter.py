@@ -38,7 +38,7 @@ def _now(node: typed.Node, variables: _Variables, state: object) -> Any:
     match node:
         case typed.Literal():
             return node.value
-        case typed.Variable():
+        case typed.LocalName():
             return variables[node.name]
         case typed.Constant():
             return _evaluate(node.value, {}, state)

@@ -23,7 +23,7 @@ class Literal(_Node):
 
 
 @dataclass(frozen=True, eq=False)
-class Variable(_Node):
+class LocalName(_Node):
     name: str
 
 
@@ -80,7 +80,7 @@ class Constant(_Node):
     value: Node
 
 
-Node = Literal | Variable | ListOf | ToFloat | ToPoint | Operation | If | PrimitiveCall | DefinitionCall | Constant
+Node = Literal | LocalName | ListOf | ToFloat | ToPoint | Operation | If | PrimitiveCall | DefinitionCall | Constant
 
 
 @dataclass(frozen=True, eq=False)
