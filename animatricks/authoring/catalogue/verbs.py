@@ -34,12 +34,12 @@ _SLOTS = {  # what each kind's phrase must name, and the word that leads to it
 
 
 @dataclass(frozen=True)
-class Written:
+class WrittenVerb:
     phrases: tuple[str, ...]
     files: tuple[Path, ...]
 
 
-def make_verb(catalogue: Catalogue, say: str, action: ClipAction, replace: bool) -> Written:
+def make_verb(catalogue: Catalogue, say: str, action: ClipAction, replace: bool) -> WrittenVerb:
     sayings = _sayings(" ".join(say.split()).removesuffix("."), action)
     with locked(catalogue.folder):
         name = _verb_name(catalogue, say)
@@ -64,7 +64,7 @@ def make_verb(catalogue: Catalogue, say: str, action: ClipAction, replace: bool)
             ),
         )
         write_files({path: text.encode() for path, text in zip(paths[::-1], texts[::-1])}, Permit(revised=paths))
-    return Written(tuple(text for text, _ in sayings), paths)
+    return WrittenVerb(tuple(text for text, _ in sayings), paths)
 
 
 def bind_operator(catalogue: Catalogue, operator: str, action: ClipAction, replace: bool, allow_python: bool) -> Path:
