@@ -8,7 +8,7 @@ GO, GO_TO, STAND_UP = "go", "go-to", "stand-up"
 # Facts
 BUSY_WITH, ENGAGES, COMMANDED = "busy-with", "engages", "commanded"
 ABSENT, CAME_BY = "absent", "came-by"
-RESERVES = "reserves"
+RESERVES, FAR_ALONG = "reserves", "far-along-from"
 ON_A_SEAT = ("heading-for", "sitting")  # each says the same as (reserves ?who ?seat sit)
 # A2A definitions
 START_SEATED, STEP_ASIDE, RIDE_ALONG = "start-seated", "step-aside", "ride-along"

@@ -19,7 +19,7 @@ from animatricks.planning import Fact, Plan, State
 from animatricks.scene import listed
 from animatricks.simulation.agent import Agent, Goal
 from animatricks.simulation.cast import chance
-from animatricks.simulation.names import ON_A_SEAT, RESERVES
+from animatricks.simulation.names import FAR_ALONG, ON_A_SEAT, RESERVES
 from animatricks.world import Purpose, Reservation, Reservations, World, choose_slot, flat, reserved_slot, slots_of
 
 if TYPE_CHECKING:
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 
 Use = tuple[str, str | None]  # a thing, and one of its slots or None for the whole of it
 Kept = dict[str, Reservation]  # by thing
+_ARMS_REACH = 1.35  # metres between two sitters who can pass a thing from hand to hand
 _ON_IT = 0.3  # metres from a slot to the middle of someone who is on it
 
 
@@ -143,6 +144,20 @@ def _also_coming(sim: Simulation, agent: Agent, goal: Goal, thing: str) -> Itera
                 found.append((rank + (not other.goals), other, theirs))
                 break
     yield from ((other, theirs) for _, other, theirs in sorted(found, key=lambda each: each[0]))
+
+
+def far_along(sim: Simulation, agent: Agent) -> list[Fact]:
+    """Facts about those who share its seat, and are out of reach on it."""
+    shared = (name for name in sim.reservations if name in sim.world.things and sim.world.things[name].is_shared)
+    facts: list[Fact] = []
+    for name in shared:
+        slots, own = sim.world.things[name].slots, sim.reservations[name]
+        places = {each.holder: slots[each.slot].at for each in own if each.is_open and each.slot}
+        if here := places.get(agent.key):
+            facts += [
+                (FAR_ALONG, agent.key, other) for other, at in places.items() if math.dist(at, here) > _ARMS_REACH
+            ]
+    return facts
 
 
 def say_if_full(

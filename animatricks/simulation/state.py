@@ -25,7 +25,7 @@ from animatricks.simulation.plan_choice import choose_plan
 from animatricks.simulation.postures import reach_facts
 from animatricks.simulation.references import References
 from animatricks.simulation.repertoire import Repertoire
-from animatricks.simulation.reservations import Kept, follow_facts, kept_for_locks, say_if_full
+from animatricks.simulation.reservations import Kept, far_along, follow_facts, kept_for_locks, say_if_full
 from animatricks.world import People, Reservations, World, leaving, person_after, walking_distance
 
 
@@ -176,7 +176,7 @@ class Simulation:
         if away := {key for key in self.travellers if key != agent.key and self.is_away(key, now)}:
             facts = without(facts, away)
         kept, reserved = kept_for_locks(self, agent, now)
-        facts = facts.changed(reserved) if reserved else facts
+        facts = facts.changed(told) if (told := [*reserved, *far_along(self, agent)]) else facts
         allowed = without(facts, kept) if kept else facts
 
         def plan(task: Fact) -> Plan:

@@ -69,10 +69,23 @@ def test_neighbours_talk_without_getting_up(run_scene):
     assert [each.action for each in actions(staged, "ana")] == ["converse"]
 
 
+def test_one_who_is_far_along_a_bench_is_walked_up_to(run_scene):
+    scene = "objects: {b: {type: bench, at: [0, 0], size: [3, 0.87, 0.5]}}\ncharacters: {ana: {at: b}, ben: {at: b}}\n"
+    staged = run_scene(scene + "directives: {ana: [talk to ben for 2 s]}")
+    assert [each.action for each in actions(staged, "ana")] == ["stand-up", "walk", "converse"]
+
+
 def test_short_benches_end_to_end_are_sat_on_as_one(run_scene):
     benches = "objects: {a: {type: bench, at: [0, 0]}, b: {type: bench, at: [0.7, 0]}}\n"
     where = ends(run_scene(benches + STANDING + "directives: {ana: [sit on a], ben: [sit on a]}"))
     assert [where[name][0] for name in ("ana", "ben")] == pytest.approx([0, 0.7], abs=0.01)
+
+
+def test_a_sitter_gets_up_for_a_cup_on_the_coffee_table(run_scene):
+    scene = (
+        HEMMED_IN + "  cup1: {type: cup, on: table1}\ncharacters: {ana: {at: sofa1}}\ndirectives: {ana: [take cup1]}"
+    )
+    assert [each.action for each in actions(run_scene(scene), "ana")] == ["stand-up", "walk", "grab-one-hand"]
 
 
 def test_a_tight_row_fills_from_the_middle(run_scene):
