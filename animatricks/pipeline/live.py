@@ -40,7 +40,7 @@ class Command(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class _Block:
+class _PlayedFrames:
     first: int  # frame
     entities: tuple[Entity, ...]  # until the next block is due, and through its fade. The ground is not among them
 
@@ -69,7 +69,7 @@ class Live:
         self._inputs.update(read)
         self._solver = RollingSolver()
         self._block_frames, self._fade_frames = (math.ceil(x * sheet.fps - 1e-6) for x in (_BLOCK, _FADE))
-        self._blocks: list[_Block] = []
+        self._blocks: list[_PlayedFrames] = []
         self._commands: list[Command] = []
         self._direction: Direction | None = None
         self._asked, self._frames = 0.0, 0  # seconds, and the frames that have been played
@@ -162,10 +162,10 @@ class Live:
             entities = [cross_faded(before, each, length, fade) for before, each in zip(foreseen, entities)]
             if old.first == first:
                 self._blocks.pop()
-        self._blocks.append(_Block(first, tuple(entities)))
+        self._blocks.append(_PlayedFrames(first, tuple(entities)))
 
     def _played(self, first: int, stop: int) -> Shot:
-        pieces, end = list[tuple[_Block, range]](), stop
+        pieces, end = list[tuple[_PlayedFrames, range]](), stop
         for block in reversed(self._blocks):
             if block.first < end or block.first <= first:
                 start = max(first, block.first)
