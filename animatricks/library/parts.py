@@ -13,7 +13,7 @@ _ZERO = (0.0, 0.0, 0.0)
 Sides = Annotated[int, Field(ge=3, le=128)]
 
 
-class _ShapeEntry(Entry):
+class _SolidEntry(Entry):
     """A shape is rotated about its own origin, stretched along the object's axes, and moved to `at`."""
 
     at: Point = _ZERO
@@ -23,13 +23,13 @@ class _ShapeEntry(Entry):
     mirror: bool = False  # adds a copy across x = 0
 
 
-class Box(_ShapeEntry):
+class Box(_SolidEntry):
     shape: Literal["box"]
     size: Size
     round: Distance = 0.0  # radius of the edges
 
 
-class Wedge(_ShapeEntry):
+class Wedge(_SolidEntry):
     """A box whose top slopes from its full height at the back to `front` at +Z."""
 
     shape: Literal["wedge"]
@@ -37,7 +37,7 @@ class Wedge(_ShapeEntry):
     front: Distance = 0.0
 
 
-class Cylinder(_ShapeEntry):
+class Cylinder(_SolidEntry):
     """Along Y, about its middle."""
 
     shape: Literal["cylinder", "cone"]
@@ -47,13 +47,13 @@ class Cylinder(_ShapeEntry):
     sides: Sides = 16
 
 
-class Ellipsoid(_ShapeEntry):
+class Ellipsoid(_SolidEntry):
     shape: Literal["ellipsoid"]
     size: Size
     sides: Sides = 12
 
 
-class Lathe(_ShapeEntry):
+class Lathe(_SolidEntry):
     """A profile turned about Y. Ends that do not reach the axis are closed flat."""
 
     shape: Literal["lathe"]
@@ -70,7 +70,7 @@ class Lathe(_ShapeEntry):
         return self
 
 
-class Tube(_ShapeEntry):
+class Tube(_SolidEntry):
     shape: Literal["tube"]
     points: Annotated[tuple[Point, ...], Field(min_length=2)]
     radius: Length
