@@ -37,7 +37,7 @@ _RUNAWAY_CHOICES = 90
 
 
 @dataclass(slots=True)
-class _Cut:
+class _PrologCut:
     """Drops the choices above a height; under `not`, it then fails."""
 
     height: int
@@ -154,8 +154,8 @@ class Prover:
                     goals = part, goals
             elif type(goal) is Not:
                 choices.append(iter([(goals, bindings)]))
-                goals = goal.inner, (_Cut(len(choices) - 1, succeeds=False), None)
-            elif type(goal) is _Cut:
+                goals = goal.inner, (_PrologCut(len(choices) - 1, succeeds=False), None)
+            elif type(goal) is _PrologCut:
                 del choices[goal.height :]
                 if not goal.succeeds:
                     return None
@@ -176,7 +176,7 @@ class Prover:
                 choices.append(iter([((part, goals), bindings) for part in goal.parts]))
                 return None
             elif type(goal) is First:
-                goals = goal.inner, (_Cut(len(choices), succeeds=True), goals)
+                goals = goal.inner, (_PrologCut(len(choices), succeeds=True), goals)
             elif type(goal) is SortBy:
                 collect = _Collect([])
                 choices.append(self._sorted(goal, collect.found, goals))
