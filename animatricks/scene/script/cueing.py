@@ -11,7 +11,7 @@ from animatricks.scene.data import Cue, Edge, Trigger
 from animatricks.scene.script.casting import Roles
 from animatricks.scene.script.clauses import Clause, Clauses
 from animatricks.scene.script.mentions import SOMEONE, Mentions, Whoever
-from animatricks.scene.script.prose import Timing
+from animatricks.scene.script.prose import TimePhrase
 from animatricks.scene.script.sentences import Meaning
 
 # Tasks that a routine begins and ends with, so that `go back` in it means to where it began.
@@ -25,7 +25,7 @@ class CueReader:
     routines: Collection[str]
     roles: Roles
 
-    def subordinate(self, timing: Timing, source: Source, implied: list[str] | None = None) -> Clause:
+    def subordinate(self, timing: TimePhrase, source: Source, implied: list[str] | None = None) -> Clause:
         """The clause after `when`, `while` or `until`."""
         *names, last = (self.clauses.split(words) for words in timing.clause)
         if stray := next((each for each in names if each.words), None):
@@ -50,7 +50,7 @@ class CueReader:
 
         return (list(filter(can, subjects)) if self.roles.is_mixed else []) or subjects
 
-    def cue(self, timing: Timing, source: Source) -> Cue:
+    def cue(self, timing: TimePhrase, source: Source) -> Cue:
         if timing.seconds is not None:
             return Cue(timing.text, timing.seconds)
         if event := self.clauses.event(tuple(word for words in timing.clause for word in words)):
@@ -79,8 +79,8 @@ def _happening(meaning: Meaning, actor: str, edge: Edge) -> Trigger:
     return Trigger(meaning.filled(meaning.phrase.counts or meaning.phrase.term, actor), meaning.phrase.action, edge)
 
 
-def by_keyword(timings: Sequence[Timing], source: Source) -> dict[str, Timing]:
-    found: dict[str, Timing] = {}
+def by_keyword(timings: Sequence[TimePhrase], source: Source) -> dict[str, TimePhrase]:
+    found: dict[str, TimePhrase] = {}
     for timing in timings:
         rivals = ("at", "when") if timing.keyword in ("at", "when") else ("for", "until", "while")
         if other := next((found[key] for key in rivals if key in found), None):

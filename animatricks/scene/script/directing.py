@@ -20,7 +20,7 @@ from animatricks.scene.script.prose import (
     Prose,
     Sentence,
     SentenceStep,
-    Timing,
+    TimePhrase,
     Words,
     parse_sentence,
     routine_name,
@@ -139,7 +139,7 @@ class Director:
     def _sentence(self, sentence: Sentence, listed_under: list[str] | None) -> None:
         source, subjects, joined = sentence.source, listed_under, list[str]()
         self.mentions.begin_sentence(source)
-        cue, held_over, cued = None, tuple[Timing, ...](), set[str]()
+        cue, held_over, cued = None, tuple[TimePhrase, ...](), set[str]()
         for step in self._steps(sentence):
             timings = by_keyword((*held_over, *step.timings), source)
             # A leading `when` is read before the clause that it leads, whose pronouns refer back to it.
@@ -182,7 +182,7 @@ class Director:
                 yield replace(step, words=first, timings=(replace(timing, text=text, clause=clause),))
                 yield from map(SentenceStep, rest)
 
-    def _event(self, meaning: Meaning, step: SentenceStep, timings: dict[str, Timing], source: Source) -> Cue:
+    def _event(self, meaning: Meaning, step: SentenceStep, timings: dict[str, TimePhrase], source: Source) -> Cue:
         """Gives the cue for whatever the sentence goes on to say."""
         text, fact = " ".join(step.words), meaning.filled(meaning.phrase.term)
         if list(timings) != ["at"] and (timings or self.now is None):
@@ -195,7 +195,7 @@ class Director:
         self,
         clause: Clause,
         subjects: list[str],
-        timings: dict[str, Timing],
+        timings: dict[str, TimePhrase],
         cues: dict[str, Cue | None],
         opens_sentence: bool,
         source: Source,
@@ -226,7 +226,9 @@ class Director:
         if joint and len(subjects) == 2 and joint.phrase.mutual and not timings and not any(cues.values()):
             self._give_other_half(clause, subjects, source)
 
-    def _joint_meanings(self, clause: Clause, subjects: list[str], timings: dict[str, Timing]) -> dict[str, Meaning]:
+    def _joint_meanings(
+        self, clause: Clause, subjects: list[str], timings: dict[str, TimePhrase]
+    ) -> dict[str, Meaning]:
         """For subjects who do it together. Of two, the first does it with the second; of more, each with the rest."""
         lasting = f"{clause.text} {timings['for'].text}" if "for" in timings else clause.text
 
@@ -277,7 +279,7 @@ class Director:
         self,
         clause: Clause,
         actor: str,
-        timings: dict[str, Timing],
+        timings: dict[str, TimePhrase],
         source: Source,
         within: tuple[str, ...],
         meaning: Meaning | None = None,
@@ -333,7 +335,7 @@ class Director:
                 raise InputError(f"'to {name}' has over {_MOST_STEPS} steps", "Shorten it.", sentence.source)
         return orders
 
-    def _meanwhile(self, order: _Order, actor: str, timing: Timing, source: Source) -> _Order:
+    def _meanwhile(self, order: _Order, actor: str, timing: TimePhrase, source: Source) -> _Order:
         """With its own subject, it is a gesture made during the other action. With another's, it lasts as long."""
         clause = self._cues.subordinate(timing, source, [actor])
         text = f"{order.directive.text} {timing.text}"

@@ -26,7 +26,7 @@ _UNFINISHED = re.compile(r"([,:]|\b(and|then|the|an?|to|at|on|in|with|for|from|o
 
 
 @dataclass(frozen=True)
-class Timing:
+class TimePhrase:
     """`at` or `for` with its seconds, or `when`, `while` or `until` with a clause."""
 
     keyword: str
@@ -38,7 +38,7 @@ class Timing:
 @dataclass(frozen=True)
 class SentenceStep:
     words: Words  # empty when a missing comma has left them in the clause of its timing
-    timings: tuple[Timing, ...] = ()
+    timings: tuple[TimePhrase, ...] = ()
     after_previous: bool = False  # it follows `then`
     after_comma: bool = False
     after_and: bool = False
@@ -124,18 +124,18 @@ class _ProseBuilder(Transformer[Token, Any]):
     def clause(self, *parts: Any) -> tuple[Words, ...]:
         return (*parts[:-2], (*parts[-2], *parts[-1].split())) if isinstance(parts[-1], Token) else parts
 
-    def keyed(self, keyword: Token, clause: tuple[Words, ...] = ()) -> Timing:
+    def keyed(self, keyword: Token, clause: tuple[Words, ...] = ()) -> TimePhrase:
         if not clause:
             seconds = quantity("duration", keyword.split(maxsplit=1)[1])
-            return Timing("for" if keyword.type == "FOR_LENGTH" else "at", str(keyword), seconds)
+            return TimePhrase("for" if keyword.type == "FOR_LENGTH" else "at", str(keyword), seconds)
         said = " and ".join(" ".join(words) for words in clause)
         if (seconds := quantity("duration", said)) is not None and keyword.type == "UNTIL":
-            return Timing("until", f"{keyword} {said}", seconds)
-        return Timing(keyword.type.lower(), f"{keyword} {said}", None, clause)
+            return TimePhrase("until", f"{keyword} {said}", seconds)
+        return TimePhrase(keyword.type.lower(), f"{keyword} {said}", None, clause)
 
-    def step(self, *parts: Words | Timing) -> SentenceStep:
+    def step(self, *parts: Words | TimePhrase) -> SentenceStep:
         words = next(part for part in parts if isinstance(part, tuple))
-        return SentenceStep(words, tuple(part for part in parts if isinstance(part, Timing)))
+        return SentenceStep(words, tuple(part for part in parts if isinstance(part, TimePhrase)))
 
     def run_on(self, keyword: Token, clause: tuple[Words, ...]) -> SentenceStep:
         return SentenceStep((), (self.keyed(keyword, clause),))
