@@ -56,7 +56,9 @@ class Analysis:
 
     def definition(self, definition: typed.Definition, given: int) -> Known:
         """Its result when called with this many arguments, about which nothing is known."""
-        return self._enter(definition, (Known(),) * given, called=given < len(definition.signature.slots), strict=True)
+        return self._enter(
+            definition, (Known(),) * given, called=given < len(definition.signature.parameters), strict=True
+        )
 
     def constant(self, value: typed.Node) -> Known:
         if value not in self._constants:
@@ -66,7 +68,7 @@ class Analysis:
     def _enter(self, definition: typed.Definition, arguments: tuple[Known, ...], called: bool, strict: bool) -> Known:
         call = definition, arguments, called, strict
         if call not in self._calls:
-            variables = {slot.name: argument for slot, argument in zip(definition.signature.slots, arguments)}
+            variables = {formal.name: argument for formal, argument in zip(definition.signature.parameters, arguments)}
             frame = _Frame(variables, called, strict)
             for name, node in definition.bindings(len(arguments)):
                 variables[name] = self._visit(node, frame)
@@ -122,9 +124,9 @@ class Analysis:
     def _primitive(self, node: typed.PrimitiveCall, frame: _Frame) -> Known:
         arguments = [self._visit(argument, frame) for argument in node.arguments]
         if frame.strict:
-            for index, (slot, argument) in enumerate(zip(node.primitive.signature.slots, arguments)):
-                self._check_names(argument, slot.vocabulary)
-                _check_numbers(argument, slot, node, counts=node.primitive.signature.name == "repeat" and index == 1)
+            for index, (formal, argument) in enumerate(zip(node.primitive.signature.parameters, arguments)):
+                self._check_names(argument, formal.vocabulary)
+                _check_numbers(argument, formal, node, counts=node.primitive.signature.name == "repeat" and index == 1)
         return Known(endless=_endless(node.primitive, arguments, node.source))
 
     def _check_names(self, known: Known, vocabulary: str | None) -> None:
@@ -135,12 +137,12 @@ class Analysis:
                 raise unknown_name(vocabulary, str(name), self._vocabularies[vocabulary], source)
 
 
-def _check_numbers(known: Known, slot: FormalParameter, call: typed.PrimitiveCall, counts: bool) -> None:
+def _check_numbers(known: Known, formal: FormalParameter, call: typed.PrimitiveCall, counts: bool) -> None:
     for number, source in known.literals:
         if isinstance(number, str | bool):
             continue
-        if slot.name.endswith("speed") and number <= 0:
-            cause = f"'{slot.name}' of {call.primitive.signature.name} must be above zero, but this is {number:g}"
+        if formal.name.endswith("speed") and number <= 0:
+            cause = f"'{formal.name}' of {call.primitive.signature.name} must be above zero, but this is {number:g}"
             raise InputError(cause, "At that speed it would never arrive: give a positive one.", source)
         if counts and number < _FOR_EVER:
             raise InputError(f"cannot repeat {number:g} times", "Give a count, or -1 to repeat until ended.", source)

@@ -86,8 +86,10 @@ class TypeChecker:
             lets.append((let.name, self._binding(let, scope)))
             scope[let.name] = lets[-1][1].type
         result = self._expect(written.body.result, written.returns, scope, f"the result of {written.name}")
-        slots = tuple(FormalParameter(each.name, each.type, each.default is not None) for each in written.parameters)
-        signature = Signature(written.name, slots, written.returns)
+        parameters = tuple(
+            FormalParameter(each.name, each.type, each.default is not None) for each in written.parameters
+        )
+        signature = Signature(written.name, parameters, written.returns)
         return typed.Definition(signature, tuple(defaults), tuple(lets), result, written.source)
 
     def convert(self, node: Node, wanted: Type, role: str) -> Node:
@@ -244,13 +246,13 @@ class TypeChecker:
         raise InputError(f"unknown primitive or definition '{name}'", remedy, source)
 
     def _arguments(self, call: syntax.Call, signature: Signature, scope: _Scope) -> tuple[Node, ...]:
-        least, most = signature.required, len(signature.slots)
+        least, most = signature.required, len(signature.parameters)
         if not least <= len(call.arguments) <= most:
             count = f"{least} to {most} arguments" if least < most else f"{most} argument{'s' * (most != 1)}"
             raise InputError(
                 f"{call.name} takes {count}, not {len(call.arguments)}", f"It is {signature}.", call.source
             )
         return tuple(
-            self._expect(argument, slot.type, scope, f"'{slot.name}' of {call.name}")
-            for argument, slot in zip(call.arguments, signature.slots)
+            self._expect(argument, formal.type, scope, f"'{formal.name}' of {call.name}")
+            for argument, formal in zip(call.arguments, signature.parameters)
         )

@@ -63,7 +63,7 @@ def _each(convert: Callable[[Any], Value], value: Value) -> Value:
 
 
 def _enter(definition: typed.Definition, arguments: Sequence[Value], state: object) -> Any:
-    variables = {slot.name: argument for slot, argument in zip(definition.signature.slots, arguments)}
+    variables = {formal.name: argument for formal, argument in zip(definition.signature.parameters, arguments)}
     for name, node in definition.bindings(len(arguments)):
         # A new mapping each time: an Anim made earlier must not see a later `let` of the same name.
         variables = {**variables, name: _evaluate(node, variables, state)}
@@ -71,8 +71,8 @@ def _enter(definition: typed.Definition, arguments: Sequence[Value], state: obje
 
 
 def _apply(primitive: Primitive, arguments: Sequence[Value], state: object, source: Source) -> Any:
-    for slot, argument in zip(primitive.signature.slots, arguments):
-        if slot.vocabulary in _OF_THE_SCENE and isinstance(argument, str):
+    for formal, argument in zip(primitive.signature.parameters, arguments):
+        if formal.vocabulary in _OF_THE_SCENE and isinstance(argument, str):
             note(argument.lower())
     try:
         return primitive.function(state, *arguments)

@@ -79,18 +79,18 @@ class Program:
         """The animation of a planned action. Arguments that its definition has no parameters for are dropped."""
         definition = self._definition_for(name, len(args), None)
         arguments = []
-        for slot, term in zip(definition.signature.slots, args):
-            argument = self._bind(term, slot.type, definition.source)
+        for formal, term in zip(definition.signature.parameters, args):
+            argument = self._bind(term, formal.type, definition.source)
             if argument is None:
-                role = f"'{slot.name}' of {definition.signature.name}"
-                cause = f"{role} must be {slot.type}, but the plan gives {_show(term)}"
+                role = f"'{formal.name}' of {definition.signature.name}"
+                cause = f"{role} must be {formal.type}, but the plan gives {_show(term)}"
                 raise InputError(cause, "Change the parameter's type, or the operator's arguments.", definition.source)
             arguments.append(argument)
         return animation(typed.DefinitionCall(types.ANIM, definition.source, definition, tuple(arguments)))
 
     def parameters(self, name: str, count: int) -> list[str]:
         """The names of those that an action's first so many arguments are given to."""
-        return [slot.name for slot in self._definition_for(name, count, None).signature.slots[:count]]
+        return [formal.name for formal in self._definition_for(name, count, None).signature.parameters[:count]]
 
     def inline(self, text: str, source: Source, vocabularies: Vocabularies) -> Anim:
         """An `a2a:` directive, checked at once. `vocabularies` add to those given at load."""
@@ -115,7 +115,7 @@ class Program:
         if count < signature.required:
             cause = f"the operator '{operator}' has too few arguments after the actor: {count} of {signature.required}"
             raise InputError(cause, found, source or definition.source)
-        result = self._endings.definition(definition, min(count, len(signature.slots)))
+        result = self._endings.definition(definition, min(count, len(signature.parameters)))
         _refuse_endless(result, f"the operator '{operator}'")
         return definition
 

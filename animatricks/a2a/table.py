@@ -45,15 +45,15 @@ class FormalParameter:
 @dataclass(frozen=True)
 class Signature:
     name: str
-    slots: tuple[FormalParameter, ...]
+    parameters: tuple[FormalParameter, ...]
     returns: Type
 
     @property
     def required(self) -> int:
-        return sum(not slot.optional for slot in self.slots)
+        return sum(not formal.optional for formal in self.parameters)
 
     def __str__(self) -> str:
-        return f"{self.name}({', '.join(map(str, self.slots))}) -> {self.returns}"
+        return f"{self.name}({', '.join(map(str, self.parameters))}) -> {self.returns}"
 
 
 @dataclass(frozen=True)
@@ -105,17 +105,19 @@ def _signature(name: str, function: Callable[..., Any], vocabularies: Mapping[st
     # The moment's type may be imported for the type checker only, so its annotation must not be evaluated.
     written = {key: annotation for key, annotation in function.__annotations__.items() if key != state.name}
     hints = typing.get_type_hints(SimpleNamespace(__annotations__=written), inspect.unwrap(function).__globals__)
-    slots = []
+    parameters = []
     for parameter in parameters:
         if parameter.kind not in (parameter.POSITIONAL_ONLY, parameter.POSITIONAL_OR_KEYWORD):
             raise TypeError(f"{name}: A2A passes arguments by position, which {parameter.name} does not allow")
         optional = parameter.default is not parameter.empty
         kind = _type_of(hints.get(parameter.name), f"{name}'s {parameter.name}")
         default = parameter.default if optional else None
-        slots.append(FormalParameter(parameter.name, kind, optional, default, vocabularies.get(parameter.name)))
-    if strays := set(vocabularies) - {slot.name for slot in slots if types.innermost(slot.type) == types.STRING}:
+        parameters.append(FormalParameter(parameter.name, kind, optional, default, vocabularies.get(parameter.name)))
+    if strays := set(vocabularies) - {
+        formal.name for formal in parameters if types.innermost(formal.type) == types.STRING
+    }:
         raise TypeError(f"{name} has no String parameter named {', '.join(sorted(strays))}")
-    return Signature(name, tuple(slots), _type_of(hints.get("return"), f"{name}'s result"))
+    return Signature(name, tuple(parameters), _type_of(hints.get("return"), f"{name}'s result"))
 
 
 def _type_of(hint: Any, owner: str) -> Type:
