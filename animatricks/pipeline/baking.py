@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from animatricks.animation.biped import legs_dodged, with_arms_clear
+from animatricks.animation.biped import with_arms_clear, with_legs_clear
 from animatricks.animation.clips import Performer
 from animatricks.animation.playback import AnySolver, solver_for
 from animatricks.animation.quadruped import QuadrupedSolver
@@ -107,7 +107,7 @@ def sampled(
     instants = np.unique(np.r_[times, [span.end for span in _reaches(performance)], probes, watched])
     pose = with_arms_clear(body, performance.spans, motion.sample(instants), instants, watched, solids)
     if body.plan is BIPED and not isinstance(motion, QuadrupedSolver):
-        pose = legs_dodged(body, motion.steps, performer.terrain, pose, instants, watched, solids)
+        pose = with_legs_clear(body, motion.steps, performer.terrain, pose, instants, watched, solids)
     carrier = Carrier.of(body, instants, pose)
     by_skirt = [solid.between(watched, times) for solid in solids] if body.panels else []
     placing = pose_model(body, _at(pose, np.searchsorted(instants, times)), by_skirt, performer.terrain)

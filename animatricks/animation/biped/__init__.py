@@ -1,7 +1,7 @@
 """The solver for two legs."""
 
 from animatricks.animation.biped.arm_avoidance import AVOIDANCE_RANGE, AVOIDANCE_RATE, ArmObstacle, with_arms_clear
-from animatricks.animation.biped.leg_avoidance import legs_dodged
+from animatricks.animation.biped.leg_avoidance import with_legs_clear
 from animatricks.animation.biped.local_pose import sample_channels
 from animatricks.animation.biped.solver import BipedSolver, frames_at
 
@@ -11,7 +11,7 @@ __all__ = [
     "ArmObstacle",
     "BipedSolver",
     "frames_at",
-    "legs_dodged",
     "sample_channels",
     "with_arms_clear",
+    "with_legs_clear",
 ]

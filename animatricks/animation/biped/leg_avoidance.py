@@ -46,7 +46,7 @@ class _Leg:
         return refolded((knee - hip, ankle - knee), self.folding, offsets)
 
 
-def legs_dodged(
+def with_legs_clear(
     body: Body,
     steps: Sequence[Footstep],
     terrain: Terrain | None,

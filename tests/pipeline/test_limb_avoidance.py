@@ -41,7 +41,7 @@ def test_an_arm_goes_round_what_is_in_its_way_and_the_other_is_left_alone(tmp_pa
     np.testing.assert_allclose(track(shot, "ana", other), track(blind, "ana", other), atol=1e-4)
 
 
-def test_a_dodge_is_the_same_at_any_frame_rate(tmp_path):
+def test_avoidance_is_the_same_at_any_frame_rate(tmp_path):
     slow, fast = (bake_text(tmp_path, PAST_A_COUNTER % 0.47, fps=fps) for fps in (24, 48))
     np.testing.assert_allclose(track(slow, "ana", "leftHand"), track(fast, "ana", "leftHand")[::2], atol=1e-3)
 
