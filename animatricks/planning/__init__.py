@@ -1,4 +1,4 @@
-"""Minds: facts and tasks in, actions out, with no geometry."""
+"""Planners: facts and tasks in, actions out, with no geometry."""
 
 from animatricks.planning.abilities import Abilities
 from animatricks.planning.budget import DEFAULT_BUDGET, BudgetError

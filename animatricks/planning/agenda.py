@@ -91,7 +91,7 @@ class Trail:
     job: TaskInstance
     branch: str | None = None
     action: Action | None = None
-    part: Plan | None = None  # the job was planned as a whole by another mind
+    part: Plan | None = None  # the job was planned as a whole by another planner
 
 
 def _backwards(trail: Trail | None) -> Iterator[Trail]:

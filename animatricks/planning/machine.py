@@ -1,4 +1,4 @@
-"""A second kind of mind: a behaviour machine that takes commands, over an animation machine that finds the postures.
+"""A second kind of planner: a behaviour machine that takes commands, over an animation machine that finds the postures.
 
 The tables choose the steps. What each step needs and changes is an operator or a method of the planner behind them.
 """

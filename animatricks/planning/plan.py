@@ -1,4 +1,4 @@
-"""Plans as plain data, and what every kind of mind offers."""
+"""Plans as plain data, and what every kind of planner offers."""
 
 from __future__ import annotations
 

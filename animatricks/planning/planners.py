@@ -1,4 +1,4 @@
-"""One mind from all the domain files of several libraries."""
+"""One planner from all the domain files of several libraries."""
 
 from __future__ import annotations
 
@@ -49,10 +49,10 @@ def load_planner(
         if any(f"'{name}'" in fault.cause for name in python.arities()):
             fault.remedy = "It is defined in Python, which a .shop method cannot use."
     Faults(faults).report()
-    return _LibraryMind(domain, python, unrun, budget, hint)
+    return _LibraryPlanner(domain, python, unrun, budget, hint)
 
 
-class _LibraryMind:
+class _LibraryPlanner:
     def __init__(self, domain: Domain, python: PythonDomain, unrun: UnrunPython, budget: int, python_hint: str) -> None:
         self._domain, self._python, self._budget, self._python_hint = domain, python, budget, python_hint
         self._unrun = unrun
