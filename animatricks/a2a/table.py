@@ -59,7 +59,7 @@ class Signature:
 @dataclass(frozen=True)
 class Primitive:
     signature: Signature
-    function: Callable[..., Any]  # takes the moment, then the arguments
+    function: Callable[..., Any]  # takes the character's state, then the arguments
     help: str
     aliases: tuple[str, ...]
     bounds: bool  # it ends even when an animation given to it does not
@@ -102,7 +102,7 @@ class PrimitiveTable:
 
 def _signature(name: str, function: Callable[..., Any], vocabularies: Mapping[str, str]) -> Signature:
     state, *parameters = inspect.signature(function).parameters.values()
-    # The moment's type may be imported for the type checker only, so its annotation must not be evaluated.
+    # The state's type may be imported for the type checker only, so its annotation must not be evaluated.
     written = {key: annotation for key, annotation in function.__annotations__.items() if key != state.name}
     hints = typing.get_type_hints(SimpleNamespace(__annotations__=written), inspect.unwrap(function).__globals__)
     parameters = []

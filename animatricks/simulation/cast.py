@@ -1,4 +1,4 @@
-"""From a scene's character to a Performer: its body, its looks and its own manner."""
+"""From a scene's character to a Performer: its body, its looks and its own style."""
 
 from __future__ import annotations
 
@@ -136,7 +136,7 @@ def _arms_clear_of_hips(body: Body) -> dict[str, Quat]:
     return {f"{side}UpperArm": quat.as_tuple(quat.about(vec.Z, sign * angle)) for side, sign in SIGN.items()}
 
 
-def _manner(scene: Scene, character: Character, clips: Clips, body: Body, seed: int, take: int) -> Style:
+def _style(scene: Scene, character: Character, clips: Clips, body: Body, seed: int, take: int) -> Style:
     """Traits belong to the character and stay from take to take; the timing of its fidgets is the take's."""
     random = np.random.default_rng(seed_for("manner", seed, fold(character.name)))
     traits = {name: 1 + spread * random.uniform(-1, 1) for name, spread in _SPREADS.items()}
@@ -164,7 +164,7 @@ def _manner(scene: Scene, character: Character, clips: Clips, body: Body, seed: 
 
 def cast_performer(scene: Scene, character: Character, clips: Clips, seed: int, take: int) -> Performer:
     body = _body(scene, character, seed)
-    creature, style = scene.library.creatures[character.type], _manner(scene, character, clips, body, seed, take)
+    creature, style = scene.library.creatures[character.type], _style(scene, character, clips, body, seed, take)
     return Performer(
         body,
         clips,

@@ -1,4 +1,4 @@
-"""Who moves: a body, the clips that it knows, and its own manner."""
+"""Who moves: a body, the clips that it knows, and its own style."""
 
 from __future__ import annotations
 

@@ -20,7 +20,7 @@ def stride_span(span: Span, clip: RoleClip) -> list[Span]:
 
 
 def in_step(timeline: Timeline, performer: Performer) -> Timeline:
-    """The passage beside a path: its cycles give up the root and the legs, and each run of them becomes one span."""
+    """The timeline beside a path: its cycles give up the root and the legs, and each run of them becomes one span."""
     spans: list[Span] = []
     for span in timeline.spans:
         clip = performer.clip_of(span.drive) if isinstance(span.drive, Play) else None

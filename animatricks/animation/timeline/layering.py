@@ -14,7 +14,7 @@ _INSTANT = 1e-9
 
 
 def cut(timeline: Timeline, end: float) -> Timeline:
-    """The passage up to `end`; what it was driving then holds."""
+    """The timeline up to `end`; what it was driving then holds."""
     if timeline.end <= end:
         return timeline
     # What happens at the last instant, such as a release, must not be lost to rounding.

@@ -18,7 +18,7 @@ _WEIGHTS = dict(zip(COLUMNS, (1.0, 1.0, 0.5, 0.6)))
 # Of a score, when meaning has the rest. It goes by their square, since one word of a paraphrase says little.
 _WORDS_SHARE = 0.2
 _SYNONYM = 0.7  # of the word itself
-_ECHO, _REPEAT = 0.15, 0.08  # what a hit loses for its likeness to a better one, and more for the same description
+_SIMILAR, _REPEAT = 0.15, 0.08  # what a hit loses for its likeness to a better one, and more for the same description
 _VARIED = 20  # hits that the rest are compared with
 _LEAST_LIKENESS, _SURE = 0.3, 0.75
 _BREVITY = 0.1  # the most that a clip loses for also being about other things
@@ -109,7 +109,7 @@ def _varied(scores: dict[int, float], clips: dict[int, tuple[str, str]], model: 
         done.add(best := max((clip for clip in ranked if clip not in done), key=lambda x: scores[x] - losses[x]))
         for clip, likeness in zip(ranked, model.likeness(clips[best][1], texts)):
             if clip not in done and scores[clip] < _SURE:
-                losses[clip] = max(losses[clip], _ECHO * likeness + _REPEAT * (clips[clip][1] == clips[best][1]))
+                losses[clip] = max(losses[clip], _SIMILAR * likeness + _REPEAT * (clips[clip][1] == clips[best][1]))
     return {clip: max(scores[clip] - losses[clip], 0.0) for clip in ranked}
 
 
