@@ -18,12 +18,12 @@ _HANDLE_OF = {role: f"{side}_hand" for side, arm in ARM.items() for role in arm[
 
 
 def _swung(
-    performer: Performer, ground: LocomotionCurves, stride: Stride, channels: tuple[str, ...], times: Array
+    performer: Performer, motion: LocomotionCurves, stride: Stride, channels: tuple[str, ...], times: Array
 ) -> Array:
     """The cycle at the footsteps' phase, fading into the stance as the character slows."""
     gait = performer.clip(stride.clip).cycle
     assert gait is not None
-    phase, speed = ground.at(ground.phase, times), ground.at(ground.speed, times)
+    phase, speed = motion.at(motion.phase, times), motion.at(motion.speed, times)
     full = min(float(gait.speeds[0]), BLEND.full_speed) * 1.05
     amount = curves.ramp(speed, BLEND.least_speed, full).astype(np.float32)
     values = np.stack([gait.values(channel, phase, speed) for channel in channels], 1)
@@ -42,12 +42,12 @@ def _swung(
 
 
 def _values_in(
-    performer: Performer, ground: LocomotionCurves | None, channels: tuple[str, ...], span: Span, times: Array
+    performer: Performer, motion: LocomotionCurves | None, channels: tuple[str, ...], span: Span, times: Array
 ) -> Array:
     times = np.minimum(times, span.end)
     if isinstance(span.drive, Stride):
-        assert ground is not None
-        return _swung(performer, ground, span.drive, channels, times)
+        assert motion is not None
+        return _swung(performer, motion, span.drive, channels, times)
     assert isinstance(span.drive, Play)
     return performer.played_together(span.drive, channels, times)
 
@@ -102,12 +102,12 @@ def _followed(
 def sample_channels(
     performer: Performer,
     tracks: dict[str, list[Span]],
-    ground: LocomotionCurves | None,
+    motion: LocomotionCurves | None,
     channels: Iterable[str],
     times: Array,
 ) -> dict[str, Array]:
     """Each channel as (C, T), or (C, 1) when nothing drives it."""
-    values_in = functools.partial(_values_in, performer, ground)
+    values_in = functools.partial(_values_in, performer, motion)
     return _followed(performer, tracks, channels, times, values_in, functools.partial(_unseen_starts, tracks))
 
 

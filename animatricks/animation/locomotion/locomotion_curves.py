@@ -289,40 +289,40 @@ def solve_curves(
     )
 
 
-def _leg_reach(body: Body, ground: LocomotionCurves, hips: Frame, side: str) -> Array:
+def _leg_reach(body: Body, motion: LocomotionCurves, hips: Frame, side: str) -> Array:
     """From the ankle to the hip joint, (3, N)."""
     offset = vec.column(np.subtract(body.joints[f"{side}UpperLeg"], body.joints["hips"]))
-    return np.asarray(hips[0] + quat.rotate(hips[1], offset) - ground.feet[side].ankle)
+    return np.asarray(hips[0] + quat.rotate(hips[1], offset) - motion.feet[side].ankle)
 
 
-def knee_relief(body: Body, ground: LocomotionCurves, hips: Frame, side: str) -> Array:
+def knee_relief(body: Body, motion: LocomotionCurves, hips: Frame, side: str) -> Array:
     """An offset (3, N) for a foot in the air that keeps its knee from flicking straight just before it lands."""
-    reach = _leg_reach(body, ground, hips, side)
+    reach = _leg_reach(body, motion, hips, side)
     bend = 2 * np.arccos((vec.length(reach) / body.leg).clip(0, 1))
     filled = gaussian_filter1d(grey_closing(bend, round(KNEE.flick * RATE)), 1.5, mode="nearest")
     shortening = (vec.length(reach) - body.leg * np.cos(filled / 2)).clip(0, KNEE.most_relief * body.leg)
-    swinging = ground.swinging[side]
+    swinging = motion.swinging[side]
     shortening *= curves.ramp(swinging / np.where(np.gradient(swinging) < 0, 0.2, 0.04), 0, 1)  # gone before it lands
     return np.asarray(vec.unit(reach) * shortening, np.float32)
 
 
-def pelvis_drop(body: Body, ground: LocomotionCurves, hips: Frame, free: dict[str, Array]) -> Array:
+def pelvis_drop(body: Body, motion: LocomotionCurves, hips: Frame, free: dict[str, Array]) -> Array:
     """Metres (N,) that the hips must come down for both legs to reach. `free` (N,) excuses a leg that a handle has."""
-    drop = np.zeros(len(ground.times))
+    drop = np.zeros(len(motion.times))
     for side in SIDES:
-        reach = _leg_reach(body, ground, hips, side)
+        reach = _leg_reach(body, motion, hips, side)
         # The knee gives as the heel lands. Starting from nearly straight, that would be a flick.
         ahead = -vec.dot(reach, quat.rotate(hips[1], vec.Z)) / body.leg
-        landing = np.interp(ground.speed, KNEE.landing_speeds, KNEE.landing)
-        landing *= curves.ramp(ahead, *KNEE.landing_ahead) * curves.ramp(ground.speed, *KNEE.landing_fade_in)
+        landing = np.interp(motion.speed, KNEE.landing_speeds, KNEE.landing)
+        landing *= curves.ramp(ahead, *KNEE.landing_ahead) * curves.ramp(motion.speed, *KNEE.landing_fade_in)
         # A heel cannot rise much further to bend the knee before the foot leaves, so the knee stays bent for it.
-        leaving = KNEE.heeled_bend * math.sqrt(body.heeled) * curves.ramp(ground.busy, 0.5, 1.0)
+        leaving = KNEE.heeled_bend * math.sqrt(body.heeled) * curves.ramp(motion.busy, 0.5, 1.0)
         leaving = leaving * curves.ramp(ahead, *KNEE.trailing)
-        least = np.interp(ground.speed, KNEE.reserve_speeds, KNEE.reserve) + leaving
+        least = np.interp(motion.speed, KNEE.reserve_speeds, KNEE.reserve) + leaving
         longest = body.leg * np.cos(np.maximum(least, landing) / 2)
         level = np.minimum(np.hypot(reach[0], reach[2]), PELVIS.widest_reach * longest)
         drop = np.maximum(
-            drop, (reach[1] - np.sqrt(longest**2 - level**2)) * (1 - free[side]) * (1 - ground.swinging[side])
+            drop, (reach[1] - np.sqrt(longest**2 - level**2)) * (1 - free[side]) * (1 - motion.swinging[side])
         )
     # Smoothing alone would cut the dips short, and the knees would snap straight in them.
     held = maximum_filter1d(drop, round(PELVIS.dip * RATE))

@@ -185,10 +185,10 @@ def _following(swing: Array, times: Array, heading: Array, height: Array, leg: f
     return turns
 
 
-def reach_drops(ground: QuadrupedCurves, limbs: tuple[Limb, ...], tops: list[Array], leg: float) -> Array:
+def reach_drops(motion: QuadrupedCurves, limbs: tuple[Limb, ...], tops: list[Array], leg: float) -> Array:
     """Metres (2, N) that the hips and the shoulders must come down for their paws to stay planted."""
-    drops = np.zeros((2, len(ground.times)))
-    for limb, path, top in zip(limbs, ground.paws, tops):
+    drops = np.zeros((2, len(motion.times)))
+    for limb, path, top in zip(limbs, motion.paws, tops):
         reach = top - path.foot(limb)
         level = np.minimum(np.hypot(reach[0], reach[2]), TRUNK.widest_reach * limb.longest)
         lacking = (reach[1] - np.sqrt(limb.longest**2 - level**2)) * (1 - path.swinging)
@@ -197,6 +197,6 @@ def reach_drops(ground: QuadrupedCurves, limbs: tuple[Limb, ...], tops: list[Arr
     unit = math.sqrt(leg / GRAVITY) * RATE
     deepest = maximum_filter1d(np.minimum(drops, TRUNK.most_crouch * leg), round(TRUNK.crouch_window * unit))
     crouch = gaussian_filter1d(deepest, TRUNK.crouch_blur * unit, mode="nearest")
-    drops = np.maximum(drops, TRUNK.crouch_share * crouch * ground.busy)
+    drops = np.maximum(drops, TRUNK.crouch_share * crouch * motion.busy)
     widened = maximum_filter1d(drops, round(TRUNK.dip_window * unit) | 1)
     return np.asarray(gaussian_filter1d(widened, TRUNK.dip_blur * unit, mode="nearest"))

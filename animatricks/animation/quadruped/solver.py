@@ -55,7 +55,7 @@ class QuadrupedSolver:
 
     def resuming(self, old: QuadrupedSolver, now: float) -> QuadrupedSolver:
         """With the feet carrying on from where an earlier solver, of the same spans up to `now`, has them."""
-        return replace(self, shown=ShownPaws(old._ground, now))
+        return replace(self, shown=ShownPaws(old._locomotion, now))
 
     def sample(self, times: Array) -> RigPose:
         gaze = Handle("gaze", self._tracks)
@@ -132,7 +132,7 @@ class QuadrupedSolver:
         return rig.carried("hips", hips), rig.carried("chest", shoulders)
 
     @cached_property
-    def _ground(self) -> QuadrupedCurves:
+    def _locomotion(self) -> QuadrupedCurves:
         times = self._grid
         by_clip = np.zeros((4, len(times)), bool)
         for flags, limb in zip(by_clip, limbs_of(self.performer.body)):
@@ -157,16 +157,16 @@ class QuadrupedSolver:
     @cached_property
     def _rises(self) -> Array:
         """(2, N): the curves' own, less what the legs cannot reach, and more where skin would be in the ground."""
-        ground, body = self._ground, self.performer.body
-        limbs, rises = limbs_of(body), ground.rises
-        rig = self._trunk(ground.times, rises)[0]
+        motion, body = self._locomotion, self.performer.body
+        limbs, rises = limbs_of(body), motion.rises
+        rig = self._trunk(motion.times, rises)[0]
         rises = rises - reach_drops(
-            ground, limbs, [self._top(rig, index, ground.times) for index in range(4)], body.leg
+            motion, limbs, [self._top(rig, index, motion.times) for index in range(4)], body.leg
         )
         lowest = min((girdle[1] - self._level(girdle)).min() for girdle in self._girdles(rig))
         if lowest > TRUNK.clear_height * body.leg:
             return np.asarray(rises)
-        times = ground.times[::4]
+        times = motion.times[::4]
         for _ in range(4):
             rig = self._trunk(times, rises)[0]
             self._pose_legs(rig, times)
@@ -176,7 +176,7 @@ class QuadrupedSolver:
             ]
             floors = [self._level(girdle) for girdle in self._girdles(rig)]
             depths = np.stack([floor - skin_of(rig, roles)[1].min(0) for floor, roles in zip(floors, parts)]).clip(0)
-            for limb, path in zip(limbs, ground.paws):  # a leg that cannot fold so far pushes its paw away
+            for limb, path in zip(limbs, motion.paws):  # a leg that cannot fold so far pushes its paw away
                 wanted, top = path.foot(limb)[:, ::4], rig.positions[limb.roles[0]]
                 excess = vec.length(rig.positions[limb.roles[-1]] - top) - vec.length(wanted - top)
                 depths[int(limb.is_front)] = np.maximum(depths[int(limb.is_front)], excess)
@@ -186,17 +186,17 @@ class QuadrupedSolver:
             if depths.max() < TRUNK.tolerance:
                 break
             smooth = gaussian_filter1d(maximum_filter1d(depths, 5), 1.2, mode="nearest")
-            rises = rises + TRUNK.overcorrection * curves.interpolate(times, smooth, ground.times)
+            rises = rises + TRUNK.overcorrection * curves.interpolate(times, smooth, motion.times)
         return np.asarray(rises)
 
     def _trunk(self, times: Array, rises: Array) -> tuple[Rig, tuple[Array, Array]]:
         """The back is shaped first, and then slung between its two girdles."""
-        body, ground = self.performer.body, self._ground
+        body, motion = self.performer.body, self._locomotion
         (played, lost), root = self._played(times), self.root(times)
-        local, rises = dict(played.local), curves.interpolate(ground.times, rises, times)
+        local, rises = dict(played.local), curves.interpolate(motion.times, rises, times)
         rig = Rig(body, local, (np.zeros((3, 1), np.float32), local["hips"]))
-        turns = {role: curves.interpolate(ground.times, each, times) for role, each in ground.turns.items()}
-        resting = 1 - np.interp(times, ground.times, ground.busy)
+        turns = {role: curves.interpolate(motion.times, each, times) for role, each in motion.turns.items()}
+        resting = 1 - np.interp(times, motion.times, motion.busy)
         for role, turn in (*turns.items(), *_idle_turns(self.performer.style, times, resting)):
             if role != "hips":
                 add_turn(rig, role, turn)
@@ -219,28 +219,28 @@ class QuadrupedSolver:
 
     def _top(self, rig: Rig, index: int, times: Array) -> Array:
         """A shoulder blade is not fixed to the ribs, and goes some way with its paw."""
-        ground, limb = self._ground, limbs_of(rig.body)[index]
+        motion, limb = self._locomotion, limbs_of(rig.body)[index]
         carrier = rig.parent(limb.roles[0])
         top = rig.carried(carrier, rig.body.joints[limb.roles[0]])
         if not limb.is_front:
             return top
         ahead = quat.rotate(rig.rotations[carrier], vec.Z)
-        from_home = (ground.paws[index].toe - ground.homes[index]) * vec.column((1, 0, 1))
-        reach, leg = vec.dot(curves.interpolate(ground.times, from_home, times), ahead), rig.body.leg
+        from_home = (motion.paws[index].toe - motion.homes[index]) * vec.column((1, 0, 1))
+        reach, leg = vec.dot(curves.interpolate(motion.times, from_home, times), ahead), rig.body.leg
         return np.asarray(top + ahead * LEG_IK.blade_follow * 0.5 * leg * np.tanh(reach / (0.5 * leg)))
 
     def _pose_legs(self, rig: Rig, times: Array) -> None:
-        ground, leg = self._ground, rig.body.leg
+        motion, leg = self._locomotion, rig.body.leg
 
         def at(values: Array) -> Array:
-            return curves.interpolate(ground.times, values, times)
+            return curves.interpolate(motion.times, values, times)
 
-        for index, (limb, path) in enumerate(zip(limbs_of(rig.body), ground.paws)):
+        for index, (limb, path) in enumerate(zip(limbs_of(rig.body), motion.paws)):
             rig.positions[limb.roles[0]] = top = self._top(rig, index, times)
-            for role in (each for each in limb.roles if each in ground.curves):
-                rig.local[role] = quat.multiply(quat.about(vec.X, at(ground.curves[role])), rig.local[role])
+            for role in (each for each in limb.roles if each in motion.curves):
+                rig.local[role] = quat.multiply(quat.about(vec.X, at(motion.curves[role])), rig.local[role])
             foot = at(path.foot(limb))
-            if limb.is_front and limb.roles[0] in ground.curves:
+            if limb.is_front and limb.roles[0] in motion.curves:
                 rig.positions[limb.roles[0]] = top = top + at(path.given) * _blade_shift(rig, limb, top, foot)
             # A paw in the air is drawn in before its leg snaps straight.
             length = vec.length(foot - top)
