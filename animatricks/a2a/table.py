@@ -105,19 +105,19 @@ def _signature(name: str, function: Callable[..., Any], vocabularies: Mapping[st
     # The state's type may be imported for the type checker only, so its annotation must not be evaluated.
     written = {key: annotation for key, annotation in function.__annotations__.items() if key != state.name}
     hints = typing.get_type_hints(SimpleNamespace(__annotations__=written), inspect.unwrap(function).__globals__)
-    parameters = []
+    formals = []
     for parameter in parameters:
         if parameter.kind not in (parameter.POSITIONAL_ONLY, parameter.POSITIONAL_OR_KEYWORD):
             raise TypeError(f"{name}: A2A passes arguments by position, which {parameter.name} does not allow")
         optional = parameter.default is not parameter.empty
         kind = _type_of(hints.get(parameter.name), f"{name}'s {parameter.name}")
         default = parameter.default if optional else None
-        parameters.append(FormalParameter(parameter.name, kind, optional, default, vocabularies.get(parameter.name)))
+        formals.append(FormalParameter(parameter.name, kind, optional, default, vocabularies.get(parameter.name)))
     if strays := set(vocabularies) - {
-        formal.name for formal in parameters if types.innermost(formal.type) == types.STRING
+        formal.name for formal in formals if types.innermost(formal.type) == types.STRING
     }:
         raise TypeError(f"{name} has no String parameter named {', '.join(sorted(strays))}")
-    return Signature(name, tuple(parameters), _type_of(hints.get("return"), f"{name}'s result"))
+    return Signature(name, tuple(formals), _type_of(hints.get("return"), f"{name}'s result"))
 
 
 def _type_of(hint: Any, owner: str) -> Type:

@@ -60,7 +60,7 @@ class _Collect:
     found: list[Bindings]
 
 
-_Goals: TypeAlias = "tuple[Condition | _Cut | _Return | _Collect, _Goals] | None"
+_Goals: TypeAlias = "tuple[Condition | _PrologCut | _Return | _Collect, _Goals] | None"
 _Choice: TypeAlias = "Iterator[tuple[_Goals, Bindings]]"
 
 
