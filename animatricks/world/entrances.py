@@ -160,6 +160,9 @@ def free_from(world: World, body: Body, places: tuple[Vec3, Vec3], earliest: flo
         room = gaps - person.track.bulk - bulk_of(body)
         # Someone who stays near is passed, as on any walk.
         taken |= room < np.where(times > person.track.end, APART, _IN_TURN)
+        # One who is already waiting to come in here goes first.
+        if person.track.in_sight_from(earliest + RUN_UP) > earliest + RUN_UP and (room < _IN_TURN).any():
+            taken[: int((room < _IN_TURN).argmax())] = True
         staying += [key] * bool(room[-1] < APART)
     free = np.flatnonzero(np.convolve(taken, np.ones(count), "valid") == 0)
     if not len(free):

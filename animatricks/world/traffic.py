@@ -11,6 +11,7 @@ import numpy as np
 from animatricks.animation.locomotion import ground_path, leftwards, timetable
 from animatricks.animation.timeline import BEAT, Travel
 from animatricks.core.maths import Array, Vec2, curves
+from animatricks.core.model.terrain import STOREY
 from animatricks.world.navigation import LANES, MARKS, TICK, FloorPlan, Lanes, Levels, Track, find_way
 from animatricks.world.people import APART, Blocked
 
@@ -75,11 +76,18 @@ def _lanes(travel: Travel, floor: Footing, girth: float) -> Lanes:
     return Lanes(travel.began, BEAT, places, free, np.hypot(*np.gradient(middles, marks, axis=1)), heights)
 
 
+def _nearest_pass(mine: Track, other: Track) -> float:
+    """Metres from where the other stays, on its level."""
+    gaps = np.hypot(*(mine.points.T - other.last).T)
+    if mine.heights is not None and other.heights is not None:
+        gaps = gaps[np.abs(mine.heights - other.heights[-1]) <= STOREY]
+    return float(gaps.min(initial=np.inf))
+
+
 def _standing_by(mine: Track, others: Mapping[str, Track], reach: float) -> list[str]:
     whole = replace(mine, gone=math.inf)
     staying = {name: x for name, x in others.items() if x.gone == math.inf and whole.is_near(x, reach)}
-    ends = {name: x.at(np.full(len(mine.times), x.end), mine.heights) for name, x in staying.items()}
-    gaps = {name: np.hypot(*(mine.points - ends[name])).min() - x.bulk - mine.bulk for name, x in staying.items()}
+    gaps = {name: _nearest_pass(mine, x) - x.bulk - mine.bulk for name, x in staying.items()}
     return [name for name, gap in gaps.items() if gap < reach]
 
 

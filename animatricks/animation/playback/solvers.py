@@ -36,6 +36,8 @@ def continued(
         return solver.solvers[bisect_right(solver.starts, now) - 1] if isinstance(solver, VisitsSolver) else solver
 
     new = solver_for(performer, origin, heading, spans, max(now - WARM_UP, 0.0))
+    if at_present(new).origin != at_present(old).origin:  # it has been put elsewhere since, unseen
+        return new
     resumed = at_present(new).resuming(at_present(old), now)
     if isinstance(new, VisitsSolver):
         return replace(new, solvers=tuple(resumed if each is at_present(new) else each for each in new.solvers))
