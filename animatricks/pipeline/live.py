@@ -67,7 +67,7 @@ class Live:
             scheduler = Scheduler(scene, sheet.repertoire, sheet.seed, sheet.take, sheet.heroes, sheet.locked, True)
             self._session = Session(scheduler, scene.lead_in)
         self._inputs.update(read)
-        self._solver = RollingSolver()
+        self._solver = RollingSolver(_REACTION)
         self._block_frames, self._fade_frames = (math.ceil(x * sheet.fps - 1e-6) for x in (_BLOCK, _FADE))
         self._blocks: list[_PlayedFrames] = []
         self._commands: list[Command] = []

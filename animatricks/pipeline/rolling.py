@@ -29,7 +29,9 @@ class _Solved:
 class RollingSolver:
     """A character is solved again only when its spans have changed or its frames run out."""
 
-    def __init__(self) -> None:
+    def __init__(self, settled: float) -> None:
+        """Nothing changes within `settled` seconds of a block's start, so the steps begun by then are kept."""
+        self._settled = settled
         self._latest: dict[str, _Solved] = {}
 
     def for_block(self, first: int, length: int) -> Solve:
@@ -50,7 +52,7 @@ class RollingSolver:
             offset = needed.start - old.frames.start
             return at_frames(old.entity, range(offset, offset + len(times))), old.carrier
         start = performer, performance.origin, performance.heading, performance.spans
-        motion = continued(old.motion, now, *start) if old else solver_for(*start)
+        motion = continued(old.motion, now + self._settled, *start) if old else solver_for(*start)
         entity, carrier = sampled(motion, performer, performance, times, probes, furniture)
         try:
             check_reaches(performance, carrier, performer.body, now)

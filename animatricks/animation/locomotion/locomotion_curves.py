@@ -262,7 +262,9 @@ def solve_curves(
             )
             prints = _prints(performer, feet, bout.start)
             new, phase[bout] = (
-                shown.steps(body, moving, prints) if shown else plan_revised_steps(body, moving, prints, revised)
+                shown.steps(body, moving, prints, revised)
+                if shown
+                else plan_revised_steps(body, moving, prints, revised)
             )
             phase[bout.stop :] = phase[bout.stop - 1]
             _walk(performer, feet, new, times, bout.start, bout.stop)

@@ -7,6 +7,7 @@ foot that has lifted lands where it was going to, and only the steps after that 
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -22,8 +23,11 @@ from animatricks.animation.locomotion.footsteps import (
     plan_steps,
 )
 from animatricks.animation.locomotion.profiles import BRAKING
+from animatricks.animation.locomotion.replanning import plan_revised_steps
+from animatricks.animation.timeline import Travel
 from animatricks.core.maths import Array, curves, quat, vec
 from animatricks.core.model.body import Body
+from animatricks.core.model.gait import Gait
 
 if TYPE_CHECKING:
     from animatricks.animation.locomotion.locomotion_curves import LocomotionCurves
@@ -92,11 +96,18 @@ class ShownSteps:
             stop = max([stop, *(bout.stop for bout in ahead if bout.start < stop)])
         return [*shown, slice(first, stop), *(bout for bout in ahead if bout.start >= stop)]
 
-    def steps(self, body: Body, bout: StepSequence, prints: dict[str, Footprint]) -> tuple[list[Footstep], Array]:
-        """As `plan_steps` gives them."""
+    def steps(
+        self,
+        body: Body,
+        bout: StepSequence,
+        prints: dict[str, Footprint],
+        revised: Sequence[tuple[Travel, Gait | None]],
+    ) -> tuple[list[Footstep], Array]:
+        """As `plan_revised_steps` gives them."""
         start, end = float(bout.times[0]), float(bout.times[-1])
         if start > self.now:
-            return plan_steps(body, bout, prints)
+            return plan_revised_steps(body, bout, prints, revised)
+        bout = replace(bout, earlier_gait=revised[-1][1] if revised else None)
         steps = [step for step in self.old.steps if step.land > start and step.lift < end]
         phase, index = self.old.at(self.old.phase, bout.times), self.index(bout.times)
         rest = replace(bout, times=bout.times[index:], root=bout.root[:, index:], heading=bout.heading[index:])

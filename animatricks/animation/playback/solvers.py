@@ -30,7 +30,7 @@ def solver_for(
 def continued(
     old: AnySolver, now: float, performer: Performer, origin: Vec3, heading: float, spans: tuple[Span, ...]
 ) -> AnySolver:
-    """A solver for the times from `now` on, which carries on from one that has been shown until then."""
+    """A solver for the times from just before `now` on, which carries on from one that stands until then."""
 
     def at_present(solver: AnySolver) -> Any:
         return solver.solvers[bisect_right(solver.starts, now) - 1] if isinstance(solver, VisitsSolver) else solver

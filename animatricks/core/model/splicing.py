@@ -59,7 +59,7 @@ def cross_faded(old: Entity, new: Entity, frames: int, fade: int) -> Entity:
 
     def blend(values: list[Array], turns: bool) -> Array:
         result, before = _filled(values[0], frames).copy(), _filled(values[1], fade)
-        if turns and vec.dot(before[:, 0], result[:, 0]) < 0:
+        if turns and before[:, 0] @ result[:, 0] < 0:
             result = -result
         mixed = before + (result[..., :fade] - before) * share
         result[..., :fade] = np.where(mixed == before, before, vec.unit(mixed)) if turns else mixed
