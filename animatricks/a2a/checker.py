@@ -86,10 +86,8 @@ class TypeChecker:
             lets.append((let.name, self._binding(let, scope)))
             scope[let.name] = lets[-1][1].type
         result = self._expect(written.body.result, written.returns, scope, f"the result of {written.name}")
-        parameters = tuple(
-            FormalParameter(each.name, each.type, each.default is not None) for each in written.parameters
-        )
-        signature = Signature(written.name, parameters, written.returns)
+        formals = tuple(FormalParameter(each.name, each.type, each.default is not None) for each in written.parameters)
+        signature = Signature(written.name, formals, written.returns)
         return typed.Definition(signature, tuple(defaults), tuple(lets), result, written.source)
 
     def convert(self, node: Node, wanted: Type, role: str) -> Node:

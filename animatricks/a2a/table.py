@@ -113,9 +113,8 @@ def _signature(name: str, function: Callable[..., Any], vocabularies: Mapping[st
         kind = _type_of(hints.get(parameter.name), f"{name}'s {parameter.name}")
         default = parameter.default if optional else None
         formals.append(FormalParameter(parameter.name, kind, optional, default, vocabularies.get(parameter.name)))
-    if strays := set(vocabularies) - {
-        formal.name for formal in formals if types.innermost(formal.type) == types.STRING
-    }:
+    strings = {formal.name for formal in formals if types.innermost(formal.type) == types.STRING}
+    if strays := set(vocabularies) - strings:
         raise TypeError(f"{name} has no String parameter named {', '.join(sorted(strays))}")
     return Signature(name, tuple(formals), _type_of(hints.get("return"), f"{name}'s result"))
 

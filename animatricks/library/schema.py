@@ -74,7 +74,7 @@ def validated(model: type[EntryT], document: SourceDocument) -> EntryT:
     try:
         return model.model_validate(document.data, context=document.path.parent)
     except ValidationError as error:
-        Faults(_input_error(details, document) for details in error.errors() if not _is_duplicate(details)).report()
+        Faults(_input_error(details, document) for details in error.errors() if not _is_knock_on(details)).report()
         raise
 
 
@@ -98,7 +98,7 @@ def _check_format(document: SourceDocument) -> None:
         raise InputError(cause, "Upgrade animatricks.", document.source("format"))
 
 
-def _is_duplicate(details: Mapping[str, Any]) -> bool:
+def _is_knock_on(details: Mapping[str, Any]) -> bool:
     """pydantic also calls a list too short when one of its items is wrong."""
     return bool(details["type"] == "too_short" and len(details["input"] or ()) >= details["ctx"]["min_length"])
 

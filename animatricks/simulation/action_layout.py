@@ -246,12 +246,12 @@ def commit(sim: Simulation, agent: Agent, attempt: Attempt, laid: LaidAction, no
         each.settle(state)
         each.start_action(laid.end, goal if under_way.is_pause else None)
         args = tuple(agent.name if arg == each.name else arg for arg in attempt.args)
-        spells = tuple(f"{x.controller} {x.outcome}" for own in recordings(laid.spans[key]) for x in own.spells)
+        outcomes = tuple(f"{x.controller} {x.outcome}" for own in recordings(laid.spans[key]) for x in own.spells)
         is_carried = each is not agent and any(isinstance(span.drive, Ride) for span in laid.spans[key])
         name, args = (names.RIDE_ALONG, (sim.spelt.get(state.support, ""),)) if is_carried else (attempt.name, args)
         _record(
             each,
-            TimedAction(each.name, name, args, began, laid.end, goal.text, spells),
+            TimedAction(each.name, name, args, began, laid.end, goal.text, outcomes),
             goal.repeats or goal.optional,
         )
         if laid.spans[key]:

@@ -44,7 +44,7 @@ class Recording:
 
     rate: float
     keys: dict[str, tuple[tuple[float, ...], ...]]  # by channel, (C, T), as a RoleClip has them
-    spells: tuple[ControllerSpan, ...]
+    spells: tuple[ControllerSpan, ...]  # the controllers that ran; locks store them under this name
 
     @cached_property
     def clip(self) -> RoleClip:
