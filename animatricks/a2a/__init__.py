@@ -4,15 +4,13 @@ Text goes through `parser` (a `syntax` tree), `checker` (a `typed` tree) and `an
 through `interpreter` when an action starts. The language knows no primitive: they come in a `PrimitiveTable`.
 """
 
-from animatricks.a2a.analysis import Vocabularies
 from animatricks.a2a.parser import read_module
 from animatricks.a2a.primitives.body import FRAMES, MARKS
 from animatricks.a2a.primitives.common import TABLE
 from animatricks.a2a.primitives.composing import ENDSYNCS, HANDS
 from animatricks.a2a.primitives.objects import keep_hold_of
-from animatricks.a2a.program import Program, Term, load_program
+from animatricks.a2a.program import Program, load_program
 from animatricks.a2a.syntax import Definition, Literal, key
-from animatricks.a2a.table import Primitive, PrimitiveTable
 
 __all__ = [
     "ENDSYNCS",
@@ -22,11 +20,7 @@ __all__ = [
     "TABLE",
     "Definition",
     "Literal",
-    "Primitive",
-    "PrimitiveTable",
     "Program",
-    "Term",
-    "Vocabularies",
     "keep_hold_of",
     "key",
     "load_program",

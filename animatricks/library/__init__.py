@@ -1,7 +1,7 @@
 """Looking up what is written as data: object types, creatures, clips, gaits, verbs and domains."""
 
 from animatricks.core.layout import stock_folder
-from animatricks.library.actions import ANY_POSTURE, ONE_ARM, ActionEntry
+from animatricks.library.actions import ANY_POSTURE, ONE_ARM
 from animatricks.library.clips import Clips, edited, from_file
 from animatricks.library.corrections import correction_path, read_corrections
 from animatricks.library.document import Key, OddlySpaced, SourceDocument, read_document
@@ -10,13 +10,9 @@ from animatricks.library.entries import (
     ClipEntry,
     ClipFile,
     Creature,
-    GaitCurve,
-    GaitEntry,
-    GaitSpeed,
     LibraryFile,
     Measured,
     PlaceEntry,
-    StyleEntry,
 )
 from animatricks.library.features import footprint
 from animatricks.library.fitting import Scale, fit, is_fitted, model_fitting
@@ -41,17 +37,7 @@ from animatricks.library.modelled import (
     with_one_seat,
 )
 from animatricks.library.moving_parts import AJAR, Handhold, MovingPart, fixed_boxes, fixed_triangles, moving_parts
-from animatricks.library.objects import (
-    HEADROOM,
-    UNDERFOOT,
-    Grip,
-    Hold,
-    Holder,
-    MeasuredType,
-    ObjectType,
-    SeatPlace,
-    Surface,
-)
+from animatricks.library.objects import HEADROOM, UNDERFOOT, Hold, MeasuredType, ObjectType, Surface
 from animatricks.library.phrases import (
     ACTOR,
     PEOPLE,
@@ -110,7 +96,6 @@ __all__ = [
     "SIT",
     "STAND",
     "UNDERFOOT",
-    "ActionEntry",
     "Activity",
     "ClipEntry",
     "ClipFile",
@@ -124,13 +109,8 @@ __all__ = [
     "Folder",
     "Format",
     "Formation",
-    "GaitCurve",
-    "GaitEntry",
-    "GaitSpeed",
-    "Grip",
     "Handhold",
     "Hold",
-    "Holder",
     "Key",
     "Library",
     "LibraryFile",
@@ -145,13 +125,11 @@ __all__ = [
     "PlaceEntry",
     "Refusal",
     "Scale",
-    "SeatPlace",
     "Seconds",
     "Sense",
     "Size",
     "Slot",
     "SourceDocument",
-    "StyleEntry",
     "Surface",
     "Term",
     "Written",

@@ -1,7 +1,6 @@
 """Planners: facts and tasks in, actions out, with no geometry."""
 
 from animatricks.planning.abilities import Abilities
-from animatricks.planning.budget import DEFAULT_BUDGET, BudgetError
 from animatricks.planning.domain import DomainItem, merge_libraries
 from animatricks.planning.machine import (
     BEHAVING,
@@ -14,16 +13,7 @@ from animatricks.planning.machine import (
     machine_for,
 )
 from animatricks.planning.parser import parse_task, read_domain
-from animatricks.planning.plan import (
-    Action,
-    Plan,
-    Planner,
-    TaskNode,
-    TaskSignature,
-    format_action,
-    format_tree,
-    tree_as_data,
-)
+from animatricks.planning.plan import Action, Plan, Planner, TaskNode, format_action, format_tree, tree_as_data
 from animatricks.planning.planners import load_planner
 from animatricks.planning.postures import (
     FLOOR,
@@ -36,13 +26,12 @@ from animatricks.planning.postures import (
     in_posture,
 )
 from animatricks.planning.problem import solve_problem
-from animatricks.planning.state import Computed, State
+from animatricks.planning.state import State
 from animatricks.planning.terms import Fact, Term, as_fact, describe, format_term
 from animatricks.planning.user_code import load_functions
 
 __all__ = [
     "BEHAVING",
-    "DEFAULT_BUDGET",
     "FLOOR",
     "LOW",
     "NOTICE",
@@ -50,8 +39,6 @@ __all__ = [
     "POSTURE",
     "Abilities",
     "Action",
-    "BudgetError",
-    "Computed",
     "DomainItem",
     "Fact",
     "Machine",
@@ -64,7 +51,6 @@ __all__ = [
     "State",
     "StateMachinePlanner",
     "TaskNode",
-    "TaskSignature",
     "Term",
     "Transition",
     "as_fact",

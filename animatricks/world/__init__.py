@@ -24,7 +24,7 @@ from animatricks.world.doors import (
 from animatricks.world.entrances import RUN_UP, free_from, unseen_metres, way_in, way_out
 from animatricks.world.footprints import BodyOutline, nearest_free, obstacle_at, person_at
 from animatricks.world.formations import arrange, line_behind, stand_in_line
-from animatricks.world.graph import as_frame, attached, load_of, move, offset_frame, supports
+from animatricks.world.graph import as_frame, attached, move, offset_frame, supports
 from animatricks.world.grips import easiest_grip, grips_of, held_pose, strain
 from animatricks.world.handling import (
     Handling,
@@ -56,7 +56,7 @@ from animatricks.world.resting import Rest, berth, has_room_for, is_long_seat, i
 from animatricks.world.routes import find_route
 from animatricks.world.seats import SEAT_CONTACTS, handhold, is_tucked, shift_in, shift_out, sitting
 from animatricks.world.slot_choice import choose_slot
-from animatricks.world.slots import PlacedSlot, reserved_slot, slot_for, slots_of
+from animatricks.world.slots import reserved_slot, slot_for, slots_of
 from animatricks.world.squeezing import seat_at, squeezed_parts
 from animatricks.world.standing import (
     CONVERSATION,
@@ -103,7 +103,6 @@ __all__ = [
     "Paced",
     "People",
     "Person",
-    "PlacedSlot",
     "Placing",
     "Purpose",
     "Reservation",
@@ -157,7 +156,6 @@ __all__ = [
     "leaving",
     "line_behind",
     "load_in_hands",
-    "load_of",
     "move",
     "moving_tracks",
     "nearest_free",

@@ -1,6 +1,6 @@
 import pytest
 
-from animatricks.a2a import PrimitiveTable
+from animatricks.a2a.table import PrimitiveTable
 from animatricks.animation.anims.composition import Anim
 from animatricks.core.errors import InputError, Source
 from tests.a2a.toy import SCENE, load, play, refusal, table

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 
 import pytest
 
-from animatricks.a2a import PrimitiveTable, load_program
+from animatricks.a2a import load_program
+from animatricks.a2a.table import PrimitiveTable
 from animatricks.animation.anims.composition import Anim, Later
 from animatricks.animation.timeline.values import Point, Rotation
 from animatricks.core.errors import InputError, Source, unknown_name

@@ -19,7 +19,8 @@ from animatricks.library.gaits import gait_text
 from animatricks.pipeline.bare_meshes import rigged_mesh
 from animatricks.rigging.autorig import fit_rig
 from animatricks.rigging.figure import Look, human_figure
-from animatricks.rigging.figure.animal import AnimalShape, Coat, animal_figure
+from animatricks.rigging.figure.animal.assembly import animal_figure
+from animatricks.rigging.figure.animal.shape import AnimalShape, Coat
 from tests.animals.zoo import actions, baked, footfalls, joints, phase_error
 from tests.support import shared
 from tests.yardstick import faults_in

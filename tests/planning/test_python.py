@@ -1,7 +1,8 @@
 import pytest
 
 from animatricks.core.errors import AnimatricksWarning, InputError, NoPlanError
-from animatricks.planning import BudgetError, State, load_planner
+from animatricks.planning import State, load_planner
+from animatricks.planning.budget import BudgetError
 from animatricks.planning.python_state import PythonState, facts_of
 from tests.pipeline.shots import bake_text
 

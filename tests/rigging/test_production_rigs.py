@@ -19,7 +19,8 @@ from animatricks.library import load_library
 from animatricks.library.rigs import load_body, load_clip
 from animatricks.review.checks import check_shot
 from animatricks.rigging.figure import Look, human_figure
-from animatricks.rigging.figure.animal import AnimalShape, Coat, animal_figure
+from animatricks.rigging.figure.animal.assembly import animal_figure
+from animatricks.rigging.figure.animal.shape import AnimalShape, Coat
 from animatricks.rigging.mapping.candidates import mapped_model
 from animatricks.rigging.measuring.measure import measure_body
 from animatricks.rigging.retarget.role_clip import to_role_clip

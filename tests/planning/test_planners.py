@@ -3,7 +3,8 @@ import json
 import pytest
 
 from animatricks.core.errors import InputError, NoPlanError
-from animatricks.planning import Action, BudgetError, State, format_tree, load_planner, tree_as_data
+from animatricks.planning import Action, State, format_tree, load_planner, tree_as_data
+from animatricks.planning.budget import BudgetError
 
 SAY = "(:operator (!say ?x) () () ()) (:operator (!!note ?x) () () ((noted ?x)))\n"
 
