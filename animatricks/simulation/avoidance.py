@@ -20,7 +20,7 @@ from animatricks.core.maths import Array, Vec2, vec
 from animatricks.scene import listed
 from animatricks.simulation.action_layout import Attempt, LaidAction, commit, lay_out, must_wait_until
 from animatricks.simulation.agent import Agent, Goal
-from animatricks.simulation.breaking import break_off
+from animatricks.simulation.breaking import break_off, break_off_at_once
 from animatricks.simulation.doorways import is_in_a_doorway
 from animatricks.simulation.group import ahead_in_queue
 from animatricks.simulation.group_places import wait_in_line
@@ -141,7 +141,8 @@ def _press_on(sim: Simulation, agent: Agent, attempt: Attempt, blocked: Blocked,
     """Set off as if those in the way had left, and keep to that if each of them can."""
     engaged = {name for fact in sim.facts.matching(ENGAGES) for name in fact[1:]}
     others = [sim.agents[name] for name in blocked.names if name in sim.agents and name not in sim.pressed]
-    others = [each for each in others if each.is_free(now) and not each.seated and each.key not in engaged]
+    others = [each for each in others if each.is_free(now) or _stands_in_a_group(sim, each, now)]
+    others = [each for each in others if not each.seated and each.key not in engaged]
     if blocked.at_goal:
         others = [each for each in others if each.state.time <= now + 1e-9]
     if not others or len(sim.pressed) >= _LONGEST_CHAIN:
@@ -160,6 +161,12 @@ def _press_on(sim: Simulation, agent: Agent, attempt: Attempt, blocked: Blocked,
                 return True
             restore()
     return False
+
+
+def _stands_in_a_group(sim: Simulation, agent: Agent, now: float) -> bool:
+    """Such a one makes way at once, and then takes its place again."""
+    members = (group.member(goal) for group in sim.groups for goal in agent.goals[:1])
+    return any(each and each.since is not None for each in members) and not sim.people[agent.key].track.moves_after(now)
 
 
 def _is_clear(sim: Simulation, agent: Agent, now: float) -> bool:
@@ -186,6 +193,9 @@ def _leaves(sim: Simulation, agent: Agent, now: float, from_goal: bool, waited: 
         restore()
     else:
         is_idle = agent.idle or agent.free_at > agent.state.time
+    if not from_goal and _stands_in_a_group(sim, agent, now):
+        break_off_at_once(sim, agent, now)
+        return _make_way(sim, agent, max(now, agent.state.time))
     if not (is_held_up or is_idle) and (from_goal or (agent.pause is None and waited < _ASKING)):
         return False
     break_off(sim, agent, now)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Iterator, Sequence
 
-from animatricks.planning import Action, Fact, Plan, TaskNode
+from animatricks.planning import Action, Fact, Plan, TaskNode, Term
 from animatricks.scene import Cue, Directive, Trigger
 from animatricks.simulation.agent import Agent, Goal
 from animatricks.simulation.names import GETTING_THERE
@@ -65,7 +65,12 @@ def _extents(plan: Plan) -> Iterator[tuple[Fact, list[int]]]:
 
 
 def matches(sim: Simulation, pattern: Fact, term: Fact) -> bool:
-    return len(pattern) <= len(term) and all(map(sim.references.may_be, pattern, term))
+    def fits(wanted: Term, found: Term) -> bool:
+        if isinstance(found, tuple):  # several characters, of whom a cue may name any
+            return set(wanted if isinstance(wanted, tuple) else (wanted,)) <= set(found)
+        return sim.references.may_be(wanted, found)
+
+    return len(pattern) <= len(term) and all(map(fits, pattern, term))
 
 
 def mark(sim: Simulation, agent: Agent, goal: Goal, task: Fact, plan: Plan) -> None:

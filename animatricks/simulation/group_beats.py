@@ -47,6 +47,8 @@ def begin(sim: Simulation, group: Group, member: Member, now: float) -> None:
     ready = [x for x in group.members if x.arrived is not None and x.goal.at is None and is_first]
     for each in dict.fromkeys([member, *ready]):
         goal, each.since = each.goal, now
+        if goal.is_asked_for:
+            each.agent.played.setdefault(goal, (now, now))
         if goal.done == goal.own:
             goal.at, goal.began = None, now if goal.began is None else goal.began
             if goal.directive and goal.directive.alongside:

@@ -59,16 +59,22 @@ def deadline(sim: Simulation, group: Group, member: Member, request: Request) ->
     return max(each.since or 0.0 for each in group.members) + _usual_length(group)
 
 
-def is_over(sim: Simulation, group: Group, member: Member, request: Request, now: float) -> bool:
+def note_passive(sim: Simulation, group: Group, member: Member, request: Request) -> float | None:
+    """Gives its deadline."""
     goal, end = member.goal, deadline(sim, group, member, request)
     member.is_passive = end is None
     group.is_passive |= member.is_passive and not member.is_guest
+    if member.is_passive and goal.kind == "directive" and not goal.repeats and not _has_more_to_do(sim, member):
+        goal.kind = "background"  # it now only fills time, so the shot's end does not cut it short
+    return end
+
+
+def is_over(sim: Simulation, group: Group, member: Member, request: Request, now: float) -> bool:
+    end = note_passive(sim, group, member, request)
     if _is_deserted(sim, group, request) or (end is not None and now >= end - 1e-9):
         return True
     if end is not None or (member.is_guest and not group.is_passive):
         return False
-    if goal.kind == "directive" and not goal.repeats and not _has_more_to_do(sim, member):
-        goal.kind = "background"  # it now only fills time, so the shot's end does not cut it short
     if not sim.has_time_to_fill and not group.is_ending and now >= group.turn_ends - 1e-9:
         least = 0.0 if group.is_queue else (group.began or 0.0) + _usual_length(group)
         group.is_ending = now > max(group.changed + LULL, least) and _is_quiet(sim, now)

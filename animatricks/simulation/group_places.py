@@ -51,13 +51,19 @@ def _reserve(group: Group, centre: Vec2, inside: float, now: float) -> None:
 
 
 def sitters(group: Group) -> list[Member]:
-    """Those who take part from their seats: the host, and any who sit within earshot of it or of each other."""
+    """Those who take part from their seats: the host and any within earshot, or half the group who sit together."""
     seated = [x for x in group.members if x.agent.state.posture != STANDING and group.request.place is None]
     hosts = [x for x in seated if x.agent.key == group.host or x.arrived is not None]
     if group.host in group.keys and not hosts:
         return []
-    near = [x for x in seated if math.dist(x.agent.state.root[0], (hosts or seated)[0].agent.state.root[0]) < _EARSHOT]
-    return list(dict.fromkeys([*hosts, *near])) if hosts or len(near) > 1 else []
+
+    def beside(one: Member) -> list[Member]:
+        return [x for x in seated if math.dist(x.agent.state.root[0], one.agent.state.root[0]) < _EARSHOT]
+
+    near = max(map(beside, hosts or seated), key=len, default=[])
+    return (
+        list(dict.fromkeys([*hosts, *near])) if hosts or (2 * len(near) >= len(group.members) and len(near) > 1) else []
+    )
 
 
 def reserve_places(sim: Simulation, group: Group, now: float) -> None:
@@ -97,7 +103,10 @@ def _origin(sim: Simulation, group: Group, now: float) -> tuple[Stand, float]:
         return Stand(flat(world.middle_of(key)), None), radius + _ROUND_A_THING
     if group.formation.arc and key in world.people:
         return Stand(world.people[key].track.last, None), APART + _ROUND_A_THING
-    world = replace(world, people={name: x for name, x in world.people.items() if name == key}, reserved=())
+    # Whoever is using the place is waited for. Anyone else is kept clear of.
+    users = {str(fact[1]) for fact in sim.facts.matching("at") if fact[2] == place} - {key} | set(group.keys)
+    people = {name: person for name, person in world.people.items() if name not in users}
+    world = replace(world, people=people, reserved=tuple(x for x in world.reserved if x not in group.reserved))
     return stand_for(world, agent.state, place), 0.0
 
 
@@ -139,8 +148,10 @@ def open_queue(sim: Simulation, group: Group, now: float) -> None:
         sim.groups.remove(group)
         return
     if head.heading is None:  # the line forms on the side from which they come
-        first = group.members[-1].agent.state
-        way = find_route(without_members(sim, group, agent, now), first.body, flat(first.root[0]), head.position)
+        starts = np.array([flat(each.agent.state.root[0]) for each in group.members]).T
+        first = group.members[int(vec.length(starts - starts.mean(1)[:, None]).argmin())].agent.state
+        world = without_members(sim, group, agent, now)
+        way = find_route(world, first.body, flat(first.root[0]), head.position, alone=True)
         is_there = math.dist(*way[-2:]) < SAME_GOAL
         head = replace(head, heading=first.root[1] if is_there else math.atan2(*np.subtract(way[-1], way[-2])))
     group.head, group.line = head, (head.position,)
@@ -174,6 +185,8 @@ def _line_up(sim: Simulation, group: Group, now: float) -> None:
     for index, member in enumerate(group.members, is_taken):
         is_first = index == 0 and group.formation.places[0].at == (0, 0)
         member.place = head if is_first else stand_in_line(group.formation, member.agent.state, group.line, index)
+    if not all(each.is_held_up for each in group.members):
+        _reserve(group, head.position, 0.0, now)
 
 
 def edge_of(sim: Simulation, group: Group, member: Member) -> Vec2:

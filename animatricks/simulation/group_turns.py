@@ -21,7 +21,7 @@ from animatricks.simulation.avoidance import Yielding, act
 from animatricks.simulation.cast import chance
 from animatricks.simulation.group import Group, Member, Request
 from animatricks.simulation.group_beats import POLL, arguments, beat, begin, finish, log_waiting, note_walk
-from animatricks.simulation.group_endings import LULL, deadline, is_over
+from animatricks.simulation.group_endings import LULL, deadline, is_over, note_passive
 from animatricks.simulation.group_places import edge_of, open_queue, reserve_places, sitters
 from animatricks.simulation.names import GO_TO, STAND_UP, WALK
 from animatricks.simulation.parties import walk_together
@@ -144,6 +144,7 @@ def _share(sim: Simulation, group: Group, member: Member, request: Request, are_
             agent.retry_at(min(goal.at, now + POLL))
         else:
             begin(sim, group, member, now)
+            note_passive(sim, group, member, request)
     if not (_may_step(sim, group, member, now) and _step(sim, group, member, now)) and member.since is not None:
         _play(sim, group, member, request, now)
 

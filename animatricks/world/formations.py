@@ -23,6 +23,7 @@ _SHIFTS = ((0.25, 7), (0.7, 10))  # metres between the shifts that are tried, an
 _LEAST_ROOM, _EASY_ROOM = 0.1, 0.32  # metres beyond a member's girth from furniture: what it needs, and what it likes
 _BYSTANDER_ROOM = 0.75  # metres
 _CRAMPED = 0.5  # the cost of a place with less than easy room; a step of a metre costs 1
+_WAY_OUT, _SHUT_IN = 0.7, 2.0  # metres behind a place in a ring, and the cost of furniture there
 _NEARBY = 0.6  # metres outside the formation, from which someone further off is taken to come
 _ASKEW = 1.8  # radians that a member may face off its exact heading, for each metre of looseness
 _TRIES = 5  # of the best fits, looking for one that can be walked to
@@ -134,6 +135,8 @@ def _discomfort(
     cost = _CRAMPED * (~floor.has_room(places, girth(widest) + _EASY_ROOM)).sum(-1)
     is_free = floor.has_room(places, girth(widest) + _LEAST_ROOM).all(-1)
     if is_round:
+        outside = places + _WAY_OUT * vec.unit(layouts)[:, :, None]
+        cost += _SHUT_IN * (~floor.has_room(outside, girth(widest))).sum(-1)
         inner = np.concatenate([0.55 * layouts, 0 * layouts[..., :1]], -1)
         places = np.concatenate([places, origins[..., None] + inner[:, :, None]], -1)
         is_free &= floor.has_room(places[..., len(members) :], 0.2).all(-1)
@@ -148,7 +151,8 @@ def line_behind(world: World, line: tuple[Vec2, ...], facing: float, metres: flo
     It begins with the head's place, where one is `facing` that way.
     """
     floor, points = replace(world, barred=True).floor(), np.array(line).T
-    others = np.reshape([x.track.last for x in world.company.values() if x.track.gone == math.inf], (-1, 2)).T
+    tracks = [*(x.track for x in world.company.values()), *(x for x in world.reserved if x.is_level_with(world.focus))]
+    others = np.reshape([track.last for track in tracks if track.gone == math.inf], (-1, 2)).T
     others = others[:, vec.length(others - points[:, :1]) > _LINE_ROOM[1]]
     while _STRIDE * (points.shape[1] - 1) < metres:
         is_first = points.shape[1] == 1

@@ -113,7 +113,7 @@ def give_way(
         raise Blocked.on(travel, at_goal, at_goal=True)
     lanes = _lanes(travel, floor, girth)
     # Someone who stands in the way during the shot is not to be got past by waiting for the shot to end.
-    staying = _standing_by(mine.only(mine.times <= max(until, mine.start)), others, _UNBOTHERED)
+    staying = _standing_by(mine.only(mine.times <= max(until, mine.start)), others, LANES[-1] + APART)
     near = [
         track if name in staying else replace(track, gone=min(track.gone, until))
         for name, track in others.items()

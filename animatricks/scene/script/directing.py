@@ -244,12 +244,12 @@ class Director:
     def _without_addressee(self, clause: Clause, subjects: list[str]) -> list[str]:
         """In `Everyone talks to Ana`, Ana is not told to."""
         if len(subjects) < 2 or not any(
-            verb.mutual and verb.pattern[0] == fold(clause.words[0]) for verb in self.library.verbs
+            verb.mutual and verb.pattern[0] == fold(clause.text).split()[0] for verb in self.library.verbs
         ):
             return subjects
         meaning = self._clauses.meaning(clause.text, subjects[0])
         named = [each.name for each in meaning.mentioned] if meaning and meaning.phrase.mutual else []
-        is_alone = len(named) == 1 and self.mentions.names.find(clause.words[-1])
+        is_alone = len(named) == 1 and named[0].lower() in fold(clause.text).split()
         return [who for who in subjects if not (is_alone and who in named)]
 
     def _of_the_able(self, told: dict[str, list[_Order]], source: Source) -> dict[str, list[_Order]]:
