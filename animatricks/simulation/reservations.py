@@ -147,16 +147,17 @@ def _also_coming(sim: Simulation, agent: Agent, goal: Goal, thing: str) -> Itera
 
 
 def far_along(sim: Simulation, agent: Agent) -> list[Fact]:
-    """Facts about those who share its seat, and are out of reach on it."""
+    """Facts about those who share its seat, and are out of reach or beyond someone else."""
     shared = (name for name in sim.reservations if name in sim.world.things and sim.world.things[name].is_shared)
     facts: list[Fact] = []
     for name in shared:
         slots, own = sim.world.things[name].slots, sim.reservations[name]
         places = {each.holder: slots[each.slot].at for each in own if each.is_open and each.slot}
         if here := places.get(agent.key):
-            facts += [
-                (FAR_ALONG, agent.key, other) for other, at in places.items() if math.dist(at, here) > _ARMS_REACH
-            ]
+            gaps = {other: math.dist(at, here) for other, at in places.items()}
+            for other, gap in gaps.items():
+                is_between = (0 < gaps[x] < gap and math.dist(at, places[other]) < gap for x, at in places.items())
+                facts += [(FAR_ALONG, agent.key, other)] * (gap > _ARMS_REACH or any(is_between))
     return facts
 
 

@@ -87,7 +87,7 @@ def test_stock_objects_stand_on_the_floor_and_are_light():
         meshes = object_model(spec).meshes
         assert bounds(spec)[0][1] == pytest.approx(0, abs=0.0005), name
         assert sum(len(mesh.triangles) for mesh in meshes) < 1500, name
-        assert bool(spec.grips) == spec.portable, name
+        assert (bool(spec.grips) or spec.hands == 2) == spec.portable, name
         for mesh in meshes:
             assert_closed_and_lit_from_outside(mesh)
 
