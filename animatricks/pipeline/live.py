@@ -64,7 +64,9 @@ class Live:
         with formats.outside_files(scene.allow_outside_files), files.tracing() as read:
             self._sheet = sheet = call_sheet(scene, Choices(seed, take, fps, allow_python, unlocked))
             self._carriers = locked_carriers(scene, sheet.index, sheet.records)
-            scheduler = Scheduler(scene, sheet.repertoire, sheet.seed, sheet.take, sheet.heroes, sheet.locked, True)
+            scheduler = Scheduler(
+                sheet.scene, sheet.repertoire, sheet.seed, sheet.take, sheet.heroes, sheet.locked, True
+            )
             self._session = Session(scheduler, scene.lead_in)
         self._inputs.update(read)
         self._solver = RollingSolver(_REACTION)

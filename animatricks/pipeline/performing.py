@@ -25,6 +25,7 @@ from animatricks.world import Carrier, Person
 class CallSheet:
     """All that is settled before a scene is staged. The fields that Casting has too mean the same."""
 
+    scene: Scene  # with its seats as a lock has them
     seed: int
     own_seed: int | None  # if it is not the scene's
     take: int
@@ -109,14 +110,14 @@ def call_sheet(scene: Scene, choices: Choices) -> CallSheet:
                 first_format.in_the_scene(scene, setup, index, records, approved),
             )
             conflicts.refuse(scene, chain(*found))
-    return CallSheet(seed, own_seed, take, fps, index, records, given, approved, repertoire, heroes, locked)
+    return CallSheet(scene, seed, own_seed, take, fps, index, records, given, approved, repertoire, heroes, locked)
 
 
 def cast(scene: Scene, choices: Choices) -> Casting:
     sheet = call_sheet(scene, choices)
     records, approved = sheet.records, sheet.approved
     with formats.outside_files(scene.allow_outside_files):
-        staged = stage(scene, sheet.repertoire, sheet.seed, sheet.take, sheet.heroes, sheet.locked)
+        staged = stage(sheet.scene, sheet.repertoire, sheet.seed, sheet.take, sheet.heroes, sheet.locked)
     check_shots(staged, sheet.given.values(), sheet.fps)
     conflicts.refuse(
         scene,
