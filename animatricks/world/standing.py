@@ -18,6 +18,7 @@ from animatricks.library import HOLD, PUT, SIT, STAND, Slot
 from animatricks.world import seats
 from animatricks.world.indexes import people_near
 from animatricks.world.people import APART, bulk_of, girth
+from animatricks.world.profiles import AT_SLOT, COSTS, IN_AREA, MEETING, REACHING
 from animatricks.world.routes import find_route
 from animatricks.world.slots import PlacedSlot, reserved_slot, slot_for
 from animatricks.world.things import SPOT, World, flat, heading_of
@@ -25,21 +26,9 @@ from animatricks.world.things import SPOT, World, flat, heading_of
 _TURNS = np.arange(48) * math.tau / 48
 _TURNING_ROOM = np.array([0.16, 0.08, 0.0])  # metres to try, beyond where a sitter's feet go
 _PASSING_ROOM = np.array([0.09, 0.06, 0.02])  # metres to try, from toes or belly to a seat that is drawn past them
-_CARRYING = 0.6  # arms, from the belly to the fingertips
-_HELD = 0.3  # arms, from the belly to the palm
 _STEPS_BACK = np.array([0.1, 0.18, 0.26, 0.34])  # metres to try
-_ELBOWS = 1.3  # times as wide as the shoulders
-_UPRIGHT = 0.8  # arms that are reached without leaning in
-_SHOULDER_ROOM = 0.15  # metres
-_SQUATTING = 0.38, 0.33  # of a body's height: a target between these begins to need a squat
-_KNEES_AHEAD, _KNEE_LEVELS = 0.4, (0.38, 0.46, 0.54)  # legs, from the feet, in that squat
-_KNEE_ROOM = 0.05  # metres
 _SWEPT = 0.04  # metres between the circles that are tried for it
 CONVERSATION = 0.95  # metres between two who talk
-_ROUND_FURNITURE = 1.5  # what a near place costs that lies beyond a counter or a table
-_TAKEN = 2.5  # what waiting for a place is worth; about half a metre of overreaching
-_TRIES = 6  # of the best places, looking for one that can be walked to
-_OUT_OF_THE_WAY = 4.0  # metres
 
 
 @dataclass(frozen=True)
@@ -53,7 +42,7 @@ def room_from_people(world: World, body: Body, places: Array) -> Array:
 
     Anyone who is well out of the way may be left out.
     """
-    near = people_near(world.company, places, _OUT_OF_THE_WAY + bulk_of(body)) if places.size else {}
+    near = people_near(world.company, places, COSTS.out_of_the_way + bulk_of(body)) if places.size else {}
     staying = [person.track for person in near.values() if person.track.gone == math.inf]
     staying += [track for track in world.reserved if track.is_level_with(world.focus)]
     gaps = vec.length(places[:, :, None] - np.reshape([x.last for x in staying], (-1, 2)).T[:, None])
@@ -69,21 +58,14 @@ def best_stand(world: World, state: CharacterState, places: Array, headings: Arr
     front = max(body.marks[mark][2] for mark in ("leftToeTip", "belly") if mark in body.marks)
     floor, toes = world.floor(), places + front * np.array([np.sin(headings), np.cos(headings)])
     room = floor.clearance(places)
-    cramped = (
-        (girth(body) + 0.05 - room).clip(0)
-        + 0.12 * (girth(body) + 0.14 - room).clip(0)
-        + (0.07 - floor.clearance(toes)).clip(0)
-    )
+    lacking, wanted = ((girth(body) + metres - room).clip(0) for metres in (COSTS.room, COSTS.comfortable_room))
+    cramped = lacking + COSTS.discomfort * wanted + (COSTS.toe_room - floor.clearance(toes)).clip(0)
     company = room_from_people(world, state.body, places)
-    cost = (
-        cost
-        + 12 * cramped
-        + 3 * (APART + 0.2 - company).clip(0)
-        + (_TAKEN + world.impatience) * (company < APART + 0.05)
-    )
-    cost = np.where((room > 0.6 * girth(body)) & world.is_on_level(places), cost, np.inf)
+    crowded, is_taken = (APART + COSTS.personal_room - company).clip(0), company < APART + COSTS.taken_room
+    cost = cost + COSTS.cramped * cramped + COSTS.crowded * crowded + (COSTS.taken + world.impatience) * is_taken
+    cost = np.where((room > COSTS.least_room * girth(body)) & world.is_on_level(places), cost, np.inf)
     refusal = NoPlanError(f"there is no room to stand by {what}", "Leave some free floor beside it.")
-    for _ in range(_TRIES):
+    for _ in range(COSTS.tries):
         best = int(cost.argmin())
         if not np.isfinite(cost[best]):
             break
@@ -92,7 +74,8 @@ def best_stand(world: World, state: CharacterState, places: Array, headings: Arr
             find_route(world, body, here, position, alone=True)
             return Stand(position, float(headings[best]))
         except NoPlanError as error:
-            refusal, cost = error, np.where(vec.length(places - places[:, best, None]) < 0.3, np.inf, cost)
+            is_near = vec.length(places - places[:, best, None]) < COSTS.unreachable
+            refusal, cost = error, np.where(is_near, np.inf, cost)
     raise refusal
 
 
@@ -105,7 +88,7 @@ def _ring(centre: Array, radii: Array) -> tuple[Array, Array, Array]:
 def _cramped_carrying(world: World, body: Body, places: Array, headings: Array, level: float) -> Array:
     """Metres (N,) by which a hand held before the belly would sweep into tall furniture as its owner turns away."""
     _, waist, belly = body.marks["belly"]
-    radii = belly + _CARRYING * body.arm - _SWEPT * np.arange(5)[:, None, None]
+    radii = belly + REACHING.carrying * body.arm - _SWEPT * np.arange(5)[:, None, None]
     turns = headings + np.radians([-40, 0, 40])[:, None]
     hands = vec.stack(places[0] + radii * np.sin(turns), level + waist - 0.05, places[1] + radii * np.cos(turns))
     gaps = world.clearance(hands.reshape(3, -1)).reshape(hands.shape[1:]).min(1)
@@ -115,22 +98,24 @@ def _cramped_carrying(world: World, body: Body, places: Array, headings: Array, 
 def _obstructed(world: World, body: Body, middles: Array, target: Array) -> Array:
     """The cost (N,) of furniture in the way of either arm, from between the shoulders (3, N) to the target."""
     ahead = (target - middles) * vec.column((1, 0, 1))
-    aside = vec.turn((_ELBOWS * body.joints["leftUpperArm"][0], 0.0, 0.0), vec.heading_of(ahead))
+    aside = vec.turn((REACHING.elbows * body.joints["leftUpperArm"][0], 0.0, 0.0), vec.heading_of(ahead))
     sides, shares = np.stack([middles - aside, middles + aside], 1), np.linspace(0.1, 0.92, 20)[:, None]
     lines = (target + vec.column((0, 0.05, 0)))[:, None, None] * (1 - shares) + sides[:, :, None] * shares
     gaps = world.clearance(lines.reshape(3, -1)).reshape(2 * len(shares), -1).min(0)
-    leant = sides + (vec.unit(ahead) * (vec.length(ahead) - _UPRIGHT * body.arm).clip(0))[:, None]
-    room = world.clearance(leant.reshape(3, -1), _SHOULDER_ROOM).reshape(2, -1).min(0)
-    return np.asarray(40 * (0.035 - gaps).clip(0) + 2 * (0.1 - gaps).clip(0) + 30 * (_SHOULDER_ROOM - room))
+    leant = sides + (vec.unit(ahead) * (vec.length(ahead) - REACHING.upright * body.arm).clip(0))[:, None]
+    room = world.clearance(leant.reshape(3, -1), REACHING.shoulder_room).reshape(2, -1).min(0)
+    blocked, tight = (REACHING.arm_room - gaps).clip(0), (REACHING.comfortable_arm_room - gaps).clip(0)
+    shoulders = REACHING.blocked_shoulders * (REACHING.shoulder_room - room)
+    return np.asarray(REACHING.blocked * blocked + REACHING.tight * tight + shoulders)
 
 
 def _cramped_knees(world: World, body: Body, places: Array, headings: Array, level: float) -> Array:
     """The cost (N,) of furniture where the knees go in a squat."""
-    apart = body.joints["leftUpperLeg"][0]
-    own = np.array([(x, body.leg * y, body.leg * _KNEES_AHEAD) for x in (-apart, apart) for y in _KNEE_LEVELS]).T
+    apart, ahead = body.joints["leftUpperLeg"][0], body.leg * REACHING.knees_ahead
+    own = np.array([(x, body.leg * y, ahead) for x in (-apart, apart) for y in REACHING.knee_levels]).T
     knees = vec.stack(places[0], level, places[1])[:, None] + vec.turn(own[..., None], headings)
     gaps = world.clearance(knees.reshape(3, -1)).reshape(knees.shape[1:]).min(0)
-    return np.asarray(8 * (_KNEE_ROOM - gaps).clip(0, _KNEE_ROOM))
+    return np.asarray(REACHING.blocked_knees * (REACHING.knee_room - gaps).clip(0, REACHING.knee_room))
 
 
 def stand_within_reach(world: World, state: CharacterState, target: Array, what: str) -> Stand:
@@ -143,13 +128,16 @@ def stand_within_reach(world: World, state: CharacterState, target: Array, what:
     walk = vec.length(places - here)
     level = world.level_at(target)
     height = float(target[1, 0]) - level
-    ideal = np.interp(height / body.height, (0.1, 0.4, 0.85, 1.1), (0.72, 0.85, 0.85, 0.6))  # in arms
-    cost = 1.6 * np.abs(distances / body.arm - ideal) + 0.1 * (walk - walk[:-1].min()).clip(0, 2)
-    cost[-1] -= 0.45  # staying put
-    high = curves.ramp(height / body.height, 0.9, 1.0)  # then only the reach counts
-    cost += 8 * (1 - high) * _cramped_carrying(world, body, places, headings, level)
-    cost += curves.ramp(height / body.height, *_SQUATTING) * _cramped_knees(world, body, places, headings, level)
-    shoulders = vec.stack(places[0], level + min(body.joints["leftUpperArm"][1], height + 0.3), places[1])
+    ideal = np.interp(height / body.height, REACHING.heights, REACHING.distances)
+    further = (walk - walk[:-1].min()).clip(0, REACHING.longest_walk)
+    cost = REACHING.off_ideal * np.abs(distances / body.arm - ideal) + REACHING.walk * further
+    cost[-1] -= REACHING.staying
+    high = curves.ramp(height / body.height, *REACHING.high)  # then only the reach counts
+    cost += REACHING.blocked_carry * (1 - high) * _cramped_carrying(world, body, places, headings, level)
+    squatting = curves.ramp(height / body.height, *REACHING.squatting)
+    cost += squatting * _cramped_knees(world, body, places, headings, level)
+    shoulder_height = min(body.joints["leftUpperArm"][1], height + REACHING.above_target)
+    shoulders = vec.stack(places[0], level + shoulder_height, places[1])
     return best_stand(world, state, places, headings, cost + _obstructed(world, body, shoulders, target), what)
 
 
@@ -157,15 +145,16 @@ def stand_to_carry(world: World, state: CharacterState, name: str) -> Vec2:
     """Here, or a step back if a thing just taken would be held into furniture that rises above it."""
     body, thing, (origin, heading) = state.body, world.thing(name), state.root
     ahead, here = vec.turn(vec.column(vec.Z), heading), vec.column(origin)
-    length = body.marks["belly"][2] + _HELD * body.arm + float(np.ptp(thing.bounds, axis=0)[::2].max())
+    length = body.marks["belly"][2] + REACHING.held * body.arm + float(np.ptp(thing.bounds, axis=0)[::2].max())
     levels = world.frame(name)[0][1] - origin[1] + np.linspace(0.15, 0.6, 10)[:, None]
     distances = np.arange(length - _STEPS_BACK[-1], length, _SWEPT)
     probes = (here[..., None] + ahead[..., None] * distances) + vec.stack(0.0, levels, 0.0)
-    blocked = (world.clearance(probes.reshape(3, -1)).reshape(len(levels), -1) < 0.03).any(0)
+    blocked = (world.clearance(probes.reshape(3, -1)).reshape(len(levels), -1) < REACHING.held_room).any(0)
     if state.posture == SITTING or not blocked.any():
         return flat(origin)
     places = (here - ahead * np.minimum(_STEPS_BACK, length - distances[blocked.argmax()]))[::2]
-    is_free = (world.floor().clearance(places) > girth(body)) & (room_from_people(world, body, places) > APART + 0.2)
+    is_free = world.floor().clearance(places) > girth(body)
+    is_free &= room_from_people(world, body, places) > APART + COSTS.personal_room
     count = int(np.logical_and.accumulate(is_free).sum())
     return (float(places[0, count - 1]), float(places[1, count - 1])) if count else flat(origin)
 
@@ -181,7 +170,7 @@ def _stand_by(world: World, state: CharacterState, slot: PlacedSlot) -> Stand:
     low, high = thing.bounds
     middle, half = (low + high)[:, None] / 2, (high - low)[:, None] / 2
     ring = vec.stack(np.sin(_TURNS), 0.0, np.cos(_TURNS))
-    around = middle + ring / (np.abs(ring) / (half + 0.36))[::2].max(0)
+    around = middle + ring / (np.abs(ring) / (half + AT_SLOT.beside))[::2].max(0)
     listed = np.reshape([(x, 0.0, z) for x, z in spec.ways_in or _standing_on(spec)], (-1, 3)).T
     local = np.c_[listed, around]
     facing = vec.heading_of(np.clip(local, low[:, None], high[:, None]) - local)
@@ -191,9 +180,10 @@ def _stand_by(world: World, state: CharacterState, slot: PlacedSlot) -> Stand:
     places = world.point_on(slot.thing, local)[::2]
     if spec.queue:
         return Stand((float(places[0, 0]), float(places[1, 0])), float(facing[0]))
-    cost = np.r_[0.05 * np.arange(listed.shape[1]), np.full(around.shape[1], 1.5)] + 0.3 * vec.length(places - here)
+    cost = np.r_[AT_SLOT.later_way_in * np.arange(listed.shape[1]), np.full(around.shape[1], AT_SLOT.unlisted)]
+    cost += COSTS.walk * vec.length(places - here)
     if spec.use != STAND:
-        cost += 2 * vec.length(places - np.array(flat(slot.at))[:, None])
+        cost += AT_SLOT.from_slot * vec.length(places - np.array(flat(slot.at))[:, None])
     return best_stand(world, state, places, facing, cost, thing.name)
 
 
@@ -220,7 +210,7 @@ def _stand_to_sit(world: World, state: CharacterState, slot: PlacedSlot) -> Stan
     # Turning round needs more room from the seat than sitting down does.
     ahead = np.outer((math.sin(seat.heading), math.cos(seat.heading)), _TURNING_ROOM)
     further = np.array(flat(seat.feet))[:, None] + ahead
-    clear = world.floor(without=(slot.thing,)).clearance(further) > girth(state.body) + 0.06
+    clear = world.floor(without=(slot.thing,)).clearance(further) > girth(state.body) + AT_SLOT.turning_room
     x, z = further[:, int(np.argmax(clear | (_TURNING_ROOM == 0)))]
     return Stand((float(x), float(z)), seat.heading)
 
@@ -254,7 +244,7 @@ def _visited_slot(world: World, state: CharacterState, name: str) -> PlacedSlot:
 def _stand_nose_to(world: World, state: CharacterState, name: str) -> Stand:
     reach = state.body.marks["leftToeTip"][2]
     places, headings, distances = _ring(world.middle_of(name), reach + np.geomspace(0.1, 2, 8))
-    cost = distances + 0.3 * vec.length(places - np.array(flat(state.root[0]))[:, None])
+    cost = distances + COSTS.walk * vec.length(places - np.array(flat(state.root[0]))[:, None])
     return best_stand(world, state, places, headings, cost, world.thing(name).name)
 
 
@@ -264,10 +254,12 @@ def _stand_to_draw_out(world: World, state: CharacterState, name: str) -> Stand:
     body = state.body
     front = max(body.marks["leftToeTip"][2], body.marks["belly"][2])
     aside = np.outer((1, -1), thing.bounds[1][0] + front + _PASSING_ROOM).ravel()
-    local = vec.stack(aside, 0.0, seats.handhold(world, name)[2] - 0.45 * seats.pull_for(world, body, name))
+    along = seats.handhold(world, name)[2] - AT_SLOT.along_pull * seats.pull_for(world, body, name)
+    local = vec.stack(aside, 0.0, along)
     places = world.point_on(name, local)[::2]
     facing = heading_of(world.frame(name)[1]) - np.sign(aside) * math.pi / 2
-    return best_stand(world, state, places, facing, 0.3 * vec.length(places - here) - 1.5 * np.abs(aside), thing.name)
+    cost = COSTS.walk * vec.length(places - here) - AT_SLOT.clear_of_seat * np.abs(aside)
+    return best_stand(world, state, places, facing, cost, thing.name)
 
 
 def _stand_at_location(world: World, state: CharacterState, name: str) -> Stand:
@@ -278,7 +270,7 @@ def _stand_at_location(world: World, state: CharacterState, name: str) -> Stand:
     if world.floor(people=False).clearance(np.array(spot))[0] == 0:  # it lies inside furniture
         return stand_near(world, state, spot)
     tracks = (x.track for x in world.company.values() if world.impatience and x.track.gone == math.inf)
-    if all(math.dist(spot, x.last) - x.bulk - bulk_of(state.body) > APART + 0.1 for x in tracks):
+    if all(math.dist(spot, x.last) - x.bulk - bulk_of(state.body) > APART + COSTS.location_room for x in tracks):
         return Stand(spot, None)
     return stand_beside(world, state, spot, name)
 
@@ -288,8 +280,8 @@ def stand_beside(world: World, state: CharacterState, spot: Vec2, what: str) -> 
     places, headings, distances = _ring(
         vec.column((spot[0], 0.0, spot[1])), bulk_of(state.body) + np.geomspace(0.75, 20, 28)
     )
-    cost = distances + 0.3 * vec.length(places - np.array(flat(state.root[0]))[:, None])
-    cost += 100 * (room_from_people(world, state.body, places) < APART + 0.22)
+    cost = distances + COSTS.walk * vec.length(places - np.array(flat(state.root[0]))[:, None])
+    cost += COSTS.occupied * (room_from_people(world, state.body, places) < APART + COSTS.beside_room)
     return Stand(best_stand(world, state, places, headings, cost, what).position, None)
 
 
@@ -297,7 +289,7 @@ def stand_near(world: World, state: CharacterState, spot: Vec2) -> Stand:
     """The spot itself if there is room on it, and otherwise as near as there is."""
     places, _, distances = _ring(vec.column((spot[0], 0.0, spot[1])), np.r_[0, np.geomspace(0.2, 12, 14)])
     arriving = np.arctan2(*(places - np.array(flat(state.root[0]))[:, None]))
-    cost = distances + 100 * (room_from_people(world, state.body, places) < APART + 0.08)
+    cost = distances + COSTS.occupied * (room_from_people(world, state.body, places) < APART + COSTS.near_room)
     return Stand(best_stand(world, state, places, arriving, cost, "where it is to go").position, None)
 
 
@@ -307,8 +299,12 @@ def stand_in_area(world: World, state: CharacterState, name: str, walk: float | 
     random = np.random.default_rng([state.performer.style.seed, round(abs(world.now) * 1000)])
     places = random.uniform(outline.bounds[:2], outline.bounds[2:], (256, 2)).T
     places = places[:, shapely.contains_xy(outline, *places)][:, :48]
-    cost = random.random(places.shape[1]) + (0 if walk is None else 0.15 * np.abs(vec.length(places - here) - walk))
-    cost += 2 * (world.floor().clearance(places) < 0.6) + 4 * (room_from_people(world, state.body, places) < 1.1)
+    cost = random.random(places.shape[1])
+    if walk is not None:
+        cost += IN_AREA.off_walk * np.abs(vec.length(places - here) - walk)
+    is_cramped = world.floor().clearance(places) < IN_AREA.room
+    is_crowded = room_from_people(world, state.body, places) < IN_AREA.personal_room
+    cost += IN_AREA.cramped * is_cramped + IN_AREA.crowded * is_crowded
     return Stand(best_stand(world, state, places, np.arctan2(*(places - here)), cost, name).position, None)
 
 
@@ -320,16 +316,18 @@ def stand_facing(world: World, state: CharacterState, name: str, ideal: float = 
     offset = np.array([[x], [z]]) - here
     places, headings = np.c_[places, here], np.r_[headings, np.arctan2(offset[0], offset[1])]
     walk = vec.length(places - here)
-    cost = 3 * np.abs(np.r_[distances, vec.length(offset)] - ideal) + 0.5 * (walk - walk[:-1].min())
-    cost[-1] -= 0.35
+    off_ideal = np.abs(np.r_[distances, vec.length(offset)] - ideal)
+    cost = MEETING.off_ideal * off_ideal + MEETING.walk * (walk - walk[:-1].min())
+    cost[-1] -= MEETING.staying
     if person.seated:
-        cost += 4 * (np.abs(curves.wrap_angle(headings + math.pi - person.heading)) - math.radians(65)).clip(0)
+        bearings = np.abs(curves.wrap_angle(headings + math.pi - person.heading))
+        cost += MEETING.out_of_view * (bearings - MEETING.sitter_view).clip(0)
     between = here[..., None] + (places - here)[..., None] * np.array([0.25, 0.5, 0.75])
-    cost += _ROUND_FURNITURE * ~world.floor().has_room(between, 0.0).all(1) * (walk < 2.5)
+    cost += MEETING.round_furniture * ~world.floor().has_room(between, 0.0).all(1) * (walk < MEETING.near)
     # A counter or a desk may be between them, but not a wall.
     shares = np.linspace(0.2, 0.8, 13)[:, None]
     line = vec.stack(x + (places[0] - x) * shares, person.eyes[1] - 0.05, z + (places[1] - z) * shares)
-    cost += 10 * (world.clearance(line.reshape(3, -1)).reshape(len(shares), -1).min(0) < 0.03)
+    cost += MEETING.hidden * (world.clearance(line.reshape(3, -1)).reshape(len(shares), -1).min(0) < 0.03)
     return best_stand(world, state, places, headings, cost, name)
 
 
