@@ -36,7 +36,7 @@ from animatricks.library.modelled import (
     with_model,
     with_one_seat,
 )
-from animatricks.library.moving_parts import AJAR, Handhold, MovingPart, fixed_boxes, fixed_triangles, moving_parts
+from animatricks.library.moving_parts import AJAR, Handhold, MovingPart, fixed_boxes, fixed_triangles, parts_that_move
 from animatricks.library.objects import HEADROOM, UNDERFOOT, Hold, MeasuredType, ObjectType, Surface
 from animatricks.library.phrases import (
     ACTOR,
@@ -160,10 +160,10 @@ __all__ = [
     "model_fitting",
     "moved",
     "moving_nodes",
-    "moving_parts",
     "numbers",
     "object_model",
     "part_boxes",
+    "parts_that_move",
     "quantity",
     "read_corrections",
     "read_document",

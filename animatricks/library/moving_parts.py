@@ -139,7 +139,7 @@ def fixed_boxes(kind: ObjectType) -> Array:
     return _as_array((isinstance(kind, MeasuredType) and kind.shape.fixed) or _own_boxes(kind))
 
 
-def moving_parts(kind: ObjectType) -> list[MovingPart]:
+def parts_that_move(kind: ObjectType) -> list[MovingPart]:
     fixed, parts = fixed_boxes(kind) if kind.joints else None, []
     for name, joint in kind.joints.items():
         if joint.is_whole:

@@ -14,7 +14,7 @@ from animatricks.core.errors import NoPlanError
 from animatricks.core.maths import Vec2, Vec3, vec
 from animatricks.core.model.terrain import RISER, STOREY
 from animatricks.library import HEADROOM
-from animatricks.world.navigation import FloorPlan, Levels, Stairways, stairways
+from animatricks.world.navigation import FloorPlan, Levels, Stairways, find_stairways
 from animatricks.world.things import World
 
 _DIRECT = 1.3, 1.0  # times the straight line, and metres more: a route so short needs no look at other levels
@@ -57,7 +57,7 @@ def route_over_levels(world: World, start: Vec2, goal: Vec2, radius: float, rout
             failure = error
     first = levels.level_of(here)
     floors = tuple(world.on_level(index).floor(people=False) for index in range(len(levels.levels)))
-    ways = stairways(levels, floors, radius)
+    ways = find_stairways(levels, floors, radius)
     if (changes := ways.changes(here, first, there, world.level)) is None:
         if direct:
             return direct

@@ -35,8 +35,8 @@ from animatricks.library import (
     fixed_boxes,
     fixed_triangles,
     footprint,
-    moving_parts,
     part_boxes,
+    parts_that_move,
 )
 from animatricks.world.graph import as_frame, at_frame, move, offset_frame
 from animatricks.world.hurdles import Hurdles, crossings, hurried_stretches
@@ -69,7 +69,7 @@ class Thing:
 
     @cached_property
     def moving_parts(self) -> list[MovingPart]:
-        return moving_parts(self.spec)
+        return parts_that_move(self.spec)
 
     @property
     def has_door(self) -> bool:

@@ -123,7 +123,7 @@ def test_faults_have_a_file_and_line(shop, line, message):
     assert (error.value.source.file, error.value.source.line) == (str(shop.folder / "mine.py"), 8)
 
 
-def test_minds_do_not_share_gtpyhop_globals(shop):
+def test_planners_do_not_share_gtpyhop_globals(shop):
     first = python_mind(shop, WALK + methods("t", "s: [('say', 'one')]"))
     second = python_mind(shop, WALK + methods("t", "s: [('say', 'two')]"))
     assert [shop.plans(planner, "", "(t)", 8) for planner in (first, second)] == [["(!say one)"], ["(!say two)"]]

@@ -6,7 +6,7 @@ from animatricks.world.navigation.ledges import drops, obstacles_from
 from animatricks.world.navigation.levels import DROP, Levels, find_levels
 from animatricks.world.navigation.passing import LANES, MARKS, Lanes, find_way
 from animatricks.world.navigation.plan import FloorPlan
-from animatricks.world.navigation.stairways import Stairways, stairways
+from animatricks.world.navigation.stairways import Stairways, find_stairways
 from animatricks.world.navigation.steering import Manoeuvre, Steering
 from animatricks.world.navigation.tracks import TICK, Track
 
@@ -26,7 +26,7 @@ __all__ = [
     "Track",
     "drops",
     "find_levels",
+    "find_stairways",
     "find_way",
     "obstacles_from",
-    "stairways",
 ]

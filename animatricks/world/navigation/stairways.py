@@ -105,7 +105,7 @@ class Stairways:
 
 
 @lru_cache(maxsize=16)
-def stairways(levels: Levels, floors: tuple[FloorPlan, ...], radius: float) -> Stairways:
+def find_stairways(levels: Levels, floors: tuple[FloorPlan, ...], radius: float) -> Stairways:
     return Stairways(levels, floors, radius)
 
 
