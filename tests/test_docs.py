@@ -166,6 +166,12 @@ def test_a_library_outside_the_checkout_adds_a_type_verb_method_and_definition_w
     assert np.ptp(track(bake_text(tmp_path, shrug), "ana", "leftUpperArm")[:, 1]) > 0.02
 
 
+@pytest.mark.thorough
+def test_the_page_on_live_sessions(follow, tmp_path):
+    follow("docs/live.md")
+    assert (tmp_path / "take.glb").read_bytes() == (tmp_path / "again.glb").read_bytes()
+
+
 def test_the_table_of_primitives_is_up_to_date():
     script = runpy.run_path(str(PROJECT / "scripts/write_primitives_table.py"))
     page = script["PAGE"].read_text("utf-8")

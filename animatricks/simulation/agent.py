@@ -246,11 +246,24 @@ class Agent:
         self.rescheduled.add(self.key)
 
     def forget(self, time: float) -> None:
-        """Of what it did before that time, keep only the list of actions, and the spans that still hold a pose."""
-        state = self.state
-        origin, heading, spans = condensed(state.performer, state.origin, state.first_heading, self.spans, time)
-        state = replace(state, origin=origin, first_heading=heading, root_spans=(), past=spans, past_since=time)
-        self.state, self.spans, self.under_way = state.along(spans), list(spans), None
+        """Of what it did before that time, keep only the list of actions, and the spans that still hold a pose.
+
+        The action under way, which may yet be broken off, must be its alone and have begun since.
+        """
+        own, action = self.state, self.under_way
+        origin, heading, spans = condensed(own.performer, own.origin, own.first_heading, self.spans, time)
+        old = tuple(span for span in spans if span.start < time)
+
+        def condense(state: CharacterState) -> CharacterState:
+            past, path = (tuple(x for x in each if x.start >= time) for each in (state.past, state.root_spans))
+            state = replace(state, origin=origin, first_heading=heading, root_spans=()).along(old)
+            return replace(state, root_spans=state.root_spans + path, past=old + past, past_since=time)
+
+        self.state, self.spans = condense(own), list(spans)
+        if action:
+            share = action.shares[self.key]
+            share = replace(share, before=condense(share.before), after=condense(share.after))
+            self.under_way = replace(action, shares={self.key: share})
         self.overlays = [overlay for overlay in self.overlays if overlay.timeline.end > time]
         self.deltas, self.reads, self.played = [], [], {}
 

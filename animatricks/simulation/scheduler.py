@@ -38,7 +38,7 @@ from animatricks.world import Person, Reservations, World
 _CHECKPOINTS = 2.0  # seconds apart, where a timed cue may send the simulation back
 _OVERTIME = 90.0  # seconds past the end for which a late directive is followed, to learn how late it is
 _STANDSTILL = 150.0  # seconds in which nobody acts, after which nobody ever will
-_MEMORY = 7.0, 12.0  # seconds of its past that an agent keeps in a live session, at least and at most
+_MEMORY, _FORGETTING = 7.0, 5.0  # seconds of its past that an agent keeps in a live session, and drops at a time
 _RECOVERY = 1.0  # seconds for which one whose goal has failed there does nothing
 _MOST_TURNS = 100_000  # at one instant
 
@@ -237,8 +237,8 @@ class Scheduler:
         self._now = now = max(self._now, turn.time)
         if not sim.is_live and now > _STANDSTILL + agent.state.time and _is_at_a_standstill(sim, now):
             return False
-        if sim.is_live and agent.state.time <= now > max(agent.state.past_since, sim.scene.lead_in) + _MEMORY[1]:
-            sim.forget(agent, now - _MEMORY[0])
+        if sim.is_live:
+            _forget(sim, agent, now)
         with _giving_up(sim, agent, now):
             self._act(agent, now)
         sim.rescheduled.add(agent.key)
@@ -285,6 +285,17 @@ def _giving_up(sim: Simulation, agent: Agent, now: float) -> Iterator[None]:
             else:
                 interruptions.drop(sim, agent, goal, now)
         agent.redirect(max(now + _RECOVERY, agent.state.time))
+
+
+def _forget(sim: Simulation, agent: Agent, now: float) -> None:
+    action = agent.under_way if agent.under_way and agent.under_way.end > now else None
+    if action and len(action.shares) > 1:
+        return
+    spans = action.shares[agent.key].timeline.spans if action else ()
+    time = min([now - _MEMORY, *(span.start for span in spans)])
+    if time > max(agent.state.past_since, sim.scene.lead_in) + _FORGETTING:
+        agent.under_way = action
+        sim.forget(agent, time)
 
 
 def _bring_in(sim: Simulation, locked: dict[str, Locked]) -> None:

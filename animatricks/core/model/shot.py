@@ -115,7 +115,7 @@ def visibility(entity: Entity, frames: int) -> Array:
 
 def at_frames(entity: Entity, frames: Sequence[int]) -> Entity:
     """With only these frames. One before the first is the first, and one past the last is the last."""
-    index = np.asarray(frames)
+    index = np.asarray(frames, int)
     return with_curves(entity, lambda values: values.take(index, -1, mode="clip"))
 
 
