@@ -299,7 +299,7 @@ def stand_in_area(world: World, state: CharacterState, name: str, walk: float | 
     random = np.random.default_rng([state.performer.style.seed, round(abs(world.now) * 1000)])
     places = random.uniform(outline.bounds[:2], outline.bounds[2:], (256, 2)).T
     places = places[:, shapely.contains_xy(outline, *places)][:, :48]
-    cost = random.random(places.shape[1])
+    cost = random.random((places.shape[1],))
     if walk is not None:
         cost += IN_AREA.off_walk * np.abs(vec.length(places - here) - walk)
     is_cramped = world.floor().clearance(places) < IN_AREA.room
