@@ -7,7 +7,7 @@ import math
 from typing import NamedTuple
 
 
-class Turn(NamedTuple):
+class AgentTurn(NamedTuple):
     """Of two who are free at once, the one who has stood about for longer goes first, and then the first by name."""
 
     time: float
@@ -15,24 +15,24 @@ class Turn(NamedTuple):
     agent: str
 
 
-NEVER = Turn(math.inf, 0.0, "")
+NEVER = AgentTurn(math.inf, 0.0, "")
 
 
 class Agenda:
     """One turn for each agent. A turn that has been moved stays in the heap until it comes to the top."""
 
     def __init__(self) -> None:
-        self._heap: list[Turn] = []
-        self._booked: dict[str, Turn] = {}
+        self._heap: list[AgentTurn] = []
+        self._booked: dict[str, AgentTurn] = {}
 
-    def book(self, turn: Turn) -> None:
+    def book(self, turn: AgentTurn) -> None:
         """In place of that agent's earlier booking. A time of infinity cancels it."""
         if self._booked.get(turn.agent) != turn:
             self._booked[turn.agent] = turn
             if turn.time < math.inf:
                 heapq.heappush(self._heap, turn)
 
-    def first(self) -> Turn:
+    def first(self) -> AgentTurn:
         while self._heap and self._booked[self._heap[0].agent] != self._heap[0]:
             heapq.heappop(self._heap)
         return self._heap[0] if self._heap else NEVER

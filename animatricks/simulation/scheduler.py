@@ -16,7 +16,7 @@ from animatricks.core.errors import AnimatricksError, NoPlanError
 from animatricks.planning import State
 from animatricks.scene import Direction, Event, Scene, Trigger, clock
 from animatricks.simulation import cues, interruptions
-from animatricks.simulation.agenda import Agenda, Turn
+from animatricks.simulation.agenda import Agenda, AgentTurn
 from animatricks.simulation.agent import Agent
 from animatricks.simulation.avoidance import HERO_WARNING, Yielding, clear_for_hero
 from animatricks.simulation.commands import take_direction
@@ -196,7 +196,7 @@ class Scheduler:
             sim.reservations,
         )
 
-    def _next_turn(self) -> Turn:
+    def _next_turn(self) -> AgentTurn:
         sim = self.sim
         if len(sim.happened) != self._cues_seen:
             self._cues_seen = len(sim.happened)
@@ -205,7 +205,7 @@ class Scheduler:
             agent = sim.agents[sim.rescheduled.pop()]
             if agent.is_stuck:
                 sim.stuck.add(agent.key)
-            self._agenda.book(Turn(_turn_time(sim, agent, self._timing), agent.state.time, agent.key))
+            self._agenda.book(AgentTurn(_turn_time(sim, agent, self._timing), agent.state.time, agent.key))
         return self._agenda.first()
 
     def _last_turn(self) -> float:
@@ -230,7 +230,7 @@ class Scheduler:
             return self._take(turn)
         return True
 
-    def _take(self, turn: Turn) -> bool:
+    def _take(self, turn: AgentTurn) -> bool:
         """False if nobody will ever act again."""
         sim, agent = self.sim, self.sim.agents[turn.agent]
         self._turns = self._turns + 1 if turn.time <= self._now else 0
