@@ -71,7 +71,7 @@ class Activity(Entry):
     follow: str | None = None  # (other:String, seconds:float), for the rest, now and then
     step: str = "Step-aside"  # (place:Point, watching:Point), to go to its place
     leave: str | None = None  # (), as its part ends
-    travel: str | None = None  # (way:List<Point>, times:List<float>, waiting:float), for one that goes `to` a place
+    travel: str | None = None  # (way:List<Point>, times:List<float>, waiting:float, stride:float, company:float)
 
     @model_validator(mode="after")
     def _fits_together(self) -> Self:
@@ -88,5 +88,5 @@ class Activity(Entry):
     @property
     def definitions(self) -> list[tuple[str, int]]:
         """Each with the number of arguments that it is given."""
-        named = (self.lead, 2), (self.follow, 2), (self.step, 2), (self.leave, 0), (self.travel, 3)
+        named = (self.lead, 2), (self.follow, 2), (self.step, 2), (self.leave, 0), (self.travel, 5)
         return [(name, count) for name, count in named if name]

@@ -36,12 +36,16 @@ def joint_actions(
     """Its actions in which another has a part, such as a handshake, or a talk that one gives and one listens to."""
     seen, told = {read.name.removesuffix(SPOT) for read in reads}, scene.characters[name].directives
     own, mutual = {each.text for each in told}, {each.text for each in told if each.verb and each.verb.mutual}
+    shared = {key for key, activity in scene.library.activities.items() if "with" in activity.arguments}
     for other in (each for each in actions if each != name and each in scene.characters):
         of_one = own ^ {each.text for each in scene.characters[other].directives}
         theirs = [each for each in actions[other] if other.lower() in seen or each.directive in of_one]
         for action in actions[name]:
             alike = [x for x in theirs if x.directive == action.directive and overlap(x, action.start, action.end)]
             is_one = any((x.action, x.start, x.end) == (action.action, action.start, action.end) for x in alike)
+            if action.action in shared and other.lower() in seen:  # members of one group, whatever each was told
+                alike = [x for x in theirs if x.action == action.action and overlap(x, action.start, action.end)]
+                is_one = bool(alike)
             if alike and (action.directive in of_one | mutual or (is_one and action.action != "wait")):
                 yield JointAction(
                     other, action.action if is_one else alike[0].action, action.directive, action.start, action.end

@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 
 from animatricks.a2a import keep_hold_of
 from animatricks.animation.anims import Seq, Wait
-from animatricks.core.errors import InputError, NoPlanError
+from animatricks.core.errors import InputError, NoPlanError, warn
 from animatricks.planning import Action, Plan, State, format_term
 from animatricks.scene import Cue
-from animatricks.simulation import cues, interruptions, joining, overlays, resuming
+from animatricks.simulation import cues, interruptions, joining, membership, overlays, resuming
 from animatricks.simulation.action_layout import Attempt
 from animatricks.simulation.agent import Agent, CuedGoals, Goal
 from animatricks.simulation.avoidance import Yielding, act
@@ -113,6 +113,7 @@ def _start(sim: Simulation, agent: Agent, attempt: Attempt, now: float) -> Yield
         agent.retry_at(goal.at or 0.0)
         return
     is_timed &= agent.state.is_present  # those who are to come in at one time do so in turn
+    waited = agent.waited(now)
     time, earlier, is_own = goal.at, agent.under_way, goal.anim is None and goal.done == goal.own
     if agent.state.time > now + 1e-9:
         joining.begin_early(sim, agent, attempt, now)
@@ -121,7 +122,11 @@ def _start(sim: Simulation, agent: Agent, attempt: Attempt, now: float) -> Yield
     if agent.under_way and agent.under_way is not earlier and agent.under_way.goal is goal:
         goal.left = None if attempt.seconds else goal.left
         _follow_up(sim, agent, goal, is_own)
-    _check_punctual(sim, agent, goal, time if is_timed else None, now)
+    is_hemmed_in = waited > 0 and any(membership.find(sim, each) for each in agent.goals if each is not goal)
+    if is_hemmed_in and is_timed and goal.at is None:  # to begin earlier would only take it out of its group sooner
+        warn(f"{agent.name} is hemmed in, and begins '{goal.text}' {now - (time or 0.0):.1f} s late", goal.source)
+    else:
+        _check_punctual(sim, agent, goal, time if is_timed else None, now)
 
 
 def _check_punctual(sim: Simulation, agent: Agent, goal: Goal, time: float | None, now: float) -> None:

@@ -57,6 +57,10 @@ def begin(sim: Simulation, group: Group, member: Member, now: float) -> None:
             sim.happened.setdefault(trigger, now)
         if group.request.place:
             each.agent.reads.append(Read(group.request.place, now, now))
+        # So that a lock ties it to those whom it would mime without.
+        for other in (x for x in group.members if x is not each and "with" in group.activity.arguments):
+            each.agent.reads.append(Read(other.agent.key, now, now))
+            other.agent.reads.append(Read(each.agent.key, now, now))
 
 
 def log_waiting(sim: Simulation, group: Group, member: Member, now: float) -> None:

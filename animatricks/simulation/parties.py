@@ -126,7 +126,9 @@ def _commit_all(
         del gone[agent.key]
         break_off(sim, agent, now)
         log_waiting(sim, group, member, now)
-        attempt = beat(sim, group, member, group.activity.travel, (way, lane.times, lane.times[0]))
+        attempt = beat(
+            sim, group, member, group.activity.travel, (way, lane.times, lane.times[0], lane.stride, lane.company)
+        )
         try:
             commit(sim, agent, attempt, lay_out(sim, agent, attempt, now, gone=gone), now)
         except Blocked:

@@ -34,6 +34,8 @@ _EASING_UP = 0.8  # the share of closing up again that those in front do, by slo
 _WORTH_A_DETOUR = 1.15, 1.5  # a route with room for the whole formation may be so many times, and metres, longer
 _MERGING = 1.0, 3.0  # metres, the least and the most, in which a member gets from where it stands into its lane
 _TURN_SPEED, _TURNED_WALKING = math.radians(135), math.radians(45)
+_RAGGED = 0.08  # seconds by which neighbours are behind one another
+_OUT_OF_STEP = 0.07  # the share by which companions' steps differ in length, at least
 _PACES = 0.84, 3.0  # how many times as long as usual a stretch may take, to keep to a timetable
 
 
@@ -41,6 +43,8 @@ _PACES = 0.84, 3.0  # how many times as long as usual a stretch may take, to kee
 class Lane:
     way: tuple[Vec2, ...]  # from where the member stands
     times: tuple[float, ...]  # seconds from now at which it is at each point; the first is when it sets off
+    company: float = 0.0  # 1 if the others walk mostly to its left, -1 if to its right, 0 if it is alone
+    stride: float = 1.0  # times its usual length of step
 
 
 def _stations(metres: float) -> int:
@@ -128,13 +132,26 @@ def lanes_along(
     stretches = np.diff(_times_at(_unhindered(world, members[0], route, speed), metres / length))
     is_an_end = np.minimum(metres[1:], length - metres[:-1]) < speed  # each member starts and stops for itself
     times = np.r_[0, np.where(is_an_end, metres[1] / speed, stretches).cumsum()] + (lags + yielded) / speed
+    times = times + _RAGGED * (ranks[:, None] % 3)
 
     lanes = []
-    for member, offset, lag, due in zip(members, offsets, lags, times):
+    for member, offset, lag, due, side, stride in zip(members, offsets, lags, times, aside, _strides(members)):
         last = max(int(np.searchsorted(metres, length - lag[-1] - 1e-6)), 0)
-        lanes.append(_merged(world, member, (middles + lefts * offset)[:, : last + 1], due[: last + 1], speed))
+        lane = _merged(world, member, (middles + lefts * offset)[:, : last + 1], due[: last + 1], speed)
+        lanes.append(replace(lane, company=-math.copysign(1.0, side) * (len(members) > 1), stride=stride))
     delay = max(_turning_time(member, lane) - lane.times[0] for member, lane in zip(members, lanes))
     return [replace(lane, times=tuple(time + delay for time in lane.times)) for lane in lanes]
+
+
+def _strides(members: Sequence[CharacterState]) -> list[float]:
+    """Times each one's usual step. Equal legs at one pace would march in step, so those are drawn apart in threes."""
+    usual = np.log([each.performer.style.stride * math.sqrt(each.body.leg) for each in members])
+    changes, order = np.zeros(len(members)), np.argsort(usual, kind="stable")
+    for three in (order[first : first + 3] for first in range(0, len(order), 3)):
+        gaps = _OUT_OF_STEP * np.arange(len(three))
+        apart = np.maximum.accumulate(usual[three] - gaps) + gaps - usual[three]
+        changes[three] = apart - apart.max() / 2
+    return [round(math.exp(change), 3) for change in changes]
 
 
 def _merged(world: World, state: CharacterState, lane: Array, times: Array, speed: float) -> Lane:
@@ -156,7 +173,9 @@ def _turning_time(state: CharacterState, lane: Lane) -> float:
     return max(abs(float(turn)) - _TURNED_WALKING, 0.0) / _TURN_SPEED
 
 
-def timed_travel(world: World, state: CharacterState, way: Sequence[Vec2], times: Sequence[float]) -> Travel:
+def timed_travel(
+    world: World, state: CharacterState, way: Sequence[Vec2], times: Sequence[float], stride: float
+) -> Travel:
     """At each point on time, as nearly as a walker can, and clear of the others. The first time is now."""
     along = _metres_along(np.array(way).T)
     speeds = np.diff(along) / np.diff(times).clip(1e-3)
@@ -169,4 +188,4 @@ def timed_travel(world: World, state: CharacterState, way: Sequence[Vec2], times
         is_ramp = stretch > 1.5 * _STATION / speed  # starting, stopping and stairs are not hurried
         kept.append(min(max(due, kept[-1] + (1.0 if is_ramp else _PACES[0]) * stretch), kept[-1] + _PACES[1] * stretch))
     done = np.interp(np.arange(0, kept[-1] + BEAT, BEAT), kept, usual)
-    return world.paced(state, replace(travel, giving_way=tuple((each, 0.0) for each in done.tolist())))
+    return world.paced(state, replace(travel, stride=stride, giving_way=tuple((each, 0.0) for each in done.tolist())))

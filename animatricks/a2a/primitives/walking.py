@@ -145,20 +145,26 @@ def follow_path(state: CharacterState, points: list[Point], speed: float, facing
 class _Timetabled(Anim):
     way: tuple[Vec2, ...]
     times: tuple[float, ...]
+    stride: float
 
     def lay_out(self, state: CharacterState) -> Timeline:
-        travel = timed_travel(world_of(state), state, self.way, [time / state.tempo for time in self.times])
+        travel = timed_travel(
+            world_of(state), state, self.way, [time / state.tempo for time in self.times], self.stride
+        )
         end = state.time + travel.seconds
         return Timeline((Span((ROOT_POSITION, ROOT_HEADING), state.time, end, travel),), end)
 
 
 @TABLE.add()
-def follow_timetable(state: CharacterState, points: list[Point], times: list[float]) -> Anim:
-    """Through the points, the first of which is here, at a pace that reaches each so many seconds after the first."""
+def follow_timetable(state: CharacterState, points: list[Point], times: list[float], stride: float = 1.0) -> Anim:
+    """Through the points, the first of which is here, at a pace that reaches each so many seconds after the first.
+
+    Its steps are `stride` times their usual length.
+    """
     way = (flat(state.root[0]), *(flat(state.locate(point)) for point in points[1:]))
     if len(points) != len(times) or polyline_length(way) < 0.01:
         raise InputError(f"there are {len(points)} points and {len(times)} times", "Give two or more, and a time each.")
-    return _Timetabled(way, tuple(times))
+    return _Timetabled(way, tuple(times), positive(stride, "stride"))
 
 
 @TABLE.add()

@@ -119,6 +119,12 @@ def _revised(tracks: dict[str, list[Span]], start: float, end: float) -> Iterato
             yield span, travel
 
 
+def _stride_from(tracks: dict[str, list[Span]], time: float) -> float:
+    """Of the path that is being walked then, or is next."""
+    paths = (span.drive for span in tracks.get(ROOT_POSITION, []) if span.end > time)
+    return next((drive.stride for drive in paths if isinstance(drive, Travel)), 1.0)
+
+
 def _gaits(
     performer: Performer, tracks: dict[str, list[Span]], start: float, end: float
 ) -> tuple[Gait | None, list[tuple[Travel, Gait | None]]]:
@@ -257,9 +263,8 @@ def solve_curves(
         if bout.start < count:
             gait, revised = _gaits(performer, tracks, times[bout.start], times[bout.stop - 1])
             path_of_root, is_seated = root[:, bout].astype(float), bool(seated[bout].all())
-            moving = StepSequence(
-                times[bout], path_of_root, heading[bout], gait, performer.style.stride, is_seated, performer.terrain
-            )
+            stride = performer.style.stride * _stride_from(tracks, times[bout.start])
+            moving = StepSequence(times[bout], path_of_root, heading[bout], gait, stride, is_seated, performer.terrain)
             prints = _prints(performer, feet, bout.start)
             new, phase[bout] = (
                 shown.steps(body, moving, prints, revised)

@@ -123,6 +123,7 @@ class Travel:
     jumps: tuple[Jump, ...] = ()
     braking: Vec2 | None = None  # if it is called off: so many seconds after it began, and how long it takes to stop
     level: float = 0.0  # the height from which it sets off, which tells the levels of the ground apart
+    stride: float = 1.0  # times the walker's usual length of step
     join: Join | None = None
     revision: Revision | None = None
     kind: Literal["travel"] = "travel"

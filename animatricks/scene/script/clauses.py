@@ -132,7 +132,7 @@ class Clauses:
 
     def with_lists(self, steps: Sequence[SentenceStep]) -> Iterator[SentenceStep]:
         """The steps, with `talks with Ben`, `Cy` and `Di` made one again. The grammar splits lists too."""
-        index = 0
+        index, steps = 0, self._with_list_in_cue(list(steps))
         while index < len(steps):
             step, last = steps[index], self._end_of_list(steps, index)
             if last > index:
@@ -141,6 +141,23 @@ class Clauses:
                 )
             yield step
             index = last + 1
+
+    def _with_list_in_cue(self, steps: list[SentenceStep]) -> list[SentenceStep]:
+        """In `When Ana talks with Ben, Cy and Di, Fay waves`, only Fay does: no list goes on after its `and`."""
+        last = next((index for index, step in enumerate(steps) if step.after_and), len(steps))
+        cue, then = steps[0].timings[:1], steps[last + 1 : last + 2]
+        if not (cue and cue[0].clause and then and then[0].after_comma and not then[0].after_and):
+            return steps
+        if not all(step.words and self._is_subject(step.words) for step in steps[: last + 1]):
+            return steps
+        *before, words = cue[0].clause
+        words = _rejoined([SentenceStep(words), *steps[: last + 1]])
+        text = f"{cue[0].text}, {' '.join(_rejoined(steps[: last + 1]))}"
+        timing = replace(cue[0], text=text, clause=(*before, words))
+        return [
+            replace(then[0], timings=(timing, *then[0].timings), after_previous=steps[0].after_previous),
+            *steps[last + 2 :],
+        ]
 
     def _end_of_list(self, steps: Sequence[SentenceStep], first: int) -> int:
         """The step that ends a list of people begun in this one, or else this one."""

@@ -28,6 +28,8 @@ class CueReader:
     def subordinate(self, timing: TimePhrase, source: Source, implied: list[str] | None = None) -> Clause:
         """The clause after `when`, `while` or `until`."""
         *names, last = (self.clauses.split(words) for words in timing.clause)
+        if names and names[-1].words and not last.words:  # `talks with Ben and Cy`
+            names, last = names[:-1], self.clauses.split((*timing.clause[-2], "and", *timing.clause[-1]))
         if stray := next((each for each in names if each.words), None):
             remedy = f"Put a comma where the `{timing.keyword}` ends, and give it one verb."
             raise InputError(f"'{timing.text}' has a second verb after '{stray.text}'", remedy, source)

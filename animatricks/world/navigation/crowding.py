@@ -74,7 +74,7 @@ class Crowding:
         rows = [
             (
                 *x.last,
-                x.end if _moves(x) else -math.inf,
+                x.end if _moves(x) and not crowd.impatience else -math.inf,
                 x.bulk + crowd.bulk + _TOUCHING,
                 x.bulk + crowd.bulk + wide,
                 *costs,
