@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from animatricks.animation.anims import CharacterState
+from animatricks.animation.anims import CharacterState, plan_help
 from animatricks.animation.contacts import PILLOW, STEEPEST_THIGH, Ground, shoulder_rise, thigh_fall
 from animatricks.animation.ik import relative
 from animatricks.animation.timeline import LYING, SITTING
@@ -29,6 +29,7 @@ _LONG_SEAT = 1.35  # metres of a row of seats that can be lain on
 _STEP, _EVEN = 0.02, 0.07  # metres: between the places that are measured, and by which a top may be uneven
 _FEET_AHEAD = 0.44  # legs from the hips of one who sits on an edge to its ankles, as in the stock clips
 _ONTO_THE_FLOOR = (-0.3, 0.0, -0.52), math.radians(27)  # where the stock clip for sitting on it ends, in legs
+_HEADREST, _ARM_ROOM = 0.16, 0.22  # metres that a head may be raised; arms beside a shoulder, from a backrest
 _PERCH = 0.15, 0.2  # legs from the edge back to the hips, at the least and at the most
 _THIGH_GIVE = 0.018  # metres by which a sloping thigh may press into the edge
 _ONE_LIFT = 0.36, 0.46  # legs that the hips go in as the legs swing up: usually, and to save a shuffle
@@ -40,7 +41,7 @@ _OFF_THE_WALL = 0.17  # legs by which the hips go back to it, as in the stock cl
 _SHIFTS = np.r_[0.0, 0.15, 0.3, 0.5, 0.75, 1.0, 1.4, 1.9, 2.5, 3.2]  # metres that one may go to find room
 _LIMB, _OFF_PEOPLE, _CELL = 0.085, 0.3, 0.08  # metres: round a joint, from it to another's middle, between joints
 _TURN_COST = 0.25  # metres that a radian is worth
-_REACH = 0.62, 0.95  # shares of the trunk and of the arm, from the hips
+_BEHIND, _EASY = 0.15, 1.13  # legs behind or beside the hips; arms from a shoulder to what its hand can take
 
 
 @dataclass(frozen=True)
@@ -115,12 +116,17 @@ def _lying_place(ground: Ground, body: Body, slot: PlacedSlot) -> tuple[Array, f
     hips[1] = np.median(tops) if np.median(tops) > ground.floor(hips[:, None])[0] else hips[1]
     if "head" in slot.spec.contacts:
         hips += along * (np.subtract(slot.contact("head"), hips) @ along + to_skull)
-    for way, room, rise in ((across, 1.45 * body.joints["leftUpperArm"][0], _EVEN), (along, to_crown + 0.03, 0.16)):
-        for sign in (-1, 1) if way is across else (-1,):
-            distances = np.arange(0, room, _STEP)
-            rises = ground.rise(hips[:, None] + np.outer(sign * way, distances), hips[1])
-            blocked = (rises > rise) | ((rises < -PILLOW) & (way is along))
-            hips -= sign * way * (room - distances[blocked].min(initial=room)) * (1 if way is along else 0.85)
+
+    def lacking(way: Array, room: float, low: float, high: float) -> float:
+        """Of so many metres that way, in which the top should stay between these heights from its level."""
+        distances = np.arange(0, room, _STEP)
+        rises = ground.rise(hips[:, None] + np.outer(way, distances), hips[1])
+        return room - float(distances[(rises < low) | (rises > high)].min(initial=room))
+
+    hips += along * lacking(-along, to_crown + _EVEN / 2, -PILLOW, _HEADREST)
+    for way in (across, -across):
+        hips -= way * lacking(way, body.joints["leftUpperArm"][0] + _ARM_ROOM * body.arm, -math.inf, _EVEN)
+        hips += way * lacking(-way, 0.9 * body.marks["leftHip"][0], -PILLOW, math.inf)
     return hips, to_skull
 
 
@@ -275,9 +281,13 @@ def room_on_floor(world: World, state: CharacterState, joints: Array, headings: 
 
 
 def is_within_reach(world: World, state: CharacterState, thing: str) -> bool:
-    """By leaning, with the hips where they are. It must not be behind, nor too high."""
-    body, hips = state.body, state.frame("hips")[0]
-    x, y, z = vec.as_tuple(vec.turn(world.middle_of(thing) - hips, -state.root[1]))
-    bearing = min(abs(math.atan2(x, z)), math.pi / 2)
-    trunk = _trunk(body) * (_REACH[0] + (1 - _REACH[0]) * math.cos(bearing))
-    return z > -0.15 * body.leg and math.hypot(x, y, z) < 0.9 * trunk + _REACH[1] * body.arm and math.hypot(x, z) > 0.2
+    """By leaning, with the legs where they are. It must not be behind."""
+    body, place = state.body, world.middle_of(thing)
+    offset = vec.turn(place - state.frame("hips")[0], -state.root[1])
+    if offset[2, 0] < -_BEHIND * body.leg or vec.length(offset)[0] > _trunk(body) + body.arm:
+        return False
+    side = (
+        "left" if offset[0, 0] > _BEHIND * body.leg else "right" if offset[0, 0] < -_BEHIND * body.leg else state.side
+    )
+    rig = state.assisted(plan_help(state, side, place, None))
+    return bool(vec.length(place - rig.carried("upperChest", body.joints[f"{side}UpperArm"]))[0] < _EASY * body.arm)

@@ -7,13 +7,13 @@ contact_clips:
       0.3: {feet: hold}
       0.55: {hips: {at: [0, 0.76, -0.17], turn: [24, 0, 0]}, trunk: [14, 0, 0], head: [-8, 0, 0]}
       0.8: {hands: &on-knee {in: right_thigh, at: [0, -0.1, 0.028], turn: [84, 0, 0]}}
-      1.15: {hips: {at: [0, 0.37, -0.13], turn: [20, 0, 0]}, trunk: [24, 0, 0], head: [-24, 0, 0],
+      1.15: {hips: {at: [0, 0.3, -0.11], turn: [20, 0, 0]}, trunk: [24, 0, 0], head: [-24, 0, 0],
         feet: {turn: [34, -7, 0], knee: [-14, 0]}}
-      1.5: {hips: {at: [0, 0.38, -0.12], turn: [15, 0, 0]}, trunk: [20, 0, 0], head: [-26, 0, 0], hands: *on-knee}
+      1.5: {hips: {at: [0, 0.31, -0.1], turn: [15, 0, 0]}, trunk: [20, 0, 0], head: [-26, 0, 0], hands: *on-knee}
 
   rising_from_crouch:
     keys:
-      0.3: {hips: {at: [0, 0.42, -0.13], turn: [28, 0, 0]}, trunk: [22, 0, 0], head: [-22, 0, 0]}
+      0.3: {hips: {at: [0, 0.37, -0.11], turn: [28, 0, 0]}, trunk: [22, 0, 0], head: [-22, 0, 0]}
       0.55: {hands: *on-knee}
       0.75: {hips: {at: [0, 0.8, -0.14], turn: [24, 0, 0]}, trunk: [12, 0, 0], head: [-16, 0, 0], feet: stand}
       1.35: &standing {hips: stand, trunk: [2, 0, 0], head: [0, 0, 0], feet: stand, hands: stand}
@@ -81,7 +81,7 @@ contact_clips:
       0: {rests: [seat]}
       0.3: {right_hand: &by-the-knee {at: [-0.34, 0.28, 0.14], turn: [5, 5, 10]}}
       0.75: &long-sitting {hips: {in: end, at: [0, 0, 0], turn: [-20, 0, 0]}, trunk: [38, 0, 0], head: [-14, 0, 0],
-        hands: {in: right_thigh, at: [-0.005, -0.285, 0.005], turn: [146, 0, 4]}, rests: [seat]}
+        hands: {in: right_thigh, at: [-0.005, -0.285, -0.018], turn: [152, 0, 4]}, rests: [seat]}
 
   one_knee_from_sitting:
     about: The right leg is tucked under the left, and the right hand pushes the hips up over that knee.
@@ -118,11 +118,11 @@ contact_clips:
       1.4: {right_foot: hold}
       1.65: {hips: {turn: [-86, 0, 0]}, trunk: [4, 0, 0], head: [16, 0, 0], hands: hold, rests: [seat, back]}
       1.9: {left_foot: {at: [0.15, 0, 0.985], loose: true, knee: [0, -16]}}
-      2.05: {hands: &over-the-hip {in: belly, at: [-0.25, -0.1, 0.03], turn: [66, 50, 50]}, head: [2, 0, 0], rests: [seat, back, head]}
+      2.05: {hands: &over-the-hip {in: belly, at: [-0.28, -0.1, 0.04], turn: [66, 50, 50]}, head: [2, 0, 0], rests: [seat, back, head]}
       2.25: {right_foot: {at: [-0.13, 0, 0.975], loose: true, knee: [0, 18]}}
       2.55: {hips: {turn: [-87, 0, 0]}, trunk: [2, 0, 0],
         left_hand: {in: belly, at: [0.1, -0.09, 0.02], turn: [38, -90, -84]},
-        right_hand: {in: belly, at: [-0.08, 0.03, 0.03], turn: [20, 90, 84]}}
+        right_hand: {in: belly, at: [-0.08, 0.02, 0.04], turn: [20, 90, 84]}}
 
   sitting_up:
     about: The knees are drawn up, the head leads, and the elbows and then the hands push.
@@ -239,16 +239,16 @@ contact_clips:
       0.55: {hips: {at: [0, 0.985, -0.03], turn: [10, 0, 0]}, trunk: [8, 0, 0], head: [6, 0, 0], rests: [],
         hands: {in: goal, at: [-0.19, 0.1, -0.02], turn: [-6, 16, 20]}}
       1.05: {hands: {in: goal, at: [-0.085, 0, 0.27], turn: [0, 38, 0]}, right_foot: hold}
-      1.35: {hips: {at: [0.02, 0.975, -0.06], turn: [26, 0, 0]}, trunk: [24, 0, 0], head: [-34, 0, 0], rests: [forearms]}
-      1.9: {hips: {at: [0.05, 0.98, -0.06], turn: [26, 3, 3]}, trunk: [24, -2, -3], right_foot: {at: [-0.12, 0, -0.14], turn: [26, -10, 0]}}
+      1.35: {hips: {at: [0.02, 0.988, -0.06], turn: [26, 0, 0]}, trunk: [24, 0, 0], head: [-34, 0, 0], rests: [forearms]}
+      1.9: {hips: {at: [0.05, 0.988, -0.06], turn: [26, 3, 3]}, trunk: [24, -2, -3], right_foot: {at: [-0.12, 0, -0.14], turn: [26, -10, 0]}}
 
   leaning_on_hands:
     keys:
       0.5: {hips: {at: [0, 0.99, -0.02], turn: [8, 0, 0]}, trunk: [6, 0, 0], head: [8, 0, 0], rests: [],
         hands: {in: goal, at: [-0.26, 0.13, -0.04], turn: [0, 0, 0]}}
       0.95: {hands: {in: goal, at: [-0.27, 0, 0.13], turn: [0, -12, 0]}}
-      1.2: {hips: {at: [0.01, 0.985, -0.05], turn: [20, 0, 0]}, trunk: [16, 0, 0], head: [-24, 0, 0], rests: [hands]}
-      1.6: {hips: {at: [0.04, 0.985, -0.05], turn: [20, 2, 3]}, trunk: [16, -2, -3]}
+      1.2: {hips: {at: [0.01, 0.99, -0.05], turn: [20, 0, 0]}, trunk: [16, 0, 0], head: [-24, 0, 0], rests: [hands]}
+      1.6: {hips: {at: [0.04, 0.99, -0.05], turn: [20, 2, 3]}, trunk: [16, -2, -3]}
 
   straightening_up:
     about: Off a top that it leans on.

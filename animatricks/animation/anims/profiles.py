@@ -41,7 +41,7 @@ class ReachProfile:
     crouch_efforts: tuple[float, float] = (0, 0.65)  # over which the crouch comes in
     stoop_back: float = 0.11  # legs that the hips go back in a full stoop
     crouch_back: float = 0.15  # share of their drop by which they go back
-    sitting_back: float = 0.62  # radians that a kneeler's thighs go back, for each radian of lean
+    sitting_back: float = 0.36  # radians that a kneeler's thighs go back, for each radian of lean
     on_heels: float = 0.5  # share of the way from ankles to toes by which the weight may be kept further back
     at_the_feet: float = 0.3  # legs above the floor, below which the deepest squats are tried ...
     short: float = 0.1  # ... if the strain is more than this many arms

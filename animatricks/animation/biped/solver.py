@@ -24,6 +24,7 @@ from animatricks.animation.ik import (
     driving_spans,
     gaze_angles,
     helped_hips,
+    knee_gap,
     lean_further,
     look,
     rest_arm,
@@ -132,10 +133,12 @@ class BipedSolver:
         self._pose_trunk(rig, frames, assist, shift, instants)
         for side in SIDES:
             self._pose_leg(rig, side, frames, instants)
-        # A contact clip has rested the seat and the back already, but a kneeler who reaches moves its knees.
-        rising = 1 - self._handover.rested(instants) * curves.ramp(assist[3], 0.01, 0.0)
+        rested = self._handover.rested(instants)
         for _ in range(2 * self._may_lie):  # a knee rises by only half as much as the hips
-            rest_trunk(rig, self.performer.terrain, 1 - self._handover.share(instants), rising)
+            if (rested * assist[3]).any():  # a kneeler who sits back to reach moves its knees
+                sunk = (-knee_gap(rig, self.performer.terrain)).clip(0) * rested * curves.ramp(assist[3], 0.0, 0.01)
+                rig.positions["hips"] = rig.positions["hips"] + vec.stack(0.0, sunk, 0.0).astype(np.float32)
+            rest_trunk(rig, self.performer.terrain, 1 - self._handover.share(instants), 1 - rested)
             for side in SIDES:
                 self._pose_leg(rig, side, frames, instants)
         shoulder = body.joints["leftUpperArm"]

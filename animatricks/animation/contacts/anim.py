@@ -9,9 +9,8 @@ from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 
 from animatricks.animation.anims import Anim, CharacterState, Solids
 from animatricks.animation.contacts.ground import Ground
-from animatricks.animation.contacts.resting import RATE
 from animatricks.animation.contacts.solving import solved
-from animatricks.animation.contacts.tracks import Staging, frames_for
+from animatricks.animation.contacts.tracks import RATE, Staging, frames_for
 from animatricks.animation.ik import TRUNK, Frame, Rig, relative, root_frame, shifted_hips
 from animatricks.animation.playback import solver_for
 from animatricks.animation.timeline import (

@@ -10,17 +10,16 @@ import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
 from animatricks.animation.contacts.ground import PILLOW
-from animatricks.animation.contacts.tracks import Staging, pivot_of
-from animatricks.animation.ik import TRUNK, Rig
+from animatricks.animation.contacts.tracks import RATE, Staging, pivot_of
+from animatricks.animation.ik import TRUNK, Rig, knee_gap
 from animatricks.animation.timeline import LEG, SPINE
 from animatricks.core.maths import Array, curves, quat, vec
 from animatricks.core.model.body import SIDES, Body
 from animatricks.core.model.contact_clip import GOAL
 
-RATE = 60  # samples a second
 _SOFTENING, _SETTING_OUT = 0.06, 0.25  # seconds over which a correction is smoothed, and comes in
 _KNEES_UP = np.radians((45, 105))  # of the thighs: where the seat's skin begins to slide, and where it was measured
-_BUTTOCK = 0.06  # legs down a thigh
+_THIGH = 0.04, 0.33  # legs down it, between the buttock and the knee
 _MOST_LIFT = 0.06  # metres by which thighs that lie on an edge may raise the hips
 _SINK = 0.006  # metres that a body presses into furniture
 _FOREARM = 0.075  # arms; its radius with a sleeve
@@ -148,11 +147,13 @@ class Rester:
     def _knees(self) -> None:
         """They are brought down to the floor, and nothing is left in it."""
         rig, floor = self.rig, self.staging.ground.floor
-        skin, pivot = skin_of(rig, *SPINE, *(LEG[side][1] for side in SIDES)), pivot_of(rig)
-        for thigh in (LEG[side][0] for side in SIDES):  # the skin at its top is the seat's, and does not turn with it
-            is_own = rig.body.hulls[thigh][1] < rig.body.joints[thigh][1] - _BUTTOCK * rig.body.leg
+        skin, pivot = skin_of(rig, *SPINE), pivot_of(rig)
+        for thigh in (LEG[side][0] for side in SIDES):  # the skin at its ends does not turn with it
+            down = (rig.body.joints[thigh][1] - rig.body.hulls[thigh][1]) / rig.body.leg
+            is_own = (down > _THIGH[0]) & (down < _THIGH[1])
             skin = np.concatenate([skin, skin_of(rig, thigh)[:, :-1][:, is_own]], 1)
         lowest = np.minimum((skin[1] - floor(skin)).min(0), pivot[1] - seat_depth(rig) - floor(pivot))
+        lowest = np.minimum(lowest, knee_gap(rig, self.staging.ground.terrain) + _SINK / 2)
         weight = np.maximum(*(self.staging.rest(f"{side}_knee") for side in SIDES))
         self._move(vec.stack(0.0, -self._closed(lowest, weight), 0.0))
 

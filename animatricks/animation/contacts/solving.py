@@ -9,8 +9,8 @@ import numpy as np
 from scipy.ndimage import maximum_filter1d
 
 from animatricks.animation.clips import Performer
-from animatricks.animation.contacts.resting import RATE, Rester, eased
-from animatricks.animation.contacts.tracks import Staging, Track, ball_from_ankle, pivot_of
+from animatricks.animation.contacts.resting import Rester, eased
+from animatricks.animation.contacts.tracks import RATE, Staging, Track, ball_from_ankle, pivot_of
 from animatricks.animation.ik import TRUNK, Rig, from_palm, lean_further, solve_arm, solve_leg, two_bone
 from animatricks.animation.locomotion import FootPath, sole_points
 from animatricks.animation.timeline import ARM, LEG
@@ -80,7 +80,9 @@ def _off_the_trunk(staging: Staging, rig: Rig, side: str, hand: Track) -> Track:
     front, back = marks["belly"][2], marks["back"][2]
     speed = vec.length(np.gradient(hand.position - rig.positions["hips"], axis=1)) * RATE
     margin = np.interp(speed, (0.05, 0.4), _OFF_THE_SKIN)
-    radii = vec.column((marks["leftHip"][0], 1.0, (front - back) / 2))[..., None] + margin
+    radii = (
+        vec.column((min(marks["leftSkirt"][0], 1.2 * marks["leftHip"][0]), 1.0, (front - back) / 2))[..., None] + margin
+    )
     pelvis, shift = rig.rotations["hips"], np.zeros_like(hand.position)
     for _ in range(6):  # smoothing takes the top off each push
         points = quat.carry(

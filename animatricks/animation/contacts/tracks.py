@@ -8,6 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 
 from animatricks.animation.contacts.ground import PILLOW, Ground
 from animatricks.animation.ik import Frame, Rig, compose
@@ -16,13 +17,17 @@ from animatricks.core.maths import Array, Vec3, curves, quat, vec
 from animatricks.core.model.body import SIGN, Body
 from animatricks.core.model.contact_clip import CARRIED, END, START, ContactClip, Target
 
+RATE = 60  # samples a second
 _PALM = 0.016  # legs from a surface to the handle of a hand that is planted on it
 _SAME_SPOT, _DOWN = 0.045, 0.035  # legs: a planted limb is not moved by less; one that is lower counts as planted
 _STEP_HEIGHT = 0.075, 0.3  # legs, and the share of a short step's length
 _EVEN, _ROOM = 0.06, 0.12  # metres by which a surface may be uneven; legs of it that a limb needs beyond its target
 _ON_SKIN = 0.15  # legs to the side of a mark; a hand that is further off is only passing
 _ELBOW_ROOM = 0.34  # arms beyond the shoulder
-_ON_THIGH = Target(at=(0.0, 0.03, 0.03), turn=(84.0, 0.0, 0.0))  # where a hand without that room goes
+_ON_THIGH = Target(at=(0.0, -0.02, 0.04), turn=(84.0, 0.0, 0.0))  # where a hand without that room goes
+_FOOT_ROOM = {False: 0.3, True: 0.26}  # legs: flat, and on its heel
+_LEAST_REACH, _ARMREST = 0.62, 0.36  # the share of its way out that a foot must go; metres of an arm that it may go on
+_BY_THE_HIP = 0.14  # arms from it to a planted hand, at the least
 _STANCE = 0.995  # legs from ankle to hip joint
 STEEPEST_THIGH, _DANGLING_THIGH = 0.42, 0.15  # sines of a sitter's thigh: with its foot down, and with it hanging
 _TRUNK_SHARES = {"trunk": {"spine": 0.42, "chest": 0.36, "upperChest": 0.22}, "head": {"neck": 0.55, "head": 0.45}}
@@ -117,7 +122,18 @@ class Staging:
             keys.append(self._foot_key(time, target, keys[-1], lever))
         track = self._track(keys)
         track.position[1] = np.maximum(track.position[1], self.ground.floor(track.position))
+        if self.rest("seat").any():
+            track.position[1] += self._over_an_arm(track, lever)
         return track
+
+    def _over_an_arm(self, foot: Track, lever: Array) -> Array:
+        """Metres (T,) by which a moving foot must be lifted to pass over an armrest or a footboard."""
+        level, ahead = max(float(at[1, 0]) for at, _ in self.frames.values()), quat.rotate(foot.rotation, lever)
+        sole = foot.position[:, None] + ahead[:, None] * np.linspace(-1.4, 0.6, 6)[:, None]
+        tops = self.ground.under(sole, level + _ARMREST).max(0)
+        lift = (tops - foot.position[1]).clip(0) * (tops > level + _EVEN)
+        lift = gaussian_filter1d(maximum_filter1d(lift, RATE // 3), RATE / 14, mode="nearest")
+        return np.asarray(lift * curves.ramp(np.minimum(self.times, self.times[-1] - self.times), 0.0, 0.2))
 
     def _foot_key(self, time: float, target: Target, before: Key, lever: Array) -> Key:
         key = replace(before, time=time, stops=True)
@@ -128,7 +144,7 @@ class Staging:
         if not target.at:
             return key
         flat = self.turned(target, (0.0, target.turn[1] if target.turn else 0.0, 0.0))
-        position, planted = self._landing(target, target.at)
+        position, planted = self._landing(target, target.at, _FOOT_ROOM[target.loose])
         position = position + quat.rotate(flat, lever) * vec.column((1, 0, 1))
         rotation = key.rotation if target.turn else flat
         key = replace(key, position=position, rotation=rotation, planted=planted, stops=False, loose=target.loose)
@@ -176,8 +192,8 @@ class Staging:
         role, mark = ("hips", "belly") if name == "belly" else (f"{side}UpperLeg", f"{side}Thigh")
         return rig.carried(role, self.body.marks[mark]), rig.rotations[role]
 
-    def _landing(self, target: Target, at: Vec3) -> tuple[Array, bool]:
-        """A limb's place, and whether it is planted there."""
+    def _landing(self, target: Target, at: Vec3, room: float = 0.0) -> tuple[Array, bool]:
+        """A limb's place, and whether it is planted there. A foot needs `room`, in legs, beyond its ankle."""
         body, position, origin = self.body, self.placed(target, at), self.frames[target.frame][0]
         level = float(origin[1, 0])
         if at[1]:
@@ -188,16 +204,23 @@ class Staging:
             fall = thigh_fall(body, level - floor)
             position[1] = floor + (fall - _DANGLING_THIGH) * thigh * (fall > STEEPEST_THIGH)
             return position, fall <= STEEPEST_THIGH
-        if (
-            is_raised := level - self.ground.floor(origin)[0] > _EVEN
-        ):  # it is drawn in from an edge, a backrest or an arm
-            way = position - origin
-            tried = origin + way * np.linspace(1, 0.4, 25)
-            rises = np.array([self.ground.rise(tried + vec.unit(way) * body.leg * x, level) for x in (0.0, _ROOM)])
-            fits = (rises[0] > -_EVEN) & (rises.max(0) < (_EVEN if at[2] > 0.4 else PILLOW))
-            position = tried[:, fits.argmax(), None]
-        position[1] = self.ground.under(position, level + (PILLOW if is_raised else _EVEN))
-        return position, True
+        if level - self.ground.floor(origin)[0] <= _EVEN:
+            position[1] = self.ground.under(position, level + _EVEN)
+            return position, True
+        return self._on_a_top(origin, position - origin, room), True
+
+    def _on_a_top(self, origin: Array, way: Array, room: float) -> Array:
+        """Drawn in from an edge, a backrest or an arm. With no room for that, a foot goes up on the arm."""
+        beside = (self.body.marks["leftSkirt"][0] + _BY_THE_HIP * self.body.arm) / max(vec.length(way)[0], 1e-3)
+        shares = np.linspace(1, _LEAST_REACH, 25) if room else np.linspace(1, 0.4, 25).clip(min(beside, 1.25))
+        level, tried = float(origin[1, 0]), origin + way * shares
+        further = np.linspace(0, room or _ROOM, 4) * self.body.leg
+        rises = np.array([self.ground.rise(tried + vec.unit(way) * each, level) for each in further])
+        fits = (rises[0] > -_EVEN) & (rises.max(0) < (_EVEN if room else PILLOW))
+        position, ceiling = tried[:, fits.argmax() if fits.any() else -1, None], PILLOW
+        if room and not fits.any() and _EVEN < rises[0].max() < _ARMREST:
+            position, ceiling = tried[:, rises[0] > rises[0].max() - _EVEN / 2].mean(1, keepdims=True), _ARMREST
+        return vec.stack(position[0], self.ground.under(position, level + ceiling).clip(level - _EVEN / 4), position[2])
 
     def _unless_there(self, key: Key, before: Key) -> Key:
         if (

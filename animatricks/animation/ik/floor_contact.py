@@ -59,6 +59,16 @@ def rest_trunk(rig: Rig, terrain: Terrain | None, settling: Array, rising: Array
             rig.place(TRUNK)
 
 
+def knee_gap(rig: Rig, terrain: Terrain | None) -> Array:
+    """Metres (T,) from the ground to the lower of two bent knees."""
+    gaps = []
+    for side, shin in ((side, LEG[side][1]) for side in SIDES):
+        offsets = np.c_[rig.body.hulls[f"{side}Knee"] - vec.column(rig.body.joints[shin]), np.zeros(3, np.float32)]
+        position, rotation = rig.frame(shin)
+        gaps.append(_above(terrain, quat.carry(position[:, None], rotation[:, None], offsets[..., None])).min(0))
+    return np.asarray(np.minimum(*gaps))
+
+
 def rest_arm(rig: Rig, terrain: Terrain | None, side: str) -> None:
     """Lift a placed hand, its fingers and its elbow out of the floor."""
     body, (_, upper, lower, hand), terrain = rig.body, ARM[side], _round_about(rig, terrain)

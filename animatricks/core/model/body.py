@@ -119,8 +119,8 @@ class Body:
     joints: dict[str, Vec3]  # every role of the plan; one that the model lacks is put where it would be
     marks: dict[str, Vec3]  # places on the skin, named in `animatricks.rigging.measuring.measure`
     soles: dict[str, Array]  # by foot or toes role: (3, N) outermost skin points that the joint carries
-    # The same for the other parts. A shin is split, with all below its knee as `…Calf`; `seat` is the pelvis's skin
-    # with the knees drawn up.
+    # The same for the other parts. A shin is split, with all below its knee as `…Calf`; `seat` and `…Knee` are the
+    # skin that the pelvis and the shin carry with the knees drawn up, which is less than rigid parts would.
     hulls: dict[str, Array]
     height: float
     t_pose: Skeleton  # the model's skeleton in the T-pose, in the model's own space

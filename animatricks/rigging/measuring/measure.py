@@ -32,7 +32,7 @@ import numpy as np
 
 from animatricks.core.errors import InputError, Source, warn
 from animatricks.core.maths import Array, Vec3, quat, vec
-from animatricks.core.model.body import BIPED, QUADRUPED, SIDES, Body, plan_of
+from animatricks.core.model.body import BIPED, QUADRUPED, SIDES, SIGN, Body, plan_of
 from animatricks.core.model.hierarchy import rest_matrices, rest_places
 from animatricks.core.model.mesh import Model
 from animatricks.core.model.skeleton import Skeleton
@@ -108,11 +108,9 @@ def measure_body(
     joints = complete_joints(surface, {role: scale * place + shift for role, place in at.items()})
 
     seat = (joints["leftUpperLeg"] + joints["rightUpperLeg"]) / 2 * (0, 1, 1)
-    buttocks = {
-        "seat": (seat[:, None] + scale * _buttocks(model, mapping, rotation, rest, turns, accessories)).astype(
-            np.float32
-        )
-    }
+    buttocks, knee = (scale * each for each in _folded_skin(model, mapping, rotation, rest, turns, accessories))
+    folded = {"seat": seat[:, None] + buttocks}
+    folded |= {f"{x}Knee": joints[f"{x}LowerLeg"][:, None] + knee * vec.column((SIGN[x], 1, 1)) for x in SIDES}
     seat[1] -= scale * _seat_depth(model, mapping, rotation, rest, turns, accessories)
     body = Body(
         model=untouched,
@@ -121,7 +119,7 @@ def measure_body(
         joints={role: vec.as_tuple(place) for role, place in joints.items()},
         marks={name: vec.as_tuple(place) for name, place in (find_marks(surface, joints) | {"seat": seat}).items()},
         soles=find_soles(surface, joints, roles),
-        hulls=find_hulls(surface, joints) | buttocks,
+        hulls=find_hulls(surface, joints) | {name: points.astype(np.float32) for name, points in folded.items()},
         height=scale * (top - floor),
         t_pose=t_pose,
         to_body_scale=scale,
@@ -215,17 +213,19 @@ def _floor_and_top(surface: SkinSurface) -> tuple[float, float]:
     return float(firm if firm - heights.min() < _MOST_SUNK * (top - heights.min()) else heights.min()), top
 
 
-def _buttocks(
+def _folded_skin(
     model: Model, mapping: Mapping, rotation: Array, rest: ByRole, turns: ByRole, accessories: Accessories | None
-) -> Array:
-    """The skin (3, N) that one sits on with the knees drawn up, from between the hip joints, in the model's units."""
+) -> tuple[Array, Array]:
+    """With the knees drawn up, in the model's units: the skin (3, N) round the hip joints, and round the left knee."""
     lift = quat.about(vec.X, -_KNEES_UP)
     raised = {f"{side}UpperLeg": quat.multiply(lift, turns[f"{side}UpperLeg"]) for side in SIDES}
     _, at, surface = _pose(model, mapping, rotation, rest, turns | raised)
     hips, thigh = (at["leftUpperLeg"] + at["rightUpperLeg"]) / 2, vec.length(at["leftUpperLeg"] - at["leftLowerLeg"])
     surface = surface.without(accessories.worn) if accessories else surface
     skin = surface.part(["hips", "leftUpperLeg", "rightUpperLeg"], prefer_skinned=True).owned - hips[:, None]
-    return hull_of(skin[:, (vec.length(skin) < 0.6 * thigh) & (skin[2] < 0.15 * thigh)])
+    knee = surface.part(["leftUpperLeg", "leftLowerLeg"], prefer_skinned=True).owned - at["leftLowerLeg"][:, None]
+    near = (vec.length(skin) < 0.6 * thigh) & (skin[2] < 0.15 * thigh), vec.length(knee) < 0.5 * thigh
+    return hull_of(skin[:, near[0]]), hull_of(knee[:, near[1]])
 
 
 def _seat_depth(
