@@ -19,6 +19,8 @@ transitions:
   crouching-to-standing: {from: crouching, to: standing}
   standing-to-kneeling: {from: standing, to: kneeling}
   kneeling-to-standing: {from: kneeling, to: standing}
+  crouching-to-kneeling: {from: crouching, to: kneeling}
+  kneeling-to-crouching: {from: kneeling, to: crouching}
   standing-to-long-sitting: {from: standing, to: long-sitting}
   long-sitting-to-standing: {from: long-sitting, to: standing}
   kneeling-to-long-sitting: {from: kneeling, to: long-sitting}
@@ -41,6 +43,8 @@ readings:
   crouching-to-standing: stands up
   standing-to-kneeling: kneels
   kneeling-to-standing: stands up
+  crouching-to-kneeling: kneels
+  kneeling-to-crouching: crouches
   standing-to-long-sitting: sits down on the floor
   long-sitting-to-standing: stands up
   kneeling-to-long-sitting: sits down on the floor
@@ -65,7 +69,7 @@ verbs:
     action: perching-to-lying
     about: Goes to a bed or a sofa, sits on its edge, and lies down.
   - {say: [go to bed, get into bed, lie in bed], task: (lie-anywhere ?actor), action: perching-to-lying, about: The same on the nearest bed.}
-  - {say: [lie down, lie back], task: (lie-where-it-is ?actor), starts_in: lying, about: "On the bed or the sofa that it sits on, or else on the floor."}
+  - {say: [lie down, lie back], task: (lie-where-it-is ?actor), counts: (take-posture ?actor lie), starts_in: lying, about: "On the bed or the sofa that it sits on, or else on the floor."}
   - say: [lie on the floor, lie down on the floor, lie on the ground, lie down on the ground, lie on the grass]
     task: (lie-on-the-floor ?actor)
     starts_in: lying

@@ -55,7 +55,7 @@ class PostureGraph:
 
     def _leaving(self, node: PostureNode, support: str) -> Iterator[tuple[Transition, str]]:
         under = support if node.posture == STANDING else node.support
-        for each in self.transitions:
+        for each in sorted(self.transitions, key=lambda x: x.end == STANDING):  # staying down wins a tie
             if each.start == node.posture and (each.on_floor if under == FLOOR else each.on_things):
                 yield each, under
 

@@ -42,6 +42,25 @@ contact_clips:
       2.8: &kneeling {hips: {at: [0, 0.45, -0.15], turn: [4, 0, 0]}, trunk: [3, 0, 0], head: [0, 0, 0],
         hands: {in: right_thigh, at: [-0.03, 0.09, 0.035], turn: [82, 0, 12]}}
 
+  kneeling_from_crouch:
+    about: The knees tip forwards to the floor, and the hips rise over them.
+    root: {at: [0, 0, 0.72]}
+    keys:
+      0.35: {hips: {at: [0, 0.3, 0.06], turn: [14, 0, 0]}, trunk: [18, 0, 0], head: [-10, 0, 0], rests: []}
+      0.75: {hips: {at: [0, 0.27, 0.3], turn: [16, 0, 0]}, trunk: [12, 0, 0], feet: {turn: [74, -3, 0], knee: [-3, 0]},
+        hands: {in: right_thigh, at: [-0.015, 0, 0.028], turn: [84, 0, 8]}, rests: [left_knee, right_knee]}
+      1.45: {<<: *kneeling, hips: {in: end, at: [0, 0.45, -0.15], turn: [4, 0, 0]}}
+
+  crouching_from_knees:
+    root: {at: [0, 0, -0.72]}
+    keys:
+      0: {rests: [left_knee, right_knee]}
+      0.65: {hips: {in: end, at: [0, 0.27, 0.3], turn: [18, 0, 0]}, trunk: [14, 0, 0], head: [-8, 0, 0], feet: hold,
+        hands: {in: right_thigh, at: [-0.015, 0, 0.028], turn: [84, 0, 8]}, rests: [left_knee, right_knee]}
+      0.95: {hips: {in: end, at: [0, 0.29, 0.06], turn: [20, 0, 0]}, rests: []}
+      1.45: {hips: {in: end, at: [0, 0.31, -0.1], turn: [15, 0, 0]}, trunk: [20, 0, 0], head: [-26, 0, 0], hands: *on-knee,
+        feet: {turn: [34, -7, 0], knee: [-14, 0]}}
+
   knee_up:
     about: From both knees to the right one.
     keys:

@@ -11,7 +11,7 @@ from animatricks.animation.biped.profiles import BLEND
 from animatricks.animation.clips import Performer
 from animatricks.animation.ik import Frame, Rig, compose, helped_hips, refolded, root_frame, shifted_hips
 from animatricks.animation.locomotion import root_heading, root_position
-from animatricks.animation.timeline import HIPS_SHIFT, LEG, Play, Span, is_simulated
+from animatricks.animation.timeline import HIPS_SHIFT, LEG, ROOT_POSITION, Play, Ride, Span, is_simulated
 from animatricks.core.maths import Array, curves, quat, vec
 
 _PROBE = 4e-3  # seconds between the samples that measure a velocity
@@ -30,6 +30,7 @@ class RagdollBlend:
                 if isinstance(span.drive, Play) and span.drive.recording and until > span.start
             ],
         )
+        self._rides = [span.start for span in tracks.get(ROOT_POSITION, []) if isinstance(span.drive, Ride)]
         self._joins = sorted({time for span, _, until in self._stretches for time in (span.start, until)} - {math.inf})
 
     def __bool__(self) -> bool:
@@ -56,21 +57,26 @@ class RagdollBlend:
             share[during] = not is_simulated(span)
         return share
 
-    def hips(self, solved: Frame, times: Array, assist: Array | None = None) -> Frame:
-        """In a posture that a contact clip has made, they give a reach its `assist` (7, T)."""
+    def hips(self, solved: Frame, carried: Frame, times: Array, assist: Array | None = None) -> Frame:
+        """In a posture that a contact clip has made, they give a reach its `assist` (7, T).
+
+        From when its bed is moved, they go with the solver's root, which is `carried`.
+        """
         performer, (position, rotation) = self._performer, (each.copy() for each in solved)
         for span, play, during in self._during(times):
             shift, turn = (performer.played(play, x, np.minimum(times[during], span.end)) for x in (HIPS_SHIFT, "hips"))
             root = root_frame(
                 root_position(performer, span, times[during]), root_heading(performer, span, times[during])[0]
             )
+            riding = times[during] >= min((start for start in self._rides if start >= span.start), default=math.inf)
+            root = np.where(riding, carried[0][:, during], root[0]), np.where(riding, carried[1][:, during], root[1])
             own = shifted_hips(performer.body, shift, vec.unit(turn))
             if assist is not None and not is_simulated(span):
                 own = helped_hips(*own, assist[:, during])
             position[:, during], rotation[:, during] = compose(root, own)
         return position, rotation
 
-    def leg(self, rig: Rig, side: str, free: Array, times: Array) -> None:
+    def leg(self, rig: Rig, side: str, carried: Frame, free: Array, times: Array) -> None:
         """In place of the solved one, as far as no handle has it: `free` (T,) is that share."""
         for role in LEG[side]:
             own = np.array(np.broadcast_to(rig.local[role], (4, len(times))))
@@ -80,11 +86,11 @@ class RagdollBlend:
             rig.local[role] = own
         rig.place(LEG[side])
         if (weight := free * self.rested(times)).any():
-            self._keep_foot(rig, side, weight, times)
+            self._keep_foot(rig, side, self.hips(rig.frame("hips"), carried, times), weight)
 
-    def _keep_foot(self, rig: Rig, side: str, weight: Array, times: Array) -> None:
-        """Where the clip has it, however the hips have moved to help a reach."""
-        (still := Rig(rig.body, rig.local, self.hips(rig.frame("hips"), times))).place(LEG[side])
+    def _keep_foot(self, rig: Rig, side: str, hips: Frame, weight: Array) -> None:
+        """Where it is under the clip's own `hips`, however they have moved to help a reach."""
+        (still := Rig(rig.body, rig.local, hips)).place(LEG[side])
         thigh, shin, foot, toes = LEG[side]
         bones = still.positions[shin] - still.positions[thigh], still.positions[foot] - still.positions[shin]
         shift = still.positions[thigh] - rig.positions[thigh]

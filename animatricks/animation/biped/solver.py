@@ -127,7 +127,9 @@ class BipedSolver:
         (hips, facing), assist, shift = self._pelvis(root, instants)
         hips = hips + nudge - vec.stack(0.0, ground.at(self._fit[0], instants).astype(np.float32), 0.0)
         rig = Rig(
-            body, local, self._handover.hips((hips, facing), instants, assist) if self._handover else (hips, facing)
+            body,
+            local,
+            self._handover.hips((hips, facing), root, instants, assist) if self._handover else (hips, facing),
         )
         frames = frames_at(instants, root, rig)
         self._pose_trunk(rig, frames, assist, shift, instants)
@@ -294,7 +296,7 @@ class BipedSolver:
         hinge = played + own * (1 - vec.length(played)).clip(0.05)
         solve_leg(rig, side, (ankle, rotation), hinge, toe_bend)
         if self._handover:
-            self._handover.leg(rig, side, 1 - self.grip_of(f"{side}_foot", times), times)
+            self._handover.leg(rig, side, frames(ROOT, times), 1 - self.grip_of(f"{side}_foot", times), times)
 
 
 def frames_at(instants: Array, root: Frame, rig: Rig | None) -> Frames:

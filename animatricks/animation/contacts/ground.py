@@ -8,10 +8,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from animatricks.animation.ik import Frame
-from animatricks.core.maths import Array, quat
+from animatricks.core.maths import Array, quat, vec
 from animatricks.core.model.terrain import Terrain
 
 PILLOW = 0.2  # metres above a surface up to which something is lain on, and is not in the way
+_SLOPE = 0.05  # metres to each side, over which a slope is measured
 _HEADROOM = 0.5  # metres above a surface in which something is in the way
 
 
@@ -23,6 +24,15 @@ class Ground:
     def floor(self, points: Array) -> Array:
         """Heights (...) under points (3, ...)."""
         return np.asarray(self.terrain.heights(points[0], points[2])) if self.terrain else np.zeros(points.shape[1:])
+
+    def tilt(self, point: Array) -> Array:
+        """The rotation (4, 1) from level to the floor's slope at a point (3, 1)."""
+        left, right, ahead, behind = self.floor(point + _SLOPE * np.array([[1, -1, 0, 0], [0] * 4, [0, 0, 1, -1]]))
+        return quat.between(vec.column(vec.Y), vec.column((right - left, 2 * _SLOPE, behind - ahead)))
+
+    def lowest(self, skin: Array, at: Array) -> Array:
+        """The height (T,) of the lowest of some skin (3, points, T), as if the floor were as level as `at` (3, T)."""
+        return np.asarray((skin[1] - self.floor(skin)).min(0) + self.floor(at))
 
     def under(self, points: Array, ceiling: float) -> Array:
         """The same of the highest top that is no higher than `ceiling`."""

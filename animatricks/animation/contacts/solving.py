@@ -108,14 +108,16 @@ def _least_swing(staging: Staging, lacking: Array) -> Array:
 
 def _solve_leg(staging: Staging, rig: Rig, side: str, foot: Track) -> None:
     body, lever = rig.body, ball_from_ankle(rig.body, side)
-    heel_up = np.arcsin((-quat.rotate(foot.rotation, vec.Z)[1]).clip(0, np.sin(_MOST_TOE_BEND)))
+    up = quat.rotate(staging.ground.tilt(foot.position[:, :1]), vec.Y)
+    heel_up = np.arcsin((-vec.dot(quat.rotate(foot.rotation, vec.Z), up)).clip(0, np.sin(_MOST_TOE_BEND)))
     height = (foot.position[1] - staging.ground.floor(foot.position)) / body.leg
     toe_bend = heel_up * curves.ramp(height, *_TOES_DOWN) * (1 - foot.loose)
     found = -quat.twist_angle(staging.start.local[f"{side}Toes"], vec.X)
     toe_bend += (found - toe_bend[0]) * curves.ramp(staging.times, _TAKING_HOLD, 0.0)
     ankle, rotation = foot.position - quat.rotate(foot.rotation, lever), foot.rotation
     for _ in range(3 if foot.loose.any() else 1):  # a loose foot turns with the shin, which moves its lowest point
-        ankle[1] += foot.position[1] - sole_points(body, side, FootPath(ankle, rotation, toe_bend))[1].min(0)
+        sole = sole_points(body, side, FootPath(ankle, rotation, toe_bend))
+        ankle[1] += foot.position[1] - staging.ground.lowest(sole, foot.position)
         solve_leg(rig, side, (ankle, rotation), _clear_hinge(staging, rig, side, ankle, foot.hinge), toe_bend)
         rotation = quat.slerp(foot.rotation, quat.multiply(rig.rotations[f"{side}LowerLeg"], _LOOSE_ANKLE), foot.loose)
 

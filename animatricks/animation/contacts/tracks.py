@@ -110,7 +110,7 @@ class Staging:
         ankle, rotation = start.frame(f"{side}Foot")
         toe_bend = -quat.twist_angle(start.local[f"{side}Toes"], vec.X)
         position = ankle + quat.rotate(rotation, lever)
-        position[1] = sole_points(self.body, side, FootPath(ankle, rotation, toe_bend))[1].min()
+        position[1] = self.ground.lowest(sole_points(self.body, side, FootPath(ankle, rotation, toe_bend)), position)
         below = self.ground.under(position, float(position[1, 0]) + _EVEN)
         is_down = bool(position[1, 0] - below[0] < _DOWN * self.body.leg)
         hinge = quat.rotate(start.rotations[f"{side}UpperLeg"], vec.X)
@@ -138,14 +138,16 @@ class Staging:
     def _foot_key(self, time: float, target: Target, before: Key, lever: Array) -> Key:
         key = replace(before, time=time, stops=True)
         if target.turn:
-            key = replace(key, rotation=self.turned(target, target.turn), loose=0.0)
+            slope = self.ground.tilt(self.placed(target, target.at) if target.at else before.position)
+            key = replace(key, rotation=quat.multiply(slope, self.turned(target, target.turn)), loose=0.0)
         if target.knee:
             key = replace(key, hinge=quat.rotate(self.turned(target, (0.0, *target.knee)), vec.X))
         if not target.at:
             return key
         flat = self.turned(target, (0.0, target.turn[1] if target.turn else 0.0, 0.0))
         position, planted = self._landing(target, target.at, _FOOT_ROOM[target.loose])
-        position = position + quat.rotate(flat, lever) * vec.column((1, 0, 1))
+        heel, position = position, position + quat.rotate(flat, lever) * vec.column((1, 0, 1))
+        position[1] += self.ground.floor(position) - self.ground.floor(heel)
         rotation = key.rotation if target.turn else flat
         key = replace(key, position=position, rotation=rotation, planted=planted, stops=False, loose=target.loose)
         return self._unless_there(key, before)
@@ -185,7 +187,8 @@ class Staging:
             return Key(time, *compose(self._skin(rig, target.frame), own), stops=abs(target.at[0]) < _ON_SKIN)
         position, planted = self._landing(target, target.at)
         position = position + vec.column((0, _PALM * self.body.leg, 0))
-        return self._unless_there(Key(time, position, self.turned(target, target.turn or (0, 0, 0)), planted), before)
+        rotation = quat.multiply(self.ground.tilt(position), self.turned(target, target.turn or (0, 0, 0)))
+        return self._unless_there(Key(time, position, rotation, planted), before)
 
     def _skin(self, rig: Rig, name: str) -> Frame:
         side = name.removesuffix("_thigh")
@@ -197,6 +200,7 @@ class Staging:
         body, position, origin = self.body, self.placed(target, at), self.frames[target.frame][0]
         level = float(origin[1, 0])
         if at[1]:
+            position[1] += (self.ground.floor(position) - level) * (level - self.ground.floor(origin) <= _EVEN)
             position[1] = np.maximum(position[1], self.ground.floor(position) + min(abs(at[1]), _DOWN) * body.leg)
             return position, False
         if target.hangs:
