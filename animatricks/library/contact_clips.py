@@ -68,7 +68,7 @@ class KeyEntry(Entry):
 
 class ContactClipEntry(Entry):
     about: str = ""
-    root: TargetEntry = Field(default_factory=TargetEntry)
+    root: TargetEntry = TargetEntry.model_validate({})
     keys: Annotated[dict[Seconds, KeyEntry], Field(min_length=1)]
 
     @model_validator(mode="after")

@@ -55,7 +55,8 @@ class Rest:
 
 
 def _ground_of(world: World, thing: str) -> Ground:
-    return Ground(world.terrain, [(world.frame(thing), world.thing(thing).boxes)])
+    terrain = world.terrain and world.terrain.near(float(world.frame(thing)[0][1, 0]))
+    return Ground(terrain, [(world.frame(thing), world.thing(thing).boxes)])
 
 
 def _on_floor(world: World, position: Array) -> Vec3:
@@ -253,7 +254,7 @@ def _lacking_room(world: World, state: CharacterState, joints: Array, shifts: Ar
     points = root[..., None] + vec.turn(cells, turn)[..., None] + shifts[:, None]
     every = points.reshape(3, -1)
     lacking = _LIMB - world.clearance(every, _LIMB)
-    for person in world.people.values():
+    for person in (x for x in world.people.values() if not world.levels or x.track.is_level_with(state.root[0][1])):
         apart = vec.length(every[::2] - np.array(person.track.last)[:, None]) - person.track.bulk
         lacking = np.maximum(lacking, (_OFF_PEOPLE - apart) * (person.track.gone == math.inf))
     for name, thing in world.things.items():

@@ -58,7 +58,8 @@ class PlayContactClip(Anim):
         if state.body.plan is not BIPED:
             raise NoPlanError(f"the clip '{self.name}' is not for a quadruped", "Give it something else to do.")
         clip = clips[self.name].mirrored() if state.mirrored else clips[self.name]
-        start, ground = _present_pose(state), Ground(state.performer.terrain, self.solids.within(state.root[0], _REACH))
+        terrain = state.performer.terrain and state.performer.terrain.near(state.root[0][1])
+        start, ground = _present_pose(state), Ground(terrain, self.solids.within(state.root[0], _REACH))
         position, rotation = state.frame(ROOT)
         if state.support:
             position = vec.stack(position[0], ground.under(position, float(start.positions["hips"][1, 0])), position[2])
@@ -132,7 +133,11 @@ def _recorded(state: CharacterState, rig: Rig, arms: list[str], end: Frame) -> R
     body, (origin, heading), count = state.body, state.root, rig.positions["hips"].shape[1]
     done, terrain = curves.smoothstep(np.linspace(0, 1, count)), state.performer.terrain
     way = end[0] - vec.column(origin)
-    way[1] = terrain.under((float(end[0][0, 0]), origin[1], float(end[0][2, 0]))) - origin[1] if terrain else 0.0
+    way[1] = (
+        terrain.near(origin[1]).under((float(end[0][0, 0]), origin[1], float(end[0][2, 0]))) - origin[1]
+        if terrain
+        else 0.0
+    )
     turn = curves.wrap_angle(quat.twist_angle(end[1], vec.Y) - heading) * done
     position, hips = relative(root_frame(vec.column(origin) + way * done, heading + turn), rig.frame("hips"))
     shift = position - shifted_hips(body, np.zeros((3, 1)), hips)[0]

@@ -60,8 +60,12 @@ def eased(correction: Array, times: Array) -> Array:
 def skin_of(rig: Rig, *roles: str) -> Array:
     """(3, points, T) of the outermost skin that these placed joints carry."""
     body = rig.body
-    offsets = {x: np.c_[body.hulls[x] - vec.column(body.joints[x]), np.zeros(3)][..., None] for x in roles}
-    return np.concatenate([quat.carry(*(each[:, None] for each in rig.frame(x)), offsets[x]) for x in roles], 1)
+    offsets = (np.c_[body.hulls[role] - vec.column(body.joints[role]), np.zeros(3)] for role in roles)
+    return np.concatenate([_carried(rig, role, own) for role, own in zip(roles, offsets)], 1)
+
+
+def _carried(rig: Rig, role: str, offsets: Array) -> Array:
+    return quat.carry(rig.positions[role][:, None], rig.rotations[role][:, None], offsets[..., None])
 
 
 @dataclass(frozen=True, eq=False)
@@ -129,10 +133,8 @@ class Rester:
             return
         hip, shares = body.joints["leftUpperLeg"], np.linspace(0.1, 0.8, 22)
         girths = np.interp(shares, (0, 0.5), (hip[1] - body.marks["seat"][1], hip[2] - body.marks["leftHamstring"][2]))
-        underside = -vec.stack(0.0, shares * body.distance("leftUpperLeg", "leftLowerLeg"), girths)[..., None]
-        skin = np.concatenate(
-            [quat.carry(*(x[:, None] for x in rig.frame(LEG[side][0])), underside) for side in SIDES], 1
-        )
+        underside = -vec.stack(0.0, shares * body.distance("leftUpperLeg", "leftLowerLeg"), girths)
+        skin = np.concatenate([_carried(rig, LEG[side][0], underside) for side in SIDES], 1)
         depth = (ground.under(skin, self._level + _SINK) - skin[1]).max(0) - 1.5 * _SINK
         self._move(vec.stack(0.0, eased(depth.clip(0, _MOST_LIFT), self.staging.times), 0.0))
 

@@ -61,7 +61,7 @@ def rest_trunk(rig: Rig, terrain: Terrain | None, settling: Array, rising: Array
 
 def knee_gap(rig: Rig, terrain: Terrain | None) -> Array:
     """Metres (T,) from the ground to the lower of two bent knees."""
-    gaps = []
+    gaps, terrain = [], _round_about(rig, terrain)
     for side, shin in ((side, LEG[side][1]) for side in SIDES):
         offsets = np.c_[rig.body.hulls[f"{side}Knee"] - vec.column(rig.body.joints[shin]), np.zeros(3, np.float32)]
         position, rotation = rig.frame(shin)
