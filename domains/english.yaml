@@ -11,6 +11,7 @@ readings:
   dial: dials
   drink: drinks from {1}
   face: faces {1}
+  enter: comes in by {1}
   finish-page: signs {2}
   go-behind: goes to the handle of {1}
   go-to-close: walks to {1}
@@ -24,6 +25,7 @@ readings:
   investigate: follows its nose to {1}
   keep-to: keeps to {1}
   keep-up: keeps up with {1}
+  leave: leaves by {1}
   lift-to-ear: lifts the receiver
   line-up-with: lines up with {1}
   listen: listens

@@ -94,7 +94,8 @@ verbs:
   - {say: think, task: (!think ?actor), about: Looks into the distance with a hand at the chin.}
   - {say: stretch, task: (stretch ?actor), action: stretch, about: Puts things down and stretches both arms.}
 
-  - say: [enter, come in, walk in, arrive, enter the room, enter the office, enter the café, enter the scene, come into the room]
+  - say: [enter, come in, walk in, arrive, enter the room, enter the office, enter the café, enter the scene, come into the room,
+          enter together, come in together]
     task: (enter ?actor)
     action: enter
     starts_at: door
@@ -104,19 +105,21 @@ verbs:
           "come in by {way:place}", "come in through {way:place}", "come in from {way:place}", "come in at {way:place}",
           "walk in through {way:place}", "walk in from {way:place}", "arrive from {way:place}", "arrive by {way:place}",
           "come back by {way:place}", "come back through {way:place}", "come back in by {way:place}", "come back in through {way:place}",
-          "return by {way:place}", "return through {way:place}"]
+          "enter the room by {way:place}", "enter the room through {way:place}", "return by {way:place}", "return through {way:place}"]
     task: (enter-by ?actor ?way)
     action: enter
     enters: true
     about: Comes into sight at that door or place, and walks a few steps in.
   - {say: [come back in, come in again, enter again, re-enter], task: (come-in ?actor), action: enter, enters: true, about: Walks in by the way that it left.}
-  - say: [leave, go out, walk out, exit, go away, leave the room, leave the office, leave the café, leave the scene, leave again]
+  - say: [leave, go out, walk out, exit, go away, leave the room, leave the office, leave the café, leave the scene, leave again,
+          leave together, go out together]
     task: (leave ?actor)
     action: leave
     about: Walks out by the nearest door or an end of the street, and is then out of sight.
   - say: ["leave by {way:place}", "leave through {way:place}", "leave via {way:place}", "leave at {way:place}", "exit by {way:place}",
           "exit through {way:place}", "exit via {way:place}", "go out by {way:place}", "go out through {way:place}", "go out of {way:place}",
-          "walk out through {way:place}", "walk out of {way:place}"]
+          "walk out through {way:place}", "walk out of {way:place}", "leave the room by {way:place}",
+          "leave the room through {way:place}"]
     task: (leave-by ?actor ?way)
     action: leave
     about: The same by that door or place.

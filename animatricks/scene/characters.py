@@ -96,9 +96,10 @@ def in_the_wings(character: Character, library: Library) -> Character:
 
     Someone who is put at coordinates, and comes in at once by no way in particular, is there already.
     """
-    times = accumulate((each.cue and each.cue.time for each in character.directives), lambda last, own: own or last)
+    cued = [(each.cue.time if each.cue else None) or 0.0 for each in character.directives]
+    times = list(accumulate(cued, lambda last, own: own or last))
     has_waited = False
-    for _, said in sorted(zip(times, character.directives), key=lambda each: each[0] or 0.0):
+    for _, said in sorted(zip(times, character.directives), key=lambda each: each[0]):
         head = said.task[0] if said.task else None
         verb = said.verb or next((each for each in library.verbs if each.term[0] == head), None)
         if verb and verb.enters:

@@ -71,7 +71,7 @@ def read_scene(path: Path) -> Scene:
     given = with_heights(document)
     cast = [replace(each, has_height=(each.group or each.name).lower() in given) for each in cast]
     if written.set:
-        places = [each.position for each in locations.values()] + [each.at for each in (*objects.values(), *cast)]
+        places = [*(x.position for x in locations.values()), *(x.at for x in objects.values()), *(x.at for x in cast)]
         objects = with_upper_floors(objects, places)
     cast = [in_opening_posture(each, script.references, rank) for rank, each in enumerate(cast)]
     _warn_of_late(script.events, cast, written.duration)

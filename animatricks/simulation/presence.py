@@ -20,7 +20,8 @@ def is_held_back(sim: Simulation, agent: Agent, goal: Goal, now: float) -> bool:
         return True
     if any(group.member(goal) for group in sim.groups):
         return False  # the group carries on without those who go
-    if agent.state.is_present and goal.steps is None and _enters(goal) and not sim.plan_if_any(agent, goal):
+    is_by_a_way = _enters(goal) and bool(goal.verb and goal.verb.slots)
+    if is_by_a_way and agent.state.is_present and goal.steps is None and not sim.plan_if_any(agent, goal):
         cause = f"{agent.name} cannot '{goal.text}': {agent.name} is in the scene already"
         raise NoPlanError(
             cause, f"Make it the first thing that {agent.name} does, or put `leave` before it.", goal.source

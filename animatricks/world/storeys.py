@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from contextlib import suppress
 from functools import lru_cache
 
 import numpy as np
@@ -63,13 +62,16 @@ def route_over_levels(world: World, start: Vec2, goal: Vec2, radius: float, rout
             return direct
         raise failure if failure and abs(here[1] - there[1]) < RISER[1] else _no_way(levels, here, there)
     way, joins = [start], []
-    with suppress(*([NoPlanError] if direct else [])):
+    try:
         for level, end in zip((first, *(level for _, level in changes)), (*(at for at, _ in changes), there)):
             way += router(world.on_level(level), way[-1], end[::2])[1:]
             joins.append(way[-1])
-        way = _straightened(ways, way, here[1], joins[:-1])
-        return direct if direct and polyline_length(direct) < polyline_length(way) else way
-    return direct
+    except NoPlanError:
+        if not direct:
+            raise
+        return direct
+    way = _straightened(ways, way, here[1], joins[:-1])
+    return direct if direct and polyline_length(direct) < polyline_length(way) else way
 
 
 def _straightened(ways: Stairways, way: list[Vec2], start: float, joins: list[Vec2]) -> list[Vec2]:

@@ -15,7 +15,7 @@ from animatricks.animation.anims import CharacterState, Solids
 from animatricks.animation.ik import Frame, compose, relative
 from animatricks.animation.locomotion import ground_path, slow_stretches, slowed, top_speed
 from animatricks.animation.quadruped import HIGHEST, JUMPING_SPEED
-from animatricks.animation.timeline import PROP, SITTING, WORLD, Place, Travel
+from animatricks.animation.timeline import PRESENCE, PROP, SITTING, WORLD, Place, Travel
 from animatricks.core.errors import InputError, NoPlanError, unknown_name
 from animatricks.core.maths import Array, Vec2, Vec3, quat, vec
 from animatricks.core.model.body import QUADRUPED, Body
@@ -51,6 +51,7 @@ SPOT = "-loc"  # after a name: the location where one stands to use that object 
 _FEET = 0.4  # metres ahead of a seat's `at`
 _TOES = 0.14, 0.16  # metres to each side of a sitter's root, and ahead of it
 OFFSTAGE = "offstage"  # the way in and out of a scene that has no other: just beyond everything in it
+_ON_TIME = 1.75  # seconds for which one who is coming into sight keeps its pace, and gives way only afterwards
 _SAMPLED = 0.15  # metres between the places at which the ground under a thing is looked at
 _PASSABLE = 0.72  # of what a door is opened by to pass
 _OTHER_WAYS = 8.0  # metres from a route, within which people may be met on a detour
@@ -385,7 +386,16 @@ class World:
         near = people_near(world.people, np.array(travel.points).T, NEIGHBOURHOOD + bulk_of(state.body))
         tracks = {name: person.track for name, person in near.items()} | doors
         tracks |= {f"cart {index}": track for index, track in enumerate(self.pushed) if track.gone > state.time}
-        return give_way(travel, tracks, world.footing(), girth(state.body), self.until, bulk_of(state.body))
+        is_running_up = not state.is_present and state.time < state.latest[PRESENCE].start + _ON_TIME
+        return give_way(
+            travel,
+            tracks,
+            world.footing(),
+            girth(state.body),
+            self.until,
+            bulk_of(state.body),
+            _ON_TIME * is_running_up,
+        )
 
     def heights_along(self, path: Array) -> Array | None:
         """(N,) on a path (2, N) that sets off from the actor's level; None where the ground has only one."""

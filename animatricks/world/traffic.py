@@ -100,18 +100,24 @@ def _bent(travel: Travel, way: list[Vec2], marks: int) -> Travel:
 
 
 def give_way(
-    travel: Travel, others: Mapping[str, Track], floor: Footing, girth: float, until: float, bulk: float = 0.0
+    travel: Travel,
+    others: Mapping[str, Track],
+    floor: Footing,
+    girth: float,
+    until: float,
+    bulk: float = 0.0,
+    brisk: float = 0.0,
 ) -> Travel:
     """The travel, bent in time and sideways to keep clear of the others. Raises Blocked if that is not enough.
 
-    What happens after `until` is out of the shot, and does not count.
+    What happens after `until` is out of the shot, and does not count. For `brisk` seconds it keeps its pace if it can.
     """
     mine = track_of(travel, until, bulk, floor)
     if not any(_bothers(mine, track) for track in others.values()):
         return travel
     if mine.end < until and (at_goal := _standing_by(mine.only(slice(-1, None)), others, APART)):
         raise Blocked.on(travel, at_goal, at_goal=True)
-    lanes = _lanes(travel, floor, girth)
+    lanes = replace(_lanes(travel, floor, girth), brisk=brisk)
     # Someone who stands in the way during the shot is not to be got past by waiting for the shot to end.
     staying = _standing_by(mine.only(mine.times <= max(until, mine.start)), others, LANES[-1] + APART)
     near = [

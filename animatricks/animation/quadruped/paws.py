@@ -16,6 +16,7 @@ from animatricks.animation.quadruped.profiles import JUMP, PAW
 from animatricks.animation.quadruped.stepping import PawStep
 from animatricks.core.maths import Array, curves, quat, vec
 from animatricks.core.model.gait import GRAVITY
+from animatricks.core.model.terrain import RISER
 
 GroundHeights = Callable[[Array], Array]  # heights under places (3, ...)
 
@@ -53,7 +54,7 @@ def stepped_path(
         for name in ("lift", "land")
     )
     places[1] = np.interp(lands[:-1], times, home[1])  # roughly, which tells the levels of the ground apart
-    places[1] = ground(places)
+    places = _on_treads(limb, leg, places, yaws, ground)
     index = np.searchsorted(lifts, times, "right") - 1  # of the step under way or last made, and so of its print
     before = (index - 1).clip(0)
     swing = ((times - lifts[index]) / (lands - lifts)[index]).clip(0, 1)
@@ -77,6 +78,12 @@ def stepped_path(
     height = np.where(over > 0, leap, height)
 
     toe = places[:, before] + (places[:, index] - places[:, before]) * share
+    rise = places[1, index] - places[1, before]
+    if (is_stair := _crosses_a_riser(places, ground)[index]).any():  # it is lifted first, or lowered last
+        early = np.where(rise > 0, curves.ramp(swing, 0.0, 0.55), curves.ramp(swing, 0.45, 1.0))
+        late = np.where(rise > 0, curves.ramp(swing, 0.2, 1.0), curves.ramp(swing, 0.0, 0.8))
+        stepped = places[:, before] + (places[:, index] - places[:, before]) * np.array([late, early, late])
+        toe = np.where(is_stair, stepped, toe)
     floor = ground(toe)
     toe[1] = np.where(swing < 1, np.maximum(toe[1], floor), toe[1]) + height
     slopes = _slopes(limb, places, yaws, ground)
@@ -124,6 +131,34 @@ def _curved_swing(limb: Limb, blend: Blend, swing: Array, duty: Array, phase: Ar
     start, now, end = foot(duty), foot(phase), foot(np.ones(len(duty)))
     progress = ((now[2] - start[2]) / np.maximum(end[2] - start[2], 0.1 * limb.standing)).clip(-0.3, 1.3)
     return (1 - duty) * swing + duty * progress, now[1] - start[1] - (end[1] - start[1]) * swing
+
+
+def _on_treads(limb: Limb, leg: float, places: Array, yaws: Array, ground: GroundHeights) -> Array:
+    """The prints (3, N) on the ground, each moved along itself as little as keeps the paw off edges and risers."""
+    ends = -float(np.ptp(limb.sole[2])) - PAW.riser_room * leg, PAW.riser_room * leg
+
+    def fits(prints: Array, headings: Array) -> Array:
+        heights = [ground(prints + vec.turn((0.0, 0.0, ahead), headings)) for ahead in np.linspace(*ends, 5)]
+        return np.asarray(np.abs(np.diff(heights, axis=0)).max(0) < RISER[0])
+
+    places, astray = places.copy(), np.flatnonzero(~fits(places, yaws))
+    for shift in sorted(np.linspace(-1, 1, 20) * PAW.most_shift * leg, key=abs):
+        if not len(astray):
+            break
+        moved = places[:, astray] + vec.turn((0.0, 0.0, shift), yaws[astray])
+        is_good = fits(moved, yaws[astray])
+        places[:, astray[is_good]], astray = moved[:, is_good], astray[~is_good]
+    places[1] = ground(places)
+    return places
+
+
+def _crosses_a_riser(places: Array, ground: GroundHeights) -> Array:
+    """For each print (3, N), whether the step to it goes up or down a stair, and not only a slope."""
+    if not np.ptp(places[1]):
+        return np.zeros(places.shape[1], bool)
+    heights = [ground(places[:, :-1] + share * np.diff(places)) for share in np.linspace(0, 1, 25)]
+    is_sudden = np.abs(np.diff(heights, axis=0)).max(0) > RISER[0]
+    return np.asarray(np.r_[False, is_sudden & (np.abs(np.diff(places[1])) > RISER[0])])
 
 
 def _slopes(limb: Limb, places: Array, yaws: Array, ground: GroundHeights) -> Array:

@@ -48,6 +48,9 @@ class PawProfile:
     roll_behind: tuple[float, float] = (0.1, 0.45)  # legs behind its home over which it rolls
     roll_speeds: tuple[float, float] = (-0.1, 0.15)  # Froude speeds over which it does
 
+    riser_room: float = 0.07  # legs between a paw and a riser, or the edge of its tread
+    most_shift: float = 0.3  # legs by which a print may be moved for that
+
     # The swing. Ramps are in shares of it.
     arc_skew: float = 0.8  # a power: below 1 the paw is highest before mid-swing
     arc_in: tuple[float, float] = (-0.08, 0.16)  # the lift eases in

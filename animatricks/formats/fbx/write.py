@@ -178,7 +178,7 @@ class _EntityWriter:
             values = _degrees(values, order) if path == "rotation" else values
             keys = None if node is None else self._keys.get((node, path))
             if stepped := shrinks and path == "scale":
-                keys = visibility_keys(values.any(0))
+                keys = visibility_keys(values[0] != 0)
             document.animate(model, _PROPS[path], "XYZ", values, keys, stepped)
         if visible is not None:
             document.animate(model, "Visibility", ["Visibility"], 1.0 * visible[None], visibility_keys(visible), True)

@@ -86,7 +86,7 @@ class _ShotReader:
             scale=float(rest[7]),
             curves=curves,
             roles=roles,
-            visible=moves["scale"].any(0) if "scale" in moves and not moves["scale"].all() else None,
+            visible=np.asarray(moves["scale"].any(0)) if "scale" in moves and not moves["scale"].all() else None,
         )
 
     def _only_places(self, top: int) -> bool:

@@ -111,7 +111,7 @@ class Levels:
         floors = own.height[own.standable]
         if y is None:
             return float(floors[0 if self.prefers_lowest else -1])
-        return float(floors[max(np.searchsorted(floors, y + _PICKED) - 1, 0)])
+        return float(floors[max(int(np.searchsorted(floors, y + _PICKED)) - 1, 0)])
 
     def showing(self, points: Array) -> Array:
         """For each point (3, N) at the height of someone's feet, the lowest level that has it and its surroundings."""

@@ -23,6 +23,7 @@ _MIDDLE = len(LANES) // 2
 _PACES = {4: 0.1, 3: 0.13, 5: 0.2, 2: 0.19}  # by marks covered
 _STANDING, _STOPPING = 0.16, 0.4
 _DRIFTS = {0: (0.0, 0.0), 1: (0.02, 0.5), -1: (0.018, 0.5), 2: (0.11, 0.9), -2: (0.105, 0.9)}  # and the least speed
+_LAGGING = 0.5  # for each mark, while it is to be brisk
 _OFF_ROUTE, _CROWDED = 0.02, 1.0
 _ROOM = 0.32  # metres beyond the least distance, within which someone is still uncomfortably near
 _OVERRUN = 4.0  # seconds past the time that matters, in which to get back onto the route
@@ -39,6 +40,7 @@ class Lanes:
     free: Array  # (marks, lanes): clear of the set
     speeds: Array  # (marks,) of undisturbed walking
     heights: Array | None = None  # (marks,), on ground that has several levels
+    brisk: float = 0.0  # seconds at its start in which the walker is loath to lose any time
 
 
 def _crowding(lanes: Lanes, marks: slice, others: Array, least: Array, levels: Array) -> Array:
@@ -129,6 +131,8 @@ def find_way(
         walked, paces, drifts = _advanced(lanes, moving, standing, before, marks)
         was_standing, stopping = standing < moving, moving + _STOPPING < standing
         here = _crowding(lanes, marks, places[..., beat], least[:, beat], levels[:, beat])
+        if beat * lanes.beat <= lanes.brisk:
+            here += _LAGGING * (MARKS * beat - np.arange(marks.start, marks.stop, dtype=np.float32))[:, None].clip(0)
         standing = _moved(np.minimum(standing, moving + _STOPPING), before, marks) + _STANDING + here
         moving = walked + here
         history.append((before, marks, paces, drifts, was_standing, stopping))

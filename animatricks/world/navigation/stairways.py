@@ -60,7 +60,7 @@ class Stairways:
         for upper in range(1, len(free)):
             shared = np.abs(positions[1, :upper] - positions[1, upper]) < _SAME
             pairs.append((index[:upper][shared], np.broadcast_to(index[upper], shared.shape)[shared], _CHANGE))
-        one, other = (np.concatenate([pair[side].ravel() for pair in pairs]) for side in (0, 1))
+        one, other = np.concatenate([(a.ravel(), b.ravel()) for a, b, _ in pairs], 1)
         costs = np.concatenate([np.full(a.size, metres) for a, _, metres in pairs]) * (effort[one] + effort[other]) / 2
         kept = free.ravel()[one] & free.ravel()[other]
         return coo_array((costs[kept], (one[kept], other[kept])), shape=(free.size, free.size)).tocsr()
