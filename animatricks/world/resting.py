@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from animatricks.animation.anims import CharacterState, plan_help
+from animatricks.animation.anims import CharacterState, plan_assist
 from animatricks.animation.contacts import PILLOW, STEEPEST_THIGH, Ground, shoulder_rise, thigh_fall
 from animatricks.animation.ik import relative
 from animatricks.animation.timeline import LYING, SITTING
@@ -290,5 +290,5 @@ def is_within_reach(world: World, state: CharacterState, thing: str) -> bool:
     side = (
         "left" if offset[0, 0] > _BEHIND * body.leg else "right" if offset[0, 0] < -_BEHIND * body.leg else state.side
     )
-    rig = state.assisted(plan_help(state, side, place, None))
+    rig = state.assisted(plan_assist(state, side, place, None))
     return bool(vec.length(place - rig.carried("upperChest", body.joints[f"{side}UpperArm"]))[0] < _EASY * body.arm)

@@ -216,11 +216,11 @@ class CharacterState:
         return self.assisted(self.assists.get("left_hand", NO_ASSIST), self.assists.get("right_hand", NO_ASSIST))
 
     def assisted(self, *assists: ReachAssist) -> Rig:
-        """The trunk with one hand's help, or both hands'. It is shared too."""
+        """The trunk with one hand's assist, or both hands'. It is shared too."""
         return assisted(self._nominal, self.root, assists)
 
     def posed(self, assist: Array, times: Array | None = None) -> Rig:
-        """The trunk with each of some helps (7, N), or at earlier `times` in its clips; arms are ready to be placed."""
+        """The trunk with each of some assists (7, N), or at earlier `times` in its clips; arms are ready to be placed."""
         if times is None:
             return posed(self._nominal, self.frame(ROOT), assist)
         places, headings = zip(*(self.root_at(time) for time in times.tolist()))

@@ -11,7 +11,7 @@ from scipy.ndimage import gaussian_filter1d
 
 from animatricks.animation.anims.character_state import CharacterState
 from animatricks.animation.anims.profiles import REACH
-from animatricks.animation.anims.reach_planning import plan_elbow, plan_help
+from animatricks.animation.anims.reach_planning import plan_assist, plan_elbow
 from animatricks.animation.ik import Frame
 from animatricks.animation.timeline import (
     ELBOW,
@@ -27,7 +27,7 @@ from animatricks.animation.timeline import (
 from animatricks.core.maths import Array, curves, quat, vec
 
 GUIDE_KEYS = np.linspace(0, 1, 49)  # shares of the time
-GUIDE_STRIDE = 6  # the trunk's help is planned at every so many of them
+GUIDE_STRIDE = 6  # the trunk's assist is planned at every so many of them
 
 
 def guided_hand(states: Sequence[CharacterState], side: str, palms: Frame) -> tuple[Span, Span]:
@@ -59,7 +59,7 @@ def _assists(states: Sequence[CharacterState], side: str, palms: Frame) -> Array
     planned = [states[0].assists.get(f"{side}_hand", NO_ASSIST)]
     for index, state in enumerate(states[1:], 1):
         palm = palms[0][:, index * GUIDE_STRIDE, None], palms[1][:, index * GUIDE_STRIDE, None]
-        assist = planned[0] if state.rough else plan_help(state, side, *palm)
+        assist = planned[0] if state.rough else plan_assist(state, side, *palm)
         planned.append(assist if state.rough else (*assist[:ELBOW], plan_elbow(state, side, palm, assist)))
     keys = np.array(planned).T
     keys[:, 1:-1] = gaussian_filter1d(keys, REACH.guide_blur, mode="nearest")[:, 1:-1]

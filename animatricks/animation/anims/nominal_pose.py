@@ -16,9 +16,9 @@ from animatricks.animation.ik import (
     TRUNK,
     Frame,
     Rig,
-    both_helps,
+    assisted_hips,
+    both_assists,
     compose,
-    helped_hips,
     root_frame,
     shifted_hips,
 )
@@ -78,9 +78,9 @@ def _last_value(performer: Performer, span: Span, channel: str) -> Array:
 
 
 def posed(pose: NominalPose, floor: Frame, assist: Array, times: Array | None = None) -> Rig:
-    """The trunk above the root's frame `floor`, with each of some helps (7, N) or at each of some times."""
+    """The trunk above the root's frame `floor`, with each of some assists (7, N) or at each of some times."""
     local, hips = pose.final if times is None else pose.at(times)
-    rig = Rig(pose.performer.body, dict(local), compose(floor, helped_hips(*hips, assist)))
+    rig = Rig(pose.performer.body, dict(local), compose(floor, assisted_hips(*hips, assist)))
     if rig.body.plan is QUADRUPED:
         rig.place(FORE_TRUNK)
         return rig
@@ -93,4 +93,4 @@ def posed(pose: NominalPose, floor: Frame, assist: Array, times: Array | None = 
 @lru_cache(maxsize=256)
 def assisted(pose: NominalPose, root: tuple[Vec3, float], assists: tuple[ReachAssist, ...]) -> Rig:
     floor = root_frame(vec.column(root[0]), np.array([root[1]]))
-    return posed(pose, floor, both_helps(vec.column(assists[0]), vec.column(assists[-1])))
+    return posed(pose, floor, both_assists(vec.column(assists[0]), vec.column(assists[-1])))

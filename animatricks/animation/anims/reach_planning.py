@@ -37,7 +37,7 @@ _BOWS = sorted(
 _BATCHES = (1, 24, 96)  # pairs of bows are tried from the smallest up, while a larger one could still do better
 
 
-def plan_help(state: CharacterState, side: str, palm: Array, rotation: Array | None) -> ReachAssist:
+def plan_assist(state: CharacterState, side: str, palm: Array, rotation: Array | None) -> ReachAssist:
     """The least leaning and crouching that brings a place in the world into reach.
 
     Where a stoop would put the head into the furniture, as at a low shelf, the knees bend instead. Where a squat

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from animatricks.animation.anims.character_state import CharacterState
 from animatricks.animation.anims.composition import Anim
 from animatricks.animation.anims.profiles import CLEARANCE, REACH
-from animatricks.animation.anims.reach_planning import plan_bows, plan_elbow, plan_elbow_bow, plan_help
+from animatricks.animation.anims.reach_planning import plan_assist, plan_bows, plan_elbow, plan_elbow_bow
 from animatricks.animation.ik import Frame
 from animatricks.animation.timeline import (
     ELBOW,
@@ -89,13 +89,13 @@ class MoveHandle(Anim):
         self, move: Move, state: CharacterState, handle: str, start: Frame, target: Frame, length: float
     ) -> Move:
         side, before = handle.removesuffix("_hand"), state.assists.get(handle, NO_ASSIST)
-        is_helped = move.target.frame in (WORLD, ROOT)
+        is_assisted = move.target.frame in (WORLD, ROOT)
         # A place on the trunk ends a stoop or a squat, however near the hand already is to it.
-        if length < REACH.nudge and handle in state.assists and (is_helped or not any(before[:ELBOW])):
+        if length < REACH.nudge and handle in state.assists and (is_assisted or not any(before[:ELBOW])):
             return replace(move, assists=(before, before))
         arrived, held = replace(state, time=move.began + move.duration), self.rotation or state.rotations.get(handle)
         palm, turn = arrived.locate(move.target), arrived.orient(held) if held else None
-        assist = plan_help(arrived, side, palm, turn) if is_helped else NO_ASSIST
+        assist = plan_assist(arrived, side, palm, turn) if is_assisted else NO_ASSIST
         if turn is not None and not state.rough:
             assist = (*assist[:ELBOW], plan_elbow(arrived, side, (palm, turn), assist))
         move = replace(move, assists=(before, assist))

@@ -13,7 +13,7 @@ from animatricks.animation.anims.character_state import CharacterState
 from animatricks.animation.anims.composition import Anim
 from animatricks.animation.anims.moves import whole_clip
 from animatricks.animation.anims.profiles import WARP
-from animatricks.animation.anims.reach_planning import SHARES, plan_bows, plan_elbow, plan_help
+from animatricks.animation.anims.reach_planning import SHARES, plan_assist, plan_bows, plan_elbow
 from animatricks.animation.ik import Frame, from_palm
 from animatricks.animation.timeline import (
     ARM,
@@ -186,7 +186,7 @@ class Warped(Anim):
         share = min(WARP.arriving / move.duration, WARP.most_arriving)
         arriving = curves.ramp(np.linspace(0, 1, len(move.detour)), 1.0, 1 - share)
         side, detour = self.handle.removesuffix("_hand"), np.array(move.detour).T * arriving
-        assist = plan_help(arrived, side, *target)
+        assist = plan_assist(arrived, side, *target)
         assist = (*assist[:ELBOW], plan_elbow(arrived, side, target, assist))
         at_shares = curves.interpolate(curves.minimum_jerk(np.linspace(0, 1, len(move.detour))), detour, SHARES)
         bows = plan_bows(arrived, side, start, target, 0.0, at_shares)

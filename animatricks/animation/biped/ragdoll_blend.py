@@ -9,7 +9,7 @@ import numpy as np
 
 from animatricks.animation.biped.profiles import BLEND
 from animatricks.animation.clips import Performer
-from animatricks.animation.ik import Frame, Rig, compose, helped_hips, refolded, root_frame, shifted_hips
+from animatricks.animation.ik import Frame, Rig, assisted_hips, compose, refolded, root_frame, shifted_hips
 from animatricks.animation.locomotion import root_heading, root_position
 from animatricks.animation.timeline import HIPS_SHIFT, LEG, ROOT_POSITION, Play, Ride, Span, is_simulated
 from animatricks.core.maths import Array, curves, quat, vec
@@ -72,7 +72,7 @@ class RagdollBlend:
             root = np.where(riding, carried[0][:, during], root[0]), np.where(riding, carried[1][:, during], root[1])
             own = shifted_hips(performer.body, shift, vec.unit(turn))
             if assist is not None and not is_simulated(span):
-                own = helped_hips(*own, assist[:, during])
+                own = assisted_hips(*own, assist[:, during])
             position[:, during], rotation[:, during] = compose(root, own)
         return position, rotation
 
@@ -89,7 +89,7 @@ class RagdollBlend:
             self._keep_foot(rig, side, self.hips(rig.frame("hips"), carried, times), weight)
 
     def _keep_foot(self, rig: Rig, side: str, hips: Frame, weight: Array) -> None:
-        """Where it is under the clip's own `hips`, however they have moved to help a reach."""
+        """Where it is under the clip's own `hips`, however they have moved to assist a reach."""
         (still := Rig(rig.body, rig.local, hips)).place(LEG[side])
         thigh, shin, foot, toes = LEG[side]
         bones = still.positions[shin] - still.positions[thigh], still.positions[foot] - still.positions[shin]

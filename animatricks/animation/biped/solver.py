@@ -19,11 +19,11 @@ from animatricks.animation.ik import (
     Frames,
     Handle,
     Rig,
-    both_helps,
+    assisted_hips,
+    both_assists,
     compose,
     driving_spans,
     gaze_angles,
-    helped_hips,
     knee_gap,
     lean_further,
     look,
@@ -241,12 +241,12 @@ class BipedSolver:
         return FootPath(*rig.frame(foot), np.zeros(len(times), np.float32)), quat.rotate(rig.rotations[thigh], vec.X)
 
     def _pelvis(self, root: Frame, times: Array) -> tuple[Frame, Array, Array]:
-        """The hips in the world before the legs pull them down, the hands' help (7, T), and the weight shift (T,)."""
+        """The hips in the world before the legs pull them down, the hands' assist (7, T), and the weight shift (T,)."""
         body, ground, handle = self.performer.body, self._ground, self._handles["hips"]
         own = sample_channels(self.performer, self._tracks, ground, ("hips", HIPS_SHIFT), times)
         placing, turning = handle.weights(times)
         shift = weight_shift(self.performer.style, times) * (1 - ground.at(ground.busy, times)) * (1 - placing)
-        assist = both_helps(*(self._handles[f"{side}_hand"].assist(times) for side in SIDES))
+        assist = both_assists(*(self._handles[f"{side}_hand"].assist(times) for side in SIDES))
         shift = shift * curves.ramp(vec.length(assist[:ELBOW]), *STANCE.reach_fade)  # a long reach is made on both feet
         shift = shift * (1 - self._handover.share(times))
         directed, share = weighing(self._tracks, times)
@@ -262,7 +262,7 @@ class BipedSolver:
             undo = quat.inverse(root[1])
             position = position + (quat.rotate(undo, target[0] - root[0]) - position) * placing
             rotation = quat.slerp(rotation, quat.multiply(undo, target[1]), turning)
-        hips = helped_hips(position.astype(np.float32), rotation.astype(np.float32), assist)
+        hips = assisted_hips(position.astype(np.float32), rotation.astype(np.float32), assist)
         return compose(root, hips), assist, shift.astype(np.float32)
 
     def _pose_trunk(self, rig: Rig, frames: Frames, assist: Array, shift: Array, times: Array) -> None:

@@ -15,9 +15,9 @@ Frame = tuple[Array, Array]  # position (3, T) and rotation (4, T) in the world
 TRUNK = (*SPINE, "neck", "head")
 FORE_TRUNK = ("spine", "chest", "neck", "upperNeck", "head")  # of a quadruped
 
-# How the trunk's help for a reach is shared out; the head turns back a little, to stay nearer level.
-HELP_SHARES = {"hips": 0.45, "spine": 0.25, "chest": 0.2, "upperChest": 0.1, "neck": -0.12, "head": -0.12}
-_TRUNK_SHARES = vec.column([HELP_SHARES[role] for role in TRUNK])
+# How the trunk's assist for a reach is shared out; the head turns back a little, to stay nearer level.
+ASSIST_SHARES = {"hips": 0.45, "spine": 0.25, "chest": 0.2, "upperChest": 0.1, "neck": -0.12, "head": -0.12}
+_TRUNK_SHARES = vec.column([ASSIST_SHARES[role] for role in TRUNK])
 
 
 class Rig:
@@ -141,13 +141,13 @@ def shifted_hips(body: Body, shift: Array, rotation: Array) -> Frame:
     return pivot + shift + quat.rotate(rotation, vec.column(body.joints["hips"]) - pivot), rotation
 
 
-def helped_hips(position: Array, rotation: Array, assist: Array) -> Frame:
+def assisted_hips(position: Array, rotation: Array, assist: Array) -> Frame:
     """The hips in the root's frame with their share of a `ReachAssist` (7, T)."""
-    turned = quat.multiply(quat.from_rotvec(HELP_SHARES["hips"] * assist[:3]), rotation)
+    turned = quat.multiply(quat.from_rotvec(ASSIST_SHARES["hips"] * assist[:3]), rotation)
     return position - vec.stack(assist[5], assist[3], assist[4]), turned
 
 
-def both_helps(one: Array, other: Array) -> Array:
+def both_assists(one: Array, other: Array) -> Array:
     """Two hands' `ReachAssist` as one: nearly all of whichever asks for more."""
     first, second = vec.length(one[:ELBOW]) ** 4, vec.length(other[:ELBOW]) ** 4
     return np.asarray((one * first + other * second) / np.maximum(first + second, 1e-20), np.float32)
