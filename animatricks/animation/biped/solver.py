@@ -83,20 +83,20 @@ class BipedSolver:
 
     def resuming(self, old: BipedSolver, now: float) -> BipedSolver:
         """With the feet carrying on from where an earlier solver, of the same spans up to `now`, has them."""
-        return replace(self, shown=ShownSteps(old._ground, now))
+        return replace(self, shown=ShownSteps(old._locomotion, now))
 
     @cached_property
     def duration(self) -> float:
         return max((0.0, *(span.end for span in self.spans)))
 
     def sample(self, times: Array) -> RigPose:
-        body, ground = self.performer.body, self._ground
+        body, motion = self.performer.body, self._locomotion
         instants = self._with_probes(times)
         root = self.root(instants)
         morphs = [channel for channel in self._tracks if channel.startswith(MORPH)]
         morphs += [MORPH + name for name in self.performer.stance.morphs]
         joints = [role for role in body.plan.parents if role != "hips"]
-        local = sample_channels(self.performer, self._tracks, ground, [*joints, *morphs], instants)
+        local = sample_channels(self.performer, self._tracks, motion, [*joints, *morphs], instants)
 
         carried = carriage(self._tracks, root_frame(*root), instants)
         rig = self._posed(dict(local), carried, np.zeros((3, 1), np.float32), instants)
@@ -107,8 +107,8 @@ class BipedSolver:
             for _ in range(_WEIGHINGS):  # what is left is then a hundredth of what there was
                 rig = self._posed(dict(local), carried, nudge := nudge + lacking, instants)
                 lacking = weight[0] ** 4 * imbalance(rig, weight)
-        if self._handover:
-            self._handover.join(rig, instants)
+        if self._recordings:
+            self._recordings.join(rig, instants)
 
         shapes = {name.removeprefix(MORPH): np.broadcast_to(local[name][0], instants.shape) for name in morphs}
         shapes["blink"] = np.maximum(shapes.get("blink", 0), blinks(self.performer.style, instants))
@@ -123,24 +123,24 @@ class BipedSolver:
 
     def _posed(self, local: dict[str, Array], root: Frame, nudge: Array, instants: Array) -> Rig:
         """With the hips moved by `nudge` (3, T)."""
-        body, ground = self.performer.body, self._ground
+        body, motion = self.performer.body, self._locomotion
         (hips, facing), assist, shift = self._pelvis(root, instants)
-        hips = hips + nudge - vec.stack(0.0, ground.at(self._fit[0], instants).astype(np.float32), 0.0)
+        hips = hips + nudge - vec.stack(0.0, motion.at(self._fit[0], instants).astype(np.float32), 0.0)
         rig = Rig(
             body,
             local,
-            self._handover.hips((hips, facing), root, instants, assist) if self._handover else (hips, facing),
+            self._recordings.hips((hips, facing), root, instants, assist) if self._recordings else (hips, facing),
         )
         frames = frames_at(instants, root, rig)
         self._pose_trunk(rig, frames, assist, shift, instants)
         for side in SIDES:
             self._pose_leg(rig, side, frames, instants)
-        rested = self._handover.rested(instants)
+        rested = self._recordings.rested(instants)
         for _ in range(2 * self._may_lie):  # a knee rises by only half as much as the hips
             if (rested * assist[3]).any():  # a kneeler who sits back to reach moves its knees
                 sunk = (-knee_gap(rig, self.performer.terrain)).clip(0) * rested * curves.ramp(assist[3], 0.0, 0.01)
                 rig.positions["hips"] = rig.positions["hips"] + vec.stack(0.0, sunk, 0.0).astype(np.float32)
-            rest_trunk(rig, self.performer.terrain, 1 - self._handover.share(instants), 1 - rested)
+            rest_trunk(rig, self.performer.terrain, 1 - self._recordings.share(instants), 1 - rested)
             for side in SIDES:
                 self._pose_leg(rig, side, frames, instants)
         shoulder = body.joints["leftUpperArm"]
@@ -181,7 +181,7 @@ class BipedSolver:
 
     @property
     def steps(self) -> tuple[Footstep, ...]:
-        return self._ground.steps
+        return self._locomotion.steps
 
     def grip_of(self, handle: str, times: Array) -> Array:
         """How far a handle has its limb, (T,) from 0 to 1, at rising times."""
@@ -197,7 +197,7 @@ class BipedSolver:
         return any(isinstance(span.drive, Play) for span in self._tracks.get(HIPS_SHIFT, []))
 
     @cached_property
-    def _handover(self) -> RagdollBlend:
+    def _recordings(self) -> RagdollBlend:
         return RagdollBlend(self.performer, self._tracks)
 
     @cached_property
@@ -209,10 +209,10 @@ class BipedSolver:
         lists = [spans for handle in self._handles.values() for spans in (handle.moves, handle.swivels)]
         ends = np.array([span.end for spans in lists for span in spans])
         probes = [probe_times(each) for spans in lists for each in (spans, driving_spans(spans))]
-        return np.unique(np.concatenate([times, ends, self._handover.probes, *probes]))
+        return np.unique(np.concatenate([times, ends, self._recordings.probes, *probes]))
 
     @cached_property
-    def _ground(self) -> LocomotionCurves:
+    def _locomotion(self) -> LocomotionCurves:
         times = self._grid
         seated = np.zeros(len(times), bool)
         for time, posture in posture_changes(self.spans):
@@ -222,14 +222,14 @@ class BipedSolver:
     @cached_property
     def _fit(self) -> tuple[Array, dict[str, Array]]:
         """What fits the legs between hips and feet: the pelvis's drop (N,), and an offset (3, N) of each ankle."""
-        body, ground, grid = self.performer.body, self._ground, self._ground.times
+        body, motion, grid = self.performer.body, self._locomotion, self._locomotion.times
         instants = self._with_probes(grid)
         hips = self._pelvis(root_frame(*self.root(instants)), instants)[0]
         position, rotation = (values[:, np.searchsorted(instants, grid)] for values in hips)
         free = {side: self.grip_of(f"{side}_foot", grid) for side in SIDES}
-        drop = pelvis_drop(body, ground, (position, rotation), free)
+        drop = pelvis_drop(body, motion, (position, rotation), free)
         lowered = position - vec.stack(0.0, drop, 0.0), rotation
-        return drop, {side: knee_relief(body, ground, lowered, side) for side in SIDES}
+        return drop, {side: knee_relief(body, motion, lowered, side) for side in SIDES}
 
     def _clip_leg(self, side: str, times: Array) -> tuple[FootPath, Array]:
         body = self.performer.body
@@ -242,18 +242,18 @@ class BipedSolver:
 
     def _pelvis(self, root: Frame, times: Array) -> tuple[Frame, Array, Array]:
         """The hips in the world before the legs pull them down, the hands' assist (7, T), and the weight shift (T,)."""
-        body, ground, handle = self.performer.body, self._ground, self._handles["hips"]
-        own = sample_channels(self.performer, self._tracks, ground, ("hips", HIPS_SHIFT), times)
+        body, motion, handle = self.performer.body, self._locomotion, self._handles["hips"]
+        own = sample_channels(self.performer, self._tracks, motion, ("hips", HIPS_SHIFT), times)
         placing, turning = handle.weights(times)
-        shift = weight_shift(self.performer.style, times) * (1 - ground.at(ground.busy, times)) * (1 - placing)
+        shift = weight_shift(self.performer.style, times) * (1 - motion.at(motion.busy, times)) * (1 - placing)
         assist = both_assists(*(self._handles[f"{side}_hand"].assist(times) for side in SIDES))
         shift = shift * curves.ramp(vec.length(assist[:ELBOW]), *STANCE.reach_fade)  # a long reach is made on both feet
-        shift = shift * (1 - self._handover.share(times))
+        shift = shift * (1 - self._recordings.share(times))
         directed, share = weighing(self._tracks, times)
         # The standing hip rises, and the spine makes up for it.
         shift = shift * (1 - directed) + STANCE.directed_shift * share
-        sway = ground.at(ground.sway, times) * curves.ramp(ground.at(ground.speed, times), *STANCE.sway_speeds)
-        lean = ground.at(ground.lean, times) * (1 - placing) + vec.stack(0.0, 0.0, np.radians(STANCE.hip_roll) * shift)
+        sway = motion.at(motion.sway, times) * curves.ramp(motion.at(motion.speed, times), *STANCE.sway_speeds)
+        lean = motion.at(motion.lean, times) * (1 - placing) + vec.stack(0.0, 0.0, np.radians(STANCE.hip_roll) * shift)
         aside = vec.stack(sway + STANCE.hip_shift * body.leg * shift, 0.0, 0.0)
         leant = quat.multiply(quat.from_rotvec(lean), own["hips"])
         position, rotation = shifted_hips(body, own[HIPS_SHIFT] + aside, leant)
@@ -266,7 +266,7 @@ class BipedSolver:
         return compose(root, hips), assist, shift.astype(np.float32)
 
     def _pose_trunk(self, rig: Rig, frames: Frames, assist: Array, shift: Array, times: Array) -> None:
-        style, ground = self.performer.style, self._ground
+        style, motion = self.performer.style, self._locomotion
         rig.fold_trunk()
         posture = {role: vec.column(turn) for role, turn in style.posture.items()}
         for role, turn in (*posture.items(), *joint_turns(style, times, shift).items()):
@@ -274,29 +274,29 @@ class BipedSolver:
         rig.assist(assist)
         rig.place(TRUNK)
         gaze = self._handles["gaze"]
-        idle = idle_glance(style, times) * (1 - ground.at(ground.busy, times))
-        glance = (ground.at(ground.glance, times) + idle) * (1 - gaze.weights(times)[0])
+        idle = idle_glance(style, times) * (1 - motion.at(motion.busy, times))
+        glance = (motion.at(motion.glance, times) + idle) * (1 - gaze.weights(times)[0])
         look(rig, gaze_angles(rig, gaze, frames, times), glance.astype(np.float32))
         rig.place(TRUNK)
         if head := self._handles["head"]:
             _pose_head(rig, head.target(frames, times), *head.weights(times))
 
     def _pose_leg(self, rig: Rig, side: str, frames: Frames, times: Array) -> None:
-        ground, path = self._ground, self._ground.feet[side]
-        ankle = ground.at(path.ankle + self._fit[1][side], times)
-        rotation = vec.unit(ground.at(path.rotation, times))
-        toe_bend, played = ground.at(path.toe_bend, times), ground.at(ground.hinges[side], times)
+        motion, path = self._locomotion, self._locomotion.feet[side]
+        ankle = motion.at(path.ankle + self._fit[1][side], times)
+        rotation = vec.unit(motion.at(path.rotation, times))
+        toe_bend, played = motion.at(path.toe_bend, times), motion.at(motion.hinges[side], times)
         if handle := self._handles[f"{side}_foot"]:
             target, (placing, turning) = handle.target(frames, times), handle.weights(times)
             ankle, toe_bend = ankle + (target[0] - ankle) * placing, toe_bend * (1 - placing)
             rotation = quat.slerp(rotation, target[1], turning)
-        swinging = ground.at(ground.swinging[side], times)
+        swinging = motion.at(motion.swinging[side], times)
         with_foot = STANCE.knee_with_foot * (1 - STANCE.knee_freed * swinging)
         own = with_foot * quat.rotate(rotation, vec.X) + (1 - with_foot) * quat.rotate(rig.rotations["hips"], vec.X)
         hinge = played + own * (1 - vec.length(played)).clip(0.05)
         solve_leg(rig, side, (ankle, rotation), hinge, toe_bend)
-        if self._handover:
-            self._handover.leg(rig, side, frames(ROOT, times), 1 - self.grip_of(f"{side}_foot", times), times)
+        if self._recordings:
+            self._recordings.leg(rig, side, frames(ROOT, times), 1 - self.grip_of(f"{side}_foot", times), times)
 
 
 def frames_at(instants: Array, root: Frame, rig: Rig | None) -> Frames:
