@@ -10,7 +10,7 @@ from scipy.ndimage import maximum_filter1d
 
 from animatricks.animation.clips import Performer
 from animatricks.animation.contacts.resting import Rester, eased
-from animatricks.animation.contacts.tracks import RATE, Staging, Track, ball_from_ankle, pivot_of
+from animatricks.animation.contacts.tracks import RATE, EffectorTrack, Staging, ball_from_ankle, pivot_of
 from animatricks.animation.ik import TRUNK, Rig, from_palm, lean_further, solve_arm, solve_leg, two_bone
 from animatricks.animation.locomotion import FootPath, sole_points
 from animatricks.animation.timeline import ARM, LEG
@@ -63,11 +63,11 @@ def _hanging_arms(staging: Staging, performer: Performer) -> dict[str, Array]:
     return local
 
 
-def _grip(staging: Staging, hand: Track) -> Array:
+def _grip(staging: Staging, hand: EffectorTrack) -> Array:
     return curves.ramp(staging.times, 0.0, _TAKING_HOLD) * curves.ramp(hand.loose, 1.0, 0.4)
 
 
-def _off_the_trunk(staging: Staging, rig: Rig, side: str, hand: Track) -> Track:
+def _off_the_trunk(staging: Staging, rig: Rig, side: str, hand: EffectorTrack) -> EffectorTrack:
     """The hand's way, pushed out of an oval round the pelvis and the waist."""
     body, marks = rig.body, rig.body.marks
     parts = np.c_[
@@ -106,7 +106,7 @@ def _least_swing(staging: Staging, lacking: Array) -> Array:
     return eased(eased(kept, staging.times + 1), staging.times + 1)
 
 
-def _solve_leg(staging: Staging, rig: Rig, side: str, foot: Track) -> None:
+def _solve_leg(staging: Staging, rig: Rig, side: str, foot: EffectorTrack) -> None:
     body, lever = rig.body, ball_from_ankle(rig.body, side)
     up = quat.rotate(staging.ground.tilt(foot.position[:, :1]), vec.Y)
     heel_up = np.arcsin((-vec.dot(quat.rotate(foot.rotation, vec.Z), up)).clip(0, np.sin(_MOST_TOE_BEND)))
@@ -139,7 +139,7 @@ def _clear_hinge(staging: Staging, rig: Rig, side: str, ankle: Array, hinge: Arr
     return swung(_least_swing(staging, lacking * (1 - staging.rest(f"{side}_knee"))))
 
 
-def _solve_arm(staging: Staging, rig: Rig, side: str, hand: Track, clearance: Clearance) -> None:
+def _solve_arm(staging: Staging, rig: Rig, side: str, hand: EffectorTrack, clearance: Clearance) -> None:
     palm, grip, whole = (hand.position, hand.rotation), _grip(staging, hand), np.ones(1)
     lacking = []
     for swing in _SWINGS:

@@ -47,7 +47,7 @@ class Key:
 
 
 @dataclass(frozen=True, eq=False)
-class Track:
+class EffectorTrack:
     position: Array  # (3, T)
     rotation: Array
     hinge: Array
@@ -91,7 +91,7 @@ class Staging:
                 local[role] = _mixed_rotations([self.start.local[role], *turns], shares)
         return local
 
-    def hips(self) -> Track:
+    def hips(self) -> EffectorTrack:
         """Of the point between the hip joints. A key's height counts from the ankles', so 1 is standing."""
         body, joints = self.body, self.body.joints
         keys = [Key(0.0, pivot_of(self.start), self.start.rotations["hips"])]
@@ -105,7 +105,7 @@ class Staging:
             keys.append(Key(time, position, rotation, stops=not (target.at or target.turn)))
         return self._track(keys)
 
-    def foot(self, side: str) -> Track:
+    def foot(self, side: str) -> EffectorTrack:
         start, lever = self.start, ball_from_ankle(self.body, side)
         ankle, rotation = start.frame(f"{side}Foot")
         toe_bend = -quat.twist_angle(start.local[f"{side}Toes"], vec.X)
@@ -126,7 +126,7 @@ class Staging:
             track.position[1] += self._over_an_arm(track, lever)
         return track
 
-    def _over_an_arm(self, foot: Track, lever: Array) -> Array:
+    def _over_an_arm(self, foot: EffectorTrack, lever: Array) -> Array:
         """Metres (T,) by which a moving foot must be lifted to pass over an armrest or a footboard."""
         level, ahead = max(float(at[1, 0]) for at, _ in self.frames.values()), quat.rotate(foot.rotation, lever)
         sole = foot.position[:, None] + ahead[:, None] * np.linspace(-1.4, 0.6, 6)[:, None]
@@ -152,7 +152,7 @@ class Staging:
         key = replace(key, position=position, rotation=rotation, planted=planted, stops=False, loose=target.loose)
         return self._unless_there(key, before)
 
-    def hand(self, side: str, rig: Rig) -> Track:
+    def hand(self, side: str, rig: Rig) -> EffectorTrack:
         """`rig` has the trunk and legs through the whole clip, and the arms as the stance hangs them."""
         position, rotation = self.start.palm(side)
         below = self.ground.under(position, float(position[1, 0]) + _EVEN)
@@ -235,7 +235,7 @@ class Staging:
             return replace(key, position=before.position)
         return key
 
-    def _track(self, keys: Sequence[Key]) -> Track:
+    def _track(self, keys: Sequence[Key]) -> EffectorTrack:
         """From one planted place to another, a limb is lifted clear."""
         following = [*keys[1:], keys[-1]]
         stops = [key.planted or key.stops or after.position is key.position for key, after in zip(keys, following)]
@@ -249,7 +249,7 @@ class Staging:
                 position[1] += height * np.sin(np.pi * (0.6 * done + 0.4 * curves.smoothstep(done)))
         rotation = _mixed_rotations([key.rotation for key in keys], shares)
         loose = _mixed((key.loose for key in keys), shares).clip(0, 1)
-        return Track(position, rotation, _mixed((key.hinge for key in keys), shares), loose)
+        return EffectorTrack(position, rotation, _mixed((key.hinge for key in keys), shares), loose)
 
 
 def frames_for(clip: ContactClip, leg: float, start: Frame, goal: Frame) -> dict[str, Frame]:
