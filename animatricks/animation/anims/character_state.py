@@ -220,7 +220,7 @@ class CharacterState:
         return assisted(self._nominal, self.root, assists)
 
     def posed(self, assist: Array, times: Array | None = None) -> Rig:
-        """The trunk with each of some assists (7, N), or at earlier `times` in its clips; arms are ready to be placed."""
+        """The trunk with each of some assists (7, N), or at earlier `times` in its clips. Arms are not placed."""
         if times is None:
             return posed(self._nominal, self.frame(ROOT), assist)
         places, headings = zip(*(self.root_at(time) for time in times.tolist()))

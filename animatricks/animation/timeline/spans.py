@@ -18,7 +18,7 @@ from animatricks.core.errors import Source
 from animatricks.core.maths import Array, Quat, Vec2, Vec3
 from animatricks.core.model.clip import RoleClip
 
-# How the body assists a hand, in the root's frame: the trunk's rotation vector, then the hips' way down, back and right.
+# How the body assists a hand, in the root's frame: the trunk's rotation vector, and the hips' way down, back and right.
 # Last come the radians by which the elbow swings out to stay clear of things.
 ReachAssist = tuple[float, ...]
 NO_ASSIST: ReachAssist = (0.0,) * 7
