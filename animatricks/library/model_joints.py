@@ -142,8 +142,8 @@ def _joint(kind: str, at: Array, axis: Array, most: float | None, handle: JointH
     return Joint.model_construct(type=kind, handle=handle, **fields)  # type: ignore[arg-type]
 
 
-def _handle(at: Array, upright: bool = False) -> JointHandle:
-    return JointHandle.model_construct(at=vec.as_tuple(at), upright=upright)
+def _handle(at: Array, upright: bool = False) -> Handle:
+    return Handle.model_construct(at=vec.as_tuple(at), upright=bool(upright))
 
 
 def _knob(triangles: Array, normal: Array) -> JointHandle | None:
@@ -187,13 +187,15 @@ def _drawer(triangles: Array, box: Array, whole: Array) -> Joint:
     return _joint(SLIDE, _face(box, normal), normal, min(_DRAWN[0] * max(depth, 2 * _ROOM), _DRAWN[1]), handle)
 
 
-def _lid(triangles: Array, box: Array, whole: Array) -> Joint:
+def _lid(triangles: Array, box: Array, whole: Array) -> Joint | None:
+    if np.ptp(box, axis=0)[1] > 0.7 * np.ptp(box, axis=0)[::2].min():  # it is modelled open
+        return None
     (x, y, _), (_, bottom, back), front = box.mean(0), box[0], box[1, 2]
     handle = _handle(np.array([x, min(y, bottom + 0.03), front + 0.01]))
     return _joint(HINGE, np.array([x, bottom, back]), -np.array(vec.X), _LID, handle)
 
 
-def _door(triangles: Array, box: Array, whole: Array) -> Joint:
+def _door(triangles: Array, box: Array, whole: Array) -> Joint | None:
     """It hangs from the edge that is furthest from its knob, or with none, from the outer edge."""
     sides = np.ptp(box, axis=0)
     if sides.argmin() == 1:

@@ -31,6 +31,7 @@ from animatricks.scene.characters import (
     off_the_seats,
     own_area,
 )
+from animatricks.scene.contents import with_contents
 from animatricks.scene.data import Area, Character, Event, Location, Scene, SceneObject, exact_fps
 from animatricks.scene.names import Named, Names
 from animatricks.scene.places import with_place
@@ -53,6 +54,7 @@ def read_scene(path: Path) -> Scene:
     built = _set(document, written, library)
     reader = _SceneReader(document, written, library, built)
     objects = built.objects | {name: reader.scene_object(name, entry) for name, entry in written.objects.items()}
+    objects, prose = with_contents(objects, prose, library) if prose else (objects, prose)
     _check_supports(objects, document)
     locations = built.locations | {
         name: Location(name, at, document.source("locations", name)) for name, at in written.locations.items()
@@ -253,7 +255,7 @@ def _check_supports(objects: dict[str, SceneObject], document: SourceDocument) -
     """Whatever an object is on has a surface, and following `at` and `on` leads to the floor."""
     for thing in objects.values():
         if thing.on is not None and thing.inside is not None:
-            _check_container(thing, objects, document.source("objects", thing.name, "in"))
+            _check_container(thing, objects, thing.source)
         elif thing.on is not None and not objects[thing.on].spec.surfaces:
             supports = [other.name for other in objects.values() if other.spec.surfaces and other is not thing]
             remedy = suggest(thing.on, supports) if supports else "Use `at` to put it on the floor."

@@ -11,6 +11,7 @@ from animatricks.world.containers import (
     stand_at_rim,
 )
 from animatricks.world.doors import (
+    clear_from,
     doors_along,
     doorway,
     is_ajar,
@@ -125,6 +126,7 @@ __all__ = [
     "carrying_grip",
     "check_uncovered",
     "choose_slot",
+    "clear_from",
     "compartments_of",
     "doors_along",
     "doorway",

@@ -16,12 +16,13 @@ from animatricks.core.model.body import Body
 from animatricks.library import AJAR
 from animatricks.world.handling import free_travel, handle_path
 from animatricks.world.joints import part_frames, part_named
-from animatricks.world.people import girth
+from animatricks.world.people import APART, girth
 from animatricks.world.routes import find_route
 from animatricks.world.things import SPOT, World, flat
 
 _ENOUGH = 0.75  # of its range; a door that opens less one way is opened the other
 _CLOSE_BEHIND, _SOON = 5.0, 4.0  # metres and seconds within which a door is left open for another
+_CRACK = 0.04  # metres beside a leaf, as between the two of a double door, that are no way through
 _TREAD = 0.1  # metres between looks at the ground along a path
 _STRIDE = 0.12  # seconds of travel by which a heel leads the root
 _RUMP = 0.16  # legs behind the feet at which someone who steps backwards meets a door
@@ -45,7 +46,7 @@ def doors_along(world: World, way: Sequence[Vec2]) -> list[tuple[str, Vec2]]:
         for x in world.doors
         if line.distance(shapely.Point(flat(world.places[x].position))) < 2 * world.things[x].radius
     )
-    leaves = {name: swept_by(world, name, [0.0]) for name in near}
+    leaves = {name: swept_by(world, name, [0.0]).buffer(_CRACK, 1) for name in near}
     crossed = {name: line.project((line & leaf).centroid) for name, leaf in leaves.items() if line.intersects(leaf)}
     crossed = {name: metres for name, metres in crossed.items() if _is_on_its_level(world, name, line, metres)}
     return [(x, line.interpolate(max(crossed[x] - 0.3, 0)).coords[0]) for x in sorted(crossed, key=crossed.__getitem__)]
@@ -126,6 +127,13 @@ def _ways_to(world: World, body: Body, start: Vec2, names: Sequence[str]) -> Ite
                 yield find_route(world, body, start, world.people[name].track.last)
             elif name in world.things and not world.things[name].has_door:
                 yield find_route(world, body, start, flat(world.places[name].position))
+
+
+def clear_from(world: World, door: str) -> float:
+    """When those who have been asked to leave the floor that a door may sweep will have left it."""
+    area = swept_by(world, door, part_named(world, door)[1].limits)
+    leaving = (x.track for x in world.people.values() if x.track.end <= x.track.gone < world.until)
+    return max((x.gone for x in leaving if area.distance(shapely.Point(x.last)) < APART + x.bulk), default=-math.inf)
 
 
 def pushed_values(

@@ -26,11 +26,11 @@ _CELL = 0.06  # metres between the places that are tried
 _CANDIDATES, _TRIES = 220, 5  # places at each end; the best pairs, looking for one that can be walked to
 _HEADINGS = np.arange(36) * math.tau / 36
 # By a handle's height in body heights: arms from the feet to the handle, at ease and at the most.
-_LEVELS = (0.1, 0.35, 0.65, 0.85, 1.0, 1.15, 1.22)
-_EASY, _FURTHEST = (0.8, 0.95, 0.92, 0.9, 0.75, 0.5, 0.4), (1.3, 1.7, 1.7, 1.35, 1.05, 0.55, 0.0)
+_LEVELS = (0.1, 0.35, 0.5, 0.65, 0.85, 1.0, 1.15, 1.22)
+_EASY, _FURTHEST = (0.8, 0.9, 0.95, 0.92, 0.9, 0.75, 0.4, 0.3), (1.0, 1.15, 1.45, 1.55, 1.35, 0.95, 0.4, 0.0)
 _SQUATTING, _KNEES = (0.4, 0.33), 0.5  # body heights between which a squat begins; legs that its knees need ahead
 _FAULT, _TOLERATED = 25.0, 0.07  # the cost of a metre of overreaching or collision, and the metres that will pass
-_FACED = {True: 0.3, False: -0.25}  # the least cosine between a handle's face and the arm, for doors and for the rest
+_FACED = {True: 0.3, False: 0.05}  # the least cosine between a handle's face and the arm, for doors and for the rest
 _STEP = {True: 0.45, False: 1.2}  # the cost of a metre stepped with the handle in hand, likewise
 _WALK = {True: 1.2, False: 0.3}  # of one walked to it: from beside a part that is open, and otherwise
 _ONWARDS = 1.5  # of one between the end of opening a door and the floor beyond its edge

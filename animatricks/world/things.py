@@ -463,8 +463,10 @@ class World:
         """Its object's footprint covers a drawer or a lid that is shut."""
         if not (part := self.things[name].part):
             return self.places[name].support is None and name not in self.carried
-        if self.is_shut(name):
-            return self.barred
+        if self.is_shut(name):  # of a double door, one leaf is enough
+            return self.barred or any(
+                not self.is_shut(x) for x in self.doors if self.things[x].owner == self.things[name].owner
+            )
         return bool(part.handholds and not self.things[name].spec.portable and self.joint_value(name))
 
     @cached_property

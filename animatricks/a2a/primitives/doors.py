@@ -9,11 +9,12 @@ import shapely
 
 from animatricks.a2a.primitives.common import TABLE, facing, positive, world_of, world_point
 from animatricks.a2a.primitives.objects import carried
-from animatricks.animation.anims import Anim, CharacterState, PlaceObject, way_from
+from animatricks.animation.anims import Anim, CharacterState, PlaceObject, Wait, way_from
 from animatricks.animation.timeline import Point, Rotation
 from animatricks.core.maths import Vec2, vec
 from animatricks.core.model.body import BIPED, SIDES
 from animatricks.world import (
+    clear_from,
     doors_along,
     doorway,
     flat,
@@ -97,6 +98,14 @@ def is_shut(state: CharacterState, door: str) -> bool:
     """Whether a door is not open enough to pass."""
     world = world_of(state)
     return world.is_shut(part_named(world, door)[0])
+
+
+@TABLE.add(names=_DOOR)
+def wait_for_room(state: CharacterState, door: str) -> Anim:
+    """Waits for anyone who is making way for a door. For another joint it takes no time."""
+    world = world_of(state)
+    key, part = part_named(world, door)
+    return Wait(max(clear_from(world, key) - state.time, 0.0) * state.tempo if part.is_door else 0.0)
 
 
 @TABLE.add(names=_DOOR)

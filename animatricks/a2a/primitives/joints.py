@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 import numpy as np
@@ -72,9 +72,22 @@ def _beside(state: CharacterState, joint: str, side: Point | None) -> Vec2 | Non
     return None if not part.is_door else flat(state.locate(side)) if side else own_side(world, state, key)
 
 
-@lru_cache(maxsize=8)
+@dataclass(frozen=True)
+class _Instant:
+    """A state as the key of a cache. Each call in a definition gets a copy of the same one."""
+
+    state: CharacterState = field(compare=False)
+    key: tuple[object, ...]
+
+
 def _handling(state: CharacterState, joint: str, to: float, side: Point | None) -> Handling:
-    world = world_of(state)
+    key = state.setting, state.performer, state.time, state.root, state.side, state.past
+    return _planned(_Instant(state, key), joint, to, side)
+
+
+@lru_cache(maxsize=8)
+def _planned(instant: _Instant, joint: str, to: float, side: Point | None) -> Handling:
+    state, world = instant.state, world_of(instant.state)
     if not (hands := tuple(x for x in (state.side, opposite(state.side)) if not carried(state, f"{x}_hand"))):
         raise NoPlanError(f"no hand is free for {world.thing(joint).name}", "Have something put down first.")
     return plan_handling(world, state, joint, _checked(state, joint, to), hands, _beside(state, joint, side))
