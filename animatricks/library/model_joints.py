@@ -142,8 +142,8 @@ def _joint(kind: str, at: Array, axis: Array, most: float | None, handle: JointH
     return Joint.model_construct(type=kind, handle=handle, **fields)  # type: ignore[arg-type]
 
 
-def _handle(at: Array, upright: bool = False) -> Handle:
-    return Handle.model_construct(at=vec.as_tuple(at), upright=bool(upright))
+def _handle(at: Array, upright: bool = False) -> JointHandle:
+    return JointHandle.model_construct(at=vec.as_tuple(at), upright=bool(upright))
 
 
 def _knob(triangles: Array, normal: Array) -> JointHandle | None:
