@@ -55,8 +55,8 @@ class Rest:
 
 
 def _ground_of(world: World, thing: str) -> Ground:
-    terrain = world.terrain and world.terrain.near(float(world.frame(thing)[0][1, 0]))
-    return Ground(terrain, [(world.frame(thing), world.thing(thing).boxes)])
+    frame = world.frame(thing)
+    return Ground(world.terrain, [(frame, world.thing(thing).boxes)], vec.as_tuple(frame[0]))
 
 
 def _on_floor(world: World, position: Array) -> Vec3:

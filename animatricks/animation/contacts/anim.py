@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 
 from animatricks.animation.anims import Anim, CharacterState, Solids
+from animatricks.animation.clips import Performer
 from animatricks.animation.contacts.ground import Ground
 from animatricks.animation.contacts.solving import solved
 from animatricks.animation.contacts.tracks import RATE, Staging, frames_for
@@ -31,16 +33,19 @@ from animatricks.animation.timeline import (
     Span,
     Timeline,
     WeightShift,
+    is_simulated,
     position_of,
+    recordings,
     rotation_of,
 )
 from animatricks.core.errors import NoPlanError, unknown_name
-from animatricks.core.maths import Array, curves, quat, vec
+from animatricks.core.maths import Array, Vec3, curves, quat, vec
 from animatricks.core.model.body import BIPED, SIDES
 from animatricks.core.model.contact_clip import END
 
 _REACH = 3.0  # metres from the root in which furniture may be rested on
 _FASTEST = np.radians(520)  # a second
+_LIMBS = tuple(role for side in SIDES for role in (*ARM[side], *LEG[side]))
 _SWEEPS = 5  # poses a second that stand for the room that a clip needs
 
 
@@ -58,8 +63,8 @@ class PlayContactClip(Anim):
         if state.body.plan is not BIPED:
             raise NoPlanError(f"the clip '{self.name}' is not for a quadruped", "Give it something else to do.")
         clip = clips[self.name].mirrored() if state.mirrored else clips[self.name]
-        terrain = state.performer.terrain and state.performer.terrain.near(state.root[0][1])
-        start, ground = _present_pose(state), Ground(terrain, self.solids.within(state.root[0], _REACH))
+        start = _present_pose(state)
+        ground = Ground(state.performer.terrain, self.solids.within(state.root[0], _REACH), state.root[0])
         position, rotation = state.frame(ROOT)
         if state.support:
             position = vec.stack(position[0], ground.under(position, float(start.positions["hips"][1, 0])), position[2])
@@ -97,7 +102,7 @@ class RestingPose(Anim):
 def joints_at(state: CharacterState, times: Array) -> Array:
     """(3, N) in the world: the joints, the crown and the toes, at some times in its latest clips."""
     rig, marks = state.posed(vec.column(NO_ASSIST), times), state.body.marks
-    rig.place(role for side in SIDES for role in (*ARM[side], *LEG[side][:3]))
+    rig.place(_LIMBS)
     tips = [rig.carried("head", marks["crown"]), *(rig.carried(f"{x}Foot", marks[f"{x}ToeTip"]) for x in SIDES)]
     return np.concatenate([*rig.positions.values(), *tips, *(rig.palm(side)[0] for side in SIDES)], 1)
 
@@ -112,11 +117,20 @@ def swept_joints(state: CharacterState, timeline: Timeline) -> Array:
 
 
 def _present_pose(state: CharacterState) -> Rig:
-    solver = solver_for(state.performer, state.origin, state.first_heading, state.past)
-    pose, parents = solver.sample(np.array([state.time])), state.body.plan.parents
+    """Straight after another contact clip it is that one's last, and the whole past need not be solved."""
+    span = state.latest.get(HIPS_SHIFT)
+    if span and recordings([span]) and not is_simulated(span) and abs(span.end - state.time) < 1e-9:
+        (rig := state.posed(vec.column(NO_ASSIST), np.array([span.end]))).place(_LIMBS)
+        return rig
+    return _pose_after(state.performer, state.origin, state.first_heading, state.past, state.time)
+
+
+@lru_cache(maxsize=16)  # a clip is tried for room before it is played
+def _pose_after(performer: Performer, origin: Vec3, heading: float, spans: tuple[Span, ...], time: float) -> Rig:
+    pose, parents = solver_for(performer, origin, heading, spans).sample(np.array([time])), performer.body.plan.parents
     turns = {role: rotation.astype(float) for role, rotation in pose.rotations.items()}
     local = {role: quat.multiply(quat.inverse(turns[above]), turns[role]) for role, above in parents.items() if above}
-    rig = Rig(state.body, local, (pose.positions["hips"].astype(float), turns["hips"]))
+    rig = Rig(performer.body, local, (pose.positions["hips"].astype(float), turns["hips"]))
     rig.place(local)
     return rig
 

@@ -4,14 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
+from scipy.ndimage import map_coordinates
 
 from animatricks.animation.ik import Frame
-from animatricks.core.maths import Array, quat, vec
+from animatricks.core.maths import Array, Vec3, quat, vec
 from animatricks.core.model.terrain import Terrain
 
 PILLOW = 0.2  # metres above a surface up to which something is lain on, and is not in the way
+_CELL, _CELLS = 0.08, 28  # metres between samples of the terrain, and how many to each side
 _SLOPE = 0.05  # metres to each side, over which a slope is measured
 _HEADROOM = 0.5  # metres above a surface in which something is in the way
 
@@ -20,10 +23,22 @@ _HEADROOM = 0.5  # metres above a surface in which something is in the way
 class Ground:
     terrain: Terrain | None
     solids: Sequence[tuple[Frame, Array]]  # the frame of each upright piece, and its boxes (2, 3, parts)
+    centre: Vec3  # of the part that is asked about; the terrain is sampled once round it, on its level
+
+    @cached_property
+    def _grid(self) -> Array | None:
+        if self.terrain is None:
+            return None
+        steps = np.arange(-_CELLS, _CELLS + 1) * _CELL
+        x, z = np.meshgrid(self.centre[0] + steps, self.centre[2] + steps, indexing="ij")
+        return self.terrain.near(self.centre[1]).heights(x, z)
 
     def floor(self, points: Array) -> Array:
         """Heights (...) under points (3, ...)."""
-        return np.asarray(self.terrain.heights(points[0], points[2])) if self.terrain else np.zeros(points.shape[1:])
+        if self._grid is None:
+            return np.zeros(points.shape[1:])
+        cells = [(points[axis] - self.centre[axis]) / _CELL + _CELLS for axis in (0, 2)]
+        return np.asarray(map_coordinates(self._grid, cells, order=1, mode="nearest"))
 
     def tilt(self, point: Array) -> Array:
         """The rotation (4, 1) from level to the floor's slope at a point (3, 1)."""

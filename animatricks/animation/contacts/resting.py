@@ -11,7 +11,7 @@ from scipy.ndimage import gaussian_filter1d
 
 from animatricks.animation.contacts.ground import PILLOW
 from animatricks.animation.contacts.tracks import RATE, Staging, pivot_of
-from animatricks.animation.ik import TRUNK, Rig, knee_gap
+from animatricks.animation.ik import TRUNK, Rig, knee_skin
 from animatricks.animation.timeline import LEG, SPINE
 from animatricks.core.maths import Array, curves, quat, vec
 from animatricks.core.model.body import SIDES, Body
@@ -21,6 +21,7 @@ _SOFTENING, _SETTING_OUT = 0.06, 0.25  # seconds over which a correction is smoo
 _KNEES_UP = np.radians((45, 105))  # of the thighs: where the seat's skin begins to slide, and where it was measured
 _THIGH = 0.04, 0.33  # legs down it, between the buttock and the knee
 _FOLDED = 0.007  # metres further that the skin of a knee stands out when it is folded right up
+_FOLDING = np.radians((122, 140))  # the bends between which it does so
 _MOST_LIFT = 0.06  # metres by which thighs that lie on an edge may raise the hips
 _SINK = 0.006  # metres that a body presses into furniture
 _FOREARM = 0.075  # arms; its radius with a sleeve
@@ -43,7 +44,7 @@ def seat_depth(rig: Rig) -> Array:
 
 def _folded(rig: Rig, side: str) -> Array:
     """(T,) from 0 to 1, as a knee bends beyond the angle at which its skin was measured."""
-    return curves.ramp(quat.twist_angle(rig.local[f"{side}LowerLeg"], vec.X), _KNEES_UP[1], 1.3 * _KNEES_UP[1])
+    return curves.ramp(quat.twist_angle(rig.local[f"{side}LowerLeg"], vec.X), *_FOLDING)
 
 
 def shoulder_rise(body: Body, rest: str) -> float:
@@ -161,8 +162,9 @@ class Rester:
             is_own = (down > _THIGH[0]) & (down < _THIGH[1])
             skin = np.concatenate([skin, skin_of(rig, thigh)[:, :-1][:, is_own]], 1)
         lowest = np.minimum((skin[1] - floor(skin)).min(0), pivot[1] - seat_depth(rig) - floor(pivot))
-        knees = knee_gap(rig, self.staging.ground.terrain) - _FOLDED * np.max([_folded(rig, x) for x in SIDES], 0)
-        lowest = np.minimum(lowest, knees + _SINK / 2)
+        for side in SIDES:
+            knee = knee_skin(rig, side)
+            lowest = np.minimum(lowest, (knee[1] - floor(knee)).min(0) - _FOLDED * _folded(rig, side) + _SINK / 2)
         weight = np.maximum(*(self.staging.rest(f"{side}_knee") for side in SIDES))
         self._move(vec.stack(0.0, -self._closed(lowest, weight), 0.0))
 

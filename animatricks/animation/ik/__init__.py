@@ -9,7 +9,7 @@ from animatricks.animation.ik.balance import (
     sole_middle,
     support_polygon,
 )
-from animatricks.animation.ik.floor_contact import knee_gap, move_end, rest_arm, rest_trunk
+from animatricks.animation.ik.floor_contact import knee_gap, knee_skin, move_end, rest_arm, rest_trunk
 from animatricks.animation.ik.gaze import gaze_angles, look
 from animatricks.animation.ik.handles import (
     Frames,
@@ -60,6 +60,7 @@ __all__ = [
     "handle_position",
     "handle_rotation",
     "knee_gap",
+    "knee_skin",
     "lean_further",
     "look",
     "middle_of",

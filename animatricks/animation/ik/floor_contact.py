@@ -59,14 +59,16 @@ def rest_trunk(rig: Rig, terrain: Terrain | None, settling: Array, rising: Array
             rig.place(TRUNK)
 
 
+def knee_skin(rig: Rig, side: str) -> Array:
+    """(3, points, T) round a bent knee."""
+    position, rotation = rig.frame(shin := LEG[side][1])
+    offsets = np.c_[rig.body.hulls[f"{side}Knee"] - vec.column(rig.body.joints[shin]), np.zeros(3, np.float32)]
+    return quat.carry(position[:, None], rotation[:, None], offsets[..., None])
+
+
 def knee_gap(rig: Rig, terrain: Terrain | None) -> Array:
     """Metres (T,) from the ground to the lower of two bent knees."""
-    gaps, terrain = [], _round_about(rig, terrain)
-    for side, shin in ((side, LEG[side][1]) for side in SIDES):
-        offsets = np.c_[rig.body.hulls[f"{side}Knee"] - vec.column(rig.body.joints[shin]), np.zeros(3, np.float32)]
-        position, rotation = rig.frame(shin)
-        gaps.append(_above(terrain, quat.carry(position[:, None], rotation[:, None], offsets[..., None])).min(0))
-    return np.asarray(np.minimum(*gaps))
+    return np.asarray(np.minimum(*(_above(_round_about(rig, terrain), knee_skin(rig, x)).min(0) for x in SIDES)))
 
 
 def rest_arm(rig: Rig, terrain: Terrain | None, side: str) -> None:
