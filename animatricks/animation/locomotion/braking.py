@@ -71,14 +71,18 @@ def first_direction(travel: Travel) -> float:
 def overlaps(earlier: Travel, later: Travel, soonest: float) -> Iterator[float]:
     """The seconds, the most first, by which one walk may set off before the other has stopped, and not before a time.
 
-    Their velocities add up meanwhile, which rounds the corner between them.
+    Their velocities add up meanwhile, which rounds the corner between them. A negative overlap is a pivot.
     """
     slowing = earlier.braking[1] if earlier.braking else slowing_time(earlier)
     (x0, z0), (x1, z1) = _at(earlier, earlier.seconds - np.array([slowing, 0]))[0].T.tolist()
     corner = abs(float(curves.wrap_angle(first_direction(later) - math.atan2(x1 - x0, z1 - z0))))
     longest = min(slowing, slowing_time(later)) * float(np.interp(corner, *BRAKING.sharp_corners))
-    longest = min(longest, earlier.began + earlier.seconds - soonest)
-    for overlap in (longest * share for share in BRAKING.overlaps if longest > 0):
+    if (left := earlier.began + earlier.seconds - soonest) <= 0:
+        return
+    if corner > BRAKING.sharp_corners[0][0]:  # the body must be half way round by the time that it is slowest
+        longest = min(longest, 2 * left - _turning_time(corner, later))
+    longest = min(longest, left)
+    for overlap in (longest * share for share in BRAKING.overlaps):
         miss = vec.length(corner_of(earlier, later, overlap) - np.array([[x1], [z1]])).min()
         if earlier.braking or miss < BRAKING.most_miss[0] + BRAKING.most_miss[1] * later.rounding:
             yield overlap
@@ -86,7 +90,7 @@ def overlaps(earlier: Travel, later: Travel, soonest: float) -> Iterator[float]:
 
 def corner_of(earlier: Travel, later: Travel, overlap: float) -> Array:
     """The way (2, N) that is walked while two walks overlap."""
-    since = np.linspace(0, overlap, 41)
+    since = np.linspace(0, overlap := max(overlap, 0.0), 41)
     ending = _at(earlier, earlier.seconds - overlap + since)[0]
     return np.asarray(_at(later, since)[0] + ending - ending[:, -1:])
 
@@ -100,15 +104,21 @@ def joined(earlier: Travel, span: Span, soonest: float) -> Span:
     assert isinstance(later, Travel)
     heading = float(_at(earlier, np.array([max(end - slowing_time(earlier), soonest) - earlier.began]))[1][0])
     corner = abs(float(curves.wrap_angle(later.start_heading - heading)))
-    least, per_radian, per_rounding = BRAKING.turning
-    turning = least + corner * (per_radian + per_rounding * (later.rounding - Travel.rounding))
-    turning = max(turning, end - later.began)
-    began = min(max((later.began + end - turning) / 2, soonest), later.began)
+    turning = max(_turning_time(corner, later), end - later.began)
+    began = min(max((later.began + end - turning) / 2, soonest), later.began, end - JOIN_KEY)
     keys = np.linspace(began, end, math.ceil((end - began) / JOIN_KEY) + 2)
     places, headings = _at(earlier, keys - earlier.began)
     short = tuple((x, z) for x, z in (places - places[:, -1:]).T.tolist())
     join = Join(later.began - began, end - began, short, float(headings[0]), turning)
     return replace(span, start=began, drive=replace(later, began=began, join=join))
+
+
+def _turning_time(corner: float, travel: Travel) -> float:
+    least, per_radian, per_rounding = BRAKING.turning
+    beyond = max(corner - BRAKING.sharp_corners[0][0], 0.0)
+    return (
+        least + BRAKING.pivoting * beyond + corner * (per_radian + per_rounding * (travel.rounding - Travel.rounding))
+    )
 
 
 def _at(travel: Travel, since: Array) -> tuple[Array, Array]:

@@ -54,6 +54,7 @@ class BrakingProfile:
     sharp_corners: tuple[tuple[float, float], tuple[float, float]] = (math.pi / 2, math.pi), (1.0, 0.45)
     # seconds to come round, more for each radian, and for each radian and metre of rounding
     turning: tuple[float, float, float] = (0.55, 0.3, 0.25)
+    pivoting: float = 0.25  # more for each radian beyond a right angle, which is all that two steps can turn
     # metres by which a join may miss the place between its walks, and more for each metre of rounding
     most_miss: tuple[float, float] = (0.18, 0.5)
     catching_up: float = 0.3  # seconds that the feet have to come together after a walk has braked
