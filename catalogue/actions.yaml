@@ -1,4 +1,4 @@
-# The postures that each action works in, and the body parts that it needs. Without `parts` it needs the whole body.
+# The postures that each action works in, and the body parts that it needs. Without `parts` it needs those it moves.
 format: 1
 actions:
   walk: &walking {postures: standing, parts: lower_body}

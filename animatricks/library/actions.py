@@ -14,10 +14,10 @@ ONE_ARM = "arm"  # among `parts`: whichever arm is free
 
 
 class ActionEntry(Entry):
-    """Of an operator. One with no entry needs the whole body, standing or on a seat."""
+    """Of an operator. One with no entry works standing or on a seat."""
 
     postures: Names = ()
-    parts: Names = ()  # body parts as a mask names them, or ONE_ARM; none for the whole body
+    parts: Names = ()  # body parts as a mask names them, or ONE_ARM; with none, those that it moves
 
 
 class PostureEntry(Entry):
