@@ -65,6 +65,7 @@ def test_people_come_and_go_walking_at_the_ways_and_on_time(load):
     assert check_shot(shot) == []
 
 
+@pytest.mark.thorough
 def test_several_take_a_door_in_turn(stage):
     cast = stage(ROOM + "characters: {guests: {count: 3}}\ndirectives: {guests: [at 1s enter by door1]}")
     times = sorted(comings(each)[0][0] for each in cast.values())
@@ -96,6 +97,7 @@ def test_what_cannot_be_done_from_where_one_is(stage, directives, cause):
         stage(YARD + f"characters: {{ana: {{}}}}\ndirectives: {{ana: {directives}}}")
 
 
+@pytest.mark.thorough
 def test_leaving_ends_an_activity_and_coming_in_begins_one(stage):
     cast = stage(
         "Place: office\nLength: 30 seconds\nPeople: Ana, Ben\n"
@@ -137,9 +139,12 @@ def test_a_cup_and_a_dog_go_and_come_back_by_another_way(load, tmp_path):
 
 @pytest.mark.thorough
 def test_a_lock_keeps_the_comings_and_goings_and_the_absent_stay_out_of_the_way(load):
-    text = YARD + "duration: 12s\nobjects: {t: {type: table, at: [0, 2]}, cup1: {type: cup, on: t}}\n"
-    text += "characters: {ana: {at: [0, 1]}, ben: {at: door}, cy: {at: [3, -2]}}\n"
-    text += "directives: {ana: [take cup1, leave by gate], ben: [at 6s enter], cy: [go to door, go back]}"
+    text = (
+        YARD.replace("gate:", "far: [4, 3], gate:")
+        + "duration: 10s\nobjects: {t: {type: table, at: [0, 2]}, cup1: {type: cup, on: t}}\n"
+    )
+    text += "characters: {ana: {at: [0, 3], facing: 180}, ben: {at: door}, cy: {at: [4, -2]}}\n"
+    text += "directives: {ana: [take cup1, leave by gate], ben: [at 6s enter], cy: [go to far]}"
     before = animatricks.bake(load(text))
     approve(load(text), Choices(), ["ana", "ben"])
     after = animatricks.bake(load(text))

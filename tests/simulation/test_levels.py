@@ -55,6 +55,7 @@ def test_a_height_picks_the_level_and_no_height_is_the_top(load):
     assert heights == pytest.approx({"north": 0, "south": 0, "about": 2.4, "top": 2.4, "under": 0}, abs=1e-5)
 
 
+@pytest.mark.thorough
 def test_hills_and_solid_platforms_have_one_level(load):
     hill = [sheet((0, 5, 0), (a, 0, b), (b, 0, -a)) for a, b in ((9, 9), (9, -9), (-9, -9), (-9, 9))]
     for solids in (hill, [FLOOR, box((-2, 2), (0, 3), (-2, 2))]):

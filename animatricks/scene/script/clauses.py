@@ -145,7 +145,7 @@ class Clauses:
     def _with_list_in_cue(self, steps: list[SentenceStep]) -> list[SentenceStep]:
         """In `When Ana talks with Ben, Cy and Di, Fay waves`, only Fay does: no list goes on after its `and`."""
         last = next((index for index, step in enumerate(steps) if step.after_and), len(steps))
-        cue, then = steps[0].timings[:1], steps[last + 1 : last + 2]
+        cue, then = steps[0].timings[:1] if steps else (), steps[last + 1 : last + 2]
         if not (cue and cue[0].clause and then and then[0].after_comma and not then[0].after_and):
             return steps
         if not all(step.words and self._is_subject(step.words) for step in steps[: last + 1]):
