@@ -173,7 +173,6 @@ def bake_staged(
 
 def with_ground(entities: Sequence[Entity], own: tuple[Mesh, ...]) -> tuple[Entity, ...]:
     """And last, a floor under them all, which is the set's `own` if that is large enough."""
-    shown = (each for each in entities if each.position.size)  # a live step may have no frames
-    tracks = [joint_path(each, "hips") if each.kind == "character" else each.position for each in shown]
+    tracks = [joint_path(each, "hips") if each.kind == "character" else each.position for each in entities]
     points = np.concatenate(tracks or [np.zeros((3, 1))], 1)
     return *entities, ground_entity(points, {each.name for each in entities}, own)

@@ -1,6 +1,6 @@
 """A scene that is played a step at a time, and directed while it plays.
 
-Frames are made in blocks. A block begins a fixed time after the one before, or at a command, so the frames do not
+Frames are made in blocks. Blocks begin at fixed intervals and at commands, so the frames do not
 depend on how the calls to `advance` are cut. Each block is baked from the simulation as it stands a little beyond the
 block's end, and fades in over what the block before had foreseen.
 """
@@ -27,11 +27,11 @@ from animatricks.scene import Direction, Scene, read_direction
 from animatricks.simulation import Scheduler, Session
 
 # All in seconds.
-_BLOCK = 1.0
+_BLOCK = 0.5
 _REACTION = 0.2  # from a command to its taking effect, in which the body can anticipate it
 _FADE = 0.3  # of one block into the next
 _LOOK_AHEAD = 1.0  # that the simulation runs past a block, for the solver to anticipate
-_SOLVED = 5.0  # of a character's motion at a time, which serve until it has something new to do
+_SOLVED = 4.0  # of a character's motion at a time, which serve until it has something new to do
 
 
 class Command(NamedTuple):
@@ -42,7 +42,8 @@ class Command(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class _PlayedFrames:
     first: int  # frame
-    entities: tuple[Entity, ...]  # until the next block is due, and through its fade. The ground is not among them
+    entities: tuple[Entity, ...]  # until the next block is due, and through its fade
+    ground: Entity
 
 
 class Live:
@@ -101,7 +102,7 @@ class Live:
         check_size(len(self._scene.characters), seconds * self.fps, self._scene.path)
         first, asked = self._frames, self._asked + float(seconds)
         stop = max(math.floor(asked * self.fps + 0.5 + 1e-6), first)
-        while (due := self._blocks[-1].first + self._block_frames) < stop:
+        while (due := self._next_block(self._blocks[-1].first)) < stop:
             self._add_block(due)
         self._asked, self._frames = asked, stop
         self._session.report(self._scene.lead_in + self.time)
@@ -138,12 +139,16 @@ class Live:
             raise InputError("nothing has been played yet", "Call `advance` first.")
         return self._played(0, self._frames)
 
+    def _next_block(self, frame: int) -> int:
+        """A command does not move it, so that those whom the command leaves alone need not be solved again."""
+        return (frame // self._block_frames + 1) * self._block_frames
+
     def _horizon(self, first: int) -> float:
         """How far the simulation runs for a block that begins at this frame."""
-        return self._scene.lead_in + (first + self._block_frames) / self.fps + _FADE + _LOOK_AHEAD
+        return self._scene.lead_in + self._next_block(first) / self.fps + _LOOK_AHEAD
 
     def _add_block(self, first: int) -> None:
-        now, length = self._scene.lead_in + first / self.fps, self._block_frames + self._fade_frames
+        now, length = self._scene.lead_in + first / self.fps, self._next_block(first) - first + self._fade_frames
         solved = max(round(_SOLVED * self.fps), length)
         frames = range(first, first + solved + 1)
         given = [replace(x, entity=at_frames(x.entity, frames), frames=len(frames)) for x in self._sheet.given.values()]
@@ -155,16 +160,18 @@ class Live:
             }
             staged = replace(staged, scene=replace(staged.scene, lead_in=now), performances=recent)
             solve = self._solver.for_block(first, length)
-            baked = bake_staged(staged, self.fps, solved / self.fps, (), given, self._carriers, solve=solve).shot
+            baked = bake_staged(
+                staged, self.fps, solved / self.fps, self._scene.floor, given, self._carriers, solve=solve
+            ).shot
         self._inputs.update(read)
-        entities = [at_frames(each, range(length)) for each in baked.entities if each.kind != "ground"]
+        entities = [at_frames(each, range(length)) for each in baked.entities[:-1]]
         if self._blocks:
             old, fade = self._blocks[-1], self._fade_frames
             foreseen = (at_frames(each, range(first - old.first, first - old.first + fade)) for each in old.entities)
             entities = [cross_faded(before, each, length, fade) for before, each in zip(foreseen, entities)]
             if old.first == first:
                 self._blocks.pop()
-        self._blocks.append(_PlayedFrames(first, tuple(entities)))
+        self._blocks.append(_PlayedFrames(first, tuple(entities), baked.entities[-1]))
 
     def _played(self, first: int, stop: int) -> Shot:
         pieces, end = list[tuple[_PlayedFrames, range]](), stop
@@ -179,12 +186,13 @@ class Live:
         by_entity = zip(*([at_frames(each, frames) for each in block.entities] for block, frames in pieces))
         entities = [end_to_end(own, lengths) for own in by_entity]
         staged, opening = self._session.staged(), self._scene.lead_in + first / self.fps
+        floor = (*self._scene.floor, *staged.world.ground)
         actions = (action for each in staged.performances.values() for action in _since(each.actions, opening))
         shown = actions_within(actions, opening, (stop - first - 1) / self.fps) if stop > first else ()
         return Shot(
             self.fps,
             stop - first,
-            with_ground(entities, (*self._scene.floor, *staged.world.ground)),
+            (*entities, pieces[0][0].ground) if len(pieces) == 1 else with_ground(entities, floor),
             tuple(sorted(shown, key=lambda action: action.start)),
             inputs=frozenset(self._inputs),
         )

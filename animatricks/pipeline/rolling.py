@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from functools import partial
 
 from animatricks.animation.clips import Performer
-from animatricks.animation.playback import AnySolver, continued, solver_for
+from animatricks.animation.locomotion import WARM_UP
+from animatricks.animation.playback import AnySolver, condensed, continued, solver_for
 from animatricks.animation.timeline import Span
 from animatricks.core.errors import NoPlanError, warn
 from animatricks.core.maths import Array
@@ -51,8 +52,12 @@ class RollingSolver:
         if old and old.spans == performance.spans and needed[-1] in old.frames:
             offset = needed.start - old.frames.start
             return at_frames(old.entity, range(offset, offset + len(times))), old.carrier
-        start = performer, performance.origin, performance.heading, performance.spans
-        motion = continued(old.motion, now + self._settled, *start) if old else solver_for(*start)
+        written = performance.origin, performance.heading, performance.spans
+        if old is None:
+            motion = solver_for(performer, *written)
+        else:
+            recent = condensed(performer, *written, since) if (since := now - WARM_UP) > 0 else written
+            motion = continued(old.motion, now + self._settled, performer, *recent)
         entity, carrier = sampled(motion, performer, performance, times, probes, furniture)
         try:
             check_reaches(performance, carrier, performer.body, now)

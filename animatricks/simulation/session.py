@@ -8,9 +8,9 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from animatricks.core.errors import AnimatricksError, warn
+from animatricks.core.errors import NoPlanError, Source, warn
 from animatricks.scene import Direction
-from animatricks.simulation.agent import Agent
+from animatricks.simulation.agent import Agent, Goal
 from animatricks.simulation.scheduler import Scheduler, Staged
 
 _CHECKPOINTS = 0.25  # seconds apart
@@ -25,6 +25,7 @@ class Session:
         scheduler.advance(start)
         self._checkpoints = [(start, scheduler.checkpoint())]
         self._told: set[str] = set()  # the warnings that have been given
+        self._refusals: list[NoPlanError] = []  # that have been looked into
         self._reported = 0  # of the failures
 
     def staged(self) -> Staged:
@@ -32,7 +33,7 @@ class Session:
 
     def run_ahead(self, now: float, until: float) -> None:
         """No direction will come for a time before `now`."""
-        while (time := self._checkpoints[-1][0] + _CHECKPOINTS) <= until:
+        while (time := (self._checkpoints[-1][0] // _CHECKPOINTS + 1) * _CHECKPOINTS) < until + _CHECKPOINTS - 1e-6:
             self._scheduler.advance(time)
             self._checkpoints.append((time, self._scheduler.checkpoint()))
         while len(self._checkpoints) > 1 and self._checkpoints[1][0] <= now:
@@ -54,21 +55,30 @@ class Session:
             raise
 
     def _check(self, direction: Direction) -> None:
-        def is_its_own(error: AnimatricksError | None) -> bool:
-            return bool(error and error.source and error.source.file == direction.source.file)
+        """As far as it has been run. A goal that has not had its turn yet must at least have a plan."""
+        sim = self._sim
 
-        for _, error in self._sim.failures[self._reported :]:
-            if is_its_own(error):
+        def is_its_own(source: Source | None) -> bool:
+            return source is not None and source.file == direction.source.file
+
+        for _, error in sim.failures[self._reported :]:
+            if is_its_own(error.source):
                 raise error
-        for agent in self._sim.agents.values():
-            if agent.refusal and is_its_own(agent.refusal) and self._waits_in_vain(agent):
+        for agent in (sim.agents[name.lower()] for name in direction.directives):
+            if agent.refusal and is_its_own(agent.refusal.source) and self._waits_in_vain(agent, agent.goals[0]):
                 raise agent.refusal
+            waiting = (*agent.goals, *(goal for thread in agent.threads for goal in thread.goals))
+            first = next((x for x in waiting if x.directive is direction.directives[agent.name][0]), None)
+            is_next = first and first.task and first.plan is None and first.directive and not first.directive.cue
+            if first and is_next and not sim.plan_if_any(agent, first) and self._waits_in_vain(agent, first):
+                sim.choose(agent, first)  # for its error
 
-    def _waits_in_vain(self, agent: Agent) -> bool:
+    def _waits_in_vain(self, agent: Agent, goal: Goal) -> bool:
         """Nobody has anything left to do, or what it lacks was never there and nobody is about to see to it."""
-        sim, goal = self._sim, agent.goals[0]
+        sim = self._sim
         others = [each for each in sim.agents.values() if each is not agent]
-        if agent.blockers or not (sim.events or any(each.threads or not each.idle for each in others)):
+        is_all_quiet = not (sim.events or any(each.threads or not each.idle for each in others))
+        if agent.refusal and (agent.blockers or is_all_quiet):
             return True
         named = set((goal.task or ())[1:]) - {agent.key}
         is_helped = any(x.kind == "directive" and named & x.mentions() for each in others for x in each.goals)
@@ -79,7 +89,9 @@ class Session:
         sim = self._sim
         failed = [error for time, error in sim.failures[self._reported :] if time <= now]
         self._reported += len(failed)
-        stuck = (x.refusal for x in sim.agents.values() if x.refusal and x.free_at <= now and self._waits_in_vain(x))
+        refused = [(x, x.refusal) for x in sim.agents.values() if x.refusal and x.free_at <= now]
+        stuck = [error for x, error in refused if error not in self._refusals and self._waits_in_vain(x, x.goals[0])]
+        self._refusals = [error for _, error in refused]
         said = [(error.cause, error.source) for error in (*failed, *stuck)]
         said += [(f"nobody can react to '{x.text}'", x.source) for x in sim.unanswered if x.time <= now]
         for cause, source in said:

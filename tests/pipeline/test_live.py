@@ -13,6 +13,7 @@ from animatricks import InputError, Live, NoPlanError, cli
 from animatricks.animation.biped import solver
 from animatricks.core.errors import AnimatricksWarning
 from animatricks.core.model.shot import entity_matrices, joint_path, visibility
+from animatricks.pipeline import live as live_module
 from tests.pipeline.shots import entity
 from tests.yardstick import faults_in
 
@@ -120,6 +121,21 @@ def test_nothing_jumps_and_no_foot_slides_where_a_command_comes_in(load, time):
         assert np.abs(np.diff(joint_path(entity(shot, "Ben"), role)[:, frames], 2)).max() < 0.015
     steps = [np.hypot(*np.diff(joint_path(entity(shot, "Ben"), x)[::2, frames])) for x in ("leftToes", "rightToes")]
     assert np.minimum(*steps).mean() < 0.004  # one foot or the other is planted
+
+
+@pytest.mark.thorough
+def test_each_solve_has_the_feet_where_the_last_left_them_before_any_fade(load, monkeypatch):
+    gaps, fade = [], live_module.cross_faded
+
+    def measured(old, new, *frames):
+        feet = (role for role in old.roles if role.endswith("Foot"))
+        gaps.extend(np.linalg.norm(joint_path(old, x)[:, 0] - joint_path(new, x)[:, 0]) for x in feet)
+        return fade(old, new, *frames)
+
+    monkeypatch.setattr(live_module, "cross_faded", measured)
+    there, back = "Ben goes to the gate. Ann goes to the shed.", "Ben goes to the shed. Ann goes to the gate."
+    play(load(PAIR.replace("[3, -1]", "[3, -1], type: dog")), there, 1.1, back, 3.7, there, 2.3, back, 3.0)
+    assert max(gaps) < 0.02
 
 
 @pytest.mark.parametrize(

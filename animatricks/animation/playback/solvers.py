@@ -7,6 +7,8 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+import numpy as np
+
 from animatricks.animation.biped import BipedSolver
 from animatricks.animation.clips import Performer
 from animatricks.animation.locomotion import WARM_UP
@@ -17,6 +19,7 @@ from animatricks.core.maths import Vec3
 from animatricks.core.model.body import QUADRUPED
 
 AnySolver = Solver | VisitsSolver
+_ELSEWHERE = 0.2  # metres
 
 
 def solver_for(
@@ -36,7 +39,8 @@ def continued(
         return solver.solvers[bisect_right(solver.starts, now) - 1] if isinstance(solver, VisitsSolver) else solver
 
     new = solver_for(performer, origin, heading, spans, max(now - WARM_UP, 0.0))
-    if at_present(new).origin != at_present(old).origin:  # it has been put elsewhere since, unseen
+    was, is_now = (at_present(each).root(np.array([now]))[0][::2] for each in (old, new))
+    if np.abs(is_now - was).max() > _ELSEWHERE:  # it has been put there since, unseen
         return new
     resumed = at_present(new).resuming(at_present(old), now)
     if isinstance(new, VisitsSolver):

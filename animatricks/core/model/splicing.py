@@ -45,6 +45,8 @@ def _filled(values: Array, frames: int) -> Array:
 
 def end_to_end(pieces: Sequence[Entity], lengths: Sequence[int]) -> Entity:
     """`lengths` are in frames. No value is changed."""
+    if len(pieces) == 1:
+        return pieces[0]
     joined = _combined(pieces, lambda values, _: np.concatenate(list(map(_filled, values, lengths)), -1))
     return with_visibility(joined, np.concatenate(list(map(visibility, pieces, lengths))))
 
@@ -58,6 +60,8 @@ def cross_faded(old: Entity, new: Entity, frames: int, fade: int) -> Entity:
     share = np.where(seen, curves.smoothstep(np.arange(fade) / fade), 1).astype(np.float32)
 
     def blend(values: list[Array], turns: bool) -> Array:
+        if np.array_equal(values[0][..., :fade], values[1]):
+            return values[0]
         result, before = _filled(values[0], frames).copy(), _filled(values[1], fade)
         if turns and before[:, 0] @ result[:, 0] < 0:
             result = -result
