@@ -70,12 +70,20 @@ def reserve_places(sim: Simulation, group: Group, now: float) -> None:
     """Afresh, if its members have changed."""
     if group.is_queue:
         _line_up(sim, group, now)
-    elif group.arranged != group.keys:
+    elif group.arranged != group.keys and not _is_still_whole(sim, group):
         group.arranged, fixed = group.keys, sitters(group)
         if not fixed and len(group.members) == 2 and group.began is None and group.request.place is None:
             fixed = [x for x in group.members if x.agent.key == group.host]  # one goes over to the other
         if fixed or not _form_up(sim, group, now):
             _gather_round(sim, group, fixed, now)
+
+
+def _is_still_whole(sim: Simulation, group: Group) -> bool:
+    """Whether nobody has come, and someone who has left stands in its place still. The rest then stay as they are."""
+    if group.arranged is None or not set(group.keys) <= set(group.arranged):
+        return False
+    left = (sim.people[key].track for key in group.arranged if key not in group.keys)
+    return any(math.dist(track.last, place.last) < APART for track in left for place in group.reserved)
 
 
 def _form_up(sim: Simulation, group: Group, now: float) -> bool:

@@ -33,6 +33,7 @@ _FAR_OFF = 9.0  # metres; a sitter who is further off is left in peace until the
 _THERE, _IN_PLACE = 0.95, 0.13  # metres from its place: near enough to take part, and near enough not to step
 _FACING = math.radians(22)  # off its place's heading, without turning
 _MAKING_ROOM = 2.4  # seconds before a newcomer arrives, at which the others begin to step
+_LAST_STEP = 2.5  # seconds before its time, from which a member begins first and steps to its exact place after
 _PATIENCE = 2.5  # seconds for which the first two wait for the rest, before they begin
 _SHORTEST_TURN = 1.2  # seconds
 _REACTING = 0.1, 0.7  # seconds that a member takes to notice a new leader, or a gap ahead
@@ -74,7 +75,7 @@ def _join(sim: Simulation, agent: Agent, goal: Goal, request: Request, now: floa
     if group:
         if group.request.name != request.name:  # `join Ana`, who is doing something else than talking
             goal.steps[0] = replace(group.request, others=group.keys[:1]).action(agent.key, group.activity)
-        group.admit(Member(agent, goal, is_guest=goal.task is None), now)
+        membership.join(group, agent, goal, now)
         return membership.find(sim, goal)
     has_had_a_part = goal.began is not None and goal.done == goal.own and not (goal.repeats or request.place)
     activity = sim.repertoire.activities[request.name]
@@ -136,6 +137,9 @@ def _share(sim: Simulation, group: Group, member: Member, request: Request, are_
     if not is_there and (member.arrived is None or not group.is_queue or _may_step(sim, group, member, now)):
         yield from _approach(sim, group, member, now)
         return
+    is_hurried = goal.at is not None and now > goal.at - _LAST_STEP
+    if member.arrived is None and agent.key != group.host and not is_hurried and _step_in(sim, group, member, now):
+        return
     if member.arrived is None:
         member.arrived = group.changed = now
         agent.unblock()
@@ -183,14 +187,8 @@ def _may_begin(group: Group, member: Member, are_in: bool, now: float) -> bool:
     if group.began is not None or "at" in group.activity.arguments or member.goal.at is not None:
         return True
     there = sorted(x.arrived for x in group.members if x.arrived is not None)
-    is_timed = any(x.goal.at is not None for x in group.members if x.arrived is not None or member.is_guest)
-    # One who has set off from another level has no place yet, and is worth the wait.
-    is_coming = any(x.agent.state.performer.has_levels and x.arrived is None and x.due is None for x in group.members)
-    return (
-        not (is_timed or is_coming)
-        and len(there) > 1
-        and ((are_in and len(there) == len(group.members)) or now > there[1] + _PATIENCE)
-    )
+    is_whole = are_in and all(x.arrived is not None or (x.goal.verb and x.goal.verb.joins) for x in group.members)
+    return group.members[0].goal.at is None and len(there) > 1 and bool(is_whole or now > there[1] + _PATIENCE)
 
 
 def _reaction(sim: Simulation, member: Member, now: float, span: tuple[float, float] = _REACTING) -> float:
@@ -212,6 +210,12 @@ def _may_step(sim: Simulation, group: Group, member: Member, now: float) -> bool
         )
     coming = [x.due for x in group.members if x.arrived is None and x.due is not None]
     return now >= min(coming, default=0.0) - _MAKING_ROOM + _reaction(sim, member, group.changed)
+
+
+def _step_in(sim: Simulation, group: Group, member: Member, now: float) -> bool:
+    """For one who has not taken part yet, and was near its place already."""
+    is_able = member.place is not None and member.due is None and member.agent.state.posture == STANDING
+    return is_able and now >= member.next_step and _step(sim, group, member, now)
 
 
 def _step(sim: Simulation, group: Group, member: Member, now: float) -> bool:

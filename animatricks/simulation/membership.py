@@ -57,7 +57,7 @@ def group_for(sim: Simulation, agent: Agent, goal: Goal, request: Request) -> Gr
     def is_open(group: Group) -> bool:
         if group.activity.travel and group.began is not None and not _is_joining(goal):
             return False
-        if agent.key in group.keys or any(interruptions.engaged_by(sim, x.agent) for x in group.members):
+        if any(interruptions.engaged_by(sim, x.agent) for x in group.members):
             return False
         if _is_joining(goal):
             return not people or bool(people & set(group.keys))
@@ -69,6 +69,27 @@ def group_for(sim: Simulation, agent: Agent, goal: Goal, request: Request) -> Gr
         return -len(people & set(group.keys)), nearest
 
     return min(filter(is_open, sim.groups), key=rank, default=None)
+
+
+def _about_to(sim: Simulation, agent: Agent, like: Goal, now: float) -> list[Goal]:
+    """The first goals of its threads whose cue has come, or is the same time as that goal's."""
+    due = (
+        x
+        for x in agent.threads
+        if (like.at is not None and x.goals[0].at == like.at) or cues.cue_time(sim, x.cue) <= now
+    )
+    return [thread.goals[0] for thread in due]
+
+
+def join(group: Group, agent: Agent, goal: Goal, now: float) -> None:
+    """One who is in it already carries on there, under the new goal."""
+    if agent.key not in group.keys:
+        group.admit(Member(agent, goal, is_guest=goal.task is None), now)
+        return
+    member = group.members[group.keys.index(agent.key)]
+    if member.is_guest and member.goal in agent.goals:
+        agent.goals.remove(member.goal)
+    member.goal, member.is_guest, member.is_held_up, member.since = goal, False, False, None
 
 
 def found(sim: Simulation, agent: Agent, goal: Goal, request: Request, now: float) -> Group:
@@ -83,7 +104,7 @@ def found(sim: Simulation, agent: Agent, goal: Goal, request: Request, now: floa
         if goal.directive and not any(agent.key in fact[1:] for fact in sim.facts.matching(ENGAGES))
         else ()
     ):
-        firsts = [thread.goals[0] for thread in other.threads if goal.at is not None]
+        firsts = _about_to(sim, other, goal, now)
         for each in (*other.goals[:1], *firsts) if other is not agent and other.state.is_present else ():
             if each.at == goal.at and not _is_joining(each) and _is_for(sim, each, group) and not find(sim, each):
                 group.admit(Member(other, each), now)
@@ -116,11 +137,11 @@ def _call(sim: Simulation, group: Group, caller: Member, other: Agent, request: 
         other.redirect(now)
     else:
         own = next((x for x in other.goals if x.directive and _is_for(sim, x, group)), None)
-        if own and not other.idle:
+        if (own and not other.idle) or any(_is_for(sim, x, group) for x in _about_to(sim, other, goal, now)):
             return False  # it is coming of its own accord
         own_time = math.inf if goal.at is None else goal.at
         is_due = any(each.at is not None and each.at <= own_time for each in other.goals)
-        is_taken = any(other.key in each.keys and not each.is_queue for each in sim.groups)
+        is_taken = any(other.key in x.keys and (x.activity is group.activity or x.activity.travel) for x in sim.groups)
         if is_due or is_taken or not other.state.is_present or not interruptions.interrupt(sim, other, [guest], now):
             return False
         if own:

@@ -28,6 +28,7 @@ _SHORTEST = 1.5  # metres; a shorter way is not worth forming up for
 _BEFORE_A_DOOR = 1.7  # metres at which they wait for it to be opened
 _LEAF = 0.1  # metres between the points at which a route is tried for doors
 _GIVING_UP = 4.0  # seconds of being held up, after which each makes its own way
+_STRAGGLING = 0.45  # seconds that one may lose before the rest wait for it
 _CLEARING = 1.2  # seconds after a member sets off, by which the others may count on its place being free
 
 
@@ -99,7 +100,8 @@ def _set_off(sim: Simulation, group: Group, party: list[Member], now: float) -> 
         for short in (each for each in _SHORT_OF if length - each >= _SHORTEST):
             with suppress(NoPlanError):
                 lanes = lanes_along(world, group.formation, states, _cut(route, length - short), speed)
-                if _commit_all(sim, group, party, lanes, door is None, now):
+                if _go(sim, group, party, lanes, door is None, now):
+                    _begin_all(sim, group, party, now)
                     return
     if now > group.changed + _GIVING_UP or (door is None and length < _SHORTEST):
         _begin_all(sim, group, party, now)
@@ -112,6 +114,27 @@ def _set_off(sim: Simulation, group: Group, party: list[Member], now: float) -> 
 def _begin_all(sim: Simulation, group: Group, party: list[Member], now: float) -> None:
     for member in (each for each in party if each.since is None):
         begin(sim, group, member, now)
+
+
+def _go(sim: Simulation, group: Group, party: list[Member], lanes: list[Lane], is_last: bool, now: float) -> bool:
+    """If some lose time in giving way, the rest ease up until they are level again. False if they cannot all go."""
+    restore = sim.checkpoint()
+    if not _commit_all(sim, group, party, lanes, is_last, now):
+        return False
+    lost = _time_lost(party, lanes, now)
+    if np.ptp(lost) > _STRAGGLING:
+        first_try = sim.checkpoint()
+        restore()
+        eased = [lane.eased_up(max(lost) - own) for lane, own in zip(lanes, lost)]
+        if not _commit_all(sim, group, party, eased, is_last, now) or np.ptp(_time_lost(party, lanes, now)) > np.ptp(
+            lost
+        ):
+            first_try()
+    return True
+
+
+def _time_lost(party: list[Member], lanes: list[Lane], now: float) -> list[float]:
+    return [member.agent.state.time - now - lane.times[-1] for member, lane in zip(party, lanes)]
 
 
 def _commit_all(
@@ -137,7 +160,6 @@ def _commit_all(
         group.changed = max(group.changed, agent.state.time)
         member.seen = now, lane.way[-1]
         member.place = Stand(lane.way[-1], None) if is_last else None
-    _begin_all(sim, group, party, now)
     return True
 
 

@@ -46,6 +46,13 @@ class Lane:
     company: float = 0.0  # 1 if the others walk mostly to its left, -1 if to its right, 0 if it is alone
     stride: float = 1.0  # times its usual length of step
 
+    def eased_up(self, seconds: float) -> Lane:
+        """Losing so much time, once it is under way."""
+        along = _metres_along(np.array(self.way).T)
+        first = min(_MERGING[1], along[-1] / 3)
+        lost = seconds * np.interp(along, (first, min(first + _MERGING[1] + 2 * seconds, along[-1])), (0, 1))
+        return replace(self, times=tuple((self.times + lost).tolist()))
+
 
 def _stations(metres: float) -> int:
     return 2 * round(metres / _STATION / 2) + 1

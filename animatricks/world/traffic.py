@@ -18,6 +18,7 @@ from animatricks.world.people import APART, Blocked
 _UNBOTHERED = 0.68  # metres; a walk that comes no nearer to anyone is left exactly as it is
 NEIGHBOURHOOD = 2 * float(LANES[-1]) + 1.0  # metres from a path, beyond which nobody has any say in it
 _TRIES = ((0.56, 3.0), (0.56, 16.0), (0.68, 16.0))  # metres to keep apart, and seconds that may be lost
+_AMONG_COMPANIONS = 0.08  # metres beyond the least distance that one who keeps to a timetable likes to have
 _ELBOW_ROOM = 0.07  # metres beyond its girth that a walker who has swerved keeps from the set
 
 
@@ -118,6 +119,7 @@ def give_way(
     if mine.end < until and (at_goal := _standing_by(mine.only(slice(-1, None)), others, APART)):
         raise Blocked.on(travel, at_goal, at_goal=True)
     lanes = replace(_lanes(travel, floor, girth), brisk=brisk)
+    lanes = replace(lanes, room=_AMONG_COMPANIONS) if travel.giving_way else lanes
     # Someone who stands in the way during the shot is not to be got past by waiting for the shot to end.
     staying = _standing_by(mine.only(mine.times <= max(until, mine.start)), others, LANES[-1] + APART)
     near = [

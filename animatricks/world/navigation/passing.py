@@ -41,6 +41,7 @@ class Lanes:
     speeds: Array  # (marks,) of undisturbed walking
     heights: Array | None = None  # (marks,), on ground that has several levels
     brisk: float = 0.0  # seconds at its start in which the walker is loath to lose any time
+    room: float = _ROOM  # less among companions, who mean to be close
 
 
 def _crowding(lanes: Lanes, marks: slice, others: Array, least: Array, levels: Array) -> Array:
@@ -55,7 +56,7 @@ def _crowding(lanes: Lanes, marks: slice, others: Array, least: Array, levels: A
         spare = np.hypot(places[0] - others[0, near], places[1] - others[1, near]) - least[near]
         if lanes.heights is not None:
             spare[np.abs(lanes.heights[marks] - levels[near]) > STOREY] = np.inf
-        cost += np.where(spare < 0, np.inf, _CROWDED * (1 - spare / _ROOM).clip(0) ** 2)
+        cost += np.where(spare < 0, np.inf, _CROWDED * (1 - spare / lanes.room).clip(0) ** 2)
     return cost
 
 
