@@ -55,6 +55,13 @@ def test_the_readme(follow, tmp_path):
 
 
 @pytest.mark.thorough
+def test_the_page_on_groups(follow, capsys):
+    follow("docs/groups.md")
+    said = capsys.readouterr().out
+    assert re.search(r"0:10 +fay talks with", said) and said.count("does 'admire'") == 4
+
+
+@pytest.mark.thorough
 def test_the_writers_tutorial(follow, tmp_path):
     follow("docs/tutorial-writer.md")
     assert "Take 2" in (tmp_path / "takes.html").read_text("utf-8")

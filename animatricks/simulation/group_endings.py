@@ -76,7 +76,7 @@ def is_over(sim: Simulation, group: Group, member: Member, request: Request, now
     if end is not None or (member.is_guest and not group.is_passive):
         return False
     if not sim.has_time_to_fill and not group.is_ending and now >= group.turn_ends - 1e-9:
-        least = 0.0 if group.is_queue else (group.began or 0.0) + _usual_length(group)
+        least = 0.0 if group.is_queue else max(x.since or 0.0 for x in group.members) + _usual_length(group)
         group.is_ending = now > max(group.changed + LULL, least) and _is_quiet(sim, now)
     return group.is_ending
 

@@ -58,11 +58,8 @@ def neighbours(places):
     return apart(ring, np.roll(ring, 1, 0))
 
 
-@pytest.mark.parametrize(
-    "directives", [pytest.param(RING_IN_PROSE, marks=pytest.mark.thorough), RING_IN_YAML], ids=["prose", "yaml"]
-)
-def test_a_ring_opens_for_a_sixth_and_closes_when_one_leaves(directives, run_scene):
-    staged = run_scene(ROOM + directives)
+def test_a_ring_opens_for_a_sixth_and_closes_when_one_leaves(run_scene):
+    staged = run_scene(ROOM + RING_IN_YAML)
     walked, staying = paths(staged), ("ana", "cy", "di", "ed")
     assert actions(staged, "fay", "converse")[0].start == pytest.approx(10)
     assert [(each.action, round(each.start)) for each in actions(staged, "ben")][-1] == ("walk", 20)
@@ -97,6 +94,7 @@ def test_a_ring_speaks_in_turns_and_looks_at_the_speaker(tmp_path):
     assert np.median(errors) > math.cos(math.radians(15))
 
 
+@pytest.mark.thorough
 def test_two_go_on_talking_for_someone_who_is_to_join_them(run_scene):
     staged = run_scene(THREE + "directives: Ana and Ben talk. At 0:15 Cy joins them.")
     [talk] = actions(staged, "ana", "converse")
@@ -156,6 +154,7 @@ def test_bad_lists_are_refused_by_name(run_scene):
         run_scene(THREE + "directives: {ana: join the conversation}")
 
 
+@pytest.mark.thorough
 def test_a_queue_bends_along_a_wall_and_moves_up_in_order(run_scene):
     staged = run_scene("""
         areas: {away: [[6, -2], [10, 2]]}
