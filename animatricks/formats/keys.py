@@ -18,6 +18,8 @@ MORPHS = ENTITY, "weights"
 Channel = tuple[int, str]  # a node, and "translation", "rotation" or "scale"
 Between = Callable[[Array, Array], Array]  # a format's rotations (4, T), when it keeps only these frames of them
 
+SPECK = 1e-5  # of its size, for something hidden in FBX or USD, whose libraries invert its transform
+
 _MORPHS_SHARE = 0.25  # of the error
 _TRIES = 12
 _NOISE = 1e-6  # relative; a few steps of float32

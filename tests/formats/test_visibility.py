@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -74,6 +75,18 @@ def test_a_preview_shows_nobody(shot):
     assert np.ptp(hidden, axis=2).max() < 30 < np.ptp(shown, axis=2).max()  # only clothes and skin have colour
 
 
+def test_the_viewer_hides_its_meshes(shot):
+    installed("viser")
+    from animatricks.viewer.surfaces import ShadedMesh
+
+    parts = []
+    scene = SimpleNamespace(add_mesh_simple=lambda *_, **__: parts.append(SimpleNamespace()) or parts[-1])
+    surface = ShadedMesh(scene, "/ana", shot.entities[0])
+    for frame in (0, 3, 7):
+        surface.show(frame)
+        assert {part.visible for part in parts} == {VISIBLE[frame]}
+
+
 def test_bvh_goes_far_under_the_floor(shot, tmp_path):
     heights = read_clip(written(shot, tmp_path / "shot.bvh")).curves.translations[0][1]
     assert (heights > 0.5).tolist() == (heights > -900).tolist() == VISIBLE.tolist()
@@ -101,6 +114,16 @@ def test_gltf_is_valid_and_plays_in_three_js(shot, tmp_path):
     times = np.minimum(np.add.outer((0.001, 0.5), FRAMES), 10.9).ravel() / 30
     joints = node_tools.three_positions(path, ["head", "leftFoot"], times)["ana"]
     assert is_seen(np.stack(list(joints.values()), 1)) == 2 * VISIBLE.tolist()
+
+
+@pytest.mark.thorough
+def test_fbx_in_three_js_and_the_autodesk_sdk(shot, tmp_path):
+    """The SDK gives NaN for a scale of exactly 0."""
+    path = written(shot, tmp_path / "shot.fbx")
+    ends = [shot.entities[0].model.skeleton.names[shot.entities[0].roles[role]] for role in ("head", "leftFoot")]
+    for file in (path, node_tools.through_autodesk(path)):
+        names, places = node_tools.played_nodes("three", file, np.minimum(FRAMES, 10.9) / 30)
+        assert is_seen(places[:, [names.index(name) for name in ends]]) == VISIBLE.tolist(), file
 
 
 @pytest.mark.thorough

@@ -20,7 +20,7 @@ from animatricks.formats.fbx.document import Document, columns_first
 from animatricks.formats.fbx.names import NameClaim, Rank, node_names
 from animatricks.formats.fbx.records import FbxRecord
 from animatricks.formats.fbx.write_meshes import MeshWriter
-from animatricks.formats.keys import ENTITY, MORPHS, channels_of, choose_keys, lerped, stays_at, visibility_keys
+from animatricks.formats.keys import ENTITY, MORPHS, SPECK, channels_of, choose_keys, lerped, stays_at, visibility_keys
 from animatricks.formats.options import ExportOptions
 from animatricks.formats.rigid_binds import rigidly_bound
 
@@ -152,9 +152,8 @@ class _EntityWriter:
         curves = {path: each for path, each in curves.items() if node == self._top or not stays_at(each, at_rest[path])}
         # Maya and Unity play the visibility. Blender, three.js and Unreal do not, so the top node is also scaled away.
         visible = self._entity.visible if node == self._top or kind == "Mesh" else None
-        shrinks = visible is not None and node == self._top
-        if shrinks:
-            curves["scale"] = at_rest["scale"][:, None] * visible
+        if visible is not None and node == self._top:
+            curves["scale"] = at_rest["scale"][:, None] * np.where(visible, 1.0, SPECK)
         order = calmest_order(curves["rotation"], _ORDERS[0]) if "rotation" in curves else _ORDERS[0]
         at_rest["rotation"] = np.array(_still_degrees(quat.as_tuple(at_rest["rotation"]), order))
         model = document.add("Model", name, kind).fields(Version=232)
@@ -177,8 +176,9 @@ class _EntityWriter:
         for path, values in curves.items():
             values = _degrees(values, order) if path == "rotation" else values
             keys = None if node is None else self._keys.get((node, path))
-            if stepped := shrinks and path == "scale":
-                keys = visibility_keys(values[0] != 0)
+            stepped = False
+            if visible is not None and node == self._top and path == "scale":
+                keys, stepped = visibility_keys(visible), True
             document.animate(model, _PROPS[path], "XYZ", values, keys, stepped)
         if visible is not None:
             document.animate(model, "Visibility", ["Visibility"], 1.0 * visible[None], visibility_keys(visible), True)

@@ -12,10 +12,9 @@ from pxr import Gf, Sdf, UsdGeom
 
 from animatricks.core.files import distinct
 from animatricks.core.maths import Array
-from animatricks.formats.keys import Channel, stays_at, visibility_keys
+from animatricks.formats.keys import SPECK, Channel, stays_at, visibility_keys
 
 _LINKS = {"targetPaths": "targetPathList", "connectionPaths": "connectionPathList"}
-_SPECK = 1e-5  # of its size, for something hidden; skinning needs a transform that can be inverted
 _AT_ONCE = 0.01  # frames in which a scale changes, since USD has no stepped keys for numbers
 
 
@@ -71,9 +70,9 @@ class Sampler:
         for frame in visibility_keys(visible).tolist():
             time, before = float(self.start + frame), visible[max(frame - 1, 0)]
             shown.Set(UsdGeom.Tokens.inherited if visible[frame] else UsdGeom.Tokens.invisible, time)
-            size.Set(Gf.Vec3f(scale if visible[frame] else scale * _SPECK), time)
+            size.Set(Gf.Vec3f(scale if visible[frame] else scale * SPECK), time)
             if before != visible[frame]:
-                size.Set(Gf.Vec3f(scale if before else scale * _SPECK), time - _AT_ONCE)
+                size.Set(Gf.Vec3f(scale if before else scale * SPECK), time - _AT_ONCE)
 
 
 def _quaternion(value: Array) -> object:
