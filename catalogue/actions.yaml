@@ -27,7 +27,7 @@ actions:
   think: *hand-and-head
   read: *hand-and-head
   lift-to-ear: *hand-and-head
-  stretch: {postures: *upright, parts: upper_body}
+  stretch: {postures: [standing, sitting, perching, long-sitting, kneeling, riding], parts: upper_body}
   grab-one-hand: &reaching {postures: *upright}
   put-down: *reaching
   put-at: *reaching

@@ -47,7 +47,7 @@ contact_clips:
     root: {at: [0, 0, 0.72]}
     keys:
       0.35: {hips: {at: [0, 0.3, 0.06], turn: [14, 0, 0]}, trunk: [18, 0, 0], head: [-10, 0, 0], rests: []}
-      0.75: {hips: {at: [0, 0.27, 0.3], turn: [16, 0, 0]}, trunk: [12, 0, 0], feet: {turn: [74, -3, 0], knee: [-3, 0]},
+      0.75: {hips: {at: [0, 0.29, 0.36], turn: [16, 0, 0]}, trunk: [12, 0, 0], feet: {turn: [74, -3, 0], knee: [-3, 0]},
         hands: {in: right_thigh, at: [-0.015, 0, 0.028], turn: [84, 0, 8]}, rests: [left_knee, right_knee]}
       1.45: {<<: *kneeling, hips: {in: end, at: [0, 0.45, -0.15], turn: [4, 0, 0]}}
 
@@ -55,7 +55,7 @@ contact_clips:
     root: {at: [0, 0, -0.72]}
     keys:
       0: {rests: [left_knee, right_knee]}
-      0.65: {hips: {in: end, at: [0, 0.27, 0.3], turn: [18, 0, 0]}, trunk: [14, 0, 0], head: [-8, 0, 0], feet: hold,
+      0.65: {hips: {in: end, at: [0, 0.29, 0.36], turn: [18, 0, 0]}, trunk: [14, 0, 0], head: [-8, 0, 0], feet: hold,
         hands: {in: right_thigh, at: [-0.015, 0, 0.028], turn: [84, 0, 8]}, rests: [left_knee, right_knee]}
       0.95: {hips: {in: end, at: [0, 0.29, 0.06], turn: [20, 0, 0]}, rests: []}
       1.45: {hips: {in: end, at: [0, 0.31, -0.1], turn: [15, 0, 0]}, trunk: [20, 0, 0], head: [-26, 0, 0], hands: *on-knee,
@@ -140,7 +140,7 @@ contact_clips:
       2.05: {hands: &over-the-hip {in: belly, at: [-0.28, -0.1, 0.04], turn: [66, 50, 50]}, head: [2, 0, 0], rests: [seat, back, head]}
       2.25: {right_foot: {at: [-0.13, 0, 0.975], loose: true, knee: [0, 18]}}
       2.55: {hips: {turn: [-87, 0, 0]}, trunk: [2, 0, 0],
-        left_hand: {in: belly, at: [0.1, -0.09, 0.02], turn: [38, -90, -84]},
+        left_hand: {in: belly, at: [0.1, -0.085, 0.04], turn: [34, -90, -84]},
         right_hand: {in: belly, at: [-0.08, 0.02, 0.04], turn: [20, 90, 84]}}
 
   sitting_up:

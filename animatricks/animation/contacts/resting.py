@@ -20,8 +20,9 @@ from animatricks.core.model.contact_clip import GOAL
 _SOFTENING, _SETTING_OUT = 0.06, 0.25  # seconds over which a correction is smoothed, and comes in
 _KNEES_UP = np.radians((45, 105))  # of the thighs: where the seat's skin begins to slide, and where it was measured
 _THIGH = 0.04, 0.33  # legs down it, between the buttock and the knee
-_FOLDED = 0.007  # metres further that the skin of a knee stands out when it is folded right up
-_FOLDING = np.radians((122, 140))  # the bends between which it does so
+_FOLDED = 0.014  # metres further that the skin of a knee stands out when it is folded right up
+_LOW = 0.54, 0.46  # legs; the heights of the hips between which it comes to do so
+_FOLDED_LEG = 0.25  # legs from hip to ankle, at the least
 _MOST_LIFT = 0.06  # metres by which thighs that lie on an edge may raise the hips
 _SINK = 0.006  # metres that a body presses into furniture
 _FOREARM = 0.075  # arms; its radius with a sleeve
@@ -42,9 +43,11 @@ def seat_depth(rig: Rig) -> Array:
     return np.asarray(depth + (knees_up.clip(0.6 * depth, depth) - depth) * curves.ramp(raised, *_KNEES_UP))
 
 
-def _folded(rig: Rig, side: str) -> Array:
-    """(T,) from 0 to 1, as a knee bends beyond the angle at which its skin was measured."""
-    return curves.ramp(quat.twist_angle(rig.local[f"{side}LowerLeg"], vec.X), *_FOLDING)
+def _over_the_heel(rig: Rig, side: str) -> Array:
+    """Metres (T,) that the hips could come down before this knee was folded as far as it goes."""
+    x, y, z = rig.positions[f"{side}UpperLeg"] - rig.positions[f"{side}Foot"]
+    spare = (_FOLDED_LEG * rig.body.leg) ** 2 - x**2 - z**2
+    return np.where(spare > 0, y - np.sqrt(spare.clip(0)), np.inf)
 
 
 def shoulder_rise(body: Body, rest: str) -> float:
@@ -162,10 +165,12 @@ class Rester:
             is_own = (down > _THIGH[0]) & (down < _THIGH[1])
             skin = np.concatenate([skin, skin_of(rig, thigh)[:, :-1][:, is_own]], 1)
         lowest = np.minimum((skin[1] - floor(skin)).min(0), pivot[1] - seat_depth(rig) - floor(pivot))
+        weight = np.maximum(*(self.staging.rest(f"{side}_knee") for side in SIDES))
+        folded = _FOLDED * curves.ramp((pivot[1] - floor(pivot)) / rig.body.leg, *_LOW)
         for side in SIDES:
             knee = knee_skin(rig, side)
-            lowest = np.minimum(lowest, (knee[1] - floor(knee)).min(0) - _FOLDED * _folded(rig, side) + _SINK / 2)
-        weight = np.maximum(*(self.staging.rest(f"{side}_knee") for side in SIDES))
+            lowest = np.minimum(lowest, (knee[1] - floor(knee)).min(0) - folded + _SINK * weight**4)
+            lowest = np.minimum(lowest, _over_the_heel(rig, side))
         self._move(vec.stack(0.0, -self._closed(lowest, weight), 0.0))
 
     def _shoulders(self) -> None:

@@ -28,6 +28,7 @@ _ON_THIGH = Target(at=(0.0, -0.02, 0.04), turn=(84.0, 0.0, 0.0))  # where a hand
 _FOOT_ROOM = {False: 0.3, True: 0.26}  # legs: flat, and on its heel
 _LEAST_REACH, _ARMREST = 0.62, 0.36  # the share of its way out that a foot must go; metres of an arm that it may go on
 _BY_THE_HIP = 0.14  # arms from it to a planted hand, at the least
+_NAVEL = 0.4  # of the way from the hip joints to the shoulders
 _STANCE = 0.995  # legs from ankle to hip joint
 STEEPEST_THIGH, _DANGLING_THIGH = 0.42, 0.15  # sines of a sitter's thigh: with its foot down, and with it hanging
 _TRUNK_SHARES = {"trunk": {"spine": 0.42, "chest": 0.36, "upperChest": 0.22}, "head": {"neck": 0.55, "head": 0.45}}
@@ -191,9 +192,11 @@ class Staging:
         return self._unless_there(Key(time, position, rotation, planted), before)
 
     def _skin(self, rig: Rig, name: str) -> Frame:
-        side = name.removesuffix("_thigh")
-        role, mark = ("hips", "belly") if name == "belly" else (f"{side}UpperLeg", f"{side}Thigh")
-        return rig.carried(role, self.body.marks[mark]), rig.rotations[role]
+        joints, marks, side = self.body.joints, self.body.marks, name.removesuffix("_thigh")
+        if name == "belly":  # its mark is the foremost skin, at whatever height
+            navel = joints["leftUpperLeg"][1] + _NAVEL * (joints["leftUpperArm"][1] - joints["leftUpperLeg"][1])
+            return rig.carried("hips", (0.0, navel, marks["belly"][2])), rig.rotations["hips"]
+        return rig.carried(f"{side}UpperLeg", marks[f"{side}Thigh"]), rig.rotations[f"{side}UpperLeg"]
 
     def _landing(self, target: Target, at: Vec3, room: float = 0.0) -> tuple[Array, bool]:
         """A limb's place, and whether it is planted there. A foot needs `room`, in legs, beyond its ankle."""
