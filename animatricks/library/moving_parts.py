@@ -112,9 +112,19 @@ class MovingPart:
 
 
 def slab_of(boxes: Array) -> Array:
+    """(2, 3): the bounds of boxes (2, 3, N), but for small ones that stand out alone."""
     faces = np.sort(boxes[1] - boxes[0], axis=0)[1:].prod(0)
     boards = boxes[..., faces >= _BOARD * faces.max()]
-    return np.array([boards[0].min(1), boards[1].max(1)])
+    slab = np.array([boards[0].min(1), boards[1].max(1)])
+    for axis in range(3):  # a model's board may be many small boxes, side by side
+        others, cuts = [each for each in range(3) if each != axis], np.unique(boxes[:, axis])
+        middles = (cuts[1:] + cuts[:-1])[:, None] / 2
+        is_cut = ((boxes[0, axis] < middles) & (middles < boxes[1, axis]))[:, None]
+        low, high = np.where(is_cut, boxes[0, others], np.inf), np.where(is_cut, boxes[1, others], -np.inf)
+        areas = (high.max(2) - low.min(2)).clip(0).prod(1)
+        if len(wide := np.flatnonzero(areas > 2 * _BOARD * areas.max(initial=0))):
+            slab[:, axis] = min(slab[0, axis], cuts[wide[0]]), max(slab[1, axis], cuts[wide[-1] + 1])
+    return slab
 
 
 def _as_array(boxes: list[tuple[Vec3, Vec3]]) -> Array:

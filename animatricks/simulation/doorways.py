@@ -14,7 +14,7 @@ from animatricks.simulation.performance import Performance
 from animatricks.world import FURNITURE_ROOM, Blocked, Person, Sweep, World, doorway, offset_frame, part_named, swept_by
 from animatricks.world.navigation import TICK, Track
 
-_TAKING_HOLD = 1.0  # seconds before a door moves
+_TAKING_HOLD = 0.4  # seconds before a door moves
 
 
 def bound_for(agent: Agent | None) -> list[str]:

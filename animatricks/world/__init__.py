@@ -21,6 +21,7 @@ from animatricks.world.doors import (
     own_side,
     pushed_values,
     swept_by,
+    wait_for_turn,
 )
 from animatricks.world.entrances import RUN_UP, free_from, unseen_metres, way_in, way_out
 from animatricks.world.footprints import BodyOutline, nearest_free, obstacle_at, person_at
@@ -214,6 +215,7 @@ __all__ = [
     "two_handed_grips",
     "unseen_metres",
     "upright",
+    "wait_for_turn",
     "walking_distance",
     "way_in",
     "way_out",

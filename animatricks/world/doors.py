@@ -16,13 +16,14 @@ from animatricks.core.model.body import Body
 from animatricks.library import AJAR
 from animatricks.world.handling import free_travel, handle_path
 from animatricks.world.joints import part_frames, part_named
-from animatricks.world.people import APART, girth
+from animatricks.world.people import APART, Blocked, girth
 from animatricks.world.routes import find_route
 from animatricks.world.things import SPOT, World, flat
 
 _ENOUGH = 0.75  # of its range; a door that opens less one way is opened the other
 _CLOSE_BEHIND, _SOON = 5.0, 4.0  # metres and seconds within which a door is left open for another
 _CRACK = 0.04  # metres beside a leaf, as between the two of a double door, that are no way through
+_APPROACH, _AT_THE_DOOR = 1.0, 3.0  # metres a second on the way to a door, and seconds that are waited there
 _TREAD = 0.1  # metres between looks at the ground along a path
 _STRIDE = 0.12  # seconds of travel by which a heel leads the root
 _RUMP = 0.16  # legs behind the feet at which someone who steps backwards meets a door
@@ -123,10 +124,22 @@ def _ways_to(world: World, body: Body, start: Vec2, names: Sequence[str]) -> Ite
         with suppress(NoPlanError):
             if name in world.locations:
                 yield find_route(world, body, start, flat(world.locations[name]))
+            elif name in world.areas:
+                yield find_route(
+                    world, body, start, shapely.Polygon(world.areas[name]).representative_point().coords[0]
+                )
             elif name in world.people:
                 yield find_route(world, body, start, world.people[name].track.last)
             elif name in world.things and not world.things[name].has_door:
                 yield find_route(world, body, start, flat(world.places[name].position))
+
+
+def wait_for_turn(world: World, state: CharacterState, door: str) -> None:
+    """Raises Blocked if whoever set off now would come to a door well before another has done with it."""
+    arrival = state.time + math.dist(flat(state.root[0]), flat(world.places[door].position)) / _APPROACH
+    for each in (x for x in world.sweeps if x.door == door and x.actor != world.actor):
+        if each.holds_up(state.time, arrival) and each.end > arrival + _AT_THE_DOOR:
+            raise Blocked()
 
 
 def clear_from(world: World, door: str) -> float:

@@ -9,12 +9,11 @@ from functools import cached_property
 import numpy as np
 import shapely
 
-from animatricks.animation.timeline import Travel
 from animatricks.core.maths import Vec2
 from animatricks.world.navigation import TICK, Track
 from animatricks.world.people import APART, FURNITURE_ROOM
 
-_PASSING = 8.0  # seconds that it takes to open a door, go through and shut it
+_PASSING = 10.0  # seconds that it takes to open a door, go through and shut it
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,10 +41,10 @@ class Sweep:
         bulk = float(shapely.minimum_bounding_radius(self.area)) + FURNITURE_ROOM - APART
         return Track(self.since, np.array(middle.coords).T, self.end, bulk, heights=np.array([self.level]))
 
-    def holds_up(self, travel: Travel) -> bool:
-        """Whether a walk must wait for it. One that is far ahead, and changes nothing, leaves time to go first."""
-        is_far_ahead = self.restores and self.start > travel.began + travel.duration + _PASSING
-        return self.since <= travel.began < self.end and not is_far_ahead
+    def holds_up(self, began: float, arrival: float) -> bool:
+        """Whether a walk between these times must wait. One far ahead that changes nothing leaves time to go first."""
+        is_far_ahead = self.restores and self.start > arrival + _PASSING
+        return self.since <= began < self.end and not is_far_ahead
 
     def hits(self, track: Track, now: float) -> bool:
         """Whether someone is in its way, or comes to the door before it is as the world shows it."""

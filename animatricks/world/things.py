@@ -382,7 +382,11 @@ class World:
         if not self.people:
             return travel
         world = self.at(state)
-        doors = {f"{x.door} {x.actor}": x.track for x in self.sweeps if x.actor != self.actor and x.holds_up(travel)}
+        doors = {
+            f"{x.door} {x.actor}": x.track
+            for x in self.sweeps
+            if x.actor != self.actor and x.holds_up(travel.began, travel.began + travel.duration)
+        }
         near = people_near(world.people, np.array(travel.points).T, NEIGHBOURHOOD + bulk_of(state.body))
         tracks = {name: person.track for name, person in near.items()} | doors
         tracks |= {f"cart {index}": track for index, track in enumerate(self.pushed) if track.gone > state.time}

@@ -28,6 +28,7 @@ from animatricks.world import (
     owner_of,
     part_named,
     swept_by,
+    wait_for_turn,
 )
 
 _DOOR = {"door": "object"}
@@ -82,8 +83,10 @@ def to_shut(state: CharacterState, door: str, goal: Point) -> bool:
 
 @TABLE.add()
 def next_door(state: CharacterState, points: list[Point]) -> str:
-    """The joint of the first door on a path that is shut, or is `to_shut`; or ""."""
-    doors = (name for name, _ in _doors(state, points))
+    """The joint of the first door on a path that is shut, or is `to_shut`; or "". The action waits its turn at each."""
+    doors = [name for name, _ in _doors(state, points)]
+    for door in doors:
+        wait_for_turn(world_of(state), state, door)
     return next((x for x in doors if world_of(state).is_shut(x) or to_shut(state, x, points[-1])), "")
 
 
