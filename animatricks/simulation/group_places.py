@@ -17,6 +17,7 @@ from animatricks.simulation.state import Simulation
 from animatricks.world import (
     APART,
     SPOT,
+    Person,
     Stand,
     World,
     arrange,
@@ -123,7 +124,7 @@ def _gather_round(sim: Simulation, group: Group, fixed: list[Member], now: float
     settled = [x for x in group.members if x.arrived is not None or x.agent.key == group.host]
     centre = _origin(sim, group, now)[0].position if group.request.place else None
     fixed = fixed or ([] if centre else (settled or group.members)[:1])
-    taken = {}
+    taken: dict[str, Person] = {}
     for member in sorted(group.members, key=lambda x: (x not in fixed, x.arrived is None)):
         agent, person = member.agent, sim.people[member.agent.key]
         world = without_members(sim, group, agent, now)
@@ -181,8 +182,8 @@ def wait_in_line(sim: Simulation, agent: Agent, goal: Goal, head: Stand, now: fl
 
 def _line_up(sim: Simulation, group: Group, now: float) -> None:
     """The first in line has the head's place, once whoever is using that has left it."""
-    assert group.head and group.head.heading is not None
     keys, head = group.keys, group.head
+    assert head and head.heading is not None
     users = (x.track for key, x in sim.people.items() if key not in keys and x.track.gone == math.inf)
     is_taken = group.members[0].is_held_up or any(math.dist(x.last, head.position) < APART + x.bulk for x in users)
     if group.arranged == (waiting := ("",) * is_taken + keys):

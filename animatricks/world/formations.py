@@ -133,7 +133,7 @@ def _discomfort(
     floor, widest = replace(world, barred=True).floor(), max((x.body for x in members), key=girth)
     places = origins[..., None] + layouts[:, :, None]
     cost = _CRAMPED * (~floor.has_room(places, girth(widest) + _EASY_ROOM)).sum(-1)
-    is_free = floor.has_room(places, girth(widest) + _LEAST_ROOM).all(-1)
+    is_free = np.asarray(floor.has_room(places, girth(widest) + _LEAST_ROOM).all(-1))
     if is_round:
         outside = places + _WAY_OUT * vec.unit(layouts)[:, :, None]
         cost += _SHUT_IN * (~floor.has_room(outside, girth(widest))).sum(-1)

@@ -65,7 +65,7 @@ def _eased(values: Array, before: float, over: float) -> Array:
 
 
 def _metres_along(points: Array) -> Array:
-    return np.r_[0, vec.length(np.diff(points)).cumsum()]
+    return np.asarray(np.r_[0, vec.length(np.diff(points)).cumsum()])
 
 
 def _unhindered(world: World, state: CharacterState, way: Sequence[Vec2], speed: float) -> Travel:

@@ -89,7 +89,7 @@ class FloorPlan:
         cost, detours = crowding.of_way(way), crowding.waypoints(way)
         for plan in dict.fromkeys([district, self] if crowd.impatience > 2 * _DISTRICT else [district]):
             start, goal = (End.at(plan._floor, np.array(end, float)) for end in (way[0], way[-1]))
-            found = Search(plan._roadmap(radius, comfort), start, goal, detours).route(crowding, cost + _LEEWAY)
+            found = Search(plan._roadmap(radius, comfort), start, goal, detours=detours).route(crowding, cost + _LEEWAY)
             is_found = found is not None and (plan is self or bounds.contains(shapely.LineString(found)))
             if found is not None and is_found and crowding.of_way(_points(found)) < cost - _WORTH_A_CHANGE:
                 return _points(found)

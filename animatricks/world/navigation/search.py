@@ -30,7 +30,7 @@ _Step = tuple[float, int, int, float, bool]
 class Search:
     """Places are the roadmap's, then the steps out of tight ends and any `detours`, then the start and the goal."""
 
-    def __init__(self, roadmap: Roadmap, start: End, goal: End, detours: Array | None = None) -> None:
+    def __init__(self, roadmap: Roadmap, start: End, goal: End, *, detours: Array | None = None) -> None:
         self._roadmap, self._fixed = roadmap, len(roadmap.places)
         tight = [end for end in (start, goal) if end.gaps.min(initial=np.inf) < roadmap.comfort]
         steps = [steps_out(roadmap.floor, end.point, roadmap.radius) for end in tight]
