@@ -138,7 +138,7 @@ def _in_the_way(sim: Simulation, stop: _Stop, movers: list[str], people: People,
 
 
 def _stop(sim: Simulation, world: World, action: UnderWay, now: float) -> _Stop | None:
-    if (result := outcome(action, now)) is None:
+    if action.is_final or (result := outcome(action, now)) is None:
         return None
     if is_carried(action.shares[action.leader].timeline):  # a swing must die down
         return None

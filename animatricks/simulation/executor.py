@@ -68,6 +68,8 @@ def _may_go_on(sim: Simulation, agent: Agent, now: float) -> bool:
         return is_broken_off(sim, agent, now)
     if isinstance(agent.status, Acting) and agent.state.time > now + 1e-9:
         leads_on = joining.walks_on(sim, agent, now)
+        if leads_on and agent.under_way:
+            agent.under_way = replace(agent.under_way, is_final=True)
         agent.retry_at(now if leads_on else agent.state.time)
         return leads_on
     return True
@@ -83,9 +85,11 @@ def _step(sim: Simulation, agent: Agent, goal: Goal, action: Action, now: float)
         else:
             goal.steps, goal.attempts = None, goal.attempts + 1  # someone has changed what the plan counted on
     elif action.internal:
+        before = sim.facts  # which change if someone breaks off to attend
         if interruptions.engage(sim, agent, goal, after, now):
             cues.announce(sim, goal, goal.done, now, now)
             goal.advance(sim.planner)
+            after = after if sim.facts is before else sim.facts.changed(after.since(before), before.since(after))
             sim.change(after, now, agent)
     elif action.name in sim.repertoire.activities:
         yield from _share(sim, agent, goal, action, now)

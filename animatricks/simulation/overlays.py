@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from animatricks.animation.anims import CharacterState, Seq, Using, broken_off, lay_out_gesture
-from animatricks.animation.timeline import Timeline, Turn, cut
+from animatricks.animation.timeline import Span, Timeline, Turn, cut
 from animatricks.core.errors import NoPlanError
 from animatricks.core.lookups import noting
 from animatricks.core.model.shot import TimedAction
@@ -154,7 +154,7 @@ def _overlay(
     sim: Simulation, state: CharacterState, anims: Seq, actions: list[TimedAction], until: float
 ) -> Overlay | None:
     """Round after round, until about a time."""
-    library, spans, timed, time = sim.scene.library, [], [], state.time
+    library, spans, timed, time = sim.scene.library, list[Span](), list[TimedAction](), state.time
     for _ in range(_MOST_ROUNDS):
         began = time
         for anim, action in zip(anims.children, actions):

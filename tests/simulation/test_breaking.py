@@ -160,6 +160,17 @@ def test_someone_who_is_wanted_for_a_handshake_stops_walking_and_then_goes_on(to
     assert actions(staged, "Tom")[0].end < 3
 
 
+def test_a_reach_that_someone_else_breaks_off_is_made_again(told):
+    text = "Tom puts cup1 on desk1. Ana waits 0.5 seconds and shakes hands with Tom."
+    staged = told(text, "{Ana: {at: [2, 0]}, Tom: {at: cup1}}")
+    assert [x for x in names(staged, "Tom") if x != "walk"] == [
+        "grab-one-hand!",
+        "shake-hands",
+        "grab-one-hand",
+        "put-down",
+    ]
+
+
 def test_a_joint_action_is_broken_off_for_both(told):
     staged = told("Ana shakes hands with Tom. At 0:03.6 the phone rings.", TWO)
     for who in ("Ana", "Tom"):
