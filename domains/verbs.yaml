@@ -110,6 +110,18 @@ verbs:
     action: enter
     enters: true
     about: Comes into sight at that door or place, and walks a few steps in.
+  - say: ["enter with {thing:prop}", "come in with {thing:prop}", "enter carrying {thing:prop}", "come in carrying {thing:prop}",
+          "arrive with {thing:prop}", "come back with {thing:prop}"]
+    task: (enter-with ?actor ?thing)
+    action: enter
+    enters: true
+    about: Walks in with it. As a first entrance, the prop is out of sight until then too.
+  - say: ["enter by {way:place} with {thing:prop}", "enter through {way:place} with {thing:prop}", "come in by {way:place} with {thing:prop}",
+          "come in through {way:place} with {thing:prop}"]
+    task: (enter-by-with ?actor ?way ?thing)
+    action: enter
+    enters: true
+    about: The same by that door or place.
   - {say: [come back in, come in again, enter again, re-enter], task: (come-in ?actor), action: enter, enters: true, about: Walks in by the way that it left.}
   - say: [leave, go out, walk out, exit, go away, leave the room, leave the office, leave the café, leave the scene, leave again,
           leave together, go out together]

@@ -5,6 +5,7 @@ REACT, CARRY_ON = "react-to-", "carry-on-"
 TIDY_UP, RESUME, GIVE_UP, ATTEND = "tidy-up", "pick-up-again", "give-up", "attend-to"
 LET_BY, SIT_AGAIN = "rise-to-let-by", "sit-again"
 GO, GO_TO, STAND_UP = "go", "go-to", "stand-up"
+GRAB = "grab"
 # Facts
 BUSY_WITH, ENGAGES, COMMANDED = "busy-with", "engages", "commanded"
 ABSENT, CAME_BY = "absent", "came-by"

@@ -55,6 +55,9 @@ def _put_off(sim: Simulation, agent: Agent, goal: Goal, now: float) -> None:
     """What it was doing as it left is over, and so is what a whole group is told while it is away."""
     left = next((action for action in reversed(agent.actions) if action.action != WAIT), None)
     said = goal.directive
+    if _enters(goal):
+        cause = f"{agent.name} cannot '{goal.text}': that needs something done first, out of the scene"
+        raise NoPlanError(cause, f"Have {agent.name} take what is needed before leaving.", goal.source)
     is_over = left is not None and bool(goal.done or goal.rounds or (goal.verb and goal.verb.ongoing))
     is_for_the_rest = bool(said and said.shared and (left or said.cue))
     is_coming = any(_enters(each) for thread in agent.threads for each in thread.goals)

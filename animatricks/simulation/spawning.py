@@ -6,7 +6,8 @@ import math
 from collections.abc import Iterable
 from dataclasses import replace
 
-from animatricks.animation.anims import CharacterState, presence_span
+from animatricks.a2a import keep_hold_of
+from animatricks.animation.anims import CharacterState, Seq, in_the_wings, presence_span
 from animatricks.animation.timeline import Presence, Timeline
 from animatricks.core.errors import AnimatricksError, warn
 from animatricks.core.maths import Vec2, vec
@@ -14,7 +15,7 @@ from animatricks.library import LIE, SIT
 from animatricks.scene import Character, Directive
 from animatricks.simulation.agent import Agent, CuedGoals, Goal
 from animatricks.simulation.cast import cast_performer, chance, working_side
-from animatricks.simulation.names import RESERVES, START_SEATED, WAIT
+from animatricks.simulation.names import GRAB, RESERVES, START_SEATED, WAIT
 from animatricks.simulation.postures import opening_pose, start_node
 from animatricks.simulation.reservations import reserve_opening_seat, reserve_slot
 from animatricks.simulation.setup import START, start_position, start_seat
@@ -48,6 +49,8 @@ def enter(sim: Simulation, character: Character) -> None:
     agent.state = replace(agent.state, shown=(sim.scene.lead_in, sim.end))
     try:
         _place(sim, agent, character)
+        if character.absent:
+            _take_what_it_brings(sim, agent, character)
     except AnimatricksError as error:
         error.source = character.source
         raise
@@ -101,6 +104,35 @@ def _place(sim: Simulation, agent: Agent, character: Character) -> None:
             world = replace(world, reservations=sim.reservations)
         agent.settle(opening_pose(sim.scene.library, sim.repertoire.program, replace(agent.state, setting=world), node))
         agent.spans += agent.state.past
+
+
+def _take_what_it_brings(sim: Simulation, agent: Agent, character: Character) -> None:
+    """A prop that its entrance names is picked up, unseen, before the scene opens."""
+    said = next((each for each in character.directives if each.verb and each.verb.enters), None)
+    if said is None or said.task is None:
+        return
+    references, things = sim.references, sim.world.things
+    for item in map(str, said.task[2:]):
+        name = references.nearest_first(item, sim.world, agent.state.origin)[0] if item in references.said else item
+        if name in things and things[name].spec.portable:
+            _grab_unseen(sim, agent, Goal(said.text, said.source, (GRAB, agent.key, item)), name)
+
+
+def _grab_unseen(sim: Simulation, agent: Agent, goal: Goal, name: str) -> None:
+    world = replace(sim.seen_by(agent, _BEFORE), people={}).on_level_of(name)
+    x, _, z = world.places[name].position
+    nearby = agent.state.after(in_the_wings(agent.state.time, (x, world.focus, z + 1.0), 0.0))
+    stand = stand_for(world.under(nearby.root[0]), nearby, name)
+    wings = in_the_wings(nearby.time, (stand.position[0], world.focus, stand.position[1]), stand.heading or 0.0)
+    agent.spans += wings.spans
+    agent.settle(agent.state.after(wings))
+    for step in sim.choose(agent, goal)[1].actions:
+        start = replace(agent.state, setting=world)
+        timeline = Seq((sim.repertoire.program.action(step.name, step.args[1:]), keep_hold_of(name))).lay_out(start)
+        agent.spans += timeline.spans
+        sim.move_things(sim.world.at(start.after(timeline)), [name], 0.0, agent)
+        agent.settle(start.after(timeline))
+        sim.change(sim.apply(agent, step) or sim.facts, 0.0, agent)
 
 
 def _free_start(sim: Simulation, world: World, character: Character, footprint: BodyOutline, spot: Vec2) -> Vec2:

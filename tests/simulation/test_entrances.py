@@ -150,3 +150,13 @@ def test_a_lock_keeps_the_comings_and_goings_and_the_absent_stay_out_of_the_way(
     after = animatricks.bake(load(text))
     assert sum(each.visible is not None for each in after.entities) == 3
     assert compare(before, after).changes == ()
+
+
+@pytest.mark.thorough
+def test_what_is_brought_in_is_out_of_sight_until_then(load, tmp_path):
+    scene = load(ROOM + "characters: {ben: {}}\ndirectives: {ben: [at 1s enter by gate with cup1, put cup1 on table1]}")
+    shot = animatricks.bake(scene)
+    ben, cup = (next(each for each in shot.entities if each.name == name) for name in ("ben", "cup1"))
+    assert (cup.visible == ben.visible).all() and cup.visible.argmax() == 30
+    assert math.dist(cup.position[::2, 30], (-3, 2)) < 0.7 and math.dist(cup.position[::2, -1], (1, 2)) < 0.7
+    assert faults_in(shot, tmp_path) == []
