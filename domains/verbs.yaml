@@ -100,7 +100,8 @@ verbs:
     action: enter
     starts_at: door
     enters: true
-    about: Comes into sight at the door and walks in. Where there is a free desk, then looks round, waves and settles at it.
+    around: {tasks: [talk-with, queue-at, walk-with], first: (come-in ?actor)}
+    about: Comes into sight at the door and walks in. Where there is a free desk, then looks round, waves and settles at it, unless it is to join a group.
   - say: ["enter by {way:place}", "enter through {way:place}", "enter from {way:place}", "enter at {way:place}", "enter via {way:place}",
           "come in by {way:place}", "come in through {way:place}", "come in from {way:place}", "come in at {way:place}",
           "walk in through {way:place}", "walk in from {way:place}", "arrive from {way:place}", "arrive by {way:place}",

@@ -214,7 +214,7 @@ class _Saying(Entry):
 class Around(Entry):
     tasks: Names
     first: str
-    last: str
+    last: str | None = None
 
 
 class VerbEntry(_Saying):

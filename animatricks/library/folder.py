@@ -113,7 +113,8 @@ def _as_verb(phrase: Phrase, entry: VerbEntry, source: Source) -> Phrase:
     if entry.lasts and entry.lasts not in (slots := [slot.name for slot in phrase.slots]):
         raise unknown_name("slot", entry.lasts, slots, source)
     if around := entry.around:
-        first, last = (further_task(phrase, text, source) for text in (around.first, around.last))
+        first = further_task(phrase, around.first, source)
+        last = further_task(phrase, around.last, source) if around.last else None
         phrase = replace(phrase, around=Bracket(tuple(map(str.lower, around.tasks)), first, last))
     if entry.counts:
         phrase = replace(phrase, counts=further_task(phrase, entry.counts, source))

@@ -32,7 +32,7 @@ class Bracket:
 
     tasks: tuple[str, ...]
     first: Term
-    last: Term
+    last: Term | None
 
 
 @dataclass(frozen=True)

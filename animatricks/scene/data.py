@@ -90,6 +90,7 @@ class Directive:
     until: Cue | None = None
     alongside: Directive | None = None  # a gesture that is made during its own action
     shared: bool = False  # several characters were given it at once, and must not do it in step
+    already: bool = False  # a group's activity that is under way as the shot opens
     is_state: bool = False  # it is said as in "is lying"
 
 

@@ -24,7 +24,9 @@ _MOST_NAMED = 5  # of the other members, in the timeline
 
 def arguments(sim: Simulation, group: Group, member: Member) -> tuple[str | float, ...]:
     """Of the activity, as the timeline gives them."""
-    others = [each.agent.name for each in group.members if each is not member]
+    present = (x for x in group.members if x.since is not None or not (x.goal.verb and x.goal.verb.joins))
+    others = [each.agent.name for each in present if each is not member]
+    others = others or [each.agent.name for each in group.members if each is not member]
     if len(others) > _MOST_NAMED:
         others[_MOST_NAMED - 1 :] = [f"{len(others) - _MOST_NAMED + 1} others"]
     place, request = group.request.place or "", group.request

@@ -193,7 +193,8 @@ def _brief(sim: Simulation, agent: Agent, character: Character) -> None:
         before = agent.goals[: agent.goals.index(entrance)]
         agent.goals[: len(before) + 1] = sorted([entrance, *before], key=lambda x: (x.task or ("",))[0] != f"!{WAIT}")
     first = agent.goals[0] if agent.goals else None
-    start = 0.0 if first and first.verb and first.verb.ongoing else sim.scene.lead_in
+    is_under_way = first and ((first.verb and first.verb.ongoing) or (first.directive and first.directive.already))
+    start = 0.0 if is_under_way else sim.scene.lead_in
     if first and first.directive and first.directive.shared:
         start += _MOST_HESITATION * chance("hesitation", sim.seed, sim.take, agent.name)
     agent.retry_at(start)

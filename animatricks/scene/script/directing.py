@@ -215,6 +215,8 @@ class Director:
         }
         for actor, orders in (self._of_the_able(told, source) if isinstance(subjects, Whoever) else told).items():
             first = replace(orders[0].directive, cue=cues.get(actor), is_state=clause.is_state)
+            if clause.already and first.verb and first.verb.action in self.library.activities:
+                first = replace(first, already=True)
             if "while" in timings:
                 orders[0] = self._meanwhile(replace(orders[0], directive=first), actor, timings["while"], source)
             else:
@@ -386,11 +388,10 @@ def _bracketed(orders: Sequence[_Order], actor: str) -> Iterator[Directive]:
     for order, following in itertools.zip_longest(orders, orders[1:]):
         directive, meaning = order.directive, order.meaning
         if meaning and (around := meaning.phrase.around) and fits(following, around.tasks):
-            closing, inside = (
-                replace(directive, task=meaning.filled(around.last, actor), verb=None, cue=None),
-                around.tasks,
-            )
-            directive = replace(directive, task=meaning.filled(around.first, actor), serial=-directive.serial)
+            if around.last:
+                closing = replace(directive, task=meaning.filled(around.last, actor), verb=None, cue=None)
+                directive, inside = replace(directive, serial=-directive.serial), around.tasks
+            directive = replace(directive, task=meaning.filled(around.first, actor))
         yield directive
         if closing and not fits(following, inside):
             yield closing
