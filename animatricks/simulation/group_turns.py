@@ -188,7 +188,10 @@ def _may_begin(group: Group, member: Member, are_in: bool, now: float) -> bool:
         return True
     there = sorted(x.arrived for x in group.members if x.arrived is not None)
     is_whole = are_in and all(x.arrived is not None or (x.goal.verb and x.goal.verb.joins) for x in group.members)
-    return group.members[0].goal.at is None and len(there) > 1 and bool(is_whole or now > there[1] + _PATIENCE)
+    # One who has set off from another level has no place yet, and is worth the wait.
+    is_coming = any(x.agent.state.performer.has_levels and x.arrived is None and x.due is None for x in group.members)
+    is_due = len(there) > 1 and bool(is_whole or (now > there[1] + _PATIENCE and not is_coming))
+    return group.members[0].goal.at is None and is_due
 
 
 def _reaction(sim: Simulation, member: Member, now: float, span: tuple[float, float] = _REACTING) -> float:
