@@ -215,8 +215,6 @@ class Director:
         }
         for actor, orders in (self._of_the_able(told, source) if isinstance(subjects, Whoever) else told).items():
             first = replace(orders[0].directive, cue=cues.get(actor), is_state=clause.is_state)
-            if clause.already and first.verb and first.verb.action in self.library.activities:
-                first = replace(first, already=True)
             if "while" in timings:
                 orders[0] = self._meanwhile(replace(orders[0], directive=first), actor, timings["while"], source)
             else:
@@ -303,7 +301,10 @@ class Director:
         text += f" {until.text}" if until else ""
         task, serial = meaning.filled(meaning.phrase.term, actor), self._next_serial()
         seconds = length.seconds if length else None
-        return [_Order(Directive(text, task, None, source, meaning.phrase, serial, None, seconds, until), meaning)]
+        said = Directive(text, task, None, source, meaning.phrase, serial, None, seconds, until)
+        return [
+            _Order(replace(said, already=clause.already and meaning.phrase.action in self.library.activities), meaning)
+        ]
 
     def _routine(self, name: str, actor: str, within: tuple[str, ...]) -> list[_Order]:
         sentence = self._routines[name]
