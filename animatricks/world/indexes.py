@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import ItemsView, Iterator, Mapping, MutableMapping, ValuesView
+from collections import deque
+from collections.abc import Callable, Collection, ItemsView, Iterator, Mapping, MutableMapping, ValuesView
 from itertools import compress
 from typing import TYPE_CHECKING
 
@@ -11,10 +12,13 @@ from animatricks.animation.anims import Solid, Solids
 from animatricks.animation.timeline import Place
 from animatricks.core.maths import Array
 from animatricks.core.maths.spatial import SpatialHash, box_round
+from animatricks.world.navigation import FloorPlan
 from animatricks.world.people import Person
 
 if TYPE_CHECKING:
     from animatricks.world.things import Thing
+
+_FLOORS = 8  # plans that are remembered
 
 
 class People(MutableMapping[str, Person]):
@@ -24,6 +28,7 @@ class People(MutableMapping[str, Person]):
         self._by_name: dict[str, Person] = {}
         self._index = SpatialHash[str]()
         self._leavers: frozenset[str] = frozenset()  # whose tracks have them out of the scene at some time
+        self._down: frozenset[str] = frozenset()  # who lie, kneel or the like
 
     def __getitem__(self, name: str) -> Person:
         return self._by_name[name]
@@ -33,11 +38,13 @@ class People(MutableMapping[str, Person]):
         self._index.put(name, person.track.bounds)
         if (person.track.absent is not None) != (name in self._leavers):
             self._leavers ^= {name}
+        if bool(person.sprawl) != (name in self._down):
+            self._down ^= {name}
 
     def __delitem__(self, name: str) -> None:
         del self._by_name[name]
         self._index.remove(name)
-        self._leavers -= {name}
+        self._leavers, self._down = self._leavers - {name}, self._down - {name}
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._by_name)
@@ -56,7 +63,8 @@ class People(MutableMapping[str, Person]):
 
     def copy(self) -> People:
         other = People()
-        other._by_name, other._index, other._leavers = self._by_name.copy(), self._index.copy(), self._leavers
+        other._by_name, other._index = self._by_name.copy(), self._index.copy()
+        other._leavers, other._down = self._leavers, self._down
         return other
 
     def others(self, name: str, now: float) -> People:
@@ -65,6 +73,9 @@ class People(MutableMapping[str, Person]):
         for each in {name, *(x for x in self._leavers if self[x].has_left(now))} & self._by_name.keys():
             del others[each]
         return others
+
+    def down(self) -> dict[str, Person]:
+        return {name: self._by_name[name] for name in sorted(self._down)}
 
     def near(self, points: Array, reach: float) -> dict[str, Person]:
         return {name: self._by_name[name] for name in self._index.touching(box_round(points, reach))}
@@ -82,6 +93,11 @@ def people_near(people: Mapping[str, Person], points: Array, reach: float) -> Ma
     return people.near(points, reach) if isinstance(people, People) else people
 
 
+def people_down(people: Mapping[str, Person]) -> Mapping[str, Person]:
+    """All who take up floor beyond where they stand, and maybe others."""
+    return people.down() if isinstance(people, People) else people
+
+
 class FurnitureIndex:
     """Shared by all the Worlds of one set. Each asks for its own Solids, and only what has moved is indexed again."""
 
@@ -89,6 +105,17 @@ class FurnitureIndex:
         self._names: list[str] = []
         self._places: list[Place] = []
         self._solids = Solids()
+        self._floors: deque[tuple[object, FloorPlan]] = deque(maxlen=_FLOORS)  # the latest first
+
+    def floor(
+        self, places: Mapping[str, Place], carried: Collection[str], asked: object, make: Callable[[], FloorPlan]
+    ) -> FloorPlan:
+        """The plan made last time that this was `asked`, if nothing has moved since but what is carried."""
+        key = asked, list({**places, **dict.fromkeys(carried)}.values())
+        plan = next((plan for known, plan in self._floors if known == key), None)
+        if plan is None:
+            self._floors.appendleft((key, plan := make()))
+        return plan
 
     def solids(self, things: Mapping[str, Thing], places: Mapping[str, Place]) -> Solids:
         names, now = list(places), list(places.values())

@@ -40,7 +40,7 @@ from animatricks.library import (
 )
 from animatricks.world.graph import as_frame, at_frame, move, offset_frame
 from animatricks.world.hurdles import Hurdles, crossings, hurried_stretches
-from animatricks.world.indexes import FurnitureIndex, people_near, with_people
+from animatricks.world.indexes import FurnitureIndex, people_down, people_near, with_people
 from animatricks.world.navigation import Crowd, FloorPlan, Levels, Obstacle, Track, obstacles_from
 from animatricks.world.people import Blocked, Person, bulk_of, girth, person_after
 from animatricks.world.reservation import Purpose, Reservation, Reservations
@@ -478,17 +478,22 @@ class World:
         """Those who lie, kneel or the like on this level."""
         return [
             Obstacle(name, each.sprawl)
-            for name, each in self.people.items()
+            for name, each in people_down(self.people).items()
             if each.sprawl and each.sprawled_until > self.now
             if not self.levels or each.track.is_level_with(self.level_at((each.track.last[0], 0.0, each.track.last[1])))
         ]
 
-    def floor(self, without: tuple[str, ...] = (), people: bool = True, sitters: Collection[str] = ()) -> FloorPlan:
-        """What routes go round. They lead through shut doors, and through all people but the sprawled and `sitters`."""
+    def _set(self, without: tuple[str, ...]) -> list[Obstacle]:
         solid = (name for name in self.things if name not in without and self._is_in_the_way(name))
         ledges = self.levels[self.level].barriers if self.levels else ()
-        obstacles = [*self.barriers, *ledges, *(each for name in solid for each in self.obstacles(name))]
-        obstacles += self._sprawled if people else []
+        return [*self.barriers, *ledges, *(each for name in solid for each in self.obstacles(name))]
+
+    def floor(self, without: tuple[str, ...] = (), people: bool = True, sitters: Collection[str] = ()) -> FloorPlan:
+        """What routes go round. They lead through shut doors, and through all people but the sprawled and `sitters`."""
+        if not (sitters or (people and self._sprawled)):
+            asked = without, self.barred, self.level, self.terrain, self.barriers, self.carried
+            return self.index.floor(self.places, self.carried, asked, lambda: _floor_plan(tuple(self._set(without))))
+        obstacles = self._set(without) + (self._sprawled if people else [])
         ring = [(_PERSON * math.sin(turn), _PERSON * math.cos(turn)) for turn in np.arange(8) * math.pi / 4]
         for name in sorted(sitters):
             x, z = self.people[name].track.last

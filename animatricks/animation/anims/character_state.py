@@ -10,7 +10,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -74,6 +74,8 @@ from animatricks.core.model.body import QUADRUPED, Body
 
 _FALLEN = 0.55  # legs: with its hips lower than this, a simulated figure lies on the ground
 
+_NO_SAY_IN_THE_POSE = {"source", "horizon", "rough", "tempo", "rounds", "side", "mirrored", "partners", "setting"}
+
 
 class Other(Protocol):
     @property
@@ -119,6 +121,21 @@ class CharacterState:
     )  # others, as their parts in this action leave them
     past: tuple[Span, ...] = ()  # all that has led here, for the few Anims that need the solved pose
     past_since: float = 0.0  # what came before this has been condensed
+
+    def but(self, **changes: Any) -> CharacterState:
+        """As `dataclasses.replace`, but far quicker, and keeping the cached poses that still hold."""
+        state = object.__new__(CharacterState)
+        known = vars(state)
+        known.update(vars(self), **changes)
+        stale = changes.keys() - _NO_SAY_IN_THE_POSE
+        if stale == {"time"}:
+            earlier = min(self.time, state.time)
+            for name in ("root", "rig") if any(span.end >= earlier for span in self.root_spans) else ():
+                known.pop(name, None)
+        elif stale:
+            for name in ("root", "rig", "_nominal"):
+                known.pop(name, None)
+        return state
 
     @property
     def body(self) -> Body:
@@ -254,8 +271,7 @@ class CharacterState:
 
     def letting_go(self, handle: str) -> CharacterState:
         """The same instant if the handle held nothing."""
-        return replace(
-            self,
+        return self.but(
             points={key: value for key, value in self.points.items() if key != handle},
             rotations={key: value for key, value in self.rotations.items() if key != handle},
             assists={key: value for key, value in self.assists.items() if key != handle},
@@ -271,13 +287,13 @@ class CharacterState:
     def along(self, spans: tuple[Span, ...]) -> CharacterState:
         """The same instant, knowing where these spans will take the root."""
         moving = [span for span in spans if ROOT_POSITION in span.channels or ROOT_HEADING in span.channels]
-        return replace(self, root_spans=(*self.root_spans, *sorted(moving, key=lambda span: span.start)))
+        return self.but(root_spans=(*self.root_spans, *sorted(moving, key=lambda span: span.start))) if moving else self
 
     def standing_at(self, position: Vec3, heading: float) -> CharacterState:
         """The same instant, with the root at rest there whatever was to move it."""
         here = position[0], position[2]
         still = Travel((here, here), self.time, 0.0, heading, None, True, level=position[1])
-        return replace(self, root_spans=(Span((ROOT_POSITION, ROOT_HEADING), self.time, self.time, still),))
+        return self.but(root_spans=(Span((ROOT_POSITION, ROOT_HEADING), self.time, self.time, still),))
 
     def with_parts(self, spans: tuple[Span, ...]) -> CharacterState:
         """The same instant, knowing what these spans have others do."""
@@ -286,8 +302,8 @@ class CharacterState:
             if isinstance(part := span.drive, Part):
                 partner = state.partners.get(part.actor) or self.setting.people[part.actor].state
                 assert partner is not None
-                partner = replace(partner, time=span.start).after(played(span))
-                state = replace(state, partners={**state.partners, part.actor: partner})
+                partner = partner.but(time=span.start).after(played(span))
+                state = state.but(partners={**state.partners, part.actor: partner})
         return state
 
     def after(self, timeline: Timeline) -> CharacterState:
@@ -305,11 +321,11 @@ class CharacterState:
                 postures = replace(postures, posture=SetPosture(STANDING))  # any clip may get it up after a fall
             postures = postures.after(span)
             if isinstance(drive, Move):
-                ended = replace(state, time=span.end)
+                ended = state.but(time=span.end)
                 points[handle] = ended._held_point(span, drive)
                 assists[handle] = tuple(assist_in(span, np.array([span.end]))[:, 0].tolist())
             elif isinstance(drive, Swivel):
-                rotations[handle] = replace(state, time=span.end)._held_rotation(span, drive)
+                rotations[handle] = state.but(time=span.end)._held_rotation(span, drive)
             elif isinstance(drive, Release) or takes_over(span):
                 freed = span.channels if handle else [c for joint in span.channels for c in RIVALS.get(joint, ())]
                 for channel in freed:
@@ -321,8 +337,7 @@ class CharacterState:
                     latest.pop(channel, None)
             elif not handle:
                 latest.update(dict.fromkeys(span.channels, span))
-        state = replace(
-            state,
+        state = state.but(
             postures=postures,
             time=timeline.end,
             latest=latest,
@@ -337,7 +352,7 @@ class CharacterState:
     def _landed(self) -> CharacterState:
         """No definition can know the posture in which a simulation will end, or be cut short, so it is measured."""
         is_down = float(self.frame("hips")[0][1, 0]) - self.root[0][1] < _FALLEN * self.body.leg
-        return replace(self, postures=replace(self.postures, posture=SetPosture(LYING if is_down else STANDING)))
+        return self.but(postures=replace(self.postures, posture=SetPosture(LYING if is_down else STANDING)))
 
     def _held_point(self, span: Span, move: Move) -> Point:
         if span.end < move.began + move.duration - 1e-9:

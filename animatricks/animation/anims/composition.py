@@ -33,7 +33,7 @@ class Later(Anim):
 
     def lay_out(self, state: CharacterState) -> Timeline:
         try:
-            timeline = self.build(state).lay_out(replace(state, source=self.source))
+            timeline = self.build(state).lay_out(state.but(source=self.source))
             if LONGEST < timeline.end < math.inf:
                 raise InputError(f"this would last {timeline.end / 3600:.0f} hours", "Check its speed and its repeats.")
         except AnimatricksError as error:
@@ -80,7 +80,7 @@ class Repeat(Anim):
         if self.times >= 0:
             if (rounds := state.rounds * self.times) > MOST_ROUNDS:
                 raise InputError(f"this would repeat {rounds:,} times in all", f"Keep to {MOST_ROUNDS:,}, or use -1.")
-            return _in_turn(repeat(self.child, self.times), replace(state, rounds=rounds))
+            return _in_turn(repeat(self.child, self.times), state.but(rounds=rounds))
         if state.horizon == math.inf:
             return Timeline((), math.inf)
         return _in_turn(repeat(self.child), state, endless=True)
@@ -101,19 +101,19 @@ class Par(Anim):
         for child in self.children:
             if timelines and any(isinstance(span.drive, Part) and _travels(span.drive) for span in timelines[-1].spans):
                 state = state.with_parts(timelines[-1].spans)
-            timelines.append(child.lay_out(replace(state, horizon=math.inf)))
+            timelines.append(child.lay_out(state.but(horizon=math.inf)))
         paths = tuple(span for each in timelines for span in each.spans if isinstance(span.drive, Travel | Turn))
         states = [state.along(paths) if paths and not _has(each, Travel, Turn) else state for each in timelines]
         for index, child in enumerate(self.children):
             if states[index] is not state and _has(timelines[index], Move, Swivel):
-                timelines[index] = child.lay_out(replace(states[index], horizon=math.inf))
+                timelines[index] = child.lay_out(states[index].but(horizon=math.inf))
         ends = [each.end for each in timelines] or [state.time]
         end = min(min(ends) if self.until_first else max(ends), state.horizon)
         if end == math.inf:
             return Timeline((), end)
         for index, child in enumerate(self.children):
             if timelines[index].end == math.inf:
-                timelines[index] = child.lay_out(replace(states[index], horizon=end))
+                timelines[index] = child.lay_out(states[index].but(horizon=end))
         # A cycle follows a sibling's path; one that merely comes before or after a path keeps its own root motion.
         travellers = {index for index, each in enumerate(timelines) if _has(each, Travel)}
         timelines = [
@@ -136,7 +136,7 @@ class Faster(Anim):
     factor: float
 
     def lay_out(self, state: CharacterState) -> Timeline:
-        return self.child.lay_out(replace(state, tempo=state.tempo * self.factor))
+        return self.child.lay_out(state.but(tempo=state.tempo * self.factor))
 
 
 @dataclass(frozen=True)
@@ -148,9 +148,9 @@ class Lasting(Anim):
 
     def lay_out(self, state: CharacterState) -> Timeline:
         end = state.time + self.seconds / state.tempo
-        own = self.child.lay_out(replace(state, horizon=math.inf, rough=True))
+        own = self.child.lay_out(state.but(horizon=math.inf, rough=True))
         if own.end == math.inf:
-            return cut(self.child.lay_out(replace(state, horizon=min(end, state.horizon))), end)
+            return cut(self.child.lay_out(state.but(horizon=min(end, state.horizon))), end)
         factor = (own.end - state.time) / (end - state.time) if min(own.end, end) > state.time else 1.0
         return Timeline(cut(Faster(self.child, factor).lay_out(state), end).spans, end)
 
@@ -165,7 +165,7 @@ class Using(Anim):
 
     def lay_out(self, state: CharacterState) -> Timeline:
         side, mirrored = self.side or opposite(state.side), state.mirrored != self.mirroring
-        return self.child.lay_out(replace(state, side=side, mirrored=mirrored))
+        return self.child.lay_out(state.but(side=side, mirrored=mirrored))
 
 
 @dataclass(frozen=True)

@@ -93,7 +93,7 @@ class MoveHandle(Anim):
         # A place on the trunk ends a stoop or a squat, however near the hand already is to it.
         if length < REACH.nudge and handle in state.assists and (is_assisted or not any(before[:ELBOW])):
             return replace(move, assists=(before, before))
-        arrived, held = replace(state, time=move.began + move.duration), self.rotation or state.rotations.get(handle)
+        arrived, held = state.but(time=move.began + move.duration), self.rotation or state.rotations.get(handle)
         palm, turn = arrived.locate(move.target), arrived.orient(held) if held else None
         assist = plan_assist(arrived, side, palm, turn) if is_assisted else NO_ASSIST
         if turn is not None and not state.rough:

@@ -161,7 +161,7 @@ class Warped(Anim):
         miss = float(vec.length(target - _own_way(state, span, self.handle, np.array([span.end]))[0])[0])
         needed, seconds = max(WARP.quickest, miss / WARP.haste), span.end - span.start
         if 0 < seconds < needed:
-            span = _one_clip(self.child.lay_out(replace(state, tempo=state.tempo * seconds / needed)))
+            span = _one_clip(self.child.lay_out(state.but(tempo=state.tempo * seconds / needed)))
         end = max(span.end, span.start + needed)
         late = end - max(WARP.approach, needed)
         times = _times(span.start if self.handle == "hips" or late < span.start + WARP.settling else late, end)
