@@ -218,7 +218,7 @@ def _door(triangles: Array, box: Array, whole: Array) -> Joint | None:
 
 def _compartment(low: Array, high: Array, behind: str | None) -> list[Compartment]:
     size = tuple((high - low)[::2].tolist())
-    made = Compartment.model_construct(at=vec.as_tuple((low + high) / 2), size=size, behind=behind)  # type: ignore[arg-type]
+    made = Compartment.model_construct(at=vec.as_tuple((low + high) / 2), size=size, behind=behind)
     return [made] if min(size) > _ROOM else []
 
 

@@ -43,7 +43,7 @@ class MovingPart:
 
     @cached_property
     def axis(self) -> Array:
-        return np.array(self.joint.axis, float) / math.hypot(*self.joint.axis)
+        return np.asarray(np.divide(self.joint.axis, math.hypot(*self.joint.axis)))
 
     @property
     def is_hinged(self) -> bool:

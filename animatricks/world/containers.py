@@ -21,6 +21,7 @@ from animatricks.world.things import Thing, World, flat
 _EASY, _STRETCH = 0.95, 1.1  # arms from the feet that a dip reaches with ease, and at the most from a squat
 _HAND_ROOM = 0.1  # metres between a wall and the middle of a thing
 _SQUATTING, _KNEES = 0.3, 0.42  # body heights below which it takes a squat; legs that the knees then need ahead
+_SLANT, _DEEPEST = 0.55, 0.7  # more of that for each metre that a forearm goes down; metres beyond which it is a shelf
 _STEEP = math.radians(58)  # of the fingers, down from level
 _PINCHED = (0.0, -0.05, 0.075)  # arms from the palm to the top of what the fingertips hold
 _FINGERTIPS = 0.07  # arms that they reach below that
@@ -42,9 +43,11 @@ def compartments_of(world: World, container: str) -> dict[str, tuple[str, tuple[
 
 def spot_in(world: World, name: str, support: str, floors: Sequence[Compartment], across: bool = False) -> Vec3:
     """A place for a thing on one of some floors. It is towards the front, with room round it for a hand."""
-    middles = world.point_on(
-        support, np.array([np.add(x.at, (0, 0, max(x.size[1] / 2 - _HAND_ROOM, 0))) for x in floors]).T
-    )
+    rim, wanted = float(world.things[support].boxes[1, 1].max()), []
+    for floor in floors:
+        room = max(_HAND_ROOM, 0.0 if floor.behind and rim > floor.at[1] + _DEEPEST else _SLANT * (rim - floor.at[1]))
+        wanted.append(np.add(floor.at, (0, 0, max(floor.size[1] / 2 - room, 0))))
+    middles = world.point_on(support, np.array(wanted).T)
 
     def effort(places: Array) -> Array:
         return np.asarray(vec.length(places[:, None] - middles[..., None]).min(0).clip(0, 1))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -28,7 +28,7 @@ _HEADINGS = np.arange(36) * math.tau / 36
 # By a handle's height in body heights: arms from the feet to the handle, at ease and at the most.
 _LEVELS = (0.1, 0.35, 0.5, 0.65, 0.85, 1.0, 1.15, 1.22)
 _EASY, _FURTHEST = (0.8, 0.9, 0.95, 0.92, 0.9, 0.75, 0.4, 0.3), (1.0, 1.15, 1.45, 1.55, 1.35, 0.95, 0.4, 0.0)
-_SQUATTING, _KNEES = (0.4, 0.33), 0.5  # body heights between which a squat begins; legs that its knees need ahead
+_SQUATTING, _KNEES = (0.55, 0.35), 0.5  # body heights between which a squat begins; legs that its knees need ahead
 _FAULT, _TOLERATED = 25.0, 0.07  # the cost of a metre of overreaching or collision, and the metres that will pass
 _FACED = {True: 0.3, False: 0.05}  # the least cosine between a handle's face and the arm, for doors and for the rest
 _STEP = {True: 0.45, False: 1.2}  # the cost of a metre stepped with the handle in hand, likewise
@@ -58,7 +58,7 @@ def free_travel(world: World, name: str, limit: float) -> float:
     key, part = part_named(world, name)
     if not limit or (part.is_door and not part.is_hinged):  # a sliding door may go into its wall
         return limit
-    points = np.array(np.meshgrid(*np.linspace(*part.slab, 5).T)).reshape(3, -1)
+    points = np.array(np.meshgrid(*np.linspace(part.slab[0], part.slab[1], 5).T)).reshape(3, -1)
     if part.is_hinged:  # near the hinge it may rub on the wall that it hangs from
         radii = vec.length(vec.reject(points, part.axis[:, None]))
         points = points[:, radii > 0.45 * radii.max()]
@@ -133,8 +133,10 @@ def _fields(
 
     column = vec.stack(places[0], level + body.height * np.linspace(0.03, 0.95, 7)[:, None], places[1])
     from_part = _gaps_to_part(frames, np.array(world.things[key].bounds), column[:, None]).min(1)
-    from_rest, wide = world.floor(without=(key,), people=False).clearance(places), girth(body)
-    toes = (body.marks["leftToeTip"][2] + _TOE_ROOM - from_part).clip(0)
+    from_rest, wide = replace(world, barred=True).floor(without=(key,), people=False).clearance(places), girth(body)
+    toes = (
+        body.marks["leftToeTip"][2] + _TOE_ROOM - (from_part if part.is_door else np.minimum(from_part, from_rest))
+    ).clip(0)
     faults += (wide + 0.03 - from_part).clip(0) + (wide - 0.02 - from_rest).clip(0)
     costs += 6 * (wide + 0.12 - from_part).clip(0) + 4 * (wide + 0.1 - from_rest).clip(0)
     costs += 9 * curves.ramp(heights, *_SQUATTING) * (_KNEES * body.leg - np.minimum(from_part, from_rest)).clip(0)

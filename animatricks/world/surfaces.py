@@ -98,7 +98,8 @@ def support_under(world: World, name: str, position: Array) -> tuple[str | None,
             continue
         frame = as_frame(world.places[other])
         x, y, z = relative(frame, (position, quat.identity(1)))[0][:, 0]
-        for surface in (*thing.spec.surfaces, *thing.spec.inside):
+        surfaces: list[Surface | Compartment] = [*thing.spec.surfaces, *thing.spec.inside]
+        for surface in surfaces:
             over = abs(x - surface.at[0]) <= surface.size[0] / 2 and abs(z - surface.at[2]) <= surface.size[1] / 2
             height = surface.at[1] + float(frame[0][1, 0])
             if over and y > surface.at[1] - 0.05 and height > found[1]:

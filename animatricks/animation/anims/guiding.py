@@ -50,7 +50,8 @@ def guided_hand(states: Sequence[CharacterState], side: str, palms: Frame) -> tu
         detour=tuple((x, y, z) for x, y, z in off_the_line(positions)),
         assist_detour=off_the_line(assists),
     )
-    swivel = Swivel(move.began, move.duration, *(Rotation(quat.as_tuple(rotations[:, index])) for index in (0, -1)))
+    turned, turning_to = (Rotation(quat.as_tuple(rotations[:, index])) for index in (0, -1))
+    swivel = Swivel(move.began, move.duration, turned, turning_to)
     return Span((position_of(handle),), first.time, end, move), Span((rotation_of(handle),), first.time, end, swivel)
 
 
