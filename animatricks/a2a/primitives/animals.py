@@ -35,7 +35,7 @@ def _free_near(state: CharacterState, spot: Array) -> Point:
 
 @TABLE.add(names={"other": "character"})
 def off_from(state: CharacterState, other: str, where: str, metres: float) -> Point:
-    """Free floor so far beyond arm's length from someone: "ahead", "left", "right" or "back", or else at a place."""
+    """Free floor `metres` beyond arm's length "ahead", "left", "right" or "back" of someone, or at a named place."""
     world = world_of(state)
     person = world.person(other)
     if where not in _DIRECTIONS:
@@ -46,19 +46,19 @@ def off_from(state: CharacterState, other: str, where: str, metres: float) -> Po
 
 @TABLE.add()
 def straight_on(state: CharacterState, left: float, up: float, ahead: float) -> Point:
-    """A place by the character's own left and ahead, whichever hand it works with."""
+    """A world position offset along the character's axes. It is not mirrored for the left hand."""
     return world_point(vec.column(state.root[0]) + vec.turn(vec.column((left, up, ahead)), state.root[1]))
 
 
 @TABLE.add()
 def onwards(state: CharacterState, degrees: float, metres: float) -> Point:
-    """Free floor this far off, so many degrees to the left of ahead."""
+    """Free floor at this distance, `degrees` to the left of straight ahead."""
     return _free_near(state, _here(state) + metres * _way_of(state.root[1] + math.radians(degrees)))
 
 
 @TABLE.add(names={"name": "place"})
 def veering_from(state: CharacterState, name: str, metres: float) -> Point:
-    """Free floor this far off, between ahead and away from a place; from "ground", that is downhill."""
+    """Free floor at this distance, veering away from a place; from "ground", veering downhill."""
     world, here = world_of(state), _here(state)
     if name == "ground" and world.terrain:
         away = np.array([np.diff(world.terrain.heights(*(here[:, None] + np.outer(x, (1, -1)))))[0] for x in np.eye(2)])
@@ -71,7 +71,7 @@ def veering_from(state: CharacterState, name: str, metres: float) -> Point:
 
 @TABLE.add(names={"area": "place"})
 def along(state: CharacterState, area: str, metres: float) -> list[Point]:
-    """A way that goes on for this far, or to the end, inside an area such as a road, and bends as that does."""
+    """A path that follows an area such as a road, for this distance or to its end."""
     world = world_of(state)
     if area.lower() not in world.areas:
         raise unknown_name("area", area, world.areas)
@@ -92,7 +92,7 @@ def along(state: CharacterState, area: str, metres: float) -> list[Point]:
 
 @TABLE.add()
 def gathering_path(state: CharacterState, points: list[Point], speed: float, facing: Rotation) -> Anim:
-    """From here through the points, from a slow walk steadily up to this speed, and then to a stop."""
+    """Follows the points, accelerating steadily from a slow walk to `speed`, and then stops."""
     way = way_through(state, points)
     return Paced(FollowPath(way, GATHERED * positive(speed, "speed"), heading_in(state, facing), gathering=0.72))
 
@@ -119,7 +119,7 @@ def _spot(state: CharacterState, name: str) -> Array:
 
 @TABLE.add(names={"name": "place"})
 def herd_shift(state: CharacterState, name: str, away: float = 0.0) -> Point:
-    """The offset that takes this one's herd to a place, or with `away`, so many metres from it."""
+    """The offset that takes this animal's herd to a place, or `away` metres from it."""
     spot, herd = _spot(state, name), _herd(state)
     x, z = away * vec.unit(herd.mean(1) - spot) if away else spot - _herd_middle(state)
     return Point((float(x), 0.0, float(z)))
@@ -127,12 +127,12 @@ def herd_shift(state: CharacterState, name: str, away: float = 0.0) -> Point:
 
 @TABLE.add()
 def place_in_herd(state: CharacterState, shift: Point) -> Point:
-    """Free floor as near as can be to here and an offset."""
+    """The free floor nearest to here plus the herd's offset."""
     return _free_near(state, _here(state) + flat(shift.position))
 
 
 @TABLE.add()
 def turn_in_herd(state: CharacterState, shift: Point) -> float:
-    """Seconds to let those in front set off first."""
+    """Seconds to wait so that the animals in front set off first."""
     ahead = vec.unit(np.array(flat(shift.position))) @ _herd(state)
     return float((ahead.max() - ahead[0]) * min(_RIPPLE, _LONGEST_RIPPLE / max(np.ptp(ahead), 1.0)))

@@ -49,26 +49,26 @@ def rotation(state: CharacterState, x: float, y: float, z: float) -> Rotation:
 
 @TABLE.add(names={"frame": "frame"})
 def own_point(state: CharacterState, frame: str, x: float, y: float, z: float) -> Point:
-    """A place that "root", "hips", "chest", "head" or "thigh" carries, for the right hand of a 1.75 m figure."""
+    """A point parented to "root", "hips", "chest", "head" or "thigh", for a right-handed 1.75 m figure."""
     return Point(vec.as_tuple(_own(state, x, y, z)), _frame(state, frame))
 
 
 @TABLE.add(names={"frame": "frame"})
 def own_rotation(state: CharacterState, frame: str, x: float, y: float, z: float) -> Rotation:
-    """A rotation in such a frame, written for the right hand."""
+    """A rotation in one of `own_point`'s frames, written for the right hand."""
     turn = quat.from_degrees(x, y, z)
     return Rotation(quat.as_tuple(quat.mirror(turn) if state.side == "left" else turn), _frame(state, frame))
 
 
 @TABLE.add()
 def own_offset(state: CharacterState, x: float, y: float, z: float) -> Point:
-    """A step to add to a place in the world: to the left, up and ahead of a right-handed character."""
+    """A world-space offset to the left, up and ahead of a right-handed character."""
     return world_point(vec.turn(_own(state, x, y, z), state.root[1]))
 
 
 @TABLE.add(names={"mark": "body mark"})
 def body_point(state: CharacterState, mark: str, x: float = 0.0, y: float = 0.0, z: float = 0.0) -> Point:
-    """A place on the skin ("ear", "mouth", "eyes", "chest", "belly", "hip", "thigh"), offset as an own point is."""
+    """A landmark on the skin ("ear", "mouth", "eyes", "chest", "belly", "hip", "thigh"), plus an offset."""
     if mark not in MARKS:
         raise unknown_name("body mark", mark, MARKS)
     joint, name = (each.format(side=state.side) for each in MARKS[mark])
@@ -84,7 +84,7 @@ def fixed(state: CharacterState, place: Point) -> Point:
 
 @TABLE.add()
 def carried_along(state: CharacterState, place: Point) -> Point:
-    """The same place, travelling with the root from now on."""
+    """The same position, parented to the root from now on."""
     return state.point_in(ROOT, state.locate(place))
 
 
@@ -115,7 +115,7 @@ def bearing(state: CharacterState, place: Point) -> float:
 
 @TABLE.add()
 def legs(state: CharacterState) -> int:
-    """How many it walks on: 2 or 4."""
+    """The character's number of legs: 2 or 4."""
     return 2 if state.body.plan is BIPED else 4
 
 
@@ -127,25 +127,25 @@ def leg_length(state: CharacterState) -> float:
 
 @TABLE.add()
 def knee_height(state: CharacterState) -> float:
-    """Of a standing person's knees, shoes included. On a lower seat the thighs slope up."""
+    """The height of the knees when standing, shoes included."""
     return state.body.joints["leftLowerLeg"][1]
 
 
 @TABLE.add()
 def leg_speed(state: CharacterState) -> float:
-    """The speed at which its Froude number is 1."""
+    """The speed at which the character's Froude number is 1."""
     return float(np.sqrt(GRAVITY * state.body.leg))
 
 
 @TABLE.add()
 def tempo(state: CharacterState) -> float:
-    """How quick this character is about things; about 1."""
+    """The character's speed factor for reaching, sitting and gestures; about 1."""
     return state.performer.style.tempo
 
 
 @TABLE.add()
 def pace(state: CharacterState) -> float:
-    """How fast this character walks, given its legs and its style; about 1."""
+    """The character's walking speed factor, from its legs and style; about 1."""
     return state.performer.style.pace
 
 

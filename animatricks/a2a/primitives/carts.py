@@ -50,13 +50,13 @@ def stand_to_push(state: CharacterState, thing: str) -> Point:
 
 @TABLE.add(names=_THING)
 def push_facing(state: CharacterState, thing: str) -> Rotation:
-    """The way that the pusher faces there."""
+    """The pusher's heading at a thing's `push` slot."""
     return facing(pushing_place(world_of(state), state, thing).heading)
 
 
 @TABLE.add(names=_THING)
 def push_handhold(state: CharacterState, thing: str) -> Point:
-    """Where the working hand goes on that handle."""
+    """Where the working hand holds a thing's `push` slot."""
     return world_point(pushing_place(world_of(state), state, thing).palms[state.side])
 
 

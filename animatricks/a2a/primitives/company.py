@@ -37,7 +37,7 @@ _ORIGIN: Frame = np.zeros((3, 1)), quat.identity(1)
 
 @TABLE.add(names=_OTHER)
 def directing(state: CharacterState, other: str, anim: Anim) -> Anim:
-    """Has another character play the Anim, in time with whatever stands beside or after this in a `par` or `seq`."""
+    """Has another character play the Anim, timed by the enclosing `par` or `seq`."""
     world_of(state).person(other)
     return Directing(anim, other.lower())
 
@@ -77,13 +77,13 @@ def at_side_of(state: CharacterState, other: str, metres: float) -> Point:
 
 @TABLE.add()
 def beside(state: CharacterState, place: Point, hand: Rotation, metres: float) -> Point:
-    """Where a hand that is turned like this has its palm so far short of a place."""
+    """The palm position `metres` short of a place, for a hand with this rotation."""
     return world_point(state.locate(place) + metres * quat.rotate(state.orient(hand), vec.Y))
 
 
 @TABLE.add(names=_OTHER)
 def stand_with(state: CharacterState, other: str, metres: float) -> Point:
-    """Free floor about this far from someone, in their sight; here, if that will do."""
+    """Free floor about this far from someone and in their sight; here, if already suitable."""
     world = world_of(state)
     world.person(other)
     world = world.on_level_of(other)
@@ -172,7 +172,7 @@ def still_to_go(state: CharacterState, other: str) -> float:
 
 @TABLE.add(names=_OTHER)
 def trail_of(state: CharacterState, other: str, behind: float, aside: float) -> list[Point]:
-    """A way to go with someone who is walking: so far behind, and where there is room, so far to the nearer side."""
+    """A path alongside someone's walk: `behind` metres back and, where there is room, `aside` to the side."""
     world, here = world_of(state).on_level_of(other), flat(state.root[0])
     path, room = _remaining(state, other)[1], girth(state.body) + 0.08
     travelled, bulk = travelled_along(path), world.person(other).track.bulk + bulk_of(state.body)

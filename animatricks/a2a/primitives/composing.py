@@ -46,7 +46,7 @@ def par(state: CharacterState, anims: list[Anim], endsync: str = "all") -> Anim:
 
 @TABLE.add()
 def repeat(state: CharacterState, anim: Anim, times: int) -> Anim:
-    """So many times over, or with -1 until something else ends it."""
+    """Plays the Anim this many times, or with -1 until something else ends it."""
     if not -1 <= times <= MOST_ROUNDS:
         raise InputError(f"cannot repeat {times} times", f"Give a count from 0 to {MOST_ROUNDS}, or -1 for ever.")
     return Repeat(anim, times)
@@ -62,31 +62,31 @@ def wait(state: CharacterState, seconds: float) -> Anim:
 
 @TABLE.add()
 def faster(state: CharacterState, anim: Anim, factor: float) -> Anim:
-    """The same at a multiple of its speed."""
+    """Plays the Anim at a multiple of its speed."""
     return Faster(anim, positive(factor, "factor"))
 
 
 @TABLE.add(bounds=True)
 def lasting(state: CharacterState, anim: Anim, seconds: float) -> Anim:
-    """The same, sped up or slowed to take this long; an endless Anim is cut there."""
+    """Retimes the Anim to this duration; an endless Anim is cut there."""
     return Lasting(anim, positive(seconds, "time"))
 
 
 @TABLE.add(names={"parts": "body part"})
 def mask(state: CharacterState, anim: Anim, parts: list[str]) -> Anim:
-    """The same on these body parts or joints alone."""
+    """Plays the Anim on these body parts or joints alone."""
     return Masked(anim, tuple(parts))
 
 
 @TABLE.add()
 def mirror(state: CharacterState, anim: Anim) -> Anim:
-    """The same with left and right swapped in its clips and masks, and with the other hand working."""
+    """Plays the Anim with left and right swapped in its clips and masks, and the other hand working."""
     return Using(anim, mirroring=True)
 
 
 @TABLE.add(names={"hand": "hand"})
 def using(state: CharacterState, hand: str, anim: Anim) -> Anim:
-    """The same with this hand as the working one: `hand`, handed clips and own points all follow it."""
+    """Plays the Anim with this working hand, which `hand`, handed clips and `own_point` all follow."""
     if hand not in HANDS:
         raise unknown_name("hand", hand, HANDS)
     return Using(anim, resolve_handle(hand, state.side).removesuffix("_hand"))

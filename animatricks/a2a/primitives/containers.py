@@ -30,7 +30,7 @@ _DIPPING = 0.25  # seconds that even the shortest dip takes
 
 @TABLE.add(names={**_THING, "part": "object"})
 def spot_inside(state: CharacterState, thing: str, part: str) -> Point:
-    """Where to put a thing in a container, or in what one of its joints closes: with room round it for a hand."""
+    """Where to put a thing in a container, or in the compartment behind a joint, with room for a hand."""
     world = world_of(state)
     found = compartments_of(world, owner_of(world, part))
     if not found or (world.thing(part).part and part.lower() not in found):
@@ -42,13 +42,13 @@ def spot_inside(state: CharacterState, thing: str, part: str) -> Point:
 
 @TABLE.add()
 def rim_depth(state: CharacterState, place: Point) -> float:
-    """Metres from a place in a container up to its rim; 0 unless it is in one that is open above."""
+    """Metres from a place in an open-topped container up to its rim; otherwise 0."""
     return rim_round(world_of(state), state.locate(place))
 
 
 @TABLE.add()
 def stand_to_dip(state: CharacterState, place: Point) -> Point:
-    """Free floor from which to reach over that rim to the place."""
+    """Free floor from which to reach over a container's rim to the place."""
     world = world_of(state)
     return path_on(world, [stand_at_rim(world, state, state.locate(place)).position])[0]
 

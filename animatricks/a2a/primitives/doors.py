@@ -51,13 +51,13 @@ def doors_on(state: CharacterState, points: list[Point]) -> int:
 
 @TABLE.add()
 def first_door(state: CharacterState, points: list[Point]) -> str:
-    """The name of the first of them, or ""."""
+    """The name of the first shut door on a path, or ""."""
     return next((owner_of(world_of(state), name) for name, _ in _shut(state, points)), "")
 
 
 @TABLE.add()
 def before_door(state: CharacterState, points: list[Point], metres: float) -> Point:
-    """The floor this far before the middle of that door."""
+    """The floor this far in front of the first shut door on a path."""
     return next((by_door(state, name, points, metres) for name, _ in _shut(state, points)), Point(state.root[0]))
 
 
@@ -83,7 +83,7 @@ def to_shut(state: CharacterState, door: str, goal: Point) -> bool:
 
 @TABLE.add()
 def next_door(state: CharacterState, points: list[Point]) -> str:
-    """The joint of the first door on a path that is shut, or is `to_shut`; or "". The action waits its turn at each."""
+    """The joint of the first door on a path that is shut or `to_shut`, or "". Waits for others at each door."""
     doors = [name for name, _ in _doors(state, points)]
     for door in doors:
         wait_for_turn(world_of(state), state, door)
@@ -105,7 +105,7 @@ def is_shut(state: CharacterState, door: str) -> bool:
 
 @TABLE.add(names=_DOOR)
 def wait_for_room(state: CharacterState, door: str) -> Anim:
-    """Waits for anyone who is making way for a door. For another joint it takes no time."""
+    """Waits until others have stepped clear of a door. For other joints it takes no time."""
     world = world_of(state)
     key, part = part_named(world, door)
     return Wait(max(clear_from(world, key) - state.time, 0.0) * state.tempo if part.is_door else 0.0)
@@ -121,7 +121,7 @@ def opens_away(state: CharacterState, door: str, to: float, side: Point) -> bool
 
 @TABLE.add(names=_DOOR)
 def facing_door(state: CharacterState, door: str, place: Point) -> Rotation:
-    """The heading that faces a door squarely from that side."""
+    """The heading that faces a door squarely from a place's side."""
     return facing(float(vec.heading_of(-doorway(world_of(state), door, flat(state.locate(place)))[1])[0]))
 
 

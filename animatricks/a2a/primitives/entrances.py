@@ -16,7 +16,7 @@ _WAY = {"way": "place"}
 
 @TABLE.add(names=_WAY)
 def route_in(state: CharacterState, way: str, speed: float) -> list[Point]:
-    """From outside a door or a place, with room to get up to speed, to free floor a few steps into the scene."""
+    """An entrance path: from outside a door or place, with a run-up, to a few steps into the scene."""
     world = world_of(state).on_level_of(way)
     path = way_in(world, state, way, positive(speed, "speed"))
     return [*(Point((x, world.focus, z)) for x, z in path[:2]), *path_on(world, path)[2:]]
@@ -24,14 +24,14 @@ def route_in(state: CharacterState, way: str, speed: float) -> list[Point]:
 
 @TABLE.add(names=_WAY)
 def route_out(state: CharacterState, way: str, speed: float) -> list[Point]:
-    """From here through a door or over a place, and on for as far as it takes to stop."""
+    """An exit path: from here through a door or over a place, plus the stopping distance."""
     world = world_of(state).on_level_of(way)
     return path_on(world, way_out(world, state, way, positive(speed, "speed")))
 
 
 @TABLE.add()
 def appearing(state: CharacterState, points: list[Point], walk: Anim) -> Anim:
-    """Sets off unseen from the first point, as soon as nobody is near, and comes into sight at the second."""
+    """Starts the walk hidden, once nobody is near the first point, and becomes visible at the second."""
     if state.is_present:
         raise NoPlanError("it is in the scene already", "Have it leave first.")
     if len(points) < 2:
@@ -48,5 +48,5 @@ def appearing(state: CharacterState, points: list[Point], walk: Anim) -> Anim:
 
 @TABLE.add()
 def vanishing(state: CharacterState, speed: float, walk: Anim) -> Anim:
-    """Goes out of sight, with all that it carries, just before a walk at this speed would begin to stop."""
+    """Plays the walk, and hides the character and its props just before it would start to slow down."""
     return Vanish(walk, unseen_metres(positive(speed, "speed")))

@@ -26,7 +26,7 @@ _LIMB_ROOM = 0.14  # legs round each joint
 
 @TABLE.add(names={"clips": "clip"})
 def one_of(state: CharacterState, clips: list[str]) -> str:
-    """One of these clips, by the character's seed, the take and the time."""
+    """One of these clips, chosen by the character's seed, the take and the time."""
     if not clips:
         raise InputError("there are no clips to choose from", "List at least one.")
     return clips[int(chance(state, 0, len(clips)))]
@@ -74,13 +74,13 @@ def position_after(state: CharacterState, anim: Anim, handle: str) -> Point:
 
 @TABLE.add(names=_HANDLE)
 def rotation_after(state: CharacterState, anim: Anim, handle: str) -> Rotation:
-    """How it would leave it turned."""
+    """A handle's rotation after an Anim, if it began now."""
     return Rotation(quat.as_tuple(_after(state, anim).frame(resolve_handle(handle, state.side))[1]))
 
 
 @TABLE.add()
 def seconds_of(state: CharacterState, anim: Anim) -> float:
-    """How long it would last."""
+    """An Anim's duration, if it began now."""
     return (_after(state, anim).time - state.time) * state.tempo
 
 
@@ -93,7 +93,7 @@ def arm_of(state: CharacterState, hand: str, fingers: bool = True) -> str:
 
 @TABLE.add(names=_CLIP)
 def cycle_speed(state: CharacterState, clip: str) -> float:
-    """The metres a second at which this character's legs would go in a walk or a run."""
+    """The natural speed of a walk or run cycle on this character, in metres a second."""
     if (gait := state.performer.clip(clip).cycle) is None:
         raise InputError(f"the clip '{clip}' has no whole stride", "Name a walk or a run that goes forwards.")
     return float(np.median(gait.speeds)) * math.sqrt(GRAVITY * state.body.leg)
@@ -103,7 +103,7 @@ def cycle_speed(state: CharacterState, clip: str) -> float:
 def warped(
     state: CharacterState, anim: Anim, handle: str, position: Point | None = None, turn: Rotation | None = None
 ) -> Anim:
-    """A clip bent so that it ends with a hand or the hips held on a target; by default, where they are when free."""
+    """Motion-warps a clip so that a hand or the hips end on a target; by default, on their FK pose."""
     name = resolve_handle(handle, state.side)
     if name != "hips" and not name.endswith("_hand"):
         raise InputError(f"a clip cannot be warped by '{handle}'", 'Name a hand or "hips".')
@@ -118,13 +118,13 @@ def hands_above(state: CharacterState, anim: Anim, height: float = 0.0) -> Anim:
 
 @TABLE.add()
 def beneath(state: CharacterState, pose: Anim) -> Anim:
-    """Eases the joints into a pose while handles keep their limbs. It takes no time itself."""
+    """Blends the FK pose while IK handles keep their limbs, without delaying what follows."""
     return Beneath(pose)
 
 
 @TABLE.add(names={"thing": "object"})
 def touch_point(state: CharacterState, thing: str, place: Point, turn: Rotation) -> Point:
-    """Where the working palm is when the hand, turned so, touches a thing on its way from the body to a place."""
+    """The working palm's position when the hand, at this rotation, first touches a thing on its way to a place."""
     world, body, far = world_of(state), state.body, state.locate(place)
     near = far + 0.7 * (vec.column(state.root[0]) - far) * vec.column((1, 0, 1))
     local = relative(world.frame(thing), (near, quat.identity(1)))[0]

@@ -24,13 +24,13 @@ def natural_reach(handle: str, position: Point, rotation: Rotation, speed: float
 
 @TABLE.add(names=_HANDLE)
 def move_handle_to(state: CharacterState, handle: str, position: Point, speed: float) -> Anim:
-    """Takes exactly distance over speed. A hand bends its way round furniture, and the trunk helps it."""
+    """Moves a handle in distance over speed. A hand curves round furniture, and the trunk leans to help."""
     return MoveHandle(handle, position, speed=positive(speed, "speed"))
 
 
 @TABLE.add(names=_HANDLE)
 def rotate_handle_to(state: CharacterState, handle: str, rotation: Rotation, angular_speed: float) -> Anim:
-    """Takes exactly angle over speed, in degrees a second."""
+    """Turns a handle in angle over speed, which is in degrees a second."""
     return MoveHandle(handle, rotation=rotation, angular_speed=math.radians(positive(angular_speed, "speed")))
 
 
@@ -49,13 +49,13 @@ def slide_handle_by(state: CharacterState, handle: str, offset: Point, speed: fl
 
 @TABLE.add(names=_HANDLE)
 def release_handle(state: CharacterState, handle: str, seconds: float = 0.5) -> Anim:
-    """Gives the limb back to its joints' own pose over so many seconds. It takes no time itself."""
+    """Blends the limb from IK back to FK over `seconds`, without delaying what follows."""
     return ReleaseHandle(handle, positive(seconds, "time"))
 
 
 @TABLE.add(names=_HANDLE)
 def withdraw(state: CharacterState, handle: str, speed: float) -> Anim:
-    """Brings a held hand or the hips back, round the furniture, to where the joints alone put it, and releases it."""
+    """Returns a hand or the hips to the FK pose, avoiding furniture, and releases the handle."""
     name = resolve_handle(handle, state.side)
     if name not in state.points:
         return ReleaseHandle(name, 0.5)
@@ -98,7 +98,7 @@ def is_held(state: CharacterState, handle: str) -> bool:
 
 @TABLE.add()
 def crouch(state: CharacterState) -> float:
-    """The share of a leg's length by which the hips have come down to help a hand reach."""
+    """How far the hips have dropped to help a reach, in leg lengths."""
     return float((state.assisted(NO_ASSIST).positions["hips"] - state.rig.positions["hips"])[1, 0]) / state.body.leg
 
 

@@ -127,7 +127,7 @@ def opening(state: CharacterState, joint: str, side: Point | None = None) -> flo
 
 @TABLE.add(names=_JOINT)
 def side_of(state: CharacterState, joint: str) -> Point:
-    """The floor on the side of a door that the character would come to it from; for another joint, here."""
+    """The floor on the character's side of a door; for other joints, here."""
     x, z = _beside(state, joint, None) or flat(state.root[0])
     return Point((x, 0.0, z))
 
@@ -143,7 +143,7 @@ def handle_stand(state: CharacterState, joint: str, to: float, end: bool, side: 
 
 @TABLE.add()
 def steps_to(state: CharacterState, goal: Point) -> list[Point]:
-    """As `route_to`, but a way of a few steps keeps close to the furniture, as round the edge of a door."""
+    """As `route_to`, but a short path keeps close to furniture, such as the edge of a door."""
     world = world_of(state)
     way = few_steps(world, state.body, flat(state.root[0]), flat(state.locate(goal)))
     is_level = not world.levels or abs(goal.position[1] - state.root[0][1]) < state.body.leg
@@ -152,13 +152,13 @@ def steps_to(state: CharacterState, goal: Point) -> list[Point]:
 
 @TABLE.add(names=_JOINT)
 def handle_facing(state: CharacterState, joint: str, to: float, end: bool, side: Point | None = None) -> Rotation:
-    """The way to face there."""
+    """The heading that goes with `handle_stand`."""
     return facing(_handling(state, joint, to, side).headings[end])
 
 
 @TABLE.add(names=_JOINT)
 def handle_hand(state: CharacterState, joint: str, to: float, side: Point | None = None) -> str:
-    """The free hand that does it best."""
+    """The free hand best placed to move a joint to a value."""
     return f"{_handling(state, joint, to, side).side}_hand"
 
 

@@ -123,7 +123,7 @@ def grip_rotation(state: CharacterState, thing: str) -> Rotation:
 
 @TABLE.add(names=_THING)
 def grip_fingers(state: CharacterState, thing: str) -> Anim:
-    """Plays the pose of that grip."""
+    """Plays the finger pose of the thing's grip."""
     world = world_of(state)
     grips, index = easiest_grip(state, world.thing(thing), state.side, world.frame(thing))
     pose = grips.poses[index]
@@ -146,7 +146,7 @@ def _named_point(state: CharacterState, thing: str, name: str) -> tuple[float, f
 
 @TABLE.add(names={**_THING, "to": "carrier"})
 def attach(state: CharacterState, thing: str, to: str = "hand") -> Anim:
-    """From now on a hand, "both_hands" or the "root" carries the thing as it lies."""
+    """Parents a thing to a hand, "both_hands" or the "root", keeping its world transform."""
     frame = to if to in (ROOT, BOTH_HANDS) else resolve_handle(to, state.side)
     if frame not in (ROOT, BOTH_HANDS) and not frame.endswith("_hand"):
         raise InputError(f"'{to}' cannot carry anything", 'Name a hand, "both_hands" or "root".')
@@ -211,7 +211,7 @@ def _as_good_as(thing: Thing, pose: Frame, wanted: Frame) -> bool:
 def bring(
     state: CharacterState, thing: str, part: str, target: Point, hand: Rotation, speed: float, way: str = ""
 ) -> Anim:
-    """Reaches so that a named point of a held thing ends on the target, shifting it to the hold `way` meanwhile."""
+    """Moves a held thing until its point `part` is on the target, shifting to the hold named `way`."""
     place, chosen = held(state, thing), world_of(state).thing(thing).spec.holds.get(way)
     if place.frame == BOTH_HANDS:
         position, rotation = world_of(state).frame(thing)

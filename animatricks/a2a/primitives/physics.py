@@ -21,13 +21,13 @@ _HARDEST_PUSH = 10.0  # metres a second
 
 @TABLE.add(names=_POOL)
 def simulate(state: CharacterState, controllers: list[str], seconds: float = 0.0) -> Anim:
-    """Hands the body to the first of these controllers that will take it: for so long, or with 0, to their end."""
+    """Simulates the body under the first controller that applies, for `seconds`, or with 0 until it ends."""
     return Physical(world_of(state).solids, _pool(controllers), seconds or None)
 
 
 @TABLE.add(names=_POOL)
 def pushed(state: CharacterState, controllers: list[str], velocity: Point) -> Anim:
-    """The same, after a shove at the chest that gives the body this many metres a second, in the world."""
+    """As `simulate`, after a shove at the chest that gives the body this world velocity in metres a second."""
     if (speed := math.hypot(*velocity.position)) > _HARDEST_PUSH:
         raise InputError(
             f"a push of {speed:g} m/s is too hard", f"Keep within {_HARDEST_PUSH:g}; 2 knocks anyone down."
@@ -49,7 +49,7 @@ def _pool(controllers: list[str]) -> tuple[str, ...]:
 
 @TABLE.add()
 def shift_weight(state: CharacterState, share: float, seconds: float) -> Anim:
-    """Keeps the centre of mass on the line between the feet: at 1 over the working side's, at -1 over the other."""
+    """Moves the centre of mass between the feet: 1 is over the working side's foot, and -1 over the other."""
     if not -1 <= share <= 1:
         raise InputError(f"the weight cannot be at {share:g}", "Give a share from -1 to 1.")
     return ShiftWeight(SIGN[state.side] * share, positive(seconds, "time"))
@@ -57,7 +57,7 @@ def shift_weight(state: CharacterState, share: float, seconds: float) -> Anim:
 
 @TABLE.add()
 def release_weight(state: CharacterState, seconds: float) -> Anim:
-    """Lets the weight be as the pose has it again."""
+    """Ends `shift_weight`, blending back to the pose's own balance."""
     return ShiftWeight(None, positive(seconds, "time"))
 
 
@@ -69,7 +69,7 @@ def own_foot(state: CharacterState) -> str:
 
 @TABLE.add()
 def lying(state: CharacterState) -> str:
-    """The way that it lies: "prone", "supine", or "" if it does not."""
+    """How the character is lying: "prone", "supine", or "" if it is not."""
     return (
         "" if state.posture != LYING else "supine" if quat.rotate(state.frame("hips")[1], vec.Z)[1, 0] > 0 else "prone"
     )
@@ -83,7 +83,7 @@ def is_stepping(state: CharacterState) -> bool:
 
 @TABLE.add()
 def open_heading(state: CharacterState, metres: float) -> Rotation:
-    """The heading nearest to its own in which there is room to fall so far, clear of furniture and people."""
+    """The nearest heading with `metres` of room to fall, clear of furniture and people."""
     world, here = world_of(state), np.array(flat(state.root[0]))[:, None, None]
     turns = np.radians([0, *(sign * angle for angle in range(15, 181, 15) for sign in (1, -1))])
     along = np.array([np.sin(state.root[1] + turns), np.cos(state.root[1] + turns)])[..., None]
@@ -95,7 +95,7 @@ def open_heading(state: CharacterState, metres: float) -> Rotation:
 
 @TABLE.add(names={"other": "character"})
 def in_line_with(state: CharacterState, other: str, metres: float, rather_behind: bool) -> Point:
-    """Free floor so far before or behind someone: the nearer, unless behind is preferred."""
+    """Free floor `metres` in front of or behind someone: the nearer, unless `rather_behind`."""
     world = world_of(state)
     person, here = world.person(other), np.array(flat(state.root[0]))[:, None]
     turns = person.heading + np.radians([180, 165, 195, 0, 15, -15])
@@ -107,7 +107,7 @@ def in_line_with(state: CharacterState, other: str, metres: float, rather_behind
 
 @TABLE.add(names={"other": "character"})
 def chest_of(state: CharacterState, other: str, aside: float) -> Point:
-    """On the near side of someone's upper body, so far towards the working hand's side."""
+    """A point on the near side of someone's upper body, `aside` metres towards the working hand."""
     partner = world_of(state).partner(state, other.lower())
     marks, ahead = partner.body.marks, math.cos(partner.root[1] - state.root[1]) > 0
     height = 0.5 * marks["chestFront"][1] + 0.5 * partner.body.joints["leftUpperArm"][1]

@@ -19,19 +19,19 @@ _RESTS = ("lie", "head", "inside", "edge", "lean")
 
 @TABLE.add()
 def posture(state: CharacterState) -> str:
-    """Its posture: "standing", "sitting", "lying" or another from the posture graph."""
+    """The character's posture: "standing", "sitting", "lying" or another from the posture graph."""
     return state.posture
 
 
 @TABLE.add()
 def posture_support(state: CharacterState) -> str:
-    """The thing that it sits, lies, kneels or leans on; "" for the floor."""
+    """The thing that the character sits, lies, kneels or leans on; "" for the floor."""
     return state.support
 
 
 @TABLE.add()
 def set_posture(state: CharacterState, name: str, support: str = "", slot: str = "") -> Anim:
-    """Says that it is now in this posture, on a thing's slot or on the floor. It moves nothing, in no time."""
+    """Records the character's posture, on a thing's slot or the floor. It moves nothing and takes no time."""
     return AssumePosture(SetPosture(name, support.lower(), slot))
 
 
@@ -62,13 +62,13 @@ def rest_point(state: CharacterState, thing: str, name: str, feet: bool = False)
 
 @TABLE.add(names=_THING)
 def rest_facing(state: CharacterState, thing: str, name: str) -> Rotation:
-    """The way that it faces there; lying, that is towards its feet."""
+    """The heading at a `rest_point`; when lying, towards the feet."""
     return facing(_rest(state, thing, name).heading)
 
 
 @TABLE.add(names=_THING)
 def leans_with(state: CharacterState, thing: str) -> str:
-    """What the thing's height has this body lean with: "forearms", "hands" or "back"."""
+    """What the character leans with, given the thing's height: "forearms", "hands" or "back"."""
     return _rest(state, thing, "lean").part
 
 
@@ -84,12 +84,12 @@ def has_room(state: CharacterState, anim: Anim) -> bool:
 
 @TABLE.add()
 def facing_with_room(state: CharacterState, anim: Anim) -> Rotation:
-    """The heading with which they have room after the least walking and turning."""
+    """The heading that gives an Anim's clips room with the least walking and turning."""
     headings = [state.root[1] + turn * math.tau / 8 for turn in (0, 1, -1, 2, -2, 3, -3, 4)]
     return facing(room_on_floor(world_of(state), state, _swept(state, anim), headings).heading)
 
 
 @TABLE.add()
 def place_with_room(state: CharacterState, anim: Anim, facing: Rotation) -> Point:
-    """The nearest floor on which they have room, facing this way."""
+    """The nearest floor where an Anim's clips have room at this heading."""
     return Point(room_on_floor(world_of(state), state, _swept(state, anim), [heading_in(state, facing)]).feet)

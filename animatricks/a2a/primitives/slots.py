@@ -15,7 +15,7 @@ _THING = {"thing": "object"}
 
 @TABLE.add(names=_THING)
 def offers(state: CharacterState, thing: str, use: str) -> bool:
-    """Whether it has a slot for a use, such as "sit"."""
+    """Whether a thing has a slot for a use, such as "sit"."""
     return world_of(state).thing(thing).spec.offers(use.lower())
 
 
@@ -59,7 +59,7 @@ def slot_way_in(state: CharacterState, thing: str, use: str) -> Point:
 
 @TABLE.add(names=_THING)
 def slot_way_in_facing(state: CharacterState, thing: str, use: str) -> Rotation:
-    """The way that it faces there."""
+    """The heading at `slot_way_in`."""
     world = world_of(state)
     heading = stand_for_slot(world, state, slot_for(world, state, thing, use)).heading
     return facing(state.root[1] if heading is None else heading)
@@ -73,7 +73,7 @@ def is_squeezed(state: CharacterState, points: list[Point]) -> bool:
 
 @TABLE.add()
 def squeezed_part(state: CharacterState, points: list[Point], part: int) -> list[Point]:
-    """Of such a path, the points of part 1, out of the gap; 2, in the open; or 3, into the gap."""
+    """One part of a path that `is_squeezed`: 1, out of the gap; 2, in the open; 3, into the gap."""
     if part not in (1, 2, 3):
         raise InputError(f"a path has no part {part}", "Ask for 1, 2 or 3.")
     way = way_through(state, points)

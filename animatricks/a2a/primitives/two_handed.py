@@ -87,13 +87,13 @@ class _Together(Anim):
 
 @TABLE.add()
 def both_hands(state: CharacterState, anim: Anim) -> Anim:
-    """The same with each hand at once, and the trunk square to both."""
+    """Plays the Anim with each hand at once, with the trunk square to both."""
     return _Together(anim)
 
 
 @TABLE.add(names=_THING)
 def hands_for(state: CharacterState, thing: str) -> int:
-    """How many hands a thing takes."""
+    """How many hands are needed to carry a thing."""
     return world_of(state).thing(thing).spec.hands
 
 
@@ -105,14 +105,14 @@ def load(state: CharacterState) -> str:
 
 @TABLE.add(names=_THING)
 def square_to(state: CharacterState, thing: str, place: Point) -> Point:
-    """Free floor from which both hands take a thing at a place, or set a held one down there."""
+    """Free floor from which to lift or set down a two-handed thing at a place."""
     x, z = stand_square_to(world_of(state), state, thing, state.locate(place)).position
     return Point((x, 0.0, z))
 
 
 @TABLE.add(names=_THING)
 def hold_before(state: CharacterState, thing: str, speed: float, over: float = 0.0, lap: float = 0.0) -> Anim:
-    """Brings a thing before the belly in both hands, no lower than the height `over`; or `lap` metres over the lap."""
+    """Holds a thing in both hands in front of the belly, above the height `over`; or `lap` metres over the lap."""
     world, body = world_of(state), state.body
     grip = carrying_grip(state, world.thing(thing), world.frame(thing))
     position, rotation = carried_pose(body, world.thing(thing), grip)

@@ -112,7 +112,7 @@ def sight_of(state: CharacterState, name: str) -> Point:
 
 @TABLE.add(names={"start": "place", "goal": "place"})
 def route(state: CharacterState, start: str, goal: str, wider: float = 0.0) -> list[Point]:
-    """The points that lead round obstacles from one place to another. At an object it ends where one stands.
+    """A path round obstacles between two places. At an object, it ends where a user stands.
 
     It keeps `wider` metres more from them, where it can.
     """
@@ -128,7 +128,7 @@ def route(state: CharacterState, start: str, goal: str, wider: float = 0.0) -> l
 
 @TABLE.add()
 def route_to(state: CharacterState, goal: Point) -> list[Point]:
-    """The points that lead round obstacles from here to a place on the floor."""
+    """A path round obstacles from here to a place on the floor."""
     world, place = world_of(state), state.locate(goal)
     world = world.on_level_at(place) if place[1, 0] else world
     return path_on(world, find_route(world, state.body, flat(state.root[0]), flat(place)))
@@ -136,7 +136,7 @@ def route_to(state: CharacterState, goal: Point) -> list[Point]:
 
 @TABLE.add()
 def follow_path(state: CharacterState, points: list[Point], speed: float, facing: Rotation | None = None) -> Anim:
-    """From here through the points, in exactly length over speed. With a `facing`, a short way is sidestepped."""
+    """Moves the root through the points, in length over speed. With a `facing`, a short path is sidestepped."""
     end = None if facing is None else heading_in(state, facing)
     return Paced(FollowPath(way_through(state, points), positive(speed, "speed"), end))
 
@@ -157,7 +157,7 @@ class _Timetabled(Anim):
 
 @TABLE.add()
 def follow_timetable(state: CharacterState, points: list[Point], times: list[float], stride: float = 1.0) -> Anim:
-    """Through the points, the first of which is here, at a pace that reaches each so many seconds after the first.
+    """Moves the root through the points, starting here, and reaches each at its time in seconds.
 
     Its steps are `stride` times their usual length.
     """
@@ -169,7 +169,7 @@ def follow_timetable(state: CharacterState, points: list[Point], times: list[flo
 
 @TABLE.add()
 def sidle(state: CharacterState, points: list[Point], facing: Rotation) -> Anim:
-    """Turns to a facing and keeps it while stepping along the points, at the pace of such steps."""
+    """Turns to a heading and keeps it while sidestepping along the points."""
     way, end = way_through(state, points), heading_in(state, facing)
     return Paced(FollowPath(way, _sidling_speed(state, way, end, _SIDLE_SPEED), end, sidling=True))
 
@@ -194,7 +194,7 @@ def rotate_towards(state: CharacterState, target: Point, turn_speed: float) -> A
 
 @TABLE.add()
 def towards(state: CharacterState, target: Point, within: float = 0.0) -> Rotation:
-    """The heading that faces a place, or the nearest to the present one that has it `within` so many degrees."""
+    """The heading that faces a place, or the least turn that brings the place `within` that many degrees."""
     here, there = flat(state.root[0]), flat(state.locate(target))
     if math.dist(here, there) < 1e-3:
         return facing(state.root[1])
@@ -219,7 +219,7 @@ def cruising(state: CharacterState, points: list[Point], speed: float, facing: R
 
 @TABLE.add()
 def departure(state: CharacterState, points: list[Point], within: float = 45.0) -> Rotation:
-    """The heading to turn to on the spot, so that the last so many degrees onto the path are turned while walking."""
+    """The heading to turn to before walking a path, leaving `within` degrees to turn on the move."""
     way = way_through(state, points)
     if is_sidled(state, way):
         return facing(state.root[1])
@@ -228,7 +228,7 @@ def departure(state: CharacterState, points: list[Point], within: float = 45.0) 
 
 @TABLE.add(names=_PLACE)
 def facing_at(state: CharacterState, name: str, points: list[Point]) -> Rotation:
-    """The way to face at a place after coming along the path: onwards, unless the place has a facing of its own."""
+    """The heading on arrival: the place's own, or else the path's direction."""
     heading, way = stand_for(world_of(state), state, name).heading, way_through(state, points)
     if heading is None:
         heading = state.root[1] if is_sidled(state, way) else _direction(*way[-2:])
@@ -237,27 +237,27 @@ def facing_at(state: CharacterState, name: str, points: list[Point]) -> Rotation
 
 @TABLE.add()
 def last_leg(state: CharacterState, points: list[Point]) -> Rotation:
-    """The heading of a path's last leg."""
+    """The heading of a path's last segment."""
     return facing(_direction(*way_through(state, points)[-2:]))
 
 
 @TABLE.add()
 def arrival(state: CharacterState, points: list[Point], wanted: Rotation) -> Rotation:
-    """As near to a facing as can be turned in the path's last steps."""
+    """The heading nearest to `wanted` that can be reached in the path's last steps."""
     way, goal = way_through(state, points), heading_in(state, wanted)
     return facing(goal if is_sidled(state, way) else _towards(_direction(*way[-2:]), goal, _TURN_ARRIVING))
 
 
 @TABLE.add()
 def stand_to_reach(state: CharacterState, target: Point) -> Point:
-    """Free floor from which a place is in easy reach; here, if it already is."""
+    """Free floor within easy reach of a target; here, if the target is already in reach."""
     x, z = stand_within_reach(world_of(state), state, state.locate(target), "what it must reach").position
     return Point((x, 0.0, z))
 
 
 @TABLE.add(names={"thing": "object"})
 def room_to_carry(state: CharacterState, thing: str) -> Point:
-    """Here, or free floor a step back if a thing just taken would be held into the shelf that it came from."""
+    """Here, or free floor a step back if the carried thing would intersect its shelf."""
     world = world_of(state)
     with_both = with_room_for_load(world, state, flat(state.root[0]), state.root[1]) if load_in_hands(state) else None
     x, z = with_both or stand_to_carry(world, state, thing)
@@ -266,7 +266,7 @@ def room_to_carry(state: CharacterState, thing: str) -> Point:
 
 @TABLE.add()
 def somewhere_near(state: CharacterState, radius: float) -> Point:
-    """Free floor within this distance of where the character began, a fair walk from here. It depends on the seed."""
+    """Seeded random free floor within `radius` of the character's start, and well away from here."""
     random = np.random.default_rng([state.performer.style.seed, round(abs(state.time) * 1000)])
     spread, turns = positive(radius, "radius") * np.sqrt(random.random(64)), random.uniform(0, math.tau, 64)
     places = np.array(flat(state.origin))[:, None] + spread * np.array([np.sin(turns), np.cos(turns)])
