@@ -84,14 +84,14 @@ def evaluator(material: tuple[Path, str, str], folder: Path) -> None:
     three = FRAMES / peer("node", HERE / "peers/three_mixer.mjs", *material, FRAMES)["play"]
     for name, ours in (("evaluator", first), ("evaluator, with its foot locks already found", again)):
         print(f"{name}: {ours:,.0f} character-frames/s; {ours / blender:.0f} times Blender's {blender:,.0f}", end="")
-        print(f" (target 200); {ours / three:.2f} times three.js's {three:,.0f} (target 2)")
+        print(f"; {ours / three:.2f} times three.js's {three:,.0f}")
 
 
 def bake(material: tuple[Path, str, str], folder: Path) -> None:
     seconds = min(cost(COMMAND, "bake", CAFE, "-o", folder / "cafe.glb")[0] for _ in range(2))
     ours, blender = 30 * FRAMES / seconds, blender_rates(material, folder)[1]
     print(f"bake: the café in {seconds:.1f} s, {ours:,.0f} character-frames/s; ", end="")
-    print(f"{ours / blender:.0f} times Blender's {blender:,.0f} (target 50)")
+    print(f"{ours / blender:.0f} times Blender's {blender:,.0f}")
 
 
 def planner(*_: object) -> None:
@@ -99,7 +99,7 @@ def planner(*_: object) -> None:
     for parcels, wanted in itertools.product((10, 100, 1000), (30, 300, 10_000)):
         actions, ours, theirs = planning_seconds(wanted, parcels)
         print(f"planner: {parcels} parcels, {actions} actions, {1e6 * ours / actions:.0f} µs each; ", end="")
-        print(f"{theirs / ours:.1f} times GTPyhop's {1e6 * theirs / actions:.0f} µs (target 3)")
+        print(f"{theirs / ours:.1f} times GTPyhop's {1e6 * theirs / actions:.0f} µs")
 
 
 def scale(_: object, folder: Path) -> None:
@@ -114,7 +114,7 @@ def scale(_: object, folder: Path) -> None:
 
     few, long, some, many = street(10, 30), street(10, 300), street(100, 30), street(1000, 30)
     print(f"scale: ten times the length takes {long / few:.1f} times as long; ", end="")
-    print(f"ten times the extras, {some / few:.1f} and then {many / some:.1f} (target 12, and 4 GB)")
+    print(f"ten times the extras, {some / few:.1f} and then {many / some:.1f}")
 
 
 def batch(_: object, folder: Path) -> None:
@@ -126,15 +126,15 @@ def batch(_: object, folder: Path) -> None:
     scene.write_text(CAFE.read_text("utf-8") + "At 0:20, customer7 waves.\n", "utf-8")
     cost(COMMAND, "retake", scene, "customer7")
     noted = cost(*run)[0]
-    print(f"batch: first {first:.1f} s; again {again / first:.1%} (target 5%); ", end="")
-    print(f"one note on the locked café {noted / first:.0%} (target 25%)")
+    print(f"batch: first {first:.1f} s; again {again / first:.1%}; ", end="")
+    print(f"one note on the locked café {noted / first:.0%}")
 
 
 def help(*_: object) -> None:
     ours, numpy = (
         min(cost(*x)[0] for _ in range(10)) for x in ((COMMAND, "--help"), (sys.executable, "-c", "import numpy"))
     )
-    print(f"help: {ours:.3f} s, {ours / numpy:.2f} times importing numpy (target 2)")
+    print(f"help: {ours:.3f} s, {ours / numpy:.2f} times importing numpy")
 
 
 if __name__ == "__main__":
