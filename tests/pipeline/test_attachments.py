@@ -12,7 +12,7 @@ from tests.pipeline.shots import bake_text, done, entity, frame_at, track, write
 from tests.support import shared
 from tests.yardstick import faults_in
 
-TROLLEY = """
+TYPES = """
     format: 1
     objects:
       trolley:
@@ -25,8 +25,30 @@ TROLLEY = """
         slots:
           seat: {use: sit, at: [0, 0.47, -0.05]}
           handle: {use: push, at: [0, 0.97, -0.42]}
+      swing-bench:
+        is: seat
+        hollow: true
+        parts:
+          - {shape: tube, radius: 0.035, points: [[1.15, 0, 0.55], [1.15, 2.1, 0], [1.15, 0, -0.6]], mirror: true}
+          - {shape: tube, radius: 0.04, points: [[-1.2, 2.1, 0], [1.2, 2.1, 0]]}
+        joints:
+          hanger:
+            type: hinge
+            at: [0, 2.1, 0]
+            axis: [1, 0, 0]
+            range: [-20, 20]
+            parts:
+              - {shape: box, size: [1.9, 0.04, 0.46], at: [0, 0.44, 0]}
+              - {shape: box, size: [1.9, 0.45, 0.04], at: [0, 0.7, -0.25]}
+        slots:
+          seat: {use: sit, at: [0, 0.46, -0.04], capacity: 3, width: 1.8, joint: hanger}
+      hamper:
+        is: prop
+        hands: 2
+        parts: [{shape: box, size: [0.46, 0.3, 0.32], at: [0, 0.15, 0]}]
+        grips: [{at: [-0.24, 0.2, -0.06], rotation: [30, 0, 90], turns: half, pose: hand_on_side}]
 """  # noqa: E501
-LIBRARY = {"lib/catalogue/objects/trolley.yaml": TROLLEY}
+LIBRARY = {"lib/catalogue/objects/garden.yaml": TYPES}
 RIDE = """
     use: [lib]
     locations: {gate: [3, 3]}
@@ -179,3 +201,34 @@ def test_short_arms_on_long_legs_reach_the_floor(tmp_path):
         """,
     )
     assert path(shot, "book1")[-1, 1] > 0.8
+
+
+@pytest.mark.thorough
+def test_three_sway_on_a_swing_bench(tmp_path):
+    scene = """
+        use: [lib]
+        objects: {swing1: {type: swing-bench, at: [0, 0]}}
+        characters: {ana: {at: swing1}, ben: {at: swing1}, cy: {at: swing1}}
+        directives: {ben: [swing for 6 seconds]}
+    """
+    shot = bake_text(tmp_path, scene, LIBRARY)
+    bench = entity(shot, "swing1")
+    to_seat = np.linalg.inv(entity_matrices(bench)[bench.model.skeleton.names.index("hanger")])
+    for name in ("ana", "ben", "cy"):
+        hips = track(shot, name, "hips")
+        assert np.ptp(hips[:, 2]) > 0.08
+        assert np.ptp(to_seat @ np.c_[hips, np.ones(len(hips))][..., None], axis=0).max() < 0.005
+    assert faults_in(shot, tmp_path) == []
+
+
+@pytest.mark.thorough
+def test_a_librarys_own_grips_carry_a_hamper_to_a_table(tmp_path):
+    scene = """
+        use: [lib]
+        objects: {hamper1: {type: hamper, at: [0, 1]}, table1: {type: table, at: [4, 3]}}
+        characters: {ana: {at: [0, 0]}}
+        directives: {ana: [put hamper1 on table1]}
+    """
+    shot = bake_text(tmp_path, scene, LIBRARY)
+    assert path(shot, "hamper1")[-1] == pytest.approx((4, 0.74, 3), abs=0.5)
+    assert faults_in(shot, tmp_path) == []

@@ -9,7 +9,7 @@ from animatricks.a2a.primitives.common import TABLE, positive, world_point
 from animatricks.animation.anims import Anim, CharacterState, Lasting, MoveHandle, ReleaseHandle, Seq
 from animatricks.animation.timeline import NO_ASSIST, ROOT, Point, Rotation, resolve_handle
 from animatricks.core.maths import Array, curves, quat, vec
-from animatricks.core.model.body import SIGN
+from animatricks.core.model.body import SIGN, opposite
 
 _HANDLE = {"handle": "handle"}
 _REACTION = 0.3  # seconds that even the shortest reach takes
@@ -59,7 +59,7 @@ def withdraw(state: CharacterState, handle: str, speed: float) -> Anim:
     name = resolve_handle(handle, state.side)
     if name not in state.points:
         return ReleaseHandle(name, 0.5)
-    free = state.letting_go(name)
+    free = state.letting_go(name).letting_go(opposite(name) if state.square else name)
     frame, (position, rotation) = "hips" if name.endswith("_hand") else ROOT, free.frame(name)
     turned = free.rotation_in(frame, rotation) if name in state.rotations else None
     move = replace(

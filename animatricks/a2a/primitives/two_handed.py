@@ -10,7 +10,7 @@ import numpy as np
 from animatricks.a2a.primitives.common import TABLE, positive, world_of
 from animatricks.animation.anims import Anim, CharacterState, Lasting, MoveHandle, Par, PlaceObject, PlayClip, Using
 from animatricks.animation.ik import Frame, bow, compose, relative
-from animatricks.animation.timeline import BOTH_HANDS, ROOT, WORLD, Move, Place, Point, Rotation, Timeline
+from animatricks.animation.timeline import BOTH_HANDS, ROOT, SITTING, WORLD, Move, Place, Point, Rotation, Timeline
 from animatricks.core.maths import Vec3, quat, vec
 from animatricks.core.model.body import SIDES
 from animatricks.world import (
@@ -26,6 +26,7 @@ _THING = {"thing": "object"}
 _REACTION = 0.45  # seconds that even the shortest move of a load takes
 _SHARES = np.linspace(0.08, 0.92, 8)
 _BOWS = list(itertools.product([0.0], (0.0, 0.07, 0.16, 0.28), (0.0, -0.15, -0.35)))  # metres left, up and ahead
+_LEANING = 0.5  # of a load's height, by which it is held further out for the chest to lean over it
 _ROOM = 0.02  # metres kept from the furniture on the way
 
 
@@ -64,6 +65,9 @@ class MoveLoad(Anim):
         if state.rough:
             return _BOWS[0], _BOWS[0]
         world = world_of(state)
+        if state.posture == SITTING and self.frame == ROOT:  # it is getting up
+            ahead = 0.0, 0.06, 2 * _LEANING * float(world.things[self.thing].bounds[1][1])
+            return ahead, ahead
         corners = box_points(world.things[self.thing]), quat.identity(1)
         start = compose(world.frame(self.thing), corners)[0][..., None]
         end = compose(compose(state.frame(self.frame), self.pose), corners)[0][..., None]
@@ -117,7 +121,11 @@ def hold_before(state: CharacterState, thing: str, speed: float, over: float = 0
     grip = carrying_grip(state, world.thing(thing), world.frame(thing))
     position, rotation = carried_pose(body, world.thing(thing), grip)
     if lap:
-        position = position + vec.column((0.0, lap, 0.03)) - vec.column(body.joints["hips"])
+        position = (
+            position
+            + vec.column((0.0, lap, 0.03 + _LEANING * float(world.thing(thing).bounds[1][1])))
+            - vec.column(body.joints["hips"])
+        )
         position[1] += max(over - float(compose(state.frame("hips"), (position, rotation))[0][1, 0]), 0.0)
     else:
         position[1] = max(float(position[1, 0]), over - state.root[0][1])
