@@ -66,7 +66,12 @@ def test_a_phone_call_interrupts_a_walk(tmp_path):
     assert done(shot, "Ana", "talk")
     assert (last.action, last.directive) == ("walk", first.directive)
     assert path(shot, "Ana")[-1] == pytest.approx((0, 0, 10), abs=0.02)
-    assert faults_in(shot, tmp_path) == []
+
+
+@pytest.mark.thorough
+def test_breaks_joins_and_an_about_turn_are_within_the_yardstick(tmp_path):
+    text = "Ana goes to a, runs to c and goes to b. At 0:02.5 the phone rings. When the phone rings, Ana goes to home."
+    assert faults_in(bake_text(tmp_path, scene(f"{text} At 0:05 Ana waves.")), tmp_path) == []
 
 
 @pytest.mark.parametrize(
