@@ -54,9 +54,9 @@ STRIPS_TOGETHER = [
     ("Shaking hands", "shake-hands", "shake hands with Omar", 0.1, 0.95),
     ("Talking with someone", "converse", "talk with him for 6 seconds", 0.05, 0.95),
     ("Handing over", "hand-over", "give him the folder", 0.2, 1.0),
-    ("Opening a door", "walk", "go to the landing", 0.22, 0.42),
-    ("Going upstairs", "walk", "go to the landing", 0.68, 0.78),
-    ("Going downstairs", "walk", "go to the door", 0.36, 0.48),
+    ("Opening a door", "walk", "go to the landing", 0.15, 0.52),
+    ("Going upstairs", "walk", "go to the landing", 0.74, 0.84),
+    ("Going downstairs", "walk", "go to the door", 0.32, 0.55),
 ]
 
 

@@ -8,8 +8,9 @@ from functools import cache
 
 import numpy as np
 
+from animatricks.animation.ik import relative
 from animatricks.core.errors import warn
-from animatricks.core.maths import curves, vec
+from animatricks.core.maths import curves, quat, vec
 from animatricks.core.model.shot import Entity, Shot, joint_path, visibility
 from animatricks.core.model.terrain import STOREY
 from animatricks.pipeline import locks, ties
@@ -17,10 +18,11 @@ from animatricks.pipeline.conflicts import Conflict, path_of, shot_time, source_
 from animatricks.pipeline.locks import Index, Record
 from animatricks.scene import Scene, clock
 from animatricks.simulation import Staged
-from animatricks.world import SPOT
+from animatricks.world import SPOT, SceneGraph, owner_of, part_named
 
 _MOVED = 0.02  # metres, of a prop in a baked shot
 _COLLIDING = 0.3  # metres between two characters' hips
+_THROUGH = 0.06  # metres from the hips to a door
 _ELSEWHERE = 0.15  # metres, of another's head; its sway and its glances stay below this
 _ON_CUE = 0.1  # seconds, for a cue that another character gives
 _GLANCES = 0.25  # seconds between the times at which another's place is compared
@@ -30,6 +32,7 @@ def in_the_run(
     scene: Scene, staged: Staged, records: Mapping[str, Record], approved: Mapping[str, Shot]
 ) -> Iterator[Conflict]:
     """Cues that come at another time, and partners who no longer play their part."""
+    yield from at_doors(scene, staged, approved)
     for name, record in records.items():
         end = scene.lead_in + min(float(approved[name].times[-1]), scene.duration or math.inf)
         for cue, times in zip(ties.cues_of(scene.characters[name]), record.cues):
@@ -60,6 +63,26 @@ def in_the_run(
         for said in unanswered.values():
             warn(f"{name} is locked, and {said}; `retake --with-partners` unlocks both")
         yield from ((name, what, source_of(scene, other)) for other, what in missed.items())
+
+
+def at_doors(scene: Scene, staged: Staged, approved: Mapping[str, Shot]) -> Iterator[Conflict]:
+    """Doors that others no longer open for the locked, or now leave in their way."""
+    world, spans = staged.world, {name: each.spans for name, each in staged.performances.items()}
+    graph = SceneGraph.of(world, spans, {}) if world.doors and approved else None
+    for door in (each for each in world.doors if graph and not graph.bearers(each)):
+        assert graph is not None
+        for name, shot in approved.items():
+            hips = path_of(shot.entities[0], "hips", shot), quat.identity(1)
+            local = relative(graph.path(door, shot.times + scene.lead_in), hips)[0]
+            leaf = part_named(world, door)[1].slab[..., None]
+            if (inside := vec.length(local - local.clip(*leaf)) < _THROUGH).any():
+                thing = world.things[owner_of(world, door)].name
+                when = clock(inside.argmax() / shot.fps)
+                yield (
+                    name,
+                    f"walks through {thing} at {when}, which someone has left in its way",
+                    source_of(scene, thing),
+                )
 
 
 def in_company(scene: Scene, shot: Shot, index: Index, records: Mapping[str, Record]) -> Iterator[Conflict]:

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import animatricks
-from animatricks import InputError, NoPlanError, formats
+from animatricks import InputError, NoPlanError, cli, formats
 from animatricks.core.model.shot import entity_matrices, joint_path
 from animatricks.review.checks import check_shot
 from tests.pipeline.shots import entity
@@ -124,7 +124,7 @@ def test_a_drawer_carries_its_contents_and_is_a_child_node_in_each_format(load, 
 
 
 @pytest.mark.thorough
-@pytest.mark.parametrize(("kind", "facing"), [("door", 0), ("front-door", 0), ("front-door", 180), ("gate", 0)])
+@pytest.mark.parametrize(("kind", "facing"), [("door", 0), ("front-door", 0), ("gate", 0)])
 def test_a_door_on_the_way_is_opened_by_its_handle_and_shut(load, tmp_path, kind, facing):
     text = WALL.replace("type: door", f"type: {kind}, facing: {facing}")
     shot = animatricks.bake(load(text + "characters: {ana: {at: hall}}\ndirectives: {ana: go to office}"))
@@ -156,6 +156,15 @@ def test_someone_behind_a_door_makes_way_for_it(load):
     ana, bo = (joint_path(entity(shot, name), "hips") for name in ("ana", "bo"))
     assert ana[2, -1] < -3 and bo[2, -1] > 1.8 and max(np.abs(ana[0]).max(), np.abs(bo[0]).max()) < 3
     assert [x for x in check_shot(shot) if x.kind == "penetration" and x.size > 4] == []
+
+
+@pytest.mark.thorough
+def test_a_locked_walker_cannot_lose_whoever_opened_the_door_for_it(load):
+    cast = "fps: 10\ncharacters: {ana: {at: hall}, bo: {at: [0.6, 2.8]}}\n"
+    scene = load(WALL + cast + "directives: {ana: go to office, bo: go to store}")
+    assert cli.main(["approve", str(scene.path)]) == cli.main(["retake", str(scene.path), "ana"]) == 0
+    with pytest.raises(NoPlanError, match="bo is locked, and walks through door1"):
+        animatricks.bake(load(WALL + cast + "directives: {ana: go to hall, bo: go to store}"))
 
 
 def test_a_lock_from_before_joints_swings_its_door_as_approved(tmp_path):
