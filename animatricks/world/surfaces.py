@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -92,13 +93,17 @@ def find_free_spot(
 def support_under(world: World, name: str, position: Array) -> tuple[str | None, float]:
     """The furniture whose surface is next below a place, and that surface's height; the floor is None."""
     found: tuple[str | None, float] = None, world.level_at(position)
-    own = {name, *load_of(world.places, name)} if name else set()
+    own, spot = {name, *load_of(world.places, name)} if name else set(), vec.as_tuple(position)
     for other, thing in world.things.items():
         if other in own or not (thing.spec.surfaces or thing.spec.inside) or other in world.carried:
             continue
-        frame = as_frame(world.places[other])
-        x, y, z = relative(frame, (position, quat.identity(1)))[0][:, 0]
+        place = world.places[other]
         surfaces: list[Surface | Compartment] = [*thing.spec.surfaces, *thing.spec.inside]
+        extent = max(math.hypot(x.at[0], x.at[2]) + math.hypot(*x.size[:2]) for x in surfaces)
+        if math.dist(spot[::2], place.position[::2]) > extent + abs(spot[1] - place.position[1]):  # it may be tilted
+            continue
+        frame = as_frame(place)
+        x, y, z = relative(frame, (position, quat.identity(1)))[0][:, 0]
         for surface in surfaces:
             over = abs(x - surface.at[0]) <= surface.size[0] / 2 and abs(z - surface.at[2]) <= surface.size[1] / 2
             height = surface.at[1] + float(frame[0][1, 0])

@@ -119,6 +119,7 @@ class Handle:
     def __init__(self, name: str, tracks: dict[str, list[Span]]) -> None:
         self.moves = with_takeovers(position_of(name), tracks)
         self.swivels = with_takeovers(rotation_of(name), tracks)
+        self._assist: tuple[Array, Array] | None = None
 
     def __bool__(self) -> bool:
         return bool(self.moves or self.swivels)
@@ -134,7 +135,10 @@ class Handle:
         return placing, turning
 
     def assist(self, times: Array) -> Array:
-        return follow(self.moves, assist_in, np.zeros((len(NO_ASSIST), 1)), times, blend_time)
+        """(7, T). The hips and the arm ask for the same times, so the answer is shared: do not change it."""
+        if self._assist is None or self._assist[0] is not times:
+            self._assist = times, follow(self.moves, assist_in, np.zeros((len(NO_ASSIST), 1)), times, blend_time)
+        return self._assist[1]
 
     def target(self, frames: Frames, times: Array) -> Frame:
         """Where the handle is; while it is being released, where it was."""
