@@ -64,8 +64,10 @@ def _fitted_to_own_parts(slots: dict[str, Slot], line: Sequence[ObjectType]) -> 
 
 def _with_joints_checked(kind: ObjectType, written: Written) -> ObjectType:
     """With each compartment behind the only door or lid, unless it says otherwise."""
-    named = [(slot.joint, ("slots", name, "joint")) for name, slot in kind.slots.items()]
-    for joint, keys in [*named, *((x.behind, ("inside", index, "behind")) for index, x in enumerate(kind.inside))]:
+    named: list[tuple[str | None, tuple[str | int, ...]]] = []
+    named += [(slot.joint, ("slots", name, "joint")) for name, slot in kind.slots.items()]
+    named += [(x.behind, ("inside", index, "behind")) for index, x in enumerate(kind.inside)]
+    for joint, keys in named:
         if joint and joint not in kind.joints:
             raise unknown_name("joint", joint, kind.joints, written.source_of(*keys))
     for name, each in kind.joints.items():

@@ -97,7 +97,7 @@ def in_the_wings(character: Character, library: Library) -> Character:
     Someone who is put at coordinates, and comes in at once by no way in particular, is there already.
     """
     cued = [(each.cue.time if each.cue else None) or 0.0 for each in character.directives]
-    times = list(accumulate(cued, lambda last, own: own or last))
+    times: list[float] = list(accumulate(cued, lambda last, own: own or last))
     has_waited = False
     for _, said in sorted(zip(times, character.directives), key=lambda each: each[0]):
         head = said.task[0] if said.task else None

@@ -49,7 +49,7 @@ def choose_slot(
         free.remove(wanted[-1])
         liking[wanted[-1]] = _BY_A_FRIEND if together else _BY_A_STRANGER
     if depths[wanted].any():  # a tight row fills from the inside
-        return slots[min(wanted, key=lambda index: (-round(depths[index], 2), walks[index, 0]))]
+        return slots[min(wanted, key=lambda index: (-round(float(depths[index]), 2), walks[index, 0]))]
     return slots[_uncrossed(sorted(wanted), walks)]
 
 
