@@ -59,8 +59,8 @@ def _by_its_sides(thing: Thing, turn: float, pitch: float | None) -> TwoHandedGr
         return _mirrored((x - 0.009, y, z), quat.multiply(flat_on, _WRIST_OUT), "hand_on_side", turn, about)
     if pitch is None:  # the fingers go under its edge
         return _mirrored((x + 0.004, -0.012, z), quat.from_degrees(0.0, 28.0, 148.0), "hand_pinch", turn, about)
-    over_the_rim = x - 0.006, max(height + 0.012, 0.052), z
-    return _mirrored(over_the_rim, quat.from_degrees(0.4 * pitch, 0.0, 55.0), "hand_over", turn, about)
+    over_the_rim = x - 0.006, max(height + 0.012, 0.052 + 0.0003 * pitch), z
+    return _mirrored(over_the_rim, quat.from_degrees(0.3 * pitch, 0.0, 55.0), "hand_over", turn, about)
 
 
 def two_handed_grips(thing: Thing) -> list[TwoHandedGrip]:

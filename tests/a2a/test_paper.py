@@ -48,8 +48,8 @@ def test_walk_as_printed_is_refused_at_its_open_bracket(tmp_path):
 
 
 def test_go_to_turns_and_walks_at_the_listings_speeds(tmp_path):
-    shot = bake(scene_with(tmp_path, catalogue(), "go to window", "go to door"))
-    there, back = shot.actions
+    shot = bake(scene_with(tmp_path, catalogue(), "go to window", "a2a: wait(1)", "go to door"))
+    there, _, back = shot.actions  # with no pause, the second would begin before the first is over
     assert there.end - there.start == pytest.approx(90 / 90 + 3 / 1.2, abs=1e-3)
     assert back.end - back.start == pytest.approx(180 / 90 + 3 / 1.2, abs=1e-3)
     hips = track(shot, "ann", "hips")[::2]

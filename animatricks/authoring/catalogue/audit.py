@@ -28,7 +28,7 @@ def audit_library(catalogue: Catalogue, scenes: Sequence[Path], allow_python: bo
     """A clip is in use if A2A, a domain, a type, a style or one of the scenes names it, or a clip that is in use."""
     library = catalogue.library
     modules = [read_module(path) for path in chain(*library.a2a_files)]
-    defined = {key(each.name) for module in modules for each in module.definitions}
+    defined = {key(each.name) for module in modules for each in module.definitions} | set(map(key, library.activities))
     operators = load_planner(library.domain_files, allow_python).operators
     with open_index(catalogue.folder) as database:
         own = {clip.name: clip for clip in indexed(database, catalogue.folder)}
