@@ -12,9 +12,12 @@ from animatricks.animation.anims import CharacterState, Wait, broken_off
 from animatricks.animation.timeline import PROP, ROOT, ROOT_POSITION, Place, Span, Timeline
 from animatricks.core.maths import Array
 from animatricks.simulation.agent import Agent, Goal
+from animatricks.simulation.dying_down import died_down
+from animatricks.simulation.postures import with_posture
 from animatricks.simulation.riding import brought_to_rest, is_carried, pushed_tracks
-from animatricks.simulation.safe_points import Outcome, is_pushed, outcome, stops_at_a_jump
+from animatricks.simulation.safe_points import Ending, Outcome, is_pushed, outcome, stops_at_a_jump
 from animatricks.simulation.state import Simulation
+from animatricks.simulation.turning_back import turned_back
 from animatricks.simulation.under_way import Share, UnderWay
 from animatricks.world import APART, FURNITURE_ROOM, SPOT, People, World, move, person_after
 from animatricks.world.navigation import Track
@@ -36,10 +39,11 @@ class _Stop:
     changed: list[str]  # things that it leaves elsewhere than it would have
 
 
-def break_off(sim: Simulation, agent: Agent, now: float, resume: bool = True) -> bool:
+def break_off(sim: Simulation, agent: Agent, now: float, resume: bool = True, may_turn_back: bool = False) -> bool:
     """End the action under way as soon as the body can. False if it must go on for now; it is then tried again.
 
     A step that is undone is once more the next of its goal. Without `resume`, what has no plan is forgotten.
+    A change of posture `may_turn_back` only once the character has its new goals, which say what is wanted.
     """
     action, agent.is_called_off = agent.under_way, False
     if action is None or action.end <= now + 1e-9:
@@ -50,16 +54,16 @@ def break_off(sim: Simulation, agent: Agent, now: float, resume: bool = True) ->
             sim.agents[key].under_way = action
     if action.is_pause:
         _end_pause(sim, agent, action, now)
-    elif not break_off_at_once(sim, agent, now):
+    elif not break_off_at_once(sim, agent, now, may_turn_back):
         agent.is_called_off = True
         agent.retry_at(now if action.end <= now + _AS_GOOD_AS_OVER else now + _RETRY)
     return not agent.is_called_off
 
 
-def break_off_at_once(sim: Simulation, agent: Agent, now: float) -> bool:
+def break_off_at_once(sim: Simulation, agent: Agent, now: float, may_turn_back: bool = False) -> bool:
     """False, with nothing changed, if this is no safe point, or the action is as good as over."""
     action = agent.under_way
-    stops = _stops(sim, action, now) if action and action.end > now + _AS_GOOD_AS_OVER else []
+    stops = _stops(sim, action, now, may_turn_back) if action and action.end > now + _AS_GOOD_AS_OVER else []
     for stop in stops:
         _make(sim, stop, now)
     return bool(stops)
@@ -67,7 +71,7 @@ def break_off_at_once(sim: Simulation, agent: Agent, now: float) -> bool:
 
 def is_broken_off(sim: Simulation, agent: Agent, now: float) -> bool:
     """On its turn: whether the action that it was called away from is now over, or as good as over."""
-    if break_off(sim, agent, now) or agent.free_at <= now:
+    if break_off(sim, agent, now, may_turn_back=True) or agent.free_at <= now:
         agent.is_called_off = False
     return not agent.is_called_off
 
@@ -87,7 +91,7 @@ def _end_pause(sim: Simulation, agent: Agent, action: UnderWay, now: float) -> N
 # Finding out what would happen
 
 
-def _stops(sim: Simulation, first: UnderWay, now: float) -> list[_Stop]:
+def _stops(sim: Simulation, first: UnderWay, now: float, may_turn_back: bool) -> list[_Stop]:
     """With those of everyone who was counting on it to go on. None at all if any of them cannot be made.
 
     Others have settled their tracks round this one. Those who would now collide are stopped too, and set off afresh.
@@ -96,7 +100,8 @@ def _stops(sim: Simulation, first: UnderWay, now: float) -> list[_Stop]:
     while waiting:
         action = next(iter(waiting))
         is_needed = waiting.pop(action)
-        if len(stops) > _MOST_STOPPED or (stop := _stop(sim, world, action, now)) is None:
+        stop = _stop(sim, world, action, now, may_turn_back and action is first)
+        if len(stops) > _MOST_STOPPED or stop is None:
             if is_needed:
                 return []
             continue
@@ -137,26 +142,42 @@ def _in_the_way(sim: Simulation, stop: _Stop, movers: list[str], people: People,
                 yield key
 
 
-def _stop(sim: Simulation, world: World, action: UnderWay, now: float) -> _Stop | None:
-    if action.is_final or (result := outcome(action, now)) is None:
-        return None
-    if is_carried(action.shares[action.leader].timeline):  # a swing must die down
+def _at_a_safe_point(sim: Simulation, action: UnderWay, now: float) -> Ending | None:
+    if (result := outcome(action, now)) is None:
         return None
     if not all(fact in sim.facts for fact in action.added):  # someone has acted on them already
         result = Outcome.DONE
-    timelines, states = dict[str, Timeline](), dict[str, CharacterState]()
+    timelines = dict[str, Timeline]()
     for key, share in action.shares.items():
         before = replace(share.before, setting=sim.seen_by(sim.agents[key], now))
         planned, time = share.timeline, now
         if is_carried(planned):
-            if (ride := brought_to_rest(before, planned, states[action.leader], now)) is None:
+            leader, pushing = _leaders(action, timelines)
+            if (ride := brought_to_rest(before, planned, leader.after(pushing), now)) is None:
                 return None
             planned, time = ride
         timeline = broken_off(before, planned, time, share.after if result is Outcome.DONE else before)
         if stops_at_a_jump(share, timeline.spans, now):
             return None
-        timelines[key] = _letting_go(action.worlds[0], share, timeline)
-        states[key] = before.after(timelines[key])
+        timelines[key] = timeline
+    return result, timelines
+
+
+def _ending(sim: Simulation, action: UnderWay, now: float, may_turn_back: bool) -> Ending | None:
+    if action.is_final:
+        return None
+    if is_carried(action.shares[action.leader].timeline):
+        return died_down(sim, action, now)
+    return _at_a_safe_point(sim, action, now) or (turned_back(sim, action, now) if may_turn_back else None)
+
+
+def _stop(sim: Simulation, world: World, action: UnderWay, now: float, may_turn_back: bool) -> _Stop | None:
+    if (ending := _ending(sim, action, now, may_turn_back)) is None:
+        return None
+    (result, timelines), states = ending, dict[str, CharacterState]()
+    for key, share in action.shares.items():
+        timelines[key] = _letting_go(action.worlds[0], share, timelines[key])
+        states[key] = replace(share.before, setting=sim.seen_by(sim.agents[key], now)).after(timelines[key])
     foreseen = _placings({key: share.timeline for key, share in action.shares.items()})
     changed = sorted({name for name, _ in foreseen ^ _placings(timelines)})
     if changed:
@@ -227,6 +248,9 @@ def _make(sim: Simulation, stop: _Stop, now: float) -> None:
     retime_cues(sim, action.goal, action.end, end if stop.outcome is Outcome.DONE else None)
     if stop.outcome is Outcome.UNDONE:
         _take_back(sim, leader, action, now)
+        facts = with_posture(sim.facts, leader.key, leader.state, list(stop.timelines[leader.key].spans))
+        if facts is not sim.facts:  # no plan foresaw its change of posture
+            sim.change(facts, now, leader)
 
 
 def _correct_placings(leader: Agent, stop: _Stop) -> None:

@@ -13,7 +13,7 @@ RESERVES, FAR_ALONG = "reserves", "far-along-from"
 ON_A_SEAT = ("heading-for", "sitting")  # each says the same as (reserves ?who ?seat sit)
 # A2A definitions
 START_SEATED, STEP_ASIDE, RIDE_ALONG = "start-seated", "step-aside", "ride-along"
-OPEN_THE_WAY = "open-the-way"
+OPEN_THE_WAY, ON_ITS_FEET = "open-the-way", "on-its-feet"
 # The operator by which a member goes to its place, and the activity of those who wait for a place that is in use
 WALK, QUEUE = "walk", "queue"
 # Operators that are only getting into position, unless a directive has nothing else

@@ -24,8 +24,20 @@ from animatricks.animation.timeline import (
 )
 from animatricks.core.maths import Array, quat, vec
 from animatricks.simulation import names
+from animatricks.simulation.agent import Agent
 from animatricks.simulation.state import Simulation
-from animatricks.world import Carrier, Directing, SceneGraph, World, moving_tracks, root_path, slots_of, supports
+from animatricks.simulation.under_way import Share
+from animatricks.world import (
+    Blocked,
+    Carrier,
+    Directing,
+    SceneGraph,
+    World,
+    moving_tracks,
+    root_path,
+    slots_of,
+    supports,
+)
 from animatricks.world.navigation import TICK, Track
 
 _RATE = 60  # keys a second
@@ -81,9 +93,22 @@ def _dip(state: CharacterState, root: Frame) -> float:
     return max(float(root[0][1, 0] - min(each.min() for each in soles)), 0.0)
 
 
+def _is_getting_off(agent: Agent, moved: set[str], now: float) -> bool:
+    """Or has had a ride stopped for something that it has still to do."""
+    things, action = {name.partition("/")[0] for name in moved}, agent.under_way
+    if action and action.end > now + 1e-9 and action.shares[agent.key].before.support in things:
+        return agent.state.support not in things
+    if agent.state.support not in things or agent.idle or agent.pause:
+        return False
+    ride = next((x for x in reversed(agent.actions) if x.action == names.RIDE_ALONG), None)
+    return bool(ride and ride.interrupted and any(goal.is_asked_for for goal in agent.goals))
+
+
 def with_riders(sim: Simulation, world: World, start: CharacterState, timeline: Timeline) -> Timeline:
     """An action with a part for everyone on the furniture that it moves. Raises Blocked while one of them is busy."""
     moved = _moved_furniture(world, timeline)
+    if moved and any(_is_getting_off(x, moved, start.time) for x in sim.agents.values() if x.key != world.actor):
+        raise Blocked
     for key, seat in _riders(sim, world, moved, timeline) if moved else ():
         times = np.linspace(start.time, timeline.end, math.ceil((timeline.end - start.time) * _RATE) + 2)
         graph = _graph(world, start, timeline, times)
@@ -121,6 +146,19 @@ def brought_to_rest(
     riding = _Riding(times, root_frame(*root_path(pusher, now, times)))
     spans += riding.lay_out(replace(rider.along(part.spans), time=now)).spans
     return Timeline(tuple(spans), part.end), end
+
+
+def carried_until(world: World, leader: CharacterState, moves: Timeline, seat: str, share: Share) -> tuple[Span, ...]:
+    """A rider's spans if the seat makes these shorter moves instead. The ride's keys keep their times."""
+
+    def shortened(span: Span, ride: Ride) -> Span:
+        step = ride.duration / (len(ride.keys[0]) - 1)
+        times = ride.began + step * np.arange(math.ceil((moves.end - ride.began) / step) + 2)
+        position, rotation = _graph(world, leader, moves, times).path(seat, times)
+        riding = _Riding(times, (position * np.ones(len(times)), rotation * np.ones(len(times))))
+        return replace(span, end=moves.end, drive=riding.lay_out(share.before).spans[0].drive)
+
+    return tuple(shortened(x, x.drive) if isinstance(x.drive, Ride) else x for x in share.timeline.spans)
 
 
 def pushed_tracks(world: World, start: CharacterState, timeline: Timeline) -> Mapping[str, list[Track]]:

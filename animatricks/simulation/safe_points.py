@@ -24,6 +24,7 @@ from animatricks.animation.timeline import (
     Place,
     Play,
     Span,
+    Timeline,
     Travel,
     by_channel,
     position_of,
@@ -44,11 +45,14 @@ class Outcome(Enum):
     DONE = auto()
 
 
+Ending = tuple[Outcome, dict[str, Timeline]]  # with each character's part, as it is when cut short
+
+
 def outcome(action: UnderWay, time: float) -> Outcome | None:
     """Of ending it at that time; None if that is not safe."""
     changes, incidents = list[Stretch](), list[Stretch]()
     for share in action.shares.values():
-        changes += _posture_changes(share)
+        changes += posture_changes(share)
         for stretch, is_change in (*_handling(action, share), *_lowerings(share)):
             (changes if is_change else incidents).append(stretch)
     if any(start < time <= end for start, end in incidents):
@@ -64,7 +68,7 @@ def outcome(action: UnderWay, time: float) -> Outcome | None:
     return Outcome.DONE if time > max(end for _, end in changes) and not has_far_to_go else None
 
 
-def _posture_changes(share: Share) -> Iterator[Stretch]:
+def posture_changes(share: Share) -> Iterator[Stretch]:
     spans, tracker, changes = sorted(share.timeline.spans, key=lambda span: span.start), share.before.postures, False
     for span in spans:
         before, tracker = tracker, tracker.after(span)

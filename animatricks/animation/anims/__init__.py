@@ -1,6 +1,6 @@
 """Anims: `seq`, `par`, `repeat` and the moves that they hold, each laid out from a CharacterState into a Timeline."""
 
-from animatricks.animation.anims.breaking_off import broken_off, with_rivals
+from animatricks.animation.anims.breaking_off import broken_off, restoring, with_rivals
 from animatricks.animation.anims.character_state import CharacterState
 from animatricks.animation.anims.composition import (
     Anim,
@@ -71,6 +71,7 @@ __all__ = [
     "overlaid",
     "plan_assist",
     "presence_span",
+    "restoring",
     "swept_points",
     "trunk_clearance",
     "way_from",

@@ -85,7 +85,7 @@ def restoring(state: CharacterState, wanted: CharacterState, channels: set[str])
     for anim in filter(None, anims):
         timeline = anim.lay_out(state)
         if timeline.end > state.time + BREAK_OFF.longest_return:
-            timeline = Lasting(anim, BREAK_OFF.longest_return).lay_out(state)
+            timeline = Lasting(anim, BREAK_OFF.longest_return * state.tempo).lay_out(state)
         spans += timeline.spans
         ends.append(timeline.end)
     return Timeline(tuple(spans), max(ends))

@@ -3,6 +3,7 @@
 from animatricks.animation.contacts.anim import PlayContactClip, RestingPose, joints_at, swept_joints
 from animatricks.animation.contacts.ground import PILLOW, Ground
 from animatricks.animation.contacts.resting import shoulder_rise
+from animatricks.animation.contacts.retracing import retraced
 from animatricks.animation.contacts.tracks import STEEPEST_THIGH, thigh_fall
 
 __all__ = [
@@ -12,6 +13,7 @@ __all__ = [
     "PlayContactClip",
     "RestingPose",
     "joints_at",
+    "retraced",
     "shoulder_rise",
     "swept_joints",
     "thigh_fall",
