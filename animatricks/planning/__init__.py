@@ -16,6 +16,7 @@ from animatricks.planning.parser import parse_task, read_domain
 from animatricks.planning.plan import Action, Plan, Planner, TaskNode, format_action, format_tree, tree_as_data
 from animatricks.planning.planners import load_planner
 from animatricks.planning.postures import (
+    CHANGE_POSTURE,
     FLOOR,
     LOW,
     POSTURE,
@@ -32,6 +33,7 @@ from animatricks.planning.user_code import load_functions
 
 __all__ = [
     "BEHAVING",
+    "CHANGE_POSTURE",
     "FLOOR",
     "LOW",
     "NOTICE",

@@ -26,6 +26,7 @@ _THING = {"thing": "object"}
 _REACTION = 0.45  # seconds that even the shortest move of a load takes
 _SHARES = np.linspace(0.08, 0.92, 8)
 _BOWS = list(itertools.product([0.0], (0.0, 0.07, 0.16, 0.28), (0.0, -0.15, -0.35)))  # metres left, up and ahead
+_PAST_KNEES = 0.2  # legs by which its way bows forwards as it leaves the floor, or nears it
 _LEANING = 0.5  # of a load's height, by which it is held further out for the chest to lean over it
 _ROOM = 0.02  # metres kept from the furniture on the way
 
@@ -61,7 +62,7 @@ class MoveLoad(Anim):
         return Timeline(tuple(spans), timeline.end)
 
     def _bows(self, state: CharacterState) -> tuple[Vec3, Vec3]:
-        """The least bending of its way that keeps it off the furniture."""
+        """The least bending of its way that keeps it off the furniture and the knees."""
         if state.rough:
             return _BOWS[0], _BOWS[0]
         world = world_of(state)
@@ -72,6 +73,8 @@ class MoveLoad(Anim):
         start = compose(world.frame(self.thing), corners)[0][..., None]
         end = compose(compose(state.frame(self.frame), self.pose), corners)[0][..., None]
         pairs = np.array(list(itertools.product(_BOWS, repeat=2))).transpose(1, 2, 0)[..., None]  # (2, 3, K, 1)
+        is_low = np.array([start[1].min(), end[1].min()]) - state.root[0][1] < state.body.joints["leftLowerLeg"][1]
+        pairs[:, 2] += _PAST_KNEES * state.body.leg * (is_low * (is_low.sum() == 1))[:, None, None]
         bent = vec.turn(bow(pairs[0], pairs[1], _SHARES), state.root[1])
         points = (start + (end - start) * _SHARES)[:, None] + bent[:, :, None]
         gaps = world.clearance(points.reshape(3, -1)).reshape(points.shape[1:])

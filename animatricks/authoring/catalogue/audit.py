@@ -13,7 +13,7 @@ from animatricks.authoring.catalogue.index import indexed, open_index
 from animatricks.authoring.catalogue.opened import Catalogue
 from animatricks.core.files import located, read_typed
 from animatricks.library import load_library
-from animatricks.planning import load_planner
+from animatricks.planning import CHANGE_POSTURE, load_planner
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,7 @@ def audit_library(catalogue: Catalogue, scenes: Sequence[Path], allow_python: bo
     library = catalogue.library
     modules = [read_module(path) for path in chain(*library.a2a_files)]
     defined = {key(each.name) for module in modules for each in module.definitions} | set(map(key, library.activities))
+    defined.add(CHANGE_POSTURE)  # the posture graph's transitions take its place
     operators = load_planner(library.domain_files, allow_python).operators
     with open_index(catalogue.folder) as database:
         own = {clip.name: clip for clip in indexed(database, catalogue.folder)}
