@@ -108,7 +108,8 @@ def _run_on(agent: Agent, anim: Anim, walk: Span, overlap: float, heading: float
         return [changed if span is walk else span for span in kept]
 
     agent.spans[-_RECENT:] = edited(agent.spans[-_RECENT:])
-    agent.state = replace(agent.state, root_spans=tuple(edited(agent.state.root_spans)), time=walk.end)
+    path, past = (tuple(edited(spans)) for spans in (agent.state.root_spans, agent.state.past))
+    agent.state = replace(agent.state, root_spans=path, past=past, time=walk.end)
     began = now if walk.drive.revision else walk.end - overlap / 2
     return _Early(anim, agent.state, walk.end - overlap, heading, walk.drive), began
 

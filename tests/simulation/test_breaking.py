@@ -235,3 +235,10 @@ def test_a_trolley_stops_with_its_rider_and_the_take_plays_when_locked(tmp_path)
     assert locked.actions == shot.actions
     for name in ("Ana", "trolley1", "phone1"):
         assert entity(locked, name).position == pytest.approx(entity(shot, name).position, abs=1e-3)
+
+
+def test_a_posture_is_taken_from_where_joined_walks_leave_the_feet(told):
+    staged = told("Ana goes to b. Ana leans on counter1.", more="  counter1: {type: counter, at: [1.5, 2.5]}\n")
+    end = actions(staged, "Ana")[-1].end
+    moved = joints(staged, np.array([end - 2.1, end - 1.5]))
+    assert np.ptp(moved[moved[:, 1, 0] < 0.15], axis=-1).max() < 0.02
