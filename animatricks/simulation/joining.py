@@ -16,7 +16,18 @@ from animatricks.animation.locomotion import (
     revised,
     slowing_time,
 )
-from animatricks.animation.timeline import Place, Play, Release, Span, Stride, Timeline, Travel, Turn, within
+from animatricks.animation.timeline import (
+    Place,
+    Play,
+    Release,
+    Span,
+    Stride,
+    Timeline,
+    Travel,
+    Turn,
+    is_simulated,
+    within,
+)
 from animatricks.core.errors import AnimatricksError
 from animatricks.simulation.action_layout import Attempt, commit, lay_out, must_wait_until
 from animatricks.simulation.agent import Agent
@@ -142,10 +153,10 @@ def _setting_off(timeline: Timeline) -> Span | None:
 
 
 def _sketch(sim: Simulation, agent: Agent, anim: Anim) -> Timeline:
-    """How an action would begin from rest, with nobody in its way."""
-    time = agent.state.time
+    """How an action would begin from rest, with nobody in its way. It stands just as `_Early` will have it."""
+    time, state = agent.state.time, agent.state.standing_at(*agent.state.root)
     world = replace(sim.seen_by(agent, time), until=time)
-    return anim.lay_out(replace(agent.state, setting=world, rough=True, horizon=time + _FIRST_MOVES))
+    return anim.lay_out(replace(state, setting=world, rough=True, horizon=time + _FIRST_MOVES))
 
 
 def _overlap(sim: Simulation, agent: Agent, walk: Span, sketch: Timeline, now: float) -> tuple[float, float] | None:
@@ -164,6 +175,8 @@ def _overlap(sim: Simulation, agent: Agent, walk: Span, sketch: Timeline, now: f
 
 def _lead(agent: Agent, sketch: Timeline, now: float) -> float:
     """Seconds by which the sketched action can be brought forward, given what the body is still doing."""
+    if any(map(is_simulated, sketch.spans)):  # its wait for the feet to land would be used up
+        return 0.0
     rest, lead = agent.state.time, _LONGEST_LEAD
     busy = [x for x in agent.spans[-_RECENT:] if x.end > now + 1e-6 and not isinstance(x.drive, Stride)]
     drives = {type(span.drive) for span in busy}

@@ -8,7 +8,8 @@ import pytest
 
 import animatricks
 from animatricks import NoPlanError, cli
-from animatricks.animation.timeline import posture_changes
+from animatricks.animation.biped.solver import BipedSolver
+from animatricks.animation.timeline import posture_changes, recordings
 from animatricks.core.errors import InputError
 from animatricks.library import load_library
 from tests.pipeline.shots import bake_text, done, frame_at, track, write_project
@@ -165,6 +166,20 @@ def test_a_librarys_own_slots_need_no_python_and_a_sleeper_rides(tmp_path):
     elbows = np.array([track(shot, "cy", f"{side}LowerArm")[-1] for side in ("left", "right")])
     assert elbows[:, 1] == pytest.approx([1.1, 1.1], abs=0.04)
     assert elbows[:, 0].mean() == pytest.approx(5.8, abs=0.08)
+
+
+@pytest.mark.parametrize(
+    "directives", ["Ana goes to the gate. At 0:03 Ana kneels.", "Ana goes to the door, goes to the shed and crouches."]
+)
+def test_a_change_of_posture_out_of_a_walk_starts_from_where_the_feet_come_to_rest(run_scene, directives):
+    places = "locations: {gate: [0, 6], door: [0, 2], shed: [2, 3]}\n"
+    staged = run_scene(places + f"characters: {{ana: {{}}}}\ndirectives: {directives}")
+    own = staged.performances["ana"]
+    start = min(span.start for span in own.spans if recordings([span]))
+    solver = BipedSolver(staged.performers["ana"], own.origin, own.heading, own.spans)
+    pose = solver.sample(start + np.linspace(-0.1, 0.2, 10))
+    for foot in ("leftFoot", "rightFoot"):
+        assert np.ptp(pose.positions[foot], axis=1).max() < 0.01
 
 
 @pytest.mark.thorough

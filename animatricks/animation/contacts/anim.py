@@ -15,6 +15,7 @@ from animatricks.animation.contacts.solving import solved
 from animatricks.animation.contacts.tracks import RATE, Staging, frames_for
 from animatricks.animation.ik import TRUNK, Frame, Rig, relative, root_frame, shifted_hips
 from animatricks.animation.playback import solver_for
+from animatricks.animation.quadruped import QuadrupedSolver
 from animatricks.animation.timeline import (
     ARM,
     HIPS_SHIFT,
@@ -46,24 +47,28 @@ from animatricks.core.model.contact_clip import END
 _REACH = 3.0  # metres from the root in which furniture may be rested on
 _FASTEST = np.radians(520)  # a second
 _LIMBS = tuple(role for side in SIDES for role in (*ARM[side], *LEG[side]))
+_SETTLING = 0.15  # seconds from the last footfall until the weight is on both feet
 _SWEEPS = 5  # poses a second that stand for the room that a clip needs
 
 
 @dataclass(frozen=True)
 class PlayContactClip(Anim):
+    """It waits for any step that is still under way, since the legs are its own from its first frame."""
+
     name: str
     solids: Solids
     place: Point | None = None  # its goal; by default where it starts
     facing: Rotation | None = None
 
     def lay_out(self, state: CharacterState) -> Timeline:
-        clips, now = state.performer.contact_clips, state.time
+        clips = state.performer.contact_clips
         if self.name not in clips:
             raise unknown_name("contact clip", self.name, clips)
         if state.body.plan is not BIPED:
             raise NoPlanError(f"the clip '{self.name}' is not for a quadruped", "Give it something else to do.")
         clip = clips[self.name].mirrored() if state.mirrored else clips[self.name]
-        start = _present_pose(state)
+        now, start = _pose_at_rest(state)
+        state = state.but(time=now)
         ground = Ground(state.performer.terrain, self.solids.within(state.root[0], _REACH), state.root[0])
         position, rotation = state.frame(ROOT)
         if state.support:
@@ -116,23 +121,31 @@ def swept_joints(state: CharacterState, timeline: Timeline) -> Array:
     return np.concatenate(found, 1)
 
 
-def _present_pose(state: CharacterState) -> Rig:
-    """Straight after another contact clip it is that one's last, and the whole past need not be solved."""
+def _pose_at_rest(state: CharacterState) -> tuple[float, Rig]:
+    """The first time from now at which the feet have stopped, and the pose then.
+
+    Straight after another contact clip it is that one's last, and the whole past need not be solved.
+    """
     span = state.latest.get(HIPS_SHIFT)
     if span and recordings([span]) and not is_simulated(span) and abs(span.end - state.time) < 1e-9:
         (rig := state.posed(vec.column(NO_ASSIST), np.array([span.end]))).place(_LIMBS)
-        return rig
-    return _pose_after(state.performer, state.origin, state.first_heading, state.past, state.time)
+        return state.time, rig
+    return _pose_after(state.performer, state.origin, state.first_heading, state.past, state.past_since, state.time)
 
 
 @lru_cache(maxsize=16)  # a clip is tried for room before it is played
-def _pose_after(performer: Performer, origin: Vec3, heading: float, spans: tuple[Span, ...], time: float) -> Rig:
-    pose, parents = solver_for(performer, origin, heading, spans).sample(np.array([time])), performer.body.plan.parents
+def _pose_after(
+    performer: Performer, origin: Vec3, heading: float, spans: tuple[Span, ...], since: float, soonest: float
+) -> tuple[float, Rig]:
+    solver = solver_for(performer, origin, heading, spans, since)
+    assert not isinstance(solver, QuadrupedSolver)
+    time = max([soonest, *(step.land + _SETTLING for step in solver.steps)])
+    pose, parents = solver.sample(np.array([time])), performer.body.plan.parents
     turns = {role: rotation.astype(float) for role, rotation in pose.rotations.items()}
     local = {role: quat.multiply(quat.inverse(turns[above]), turns[role]) for role, above in parents.items() if above}
     rig = Rig(performer.body, local, (pose.positions["hips"].astype(float), turns["hips"]))
     rig.place(local)
-    return rig
+    return time, rig
 
 
 def _letting_go(state: CharacterState, arms: list[str]) -> list[Span]:
