@@ -135,8 +135,13 @@ def _start(sim: Simulation, agent: Agent, attempt: Attempt, now: float) -> Yield
 
 def _check_punctual(sim: Simulation, agent: Agent, goal: Goal, time: float | None, now: float) -> None:
     """After a turn in which the goal's own action, which was due at that time, may have begun."""
-    is_late = time is not None and goal.at is None and now > time + interruptions.ON_TIME and time <= sim.end
-    if is_late and abs(goal.directive.serial if goal.directive else 0) >= sim.punctual_from:
+    serial = abs(goal.directive.serial if goal.directive else 0)
+    # It has one more try to be exact, before part of a frame is let pass.
+    allowed = interruptions.ON_TIME if serial in sim.nearly_on_time else 1e-6
+    is_late = time is not None and goal.at is None and now > time + allowed and time <= sim.end
+    if is_late and serial >= sim.punctual_from:
+        if now <= (time or 0.0) + interruptions.ON_TIME:
+            sim.nearly_on_time.add(serial)
         raise Late(agent, replace(goal, at=time), now)
 
 

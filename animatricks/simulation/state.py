@@ -55,6 +55,7 @@ class Simulation:
     failures: list[tuple[float, AnimatricksError]] = field(default_factory=list)  # of those goals, in order
     punctual_from: float = 0  # the first serial of the directives that must meet their times
     groups: list[Group] = field(default_factory=list)
+    nearly_on_time: set[int] = field(default_factory=set, metadata=KEPT)  # serials of timed directives
     rescheduled: set[str] = field(default_factory=set, metadata=KEPT)  # agents whose next turn may have moved
     stuck: set[str] = field(default_factory=set)  # every agent that is idle with something left to do, and maybe others
 
