@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import replace
 from fnmatch import fnmatchcase
-from itertools import accumulate
 
 from animatricks.core.errors import InputError, Source, suggest, unknown_name
 from animatricks.core.maths import Vec3
@@ -97,7 +96,7 @@ def in_the_wings(character: Character, library: Library) -> Character:
     Someone who is put at coordinates, and comes in at once by no way in particular, is there already.
     """
     cued = [(each.cue.time if each.cue else None) or 0.0 for each in character.directives]
-    times: list[float] = list(accumulate(cued, lambda last, own: own or last))
+    times = [next((own for own in reversed(cued[: index + 1]) if own), 0.0) for index in range(len(cued))]
     has_waited = False
     for _, said in sorted(zip(times, character.directives), key=lambda each: each[0]):
         head = said.task[0] if said.task else None
