@@ -91,6 +91,7 @@ def test_jobs_are_scenes_by_takes_by_shots_by_formats_and_a_failure_stops_no_oth
     assert Path("alone.glb").read_bytes() == written()["glb/one-b.002.glb"]
 
 
+@pytest.mark.thorough
 def test_only_what_has_changed_or_is_missing_is_done_again(monkeypatch):
     assert set(batch("one.yaml").values()) == {"done"}
     before = written()

@@ -17,6 +17,7 @@ def _two_episodes(tmp_path, monkeypatch):
     write("ep2/office.yaml", SCENE.replace("ana", "ben"))
 
 
+@pytest.mark.thorough
 def test_a_scene_of_the_same_name_is_delivered_beside_the_first_and_the_manifest_has_both():
     batch("ep1/office.yaml")
     first = written()
