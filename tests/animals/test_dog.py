@@ -72,6 +72,7 @@ def test_each_command_from_each_posture_is_acted(posture, tmp_path):
         assert wanted.get(command, True), command
 
 
+@pytest.mark.thorough
 def test_the_example_is_within_every_limit_and_finds_its_smell(tmp_path):
     shot = animatricks.bake(animatricks.load_scene(PROJECT / "scenes/animals/dog.yaml"))
     assert "investigate" in names(shot, "rex")

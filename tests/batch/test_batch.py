@@ -65,6 +65,7 @@ def until(condition):
     pytest.fail("it never happened")
 
 
+@pytest.mark.thorough
 def test_jobs_are_scenes_by_takes_by_shots_by_formats_and_a_failure_stops_no_other(capsys):
     write("bad.yaml", SCENE.replace("wave", "go to nowhere"))
     words = [

@@ -55,6 +55,7 @@ def test_a_delivery_that_was_altered_is_kept_aside(capsys):
 
 
 @pytest.mark.parametrize("asked", [["--takes", "3"], ["--take", "3"]], ids=" ".join)
+@pytest.mark.thorough
 def test_a_wholly_locked_scene_is_delivered_once_as_the_take_that_was_approved(asked, capsys):
     assert cli.main(["approve", "ep1/office.yaml", "--take", "2"]) == 0
     for status in ("done", "cached"):

@@ -13,6 +13,9 @@ SCENE = "duration: 1s\nfps: 10\ncharacters: {ana: {}}\nshots: {a: {length: 0.5s}
 BOTH = ["one.yaml", "two.yaml", "--format", "usdc,usda"]
 
 
+pytestmark = pytest.mark.thorough
+
+
 @pytest.fixture(scope="module")
 def delivered(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
@@ -45,7 +48,6 @@ def test_every_job_of_every_scene_lists_the_same_layers_and_bake_writes_the_same
     assert written("own").items() <= written().items()
 
 
-@pytest.mark.thorough
 def test_a_deleted_or_altered_layer_is_written_again_and_other_scenes_keep_it():
     before, (gone, altered, _) = written(), (Path("out", name) for name in shared())
     gone.unlink()

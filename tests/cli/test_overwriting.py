@@ -169,6 +169,7 @@ def test_a_command_that_would_lose_a_file_refuses_and_changes_nothing(line, caps
     assert {Path(name).name for name in after.keys() - before.keys()} <= {"manifest.json", ".guard"}
 
 
+@pytest.mark.thorough
 def test_every_command_that_writes_leaves_inputs_and_strangers_files_as_they_were(capsys):
     before = contents()
     for line in ALLOWED:

@@ -90,6 +90,7 @@ def test_half_of_a_joint_action_is_never_locked_alone(scene, capsys):
     assert animatricks.bake(animatricks.load_scene(scene)).actions
 
 
+@pytest.mark.thorough
 def test_two_approvals_at_once_both_hold_and_fit_together(scene):
     said = side_by_side("approve s.yaml ana", "approve s.yaml ben --seed 7")
     assert "locked take 1 of ana" in said[0] and "locked take 1 of ben" in said[1]

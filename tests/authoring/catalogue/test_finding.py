@@ -109,6 +109,7 @@ def test_nine_in_ten_paraphrases_have_a_right_hit_in_the_top_five(model, tmp_pat
     assert len(benchmark["misses"](tmp_path, model)) <= 0.1 * len(benchmark["queries"]())
 
 
+@pytest.mark.thorough
 def test_the_page_moves_loads_nothing_and_keeps_labels_as_text(run, library, tmp_path):
     markup = "<img src=x onerror=alert(1)></p><script>alert(2)</script> & run"
     run("cut", "09_01", "--name", "a&amp;b", "--about", markup, "--in", library)

@@ -56,6 +56,7 @@ def test_a_bound_clip_brings_the_hips_to_where_stock_sits_them(run, library, tmp
 
 
 @pytest.mark.parametrize(("hand", "height"), [("right", 0.55), ("left", 1.05)])
+@pytest.mark.thorough
 def test_a_marked_clip_is_warped_until_the_hand_is_on_the_prop(run, library, tmp_path, hand, height):
     assert "with the left hand" in run("mark", "PickUp_Table", "grasp=0.27", "--in", library)
     assert "snatch {thing:prop}" in run("verb", "snatch", "PickUp_Table", "--in", library)
