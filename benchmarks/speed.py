@@ -35,7 +35,7 @@ from animatricks.library import load_library
 from animatricks.library.clips import Clips, from_file
 from animatricks.library.rigs import load_body, load_clip
 from animatricks.rigging.retarget.pose import pose_model
-from animatricks.world.things import World
+from animatricks.world.state import World
 
 HERE = Path(__file__).resolve().parent
 BLENDER, CAFE = HERE.parent / "build/blender/bin/python", HERE.parent / "scenes/crowds/cafe.txt"

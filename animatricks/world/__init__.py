@@ -74,10 +74,11 @@ from animatricks.world.standing import (
     stand_to_carry,
     stand_within_reach,
 )
+from animatricks.world.state import OFFSTAGE, World
 from animatricks.world.storeys import walking_distance
 from animatricks.world.surfaces import Effort, find_free_spot, support_under
 from animatricks.world.sweeps import Sweep
-from animatricks.world.things import OFFSTAGE, SPOT, Thing, World, flat, heading_of, upright
+from animatricks.world.things import SPOT, Thing, flat, heading_of, upright
 from animatricks.world.two_handed import (
     TwoHandedGrip,
     box_points,

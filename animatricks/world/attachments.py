@@ -12,7 +12,7 @@ from animatricks.animation.timeline import BOTH_HANDS, PROP, ROOT, WORLD, Place,
 from animatricks.core.maths import Array, curves, quat
 from animatricks.core.model.body import BIPED, SIDES, Body, RigPose
 from animatricks.world.graph import as_frame, offset_frame
-from animatricks.world.things import World
+from animatricks.world.state import World
 
 Placing = tuple[str, Span, Place]  # who does it, and the span with its drive
 

@@ -17,7 +17,8 @@ from animatricks.library import PUSH
 from animatricks.world.navigation import TICK, Manoeuvre, Steering, Track
 from animatricks.world.people import APART, girth
 from animatricks.world.slots import slot_for
-from animatricks.world.things import Thing, World, flat, heading_of
+from animatricks.world.state import World
+from animatricks.world.things import Thing, flat, heading_of
 
 _ARMS_OUT = 0.42  # arms, from the belly to the handle
 _STRIDE = 0.42  # legs that a foot swings ahead of the hips

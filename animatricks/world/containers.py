@@ -15,8 +15,9 @@ from animatricks.core.maths import Array, Vec3, quat, vec
 from animatricks.library import Compartment
 from animatricks.world.joints import owner_of, part_key, part_named
 from animatricks.world.standing import Stand, best_stand
+from animatricks.world.state import World
 from animatricks.world.surfaces import find_free_spot
-from animatricks.world.things import Thing, World, flat
+from animatricks.world.things import Thing, flat
 
 _EASY, _STRETCH = 0.95, 1.1  # arms from the feet that a dip reaches with ease, and at the most from a squat
 _HAND_ROOM = 0.1  # metres between a wall and the middle of a thing

@@ -18,7 +18,8 @@ from animatricks.world.handling import free_travel, handle_path
 from animatricks.world.joints import part_frames, part_named
 from animatricks.world.people import APART, Blocked, girth
 from animatricks.world.routes import find_route
-from animatricks.world.things import SPOT, World, flat
+from animatricks.world.state import World
+from animatricks.world.things import SPOT, flat
 
 _ENOUGH = 0.75  # of its range; a door that opens less one way is opened the other
 _CLOSE_BEHIND, _SOON = 5.0, 4.0  # metres and seconds within which a door is left open for another

@@ -14,7 +14,8 @@ from animatricks.world.navigation import TICK
 from animatricks.world.people import APART, Blocked, bulk_of, girth
 from animatricks.world.routes import find_route
 from animatricks.world.standing import best_stand, room_from_people, stand_beside, stand_for
-from animatricks.world.things import OFFSTAGE, SPOT, World, flat, heading_of
+from animatricks.world.state import OFFSTAGE, World
+from animatricks.world.things import SPOT, flat, heading_of
 
 RUN_UP = 0.9  # seconds in which a walk gets up to speed, or stops
 _MARGIN = 2.5  # metres from everything in the scene to offstage

@@ -13,7 +13,7 @@ from animatricks.core.maths import Array, Vec2, vec
 from animatricks.core.model.body import QUADRUPED, Body
 from animatricks.world.navigation import FloorPlan
 from animatricks.world.people import APART, Person, bulk_of, girth
-from animatricks.world.things import World
+from animatricks.world.state import World
 
 _TRUNK = 0.07  # heights; half a person's depth
 _TOUCHING = 0.41  # metres centre to centre, at which two people's starts overlap

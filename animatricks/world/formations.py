@@ -15,7 +15,8 @@ from animatricks.library import Formation
 from animatricks.world.people import bulk_of, girth
 from animatricks.world.routes import is_reachable
 from animatricks.world.standing import Stand, room_from_people
-from animatricks.world.things import World, flat
+from animatricks.world.state import World
+from animatricks.world.things import flat
 
 _TURNS = np.arange(72) * math.tau / 72  # of a whole formation
 _KEPT_TURNS = 5  # the best of them, which are tried at every shift

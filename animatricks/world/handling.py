@@ -19,7 +19,8 @@ from animatricks.world.joints import owner_of, part_frames, part_named
 from animatricks.world.people import APART, girth
 from animatricks.world.routes import find_route
 from animatricks.world.standing import room_from_people
-from animatricks.world.things import World, flat
+from animatricks.world.state import World
+from animatricks.world.things import flat
 
 _SHARES = np.linspace(0, 1, 7)  # of the movement, at which the body is tried
 _CELL = 0.06  # metres between the places that are tried

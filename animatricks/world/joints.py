@@ -9,7 +9,8 @@ from animatricks.animation.timeline import WORLD, Place
 from animatricks.core.errors import InputError
 from animatricks.core.maths import Array, quat, vec
 from animatricks.library import MovingPart, ObjectType
-from animatricks.world.things import Thing, World
+from animatricks.world.state import World
+from animatricks.world.things import Thing
 
 
 def part_key(owner: str, joint: str) -> str:

@@ -11,8 +11,9 @@ from animatricks.animation.timeline import BOTH_HANDS, PROP, Place
 from animatricks.core.maths import Array, Vec2, Vec3, curves, vec
 from animatricks.world.people import girth
 from animatricks.world.standing import Stand, best_stand, room_from_people
+from animatricks.world.state import World
 from animatricks.world.surfaces import support_under
-from animatricks.world.things import World, flat, heading_of
+from animatricks.world.things import flat, heading_of
 from animatricks.world.two_handed import carried_points, carrying_grip, near_side, two_handed_grips
 
 _GAPS = np.linspace(0.03, 0.63, 16)  # metres to try, from the belly to the thing

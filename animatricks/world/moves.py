@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from animatricks.animation.anims import Anim, CharacterState, FollowPath
 from animatricks.animation.timeline import PARTNER, Part, Span, Timeline, Travel
 from animatricks.core.errors import InputError
-from animatricks.world.things import World
+from animatricks.world.state import World
 
 
 def _world(state: CharacterState) -> World:

@@ -23,7 +23,8 @@ from animatricks.world.formations import matched, pattern, turned
 from animatricks.world.people import bulk_of, girth
 from animatricks.world.routes import find_route
 from animatricks.world.standing import room_from_people
-from animatricks.world.things import World, flat
+from animatricks.world.state import World
+from animatricks.world.things import flat
 
 _STATION = 0.15  # metres between the points at which a route is measured
 _ACROSS = 0.1  # metres between those at which its width is

@@ -22,7 +22,8 @@ from animatricks.library import LIE, SIT, ObjectType, Slot
 from animatricks.world.people import APART
 from animatricks.world.slots import PlacedSlot, reserved_slot, slots_of
 from animatricks.world.standing import best_stand
-from animatricks.world.things import World, flat, heading_of
+from animatricks.world.state import World
+from animatricks.world.things import flat, heading_of
 
 LEAN = "lean"
 _LONG_SEAT = 1.35  # metres of a row of seats that can be lain on

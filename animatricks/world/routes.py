@@ -16,8 +16,8 @@ from animatricks.core.model.body import QUADRUPED, Body
 from animatricks.world.hurdles import crossings
 from animatricks.world.navigation import Crowd, FloorPlan
 from animatricks.world.people import girth
+from animatricks.world.state import World
 from animatricks.world.storeys import route_over_levels
-from animatricks.world.things import World
 
 _SIZES = 0.02  # metres between the girths that routes are planned for, so that a crowd shares its roadmaps
 _CORNER_CUT = 0.11  # metres, for a turn of 60°

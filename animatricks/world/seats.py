@@ -13,7 +13,8 @@ from animatricks.core.model.body import Body
 from animatricks.library import SIT
 from animatricks.world.people import girth
 from animatricks.world.slots import PlacedSlot, slots_of
-from animatricks.world.things import World, heading_of
+from animatricks.world.state import World
+from animatricks.world.things import heading_of
 
 _SINK = 0.006  # metres that a sitter presses into the seat
 # Metres that a thigh may slope down over the seat, and that the edge presses into it: on a chair, and on a stool,

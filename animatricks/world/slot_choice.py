@@ -10,7 +10,8 @@ import numpy as np
 from animatricks.core.maths import Array, Vec2, vec
 from animatricks.library import SIT
 from animatricks.world.slots import PlacedSlot, slots_of
-from animatricks.world.things import World, flat
+from animatricks.world.state import World
+from animatricks.world.things import flat
 
 _NEIGHBOURS = 0.95  # metres; two slots that are nearer are side by side
 # Costs, in metres of walking.

@@ -14,7 +14,8 @@ from animatricks.core.errors import InputError, unknown_name
 from animatricks.core.maths import Array, Vec3, quat, vec
 from animatricks.library import Slot
 from animatricks.world.joints import part_key
-from animatricks.world.things import World, flat, heading_of
+from animatricks.world.state import World
+from animatricks.world.things import flat, heading_of
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,7 +14,8 @@ from animatricks.library import SIT
 from animatricks.world.people import girth
 from animatricks.world.routes import sharing_a_seat
 from animatricks.world.slots import slots_of
-from animatricks.world.things import World, flat
+from animatricks.world.state import World
+from animatricks.world.things import flat
 
 _AT_THE_SEAT = 0.75  # metres from a slot, within which a way begins or ends at it
 _STRIDING_ROOM = 0.08  # metres beyond its girth that a body needs on each side, to stride

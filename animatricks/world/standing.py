@@ -21,7 +21,8 @@ from animatricks.world.people import APART, bulk_of, girth
 from animatricks.world.profiles import AT_SLOT, COSTS, IN_AREA, MEETING, REACHING
 from animatricks.world.routes import find_route
 from animatricks.world.slots import PlacedSlot, reserved_slot, slot_for
-from animatricks.world.things import SPOT, World, flat, heading_of
+from animatricks.world.state import World
+from animatricks.world.things import SPOT, flat, heading_of
 
 _TURNS = np.arange(48) * math.tau / 48
 _TURNING_ROOM = np.array([0.16, 0.08, 0.0])  # metres to try, beyond where a sitter's feet go

@@ -14,7 +14,7 @@ from animatricks.core.maths import Vec2, Vec3, vec
 from animatricks.core.model.terrain import RISER, STOREY
 from animatricks.library import HEADROOM
 from animatricks.world.navigation import FloorPlan, Levels, Stairways, find_stairways
-from animatricks.world.things import World
+from animatricks.world.state import World
 
 _DIRECT = 1.3, 1.0  # times the straight line, and metres more: a route so short needs no look at other levels
 _USUAL = 0.22  # metres: a walker's radius, where it is nobody's in particular

@@ -12,7 +12,7 @@ from animatricks.core.errors import InputError
 from animatricks.core.maths import Array, Vec3, quat, vec
 from animatricks.library import Compartment, Surface
 from animatricks.world.graph import as_frame, load_of
-from animatricks.world.things import World
+from animatricks.world.state import World
 
 _GRID = 0.04  # metres between the places that are tried
 _GAP = 0.015  # kept between neighbours
