@@ -17,17 +17,18 @@ from animatricks.core.layout import stock_folder
 from animatricks.core.lookups import noting
 from animatricks.core.model.shot import TimedAction
 from animatricks.planning import State
-from animatricks.simulation import cues, names
+from animatricks.simulation import names
 from animatricks.simulation.agent import Agent, Goal
-from animatricks.simulation.body_parts import parts_needed
-from animatricks.simulation.doorways import check_doors, sweeps_in, with_sweeps
-from animatricks.simulation.group import ahead_in_queue
+from animatricks.simulation.groups.group import ahead_in_queue
+from animatricks.simulation.interruptions import cues
+from animatricks.simulation.interruptions.body_parts import parts_needed
+from animatricks.simulation.interruptions.under_way import Progress, Share, UnderWay
 from animatricks.simulation.performance import Read
 from animatricks.simulation.postures import check_sprawl, with_posture
 from animatricks.simulation.reservations import Use, busy_until, reserve_for_action
 from animatricks.simulation.riding import pushed_tracks, with_riders
 from animatricks.simulation.state import Simulation
-from animatricks.simulation.under_way import Progress, Share, UnderWay
+from animatricks.simulation.traffic.doorways import check_doors, sweeps_in, with_sweeps
 from animatricks.world import (
     APART,
     FURNITURE_ROOM,

@@ -15,9 +15,9 @@ from animatricks.library import Phrase
 from animatricks.planning import Action, Fact, Plan, Planner, State, Term
 from animatricks.scene import Cue, Directive, Trigger
 from animatricks.simulation.checkpoints import KEPT
+from animatricks.simulation.interruptions.under_way import Overlay, UnderWay
 from animatricks.simulation.performance import Performance, Read, WorldDelta
 from animatricks.simulation.status import Acting, Asleep, HoldUp, Paused, Refused, Status, Waiting
-from animatricks.simulation.under_way import Overlay, UnderWay
 
 _RUN_OUT = 4.0  # seconds
 

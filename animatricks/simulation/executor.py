@@ -10,20 +10,21 @@ from animatricks.animation.anims import Seq, Wait
 from animatricks.core.errors import InputError, NoPlanError, warn
 from animatricks.planning import Action, Plan, State, format_term
 from animatricks.scene import Cue
-from animatricks.simulation import cues, interruptions, joining, membership, overlays, resuming
 from animatricks.simulation.action_layout import Attempt
 from animatricks.simulation.agent import Agent, CuedGoals, Goal
-from animatricks.simulation.avoidance import Yielding, act
-from animatricks.simulation.breaking import is_broken_off
-from animatricks.simulation.cast import chance
-from animatricks.simulation.group_turns import take_part
+from animatricks.simulation.groups import membership
+from animatricks.simulation.groups.turns import take_part
+from animatricks.simulation.interruptions import cues, interruptions, joining, overlays, resuming
+from animatricks.simulation.interruptions.breaking import is_broken_off
 from animatricks.simulation.names import BUSY_WITH, CARRY_ON, GIVE_UP, RESUME, SECONDS
+from animatricks.simulation.opening.cast import chance
 from animatricks.simulation.plan_choice import tasks_in
 from animatricks.simulation.postures import arrival
 from animatricks.simulation.presence import is_held_back
 from animatricks.simulation.state import Simulation
-from animatricks.simulation.state_machine_agent import must_wait
+from animatricks.simulation.state_machines.driving import must_wait
 from animatricks.simulation.status import Acting
+from animatricks.simulation.traffic.avoidance import Yielding, act
 
 _MOST_REPLANS = 20
 _ROUNDS = 7  # distinct plans that background work chooses among

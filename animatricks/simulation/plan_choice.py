@@ -10,7 +10,7 @@ from animatricks.core.errors import AnimatricksError, NoPlanError, Source
 from animatricks.planning import Fact, Plan, Planner, State
 from animatricks.scene import Directive, Scene
 from animatricks.simulation.distances import Distances
-from animatricks.simulation.setup import Setup
+from animatricks.simulation.opening.setup import Setup
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,8 @@ import math
 from animatricks.core.errors import NoPlanError, warn
 from animatricks.planning import Action
 from animatricks.scene import clock
-from animatricks.simulation import cues, interruptions
 from animatricks.simulation.agent import Agent, Goal
+from animatricks.simulation.interruptions import cues, interruptions
 from animatricks.simulation.names import ABSENT, ENGAGES, ENTER, WAIT
 from animatricks.simulation.state import Simulation
 

@@ -18,8 +18,8 @@ from animatricks.library import SIT
 from animatricks.planning import Fact, Plan, State
 from animatricks.scene import listed
 from animatricks.simulation.agent import Agent, Goal
-from animatricks.simulation.cast import chance
 from animatricks.simulation.names import FAR_ALONG, ON_A_SEAT, RESERVES
+from animatricks.simulation.opening.cast import chance
 from animatricks.world import Purpose, Reservation, Reservations, World, choose_slot, flat, reserved_slot, slots_of
 
 if TYPE_CHECKING:

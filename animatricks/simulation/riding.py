@@ -25,8 +25,8 @@ from animatricks.animation.timeline import (
 from animatricks.core.maths import Array, quat, vec
 from animatricks.simulation import names
 from animatricks.simulation.agent import Agent
+from animatricks.simulation.interruptions.under_way import Share
 from animatricks.simulation.state import Simulation
-from animatricks.simulation.under_way import Share
 from animatricks.world import (
     Blocked,
     Carrier,

@@ -15,23 +15,23 @@ from animatricks.animation.clips import Performer
 from animatricks.core.errors import AnimatricksError, NoPlanError
 from animatricks.planning import State
 from animatricks.scene import Direction, Event, Scene, Trigger, clock
-from animatricks.simulation import cues, interruptions
 from animatricks.simulation.agenda import Agenda, AgentTurn
 from animatricks.simulation.agent import Agent
-from animatricks.simulation.avoidance import HERO_WARNING, Yielding, clear_for_hero
-from animatricks.simulation.commands import take_direction
-from animatricks.simulation.crowd_sampling import drawn
-from animatricks.simulation.doorways import with_locked_sweeps
 from animatricks.simulation.executor import Late, take_turn
-from animatricks.simulation.group_beats import with_whole_actions
+from animatricks.simulation.groups.beats import with_whole_actions
+from animatricks.simulation.interruptions import cues, interruptions
+from animatricks.simulation.interruptions.commands import take_direction
 from animatricks.simulation.locked import Locked, carts_of, deltas_of, pinned, time_of
+from animatricks.simulation.opening.crowd_sampling import drawn
+from animatricks.simulation.opening.repertoire import Repertoire
+from animatricks.simulation.opening.setup import set_up, start_seat
+from animatricks.simulation.opening.spawning import enter
 from animatricks.simulation.performance import Performance
-from animatricks.simulation.repertoire import Repertoire
 from animatricks.simulation.reservations import reserve_for_lock
-from animatricks.simulation.setup import set_up, start_seat
-from animatricks.simulation.spawning import enter
 from animatricks.simulation.state import Simulation
-from animatricks.simulation.state_machine_agent import heed, look_out, pass_on
+from animatricks.simulation.state_machines.driving import heed, look_out, pass_on
+from animatricks.simulation.traffic.avoidance import HERO_WARNING, Yielding, clear_for_hero
+from animatricks.simulation.traffic.doorways import with_locked_sweeps
 from animatricks.simulation.unfinished import report_undone
 from animatricks.world import Person, Reservations, World
 

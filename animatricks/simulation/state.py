@@ -16,16 +16,16 @@ from animatricks.scene import Event, Scene, Trigger, clock
 from animatricks.simulation.agent import Agent, Goal
 from animatricks.simulation.checkpoints import KEPT, Checkpoint
 from animatricks.simulation.distances import Distances
-from animatricks.simulation.doorways import bound_for
-from animatricks.simulation.group import Group
+from animatricks.simulation.groups.group import Group
 from animatricks.simulation.locked import Locked, with_delta, without
 from animatricks.simulation.names import ABSENT, ENTER, LEAVE, REACT
+from animatricks.simulation.opening.repertoire import Repertoire
 from animatricks.simulation.performance import Pushed, WorldDelta
 from animatricks.simulation.plan_choice import choose_plan
 from animatricks.simulation.postures import reach_facts
 from animatricks.simulation.references import References
-from animatricks.simulation.repertoire import Repertoire
 from animatricks.simulation.reservations import Kept, far_along, follow_facts, kept_for_locks, say_if_full
+from animatricks.simulation.traffic.doorways import bound_for
 from animatricks.world import People, Reservations, World, leaving, person_after, walking_distance
 
 

@@ -10,8 +10,8 @@ from animatricks.core.errors import NoPlanError, Source, warn
 from animatricks.planning import State
 from animatricks.scene import clock
 from animatricks.scene.script import MARK, UNMARK
-from animatricks.simulation import cues
 from animatricks.simulation.agent import Agent, Goal
+from animatricks.simulation.interruptions import cues
 from animatricks.simulation.performance import Performance
 from animatricks.simulation.state import Simulation
 

@@ -8,7 +8,7 @@ from animatricks.core.errors import InputError
 from animatricks.library import load_library
 from animatricks.planning import State, load_planner
 from animatricks.planning.machine import StateMachinePlanner
-from animatricks.simulation.state_machines import load_machines
+from animatricks.simulation.state_machines.tables import load_machines
 from tests.animals.zoo import actions, baked, joints, names
 from tests.support import PROJECT
 from tests.yardstick import faults_in

@@ -15,9 +15,9 @@ from animatricks.animation.ik.rig import palm_frame
 from animatricks.core.errors import Source
 from animatricks.core.maths import quat, vec
 from animatricks.core.model.body import BIPED
-from animatricks.simulation.cast import cast_performer
-from animatricks.simulation.repertoire import load_repertoire
-from animatricks.simulation.setup import set_up
+from animatricks.simulation.opening.cast import cast_performer
+from animatricks.simulation.opening.repertoire import load_repertoire
+from animatricks.simulation.opening.setup import set_up
 
 CLIPS = """
 format: 1

@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 
 from animatricks import export, load_scene
 from animatricks.pipeline.baking import bake_staged
+from animatricks.simulation.opening.repertoire import load_repertoire
 from animatricks.simulation.performance import Performance
-from animatricks.simulation.repertoire import load_repertoire
 from animatricks.simulation.scheduler import stage
 from tests.animation.rehearsal import (
     clip,

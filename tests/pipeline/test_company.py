@@ -8,7 +8,7 @@ import pytest
 import animatricks
 from animatricks.core.model.shot import entity_matrices
 from animatricks.review.checks import check_shot
-from animatricks.simulation.crowd_sampling import drawn
+from animatricks.simulation.opening.crowd_sampling import drawn
 from tests.pipeline.shots import bake_text, done, entity, frame_at, track, write_project
 from tests.support import PROJECT
 from tests.yardstick import faults_in

@@ -24,7 +24,7 @@ from animatricks.rigging.figure.animal.shape import AnimalShape, Coat
 from animatricks.rigging.mapping.candidates import mapped_model
 from animatricks.rigging.measuring.measure import measure_body
 from animatricks.rigging.retarget.role_clip import to_role_clip
-from animatricks.simulation.cast import animal_body
+from animatricks.simulation.opening.cast import animal_body
 from tests import rig_generator as rigs
 from tests.pipeline.shots import bake_text, done, entity, frame_at, track
 from tests.rigging.rigs import played

@@ -3,7 +3,7 @@ import textwrap
 import pytest
 
 from animatricks import load_scene
-from animatricks.simulation.repertoire import load_repertoire
+from animatricks.simulation.opening.repertoire import load_repertoire
 from animatricks.simulation.scheduler import stage
 from tests.pipeline.shots import write_project
 

@@ -7,8 +7,8 @@ import pytest
 
 from animatricks import InputError, NoPlanError, load_scene, plan
 from animatricks.core.errors import AnimatricksWarning
+from animatricks.simulation.opening.repertoire import load_repertoire
 from animatricks.simulation.performance import Performance
-from animatricks.simulation.repertoire import load_repertoire
 from animatricks.simulation.scheduler import stage
 from tests.pipeline.shots import write_project
 

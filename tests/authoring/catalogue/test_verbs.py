@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import animatricks
-from animatricks.simulation.repertoire import load_repertoire
+from animatricks.simulation.opening.repertoire import load_repertoire
 from animatricks.simulation.scheduler import stage
 from tests.pipeline.shots import bake_text, done, entity, frame_at, track, write_project
 from tests.pipeline.watching import Watched

@@ -14,11 +14,11 @@ from animatricks.core.maths import Vec2, vec
 from animatricks.library import LIE, SIT
 from animatricks.scene import Character, Directive
 from animatricks.simulation.agent import Agent, CuedGoals, Goal
-from animatricks.simulation.cast import cast_performer, chance, working_side
 from animatricks.simulation.names import GRAB, RESERVES, START_SEATED, WAIT
+from animatricks.simulation.opening.cast import cast_performer, chance, working_side
+from animatricks.simulation.opening.setup import START, start_position, start_seat
 from animatricks.simulation.postures import opening_pose, start_node
 from animatricks.simulation.reservations import reserve_opening_seat, reserve_slot
-from animatricks.simulation.setup import START, start_position, start_seat
 from animatricks.simulation.state import Simulation
 from animatricks.world import (
     APART,

@@ -20,13 +20,13 @@ from animatricks.core.maths import Array, Vec2, vec
 from animatricks.scene import listed
 from animatricks.simulation.action_layout import Attempt, LaidAction, commit, lay_out, must_wait_until
 from animatricks.simulation.agent import Agent, Goal
-from animatricks.simulation.breaking import break_off, break_off_at_once
-from animatricks.simulation.doorways import is_in_a_doorway
-from animatricks.simulation.group import ahead_in_queue
-from animatricks.simulation.group_places import wait_in_line
-from animatricks.simulation.letting_by import clear_the_row
+from animatricks.simulation.groups.group import ahead_in_queue
+from animatricks.simulation.groups.places import wait_in_line
+from animatricks.simulation.interruptions.breaking import break_off, break_off_at_once
 from animatricks.simulation.names import ENGAGES, STEP_ASIDE
 from animatricks.simulation.state import Simulation
+from animatricks.simulation.traffic.doorways import is_in_a_doorway
+from animatricks.simulation.traffic.letting_by import clear_the_row
 from animatricks.world import APART, Blocked, Stand, find_route, flat, girth
 
 _Result = TypeVar("_Result")

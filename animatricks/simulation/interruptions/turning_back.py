@@ -22,10 +22,10 @@ from animatricks.core.errors import NoPlanError
 from animatricks.planning import Action, State
 from animatricks.simulation import names
 from animatricks.simulation.agent import Agent
+from animatricks.simulation.interruptions.safe_points import Ending, Outcome, posture_changes
+from animatricks.simulation.interruptions.under_way import Share, UnderWay
 from animatricks.simulation.postures import check_sprawl
-from animatricks.simulation.safe_points import Ending, Outcome, posture_changes
 from animatricks.simulation.state import Simulation
-from animatricks.simulation.under_way import Share, UnderWay
 from animatricks.world import Blocked, person_after
 
 _NEARLY_DONE = 1.0  # seconds; a change with less to go is finished

@@ -29,7 +29,7 @@ from animatricks.animation.timeline import (
     by_channel,
     position_of,
 )
-from animatricks.simulation.under_way import Share, UnderWay
+from animatricks.simulation.interruptions.under_way import Share, UnderWay
 from animatricks.world import World
 
 Stretch = tuple[float, float]  # from when to when

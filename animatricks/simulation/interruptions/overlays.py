@@ -13,12 +13,12 @@ from animatricks.core.lookups import noting
 from animatricks.core.model.shot import TimedAction
 from animatricks.planning import Fact, Plan
 from animatricks.scene import Directive, listed
-from animatricks.simulation import cues
 from animatricks.simulation.agent import Agent, Goal
-from animatricks.simulation.body_parts import FACE, HEAD, LEGS, declared, parts_needed
+from animatricks.simulation.interruptions import cues
+from animatricks.simulation.interruptions.body_parts import FACE, HEAD, LEGS, declared, parts_needed
+from animatricks.simulation.interruptions.under_way import Overlay
 from animatricks.simulation.performance import Read
 from animatricks.simulation.state import Simulation
-from animatricks.simulation.under_way import Overlay
 from animatricks.world import Blocked
 
 _WIDEST_TURN = math.radians(75)  # that a gesture can do without, when the feet are busy

@@ -10,7 +10,7 @@ from typing import TypeVar
 from animatricks.core.errors import InputError
 from animatricks.core.maths import Vec3
 from animatricks.scene import Character, Scene
-from animatricks.simulation.cast import chance
+from animatricks.simulation.opening.cast import chance
 
 _Choice = TypeVar("_Choice")
 

@@ -8,9 +8,10 @@ from __future__ import annotations
 
 import math
 
-from animatricks.simulation import cues, membership
 from animatricks.simulation.agent import Agent
-from animatricks.simulation.group import Group, Member, Request
+from animatricks.simulation.groups import membership
+from animatricks.simulation.groups.group import Group, Member, Request
+from animatricks.simulation.interruptions import cues
 from animatricks.simulation.names import BUSY_WITH
 from animatricks.simulation.state import Simulation
 

@@ -14,7 +14,7 @@ from animatricks.animation.locomotion import polyline_length
 from animatricks.core.errors import NoPlanError
 from animatricks.core.maths import Vec2
 from animatricks.simulation.agent import Agent, Goal
-from animatricks.simulation.interruptions import interrupt
+from animatricks.simulation.interruptions.interruptions import interrupt
 from animatricks.simulation.names import LET_BY, SIT_AGAIN, STEP_ASIDE
 from animatricks.simulation.state import Simulation
 from animatricks.world import APART, Blocked, World, find_route, flat, girth, room_from_people, seat_at, squeezed_parts

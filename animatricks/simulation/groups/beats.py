@@ -8,12 +8,13 @@ from dataclasses import replace
 from animatricks.core.model.shot import TimedAction
 from animatricks.planning import Action, Term
 from animatricks.scene import listed
-from animatricks.simulation import cues, membership
 from animatricks.simulation.action_layout import Attempt, commit, lay_out
 from animatricks.simulation.agent import Agent, Goal
-from animatricks.simulation.group import Group, Member
+from animatricks.simulation.groups import membership
+from animatricks.simulation.groups.group import Group, Member
+from animatricks.simulation.interruptions import cues
+from animatricks.simulation.interruptions.overlays import play_alongside
 from animatricks.simulation.names import WALK
-from animatricks.simulation.overlays import play_alongside
 from animatricks.simulation.performance import Performance, Read
 from animatricks.simulation.state import Simulation
 from animatricks.world import SPOT

@@ -12,13 +12,13 @@ from animatricks.animation.anims import CharacterState, Wait, broken_off
 from animatricks.animation.timeline import PROP, ROOT, ROOT_POSITION, Place, Span, Timeline
 from animatricks.core.maths import Array
 from animatricks.simulation.agent import Agent, Goal
-from animatricks.simulation.dying_down import died_down
+from animatricks.simulation.interruptions.dying_down import died_down
+from animatricks.simulation.interruptions.safe_points import Ending, Outcome, is_pushed, outcome, stops_at_a_jump
+from animatricks.simulation.interruptions.turning_back import turned_back
+from animatricks.simulation.interruptions.under_way import Share, UnderWay
 from animatricks.simulation.postures import with_posture
 from animatricks.simulation.riding import brought_to_rest, is_carried, pushed_tracks
-from animatricks.simulation.safe_points import Ending, Outcome, is_pushed, outcome, stops_at_a_jump
 from animatricks.simulation.state import Simulation
-from animatricks.simulation.turning_back import turned_back
-from animatricks.simulation.under_way import Share, UnderWay
 from animatricks.world import APART, FURNITURE_ROOM, SPOT, People, World, move, person_after
 from animatricks.world.navigation import Track
 

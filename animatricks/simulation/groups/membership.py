@@ -8,9 +8,9 @@ from dataclasses import replace
 
 from animatricks.core.errors import NoPlanError
 from animatricks.planning import Term
-from animatricks.simulation import cues, interruptions
 from animatricks.simulation.agent import Agent, Goal
-from animatricks.simulation.group import Group, Member, Request
+from animatricks.simulation.groups.group import Group, Member, Request
+from animatricks.simulation.interruptions import cues, interruptions
 from animatricks.simulation.names import ENGAGES
 from animatricks.simulation.state import Simulation
 from animatricks.world import SPOT

@@ -8,10 +8,10 @@ from animatricks.animation.timeline import STANDING
 from animatricks.planning import State
 from animatricks.scene import Cue
 from animatricks.simulation.agent import Agent, CuedGoals, Goal
-from animatricks.simulation.breaking import break_off, break_off_at_once
-from animatricks.simulation.cues import cue_time
+from animatricks.simulation.interruptions.breaking import break_off, break_off_at_once
+from animatricks.simulation.interruptions.cues import cue_time
+from animatricks.simulation.interruptions.overlays import end_gestures, play_cued
 from animatricks.simulation.names import ATTEND, ENGAGES, GIVE_UP, RESUME, TIDY_UP
-from animatricks.simulation.overlays import end_gestures, play_cued
 from animatricks.simulation.state import Simulation
 
 _RETRY = 0.25  # seconds

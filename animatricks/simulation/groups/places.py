@@ -10,8 +10,8 @@ import numpy as np
 from animatricks.animation.timeline import STANDING
 from animatricks.core.maths import Vec2, vec
 from animatricks.simulation.agent import Agent, Goal
-from animatricks.simulation.group import SAME_GOAL, Group, Member, Request, queue_at
-from animatricks.simulation.membership import drop_absent
+from animatricks.simulation.groups.group import SAME_GOAL, Group, Member, Request, queue_at
+from animatricks.simulation.groups.membership import drop_absent
 from animatricks.simulation.names import QUEUE
 from animatricks.simulation.state import Simulation
 from animatricks.world import (

@@ -7,13 +7,13 @@ from dataclasses import replace
 
 from animatricks.core.errors import InputError
 from animatricks.scene import Cue, Direction, Directive, Trigger
-from animatricks.simulation import cues, interruptions
 from animatricks.simulation.agent import Agent, CuedGoals, Goal
-from animatricks.simulation.breaking import break_off
+from animatricks.simulation.interruptions import cues, interruptions
+from animatricks.simulation.interruptions.breaking import break_off
+from animatricks.simulation.interruptions.overlays import end_gestures
 from animatricks.simulation.names import BUSY_WITH, ENGAGES, GIVE_UP
-from animatricks.simulation.overlays import end_gestures
-from animatricks.simulation.setup import settled_event
-from animatricks.simulation.spawning import goals_for
+from animatricks.simulation.opening.setup import settled_event
+from animatricks.simulation.opening.spawning import goals_for
 from animatricks.simulation.state import Simulation
 
 

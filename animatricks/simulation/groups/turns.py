@@ -14,18 +14,19 @@ from animatricks.core.errors import NoPlanError
 from animatricks.core.maths import Vec2, curves
 from animatricks.core.model.terrain import STOREY
 from animatricks.planning import Action, Term
-from animatricks.simulation import cues, membership
 from animatricks.simulation.action_layout import Attempt, commit, lay_out
 from animatricks.simulation.agent import Agent, Goal
-from animatricks.simulation.avoidance import Yielding, act
-from animatricks.simulation.cast import chance
-from animatricks.simulation.group import Group, Member, Request
-from animatricks.simulation.group_beats import POLL, arguments, beat, begin, finish, log_waiting, note_walk
-from animatricks.simulation.group_endings import LULL, deadline, is_over, note_passive
-from animatricks.simulation.group_places import edge_of, open_queue, reserve_places, sitters
+from animatricks.simulation.groups import membership
+from animatricks.simulation.groups.beats import POLL, arguments, beat, begin, finish, log_waiting, note_walk
+from animatricks.simulation.groups.endings import LULL, deadline, is_over, note_passive
+from animatricks.simulation.groups.group import Group, Member, Request
+from animatricks.simulation.groups.parties import walk_together
+from animatricks.simulation.groups.places import edge_of, open_queue, reserve_places, sitters
+from animatricks.simulation.interruptions import cues
 from animatricks.simulation.names import GO_TO, STAND_UP, WALK
-from animatricks.simulation.parties import walk_together
+from animatricks.simulation.opening.cast import chance
 from animatricks.simulation.state import Simulation
+from animatricks.simulation.traffic.avoidance import Yielding, act
 from animatricks.world import SPOT, Blocked, flat
 
 _JUST_ABOVE = 1e-3  # metres; a point with a height says which level it is on

@@ -11,10 +11,10 @@ from scipy.interpolate import BPoly
 from animatricks.animation.anims import broken_off
 from animatricks.animation.timeline import PROP, WORLD, Place, Span, Timeline
 from animatricks.core.maths import curves, quat, vec
+from animatricks.simulation.interruptions.safe_points import Ending, Outcome
+from animatricks.simulation.interruptions.under_way import UnderWay
 from animatricks.simulation.riding import carried_until
-from animatricks.simulation.safe_points import Ending, Outcome
 from animatricks.simulation.state import Simulation
-from animatricks.simulation.under_way import UnderWay
 from animatricks.world import World, joint_place, part_named
 
 _KEYS = 121  # of the way to rest

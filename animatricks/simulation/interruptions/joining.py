@@ -31,9 +31,9 @@ from animatricks.animation.timeline import (
 from animatricks.core.errors import AnimatricksError
 from animatricks.simulation.action_layout import Attempt, commit, lay_out, must_wait_until
 from animatricks.simulation.agent import Agent
-from animatricks.simulation.breaking import retime_cues
 from animatricks.simulation.checkpoints import Checkpoint
-from animatricks.simulation.overlays import put_in_order
+from animatricks.simulation.interruptions.breaking import retime_cues
+from animatricks.simulation.interruptions.overlays import put_in_order
 from animatricks.simulation.state import Simulation
 from animatricks.world import Blocked, girth
 

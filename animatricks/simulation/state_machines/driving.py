@@ -12,9 +12,9 @@ from animatricks.core.maths import Array
 from animatricks.library import Sense
 from animatricks.planning import BEHAVING, NOTICE, OBEY, Fact, State, behaviour_of, machine_for
 from animatricks.simulation.agent import Agent, Goal, Stimulus
-from animatricks.simulation.breaking import break_off
-from animatricks.simulation.cast import chance
+from animatricks.simulation.interruptions.breaking import break_off
 from animatricks.simulation.names import COMMANDED
+from animatricks.simulation.opening.cast import chance
 from animatricks.simulation.state import Simulation
 from animatricks.world.navigation import TICK
 

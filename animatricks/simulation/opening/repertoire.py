@@ -14,7 +14,7 @@ from animatricks.planning import Machine, Planner, PosturePlanner, State, StateM
 from animatricks.scene import Directive, Scene
 from animatricks.simulation.plan_choice import choose_plan
 from animatricks.simulation.postures import posture_graph
-from animatricks.simulation.state_machines import load_machines, senses_of
+from animatricks.simulation.state_machines.tables import load_machines, senses_of
 from animatricks.world import SPOT
 
 

@@ -13,13 +13,13 @@ from animatricks.core.errors import NoPlanError
 from animatricks.core.maths import Vec2, curves, vec
 from animatricks.simulation.action_layout import commit, lay_out
 from animatricks.simulation.agent import Goal
-from animatricks.simulation.avoidance import Yielding, act
-from animatricks.simulation.breaking import break_off
-from animatricks.simulation.group import SAME_GOAL, Group, Member
-from animatricks.simulation.group_beats import beat, begin, finish, log_waiting
-from animatricks.simulation.group_places import without_members
+from animatricks.simulation.groups.beats import beat, begin, finish, log_waiting
+from animatricks.simulation.groups.group import SAME_GOAL, Group, Member
+from animatricks.simulation.groups.places import without_members
+from animatricks.simulation.interruptions.breaking import break_off
 from animatricks.simulation.names import GO_TO, OPEN_THE_WAY, WALK
 from animatricks.simulation.state import Simulation
+from animatricks.simulation.traffic.avoidance import Yielding, act
 from animatricks.world import SPOT, Blocked, Lane, Stand, World, flat, lanes_along, party_route, stand_for
 
 _TOGETHER = 3.2  # metres from the nearest other member, within which one need not be fetched

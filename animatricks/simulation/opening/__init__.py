@@ -1,0 +1,1 @@
+"""What there is as a scene opens: the libraries, the set, and each character in its place."""

@@ -1,0 +1,1 @@
+"""Characters whom a state table drives, such as dogs."""
