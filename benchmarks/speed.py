@@ -31,11 +31,10 @@ from animatricks.animation.clips.performer import Performer
 from animatricks.animation.playback.solvers import solver_for
 from animatricks.core.maths.compiled import KERNELS
 from animatricks.core.process import tune_process
-from animatricks.library import load_library
-from animatricks.library.clips import Clips, from_file
-from animatricks.library.rigs import load_body, load_clip
+from animatricks.library import Clips, from_file, load_library
+from animatricks.library.assets import load_body, load_clip
 from animatricks.rigging.retarget.pose import pose_model
-from animatricks.world.state import World
+from animatricks.world import World
 
 HERE = Path(__file__).resolve().parent
 BLENDER, CAFE = HERE.parent / "build/blender/bin/python", HERE.parent / "scenes/crowds/cafe.txt"

@@ -26,7 +26,7 @@ from animatricks.core.model.body import opposite
 from animatricks.core.model.clip import RoleClip
 from animatricks.core.model.gait import Gait
 from animatricks.formats import read_clip
-from animatricks.library.gaits import gait_text
+from animatricks.library import gait_text
 from animatricks.rigging.retarget.role_clip import to_role_clip
 
 HARMONICS = 4

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, get_args, get_origin
 
 from animatricks.library import load_library
-from animatricks.library.schema import Entry
+from animatricks.library.documents import Entry
 from animatricks.scene.schema import CharacterEntry, ModelEntry, ObjectEntry, SceneFile
 from animatricks.scene.shots import ShotEntry
 

@@ -18,7 +18,7 @@ from animatricks.core.model.hierarchy import carriers, parent_role, rest_matrice
 from animatricks.core.model.mesh import Material, Mesh, Model, Skin, influences, posed_vertices
 from animatricks.core.model.shot import Entity, Shot
 from animatricks.core.model.skeleton import Skeleton, split_matrix
-from animatricks.library.rigs import load_body
+from animatricks.library.assets import load_body
 from animatricks.rigging.figure import HAIR_STYLES, Look, human_figure
 from animatricks.rigging.measuring.measure import measure_body
 

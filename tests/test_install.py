@@ -65,7 +65,7 @@ def install(folder, *requirement):
 
 
 def stock_of(environment):
-    script = "from animatricks.library import stock_folder; print(stock_folder())"
+    script = "from animatricks.core.layout import stock_folder; print(stock_folder())"
     return Path(run(environment / "bin/python", "-c", script, cwd=environment).strip())
 
 

@@ -74,7 +74,7 @@ def perform_scene(path: Path, take: int | None, request: BatchRequest, tool: str
     with _attempt(result, tool), files.tracing() as read:
         from animatricks import pipeline
         from animatricks.batch.digest import Digests
-        from animatricks.library import forget_models
+        from animatricks.library.assets import forget_models
         from animatricks.pipeline import Choices, cast, cut, whole_shot
 
         forget_models()

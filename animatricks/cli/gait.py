@@ -73,7 +73,8 @@ def fit(
     """Fit a few harmonics to the stride in mocap clips, or in a table of joint angles or positions."""
     from animatricks.authoring import entry_file, name_after
     from animatricks.authoring.gaits import FitOptions, fit_text, fits_json, is_plot, merge_takes, plot_png, speeds_text
-    from animatricks.library import FORMAT, gait_text
+    from animatricks.library import gait_text
+    from animatricks.library.documents import FORMAT
 
     if plot and plot.suffix.lower() != ".png":
         raise InputError(f"cannot write a plot to {plot}", "Name a .png file.")

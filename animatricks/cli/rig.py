@@ -31,7 +31,7 @@ def command() -> None:
 def show(model: Path, output: Path | None, joints: bool, as_json: bool) -> None:
     """Print and draw a model's roles, their proof, its unit and its axes. MODEL.rig.yaml beside it corrects them."""
     from animatricks.authoring import as_text, describe, joint_tree, picture, sketch
-    from animatricks.library import load_rig
+    from animatricks.library.assets import load_rig
     from animatricks.rigging.mapping import mapped_model
     from animatricks.rigging.measuring import measure_body
 

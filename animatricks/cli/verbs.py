@@ -12,7 +12,7 @@ import click
 from animatricks.cli.options import json_option
 
 if TYPE_CHECKING:
-    from animatricks.library import Phrase
+    from animatricks.library.phrases import Phrase
 
 
 @click.command("verbs")
@@ -40,7 +40,7 @@ def command(scene: Path | None, as_json: bool) -> None:
 
 
 def _records(phrases: Sequence[Phrase], term_key: str) -> list[dict[str, str]]:
-    from animatricks.library import term_text
+    from animatricks.library.phrases import term_text
 
     return [
         {"say": phrase.say, term_key: term_text(phrase.term), "about": phrase.about, "source": str(phrase.source)}

@@ -1,10 +1,7 @@
 """Looking up what is written as data: object types, creatures, clips, gaits, verbs and domains."""
 
-from animatricks.core.layout import stock_folder
 from animatricks.library.actions import ANY_POSTURE, ONE_ARM
 from animatricks.library.clips import Clips, edited, from_file
-from animatricks.library.corrections import correction_path, read_corrections
-from animatricks.library.document import Key, OddlySpaced, SourceDocument, read_document
 from animatricks.library.entries import (
     NAMED_IN_A_SCENE,
     ClipEntry,
@@ -14,173 +11,32 @@ from animatricks.library.entries import (
     Measured,
     PlaceEntry,
 )
-from animatricks.library.features import footprint
-from animatricks.library.fitting import Scale, fit, is_fitted, model_fitting
 from animatricks.library.folder import Written, read_folder
-from animatricks.library.found_slots import markers
 from animatricks.library.gaits import gait_text
 from animatricks.library.groups import Activity, Formation
-from animatricks.library.joints import Compartment
 from animatricks.library.loading import load_library
 from animatricks.library.lookup import Library
 from animatricks.library.machines import Sense
-from animatricks.library.model_joints import moving_nodes
-from animatricks.library.modelled import (
-    corners,
-    front_of,
-    measured,
-    moved,
-    resizing,
-    standing,
-    upright_meshes,
-    with_model,
-    with_one_seat,
-)
-from animatricks.library.moving_parts import AJAR, Handhold, MovingPart, fixed_boxes, fixed_triangles, parts_that_move
-from animatricks.library.objects import HEADROOM, UNDERFOOT, Hold, MeasuredType, ObjectType, Surface
-from animatricks.library.phrases import (
-    ACTOR,
-    PEOPLE,
-    QUANTITIES,
-    Phrase,
-    PhraseSlot,
-    Term,
-    check_slot_types,
-    fold,
-    make_phrase,
-    read_term,
-    term_text,
-    variables_in,
-)
-from animatricks.library.rigs import forget_models, load_body, load_clip, load_model, load_rig
-from animatricks.library.schema import FORMAT, Entry, Refusal, describe, validated
-from animatricks.library.shapes import bounds, object_model, part_boxes, resized_type
-from animatricks.library.slots import HOLD, LIE, PUSH, PUT, SIT, STAND, Slot
-from animatricks.library.spelling import respelt
-from animatricks.library.values import (
-    COLOUR,
-    EXAMPLES,
-    ONE_OR_MANY,
-    Degrees,
-    Duration,
-    File,
-    Folder,
-    Format,
-    Names,
-    Seconds,
-    Size,
-    numbers,
-    quantity,
-    unchecked_paths,
-    with_article,
-    word,
-)
 
 __all__ = [
-    "ACTOR",
-    "AJAR",
     "ANY_POSTURE",
-    "COLOUR",
-    "EXAMPLES",
-    "FORMAT",
-    "HEADROOM",
-    "HOLD",
-    "LIE",
     "NAMED_IN_A_SCENE",
     "ONE_ARM",
-    "ONE_OR_MANY",
-    "PEOPLE",
-    "PUSH",
-    "PUT",
-    "QUANTITIES",
-    "SIT",
-    "STAND",
-    "UNDERFOOT",
     "Activity",
     "ClipEntry",
     "ClipFile",
     "Clips",
-    "Compartment",
     "Creature",
-    "Degrees",
-    "Duration",
-    "Entry",
-    "File",
-    "Folder",
-    "Format",
     "Formation",
-    "Handhold",
-    "Hold",
-    "Key",
     "Library",
     "LibraryFile",
     "Measured",
-    "MeasuredType",
-    "MovingPart",
-    "Names",
-    "ObjectType",
-    "OddlySpaced",
-    "Phrase",
-    "PhraseSlot",
     "PlaceEntry",
-    "Refusal",
-    "Scale",
-    "Seconds",
     "Sense",
-    "Size",
-    "Slot",
-    "SourceDocument",
-    "Surface",
-    "Term",
     "Written",
-    "bounds",
-    "check_slot_types",
-    "corners",
-    "correction_path",
-    "describe",
     "edited",
-    "fit",
-    "fixed_boxes",
-    "fixed_triangles",
-    "fold",
-    "footprint",
-    "forget_models",
     "from_file",
-    "front_of",
     "gait_text",
-    "is_fitted",
-    "load_body",
-    "load_clip",
     "load_library",
-    "load_model",
-    "load_rig",
-    "make_phrase",
-    "markers",
-    "measured",
-    "model_fitting",
-    "moved",
-    "moving_nodes",
-    "numbers",
-    "object_model",
-    "part_boxes",
-    "parts_that_move",
-    "quantity",
-    "read_corrections",
-    "read_document",
     "read_folder",
-    "read_term",
-    "resized_type",
-    "resizing",
-    "respelt",
-    "standing",
-    "stock_folder",
-    "term_text",
-    "unchecked_paths",
-    "upright_meshes",
-    "validated",
-    "variables_in",
-    "with_article",
-    "with_model",
-    "with_one_seat",
-    "word",
 ]

@@ -6,8 +6,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from animatricks.library.schema import Entry
-from animatricks.library.values import Names, Word
+from animatricks.library.documents import Entry, Names, Word
 
 ANY_POSTURE = "any"
 ONE_ARM = "arm"  # among `parts`: whichever arm is free

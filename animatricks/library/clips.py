@@ -16,12 +16,11 @@ from animatricks.core.layout import entry_name
 from animatricks.core.maths import Array, curves, quat
 from animatricks.core.model.body import ALL_ROLES, FINGERS, opposite
 from animatricks.core.model.clip import Clip, RoleClip
-from animatricks.library.document import read_document
+from animatricks.library.assets import load_clip
+from animatricks.library.documents import read_document, validated
 from animatricks.library.entries import ClipEntry, ClipFile, Pose
 from animatricks.library.gaits import gait_from_entry
 from animatricks.library.lookup import Library
-from animatricks.library.rigs import load_clip
-from animatricks.library.schema import validated
 from animatricks.rigging.retarget import steadied, to_role_clip
 
 _RATE = 60  # samples a second of a keyed clip

@@ -9,12 +9,10 @@ from typing import Any
 
 from animatricks.core.errors import InputError, Source, unknown_name
 from animatricks.core.layout import CLIP_SUFFIXES, SUBFOLDERS, entry_name, files_below
-from animatricks.library.document import Key, SourceDocument, read_document
+from animatricks.core.words import fold
+from animatricks.library.documents import Key, Refusal, SourceDocument, read_document, respelt, validated, word
 from animatricks.library.entries import ClipEntry, LibraryFile, VerbEntry
-from animatricks.library.phrases import BUILT_IN_TYPES, Bracket, Phrase, fold, further_task, make_phrase
-from animatricks.library.schema import Refusal, validated
-from animatricks.library.spelling import respelt
-from animatricks.library.values import word
+from animatricks.library.phrases import BUILT_IN_TYPES, Bracket, Phrase, further_task, make_phrase
 
 _TYPE_SECTIONS = ("objects", "creatures")
 _NAMED_SECTIONS = (

@@ -11,12 +11,18 @@ from animatricks.animation.timeline import PARTS
 from animatricks.core.errors import InputError, unknown_name
 from animatricks.library.actions import ANY_POSTURE, ONE_ARM
 from animatricks.library.folder import Sections, Written
-from animatricks.library.joints import inherited_joints
 from animatricks.library.lookup import Library
-from animatricks.library.objects import ObjectType, Surface
+from animatricks.library.objects import (
+    PUT,
+    ObjectType,
+    Slot,
+    Surface,
+    bounds,
+    inherited_joints,
+    inherited_slots,
+    with_row,
+)
 from animatricks.library.phrases import check_slot_types
-from animatricks.library.shapes import bounds
-from animatricks.library.slots import PUT, Slot, inherited_slots, with_row
 
 
 def inherited(types: dict[str, Written], root: str) -> dict[str, Any]:

@@ -12,7 +12,7 @@ from animatricks.core.layout import files_below
 from animatricks.core.model.resampling import at_rate
 from animatricks.core.model.shot import Shot
 from animatricks.core.presets import preset_named
-from animatricks.library import model_fitting
+from animatricks.library.measuring import model_fitting
 from animatricks.pipeline.choices import Choices, check_take, checked_fps
 from animatricks.pipeline.converting import check_height, convert_file
 from animatricks.pipeline.locks import holds_format_1, lock_folder

@@ -12,7 +12,8 @@ from typing import TypeVar
 from animatricks.core import files
 from animatricks.core.errors import InputError, Source, unknown_name
 from animatricks.core.shell import command_line
-from animatricks.library import fold, forget_models
+from animatricks.core.words import fold
+from animatricks.library.assets import forget_models
 from animatricks.pipeline import first_format, locks, snapshot, ties
 from animatricks.pipeline.baking import Baked
 from animatricks.pipeline.choices import Choices, checked_fps

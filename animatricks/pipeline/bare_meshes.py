@@ -10,7 +10,8 @@ from animatricks.core.errors import Source, unknown_name
 from animatricks.core.maths import Vec3, quat
 from animatricks.core.model.body import BIPED, QUADRUPED
 from animatricks.core.model.shot import Entity, Shot
-from animatricks.library import load_library, load_model
+from animatricks.library import load_library
+from animatricks.library.assets import load_model
 from animatricks.pipeline.converting import STOCK_FIGURE, USUAL_RATE, check_height
 from animatricks.rigging.autorig import fit_rig
 

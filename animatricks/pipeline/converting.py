@@ -21,7 +21,8 @@ from animatricks.core.model.morphs import with_own_morphs
 from animatricks.core.model.shot import Entity, Shot
 from animatricks.core.model.skeleton import Curves
 from animatricks.formats import check_frames
-from animatricks.library import Clips, load_body, load_clip, load_library, load_model, read_corrections
+from animatricks.library import Clips, load_library
+from animatricks.library.assets import load_body, load_clip, load_model, read_corrections
 from animatricks.rigging.figure import Look, human_figure
 from animatricks.rigging.mapping import mapped_model
 from animatricks.rigging.measuring import measure_body, shown_model

@@ -11,7 +11,7 @@ from animatricks.core.errors import unknown_name
 from animatricks.core.maths import Vec3, vec
 from animatricks.core.model.mesh import posed_vertices
 from animatricks.core.model.shot import Camera, Shot, TimedAction, Window, at_frames, entity_matrices, visibility
-from animatricks.library import fold
+from animatricks.core.words import fold
 from animatricks.scene import Scene, ShotSpec
 
 _GLIMPSES = 9  # frames in which a camera's subject is looked at

@@ -17,7 +17,7 @@ import shapely
 from animatricks.animation.timeline import WORLD, Move, Span, Travel, position_of
 from animatricks.core.maths import Vec2
 from animatricks.core.model.shot import Shot, TimedAction, joint_path
-from animatricks.library import load_body
+from animatricks.library.assets import load_body
 from animatricks.pipeline import locks, snapshot, ties
 from animatricks.pipeline.comparing import same_meshes
 from animatricks.pipeline.conflicts import Conflict, shot_time, source_of

@@ -10,12 +10,13 @@ import numpy as np
 from animatricks.core.errors import AnimatricksError, InputError
 from animatricks.core.maths import Vec3, curves, quat, vec
 from animatricks.core.model.shot import Entity, Shot, at_frames, joint_path
-from animatricks.library import SIT
+from animatricks.library.objects import SIT
 from animatricks.pipeline.converting import convert_file, usual_target
 from animatricks.scene import Character, Scene
 from animatricks.simulation import empty_set, warn_of_move
-from animatricks.world import BodyOutline, Person, World, flat, nearest_free
+from animatricks.world import Person, World, flat
 from animatricks.world.navigation import TICK, Track
+from animatricks.world.standing import BodyOutline, nearest_free
 
 _STAGING_RATE = 30.0  # so that the shot's own rate has no say in what others do
 _TRUNK, _SEATED = 0.25, 0.4  # metres: a hero's radius, and how far from a seat's origin its sitter's hips may be

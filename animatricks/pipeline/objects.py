@@ -14,10 +14,12 @@ from animatricks.core.model.mesh import Material, Mesh, Model, linear_colour
 from animatricks.core.model.shot import Entity
 from animatricks.core.model.skeleton import Curves, Skeleton
 from animatricks.core.model.terrain import RISER, STOREY, Terrain
-from animatricks.library import corners, object_model
+from animatricks.library.measuring import corners
+from animatricks.library.objects import object_model
 from animatricks.pipeline.joints import with_joints
 from animatricks.simulation import Performance
-from animatricks.world import Placing, SceneGraph, Thing, as_frame, grips_of, placings_in, two_handed_grips
+from animatricks.world import Placing, SceneGraph, Thing, as_frame, placings_in
+from animatricks.world.holding import grips_of, two_handed_grips
 
 UNDERLAY = 0.002  # metres below a set's floor, so that the two do not flicker
 _GROUND_MARGIN = 3.0  # metres of floor beyond everything on it

@@ -11,7 +11,7 @@ import numpy as np
 
 from animatricks.animation.timeline import PROP, WORLD, Place, Travel
 from animatricks.core.model.shot import Shot
-from animatricks.library import SIT
+from animatricks.library.objects import SIT
 from animatricks.pipeline import conflicts, locks, restaged, snapshot, ties
 from animatricks.pipeline.locks import Answered, Record, Sighting
 from animatricks.scene import Cue, Scene

@@ -8,7 +8,10 @@ from fnmatch import fnmatchcase
 
 from animatricks.core.errors import InputError, Source, suggest, unknown_name
 from animatricks.core.maths import Vec3
-from animatricks.library import SIT, Library, SourceDocument, fold, with_article
+from animatricks.core.words import fold, with_article
+from animatricks.library import Library
+from animatricks.library.documents import SourceDocument
+from animatricks.library.objects import SIT
 from animatricks.scene.data import Character, Reference, SceneObject, Variety
 from animatricks.scene.english import singular
 from animatricks.scene.names import Names

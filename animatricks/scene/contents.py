@@ -6,7 +6,8 @@ import re
 from dataclasses import replace
 
 from animatricks.core.errors import Source
-from animatricks.library import Library, fold
+from animatricks.core.words import fold
+from animatricks.library import Library
 from animatricks.scene.data import SceneObject
 from animatricks.scene.script import Prose
 

@@ -9,7 +9,9 @@ from typing import Literal
 from animatricks.core.errors import Source
 from animatricks.core.maths import Vec2, Vec3
 from animatricks.core.model.mesh import Mesh
-from animatricks.library import Library, ObjectType, Phrase
+from animatricks.library import Library
+from animatricks.library.objects import ObjectType
+from animatricks.library.phrases import Phrase
 from animatricks.planning import Fact
 
 Edge = Literal["starts", "done", "ends", "event"]  # `done` is the end of a verb's own action

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 from animatricks.core.errors import InputError, Source, suggest
-from animatricks.library import fold, with_article
+from animatricks.core.words import fold, with_article
 
 
 @dataclass(frozen=True)

@@ -9,16 +9,9 @@ from dataclasses import replace
 from typing import Any
 
 from animatricks.core.errors import InputError, unknown_name
-from animatricks.library import (
-    NAMED_IN_A_SCENE,
-    Library,
-    OddlySpaced,
-    PlaceEntry,
-    Refusal,
-    SourceDocument,
-    fold,
-    numbers,
-)
+from animatricks.core.words import fold
+from animatricks.library import NAMED_IN_A_SCENE, Library, PlaceEntry
+from animatricks.library.documents import OddlySpaced, Refusal, SourceDocument, numbers
 from animatricks.scene.english import singular
 from animatricks.scene.schema import SceneFile
 

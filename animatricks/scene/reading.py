@@ -10,18 +10,11 @@ from animatricks.core.errors import InputError, Source, suggest, unknown_name, w
 from animatricks.core.layout import check_library_folder
 from animatricks.core.limits import MOST_PEOPLE
 from animatricks.core.maths import Vec3
-from animatricks.library import (
-    Key,
-    Library,
-    MeasuredType,
-    ObjectType,
-    SourceDocument,
-    fold,
-    load_library,
-    resized_type,
-    validated,
-    with_model,
-)
+from animatricks.core.words import fold
+from animatricks.library import Library, load_library
+from animatricks.library.documents import Key, SourceDocument, validated
+from animatricks.library.measuring import with_model
+from animatricks.library.objects import MeasuredType, ObjectType, resized_type
 from animatricks.scene.characters import (
     at_entrance,
     characters_of,

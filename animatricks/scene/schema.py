@@ -11,7 +11,7 @@ from pydantic import BeforeValidator, Field, PlainValidator, field_validator, mo
 from animatricks.core.errors import suggest
 from animatricks.core.limits import MOST_PEOPLE
 from animatricks.core.maths import Vec2, Vec3
-from animatricks.library import (
+from animatricks.library.documents import (
     COLOUR,
     FORMAT,
     ONE_OR_MANY,

@@ -10,7 +10,8 @@ import numpy as np
 from animatricks.core.errors import Source, warn
 from animatricks.core.maths import Array
 from animatricks.core.model.mesh import Mesh
-from animatricks.library import ObjectType, Scale, corners, fit, is_fitted, moved, resizing
+from animatricks.library.measuring import Scale, corners, fit, is_fitted, moved, resizing
+from animatricks.library.objects import ObjectType
 
 RESTING = 0.04  # metres between a thing and the surface that it is on
 _AS_IT_IS = Scale(1.0, 1.0)

@@ -19,14 +19,12 @@ from animatricks.core.maths import Array, quat, vec
 from animatricks.core.model.binding import frozen_mesh
 from animatricks.core.model.mesh import Mesh, Model
 from animatricks.core.model.skeleton import world_matrices
-from animatricks.library import (
-    HEADROOM,
-    UNDERFOOT,
-    Library,
+from animatricks.core.words import fold
+from animatricks.library import Library
+from animatricks.library.assets import load_model
+from animatricks.library.measuring import (
     corners,
-    fold,
     front_of,
-    load_model,
     markers,
     measured,
     moved,
@@ -34,6 +32,7 @@ from animatricks.library import (
     standing,
     upright_meshes,
 )
+from animatricks.library.objects import HEADROOM, UNDERFOOT
 from animatricks.rigging.skeleton import find_unit, unit_name
 from animatricks.scene.data import Location, SceneObject
 from animatricks.scene.schema import SetEntry

@@ -9,7 +9,8 @@ from pathlib import Path
 
 from animatricks.core.errors import InputError, Source, warn
 from animatricks.core.files import read_typed
-from animatricks.library import Key, SourceDocument, fold
+from animatricks.core.words import fold
+from animatricks.library.documents import Key, SourceDocument
 
 _COLUMNS = {  # by the key that each stands for
     "name": ("name", "shot", "shot name", "shot code", "code", "id"),

@@ -11,7 +11,8 @@ from pydantic import Field, model_validator
 from animatricks.core.errors import InputError, Source, warn
 from animatricks.core.files import located
 from animatricks.core.limits import LONGEST
-from animatricks.library import Entry, Refusal, SourceDocument, describe, fold, quantity, respelt, validated
+from animatricks.core.words import fold
+from animatricks.library.documents import Entry, Refusal, SourceDocument, describe, quantity, respelt, validated
 from animatricks.scene.data import ShotCamera, ShotSpec
 from animatricks.scene.names import Names
 from animatricks.scene.schema import Coordinates, Where

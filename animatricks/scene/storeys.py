@@ -10,7 +10,9 @@ import numpy as np
 from animatricks.core.maths import Array, Vec3
 from animatricks.core.model.mesh import Mesh
 from animatricks.core.model.terrain import Terrain
-from animatricks.library import HEADROOM, MeasuredType, SourceDocument, corners, moved
+from animatricks.library.documents import SourceDocument
+from animatricks.library.measuring import corners, moved
+from animatricks.library.objects import HEADROOM, MeasuredType
 from animatricks.scene.data import SceneObject
 
 OBSTACLE = "obstacle"  # the type of whatever no pattern matches in a set

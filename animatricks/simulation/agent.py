@@ -11,7 +11,7 @@ from animatricks.animation.playback import condensed
 from animatricks.animation.timeline import PROP, STANDING, WORLD, Place, Span, Timeline, cut
 from animatricks.core.errors import NoPlanError, Source
 from animatricks.core.model.shot import TimedAction
-from animatricks.library import Phrase
+from animatricks.library.phrases import Phrase
 from animatricks.planning import Action, Fact, Plan, Planner, State, Term
 from animatricks.scene import Cue, Directive, Trigger
 from animatricks.simulation.checkpoints import KEPT

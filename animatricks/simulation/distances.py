@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from animatricks.core.maths import Vec3
 from animatricks.planning import Fact
 from animatricks.scene import Scene
-from animatricks.world import World, walking_distance
+from animatricks.world import World
+from animatricks.world.walking import walking_distance
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,7 +13,8 @@ from animatricks.animation.anims import Anim, AssumePosture, CharacterState, Seq
 from animatricks.animation.timeline import LYING, SITTING, STANDING, SetPosture, Span, Timeline, is_simulated
 from animatricks.core.errors import InputError
 from animatricks.core.maths import vec
-from animatricks.library import ANY_POSTURE, LIE, SIT, Library
+from animatricks.library import ANY_POSTURE, Library
+from animatricks.library.objects import LIE, SIT
 from animatricks.planning import (
     FLOOR,
     LOW,
@@ -27,8 +28,9 @@ from animatricks.planning import (
     in_posture,
 )
 from animatricks.scene import Character
-from animatricks.world import Blocked, Person, World, berth, is_long_seat, is_within_reach
+from animatricks.world import Blocked, Person, World
 from animatricks.world.navigation import TICK
+from animatricks.world.resting import berth, is_long_seat, is_within_reach
 
 WITHIN_REACH = "within-reach"
 _ONTO_AN_EDGE = "standing-to-perching"

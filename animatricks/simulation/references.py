@@ -9,7 +9,8 @@ from animatricks.core.errors import NoPlanError
 from animatricks.core.maths import Vec3
 from animatricks.planning import Fact, Plan, Term
 from animatricks.scene import Reference
-from animatricks.world import World, walking_distance
+from animatricks.world import World
+from animatricks.world.walking import walking_distance
 
 _MOST_TRIED = 60
 

@@ -14,13 +14,14 @@ from typing import TYPE_CHECKING
 
 from animatricks.animation.timeline import STANDING
 from animatricks.core.errors import NoPlanError
-from animatricks.library import SIT
+from animatricks.library.objects import SIT
 from animatricks.planning import Fact, Plan, State
 from animatricks.scene import listed
 from animatricks.simulation.agent import Agent, Goal
 from animatricks.simulation.names import FAR_ALONG, ON_A_SEAT, RESERVES
 from animatricks.simulation.opening.cast import chance
-from animatricks.world import Purpose, Reservation, Reservations, World, choose_slot, flat, reserved_slot, slots_of
+from animatricks.world import Purpose, Reservation, Reservations, World, flat, reserved_slot, slots_of
+from animatricks.world.seating import choose_slot
 
 if TYPE_CHECKING:
     from animatricks.simulation.state import Simulation

@@ -26,7 +26,8 @@ from animatricks.simulation.postures import reach_facts
 from animatricks.simulation.references import References
 from animatricks.simulation.reservations import Kept, far_along, follow_facts, kept_for_locks, say_if_full
 from animatricks.simulation.traffic.doorways import bound_for
-from animatricks.world import People, Reservations, World, leaving, person_after, walking_distance
+from animatricks.world import People, Reservations, World, leaving, person_after
+from animatricks.world.walking import walking_distance
 
 
 @dataclass(eq=False)

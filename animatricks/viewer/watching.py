@@ -12,7 +12,7 @@ from animatricks.core import files
 from animatricks.core.errors import AnimatricksError, AnimatricksWarning
 from animatricks.core.layout import SUBFOLDERS, files_below
 from animatricks.core.model.shot import Shot
-from animatricks.library import forget_models
+from animatricks.library.assets import forget_models
 from animatricks.pipeline import Choices, baked_shot, load_scene
 
 

@@ -1,47 +1,10 @@
-"""The set at one instant: where things are, and where people can stand, sit, take hold and put down."""
+"""The set at one instant: things, slots, joints and people. Its subpackages find places and ways in it."""
 
 from animatricks.world.attachments import Carrier, Placing, SceneGraph, placings_in
-from animatricks.world.carts import moving_tracks, occupants, push_manoeuvres, pushing_place
-from animatricks.world.containers import (
-    check_uncovered,
-    compartments_of,
-    overhand_palm,
-    rim_round,
-    spot_in,
-    stand_at_rim,
-)
-from animatricks.world.doors import (
-    clear_from,
-    doors_along,
-    doorway,
-    is_ajar,
-    is_awaited,
-    opening_of,
-    opens_towards,
-    own_side,
-    pushed_values,
-    swept_by,
-    wait_for_turn,
-)
-from animatricks.world.entrances import RUN_UP, free_from, unseen_metres, way_in, way_out
-from animatricks.world.footprints import BodyOutline, nearest_free, obstacle_at, person_at
-from animatricks.world.formations import arrange, line_behind, stand_in_line
+from animatricks.world.directing import Directing
 from animatricks.world.graph import as_frame, attached, move, offset_frame, supports
-from animatricks.world.grips import easiest_grip, grips_of, held_pose, strain
-from animatricks.world.handling import (
-    Handling,
-    few_steps,
-    hand_rotation,
-    handhold_facing,
-    handle_path,
-    palm_on,
-    plan_handling,
-)
 from animatricks.world.indexes import People, people_near, with_people
 from animatricks.world.joints import joint_place, owner_of, part_key, part_named, parts_of
-from animatricks.world.lifting import find_floor_spot, load_in_hands, stand_square_to, with_room_for_load
-from animatricks.world.moves import Directing, Paced
-from animatricks.world.parties import Lane, lanes_along, party_route, timed_travel
 from animatricks.world.people import (
     APART,
     FURNITURE_ROOM,
@@ -54,172 +17,51 @@ from animatricks.world.people import (
     root_path,
 )
 from animatricks.world.reservation import Purpose, Reservation, Reservations
-from animatricks.world.resting import Rest, berth, has_room_for, is_long_seat, is_within_reach, lean, room_on_floor
-from animatricks.world.routes import find_route
-from animatricks.world.seats import SEAT_CONTACTS, handhold, is_tucked, shift_in, shift_out, sitting
-from animatricks.world.slot_choice import choose_slot
 from animatricks.world.slots import reserved_slot, slot_for, slots_of
-from animatricks.world.squeezing import seat_at, squeezed_parts
-from animatricks.world.standing import (
-    CONVERSATION,
-    Stand,
-    best_stand,
-    room_from_people,
-    stand_beside,
-    stand_facing,
-    stand_for,
-    stand_for_slot,
-    stand_in_area,
-    stand_near,
-    stand_to_carry,
-    stand_within_reach,
-)
 from animatricks.world.state import OFFSTAGE, World
-from animatricks.world.storeys import walking_distance
-from animatricks.world.surfaces import Effort, find_free_spot, support_under
 from animatricks.world.sweeps import Sweep
 from animatricks.world.things import SPOT, Thing, flat, heading_of, upright
-from animatricks.world.two_handed import (
-    TwoHandedGrip,
-    box_points,
-    carried_pose,
-    carrying_grip,
-    easiest_two_handed,
-    two_handed_grips,
-)
 
 __all__ = [
     "APART",
-    "CONVERSATION",
     "FURNITURE_ROOM",
     "OFFSTAGE",
-    "RUN_UP",
-    "SEAT_CONTACTS",
     "SPOT",
     "Blocked",
-    "BodyOutline",
     "Carrier",
     "Directing",
-    "Effort",
-    "Handling",
-    "Lane",
-    "Paced",
     "People",
     "Person",
     "Placing",
     "Purpose",
     "Reservation",
     "Reservations",
-    "Rest",
     "SceneGraph",
-    "Stand",
     "Sweep",
     "Thing",
-    "TwoHandedGrip",
     "World",
-    "arrange",
     "as_frame",
     "attached",
-    "berth",
-    "best_stand",
-    "box_points",
     "bulk_of",
-    "carried_pose",
-    "carrying_grip",
-    "check_uncovered",
-    "choose_slot",
-    "clear_from",
-    "compartments_of",
-    "doors_along",
-    "doorway",
-    "easiest_grip",
-    "easiest_two_handed",
-    "few_steps",
-    "find_floor_spot",
-    "find_free_spot",
-    "find_route",
     "flat",
-    "free_from",
     "girth",
-    "grips_of",
-    "hand_rotation",
-    "handhold",
-    "handhold_facing",
-    "handle_path",
-    "has_room_for",
     "heading_of",
-    "held_pose",
-    "is_ajar",
-    "is_awaited",
-    "is_long_seat",
-    "is_tucked",
-    "is_within_reach",
     "joint_place",
-    "lanes_along",
-    "lean",
     "leaving",
-    "line_behind",
-    "load_in_hands",
     "move",
-    "moving_tracks",
-    "nearest_free",
-    "obstacle_at",
-    "occupants",
     "offset_frame",
-    "opening_of",
-    "opens_towards",
-    "overhand_palm",
-    "own_side",
     "owner_of",
-    "palm_on",
     "part_key",
     "part_named",
     "parts_of",
-    "party_route",
     "people_near",
     "person_after",
-    "person_at",
     "placings_in",
-    "plan_handling",
-    "push_manoeuvres",
-    "pushed_values",
-    "pushing_place",
     "reserved_slot",
-    "rim_round",
-    "room_from_people",
-    "room_on_floor",
     "root_path",
-    "seat_at",
-    "shift_in",
-    "shift_out",
-    "sitting",
     "slot_for",
     "slots_of",
-    "spot_in",
-    "squeezed_parts",
-    "stand_at_rim",
-    "stand_beside",
-    "stand_facing",
-    "stand_for",
-    "stand_for_slot",
-    "stand_in_area",
-    "stand_in_line",
-    "stand_near",
-    "stand_square_to",
-    "stand_to_carry",
-    "stand_within_reach",
-    "strain",
-    "support_under",
     "supports",
-    "swept_by",
-    "timed_travel",
-    "two_handed_grips",
-    "unseen_metres",
     "upright",
-    "wait_for_turn",
-    "walking_distance",
-    "way_in",
-    "way_out",
     "with_people",
-    "with_room_for_load",
 ]

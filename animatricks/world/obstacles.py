@@ -13,15 +13,8 @@ from animatricks.animation.ik import compose
 from animatricks.animation.timeline import Place
 from animatricks.core.maths import Vec2, quat, vec
 from animatricks.core.model.terrain import STOREY, Terrain
-from animatricks.library import (
-    HEADROOM,
-    SIT,
-    UNDERFOOT,
-    MeasuredType,
-    corners,
-    fixed_triangles,
-    footprint,
-)
+from animatricks.library.measuring import corners, footprint
+from animatricks.library.objects import HEADROOM, SIT, UNDERFOOT, MeasuredType, fixed_triangles
 from animatricks.world.graph import as_frame
 from animatricks.world.navigation import Obstacle, obstacles_from
 from animatricks.world.things import Thing

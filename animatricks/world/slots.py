@@ -12,7 +12,7 @@ from animatricks.animation.anims import CharacterState
 from animatricks.animation.ik import Frame, compose
 from animatricks.core.errors import InputError, unknown_name
 from animatricks.core.maths import Array, Vec3, quat, vec
-from animatricks.library import Slot
+from animatricks.library.objects import Slot
 from animatricks.world.joints import part_key
 from animatricks.world.state import World
 from animatricks.world.things import flat, heading_of

@@ -12,31 +12,23 @@ import shapely
 
 from animatricks.animation.anims import CharacterState, Solids
 from animatricks.animation.ik import Frame, compose, relative
-from animatricks.animation.locomotion import ground_path, slow_stretches, slowed, top_speed
-from animatricks.animation.quadruped import HIGHEST, JUMPING_SPEED
-from animatricks.animation.timeline import PRESENCE, PROP, SITTING, WORLD, Place, Travel
+from animatricks.animation.timeline import PROP, WORLD, Place
 from animatricks.core.errors import InputError, NoPlanError, unknown_name
 from animatricks.core.maths import Array, Vec2, Vec3, quat, vec
-from animatricks.core.model.body import QUADRUPED, Body
-from animatricks.core.model.gait import GRAVITY
 from animatricks.core.model.mesh import Mesh
 from animatricks.core.model.terrain import STOREY, Terrain
 from animatricks.world.graph import as_frame, at_frame, move, offset_frame
-from animatricks.world.hurdles import Hurdles, crossings, hurried_stretches
-from animatricks.world.indexes import FurnitureIndex, people_down, people_near, with_people
-from animatricks.world.navigation import Crowd, FloorPlan, Levels, Obstacle, Track
+from animatricks.world.indexes import FurnitureIndex, people_down, with_people
+from animatricks.world.navigation import FloorPlan, Levels, Obstacle, Track
 from animatricks.world.obstacles import obstacles_of
-from animatricks.world.people import Blocked, Person, bulk_of, girth, person_after
+from animatricks.world.people import Blocked, Person, person_after
 from animatricks.world.reservation import Purpose, Reservation, Reservations
 from animatricks.world.sweeps import Sweep
 from animatricks.world.things import SPOT, Thing, flat
-from animatricks.world.traffic import NEIGHBOURHOOD, Footing, give_way
 
 _TOES = 0.14, 0.16  # metres to each side of a sitter's root, and ahead of it
 OFFSTAGE = "offstage"  # the way in and out of a scene that has no other: just beyond everything in it
-_ON_TIME = 1.75  # seconds for which one who is coming into sight keeps its pace, and gives way only afterwards
 _PASSABLE = 0.72  # of what a door is opened by to pass
-_OTHER_WAYS = 8.0  # metres from a route, within which people may be met on a detour
 _PERSON = 0.33  # radius, with the room that one leaves a person
 
 
@@ -220,77 +212,11 @@ class World:
         own = state.partners.get(name, settled)
         return replace(own, setting=setting, time=state.time, tempo=state.tempo, horizon=state.horizon)
 
-    def paced(self, state: CharacterState, travel: Travel) -> Travel:
-        if travel.sidling or state.posture == SITTING or not travel.duration:
-            return travel  # a step or two, which staging holds back until there is room
-        if self.terrain and not travel.giving_way:  # one with a timetable has been paced for the ground already
-            speed = top_speed(travel)
-            travel = slowed(travel, slow_stretches(self.terrain, ground_path(self.terrain, travel), speed), speed)
-        travel = travel if travel.giving_way else self._with_jumps(state.body, travel)
-        if not self.people:
-            return travel
-        world = self.at(state)
-        doors = {
-            f"{x.door} {x.actor}": x.track
-            for x in self.sweeps
-            if x.actor != self.actor and x.holds_up(travel.began, travel.began + travel.duration)
-        }
-        near = people_near(world.people, np.array(travel.points).T, NEIGHBOURHOOD + bulk_of(state.body))
-        tracks = {name: person.track for name, person in near.items()} | doors
-        tracks |= {f"cart {index}": track for index, track in enumerate(self.pushed) if track.gone > state.time}
-        is_running_up = not state.is_present and state.time < state.latest[PRESENCE].start + _ON_TIME
-        return give_way(
-            travel,
-            tracks,
-            world.footing(),
-            girth(state.body),
-            self.until,
-            bulk_of(state.body),
-            _ON_TIME * is_running_up,
-        )
-
     def heights_along(self, path: Array) -> Array | None:
         """(N,) on a path (2, N) that sets off from the actor's level; None where the ground has only one."""
         return (
             self.levels.terrain.followed(np.insert(path, 1, 0.0, 0), self.feet) if self.levels and path.size else None
         )
-
-    def crowd(self, body: Body, way: list[Vec2]) -> Crowd:
-        """Those on this level who may weigh on a route, or on another in its place."""
-        near = people_near(self.company, np.array(way).T, _OTHER_WAYS + self.impatience / 2)
-        tracks = [tuple(x.track for _, x in sorted(near.items()) if x.seated == seated) for seated in (False, True)]
-        gatherings = tuple(x for x in self.reserved if x.bulk and x.is_level_with(self.focus))
-        return Crowd(self.now, self.until, tracks[0], tracks[1], gatherings, bulk_of(body), self.impatience)
-
-    def footing(self) -> Footing:
-        levels = range(len(self.levels.levels)) if self.levels else (0,)
-        return Footing(tuple(self.on_level(level).floor() for level in levels), self.levels)
-
-    def hurdles(self, body: Body) -> Hurdles:
-        """What is low enough for it to jump."""
-        names = (x for x in self._fixtures if self.places[x].support is None) if body.plan is QUADRUPED else ()
-        tops = {
-            x: self.places[x].position[1] - self.level_at(self.places[x].position) + float(self.things[x].bounds[1][1])
-            for x in names
-        }
-        return {
-            x: (self.obstacles(x), top) for x, top in tops.items() if top <= HIGHEST * body.leg and self.obstacles(x)
-        }
-
-    def _with_jumps(self, body: Body, travel: Travel) -> Travel:
-        """It gathers speed for each, if it is not going fast enough."""
-        hurdles = self.hurdles(body)
-        jumps = crossings(travel.points, hurdles, body.leg, girth(body))[0] if hurdles else []
-        if not jumps:
-            return travel
-        speed = top_speed(travel)
-        factor = speed / (JUMPING_SPEED * math.sqrt(GRAVITY * body.leg))
-        hurried = hurried_stretches(travel.points, jumps, body.leg, factor) if factor < 1 else ()
-        return replace(slowed(travel, (*travel.slow, *hurried), speed) if hurried else travel, jumps=tuple(jumps))
-
-    @cached_property
-    def _fixtures(self) -> list[str]:
-        return [name for name, thing in self.things.items() if not thing.spec.portable]
 
     def obstacles(self, name: str) -> list[Obstacle]:
         """What a thing keeps people out of."""

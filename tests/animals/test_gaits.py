@@ -5,8 +5,7 @@ import pytest
 
 import animatricks
 from animatricks.core.errors import NoPlanError
-from animatricks.library import load_library
-from animatricks.library.clips import Clips
+from animatricks.library import Clips, load_library
 from tests.animals.zoo import baked, footfalls, joints, names, phase_error, reread
 from tests.support import PROJECT
 from tests.yardstick import faults_in

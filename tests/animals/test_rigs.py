@@ -13,9 +13,7 @@ from animatricks.core.maths import quat
 from animatricks.core.model.body import BIPED, QUADRUPED
 from animatricks.core.model.mesh import posed_vertices
 from animatricks.core.model.shot import Entity, Shot, entity_matrices
-from animatricks.library import load_library
-from animatricks.library.clips import Clips
-from animatricks.library.gaits import gait_text
+from animatricks.library import Clips, gait_text, load_library
 from animatricks.pipeline.bare_meshes import rigged_mesh
 from animatricks.rigging.autorig import fit_rig
 from animatricks.rigging.figure import Look, human_figure

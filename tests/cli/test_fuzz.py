@@ -12,8 +12,7 @@ from animatricks.a2a import load_program
 from animatricks.a2a.primitives import TABLE
 from animatricks.authoring.tables import read_table
 from animatricks.formats import read_clip
-from animatricks.library import load_library
-from animatricks.library.clips import Clips
+from animatricks.library import Clips, load_library
 from animatricks.planning import solve_problem
 from tests.pipeline.shots import write_project
 

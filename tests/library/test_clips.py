@@ -4,8 +4,7 @@ import pytest
 from animatricks.animation.timeline.channels import channels_of
 from animatricks.core.errors import InputError
 from animatricks.core.maths import quat
-from animatricks.library import load_library
-from animatricks.library.clips import Clips
+from animatricks.library import Clips, load_library
 
 
 @pytest.fixture

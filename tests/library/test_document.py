@@ -1,8 +1,7 @@
 import pytest
 
 from animatricks.core.errors import AnimatricksWarning, InputError
-from animatricks.library.document import read_document
-from animatricks.library.values import numbers
+from animatricks.library.documents import numbers, read_document
 
 
 @pytest.fixture

@@ -6,8 +6,8 @@ import pytest
 from animatricks.core.errors import InputError
 from animatricks.core.maths import quat, vec
 from animatricks.core.model.gait import Gait
-from animatricks.library import load_library
-from animatricks.library.gaits import gait_from_entry, gait_text
+from animatricks.library import gait_text, load_library
+from animatricks.library.gaits import gait_from_entry
 
 PHASES = np.arange(32) / 32
 

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from animatricks.core.model.mesh import linear_colour
-from animatricks.library import ObjectType, load_library
-from animatricks.library.shapes import bounds, object_model, part_boxes, resized_type
+from animatricks.library import load_library
+from animatricks.library.objects import ObjectType, bounds, object_model, part_boxes, resized_type
 
 SHAPES = [
     ({"shape": "box", "size": [1, 2, 3]}, 6),

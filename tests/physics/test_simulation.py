@@ -9,8 +9,7 @@ from animatricks.animation.clips.performer import Performer
 from animatricks.animation.physics import anatomy
 from animatricks.animation.playback.solvers import solver_for
 from animatricks.core.maths import quat
-from animatricks.library import load_library
-from animatricks.library.clips import Clips
+from animatricks.library import Clips, load_library
 from animatricks.rigging.figure import Look, human_figure
 from animatricks.rigging.measuring.measure import measure_body
 from tests.support import installed

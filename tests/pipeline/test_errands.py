@@ -10,7 +10,7 @@ from animatricks.core.model.shot import entity_matrices
 from animatricks.review.checks import check_shot
 from animatricks.rigging.figure import Look, human_figure
 from animatricks.rigging.measuring.measure import measure_body
-from animatricks.world.things import Thing
+from animatricks.world import Thing
 from tests import errands
 from tests.layouts import write_scene
 from tests.pipeline.shots import done, entity, frame_at, track

@@ -13,7 +13,7 @@ from animatricks import NoPlanError, cli
 from animatricks.core import files
 from animatricks.core.errors import AnimatricksWarning
 from animatricks.core.model.shot import entity_matrices
-from animatricks.library.rigs import forget_models
+from animatricks.library.assets import forget_models
 from animatricks.pipeline import locks
 from tests.pipeline.shots import entity, write_project
 from tests.support import stored_copy

@@ -12,8 +12,7 @@ from animatricks.core.errors import AnimatricksWarning
 from animatricks.core.maths import quat, vec
 from animatricks.core.model.shot import joint_path
 from animatricks.formats import read_clip
-from animatricks.library import load_library
-from animatricks.library.clips import Clips
+from animatricks.library import Clips, load_library
 from animatricks.pipeline.opening import open_shot
 from animatricks.rigging.measuring.measure import measure_body
 from animatricks.rigging.retarget.pose import pose_model

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from animatricks.core.model.body import SIDES
-from animatricks.library.rigs import load_body
+from animatricks.library.assets import load_body
 from animatricks.rigging.measuring.measure import measure_body
 from tests import rig_accessories as wear
 from tests.rig_accessories import dressed

@@ -12,7 +12,7 @@ from animatricks.core.model.body import BIPED, SIDES, RigPose
 from animatricks.core.model.hierarchy import rest_matrices
 from animatricks.core.model.mesh import posed_vertices
 from animatricks.core.model.shot import entity_matrices
-from animatricks.library.rigs import load_body
+from animatricks.library.assets import load_body
 from animatricks.review.checks import check_shot
 from animatricks.review.checks.geometry import pierces
 from animatricks.rigging.mapping.cloth_chains import cloth_chains

@@ -14,7 +14,7 @@ from animatricks.core.model.body import BIPED
 from animatricks.core.model.shot import Shot
 from animatricks.core.model.skeleton import Conventions
 from animatricks.formats import read_model, write_shot
-from animatricks.library.rigs import load_body
+from animatricks.library.assets import load_body
 from animatricks.rigging.figure import Look, human_figure
 from animatricks.rigging.mapping.candidates import mapped_model
 from animatricks.rigging.mapping.roles import map_roles

@@ -16,7 +16,7 @@ from animatricks.core.model.mesh import Model
 from animatricks.core.model.shot import entity_matrices
 from animatricks.core.model.skeleton import Curves
 from animatricks.library import load_library
-from animatricks.library.rigs import load_body, load_clip
+from animatricks.library.assets import load_body, load_clip
 from animatricks.review.checks import check_shot
 from animatricks.rigging.figure import Look, human_figure
 from animatricks.rigging.figure.animal.assembly import animal_figure

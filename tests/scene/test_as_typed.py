@@ -8,7 +8,7 @@ from animatricks import InputError, load_scene
 from animatricks.a2a.parser import read_module
 from animatricks.core.errors import AnimatricksWarning
 from animatricks.formats import read_clip
-from animatricks.library.corrections import correction_path
+from animatricks.library.assets import correction_path
 from animatricks.planning.parser import read_domain
 from tests.pipeline.shots import write_project
 

@@ -5,7 +5,7 @@ import jsonschema
 import pytest
 import yaml
 
-from animatricks.library.document import read_document
+from animatricks.library.documents import read_document
 from tests.support import PROJECT
 
 SCHEMA = (PROJECT / "docs/scene.schema.json").read_text("utf-8")

@@ -14,7 +14,9 @@ from animatricks.animation.locomotion import GATHERED
 from animatricks.animation.timeline import Point, Rotation
 from animatricks.core.errors import unknown_name
 from animatricks.core.maths import Array, vec
-from animatricks.world import APART, Paced, bulk_of, flat, stand_for, stand_near
+from animatricks.world import APART, bulk_of, flat
+from animatricks.world.standing import stand_for, stand_near
+from animatricks.world.walking import Paced
 
 _DIRECTIONS = {"ahead": 0.0, "left": 90.0, "right": -90.0, "back": 180.0}
 _RIPPLE, _LONGEST_RIPPLE = 0.05, 1.0  # seconds for each metre behind the front of a herd, and at most

@@ -9,7 +9,8 @@ from animatricks.a2a.primitives.common import TABLE, facing, positive, world_of,
 from animatricks.animation.anims import Anim, CharacterState, Par, PlayClip, Repeat, Seq, way_from
 from animatricks.animation.locomotion import travel_time
 from animatricks.animation.timeline import ROOT_HEADING, ROOT_POSITION, Point, Rotation, Span, Timeline, Travel, Turn
-from animatricks.world import flat, occupants, push_manoeuvres, pushing_place
+from animatricks.world import flat
+from animatricks.world.holding import occupants, push_manoeuvres, pushing_place
 from animatricks.world.navigation import Manoeuvre
 
 _THING = {"thing": "object"}

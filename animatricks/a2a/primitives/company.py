@@ -15,20 +15,10 @@ from animatricks.animation.ik import Frame, compose, relative
 from animatricks.animation.timeline import SITTING, Point, Rotation
 from animatricks.core.maths import Array, curves, quat, vec
 from animatricks.core.model.terrain import STOREY, travelled_along
-from animatricks.world import (
-    CONVERSATION,
-    Directing,
-    World,
-    as_frame,
-    best_stand,
-    bulk_of,
-    find_route,
-    flat,
-    girth,
-    grips_of,
-    held_pose,
-    stand_facing,
-)
+from animatricks.world import Directing, World, as_frame, bulk_of, flat, girth
+from animatricks.world.holding import grips_of, held_pose
+from animatricks.world.standing import CONVERSATION, best_stand, stand_facing
+from animatricks.world.walking import Footing, find_route
 
 _OTHER = {"other": "character"}
 _THING = {"thing": "object"}
@@ -188,7 +178,7 @@ def trail_of(state: CharacterState, other: str, behind: float, aside: float) -> 
     side = math.copysign(aside, float(across[:, 0] @ (np.array(here) - middles[:, 0])))
     shares = np.linspace(0, 1, 8)[:, None]
     heights = np.interp(metres, travelled, path[1]) * bool(world.levels)
-    fits = world.footing().has_room(middles[..., None] + side * across[..., None] * shares.T, heights, room, 0)
+    fits = Footing.of(world).has_room(middles[..., None] + side * across[..., None] * shares.T, heights, room, 0)
     fits = fits.cumprod(1).sum(1)
     way = middles + side * across * np.maximum(fits - 1, 0) / (len(shares) - 1)
     if fits[-1] < len(shares) and behind < CONVERSATION:  # there is no room beside, so it ends behind

@@ -12,16 +12,8 @@ from animatricks.animation.ik import Frame, relative
 from animatricks.animation.timeline import Point, Rotation
 from animatricks.core.errors import InputError
 from animatricks.core.maths import quat, vec
-from animatricks.world import (
-    compartments_of,
-    easiest_grip,
-    heading_of,
-    overhand_palm,
-    owner_of,
-    rim_round,
-    spot_in,
-    stand_at_rim,
-)
+from animatricks.world import heading_of, owner_of
+from animatricks.world.holding import compartments_of, easiest_grip, overhand_palm, rim_round, spot_in, stand_at_rim
 
 _THING = {"thing": "object"}
 _CLEAR = 0.035  # metres between a rim and what is passed over it

@@ -13,20 +13,16 @@ from animatricks.animation.anims import Anim, CharacterState, PlaceObject, Wait,
 from animatricks.animation.timeline import Point, Rotation
 from animatricks.core.maths import Vec2, vec
 from animatricks.core.model.body import BIPED, SIDES
-from animatricks.world import (
+from animatricks.world import flat, girth, joint_place, owner_of, part_named
+from animatricks.world.opening import (
     clear_from,
     doors_along,
     doorway,
-    flat,
-    girth,
     handhold_facing,
     handle_path,
     is_ajar,
     is_awaited,
-    joint_place,
     opens_towards,
-    owner_of,
-    part_named,
     swept_by,
     wait_for_turn,
 )

@@ -9,7 +9,7 @@ from animatricks.animation.anims import Anim, Appear, CharacterState, Vanish
 from animatricks.animation.timeline import PRESENCE, Point
 from animatricks.core.errors import InputError, NoPlanError
 from animatricks.core.maths import vec
-from animatricks.world import RUN_UP, free_from, unseen_metres, way_in, way_out
+from animatricks.world.entrances import RUN_UP, free_from, unseen_metres, way_in, way_out
 
 _WAY = {"way": "place"}
 

@@ -16,7 +16,7 @@ from animatricks.core.errors import InputError
 from animatricks.core.maths import quat, vec
 from animatricks.core.model.body import QUADRUPED, opposite
 from animatricks.core.model.gait import GRAVITY
-from animatricks.world import best_stand
+from animatricks.world.standing import best_stand
 
 _CLIP, _HANDLE = {"clip": "clip"}, {"handle": "handle"}
 _PALM_ROOM, _CELL = 0.012, 0.05  # metres

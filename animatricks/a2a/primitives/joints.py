@@ -27,20 +27,17 @@ from animatricks.animation.timeline import PROP, Point, Rotation, Span, Timeline
 from animatricks.core.errors import InputError, NoPlanError
 from animatricks.core.maths import Vec2, curves, quat, vec
 from animatricks.core.model.body import opposite
-from animatricks.world import (
+from animatricks.world import flat, joint_place, move, part_named
+from animatricks.world.holding import check_uncovered
+from animatricks.world.opening import (
     Handling,
-    check_uncovered,
     few_steps,
-    flat,
     hand_rotation,
     handhold_facing,
     handle_path,
-    joint_place,
-    move,
     opening_of,
     own_side,
     palm_on,
-    part_named,
     plan_handling,
     pushed_values,
 )

@@ -27,21 +27,17 @@ from animatricks.core.errors import InputError, NoPlanError, unknown_name
 from animatricks.core.maths import Array, quat, vec
 from animatricks.core.model.body import SIDES, SIGN, opposite
 from animatricks.core.model.gait import GRAVITY
-from animatricks.world import (
+from animatricks.world import Thing, as_frame, attached, heading_of, upright
+from animatricks.world.holding import (
     Effort,
-    Thing,
-    as_frame,
-    attached,
     easiest_grip,
     easiest_two_handed,
     find_floor_spot,
     find_free_spot,
     grips_of,
-    heading_of,
     held_pose,
     strain,
     support_under,
-    upright,
 )
 
 _THING = {"thing": "object"}

@@ -13,7 +13,8 @@ from animatricks.animation.timeline import LYING, Point, Rotation
 from animatricks.core.errors import InputError
 from animatricks.core.maths import quat, vec
 from animatricks.core.model.body import SIGN
-from animatricks.world import best_stand, flat, room_from_people
+from animatricks.world import flat
+from animatricks.world.standing import best_stand, room_from_people
 
 _POOL = {"controllers": "controller"}
 _HARDEST_PUSH = 10.0  # metres a second

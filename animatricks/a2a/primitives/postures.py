@@ -11,7 +11,7 @@ from animatricks.animation.contacts import PlayContactClip, RestingPose, swept_j
 from animatricks.animation.timeline import Point, Rotation, SetPosture
 from animatricks.core.errors import unknown_name
 from animatricks.core.maths import Array
-from animatricks.world import Rest, berth, has_room_for, lean, room_on_floor
+from animatricks.world.resting import Rest, berth, has_room_for, lean, room_on_floor
 
 _THING = {"thing": "object"}
 _RESTS = ("lie", "head", "inside", "edge", "lean")

@@ -7,8 +7,10 @@ from animatricks.a2a.primitives.walking import way_through
 from animatricks.animation.anims import CharacterState
 from animatricks.animation.timeline import Point, Rotation
 from animatricks.core.errors import InputError
-from animatricks.library import SIT
-from animatricks.world import SEAT_CONTACTS, sitting, slot_for, squeezed_parts, stand_for_slot
+from animatricks.library.objects import SIT
+from animatricks.world import slot_for
+from animatricks.world.seating import SEAT_CONTACTS, sitting, squeezed_parts
+from animatricks.world.standing import stand_for_slot
 
 _THING = {"thing": "object"}
 

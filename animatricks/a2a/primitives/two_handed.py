@@ -13,7 +13,7 @@ from animatricks.animation.ik import Frame, bow, compose, relative
 from animatricks.animation.timeline import BOTH_HANDS, ROOT, SITTING, WORLD, Move, Place, Point, Rotation, Timeline
 from animatricks.core.maths import Vec3, quat, vec
 from animatricks.core.model.body import SIDES
-from animatricks.world import (
+from animatricks.world.holding import (
     TwoHandedGrip,
     box_points,
     carried_pose,

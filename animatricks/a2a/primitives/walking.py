@@ -24,20 +24,11 @@ from animatricks.animation.locomotion import polyline_length, rounding_for, trav
 from animatricks.animation.timeline import ROOT, ROOT_HEADING, ROOT_POSITION, Point, Rotation, Span, Timeline
 from animatricks.core.errors import InputError, NoPlanError, unknown_name
 from animatricks.core.maths import Vec2, curves, quat, vec
-from animatricks.world import (
-    Paced,
-    best_stand,
-    easiest_grip,
-    find_route,
-    flat,
-    load_in_hands,
-    stand_for,
-    stand_in_area,
-    stand_to_carry,
-    stand_within_reach,
-    timed_travel,
-    with_room_for_load,
-)
+from animatricks.world import flat
+from animatricks.world.formations import timed_travel
+from animatricks.world.holding import easiest_grip, load_in_hands, with_room_for_load
+from animatricks.world.standing import best_stand, stand_for, stand_in_area, stand_to_carry, stand_within_reach
+from animatricks.world.walking import Paced, find_route
 
 _PLACE = {"name": "place"}
 _TURN_ARRIVING = math.radians(70)  # the most that is done while walking

@@ -19,7 +19,8 @@ from animatricks.authoring.catalogue.store import change_entry, entry_path, entr
 from animatricks.core.errors import AnimatricksError, InputError, Source
 from animatricks.core.files import located, read_text, write_files
 from animatricks.core.layout import CLIP_SUFFIXES, entry_name, files_below
-from animatricks.library import Measured, load_clip, load_library
+from animatricks.library import Measured, load_library
+from animatricks.library.assets import load_clip
 
 _ALIKE = 0.05  # seconds by which the lengths of duplicates may differ
 _UNKNOWN = "not stated"

@@ -12,7 +12,7 @@ from animatricks.authoring.catalogue.words import words_in
 from animatricks.core.errors import InputError, Source
 from animatricks.core.files import read_bytes, read_typed
 from animatricks.core.layout import CLIP_SUFFIXES
-from animatricks.library import fold
+from animatricks.core.words import fold
 
 _HEADINGS = {
     "key": ("id", "clip", "file", "filename", "name", "take", "animation", "motion", "path"),

@@ -18,7 +18,9 @@ from animatricks.authoring.catalogue.store import change_entry, checked_name, en
 from animatricks.core.errors import InputError, Source, unknown_name
 from animatricks.core.files import Permit, write_files
 from animatricks.core.model.clip import RoleClip
-from animatricks.library import ClipEntry, Measured, Refusal, edited, load_clip, quantity, word
+from animatricks.library import ClipEntry, Measured, edited
+from animatricks.library.assets import load_clip
+from animatricks.library.documents import Refusal, quantity, word
 
 _HAND_MARKERS = ("grasp", "release", "touch")
 

@@ -140,7 +140,8 @@ def _clips_in(file: Path) -> Iterator[tuple[str, dict[str, Any], dict[str, Any]]
     if file.suffix.lower() in CLIP_SUFFIXES:
         yield file.stem, {}, {}
         return
-    from animatricks.library import ClipFile, LibraryFile, read_document, unchecked_paths, validated
+    from animatricks.library import ClipFile, LibraryFile
+    from animatricks.library.documents import read_document, unchecked_paths, validated
 
     with unchecked_paths():
         name, document = entry_name(file.name), read_document(file)

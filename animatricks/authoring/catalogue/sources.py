@@ -12,7 +12,7 @@ from pathlib import Path
 from animatricks.core.errors import InputError, Source
 from animatricks.core.files import read_bytes, read_typed, write_files
 from animatricks.formats import is_gltf, read_provenance
-from animatricks.library import correction_path
+from animatricks.library.assets import correction_path
 
 _LICENCE_FILES = ("license", "licence", "copying")
 _LONGEST_LICENCE = 100  # characters

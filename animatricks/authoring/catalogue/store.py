@@ -16,7 +16,8 @@ from animatricks.authoring.catalogue.revising import revised
 from animatricks.core import files
 from animatricks.core.errors import InputError, Source, unknown_name
 from animatricks.core.layout import ENTRY_SUFFIX
-from animatricks.library import FORMAT, Measured
+from animatricks.library import Measured
+from animatricks.library.documents import FORMAT
 
 _UNSAFE = re.compile(r"[\\/:*?\"'“”„‘’<>|\x00-\x1f\ud800-\udfff]+")  # in a file's name, or between quotes in A2A
 _LONGEST_NAME = 180  # bytes

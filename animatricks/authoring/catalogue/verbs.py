@@ -17,7 +17,9 @@ from animatricks.authoring.catalogue.opened import Catalogue
 from animatricks.authoring.catalogue.store import locked
 from animatricks.core.errors import InputError, Source, unknown_name
 from animatricks.core.files import Permit, write_files
-from animatricks.library import ACTOR, FORMAT, check_slot_types, fold, make_phrase
+from animatricks.core.words import fold
+from animatricks.library.documents import FORMAT
+from animatricks.library.phrases import ACTOR, check_slot_types, make_phrase
 from animatricks.planning import load_planner, read_domain
 
 _SLOT = re.compile(r"\{\s*([\w-]+)\s*:[^}]*\}")

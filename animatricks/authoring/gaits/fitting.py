@@ -33,7 +33,7 @@ from animatricks.core.model.body import SIDES
 from animatricks.core.model.clip import RoleClip
 from animatricks.core.model.gait import GRAVITY, Gait
 from animatricks.formats import is_bvh
-from animatricks.library import load_clip
+from animatricks.library.assets import load_clip
 from animatricks.rigging.retarget import steadied, to_role_clip
 
 UNIT_SPEED = math.sqrt(GRAVITY * NOMINAL_LEG)  # m/s

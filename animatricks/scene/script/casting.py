@@ -7,7 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from animatricks.core.errors import InputError, NoPlanError
-from animatricks.library import Library, with_article
+from animatricks.core.words import with_article
+from animatricks.library import Library
 from animatricks.planning import Abilities, DomainItem, Fact, merge_libraries, read_domain
 from animatricks.scene.data import Character, Directive
 

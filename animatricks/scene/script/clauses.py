@@ -8,7 +8,8 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from animatricks.core.errors import InputError, Source, suggest
-from animatricks.library import Library, fold
+from animatricks.core.words import fold
+from animatricks.library import Library
 from animatricks.scene.data import Edge
 from animatricks.scene.english import listed, stems
 from animatricks.scene.script.mentions import Mentions

@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from animatricks.core.errors import InputError, Source
-from animatricks.library import fold
+from animatricks.core.words import fold
 from animatricks.scene.data import Cue, Edge, Trigger
 from animatricks.scene.script.casting import Roles
 from animatricks.scene.script.clauses import Clause, Clauses

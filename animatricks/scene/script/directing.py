@@ -8,7 +8,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
 from animatricks.core.errors import Faults, InputError, Source
-from animatricks.library import ACTOR, Library, fold
+from animatricks.core.words import fold
+from animatricks.library import Library
+from animatricks.library.phrases import ACTOR
 from animatricks.planning import Fact
 from animatricks.scene.data import Cue, Directive, Edge, Event, Trigger
 from animatricks.scene.english import in_figures

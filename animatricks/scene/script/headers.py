@@ -9,7 +9,8 @@ from typing import Any
 
 from animatricks.core.errors import InputError, Source, suggest
 from animatricks.core.files import located, read_typed
-from animatricks.library import SourceDocument, fold, read_document, respelt
+from animatricks.core.words import fold
+from animatricks.library.documents import SourceDocument, read_document, respelt
 from animatricks.scene.english import counted, in_figures, singular
 from animatricks.scene.schema import SceneFile
 from animatricks.scene.script.prose import Prose, split_headers

@@ -7,7 +7,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 
 from animatricks.core.errors import InputError, Source
-from animatricks.library import fold
+from animatricks.core.words import fold
 from animatricks.scene.data import Reference
 from animatricks.scene.english import ORDINALS, counted, listed, singular
 from animatricks.scene.names import Named, Names

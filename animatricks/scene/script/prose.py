@@ -12,7 +12,8 @@ from typing import Any
 from lark import Lark, Token, Transformer, UnexpectedInput, v_args
 
 from animatricks.core.errors import InputError, Source
-from animatricks.library import fold, quantity
+from animatricks.core.words import fold
+from animatricks.library.documents import quantity
 from animatricks.scene.english import in_figures
 
 Words = tuple[str, ...]

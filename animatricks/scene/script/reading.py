@@ -6,7 +6,10 @@ import re
 from dataclasses import dataclass, replace
 
 from animatricks.core.errors import InputError, Source
-from animatricks.library import ACTOR, Key, Library, SourceDocument, fold
+from animatricks.core.words import fold
+from animatricks.library import Library
+from animatricks.library.documents import Key, SourceDocument
+from animatricks.library.phrases import ACTOR
 from animatricks.planning import Fact
 from animatricks.scene.characters import members
 from animatricks.scene.data import Character, Directive, Event, Reference

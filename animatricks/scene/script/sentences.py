@@ -7,18 +7,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from animatricks.core.errors import InputError, Source
-from animatricks.library import (
-    ACTOR,
-    EXAMPLES,
-    PEOPLE,
-    QUANTITIES,
-    Phrase,
-    PhraseSlot,
-    Term,
-    fold,
-    quantity,
-    with_article,
-)
+from animatricks.core.words import fold, with_article
+from animatricks.library.documents import EXAMPLES, quantity
+from animatricks.library.phrases import ACTOR, PEOPLE, QUANTITIES, Phrase, PhraseSlot, Term
 from animatricks.scene.names import Named, Names
 from animatricks.scene.script.mentions import Mentions, items_of
 

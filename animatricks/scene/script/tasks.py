@@ -8,7 +8,8 @@ from functools import cached_property
 
 from animatricks.core.errors import InputError, Source, suggest
 from animatricks.core.files import read_typed
-from animatricks.library import Library, fold
+from animatricks.core.words import fold
+from animatricks.library import Library
 from animatricks.planning import Fact, parse_task
 from animatricks.scene.names import Names
 

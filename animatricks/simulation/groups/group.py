@@ -9,8 +9,8 @@ from animatricks.core.maths import Vec2
 from animatricks.library import Activity, Formation
 from animatricks.planning import Action, Term
 from animatricks.simulation.agent import Agent, Goal
-from animatricks.world import Stand
 from animatricks.world.navigation import Track
+from animatricks.world.standing import Stand
 
 SAME_GOAL = 0.3  # metres
 

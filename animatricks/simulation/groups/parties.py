@@ -20,7 +20,10 @@ from animatricks.simulation.interruptions.breaking import break_off
 from animatricks.simulation.names import GO_TO, OPEN_THE_WAY, WALK
 from animatricks.simulation.state import Simulation
 from animatricks.simulation.traffic.avoidance import Yielding, act
-from animatricks.world import SPOT, Blocked, Lane, Stand, World, flat, lanes_along, party_route, stand_for
+from animatricks.world import SPOT, Blocked, World, flat
+from animatricks.world.formations import Lane, lanes_along, party_route
+from animatricks.world.standing import Stand, stand_for
+from animatricks.world.walking import Footing
 
 _TOGETHER = 3.2  # metres from the nearest other member, within which one need not be fetched
 _SHORT_OF = 0.0, 1.0, 2.0  # metres before the goal at which they try to stop, if others are standing there
@@ -170,7 +173,7 @@ def _first_door(world: World, route: list[Vec2]) -> float | None:
     metres = np.arange(0, along[-1], _LEAF)
     places = curves.interpolate(along, points, metres)
     heights = world.heights_along(places)
-    footings = world.footing(), replace(world, barred=True).footing()
+    footings = Footing.of(world), Footing.of(replace(world, barred=True))
     is_open, is_free = (each.has_room(places[..., None], heights, _LEAF, 0)[:, 0] for each in footings)
     is_shut = is_open & ~is_free
     return float(metres[is_shut.argmax()]) if is_shut.any() else None

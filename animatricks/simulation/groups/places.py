@@ -14,22 +14,11 @@ from animatricks.simulation.groups.group import SAME_GOAL, Group, Member, Reques
 from animatricks.simulation.groups.membership import drop_absent
 from animatricks.simulation.names import QUEUE
 from animatricks.simulation.state import Simulation
-from animatricks.world import (
-    APART,
-    SPOT,
-    Person,
-    Stand,
-    World,
-    arrange,
-    find_route,
-    flat,
-    line_behind,
-    stand_beside,
-    stand_facing,
-    stand_for,
-    stand_in_line,
-)
+from animatricks.world import APART, SPOT, Person, World, flat
+from animatricks.world.formations import arrange, line_behind, stand_in_line
 from animatricks.world.navigation import Track
+from animatricks.world.standing import Stand, stand_beside, stand_facing, stand_for
+from animatricks.world.walking import find_route
 
 _EARSHOT = 2.2  # metres within which sitters talk without getting up
 _SETTLED, _COMING = 1.0, 0.04  # how loath to move a member is who is there already, and one who is on the way

@@ -16,7 +16,9 @@ from animatricks.core.errors import AnimatricksError, InputError, Source, unknow
 from animatricks.core.maths import Quat, quat, vec
 from animatricks.core.model.body import BIPED, QUADRUPED, SIGN, Body
 from animatricks.core.model.mesh import Model
-from animatricks.library import Clips, Creature, fold, load_body
+from animatricks.core.words import fold
+from animatricks.library import Clips, Creature
+from animatricks.library.assets import load_body
 from animatricks.rigging.figure import (
     AnimalShape,
     Coat,

@@ -14,7 +14,8 @@ from animatricks.animation.timeline import SITTING, Place
 from animatricks.core.errors import InputError, warn
 from animatricks.core.maths import Array, Vec3, vec
 from animatricks.core.model.terrain import Terrain
-from animatricks.library import LIE, SIT, MeasuredType, bounds, corners, moved, object_model
+from animatricks.library.measuring import corners, moved
+from animatricks.library.objects import LIE, SIT, MeasuredType, bounds, object_model
 from animatricks.planning import LOW, POSTURE, Fact
 from animatricks.scene import Character, Event, Scene, SceneObject, listed
 from animatricks.simulation.names import ABSENT, CAME_BY, RESERVES
@@ -25,19 +26,17 @@ from animatricks.world import (
     SPOT,
     Thing,
     World,
-    compartments_of,
-    find_free_spot,
     heading_of,
-    is_long_seat,
-    is_tucked,
     joint_place,
     part_key,
     parts_of,
     slots_of,
-    spot_in,
     upright,
 )
+from animatricks.world.holding import compartments_of, find_free_spot, spot_in
 from animatricks.world.navigation import DROP, Obstacle, drops, find_levels
+from animatricks.world.resting import is_long_seat
+from animatricks.world.seating import is_tucked
 
 START = "-start"  # after a character's name: the location where it starts, if the scene names none
 _EASY_REACH, _FAR_REACH = 0.4, 0.75  # metres ahead of a user, and from there

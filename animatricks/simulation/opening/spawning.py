@@ -11,7 +11,7 @@ from animatricks.animation.anims import CharacterState, Seq, in_the_wings, prese
 from animatricks.animation.timeline import Presence, Timeline
 from animatricks.core.errors import AnimatricksError, warn
 from animatricks.core.maths import Vec2, vec
-from animatricks.library import LIE, SIT
+from animatricks.library.objects import LIE, SIT
 from animatricks.scene import Character, Directive
 from animatricks.simulation.agent import Agent, CuedGoals, Goal
 from animatricks.simulation.names import GRAB, RESERVES, START_SEATED, WAIT
@@ -20,16 +20,13 @@ from animatricks.simulation.opening.setup import START, start_position, start_se
 from animatricks.simulation.postures import opening_pose, start_node
 from animatricks.simulation.reservations import reserve_opening_seat, reserve_slot
 from animatricks.simulation.state import Simulation
-from animatricks.world import (
-    APART,
+from animatricks.world import APART, World, flat, slot_for
+from animatricks.world.standing import (
     BodyOutline,
     Stand,
-    World,
-    flat,
     nearest_free,
     obstacle_at,
     person_at,
-    slot_for,
     stand_for,
     stand_in_area,
 )

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from animatricks.core.errors import InputError, Source, suggest, unknown_name
-from animatricks.library import Library, Sense, Written, read_term, variables_in
+from animatricks.library import Library, Sense, Written
+from animatricks.library.phrases import read_term, variables_in
 from animatricks.planning import Fact, Machine, Planner, Response
 
 _ARGUMENTS = tuple(str(number) for number in range(1, 10))

@@ -27,7 +27,9 @@ from animatricks.simulation.names import ENGAGES, STEP_ASIDE
 from animatricks.simulation.state import Simulation
 from animatricks.simulation.traffic.doorways import is_in_a_doorway
 from animatricks.simulation.traffic.letting_by import clear_the_row
-from animatricks.world import APART, Blocked, Stand, find_route, flat, girth
+from animatricks.world import APART, Blocked, flat, girth
+from animatricks.world.standing import Stand
+from animatricks.world.walking import find_route
 
 _Result = TypeVar("_Result")
 # Work that pauses to yield someone who is in the way. The scheduler gives that agent a turn, and then resumes it.

@@ -11,8 +11,9 @@ import shapely
 from animatricks.animation.timeline import PROP, Place, Span
 from animatricks.simulation.agent import Agent
 from animatricks.simulation.performance import Performance
-from animatricks.world import FURNITURE_ROOM, Blocked, Person, Sweep, World, doorway, offset_frame, part_named, swept_by
+from animatricks.world import FURNITURE_ROOM, Blocked, Person, Sweep, World, offset_frame, part_named
 from animatricks.world.navigation import TICK, Track
+from animatricks.world.opening import doorway, swept_by
 
 _TAKING_HOLD = 0.4  # seconds before a door moves
 

@@ -17,7 +17,10 @@ from animatricks.simulation.agent import Agent, Goal
 from animatricks.simulation.interruptions.interruptions import interrupt
 from animatricks.simulation.names import LET_BY, SIT_AGAIN, STEP_ASIDE
 from animatricks.simulation.state import Simulation
-from animatricks.world import APART, Blocked, World, find_route, flat, girth, room_from_people, seat_at, squeezed_parts
+from animatricks.world import APART, Blocked, World, flat, girth
+from animatricks.world.seating import seat_at, squeezed_parts
+from animatricks.world.standing import room_from_people
+from animatricks.world.walking import find_route
 
 _TEXT = "makes way"
 _RADII, _TURNS = np.arange(0.8, 4.1, 0.3), np.arange(24) * math.tau / 24  # of the places that are tried

@@ -16,7 +16,7 @@ from scipy.ndimage import label
 
 from animatricks.core.maths import Array, Vec3
 from animatricks.core.model.terrain import RISER, Terrain
-from animatricks.library import HEADROOM
+from animatricks.library.objects import HEADROOM
 from animatricks.world.navigation.floor import Obstacle
 from animatricks.world.navigation.ledges import Grid
 

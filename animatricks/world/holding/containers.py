@@ -1,0 +1,111 @@
+"""Compartments: where things lie inside an object, and what must stay off its lid."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from animatricks.animation.anims import CharacterState
+from animatricks.animation.ik import Frame, compose, relative
+from animatricks.animation.timeline import ROOT
+from animatricks.core.errors import NoPlanError
+from animatricks.core.maths import Array, Vec3, quat, vec
+from animatricks.library.objects import Compartment
+from animatricks.world.holding.surfaces import find_free_spot
+from animatricks.world.joints import owner_of, part_key, part_named
+from animatricks.world.standing import Stand, best_stand
+from animatricks.world.state import World
+from animatricks.world.things import Thing, flat
+
+_EASY, _STRETCH = 0.95, 1.1  # arms from the feet that a dip reaches with ease, and at the most from a squat
+_HAND_ROOM = 0.1  # metres between a wall and the middle of a thing
+_SQUATTING, _KNEES = 0.3, 0.42  # body heights below which it takes a squat; legs that the knees then need ahead
+_SLANT, _DEEPEST = 0.55, 0.7  # more of that for each metre that a forearm goes down; metres beyond which it is a shelf
+_STEEP = math.radians(58)  # of the fingers, down from level
+_PINCHED = (0.0, -0.05, 0.075)  # arms from the palm to the top of what the fingertips hold
+_FINGERTIPS = 0.07  # arms that they reach below that
+_RESTING = 0.03  # metres between a lid and what stands on it
+
+
+def compartments_of(world: World, container: str) -> dict[str, tuple[str, tuple[Compartment, ...]]]:
+    """By the key of the joint that closes them, or the container's if none does: what they are part of, and they."""
+    key, spec = container.lower(), world.thing(container).spec
+    found = {}
+    for joint in (None, *spec.joints):
+        part = part_key(key, joint) if joint else key
+        if joint and (own := world.things[part].spec.inside):
+            found[part] = part, own
+        elif floors := tuple(each for each in spec.inside if each.behind == joint):
+            found[part] = key, floors
+    return found
+
+
+def spot_in(world: World, name: str, support: str, floors: Sequence[Compartment], across: bool = False) -> Vec3:
+    """A place for a thing on one of some floors. It is towards the front, with room round it for a hand."""
+    rim, wanted = float(world.things[support].boxes[1, 1].max()), []
+    for floor in floors:
+        room = max(_HAND_ROOM, 0.0 if floor.behind and rim > floor.at[1] + _DEEPEST else _SLANT * (rim - floor.at[1]))
+        wanted.append(np.add(floor.at, (0, 0, max(floor.size[1] / 2 - room, 0))))
+    middles = world.point_on(support, np.array(wanted).T)
+
+    def effort(places: Array) -> Array:
+        return np.asarray(vec.length(places[:, None] - middles[..., None]).min(0).clip(0, 1))
+
+    return find_free_spot(world, name, support, effort, (), across, floors)[0]
+
+
+def rim_round(world: World, place: Array) -> float:
+    """Metres from a place (3, 1) in a compartment up to its rim. 0 elsewhere, and where it is reached from the side."""
+    for name, thing in world.things.items():
+        if thing.spec.inside and math.dist(world.places[name].position, place[:, 0]) < thing.radius:
+            x, y, z = relative(world.frame(name), (place, quat.identity(1)))[0][:, 0].tolist()
+            for floor in thing.spec.inside:
+                is_over = abs(x - floor.at[0]) <= floor.size[0] / 2 and abs(z - floor.at[2]) <= floor.size[1] / 2
+                depth = float(thing.boxes[1, 1].max()) - y
+                if is_over and y > floor.at[1] - _RESTING and depth > _RESTING:
+                    column = place + vec.stack(0.0, np.arange(_RESTING, depth + _RESTING, 0.01), 0.0)
+                    return depth if world.clearance(column).min() > 0.01 else 0.0
+    return 0.0
+
+
+def stand_at_rim(world: World, state: CharacterState, place: Array) -> Stand:
+    """Close, with room for the knees if it is low, and not behind the lid. Here has the advantage."""
+    world, body, here = world.on_level_at(place), state.body, np.array(flat(state.root[0]))[:, None]
+    headings, metres = (
+        x.ravel() for x in np.meshgrid(np.arange(32) * math.tau / 32, body.arm * np.arange(0.6, 1.8, 0.08))
+    )
+    places = np.c_[place[::2] - metres * np.array([np.sin(headings), np.cos(headings)]), here]
+    ways = place[::2] - places
+    cost = 2.5 * (vec.length(ways) / body.arm - _EASY).clip(0) + 1.2 * vec.length(places - here)
+    cost[-1] -= 0.3
+    is_low = float(place[1, 0]) - world.level_at(place) < _SQUATTING * body.height
+    cost += 12 * is_low * (vec.length(ways) / body.arm - _STRETCH).clip(0)
+    cost += 10 * is_low * (_KNEES * body.leg - world.floor().clearance(places)).clip(0)
+    x, z = places[:, None] + ways[:, None] * np.linspace(0.3, 0.85, 24)[:, None]
+    over = vec.stack(x, float(place[1, 0]) + rim_round(world, place) + 0.12, z)
+    cost += 60 * (0.08 - world.clearance(over.reshape(3, -1)).reshape(x.shape).min(0)).clip(0)
+    return best_stand(world, state, places, np.arctan2(*ways), cost, "the container")
+
+
+def overhand_palm(state: CharacterState, thing: Thing, pose: Frame) -> Frame:
+    """The working hand's frame as it holds a thing at a pose by the fingertips, from above."""
+    shoulder = state.frame(ROOT)[0] + vec.turn(vec.column(state.body.joints[f"{state.side}UpperArm"]), state.root[1])
+    rotation = quat.from_euler([vec.heading_of(pose[0] - shoulder), _STEEP, 0.0], "YXZ")
+    top = compose(pose, (vec.column((thing.middle[0], thing.bounds[1][1], thing.middle[2])), quat.identity(1)))[0]
+    top[1] = np.maximum(top[1], pose[0][1] + _FINGERTIPS * state.body.arm)
+    return top - quat.rotate(rotation, state.body.arm * vec.column(_PINCHED)), rotation
+
+
+def check_uncovered(world: World, name: str) -> None:
+    """Refuses a lid that something stands on."""
+    key, part = part_named(world, name)
+    if not part.is_hinged or world.joint_value(key):
+        return
+    for other, place in world.places.items():
+        if place.support == owner_of(world, key) and not world.things[other].part and other not in world.carried:
+            at = relative(world.frame(key), world.frame(other))[0][:, 0]
+            if np.array_equal(at.clip(*part.slab)[::2], at[::2]) and abs(at[1] - part.slab[1, 1]) < _RESTING:
+                cause = f"{world.things[other].name} stands on {world.things[key].name}"
+                raise NoPlanError(cause, "Have it put somewhere else first.")

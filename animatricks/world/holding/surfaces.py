@@ -1,0 +1,112 @@
+"""Where on a piece of furniture a thing can be put, and what a thing that is let go comes to rest on."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from animatricks.animation.ik import relative
+from animatricks.core.errors import InputError
+from animatricks.core.maths import Array, Vec3, quat, vec
+from animatricks.library.objects import Compartment, Surface
+from animatricks.world.graph import as_frame, load_of
+from animatricks.world.state import World
+
+_GRID = 0.04  # metres between the places that are tried
+_GAP = 0.015  # kept between neighbours
+
+Effort = Callable[[Array], Array]  # how hard places (3, N) in the world are to reach: 0 for easy, over 1 for too far
+
+
+def _extent(world: World, name: str, support: str) -> tuple[Array, Array]:
+    """A thing's bounds in the space of its support."""
+    low, high = world.things[name].bounds
+    corners = np.array(np.meshgrid(*zip(low, high))).reshape(3, -1)
+    local = relative(world.frame(support), (world.point_on(name, corners), quat.identity(1)))[0]
+    return local.min(1), local.max(1)
+
+
+def _candidates(surface: Surface | Compartment, half: Array) -> Array:
+    room = np.maximum(np.array(surface.size) / 2 - half - _GAP, 0)
+    xs, zs = (np.linspace(-side, side, 2 * min(int(side / _GRID), 40) + 1) for side in room)
+    x, z = np.meshgrid(xs, zs)
+    return np.asarray(vec.stack(x.ravel(), 0.0, z.ravel()) + np.array(surface.at)[:, None])
+
+
+def find_free_spot(
+    world: World,
+    name: str,
+    support: str,
+    effort: Effort,
+    wanted: tuple[str, ...],
+    across: bool = False,
+    floors: Sequence[Compartment] = (),
+) -> tuple[Vec3, str | None]:
+    """A place on `support` for the thing, and the spot's name if it has one. `across` is for a quarter turn.
+
+    The first of the `wanted` spots that is free and in reach wins. With no room left, things are stacked.
+    With `floors`, the place is on one of those, inside the support.
+    """
+    spec, key = world.thing(support).spec, support.lower()
+    if not (surfaces := floors or spec.surfaces):
+        remedy = "Choose furniture with a surface, or give its type one."
+        raise InputError(f"nothing can be put on {world.thing(support).name}", remedy)
+    half = np.abs(world.thing(name).bounds).max(0)[[2, 0] if across else [0, 2]]
+    named = [spot for spot in wanted if spot in spec.spots]
+    grids = [_candidates(surface, half) for surface in surfaces]
+    places = np.concatenate([np.reshape([spec.spots[spot] for spot in named], (-1, 3)).T, *grids], 1)
+    cost = np.concatenate(
+        [0.01 * np.arange(len(named)) - 0.6, *(np.full(grid.shape[1], 0.15 * n) for n, grid in enumerate(grids))]
+    )
+    reach = effort(world.point_on(key, places))
+    cost += 0.4 * reach + 20 * (reach - 1).clip(0)
+
+    def covers(low: Array, high: Array) -> Array:
+        overlap = np.minimum(places[::2] + half[:, None], high[::2, None]) - np.maximum(
+            places[::2] - half[:, None], low[::2, None]
+        )
+        return np.asarray((overlap > -_GAP).all(0) & (np.abs(places[1] - low[1]) < 0.15))
+
+    for spot, at in spec.spots.items():  # leave other things' spots to them, where there is a choice
+        cost[len(named) :] += (
+            0.1 * covers(np.array(at) - 0.03, np.array(at) + 0.03)[len(named) :] * (spot not in wanted)
+        )
+    heights = places[1].copy()
+    for other, place in world.places.items():
+        if (
+            place.support == key
+            and other != name.lower()
+            and not world.things[other].part
+            and other not in world.carried
+        ):
+            low, high = _extent(world, other, key)
+            under = covers(low, high)
+            cost += under * (2 + 30 * (high[1] - low[1]))
+            heights = np.where(under, np.maximum(heights, high[1]), heights)
+    best = int(cost.argmin())
+    position = vec.as_tuple(world.point_on(key, (places[0, best], heights[best], places[2, best])))
+    return position, named[best] if best < len(named) else None
+
+
+def support_under(world: World, name: str, position: Array) -> tuple[str | None, float]:
+    """The furniture whose surface is next below a place, and that surface's height; the floor is None."""
+    found: tuple[str | None, float] = None, world.level_at(position)
+    own, spot = {name, *load_of(world.places, name)} if name else set(), vec.as_tuple(position)
+    for other, thing in world.things.items():
+        if other in own or not (thing.spec.surfaces or thing.spec.inside) or other in world.carried:
+            continue
+        place = world.places[other]
+        surfaces: list[Surface | Compartment] = [*thing.spec.surfaces, *thing.spec.inside]
+        extent = max(math.hypot(x.at[0], x.at[2]) + math.hypot(*x.size[:2]) for x in surfaces)
+        if math.dist(spot[::2], place.position[::2]) > extent + abs(spot[1] - place.position[1]):  # it may be tilted
+            continue
+        frame = as_frame(place)
+        x, y, z = relative(frame, (position, quat.identity(1)))[0][:, 0]
+        for surface in surfaces:
+            over = abs(x - surface.at[0]) <= surface.size[0] / 2 and abs(z - surface.at[2]) <= surface.size[1] / 2
+            height = surface.at[1] + float(frame[0][1, 0])
+            if over and y > surface.at[1] - 0.05 and height > found[1]:
+                found = other, height
+    return found
