@@ -32,7 +32,7 @@ def length(context: click.Context, parameter: click.Parameter, text: str | None)
     """Metres."""
     if text in (None, "0"):
         return None if text is None else 0.0
-    from animatricks.library.documents import quantity
+    from animatricks.library.values import quantity
 
     if (metres := quantity("length", text or "")) is None:
         raise click.BadParameter(f"'{text}' is not a length. Give metres, or a unit as in 1mm or 170cm.")

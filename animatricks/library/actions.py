@@ -6,7 +6,8 @@ from typing import Literal
 
 from pydantic import Field
 
-from animatricks.library.documents import Entry, Names, Word
+from animatricks.library.documents import Entry
+from animatricks.library.values import Names, Word
 
 ANY_POSTURE = "any"
 ONE_ARM = "arm"  # among `parts`: whichever arm is free

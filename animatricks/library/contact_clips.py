@@ -7,7 +7,8 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from animatricks.core.model.contact_clip import CARRIED, END, GOAL, RESTS, START, ContactClip, Target
-from animatricks.library.documents import Entry, Names, Number, Refusal, Seconds
+from animatricks.library.documents import Entry, Refusal
+from animatricks.library.values import Names, Number, Seconds
 
 _Triple = tuple[Number, Number, Number]
 _LONGEST = 60.0  # seconds

@@ -19,7 +19,8 @@ from animatricks.core.model.controller import (
     ControllerState,
     SensorTest,
 )
-from animatricks.library.documents import Duration, Entry, Refusal, Seconds, describe, measure
+from animatricks.library.documents import Entry, Refusal, describe
+from animatricks.library.values import Duration, Seconds, measure
 
 _TEST = re.compile(r"(not\s+)?(\w+)(?:\s*([<>])\s*(\S+))?")
 _BOTH = {joint.removeprefix("left_") for joint in JOINTS if joint.startswith("left_")}

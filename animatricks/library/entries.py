@@ -13,29 +13,26 @@ from animatricks.core.maths import Vec3
 from animatricks.library.actions import ActionEntry, PostureEntry, TransitionEntry
 from animatricks.library.contact_clips import ContactClipEntry
 from animatricks.library.controllers import ControllerEntry
-from animatricks.library.documents import (
-    FORMAT,
+from animatricks.library.documents import FORMAT, Entry, Refusal, describe
+from animatricks.library.groups import Activity, Formation
+from animatricks.library.machines import MachineEntry
+from animatricks.library.objects import WrittenType
+from animatricks.library.values import (
     ONE_OR_MANY,
     Area,
     Colour,
     Duration,
-    Entry,
     File,
     Format,
     Length,
     Names,
     Number,
-    Refusal,
     Seconds,
     Stretch,
     Word,
-    describe,
     measure,
     numbers,
 )
-from animatricks.library.groups import Activity, Formation
-from animatricks.library.machines import MachineEntry
-from animatricks.library.objects import WrittenType
 
 NAMED_IN_A_SCENE = ("characters", "objects", "locations", "areas", "keep_out")
 _INSTANT = 1e-4  # seconds; keys that are closer have the same time

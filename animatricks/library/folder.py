@@ -10,9 +10,10 @@ from typing import Any
 from animatricks.core.errors import InputError, Source, unknown_name
 from animatricks.core.layout import CLIP_SUFFIXES, SUBFOLDERS, entry_name, files_below
 from animatricks.core.words import fold
-from animatricks.library.documents import Key, Refusal, SourceDocument, read_document, respelt, validated, word
+from animatricks.library.documents import Key, Refusal, SourceDocument, read_document, respelt, validated
 from animatricks.library.entries import ClipEntry, LibraryFile, VerbEntry
 from animatricks.library.phrases import BUILT_IN_TYPES, Bracket, Phrase, further_task, make_phrase
+from animatricks.library.values import word
 
 _TYPE_SECTIONS = ("objects", "creatures")
 _NAMED_SECTIONS = (

@@ -6,7 +6,8 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from animatricks.library.documents import Duration, Entry, Refusal, Word
+from animatricks.library.documents import Entry, Refusal
+from animatricks.library.values import Duration, Word
 
 _Metres = Annotated[float, Field(ge=-50, le=50)]
 CLOSEST = 0.65  # metres between two places, so that one member can step to its place while the next stands still

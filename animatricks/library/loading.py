@@ -11,8 +11,9 @@ from animatricks.core.layout import check_library_folder, stock_folder
 from animatricks.library.controllers import controller_from
 from animatricks.library.folder import LibraryFolder, Sections, Written, no_sections, read_folder
 from animatricks.library.gaits import completed
+from animatricks.library.inheritance import inherited, object_types
 from animatricks.library.lookup import Library
-from animatricks.library.references import check_references, inherited, object_types
+from animatricks.library.references import check_references
 
 
 def load_library(folders: Sequence[Path] = ()) -> Library:

@@ -6,7 +6,8 @@ from typing import Annotated
 
 from pydantic import Field
 
-from animatricks.library.documents import ONE_OR_MANY, Entry, Names, Word
+from animatricks.library.documents import Entry
+from animatricks.library.values import ONE_OR_MANY, Names, Word
 
 Steps = Names  # each a task, or a state of the animation machine
 

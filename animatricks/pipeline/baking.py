@@ -28,7 +28,7 @@ from animatricks.rigging.measuring import shown_model
 from animatricks.rigging.retarget import pose_model
 from animatricks.scene import check_units
 from animatricks.simulation import Performance, Staged
-from animatricks.world import Carrier, SceneGraph
+from animatricks.world.attachments import Carrier, SceneGraph
 
 _SHORTEST = 1.0  # seconds, for a scene in which nobody does anything
 _MISS = 0.03  # metres by which a hand may fall short before it is a mime

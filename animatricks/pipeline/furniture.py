@@ -15,7 +15,7 @@ from animatricks.animation.timeline import ROOT
 from animatricks.core.maths import Array, vec
 from animatricks.core.model.body import BIPED, Body
 from animatricks.simulation import Staged
-from animatricks.world import Carrier, SceneGraph
+from animatricks.world.attachments import Carrier, SceneGraph
 
 _REACH = 2.2  # arms from the root to a fingertip, with a lean
 _GLANCES = 8  # one time in so many is enough to tell what is near

@@ -10,8 +10,9 @@ from animatricks.animation.ik import Frame, relative
 from animatricks.core.maths import Array, quat, vec
 from animatricks.core.model.shot import Entity
 from animatricks.core.model.skeleton import Curves
-from animatricks.library.objects import MovingPart
-from animatricks.world import SceneGraph, part_key
+from animatricks.library.shapes import MovingPart
+from animatricks.world import part_key
+from animatricks.world.attachments import SceneGraph
 
 _STILL = 1e-6  # a curve that changes by less is left out
 

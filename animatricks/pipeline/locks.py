@@ -25,7 +25,7 @@ from animatricks.core.model.shot import Entity, Shot, TimedAction
 from animatricks.formats import encode_glb, opened, read_entities
 from animatricks.scene import Character, Scene
 from animatricks.simulation import Claim, Performance, Read, WorldDelta
-from animatricks.world import Carrier
+from animatricks.world.attachments import Carrier
 
 FORMAT = 2  # format 1 lacks the fields that have defaults; `first_format.py` derives what it can of them
 INDEX, SET, GUARD = "lock.json", "set.glb", ".guard"

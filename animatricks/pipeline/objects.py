@@ -15,10 +15,11 @@ from animatricks.core.model.shot import Entity
 from animatricks.core.model.skeleton import Curves, Skeleton
 from animatricks.core.model.terrain import RISER, STOREY, Terrain
 from animatricks.library.measuring import corners
-from animatricks.library.objects import object_model
+from animatricks.library.shapes import object_model
 from animatricks.pipeline.joints import with_joints
 from animatricks.simulation import Performance
-from animatricks.world import Placing, SceneGraph, Thing, as_frame, placings_in
+from animatricks.world import Thing, as_frame
+from animatricks.world.attachments import Placing, SceneGraph, placings_in
 from animatricks.world.holding import grips_of, two_handed_grips
 
 UNDERLAY = 0.002  # metres below a set's floor, so that the two do not flicker

@@ -18,7 +18,8 @@ from animatricks.pipeline.locks import Index, Record
 from animatricks.pipeline.swung_doors import with_doors_on_joints
 from animatricks.scene import Scene
 from animatricks.simulation import Locked, Repertoire, Staged, drawn, load_repertoire, pinned, set_up, stage
-from animatricks.world import Carrier, Person
+from animatricks.world import Person
+from animatricks.world.attachments import Carrier
 
 
 @dataclass(frozen=True, eq=False)

@@ -16,7 +16,8 @@ from animatricks.pipeline import conflicts, locks, restaged, snapshot, ties
 from animatricks.pipeline.locks import Answered, Record, Sighting
 from animatricks.scene import Cue, Scene
 from animatricks.simulation import Claim, Performance, Read, Staged, slot_claims
-from animatricks.world import SPOT, girth, owner_of, placings_in
+from animatricks.world import SPOT, girth, owner_of
+from animatricks.world.attachments import placings_in
 
 Use = tuple[float, float, str]  # from when to when, and by whom
 _ROUNDING = 0.7  # metres beyond a walker's girth; a route that bends this near an obstacle is going round it

@@ -18,7 +18,8 @@ from animatricks.pipeline.conflicts import Conflict, path_of, shot_time, source_
 from animatricks.pipeline.locks import Index, Record
 from animatricks.scene import Scene, clock
 from animatricks.simulation import Staged
-from animatricks.world import SPOT, SceneGraph, owner_of, part_named
+from animatricks.world import SPOT, owner_of, part_named
+from animatricks.world.attachments import SceneGraph
 
 _MOVED = 0.02  # metres, of a prop in a baked shot
 _COLLIDING = 0.3  # metres between two characters' hips

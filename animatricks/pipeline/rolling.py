@@ -15,7 +15,7 @@ from animatricks.core.model.shot import Entity, at_frames
 from animatricks.pipeline.baking import Solve, check_reaches, sampled
 from animatricks.pipeline.furniture import Furniture
 from animatricks.simulation import Performance
-from animatricks.world import Carrier
+from animatricks.world.attachments import Carrier
 
 
 @dataclass(frozen=True, eq=False)

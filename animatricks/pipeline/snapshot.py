@@ -16,7 +16,8 @@ from animatricks.core.maths import Array, vec
 from animatricks.core.model.mesh import Mesh
 from animatricks.library.assets import load_body
 from animatricks.library.measuring import corners
-from animatricks.library.objects import SIT, STAND, MeasuredType, bounds
+from animatricks.library.objects import SIT, STAND, MeasuredType
+from animatricks.library.shapes import bounds
 from animatricks.pipeline.locks import Index, ModelFiles, Placement
 from animatricks.scene import Character, Scene, shortened
 from animatricks.world import Thing, World, heading_of

@@ -11,7 +11,8 @@ from typing import Any
 from animatricks.core.errors import InputError, unknown_name
 from animatricks.core.words import fold
 from animatricks.library import NAMED_IN_A_SCENE, Library, PlaceEntry
-from animatricks.library.documents import OddlySpaced, Refusal, SourceDocument, numbers
+from animatricks.library.documents import OddlySpaced, Refusal, SourceDocument
+from animatricks.library.values import numbers
 from animatricks.scene.english import singular
 from animatricks.scene.schema import SceneFile
 

@@ -14,7 +14,8 @@ from animatricks.core.words import fold
 from animatricks.library import Library, load_library
 from animatricks.library.documents import Key, SourceDocument, validated
 from animatricks.library.measuring import with_model
-from animatricks.library.objects import MeasuredType, ObjectType, resized_type
+from animatricks.library.objects import MeasuredType, ObjectType
+from animatricks.library.shapes import resized_type
 from animatricks.scene.characters import (
     at_entrance,
     characters_of,

@@ -11,21 +11,18 @@ from pydantic import BeforeValidator, Field, PlainValidator, field_validator, mo
 from animatricks.core.errors import suggest
 from animatricks.core.limits import MOST_PEOPLE
 from animatricks.core.maths import Vec2, Vec3
-from animatricks.library.documents import (
+from animatricks.library.documents import FORMAT, Entry, Refusal, describe
+from animatricks.library.values import (
     COLOUR,
-    FORMAT,
     ONE_OR_MANY,
     Degrees,
     Duration,
-    Entry,
     File,
     Folder,
     Format,
     Names,
-    Refusal,
     Seconds,
     Size,
-    describe,
     numbers,
 )
 from animatricks.rigging.figure import HAIR_STYLES, SLEEVES

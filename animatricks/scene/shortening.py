@@ -11,7 +11,8 @@ import shapely
 
 from animatricks.core.maths import vec
 from animatricks.library.measuring import with_one_seat
-from animatricks.library.objects import UNDERFOOT, MeasuredType, ObjectType, bounds, resized_type
+from animatricks.library.objects import UNDERFOOT, MeasuredType, ObjectType
+from animatricks.library.shapes import bounds, resized_type
 from animatricks.scene.data import Location, SceneObject
 
 _TOUCHING = 0.02  # metres by which two things may overlap

@@ -12,7 +12,8 @@ from animatricks.core.errors import InputError, Source, warn
 from animatricks.core.files import located
 from animatricks.core.limits import LONGEST
 from animatricks.core.words import fold
-from animatricks.library.documents import Entry, Refusal, SourceDocument, describe, quantity, respelt, validated
+from animatricks.library.documents import Entry, Refusal, SourceDocument, describe, respelt, validated
+from animatricks.library.values import quantity
 from animatricks.scene.data import ShotCamera, ShotSpec
 from animatricks.scene.names import Names
 from animatricks.scene.schema import Coordinates, Where

@@ -27,7 +27,8 @@ from animatricks.simulation import names
 from animatricks.simulation.agent import Agent
 from animatricks.simulation.interruptions.under_way import Share
 from animatricks.simulation.state import Simulation
-from animatricks.world import Blocked, Carrier, Directing, SceneGraph, World, root_path, slots_of, supports
+from animatricks.world import Blocked, Directing, World, root_path, slots_of, supports
+from animatricks.world.attachments import Carrier, SceneGraph
 from animatricks.world.holding import moving_tracks
 from animatricks.world.navigation import TICK, Track
 

@@ -1,6 +1,5 @@
 """The set at one instant: things, slots, joints and people. Its subpackages find places and ways in it."""
 
-from animatricks.world.attachments import Carrier, Placing, SceneGraph, placings_in
 from animatricks.world.directing import Directing
 from animatricks.world.graph import as_frame, attached, move, offset_frame, supports
 from animatricks.world.indexes import People, people_near, with_people
@@ -28,15 +27,12 @@ __all__ = [
     "OFFSTAGE",
     "SPOT",
     "Blocked",
-    "Carrier",
     "Directing",
     "People",
     "Person",
-    "Placing",
     "Purpose",
     "Reservation",
     "Reservations",
-    "SceneGraph",
     "Sweep",
     "Thing",
     "World",
@@ -56,7 +52,6 @@ __all__ = [
     "parts_of",
     "people_near",
     "person_after",
-    "placings_in",
     "reserved_slot",
     "root_path",
     "slot_for",

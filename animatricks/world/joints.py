@@ -8,7 +8,8 @@ from animatricks.animation.ik import Frame, compose
 from animatricks.animation.timeline import WORLD, Place
 from animatricks.core.errors import InputError
 from animatricks.core.maths import Array, quat, vec
-from animatricks.library.objects import MovingPart, ObjectType
+from animatricks.library.objects import ObjectType
+from animatricks.library.shapes import MovingPart
 from animatricks.world.state import World
 from animatricks.world.things import Thing
 

@@ -14,7 +14,8 @@ from animatricks.animation.timeline import Place
 from animatricks.core.maths import Vec2, quat, vec
 from animatricks.core.model.terrain import STOREY, Terrain
 from animatricks.library.measuring import corners, footprint
-from animatricks.library.objects import HEADROOM, SIT, UNDERFOOT, MeasuredType, fixed_triangles
+from animatricks.library.objects import HEADROOM, SIT, UNDERFOOT, MeasuredType
+from animatricks.library.shapes import fixed_triangles
 from animatricks.world.graph import as_frame
 from animatricks.world.navigation import Obstacle, obstacles_from
 from animatricks.world.things import Thing

@@ -9,7 +9,8 @@ import numpy as np
 
 from animatricks.animation.timeline import WORLD, Place
 from animatricks.core.maths import Array, Vec2, Vec3, quat, vec
-from animatricks.library.objects import PUSH, MovingPart, ObjectType, Slot, fixed_boxes, part_boxes, parts_that_move
+from animatricks.library.objects import PUSH, ObjectType, Slot
+from animatricks.library.shapes import MovingPart, fixed_boxes, part_boxes, parts_that_move
 
 SPOT = "-loc"  # after a name: the location where one stands to use that object or meet that character
 

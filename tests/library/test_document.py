@@ -1,7 +1,8 @@
 import pytest
 
 from animatricks.core.errors import AnimatricksWarning, InputError
-from animatricks.library.documents import numbers, read_document
+from animatricks.library.documents import read_document
+from animatricks.library.values import numbers
 
 
 @pytest.fixture

@@ -6,7 +6,8 @@ import pytest
 
 from animatricks.core.model.mesh import linear_colour
 from animatricks.library import load_library
-from animatricks.library.objects import ObjectType, bounds, object_model, part_boxes, resized_type
+from animatricks.library.objects import ObjectType
+from animatricks.library.shapes import bounds, object_model, part_boxes, resized_type
 
 SHAPES = [
     ({"shape": "box", "size": [1, 2, 3]}, 6),

@@ -8,7 +8,7 @@ import trimesh
 
 import animatricks
 from animatricks.core.errors import AnimatricksWarning, InputError
-from animatricks.library.objects import bounds
+from animatricks.library.shapes import bounds
 from animatricks.simulation.opening.setup import empty_set
 from tests.layouts import write_scene
 from tests.scene import test_sets

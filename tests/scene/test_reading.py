@@ -7,7 +7,7 @@ from click.testing import CliRunner
 
 from animatricks.cli.verbs import command
 from animatricks.core.errors import AnimatricksWarning, InputError
-from animatricks.library.objects import bounds
+from animatricks.library.shapes import bounds
 from animatricks.scene import exact_fps, read_scene
 from tests.support import PROJECT
 

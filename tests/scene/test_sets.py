@@ -10,7 +10,7 @@ from PIL import Image
 import animatricks
 from animatricks import cli
 from animatricks.core.errors import AnimatricksWarning, InputError
-from animatricks.library.objects import bounds
+from animatricks.library.shapes import bounds
 from animatricks.review.stage import Stage
 from tests.formats.tiny import picture
 from tests.layouts import write_scene

@@ -6,7 +6,7 @@ import trimesh
 
 import animatricks
 from animatricks.core.errors import InputError
-from animatricks.library.objects import bounds
+from animatricks.library.shapes import bounds
 from tests.layouts import write_scene
 from tests.pipeline.shots import write_project
 from tests.scene.test_sets import measured, placing, solid

@@ -11,7 +11,7 @@ import animatricks
 from animatricks import cli, formats
 from animatricks.core.errors import AnimatricksWarning
 from animatricks.core.model.shot import entity_matrices
-from animatricks.library.objects import bounds
+from animatricks.library.shapes import bounds
 from animatricks.pipeline import locks
 from animatricks.pipeline.comparing import compare
 from animatricks.pipeline.objects import ground_entity

@@ -13,7 +13,8 @@ from animatricks.animation.timeline import Point, Rotation
 from animatricks.core.errors import InputError
 from animatricks.core.maths import quat, vec
 from animatricks.world import heading_of, owner_of
-from animatricks.world.holding import compartments_of, easiest_grip, overhand_palm, rim_round, spot_in, stand_at_rim
+from animatricks.world.holding import easiest_grip
+from animatricks.world.placing import compartments_of, overhand_palm, rim_round, spot_in, stand_at_rim
 
 _THING = {"thing": "object"}
 _CLEAR = 0.035  # metres between a rim and what is passed over it

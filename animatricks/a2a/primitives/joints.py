@@ -28,7 +28,6 @@ from animatricks.core.errors import InputError, NoPlanError
 from animatricks.core.maths import Vec2, curves, quat, vec
 from animatricks.core.model.body import opposite
 from animatricks.world import flat, joint_place, move, part_named
-from animatricks.world.holding import check_uncovered
 from animatricks.world.opening import (
     Handling,
     few_steps,
@@ -41,6 +40,7 @@ from animatricks.world.opening import (
     plan_handling,
     pushed_values,
 )
+from animatricks.world.placing import check_uncovered
 
 _JOINT = {"joint": "object"}
 _MAKING_DO = (1.0, 0.88, 0.75, 0.6)  # shares of its opening, for one who cannot follow the handle all the way

@@ -28,17 +28,8 @@ from animatricks.core.maths import Array, quat, vec
 from animatricks.core.model.body import SIDES, SIGN, opposite
 from animatricks.core.model.gait import GRAVITY
 from animatricks.world import Thing, as_frame, attached, heading_of, upright
-from animatricks.world.holding import (
-    Effort,
-    easiest_grip,
-    easiest_two_handed,
-    find_floor_spot,
-    find_free_spot,
-    grips_of,
-    held_pose,
-    strain,
-    support_under,
-)
+from animatricks.world.holding import easiest_grip, easiest_two_handed, find_floor_spot, grips_of, held_pose, strain
+from animatricks.world.placing import Effort, find_free_spot, support_under
 
 _THING = {"thing": "object"}
 _SETTLE = 0.2  # seconds to lose the millimetres between where a hand was meant to be and where it is

@@ -9,7 +9,7 @@ from animatricks.animation.anims import CharacterState
 from animatricks.animation.ik import relative
 from animatricks.animation.timeline import Point
 from animatricks.core.maths import quat, vec
-from animatricks.world.holding import support_under
+from animatricks.world.placing import support_under
 from animatricks.world.seating import handhold, shift_in, shift_out
 
 _SEAT = {"seat": "object"}

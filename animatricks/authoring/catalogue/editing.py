@@ -20,7 +20,8 @@ from animatricks.core.files import Permit, write_files
 from animatricks.core.model.clip import RoleClip
 from animatricks.library import ClipEntry, Measured, edited
 from animatricks.library.assets import load_clip
-from animatricks.library.documents import Refusal, quantity, word
+from animatricks.library.documents import Refusal
+from animatricks.library.values import quantity, word
 
 _HAND_MARKERS = ("grasp", "release", "touch")
 

@@ -141,7 +141,8 @@ def _clips_in(file: Path) -> Iterator[tuple[str, dict[str, Any], dict[str, Any]]
         yield file.stem, {}, {}
         return
     from animatricks.library import ClipFile, LibraryFile
-    from animatricks.library.documents import read_document, unchecked_paths, validated
+    from animatricks.library.documents import read_document, validated
+    from animatricks.library.values import unchecked_paths
 
     with unchecked_paths():
         name, document = entry_name(file.name), read_document(file)

@@ -13,7 +13,7 @@ from ruamel.yaml.tokens import CommentToken
 from ruamel.yaml.util import load_yaml_guess_indent
 
 from animatricks.core.errors import InputError, Source
-from animatricks.library.documents import quantity
+from animatricks.library.values import quantity
 
 
 def revised(text: str, blocks: Mapping[str, str], source: Source) -> str:

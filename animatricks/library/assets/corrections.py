@@ -21,16 +21,14 @@ from animatricks.core.words import fold
 from animatricks.library.documents import (
     FORMAT,
     Entry,
-    Format,
     Refusal,
     SourceDocument,
     describe,
-    measure,
-    quantity,
     read_document,
     respelt,
     validated,
 )
+from animatricks.library.values import Format, measure, quantity
 from animatricks.rigging.skeleton import AXES, UNITS, joint_references
 
 SUFFIXES = (".rig.yaml", ".rig.yml")

@@ -14,7 +14,8 @@ import shapely
 from animatricks.core.maths import Array
 from animatricks.library.measuring import features
 from animatricks.library.measuring.voxels import voxelise
-from animatricks.library.objects import LIE, SIT, ObjectType, Plausible, bounds
+from animatricks.library.objects import LIE, SIT, ObjectType, Plausible
+from animatricks.library.shapes import bounds
 from animatricks.rigging.skeleton import UNITS
 
 _COMMON_UNITS = tuple(UNITS[name] for name in ("m", "cm", "mm", "in"))

@@ -24,8 +24,8 @@ from animatricks.library.objects import (
     MeasuredJoint,
     MeasuredType,
     ObjectType,
-    is_door,
 )
+from animatricks.library.shapes import is_door
 
 _KINDS = {"door": "door", "gate": "door", "leaf": "door", "drawer": "drawer", "lid": "lid", "wheel": "wheel"}
 _FITTINGS = {"handle", "knob", "lever", "pull"}  # each goes with the part that it touches

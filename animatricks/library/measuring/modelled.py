@@ -23,7 +23,8 @@ from animatricks.library.measuring.fitting import Scale, fit, is_fitted
 from animatricks.library.measuring.found_slots import find_seats, is_marker, marked_slots, markers, row_headings
 from animatricks.library.measuring.model_joints import moving_nodes, with_joints_found
 from animatricks.library.measuring.voxels import voxelise
-from animatricks.library.objects import LIE, SIT, MeasuredType, ObjectType, Shape, Slot, resized_type, with_only
+from animatricks.library.objects import LIE, SIT, MeasuredType, ObjectType, Shape, Slot, with_only
+from animatricks.library.shapes import resized_type
 from animatricks.rigging.skeleton import stated_upright, upright
 
 _WIDE_ENOUGH = 0.5  # metres, for a sitter's knees

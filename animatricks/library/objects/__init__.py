@@ -8,17 +8,10 @@ from animatricks.library.objects.joints import (
     JointHandle,
     MeasuredJoint,
     inherited_joints,
+    resized_compartment,
+    resized_joint,
 )
-from animatricks.library.objects.moving_parts import (
-    AJAR,
-    Handhold,
-    MovingPart,
-    fixed_boxes,
-    fixed_triangles,
-    is_door,
-    parts_that_move,
-)
-from animatricks.library.objects.shapes import bounds, object_model, part_boxes, resized_type
+from animatricks.library.objects.parts import Box, Cylinder, Ellipsoid, Lathe, Part, Tube, Wedge
 from animatricks.library.objects.slots import (
     HOLD,
     LIE,
@@ -29,6 +22,7 @@ from animatricks.library.objects.slots import (
     STAND,
     Slot,
     inherited_slots,
+    resized_slot,
     with_only,
     with_row,
 )
@@ -46,7 +40,6 @@ from animatricks.library.objects.types import (
 )
 
 __all__ = [
-    "AJAR",
     "HEADROOM",
     "HINGE",
     "HOLD",
@@ -58,31 +51,31 @@ __all__ = [
     "SLIDE",
     "STAND",
     "UNDERFOOT",
+    "Box",
     "Compartment",
-    "Handhold",
+    "Cylinder",
+    "Ellipsoid",
     "Hold",
     "Joint",
     "JointHandle",
+    "Lathe",
     "MeasuredJoint",
     "MeasuredType",
-    "MovingPart",
     "ObjectType",
+    "Part",
     "Plausible",
     "SeatPlace",
     "Shape",
     "Slot",
     "Surface",
+    "Tube",
+    "Wedge",
     "WrittenType",
-    "bounds",
-    "fixed_boxes",
-    "fixed_triangles",
     "inherited_joints",
     "inherited_slots",
-    "is_door",
-    "object_model",
-    "part_boxes",
-    "parts_that_move",
-    "resized_type",
+    "resized_compartment",
+    "resized_joint",
+    "resized_slot",
     "with_only",
     "with_row",
 ]

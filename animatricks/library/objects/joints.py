@@ -12,8 +12,9 @@ from typing import Any, Literal, Self
 from pydantic import Field, model_validator
 
 from animatricks.core.maths import Vec2, Vec3, vec
-from animatricks.library.documents import Area, Entry, Point, Refusal, Word, measure, numbers
+from animatricks.library.documents import Entry, Refusal
 from animatricks.library.objects.parts import Part
+from animatricks.library.values import Area, Point, Word, measure, numbers
 
 HINGE, SLIDE = "hinge", "slide"
 WIDEST = 175.0  # degrees; half a turn could be made either way round

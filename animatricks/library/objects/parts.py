@@ -6,7 +6,8 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from animatricks.library.documents import Colour, Distance, Entry, Length, Point, ProfilePoint, Refusal, Rotation, Size
+from animatricks.library.documents import Entry, Refusal
+from animatricks.library.values import Colour, Distance, Length, Point, ProfilePoint, Rotation, Size
 
 _ZERO = (0.0, 0.0, 0.0)
 Sides = Annotated[int, Field(ge=3, le=128)]

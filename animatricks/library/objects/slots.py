@@ -12,7 +12,8 @@ from typing import Annotated, Any, Self
 from pydantic import Field, model_validator
 
 from animatricks.core.maths import Vec2, Vec3, vec
-from animatricks.library.documents import Area, Degrees, Distance, Entry, FloorPoint, Length, Point, Refusal, Word
+from animatricks.library.documents import Entry, Refusal
+from animatricks.library.values import Area, Degrees, Distance, FloorPoint, Length, Point, Word
 
 SIT, LIE, STAND, HOLD, PUT = "sit", "lie", "stand", "hold", "put"
 PUSH = "push"

@@ -12,24 +12,23 @@ from pydantic import Field, model_validator
 
 from animatricks.core.maths import Vec2, Vec3
 from animatricks.core.model.mesh import Mesh
-from animatricks.library.documents import (
+from animatricks.library.documents import Entry, Refusal
+from animatricks.library.objects.joints import Compartment, Joint
+from animatricks.library.objects.parts import Part
+from animatricks.library.objects.slots import HOLD, PUT, SIT, Shorthand, Slot, places_of
+from animatricks.library.values import (
     ONE_OR_MANY,
     Area,
     Degrees,
-    Entry,
     File,
     FloorPoint,
     Length,
     Names,
     Point,
     Range,
-    Refusal,
     Rotation,
     Word,
 )
-from animatricks.library.objects.joints import Compartment, Joint
-from animatricks.library.objects.parts import Part
-from animatricks.library.objects.slots import HOLD, PUT, SIT, Shorthand, Slot, places_of
 
 HEADROOM = 2.0  # metres; parts above this are walked under
 UNDERFOOT = 0.03  # and parts below this are walked on

@@ -13,7 +13,7 @@ from lark import Lark, Token, Transformer, UnexpectedInput, v_args
 
 from animatricks.core.errors import InputError, Source
 from animatricks.core.words import fold
-from animatricks.library.documents import quantity
+from animatricks.library.values import quantity
 from animatricks.scene.english import in_figures
 
 Words = tuple[str, ...]

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 from animatricks.core.errors import InputError, Source
 from animatricks.core.words import fold, with_article
-from animatricks.library.documents import EXAMPLES, quantity
 from animatricks.library.phrases import ACTOR, PEOPLE, QUANTITIES, Phrase, PhraseSlot, Term
+from animatricks.library.values import EXAMPLES, quantity
 from animatricks.scene.names import Named, Names
 from animatricks.scene.script.mentions import Mentions, items_of
 

@@ -15,7 +15,8 @@ from animatricks.core.errors import InputError, warn
 from animatricks.core.maths import Array, Vec3, vec
 from animatricks.core.model.terrain import Terrain
 from animatricks.library.measuring import corners, moved
-from animatricks.library.objects import LIE, SIT, MeasuredType, bounds, object_model
+from animatricks.library.objects import LIE, SIT, MeasuredType
+from animatricks.library.shapes import bounds, object_model
 from animatricks.planning import LOW, POSTURE, Fact
 from animatricks.scene import Character, Event, Scene, SceneObject, listed
 from animatricks.simulation.names import ABSENT, CAME_BY, RESERVES
@@ -33,8 +34,8 @@ from animatricks.world import (
     slots_of,
     upright,
 )
-from animatricks.world.holding import compartments_of, find_free_spot, spot_in
 from animatricks.world.navigation import DROP, Obstacle, drops, find_levels
+from animatricks.world.placing import compartments_of, find_free_spot, spot_in
 from animatricks.world.resting import is_long_seat
 from animatricks.world.seating import is_tucked
 

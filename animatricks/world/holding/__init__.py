@@ -1,17 +1,8 @@
 """Taking hold of things, carrying and pushing them, and putting them down."""
 
 from animatricks.world.holding.carts import moving_tracks, occupants, push_manoeuvres, pushing_place
-from animatricks.world.holding.containers import (
-    check_uncovered,
-    compartments_of,
-    overhand_palm,
-    rim_round,
-    spot_in,
-    stand_at_rim,
-)
 from animatricks.world.holding.grips import easiest_grip, grips_of, held_pose, strain
 from animatricks.world.holding.lifting import find_floor_spot, load_in_hands, stand_square_to, with_room_for_load
-from animatricks.world.holding.surfaces import Effort, find_free_spot, support_under
 from animatricks.world.holding.two_handed import (
     TwoHandedGrip,
     box_points,
@@ -22,31 +13,22 @@ from animatricks.world.holding.two_handed import (
 )
 
 __all__ = [
-    "Effort",
     "TwoHandedGrip",
     "box_points",
     "carried_pose",
     "carrying_grip",
-    "check_uncovered",
-    "compartments_of",
     "easiest_grip",
     "easiest_two_handed",
     "find_floor_spot",
-    "find_free_spot",
     "grips_of",
     "held_pose",
     "load_in_hands",
     "moving_tracks",
     "occupants",
-    "overhand_palm",
     "push_manoeuvres",
     "pushing_place",
-    "rim_round",
-    "spot_in",
-    "stand_at_rim",
     "stand_square_to",
     "strain",
-    "support_under",
     "two_handed_grips",
     "with_room_for_load",
 ]

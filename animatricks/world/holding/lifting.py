@@ -9,9 +9,9 @@ import numpy as np
 from animatricks.animation.anims import CharacterState
 from animatricks.animation.timeline import BOTH_HANDS, PROP, Place
 from animatricks.core.maths import Array, Vec2, Vec3, curves, vec
-from animatricks.world.holding.surfaces import support_under
 from animatricks.world.holding.two_handed import carried_points, carrying_grip, near_side, two_handed_grips
 from animatricks.world.people import girth
+from animatricks.world.placing import support_under
 from animatricks.world.standing import Stand, best_stand, room_from_people
 from animatricks.world.state import World
 from animatricks.world.things import flat, heading_of

@@ -13,7 +13,7 @@ from animatricks.animation.anims import CharacterState
 from animatricks.core.errors import NoPlanError
 from animatricks.core.maths import Array, Vec2, quat, vec
 from animatricks.core.model.body import Body
-from animatricks.library.objects import AJAR
+from animatricks.library.shapes import AJAR
 from animatricks.world.joints import part_frames, part_named
 from animatricks.world.opening.handling import free_travel, handle_path
 from animatricks.world.people import APART, Blocked, girth

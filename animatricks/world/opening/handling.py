@@ -14,7 +14,7 @@ from animatricks.animation.locomotion import polyline_length
 from animatricks.core.errors import NoPlanError
 from animatricks.core.maths import Array, Vec2, curves, quat, vec
 from animatricks.core.model.body import SIGN, Body
-from animatricks.library.objects import Handhold
+from animatricks.library.shapes import Handhold
 from animatricks.world.joints import owner_of, part_frames, part_named
 from animatricks.world.people import APART, girth
 from animatricks.world.standing import room_from_people

@@ -9,9 +9,8 @@ from functools import cached_property
 import numpy as np
 
 from animatricks.core.maths import Array, Vec2, Vec3, quat, vec
-from animatricks.library.objects.joints import HINGE, Joint, JointHandle, MeasuredJoint
-from animatricks.library.objects.shapes import solid_boxes
-from animatricks.library.objects.types import MeasuredType, ObjectType
+from animatricks.library.objects import HINGE, Joint, JointHandle, MeasuredJoint, MeasuredType, ObjectType
+from animatricks.library.shapes.meshes import solid_boxes
 
 AJAR = 0.94  # of its travel: the most that a door is opened to pass. One that is wider open was opened for good
 _TO_PASS = math.radians(75)

@@ -10,11 +10,16 @@ import numpy as np
 from animatricks.core.maths import Vec2, Vec3, quat, vec
 from animatricks.core.model.mesh import Material, Mesh, Model, linear_colour
 from animatricks.core.model.skeleton import Skeleton
-from animatricks.library.objects.joints import MeasuredJoint, resized_compartment, resized_joint
-from animatricks.library.objects.parts import Part
-from animatricks.library.objects.slots import resized_slot
-from animatricks.library.objects.solids import SolidMesh, joined, part_solids
-from animatricks.library.objects.types import MeasuredType, ObjectType
+from animatricks.library.objects import (
+    MeasuredJoint,
+    MeasuredType,
+    ObjectType,
+    Part,
+    resized_compartment,
+    resized_joint,
+    resized_slot,
+)
+from animatricks.library.shapes.solids import SolidMesh, joined, part_solids
 
 
 def object_model(object_type: ObjectType, size: Vec3 | None = None, colour: str | None = None) -> Model:

@@ -13,8 +13,8 @@ from animatricks.animation.timeline import ROOT
 from animatricks.core.errors import NoPlanError
 from animatricks.core.maths import Array, Vec3, quat, vec
 from animatricks.library.objects import Compartment
-from animatricks.world.holding.surfaces import find_free_spot
 from animatricks.world.joints import owner_of, part_key, part_named
+from animatricks.world.placing.surfaces import find_free_spot
 from animatricks.world.standing import Stand, best_stand
 from animatricks.world.state import World
 from animatricks.world.things import Thing, flat

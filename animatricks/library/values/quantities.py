@@ -1,25 +1,19 @@
-"""The kinds of value that people type: quantities with units, vectors, colours and paths."""
+"""Quantities with their units, alone and in vectors."""
 
 from __future__ import annotations
 
 import math
 import re
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
 from functools import partial
-from pathlib import Path
 from typing import Annotated
 
-from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo
+from pydantic import AfterValidator, BeforeValidator, Field
 
-from animatricks.core.errors import suggest, warn
-from animatricks.core.files import located
+from animatricks.core.errors import warn
 from animatricks.core.limits import LONGEST
 from animatricks.core.maths import Vec2, Vec3
 from animatricks.core.words import with_article
-from animatricks.library.documents.document import BACKSLASHES, QUOTE_COLOURS, OddlySpaced
-from animatricks.library.documents.schema import FORMAT, Refusal, describe
+from animatricks.library.documents import OddlySpaced, Refusal, describe
 
 
 def _units(*rows: tuple[str, float]) -> dict[str, float]:
@@ -45,7 +39,6 @@ EXAMPLES = {
 }
 _QUANTITY = re.compile(r"([-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?)(.*)")
 _CLOCK = re.compile(r"(\d+):([0-5]\d(?:\.\d+)?)")
-_CHECKING_PATHS = ContextVar("checking_paths", default=True)
 _LARGEST = 1e6  # of an angle or a bare number
 _FARTHEST = 10_000.0  # metres; beyond it float32 cannot hold a millimetre
 
@@ -102,64 +95,6 @@ def _positive(size: tuple[float, ...]) -> tuple[float, ...]:
     return size
 
 
-def _colour(value: object) -> str:
-    """`#rrggbb` from that, from `#rgb`, or from a CSS colour name."""
-    if not isinstance(value, str):
-        raise Refusal(f"expected a colour, found {describe(value)}", QUOTE_COLOURS)
-    text = value.strip().lower()
-    if re.fullmatch(r"#?[0-9a-f]{6}", text):
-        return "#" + text.removeprefix("#")
-    from PIL import ImageColor
-
-    if text in ImageColor.colormap or re.fullmatch(r"#[0-9a-f]{3}", text):
-        return "#" + bytes(ImageColor.getrgb(text)).hex()
-    nearest = suggest(text, ImageColor.colormap)
-    remedy = nearest if nearest.startswith("Did") else 'Write it like "#aa5533", or use a CSS name such as navy.'
-    raise Refusal(f"unknown colour {describe(value)}", remedy)
-
-
-@contextmanager
-def unchecked_paths() -> Iterator[None]:
-    """In this block, what a path names need not be there."""
-    token = _CHECKING_PATHS.set(False)
-    try:
-        yield
-    finally:
-        _CHECKING_PATHS.reset(token)
-
-
-def _path(noun: str, exists: Callable[[Path], bool], value: object, info: ValidationInfo) -> Path:
-    """An absolute path from one that is relative to the document."""
-    if not isinstance(value, str) or not value.strip():
-        raise Refusal(f"expected the path of a {noun}, found {describe(value)}", "Write it, or delete the key.")
-    try:
-        path = located(Path(info.context or ""), value).resolve()
-        if not _CHECKING_PATHS.get() or exists(path):
-            return path
-        beside = [p.name for p in path.parent.glob("*") if exists(p) and p.suffix.lower() == path.suffix.lower()]
-    except (OSError, RuntimeError, ValueError):
-        raise Refusal(f"cannot look for the {noun} {describe(value)}", "Check the path.") from None
-    remedy = suggest(path.name, beside) if beside else "Paths are relative to the file that holds them."
-    raise Refusal(f"there is no {noun} {path}", remedy if value.isprintable() else BACKSLASHES)
-
-
-def _listed(value: object) -> object:
-    return () if value is None else [value] if isinstance(value, str) else value
-
-
-def word(text: str) -> str:
-    if not re.fullmatch(r"[^\W\d][\w-]*", text):
-        raise Refusal(f"{describe(text)} is not one word", "Start with a letter, and use letters, digits, - and _.")
-    return text.lower()
-
-
-ONE_OR_MANY = BeforeValidator(_listed)  # lets a lone text stand for a list of one
-COLOUR = BeforeValidator(_colour)  # put round `str | None`, it refuses the blank that an unquoted colour leaves
-
-Format = Annotated[int, Field(ge=1, le=FORMAT)]
-Word = Annotated[str, AfterValidator(word)]  # what the planner can use as a symbol, in lower case
-Names = Annotated[tuple[str, ...], ONE_OR_MANY]
-Colour = Annotated[str, COLOUR]
 Number = Annotated[float, BeforeValidator(partial(measure, "number"))]
 Seconds = Annotated[float, Field(ge=0), BeforeValidator(partial(measure, "duration"))]
 Duration = Annotated[float, Field(gt=0), BeforeValidator(partial(measure, "duration"))]
@@ -176,15 +111,3 @@ Size = Annotated[
 ]
 Range = Annotated[Vec2, BeforeValidator(partial(numbers, "length", {2: "[least, most]"})), AfterValidator(_positive)]
 Area = Annotated[Vec2, BeforeValidator(partial(numbers, "length", {2: "[width, depth]"})), AfterValidator(_positive)]
-
-
-def _file(value: object, info: ValidationInfo) -> Path:
-    return _path("file", Path.is_file, value, info)
-
-
-def _folder(value: object, info: ValidationInfo) -> Path:
-    return _path("folder", Path.is_dir, value, info)
-
-
-File = Annotated[Path, BeforeValidator(_file)]
-Folder = Annotated[Path, BeforeValidator(_folder)]
