@@ -48,7 +48,7 @@ _Share = Annotated[float, Field(gt=0, lt=1)]
 
 
 class ShapeEntry(Entry):
-    """The keys of `rigging.animal.AnimalShape`, which has their meanings and defaults."""
+    """The keys of `AnimalShape` in rigging/figure/animal/shape.py, which has their meanings and defaults."""
 
     legs: Annotated[float, Field(ge=0.45, le=2)] | None = None
     arch: Annotated[float, Field(ge=-1, le=1)] | None = None

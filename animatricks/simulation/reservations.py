@@ -1,7 +1,8 @@
-"""Who has which thing or slot, and until when.
+"""Who has which thing, slot or piece of floor, and until when.
 
 The planner counts a thing's users against its capacity. This follows its facts and gives each user one slot, keeps
-two actions off the same thing at once, and keeps for locked characters what they will need.
+two actions off the same thing at once, keeps a group's places for it, and keeps for locked characters what they will
+need.
 """
 
 from __future__ import annotations
@@ -20,7 +21,8 @@ from animatricks.scene import listed
 from animatricks.simulation.agent import Agent, Goal
 from animatricks.simulation.names import FAR_ALONG, ON_A_SEAT, RESERVES
 from animatricks.simulation.opening.cast import chance
-from animatricks.world import Purpose, Reservation, Reservations, World, flat, reserved_slot, slots_of
+from animatricks.world import FLOOR, Purpose, Reservation, Reservations, World, flat, reserved_slot, slots_of
+from animatricks.world.navigation import Track
 from animatricks.world.seating import choose_slot
 
 if TYPE_CHECKING:
@@ -179,6 +181,28 @@ def say_if_full(
                 refusal.cause += f": {name} has {places} to {use}, and {who} {have}"
                 refusal.remedy = f"Have someone leave {name} first, or use something else."
                 return
+
+
+# Formations
+
+
+def reserve_floor(sim: Simulation, group: str, places: Iterable[Track], now: float) -> None:
+    """In place of any that the group had."""
+    release_floor(sim, group)
+    for place in places:
+        _add(sim, FLOOR, Reservation(group, Purpose.PLACE, None, now, floor=place))
+
+
+def release_floor(sim: Simulation, group: str) -> None:
+    sim.reservations = without_floor_of(sim.reservations, group)
+
+
+def without_floor_of(reservations: Reservations, group: str) -> Reservations:
+    return {**reservations, FLOOR: tuple(each for each in reservations.get(FLOOR, ()) if each.holder != group)}
+
+
+def floor_of(sim: Simulation, group: str) -> list[Track]:
+    return [each.floor for each in sim.reservations.get(FLOOR, ()) if each.holder == group and each.floor]
 
 
 # Locks

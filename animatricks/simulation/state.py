@@ -130,7 +130,6 @@ class Simulation:
             self.world,
             people=people,
             reservations=self.reservations,
-            reserved=tuple(track for group in self.groups for track in group.reserved),
             actor=agent.key,
             here=here,
             bound_for=lambda name: bound_for(self.agents.get(name)),

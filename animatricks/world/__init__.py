@@ -15,7 +15,7 @@ from animatricks.world.people import (
     person_after,
     root_path,
 )
-from animatricks.world.reservation import Purpose, Reservation, Reservations
+from animatricks.world.reservation import FLOOR, Purpose, Reservation, Reservations
 from animatricks.world.slots import reserved_slot, slot_for, slots_of
 from animatricks.world.state import OFFSTAGE, World
 from animatricks.world.sweeps import Sweep
@@ -23,6 +23,7 @@ from animatricks.world.things import SPOT, Thing, flat, heading_of, upright
 
 __all__ = [
     "APART",
+    "FLOOR",
     "FURNITURE_ROOM",
     "OFFSTAGE",
     "SPOT",

@@ -54,7 +54,8 @@ def slots_of(world: World, thing: str, use: str | None = None) -> list[PlacedSlo
 
 def _frame(world: World, thing: str, joint: str | None) -> Frame:
     """A thing's own, or where one of its moving parts has taken that."""
-    if joint not in (joints := world.thing(thing).spec.joints) or joint is None:
+    joints = world.thing(thing).spec.joints
+    if joint is None or joint not in joints:
         return world.frame(thing)
     return compose(world.frame(part_key(thing, joint)), (-vec.column(joints[joint].at), quat.identity(1)))
 

@@ -22,7 +22,7 @@ from animatricks.world.indexes import FurnitureIndex, people_down, with_people
 from animatricks.world.navigation import FloorPlan, Levels, Obstacle, Track
 from animatricks.world.obstacles import obstacles_of
 from animatricks.world.people import Blocked, Person, person_after
-from animatricks.world.reservation import Purpose, Reservation, Reservations
+from animatricks.world.reservation import FLOOR, Purpose, Reservation, Reservations
 from animatricks.world.sweeps import Sweep
 from animatricks.world.things import SPOT, Thing, flat
 
@@ -82,7 +82,6 @@ class World:
     now: float = 0.0  # when the action that is being laid out begins
     until: float = math.inf  # when the shot is over
     impatience: float = 0.0  # once the actor is held up: the metres of detour that getting round someone is worth
-    reserved: tuple[Track, ...] = ()  # by groups: their members' places, and with a bulk, the floor between them
     barred: bool = False  # whether they go round shut doors too, for one who has no hands
     reservations: Reservations = field(default_factory=dict)
     index: FurnitureIndex = field(default_factory=FurnitureIndex)
@@ -101,6 +100,16 @@ class World:
         own = self.reservations.get(name.lower(), ())
         held = (x for x in own if x.is_open or (x.purpose is Purpose.LOCK and x.binds(self.actor, self.now)))
         return {each.slot: each for each in held if each.slot and each.slot in self.thing(name).slots}
+
+    @cached_property
+    def reserved(self) -> tuple[Track, ...]:
+        """The floor that groups have."""
+        return tuple(each.floor for each in self.reservations.get(FLOOR, ()) if each.floor)
+
+    @property
+    def shared_seats(self) -> list[str]:
+        """Those for several, that somebody has used or is going to."""
+        return [name for name in self.reservations if name in self.things and self.things[name].is_shared]
 
     def frame(self, name: str) -> Frame:
         return as_frame(self.places[self.thing(name).name.lower()])

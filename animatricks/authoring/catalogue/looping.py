@@ -33,7 +33,7 @@ def loop_range(clip: RoleClip, shortest: float | None = None) -> tuple[float, fl
     sizes = (own**2).sum(0)
     gaps = np.sqrt((sizes[:, None] + sizes - 2 * own.T @ own).clip(0))
     # Standing still at both ends of a take loops well, but a loop should hold the action.
-    done = np.r_[0, vec.length(np.diff(own)).cumsum()]
+    done = vec.distances_along(own)
     lengths, action = times - times[:, None], done - done[:, None]
     lively = action >= _LEAST_ACTION * done[-1] * lengths / clip.duration
     costs = np.where((lengths >= shortest) & lively, gaps + 1e-3 * (clip.duration - lengths), np.inf)

@@ -76,3 +76,8 @@ def gaps_to_boxes(points: Array, boxes: Array, reach: float) -> Array:
     beyond = np.maximum(low[..., None] - points[:, None, near], points[:, None, near] - high[..., None])
     gaps[near] = (length(np.maximum(beyond, 0)) + np.minimum(beyond.max(0), 0)).min(0, initial=reach)
     return gaps
+
+
+def distances_along(points: Array) -> Array:
+    """(N,) from the first of a path's points (D, N) to each."""
+    return np.asarray(np.r_[0, length(np.diff(points)).cumsum()])

@@ -153,5 +153,5 @@ def with_row(slot: Slot, width: float) -> Slot:
     """At another width, a row takes as many as fit. One for lying takes no more than it did."""
     if abs(width - slot.row) < 1e-3:
         return slot
-    users = min(room_for(width), slot.users) if slot.use == "lie" else room_for(width)
+    users = min(room_for(width), slot.users) if slot.use == LIE else room_for(width)
     return slot.model_copy(update={"width": width, "capacity": users})

@@ -70,7 +70,7 @@ class MovingPart:
 
     @cached_property
     def handholds(self) -> tuple[Handhold, ...]:
-        """None if it is not for opening. A door has one on each face."""
+        """Empty if it is not for opening. A door has one on each face."""
         handle = self.joint.handle
         if handle is None and not (self.is_door and self.joint.range):
             return ()

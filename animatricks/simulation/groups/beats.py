@@ -25,7 +25,7 @@ _MOST_NAMED = 5  # of the other members, in the timeline
 
 def arguments(sim: Simulation, group: Group, member: Member) -> tuple[str | float, ...]:
     """Of the activity, as the timeline gives them."""
-    present = (x for x in group.members if x.since is not None or not (x.goal.verb and x.goal.verb.joins))
+    present = (x for x in group.members if x.since is not None or not x.is_joining)
     others = [each.agent.name for each in present if each is not member]
     others = others or [each.agent.name for each in group.members if each is not member]
     if len(others) > _MOST_NAMED:
@@ -78,10 +78,13 @@ def log_waiting(sim: Simulation, group: Group, member: Member, now: float) -> No
         agent.played[goal] = agent.played.get(goal, (member.since,))[0], now
 
 
+def location_of(sim: Simulation, agent: Agent) -> str | None:
+    return next((str(fact[2]) for fact in sim.facts.matching("at") if fact[1] == agent.key), None)
+
+
 def note_walk(sim: Simulation, agent: Agent, now: float) -> None:
     """The facts are told that it is no longer where it was, as a planned walk would have told them."""
-    start = next((fact[2] for fact in sim.facts.matching("at") if fact[1] == agent.key), None)
-    if start not in (None, agent.key + SPOT) and start is not None:
+    if (start := location_of(sim, agent)) and start != agent.key + SPOT:
         after = sim.apply(agent, Action(WALK, (agent.key, start, agent.key + SPOT)))
         sim.change(sim.facts if after is None else after, now, agent)
 

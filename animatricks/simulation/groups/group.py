@@ -9,7 +9,6 @@ from animatricks.core.maths import Vec2
 from animatricks.library import Activity, Formation
 from animatricks.planning import Action, Term
 from animatricks.simulation.agent import Agent, Goal
-from animatricks.world.navigation import Track
 from animatricks.world.standing import Stand
 
 SAME_GOAL = 0.3  # metres
@@ -60,9 +59,19 @@ class Member:
     next_step: float = 0.0  # the soonest that it steps to its place again
     is_passive: bool = False  # it will stay until something else happens
 
+    @property
+    def is_joining(self) -> bool:
+        """Whether it was told to join a group that is there already."""
+        return is_joining(self.goal)
+
+
+def is_joining(goal: Goal) -> bool:
+    return bool(goal.verb and goal.verb.joins)
+
 
 @dataclass(eq=False)
 class Group:
+    name: str  # under which its places are reserved
     request: Request  # the founder's
     activity: Activity
     formation: Formation
@@ -70,7 +79,6 @@ class Group:
     host: str | None = None  # whom the others come to
     called: set[str] = field(default_factory=set)  # all who are or have been members
     arranged: tuple[str, ...] | None = None  # the members for whom the places were found
-    reserved: tuple[Track, ...] = ()  # those places, and the floor that they face each other across
     height: float = 0.0  # of the floor that it is on
     head: Stand | None = None  # of a queue
     line: tuple[Vec2, ...] = ()  # that a queue follows, from its head
@@ -82,6 +90,10 @@ class Group:
     changed: float = 0.0  # when someone last came, left or moved
     checked: float = -math.inf  # when it last looked for members who have gone
 
+    @staticmethod
+    def founded(by: Agent, request: Request, activity: Activity, formation: Formation, now: float) -> Group:
+        return Group(f"{by.key}'s {request.name} from {now}", request, activity, formation)
+
     @property
     def keys(self) -> tuple[str, ...]:
         return tuple(member.agent.key for member in self.members)
@@ -92,6 +104,9 @@ class Group:
 
     def member(self, goal: Goal) -> Member | None:
         return next((each for each in self.members if each.goal is goal), None)
+
+    def member_named(self, key: str) -> Member:
+        return self.members[self.keys.index(key)]
 
     def admit(self, member: Member, now: float) -> None:
         self.members.append(member)

@@ -9,9 +9,10 @@ from dataclasses import replace
 from animatricks.core.errors import NoPlanError
 from animatricks.planning import Term
 from animatricks.simulation.agent import Agent, Goal
-from animatricks.simulation.groups.group import Group, Member, Request
+from animatricks.simulation.groups.group import Group, Member, Request, is_joining
 from animatricks.simulation.interruptions import cues, interruptions
 from animatricks.simulation.names import ENGAGES
+from animatricks.simulation.reservations import release_floor
 from animatricks.simulation.state import Simulation
 from animatricks.world import SPOT
 
@@ -33,10 +34,6 @@ def _waiting_goals(agent: Agent) -> Iterator[Goal]:
     yield from (goal for thread in agent.threads for goal in thread.goals)
 
 
-def _is_joining(goal: Goal) -> bool:
-    return bool(goal.verb and goal.verb.joins)
-
-
 def _is_for(sim: Simulation, goal: Goal, group: Group) -> bool:
     """Whether a goal that may not be planned yet is for this group, going by its verb and the names in its task."""
     if not (goal.verb and goal.task and goal.verb.action == group.request.name):
@@ -55,11 +52,11 @@ def group_for(sim: Simulation, agent: Agent, goal: Goal, request: Request) -> Gr
     people = {name for name in request.others if name in sim.people}
 
     def is_open(group: Group) -> bool:
-        if group.activity.travel and group.began is not None and not _is_joining(goal):
+        if group.activity.travel and group.began is not None and not is_joining(goal):
             return False
         if any(interruptions.engaged_by(sim, x.agent) for x in group.members):
             return False
-        if _is_joining(goal):
+        if is_joining(goal):
             return not people or bool(people & set(group.keys))
         is_same = (group.request.name, group.request.place) == (request.name, request.place)
         return is_same and ("at" in group.activity.arguments or bool(people & {*group.keys, *group.request.others}))
@@ -86,7 +83,7 @@ def join(group: Group, agent: Agent, goal: Goal, now: float) -> None:
     if agent.key not in group.keys:
         group.admit(Member(agent, goal, is_guest=goal.task is None), now)
         return
-    member = group.members[group.keys.index(agent.key)]
+    member = group.member_named(agent.key)
     if member.is_guest and member.goal in agent.goals:
         agent.goals.remove(member.goal)
     member.goal, member.is_guest, member.is_held_up, member.since = goal, False, False, None
@@ -95,18 +92,15 @@ def join(group: Group, agent: Agent, goal: Goal, now: float) -> None:
 def found(sim: Simulation, agent: Agent, goal: Goal, request: Request, now: float) -> Group:
     """With all who have just been told the same, so that they need not shuffle as each comes."""
     activity = sim.repertoire.activities[request.name]
-    group = Group(request, activity, sim.scene.library.formations[activity.formation])
+    group = Group.founded(agent, request, activity, sim.scene.library.formations[activity.formation], now)
     group.host = request.others[0] if len(request.others) == 1 else None
     group.admit(Member(agent, goal), now)
     sim.groups.append(group)
-    for other in (
-        sim.agents.values()
-        if goal.directive and not any(agent.key in fact[1:] for fact in sim.facts.matching(ENGAGES))
-        else ()
-    ):
-        firsts = _about_to(sim, other, goal, now)
-        for each in (*other.goals[:1], *firsts) if other is not agent and other.state.is_present else ():
-            if each.at == goal.at and not _is_joining(each) and _is_for(sim, each, group) and not find(sim, each):
+    if not goal.directive or any(agent.key in fact[1:] for fact in sim.facts.matching(ENGAGES)):
+        return group
+    for other in (x for x in sim.agents.values() if x is not agent and x.state.is_present):
+        for each in (*other.goals[:1], *_about_to(sim, other, goal, now)):
+            if each.at == goal.at and not is_joining(each) and _is_for(sim, each, group) and not find(sim, each):
                 group.admit(Member(other, each), now)
                 break
     return group
@@ -115,7 +109,7 @@ def found(sim: Simulation, agent: Agent, goal: Goal, request: Request, now: floa
 def call_others(sim: Simulation, group: Group, member: Member, request: Request, now: float) -> bool:
     """Those whom it names break off what they are doing, and join. False while any of them has yet to."""
     goal, are_in = member.goal, True
-    if member.is_guest or (_is_joining(goal) and len(group.called) > 1):
+    if member.is_guest or (is_joining(goal) and len(group.called) > 1):
         return True
     for name in (each for each in request.others if each not in group.called and each in sim.people):
         if (other := sim.agents.get(name)) is None:
@@ -152,7 +146,7 @@ def _call(sim: Simulation, group: Group, caller: Member, other: Agent, request: 
 
 def is_awaited(sim: Simulation, group: Group) -> bool:
     """Whether someone is still to join it: at a set time in the shot, or after what it is doing now."""
-    for agent, goal in ((x, goal) for x in sim.agents.values() for goal in _waiting_goals(x) if _is_joining(goal)):
+    for agent, goal in ((x, goal) for x in sim.agents.values() for goal in _waiting_goals(x) if is_joining(goal)):
         is_timed = goal.at is not None and goal.at < sim.end
         if (is_timed or (goal in agent.goals and not agent.idle)) and not find(sim, goal) and goal.began is None:
             people = {name for name in _names((goal.task or ())[2:]) if name in sim.people}
@@ -169,6 +163,7 @@ def leave(sim: Simulation, group: Group, member: Member, now: float) -> None:
         each.next_step = max(each.next_step, now + _CLOSING_UP * (not group.is_queue))
     if not group.members:
         sim.groups.remove(group)
+        release_floor(sim, group.name)
 
 
 def drop_absent(sim: Simulation, group: Group, now: float) -> None:

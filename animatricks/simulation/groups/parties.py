@@ -13,7 +13,7 @@ from animatricks.core.errors import NoPlanError
 from animatricks.core.maths import Vec2, curves, vec
 from animatricks.simulation.action_layout import commit, lay_out
 from animatricks.simulation.agent import Goal
-from animatricks.simulation.groups.beats import beat, begin, finish, log_waiting
+from animatricks.simulation.groups.beats import beat, begin, finish, location_of, log_waiting
 from animatricks.simulation.groups.group import SAME_GOAL, Group, Member
 from animatricks.simulation.groups.places import without_members
 from animatricks.simulation.interruptions.breaking import break_off
@@ -29,6 +29,7 @@ _TOGETHER = 3.2  # metres from the nearest other member, within which one need n
 _SHORT_OF = 0.0, 1.0, 2.0  # metres before the goal at which they try to stop, if others are standing there
 _SHORTEST = 1.5  # metres; a shorter way is not worth forming up for
 _BEFORE_A_DOOR = 1.7  # metres at which they wait for it to be opened
+_BEYOND_A_DOOR = 1.0  # metres to the place for which it is opened
 _LEAF = 0.1  # metres between the points at which a route is tried for doors
 _GIVING_UP = 4.0  # seconds of being held up, after which each makes its own way
 _STRAGGLING = 0.45  # seconds that one may lose before the rest wait for it
@@ -46,7 +47,7 @@ def walk_together(sim: Simulation, group: Group, member: Member, are_in: bool, n
     near = _near(group, host)
     if member not in near and member.due is None and group.began is None:
         name = host.agent.key + SPOT
-        attempt = beat(sim, group, member, WALK, (_location(sim, member), name))
+        attempt = beat(sim, group, member, WALK, (location_of(sim, agent) or agent.key + SPOT, name))
         yield from act(sim, agent, replace(attempt, name=WALK, args=(agent.key + SPOT, name)), now)
         member.due = agent.state.time if agent.state.time > now else None
         return
@@ -61,16 +62,12 @@ def walk_together(sim: Simulation, group: Group, member: Member, are_in: bool, n
         yield from _set_off(sim, group, party, now)
 
 
-def _location(sim: Simulation, member: Member) -> str:
-    return next(str(fact[2]) for fact in sim.facts.matching("at") if fact[1] == member.agent.key)
-
-
 def _host(group: Group) -> Member:
     """Whom the rest come to: the one who was named, or else the one in the middle."""
     if group.host not in group.keys:
         places = np.array([flat(each.agent.state.root[0]) for each in group.members]).T
         group.host = group.keys[int(vec.length(places[:, :, None] - places[:, None]).sum(1).argmin())]
-    return group.members[group.keys.index(group.host)]
+    return group.member_named(group.host)
 
 
 def _near(group: Group, host: Member) -> list[Member]:
@@ -95,7 +92,7 @@ def _set_off(sim: Simulation, group: Group, party: list[Member], now: float) -> 
     length = polyline_length(route) if door is None else door - _BEFORE_A_DOOR
     if door is not None and length < _SHORTEST:
         opener = min(party, key=lambda x: math.dist(flat(x.agent.state.root[0]), _cut(route, door)[-1]))
-        x, z = _cut(route, door + 1.0)[-1]
+        x, z = _cut(route, door + _BEYOND_A_DOOR)[-1]
         _begin_all(sim, group, party, now)
         yield from act(sim, opener.agent, beat(sim, group, opener, OPEN_THE_WAY, [(x, 0.0, z)]), now)
         group.changed = max(group.changed, opener.agent.state.time)
@@ -129,9 +126,8 @@ def _go(sim: Simulation, group: Group, party: list[Member], lanes: list[Lane], i
         first_try = sim.checkpoint()
         restore()
         eased = [lane.eased_up(max(lost) - own) for lane, own in zip(lanes, lost)]
-        if not _commit_all(sim, group, party, eased, is_last, now) or np.ptp(_time_lost(party, lanes, now)) > np.ptp(
-            lost
-        ):
+        can_go = _commit_all(sim, group, party, eased, is_last, now)
+        if not can_go or np.ptp(_time_lost(party, lanes, now)) > np.ptp(lost):
             first_try()
     return True
 
@@ -169,7 +165,7 @@ def _commit_all(
 def _first_door(world: World, route: list[Vec2]) -> float | None:
     """The metres along a route to the first shut door on it."""
     points = np.array(route).T
-    along = np.r_[0, vec.length(np.diff(points)).cumsum()]
+    along = vec.distances_along(points)
     metres = np.arange(0, along[-1], _LEAF)
     places = curves.interpolate(along, points, metres)
     heights = world.heights_along(places)
@@ -181,6 +177,6 @@ def _first_door(world: World, route: list[Vec2]) -> float | None:
 
 def _cut(route: list[Vec2], metres: float) -> list[Vec2]:
     points = np.array(route).T
-    along = np.r_[0, vec.length(np.diff(points)).cumsum()]
+    along = vec.distances_along(points)
     x, z = curves.interpolate(along, points, np.array([metres]))[:, 0].tolist()
     return [*(point for point, at in zip(route, along) if at < min(metres, along[-1]) - 1e-3), (x, z)]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Collection
 from dataclasses import replace
 
 import numpy as np
@@ -13,6 +14,7 @@ from animatricks.simulation.agent import Agent, Goal
 from animatricks.simulation.groups.group import SAME_GOAL, Group, Member, Request, queue_at
 from animatricks.simulation.groups.membership import drop_absent
 from animatricks.simulation.names import QUEUE
+from animatricks.simulation.reservations import floor_of, reserve_floor, without_floor_of
 from animatricks.simulation.state import Simulation
 from animatricks.world import APART, SPOT, Person, World, flat
 from animatricks.world.formations import arrange, line_behind, stand_in_line
@@ -23,21 +25,30 @@ from animatricks.world.walking import find_route
 _EARSHOT = 2.2  # metres within which sitters talk without getting up
 _SETTLED, _COMING = 1.0, 0.04  # how loath to move a member is who is there already, and one who is on the way
 _ROUND_A_THING = 0.6  # metres from it to an arc of people
+_BETWEEN = 0.6  # share of the way from the middle to the nearest member that is reserved, where there is no formation
+_AT_THE_EDGE = np.arange(0, 1.2, 0.05)  # metres short of its place that a newcomer may wait
+_ELBOW_ROOM = 0.12  # metres beyond the least distance that it keeps from the others meanwhile
+
+
+def _without(world: World, group: Group, keys: Collection[str]) -> World:
+    """With these people out of the way, and the group's own places free."""
+    people = {key: person for key, person in world.people.items() if key not in keys}
+    return replace(world, people=people, reservations=without_floor_of(world.reservations, group.name))
 
 
 def without_members(sim: Simulation, group: Group, agent: Agent, now: float) -> World:
-    world, keys = sim.seen_by(agent, now), set(group.keys)
-    people = {key: person for key, person in world.people.items() if key not in keys}
-    world = replace(world, people=people, reserved=tuple(x for x in world.reserved if x not in group.reserved))
+    """In which to find its places. The level that they are on becomes the group's."""
+    world = _without(sim.seen_by(agent, now), group, set(group.keys))
     world = world.on_level_of(group.request.place or group.host or group.keys[0])
     group.height = world.focus
     return world
 
 
-def _reserve(group: Group, centre: Vec2, inside: float, now: float) -> None:
+def _reserve(sim: Simulation, group: Group, centre: Vec2, inside: float, now: float) -> None:
     spots = [(x.place.position, 0.0) for x in group.members if x.place] + [(centre, inside)] * bool(inside)
     heights = np.array([group.height])
-    group.reserved = tuple(Track(now, np.array(at)[:, None], bulk=bulk, heights=heights) for at, bulk in spots)
+    places = [Track(now, np.array(at)[:, None], bulk=bulk, heights=heights) for at, bulk in spots]
+    reserve_floor(sim, group.name, places, now)
 
 
 def sitters(group: Group) -> list[Member]:
@@ -51,9 +62,8 @@ def sitters(group: Group) -> list[Member]:
         return [x for x in seated if math.dist(x.agent.state.root[0], one.agent.state.root[0]) < _EARSHOT]
 
     near = max(map(beside, hosts or seated), key=len, default=[])
-    return (
-        list(dict.fromkeys([*hosts, *near])) if hosts or (2 * len(near) >= len(group.members) and len(near) > 1) else []
-    )
+    is_half = len(near) > 1 and 2 * len(near) >= len(group.members)
+    return list(dict.fromkeys([*hosts, *near])) if hosts or is_half else []
 
 
 def reserve_places(sim: Simulation, group: Group, now: float) -> None:
@@ -73,7 +83,7 @@ def _is_still_whole(sim: Simulation, group: Group) -> bool:
     if group.arranged is None or not set(group.keys) <= set(group.arranged):
         return False
     left = (sim.people[key].track for key in group.arranged if key not in group.keys)
-    return any(math.dist(track.last, place.last) < APART for track in left for place in group.reserved)
+    return any(math.dist(track.last, place.last) < APART for track in left for place in floor_of(sim, group.name))
 
 
 def _form_up(sim: Simulation, group: Group, now: float) -> bool:
@@ -88,7 +98,7 @@ def _form_up(sim: Simulation, group: Group, now: float) -> bool:
     for member, stand in zip(members, found.stands if found else ()):
         member.place = stand
     if found:
-        _reserve(group, found.centre, found.inside, now)
+        _reserve(sim, group, found.centre, found.inside, now)
     return found is not None
 
 
@@ -103,9 +113,7 @@ def _origin(sim: Simulation, group: Group, now: float) -> tuple[Stand, float]:
         return Stand(world.people[key].track.last, None), APART + _ROUND_A_THING
     # Whoever is using the place is waited for. Anyone else is kept clear of.
     users = {str(fact[1]) for fact in sim.facts.matching("at") if fact[2] == place} - {key} | set(group.keys)
-    people = {name: person for name, person in world.people.items() if name not in users}
-    world = replace(world, people=people, reserved=tuple(x for x in world.reserved if x not in group.reserved))
-    return stand_for(world, agent.state, place), 0.0
+    return stand_for(_without(world, group, users), agent.state, place), 0.0
 
 
 def _gather_round(sim: Simulation, group: Group, fixed: list[Member], now: float) -> None:
@@ -131,7 +139,7 @@ def _gather_round(sim: Simulation, group: Group, fixed: list[Member], now: float
         assert member.place
         member.place = Stand(member.place.position, math.atan2(*(middle - member.place.position)))
     spread = min(math.dist(middle, each.track.last) for each in taken.values())
-    _reserve(group, (float(middle[0]), float(middle[1])), 0.6 * spread * (centre is None), now)
+    _reserve(sim, group, (float(middle[0]), float(middle[1])), _BETWEEN * spread * (centre is None), now)
 
 
 def open_queue(sim: Simulation, group: Group, now: float) -> None:
@@ -162,11 +170,12 @@ def wait_in_line(sim: Simulation, agent: Agent, goal: Goal, head: Stand, now: fl
     if (group := queue_at(sim.groups, head.position)) is None:
         activity = sim.scene.library.activities[QUEUE]
         formation = sim.scene.library.formations[activity.formation]
-        sim.groups.append(group := Group(Request(QUEUE), activity, formation, head=head, line=(head.position,)))
+        sim.groups.append(group := Group.founded(agent, Request(QUEUE), activity, formation, now))
+        group.head, group.line = head, (head.position,)
     if agent.key not in group.keys:
         group.admit(Member(agent, goal, is_held_up=True), now)
     _line_up(sim, group, now)
-    return group.members[group.keys.index(agent.key)].place
+    return group.member_named(agent.key).place
 
 
 def _line_up(sim: Simulation, group: Group, now: float) -> None:
@@ -184,7 +193,7 @@ def _line_up(sim: Simulation, group: Group, now: float) -> None:
         is_first = index == 0 and group.formation.places[0].at == (0, 0)
         member.place = head if is_first else stand_in_line(group.formation, member.agent.state, group.line, index)
     if not all(each.is_held_up for each in group.members):
-        _reserve(group, head.position, 0.0, now)
+        _reserve(sim, group, head.position, 0.0, now)
 
 
 def edge_of(sim: Simulation, group: Group, member: Member) -> Vec2:
@@ -195,7 +204,7 @@ def edge_of(sim: Simulation, group: Group, member: Member) -> Vec2:
     if group.is_queue or not others or member.place.heading is None:
         return member.place.position
     back = np.array([[math.sin(member.place.heading)], [math.cos(member.place.heading)]])
-    places = place - back * np.arange(0, 1.2, 0.05)
-    is_clear = vec.length(places[:, :, None] - np.array(others).T[:, None]).min(1) > APART + 0.12
+    places = place - back * _AT_THE_EDGE
+    is_clear = vec.length(places[:, :, None] - np.array(others).T[:, None]).min(1) > APART + _ELBOW_ROOM
     x, z = places[:, is_clear.argmax()].tolist()
     return x, z

@@ -39,6 +39,12 @@ _PATIENCE = 2.5  # seconds for which the first two wait for the rest, before the
 _SHORTEST_TURN = 1.2  # seconds
 _REACTING = 0.1, 0.7  # seconds that a member takes to notice a new leader, or a gap ahead
 _ATTENDING = 1.6, 3.6  # seconds from one of a follower's beats to the next
+_AT_THE_HEAD, _MOVED_UP = 0.3, 0.5  # metres from its place in a queue: to have its turn, and for the next to follow
+_MOVING_UP = 0.3  # seconds, at the least, between one's step up a queue and the next one's
+_BRIEFEST, _LONGEST_BEAT = 0.1, 60.0  # seconds: of a member's only turn in the lead, and of a follower's beat
+# Who leads next is whoever has waited longest. In seconds of waiting: what a newcomer starts with, what a guest loses,
+# and the range of a random handicap.
+_NEWCOMER, _GUEST, _HANDICAP = 8.0, 1.0, (0.0, 6.0)
 
 
 def take_part(sim: Simulation, agent: Agent, goal: Goal, action: Action, now: float) -> Yielding[None]:
@@ -118,8 +124,7 @@ def _distance(agent: Agent, place: Vec2) -> float:
 
 def _share(sim: Simulation, group: Group, member: Member, request: Request, are_in: bool, now: float) -> Yielding[None]:
     agent, goal = member.agent, member.goal
-    is_seated = agent.state.posture != STANDING and member in sitters(group)
-    if member.arrived is None and not is_seated:
+    if member.arrived is None and not (agent.state.posture != STANDING and member in sitters(group)):
         rising = Goal(goal.text, goal.source, (STAND_UP, agent.key), "company")
         if (plan := sim.plan_if_any(agent, rising)) and plan.actions:
             agent.goals.insert(0, rising)
@@ -188,7 +193,7 @@ def _may_begin(group: Group, member: Member, are_in: bool, now: float) -> bool:
     if group.began is not None or "at" in group.activity.arguments or member.goal.at is not None:
         return True
     there = sorted(x.arrived for x in group.members if x.arrived is not None)
-    is_whole = are_in and all(x.arrived is not None or (x.goal.verb and x.goal.verb.joins) for x in group.members)
+    is_whole = are_in and all(x.arrived is not None or x.is_joining for x in group.members)
     # One who has set off from another level has no place yet, and is worth the wait.
     is_coming = any(x.agent.state.performer.has_levels and x.arrived is None and x.due is None for x in group.members)
     is_due = len(there) > 1 and bool(is_whole or (now > there[1] + _PATIENCE and not is_coming))
@@ -208,7 +213,7 @@ def _may_step(sim: Simulation, group: Group, member: Member, now: float) -> bool
         return all(
             x.place is None
             or x.is_held_up
-            or math.dist(sim.people[x.agent.key].track.last, x.place.position) < 0.5
+            or math.dist(sim.people[x.agent.key].track.last, x.place.position) < _MOVED_UP
             or x.arrived is None
             for x in ahead
         )
@@ -240,7 +245,7 @@ def _step(sim: Simulation, group: Group, member: Member, now: float) -> bool:
         return False
     member.next_beat, group.changed = now, max(group.changed, now) if group.is_queue else group.changed
     for behind in group.members[group.members.index(member) + 1 :][:1] if group.is_queue else ():
-        behind.next_step = max(behind.next_step, now + 0.3 + _reaction(sim, behind, now))
+        behind.next_step = max(behind.next_step, now + _MOVING_UP + _reaction(sim, behind, now))
     return True
 
 
@@ -251,7 +256,7 @@ def _play(sim: Simulation, group: Group, member: Member, request: Request, now: 
     if now >= group.turn_ends - 1e-9 and (leader := _next_leader(sim, group, now)):
         if leader is not member:
             leader.agent.retry_at(now)
-        elif ends - now > _SHORTEST_TURN or (member.led is None and ends - now > 0.1):
+        elif ends - now > _SHORTEST_TURN or (member.led is None and ends - now > _BRIEFEST):
             _lead(sim, group, member, ends, now)
             return
     left = (ends if group.is_queue else min(group.turn_ends, ends)) - now
@@ -263,7 +268,9 @@ def _play(sim: Simulation, group: Group, member: Member, request: Request, now: 
     ):
         other = (group.request.place or "").removesuffix(SPOT) if group.is_queue else group.leader
         member.next_beat = now + _reaction(sim, member, now, _ATTENDING)
-        if other and _try(sim, agent, beat(sim, group, member, activity.follow, (other, min(left, 60.0))), now):
+        if other and _try(
+            sim, agent, beat(sim, group, member, activity.follow, (other, min(left, _LONGEST_BEAT))), now
+        ):
             return
     agent.retry_at(min(time for time in (now + POLL, member.next_beat, ends) if time > now + 1e-9))
 
@@ -285,7 +292,9 @@ def _next_leader(sim: Simulation, group: Group, now: float) -> Member | None:
     """The head of a queue. Otherwise one who is free, and has not led for long."""
     if group.is_queue:
         head = group.members[0]
-        is_there = head.place and group.arranged == group.keys and _distance(head.agent, head.place.position) < 0.3
+        is_there = (
+            head.place and group.arranged == group.keys and _distance(head.agent, head.place.position) < _AT_THE_HEAD
+        )
         return head if is_there and head.led is None and _is_free(head, now) else None
     free = [x for x in group.members if _is_free(x, now) and _next_cue(sim, x.agent, now) > now + _SHORTEST_TURN]
     free = [x for x in free if x.agent.key != group.leader or len(group.members) == 1]
@@ -293,9 +302,9 @@ def _next_leader(sim: Simulation, group: Group, now: float) -> Member | None:
     def eagerness(member: Member) -> float:
         waited = -math.inf if member.led is None else member.led
         return (
-            max(waited, (member.since or 0.0) - 8)
-            + member.is_guest
-            + _reaction(sim, member, max(group.turn_ends, 0), (0, 6))
+            max(waited, (member.since or 0.0) - _NEWCOMER)
+            + _GUEST * member.is_guest
+            + _reaction(sim, member, max(group.turn_ends, 0), _HANDICAP)
         )
 
     return min(free, key=eagerness, default=None)

@@ -26,6 +26,10 @@ _INSIDE = np.array([2.0, 2.5, 3.0, 3.6])  # metres that an entrance leads into t
 _SHORTEST_EXIT = 1.6  # metres, or it would be a sidestep
 _IN_TURN = 0.95  # metres between one who comes in and anyone else
 _LONGEST_WAIT = 60.0  # seconds
+# The costs of a first place to stand: for each radian aside, each metre from the usual distance, for being out of view,
+# for each metre of room from people that is lacking, and for being behind the way in.
+_ASIDE, _OFF_USUAL, _HIDDEN, _CROWDED, _BEHIND = 0.6, 0.3, 2.0, 3, 10
+_PERSONAL_ROOM = 1.2  # metres
 
 
 @dataclass(frozen=True)
@@ -48,7 +52,7 @@ def _heading(start: Vec2, end: Vec2) -> float:
 
 
 def _landmarks(world: World) -> Array:
-    """(2, N): everything and everyone in the scene."""
+    """(2, N): the scene's objects, locations and the corners of its areas."""
     places = [place.position[::2] for place in world.places.values()] + [x[::2] for x in world.locations.values()]
     places += [corner for outline in world.areas.values() for corner in outline]
     return np.array(places or [(0.0, 0.0)]).T
@@ -145,8 +149,9 @@ def _stand_inside(world: World, state: CharacterState, origin: Vec2, inwards: fl
     lines = centre[..., None] + offsets[..., None] * np.linspace(0.3, 1.0, 12)
     is_open = world.floor().has_room(lines, girth(state.body)).all(1)
     company = room_from_people(world, state.body, centre + offsets)
-    cost = 0.6 * np.abs(turns) + 0.3 * np.abs(metres - _INSIDE[2]) + 2.0 * ~is_open + 3 * (1.2 - company).clip(0)
-    cost += 10 * curves.ramp(np.abs(turns), math.radians(70), math.radians(100))
+    cost = _ASIDE * np.abs(turns) + _OFF_USUAL * np.abs(metres - _INSIDE[2]) + _HIDDEN * ~is_open
+    cost += _CROWDED * (_PERSONAL_ROOM - company).clip(0)
+    cost += _BEHIND * curves.ramp(np.abs(turns), math.radians(70), math.radians(100))
     return best_stand(world, state, centre + offsets, inwards + turns, cost, name).position
 
 

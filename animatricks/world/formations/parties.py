@@ -49,7 +49,7 @@ class Lane:
 
     def eased_up(self, seconds: float) -> Lane:
         """Losing so much time, once it is under way."""
-        along = _metres_along(np.array(self.way).T)
+        along = vec.distances_along(np.array(self.way).T)
         first = min(_MERGING[1], along[-1] / 3)
         lost = seconds * np.interp(along, (first, min(first + _MERGING[1] + 2 * seconds, along[-1])), (0, 1))
         return replace(self, times=tuple((self.times + lost).tolist()))
@@ -65,10 +65,6 @@ def _eased(values: Array, before: float, over: float) -> Array:
     return np.asarray(uniform_filter1d(lowest, _stations(over), mode="nearest"))
 
 
-def _metres_along(points: Array) -> Array:
-    return np.asarray(np.r_[0, vec.length(np.diff(points)).cumsum()])
-
-
 def _unhindered(world: World, state: CharacterState, way: Sequence[Vec2], speed: float) -> Travel:
     """As the ground allows it, with nobody about."""
     rounding = rounding_for(state.body)
@@ -79,7 +75,7 @@ def _unhindered(world: World, state: CharacterState, way: Sequence[Vec2], speed:
 def _times_at(travel: Travel, shares: Array) -> Array:
     """When it has done these shares of its length."""
     seconds, positions, _ = timetable(travel)
-    along = _metres_along(positions)
+    along = vec.distances_along(positions)
     return np.interp(shares, along / along[-1], seconds)
 
 
@@ -116,7 +112,7 @@ def lanes_along(
     """One for each member. The world's people are bystanders."""
     corners, length = np.array(route).T, polyline_length(route)
     metres = np.linspace(0, length, max(round(length / _STATION), 2) + 1)
-    middles = curves.interpolate(_metres_along(corners), corners, metres)
+    middles = curves.interpolate(vec.distances_along(corners), corners, metres)
     onwards = vec.unit(gaussian_filter1d(np.gradient(middles, axis=1), 0.8 / _STATION, mode="nearest"))
     lefts = np.array([onwards[1], -onwards[0]])
     bulk = max(bulk_of(each.body) for each in members)
@@ -168,7 +164,7 @@ def _merged(world: World, state: CharacterState, lane: Array, times: Array, spee
     gaps = vec.length(lane[:, : round(2 * _MERGING[1] / _STATION)] - np.array(here)[:, None])
     first = min(int(gaps.argmin()) + round(np.clip(2.2 * gaps.min(), *_MERGING) / _STATION), lane.shape[1] - 1)
     joining = find_route(world.under(state.root[0]), state.body, here, (float(lane[0, first]), float(lane[1, first])))
-    along = _metres_along(np.array(joining).T)
+    along = vec.distances_along(np.array(joining).T)
     rest = np.arange(lane.shape[1] - 1, first, -3)[::-1]
     way = (*joining, *((x, z) for x, z in lane[:, rest].T.tolist()))
     due = np.r_[times[first] - (along[-1] - along) / speed, times[rest]]
@@ -185,7 +181,7 @@ def timed_travel(
     world: World, state: CharacterState, way: Sequence[Vec2], times: Sequence[float], stride: float
 ) -> Travel:
     """At each point on time, as nearly as a walker can, and clear of the others. The first time is now."""
-    along = _metres_along(np.array(way).T)
+    along = vec.distances_along(np.array(way).T)
     speeds = np.diff(along) / np.diff(times).clip(1e-3)
     speed = float(np.clip(np.percentile(speeds, 75), 0.4, 8.0))
     travel = _unhindered(world, state, way, speed)

@@ -16,6 +16,7 @@ from animatricks.core.maths import Array, Vec2, curves, quat, vec
 from animatricks.core.model.body import SIGN, Body
 from animatricks.library.shapes import Handhold
 from animatricks.world.joints import owner_of, part_frames, part_named
+from animatricks.world.opening.profiles import DOOR, FACING, HANDLING, OTHER_PART
 from animatricks.world.people import APART, girth
 from animatricks.world.standing import room_from_people
 from animatricks.world.state import World
@@ -30,11 +31,6 @@ _HEADINGS = np.arange(36) * math.tau / 36
 _LEVELS = (0.1, 0.35, 0.5, 0.65, 0.85, 1.0, 1.15, 1.22)
 _EASY, _FURTHEST = (0.8, 0.9, 0.95, 0.92, 0.9, 0.75, 0.4, 0.3), (1.0, 1.15, 1.45, 1.55, 1.35, 0.95, 0.4, 0.0)
 _SQUATTING, _KNEES = (0.55, 0.35), 0.5  # body heights between which a squat begins; legs that its knees need ahead
-_FAULT, _TOLERATED = 25.0, 0.07  # the cost of a metre of overreaching or collision, and the metres that will pass
-_FACED = {True: 0.3, False: 0.05}  # the least cosine between a handle's face and the arm, for doors and for the rest
-_STEP = {True: 0.45, False: 1.2}  # the cost of a metre stepped with the handle in hand, likewise
-_WALK = {True: 1.2, False: 0.3}  # of one walked to it: from beside a part that is open, and otherwise
-_ONWARDS = 1.5  # of one between the end of opening a door and the floor beyond its edge
 _BEYOND_THE_EDGE = 2.7  # times the way from a hinge to the middle of its leaf
 _TOE_ROOM = 0.07  # metres
 _HALF_STEP = 0.24  # legs by which a foot lags behind the root, or leads it
@@ -130,7 +126,7 @@ def _fields(
     heights = ((at[1] - level) / body.height)[:, None]
     arms = vec.length(places[:, None] - at[::2, :, None]) / body.arm
     faults = body.arm * (arms - np.interp(heights, _LEVELS, _FURTHEST)).clip(0)
-    costs = 3 * (arms - np.interp(heights, _LEVELS, _EASY)) ** 2
+    costs = HANDLING.off_easy * (arms - np.interp(heights, _LEVELS, _EASY)) ** 2
 
     column = vec.stack(places[0], level + body.height * np.linspace(0.03, 0.95, 7)[:, None], places[1])
     from_part = _gaps_to_part(frames, np.array(world.things[key].bounds), column[:, None]).min(1)
@@ -138,24 +134,27 @@ def _fields(
     toes = (
         body.marks["leftToeTip"][2] + _TOE_ROOM - (from_part if part.is_door else np.minimum(from_part, from_rest))
     ).clip(0)
-    faults += (wide + 0.03 - from_part).clip(0) + (wide - 0.02 - from_rest).clip(0)
-    costs += 6 * (wide + 0.12 - from_part).clip(0) + 4 * (wide + 0.1 - from_rest).clip(0)
-    costs += 9 * curves.ramp(heights, *_SQUATTING) * (_KNEES * body.leg - np.minimum(from_part, from_rest)).clip(0)
-    costs += 5 * (APART + 0.15 - room_from_people(world, body, places)).clip(0)
+    for room, (needed, liked, cramped) in ((from_part, HANDLING.from_part), (from_rest, HANDLING.from_furniture)):
+        faults += (wide + needed - room).clip(0)
+        costs += cramped * (wide + liked - room).clip(0)
+    knees = (_KNEES * body.leg - np.minimum(from_part, from_rest)).clip(0)
+    costs += HANDLING.cramped_knees * curves.ramp(heights, *_SQUATTING) * knees
+    costs += HANDLING.crowded * (APART + HANDLING.personal_room - room_from_people(world, body, places)).clip(0)
 
     shoulder = np.minimum(level + body.joints["leftUpperArm"][1], at[1] + 0.7 * body.arm)[:, None]
     wrists = (at + 0.1 * body.arm * normals)[..., None]
     arm = vec.stack(places[0], shoulder, places[1]) - wrists
-    faults += 0.3 * (_FACED[part.is_door] - (vec.unit(arm) * normals[..., None]).sum(0)).clip(0)
+    kind = DOOR if part.is_door else OTHER_PART
+    faults += HANDLING.unfaced * (kind.faced - (vec.unit(arm) * normals[..., None]).sum(0)).clip(0)
     square = normals[::2, :, None] if part.joint.is_upright_hinge else normals[::2, :1, None] + normals[::2, -1:, None]
-    costs += (0.5 if part.is_door else 1.5) * (1 - (vec.unit(arm[::2]) * vec.unit(square)).sum(0))
+    costs += kind.askew * (1 - (vec.unit(arm[::2]) * vec.unit(square)).sum(0))
     line = wrists[:, :, None] + arm[:, :, None] * np.linspace(0.12, 0.7, 6)[:, None]
     others = world.solids.without({key})
     gaps = np.minimum(
         _gaps_to_part(frames, part.slab, line), others.clearance(line.reshape(3, -1)).reshape(line.shape[1:])
     )
     faults += ~world.is_on_level(places)
-    return faults, costs + 20 * (0.06 - gaps.min(1)).clip(0), toes
+    return faults, costs + HANDLING.blocked_arm * (HANDLING.arm_room - gaps.min(1)).clip(0), toes
 
 
 def _walks(world: World, key: str, here: Array, places: Array) -> Array:
@@ -195,11 +194,12 @@ def plan_handling(
     cells = np.mgrid[low[0] : high[0] + 1, low[1] : high[1] + 1].reshape(2, -1)
     places = cells * _CELL
     faults, costs, toes = _fields(world, state, key, hold, values, places)
-    costs += _FAULT * faults
+    costs += HANDLING.fault * faults
     walk = _walks(world, key, here, places)
-    arriving = costs[0] + _WALK[bool(walk.min() < 1 and start)] * walk - 0.15 * (walk < _CELL / 2)
+    each_metre = HANDLING.walk_round if walk.min() < 1 and start else HANDLING.walk
+    arriving = costs[0] + each_metre * walk - HANDLING.staying * (walk < _CELL / 2)
     if part.is_door and beside and to:  # the further in, the less is left to walk round the leaf
-        costs[-1] += _ONWARDS * vec.length(
+        costs[-1] += HANDLING.onwards * vec.length(
             places - (1.4 * at[:, -1] - 0.4 * np.array(flat(world.places[key].position)))[:, None]
         )
 
@@ -214,9 +214,10 @@ def plan_handling(
         return np.arange(len(_SHARES))[:, None], (x * (high[1] - low[1] + 1) + z).astype(int)
 
     index, stubbed = along(0.0), (toes[along(side * _HALF_STEP * body.leg)].max(0) for side in (-1, 1))
-    totals = arriving[first] + 0.5 * costs[index].sum(0) + _STEP[part.is_door] * step + 0.3 * (step > 0)
-    totals += _FAULT * sum(stubbed)
-    totals[faults[index].max(0) > _TOLERATED] = np.inf
+    totals = arriving[first] + HANDLING.on_the_way * costs[index].sum(0)
+    totals += (DOOR if part.is_door else OTHER_PART).step * step + HANDLING.stepping * (step > 0)
+    totals += HANDLING.fault * sum(stubbed)
+    totals[faults[index].max(0) > HANDLING.tolerated] = np.inf
 
     for _ in range(_TRIES):
         if not np.isfinite(totals[best := int(totals.argmin())]):
@@ -226,7 +227,7 @@ def plan_handling(
             route = find_route(world, body, flat(state.root[0]), (x0, z0))
             heading = state.root[1] if walk[first[best]] < _CELL else math.atan2(*np.subtract(route[-1], route[-2]))
             return _facing(((x0, z0), (x1, z1)), at, heading, sides)
-        totals[vec.length(places[:, first] - [[x0], [z0]]) < 0.3] = np.inf
+        totals[vec.length(places[:, first] - [[x0], [z0]]) < HANDLING.unreachable] = np.inf
     cause = f"there is nowhere to stand that has the handle of {world.thing(key).name} in reach all the way"
     raise NoPlanError(cause, "Leave free floor before it, or choose someone taller.")
 
@@ -238,13 +239,14 @@ def _facing(stands: tuple[Vec2, Vec2], handle: Array, arriving: float, sides: tu
     first, turn = (grid.ravel() for grid in np.meshgrid(_HEADINGS, np.radians(np.arange(-120, 121, 10)) * way.any()))
     headings = first + turn * curves.ramp(_SHARES, -0.2, 0.6)[:, None] * (_SHARES > 0)[:, None]
     astray = 1 - np.cos(headings - math.atan2(*way)) ** 2
-    usual = 0.15 * np.abs(turn) + 0.08 * np.abs(curves.wrap_angle(first - arriving))
-    usual += 0.5 * math.hypot(*way) * astray.mean(0)
+    usual = FACING.turn * np.abs(turn) + FACING.first_turn * np.abs(curves.wrap_angle(first - arriving))
+    usual += FACING.sidestep * math.hypot(*way) * astray.mean(0)
     found = []
     for rank, side in enumerate(sides):
         out = SIGN[side] * curves.wrap_angle(bearings - headings)
-        strain = 0.8 * (out - _EASIEST) ** 2 + 5 * ((_ACROSS - out).clip(0) + (out - _OUTSIDE).clip(0))
-        totals = usual + strain.mean(0) + 0.5 * strain[0] + 0.15 * rank
+        beyond = (_ACROSS - out).clip(0) + (out - _OUTSIDE).clip(0)
+        strain = FACING.off_easiest * (out - _EASIEST) ** 2 + FACING.out_of_range * beyond
+        totals = usual + strain.mean(0) + FACING.at_first * strain[0] + FACING.other_hand * rank
         best = int(totals.argmin())
         found.append((totals[best], Handling(stands, (float(first[best]), float(first[best] + turn[best])), side)))
     return min(found, key=lambda each: each[0])[1]

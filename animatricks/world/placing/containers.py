@@ -27,10 +27,14 @@ _STEEP = math.radians(58)  # of the fingers, down from level
 _PINCHED = (0.0, -0.05, 0.075)  # arms from the palm to the top of what the fingertips hold
 _FINGERTIPS = 0.07  # arms that they reach below that
 _RESTING = 0.03  # metres between a lid and what stands on it
+# The costs of a place to stand: for each arm beyond an easy reach, and beyond a squat's; and for each metre of walking,
+# of room that the knees lack, and of room that the arm lacks over the rim. Then what is taken off for staying put.
+_FAR, _TOO_FAR, _WALK, _CRAMPED_KNEES, _BLOCKED_ARM, _STAYING = 2.5, 12, 1.2, 10, 60, 0.3
+_OVER_THE_RIM, _ARM_ROOM = 0.12, 0.08  # metres: the arm's height above it, and what the arm needs round it
 
 
 def compartments_of(world: World, container: str) -> dict[str, tuple[str, tuple[Compartment, ...]]]:
-    """By the key of the joint that closes them, or the container's if none does: what they are part of, and they."""
+    """By the key of the joint that closes them, or else the container's: the key of their support, and the floors."""
     key, spec = container.lower(), world.thing(container).spec
     found = {}
     for joint in (None, *spec.joints):
@@ -78,14 +82,14 @@ def stand_at_rim(world: World, state: CharacterState, place: Array) -> Stand:
     )
     places = np.c_[place[::2] - metres * np.array([np.sin(headings), np.cos(headings)]), here]
     ways = place[::2] - places
-    cost = 2.5 * (vec.length(ways) / body.arm - _EASY).clip(0) + 1.2 * vec.length(places - here)
-    cost[-1] -= 0.3
+    cost = _FAR * (vec.length(ways) / body.arm - _EASY).clip(0) + _WALK * vec.length(places - here)
+    cost[-1] -= _STAYING
     is_low = float(place[1, 0]) - world.level_at(place) < _SQUATTING * body.height
-    cost += 12 * is_low * (vec.length(ways) / body.arm - _STRETCH).clip(0)
-    cost += 10 * is_low * (_KNEES * body.leg - world.floor().clearance(places)).clip(0)
+    cost += _TOO_FAR * is_low * (vec.length(ways) / body.arm - _STRETCH).clip(0)
+    cost += _CRAMPED_KNEES * is_low * (_KNEES * body.leg - world.floor().clearance(places)).clip(0)
     x, z = places[:, None] + ways[:, None] * np.linspace(0.3, 0.85, 24)[:, None]
-    over = vec.stack(x, float(place[1, 0]) + rim_round(world, place) + 0.12, z)
-    cost += 60 * (0.08 - world.clearance(over.reshape(3, -1)).reshape(x.shape).min(0)).clip(0)
+    over = vec.stack(x, float(place[1, 0]) + rim_round(world, place) + _OVER_THE_RIM, z)
+    cost += _BLOCKED_ARM * (_ARM_ROOM - world.clearance(over.reshape(3, -1)).reshape(x.shape).min(0)).clip(0)
     return best_stand(world, state, places, np.arctan2(*ways), cost, "the container")
 
 

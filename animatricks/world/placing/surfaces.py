@@ -16,6 +16,13 @@ from animatricks.world.state import World
 
 _GRID = 0.04  # metres between the places that are tried
 _GAP = 0.015  # kept between neighbours
+_MOST_STEPS = 40  # of the grid, from the middle of a surface to its edge
+_SAME_LEVEL, _SUNK = 0.15, 0.05  # metres: within which two things are on one surface; that a thing may be below its own
+# The costs of a place. A named spot is preferred, and so are the spots and the surfaces that are listed first.
+_NAMED, _LATER_SPOT, _LATER_SURFACE = -0.6, 0.01, 0.15
+_EFFORT, _TOO_FAR = 0.4, 20  # for each unit of effort, and each beyond 1
+_ANOTHERS_SPOT, _SPOT = 0.1, 0.03  # for covering one, which is so many metres to each side
+_STACKED = 2, 30  # for lying on another thing, and for each metre of that one's height
 
 Effort = Callable[[Array], Array]  # how hard places (3, N) in the world are to reach: 0 for easy, over 1 for too far
 
@@ -30,7 +37,7 @@ def _extent(world: World, name: str, support: str) -> tuple[Array, Array]:
 
 def _candidates(surface: Surface | Compartment, half: Array) -> Array:
     room = np.maximum(np.array(surface.size) / 2 - half - _GAP, 0)
-    xs, zs = (np.linspace(-side, side, 2 * min(int(side / _GRID), 40) + 1) for side in room)
+    xs, zs = (np.linspace(-side, side, 2 * min(int(side / _GRID), _MOST_STEPS) + 1) for side in room)
     x, z = np.meshgrid(xs, zs)
     return np.asarray(vec.stack(x.ravel(), 0.0, z.ravel()) + np.array(surface.at)[:, None])
 
@@ -57,22 +64,20 @@ def find_free_spot(
     named = [spot for spot in wanted if spot in spec.spots]
     grids = [_candidates(surface, half) for surface in surfaces]
     places = np.concatenate([np.reshape([spec.spots[spot] for spot in named], (-1, 3)).T, *grids], 1)
-    cost = np.concatenate(
-        [0.01 * np.arange(len(named)) - 0.6, *(np.full(grid.shape[1], 0.15 * n) for n, grid in enumerate(grids))]
-    )
+    on_surfaces = (np.full(grid.shape[1], _LATER_SURFACE * n) for n, grid in enumerate(grids))
+    cost = np.concatenate([_LATER_SPOT * np.arange(len(named)) + _NAMED, *on_surfaces])
     reach = effort(world.point_on(key, places))
-    cost += 0.4 * reach + 20 * (reach - 1).clip(0)
+    cost += _EFFORT * reach + _TOO_FAR * (reach - 1).clip(0)
 
     def covers(low: Array, high: Array) -> Array:
         overlap = np.minimum(places[::2] + half[:, None], high[::2, None]) - np.maximum(
             places[::2] - half[:, None], low[::2, None]
         )
-        return np.asarray((overlap > -_GAP).all(0) & (np.abs(places[1] - low[1]) < 0.15))
+        return np.asarray((overlap > -_GAP).all(0) & (np.abs(places[1] - low[1]) < _SAME_LEVEL))
 
     for spot, at in spec.spots.items():  # leave other things' spots to them, where there is a choice
-        cost[len(named) :] += (
-            0.1 * covers(np.array(at) - 0.03, np.array(at) + 0.03)[len(named) :] * (spot not in wanted)
-        )
+        if spot not in wanted:
+            cost[len(named) :] += _ANOTHERS_SPOT * covers(np.array(at) - _SPOT, np.array(at) + _SPOT)[len(named) :]
     heights = places[1].copy()
     for other, place in world.places.items():
         if (
@@ -83,7 +88,7 @@ def find_free_spot(
         ):
             low, high = _extent(world, other, key)
             under = covers(low, high)
-            cost += under * (2 + 30 * (high[1] - low[1]))
+            cost += under * (_STACKED[0] + _STACKED[1] * (high[1] - low[1]))
             heights = np.where(under, np.maximum(heights, high[1]), heights)
     best = int(cost.argmin())
     position = vec.as_tuple(world.point_on(key, (places[0, best], heights[best], places[2, best])))
@@ -107,6 +112,6 @@ def support_under(world: World, name: str, position: Array) -> tuple[str | None,
         for surface in surfaces:
             over = abs(x - surface.at[0]) <= surface.size[0] / 2 and abs(z - surface.at[2]) <= surface.size[1] / 2
             height = surface.at[1] + float(frame[0][1, 0])
-            if over and y > surface.at[1] - 0.05 and height > found[1]:
+            if over and y > surface.at[1] - _SUNK and height > found[1]:
                 found = other, height
     return found

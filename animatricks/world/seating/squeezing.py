@@ -8,7 +8,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from animatricks.core.maths import Array, Vec2, curves, vec
+from animatricks.core.maths import Vec2, curves, vec
 from animatricks.core.model.body import BIPED, Body
 from animatricks.library.objects import SIT
 from animatricks.world.people import girth
@@ -25,15 +25,11 @@ _RUN_OUT, _SHORTEST = 0.1, 0.25  # metres that are sidestepped beyond the gap, a
 
 
 def seat_at(world: World, place: Vec2) -> str | None:
-    """One for several, that somebody has used or is going to."""
-    shared = (name for name in world.reservations if name in world.things and world.things[name].is_shared)
-    near = (x for x in shared if math.dist(flat(world.places[x].position), place) < world.things[x].radius + 1)
+    """The shared seat that has a slot by this place."""
+    seats = world.shared_seats
+    near = (x for x in seats if math.dist(flat(world.places[x].position), place) < world.things[x].radius + 1)
     slots = (slot for name in near for slot in slots_of(world, name, SIT))
     return next((slot.thing for slot in slots if math.dist(flat(slot.at), place) < _AT_THE_SEAT), None)
-
-
-def _distances(way: Array) -> Array:
-    return np.asarray(np.r_[0, vec.length(np.diff(way)).cumsum()])
 
 
 def _tight_start(world: World, body: Body, way: Sequence[Vec2]) -> float:
@@ -41,7 +37,7 @@ def _tight_start(world: World, body: Body, way: Sequence[Vec2]) -> float:
     if (seat := seat_at(world, way[0])) is None:
         return 0.0
     points = np.array(way).T
-    distances, room = _distances(points), girth(body) + _STRIDING_ROOM
+    distances, room = vec.distances_along(points), girth(body) + _STRIDING_ROOM
     along = np.arange(0.0, min(distances[-1], _LONGEST) + _STEP / 2, _STEP)
     places = curves.interpolate(distances, points, along)
     floor = world.floor(sitters=sharing_a_seat(world, way[0]))
@@ -63,7 +59,7 @@ def squeezed_parts(world: World, body: Body, way: Sequence[Vec2]) -> list[list[V
     if not (out or into):
         return None
     points = np.array(way).T
-    distances = _distances(points)
+    distances = vec.distances_along(points)
     whole = float(distances[-1])
     cuts = [0.0, out, whole - into, whole] if whole - out - into > _SHORTEST else [0.0, whole, whole, whole]
     parts = (np.r_[distances[(distances > a + _STEP) & (distances < b - _STEP)], b] for a, b in pairwise(cuts))

@@ -103,13 +103,10 @@ def nearest_free(world: World, footprint: BodyOutline, spot: Vec2) -> Vec2:
             places = places[:, _clear_of(people[index], footprint, places, _ROOMY)]
             if not places.size:
                 break
-        if (
-            places.size
-            and (
-                free := _clear_of_set(floor, footprint, places, _ELBOW_ROOM)
-                & (world.is_on_level(places) | (radius > _WIDEST))
-            ).any()
-        ):
+        if not places.size:
+            continue
+        free = _clear_of_set(floor, footprint, places, _ELBOW_ROOM) & (world.is_on_level(places) | (radius > _WIDEST))
+        if free.any():
             x, z = places[:, free.argmax()]
             return float(x), float(z)
     raise AssertionError("the radii have no end")

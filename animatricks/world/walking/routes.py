@@ -24,7 +24,11 @@ _SIZES = 0.02  # metres between the girths that routes are planned for, so that 
 _CORNER_CUT = 0.11  # metres, for a turn of 60°
 _IN_THE_ROW = 1.6  # metres from a sitter, within which its neighbours' ways begin and end
 _OTHER_WAYS = 8.0  # metres from a route, within which people may be met on a detour
-_DETOUR = 3.0  # metres that are worth walking to avoid a squeeze
+_DETOUR = 3.0  # metres that are worth walking to avoid a squeeze ...
+_LONGEST_DETOUR = 1.6  # ... up to this many times the way
+_SWING, _COMFORT = 0.07, 0.25  # metres beyond a body's girth: for swinging hands and feet, and what it likes to have
+_A_STEP_OR_TWO = 1.3, 1.8  # legs, as the crow flies and as walked
+_LEGS_ALONE = 0.75, 0.03  # the share of its girth that it needs for those, and the metres more that it likes
 
 
 def _widened(floor: FloorPlan, way: list[Vec2], room: float) -> list[Vec2]:
@@ -42,7 +46,7 @@ def _over_hurdles(world: World, body: Body, start: Vec2, goal: Vec2, radius: flo
     hurdles = hurdles_for(world, body)
     while hurdles:
         try:
-            way = world.floor(without=tuple(hurdles)).route(start, goal, radius + 0.07, comfort)
+            way = world.floor(without=tuple(hurdles)).route(start, goal, radius + _SWING, comfort)
         except NoPlanError:
             return []
         jumps, refused = crossings(way, hurdles, body.leg, radius)
@@ -54,8 +58,7 @@ def _over_hurdles(world: World, body: Body, start: Vec2, goal: Vec2, radius: flo
 
 def sharing_a_seat(world: World, *ends: Vec2) -> set[str]:
     """Those who sit on a seat for several, beside an end of a way. Their legs are gone round."""
-    shared = (name for name in world.reservations if name in world.things and world.things[name].is_shared)
-    users = {each.holder for name in shared for each in world.holders(name).values()}
+    users = {each.holder for name in world.shared_seats for each in world.holders(name).values()}
     sitters = (name for name in users if name in world.people and world.people[name].seated)
     return {x for x in sitters if min(math.dist(world.people[x].track.last, end) for end in ends) < _IN_THE_ROW}
 
@@ -106,14 +109,14 @@ def _through_crowd(floor: FloorPlan, crowd: Crowd, way: tuple[Vec2, ...], radius
 def _on_one_level(
     world: World, body: Body, start: Vec2, goal: Vec2, radius: float, alone: bool, longest: float = math.inf
 ) -> list[Vec2]:
-    floor, comfort = world.floor(sitters=sharing_a_seat(world, start, goal)), radius + 0.25
+    floor, comfort = world.floor(sitters=sharing_a_seat(world, start, goal)), radius + _COMFORT
     if way := _over_hurdles(world, body, start, goal, radius, comfort):
         return way
     with contextlib.suppress(NoPlanError):
         # A step or two, as between a chair and its desk, needs room for the legs alone.
-        if math.dist(start, goal) < 1.3 * body.leg:
-            way = floor.route(start, goal, 0.75 * radius, radius + 0.03)
-            if polyline_length(way) < 1.8 * body.leg:
+        if math.dist(start, goal) < _A_STEP_OR_TWO[0] * body.leg:
+            way = floor.route(start, goal, _LEGS_ALONE[0] * radius, radius + _LEGS_ALONE[1])
+            if polyline_length(way) < _A_STEP_OR_TWO[1] * body.leg:
                 return way
     try:
         way = floor.route(start, goal, radius, comfort, longest)
@@ -122,9 +125,9 @@ def _on_one_level(
         way = floor.route(start, goal, radius, comfort, longest)
     # Swinging hands and feet need more than the body's own width, but a squeeze is better than a long detour.
     with contextlib.suppress(NoPlanError):
-        roomy = floor.route(start, goal, radius + 0.07, comfort, longest)
-        if polyline_length(roomy) < min(polyline_length(way) + _DETOUR, 1.6 * polyline_length(way)):
-            way, radius = roomy, radius + 0.07 * (not world.impatience)
+        roomy = floor.route(start, goal, radius + _SWING, comfort, longest)
+        if polyline_length(roomy) < min(polyline_length(way) + _DETOUR, _LONGEST_DETOUR * polyline_length(way)):
+            way, radius = roomy, radius + _SWING * (not world.impatience)
     if not alone and world.people:
         way = list(_through_crowd(floor, _crowd(world, body, way), tuple(way), radius, comfort))
     return _widened(floor, way, comfort) if len(way) > 2 else way
