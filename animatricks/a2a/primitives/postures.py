@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 from dataclasses import replace
 
 from animatricks.a2a.primitives.common import TABLE, facing, heading_in, positive, world_of
 from animatricks.animation.anims import Anim, AssumePosture, CharacterState
-from animatricks.animation.contacts import PlayContactClip, RestingPose, swept_joints
-from animatricks.animation.timeline import Point, Rotation, SetPosture
+from animatricks.animation.contacts import Load, PlayContactClip, RestingPose, swept_joints
+from animatricks.animation.timeline import BOTH_HANDS, PROP, Place, Point, Rotation, SetPosture
 from animatricks.core.errors import unknown_name
 from animatricks.core.maths import Array
+from animatricks.core.model.body import SIDES
+from animatricks.world.holding import box_points
 from animatricks.world.resting import Rest, berth, has_room_for, lean, room_on_floor
 
 _THING = {"thing": "object"}
@@ -38,7 +41,18 @@ def set_posture(state: CharacterState, name: str, support: str = "", slot: str =
 @TABLE.add(names={"name": "contact clip"})
 def contact_clip(state: CharacterState, name: str, goal: Point | None = None, facing: Rotation | None = None) -> Anim:
     """Plays a contact clip from the present pose. Its `goal` frame is at this place, and by default where it starts."""
-    return PlayContactClip(name, world_of(state).solids, goal, facing)
+    return PlayContactClip(name, world_of(state).solids, goal, facing, tuple(_loads(state)))
+
+
+def _loads(state: CharacterState) -> Iterator[Load]:
+    """What its hands carry. A hand that holds something to the head stays there."""
+    world = world_of(state)
+    for channel, span in state.latest.items():
+        socket = span.drive.frame if isinstance(span.drive, Place) else ""
+        sides = tuple(side for side in SIDES if socket in (f"{side}_hand", BOTH_HANDS))
+        if sides and getattr(state.points.get(socket), "frame", "") != "head":
+            name = channel.removeprefix(PROP)
+            yield Load(sides, world.point_on(name, box_points(world.thing(name))) - state.frame(socket)[0])
 
 
 @TABLE.add()

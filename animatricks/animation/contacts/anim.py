@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -10,14 +11,21 @@ from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 
 from animatricks.animation.anims import Anim, CharacterState, Solids
 from animatricks.animation.clips import Performer
+from animatricks.animation.contacts.carrying import Load
 from animatricks.animation.contacts.ground import Ground
+from animatricks.animation.contacts.profiles import (
+    PLAYBACK,
+    RATE,
+    SURFACE,
+)
 from animatricks.animation.contacts.solving import solved
-from animatricks.animation.contacts.tracks import RATE, Staging, frames_for
+from animatricks.animation.contacts.tracks import Staging, frames_for
 from animatricks.animation.ik import TRUNK, Frame, Rig, relative, root_frame, shifted_hips
 from animatricks.animation.playback import solver_for
 from animatricks.animation.quadruped import QuadrupedSolver
 from animatricks.animation.timeline import (
     ARM,
+    BOTH_HANDS,
     HIPS_SHIFT,
     LEG,
     NO_ASSIST,
@@ -25,6 +33,7 @@ from animatricks.animation.timeline import (
     ROOT_HEADING,
     ROOT_POSITION,
     WEIGHT,
+    Move,
     Place,
     Play,
     Point,
@@ -32,6 +41,7 @@ from animatricks.animation.timeline import (
     Release,
     Rotation,
     Span,
+    Swivel,
     Timeline,
     WeightShift,
     is_simulated,
@@ -44,11 +54,7 @@ from animatricks.core.maths import Array, Vec3, curves, quat, vec
 from animatricks.core.model.body import BIPED, SIDES
 from animatricks.core.model.contact_clip import END
 
-_REACH = 3.0  # metres from the root in which furniture may be rested on
-_FASTEST = np.radians(520)  # a second
 _LIMBS = tuple(role for side in SIDES for role in (*ARM[side], *LEG[side]))
-_SETTLING = 0.15  # seconds from the last footfall until the weight is on both feet
-_SWEEPS = 5  # poses a second that stand for the room that a clip needs
 
 
 @dataclass(frozen=True)
@@ -59,6 +65,7 @@ class PlayContactClip(Anim):
     solids: Solids
     place: Point | None = None  # its goal; by default where it starts
     facing: Rotation | None = None
+    loads: tuple[Load, ...] = ()  # a hand that holds anything else is left as it is
 
     def lay_out(self, state: CharacterState) -> Timeline:
         clips = state.performer.contact_clips
@@ -69,7 +76,7 @@ class PlayContactClip(Anim):
         clip = clips[self.name].mirrored() if state.mirrored else clips[self.name]
         now, start = _pose_at_rest(state)
         state = state.but(time=now)
-        ground = Ground(state.performer.terrain, self.solids.within(state.root[0], _REACH), state.root[0])
+        ground = Ground(state.performer.terrain, self.solids.within(state.root[0], SURFACE.reach), state.root[0])
         position, rotation = state.frame(ROOT)
         if state.support:
             position = vec.stack(position[0], ground.under(position, float(start.positions["hips"][1, 0])), position[2])
@@ -79,12 +86,15 @@ class PlayContactClip(Anim):
         )
         staging = Staging(clip, start, frames, ground, np.arange(round(clip.duration * RATE) + 1) / RATE)
         busy = {span.drive.frame for span in state.latest.values() if isinstance(span.drive, Place)}
-        arms = [side for side in SIDES if not busy & {f"{side}_hand", "both_hands"}]
-        rig = solved(staging, state.performer, arms, state.setting.solids.clearance)
+        free = [side for side in SIDES if not busy & {f"{side}_hand", BOTH_HANDS}]
+        carrying = [side for load in self.loads for side in load.sides]
+        arms = [side for side in SIDES if side in (*free, *carrying)]
+        rig = solved(staging, state.performer, free, self.loads, state.setting.solids.clearance)
         recording = _recorded(state, rig, arms, frames[END])
         play = Play(self.name, now, state.tempo, False, *state.root, 0.0, recording=recording)
         end = now + recording.clip.duration / state.tempo
-        return Timeline((*_letting_go(state, arms), Span(tuple(recording.keys), now, end, play)), end)
+        played = Timeline((*_letting_go(state, arms), Span(tuple(recording.keys), now, end, play)), end)
+        return Timeline((*played.spans, *_taking_back(state.after(played), carrying)), end) if carrying else played
 
 
 @dataclass(frozen=True)
@@ -117,7 +127,9 @@ def swept_joints(state: CharacterState, timeline: Timeline) -> Array:
     found = [vec.column(state.root[0])]
     for span in (x for x in timeline.spans if isinstance(x.drive, Play) and HIPS_SHIFT in x.channels):
         state = state.after(Timeline((span,), span.end))
-        found.append(joints_at(state, np.linspace(span.start, span.end, 2 + round(_SWEEPS * (span.end - span.start)))))
+        found.append(
+            joints_at(state, np.linspace(span.start, span.end, 2 + round(PLAYBACK.sweeps * (span.end - span.start))))
+        )
     return np.concatenate(found, 1)
 
 
@@ -139,7 +151,7 @@ def _pose_after(
 ) -> tuple[float, Rig]:
     solver = solver_for(performer, origin, heading, spans, since)
     assert not isinstance(solver, QuadrupedSolver)
-    time = max([soonest, *(step.land + _SETTLING for step in solver.steps)])
+    time = max([soonest, *(step.land + PLAYBACK.settling for step in solver.steps)])
     pose, parents = solver.sample(np.array([time])), performer.body.plan.parents
     turns = {role: rotation.astype(float) for role, rotation in pose.rotations.items()}
     local = {role: quat.multiply(quat.inverse(turns[above]), turns[role]) for role, above in parents.items() if above}
@@ -153,6 +165,16 @@ def _letting_go(state: CharacterState, arms: list[str]) -> list[Span]:
     now, handles = state.time, ("hips", "left_foot", "right_foot", "gaze", *(f"{side}_hand" for side in arms))
     spans = [Span((position_of(x), rotation_of(x)), now, now, Release(0.0)) for x in handles]
     return spans + [Span((WEIGHT,), now, now, WeightShift(now, 0.0, state.weight, None))] * (state.weight is not None)
+
+
+def _taking_back(state: CharacterState, sides: list[str]) -> Iterator[Span]:
+    """Their handles have these hands again, where they are, so that what they hold stays level."""
+    now = state.time
+    for handle in (f"{side}_hand" for side in sides):
+        position, rotation = state.frame(handle)
+        point, turn = state.point_in("hips", position), state.rotation_in(ROOT, rotation)
+        yield Span((position_of(handle),), now, now, Move(now, 0.0, point, point))
+        yield Span((rotation_of(handle),), now, now, Swivel(now, 0.0, turn, turn))
 
 
 def _recorded(state: CharacterState, rig: Rig, arms: list[str], end: Frame) -> Recording:
@@ -182,8 +204,10 @@ def _recorded(state: CharacterState, rig: Rig, arms: list[str], end: Frame) -> R
 def _unhurried(keys: dict[str, Array]) -> dict[str, Array]:
     """Slowed wherever a joint would turn too fast, as a short arm may on the way between the same two places."""
     turns = np.stack([values for values in keys.values() if len(values) == 4], 1)
-    haste = quat.angle_between(turns[..., 1:], turns[..., :-1]).max(0) * RATE / _FASTEST
-    lengths = gaussian_filter1d(maximum_filter1d(haste.clip(1, 4), RATE // 6), RATE / 20, mode="nearest")
+    haste = quat.angle_between(turns[..., 1:], turns[..., :-1]).max(0) * RATE / PLAYBACK.fastest
+    lengths = gaussian_filter1d(
+        maximum_filter1d(haste.clip(1, PLAYBACK.most_slowing), RATE // 6), RATE / 20, mode="nearest"
+    )
     times = np.r_[0, lengths.cumsum()]
     even = np.linspace(0, times[-1], round(times[-1]) + 1)
     slowed = {channel: curves.interpolate(times, values, even) for channel, values in keys.items()}

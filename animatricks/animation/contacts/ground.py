@@ -9,14 +9,12 @@ from functools import cached_property
 import numpy as np
 from scipy.ndimage import map_coordinates
 
+from animatricks.animation.contacts.profiles import (
+    SURFACE,
+)
 from animatricks.animation.ik import Frame
 from animatricks.core.maths import Array, Vec3, quat, vec
 from animatricks.core.model.terrain import Terrain
-
-PILLOW = 0.2  # metres above a surface up to which something is lain on, and is not in the way
-_CELL, _CELLS = 0.08, 28  # metres between samples of the terrain, and how many to each side
-_SLOPE = 0.05  # metres to each side, over which a slope is measured
-_HEADROOM = 0.5  # metres above a surface in which something is in the way
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +27,7 @@ class Ground:
     def _grid(self) -> Array | None:
         if self.terrain is None:
             return None
-        steps = np.arange(-_CELLS, _CELLS + 1) * _CELL
+        steps = np.arange(-SURFACE.cells, SURFACE.cells + 1) * SURFACE.cell
         x, z = np.meshgrid(self.centre[0] + steps, self.centre[2] + steps, indexing="ij")
         return self.terrain.near(self.centre[1]).heights(x, z)
 
@@ -37,13 +35,15 @@ class Ground:
         """Heights (...) under points (3, ...)."""
         if self._grid is None:
             return np.zeros(points.shape[1:])
-        cells = [(points[axis] - self.centre[axis]) / _CELL + _CELLS for axis in (0, 2)]
+        cells = [(points[axis] - self.centre[axis]) / SURFACE.cell + SURFACE.cells for axis in (0, 2)]
         return np.asarray(map_coordinates(self._grid, cells, order=1, mode="nearest"))
 
     def tilt(self, point: Array) -> Array:
         """The rotation (4, 1) from level to the floor's slope at a point (3, 1)."""
-        left, right, ahead, behind = self.floor(point + _SLOPE * np.array([[1, -1, 0, 0], [0] * 4, [0, 0, 1, -1]]))
-        return quat.between(vec.column(vec.Y), vec.column((right - left, 2 * _SLOPE, behind - ahead)))
+        left, right, ahead, behind = self.floor(
+            point + SURFACE.slope_span * np.array([[1, -1, 0, 0], [0] * 4, [0, 0, 1, -1]])
+        )
+        return quat.between(vec.column(vec.Y), vec.column((right - left, 2 * SURFACE.slope_span, behind - ahead)))
 
     def lowest(self, skin: Array, at: Array) -> Array:
         """The height (T,) of the lowest of some skin (3, points, T), as if the floor were as level as `at` (3, T)."""
@@ -55,7 +55,7 @@ class Ground:
 
     def rise(self, points: Array, level: float) -> Array:
         """Metres by which whatever is at each point stands above a surface's `level`; negative beyond its edge."""
-        return self._tops(points, level + _HEADROOM, 0) - level
+        return self._tops(points, level + SURFACE.headroom, 0) - level
 
     def _tops(self, points: Array, ceiling: float, corner: int) -> Array:
         flat = points.reshape(3, -1)

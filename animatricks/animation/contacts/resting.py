@@ -9,24 +9,17 @@ from functools import cached_property
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
-from animatricks.animation.contacts.ground import PILLOW
-from animatricks.animation.contacts.tracks import RATE, Staging, pivot_of
+from animatricks.animation.contacts.profiles import (
+    PILLOW,
+    RATE,
+    RESTING,
+)
+from animatricks.animation.contacts.tracks import Staging, pivot_of
 from animatricks.animation.ik import TRUNK, Rig, knee_skin
 from animatricks.animation.timeline import LEG, SPINE
 from animatricks.core.maths import Array, curves, quat, vec
 from animatricks.core.model.body import SIDES, Body
 from animatricks.core.model.contact_clip import GOAL
-
-_SOFTENING, _SETTING_OUT = 0.06, 0.25  # seconds over which a correction is smoothed, and comes in
-_KNEES_UP = np.radians((45, 105))  # of the thighs: where the seat's skin begins to slide, and where it was measured
-_THIGH = 0.04, 0.33  # legs down it, between the buttock and the knee
-_FOLDED = 0.014  # metres further that the skin of a knee stands out when it is folded right up
-_LOW = 0.54, 0.46  # legs; the heights of the hips between which it comes to do so
-_FOLDED_LEG = 0.25  # legs from hip to ankle, at the least
-_MOST_LIFT = 0.06  # metres by which thighs that lie on an edge may raise the hips
-_SINK = 0.006  # metres that a body presses into furniture
-_FOREARM = 0.075  # arms; its radius with a sleeve
-_NECK = np.radians((-22, 42))  # the most that a head is let back or raised to meet a pillow
 
 
 def seat_depth(rig: Rig) -> Array:
@@ -40,25 +33,29 @@ def seat_depth(rig: Rig) -> Array:
         return depth
     knees_up = -quat.heights(pelvis, body.hulls["seat"] - hip[:, None]).min(0)
     raised = np.mean([-quat.twist_angle(rig.local[f"{side}UpperLeg"], vec.X) for side in SIDES], 0)
-    return np.asarray(depth + (knees_up.clip(0.6 * depth, depth) - depth) * curves.ramp(raised, *_KNEES_UP))
+    return np.asarray(depth + (knees_up.clip(0.6 * depth, depth) - depth) * curves.ramp(raised, *RESTING.knees_up))
 
 
 def _over_the_heel(rig: Rig, side: str) -> Array:
     """Metres (T,) that the hips could come down before this knee was folded as far as it goes."""
     x, y, z = rig.positions[f"{side}UpperLeg"] - rig.positions[f"{side}Foot"]
-    spare = (_FOLDED_LEG * rig.body.leg) ** 2 - x**2 - z**2
+    spare = (RESTING.folded_leg * rig.body.leg) ** 2 - x**2 - z**2
     return np.where(spare > 0, y - np.sqrt(spare.clip(0)), np.inf)
 
 
 def shoulder_rise(body: Body, rest: str) -> float:
     """Metres from a surface up to the shoulders of one who leans on it by the "forearms" or the "hands"."""
-    return body.arm if rest == "hands" else _FOREARM * body.arm + 0.9 * body.distance("leftUpperArm", "leftLowerArm")
+    return (
+        body.arm
+        if rest == "hands"
+        else RESTING.forearm * body.arm + 0.9 * body.distance("leftUpperArm", "leftLowerArm")
+    )
 
 
 def eased(correction: Array, times: Array) -> Array:
     """Without corners, and nothing at first, where the pose is the one that was found."""
-    smooth = gaussian_filter1d(correction, _SOFTENING * RATE, mode="nearest")
-    return np.asarray(smooth * curves.ramp(times, 0.0, _SETTING_OUT))
+    smooth = gaussian_filter1d(correction, RESTING.softening * RATE, mode="nearest")
+    return np.asarray(smooth * curves.ramp(times, 0.0, RESTING.setting_out))
 
 
 def skin_of(rig: Rig, *roles: str) -> Array:
@@ -101,7 +98,7 @@ class Rester:
     def _level(self) -> float | None:
         """The height of the top that the clip is played on; None for the floor."""
         highest = max((position for position, _ in self.staging.frames.values()), key=lambda each: each[1, 0])
-        return float(highest[1, 0]) if highest[1, 0] > self.staging.ground.floor(highest)[0] + _SINK else None
+        return float(highest[1, 0]) if highest[1, 0] > self.staging.ground.floor(highest)[0] + RESTING.sink else None
 
     def _closed(self, gap: Array, weight: Array) -> Array:
         """What a contact takes up of a gap; an overlap goes whole."""
@@ -111,7 +108,7 @@ class Rester:
         skin, ground = skin_of(self.rig, *roles), self.staging.ground
         floor = ground.floor(skin)
         tops = floor if self._level is None else ground.under(skin, self._level + PILLOW)
-        return np.asarray((skin[1] - tops + _SINK * (tops > floor)).min(0))
+        return np.asarray((skin[1] - tops + RESTING.sink * (tops > floor)).min(0))
 
     def _move(self, shift: Array) -> None:
         self.rig.positions["hips"] = self.rig.positions["hips"] + shift
@@ -126,7 +123,7 @@ class Rester:
     def _seat(self) -> None:
         if (weight := self.staging.rest("seat")).any():
             pivot = pivot_of(self.rig)
-            top = self.staging.ground.floor(pivot) if self._level is None else self._level - _SINK
+            top = self.staging.ground.floor(pivot) if self._level is None else self._level - RESTING.sink
             gap = pivot[1] - seat_depth(self.rig) - top
             self._move(vec.stack(0.0, -eased(gap * weight, self.staging.times), 0.0))
 
@@ -139,8 +136,8 @@ class Rester:
         girths = np.interp(shares, (0, 0.5), (hip[1] - body.marks["seat"][1], hip[2] - body.marks["leftHamstring"][2]))
         underside = -vec.stack(0.0, shares * body.distance("leftUpperLeg", "leftLowerLeg"), girths)
         skin = np.concatenate([_carried(rig, LEG[side][0], underside) for side in SIDES], 1)
-        depth = (ground.under(skin, self._level + _SINK) - skin[1]).max(0) - 1.5 * _SINK
-        self._move(vec.stack(0.0, eased(depth.clip(0, _MOST_LIFT), self.staging.times), 0.0))
+        depth = (ground.under(skin, self._level + RESTING.sink) - skin[1]).max(0) - 1.5 * RESTING.sink
+        self._move(vec.stack(0.0, eased(depth.clip(0, RESTING.most_lift), self.staging.times), 0.0))
 
     def _back(self) -> None:
         if (weight := self.staging.rest("back")).any():
@@ -152,7 +149,7 @@ class Rester:
             rig = self.rig
             lever = vec.length(skin_of(rig, "head").mean(1) - rig.positions["neck"])
             nod = sum(quat.twist_angle(rig.local[role], vec.X) for role in ("neck", "head"))
-            angle = (nod - self._closed(self._gap("head") / lever, weight)).clip(*_NECK) - nod
+            angle = (nod - self._closed(self._gap("head") / lever, weight)).clip(*RESTING.neck) - nod
             rig.bend("neck" if "neck" in rig.body.roles else "head", quat.about(vec.X, angle * (weight > 0)))
             rig.place(TRUNK)
 
@@ -162,14 +159,14 @@ class Rester:
         skin, pivot = skin_of(rig, *SPINE), pivot_of(rig)
         for thigh in (LEG[side][0] for side in SIDES):  # the skin at its ends does not turn with it
             down = (rig.body.joints[thigh][1] - rig.body.hulls[thigh][1]) / rig.body.leg
-            is_own = (down > _THIGH[0]) & (down < _THIGH[1])
+            is_own = (down > RESTING.thigh[0]) & (down < RESTING.thigh[1])
             skin = np.concatenate([skin, skin_of(rig, thigh)[:, :-1][:, is_own]], 1)
         lowest = np.minimum((skin[1] - floor(skin)).min(0), pivot[1] - seat_depth(rig) - floor(pivot))
         weight = np.maximum(*(self.staging.rest(f"{side}_knee") for side in SIDES))
-        folded = _FOLDED * curves.ramp((pivot[1] - floor(pivot)) / rig.body.leg, *_LOW)
+        folded = RESTING.folded * curves.ramp((pivot[1] - floor(pivot)) / rig.body.leg, *RESTING.low)
         for side in SIDES:
             knee = knee_skin(rig, side)
-            lowest = np.minimum(lowest, (knee[1] - floor(knee)).min(0) - folded + _SINK * weight**4)
+            lowest = np.minimum(lowest, (knee[1] - floor(knee)).min(0) - folded + RESTING.sink * weight**4)
             lowest = np.minimum(lowest, _over_the_heel(rig, side))
         self._move(vec.stack(0.0, -self._closed(lowest, weight), 0.0))
 

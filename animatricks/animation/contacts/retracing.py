@@ -8,7 +8,10 @@ from dataclasses import replace
 import numpy as np
 
 from animatricks.animation.clips import Performer
-from animatricks.animation.contacts.tracks import RATE
+from animatricks.animation.contacts.profiles import (
+    PLAYBACK,
+    RATE,
+)
 from animatricks.animation.locomotion import root_heading, root_position
 from animatricks.animation.timeline import (
     HIPS_SHIFT,
@@ -22,9 +25,6 @@ from animatricks.animation.timeline import (
     recordings,
 )
 from animatricks.core.maths import Array, curves, quat, vec
-
-_SLOWING = 0.4  # seconds to a standstill
-_GATHERING = 0.4  # seconds to get up to speed backwards, and again to come to rest
 
 
 def retraced(performer: Performer, timeline: Timeline, time: float) -> Span | None:
@@ -53,11 +53,11 @@ def retraced(performer: Performer, timeline: Timeline, time: float) -> Span | No
 
 def _there_and_back(first: float, time: float) -> Array:
     """The instant of the clips to show at each key: on from `time` at their own speed at first, and then to `first`."""
-    speeds = 1 - curves.smoothstep((np.arange(round(_SLOWING * RATE)) + 0.5) / (_SLOWING * RATE))
+    speeds = 1 - curves.smoothstep((np.arange(round(PLAYBACK.slowing * RATE)) + 0.5) / (PLAYBACK.slowing * RATE))
     there = time + np.r_[0, speeds.cumsum()] / RATE
-    count = math.ceil(max(there[-1] - first + _GATHERING, 2 * _GATHERING) * RATE)
+    count = math.ceil(max(there[-1] - first + PLAYBACK.gathering, 2 * PLAYBACK.gathering) * RATE)
     from_an_end = (np.minimum(np.arange(count), np.arange(count)[::-1]) + 0.5) / RATE
-    done = curves.smoothstep(np.minimum(from_an_end / _GATHERING, 1)).cumsum()
+    done = curves.smoothstep(np.minimum(from_an_end / PLAYBACK.gathering, 1)).cumsum()
     return np.asarray(np.r_[there, there[-1] + (first - there[-1]) * done / done[-1]])
 
 

@@ -9,28 +9,29 @@ import numpy as np
 from scipy.ndimage import maximum_filter1d
 
 from animatricks.animation.clips import Performer
+from animatricks.animation.contacts.carrying import Load, carried_palms
+from animatricks.animation.contacts.profiles import (
+    LIMB,
+    RATE,
+)
 from animatricks.animation.contacts.resting import Rester, eased
-from animatricks.animation.contacts.tracks import RATE, EffectorTrack, Staging, ball_from_ankle, pivot_of
+from animatricks.animation.contacts.tracks import EffectorTrack, Staging, ball_from_ankle, pivot_of
 from animatricks.animation.ik import TRUNK, Rig, from_palm, lean_further, solve_arm, solve_leg, two_bone
 from animatricks.animation.locomotion import FootPath, sole_points
 from animatricks.animation.timeline import ARM, LEG
 from animatricks.core.maths import Array, curves, quat, vec
 from animatricks.core.model.body import SIDES
 
-_TAKING_HOLD = 0.35  # seconds in which a limb goes from the pose that was found to the solved one
-_MOST_TOE_BEND, _LOOSE_ANKLE = np.radians(70), vec.column(quat.about(vec.X, np.radians(24)))
-_TOES_DOWN = 0.2, 0.03  # legs above a surface: where toes begin to bend to it, and where they lie on it
-_KNEE, _ELBOW = 0.1, 0.075  # radii, in legs and in arms
-_SWINGS = np.linspace(0, 1.3, 14)  # radians by which a knee or an elbow may be swung clear
-_SWING_COST = 0.015  # metres of clearance that a radian must win
-_OFF_THE_SKIN = 0.012, 0.035  # metres, of a hand at rest and of one that is passing
-_AHEAD = 0.2  # seconds for which a swing is kept up round the time that needs it
+_LOOSE_ANKLE = vec.column(quat.about(vec.X, LIMB.loose_ankle))
+_SWINGS = np.linspace(0, LIMB.most_swing, 14)
 
 Clearance = Callable[[Array], Array]  # of points (3, N) from the furniture
 
 
-def solved(staging: Staging, performer: Performer, arms: Sequence[str], clearance: Clearance) -> Rig:
-    """Through all the clip's times. Only these sides' `arms` are posed."""
+def solved(
+    staging: Staging, performer: Performer, free: Sequence[str], loads: Sequence[Load], clearance: Clearance
+) -> Rig:
+    """Through all the clip's times. The arms on the `free` sides follow its keys, and others carry their `loads`."""
     hips, count = staging.hips(), len(staging.times)
     rig = Rig(staging.body, staging.bends(), (np.zeros((3, count)), hips.rotation))
     rig.positions["hips"] = hips.position - pivot_of(rig)
@@ -45,13 +46,18 @@ def solved(staging: Staging, performer: Performer, arms: Sequence[str], clearanc
             _solve_leg(staging, rig, side, feet[side])
 
     Rester(staging, rig, solve_legs).settle()
-    for side in arms:
+    for side in free:
         rig.place(ARM[side])
         hand = staging.hand(side, rig)
         lean_further(rig, side, (hand.position, hand.rotation), *[_grip(staging, hand)] * 2)
-    for side in arms:
+    for side in free:
         rig.place(ARM[side])
         _solve_arm(staging, rig, side, _off_the_trunk(staging, rig, side, staging.hand(side, rig)), clearance)
+    for load in loads:
+        for side, palm in carried_palms(staging, rig, load).items():
+            rig.local |= {role: staging.start.local[role] for role in ARM[side]}
+            rig.place(ARM[side])
+            _solve_arm(staging, rig, side, EffectorTrack(*palm, np.zeros(1), np.zeros(1)), clearance)
     return rig
 
 
@@ -64,7 +70,7 @@ def _hanging_arms(staging: Staging, performer: Performer) -> dict[str, Array]:
 
 
 def _grip(staging: Staging, hand: EffectorTrack) -> Array:
-    return curves.ramp(staging.times, 0.0, _TAKING_HOLD) * curves.ramp(hand.loose, 1.0, 0.4)
+    return curves.ramp(staging.times, 0.0, LIMB.taking_hold) * curves.ramp(hand.loose, 1.0, 0.4)
 
 
 def _off_the_trunk(staging: Staging, rig: Rig, side: str, hand: EffectorTrack) -> EffectorTrack:
@@ -79,7 +85,7 @@ def _off_the_trunk(staging: Staging, rig: Rig, side: str, hand: EffectorTrack) -
     ]
     front, back = marks["belly"][2], marks["back"][2]
     speed = vec.length(np.gradient(hand.position - rig.positions["hips"], axis=1)) * RATE
-    margin = np.interp(speed, (0.05, 0.4), _OFF_THE_SKIN)
+    margin = np.interp(speed, LIMB.passing, LIMB.off_the_skin)
     radii = (
         vec.column((min(marks["leftSkirt"][0], 1.2 * marks["leftHip"][0]), 1.0, (front - back) / 2))[..., None] + margin
     )
@@ -101,19 +107,19 @@ def _off_the_trunk(staging: Staging, rig: Rig, side: str, hand: EffectorTrack) -
 
 def _least_swing(staging: Staging, lacking: Array) -> Array:
     """Radians (T,), from the metres (swings, T) of clearance that each would lack."""
-    chosen = _SWINGS[(lacking.clip(0) + _SWING_COST * _SWINGS[:, None]).argmin(0)]
-    kept = maximum_filter1d(chosen, round(_AHEAD * RATE) | 1, mode="nearest")
+    chosen = _SWINGS[(lacking.clip(0) + LIMB.swing_cost * _SWINGS[:, None]).argmin(0)]
+    kept = maximum_filter1d(chosen, round(LIMB.swing_kept * RATE) | 1, mode="nearest")
     return eased(eased(kept, staging.times + 1), staging.times + 1)
 
 
 def _solve_leg(staging: Staging, rig: Rig, side: str, foot: EffectorTrack) -> None:
     body, lever = rig.body, ball_from_ankle(rig.body, side)
     up = quat.rotate(staging.ground.tilt(foot.position[:, :1]), vec.Y)
-    heel_up = np.arcsin((-vec.dot(quat.rotate(foot.rotation, vec.Z), up)).clip(0, np.sin(_MOST_TOE_BEND)))
+    heel_up = np.arcsin((-vec.dot(quat.rotate(foot.rotation, vec.Z), up)).clip(0, np.sin(LIMB.most_toe_bend)))
     height = (foot.position[1] - staging.ground.floor(foot.position)) / body.leg
-    toe_bend = heel_up * curves.ramp(height, *_TOES_DOWN) * (1 - foot.loose)
+    toe_bend = heel_up * curves.ramp(height, *LIMB.toes_down) * (1 - foot.loose)
     found = -quat.twist_angle(staging.start.local[f"{side}Toes"], vec.X)
-    toe_bend += (found - toe_bend[0]) * curves.ramp(staging.times, _TAKING_HOLD, 0.0)
+    toe_bend += (found - toe_bend[0]) * curves.ramp(staging.times, LIMB.taking_hold, 0.0)
     ankle, rotation = foot.position - quat.rotate(foot.rotation, lever), foot.rotation
     for _ in range(3 if foot.loose.any() else 1):  # a loose foot turns with the shin, which moves its lowest point
         sole = sole_points(body, side, FootPath(ankle, rotation, toe_bend))
@@ -135,7 +141,7 @@ def _clear_hinge(staging: Staging, rig: Rig, side: str, ankle: Array, hinge: Arr
     if np.abs(up).max() < 0.9:
         return hinge
     knees = (hip + lengths[0] * two_bone(reach, swung(angle), *lengths, 0.998)[0] for angle in _SWINGS)
-    lacking = np.array([_KNEE * body.leg - knee[1] + staging.ground.floor(knee) for knee in knees])
+    lacking = np.array([LIMB.knee * body.leg - knee[1] + staging.ground.floor(knee) for knee in knees])
     return swung(_least_swing(staging, lacking * (1 - staging.rest(f"{side}_knee"))))
 
 
@@ -145,5 +151,5 @@ def _solve_arm(staging: Staging, rig: Rig, side: str, hand: EffectorTrack, clear
     for swing in _SWINGS:
         solve_arm(tried := rig.copy(), side, palm, whole, whole, np.array([swing]))
         elbow = tried.positions[f"{side}LowerArm"]
-        lacking.append(_ELBOW * rig.body.arm - np.minimum(elbow[1] - staging.ground.floor(elbow), clearance(elbow)))
+        lacking.append(LIMB.elbow * rig.body.arm - np.minimum(elbow[1] - staging.ground.floor(elbow), clearance(elbow)))
     solve_arm(rig, side, palm, grip, grip, _least_swing(staging, np.array(lacking)))

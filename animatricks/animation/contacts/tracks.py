@@ -10,27 +10,21 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 
-from animatricks.animation.contacts.ground import PILLOW, Ground
+from animatricks.animation.contacts.ground import Ground
+from animatricks.animation.contacts.profiles import (
+    PILLOW,
+    PLACING,
+    RATE,
+    STEEPEST_THIGH,
+    SURFACE,
+)
 from animatricks.animation.ik import Frame, Rig, compose
 from animatricks.animation.locomotion import FootPath, home_print, sole_points
 from animatricks.core.maths import Array, Vec3, curves, quat, vec
 from animatricks.core.model.body import SIGN, Body
-from animatricks.core.model.contact_clip import CARRIED, END, START, ContactClip, Target
+from animatricks.core.model.contact_clip import CARRIED, END, GOAL, START, ContactClip, Target
 
-RATE = 60  # samples a second
-_PALM = 0.016  # legs from a surface to the handle of a hand that is planted on it
-_SAME_SPOT, _DOWN = 0.045, 0.035  # legs: a planted limb is not moved by less; one that is lower counts as planted
-_STEP_HEIGHT = 0.075, 0.3  # legs, and the share of a short step's length
-_EVEN, _ROOM = 0.06, 0.12  # metres by which a surface may be uneven; legs of it that a limb needs beyond its target
-_ON_SKIN = 0.15  # legs to the side of a mark; a hand that is further off is only passing
-_ELBOW_ROOM = 0.34  # arms beyond the shoulder
-_ON_THIGH = Target(at=(0.0, -0.02, 0.04), turn=(84.0, 0.0, 0.0))  # where a hand without that room goes
-_FOOT_ROOM = {False: 0.3, True: 0.26}  # legs: flat, and on its heel
-_LEAST_REACH, _ARMREST = 0.62, 0.36  # the share of its way out that a foot must go; metres of an arm that it may go on
-_BY_THE_HIP = 0.14  # arms from it to a planted hand, at the least
-_NAVEL = 0.4  # of the way from the hip joints to the shoulders
-_STANCE = 0.995  # legs from ankle to hip joint
-STEEPEST_THIGH, _DANGLING_THIGH = 0.42, 0.15  # sines of a sitter's thigh: with its foot down, and with it hanging
+_ON_THIGH = Target(at=(0.0, -0.02, 0.04), turn=(84.0, 0.0, 0.0))  # for a hand with no room for its elbow
 _TRUNK_SHARES = {"trunk": {"spine": 0.42, "chest": 0.36, "upperChest": 0.22}, "head": {"neck": 0.55, "head": 0.45}}
 
 
@@ -69,6 +63,11 @@ class Staging:
     def body(self) -> Body:
         return self.start.body
 
+    @property
+    def level(self) -> float:
+        """The height of the highest surface that the clip is played on."""
+        return max(float(position[1, 0]) for position, _ in self.frames.values())
+
     def placed(self, target: Target, at: Vec3) -> Array:
         return compose(self.frames[target.frame], (vec.column(at) * self.body.leg, quat.identity(1)))[0]
 
@@ -98,7 +97,7 @@ class Staging:
         keys = [Key(0.0, pivot_of(self.start), self.start.rotations["hips"])]
         for time, target in self.clip.targets.get("hips", {}).items():
             if target.stands:
-                target = Target(END, (0.0, _STANCE, joints["leftUpperLeg"][2] / body.leg), (0.0, 0.0, 0.0))
+                target = Target(END, (0.0, PLACING.stance, joints["leftUpperLeg"][2] / body.leg), (0.0, 0.0, 0.0))
             position = keys[-1].position
             if target.at:
                 position = self.placed(target, target.at) + vec.column((0, joints["leftFoot"][1], 0))
@@ -112,8 +111,8 @@ class Staging:
         toe_bend = -quat.twist_angle(start.local[f"{side}Toes"], vec.X)
         position = ankle + quat.rotate(rotation, lever)
         position[1] = self.ground.lowest(sole_points(self.body, side, FootPath(ankle, rotation, toe_bend)), position)
-        below = self.ground.under(position, float(position[1, 0]) + _EVEN)
-        is_down = bool(position[1, 0] - below[0] < _DOWN * self.body.leg)
+        below = self.ground.under(position, float(position[1, 0]) + SURFACE.even)
+        is_down = bool(position[1, 0] - below[0] < PLACING.down * self.body.leg)
         hinge = quat.rotate(start.rotations[f"{side}UpperLeg"], vec.X)
         keys = [Key(0.0, position, rotation, is_down, hinge=hinge)]
         for time, target in self.clip.targets.get(f"{side}_foot", {}).items():
@@ -129,10 +128,10 @@ class Staging:
 
     def _over_an_arm(self, foot: EffectorTrack, lever: Array) -> Array:
         """Metres (T,) by which a moving foot must be lifted to pass over an armrest or a footboard."""
-        level, ahead = max(float(at[1, 0]) for at, _ in self.frames.values()), quat.rotate(foot.rotation, lever)
+        level, ahead = self.level, quat.rotate(foot.rotation, lever)
         sole = foot.position[:, None] + ahead[:, None] * np.linspace(-1.4, 0.6, 6)[:, None]
-        tops = self.ground.under(sole, level + _ARMREST).max(0)
-        lift = (tops - foot.position[1]).clip(0) * (tops > level + _EVEN)
+        tops = self.ground.under(sole, level + SURFACE.armrest).max(0)
+        lift = (tops - foot.position[1]).clip(0) * (tops > level + SURFACE.even)
         lift = gaussian_filter1d(maximum_filter1d(lift, RATE // 3), RATE / 14, mode="nearest")
         return np.asarray(lift * curves.ramp(np.minimum(self.times, self.times[-1] - self.times), 0.0, 0.2))
 
@@ -146,7 +145,7 @@ class Staging:
         if not target.at:
             return key
         flat = self.turned(target, (0.0, target.turn[1] if target.turn else 0.0, 0.0))
-        position, planted = self._landing(target, target.at, _FOOT_ROOM[target.loose])
+        position, planted = self._landing(target, target.at, PLACING.heel_room if target.loose else PLACING.foot_room)
         heel, position = position, position + quat.rotate(flat, lever) * vec.column((1, 0, 1))
         position[1] += self.ground.floor(position) - self.ground.floor(heel)
         rotation = key.rotation if target.turn else flat
@@ -156,11 +155,13 @@ class Staging:
     def hand(self, side: str, rig: Rig) -> EffectorTrack:
         """`rig` has the trunk and legs through the whole clip, and the arms as the stance hangs them."""
         position, rotation = self.start.palm(side)
-        below = self.ground.under(position, float(position[1, 0]) + _EVEN)
-        keys = [Key(0.0, position, rotation, bool(position[1, 0] - below[0] < 2 * _DOWN * self.body.leg))]
+        below = self.ground.under(position, float(position[1, 0]) + SURFACE.even)
+        keys = [Key(0.0, position, rotation, bool(position[1, 0] - below[0] < 2 * PLACING.down * self.body.leg))]
         if not keys[0].planted:  # it goes with the thigh, where it hangs or lies
             thigh, now = self.start.frame(f"{side}UpperLeg"), rig.frame(f"{side}UpperLeg")
-            is_on_thigh = vec.length(position - self._skin(self.start, f"{side}_thigh")[0])[0] < 0.22 * self.body.leg
+            is_on_thigh = (
+                vec.length(position - self._skin(self.start, f"{side}_thigh")[0])[0] < PLACING.on_thigh * self.body.leg
+            )
             old, new = (thigh, now) if is_on_thigh else (self.start.frame("hips"), rig.frame("hips"))
             turn = quat.multiply(new[1], quat.inverse(old[1]))
             keys = [Key(0.0, new[0] + quat.rotate(turn, position - old[0]), quat.multiply(turn, rotation))]
@@ -173,8 +174,8 @@ class Staging:
     def _is_hemmed_in(self, side: str, rig: Rig, time: float) -> bool:
         """Whether a backrest or a wall leaves no room for an arm beside one who sits or lies on something."""
         index = min(int(self.times.searchsorted(time)), len(self.times) - 1)
-        hips, level = pivot_of(rig)[:, index, None], max(float(at[1, 0]) for at, _ in self.frames.values())
-        room = SIGN[side] * (self.body.joints["leftUpperArm"][0] + _ELBOW_ROOM * self.body.arm)
+        hips, level = pivot_of(rig)[:, index, None], self.level
+        room = SIGN[side] * (self.body.joints["leftUpperArm"][0] + PLACING.elbow_room * self.body.arm)
         beside = hips + quat.rotate(rig.rotations["hips"][:, index, None], vec.X) * room * np.linspace(0.6, 1, 5)
         return bool(self.rest("seat").any() and self.ground.rise(beside, level).max() > PILLOW)
 
@@ -185,16 +186,16 @@ class Staging:
             return replace(before, time=time, stops=True)
         if target.frame in CARRIED:
             own = vec.column(target.at) * self.body.leg, vec.column(quat.from_degrees(*(target.turn or (0, 0, 0))))
-            return Key(time, *compose(self._skin(rig, target.frame), own), stops=abs(target.at[0]) < _ON_SKIN)
+            return Key(time, *compose(self._skin(rig, target.frame), own), stops=abs(target.at[0]) < PLACING.on_skin)
         position, planted = self._landing(target, target.at)
-        position = position + vec.column((0, _PALM * self.body.leg, 0))
+        position = position + vec.column((0, PLACING.palm * self.body.leg, 0))
         rotation = quat.multiply(self.ground.tilt(position), self.turned(target, target.turn or (0, 0, 0)))
         return self._unless_there(Key(time, position, rotation, planted), before)
 
     def _skin(self, rig: Rig, name: str) -> Frame:
         joints, marks, side = self.body.joints, self.body.marks, name.removesuffix("_thigh")
         if name == "belly":  # its mark is the foremost skin, at whatever height
-            navel = joints["leftUpperLeg"][1] + _NAVEL * (joints["leftUpperArm"][1] - joints["leftUpperLeg"][1])
+            navel = joints["leftUpperLeg"][1] + PLACING.navel * (joints["leftUpperArm"][1] - joints["leftUpperLeg"][1])
             return rig.carried("hips", (0.0, navel, marks["belly"][2])), rig.rotations["hips"]
         return rig.carried(f"{side}UpperLeg", marks[f"{side}Thigh"]), rig.rotations[f"{side}UpperLeg"]
 
@@ -202,38 +203,52 @@ class Staging:
         """A limb's place, and whether it is planted there. A foot needs `room`, in legs, beyond its ankle."""
         body, position, origin = self.body, self.placed(target, at), self.frames[target.frame][0]
         level = float(origin[1, 0])
+        if at[1] and target.hangs:
+            position[1] = np.maximum(position[1], floor := self.ground.floor(position))
+            return position, bool(position[1, 0] <= floor[0])
         if at[1]:
-            position[1] += (self.ground.floor(position) - level) * (level - self.ground.floor(origin) <= _EVEN)
-            position[1] = np.maximum(position[1], self.ground.floor(position) + min(abs(at[1]), _DOWN) * body.leg)
+            position[1] += (self.ground.floor(position) - level) * (level - self.ground.floor(origin) <= SURFACE.even)
+            position[1] = np.maximum(
+                position[1], self.ground.floor(position) + min(abs(at[1]), PLACING.down) * body.leg
+            )
             return position, False
         if target.hangs:
             thigh, floor = body.distance("leftUpperLeg", "leftLowerLeg"), self.ground.floor(position)[0]
             fall = thigh_fall(body, level - floor)
-            position[1] = floor + (fall - _DANGLING_THIGH) * thigh * (fall > STEEPEST_THIGH)
+            position[1] = floor + (fall - PLACING.dangling_thigh) * thigh * (fall > STEEPEST_THIGH)
             return position, fall <= STEEPEST_THIGH
-        if level - self.ground.floor(origin)[0] <= _EVEN:
-            position[1] = self.ground.under(position, level + _EVEN)
+        if level - self.ground.floor(origin)[0] <= SURFACE.even:
+            position[1] = self.ground.under(position, level + SURFACE.even)
             return position, True
         return self._on_a_top(origin, position - origin, room), True
 
     def _on_a_top(self, origin: Array, way: Array, room: float) -> Array:
         """Drawn in from an edge, a backrest or an arm. With no room for that, a foot goes up on the arm."""
-        beside = (self.body.marks["leftSkirt"][0] + _BY_THE_HIP * self.body.arm) / max(vec.length(way)[0], 1e-3)
-        shares = np.linspace(1, _LEAST_REACH, 25) if room else np.linspace(1, 0.4, 25).clip(min(beside, 1.25))
+        beside = (self.body.marks["leftSkirt"][0] + PLACING.by_the_hip * self.body.arm) / max(vec.length(way)[0], 1e-3)
+        shares = (
+            np.linspace(1, PLACING.least_foot_reach, 25)
+            if room
+            else np.linspace(1, PLACING.least_hand_reach, 25).clip(min(beside, 1.25))
+        )
         level, tried = float(origin[1, 0]), origin + way * shares
-        further = np.linspace(0, room or _ROOM, 4) * self.body.leg
+        further = np.linspace(0, room or PLACING.hand_room, 4) * self.body.leg
         rises = np.array([self.ground.rise(tried + vec.unit(way) * each, level) for each in further])
-        fits = (rises[0] > -_EVEN) & (rises.max(0) < (_EVEN if room else PILLOW))
+        fits = (rises[0] > -SURFACE.even) & (rises.max(0) < (SURFACE.even if room else PILLOW))
         position, ceiling = tried[:, fits.argmax() if fits.any() else -1, None], PILLOW
-        if room and not fits.any() and _EVEN < rises[0].max() < _ARMREST:
-            position, ceiling = tried[:, rises[0] > rises[0].max() - _EVEN / 2].mean(1, keepdims=True), _ARMREST
-        return vec.stack(position[0], self.ground.under(position, level + ceiling).clip(level - _EVEN / 4), position[2])
+        if room and not fits.any() and SURFACE.even < rises[0].max() < SURFACE.armrest:
+            position, ceiling = (
+                tried[:, rises[0] > rises[0].max() - SURFACE.even / 2].mean(1, keepdims=True),
+                SURFACE.armrest,
+            )
+        return vec.stack(
+            position[0], self.ground.under(position, level + ceiling).clip(level - SURFACE.even / 4), position[2]
+        )
 
     def _unless_there(self, key: Key, before: Key) -> Key:
         if (
             key.planted
             and before.planted
-            and vec.length(key.position - before.position)[0] < _SAME_SPOT * self.body.leg
+            and vec.length(key.position - before.position)[0] < PLACING.same_spot * self.body.leg
         ):
             return replace(key, position=before.position)
         return key
@@ -248,7 +263,9 @@ class Staging:
             if (key.planted or after.planted) and (key.stops or key.planted) and (after.stops or after.planted):
                 done = ((self.times - key.time) / (after.time - key.time)).clip(0, 1)
                 length = vec.length(after.position - key.position)
-                height = np.minimum(_STEP_HEIGHT[0] * self.body.leg, _STEP_HEIGHT[1] * length + 0.01 * (length > 0))
+                height = np.minimum(
+                    PLACING.step_height * self.body.leg, PLACING.short_step * length + 0.01 * (length > 0)
+                )
                 position[1] += height * np.sin(np.pi * (0.6 * done + 0.4 * curves.smoothstep(done)))
         rotation = _mixed_rotations([key.rotation for key in keys], shares)
         loose = _mixed((key.loose for key in keys), shares).clip(0, 1)
@@ -256,7 +273,7 @@ class Staging:
 
 
 def frames_for(clip: ContactClip, leg: float, start: Frame, goal: Frame) -> dict[str, Frame]:
-    frames = {START: start, "goal": goal}
+    frames = {START: start, GOAL: goal}
     own = vec.column(clip.root.at or (0, 0, 0)) * leg, vec.column(quat.from_degrees(*(clip.root.turn or (0, 0, 0))))
     return frames | {END: compose(frames[clip.root.frame], own)}
 
