@@ -26,7 +26,8 @@ from animatricks.animation.anims.moves import (
     way_from,
 )
 from animatricks.animation.anims.presence import Appear, Vanish, in_the_wings, presence_span
-from animatricks.animation.anims.reach_planning import plan_assist, trunk_clearance
+from animatricks.animation.anims.reach_clearance import trunk_clearance
+from animatricks.animation.anims.reach_planning import plan_assist
 from animatricks.animation.anims.reaching import MoveHandle, ReleaseHandle
 from animatricks.animation.anims.solids import Solid, Solids
 from animatricks.animation.anims.warping import Beneath, HandsAbove, PlayBetween, Warped, swept_points

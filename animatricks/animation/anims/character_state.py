@@ -26,7 +26,6 @@ from animatricks.animation.ik import (
     compose,
     handle_position,
     handle_rotation,
-    relative,
     root_frame,
     solve_arm,
     solve_leg,
@@ -74,6 +73,7 @@ from animatricks.core.model.body import QUADRUPED, Body
 
 _FALLEN = 0.55  # legs: with its hips lower than this, a simulated figure lies on the ground
 
+_WORLD_FRAME = np.zeros((3, 1)), quat.identity(1)
 _NO_SAY_IN_THE_POSE = {"source", "horizon", "rough", "tempo", "rounds", "side", "mirrored", "partners", "setting"}
 
 
@@ -193,9 +193,9 @@ class CharacterState:
     def frame(self, name: str) -> Frame:
         """The world, the root, a trunk joint or a handle, in the world, as (3, 1) and (4, 1)."""
         if name == WORLD:
-            return np.zeros((3, 1)), quat.identity(1)
+            return _WORLD_FRAME
         if name == ROOT:
-            return root_frame(vec.column(self.root[0]), np.array([self.root[1]]))
+            return _root_frame(*self.root)
         if self.body.plan is QUADRUPED and name not in (*self.body.plan.parents, "gaze"):
             raise NoPlanError(f"a quadruped has no {name.replace('_', ' ')}", "Give it something else to do.")
         if name in ("hips", *TRUNK) and name != "head":
@@ -216,13 +216,14 @@ class CharacterState:
         )
 
     def locate(self, point: Point) -> Array:
-        return compose(self.frame(point.frame), (vec.column(point.position), quat.identity(1)))[0]
+        return quat.carry(*self.frame(point.frame), vec.column(point.position))
 
     def orient(self, rotation: Rotation) -> Array:
         return quat.multiply(self.frame(rotation.frame)[1], vec.column(rotation.quaternion))
 
     def point_in(self, frame: str, position: Array) -> Point:
-        return Point(vec.as_tuple(relative(self.frame(frame), (position, quat.identity(1)))[0]), frame)
+        origin, rotation = self.frame(frame)
+        return Point(vec.as_tuple(quat.rotate(quat.inverse(rotation), position - origin)), frame)
 
     def rotation_in(self, frame: str, rotation: Array) -> Rotation:
         return Rotation(quat.as_tuple(quat.multiply(quat.inverse(self.frame(frame)[1]), rotation)), frame)
@@ -321,9 +322,8 @@ class CharacterState:
                 postures = replace(postures, posture=SetPosture(STANDING))  # any clip may get it up after a fall
             postures = postures.after(span)
             if isinstance(drive, Move):
-                ended = state.but(time=span.end)
-                points[handle] = ended._held_point(span, drive)
-                assists[handle] = tuple(assist_in(span, np.array([span.end]))[:, 0].tolist())
+                points[handle] = state.but(time=span.end)._held_point(span, drive)
+                assists[handle] = _held_assist(span, drive)
             elif isinstance(drive, Swivel):
                 rotations[handle] = state.but(time=span.end)._held_rotation(span, drive)
             elif isinstance(drive, Release) or takes_over(span):
@@ -366,8 +366,19 @@ class CharacterState:
         return self.rotation_in(ROOT, self.orient(swivel.target)) if swivel.target.frame == WORLD else swivel.target
 
 
+def _held_assist(span: Span, move: Move) -> ReachAssist:
+    if span.end >= move.began + move.duration and not move.assist_detour:
+        return move.assists[1]
+    return tuple(assist_in(span, np.array([span.end]))[:, 0].tolist())
+
+
 def _home_frame(handle: str) -> str:
     return "hips" if handle.endswith("hand") else ROOT
+
+
+@lru_cache(maxsize=256)
+def _root_frame(position: Vec3, heading: float) -> Frame:
+    return root_frame(vec.column(position), np.array([heading]))
 
 
 @lru_cache(maxsize=256)

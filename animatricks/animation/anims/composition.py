@@ -52,15 +52,16 @@ class Wait(Anim):
 
 def _in_turn(anims: Iterable[Anim], state: CharacterState, endless: bool = False) -> Timeline:
     spans: list[Span] = []
-    for anim in anims:
+    timeline = Timeline((), state.time)
+    for index, anim in enumerate(anims):
+        state = state.after(timeline) if index else state  # nothing needs the state after the last
         timeline = anim.lay_out(state)
         spans += timeline.spans
         # A round that takes no time, such as a move to where the hand already is, holds for good.
         end = math.inf if endless and timeline.end - state.time < 1e-3 else timeline.end
         if end > min(state.horizon, LONGEST):
             return cut(Timeline(tuple(spans), end), state.horizon)
-        state = state.after(timeline)
-    return Timeline(tuple(spans), state.time)
+    return Timeline(tuple(spans), timeline.end)
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,8 @@ from scipy.ndimage import gaussian_filter1d
 
 from animatricks.animation.anims.character_state import CharacterState
 from animatricks.animation.anims.profiles import REACH
-from animatricks.animation.anims.reach_planning import plan_assist, plan_elbow
+from animatricks.animation.anims.reach_clearance import plan_elbow
+from animatricks.animation.anims.reach_planning import plan_assist
 from animatricks.animation.ik import Frame
 from animatricks.animation.timeline import (
     ELBOW,

@@ -1,16 +1,14 @@
-"""The planning behind a reach: the body's assist, the elbow's swing, and the hand's way round things."""
+"""The body's assist for a reach: how far it leans, twists and crouches."""
 
 from __future__ import annotations
-
-import itertools
 
 import numpy as np
 
 from animatricks.animation.anims.character_state import CharacterState
 from animatricks.animation.anims.profiles import CLEARANCE, REACH
-from animatricks.animation.ik import Frame, bow, from_palm, overhang, solve_arm, two_bone
-from animatricks.animation.timeline import ARM, ELBOW, KNEELING, NO_ASSIST, SITTING, STANDING, Move, ReachAssist
-from animatricks.core.maths import Array, Vec3, curves, quat, vec
+from animatricks.animation.ik import from_palm, overhang, two_bone
+from animatricks.animation.timeline import ARM, KNEELING, NO_ASSIST, SITTING, STANDING, ReachAssist
+from animatricks.core.maths import Array, curves, quat, vec
 from animatricks.core.model.body import SIDES, SIGN, Body
 
 _LEAN = {STANDING: REACH.standing_lean, SITTING: REACH.sitting_lean, KNEELING: REACH.kneeling_lean}
@@ -21,20 +19,6 @@ _DEEPEST = np.linspace(0.8, 1.2, 9, dtype=np.float32), np.array([0.66, 0.7, 0.74
 _ON_THE_WAY = np.array([0.6, 0.8, 1.0], np.float32)  # shares of an assist
 _NOD = vec.column(quat.about(vec.X, CLEARANCE.nod))
 _SENSED = 0.099  # metres; a setting tells no greater clearance
-SHARES = np.linspace(0, 1, 13, dtype=np.float32)
-_SWINGS = np.linspace(0, 1.2, 13, dtype=np.float32)
-# Bows to try, as (out, up, back), with the smallest first.
-_BOWS = sorted(
-    [
-        *itertools.product([0.0], (0.0, 0.06, 0.13, 0.22, 0.34), (0.0, 0.12, 0.26, 0.42)),
-        (0.0, 0.0, -0.1),  # round the front of the trunk
-        (0.0, 0.0, -0.2),
-        (0.3, 0.1, 0.2),
-        (0.4, 0.3, 0.3),
-    ],
-    key=lambda each: sum(map(abs, each)),
-)
-_BATCHES = (1, 24, 96)  # pairs of bows are tried from the smallest up, while a larger one could still do better
 
 
 def plan_assist(state: CharacterState, side: str, palm: Array, rotation: Array | None) -> ReachAssist:
@@ -159,93 +143,3 @@ def _assists(
     comfort = REACH.comfort + (REACH.hanging_comfort - REACH.comfort) * hanging * (lowness < 0.05)
     cost = REACH.effort_cost * body.arm * (efforts + REACH.squat_cost * squats)
     return assists, np.maximum(distances - comfort * arm, 0) + cost
-
-
-def trunk_clearance(body: Body, hips: Frame, points: Array) -> Array:
-    """The distance of points (3, N) or (3, P, N) from an upright oval round the trunk."""
-    offsets = points - (hips[0] if points.ndim == 2 else hips[0][:, None])
-    local = quat.carry(np.array(body.joints["hips"]), quat.inverse(hips[1]), offsets)
-    front, back, width = body.marks["belly"][2], body.marks["back"][2], body.marks["leftHip"][0]
-    depth = (front - back) / 2
-    beyond = (np.hypot(local[0] / width, (local[2] - back - depth) / depth) - 1) * depth
-    bottom = body.joints["leftLowerLeg"][1] + CLEARANCE.trunk_above_knee * body.leg
-    level = (local[1] > bottom) & (local[1] < body.joints["neck"][1])
-    return np.where(level, beyond, 1.0)
-
-
-def _clearance(state: CharacterState, side: str, points: Array) -> Array:
-    """From the set, the trunk, and the ball round its own shoulder in which an arm folds too tight to be steady."""
-    flat, shoulder = points.reshape(3, -1), state.rig.carried("upperChest", state.body.joints[f"{side}UpperArm"])
-    gaps = (
-        state.setting.solids.clearance(flat),
-        trunk_clearance(state.body, state.rig.frame("hips"), flat),
-        vec.length(flat - shoulder) - CLEARANCE.tightest_fold * state.body.arm,
-    )
-    return np.asarray(np.min(gaps, axis=0).reshape(points.shape[1:]))
-
-
-def _forearm_lacks(state: CharacterState, side: str, palm: Frame, assist: Array) -> Array:
-    """Metres (N,) by which the forearm is too near the furniture or the trunk, for N palms and assists (7, N)."""
-    rig, whole = state.posed(assist.astype(np.float32)), np.ones(1, np.float32)
-    rig.place(ARM[side])
-    solve_arm(rig, side, palm, whole, whole, assist[ELBOW])
-    elbow, wrist = (rig.positions[role][:, None] for role in ARM[side][2:])
-    forearm = elbow + (wrist - elbow) * np.linspace(0, 0.7, 5)[:, None]
-    gaps = state.setting.solids.clearance(forearm.reshape(3, -1)).reshape(forearm.shape[1:])
-    gaps = np.minimum(gaps, trunk_clearance(state.body, rig.frame("hips"), forearm) + CLEARANCE.forearm_press)
-    return np.asarray((CLEARANCE.forearm * state.body.arm - gaps.min(0)).clip(0))
-
-
-def plan_elbow(state: CharacterState, side: str, palm: Frame, assist: ReachAssist) -> float:
-    """The least swing of the elbow, in radians, that keeps the forearm off the furniture and out of the trunk."""
-    lacking = _forearm_lacks(state, side, palm, vec.stack(*assist[:ELBOW], _SWINGS))
-    return float(_SWINGS[(lacking + CLEARANCE.swing_cost * _SWINGS).argmin()])
-
-
-def plan_elbow_bow(state: CharacterState, side: str, move: Move, start: Frame, target: Frame) -> float:
-    """How much further the elbow must swing on the way, as when it comes up over the edge of a desk."""
-    shares, swings = (grid.ravel() for grid in np.meshgrid(np.array([0.2, 0.4, 0.6, 0.8], np.float32), _SWINGS[::2]))
-    bowed = vec.turn(bow(vec.column(move.bows[0]), vec.column(move.bows[1]), shares), state.root[1])
-    palm = start[0] + (target[0] - start[0]) * shares + bowed, quat.slerp(start[1], target[1], shares)
-    first, last = (vec.column(assist) for assist in move.assists)
-    assists = first + (last - first) * shares
-    assists[ELBOW] += bow(swings, swings, shares)
-    lacking = _forearm_lacks(state, side, palm, assists).reshape(len(_SWINGS[::2]), -1).max(1)
-    return float(_SWINGS[::2][(lacking + CLEARANCE.passing_swing * CLEARANCE.swing_cost * _SWINGS[::2]).argmin()])
-
-
-def plan_bows(
-    state: CharacterState, side: str, start: Frame, target: Frame, arc: float, detour: Array | float = 0.0
-) -> tuple[Vec3, Vec3]:
-    """The smallest bows, at least `arc` high, that keep the whole hand clear of the set and the trunk.
-
-    `detour` (3, N) is how far its way already is from straight at each of `SHARES`.
-    """
-    body, heading, shares = state.body, state.root[1], SHARES
-    parts = [body.joints[f"{side}Hand"], body.marks[f"{side}Palm"], body.marks[f"{side}Fingertip"]]
-    offsets = np.concatenate([from_palm(body, side, part) for part in parts], 1)
-    half_width, corners = 0.4 * float(offsets[2, -1]), np.array([[-1, 1], [0, 0], [0.7, 0.3]], np.float32)
-    edges = half_width * corners * vec.column((-SIGN[side], 1, 1))
-    offsets = np.c_[offsets, edges]
-    hand = quat.rotate(quat.slerp(start[1], target[1], shares)[:, None], offsets[..., None])
-    straight = hand + (start[0] + (target[0] - start[0]) * shares + detour)[:, None]  # (3, parts, shares)
-
-    # A hand may leave and arrive as near to things as its ends are.
-    gaps = _clearance(state, side, straight)
-    leaving, arriving = gaps[:, :1] + CLEARANCE.hand_gain * shares, gaps[:, -1:] + CLEARANCE.hand_gain * (1 - shares)
-    wanted = np.minimum(leaving, arriving).clip(None, CLEARANCE.hand)
-    options = np.array([(SIGN[side] * out, max(up, arc), -back) for out, up, back in _BOWS], np.float32).T
-    if (wanted - gaps).max() < CLEARANCE.tolerance and not arc:
-        return vec.as_tuple(options[:, 0]), vec.as_tuple(options[:, 0])
-    early, late = np.divmod(np.arange(len(_BOWS) ** 2), len(_BOWS))
-    turned, sizes = vec.turn(options, heading), vec.length(options)[early] + vec.length(options)[late]
-    if state.posture == SITTING:  # ahead of a sitter is a desk, whose thin top may slip between two samples
-        sizes[(options[2, early] > 0) | (options[2, late] > 0)] = np.inf
-    costs = np.full(len(sizes), np.inf)
-    for batch in np.split(np.argsort(sizes, kind="stable"), _BATCHES):
-        if len(tried := batch[sizes[batch] < costs.min()]):
-            bowed = bow(turned[:, early[tried], None, None], turned[:, late[tried], None, None], shares)
-            lacking = wanted - _clearance(state, side, straight[:, None] + bowed) - CLEARANCE.tolerance
-            costs[tried] = CLEARANCE.bow_cost * lacking.clip(0).max((1, 2)) + sizes[tried]
-    best = int(costs.argmin())
-    return vec.as_tuple(options[:, early[best]]), vec.as_tuple(options[:, late[best]])

@@ -8,7 +8,8 @@ from dataclasses import dataclass, replace
 from animatricks.animation.anims.character_state import CharacterState
 from animatricks.animation.anims.composition import Anim
 from animatricks.animation.anims.profiles import CLEARANCE, REACH
-from animatricks.animation.anims.reach_planning import plan_assist, plan_bows, plan_elbow, plan_elbow_bow
+from animatricks.animation.anims.reach_clearance import plan_bows, plan_elbow, plan_elbow_bow
+from animatricks.animation.anims.reach_planning import plan_assist
 from animatricks.animation.ik import Frame
 from animatricks.animation.timeline import (
     ELBOW,

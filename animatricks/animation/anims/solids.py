@@ -5,6 +5,8 @@ from __future__ import annotations
 import math
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import product
 
 import numpy as np
 
@@ -19,6 +21,18 @@ class Solid:
     rotation: Quat
     boxes: Array  # (2, 3, parts) in its own space
     radius: float  # from its position
+
+    @cached_property
+    def extent(self) -> tuple[list[float], list[float]]:
+        """Its least x, y and z in the world, and its greatest."""
+        low, high = self.boxes[0].min(1, initial=self.radius), self.boxes[1].max(1, initial=-self.radius)
+        corners = quat.carry(np.array(self.position), self.rotation, np.array(list(product(*zip(low, high)))).T)
+        return corners.min(1).tolist(), corners.max(1).tolist()
+
+    @cached_property
+    def undoing(self) -> Frame:
+        """Its position and its inverse rotation, which take points into its own space."""
+        return np.array(self.position)[:, None], quat.inverse(self.rotation)
 
 
 def _square(centre: Vec3 | list[float], half: float) -> Box:
@@ -51,8 +65,13 @@ class Solids:
 
     def clearance(self, points: Array, reach: float = 0.1) -> Array:
         """Each point's (3, N) distance from the nearest, negative inside it, and at most `reach`."""
-        gaps, low, high = np.full(points.shape[1], reach), points.min(1), points.max(1)
-        for solid in self._near(((low + high) / 2).tolist(), math.dist(low, high) / 2 + reach):
-            local = quat.rotate(quat.inverse(solid.rotation), points - np.array(solid.position)[:, None])
-            np.minimum(gaps, vec.gaps_to_boxes(local, solid.boxes, reach), out=gaps)
+        gaps = np.full(points.shape[1], reach)
+        (x0, y0, z0), (x1, y1, z1) = (points.min(1) - reach).tolist(), (points.max(1) + reach).tolist()
+        for solid in filter(None, map(self._by_name.get, self._index.touching((x0, z0, x1, z1)))):
+            low, high = solid.extent
+            if low[0] < x1 and high[0] > x0 and low[1] < y1 and high[1] > y0 and low[2] < z1 and high[2] > z0:
+                position, inverse = solid.undoing
+                np.minimum(
+                    gaps, vec.gaps_to_boxes(quat.rotate(inverse, points - position), solid.boxes, reach), out=gaps
+                )
         return gaps

@@ -13,7 +13,8 @@ from animatricks.animation.anims.character_state import CharacterState
 from animatricks.animation.anims.composition import Anim
 from animatricks.animation.anims.moves import whole_clip
 from animatricks.animation.anims.profiles import WARP
-from animatricks.animation.anims.reach_planning import SHARES, plan_assist, plan_bows, plan_elbow
+from animatricks.animation.anims.reach_clearance import SHARES, plan_bows, plan_elbow
+from animatricks.animation.anims.reach_planning import plan_assist
 from animatricks.animation.ik import Frame, from_palm
 from animatricks.animation.timeline import (
     ARM,

@@ -21,7 +21,7 @@ from animatricks.animation.ik.handles import (
     handle_rotation,
     with_takeovers,
 )
-from animatricks.animation.ik.limbs import lean_further, refolded, solve_arm, solve_leg, two_bone
+from animatricks.animation.ik.limbs import forearm_ends, lean_further, refolded, solve_arm, solve_leg, two_bone
 from animatricks.animation.ik.rig import (
     FORE_TRUNK,
     TRUNK,
@@ -55,6 +55,7 @@ __all__ = [
     "centre_of_mass",
     "compose",
     "driving_spans",
+    "forearm_ends",
     "from_palm",
     "gaze_angles",
     "handle_position",

@@ -99,6 +99,24 @@ def _elbow_hinge(rig: Rig, side: str, reach: Array, fingers: Array) -> Array:
     return vec.cross(elbow - LIMB.pole_behind_fingers * fingers, toward)
 
 
+def _arm_bones(rig: Rig, side: str, reach: Array, fingers: Array, elbow_out: Array) -> tuple[Array, Array, Array]:
+    """As `two_bone`, for a wrist at `reach` from the shoulder."""
+    _, upper, lower, hand = ARM[side]
+    hinge = quat.rotate(quat.about(vec.unit(reach), SIGN[side] * elbow_out), _elbow_hinge(rig, side, reach, fingers))
+    return two_bone(reach, hinge, rig.body.distance(upper, lower), rig.body.distance(lower, hand), LIMB.arm_softness)
+
+
+def forearm_ends(rig: Rig, side: str, palm: Frame, elbow_out: Array) -> tuple[Array, Array]:
+    """Where `solve_arm` puts the elbow and the wrist when the handle has all its weight. Only the shoulder is posed."""
+    body, (clavicle, upper, lower, hand) = rig.body, ARM[side]
+    rig.place([clavicle, upper])
+    _follow_with_clavicle(rig, side, palm[0], np.ones(1, np.float32))
+    reach = quat.carry(*palm, from_palm(body, side, body.joints[hand])) - rig.positions[upper]
+    first, second, _ = _arm_bones(rig, side, reach, quat.rotate(palm[1], vec.Z), elbow_out)
+    elbow = rig.positions[upper] + body.distance(upper, lower) * first
+    return elbow, elbow + body.distance(lower, hand) * second
+
+
 def solve_arm(rig: Rig, side: str, palm: Frame, placing: Array, turning: Array, elbow_out: Array) -> None:
     """Bring the palm to its handle. `placing` and `turning` (T,) weigh the handle's position and rotation.
 
@@ -119,10 +137,7 @@ def solve_arm(rig: Rig, side: str, palm: Frame, placing: Array, turning: Array, 
     # A free wrist follows its forearm, which moves the palm: each round cuts the miss to a third.
     for _ in range(5 if ((turning < 0.999) & (weight > 0)).any() else 1):
         reach = position + quat.rotate(quat.multiply(rotation, quat.inverse(to_hand)), to_wrist) - rig.positions[upper]
-        hinge = quat.rotate(quat.about(vec.unit(reach), sign * elbow_out), _elbow_hinge(rig, side, reach, fingers))
-        first, second, hinge = two_bone(
-            reach, hinge, body.distance(upper, lower), body.distance(lower, hand), LIMB.arm_softness
-        )
+        first, second, hinge = _arm_bones(rig, side, reach, fingers, elbow_out)
         forearm = _arm_rotation(second, hinge, sign)
         own_twist = quat.about(vec.X, quat.twist_angle(rig.local[lower], vec.X))
         rotation = quat.slerp(quat.multiply(forearm, own_twist, rig.local[hand]), wanted, turning)

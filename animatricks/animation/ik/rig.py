@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -96,11 +97,13 @@ class Rig:
         return palm_frame(self.body, side, *self.frame(f"{side}Hand"))
 
 
+@cache
 def handle_to_hand(side: str) -> Array:
     """A hand's handle has its fingers along +Z and its palm down; the T-pose has them out to the side."""
     return vec.column(quat.about(vec.Y, -SIGN[side] * np.pi / 2))
 
 
+@lru_cache(maxsize=1024)
 def from_palm(body: Body, side: str, point: tuple[float, float, float]) -> Array:
     """A point of the T-pose's hand, (3, 1), in the frame of that hand's handle."""
     return quat.rotate(handle_to_hand(side), vec.column(np.subtract(point, body.marks[f"{side}Palm"])))

@@ -21,7 +21,7 @@ def identity(*shape: int) -> Array:
 
 
 def as_tuple(q: Vector) -> Quat:
-    x, y, z, w = np.ravel(q)
+    x, y, z, w = q.ravel().tolist() if isinstance(q, np.ndarray) else np.ravel(q)
     return float(x), float(y), float(z), float(w)
 
 

@@ -27,7 +27,7 @@ def column(values: ArrayLike) -> Array:
 
 
 def as_tuple(v: Vector) -> Vec3:
-    x, y, z = np.ravel(v)
+    x, y, z = v.ravel().tolist() if isinstance(v, np.ndarray) else np.ravel(v)
     return float(x), float(y), float(z)
 
 

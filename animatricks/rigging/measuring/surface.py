@@ -52,7 +52,8 @@ class SkinSurface:
         chosen = self.carried_by(roles)
         if prefer_skinned and (chosen & self.skinned).any():
             chosen &= self.skinned
-        touching = self.triangles[chosen[self.triangles].any(1)]
+        first, second, third = chosen.take(self.triangles).T
+        touching = self.triangles.compress(first | second | third, 0)
         return replace(self, triangles=touching, owners=np.where(chosen, self.owners, -1))
 
     @property

@@ -13,7 +13,6 @@ from shapely import Geometry
 from animatricks.core.maths import Array, Vec2
 
 FAR = 1000.0  # the clearance of an empty floor
-_MANY = 60  # obstacles, from which an index repays its cost
 _THINNEST = 1e-3
 
 
@@ -39,17 +38,19 @@ class Floor:
         ordered = sorted((each for each in obstacles if each.outline), key=lambda each: (each.name, each.outline))
         self.names = [each.name for each in ordered]
         self.shapes: Array = np.array([_shape(each.outline) for each in ordered], object)
-        self._index = shapely.STRtree(self.shapes) if len(ordered) > _MANY else None
+        self._index = shapely.STRtree(self.shapes)
 
     @cached_property
     def solid(self) -> Geometry:
         return shapely.union_all(self.shapes)
 
+    @cached_property
+    def boundary(self) -> Geometry:
+        return self.solid.boundary
+
     def clearance(self, points: Array) -> Array:
         if not self.names:
             return np.full(len(points), FAR)
-        if self._index is None:
-            return np.asarray(shapely.distance(self.solid, shapely.points(points)))
         return np.asarray(self._index.query_nearest(shapely.points(points), return_distance=True, all_matches=False)[1])
 
     def distances(self, geometry: Geometry) -> Array:
@@ -57,15 +58,20 @@ class Floor:
         return np.asarray(shapely.distance(self.shapes, geometry), float)
 
     def names_within(self, geometry: Geometry, reach: float) -> list[str]:
-        if self._index is None:
-            return sorted({self.names[index] for index in np.flatnonzero(self.distances(geometry) <= reach)})
         return sorted({self.names[index] for index in self._index.query(geometry, "dwithin", reach)})
 
 
-def rings(area: Geometry) -> list[Array]:
-    """Each boundary as (N, 2) corners, not closed, with the area on its left."""
-    parts = [shapely.geometry.polygon.orient(part) for part in shapely.get_parts(area) if not part.is_empty]
-    return [shapely.get_coordinates(ring)[:-1] for part in parts for ring in shapely.get_rings(part)]
+def sides(areas: Geometry | Array) -> tuple[Array, Array, Array]:
+    """Each corner (N, 2) of their boundaries, the one before it and the one after, with the area on the left."""
+    rings, parts = shapely.get_rings(shapely.get_parts(areas), return_index=True)
+    points, ring = shapely.get_coordinates(rings, return_index=True)
+    is_corner = np.diff(ring, append=-1) == 0  # a ring ends with its first point again
+    points, ring = points[is_corner], ring[is_corner]
+    first, count = np.searchsorted(ring, ring), np.bincount(ring)[ring]
+    is_outer = np.diff(parts, prepend=-1) != 0
+    step = np.where(shapely.is_ccw(rings) == is_outer, 1, -1)[ring]
+    place = np.arange(len(points)) - first
+    return points, points[first + (place - step) % count], points[first + (place + step) % count]
 
 
 def legs(origin: Array, targets: Array) -> Array:

@@ -19,6 +19,7 @@ _INSIDE_COST = 8.0  # the same, inside an obstacle
 _WIDENING = 0.3  # clearance that a route should gain for each metre from a tight end
 _STEP = 0.4  # metres from it before that begins
 _KEPT_SHARE = 0.85  # of an end's own distance from an obstacle, that its leg keeps
+_UNKNOWN = -1  # whether a place is in sight
 _TOUCHING = 1e-6
 _ON_THE_EDGE = 0.02  # an end this shallow in an obstacle is on one side of it, and stays on that side
 
@@ -48,10 +49,13 @@ class Roadmap:
     def sees(self, origin: Array, targets: Array) -> Array:
         return np.asarray(~shapely.intersects(self.blocked, legs(origin, targets)))
 
-    def seen_from(self, place: int) -> Array:
-        if place not in self._seen:
-            self._seen[place] = self.sees(self.places[place], self.places)
-        return self._seen[place]
+    def seen_from(self, place: int, others: Array) -> Array:
+        """Which of some of its places are in sight of one."""
+        if (seen := self._seen.get(place)) is None:
+            seen = self._seen[place] = np.full(len(self.places), _UNKNOWN, np.int8)
+        if len(unknown := others[seen[others] == _UNKNOWN]):
+            seen[unknown] = self.sees(self.places[place], self.places[unknown])
+        return np.asarray(seen[others] == 1)
 
     def discomfort_between(self, place: int, other: int) -> float:
         key = min(place, other), max(place, other)

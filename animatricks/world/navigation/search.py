@@ -22,6 +22,8 @@ _SHORT_LEG = 0.5
 _SHORT_LEG_COST = 4.0  # of a leg with no length
 _GREED = 1.15  # a route may be this much worse than the best; the search then looks at far fewer legs
 _GREED_IN_A_CROWD = 1.35  # whose cost is dearer to measure, and less certain
+_FIRST_LEGS = 40  # from a place, that are checked for obstacles together
+_THE_REST = -1  # in place of a place: the legs that have not been checked yet
 
 # Estimated total, place, the place before it, cost so far, and whether that includes the leg's discomfort.
 _Step = tuple[float, int, int, float, bool]
@@ -56,11 +58,16 @@ class Search:
         if not self._from_start[self._goal] and not set.intersection(*self.rooms()):
             return None
         before: dict[int, int] = {}
+        onward: dict[int, Iterator[list[_Step]]] = {}
         walked = {self._start: 0.0}  # metres to each place that has been reached
         queue: list[_Step] = [(0.0, self._start, self._start, 0.0, True)]
         while queue and self._goal not in before and queue[0][0] < self._greed * most:
             estimate, place, previous, cost, complete = heapq.heappop(queue)
             if place in before:
+                continue
+            if place == _THE_REST:
+                for step in next(onward[previous]):
+                    heapq.heappush(queue, step)
                 continue
             if not complete:  # discomfort is dear to measure, so it waits until a leg looks like the best
                 extra = self._discomfort(previous, place)
@@ -72,8 +79,8 @@ class Search:
             before[place] = previous
             walked[place] = walked[previous] + math.dist(self._places[previous], self._places[place])
             self._unreached[place] = False
-            for step in self._steps(previous, place, cost) if place != self._goal else ():
-                heapq.heappush(queue, step)
+            onward[place] = self._steps(previous, place, cost)
+            heapq.heappush(queue, (0.0, _THE_REST, place, cost, False))
         if self._goal not in before:
             return None
         path = [self._goal]
@@ -81,23 +88,36 @@ class Search:
             path.append(before[path[-1]])
         return np.asarray(self._places[path[::-1]])
 
-    def _seen_from(self, place: int) -> Array:
+    def _sees(self, place: int, others: Array) -> Array:
         if place == self._start:
-            return np.asarray(self._from_start)
-        roadmap, here = self._roadmap, self._places[place]
-        fixed = roadmap.seen_from(place) if place < self._fixed else roadmap.sees(here, roadmap.places)
-        steps = roadmap.sees(here, self._places[self._fixed : self._start])
-        return np.concatenate([fixed, steps, [False, self._to_goal[place]]])
+            return np.asarray(self._from_start[others])
+        seen = np.full(len(others), self._to_goal[place])
+        kept = (others < self._fixed) & (place < self._fixed)
+        if kept.any():
+            seen[kept] = self._roadmap.seen_from(place, others[kept])
+        if (new := ~kept & (others != self._goal)).any():
+            seen[new] = self._roadmap.sees(self._places[place], self._places[others[new]])
+        return seen
 
-    def _steps(self, previous: int, place: int, cost: float) -> Iterator[_Step]:
-        onward = np.flatnonzero(self._seen_from(place) & self._unreached)
+    def _steps(self, previous: int, place: int, cost: float) -> Iterator[list[_Step]]:
+        """The legs that lead on, a few at a time with the best first: most never need to be checked for obstacles.
+
+        Each lot ends with a step that stands for the rest.
+        """
+        onward = np.flatnonzero(self._unreached)
         into, out = self._places[place] - self._places[previous], self._places[onward] - self._places[place]
         distance = lengths(out)
         turn = np.abs(np.arctan2(into[0] * out[:, 1] - into[1] * out[:, 0], out @ into)) * (place != previous)
         awkwardness = _CORNER_COST + _HAIRPIN_COST * np.maximum(turn - np.pi / 2, 0)
         costs = cost + distance + awkwardness + _SHORT_LEG_COST * np.maximum(1 - distance / _SHORT_LEG, 0)
-        for total, other, so_far in zip((costs + self._remaining[onward]).tolist(), onward.tolist(), costs.tolist()):
-            yield total, other, place, so_far, False
+        totals = costs + self._remaining[onward]
+        order, count = totals.argsort(kind="stable"), _FIRST_LEGS
+        while len(order):
+            lot, order, count = order[:count], order[count:], 2 * count
+            lot = lot[self._sees(place, onward[lot])]
+            legs = zip(totals[lot].tolist(), onward[lot].tolist(), costs[lot].tolist())
+            rest = [(total, _THE_REST, place, cost, False) for total in totals[order[:1]].tolist()]
+            yield [(total, other, place, so_far, False) for total, other, so_far in legs] + rest
 
     def _discomfort(self, place: int, other: int) -> float:
         if max(place, other) < self._fixed:

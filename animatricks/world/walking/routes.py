@@ -106,6 +106,24 @@ def _through_crowd(floor: FloorPlan, crowd: Crowd, way: tuple[Vec2, ...], radius
     return floor.route_through(crowd, way, radius, comfort)
 
 
+def _is_worth(roomy: list[Vec2], shortest: float) -> bool:
+    return polyline_length(roomy) < min(shortest + _DETOUR, _LONGEST_DETOUR * shortest)
+
+
+def _best_way(
+    floor: FloorPlan, start: Vec2, goal: Vec2, radius: float, comfort: float, longest: float
+) -> tuple[list[Vec2], bool]:
+    """And whether it has room for swinging hands and feet. A squeeze is better than a long detour."""
+    try:
+        roomy = floor.route(start, goal, radius + _SWING, comfort, longest)
+    except NoPlanError:
+        roomy = []
+    if roomy and _is_worth(roomy, math.dist(start, goal)):  # no squeeze could save enough
+        return roomy, True
+    tight = floor.route(start, goal, radius, comfort, longest)
+    return (roomy, True) if roomy and _is_worth(roomy, polyline_length(tight)) else (tight, False)
+
+
 def _on_one_level(
     world: World, body: Body, start: Vec2, goal: Vec2, radius: float, alone: bool, longest: float = math.inf
 ) -> list[Vec2]:
@@ -119,15 +137,12 @@ def _on_one_level(
             if polyline_length(way) < _A_STEP_OR_TWO[1] * body.leg:
                 return way
     try:
-        way = floor.route(start, goal, radius, comfort, longest)
+        way, is_roomy = _best_way(floor, start, goal, radius, comfort, longest)
     except NoPlanError:
-        floor = world.floor(people=False)
-        way = floor.route(start, goal, radius, comfort, longest)
-    # Swinging hands and feet need more than the body's own width, but a squeeze is better than a long detour.
-    with contextlib.suppress(NoPlanError):
-        roomy = floor.route(start, goal, radius + _SWING, comfort, longest)
-        if polyline_length(roomy) < min(polyline_length(way) + _DETOUR, _LONGEST_DETOUR * polyline_length(way)):
-            way, radius = roomy, radius + _SWING * (not world.impatience)
+        if (bare := world.floor(people=False)) is floor:
+            raise
+        floor, (way, is_roomy) = bare, _best_way(bare, start, goal, radius, comfort, longest)
     if not alone and world.people:
+        radius += _SWING * (is_roomy and not world.impatience)
         way = list(_through_crowd(floor, _crowd(world, body, way), tuple(way), radius, comfort))
     return _widened(floor, way, comfort) if len(way) > 2 else way
