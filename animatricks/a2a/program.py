@@ -67,6 +67,9 @@ class Program:
     def defines(self, name: str) -> bool:
         return syntax.key(name) in self._definitions
 
+    def source_of(self, name: str) -> Source:
+        return self._definitions[syntax.key(name)].source
+
     def check_operators(self, operators: Iterable[tuple[str, int, Source]]) -> None:
         """Each is a name, the number of its arguments after the actor, and where it is declared."""
         faults = Faults()

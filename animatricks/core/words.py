@@ -15,4 +15,5 @@ def fold(text: str) -> str:
 
 
 def with_article(noun: str) -> str:
-    return f"an {noun}" if noun[0] in "aeio" else f"a {noun}"
+    starts_with_a_vowel = re.match("(?!eu|ewe|uni|u[b-df-hj-mp-tv-z][aeiou])[aeiou]", noun, re.IGNORECASE)
+    return f"an {noun}" if starts_with_a_vowel else f"a {noun}"

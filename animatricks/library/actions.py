@@ -7,7 +7,7 @@ from typing import Literal
 from pydantic import Field
 
 from animatricks.library.documents import Entry
-from animatricks.library.values import Names, Word
+from animatricks.library.values import Names, Word, Words
 
 ANY_POSTURE = "any"
 ONE_ARM = "arm"  # among `parts`: whichever arm is free
@@ -16,7 +16,7 @@ ONE_ARM = "arm"  # among `parts`: whichever arm is free
 class ActionEntry(Entry):
     """Of an operator. One with no entry works standing or on a seat."""
 
-    postures: Names = ()
+    postures: Words = ()
     parts: Names = ()  # body parts as a mask names them, or ONE_ARM; with none, those that it moves
 
 

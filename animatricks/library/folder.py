@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import unicodedata
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -136,8 +137,7 @@ def _type_name(name: str, source: Source) -> str:
 
 def _add(sections: Sections, section: str, name: str, written: Written) -> None:
     if earlier := sections[section].get(name):
-        cause = (
-            f"the {section.removesuffix('s')} '{name}' is defined twice in one library, here and at {earlier.source}"
-        )
+        noun = re.sub("ies$", "y", section).removesuffix("s").replace("_", " ")
+        cause = f"the {noun} '{name}' is defined twice in one library, here and at {earlier.source}"
         raise InputError(cause, "Rename or delete one. Only a later library may override an entry.", written.source)
     sections[section][name] = written

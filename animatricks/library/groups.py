@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
 from animatricks.library.documents import Entry, Refusal
-from animatricks.library.values import Duration, Word
+from animatricks.library.values import ONE_OR_MANY, Degrees, Distance, Duration, Speed, Word, numbers
 
-_Metres = Annotated[float, Field(ge=-50, le=50)]
+_Offset = Annotated[
+    tuple[Annotated[float, Field(ge=-50, le=50)], Annotated[float, Field(ge=-50, le=50)]],
+    BeforeValidator(partial(numbers, "length", {2: "[left, ahead]"})),
+]
 CLOSEST = 0.65  # metres between two places, so that one member can step to its place while the next stands still
 _CHECKED = 12  # members, for whom a formation's places are checked against that
 
@@ -17,21 +21,21 @@ _CHECKED = 12  # members, for whom a formation's places are checked against that
 class FormationPlace(Entry):
     """Metres to the left of the formation's origin, and ahead of it."""
 
-    at: tuple[_Metres, _Metres]
-    step: tuple[_Metres, _Metres] | None = None  # from each copy of it to the next, when more places are needed
+    at: _Offset
+    step: _Offset | None = None  # from each copy of it to the next, when more places are needed
 
 
 class Formation(Entry):
     """Places along an `arc` round the origin, or a list of `places`."""
 
     about: str = ""
-    arc: float | None = Field(None, ge=30, le=360)  # degrees
-    spacing: float = Field(0.85, ge=CLOSEST, le=10)  # metres between neighbours on the arc
-    radius: float = Field(0.5, ge=0, le=50)  # the arc's least
+    arc: Annotated[Degrees, Field(ge=30, le=360)] | None = None
+    spacing: Distance = Field(0.85, ge=CLOSEST, le=10)  # metres between neighbours on the arc
+    radius: Distance = Field(0.5, le=50)  # the arc's least
     places: tuple[FormationPlace, ...] = ()
     facing: Literal["centre", "ahead"] | None = None  # by default, the centre of an arc and ahead otherwise
     order: Literal["nearest", "arrival"] = "nearest"  # who gets which place
-    looseness: float = Field(0.06, ge=0, le=0.3)  # metres by which members stand off their exact places
+    looseness: Distance = Field(0.06, le=0.3)  # metres by which members stand off their exact places
 
     @model_validator(mode="after")
     def _has_places_for_all(self) -> Self:
@@ -42,6 +46,8 @@ class Formation(Entry):
         if self.places and not any(place.step for place in self.places):
             raise Refusal("these places run out", "Give one a `step`, by which it repeats for more members.", "places")
         listed = self.listed(len(self.places) + _CHECKED) if self.places else []
+        if self.order == "arrival" and any(ahead > 0 for _, ahead in listed):
+            raise Refusal("a place is ahead of the front of the line", "Make each `ahead` 0 or less.", "places")
         for index, (x, z) in enumerate(listed):
             if any((x - other_x) ** 2 + (z - other_z) ** 2 < CLOSEST**2 - 1e-9 for other_x, other_z in listed[:index]):
                 cause = f"the place [{x:g}, {z:g}] is within {CLOSEST} m of another"
@@ -63,10 +69,10 @@ class Activity(Entry):
     about: str = ""
     formation: Word
     # What the operator's arguments after the actor are: the other members, a place to gather at or to go to, seconds.
-    arguments: tuple[Literal["with", "at", "to", "for"], ...]
+    arguments: Annotated[tuple[Literal["with", "at", "to", "for"], ...], ONE_OR_MANY]
     lasts: Duration = 9.0  # where no length is given
     turn: tuple[Duration, Duration] = (2.6, 4.0)  # the shortest and the longest
-    speed: float = Field(1.2, ge=0.3, le=2.1)  # metres a second, of one that goes `to` a place, at an average pace
+    speed: Speed = Field(1.2, ge=0.3, le=2.1)  # metres a second, of one that goes `to` a place, at an average pace
     lead: str | None = None  # (other:String, seconds:float), for the member whose turn it is
     follow: str | None = None  # (other:String, seconds:float), for the rest, now and then
     step: str = "Step-aside"  # (place:Point, watching:Point), to go to its place

@@ -36,6 +36,8 @@ def object_types(written: dict[str, Written]) -> dict[str, ObjectType]:
         if _last_to_set("parts", line) > _last_to_set("shortens_to", line):
             fields["shortens_to"] = None
         tops = tuple(Surface.model_construct(at=x.at, size=x.size) for x in slots.values() if x.use == PUT)
+        if _last_to_set("surfaces", line) > _last_to_set("slots", line):  # its own replace those that it inherits
+            tops = ()
         fields |= {"slots": {key: x for key, x in slots.items() if x.use != PUT}, "surfaces": tops or kind.surfaces}
         fields["joints"] = inherited_joints(line)
         types[name] = _with_joints_checked(ObjectType.model_construct(**fields), written[name])

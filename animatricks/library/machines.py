@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-from typing import Annotated
-
 from pydantic import Field
 
 from animatricks.library.documents import Entry
-from animatricks.library.values import ONE_OR_MANY, Names, Word
+from animatricks.library.values import Names, Word, Words
 
 Steps = Names  # each a task, or a state of the animation machine
 
@@ -33,7 +31,7 @@ class Sense(Entry):
 
 class MachineEntry(Entry):
     extends: Word | None = None
-    drives: Annotated[tuple[Word, ...], ONE_OR_MANY] = ()
+    drives: Words = ()
     disobeys: float | None = Field(None, ge=0, le=1)
     senses: dict[str, Sense] = Field({})
     animation: dict[str, dict[str, Steps]] = Field({})

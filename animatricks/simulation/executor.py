@@ -92,7 +92,7 @@ def _step(sim: Simulation, agent: Agent, goal: Goal, action: Action, now: float)
             goal.advance(sim.planner)
             after = after if sim.facts is before else sim.facts.changed(after.since(before), before.since(after))
             sim.change(after, now, agent)
-    elif action.name in sim.repertoire.activities:
+    elif sim.is_group_step(action):
         yield from _share(sim, agent, goal, action, now)
     elif (partner := interruptions.still_attending(sim, agent)) and partner.key in action.args:
         agent.retry_at(max(partner.free_at, now) + 1e-6)

@@ -10,6 +10,7 @@ GRAB = "grab"
 BUSY_WITH, ENGAGES, COMMANDED = "busy-with", "engages", "commanded"
 ABSENT, CAME_BY = "absent", "came-by"
 RESERVES, FAR_ALONG = "reserves", "far-along-from"
+FOR_TWO = "for-two"
 ON_A_SEAT = ("heading-for", "sitting")  # each says the same as (reserves ?who ?seat sit)
 # A2A definitions
 START_SEATED, STEP_ASIDE, RIDE_ALONG = "start-seated", "step-aside", "ride-along"

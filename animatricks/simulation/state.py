@@ -16,9 +16,9 @@ from animatricks.scene import Event, Scene, Trigger, clock
 from animatricks.simulation.agent import Agent, Goal
 from animatricks.simulation.checkpoints import KEPT, Checkpoint
 from animatricks.simulation.distances import Distances
-from animatricks.simulation.groups.group import Group
+from animatricks.simulation.groups.group import Group, is_joining
 from animatricks.simulation.locked import Locked, with_delta, without
-from animatricks.simulation.names import ABSENT, ENTER, LEAVE, REACT
+from animatricks.simulation.names import ABSENT, ENGAGES, ENTER, LEAVE, REACT
 from animatricks.simulation.opening.repertoire import Repertoire
 from animatricks.simulation.performance import Pushed, WorldDelta
 from animatricks.simulation.plan_choice import choose_plan
@@ -177,7 +177,8 @@ class Simulation:
         if away := {key for key in self.travellers if key != agent.key and self.is_away(key, now)}:
             facts = without(facts, away)
         kept, reserved = kept_for_locks(self, agent, now)
-        facts = facts.changed(told) if (told := [*reserved, *far_along(self, agent)]) else facts
+        told = [*reserved, *far_along(self, agent), *self._pair_facts(goal)]
+        facts = facts.changed(told) if told else facts
         allowed = without(facts, kept) if kept else facts
 
         def plan(task: Fact) -> Plan:
@@ -199,6 +200,18 @@ class Simulation:
 
         with noting(agent.queries):
             return self.references.settled(goal.task, self.world, here, plan)
+
+    def _pair_facts(self, goal: Goal) -> tuple[Fact, ...]:
+        """There are none for someone who joins a group, or is in one already."""
+        facts = self.repertoire.pair_facts
+        return () if not facts or is_joining(goal) or any(group.member(goal) for group in self.groups) else facts
+
+    def is_group_step(self, action: Action, facts: State | None = None) -> bool:
+        """Whether it is played as a group's activity, and not by an A2A definition."""
+        if action.name in self.repertoire.scripted:
+            engaged = (self.facts if facts is None else facts).matching(ENGAGES)
+            return not any(fact[1] == action.args[0] and fact[2] in action.args for fact in engaged)
+        return action.name in self.repertoire.activities
 
     def _despite_locks(
         self, refusal: NoPlanError, task: Fact, kept: Kept, facts: State, choose: Callable[[State], Plan]

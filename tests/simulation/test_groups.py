@@ -10,6 +10,8 @@ import pytest
 import animatricks
 from animatricks import InputError, NoPlanError, cli
 from animatricks.core.model.shot import entity_matrices
+from animatricks.library import load_library
+from animatricks.world import FLOOR
 from tests.pipeline.shots import bake_text, entity, track, write_project
 from tests.simulation.paths import RATE, actions, apart, closest, paths
 from tests.yardstick import faults_in
@@ -270,11 +272,53 @@ def test_a_library_adds_formations_and_activities(run_scene):
     assert ends[ends[:, 0].argsort()] == pytest.approx(np.array([[-0.7, 11.3], [0, 12], [0.7, 11.3]]), abs=0.16)
 
 
+def test_a_formation_and_an_activity_may_be_written_with_units(tmp_path):
+    text = """
+        formations:
+          fan: {arc: 150°, radius: 200 cm, spacing: 1 m, looseness: 5 cm}
+          file: {places: [{at: [0, 0], step: [0, -90 cm]}]}
+        activities:
+          queue: {formation: file, arguments: At, speed: 3.6 km/h}
+    """
+    write_project(tmp_path, {"catalogue/groups.yaml": text})
+    library = load_library([tmp_path])
+    fan, queue = library.formations["fan"], library.activities["queue"]
+    assert (fan.arc, fan.radius, fan.spacing, fan.looseness) == (150, 2, 1, 0.05)
+    assert library.formations["file"].listed(2) == [(0, 0), (0, -0.9)]
+    assert (queue.arguments, queue.speed) == (("at",), pytest.approx(1))
+
+
+def test_those_who_are_held_up_get_their_turn_where_a_library_s_queue_is_no_line(run_scene):
+    files = {"own/catalogue/groups.yaml": "formations: {queue: {arc: 120, radius: 1}}"}
+    scene = "use: [own]\nobjects: {machine: {type: counter, at: [0, 4]}}\nlocations: {out: [8, 0]}\n"
+    staged = run_scene(scene + THREE + "directives: {all: [go to machine, wait 3s, go to out]}", files)
+    assert all(len(actions(staged, who, "walk")) >= 2 for who in staged.performances)
+
+
+def test_a_group_s_places_are_reserved_until_it_breaks_up(run_scene):
+    talking = run_scene("duration: 6s\n" + THREE + "directives: Ana, Ben and Cy talk.")
+    places = [each.floor.last for each in talking.reservations[FLOOR] if not each.floor.bulk]
+    ends = np.array([path[-1] for path in paths(talking).values()])
+    assert len(places) == 3
+    assert all(apart(ends, place).min() < 0.15 for place in places)
+    assert run_scene(THREE + "directives: Ana, Ben and Cy talk for 2 seconds.").reservations[FLOOR] == ()
+
+
+def test_a_herd_that_has_moved_flees_from_where_it_is_now(run_scene):
+    staged = run_scene("""
+        locations: {ford: [12, 0], thicket: [6, 0]}
+        characters: {deer: {type: deer, count: 2, area: [[-2, -2], [2, 2]]}}
+        directives: {deer: [travel to ford, flee from thicket]}
+    """)
+    assert all(path[-1][0] > 35 for path in paths(staged).values())
+
+
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
         ("{arc: 150, radius: 2}", "{radius: 2}", "either `arc` or `places`"),
         ("{at: [0.7, -0.7], step", "{at: [0.2, -0.2], step", "within 0.65 m of another"),
+        ("{places: [{at: [0, 0]}", "{order: arrival, places: [{at: [0, 1]}", "ahead of the front of the line"),
         ("formation: audience", "formation: audiense", "unknown formation 'audiense'"),
         ("follow: Listen-to", "follow: Gape", "'Gape' has no A2A definition"),
         ("[at, for]", "[at]", "no operator to match"),

@@ -15,11 +15,11 @@ from animatricks.animation.timeline import Point, Rotation
 from animatricks.core.errors import unknown_name
 from animatricks.core.maths import Array, vec
 from animatricks.world import APART, bulk_of, flat
+from animatricks.world.formations import Herd
 from animatricks.world.standing import stand_for, stand_near
 from animatricks.world.walking import Paced
 
 _DIRECTIONS = {"ahead": 0.0, "left": 90.0, "right": -90.0, "back": 180.0}
-_RIPPLE, _LONGEST_RIPPLE = 0.05, 1.0  # seconds for each metre behind the front of a herd, and at most
 
 
 def _here(state: CharacterState) -> Array:
@@ -99,19 +99,6 @@ def gathering_path(state: CharacterState, points: list[Point], speed: float, fac
     return Paced(FollowPath(way, GATHERED * positive(speed, "speed"), heading_in(state, facing), gathering=0.72))
 
 
-def _herd(state: CharacterState) -> Array:
-    """Where its members began (2, N), this one first. That is the order that they keep on the move."""
-    name, others = state.performer.style.herd, (each.state for each in world_of(state).people.values())
-    members = [state, *(each for each in others if name and each and each.performer.style.herd == name)]
-    return np.array([flat(each.origin) for each in members]).T
-
-
-def _herd_middle(state: CharacterState) -> Array:
-    """Where the middle would be now, by this one's place in the herd."""
-    herd = _herd(state)
-    return np.asarray(_here(state) - herd[:, 0] + herd.mean(1))
-
-
 def _spot(state: CharacterState, name: str) -> Array:
     world = world_of(state)
     if name.lower() in world.areas:
@@ -122,8 +109,8 @@ def _spot(state: CharacterState, name: str) -> Array:
 @TABLE.add(names={"name": "place"})
 def herd_shift(state: CharacterState, name: str, away: float = 0.0) -> Point:
     """The offset that takes this animal's herd to a place, or `away` metres from it."""
-    spot, herd = _spot(state, name), _herd(state)
-    x, z = away * vec.unit(herd.mean(1) - spot) if away else spot - _herd_middle(state)
+    spot, herd = _spot(state, name), Herd.of(world_of(state), state)
+    x, z = herd.shift_from(spot, away) if away else herd.shift_to(spot)
     return Point((float(x), 0.0, float(z)))
 
 
@@ -136,5 +123,4 @@ def place_in_herd(state: CharacterState, shift: Point) -> Point:
 @TABLE.add()
 def turn_in_herd(state: CharacterState, shift: Point) -> float:
     """Seconds to wait so that the animals in front set off first."""
-    ahead = vec.unit(np.array(flat(shift.position))) @ _herd(state)
-    return float((ahead.max() - ahead[0]) * min(_RIPPLE, _LONGEST_RIPPLE / max(np.ptp(ahead), 1.0)))
+    return Herd.of(world_of(state), state).delay(np.array(flat(shift.position)))

@@ -17,7 +17,6 @@ from animatricks.library.objects.joints import Compartment, Joint
 from animatricks.library.objects.parts import Part
 from animatricks.library.objects.slots import HOLD, PUT, SIT, Shorthand, Slot, places_of
 from animatricks.library.values import (
-    ONE_OR_MANY,
     Area,
     Degrees,
     File,
@@ -28,6 +27,7 @@ from animatricks.library.values import (
     Range,
     Rotation,
     Word,
+    Words,
 )
 
 HEADROOM = 2.0  # metres; parts above this are walked under
@@ -116,7 +116,7 @@ class ObjectType(Entry):
     dominant_hand: bool = False
     hands: Annotated[int, Field(ge=1, le=2)] = 1  # that it takes to carry
     holder: Holder | None = None
-    facts: Annotated[tuple[Word, ...], ONE_OR_MANY] = ()
+    facts: Words = ()
     shortens_to: Length | None = None  # its width where it has no `size`, and no room for its own
     hollow: bool = False  # whether people walk between its parts
     walkable: bool = False  # whether it is part of the ground

@@ -1,6 +1,6 @@
 """The kinds of value that people type: quantities with units, vectors, colours, names and paths."""
 
-from animatricks.library.values.names import COLOUR, ONE_OR_MANY, Colour, Format, Names, Word, word
+from animatricks.library.values.names import COLOUR, ONE_OR_MANY, Colour, Format, Names, Word, Words, word
 from animatricks.library.values.paths import File, Folder, unchecked_paths
 from animatricks.library.values.quantities import (
     EXAMPLES,
@@ -17,6 +17,7 @@ from animatricks.library.values.quantities import (
     Rotation,
     Seconds,
     Size,
+    Speed,
     Stretch,
     measure,
     numbers,
@@ -45,8 +46,10 @@ __all__ = [
     "Rotation",
     "Seconds",
     "Size",
+    "Speed",
     "Stretch",
     "Word",
+    "Words",
     "measure",
     "numbers",
     "quantity",

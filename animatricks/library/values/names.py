@@ -43,4 +43,5 @@ COLOUR = BeforeValidator(_colour)  # put round `str | None`, it refuses the blan
 Format = Annotated[int, Field(ge=1, le=FORMAT)]
 Word = Annotated[str, AfterValidator(word)]  # what the planner can use as a symbol, in lower case
 Names = Annotated[tuple[str, ...], ONE_OR_MANY]
+Words = Annotated[tuple[Word, ...], ONE_OR_MANY]
 Colour = Annotated[str, COLOUR]

@@ -170,6 +170,8 @@ def wait_in_line(sim: Simulation, agent: Agent, goal: Goal, head: Stand, now: fl
     if (group := queue_at(sim.groups, head.position)) is None:
         activity = sim.scene.library.activities[QUEUE]
         formation = sim.scene.library.formations[activity.formation]
+        if formation.order != "arrival":  # a library has people crowd round, so it waits where it is
+            return None
         sim.groups.append(group := Group.founded(agent, Request(QUEUE), activity, formation, now))
         group.head, group.line = head, (head.position,)
     if agent.key not in group.keys:

@@ -205,7 +205,7 @@ def _next_anim(sim: Simulation, agent: Agent, now: float) -> Anim | None:
             steps = list(plan.actions)
         for step in steps:
             if not step.internal:
-                is_shared = step.name in sim.repertoire.activities
+                is_shared = sim.is_group_step(step, facts)
                 return None if is_shared else sim.repertoire.program.action(step.name, step.args[1:])
             if (after := sim.planner.apply(facts, step)) is None:
                 return None

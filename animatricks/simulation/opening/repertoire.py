@@ -4,14 +4,17 @@ from __future__ import annotations
 
 from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 
 from animatricks.a2a import ENDSYNCS, FRAMES, HANDS, MARKS, TABLE, Program, load_program
 from animatricks.animation.anims import Anim
 from animatricks.animation.timeline import HANDLES, PARTS
 from animatricks.core.errors import InputError, NoPlanError, Source
+from animatricks.core.layout import SUBFOLDERS, stock_folder
 from animatricks.library import Activity, Clips, Library, Sense
-from animatricks.planning import Machine, Planner, PosturePlanner, State, StateMachinePlanner, load_planner
+from animatricks.planning import Fact, Machine, Planner, PosturePlanner, State, StateMachinePlanner, load_planner
 from animatricks.scene import Directive, Scene
+from animatricks.simulation.names import FOR_TWO
 from animatricks.simulation.plan_choice import choose_plan
 from animatricks.simulation.postures import posture_graph
 from animatricks.simulation.state_machines.tables import load_machines, senses_of
@@ -26,7 +29,9 @@ class Repertoire:
     inline: dict[Directive, Anim]  # each `a2a:` directive
     machines: list[Machine]
     senses: dict[str, dict[str, Sense]]  # by machine
-    activities: dict[str, Activity]  # by operator; one that has an A2A definition of its own is played by that
+    activities: dict[str, Activity]  # by operator
+    scripted: frozenset[str]  # those of them that two people play by its A2A definition, since a library changed it
+    pair_facts: tuple[Fact, ...]  # which tell the domain that two must meet first, as for any joint action
 
 
 def _check_tasks(scene: Scene, planner: Planner) -> None:
@@ -55,6 +60,31 @@ def _check_activities(
         program.check_operators((definition, count, source) for definition, count in activity.definitions)
 
 
+def _activities(
+    library: Library, operators: list[tuple[str, int, Source]], program: Program
+) -> tuple[dict[str, Activity], frozenset[str], tuple[Fact, ...]]:
+    """Those that groups play, those of them that a definition plays for two, and the facts that say so.
+
+    A library's definition of an operator's name replaces the activity. For a stock operator `with` others, it
+    replaces only the stock definition for two, so that larger groups still have their activity.
+    """
+    stock_operators = {name for name, _, source in operators if _is_stock(source)}
+    defined = set(filter(program.defines, library.activities))
+    redefined = {name for name in defined if not _is_stock(program.source_of(name))}
+    joint = {name for name, each in library.activities.items() if "with" in each.arguments}
+    replaced = redefined - (joint & stock_operators)
+    for_two = joint & defined & (redefined | (joint - stock_operators))
+    return (
+        {name: each for name, each in library.activities.items() if name not in replaced},
+        frozenset(for_two - replaced),
+        tuple((FOR_TWO, name, library.activities[name].lasts) for name in sorted(for_two)),
+    )
+
+
+def _is_stock(source: Source) -> bool:
+    return any(Path(source.file).is_relative_to(stock_folder() / name) for name in SUBFOLDERS)
+
+
 def library_program(library: Library, clips: Clips) -> Program:
     vocabularies = {
         "clip": clips.names,
@@ -78,9 +108,9 @@ def load_repertoire(scene: Scene, allow_python: bool) -> Repertoire:
     planner = PosturePlanner(posture_graph(scene.library), StateMachinePlanner(machines, htn))
     _check_tasks(scene, planner)
     program = library_program(scene.library, clips)
-    activities = {name: each for name, each in scene.library.activities.items() if not program.defines(name)}
     operators = [(each.name, each.arity - 1, each.source) for each in planner.operators if not each.internal]
-    program.check_operators(each for each in operators if each[0] not in activities)
+    activities, scripted, pair_facts = _activities(scene.library, operators, program)
+    program.check_operators(each for each in operators if each[0] not in activities.keys() - scripted)
     _check_activities(scene.library, activities, operators, program)
     # A library serves many scenes, so only a scene's own expressions are held to its names.
     objects = [*scene.objects, *map(str.lower, scene.objects)]
@@ -97,4 +127,4 @@ def load_repertoire(scene: Scene, allow_python: bool) -> Repertoire:
         if directive.a2a is not None
     }
     senses = {each.name: senses_of(scene.library, each.name) for each in machines}
-    return Repertoire(planner, program, clips, inline, machines, senses, activities)
+    return Repertoire(planner, program, clips, inline, machines, senses, activities, scripted, pair_facts)

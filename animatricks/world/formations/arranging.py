@@ -155,7 +155,7 @@ def line_behind(world: World, line: tuple[Vec2, ...], facing: float, metres: flo
     tracks = [*(x.track for x in world.company.values()), *(x for x in world.reserved if x.is_level_with(world.focus))]
     others = np.reshape([track.last for track in tracks if track.gone == math.inf], (-1, 2)).T
     others = others[:, vec.length(others - points[:, :1]) > _LINE_ROOM[1]]
-    while _STRIDE * (points.shape[1] - 1) < metres:
+    while _STRIDE * (points.shape[1] - 1) < max(metres, _STRIDE):
         is_first = points.shape[1] == 1
         turns = (facing + math.pi if is_first else math.atan2(*(points[:, -1] - points[:, -2]))) + _BENDS
         onwards = np.array([np.sin(turns), np.cos(turns)])[:, None] * _STRIDE * _LOOKING_AHEAD[:, None]
