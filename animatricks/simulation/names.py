@@ -11,10 +11,12 @@ BUSY_WITH, ENGAGES, COMMANDED = "busy-with", "engages", "commanded"
 ABSENT, CAME_BY = "absent", "came-by"
 RESERVES, FAR_ALONG = "reserves", "far-along-from"
 FOR_TWO = "for-two"
+OPEN, SHUT, AJAR = "open", "shut", "ajar"
 ON_A_SEAT = ("heading-for", "sitting")  # each says the same as (reserves ?who ?seat sit)
 # A2A definitions
 START_SEATED, STEP_ASIDE, RIDE_ALONG = "start-seated", "step-aside", "ride-along"
 OPEN_THE_WAY, ON_ITS_FEET = "open-the-way", "on-its-feet"
+DRAW_IN, HEED = "draw-in", "heed"
 # The operator by which a member goes to its place, and the activity of those who wait for a place that is in use
 WALK, QUEUE = "walk", "queue"
 # Operators that are only getting into position, unless a directive has nothing else

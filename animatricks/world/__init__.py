@@ -3,7 +3,7 @@
 from animatricks.world.directing import Directing
 from animatricks.world.graph import as_frame, attached, move, offset_frame, supports
 from animatricks.world.indexes import People, people_near, with_people
-from animatricks.world.joints import joint_place, owner_of, part_key, part_named, parts_of
+from animatricks.world.joints import joint_place, owner_of, part_key, part_named, parts_of, with_shut
 from animatricks.world.people import (
     APART,
     FURNITURE_ROOM,
@@ -60,4 +60,5 @@ __all__ = [
     "supports",
     "upright",
     "with_people",
+    "with_shut",
 ]

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+from dataclasses import replace
+
 import numpy as np
 
 from animatricks.animation.ik import Frame, compose
@@ -50,6 +53,12 @@ def part_frames(world: World, name: str, values: Array) -> Frame:
     """Where a part would be in the world at some values (N,) of its joint."""
     key, part = part_named(world, name)
     return compose(world.frame(owner_of(world, key)), part.offset(values))
+
+
+def with_shut(world: World, doors: Iterable[str]) -> World:
+    """With these doors right shut, so that routes lead through them."""
+    shut = {name: joint_place(world, name, 0.0) for name in doors}
+    return replace(world, places={**world.places, **shut}) if shut else world
 
 
 def joint_place(world: World, name: str, value: float, seconds: float = 0.0) -> Place:

@@ -28,6 +28,7 @@ from animatricks.world.things import SPOT, Thing, flat
 
 _TOES = 0.14, 0.16  # metres to each side of a sitter's root, and ahead of it
 OFFSTAGE = "offstage"  # the way in and out of a scene that has no other: just beyond everything in it
+_FLUSH = 0.1  # radians or metres from shut, within which a door stands out no more than its handle
 _PASSABLE = 0.72  # of what a door is opened by to pass
 _PERSON = 0.33  # radius, with the room that one leaves a person
 
@@ -246,11 +247,16 @@ class World:
         part = self.things[name].part
         return bool(part and part.is_door and abs(self.joint_value(name)) < _PASSABLE * part.passing)
 
+    @cached_property
+    def half_open(self) -> tuple[str, ...]:
+        """The doors that stand out into a room, but would have to be opened further to pass."""
+        return tuple(name for name in self.doors if self.is_shut(name) and abs(self.joint_value(name)) > _FLUSH)
+
     def _is_in_the_way(self, name: str) -> bool:
         """Its object's footprint covers a drawer or a lid that is shut."""
         if not (part := self.things[name].part):
             return self.places[name].support is None and name not in self.carried
-        if self.is_shut(name):  # of a double door, one leaf is enough
+        if self.is_shut(name) and name not in self.half_open:  # of a double door, one leaf is enough
             return self.barred or any(
                 not self.is_shut(x) for x in self.doors if self.things[x].owner == self.things[name].owner
             )

@@ -21,7 +21,7 @@ from animatricks.simulation import Scheduler, load_repertoire
 SETS = {
     "open": "",
     "desk": "desk1: {type: desk, at: [0, -2]}, chair1: {type: chair, at: desk1}, phone1: {type: phone, on: desk1},"
-    " paper1: {type: paper, on: desk1}, pen1: {type: pen, on: desk1}",
+    " paper1: {type: sheet, on: desk1}, pen1: {type: pen, on: desk1}",
     "table": "table1: {type: table, at: [0, -1.5]}, cup1: {type: cup, on: table1}, tray1: {type: tray, on: table1}",
     "drawers": "drawers1: {type: drawers, at: [0, -1.3]}, pen1: {type: pen, in: drawers1}",
     "door": "left: {type: wall, at: [-15.6, -1.5], size: [30, 2.5, 0.14]}, door1: {type: door, at: [0, -1.5]},"
@@ -64,7 +64,6 @@ class Delay(NamedTuple):
     ended: float  # until the action is over, with the way back from it
     answered: float  # until then, or until the pose is visibly other than it would have been
     is_undone: bool
-    is_transition: bool
 
 
 def scene_text(place, routine):
@@ -105,7 +104,7 @@ def delays(folder, place, routine, command, shares=SHARES, only=None):
                 times = now + np.arange(0, min(answered, _WATCHED), 0.1)
                 apart = np.linalg.norm(_points(staged, times) - _points(whole, times), axis=1).max(0) > _VISIBLE
                 answered = float(times[apart.argmax()] - now) if apart.any() else answered
-            yield Delay(action.action, cut.end - now, answered, cut.interrupted, cut.action in scene.library.transitions)
+            yield Delay(action.action, cut.end - now, answered, cut.interrupted)
             rewind()
 
 

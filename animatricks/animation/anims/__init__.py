@@ -15,7 +15,7 @@ from animatricks.animation.anims.composition import (
     Wait,
 )
 from animatricks.animation.anims.gestures import lay_out_gesture, overlaid
-from animatricks.animation.anims.guiding import GUIDE_KEYS, GUIDE_STRIDE, guided_hand
+from animatricks.animation.anims.guiding import GUIDE_KEYS, GUIDE_STRIDE, guided_hand, guided_move
 from animatricks.animation.anims.moves import (
     AssumePosture,
     FollowPath,
@@ -65,6 +65,7 @@ __all__ = [
     "Warped",
     "broken_off",
     "guided_hand",
+    "guided_move",
     "imbalance",
     "in_the_wings",
     "is_sidled",

@@ -25,10 +25,28 @@ from animatricks.animation.timeline import (
     position_of,
     rotation_of,
 )
+from animatricks.core.errors import Source
 from animatricks.core.maths import Array, curves, quat, vec
 
 GUIDE_KEYS = np.linspace(0, 1, 49)  # shares of the time
 GUIDE_STRIDE = 6  # the trunk's assist is planned at every so many of them
+
+
+def guided_move(began: float, seconds: float, positions: Array, assists: Array, source: Source | None) -> Move:
+    """Through positions (3, N) in the world, with assists (7, N), which are evenly spaced in time."""
+    shares = curves.minimum_jerk(np.linspace(0, 1, positions.shape[1]))
+
+    def off_the_line(values: Array) -> tuple[tuple[float, ...], ...]:
+        straight = values[:, :1] + (values[:, -1:] - values[:, :1]) * shares
+        return tuple(map(tuple, (values - straight).T.astype(float).round(5).tolist()))
+
+    start, target = (Point(vec.as_tuple(positions[:, index])) for index in (0, -1))
+    return replace(
+        Move(began, seconds, start, target, source=source),
+        assists=(tuple(assists[:, 0].tolist()), tuple(assists[:, -1].tolist())),
+        detour=tuple((x, y, z) for x, y, z in off_the_line(positions)),
+        assist_detour=off_the_line(assists),
+    )
 
 
 def guided_hand(states: Sequence[CharacterState], side: str, palms: Frame) -> tuple[Span, Span]:
@@ -37,20 +55,8 @@ def guided_hand(states: Sequence[CharacterState], side: str, palms: Frame) -> tu
     Its rotations must lie on the slerp from the first to the last, by minimum jerk.
     """
     first, end, handle = states[0], states[-1].time, f"{side}_hand"
-    (positions, rotations), shares = palms, curves.minimum_jerk(GUIDE_KEYS)
-    assists = _assists(states, side, palms)
-
-    def off_the_line(values: Array) -> tuple[tuple[float, ...], ...]:
-        straight = values[:, :1] + (values[:, -1:] - values[:, :1]) * shares
-        return tuple(map(tuple, (values - straight).T.astype(float).round(5).tolist()))
-
-    start, target = (Point(vec.as_tuple(positions[:, index])) for index in (0, -1))
-    move = replace(
-        Move(first.time, end - first.time, start, target, source=first.source),
-        assists=(tuple(assists[:, 0].tolist()), tuple(assists[:, -1].tolist())),
-        detour=tuple((x, y, z) for x, y, z in off_the_line(positions)),
-        assist_detour=off_the_line(assists),
-    )
+    positions, rotations = palms
+    move = guided_move(first.time, end - first.time, positions, _assists(states, side, palms), first.source)
     turned, turning_to = (Rotation(quat.as_tuple(rotations[:, index])) for index in (0, -1))
     swivel = Swivel(move.began, move.duration, turned, turning_to)
     return Span((position_of(handle),), first.time, end, move), Span((rotation_of(handle),), first.time, end, swivel)

@@ -15,7 +15,7 @@ import numpy as np
 from animatricks.animation.timeline.channels import HIPS_SHIFT, ROOT_HEADING, ROOT_POSITION
 from animatricks.animation.timeline.values import Point, Rotation
 from animatricks.core.errors import Source
-from animatricks.core.maths import Array, Quat, Vec2, Vec3
+from animatricks.core.maths import Array, Quat, Vec2, Vec3, curves
 from animatricks.core.model.clip import RoleClip
 
 # How the body assists a hand, in the root's frame: the trunk's rotation vector, and the hips' way down, back and right.
@@ -214,6 +214,11 @@ class Place:
     offset: tuple[Vec3, Quat] | None = None  # the same pose in the support's frame
     easing: tuple[float, ...] = ()  # shares of the way, evenly spaced in time; by default, minimum jerk
     kind: Literal["place"] = "place"
+
+    def share_after(self, elapsed: Array) -> Array:
+        """Of its way, so many seconds after it set off."""
+        done, keys = elapsed / max(self.blend, 1e-6), np.linspace(0, 1, len(self.easing))
+        return np.interp(done, keys, self.easing) if self.easing else curves.minimum_jerk(done)
 
 
 @dataclass(frozen=True)

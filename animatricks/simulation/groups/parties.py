@@ -20,7 +20,7 @@ from animatricks.simulation.interruptions.breaking import break_off
 from animatricks.simulation.names import GO_TO, OPEN_THE_WAY, WALK
 from animatricks.simulation.state import Simulation
 from animatricks.simulation.traffic.avoidance import Yielding, act
-from animatricks.world import SPOT, Blocked, World, flat
+from animatricks.world import SPOT, Blocked, World, flat, with_shut
 from animatricks.world.formations import Lane, lanes_along, party_route
 from animatricks.world.standing import Stand, stand_for
 from animatricks.world.walking import Footing
@@ -169,7 +169,7 @@ def _first_door(world: World, route: list[Vec2]) -> float | None:
     metres = np.arange(0, along[-1], _LEAF)
     places = curves.interpolate(along, points, metres)
     heights = world.heights_along(places)
-    footings = Footing.of(world), Footing.of(replace(world, barred=True))
+    footings = Footing.of(with_shut(world, world.half_open)), Footing.of(replace(world, barred=True))
     is_open, is_free = (each.has_room(places[..., None], heights, _LEAF, 0)[:, 0] for each in footings)
     is_shut = is_open & ~is_free
     return float(metres[is_shut.argmax()]) if is_shut.any() else None

@@ -9,13 +9,15 @@ from dataclasses import dataclass, replace
 import shapely
 
 from animatricks.animation.anims import CharacterState, Wait, broken_off
-from animatricks.animation.timeline import PROP, ROOT, ROOT_POSITION, Place, Span, Timeline
+from animatricks.animation.timeline import PROP, Place, Timeline
 from animatricks.core.maths import Array
 from animatricks.simulation.agent import Agent, Goal
+from animatricks.simulation.interruptions.coasting import coasted, with_ajar, with_furniture_left
 from animatricks.simulation.interruptions.dying_down import died_down
-from animatricks.simulation.interruptions.safe_points import Ending, Outcome, is_pushed, outcome, stops_at_a_jump
+from animatricks.simulation.interruptions.heeding import heed
+from animatricks.simulation.interruptions.safe_points import Ending, Outcome, outcome, stops_at_a_jump
 from animatricks.simulation.interruptions.turning_back import turned_back
-from animatricks.simulation.interruptions.under_way import Share, UnderWay
+from animatricks.simulation.interruptions.under_way import UnderWay
 from animatricks.simulation.postures import with_posture
 from animatricks.simulation.riding import brought_to_rest, is_carried, pushed_tracks
 from animatricks.simulation.state import Simulation
@@ -73,6 +75,8 @@ def is_broken_off(sim: Simulation, agent: Agent, now: float) -> bool:
     """On its turn: whether the action that it was called away from is now over, or as good as over."""
     if break_off(sim, agent, now, may_turn_back=True) or agent.free_at <= now:
         agent.is_called_off = False
+    else:
+        heed(sim, agent, now)
     return not agent.is_called_off
 
 
@@ -100,7 +104,8 @@ def _stops(sim: Simulation, first: UnderWay, now: float, may_turn_back: bool) ->
     while waiting:
         action = next(iter(waiting))
         is_needed = waiting.pop(action)
-        stop = _stop(sim, world, action, now, may_turn_back and action is first)
+        settled = {name for each in stops for name in each.changed}
+        stop = _stop(sim, world, settled, action, now, may_turn_back and action is first)
         if len(stops) > _MOST_STOPPED or stop is None:
             if is_needed:
                 return []
@@ -109,7 +114,7 @@ def _stops(sim: Simulation, first: UnderWay, now: float, may_turn_back: bool) ->
         world = stop.world
         movers = [key for key in stop.states if sim.people[key].track.moves_after(now)]
         people.update({key: person_after(stop.states[key], now, sim.people[key]) for key in movers})
-        for key in _in_the_way(sim, stop, movers, people, now):
+        for key in (*_in_the_way(sim, stop, movers, people, now), *_next_at_its_doors(sim, stop)):
             theirs = sim.agents[key].under_way if key in sim.agents else None
             if theirs is None or theirs.end <= now or any(theirs is each.action for each in stops):
                 return []
@@ -142,6 +147,15 @@ def _in_the_way(sim: Simulation, stop: _Stop, movers: list[str], people: People,
                 yield key
 
 
+def _next_at_its_doors(sim: Simulation, stop: _Stop) -> Iterator[str]:
+    """Those who are to move a door after it, and would not find the handle where they expect."""
+    before, after = stop.action.worlds
+    for own in (x for x in after.sweeps if x not in before.sweeps and x.door in stop.changed):
+        if stop.world.joint_value(own.door) != own.values[1]:
+            later = (x for x in sim.world.sweeps if x.door == own.door and x.start > own.start)
+            yield from (x.actor for x in later if x.actor not in stop.states)
+
+
 def _at_a_safe_point(sim: Simulation, action: UnderWay, now: float) -> Ending | None:
     if (result := outcome(action, now)) is None:
         return None
@@ -150,7 +164,7 @@ def _at_a_safe_point(sim: Simulation, action: UnderWay, now: float) -> Ending | 
     timelines = dict[str, Timeline]()
     for key, share in action.shares.items():
         before = replace(share.before, setting=sim.seen_by(sim.agents[key], now))
-        planned, time = share.timeline, now
+        planned, time = coasted(action.worlds[0], share, now)
         if is_carried(planned):
             leader, pushing = _leaders(action, timelines)
             if (ride := brought_to_rest(before, planned, leader.after(pushing), now)) is None:
@@ -171,17 +185,20 @@ def _ending(sim: Simulation, action: UnderWay, now: float, may_turn_back: bool) 
     return _at_a_safe_point(sim, action, now) or (turned_back(sim, action, now) if may_turn_back else None)
 
 
-def _stop(sim: Simulation, world: World, action: UnderWay, now: float, may_turn_back: bool) -> _Stop | None:
+def _stop(
+    sim: Simulation, world: World, settled: set[str], action: UnderWay, now: float, may_turn_back: bool
+) -> _Stop | None:
+    """`settled` are the things that an earlier stop has left somewhere, before this action came to them."""
     if (ending := _ending(sim, action, now, may_turn_back)) is None:
         return None
     (result, timelines), states = ending, dict[str, CharacterState]()
     for key, share in action.shares.items():
-        timelines[key] = _letting_go(action.worlds[0], share, timelines[key])
+        timelines[key] = with_furniture_left(action.worlds[0], share.before, timelines[key])
         states[key] = replace(share.before, setting=sim.seen_by(sim.agents[key], now)).after(timelines[key])
     foreseen = _placings({key: share.timeline for key, share in action.shares.items()})
     changed = sorted({name for name, _ in foreseen ^ _placings(timelines)})
     if changed:
-        world = _without(world, action, changed)
+        world = _without(world, action, [name for name in changed if name not in settled])
         for state in states.values():
             world = world.at(state)
         pushed = pushed_tracks(replace(action.worlds[0], actor=action.leader), *_leaders(action, timelines))
@@ -196,17 +213,6 @@ def _leaders(action: UnderWay, timelines: Mapping[str, Timeline]) -> tuple[Chara
 def _placings(timelines: Mapping[str, Timeline]) -> set[tuple[str, float]]:
     spans = (span for timeline in timelines.values() for span in timeline.spans if isinstance(span.drive, Place))
     return {(span.channels[0].removeprefix(PROP), span.start) for span in spans}
-
-
-def _letting_go(world: World, share: Share, timeline: Timeline) -> Timeline:
-    """What it is pushing stays where it stops."""
-    state, spans = share.before.after(timeline), list(timeline.spans)
-    for channel, span in state.latest.items():
-        name = channel.removeprefix(PROP)
-        if isinstance(span.drive, Place) and span.drive.frame == ROOT and is_pushed(world, share, name):
-            time = max(span.start, *(each.end for each in timeline.spans if ROOT_POSITION in each.channels))
-            spans.append(Span((channel,), time, time, world.at(state).places[name]))
-    return replace(timeline, spans=tuple(spans))
 
 
 def _without(world: World, action: UnderWay, names: list[str]) -> World:
@@ -282,7 +288,7 @@ def _take_back(sim: Simulation, agent: Agent, action: UnderWay, now: float) -> N
         if action.seconds:
             goal.left = action.name, round(action.seconds * (action.end - now) / (action.end - action.start), 3)
     goal.began = progress.began if now <= action.start else goal.began
-    facts = sim.facts.changed(action.deleted, action.added)
+    facts = with_ajar(sim.facts.changed(action.deleted, action.added), action, sim.world)
     has_moved = math.dist(agent.state.root[0], action.shares[agent.key].before.root[0]) > APART
     if has_moved and (left := [fact for fact in action.deleted if fact[:2] == ("at", agent.key)]):
         facts = facts.changed([("at", agent.key, agent.key + SPOT)], left)  # between two places

@@ -94,7 +94,7 @@ def _goal_for(directive: Directive) -> Goal:
     return Goal(directive.text, directive.source, directive.task, directive=directive, verb=directive.verb)
 
 
-def _state_at(sim: Simulation, agent: Agent, now: float) -> CharacterState:
+def state_at(sim: Simulation, agent: Agent, now: float) -> CharacterState:
     state, action = agent.state, agent.under_way
     if action and action.end > now:
         share = action.shares[agent.key]
@@ -120,7 +120,7 @@ def _needs_feet(sim: Simulation, agent: Agent, goal: Goal, now: float) -> bool:
     """Whether it is more than a gesture, when it is done on its own."""
     if (found := _steps(sim, agent, goal)) is None:
         return True
-    state, library, names = _state_at(sim, agent, now), sim.scene.library, [each.action for each in found[2]]
+    state, library, names = state_at(sim, agent, now), sim.scene.library, [each.action for each in found[2]]
     spans = found[3].lay_out(replace(state, rough=True).standing_at(*state.root)).spans
     if sum(abs(span.drive.end - span.drive.start) for span in spans if isinstance(span.drive, Turn)) > _WIDEST_TURN:
         return goal.directive is None or goal.directive.cue is not None
@@ -136,7 +136,7 @@ def _gesture(sim: Simulation, agent: Agent, goal: Goal, now: float) -> _Gesture 
     until = cues.deadline(sim, replace(goal, began=now)) if goal.repeats else now
     if until == math.inf:
         return None
-    state, best = _state_at(sim, agent, now), None
+    state, best = state_at(sim, agent, now), None
     for own in (anims, Seq(tuple(map(Using, anims.children)))):
         named: set[str] = set()
         with noting(named):

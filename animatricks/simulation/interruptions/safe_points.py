@@ -2,6 +2,7 @@
 
 An action's effects hold entirely or not at all. It is undone until it first changes anything: takes or leaves a thing,
 changes posture, comes in or goes out. It is done once it has made its last change. In between it must go on.
+A door or the like can be left part of the way, so it counts as changed only once its last move is nearly over.
 """
 
 from __future__ import annotations
@@ -29,6 +30,7 @@ from animatricks.animation.timeline import (
     by_channel,
     position_of,
 )
+from animatricks.simulation.interruptions.coasting import slides, stops_short
 from animatricks.simulation.interruptions.under_way import Share, UnderWay
 from animatricks.world import World
 
@@ -53,7 +55,7 @@ def outcome(action: UnderWay, time: float) -> Outcome | None:
     changes, incidents = list[Stretch](), list[Stretch]()
     for share in action.shares.values():
         changes += posture_changes(share)
-        for stretch, is_change in (*_handling(action, share), *_lowerings(share)):
+        for stretch, is_change in (*_handling(action, share, time), *_lowerings(share)):
             (changes if is_change else incidents).append(stretch)
     if any(start < time <= end for start, end in incidents):
         return None
@@ -85,26 +87,29 @@ def _plays_on_hips(span: Span) -> bool:
     return isinstance(span.drive, Play) and HIPS_SHIFT in span.channels
 
 
-def _handling(action: UnderWay, share: Share) -> Iterator[tuple[Stretch, bool]]:
+def _handling(action: UnderWay, share: Share, time: float) -> Iterator[tuple[Stretch, bool]]:
     """When it moves each thing other than within a hand, and whether that is its business or only on its way."""
     world, arguments = action.worlds[0], {str(x) for step in (action.progress.steps or ())[:1] for x in step.args}
     arguments |= {str(item) for fact in (*action.added, *action.deleted) for item in fact}
+    slid = slides(world, share)
     for channel, spans in by_channel(share.timeline.spans).items():
         if not channel.startswith(PROP):
             continue
         name, earlier = channel.removeprefix(PROP), share.before.latest.get(channel)
         frames = [x.drive.frame if x and isinstance(x.drive, Place) else WORLD for x in (earlier, *spans)]
         moves = [x for x, was, frame in zip(spans, frames, frames[1:]) if frame != was or frame == WORLD]
-        if moves and not (frames[1:] == [ROOT, WORLD] and is_pushed(world, share, name)):
-            is_business = world.things[name].spec.portable or bool({name, name.partition("/")[0]} & arguments)
-            is_on_its_way = name in world.doors and not is_business  # it may be left open
-            for some in ([each] for each in moves) if is_on_its_way else (moves,):
-                yield (some[0].start, some[-1].end), is_business
-        elif moves:
+        is_business = world.things[name].spec.portable or bool({name, name.partition("/")[0]} & arguments)
+        if name in slid:
+            for span in spans:
+                must_finish = span.start < time < span.end and not stops_short(share, span, time)
+                yield (span.start if must_finish else span.end, span.end), is_business and span is spans[-1]
+        elif frames[1:] == [ROOT, WORLD] and _is_pushed(world, share, name):
             yield (moves[-1].start, moves[-1].end), True
+        elif moves:
+            yield (moves[0].start, moves[-1].end), is_business
 
 
-def is_pushed(world: World, share: Share, name: str) -> bool:
+def _is_pushed(world: World, share: Share, name: str) -> bool:
     """Whether a thing that is attached to the root can be left standing wherever the character stops."""
     return not world.things[name].spec.portable and share.before.posture == share.after.posture == STANDING
 

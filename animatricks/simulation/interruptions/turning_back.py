@@ -22,6 +22,7 @@ from animatricks.core.errors import NoPlanError
 from animatricks.planning import Action, State
 from animatricks.simulation import names
 from animatricks.simulation.agent import Agent
+from animatricks.simulation.interruptions.coasting import with_furniture_left
 from animatricks.simulation.interruptions.safe_points import Ending, Outcome, posture_changes
 from animatricks.simulation.interruptions.under_way import Share, UnderWay
 from animatricks.simulation.postures import check_sprawl
@@ -29,7 +30,7 @@ from animatricks.simulation.state import Simulation
 from animatricks.world import Blocked, person_after
 
 _NEARLY_DONE = 1.0  # seconds; a change with less to go is finished
-_STILL_ON_ITS_FEET = 0.75  # seconds into sitting down, within which the legs can take the weight back
+_HALF_WAY = 0.75  # seconds into sitting down or standing up, within which the weight can be taken back
 _STRAIGHTENING = 0.9  # seconds that the trunk then takes
 _WEIGHTY = 0.6  # times the tempo, for the hips and hands
 _LETTING_GO = 0.4  # seconds before it is back, at which the fingers relax
@@ -41,13 +42,20 @@ def turned_back(sim: Simulation, action: UnderWay, now: float) -> Ending | None:
     agent, share = sim.agents[action.leader], action.shares[action.leader]
     if len(action.shares) > 1 or share.before.posture == share.after.posture:
         return None
-    if any(fact not in sim.facts for fact in action.added) or any(x[0] == names.RESERVES for x in action.deleted):
-        return None  # others may have counted on it
+    if any(fact not in sim.facts for fact in action.added) or _has_lost_its_place(sim, action):
+        return None  # others have counted on it
     before = replace(share.before, setting=sim.seen_by(agent, now))
     if recordings(share.timeline.spans):
         return _retracing(sim, action, before, now)
-    is_sitting_down = (before.posture, share.after.posture) == (STANDING, SITTING)
-    return _not_settling(sim, action, before, now) if is_sitting_down else None
+    if (change := (before.posture, share.after.posture)) == (STANDING, SITTING):
+        return _not_settling(sim, action, before, now)
+    return _staying_seated(sim, action, before, now) if change == (SITTING, STANDING) else None
+
+
+def _has_lost_its_place(sim: Simulation, action: UnderWay) -> bool:
+    """Whether another has reserved the seat or the bed that it is leaving, since it began to."""
+    own = sim.reservations.get(action.shares[action.leader].before.support, ())
+    return any(each.holder != action.leader and each.start >= action.start for each in own)
 
 
 def _wanted(sim: Simulation, agent: Agent, action: UnderWay, facts: State) -> list[Action]:
@@ -98,25 +106,34 @@ def _moves_a_thing(span: Span) -> bool:
 
 
 def _not_settling(sim: Simulation, action: UnderWay, before: CharacterState, now: float) -> Ending | None:
-    """One who is wanted elsewhere straightens up again if it still can, and otherwise does not draw the seat in."""
+    """One who is wanted elsewhere straightens up again if it still can, and otherwise draws the seat in no further."""
     agent, share = sim.agents[action.leader], action.shares[action.leader]
     starts, ends = zip(*posture_changes(share))
     lowering, seated = min(starts), max(ends)
     if now <= lowering or not _gets_up_next(sim, agent, action):
         return None
-    if now < min(lowering + _STILL_ON_ITS_FEET, _leaves_the_floor(share), seated - _NEARLY_DONE / 2):
-        return Outcome.UNDONE, {agent.key: _straightening(before, share.timeline, now)}
+    if now < min(lowering + _HALF_WAY, _leaves_the_floor(share), seated - _NEARLY_DONE / 2):
+        return Outcome.UNDONE, {agent.key: _going_back(before, share.timeline, now)}
     lowered = tuple(x for x in share.timeline.spans if x.start < seated - 1e-6)
     if now <= seated:
         return Outcome.DONE, {agent.key: Timeline(lowered, max(span.end for span in lowered))}
-    if any(_moves_a_thing(x) and x.start < now for x in share.timeline.spans):
-        return None  # to stop the seat would take as long as to finish drawing it in
     on_the_seat = before.after(Timeline(lowered, seated))
     return Outcome.DONE, {agent.key: broken_off(before, share.timeline, now, on_the_seat)}
 
 
-def _straightening(before: CharacterState, planned: Timeline, now: float) -> Timeline:
-    """The whole body comes back more slowly than an arm does from a reach."""
+def _staying_seated(sim: Simulation, action: UnderWay, before: CharacterState, now: float) -> Ending | None:
+    """One who is wanted on the seat after all sinks back if it still can, and draws the seat in again."""
+    agent, share = sim.agents[action.leader], action.shares[action.leader]
+    rising = min(start for start, _ in posture_changes(share))
+    if now >= min(rising + _HALF_WAY, _leaves_the_floor(share)) or _changes_saved(sim, agent, action) <= 0:
+        return None
+    back = with_furniture_left(action.worlds[0], before, _going_back(before, share.timeline, now))
+    drawing_in = sim.repertoire.program.action(names.DRAW_IN, (before.support,)).lay_out(before.after(back))
+    return Outcome.UNDONE, {agent.key: Timeline((*back.spans, *drawing_in.spans), drawing_in.end)}
+
+
+def _going_back(before: CharacterState, planned: Timeline, now: float) -> Timeline:
+    """To the posture that it began in. The whole body comes back more slowly than an arm does from a reach."""
 
     def slowed(span: Span) -> Span:
         if span.start == now and isinstance(span.drive, Play):
@@ -124,8 +141,8 @@ def _straightening(before: CharacterState, planned: Timeline, now: float) -> Tim
         return span
 
     timeline = broken_off(before.but(tempo=_WEIGHTY * before.tempo), planned, now, before)
-    standing = AssumePosture(before.postures.posture).lay_out(before.after(timeline))
-    return Timeline((*map(slowed, timeline.spans), *standing.spans), max(timeline.end, now + _STRAIGHTENING))
+    posture = AssumePosture(before.postures.posture).lay_out(before.after(timeline))
+    return Timeline((*map(slowed, timeline.spans), *posture.spans), max(timeline.end, now + _STRAIGHTENING))
 
 
 def _leaves_the_floor(share: Share) -> float:

@@ -58,8 +58,7 @@ def placings_in(spans: Mapping[str, Iterable[Span]]) -> list[Placing]:
 
 
 def _eased(start: Frame, target: Frame, place: Place, elapsed: Array) -> Frame:
-    done, keys = elapsed / max(place.blend, 1e-6), np.linspace(0, 1, len(place.easing))
-    share = np.interp(done, keys, place.easing) if place.easing else curves.minimum_jerk(done)
+    share = place.share_after(elapsed)
     return start[0] + (target[0] - start[0]) * share, quat.slerp(start[1], target[1], share)
 
 

@@ -4,16 +4,19 @@ from __future__ import annotations
 
 import contextlib
 import math
+from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
+import shapely
 
 from animatricks.animation.locomotion import polyline_length
 from animatricks.core.errors import NoPlanError
 from animatricks.core.maths import Vec2, vec
 from animatricks.core.model.body import QUADRUPED, Body
 from animatricks.world.indexes import people_near
+from animatricks.world.joints import with_shut
 from animatricks.world.navigation import Crowd, FloorPlan
 from animatricks.world.people import bulk_of, girth
 from animatricks.world.state import World
@@ -86,11 +89,26 @@ def find_route(
     """
     world = replace(world, barred=True) if body.plan is QUADRUPED else world
     radius = _SIZES * round((girth(body) + wider) / _SIZES)
-    if world.levels:
-        return route_over_levels(
-            world, start, goal, radius, lambda own, a, b: _on_one_level(own, body, a, b, radius, alone)
-        )
-    return _on_one_level(world, body, start, goal, radius, alone, longest)
+
+    def route(world: World) -> list[Vec2]:
+        if world.levels:
+            return route_over_levels(
+                world, start, goal, radius, lambda own, a, b: _on_one_level(own, body, a, b, radius, alone)
+            )
+        return _on_one_level(world, body, start, goal, radius, alone, longest)
+
+    return _past_half_open_doors(world, route) if world.half_open and not world.barred else route(world)
+
+
+def _past_half_open_doors(world: World, route: Callable[[World], list[Vec2]]) -> list[Vec2]:
+    """A leaf that stands half open is gone round, unless the way leads through its doorway, where it is opened."""
+    shut = with_shut(world, world.half_open)
+    way = route(shut)
+    line = shapely.LineString(way)
+    passed = [x for x in world.half_open if any(line.intersects(shapely.Polygon(y.outline)) for y in shut.obstacles(x))]
+    with contextlib.suppress(NoPlanError):
+        return way if len(passed) == len(world.half_open) else route(with_shut(world, passed))
+    return way
 
 
 def _crowd(world: World, body: Body, way: list[Vec2]) -> Crowd:
