@@ -75,7 +75,8 @@ def with_rivals(channels: Iterable[str]) -> set[str]:
 def restoring(state: CharacterState, wanted: CharacterState, channels: set[str]) -> Timeline:
     """These channels from one state to the pose of another. The gaze is let go, and the root stays where it is."""
     spans = _held_poses(state, wanted, sorted(channels - {ROOT_POSITION, ROOT_HEADING}))
-    limbs = (channel for span in spans for channel in span.channels if not channel.startswith(PROP))
+    joints = [channel for span in spans for channel in span.channels if not channel.startswith(PROP)]
+    limbs = set(joints).difference(within(joints, ("left_fingers", "right_fingers")))  # those relax on the move
     ends = [state.time + BREAK_OFF.blending_back * bool(within(limbs, ("arms", "legs", "hips", "trunk")))]
     handles = sorted({HANDLE_OF[channel] for channel in channels if channel in HANDLE_OF})
     posed = state.after(Timeline(tuple(spans), state.time))

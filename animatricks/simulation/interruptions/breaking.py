@@ -11,6 +11,7 @@ import shapely
 from animatricks.animation.anims import CharacterState, Wait, broken_off
 from animatricks.animation.timeline import PROP, Place, Timeline
 from animatricks.core.maths import Array
+from animatricks.planning import State
 from animatricks.simulation.agent import Agent, Goal
 from animatricks.simulation.interruptions.coasting import coasted, with_ajar, with_furniture_left
 from animatricks.simulation.interruptions.dying_down import died_down
@@ -179,7 +180,8 @@ def _at_a_safe_point(sim: Simulation, action: UnderWay, now: float) -> Ending | 
 
 def _ending(sim: Simulation, action: UnderWay, now: float, may_turn_back: bool) -> Ending | None:
     if action.is_final:
-        return None
+        ending = _at_a_safe_point(sim, action, now)
+        return ending and (Outcome.DONE, ending[1])
     if is_carried(action.shares[action.leader].timeline):
         return died_down(sim, action, now)
     return _at_a_safe_point(sim, action, now) or (turned_back(sim, action, now) if may_turn_back else None)
@@ -257,6 +259,14 @@ def _make(sim: Simulation, stop: _Stop, now: float) -> None:
         facts = with_posture(sim.facts, leader.key, leader.state, list(stop.timelines[leader.key].spans))
         if facts is not sim.facts:  # no plan foresaw its change of posture
             sim.change(facts, now, leader)
+    elif action.is_final and math.dist(leader.state.root[0], action.shares[leader.key].after.root[0]) > APART:
+        sim.change(_between_places(sim.facts, leader), now, leader)
+
+
+def _between_places(facts: State, agent: Agent) -> State:
+    """It is at a spot of its own, and no longer at any place."""
+    known = [fact for fact in facts.matching("at") if fact[1] == agent.key]
+    return facts.changed(delete=known).changed([("at", agent.key, agent.key + SPOT)])
 
 
 def _correct_placings(leader: Agent, stop: _Stop) -> None:
@@ -290,6 +300,6 @@ def _take_back(sim: Simulation, agent: Agent, action: UnderWay, now: float) -> N
     goal.began = progress.began if now <= action.start else goal.began
     facts = with_ajar(sim.facts.changed(action.deleted, action.added), action, sim.world)
     has_moved = math.dist(agent.state.root[0], action.shares[agent.key].before.root[0]) > APART
-    if has_moved and (left := [fact for fact in action.deleted if fact[:2] == ("at", agent.key)]):
-        facts = facts.changed([("at", agent.key, agent.key + SPOT)], left)  # between two places
+    if has_moved and any(fact[:2] == ("at", agent.key) for fact in action.deleted):
+        facts = _between_places(facts, agent)
     sim.change(facts, now, agent)

@@ -50,7 +50,7 @@ class UnderWay:
     added: tuple[Fact, ...]
     deleted: tuple[Fact, ...]
     seconds: float | None  # its argument of that name
-    is_final: bool = False  # the goals have moved on from it already, so it cannot be taken back
+    is_final: bool = False  # the goals have moved on from it already, so it counts as done however it ends
 
     @property
     def is_pause(self) -> bool:
