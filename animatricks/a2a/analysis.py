@@ -9,7 +9,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from animatricks.a2a import typed, types
-from animatricks.a2a.table import FormalParameter, Primitive
+from animatricks.a2a.table import FormalParameter, Primitive, Signature
 from animatricks.a2a.values import Scalar, calculate
 from animatricks.animation.timeline import Point
 from animatricks.core.errors import InputError, Source, unknown_name
@@ -99,6 +99,8 @@ class Analysis:
                 return self._choice(node, frame)
             case typed.DefinitionCall():
                 arguments = tuple(self._visit(argument, frame) for argument in node.arguments)
+                if node.definition.built_in:
+                    return self._derived(node, arguments, frame)
                 return self._enter(node.definition, arguments, called=True, strict=frame.strict)
             case typed.PrimitiveCall():
                 return self._primitive(node, frame)
@@ -124,10 +126,19 @@ class Analysis:
     def _primitive(self, node: typed.PrimitiveCall, frame: _Frame) -> Known:
         arguments = [self._visit(argument, frame) for argument in node.arguments]
         if frame.strict:
-            for index, (formal, argument) in enumerate(zip(node.primitive.signature.parameters, arguments)):
-                self._check_names(argument, formal.vocabulary)
-                _check_numbers(argument, formal, node, counts=node.primitive.signature.name == "repeat" and index == 1)
+            self._check_arguments(node.primitive.signature, arguments)
         return Known(endless=_endless(node.primitive, arguments, node.source))
+
+    def _derived(self, node: typed.DefinitionCall, arguments: tuple[Known, ...], frame: _Frame) -> Known:
+        """Like a primitive, it gives no literal. Its names are checked by the primitives that it passes them to."""
+        if frame.strict:
+            self._check_arguments(node.definition.signature, arguments)
+        return Known(endless=self._enter(node.definition, arguments, called=True, strict=frame.strict).endless)
+
+    def _check_arguments(self, signature: Signature, arguments: Sequence[Known]) -> None:
+        for formal, argument in zip(signature.parameters, arguments):
+            self._check_names(argument, formal.vocabulary)
+            _check_numbers(argument, formal, signature.name)
 
     def _check_names(self, known: Known, vocabulary: str | None) -> None:
         if vocabulary is None or vocabulary not in self._vocabularies:
@@ -137,14 +148,14 @@ class Analysis:
                 raise unknown_name(vocabulary, str(name), self._vocabularies[vocabulary], source)
 
 
-def _check_numbers(known: Known, formal: FormalParameter, call: typed.PrimitiveCall, counts: bool) -> None:
+def _check_numbers(known: Known, formal: FormalParameter, owner: str) -> None:
     for number, source in known.literals:
         if isinstance(number, str | bool):
             continue
         if formal.name.endswith("speed") and number <= 0:
-            cause = f"'{formal.name}' of {call.primitive.signature.name} must be above zero, but this is {number:g}"
+            cause = f"'{formal.name}' of {owner} must be above zero, but this is {number:g}"
             raise InputError(cause, "At that speed it would never arrive: give a positive one.", source)
-        if counts and number < _FOR_EVER:
+        if (owner, formal.name) == ("repeat", "times") and number < _FOR_EVER:
             raise InputError(f"cannot repeat {number:g} times", "Give a count, or -1 to repeat until ended.", source)
 
 

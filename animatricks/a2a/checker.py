@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import cached_property
 
 from animatricks.a2a import syntax, typed, types
+from animatricks.a2a.entries import Entry
 from animatricks.a2a.table import FormalParameter, Primitive, PrimitiveTable, Signature
 from animatricks.a2a.typed import Node
 from animatricks.a2a.types import ANIM, BOOL, FLOAT, INT, POINT, STRING, Type
@@ -38,34 +40,54 @@ _HOW_TO_WRITE = {
 }
 
 
+def signature_of(written: syntax.Definition) -> Signature:
+    formals = []
+    for each in written.parameters:
+        default = each.default.value if isinstance(each.default, syntax.Literal) else None
+        formals.append(FormalParameter(each.name, each.type, each.default is not None, default))
+    return Signature(written.name, tuple(formals), written.returns)
+
+
 class TypeChecker:
     """Checks each constant and definition once, when first needed, which also finds those that need themselves."""
 
     def __init__(
         self,
-        constants: Mapping[str, syntax.Binding],
-        definitions: Mapping[str, syntax.Definition],
+        constants: Mapping[str, Entry],
+        definitions: Mapping[str, Entry],
         table: PrimitiveTable,
         replaced: Mapping[tuple[str, str], list[str]],
+        stock_files: Collection[str] = (),
     ) -> None:
         """`replaced` has, by a name and a file, the key of what that name meant to the file before a later library."""
-        self._replaced = replaced
         self._constants, self._definitions, self._table = constants, definitions, table
+        self._replaced, self._stock_files = replaced, stock_files
         self._checked_constants: dict[str, Node] = {}
-        self._checked_definitions: dict[str, typed.Definition] = {}
-        self._under_way: list[syntax.Binding | syntax.Definition] = []
+        self._checked_definitions: dict[Entry, typed.Definition] = {}
+        self._under_way: list[Entry] = []
 
     def constant(self, name: str, use: Source) -> Node:
         if name not in self._checked_constants:
-            with self._visit(self._constants[name], use):
-                self._checked_constants[name] = self._binding(self._constants[name], {})
+            entry = self._constants[name]
+            assert isinstance(entry.tree, syntax.Binding)
+            with self._visit(entry, use):
+                self._checked_constants[name] = self._binding(entry.tree, {})
         return self._checked_constants[name]
 
-    def definition(self, key: str, use: Source) -> typed.Definition:
-        if key not in self._checked_definitions:
-            with self._visit(self._definitions[key], use):
-                self._checked_definitions[key] = self.check(self._definitions[key])
-        return self._checked_definitions[key]
+    def definition(self, entry: Entry, use: Source) -> typed.Definition:
+        if self._table.derived.get(entry.name) is entry and self._constants is not self._table.constants:
+            return self._of_built_ins.definition(entry, use)
+        if entry not in self._checked_definitions:
+            assert isinstance(entry.tree, syntax.Definition)
+            with self._visit(entry, use):
+                built_in = self._table.derived.get(entry.name) is entry
+                self._checked_definitions[entry] = replace(self.check(entry.tree), built_in=built_in)
+        return self._checked_definitions[entry]
+
+    @cached_property
+    def _of_built_ins(self) -> TypeChecker:
+        """It sees no library, so a built-in means the same whatever names a library defines."""
+        return TypeChecker(self._table.constants, {}, self._table, {})
 
     def check(self, written: syntax.Definition) -> typed.Definition:
         scope: dict[str, Type] = {}
@@ -86,9 +108,7 @@ class TypeChecker:
             lets.append((let.name, self._binding(let, scope)))
             scope[let.name] = lets[-1][1].type
         result = self._expect(written.body.result, written.returns, scope, f"the result of {written.name}")
-        formals = tuple(FormalParameter(each.name, each.type, each.default is not None) for each in written.parameters)
-        signature = Signature(written.name, formals, written.returns)
-        return typed.Definition(signature, tuple(defaults), tuple(lets), result, written.source)
+        return typed.Definition(signature_of(written), tuple(defaults), tuple(lets), result, written.source)
 
     def convert(self, node: Node, wanted: Type, role: str) -> Node:
         if not types.converts(node.type, wanted):
@@ -102,7 +122,7 @@ class TypeChecker:
         return replace(node, type=wanted)  # the same, or an empty list that learns its item type
 
     @contextmanager
-    def _visit(self, entry: syntax.Binding | syntax.Definition, use: Source) -> Iterator[None]:
+    def _visit(self, entry: Entry, use: Source) -> Iterator[None]:
         if entry in self._under_way:
             circle = " → ".join(each.name for each in [*self._under_way[self._under_way.index(entry) :], entry])
             remedy = "A2A has no recursion: break the circle, and loop with repeat(animation, times)."
@@ -204,7 +224,7 @@ class TypeChecker:
             value = self.constant(name, source)
             return typed.Constant(value.type, source, value)
         values = [*scope, *self._constants]
-        if name in self._table.by_name or syntax.key(name) in self._definitions:
+        if self._table.get(name) or syntax.key(name) in self._definitions:
             remedy = f"To call it, write {name}(...); if it is a name, put it in quotes."
         elif "-" in name:
             remedy = f"To subtract, leave spaces: {name.replace('-', ' - ')}. {suggest(name, values)}"
@@ -214,16 +234,9 @@ class TypeChecker:
 
     def _call(self, written: syntax.Call, scope: _Scope) -> Node:
         name, source = written.name, written.source
-        # `Wait` is the definition and `wait` the primitive. Where there is no such definition, case does not matter.
-        spelling = name if name in self._table.by_name or syntax.key(name) in self._definitions else name.lower()
-        primitive, key = self._table.by_name.get(spelling), syntax.key(name)
-        # A name may have come to mean two things, as when the stock library gains one that a user's has.
-        is_defined = key in self._definitions and not (primitive and self._definitions[key] in self._under_way)
-        meanings: list[Primitive | str] = [*([primitive] if primitive else []), *([key] if is_defined else [])]
-        meanings += self._replaced.get((key, source.file), [])
         refusals = []
-        for meaning in meanings:
-            called = self.definition(meaning, source) if isinstance(meaning, str) else meaning
+        for meaning in self._meanings(written):
+            called = meaning if isinstance(meaning, Primitive) else self.definition(meaning, source)
             try:
                 arguments = self._arguments(written, called.signature, scope)
             except InputError as refusal:
@@ -237,11 +250,27 @@ class TypeChecker:
         if name in scope or name in self._constants:
             remedy = "If the brackets start something new, put a comma or a ';' before them."
             raise InputError(f"'{name}' is a value, and cannot be called", remedy, source)
-        remedy = suggest(name, [*self._table.by_name, *(each.name for each in self._definitions.values())])
+        defined = (each.name for each in self._definitions.values())
+        remedy = suggest(name, [*self._table.by_name, *self._table.derived, *defined])
         first, _, rest = name.partition("-")
         if rest and (first in scope or first in self._constants):
             remedy = f"To subtract, leave spaces: {first} - {rest}(...). {remedy}"
         raise InputError(f"unknown primitive or definition '{name}'", remedy, source)
+
+    def _meanings(self, call: syntax.Call) -> list[Primitive | Entry]:
+        """What a name may mean, in order of preference. The call takes the first that its arguments fit."""
+        key, file = syntax.key(call.name), call.source.file
+        definition = self._definitions.get(key)
+        # `Wait` is the definition and `wait` the primitive. Where there is no such definition, case does not matter.
+        built_in = self._table.get(call.name) or (None if definition else self._table.get(call.name.lower()))
+        earlier = [self._definitions[each] for each in self._replaced.get((key, file), [])]
+        if built_in is None or definition is None or definition in self._under_way:
+            return [each for each in (built_in or definition, *earlier) if each]
+        # A user's library may be older than the built-in, and must go on calling its own.
+        is_own = file not in self._stock_files and definition.source.file not in self._stock_files
+        if is_own and not self._table.is_reserved(call.name):
+            return [definition, *earlier, built_in]
+        return [built_in, definition, *earlier]
 
     def _arguments(self, call: syntax.Call, signature: Signature, scope: _Scope) -> tuple[Node, ...]:
         least, most = signature.required, len(signature.parameters)

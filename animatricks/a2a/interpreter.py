@@ -18,56 +18,60 @@ from animatricks.core.errors import AnimatricksError, Source
 from animatricks.core.lookups import note
 
 _Variables = Mapping[str, Value]
-_OF_THE_SCENE = ("place", "object", "character")  # vocabularies
+_OF_THE_SCENE = ("place", "object", "character")  # vocabularies whose names a lock depends on
+_DEFERRED = (typed.PrimitiveCall, typed.DefinitionCall, typed.If)
 
 
 def animation(call: typed.DefinitionCall) -> Anim:
-    return Later(lambda state: _now(call, {}, state), call.source)
+    return Later(lambda state: _now(call, {}, state, None), call.source)
 
 
-def _evaluate(node: typed.Node, variables: _Variables, state: object) -> Any:
-    if node.type == ANIM and isinstance(node, typed.PrimitiveCall | typed.DefinitionCall | typed.If):
-        return Later(lambda start: _now(node, variables, start), node.source)
-    return _now(node, variables, state)
+def _evaluate(node: typed.Node, variables: _Variables, state: object, caller: Source | None) -> Any:
+    """Inside a built-in, `caller` is where it was called, which its errors point at."""
+    if isinstance(node, _DEFERRED) and node.type == ANIM:
+        return Later(lambda start: _now(node, variables, start, caller), caller or node.source)
+    return _now(node, variables, state, caller)
 
 
-def _now(node: typed.Node, variables: _Variables, state: object) -> Any:
+def _now(node: typed.Node, variables: _Variables, state: object, caller: Source | None) -> Any:
     def value(part: typed.Node) -> Any:
-        return _evaluate(part, variables, state)
+        return _evaluate(part, variables, state, caller)
 
+    source = caller or node.source
     match node:
         case typed.Literal():
             return node.value
         case typed.LocalName():
             return variables[node.name]
+        case typed.PrimitiveCall():
+            return _apply(node.primitive, [value(argument) for argument in node.arguments], state, source)
+        case typed.DefinitionCall():
+            arguments = [value(argument) for argument in node.arguments]
+            return _enter(node.definition, arguments, state, source if node.definition.built_in else None)
         case typed.Constant():
-            return _evaluate(node.value, {}, state)
+            return _evaluate(node.value, {}, state, caller)
         case typed.ListOf():
             return [value(item) for item in node.items]
         case typed.ToFloat():
             return _each(float, value(node.operand))
         case typed.ToPoint():
-            return _each(lambda name: _apply(node.location_of, [name], state, node.source), value(node.operand))
+            return _each(lambda name: _apply(node.location_of, [name], state, source), value(node.operand))
         case typed.Operation():
-            return calculate(node.symbol, value(node.left), value(node.right), node.source)
+            return calculate(node.symbol, value(node.left), value(node.right), source)
         case typed.If():
             return value(node.then if value(node.condition) else node.otherwise)
-        case typed.PrimitiveCall():
-            return _apply(node.primitive, [value(argument) for argument in node.arguments], state, node.source)
-        case typed.DefinitionCall():
-            return _enter(node.definition, [value(argument) for argument in node.arguments], state)
 
 
 def _each(convert: Callable[[Any], Value], value: Value) -> Value:
     return [_each(convert, item) for item in value] if isinstance(value, list) else convert(value)
 
 
-def _enter(definition: typed.Definition, arguments: Sequence[Value], state: object) -> Any:
+def _enter(definition: typed.Definition, arguments: Sequence[Value], state: object, caller: Source | None) -> Any:
     variables = {formal.name: argument for formal, argument in zip(definition.signature.parameters, arguments)}
     for name, node in definition.bindings(len(arguments)):
         # A new mapping each time: an Anim made earlier must not see a later `let` of the same name.
-        variables = {**variables, name: _evaluate(node, variables, state)}
-    return _evaluate(definition.result, variables, state)
+        variables = {**variables, name: _evaluate(node, variables, state, caller)}
+    return _evaluate(definition.result, variables, state, caller)
 
 
 def _apply(primitive: Primitive, arguments: Sequence[Value], state: object, source: Source) -> Any:

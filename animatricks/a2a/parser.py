@@ -45,12 +45,12 @@ _EXPECTED = {
 
 
 def read_module(path: Path) -> syntax.Module:
-    return parse_module(read_typed(path), str(path))
+    return parse_module(read_typed(path), Source(str(path)))
 
 
 @lru_cache(maxsize=256)
-def parse_module(text: str, file: str) -> syntax.Module:
-    module: syntax.Module = _parse(text, "module", Source(file))
+def parse_module(text: str, origin: Source) -> syntax.Module:
+    module: syntax.Module = _parse(text, "module", origin)
     return module
 
 

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+import os
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from animatricks.a2a import syntax, typed, types
 from animatricks.a2a.analysis import Analysis, Known, Vocabularies
 from animatricks.a2a.checker import TypeChecker
+from animatricks.a2a.entries import Entry
 from animatricks.a2a.interpreter import animation
-from animatricks.a2a.parser import parse_body, read_module
+from animatricks.a2a.merging import merge
+from animatricks.a2a.parser import parse_body
 from animatricks.a2a.table import PrimitiveTable
 from animatricks.animation.anims import Anim
 from animatricks.animation.timeline import Point
@@ -19,49 +22,47 @@ from animatricks.core.errors import Faults, InputError, Source, suggest
 from animatricks.core.maths import vec
 
 Term = str | float | tuple[Any, ...]  # an argument from the planner: a name, a number or a list of terms
-_Entry = TypeVar("_Entry", syntax.Binding, syntax.Definition)
 
 
-def load_program(libraries: Sequence[Sequence[Path]], table: PrimitiveTable, vocabularies: Vocabularies) -> Program:
-    """`libraries` holds each library's files, stock first; a later library overrides an earlier one by name."""
-    constants: dict[str, syntax.Binding] = {}
-    definitions: dict[str, syntax.Definition] = {}
-    called: set[str] = set()
-    earlier: dict[str, syntax.Definition] = {}
-    replaced: dict[tuple[str, str], list[str]] = {}
-    for index, paths in enumerate(libraries):
-        modules = [read_module(path) for path in paths]
-        constants |= _by_name([each for module in modules for each in module.constants], str)
-        own = _by_name([each for module in modules for each in module.definitions], syntax.key)
-        for key in own.keys() & definitions.keys():
-            earlier[f"{key} {index}"] = definitions[key]
-            for file in {each.source.file for each in definitions.values()}:
-                replaced.setdefault((key, file), []).append(f"{key} {index}")
-        definitions |= own
-        # Overridden callers count too, or replacing one would turn its stock helpers into errors.
-        called.update(*(module.called for module in modules))
+def load_program(
+    libraries: Sequence[Sequence[Path]], table: PrimitiveTable, vocabularies: Vocabularies, tested: Sequence[Path] = ()
+) -> Program:
+    """`libraries` holds each library's files, stock first; a later library overrides an earlier one by name.
 
-    checker, analysis = TypeChecker(constants, earlier | definitions, table, replaced), Analysis(vocabularies)
-    for name, constant in constants.items():
-        with _within_depth(constant.source):
-            analysis.constant(checker.constant(name, constant.source))
-    checked = {}
-    for key, written in definitions.items():
-        with _within_depth(written.source):
-            definition = checked[key] = checker.definition(key, written.source)
-            for given in (len(written.parameters), definition.signature.required):
-                result = analysis.definition(definition, given)
-                if key not in called:
-                    _refuse_endless(result, written.name)
-    return Program(checked, checker, vocabularies)
+    The files in the `tested` folders are known to be sound, and to suit the operators declared there. Their entries
+    are parsed and checked at first use, unless another library has a say in what they mean.
+    """
+    folders = tuple(f"{folder}{os.sep}" for folder in tested)
+    merged = merge(libraries, folders)
+    definitions = merged.earlier | merged.definitions
+    checker = TypeChecker(merged.constants, definitions, table, merged.replaced, merged.stock_files)
+    analysis, doubtful = Analysis(vocabularies), merged.doubtful()
+    for name, constant in merged.constants.items():
+        if constant in doubtful:
+            with _within_depth(constant.source):
+                analysis.constant(checker.constant(name, constant.source))
+    for key, entry in merged.definitions.items():
+        if entry in doubtful:
+            with _within_depth(entry.source):
+                definition = checker.definition(entry, entry.source)
+                for given in (len(definition.signature.parameters), definition.signature.required):
+                    result = analysis.definition(definition, given)
+                    if result.endless and not merged.is_called(key):
+                        _refuse_endless(result, entry.name)
+    return Program(merged.definitions, doubtful, folders, checker, vocabularies)
 
 
 class Program:
     def __init__(
-        self, definitions: dict[str, typed.Definition], checker: TypeChecker, vocabularies: Vocabularies
+        self,
+        definitions: Mapping[str, Entry],
+        doubtful: Collection[Entry],
+        tested: tuple[str, ...],
+        checker: TypeChecker,
+        vocabularies: Vocabularies,
     ) -> None:
-        self._actions = {key: each for key, each in definitions.items() if each.signature.returns == types.ANIM}
-        self._definitions, self._checker, self._vocabularies = definitions, checker, vocabularies
+        self._definitions, self._doubtful, self._tested = definitions, doubtful, tested
+        self._checker, self._vocabularies = checker, vocabularies
         self._endings = Analysis({})  # names were checked at load
 
     def defines(self, name: str) -> bool:
@@ -74,8 +75,10 @@ class Program:
         """Each is a name, the number of its arguments after the actor, and where it is declared."""
         faults = Faults()
         for name, count, source in operators:
-            with faults.gathering():
-                self._definition_for(name, count, source)
+            entry = self._definitions.get(syntax.key(name))
+            if entry is None or entry in self._doubtful or not source.file.startswith(self._tested):
+                with faults.gathering():
+                    self._definition_for(name, count, source)
         faults.report()
 
     def action(self, name: str, args: Sequence[Term]) -> Anim:
@@ -106,11 +109,14 @@ class Program:
 
     def _definition_for(self, operator: str, count: int, source: Source | None) -> typed.Definition:
         name = operator.lstrip("!")
-        definition = self._definitions.get(syntax.key(name))
-        if definition is None:
-            nearest = suggest(name, [each.signature.name for each in self._actions.values()])
+        entry = self._definitions.get(syntax.key(name))
+        if entry is None:
+            trees = (each.tree for each in self._definitions.values())
+            actions = (x.name for x in trees if isinstance(x, syntax.Definition) and x.returns == types.ANIM)
+            nearest = suggest(name, actions)
             remedy = f"Write {name}(...) {{ ... }} in a .a2a file of the catalogue. {nearest}"
             raise InputError(f"the operator '{operator}' has no A2A definition", remedy, source)
+        definition = self._checker.definition(entry, entry.source)
         signature = definition.signature
         found = f"It is {signature}, at {definition.source}."
         if signature.returns != types.ANIM:
@@ -139,16 +145,6 @@ class Program:
         elif wanted == types.INT and float(term).is_integer():
             return typed.Literal(wanted, source, int(term))
         return None
-
-
-def _by_name(entries: Sequence[_Entry], key: Callable[[str], str]) -> dict[str, _Entry]:
-    found: dict[str, _Entry] = {}
-    for entry in entries:
-        if first := found.get(key(entry.name)):
-            cause = f"'{entry.name}' is defined twice: here and at {first.source}"
-            raise InputError(cause, "Rename or remove one; only a later library may override a name.", entry.source)
-        found[key(entry.name)] = entry
-    return found
 
 
 def _refuse_endless(result: Known, owner: str, used_at: Source | None = None) -> None:

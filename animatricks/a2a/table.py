@@ -1,4 +1,4 @@
-"""Primitives: Python functions that A2A can call, typed by their annotations."""
+"""The built-ins: primitives, which are Python functions typed by their annotations, and what A2A derives from them."""
 
 from __future__ import annotations
 
@@ -7,10 +7,12 @@ import json
 import typing
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from types import NoneType, SimpleNamespace, UnionType
 from typing import Any, TypeVar
 
 from animatricks.a2a import types
+from animatricks.a2a.entries import Outlined, read_outline
 from animatricks.a2a.types import Type
 from animatricks.animation.anims import Anim
 from animatricks.animation.timeline import Point, Rotation
@@ -33,7 +35,7 @@ class FormalParameter:
     name: str
     type: Type
     optional: bool = False
-    default: Any = None  # of a primitive
+    default: Any = None  # if it is a plain value
     vocabulary: str | None = None  # the kind of name that its strings must be
 
     def __str__(self) -> str:
@@ -66,8 +68,25 @@ class Primitive:
 
 
 class PrimitiveTable:
-    def __init__(self) -> None:
+    def __init__(self, reserved: Iterable[str] | None = None) -> None:
+        """A built-in that is not `reserved` gives way to a user's definition of its name. By default, all are."""
         self.by_name: dict[str, Primitive] = {}  # aliases too
+        self.derived: dict[str, Outlined] = {}
+        self.constants: dict[str, Outlined] = {}  # which only the derived can see
+        self._reserved = None if reserved is None else frozenset(reserved)
+
+    def get(self, name: str) -> Primitive | Outlined | None:
+        return self.by_name.get(name) or self.derived.get(name)
+
+    def is_reserved(self, name: str) -> bool:
+        return self._reserved is None or name in self._reserved
+
+    def derive(self, path: Path) -> None:
+        """Adds the definitions of an A2A file. They are called as primitives are, and no library can change them."""
+        for entry in read_outline(path):
+            if self.get(entry.name) or entry.name in self.constants:
+                raise ValueError(f"two primitives are named {entry.name}")
+            (self.constants if entry.is_constant else self.derived)[entry.name] = entry
 
     def add(
         self,
@@ -84,20 +103,12 @@ class PrimitiveTable:
             summary = " ".join((inspect.getdoc(function) or "").split("\n\n")[0].split())
             primitive = Primitive(signature, function, summary, tuple(aliases), bounds)
             for spelling in (signature.name, *primitive.aliases):
-                if spelling in self.by_name:
+                if self.get(spelling):
                     raise ValueError(f"two primitives are named {spelling}")
                 self.by_name[spelling] = primitive
             return function
 
         return register
-
-    def reference(self) -> list[tuple[str, str]]:
-        """Each primitive's signature and help, in the order they were added."""
-        return [
-            (str(primitive.signature), primitive.help + "".join(f" Also `{alias}`." for alias in primitive.aliases))
-            for spelling, primitive in self.by_name.items()
-            if spelling == primitive.signature.name
-        ]
 
 
 def _signature(name: str, function: Callable[..., Any], vocabularies: Mapping[str, str]) -> Signature:

@@ -90,6 +90,7 @@ class Definition:
     lets: tuple[tuple[str, Node], ...]
     result: Node
     source: Source
+    built_in: bool = False  # it stands for a primitive, so its errors point at the call
 
     def bindings(self, given: int) -> tuple[tuple[str, Node], ...]:
         """What a call with this many arguments has still to evaluate, in order, before the result."""

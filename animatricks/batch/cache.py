@@ -21,7 +21,7 @@ from animatricks.core import files
 from animatricks.core.layout import CLIP_SUFFIXES, SUBFOLDERS, entry_name, files_below, stock_folder
 
 FOLDER = ".cache"
-_CODE = (".py", ".lark", ".c")
+_CODE = (".py", ".lark", ".a2a", ".c")
 _TEXT = (".shop", ".py", ".a2a", ".yaml", ".yml")
 _DEPENDENCIES = ("numpy", "scipy", "shapely")  # those that have a say in the numbers
 

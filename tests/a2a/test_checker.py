@@ -156,13 +156,10 @@ def test_every_operator_without_a_fitting_definition_is_listed(tmp_path):
     assert program.defines("SIT_DOWN") and not program.defines("wait")
 
 
-def test_the_reference_lists_each_primitive_once():
-    reference = table.reference()
-    assert reference[0] == ("clip_animation(name:String) -> Anim", "Play a clip. Also `clipAnimation`.")
-    signatures = [signature for signature, _ in reference]
-    assert len(signatures) == len(set(signatures))
-    assert 'par(anims:List<Anim>, endsync:String = "all") -> Anim' in signatures
-    assert "move_handle_to(handle:String, target:Point, [speed:float]) -> Anim" in signatures
+def test_a_signature_shows_its_defaults():
+    shown = {name: str(primitive.signature) for name, primitive in table.by_name.items()}
+    assert shown["par"] == 'par(anims:List<Anim>, endsync:String = "all") -> Anim'
+    assert shown["move_handle_to"] == "move_handle_to(handle:String, target:Point, [speed:float]) -> Anim"
 
 
 def test_a_primitive_that_a2a_cannot_call_is_refused():

@@ -1,4 +1,9 @@
-"""Everything that A2A can call. Importing a module here adds its primitives to the table."""
+"""Everything that A2A can call. Importing a module here adds its primitives to the table.
+
+The .a2a file beside a module derives further built-ins from the primitives. A new one belongs there if it can.
+"""
+
+from pathlib import Path
 
 from animatricks.a2a.primitives import (
     animals,
@@ -10,6 +15,7 @@ from animatricks.a2a.primitives import (
     doors,
     entrances,
     fitting,
+    geometry,
     handles,
     joints,
     objects,
@@ -23,6 +29,9 @@ from animatricks.a2a.primitives import (
 )
 from animatricks.a2a.primitives.common import TABLE
 
+for _path in sorted(Path(__file__).parent.glob("*.a2a")):
+    TABLE.derive(_path)
+
 __all__ = [
     "TABLE",
     "animals",
@@ -34,6 +43,7 @@ __all__ = [
     "doors",
     "entrances",
     "fitting",
+    "geometry",
     "handles",
     "joints",
     "objects",

@@ -1,4 +1,4 @@
-"""Where an animal goes: for its handler, after its nose, and with its herd."""
+"""Where an animal goes: along a road, away from something, and with its herd."""
 
 from __future__ import annotations
 
@@ -7,19 +7,16 @@ import math
 import numpy as np
 import shapely
 
-from animatricks.a2a.primitives.common import TABLE, heading_in, positive, world_of, world_point
-from animatricks.a2a.primitives.walking import location_of, way_through
-from animatricks.animation.anims import Anim, CharacterState, FollowPath
-from animatricks.animation.locomotion import GATHERED
-from animatricks.animation.timeline import Point, Rotation
+from animatricks.a2a.primitives.common import TABLE, positive, world_of
+from animatricks.a2a.primitives.walking import free_near, location_of
+from animatricks.animation.anims import CharacterState
+from animatricks.animation.timeline import Point
 from animatricks.core.errors import unknown_name
 from animatricks.core.maths import Array, vec
-from animatricks.world import APART, bulk_of, flat
+from animatricks.world import flat
 from animatricks.world.formations import Herd
-from animatricks.world.standing import stand_for, stand_near
-from animatricks.world.walking import Paced
 
-_DIRECTIONS = {"ahead": 0.0, "left": 90.0, "right": -90.0, "back": 180.0}
+_SHYING, _SWERVING = 0.7, 0.5  # the pulls away from a place and to one side, against 1 straight on
 
 
 def _here(state: CharacterState) -> Array:
@@ -28,34 +25,6 @@ def _here(state: CharacterState) -> Array:
 
 def _way_of(heading: float) -> Array:
     return np.array([math.sin(heading), math.cos(heading)])
-
-
-def _free_near(state: CharacterState, spot: Array) -> Point:
-    x, z = stand_near(world_of(state), state, (float(spot[0]), float(spot[1]))).position
-    return Point((x, 0.0, z))
-
-
-@TABLE.add(names={"other": "character"})
-def off_from(state: CharacterState, other: str, where: str, metres: float) -> Point:
-    """Free floor `metres` beyond arm's length "ahead", "left", "right" or "back" of someone, or at a named place."""
-    world = world_of(state)
-    person = world.person(other)
-    if where not in _DIRECTIONS:
-        return _free_near(state, np.array(stand_for(world, state, where).position))
-    gap = APART + 0.15 + bulk_of(state.body) + metres
-    return _free_near(state, person.track.last + gap * _way_of(person.heading + math.radians(_DIRECTIONS[where])))
-
-
-@TABLE.add()
-def straight_on(state: CharacterState, left: float, up: float, ahead: float) -> Point:
-    """A world position offset along the character's axes. It is not mirrored for the left hand."""
-    return world_point(vec.column(state.root[0]) + vec.turn(vec.column((left, up, ahead)), state.root[1]))
-
-
-@TABLE.add()
-def onwards(state: CharacterState, degrees: float, metres: float) -> Point:
-    """Free floor at this distance, `degrees` to the left of straight ahead."""
-    return _free_near(state, _here(state) + metres * _way_of(state.root[1] + math.radians(degrees)))
 
 
 @TABLE.add(names={"name": "place"})
@@ -68,7 +37,8 @@ def veering_from(state: CharacterState, name: str, metres: float) -> Point:
         away = here - flat(location_of(state, name).position)
     ahead, away = _way_of(state.root[1]), vec.unit(away)
     aside = np.array([ahead[1], -ahead[0]])
-    return _free_near(state, here + metres * vec.unit(ahead + 0.7 * away + math.copysign(0.5, aside @ away) * aside))
+    x, z = here + metres * vec.unit(ahead + _SHYING * away + math.copysign(_SWERVING, aside @ away) * aside)
+    return free_near(state, Point((float(x), 0.0, float(z))))
 
 
 @TABLE.add(names={"area": "place"})
@@ -92,13 +62,6 @@ def along(state: CharacterState, area: str, metres: float) -> list[Point]:
     return [Point((float(x), 0.0, float(z))) for x, z in way]
 
 
-@TABLE.add()
-def gathering_path(state: CharacterState, points: list[Point], speed: float, facing: Rotation) -> Anim:
-    """Follows the points, accelerating steadily from a slow walk to `speed`, and then stops."""
-    way = way_through(state, points)
-    return Paced(FollowPath(way, GATHERED * positive(speed, "speed"), heading_in(state, facing), gathering=0.72))
-
-
 def _spot(state: CharacterState, name: str) -> Array:
     world = world_of(state)
     if name.lower() in world.areas:
@@ -112,12 +75,6 @@ def herd_shift(state: CharacterState, name: str, away: float = 0.0) -> Point:
     spot, herd = _spot(state, name), Herd.of(world_of(state), state)
     x, z = herd.shift_from(spot, away) if away else herd.shift_to(spot)
     return Point((float(x), 0.0, float(z)))
-
-
-@TABLE.add()
-def place_in_herd(state: CharacterState, shift: Point) -> Point:
-    """The free floor nearest to here plus the herd's offset."""
-    return _free_near(state, _here(state) + flat(shift.position))
 
 
 @TABLE.add()

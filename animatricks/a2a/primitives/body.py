@@ -1,4 +1,4 @@
-"""Points and rotations: literals, and those that fit the character's own size and working hand."""
+"""The character itself: where it is, its size and style, and points that fit its body and working hand."""
 
 from __future__ import annotations
 
@@ -6,11 +6,10 @@ import numpy as np
 
 from animatricks.a2a.primitives.common import TABLE, facing, world_point
 from animatricks.animation.anims import CharacterState
-from animatricks.animation.timeline import ROOT, Point, Rotation
+from animatricks.animation.timeline import ROOT, WORLD, Point, Rotation
 from animatricks.core.errors import unknown_name
 from animatricks.core.maths import Array, quat, vec
 from animatricks.core.model.body import BIPED, SIGN
-from animatricks.core.model.gait import GRAVITY
 
 FRAMES = {"root": ROOT, "hips": "hips", "chest": "upperChest", "head": "head", "thigh": "{side}UpperLeg"}
 MARKS = {  # the joint that carries each, and its name on the Body
@@ -35,18 +34,6 @@ def _frame(state: CharacterState, name: str) -> str:
     return FRAMES[name].format(side=state.side)
 
 
-@TABLE.add()
-def point(state: CharacterState, x: float, y: float, z: float) -> Point:
-    """A place in the world, in metres."""
-    return Point((x, y, z))
-
-
-@TABLE.add()
-def rotation(state: CharacterState, x: float, y: float, z: float) -> Rotation:
-    """Degrees in the world: roll about Z, then pitch about X, then yaw about Y."""
-    return Rotation(quat.as_tuple(quat.from_degrees(x, y, z)))
-
-
 @TABLE.add(names={"frame": "frame"})
 def own_point(state: CharacterState, frame: str, x: float, y: float, z: float) -> Point:
     """A point parented to "root", "hips", "chest", "head" or "thigh", for a right-handed 1.75 m figure."""
@@ -60,12 +47,6 @@ def own_rotation(state: CharacterState, frame: str, x: float, y: float, z: float
     return Rotation(quat.as_tuple(quat.mirror(turn) if state.side == "left" else turn), _frame(state, frame))
 
 
-@TABLE.add()
-def own_offset(state: CharacterState, x: float, y: float, z: float) -> Point:
-    """A world-space offset to the left, up and ahead of a right-handed character."""
-    return world_point(vec.turn(_own(state, x, y, z), state.root[1]))
-
-
 @TABLE.add(names={"mark": "body mark"})
 def body_point(state: CharacterState, mark: str, x: float = 0.0, y: float = 0.0, z: float = 0.0) -> Point:
     """A landmark on the skin ("ear", "mouth", "eyes", "chest", "belly", "hip", "thigh"), plus an offset."""
@@ -76,16 +57,18 @@ def body_point(state: CharacterState, mark: str, x: float = 0.0, y: float = 0.0,
     return Point(vec.as_tuple(offset + _own(state, x, y, z)), joint)
 
 
-@TABLE.add()
-def fixed(state: CharacterState, place: Point) -> Point:
-    """Where a place is in the world right now."""
-    return world_point(state.locate(place))
+@TABLE.add(names={"frame": "parent"})
+def parented(state: CharacterState, place: Point, frame: str) -> Point:
+    """The same position, parented from now on to the "world" or to one of `own_point`'s frames."""
+    if frame == "world":
+        return place if place.frame == WORLD else world_point(state.locate(place))
+    return state.point_in(_frame(state, frame), state.locate(place))
 
 
 @TABLE.add()
-def carried_along(state: CharacterState, place: Point) -> Point:
-    """The same position, parented to the root from now on."""
-    return state.point_in(ROOT, state.locate(place))
+def working_side(state: CharacterState) -> str:
+    """The side of the working hand: "left" or "right"."""
+    return state.side
 
 
 @TABLE.add()
@@ -101,19 +84,6 @@ def heading(state: CharacterState) -> Rotation:
 
 
 @TABLE.add()
-def distance(state: CharacterState, one: Point, other: Point) -> float:
-    """Metres between two places."""
-    return float(vec.length(state.locate(one) - state.locate(other))[0])
-
-
-@TABLE.add()
-def bearing(state: CharacterState, place: Point) -> float:
-    """Degrees from straight ahead to a place; positive on the side of the working hand."""
-    origin, ahead = state.root
-    return float(SIGN[state.side] * np.degrees(vec.heading_of(vec.turn(state.locate(place)[:, 0] - origin, -ahead))))
-
-
-@TABLE.add()
 def legs(state: CharacterState) -> int:
     """The character's number of legs: 2 or 4."""
     return 2 if state.body.plan is BIPED else 4
@@ -126,15 +96,11 @@ def leg_length(state: CharacterState) -> float:
 
 
 @TABLE.add()
-def knee_height(state: CharacterState) -> float:
-    """The height of the knees when standing, shoes included."""
-    return state.body.joints["leftLowerLeg"][1]
-
-
-@TABLE.add()
-def leg_speed(state: CharacterState) -> float:
-    """The speed at which the character's Froude number is 1."""
-    return float(np.sqrt(GRAVITY * state.body.leg))
+def rest_position(state: CharacterState, joint: str) -> Point:
+    """Where a joint, such as "leftLowerLeg", is in this body's rest pose, shoes included; parented to the root."""
+    if joint not in state.body.joints:
+        raise unknown_name("joint", joint, state.body.joints)
+    return Point(state.body.joints[joint], ROOT)
 
 
 @TABLE.add()
@@ -154,9 +120,3 @@ def chance(state: CharacterState, low: float, high: float) -> float:
     """A number in this range that depends only on the character's seed, the time and the range."""
     stream = [state.performer.style.seed, round(abs(state.time) * 1000), round(abs(low + 7 * high) * 1000)]
     return low + (high - low) * float(np.random.default_rng(stream).random())
-
-
-@TABLE.add()
-def height_of(state: CharacterState, place: Point) -> float:
-    """A place's height in the world."""
-    return float(state.locate(place)[1, 0])

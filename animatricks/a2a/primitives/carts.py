@@ -5,12 +5,12 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 
-from animatricks.a2a.primitives.common import TABLE, facing, positive, world_of, world_point
+from animatricks.a2a.primitives.common import TABLE, positive, world_of
 from animatricks.animation.anims import Anim, CharacterState, Par, PlayClip, Repeat, Seq, way_from
 from animatricks.animation.locomotion import travel_time
-from animatricks.animation.timeline import ROOT_HEADING, ROOT_POSITION, Point, Rotation, Span, Timeline, Travel, Turn
+from animatricks.animation.timeline import ROOT_HEADING, ROOT_POSITION, Point, Span, Timeline, Travel, Turn
 from animatricks.world import flat
-from animatricks.world.holding import occupants, push_manoeuvres, pushing_place
+from animatricks.world.holding import push_manoeuvres
 from animatricks.world.navigation import Manoeuvre
 
 _THING = {"thing": "object"}
@@ -42,25 +42,6 @@ class _Steered(Anim):
         )
 
 
-@TABLE.add(names=_THING)
-def stand_to_push(state: CharacterState, thing: str) -> Point:
-    """The floor behind the handle of a thing's `push` slot."""
-    x, z = pushing_place(world_of(state), state, thing).stand
-    return Point((x, 0.0, z))
-
-
-@TABLE.add(names=_THING)
-def push_facing(state: CharacterState, thing: str) -> Rotation:
-    """The pusher's heading at a thing's `push` slot."""
-    return facing(pushing_place(world_of(state), state, thing).heading)
-
-
-@TABLE.add(names=_THING)
-def push_handhold(state: CharacterState, thing: str) -> Point:
-    """Where the working hand holds a thing's `push` slot."""
-    return world_point(pushing_place(world_of(state), state, thing).palms[state.side])
-
-
 @TABLE.add(names={**_THING, "cycle": "clip"})
 def steer(state: CharacterState, thing: str, goal: Point, speed: float, cycle: str = "walk_cycle") -> Anim:
     """Walks, backs and turns so that a thing attached to the root ends at a place, clear of the furniture."""
@@ -70,9 +51,3 @@ def steer(state: CharacterState, thing: str, goal: Point, speed: float, cycle: s
         step = _Steered(each, positive(speed, "speed"))
         steps.append(Par((Repeat(PlayClip(cycle), -1), step), until_first=True) if each.kind == "push" else step)
     return Seq(tuple(steps))
-
-
-@TABLE.add(names=_THING)
-def is_occupied(state: CharacterState, thing: str) -> bool:
-    """Whether someone else sits, lies or leans on a thing."""
-    return bool(occupants(world_of(state), thing))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from animatricks.a2a.primitives.reserved import RESERVED
 from animatricks.a2a.table import PrimitiveTable
 from animatricks.animation.anims import CharacterState
 from animatricks.animation.timeline import Point, Rotation
@@ -10,7 +11,7 @@ from animatricks.core.maths import Array, Vec2, quat, vec
 from animatricks.core.model.terrain import STOREY
 from animatricks.world import World
 
-TABLE = PrimitiveTable()
+TABLE = PrimitiveTable(RESERVED)
 _JUST_ABOVE = 1e-3  # metres. A point at exactly y = 0 is on whichever level the character is
 
 

@@ -9,10 +9,11 @@ import numpy as np
 
 from animatricks.a2a.primitives.common import TABLE, facing, floor_point, path_on, positive, world_of, world_point
 from animatricks.a2a.primitives.handles import natural_reach
-from animatricks.a2a.primitives.objects import carried, held
-from animatricks.animation.anims import Anim, CharacterState, Lasting, Par, PlayClip, Wait
+from animatricks.a2a.primitives.objects import held
+from animatricks.animation.anims import Anim, CharacterState
 from animatricks.animation.ik import Frame, compose, relative
 from animatricks.animation.timeline import SITTING, Point, Rotation
+from animatricks.core.errors import InputError
 from animatricks.core.maths import Array, curves, quat, vec
 from animatricks.core.model.terrain import STOREY, travelled_along
 from animatricks.world import Directing, World, as_frame, bulk_of, flat, girth
@@ -22,6 +23,7 @@ from animatricks.world.walking import Footing, find_route
 
 _OTHER = {"other": "character"}
 _THING = {"thing": "object"}
+_WALKING_COST = 0.3  # for each metre
 _ORIGIN: Frame = np.zeros((3, 1)), quat.identity(1)
 
 
@@ -38,12 +40,6 @@ def me(state: CharacterState) -> str:
     return world_of(state).actor
 
 
-@TABLE.add(names={**_OTHER, "hand": "hand"})
-def carried_by(state: CharacterState, other: str, hand: str) -> str:
-    """The name of what someone holds in a hand, or ""."""
-    return carried(world_of(state).partner(state, other.lower()), hand)
-
-
 @TABLE.add(names=_OTHER)
 def heading_of(state: CharacterState, other: str) -> Rotation:
     """The way that someone faces."""
@@ -51,24 +47,33 @@ def heading_of(state: CharacterState, other: str) -> Rotation:
 
 
 @TABLE.add(names=_OTHER)
-def at_side_of(state: CharacterState, other: str, metres: float) -> Point:
-    """Free floor this far to someone's nearer side, or failing that, behind them."""
-    world = world_of(state).on_level_of(other)
-    person, here = world.person(other), np.array(flat(state.root[0]))[:, None]
-    turns = person.heading + np.radians([90, -90, 125, -125, 180])
-    places = np.array(person.track.last)[:, None] + (metres + person.track.bulk + bulk_of(state.body)) * np.array(
-        [np.sin(turns), np.cos(turns)]
-    )
-    cost = 0.3 * vec.length(places - here) + np.array([0, 0, 1, 1, 2])
-    return floor_point(
-        world, best_stand(world, state, places, np.full(len(turns), person.heading), cost, other).position
-    )
+def destination_of(state: CharacterState, other: str) -> Point:
+    """The floor where someone's present action leaves them."""
+    x, z = world_of(state).person(other).track.last
+    return floor_point(world_of(state).on_level_of(other), (float(x), float(z)))
 
 
-@TABLE.add()
-def beside(state: CharacterState, place: Point, hand: Rotation, metres: float) -> Point:
-    """The palm position `metres` short of a place, for a hand with this rotation."""
-    return world_point(state.locate(place) + metres * quat.rotate(state.orient(hand), vec.Y))
+@TABLE.add(name="bulk_of", names=_OTHER)
+def extra_room(state: CharacterState, other: str | None = None) -> float:
+    """Metres by which someone, by default this character, needs more room than a standing person does."""
+    return bulk_of(state.body) if other is None else world_of(state).person(other).track.bulk
+
+
+@TABLE.add(names=_OTHER)
+def stand_around(
+    state: CharacterState, other: str, metres: float, bearings: list[float], costs: list[float], facing_them: bool
+) -> Point:
+    """The best free floor `metres` from someone, at one of these degrees to the left of the way that they face.
+    Each has a cost, to which 0.3 is added for each metre from here."""
+    if not bearings or len(bearings) != len(costs):
+        cause = f"there are {len(bearings)} bearings and {len(costs)} costs"
+        raise InputError(cause, "Give one or more bearings, and a cost for each.")
+    person, here = world_of(state).person(other), np.array(flat(state.root[0]))[:, None]
+    world, turns = world_of(state).on_level_of(other), person.heading + np.radians(bearings)
+    places = np.array(person.track.last)[:, None] + metres * np.array([np.sin(turns), np.cos(turns)])
+    headings = turns + math.pi if facing_them else np.full(len(turns), person.heading)
+    cost = _WALKING_COST * vec.length(places - here) + costs
+    return floor_point(world, best_stand(world, state, places, headings, cost, other).position)
 
 
 @TABLE.add(names=_OTHER)
@@ -91,14 +96,6 @@ def between(state: CharacterState, other: str, drop: float) -> Point:
     middle[1] = min(0.6 * min(first[1], second[1]) + 0.4 * max(first[1], second[1]) - drop, min(first[1], second[1]))
     higher = middle + vec.stack(0.0, np.arange(0, 0.5, 0.02), 0.0)
     return world_point(higher[:, np.argmax(world.clearance(higher - vec.column((0, 0.1, 0))) > 0.06)])
-
-
-@TABLE.add()
-def aimed(state: CharacterState, target: Point, x: float, y: float, z: float) -> Rotation:
-    """A rotation of the working hand, written for the right, with its +Z from the character towards a place."""
-    turn = quat.from_degrees(x, y, z)
-    bearing = quat.about(vec.Y, vec.heading_of(state.locate(target) - state.frame("hips")[0]))
-    return Rotation(quat.as_tuple(quat.multiply(bearing, quat.mirror(turn) if state.side == "left" else turn)))
 
 
 def _reach_for(state: CharacterState, world: World, thing: str, in_hand: Frame, centre: Array, speed: float) -> Anim:
@@ -134,14 +131,6 @@ def reach_for_offered(state: CharacterState, thing: str, speed: float) -> Anim:
         turn = Rotation(quat.as_tuple(palms[1][:, nearer]))
         return natural_reach("hand", world_point(palms[0][:, nearer]), turn, speed, arc=0.08)
     return _reach_for(state, world, thing, in_hand, world.middle_of(thing), speed)
-
-
-@TABLE.add(names=_THING)
-def close_fingers(state: CharacterState, thing: str, seconds: float) -> Anim:
-    """Plays the pose in which a thing is carried."""
-    spec = world_of(state).thing(thing).spec
-    pose = spec.holds["carry"].pose if "carry" in spec.holds else next((grip.pose for grip in spec.grips), None)
-    return Par((Lasting(PlayClip(pose), seconds) if pose else Wait(0.0), Wait(positive(seconds, "time"))))
 
 
 def _remaining(state: CharacterState, other: str) -> tuple[Array, Array]:

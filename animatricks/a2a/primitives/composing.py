@@ -90,21 +90,3 @@ def using(state: CharacterState, hand: str, anim: Anim) -> Anim:
     if hand not in HANDS:
         raise unknown_name("hand", hand, HANDS)
     return Using(anim, resolve_handle(hand, state.side).removesuffix("_hand"))
-
-
-@TABLE.add(name="min")
-def smaller(state: CharacterState, a: float, b: float) -> float:
-    """The smaller number."""
-    return min(a, b)
-
-
-@TABLE.add(name="max")
-def larger(state: CharacterState, a: float, b: float) -> float:
-    """The larger number."""
-    return max(a, b)
-
-
-@TABLE.add()
-def whole(state: CharacterState, number: float) -> int:
-    """The number without its fraction."""
-    return int(number)

@@ -7,11 +7,11 @@ import math
 import numpy as np
 import shapely
 
-from animatricks.a2a.primitives.common import TABLE, facing, positive, world_of, world_point
+from animatricks.a2a.primitives.common import TABLE, positive, world_of, world_point
 from animatricks.a2a.primitives.objects import carried
 from animatricks.animation.anims import Anim, CharacterState, PlaceObject, Wait, way_from
-from animatricks.animation.timeline import Point, Rotation
-from animatricks.core.maths import Vec2, vec
+from animatricks.animation.timeline import Point
+from animatricks.core.maths import Vec2
 from animatricks.core.model.body import BIPED, SIDES
 from animatricks.world import flat, girth, joint_place, owner_of, part_named
 from animatricks.world.opening import (
@@ -40,9 +40,9 @@ def _shut(state: CharacterState, points: list[Point]) -> list[tuple[str, Vec2]]:
 
 
 @TABLE.add()
-def doors_on(state: CharacterState, points: list[Point]) -> int:
-    """How many shut doors a path leads through."""
-    return len(_shut(state, points))
+def doors_on(state: CharacterState, points: list[Point], open_too: bool = False) -> int:
+    """How many shut doors a path leads through; with `open_too`, how many doors."""
+    return len(_doors(state, points) if open_too else _shut(state, points))
 
 
 @TABLE.add()
@@ -51,18 +51,12 @@ def first_door(state: CharacterState, points: list[Point]) -> str:
     return next((owner_of(world_of(state), name) for name, _ in _shut(state, points)), "")
 
 
-@TABLE.add()
-def before_door(state: CharacterState, points: list[Point], metres: float) -> Point:
-    """The floor this far in front of the first shut door on a path."""
-    return next((by_door(state, name, points, metres) for name, _ in _shut(state, points)), Point(state.root[0]))
-
-
 @TABLE.add(names=_DOOR)
 def by_door(state: CharacterState, door: str, points: list[Point], metres: float) -> Point:
     """The floor this far before the middle of a door that a path leads through; if negative, beyond it."""
     world = world_of(state)
-    key = part_named(world, door)[0]
-    middle, normal = doorway(world, key, dict(_doors(state, points)).get(key, flat(state.root[0])))
+    crossed = (each for each in _doors(state, points) if door.lower() in (each[0], owner_of(world, each[0])))
+    middle, normal = doorway(world, *next(crossed, (part_named(world, door)[0], flat(state.root[0]))))
     return world_point(middle + metres * normal)
 
 
@@ -86,12 +80,6 @@ def next_door(state: CharacterState, points: list[Point]) -> str:
     return next((x for x in doors if world_of(state).is_shut(x) or to_shut(state, x, points[-1])), "")
 
 
-@TABLE.add()
-def doorways_on(state: CharacterState, points: list[Point]) -> int:
-    """How many doors a path leads through, shut or open."""
-    return len(_doors(state, points))
-
-
 @TABLE.add(names=_DOOR)
 def is_shut(state: CharacterState, door: str) -> bool:
     """Whether a door is not open enough to pass."""
@@ -113,12 +101,6 @@ def opens_away(state: CharacterState, door: str, to: float, side: Point) -> bool
     world = world_of(state)
     beside = flat(state.locate(side))
     return part_named(world, door)[1].is_hinged and not opens_towards(world, door, math.radians(to), beside)
-
-
-@TABLE.add(names=_DOOR)
-def facing_door(state: CharacterState, door: str, place: Point) -> Rotation:
-    """The heading that faces a door squarely from a place's side."""
-    return facing(float(vec.heading_of(-doorway(world_of(state), door, flat(state.locate(place)))[1])[0]))
 
 
 @TABLE.add(names=_DOOR)

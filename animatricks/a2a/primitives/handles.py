@@ -23,9 +23,9 @@ def natural_reach(handle: str, position: Point, rotation: Rotation, speed: float
 
 
 @TABLE.add(names=_HANDLE)
-def move_handle_to(state: CharacterState, handle: str, position: Point, speed: float) -> Anim:
-    """Moves a handle in distance over speed. A hand curves round furniture, and the trunk leans to help."""
-    return MoveHandle(handle, position, speed=positive(speed, "speed"))
+def move_handle_to(state: CharacterState, handle: str, position: Point, speed: float, straight: bool = False) -> Anim:
+    """Moves a handle in distance over speed. The trunk leans to help; unless `straight`, a hand curves round things."""
+    return MoveHandle(handle, position, speed=positive(speed, "speed"), arc=None if straight else 0.0)
 
 
 @TABLE.add(names=_HANDLE)
@@ -38,13 +38,6 @@ def rotate_handle_to(state: CharacterState, handle: str, rotation: Rotation, ang
 def reach(state: CharacterState, handle: str, position: Point, rotation: Rotation, speed: float) -> Anim:
     """Moves and turns a handle together, in an arc, taking 0.3 s more than distance over speed."""
     return natural_reach(handle, position, rotation, speed)
-
-
-@TABLE.add(names=_HANDLE)
-def slide_handle_by(state: CharacterState, handle: str, offset: Point, speed: float) -> Anim:
-    """Moves a handle dead straight, by an offset in the world."""
-    target = world_point(state.frame(resolve_handle(handle, state.side))[0] + vec.column(offset.position))
-    return MoveHandle(handle, target, speed=positive(speed, "speed"), arc=None)
 
 
 @TABLE.add(names=_HANDLE)

@@ -11,7 +11,6 @@ import numpy as np
 from animatricks.a2a.primitives.common import TABLE, facing, path_on, positive, world_of
 from animatricks.a2a.primitives.handles import natural_reach, withdraw
 from animatricks.a2a.primitives.objects import carried
-from animatricks.a2a.primitives.walking import route_to
 from animatricks.animation.anims import (
     GUIDE_KEYS,
     GUIDE_STRIDE,
@@ -30,7 +29,6 @@ from animatricks.core.model.body import opposite
 from animatricks.world import flat, joint_place, move, part_named
 from animatricks.world.opening import (
     Handling,
-    few_steps,
     hand_rotation,
     handhold_facing,
     handle_path,
@@ -136,15 +134,6 @@ def handle_stand(state: CharacterState, joint: str, to: float, end: bool, side: 
     A door is held by its face towards `side`.
     """
     return path_on(world_of(state).on_level_of(joint), [_handling(state, joint, to, side).stands[end]])[0]
-
-
-@TABLE.add()
-def steps_to(state: CharacterState, goal: Point) -> list[Point]:
-    """As `route_to`, but a short path keeps close to furniture, such as the edge of a door."""
-    world = world_of(state)
-    way = few_steps(world, state.body, flat(state.root[0]), flat(state.locate(goal)))
-    is_level = not world.levels or abs(goal.position[1] - state.root[0][1]) < state.body.leg
-    return path_on(world, way) if way and is_level else route_to(state, goal)
 
 
 @TABLE.add(names=_JOINT)

@@ -56,27 +56,18 @@ def held(state: CharacterState, thing: str) -> Place:
     return _in_hands(state)[thing.lower()]
 
 
-@TABLE.add(names={"hand": "hand"})
-def carried(state: CharacterState, hand: str = "hand") -> str:
-    """The name of what a hand holds, or ""."""
-    handle = resolve_handle(hand, state.side)
-    return next((name for name, place in _in_hands(state).items() if place.frame in (handle, BOTH_HANDS)), "")
+@TABLE.add(names={"hand": "hand", "other": "character"})
+def carried(state: CharacterState, hand: str = "hand", other: str | None = None) -> str:
+    """The name of what a hand holds, or "". With `other`, it is that character's hand."""
+    holder = state if other is None else world_of(state).partner(state, other.lower())
+    handle = resolve_handle(hand, holder.side)
+    return next((name for name, place in _in_hands(holder).items() if place.frame in (handle, BOTH_HANDS)), "")
 
 
-@TABLE.add(names={"hand": "hand"})
-def free_hand(state: CharacterState, hand: str) -> str:
-    """This hand if it is empty, or else the other."""
-    handle = resolve_handle(hand, state.side)
-    return opposite(handle) if carried(state, handle) else handle
-
-
-@TABLE.add()
-def hand_holding(state: CharacterState, point: str) -> str:
-    """The hand whose thing has this named point, such as a pen's "tip"; by default the working hand."""
-    world = world_of(state)
-    return next(
-        (place.frame for name, place in _in_hands(state).items() if point in world.thing(name).spec.points), "hand"
-    )
+@TABLE.add(names=_THING)
+def has_point(state: CharacterState, thing: str, name: str) -> bool:
+    """Whether a thing's type has a point of this name."""
+    return name in world_of(state).thing(thing).spec.points
 
 
 @TABLE.add(names=_THING)
@@ -109,12 +100,16 @@ def grip_rotation(state: CharacterState, thing: str) -> Rotation:
 
 
 @TABLE.add(names=_THING)
-def grip_fingers(state: CharacterState, thing: str) -> Anim:
-    """Plays the finger pose of the thing's grip."""
+def finger_pose(state: CharacterState, thing: str, way: str = "") -> str:
+    """The clip for the fingers, or "": that of a thing's easiest grip, or of the hold `way`, or else its first grip."""
     world = world_of(state)
-    grips, index = easiest_grip(state, world.thing(thing), state.side, world.frame(thing))
-    pose = grips.poses[index]
-    return PlayClip(pose) if pose else Wait(0.0)
+    own = world.thing(thing)
+    if way in own.spec.holds:
+        return own.spec.holds[way].pose
+    if way:
+        return next((grip.pose or "" for grip in own.spec.grips), "")
+    grips, index = easiest_grip(state, own, state.side, world.frame(thing))
+    return grips.poses[index] or ""
 
 
 @TABLE.add(names=_THING)
@@ -241,8 +236,11 @@ def _home(state: CharacterState, thing: str, support: str) -> Frame | None:
 
 
 @TABLE.add(names={**_THING, "support": "object"})
-def free_spot(state: CharacterState, thing: str, support: str, spot: str = "") -> Point:
-    """Where to put a thing on some furniture: its own stand, the named spot, one it prefers, or the nearest room."""
+def free_spot(state: CharacterState, thing: str, support: str | None = None, spot: str = "") -> Point:
+    """Where to put a thing on some furniture: its own stand, the named spot, one it prefers, or the nearest room.
+    With no `support`, it is free floor in reach, and ahead if there is any."""
+    if support is None:
+        return Point(find_floor_spot(world_of(state), state, thing))
     if home := _home(state, thing, support):
         return world_point(home[0])
     world = world_of(state)
@@ -284,9 +282,3 @@ def lower_onto(state: CharacterState, thing: str, position: Point, rotation: Rot
     seconds, pose = seconds_of(move, state), grips.poses[index]
     fingers = Lasting(PlayClip(pose), seconds) if pose else Wait(0.0)
     return Par((move, placed(thing, place.frame, in_hand, 0.85 * seconds), fingers))
-
-
-@TABLE.add(names=_THING)
-def floor_spot(state: CharacterState, thing: str) -> Point:
-    """Where to put a thing on the floor: free ground in reach, and ahead if there is any."""
-    return Point(find_floor_spot(world_of(state), state, thing))

@@ -9,43 +9,33 @@ import numpy as np
 from animatricks.a2a.primitives.common import TABLE, facing, positive, world_of, world_point
 from animatricks.animation.anims import Anim, CharacterState, ShiftWeight
 from animatricks.animation.physics import Physical
-from animatricks.animation.timeline import LYING, Point, Rotation
+from animatricks.animation.timeline import Point, Rotation
 from animatricks.core.errors import InputError
-from animatricks.core.maths import quat, vec
+from animatricks.core.maths import vec
 from animatricks.core.model.body import SIGN
 from animatricks.world import flat
-from animatricks.world.standing import best_stand, room_from_people
+from animatricks.world.standing import room_from_people
 
-_POOL = {"controllers": "controller"}
 _HARDEST_PUSH = 10.0  # metres a second
 
 
-@TABLE.add(names=_POOL)
-def simulate(state: CharacterState, controllers: list[str], seconds: float = 0.0) -> Anim:
-    """Simulates the body under the first controller that applies, for `seconds`, or with 0 until it ends."""
-    return Physical(world_of(state).solids, _pool(controllers), seconds or None)
-
-
-@TABLE.add(names=_POOL)
-def pushed(state: CharacterState, controllers: list[str], velocity: Point) -> Anim:
-    """As `simulate`, after a shove at the chest that gives the body this world velocity in metres a second."""
-    if (speed := math.hypot(*velocity.position)) > _HARDEST_PUSH:
-        raise InputError(
-            f"a push of {speed:g} m/s is too hard", f"Keep within {_HARDEST_PUSH:g}; 2 knocks anyone down."
-        )
-    return Physical(world_of(state).solids, _pool(controllers), push=velocity.position)
-
-
-@TABLE.add(names=_POOL)
-def balancing(state: CharacterState, controllers: list[str], anim: Anim) -> Anim:
-    """The simulated figure follows an Anim that stays on the spot, and keeps its balance behind it."""
-    return Physical(world_of(state).solids, _pool(controllers), following=anim)
-
-
-def _pool(controllers: list[str]) -> tuple[str, ...]:
+@TABLE.add(names={"controllers": "controller"})
+def simulate(
+    state: CharacterState,
+    controllers: list[str],
+    seconds: float = 0.0,
+    velocity: Point | None = None,
+    following: Anim | None = None,
+) -> Anim:
+    """Simulates the body under the first controller that applies, for `seconds`, or with 0 until it ends.
+    `velocity` is as in `pushed`, and `following` as in `balancing`."""
     if not controllers:
         raise InputError("the list of controllers is empty", 'Name one, as in ["balance"].')
-    return tuple(controllers)
+    push = velocity.position if velocity else (0.0, 0.0, 0.0)
+    if (speed := math.hypot(*push)) > _HARDEST_PUSH:
+        remedy = f"Keep within {_HARDEST_PUSH:g}; 2 knocks anyone down."
+        raise InputError(f"a push of {speed:g} m/s is too hard", remedy)
+    return Physical(world_of(state).solids, tuple(controllers), seconds or None, push, following)
 
 
 @TABLE.add()
@@ -60,20 +50,6 @@ def shift_weight(state: CharacterState, share: float, seconds: float) -> Anim:
 def release_weight(state: CharacterState, seconds: float) -> Anim:
     """Ends `shift_weight`, blending back to the pose's own balance."""
     return ShiftWeight(None, positive(seconds, "time"))
-
-
-@TABLE.add()
-def own_foot(state: CharacterState) -> str:
-    """The handle of the working side's foot."""
-    return f"{state.side}_foot"
-
-
-@TABLE.add()
-def lying(state: CharacterState) -> str:
-    """How the character is lying: "prone", "supine", or "" if it is not."""
-    return (
-        "" if state.posture != LYING else "supine" if quat.rotate(state.frame("hips")[1], vec.Z)[1, 0] > 0 else "prone"
-    )
 
 
 @TABLE.add()
@@ -92,18 +68,6 @@ def open_heading(state: CharacterState, metres: float) -> Rotation:
     room = np.minimum(world.floor().clearance(places), room_from_people(world, state.body, places) - 0.3)
     lacking = (0.55 - room).clip(0).reshape(len(turns), -1).sum(1)
     return facing(state.root[1] + float(turns[(lacking + 0.02 * np.abs(turns)).argmin()]))
-
-
-@TABLE.add(names={"other": "character"})
-def in_line_with(state: CharacterState, other: str, metres: float, rather_behind: bool) -> Point:
-    """Free floor `metres` in front of or behind someone: the nearer, unless `rather_behind`."""
-    world = world_of(state)
-    person, here = world.person(other), np.array(flat(state.root[0]))[:, None]
-    turns = person.heading + np.radians([180, 165, 195, 0, 15, -15])
-    places = np.array(person.track.last)[:, None] + metres * np.array([np.sin(turns), np.cos(turns)])
-    cost = 0.3 * vec.length(places - here) + np.tile([0, 0.5, 0.5], 2) + np.repeat([0, 2.0 * rather_behind], 3)
-    x, z = best_stand(world, state, places, turns + math.pi, cost, other).position
-    return Point((x, 0.0, z))
 
 
 @TABLE.add(names={"other": "character"})

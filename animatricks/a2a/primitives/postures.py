@@ -10,14 +10,10 @@ from animatricks.a2a.primitives.common import TABLE, facing, heading_in, positiv
 from animatricks.animation.anims import Anim, AssumePosture, CharacterState
 from animatricks.animation.contacts import Load, PlayContactClip, RestingPose, swept_joints
 from animatricks.animation.timeline import BOTH_HANDS, PROP, Place, Point, Rotation, SetPosture
-from animatricks.core.errors import unknown_name
 from animatricks.core.maths import Array
 from animatricks.core.model.body import SIDES
 from animatricks.world.holding import box_points
-from animatricks.world.resting import Rest, berth, has_room_for, lean, room_on_floor
-
-_THING = {"thing": "object"}
-_RESTS = ("lie", "head", "inside", "edge", "lean")
+from animatricks.world.resting import has_room_for, room_on_floor
 
 
 @TABLE.add()
@@ -59,31 +55,6 @@ def _loads(state: CharacterState) -> Iterator[Load]:
 def resting_pose(state: CharacterState, seconds: float = 0.6) -> Anim:
     """Brings the trunk and the arms back to where the latest contact clip left them."""
     return RestingPose(positive(seconds, "time"))
-
-
-def _rest(state: CharacterState, thing: str, name: str) -> Rest:
-    if name not in _RESTS:
-        raise unknown_name("place to rest", name, _RESTS)
-    return lean(world_of(state), state, thing) if name == "lean" else berth(world_of(state), state, thing)[name]
-
-
-@TABLE.add(names=_THING)
-def rest_point(state: CharacterState, thing: str, name: str, feet: bool = False) -> Point:
-    """Where this body rests on a thing ("lie", "head", "inside", "edge", "lean"), or with `feet`, stands to do so."""
-    rest = _rest(state, thing, name)
-    return Point(rest.feet if feet else rest.at)
-
-
-@TABLE.add(names=_THING)
-def rest_facing(state: CharacterState, thing: str, name: str) -> Rotation:
-    """The heading at a `rest_point`; when lying, towards the feet."""
-    return facing(_rest(state, thing, name).heading)
-
-
-@TABLE.add(names=_THING)
-def leans_with(state: CharacterState, thing: str) -> str:
-    """What the character leans with, given the thing's height: "forearms", "hands" or "back"."""
-    return _rest(state, thing, "lean").part
 
 
 def _swept(state: CharacterState, anim: Anim) -> Array:

@@ -41,10 +41,3 @@ def surface_under(state: CharacterState, place: Point) -> float:
     """The height of the furniture's surface next below a place, or 0 for the floor."""
     support, height = support_under(world_of(state), "", state.locate(place))
     return height if support else 0.0
-
-
-@TABLE.add()
-def at_height(state: CharacterState, place: Point, height: float) -> Point:
-    """The place in the world straight above or below, at this height."""
-    x, _, z = vec.as_tuple(state.locate(place))
-    return Point((x, height, z))

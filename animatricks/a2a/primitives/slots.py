@@ -2,23 +2,97 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Collection
+from typing import NamedTuple
+
 from animatricks.a2a.primitives.common import TABLE, facing, world_of
 from animatricks.a2a.primitives.walking import way_through
 from animatricks.animation.anims import CharacterState
 from animatricks.animation.timeline import Point, Rotation
 from animatricks.core.errors import InputError
-from animatricks.library.objects import SIT
-from animatricks.world import slot_for
+from animatricks.core.maths import Vec3, vec
+from animatricks.library.objects import LIE, PUSH, SIT
+from animatricks.world import World, slot_for
+from animatricks.world.holding import occupants, pushing_place
+from animatricks.world.resting import LEAN, berth, lean
 from animatricks.world.seating import SEAT_CONTACTS, sitting, squeezed_parts
 from animatricks.world.standing import stand_for_slot
 
 _THING = {"thing": "object"}
+_WAY_IN = "way_in"
+
+
+class _Contact(NamedTuple):
+    at: Vec3
+    heading: float  # of the body, while it is there
+
+
+_Contacts = dict[str, _Contact]
+
+
+def _seated(world: World, state: CharacterState, thing: str, use: str) -> _Contacts:
+    slot = slot_for(world, state, thing, use)
+    fitted = sitting(world, state.body, slot)
+    return {name: _Contact(getattr(fitted, name), slot.heading) for name in SEAT_CONTACTS}
+
+
+def _lying(world: World, state: CharacterState, thing: str, use: str) -> _Contacts:
+    rests = berth(world, state, thing)
+    found = {"hips" if name == "lie" else name: _Contact(rest.at, rest.heading) for name, rest in rests.items()}
+    return {**found, "feet": _Contact(rests["edge"].feet, rests["edge"].heading)}
+
+
+def _leaning(world: World, state: CharacterState, thing: str, use: str) -> _Contacts:
+    rest = lean(world, state, thing)
+    bearing = _Contact(rest.at, rest.heading)
+    return {"weight": bearing, rest.part: bearing, "feet": _Contact(rest.feet, rest.heading)}
+
+
+def _pushing(world: World, state: CharacterState, thing: str, use: str) -> _Contacts:
+    place = pushing_place(world, state, thing)
+    (x, z), palm = place.stand, vec.as_tuple(place.palms[state.side])
+    return {"feet": _Contact((x, 0.0, z), place.heading), "hand": _Contact(palm, place.heading)}
+
+
+# By use, the contacts that are worked out for each body, and what does so.
+_FITTED: dict[str, tuple[Collection[str], Callable[[World, CharacterState, str, str], _Contacts]]] = {
+    SIT: (SEAT_CONTACTS, _seated),
+    LIE: (("hips", "head", "inside", "edge", "feet"), _lying),
+    LEAN: (("weight", "back", "forearms", "hands", "feet"), _leaning),
+    PUSH: (("feet", "hand"), _pushing),
+}
+
+
+def _fitted(state: CharacterState, thing: str, use: str, name: str) -> _Contact | None:
+    """A thing needs no slot to be leant or lain on, so those uses are not looked for among its slots."""
+    world = world_of(state)
+    if name == _WAY_IN:
+        stand = stand_for_slot(world, state, slot_for(world, state, thing, use))
+        (x, z), heading = stand.position, state.root[1] if stand.heading is None else stand.heading
+        return _Contact((x, world.level_at((x, 0.0, z)), z), heading)
+    kind = use.lower() if use.lower() in _FITTED else slot_for(world, state, thing, use).spec.use
+    if kind not in _FITTED or name not in _FITTED[kind][0]:
+        return None
+    return _FITTED[kind][1](world, state, thing, use).get(name)
+
+
+def _contact(state: CharacterState, thing: str, use: str, name: str) -> _Contact:
+    if fitted := _fitted(state, thing, use, name.lower()):
+        return fitted
+    slot = slot_for(world_of(state), state, thing, use)
+    return _Contact(slot.contact(name) if name else slot.at, slot.heading)
 
 
 @TABLE.add(names=_THING)
 def offers(state: CharacterState, thing: str, use: str) -> bool:
     """Whether a thing has a slot for a use, such as "sit"."""
     return world_of(state).thing(thing).spec.offers(use.lower())
+
+
+@TABLE.add(names=_THING)
+def is_occupied(state: CharacterState, thing: str) -> bool:
+    """Whether someone else sits, lies or leans on a thing."""
+    return bool(occupants(world_of(state), thing))
 
 
 @TABLE.add(names=_THING)
@@ -29,42 +103,24 @@ def my_slot(state: CharacterState, thing: str, use: str) -> str:
 
 @TABLE.add(names=_THING)
 def slot_point(state: CharacterState, thing: str, use: str, contact: str = "") -> Point:
-    """That slot's `at`, or one of its `contacts`.
-    A seat also has "hips", "hips_leaning", "feet" and "feet_seated", fitted to this body."""
-    world = world_of(state)
-    slot = slot_for(world, state, thing, use)
-    if slot.spec.use == SIT and contact.lower() in SEAT_CONTACTS:
-        return Point(getattr(sitting(world, state.body, slot), contact.lower()))
-    return Point(slot.contact(contact) if contact else slot.at)
+    """That slot's `at`, one of its `contacts`, or a [fitted contact](#fitted-contacts)."""
+    return Point(_contact(state, thing, use, contact).at)
+
+
+@TABLE.add(names=_THING)
+def slot_facing(state: CharacterState, thing: str, use: str, contact: str = "") -> Rotation:
+    """The way that someone faces on that slot, or at one of its contacts."""
+    return facing(_contact(state, thing, use, contact).heading)
 
 
 @TABLE.add(names=_THING)
 def slot_has(state: CharacterState, thing: str, use: str, contact: str) -> bool:
     """Whether that slot has a contact of this name."""
-    slot = slot_for(world_of(state), state, thing, use).spec
-    return contact.lower() in (*slot.contacts, *(SEAT_CONTACTS if slot.use == SIT else ()))
-
-
-@TABLE.add(names=_THING)
-def slot_facing(state: CharacterState, thing: str, use: str) -> Rotation:
-    """The way that someone on that slot faces."""
-    return facing(slot_for(world_of(state), state, thing, use).heading)
-
-
-@TABLE.add(names=_THING)
-def slot_way_in(state: CharacterState, thing: str, use: str) -> Point:
-    """Where this character stands to begin using that slot."""
-    world = world_of(state)
-    x, z = stand_for_slot(world, state, slot_for(world, state, thing, use)).position
-    return Point((x, world.level_at((x, 0.0, z)), z))
-
-
-@TABLE.add(names=_THING)
-def slot_way_in_facing(state: CharacterState, thing: str, use: str) -> Rotation:
-    """The heading at `slot_way_in`."""
-    world = world_of(state)
-    heading = stand_for_slot(world, state, slot_for(world, state, thing, use)).heading
-    return facing(state.root[1] if heading is None else heading)
+    world, name = world_of(state), contact.lower()
+    if _fitted(state, thing, use, name):
+        return True
+    is_slotless = use.lower() in (LIE, LEAN) and not offers(state, thing, use)
+    return not is_slotless and name in slot_for(world, state, thing, use).spec.contacts
 
 
 @TABLE.add()

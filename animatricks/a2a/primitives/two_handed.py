@@ -32,7 +32,6 @@ from animatricks.world.holding import (
     box_points,
     carried_pose,
     carrying_grip,
-    load_in_hands,
     stand_square_to,
 )
 
@@ -136,12 +135,6 @@ def both_hands(state: CharacterState, anim: Anim) -> Anim:
 def hands_for(state: CharacterState, thing: str) -> int:
     """How many hands are needed to carry a thing."""
     return world_of(state).thing(thing).spec.hands
-
-
-@TABLE.add()
-def load(state: CharacterState) -> str:
-    """The name of what is held in both hands, or ""."""
-    return load_in_hands(state) or ""
 
 
 @TABLE.add(names=_THING)

@@ -27,11 +27,18 @@ from animatricks.core.maths import Vec2, curves, quat, vec
 from animatricks.world import flat
 from animatricks.world.formations import timed_travel
 from animatricks.world.holding import easiest_grip, load_in_hands, with_room_for_load
-from animatricks.world.standing import best_stand, stand_for, stand_in_area, stand_to_carry, stand_within_reach
+from animatricks.world.opening import few_steps
+from animatricks.world.standing import (
+    best_stand,
+    stand_for,
+    stand_in_area,
+    stand_near,
+    stand_to_carry,
+    stand_within_reach,
+)
 from animatricks.world.walking import Paced, find_route
 
 _PLACE = {"name": "place"}
-_TURN_ARRIVING = math.radians(70)  # the most that is done while walking
 _GLANCE = 0.7  # seconds that it takes to look at someone, who may be moving
 _SIDLE_SPEED, _SIDLE_TURN = 0.6, math.radians(120)  # a second
 
@@ -44,10 +51,6 @@ def way_through(state: CharacterState, points: list[Point]) -> tuple[Vec2, ...]:
 
 def _direction(start: Vec2, end: Vec2) -> float:
     return math.atan2(end[0] - start[0], end[1] - start[1])
-
-
-def _towards(start: float, goal: float, most: float) -> float:
-    return start + float(np.clip(curves.wrap_angle(goal - start), -most, most))
 
 
 def _sidling_speed(state: CharacterState, way: tuple[Vec2, ...], heading: float, cruise: float) -> float:
@@ -118,18 +121,26 @@ def route(state: CharacterState, start: str, goal: str, wider: float = 0.0) -> l
 
 
 @TABLE.add()
-def route_to(state: CharacterState, goal: Point) -> list[Point]:
-    """A path round obstacles from here to a place on the floor."""
-    world, place = world_of(state), state.locate(goal)
+def route_to(state: CharacterState, goal: Point, close: bool = False) -> list[Point]:
+    """A path round obstacles from here to a place on the floor. With `close`, a short one may brush the furniture."""
+    world, here, place = world_of(state), flat(state.root[0]), state.locate(goal)
+    is_level = not world.levels or abs(goal.position[1] - state.root[0][1]) < state.body.leg
+    if close and is_level and (way := few_steps(world, state.body, here, flat(place))):
+        return path_on(world, way)
     world = world.on_level_at(place) if place[1, 0] else world
-    return path_on(world, find_route(world, state.body, flat(state.root[0]), flat(place)))
+    return path_on(world, find_route(world, state.body, here, flat(place)))
 
 
 @TABLE.add()
-def follow_path(state: CharacterState, points: list[Point], speed: float, facing: Rotation | None = None) -> Anim:
-    """Moves the root through the points, in length over speed. With a `facing`, a short path is sidestepped."""
+def follow_path(
+    state: CharacterState, points: list[Point], speed: float, facing: Rotation | None = None, gathering: float = 0.0
+) -> Anim:
+    """Moves the root through the points, in length over speed. With a `facing`, a short path is sidestepped.
+    It gathers pace from a slow walk for the share `gathering` of its time."""
+    if not 0 <= gathering <= 1:
+        raise InputError(f"it cannot gather pace for {gathering:g} of its time", "Give a share from 0 to 1.")
     end = None if facing is None else heading_in(state, facing)
-    return Paced(FollowPath(way_through(state, points), positive(speed, "speed"), end))
+    return Paced(FollowPath(way_through(state, points), positive(speed, "speed"), end, gathering=gathering))
 
 
 @dataclass(frozen=True)
@@ -178,27 +189,6 @@ def rotate_to(state: CharacterState, rotation: Rotation, turn_speed: float) -> A
 
 
 @TABLE.add()
-def rotate_towards(state: CharacterState, target: Point, turn_speed: float) -> Anim:
-    """Turns on the spot to face a place."""
-    return rotate_to(state, towards(state, target), turn_speed)
-
-
-@TABLE.add()
-def towards(state: CharacterState, target: Point, within: float = 0.0) -> Rotation:
-    """The heading that faces a place, or the least turn that brings the place `within` that many degrees."""
-    here, there = flat(state.root[0]), flat(state.locate(target))
-    if math.dist(here, there) < 1e-3:
-        return facing(state.root[1])
-    return facing(_towards(_direction(here, there), state.root[1], math.radians(within)))
-
-
-@TABLE.add()
-def facing_from(state: CharacterState, place: Point, target: Point) -> Rotation:
-    """The heading that faces the target from a place."""
-    return facing(_direction(flat(state.locate(place)), flat(state.locate(target))))
-
-
-@TABLE.add()
 def cruising(state: CharacterState, points: list[Point], speed: float, facing: Rotation | None = None) -> float:
     """The average speed for `follow_path` that makes it cruise at `speed`, with starting and stopping added."""
     way, speed = way_through(state, points), positive(speed, "speed")
@@ -208,15 +198,6 @@ def cruising(state: CharacterState, points: list[Point], speed: float, facing: R
     return polyline_length(way) / seconds if polyline_length(way) else speed
 
 
-@TABLE.add()
-def departure(state: CharacterState, points: list[Point], within: float = 45.0) -> Rotation:
-    """The heading to turn to before walking a path, leaving `within` degrees to turn on the move."""
-    way = way_through(state, points)
-    if is_sidled(state, way):
-        return facing(state.root[1])
-    return facing(_towards(_direction(*way[:2]), state.root[1], math.radians(within)))
-
-
 @TABLE.add(names=_PLACE)
 def facing_at(state: CharacterState, name: str, points: list[Point]) -> Rotation:
     """The heading on arrival: the place's own, or else the path's direction."""
@@ -224,19 +205,6 @@ def facing_at(state: CharacterState, name: str, points: list[Point]) -> Rotation
     if heading is None:
         heading = state.root[1] if is_sidled(state, way) else _direction(*way[-2:])
     return facing(heading)
-
-
-@TABLE.add()
-def last_leg(state: CharacterState, points: list[Point]) -> Rotation:
-    """The heading of a path's last segment."""
-    return facing(_direction(*way_through(state, points)[-2:]))
-
-
-@TABLE.add()
-def arrival(state: CharacterState, points: list[Point], wanted: Rotation) -> Rotation:
-    """The heading nearest to `wanted` that can be reached in the path's last steps."""
-    way, goal = way_through(state, points), heading_in(state, wanted)
-    return facing(goal if is_sidled(state, way) else _towards(_direction(*way[-2:]), goal, _TURN_ARRIVING))
 
 
 @TABLE.add()
@@ -277,10 +245,26 @@ def somewhere_in(state: CharacterState, area: str, metres: float) -> Point:
 
 
 @TABLE.add()
-def end_of(state: CharacterState, points: list[Point]) -> Point:
-    """The last point of a path."""
-    x, z = way_through(state, points)[-1]
-    return Point((x, float(state.locate(points[-1])[1, 0]) * state.performer.has_levels, z))
+def waypoint(state: CharacterState, points: list[Point], index: int) -> Point:
+    """A point of the path from here, without repeats: 0 is here, and -1 the last, which alone has a height."""
+    way = way_through(state, points)
+    if not -len(way) <= index < len(way):
+        raise InputError(f"the path has no point {index}", f"Ask for one from {-len(way)} to {len(way) - 1}.")
+    (x, z), has_height = way[index], state.performer.has_levels and index in (-1, len(way) - 1)
+    return Point((x, float(state.locate(points[-1])[1, 0]) if has_height else 0.0, z))
+
+
+@TABLE.add()
+def is_sidestepped(state: CharacterState, points: list[Point]) -> bool:
+    """Whether a path is so short that this character sidesteps along it."""
+    return is_sidled(state, way_through(state, points))
+
+
+@TABLE.add()
+def free_near(state: CharacterState, place: Point) -> Point:
+    """The free floor nearest to a place."""
+    x, z = stand_near(world_of(state), state, flat(state.locate(place))).position
+    return Point((x, 0.0, z))
 
 
 @TABLE.add(names=_PLACE)

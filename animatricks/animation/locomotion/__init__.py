@@ -22,7 +22,6 @@ from animatricks.animation.locomotion.locomotion_curves import (
 from animatricks.animation.locomotion.resuming import WARM_UP, ShownSteps, offset_left, solving_grid
 from animatricks.animation.locomotion.rides import carriage
 from animatricks.animation.locomotion.root_motion import (
-    GATHERED,
     ground_path,
     leftwards,
     polyline_length,
@@ -38,7 +37,6 @@ from animatricks.animation.locomotion.root_motion import (
 from animatricks.animation.locomotion.stairs import carried_height, slow_stretches
 
 __all__ = [
-    "GATHERED",
     "RATE",
     "REACTING",
     "WARM_UP",

@@ -32,7 +32,6 @@ from animatricks.core.model.body import BIPED, Body
 from animatricks.core.model.terrain import Terrain
 
 _SPACING = 0.02  # metres between the points of a rounded path
-GATHERED = 0.5  # of its top speed: the average of a travel that gathers pace
 JOIN_KEY = 0.08  # seconds, at most, between the keys of a Join
 _RATE = 120  # samples a second in a travel's table
 

@@ -162,7 +162,7 @@ def _verb_name(catalogue: Catalogue, say: str) -> str:
     for name in chain([plain, f"{plain}-clip"], (f"{plain}-clip{number}" for number in count(2))):
         own = [path.resolve() for path in _verb_paths(catalogue.folder, name)]
         others = {key(other) for other, source in named if Path(source.file) not in own}
-        if key(name) not in {*others, *map(key, TABLE.by_name), "if", "let", "not", "and", "or"}:
+        if key(name) not in {*others, *map(key, [*TABLE.by_name, *TABLE.derived]), "if", "let", "not", "and", "or"}:
             return name
     raise AssertionError("the names never run out")
 

@@ -97,8 +97,10 @@ def library_program(library: Library, clips: Clips) -> Program:
         "body part": PARTS,
         "body mark": tuple(MARKS),
         "frame": tuple(FRAMES),
+        "parent": (*FRAMES, "world"),
     }
-    return load_program(library.a2a_files, TABLE, vocabularies)
+    tested = [stock_folder() / name for name in SUBFOLDERS]
+    return load_program(library.a2a_files, TABLE, vocabularies, tested)
 
 
 def load_repertoire(scene: Scene, allow_python: bool) -> Repertoire:
