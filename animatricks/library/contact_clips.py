@@ -2,22 +2,24 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
+from animatricks.core.maths import Vec3
 from animatricks.core.model.contact_clip import CARRIED, END, GOAL, RESTS, START, ContactClip, Target
 from animatricks.library.documents import Entry, Refusal
-from animatricks.library.values import Names, Number, Seconds
+from animatricks.library.values import Number, Rotation, Seconds, Words, numbers
 
-_Triple = tuple[Number, Number, Number]
+_Offset = Annotated[Vec3, BeforeValidator(partial(numbers, "number", {3: "[x, y, z]"}))]  # in lengths of the body
 _LONGEST = 60.0  # seconds
 
 
 class TargetEntry(Entry):
     frame: Literal["start", "end", "goal", "belly", "left_thigh", "right_thigh"] = Field("start", alias="in")
-    at: _Triple | None = None
-    turn: _Triple | None = None
+    at: _Offset | None = None
+    turn: Rotation | None = None
     knee: tuple[Number, Number] | None = None
     loose: bool = False
     hangs: bool = False
@@ -26,9 +28,9 @@ class TargetEntry(Entry):
     @model_validator(mode="before")
     @classmethod
     def _one_word(cls, written: object) -> object:
-        if isinstance(written, str) and written not in ("hold", "stand"):
+        if isinstance(written, str) and written.lower() not in ("hold", "stand"):
             raise Refusal(f"expected hold, stand or a target, found '{written}'", "Write a target as {at: [x, y, z]}.")
-        return {"stands": written == "stand"} if isinstance(written, str) else written
+        return {"stands": written.lower() == "stand"} if isinstance(written, str) else written
 
     @property
     def target(self) -> Target:
@@ -43,9 +45,9 @@ class KeyEntry(Entry):
     left_hand: TargetEntry | None = None
     right_hand: TargetEntry | None = None
     hands: TargetEntry | None = None
-    trunk: _Triple | None = None
-    head: _Triple | None = None
-    rests: Names | None = None
+    trunk: Rotation | None = None
+    head: Rotation | None = None
+    rests: Words | None = None
 
     @model_validator(mode="after")
     def _makes_sense(self) -> Self:

@@ -9,7 +9,7 @@ import numpy as np
 
 from animatricks.core.errors import InputError, unknown_name
 from animatricks.library.folder import Written
-from animatricks.library.objects import PUT, ObjectType, Slot, Surface, inherited_joints, inherited_slots, with_row
+from animatricks.library.objects import PUT, SIT, STAND, WIDEST, Joint, ObjectType, Slot, Surface, with_only, with_row
 from animatricks.library.shapes import bounds
 
 
@@ -32,16 +32,53 @@ def object_types(written: dict[str, Written]) -> dict[str, ObjectType]:
     for name, kind in inherited(written, "object").items():
         line = [written[ancestor].value for ancestor in reversed(chain_from(name, written, "parent", "is"))]
         fields = {field: getattr(kind, field) for field in ObjectType.model_fields}
-        slots = _fitted_to_own_parts(inherited_slots(line), line)
+        slots = _fitted_to_own_parts(_inherited_slots(line), line)
         if _last_to_set("parts", line) > _last_to_set("shortens_to", line):
             fields["shortens_to"] = None
         tops = tuple(Surface.model_construct(at=x.at, size=x.size) for x in slots.values() if x.use == PUT)
         if _last_to_set("surfaces", line) > _last_to_set("slots", line):  # its own replace those that it inherits
             tops = ()
         fields |= {"slots": {key: x for key, x in slots.items() if x.use != PUT}, "surfaces": tops or kind.surfaces}
-        fields["joints"] = inherited_joints(line)
+        fields["joints"] = _inherited_joints(line)
         types[name] = _with_joints_checked(ObjectType.model_construct(**fields), written[name])
     return types
+
+
+def _inherited_slots(line: Sequence[Any]) -> dict[str, Slot]:
+    """Of the last of a line of types as written, the oldest first. A short key changes only what it speaks of."""
+    slots: dict[str, Slot] = {}
+    pull, queue = 0.0, False  # a type may set these for a seat or an approach that only its kinds have
+    for kind in line:
+        said = kind.model_fields_set
+        slots = dict(kind.slots) if "slots" in said else slots
+        if "slots" in said and "model" in said:  # they were written for that very model
+            slots = {name: slot.model_copy(update={"from_model": False}) for name, slot in slots.items()}
+        pull = kind.pull if "pull" in said else next((x.pull for x in slots.values() if x.use == SIT), pull)
+        queue = kind.queue if "queue" in said else next((x.queue for x in slots.values() if x.use == STAND), queue)
+        if "seat" in said:
+            slots = with_only(slots, SIT, "seat", [Slot(use=SIT, at=kind.seat)] if kind.seat else [])
+        if "approach" in said:
+            slots = with_only(slots, STAND, "front", [Slot(use=STAND, ways_in=kind.approach)] if kind.approach else [])
+        for name, slot in slots.items():
+            if slot.use == SIT and said & {"seat", "pull"}:
+                slots[name] = slot.model_copy(update={"pull": pull})
+            if slot.use == STAND and slot.ways_in and said & {"approach", "queue"}:
+                slots[name] = slot.model_copy(update={"queue": queue})
+    return slots
+
+
+def _inherited_joints(line: Sequence[Any]) -> dict[str, Joint]:
+    """Of the last of a line of types as written, the oldest first."""
+    joints: dict[str, Joint] = {}
+    for kind in line:
+        if "joints" in kind.model_fields_set:
+            joints = dict(kind.joints)
+        elif "swing" in kind.model_fields_set:
+            most = min(abs(kind.swing), WIDEST)
+            joints = {"leaf": Joint(type="hinge", range=(-most, most))} if most else {}
+        elif "parts" in kind.model_fields_set:  # the handle that it inherits was for another shape
+            joints = {name: x.model_copy(update={"handle": None}) if x.is_whole else x for name, x in joints.items()}
+    return joints
 
 
 def _last_to_set(field: str, line: Sequence[ObjectType]) -> int:

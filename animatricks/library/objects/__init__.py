@@ -1,31 +1,7 @@
 """Object types: their shapes, slots and joints."""
 
-from animatricks.library.objects.joints import (
-    HINGE,
-    SLIDE,
-    Compartment,
-    Joint,
-    JointHandle,
-    MeasuredJoint,
-    inherited_joints,
-    resized_compartment,
-    resized_joint,
-)
-from animatricks.library.objects.parts import Box, Cylinder, Ellipsoid, Lathe, Part, Tube, Wedge
-from animatricks.library.objects.slots import (
-    HOLD,
-    LIE,
-    NARROWEST,
-    PUSH,
-    PUT,
-    SIT,
-    STAND,
-    Slot,
-    inherited_slots,
-    resized_slot,
-    with_only,
-    with_row,
-)
+from animatricks.library.objects.joints import HINGE, SLIDE, WIDEST, Compartment, Joint, JointHandle, MeasuredJoint
+from animatricks.library.objects.slots import HOLD, LIE, NARROWEST, PUSH, PUT, SIT, STAND, Slot, with_only, with_row
 from animatricks.library.objects.types import (
     HEADROOM,
     UNDERFOOT,
@@ -51,31 +27,20 @@ __all__ = [
     "SLIDE",
     "STAND",
     "UNDERFOOT",
-    "Box",
+    "WIDEST",
     "Compartment",
-    "Cylinder",
-    "Ellipsoid",
     "Hold",
     "Joint",
     "JointHandle",
-    "Lathe",
     "MeasuredJoint",
     "MeasuredType",
     "ObjectType",
-    "Part",
     "Plausible",
     "SeatPlace",
     "Shape",
     "Slot",
     "Surface",
-    "Tube",
-    "Wedge",
     "WrittenType",
-    "inherited_joints",
-    "inherited_slots",
-    "resized_compartment",
-    "resized_joint",
-    "resized_slot",
     "with_only",
     "with_row",
 ]

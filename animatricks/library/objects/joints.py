@@ -6,14 +6,13 @@ Positions are in the object's own space, with every joint at 0, which is shut.
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Sequence
 from typing import Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from animatricks.core.maths import Vec2, Vec3, vec
+from animatricks.core.maths import Vec2
 from animatricks.library.documents import Entry, Refusal
-from animatricks.library.objects.parts import Part
+from animatricks.library.solids import Part
 from animatricks.library.values import Area, Point, Word, measure, numbers
 
 HINGE, SLIDE = "hinge", "slide"
@@ -102,38 +101,3 @@ class MeasuredJoint(Joint):
 
     meshes: tuple[int, ...] = Field(())  # of the type's shape: those that move
     boxes: Any = None  # that together fill them
-
-
-def inherited_joints(line: Sequence[Any]) -> dict[str, Joint]:
-    """Of the last of a line of types as written, the oldest first."""
-    joints: dict[str, Joint] = {}
-    for kind in line:
-        if "joints" in kind.model_fields_set:
-            joints = dict(kind.joints)
-        elif "swing" in kind.model_fields_set:
-            most = min(abs(kind.swing), WIDEST)
-            joints = {"leaf": Joint(type="hinge", range=(-most, most))} if most else {}
-        elif "parts" in kind.model_fields_set:  # the handle that it inherits was for another shape
-            joints = {name: x.model_copy(update={"handle": None}) if x.is_whole else x for name, x in joints.items()}
-    return joints
-
-
-def resized_joint(joint: Joint, scaled: Callable[[Vec3], Vec3]) -> Joint:
-    """`scaled` moves a point of the object. A handle goes along, and keeps its size."""
-    changes: dict[str, Any] = {
-        "at": scaled(joint.at),
-        "parts": tuple(p.model_copy(update={"at": scaled(p.at), "stretch": scaled(p.stretch)}) for p in joint.parts),
-        "inside": tuple(resized_compartment(each, scaled) for each in joint.inside),
-    }
-    if joint.type == SLIDE and joint.range:
-        factor = math.hypot(*scaled(joint.axis)) / math.hypot(*joint.axis)
-        changes["range"] = factor * joint.range[0], factor * joint.range[1]
-    if handle := joint.handle:
-        shift = vec.column(scaled(handle.at)) - vec.column(handle.at)
-        parts = tuple(p.model_copy(update={"at": vec.as_tuple(shift + vec.column(p.at))}) for p in handle.parts)
-        changes["handle"] = handle.model_copy(update={"at": scaled(handle.at), "parts": parts})
-    return joint.model_copy(update=changes)
-
-
-def resized_compartment(floor: Compartment, scaled: Callable[[Vec3], Vec3]) -> Compartment:
-    return floor.model_copy(update={"at": scaled(floor.at), "size": scaled((floor.size[0], 0, floor.size[1]))[::2]})

@@ -6,12 +6,12 @@ Positions are in the object's own space.
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Mapping, Sequence
-from typing import Annotated, Any, Self
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Self
 
-from pydantic import Field, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
-from animatricks.core.maths import Vec2, Vec3, vec
+from animatricks.core.maths import vec
 from animatricks.library.documents import Entry, Refusal
 from animatricks.library.values import Area, Degrees, Distance, FloorPoint, Length, Point, Word
 
@@ -23,11 +23,19 @@ NARROWEST, _SNUG, ROOMY = 0.52, 0.56, 0.59
 _MOST = 100  # users of one slot
 
 
+def _one_or_many(written: object) -> object:
+    """A lone [x, z] stands for a list of one."""
+    return [written] if isinstance(written, list) and written and isinstance(written[0], str) else written
+
+
+_WaysIn = Annotated[tuple[FloorPoint, ...], BeforeValidator(_one_or_many)]
+
+
 class Slot(Entry):
     use: Word  # sit, lie, lean, kneel, stand, hold, push, put, work, or a library's own
     at: Point = (0.0, 0.0, 0.0)  # the main contact; under the hip joints, to sit or lie
     facing: Degrees | None = None  # of its user; by default +Z on the slot, and towards the object at a way in
-    ways_in: tuple[FloorPoint, ...] = ()  # where its user stands first, best first
+    ways_in: _WaysIn = ()  # where its user stands first, best first
     capacity: Annotated[int, Field(ge=1, le=_MOST)] = 1
     width: Length | None = None  # of a row about `at`, along which its users are side by side
     size: Area | None = None  # of the top face about `at`, to put things on
@@ -98,31 +106,8 @@ class Shorthand(Entry):
 
     seat: Point | None = None
     pull: Distance = 0.0
-    approach: tuple[FloorPoint, ...] = ()
+    approach: _WaysIn = ()
     queue: bool = False
-
-
-def inherited_slots(line: Sequence[Any]) -> dict[str, Slot]:
-    """Of the last of a line of types as written, the oldest first. A short key changes only what it speaks of."""
-    slots: dict[str, Slot] = {}
-    pull, queue = 0.0, False  # a type may set these for a seat or an approach that only its kinds have
-    for kind in line:
-        said = kind.model_fields_set
-        slots = dict(kind.slots) if "slots" in said else slots
-        if "slots" in said and "model" in said:  # they were written for that very model
-            slots = {name: slot.model_copy(update={"from_model": False}) for name, slot in slots.items()}
-        pull = kind.pull if "pull" in said else next((x.pull for x in slots.values() if x.use == SIT), pull)
-        queue = kind.queue if "queue" in said else next((x.queue for x in slots.values() if x.use == STAND), queue)
-        if "seat" in said:
-            slots = with_only(slots, SIT, "seat", [Slot(use=SIT, at=kind.seat)] if kind.seat else [])
-        if "approach" in said:
-            slots = with_only(slots, STAND, "front", [Slot(use=STAND, ways_in=kind.approach)] if kind.approach else [])
-        for name, slot in slots.items():
-            if slot.use == SIT and said & {"seat", "pull"}:
-                slots[name] = slot.model_copy(update={"pull": pull})
-            if slot.use == STAND and slot.ways_in and said & {"approach", "queue"}:
-                slots[name] = slot.model_copy(update={"queue": queue})
-    return slots
 
 
 def with_only(slots: Mapping[str, Slot], use: str, name: str, own: Sequence[Slot]) -> dict[str, Slot]:
@@ -136,17 +121,6 @@ def with_only(slots: Mapping[str, Slot], use: str, name: str, own: Sequence[Slot
 
 def _letters(index: int) -> str:
     return chr(ord("a") + index % 26) * (1 + index // 26)
-
-
-def resized_slot(slot: Slot, scaled: Callable[[Vec3], Vec3], beside: Callable[[Vec2], Vec2]) -> Slot:
-    """`scaled` moves a point of the object, and `beside` a place on the floor near it."""
-    changes: dict[str, Any] = {
-        "at": scaled(slot.at),
-        "ways_in": tuple(map(beside, slot.ways_in)),
-        "contacts": {name: scaled(point) for name, point in slot.contacts.items()},
-    }
-    along = vec.as_tuple(vec.turn((slot.row, 0.0, 0.0), math.radians(slot.facing or 0.0)))
-    return with_row(slot.model_copy(update=changes), math.hypot(*scaled(along)))
 
 
 def with_row(slot: Slot, width: float) -> Slot:

@@ -14,8 +14,8 @@ from animatricks.core.maths import Vec2, Vec3
 from animatricks.core.model.mesh import Mesh
 from animatricks.library.documents import Entry, Refusal
 from animatricks.library.objects.joints import Compartment, Joint
-from animatricks.library.objects.parts import Part
 from animatricks.library.objects.slots import HOLD, PUT, SIT, Shorthand, Slot, places_of
+from animatricks.library.solids import Part
 from animatricks.library.values import (
     Area,
     Degrees,

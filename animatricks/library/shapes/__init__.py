@@ -1,6 +1,6 @@
 """An object type's geometry: its meshes, its boxes and the parts that move."""
 
-from animatricks.library.shapes.meshes import bounds, object_model, part_boxes, resized_type
+from animatricks.library.shapes.meshes import bounds, object_model, part_boxes
 from animatricks.library.shapes.moving_parts import (
     AJAR,
     Handhold,
@@ -10,6 +10,7 @@ from animatricks.library.shapes.moving_parts import (
     is_door,
     parts_that_move,
 )
+from animatricks.library.shapes.resizing import resized_type
 
 __all__ = [
     "AJAR",

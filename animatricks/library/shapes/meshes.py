@@ -1,4 +1,4 @@
-"""An object type's mesh and extent, and the same type at another size."""
+"""An object type's mesh and extent."""
 
 from __future__ import annotations
 
@@ -7,27 +7,18 @@ from dataclasses import replace
 
 import numpy as np
 
-from animatricks.core.maths import Vec2, Vec3, quat, vec
+from animatricks.core.maths import Vec3, quat, vec
 from animatricks.core.model.mesh import Material, Mesh, Model, linear_colour
 from animatricks.core.model.skeleton import Skeleton
-from animatricks.library.objects import (
-    MeasuredJoint,
-    MeasuredType,
-    ObjectType,
-    Part,
-    resized_compartment,
-    resized_joint,
-    resized_slot,
-)
-from animatricks.library.shapes.solids import SolidMesh, joined, part_solids
+from animatricks.library.objects import MeasuredJoint, MeasuredType, ObjectType
+from animatricks.library.solids import Part, SolidMesh, joined, part_solids
 
 
-def object_model(object_type: ObjectType, size: Vec3 | None = None, colour: str | None = None) -> Model:
+def object_model(kind: ObjectType, colour: str | None = None) -> Model:
     """One node with a mesh for each colour, and after it a node for each joint.
 
     `colour` replaces the first part's wherever it is, or all of a model's.
     """
-    kind = resized_type(object_type, size) if size else object_type
     joints = list(kind.joints.values())
     origins = np.array([(0, 0, 0), *(joint.at for joint in joints)], np.float32)
     count = len(origins)
@@ -71,40 +62,6 @@ def bounds(object_type: ObjectType) -> tuple[Vec3, Vec3]:
     """The lowest and highest corner of the whole; both are the origin for a type without parts."""
     corners = np.reshape(part_boxes(object_type) or np.zeros(3), (-1, 3))
     return vec.as_tuple(corners.min(0)), vec.as_tuple(corners.max(0))
-
-
-def resized_type(object_type: ObjectType, size: Vec3) -> ObjectType:
-    """The type stretched until its bounds have this size. People and seats keep their distance from its edges."""
-    if not object_type.parts:
-        return object_type
-    low, high = np.array(bounds(object_type))
-    scale = np.array(size) / np.maximum(high - low, 1e-9)
-
-    def scaled(point: Vec3) -> Vec3:
-        return vec.as_tuple(scale * point)
-
-    def beside(point: Vec2) -> Vec2:
-        edge = np.clip(point, low[::2], high[::2])
-        x, z = edge * scale[::2] + (point - edge)
-        return float(x), float(z)
-
-    def area(sides: Vec2) -> Vec2:
-        return scaled((sides[0], 0, sides[1]))[::2]
-
-    old = object_type
-    changes = {
-        "parts": tuple(p.model_copy(update={"at": scaled(p.at), "stretch": scaled(p.stretch)}) for p in old.parts),
-        "shortens_to": None,
-        "points": {name: scaled(point) for name, point in old.points.items()},
-        "slots": {name: resized_slot(slot, scaled, beside) for name, slot in old.slots.items()},
-        "joints": {name: resized_joint(joint, scaled) for name, joint in old.joints.items()},
-        "inside": tuple(resized_compartment(each, scaled) for each in old.inside),
-        "surfaces": tuple(s.model_copy(update={"at": scaled(s.at), "size": area(s.size)}) for s in old.surfaces),
-        "spots": {name: scaled(point) for name, point in old.spots.items()},
-        "places": tuple(place.model_copy(update={"at": beside(place.at)}) for place in old.places),
-        "grips": tuple(grip.model_copy(update={"at": scaled(grip.at)}) for grip in old.grips),
-    }
-    return old.model_copy(update=changes)
 
 
 def _mesh(solid: SolidMesh, colour: str) -> Mesh:

@@ -3,6 +3,5 @@
 from animatricks.world.resting.floor import has_room_for, is_within_reach, room_on_floor
 from animatricks.world.resting.leaning import LEAN, lean
 from animatricks.world.resting.lying import berth, is_long_seat
-from animatricks.world.resting.rests import Rest
 
-__all__ = ["LEAN", "Rest", "berth", "has_room_for", "is_long_seat", "is_within_reach", "lean", "room_on_floor"]
+__all__ = ["LEAN", "berth", "has_room_for", "is_long_seat", "is_within_reach", "lean", "room_on_floor"]

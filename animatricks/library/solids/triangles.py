@@ -15,7 +15,7 @@ from itertools import pairwise, product
 import numpy as np
 
 from animatricks.core.maths import Array, Vec2, Vec3, quat
-from animatricks.library.objects import Box, Cylinder, Ellipsoid, Lathe, Part, Tube, Wedge
+from animatricks.library.solids.parts import Box, Cylinder, Ellipsoid, Lathe, Part, Tube, Wedge
 
 _CREASE = math.cos(math.radians(50))  # a profile that turns more sharply than this gets an edge
 
