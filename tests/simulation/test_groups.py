@@ -304,6 +304,14 @@ def test_a_group_s_places_are_reserved_until_it_breaks_up(run_scene):
     assert run_scene(THREE + "directives: Ana, Ben and Cy talk for 2 seconds.").reservations[FLOOR] == ()
 
 
+@pytest.mark.parametrize("goal", ["ana", "cy"])
+def test_one_of_a_party_who_is_also_its_goal_stays_put(goal, run_scene):
+    scene = THREE.replace("[1.2, 0.5]", "[2, 0.5]").replace("[-1, -1]", "[-1, -1.5]")
+    walked = paths(run_scene(scene + f"directives: Ana, Ben and Cy walk to {goal} together."))
+    assert apart(walked[goal], walked[goal][0]).max() < 0.01
+    assert all(math.dist(path[-1], walked[goal][0]) < 1.6 for path in walked.values())
+
+
 def test_a_herd_that_has_moved_flees_from_where_it_is_now(run_scene):
     staged = run_scene("""
         locations: {ford: [12, 0], thicket: [6, 0]}

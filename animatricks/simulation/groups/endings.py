@@ -33,7 +33,8 @@ def _has_more_to_do(sim: Simulation, member: Member) -> bool:
 
 
 def _usual_length(group: Group) -> float:
-    return max(group.activity.lasts, group.activity.turn[0] * min(len(group.members), _MOST_TURNS))
+    turns = min(len(group.members), _MOST_TURNS) if group.activity.lead else 0
+    return max(group.activity.lasts, group.activity.turn[0] * turns)
 
 
 def deadline(sim: Simulation, group: Group, member: Member, request: Request) -> float | None:

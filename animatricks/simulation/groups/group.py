@@ -9,6 +9,7 @@ from animatricks.core.maths import Vec2
 from animatricks.library import Activity, Formation
 from animatricks.planning import Action, Term
 from animatricks.simulation.agent import Agent, Goal
+from animatricks.world import SPOT
 from animatricks.world.standing import Stand
 
 SAME_GOAL = 0.3  # metres
@@ -28,9 +29,10 @@ class Request:
         given = dict(zip(activity.arguments, action.args[1:]))
         others, place = given.get("with", ()), given.get("at", given.get("to"))
         seconds = given.get("for", 0.0)
+        names = map(str, others if isinstance(others, tuple) else (others,))
         return Request(
             action.name,
-            tuple(map(str, others if isinstance(others, tuple) else (others,))),
+            tuple(name for name in names if name + SPOT != place),  # someone whom they go to stays put
             None if place is None else str(place),
             float(seconds) if isinstance(seconds, int | float) else 0.0,
         )

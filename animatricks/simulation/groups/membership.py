@@ -98,7 +98,9 @@ def found(sim: Simulation, agent: Agent, goal: Goal, request: Request, now: floa
     sim.groups.append(group)
     if not goal.directive or any(agent.key in fact[1:] for fact in sim.facts.matching(ENGAGES)):
         return group
-    for other in (x for x in sim.agents.values() if x is not agent and x.state.is_present):
+    for other in (x for x in sim.agents.values() if x is not agent and x.key + SPOT != request.place):
+        if not other.state.is_present:
+            continue
         for each in (*other.goals[:1], *_about_to(sim, other, goal, now)):
             if each.at == goal.at and not is_joining(each) and _is_for(sim, each, group) and not find(sim, each):
                 group.admit(Member(other, each), now)

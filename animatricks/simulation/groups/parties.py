@@ -28,6 +28,7 @@ from animatricks.world.walking import Footing
 _TOGETHER = 3.2  # metres from the nearest other member, within which one need not be fetched
 _SHORT_OF = 0.0, 1.0, 2.0  # metres before the goal at which they try to stop, if others are standing there
 _SHORTEST = 1.5  # metres; a shorter way is not worth forming up for
+_NO_WAY = 0.05  # metres; a shorter lane is not walked
 _BEFORE_A_DOOR = 1.7  # metres at which they wait for it to be opened
 _BEYOND_A_DOOR = 1.0  # metres to the place for which it is opened
 _LEAF = 0.1  # metres between the points at which a route is tried for doors
@@ -119,7 +120,11 @@ def _begin_all(sim: Simulation, group: Group, party: list[Member], now: float) -
 def _go(sim: Simulation, group: Group, party: list[Member], lanes: list[Lane], is_last: bool, now: float) -> bool:
     """If some lose time in giving way, the rest ease up until they are level again. False if they cannot all go."""
     restore = sim.checkpoint()
-    if not _commit_all(sim, group, party, lanes, is_last, now):
+    # On a short way, someone may stand where its lane ends already.
+    staying = [member for member, lane in zip(party, lanes) if polyline_length(lane.way) < _NO_WAY]
+    lanes = [lane for member, lane in zip(party, lanes) if member not in staying]
+    party = [member for member in party if member not in staying]
+    if not (party and _commit_all(sim, group, party, lanes, is_last, now)):
         return False
     lost = _time_lost(party, lanes, now)
     if np.ptp(lost) > _STRAGGLING:
@@ -129,6 +134,8 @@ def _go(sim: Simulation, group: Group, party: list[Member], lanes: list[Lane], i
         can_go = _commit_all(sim, group, party, eased, is_last, now)
         if not can_go or np.ptp(_time_lost(party, lanes, now)) > np.ptp(lost):
             first_try()
+    for member in staying if is_last else ():
+        member.place = Stand(flat(member.agent.state.root[0]), None)
     return True
 
 

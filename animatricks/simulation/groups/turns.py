@@ -50,6 +50,9 @@ _NEWCOMER, _GUEST, _HANDICAP = 8.0, 1.0, (0.0, 6.0)
 def take_part(sim: Simulation, agent: Agent, goal: Goal, action: Action, now: float) -> Yielding[None]:
     """One turn of an agent whose next step is a group's activity."""
     request = Request.of(action, sim.repertoire.activities[action.name])
+    if request.place == agent.key + SPOT:  # the others gather at it, or come to it
+        goal.advance(sim.planner)
+        return
     if (joined := membership.find(sim, goal)) and (now >= joined[0].checked + POLL or agent.state.time >= now):
         membership.drop_absent(sim, joined[0], now)
     if not (joined and joined[1].arrived is not None) and (far := _on_another_level(sim, agent, request)):
