@@ -1,7 +1,8 @@
 """A2A, the language that maps actions onto animations.
 
 Text goes through `parser` (a `syntax` tree), `checker` (a `typed` tree) and `analysis` when it is loaded, and
-through `interpreter` when an action starts. The language knows no primitive: they come in a `PrimitiveTable`.
+through `interpreter` when an action starts. Stock text, which our tests check, is only outlined at load (`entries`,
+`merging`), and parsed at first use. The language knows no primitive: they come in a `PrimitiveTable`.
 """
 
 from animatricks.a2a.parser import read_module

@@ -75,12 +75,13 @@ class TypeChecker:
         return self._checked_constants[name]
 
     def definition(self, entry: Entry, use: Source) -> typed.Definition:
-        if self._table.derived.get(entry.name) is entry and self._constants is not self._table.constants:
+        built_in = self._table.derived.get(entry.name) is entry
+        sees_libraries = self._constants is not self._table.constants
+        if built_in and sees_libraries:
             return self._of_built_ins.definition(entry, use)
         if entry not in self._checked_definitions:
             assert isinstance(entry.tree, syntax.Definition)
             with self._visit(entry, use):
-                built_in = self._table.derived.get(entry.name) is entry
                 self._checked_definitions[entry] = replace(self.check(entry.tree), built_in=built_in)
         return self._checked_definitions[entry]
 

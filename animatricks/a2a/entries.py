@@ -52,10 +52,10 @@ class Outlined:
     @cached_property
     def tree(self) -> syntax.Binding | syntax.Definition:
         module = parse_module(self.text, self.source)
-        first, *others = *module.constants, *module.definitions
-        if others:
+        found: list[syntax.Binding | syntax.Definition] = [*module.constants, *module.definitions]
+        if len(found) > 1:
             raise InputError("this shares its line with another entry", "Start each on a new line.", self.source)
-        return first
+        return found[0]
 
 
 Entry = Parsed | Outlined

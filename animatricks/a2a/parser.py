@@ -78,7 +78,9 @@ def _lark() -> Lark:
 def _parse(text: str, start: str, origin: Source) -> Any:
     builder = _SyntaxBuilder(origin)
     try:
-        tokens = [as_keyword(token) for token in _lark().lex(text)]
+        # Lark.lex would build a new lexer for each text.
+        lexer = _lark().parse_interactive(text, start).lexer_thread
+        tokens = [as_keyword(token) for token in lexer.lex(None)]
     except UnexpectedCharacters as error:
         raise _stray_character(text[error.pos_in_stream :], builder.at(error.line, error.column)) from None
     check_brackets(tokens, builder.locate)

@@ -7,7 +7,7 @@ import math
 import numpy as np
 import shapely
 
-from animatricks.a2a.primitives.common import TABLE, positive, world_of
+from animatricks.a2a.primitives.common import TABLE, on_floor, positive, world_of
 from animatricks.a2a.primitives.walking import free_near, location_of
 from animatricks.animation.anims import CharacterState
 from animatricks.animation.timeline import Point
@@ -16,6 +16,8 @@ from animatricks.core.maths import Array, vec
 from animatricks.world import flat
 from animatricks.world.formations import Herd
 
+_STEERING = np.radians(np.linspace(-75, 75, 21))  # the turns that are tried at each metre of a road
+_LOOK_AHEAD, _TURN_COST = 2.0, 0.4  # metres; and metres from the verge that a radian is worth
 _SHYING, _SWERVING = 0.7, 0.5  # the pulls away from a place and to one side, against 1 straight on
 
 
@@ -38,7 +40,7 @@ def veering_from(state: CharacterState, name: str, metres: float) -> Point:
     ahead, away = _way_of(state.root[1]), vec.unit(away)
     aside = np.array([ahead[1], -ahead[0]])
     x, z = here + metres * vec.unit(ahead + _SHYING * away + math.copysign(_SWERVING, aside @ away) * aside)
-    return free_near(state, Point((float(x), 0.0, float(z))))
+    return free_near(state, on_floor((x, z)))
 
 
 @TABLE.add(names={"area": "place"})
@@ -50,16 +52,16 @@ def along(state: CharacterState, area: str, metres: float) -> list[Point]:
     outline, place, heading = shapely.Polygon(world.areas[area.lower()]), _here(state), state.root[1]
     way = [place]
     for _ in range(round(positive(metres, "distance"))):
-        turns = heading + np.radians(np.linspace(-75, 75, 21))
-        aims, steps = (place[:, None] + far * np.array([np.sin(turns), np.cos(turns)]) for far in (2.0, 1.0))
+        turns = heading + _STEERING
+        aims, steps = (place[:, None] + far * np.array([np.sin(turns), np.cos(turns)]) for far in (_LOOK_AHEAD, 1.0))
         inside = shapely.contains_xy(outline, *aims) & world.floor().has_room(steps, 0.5 * state.body.leg)
         if not inside.any():
             break
         room = shapely.distance(outline.exterior, shapely.points(aims.T)).clip(0, 1)
-        best = int(np.where(inside, 0.4 * np.abs(turns - heading) - room, np.inf).argmin())
+        best = int(np.where(inside, _TURN_COST * np.abs(turns - heading) - room, np.inf).argmin())
         place, heading = steps[:, best], float(turns[best])
         way.append(place)
-    return [Point((float(x), 0.0, float(z))) for x, z in way]
+    return [on_floor(place) for place in way]
 
 
 def _spot(state: CharacterState, name: str) -> Array:
@@ -74,7 +76,7 @@ def herd_shift(state: CharacterState, name: str, away: float = 0.0) -> Point:
     """The offset that takes this animal's herd to a place, or `away` metres from it."""
     spot, herd = _spot(state, name), Herd.of(world_of(state), state)
     x, z = herd.shift_from(spot, away) if away else herd.shift_to(spot)
-    return Point((float(x), 0.0, float(z)))
+    return on_floor((x, z))
 
 
 @TABLE.add()

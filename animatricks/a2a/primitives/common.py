@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from animatricks.a2a.primitives.reserved import RESERVED
 from animatricks.a2a.table import PrimitiveTable
-from animatricks.animation.anims import CharacterState
+from animatricks.animation.anims import Anim, CharacterState
 from animatricks.animation.timeline import Point, Rotation
 from animatricks.core.errors import InputError
 from animatricks.core.maths import Array, Vec2, quat, vec
@@ -48,3 +50,17 @@ def facing(heading: float) -> Rotation:
 
 def heading_in(state: CharacterState, rotation: Rotation) -> float:
     return float(vec.heading_of(quat.rotate(state.orient(rotation), vec.Z))[0])
+
+
+def duration(anim: Anim, state: CharacterState) -> float:
+    """Roughly, and before the tempo is applied, as `Lasting` takes it."""
+    return (anim.lay_out(replace(state, rough=True)).end - state.time) * state.tempo
+
+
+def on_floor(place: Vec2 | Array) -> Point:
+    """On whichever level the character is."""
+    return Point((float(place[0]), 0.0, float(place[1])))
+
+
+def world_rotation(quaternion: Array) -> Rotation:
+    return Rotation(quat.as_tuple(quaternion))

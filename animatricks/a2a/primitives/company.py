@@ -3,27 +3,36 @@
 from __future__ import annotations
 
 import math
-from dataclasses import replace
 
 import numpy as np
 
-from animatricks.a2a.primitives.common import TABLE, facing, floor_point, path_on, positive, world_of, world_point
+from animatricks.a2a.primitives.common import (
+    TABLE,
+    facing,
+    floor_point,
+    positive,
+    world_of,
+    world_point,
+    world_rotation,
+)
 from animatricks.a2a.primitives.handles import natural_reach
 from animatricks.a2a.primitives.objects import held
 from animatricks.animation.anims import Anim, CharacterState
 from animatricks.animation.ik import Frame, compose, relative
 from animatricks.animation.timeline import SITTING, Point, Rotation
 from animatricks.core.errors import InputError
-from animatricks.core.maths import Array, curves, quat, vec
-from animatricks.core.model.terrain import STOREY, travelled_along
-from animatricks.world import Directing, World, as_frame, bulk_of, flat, girth
+from animatricks.core.maths import Array, quat, vec
+from animatricks.world import Directing, World, as_frame, bulk_of, flat
 from animatricks.world.holding import grips_of, held_pose
-from animatricks.world.standing import CONVERSATION, best_stand, stand_facing
-from animatricks.world.walking import Footing, find_route
+from animatricks.world.standing import best_stand, stand_facing
 
 _OTHER = {"other": "character"}
 _THING = {"thing": "object"}
 _WALKING_COST = 0.3  # for each metre
+_SEATED_SHARE = 0.85  # of its arm, that a sitter reaches with
+_ARC = 0.08  # of a reach to or with an offered thing
+_RISES = np.arange(0, 0.5, 0.02)  # metres by which a meeting of hands may be raised
+_HANGING, _CLEAR = 0.1, 0.06  # metres that a thing hangs below the hands, and keeps from the furniture
 _ORIGIN: Frame = np.zeros((3, 1)), quat.identity(1)
 
 
@@ -91,11 +100,11 @@ def between(state: CharacterState, other: str, drop: float) -> Point:
     world = world_of(state)
     pair = state, world.partner(state, other.lower())
     first, second = (each.rig.carried("upperChest", (0.0, *each.body.joints["leftUpperArm"][1:])) for each in pair)
-    reaches = [each.body.arm * (0.85 if each.posture == SITTING else 1.0) for each in pair]
+    reaches = [each.body.arm * (_SEATED_SHARE if each.posture == SITTING else 1.0) for each in pair]
     middle = first + (second - first) * reaches[0] / sum(reaches)
     middle[1] = min(0.6 * min(first[1], second[1]) + 0.4 * max(first[1], second[1]) - drop, min(first[1], second[1]))
-    higher = middle + vec.stack(0.0, np.arange(0, 0.5, 0.02), 0.0)
-    return world_point(higher[:, np.argmax(world.clearance(higher - vec.column((0, 0.1, 0))) > 0.06)])
+    higher = middle + vec.stack(0.0, _RISES, 0.0)
+    return world_point(higher[:, np.argmax(world.clearance(higher - vec.column((0, _HANGING, 0))) > _CLEAR)])
 
 
 def _reach_for(state: CharacterState, world: World, thing: str, in_hand: Frame, centre: Array, speed: float) -> Anim:
@@ -105,7 +114,7 @@ def _reach_for(state: CharacterState, world: World, thing: str, in_hand: Frame, 
     wanted = vec.heading_of(centre - state.rig.carried("upperChest", state.body.joints[f"{state.side}UpperArm"]))
     turn = quat.about(vec.Y, wanted - vec.heading_of(quat.rotate(palm[1], vec.Z)))
     position, rotation = compose((centre - quat.rotate(turn, middle), turn), palm)
-    return natural_reach("hand", world_point(position), Rotation(quat.as_tuple(rotation)), speed, arc=0.08)
+    return natural_reach("hand", world_point(position), world_rotation(rotation), speed, arc=_ARC)
 
 
 @TABLE.add(names=_THING)
@@ -128,53 +137,6 @@ def reach_for_offered(state: CharacterState, thing: str, speed: float) -> Anim:
             frame, compose((middle - quat.rotate(half_turn, middle), half_turn), relative(in_hand, _ORIGIN))
         )
         nearer = int(vec.length(palms[0] - state.frame("hips")[0]).argmin())
-        turn = Rotation(quat.as_tuple(palms[1][:, nearer]))
-        return natural_reach("hand", world_point(palms[0][:, nearer]), turn, speed, arc=0.08)
+        turn = world_rotation(palms[1][:, nearer])
+        return natural_reach("hand", world_point(palms[0][:, nearer]), turn, speed, arc=_ARC)
     return _reach_for(state, world, thing, in_hand, world.middle_of(thing), speed)
-
-
-def _remaining(state: CharacterState, other: str) -> tuple[Array, Array]:
-    """The times, and the places (3, N), from now until someone comes to rest."""
-    track = replace(world_of(state).person(other).track, gone=math.inf, absent=None)
-    times = np.r_[state.time, track.times[track.times > state.time]]
-    x, z = track.at(times)
-    return times, vec.stack(x, 0.0 if track.heights is None else np.interp(times, track.times, track.heights), z)
-
-
-@TABLE.add(names=_OTHER)
-def still_to_go(state: CharacterState, other: str) -> float:
-    """Seconds until someone's present walk ends."""
-    times, path = _remaining(state, other)
-    travelled = travelled_along(path)
-    return float(times[np.argmax(travelled > travelled[-1] - 0.01)] - state.time)
-
-
-@TABLE.add(names=_OTHER)
-def trail_of(state: CharacterState, other: str, behind: float, aside: float) -> list[Point]:
-    """A path alongside someone's walk: `behind` metres back and, where there is room, `aside` to the side."""
-    world, here = world_of(state).on_level_of(other), flat(state.root[0])
-    path, room = _remaining(state, other)[1], girth(state.body) + 0.08
-    travelled, bulk = travelled_along(path), world.person(other).track.bulk + bulk_of(state.body)
-    behind, aside = behind + bulk * bool(behind), aside + bulk * bool(aside)
-    if travelled[-1] < behind + 0.8:
-        if math.dist(here, flat(path[:, -1])) < behind + aside + 0.7 and abs(world.focus - world.feet) < STOREY:
-            return path_on(world_of(state), [here, here])
-        goal = stand_facing(world, state, other.lower(), behind + aside).position
-        return path_on(world, find_route(world, state.body, here, goal))
-    metres = np.linspace(0, travelled[-1] - behind, max(round(travelled[-1] / 0.5), 2) + 1)
-    middles, later, earlier = (curves.interpolate(travelled, path, metres + shift)[::2] for shift in (0, 0.8, -0.8))
-    across = vec.unit(np.array([[0, 1], [-1, 0]]) @ (later - earlier))
-    side = math.copysign(aside, float(across[:, 0] @ (np.array(here) - middles[:, 0])))
-    shares = np.linspace(0, 1, 8)[:, None]
-    heights = np.interp(metres, travelled, path[1]) * bool(world.levels)
-    fits = Footing.of(world).has_room(middles[..., None] + side * across[..., None] * shares.T, heights, room, 0)
-    fits = fits.cumprod(1).sum(1)
-    way = middles + side * across * np.maximum(fits - 1, 0) / (len(shares) - 1)
-    if fits[-1] < len(shares) and behind < CONVERSATION:  # there is no room beside, so it ends behind
-        way = way[:, : max(int(np.searchsorted(metres, metres[-1] - CONVERSATION)), 1)]
-    # It joins the way a little further on than the nearest point, so as not to go back first.
-    gaps = vec.length(way - np.array(here)[:, None]) + 10 * np.abs(heights[: way.shape[1]] - world.feet)
-    first = min(int(gaps.argmin()) + 3, way.shape[1] - 1)
-    (x, z), y = way[:, first].tolist(), float(heights[first])
-    joining = find_route(world.on_level_at((x, y, z)), state.body, here, (x, z))
-    return [Point((x, 0.0, z)) for x, z in (*joining, *way.T[first + 1 :].tolist())]

@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-import math
-
-from animatricks.a2a.primitives.common import TABLE, path_on, world_of, world_point
+from animatricks.a2a.primitives.common import TABLE, duration, path_on, world_of, world_point, world_rotation
 from animatricks.a2a.primitives.handles import natural_reach
-from animatricks.a2a.primitives.objects import held, placed, seconds_of, squared_up
+from animatricks.a2a.primitives.objects import held, placed
+from animatricks.a2a.primitives.putting_down import REGRIP_SHARE, lies_across
 from animatricks.animation.anims import Anim, CharacterState, Lasting, MoveHandle, Par, PlayClip, Seq
 from animatricks.animation.ik import Frame, relative
 from animatricks.animation.timeline import Point, Rotation
 from animatricks.core.errors import InputError
-from animatricks.core.maths import quat, vec
-from animatricks.world import heading_of, owner_of
+from animatricks.core.maths import vec
+from animatricks.world import owner_of
 from animatricks.world.holding import easiest_grip
 from animatricks.world.placing import compartments_of, overhand_palm, rim_round, spot_in, stand_at_rim
 
@@ -29,8 +28,7 @@ def spot_inside(state: CharacterState, thing: str, part: str) -> Point:
     if not found or (world.thing(part).part and part.lower() not in found):
         raise InputError(f"nothing can be put in {world.thing(part).name}", "Give its type an `inside`.")
     support, floors = found.get(part.lower()) or next(iter(found.values()))
-    across = abs(math.sin(squared_up(state, thing, support) - heading_of(world.frame(support)[1]))) > 0.5
-    return Point(spot_in(world, thing, support, floors, across))
+    return Point(spot_in(world, thing, support, floors, lies_across(state, thing, support)))
 
 
 @TABLE.add()
@@ -47,7 +45,7 @@ def stand_to_dip(state: CharacterState, place: Point) -> Point:
 
 
 def _hand_to(palm: Frame, speed: float) -> MoveHandle:
-    return natural_reach("hand", world_point(palm[0]), Rotation(quat.as_tuple(palm[1])), speed)
+    return natural_reach("hand", world_point(palm[0]), world_rotation(palm[1]), speed)
 
 
 @TABLE.add(names=_THING)
@@ -56,13 +54,11 @@ def dip(state: CharacterState, thing: str, place: Point, rotation: Rotation, spe
     world, pose = world_of(state), (state.locate(place), state.orient(rotation))
     palm, rise = overhand_palm(state, world.thing(thing), pose), rim_round(world, pose[0]) + _CLEAR
     over = _hand_to((palm[0] + vec.column((0, rise, 0)), palm[1]), speed)
-    down = MoveHandle(
-        "hand", world_point(palm[0]), Rotation(quat.as_tuple(palm[1])), speed, overhead=_DIPPING, arc=None
-    )
+    down = MoveHandle("hand", world_point(palm[0]), world_rotation(palm[1]), speed, overhead=_DIPPING, arc=None)
     if thing.lower() not in world.carried:
         return Seq((over, down))
-    seconds = seconds_of(over, state)
-    regrip = placed(thing, held(state, thing).frame, relative(palm, pose), 0.85 * seconds)
+    seconds = duration(over, state)
+    regrip = placed(thing, held(state, thing).frame, relative(palm, pose), REGRIP_SHARE * seconds)
     return Seq((Par((over, regrip, Lasting(PlayClip("hand_pinch"), seconds))), down))
 
 

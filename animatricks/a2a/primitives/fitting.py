@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from animatricks.a2a.primitives.body import chance
-from animatricks.a2a.primitives.common import TABLE, world_of, world_point
+from animatricks.a2a.primitives.common import TABLE, world_of, world_point, world_rotation
 from animatricks.animation.anims import Anim, Beneath, CharacterState, HandsAbove, PlayBetween, Warped, swept_points
 from animatricks.animation.ik import from_palm, relative
 from animatricks.animation.timeline import Point, Rotation, resolve_handle
@@ -75,7 +75,7 @@ def position_after(state: CharacterState, anim: Anim, handle: str) -> Point:
 @TABLE.add(names=_HANDLE)
 def rotation_after(state: CharacterState, anim: Anim, handle: str) -> Rotation:
     """A handle's rotation after an Anim, if it began now."""
-    return Rotation(quat.as_tuple(_after(state, anim).frame(resolve_handle(handle, state.side))[1]))
+    return world_rotation(_after(state, anim).frame(resolve_handle(handle, state.side))[1])
 
 
 @TABLE.add()

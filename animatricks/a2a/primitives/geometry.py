@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from animatricks.a2a.primitives.common import TABLE, world_point
+from animatricks.a2a.primitives.common import TABLE, world_point, world_rotation
 from animatricks.animation.anims import CharacterState
 from animatricks.animation.timeline import WORLD, Point, Rotation
 from animatricks.core.errors import InputError
@@ -20,7 +20,7 @@ def point(state: CharacterState, x: float, y: float, z: float) -> Point:
 @TABLE.add()
 def rotation(state: CharacterState, x: float, y: float, z: float) -> Rotation:
     """Degrees in the world: roll about Z, then pitch about X, then yaw about Y."""
-    return Rotation(quat.as_tuple(quat.from_degrees(x, y, z)))
+    return world_rotation(quat.from_degrees(x, y, z))
 
 
 @TABLE.add()

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from dataclasses import replace
 
-from animatricks.a2a.primitives.common import TABLE, positive, world_point
+from animatricks.a2a.primitives.common import TABLE, positive, world_point, world_rotation
 from animatricks.animation.anims import Anim, CharacterState, Lasting, MoveHandle, ReleaseHandle, Seq
 from animatricks.animation.timeline import NO_ASSIST, ROOT, Point, Rotation, resolve_handle
 from animatricks.core.maths import Array, curves, quat, vec
@@ -15,6 +15,10 @@ _HANDLE = {"handle": "handle"}
 _REACTION = 0.3  # seconds that even the shortest reach takes
 _WITH_HAND = math.radians(30)
 _POINTING = math.radians(-45), math.radians(105)  # across the body, and out to the side
+_OUTSTRETCHED, _BENT = 1.03, 0.5  # arms from the shoulder to a pointing palm, at most and at least
+_SHORT_OF, _POINTING_ROLL = 0.25, 0.8  # metres from what it points at; and radians
+_RELEASE, _RELEASE_AT_REST = 0.5, 0.35  # seconds to blend back to FK, from anywhere and from the FK pose
+_WITHDRAWING_ARC = 0.05
 _WRIST_SPEED = math.radians(260)  # for each metre a second of the hand
 
 
@@ -51,14 +55,15 @@ def withdraw(state: CharacterState, handle: str, speed: float) -> Anim:
     """Returns a hand or the hips to the FK pose, avoiding furniture, and releases the handle."""
     name = resolve_handle(handle, state.side)
     if name not in state.points:
-        return ReleaseHandle(name, 0.5)
+        return ReleaseHandle(name, _RELEASE)
     free = state.letting_go(name).letting_go(opposite(name) if state.square else name)
     frame, (position, rotation) = "hips" if name.endswith("_hand") else ROOT, free.frame(name)
     turned = free.rotation_in(frame, rotation) if name in state.rotations else None
     move = replace(
-        natural_reach(name, free.point_in(frame, position), Rotation(quat.IDENTITY), speed, 0.05), rotation=turned
+        natural_reach(name, free.point_in(frame, position), Rotation(quat.IDENTITY), speed, _WITHDRAWING_ARC),
+        rotation=turned,
     )
-    return Seq((move, ReleaseHandle(name, 0.35)))
+    return Seq((move, ReleaseHandle(name, _RELEASE_AT_REST)))
 
 
 def _swung_within(state: CharacterState, line: Array, inwards: float, outwards: float) -> Array:
@@ -101,7 +106,7 @@ def pointing(state: CharacterState, target: Point, speed: float) -> Anim:
     body, side = state.body, state.side
     shoulder = state.rig.carried("upperChest", body.joints[f"{side}UpperArm"])
     line = _swung_within(state, state.locate(target) - shoulder, *_POINTING)
-    length = min(1.03 * body.arm, max(float(vec.length(line)[0]) - 0.25, 0.5 * body.arm))
+    length = min(_OUTSTRETCHED * body.arm, max(float(vec.length(line)[0]) - _SHORT_OF, _BENT * body.arm))
     pitch = -math.asin(float(vec.unit(line)[1, 0]))
-    turn = quat.from_euler([vec.heading_of(line), pitch, 0.8 if side == "right" else -0.8], "YXZ")
-    return natural_reach("hand", world_point(shoulder + vec.unit(line) * length), Rotation(quat.as_tuple(turn)), speed)
+    turn = quat.from_euler([vec.heading_of(line), pitch, -SIGN[side] * _POINTING_ROLL], "YXZ")
+    return natural_reach("hand", world_point(shoulder + vec.unit(line) * length), world_rotation(turn), speed)

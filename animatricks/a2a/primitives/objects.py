@@ -1,13 +1,19 @@
-"""Taking, holding, using and putting down objects."""
+"""Taking, holding, using and letting go of objects."""
 
 from __future__ import annotations
 
 import math
-from dataclasses import replace
 
 import numpy as np
 
-from animatricks.a2a.primitives.common import TABLE, facing, positive, world_of, world_point
+from animatricks.a2a.primitives.common import (
+    TABLE,
+    duration,
+    positive,
+    world_of,
+    world_point,
+    world_rotation,
+)
 from animatricks.a2a.primitives.handles import natural_reach
 from animatricks.a2a.primitives.two_handed import MoveLoad
 from animatricks.animation.anims import Anim, CharacterState, Lasting, Later, Par, PlaceObject, PlayClip, Wait
@@ -16,7 +22,6 @@ from animatricks.animation.timeline import (
     BOTH_HANDS,
     PROP,
     ROOT,
-    SITTING,
     WORLD,
     Place,
     Point,
@@ -24,16 +29,18 @@ from animatricks.animation.timeline import (
     resolve_handle,
 )
 from animatricks.core.errors import InputError, NoPlanError, unknown_name
-from animatricks.core.maths import Array, quat, vec
+from animatricks.core.maths import quat, vec
 from animatricks.core.model.body import SIDES, SIGN, opposite
 from animatricks.core.model.gait import GRAVITY
 from animatricks.world import Thing, as_frame, attached, heading_of, upright
-from animatricks.world.holding import easiest_grip, easiest_two_handed, find_floor_spot, grips_of, held_pose, strain
-from animatricks.world.placing import Effort, find_free_spot, support_under
+from animatricks.world.holding import easiest_grip, easiest_two_handed, grips_of, held_pose
+from animatricks.world.placing import support_under
 
 _THING = {"thing": "object"}
 _SETTLE = 0.2  # seconds to lose the millimetres between where a hand was meant to be and where it is
 _TOUCHING = 0.05  # metres from a grip point
+_RESTING = 0.06  # metres above a surface at which a thing is taken to be on a stand or a pile
+_SAME_AXIS = 0.008  # metres
 _ACROSS = 0.16  # metres beyond the midline at which the other hand takes over
 
 
@@ -96,7 +103,7 @@ def grip_rotation(state: CharacterState, thing: str) -> Rotation:
     """How the working hand is turned at the thing's grip point."""
     world = world_of(state)
     grips, index = easiest_grip(state, world.thing(thing), state.side, world.frame(thing))
-    return Rotation(quat.as_tuple(compose(world.frame(thing), grips.palm(index))[1]))
+    return world_rotation(compose(world.frame(thing), grips.palm(index))[1])
 
 
 @TABLE.add(names=_THING)
@@ -156,7 +163,7 @@ def release(state: CharacterState, thing: str) -> Anim:
     position, rotation = world.frame(thing)
     support, level = support_under(world, thing.lower(), position)
     x, y, z = vec.as_tuple(position)
-    fall = y - level if y - level > 0.06 or y < level else 0.0  # a little height is a stand, or a pile
+    fall = y - level if y - level > _RESTING or y < level else 0.0
     blend = max(_SETTLE, math.sqrt(2 * abs(fall) / GRAVITY))
     place = upright((x, y - fall, z), heading_of(rotation), support, blend)
     return PlaceObject(thing.lower(), attached(world.places, place))
@@ -186,7 +193,7 @@ def _as_good_as(thing: Thing, pose: Frame, wanted: Frame) -> bool:
     """Whether two poses differ only by a turn about its upright axis, which matters to none of its named points."""
     axis = np.array([[0.0, 0.0], [0.0, 0.1], [0.0, 0.0]]) + vec.column(thing.middle), quat.identity(1)
     is_round = not any(x or z for x, _, z in thing.spec.points.values())
-    return is_round and float(vec.length(compose(pose, axis)[0] - compose(wanted, axis)[0]).max()) < 0.008
+    return is_round and float(vec.length(compose(pose, axis)[0] - compose(wanted, axis)[0]).max()) < _SAME_AXIS
 
 
 @TABLE.add(names=_THING)
@@ -198,87 +205,14 @@ def bring(
     if place.frame == BOTH_HANDS:
         position, rotation = world_of(state).frame(thing)
         shift = state.locate(target) - state.locate(point_on(state, thing, part))
-        return _in_both_hands(state, thing, (position + shift, rotation), speed)
+        return in_both_hands(state, thing, (position + shift, rotation), speed)
     in_hand = held_pose(chosen, place.frame.removesuffix("_hand"), state.body) if chosen else as_frame(place)
     offset = compose(in_hand, (vec.column(_named_point(state, thing, part)), quat.identity(1)))[0]
     palm = state.point_in(target.frame, state.locate(target) - quat.rotate(state.orient(hand), offset))
     move = natural_reach(place.frame, palm, hand, speed, arc=0.12)
-    return Par((move, hold(state, thing, way, seconds_of(move, state))))
+    return Par((move, hold(state, thing, way, duration(move, state))))
 
 
-def _in_both_hands(state: CharacterState, thing: str, goal: Frame, speed: float) -> Anim:
+def in_both_hands(state: CharacterState, thing: str, goal: Frame, speed: float) -> Anim:
     grip = easiest_two_handed(state, world_of(state).thing(thing), goal)
     return MoveLoad(thing.lower(), grip, goal, WORLD, positive(speed, "speed"))
-
-
-def seconds_of(anim: Anim, state: CharacterState) -> float:
-    return (anim.lay_out(replace(state, rough=True)).end - state.time) * state.tempo
-
-
-def _effort(state: CharacterState) -> Effort:
-    body, seated = state.body, state.posture == SITTING
-    easy = state.frame("hips")[0] + vec.turn((0.0, 0.0, 0.7 * body.arm), state.root[1])[:, None]
-    furthest = (1.15 if seated else 0.7) * body.arm
-
-    def effort(places: Array) -> Array:
-        return np.asarray(np.hypot(places[0] - easy[0], places[2] - easy[2]) / furthest)
-
-    return effort
-
-
-def _home(state: CharacterState, thing: str, support: str) -> Frame | None:
-    """Its pose on its own stand, if that is on this support."""
-    world = world_of(state)
-    own = world.thing(thing)
-    if own.holder and own.spec.holder and world.places[own.holder].support == support.lower():
-        return world.point_on(own.holder, own.spec.holder.at), world.frame(own.holder)[1]
-    return None
-
-
-@TABLE.add(names={**_THING, "support": "object"})
-def free_spot(state: CharacterState, thing: str, support: str | None = None, spot: str = "") -> Point:
-    """Where to put a thing on some furniture: its own stand, the named spot, one it prefers, or the nearest room.
-    With no `support`, it is free floor in reach, and ahead if there is any."""
-    if support is None:
-        return Point(find_floor_spot(world_of(state), state, thing))
-    if home := _home(state, thing, support):
-        return world_point(home[0])
-    world = world_of(state)
-    wanted = (spot,) if spot else world.thing(thing).spec.prefers
-    across = abs(math.sin(squared_up(state, thing, support) - heading_of(world.frame(support)[1]))) > 0.5
-    return Point(find_free_spot(world, thing, support, _effort(state), wanted, across)[0])
-
-
-def squared_up(state: CharacterState, thing: str, support: str) -> float:
-    """The heading, square to the support, that turns a thing's front to the character, or that two hands have it at."""
-    world = world_of(state)
-    base, is_fixed = heading_of(world.frame(support)[1]), world.thing(thing).spec.hands == 2
-    wanted = heading_of(world.frame(thing)[1]) if is_fixed else state.root[1] + math.pi
-    return base + round((wanted - base) / (math.pi / 2)) * math.pi / 2
-
-
-@TABLE.add(names={**_THING, "support": "object"})
-def resting_rotation(state: CharacterState, thing: str, support: str) -> Rotation:
-    """How a thing is turned when it is put there."""
-    home = _home(state, thing, support)
-    return Rotation(quat.as_tuple(home[1])) if home else facing(squared_up(state, thing, support))
-
-
-@TABLE.add(names=_THING)
-def lower_onto(state: CharacterState, thing: str, position: Point, rotation: Rotation, speed: float) -> Anim:
-    """Reaches until a held thing rests at this pose, going back to one of its grips on the way."""
-    place, own = held(state, thing), world_of(state).thing(thing)
-    side, goal = place.frame.removesuffix("_hand"), (state.locate(position), state.orient(rotation))
-    if place.frame == BOTH_HANDS:
-        return _in_both_hands(state, thing, goal, speed)
-    grips = grips_of(own, side)
-    change = quat.angle_between(quat.inverse(grips.palms[1]), vec.column(place.rotation))
-    index = int((strain(state, side, compose(goal, grips.palms)) + 0.5 * change).argmin())
-    in_hand = grips.in_hand(index)
-    if not own.spec.holds and own.holder is None and all(grip.turns == "any" for grip in own.spec.grips):
-        in_hand = as_frame(place)  # it may lie turned any way, so it need not turn in the hand
-    palm = compose(goal, grips.palm(index))
-    move = natural_reach(place.frame, world_point(palm[0]), Rotation(quat.as_tuple(palm[1])), speed)
-    seconds, pose = seconds_of(move, state), grips.poses[index]
-    fingers = Lasting(PlayClip(pose), seconds) if pose else Wait(0.0)
-    return Par((move, placed(thing, place.frame, in_hand, 0.85 * seconds), fingers))

@@ -6,7 +6,13 @@ import math
 
 import numpy as np
 
-from animatricks.a2a.primitives.common import TABLE, facing, positive, world_of, world_point
+from animatricks.a2a.primitives.common import (
+    TABLE,
+    facing,
+    positive,
+    world_of,
+    world_point,
+)
 from animatricks.animation.anims import Anim, CharacterState, ShiftWeight
 from animatricks.animation.physics import Physical
 from animatricks.animation.timeline import Point, Rotation
@@ -16,6 +22,10 @@ from animatricks.core.model.body import SIGN
 from animatricks.world import flat
 from animatricks.world.standing import room_from_people
 
+_SETTLING = 0.3  # seconds after the root stops, in which the last foot lands
+_NEAREST, _FALL_ROOM = 0.5, 0.55  # metres ahead from which a fall needs room, and how much to each side
+_PERSON = 0.3  # metres round another's centre
+_TURN_COST = 0.02  # metres of room for each radian
 _HARDEST_PUSH = 10.0  # metres a second
 
 
@@ -55,7 +65,7 @@ def release_weight(state: CharacterState, seconds: float) -> Anim:
 @TABLE.add()
 def is_stepping(state: CharacterState) -> bool:
     """Whether a walk or a turn has only just ended, so that a foot may still be coming down."""
-    return any(span.end > state.time - 0.3 and span.end > span.start for span in state.root_spans[-2:])
+    return any(span.end > state.time - _SETTLING and span.end > span.start for span in state.root_spans[-2:])
 
 
 @TABLE.add()
@@ -64,10 +74,10 @@ def open_heading(state: CharacterState, metres: float) -> Rotation:
     world, here = world_of(state), np.array(flat(state.root[0]))[:, None, None]
     turns = np.radians([0, *(sign * angle for angle in range(15, 181, 15) for sign in (1, -1))])
     along = np.array([np.sin(state.root[1] + turns), np.cos(state.root[1] + turns)])[..., None]
-    places = (here + along * np.linspace(0.5, positive(metres, "distance"), 8)).reshape(2, -1)
-    room = np.minimum(world.floor().clearance(places), room_from_people(world, state.body, places) - 0.3)
-    lacking = (0.55 - room).clip(0).reshape(len(turns), -1).sum(1)
-    return facing(state.root[1] + float(turns[(lacking + 0.02 * np.abs(turns)).argmin()]))
+    places = (here + along * np.linspace(_NEAREST, positive(metres, "distance"), 8)).reshape(2, -1)
+    room = np.minimum(world.floor().clearance(places), room_from_people(world, state.body, places) - _PERSON)
+    lacking = (_FALL_ROOM - room).clip(0).reshape(len(turns), -1).sum(1)
+    return facing(state.root[1] + float(turns[(lacking + _TURN_COST * np.abs(turns)).argmin()]))
 
 
 @TABLE.add(names={"other": "character"})

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection
 from typing import NamedTuple
 
-from animatricks.a2a.primitives.common import TABLE, facing, world_of
+from animatricks.a2a.primitives.common import TABLE, facing, on_floor, world_of
 from animatricks.a2a.primitives.walking import way_through
 from animatricks.animation.anims import CharacterState
 from animatricks.animation.timeline import Point, Rotation
@@ -136,4 +136,4 @@ def squeezed_part(state: CharacterState, points: list[Point], part: int) -> list
         raise InputError(f"a path has no part {part}", "Ask for 1, 2 or 3.")
     way = way_through(state, points)
     parts = squeezed_parts(world_of(state), state.body, way) or [[way[0]], list(way), [way[-1]]]
-    return [Point((x, 0.0, z)) for x, z in parts[part - 1]]
+    return [on_floor(place) for place in parts[part - 1]]

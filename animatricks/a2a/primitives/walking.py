@@ -13,17 +13,19 @@ from animatricks.a2a.primitives.common import (
     facing,
     floor_point,
     heading_in,
+    on_floor,
     path_on,
     positive,
     world_of,
     world_point,
+    world_rotation,
 )
 from animatricks.animation.anims import Anim, CharacterState, FollowPath, RotateTo, is_sidled, way_from
 from animatricks.animation.ik import compose
 from animatricks.animation.locomotion import polyline_length, rounding_for, travel_time
 from animatricks.animation.timeline import ROOT, ROOT_HEADING, ROOT_POSITION, Point, Rotation, Span, Timeline
 from animatricks.core.errors import InputError, NoPlanError, unknown_name
-from animatricks.core.maths import Vec2, curves, quat, vec
+from animatricks.core.maths import Vec2, curves, vec
 from animatricks.world import flat
 from animatricks.world.formations import timed_travel
 from animatricks.world.holding import easiest_grip, load_in_hands, with_room_for_load
@@ -39,6 +41,7 @@ from animatricks.world.standing import (
 from animatricks.world.walking import Paced, find_route
 
 _PLACE = {"name": "place"}
+_TOO_NEAR, _AHEAD = 0.3, 3.0  # metres: a thing held so near the head is not looked at, and the gaze goes ahead
 _GLANCE = 0.7  # seconds that it takes to look at someone, who may be moving
 _SIDLE_SPEED, _SIDLE_TURN = 0.6, math.radians(120)  # a second
 
@@ -75,8 +78,7 @@ def location_of(state: CharacterState, name: str) -> Point:
             return world_point(frame[0])
         grips, index = easiest_grip(state, thing, state.side, frame)
         return world_point(compose(frame, grips.palm(index))[0])
-    x, z = stand_for(world, state, name).position
-    return Point((x, 0.0, z))
+    return on_floor(stand_for(world, state, name).position)
 
 
 @TABLE.add(names=_PLACE)
@@ -84,7 +86,7 @@ def rotation_of(state: CharacterState, name: str) -> Rotation:
     """How an object is turned, or the way to face at a location."""
     world = world_of(state)
     if name.lower() in world.things:
-        return Rotation(quat.as_tuple(world.frame(name)[1]))
+        return world_rotation(world.frame(name)[1])
     heading = stand_for(world, state, name).heading
     return facing(state.root[1] if heading is None else heading)
 
@@ -96,8 +98,8 @@ def sight_of(state: CharacterState, name: str) -> Point:
     if key in world.people:
         return Point(world.people[key].eyes_at(state.time + _GLANCE))
     eyes = state.body.marks["eyes"][1]
-    if key in world.carried and math.dist(world.places[key].position, state.frame("head")[0][:, 0]) < 0.3:
-        return Point((0.0, eyes, 3.0), ROOT)  # too near to be seen
+    if key in world.carried and math.dist(world.places[key].position, state.frame("head")[0][:, 0]) < _TOO_NEAR:
+        return Point((0.0, eyes, _AHEAD), ROOT)
     if key in world.things:
         return world_point(world.point_on(key, (0.0, min(float(world.things[key].bounds[1][1]), 0.8 * eyes), 0.0)))
     x, y, z = location_of(state, name).position
@@ -210,8 +212,7 @@ def facing_at(state: CharacterState, name: str, points: list[Point]) -> Rotation
 @TABLE.add()
 def stand_to_reach(state: CharacterState, target: Point) -> Point:
     """Free floor within easy reach of a target; here, if the target is already in reach."""
-    x, z = stand_within_reach(world_of(state), state, state.locate(target), "what it must reach").position
-    return Point((x, 0.0, z))
+    return on_floor(stand_within_reach(world_of(state), state, state.locate(target), "what it must reach").position)
 
 
 @TABLE.add(names={"thing": "object"})
@@ -219,8 +220,7 @@ def room_to_carry(state: CharacterState, thing: str) -> Point:
     """Here, or free floor a step back if the carried thing would intersect its shelf."""
     world = world_of(state)
     with_both = with_room_for_load(world, state, flat(state.root[0]), state.root[1]) if load_in_hands(state) else None
-    x, z = with_both or stand_to_carry(world, state, thing)
-    return Point((x, 0.0, z))
+    return on_floor(with_both or stand_to_carry(world, state, thing))
 
 
 @TABLE.add()
@@ -230,8 +230,7 @@ def somewhere_near(state: CharacterState, radius: float) -> Point:
     spread, turns = positive(radius, "radius") * np.sqrt(random.random(64)), random.uniform(0, math.tau, 64)
     places = np.array(flat(state.origin))[:, None] + spread * np.array([np.sin(turns), np.cos(turns)])
     cost = np.abs(vec.length(places - np.array(flat(state.root[0]))[:, None]) - 0.8 * radius)
-    x, z = best_stand(world_of(state), state, places, turns, cost, "its start").position
-    return Point((x, 0.0, z))
+    return on_floor(best_stand(world_of(state), state, places, turns, cost, "its start").position)
 
 
 @TABLE.add(names={"area": "place"})
@@ -263,8 +262,7 @@ def is_sidestepped(state: CharacterState, points: list[Point]) -> bool:
 @TABLE.add()
 def free_near(state: CharacterState, place: Point) -> Point:
     """The free floor nearest to a place."""
-    x, z = stand_near(world_of(state), state, flat(state.locate(place))).position
-    return Point((x, 0.0, z))
+    return on_floor(stand_near(world_of(state), state, flat(state.locate(place))).position)
 
 
 @TABLE.add(names=_PLACE)
