@@ -378,3 +378,15 @@ def test_a_group_is_locked_as_one_and_plays_as_approved(tmp_path, monkeypatch, c
     after = animatricks.bake(animatricks.load_scene(path))
     for who in ("ana", "ben", "cy"):
         assert np.abs(track(after, who, "rightHand") - track(before, who, "rightHand")).max() < 1e-3
+
+
+def test_a_party_sets_off_though_one_of_it_is_at_the_goal_already(run_scene):
+    staged = run_scene("""
+        locations: {gate: [0, 3]}
+        characters: {ana: {at: [-0.8, 0]}, ben: {at: [0.8, 0]}, cy: {at: gate}}
+        directives: Everyone walks to the gate together.
+    """)
+    walked = paths(staged)
+    assert apart(walked["cy"], (0, 3)).max() < 0.01
+    assert all(math.dist(path[-1], (0, 3)) < 1 for path in walked.values())
+    assert actions(staged, "ana", "walk-together")
