@@ -14,7 +14,7 @@ from animatricks.library.objects import SIT
 from animatricks.pipeline.converting import convert_file, usual_target
 from animatricks.scene import Character, Scene
 from animatricks.simulation import empty_set, warn_of_move
-from animatricks.world import Person, World, flat
+from animatricks.world import Person, Places, World, flat
 from animatricks.world.navigation import TICK, Track
 from animatricks.world.standing import BodyOutline, nearest_free
 
@@ -33,7 +33,7 @@ class Hero:
 def load_heroes(scene: Scene, fps: float) -> dict[str, Hero]:
     heroes: dict[str, Hero] = {}
     cast = sorted((each for each in scene.characters.values() if each.animation), key=lambda each: not each.placed)
-    world = empty_set(scene) if cast else World({}, {}, {})
+    world = empty_set(scene) if cast else World({}, Places(), {})
     for character in cast:
         try:
             shots = {rate: _placed(scene, character, rate) for rate in {fps, _STAGING_RATE}}

@@ -51,7 +51,7 @@ def machine_for(machines: Sequence[Machine], state: State, who: Term) -> Machine
 
 
 def behaviour_of(state: State, who: Term) -> Fact | None:
-    return next((fact for fact in state.matching(BEHAVING) if fact[1] == who), None)
+    return next((fact for fact in state.matching(BEHAVING, who)), None)
 
 
 def _filled(task: Fact, values: Mapping[str, Term]) -> Fact:
@@ -94,7 +94,7 @@ class StateMachinePlanner:
         if command not in machine.commands:
             cause = f"{who} knows no command '{command}'"
             raise NoPlanError(cause, suggest(str(command), machine.commands), machine.source)
-        chance = next((fact[2] for fact in state.matching("disobeys") if fact[1] == who), machine.disobeys)
+        chance = next((fact[2] for fact in state.matching("disobeys", who)), machine.disobeys)
         ignores = isinstance(whim, int | float) and isinstance(chance, int | float) and whim < chance
         return None if ignores else machine.commands[str(command)], {"?handler": handler, "?where": where}
 

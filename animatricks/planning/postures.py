@@ -63,19 +63,18 @@ class PostureGraph:
 def node_of(state: State, who: Term) -> PostureNode | None:
     """None for one that is low with no place in the graph: an animal, or someone that a fall or a clip has left so."""
     for name in (POSTURE, SITTING, LOW):
-        for fact in state.matching(name):
-            if fact[1] == who:
-                return None if name == LOW else PostureNode(str(fact[2]) if name == POSTURE else SITTING, str(fact[-1]))
+        for fact in state.matching(name, who):
+            return None if name == LOW else PostureNode(str(fact[2]) if name == POSTURE else SITTING, str(fact[-1]))
     return PostureNode(STANDING)
 
 
 def in_posture(state: State, who: Term, node: PostureNode) -> State:
-    old = [fact for name in (POSTURE, SITTING, LOW) for fact in state.matching(name) if fact[1] == who]
+    old = [fact for name in (POSTURE, SITTING, LOW) for fact in state.matching(name, who)]
     new: list[Fact] = [(POSTURE, who, *node), (LOW, who, node.posture)]
     if node.posture in (STANDING, SITTING):
         new = [(SITTING, who, node.support)] * (node.posture == SITTING)
     if node.posture == STANDING and (left := node_of(state, who)):  # whatever it has got off is free again
-        old += [fact for fact in state.matching(RESERVES) if fact[1:3] == (who, left.support)]
+        old += state.matching(RESERVES, who, left.support)
     return state.changed(add=new, delete=[fact for fact in old if fact not in new])
 
 

@@ -2,21 +2,22 @@
 
 Each index is a ring of links in the order in which the facts became true. A link that is taken out
 remembers its neighbours, so undoing a change puts a fact back in its old place in constant time.
-A predicate gets its indexes only when it has need of them: most plans touch few of a crowd's facts.
+A predicate gets its rings only once it has changed much: most plans touch few of a crowd's facts.
 """
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from animatricks.core.lookups import note
 from animatricks.planning.patterns import DOT, Variable
-from animatricks.planning.state import State
+from animatricks.planning.state import State, agreeing, names_in
 from animatricks.planning.terms import Fact, Term
 
 _INDEXED_ITEMS = 4  # of a list inside a fact, as in (goal (on a b))
+_FEW_CHANGES = 12  # to a predicate, which are replayed for each question until it has indexes
 _SCANS = 8  # through all of a predicate's facts, which cost about as much as indexing them
 
 
@@ -63,7 +64,8 @@ class Store:
         self._rings: dict[Fact, _Ring] = {}
         self._indexed: set[Term] = set()
         self._changed: dict[Fact, bool] = {}  # of the others: whether each now holds
-        self._scans: dict[Term, int] = {}
+        self._changes: dict[Term, list[_FactChange]] = {}  # and what has led to that, by predicate
+        self._scans = Counter[Term]()
 
     def holds(self, fact: Fact) -> bool:
         note(fact)
@@ -75,16 +77,10 @@ class Store:
         """The facts that may fit a goal with holes, or with Nones. Resume it only in the version in which it began."""
         note(tuple([item if type(item) in (str, float) else None for item in goal]))
         if goal[0] not in self._indexed:
-            if self._scans.get(goal[0], 0) < _SCANS and (found := self.initial.computed(goal)) is not None:
-                yield from found
-                return
-            self._scans[goal[0]] = scans = self._scans.get(goal[0], 0) + 1
-            if scans <= _SCANS:
-                facts = self.initial.matching(goal[0])
-                for place, value in enumerate(goal[1:], 1):
-                    if type(value) in (str, float):
-                        facts = [fact for fact in facts if len(fact) > place and fact[place] == value]
-                yield from facts
+            changes = self._changes.get(goal[0], ())
+            self._scans[goal[0]] += tuple in map(type, goal)  # the first state has no index of what is inside a list
+            if len(changes) <= _FEW_CHANGES and self._scans[goal[0]] <= _SCANS:
+                yield from self._unindexed(goal, changes)
                 return
             self._index(goal[0])
         smallest = None
@@ -98,6 +94,19 @@ class Store:
         while type(link) is _RingLink:
             yield link.fact
             link = link.after
+
+    def _unindexed(self, goal: Fact, changes: Sequence[_FactChange]) -> list[Fact]:
+        """From the first state's own indexes, with the changes since then replayed."""
+        facts = self.initial.matching(*goal)
+        if not changes:
+            return facts
+        found = dict.fromkeys(facts)
+        for change in changes:
+            if change.added:
+                found.update(dict.fromkeys(agreeing([change.fact], names_in(goal))))
+            else:
+                found.pop(change.fact, None)
+        return list(found)
 
     def branch(self) -> None:
         """Start a new version, to which the next changes belong."""
@@ -166,7 +175,11 @@ class Store:
         if change.is_protection:
             self.protections[fact] += 1 if present else -1
         elif fact[0] not in self._indexed:
-            self._changed[fact], self._scans[fact[0]] = present, _SCANS  # the first state no longer has the answers
+            self._changed[fact] = present
+            if present == change.added:
+                self._changes.setdefault(fact[0], []).append(change)
+            else:
+                self._changes[fact[0]].pop()
         elif present:
             if change.links is None:
                 change.links = []

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
@@ -183,6 +184,14 @@ class Agent:
     @property
     def at_rest_from(self) -> float:
         return (self.under_way.shares[self.key].before if self.pause and self.under_way else self.state).time
+
+    def all_goals(self) -> Iterator[Goal]:
+        yield from (*self.goals, *self.reactions, *(goal for thread in self.threads for goal in thread.goals))
+        yield from (call.goal for call in self.calls)
+
+    def records(self) -> tuple[object, ...]:
+        """All of it that a checkpoint saves."""
+        return self, *self.threads, *self.all_goals()
 
     def is_free(self, now: float) -> bool:
         """Between two actions, or standing still in a pause."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import fields
 from typing import Any
 
@@ -18,11 +18,23 @@ class Checkpoint:
     """The declared fields of some mutable dataclasses. They are restored in place, so references to them stay good."""
 
     def __init__(self, records: Iterable[Any]) -> None:
-        self._saved = [(each, [_copy(getattr(each, name)) for name in _rolled_back(each)]) for each in records]
+        self._saved: dict[Any, list[Any]] = {}
+        self.add(records)
+
+    def __contains__(self, record: object) -> bool:
+        return record in self._saved
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self._saved)
+
+    def add(self, records: Iterable[Any]) -> None:
+        """More that have not changed since it was made."""
+        for record in (each for each in records if each not in self._saved):
+            self._saved[record] = [_copy(getattr(record, name)) for name in _rolled_back(record)]
 
     def restore(self) -> None:
         """May be called any number of times."""
-        for record, values in self._saved:
+        for record, values in self._saved.items():
             for name, value in zip(_rolled_back(record), values, strict=True):
                 setattr(record, name, _copy(value))
 

@@ -137,12 +137,8 @@ def _start(sim: Simulation, agent: Agent, attempt: Attempt, now: float) -> Yield
 def _check_punctual(sim: Simulation, agent: Agent, goal: Goal, time: float | None, now: float) -> None:
     """After a turn in which the goal's own action, which was due at that time, may have begun."""
     serial = abs(goal.directive.serial if goal.directive else 0)
-    # It has one more try to be exact, before part of a frame is let pass.
-    allowed = interruptions.ON_TIME if serial in sim.nearly_on_time else 1e-6
-    is_late = time is not None and goal.at is None and now > time + allowed and time <= sim.end
+    is_late = time is not None and goal.at is None and now > time + interruptions.ON_TIME and time <= sim.end
     if is_late and serial >= sim.punctual_from:
-        if now <= (time or 0.0) + interruptions.ON_TIME:
-            sim.nearly_on_time.add(serial)
         raise Late(agent, replace(goal, at=time), now)
 
 
@@ -160,7 +156,7 @@ def _attempt(sim: Simulation, agent: Agent, goal: Goal, action: Action, after: S
         cause = f"{format_term(action.task)} is among the actions of {agent.name}, who is not its first argument"
         raise InputError(cause, "An operator's first argument is the character who acts.", goal.source)
     program = sim.repertoire.program
-    taken = [str(fact[2]) for fact in after.matching("holding") if fact[1] == agent.key and fact not in sim.facts]
+    taken = [str(fact[2]) for fact in after.matching("holding", agent.key) if fact not in sim.facts]
     seconds = None
     if SECONDS in (parameters := program.parameters(action.name, len(action.args) - 1)):
         index = 1 + parameters.index(SECONDS)
@@ -182,7 +178,7 @@ def _plan(sim: Simulation, agent: Agent, goal: Goal, now: float) -> None:
         if goal.attempts > _MOST_REPLANS:
             cause = f"{agent.name} cannot '{goal.text}': others keep getting in first"
             raise NoPlanError(cause, "Give them separate things to use.", goal.source)
-        if goal.kind == "background" and (goal.optional or goal.attempts or _needed(sim)):
+        if goal.kind == "background":
             _be_considerate(sim, agent, goal)
         task, plan = sim.choose(agent, goal)
     except NoPlanError as refusal:
@@ -273,7 +269,7 @@ def _nothing_will_change(sim: Simulation) -> bool:
 
 def _carry_on(sim: Simulation, agent: Agent, now: float) -> None:
     """With time to fill, the domain may have another round of background work."""
-    activity = next((fact[2] for fact in sim.facts.matching(BUSY_WITH) if fact[1] == agent.key), "")
+    activity = next((fact[2] for fact in sim.facts.matching(BUSY_WITH, agent.key)), "")
     goal = Goal("carry on", None, (f"{CARRY_ON}{activity}", agent.key), "background")
     has_time = sim.has_time_to_fill or now < sim.scene.lead_in or any(x.cue.time is not None for x in agent.threads)
     goal.take = sim.take + 2 * agent.rounds + 3
@@ -299,19 +295,18 @@ def _is_varied(sim: Simulation, agent: Agent) -> bool:
     return any(each.shared for each in sim.scene.characters[agent.name].directives)
 
 
-def _needed(sim: Simulation) -> set[object]:
-    """The props that directives have still to use."""
-    goals = (goal for goal in sim.all_goals() if goal.kind == "directive")
-    things = sim.world.things
-    return {name for goal in goals for name in goal.mentions() if name in things and things[str(name)].spec.portable}
-
-
 def _be_considerate(sim: Simulation, agent: Agent, goal: Goal) -> Plan | None:
-    """Choose the take of background work so that, if it can, it leaves alone what directives still need."""
-    needed, first, plan = _needed(sim), goal.take, None
+    """Choose the take of background work so that, if it can, it leaves alone the props that directives still need."""
+    sim.agents.recount({agent.key, *sim.rescheduled})
+    first, plan = goal.take, None
     for tried in range(_ROUNDS + 1):
         goal.take = 1 + (first - 1 + tried) % _ROUNDS if tried or goal.optional else first
         plan = sim.plan_if_any(agent, goal)
-        if plan is None or not any(needed.intersection(action.args) for action in plan.actions):
+        if plan is None or not _uses_what_is_needed(sim, plan):
             break
     return plan
+
+
+def _uses_what_is_needed(sim: Simulation, plan: Plan) -> bool:
+    needed = (sim.world.things.get(str(x)) for action in plan.actions for x in action.args if sim.agents.is_needed(x))
+    return any(thing and thing.spec.portable for thing in needed)

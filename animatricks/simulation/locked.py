@@ -65,7 +65,7 @@ def with_delta(world: World, delta: WorldDelta) -> World:
     placed = {name: place for name, place in delta.placed.items() if name in world.things}
     if not placed:
         return world
-    places = dict(world.places)
+    places = world.places.copy()
     for name, place in placed.items():
         if place:
             move(places, name, place)

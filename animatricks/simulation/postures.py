@@ -28,7 +28,7 @@ from animatricks.planning import (
     in_posture,
 )
 from animatricks.scene import Character
-from animatricks.world import Blocked, Person, World
+from animatricks.world import Blocked, Person, Places, World
 from animatricks.world.navigation import TICK
 from animatricks.world.resting import berth, is_long_seat, is_within_reach
 
@@ -76,7 +76,7 @@ def arrival(library: Library, action: Action) -> tuple[Anim, ...]:
 
 def with_posture(facts: State, key: str, state: CharacterState, spans: list[Span]) -> State:
     """No plan can know how a simulation will end, or what an `a2a:` directive does, so the facts are told."""
-    known = [fact for fact in facts.matching(POSTURE) if fact[1] == key]
+    known = facts.matching(POSTURE, key)
     if any(map(is_simulated, spans)):
         fallen = (LOW, key, LYING)
         return facts.changed([fallen], known) if state.posture == LYING else facts.changed(delete=[fallen, *known])
@@ -126,7 +126,7 @@ def opening_pose(library: Library, program: Program, state: CharacterState, node
     elif goal.support:
         state = replace(state, setting=replace(world, people={}))
     else:
-        alone = replace(state, setting=World({}, {}, {}))
+        alone = replace(state, setting=World({}, Places(), {}))
         (x, _, z), heading = alone.after(anim.lay_out(alone)).root
         turn = state.first_heading - heading
         origin = state.origin - vec.turn((x - state.origin[0], 0.0, z - state.origin[2]), turn)

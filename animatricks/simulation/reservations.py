@@ -122,7 +122,7 @@ def reserve_slot(sim: Simulation, agent: Agent, thing: str, use: str, now: float
 def reserve_opening_seat(sim: Simulation, agent: Agent, seat: str) -> None:
     """Those who start on one seat are spread along it in the order of their names, from their right to their left."""
     world = sim.seen_by(agent, 0.0)
-    sitters = sorted(str(fact[1]) for fact in sim.facts.matching(ON_A_SEAT[1]) if fact[2] == seat)
+    sitters = sorted(str(fact[1]) for fact in sim.facts.matching(ON_A_SEAT[1], None, seat))
     slots, taken = slots_of(world, seat, SIT), world.holders(seat)
     share = sitters.index(agent.key) / (len(sitters) - 1) if len(sitters) > 1 else chance("place", sim.seed, agent.name)
     ranked = sorted(enumerate(slots), key=lambda each: (each[1].name in taken, abs(each[0] - share * (len(slots) - 1))))

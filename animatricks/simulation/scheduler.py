@@ -115,7 +115,6 @@ class Scheduler:
             directed, key=lambda x: (not start_seat(x, setup.world), x.at in scene.areas, not x.placed, x.name.lower())
         ):
             enter(sim, character)
-        sim.agents = dict(sorted(sim.agents.items()))
         self.opening_state, self._timing, self._agenda = sim.facts, _Timing(), Agenda()
         self._may_go_back = not live and any(x.cue.time is not None for a in sim.agents.values() for x in a.threads)
         self._cues_seen = len(sim.happened)
@@ -201,6 +200,7 @@ class Scheduler:
         if len(sim.happened) != self._cues_seen:
             self._cues_seen = len(sim.happened)
             sim.rescheduled.update(key for key, agent in sim.agents.items() if agent.threads)
+        sim.agents.recount(sim.rescheduled)
         while sim.rescheduled:
             agent = sim.agents[sim.rescheduled.pop()]
             if agent.is_stuck:

@@ -25,6 +25,7 @@ from animatricks.simulation.plan_choice import choose_plan
 from animatricks.simulation.postures import reach_facts
 from animatricks.simulation.references import References
 from animatricks.simulation.reservations import Kept, far_along, follow_facts, kept_for_locks, say_if_full
+from animatricks.simulation.roster import Roster
 from animatricks.simulation.traffic.doorways import bound_for
 from animatricks.world import People, Reservations, World, leaving, person_after
 from animatricks.world.walking import walking_distance
@@ -42,7 +43,7 @@ class Simulation:
     facts: State
     references: References
     events: list[Event]  # still to come
-    agents: dict[str, Agent] = field(default_factory=dict)
+    agents: Roster = field(default_factory=Roster, metadata=KEPT)
     people: People = field(default_factory=People)  # the agents, and heroes
     unanswered: list[Event] = field(default_factory=list)  # they have happened, and nobody has had a plan for them
     watched: list[Trigger] = field(default_factory=list)  # what cues wait for
@@ -56,7 +57,6 @@ class Simulation:
     failures: list[tuple[float, AnimatricksError]] = field(default_factory=list)  # of those goals, in order
     punctual_from: float = 0  # the first serial of the directives that must meet their times
     groups: list[Group] = field(default_factory=list)
-    nearly_on_time: set[int] = field(default_factory=set, metadata=KEPT)  # serials of timed directives
     rescheduled: set[str] = field(default_factory=set, metadata=KEPT)  # agents whose next turn may have moved
     stuck: set[str] = field(default_factory=set)  # every agent that is idle with something left to do, and maybe others
 
@@ -91,24 +91,30 @@ class Simulation:
         return key not in self.people or self.people[key].track.in_sight_from(now) > now
 
     def all_goals(self) -> Iterator[Goal]:
-        for agent in self.agents.values():
-            yield from (*agent.goals, *agent.reactions, *(goal for thread in agent.threads for goal in thread.goals))
-            yield from (call.goal for call in agent.calls)
+        return (goal for agent in self.agents.values() for goal in agent.all_goals())
 
     def checkpoint(self) -> Callable[[], None]:
         """Calling the result puts everything back as it is now."""
-        threads = [thread for agent in self.agents.values() for thread in agent.threads]
-        grouped = [*self.groups, *(member for group in self.groups for member in group.members)]
-        saved = Checkpoint([self, self.references, *self.agents.values(), *threads, *self.all_goals(), *grouped])
+        return partial(self._restore, self._saved(x for agent in self.agents.values() for x in agent.records()))
 
-        def restore() -> None:
-            saved.restore()
-            self.rescheduled.update(self.agents)
+    def trial(self, *in_hand: Agent) -> Callable[[], None]:
+        """A checkpoint within one turn. It saves these agents, those in groups, and others as they are looked up."""
+        saved = self._saved(())
+        self.agents.save_in(saved, (*in_hand, *(member.agent for group in self.groups for member in group.members)))
+        return partial(self._restore, saved)
 
-        return restore
+    def _saved(self, records: Iterable[object]) -> Checkpoint:
+        members = (member for group in self.groups for member in group.members)
+        return Checkpoint([self, self.references, *self.groups, *members, *records])
+
+    def _restore(self, saved: Checkpoint) -> None:
+        agents = [self.agents[each.key] for each in saved if isinstance(each, Agent)]  # so other trials save them first
+        saved.restore()
+        self.rescheduled.update(agent.key for agent in agents)
 
     def admit(self, agent: Agent) -> None:
-        self.agents[agent.key], agent.rescheduled = agent, self.rescheduled
+        agent.rescheduled = self.rescheduled
+        self.agents.add(agent)
         self.rescheduled.add(agent.key)
 
     def sleepers(self) -> list[Agent]:
@@ -125,7 +131,7 @@ class Simulation:
 
     def seen_by(self, agent: Agent, now: float) -> World:
         people = self.people.others(agent.key, now)
-        here = frozenset(str(fact[2]) for fact in self.facts.matching("at") if fact[1] == agent.key)
+        here = frozenset(str(fact[2]) for fact in self.facts.matching("at", agent.key))
         return replace(
             self.world,
             people=people,

@@ -2,14 +2,74 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+import operator
+from collections.abc import ItemsView, Iterator, Mapping, MutableMapping, ValuesView
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
 from animatricks.animation.ik import Frame, compose, relative
 from animatricks.animation.timeline import WORLD, Place
 from animatricks.core.maths import quat, vec
+
+
+class Places(MutableMapping[str, Place]):
+    """Where each thing is, indexed by what it rests on."""
+
+    def __init__(self, places: Mapping[str, Place] | None = None) -> None:
+        self._by_name: dict[str, Place] = {}
+        self._children: dict[str, tuple[str, ...]] = {}
+        self.update(places or {})
+
+    def __getitem__(self, name: str) -> Place:
+        return self._by_name[name]
+
+    def __setitem__(self, name: str, place: Place) -> None:
+        self._hang(name, place.support)
+        self._by_name[name] = place
+
+    def __delitem__(self, name: str) -> None:
+        self._hang(name, None)
+        del self._by_name[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._by_name)
+
+    def __len__(self) -> int:
+        return len(self._by_name)
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._by_name
+
+    def items(self) -> ItemsView[str, Place]:
+        return self._by_name.items()
+
+    def values(self) -> ValuesView[Place]:
+        return self._by_name.values()
+
+    def copy(self) -> Places:
+        other = object.__new__(Places)
+        other._by_name, other._children = self._by_name.copy(), self._children.copy()
+        return other
+
+    def on(self, support: str) -> tuple[str, ...]:
+        """What rests directly on or in a thing, by name."""
+        return self._children.get(support, ())
+
+    def moved_since(self, earlier: Places) -> list[str] | None:
+        """None if the other has other things, as it may while the set is being built."""
+        if list(self._by_name) != list(earlier._by_name):
+            return None
+        return list(compress(self._by_name, map(operator.is_not, self.values(), earlier.values())))
+
+    def _hang(self, name: str, support: str | None) -> None:
+        if support == (before := self._by_name[name].support if name in self._by_name else None):
+            return
+        if before is not None:
+            self._children[before] = tuple(each for each in self.on(before) if each != name)
+        if support is not None:
+            self._children[support] = tuple(sorted((*self.on(support), name)))
 
 
 def as_frame(place: Place) -> Frame:
@@ -31,15 +91,15 @@ def supports(places: Mapping[str, Place], name: str) -> Iterator[str]:
         yield (name := below)
 
 
-def load_of(places: Mapping[str, Place], name: str) -> list[str]:
+def load_of(places: Places, name: str) -> list[str]:
     """All that rests on a thing, directly or not, parents first."""
     load = [name]
     for parent in load:  # which grows
-        load += [child for child, place in places.items() if place.support == parent and child != name]
+        load += [child for child in places.on(parent) if child != name]
     return load[1:]
 
 
-def move(places: dict[str, Place], name: str, place: Place) -> None:
+def move(places: Places, name: str, place: Place) -> None:
     """Put a thing at a place in the world, and take its load along."""
     before, places[name] = places[name], place
     if (before.position, before.rotation) == (place.position, place.rotation):

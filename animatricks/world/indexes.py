@@ -2,23 +2,31 @@
 
 from __future__ import annotations
 
-import operator
-from collections import deque
-from collections.abc import Callable, Collection, ItemsView, Iterator, Mapping, MutableMapping, ValuesView
-from itertools import compress
+import math
+from collections.abc import (
+    Hashable,
+    ItemsView,
+    Iterable,
+    Iterator,
+    Mapping,
+    MutableMapping,
+    ValuesView,
+)
+from dataclasses import dataclass, field
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from animatricks.animation.anims import Solid, Solids
-from animatricks.animation.timeline import Place
 from animatricks.core.maths import Array
 from animatricks.core.maths.spatial import SpatialHash, box_round
-from animatricks.world.navigation import FloorPlan
+from animatricks.library.objects import Compartment, Surface
+from animatricks.world.graph import Places
+from animatricks.world.navigation import FloorPlan, Obstacle
 from animatricks.world.people import Person
 
 if TYPE_CHECKING:
+    from animatricks.world.state import World
     from animatricks.world.things import Thing
-
-_FLOORS = 8  # plans that are remembered
 
 
 class People(MutableMapping[str, Person]):
@@ -98,33 +106,64 @@ def people_down(people: Mapping[str, Person]) -> Mapping[str, Person]:
     return people.down() if isinstance(people, People) else people
 
 
+@dataclass
+class _Floor:
+    """The floor as it was last asked for."""
+
+    plan: FloorPlan
+    places: Places = field(default_factory=Places)
+    carried: frozenset[str] = frozenset()
+    obstacles: dict[str, tuple[Obstacle, ...]] = field(default_factory=dict)  # of each thing
+
+
 class FurnitureIndex:
-    """Shared by all the Worlds of one set. Each asks for its own Solids, and only what has moved is indexed again."""
+    """Shared by all the Worlds of one set. Each question is for one World, and only what has moved is indexed again."""
 
     def __init__(self) -> None:
-        self._names: list[str] = []
-        self._places: list[Place] = []
-        self._solids = Solids()
-        self._floors: deque[tuple[object, FloorPlan]] = deque(maxlen=_FLOORS)  # the latest first
+        self._solids, self._solids_at = Solids(), Places()
+        self._surfaces, self._surfaces_at = SpatialHash[str](), Places()
+        self._floors: dict[Hashable, _Floor] = {}
+        self._doors: tuple[int, list[str]] = 0, []  # among so many things
 
-    def floor(
-        self, places: Mapping[str, Place], carried: Collection[str], asked: object, make: Callable[[], FloorPlan]
-    ) -> FloorPlan:
-        """The plan made last time that this was `asked`, if nothing has moved since but what is carried."""
-        key = asked, list({**places, **dict.fromkeys(carried)}.values())
-        plan = next((plan for known, plan in self._floors if known == key), None)
-        if plan is None:
-            self._floors.appendleft((key, plan := make()))
-        return plan
+    def doors(self, things: Mapping[str, Thing]) -> list[str]:
+        if self._doors[0] != len(things):
+            self._doors = len(things), [name for name, thing in things.items() if thing.part and thing.part.is_door]
+        return self._doors[1]
 
-    def solids(self, things: Mapping[str, Thing], places: Mapping[str, Place]) -> Solids:
-        names, now = list(places), list(places.values())
-        if names == self._names:
-            moved = list(compress(names, map(operator.is_not, now, self._places)))
-        else:
+    def floor(self, world: World, without: Iterable[str], others: Iterable[Obstacle]) -> FloorPlan:
+        """Of the world's barriers, its things but for some, and some other obstacles."""
+        kind = world.barred, world.level, world.terrain, world.barriers
+        if (floor := self._floors.get(kind)) is None or (moved := world.places.moved_since(floor.places)) is None:
+            ledges = world.levels[world.level].barriers if world.levels else ()
+            floor = self._floors[kind] = _Floor(FloorPlan([*world.barriers, *ledges]))
+            moved = list(world.places)
+        changed = {*moved, *(world.carried ^ floor.carried)}
+        # One leaf of a double door has a say in whether the other is in the way.
+        changed.update(*(world.places.on(owner) for name in list(changed) if (owner := world.things[name].owner)))
+        now = {name: tuple(world.obstacles(name)) if world.is_in_the_way(name) else () for name in changed}
+        floor.plan = floor.plan.changed(chain(*now.values()), chain(*(floor.obstacles.get(name, ()) for name in now)))
+        floor.obstacles.update(now)
+        if changed:
+            floor.places, floor.carried = world.places.copy(), world.carried
+        return floor.plan.changed(others, chain(*(floor.obstacles.get(name, ()) for name in without)))
+
+    def solids(self, things: Mapping[str, Thing], places: Places) -> Solids:
+        if (moved := places.moved_since(self._solids_at)) is None:
             moved, self._solids = [name for name in things if name in places], Solids()
         fixtures = ((name, things[name], places[name]) for name in moved if not things[name].spec.portable)
         if changed := {name: Solid(at.position, at.rotation, x.boxes, x.radius) for name, x, at in fixtures}:
             self._solids = self._solids.updated(changed)
-        self._names, self._places = names, now
+        self._solids_at = places.copy()
         return self._solids
+
+    def surfaces_near(self, things: Mapping[str, Thing], places: Places, x: float, z: float) -> list[str]:
+        """The things that may have a surface or a compartment over or under a place."""
+        if (moved := places.moved_since(self._surfaces_at)) is None:
+            moved, self._surfaces = [name for name in things if name in places], SpatialHash()
+        for name in moved:
+            spec, (own_x, _, own_z) = things[name].spec, places[name].position
+            own: list[Surface | Compartment] = [*spec.surfaces, *spec.inside]
+            if extent := max((math.hypot(*each.at) + math.hypot(*each.size[:2]) for each in own), default=0.0):
+                self._surfaces.put(name, (own_x - extent, own_z - extent, own_x + extent, own_z + extent))
+        self._surfaces_at = places.copy()
+        return self._surfaces.touching((x, z, x, z))

@@ -17,7 +17,7 @@ from animatricks.core.errors import InputError, NoPlanError, unknown_name
 from animatricks.core.maths import Array, Vec2, Vec3, quat, vec
 from animatricks.core.model.mesh import Mesh
 from animatricks.core.model.terrain import STOREY, Terrain
-from animatricks.world.graph import as_frame, at_frame, move, offset_frame
+from animatricks.world.graph import Places, as_frame, at_frame, move, offset_frame
 from animatricks.world.indexes import FurnitureIndex, people_down, with_people
 from animatricks.world.navigation import FloorPlan, Levels, Obstacle, Track
 from animatricks.world.obstacles import obstacles_of
@@ -31,6 +31,7 @@ OFFSTAGE = "offstage"  # the way in and out of a scene that has no other: just b
 _FLUSH = 0.1  # radians or metres from shut, within which a door stands out no more than its handle
 _PASSABLE = 0.72  # of what a door is opened by to pass
 _PERSON = 0.33  # radius, with the room that one leaves a person
+_RING = [(_PERSON * math.sin(turn), _PERSON * math.cos(turn)) for turn in np.arange(8) * math.pi / 4]
 
 
 def _with_legs(outline: list[Vec2], sitter: Person) -> list[Vec2]:
@@ -51,17 +52,12 @@ def _as_partner(state: CharacterState, began: float, before: Person) -> Person:
     return person_after(state, began, before)
 
 
-@lru_cache(maxsize=64)
-def _floor_plan(obstacles: tuple[Obstacle, ...]) -> FloorPlan:
-    return FloorPlan(obstacles)
-
-
 @dataclass(frozen=True, eq=False)
 class World:
     """As one character finds it. Keys are names in lower case."""
 
     things: Mapping[str, Thing]
-    places: Mapping[str, Place]  # all in the world's frame; a carried thing is where it was last seen
+    places: Places  # all in the world's frame; a carried thing is where it was last seen
     locations: Mapping[str, Vec3]
     carried: frozenset[str] = frozenset()
     areas: Mapping[str, tuple[Vec2, ...]] = field(default_factory=dict)  # outlines
@@ -123,7 +119,10 @@ class World:
         """With the things that this character has moved, or is carrying, where they are by that moment."""
         if not (self.levels or state.partners or any(channel.startswith(PROP) for channel in state.latest)):
             return self
-        places, carried = dict(self.places), set(self.carried)
+        return _world_at(self, state)
+
+    def _at(self, state: CharacterState) -> World:
+        places, carried = self.places.copy(), set(self.carried)
         movers = (state, *state.partners.values())
         placings = [(each, x, x.drive) for each in movers for x in each.latest.values() if isinstance(x.drive, Place)]
         for mover, span, place in sorted(placings, key=lambda placing: placing[1].start):
@@ -232,10 +231,10 @@ class World:
         """What a thing keeps people out of."""
         return list(obstacles_of(self.things[name], self.places[name], self.terrain))
 
-    @cached_property
+    @property
     def doors(self) -> list[str]:
         """The moving parts that close a way through."""
-        return [name for name, thing in self.things.items() if thing.part and thing.part.is_door]
+        return self.index.doors(self.things)
 
     def joint_value(self, name: str) -> float:
         """Of a moving part, in radians or metres."""
@@ -252,7 +251,7 @@ class World:
         """The doors that stand out into a room, but would have to be opened further to pass."""
         return tuple(name for name in self.doors if self.is_shut(name) and abs(self.joint_value(name)) > _FLUSH)
 
-    def _is_in_the_way(self, name: str) -> bool:
+    def is_in_the_way(self, name: str) -> bool:
         """Its object's footprint covers a drawer or a lid that is shut."""
         if not (part := self.things[name].part):
             return self.places[name].support is None and name not in self.carried
@@ -272,25 +271,16 @@ class World:
             if not self.levels or each.track.is_level_with(self.level_at((each.track.last[0], 0.0, each.track.last[1])))
         ]
 
-    def _set(self, without: tuple[str, ...]) -> list[Obstacle]:
-        solid = (name for name in self.things if name not in without and self._is_in_the_way(name))
-        ledges = self.levels[self.level].barriers if self.levels else ()
-        return [*self.barriers, *ledges, *(each for name in solid for each in self.obstacles(name))]
-
     def floor(self, without: tuple[str, ...] = (), people: bool = True, sitters: Collection[str] = ()) -> FloorPlan:
         """What routes go round. They lead through shut doors, and through all people but the sprawled and `sitters`."""
-        if not (sitters or (people and self._sprawled)):
-            asked = without, self.barred, self.level, self.terrain, self.barriers, self.carried
-            return self.index.floor(self.places, self.carried, asked, lambda: _floor_plan(tuple(self._set(without))))
-        obstacles = self._set(without) + (self._sprawled if people else [])
-        ring = [(_PERSON * math.sin(turn), _PERSON * math.cos(turn)) for turn in np.arange(8) * math.pi / 4]
+        obstacles = list(self._sprawled) if people else []
         for name in sorted(sitters):
             x, z = self.people[name].track.last
             if self.levels and not self.people[name].track.is_level_with(self.level_at((x, 0.0, z))):
                 continue
-            outline = _with_legs(ring, self.people[name])
+            outline = _with_legs(_RING, self.people[name])
             obstacles.append(Obstacle(name, tuple((round(x + dx, 4), round(z + dz, 4)) for dx, dz in outline)))
-        return _floor_plan(tuple(obstacles))
+        return self.index.floor(self, without, obstacles)
 
     @cached_property
     def solids(self) -> Solids:
@@ -300,3 +290,6 @@ class World:
     def clearance(self, points: Array, reach: float = 0.1) -> Array:
         """Each point's (3, N) distance from the furniture, negative inside it, and at most `reach`."""
         return self.solids.clearance(points, reach)
+
+
+_world_at = lru_cache(maxsize=8)(World._at)  # each argument of a primitive asks for it again

@@ -50,6 +50,6 @@ def test_distances_are_facts_like_any_other(tmp_path):
     facts = sim.facts.with_computed(distances.Distances(sim.scene, sim.world, "p0", (0.0, 0.0, 3.0)))
     near = ("distance", "p0", "table0", 3.0)
     assert near in facts and near in list(facts) and len(facts.matching("distance")) == 4
-    assert facts.computed(("distance", None, "table0", None)) == [near]
+    assert facts.matching("distance", None, "table0") == [near]
     assert near not in facts.changed(delete=[near]) and near in facts.changed(delete=[near]).changed([near])
     assert facts != sim.facts == facts.with_computed(None)

@@ -208,7 +208,7 @@ class _ByHandle(Anim):
         last = hand_rotation(states[-1], state.side, hold, at[:, -1:], normals[:, -1:])
         planned = []
         for each, value in zip(states[::GUIDE_STRIDE], values[::GUIDE_STRIDE].tolist()):
-            move(places := dict(world.places), self.key, joint_place(world, self.key, value))
+            move(places := world.places.copy(), self.key, joint_place(world, self.key, value))
             planned.append(replace(each, setting=replace(world, places=places)))
         hand = guided_hand(planned, state.side, palm_on(state.body, at, quat.slerp(first, last, shares)))
         place = joint_place(world, self.key, self.to, timeline.end - state.time)

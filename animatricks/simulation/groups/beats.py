@@ -79,7 +79,7 @@ def log_waiting(sim: Simulation, group: Group, member: Member, now: float) -> No
 
 
 def location_of(sim: Simulation, agent: Agent) -> str | None:
-    return next((str(fact[2]) for fact in sim.facts.matching("at") if fact[1] == agent.key), None)
+    return next((str(fact[2]) for fact in sim.facts.matching("at", agent.key)), None)
 
 
 def note_walk(sim: Simulation, agent: Agent, now: float) -> None:

@@ -119,7 +119,7 @@ def _begin_all(sim: Simulation, group: Group, party: list[Member], now: float) -
 
 def _go(sim: Simulation, group: Group, party: list[Member], lanes: list[Lane], is_last: bool, now: float) -> bool:
     """If some lose time in giving way, the rest ease up until they are level again. False if they cannot all go."""
-    restore = sim.checkpoint()
+    restore = sim.trial()
     # On a short way, someone may stand where its lane ends already.
     staying = [member for member, lane in zip(party, lanes) if polyline_length(lane.way) < _NO_WAY]
     lanes = [lane for member, lane in zip(party, lanes) if member not in staying]
@@ -128,7 +128,7 @@ def _go(sim: Simulation, group: Group, party: list[Member], lanes: list[Lane], i
         return False
     lost = _time_lost(party, lanes, now)
     if np.ptp(lost) > _STRAGGLING:
-        first_try = sim.checkpoint()
+        first_try = sim.trial()
         restore()
         eased = [lane.eased_up(max(lost) - own) for lane, own in zip(lanes, lost)]
         can_go = _commit_all(sim, group, party, eased, is_last, now)
@@ -147,7 +147,7 @@ def _commit_all(
     sim: Simulation, group: Group, party: list[Member], lanes: list[Lane], is_last: bool, now: float
 ) -> bool:
     """Those who stand longest are laid out first, and so have the right of way. Nothing changes unless all can go."""
-    restore, order = sim.checkpoint(), sorted(zip(party, lanes), key=lambda each: -each[1].times[0])
+    restore, order = sim.trial(), sorted(zip(party, lanes), key=lambda each: -each[1].times[0])
     gone = {member.agent.key: now + lane.times[0] + _CLEARING for member, lane in order}
     assert group.activity.travel
     for member, lane in order:

@@ -219,7 +219,7 @@ def _placings(timelines: Mapping[str, Timeline]) -> set[tuple[str, float]]:
 
 def _without(world: World, action: UnderWay, names: list[str]) -> World:
     """With these things as they were before the action."""
-    (before, after), places = action.worlds, dict(world.places)
+    (before, after), places = action.worlds, world.places.copy()
     for name in names:
         move(places, name, before.places[name])
     return replace(

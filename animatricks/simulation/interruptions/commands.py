@@ -54,7 +54,7 @@ def _call_off(sim: Simulation, agent: Agent, new: Goal, now: float) -> None:
     agent.threads = [each for each in agent.threads if each not in following]
     _end(sim, [*agent.goals, *(goal for thread in following for goal in thread.goals)], now)
     had_begun = any(goal.done or goal.rounds for goal in agent.goals)
-    over = [fact for name in (BUSY_WITH, ENGAGES) for fact in sim.facts.matching(name) if fact[1] == agent.key]
+    over = [fact for name in (BUSY_WITH, ENGAGES) for fact in sim.facts.matching(name, agent.key)]
     agent.goals = []
     end_gestures(sim, agent, now)
     break_off(sim, agent, now, resume=False)

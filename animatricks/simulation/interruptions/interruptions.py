@@ -65,7 +65,7 @@ def _disengage(sim: Simulation, agent: Agent, new: Goal, now: float) -> bool:
         return False
     break_off(sim, leader, now)
     goal.steps = None
-    sim.change(sim.facts.changed(delete=[x for x in sim.facts.matching(ENGAGES) if x[1] == leader.key]), now, leader)
+    sim.change(sim.facts.changed(delete=sim.facts.matching(ENGAGES, leader.key)), now, leader)
     leader.redirect(now)
     return True
 
@@ -73,7 +73,7 @@ def _disengage(sim: Simulation, agent: Agent, new: Goal, now: float) -> bool:
 def drop(sim: Simulation, agent: Agent, goal: Goal, now: float) -> None:
     """Leave a goal unfinished, and let go of whatever and whomever it had claimed."""
     agent.goals[agent.goals.index(goal)] = Goal(goal.text, goal.source, (GIVE_UP, agent.key), "aside")
-    sim.change(sim.facts.changed(delete=[x for x in sim.facts.matching(ENGAGES) if x[1] == agent.key]), now, agent)
+    sim.change(sim.facts.changed(delete=sim.facts.matching(ENGAGES, agent.key)), now, agent)
 
 
 def due_at(sim: Simulation, thread: CuedGoals, leads: dict[int, float]) -> float:
@@ -166,10 +166,10 @@ def engage(sim: Simulation, agent: Agent, goal: Goal, after: State, now: float) 
 
 
 def engaged_by(sim: Simulation, agent: Agent) -> str | None:
-    return next((str(fact[1]) for fact in sim.facts.matching(ENGAGES) if fact[2] == agent.key), None)
+    return next((str(fact[1]) for fact in sim.facts.matching(ENGAGES, None, agent.key)), None)
 
 
 def still_attending(sim: Simulation, agent: Agent) -> Agent | None:
     """Someone whom the agent has engaged, and who is not ready yet."""
-    partners = (sim.agents.get(str(fact[2])) for fact in sim.facts.matching(ENGAGES) if fact[1] == agent.key)
+    partners = (sim.agents.get(str(fact[2])) for fact in sim.facts.matching(ENGAGES, agent.key))
     return next((each for each in partners if each and each.goals and each.goals[0].kind == "attending"), None)

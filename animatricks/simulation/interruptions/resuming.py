@@ -46,5 +46,5 @@ def step_from_here(sim: Simulation, agent: Agent, goal: Goal, step: Action) -> t
 
 def _places(sim: Simulation, agent: Agent, goal: Goal) -> tuple[Fact, Fact] | None:
     """The facts that say where its plan expected it to be, and where it is."""
-    planned, actual = ([x for x in facts.matching("at") if x[1] == agent.key] for facts in (goal.foreseen, sim.facts))
+    planned, actual = (facts.matching("at", agent.key) for facts in (goal.foreseen, sim.facts))
     return (planned[0], actual[0]) if len(planned) == len(actual) == 1 else None

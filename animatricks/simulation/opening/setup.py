@@ -25,6 +25,7 @@ from animatricks.simulation.references import References
 from animatricks.world import (
     OFFSTAGE,
     SPOT,
+    Places,
     Thing,
     World,
     heading_of,
@@ -63,7 +64,7 @@ class _Dresser:
         self.location_of: dict[str, str] = {}
         self.scene, self.facts = scene, list[Fact]()
         self.things: dict[str, Thing] = {}
-        self.places: dict[str, Place] = {}
+        self.places = Places()
         self.locations = {name.lower(): location.position for name, location in scene.locations.items()}
         areas = {name.lower(): area.outline for name, area in scene.areas.items() if not area.keep_out}
         self.world = World(self.things, self.places, self.locations, areas=areas)

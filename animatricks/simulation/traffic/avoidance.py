@@ -149,7 +149,7 @@ def _press_on(sim: Simulation, agent: Agent, attempt: Attempt, blocked: Blocked,
         others = [each for each in others if each.state.time <= now + 1e-9]
     if not others or len(sim.pressed) >= _LONGEST_CHAIN:
         return False
-    waited, restore = agent.waited(now), sim.checkpoint()
+    waited, restore = agent.waited(now), sim.trial(agent, *others)
     for grace in _GRACES[:1] if sim.pressed or (blocked.at_goal and waited) else _GRACES:
         with suppress(Blocked):
             laid = lay_out(sim, agent, attempt, now, gone={each.key: now + grace for each in others})
@@ -184,7 +184,7 @@ def _leaves(sim: Simulation, agent: Agent, now: float, from_goal: bool, waited: 
     """On business of its own if that takes it away now, or else by stepping aside."""
     if _is_clear(sim, agent, now):
         return True
-    restore, is_held_up = sim.checkpoint(), False
+    restore, is_held_up = sim.trial(agent), False
     if agent.state.time <= now + 1e-9 and (agent.goals or not agent.idle) and agent.free_at <= now + _RETRY + 1e-9:
         agent.retry_at(now)
         while not agent.idle and agent.free_at <= now and agent.state.time <= now + 1e-9:

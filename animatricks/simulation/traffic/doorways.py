@@ -48,13 +48,13 @@ def with_sweeps(world: World, sweeps: Iterable[Sweep], now: float) -> World:
 
 def with_locked_sweeps(world: World, performances: Iterable[Performance]) -> World:
     """Knowing from the start when approved characters will use each door."""
-    sweeps, places = list[Sweep](), dict(world.places)
+    sweeps, places = list[Sweep](), world.places.copy()
     actions = [(x.start, x.end, each) for each in performances for x in each.actions] if world.doors else []
     for start, end, each in sorted(actions, key=lambda action: action[0]):
         spans = [span for span in each.spans if start <= span.start < end]
         sweeps += sweeps_in(replace(world, places=places), each.actor.lower(), spans, start)
         placed = ((span.channels[0].removeprefix(PROP), span.drive) for span in spans)
-        places |= {door: place for door, place in placed if door in world.doors and isinstance(place, Place)}
+        places.update({door: place for door, place in placed if door in world.doors and isinstance(place, Place)})
     return with_sweeps(world, sweeps, -np.inf)
 
 

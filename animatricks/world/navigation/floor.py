@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -34,7 +34,7 @@ def _shape(outline: tuple[Vec2, ...]) -> Geometry:
 class Floor:
     """Points here are point-major, (N, 2), as shapely takes them."""
 
-    def __init__(self, obstacles: Sequence[Obstacle]) -> None:
+    def __init__(self, obstacles: Iterable[Obstacle]) -> None:
         ordered = sorted((each for each in obstacles if each.outline), key=lambda each: (each.name, each.outline))
         self.names = [each.name for each in ordered]
         self.shapes: Array = np.array([_shape(each.outline) for each in ordered], object)

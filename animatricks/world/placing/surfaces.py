@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -79,13 +78,8 @@ def find_free_spot(
         if spot not in wanted:
             cost[len(named) :] += _ANOTHERS_SPOT * covers(np.array(at) - _SPOT, np.array(at) + _SPOT)[len(named) :]
     heights = places[1].copy()
-    for other, place in world.places.items():
-        if (
-            place.support == key
-            and other != name.lower()
-            and not world.things[other].part
-            and other not in world.carried
-        ):
+    for other in world.places.on(key):
+        if other != name.lower() and not world.things[other].part and other not in world.carried:
             low, high = _extent(world, other, key)
             under = covers(low, high)
             cost += under * (_STACKED[0] + _STACKED[1] * (high[1] - low[1]))
@@ -99,15 +93,11 @@ def support_under(world: World, name: str, position: Array) -> tuple[str | None,
     """The furniture whose surface is next below a place, and that surface's height; the floor is None."""
     found: tuple[str | None, float] = None, world.level_at(position)
     own, spot = {name, *load_of(world.places, name)} if name else set(), vec.as_tuple(position)
-    for other, thing in world.things.items():
-        if other in own or not (thing.spec.surfaces or thing.spec.inside) or other in world.carried:
+    for other in world.index.surfaces_near(world.things, world.places, spot[0], spot[2]):
+        if other in own or other in world.carried:
             continue
-        place = world.places[other]
-        surfaces: list[Surface | Compartment] = [*thing.spec.surfaces, *thing.spec.inside]
-        extent = max(math.hypot(x.at[0], x.at[2]) + math.hypot(*x.size[:2]) for x in surfaces)
-        if math.dist(spot[::2], place.position[::2]) > extent + abs(spot[1] - place.position[1]):  # it may be tilted
-            continue
-        frame = as_frame(place)
+        spec, frame = world.things[other].spec, as_frame(world.places[other])
+        surfaces: list[Surface | Compartment] = [*spec.surfaces, *spec.inside]
         x, y, z = relative(frame, (position, quat.identity(1)))[0][:, 0]
         for surface in surfaces:
             over = abs(x - surface.at[0]) <= surface.size[0] / 2 and abs(z - surface.at[2]) <= surface.size[1] / 2
