@@ -28,6 +28,10 @@ def animation(call: typed.DefinitionCall) -> Anim:
 
 def _evaluate(node: typed.Node, variables: _Variables, state: object, caller: Source | None) -> Any:
     """Inside a built-in, `caller` is where it was called, which its errors point at."""
+    if type(node) is typed.Literal:  # most nodes are of these two kinds
+        return node.value
+    if type(node) is typed.LocalName:
+        return variables[node.name]
     if isinstance(node, _DEFERRED) and node.type == ANIM:
         return Later(lambda start: _now(node, variables, start, caller), caller or node.source)
     return _now(node, variables, state, caller)
@@ -39,10 +43,6 @@ def _now(node: typed.Node, variables: _Variables, state: object, caller: Source 
 
     source = caller or node.source
     match node:
-        case typed.Literal():
-            return node.value
-        case typed.LocalName():
-            return variables[node.name]
         case typed.PrimitiveCall():
             return _apply(node.primitive, [value(argument) for argument in node.arguments], state, source)
         case typed.DefinitionCall():

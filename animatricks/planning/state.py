@@ -93,14 +93,13 @@ class State:
 
     def matching(self, predicate: Term, *arguments: Term | None) -> list[Fact]:
         """Its facts whose first arguments are these names and numbers. Anything else, such as None, stands for any."""
-        group, names = self._groups.get(predicate, _NONE), names_in(pattern := (predicate, *arguments))
-        stated = min([group.having(*each) for each in names], key=len) if names else group.times
-        if self.is_computed(predicate):
-            return agreeing((*stated, *self._computed_facts(cast(Fact, pattern))), names)
-        return agreeing(stated, names) if len(names) > 1 else list(stated)
-
-    def is_computed(self, predicate: Term) -> bool:
-        return self._computed is not None and predicate == self._computed.predicate
+        group = self._groups.get(predicate)
+        if self._computed is not None and predicate == self._computed.predicate:
+            pattern = cast(Fact, (predicate, *arguments))
+            return agreeing((*(group or _NONE).times, *self._computed_facts(pattern)), names_in(pattern))
+        if group is None or not (names := names_in((predicate, *arguments))):
+            return list(group.times) if group else []
+        return agreeing(group.having(*names[0]), names[1:])
 
     def with_computed(self, computed: Computed | None) -> State:
         """In place of those that it had. They come after the predicate's other facts."""
@@ -163,14 +162,19 @@ class State:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, State):
             return NotImplemented
+        if self is other:
+            return True
         if (self._computed, self._hidden) != (other._computed, other._hidden):
-            return set(self) == set(other) and Counter(self._protections) == Counter(other._protections)
-        if self._groups.keys() != other._groups.keys() or Counter(self._protections) != Counter(other._protections):
+            return set(self) == set(other) and self._protects_as(other)
+        if self._groups.keys() != other._groups.keys() or not self._protects_as(other):
             return False
         return all(
             x is other._groups[name] or x.times.keys() == other._groups[name].times.keys()
             for name, x in self._groups.items()
         )
+
+    def _protects_as(self, other: State) -> bool:
+        return self._protections == other._protections or Counter(self._protections) == Counter(other._protections)
 
     def __hash__(self) -> int:
         return hash(frozenset(self))

@@ -65,7 +65,7 @@ class Store:
         self._indexed: set[Term] = set()
         self._changed: dict[Fact, bool] = {}  # of the others: whether each now holds
         self._changes: dict[Term, list[_FactChange]] = {}  # and what has led to that, by predicate
-        self._scans = Counter[Term]()
+        self._scans: dict[Term, int] = {}
 
     def holds(self, fact: Fact) -> bool:
         note(fact)
@@ -78,8 +78,9 @@ class Store:
         note(tuple([item if type(item) in (str, float) else None for item in goal]))
         if goal[0] not in self._indexed:
             changes = self._changes.get(goal[0], ())
-            self._scans[goal[0]] += tuple in map(type, goal)  # the first state has no index of what is inside a list
-            if len(changes) <= _FEW_CHANGES and self._scans[goal[0]] <= _SCANS:
+            if tuple in map(type, goal):  # the first state has no index of what is inside a list
+                self._scans[goal[0]] = self._scans.get(goal[0], 0) + 1
+            if len(changes) <= _FEW_CHANGES and self._scans.get(goal[0], 0) <= _SCANS:
                 yield from self._unindexed(goal, changes)
                 return
             self._index(goal[0])
@@ -150,6 +151,8 @@ class Store:
         while version:
             history.extend(reversed(version.changes))
             version = version.parent
+        if not history:
+            return self.initial
         last = {}  # the last change to each fact, latest first
         for change in history:
             if not change.is_protection and change.fact not in last:

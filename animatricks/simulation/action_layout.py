@@ -11,7 +11,7 @@ import numpy as np
 import shapely
 
 from animatricks.animation.anims import Anim, CharacterState
-from animatricks.animation.timeline import PROP, Part, Ride, Span, Timeline, played, position_of, recordings
+from animatricks.animation.timeline import PROP, STANDING, Part, Ride, Span, Timeline, played, position_of, recordings
 from animatricks.core.errors import AnimatricksError, InputError, NoPlanError
 from animatricks.core.layout import stock_folder
 from animatricks.core.lookups import noting
@@ -44,6 +44,10 @@ from animatricks.world import (
     with_people,
 )
 from animatricks.world.navigation import TICK, Track
+
+_STILL = 0.02  # metres within which someone has not moved
+_ARRIVED = 0.05  # metres from the end of its track, within which someone stands there
+_NO_NEARER = 0.03  # metres that furniture may come towards someone who is already too near it
 
 
 @dataclass(frozen=True)
@@ -86,11 +90,11 @@ def lay_out(
     gone: Mapping[str, float] | None = None,
 ) -> LaidAction:
     """Raises Blocked if others are in the way. It counts on those who are `gone` by a time having left."""
-    world = replace(sim.seen_by(agent, now), impatience=impatience)
-    world = replace(
-        world, people=with_people(world.people, {x: leaving(world.people[x], t) for x, t in (gone or {}).items()})
-    )
-    start, goal = replace(agent.state, setting=world, time=now), attempt.goal
+    world = sim.seen_by(agent, now)
+    if impatience or gone:
+        people = with_people(world.people, {x: leaving(world.people[x], time) for x, time in (gone or {}).items()})
+        world = replace(world, impatience=impatience, people=people)
+    start, goal = agent.state.but(setting=world, time=now), attempt.goal
     named: set[str] = set()
     try:
         with noting(named):
@@ -145,39 +149,51 @@ def _bearing(uses: tuple[Use, ...], *worlds: World) -> tuple[Use, ...]:
 def _check_room(
     sim: Simulation, laid: LaidAction, others: Mapping[str, Person], pushed: Mapping[str, list[Track]], now: float
 ) -> None:
-    movers = {key: person_after(state, now, sim.people[key]) for key, state in laid.states.items()}
-    check_sprawl({k: x for k, x in movers.items() if x.posture != sim.people[k].posture}, others, now)
-    # Others keep wide of someone on the ground, who cannot do the same for them.
-    movers = {k: replace(x, track=replace(x.track, bulk=bulk_of(laid.states[k].body))) for k, x in movers.items()}
-    for key, mover in movers.items():
-        if np.ptp(mover.track.points, axis=1).max() < 0.02:
-            continue
-        way = (sim.people[key].track.last, mover.track.last)
-        if ahead := ahead_in_queue(sim.groups, sim.agents[key], way[1]):
-            raise Blocked((ahead[-1].key,), True, way, mover.heading)
-        track = replace(mover.track, gone=sim.end + 1)
-        for name, other in {**people_near(others, track.points, APART + track.bulk), **movers}.items():
-            if name != key and (time := track.meets(other.track, APART)) is not None:
-                stands = (
-                    other.track.gone == math.inf
-                    and math.dist(other.track.at(np.array([time]))[:, 0], other.track.last) < 0.05
-                )
-                at_goal = stands and math.dist(way[1], other.track.last) < APART
-                raise Blocked((name,) if stands and name not in movers else (), at_goal, way, mover.heading)
-        if any(track.meets(cart, APART) is not None for cart in sim.world.pushed if cart.gone > now):
-            raise Blocked()
+    """Raises Blocked unless everyone and everything that the action moves has room."""
+    sweeps = [each for each in laid.world.sweeps if each not in sim.world.sweeps]
+    if laid.world.sweeps or not all(_stays_put(sim.agents[key].state, x, now) for key, x in laid.states.items()):
+        movers = {key: person_after(state, now, sim.people[key]) for key, state in laid.states.items()}
+        check_sprawl({k: x for k, x in movers.items() if x.posture != sim.people[k].posture}, others, now)
+        # Others keep wide of someone on the ground, who cannot do the same for them.
+        movers = {k: replace(x, track=replace(x.track, bulk=bulk_of(laid.states[k].body))) for k, x in movers.items()}
+        for key in (key for key, mover in movers.items() if np.ptp(mover.track.points, axis=1).max() >= _STILL):
+            _check_way(sim, key, movers, others, now)
+        if laid.world.sweeps:
+            check_doors(sim.world, sweeps, movers, {x: y for x, y in others.items() if x not in movers}, now)
     for track in (replace(each, gone=sim.end + 1) for tracks in pushed.values() for each in tracks):
         near = people_near(others, track.points, APART + track.bulk)
-        passing = [*(x.track for key, x in near.items() if key not in movers), *sim.world.pushed]
+        passing = [*(x.track for key, x in near.items() if key not in laid.states), *sim.world.pushed]
         # Its way was planned round those who stand still.
         if any(x.end > now and track.meets(x, APART) is not None for x in passing):
             raise Blocked()
-    if laid.world.sweeps:
-        sweeps = [each for each in laid.world.sweeps if each not in sim.world.sweeps]
-        check_doors(sim.world, sweeps, movers, {x: y for x, y in others.items() if x not in movers}, now)
     for name in (name for name in laid.moved if name not in pushed and name not in sim.world.doors):
         if not sim.world.things[name].spec.portable:
             _check_furniture(sim.world, laid, name, others, now)
+
+
+def _stays_put(before: CharacterState, after: CharacterState, now: float) -> bool:
+    """Whether it surely takes up the same floor throughout, as it does in most actions."""
+    hips = after.points.get("hips")
+    is_alike = after.posture == before.posture and hips == before.points.get("hips")
+    return is_alike and (after.posture == STANDING or bool(hips)) and all(x.end <= now for x in after.root_spans)
+
+
+def _check_way(
+    sim: Simulation, key: str, movers: Mapping[str, Person], others: Mapping[str, Person], now: float
+) -> None:
+    mover = movers[key]
+    way = (sim.people[key].track.last, mover.track.last)
+    if ahead := ahead_in_queue(sim.groups, sim.agents[key], way[1]):
+        raise Blocked((ahead[-1].key,), True, way, mover.heading)
+    track = replace(mover.track, gone=sim.end + 1)
+    for name, other in {**people_near(others, track.points, APART + track.bulk), **movers}.items():
+        if name != key and (time := track.meets(other.track, APART)) is not None:
+            to_go = math.dist(other.track.at(np.array([time]))[:, 0], other.track.last)
+            stands = other.track.gone == math.inf and to_go < _ARRIVED
+            at_goal = stands and math.dist(way[1], other.track.last) < APART
+            raise Blocked((name,) if stands and name not in movers else (), at_goal, way, mover.heading)
+    if any(track.meets(cart, APART) is not None for cart in sim.world.pushed if cart.gone > now):
+        raise Blocked()
 
 
 def _check_furniture(before: World, laid: LaidAction, name: str, others: Mapping[str, Person], now: float) -> None:
@@ -194,7 +210,7 @@ def _check_furniture(before: World, laid: LaidAction, name: str, others: Mapping
         times = np.arange(now, max(other.track.end, laid.end) + 2 * TICK, 2 * TICK)
         places = shapely.points(other.track.at(times, before.focus if before.levels else None).T)
         gaps = shapely.distance(np.where(times < laid.end, swept, new.convex_hull), places)
-        usual = shapely.distance(old.convex_hull, places) - 0.03
+        usual = shapely.distance(old.convex_hull, places) - _NO_NEARER
         if (close := gaps < np.minimum(FURNITURE_ROOM, usual)).any():
             raise Blocked((key,) if close[-1] else ())
 
@@ -215,7 +231,7 @@ def _under_way(sim: Simulation, agent: Agent, attempt: Attempt, laid: LaidAction
     for key, state in laid.states.items():
         before = sim.agents[key].state
         timeline = Timeline(tuple(laid.spans[key]), laid.end)
-        shares[key] = Share(replace(before, time=max(before.time, now)), timeline, state)
+        shares[key] = Share(before.but(time=max(before.time, now)), timeline, state)
     steps = None if attempt.after is None or goal.steps is None else tuple(goal.steps)
     return UnderWay(
         agent.key,
@@ -240,7 +256,7 @@ def commit(sim: Simulation, agent: Agent, attempt: Attempt, laid: LaidAction, no
     reserve_for_action(sim, agent, laid.reserved, now, laid.end)
     for key, state in laid.states.items():
         each = sim.agents[key]
-        moved = math.dist(state.root[0], each.state.root[0]) > 0.02
+        moved = math.dist(state.root[0], each.state.root[0]) > _STILL
         each.under_way, each.is_called_off = under_way, False
         each.spans += laid.spans[key]
         each.reads += laid.reads

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Literal
 
 from animatricks.animation.anims import Anim, CharacterState, overlaid
@@ -138,7 +139,7 @@ class Agent:
     # Shared with the simulation: the agents whose next turn may have moved since the scheduler last looked.
     rescheduled: set[str] = field(default_factory=set, metadata=KEPT)
 
-    @property
+    @cached_property
     def key(self) -> str:
         return self.name.lower()
 
@@ -251,7 +252,7 @@ class Agent:
             for channel, span in state.latest.items()
             if not (channel.startswith(PROP) and isinstance(span.drive, Place) and span.drive.frame == WORLD)
         }
-        self.state = replace(state, latest=latest, partners={}, tempo=1.0, horizon=math.inf)
+        self.state = state.but(latest=latest, partners={}, tempo=1.0, horizon=math.inf)
         self.rescheduled.add(self.key)
 
     def forget(self, time: float) -> None:

@@ -74,6 +74,7 @@ from animatricks.core.model.body import QUADRUPED, Body
 _FALLEN = 0.55  # legs: with its hips lower than this, a simulated figure lies on the ground
 
 _WORLD_FRAME = np.zeros((3, 1)), quat.identity(1)
+_PLACE_THE_ROOT = {"performer", "origin", "first_heading", "root_spans"}
 _NO_SAY_IN_THE_POSE = {"source", "horizon", "rough", "tempo", "rounds", "side", "mirrored", "partners", "setting"}
 
 
@@ -124,18 +125,23 @@ class CharacterState:
 
     def but(self, **changes: Any) -> CharacterState:
         """As `dataclasses.replace`, but far quicker, and keeping the cached poses that still hold."""
-        state = object.__new__(CharacterState)
-        known = vars(state)
-        known.update(vars(self), **changes)
-        stale = changes.keys() - _NO_SAY_IN_THE_POSE
-        if stale == {"time"}:
-            earlier = min(self.time, state.time)
-            for name in ("root", "rig") if any(span.end >= earlier for span in self.root_spans) else ():
-                known.pop(name, None)
-        elif stale:
-            for name in ("root", "rig", "_nominal"):
+        state, known = object.__new__(CharacterState), vars(self) | changes
+        object.__setattr__(state, "__dict__", known)
+        if not _NO_SAY_IN_THE_POSE.issuperset(changes):
+            for name in self._stale_in(state, changes.keys() - _NO_SAY_IN_THE_POSE):
                 known.pop(name, None)
         return state
+
+    def _stale_in(self, state: CharacterState, changed: set[str]) -> tuple[str, ...]:
+        """The cached properties that do not hold for a state in which these fields differ."""
+        earlier = min(self.time, state.time)
+        has_moved = not changed.isdisjoint(_PLACE_THE_ROOT) or ("time" in changed and self._still_from >= earlier)
+        root = ("root", "rig", "_still_from") if has_moved else ()
+        return root if changed == {"time"} else (*root, "rig", "_nominal")
+
+    @cached_property
+    def _still_from(self) -> float:
+        return max((span.end for span in self.root_spans), default=-math.inf)
 
     @property
     def body(self) -> Body:
@@ -308,6 +314,8 @@ class CharacterState:
         return state
 
     def after(self, timeline: Timeline) -> CharacterState:
+        if not timeline.spans:
+            return self.but(time=timeline.end)
         state = self.with_parts(timeline.spans).along(timeline.spans)
         latest, points, rotations, assists = (
             dict(self.latest),

@@ -59,7 +59,7 @@ class PlayClip(Anim):
 
     def lay_out(self, state: CharacterState) -> Timeline:
         clip = state.performer.clip(self.name)
-        whole = whole_clip(state, replace(clip, name=self.name))
+        whole = whole_clip(state, clip if clip.name == self.name else replace(clip, name=self.name))
         if clip.cycle and clip.travel is not None and not any(role in whole.channels for role in _THIGHS):
             # A cycle with no legs of its own gets them from footprints, as on a path.
             return Timeline((*stride_span(whole, clip), replace(whole, channels=(ROOT_POSITION,))), whole.end)

@@ -32,10 +32,10 @@ def layer(children: Sequence[Timeline], rivals: bool = True) -> tuple[Span, ...]
     """Every child's spans, less the times when an earlier child claims the channel, or one of its `rivals`."""
     claimed: dict[str, list[Interval]] = {}
     spans: list[Span] = []
-    for child in children:
+    for rank, child in enumerate(children, 1):
         for span in child.spans:
-            spans += _unclaimed(span, claimed)
-        for channel, interval in _claims(child):
+            spans += [span] if span.channels and claimed.keys().isdisjoint(span.channels) else _unclaimed(span, claimed)
+        for channel, interval in _claims(child) if rank < len(children) else ():
             for name in (channel, *RIVALS.get(channel, ()) * rivals):
                 claimed.setdefault(name, []).append(interval)
     return tuple(spans)

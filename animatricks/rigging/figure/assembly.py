@@ -14,7 +14,7 @@ from animatricks.rigging.figure.hair import hair
 from animatricks.rigging.figure.hands import hands
 from animatricks.rigging.figure.head import neck_ears_and_eyes
 from animatricks.rigging.figure.legs import legs
-from animatricks.rigging.figure.lofting import join, mix
+from animatricks.rigging.figure.lofting import MeshPart, join, mix
 from animatricks.rigging.figure.look import Look
 from animatricks.rigging.figure.shirt import shirt
 from animatricks.rigging.figure.skeleton import joint_positions
@@ -58,16 +58,15 @@ def _materials(look: Look) -> dict[str, Material]:
     }
 
 
+@lru_cache(maxsize=8)
+def _below_the_neck(build: float, sleeves: str) -> tuple[MeshPart, ...]:
+    joints = joint_positions(build)
+    return shirt(joints, build, sleeves), hands(joints, build, sleeves), legs(build)
+
+
 @lru_cache(maxsize=32)
 def uncoloured_figure(build: float, hair_style: str, sleeves: str) -> Model:
     joints = joint_positions(build)
-    whole = join(
-        face(build),
-        neck_ears_and_eyes(build),
-        hair(hair_style, build),
-        shirt(joints, build, sleeves),
-        hands(joints, build, sleeves),
-        legs(build),
-    )
+    whole = join(face(build), neck_ears_and_eyes(build), hair(hair_style, build), *_below_the_neck(build, sleeves))
     skeleton, skin = plain_skeleton(BIPED, joints)
     return Model(replace(skeleton, translations=skeleton.translations.astype(np.float32)), skinned_meshes(whole, skin))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -56,6 +57,7 @@ HEAD_CENTRE = (0.0, 1.645, -0.003)
 BUN_CENTRE, BUN_RADII = (0.0, 1.672, -0.113), (0.042, 0.04, 0.036)
 
 
+@lru_cache(maxsize=8)
 def hair(style: str, build: float) -> MeshPart:
     cut = CUTS[style]
     degrees = np.array([*COLUMNS, 180, *(-column for column in COLUMNS[:0:-1])])

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 import numpy as np
 
 from animatricks.core.maths import Array
@@ -101,6 +103,7 @@ def on_face(build: float, x: Array, y: Array) -> Array:
     return points(x, y, mix(back, front, (1 + forward) / 2) + relief(build, x, y))
 
 
+@lru_cache(maxsize=8)
 def neck_ears_and_eyes(build: float) -> MeshPart:
     return join(_neck(build), both_sides(_ear()), both_sides(_eyeball()))
 

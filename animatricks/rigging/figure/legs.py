@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -91,6 +92,7 @@ SHOE_WIDTH = (1.0, 0.88)
 SOLE_THICKNESS = 0.014
 
 
+@lru_cache(maxsize=8)
 def legs(build: float) -> MeshPart:
     return join(_trousers(build), _belt(build), _shoes(build))
 

@@ -38,7 +38,7 @@ class Floor:
         ordered = sorted((each for each in obstacles if each.outline), key=lambda each: (each.name, each.outline))
         self.names = [each.name for each in ordered]
         self.shapes: Array = np.array([_shape(each.outline) for each in ordered], object)
-        self._index = shapely.STRtree(self.shapes)
+        self.index = shapely.STRtree(self.shapes)
 
     @cached_property
     def solid(self) -> Geometry:
@@ -51,14 +51,14 @@ class Floor:
     def clearance(self, points: Array) -> Array:
         if not self.names:
             return np.full(len(points), FAR)
-        return np.asarray(self._index.query_nearest(shapely.points(points), return_distance=True, all_matches=False)[1])
+        return np.asarray(self.index.query_nearest(shapely.points(points), return_distance=True, all_matches=False)[1])
 
     def distances(self, geometry: Geometry) -> Array:
         """From each obstacle."""
         return np.asarray(shapely.distance(self.shapes, geometry), float)
 
     def names_within(self, geometry: Geometry, reach: float) -> list[str]:
-        return sorted({self.names[index] for index in self._index.query(geometry, "dwithin", reach)})
+        return sorted({self.names[index] for index in self.index.query(geometry, "dwithin", reach)})
 
 
 def sides(areas: Geometry | Array) -> tuple[Array, Array, Array]:

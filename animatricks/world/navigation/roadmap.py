@@ -104,10 +104,12 @@ class End:
         shapes, lines = roadmap.floor.shapes, legs(self.point, targets)
         allowed = np.minimum(roadmap.radius * (1 - 1e-3), self.gaps * _KEPT_SHARE)
         inside = self.gaps < _TOUCHING
-        line, _ = shapely.STRtree(shapes[~inside]).query(lines, "intersects")
+        line, near = roadmap.floor.index.query(lines, "dwithin", allowed.max())
+        is_too_near = (allowed[near] == allowed.max()) & ~inside[near]
+        unsure = ~is_too_near & ~inside[near]
+        is_too_near[unsure] = shapely.distance(lines[line[unsure]], shapes[near[unsure]]) < allowed[near[unsure]]
         clear = np.ones(len(lines), bool)
-        clear[line] = False
-        clear[clear] = (shapely.distance(lines[clear, None], shapes[~inside]) >= allowed[~inside]).all(1)
+        clear[line[is_too_near]] = False
         for shape, way_out in zip(shapes[inside], self.way_out[inside]):
             crossed = shapely.intersection(lines[clear], shape)
             clear[clear] = (shapely.length(crossed) <= way_out) & (shapely.get_num_geometries(crossed) <= 1)

@@ -40,7 +40,7 @@ def lean(world: World, state: CharacterState, thing: str) -> Rest:
     cost = vec.length(places - np.array(flat(state.root[0]))[:, None])
     if cost.min() < STEP or state.support == thing.lower():
         return rests[cost.argmin()]
-    clutter = [place.position for place in world.places.values() if place.support == thing.lower()]
+    clutter = [world.places[name].position for name in world.places.on(thing.lower())]
     has_top = any(rest.part != "back" for rest in rests)
     for index, rest in enumerate(rests):
         cost[index] += _OFF_THE_SLOT * min((math.dist(flat(rest.at), flat(slot.at)) for slot in slots), default=0.0)

@@ -22,6 +22,8 @@ _SINK = 0.006  # metres that a sitter presses into the seat
 _CHAIR, _STOOL = (0.025, 0.004, 0.55), (0.032, 0.028, 0.7)
 # By the thighs' slope, the metres by which they may lift the buttocks where they lie on the seat's edge.
 _MOST_RAISED = (0.45, 0.7), (0.0045, 0.01)
+_PULLS = 21  # distances at which a seat is tried as it is drawn out
+_TOUCHING = 0.01  # metres between its back and what stops it
 _ROLLED_BACK = quat.about(vec.X, math.radians(-9))  # a sitter's pelvis, which brings the buttocks down
 _LEANING = quat.about(vec.X, math.radians(28))  # the same as it lands or leaves, in the stock clips
 _ROLL = 0.35  # of the buttocks' depth, by which the hip joints then roll forwards
@@ -133,7 +135,7 @@ def is_tucked(world: World, name: str) -> bool:
     return thing.station is not None and drawn_out_by(world, name) < 0.6 * _pull(world, name)
 
 
-def _shift_to(world: World, name: str, distance: float) -> Array:
+def _shift_to(world: World, name: str, distance: Array | float) -> Array:
     return vec.turn((0.0, 0.0, drawn_out_by(world, name) - distance), heading_of(world.frame(name)[1]))
 
 
@@ -197,13 +199,11 @@ def shift_out(world: World, body: Body, name: str) -> Array:
         return np.zeros(3)
     floor, (low, high) = world.floor(without=(name.lower(), thing.station[0]), people=False), thing.bounds
     back = world.point_on(name, np.array([[low[0], 0, high[0]], [0, 0, 0], [low[2]] * 3]))
-    shift = np.zeros(3)
-    for distance in np.linspace(0, pull_for(world, body, name), 21):
-        further = _shift_to(world, name, float(distance))
-        if distance > drawn_out_by(world, name) and floor.clearance((back + further[:, None])[::2]).min() < 0.01:
-            break
-        shift = further
-    return shift
+    distances = np.linspace(0, pull_for(world, body, name), _PULLS)
+    shifts = _shift_to(world, name, distances)
+    gaps = floor.clearance((back[..., None] + shifts[:, None])[::2].reshape(2, -1)).reshape(-1, _PULLS).min(0)
+    is_stopped = np.logical_or.accumulate((distances > drawn_out_by(world, name)) & (gaps < _TOUCHING))
+    return np.asarray(shifts[:, np.count_nonzero(~is_stopped) - 1])
 
 
 def handhold(world: World, name: str) -> Vec3:
