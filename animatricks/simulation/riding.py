@@ -27,7 +27,7 @@ from animatricks.simulation import names
 from animatricks.simulation.agent import Agent
 from animatricks.simulation.interruptions.under_way import Share
 from animatricks.simulation.state import Simulation
-from animatricks.world import Blocked, Directing, World, root_path, slots_of, supports
+from animatricks.world import APART, Blocked, Directing, World, load_of, root_path, slots_of, supports
 from animatricks.world.attachments import Carrier, SceneGraph
 from animatricks.world.holding import moving_tracks
 from animatricks.world.navigation import TICK, Track
@@ -64,11 +64,20 @@ def _moved_furniture(world: World, timeline: Timeline) -> set[str]:
     return {name for name in placed if not world.things[name].spec.portable}
 
 
+def _agents_by(sim: Simulation, world: World, moved: set[str]) -> list[Agent]:
+    """All who may be on these things, or on their loads."""
+    owners = {world.things[name].owner or name for name in moved}
+    keys = set[str]()
+    for name in owners.union(*(load_of(world.places, each) for each in owners)):
+        keys.update(sim.people.near(world.frame(name)[0][::2], world.things[name].radius + APART))
+    return [sim.agents[key] for key in sorted(keys) if key in sim.agents]
+
+
 def _riders(sim: Simulation, world: World, moved: set[str], timeline: Timeline) -> Iterator[tuple[str, str]]:
     """Each with what bears it. One who moves its own root, as in drawing a chair in, is not riding."""
-    seats = {str(who): str(seat) for _, who, seat in sim.facts.matching("sitting")}
-    for key, agent in sim.agents.items():
-        seat = agent.state.support or seats.get(key)
+    for agent in _agents_by(sim, world, moved):
+        key = agent.key
+        seat = agent.state.support or next((str(fact[2]) for fact in sim.facts.matching("sitting", key)), None)
         if agent.state.posture == STANDING or seat is None or seat not in world.places:
             continue
         slots = (x.spec for x in slots_of(world, seat) if agent.state.slot in ("", x.name))
@@ -99,7 +108,7 @@ def _is_getting_off(agent: Agent, moved: set[str], now: float) -> bool:
 def with_riders(sim: Simulation, world: World, start: CharacterState, timeline: Timeline) -> Timeline:
     """An action with a part for everyone on the furniture that it moves. Raises Blocked while one of them is busy."""
     moved = _moved_furniture(world, timeline)
-    if moved and any(_is_getting_off(x, moved, start.time) for x in sim.agents.values() if x.key != world.actor):
+    if any(_is_getting_off(x, moved, start.time) for x in _agents_by(sim, world, moved) if x.key != world.actor):
         raise Blocked
     for key, seat in _riders(sim, world, moved, timeline) if moved else ():
         times = np.linspace(start.time, timeline.end, math.ceil((timeline.end - start.time) * _RATE) + 2)

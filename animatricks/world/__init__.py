@@ -1,7 +1,7 @@
 """The set at one instant: things, slots, joints and people. Its subpackages find places and ways in it."""
 
 from animatricks.world.directing import Directing
-from animatricks.world.graph import Places, as_frame, attached, move, offset_frame, supports
+from animatricks.world.graph import Places, as_frame, attached, load_of, move, offset_frame, supports
 from animatricks.world.indexes import People, people_near, with_people
 from animatricks.world.joints import joint_place, owner_of, part_key, part_named, parts_of, with_shut
 from animatricks.world.people import (
@@ -46,6 +46,7 @@ __all__ = [
     "heading_of",
     "joint_place",
     "leaving",
+    "load_of",
     "move",
     "offset_frame",
     "owner_of",

@@ -24,7 +24,7 @@ class Anim(ABC):
     def lay_out(self, state: CharacterState) -> Timeline: ...
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)  # not frozen, which would triple the cost of making the many that an action has
 class Later(Anim):
     """An Anim that is chosen when its turn comes, from the state at that time."""
 
