@@ -10,7 +10,7 @@ import animatricks
 from animatricks import InputError, NoPlanError, cli
 from animatricks.core.errors import AnimatricksWarning
 from animatricks.core.model.shot import entity_matrices, joint_path
-from animatricks.simulation import cast
+from animatricks.simulation.opening import cast
 from tests.pipeline.shots import done, entity
 from tests.support import PROJECT
 from tests.yardstick import faults_in
