@@ -80,7 +80,7 @@ def _parse(text: str, start: str, origin: Source) -> Any:
     try:
         # Lark.lex would build a new lexer for each text.
         lexer = _lark().parse_interactive(text, start).lexer_thread
-        tokens = [as_keyword(token) for token in lexer.lex(None)]
+        tokens = [as_keyword(token) for token in lexer.lex(None)]  # type: ignore[no-untyped-call]
     except UnexpectedCharacters as error:
         raise _stray_character(text[error.pos_in_stream :], builder.at(error.line, error.column)) from None
     check_brackets(tokens, builder.locate)

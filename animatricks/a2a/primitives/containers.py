@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from animatricks.a2a.primitives.common import TABLE, duration, path_on, world_of, world_point, world_rotation
+from animatricks.a2a.primitives.common import TABLE, duration, world_of, world_point, world_rotation
 from animatricks.a2a.primitives.handles import natural_reach
 from animatricks.a2a.primitives.objects import held, placed
 from animatricks.a2a.primitives.putting_down import REGRIP_SHARE, lies_across
@@ -13,7 +13,7 @@ from animatricks.core.errors import InputError
 from animatricks.core.maths import vec
 from animatricks.world import owner_of
 from animatricks.world.holding import easiest_grip
-from animatricks.world.placing import compartments_of, overhand_palm, rim_round, spot_in, stand_at_rim
+from animatricks.world.placing import compartments_of, overhand_palm, rim_round, spot_in
 
 _THING = {"thing": "object"}
 _CLEAR = 0.035  # metres between a rim and what is passed over it
@@ -35,13 +35,6 @@ def spot_inside(state: CharacterState, thing: str, part: str) -> Point:
 def rim_depth(state: CharacterState, place: Point) -> float:
     """Metres from a place in an open-topped container up to its rim; otherwise 0."""
     return rim_round(world_of(state), state.locate(place))
-
-
-@TABLE.add()
-def stand_to_dip(state: CharacterState, place: Point) -> Point:
-    """Free floor from which to reach over a container's rim to the place."""
-    world = world_of(state)
-    return path_on(world, [stand_at_rim(world, state, state.locate(place)).position])[0]
 
 
 def _hand_to(palm: Frame, speed: float) -> MoveHandle:

@@ -32,7 +32,6 @@ from animatricks.world.holding import (
     box_points,
     carried_pose,
     carrying_grip,
-    stand_square_to,
 )
 
 _THING = {"thing": "object"}
@@ -135,13 +134,6 @@ def both_hands(state: CharacterState, anim: Anim) -> Anim:
 def hands_for(state: CharacterState, thing: str) -> int:
     """How many hands are needed to carry a thing."""
     return world_of(state).thing(thing).spec.hands
-
-
-@TABLE.add(names=_THING)
-def square_to(state: CharacterState, thing: str, place: Point) -> Point:
-    """Free floor from which to lift or set down a two-handed thing at a place."""
-    x, z = stand_square_to(world_of(state), state, thing, state.locate(place)).position
-    return Point((x, 0.0, z))
 
 
 @TABLE.add(names=_THING)

@@ -28,8 +28,9 @@ from animatricks.core.errors import InputError, NoPlanError, unknown_name
 from animatricks.core.maths import Vec2, curves, vec
 from animatricks.world import flat
 from animatricks.world.formations import timed_travel
-from animatricks.world.holding import easiest_grip, load_in_hands, with_room_for_load
+from animatricks.world.holding import easiest_grip, load_in_hands, stand_square_to, with_room_for_load
 from animatricks.world.opening import few_steps
+from animatricks.world.placing import rim_round, stand_at_rim
 from animatricks.world.standing import (
     best_stand,
     stand_for,
@@ -209,10 +210,16 @@ def facing_at(state: CharacterState, name: str, points: list[Point]) -> Rotation
     return facing(heading)
 
 
-@TABLE.add()
-def stand_to_reach(state: CharacterState, target: Point) -> Point:
-    """Free floor within easy reach of a target; here, if the target is already in reach."""
-    return on_floor(stand_within_reach(world_of(state), state, state.locate(target), "what it must reach").position)
+@TABLE.add(names={"thing": "object"})
+def stand_to_reach(state: CharacterState, target: Point, thing: str | None = None) -> Point:
+    """Free floor within easy reach of a target; here, if the target is already in reach.
+    To take or put a `thing` there, it is square to one that needs both hands, or close to a container's rim."""
+    world, place = world_of(state), state.locate(target)
+    if thing is not None and world.thing(thing).spec.hands == 2:
+        return on_floor(stand_square_to(world, state, thing, place).position)
+    if thing is not None and rim_round(world, place) > 0:
+        return path_on(world, [stand_at_rim(world, state, place).position])[0]
+    return on_floor(stand_within_reach(world, state, place, "what it must reach").position)
 
 
 @TABLE.add(names={"thing": "object"})
