@@ -150,6 +150,7 @@ def _followed(terrain: Terrain, travel: Travel) -> Array:
 
 def _joining(join: Join, own: Array, positions: Array, headings: Array) -> tuple[Array, Array, Array]:
     seconds = np.r_[np.linspace(0, join.delay, round(join.delay * _RATE), endpoint=False), own + join.delay]
+    seconds[0] = 0.0  # also after a delay of under a sample, or it would seem to begin at rest
     keys, short = np.linspace(0, join.arrival, len(join.short)), np.array(join.short).T
     slopes = np.gradient(short, keys, axis=1, edge_order=2) * (keys < keys[-1])
     x, z = curves.hermite(keys, short, slopes, np.minimum(seconds, join.arrival))
