@@ -26,7 +26,7 @@ from animatricks.simulation.interruptions.under_way import Progress, Share, Unde
 from animatricks.simulation.performance import Read
 from animatricks.simulation.postures import check_sprawl, with_posture
 from animatricks.simulation.reservations import Use, busy_until, reserve_for_action
-from animatricks.simulation.riding import pushed_tracks, with_riders
+from animatricks.simulation.riding import boarding_until, pushed_tracks, with_riders
 from animatricks.simulation.state import Simulation
 from animatricks.simulation.traffic.doorways import check_doors, sweeps_in, with_sweeps
 from animatricks.world import (
@@ -215,9 +215,10 @@ def _check_furniture(before: World, laid: LaidAction, name: str, others: Mapping
             raise Blocked((key,) if close[-1] else ())
 
 
-def must_wait_until(sim: Simulation, attempt: Attempt, laid: LaidAction) -> float:
+def must_wait_until(sim: Simulation, agent: Agent, attempt: Attempt, laid: LaidAction) -> float:
     """When others are done with the things that it uses, and gestures with the body parts."""
     times = [busy_until(sim, laid.reserved, laid.states)]
+    times += [boarding_until(sim, laid.moved, laid.states, agent.key)] if laid.moved else []
     for key, spans in laid.spans.items():
         for overlay in sim.agents[key].overlays[-3:]:
             if meanwhile := [span for span in spans if span.start < overlay.timeline.end]:

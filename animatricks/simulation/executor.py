@@ -21,6 +21,7 @@ from animatricks.simulation.opening.cast import chance
 from animatricks.simulation.plan_choice import tasks_in
 from animatricks.simulation.postures import arrival
 from animatricks.simulation.presence import is_held_back
+from animatricks.simulation.riding import ridden_for
 from animatricks.simulation.state import Simulation
 from animatricks.simulation.state_machines.driving import must_wait
 from animatricks.simulation.status import Acting
@@ -29,6 +30,7 @@ from animatricks.simulation.traffic.avoidance import Yielding, act
 _MOST_REPLANS = 20
 _ROUNDS = 7  # distinct plans that background work chooses among
 _FIRST_STINT = 0.1, 0.2, 10.0  # shares of the time left, and the most seconds, before background work first gives way
+_LEAST_RIDE = 1.5  # seconds; less than this is not worth setting a seat going again
 _POLL = 0.5  # seconds
 
 
@@ -98,8 +100,25 @@ def _step(sim: Simulation, agent: Agent, goal: Goal, action: Action, now: float)
         agent.retry_at(max(partner.free_at, now) + 1e-6)
     elif must_wait(sim, agent, goal, after):
         agent.retry_at(now + _POLL / 2)
+    elif _is_done_by_riding(sim, agent, goal, action):
+        cues.announce(sim, goal, goal.done, now, now)
+        goal.advance(sim.planner)
+        sim.change(after, now, agent)
     else:
         yield from _start(sim, agent, _attempt(sim, agent, goal, action, after), now)
+
+
+def _is_done_by_riding(sim: Simulation, agent: Agent, goal: Goal, action: Action) -> bool:
+    """A ride counts towards the same action of its own, which is left with the rest of its seconds."""
+    if not (ridden := ridden_for(sim, agent, action, goal.round_began)):
+        return False
+    given = dict(zip(sim.repertoire.program.parameters(action.name, len(action.args) - 1), action.args[1:]))
+    seconds = given.get(SECONDS)
+    if isinstance(seconds, int | float) and seconds - ridden > _LEAST_RIDE:
+        goal.left = action.name, min(seconds - ridden, goal.left[1] if goal.left else math.inf)
+        return False
+    goal.left = None
+    return True
 
 
 def _share(sim: Simulation, agent: Agent, goal: Goal, action: Action, now: float) -> Yielding[None]:

@@ -12,7 +12,8 @@ ABSENT, CAME_BY = "absent", "came-by"
 RESERVES, FAR_ALONG = "reserves", "far-along-from"
 FOR_TWO = "for-two"
 OPEN, SHUT, AJAR = "open", "shut", "ajar"
-ON_A_SEAT = ("heading-for", "sitting")  # each says the same as (reserves ?who ?seat sit)
+HEADING_FOR = "heading-for"
+ON_A_SEAT = (HEADING_FOR, "sitting")  # each says the same as (reserves ?who ?seat sit)
 # A2A definitions
 START_SEATED, STEP_ASIDE, RIDE_ALONG = "start-seated", "step-aside", "ride-along"
 OPEN_THE_WAY, ON_ITS_FEET = "open-the-way", "on-its-feet"

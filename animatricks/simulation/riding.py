@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -23,10 +23,12 @@ from animatricks.animation.timeline import (
     layer,
 )
 from animatricks.core.maths import Array, quat, vec
+from animatricks.planning import Action
 from animatricks.simulation import names
 from animatricks.simulation.agent import Agent
 from animatricks.simulation.interruptions.under_way import Share
 from animatricks.simulation.state import Simulation
+from animatricks.simulation.status import Acting
 from animatricks.world import APART, Blocked, Directing, World, load_of, root_path, slots_of, supports
 from animatricks.world.attachments import Carrier, SceneGraph
 from animatricks.world.holding import moving_tracks
@@ -34,6 +36,7 @@ from animatricks.world.navigation import TICK, Track
 
 _RATE = 60  # keys a second
 _STILL = 1e-3  # metres
+_BOARDING = 0.1  # seconds after a passenger's turn, at which the seat's mover tries again
 
 
 @dataclass(frozen=True, eq=False)
@@ -126,6 +129,28 @@ def with_riders(sim: Simulation, world: World, start: CharacterState, timeline: 
         added = (part if key == world.actor else Directing(part, key)).lay_out(start)
         timeline = Timeline(layer([timeline, added]), max(timeline.end, added.end))
     return timeline
+
+
+def _is_back_from_a_ride(agent: Agent) -> bool:
+    """And has not had its turn since, in which it may get off."""
+    return isinstance(agent.status, Acting) and bool(agent.actions) and agent.actions[-1].action == names.RIDE_ALONG
+
+
+def boarding_until(sim: Simulation, moved: Collection[str], taking_part: Collection[str], mover: str) -> float:
+    """A seat stays still until after the next turn of anyone else who is on the way to it, or may want to get off."""
+    things = {name.partition("/")[0] for name in moved}
+    coming = (sim.agents.get(str(who)) for _, who, seat in sim.facts.matching(names.HEADING_FOR) if seat in things)
+    others = [*filter(None, coming), *filter(_is_back_from_a_ride, (sim.agents[key] for key in taking_part))]
+    return max((x.free_at + _BOARDING for x in others if not x.idle and x.key != mover), default=-math.inf)
+
+
+def ridden_for(sim: Simulation, agent: Agent, action: Action, since: float) -> float:
+    """Seconds for which others have done this action for it, as when they swing the bench that it was to swing."""
+    if agent.state.support not in action.args:
+        return 0.0
+    rides = {x.start: x.end for x in agent.actions if x.action == names.RIDE_ALONG and x.start >= since}
+    same = {x.start for other in sim.agents.values() if rides for x in other.actions if x.action == action.name}
+    return sum(end - start for start, end in rides.items() if start in same)
 
 
 def is_carried(timeline: Timeline) -> bool:

@@ -96,7 +96,7 @@ def begin_early(sim: Simulation, agent: Agent, attempt: Attempt, now: float) -> 
         else:
             anim, began = _Early(attempt.anim, rest, now, rest.root[1]), now
         laid = lay_out(sim, agent, replace(attempt, anim=anim), now)
-        if must_wait_until(sim, attempt, laid) > now or agent.threatened_at < math.inf:
+        if must_wait_until(sim, agent, attempt, laid) > now or agent.threatened_at < math.inf:
             raise Blocked
     except (AnimatricksError, Blocked):  # these are dealt with once it is at rest
         saved.restore()

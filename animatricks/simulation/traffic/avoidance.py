@@ -61,7 +61,7 @@ def act(sim: Simulation, agent: Agent, attempt: Attempt, now: float) -> Yielding
         else:
             agent.retry_at(partner.at_rest_from)
         return
-    if (free_at := must_wait_until(sim, attempt, laid)) > now:
+    if (free_at := must_wait_until(sim, agent, attempt, laid)) > now:
         agent.retry_at(free_at)
     elif agent.threatened_at < laid.end + HERO_WARNING and laid.spans[agent.key] and _stays(agent, laid):
         clear_for_hero(sim, agent, now)
