@@ -40,7 +40,7 @@ verbs:
     task: (swing-on ?actor ?seat ?seconds)
     action: swing-seat
     about: The same for so long.
-  - {say: swing, task: (have-a-swing ?actor 8), action: swing-seat, about: "The same on the swing that it is on, or the nearest."}
+  - {say: swing, task: (have-a-swing ?actor 8), action: swing-seat, counts: (swing-on ?actor), about: "The same on the swing that it is on, or the nearest."}
   - {say: "swing for {seconds:duration}", task: (have-a-swing ?actor ?seconds), action: swing-seat, about: The same for so long.}
   - say: ["push {cart:object} to {target:place}", "push {cart:object} over to {target:place}", "wheel {cart:object} to {target:place}"]
     task: (push-to ?actor ?cart ?target)
@@ -82,6 +82,7 @@ verbs:
   - {say: [drink, drink coffee, drink tea, take a sip, take a drink], task: (have-a-drink ?actor), action: drink, counts: (drink-from ?actor), about: The same from the nearest cup that is not someone else's.}
   - {say: ["wait {seconds:duration}", "wait for {seconds:duration}"], task: (!wait ?actor ?seconds), about: Stays as it is.}
   - {say: [wait, pause], task: (!wait ?actor 1), about: "The same for a second, or with `until` or `while`, for as long as they say."}
+  - {say: [stop, stand still], task: (!wait ?actor 1), about: "Pauses for a second. As a live command, it also drops what the character was doing."}
   - {say: ["look at {target:place}", "look out of {target:place}", "glance at {target:place}", "turn to {target:place}"], task: (!look-at ?actor ?target), about: "Turns its eyes, its head and, if it must, its body."}
   - {say: look around, task: (!look-around ?actor), about: Glances to each side.}
   - {say: "point at {target:place}", task: (point-at ?actor ?target), action: point-at, about: Points with a free hand.}
@@ -184,6 +185,10 @@ verbs:
     action: converse
     joins: true
     about: The same in the nearest group.
+  - say: [leave the group, leave the conversation, leave the ring, leave the circle, leave the queue, leave the line, leave them, walk away, walk off]
+    task: (walk-away ?actor)
+    action: stroll
+    about: Walks a few metres off, and stays in the scene.
   - say: ["queue at {target:place}", "queue for {target:place}", "queue up at {target:place}", "line up at {target:place}", "wait in line at {target:place}",
           "stand in line at {target:place}", "join the queue at {target:place}", "join the line at {target:place}"]
     task: (queue-at ?actor ?target)

@@ -242,3 +242,16 @@ def test_a_posture_is_taken_from_where_joined_walks_leave_the_feet(told):
     end = actions(staged, "Ana")[-1].end
     moved = joints(staged, np.array([end - 2.1, end - 1.5]))
     assert np.ptp(moved[moved[:, 1, 0] < 0.15], axis=-1).max() < 0.02
+
+
+def test_stop_is_a_verb_and_still_marks_the_end_of_another(told):
+    staged = told("Ana goes to far. At 0:02 Ana stops. Tom thinks. When Tom stops thinking, Tom waves.", TWO)
+    assert names(staged)[:2] == ["walk!", "wait"]
+    think, wave = actions(staged, "Tom")
+    assert wave.start == pytest.approx(think.end, abs=0.5)
+
+
+def test_one_who_leaves_the_conversation_walks_off_and_stays_in_the_scene(told):
+    staged = told("Ana and Tom talk. At 0:06 Ana leaves the conversation.", TWO)
+    assert names(staged)[-1] == "stroll"
+    assert actions(staged, "Ana")[-1].start == pytest.approx(6, abs=0.1)

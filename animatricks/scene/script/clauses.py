@@ -50,6 +50,9 @@ class Clauses:
         self._library, self._mentions = library, mentions
         self.verbs = {first for phrase in library.verbs if isinstance(first := phrase.pattern[0], str)}
         self.verbs |= {fold(name[0]) for name in routines}
+        # `stop` alone is a verb, and yet `stops writing` is about writing, unless a longer phrase begins that way too.
+        self._openers = {phrase.pattern[0] for phrase in library.verbs if len(phrase.pattern) > 1}
+        self._openers |= {fold(name[0]) for name in routines}
 
     def plain_verb(self, word: str) -> str | None:
         return next((stem for stem in stems(fold(word)) if stem in self.verbs), None)
@@ -70,7 +73,7 @@ class Clauses:
         edge: Edge = "done"
         if len(words) > 1 and (aspect := next((_EDGES[x] for x in stems(fold(words[0])) if x in _EDGES), None)):
             rest = words[2:] if fold(words[1]) == "to" else words[1:]
-            if rest and not self.plain_verb(words[0]) and self.plain_verb(rest[0]):
+            if rest and self.plain_verb(words[0]) not in self._openers and self.plain_verb(rest[0]):
                 words, edge = rest, aspect
         verb = self.plain_verb(words[0]) if words else None
         return Clause(
