@@ -107,6 +107,18 @@ clips:
       rightThumbProximal: [0, -14, -10]
       rightThumbDistal: [0, -8, -14]
 
+  hand_tip_pinch:
+    about: The tips of the fingers and the thumb together.
+    handed: true
+    pose:
+      rightIndex: [36, 36, 14]
+      rightMiddle: [36, 38, 14]
+      rightRing: [38, 42, 16]
+      rightLittle: [38, 44, 16]
+      rightThumbMetacarpal: [20, -24, 0]
+      rightThumbProximal: [0, -10, 0]
+      rightThumbDistal: [0, -8, 0]
+
   hand_on_pen:
     about: Picking up something thin.
     handed: true

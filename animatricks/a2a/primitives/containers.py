@@ -52,7 +52,7 @@ def dip(state: CharacterState, thing: str, place: Point, rotation: Rotation, spe
         return Seq((over, down))
     seconds = duration(over, state)
     regrip = placed(thing, held(state, thing).frame, relative(palm, pose), REGRIP_SHARE * seconds)
-    return Seq((Par((over, regrip, Lasting(PlayClip("hand_pinch"), seconds))), down))
+    return Seq((Par((over, regrip, Lasting(PlayClip("hand_tip_pinch"), seconds))), down))
 
 
 @TABLE.add(names=_THING)

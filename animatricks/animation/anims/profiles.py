@@ -45,6 +45,7 @@ class ReachProfile:
     on_heels: float = 0.5  # share of the way from ankles to toes by which the weight may be kept further back
     at_the_feet: float = 0.3  # legs above the floor, below which the deepest squats are tried ...
     short: float = 0.1  # ... if the strain is more than this many arms
+    far_short: float = 0.27  # arms of strain that the clavicle cannot make up, so that a higher reach needs a squat too
 
     # Choosing among assists, by their strain: the metres that the hand falls short, plus these.
     effort_cost: float = 0.06  # arms, for a full effort

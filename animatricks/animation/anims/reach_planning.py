@@ -29,8 +29,8 @@ def plan_assist(state: CharacterState, side: str, palm: Array, rotation: Array |
     """
     assists, strain = _assists(state, side, palm, rotation, _EFFORTS, np.zeros_like(_EFFORTS))
     is_low = float(palm[1, 0]) - state.root[0][1] < REACH.at_the_feet * state.body.leg
-    if is_low and state.posture == STANDING and strain.min() > REACH.short * state.body.arm:
-        efforts, squats = (grid.ravel() for grid in np.meshgrid(*_DEEPEST))
+    if state.posture == STANDING and strain.min() > (REACH.short if is_low else REACH.far_short) * state.body.arm:
+        efforts, squats = (grid.ravel() for grid in np.meshgrid(*(_DEEPEST if is_low else (_EFFORTS[20::2], _SQUATS))))
         deep = _assists(state, side, palm, rotation, efforts, squats)
         assists, strain = (np.concatenate(each, -1) for each in zip((assists, strain), deep))
     best = assists[:, strain.argmin(), None]

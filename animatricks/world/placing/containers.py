@@ -24,8 +24,8 @@ _HAND_ROOM = 0.1  # metres between a wall and the middle of a thing
 _SQUATTING, _KNEES = 0.3, 0.42  # body heights below which it takes a squat; legs that the knees then need ahead
 _SLANT, _DEEPEST = 0.55, 0.7  # more of that for each metre that a forearm goes down; metres beyond which it is a shelf
 _STEEP = math.radians(58)  # of the fingers, down from level
-_PINCHED = (0.0, -0.05, 0.075)  # arms from the palm to the top of what the fingertips hold
-_FINGERTIPS = 0.07  # arms that they reach below that
+# From the palm, in lengths from there to a straight fingertip: the top of a bulky thing, and the pinched fingertips.
+_PINCHED, _FINGERTIPS = (0.0, -0.23, 0.34), (0.0, -0.55, 0.68)
 _RESTING = 0.03  # metres between a lid and what stands on it
 # The costs of a place to stand: for each arm beyond an easy reach, and beyond a squat's; and for each metre of walking,
 # of room that the knees lack, and of room that the arm lacks over the rim. Then what is taken off for staying put.
@@ -98,8 +98,11 @@ def overhand_palm(state: CharacterState, thing: Thing, pose: Frame) -> Frame:
     shoulder = state.frame(ROOT)[0] + vec.turn(vec.column(state.body.joints[f"{state.side}UpperArm"]), state.root[1])
     rotation = quat.from_euler([vec.heading_of(pose[0] - shoulder), _STEEP, 0.0], "YXZ")
     top = compose(pose, (vec.column((thing.middle[0], thing.bounds[1][1], thing.middle[2])), quat.identity(1)))[0]
-    top[1] = np.maximum(top[1], pose[0][1] + _FINGERTIPS * state.body.arm)
-    return top - quat.rotate(rotation, state.body.arm * vec.column(_PINCHED)), rotation
+    # A thin thing is held nearer the fingertips, which would otherwise go through the floor that it lies on.
+    fingers = math.dist(*(state.body.marks[f"{state.side}{mark}"] for mark in ("Palm", "Fingertip")))
+    deep, tips = (fingers * quat.rotate(rotation, vec.column(point)) for point in (_PINCHED, _FINGERTIPS))
+    thinness = (1 - (top[1] - pose[0][1]) / (deep[1] - tips[1])).clip(0, 1)
+    return top - deep - thinness * (tips - deep), rotation
 
 
 def check_uncovered(world: World, name: str) -> None:
