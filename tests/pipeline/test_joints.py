@@ -209,3 +209,20 @@ def test_what_has_no_inside_or_no_joint_is_refused(load):
         load(CHEST.replace("type: chest", "type: desk"))
     with pytest.raises(NoPlanError, match="open toy1"):
         animatricks.plan(load(CHEST + "characters: {ana: {at: [0, 2]}}\ndirectives: {ana: open toy1}"))
+
+
+@pytest.mark.thorough
+def test_short_arms_squat_to_reach_the_bottom_of_a_chest(load, tmp_path):
+    deep = LIBRARY.replace("size: [0.8, 0.2, 0.45], at: [0, 0.1, 0]", "size: [0.8, 0.2, 0.5], at: [0, 0.05, 0]")
+    model = shared("assets/humans/rocketbox/Female_Adult_01.fbx")
+    cast = f"characters: {{ana: {{at: [0, 1], model: {model}}}}}\ndirectives: {{ana: [take toy1]}}"
+    shot = animatricks.bake(load(CHEST + cast, deep.replace("at: [0, 0.2, 0], size", "at: [0, 0.15, 0], size")))
+    assert entity(shot, "toy1").position[1, -1] > 0.8
+    assert faults_in(with_parts_apart(shot), tmp_path) == []
+
+
+def test_fingers_stay_above_the_floor_of_a_drawer_as_they_take_a_pen(load):
+    things = "objects: {drawers1: {type: drawers, at: [0, 0]}, pen1: {type: pen, in: drawers1}}\n"
+    shot = animatricks.bake(load(things + "characters: {ana: {at: [0, 1]}}\ndirectives: {ana: [take pen1]}"))
+    grab = next(each for each in shot.actions if each.action == "grab-one-hand")
+    assert [x.what for x in check_shot(shot) if x.frame > (grab.start + 0.5) * shot.fps] == []

@@ -111,13 +111,17 @@ def opening(state: CharacterState, joint: str, side: Point | None = None) -> flo
     widest = opening_of(world, joint, _beside(state, joint, side), side is not None) / _unit(state, joint)
     if all(carried(state, hand) for hand in ("hand", "other_hand")) or part_named(world, joint)[1].is_door:
         return widest
-    for share in _MAKING_DO:
+    stubbing = {}
+    for value in (share * widest for share in _MAKING_DO):
         try:
-            _handling(state, joint, share * widest, side)
-            return share * widest
+            stubbing[value] = _handling(state, joint, value, side).stubbing
         except NoPlanError as error:
             refusal = error
-    raise refusal
+        if stubbing.get(value) == 0:
+            return value
+    if not stubbing:
+        raise refusal
+    return next(iter(stubbing))  # to open it less would not keep the toes out of it
 
 
 @TABLE.add(names=_JOINT)

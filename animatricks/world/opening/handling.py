@@ -48,6 +48,7 @@ class Handling:
     stands: tuple[Vec2, Vec2]
     headings: Vec2
     side: str  # of the hand
+    stubbing: float = 0.0  # metres by which a toe goes into the furniture, for want of a better way
 
 
 def free_travel(world: World, name: str, limit: float) -> float:
@@ -213,7 +214,7 @@ def plan_handling(
         x, z = ((cells - low[:, None])[:, None, first] + (cells[:, last] - cells[:, first])[:, None] * shares).round()
         return np.arange(len(_SHARES))[:, None], (x * (high[1] - low[1] + 1) + z).astype(int)
 
-    index, stubbed = along(0.0), (toes[along(side * _HALF_STEP * body.leg)].max(0) for side in (-1, 1))
+    index, stubbed = along(0.0), [toes[along(side * _HALF_STEP * body.leg)].max(0) for side in (-1, 1)]
     totals = arriving[first] + HANDLING.on_the_way * costs[index].sum(0)
     totals += (DOOR if part.is_door else OTHER_PART).step * step + HANDLING.stepping * (step > 0)
     totals += HANDLING.fault * sum(stubbed)
@@ -226,7 +227,8 @@ def plan_handling(
         with suppress(NoPlanError):
             route = find_route(world, body, flat(state.root[0]), (x0, z0))
             heading = state.root[1] if walk[first[best]] < _CELL else math.atan2(*np.subtract(route[-1], route[-2]))
-            return _facing(((x0, z0), (x1, z1)), at, heading, sides)
+            stubbing = max(max(float(each[best]) for each in stubbed) - _TOE_ROOM, 0.0)
+            return replace(_facing(((x0, z0), (x1, z1)), at, heading, sides), stubbing=stubbing)
         totals[vec.length(places[:, first] - [[x0], [z0]]) < HANDLING.unreachable] = np.inf
     cause = f"there is nowhere to stand that has the handle of {world.thing(key).name} in reach all the way"
     raise NoPlanError(cause, "Leave free floor before it, or choose someone taller.")
