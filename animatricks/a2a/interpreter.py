@@ -7,6 +7,7 @@ arguments from the state that the one before left. Everything else is evaluated 
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from animatricks.a2a import typed
@@ -33,33 +34,34 @@ def _evaluate(node: typed.Node, variables: _Variables, state: object, caller: So
     if type(node) is typed.LocalName:
         return variables[node.name]
     if isinstance(node, _DEFERRED) and node.type == ANIM:
-        return Later(lambda start: _now(node, variables, start, caller), caller or node.source)
+        return Later(partial(_now, node, variables, caller=caller), caller or node.source)
     return _now(node, variables, state, caller)
 
 
 def _now(node: typed.Node, variables: _Variables, state: object, caller: Source | None) -> Any:
-    def value(part: typed.Node) -> Any:
-        return _evaluate(part, variables, state, caller)
-
-    source = caller or node.source
+    scope, source = (variables, state, caller), caller or node.source
     match node:
         case typed.PrimitiveCall():
-            return _apply(node.primitive, [value(argument) for argument in node.arguments], state, source)
+            return _apply(node.primitive, [_evaluate(each, *scope) for each in node.arguments], state, source)
         case typed.DefinitionCall():
-            arguments = [value(argument) for argument in node.arguments]
+            arguments = [_evaluate(each, *scope) for each in node.arguments]
             return _enter(node.definition, arguments, state, source if node.definition.built_in else None)
+        case typed.Operation():
+            return calculate(node.symbol, _evaluate(node.left, *scope), _evaluate(node.right, *scope), source)
+        case typed.ToFloat():
+            return _each(float, _evaluate(node.operand, *scope))
+        case typed.ListOf():
+            return [_evaluate(item, *scope) for item in node.items]
+        case typed.If():
+            return _evaluate(node.then if _evaluate(node.condition, *scope) else node.otherwise, *scope)
         case typed.Constant():
             return _evaluate(node.value, {}, state, caller)
-        case typed.ListOf():
-            return [value(item) for item in node.items]
-        case typed.ToFloat():
-            return _each(float, value(node.operand))
         case typed.ToPoint():
-            return _each(lambda name: _apply(node.location_of, [name], state, source), value(node.operand))
-        case typed.Operation():
-            return calculate(node.symbol, value(node.left), value(node.right), source)
-        case typed.If():
-            return value(node.then if value(node.condition) else node.otherwise)
+            return _each(partial(_located, node.location_of, state, source), _evaluate(node.operand, *scope))
+
+
+def _located(location_of: Primitive, state: object, source: Source, name: str) -> Any:
+    return _apply(location_of, [name], state, source)
 
 
 def _each(convert: Callable[[Any], Value], value: Value) -> Value:

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from operator import itemgetter
-from typing import TypeAlias
+from typing import TypeAlias, cast
 
 from animatricks.core.errors import Source
 from animatricks.planning.functions import Functions
@@ -73,7 +73,9 @@ def fill(pattern: Pattern, bindings: Bindings, functions: Functions) -> Term:
         value = bindings[pattern.slot]
         return pattern if value is None else value
     if isinstance(pattern, ListPattern):
-        if pattern.flat and None not in (items := pattern.flat(bindings)):
+        if pattern.flat:
+            if None in (items := pattern.flat(bindings)):  # a variable with no value stays as a hole
+                return cast(Fact, tuple([own if item is None else item for item, own in zip(items, pattern.items)]))
             return items
         items = fill_all(pattern.items, bindings, functions)
         if pattern.tail is None:

@@ -101,6 +101,10 @@ class State:
             return list(group.times) if group else []
         return agreeing(group.having(*names[0]), names[1:])
 
+    def knows(self, predicate: Term) -> bool:
+        """Whether it may have any facts of that predicate."""
+        return predicate in self._groups or (self._computed is not None and predicate == self._computed.predicate)
+
     def with_computed(self, computed: Computed | None) -> State:
         """In place of those that it had. They come after the predicate's other facts."""
         state = self.changed()

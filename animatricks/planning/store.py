@@ -77,6 +77,8 @@ class Store:
         """The facts that may fit a goal with holes, or with Nones. Resume it only in the version in which it began."""
         note(tuple([item if type(item) in (str, float) else None for item in goal]))
         if goal[0] not in self._indexed:
+            if goal[0] not in self._changes and not self.initial.knows(goal[0]):  # as with most axioms
+                return
             changes = self._changes.get(goal[0], ())
             if tuple in map(type, goal):  # the first state has no index of what is inside a list
                 self._scans[goal[0]] = self._scans.get(goal[0], 0) + 1

@@ -93,7 +93,7 @@ def lay_out(
     world = sim.seen_by(agent, now)
     if impatience or gone:
         people = with_people(world.people, {x: leaving(world.people[x], time) for x, time in (gone or {}).items()})
-        world = replace(world, impatience=impatience, people=people)
+        world = world.but(impatience=impatience, people=people)
     start, goal = agent.state.but(setting=world, time=now), attempt.goal
     named: set[str] = set()
     try:
@@ -128,7 +128,7 @@ def lay_out(
     uses = _used_by(world, spans, named)
     uses += _bearing(uses, world, after)
     after = with_sweeps(after, sweeps_in(world, agent.key, (x for own in spans.values() for x in own), now), now)
-    laid = LaidAction(timeline.end, spans, states, replace(after, pushed=rolling), uses, reads)
+    laid = LaidAction(timeline.end, spans, states, after.but(pushed=rolling), uses, reads)
     _check_room(sim, laid, world.people, pushed, now)
     return laid
 

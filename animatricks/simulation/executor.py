@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import math
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from animatricks.a2a import keep_hold_of
 from animatricks.animation.anims import Seq, Wait
 from animatricks.core.errors import InputError, NoPlanError, warn
-from animatricks.planning import Action, Plan, State, format_term
+from animatricks.planning import Action, Fact, Plan, State, format_term
 from animatricks.scene import Cue
 from animatricks.simulation.action_layout import Attempt
 from animatricks.simulation.agent import Agent, CuedGoals, Goal
@@ -32,6 +33,10 @@ _ROUNDS = 7  # distinct plans that background work chooses among
 _FIRST_STINT = 0.1, 0.2, 10.0  # shares of the time left, and the most seconds, before background work first gives way
 _LEAST_RIDE = 1.5  # seconds; less than this is not worth setting a seat going again
 _POLL = 0.5  # seconds
+_SHORTEST_ROUND = 0.3  # seconds; a goal that lasts rests between rounds that are shorter
+_ANOTHER_ROUND = 0.6  # the share of the last round's time that must be left for another
+_BETWEEN_ROUNDS = 0.01  # seconds, so that time passes even if a round of background work takes none
+_CATCHING_UP = 0.1  # seconds of its leader's walk that may be left when a follower counts it as over
 
 
 @dataclass(eq=False)
@@ -197,9 +202,7 @@ def _plan(sim: Simulation, agent: Agent, goal: Goal, now: float) -> None:
         if goal.attempts > _MOST_REPLANS:
             cause = f"{agent.name} cannot '{goal.text}': others keep getting in first"
             raise NoPlanError(cause, "Give them separate things to use.", goal.source)
-        if goal.kind == "background":
-            _be_considerate(sim, agent, goal)
-        task, plan = sim.choose(agent, goal)
+        task, plan = _choose_considerately(sim, agent, goal) if goal.kind == "background" else sim.choose(agent, goal)
     except NoPlanError as refusal:
         if not goal.optional:
             agent.sleep(refusal)  # what is missing may yet be put back, or happen
@@ -251,7 +254,7 @@ def _finish(sim: Simulation, agent: Agent, goal: Goal, now: float) -> None:
         cause = f"{agent.name} would '{goal.text}' for ever"
         raise NoPlanError(cause, "Give someone a directive that brings that about, or the scene a length.", goal.source)
     goal.rounds += 1
-    if spent > 0.3 and left > 0.6 * spent:
+    if spent > _SHORTEST_ROUND and left > _ANOTHER_ROUND * spent:
         goal.steps, goal.take = None, goal.take + bool(goal.verb and goal.verb.ongoing)
     else:
         rest = Goal(goal.text, goal.source, None, "background", anim=Wait(min(left, _POLL)), name="wait")
@@ -267,7 +270,7 @@ def _leader_has_stopped(sim: Simulation, goal: Goal, now: float) -> bool:
     while goal.verb and goal.verb.lasts and goal.task and goal not in seen:
         seen.append(goal)
         leader = str(goal.task[goal.verb.term.index(f"?{goal.verb.lasts}")])
-        if sim.people[leader].track.end > min(now, seen[0].round_began) + 0.1:
+        if sim.people[leader].track.end > min(now, seen[0].round_began) + _CATCHING_UP:
             return False
         if (agent := sim.agents.get(leader)) is None or (agent.idle and not agent.threads):
             return True
@@ -294,7 +297,10 @@ def _carry_on(sim: Simulation, agent: Agent, now: float) -> None:
     goal.take = sim.take + 2 * agent.rounds + 3
     if _is_varied(sim, agent):
         goal.take = 1 + int(_ROUNDS * chance("round", sim.seed, sim.take, agent.name, agent.rounds))
-    plan = _be_considerate(sim, agent, goal) if has_time and activity and agent.state.is_present else None
+    plan = None
+    if has_time and activity and agent.state.is_present and goal.task and sim.defines(goal.task):
+        with suppress(NoPlanError):
+            plan = _choose_considerately(sim, agent, goal)[1]
     if plan is None or all(action.internal for action in plan.actions):
         agent.sleep()
         return
@@ -307,23 +313,24 @@ def _carry_on(sim: Simulation, agent: Agent, now: float) -> None:
     goal.begin(plan, sim.facts)
     cues.mark(sim, agent, goal, goal.task or (), plan)
     agent.goals.append(goal)
-    agent.retry_at(now + 0.01)  # time passes even if a round takes none
+    agent.retry_at(now + _BETWEEN_ROUNDS)
 
 
 def _is_varied(sim: Simulation, agent: Agent) -> bool:
     return any(each.shared for each in sim.scene.characters[agent.name].directives)
 
 
-def _be_considerate(sim: Simulation, agent: Agent, goal: Goal) -> Plan | None:
-    """Choose the take of background work so that, if it can, it leaves alone the props that directives still need."""
+def _choose_considerately(sim: Simulation, agent: Agent, goal: Goal) -> tuple[Fact, Plan]:
+    """With a take of the background work that, if it can, leaves alone the props that directives still need."""
     sim.agents.recount({agent.key, *sim.rescheduled})
-    first, plan = goal.take, None
+    first, meant = goal.take, dict(sim.references.meant)
     for tried in range(_ROUNDS + 1):
         goal.take = 1 + (first - 1 + tried) % _ROUNDS if tried or goal.optional else first
-        plan = sim.plan_if_any(agent, goal)
-        if plan is None or not _uses_what_is_needed(sim, plan):
+        sim.references.meant = dict(meant)  # a plan that is passed over settles nothing
+        task, plan = sim.choose(agent, goal)
+        if not _uses_what_is_needed(sim, plan):
             break
-    return plan
+    return task, plan
 
 
 def _uses_what_is_needed(sim: Simulation, plan: Plan) -> bool:

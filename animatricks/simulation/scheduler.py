@@ -40,6 +40,7 @@ _OVERTIME = 90.0  # seconds past the end for which a late directive is followed,
 _STANDSTILL = 150.0  # seconds in which nobody acts, after which nobody ever will
 _MEMORY, _FORGETTING = 7.0, 5.0  # seconds of its past that an agent keeps in a live session, and drops at a time
 _RECOVERY = 1.0  # seconds for which one whose goal has failed there does nothing
+_HASTE = 3  # by which the margin grows at each try of a timed directive
 _MOST_TURNS = 100_000  # at one instant
 
 
@@ -371,7 +372,7 @@ def _begin_earlier(sim: Simulation, timing: _Timing, late: Late) -> None:
         raise NoPlanError(cause, remedy, late.goal.source) from None
     # It has to be begun earlier by as much as it was late.
     tries = timing.tries[serial] = timing.tries.get(serial, 0) + 1
-    begin = min(sim.called.get(serial, time) - (late.time - time), time - lead) - 0.02 * 3**tries
+    begin = min(sim.called.get(serial, time) - (late.time - time), time - lead) - interruptions.ON_TIME * _HASTE**tries
     timing.leads[serial] = time - max(begin, soonest)
     while len(timing.checkpoints) > 1 and timing.checkpoints[-1][0] >= time - timing.leads[serial]:
         timing.checkpoints.pop()

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 
 from animatricks.core.errors import AnimatricksError, NoPlanError
@@ -132,8 +132,7 @@ class Simulation:
     def seen_by(self, agent: Agent, now: float) -> World:
         people = self.people.others(agent.key, now)
         here = frozenset(str(fact[2]) for fact in self.facts.matching("at", agent.key))
-        return replace(
-            self.world,
+        return self.world.but(
             people=people,
             reservations=self.reservations,
             actor=agent.key,

@@ -6,6 +6,7 @@ import math
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
+from typing import Any
 
 import numpy as np
 import shapely
@@ -83,6 +84,12 @@ class World:
     reservations: Reservations = field(default_factory=dict)
     index: FurnitureIndex = field(default_factory=FurnitureIndex)
 
+    def but(self, **changes: Any) -> World:
+        """As `dataclasses.replace`, but far quicker."""
+        world, known = object.__new__(World), vars(self)
+        vars(world).update({name: known[name] for name in self.__dataclass_fields__}, **changes)
+        return world
+
     @property
     def names(self) -> list[str]:
         return [*self.locations, *self.areas, *self.things, *self.people]
@@ -117,11 +124,11 @@ class World:
 
     def at(self, state: CharacterState) -> World:
         """With the things that this character has moved, or is carrying, where they are by that moment."""
-        if not (self.levels or state.partners or any(channel.startswith(PROP) for channel in state.latest)):
-            return self
         return _world_at(self, state)
 
     def _at(self, state: CharacterState) -> World:
+        if not (self.levels or state.partners or any(channel.startswith(PROP) for channel in state.latest)):
+            return self
         places, carried = self.places.copy(), set(self.carried)
         movers = (state, *state.partners.values())
         placings = [(each, x, x.drive) for each in movers for x in each.latest.values() if isinstance(x.drive, Place)]
@@ -135,7 +142,7 @@ class World:
         known = [name for name in state.partners if name in self.people]
         partners = {name: _as_partner(state.partners[name], self.now, self.people[name]) for name in known}
         people = with_people(self.people, partners) if partners else self.people
-        return replace(self, places=places, carried=frozenset(carried), people=people).under(state.root[0])
+        return self.but(places=places, carried=frozenset(carried), people=people).under(state.root[0])
 
     def under(self, root: Vec3) -> World:
         """With the actor there, and turned to its level."""

@@ -284,12 +284,12 @@ class CharacterState:
             assists={key: value for key, value in self.assists.items() if key != handle},
         )
 
-    def start_point(self, handle: str) -> Point:
-        """Where a move of the handle sets out from, in a frame that keeps it with the body."""
-        return self.points.get(handle) or self.point_in(_home_frame(handle), self.frame(handle)[0])
+    def start_point(self, handle: str, frame: Frame | None = None) -> Point:
+        """Where a move of the handle sets out from, parented to the body. Give its `frame` if known."""
+        return self.points.get(handle) or self.point_in(_home_frame(handle), (frame or self.frame(handle))[0])
 
-    def start_rotation(self, handle: str) -> Rotation:
-        return self.rotations.get(handle) or self.rotation_in(_home_frame(handle), self.frame(handle)[1])
+    def start_rotation(self, handle: str, frame: Frame | None = None) -> Rotation:
+        return self.rotations.get(handle) or self.rotation_in(_home_frame(handle), (frame or self.frame(handle))[1])
 
     def along(self, spans: tuple[Span, ...]) -> CharacterState:
         """The same instant, knowing where these spans will take the root."""

@@ -99,17 +99,18 @@ class Par(Anim):
 
     def lay_out(self, state: CharacterState) -> Timeline:
         timelines: list[Timeline] = []
+        horizon, state = state.horizon, state if state.horizon == math.inf else state.but(horizon=math.inf)
         for child in self.children:
             if timelines and any(isinstance(span.drive, Part) and _travels(span.drive) for span in timelines[-1].spans):
                 state = state.with_parts(timelines[-1].spans)
-            timelines.append(child.lay_out(state.but(horizon=math.inf)))
+            timelines.append(child.lay_out(state))
         paths = tuple(span for each in timelines for span in each.spans if isinstance(span.drive, Travel | Turn))
         states = [state.along(paths) if paths and not _has(each, Travel, Turn) else state for each in timelines]
         for index, child in enumerate(self.children):
             if states[index] is not state and _has(timelines[index], Move, Swivel):
-                timelines[index] = child.lay_out(states[index].but(horizon=math.inf))
+                timelines[index] = child.lay_out(states[index])
         ends = [each.end for each in timelines] or [state.time]
-        end = min(min(ends) if self.until_first else max(ends), state.horizon)
+        end = min(min(ends) if self.until_first else max(ends), horizon)
         if end == math.inf:
             return Timeline((), end)
         for index, child in enumerate(self.children):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -21,6 +22,7 @@ _SWINGS = np.linspace(0, 1.2, 13, dtype=np.float32)  # radians
 _PASSING_SWINGS = _SWINGS[::2]
 # Each of those at four shares of the move.
 _PASSING = [grid.ravel() for grid in np.meshgrid(np.array([0.2, 0.4, 0.6, 0.8], np.float32), _PASSING_SWINGS)]
+_PASSING_BOWS = bow(_PASSING[1], _PASSING[1], _PASSING[0])
 # Bows to try, as metres (out, up, back), with the smallest first.
 _BOWS = np.array(
     sorted(
@@ -47,7 +49,7 @@ def trunk_clearance(body: Body, hips: Frame, points: Array) -> Array:
     local = quat.carry(np.array(body.joints["hips"]), quat.inverse(hips[1]), offsets)
     front, back, width = body.marks["belly"][2], body.marks["back"][2], body.marks["leftHip"][0]
     depth = (front - back) / 2
-    beyond = (np.hypot(local[0] / width, (local[2] - back - depth) / depth) - 1) * depth
+    beyond = (np.sqrt((local[0] / width) ** 2 + ((local[2] - back - depth) / depth) ** 2) - 1) * depth
     bottom = body.joints["leftLowerLeg"][1] + CLEARANCE.trunk_above_knee * body.leg
     level = (local[1] > bottom) & (local[1] < body.joints["neck"][1])
     return np.where(level, beyond, 1.0)
@@ -65,21 +67,42 @@ def _forearm_lacks(state: CharacterState, side: str, palm: Frame, assist: Array)
 
 def plan_elbow(state: CharacterState, side: str, palm: Frame, assist: ReachAssist) -> float:
     """The least swing of the elbow, in radians, that keeps the forearm off the furniture and out of the trunk."""
-    lacking = _forearm_lacks(state, side, palm, vec.stack(*assist[:ELBOW], _SWINGS))
+    return _least_swing(_forearm_lacks(state, side, palm, vec.stack(*assist[:ELBOW], _SWINGS)))
+
+
+def _least_swing(lacking: Array) -> float:
     return float(_SWINGS[(lacking + CLEARANCE.swing_cost * _SWINGS).argmin()])
 
 
-def plan_elbow_bow(state: CharacterState, side: str, move: Move, start: Frame, target: Frame) -> float:
-    """How much further the elbow must swing on the way, as when it comes up over the edge of a desk."""
-    shares, swings = _PASSING
+def with_elbow(
+    move: Move, state: CharacterState, arrived: CharacterState, side: str, ends: tuple[Frame, Frame], palm: Frame
+) -> Move:
+    """With the elbow's swing at the `palm`, and how much further it swings on the way, as over the edge of a desk."""
+    before, assist = move.assists
+    if arrived.root == state.root:  # most arrive with no swing, so the way is tried with none in the same pass
+        arrival = (*(np.repeat(each, len(_SWINGS), 1) for each in palm), vec.stack(*assist[:ELBOW], _SWINGS))
+        position, rotation, assists = (np.concatenate(each, 1) for each in zip(arrival, _passing(state, move, *ends)))
+        lacking = _forearm_lacks(state, side, (position, rotation), assists)
+        swing, on_the_way = _least_swing(lacking[: len(_SWINGS)]), lacking[len(_SWINGS) :]
+    else:
+        swing, on_the_way = plan_elbow(arrived, side, palm, assist), None
+    if swing or on_the_way is None:
+        move = replace(move, assists=(before, (*assist[:ELBOW], swing)))
+        position, rotation, assists = _passing(state, move, *ends)
+        on_the_way = _forearm_lacks(state, side, (position, rotation), assists)
+    costs = CLEARANCE.passing_swing * CLEARANCE.swing_cost * _PASSING_SWINGS
+    further = _PASSING_SWINGS[(on_the_way.reshape(len(costs), -1).max(1) + costs).argmin()]
+    return replace(move, elbow_bow=float(further)) if further else move
+
+
+def _passing(state: CharacterState, move: Move, start: Frame, target: Frame) -> tuple[Array, Array, Array]:
+    """The palm's position and rotation, and the assist, for each of `_PASSING`."""
+    shares = _PASSING[0]
     bowed = vec.turn(bow(vec.column(move.bows[0]), vec.column(move.bows[1]), shares), state.root[1])
-    palm = start[0] + (target[0] - start[0]) * shares + bowed, quat.slerp(start[1], target[1], shares)
     first, last = (vec.column(assist) for assist in move.assists)
     assists = first + (last - first) * shares
-    assists[ELBOW] += bow(swings, swings, shares)
-    lacking = _forearm_lacks(state, side, palm, assists).reshape(len(_PASSING_SWINGS), -1).max(1)
-    costs = lacking + CLEARANCE.passing_swing * CLEARANCE.swing_cost * _PASSING_SWINGS
-    return float(_PASSING_SWINGS[costs.argmin()])
+    assists[ELBOW] += _PASSING_BOWS
+    return start[0] + (target[0] - start[0]) * shares + bowed, quat.slerp(start[1], target[1], shares), assists
 
 
 def _clearance(state: CharacterState, side: str, points: Array) -> Array:
@@ -144,7 +167,7 @@ def _best_pair(state: CharacterState, side: str, straight: Array, bows: Array, w
     best, worst, left = 0, lacking.argmax()[None], np.arange(1, len(sizes))
     while len(left := left[costs[left] < costs[best]]):
         if len(left) > _BATCH:
-            costs[left] = np.maximum(costs[left], measured(left, np.unique(worst))[0])
+            costs[left] = np.maximum(costs[left], measured(left, np.array(sorted(set(worst.tolist()))))[0])
             left = left[costs[left].argsort(kind="stable")]
         batch, left = left[:_BATCH], left[_BATCH:]
         costs[batch], worst = measured(batch, np.arange(len(wanted)))

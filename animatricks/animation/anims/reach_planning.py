@@ -27,6 +27,8 @@ def plan_assist(state: CharacterState, side: str, palm: Array, rotation: Array |
     Where a stoop would put the head into the furniture, as at a low shelf, the knees bend instead. Where a squat
     would put a hem into the floor, the weight goes onto the heels, which keeps the shins more upright.
     """
+    if state.posture != STANDING and _is_at_hand(state, side, palm, rotation):
+        return NO_ASSIST
     assists, strain = _assists(state, side, palm, rotation, _EFFORTS, np.zeros_like(_EFFORTS))
     is_low = float(palm[1, 0]) - state.root[0][1] < REACH.at_the_feet * state.body.leg
     if state.posture == STANDING and strain.min() > (REACH.short if is_low else REACH.far_short) * state.body.arm:
@@ -49,6 +51,21 @@ def plan_assist(state: CharacterState, side: str, palm: Array, rotation: Array |
         costs = np.where(lacking <= lacking[costs.argmin()], costs + REACH.hem_cost * sunk, np.inf)
         best = assists[:, near[costs.argmin()], None]
     return tuple(best[:, 0].tolist())
+
+
+def _wrist_for(body: Body, side: str, palm: Array, rotation: Array | None) -> tuple[Array, float]:
+    """Where the arm must end, and its length. A hand that is free to turn adds some of its own."""
+    to_wrist = from_palm(body, side, body.joints[f"{side}Hand"])
+    if rotation is None:
+        return palm, body.arm + REACH.free_hand * float(vec.length(to_wrist)[0])
+    return palm + quat.rotate(rotation, to_wrist), body.arm
+
+
+def _is_at_hand(state: CharacterState, side: str, palm: Array, rotation: Array | None) -> bool:
+    """Whether the arm alone gets there in comfort."""
+    (wrist, arm), rig = _wrist_for(state.body, side, palm, rotation), state.assisted(NO_ASSIST).copy()
+    rig.place(ARM[side][:2])
+    return bool(vec.length(wrist - rig.positions[ARM[side][1]])[0] <= REACH.comfort * arm)
 
 
 def _skull(body: Body) -> Array:
@@ -104,9 +121,7 @@ def _assists(
 ) -> tuple[Array, Array]:
     """An assist (7, N) for each effort from 0 to 1 and squat in legs, and its strain: metres short, plus costs."""
     body, (origin, heading) = state.body, state.root
-    to_wrist = from_palm(body, side, body.joints[f"{side}Hand"])
-    wrist = palm if rotation is None else palm + quat.rotate(rotation, to_wrist)
-    arm = body.arm + (REACH.free_hand * float(vec.length(to_wrist)[0]) if rotation is None else 0.0)
+    wrist, arm = _wrist_for(body, side, palm, rotation)
     seated = state.posture != STANDING  # the hips cannot crouch or shift
 
     upright = state.assisted(NO_ASSIST)

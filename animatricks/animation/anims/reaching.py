@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from animatricks.animation.anims.character_state import CharacterState
 from animatricks.animation.anims.composition import Anim
 from animatricks.animation.anims.profiles import CLEARANCE, REACH
-from animatricks.animation.anims.reach_clearance import plan_bows, plan_elbow, plan_elbow_bow
+from animatricks.animation.anims.reach_clearance import plan_bows, plan_elbow, with_elbow
 from animatricks.animation.anims.reach_planning import plan_assist
 from animatricks.animation.ik import Frame
 from animatricks.animation.timeline import (
@@ -58,12 +58,12 @@ class MoveHandle(Anim):
         began, end = state.time, state.time + duration
         spans = []
         if position:
-            move = Move(began, duration, state.start_point(handle), position, source=state.source)
+            move = Move(began, duration, state.start_point(handle, start), position, source=state.source)
             if handle.endswith("_hand"):
                 move = self._as_reach(move, state, handle, start, target, distance)
             spans.append(Span((position_of(handle),), began, end, move))
         if rotation:
-            swivel = Swivel(began, duration, state.start_rotation(handle), rotation)
+            swivel = Swivel(began, duration, state.start_rotation(handle, start), rotation)
             spans.append(Span((rotation_of(handle),), began, end, swivel))
         return Timeline(tuple(spans), end)
 
@@ -97,14 +97,15 @@ class MoveHandle(Anim):
         arrived, held = state.but(time=move.began + move.duration), self.rotation or state.rotations.get(handle)
         palm, turn = arrived.locate(move.target), arrived.orient(held) if held else None
         assist = plan_assist(arrived, side, palm, turn) if is_assisted else NO_ASSIST
+        is_seen = state.shown[0] < arrived.time and state.time < state.shown[1] and not state.rough
+        if self.arc is not None and length >= CLEARANCE.least_bowed and is_seen:
+            move = replace(
+                move, assists=(before, assist), bows=plan_bows(state, side, start, target, self.arc * length)
+            )
+            return move if turn is None else with_elbow(move, state, arrived, side, (start, target), (palm, turn))
         if turn is not None and not state.rough:
             assist = (*assist[:ELBOW], plan_elbow(arrived, side, (palm, turn), assist))
-        move = replace(move, assists=(before, assist))
-        is_seen = state.shown[0] < arrived.time and state.time < state.shown[1] and not state.rough
-        if self.arc is None or length < CLEARANCE.least_bowed or not is_seen:
-            return move
-        move = replace(move, bows=plan_bows(state, side, start, target, self.arc * length))
-        return move if turn is None else replace(move, elbow_bow=plan_elbow_bow(state, side, move, start, target))
+        return replace(move, assists=(before, assist))
 
 
 @dataclass(frozen=True)

@@ -26,7 +26,7 @@ def two_bone(reach: Array, hinge: Array, upper: float, lower: float, soft: float
     if (lost := vec.length(hinge) < 1e-5).any():
         hinge = np.where(lost, quat.rotate(quat.between(vec.column(vec.Y), toward), vec.X), hinge)
     hinge = vec.unit(hinge)
-    cos = np.clip((upper**2 + distance**2 - lower**2) / (2 * upper * distance), -1, 1)
+    cos = np.minimum(np.maximum((upper**2 + distance**2 - lower**2) / (2 * upper * distance), -1), 1)
     first = toward * cos + vec.cross(toward, hinge) * np.sqrt(1 - cos**2)
     return first, vec.unit(toward * distance - first * upper), hinge
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -41,13 +42,19 @@ def bump(x: Array, centre: Array | float, radius: Array | float) -> Array:
     return np.asarray(np.exp(-(((x - centre) / radius) ** 2)))
 
 
+@lru_cache(maxsize=256)
+def _slopes(table: bytes, columns: int) -> Array:
+    rows = np.frombuffer(table).reshape(-1, columns)
+    return np.asarray(np.gradient(rows[:, 1:], rows[:, 0], axis=0))
+
+
 def profile(table: ArrayLike, at: ArrayLike) -> Array:
     """A smooth curve through a table's rows, looked up by its rising first column. Gives (other columns, ...)."""
     rows = np.asarray(table, float)
     keys, values = rows[:, 0], rows[:, 1:]
-    slopes = np.gradient(values, keys, axis=0)
-    at = np.clip(at, keys[0], keys[-1])
-    row = np.clip(np.searchsorted(keys, at) - 1, 0, len(keys) - 2)
+    slopes = _slopes(rows.tobytes(), rows.shape[1])
+    at = np.minimum(np.maximum(at, keys[0]), keys[-1])
+    row = np.searchsorted(keys[1:-1], at)
     span = (keys[row + 1] - keys[row])[..., None]
     u = (at - keys[row])[..., None] / span
     bend = span * u * (1 - u) * (slopes[row] * (1 - u) - slopes[row + 1] * u)

@@ -11,6 +11,7 @@ from animatricks.world.navigation.floor import Floor, lengths, sides
 
 _MARGIN = 1.02  # keeps legs between waypoints off the edge of the space that they skirt
 _MITRE_LIMIT = 1.6  # distances; a sharper corner gets two points
+_HALF = 0.499  # less rounding
 _DETAIL = 0.02  # metres: smaller bumps in an outline get no waypoint
 _STEPS_OUT = np.array([0.45, 0.7, 1.0, 1.4, 2.0, 3.0])  # metres
 _DIRECTIONS = 12
@@ -39,7 +40,7 @@ def gates(floor: Floor, radius: float, comfort: float) -> Array:
     spans = spans[lengths(spans[:, 1] - spans[:, 0]) >= 2 * radius]
     middles, across = spans.mean(1), spans[:, 1] - spans[:, 0]
     widths = lengths(across)
-    narrowest = floor.clearance(middles) > 0.499 * widths  # nothing is nearer to its middle than its own ends
+    narrowest = floor.clearance(middles) > _HALF * widths  # nothing is nearer to its middle than its own ends
     along = across[narrowest, ::-1] * (comfort, -comfort) / widths[narrowest, None]
     return np.concatenate([middles[narrowest] + along, middles[narrowest] - along])
 

@@ -62,8 +62,10 @@ def spot_in(world: World, name: str, support: str, floors: Sequence[Compartment]
 
 def rim_round(world: World, place: Array) -> float:
     """Metres from a place (3, 1) in a compartment up to its rim. 0 elsewhere, and where it is reached from the side."""
-    for name, thing in world.things.items():
-        if thing.spec.inside and math.dist(world.places[name].position, place[:, 0]) < thing.radius:
+    for name in world.index.surfaces_near(world.things, world.places, *place[::2, 0].tolist()):
+        if (thing := world.things[name]).spec.inside and math.dist(
+            world.places[name].position, place[:, 0]
+        ) < thing.radius:
             x, y, z = relative(world.frame(name), (place, quat.identity(1)))[0][:, 0].tolist()
             for floor in thing.spec.inside:
                 is_over = abs(x - floor.at[0]) <= floor.size[0] / 2 and abs(z - floor.at[2]) <= floor.size[1] / 2
@@ -110,8 +112,8 @@ def check_uncovered(world: World, name: str) -> None:
     key, part = part_named(world, name)
     if not part.is_hinged or world.joint_value(key):
         return
-    for other, place in world.places.items():
-        if place.support == owner_of(world, key) and not world.things[other].part and other not in world.carried:
+    for other in world.places.on(owner_of(world, key)):
+        if not world.things[other].part and other not in world.carried:
             at = relative(world.frame(key), world.frame(other))[0][:, 0]
             if np.array_equal(at.clip(*part.slab)[::2], at[::2]) and abs(at[1] - part.slab[1, 1]) < _RESTING:
                 cause = f"{world.things[other].name} stands on {world.things[key].name}"
