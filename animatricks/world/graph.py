@@ -53,6 +53,11 @@ class Places(MutableMapping[str, Place]):
         other._by_name, other._children = self._by_name.copy(), self._children.copy()
         return other
 
+    def updated(self, places: Mapping[str, Place]) -> Places:
+        """A copy with these things there. Their loads stay behind."""
+        (other := self.copy()).update(places)
+        return other
+
     def on(self, support: str) -> tuple[str, ...]:
         """What rests directly on or in a thing, by name."""
         return self._children.get(support, ())

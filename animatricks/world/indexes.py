@@ -111,6 +111,7 @@ class _Floor:
     """The floor as it was last asked for."""
 
     plan: FloorPlan
+    barriers: tuple[Obstacle, ...]  # kept, since it is filed under their id
     places: Places = field(default_factory=Places)
     carried: frozenset[str] = frozenset()
     obstacles: dict[str, tuple[Obstacle, ...]] = field(default_factory=dict)  # of each thing
@@ -132,10 +133,10 @@ class FurnitureIndex:
 
     def floor(self, world: World, without: Iterable[str], others: Iterable[Obstacle]) -> FloorPlan:
         """Of the world's barriers, its things but for some, and some other obstacles."""
-        kind = world.barred, world.level, world.terrain, world.barriers
+        kind = world.barred, world.level, world.terrain, id(world.barriers)
         if (floor := self._floors.get(kind)) is None or (moved := world.places.moved_since(floor.places)) is None:
             ledges = world.levels[world.level].barriers if world.levels else ()
-            floor = self._floors[kind] = _Floor(FloorPlan([*world.barriers, *ledges]))
+            floor = self._floors[kind] = _Floor(FloorPlan([*world.barriers, *ledges]), world.barriers)
             moved = list(world.places)
         changed = {*moved, *(world.carried ^ floor.carried)}
         # One leaf of a double door has a say in whether the other is in the way.

@@ -58,7 +58,7 @@ def part_frames(world: World, name: str, values: Array) -> Frame:
 def with_shut(world: World, doors: Iterable[str]) -> World:
     """With these doors right shut, so that routes lead through them."""
     shut = {name: joint_place(world, name, 0.0) for name in doors}
-    return replace(world, places={**world.places, **shut}) if shut else world
+    return replace(world, places=world.places.updated(shut)) if shut else world
 
 
 def joint_place(world: World, name: str, value: float, seconds: float = 0.0) -> Place:

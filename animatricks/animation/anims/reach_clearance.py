@@ -164,7 +164,7 @@ def _best_pair(state: CharacterState, side: str, straight: Array, bows: Array, w
 
     costs = sizes.astype(float)  # lower bounds, until they are measured in full
     costs[0] += CLEARANCE.bow_cost * lacking.max()
-    best, worst, left = 0, lacking.argmax()[None], np.arange(1, len(sizes))
+    best, worst, left = 0, np.array([lacking.argmax()]), np.arange(1, len(sizes))
     while len(left := left[costs[left] < costs[best]]):
         if len(left) > _BATCH:
             costs[left] = np.maximum(costs[left], measured(left, np.array(sorted(set(worst.tolist()))))[0])

@@ -102,7 +102,7 @@ def _dropping(before: CharacterState, at_rest: Timeline) -> Iterator[Span]:
 
 
 def _as_it_begins(world: World, planned: Sequence[Span], slide: Span) -> World:
-    places = dict(world.places)
+    places = world.places.copy()
     for span in sorted((x for x in planned if x.channels == slide.channels), key=lambda span: span.start):
         if span.start < slide.start and isinstance(span.drive, Place):
             move(places, span.channels[0].removeprefix(PROP), span.drive)
@@ -114,7 +114,9 @@ def _thing(world: World, name: str, slide: Span, coast: _Coast, now: float) -> P
     assert isinstance(target, Place)
     shares, start = target.share_after(coast.instants - slide.start), world.places[name]
     if world.things[name].part:
-        first, last = (x.joint_value(name) for x in (world, replace(world, places={**world.places, name: target})))
+        first, last = (
+            x.joint_value(name) for x in (world, replace(world, places=world.places.updated({name: target})))
+        )
         place = joint_place(world, name, first + (last - first) * float(shares[-1]))
     else:
         position = np.add(start.position, np.subtract(target.position, start.position) * shares[-1])

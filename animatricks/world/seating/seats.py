@@ -136,7 +136,7 @@ def is_tucked(world: World, name: str) -> bool:
 
 
 def _shift_to(world: World, name: str, distance: Array | float) -> Array:
-    return vec.turn((0.0, 0.0, drawn_out_by(world, name) - distance), heading_of(world.frame(name)[1]))
+    return vec.turn(vec.stack(0.0, 0.0, drawn_out_by(world, name) - distance), heading_of(world.frame(name)[1]))
 
 
 def _least_draw(world: World, name: str, points: Array, radii: Array, least: float, most: float) -> float:
