@@ -33,4 +33,6 @@ actions:
   put-at: *reaching
   hand-over: *reaching
 
+  turn-on-side: {postures: lying}
+  turn-on-back: {postures: lying}
   roll-over: {postures: lying}

@@ -5,11 +5,11 @@ postures:
   sitting: {about: On a seat., task: sit-anywhere}
   perching: {about: On the edge of something to lie on.}
   long-sitting: {about: "On the floor or a bed, with the legs out in front."}
-  lying: {about: On its back.}
+  lying: {about: On its back or its side.}
   kneeling: {about: On both knees.}
   crouching: {}
   leaning: {about: "On a top by the forearms or the hands, or with its back against something."}
-  riding: {about: Astride an animal.}
+  riding: {about: Astride a slot to ride.}
 
 transitions:
   sit-down: {from: standing, to: sitting, support: thing}
@@ -38,6 +38,9 @@ transitions:
   standing-to-leaning: {from: standing, to: leaning, support: thing}
   leaning-to-standing: {from: leaning, to: standing, support: thing}
 
+  standing-to-riding: {from: standing, to: riding, support: thing}
+  riding-to-standing: {from: riding, to: standing, support: thing}
+
 readings:
   standing-to-crouching: crouches
   crouching-to-standing: stands up
@@ -59,6 +62,11 @@ readings:
   long-sitting-to-perching: moves to the edge of {1}
   standing-to-leaning: leans on {1}
   leaning-to-standing: straightens up
+  standing-to-riding: gets on {1}
+  riding-to-standing: gets off {1}
+  walk-to-mount: walks to {1}
+  turn-on-side: rolls onto one side
+  turn-on-back: rolls back
   walk-to-edge: walks to {1}
   walk-to-lean: walks to {1}
 
@@ -74,6 +82,23 @@ verbs:
     task: (lie-on-the-floor ?actor)
     starts_in: lying
     about: Gets down by a knee and a hand, where there is room, and lies on its back.
+  - say: ["lie on one side", "lie on her side", "lie on his side", "lie on their side",
+          "lie down on one side", "lie down on her side", "lie down on his side", "lie down on their side",
+          "roll onto one side", "roll onto her side", "roll onto his side", "roll onto their side",
+          "turn onto one side", "turn onto her side", "turn onto his side", "turn onto their side"]
+    task: (lie-on-side ?actor)
+    action: turn-on-side
+    about: Lies down if it is not lying, and rolls onto its side.
+  - say: ["lie on {thing:object} on one side", "lie on {thing:object} on her side", "lie on {thing:object} on his side", "lie on {thing:object} on their side",
+          "lie on one side on {thing:object}", "lie on her side on {thing:object}", "lie on his side on {thing:object}", "lie on their side on {thing:object}"]
+    task: (lie-on-side-on ?actor ?thing)
+    action: turn-on-side
+    about: The same on a bed or a sofa.
+  - say: ["lie on her back", "lie on his back", "lie on their back",
+          "roll onto her back", "roll onto his back", "roll onto their back", roll back]
+    task: (lie-on-back ?actor)
+    action: turn-on-back
+    about: The way back.
   - say: [sit on the floor, sit down on the floor, sit on the ground, sit down on the ground, sit on the grass]
     task: (sit-on-the-floor ?actor)
     starts_in: long-sitting
@@ -91,3 +116,9 @@ verbs:
     starts_in: leaning
     action: standing-to-leaning
     about: On a counter by the forearms, on a table by the hands, and against anything taller with its back.
+  - say: ["ride {thing:object}", "ride on {thing:object}", "mount {thing:object}", "straddle {thing:object}", "sit astride {thing:object}"]
+    task: (ride-on ?actor ?thing)
+    starts_in: riding
+    action: standing-to-riding
+    about: Swings a leg over something with a slot to ride, and sits astride it.
+  - {say: dismount, task: (stand-up ?actor), about: Stands up.}

@@ -25,6 +25,7 @@ from animatricks.planning.postures import (
     PosturePlanner,
     Transition,
     in_posture,
+    node_of,
 )
 from animatricks.planning.problem import solve_problem
 from animatricks.planning.state import State
@@ -66,6 +67,7 @@ __all__ = [
     "load_planner",
     "machine_for",
     "merge_libraries",
+    "node_of",
     "parse_task",
     "read_domain",
     "solve_problem",

@@ -22,8 +22,8 @@ from animatricks.animation.timeline import (
     Timeline,
     layer,
 )
-from animatricks.core.maths import Array, quat, vec
-from animatricks.planning import Action
+from animatricks.core.maths import Array, curves, quat, vec
+from animatricks.planning import Action, node_of
 from animatricks.simulation import names
 from animatricks.simulation.agent import Agent
 from animatricks.simulation.interruptions.under_way import Share
@@ -37,6 +37,7 @@ from animatricks.world.navigation import TICK, Track
 _RATE = 60  # keys a second
 _STILL = 1e-3  # metres
 _BOARDING = 0.1  # seconds after a passenger's turn, at which the seat's mover tries again
+_LEANING_IN = 1.0  # seconds
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +48,13 @@ class _Riding(Anim):
     path: Frame
 
     def root(self, state: CharacterState) -> Frame:
-        return compose(self.path, relative((self.path[0][:, :1], self.path[1][:, :1]), state.frame(ROOT)))
+        """One who sat upright on a seat that was parked on a slope leans with it as it sets off."""
+        seat, (position, rotation) = (self.path[0][:, :1], self.path[1][:, :1]), state.frame(ROOT)
+        tilt = quat.between(vec.column(vec.Y), quat.rotate(seat[1], vec.Y))
+        share = curves.ramp(self.times - self.times[0], 0.0, _LEANING_IN)
+        return compose(
+            self.path, relative(seat, (position, quat.slerp(rotation, quat.multiply(tilt, rotation), share)))
+        )
 
     def lay_out(self, state: CharacterState) -> Timeline:
         position, rotation = self.root(state)
@@ -80,21 +87,22 @@ def _riders(sim: Simulation, world: World, moved: set[str], timeline: Timeline) 
     """Each with what bears it. One who moves its own root, as in drawing a chair in, is not riding."""
     for agent in _agents_by(sim, world, moved):
         key = agent.key
-        seat = agent.state.support or next((str(fact[2]) for fact in sim.facts.matching("sitting", key)), None)
-        if agent.state.posture == STANDING or seat is None or seat not in world.places:
+        node = None if agent.state.posture == STANDING else node_of(sim.facts, key)
+        if node is None or node.support not in world.places:
             continue
-        slots = (x.spec for x in slots_of(world, seat) if agent.state.slot in ("", x.name))
-        seat = next((f"{seat}/{slot.joint}" for slot in slots if slot.joint), seat)
+        slots = (x.spec for x in slots_of(world, node.support) if agent.state.slot in ("", x.name))
+        seat = next((f"{node.support}/{slot.joint}" for slot in slots if slot.joint), node.support)
         walks = key == world.actor and any(ROOT_POSITION in span.channels for span in timeline.spans)
         if not walks and moved & {seat, *supports(world.places, seat)}:
             yield key, seat
 
 
 def _dip(state: CharacterState, root: Frame) -> float:
-    """Metres by which the ride would take the feet below where they are."""
-    toes, heel = (state.body.marks[mark][2] for mark in ("leftToeTip", "leftHeel"))
-    soles = (compose(root, (vec.column((0.0, 0.0, z)), quat.identity(1)))[0][1] for z in (toes, heel))
-    return max(float(root[0][1, 0] - min(each.min() for each in soles)), 0.0)
+    """Metres by which the ride would take the feet into the ground."""
+    ends = (vec.column((0.0, 0.0, state.body.marks[mark][2])) for mark in ("leftToeTip", "leftHeel"))
+    x, y, z = np.concatenate([compose(root, (end, quat.identity(1)))[0] for end in ends], 1)
+    terrain = state.performer.terrain
+    return max(float(((terrain.near(y).heights(x, z) if terrain else 0.0) - y).max()), 0.0)
 
 
 def _is_getting_off(agent: Agent, moved: set[str], now: float) -> bool:

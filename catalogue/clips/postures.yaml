@@ -143,6 +143,32 @@ contact_clips:
         left_hand: {in: belly, at: [0.1, -0.085, 0.04], turn: [34, -90, -84]},
         right_hand: {in: belly, at: [-0.08, 0.02, 0.04], turn: [20, 90, 84]}}
 
+  rolling_onto_side:
+    about: From its back onto its left side. The right knee is drawn up and falls across, and the right arm follows.
+    keys:
+      0: {rests: [seat, back, head]}
+      0.62: {left_foot: hold}
+      0.6: &about-to-roll {hips: {at: [0, 0, 0], turn: [-82, 90, -90]}, head: [4, 25, 0],
+        right_foot: {at: [-0.1, 0.07, 0.68], loose: true, knee: [0, -8]}, left_hand: {at: [0.36, 0.26, -0.14], turn: [-40, 20, -80]},
+        right_hand: {in: belly, at: [-0.02, 0.1, 0.11], turn: [20, 90, 84]}}
+      1.2: &half-rolled {hips: {at: [-0.05, 0, 0], turn: [-45, 90, -90]}, trunk: [6, -6, 0], head: [6, 18, 0],
+        left_foot: {at: [0.04, 0.07, 0.88], loose: true, knee: [0, -58]}, right_foot: {at: [-0.08, 0.12, 0.7], loose: true, knee: [0, -46]},
+        right_hand: {in: belly, at: [0, 0.1, 0.17], turn: [10, 80, 84]}}
+      1.9: {hips: {at: [-0.1, 0, 0], turn: [-6, 90, -90]}, trunk: [14, 0, 0], head: [8, 0, 0],
+        left_foot: {at: [-0.08, 0, 0.82], loose: true, knee: [0, -84]}, right_foot: {at: [0, 0.11, 0.76], loose: true, knee: [0, -88]},
+        left_hand: {at: [0.36, 0.06, -0.62], turn: [0, 160, -150]}}
+      2.2: {right_hand: {at: [0.3, 0, -0.3], turn: [0, 140, 0]}}
+
+  rolling_onto_back:
+    about: From its left side.
+    keys:
+      0: {rests: [seat, back, head]}
+      0.8: *half-rolled
+      1.4: {<<: *about-to-roll, head: [4, 8, 0], left_foot: {at: [0.15, 0, 0.94], loose: true, knee: [0, -16]}}
+      1.9: {hips: {turn: [-87, 0, 0]}, trunk: [2, 0, 0], head: [2, 0, 0], right_foot: {at: [-0.13, 0, 0.9], loose: true, knee: [0, 12]},
+        left_hand: {in: belly, at: [0.1, -0.085, 0.04], turn: [34, -90, -84]},
+        right_hand: {in: belly, at: [-0.08, 0.02, 0.04], turn: [20, 90, 84]}}
+
   sitting_up:
     about: The knees are drawn up, the head leads, and the elbows and then the hands push.
     keys:
@@ -290,3 +316,39 @@ contact_clips:
     keys:
       0.4: {hips: {turn: [4, 0, 0]}, trunk: [12, 0, 0], head: [-2, 0, 0], right_foot: stand}
       1.1: *standing
+
+  # Astride, on and off by the mount's left side.
+
+  mounting:
+    about: The goal is on the saddle. It leans on the pommel and swings its right leg over behind.
+    root: {in: goal}
+    keys:
+      0.35: {hips: {at: [0.06, 0.98, -0.02], turn: [12, -8, 0]}, trunk: [10, -6, 0], head: [4, -12, 0], right_foot: hold}
+      0.75: {hands: &on-the-pommel {in: goal, at: [-0.07, 0.2, 0.3], turn: [20, 10, 0]},
+        right_foot: {at: [-0.02, 0.42, -0.72], loose: true, knee: [-6, 0]}}
+      1.15: {hips: {at: [0, 0.97, 0], turn: [52, -6, -14]}, trunk: [4, -6, 8], head: [-30, 0, 0],
+        right_foot: {in: goal, at: [0.24, 0.26, -0.96], loose: true, knee: [0, -30]}}
+      1.5: {hips: {at: [-0.12, 0.97, 0], turn: [48, -4, -16]}, rests: [], left_foot: hold,
+        right_foot: {in: goal, at: [-0.34, 0.26, -0.86], loose: true, knee: [-20, -40]}}
+      1.85: {right_foot: {in: goal, at: [-0.66, -0.14, -0.42], loose: true, knee: [-36, 0]}}
+      2.15: {hips: {in: goal, at: [0, 0, 0], turn: [16, 0, 0]}, trunk: [10, 0, 0], head: [-12, 0, 0], rests: [saddle], hands: *on-the-pommel}
+      2.3: {right_foot: &astride {in: goal, at: [-0.36, -0.76, 0.14], turn: [0, -16, 0], knee: [-30, 0], hangs: true}}
+      2.45: {left_foot: {in: goal, at: [0.36, -0.76, 0.14], turn: [0, 16, 0], knee: [30, 0], hangs: true}}
+      2.8: {hips: {in: goal, at: [0, 0, 0], turn: [3, 0, 0]}, trunk: [5, 0, 0], head: [-3, 0, 0], hands: *on-thigh}
+
+  dismounting:
+    about: The way back. The goal is the floor where it will stand.
+    root: {in: goal}
+    keys:
+      0: {rests: [saddle]}
+      0.6: {hips: {at: [0, 0, 0], turn: [20, 0, 0]}, trunk: [12, 0, 0], head: [-10, 10, 0], rests: [saddle], right_foot: hold,
+        hands: &off-the-pommel {at: [-0.07, 0.2, 0.3], turn: [20, 10, 0]}}
+      0.75: {left_foot: stand}
+      0.95: {right_foot: {at: [-0.66, -0.14, -0.42], loose: true, knee: [-36, 0]}}
+      1.35: {hips: {in: goal, at: [-0.12, 0.97, 0], turn: [48, -4, -16]}, trunk: [4, -6, 8], head: [-30, 0, 0], rests: [],
+        right_foot: {at: [-0.34, 0.26, -0.86], loose: true, knee: [-20, -40]}}
+      1.7: {hips: {in: goal, at: [0, 0.97, 0], turn: [52, -6, -14]}, right_foot: {at: [0.24, 0.26, -0.96], loose: true, knee: [0, -30]}}
+      1.9: {hands: *off-the-pommel}
+      2.1: {right_foot: {in: goal, at: [-0.02, 0.42, -0.72], loose: true, knee: [-6, 0]}}
+      2.5: {hips: {in: goal, at: [0.05, 0.98, -0.02], turn: [10, -4, 0]}, trunk: [8, 0, 0], head: [0, 0, 0], right_foot: stand}
+      2.9: *standing

@@ -33,6 +33,7 @@ from animatricks.core.maths import quat, vec
 from animatricks.core.model.body import SIDES, SIGN, opposite
 from animatricks.core.model.gait import GRAVITY
 from animatricks.world import Thing, as_frame, attached, heading_of, upright
+from animatricks.world.attachments import on_its_wheels, rolls
 from animatricks.world.holding import easiest_grip, easiest_two_handed, grips_of, held_pose
 from animatricks.world.placing import support_under
 
@@ -161,6 +162,8 @@ def release(state: CharacterState, thing: str) -> Anim:
     """Lets a thing go. Unless it is already resting, it drops upright onto whatever is below."""
     world = world_of(state)
     position, rotation = world.frame(thing)
+    if rolls(world, thing):
+        return placed(thing, WORLD, on_its_wheels(world, thing, (position, rotation)), _SETTLE)
     support, level = support_under(world, thing.lower(), position)
     x, y, z = vec.as_tuple(position)
     fall = y - level if y - level > _RESTING or y < level else 0.0

@@ -14,7 +14,7 @@ from animatricks.core.maths import Vec3, vec
 from animatricks.library.objects import LIE, PUSH, SIT
 from animatricks.world import World, slot_for
 from animatricks.world.holding import occupants, pushing_place
-from animatricks.world.resting import LEAN, berth, lean
+from animatricks.world.resting import LEAN, RIDE, berth, lean, saddle
 from animatricks.world.seating import SEAT_CONTACTS, sitting, squeezed_parts
 from animatricks.world.standing import stand_for_slot
 
@@ -48,6 +48,11 @@ def _leaning(world: World, state: CharacterState, thing: str, use: str) -> _Cont
     return {"weight": bearing, rest.part: bearing, "feet": _Contact(rest.feet, rest.heading)}
 
 
+def _astride(world: World, state: CharacterState, thing: str, use: str) -> _Contacts:
+    rest = saddle(world, state, thing)
+    return {"feet": _Contact(rest.feet, rest.heading)}
+
+
 def _pushing(world: World, state: CharacterState, thing: str, use: str) -> _Contacts:
     place = pushing_place(world, state, thing)
     (x, z), palm = place.stand, vec.as_tuple(place.palms[state.side])
@@ -59,6 +64,7 @@ _FITTED: dict[str, tuple[Collection[str], Callable[[World, CharacterState, str, 
     SIT: (SEAT_CONTACTS, _seated),
     LIE: (("hips", "head", "inside", "edge", "feet"), _lying),
     LEAN: (("weight", "back", "forearms", "hands", "feet"), _leaning),
+    RIDE: (("feet",), _astride),
     PUSH: (("feet", "hand"), _pushing),
 }
 

@@ -142,7 +142,9 @@ def _pose_at_rest(state: CharacterState) -> tuple[float, Rig]:
     if span and recordings([span]) and not is_simulated(span) and abs(span.end - state.time) < 1e-9:
         (rig := state.posed(vec.column(NO_ASSIST), np.array([span.end]))).place(_LIMBS)
         return state.time, rig
-    return _pose_after(state.performer, state.origin, state.first_heading, state.past, state.past_since, state.time)
+    # A handle that rides on the trunk would take the jump at the clip's start for the speed at which it arrived.
+    soonest = state.time + PLAYBACK.after_a_reach * any(handle.endswith("_hand") for handle in state.points)
+    return _pose_after(state.performer, state.origin, state.first_heading, state.past, state.past_since, soonest)
 
 
 @lru_cache(maxsize=16)  # a clip is tried for room before it is played

@@ -21,6 +21,7 @@ class PlaybackProfile:
     fastest: float = math.radians(520)  # a second, that a joint may turn
     most_slowing: float = 4.0  # times as long as its keys say, to keep to that
     settling: float = 0.15  # seconds from the last footfall until the weight is on both feet
+    after_a_reach: float = 0.01  # seconds that it waits, if a hand's handle may only just have arrived
     sweeps: int = 5  # poses a second that stand for the room that a clip needs
     slowing: float = 0.4  # seconds to a standstill, when it is called off
     gathering: float = 0.4  # seconds to get up to speed backwards, and again to come to rest
@@ -59,6 +60,7 @@ class PlacingProfile:
     on_skin: float = 0.15  # legs to the side of a mark; a hand that is further off is only passing
     on_thigh: float = 0.22  # legs from the thigh's mark, within which a hand sets out with the thigh
     navel: float = 0.4  # share of the way from the hip joints to the shoulders
+    stretch: float = 0.07  # legs further that a hanging foot goes, to stand on the floor
     dangling_thigh: float = 0.15  # sine of the slope of a sitter's thigh, with its foot hanging
 
 
@@ -77,6 +79,8 @@ class RestingProfile:
     most_lift: float = 0.06  # metres by which thighs that lie on an edge may raise the hips
     sink: float = 0.006  # metres that a body presses into furniture
     forearm: float = 0.075  # arms; its radius with a sleeve
+    shoulder: float = 0.11  # arms; its radius, when it is lain on
+    neck_aside: float = math.radians(32)  # the most that a head is let down sideways
     # the most radians that a head is let back, and raised, to meet a pillow
     neck: tuple[float, float] = (math.radians(-22), math.radians(42))
 

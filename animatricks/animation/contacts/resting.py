@@ -17,7 +17,7 @@ from animatricks.animation.contacts.profiles import (
 from animatricks.animation.contacts.tracks import Staging, pivot_of
 from animatricks.animation.ik import TRUNK, Rig, knee_skin
 from animatricks.animation.timeline import LEG, SPINE
-from animatricks.core.maths import Array, curves, quat, vec
+from animatricks.core.maths import Array, Vec3, curves, quat, vec
 from animatricks.core.model.body import SIDES, Body
 from animatricks.core.model.contact_clip import GOAL
 
@@ -41,6 +41,12 @@ def _over_the_heel(rig: Rig, side: str) -> Array:
     x, y, z = rig.positions[f"{side}UpperLeg"] - rig.positions[f"{side}Foot"]
     spare = (RESTING.folded_leg * rig.body.leg) ** 2 - x**2 - z**2
     return np.where(spare > 0, y - np.sqrt(spare.clip(0)), np.inf)
+
+
+def _raising_axis(rotation: Array) -> Array:
+    """A trunk joint's own axis (3, T) about which what it carries rises: X on its back, and Z on its side."""
+    left_up = quat.rotate(rotation, vec.X)[1]
+    return vec.stack(np.sqrt((1 - left_up**2).clip(0)), 0.0, -left_up)
 
 
 def shoulder_rise(body: Body, rest: str) -> float:
@@ -104,8 +110,8 @@ class Rester:
         """What a contact takes up of a gap; an overlap goes whole."""
         return eased(np.where(gap > 0, gap * weight, gap), self.staging.times)
 
-    def _gap(self, *roles: str) -> Array:
-        skin, ground = skin_of(self.rig, *roles), self.staging.ground
+    def _gap(self, skin: Array) -> Array:
+        ground = self.staging.ground
         floor = ground.floor(skin)
         tops = floor if self._level is None else ground.under(skin, self._level + PILLOW)
         return np.asarray((skin[1] - tops + RESTING.sink * (tops > floor)).min(0))
@@ -114,14 +120,14 @@ class Rester:
         self.rig.positions["hips"] = self.rig.positions["hips"] + shift
         self.rig.place(TRUNK)
 
-    def _pitch(self, angle: Array) -> None:
-        """Forwards, about the hip joints."""
+    def _pitch(self, angle: Array, axis: Array | Vec3 = vec.X) -> None:
+        """About the hip joints: forwards, or round another `axis` of the pelvis."""
         rig, pivot = self.rig, pivot_of(self.rig)
-        rig.rotations["hips"] = quat.multiply(rig.rotations["hips"], quat.about(vec.X, angle))
+        rig.rotations["hips"] = quat.multiply(rig.rotations["hips"], quat.about(axis, angle))
         self._move(pivot - pivot_of(rig))
 
     def _seat(self) -> None:
-        if (weight := self.staging.rest("seat")).any():
+        if (weight := np.maximum(self.staging.rest("seat"), self.staging.rest("saddle"))).any():
             pivot = pivot_of(self.rig)
             top = self.staging.ground.floor(pivot) if self._level is None else self._level - RESTING.sink
             gap = pivot[1] - seat_depth(self.rig) - top
@@ -142,15 +148,24 @@ class Rester:
     def _back(self) -> None:
         if (weight := self.staging.rest("back")).any():
             lever = vec.length(self.rig.positions["upperChest"] - pivot_of(self.rig))
-            self._pitch(-self._closed(self._gap("chest", "upperChest") / lever, weight))
+            shoulders = np.stack(
+                [self.rig.carried("upperChest", self.rig.body.joints[f"{x}UpperArm"]) for x in SIDES], 1
+            )
+            shoulders[1] -= RESTING.shoulder * self.rig.body.arm
+            skin = np.concatenate([skin_of(self.rig, "chest", "upperChest"), shoulders], 1)
+            self._pitch(-self._closed(self._gap(skin) / lever, weight), _raising_axis(self.rig.rotations["hips"]))
 
     def _head(self) -> None:
         if (weight := self.staging.rest("head")).any():
             rig = self.rig
             lever = vec.length(skin_of(rig, "head").mean(1) - rig.positions["neck"])
-            nod = sum(quat.twist_angle(rig.local[role], vec.X) for role in ("neck", "head"))
-            angle = (nod - self._closed(self._gap("head") / lever, weight)).clip(*RESTING.neck) - nod
-            rig.bend("neck" if "neck" in rig.body.roles else "head", quat.about(vec.X, angle * (weight > 0)))
+            raising = -self._closed(self._gap(skin_of(rig, "head")) / lever, weight)
+            wanted = _raising_axis(rig.rotations["upperChest"]) * raising
+            nod, tilt = (sum(quat.twist_angle(rig.local[x], axis) for x in ("neck", "head")) for axis in (vec.X, vec.Z))
+            nod = (nod + wanted[0]).clip(*RESTING.neck) - nod
+            tilt = (tilt + wanted[2]).clip(-RESTING.neck_aside, RESTING.neck_aside) - tilt
+            turn = quat.from_rotvec(vec.stack(nod, 0.0, tilt) * (weight > 0))
+            rig.bend("neck" if "neck" in rig.body.roles else "head", turn)
             rig.place(TRUNK)
 
     def _knees(self) -> None:

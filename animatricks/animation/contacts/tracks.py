@@ -204,8 +204,10 @@ class Staging:
         body, position, origin = self.body, self.placed(target, at), self.frames[target.frame][0]
         level = float(origin[1, 0])
         if at[1] and target.hangs:
-            position[1] = np.maximum(position[1], floor := self.ground.floor(position))
-            return position, bool(position[1, 0] <= floor[0])
+            floor = self.ground.floor(position)[0]
+            is_down = bool(position[1, 0] - floor < PLACING.stretch * body.leg)
+            position[1] = floor if is_down else position[1]
+            return position, is_down
         if at[1]:
             position[1] += (self.ground.floor(position) - level) * (level - self.ground.floor(origin) <= SURFACE.even)
             position[1] = np.maximum(

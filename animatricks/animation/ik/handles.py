@@ -21,7 +21,9 @@ from animatricks.animation.timeline import (
     Span,
     Swivel,
     follow,
+    is_simulated,
     position_of,
+    recordings,
     rotation_of,
     same_hemisphere,
     takes_over,
@@ -95,12 +97,19 @@ def with_takeovers(channel: str, tracks: dict[str, list[Span]]) -> list[Span]:
     if channel not in tracks:
         return []
     taking = {span.start: span for joint in RIVALS[channel] for span in tracks.get(joint, []) if takes_over(span)}
-    releases = [Span((channel,), start, start, Release(HANDLE_BLEND.to_clip)) for start in taking]
+    # A contact clip sets out from the pose that the handle has made, and lets it go at once.
+    at_once = {span.start for span in tracks[channel] if span.drive == Release(0.0)}
+    fading = (start for start, span in taking.items() if start not in at_once or not _is_contact_clip(span))
+    releases = [Span((channel,), start, start, Release(HANDLE_BLEND.to_clip)) for start in fading]
     spans: list[Span] = []
     for span in sorted([*releases, *tracks[channel]], key=lambda span: span.start):
         if not isinstance(span.drive, Release) or (spans and not isinstance(spans[-1].drive, Release)):
             spans.append(span)
     return spans
+
+
+def _is_contact_clip(span: Span) -> bool:
+    return bool(recordings([span])) and not is_simulated(span)
 
 
 def blend_time(span: Span, _: Array) -> float:

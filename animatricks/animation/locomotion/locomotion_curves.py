@@ -165,6 +165,17 @@ def _carry(feet: dict[str, FootPath], root: Frame, first: int, last: int) -> Non
         path.overwrite(slice(first, None), FootPath(*compose((moved[0], moved[1]), own), path.toe_bend[later]))
 
 
+def _set_down(
+    performer: Performer, feet: dict[str, FootPath], times: Array, root: Array, first: int, last: int
+) -> None:
+    """From when a ride between two samples comes to rest, the feet lie on the ground there, which may slope."""
+    moving = np.flatnonzero(vec.length(root[:, first:last] - root[:, last, None]) > CADENCE.least_speed / RATE)
+    if len(moving):
+        rest = first + int(moving[-1]) + 1
+        for side, foot in _prints(performer, feet, last).items():
+            feet[side].overwrite(slice(rest, None), foot_path(performer.body, side, foot, [], times[rest:], None))
+
+
 def _prints(performer: Performer, feet: dict[str, FootPath], index: int) -> dict[str, Footprint]:
     body, lowest = performer.body, min(float(feet[side].ankle[1, index]) for side in SIDES)
     terrain = performer.terrain and performer.terrain.near(lowest)
@@ -247,6 +258,8 @@ def solve_curves(
             )
             if previous.start <= first < bout.start:
                 _carry(feet, root_frame(root, heading), first, last)
+                if performer.terrain:
+                    _set_down(performer, feet, times, root, first, last)
         for turn, side in enumerate(SIDES):
             # A clip's pose holds after it ends, so it has the leg until the next steps.
             if len(driven := np.flatnonzero(played[side][previous.stop : bout.start])):

@@ -8,6 +8,9 @@ from animatricks.animation.ik import Frame
 from animatricks.animation.timeline import ROOT_POSITION, Ride, Span
 from animatricks.core.maths import Array, curves, quat, vec
 
+_TAKING_OVER = 0.3  # seconds in which a ride's lift and tilt replace those that it finds
+_LEVELLING = 0.7  # seconds in which a rider sits upright again, if the ride ends on a slope
+
 
 def _keyed(ride: Ride, times: Array) -> Frame:
     keys = np.array(ride.keys)
@@ -32,9 +35,18 @@ def carriage(tracks: dict[str, list[Span]], root: Frame, times: Array) -> Frame:
     """The flat root at rising times, lifted and tilted as rides have it."""
     position, rotation = root
     for span, ride in rides_in(tracks):
-        during = slice(*np.searchsorted(times, [span.start, span.end]))
+        during = slice(*np.searchsorted(times, [span.start, span.end + _LEVELLING]))
         if during.stop > during.start:
-            position, rotation, (at, turned) = position.copy(), rotation.copy(), _keyed(ride, times[during])
-            position[1, during] += at[1] - ride.keys[1][0]
-            rotation[:, during] = turned * np.sign((turned * rotation[:, during]).sum(0))
+            position, rotation, own = position.copy(), rotation.copy(), times[during]
+            at, turned = _keyed(ride, np.minimum(own, span.end))
+            share = curves.ramp(own, span.start, span.start + _TAKING_OVER) * curves.ramp(
+                own - span.end, _LEVELLING, 0.0
+            )
+            tilted = quat.multiply(_tilt(turned), quat.about(vec.Y, quat.twist_angle(rotation[:, during], vec.Y)))
+            position[1, during] += (at[1] - position[1, during]) * share
+            rotation[:, during] = quat.slerp(rotation[:, during], tilted, share)
     return position, rotation
+
+
+def _tilt(rotation: Array) -> Array:
+    return quat.between(vec.column(vec.Y), quat.rotate(rotation, vec.Y))

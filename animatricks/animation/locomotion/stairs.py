@@ -43,6 +43,8 @@ def slow_stretches(terrain: Terrain, path: Array, speed: float) -> tuple[Vec3, .
             slow.append((first - margin, second + margin, max(speed / climbing, 1.0)))
     slopes = np.abs(np.diff(heights)) / 0.01
     for first, after in curves.runs((slopes > STAIRS.least_slope) & (slopes < RISER[0] / 0.01)):
+        if metres[after] - metres[first] < STAIRS.least_tread:  # a lip, such as the edge of a rug
+            continue
         toil = 1 + STAIRS.slope_toil * float(slopes[first:after].mean())
         slow.append((float(metres[first]), float(metres[after]), toil))
     return tuple(slow)

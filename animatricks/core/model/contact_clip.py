@@ -10,7 +10,7 @@ from animatricks.core.model.body import opposite
 
 START, END, GOAL = "start", "end", "goal"  # the root before and after the clip, and the place that it is played at
 CARRIED = ("belly", "left_thigh", "right_thigh")  # frames on the skin, for a hand
-RESTS = ("left_knee", "right_knee", "seat", "back", "head", "forearms", "hands", "wall")
+RESTS = ("left_knee", "right_knee", "seat", "saddle", "back", "head", "forearms", "hands", "wall")
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class Target:
     turn: Vec3 | None = None
     knee: Vec2 | None = None  # yaw and roll of its hinge
     loose: bool = False  # a foot turns with its shin
-    hangs: bool = False  # a sitter's foot is on the floor if it can reach, and otherwise dangles
+    hangs: bool = False  # a sitter's foot is on the floor if it can reach, and otherwise dangles; at its y, if not 0
     stands: bool = False  # as in the stance, at the clip's end
 
     def mirrored(self) -> Target:

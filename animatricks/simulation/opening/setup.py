@@ -35,9 +35,9 @@ from animatricks.world import (
     slots_of,
     upright,
 )
-from animatricks.world.navigation import DROP, Obstacle, drops, find_levels
+from animatricks.world.navigation import DROP, Levels, Obstacle, drops, find_levels
 from animatricks.world.placing import compartments_of, find_free_spot, spot_in
-from animatricks.world.resting import is_long_seat
+from animatricks.world.resting import RIDE, is_long_seat, mat_triangles
 from animatricks.world.seating import is_tucked
 
 START = "-start"  # after a character's name: the location where it starts, if the scene names none
@@ -84,9 +84,7 @@ class _Dresser:
             self.locations[item.name.lower()] = vec.as_tuple(
                 place.position + vec.turn((low + high) / 2 * (1, 0, 1), heading_of(place.rotation))
             )
-        has_floor = not self.scene.ground or corners(self.scene.ground)[..., 1].min() < _RAISED
-        levels = find_levels(corners(meshes), has_floor, self.scene.has_set) if meshes else None
-        terrain = levels.terrain if levels else Terrain(corners(meshes)) if meshes else None
+        terrain, levels = self._terrain(corners(meshes)) if meshes else (None, None)
         barriers = [Obstacle(area.name, area.outline) for area in self.scene.areas.values() if area.keep_out]
         barriers += drops(terrain, DROP) if terrain and not levels else []
         self.world = replace(self.world, terrain=terrain, barriers=tuple(barriers), ground=tuple(meshes), levels=levels)
@@ -94,6 +92,18 @@ class _Dresser:
             if levels and name in tops:
                 position = position[0], levels.floor_at(position[0], position[2], tops[name]), position[2]
             self.locations[name] = position if levels and name in tops else self.on_the_ground(name, position)
+
+    def lay_mats(self) -> None:
+        """What is so thin that it is walked on stays a thing, and is ground too."""
+        if mats := mat_triangles(self.world):
+            ground = [corners(self.world.ground)] if self.world.ground else []
+            terrain, levels = self._terrain(np.concatenate([*ground, *mats]))
+            self.world = replace(self.world, terrain=terrain, levels=levels)
+
+    def _terrain(self, triangles: Array) -> tuple[Terrain, Levels | None]:
+        has_floor = not self.scene.ground or corners(self.scene.ground)[..., 1].min() < _RAISED
+        levels = find_levels(triangles, has_floor, self.scene.has_set)
+        return levels.terrain if levels else Terrain(triangles), levels
 
     def on_the_ground(self, key: str, position: Vec3) -> Vec3:
         """A place with no height is on the usual floor there. One that is given about a floor's height is on that."""
@@ -273,6 +283,7 @@ def _dressed(scene: Scene) -> _Dresser:
     ):
         dresser.place(item)
     dresser.adopt_seats()
+    dresser.lay_mats()
     return dresser
 
 
@@ -349,12 +360,13 @@ def _character_facts(scene: Scene, character: Character, dresser: _Dresser, know
     facts.append(("at", key, place))
     if node := start_node(scene.library, character, world):
         facts += [(POSTURE, key, *node), (LOW, key, node.posture)]
-        if ("offers", node.support, LIE) in known and node.posture != "leaning":
-            others = [str(fact[1]) for fact in known if fact[0] == RESERVES and fact[2:] == (node.support, LIE)]
-            if len(others) >= max(len(slots_of(world, node.support, LIE)), 1):
+        use = RIDE if node.posture == "riding" else LIE
+        if ("offers", node.support, use) in known and node.posture != "leaning":
+            others = [str(fact[1]) for fact in known if fact[0] == RESERVES and fact[2:] == (node.support, use)]
+            if len(others) >= max(len(slots_of(world, node.support, use)), 1):
                 cause = f"{listed([*others, character.name])} cannot all start on {character.at}"
                 raise InputError(cause, "Start one of them somewhere else.", character.source)
-            facts.append((RESERVES, key, node.support, LIE))
+            facts.append((RESERVES, key, node.support, use))
     if seat := start_seat(character, world):
         sitters = [str(fact[1]) for fact in known if fact[0] == "sitting" and fact[2] == seat]
         if len(sitters) >= (seats := world.things[seat].spec.seats):

@@ -11,6 +11,7 @@ from animatricks.animation.ik import Frame, between_palms, compose, palm_frame, 
 from animatricks.animation.timeline import BOTH_HANDS, PROP, ROOT, WORLD, Place, Span
 from animatricks.core.maths import Array, curves, quat
 from animatricks.core.model.body import BIPED, SIDES, Body, RigPose
+from animatricks.world.attachments.rolling import on_its_wheels
 from animatricks.world.graph import as_frame, offset_frame
 from animatricks.world.state import World
 
@@ -138,6 +139,8 @@ class SceneGraph:
         else:
             return _eased(start, as_frame(place), place, times - span.start)
         moved = compose(socket, _eased(relative(_column(socket, 0), start), target, place, wanted - span.start))
+        if place.frame == ROOT:
+            moved = on_its_wheels(self.world, name, moved, wanted - span.start)
         return moved[0][:, 1:], moved[1][:, 1:]
 
     def _start(self, name: str, index: int) -> Frame:

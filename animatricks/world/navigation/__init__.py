@@ -2,7 +2,7 @@
 
 from animatricks.world.navigation.crowding import Crowd
 from animatricks.world.navigation.floor import Obstacle
-from animatricks.world.navigation.ledges import drops, obstacles_from
+from animatricks.world.navigation.ledges import drops, obstacles_from, steps_in
 from animatricks.world.navigation.levels import DROP, Levels, find_levels
 from animatricks.world.navigation.passing import LANES, MARKS, Lanes, find_way
 from animatricks.world.navigation.plan import FloorPlan
@@ -29,4 +29,5 @@ __all__ = [
     "find_stairways",
     "find_way",
     "obstacles_from",
+    "steps_in",
 ]

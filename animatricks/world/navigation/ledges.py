@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 import shapely
@@ -39,11 +40,12 @@ class Grid:
         column, row = np.rint((x - self.x[0, 0]) / self.cell), np.rint((z - self.z[0, 0]) / self.cell)
         return column.clip(0, columns - 1).astype(int), row.clip(0, rows - 1).astype(int)
 
-    def edges(self, values: Array, most: float) -> Array:
-        """Points (2, N) between neighbours whose values differ by more than `most`."""
+    def edges(self, values: Array, most: float, up_to: float = np.inf) -> Array:
+        """Points (2, N) between neighbours whose values differ by more than `most`, and by no more than `up_to`."""
         found = []
         for axis, (across, along) in enumerate([(self.cell, 0.0), (0.0, self.cell)]):
-            at = np.nonzero(np.abs(np.diff(values, axis=axis)) > most)
+            change = np.abs(np.diff(values, axis=axis))
+            at = np.nonzero((change > most) & (change <= up_to))
             found.append(np.array([self.x[at] + across / 2, self.z[at] + along / 2]))
         return np.concatenate(found, 1)
 
@@ -63,6 +65,16 @@ def drops(terrain: Terrain, name: str) -> list[Obstacle]:
         return []
     grid = Grid.over(terrain.triangles)
     return grid.fence(grid.jumps(terrain.heights(grid.x, grid.z)), name)
+
+
+@lru_cache(maxsize=8)
+def steps_in(terrain: Terrain, lowest: float, name: str) -> tuple[Obstacle, ...]:
+    """Fences along the risers and kerbs of over `lowest` metres, which people step up and wheels do not."""
+    if not len(terrain.triangles):
+        return ()
+    grid = Grid.over(terrain.triangles)
+    heights = terrain.heights(grid.x, grid.z)
+    return tuple(grid.fence(grid.edges(heights, lowest * grid.cell / _CELL, RISER[1] * grid.cell / _CELL), name))
 
 
 def obstacles_from(area: shapely.Geometry, name: str) -> list[Obstacle]:
