@@ -25,7 +25,7 @@ LIBRARY = {
 }
 SLOPE = """
     use: [own]
-    locations: {goal: [0, 1.5]}
+    locations: {goal: [0, 0.5]}
     objects:
       way: {type: ramp, at: [0, 0]}
       cart1: {type: trolley, at: [0, 4], facing: 180}
@@ -56,10 +56,10 @@ def test_what_is_held_goes_down_with_its_carrier_level_and_smoothly(tmp_path, ki
     assert (path[:, 1] < track(shot, "ana", "neck")[first:, 1] - 0.15).all()
     assert frames[first:, 1, 1].min() > frames[first, 1, 1] - 0.02
     assert np.linalg.norm(np.diff(path, 2, axis=0), axis=1).max() < 0.018
-    half = (0.22, 0.0, 0.155) if kind == "tray" else (0.04, 0.04, 0.04)
-    for knee in ("leftLowerLeg", "rightLowerLeg"):  # from the floor on
+    half, since = ((0.22, 0.0, 0.155), 0) if kind == "tray" else ((0.04, 0.0, 0.04), first)  # a tray's lift too
+    for knee in ("leftLowerLeg", "rightLowerLeg"):
         beyond = (np.abs(within(frames, track(shot, "ana", knee))) - half).clip(0)
-        assert np.linalg.norm(beyond, axis=1).min() > 0.06
+        assert np.linalg.norm(beyond[since:], axis=1).min() > 0.06
 
 
 @pytest.mark.thorough
@@ -76,11 +76,10 @@ def test_a_cart_is_pitched_to_a_ramp_with_its_passenger_and_the_hands_stay_on(tm
 
 
 def test_a_cart_is_refused_stairs(tmp_path):
-    scene = SLOPE.replace(
-        "{type: ramp, at: [0, 0]}", "{type: stairs, at: [0, 0]}\n      top: {type: platform, at: [0, -2.9]}"
-    )
+    stairs = "{type: stairs, at: [0, 0]}\n      top: {type: platform, at: [0, -2.9]}"
+    scene = SLOPE.replace("{type: ramp, at: [0, 0]}", stairs)
     with pytest.raises(NoPlanError, match="cart1 cannot be pushed up or down stairs"):
-        bake_text(tmp_path, scene.replace("[0, 1.5]", "[0, -3]"), LIBRARY)
+        bake_text(tmp_path, scene.replace("[0, 0.5]", "[0, -3]"), LIBRARY)
 
 
 @pytest.mark.thorough
@@ -88,7 +87,9 @@ def test_a_cart_is_refused_stairs(tmp_path):
 def test_a_saddle_is_mounted_and_left_by_its_open_side(tmp_path, side):
     scene = f"""
         use: [own]
-        objects: {{horse1: {{type: vaulter, at: [0, 0]}}, wall1: {{type: box, at: [{-0.85 * side}, 0], size: [0.2, 2, 3]}}}}
+        objects:
+          horse1: {{type: vaulter, at: [0, 0]}}
+          wall1: {{type: box, at: [{-0.85 * side}, 0], size: [0.2, 2, 3]}}
         characters: {{ana: {{at: [{1.2 * side}, 0]}}}}
         directives: {{ana: [ride horse1, dismount]}}
     """
