@@ -76,7 +76,7 @@ verbs:
     starts_in: lying
     action: perching-to-lying
     about: Goes to a bed or a sofa, sits on its edge, and lies down.
-  - {say: [go to bed, get into bed, lie in bed], task: (lie-anywhere ?actor), action: perching-to-lying, about: The same on the nearest bed.}
+  - {say: [go to bed, get into bed, lie in bed, climb into bed], task: (lie-anywhere ?actor), action: perching-to-lying, about: The same on the nearest bed.}
   - {say: [lie down, lie back], task: (lie-where-it-is ?actor), counts: (take-posture ?actor lie), starts_in: lying, about: "On the bed or the sofa that it sits on, or else on the floor."}
   - say: [lie on the floor, lie down on the floor, lie on the ground, lie down on the ground, lie on the grass]
     task: (lie-on-the-floor ?actor)
@@ -105,10 +105,10 @@ verbs:
     about: The same as far as sitting.
   - {say: ["sit on {bed:bed}", "sit down on {bed:bed}", "sit on the edge of {bed:object}"], task: (perch-on ?actor ?bed), starts_in: sitting, action: standing-to-perching, about: Sits on the edge of something to lie on.}
   - {say: [sit up], task: (sit-upright ?actor), about: "From lying, sits where it is."}
-  - {say: get out of bed, task: (stand-up ?actor), about: Stands up.}
+  - {say: [get out of bed, get off the floor, get up off the floor, get up from the floor], task: (stand-up ?actor), about: Stands up.}
   - {say: ["get off {thing:furniture}", "get out of {thing:bed}", "get up from {thing:furniture}"], task: (get-off ?actor ?thing), about: "The same, if it is on that."}
   - {say: [kneel, kneel down, kneel on the floor, kneel on the ground], task: (adopt ?actor kneeling), starts_in: kneeling, about: Goes down on both knees.}
-  - {say: ["kneel by {target:place}", "kneel at {target:place}", "kneel beside {target:place}"], task: (adopt-at ?actor kneeling ?target), starts_in: kneeling, action: standing-to-kneeling, about: Goes there first.}
+  - {say: ["kneel by {target:place}", "kneel at {target:place}", "kneel beside {target:place}", "kneel in front of {target:place}"], task: (adopt-at ?actor kneeling ?target), starts_in: kneeling, action: standing-to-kneeling, about: Goes there first.}
   - {say: [crouch, crouch down, squat, squat down], task: (adopt ?actor crouching), starts_in: crouching, about: Crouches on the balls of its feet.}
   - {say: ["crouch by {target:place}", "crouch beside {target:place}"], task: (adopt-at ?actor crouching ?target), starts_in: crouching, action: standing-to-crouching, about: Goes there first.}
   - say: ["lean on {thing:object}", "lean against {thing:object}"]

@@ -97,7 +97,7 @@ instead:
   laugh: [talk]
   shout: [talk]
   smile: [nod, wave]
-  sleep: [wait]
+  sleep: [go to bed, lie down]
 pronouns:
   she: [Aisha, Alice, Amelia, Amy, Ana, Ann, Anna, Anne, Beth, Carla, Carmen, Charlotte, Chloe, Claire, Clara, Diana, Elena,
     Elizabeth, Ella, Emily, Emma, Eva, Eve, Fatima, Grace, Hannah, Helen, Ines, Irene, Isabel, Jane, Jennifer, Jessica, Julia,

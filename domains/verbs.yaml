@@ -14,7 +14,7 @@ verbs:
   - {say: "run to {target:place}", task: (run-to ?actor ?target), about: Runs there.}
   - {say: [wander, wander about, wander around], task: (wander ?actor), ongoing: true, about: "Strolls about in its area, or near where it began."}
   - {say: ["wander in {area:area}", "wander around {area:area}"], task: (wander-in ?actor ?area), ongoing: true, about: Strolls about in that area.}
-  - {say: ["sit on {seat:seat}", "sit down on {seat:seat}", "take a seat on {seat:seat}"], task: (sit-on ?actor ?seat), action: sit-down, about: "Goes to the seat, draws it out if need be, and sits."}
+  - {say: ["sit on {seat:seat}", "sit down on {seat:seat}", "take a seat on {seat:seat}", "sit in {seat:seat}"], task: (sit-on ?actor ?seat), action: sit-down, about: "Goes to the seat, draws it out if need be, and sits."}
   - {say: ["sit at {furniture:furniture}", "sit down at {furniture:furniture}"], task: (sit-at ?actor ?furniture), action: sit-down, about: Sits on a free seat of that furniture.}
   - say: ["sit next to {other:agent}", "sit beside {other:agent}", "sit down next to {other:agent}", "sit down beside {other:agent}"]
     task: (sit-beside ?actor ?other)
@@ -42,15 +42,22 @@ verbs:
     about: The same for so long.
   - {say: swing, task: (have-a-swing ?actor 8), action: swing-seat, counts: (swing-on ?actor), about: "The same on the swing that it is on, or the nearest."}
   - {say: "swing for {seconds:duration}", task: (have-a-swing ?actor ?seconds), action: swing-seat, about: The same for so long.}
-  - say: ["push {cart:object} to {target:place}", "push {cart:object} over to {target:place}", "wheel {cart:object} to {target:place}"]
+  - say: ["push {cart:object} to {target:place}", "push {cart:object} over to {target:place}", "wheel {cart:object} to {target:place}",
+          "push {cart:object} back to {target:place}"]
     task: (push-to ?actor ?cart ?target)
     action: push-along
     about: Takes it by its handle and steers it there, with all that is on it.
-  - say: ["take {thing:prop}", "pick up {thing:prop}", "pick {thing:prop} up", "fetch {thing:prop}", "grab {thing:prop}"]
+  - say: ["take {thing:prop}", "pick up {thing:prop}", "pick {thing:prop} up", "fetch {thing:prop}", "grab {thing:prop}",
+          "lift {thing:prop}", "lift up {thing:prop}"]
     task: (take ?actor ?thing)
     action: grab-one-hand
     about: Goes to it and picks it up.
-  - {say: ["put {thing:prop} on {support:object}", "leave {thing:prop} on {support:object}"], task: (put ?actor ?thing ?support), action: put-down, about: Fetches it if need be and puts it there.}
+  - say: ["put {thing:prop} on {support:object}", "leave {thing:prop} on {support:object}", "put {thing:prop} onto {support:object}",
+          "put {thing:prop} down on {support:object}", "put {thing:prop} back on {support:object}", "place {thing:prop} on {support:object}",
+          "set {thing:prop} on {support:object}", "set {thing:prop} down on {support:object}", "load {thing:prop} onto {support:object}"]
+    task: (put ?actor ?thing ?support)
+    action: put-down
+    about: Fetches it if need be and puts it there.
   - say: ["put {thing:prop} on the floor", "put {thing:prop} on the ground", "leave {thing:prop} on the floor"]
     task: (put-on-floor ?actor ?thing)
     action: put-on-floor
@@ -64,7 +71,8 @@ verbs:
     task: (put-in ?actor ?thing ?container)
     action: put-in
     about: Fetches it if need be, opens the container if it is shut, and puts it inside.
-  - say: ["take {thing:prop} from {container:object}", "take {thing:prop} out of {container:object}", "get {thing:prop} from {container:object}"]
+  - say: ["take {thing:prop} from {container:object}", "take {thing:prop} out of {container:object}", "get {thing:prop} from {container:object}",
+          "take {thing:prop} off {container:object}"]
     task: (take-out ?actor ?thing ?container)
     action: grab-one-hand
     about: Takes it, if it is in or on that.
@@ -73,7 +81,16 @@ verbs:
     action: open
     about: Opens its doors or its lid by the handle, or else its first drawer.
   - {say: ["close {thing:object}", "shut {thing:object}"], task: (close ?actor ?thing), action: close, about: Shuts whatever of it is open.}
-  - say: ["put down {thing:prop}", "put {thing:prop} down", "put {thing:prop} back"]
+  - {say: "open the top drawer of {thing:object}", task: (open-drawer ?actor top ?thing), action: open, about: Shuts any other drawer of it first.}
+  - {say: open the top drawer, task: (open-nearest-drawer ?actor top), action: open, about: The same on the nearest chest of drawers.}
+  - {say: [close the top drawer, shut the top drawer], task: (close-nearest-drawer ?actor top), action: close, about: Shuts the nearest such that is open.}
+  - {say: "open the middle drawer of {thing:object}", task: (open-drawer ?actor middle ?thing), action: open, about: Shuts any other drawer of it first.}
+  - {say: open the middle drawer, task: (open-nearest-drawer ?actor middle), action: open, about: The same on the nearest chest of drawers.}
+  - {say: [close the middle drawer, shut the middle drawer], task: (close-nearest-drawer ?actor middle), action: close, about: Shuts the nearest such that is open.}
+  - {say: "open the bottom drawer of {thing:object}", task: (open-drawer ?actor bottom ?thing), action: open, about: Shuts any other drawer of it first.}
+  - {say: open the bottom drawer, task: (open-nearest-drawer ?actor bottom), action: open, about: The same on the nearest chest of drawers.}
+  - {say: [close the bottom drawer, shut the bottom drawer], task: (close-nearest-drawer ?actor bottom), action: close, about: Shuts the nearest such that is open.}
+  - say: ["put down {thing:prop}", "put {thing:prop} down", "put {thing:prop} back", "set down {thing:prop}", "set {thing:prop} down"]
     task: (put-away ?actor ?thing)
     action: put-down
     counts: (!put-down ?actor ?thing)
@@ -190,7 +207,8 @@ verbs:
     action: stroll
     about: Walks a few metres off, and stays in the scene.
   - say: ["queue at {target:place}", "queue for {target:place}", "queue up at {target:place}", "line up at {target:place}", "wait in line at {target:place}",
-          "stand in line at {target:place}", "join the queue at {target:place}", "join the line at {target:place}"]
+          "stand in line at {target:place}", "join the queue at {target:place}", "join the line at {target:place}",
+          "form a queue at {target:place}", "form a line at {target:place}"]
     task: (queue-at ?actor ?target)
     action: queue
     about: Lines up, moves up as those in front leave, and has a turn at the head.

@@ -144,7 +144,7 @@ class _SceneReader:
     def _declared(self, built: Set) -> Iterable[Named]:
         library, source = self._library, self._document.source
         yield from (Named(name, ("location",), each.source) for name, each in built.locations.items())
-        yield from (Named(name, library.ancestry(each.type), each.source) for name, each in built.objects.items())
+        yield from (Named(name, _kinds(library, each.type), each.source) for name, each in built.objects.items())
         for name in self._written.locations:
             yield Named(name, ("location",), source("locations", name))
         yield from (Named(name, ("keep-out area",), source("keep_out", name)) for name in self._written.keep_out)
@@ -153,7 +153,7 @@ class _SceneReader:
                 yield Named(name, ("area",), source("areas", name))
         for name, entry in self._written.objects.items():
             kind = _object_type(entry.type.lower(), library, source("objects", name, "type"), bool(entry.model))
-            yield Named(name, library.ancestry(kind), source("objects", name))
+            yield Named(name, _kinds(library, kind), source("objects", name))
         for name, character in self._written.characters.items():
             kind = _creature_type(character.type.lower(), library, source("characters", name, "type"))
             yield from (
@@ -202,6 +202,12 @@ class _SceneReader:
             cast += characters_of(name, entry, at, self._document, self._library, self.names, objects)
         usual = self._library.pronouns if by_first_names else {}
         return [replace(each, pronoun=each.pronoun or usual.get(fold(each.name).split()[0])) for each in cast]
+
+
+def _kinds(library: Library, kind: str) -> tuple[str, ...]:
+    """What a verb may take an object for. Whatever is portable will do for a prop."""
+    kinds, spec = library.ancestry(kind), library.objects.get(kind)
+    return (*kinds, "prop") if spec and spec.portable and "prop" not in kinds else kinds
 
 
 def _object_type(name: str, library: Library, source: Source, has_model: bool) -> str:

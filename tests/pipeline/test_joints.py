@@ -226,3 +226,10 @@ def test_fingers_stay_above_the_floor_of_a_drawer_as_they_take_a_pen(load):
     shot = animatricks.bake(load(things + "characters: {ana: {at: [0, 1]}}\ndirectives: {ana: [take pen1]}"))
     grab = next(each for each in shot.actions if each.action == "grab-one-hand")
     assert [x.what for x in check_shot(shot) if x.frame > (grab.start + 0.5) * shot.fps] == []
+
+
+def test_a_drawer_is_chosen_by_its_height(load):
+    things = "objects: {drawers1: {type: drawers, at: [0, 0]}}\ncharacters: {ana: {at: [0, 1]}}\n"
+    told = "directives: {ana: [open the bottom drawer, open the middle drawer of drawers1, shut the middle drawer]}"
+    worked = [(x.action, x.args[1]) for x in animatricks.bake(load(things + told)).actions if "go-to" not in x.action]
+    assert worked == [(verb, f"drawers1/{level}") for level in ("bottom", "middle") for verb in ("open", "close")]

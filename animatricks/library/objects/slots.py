@@ -18,8 +18,8 @@ from animatricks.library.values import Area, Degrees, Distance, FloorPoint, Leng
 SIT, LIE, STAND, HOLD, PUT = "sit", "lie", "stand", "hold", "put"
 PUSH = "push"
 _BEARING = (SIT, LIE)  # uses whose `at` takes the body's weight
-# Metres of a row's width for each person: the least that may be declared, that two need, and that more do.
-NARROWEST, _SNUG, ROOMY = 0.52, 0.56, 0.59
+# Metres of a row's width for each person: the least that may be declared, that two or three need, and that more do.
+NARROWEST, _SNUG, ROOMY = 0.52, 0.55, 0.59
 _MOST = 100  # users of one slot
 
 
@@ -79,7 +79,7 @@ class Slot(Entry):
 
 def room_for(width: float) -> int:
     """How many sit side by side, without touching, in so many metres."""
-    return min(max(int(width / ROOMY + 1e-6), 1 + (width >= 2 * _SNUG - 1e-6)), _MOST)
+    return min(max(int(width / ROOMY + 1e-6), min(int(width / _SNUG + 1e-6), 3), 1), _MOST)
 
 
 def places_of(name: str, slot: Slot) -> dict[str, Slot]:

@@ -198,6 +198,10 @@ class _Dresser:
             name = part_key(key, part.name)
             having = {"shut": True, "slides": not part.is_hinged, "way-through": part.is_door}
             facts += [("opens", key, name), *((fact, name) for fact, value in having.items() if value)]
+        drawers = (x for x in self.things[key].moving_parts if x.handholds and not x.is_hinged and not x.is_door)
+        if stack := sorted(drawers, key=lambda part: -part.handholds[0].at[1] - part.joint.at[1]):
+            levels = {"top": stack[0], "bottom": stack[-1]} | ({"middle": stack[len(stack) // 2]} if stack[2:] else {})
+            facts += [("drawer", key, level, part_key(key, part.name)) for level, part in levels.items()]
         return facts
 
     def _at_furniture(self, item: SceneObject, key: str, owner: str, facing: float | None) -> Place:
