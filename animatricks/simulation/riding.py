@@ -157,7 +157,8 @@ def ridden_for(sim: Simulation, agent: Agent, action: Action, since: float) -> f
     if agent.state.support not in action.args:
         return 0.0
     rides = {x.start: x.end for x in agent.actions if x.action == names.RIDE_ALONG and x.start >= since}
-    same = {x.start for other in sim.agents.values() if rides for x in other.actions if x.action == action.name}
+    others = sim.agents.values() if rides else ()
+    same = {x.start for other in others for x in other.actions if x.action == action.name}
     return sum(end - start for start, end in rides.items() if start in same)
 
 
