@@ -13,7 +13,7 @@ from animatricks.core.maths import Vec2
 from animatricks.world.navigation import TICK, Track
 from animatricks.world.people import APART, FURNITURE_ROOM
 
-_PASSING = 10.0  # seconds that it takes to open a door, go through and shut it
+_PASSING = 7.0  # seconds that it takes to open a door, go through and shut it
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,6 +12,7 @@ from animatricks.animation.anims import (
     Par,
     PlayClip,
     Repeat,
+    RunOn,
     Seq,
     Using,
     Wait,
@@ -34,6 +35,12 @@ def clip_animation(state: CharacterState, name: str) -> Anim:
 def seq(state: CharacterState, anims: list[Anim]) -> Anim:
     """One after another, each starting from the state that the one before left."""
     return Seq(tuple(anims))
+
+
+@TABLE.add()
+def run_on(state: CharacterState, first: Anim, second: Anim, seconds: float) -> Anim:
+    """As `seq`, but the second begins up to so many seconds early, as from where the first ends. Paths are blended."""
+    return RunOn(first, second, seconds and positive(seconds, "time"))
 
 
 @TABLE.add(names={"endsync": "endsync"})

@@ -8,7 +8,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from animatricks.a2a.primitives.common import TABLE, facing, path_on, positive, world_of
+from animatricks.a2a.primitives.common import TABLE, facing, heading_in, path_on, positive, world_of
 from animatricks.a2a.primitives.handles import natural_reach, withdraw
 from animatricks.a2a.primitives.objects import carried
 from animatricks.animation.anims import (
@@ -20,6 +20,7 @@ from animatricks.animation.anims import (
     Par,
     PlaceObject,
     PlayClip,
+    RunOn,
     guided_hand,
 )
 from animatricks.animation.timeline import PROP, Point, Rotation, Span, Timeline
@@ -42,7 +43,10 @@ from animatricks.world.placing import check_uncovered
 
 _JOINT = {"joint": "object"}
 _MAKING_DO = (1.0, 0.88, 0.75, 0.6)  # shares of its opening, for one who cannot follow the handle all the way
-_CLOSING = 0.45  # seconds, of the fingers
+_FORWARDS, _BACKWARDS, _SIDEWAYS = 1.4, 1.05, 0.62  # legs a second, with a handle in hand
+_SETTING_OFF = 0.4  # seconds that starting and stopping add
+_OPENING, _CLOSING = 0.25, 0.2  # seconds, of the fingers. They close as the hand arrives.
+_UNHOOKING, _OFF_THE_FACE = (0.0, 0.045, -0.03), 0.06  # metres: in the frame of the hand, and away from the part
 _OVER = 0.35  # of its length, by which a reach arcs to hook the fingers over a handle
 
 
@@ -140,6 +144,17 @@ def handle_stand(state: CharacterState, joint: str, to: float, end: bool, side: 
     return path_on(world_of(state).on_level_of(joint), [_handling(state, joint, to, side).stands[end]])[0]
 
 
+@TABLE.add()
+def stepping_time(state: CharacterState, place: Point, facing: Rotation) -> float:
+    """The least seconds in which `sidle` gets to a place without lunging. Sideways is the slowest."""
+    way = np.subtract(flat(state.locate(place)), flat(state.root[0]))
+    turn = curves.wrap_angle(heading_in(state, facing) - state.root[1])
+    bearings = math.atan2(*way) - state.root[1] - turn * np.linspace(0.25, 1, 4)
+    ahead = np.cos(bearings) / np.where(np.cos(bearings) > 0, _FORWARDS, _BACKWARDS)
+    slowness = float(np.hypot(ahead, np.sin(bearings) / _SIDEWAYS).mean())
+    return _SETTING_OFF + slowness * math.hypot(*way) / state.body.leg
+
+
 @TABLE.add(names=_JOINT)
 def handle_facing(state: CharacterState, joint: str, to: float, end: bool, side: Point | None = None) -> Rotation:
     """The heading that goes with `handle_stand`."""
@@ -179,7 +194,20 @@ def take_handle(state: CharacterState, joint: str, speed: float) -> Anim:
     at, normal = handle_path(world, joint, hold, np.array([value]))
     position, rotation = palm_on(state.body, at, hand_rotation(state, state.side, hold, at, normal))
     reach = natural_reach("hand", Point(vec.as_tuple(position)), Rotation(quat.as_tuple(rotation)), speed, _OVER)
-    return Par((_AsThingsAre(reach), Lasting(PlayClip(hold.pose), _CLOSING)))
+    return RunOn(
+        Par((_AsThingsAre(reach), Lasting(PlayClip("hand_open"), _OPENING))),
+        Lasting(PlayClip(hold.pose), _CLOSING),
+        _CLOSING,
+    )
+
+
+@TABLE.add(names=_JOINT)
+def off_handle(state: CharacterState, joint: str) -> Point:
+    """The offset that takes the working hand's fingers off a joint's handle, and clear of it."""
+    world, (palm, rotation) = world_of(state), state.frame(f"{state.side}_hand")
+    value = world.joint_value(part_named(world, joint)[0])
+    normal = handle_path(world, joint, handhold_facing(world, joint, value, flat(palm)), np.array([value]))[1]
+    return Point(vec.as_tuple(quat.rotate(rotation, vec.column(_UNHOOKING)) + _OFF_THE_FACE * normal))
 
 
 @TABLE.add()

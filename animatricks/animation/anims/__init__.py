@@ -29,6 +29,7 @@ from animatricks.animation.anims.presence import Appear, Vanish, in_the_wings, p
 from animatricks.animation.anims.reach_clearance import trunk_clearance
 from animatricks.animation.anims.reach_planning import plan_assist
 from animatricks.animation.anims.reaching import MoveHandle, ReleaseHandle
+from animatricks.animation.anims.running_on import RunOn
 from animatricks.animation.anims.solids import Solid, Solids
 from animatricks.animation.anims.warping import Beneath, HandsAbove, PlayBetween, Warped, swept_points
 from animatricks.animation.anims.weight_shift import ShiftWeight, imbalance, weighing
@@ -55,6 +56,7 @@ __all__ = [
     "ReleaseHandle",
     "Repeat",
     "RotateTo",
+    "RunOn",
     "Seq",
     "ShiftWeight",
     "Solid",

@@ -58,7 +58,7 @@ def slides(world: World, share: Share) -> dict[str, list[Span]]:
 def _coast(share: Share, slide: Span, now: float) -> _Coast:
     """It keeps in step with feet that are braking, so that the body does not walk into it."""
     walks = (x for x in braked(share.timeline.spans, now) if isinstance(x.drive, Travel) and x.end > now + REACTING)
-    walk = next(walks, None)
+    walk = max(walks, key=lambda span: span.start, default=None)
     steady, end = (REACTING, walk.end) if walk else (0.0, now + _SLOWING)
     times = now + (end - now) * (_KEYS[1:] + _KEYS[:-1]) / 2
     speeds = 1 - curves.ramp(times, now + steady, end)

@@ -14,9 +14,9 @@ from animatricks.animation.locomotion import polyline_length
 from animatricks.core.errors import NoPlanError
 from animatricks.core.maths import Array, Vec2, curves, quat, vec
 from animatricks.core.model.body import SIGN, Body
-from animatricks.library.shapes import Handhold
+from animatricks.library.shapes import Handhold, MovingPart
 from animatricks.world.joints import owner_of, part_frames, part_named
-from animatricks.world.opening.profiles import DOOR, FACING, HANDLING, OTHER_PART
+from animatricks.world.opening.profiles import DOOR, FACING, HANDLING, OTHER_PART, SHUTTING_A_DOOR, HandleKind
 from animatricks.world.people import APART, girth
 from animatricks.world.standing import room_from_people
 from animatricks.world.state import World
@@ -37,7 +37,9 @@ _HALF_STEP = 0.24  # legs by which a foot lags behind the root, or leads it
 _FEW_STEPS = 2.2  # metres
 _WRIST = math.radians(38)  # the most that the hand turns aside from the forearm, to lie square to a bar
 _ACROSS, _EASIEST, _OUTSIDE = np.radians([-12, 20, 70])  # bearings of the handle, towards its hand's side
-_IN_THE_FINGERS = (0.0, -0.036, 0.06)  # arms from the palm to what they close round
+_TRAILING = math.radians(10)  # further outside that it may end, for a door that is shut in passing
+_ON_THE_MOVE = np.radians([55, 45])  # of a turn, that is made while arriving and while setting off
+_IN_THE_FINGERS = (0.0, -0.04, 0.092)  # arms from the palm to what they close round
 _STEEPEST = np.radians([-40, 50])  # the fingers' pitch, up and down
 
 
@@ -115,6 +117,10 @@ def _gaps_to_part(frames: Frame, box: Array, points: Array) -> Array:
     return vec.gaps_to_boxes(local.reshape(3, -1), np.ascontiguousarray(box[..., None]), 1.0).reshape(local.shape[1:])
 
 
+def _kind(part: MovingPart, to: float) -> HandleKind:
+    return OTHER_PART if not part.is_door else DOOR if to else SHUTTING_A_DOOR
+
+
 def _fields(
     world: World, state: CharacterState, key: str, hold: Handhold, values: Array, places: Array
 ) -> tuple[Array, Array, Array]:
@@ -145,7 +151,7 @@ def _fields(
     shoulder = np.minimum(level + body.joints["leftUpperArm"][1], at[1] + 0.7 * body.arm)[:, None]
     wrists = (at + 0.1 * body.arm * normals)[..., None]
     arm = vec.stack(places[0], shoulder, places[1]) - wrists
-    kind = DOOR if part.is_door else OTHER_PART
+    kind = _kind(part, values[-1])
     faults += HANDLING.unfaced * (kind.faced - (vec.unit(arm) * normals[..., None]).sum(0)).clip(0)
     square = normals[::2, :, None] if part.joint.is_upright_hinge else normals[::2, :1, None] + normals[::2, -1:, None]
     costs += kind.askew * (1 - (vec.unit(arm[::2]) * vec.unit(square)).sum(0))
@@ -216,7 +222,7 @@ def plan_handling(
 
     index, stubbed = along(0.0), [toes[along(side * _HALF_STEP * body.leg)].max(0) for side in (-1, 1)]
     totals = arriving[first] + HANDLING.on_the_way * costs[index].sum(0)
-    totals += (DOOR if part.is_door else OTHER_PART).step * step + HANDLING.stepping * (step > 0)
+    totals += _kind(part, to).step * step + HANDLING.stepping * (step > 0)
     totals += HANDLING.fault * sum(stubbed)
     totals[faults[index].max(0) > HANDLING.tolerated] = np.inf
 
@@ -225,17 +231,26 @@ def plan_handling(
             break
         (x0, x1), (z0, z1) = places[:, [first[best], last[best]]].tolist()
         with suppress(NoPlanError):
-            route = find_route(world, body, flat(state.root[0]), (x0, z0))
+            ends = flat(state.root[0]), (x0, z0)
+            route = few_steps(world, body, *ends) or find_route(world, body, *ends)
             heading = state.root[1] if walk[first[best]] < _CELL else math.atan2(*np.subtract(route[-1], route[-2]))
             stubbing = max(max(float(each[best]) for each in stubbed) - _TOE_ROOM, 0.0)
-            return replace(_facing(((x0, z0), (x1, z1)), at, heading, sides), stubbing=stubbing)
+            is_left = part.is_door and not to  # so it is shut from beside, by one who is ready to walk on
+            away = float(vec.heading_of(handle_path(world, key, hold, values[-1:])[1])[0]) if is_left else None
+            return replace(_facing(((x0, z0), (x1, z1)), at, (heading, away), sides), stubbing=stubbing)
         totals[vec.length(places[:, first] - [[x0], [z0]]) < HANDLING.unreachable] = np.inf
     cause = f"there is nowhere to stand that has the handle of {world.thing(key).name} in reach all the way"
     raise NoPlanError(cause, "Leave free floor before it, or choose someone taller.")
 
 
-def _facing(stands: tuple[Vec2, Vec2], handle: Array, arriving: float, sides: tuple[str, ...]) -> Handling:
-    """The hand and the headings that keep a handle (2, S) before the shoulder, with little turning or sidestepping."""
+def _facing(
+    stands: tuple[Vec2, Vec2], handle: Array, course: tuple[float, float | None], sides: tuple[str, ...]
+) -> Handling:
+    """The hand and the headings that keep a handle (2, S) before the shoulder, with little turning or sidestepping.
+
+    `course` has the heading in which it arrives, and the one in which it will leave, if that is known.
+    """
+    arriving, leaving = course
     start, way = np.array(stands[0])[:, None], np.subtract(stands[1], stands[0])
     bearings = np.arctan2(*(handle - start - way[:, None] * _SHARES))[:, None]
     first, turn = (grid.ravel() for grid in np.meshgrid(_HEADINGS, np.radians(np.arange(-120, 121, 10)) * way.any()))
@@ -243,12 +258,18 @@ def _facing(stands: tuple[Vec2, Vec2], handle: Array, arriving: float, sides: tu
     astray = 1 - np.cos(headings - math.atan2(*way)) ** 2
     usual = FACING.turn * np.abs(turn) + FACING.first_turn * np.abs(curves.wrap_angle(first - arriving))
     usual += FACING.sidestep * math.hypot(*way) * astray.mean(0)
+    outside = _OUTSIDE + (leaving is not None) * _TRAILING * _SHARES[:, None]
+    if leaving is not None:
+        turns = (np.abs(curves.wrap_angle(x)) for x in (first - arriving, first + turn - leaving))
+        usual += FACING.in_passing * sum((x - free).clip(0) for x, free in zip(turns, _ON_THE_MOVE))
+    off_easiest = FACING.off_easiest if leaving is None else FACING.off_easiest_in_passing
     found = []
     for rank, side in enumerate(sides):
         out = SIGN[side] * curves.wrap_angle(bearings - headings)
-        beyond = (_ACROSS - out).clip(0) + (out - _OUTSIDE).clip(0)
-        strain = FACING.off_easiest * (out - _EASIEST) ** 2 + FACING.out_of_range * beyond
+        beyond = (_ACROSS - out).clip(0) + (out - outside).clip(0)
+        strain = off_easiest * (out - _EASIEST) ** 2 + FACING.out_of_range * beyond
         totals = usual + strain.mean(0) + FACING.at_first * strain[0] + FACING.other_hand * rank
+        totals += FACING.left_across * (_EASIEST - out[-1]).clip(0)
         best = int(totals.argmin())
         found.append((totals[best], Handling(stands, (float(first[best]), float(first[best] + turn[best])), side)))
     return min(found, key=lambda each: each[0])[1]

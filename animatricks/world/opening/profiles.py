@@ -41,7 +41,7 @@ class HandlingCosts:
     staying: float = 0.15  # taken off the place where it stands already
     stepping: float = 0.3  # for stepping at all
     on_the_way: float = 0.5  # share of the discomfort between the two places that counts
-    onwards: float = 1.5  # for each metre between the end of opening a door and the floor beyond its edge
+    onwards: float = 2.2  # for each metre between the end of opening a door and the floor beyond its edge
     unreachable: float = 0.3  # metres that are ruled out round a place with no way to it
 
 
@@ -51,14 +51,18 @@ class FacingCosts:
 
     turn: float = 0.15  # for each radian turned with the handle in hand
     first_turn: float = 0.08  # and before taking it
+    in_passing: float = 2.2  # and on the spot before and after shutting a door, by one who is on its way
     sidestep: float = 0.5  # for each metre
     off_easiest: float = 0.8  # for the square of the radians from the easiest bearing of the handle
+    off_easiest_in_passing: float = 0.15
     out_of_range: float = 5  # for each radian across the body, or too far outside it
     at_first: float = 0.5  # share of those two that counts again as the handle is taken
+    left_across: float = 1.0  # for each radian inside the easiest at the end, where the body would walk into the arm
     other_hand: float = 0.15
 
 
 DOOR = HandleKind(faced=0.3, askew=0.5, step=0.45)
+SHUTTING_A_DOOR = HandleKind(faced=0.1, askew=0.15, step=1.6)  # steps towards it have to be walked back
 OTHER_PART = HandleKind(faced=0.05, askew=1.5, step=1.2)
 HANDLING = HandlingCosts()
 FACING = FacingCosts()
