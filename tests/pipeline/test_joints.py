@@ -131,7 +131,7 @@ def test_a_door_on_the_way_is_opened_by_its_handle_and_shut(load, tmp_path, kind
     leaf, hips = part_path(shot, "door1", "leaf"), joint_path(entity(shot, "ana"), "hips")
     assert degrees(leaf).max() == pytest.approx(66, abs=1) and degrees(leaf)[-1] < 0.1
     assert np.abs(hips[0, np.abs(hips[2]) < 0.1]).max() < 0.35 and hips[2, -1] < -2.3
-    assert shot.actions[0].end < 10  # the walk alone takes 4.6 s
+    assert shot.actions[0].end < 11  # turning round and the walk alone take 5.6 s
     x, y = {"door": (0.86, 1.03), "front-door": (0.78, 1.0), "gate": (1.01, 1.0)}[kind]
     assert worst_grip(shot, leaf, [(x, y, 0.065), (x, y, -0.065)]) < 0.06
     assert faults_in(with_parts_apart(shot), tmp_path) == []

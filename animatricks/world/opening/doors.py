@@ -25,6 +25,7 @@ _ENOUGH = 0.75  # of its range; a door that opens less one way is opened the oth
 _CLOSE_BEHIND, _SOON = 5.0, 4.0  # metres and seconds within which a door is left open for another
 _CRACK = 0.04  # metres beside a leaf, as between the two of a double door, that are no way through
 _APPROACH, _AT_THE_DOOR = 1.0, 3.0  # metres a second on the way to a door, and seconds that are waited there
+_AFTER_THEM = 0.6  # seconds that a door stays still after the last has stepped clear
 _TREAD = 0.1  # metres between looks at the ground along a path
 _STRIDE = 0.12  # seconds of travel by which a heel leads the root
 _RUMP = 0.16  # legs behind the feet at which someone who steps backwards meets a door
@@ -144,10 +145,12 @@ def wait_for_turn(world: World, state: CharacterState, door: str) -> None:
 
 
 def clear_from(world: World, door: str) -> float:
-    """When those who have been asked to leave the floor that a door may sweep will have left it."""
+    """When a door may move, since those who have been asked to leave the floor that it sweeps will have left."""
     area = swept_by(world, door, part_named(world, door)[1].limits)
     leaving = (x.track for x in world.people.values() if x.track.end <= x.track.gone < world.until)
-    return max((x.gone for x in leaving if area.distance(shapely.Point(x.last)) < APART + x.bulk), default=-math.inf)
+    return _AFTER_THEM + max(
+        (x.gone for x in leaving if area.distance(shapely.Point(x.last)) < APART + x.bulk), default=-math.inf
+    )
 
 
 def pushed_values(
