@@ -7,6 +7,7 @@ import shapely.affinity
 
 from animatricks.core.errors import NoPlanError
 from animatricks.world.navigation import FloorPlan, Obstacle
+from animatricks.world.navigation.floor import Floor
 
 RADIUS, COMFORT = 0.24, 0.45
 
@@ -142,3 +143,19 @@ def test_random_layouts(seed):
         for shape in shapes:
             least = RADIUS if connected else 0.6 * RADIUS
             assert line.distance(shape) >= min(least, 0.85 * ends.distance(shape)) - 0.002
+
+
+def test_a_plan_that_is_changed_far_away_does_no_work_again(monkeypatch):
+    def post(name, x):
+        return Obstacle(name, ((x, 0.0), (x + 1, 0.0), (x + 1, 1.0), (x, 1.0)))
+
+    posts = [post(f"post{index}", 10.0 * index) for index in range(100)]
+    plan, ends = FloorPlan(posts), ((-1.0, 0.5), (2.0, 0.5))
+    way = plan.route(*ends)
+    built, build = [], Floor.__init__
+    monkeypatch.setattr(Floor, "__init__", lambda floor, own: built.append(len(own)) or build(floor, own))
+    moved = plan.changed([post("post90", 903.0)], [posts[90]])
+    assert moved.route(*ends) == way and len(way) > 2 and not built
+    assert moved.clearance(np.array([[900.5, 903.5], [0.5, 0.5]])).tolist() == [2.5, 0.0]
+    assert plan.clearance(np.array([900.5, 0.5]))[0] == 0 and max(built) < 10
+    assert len(moved.changed([], [posts[0]]).route(*ends)) == 2

@@ -18,6 +18,7 @@ _SQUATS = np.array([0.06, 0.12, 0.19, 0.27, 0.36, 0.46, 0.56], np.float32)  # le
 _DEEPEST = np.linspace(0.8, 1.2, 9, dtype=np.float32), np.array([0.66, 0.7, 0.74], np.float32)
 _ON_THE_WAY = np.array([0.6, 0.8, 1.0], np.float32)  # shares of an assist
 _NOD = vec.column(quat.about(vec.X, CLEARANCE.nod))
+_NO_CROUCH = 0.05  # legs below the height of a crouch, down to which an arm may still hang
 _SENSED = 0.099  # metres; a setting tells no greater clearance
 
 
@@ -155,6 +156,6 @@ def _assists(
     distances = vec.length(wrist - shoulder)
     # An arm may hang straight. Leaning brings a high place little nearer, so it has a price.
     hanging = curves.ramp(float(vec.unit(wrist - shoulder[:, :1])[1, 0]), *REACH.hanging)
-    comfort = REACH.comfort + (REACH.hanging_comfort - REACH.comfort) * hanging * (lowness < 0.05)
+    comfort = REACH.comfort + (REACH.hanging_comfort - REACH.comfort) * hanging * (lowness < _NO_CROUCH)
     cost = REACH.effort_cost * body.arm * (efforts + REACH.squat_cost * squats)
     return assists, np.maximum(distances - comfort * arm, 0) + cost

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections import Counter
 from dataclasses import dataclass, replace
-from itertools import permutations
+from itertools import permutations, product
 
 import numpy as np
 import shapely
@@ -45,6 +45,9 @@ _EASY_REACH, _FAR_REACH = 0.4, 0.75  # metres ahead of a user, and from there
 _LEG_ROOM = 0.6  # metres that a seat for several stands back from its place, since nobody draws it out
 _ON_A_FLOOR = 0.3  # metres by which a height may miss the level that it picks
 _RAISED = 0.5  # metres: a ground model that is all higher has no floor under it
+# Metres from a place at some furniture, within which a seat belongs to it: beside it, behind it and ahead of it.
+_ASIDE, _DRAWN_OUT, _PUSHED_IN, _UNDER_A_MODEL = 0.35, 0.7, 0.15, 0.5
+_FACING = 0.9  # the least cosine between their headings
 _END_TO_END = 0.1  # metres by which two seats may miss it
 _SEAT_FRONT = 0.22  # metres that a seat may reach beyond its place at furniture; a deeper one stands further out
 
@@ -224,20 +227,26 @@ class _Dresser:
 
     def adopt_seats(self) -> None:
         """A seat that the scene put by coordinates, at or just behind a place of some furniture, belongs to it."""
-        for key, seat in list(self.things.items()):
-            for owner, furniture in self.things.items() if seat.spec.offers(SIT) and not seat.station else ():
-                for spot in furniture.spec.places:
-                    home = self.world.point_on(owner, (spot.at[0], 0.0, spot.at[1]))[:, 0]
-                    heading, own = heading_of(self.world.frame(owner)[1]) + math.radians(spot.facing), self.places[key]
-                    aside, _, ahead = vec.turn(np.subtract(own.position, home), -heading)
-                    # A model's place may be well back from it, for want of room for knees, with the seat pushed in.
-                    is_near = abs(aside) < 0.35 and -0.7 < ahead < (
-                        0.5 if isinstance(furniture.spec, MeasuredType) else 0.15
-                    )
-                    if is_near and math.cos(heading_of(own.rotation) - heading) > 0.9:
-                        way = 0.0 if 0 < ahead < 0.15 else -ahead
-                        position = np.add(own.position, vec.turn((0.0, 0.0, way), heading_of(own.rotation)))
-                        self.things[key] = replace(seat, station=(owner, replace(own, position=vec.as_tuple(position))))
+        owners = [name for name, thing in self.things.items() if thing.spec.places]
+        seats = [name for name, thing in self.things.items() if thing.spec.offers(SIT) and not thing.station]
+        for key, owner in product(seats, owners):
+            if station := self._station_at(owner, self.places[key]):
+                self.things[key] = replace(self.things[key], station=(owner, station))
+
+    def _station_at(self, owner: str, seat: Place) -> Place | None:
+        """Where a seat stands when it is pushed in, if it is at one of this furniture's places."""
+        spec = self.things[owner].spec
+        # A model's place may be well back from it, for want of room for knees, with the seat pushed in.
+        most_ahead = _UNDER_A_MODEL if isinstance(spec, MeasuredType) else _PUSHED_IN
+        for spot in reversed(spec.places):
+            home = self.world.point_on(owner, (spot.at[0], 0.0, spot.at[1]))[:, 0]
+            heading = heading_of(self.world.frame(owner)[1]) + math.radians(spot.facing)
+            aside, _, ahead = vec.turn(np.subtract(seat.position, home), -heading)
+            is_near = abs(aside) < _ASIDE and -_DRAWN_OUT < ahead < most_ahead
+            if is_near and math.cos(heading_of(seat.rotation) - heading) > _FACING:
+                way = vec.turn((0.0, 0.0, 0.0 if 0 < ahead < _PUSHED_IN else -ahead), heading_of(seat.rotation))
+                return replace(seat, position=vec.as_tuple(np.add(seat.position, way)))
+        return None
 
     def object_facts(self, item: SceneObject) -> list[Fact]:
         key, spec = item.name.lower(), item.spec

@@ -33,7 +33,9 @@ from animatricks.world.standing import (
 
 _BEFORE = -60.0  # seconds; when the opening pose is laid out
 _MOST_HESITATION = 1.2  # seconds, of one among several who are told the same
-_VARIED_TAKES = 12
+_VARIED_TAKES = 12  # that several who are told the same choose among
+_HERO_ROOM, _LOCKED_ROOM = 0.15, -0.08  # metres beyond the usual, within which one is in their way
+_IN_FRONT = 1.5  # metres from a thing, from where one who starts at it looks for its place
 
 
 def enter(sim: Simulation, character: Character) -> None:
@@ -58,7 +60,9 @@ def enter(sim: Simulation, character: Character) -> None:
     own = sim.people[agent.key].track
     # The locked have passed this close before, and a sitter whom one does run into is reported from the baked shot.
     given = {key: x for key, x in sim.people.items() if x.state is None and not (key in sim.locked and agent.seated)}
-    meetings = (own.meets(x.track, APART + (-0.08 if key in sim.locked else 0.15)) for key, x in given.items())
+    meetings = (
+        own.meets(x.track, APART + (_LOCKED_ROOM if key in sim.locked else _HERO_ROOM)) for key, x in given.items()
+    )
     agent.threatened_at = min((time for time in meetings if time is not None), default=math.inf)
 
 
@@ -76,11 +80,11 @@ def _place(sim: Simulation, agent: Agent, character: Character) -> None:
         start = replace(state, first_heading=slot_for(world, state, seat, SIT).heading, setting=world)
         timeline = sim.repertoire.program.action(START_SEATED, [seat]).lay_out(start)
         agent.spans += timeline.spans
-        sim.move_things(sim.world.at(start.after(timeline)), [seat], 0.0, agent)
-        agent.settle(start.after(timeline))
+        sim.move_things(sim.world.at(seated := start.after(timeline)), [seat], 0.0, agent)
+        agent.settle(seated)
         return
     if key in world.things:
-        outside = replace(state, origin=vec.as_tuple(world.point_on(key or "", (0.0, 0.0, 1.5))))
+        outside = replace(state, origin=vec.as_tuple(world.point_on(key or "", (0.0, 0.0, _IN_FRONT))))
         stand = stand_for(world, outside, key or "")
     elif key in world.areas:
         stand = stand_in_area(world, state, key or "", None)
@@ -154,7 +158,7 @@ def warn_of_move(character: Character, where: str, spot: Vec2, free: Vec2) -> No
     warn(f"{character.name} would start {where}, and so {moved}", character.source)
 
 
-def _job(sim: Simulation, agent: Agent, directive: Directive) -> Goal:
+def _goal(sim: Simulation, agent: Agent, directive: Directive) -> Goal:
     task, verbs = directive.task, sim.scene.library.verbs
     verb = directive.verb or next((each for each in verbs if task and each.term[0] == task[0] and not each.lasts), None)
     goal = Goal(
@@ -176,7 +180,7 @@ def goals_for(sim: Simulation, agent: Agent, directives: Iterable[Directive]) ->
     for directive in directives:
         if directive.cue:
             threads.append(CuedGoals(directive.cue, []))
-        (threads[-1].goals if threads else first).append(_job(sim, agent, directive))
+        (threads[-1].goals if threads else first).append(_goal(sim, agent, directive))
     for queue in (first, *(thread.goals for thread in threads)) if sim.has_time_to_fill else ():
         for goal in [each for each in queue if each.verb and each.verb.ongoing and not each.repeats][-1:]:
             goal.kind = "background"

@@ -128,7 +128,9 @@ def find_way(
     history, best = [], (np.inf, 0)
     for beat in range(1, beats + 1 if soonest <= beats else 0):
         before = marks
-        marks = slice(min(max(MARKS * (beat - late), 0), last), min(MARKS * (beat + early), 5 * beat, last) + 1)
+        marks = slice(
+            min(max(MARKS * (beat - late), 0), last), min(MARKS * (beat + early), max(_PACES) * beat, last) + 1
+        )
         walked, paces, drifts = _advanced(lanes, moving, standing, before, marks)
         was_standing, stopping = standing < moving, moving + _STOPPING < standing
         here = _crowding(lanes, marks, places[..., beat], least[:, beat], levels[:, beat])
