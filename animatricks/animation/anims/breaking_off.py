@@ -19,6 +19,7 @@ from animatricks.animation.timeline import (
     ROOT_HEADING,
     ROOT_POSITION,
     STANCE,
+    STANDING,
     WEIGHT,
     WORLD,
     Place,
@@ -40,7 +41,7 @@ def broken_off(start: CharacterState, timeline: Timeline, time: float, wanted: C
     moving = braked(timeline.spans, time)
     at_rest = max([time, *(span.end for span in moving)])
     is_pushing = any(isinstance(x.drive, Place) and x.drive.frame == ROOT and x.start < time for x in timeline.spans)
-    letting_go = at_rest if is_pushing else time
+    letting_go = at_rest if is_pushing and wanted.posture == STANDING else time  # a seat is not moved by hand
     kept, unfinished, begun = list(moving), set[str](), set[str]()
     for span in timeline.spans:
         if isinstance(span.drive, Travel | Turn):

@@ -27,6 +27,7 @@ from animatricks.world.navigation import Track
 
 _AS_GOOD_AS_OVER = 0.8  # seconds; stopping would take as long as finishing
 _RETRY = 0.1  # seconds between looks for a safe point
+_NO_NEARER = 0.03  # metres by which one who is close to furniture already may come closer
 _MOST_STOPPED = 40  # actions that are broken off so that one may be
 
 
@@ -144,7 +145,7 @@ def _in_the_way(sim: Simulation, stop: _Stop, movers: list[str], people: People,
         for key, track in near.items():
             ahead = track.points[:, track.times >= now]
             gaps = shapely.distance(outline, shapely.points(ahead.T))
-            if gaps.size and gaps.min() < min(FURNITURE_ROOM, gaps[0] - 0.03):
+            if gaps.size and gaps.min() < min(FURNITURE_ROOM, gaps[0] - _NO_NEARER):
                 yield key
 
 

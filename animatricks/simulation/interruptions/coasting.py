@@ -11,6 +11,7 @@ from animatricks.animation.anims import CharacterState, ReleaseHandle, guided_mo
 from animatricks.animation.ik import assist_in, handle_position, handle_rotation
 from animatricks.animation.locomotion import REACTING, braked
 from animatricks.animation.timeline import (
+    HANDLE_OF,
     PROP,
     ROOT,
     ROOT_POSITION,
@@ -55,21 +56,21 @@ def slides(world: World, share: Share) -> dict[str, list[Span]]:
     return found
 
 
-def _coast(share: Share, slide: Span, now: float) -> _Coast:
-    """It keeps in step with feet that are braking, so that the body does not walk into it."""
+def _coast(share: Share, slide: Span, now: float) -> _Coast | None:
+    """None if it would get as good as all the way. It keeps in step with feet that are braking."""
     walks = (x for x in braked(share.timeline.spans, now) if isinstance(x.drive, Travel) and x.end > now + REACTING)
     walk = max(walks, key=lambda span: span.start, default=None)
+    if walk and isinstance(walk.drive, Travel) and not walk.drive.braking:
+        return None
     steady, end = (REACTING, walk.end) if walk else (0.0, now + _SLOWING)
-    times = now + (end - now) * (_KEYS[1:] + _KEYS[:-1]) / 2
-    speeds = 1 - curves.ramp(times, now + steady, end)
+    speeds = 1 - curves.ramp(now + (end - now) * (_KEYS[1:] + _KEYS[:-1]) / 2, now + steady, end)
     instants = now + np.r_[0, speeds.cumsum()] * (end - now) / len(speeds)
-    is_unbraked = walk is not None and isinstance(walk.drive, Travel) and not walk.drive.braking
-    return _Coast(end, np.full(len(_KEYS), slide.end) if is_unbraked else instants)
+    return _Coast(end, instants) if instants[-1] < slide.start + _AS_GOOD_AS_THERE * (slide.end - slide.start) else None
 
 
-def stops_short(share: Share, slide: Span, now: float) -> bool:
-    """Whether a move that is under way would come to rest well before its end."""
-    return bool(_coast(share, slide, now).instants[-1] < slide.start + _AS_GOOD_AS_THERE * (slide.end - slide.start))
+def gets_there(share: Share, slide: Span, now: float) -> bool:
+    """Whether a move is over, or would be finished if the action were broken off."""
+    return slide.end <= now or (slide.start < now and _coast(share, slide, now) is None)
 
 
 def coasted(world: World, share: Share, now: float) -> tuple[Timeline, float]:
@@ -77,20 +78,21 @@ def coasted(world: World, share: Share, now: float) -> tuple[Timeline, float]:
     moving = {name: x for name, own in slides(world, share).items() for x in own if x.start < now < x.end}
     if not moving:
         return share.timeline, now
-    first, planned = next(iter(moving.values())), share.timeline.spans
-    coast, state = _coast(share, first, now), share.before.along(planned).but(time=now)
-    spans = braked(planned, now)
-    for span in (x for x in planned if not isinstance(x.drive, Travel | Turn)):
-        name, rest = span.channels[0].removeprefix(PROP), None
-        if span is moving.get(name):
+    last, planned = max(moving.values(), key=lambda span: span.end), share.timeline.spans
+    coast, state = _coast(share, last, now), share.before.along(planned).but(time=now)
+    spans, at_rest = braked(planned, now), coast.end if coast else last.end
+    for span in (x for x in planned if x.start < now and not isinstance(x.drive, Travel | Turn)):
+        name = span.channels[0].removeprefix(PROP)
+        rest: Place | Move | Swivel | None = None
+        if coast and span is moving.get(name):
             rest = _thing(_as_it_begins(world, planned, span), name, span, coast, now)
-        elif span.channels[0].partition(".")[0].endswith("_hand") and span.start < now < span.end:
+        elif coast and HANDLE_OF.get(span.channels[0], "").endswith("_hand") and now < span.end:
             rest = _hand(state, span, coast, now)
-        spans += [replace(span, end=now), Span(span.channels, now, coast.end, rest)] if rest else [span]
-    at_rest = Timeline(tuple(x for x in spans if x.start < coast.end), coast.end)
-    later = (x for x in spans if x.start >= coast.end + _OPENING)
-    spans = [*at_rest.spans, *_dropping(share.before, at_rest), *later]
-    return Timeline(tuple(spans), share.timeline.end), coast.end + _OPENING
+        spans += [replace(span, end=now), Span(span.channels, now, at_rest, rest)] if rest else [span]
+    # What was to follow is never played. It tells which body parts are unfinished.
+    later = (replace(x, start=max(x.start, at_rest + _OPENING)) for x in planned if x.start >= now)
+    spans += [*_dropping(share.before, Timeline(tuple(spans), at_rest)), *later]
+    return Timeline(tuple(spans), share.timeline.end), at_rest + _OPENING
 
 
 def _dropping(before: CharacterState, at_rest: Timeline) -> Iterator[Span]:

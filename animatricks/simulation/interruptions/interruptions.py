@@ -14,8 +14,8 @@ from animatricks.simulation.interruptions.overlays import end_gestures, play_cue
 from animatricks.simulation.names import ATTEND, ENGAGES, GIVE_UP, RESUME, TIDY_UP
 from animatricks.simulation.state import Simulation
 
-_RETRY = 0.25  # seconds
-ON_TIME = 0.02  # seconds
+_RETRY = 0.25  # seconds until a character who cannot be interrupted is asked again
+ON_TIME = 0.02  # seconds by which a timed directive may miss its time
 
 
 def interrupt(sim: Simulation, agent: Agent, goals: list[Goal], now: float) -> bool:
@@ -121,6 +121,7 @@ def _take_up(sim: Simulation, agent: Agent, thread: CuedGoals, now: float) -> bo
 
 
 def _must_wait(agent: Agent, thread: CuedGoals) -> bool:
+    """Every cue waits for a timed directive, one without a time for a reaction, and a patient one for any directive."""
     if any(goal.at is not None for goal in agent.goals):
         return True
     if agent.idle or thread.cue.time is not None:

@@ -41,6 +41,7 @@ _LONGEST_LEAD = 1.0  # seconds by which any other action may begin before the bo
 _PIVOTING = 0.5  # seconds before a walk stops, from which the body may turn
 _FIRST_MOVES = 2.5  # seconds of an action that show how it begins
 _TIGHT = 0.03  # metres within its girth that a rounded corner may bring a walker to the set
+_DECIDING = 1.5 * REACTING  # seconds before a walk slows, at which the next is looked for
 _GOALS_AHEAD = 4  # that are looked through for the next action, since some come to nothing
 _RECENT = 400  # spans, among which are all that have not ended
 
@@ -72,7 +73,7 @@ def time_to_look_ahead(agent: Agent) -> float | None:
     if action is None or len(action.shares) > 1 or (span := _last_walk(agent)) is None or span.end <= action.start:
         return None
     assert isinstance(span.drive, Travel)
-    return max(span.end - slowing_time(span.drive) - 1.5 * REACTING, agent.actions[-1].start + REACTING, span.start)
+    return max(span.end - slowing_time(span.drive) - _DECIDING, agent.actions[-1].start + REACTING, span.start)
 
 
 def walks_on(sim: Simulation, agent: Agent, now: float) -> bool:

@@ -22,6 +22,7 @@ from animatricks.simulation.state import Simulation
 from animatricks.world import Blocked
 
 _WIDEST_TURN = math.radians(75)  # that a gesture can do without, when the feet are busy
+_WORTH_A_ROUND = 0.6  # share of a round that must be left, for another to be begun
 _MOST_ROUNDS = 200  # of a gesture that is to go on for some time
 
 
@@ -164,7 +165,7 @@ def _overlay(
             spans += timeline.spans
             timed.append(replace(action, start=time, end=timeline.end))
             time = timeline.end
-        if until - time <= 0.6 * (time - began) or time == began:
+        if until - time <= _WORTH_A_ROUND * (time - began) or time == began:
             break
     parts = parts_needed(library, (each.action for each in actions), spans)
     return Overlay(state, Timeline(tuple(spans), time), parts, tuple(timed)) if spans else None

@@ -13,7 +13,7 @@ from enum import Enum, auto
 
 import numpy as np
 
-from animatricks.animation.locomotion import REACTING, root_position
+from animatricks.animation.locomotion import REACTING, braked, root_position
 from animatricks.animation.timeline import (
     HIPS_SHIFT,
     POSTURE,
@@ -30,7 +30,7 @@ from animatricks.animation.timeline import (
     by_channel,
     position_of,
 )
-from animatricks.simulation.interruptions.coasting import slides, stops_short
+from animatricks.simulation.interruptions.coasting import gets_there, slides
 from animatricks.simulation.interruptions.under_way import Share, UnderWay
 from animatricks.world import World
 
@@ -39,6 +39,7 @@ Stretch = tuple[float, float]  # from when to when
 _OFF_BALANCE = 0.15  # legs by which a clip may raise or lower the hips, and still be blended out of
 _PROBE = 0.1  # seconds between looks at that
 _MOSTLY = 0.6  # the share of a gesture after which it is not made again
+_STEP_SHORT = 0.05  # seconds by which braking may shorten a walk that still counts as made
 _RUN_UP = 2.0  # legs either side of a jump, within which there is no stopping
 
 
@@ -59,8 +60,7 @@ def outcome(action: UnderWay, time: float) -> Outcome | None:
             (changes if is_change else incidents).append(stretch)
     if any(start < time <= end for start, end in incidents):
         return None
-    spans = [span for share in action.shares.values() for span in share.timeline.spans]
-    has_far_to_go = any(isinstance(span.drive, Travel) and span.end > time for span in spans)
+    has_far_to_go = any(_would_stop_short(share, time) for share in action.shares.values())
     if not changes:
         is_gesture = not (action.added or action.deleted or action.seconds or has_far_to_go)
         is_made = is_gesture and time > action.start + _MOSTLY * (action.end - action.start)
@@ -68,6 +68,12 @@ def outcome(action: UnderWay, time: float) -> Outcome | None:
     if time <= min(start for start, _ in changes):
         return Outcome.UNDONE
     return Outcome.DONE if time > max(end for _, end in changes) and not has_far_to_go else None
+
+
+def _would_stop_short(share: Share, time: float) -> bool:
+    """Whether it has a walk still to begin, or one that braking would shorten."""
+    walks = [x for x in share.timeline.spans if isinstance(x.drive, Travel) and x.end > time]
+    return any(walk.start >= time or braked([walk], time)[0].end < walk.end - _STEP_SHORT for walk in walks)
 
 
 def posture_changes(share: Share) -> Iterator[Stretch]:
@@ -100,9 +106,8 @@ def _handling(action: UnderWay, share: Share, time: float) -> Iterator[tuple[Str
         moves = [x for x, was, frame in zip(spans, frames, frames[1:]) if frame != was or frame == WORLD]
         is_business = world.things[name].spec.portable or bool({name, name.partition("/")[0]} & arguments)
         if name in slid:
-            for span in spans:
-                must_finish = span.start < time < span.end and not stops_short(share, span, time)
-                yield (span.start if must_finish else span.end, span.end), is_business and span is spans[-1]
+            changed = spans[-1].start if gets_there(share, spans[-1], time) else spans[-1].end
+            yield from [((changed, changed), True)] * is_business
         elif frames[1:] == [ROOT, WORLD] and _is_pushed(world, share, name):
             yield (moves[-1].start, moves[-1].end), True
         elif moves:

@@ -77,6 +77,7 @@ def _changes_saved(sim: Simulation, agent: Agent, action: UnderWay) -> int:
 
 
 def _retracing(sim: Simulation, action: UnderWay, before: CharacterState, now: float) -> Ending | None:
+    """Its contact clips run backwards, if that saves a change of posture, or saves time and costs none."""
     agent, planned = sim.agents[action.leader], action.shares[action.leader].timeline
     if action.end < now + _NEARLY_DONE or before.postures.hips_held or any(map(_moves_a_thing, planned.spans)):
         return None
