@@ -4,7 +4,10 @@ import numpy as np
 import pytest
 
 from animatricks import NoPlanError
+from animatricks.review.checks import check_shot
+from tests.pipeline.shots import bake_text
 from tests.pipeline.watching import Watched
+from tests.support import shared
 
 BODIES = [1.5, 1.95, "m2m_human_male.glb"]
 DESK = {"desk1": {"type": "desk", "at": [0, 0]}, "chair1": {"type": "chair", "at": "desk1"}}
@@ -104,3 +107,11 @@ def test_someone_who_waits_breathes_blinks_and_shifts_without_repeating(tmp_path
     assert np.ptp(seen.joint("leftFoot"), axis=0).max() < 0.001
     head = seen.joint("head")
     assert min(gap(head[lag:], head[:-lag]).mean() for lag in range(60, 1500, 5)) > 0.004
+
+
+@pytest.mark.thorough
+def test_a_broad_sitter_leans_over_his_hands_and_not_into_them(tmp_path):
+    model = shared("assets/humans/valid/Black_M_1_Casual.glb")
+    scene = f"objects: {{chair1: {{type: chair, at: [0, 0]}}}}\ncharacters: {{ben: {{at: [0, 1], model: {model}}}}}\n"
+    shot = bake_text(tmp_path, scene + "directives: {ben: [sit on chair1, stand up]}")
+    assert [each.what for each in check_shot(shot) if "trunk" in each.what] == []
