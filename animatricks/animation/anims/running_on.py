@@ -33,7 +33,7 @@ class RunOn(Anim):
         if soonest >= first.end:
             second = self.second.lay_out(rest)
             return Timeline((*first.spans, *second.spans), second.end)
-        slowing, began = (_root_moves(first) or [None])[-1], _having_come_round(rest, soonest)
+        slowing, began = next(reversed(_root_moves(first)), None), _having_come_round(rest, soonest)
         second = self._from(rest, began)
         if slowing and (own := _root_moves(second)) and (too_soon := _free_at(slowing) - own[0].start) > 1e-6:
             second = self._from(rest, began + too_soon)

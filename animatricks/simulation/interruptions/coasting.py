@@ -47,7 +47,7 @@ class _Coast:
 
 def slides(world: World, share: Share) -> dict[str, list[Span]]:
     """By thing, the moves of each part or piece of furniture that is moved without being taken up."""
-    found = {}
+    found = dict[str, list[Span]]()
     for channel, spans in by_channel(share.timeline.spans).items():
         if channel.startswith(PROP):
             thing = world.things[name := channel.removeprefix(PROP)]
@@ -134,7 +134,8 @@ def _hand(state: CharacterState, span: Span, coast: _Coast, now: float) -> Move 
     seconds = coast.end - now
     if isinstance(span.drive, Swivel):
         turns = handle_rotation(span, lambda name, _: state.frame(name), coast.instants[[0, -1]])
-        return Swivel(now, seconds, *(Rotation(quat.as_tuple(turns[:, index])) for index in (0, -1)))
+        start, target = (Rotation(quat.as_tuple(turns[:, index])) for index in (0, -1))
+        return Swivel(now, seconds, start, target)
     if not isinstance(span.drive, Move):
         return None
     positions = handle_position(span, lambda name, _: state.frame(name), coast.instants)
