@@ -14,7 +14,7 @@ NODE_INSTALLED := tests/node/node_modules/.installed
 KEEP_MEMORY := MALLOC_MMAP_THRESHOLD_=1000000000 MALLOC_TRIM_THRESHOLD_=1000000000
 export PIP_DISABLE_PIP_VERSION_CHECK := 1
 
-.PHONY: blender demo gallery test lint lock lowest wheels
+.PHONY: blender demo gallery learnt test lint lock lowest wheels
 .DELETE_ON_ERROR:
 
 demo: $(INSTALLED)
@@ -23,6 +23,9 @@ demo: $(INSTALLED)
 
 gallery: $(INSTALLED)
 	$(BIN)/python scripts/make_gallery.py
+
+learnt: $(INSTALLED)
+	$(BIN)/python scripts/learn_stock.py ../shared/corpus
 
 # Without npm, the tests that play our files in other readers are skipped.
 test: $(INSTALLED) $(if $(shell command -v npm),$(NODE_INSTALLED))

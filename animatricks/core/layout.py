@@ -10,6 +10,7 @@ from animatricks.core.errors import InputError, Source
 SUBFOLDERS = ("domains", "catalogue")
 CLIP_SUFFIXES = (".bvh", ".glb", ".gltf", ".vrm", ".vrma", ".fbx")
 ENTRY_SUFFIX = ".clip.yaml"
+FIT_SUFFIX = ".fit.json"
 
 
 def stock_folder() -> Path:

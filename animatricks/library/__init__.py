@@ -11,6 +11,7 @@ from animatricks.library.entries import (
     Measured,
     PlaceEntry,
 )
+from animatricks.library.fits import fit_text, read_fit
 from animatricks.library.folder import Written, read_folder
 from animatricks.library.gaits import gait_text
 from animatricks.library.groups import Activity, Formation
@@ -35,8 +36,10 @@ __all__ = [
     "Sense",
     "Written",
     "edited",
+    "fit_text",
     "from_file",
     "gait_text",
     "load_library",
+    "read_fit",
     "read_folder",
 ]

@@ -19,6 +19,7 @@ from animatricks.core.model.clip import Clip, RoleClip
 from animatricks.library.assets import load_clip
 from animatricks.library.documents import read_document, validated
 from animatricks.library.entries import ClipEntry, ClipFile, Pose
+from animatricks.library.fits import Fits
 from animatricks.library.gaits import gait_from_entry
 from animatricks.library.lookup import Library
 from animatricks.rigging.retarget import steadied, to_role_clip
@@ -115,6 +116,7 @@ class Clips:
     def __init__(self, library: Library) -> None:
         self._library, self._made, self._entries = library, dict[str, RoleClip](), dict(library.clips)
         self._making: list[str] = []
+        self.fits = Fits(library.fits)
         self.names = tuple(sorted({*library.clip_names, *library.gaits}))
         # Mistakes in text are cheap to find, so they are reported whether or not the clip is used.
         for name, entry in library.clips.items():

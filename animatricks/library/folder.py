@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from animatricks.core.errors import InputError, Source, unknown_name
-from animatricks.core.layout import CLIP_SUFFIXES, SUBFOLDERS, entry_name, files_below
+from animatricks.core.layout import CLIP_SUFFIXES, FIT_SUFFIX, SUBFOLDERS, entry_name, files_below
 from animatricks.core.words import fold
 from animatricks.library.documents import Key, Refusal, SourceDocument, read_document, respelt, validated
 from animatricks.library.entries import ClipEntry, LibraryFile, VerbEntry
@@ -53,7 +53,7 @@ Sections = dict[str, dict[str, Written]]
 
 
 def no_sections() -> Sections:
-    return {section: {} for section in (*_NAMED_SECTIONS, "pronouns", "nouns", "verbs", "events")}
+    return {section: {} for section in (*_NAMED_SECTIONS, "pronouns", "nouns", "verbs", "events", "fits")}
 
 
 @dataclass(frozen=True)
@@ -76,6 +76,8 @@ def read_folder(path: Path) -> LibraryFolder:
         entry = folder.sections["clips"].get(name := unicodedata.normalize("NFC", file.stem))
         if not (entry and _stands_for(entry.value, file)):
             _add(folder.sections, "clips", name, Written(file, Source(str(file))))
+    for file in (each for each in catalogue if each.name.endswith(FIT_SUFFIX)):
+        _add(folder.sections, "fits", file.name.removesuffix(FIT_SUFFIX), Written(file, Source(str(file))))
     return folder
 
 

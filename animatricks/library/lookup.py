@@ -28,6 +28,7 @@ class Library:
     clips: dict[str, ClipEntry]
     clip_files: dict[str, Path]  # motion files and `.clip.yaml` entries; no name is both here and in `clips`
     gaits: dict[str, GaitEntry]
+    fits: dict[str, Path]  # models of motion, from `catalogue learn`
     machines: dict[str, Written]  # each a MachineEntry, with its lines
     controllers: dict[str, Controller]
     styles: dict[str, StyleEntry]

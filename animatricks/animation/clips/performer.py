@@ -14,6 +14,7 @@ from animatricks.core.model.body import Body, opposite
 from animatricks.core.model.clip import RoleClip
 from animatricks.core.model.contact_clip import ContactClip
 from animatricks.core.model.controller import Controller
+from animatricks.core.model.fit import Fit
 from animatricks.core.model.terrain import Terrain
 
 
@@ -40,15 +41,15 @@ class Performer:
     stance: RoleClip  # the pose of whatever nothing has driven yet
     style: Style = field(default_factory=Style)
     terrain: Terrain | None = None  # without one, the ground is flat at y = 0
+    gaits: tuple[str, ...] = ()  # a quadruped's, among which its speed chooses
+    controllers: Mapping[str, Controller] = field(default_factory=dict)
+    contact_clips: Mapping[str, ContactClip] = field(default_factory=dict)
+    fits: Mapping[str, Fit] = field(default_factory=dict)  # none when a clip is to be played as it is
 
     @property
     def has_levels(self) -> bool:
         """Whether the ground has several, so that the height of its root says which it is on."""
         return self.terrain is not None and self.terrain.layered
-
-    gaits: tuple[str, ...] = ()  # a quadruped's, among which its speed chooses
-    controllers: Mapping[str, Controller] = field(default_factory=dict)
-    contact_clips: Mapping[str, ContactClip] = field(default_factory=dict)
 
     def resting(self, channel: str) -> Array:
         """The stance's value, (C, 1)."""

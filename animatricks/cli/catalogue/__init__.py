@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import click
 
-from animatricks.cli.catalogue import add, edit, find, use
+from animatricks.cli.catalogue import add, edit, find, learn, use
 
 
 @click.group("catalogue")
 def command() -> None:
-    """Add, find and edit clips, and make verbs of them."""
+    """Add, find and edit clips, make verbs of them, and learn from captures."""
 
 
 for each in (
-    *(add.add, add.measure, find.find, find.show),
+    *(add.add, add.measure, learn.learn, find.find, find.show),
     *(edit.cut, edit.split, edit.loop, edit.mirror, edit.pose, edit.mask, edit.mark),
     *(use.verb, use.bind, use.audit),
 ):

@@ -175,6 +175,7 @@ def cast_performer(scene: Scene, character: Character, clips: Clips, seed: int, 
         gaits=creature.gaits,
         controllers=scene.library.controllers,
         contact_clips=scene.library.contact_clips,
+        fits=clips.fits,
     )
 
 
