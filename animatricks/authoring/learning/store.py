@@ -21,14 +21,13 @@ _FOLDER, _INDEX = "catalogue/learnt", "takes.json"
 
 class _Index(BaseModel):
     format: Literal[1]
-    fits: tuple[str, ...]
     takes: tuple[str, ...]
 
 
 def _read_index(library: Path) -> _Index:
     path = library / _FOLDER / _INDEX
     if not path.exists():
-        return _Index(format=1, fits=(), takes=())
+        return _Index(format=1, takes=())
     try:
         return _Index.model_validate_json(read_bytes(path))
     except ValidationError:
@@ -46,11 +45,11 @@ def check_relearning(library: Path, takes: Sequence[Take]) -> None:
 
 def save_fits(library: Path, fits: Mapping[str, Fit], takes: Sequence[Take], credits: Sequence[str]) -> None:
     """In place of all that the library had learnt."""
-    folder, earlier = library / _FOLDER, _read_index(library)
-    index = _Index(format=1, fits=tuple(sorted(fits)), takes=tuple(sorted(take.name for take in takes)))
+    folder = library / _FOLDER
+    index = _Index(format=1, takes=tuple(sorted(take.name for take in takes)))
     contents = {folder / f"{name}{FIT_SUFFIX}": fit_text(fit, tuple(credits)) for name, fit in fits.items()}
     contents[folder / _INDEX] = (json.dumps(index.model_dump(), indent=0) + "\n").encode()
-    ours = [path for path in folder.glob(f"*{FIT_SUFFIX}") if path.name.removesuffix(FIT_SUFFIX) in earlier.fits]
+    ours = list(folder.glob(f"*{FIT_SUFFIX}"))
     write_files(contents, Permit(revised=[*ours, folder / _INDEX]))
     for path in set(ours) - contents.keys():
         path.unlink()
