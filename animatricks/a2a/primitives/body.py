@@ -106,13 +106,13 @@ def rest_position(state: CharacterState, joint: str) -> Point:
 @TABLE.add()
 def tempo(state: CharacterState) -> float:
     """The character's speed factor for reaching, sitting and gestures; about 1."""
-    return state.performer.style.tempo
+    return state.style.tempo
 
 
 @TABLE.add()
 def pace(state: CharacterState) -> float:
     """The character's walking speed factor, from its legs and style; about 1."""
-    return state.performer.style.pace
+    return state.style.pace
 
 
 @TABLE.add()

@@ -9,14 +9,14 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, reduce
 from typing import Any, Protocol
 
 import numpy as np
 
 from animatricks.animation.anims.nominal_pose import NominalPose, assisted, channels_of, nominal_pose, posed
 from animatricks.animation.anims.solids import Solids
-from animatricks.animation.clips import Performer
+from animatricks.animation.clips import Performer, Style, in_manner
 from animatricks.animation.ik import (
     TRUNK,
     Frame,
@@ -56,6 +56,7 @@ from animatricks.animation.timeline import (
     ReachAssist,
     Release,
     Rotation,
+    SetManner,
     SetPosture,
     Span,
     Swivel,
@@ -75,7 +76,18 @@ _FALLEN = 0.55  # legs: with its hips lower than this, a simulated figure lies o
 
 _WORLD_FRAME = np.zeros((3, 1)), quat.identity(1)
 _PLACE_THE_ROOT = {"performer", "origin", "first_heading", "root_spans"}
-_NO_SAY_IN_THE_POSE = {"source", "horizon", "rough", "tempo", "rounds", "side", "mirrored", "partners", "setting"}
+_NO_SAY_IN_THE_POSE = {
+    "source",
+    "horizon",
+    "rough",
+    "tempo",
+    "rounds",
+    "side",
+    "mirrored",
+    "partners",
+    "setting",
+    "manners",
+}
 
 
 class Other(Protocol):
@@ -105,6 +117,7 @@ class CharacterState:
     square: bool = False  # both hands reach alike, so the trunk neither twists nor leans aside for one
     mirrored: bool = False  # whether clips swap left and right
     tempo: float = 1.0  # divides every duration
+    manners: tuple[SetManner, ...] = ()  # of the action being laid out
     horizon: float = math.inf  # when an endless Anim may stop
     rounds: int = 1  # of all the repeats that this is inside
     shown: Vec2 = (-math.inf, math.inf)  # the times between which a hand's way round things is worth planning
@@ -146,6 +159,11 @@ class CharacterState:
     @property
     def body(self) -> Body:
         return self.performer.body
+
+    @property
+    def style(self) -> Style:
+        """The one in force."""
+        return reduce(in_manner, self.manners, self.performer.style)
 
     @property
     def weight(self) -> float | None:

@@ -10,13 +10,25 @@ from animatricks.animation.clips.gait_cycles import (
     other_side,
     symmetrical,
 )
+from animatricks.animation.clips.manner import (
+    AXES,
+    FACTORS,
+    MannerCurves,
+    in_manner,
+    manner_curves,
+    manner_weights,
+    style_at,
+)
 from animatricks.animation.clips.performer import Performer, Style
 from animatricks.animation.clips.stride_detection import STRIDE_SAMPLES, find_strides
 from animatricks.animation.clips.stride_sync import in_step, stride_span
 
 __all__ = [
+    "AXES",
+    "FACTORS",
     "NOMINAL_LEG",
     "STRIDE_SAMPLES",
+    "MannerCurves",
     "Performer",
     "Style",
     "channel_values",
@@ -26,13 +38,17 @@ __all__ = [
     "find_strides",
     "frame_rate",
     "gait_of_strides",
+    "in_manner",
     "in_step",
     "looped",
+    "manner_curves",
+    "manner_weights",
     "masked",
     "mirrored",
     "other_side",
     "retimed",
     "still",
     "stride_span",
+    "style_at",
     "symmetrical",
 ]

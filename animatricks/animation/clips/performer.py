@@ -20,7 +20,7 @@ from animatricks.core.model.terrain import Terrain
 
 @dataclass(frozen=True)
 class Style:
-    """How one character differs from the next. The numbers multiply what the stock motion does."""
+    """How one character differs from the next. The first numbers multiply what the stock motion does."""
 
     seed: int = 0
     tempo: float = 1.0
@@ -30,6 +30,16 @@ class Style:
     breathing: float = 1.0
     restlessness: float = 1.0
     blinking: float = 1.0
+    # The axes, to which gait, postures, gestures and the face answer. These defaults are the neutral adult.
+    age: float = 35.0  # years
+    girth: float = 0.0  # -1 slight to 1 heavy
+    feminine: float = 0.5  # 0 to 1
+    mood: float = 0.0  # -1 sad to 1 happy
+    energy: float = 0.0  # -1 weary to 1 brisk
+    tension: float = 0.0  # 0 to 1, nervous
+    anger: float = 0.0  # 0 to 1
+    drunk: float = 0.0  # 0 to 1
+    limp: float = 0.0  # up to 1 on a sore left leg, and -1 on a sore right one
     herd: str = ""  # the group that it moves with
     posture: dict[str, tuple[float, float, float, float]] = field(default_factory=dict)  # added to joints, by role
 

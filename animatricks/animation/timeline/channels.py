@@ -15,6 +15,7 @@ ROOT_HEADING = "root.heading"
 WEIGHT = "weight"  # where the centre of mass is, between the feet
 POSTURE = "posture"
 PRESENCE = "presence"
+MANNER = "manner:"  # a channel for each, so that several combine
 MORPH = "morph:"
 PROP = "prop:"
 PARTNER = "partner:"

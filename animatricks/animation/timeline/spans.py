@@ -232,6 +232,17 @@ class SetPosture:
 
 
 @dataclass(frozen=True)
+class SetManner:
+    """For as long as its span lasts, the character's Style is changed so. It moves nothing itself."""
+
+    name: str
+    factors: dict[str, float]  # by which traits are multiplied
+    axes: dict[str, float]  # added to the axes; an age is given outright
+    posture: dict[str, Quat]  # added to joints, by role
+    kind: Literal["manner"] = "manner"
+
+
+@dataclass(frozen=True)
 class Presence:
     """Whether the character is in the scene from now on. While it is not, it may be put in another `place`."""
 
@@ -251,7 +262,20 @@ class Part:
 
 
 Drive = (
-    Play | Stride | Travel | Turn | Ride | Move | Swivel | WeightShift | Release | Place | SetPosture | Presence | Part
+    Play
+    | Stride
+    | Travel
+    | Turn
+    | Ride
+    | Move
+    | Swivel
+    | WeightShift
+    | Release
+    | Place
+    | SetPosture
+    | SetManner
+    | Presence
+    | Part
 )
 
 
