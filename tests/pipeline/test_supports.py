@@ -131,3 +131,15 @@ def test_a_sleeper_rolls_onto_one_side_and_back_before_sitting_up(tmp_path):
     shoulders = np.array([track(shot, "ana", f"{side}UpperArm")[:, 1] for side in ("left", "right")])
     assert np.ptp(shoulders[:, rolled]) > 0.25 and 0.52 < shoulders[:, rolled].min() < 0.6
     assert np.ptp(shoulders[:, -1]) < 0.03 and shoulders[0, -1] > 0.9
+
+
+@pytest.mark.thorough
+def test_a_dog_goes_down_a_staircase_without_bucking(tmp_path):
+    scene = """
+        locations: {top: [0, -2], foot: [0, 2.5]}
+        objects: {flight: {type: stairs, at: [0, 0]}, landing: {type: platform, at: [0, -2.9]}}
+        characters: {rex: {type: dog, at: top}}
+        directives: {rex: [go to foot]}
+    """
+    heights = track(bake_text(tmp_path, scene), "rex", "head")[:, 1]
+    assert heights[0] - heights[-1] > 0.9 and np.abs(np.diff(heights, 2)).max() < 0.03

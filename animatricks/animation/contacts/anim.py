@@ -180,7 +180,7 @@ def _taking_back(state: CharacterState, sides: list[str]) -> Iterator[Span]:
 
 
 def _recorded(state: CharacterState, rig: Rig, arms: list[str], end: Frame) -> Recording:
-    """The root goes evenly to the floor under the clip's end."""
+    """The solved rig as a clip. Its root goes evenly to the floor under the `end`."""
     body, (origin, heading), count = state.body, state.root, rig.positions["hips"].shape[1]
     done, terrain = curves.smoothstep(np.linspace(0, 1, count)), state.performer.terrain
     way = end[0] - vec.column(origin)

@@ -50,19 +50,20 @@ class Ground:
         return np.asarray((skin[1] - self.floor(skin)).min(0) + self.floor(at))
 
     def under(self, points: Array, ceiling: float) -> Array:
-        """The same of the highest top that is no higher than `ceiling`."""
-        return self._tops(points, ceiling, 1)
+        """Heights (...) of the highest top under points (3, ...) that is no higher than `ceiling`."""
+        return self._tops(points, ceiling, by_top=True)
 
     def rise(self, points: Array, level: float) -> Array:
         """Metres by which whatever is at each point stands above a surface's `level`; negative beyond its edge."""
-        return self._tops(points, level + SURFACE.headroom, 0) - level
+        return self._tops(points, level + SURFACE.headroom, by_top=False) - level
 
-    def _tops(self, points: Array, ceiling: float, corner: int) -> Array:
+    def _tops(self, points: Array, ceiling: float, by_top: bool) -> Array:
+        """Of the boxes whose top, or else whose underside, is below the `ceiling`."""
         flat = points.reshape(3, -1)
         tops = self.floor(flat)
         for (position, rotation), boxes in self.solids:
             x, _, z = quat.rotate(quat.inverse(rotation), flat - position)
-            low, high = boxes[..., boxes[corner, 1] + position[1, 0] <= ceiling, None]
+            low, high = boxes[..., boxes[int(by_top), 1] + position[1, 0] <= ceiling, None]
             over = (low[0] <= x) & (x <= high[0]) & (low[2] <= z) & (z <= high[2])
             tops = np.maximum(tops, np.where(over, high[1] + position[1, 0], -np.inf).max(0, initial=-np.inf))
         return tops.reshape(points.shape[1:])

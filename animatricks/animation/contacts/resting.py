@@ -58,10 +58,13 @@ def shoulder_rise(body: Body, rest: str) -> float:
     )
 
 
+def smoothed(correction: Array) -> Array:
+    return np.asarray(gaussian_filter1d(correction, RESTING.softening * RATE, mode="nearest"))
+
+
 def eased(correction: Array, times: Array) -> Array:
-    """Without corners, and nothing at first, where the pose is the one that was found."""
-    smooth = gaussian_filter1d(correction, RESTING.softening * RATE, mode="nearest")
-    return np.asarray(smooth * curves.ramp(times, 0.0, RESTING.setting_out))
+    """Smoothed, and nothing at first, where the pose is the one that was found."""
+    return np.asarray(smoothed(correction) * curves.ramp(times, 0.0, RESTING.setting_out))
 
 
 def skin_of(rig: Rig, *roles: str) -> Array:

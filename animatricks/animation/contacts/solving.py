@@ -14,7 +14,7 @@ from animatricks.animation.contacts.profiles import (
     LIMB,
     RATE,
 )
-from animatricks.animation.contacts.resting import Rester, eased
+from animatricks.animation.contacts.resting import Rester, eased, smoothed
 from animatricks.animation.contacts.tracks import EffectorTrack, Staging, ball_from_ankle, pivot_of
 from animatricks.animation.ik import TRUNK, Rig, from_palm, lean_further, solve_arm, solve_leg, two_bone
 from animatricks.animation.locomotion import FootPath, sole_points
@@ -105,11 +105,11 @@ def _off_the_trunk(staging: Staging, rig: Rig, side: str, hand: EffectorTrack) -
     return replace(hand, position=hand.position + shift)
 
 
-def _least_swing(staging: Staging, lacking: Array) -> Array:
+def _least_swing(lacking: Array) -> Array:
     """Radians (T,), from the metres (swings, T) of clearance that each would lack."""
     chosen = _SWINGS[(lacking.clip(0) + LIMB.swing_cost * _SWINGS[:, None]).argmin(0)]
     kept = maximum_filter1d(chosen, round(LIMB.swing_kept * RATE) | 1, mode="nearest")
-    return eased(eased(kept, staging.times + 1), staging.times + 1)
+    return smoothed(smoothed(kept))
 
 
 def _solve_leg(staging: Staging, rig: Rig, side: str, foot: EffectorTrack) -> None:
@@ -142,7 +142,7 @@ def _clear_hinge(staging: Staging, rig: Rig, side: str, ankle: Array, hinge: Arr
         return hinge
     knees = (hip + lengths[0] * two_bone(reach, swung(angle), *lengths, 0.998)[0] for angle in _SWINGS)
     lacking = np.array([LIMB.knee * body.leg - knee[1] + staging.ground.floor(knee) for knee in knees])
-    return swung(_least_swing(staging, lacking * (1 - staging.rest(f"{side}_knee"))))
+    return swung(_least_swing(lacking * (1 - staging.rest(f"{side}_knee"))))
 
 
 def _solve_arm(staging: Staging, rig: Rig, side: str, hand: EffectorTrack, clearance: Clearance) -> None:
@@ -152,4 +152,4 @@ def _solve_arm(staging: Staging, rig: Rig, side: str, hand: EffectorTrack, clear
         solve_arm(tried := rig.copy(), side, palm, whole, whole, np.array([swing]))
         elbow = tried.positions[f"{side}LowerArm"]
         lacking.append(LIMB.elbow * rig.body.arm - np.minimum(elbow[1] - staging.ground.floor(elbow), clearance(elbow)))
-    solve_arm(rig, side, palm, grip, grip, _least_swing(staging, np.array(lacking)))
+    solve_arm(rig, side, palm, grip, grip, _least_swing(np.array(lacking)))

@@ -21,6 +21,7 @@ from animatricks.animation.timeline import HIPS_SHIFT, PAW_SHIFTS, Span
 from animatricks.core.maths import Array, curves, quat, vec
 from animatricks.core.model.body import TAIL, Body
 from animatricks.core.model.gait import GRAVITY
+from animatricks.core.model.terrain import RISER
 
 _SWUNG = ("hips", "spine", "neck", "head", "tail1")  # a gait's channels; `spine` arches the whole back
 
@@ -122,7 +123,8 @@ def solve_curves(
     swung = {role: blend.values(role, footwork.phase) * amount for role in (*_SWUNG, HIPS_SHIFT)}
     length = float(rest[1, 2, 0] - rest[0, 2, 0])
     tipping = np.array([[0.5], [-0.5]]) * length * np.sin(swung["hips"][0])
-    levels = np.stack([_blurred(ground(each * vec.column((1, 0, 1)) + storey), TRUNK.ground_blur) for each in girdles])
+    levels = np.stack([_as_a_slope(ground, each * vec.column((1, 0, 1)) + storey, heading) for each in girdles])
+    levels = _blurred(levels, TRUNK.ground_blur)
     rises = levels + swung.pop(HIPS_SHIFT)[1] * leg + tipping + np.stack([arc for arc, _ in arcs])
     turns = _with_turning(swung, times, heading, pace, own, length)
     turns |= _following(
@@ -136,6 +138,17 @@ def solve_curves(
     }
     busy = _blurred(np.maximum(footwork.running, by_clip.any(0)).astype(float), GAIT.busy_blur)
     return QuadrupedCurves(times, tuple(paths), homes, rises, turns, leg_curves, busy, footwork)
+
+
+def _as_a_slope(ground: GroundHeights, places: Array, heading: Array) -> Array:
+    """The ground (N,) under places (3, N), with stairs evened out, or the trunk would buck at each riser."""
+    own = ground(places)
+    if not np.ptp(own):
+        return own
+    shares = np.linspace(-1, 1, 15)[1:-1]
+    rises = np.array([ground(places + vec.turn((0.0, 0.0, x * TRUNK.tread), heading)) - own for x in shares])
+    rises[np.abs(rises) > 2 * RISER[1]] = 0.0  # a wall or a drop
+    return np.asarray(own + np.average(rises, 0, 1 - np.abs(shares)))
 
 
 def _blurred(values: Array, seconds: float) -> Array:

@@ -110,6 +110,7 @@ class TrunkProfile:
     tolerance: float = 0.002  # metres
     overcorrection: float = 1.15  # times the depth that each pass raises a girdle
     ground_blur: float = 0.06  # seconds
+    tread: float = 0.3  # metres before and behind a girdle, over which stairs are evened out
 
     # Coming down, for the paws to reach their prints.
     widest_reach: float = 0.75  # share of a leg's reach, seen from above, that is allowed for
