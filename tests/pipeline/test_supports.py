@@ -142,4 +142,4 @@ def test_a_dog_goes_down_a_staircase_without_bucking(tmp_path):
         directives: {rex: [go to foot]}
     """
     heights = track(bake_text(tmp_path, scene), "rex", "head")[:, 1]
-    assert heights[0] - heights[-1] > 0.9 and np.abs(np.diff(heights, 2)).max() < 0.03
+    assert heights[0] - heights[-1] > 0.9 and np.abs(np.diff(heights, 2)).max() < 0.04

@@ -198,7 +198,9 @@ def _following(swing: Array, times: Array, heading: Array, height: Array, leg: f
     return turns
 
 
-def reach_drops(motion: QuadrupedCurves, limbs: tuple[Limb, ...], tops: list[Array], leg: float) -> Array:
+def reach_drops(
+    motion: QuadrupedCurves, limbs: tuple[Limb, ...], tops: list[Array], leg: float, is_flat: bool
+) -> Array:
     """Metres (2, N) that the hips and the shoulders must come down for their paws to stay planted."""
     drops = np.zeros((2, len(motion.times)))
     for limb, path, top in zip(limbs, motion.paws, tops):
@@ -211,5 +213,11 @@ def reach_drops(motion: QuadrupedCurves, limbs: tuple[Limb, ...], tops: list[Arr
     deepest = maximum_filter1d(np.minimum(drops, TRUNK.most_crouch * leg), round(TRUNK.crouch_window * unit))
     crouch = gaussian_filter1d(deepest, TRUNK.crouch_blur * unit, mode="nearest")
     drops = np.maximum(drops, TRUNK.crouch_share * crouch * motion.busy)
+    # The deep part of a dip, as on to a lower tread, takes longer.
+    shallow = drops if is_flat else np.minimum(drops, TRUNK.most_crouch * leg)
+    return _envelope(shallow, unit) + _envelope(drops - shallow, TRUNK.deep_dip * unit)
+
+
+def _envelope(drops: Array, unit: float) -> Array:
     widened = maximum_filter1d(drops, round(TRUNK.dip_window * unit) | 1)
     return np.asarray(gaussian_filter1d(widened, TRUNK.dip_blur * unit, mode="nearest"))

@@ -120,6 +120,7 @@ class TrunkProfile:
     crouch_blur: float = 0.5  # beats
     dip_window: float = 0.25  # beats
     dip_blur: float = 0.09  # beats
+    deep_dip: float = 4.0  # times as long, for what goes beyond `most_crouch`
 
 
 @dataclass(frozen=True)

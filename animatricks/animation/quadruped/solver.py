@@ -161,7 +161,11 @@ class QuadrupedSolver:
         limbs, rises = limbs_of(body), motion.rises
         rig = self._trunk(motion.times, rises)[0]
         rises = rises - reach_drops(
-            motion, limbs, [self._top(rig, index, motion.times) for index in range(4)], body.leg
+            motion,
+            limbs,
+            [self._top(rig, index, motion.times) for index in range(4)],
+            body.leg,
+            not self.performer.terrain,
         )
         lowest = min((girdle[1] - self._level(girdle)).min() for girdle in self._girdles(rig))
         if lowest > TRUNK.clear_height * body.leg:
