@@ -7,3 +7,4 @@ MOST_PEOPLE = 2000
 MOST_CHARACTER_FRAMES = 10_000_000  # in one bake
 MOST_ROUNDS = 100_000  # of a repeat, times those of the repeats round it
 DEEPEST = 100  # brackets within brackets
+AGES = 2, 100  # years

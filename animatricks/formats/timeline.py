@@ -75,7 +75,7 @@ def is_timeline(path: Path) -> bool:
 
 
 def _entry(action: TimedAction) -> dict[str, Any]:
-    extras = {"physics": list(action.physics), "interrupted": action.interrupted}
+    extras = {"physics": list(action.physics), "interrupted": action.interrupted, "manner": list(action.manner)}
     return {
         "actor": action.actor,
         "action": action.action.lower(),
@@ -97,4 +97,5 @@ def _action(entry: dict[str, Any]) -> TimedAction:
         str(entry.get("directive", "")),
         tuple(map(str, entry.get("physics", ()))),
         bool(entry.get("interrupted")),
+        tuple(map(str, entry.get("manner", ()))),
     )

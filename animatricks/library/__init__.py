@@ -18,6 +18,7 @@ from animatricks.library.groups import Activity, Formation
 from animatricks.library.loading import load_library
 from animatricks.library.lookup import Library
 from animatricks.library.machines import Sense
+from animatricks.library.styles import Description, adjectives_of, adverbs_of, as_adverbs, style_named
 
 __all__ = [
     "ANY_POSTURE",
@@ -28,6 +29,7 @@ __all__ = [
     "ClipFile",
     "Clips",
     "Creature",
+    "Description",
     "Formation",
     "Library",
     "LibraryFile",
@@ -35,6 +37,9 @@ __all__ = [
     "PlaceEntry",
     "Sense",
     "Written",
+    "adjectives_of",
+    "adverbs_of",
+    "as_adverbs",
     "edited",
     "fit_text",
     "from_file",
@@ -42,4 +47,5 @@ __all__ = [
     "load_library",
     "read_fit",
     "read_folder",
+    "style_named",
 ]

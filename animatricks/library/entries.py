@@ -17,6 +17,7 @@ from animatricks.library.documents import FORMAT, Entry, Refusal, describe
 from animatricks.library.groups import Activity, Formation
 from animatricks.library.machines import MachineEntry
 from animatricks.library.objects import WrittenType
+from animatricks.library.styles import Description, StyleEntry
 from animatricks.library.values import (
     ONE_OR_MANY,
     Area,
@@ -200,12 +201,6 @@ class GaitEntry(Entry):
     speeds: Annotated[tuple[GaitSpeed, ...], Field(min_length=1)]
 
 
-class StyleEntry(Entry):
-    about: str = ""
-    posture: str | None = None
-    values: dict[str, float] = Field({})
-
-
 class _Saying(Entry):
     say: Annotated[Names, Field(min_length=1)]
     about: str = ""
@@ -276,6 +271,7 @@ class LibraryFile(Entry):
     machines: dict[str, MachineEntry] = Field({})
     controllers: dict[str, ControllerEntry] = Field({})
     styles: dict[str, StyleEntry] = Field({})
+    descriptions: dict[str, Description] = Field({})  # by a word for a person
     places: dict[str, PlaceEntry] = Field({})
     actions: dict[Word, ActionEntry] = Field({})
     formations: dict[Word, Formation] = Field({})

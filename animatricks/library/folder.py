@@ -24,6 +24,7 @@ _NAMED_SECTIONS = (
     "machines",
     "controllers",
     "styles",
+    "descriptions",
     "places",
     "actions",
     "formations",

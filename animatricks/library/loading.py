@@ -38,6 +38,7 @@ def load_library(folders: Sequence[Path] = ()) -> Library:
         machines=sections["machines"],
         controllers={name: controller_from(name, x.value, x.source) for name, x in sections["controllers"].items()},
         styles=_values(sections["styles"]),
+        descriptions=_values(sections["descriptions"]),
         places=_values(sections["places"]),
         actions=_values(sections["actions"]),
         formations=_values(sections["formations"]),

@@ -9,11 +9,12 @@ from animatricks.core.errors import Source, unknown_name
 from animatricks.core.model.contact_clip import ContactClip
 from animatricks.core.model.controller import Controller
 from animatricks.library.actions import ActionEntry, PostureEntry, TransitionEntry
-from animatricks.library.entries import ClipEntry, Creature, GaitEntry, PlaceEntry, StyleEntry
+from animatricks.library.entries import ClipEntry, Creature, GaitEntry, PlaceEntry
 from animatricks.library.folder import Written
 from animatricks.library.groups import Activity, Formation
 from animatricks.library.objects import ObjectType
 from animatricks.library.phrases import Phrase
+from animatricks.library.styles import Description, StyleEntry
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -32,6 +33,7 @@ class Library:
     machines: dict[str, Written]  # each a MachineEntry, with its lines
     controllers: dict[str, Controller]
     styles: dict[str, StyleEntry]
+    descriptions: dict[str, Description]
     places: dict[str, PlaceEntry]
     actions: dict[str, ActionEntry]  # by operator
     formations: dict[str, Formation]

@@ -175,7 +175,8 @@ def as_directed(character: Character) -> dict[str, str]:
     """What a note could change, in the words of a message."""
     told = (f"{each.cue.text}: {each.text}" if each.cue else each.text for each in character.directives)
     said: dict[str, object] = {"directives": "; ".join(told), "start": character.variety.area or character.at}
-    said |= {key: getattr(character, key) for key in ("type", "facing", "height", "hand", "style")}
+    said |= {key: getattr(character, key) for key in ("type", "facing", "height", "hand")}
+    said |= {"style": ", ".join((*character.style, *character.mood)), "age": character.ages}
     said |= {"model": [path.name for path in (character.model, *character.variety.models) if path]}
     said |= {"look": character.look | character.variety.look, "heights": character.variety.heights}
     return {key: str(value) for key, value in said.items() if value}

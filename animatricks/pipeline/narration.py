@@ -7,7 +7,7 @@ import re
 from itertools import groupby
 
 from animatricks.core.model.shot import TimedAction
-from animatricks.library import Library
+from animatricks.library import Library, as_adverbs
 from animatricks.pipeline.choices import Choices
 from animatricks.pipeline.performing import cast
 from animatricks.scene import Scene, clock, listed
@@ -20,7 +20,9 @@ def narrate(scene: Scene, choices: Choices) -> str:
     spelt = {name.lower(): name for name in (*scene.objects, *scene.characters)}
     end, paragraphs = staged.lead_in + (scene.duration or math.inf), []
     for name, performance in staged.performances.items():
-        lines = [name]
+        character = scene.characters.get(name)
+        always = [*character.style, *character.mood] if character else []
+        lines = [f"{name} ({listed(always)})" if always else name]
         shown = [each for each in performance.actions if max(each.start, staged.lead_in) < min(each.end, end)]
         for directive, run in groupby(shown, lambda action: action.directive):
             lines.append(f"  {directive[:1].upper()}{directive[1:]}")
@@ -34,6 +36,11 @@ def narrate(scene: Scene, choices: Choices) -> str:
 
 
 def _reading(action: TimedAction, library: Library, spelt: dict[str, str]) -> str:
+    adverbs = as_adverbs(action.manner, library.styles)
+    return " ".join(filter(None, [_plain_reading(action, library, spelt), listed(adverbs)]))
+
+
+def _plain_reading(action: TimedAction, library: Library, spelt: dict[str, str]) -> str:
     """By the library's words for it, or else by its name and arguments."""
     args = [spelt.get(x.removesuffix(SPOT), x) if isinstance(x, str) else f"{round(x, 1):g}" for x in action.args]
     reading = library.readings.get(action.action)

@@ -9,10 +9,11 @@ from fnmatch import fnmatchcase
 from animatricks.core.errors import InputError, Source, suggest, unknown_name
 from animatricks.core.maths import Vec3
 from animatricks.core.words import fold, with_article
-from animatricks.library import Library
+from animatricks.library import Library, style_named
 from animatricks.library.documents import SourceDocument
 from animatricks.library.objects import SIT
 from animatricks.scene.data import Character, Reference, SceneObject, Variety
+from animatricks.scene.describing import by_about
 from animatricks.scene.english import singular
 from animatricks.scene.names import Names
 from animatricks.scene.schema import CharacterEntry
@@ -60,7 +61,7 @@ def characters_of(
         heights=entry.height if entry.height and entry.height[0] < entry.height[1] else None,
         look={part: pool for part, pool in look.items() if len(pool) > 1},
     )
-    return [
+    people = [
         Character(
             name=member,
             type=entry.type.lower(),
@@ -69,7 +70,8 @@ def characters_of(
             height=entry.height[0] if entry.height and not variety.heights else None,
             model=entry.model,
             hand=entry.hand,
-            style=None if entry.style is None else _style(entry.style, library, source("style")),
+            style=tuple(dict.fromkeys(style_named(word, library.styles, source("style")) for word in entry.style)),
+            ages=entry.age,
             look={part: pool[0] for part, pool in look.items() if len(pool) == 1},
             directives=(),
             source=source(),
@@ -82,6 +84,7 @@ def characters_of(
         )
         for member in members(name, entry)
     ]
+    return [by_about(each, entry.about, library, source("about")) for each in people] if entry.about else people
 
 
 def at_entrance(character: Character, names: Names) -> Character:
@@ -148,13 +151,6 @@ def _seats(said: str, objects: Mapping[str, SceneObject], library: Library, sour
         remedy = suggest(said, [*seats, *(types[0] for types in seats.values())]) if seats else "Add some to the scene."
         raise InputError(f"there are no seats like '{said}'", remedy, source)
     return found
-
-
-def _style(name: str, library: Library, source: Source) -> str:
-    for style in library.styles:
-        if style == name or (name not in library.styles and style.lower() == name.lower()):
-            return style
-    raise unknown_name("style", name, library.styles, source)
 
 
 def _check_height(height: float, kind: str, library: Library, source: Source) -> None:

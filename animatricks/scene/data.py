@@ -94,6 +94,9 @@ class Directive:
     shared: bool = False  # several characters were given it at once, and must not do it in step
     already: bool = False  # a group's activity that is under way as the shot opens
     is_state: bool = False  # it is said as in "is lying"
+    manner: tuple[str, ...] = ()  # the styles in which it is done
+    partners: tuple[str, ...] = ()  # other subjects of its sentence, whose parts in it have that manner too
+    mood: tuple[str, ...] = ()  # all that it does is put the character in these styles, until it is given others
 
 
 @dataclass(frozen=True)
@@ -123,13 +126,15 @@ class Character:
     height: float | None
     model: Path | None
     hand: Literal["left", "right"] | None
-    style: str | None
+    style: tuple[str, ...]
     look: dict[str, str | float]  # only what the scene sets
     directives: tuple[Directive, ...]
     source: Source
     group: str | None = None
     variety: Variety = field(default_factory=Variety)
     pronoun: str | None = None  # "she" or "he", where the scene or the character's name says
+    ages: Vec2 | None = None  # least and most, in years, where the scene says
+    mood: tuple[str, ...] = ()  # styles that it starts in, and that a later `is calm` ends
     animation: Path | None = None  # of a hero, which is played as it is
     clip: str | None = None  # which of that file's animations
     placed: bool = False  # whether the scene itself gives it an `at`

@@ -27,6 +27,7 @@ from animatricks.scene.characters import (
 )
 from animatricks.scene.contents import with_contents
 from animatricks.scene.data import Area, Character, Event, Location, Scene, SceneObject, exact_fps
+from animatricks.scene.describing import by_name
 from animatricks.scene.names import Named, Names
 from animatricks.scene.places import with_place
 from animatricks.scene.schema import ObjectEntry, SceneFile
@@ -60,7 +61,9 @@ def read_scene(path: Path) -> Scene:
         each if roles.sits(each.name) else off_the_seats(each, (each.group or each.name) in unplaced) for each in cast
     ]
     script = read_script(document, prose, written, library, reader.names, cast, roles)
-    cast = [replace(each, directives=script.directives[each.name]) for each in cast]
+    cast = [
+        replace(each, directives=script.directives[each.name], mood=script.director.opening_mood(each)) for each in cast
+    ]
     cast = [at_entrance(each, reader.names) if (each.group or each.name) in unplaced else each for each in cast]
     cast = [replace(each, placed=(each.group or each.name) not in unplaced) for each in cast]
     cast = [in_the_wings(each, library) for each in cast]
@@ -200,6 +203,7 @@ class _SceneReader:
         for name, entry in self._written.characters.items():
             at = (0.0, 0.0, 0.0) if entry.at is None else self._where(entry.at, "characters", name)
             cast += characters_of(name, entry, at, self._document, self._library, self.names, objects)
+        cast = [by_name(each, self._library) if by_first_names else each for each in cast]
         usual = self._library.pronouns if by_first_names else {}
         return [replace(each, pronoun=each.pronoun or usual.get(fold(each.name).split()[0])) for each in cast]
 

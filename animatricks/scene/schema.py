@@ -9,7 +9,7 @@ import shapely
 from pydantic import BeforeValidator, Field, PlainValidator, field_validator, model_validator
 
 from animatricks.core.errors import suggest
-from animatricks.core.limits import MOST_PEOPLE
+from animatricks.core.limits import AGES, MOST_PEOPLE
 from animatricks.core.maths import Vec2, Vec3
 from animatricks.library.documents import FORMAT, Entry, Refusal, describe
 from animatricks.library.values import (
@@ -85,6 +85,13 @@ def _length_or_range(value: object) -> Vec2:
     low, high = numbers("length", {2: "a height, or [least, most]"}, value if isinstance(value, list) else [value] * 2)
     if min(low, high) <= 0:
         raise Refusal(f"expected more than 0, found {min(low, high):g}", "Heights are in metres.")
+    return min(low, high), max(low, high)
+
+
+def _age_or_range(value: object) -> Vec2:
+    low, high = numbers("number", {2: "an age, or [least, most]"}, value if isinstance(value, list) else [value] * 2)
+    if stray := [each for each in (low, high) if not AGES[0] <= each <= AGES[1]]:
+        raise Refusal(f"an age of {stray[0]:g} is outside {AGES[0]} to {AGES[1]}", "Ages are in years.")
     return min(low, high), max(low, high)
 
 
@@ -172,14 +179,17 @@ class CharacterEntry(Entry):
     clip: str | None = None
     hand: Hand | None = None
     posture: str | None = None
-    style: str | None = None
+    style: Names = ()
+    age: Annotated[Vec2, PlainValidator(_age_or_range)] | None = None
+    about: str | None = None  # in words, as in `an elderly man in a coat`
     look: LookEntry | None = None
 
     @model_validator(mode="after")
     def _no_rivals(self) -> Self:
         rivals = [("at", "area"), ("at", "seats"), ("model", "models")]
         rivals += [
-            ("animation", key) for key in ("count", "seats", "area", "models", "style", "look", "hand", "posture")
+            ("animation", key)
+            for key in ("count", "seats", "area", "models", "style", "age", "look", "hand", "posture")
         ]
         for one, other in rivals:
             if getattr(self, one) and getattr(self, other):

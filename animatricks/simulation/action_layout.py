@@ -267,9 +267,10 @@ def commit(sim: Simulation, agent: Agent, attempt: Attempt, laid: LaidAction, no
         outcomes = tuple(f"{x.controller} {x.outcome}" for own in recordings(laid.spans[key]) for x in own.spells)
         is_carried = each is not agent and any(isinstance(span.drive, Ride) for span in laid.spans[key])
         name, args = (names.RIDE_ALONG, (sim.spelt.get(state.support, ""),)) if is_carried else (attempt.name, args)
+        manner = goal.manner if each is agent else next((x.manner for x in each.goals[:1]), ())
         _record(
             each,
-            TimedAction(each.name, name, args, began, laid.end, goal.text, outcomes),
+            TimedAction(each.name, name, args, began, laid.end, goal.text, outcomes, manner=manner),
             goal.repeats or goal.optional,
         )
         if laid.spans[key]:

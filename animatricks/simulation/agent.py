@@ -10,7 +10,7 @@ from typing import Literal
 
 from animatricks.animation.anims import Anim, CharacterState, overlaid
 from animatricks.animation.playback import condensed
-from animatricks.animation.timeline import PROP, STANDING, WORLD, Place, Span, Timeline, cut
+from animatricks.animation.timeline import PROP, STANDING, WORLD, Place, SetManner, Span, Timeline, cut
 from animatricks.core.errors import NoPlanError, Source
 from animatricks.core.model.shot import TimedAction
 from animatricks.library.phrases import Phrase
@@ -18,6 +18,7 @@ from animatricks.planning import Action, Fact, Plan, Planner, State, Term
 from animatricks.scene import Cue, Directive, Trigger
 from animatricks.simulation.checkpoints import KEPT
 from animatricks.simulation.interruptions.under_way import Overlay, UnderWay
+from animatricks.simulation.manners import Mood, manner_spans
 from animatricks.simulation.performance import Performance, Read, WorldDelta
 from animatricks.simulation.status import Acting, Asleep, HoldUp, Paused, Refused, Status, Waiting
 
@@ -51,6 +52,7 @@ class Goal:
     began: float | None = None  # its first own action
     round_began: float = 0.0
     rounds: int = 0
+    manner: tuple[str, ...] = ()  # the styles of its actions
     was_interrupted: bool = False  # and may have been led away from where its plan has it
     left: tuple[str, float] | None = None  # an action that was broken off, and the seconds that it still has to last
 
@@ -136,6 +138,8 @@ class Agent:
     alerted_at: float = math.inf  # when it was given a reaction that it has not yet looked at
     overlays: list[Overlay] = field(default_factory=list)
     gestures: list[TimedAction] = field(default_factory=list)  # of those
+    moods: tuple[Mood, ...] = ()  # the earliest first
+    working_manner: tuple[str, ...] = ()  # of its background work
     # Shared with the simulation: the agents whose next turn may have moved since the scheduler last looked.
     rescheduled: set[str] = field(default_factory=set, metadata=KEPT)
 
@@ -252,8 +256,17 @@ class Agent:
             for channel, span in state.latest.items()
             if not (channel.startswith(PROP) and isinstance(span.drive, Place) and span.drive.frame == WORLD)
         }
-        self.state = state.but(latest=latest, partners={}, tempo=1.0, horizon=math.inf)
+        self.state = state.but(latest=latest, partners={}, tempo=1.0, horizon=math.inf, manners=self._mood)
         self.rescheduled.add(self.key)
+
+    @property
+    def _mood(self) -> tuple[SetManner, ...]:
+        return tuple(self.state.performer.manner(name) for mood in self.moods[-1:] for name in mood.names)
+
+    def take_on(self, mood: tuple[str, ...], now: float) -> None:
+        """The action under way keeps its timing."""
+        self.moods = (*self.moods, Mood(now, mood))
+        self.state = self.state.but(manners=self._mood)
 
     def forget(self, time: float) -> None:
         """Of what it did before that time, keep only the list of actions, and the spans that still hold a pose.
@@ -283,7 +296,9 @@ class Agent:
         spans, end = tuple(self.spans), max([state.time, *(overlay.timeline.end for overlay in self.overlays)])
         for overlay in self.overlays:
             spans = overlaid(spans, overlay.timeline)
+        timeline = self.timeline
+        spans += tuple(manner_spans(state.performer, self.moods, [x for x in timeline if x.end >= state.past_since]))
         spans = cut(Timeline(spans, end), state.shown[1] + _RUN_OUT).spans
         queries = {tuple(None if isinstance(x, tuple) else x for x in query) for query in self.queries}
         traces = tuple(self.deltas), tuple(self.reads), tuple(sorted(queries, key=repr))
-        return Performance(self.name, state.origin, state.first_heading, self.timeline, spans, *traces)
+        return Performance(self.name, state.origin, state.first_heading, timeline, spans, *traces)

@@ -17,6 +17,7 @@ from animatricks.simulation.groups import membership
 from animatricks.simulation.groups.turns import take_part
 from animatricks.simulation.interruptions import cues, interruptions, joining, overlays, resuming
 from animatricks.simulation.interruptions.breaking import is_broken_off
+from animatricks.simulation.manners import mannered
 from animatricks.simulation.names import BUSY_WITH, CARRY_ON, GIVE_UP, RESUME, SECONDS
 from animatricks.simulation.opening.cast import chance
 from animatricks.simulation.plan_choice import tasks_in
@@ -58,6 +59,9 @@ def take_turn(sim: Simulation, agent: Agent, now: float) -> Yielding[None]:
         _carry_on(sim, agent, now)
     elif is_held_back(sim, agent, goal, now):
         return
+    elif goal.directive and goal.directive.mood:
+        agent.take_on(goal.directive.mood, now)
+        agent.goals.remove(goal)
     elif goal.anim is not None:
         yield from _start(sim, agent, Attempt(goal, goal.anim, goal.name), now)
     elif goal.steps is None:
@@ -190,7 +194,9 @@ def _attempt(sim: Simulation, agent: Agent, goal: Goal, action: Action, after: S
     anim = Seq(
         (program.action(action.name, action.args[1:]), *map(keep_hold_of, taken), *arrival(sim.scene.library, action))
     )
-    return Attempt(goal, anim, action.name, sim.arguments_of(action), after, seconds)
+    return Attempt(
+        goal, mannered(anim, goal.manner, seconds is None), action.name, sim.arguments_of(action), after, seconds
+    )
 
 
 def _plan(sim: Simulation, agent: Agent, goal: Goal, now: float) -> None:
@@ -220,6 +226,7 @@ def _plan(sim: Simulation, agent: Agent, goal: Goal, now: float) -> None:
 
 def _become_background(sim: Simulation, agent: Agent, goal: Goal, now: float) -> None:
     """It takes over from earlier background work, and gives way to later directives after a short stint."""
+    agent.working_manner = goal.manner
     later = [each for each in agent.goals[1:] if each.kind == "directive"]
     agent.goals[1:] = [
         x for x in agent.goals[1:] if x.kind == "reaction" or (x.kind == "aside" and x.task and x.task[0] != RESUME)
@@ -258,6 +265,7 @@ def _finish(sim: Simulation, agent: Agent, goal: Goal, now: float) -> None:
         goal.steps, goal.take = None, goal.take + bool(goal.verb and goal.verb.ongoing)
     else:
         rest = Goal(goal.text, goal.source, None, "background", anim=Wait(min(left, _POLL)), name="wait")
+        rest.manner = goal.manner
         agent.goals.insert(0, rest)
         goal.round_began = math.inf if left < math.inf else now + _POLL
 
@@ -292,7 +300,7 @@ def _nothing_will_change(sim: Simulation) -> bool:
 def _carry_on(sim: Simulation, agent: Agent, now: float) -> None:
     """With time to fill, the domain may have another round of background work."""
     activity = next((fact[2] for fact in sim.facts.matching(BUSY_WITH, agent.key)), "")
-    goal = Goal("carry on", None, (f"{CARRY_ON}{activity}", agent.key), "background")
+    goal = Goal("carry on", None, (f"{CARRY_ON}{activity}", agent.key), "background", manner=agent.working_manner)
     has_time = sim.has_time_to_fill or now < sim.scene.lead_in or any(x.cue.time is not None for x in agent.threads)
     goal.take = sim.take + 2 * agent.rounds + 3
     if _is_varied(sim, agent):

@@ -40,7 +40,7 @@ characters:
     assert (scene.fps, scene.duration) == (24000 / 1001, 90)
     assert (bench.type, bench.at, bench.facing, bench.colour) == ("bench", (1, 2, 3), 90, "#000080")
     assert np.ptp(bounds(bench.spec), axis=0) == pytest.approx((2, 0.5, 1))
-    assert (person.height, person.hand, person.style) == (pytest.approx(1.66), "left", "tired")
+    assert (person.height, person.hand, person.style) == (pytest.approx(1.66), "left", ("tired",))
     assert person.model == tmp_path / "cast/a.glb"
     assert person.look == {"top": "#aabbcc", "build": 1, "sleeves": "short"}
 

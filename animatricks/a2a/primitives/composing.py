@@ -7,6 +7,7 @@ from animatricks.animation.anims import (
     Anim,
     CharacterState,
     Faster,
+    InManner,
     Lasting,
     Masked,
     Par,
@@ -71,6 +72,12 @@ def wait(state: CharacterState, seconds: float) -> Anim:
 def faster(state: CharacterState, anim: Anim, factor: float) -> Anim:
     """Plays the Anim at a multiple of its speed."""
     return Faster(anim, positive(factor, "factor"))
+
+
+@TABLE.add(names={"style": "style"})
+def in_manner(state: CharacterState, style: str, anim: Anim) -> Anim:
+    """Plays the Anim in one of the library's styles, by its name or a word such as "slowly". They can be nested."""
+    return InManner(anim, (style,))
 
 
 @TABLE.add(bounds=True)

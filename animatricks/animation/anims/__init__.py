@@ -16,6 +16,7 @@ from animatricks.animation.anims.composition import (
 )
 from animatricks.animation.anims.gestures import lay_out_gesture, overlaid
 from animatricks.animation.anims.guiding import GUIDE_KEYS, GUIDE_STRIDE, guided_hand, guided_move
+from animatricks.animation.anims.manner import InManner, manner_span
 from animatricks.animation.anims.moves import (
     AssumePosture,
     FollowPath,
@@ -45,6 +46,7 @@ __all__ = [
     "Faster",
     "FollowPath",
     "HandsAbove",
+    "InManner",
     "Lasting",
     "Later",
     "Masked",
@@ -72,6 +74,7 @@ __all__ = [
     "in_the_wings",
     "is_sidled",
     "lay_out_gesture",
+    "manner_span",
     "overlaid",
     "plan_assist",
     "presence_span",

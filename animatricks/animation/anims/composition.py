@@ -13,7 +13,19 @@ from itertools import repeat
 
 from animatricks.animation.anims.character_state import CharacterState
 from animatricks.animation.clips import in_step
-from animatricks.animation.timeline import Move, Part, Span, Swivel, Timeline, Travel, Turn, cut, layer, within
+from animatricks.animation.timeline import (
+    Move,
+    Part,
+    SetManner,
+    Span,
+    Swivel,
+    Timeline,
+    Travel,
+    Turn,
+    cut,
+    layer,
+    within,
+)
 from animatricks.core.errors import AnimatricksError, InputError, Source
 from animatricks.core.limits import LONGEST, MOST_ROUNDS
 from animatricks.core.model.body import opposite
@@ -178,5 +190,8 @@ class Masked(Anim):
     def lay_out(self, state: CharacterState) -> Timeline:
         timeline = self.child.lay_out(state)
         parts = tuple(map(opposite, self.parts)) if state.mirrored else self.parts
-        spans = (replace(span, channels=within(span.channels, parts)) for span in timeline.spans)
+        spans = (
+            span if isinstance(span.drive, SetManner) else replace(span, channels=within(span.channels, parts))
+            for span in timeline.spans
+        )
         return Timeline(tuple(span for span in spans if span.channels), timeline.end)

@@ -18,6 +18,7 @@ from animatricks.animation.timeline import (
     Part,
     Place,
     Play,
+    SetManner,
     Span,
     Swivel,
     Timeline,
@@ -45,7 +46,12 @@ def lay_out_gesture(state: CharacterState, anim: Anim, parts: Sequence[str] = ()
     ):
         return None
     allowed = (*parts, "head", "face") if parts else ("upper_body",)
-    masked = (replace(x, channels=within(within(x.channels, allowed), ("upper_body",))) for x in timeline.spans)
+    masked = (
+        x
+        if isinstance(x.drive, SetManner)
+        else replace(x, channels=within(within(x.channels, allowed), ("upper_body",)))
+        for x in timeline.spans
+    )
     timeline = Timeline(tuple(span for span in masked if span.channels), timeline.end)
     driven = {channel for span in timeline.spans for channel in span.channels}
     handles = {channel for channel in HANDLE_OF if HANDLE_OF[channel] in start.points or channel in driven}

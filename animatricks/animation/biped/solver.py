@@ -12,7 +12,7 @@ from animatricks.animation.biped.idle import blinks, idle_glance, joint_turns, w
 from animatricks.animation.biped.local_pose import sample_channels, unblended
 from animatricks.animation.biped.profiles import STANCE
 from animatricks.animation.biped.ragdoll_blend import RagdollBlend
-from animatricks.animation.clips import Performer
+from animatricks.animation.clips import Performer, manner_turns
 from animatricks.animation.ik import (
     TRUNK,
     Frame,
@@ -270,6 +270,8 @@ class BipedSolver:
         rig.fold_trunk()
         posture = {role: vec.column(turn) for role, turn in style.posture.items()}
         for role, turn in (*posture.items(), *joint_turns(style, times, shift).items()):
+            rig.bend(role, turn)
+        for role, turn in manner_turns(self._tracks, times, 1 - self._recordings.share(times)):
             rig.bend(role, turn)
         rig.assist(assist)
         rig.place(TRUNK)

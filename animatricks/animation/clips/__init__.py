@@ -16,6 +16,7 @@ from animatricks.animation.clips.manner import (
     MannerCurves,
     in_manner,
     manner_curves,
+    manner_turns,
     manner_weights,
     style_at,
 )
@@ -42,6 +43,7 @@ __all__ = [
     "in_step",
     "looped",
     "manner_curves",
+    "manner_turns",
     "manner_weights",
     "masked",
     "mirrored",

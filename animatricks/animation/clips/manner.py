@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
@@ -9,7 +10,7 @@ import numpy as np
 
 from animatricks.animation.clips.performer import Performer, Style
 from animatricks.animation.timeline import MANNER, SetManner, Span
-from animatricks.core.maths import Array, curves, quat
+from animatricks.core.maths import Array, curves, quat, vec
 
 FACTORS = "tempo", "pace", "stride", "swing", "breathing", "restlessness", "blinking"  # a manner multiplies these
 # A manner adds to these, within their limits.
@@ -72,7 +73,7 @@ def style_at(performer: Performer, tracks: Tracks, time: float) -> Style:
     """With no fading, for what is decided once for a whole walk or gesture."""
     style = performer.style
     for spans in _manner_tracks(tracks):
-        for span in [span for span in spans if span.start <= time + 1e-6 < span.end][-1:]:
+        for span in [span for span in spans if span.start <= time + 1e-6 < _end(span)][-1:]:
             assert isinstance(span.drive, SetManner)
             style = in_manner(style, span.drive)
     return style
@@ -97,11 +98,25 @@ def manner_weights(tracks: Tracks, times: Array) -> list[tuple[SetManner, Array]
         weight = np.zeros(len(times))
         for span in spans:
             weight += curves.minimum_jerk((times - span.start) / _FADE) - curves.minimum_jerk(
-                (times - span.end) / _FADE
+                (times - _end(span)) / _FADE
             )
-        assert isinstance(manner := spans[-1].drive, SetManner)
+        manner = spans[-1].drive
+        assert isinstance(manner, SetManner)
         found.append((manner, weight.clip(0, 1).astype(np.float32)))
     return found
+
+
+def manner_turns(tracks: Tracks, times: Array, shown: Array | float = 1.0) -> list[tuple[str, Array]]:
+    """The carriage that manners add to Style's own posture: roles, and their turns (4, T)."""
+    return [
+        (role, quat.from_rotvec(quat.to_rotvec(vec.column(turn)) * (weight * shown)).astype(np.float32))
+        for manner, weight in manner_weights(tracks, times)
+        for role, turn in manner.posture.items()
+    ]
+
+
+def _end(span: Span) -> float:
+    return math.inf if isinstance(span.drive, SetManner) and span.drive.endless else span.end
 
 
 def _manner_tracks(tracks: Tracks) -> list[list[Span]]:

@@ -8,7 +8,17 @@ from functools import lru_cache
 
 import numpy as np
 
-from animatricks.animation.timeline import HIPS_SHIFT, MORPH, ROOT_HEADING, ROOT_POSITION, SHIFTS, STANCE, Play
+from animatricks.animation.timeline import (
+    HIPS_SHIFT,
+    MORPH,
+    ROOT_HEADING,
+    ROOT_POSITION,
+    SHIFTS,
+    STANCE,
+    Play,
+    SetManner,
+)
+from animatricks.core.errors import unknown_name
 from animatricks.core.maths import Array, curves, quat, vec
 from animatricks.core.model.body import Body, opposite
 from animatricks.core.model.clip import RoleClip
@@ -44,6 +54,10 @@ class Style:
     posture: dict[str, tuple[float, float, float, float]] = field(default_factory=dict)  # added to joints, by role
 
 
+def _no_manner(name: str) -> SetManner:
+    raise unknown_name("style", name, ())
+
+
 @dataclass(frozen=True, eq=False)
 class Performer:
     body: Body
@@ -55,6 +69,7 @@ class Performer:
     controllers: Mapping[str, Controller] = field(default_factory=dict)
     contact_clips: Mapping[str, ContactClip] = field(default_factory=dict)
     fits: Mapping[str, Fit] = field(default_factory=dict)  # none when a clip is to be played as it is
+    manner: Callable[[str], SetManner] = _no_manner  # by a style's name, or a word for it
 
     @property
     def has_levels(self) -> bool:

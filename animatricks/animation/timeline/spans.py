@@ -239,6 +239,7 @@ class SetManner:
     factors: dict[str, float]  # by which traits are multiplied
     axes: dict[str, float]  # added to the axes; an age is given outright
     posture: dict[str, Quat]  # added to joints, by role
+    endless: bool = False  # it holds on after its span
     kind: Literal["manner"] = "manner"
 
 

@@ -26,6 +26,7 @@ class TimedAction:
     directive: str
     physics: tuple[str, ...] = ()  # each controller that had the body, and how it fared
     interrupted: bool = False  # it was broken off before it had its effect
+    manner: tuple[str, ...] = ()  # the styles that its directive gave it
 
 
 @dataclass(frozen=True, eq=False)

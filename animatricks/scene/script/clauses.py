@@ -12,6 +12,7 @@ from animatricks.core.words import fold
 from animatricks.library import Library
 from animatricks.scene.data import Edge
 from animatricks.scene.english import listed, stems
+from animatricks.scene.script.manners import WALK, WANDER, MannerWords
 from animatricks.scene.script.mentions import Mentions
 from animatricks.scene.script.prose import SentenceStep, Words
 from animatricks.scene.script.sentences import Meaning, meaning_of, misunderstanding
@@ -39,6 +40,8 @@ class Clause:
     already: bool = False  # it is under way as the shot opens
     edge: Edge = "done"  # with `starts` or `finishes` before the verb, `starts` or `ends`
     is_state: bool = False  # as in "is lying"
+    manner: tuple[str, ...] = ()  # the styles that its adverbs name
+    mood: tuple[str, ...] = ()  # those of "is nervous", which has no verb
 
     @property
     def text(self) -> str:
@@ -48,8 +51,10 @@ class Clause:
 class Clauses:
     def __init__(self, library: Library, mentions: Mentions, routines: Sequence[Words] = ()) -> None:
         self._library, self._mentions = library, mentions
+        self.manners = MannerWords(library)
         self.verbs = {first for phrase in library.verbs if isinstance(first := phrase.pattern[0], str)}
         self.verbs |= {fold(name[0]) for name in routines}
+        self._routines = {fold(" ".join(name)) for name in routines}
         # `stop` alone is a verb, and yet `stops writing` is about writing, unless a longer phrase begins that way too.
         self._openers = {phrase.pattern[0] for phrase in library.verbs if len(phrase.pattern) > 1}
         self._openers |= {fold(name[0]) for name in routines}
@@ -58,6 +63,47 @@ class Clauses:
         return next((stem for stem in stems(fold(word)) if stem in self.verbs), None)
 
     def split(self, words: Words) -> Clause:
+        """A library's own phrase or a routine comes before any reading of its words as a manner."""
+        plain = self._split(words)
+        bare, manner = self.manners.taken_from(words)
+        mood = self._mood(words, plain)
+        if not (manner or mood or any(map(self._style_of_verb, bare))) or self._is_phrase(plain):
+            return plain
+        if mood:
+            return mood
+        clause = self._split(bare) if bare else plain
+        if plain.words and self._style_of_verb(plain.words[0]):  # `limping` may be the verb, and no adverb
+            clause = replace(plain, words=(plain.words[0], *self.manners.taken_from(plain.words[1:])[0]))
+        if clause.words and (style := self._style_of_verb(clause.words[0])):
+            rest = clause.words[1:]
+            is_aimless = " ".join(map(fold, rest)) in ("about", "around")
+            clause, manner = replace(clause, words=(WANDER if is_aimless else WALK, *rest)), (style, *manner)
+        return replace(clause, manner=tuple(dict.fromkeys(manner))) if clause.words else plain
+
+    def _style_of_verb(self, word: str) -> str | None:
+        return None if self.plain_verb(word) else self.manners.of_verb(word)
+
+    def _is_phrase(self, clause: Clause) -> bool:
+        if not (clause.words and self.plain_verb(clause.words[0])):
+            return False
+        with suppress(InputError):
+            return fold(clause.text) in self._routines or bool(self.meaning(clause.text, (clause.subjects or [""])[0]))
+        return False
+
+    def _mood(self, words: Words, plain: Clause) -> Clause | None:
+        for count in range(len(words) - 1):
+            if (mood := self.manners.mood(words[count:])) and (not count or plain.subjects):
+                return Clause(plain.subjects if count else None, ("be", *mood), mood=mood)
+        return None
+
+    def gathered(self, text: str) -> str:
+        """A sentence, ready for the grammar."""
+        return self.manners.gathered(" ".join(text.split()), self._is_verb)
+
+    def _is_verb(self, word: str) -> bool:
+        return bool(self.plain_verb(word) or self.manners.of_verb(word))
+
+    def _split(self, words: Words) -> Clause:
         """The longest subject that leaves a verb or nothing; failing that, the longest of all."""
         found = [(count, who) for count in range(min(len(words), 7), 0, -1) if (who := self._subjects(words[:count]))]
         clauses = [self._predicate(who, words[count:]) for count, who in found] + [self._predicate(None, words)]
@@ -83,6 +129,7 @@ class Clauses:
     def may_begin(self, line: str) -> bool:
         """Whether a sentence could begin like this."""
         words = tuple(line.replace(",", " ").split())
+        words = self.manners.taken_from(words)[0]
         openers = ("when", "while", "after", "once", "then", "he", "she", "they")
         first = fold(words[0]) if words else ""
         if first in ("to", "at"):
@@ -181,7 +228,8 @@ class Clauses:
 
     def lacks_a_name(self, words: Words) -> bool:
         """Whether its first word is no verb and its second is one with an -s, as after a misspelt name."""
-        if len(words) < 2 or self.plain_verb(words[0]) or self._lacking(words[0]):
+        words = self.manners.taken_from(words)[0]
+        if len(words) < 2 or self.plain_verb(words[0]) or self._lacking(words[0]) or self._style_of_verb(words[0]):
             return False
         return self.plain_verb(words[1]) not in (None, fold(words[1]))
 

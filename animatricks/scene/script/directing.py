@@ -9,11 +9,11 @@ from dataclasses import dataclass, field, replace
 
 from animatricks.core.errors import Faults, InputError, Source
 from animatricks.core.words import fold
-from animatricks.library import Library
+from animatricks.library import Library, as_adverbs
 from animatricks.library.phrases import ACTOR
 from animatricks.planning import Fact
-from animatricks.scene.data import Cue, Directive, Edge, Event, Trigger
-from animatricks.scene.english import in_figures
+from animatricks.scene.data import Character, Cue, Directive, Edge, Event, Trigger
+from animatricks.scene.english import in_figures, listed
 from animatricks.scene.script.casting import POTTER, Roles
 from animatricks.scene.script.clauses import Clause, Clauses
 from animatricks.scene.script.cueing import MARK, UNMARK, CueReader, by_keyword
@@ -54,6 +54,7 @@ class Director:
     _routines: dict[str, Sentence] = field(default_factory=dict)
     _used: set[str] = field(default_factory=set)  # routines
     _left_out: dict[str, Source] = field(default_factory=dict)  # of an activity that everyone was told to do
+    _moods: dict[str, tuple[str, ...]] = field(default_factory=dict)  # in which each actor starts
     _serial: int = 0  # of the latest directive
     _previous: list[tuple[str, Directive]] = field(default_factory=list)  # each subject's last, in the latest step
 
@@ -107,18 +108,24 @@ class Director:
         for text, source in texts:
             if not routine_name(text):
                 with self.attempt():
-                    self._sentence(parse_sentence(text, source), None)
+                    self._sentence(self._parsed(text, source), None)
         for routine, sentence in list(self._routines.items()):
             if routine not in self._used:  # it is checked all the same
                 with self.attempt():
                     self.mentions.begin_sentence(sentence.source)
                     self._routine(routine, "anyone", ())
 
+    def _parsed(self, text: str, source: Source) -> Sentence:
+        return parse_sentence(self._clauses.gathered(in_figures(text)), source)
+
+    def opening_mood(self, character: Character) -> tuple[str, ...]:
+        return tuple(dict.fromkeys((*character.mood, *self._moods.get(character.name, ()))))
+
     def _define(self, name: Words, text: str, source: Source) -> None:
         if earlier := self._routines.get(key := fold(in_figures(" ".join(name)))):
             raise InputError(f"'to {key}' is already defined, at {earlier.source}", "Keep one.", source)
         self._routines[key] = Sentence((), source, name)  # if it cannot be read, using it is no further error
-        self._routines[key] = parse_sentence(text, source)
+        self._routines[key] = self._parsed(text, source)
 
     def tell(self, actors: list[str], text: str, source: Source) -> None:
         """Directives listed under a name, which need no subject."""
@@ -133,7 +140,7 @@ class Director:
             with self.attempt():
                 if routine_name(each):
                     raise InputError("a routine cannot be defined under a name", "Write the directives as prose.", line)
-                self._sentence(parse_sentence(each, line), actors)
+                self._sentence(self._parsed(each, line), actors)
 
     def add(self, actor: str, directive: Directive) -> None:
         self._orders.setdefault(actor, []).append(_Order(replace(directive, serial=self._next_serial())))
@@ -141,7 +148,7 @@ class Director:
     def _sentence(self, sentence: Sentence, listed_under: list[str] | None) -> None:
         source, subjects, joined = sentence.source, listed_under, list[str]()
         self.mentions.begin_sentence(source)
-        cue, held_over, cued = None, tuple[TimePhrase, ...](), set[str]()
+        cue, held_over, cued, is_mood = None, tuple[TimePhrase, ...](), set[str](), False
         for step in self._steps(sentence):
             timings = by_keyword((*held_over, *step.timings), source)
             # A leading `when` is read before the clause that it leads, whose pronouns refer back to it.
@@ -149,7 +156,11 @@ class Director:
             if not subjects and not joined and (event := self._clauses.event(step.words)):
                 cue = self._event(event, step, timings, source)
                 continue
+            if is_mood and (more := self._clauses.manners.mood(step.words, True)) and not step.after_previous:
+                self._add_to_mood(subjects or [], more)  # `is tired and angry`
+                continue
             clause = self._clauses.split(step.words)
+            is_mood = bool(clause.mood)
             if not clause.words:  # a name in a list of subjects
                 joined, held_over = joined + (clause.subjects or []), tuple(timings.values())
                 continue
@@ -207,6 +218,9 @@ class Director:
             raise InputError(f"nobody can be told to stop '{clause.text}'", remedy, source)
         if heroes := [who for who in subjects if who not in self.mentions.cast]:
             raise InputError(f"{heroes[0]} cannot be directed", "A hero's animation comes from its file.", source)
+        if clause.mood:
+            self._set_mood(clause, subjects, timings, cues, opens_sentence, source)
+            return
         self.under_way |= clause.already
         joints = self._joint_meanings(clause, subjects, timings)
         joint = joints.get(subjects[0]) if len(joints) == 1 else None
@@ -221,12 +235,43 @@ class Director:
                 orders[0] = self._meanwhile(replace(orders[0], directive=first), actor, timings["while"], source)
             else:
                 orders[0] = replace(orders[0], directive=first)
+            if joint and clause.manner:
+                orders[0] = replace(orders[0], directive=replace(orders[0].directive, partners=tuple(subjects)))
             if len(subjects) > 1 and not joint:
                 orders = [replace(each, directive=replace(each.directive, shared=True)) for each in orders]
             self._give(actor, orders, opens_sentence)
             self._previous.append((actor, orders[-1].directive))
         if joint and len(subjects) == 2 and joint.phrase.mutual and not timings and not any(cues.values()):
             self._give_other_half(clause, subjects, source)
+
+    def _set_mood(
+        self,
+        clause: Clause,
+        subjects: list[str],
+        timings: dict[str, TimePhrase],
+        cues: dict[str, Cue | None],
+        opens_sentence: bool,
+        source: Source,
+    ) -> None:
+        """One who has been told nothing yet, or only to pass the time, starts in it."""
+        if stray := [timings[key].text for key in ("for", "until", "while") if key in timings]:
+            remedy = "Say when it ends in a sentence of its own, as in 'At 0:10 Marta is calm.'"
+            raise InputError(f"nobody can '{clause.text}' just '{stray[0]}'", remedy, source)
+        for who in subjects:
+            verbs = (each.directive.verb for each in self._orders.get(who, ()))
+            is_first = all(verb and verb.ongoing for verb in verbs) and (opens_sentence or who not in self._orders)
+            if is_first and self.now is None and not cues.get(who):
+                self._moods[who] = (*self._moods.get(who, ()), *clause.mood)
+            else:
+                self.add(who, Directive(clause.text, None, None, source, cue=cues.get(who), mood=clause.mood))
+
+    def _add_to_mood(self, subjects: list[str], more: tuple[str, ...]) -> None:
+        for who in subjects:
+            if (own := self._orders.get(who)) and (mood := own[-1].directive.mood):
+                mood = (*mood, *more)
+                own[-1] = _Order(replace(own[-1].directive, text=f"be {listed(list(mood))}", mood=mood))
+            else:
+                self._moods[who] += more
 
     def _joint_meanings(
         self, clause: Clause, subjects: list[str], timings: dict[str, TimePhrase]
@@ -290,7 +335,9 @@ class Director:
         if fold(text) in self._routines and fold(text) not in within[-1:]:
             if stray := [timings[key].text for key in ("for", "until", "while") if key in timings]:
                 raise InputError(f"a routine cannot go on '{stray[0]}'", "Say that of one of its steps.", source)
-            return self._routine(fold(text), actor, within)
+            return [self._in_manner(each, clause) for each in self._routine(fold(text), actor, within)]
+        if clause.mood:
+            return [_Order(Directive(text, None, None, source, serial=self._next_serial(), mood=clause.mood))]
         if length:  # the library may have a phrase for it; if not, the verb is repeated
             text = f"{text} {length.text}"
             meaning = meaning or self._clauses.meaning(text, actor)
@@ -304,9 +351,15 @@ class Director:
         task, serial = meaning.filled(meaning.phrase.term, actor), self._next_serial()
         seconds = length.seconds if length else None
         said = Directive(text, task, None, source, meaning.phrase, serial, None, seconds, until)
-        return [
-            _Order(replace(said, already=clause.already and meaning.phrase.action in self.library.activities), meaning)
-        ]
+        said = replace(said, already=clause.already and meaning.phrase.action in self.library.activities)
+        return [self._in_manner(_Order(said, meaning), clause)]
+
+    def _in_manner(self, order: _Order, clause: Clause) -> _Order:
+        said = order.directive
+        if not (added := [name for name in clause.manner if name not in said.manner]):
+            return order
+        text = f"{said.text} {listed(as_adverbs(added, self.library.styles))}"
+        return replace(order, directive=replace(said, text=text, manner=(*said.manner, *added)))
 
     def _routine(self, name: str, actor: str, within: tuple[str, ...]) -> list[_Order]:
         sentence = self._routines[name]

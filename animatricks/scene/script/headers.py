@@ -16,6 +16,7 @@ from animatricks.scene.schema import SceneFile
 from animatricks.scene.script.prose import Prose, split_headers
 
 TEXT_SUFFIXES = (".txt", ".text", ".md")
+_BETWEEN_PEOPLE = re.compile(r"(?:[,;&]|\band\b)(?![^()]*\))", re.IGNORECASE)  # outside brackets
 _KEYS = {
     **dict.fromkeys(("place", "set", "setting", "location"), "place"),
     **dict.fromkeys(("length", "duration"), "duration"),
@@ -87,12 +88,16 @@ def _with_headers(document: SourceDocument, prose: Prose) -> SourceDocument:
     return replace(document, data=data, elsewhere=elsewhere)
 
 
-def _people(text: str, source: Source) -> dict[str, dict[str, Any]]:
-    """`Marta (she), a barista and three clerks`."""
+def _people(text: str, source: Source, key: str = "pronoun") -> dict[str, dict[str, Any]]:
+    """`Marta (she, 70), a barista and three clerks`. A first word in brackets may be the value of `key`."""
     people: dict[str, dict[str, Any]] = {}
-    for item in filter(None, map(str.strip, re.split(r"[,;&]|\band\b", text, flags=re.IGNORECASE))):
-        name, pronoun = re.fullmatch(r"(.*?)\s*(?:\((\w+)[^()]*\))?", item).groups()  # type: ignore[union-attr]
-        entry: dict[str, Any] = {"pronoun": pronoun} if pronoun else {}
+    for item in filter(None, map(str.strip, _BETWEEN_PEOPLE.split(text))):
+        name, word, rest = re.fullmatch(r"(.*?)\s*(?:\((\w+)([^()]*)\))?", item).groups()  # type: ignore[union-attr]
+        is_keyed = word and (key != "pronoun" or word.lower() in ("she", "he", "they"))
+        about = (rest if is_keyed else word + rest).strip(" ,;/") if word else ""
+        entry: dict[str, Any] = ({key: word} if is_keyed else {}) | ({"about": about} if about else {})
+        if key != "pronoun":
+            entry.pop("about", None)
         if (number := counted(fold(name))) and (number[1] or name.isdigit()):
             name = number[1] or "extras"
             entry |= {"count": str(number[0])} if number[0] != 1 else {}
@@ -108,6 +113,6 @@ def _people(text: str, source: Source) -> dict[str, dict[str, Any]]:
 def _animals(text: str, source: Source) -> dict[str, dict[str, Any]]:
     """`Rex (dog), a cat and three horses`."""
     return {
-        name: {"type": entry.pop("pronoun", singular(fold(name)) if "count" in entry else name)} | entry
-        for name, entry in _people(text, source).items()
+        name: {"type": singular(fold(name)) if "count" in entry else name} | entry
+        for name, entry in _people(text, source, "type").items()
     }

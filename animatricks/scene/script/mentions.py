@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from animatricks.core.errors import InputError, Source
 from animatricks.core.words import fold
 from animatricks.scene.data import Reference
+from animatricks.scene.describing import head_noun
 from animatricks.scene.english import ORDINALS, counted, listed, singular
 from animatricks.scene.names import Named, Names
 
@@ -89,7 +90,20 @@ class Mentions:
             if not latest:
                 raise self._unclear(text, self.cast)
             return latest if len(self._subjects) < 2 else self._subjects
-        return self._of_group(said, text)
+        return self._of_group(said, text) or self._by_short_name(said, text)
+
+    def _by_short_name(self, said: str, text: str) -> list[str] | None:
+        """`the man` or `the old man`, for `old man in a coat`; `the children`, for `happy children`."""
+        article, *words = said.split() or [""]
+        if article != "the" or not words:
+            return None
+        named = {who: [who] for who in self.cast} | self.groups
+        nouns = (words[-1], singular(words[-1]))
+        fitting = [x for x in named if " " in x and head_noun(x) in nouns and set(words[:-1]) <= set(fold(x).split())]
+        fitting = [x for x in fitting if (x in self.groups) == (head_noun(x) != words[-1])]
+        if len(fitting) > 1:
+            raise self._unclear(text, fitting)
+        return list(named[fitting[0]]) if fitting else None
 
     def _of_group(self, said: str, text: str) -> list[str] | None:
         for name, members in (*self.groups.items(), ("them", self._subjects)):
@@ -155,7 +169,10 @@ class Mentions:
             return self.names.find(self._person(said, self.actor))
         if said not in ("he", "she", "they") and (people := self._of_group(said, text)) and len(people) == 1:
             return self.names.find(people[0])
-        return self._by_type(said, types)
+        if thing := self._by_type(said, types):
+            return thing
+        people = self._by_short_name(said, text)
+        return self.names.find(people[0]) if people and len(people) == 1 else None
 
     def several(self, text: str) -> tuple[Named, ...] | None:
         """`Ben`, `Ben, Cy and Di`, `the workers` or `them`. The actor is left out, unless it is the only one."""

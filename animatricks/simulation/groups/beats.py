@@ -14,6 +14,7 @@ from animatricks.simulation.groups import membership
 from animatricks.simulation.groups.group import Group, Member
 from animatricks.simulation.interruptions import cues
 from animatricks.simulation.interruptions.overlays import play_alongside
+from animatricks.simulation.manners import mannered
 from animatricks.simulation.names import WALK
 from animatricks.simulation.performance import Performance, Read
 from animatricks.simulation.state import Simulation
@@ -38,9 +39,12 @@ def arguments(sim: Simulation, group: Group, member: Member) -> tuple[str | floa
 def beat(sim: Simulation, group: Group, member: Member, definition: str, args: Sequence[Term]) -> Attempt:
     """Its goal is a stand-in, so that playing it does not finish the member's step."""
     goal = member.goal
-    own = Goal(goal.text, goal.source, goal.task, "background", goal.directive)
+    own = Goal(goal.text, goal.source, goal.task, "background", goal.directive, manner=goal.manner)
     return Attempt(
-        own, sim.repertoire.program.action(definition, args), group.request.name, arguments(sim, group, member)
+        own,
+        mannered(sim.repertoire.program.action(definition, args), goal.manner, retimes=False),
+        group.request.name,
+        arguments(sim, group, member),
     )
 
 
@@ -73,7 +77,9 @@ def log_waiting(sim: Simulation, group: Group, member: Member, now: float) -> No
         return
     if (start := max(member.since, agent.state.time, *(each.end for each in agent.actions[-1:]))) < now:
         args = arguments(sim, group, member)
-        agent.actions.append(TimedAction(agent.name, group.request.name, args, start, now, goal.text))
+        agent.actions.append(
+            TimedAction(agent.name, group.request.name, args, start, now, goal.text, manner=goal.manner)
+        )
     if goal.is_asked_for:
         agent.played[goal] = agent.played.get(goal, (member.since,))[0], now
 

@@ -125,6 +125,7 @@ def call_others(sim: Simulation, group: Group, member: Member, request: Request,
 def _call(sim: Simulation, group: Group, caller: Member, other: Agent, request: Request, now: float) -> bool:
     goal = caller.goal
     guest = Goal(goal.text, goal.source, None, "company", steps=[request.action(other.key, group.activity)])
+    guest.manner = goal.manner if goal.directive and other.name in goal.directive.partners else ()
     if interruptions.engaged_by(sim, other) == caller.agent.key:
         if other.goals and other.goals[0].kind == "attending":
             return False

@@ -88,7 +88,10 @@ def _set_off(sim: Simulation, group: Group, party: list[Member], now: float) -> 
     world = without_members(sim, group, first, now).on_level_of(place)
     states = [replace(each.agent.state, time=now) for each in party]
     route = party_route(world, group.formation, states, stand_for(world, states[0], place).position)
-    speed = group.activity.speed * min(each.performer.style.pace for each in states)
+    paces = (
+        x.but(manners=(*x.manners, *map(x.performer.manner, y.goal.manner))).style.pace for x, y in zip(states, party)
+    )
+    speed = group.activity.speed * min(paces)
     door = _first_door(world, route)
     length = polyline_length(route) if door is None else door - _BEFORE_A_DOOR
     if door is not None and length < _SHORTEST:
@@ -109,7 +112,9 @@ def _set_off(sim: Simulation, group: Group, party: list[Member], now: float) -> 
         for each in party:
             task = (GO_TO, each.agent.key, place.removesuffix(SPOT))
             finish(sim, group, each, now)
-            each.agent.goals.insert(0, Goal(each.goal.text, each.goal.source, task, "company", each.goal.directive))
+            each.agent.goals.insert(
+                0, Goal(each.goal.text, each.goal.source, task, "company", each.goal.directive, manner=each.goal.manner)
+            )
 
 
 def _begin_all(sim: Simulation, group: Group, party: list[Member], now: float) -> None:

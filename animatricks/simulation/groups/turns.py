@@ -56,7 +56,7 @@ def take_part(sim: Simulation, agent: Agent, goal: Goal, action: Action, now: fl
     if (joined := membership.find(sim, goal)) and (now >= joined[0].checked + POLL or agent.state.time >= now):
         membership.drop_absent(sim, joined[0], now)
     if not (joined and joined[1].arrived is not None) and (far := _on_another_level(sim, agent, request)):
-        agent.goals.insert(0, Goal(goal.text, goal.source, (GO_TO, agent.key, far), "company"))
+        agent.goals.insert(0, Goal(goal.text, goal.source, (GO_TO, agent.key, far), "company", manner=goal.manner))
         return
     if goal not in agent.goals or not (joined := membership.find(sim, goal) or _join(sim, agent, goal, request, now)):
         return
@@ -101,7 +101,9 @@ def _join(sim: Simulation, agent: Agent, goal: Goal, request: Request, now: floa
             cause = f"{agent.name} cannot '{goal.text}': there is no group by then"
             raise NoPlanError(cause, "Name someone, or have others get together first.", goal.source)
     elif len(people) == 1 and people[0].seated and _distance(agent, people[0].track.last) > _FAR_OFF:
-        agent.goals.insert(0, Goal(goal.text, goal.source, (GO_TO, agent.key, request.others[0]), "company"))
+        agent.goals.insert(
+            0, Goal(goal.text, goal.source, (GO_TO, agent.key, request.others[0]), "company", manner=goal.manner)
+        )
     else:
         group = membership.found(sim, agent, goal, request, now)
         if group.is_queue:
@@ -128,7 +130,7 @@ def _distance(agent: Agent, place: Vec2) -> float:
 def _share(sim: Simulation, group: Group, member: Member, request: Request, are_in: bool, now: float) -> Yielding[None]:
     agent, goal = member.agent, member.goal
     if member.arrived is None and not (agent.state.posture != STANDING and member in sitters(group)):
-        rising = Goal(goal.text, goal.source, (STAND_UP, agent.key), "company")
+        rising = Goal(goal.text, goal.source, (STAND_UP, agent.key), "company", manner=goal.manner)
         if (plan := sim.plan_if_any(agent, rising)) and plan.actions:
             agent.goals.insert(0, rising)
             agent.retry_at(now)

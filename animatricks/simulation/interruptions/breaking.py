@@ -90,7 +90,16 @@ def _end_pause(sim: Simulation, agent: Agent, action: UnderWay, now: float) -> N
     agent.retry_at(now)
     if action.progress.queue and not goal.repeats and goal.kind != "background":
         agent.goals.insert(
-            0, Goal(goal.text, goal.source, None, goal.kind, anim=Wait(action.end - now), name=action.name)
+            0,
+            Goal(
+                goal.text,
+                goal.source,
+                None,
+                goal.kind,
+                anim=Wait(action.end - now),
+                name=action.name,
+                manner=goal.manner,
+            ),
         )
 
 

@@ -35,6 +35,9 @@ def take_direction(sim: Simulation, direction: Direction, now: float) -> None:
 
 def _direct(sim: Simulation, agent: Agent, directives: tuple[Directive, ...], now: float) -> None:
     at_once, threads = goals_for(sim, agent, directives)
+    while at_once and (said := at_once[0].directive) and said.mood:  # it calls nothing off
+        agent.take_on(said.mood, now)
+        at_once.pop(0)
     if at_once:
         _call_off(sim, agent, at_once[0], now)
         threads.insert(0, CuedGoals(Cue("now"), at_once))

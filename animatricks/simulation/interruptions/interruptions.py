@@ -106,6 +106,11 @@ def take_cue(sim: Simulation, agent: Agent, leads: dict[int, float], now: float)
 def _take_up(sim: Simulation, agent: Agent, thread: CuedGoals, now: float) -> bool:
     """Over the action under way if that leaves the body parts for it, and otherwise in its place."""
     first = thread.goals[0]
+    if first.directive and first.directive.mood and not (thread.cue.patient and _must_wait(agent, thread)):
+        agent.take_on(first.directive.mood, now)  # it breaks nothing off
+        if rest := thread.goals[1:]:
+            agent.threads.append(CuedGoals(Cue(thread.cue.text, patient=thread.cue.patient), rest, now))
+        return True
     if thread.cue.patient:
         return agent.is_free(now) and not _must_wait(agent, thread) and interrupt(sim, agent, thread.goals, now)
     is_on_time = first.at is None or abs(first.at - now) < ON_TIME

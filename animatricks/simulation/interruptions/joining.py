@@ -20,6 +20,7 @@ from animatricks.animation.timeline import (
     Place,
     Play,
     Release,
+    SetManner,
     Span,
     Stride,
     Timeline,
@@ -34,6 +35,7 @@ from animatricks.simulation.agent import Agent
 from animatricks.simulation.checkpoints import Checkpoint
 from animatricks.simulation.interruptions.breaking import retime_cues
 from animatricks.simulation.interruptions.overlays import put_in_order
+from animatricks.simulation.manners import mannered
 from animatricks.simulation.state import Simulation
 from animatricks.world import Blocked, girth
 
@@ -130,7 +132,7 @@ def _is_above_the_feet(span: Span) -> bool:
     """Whether it can be played wherever the character is, and however it is moving."""
     if isinstance(span.drive, Play):
         return within(span.channels, ("upper_body",)) == span.channels
-    return isinstance(span.drive, Release | Stride) or span.channels[0].startswith("gaze")
+    return isinstance(span.drive, Release | Stride | SetManner) or span.channels[0].startswith("gaze")
 
 
 def _last_walk(agent: Agent) -> Span | None:
@@ -207,7 +209,8 @@ def _next_anim(sim: Simulation, agent: Agent, now: float) -> Anim | None:
         for step in steps:
             if not step.internal:
                 is_shared = sim.is_group_step(step, facts)
-                return None if is_shared else sim.repertoire.program.action(step.name, step.args[1:])
+                anim = None if is_shared else sim.repertoire.program.action(step.name, step.args[1:])
+                return anim and mannered(anim, goal.manner, retimes=False)
             if (after := sim.planner.apply(facts, step)) is None:
                 return None
             facts = after

@@ -17,6 +17,8 @@ from animatricks.simulation.agent import Agent, Goal
 from animatricks.simulation.interruptions import cues
 from animatricks.simulation.interruptions.body_parts import FACE, HEAD, LEGS, declared, parts_needed
 from animatricks.simulation.interruptions.under_way import Overlay
+from animatricks.simulation.manners import mannered
+from animatricks.simulation.names import SECONDS
 from animatricks.simulation.performance import Read
 from animatricks.simulation.state import Simulation
 from animatricks.world import Blocked
@@ -57,9 +59,15 @@ def put_in_order(sim: Simulation, agent: Agent, goal: Goal, now: float) -> None:
     own = replace(goal.directive, alongside=None, cue=None)
     with suppress(NoPlanError, Blocked):
         if _needs_feet(sim, agent, _goal_for(other), now) and not _needs_feet(sim, agent, _goal_for(own), now):
-            swapped = {"task": other.task, "verb": other.verb, "length": other.length, "until": other.until}
+            swapped = {
+                "task": other.task,
+                "verb": other.verb,
+                "length": other.length,
+                "until": other.until,
+                "manner": other.manner,
+            }
             goal.directive = replace(goal.directive, alongside=own, **swapped)  # type: ignore[arg-type]
-            goal.task, goal.verb = other.task, other.verb
+            goal.task, goal.verb, goal.manner = other.task, other.verb, other.manner
 
 
 def play_alongside(sim: Simulation, agent: Agent, goal: Goal, now: float) -> float:
@@ -92,7 +100,14 @@ def end_gestures(sim: Simulation, agent: Agent, now: float) -> None:
 
 
 def _goal_for(directive: Directive) -> Goal:
-    return Goal(directive.text, directive.source, directive.task, directive=directive, verb=directive.verb)
+    return Goal(
+        directive.text,
+        directive.source,
+        directive.task,
+        directive=directive,
+        verb=directive.verb,
+        manner=directive.manner,
+    )
 
 
 def state_at(sim: Simulation, agent: Agent, now: float) -> CharacterState:
@@ -113,8 +128,16 @@ def _steps(sim: Simulation, agent: Agent, goal: Goal) -> tuple[Fact | None, Plan
     steps = [step for step in plan.actions if not step.internal]
     if any(step.name in sim.repertoire.activities for step in steps):
         return None
-    actions = [TimedAction(agent.name, step.name, sim.arguments_of(step), 0.0, 0.0, goal.text) for step in steps]
-    return task, plan, actions, Seq(tuple(sim.repertoire.program.action(x.name, x.args[1:]) for x in steps))
+    actions = [
+        TimedAction(agent.name, step.name, sim.arguments_of(step), 0.0, 0.0, goal.text, manner=goal.manner)
+        for step in steps
+    ]
+    program = sim.repertoire.program
+    timed = (SECONDS in program.parameters(x.name, len(x.args) - 1) for x in steps)
+    anims = (
+        mannered(program.action(x.name, x.args[1:]), goal.manner, not is_timed) for x, is_timed in zip(steps, timed)
+    )
+    return task, plan, actions, Seq(tuple(anims))
 
 
 def _needs_feet(sim: Simulation, agent: Agent, goal: Goal, now: float) -> bool:

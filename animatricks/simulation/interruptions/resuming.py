@@ -27,7 +27,7 @@ def goes_back_first(sim: Simulation, agent: Agent, goal: Goal) -> bool:
         goal.was_interrupted = is_away  # a later step may need the place
         return False
     goal.was_interrupted = False
-    agent.goals.insert(0, Goal(goal.text, goal.source, task, "aside"))
+    agent.goals.insert(0, Goal(goal.text, goal.source, task, "aside", manner=goal.manner))
     return True
 
 

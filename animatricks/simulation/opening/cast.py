@@ -30,6 +30,7 @@ from animatricks.rigging.figure import (
 )
 from animatricks.rigging.measuring import measure_body, resized
 from animatricks.scene import Character, Scene
+from animatricks.simulation.opening.styles import Manners
 
 _FIGURES = {"human": BIPED, "quadruped": QUADRUPED}
 _NOMINAL_HEIGHT = 1.75
@@ -138,7 +139,7 @@ def _arms_clear_of_hips(body: Body) -> dict[str, Quat]:
     return {f"{side}UpperArm": quat.as_tuple(quat.about(vec.Z, sign * angle)) for side, sign in SIGN.items()}
 
 
-def _style(scene: Scene, character: Character, clips: Clips, body: Body, seed: int, take: int) -> Style:
+def _style(character: Character, manners: Manners, body: Body, seed: int, take: int) -> Style:
     """Traits belong to the character and stay from take to take; the timing of its fidgets is the take's."""
     random = np.random.default_rng(seed_for("manner", seed, fold(character.name)))
     traits = {name: 1 + spread * random.uniform(-1, 1) for name, spread in _SPREADS.items()}
@@ -150,23 +151,17 @@ def _style(scene: Scene, character: Character, clips: Clips, body: Body, seed: i
         for role, most in _POSTURE.items()
     }
     posture = posture | _arms_clear_of_hips(body) if body.plan is BIPED else {}
-    if character.style:
-        style = scene.library.styles[character.style]
-        for name, value in style.values.items():
-            if name not in traits:
-                raise unknown_name("trait", name, traits, scene.library.source_of("styles", character.style))
-            traits[name] *= value
-        for role, keys in clips(style.posture).rotations.items() if style.posture else ():
-            if role != "hips":
-                posture[role] = quat.as_tuple(quat.multiply(keys[:, -1], posture.get(role, quat.IDENTITY)))
-    return Style(
+    style = Style(
         seed_for("life", seed, take, fold(character.name)), herd=character.group or "", posture=posture, **traits
     )
+    return manners.on(style, False)
 
 
 def cast_performer(scene: Scene, character: Character, clips: Clips, seed: int, take: int) -> Performer:
     body = _body(scene, character, seed)
-    creature, style = scene.library.creatures[character.type], _style(scene, character, clips, body, seed, take)
+    sore_side = 1.0 if chance("sore side", seed, character.name) < 0.5 else -1.0
+    manners = Manners(scene.library, clips, body.plan is BIPED, sore_side, character.style)
+    creature, style = scene.library.creatures[character.type], _style(character, manners, body, seed, take)
     return Performer(
         body,
         clips,
@@ -176,6 +171,7 @@ def cast_performer(scene: Scene, character: Character, clips: Clips, seed: int, 
         controllers=scene.library.controllers,
         contact_clips=scene.library.contact_clips,
         fits=clips.fits,
+        manner=manners,
     )
 
 

@@ -11,7 +11,7 @@ from animatricks.animation.anims import Anim
 from animatricks.animation.timeline import HANDLES, PARTS
 from animatricks.core.errors import InputError, NoPlanError, Source
 from animatricks.core.layout import SUBFOLDERS, stock_folder
-from animatricks.library import Activity, Clips, Library, Sense
+from animatricks.library import Activity, Clips, Library, Sense, adjectives_of, adverbs_of
 from animatricks.planning import Fact, Machine, Planner, PosturePlanner, State, StateMachinePlanner, load_planner
 from animatricks.scene import Directive, Scene
 from animatricks.simulation.names import FOR_TWO
@@ -90,6 +90,7 @@ def library_program(library: Library, clips: Clips) -> Program:
         "clip": clips.names,
         "controller": tuple(library.controllers),
         "contact clip": tuple(library.contact_clips),
+        "style": (*library.styles, *adjectives_of(library.styles), *adverbs_of(library.styles)),
         "handle": HANDLES,
         "hand": HANDS,
         "carrier": (*HANDS, "both_hands", "root"),

@@ -46,6 +46,8 @@ def enter(sim: Simulation, character: Character) -> None:
     side = working_side(character, sim.seed)
     agent = Agent(character.name, CharacterState(performer, sim.world, _BEFORE, (x, y, z), heading, side), [])
     agent.state = replace(agent.state, shown=(sim.scene.lead_in, sim.end))
+    if character.mood:
+        agent.take_on(character.mood, _BEFORE)
     try:
         _place(sim, agent, character)
         if character.absent:
@@ -164,10 +166,10 @@ def _goal(sim: Simulation, agent: Agent, directive: Directive) -> Goal:
     goal = Goal(
         directive.text, directive.source, task, "directive", directive, verb, sim.repertoire.inline.get(directive)
     )
-    goal.take = sim.take
+    goal.take, goal.manner = sim.take, directive.manner
     if directive.shared and verb and verb.ongoing:
         goal.take += int(_VARIED_TAKES * chance("take", sim.seed, agent.name))
-    if directive.cue and directive.cue.time is not None:
+    if directive.cue and directive.cue.time is not None and not directive.mood:
         goal.at = sim.scene.lead_in + directive.cue.time
     if not (verb and verb.ongoing) and (plan := sim.plan_if_any(agent, goal, sim.facts)):
         goal.needs = frozenset(arg for action in plan.actions for arg in action.args)
