@@ -20,7 +20,7 @@ from animatricks.library.assets import load_clip
 from animatricks.library.documents import read_document, validated
 from animatricks.library.entries import ClipEntry, ClipFile, Pose
 from animatricks.library.fits import Fits
-from animatricks.library.gaits import gait_from_entry
+from animatricks.library.gaits import library_gait
 from animatricks.library.lookup import Library
 from animatricks.rigging.retarget import steadied, to_role_clip
 
@@ -181,7 +181,7 @@ class Clips:
 
     def _make(self, name: str, section: str, source: Source) -> RoleClip:
         if section == "gaits":
-            return cycle_clip(name, gait_from_entry(self._library.gaits[name], source))
+            return cycle_clip(name, library_gait(self._library.gaits[name], self.fits, source))
         entry = self.entry(name)
         if entry.origin is not None:
             clip = self(entry.origin)

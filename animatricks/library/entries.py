@@ -198,7 +198,14 @@ class GaitSpeed(Entry):
 
 class GaitEntry(Entry):
     about: str = ""
-    speeds: Annotated[tuple[GaitSpeed, ...], Field(min_length=1)]
+    speeds: tuple[GaitSpeed, ...] = ()
+    space: Literal["walk", "run"] | None = None  # a fit, which gives whatever curves `speeds` do not
+
+    @model_validator(mode="after")
+    def _not_empty(self) -> Self:
+        if not self.speeds and self.space is None:
+            raise Refusal("this gait has no `speeds`", "Give its curves at one speed or more.")
+        return self
 
 
 class _Saying(Entry):

@@ -4,20 +4,35 @@ from __future__ import annotations
 
 import json
 import re
+from collections.abc import Mapping
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 
-from animatricks.animation.clips import other_side
+from animatricks.animation.clips import mean_gait, other_side, space_from
 from animatricks.animation.timeline import ARM, HIPS_SHIFT, LEG
 from animatricks.core.errors import InputError, Source, unknown_name
 from animatricks.core.maths import Array
 from animatricks.core.model.body import ALL_ROLES, opposite
+from animatricks.core.model.fit import Fit
 from animatricks.core.model.gait import Gait
 from animatricks.library import entries
 
 _CHANNELS = (HIPS_SHIFT, *ALL_ROLES)
 _KEYS = {f"{channel}.{letter}": (channel, axis) for channel in _CHANNELS for axis, letter in enumerate("xyz")}
+
+
+def library_gait(entry: entries.GaitEntry, fits: Mapping[str, Fit], source: Source | None = None) -> Gait:
+    """An entry's own curves, or the mean of its space, or the one completed by the other."""
+    if entry.space is None:
+        return gait_from_entry(entry, source)
+    usual = mean_gait(space_from(fits, entry.space))
+    if not entry.speeds:
+        return usual
+    own = gait_from_entry(entry, source)
+    kept = {channel: usual.speed_shares(own.speeds).T @ series for channel, series in usual.series.items()}
+    return replace(own, series=kept | own.series)
 
 
 def gait_from_entry(entry: entries.GaitEntry, source: Source | None = None) -> Gait:
@@ -56,12 +71,14 @@ def completed(entry: entries.GaitEntry, replaced: entries.GaitEntry) -> entries.
     on_four_legs = any(each.footfalls is not None for each in (*entry.speeds, *replaced.speeds))
     if on_four_legs or named.isdisjoint(LEG["left"]) or not named.isdisjoint(ARM["left"]):
         return entry
+    if not replaced.speeds:
+        return entry.model_copy(update={"space": replaced.space})
     speeds = []
     for own in entry.speeds:
         nearest = min(replaced.speeds, key=lambda each: abs(each.speed - own.speed))
         kept = {key: curve for key, curve in nearest.curves.items() if key.rpartition(".")[0] not in named}
         speeds.append(own.model_copy(update={"curves": kept | own.curves}))
-    return entry.model_copy(update={"speeds": tuple(speeds)})
+    return entry.model_copy(update={"speeds": tuple(speeds), "space": replaced.space})
 
 
 def gait_text(name: str, gait: Gait, about: str = "") -> str:

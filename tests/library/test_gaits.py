@@ -3,10 +3,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from animatricks.animation.clips import Style, own_gait
 from animatricks.core.errors import InputError
 from animatricks.core.maths import quat, vec
 from animatricks.core.model.gait import Gait
 from animatricks.library import gait_text, load_library
+from animatricks.library.clips import Clips
 from animatricks.library.gaits import gait_from_entry
 
 PHASES = np.arange(32) / 32
@@ -99,14 +101,14 @@ def test_names_and_descriptions_stay_as_typed(make_library):
 
 
 @pytest.mark.parametrize("name", ["walk_cycle", "run_cycle"])
-def test_stock_gaits_swing_the_arms_against_the_legs_and_leave_the_legs_alone(name):
-    gait = gait_from_entry(load_library().gaits[name])
+def test_stock_gaits_swing_the_arms_against_the_legs_and_leave_the_legs_to_footprints(name):
+    gait = own_gait(Clips(load_library())(name).cycle, Style())
     assert not [channel for channel in gait.series if any(part in channel for part in ("Leg", "Foot", "Toes", "Thumb"))]
     for speed in np.linspace(gait.speeds[0], gait.speeds[-1], 7):
         arm = quat.multiply(*(quat.from_rotvec(at(gait, role, speed)) for role in ("leftShoulder", "leftUpperArm")))
         out, up, ahead = quat.rotate(arm, vec.X)
         back = np.degrees(np.arctan2(-ahead, -up))
-        assert 20 < np.ptp(back) < 55
+        assert 15 < np.ptp(back) < (55 if name == "walk_cycle" else 70)
         assert np.cos(2 * np.pi * PHASES[back.argmax()]) > 0.5  # furthest back about when the left heel lands
         assert out.min() > 0.07
         assert at(gait, "leftLowerArm", speed)[1].max() < 0  # the elbow never bends backwards

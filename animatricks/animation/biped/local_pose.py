@@ -8,37 +8,14 @@ from collections.abc import Callable, Iterable
 import numpy as np
 
 from animatricks.animation.biped.profiles import BLEND
+from animatricks.animation.biped.striding import swung
 from animatricks.animation.clips import Performer
 from animatricks.animation.ik import Handle
 from animatricks.animation.locomotion import LocomotionCurves
-from animatricks.animation.timeline import ARM, HIPS_SHIFT, Play, Span, Stride, follow, same_hemisphere, takes_over
-from animatricks.core.maths import Array, curves, quat, vec
+from animatricks.animation.timeline import ARM, Play, Span, Stride, follow, same_hemisphere, takes_over
+from animatricks.core.maths import Array, vec
 
 _HANDLE_OF = {role: f"{side}_hand" for side, arm in ARM.items() for role in arm[1:]}  # what a hand's IK overwrites
-
-
-def _swung(
-    performer: Performer, motion: LocomotionCurves, stride: Stride, channels: tuple[str, ...], times: Array
-) -> Array:
-    """The cycle at the footsteps' phase, fading into the stance as the character slows."""
-    gait = performer.clip(stride.clip).cycle
-    assert gait is not None
-    phase, speed = motion.at(motion.phase, times), motion.at(motion.speed, times)
-    full = min(float(gait.speeds[0]), BLEND.full_speed) * 1.05
-    amount = curves.ramp(speed, BLEND.least_speed, full).astype(np.float32)
-    values = np.stack([gait.values(channel, phase, speed) for channel in channels], 1)
-    if channels == (HIPS_SHIFT,):
-        # In an upright walk the legs' reach makes the hips bob, and the cycle's own bob would only add to it.
-        heights = gait.series[HIPS_SHIFT][1].mean(0)
-        level = min(heights[0].real + np.abs(heights[1:]).max(initial=0), max(heights[0].real, 0.0))
-        running = curves.ramp(float(gait.duties.mean()), *BLEND.running_duties)
-        own = max(running, curves.ramp(level, *BLEND.crouched_levels))
-        values[1] = level + (values[1] - level) * own
-        return np.asarray(values * performer.body.leg * amount)
-    means = np.stack([gait.series[channel][..., 0].real.mean(1, keepdims=True) for channel in channels], 1)
-    swing = np.array([performer.style.swing if "Arm" in channel else 1.0 for channel in channels])[:, None]
-    swinging = quat.from_rotvec((means + (values - means) * swing).astype(np.float32))
-    return quat.slerp(np.stack([performer.resting(channel) for channel in channels], 1), swinging, amount)
 
 
 def _values_in(
@@ -47,7 +24,7 @@ def _values_in(
     times = np.minimum(times, span.end)
     if isinstance(span.drive, Stride):
         assert motion is not None
-        return _swung(performer, motion, span.drive, channels, times)
+        return swung(performer, motion, span.drive, channels, times)
     assert isinstance(span.drive, Play)
     return performer.played_together(span.drive, channels, times)
 

@@ -295,6 +295,7 @@ class BipedSolver:
         swinging = motion.at(motion.swinging[side], times)
         with_foot = STANCE.knee_with_foot * (1 - STANCE.knee_freed * swinging)
         own = with_foot * quat.rotate(rotation, vec.X) + (1 - with_foot) * quat.rotate(rig.rotations["hips"], vec.X)
+        own = vec.turn(own, motion.at(motion.knees[side], times))
         hinge = played + own * (1 - vec.length(played)).clip(0.05)
         solve_leg(rig, side, (ankle, rotation), hinge, toe_bend)
         if self._recordings:

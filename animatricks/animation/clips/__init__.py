@@ -10,6 +10,19 @@ from animatricks.animation.clips.gait_cycles import (
     other_side,
     symmetrical,
 )
+from animatricks.animation.clips.gait_legs import SWING_SHARES, Footwork, with_legs
+from animatricks.animation.clips.gait_space import (
+    GAIT_AXES,
+    GAIT_CHANNELS,
+    GAIT_HARMONICS,
+    arm_swing,
+    gait_vector,
+    mean_gait,
+    mirrored_vector,
+    space_from,
+    usual_stride,
+    vector_parts,
+)
 from animatricks.animation.clips.manner import (
     AXES,
     FACTORS,
@@ -20,6 +33,7 @@ from animatricks.animation.clips.manner import (
     manner_weights,
     style_at,
 )
+from animatricks.animation.clips.own_gait import own_gait
 from animatricks.animation.clips.performer import Performer, Style
 from animatricks.animation.clips.stride_detection import STRIDE_SAMPLES, find_strides
 from animatricks.animation.clips.stride_sync import in_step, stride_span
@@ -27,11 +41,17 @@ from animatricks.animation.clips.stride_sync import in_step, stride_span
 __all__ = [
     "AXES",
     "FACTORS",
+    "GAIT_AXES",
+    "GAIT_CHANNELS",
+    "GAIT_HARMONICS",
     "NOMINAL_LEG",
     "STRIDE_SAMPLES",
+    "SWING_SHARES",
+    "Footwork",
     "MannerCurves",
     "Performer",
     "Style",
+    "arm_swing",
     "channel_values",
     "cut_clip",
     "cycle_clip",
@@ -39,6 +59,7 @@ __all__ = [
     "find_strides",
     "frame_rate",
     "gait_of_strides",
+    "gait_vector",
     "in_manner",
     "in_step",
     "looped",
@@ -46,11 +67,18 @@ __all__ = [
     "manner_turns",
     "manner_weights",
     "masked",
+    "mean_gait",
     "mirrored",
+    "mirrored_vector",
     "other_side",
+    "own_gait",
     "retimed",
+    "space_from",
     "still",
     "stride_span",
     "style_at",
     "symmetrical",
+    "usual_stride",
+    "vector_parts",
+    "with_legs",
 ]

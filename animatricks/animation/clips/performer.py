@@ -50,6 +50,7 @@ class Style:
     anger: float = 0.0  # 0 to 1
     drunk: float = 0.0  # 0 to 1
     limp: float = 0.0  # up to 1 on a sore left leg, and -1 on a sore right one
+    identity: int = 0  # seeds what stays from take to take, such as its walk
     herd: str = ""  # the group that it moves with
     posture: dict[str, tuple[float, float, float, float]] = field(default_factory=dict)  # added to joints, by role
 

@@ -10,6 +10,8 @@ from dataclasses import dataclass
 class StrideDetectionProfile:
     """What counts as a walk or a run in a clip."""
 
+    usual: float = 2.35  # legs in a stride at a Froude speed of 1; fitted to walks and runs
+    usual_power: float = 0.43  # of the Froude speed
     least_step: float = 0.15  # legs by which each foot must get ahead of the other
     periods: tuple[float, float] = (0.3, 5.0)  # the least and the most seconds
     least_depth: float = 0.39  # legs from the hips down to the lower foot, on average; a crawl has less
@@ -38,5 +40,49 @@ class LoopProfile:
     run_period: float = 0.72  # likewise
 
 
+@dataclass(frozen=True)
+class FootworkProfile:
+    """Measuring steps in a gait's leg curves."""
+
+    # Shares of the floor's speed past the body, below which a foot is down: walking and running.
+    landed: tuple[float, float] = (0.25, 0.33)
+    leaving: tuple[float, float] = (0.7, 0.45)  # the toes stay down after the ball has begun to move
+    paces: tuple[float, float] = (0.65, 0.85)  # the Froude speeds of those
+    flat_at: float = 0.36  # share of a stance at which the foot lies flat
+    # What footprints can follow: the least and the most of each figure of `Footwork`.
+    landing: tuple[float, float] = (-0.12, 0.12)
+    duty: tuple[float, float] = (0.26, 0.72)
+    lead: tuple[float, float] = (0.28, 0.56)
+    width: tuple[float, float] = (0.04, 0.22)
+    toe_out: tuple[float, float] = (math.radians(-4), math.radians(35))
+    knee_out: tuple[float, float] = (math.radians(-12), math.radians(30))
+    strike: tuple[float, float] = (math.radians(2), math.radians(32))
+    push: tuple[float, float] = (math.radians(12), math.radians(68))
+    rising: tuple[float, float] = (0.35, 0.62)
+    flattening: tuple[float, float] = (0.1, 0.3)
+
+
+@dataclass(frozen=True)
+class OwnGaitProfile:
+    """A character's point in a space of gaits. A pair is the two ends of a ramp, unless its comment says otherwise."""
+
+    spread: float = 0.75  # of the captured people's, some of which is their markers' and not their own
+    furthest: float = 1.6  # standard deviations along any one component
+    child: tuple[float, float] = (15, 4)  # years
+    old: tuple[float, float] = (52, 95)  # years
+    slight: float = 0.4  # share of a heavy walk that a slight build takes away
+    running: float = 0.5  # share of an axis's posture that shows in a run
+    # The least and the most that an arm swings each way.
+    arm_swing: tuple[float, float] = (math.radians(9), math.radians(28))
+    stillest_swing: float = 0.45  # a style's `swing` below which the arms may swing less than that
+    hanging: float = math.radians(9)  # from upright to the line from shoulder to wrist, as the hand passes the hip
+    least_elbow: float = math.radians(5)  # of bend
+    strides: tuple[float, float] = (0.72, 1.08)  # the least and the most, times the usual at that speed
+    cadences: tuple[float, float] = (0.42, 0.59)  # likewise of a walk's steps a second, times √(leg / g)
+    least_lift: float = 0.135  # legs that the ankle rises at an ordinary pace, or the knee would be stiff
+
+
+FOOTWORK = FootworkProfile()
+OWN_GAIT = OwnGaitProfile()
 STRIDE = StrideDetectionProfile()
 LOOP = LoopProfile()

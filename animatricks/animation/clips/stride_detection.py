@@ -15,8 +15,8 @@ from animatricks.core.model.clip import RoleClip
 STRIDE_SAMPLES = 64  # of one stride
 
 # A nominal human, from joint to joint.
-_HIP, _BONE = 0.105, (0.0, -0.5, 0.0)
-_SOLE = (0.0, 0.0, 0.0), (0.0, -0.09, -0.06), (0.0, -0.09, 0.17)  # from the ankle: itself, the heel and the ball
+HIP, BONE = 0.105, (0.0, -0.5, 0.0)
+SOLE = (0.0, 0.0, 0.0), (0.0, -0.09, -0.06), (0.0, -0.09, 0.17)  # from the ankle: itself, the heel and the ball
 _ANKLE, _HEEL, _BALL = range(3)
 
 
@@ -84,16 +84,16 @@ def _cycles(times: Array, values: Array, bounds: Array) -> Array:
 
 
 def _feet(clip: RoleClip) -> Array:
-    """(3, side, point of `_SOLE`, T) from the hips, in the root's frame."""
+    """(3, side, point of `SOLE`, T) from the hips, in the root's frame."""
     still = quat.identity(len(clip.times))
     hips, feet = clip.rotations.get("hips", still), []
     for side in SIDES:
-        place, rotation = quat.rotate(hips, (SIGN[side] * _HIP, 0.0, 0.0)), hips
+        place, rotation = quat.rotate(hips, (SIGN[side] * HIP, 0.0, 0.0)), hips
         for role in LEG[side][:2]:
             rotation = quat.multiply(rotation, clip.rotations.get(role, still))
-            place = place + quat.rotate(rotation, _BONE)
+            place = place + quat.rotate(rotation, BONE)
         rotation = quat.multiply(rotation, clip.rotations.get(LEG[side][2], still))
-        feet.append(np.stack([place + quat.rotate(rotation, point) for point in _SOLE], 1))
+        feet.append(np.stack([place + quat.rotate(rotation, point) for point in SOLE], 1))
     return np.stack(feet, 1)
 
 

@@ -35,6 +35,7 @@ from animatricks.animation.locomotion.root_motion import (
     travel_time,
 )
 from animatricks.animation.locomotion.stairs import carried_height, slow_stretches
+from animatricks.animation.locomotion.walker import usual_step
 
 __all__ = [
     "RATE",
@@ -73,4 +74,5 @@ __all__ = [
     "timetable",
     "top_speed",
     "travel_time",
+    "usual_step",
 ]

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 
+from animatricks.animation.clips import SWING_SHARES
 from animatricks.animation.locomotion.footsteps import Footprint, Footstep, is_stair
-from animatricks.animation.locomotion.profiles import RUN_STEP, STAIRS, STEP, SWING, WALK_STEP, StepShape
+from animatricks.animation.locomotion.profiles import OWN_STEP, RUN_STEP, STAIRS, STEP, SWING, WALK_STEP, StepShape
 from animatricks.core.maths import Array, curves, quat, vec
 from animatricks.core.model.body import SIGN, Body
 from animatricks.core.model.terrain import Terrain
@@ -20,7 +21,35 @@ _AXES = np.eye(3, dtype=np.float32)[..., None]
 
 
 def _shape(step: Footstep) -> StepShape:
-    return StepShape(*(walk + (run - walk) * step.flight for walk, run in zip(astuple(WALK_STEP), astuple(RUN_STEP))))
+    shape = _between(WALK_STEP, RUN_STEP, step.flight)
+    if (own := step.own) is None:
+        return shape
+    strike, push = math.degrees(own.strike), math.degrees(own.push) * OWN_STEP.push
+    return _between(
+        shape, replace(shape, strike=strike, push=push, rising=own.rising, flattening=own.flattening), step.steady
+    )
+
+
+def _between(one: StepShape, other: StepShape, share: float) -> StepShape:
+    return StepShape(*(x + (y - x) * share for x, y in zip(vars(one).values(), vars(other).values())))
+
+
+def _own_curves(values: Array, share: Array) -> Array:
+    """Curves (..., SWING_SHARES) of a gait's swing, at these shares of it."""
+    return curves.hermite(SWING_SHARES, values, np.gradient(values, SWING_SHARES, axis=-1), share)
+
+
+def _from_ends(own: Array, start: float, end: float, share: Array) -> Array:
+    """A curve (SWING_SHARES,) moved to the ends that this body's roll has, and left alone between them."""
+    early, late = curves.ramp(share, OWN_STEP.end_offset, 0), curves.ramp(share, 1 - OWN_STEP.end_offset, 1)
+    return np.asarray(_own_curves(own, share) + (start - own[0]) * early + (end - own[-1]) * late)
+
+
+def _followed(step: Footstep, share: Array) -> Array:
+    """How far a swing is the gait's. At its ends it is the plain one, which meets the roll without a jolt."""
+    return np.asarray(
+        step.steady * curves.ramp(share, 0, OWN_STEP.joining[0]) * curves.ramp(share, 1, OWN_STEP.joining[1])
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,7 +109,14 @@ def _pitch(steps: list[Footstep], times: Array) -> Array:
         keys.append((step.land + shape.flattening * step.beat, 0.0, 0.0))
     keys.append((max(keys[-1][0], times[-1]) + 1.0, 0.0, 0.0))
     at, pitches, rates = np.array(keys).T
-    return curves.hermite(np.maximum.accumulate(at) + 1e-6 * np.arange(len(at)), pitches, rates, times)
+    pitch = curves.hermite(np.maximum.accumulate(at) + 1e-6 * np.arange(len(at)), pitches, rates, times)
+    for step in steps:
+        first, last = np.searchsorted(times, [step.lift, step.land])
+        if step.own and 0 < first < last < len(times):
+            share = (times[first:last] - step.lift) / (step.land - step.lift)
+            own = _from_ends(step.own.pitch, pitch[first], pitch[last], share)
+            pitch[first:last] += (own - pitch[first:last]) * _followed(step, share)
+    return pitch
 
 
 def _rolled(body: Body, side: str, pitch: Array) -> Array:
@@ -103,9 +139,21 @@ def _swing(body: Body, step: Footstep, times: Array, planted: Array, first: int,
     if is_stair(step.start, step.end):  # the toes must clear the edge ahead, or the heel the one behind
         late = curves.ramp(share, *(STAIRS.forward_up if step.end.y > step.start.y else STAIRS.forward_down))
         path[::2] += np.outer((end - start)[::2], late - curves.smoothstep(share))
+    path[1] = _swing_height(body, step, (start, end), (leaving[1], arriving[1]), share)
+    if step.own and first > 0:
+        path += (_own_swing(body, step, start, end, share) - path) * _followed(step, share)
     along = curves.smoothstep(share)
     path[::2] += np.outer(step.curve, 4 * along * (1 - along))
-    path[1] = _swing_height(body, step, (start, end), (leaving[1], arriving[1]), share)
+    return np.asarray(path)
+
+
+def _own_swing(body: Body, step: Footstep, start: Array, end: Array, share: Array) -> Array:
+    """The ankle (3, n) on the gait's own path, warped to go between two places (3,)."""
+    assert step.own
+    along, aside = _own_curves(np.stack([step.own.along, step.own.aside]), share)
+    outward = SIGN[step.side] * vec.turn(vec.X, (step.start.yaw + step.end.yaw) / 2)
+    path = start[:, None] + np.outer(end - start, along) + np.outer(outward, body.leg * aside)
+    path[1] = _from_ends(body.joints[f"{step.side}Foot"][1] + body.leg * step.own.height, start[1], end[1], share)
     return np.asarray(path)
 
 
@@ -198,7 +246,8 @@ def foot_path(
         # A heel that strikes is still moving, so it stays up until late; a flat foot is set down gently.
         striking, flat = np.minimum(4 * (1 - share), 1), curves.ramp(share, 1, SWING.set_down)
         landing = step.strike * striking + (1 - step.strike) * flat
-        clearance[where] = SWING.clearance * body.leg * np.minimum(5 * share, landing)
+        usual = SWING.clearance + (OWN_STEP.clearance - SWING.clearance) * step.steady
+        clearance[where] = usual * body.leg * np.minimum(5 * share, landing)
     ankle[1] += height
     rotation = quat.from_euler([yaw, pitch - slope], "YX")
     path = FootPath(*(values.astype(np.float32) for values in (ankle, rotation, toe_bend)))

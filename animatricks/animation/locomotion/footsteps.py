@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
 
-from animatricks.animation.clips import NOMINAL_LEG
+from animatricks.animation.clips import NOMINAL_LEG, Footwork, usual_stride
 from animatricks.animation.locomotion import stairs
-from animatricks.animation.locomotion.profiles import CADENCE, COSTS, STAIRS, STEP
+from animatricks.animation.locomotion.profiles import CADENCE, COSTS, OWN_STEP, STAIRS, STEP
+from animatricks.animation.locomotion.walker import Walker
 from animatricks.core.maths import Array, Vec2, curves, vec
 from animatricks.core.model.body import SIDES, SIGN, Body, opposite
 from animatricks.core.model.gait import GRAVITY, Gait
@@ -43,6 +44,8 @@ class Footstep:
     strike: float  # 0 to 1: how much it lands on its heel
     flight: float  # 0 walking to 1 running
     curve: Vec2  # how far its way lies from straight at the middle, so that it goes round a corner with the body
+    own: Footwork | None = field(default=None, compare=False)  # the gait's legs
+    steady: float = 0.0  # 0 to 1: how far it follows those. First and last steps, sharp turns and stairs do not
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,6 +56,7 @@ class StepSequence:
     root: Array  # (3, N)
     heading: Array  # (N,) unwrapped
     gait: Gait | None
+    walker: Walker
     stride_scale: float
     seated: bool  # the feet shuffle, and stay out from under the hips
     terrain: Terrain | None = None
@@ -89,9 +93,11 @@ def is_stair(start: Footprint, end: Footprint) -> bool:
     return abs(end.y - start.y) - run * math.tan(max(abs(start.slope), abs(end.slope))) > 2 * RISER[0]
 
 
-def _usual_stride(speed: Array) -> Array:
-    """In legs, at a Froude speed."""
-    return np.asarray(CADENCE.stride * np.maximum(speed, 1e-3) ** CADENCE.stride_power)
+def _stride(body: Body, bout: StepSequence, times: Array, speed: Array) -> Array:
+    """In legs, at Froude speeds."""
+    stride = usual_stride(speed) * bout.walker.strides(bout.gait, times, speed) * bout.stride_scale
+    stride = stride * np.interp(body.foot_lever, CADENCE.foot_levers, CADENCE.lever_strides)
+    return np.asarray(stride / (1 + CADENCE.heeled_stride * body.heeled))
 
 
 def _cadence(body: Body, bout: StepSequence, velocity: Array) -> Array:
@@ -99,11 +105,7 @@ def _cadence(body: Body, bout: StepSequence, velocity: Array) -> Array:
     if bout.seated:
         return np.clip(vec.length(velocity) / (CADENCE.seated_step * body.leg), *CADENCE.seated)
     forward = np.maximum(velocity[2], 0)
-    speed, gait = forward / math.sqrt(GRAVITY * body.leg), bout.gait
-    stride = _usual_stride(speed) * bout.stride_scale / (1 + CADENCE.heeled_stride * body.heeled)
-    stride = stride * np.interp(body.foot_lever, CADENCE.foot_levers, CADENCE.lever_strides)
-    if gait is not None and gait.strides.all():
-        stride = stride * np.interp(speed, gait.speeds, gait.strides / _usual_stride(gait.speeds))
+    stride = _stride(body, bout, bout.times, forward / math.sqrt(GRAVITY * body.leg))
     walking = 2 * forward / (stride * body.leg)
     brisk = CADENCE.brisk * math.sqrt(NOMINAL_LEG / body.leg)
     turning = np.abs(np.gradient(bout.heading, bout.times)) / CADENCE.turn_step
@@ -174,11 +176,11 @@ class _Course:
         _, x, z, heading, _ = self.at(beat)
         return ((foot.x - x) * math.sin(heading) + (foot.z - z) * math.cos(heading)) / self.body.leg
 
-    def lead(self, side: str, land: float, pace: float, flight: float, duty: float) -> float:
-        """Beats from a foot's landing until the root is over its print."""
+    def lead(self, side: str, land: float, pace: float, share: float, duty: float) -> float:
+        """Beats from a foot's landing until the root is over its print: `share` times the duty, at an even pace."""
         if self.seated:
             return STEP.seated_lead if pace > 0 else STEP.seated_back_lead
-        lead, landing = (STEP.walk_lead + (STEP.run_lead - STEP.walk_lead) * flight) * duty, self.at(land)
+        lead, landing = share * duty, self.at(land)
         # Speeding up, the pelvis covers most of a stance's ground late, and would leave the foot too far behind.
         landed, left = np.interp([land, land + 2 * duty], self._beats, self._travelled)
         by_ground = float(np.interp(landed + lead / (2 * duty) * (left - landed), self._travelled, self._beats)) - land
@@ -214,6 +216,26 @@ def _roll(behind: float, ahead: float, flight: float) -> tuple[float, float]:
     return float(np.clip(behind / STEP.full_push, STEP.least_push, 1)), float(np.clip(strike, 0, 1))
 
 
+def _steadiness(body: Body, bout: StepSequence, beats: Array, times: Array, paces: Array) -> Array:
+    """How far each step, at these times and Froude speeds, is a whole stride ahead on fairly level ground."""
+    index = np.arange(len(times))
+    before, after = (curves.interpolate(beats, np.r_[bout.root, bout.heading[None]], index + x) for x in (-0.6, 1.4))
+    _, up, ahead = vec.turn((after - before)[:3], -(before[3] + after[3]) / 2)
+    steady = curves.ramp(ahead / (body.leg * _stride(body, bout, times, paces)), *OWN_STEP.lengths)
+    steady *= curves.ramp(paces, *OWN_STEP.speeds) * curves.ramp(np.abs(after[3] - before[3]), *OWN_STEP.turns)
+    steady *= curves.ramp(np.abs(up) / ahead.clip(1e-3), *OWN_STEP.climbs)
+    return np.asarray(steady * (index > 0) * (index < len(times) - 1) * (not bout.seated))
+
+
+def _on_own_track(body: Body, side: str, foot: Footprint, root: _RootSample, own: Footwork, steady: float) -> Footprint:
+    """A print beside the root, moved towards the gait's own width and toe-out."""
+    wider = max(abs(body.joints[f"{side}UpperLeg"][0]) - OWN_STEP.nominal_hip * body.leg, 0.0)
+    aside = SIGN[side] * ((own.width + OWN_STEP.clothed) * body.leg + OWN_STEP.track * wider)
+    x, z = root.x + aside * math.cos(root.heading), root.z - aside * math.sin(root.heading)
+    yaw = root.heading + SIGN[side] * own.toe_out
+    return Footprint(*(old + (new - old) * steady for old, new in ((foot.x, x), (foot.z, z), (foot.yaw, yaw))))
+
+
 def _steps(
     body: Body, bout: StepSequence, beats: Array, speed: Array, first: str, prints: dict[str, Footprint], taken: int = 0
 ) -> tuple[list[Footstep], float]:
@@ -222,33 +244,49 @@ def _steps(
     course, trailing = _Course(body, bout, beats, speed), _trailing(body)
     run = next((gait for gait in (bout.gait, bout.earlier_gait) if gait is not None and gait.duties.min() < 0.5), None)
     least_duty = STEP.least_walk_duty if run is None else STEP.least_run_duty
+    times, paces = curves.interpolate(beats, np.stack([bout.times, speed]), np.arange(count) + 0.4)
+    legs = bout.walker.steps(bout.gait, times, paces)
+    steadiness = _steadiness(body, bout, beats, times, paces) if legs else np.zeros(count)
     for index in range(taken, count):
         side, land = first if index % 2 == 0 else opposite(first), index + STEP.landing
         pace, on_mark = course.at(index + 0.4).pace, index >= count - 2
         flight = 0.0 if run is None else float(curves.ramp(pace, *STEP.running_speeds))
         running = 0.0 if run is None else max(float(np.interp(pace, run.speeds, run.duties)), least_duty)
         duty = STEP.walk_duty + flight * (running - STEP.walk_duty)
+        lead = STEP.walk_lead + (STEP.run_lead - STEP.walk_lead) * flight
+        # A run's legs are no use at a walking pace, nor a walk's in what is left of a run.
+        steady = float(steadiness[index]) * (flight if run is bout.gait else 1 - flight)
+        own = legs.footwork(index, side) if legs and steady else None
+        if own:
+            land += 2 * own.landing * steady * (not on_mark)
+            lead += (2 * own.lead - lead) * steady
+            duty += (own.duty - duty) * steady
 
-        over_print = land + course.lead(side, land, pace, flight, duty)
+        over_print = land + course.lead(side, land, pace, lead, duty)
         root = course.at(count if on_mark else over_print)
         walking = 0.0 if bout.seated else float(curves.ramp(root.pace, *STEP.narrowing_speeds))
         wanted = home_print(body, side, root.x, root.z, root.heading, walking)
+        wanted = _on_own_track(body, side, wanted, root, own, steady) if own and not on_mark else wanted
         allowed = _beside(body, side, wanted, prints[opposite(side)])
         awkwardness += _apart(wanted, allowed) * (COSTS.on_mark if on_mark else 1)
         terrain = bout.terrain and bout.terrain.near(float(np.interp(over_print, beats, bout.root[1])))
         start, end = prints[side], grounded(terrain, body, wanted if on_mark else allowed, free=True)
 
-        lift = course.lift(start, land, duty, least_duty, trailing)
+        lift = course.lift(start, land, duty, min(least_duty, duty), trailing)
         behind, ahead = -course.ahead(start, lift), course.ahead(end, land)
         lunge = max(ahead - COSTS.lunge_ahead, behind - trailing - COSTS.lunge_behind, 0.0) * (1 - flight)
         awkwardness += COSTS.lunge * body.leg * lunge
         push, strike = (STEP.seated_roll, STEP.seated_roll) if bout.seated else _roll(behind, ahead, flight)
         if is_stair(start, end):
             push, strike = STAIRS.push_up if end.y > start.y else STAIRS.push_down, 0.0
+            steady = 0.0
         if _apart(start, end) > CADENCE.least_step:
             curve = _curve(start, end, course.home(side, over_print - 1, walking=1.0), body.leg)
             lifts, lands, begins, ends = (course.at(beat).time for beat in (lift, land, index, index + 1))
-            steps.append(Footstep(side, lifts, lands, start, end, ends - begins, push, strike, flight, curve))
+            push, strike = push + (1 - push) * steady, strike + (1 - strike) * steady
+            steps.append(
+                Footstep(side, lifts, lands, start, end, ends - begins, push, strike, flight, curve, own, steady)
+            )
             prints[side] = end
     return steps, awkwardness
 

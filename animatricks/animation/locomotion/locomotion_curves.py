@@ -28,6 +28,7 @@ from animatricks.animation.locomotion.replanning import plan_revised_steps
 from animatricks.animation.locomotion.resuming import ShownSteps
 from animatricks.animation.locomotion.rides import rides_in
 from animatricks.animation.locomotion.root_motion import halts
+from animatricks.animation.locomotion.walker import Walker
 from animatricks.animation.timeline import LEG, ROOT_HEADING, ROOT_POSITION, Span, Stride, Travel
 from animatricks.core.maths import Array, Vec2, curves, quat, vec
 from animatricks.core.model.body import SIDES, SIGN, Body, opposite
@@ -53,6 +54,9 @@ class LocomotionCurves:
     steps: tuple[Footstep, ...]  # in order, of both feet
     course: Array  # (4, N) the root's position and heading
     bouts: tuple[Vec2, ...]  # from when to when it steps
+    walker: Walker
+    steady: Array  # (N,) how far the steps follow the gait's own legs
+    knees: dict[str, Array]  # (N,) radians to the left by which the gait turns a knee
 
     def at(self, values: Array, times: Array) -> Array:
         return curves.interpolate(self.times, values, times)
@@ -199,6 +203,22 @@ def _swinging(steps: list[Footstep], times: Array) -> Array:
     return swinging
 
 
+def _through_swings(steps: list[Footstep], values: list[float], times: Array) -> Array:
+    """(N,) that takes on each step's value during its swing, so that no step counts before it has begun."""
+    curve = np.zeros(len(times), np.float32)
+    for step, value, before in zip(steps, values, [0.0, *values]):
+        if value != before:
+            first, last = np.searchsorted(times, [step.lift, step.land])
+            curve[first:last] += (value - before) * curves.ramp(times[first:last], step.lift, step.land)
+            curve[last:] += value - before
+    return curve
+
+
+def _knee_turns(side: str, steps: list[Footstep], times: Array) -> Array:
+    own = [step for step in steps if step.side == side]
+    return _through_swings(own, [SIGN[side] * x.steady * x.own.knee_out if x.own else 0.0 for x in own], times)
+
+
 def _sway(body: Body, steps: list[Footstep], times: Array) -> Array:
     sway = np.zeros(len(times))
     for step in steps:
@@ -248,7 +268,7 @@ def solve_curves(
         bouts, feet = shown.bouts(bouts, either, times, course), {side: shown.foot(side, times) for side in SIDES}
         for side in SIDES:
             played[side][0] |= shown.clip_has(side, times[0])
-    phase, steps = np.zeros(count), []
+    phase, steps, walker = np.zeros(count), [], Walker(performer, tracks)
     pace = gaussian_filter1d(vec.length(np.gradient(root, axis=1)) * RATE, LOCK.pace_blur * RATE, mode="nearest")
 
     for previous, bout in zip([slice(0, 0), *bouts], [*bouts, slice(count, count)]):
@@ -276,8 +296,10 @@ def solve_curves(
         if bout.start < count:
             gait, revised = _gaits(performer, tracks, times[bout.start], times[bout.stop - 1])
             path_of_root, is_seated = root[:, bout].astype(float), bool(seated[bout].all())
-            stride = performer.style.stride * _stride_from(tracks, times[bout.start])
-            moving = StepSequence(times[bout], path_of_root, heading[bout], gait, stride, is_seated, performer.terrain)
+            stride = _stride_from(tracks, times[bout.start])
+            moving = StepSequence(
+                times[bout], path_of_root, heading[bout], gait, walker, stride, is_seated, performer.terrain
+            )
             prints = _prints(performer, feet, bout.start)
             new, phase[bout] = (
                 shown.steps(body, moving, prints, revised)
@@ -306,6 +328,9 @@ def solve_curves(
         tuple(steps),
         course,
         tuple((float(times[bout.start]), float(times[bout.stop - 1])) for bout in bouts),
+        walker,
+        _through_swings(steps, [step.steady for step in steps], times),
+        {side: _knee_turns(side, steps, times) for side in SIDES},
     )
 
 
@@ -338,8 +363,9 @@ def pelvis_drop(body: Body, motion: LocomotionCurves, hips: Frame, free: dict[st
         # A heel cannot rise much further to bend the knee before the foot leaves, so the knee stays bent for it.
         leaving = KNEE.heeled_bend * math.sqrt(body.heeled) * curves.ramp(motion.busy, 0.5, 1.0)
         leaving = leaving * curves.ramp(ahead, *KNEE.trailing)
-        least = np.interp(motion.speed, KNEE.reserve_speeds, KNEE.reserve) + leaving
-        longest = body.leg * np.cos(np.maximum(least, landing) / 2)
+        needed = 1 - (1 - KNEE.own_steps) * motion.steady
+        least = needed * np.interp(motion.speed, KNEE.reserve_speeds, KNEE.reserve) + leaving
+        longest = body.leg * np.cos(np.maximum(least, needed * landing) / 2)
         level = np.minimum(np.hypot(reach[0], reach[2]), PELVIS.widest_reach * longest)
         drop = np.maximum(
             drop, (reach[1] - np.sqrt(longest**2 - level**2)) * (1 - free[side]) * (1 - motion.swinging[side])

@@ -68,8 +68,6 @@ class BrakingProfile:
 class CadenceProfile:
     """How many steps a movement takes."""
 
-    stride: float = 2.35  # legs at a Froude speed of 1; fitted to walks and runs
-    stride_power: float = 0.43  # of the Froude speed
     heeled_stride: float = 0.16  # the stride is divided by 1 + this, times `Body.heeled`
     foot_levers: tuple[float, float] = (0.0, 0.14)  # legs from ankle to ball: a short foot adds little to the reach
     lever_strides: tuple[float, float] = (0.82, 1.0)  # shares of the stride that those leave
@@ -141,6 +139,33 @@ class FootstepProfile:
     strike_range: float = 0.3  # legs further at which it does so fully
     run_strike_range: float = 0.15  # legs less, in a run
     seated_roll: float = 0.15  # share of a full push and a full strike
+
+
+@dataclass(frozen=True)
+class OwnStepProfile:
+    """Steps that follow a gait's own legs, and how one differs from the next."""
+
+    speeds: tuple[float, float] = (0.05, 0.13)  # Froude speeds over which steps come to follow the gait
+    lengths: tuple[float, float] = (0.5, 0.8)  # likewise, shares of a whole stride that the root goes forwards
+    turns: tuple[float, float] = (math.radians(100), math.radians(45))  # likewise, of its turn in that stride
+    climbs: tuple[float, float] = (0.3, 0.15)  # likewise, of its rise over its run
+    nominal_hip: float = 0.105  # legs from the midline; a body with wider hips has a wider track ...
+    track: float = 0.75  # ... by this share of the difference
+    clothed: float = 0.012  # legs more, since captures are of slim people in tight suits
+    push: float = 1.15  # times the gait's, since a foot here rolls on its ball, and not on the tips of its toes
+    clearance: float = 0.013  # legs under the sole in a swing, at least
+    joining: tuple[float, float] = (0.22, 0.8)  # shares of a swing between which it is wholly the gait's
+    end_offset: float = 0.45  # share of a swing over which this body's own roll gives way to the gait's
+    varying: float = 0.03  # the most by which a stride's length strays, as a share
+    arm_varying: float = 0.2  # likewise an arm's swing
+    wander: float = 0.015  # legs by which a print strays sideways
+    # With `drunk` at 1, the most.
+    drunk_varying: float = 0.14  # share of a stride
+    drunk_wander: float = 0.09  # legs
+    drunk_width: float = 0.035  # legs
+    drunk_late: float = 0.045  # cycles
+    weave: float = 0.13  # legs
+    weave_lead: float = 0.35  # seconds: a foot is put where the hips are going to be
 
 
 @dataclass(frozen=True)
@@ -276,6 +301,7 @@ class KneeProfile:
     landing_speeds: tuple[float, float] = (0.4, 0.55)  # the Froude speeds of those
     landing_ahead: tuple[float, float] = (0.2, 0.35)  # legs ahead of the hip over which a foot counts as landing
     landing_fade_in: tuple[float, float] = (0.1, 0.25)  # Froude speeds
+    own_steps: float = 0.6  # share of the reserve and the landing bend that a gait with its own legs needs
     heeled_bend: float = math.radians(11)  # more, in a trailing knee
     trailing: tuple[float, float] = (0.1, -0.3)  # legs ahead of the hip over which a foot counts as trailing
     flick: float = 0.11  # seconds; a knee that straightens for less than this snaps
@@ -313,6 +339,7 @@ ROOT_MOTION = RootMotionProfile()
 BRAKING = BrakingProfile()
 CADENCE = CadenceProfile()
 STEP = FootstepProfile()
+OWN_STEP = OwnStepProfile()
 COSTS = StepCosts()
 STAIRS = StairsProfile()
 WALK_STEP = StepShape(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Sequence
 
+from animatricks.authoring.learning.gaits import fit_gaits
 from animatricks.authoring.learning.takes import Take
 from animatricks.core.model.fit import Fit
 
@@ -12,7 +13,9 @@ FEWEST_TAKES = 3  # a model of fewer would be a copy of them
 # Gives its fits by name, and leaves out any that the takes say too little about.
 Fitter = Callable[[Sequence[Take]], dict[str, Fit]]
 
-FITTERS: dict[str, Fitter] = {}
+FITTERS: dict[str, Fitter] = {
+    "gaits": fit_gaits,
+}
 
 
 def fit_all(takes: Sequence[Take], only: Collection[str] = ()) -> dict[str, Fit]:

@@ -152,7 +152,11 @@ def _style(character: Character, manners: Manners, body: Body, seed: int, take: 
     }
     posture = posture | _arms_clear_of_hips(body) if body.plan is BIPED else {}
     style = Style(
-        seed_for("life", seed, take, fold(character.name)), herd=character.group or "", posture=posture, **traits
+        seed_for("life", seed, take, fold(character.name)),
+        identity=seed_for("identity", seed, fold(character.name)),
+        herd=character.group or "",
+        posture=posture,
+        **traits,
     )
     return manners.on(style, False)
 

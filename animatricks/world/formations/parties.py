@@ -14,7 +14,7 @@ import numpy as np
 from scipy.ndimage import gaussian_filter1d, minimum_filter1d, uniform_filter1d
 
 from animatricks.animation.anims import CharacterState
-from animatricks.animation.locomotion import polyline_length, rounding_for, timetable, travel_time
+from animatricks.animation.locomotion import polyline_length, rounding_for, timetable, travel_time, usual_step
 from animatricks.animation.timeline import BEAT, Travel
 from animatricks.core.errors import NoPlanError
 from animatricks.core.maths import Array, Vec2, curves, vec
@@ -149,7 +149,7 @@ def lanes_along(
 
 def _strides(members: Sequence[CharacterState]) -> list[float]:
     """Times each one's usual step. Equal legs at one pace would march in step, so those are drawn apart in threes."""
-    usual = np.log([each.performer.style.stride * math.sqrt(each.body.leg) for each in members])
+    usual = np.log([usual_step(each.performer) for each in members])
     changes, order = np.zeros(len(members)), np.argsort(usual, kind="stable")
     for three in (order[first : first + 3] for first in range(0, len(order), 3)):
         gaps = _OUT_OF_STEP * np.arange(len(three))

@@ -1,0 +1,135 @@
+"""The gait that one character plays: its own point in a space, moved along the axes of its style."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+
+from animatricks.animation.clips.gait_legs import Footwork, with_legs
+from animatricks.animation.clips.gait_space import (
+    SWING_BACK,
+    arm_swing,
+    gait_of_vectors,
+    mirrored_vector,
+    usual_stride,
+    vector_parts,
+)
+from animatricks.animation.clips.performer import Style
+from animatricks.animation.clips.profiles import OWN_GAIT
+from animatricks.animation.timeline import ARM, HIPS_SHIFT
+from animatricks.core.maths import Array, curves, fourier, quat
+from animatricks.core.model.body import SIDES, SIGN
+from animatricks.core.model.gait import Gait, GaitSpace
+
+_STREAM = 190  # of random numbers
+_PHASES = np.arange(16) / 16
+_ORDINARY = 0.26, 0.62  # Froude speeds of walks that are neither a dawdle nor a dash
+
+
+def own_gait(gait: Gait, style: Style) -> Gait:
+    """A gait with no space is played as it is, legs included, with only its arms' swing scaled."""
+    if gait.space is None:
+        return _as_given(gait, style.swing)
+    return _drawn(gait, style.identity or style.seed, tuple(axis_weights(style).items()), style.swing)
+
+
+def axis_weights(style: Style) -> dict[str, float]:
+    """How far along each of GAIT_AXES. The limp's is negative for the right leg."""
+    return {
+        "child": float(curves.ramp(style.age, *OWN_GAIT.child)),
+        "old": float(curves.ramp(style.age, *OWN_GAIT.old)),
+        "heavy": max(style.girth, OWN_GAIT.slight * style.girth),
+        "feminine": style.feminine - 0.5,
+        "sad": max(-style.mood, 0.0),
+        "happy": max(style.mood, 0.0),
+        "brisk": max(style.energy, 0.0),
+        "weary": max(-style.energy, 0.0),
+        "tense": style.tension,
+        "angry": style.anger,
+        "drunk": style.drunk,
+        "limp": style.limp,
+    }
+
+
+@lru_cache(maxsize=256)
+def _as_given(gait: Gait, swing: float) -> Gait:
+    gait = with_legs(gait)
+    arms = {x: np.concatenate([y[..., :1], swing * y[..., 1:]], -1) for x, y in gait.series.items() if "Arm" in x}
+    return replace(gait, series=gait.series | arms)
+
+
+@lru_cache(maxsize=512)
+def _drawn(mean: Gait, seed: int, weights: tuple[tuple[str, float], ...], swing: float) -> Gait:
+    space, runs = mean.space, bool(mean.duties.mean() < 0.5)
+    assert space is not None
+    random = np.random.default_rng([seed, _STREAM])
+    lopsided, *draws = random.normal(size=1 + len(space.components)).clip(-OWN_GAIT.furthest, OWN_GAIT.furthest)
+    vectors = space.means + OWN_GAIT.spread * np.array(draws) @ space.components + _along_axes(space, weights, runs)
+    for speed, vector, usual in zip(space.speeds, vectors, space.means):
+        series, legs, stride = vector_parts(vector)
+        for side in SIDES:
+            share = math.exp(SIGN[side] * OWN_GAIT.spread * lopsided * space.asymmetry / 2)
+            _swing_arm(series, vector_parts(usual)[0], side, swing * share, min(swing / OWN_GAIT.stillest_swing, 1))
+        stride[:] = np.clip(stride, *np.log(OWN_GAIT.strides))
+        if not runs:
+            _keep_ordinary(legs, stride, float(speed))
+    for side in SIDES:
+        _clear_the_hip(vectors, side)
+    return gait_of_vectors(space.speeds, vectors)
+
+
+def _along_axes(space: GaitSpace, weights: tuple[tuple[str, float], ...], runs: bool) -> Array:
+    """Several strong axes together would be a caricature, so they share a length of 1. A limp is always whole."""
+    change, whole = np.zeros(space.means.shape[1]), dict(weights)
+    limp = whole.pop("limp")
+    for axis in sorted(whole.keys() & space.axes.keys()):
+        change += whole[axis] * space.axes[axis] / max(math.hypot(*whole.values()), 1.0)
+    if limp and "limp" in space.axes:
+        change += abs(limp) * (space.axes["limp"] if limp > 0 else mirrored_vector(space.axes["limp"]))
+    if runs:  # the axes were fitted to walks, whose posture and timing carry over, but not their curves
+        series, legs, _ = vector_parts(change)
+        for channel, each in series.items():
+            each[:, int(channel != HIPS_SHIFT) :] = 0
+        legs[:, Footwork._fields.index("strike") :] = 0
+        change *= OWN_GAIT.running
+    return change
+
+
+def _swing_arm(series: dict[str, Array], usual: dict[str, Array], side: str, scale: float, lively: float) -> None:
+    """Scale an arm's swing, and keep it in time with the legs, of a likely size, and its elbow bent the right way."""
+    _, upper, lower, _ = ARM[side]
+    for role in (upper, lower):
+        series[role][:, 1:] *= scale
+    timing = np.exp(1j * np.angle(arm_swing(usual, side)))
+    in_time = (arm_swing(series, side) / timing).real
+    least, most = OWN_GAIT.arm_swing
+    series[upper][:, 1] += SWING_BACK[side] * timing * max(lively * least - in_time, 0.0)
+    series[upper][:, 1:] *= most / max(abs(arm_swing(series, side)), most)
+    bend = -SIGN[side] * fourier.evaluate(series[lower][1], _PHASES)
+    series[lower][1, 0] -= SIGN[side] * max(OWN_GAIT.least_elbow - bend.min(), 0.0)
+
+
+def _clear_the_hip(vectors: Array, side: str) -> None:
+    """Hold an arm out until its wrist passes the hip as wide as a standing figure's hangs."""
+    for vector in vectors:
+        series = vector_parts(vector)[0]
+        clavicle, upper, lower = (quat.from_rotvec(fourier.evaluate(series[x], _PHASES)) for x in ARM[side][:3])
+        arm, along = quat.multiply(clavicle, upper), (SIGN[side] / 2, 0.0, 0.0)
+        out, _, ahead = quat.rotate(arm, along) + quat.rotate(quat.multiply(arm, lower), along)  # in arms
+        beside = curves.ramp(np.abs(ahead), 0.6, 0.2)
+        lacking = ((math.sin(OWN_GAIT.hanging) - SIGN[side] * out) * beside).max()
+        series[ARM[side][1]][2, 0] += SIGN[side] * max(lacking, 0.0)
+
+
+def _keep_ordinary(legs: Array, stride: Array, speed: float) -> None:
+    """People amble in many ways, but at an ordinary pace they all take about as many steps, and bend their knees."""
+    if speed < _ORDINARY[0]:
+        return
+    longest, shortest = np.log(2 * speed / np.array(OWN_GAIT.cadences) / usual_stride(np.array(speed)))
+    stride[:] = np.clip(stride, min(shortest, 0.02), longest)
+    for side in legs:
+        height = Footwork.of(side).height
+        height += max(OWN_GAIT.least_lift - height.max(), 0.0) * height.clip(0) / max(height.max(), 1e-3)
