@@ -37,6 +37,7 @@ places:
 
   café:
     about: Tables for two, and a counter for a barista.
+    ages: [19, 25, 31, 38, 46, 55, 66, 80]
     bay:
       size: [2.3, 3.3]
       people: 1.8
@@ -78,6 +79,7 @@ places:
 
   street:
     about: A pedestrian street with shops along its back.
+    ages: [8, 14, 23, 29, 35, 41, 48, 56, 68, 84]
     bay:
       size: [6, 11]
       people: 10

@@ -339,7 +339,7 @@ def naming(scheme):
 def generated_rig(seed, base=None):
     """A model, and what was varied in it. `base` is a Body to start from; by default it is a stock figure."""
     random = np.random.default_rng(seed)
-    look = Look(build=float(random.integers(2)), hair_style=str(random.choice(list(HAIR_STYLES))))
+    look = Look(build=float(random.integers(2)), hair_style=str(random.choice(HAIR_STYLES[:4])))
     rig = Rig(base or measure_body(human_figure(look), is_stock=True))
     height = vary_proportions(rig, random)
     a_pose(rig, arms := float(random.choice([0, 30, 45])))

@@ -17,7 +17,7 @@ from animatricks.library.documents import FORMAT, Entry, Refusal, describe
 from animatricks.library.groups import Activity, Formation
 from animatricks.library.machines import MachineEntry
 from animatricks.library.objects import WrittenType
-from animatricks.library.styles import Description, StyleEntry
+from animatricks.library.styles import Age, Description, StyleEntry
 from animatricks.library.values import (
     ONE_OR_MANY,
     Area,
@@ -252,6 +252,7 @@ class PlaceEntry(Entry):
 
     about: str = ""
     bay: Bay
+    ages: tuple[Age, ...] = ()  # of a crowd here: evenly spaced quantiles, from the youngest to the oldest
     fewest: int = Field(1, ge=1, le=MOST_PEOPLE)  # bays
     rows: Annotated[int, Field(ge=1, le=MOST_PEOPLE)] | None = None  # by default, as many as make it about square
     scene: dict[Word, Any] = Field({})

@@ -35,7 +35,7 @@ class Description(Entry):
     noun: bool = False  # it can stand for the person, as in `the girl`
     age: tuple[Age, Age] | None = None  # least and most
     pronoun: Literal["she", "he"] | None = None
-    look: dict[str, str | float] = Field({})
+    look: dict[str, Annotated[float | str, Field(union_mode="left_to_right")]] = Field({})
 
 
 def adverbs_of(styles: Mapping[str, StyleEntry]) -> dict[str, str]:

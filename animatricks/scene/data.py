@@ -194,6 +194,7 @@ class Scene:
     lead_in: float = 0.0  # seconds for which ongoing activities have been under way as the shot opens
     references: dict[str, Reference] = field(default_factory=dict)  # by the symbol that stands for each in a task
     in_prose: bool = False
+    crowd_ages: tuple[float, ...] = ()  # its place's
     shots: dict[str, ShotSpec] = field(default_factory=dict)
     has_set: bool = False
     with_heights: frozenset[str] = frozenset()  # the locations and objects that are given a y, in lower case

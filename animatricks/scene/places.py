@@ -20,12 +20,17 @@ _ANYONE = "anyone"
 _TERM = re.compile(r"\s*([-+]?)\s*(left|right|back|front|middle|centre|width|depth|\d+(?:\.\d*)?)\s*")
 
 
-def with_place(document: SourceDocument, written: SceneFile, library: Library) -> SourceDocument:
-    """The scene's own entries win over the set's of the same name."""
+def place_name(document: SourceDocument, written: SceneFile, library: Library) -> str:
     said = re.sub(r"^(an?|the) ", "", fold(written.place or ""))
     name = next((name for name in library.places if fold(name) == said), None)
     if name is None:
         raise unknown_name("place", written.place or "", library.places, document.source("place"))
+    return name
+
+
+def with_place(document: SourceDocument, written: SceneFile, library: Library) -> SourceDocument:
+    """The scene's own entries win over the set's of the same name."""
+    name = place_name(document, written, library)
     place, source = library.places[name], library.source_of("places", name)
     people = sum(entry.count or 1 for entry in written.characters.values())
     try:

@@ -29,7 +29,7 @@ from animatricks.scene.contents import with_contents
 from animatricks.scene.data import Area, Character, Event, Location, Scene, SceneObject, exact_fps
 from animatricks.scene.describing import by_name
 from animatricks.scene.names import Named, Names
-from animatricks.scene.places import with_place
+from animatricks.scene.places import place_name, with_place
 from animatricks.scene.schema import ObjectEntry, SceneFile
 from animatricks.scene.script import Prose, Roles, open_scene, read_script
 from animatricks.scene.sets import Set, read_ground, read_set
@@ -94,6 +94,7 @@ def read_scene(path: Path) -> Scene:
         references=script.references,
         director=script.director,
         in_prose=prose is not None,
+        crowd_ages=library.places[place_name(document, written, library)].ages if written.place else (),
         shots=read_shots(document, exact_fps(written.fps), written.duration, reader.names),
     )
 

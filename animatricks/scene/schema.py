@@ -25,7 +25,7 @@ from animatricks.library.values import (
     Size,
     numbers,
 )
-from animatricks.rigging.figure import HAIR_STYLES, SLEEVES
+from animatricks.rigging.figure import CHOICES
 
 
 def _coordinates(value: object) -> Vec3:
@@ -152,12 +152,19 @@ class LookEntry(Entry):
     top: Colours | None = None
     trousers: Colours | None = None
     shoes: Colours | None = None
+    trimmings: Colours | None = None
     coat: Colours | None = None  # of an animal
-    hair_style: Annotated[tuple[Annotated[str, _one_of("hair style", HAIR_STYLES)], ...], POOL] | None = None
+    hair_style: Annotated[tuple[Annotated[str, _one_of(*CHOICES["hair_style"])], ...], POOL] | None = None
     build: Annotated[tuple[Annotated[float, Field(ge=0, le=1)], ...], POOL] | None = None
-    sleeves: Annotated[tuple[Annotated[str, _one_of("sleeve length", SLEEVES)], ...], POOL] | None = None
+    sleeves: Annotated[tuple[Annotated[str, _one_of(*CHOICES["sleeves"])], ...], POOL] | None = None
+    girth: Annotated[tuple[Annotated[float, Field(ge=-1, le=1)], ...], POOL] | None = None
+    outfit: Annotated[tuple[Annotated[str, _one_of(*CHOICES["outfit"])], ...], POOL] | None = None
+    legwear: Annotated[tuple[Annotated[str, _one_of(*CHOICES["legwear"])], ...], POOL] | None = None
+    hat: Annotated[tuple[Annotated[str, _one_of(*CHOICES["hat"])], ...], POOL] | None = None
+    glasses: Annotated[tuple[Annotated[str, _one_of(*CHOICES["glasses"])], ...], POOL] | None = None
+    beard: Annotated[tuple[Annotated[str, _one_of(*CHOICES["beard"])], ...], POOL] | None = None
 
-    @field_validator("skin", "hair", "top", "trousers", "shoes", "coat", mode="before")
+    @field_validator("skin", "hair", "top", "trousers", "shoes", "trimmings", "coat", mode="before")
     @classmethod
     def _blank_is_checked(cls, value: object) -> object:
         """An unquoted colour is a comment, and leaves a blank."""

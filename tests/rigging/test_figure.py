@@ -8,7 +8,7 @@ from animatricks.core.maths import quat, vec
 from animatricks.core.model.body import BIPED, FINGERS, SIDES, SIGN
 from animatricks.core.model.mesh import linear_colour, posed_vertices
 from animatricks.core.model.skeleton import Curves, world_matrices
-from animatricks.rigging.figure import HAIR_STYLES, SLEEVES, Look, assembly, human_figure, random_look
+from animatricks.rigging.figure import SLEEVES, Look, assembly, human_figure, random_look
 
 LOOKS = [
     Look(),
@@ -155,7 +155,7 @@ def test_a_feminine_build_has_narrower_shoulders_and_wider_hips():
 def test_the_same_look_gives_the_same_bytes():
     first = human_figure(Look())
     human_figure.cache_clear()
-    assembly.uncoloured_figure.cache_clear()
+    assembly._meshes.cache_clear()
     assembly.face.cache_clear()
     for old, new in zip(first.meshes, human_figure(Look()).meshes, strict=True):
         assert old.positions is not new.positions
@@ -167,7 +167,7 @@ def test_random_looks_are_repeatable_and_varied():
     looks, again = ([random_look(np.random.default_rng(seed)) for seed in range(60)] for _ in range(2))
     assert looks == again
     assert len(set(looks)) > 55 and len({look.skin for look in looks}) > 5
-    assert {look.hair_style for look in looks} == set(HAIR_STYLES)
+    assert {look.hair_style for look in looks} == {"short", "cropped", "bob", "bun"}
     assert {look.sleeves for look in looks} == set(SLEEVES)
 
 
@@ -178,6 +178,9 @@ def test_random_looks_are_repeatable_and_varied():
         ({"skin": None}, "in quotes"),
         ({"hair_style": "bobb"}, "Did you mean 'bob'"),
         ({"sleeves": "none"}, "sleeve length 'none'"),
+        ({"outfit": "jumpr"}, "Did you mean 'jumper'"),
+        ({"girth": 2}, "from -1 to 1"),
+        ({"age": 1}, "from 2 to 100"),
         ({"build": 1.5}, "from 0 to 1"),
         ({"build": float("nan")}, "from 0 to 1"),
     ],

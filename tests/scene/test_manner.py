@@ -55,7 +55,7 @@ def test_the_list_of_people_describes_them(tmp_path):
     people = "an elderly man in a coat, two happy girls, Mr Young, Ana (she, 70, nervous) and Tom (he, the boss)"
     cast = read(tmp_path, "The man waves. The girls wave.", people).characters
     man, girl, _, young, ana, tom = cast.values()
-    assert (man.ages[0], man.pronoun, len(man.directives)) == (74, "he", 1)
+    assert (man.ages[0], man.pronoun, man.look, len(man.directives)) == (74, "he", {"outfit": "coat"}, 1)
     assert (girl.ages, girl.pronoun, girl.mood, len(girl.directives)) == ((6, 11), "she", ("happy",), 1)
     assert (ana.ages, ana.mood, young.ages, tom.ages) == ((70, 70), ("nervous",), None, None)
 

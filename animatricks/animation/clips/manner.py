@@ -82,7 +82,9 @@ def style_at(performer: Performer, tracks: Tracks, time: float) -> Style:
 def manner_curves(performer: Performer, tracks: Tracks, times: Array) -> MannerCurves:
     """Pure, and it never looks ahead. The curves are constant for a character whose actions have no manner."""
     style = performer.style
-    values = {name: np.full(len(times), getattr(style, name), np.float32) for name in (*FACTORS, *AXES)}
+    values: dict[str, Array] = {
+        name: np.full(len(times), getattr(style, name), np.float32) for name in (*FACTORS, *AXES)
+    }
     for manner, weight in manner_weights(tracks, times):
         for name, factor in manner.factors.items():
             values[name] = values[name] * (1 + (factor - 1) * weight)

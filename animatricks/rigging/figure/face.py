@@ -93,12 +93,11 @@ def face(build: float) -> MeshPart:
 def _left_half(build: float, pose: Expression) -> MeshPart:
     angles = np.radians(COLUMNS)
     grid = skull(build, np.array(ROWS)[:, None], angles)
-    x, y, z = np.moveaxis(grid.copy(), -1, 0)
-    grid[..., 2] += relief(build, x, y) * (np.cos(angles) > 0)
-    jaw = ramp(y, MOUTH_Y + 0.02, MOUTH_Y - 0.02) * ramp(z, 0.0, 0.075)
-    moved = _moved(grid, jaw, pose)
+    jaw = jaw_share(grid)
+    grid[..., 2] += relief(build, grid[..., 0], grid[..., 1]) * (np.cos(angles) > 0)
+    moved = pulled(grid, jaw, pose)
     return join(
-        loft(moved, _weights(jaw), "face", closed=False, keep=quads_outside(grid, EYE_HOLE, MOUTH_HOLE)),
+        loft(moved, jaw_weights(jaw), "face", closed=False, keep=quads_outside(grid, EYE_HOLE, MOUTH_HOLE)),
         _eyelids(build, moved, pose),
         _mouth(build, grid, jaw, pose),
         _teeth(build),
@@ -106,11 +105,15 @@ def _left_half(build: float, pose: Expression) -> MeshPart:
     )
 
 
-def _weights(jaw: Array) -> Array:
+def jaw_share(places: Array) -> Array:
+    return np.asarray(ramp(places[..., 1], MOUTH_Y + 0.02, MOUTH_Y - 0.02) * ramp(places[..., 2], 0.0, 0.075))
+
+
+def jaw_weights(jaw: Array) -> Array:
     return handed_on(bound_to("head"), "jaw", jaw)
 
 
-def _moved(places: Array, jaw: Array, pose: Expression) -> Array:
+def pulled(places: Array, jaw: Array, pose: Expression) -> Array:
     """Skin as the jaw and the corners of the mouth pull it."""
     x, y, z = np.moveaxis(places, -1, 0)
     near = bump(y, MOUTH_Y, 0.026) * ramp(x, 0.075, MOUTH_HALF_WIDTH) * ramp(z, 0.02, 0.06)
@@ -166,10 +169,10 @@ def _mouth(build: float, grid: Array, jaw: Array, pose: Expression) -> MeshPart:
 
     lip_jaw = np.broadcast_to(0.5 - 0.5 * up, x.shape)
     share = np.array([border_jaw, mix(lip_jaw[0], border_jaw, 0.35), *lip_jaw])
-    rings = _moved(np.array([border, around, *lips]), share, pose)
-    skin = loft(rings[:5], _weights(share[:5]), ["face", "face", "lips", "lips"], closed=False)
+    rings = pulled(np.array([border, around, *lips]), share, pose)
+    skin = loft(rings[:5], jaw_weights(share[:5]), ["face", "face", "lips", "lips"], closed=False)
     rings, share = np.array([*rings[4:], np.broadcast_to(THROAT, border.shape)]), np.array([*share[4:], 0 * up])
-    return join(skin, loft(rings, _weights(share), "dark", closed=False))
+    return join(skin, loft(rings, jaw_weights(share), "dark", closed=False))
 
 
 def _teeth(build: float) -> MeshPart:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -25,7 +26,7 @@ from animatricks.rigging.figure.lofting import (
     weld,
 )
 from animatricks.rigging.figure.shirt import ARM_GIRTH, arm_weights
-from animatricks.rigging.figure.skeleton import DIGITS, FOREARM, UPPER_ARM
+from animatricks.rigging.figure.skeleton import DIGITS, FOREARM, UPPER_ARM, joint_positions
 
 # x, half width, top y, bottom y, squareness.
 BARE_ARM = (
@@ -60,7 +61,8 @@ THUMB = (
 FINGER_GIRTH = (1.0, 0.9)
 
 
-def hands(joints: dict[str, Array], build: float, sleeves: str) -> MeshPart:
+@lru_cache(maxsize=8)
+def hands(build: float, sleeves: str) -> MeshPart:
     girth = float(mix(*FINGER_GIRTH, build))
     rim, bases = _finger_bases()
     fingers = [_finger(name, base, girth) for name, base in zip(FINGER_RADII, bases)]
@@ -71,7 +73,7 @@ def hands(joints: dict[str, Array], build: float, sleeves: str) -> MeshPart:
     keep[slice(*rows), slice(*THUMB_HOLE[1])] = False
     thumb = _thumb(rings[row, column], weights[row, column], angles, girth)
     hand = weld(loft(rings, weights, "skin", keep=keep), thumb, *fingers)
-    return both_sides(replace(hand, positions=hand.positions + joints["leftHand"]))
+    return both_sides(replace(hand, positions=hand.positions + joint_positions(build)["leftHand"]))
 
 
 def _finger_bases() -> tuple[Array, list[Array]]:

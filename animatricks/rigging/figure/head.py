@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
-
 import numpy as np
 
 from animatricks.core.maths import Array
@@ -103,9 +101,12 @@ def on_face(build: float, x: Array, y: Array) -> Array:
     return points(x, y, mix(back, front, (1 + forward) / 2) + relief(build, x, y))
 
 
-@lru_cache(maxsize=8)
-def neck_ears_and_eyes(build: float) -> MeshPart:
-    return join(_neck(build), both_sides(_ear()), both_sides(_eyeball()))
+def neck_and_ears(build: float) -> MeshPart:
+    return join(_neck(build), both_sides(_ear()))
+
+
+def eyeballs() -> MeshPart:
+    return both_sides(_eyeball())
 
 
 def _neck(build: float) -> MeshPart:

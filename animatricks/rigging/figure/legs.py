@@ -1,4 +1,4 @@
-"""The lower body: trousers, belt and shoes."""
+"""The lower body: trousers or shorts, belt, bare legs and shoes."""
 
 from __future__ import annotations
 
@@ -69,6 +69,20 @@ LEG = (
     ),
 )
 LEG_ROWS = (0.062, 0.11, 0.18, 0.27, 0.36, 0.425, 0.462, 0.49, 0.518, 0.555, 0.62, 0.69, 0.745, 0.785, 0.818)
+SHORTS_HEM = 0.555
+# y, half width, front z, back z; masculine, then feminine.
+BARE_LEG = (
+    (
+        *((0.06, 0.030, 0.040, -0.040), (0.12, 0.028, 0.030, -0.036), (0.2, 0.034, 0.032, -0.044)),
+        *((0.35, 0.051, 0.042, -0.069), (0.44, 0.047, 0.046, -0.052), (0.49, 0.050, 0.056, -0.048)),
+        *((0.56, 0.055, 0.059, -0.055), (0.69, 0.064, 0.066, -0.066)),
+    ),
+    (
+        *((0.06, 0.026, 0.036, -0.038), (0.12, 0.025, 0.027, -0.033), (0.2, 0.030, 0.029, -0.040)),
+        *((0.35, 0.047, 0.039, -0.064), (0.44, 0.044, 0.043, -0.048), (0.49, 0.047, 0.052, -0.046)),
+        *((0.56, 0.053, 0.055, -0.053), (0.69, 0.064, 0.063, -0.064)),
+    ),
+)
 # y, and how far the belt stands off the trousers.
 BELT = ((1.0, -0.003), (1.001, 0.004), (1.031, 0.004), (1.033, -0.014))
 BUCKLE_HALF_SIZE = (0.022, 0.017)
@@ -92,29 +106,38 @@ SHOE_WIDTH = (1.0, 0.88)
 SOLE_THICKNESS = 0.014
 
 
-@lru_cache(maxsize=8)
-def legs(build: float) -> MeshPart:
-    return join(_trousers(build), _belt(build), _shoes(build))
+def bare_legs(build: float, top: float) -> MeshPart:
+    """From inside the shoes up to a height, which clothes hide."""
+    y, table = np.array([y for y in LEG_ROWS if y <= top])[:, None], mix(*BARE_LEG, build)
+    rings = level_rings(table, y, turns(12)) + points(LEG_X, 0, 0)
+    weights = handed_on(_leg_weights(rings), "leftFoot", ramp(rings[..., 1], 0.11, 0.06))
+    return both_sides(loft(rings, weights, "skin"))
 
 
 def _pelvis(build: float, y: Array, angles: Array) -> Array:
     return level_rings(mix(*PELVIS, build), y, angles, 2.35)
 
 
-def _leg_weights(places: Array) -> Array:
+def thigh_weights(places: Array) -> Array:
     """The fold of the hip runs high in front and low behind, so that the buttocks keep their shape in a chair."""
-    x, y, z = np.moveaxis(places, -1, 0)
+    _, y, z = np.moveaxis(places, -1, 0)
     behind = ramp(z, 0.04, -0.09)
     top, bottom = mix(0.98, 0.94, behind), mix(0.82, 0.76, behind)
     thigh = ramp((top - y) / (top - bottom), 0, 1)
-    weights = handed_on(bound_to("hips"), "leftUpperLeg", thigh)
+    return handed_on(bound_to("hips"), "leftUpperLeg", thigh)
+
+
+def _leg_weights(places: Array) -> Array:
+    x, y, weights = places[..., 0], places[..., 1], thigh_weights(places)
+    thigh = weights @ bound_to("leftUpperLeg")
     across = 0.5 * ramp(x, 0.05, 0.0) * ramp(y, 0.76, CROTCH_Y) * thigh  # the middle seam follows both thighs alike
     weights += across[..., None] * (bound_to("rightUpperLeg") - bound_to("leftUpperLeg"))
     weights = handed_on(weights, "leftLowerLeg", ramp(y, KNEE_Y + 0.06, KNEE_Y - 0.06))
     return handed_on(weights, "leftFoot", 0.6 * ramp(y, 0.15, 0.05))
 
 
-def _trousers(build: float) -> MeshPart:
+@lru_cache(maxsize=8)
+def trousers(build: float, are_short: bool) -> MeshPart:
     seat = _pelvis(build, np.array(PELVIS_ROWS)[:, None], np.linspace(0, np.pi, PELVIS_COLUMNS))
     under = np.linspace(0, np.pi, CROTCH_POINTS + 2)[1:-1]
     crotch_z = mix(seat[0, 0, 2], seat[0, -1, 2], (1 + np.cos(under)) / 2)
@@ -122,13 +145,13 @@ def _trousers(build: float) -> MeshPart:
 
     # The leg's ring starts beside the front of the middle seam, and goes round the outside and back under the crotch.
     angles = turns(PELVIS_COLUMNS + CROTCH_POINTS) - np.pi / 6
-    y = np.array(LEG_ROWS)[:, None]
+    y = np.array([y for y in LEG_ROWS if y >= SHORTS_HEM * are_short])[:, None]
     table = mix(*LEG, build)
     leg = level_rings(table[:, :4], y, angles, 2.1)
     leg[..., 0] += profile(table, y)[3]
     leg[..., 1] -= 0.018 * ramp(y, 0.7, 0.82) * np.maximum(-np.sin(angles), 0)
-    leg[0, :, 1] += 0.016 * ramp(np.cos(angles), -0.2, 1.0)  # the hem rests on the instep
-    turned_in = mix(leg[0], (LEG_X, 0.075, 0), 0.5)
+    leg[0, :, 1] += 0.016 * ramp(np.cos(angles), -0.2, 1.0) * (not are_short)  # the hem rests on the instep
+    turned_in = mix(leg[0], (LEG_X, y[0, 0] + 0.013, 0), 0.5)
     rings = np.concatenate([leg, np.concatenate([seat[0], crotch])[None]])
 
     whole = both_sides(loft(rings, _leg_weights(rings), "trousers"), loft(seat, _leg_weights(seat), "trousers", False))
@@ -140,7 +163,7 @@ def _trousers(build: float) -> MeshPart:
     )
 
 
-def _belt(build: float) -> MeshPart:
+def belt(build: float) -> MeshPart:
     y, proud = np.array(BELT).T[..., None]
     angles = turns(2 * PELVIS_COLUMNS - 2)
     rings = _pelvis(build, y, angles) + points(proud * np.sin(angles), 0, proud * np.cos(angles))
@@ -156,7 +179,8 @@ def _shoe_weights(places: Array) -> Array:
     return chain(places[..., 2], "leftFoot", ("leftToes", BALL_Z - 0.025, BALL_Z + 0.02))
 
 
-def _shoes(build: float) -> MeshPart:
+@lru_cache(maxsize=8)
+def shoes(build: float, has_socks: bool) -> MeshPart:
     z, half_width, height, centre = np.array(SHOE).T[..., None]
     half_width, centre = half_width * mix(*SHOE_WIDTH, build), centre + LEG_X
     cos, sin = oval(np.linspace(0, np.pi, 9), 2.2)
@@ -174,5 +198,5 @@ def _shoes(build: float) -> MeshPart:
     return join(
         both_sides(loft(upper, _shoe_weights(upper), "shoes", closed=False)),
         *(both_sides(loft(band, _shoe_weights(band), "soles")) for band in sole),
-        both_sides(loft(sock, chain(sock[..., 1], "leftFoot", ("leftLowerLeg", 0.05, 0.13)), "soles")),
+        *[both_sides(loft(sock, chain(sock[..., 1], "leftFoot", ("leftLowerLeg", 0.05, 0.13)), "soles"))] * has_socks,
     )

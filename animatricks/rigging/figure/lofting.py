@@ -74,7 +74,7 @@ def oval(angles: Array, squareness: Array | float = 2.0) -> tuple[Array, Array]:
     return cos * radius, sin * radius
 
 
-def level_rings(table: ArrayLike, heights: Array, angles: Array, squareness: float = 2.0) -> Array:
+def level_rings(table: ArrayLike, heights: Array, angles: Array, squareness: Array | float = 2.0) -> Array:
     """Points from rows of (y, half width, front z, back z). Angles run from the front towards +X."""
     half_width, front, back = profile(table, heights)
     cos, sin = oval(angles, squareness)

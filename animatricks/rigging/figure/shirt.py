@@ -1,16 +1,19 @@
-"""The upper body: a shirt with sleeves, cuffs, a collar and buttons."""
+"""The upper body: a top with sleeves, and a shirt's cuffs, collar and buttons."""
 
 from __future__ import annotations
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 
 from animatricks.core.maths import Array, quat, vec
 from animatricks.core.maths.curves import ramp
+from animatricks.rigging.figure.hanging import SKIRT_ROWS, hanging_weights, hip_table, squareness_at
 from animatricks.rigging.figure.lofting import (
     MeshPart,
     both_sides,
+    bound_to,
     bump,
     chain,
     handed_on,
@@ -25,7 +28,7 @@ from animatricks.rigging.figure.lofting import (
     turns,
     weld,
 )
-from animatricks.rigging.figure.skeleton import FOREARM, ROLES, UPPER_ARM
+from animatricks.rigging.figure.skeleton import FOREARM, ROLES, UPPER_ARM, joint_positions
 
 # y, half width, front z, back z; masculine, then feminine.
 TORSO = (
@@ -81,6 +84,23 @@ ARM_GIRTH = (1.0, 0.86)
 # From the inside of the stand, over the fold, to the leaf's edge: offset from the neckline, outwards and up.
 COLLAR = ((-0.012, 0.002), (-0.001, 0.022), (0.004, 0.023), (0.015, 0.002), (0.020, -0.007), (0.006, -0.009))
 BUTTON_HEIGHTS = (1.09, 1.17, 1.25, 1.33, 1.41)
+WAIST_EASE, ARM_EASE = (
+    0.006,
+    6.0,
+)  # of a loose top: metres more at the waist, and the share more of the sleeve for each metre
+
+
+@dataclass(frozen=True)
+class Fit:
+    hem: float  # y
+    ease: float  # metres by which it stands off the shirt and the trousers
+
+    @property
+    def rows(self) -> tuple[float, ...]:
+        return (*(y for y in SKIRT_ROWS if self.hem <= y < 1.0), *TORSO_ROWS)
+
+
+TUCKED = Fit(TORSO_ROWS[0], 0.0)
 
 
 def spine_weights(y: Array) -> Array:
@@ -94,31 +114,40 @@ def arm_weights(along: Array) -> Array:
     return chain(along, "leftUpperArm", elbow_link, ("leftHand", wrist - 0.028, wrist + 0.018))
 
 
-def shirt(joints: dict[str, Array], build: float, sleeves: str) -> MeshPart:
-    shoulder, girth = joints["leftUpperArm"], float(mix(*ARM_GIRTH, build))
-    sleeve, cuff = (LONG_SLEEVE, CUFF) if sleeves == "long" else (SHORT_SLEEVE, SHORT_CUFF)
-    cuff_rings = _arm_rings(cuff, turns(16), girth)
-    return join(
-        _body_and_sleeves(shoulder, build, sleeve, girth),
-        both_sides(loft(shoulder + cuff_rings, arm_weights(np.minimum(cuff_rings[..., 0], CUFF_HOLD)), "trim")),
-        _collar(build),
-        _placket(build),
-    )
+def cuffs(build: float, fit: Fit, sleeves: str, material: str) -> MeshPart:
+    rings = _arm_rings(CUFF if sleeves == "long" else SHORT_CUFF, turns(16), _arm_girth(build, fit))
+    shoulder = joint_positions(build)["leftUpperArm"]
+    return both_sides(loft(shoulder + rings, arm_weights(np.minimum(rings[..., 0], CUFF_HOLD)), material))
 
 
-def _torso(build: float, y: Array, angles: Array) -> Array:
-    """Points on the shirt, before its neckline is lowered, at heights `y`."""
-    rings = level_rings(mix(*TORSO, build), y, angles, 2.35)
+def _arm_girth(build: float, fit: Fit) -> float:
+    return float(mix(*ARM_GIRTH, build)) + ARM_EASE * fit.ease
+
+
+def _table(build: float, fit: Fit) -> Array:
+    """Cloth that is not tucked in hangs past the waist, and lies close again over the shoulders."""
+    own = mix(*TORSO, build)
+    if fit == TUCKED:
+        return own
+    table = np.concatenate([hip_table(build)[:-1], own[1:]])
+    y, outwards = table[:, :1], np.array([0, 1, 1, -1])
+    return np.asarray(table + outwards * (fit.ease * ramp(y, 1.5, 1.3) + WAIST_EASE * bump(y, 1.1, 0.07)))
+
+
+def torso(build: float, fit: Fit, y: Array, angles: Array) -> Array:
+    """Points on the top, at what would be heights `y` before its neckline is lowered."""
+    rings = level_rings(_table(build, fit), y, angles, squareness_at(y))
     facing = np.maximum(np.cos(angles), 0)
     bust = bump(rings[..., 1], 1.295, 0.058) * bump(np.maximum(rings[..., 0], 0.035), 0.062, 0.058)
-    rings[..., 2] += 0.036 * build * bust * facing
+    rings[..., 2] += (0.036 - fit.ease) * build * bust * facing
     rings[..., 1] -= NECKLINE_DROP * ramp(y, 1.38, 1.54) * ((1 + np.cos(angles)) / 2) ** 2
     return rings
 
 
-def _torso_weights(places: Array) -> Array:
+def torso_weights(places: Array) -> Array:
     x, y = places[..., 0], places[..., 1]
-    return handed_on(spine_weights(y), "leftShoulder", ramp(x, 0.05, 0.17) * ramp(y, 1.26, 1.42))
+    weights = spine_weights(y) + hanging_weights(places) - bound_to("hips")
+    return handed_on(weights, "leftShoulder", ramp(x, 0.05, 0.17) * ramp(y, 1.26, 1.42))
 
 
 def _arm_rings(table: tuple[tuple[float, float], ...], angles: Array, girth: float) -> Array:
@@ -126,9 +155,14 @@ def _arm_rings(table: tuple[tuple[float, float], ...], angles: Array, girth: flo
     return points(along, girth * radius * np.sin(angles), -girth * radius * np.cos(angles))
 
 
-def _body_and_sleeves(shoulder: Array, build: float, sleeve: tuple[tuple[float, float], ...], girth: float) -> MeshPart:
-    grid = _torso(build, np.array(TORSO_ROWS)[:, None], np.linspace(0, np.pi, TORSO_COLUMNS))
-    row, column, angles = hole(*ARMHOLE)
+@lru_cache(maxsize=32)
+def body_and_sleeves(build: float, fit: Fit, sleeves: str) -> MeshPart:
+    shoulder, girth = joint_positions(build)["leftUpperArm"], _arm_girth(build, fit)
+    sleeve = LONG_SLEEVE if sleeves == "long" else SHORT_SLEEVE
+    grid = torso(build, fit, np.array(fit.rows)[:, None], np.linspace(0, np.pi, TORSO_COLUMNS))
+    below = len(fit.rows) - len(TORSO_ROWS)
+    block = (ARMHOLE[0][0] + below, ARMHOLE[0][1] + below), ARMHOLE[1]
+    row, column, angles = hole(*block)
     armhole = grid[row, column]
     lowering = quat.to_matrix(quat.about(vec.Z, -ARM_LOWERED))
 
@@ -138,10 +172,10 @@ def _body_and_sleeves(shoulder: Array, build: float, sleeve: tuple[tuple[float, 
     cap = points(mix(inner_x, outer_x * girth, outer), mix(inner_y, outer_y, outer), -girth * depth * np.cos(angles))
     tube = _arm_rings(sleeve, angles, girth)
     rings = np.concatenate([armhole[None], shoulder + cap, shoulder + tube @ lowering.T])
-    seam = _torso_weights(armhole)
+    seam = torso_weights(armhole)
     weights = np.concatenate([seam[None], handed_on(seam, "leftUpperArm", share), arm_weights(tube[..., 0])])
 
-    body = loft(grid, _torso_weights(grid), "top", closed=False, keep=quads_outside(grid, ARMHOLE))
+    body = loft(grid, torso_weights(grid), "top", closed=False, keep=quads_outside(grid, block))
     half = weld(body, loft(rings, weights, "top"))
     near_seam = ramp(np.linalg.norm(half.positions[:, None] - armhole, axis=-1).min(1), 0.06, 0.0)
     half = replace(
@@ -149,7 +183,9 @@ def _body_and_sleeves(shoulder: Array, build: float, sleeve: tuple[tuple[float, 
         positions=relaxed(half, half.positions, 0.3 * near_seam, 2),
         weights=relaxed(half, half.weights, 0.6 * near_seam, 2),
     )
-    return both_sides(_arm_raised(half, shoulder, lowering))
+    whole = both_sides(_arm_raised(half, shoulder, lowering))
+    hem = np.stack([grid[0] * (0.8, 1, 0.7) + (0, 0.01, 0), grid[0]])  # turned in, so that there is no seeing inside
+    return join(whole, both_sides(loft(hem, torso_weights(grid[0]), "trim", closed=False))) if below else whole
 
 
 def _arm_raised(part: MeshPart, shoulder: Array, lowering: Array) -> MeshPart:
@@ -159,26 +195,26 @@ def _arm_raised(part: MeshPart, shoulder: Array, lowering: Array) -> MeshPart:
     return replace(part, positions=shoulder + np.linalg.solve(skinning, (part.positions - shoulder)[..., None])[..., 0])
 
 
-def _collar(build: float) -> MeshPart:
+def collar(build: float, material: str) -> MeshPart:
     """In front its fold sinks into the neckline and its leaf spreads to a point on the chest."""
     out, up = np.array(COLLAR).T[..., None]
     leaf = np.array([0, 0, 0, 0.72, 1, 1])[:, None]
     around = np.radians([1, 16, 32, 50, 72, 96, 124, 152, 180])
     front = ramp(around, 1.3, -0.3)
     angles = around + leaf * 0.42 * front
-    rings = _torso(build, np.array(TORSO_ROWS[-1]), angles)
+    rings = torso(build, TUCKED, np.array(TORSO_ROWS[-1]), angles)
     reach = out + leaf * 0.012 * front
     rise = up * mix(1, 0.1, ramp(around, 0.9, -0.2) * (up > 0)) - leaf * 0.03 * front
     rings += points(reach * np.sin(angles), rise, reach * np.cos(angles))
     rings = rings[::-1]
     end = np.stack([np.broadcast_to(rings[:, 0].mean(0) - (0, 0, 0.004), rings[:, 0].shape), rings[:, 0]], 1)
     pieces = (rings, end)
-    return join(*(both_sides(loft(piece, _torso_weights(piece), "trim", closed=False)) for piece in pieces))
+    return join(*(both_sides(loft(piece, torso_weights(piece), material, closed=False)) for piece in pieces))
 
 
-def _placket(build: float) -> MeshPart:
+def placket(build: float) -> MeshPart:
     """The strip down the front, with its buttons."""
-    centre = _torso(build, np.array(TORSO_ROWS), np.zeros(1))
+    centre = torso(build, TUCKED, np.array(TORSO_ROWS), np.zeros(1))
     centre[-1, 1] += 0.004  # up between the ends of the collar
     strip = centre[:, None] + [(-0.014, 0, -0.002), (-0.012, 0, 0.002), (0.012, 0, 0.002), (0.014, 0, -0.002)]
     parts = [loft(strip, spine_weights(strip[..., 1]), "trim", closed=False)]
@@ -186,5 +222,5 @@ def _placket(build: float) -> MeshPart:
     for height in BUTTON_HEIGHTS:
         y = height + radius * np.sin(turns(6))
         button = points(radius * np.cos(turns(6)), y, np.interp(y, centre[:, 1], centre[:, 2]) + lift)
-        parts.append(weld(loft(button, spine_weights(y), "white")))
+        parts.append(weld(loft(button, spine_weights(y), "buttons")))
     return join(*parts)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import math
-from dataclasses import replace
+from dataclasses import fields, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -15,18 +15,21 @@ from animatricks.animation.clips import NOMINAL_LEG, Performer, Style
 from animatricks.core.errors import AnimatricksError, InputError, Source, unknown_name, warn
 from animatricks.core.maths import Quat, quat, vec
 from animatricks.core.model.body import BIPED, QUADRUPED, SIGN, Body
-from animatricks.core.model.mesh import Model
 from animatricks.core.words import fold
 from animatricks.library import Clips, Creature
 from animatricks.library.assets import load_body
 from animatricks.rigging.figure import (
+    GROWN_UP,
     AnimalShape,
     Coat,
     Look,
+    Physique,
     animal_figure,
+    growth,
     human_figure,
+    plain_figure,
     random_look,
-    uncoloured_figure,
+    varied_look,
 )
 from animatricks.rigging.measuring import measure_body, resized
 from animatricks.scene import Character, Scene
@@ -34,6 +37,7 @@ from animatricks.simulation.opening.styles import Manners
 
 _FIGURES = {"human": BIPED, "quadruped": QUADRUPED}
 _NOMINAL_HEIGHT = 1.75
+_WORKING_AGES = 21.0, 60.0  # of a crowd, where neither its entry nor its place says
 _LEFT_HANDED = 0.1
 _HEELED_PACE = 0.2  # people walk more slowly in heels
 _CROWD_PACE = 0.13  # more either way in a group, so that no two keep step for long
@@ -63,7 +67,7 @@ def chance(*parts: object) -> float:
     return seed_for(*(fold(part) if isinstance(part, str) else part for part in parts)) / 2**32
 
 
-def _body(scene: Scene, character: Character, seed: int) -> Body:
+def _body(scene: Scene, character: Character, look: Look | None, seed: int) -> Body:
     creature = scene.library.creatures[character.type]
     if creature.figure not in _FIGURES:
         source = scene.library.source_of("creatures", character.type)
@@ -72,22 +76,51 @@ def _body(scene: Scene, character: Character, seed: int) -> Body:
         return _own_body(character, creature, character.model)
     if creature.figure != "human":
         return _stock_animal(character, creature, seed)
-    chosen: dict[str, Any] = {part: value for part, value in character.look.items() if part != "coat"}
-    try:
-        random = np.random.default_rng(seed_for("look", seed, fold(character.name)))
-        look = replace(random_look(random, {"she": True, "he": False}.get(character.pronoun or "")), **chosen)
-    except AnimatricksError as error:
-        error.source = character.source
-        raise
-    body = _measured(uncoloured_figure(look.build, look.hair_style, look.sleeves))
+    assert look is not None
     height = character.height or _usual_height(scene, character, look, seed)
-    return replace(resized(body, height), model=human_figure(look))
+    return replace(resized(_measured(look.physique), height), model=human_figure(look))
 
 
 @lru_cache(maxsize=32)
-def _measured(figure: Model) -> Body:
-    """A crowd has few shapes, in many sizes and colours."""
-    return measure_body(figure, _NOMINAL_HEIGHT, is_stock=True)
+def _measured(physique: Physique) -> Body:
+    """A crowd has few physiques, in many sizes and clothes."""
+    return measure_body(plain_figure(physique), _NOMINAL_HEIGHT, is_stock=True)
+
+
+def _age(scene: Scene, character: Character, seed: int) -> float | None:
+    """None for an adult of whom nothing more is known."""
+    share = chance("age", seed, character.name)
+    if character.ages:
+        return round(character.ages[0] + share * (character.ages[1] - character.ages[0]), 1)
+    acts_an_age = any("age" in scene.library.styles[name].axes for name in character.style)
+    if acts_an_age or not (character.group and _is_stock_human(scene, character)):
+        return None
+    ages = sorted(scene.crowd_ages or _WORKING_AGES)
+    age = round(float(np.interp(share, np.linspace(0, 1, len(ages)), ages)), 1)
+    # A height, a build or a seat that the scene gives was meant for an adult.
+    is_adult = character.height or character.variety.seats or "build" in character.look
+    return max(age, _WORKING_AGES[0]) if is_adult else age
+
+
+def _is_stock_human(scene: Scene, character: Character) -> bool:
+    return character.model is None and scene.library.creatures[character.type].figure == "human"
+
+
+def _look(scene: Scene, character: Character, age: float | None, seed: int) -> Look:
+    """One whose style is an old person's looks old. One whose style is a child's is only childlike."""
+    acted = [scene.library.styles[name].axes.get("age", 0) for name in character.style]
+    chosen: dict[str, Any] = {part: value for part, value in character.look.items() if part != "coat"}
+    chosen["age"] = age or max([Look.age, *acted])
+    known = [each.name for each in fields(Look)]
+    for part in (part for part in chosen if part not in known):
+        raise unknown_name("part of a look", part, known, character.source)
+    try:
+        random = np.random.default_rng(seed_for("look", seed, fold(character.name)))
+        plain = random_look(random, {"she": True, "he": False}.get(character.pronoun or ""))
+        return varied_look(random, plain, chosen, bool(character.group or scene.in_prose), bool(character.group))
+    except AnimatricksError as error:
+        error.source = character.source
+        raise
 
 
 def _own_body(character: Character, creature: Creature, model: Path) -> Body:
@@ -125,10 +158,11 @@ def animal_body(creature: Creature, height: float | None = None, coat: str | Non
 
 def _usual_height(scene: Scene, character: Character, look: Look, seed: int) -> float:
     """People whom a writer names, and the members of a group, differ in height as real ones do."""
-    usual = scene.library.creatures[character.type].height
+    usual = scene.library.creatures[character.type].height * growth(look.age)
     if not (character.group or scene.in_prose):
         return usual
-    return round(usual * (0.97 + 0.09 * chance("height", seed, character.name) - 0.065 * look.build), 3)
+    shorter = 0.065 * look.build if look.age >= GROWN_UP else 0.03
+    return round(usual * (0.97 + 0.09 * chance("height", seed, character.name) - shorter), 3)
 
 
 def _arms_clear_of_hips(body: Body) -> dict[str, Quat]:
@@ -139,7 +173,7 @@ def _arms_clear_of_hips(body: Body) -> dict[str, Quat]:
     return {f"{side}UpperArm": quat.as_tuple(quat.about(vec.Z, sign * angle)) for side, sign in SIGN.items()}
 
 
-def _style(character: Character, manners: Manners, body: Body, seed: int, take: int) -> Style:
+def _style(character: Character, body: Body, seed: int, take: int) -> Style:
     """Traits belong to the character and stay from take to take; the timing of its fidgets is the take's."""
     random = np.random.default_rng(seed_for("manner", seed, fold(character.name)))
     traits = {name: 1 + spread * random.uniform(-1, 1) for name, spread in _SPREADS.items()}
@@ -158,14 +192,19 @@ def _style(character: Character, manners: Manners, body: Body, seed: int, take: 
         posture=posture,
         **traits,
     )
-    return manners.on(style, False)
+    return style
 
 
 def cast_performer(scene: Scene, character: Character, clips: Clips, seed: int, take: int) -> Performer:
-    body = _body(scene, character, seed)
+    age = _age(scene, character, seed)
+    look = _look(scene, character, age, seed) if _is_stock_human(scene, character) else None
+    body = _body(scene, character, look, seed)
     sore_side = 1.0 if chance("sore side", seed, character.name) < 0.5 else -1.0
     manners = Manners(scene.library, clips, body.plan is BIPED, sore_side, character.style)
-    creature, style = scene.library.creatures[character.type], _style(character, manners, body, seed, take)
+    creature, style = scene.library.creatures[character.type], _style(character, body, seed, take)
+    feminine = look.build if look else {"she": 1.0, "he": 0.0}.get(character.pronoun or "", style.feminine)
+    style = replace(style, age=age or style.age, girth=look.girth if look else 0.0, feminine=feminine)
+    style = manners.on(style, age is not None and body.plan is BIPED)
     return Performer(
         body,
         clips,
