@@ -24,7 +24,7 @@ def _shape(step: Footstep) -> StepShape:
     shape = _between(WALK_STEP, RUN_STEP, step.flight)
     if (own := step.own) is None:
         return shape
-    strike, push = math.degrees(own.strike), math.degrees(own.push) * OWN_STEP.push
+    strike, push = math.degrees(own.strike), math.degrees(own.push)
     return _between(
         shape, replace(shape, strike=strike, push=push, rising=own.rising, flattening=own.flattening), step.steady
     )
@@ -126,6 +126,17 @@ def _rolled(body: Body, side: str, pitch: Array) -> Array:
     return np.asarray(
         pivot + quat.rotate(quat.about(vec.X, pitch), ankle[:, None] - pivot) - (ankle * (1, 0, 1))[:, None]
     )
+
+
+def _tiptoe(body: Body, side: str, steps: list[Footstep], times: Array, pitch: Array) -> tuple[Array, Array]:
+    """Late in a full push-off the ball leaves the ground too: the toes' pitch (N,), and the ball's offset (3, N)."""
+    steady = np.array([*(step.steady for step in steps), 0.0])[np.searchsorted([step.land for step in steps], times)]
+    beyond = (pitch - OWN_STEP.tiptoe_from).clip(0)
+    angle = steady * OWN_STEP.tiptoe * beyond**2 / (beyond + OWN_STEP.tiptoe_ease)
+    _, height, z = body.ball(side)
+    ball = vec.column((0.0, height, OWN_STEP.toe_pad * (z - body.marks[f"{side}ToeTip"][2])))  # from the toes' pad
+    angle = angle * (f"{side}Toes" in body.roles)
+    return angle, np.asarray(quat.rotate(quat.about(vec.X, angle), ball) - ball)
 
 
 def _swing(body: Body, step: Footstep, times: Array, planted: Array, first: int, last: int) -> Array:
@@ -232,8 +243,10 @@ def foot_path(
     pitch = np.where(pitch < 0, pitch / max(sole / SWING.long_sole, 1.0), pitch)
     pitch = pitch / (1 + body.heeled * np.where(pitch < 0, SWING.heeled_strike, STEP.heeled_roll))
     height, slope = _climbed(start, steps, times)
-    planted = vec.stack(x, 0.0, z) + vec.turn(quat.rotate(quat.about(vec.X, -slope), _rolled(body, side, pitch)), yaw)
-    ankle, toe_bend, clearance = planted.copy(), np.maximum(pitch, 0), np.zeros(len(times))
+    toes_down, lifted = _tiptoe(body, side, steps, times, pitch)
+    rolled = _rolled(body, side, pitch) + lifted
+    planted = vec.stack(x, 0.0, z) + vec.turn(quat.rotate(quat.about(vec.X, -slope), rolled), yaw)
+    ankle, toe_bend, clearance = planted.copy(), np.maximum(pitch, 0) - toes_down, np.zeros(len(times))
     for step in steps:
         first, last = np.searchsorted(times, [step.lift, step.land]).clip(0, len(times) - 1)
         if last - first < 3:

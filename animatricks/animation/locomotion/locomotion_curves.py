@@ -346,7 +346,7 @@ def knee_relief(body: Body, motion: LocomotionCurves, hips: Frame, side: str) ->
     bend = 2 * np.arccos((vec.length(reach) / body.leg).clip(0, 1))
     filled = gaussian_filter1d(grey_closing(bend, round(KNEE.flick * RATE)), 1.5, mode="nearest")
     shortening = (vec.length(reach) - body.leg * np.cos(filled / 2)).clip(0, KNEE.most_relief * body.leg)
-    swinging = motion.swinging[side]
+    swinging, shortening = motion.swinging[side], shortening * (1 - motion.steady)  # a gait's own knee is smooth
     shortening *= curves.ramp(swinging / np.where(np.gradient(swinging) < 0, 0.2, 0.04), 0, 1)  # gone before it lands
     return np.asarray(vec.unit(reach) * shortening, np.float32)
 

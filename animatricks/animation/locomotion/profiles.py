@@ -152,7 +152,10 @@ class OwnStepProfile:
     nominal_hip: float = 0.105  # legs from the midline; a body with wider hips has a wider track ...
     track: float = 0.75  # ... by this share of the difference
     clothed: float = 0.012  # legs more, since captures are of slim people in tight suits
-    push: float = 1.15  # times the gait's, since a foot here rolls on its ball, and not on the tips of its toes
+    tiptoe_from: float = math.radians(24)  # of the heel's rise, beyond which the foot rolls on to its toes ...
+    tiptoe: float = 1.15  # ... which then turn this many times as fast ...
+    tiptoe_ease: float = math.radians(14)  # ... easing in over about this much
+    toe_pad: float = 0.8  # share of the way from the ball to the tip at which they bear
     clearance: float = 0.013  # legs under the sole in a swing, at least
     joining: tuple[float, float] = (0.22, 0.8)  # shares of a swing between which it is wholly the gait's
     end_offset: float = 0.45  # share of a swing over which this body's own roll gives way to the gait's
