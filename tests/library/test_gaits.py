@@ -10,6 +10,7 @@ from animatricks.core.model.gait import Gait
 from animatricks.library import gait_text, load_library
 from animatricks.library.clips import Clips
 from animatricks.library.gaits import gait_from_entry
+from tests.animation.rehearsal import stage
 
 PHASES = np.arange(32) / 32
 
@@ -102,7 +103,7 @@ def test_names_and_descriptions_stay_as_typed(make_library):
 
 @pytest.mark.parametrize("name", ["walk_cycle", "run_cycle"])
 def test_stock_gaits_swing_the_arms_against_the_legs_and_leave_the_legs_to_footprints(name):
-    gait = own_gait(Clips(load_library())(name).cycle, Style())
+    gait = own_gait(Clips(load_library())(name).cycle, stage().start.body, Style())
     assert not [channel for channel in gait.series if any(part in channel for part in ("Leg", "Foot", "Toes", "Thumb"))]
     for speed in np.linspace(gait.speeds[0], gait.speeds[-1], 7):
         arm = quat.multiply(*(quat.from_rotvec(at(gait, role, speed)) for role in ("leftShoulder", "leftUpperArm")))

@@ -47,7 +47,7 @@ TYPES = """
         hands: 2
         parts: [{shape: box, size: [0.46, 0.3, 0.32], at: [0, 0.15, 0]}]
         grips: [{at: [-0.24, 0.2, -0.06], rotation: [30, 0, 90], turns: half, pose: hand_on_side}]
-"""  # noqa: E501
+"""
 LIBRARY = {"lib/catalogue/objects/garden.yaml": TYPES}
 RIDE = """
     use: [lib]

@@ -27,7 +27,7 @@ def swung(
     if channels == (HIPS_SHIFT,):
         steady, shift = motion.at(motion.steady, times), means + waves
         shift[0] += walker.weave(times) * steady
-        shift[1] = _height(gaits[0][0], shift[1], steady)
+        shift[1] = _height(gaits[0][0], shift[1], steady, speed)
         return np.asarray(shift * performer.body.leg * amount, np.float32)
     for side in SIDES:
         if arm := [index for index, channel in enumerate(channels) if channel.startswith(side) and "Arm" in channel]:
@@ -36,10 +36,11 @@ def swung(
     return quat.slerp(np.stack([performer.resting(channel) for channel in channels], 1), swinging, amount)
 
 
-def _height(gait: Gait, own: Array, steady: Array) -> Array:
+def _height(gait: Gait, own: Array, steady: Array, speed: Array) -> Array:
     """Where an upright walk's steps are not the gait's own, the legs' reach makes the hips bob, and not the cycle."""
     heights = gait.series[HIPS_SHIFT][1].mean(0)
     level = min(heights[0].real + np.abs(heights[1:]).max(initial=0), max(heights[0].real, 0.0))
     running = curves.ramp(float(gait.duties.mean()), *BLEND.running_duties)
-    share = np.maximum(max(running, curves.ramp(level, *BLEND.crouched_levels)), steady)
+    running = running * curves.ramp(speed / min(gait.speeds[0], BLEND.full_speed), *BLEND.running_paces)
+    share = np.maximum(np.maximum(running, steady), curves.ramp(level, *BLEND.crouched_levels))
     return np.asarray(level + (own - level) * share)

@@ -8,6 +8,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from animatricks.animation.clips.arm_room import clear_of_body
 from animatricks.animation.clips.gait_legs import Footwork, with_legs
 from animatricks.animation.clips.gait_space import (
     SWING_BACK,
@@ -20,8 +21,8 @@ from animatricks.animation.clips.gait_space import (
 from animatricks.animation.clips.performer import Style
 from animatricks.animation.clips.profiles import OWN_GAIT
 from animatricks.animation.timeline import ARM, HIPS_SHIFT
-from animatricks.core.maths import Array, curves, fourier, quat
-from animatricks.core.model.body import SIDES, SIGN
+from animatricks.core.maths import Array, curves, fourier
+from animatricks.core.model.body import SIDES, SIGN, Body
 from animatricks.core.model.gait import Gait, GaitSpace
 
 _STREAM = 190  # of random numbers
@@ -29,11 +30,11 @@ _PHASES = np.arange(16) / 16
 _ORDINARY = 0.26, 0.62  # Froude speeds of walks that are neither a dawdle nor a dash
 
 
-def own_gait(gait: Gait, style: Style) -> Gait:
+def own_gait(gait: Gait, body: Body, style: Style) -> Gait:
     """A gait with no space is played as it is, legs included, with only its arms' swing scaled."""
     if gait.space is None:
         return _as_given(gait, style.swing)
-    return _drawn(gait, style.identity or style.seed, tuple(axis_weights(style).items()), style.swing)
+    return _drawn(gait, body, style.identity or style.seed, tuple(axis_weights(style).items()), style.swing)
 
 
 def axis_weights(style: Style) -> dict[str, float]:
@@ -62,7 +63,7 @@ def _as_given(gait: Gait, swing: float) -> Gait:
 
 
 @lru_cache(maxsize=512)
-def _drawn(mean: Gait, seed: int, weights: tuple[tuple[str, float], ...], swing: float) -> Gait:
+def _drawn(mean: Gait, body: Body, seed: int, weights: tuple[tuple[str, float], ...], swing: float) -> Gait:
     space, runs = mean.space, bool(mean.duties.mean() < 0.5)
     assert space is not None
     random = np.random.default_rng([seed, _STREAM])
@@ -76,9 +77,8 @@ def _drawn(mean: Gait, seed: int, weights: tuple[tuple[str, float], ...], swing:
         stride[:] = np.clip(stride, *np.log(OWN_GAIT.strides))
         if not runs:
             _keep_ordinary(legs, stride, float(speed))
-    for side in SIDES:
-        _clear_the_hip(vectors, side)
-    return gait_of_vectors(space.speeds, vectors)
+    gait = gait_of_vectors(space.speeds, vectors)
+    return replace(gait, series=gait.series | {ARM[x][1]: clear_of_body(body, gait.series, x) for x in SIDES})
 
 
 def _along_axes(space: GaitSpace, weights: tuple[tuple[str, float], ...], runs: bool) -> Array:
@@ -110,18 +110,6 @@ def _swing_arm(series: dict[str, Array], usual: dict[str, Array], side: str, sca
     series[upper][:, 1:] *= most / max(abs(arm_swing(series, side)), most)
     bend = -SIGN[side] * fourier.evaluate(series[lower][1], _PHASES)
     series[lower][1, 0] -= SIGN[side] * max(OWN_GAIT.least_elbow - bend.min(), 0.0)
-
-
-def _clear_the_hip(vectors: Array, side: str) -> None:
-    """Hold an arm out until its wrist passes the hip as wide as a standing figure's hangs."""
-    for vector in vectors:
-        series = vector_parts(vector)[0]
-        clavicle, upper, lower = (quat.from_rotvec(fourier.evaluate(series[x], _PHASES)) for x in ARM[side][:3])
-        arm, along = quat.multiply(clavicle, upper), (SIGN[side] / 2, 0.0, 0.0)
-        out, _, ahead = quat.rotate(arm, along) + quat.rotate(quat.multiply(arm, lower), along)  # in arms
-        beside = curves.ramp(np.abs(ahead), 0.6, 0.2)
-        lacking = ((math.sin(OWN_GAIT.hanging) - SIGN[side] * out) * beside).max()
-        series[ARM[side][1]][2, 0] += SIGN[side] * max(lacking, 0.0)
 
 
 def _keep_ordinary(legs: Array, stride: Array, speed: float) -> None:

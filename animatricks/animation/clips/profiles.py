@@ -76,6 +76,8 @@ class OwnGaitProfile:
     arm_swing: tuple[float, float] = (math.radians(9), math.radians(28))
     stillest_swing: float = 0.45  # a style's `swing` below which the arms may swing less than that
     hanging: float = math.radians(9)  # from upright to the line from shoulder to wrist, as the hand passes the hip
+    hand_room: float = 0.1  # arms, between the trunk and the middle of a hand that swings across it
+    most_turned_out: float = math.radians(40)  # of an arm, to leave that room
     least_elbow: float = math.radians(5)  # of bend
     strides: tuple[float, float] = (0.72, 1.08)  # the least and the most, times the usual at that speed
     cadences: tuple[float, float] = (0.42, 0.59)  # likewise of a walk's steps a second, times √(leg / g)

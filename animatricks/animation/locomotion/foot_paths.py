@@ -45,11 +45,12 @@ def _from_ends(own: Array, start: float, end: float, share: Array) -> Array:
     return np.asarray(_own_curves(own, share) + (start - own[0]) * early + (end - own[-1]) * late)
 
 
-def _followed(step: Footstep, share: Array) -> Array:
-    """How far a swing is the gait's. At its ends it is the plain one, which meets the roll without a jolt."""
-    return np.asarray(
-        step.steady * curves.ramp(share, 0, OWN_STEP.joining[0]) * curves.ramp(share, 1, OWN_STEP.joining[1])
-    )
+def _towards_own(step: Footstep, plain: Array, own: Array, share: Array) -> Array:
+    """What takes a swing (..., n) to the gait's. It keeps the plain one's speed at both ends, which meets the roll."""
+    gap = own - plain
+    leaving, arriving = ((gap[..., [b]] - gap[..., [a]]) / (share[b] - share[a]) for a, b in ((0, 1), (-1, -2)))
+    early, late = (x * (1 - x / OWN_STEP.joining).clip(0) ** 2 for x in (share, 1 - share))
+    return np.asarray(step.steady * (gap - leaving * early + arriving * late))
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,10 +113,10 @@ def _pitch(steps: list[Footstep], times: Array) -> Array:
     pitch = curves.hermite(np.maximum.accumulate(at) + 1e-6 * np.arange(len(at)), pitches, rates, times)
     for step in steps:
         first, last = np.searchsorted(times, [step.lift, step.land])
-        if step.own and 0 < first < last < len(times):
-            share = (times[first:last] - step.lift) / (step.land - step.lift)
+        if step.own and 0 < first < last - 2 and last < len(times):
+            share = np.linspace(0, 1, last - first, endpoint=False)
             own = _from_ends(step.own.pitch, pitch[first], pitch[last], share)
-            pitch[first:last] += (own - pitch[first:last]) * _followed(step, share)
+            pitch[first:last] += _towards_own(step, pitch[first:last], own, share)
     return pitch
 
 
@@ -152,7 +153,7 @@ def _swing(body: Body, step: Footstep, times: Array, planted: Array, first: int,
         path[::2] += np.outer((end - start)[::2], late - curves.smoothstep(share))
     path[1] = _swing_height(body, step, (start, end), (leaving[1], arriving[1]), share)
     if step.own and first > 0:
-        path += (_own_swing(body, step, start, end, share) - path) * _followed(step, share)
+        path += _towards_own(step, path, _own_swing(body, step, start, end, share), share)
     along = curves.smoothstep(share)
     path[::2] += np.outer(step.curve, 4 * along * (1 - along))
     return np.asarray(path)

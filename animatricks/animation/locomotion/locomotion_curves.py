@@ -363,7 +363,7 @@ def pelvis_drop(body: Body, motion: LocomotionCurves, hips: Frame, free: dict[st
         # A heel cannot rise much further to bend the knee before the foot leaves, so the knee stays bent for it.
         leaving = KNEE.heeled_bend * math.sqrt(body.heeled) * curves.ramp(motion.busy, 0.5, 1.0)
         leaving = leaving * curves.ramp(ahead, *KNEE.trailing)
-        needed = 1 - (1 - KNEE.own_steps) * motion.steady
+        needed = 1 - (1 - np.interp(motion.speed, KNEE.reserve_speeds, KNEE.own_steps)) * motion.steady
         least = needed * np.interp(motion.speed, KNEE.reserve_speeds, KNEE.reserve) + leaving
         longest = body.leg * np.cos(np.maximum(least, needed * landing) / 2)
         level = np.minimum(np.hypot(reach[0], reach[2]), PELVIS.widest_reach * longest)

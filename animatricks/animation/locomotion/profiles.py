@@ -157,7 +157,7 @@ class OwnStepProfile:
     tiptoe_ease: float = math.radians(14)  # ... easing in over about this much
     toe_pad: float = 0.8  # share of the way from the ball to the tip at which they bear
     clearance: float = 0.013  # legs under the sole in a swing, at least
-    joining: tuple[float, float] = (0.22, 0.8)  # shares of a swing between which it is wholly the gait's
+    joining: float = 0.25  # share of a swing, at each end, in which its speed changes from the roll's to the gait's
     end_offset: float = 0.45  # share of a swing over which this body's own roll gives way to the gait's
     varying: float = 0.03  # the most by which a stride's length strays, as a share
     arm_varying: float = 0.2  # likewise an arm's swing
@@ -304,7 +304,7 @@ class KneeProfile:
     landing_speeds: tuple[float, float] = (0.4, 0.55)  # the Froude speeds of those
     landing_ahead: tuple[float, float] = (0.2, 0.35)  # legs ahead of the hip over which a foot counts as landing
     landing_fade_in: tuple[float, float] = (0.1, 0.25)  # Froude speeds
-    own_steps: float = 0.6  # share of the reserve and the landing bend that a gait with its own legs needs
+    own_steps: tuple[float, float] = (0.6, 0.95)  # shares of those that a gait's own steps need, walking and running
     heeled_bend: float = math.radians(11)  # more, in a trailing knee
     trailing: tuple[float, float] = (0.1, -0.3)  # legs ahead of the hip over which a foot counts as trailing
     flick: float = 0.11  # seconds; a knee that straightens for less than this snaps

@@ -39,11 +39,13 @@ class Walker:
 
     def gaits(self, gait: Gait, times: Array) -> list[tuple[Gait, Array]]:
         """The character's own versions of a gait, plain and in each manner, with shares (T,) that sum to 1."""
-        style = self.performer.style
+        body, style = self.performer.body, self.performer.style
         manners = [(manner, share) for manner, share in manner_weights(self.tracks, times) if share.any()]
         total = sum((share for _, share in manners), np.zeros(len(times), np.float32))
-        mannered = [(own_gait(gait, in_manner(style, manner)), share / total.clip(1)) for manner, share in manners]
-        return [(own_gait(gait, style), (1 - total).clip(0)), *mannered]
+        mannered = [
+            (own_gait(gait, body, in_manner(style, manner)), share / total.clip(1)) for manner, share in manners
+        ]
+        return [(own_gait(gait, body, style), (1 - total).clip(0)), *mannered]
 
     def strides(self, gait: Gait | None, times: Array, speed: Array) -> Array:
         """Times (T,) the usual stride at each Froude speed."""
@@ -69,7 +71,7 @@ class Walker:
 
     def steps(self, gait: Gait | None, times: Array, speed: Array) -> OwnSteps | None:
         """Of steps that are taken at these times and Froude speeds; None for a gait with no legs."""
-        if gait is None or own_gait(gait, self.performer.style).legs is None:
+        if gait is None or own_gait(gait, self.performer.body, self.performer.style).legs is None:
             return None
         figures, sizes = np.zeros(1), np.zeros(1)
         for own, share in self.gaits(gait, times):
@@ -121,6 +123,6 @@ class OwnSteps:
 
 def usual_step(performer: Performer) -> float:
     """How long its ordinary steps are beside those of others at the same speed."""
-    own = own_gait(gait, performer.style) if (gait := performer.clip("walk_cycle").cycle) else None
+    own = own_gait(gait, performer.body, performer.style) if (gait := performer.clip("walk_cycle").cycle) else None
     share = float(np.median(own.strides / usual_stride(own.speeds))) if own and own.strides.all() else 1.0
     return performer.style.stride * math.sqrt(performer.body.leg) * share
