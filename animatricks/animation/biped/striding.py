@@ -32,6 +32,8 @@ def swung(
     for side in SIDES:
         if arm := [index for index, channel in enumerate(channels) if channel.startswith(side) and "Arm" in channel]:
             waves[:, arm] *= walker.arm_swing(side, times)
+    if "spine" in channels:
+        waves[2, channels.index("spine")] += walker.lurch(times)
     swinging = quat.from_rotvec((means + waves).astype(np.float32))
     return quat.slerp(np.stack([performer.resting(channel) for channel in channels], 1), swinging, amount)
 

@@ -107,7 +107,9 @@ def _swing_arm(series: dict[str, Array], usual: dict[str, Array], side: str, sca
     in_time = (arm_swing(series, side) / timing).real
     least, most = OWN_GAIT.arm_swing
     series[upper][:, 1] += SWING_BACK[side] * timing * max(lively * least - in_time, 0.0)
-    series[upper][:, 1:] *= most / max(abs(arm_swing(series, side)), most)
+    calmer = most / max(abs(arm_swing(series, side)), most)
+    for role in (upper, lower):
+        series[role][:, 1:] *= calmer
     bend = -SIGN[side] * fourier.evaluate(series[lower][1], _PHASES)
     series[lower][1, 0] -= SIGN[side] * max(OWN_GAIT.least_elbow - bend.min(), 0.0)
 

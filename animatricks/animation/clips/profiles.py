@@ -73,7 +73,7 @@ class OwnGaitProfile:
     slight: float = 0.4  # share of a heavy walk that a slight build takes away
     running: float = 0.5  # share of an axis's posture that shows in a run
     # The least and the most that an arm swings each way.
-    arm_swing: tuple[float, float] = (math.radians(9), math.radians(28))
+    arm_swing: tuple[float, float] = (math.radians(9), math.radians(25))
     stillest_swing: float = 0.45  # a style's `swing` below which the arms may swing less than that
     hanging: float = math.radians(9)  # from upright to the line from shoulder to wrist, as the hand passes the hip
     hand_room: float = 0.1  # arms, between the trunk and the middle of a hand that swings across it

@@ -168,6 +168,7 @@ class OwnStepProfile:
     drunk_width: float = 0.035  # legs
     drunk_late: float = 0.045  # cycles
     weave: float = 0.13  # legs
+    lurch: float = 1.1  # radians of the trunk for each leg of that
     weave_lead: float = 0.35  # seconds: a foot is put where the hips are going to be
 
 

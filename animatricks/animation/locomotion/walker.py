@@ -69,6 +69,10 @@ class Walker:
         drunk = manner_curves(self.performer, self.tracks, times).drunk
         return np.asarray(OWN_STEP.weave * drunk * self._wander(_WEAVE, times))
 
+    def lurch(self, times: Array) -> Array:
+        """Radians (T,) to the right that a drunk's trunk tips. It goes first, and the hips follow."""
+        return -OWN_STEP.lurch * self.weave(times + OWN_STEP.weave_lead)
+
     def steps(self, gait: Gait | None, times: Array, speed: Array) -> OwnSteps | None:
         """Of steps that are taken at these times and Froude speeds; None for a gait with no legs."""
         if gait is None or own_gait(gait, self.performer.body, self.performer.style).legs is None:
