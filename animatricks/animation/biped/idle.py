@@ -8,7 +8,7 @@ from animatricks.animation.biped.profiles import IDLE
 from animatricks.animation.clips import Style
 from animatricks.core.maths import Array, curves, quat, vec
 
-_BREATH, _SHIFT, _HEAD, _BLINK, _ARMS, _GLANCE = range(6)  # each has a random stream of its own
+_BREATH, _SHIFT, _BLINK = 0, 1, 3  # each has a random stream of its own
 
 
 def _wander(style: Style, stream: int, times: Array, period: float, count: int = 1) -> Array:
@@ -26,30 +26,19 @@ def weight_shift(style: Style, times: Array) -> Array:
     return np.asarray(side * min(style.restlessness, IDLE.most_shift))
 
 
-def idle_glance(style: Style, times: Array) -> Array:
-    """(T,) radians to the left. The gaze rests a while, shifts quickly, and rests again."""
-    drift = IDLE.glance_range * _wander(style, _GLANCE, times, IDLE.glance_period)[0]
-    resting = np.floor(drift) + curves.ramp(drift % 1, *IDLE.glance_move)
-    glance = np.radians(IDLE.glance_degrees) * resting * min(style.restlessness, IDLE.most_glance)
-    return np.asarray(glance * curves.ramp(times, *IDLE.glance_fade_in))
-
-
 def joint_turns(style: Style, times: Array, shift: Array) -> dict[str, Array]:
     """Small rotations to add, by role. `shift` is the weight shift in effect, which the spine makes up for."""
     drift = IDLE.breath_drift * _wander(style, _BREATH, times, IDLE.breath_drift_period)[0]
     breaths = times * style.tempo / IDLE.breath_period + drift + style.seed % 97 / 97
     breath = (np.sin(2 * np.pi * breaths) * style.breathing).astype(np.float32)
-    head = _wander(style, _HEAD, times, IDLE.head_period, 4) * style.restlessness
-    arms = _wander(style, _ARMS, times, IDLE.arm_period, 2) * style.restlessness
     degrees = {
-        "spine": vec.stack(0.35 * head[3], 0.6 * head[3], -2.0 * shift),
+        "spine": vec.stack(0.0, 0.0, -2.0 * shift),
         "chest": vec.stack(-0.7 * breath, 0.0, -1.3 * shift),
-        "neck": vec.stack(0.5 * breath + 0.5 * head[0], 0.9 * head[1], 0.6 * shift),
-        "head": vec.stack(0.8 * head[0], 1.5 * head[1], 0.8 * head[2]),
+        "neck": vec.stack(0.5 * breath, 0.0, 0.6 * shift),
         "leftShoulder": vec.stack(0.0, 0.0, 0.6 * breath),
         "rightShoulder": vec.stack(0.0, 0.0, -0.6 * breath),
-        "leftUpperArm": vec.stack(0.8 * arms[0], 0.0, 1.2 * shift),
-        "rightUpperArm": vec.stack(0.8 * arms[1], 0.0, 1.2 * shift),
+        "leftUpperArm": vec.stack(0.0, 0.0, 1.2 * shift),
+        "rightUpperArm": vec.stack(0.0, 0.0, 1.2 * shift),
     }
     return {role: quat.from_rotvec(np.radians(turn)) for role, turn in degrees.items()}
 

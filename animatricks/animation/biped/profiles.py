@@ -20,17 +20,9 @@ class IdleProfile:
     breath_period: float = 3.9  # seconds, at the usual tempo
     breath_drift: float = 0.2  # breaths early or late
     breath_drift_period: float = 11.0  # seconds
-    head_period: float = 5.0  # seconds
-    arm_period: float = 7.0  # seconds
     shift_period: float = 15.0  # seconds, of the weight from leg to leg
     shift_sharpness: float = 2.2  # the higher, the longer it rests on one leg
     most_shift: float = 1.5  # the restlessness beyond which it goes no further
-    glance_period: float = 13.0  # seconds
-    glance_range: float = 1.4  # glances either side
-    glance_degrees: float = 7  # of one glance
-    glance_move: tuple[float, float] = (0.35, 0.65)  # the part of each in which the head moves
-    most_glance: float = 2.0  # the restlessness beyond which they grow no larger
-    glance_fade_in: tuple[float, float] = (0.5, 2.0)  # seconds from the start of a shot
     blink_period: float = 3.6  # seconds
     most_blinking: float = 4.0  # times as often
     blink_closing: tuple[float, float] = (0, 0.07)  # seconds into a blink

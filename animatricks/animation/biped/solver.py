@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from animatricks.animation.anims import imbalance, weighing
-from animatricks.animation.biped.idle import blinks, idle_glance, joint_turns, weight_shift
+from animatricks.animation.biped.idle import blinks, joint_turns, weight_shift
 from animatricks.animation.biped.local_pose import sample_channels, unblended
 from animatricks.animation.biped.profiles import STANCE
 from animatricks.animation.biped.ragdoll_blend import RagdollBlend
@@ -47,6 +47,7 @@ from animatricks.animation.locomotion import (
     solve_curves,
     solving_grid,
 )
+from animatricks.animation.secondary import SecondaryMotion
 from animatricks.animation.timeline import (
     ARM,
     DIGITS,
@@ -91,7 +92,8 @@ class BipedSolver:
 
     def sample(self, times: Array) -> RigPose:
         body, motion = self.performer.body, self._locomotion
-        instants = self._with_probes(times)
+        knots = self._secondary.knots(instants := self._with_probes(times))
+        instants = np.union1d(instants, knots)
         root = self.root(instants)
         morphs = [channel for channel in self._tracks if channel.startswith(MORPH)]
         morphs += [MORPH + name for name in self.performer.stance.morphs]
@@ -99,13 +101,13 @@ class BipedSolver:
         local = sample_channels(self.performer, self._tracks, motion, [*joints, *morphs], instants)
 
         carried = carriage(self._tracks, root_frame(*root), instants)
-        rig = self._posed(dict(local), carried, np.zeros((3, 1), np.float32), instants)
+        rig = self._posed(dict(local), carried, np.zeros((3, 1), np.float32), knots, instants)
         if WEIGHT in self._tracks:
             weight = weighing(self._tracks, instants)
             nudge = vec.stack(0.0, -STANCE.give * body.leg * weight[1] ** 2, 0.0).astype(np.float32)
             lacking = imbalance(rig, weight)
             for _ in range(_WEIGHINGS):  # what is left is then a hundredth of what there was
-                rig = self._posed(dict(local), carried, nudge := nudge + lacking, instants)
+                rig = self._posed(dict(local), carried, nudge := nudge + lacking, knots, instants)
                 lacking = weight[0] ** 4 * imbalance(rig, weight)
         if self._recordings:
             self._recordings.join(rig, instants)
@@ -121,7 +123,7 @@ class BipedSolver:
         morph_weights = {name: values.clip(0, 1) for name, values in pick(shapes).items()}
         return RigPose(root[0][:, asked], root[1][asked], pick(rig.positions), pick(rig.rotations), morph_weights)
 
-    def _posed(self, local: dict[str, Array], root: Frame, nudge: Array, instants: Array) -> Rig:
+    def _posed(self, local: dict[str, Array], root: Frame, nudge: Array, knots: Array, instants: Array) -> Rig:
         """With the hips moved by `nudge` (3, T)."""
         body, motion = self.performer.body, self._locomotion
         (hips, facing), assist, shift = self._pelvis(root, instants)
@@ -132,7 +134,9 @@ class BipedSolver:
             self._recordings.hips((hips, facing), root, instants, assist) if self._recordings else (hips, facing),
         )
         frames = frames_at(instants, root, rig)
-        self._pose_trunk(rig, frames, assist, shift, instants)
+        gaze = self._pose_trunk(rig, frames, assist, shift, instants)
+        if self._secondary:
+            self._secondary.add(rig, frames, gaze, assist, knots, instants)
         for side in SIDES:
             self._pose_leg(rig, side, frames, instants)
         rested = self._recordings.rested(instants)
@@ -201,6 +205,10 @@ class BipedSolver:
         return RagdollBlend(self.performer, self._tracks)
 
     @cached_property
+    def _secondary(self) -> SecondaryMotion:
+        return SecondaryMotion(self.performer, self.spans, self._tracks, self._handles, self._locomotion)
+
+    @cached_property
     def _handles(self) -> dict[str, Handle]:
         return {name: Handle(name, self._tracks) for name in LIMBS}
 
@@ -265,7 +273,8 @@ class BipedSolver:
         hips = assisted_hips(position.astype(np.float32), rotation.astype(np.float32), assist)
         return compose(root, hips), assist, shift.astype(np.float32)
 
-    def _pose_trunk(self, rig: Rig, frames: Frames, assist: Array, shift: Array, times: Array) -> None:
+    def _pose_trunk(self, rig: Rig, frames: Frames, assist: Array, shift: Array, times: Array) -> Array:
+        """Gives the directed gaze's yaw and pitch, (2, T)."""
         style, motion = self.performer.style, self._locomotion
         rig.fold_trunk()
         posture = {role: vec.column(turn) for role, turn in style.posture.items()}
@@ -276,12 +285,12 @@ class BipedSolver:
         rig.assist(assist)
         rig.place(TRUNK)
         gaze = self._handles["gaze"]
-        idle = idle_glance(style, times) * (1 - motion.at(motion.busy, times))
-        glance = (motion.at(motion.glance, times) + idle) * (1 - gaze.weights(times)[0])
-        look(rig, gaze_angles(rig, gaze, frames, times), glance.astype(np.float32))
+        glance = motion.at(motion.glance, times) * (1 - gaze.weights(times)[0])
+        look(rig, angles := gaze_angles(rig, gaze, frames, times), glance.astype(np.float32))
         rig.place(TRUNK)
         if head := self._handles["head"]:
             _pose_head(rig, head.target(frames, times), *head.weights(times))
+        return angles[:2]
 
     def _pose_leg(self, rig: Rig, side: str, frames: Frames, times: Array) -> None:
         motion, path = self._locomotion, self._locomotion.feet[side]

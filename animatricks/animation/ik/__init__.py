@@ -10,7 +10,7 @@ from animatricks.animation.ik.balance import (
     support_polygon,
 )
 from animatricks.animation.ik.floor_contact import knee_gap, knee_skin, move_end, rest_arm, rest_trunk
-from animatricks.animation.ik.gaze import gaze_angles, look
+from animatricks.animation.ik.gaze import GAZE_SHARES, gaze_angles, look
 from animatricks.animation.ik.handles import (
     Frames,
     Handle,
@@ -41,6 +41,7 @@ from animatricks.animation.ik.rig import (
 __all__ = [
     "FOLLOWS",
     "FORE_TRUNK",
+    "GAZE_SHARES",
     "PARTS",
     "TRUNK",
     "Frame",

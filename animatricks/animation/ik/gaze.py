@@ -10,7 +10,7 @@ from animatricks.animation.ik.rig import Rig
 from animatricks.animation.timeline import Move, Span, follow
 from animatricks.core.maths import Array, curves, quat, vec
 
-_SHARES = {"upperChest": GAZE.chest, "neck": GAZE.neck, "head": GAZE.head}  # of yaw and of pitch
+GAZE_SHARES = {"upperChest": GAZE.chest, "neck": GAZE.neck, "head": GAZE.head}  # of yaw and of pitch
 _LIMITS = vec.column(np.radians(GAZE.limits))
 _EYE_LIMITS = vec.column(np.radians(GAZE.eye_limits))
 
@@ -51,9 +51,9 @@ def gaze_angles(rig: Rig, gaze: Handle, frames: Frames, times: Array) -> Array:
 def look(rig: Rig, angles: Array, glance: Array) -> None:
     """Add the gaze, and the glance into a coming turn, to the local rotations."""
     yaw, pitch = angles[0] + glance, angles[1]
-    for role, (of_yaw, of_pitch) in _SHARES.items():
+    for role, (of_yaw, of_pitch) in GAZE_SHARES.items():
         rig.bend(role, quat.from_euler([of_yaw * yaw, of_pitch * pitch], "YX"))
-    turned = vec.column(np.sum(list(_SHARES.values()), axis=0)) * vec.stack(yaw, pitch)
+    turned = vec.column(np.sum(list(GAZE_SHARES.values()), axis=0)) * vec.stack(yaw, pitch)
     left_over = vec.stack(angles[2] + GAZE.eye_glance * glance, angles[3]) - turned
     for eye in ("leftEye", "rightEye"):
         rig.bend(eye, quat.from_euler(_limited(left_over, _EYE_LIMITS), "YX"))

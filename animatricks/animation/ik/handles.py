@@ -151,8 +151,11 @@ class Handle:
 
     def target(self, frames: Frames, times: Array) -> Frame:
         """Where the handle is; while it is being released, where it was."""
-        position = self._targets(self.moves, handle_position, np.zeros((3, 1)), frames, times)
-        return position, vec.unit(self._targets(self.swivels, handle_rotation, quat.identity(1), frames, times))
+        rotation = vec.unit(self._targets(self.swivels, handle_rotation, quat.identity(1), frames, times))
+        return self.place(frames, times), rotation
+
+    def place(self, frames: Frames, times: Array) -> Array:
+        return self._targets(self.moves, handle_position, np.zeros((3, 1)), frames, times)
 
     @staticmethod
     def _targets(

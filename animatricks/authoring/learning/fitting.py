@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Sequence
 
 from animatricks.authoring.learning.gaits import fit_gaits
+from animatricks.authoring.learning.small_motion import fit_small_motion
 from animatricks.authoring.learning.takes import Take
 from animatricks.core.model.fit import Fit
 
@@ -15,6 +16,7 @@ Fitter = Callable[[Sequence[Take]], dict[str, Fit]]
 
 FITTERS: dict[str, Fitter] = {
     "gaits": fit_gaits,
+    "small-motion": fit_small_motion,
 }
 
 

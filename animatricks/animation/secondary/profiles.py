@@ -1,0 +1,80 @@
+"""Tuning for secondary motion: how much of the fitted models is used, and when they give way.
+
+A pair is the two ends of a ramp, unless its comment says otherwise.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class IdlingProfile:
+    """Fixations of the gaze, and the sway about a held pose."""
+
+    least_dwell: float = 0.35  # seconds added to each fixation; a capture's briefest are pauses within one movement
+    most_aim: tuple[float, float, float] = (30, 60, 13)  # degrees of pitch, yaw and roll that a fixation eases up to
+    looking_up: float = 0.55  # share of a fitted look upwards
+    eye_lead: int = 2  # samples by which the eyes are ahead of the head
+    eye_excess: float = 0.2  # share of the head's turn by which they go further
+    adjusting: float = 1.3  # seconds that a move from one hold to the next takes, at least ...
+    adjusting_share: float = 0.45  # ... or this share of the time until the next
+    shift: float = 0.55  # share of the hips' fitted sway; the rest was changes of stance, which are made elsewhere
+    most_restless: float = 1.8  # the restlessness beyond which the motion grows no larger
+    # What each axis of the style adds to the size of the sway, to the size of a look, and to how often the gaze shifts.
+    energy: tuple[float, float, float] = (0.1, 0.25, 0.3)
+    youth: tuple[float, float, float] = (0.45, 0.2, 0.35)
+    old_age: tuple[float, float, float] = (-0.2, -0.3, -0.3)
+    tension: tuple[float, float, float] = (0.15, -0.2, 0.0)
+    drunk: tuple[float, float, float] = (1.3, -0.2, -0.3)
+    young: tuple[float, float] = (18, 6)  # years
+    old: tuple[float, float] = (55, 85)
+    darting: float = 1.9  # times as often as the usual ones, that a nervous person's extra looks come
+    darting_size: float = 0.6  # and times as large
+
+
+@dataclass(frozen=True)
+class FollowingProfile:
+    """The body's part in what a hand does."""
+
+    away: tuple[float, float] = (0.15, 0.5)  # arms from its rest, over which a hand counts as working
+    stirring: tuple[float, float] = (0.08, 0.5)  # arms a second over which it counts as moving
+    gains: tuple[float, float] = (0.9, 1.5)  # the least and the most by which a character follows, times the mean
+    raised: tuple[float, float] = (-0.5, -0.15)  # arms above the base of the neck, over which it counts as raised
+    head: float = 0.2  # share of the head's part; the rest is people looking at their hands, which the gaze decides
+    own_clavicle: float = 0.5  # share of the clavicle's part under a handle, whose IK moves it too
+    walking: float = 0.5  # share of it all that is kept on the move
+
+
+@dataclass(frozen=True)
+class YieldingProfile:
+    """Giving way to everything else."""
+
+    fade: float = 0.6  # seconds, to and from a clip or a posture
+    keyed: float = 0.03  # radians or legs: a clip that moves a part less only poses it
+    upright: tuple[float, float] = (0.3, 0.8)  # the upward part of the chest's direction
+    tall: tuple[float, float] = (0.86, 0.95)  # share of their standing height, over which the hips are free
+    assist: tuple[float, float] = (0.1, 0.6)  # size of a reach assist, which was planned clear of the furniture
+    assisted: float = 0.25  # share that is kept beyond that
+    supported: tuple[float, float] = (0.25, 0.6)  # shares of the trunk's and the head's, in a contact clip's last pose
+    walking: tuple[float, float] = (0.25, 0.3)  # likewise on the move
+    running: tuple[float, float] = (0.55, 0.8)  # speeds, over √(g · leg), at which even those are lost
+    busy_gaze: float = 0.85  # share of the idle gaze that is lost while a hand moves
+    raised_gaze: float = 0.4  # and while one is raised
+    directed_gaze: tuple[float, float, float] = (0.1, 0.08, 0.7)  # shares of its pitch, yaw and roll that a look keeps
+    directed_sway: float = 0.7  # share of the head's sway that a look keeps
+    # Degrees of pitch, yaw and roll that the offsets ease up to.
+    most_pelvis: tuple[float, float, float] = (5, 18, 5)
+    most_trunk: tuple[float, float, float] = (12, 24, 11)
+    most_eyes: tuple[float, float] = (18, 26)
+    most_shift: float = 0.07  # legs
+    backrest: float = 0.02  # radians: the softness of the limit to a sitter's lean backwards
+    twist_lean: float = 0.25  # radians forwards for each of twist, which keep a shoulder blade out of the backrest
+    hanging: float = 0.7  # share of the trunk's roll away from an arm that the arm takes back
+    thigh: float = 0.012  # radians: the softness of the limit to a hanging arm's swing inwards
+    straight_leg: float = 0.002  # legs: the softness of the choice of the straighter one
+
+
+IDLING = IdlingProfile()
+FOLLOWING = FollowingProfile()
+YIELDING = YieldingProfile()
