@@ -1,10 +1,13 @@
-"""The fitted models as typed data. Angles are radians, and a head's turn is pitch, yaw and roll."""
+"""The fitted models as typed data. Angles are radians, and a head's turn is pitch, yaw and roll.
+
+Each figure is annotated with its shape. A size that is named must be the same wherever it is.
+"""
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar, get_type_hints
 
 import numpy as np
 
@@ -17,29 +20,24 @@ from animatricks.core.model.fit import Fit
 _Model = TypeVar("_Model")
 
 
-def _shaped(*shape: int | str) -> Any:
-    """A size that is named must be the same wherever it is."""
-    return field(metadata={"shape": shape})
-
-
 @dataclass(frozen=True, eq=False)
 class IdleModel:
-    dwells: Array = _shaped("quantiles")  # seconds that a fixation lasts
-    aims: Array = _shaped(3, "quantiles")  # of the head in one
-    tilt: Array = _shaped(1)  # roll that is added for each radian of yaw
-    shift_seconds: Array = _shaped(2)  # from one to the next: the least, and more for each radian
-    follows_gaze: Array = _shaped(ROWS, 4 * len(GAZE_TAPS))  # offsets for each of the tapped `gaze_terms`
-    components: Array = _shaped(ROWS, "components")  # of the offsets that are left
-    periods: Array = _shaped("octaves")  # seconds
-    spectra: Array = _shaped("components", "octaves")  # standard deviations
-    holding: Array = _shaped(1)  # their speed during a hold, as a share of the mean
+    dwells: Annotated[Array, "quantiles"]  # seconds that a fixation lasts
+    aims: Annotated[Array, 3, "quantiles"]  # of the head in one
+    tilt: Annotated[Array, 1]  # roll that is added for each radian of yaw
+    shift_seconds: Annotated[Array, 2]  # from one to the next: the least, and more for each radian
+    follows_gaze: Annotated[Array, ROWS, 4 * len(GAZE_TAPS)]  # offsets for each of the tapped `gaze_terms`
+    components: Annotated[Array, ROWS, "components"]  # of the offsets that are left
+    periods: Annotated[Array, "octaves"]  # seconds
+    spectra: Annotated[Array, "components", "octaves"]  # standard deviations
+    holding: Annotated[Array, 1]  # their speed during a hold, as a share of the mean
 
 
 @dataclass(frozen=True, eq=False)
 class FollowingModel:
-    follows_hand: Array = _shaped(ROWS, 4 * len(HAND_TAPS))  # offsets for each of a left hand's tapped `hand_terms`
-    rest: Array = _shaped(3)  # where an idle left wrist is, as `hand_terms` takes it
-    stir: Array = _shaped(1)  # times as much as an idle body, that it moves besides while a hand works
+    follows_hand: Annotated[Array, ROWS, 4 * len(HAND_TAPS)]  # offsets for each of a left hand's tapped `hand_terms`
+    rest: Annotated[Array, 3]  # where an idle left wrist is, as `hand_terms` takes it
+    stir: Annotated[Array, 1]  # times as much as an idle body, that it moves besides while a hand works
 
 
 def idle_model(performer: Performer, posture: str) -> IdleModel | None:
@@ -60,10 +58,11 @@ def typed(kind: type[_Model], name: str, fit: Fit) -> _Model:
 @lru_cache(maxsize=32)
 def _checked(kind: Any, name: str, fit: Fit) -> Any:
     sizes: dict[int | str, int] = {}
-    for each in fields(kind):
-        figure, shape = fit.figures.get(each.name, np.zeros(0)), each.metadata["shape"]
+    hints = get_type_hints(kind, include_extras=True)
+    for key, hint in hints.items():
+        figure, shape = fit.figures.get(key, np.zeros(0)), hint.__metadata__
         wanted = tuple(sizes.setdefault(x, size) if isinstance(x, str) else x for x, size in zip(shape, figure.shape))
         if not figure.size or figure.ndim != len(shape) or figure.shape != wanted:
-            cause = f"the fitted model {name}.fit.json has no figure '{each.name}' of shape {shape}"
+            cause = f"the fitted model {name}.fit.json has no figure '{key}' of shape {shape}"
             raise InputError(cause, "Run `animatricks catalogue learn` again, or delete the file.")
-    return kind(*(fit.figures[each.name].astype(np.float32) for each in fields(kind)))
+    return kind(*(fit.figures[key].astype(np.float32) for key in hints))
