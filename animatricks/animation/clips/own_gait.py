@@ -21,20 +21,22 @@ from animatricks.animation.clips.gait_space import (
 from animatricks.animation.clips.performer import Style
 from animatricks.animation.clips.profiles import OWN_GAIT
 from animatricks.animation.timeline import ARM, HIPS_SHIFT
-from animatricks.core.maths import Array, curves, fourier
+from animatricks.core.maths import Array, Vec2, curves, fourier
 from animatricks.core.model.body import SIDES, SIGN, Body
 from animatricks.core.model.gait import Gait, GaitSpace
 
 _STREAM = 190  # of random numbers
 _PHASES = np.arange(16) / 16
-_ORDINARY = 0.26, 0.62  # Froude speeds of walks that are neither a dawdle nor a dash
+_DAWDLE = 0.26  # a Froude speed, below which a walk may be as odd as it likes
 
 
 def own_gait(gait: Gait, body: Body, style: Style) -> Gait:
     """A gait with no space is played as it is, legs included, with only its arms' swing scaled."""
     if gait.space is None:
         return _as_given(gait, style.swing)
-    return _drawn(gait, body, style.identity or style.seed, tuple(axis_weights(style).items()), style.swing)
+    return _drawn(
+        gait, body, style.identity or style.seed, tuple(axis_weights(style).items()), style.swing, style.stride
+    )
 
 
 def axis_weights(style: Style) -> dict[str, float]:
@@ -63,20 +65,23 @@ def _as_given(gait: Gait, swing: float) -> Gait:
 
 
 @lru_cache(maxsize=512)
-def _drawn(mean: Gait, body: Body, seed: int, weights: tuple[tuple[str, float], ...], swing: float) -> Gait:
+def _drawn(
+    mean: Gait, body: Body, seed: int, weights: tuple[tuple[str, float], ...], swing: float, striding: float
+) -> Gait:
     space, runs = mean.space, bool(mean.duties.mean() < 0.5)
     assert space is not None
     random = np.random.default_rng([seed, _STREAM])
     lopsided, *draws = random.normal(size=1 + len(space.components)).clip(-OWN_GAIT.furthest, OWN_GAIT.furthest)
     vectors = space.means + OWN_GAIT.spread * np.array(draws) @ space.components + _along_axes(space, weights, runs)
+    least, most = OWN_GAIT.least_swing * min(swing / OWN_GAIT.stillest_swing, 1), OWN_GAIT.most_swing[runs]
     for speed, vector, usual in zip(space.speeds, vectors, space.means):
-        series, legs, stride = vector_parts(vector)
+        series, _, stride = vector_parts(vector)
         for side in SIDES:
             share = math.exp(SIGN[side] * OWN_GAIT.spread * lopsided * space.asymmetry / 2)
-            _swing_arm(series, vector_parts(usual)[0], side, swing * share, min(swing / OWN_GAIT.stillest_swing, 1))
+            _swing_arm(series, vector_parts(usual)[0], side, swing * share, (least, most))
         stride[:] = np.clip(stride, *np.log(OWN_GAIT.strides))
-        if not runs:
-            _keep_ordinary(legs, stride, float(speed))
+        if not runs and speed > _DAWDLE:
+            _keep_ordinary(vector, float(speed), striding)
     gait = gait_of_vectors(space.speeds, vectors)
     return replace(gait, series=gait.series | {ARM[x][1]: clear_of_body(body, gait.series, x) for x in SIDES})
 
@@ -98,15 +103,15 @@ def _along_axes(space: GaitSpace, weights: tuple[tuple[str, float], ...], runs: 
     return change
 
 
-def _swing_arm(series: dict[str, Array], usual: dict[str, Array], side: str, scale: float, lively: float) -> None:
+def _swing_arm(series: dict[str, Array], usual: dict[str, Array], side: str, scale: float, limits: Vec2) -> None:
     """Scale an arm's swing, and keep it in time with the legs, of a likely size, and its elbow bent the right way."""
     _, upper, lower, _ = ARM[side]
     for role in (upper, lower):
         series[role][:, 1:] *= scale
     timing = np.exp(1j * np.angle(arm_swing(usual, side)))
     in_time = (arm_swing(series, side) / timing).real
-    least, most = OWN_GAIT.arm_swing
-    series[upper][:, 1] += SWING_BACK[side] * timing * max(lively * least - in_time, 0.0)
+    least, most = limits
+    series[upper][:, 1] += SWING_BACK[side] * timing * max(least - in_time, 0.0)
     calmer = most / max(abs(arm_swing(series, side)), most)
     for role in (upper, lower):
         series[role][:, 1:] *= calmer
@@ -114,12 +119,19 @@ def _swing_arm(series: dict[str, Array], usual: dict[str, Array], side: str, sca
     series[lower][1, 0] -= SIGN[side] * max(OWN_GAIT.least_elbow - bend.min(), 0.0)
 
 
-def _keep_ordinary(legs: Array, stride: Array, speed: float) -> None:
-    """People amble in many ways, but at an ordinary pace they all take about as many steps, and bend their knees."""
-    if speed < _ORDINARY[0]:
-        return
+def _keep_ordinary(vector: Array, speed: float, striding: float) -> None:
+    """People amble in many ways, but at an ordinary pace all take about as many steps, bob, and bend their knees.
+
+    The stride will be multiplied by `striding`, which is left to have its way if it asks for an unusual one.
+    """
+    (series, legs, stride), asked = vector_parts(vector), math.log(max(striding, 1e-3))
     longest, shortest = np.log(2 * speed / np.array(OWN_GAIT.cadences) / usual_stride(np.array(speed)))
-    stride[:] = np.clip(stride, min(shortest, 0.02), longest)
+    longest = min(longest, math.log(OWN_GAIT.strides[1]))
+    stride[:] = np.clip(stride, min(shortest - asked, OWN_GAIT.making_up), max(longest - asked, -OWN_GAIT.making_up))
+    height = series[HIPS_SHIFT][1]
+    bob = np.clip(abs(height[2]), *OWN_GAIT.bob)
+    height[2] = bob * np.exp(1j * np.angle(height[2]))
+    height[0] = min(height[0].real, OWN_GAIT.highest - bob)
     for side in legs:
-        height = Footwork.of(side).height
-        height += max(OWN_GAIT.least_lift - height.max(), 0.0) * height.clip(0) / max(height.max(), 1e-3)
+        lift = Footwork.of(side).height
+        lift += max(OWN_GAIT.least_lift - lift.max(), 0.0) * lift.clip(0) / max(lift.max(), 1e-3)

@@ -160,7 +160,7 @@ class OwnStepProfile:
     joining: float = 0.25  # share of a swing, at each end, in which its speed changes from the roll's to the gait's
     end_offset: float = 0.45  # share of a swing over which this body's own roll gives way to the gait's
     varying: float = 0.03  # the most by which a stride's length strays, as a share
-    arm_varying: float = 0.2  # likewise an arm's swing
+    arm_varying: float = 0.16  # likewise an arm's swing
     wander: float = 0.015  # legs by which a print strays sideways
     # With `drunk` at 1, the most.
     drunk_varying: float = 0.14  # share of a stride
