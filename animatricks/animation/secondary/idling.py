@@ -41,7 +41,7 @@ class Fixations:
 
 
 def liveliness(style: Style | MannerCurves, part: int) -> Array:
-    """The size of the sway (0), the size of a look (1), or how often the gaze shifts (2), against the neutral adult's."""
+    """Against the neutral adult's: the size of the sway (0) or of a look (1), or how often the gaze shifts (2)."""
     youth, old_age = curves.ramp(style.age, *IDLING.young), curves.ramp(style.age, *IDLING.old)
     added = IDLING.youth[part] * youth + IDLING.old_age[part] * old_age + IDLING.energy[part] * style.energy
     added = added + IDLING.tension[part] * style.tension + IDLING.drunk[part] * style.drunk

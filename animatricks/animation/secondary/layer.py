@@ -77,7 +77,8 @@ class SecondaryMotion:
     motion: LocomotionCurves
 
     def __bool__(self) -> bool:
-        return bool(self._models)
+        """A style with no restlessness at all has none: it does only what it is told."""
+        return self.performer.style.restlessness > 0 and bool(self._models)
 
     def knots(self, times: Array) -> Array:
         """The further times at which `add` needs the rig."""
@@ -197,9 +198,8 @@ class SecondaryMotion:
         head = whole * (1 - self._played(("neck", "head"), posed)) * (1 - (1 - YIELDING.supported[1]) * resting)
         legs = self._played((HIPS_SHIFT, "hips", "leftUpperLeg", "rightUpperLeg"), posed)
         free = np.empty((ROWS + 2, len(knots)), np.float32)
-        free[: PELVIS.stop] = (
-            trunk * posed.tall * (1 - posed.busy) * (1 - posed.held["hips"]) * (1 - legs) * (1 - resting)
-        )
+        standing = posed.tall * (1 - posed.busy) * (1 - posed.held["hips"]) * (1 - legs) * (1 - resting)
+        free[: PELVIS.stop] = trunk * standing
         free[TRUNK] = trunk
         free[HEAD] = free[ROWS:] = head * (YIELDING.supported[0] + (1 - YIELDING.supported[0]) * posed.upright)
         for side in SIDES:

@@ -67,7 +67,7 @@ class YieldingProfile:
     most_pelvis: tuple[float, float, float] = (5, 18, 5)
     most_trunk: tuple[float, float, float] = (12, 24, 11)
     most_eyes: tuple[float, float] = (18, 26)
-    most_shift: float = 0.07  # legs
+    most_shift: float = 0.025  # legs
     backrest: float = 0.02  # radians: the softness of the limit to a sitter's lean backwards
     twist_lean: float = 0.25  # radians forwards for each of twist, which keep a shoulder blade out of the backrest
     hanging: float = 0.7  # share of the trunk's roll away from an arm that the arm takes back

@@ -10,7 +10,7 @@ import numpy as np
 
 from animatricks.animation.clips import Performer
 from animatricks.animation.secondary.profiles import YIELDING
-from animatricks.animation.timeline import HIPS_SHIFT, PROP, STANDING, Place, Play, Span, posture_changes
+from animatricks.animation.timeline import HIPS_SHIFT, PROP, STANDING, Place, Play, Span, posture_changes, recordings
 from animatricks.core.maths import Array, curves, vec
 from animatricks.core.model.body import opposite
 from animatricks.core.model.clip import RoleClip
@@ -76,6 +76,4 @@ def recorded(tracks: Tracks) -> list[tuple[Span, float]]:
     """Each span of a ragdoll or a contact clip, and until when its last pose holds."""
     spans = tracks.get("hips", [])
     ends = [*(later.start for later in spans[1:]), math.inf]
-    return [
-        (x, end) for x, end in zip(spans, ends) if isinstance(x.drive, Play) and x.drive.recording and end > x.start
-    ]
+    return [(span, end) for span, end in zip(spans, ends) if recordings([span]) and end > span.start]

@@ -6,6 +6,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 from scipy.optimize import nnls
@@ -91,7 +92,7 @@ def _fixations(stays: Sequence[Stay]) -> dict[str, Array]:
     for stay, weight in zip(stays, evenly):
         head, shifts = stay.offsets[HEAD] - np.median(stay.offsets[HEAD], 1, keepdims=True), _shifts(stay)
         rows += [(weight, (last - first) / RATE, *head[:, first], *head[:, last]) for first, last in shifts]
-        dwells += [(weight, (later[0] - shift[1]) / RATE) for shift, later in zip(shifts, shifts[1:])]
+        dwells += [(weight, (later[0] - shift[1]) / RATE) for shift, later in pairwise(shifts)]
     table = np.array(rows).T
     weights, seconds, before, after = table[0], table[1], table[2:5], table[5:]
     tilt = (after[1] * after[2]) @ weights / (after[1] ** 2 @ weights + 1e-12)
