@@ -13,6 +13,7 @@ actions:
   look-at: &looking {postures: any, parts: head}
   look-around: *looking
   watch: *looking
+  shake-head: *looking
   attend-to: *looking
   notice: *looking
   listen: &speaking {postures: any, parts: [head, face]}

@@ -61,6 +61,7 @@ readings:
   push-over: pushes {1} over
   roll-over: rolls over
   stand-on-one-foot: stands on one foot
+  shake-head: shakes the head
   shake-hands: shakes hands with {1}
   sit-down: sits down on {1}
   sniff-ground: sniffs

@@ -109,6 +109,7 @@ verbs:
   - {say: talk, task: (!talk ?actor), about: Says a few sentences.}
   - {say: "talk for {seconds:duration}", task: (!talk ?actor ?seconds), about: Talks and listens for exactly so long.}
   - {say: [listen, nod], task: (!listen ?actor), about: Nods.}
+  - {say: [shake head, shake her head, shake his head, shake their head, shake their heads], task: (!shake-head ?actor), about: Shakes the head.}
   - {say: think, task: (!think ?actor), about: Looks into the distance with a hand at the chin.}
   - {say: stretch, task: (stretch ?actor), action: stretch, about: Puts things down and stretches both arms.}
 

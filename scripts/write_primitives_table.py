@@ -17,6 +17,7 @@ TOPICS = {  # each with its files in animatricks/a2a/primitives
     "Numbers, points and rotations": ("geometry",),
     "The character's own body": ("body",),
     "Hands, feet and gaze": ("handles",),
+    "Gestures": ("gestures",),
     "Places and walking": ("walking", "entrances"),
     "Holding and putting down": ("objects", "putting_down", "two_handed", "containers"),
     "Slots, seats and carts": ("slots", "sitting", "carts"),

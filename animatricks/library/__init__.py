@@ -14,6 +14,7 @@ from animatricks.library.entries import (
 from animatricks.library.fits import fit_text, read_fit
 from animatricks.library.folder import Written, read_folder
 from animatricks.library.gaits import gait_text
+from animatricks.library.gestures import GestureEntry
 from animatricks.library.groups import Activity, Formation
 from animatricks.library.loading import load_library
 from animatricks.library.lookup import Library
@@ -31,6 +32,7 @@ __all__ = [
     "Creature",
     "Description",
     "Formation",
+    "GestureEntry",
     "Library",
     "LibraryFile",
     "Measured",

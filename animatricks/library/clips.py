@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -139,6 +140,13 @@ class Clips:
                 error.source = error.source or source
                 raise
         return self._made[name]
+
+    @cached_property
+    def own(self) -> frozenset[str]:
+        """The names of the clips that are not stock."""
+        library = self._library
+        stock = str(library.folders[0] / "catalogue")
+        return frozenset(x for x in library.clip_names if not library.source_of("clips", x).file.startswith(stock))
 
     @property
     def asked_for(self) -> frozenset[str]:

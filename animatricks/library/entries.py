@@ -14,6 +14,7 @@ from animatricks.library.actions import ActionEntry, PostureEntry, TransitionEnt
 from animatricks.library.contact_clips import ContactClipEntry
 from animatricks.library.controllers import ControllerEntry
 from animatricks.library.documents import FORMAT, Entry, Refusal, describe
+from animatricks.library.gestures import GestureEntry
 from animatricks.library.groups import Activity, Formation
 from animatricks.library.machines import MachineEntry
 from animatricks.library.objects import WrittenType
@@ -276,6 +277,7 @@ class LibraryFile(Entry):
     creatures: dict[str, Creature] = Field({})
     clips: dict[str, ClipEntry] = Field({})
     gaits: dict[str, GaitEntry] = Field({})
+    gestures: dict[Word, GestureEntry] = Field({})
     machines: dict[str, MachineEntry] = Field({})
     controllers: dict[str, ControllerEntry] = Field({})
     styles: dict[str, StyleEntry] = Field({})

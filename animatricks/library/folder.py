@@ -21,6 +21,7 @@ _NAMED_SECTIONS = (
     *_TYPE_SECTIONS,
     "clips",
     "gaits",
+    "gestures",
     "machines",
     "controllers",
     "styles",

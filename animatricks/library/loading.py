@@ -35,6 +35,7 @@ def load_library(folders: Sequence[Path] = ()) -> Library:
         clip_files={name: clip for name, clip in clips.items() if isinstance(clip, Path)},
         gaits=_gaits(stack),
         fits=_values(sections["fits"]),
+        gestures=_values(sections["gestures"]),
         machines=sections["machines"],
         controllers={name: controller_from(name, x.value, x.source) for name, x in sections["controllers"].items()},
         styles=_values(sections["styles"]),

@@ -11,6 +11,7 @@ from animatricks.core.model.controller import Controller
 from animatricks.library.actions import ActionEntry, PostureEntry, TransitionEntry
 from animatricks.library.entries import ClipEntry, Creature, GaitEntry, PlaceEntry
 from animatricks.library.folder import Written
+from animatricks.library.gestures import GestureEntry
 from animatricks.library.groups import Activity, Formation
 from animatricks.library.objects import ObjectType
 from animatricks.library.phrases import Phrase
@@ -30,6 +31,7 @@ class Library:
     clip_files: dict[str, Path]  # motion files and `.clip.yaml` entries; no name is both here and in `clips`
     gaits: dict[str, GaitEntry]
     fits: dict[str, Path]  # models of motion, from `catalogue learn`
+    gestures: dict[str, GestureEntry]  # which of them it looks for
     machines: dict[str, Written]  # each a MachineEntry, with its lines
     controllers: dict[str, Controller]
     styles: dict[str, StyleEntry]

@@ -14,6 +14,7 @@ from animatricks.animation.anims.composition import (
     Using,
     Wait,
 )
+from animatricks.animation.anims.fitted_gesture import MakeGesture
 from animatricks.animation.anims.gestures import lay_out_gesture, overlaid
 from animatricks.animation.anims.guiding import GUIDE_KEYS, GUIDE_STRIDE, guided_hand, guided_move
 from animatricks.animation.anims.manner import InManner, manner_span
@@ -49,6 +50,7 @@ __all__ = [
     "InManner",
     "Lasting",
     "Later",
+    "MakeGesture",
     "Masked",
     "MoveHandle",
     "Par",

@@ -10,6 +10,7 @@ from animatricks.animation.anims.character_state import CharacterState
 from animatricks.animation.anims.composition import Anim
 from animatricks.animation.anims.profiles import WARP
 from animatricks.animation.timeline import (
+    GESTURE,
     HANDLE_OF,
     PROP,
     ROOT,
@@ -47,10 +48,7 @@ def lay_out_gesture(state: CharacterState, anim: Anim, parts: Sequence[str] = ()
         return None
     allowed = (*parts, "head", "face") if parts else ("upper_body",)
     masked = (
-        x
-        if isinstance(x.drive, SetManner)
-        else replace(x, channels=within(within(x.channels, allowed), ("upper_body",)))
-        for x in timeline.spans
+        x if isinstance(x.drive, SetManner) else replace(x, channels=_kept(x.channels, allowed)) for x in timeline.spans
     )
     timeline = Timeline(tuple(span for span in masked if span.channels), timeline.end)
     driven = {channel for span in timeline.spans for channel in span.channels}
@@ -60,6 +58,12 @@ def lay_out_gesture(state: CharacterState, anim: Anim, parts: Sequence[str] = ()
     )
     spans = (*timeline.spans, *back.spans)
     return Timeline(tuple(_on_the_move(start, spans, back.end)), back.end)
+
+
+def _kept(channels: tuple[str, ...], parts: Sequence[str]) -> tuple[str, ...]:
+    """A fitted gesture only adds to the trunk, so it may always do that."""
+    kept = within(within(channels, parts), ("upper_body",))
+    return tuple(x for x in channels if x in kept or x == GESTURE["trunk"])
 
 
 def _keeps_to_itself(state: CharacterState, span: Span) -> bool:

@@ -13,6 +13,7 @@ from animatricks.animation.biped.local_pose import sample_channels, unblended
 from animatricks.animation.biped.profiles import STANCE
 from animatricks.animation.biped.ragdoll_blend import RagdollBlend
 from animatricks.animation.clips import Performer, manner_turns
+from animatricks.animation.gesturing import GestureLayer
 from animatricks.animation.ik import (
     TRUNK,
     Frame,
@@ -113,6 +114,7 @@ class BipedSolver:
             self._recordings.join(rig, instants)
 
         shapes = {name.removeprefix(MORPH): np.broadcast_to(local[name][0], instants.shape) for name in morphs}
+        shapes = self._gestures.face(shapes, instants)
         shapes["blink"] = np.maximum(shapes.get("blink", 0), blinks(self.performer.style, instants))
         asked = np.searchsorted(instants, times)
         is_all = np.array_equal(instants, times)
@@ -158,6 +160,8 @@ class BipedSolver:
                 rest_arm(rig, self.performer.terrain, side)
             if hand:  # its target is looked up again, since it may ride on the trunk that has just leant
                 solve_arm(rig, side, hand.target(frames, instants), *weights[side], hand.assist(instants)[ELBOW])
+            if self._gestures:
+                self._gestures.pose_arm(rig, side, root[0][1], weights[side][0] if hand else 0.0, instants)
             rig.place(DIGITS[side])
         rig.place(("jaw", "leftEye", "rightEye"))
         return rig
@@ -207,6 +211,10 @@ class BipedSolver:
     @cached_property
     def _secondary(self) -> SecondaryMotion:
         return SecondaryMotion(self.performer, self.spans, self._tracks, self._handles, self._locomotion)
+
+    @cached_property
+    def _gestures(self) -> GestureLayer:
+        return GestureLayer(self.performer, self._tracks, self.since)
 
     @cached_property
     def _handles(self) -> dict[str, Handle]:
@@ -263,6 +271,10 @@ class BipedSolver:
         sway = motion.at(motion.sway, times) * curves.ramp(motion.at(motion.speed, times), *STANCE.sway_speeds)
         lean = motion.at(motion.lean, times) * (1 - placing) + vec.stack(0.0, 0.0, np.radians(STANCE.hip_roll) * shift)
         aside = vec.stack(sway + STANCE.hip_shift * body.leg * shift, 0.0, 0.0)
+        if self._gestures:
+            gestured = self._gestures.pelvis(times, motion.at(motion.speed, times))
+            on_feet = (1 - placing) * (1 - self._recordings.share(times))
+            aside, lean = aside + gestured[0] * on_feet * (1 - directed), lean + gestured[1] * on_feet
         leant = quat.multiply(quat.from_rotvec(lean), own["hips"])
         position, rotation = shifted_hips(body, own[HIPS_SHIFT] + aside, leant)
         if handle:
@@ -282,6 +294,8 @@ class BipedSolver:
             rig.bend(role, turn)
         for role, turn in manner_turns(self._tracks, times, 1 - self._recordings.share(times)):
             rig.bend(role, turn)
+        if self._gestures:
+            self._gestures.bend_trunk(rig, times)
         rig.assist(assist)
         rig.place(TRUNK)
         gaze = self._handles["gaze"]

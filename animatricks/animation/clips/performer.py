@@ -70,6 +70,7 @@ class Performer:
     controllers: Mapping[str, Controller] = field(default_factory=dict)
     contact_clips: Mapping[str, ContactClip] = field(default_factory=dict)
     fits: Mapping[str, Fit] = field(default_factory=dict)  # none when a clip is to be played as it is
+    own_clips: frozenset[str] = frozenset()  # the names of those that come from a user's library
     manner: Callable[[str], SetManner] = _no_manner  # by a style's name, or a word for it
 
     @property

@@ -19,6 +19,8 @@ MANNER = "manner:"  # a channel for each, so that several combine
 MORPH = "morph:"
 PROP = "prop:"
 PARTNER = "partner:"
+# What a Gesture adds to. Any arm that is free goes along with the trunk; an arm's own channel is for one that it needs.
+GESTURE = {part: f"gesture:{part}" for part in ("trunk", "head", "face", *SIDES)}
 
 PAW_SHIFTS = {leg: f"{leg}Foot.shift" for leg in LEGS}  # a quadruped's, from under its shoulder or hip, in legs
 HEAD_SHIFT = "head.shift"  # a quadruped's y of -1 brings its muzzle to the ground
@@ -57,6 +59,11 @@ _PARTS: dict[str, tuple[str, ...]] = {
     "root": (ROOT_POSITION, ROOT_HEADING),
     "face": (MORPH,),
 }
+for _part in ("trunk", "head", "face"):
+    _PARTS[_part] += (GESTURE[_part],)
+for _side in SIDES:
+    for _part in ("arms", f"{_side}_arm", f"{_side}_arm_to_wrist"):
+        _PARTS[_part] += (GESTURE[_side],)
 _PARTS["legs"] += _PARTS["front_legs"] + _PARTS["hind_legs"]
 _PARTS["upper_body"] = _PARTS["trunk"] + _PARTS["head"] + _PARTS["arms"] + _PARTS["face"] + TAIL
 _PARTS["lower_body"] = _PARTS["root"] + _PARTS["hips"] + _PARTS["legs"]

@@ -195,6 +195,24 @@ class WeightShift:
 
 
 @dataclass(frozen=True)
+class Gesture:
+    """One draw from a fitted gesture, laid over whatever else drives the body. It holds nothing when it is over."""
+
+    name: str
+    began: float
+    duration: float
+    seed: int
+    side: str  # that leads
+    free: tuple[str, ...]  # the sides whose arms may join in
+    rate: float = 1.0  # of its rhythm
+    size: float = 1.0
+    touch: Point | None = None  # where the leading hand's knuckles go, on a joint of the trunk
+    above: float | None = None  # metres over the root, of a table or a lap that the hands must clear
+    room: float = 2.0  # metres from the trunk's axis, within which the hands must stay
+    kind: Literal["gesture"] = "gesture"
+
+
+@dataclass(frozen=True)
 class Release:
     """A handle gives its limb back to the joints' own channels."""
 
@@ -271,6 +289,7 @@ Drive = (
     | Move
     | Swivel
     | WeightShift
+    | Gesture
     | Release
     | Place
     | SetPosture

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Sequence
+from functools import partial
 
 from animatricks.authoring.learning.gaits import fit_gaits
+from animatricks.authoring.learning.gestures import fit_gestures
 from animatricks.authoring.learning.small_motion import fit_small_motion
 from animatricks.authoring.learning.takes import Take
 from animatricks.core.model.fit import Fit
+from animatricks.library import Library
 
 FEWEST_TAKES = 3  # a model of fewer would be a copy of them
 
@@ -17,11 +20,13 @@ Fitter = Callable[[Sequence[Take]], dict[str, Fit]]
 FITTERS: dict[str, Fitter] = {
     "gaits": fit_gaits,
     "small-motion": fit_small_motion,
+    "gestures": fit_gestures,
 }
 
 
-def fit_all(takes: Sequence[Take], only: Collection[str] = ()) -> dict[str, Fit]:
-    """The order of the takes makes no difference. `only` names some of FITTERS."""
+def fit_all(takes: Sequence[Take], only: Collection[str] = (), library: Library | None = None) -> dict[str, Fit]:
+    """The order of the takes makes no difference. `only` names some of FITTERS; `library` names the gestures."""
+    fitters = FITTERS | ({"gestures": partial(fit_gestures, entries=library.gestures)} if library else {})
     in_order = sorted(takes, key=lambda take: take.name)
-    fitted = (fitter(in_order) for name, fitter in FITTERS.items() if name in only or not only)
+    fitted = (fitter(in_order) for name, fitter in fitters.items() if name in only or not only)
     return {name: fit for fits in fitted for name, fit in fits.items() if fit.takes >= FEWEST_TAKES}

@@ -23,9 +23,11 @@ def learn(
     """Learn how people stand, sit, walk and gesture from these captures."""
     from animatricks.authoring.catalogue import motion_files, read_descriptions
     from animatricks.authoring.learning import check_relearning, fit_all, read_takes, save_fits
-    from animatricks.core.layout import check_destination
+    from animatricks.core.layout import SUBFOLDERS, check_destination
+    from animatricks.library import load_library
 
     check_destination(library)
+    entries = load_library([library] if any((library / name).is_dir() for name in SUBFOLDERS) else [])
     files, table = motion_files(paths, library), read_descriptions(descriptions) if descriptions else {}
     takes = []
     with progress_bar("Reading") as progress:
@@ -37,7 +39,7 @@ def learn(
         raise InputError(cause, "Name BVH, glTF or FBX files, or a folder of them.")
     if not replace:
         check_relearning(library, takes)
-    fits = fit_all(takes)
+    fits = fit_all(takes, library=entries)
     save_fits(library, fits, takes, credits or sorted({take.licence for take in takes if take.licence}))
     minutes = sum(take.clip.duration for take in takes) / 60
     click.echo(f"{library}: learnt from {len(takes)} takes, {minutes:.1f} minutes")

@@ -17,6 +17,7 @@ from animatricks.animation.locomotion import (
     slowing_time,
 )
 from animatricks.animation.timeline import (
+    Gesture,
     Place,
     Play,
     Release,
@@ -132,7 +133,7 @@ def _is_above_the_feet(span: Span) -> bool:
     """Whether it can be played wherever the character is, and however it is moving."""
     if isinstance(span.drive, Play):
         return within(span.channels, ("upper_body",)) == span.channels
-    return isinstance(span.drive, Release | Stride | SetManner) or span.channels[0].startswith("gaze")
+    return isinstance(span.drive, Gesture | Release | Stride | SetManner) or span.channels[0].startswith("gaze")
 
 
 def _last_walk(agent: Agent) -> Span | None:

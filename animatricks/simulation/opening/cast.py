@@ -214,6 +214,7 @@ def cast_performer(scene: Scene, character: Character, clips: Clips, seed: int, 
         controllers=scene.library.controllers,
         contact_clips=scene.library.contact_clips,
         fits=clips.fits,
+        own_clips=clips.own,
         manner=manners,
     )
 

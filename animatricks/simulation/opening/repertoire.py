@@ -8,6 +8,7 @@ from pathlib import Path
 
 from animatricks.a2a import ENDSYNCS, FRAMES, HANDS, MARKS, TABLE, Program, load_program
 from animatricks.animation.anims import Anim
+from animatricks.animation.gesturing import gesture_names
 from animatricks.animation.timeline import HANDLES, PARTS
 from animatricks.core.errors import InputError, NoPlanError, Source
 from animatricks.core.layout import SUBFOLDERS, stock_folder
@@ -88,6 +89,7 @@ def _is_stock(source: Source) -> bool:
 def library_program(library: Library, clips: Clips) -> Program:
     vocabularies = {
         "clip": clips.names,
+        "gesture": tuple(sorted({*library.gestures, *gesture_names(library.fits)})),
         "controller": tuple(library.controllers),
         "contact clip": tuple(library.contact_clips),
         "style": (*library.styles, *adjectives_of(library.styles), *adverbs_of(library.styles)),

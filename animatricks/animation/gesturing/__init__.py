@@ -1,0 +1,21 @@
+"""Gestures and talk, drawn from fitted distributions and laid over whatever else the body does."""
+
+from animatricks.animation.gesturing import features
+from animatricks.animation.gesturing.drawing import natural_phases, rate_in, size_in
+from animatricks.animation.gesturing.layer import GestureLayer
+from animatricks.animation.gesturing.models import KNOTS, PREFIX, Bearing, Beats, Movement, gesture_model, gesture_names
+
+__all__ = [
+    "KNOTS",
+    "PREFIX",
+    "Bearing",
+    "Beats",
+    "GestureLayer",
+    "Movement",
+    "features",
+    "gesture_model",
+    "gesture_names",
+    "natural_phases",
+    "rate_in",
+    "size_in",
+]

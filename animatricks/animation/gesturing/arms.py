@@ -1,0 +1,196 @@
+"""A gesture's arm on one body: blended with what the arm was doing, kept clear of things, and solved by IK.
+
+All is worked out for a right arm, in the upper chest's frame, in arm lengths from the shoulder.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from animatricks.animation.gesturing.drawing import DrawnArm
+from animatricks.animation.gesturing.features import (
+    ARM_ROWS,
+    CLAVICLE,
+    CURLED,
+    CURLS,
+    HAND,
+    HINGE,
+    WRIST,
+    arm_rows,
+    as_right,
+    bone_rotation,
+)
+from animatricks.animation.gesturing.profiles import ARMS
+from animatricks.animation.ik import Rig, two_bone
+from animatricks.animation.timeline import ARM, Gesture, Point
+from animatricks.core.maths import Array, curves, quat, vec
+from animatricks.core.model.body import FINGERS, SIGN, Body
+
+# The rows of all gestures' sum for one arm. Those after the sway are each multiplied by a weight.
+_POSE, SWAY = slice(0, ARM_ROWS), slice(ARM_ROWS, ARM_ROWS + 3)
+_WEIGHT, _PRESENCE, _OVER_TABLE, _TABLE, _ROOM, ROWS = range(SWAY.stop, SWAY.stop + 6)
+_TINY = 1e-4
+
+
+def add_to(table: Array, arm: DrawnArm, gesture: Gesture, fade: Array) -> None:
+    weight = fade * arm.weight
+    table[_POSE] += fade * arm.pose
+    table[SWAY] += fade * arm.sway
+    table[_WEIGHT] += weight
+    table[_PRESENCE] += fade * curves.ramp(arm.weight, 0.0, 0.05)
+    table[_ROOM] += weight * gesture.room
+    if gesture.above is not None:
+        table[_OVER_TABLE] += weight
+        table[_TABLE] += weight * gesture.above
+
+
+@dataclass(frozen=True, eq=False)
+class _Shoulder:
+    """Where the arm hangs from, at T times."""
+
+    body: Body
+    side: str
+    position: Array  # (3, T) in the world
+    chest: Array  # (4, T)
+
+    @property
+    def mirror(self) -> Array:
+        return vec.column((-SIGN[self.side], 1, 1))
+
+    def inwards(self, way: Array) -> Array:
+        """A direction in the world, in the arm's own space."""
+        return np.asarray(quat.rotate(quat.inverse(self.chest), way) * self.mirror)
+
+    def outwards(self, way: Array) -> Array:
+        return quat.rotate(self.chest, way * self.mirror)
+
+    def mark(self, name: str) -> Array:
+        """(3,) of the T-pose, in the arm's own space."""
+        return np.subtract(self.body.marks[name], self.body.joints["rightUpperArm"]) / self.body.arm
+
+
+def pose_arm(rig: Rig, side: str, rows: Array, floor: Array, touches: Sequence[tuple[Point, Array]]) -> None:
+    """Changes the arm's and the fingers' local rotations, and places the arm. `rows` are (ROWS, T)."""
+    body, (clavicle, upper, lower, hand), count = rig.body, ARM[side], rows.shape[1]
+    if rows[SWAY].any():
+        _sway(rig, side, rows[SWAY])
+    if not len(at := np.flatnonzero(rows[_WEIGHT] > _TINY)):
+        return
+
+    def now(values: Array) -> Array:
+        return np.asarray(np.broadcast_to(values, (len(values), count))[:, at])
+
+    rows, share = rows[:, at], body.distance(upper, lower) / body.arm
+    fingers = [side + finger + bone for finger in CURLED for bone in FINGERS[finger]]
+    local, weight = {role: now(rig.local[role]) for role in ARM[side]}, rows[_WEIGHT].clip(0, 1)
+    base = np.nan_to_num(arm_rows(local, side, share))
+    pose = rows[_POSE] + (1 - weight) * base
+    if clavicle not in body.roles:
+        pose[CLAVICLE] = 0.0
+    chest, girdle = now(rig.rotations["upperChest"]), as_right(side, quat.from_rotvec(pose[CLAVICLE]))
+    offset = np.subtract(body.joints[upper], body.joints[clavicle])
+    shoulder = _Shoulder(
+        body, side, quat.carry(now(rig.positions[clavicle]), quat.multiply(chest, girdle), offset), chest
+    )
+    pose[WRIST] = _bowed(shoulder, pose[WRIST], base[WRIST], weight, rows[_PRESENCE].clip(0, 1))
+    pose[WRIST] = _clear_of_the_body(shoulder, pose[WRIST], weight)
+    for point, touching in touches:
+        goal = quat.carry(now(rig.positions[point.frame]), now(rig.rotations[point.frame]), point.position)
+        pose[WRIST] += touching[at] * _to_touch(shoulder, pose, share, goal)
+    pose[WRIST] = _clear_of_things(shoulder, pose, rows, share, floor[at], now(rig.positions["spine"]))
+
+    taken = curves.ramp(weight, _TINY, ARMS.taking)
+    solved = {role: (as_right(side, turn), taken) for role, turn in zip(ARM[side], _solved(pose, share))}
+    curls = (rows[_POSE][CURLS] / np.maximum(weight, ARMS.taking)).clip(-0.1, 1.2)
+    turns = quat.about(vec.Z, -SIGN[side] * (curls[:, None] * vec.column(ARMS.curls)).reshape(len(fingers), -1))
+    solved |= {role: (turns[:, index], weight) for index, role in enumerate(fingers) if role in body.roles}
+    for role, (turn, amount) in solved.items():
+        whole = np.broadcast_to(rig.local[role], (4, count)).astype(np.float32)
+        whole[:, at] = quat.slerp(whole[:, at], turn, amount)
+        rig.local[role] = whole
+    rig.place([clavicle, upper, lower, hand])
+
+
+def _sway(rig: Rig, side: str, sway: Array) -> None:
+    """An arm that hangs swings from the shoulder. One that is folded or rests on something stays there."""
+    _, upper, _, hand = ARM[side]
+    shoulder = _Shoulder(rig.body, side, rig.positions[upper], rig.rotations["upperChest"])
+    wrist = shoulder.inwards(rig.positions[hand] - shoulder.position) / rig.body.arm
+    sway = sway * curves.ramp(wrist[1], -0.85, -0.93) * curves.ramp(wrist[2], -0.25, -0.1)
+    sway[0] *= curves.ramp(sway[0], ARMS.soft, -ARMS.soft)  # never into the hip
+    turn = quat.between(shoulder.outwards(wrist), shoulder.outwards(wrist + sway))
+    rig.aim(upper, quat.multiply(turn, rig.rotations[upper]))
+    rig.place(ARM[side][2:])
+
+
+def _at_least(values: Array, least: Array | float) -> Array:
+    """What must be added for that, eased in."""
+    return np.asarray(ARMS.soft * np.logaddexp(0, (least - values) / ARMS.soft))
+
+
+def _bowed(shoulder: _Shoulder, wrist: Array, base: Array, weight: Array, presence: Array) -> Array:
+    """A straight way between two poses could lead through the shoulder, or from behind the back through the hip."""
+    way = vec.length(wrist - base) * (1 - presence) * curves.ramp(wrist[1] + (wrist[1] - base[1]), -0.6, 0.0)
+    behind = _at_least(base[2], -0.12) * weight * (1 - weight)
+    # The hands meet at the middle of the body, however wide the shoulders are.
+    half_width = -shoulder.body.joints["rightUpperArm"][0] / shoulder.body.arm
+    across = (half_width - ARMS.half_shoulders) * curves.ramp(wrist[0], 0.0, ARMS.half_shoulders) * weight
+    return np.asarray(wrist + vec.stack(across - ARMS.from_behind * behind, 0.0, ARMS.bow * way))
+
+
+def _clear_of_the_body(shoulder: _Shoulder, wrist: Array, weight: Array) -> Array:
+    """In front of the belly and the chest, and out from the head."""
+    x, y, z = wrist
+    (flank, _, _), (ear, _, _), (_, chin, face) = (shoulder.mark(name) for name in ("rightHip", "rightEar", "mouth"))
+    belly, chest = shoulder.mark("belly"), shoulder.mark("chestFront")
+    front = np.interp(y, [belly[1], chest[1]], [belly[2], chest[2]]) + ARMS.skin
+    across = curves.ramp(x, flank - ARMS.skin, flank + ARMS.skin) * curves.ramp(z, -0.1, 0.1)
+    high, taken = curves.ramp(y, chin - ARMS.hand, chin), curves.ramp(weight, 0.0, 0.4)
+    forwards = _at_least(z, front) * across * (1 - high)
+    outwards = _at_least(-x, ARMS.skin - ear) * high * curves.ramp(z, face + ARMS.hand, face)
+    return np.asarray(wrist + taken * vec.stack(-outwards, 0.0, forwards))
+
+
+def _bones(pose: Array, share: float) -> tuple[Array, Array, Array]:
+    """The rotations (4, T) of the upper arm, of a forearm with no twist, and of the hand."""
+    length = vec.length(pose[WRIST])
+    reach = pose[WRIST] * (1 - _at_least(-4 * length, -4 * ARMS.straightest) / 4 / np.maximum(length, 0.5))
+    first, second, hinge = two_bone(reach, pose[HINGE], share, 1 - share, 0.999)
+    forearm = bone_rotation(second, hinge)
+    return bone_rotation(first, hinge), forearm, quat.multiply(forearm, quat.from_rotvec(pose[HAND]))
+
+
+def _solved(pose: Array, share: float) -> list[Array]:
+    """Local rotations, from the clavicle to the hand."""
+    upper, forearm, hand = _bones(pose, share)
+    forearm = quat.multiply(forearm, quat.about(vec.X, ARMS.forearm_twist * pose[HAND][0]))
+    chain = [quat.from_rotvec(pose[CLAVICLE]), upper, forearm, hand]
+    return [chain[0], *(quat.multiply(quat.inverse(above), own) for above, own in pairwise(chain))]
+
+
+def _to_touch(shoulder: _Shoulder, pose: Array, share: float, goal: Array) -> Array:
+    """How far the wrist must go to bring the knuckles to a place in the world."""
+    body, moved = shoulder.body, pose.copy()
+    knuckle = np.subtract(body.joints["rightIndexProximal"], body.joints["rightHand"]) / body.arm
+    goal = shoulder.inwards(goal - shoulder.position) / body.arm
+    for _ in range(ARMS.touch_rounds):
+        moved[WRIST] = goal - quat.rotate(_bones(moved, share)[2], knuckle)
+    return np.asarray(moved[WRIST] - pose[WRIST])
+
+
+def _clear_of_things(shoulder: _Shoulder, pose: Array, rows: Array, share: float, floor: Array, axis: Array) -> Array:
+    """The wrist, with the hand above a table and short of the neighbours."""
+    arm, weight = shoulder.body.arm, rows[_WEIGHT]
+    fingers = quat.rotate(_bones(pose, share)[2], (-ARMS.hand, 0.0, 0.0))
+    wrist, tip = (shoulder.position + arm * shoulder.outwards(x) for x in (pose[WRIST], pose[WRIST] + fingers))
+    out = (tip - axis) * vec.column((1, 0, 1))
+    beyond = _at_least(rows[_ROOM] / weight / arm, vec.length(out) / arm) * curves.ramp(weight, 0.0, 0.7)
+    table = floor + rows[_TABLE] / np.maximum(rows[_OVER_TABLE], _TINY)
+    # A hand that starts below the table comes up before it comes forward.
+    over = curves.ramp(rows[_OVER_TABLE], 0.0, 0.6)
+    lift = _at_least((np.minimum(wrist[1], tip[1]) - table) / arm, ARMS.table) * over
+    return np.asarray(pose[WRIST] + shoulder.inwards(vec.stack(0.0, lift, 0.0) - beyond * vec.unit(out + 1e-9)))

@@ -1,0 +1,61 @@
+"""A take as the rows that gestures are fitted in, and weighted statistics of such rows."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.ndimage import gaussian_filter1d
+
+from animatricks.animation.gesturing import features
+from animatricks.authoring.learning.takes import RATE, Take
+from animatricks.core.maths import Array, quat, vec
+
+_UPPER_ARM = 0.53  # of the arm's length
+_RELAXED_CURL = 0.3  # radians, for fingers that no take has
+
+
+def rows_of(take: Take) -> Array:
+    """(ROWS, T) with the right arm first. The trunk's rows are not yet changes from rest."""
+    clip, still = take.clip, quat.identity(len(take.clip.times))
+    assert clip.heading is not None and clip.travel is not None and clip.hips_shift is not None
+    local, heading = clip.rotations, clip.heading - np.median(clip.heading)
+    turns = {role: local.get(role, still) for role in features.TRUNK_JOINTS}
+    turns["chest"] = quat.multiply(turns["chest"], local.get("upperChest", still))
+    turns["hips"] = quat.multiply(quat.about(vec.Y, heading), turns["hips"])
+    shift = vec.turn(clip.travel, -float(np.median(clip.heading))) + vec.turn(clip.hips_shift, heading)
+    arms = (features.arm_rows(local, side, _UPPER_ARM) for side in ("right", "left"))
+    return np.concatenate([shift, *map(quat.to_rotvec, turns.values()), *arms], dtype=float)
+
+
+def smoothed(values: Array, seconds: float) -> Array:
+    return np.asarray(gaussian_filter1d(values, seconds * RATE, mode="reflect"))
+
+
+def speed_of(values: Array) -> Array:
+    """(T,) of rows (C, T)."""
+    return np.asarray(np.linalg.norm(np.gradient(values, axis=-1), axis=0) * RATE)
+
+
+def evenly(actors: Sequence[str]) -> Array:
+    """Weights that sum to 1, and give each actor the same say."""
+    counts = Counter(actors)
+    return np.array([1 / counts[actor] / len(counts) for actor in actors])
+
+
+def mean_of(samples: Array, weights: Array, missing: float = _RELAXED_CURL) -> Array:
+    """Over the first axis. NaN, which stands for what was not captured, has no say."""
+    say = np.tensordot(weights, np.isfinite(samples), 1)
+    return np.where(say > 0, np.tensordot(weights, np.nan_to_num(samples), 1) / np.maximum(say, 1e-9), missing)
+
+
+def components_of(samples: Array, weights: Array, count: int, scales: Array | float = 1.0) -> Array:
+    """The principal components (count, ...) of samples (N, ...), each of one standard deviation.
+
+    `scales` make the rows comparable.
+    """
+    centred = np.nan_to_num(samples - mean_of(samples, weights)) * scales
+    _, sizes, axes = np.linalg.svd(centred.reshape(len(samples), -1) * np.sqrt(weights)[:, None], full_matrices=False)
+    axes *= np.sign(axes[np.arange(len(axes)), np.abs(axes).argmax(1)])[:, None]  # the same on every machine
+    return np.asarray((sizes[:, None] * axes)[:count].reshape(-1, *samples.shape[1:]) / scales)
