@@ -12,6 +12,7 @@ from animatricks.animation.anims.reaching import MoveHandle, ReleaseHandle
 from animatricks.animation.anims.weight_shift import ShiftWeight
 from animatricks.animation.locomotion import braked
 from animatricks.animation.timeline import (
+    GESTURE,
     HANDLE_OF,
     PROP,
     RIVALS,
@@ -31,6 +32,7 @@ from animatricks.animation.timeline import (
     Turn,
     within,
 )
+from animatricks.core.model.body import SIDES
 
 
 def broken_off(start: CharacterState, timeline: Timeline, time: float, wanted: CharacterState) -> Timeline:
@@ -79,6 +81,7 @@ def restoring(state: CharacterState, wanted: CharacterState, channels: set[str])
     joints = [channel for span in spans for channel in span.channels if not channel.startswith(PROP)]
     limbs = set(joints).difference(within(joints, ("left_fingers", "right_fingers")))  # those relax on the move
     ends = [state.time + BREAK_OFF.blending_back * bool(within(limbs, ("arms", "legs", "hips", "trunk")))]
+    ends += [state.time + BREAK_OFF.blending_back for side in SIDES if GESTURE[side] in channels]  # it fades by itself
     handles = sorted({HANDLE_OF[channel] for channel in channels if channel in HANDLE_OF})
     posed = state.after(Timeline(tuple(spans), state.time))
     anims = [_returning(state, posed, wanted, handle) for handle in handles]
