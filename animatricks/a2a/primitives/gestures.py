@@ -38,9 +38,10 @@ def gesture(
         raise InputError(f"the size is {size:g}", f"It must be at most {_LARGEST:g}.")
     seconds = seconds and positive(seconds, "time")
     if state.rough or state.body.plan is not BIPED:
-        return MakeGesture(name, seconds, size, touch, SIDES, None, _OPEN)
-    free = tuple(side for side in SIDES if _is_free(state, side))
-    return MakeGesture(name, seconds, size, touch, free, _surface_ahead(state), _room(state))
+        return MakeGesture(name, seconds, size, touch, SIDES, SIDES, None, _OPEN)
+    empty = tuple(side for side in SIDES if not carried(state, f"{side}_hand"))
+    free = tuple(side for side in empty if _is_free(state, side))
+    return MakeGesture(name, seconds, size, touch, empty, free, _surface_ahead(state), _room(state))
 
 
 @TABLE.add(names={"name": "clip"})
@@ -51,8 +52,6 @@ def is_stock_clip(state: CharacterState, name: str) -> bool:
 
 def _is_free(state: CharacterState, side: str) -> bool:
     """A sitter's hand only rests where it is held. In other postures than these two, it may be bearing weight."""
-    if carried(state, f"{side}_hand"):
-        return False
     held = state.points.get(f"{side}_hand")
     if state.posture == SITTING:
         return held is None or held.frame != "head"

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from animatricks.animation.anims.character_state import CharacterState
 from animatricks.animation.anims.composition import Anim
 from animatricks.animation.gesturing import Movement, gesture_model, natural_phases, rate_in, size_in
-from animatricks.animation.timeline import GESTURE, Gesture, Point, Span, Timeline
+from animatricks.animation.timeline import GESTURE, SITTING, STANDING, Gesture, Point, Span, Timeline
 from animatricks.core.errors import NoPlanError
 from animatricks.core.model.body import BIPED, opposite
 
@@ -21,6 +21,7 @@ class MakeGesture(Anim):
     seconds: float  # 0 for as long as this performance takes
     size: float
     touch: Point | None
+    empty: tuple[str, ...]  # the sides whose hands hold nothing
     free: tuple[str, ...]  # these three are as a Gesture has them
     above: float | None
     room: float
@@ -33,14 +34,27 @@ class MakeGesture(Anim):
         seed = zlib.crc32(f"{style.seed} {self.name} {state.time:.3f}".encode())
         if isinstance(model, Movement):
             natural, parts = float(natural_phases(model, seed).sum()), ["trunk", "head"]
-            parts += [side] * bool(model.arms[0]) + [x for x in self.free if x != side and model.arms[0] > 1]
+            parts += [side] * bool(model.arms[0]) + [x for x in self.empty if x != side and model.arms[0] > 1]
         else:
             natural, parts = _A_TURN, ["trunk", "head", "face"]
             side = side if side in self.free or not self.free else opposite(side)
         duration, rate = (self.seconds or natural / rate_in(style)) / state.tempo, rate_in(style) * state.tempo
-        size = self.size * size_in(style)
+        size, seated = self.size * size_in(style), state.posture == SITTING
+        if not seated and state.posture != STANDING:  # the trunk may be resting on something
+            parts.remove("trunk")
         gesture = Gesture(
-            self.name, state.time, duration, seed, side, self.free, rate, size, self.touch, self.above, self.room
+            self.name,
+            state.time,
+            duration,
+            seed,
+            side,
+            self.free,
+            rate,
+            size,
+            self.touch,
+            self.above,
+            self.room,
+            seated,
         )
         end = state.time + duration
         return Timeline((Span(tuple(GESTURE[part] for part in parts), state.time, end, gesture),), end)

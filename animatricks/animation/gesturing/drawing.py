@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from animatricks.animation.clips import Style
-from animatricks.animation.gesturing.features import LEAD, OTHER, TRUNK, TRUNK_MIRROR, TURNS, WRIST
+from animatricks.animation.gesturing.features import LEAD, OTHER, PITCH, TRUNK, TRUNK_MIRROR, TURNS, WRIST, YAW
 from animatricks.animation.gesturing.models import KNOT_COUNT, KNOTS, Movement
 from animatricks.animation.gesturing.profiles import DRAW
 from animatricks.animation.timeline import Gesture
@@ -77,6 +77,18 @@ def draw_movement(model: Movement, gesture: Gesture, elapsed: Array) -> Drawn:
         arm = _arm(knots[rows], pose, marks, own, engaged, 1.0 if gesture.touch else min(size, 1.0) ** DRAW.reach_power)
         arms.append(replace(arm, sway=arm.sway + (1 - engaged) * _hanging(trunk * TRUNK_MIRROR**index)))
     return Drawn(trunk, (arms[0], arms[1]))
+
+
+def on_a_seat(drawn: Drawn) -> Drawn:
+    """The spine makes up for the pelvis, and keeps out of a backrest: it arches higher up, and leans out to twist."""
+    trunk = drawn.trunk.copy()
+    spine, chest = trunk[TURNS["spine"]], trunk[TURNS["chest"]]
+    spine += DRAW.seated_share * trunk[TURNS["hips"]]
+    trunk[: TURNS["hips"].stop] = 0.0
+    twist = np.hypot(spine[YAW] + chest[YAW], DRAW.backrest) - DRAW.backrest
+    back = spine[PITCH] + np.minimum(chest[PITCH], 0.0) / 2
+    spine[PITCH] += DRAW.twist_lean * twist - np.minimum(back - DRAW.backrest * np.tanh(back / DRAW.backrest), 0.0)
+    return replace(drawn, trunk=trunk)
 
 
 def _hanging(trunk: Array) -> Array:

@@ -15,7 +15,7 @@ import numpy as np
 
 from animatricks.animation.clips import Performer, style_at
 from animatricks.animation.gesturing import arms
-from animatricks.animation.gesturing.drawing import Drawn, DrawnArm, draw_movement
+from animatricks.animation.gesturing.drawing import Drawn, DrawnArm, draw_movement, on_a_seat
 from animatricks.animation.gesturing.faces import combined, resting_face
 from animatricks.animation.gesturing.features import PITCH, SHIFT, TRUNK_MIRROR, TRUNK_ROWS, TURNS, YAW, head_turn
 from animatricks.animation.gesturing.models import Movement, Talk, gesture_model
@@ -118,9 +118,10 @@ class GestureLayer:
         where, model = slice(*self._times.searchsorted([gesture.began, end])), self._model(gesture)
         elapsed = self._times[where] - gesture.began
         if isinstance(model, Movement):
-            return _Performance(where, draw_movement(model, gesture, elapsed), False)
-        style = style_at(self._performer, self._tracks, gesture.began)
-        return _Performance(where, draw_talk(model, gesture, style, elapsed), True)
+            drawn = draw_movement(model, gesture, elapsed)
+        else:
+            drawn = draw_talk(model, gesture, style_at(self._performer, self._tracks, gesture.began), elapsed)
+        return _Performance(where, on_a_seat(drawn) if gesture.seated else drawn, isinstance(model, Talk))
 
     def _at(self, table: Array, times: Array) -> Array:
         """Catmull-Rom interpolation of (..., samples)."""

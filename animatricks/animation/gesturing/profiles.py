@@ -16,6 +16,9 @@ class DrawProfile:
     engaged: tuple[float, float] = 0.3, 0.5  # how far the other wrist must go to be part of the gesture
     plumb: float = 0.5  # of the trunk's tilt, what a hanging arm undoes
     reach_power: float = 0.3  # an arm goes less far in a small gesture, by this power of its size
+    seated_share: float = 0.6  # of the pelvis's turn, what a sitter's spine makes
+    backrest: float = 0.03  # radians by which a sitter may lean further back
+    twist_lean: float = 0.25  # radians forwards for each of twist
     swing_in: float = 0.25  # in which an oscillation builds up, and dies down
     fastest_swing: float = 2.6  # hertz
     # How each axis of a Style scales a gesture; age counts for each year over `old`.

@@ -36,6 +36,7 @@ from animatricks.animation.timeline import (
     ARM,
     DIGITS,
     ELBOW,
+    GESTURE,
     HIPS_SHIFT,
     ROOT,
     SITTING,
@@ -116,10 +117,11 @@ class SecondaryMotion:
                 wrist = wrist + (hand.place(frames, knots) - arms.palm(side)[0]) * held[f"{side}_hand"]
             wrists[side] = quat.rotate(quat.inverse(facing), wrist - neck) * vec.column((SIGN[side], 1, 1)) / body.arm
         height = (rig.positions["hips"][1, index] - floor[1]) / body.joints["hips"][1]
+        gestures = ((span.start, span.end) for span in self.tracks.get(GESTURE["head"], ()))
         return _Posed(
             knots,
             vec.stack(_HEAD_SHARES[1] * look[1, index], _HEAD_SHARES[0] * look[0, index], 0.0),
-            held["gaze"],
+            np.maximum(held["gaze"], smoothed(yielding.during(gestures, knots))),
             wrists,
             held,
             curves.ramp(quat.rotate(chest[1], vec.Y)[1], *YIELDING.upright),

@@ -209,6 +209,7 @@ class Gesture:
     touch: Point | None = None  # where the leading hand's knuckles go, on a joint of the trunk
     above: float | None = None  # metres over the root, of a table or a lap that the hands must clear
     room: float = 2.0  # metres from the trunk's axis, within which the hands must stay
+    seated: bool = False
     kind: Literal["gesture"] = "gesture"
 
 
