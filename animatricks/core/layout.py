@@ -11,6 +11,7 @@ SUBFOLDERS = ("domains", "catalogue")
 CLIP_SUFFIXES = (".bvh", ".glb", ".gltf", ".vrm", ".vrma", ".fbx")
 ENTRY_SUFFIX = ".clip.yaml"
 FIT_SUFFIX = ".fit.json"
+CAPTURES = "catalogue/learnt/takes.npz"
 
 
 def stock_folder() -> Path:

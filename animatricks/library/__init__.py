@@ -1,6 +1,7 @@
 """Looking up what is written as data: object types, creatures, clips, gaits, verbs and domains."""
 
 from animatricks.library.actions import ANY_POSTURE, ONE_ARM
+from animatricks.library.captures import captures_file, read_captures
 from animatricks.library.clips import Clips, edited, from_file
 from animatricks.library.entries import (
     NAMED_IN_A_SCENE,
@@ -42,11 +43,13 @@ __all__ = [
     "adjectives_of",
     "adverbs_of",
     "as_adverbs",
+    "captures_file",
     "edited",
     "fit_text",
     "from_file",
     "gait_text",
     "load_library",
+    "read_captures",
     "read_fit",
     "read_folder",
     "style_named",

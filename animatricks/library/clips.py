@@ -18,6 +18,7 @@ from animatricks.core.maths import Array, curves, quat
 from animatricks.core.model.body import ALL_ROLES, FINGERS, opposite
 from animatricks.core.model.clip import Clip, RoleClip
 from animatricks.library.assets import load_clip
+from animatricks.library.captures import stacked_captures
 from animatricks.library.documents import read_document, validated
 from animatricks.library.entries import ClipEntry, ClipFile, Pose
 from animatricks.library.fits import Fits
@@ -117,7 +118,7 @@ class Clips:
     def __init__(self, library: Library) -> None:
         self._library, self._made, self._entries = library, dict[str, RoleClip](), dict(library.clips)
         self._making: list[str] = []
-        self.fits = Fits(library.fits)
+        self.fits, self.captures = Fits(library.fits), stacked_captures(library.captures)
         self.names = tuple(sorted({*library.clip_names, *library.gaits}))
         # Mistakes in text are cheap to find, so they are reported whether or not the clip is used.
         for name, entry in library.clips.items():

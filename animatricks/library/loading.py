@@ -7,7 +7,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from animatricks.core.layout import check_library_folder, stock_folder
+from animatricks.core.files import exists
+from animatricks.core.layout import CAPTURES, check_library_folder, stock_folder
 from animatricks.library.controllers import controller_from
 from animatricks.library.folder import LibraryFolder, Sections, Written, no_sections, read_folder
 from animatricks.library.gaits import completed
@@ -34,6 +35,7 @@ def load_library(folders: Sequence[Path] = ()) -> Library:
         clips={name: clip for name, clip in clips.items() if not isinstance(clip, Path)},
         clip_files={name: clip for name, clip in clips.items() if isinstance(clip, Path)},
         gaits=_gaits(stack),
+        captures=tuple(path / CAPTURES for path in own if exists(path / CAPTURES)),
         fits=_values(sections["fits"]),
         gestures=_values(sections["gestures"]),
         machines=sections["machines"],

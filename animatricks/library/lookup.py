@@ -30,6 +30,7 @@ class Library:
     clips: dict[str, ClipEntry]
     clip_files: dict[str, Path]  # motion files and `.clip.yaml` entries; no name is both here and in `clips`
     gaits: dict[str, GaitEntry]
+    captures: tuple[Path, ...]  # files of takes for motion matching, in the order of the libraries
     fits: dict[str, Path]  # models of motion, from `catalogue learn`
     gestures: dict[str, GestureEntry]  # which of them it looks for
     machines: dict[str, Written]  # each a MachineEntry, with its lines

@@ -11,6 +11,7 @@ import numpy as np
 
 from animatricks.animation.biped import with_arms_clear, with_legs_clear
 from animatricks.animation.clips import Performer
+from animatricks.animation.matching import Match, match_takes, with_takes
 from animatricks.animation.playback import AnySolver, solver_for
 from animatricks.animation.quadruped import QuadrupedSolver
 from animatricks.animation.timeline import HANDLE_OF, WORLD, Move, Span, presence_at
@@ -87,7 +88,7 @@ def _character(
     performer: Performer, performance: Performance, times: Array, probes: list[float], furniture: Furniture
 ) -> tuple[Entity, Carrier]:
     motion = solver_for(performer, performance.origin, performance.heading, performance.spans)
-    entity, carrier = sampled(motion, performer, performance, times, probes, furniture)
+    entity, carrier, _ = sampled(motion, performer, performance, times, probes, furniture)
     check_reaches(performance, carrier, performer.body)
     return entity, carrier
 
@@ -99,20 +100,28 @@ def sampled(
     times: Array,
     probes: list[float],
     furniture: Furniture,
-) -> tuple[Entity, Carrier]:
-    """A character at these times, with its limbs out of the furniture."""
+    shown: Match | None = None,
+) -> tuple[Entity, Carrier, Match | None]:
+    """A character at these times, in its library's takes and out of the furniture. It carries on from those `shown`."""
     body = performer.body
     watched, solids = furniture.near(body, motion.root(furniture.times)[0])
     # Carried things and the check on reaches need poses between the frames too.
-    instants = np.unique(np.r_[times, [span.end for span in _reaches(performance)], probes, watched])
-    pose = with_arms_clear(body, performance.spans, motion.sample(instants), instants, watched, solids)
+    needed = furniture.times if performer.captures else watched
+    instants = np.unique(np.r_[times, [span.end for span in _reaches(performance)], probes, needed])
+    pose, match = motion.sample(instants), None
     if body.plan is BIPED and not isinstance(motion, QuadrupedSolver):
         pose = with_legs_clear(body, motion.steps, performer.terrain, pose, instants, watched, solids)
+    if performer.captures:
+        fitted = _at(pose, np.searchsorted(instants, needed))
+        around = [solid.between(watched, needed) for solid in solids]
+        match = match_takes(performer, performance.spans, fitted, needed, around, shown and (shown, float(times[0])))
+        pose = with_takes(performer, match.curves, pose, instants)
+    pose = with_arms_clear(body, performance.spans, pose, instants, watched, solids)
     carrier = Carrier.of(body, instants, pose)
     by_skirt = [solid.between(watched, times) for solid in solids] if body.panels else []
     placing = pose_model(body, _at(pose, np.searchsorted(instants, times)), by_skirt, performer.terrain)
     entity = Entity(performance.actor, "character", shown_model(body), *placing, body.roles)
-    return with_visibility(entity, presence_at(performance.spans, times)), carrier
+    return with_visibility(entity, presence_at(performance.spans, times)), carrier, match
 
 
 def check_size(characters: int, frames: float, scene: Path) -> None:

@@ -7,6 +7,7 @@ from functools import partial
 
 from animatricks.animation.clips import Performer
 from animatricks.animation.locomotion import WARM_UP
+from animatricks.animation.matching import Match
 from animatricks.animation.playback import AnySolver, condensed, continued, solver_for
 from animatricks.animation.timeline import Span
 from animatricks.core.errors import NoPlanError, warn
@@ -25,6 +26,7 @@ class _Solved:
     frames: range  # of the session
     entity: Entity
     carrier: Carrier
+    match: Match | None
 
 
 class RollingSolver:
@@ -58,11 +60,12 @@ class RollingSolver:
         else:
             recent = condensed(performer, *written, since) if (since := now - WARM_UP) > 0 else written
             motion = continued(old.motion, now + self._settled, performer, *recent)
-        entity, carrier = sampled(motion, performer, performance, times, probes, furniture)
+        shown = old.match if old else None
+        entity, carrier, match = sampled(motion, performer, performance, times, probes, furniture, shown)
         try:
             check_reaches(performance, carrier, performer.body, now)
         except NoPlanError as miss:
             warn(miss.cause, miss.source)
         frames = range(needed.start, needed.start + len(times))
-        self._latest[performance.actor] = _Solved(performance.spans, motion, frames, entity, carrier)
+        self._latest[performance.actor] = _Solved(performance.spans, motion, frames, entity, carrier, match)
         return entity, carrier

@@ -21,6 +21,7 @@ from animatricks.animation.timeline import (
 from animatricks.core.errors import unknown_name
 from animatricks.core.maths import Array, curves, quat, vec
 from animatricks.core.model.body import Body, opposite
+from animatricks.core.model.capture import Capture
 from animatricks.core.model.clip import RoleClip
 from animatricks.core.model.contact_clip import ContactClip
 from animatricks.core.model.controller import Controller
@@ -72,6 +73,7 @@ class Performer:
     fits: Mapping[str, Fit] = field(default_factory=dict)  # none when a clip is to be played as it is
     own_clips: frozenset[str] = frozenset()  # the names of those that come from a user's library
     manner: Callable[[str], SetManner] = _no_manner  # by a style's name, or a word for it
+    captures: tuple[Capture, ...] = ()  # a studio's own takes, for motion matching
 
     @property
     def has_levels(self) -> bool:

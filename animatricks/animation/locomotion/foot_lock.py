@@ -94,9 +94,10 @@ def holding(slip: Array, down: Array) -> Array:
     return offset
 
 
-def lock_foot(body: Body, side: str, raw: FootPath, pace: Array) -> tuple[FootPath, Array]:
-    """The clip's foot without sliding, and when it is down (N,). `pace` (N,) is the root's speed."""
-    down = _contacts(body, sole_factors(body, side, _with_toes_down(raw.ankle, raw.rotation, 1.0)), pace)
+def lock_foot(body: Body, side: str, raw: FootPath, pace: Array, down: Array | None = None) -> tuple[FootPath, Array]:
+    """The clip's foot without sliding, and when it is `down` (N,), unless that is known. `pace` is the root's speed."""
+    if down is None:
+        down = _contacts(body, sole_factors(body, side, _with_toes_down(raw.ankle, raw.rotation, 1.0)), pace)
     grounded = gaussian_filter1d(down.astype(np.float32), RATE / 25, mode="nearest")
     bent = gaussian_filter1d(maximum_filter1d(down, RATE // 5).astype(np.float32), RATE / 25, mode="nearest")
     path = _with_toes_down(raw.ankle, _levelled(raw.rotation, grounded, pace), bent)

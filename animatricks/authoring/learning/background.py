@@ -37,10 +37,11 @@ _STANDING_DROP = 0.04  # legs that still count as standing tall
 _MOST_TILT = np.radians(30), np.radians(62)  # of the trunk, on the feet and at a seat
 _LIVELY = 0.075, 0.24, 0.75  # metres a second over two seconds: the hips, the quieter hand and the busier one
 _HELD_OUT = 0.47  # metres, level, from the trunk to a hand that is doing something
+_IN_FRONT = 0.0, 0.27  # metres above the waist, and level from it
 _MOSTLY = 0.4  # share of a take; with more of it left out, the rest is only the pauses of a performance
 _CONTACT = 0.05, 0.3, 0.55  # a foot is down under this height, and this speed or this share of the body's
 # Measures of a walk, and the most that a plain one has: see `gait_measures`.
-_PLAIN = {"uneven": 0.13, "sway": 0.11, "roll": 9.0, "stoop": 17.0, "width": 0.24, "hands": 0.2}
+_PLAIN = {"uneven": 0.13, "sway": 0.085, "roll": 4.6, "stoop": 8.0, "width": 0.195, "hands": 0.15}
 
 
 def _says(words: Set[str], listed: str) -> bool:
@@ -125,12 +126,9 @@ def gait_measures(movement: Movement, walking: Array, down: Array) -> dict[str, 
     own = {role: place[:, walking] for role, place in movement.own.items()}
     hips = (own["leftUpperLeg"] + own["rightUpperLeg"]) / 2
     trunk = vec.unit(own["neck"] - hips)
-    stances = [
-        np.median([b - a for a, b in curves.runs(foot) if a and b < len(foot) and walking[a:b].all()] or [np.nan])
-        for foot in down
-    ]
+    stances = down[:, walking].mean(1)
     knees = [np.ptp(vec.length(own[f"{side}Foot"] - own[f"{side}UpperLeg"])) for side in SIDES]
-    spared = np.nan_to_num((stances[1] - stances[0]) / sum(stances))
+    spared = (stances[1] - stances[0]) / max(stances.sum(), 1e-6)
     return {
         "uneven": float(np.copysign(max(abs(spared), abs(knees[0] - knees[1]) / sum(knees) / 2), spared)),
         "sway": float(np.ptp(np.percentile(own["head"][0], [3, 97]))),
@@ -144,3 +142,10 @@ def gait_measures(movement: Movement, walking: Array, down: Array) -> dict[str, 
 def manner_of_gait(measures: dict[str, float]) -> str:
     beyond = {name for name, most in _PLAIN.items() if abs(measures[name]) > most}
     return "limp" if "uneven" in beyond else "odd" if beyond else ""
+
+
+def is_occupied(movement: Movement, part: slice) -> bool:
+    """Whether someone standing mostly holds a hand up in front, as with a phone, a cup or applause."""
+    own = movement.own
+    hands = np.stack([own[f"{side}Hand"] - own["spine"] for side in SIDES], 1)[..., part]
+    return bool(((hands[1] > _IN_FRONT[0]) & (vec.length(hands[::2]) > _IN_FRONT[1])).any(0).mean() > _MOSTLY)

@@ -90,12 +90,12 @@ def _root(movement: Movement, hips: Array, seated: Array, looped: bool) -> tuple
     return course * vec.column((1, 0, 1)), course[1], is_still
 
 
-def _kind(speed: Array, turn: Array, seated: Array, looped: bool) -> str:
+def _kind(speed: Array, turn: Array, seated: Array, down: Array, looped: bool) -> str:
     if np.ptp(seated) > 0.8:
         return "sitting down" if seated[-1] > seated[0] else "standing up"
     if seated.max() > 0.2:
         return "seated idle" if seated.min() > 0.7 else ""
-    if speed.max() > _RUNNING:
+    if speed.max() > _RUNNING or (down.mean() < 0.48 and speed.mean() > 0.7 * _RUNNING):
         return "run"
     if looped or (speed > 1.5 * _WALKING).sum() > 1.6 * RATE:
         return "walk"
@@ -136,7 +136,7 @@ def _stretches(take: Take, words: Set[str]) -> Iterator[Capture]:
     lap = len(clip.times) // _LAPS
     for first, after in [(2 * lap, 3 * lap)] * bool(usable.all()) if looped else curves.runs(usable):
         part = slice(first, after)
-        kind = _kind(speed[part], turn[part], seated[part], looped)
+        kind = _kind(speed[part], turn[part], seated[part], down[:, part], looped)
         if not kind or after - first < RATE * (_SHORTEST_IDLE if "idle" in kind else _SHORTEST_MOVE) * (not looped):
             continue
         manner, sore = background.manner_in(words), ""
@@ -146,5 +146,7 @@ def _stretches(take: Take, words: Set[str]) -> Iterator[Capture]:
             measures = background.gait_measures(movement, walking, down)
             manner = manner or background.manner_of_gait(measures)
             sore = SIDES[measures["uneven"] < 0] if manner == "limp" else ""
+        if kind == "standing idle" and background.is_occupied(movement, part):
+            manner = manner or "odd"
         own = {name: np.asarray(values[..., part], np.float32) for name, values in arrays.items()}
         yield Capture(take.name, take.actor, kind, manner, sore, background.feminine_in(words), looped, roles, **own)

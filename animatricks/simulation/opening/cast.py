@@ -215,6 +215,7 @@ def cast_performer(scene: Scene, character: Character, clips: Clips, seed: int, 
         contact_clips=scene.library.contact_clips,
         fits=clips.fits,
         own_clips=clips.own,
+        captures=clips.captures if body.plan is BIPED else (),
         manner=manners,
     )
 

@@ -1,0 +1,162 @@
+"""What a character's spans need of its body. The takes may have the rest."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.ndimage import maximum_filter1d
+
+from animatricks.animation.clips import Performer
+from animatricks.animation.ik import Handle, with_takeovers
+from animatricks.animation.timeline import (
+    ARM,
+    BOTH_HANDS,
+    HIPS_SHIFT,
+    LEG,
+    PROP,
+    ROOT,
+    ROOT_POSITION,
+    SITTING,
+    SPINE,
+    STANCE,
+    STANDING,
+    WEIGHT,
+    WORLD,
+    Move,
+    Place,
+    Play,
+    Ride,
+    Span,
+    Stride,
+    WeightShift,
+    by_channel,
+    position_of,
+    posture_changes,
+    presence_at,
+)
+from animatricks.core.maths import Array, quat
+from animatricks.core.model.body import SIDES
+from animatricks.core.model.capture import CAPTURE_RATE
+
+_STOCK_CYCLES = "walk_cycle", "run_cycle"  # any other was asked for by name
+_RESTING = "hand_resting"  # the fingers of a seated hand that has nothing to do
+_SETTLING = 2.5  # seconds after they relax in which a hand's moves are still to its rest
+_OWN_POSE = math.radians(20)  # from the stance, at which the pose that a clip leaves behind is kept
+
+Tracks = dict[str, list[Span]]
+
+
+@dataclass(frozen=True, eq=False)
+class Claims:
+    """Flags (T,) on a grid at CAPTURE_RATE."""
+
+    whole: Array  # nothing of a take may play
+    on_seat: Array  # the hips are on a seat, or on their way to it or from it
+    # By part. `pelvis` means that a hand must be just where it was solved, and `gaze` that the head must point so.
+    parts: dict[str, Array]
+
+
+def claims_of(performer: Performer, spans: tuple[Span, ...], times: Array, moving: Array) -> Claims:
+    """`moving` (T,) says when the root is on its way."""
+    tracks, hips = by_channel(spans), Handle("hips", by_channel(spans))
+    sitting, otherwise = np.zeros((2, len(times)), bool)
+    for time, posture in posture_changes(spans):
+        later = slice(np.searchsorted(times, time), None)
+        sitting[later], otherwise[later] = posture.name == SITTING, posture.name not in (SITTING, STANDING)
+    placed = np.maximum(*hips.weights(times)) > 0.01
+    on_seat = placed & maximum_filter1d(sitting, 4 * CAPTURE_RATE)
+    changing = on_seat & (~sitting | _during(hips.moves, times, lambda span: isinstance(span.drive, Move)))
+
+    def played(*channels: str) -> Array:
+        return np.asarray(np.any([_played(performer, tracks, each, times) for each in channels], 0))
+
+    def held(handle: str) -> Array:
+        return np.asarray(np.maximum(*Handle(handle, tracks).weights(times)) > 0.02)
+
+    whole = otherwise | ~presence_at(spans, times) | (placed & ~on_seat) | (sitting & ~placed)
+    whole |= played(*(LEG[side][0] for side in SIDES)) | held("left_foot") | held("right_foot")
+    whole |= _during(tracks.get(HIPS_SHIFT, []), times, _is_own_cycle)
+    whole |= _during(tracks.get(ROOT_POSITION, []), times, lambda span: isinstance(span.drive, Play | Ride))
+    for span, during in _in_force(tracks.get(WEIGHT, []), times):
+        whole[during] |= (times[during] < span.end) | (
+            isinstance(x := span.drive, WeightShift) and x.target is not None
+        )
+    whole |= _holding(tracks, ROOT, times)  # a cart, or the chair that it sits on
+
+    both = _holding(tracks, BOTH_HANDS, times)
+    parts = {"pelvis": held("head"), "trunk": played(*SPINE) & ~changing, "at_head": np.zeros(len(times), bool)}
+    for side in SIDES:
+        carrying = both | _holding(tracks, f"{side}_hand", times)
+        used = (played(*ARM[side][1:3]) & ~changing) | both
+        fingers = _during(tracks.get(f"{side}IndexProximal", []), times, _is_clip) & ~on_seat & ~moving
+        parts["trunk"] |= used & ~moving & ~carrying
+        for span, during in _in_force(with_takeovers(position_of(f"{side}_hand"), tracks), times):
+            if not isinstance(move := span.drive, Move):
+                continue
+            needed = carrying[during] | ~(changing[during] | (on_seat[during] & _is_to_rest(tracks, side, span)))
+            arrived = times[during] >= span.end
+            used[during] |= needed
+            parts["trunk"][during] |= needed & ~moving[during] & ~(carrying[during] & arrived)
+            parts["at_head"][during] |= needed & (move.target.frame in ("head", "neck"))
+            if move.target.frame == WORLD:
+                is_near = times[during] >= span.end - 1 / CAPTURE_RATE
+                parts["pelvis"][during] |= needed & (~moving[during] | (is_near & (times[during] < span.end + 0.3)))
+        parts["pelvis"] |= used & on_seat & ~changing  # there may be a table under it
+        parts[f"{side}_arm"], parts[f"{side}_hand"] = used, used | carrying | fingers
+    whole |= parts["pelvis"] & moving
+    parts["trunk"] |= parts["pelvis"]
+    parts["gaze"] = held("gaze") | (played("neck", "head") & ~changing)
+    parts["head"] = parts["at_head"] | parts["trunk"]
+    return Claims(whole, on_seat, parts)
+
+
+def _is_clip(span: Span) -> bool:
+    return isinstance(span.drive, Play) and span.drive.clip != STANCE
+
+
+def _is_own_cycle(span: Span) -> bool:
+    return isinstance(span.drive, Stride) and span.drive.clip not in _STOCK_CYCLES
+
+
+def _in_force(spans: list[Span], times: Array) -> Iterator[tuple[Span, slice]]:
+    """Each span, and the times from its start to the next one's."""
+    firsts = np.searchsorted(times, [span.start for span in spans]).tolist()
+    return (
+        (x, slice(first, after)) for x, first, after in zip(spans, firsts, [*firsts[1:], len(times)]) if after > first
+    )
+
+
+def _during(spans: list[Span], times: Array, counts: Callable[[Span], bool]) -> Array:
+    flags = np.zeros(len(times), bool)
+    for span in filter(counts, spans):
+        flags[slice(*np.searchsorted(times, [span.start, span.end]))] = True
+    return flags
+
+
+def _played(performer: Performer, tracks: Tracks, role: str, times: Array) -> Array:
+    """While a clip turns a joint, and while it stays where a clip has left it, away from the stance."""
+    flags = np.zeros(len(times), bool)
+    for span, during in _in_force(tracks.get(role, []), times):
+        if isinstance(span.drive, Play) and _is_clip(span):
+            last = performer.played(span.drive, role, np.array([min(span.end, times[-1])]))
+            flags[during] = (times[during] < span.end) | (quat.angle_between(last, performer.resting(role)) > _OWN_POSE)
+    return flags
+
+
+def _holding(tracks: Tracks, socket: str, times: Array) -> Array:
+    flags = np.zeros(len(times), bool)
+    for channel in (name for name in tracks if name.startswith(PROP)):
+        for span, during in _in_force(tracks[channel], times):
+            flags[during] |= isinstance(span.drive, Place) and span.drive.frame == socket
+    return flags
+
+
+def _is_to_rest(tracks: Tracks, side: str, move: Span) -> bool:
+    fingers = [span for span in tracks.get(f"{side}IndexProximal", []) if span.start < move.end - 1e-6]
+    last = fingers[-1] if fingers else None
+    return bool(
+        last and isinstance(last.drive, Play) and last.drive.clip == _RESTING and move.start < last.start + _SETTLING
+    )

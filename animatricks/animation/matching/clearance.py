@@ -1,0 +1,122 @@
+"""Takes know nothing of furniture: which of their frames would pass through it, or rest on a table that is missing."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from animatricks.animation.biped import ArmObstacle, gaps_to
+from animatricks.animation.ik import TRUNK, Rig, shifted_hips
+from animatricks.animation.matching.costs import StepCosts
+from animatricks.animation.matching.course import Course
+from animatricks.animation.matching.profiles import CLEARANCE, COSTS
+from animatricks.animation.matching.repertoire import Repertoire
+from animatricks.animation.timeline import ARM, LEG
+from animatricks.core.maths import Array, curves, quat, vec
+from animatricks.core.model.body import SIDES, Body
+from animatricks.core.model.capture import CAPTURE_RATE
+
+POSED = (*TRUNK, *(role for side in SIDES for role in (*LEG[side], *ARM[side])))
+_NEAR = 0.05  # metres beyond which gaps are not measured
+_LEVELS = 48  # of a column in which a table's top is looked for
+
+
+def body_points(rig: Rig) -> tuple[Array, Array, Array]:
+    """Each (3, points, T): along the legs, on the skin of the trunk and the head, and along the arms."""
+    at, marks, legs, arms = rig.positions, rig.body.marks, [], []
+    for side in SIDES:
+        hip, knee, ankle, _ = (at[role] for role in LEG[side])
+        toe = rig.carried(f"{side}Foot", (*rig.body.ball(side)[:1], 0.03, marks[f"{side}ToeTip"][2] - 0.02))
+        legs += [hip + (knee - hip) * share for share in (0.6, 0.8)] + [ankle, toe, (ankle + toe) / 2]
+        legs += [knee + (ankle - knee) * share for share in np.arange(6) / 6]
+        elbow, wrist = at[f"{side}LowerArm"], at[f"{side}Hand"]
+        arms += [elbow + (wrist - elbow) * share for share in np.arange(5) / 4] + [rig.palm(side)[0]]
+    carried = ("chest", "back"), ("spine", "belly"), ("upperChest", "chestFront"), ("head", "mouth"), ("head", "crown")
+    trunk = [rig.carried(role, marks[mark]) for role, mark in carried]
+    legs_at, trunk_at, arms_at = (np.stack(np.broadcast_arrays(*each), 1) for each in (legs, trunk, arms))
+    return legs_at, trunk_at, arms_at
+
+
+def _gaps(body: Body, solids: Sequence[ArmObstacle], points: Array, index: Array, centre: Array) -> Array:
+    return gaps_to(solids, points, index, centre, 1.6 * body.leg, _NEAR)
+
+
+def depths(rig: Rig, solids: Sequence[ArmObstacle], index: Array) -> Array:
+    """Metres (T,) by which the legs or the trunk are too near furniture, which is as it is at the times `index`."""
+    legs, trunk, _ = body_points(rig)
+    gaps = [_gaps(rig.body, solids, points, index, rig.positions["hips"]).min(0) for points in (legs, trunk)]
+    return np.asarray(np.maximum(CLEARANCE.limb - gaps[0], CLEARANCE.skin - gaps[1]).clip(0))
+
+
+def table_heights(body: Body, course: Course, solids: Sequence[ArmObstacle]) -> Array:
+    """(T,) the top of what is in front of a sitter; NaN where there is nothing."""
+    heights = np.full(len(course.times), np.nan)
+    for first, after in _rests(course) if solids else ():
+        if course.seated[middle := (first + after) // 2] > 0.9:
+            ups = np.linspace(*CLEARANCE.table_heights, _LEVELS)
+            ahead = vec.turn(vec.stack(0.0, ups, CLEARANCE.table_ahead), course.heading[middle]) * body.leg
+            column = (hips := course.pelvis[:, middle, None]) + ahead
+            gaps = _gaps(body, solids, column[..., None], np.array([middle]), hips)[:, 0]
+            if len(near := np.flatnonzero(gaps < _NEAR / 4)) and near[-1] < _LEVELS - 1:
+                heights[first:after] = column[1, near[-1]] - gaps[near[-1]]
+    return heights
+
+
+def _rests(course: Course) -> list[tuple[int, int]]:
+    """Stretches in one place, either on a seat or on the feet."""
+    still = ~course.is_moving & course.is_free
+    found = [*curves.runs(still & (course.seated > 0.9)), *curves.runs(still & (course.seated == 0))]
+    return [(first, after) for first, after in found if after - first > CAPTURE_RATE // 2]
+
+
+@lru_cache(maxsize=32)
+def _idle_points(body: Body, nodes: Repertoire, is_seated: bool) -> tuple[Array, Array, tuple[Array, Array, Array]]:
+    """The idle nodes (n,), the heights of their hips, and their points in the root's frame."""
+    chosen = np.flatnonzero(nodes.is_idle & ((nodes.seated > 0.5) == is_seated))
+    turns, shift = np.zeros((3, len(POSED) + 1, len(chosen)), np.float32), np.zeros((3, len(chosen)), np.float32)
+    for number in np.unique(nodes.take[chosen]):
+        take, own = nodes.takes[number], np.flatnonzero(nodes.take[chosen] == number)
+        known = [(row, take.roles.index(x)) for row, x in enumerate(("hips", *POSED)) if x in take.roles]
+        (rows, columns), frames = np.array(known).T[..., None], nodes.frame[chosen[own]]
+        turns[:, rows, own], shift[:, own] = take.turns[:, columns, frames], take.shift[:, frames] * body.leg
+    local = dict(zip(("hips", *POSED), quat.from_rotvec(turns).swapaxes(0, 1)))
+    (rig := Rig(body, local, shifted_hips(body, shift, local["hips"]))).fold_trunk()
+    rig.place(POSED)
+    return chosen, body.joints["leftUpperLeg"][1] + shift[1], body_points(rig)
+
+
+def add_furniture(body: Body, costs: StepCosts, course: Course, solids: Sequence[ArmObstacle], tables: Array) -> None:
+    """To the costs of idles, wherever the character rests."""
+    nodes = costs.repertoire
+    for first, after in _rests(course):
+        middle, extra = (first + after) // 2, np.zeros(len(nodes.take), np.float32)
+        root, is_seated = course.root[:, middle, None], bool(course.seated[middle] > 0.5)
+        at_table, has_table = nodes.at_table[nodes.take] & (nodes.seated > 0.9), np.isfinite(tables[middle])
+        near = [solid for solid in solids if gaps_to([solid], root[:, None], np.array([middle]), root, 9.0, 9.0) < 1.2]
+        if near and (nodes.is_idle & ((nodes.seated > 0.5) == is_seated)).any():
+            chosen, heights, points = _idle_points(body, nodes, is_seated)
+            up = vec.stack(0.0, course.pelvis[1, middle] - root[1] - heights, 0.0)[:, None] * is_seated
+            legs, trunk, arms = (
+                _gaps(
+                    body,
+                    near,
+                    (root[..., None] + vec.turn(x, course.heading[middle])).reshape(3, -1, 1),
+                    np.array([middle]),
+                    root,
+                )
+                .reshape(x.shape[1:])
+                .min(0)
+                for x in (points[0], points[1] + up, points[2] + up)
+            )
+            is_in = (legs < CLEARANCE.limb) | (trunk < CLEARANCE.skin)
+            extra[chosen] = is_in + 0.3 * (arms < CLEARANCE.arm) * ~(at_table[chosen] & has_table)
+        extra = COSTS.obstacle * np.maximum(extra, at_table & ~has_table)
+        for step in range(
+            *np.searchsorted(
+                costs.times,
+                course.times[[first, after - 1]] + (-0.5, 0.5) * np.array([first == 0, after == len(course.times)]),
+            )
+        ):
+            costs.extra[step] = extra

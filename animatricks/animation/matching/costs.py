@@ -1,0 +1,114 @@
+"""What each frame of the takes costs at each step along a character's course."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+from scipy.ndimage import maximum_filter1d
+
+from animatricks.animation.clips import NOMINAL_LEG, MannerCurves, Performer
+from animatricks.animation.matching.course import Course
+from animatricks.animation.matching.profiles import COSTS, REPERTOIRE
+from animatricks.animation.matching.repertoire import Repertoire, squared_distances
+from animatricks.core.maths import Array, curves
+from animatricks.core.model.capture import CAPTURE_RATE, MANNERS
+
+_TEMPO, _HABIT, _LUCK = 7302, 7303, 7304  # random streams
+_RATES = np.array(REPERTOIRE.advances, np.float32)[:, None] / REPERTOIRE.step
+_GAITS = "walk", "run"
+_NEVER = 2**20  # buckets of luck before time 0
+
+
+def clock_of(performer: Performer) -> float:
+    """The rate at which the character plays takes. Short legs swing faster, and no two people keep in step."""
+    chance = np.random.default_rng([performer.style.seed, _TEMPO]).uniform(-1, 1)
+    return math.sqrt(NOMINAL_LEG / performer.body.leg) * (1 + REPERTOIRE.tempo_spread * chance)
+
+
+def _wanted(manner: MannerCurves) -> Array:
+    """(MANNERS, T) from 0 to 1."""
+    strengths = {
+        "drunk": 2 * manner.drunk,
+        "limp": 2 * np.abs(manner.limp),
+        "angry": manner.anger,
+        "nervous": manner.tension,
+        "sad": -manner.mood,
+        "weary": -manner.energy,
+        "happy": manner.mood,
+        "old": (manner.age - 55) / 30,
+        "odd": 0 * manner.age,
+    }
+    return curves.ramp(np.array([strengths[name] for name in MANNERS]), 0.3, 0.7)
+
+
+class StepCosts:
+    """The K steps are those of one grid from time 0, so that any solve has the same ones."""
+
+    def __init__(self, performer: Performer, repertoire: Repertoire, course: Course) -> None:
+        self.repertoire, self.clock = repertoire, clock_of(performer)
+        self.seconds = REPERTOIRE.step / CAPTURE_RATE / self.clock
+        first, last = math.floor(course.times[0] / self.seconds), math.ceil(course.times[-1] / self.seconds)
+        self.numbers = np.arange(first, last + 1)
+        self.times = self.numbers * self.seconds
+
+        def at_steps(values: Array) -> Array:
+            return curves.interpolate(course.times, np.asarray(values, np.float32), self.times)
+
+        self.is_free = at_steps(course.is_free) > 0.999
+        self.from_fitted = squared_distances(at_steps(course.features), repertoire.hubs)  # (K, H)
+        self.extra: dict[int, Array] = {}  # by step, (N,): for furniture
+        self._velocity, self._seated = at_steps(course.velocity) / self.clock, at_steps(course.seated)
+        changing = course.is_moving | (np.abs(np.gradient(course.seated)) * CAPTURE_RATE > 4 * REPERTOIRE.resting)
+        self._idle = at_steps(~maximum_filter1d(changing, 2 * round(COSTS.rest_margin * CAPTURE_RATE) + 1))
+        is_busy = at_steps(maximum_filter1d(np.any(list(course.claims.parts.values()), 0), CAPTURE_RATE))
+        self._fuss = COSTS.fuss / at_steps(course.manner.restlessness).clip(0.1) + COSTS.fuss_when_busy * is_busy
+        self._of_takes = self._take_costs(performer, at_steps(_wanted(course.manner)), at_steps(course.manner.limp))
+        began = (first - repertoire.frame.max() // REPERTOIRE.step) // COSTS.luck_steps
+        streams = ([performer.style.seed, _LUCK, _NEVER + x] for x in range(began, last // COSTS.luck_steps + 1))
+        # The root leaves few lucky takes at any time, so the best of many is still a matter of chance.
+        luck = COSTS.luck * np.array([np.random.default_rng(x).random(len(repertoire.takes)) for x in streams]) ** 0.25
+        luck[:, ["idle" not in take.kind for take in repertoire.takes]] = COSTS.not_idle
+        self._luck = luck.astype(np.float32).ravel()
+        self._ago = repertoire.frame // REPERTOIRE.step + began * COSTS.luck_steps
+        self._flat = repertoire.velocity[::2]
+        self._squares = (self._flat**2).sum(0), repertoire.velocity[1] ** 2
+
+    def _take_costs(self, performer: Performer, wanted: Array, limp: Array) -> Array:
+        """(K, takes), of their manners and actors."""
+        takes = self.repertoire.takes
+        habits = COSTS.habit * np.random.default_rng([performer.style.seed, _HABIT]).random(len(takes))
+        plain, costs = {take.kind for take in takes if not take.manner}, []
+        for number, take in enumerate(takes):
+            lacking = wanted * np.array([name != take.manner for name in MANNERS])[:, None]
+            lacking[MANNERS.index("limp")] *= "idle" not in take.kind
+            cost = lacking.max(0)
+            if take.manner:  # one that is wanted makes up for the others
+                own = wanted[MANNERS.index(take.manner)]
+                cost = cost * (1 - own) + (1 - own) * (take.kind in plain)
+            if take.sore:  # on the side that was asked for, or else as it was captured
+                cost = cost + np.where(limp == 0, number % 2, (limp > 0) != (take.sore == "left"))
+            liking = habits[number] * (take.kind in _GAITS) + COSTS.borrowed * (take.actor != self.repertoire.actor)
+            costs.append(COSTS.manner * cost + liking)
+        return np.array(costs, np.float32).T
+
+    def of_nodes(self, step: int) -> Array:
+        """(N,)."""
+        nodes = self.repertoire
+        costs = COSTS.seated * (nodes.seated - self._seated[step]) ** 2 + self._of_takes[step].take(nodes.take)
+        costs += self._fuss[step] * nodes.fuss + self.extra.get(step, 0.0)
+        if self._idle[step]:
+            bucket = (int(self.numbers[step]) - self._ago) // COSTS.luck_steps
+            costs += self._idle[step] * self._luck.take(bucket * len(nodes.takes) + nodes.take)
+        return np.asarray(costs)
+
+    def of_rates(self, step: int) -> Array:
+        """(advances, N), of arriving at each node at each rate, for how unlike the path the root then moves."""
+        left, turn, ahead = self._velocity[:, step].tolist()
+        speed = math.hypot(left, ahead)
+        going = COSTS.velocity / (COSTS.least_speed + speed) ** 2
+        turning = COSTS.turn / (1 + abs(turn) + COSTS.bending * speed) ** 2
+        squares = going * self._squares[0] + turning * self._squares[1]
+        along = going * (left * self._flat[0] + ahead * self._flat[1]) + turning * turn * self.repertoire.velocity[1]
+        constant = going * speed**2 + turning * turn**2 + COSTS.rate * np.log(_RATES) ** 2
+        return np.asarray(_RATES**2 * squares - 2 * _RATES * along + constant)

@@ -1,0 +1,96 @@
+"""The feet of matched takes: locked where the takes have them down, and stepped to and from the fitted feet."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.ndimage import gaussian_filter1d
+
+from animatricks.animation.locomotion import RATE, FootPath, holding, lock_foot
+from animatricks.animation.matching.profiles import FOOTING, PLAY
+from animatricks.core.maths import Array, curves, quat, vec
+from animatricks.core.model.body import SIDES, Body
+
+_STEP = round(FOOTING.step * RATE)  # samples
+_WAYS = 9  # times at which each foot may set off in a hand-over
+
+
+@dataclass(frozen=True, eq=False)
+class TakenFoot:
+    """As the takes have it on the warped root, at RATE, over a floor at 0."""
+
+    ankle: Array  # (3, N)
+    rotation: Array  # (4, N)
+    down: Array  # (N,)
+    pivoting: Array  # (N,) radians a second that the take itself turns it by
+
+
+def locked_feet(body: Body, feet: dict[str, TakenFoot], pace: Array) -> dict[str, FootPath]:
+    downs, locked = {side: _steadied(feet[side].down) for side in SIDES}, {}
+    for side, other in (SIDES, SIDES[::-1]):
+        foot, down = feet[side], downs[side]
+        yaw = np.unwrap(quat.twist_angle(foot.rotation, vec.Y))
+        twisting = np.diff(yaw, prepend=yaw[0]) - foot.pivoting / RATE
+        ball = quat.carry(foot.ankle, foot.rotation, np.subtract(body.ball(side), body.joints[f"{side}Foot"]))
+        lift = _lift_when_astray(
+            np.r_[ball[::2] / body.leg, [FOOTING.yaw_lever * twisting.cumsum()]], down, downs[other]
+        )
+        rotation = quat.multiply(quat.about(vec.Y, holding(twisting[None], down)[0]), foot.rotation)
+        raw = FootPath(foot.ankle, rotation.astype(np.float32), np.zeros(len(yaw), np.float32))
+        locked[side] = lock_foot(body, side, raw, pace, down)[0]
+        locked[side].ankle[1] += lift * body.leg
+    return locked
+
+
+def _steadied(down: Array) -> Array:
+    """Without the flickers that cuts leave."""
+    down = down.copy()
+    for value, least in ((False, FOOTING.least_swing), (True, FOOTING.least_stance)):
+        for first, after in curves.runs(down == value):
+            if after - first < least * RATE and first > 0 and after < len(down):
+                down[first:after] = not value
+    return down
+
+
+def _lift_when_astray(wanted: Array, down: Array, other: Array) -> Array:
+    """Adds a step to `down` wherever a standing foot is left far from where it is `wanted`. Gives its height (N,)."""
+    lift = np.zeros(len(down), np.float32)
+    is_borne = np.convolve(~other, np.ones(_STEP))[_STEP - 1 :] == 0  # by the other foot, for a step from now
+    for first, after in curves.runs(down):
+        while (last := after - _STEP - round(FOOTING.standing * RATE) * (after < len(down))) > first + _STEP // 2:
+            tried = slice(first + _STEP // 2, last)
+            ahead = wanted[:, tried.start + _STEP // 2 : last + _STEP // 2]  # it sets off as the body does
+            astray = (vec.length(ahead - wanted[:, first, None]) > FOOTING.astray) & is_borne[tried]
+            if not astray.any():
+                break
+            first = tried.start + int(astray.argmax()) + _STEP
+            down[first - _STEP : first] = False
+            lift[first - _STEP : first] = 0.6 * FOOTING.step_height * np.sin(np.linspace(0, np.pi, _STEP)) ** 2
+    return lift
+
+
+def hand_over(body: Body, times: Array, time: float, one: Sequence[Array], other: Sequence[Array]) -> Array:
+    """Each foot's share of the way from one pair of ankles (3, N) to another, and its lift in metres: (2, sides, N).
+
+    A foot crosses while it is in the air anyway if it can, and otherwise in a step of its own, one foot at a time.
+    """
+    starts = time + np.linspace(-PLAY.margin, PLAY.margin - FOOTING.step, _WAYS) * 0.9
+    done = ((times - starts[:, None]) / FOOTING.step).clip(0, 1)
+    weights = np.sin(np.pi * done) ** 2
+    weights /= np.maximum(weights.sum(1, keepdims=True), 1e-6)
+    gaps = np.array([vec.length(a - b) for a, b in zip(one, other)]) @ weights.T / body.leg  # (sides, ways)
+    planted = np.array([(_planted(body, a) + _planted(body, b)) / 2 for a, b in zip(one, other)]) @ weights.T
+    lifted = curves.ramp(gaps, *FOOTING.unnoticed)
+    own = 3 * gaps + lifted * (planted + 1 - planted[::-1]) + 0.1 * np.abs(starts + FOOTING.step / 2 - time)
+    together = (1 - np.abs(starts[:, None] - starts) / FOOTING.step).clip(0) * np.outer(*lifted)
+    ways = np.unravel_index((own[0][:, None] + own[1] + 4 * together).argmin(), together.shape)
+    heights = [FOOTING.step_height * body.leg * lifted[side, way] for side, way in enumerate(ways)]
+    rising = [curves.ramp(done[way], 0, 0.4) * curves.ramp(done[way], 1, 0.6) * x for way, x in zip(ways, heights)]
+    return np.array([[curves.ramp(done[way], 0.12, 0.88) for way in ways], rising], np.float32)
+
+
+def _planted(body: Body, ankle: Array) -> Array:
+    speed = gaussian_filter1d(vec.length(np.gradient(ankle, axis=1)), 2) * RATE / body.leg
+    return curves.ramp(speed, 3 * FOOTING.planted, FOOTING.planted)

@@ -1,0 +1,198 @@
+"""One character's match: the search, the root warped on to the reserved path, the feet, and who has which part."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.ndimage import gaussian_filter1d, maximum_filter1d
+
+from animatricks.animation.biped import ArmObstacle
+from animatricks.animation.clips import Performer
+from animatricks.animation.ik import Rig, compose, root_frame, shifted_hips
+from animatricks.animation.locomotion import RATE, offset_left
+from animatricks.animation.matching.blending import Curves, blended, hand_corrections, leg_shortfall
+from animatricks.animation.matching.clearance import add_furniture, depths, table_heights
+from animatricks.animation.matching.costs import StepCosts
+from animatricks.animation.matching.course import Course, course_of
+from animatricks.animation.matching.footing import TakenFoot, hand_over, locked_feet
+from animatricks.animation.matching.playing import Run, pieced, played_shift, played_turns, runs_of
+from animatricks.animation.matching.profiles import CLEARANCE, COSTS, PLAY
+from animatricks.animation.matching.repertoire import repertoire_of
+from animatricks.animation.matching.search import FITTED, Choice, search
+from animatricks.animation.timeline import LEG, Span
+from animatricks.core.maths import Array, curves, quat, vec
+from animatricks.core.model.body import BIPED, SIDES, RigPose
+from animatricks.core.model.capture import CAPTURE_RATE
+
+_TOUCH = 0.004  # metres deeper in furniture than the fitted pose, or that a seated leg is too short by
+_SEATED = 0.0, 0.35  # over which the hips pass from the take's place to the seat's
+_AROUND = 0.5  # seconds either side of a touch in which its take is not tried again
+
+
+@dataclass(frozen=True, eq=False)
+class Match:
+    choice: Choice
+    curves: Curves
+
+
+def match_takes(
+    performer: Performer,
+    spans: tuple[Span, ...],
+    fitted: RigPose,
+    times: Array,
+    solids: Sequence[ArmObstacle],
+    shown: tuple[Match, float] | None = None,
+) -> Match:
+    """`fitted` and `solids` are at `times`, CAPTURE_RATE a second. It carries on from a match `shown` up to a time."""
+    assert performer.body.plan is BIPED
+    body, course = performer.body, course_of(performer, spans, fitted, times)
+    costs = StepCosts(performer, repertoire_of(performer.captures, performer.style), course)
+    tables, everywhere = table_heights(body, course, solids), np.arange(len(times))
+    add_furniture(body, costs, course, solids, tables)
+    kept = _kept(costs, *shown) if shown else None
+    for attempt in range(CLEARANCE.rounds + 1):
+        choice = search(costs, kept, math.ceil(PLAY.margin / costs.seconds))
+        made = _curves(performer, course, runs_of(costs, choice))
+        if not made.pieces:
+            break
+        shortfall = leg_shortfall(performer, made, course)
+        seat = made.at("seat", times)
+        made.values["drop"] = _dropped(made.times, curves.interpolate(times, shortfall * (1 - seat), made.times))
+        rig = blended(performer, made, fitted, times)
+        at_table = pieced(made.pieces, times, lambda x, own: np.full(len(own), costs.repertoire.at_table[x.number]))
+        made.values.update(hand_corrections(rig, made, course, np.where(at_table, tables, np.nan)))
+        wrong = (shortfall * seat > 4 * _TOUCH) & (seat > 0.9)
+        if solids:
+            (still := Rig(body, {}, rig.frame("hips"))).positions, still.rotations = fitted.positions, fitted.rotations
+            wrong |= depths(rig, solids, everywhere) > depths(still, solids, everywhere) + _TOUCH
+        if attempt == CLEARANCE.rounds or not wrong.any():
+            break
+        _bar(costs, choice, times[wrong], attempt == CLEARANCE.rounds - 1)
+    return Match(choice, _joined(made, shown[0].curves, shown[1]) if shown else made)
+
+
+def _kept(costs: StepCosts, old: Match, now: float) -> Choice | None:
+    count = int(np.searchsorted(costs.times, now + PLAY.reacting)) + 1
+    first = int(costs.numbers[0] - old.choice.numbers[0])
+    if first < 0 or first + count > len(old.choice.numbers):
+        return None
+    return Choice(*(values[first : first + count] for values in vars(old.choice).values()))
+
+
+def _bar(costs: StepCosts, choice: Choice, times: Array, altogether: bool) -> None:
+    """Round these times, the takes that were chosen are not tried again, or else none is."""
+    nodes, reach = costs.repertoire, math.ceil(_AROUND / costs.seconds)
+    for step in np.unique(np.searchsorted(costs.times, times).clip(0, len(costs.times) - 1)):
+        around = range(max(step - reach, 0), min(step + reach + 1, len(costs.times)))
+        chosen = choice.node[around]
+        is_tried = np.isin(nodes.take, nodes.take[chosen[chosen != FITTED]])
+        for each in around:
+            costs.is_free[each] &= not altogether
+            costs.extra[each] = np.maximum(costs.extra.get(each, 0.0), np.float32(COSTS.obstacle) * is_tried)
+
+
+def _dropped(times: Array, shortfall: Array) -> Array:
+    """Smoothing alone would cut the dips short, and the knees would snap straight in them."""
+    held = maximum_filter1d(shortfall.clip(0), round(PLAY.dip * RATE) | 1)
+    return np.asarray(gaussian_filter1d(held, PLAY.dip * RATE / 3.5, mode="nearest"), np.float32)
+
+
+def _curves(performer: Performer, course: Course, runs: Sequence[Run]) -> Curves:
+    times = np.arange(math.ceil(course.times[0] * RATE - 1e-6), math.floor(course.times[-1] * RATE + 1e-6) + 1) / RATE
+
+    def fine(values: Array) -> Array:
+        keys = np.asarray(values, float)
+        return curves.hermite(course.times, keys, np.gradient(keys, course.times, axis=-1), times).astype(np.float32)
+
+    def faded(flags: Array) -> Array:
+        """Whole while the flags are, and fading before and after."""
+        width = round(PLAY.part_fade * CAPTURE_RATE) | 1
+        window = np.hanning(width + 2)[1:-1]
+        held = np.pad(maximum_filter1d(flags, width), width // 2, "edge")
+        return fine(np.convolve(held, window / window.sum(), "valid")).clip(0, 1)
+
+    values = {part: faded(flags) for part, flags in course.claims.parts.items()}
+    values |= {
+        "root": fine(course.root),
+        "heading": fine(course.heading),
+        "seat": curves.ramp(fine(course.seated), *_SEATED),
+    }
+    values |= {"body": np.zeros(len(times), np.float32), "drop": np.zeros(len(times), np.float32)}
+    for side in SIDES:
+        values[f"{side}_ankle"] = fine(course.fitted.positions[f"{side}Foot"])
+        values[f"{side}_foot"] = vec.unit(fine(quat.unroll(course.fitted.rotations[f"{side}Foot"])))
+        values |= {f"{side}_{name}": np.zeros(len(times), np.float32) for name in ("share", "lift", "toes")}
+        values[f"{side}_wrist"] = np.zeros((3, len(times)), np.float32)
+    for run in runs:
+        during = slice(*np.searchsorted(times, [run.pieces[0].start, run.pieces[-1].end]))
+        if during.stop - during.start > 2:
+            _play(performer, run, times[during], {name: curve[..., during] for name, curve in values.items()})
+    values |= {f"{side}_foot": quat.unroll(values[f"{side}_foot"]) for side in SIDES}
+    return Curves(tuple(piece for run in runs for piece in run.pieces), times, values)
+
+
+def _play(performer: Performer, run: Run, times: Array, values: dict[str, Array]) -> None:
+    """Writes one run into its part of the curves, which hold the path and the fitted feet."""
+    body, pieces = performer.body, run.pieces
+    values["body"][:] = curves.ramp(times - run.start, -PLAY.fade, PLAY.fade) * curves.ramp(
+        run.end - times, -PLAY.fade, PLAY.fade
+    )
+    _warp(body.leg, run, times, values)
+    local = played_turns(performer, pieces, ["hips", *LEG["left"], *LEG["right"]], times)
+    level = values["root"] * vec.column((0, 1, 0))
+    hips = shifted_hips(body, played_shift(pieces, times) * body.leg, local["hips"])
+    rig = Rig(body, local, compose(root_frame(values["root"] - level, values["heading"]), hips))
+    rig.place([*LEG["left"], *LEG["right"]])
+    down = pieced(pieces, times, lambda x, own: x.values(x.take.down, own)) > 0.5
+    pivoting = pieced(pieces, times, lambda x, own: x.values(x.take.pivoting, own) * x.rate(own))
+    taken = {side: TakenFoot(*rig.frame(f"{side}Foot"), *own) for side, *own in zip(SIDES, down, pivoting)}
+    feet = locked_feet(body, taken, vec.length(np.gradient(values["root"], axis=1)) * RATE)
+    own, fitted = [feet[side].ankle + level for side in SIDES], [values[f"{side}_ankle"].copy() for side in SIDES]
+    into, out = hand_over(body, times, run.start, fitted, own), hand_over(body, times, run.end, own, fitted)
+    for index, side in enumerate(SIDES):
+        values[f"{side}_ankle"][:], values[f"{side}_foot"][:] = own[index], feet[side].rotation
+        values[f"{side}_toes"][:] = feet[side].toe_bend
+        values[f"{side}_share"][:] = into[0, index] * (1 - out[0, index])
+        values[f"{side}_lift"][:] = into[1, index] + out[1, index]
+
+
+def _warp(leg: float, run: Run, times: Array, values: dict[str, Array]) -> None:
+    """The root keeps the take's quick changes of speed and heading, and the path's slow ones."""
+    left, turn, ahead = pieced(run.pieces, times, lambda x, own: x.values(x.take.velocity, own) * x.rate(own))
+
+    def astray(own: Array, path: Array, most: float) -> Array:
+        gained = gaussian_filter1d((own / RATE - np.gradient(path, axis=-1)) * values["body"], RATE / 20).cumsum(-1)
+        margin = round(4 * PLAY.warp_blur * RATE)
+        longer = np.pad(gained, [(0, 0), (margin, margin)], "reflect", reflect_type="odd")
+        quick = gained - gaussian_filter1d(longer, PLAY.warp_blur * RATE)[:, margin:-margin]
+        return np.asarray(most * np.tanh(quick / most) * (1 - values["seat"]))
+
+    values["heading"] += astray(turn[None], values["heading"][None], PLAY.most_astray[1])[0]
+    velocity = vec.turn(vec.stack(left, 0.0, ahead), values["heading"]) * leg
+    values["root"][::2] += astray(velocity[::2], values["root"][::2], PLAY.most_astray[0] * leg)
+
+
+def _joined(new: Curves, old: Curves, now: float) -> Curves:
+    """Carrying on from the curves that were shown. A foot stays where it is until it next moves."""
+    index, values = int(np.searchsorted(new.times, now).clip(0, len(new.times) - 1)), {}
+    then, fading = new.times[index : index + 1], curves.ramp(new.times, now + PLAY.rejoin, now).astype(np.float32)
+    for name, curve in new.values.items():
+        was, side = old.at(name, then), name.partition("_")[0]
+        gap = curves.wrap_angle(was - curve[index]) if name == "heading" else was - curve[..., index, None]
+        if name.endswith(("_ankle", "_foot")):
+            ankle = new.values[f"{side}_ankle"]
+            left = offset_left(ankle, index, old.at(f"{side}_ankle", then) - ankle[:, index, None]).astype(np.float32)
+            left *= old.at(f"{side}_share", then) > 0
+            if name.endswith("_ankle"):
+                values[name] = curve + gap * np.array([left, left * fading, left])
+            else:
+                twist = quat.to_rotvec(quat.multiply(vec.unit(was), quat.inverse(curve[:, index, None])))
+                values[name] = quat.multiply(
+                    quat.from_rotvec(twist * np.array([left * fading, left, left * fading])), curve
+                )
+        else:
+            values[name] = curve + gap * fading
+    return replace(new, values=values)

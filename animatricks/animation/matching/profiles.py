@@ -1,0 +1,116 @@
+"""The numbers of motion matching. Lengths are in legs unless they say otherwise."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class RepertoireProfile:
+    """The takes that one character plays, and the graph that is searched."""
+
+    step: int = 6  # frames of a take from one decision to the next, at its own rate
+    advances: tuple[int, ...] = (4, 5, 6, 7, 8, 9)  # frames that it may play in that time
+    most_idle: float = 300.0  # seconds of each kind of idle, and of each other kind
+    most_moving: float = 40.0
+    hubs: int = 224  # clusters of poses, through which any frame can cut to any other
+    tempo_spread: float = 0.04  # characters play the same take at rates that differ by up to this
+    resting: float = 0.05  # a second, of the root's velocity or of seatedness: under it, a frame is an idle's
+    # What counts in the distance between two poses: the landmarks, the feet's velocities, seatedness and contacts.
+    landmarks: tuple[float, ...] = (2.0, 2.0, 1.0, 1.0, 1.0, 1.0, 1.5)
+    foot_velocity: float = 0.3
+    seated: float = 1.5
+    fussing: float = 0.7  # a second at which a hand is wholly busy
+    raised: tuple[float, float] = (0.35, 0.55)  # above the hips, over which a hand is at the face
+    on_table: tuple[float, float, float] = (0.2, 0.45, 0.33)  # a hand between these heights over the hips, so far ahead
+    pace_slack: float = 1.12  # times faster or slower than a take that a walk may be before its pace is changed
+    slowest_pace: float = 0.55  # share of the usual pace, and the same for the quickest
+    quickest_pace: float = 1.2
+
+
+@dataclass(frozen=True)
+class CostProfile:
+    """For each step of the search, unless it is for an event."""
+
+    fitted: float = 0.75  # of leaving the step to the fitted models
+    hand_over: float = 1.3  # of changing between those and a take, besides the distance between their poses
+    cut: float = 0.35  # of cutting from one frame to another, likewise
+    cut_short: float = 1.0  # of a hand-over so near an end of a moving take that the blend would run off it
+    velocity: float = 4.0  # of the squared relative error
+    least_speed: float = 0.35  # a second; added to the speed that the error is relative to
+    turn: float = 2.5
+    bending: float = 1.2  # radians a second by which a walk bends as easily, for each leg a second
+    rate: float = 2.5  # of the squared logarithm
+    seated: float = 6.0
+    luck: float = 0.45  # the most that an idle costs by chance, which varies who plays what and when
+    luck_steps: int = 10  # for which that holds, of the time at which the take would have begun
+    not_idle: float = 0.45  # of standing about in the still part of another kind of take
+    fuss: float = 0.04  # of a fidget
+    fuss_when_busy: float = 0.6  # of one while a hand or the head has something else to do
+    habit: float = 0.14  # the most that a character dislikes a walk, so that it keeps to its own
+    borrowed: float = 0.08  # of another actor's take
+    manner: float = 0.85  # of a manner that is unwanted, or wanted and lacking
+    obstacle: float = 1.0  # of a frame that would pass through furniture, or lean on a table that is not there
+    rest_margin: float = 0.8  # seconds before and after a move in which the character is not idle
+    window: int = 600  # steps that are searched at once, of which the last quarter is searched again with the next
+    shortest_run: int = 7  # steps of takes, and of the fitted models between two such runs
+    shortest_gap: int = 5
+
+
+@dataclass(frozen=True)
+class PlayProfile:
+    """Turning the chosen frames into motion. Times are in seconds."""
+
+    rate_blur: float = 0.12
+    quickest_blend: float = 0.3  # of a cut, which takes longer the more a joint must turn
+    blend_per_radian: float = 0.7
+    slowest_blend: float = 0.9
+    walking_blend: float = 0.4  # at most, on the move
+    margin: float = 0.5  # for which a take plays on either side of a hand-over
+    fade: float = 0.35  # either side of a hand-over
+    part_fade: float = 0.5  # in which an arm, the head or the trunk changes hands
+    warp_blur: float = (
+        0.45  # the root has the take's changes that are quicker than this, and the path's that are slower
+    )
+    most_astray: tuple[float, float] = (0.08, 0.5)  # from the reserved path, and radians from its heading
+    longest_leg: float = 0.995  # of its length
+    dip: float = 0.15  # for which the pelvis stays down for a leg to reach
+    rejoin: float = 0.4  # in which a live session's new curves take over from those that were shown
+    reacting: float = 0.25  # for which a live session keeps its frames, and does not begin a hand-over
+
+
+@dataclass(frozen=True)
+class FootingProfile:
+    least_stance: float = 0.08  # seconds
+    least_swing: float = 0.15
+    step: float = 0.4  # seconds of a step that no take has, and its height
+    step_height: float = 0.04
+    unnoticed: tuple[float, float] = (0.006, 0.014)  # over which a foot is lifted to be moved
+    astray: float = 0.13  # from where the take wants it, at which a standing foot steps there
+    yaw_lever: float = 0.22  # a radian counts as this
+    standing: float = 0.7  # seconds of stance that must be left for that to be worth it
+    planted: float = 0.3  # a second, under which a foot is at rest
+
+
+@dataclass(frozen=True)
+class ClearanceProfile:
+    """In metres."""
+
+    limb: float = 0.022  # that the middle of a leg's bones keeps from furniture, and the skin of the trunk
+    skin: float = -0.012
+    arm: float = 0.01
+    table_ahead: float = (
+        0.5  # legs from the hips at which a sitter has a table, and the heights over them that it may have
+    )
+    table_heights: tuple[float, float] = (0.08, 0.55)
+    palm: float = 0.012  # that a resting palm keeps above a thigh or a table
+    lap_pull: tuple[float, float] = (0.09, 0.04)  # gaps over which a hand is drawn on to a thigh, and on to a table
+    table_pull: tuple[float, float] = (0.17, 0.08)
+    rounds: int = 3  # of searching again without what touched furniture; the last leaves those times to the fits
+
+
+REPERTOIRE = RepertoireProfile()
+COSTS = CostProfile()
+PLAY = PlayProfile()
+FOOTING = FootingProfile()
+CLEARANCE = ClearanceProfile()
