@@ -18,7 +18,7 @@ from pathlib import Path
 from typing import Any
 
 from animatricks.core import files
-from animatricks.core.layout import CLIP_SUFFIXES, SUBFOLDERS, entry_name, files_below, stock_folder
+from animatricks.core.layout import CLIP_SUFFIXES, FIT_SUFFIX, SUBFOLDERS, entry_name, files_below, stock_folder
 
 FOLDER = ".cache"
 _CODE = (".py", ".lark", ".a2a", ".c")
@@ -47,7 +47,7 @@ def listing(library: Path, clips: Collection[str]) -> str:
     def counts(path: Path) -> bool:
         if name := entry_name(path.name) or (path.suffix.lower() in CLIP_SUFFIXES and path.stem):
             return name in clips
-        return path.suffix.lower() in _TEXT and not path.stem.endswith(".rig")
+        return path.name.endswith(FIT_SUFFIX) or (path.suffix.lower() in _TEXT and not path.stem.endswith(".rig"))
 
     return key_of([file for name in SUBFOLDERS for file in files_below(library / name) if counts(Path(file))])
 

@@ -41,14 +41,15 @@ def read_fit(path: Path) -> Fit:
     source = Source(str(path))
     try:
         stored = _FitFile.model_validate_json(read_bytes(path))
-        figures = {name: np.array(values, np.float32) for name, values in stored.figures.items()}
+        with np.errstate(over="ignore"):
+            figures = {name: np.array(values, np.float32) for name, values in stored.figures.items()}
     except ValidationError as error:
         first = error.errors()[0]
         if first["loc"] == ("format",) and first["type"] == "literal_error":
             raise InputError(f"this fit is in format {first['input']}", "Upgrade animatricks.", source) from None
         cause = ": ".join([*map(str, first["loc"]), first["msg"]])
         raise InputError(f"this fit is damaged ({cause})", _LEARN_AGAIN, source) from None
-    except (TypeError, ValueError):
+    except (OverflowError, TypeError, ValueError):
         raise InputError("a figure of this fit is no table of numbers", _LEARN_AGAIN, source) from None
     if not all(np.isfinite(values).all() for values in figures.values()):
         raise InputError("a figure of this fit is no table of numbers", _LEARN_AGAIN, source)

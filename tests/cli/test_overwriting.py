@@ -41,6 +41,7 @@ STRANGERS = {
     "lib/catalogue/gaits/stroll.png": "someone's picture",
     "lib/catalogue/clips/notes.clip.yaml": "from: greeting\n",
     "lib/catalogue/verbs/hail.a2a": "// to do\n",
+    "learnt/catalogue/learnt/takes.npz": "someone's arrays",
     "read-only.glb": "final",
     "read-only.png": "final",
     "read-only.html": "final",
@@ -81,6 +82,7 @@ REFUSED = {
     "gait fit amble.csv --to lib --name stand": "take the place",
     "gait fit amble.csv --plot read-only.png": READ_ONLY,
     "catalogue find greeting --words --in lib -o read-only.html": READ_ONLY,
+    "catalogue learn idle.bvh --to learnt": STRANGER,
     "catalogue verb hail greeting --to lib": "--replace",
     "catalogue cut greeting --end 1s --name notes --to lib": "--replace",
     "catalogue loop greeting --exact --name notes --to lib": "--replace",
@@ -101,6 +103,7 @@ ALLOWED = [
     "new fresh",
     "gait fit amble.csv --to lib --name saunter",
     "catalogue add marta.glb --name stand --to lib",
+    "catalogue learn idle.bvh --to lib",
     "catalogue cut greeting --end 1s --name half --to lib",
     "catalogue mark half start=0.1s --to lib",
     "catalogue measure half --to lib",
@@ -144,6 +147,9 @@ def original(tmp_path_factory):
         parts = [trimesh.Trimesh(mesh.positions, mesh.triangles) for mesh in human_figure(Look()).meshes]
         trimesh.util.concatenate(parts).export("mannequin.glb")
         write_crate()
+        Path("idle.json").write_text(json.dumps(PLAIN | {"duration": "2s"}))
+        assert run("bake idle.json -o shoot/idle.bvh") == 0
+        shutil.copy(next(Path("shoot").glob("*.bvh")), "idle.bvh")
         signals.write_table(Path("amble.csv"), signals.walk(30, 120))
         for name, text in {"scene.yaml": SCENE, "sc.json": json.dumps(PLAIN), **STRANGERS}.items():
             Path(name).parent.mkdir(parents=True, exist_ok=True)

@@ -32,9 +32,10 @@ class Curves:
     """A match through time, at the rate of the feet, in metres in the world.
 
     `body` is the takes' share of the pose, and each part of `Claims` has the share of that which it claims back.
-    `root` and `heading` carry the takes. `seat` is how far the hips are the fitted ones, and `drop` lowers them.
+    `root` and `heading` carry the takes.
+    `seat` is how far the hips are in the fitted place, `drop` lowers them and `lean` tips them.
     By side, `_ankle`, `_foot` and `_toes` are the takes' foot, `_share` is its share, `_lift` raises it in a hand-over,
-    and `_wrist` moves a hand on to what it rests on.
+    `_free` is 1 while it is in the air, and `_wrist` moves a hand on to what it rests on.
     """
 
     pieces: tuple[Piece, ...]
@@ -60,6 +61,7 @@ def _hips(performer: Performer, made: Curves, fitted: RigPose, own: Array, times
     pivot = vec.column(np.add(body.joints["leftUpperLeg"], body.joints["rightUpperLeg"]) / 2)
     taken, turned = compose(root, (pivot + played_shift(made.pieces, times) * body.leg, own))
     place, rotation = pelvis_of(fitted.positions), quat.slerp(fitted.rotations["hips"], turned, share)
+    rotation = quat.multiply(quat.about(quat.rotate(root[1], vec.X), made.at("lean", times) * share), rotation)
     place = place + (taken - place) * share * (1 - made.at("seat", times))
     return shifted_hips(body, place - pivot, rotation)
 
@@ -86,7 +88,9 @@ def leg_shortfall(performer: Performer, made: Curves, course: Course) -> Array:
     rig, longest, drops = Rig(body, {}, hips), PLAY.longest_leg * body.leg, []
     for side in SIDES:
         reach = rig.carried("hips", body.joints[f"{side}UpperLeg"]) - _foot(made, course.fitted, side, times)[0]
-        drops.append(reach[1] - np.sqrt(longest**2 - np.minimum(np.hypot(reach[0], reach[2]), 0.8 * longest) ** 2))
+        level = np.minimum(np.hypot(reach[0], reach[2]), PLAY.widest_reach * longest)
+        free = made.at(f"{side}_free", times) * made.at(f"{side}_share", times)  # in the air, it may fall short
+        drops.append((reach[1] - np.sqrt(longest**2 - level**2)) * (1 - free))
         # A sitter's feet may be further ahead than any drop would make up for.
         drops.append(np.where(course.seated > 0.9, vec.length(reach) - longest, -1.0))
     return np.asarray(np.max(drops, 0) * _legs_share(made, times))

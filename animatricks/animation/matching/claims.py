@@ -5,15 +5,17 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
-from scipy.ndimage import maximum_filter1d
+from scipy.ndimage import binary_closing, maximum_filter1d
 
 from animatricks.animation.clips import Performer
 from animatricks.animation.ik import Handle, with_takeovers
 from animatricks.animation.timeline import (
     ARM,
     BOTH_HANDS,
+    GESTURE,
     HIPS_SHIFT,
     LEG,
     PROP,
@@ -25,6 +27,7 @@ from animatricks.animation.timeline import (
     STANDING,
     WEIGHT,
     WORLD,
+    Gesture,
     Move,
     Place,
     Play,
@@ -44,6 +47,9 @@ from animatricks.core.model.capture import CAPTURE_RATE
 _STOCK_CYCLES = "walk_cycle", "run_cycle"  # any other was asked for by name
 _RESTING = "hand_resting"  # the fingers of a seated hand that has nothing to do
 _SETTLING = 2.5  # seconds after they relax in which a hand's moves are still to its rest
+_SPEAKING, _OF_THE_HEAD = "speaking", ("listening", "nod", "shake-head")  # gestures
+_LINGERING = 0.3  # seconds for which a gesture's parts are kept after it
+_PAUSE = 1.5  # seconds
 _OWN_POSE = math.radians(20)  # from the stance, at which the pose that a clip leaves behind is kept
 
 Tracks = dict[str, list[Span]]
@@ -87,10 +93,21 @@ def claims_of(performer: Performer, spans: tuple[Span, ...], times: Array, movin
     whole |= _holding(tracks, ROOT, times)  # a cart, or the chair that it sits on
 
     both = _holding(tracks, BOTH_HANDS, times)
-    parts = {"pelvis": held("head"), "trunk": played(*SPINE) & ~changing, "at_head": np.zeros(len(times), bool)}
+
+    def gestures(part: str, counts: Callable[[Gesture], bool]) -> Array:
+        own = tracks.get(GESTURE[part], [])
+        return _during(own, times, lambda span: isinstance(span.drive, Gesture) and counts(span.drive), _LINGERING)
+
+    parts = {
+        "pelvis": held("head"),
+        "trunk": played(*SPINE) & ~changing,
+        "at_head": gestures("head", lambda gesture: bool(gesture.touch)),
+    }
+    parts["trunk"] |= gestures("trunk", lambda gesture: gesture.name not in _OF_THE_HEAD) & ~moving
     for side in SIDES:
         carrying = both | _holding(tracks, f"{side}_hand", times)
-        used = (played(*ARM[side][1:3]) & ~changing) | both
+        gesturing = gestures(side, lambda _: True) | gestures("trunk", partial(_speaks_with, side))
+        used = (played(*ARM[side][1:3]) & ~changing) | both | gesturing
         fingers = _during(tracks.get(f"{side}IndexProximal", []), times, _is_clip) & ~on_seat & ~moving
         parts["trunk"] |= used & ~moving & ~carrying
         for span, during in _in_force(with_takeovers(position_of(f"{side}_hand"), tracks), times):
@@ -108,9 +125,18 @@ def claims_of(performer: Performer, spans: tuple[Span, ...], times: Array, movin
         parts[f"{side}_arm"], parts[f"{side}_hand"] = used, used | carrying | fingers
     whole |= parts["pelvis"] & moving
     parts["trunk"] |= parts["pelvis"]
-    parts["gaze"] = held("gaze") | (played("neck", "head") & ~changing)
+    parts["gaze"] = held("gaze") | gestures("head", lambda _: True) | (played("neck", "head") & ~changing)
     parts["head"] = parts["at_head"] | parts["trunk"]
-    return Claims(whole, on_seat, parts)
+    return Claims(whole, on_seat, {part: _without_pauses(flags) for part, flags in parts.items()})
+
+
+def _without_pauses(flags: Array) -> Array:
+    """A part is not handed back only to be claimed again."""
+    return np.asarray(flags | binary_closing(flags, np.ones(round(_PAUSE * CAPTURE_RATE))))
+
+
+def _speaks_with(side: str, gesture: Gesture) -> bool:
+    return gesture.name == _SPEAKING and side in gesture.free
 
 
 def _is_clip(span: Span) -> bool:
@@ -129,10 +155,10 @@ def _in_force(spans: list[Span], times: Array) -> Iterator[tuple[Span, slice]]:
     )
 
 
-def _during(spans: list[Span], times: Array, counts: Callable[[Span], bool]) -> Array:
+def _during(spans: list[Span], times: Array, counts: Callable[[Span], bool], longer: float = 0.0) -> Array:
     flags = np.zeros(len(times), bool)
     for span in filter(counts, spans):
-        flags[slice(*np.searchsorted(times, [span.start, span.end]))] = True
+        flags[slice(*np.searchsorted(times, [span.start, span.end + longer]))] = True
     return flags
 
 

@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
+from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 
 from animatricks.animation.biped import ArmObstacle, gaps_to
 from animatricks.animation.ik import TRUNK, Rig, shifted_hips
 from animatricks.animation.matching.costs import StepCosts
-from animatricks.animation.matching.course import Course
+from animatricks.animation.matching.course import Course, pelvis_of
 from animatricks.animation.matching.profiles import CLEARANCE, COSTS
 from animatricks.animation.matching.repertoire import Repertoire
 from animatricks.animation.timeline import ARM, LEG
@@ -20,6 +21,7 @@ from animatricks.core.model.capture import CAPTURE_RATE
 
 POSED = (*TRUNK, *(role for side in SIDES for role in (*LEG[side], *ARM[side])))
 _NEAR = 0.05  # metres beyond which gaps are not measured
+_LEANS = 12  # that are tried
 _LEVELS = 48  # of a column in which a table's top is looked for
 
 
@@ -33,7 +35,7 @@ def body_points(rig: Rig) -> tuple[Array, Array, Array]:
         legs += [knee + (ankle - knee) * share for share in np.arange(6) / 6]
         elbow, wrist = at[f"{side}LowerArm"], at[f"{side}Hand"]
         arms += [elbow + (wrist - elbow) * share for share in np.arange(5) / 4] + [rig.palm(side)[0]]
-    carried = ("chest", "back"), ("spine", "belly"), ("upperChest", "chestFront"), ("head", "mouth"), ("head", "crown")
+    carried = ("spine", "belly"), ("upperChest", "chestFront"), ("head", "mouth"), ("head", "crown")
     trunk = [rig.carried(role, marks[mark]) for role, mark in carried]
     legs_at, trunk_at, arms_at = (np.stack(np.broadcast_arrays(*each), 1) for each in (legs, trunk, arms))
     return legs_at, trunk_at, arms_at
@@ -48,6 +50,21 @@ def depths(rig: Rig, solids: Sequence[ArmObstacle], index: Array) -> Array:
     legs, trunk, _ = body_points(rig)
     gaps = [_gaps(rig.body, solids, points, index, rig.positions["hips"]).min(0) for points in (legs, trunk)]
     return np.asarray(np.maximum(CLEARANCE.limb - gaps[0], CLEARANCE.skin - gaps[1]).clip(0))
+
+
+def lean_clear(rig: Rig, course: Course, solids: Sequence[ArmObstacle]) -> Array:
+    """Radians (T,) by which a sitter must tip forwards, since the actor's chair had its back somewhere else."""
+    body, hips, angles = rig.body, pelvis_of(rig.positions), np.linspace(0, CLEARANCE.most_lean, _LEANS)
+    index, lean = np.flatnonzero(course.seated > 0.3), np.zeros(len(course.times))
+    if solids and len(index):
+        x, y, z = body.marks["back"]
+        backs = [rig.carried("chest", (x, y, z)), rig.carried("upperChest", (x, body.joints["upperChest"][1], z))]
+        tips = quat.about(vec.turn(vec.column(vec.X), course.heading[index])[:, None], angles[:, None])
+        tried = [hips[:, None, index] + quat.rotate(tips, (back - hips)[:, None, index]) for back in backs]
+        gaps = np.minimum(*(_gaps(body, solids, points, index, hips[:, index]) for points in tried))
+        lean[index] = ((angles[:, None] + angles[1]) * (gaps < CLEARANCE.back)).max(0)
+    width = round(CLEARANCE.lean_time * CAPTURE_RATE)
+    return np.asarray(gaussian_filter1d(maximum_filter1d(lean, 2 * width + 1), width / 2, mode="nearest"))
 
 
 def table_heights(body: Body, course: Course, solids: Sequence[ArmObstacle]) -> Array:

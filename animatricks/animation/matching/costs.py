@@ -42,6 +42,23 @@ def _wanted(manner: MannerCurves) -> Array:
     return curves.ramp(np.array([strengths[name] for name in MANNERS]), 0.3, 0.7)
 
 
+def _kind_costs(repertoire: Repertoire, course: Course, clock: float) -> Array:
+    """(takes, T), of playing each where its kind does not belong."""
+    width, sinking = 2 * round(COSTS.near_seat * CAPTURE_RATE) + 1, np.gradient(course.seated) * CAPTURE_RATE
+    halfway = np.abs(course.seated - 0.5) < 0.25
+    places = {
+        "sitting down": maximum_filter1d(halfway & (sinking > 0), width),
+        "standing up": maximum_filter1d(halfway & (sinking < 0), width),
+        "run": maximum_filter1d(course.velocity[2] > COSTS.running * clock, width),
+    }
+    kinds = {take.kind for take in repertoire.takes}
+    wanted = sum((places[kind] for kind in ("sitting down", "standing up") if kind in kinds), 0 * sinking).clip(0, 1)
+    costs = {
+        kind: COSTS.out_of_place * ~places[kind] if kind in places else COSTS.not_sitting * wanted for kind in kinds
+    }
+    return np.array([costs[take.kind] for take in repertoire.takes])
+
+
 class StepCosts:
     """The K steps are those of one grid from time 0, so that any solve has the same ones."""
 
@@ -64,6 +81,7 @@ class StepCosts:
         is_busy = at_steps(maximum_filter1d(np.any(list(course.claims.parts.values()), 0), CAPTURE_RATE))
         self._fuss = COSTS.fuss / at_steps(course.manner.restlessness).clip(0.1) + COSTS.fuss_when_busy * is_busy
         self._of_takes = self._take_costs(performer, at_steps(_wanted(course.manner)), at_steps(course.manner.limp))
+        self._of_takes += at_steps(_kind_costs(repertoire, course, self.clock)).T
         began = (first - repertoire.frame.max() // REPERTOIRE.step) // COSTS.luck_steps
         streams = ([performer.style.seed, _LUCK, _NEVER + x] for x in range(began, last // COSTS.luck_steps + 1))
         # The root leaves few lucky takes at any time, so the best of many is still a matter of chance.

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.ndimage import gaussian_filter1d
+from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 
 from animatricks.animation.locomotion import RATE, FootPath, holding, lock_foot
 from animatricks.animation.matching.profiles import FOOTING, PLAY
@@ -14,6 +14,7 @@ from animatricks.core.maths import Array, curves, quat, vec
 from animatricks.core.model.body import SIDES, Body
 
 _STEP = round(FOOTING.step * RATE)  # samples
+_PAIRS = SIDES, SIDES[::-1]
 _WAYS = 9  # times at which each foot may set off in a hand-over
 
 
@@ -24,12 +25,23 @@ class TakenFoot:
     ankle: Array  # (3, N)
     rotation: Array  # (4, N)
     down: Array  # (N,)
+    hip: Array  # (3, N) its leg's
     pivoting: Array  # (N,) radians a second that the take itself turns it by
 
 
-def locked_feet(body: Body, feet: dict[str, TakenFoot], pace: Array) -> dict[str, FootPath]:
-    downs, locked = {side: _steadied(feet[side].down) for side in SIDES}, {}
-    for side, other in (SIDES, SIDES[::-1]):
+def locked_feet(body: Body, feet: dict[str, TakenFoot], pace: Array) -> dict[str, tuple[FootPath, Array]]:
+    """Each foot's path, and when it is down (N,). `pace` (N,) is the root's speed."""
+    slips, locked = {side: _slip(body, side, feet[side]) for side in SIDES}, {}
+    most = FOOTING.dragged[0] * body.leg + FOOTING.dragged[1] * pace
+    dragged = {
+        side: maximum_filter1d((slips[side] > most) & (slips[side] > slips[other]), _STEP // 2)
+        for side, other in _PAIRS
+    }
+    downs = {
+        side: _steadied(feet[side].down & ~(dragged[side] & feet[other].down & ~dragged[other]))
+        for side, other in _PAIRS
+    }
+    for side, other in _PAIRS:
         foot, down = feet[side], downs[side]
         yaw = np.unwrap(quat.twist_angle(foot.rotation, vec.Y))
         twisting = np.diff(yaw, prepend=yaw[0]) - foot.pivoting / RATE
@@ -39,9 +51,32 @@ def locked_feet(body: Body, feet: dict[str, TakenFoot], pace: Array) -> dict[str
         )
         rotation = quat.multiply(quat.about(vec.Y, holding(twisting[None], down)[0]), foot.rotation)
         raw = FootPath(foot.ankle, rotation.astype(np.float32), np.zeros(len(yaw), np.float32))
-        locked[side] = lock_foot(body, side, raw, pace, down)[0]
-        locked[side].ankle[1] += lift * body.leg
+        path = lock_foot(body, side, raw, pace, down)[0]
+        path.ankle[1] += lift * body.leg
+        locked[side] = _heel_raised(body, side, path, foot, down), down
     return locked
+
+
+def _slip(body: Body, side: str, foot: TakenFoot) -> Array:
+    """Metres a second (N,) of the stiller end of a foot that is meant to be down."""
+    ends = (np.subtract(x, body.joints[f"{side}Foot"]) for x in (body.ball(side), body.marks[f"{side}Heel"]))
+    speeds = [vec.length(np.gradient(quat.carry(foot.ankle, foot.rotation, x)[::2], axis=1)) * RATE for x in ends]
+    return np.asarray(gaussian_filter1d(np.minimum(*speeds) * foot.down, RATE / 40))
+
+
+def _heel_raised(body: Body, side: str, path: FootPath, taken: TakenFoot, down: Array) -> FootPath:
+    """A foot that a longer stride leaves behind rolls on to its toes, so that the hips need not dip for it."""
+    to_ball = np.subtract(body.ball(side), body.joints[f"{side}Foot"])
+    ahead = vec.unit(quat.rotate(path.rotation, vec.Z) * vec.column((1, 0, 1)))
+    reach = taken.hip - vec.stack(path.ankle[0], taken.ankle[1], path.ankle[2])
+    lacking = (vec.length(reach) - PLAY.longest_leg * body.leg).clip(0) * down
+    pitch = np.minimum(lacking / to_ball[2], FOOTING.most_heel) * curves.ramp(
+        vec.dot(reach, ahead) / body.leg, 0.15, 0.35
+    )
+    pitch = gaussian_filter1d(maximum_filter1d(pitch, RATE // 6), RATE / 18, mode="nearest").astype(np.float32)
+    rotation = quat.multiply(path.rotation, quat.about(vec.X, pitch))
+    ankle = quat.carry(quat.carry(path.ankle, path.rotation, to_ball), rotation, -to_ball)
+    return FootPath(ankle.astype(np.float32), rotation, path.toe_bend + pitch)
 
 
 def _steadied(down: Array) -> Array:
@@ -94,3 +129,10 @@ def hand_over(body: Body, times: Array, time: float, one: Sequence[Array], other
 def _planted(body: Body, ankle: Array) -> Array:
     speed = gaussian_filter1d(vec.length(np.gradient(ankle, axis=1)), 2) * RATE / body.leg
     return curves.ramp(speed, 3 * FOOTING.planted, FOOTING.planted)
+
+
+def sole_height(body: Body, side: str, foot: TakenFoot) -> Array:
+    """(N,) of the lower of its heel and its ball."""
+    x, _, z = body.ball(side)
+    ends = np.subtract([(x, 0.0, z), body.marks[f"{side}Heel"]], body.joints[f"{side}Foot"])
+    return np.asarray(np.minimum(*(quat.carry(foot.ankle, foot.rotation, end)[1] for end in ends)))

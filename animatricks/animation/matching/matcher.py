@@ -14,10 +14,10 @@ from animatricks.animation.clips import Performer
 from animatricks.animation.ik import Rig, compose, root_frame, shifted_hips
 from animatricks.animation.locomotion import RATE, offset_left
 from animatricks.animation.matching.blending import Curves, blended, hand_corrections, leg_shortfall
-from animatricks.animation.matching.clearance import add_furniture, depths, table_heights
+from animatricks.animation.matching.clearance import add_furniture, depths, lean_clear, table_heights
 from animatricks.animation.matching.costs import StepCosts
 from animatricks.animation.matching.course import Course, course_of
-from animatricks.animation.matching.footing import TakenFoot, hand_over, locked_feet
+from animatricks.animation.matching.footing import TakenFoot, hand_over, locked_feet, sole_height
 from animatricks.animation.matching.playing import Run, pieced, played_shift, played_turns, runs_of
 from animatricks.animation.matching.profiles import CLEARANCE, COSTS, PLAY
 from animatricks.animation.matching.repertoire import repertoire_of
@@ -62,6 +62,9 @@ def match_takes(
         seat = made.at("seat", times)
         made.values["drop"] = _dropped(made.times, curves.interpolate(times, shortfall * (1 - seat), made.times))
         rig = blended(performer, made, fitted, times)
+        if (lean := lean_clear(rig, course, solids)).any():
+            made.values["lean"] = curves.interpolate(times, lean, made.times)
+            rig = blended(performer, made, fitted, times)
         at_table = pieced(made.pieces, times, lambda x, own: np.full(len(own), costs.repertoire.at_table[x.number]))
         made.values.update(hand_corrections(rig, made, course, np.where(at_table, tables, np.nan)))
         wrong = (shortfall * seat > 4 * _TOUCH) & (seat > 0.9)
@@ -120,11 +123,11 @@ def _curves(performer: Performer, course: Course, runs: Sequence[Run]) -> Curves
         "heading": fine(course.heading),
         "seat": curves.ramp(fine(course.seated), *_SEATED),
     }
-    values |= {"body": np.zeros(len(times), np.float32), "drop": np.zeros(len(times), np.float32)}
+    values |= {name: np.zeros(len(times), np.float32) for name in ("body", "drop", "lean")}
     for side in SIDES:
         values[f"{side}_ankle"] = fine(course.fitted.positions[f"{side}Foot"])
         values[f"{side}_foot"] = vec.unit(fine(quat.unroll(course.fitted.rotations[f"{side}Foot"])))
-        values |= {f"{side}_{name}": np.zeros(len(times), np.float32) for name in ("share", "lift", "toes")}
+        values |= {f"{side}_{name}": np.zeros(len(times), np.float32) for name in ("share", "lift", "toes", "free")}
         values[f"{side}_wrist"] = np.zeros((3, len(times)), np.float32)
     for run in runs:
         during = slice(*np.searchsorted(times, [run.pieces[0].start, run.pieces[-1].end]))
@@ -148,11 +151,20 @@ def _play(performer: Performer, run: Run, times: Array, values: dict[str, Array]
     rig.place([*LEG["left"], *LEG["right"]])
     down = pieced(pieces, times, lambda x, own: x.values(x.take.down, own)) > 0.5
     pivoting = pieced(pieces, times, lambda x, own: x.values(x.take.pivoting, own) * x.rate(own))
-    taken = {side: TakenFoot(*rig.frame(f"{side}Foot"), *own) for side, *own in zip(SIDES, down, pivoting)}
-    feet = locked_feet(body, taken, vec.length(np.gradient(values["root"], axis=1)) * RATE)
+    taken = {
+        side: TakenFoot(*rig.frame(f"{side}Foot"), down[index], rig.positions[f"{side}UpperLeg"], pivoting[index])
+        for index, side in enumerate(SIDES)
+    }
+    locked = locked_feet(body, taken, vec.length(np.gradient(values["root"], axis=1)) * RATE)
+    feet, down = {side: locked[side][0] for side in SIDES}, np.array([locked[side][1] for side in SIDES])
     own, fitted = [feet[side].ankle + level for side in SIDES], [values[f"{side}_ankle"].copy() for side in SIDES]
     into, out = hand_over(body, times, run.start, fitted, own), hand_over(body, times, run.end, own, fitted)
+    # A capture's floor is never quite ours, and the knees must not make up the difference.
+    raised = -(np.array([sole_height(body, side, taken[side]) for side in SIDES]) * down).sum(0)
+    borne = gaussian_filter1d(np.array([raised, down.sum(0)]), PLAY.floor_blur * RATE, mode="nearest")
+    values["root"][1] += borne[0] / np.maximum(borne[1], 0.1)
     for index, side in enumerate(SIDES):
+        values[f"{side}_free"][:] = gaussian_filter1d(1.0 - maximum_filter1d(down[index], RATE // 15), RATE / 40)
         values[f"{side}_ankle"][:], values[f"{side}_foot"][:] = own[index], feet[side].rotation
         values[f"{side}_toes"][:] = feet[side].toe_bend
         values[f"{side}_share"][:] = into[0, index] * (1 - out[0, index])

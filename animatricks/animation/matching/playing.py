@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
@@ -62,7 +63,7 @@ def runs_of(costs: StepCosts, choice: Choice) -> list[Run]:
     runs = []
     for first, after in curves.runs(choice.node != FITTED):
         cuts = [first, *(first + 1 + np.flatnonzero(choice.is_cut[first + 1 : after])).tolist(), after]
-        pieces = [_piece(costs, choice, a, b, a > first) for a, b in zip(cuts, cuts[1:])]
+        pieces = [_piece(costs, choice, a, b, a > first) for a, b in itertools.pairwise(cuts)]
         start = pieces[0].start - _SPARE * (first == 0)
         end = pieces[-1].end + _SPARE * (after == len(choice.node))
         pieces[0] = replace(pieces[0], start=pieces[0].start - PLAY.margin)

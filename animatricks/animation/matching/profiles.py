@@ -17,12 +17,13 @@ class RepertoireProfile:
     tempo_spread: float = 0.04  # characters play the same take at rates that differ by up to this
     resting: float = 0.05  # a second, of the root's velocity or of seatedness: under it, a frame is an idle's
     # What counts in the distance between two poses: the landmarks, the feet's velocities, seatedness and contacts.
-    landmarks: tuple[float, ...] = (2.0, 2.0, 1.0, 1.0, 1.0, 1.0, 1.5)
+    landmarks: tuple[float, ...] = (2.8, 2.8, 1.0, 1.0, 1.0, 1.0, 1.5)
     foot_velocity: float = 0.3
     seated: float = 1.5
     fussing: float = 0.7  # a second at which a hand is wholly busy
     raised: tuple[float, float] = (0.35, 0.55)  # above the hips, over which a hand is at the face
     on_table: tuple[float, float, float] = (0.2, 0.45, 0.33)  # a hand between these heights over the hips, so far ahead
+    usual_speed: float = 1.3  # metres a second of the stock `Walk`, on legs of the nominal length
     pace_slack: float = 1.12  # times faster or slower than a take that a walk may be before its pace is changed
     slowest_pace: float = 0.55  # share of the usual pace, and the same for the quickest
     quickest_pace: float = 1.2
@@ -34,7 +35,7 @@ class CostProfile:
 
     fitted: float = 0.75  # of leaving the step to the fitted models
     hand_over: float = 1.3  # of changing between those and a take, besides the distance between their poses
-    cut: float = 0.35  # of cutting from one frame to another, likewise
+    cut: float = 0.6  # of cutting from one frame to another, likewise
     cut_short: float = 1.0  # of a hand-over so near an end of a moving take that the blend would run off it
     velocity: float = 4.0  # of the squared relative error
     least_speed: float = 0.35  # a second; added to the speed that the error is relative to
@@ -48,6 +49,10 @@ class CostProfile:
     fuss: float = 0.04  # of a fidget
     fuss_when_busy: float = 0.6  # of one while a hand or the head has something else to do
     habit: float = 0.14  # the most that a character dislikes a walk, so that it keeps to its own
+    out_of_place: float = 0.7  # of a run's take in a walk, or of sitting down or standing up far from doing so
+    not_sitting: float = 0.2  # of another kind of take near that, so that the steps and the turn are the take's own
+    near_seat: float = 1.8  # seconds before sitting down and after standing up
+    running: float = 2.3  # a second, at some time within that of a step
     borrowed: float = 0.08  # of another actor's take
     manner: float = 0.85  # of a manner that is unwanted, or wanted and lacking
     obstacle: float = 1.0  # of a frame that would pass through furniture, or lean on a table that is not there
@@ -69,11 +74,11 @@ class PlayProfile:
     margin: float = 0.5  # for which a take plays on either side of a hand-over
     fade: float = 0.35  # either side of a hand-over
     part_fade: float = 0.5  # in which an arm, the head or the trunk changes hands
-    warp_blur: float = (
-        0.45  # the root has the take's changes that are quicker than this, and the path's that are slower
-    )
+    warp_blur: float = 0.45  # the root has the take's changes that are quicker than this, and the path's others
     most_astray: tuple[float, float] = (0.08, 0.5)  # from the reserved path, and radians from its heading
+    floor_blur: float = 0.3  # over which the height of a take's floor is found
     longest_leg: float = 0.995  # of its length
+    widest_reach: float = 0.7  # of that, level, for which the hips come down
     dip: float = 0.15  # for which the pelvis stays down for a leg to reach
     rejoin: float = 0.4  # in which a live session's new curves take over from those that were shown
     reacting: float = 0.25  # for which a live session keeps its frames, and does not begin a hand-over
@@ -89,6 +94,8 @@ class FootingProfile:
     astray: float = 0.13  # from where the take wants it, at which a standing foot steps there
     yaw_lever: float = 0.22  # a radian counts as this
     standing: float = 0.7  # seconds of stance that must be left for that to be worth it
+    dragged: tuple[float, float] = (0.55, 0.35)  # a second, and share of the pace, over which a cut makes a foot step
+    most_heel: float = 0.6  # radians by which a trailing heel rises before the hips come down
     planted: float = 0.3  # a second, under which a foot is at rest
 
 
@@ -98,10 +105,11 @@ class ClearanceProfile:
 
     limb: float = 0.022  # that the middle of a leg's bones keeps from furniture, and the skin of the trunk
     skin: float = -0.012
+    back: float = -0.006
+    most_lean: float = 0.3  # radians by which a sitter tips forwards out of a backrest, and the seconds that it takes
+    lean_time: float = 0.5
     arm: float = 0.01
-    table_ahead: float = (
-        0.5  # legs from the hips at which a sitter has a table, and the heights over them that it may have
-    )
+    table_ahead: float = 0.5  # legs from the hips at which a sitter has a table, and its heights over them
     table_heights: tuple[float, float] = (0.08, 0.55)
     palm: float = 0.012  # that a resting palm keeps above a thigh or a table
     lap_pull: tuple[float, float] = (0.09, 0.04)  # gaps over which a hand is drawn on to a thigh, and on to a table

@@ -62,12 +62,14 @@ def repertoire_of(captures: tuple[Capture, ...], style: Style) -> Repertoire:
     return _repertoire(captures, _actor(captures, style))
 
 
-def suited_pace(captures: tuple[Capture, ...], style: Style, usual: float) -> float:
-    """A factor that brings a `usual` walking speed, for legs of the nominal length, near that of one of its takes."""
+def suited_pace(captures: tuple[Capture, ...], style: Style) -> float:
+    """A factor that brings the usual walking speed near that of one of the walks that the character will play."""
     walks = [each for each in _chosen(captures, _actor(captures, style)) if each.kind == "walk"]
     plain = [each for each in walks if not each.manner] or walks
     speeds = [NOMINAL_LEG * float(np.percentile(each.velocity[2], 70)) for each in plain]
-    nearest = min((speed / usual for speed in speeds if speed > 0), key=lambda x: abs(math.log(x)), default=1.0)
+    nearest = min(
+        (speed / REPERTOIRE.usual_speed for speed in speeds if speed > 0), key=lambda x: abs(math.log(x)), default=1.0
+    )
     wanted = min(max(1.0, nearest / REPERTOIRE.pace_slack), nearest * REPERTOIRE.pace_slack)
     return min(max(wanted, REPERTOIRE.slowest_pace), REPERTOIRE.quickest_pace)
 

@@ -11,9 +11,9 @@ from .measuring import measure_clip
 from .movement import Movement, of_clip
 from .opened import Catalogue
 from .page import clip_shot, results_page
-from .sources import licence_near
+from .sources import licence_near, look_at
 from .splitting import propose_units
-from .store import checked_name, resolve
+from .store import checked_name, locked, resolve
 from .verbs import bind_operator, make_verb
 from .words import measured_summary, other_way_round, words_in
 
@@ -41,6 +41,8 @@ __all__ = [
     "describe",
     "find_clips",
     "licence_near",
+    "locked",
+    "look_at",
     "loop_range",
     "make_verb",
     "mark_clip",

@@ -38,6 +38,7 @@ _MOST_TILT = np.radians(30), np.radians(62)  # of the trunk, on the feet and at 
 _LIVELY = 0.075, 0.24, 0.75  # metres a second over two seconds: the hips, the quieter hand and the busier one
 _HELD_OUT = 0.47  # metres, level, from the trunk to a hand that is doing something
 _IN_FRONT = 0.0, 0.27  # metres above the waist, and level from it
+_RUNNING_FOREARMS = -0.45  # the sine of their mean slope
 _MOSTLY = 0.4  # share of a take; with more of it left out, the rest is only the pauses of a performance
 _CONTACT = 0.05, 0.3, 0.55  # a foot is down under this height, and this speed or this share of the body's
 # Measures of a walk, and the most that a plain one has: see `gait_measures`.
@@ -149,3 +150,10 @@ def is_occupied(movement: Movement, part: slice) -> bool:
     own = movement.own
     hands = np.stack([own[f"{side}Hand"] - own["spine"] for side in SIDES], 1)[..., part]
     return bool(((hands[1] > _IN_FRONT[0]) & (vec.length(hands[::2]) > _IN_FRONT[1])).any(0).mean() > _MOSTLY)
+
+
+def is_running(movement: Movement, part: slice) -> bool:
+    """Setting off on a run, or ending one, the forearms come up level, which in a walk they never both do."""
+    at = movement.places
+    forearms = [vec.unit(at[f"{side}Hand"] - at[f"{side}LowerArm"])[1, part] for side in SIDES]
+    return bool(np.mean(forearms, 0).max() > _RUNNING_FOREARMS)

@@ -30,7 +30,9 @@ def captures_of(takes: Sequence[Take]) -> list[Capture]:
     """Whatever is not everyday background is left out. The order of the takes makes no difference."""
     common = frozenset.intersection(*(x.words for x in takes)) if len(takes) >= _SHARED_WORDS else frozenset()
     plain = [take for take in takes if not background.is_activity(take.words - common)]
-    return [each for take in sorted(plain, key=lambda take: take.name) for each in _stretches(take, take.words)]
+    return [
+        each for take in sorted(plain, key=lambda take: (take.name, take.path)) for each in _stretches(take, take.words)
+    ]
 
 
 def _is_cycle(clip: RoleClip) -> bool:
@@ -100,7 +102,7 @@ def _kind(speed: Array, turn: Array, seated: Array, down: Array, looped: bool) -
     if looped or (speed > 1.5 * _WALKING).sum() > 1.6 * RATE:
         return "walk"
     if speed.max() > 1.5 * _WALKING:
-        return "start or stop"
+        return "stop" if speed[0] > speed[-1] + _WALKING else "start"
     return "turn" if np.ptp(turn.cumsum()) / RATE > _ON_THE_SPOT[1] / 2 else "standing idle"
 
 
@@ -137,6 +139,7 @@ def _stretches(take: Take, words: Set[str]) -> Iterator[Capture]:
     for first, after in [(2 * lap, 3 * lap)] * bool(usable.all()) if looped else curves.runs(usable):
         part = slice(first, after)
         kind = _kind(speed[part], turn[part], seated[part], down[:, part], looped)
+        kind = "run" if kind in ("start", "stop") and background.is_running(movement, part) else kind
         if not kind or after - first < RATE * (_SHORTEST_IDLE if "idle" in kind else _SHORTEST_MOVE) * (not looped):
             continue
         manner, sore = background.manner_in(words), ""

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Sequence
 from functools import partial
 
+import numpy as np
+
 from animatricks.authoring.learning.gaits import fit_gaits
 from animatricks.authoring.learning.gestures import fit_gestures
 from animatricks.authoring.learning.small_motion import fit_small_motion
@@ -27,6 +29,10 @@ FITTERS: dict[str, Fitter] = {
 def fit_all(takes: Sequence[Take], only: Collection[str] = (), library: Library | None = None) -> dict[str, Fit]:
     """The order of the takes makes no difference. `only` names some of FITTERS; `library` names the gestures."""
     fitters = FITTERS | ({"gestures": partial(fit_gestures, entries=library.gestures)} if library else {})
-    in_order = sorted(takes, key=lambda take: take.name)
+    in_order = sorted(takes, key=lambda take: (take.name, take.path))
     fitted = (fitter(in_order) for name, fitter in fitters.items() if name in only or not only)
-    return {name: fit for fits in fitted for name, fit in fits.items() if fit.takes >= FEWEST_TAKES}
+    return {name: fit for fits in fitted for name, fit in fits.items() if _is_sound(fit)}
+
+
+def _is_sound(fit: Fit) -> bool:
+    return fit.takes >= FEWEST_TAKES and all(np.isfinite(figure).all() for figure in fit.figures.values())

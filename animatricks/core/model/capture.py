@@ -8,7 +8,7 @@ from animatricks.core.maths import Array
 from animatricks.core.model.body import SIDES
 
 CAPTURE_RATE = 30  # frames a second
-KINDS = "standing idle", "seated idle", "walk", "run", "start or stop", "turn", "sitting down", "standing up"
+KINDS = "standing idle", "seated idle", "walk", "run", "start", "stop", "turn", "sitting down", "standing up"
 MANNERS = "drunk", "limp", "angry", "nervous", "sad", "weary", "happy", "old", "odd"
 LANDMARKS = (*(side + joint for joint in ("Foot", "LowerLeg", "Hand") for side in SIDES), "head")
 

@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from animatricks.animation.clips import NOMINAL_LEG, Performer, Style
+from animatricks.animation.matching import suited_pace
 from animatricks.core.errors import AnimatricksError, InputError, Source, unknown_name, warn
 from animatricks.core.maths import Quat, quat, vec
 from animatricks.core.model.body import BIPED, QUADRUPED, SIGN, Body
@@ -205,6 +206,8 @@ def cast_performer(scene: Scene, character: Character, clips: Clips, seed: int, 
     feminine = look.build if look else {"she": 1.0, "he": 0.0}.get(character.pronoun or "", style.feminine)
     style = replace(style, age=age or style.age, girth=look.girth if look else 0.0, feminine=feminine)
     style = manners.on(style, age is not None and body.plan is BIPED)
+    captures = clips.captures if body.plan is BIPED else ()
+    style = replace(style, pace=style.pace * suited_pace(captures, style)) if captures else style
     return Performer(
         body,
         clips,
@@ -215,7 +218,7 @@ def cast_performer(scene: Scene, character: Character, clips: Clips, seed: int, 
         contact_clips=scene.library.contact_clips,
         fits=clips.fits,
         own_clips=clips.own,
-        captures=clips.captures if body.plan is BIPED else (),
+        captures=captures,
         manner=manners,
     )
 
