@@ -87,7 +87,8 @@ styles:
     about: Sparing one leg, which is always the same for one character.
     values: {tempo: 0.9, pace: 0.62, stride: 0.92}
     axes: {limp: 1, mood: -0.2}
-    adjectives: [lame]
+    lasting: true
+    adjectives: [lame, a limp]
     adverbs: [with a limp, limping]
     verbs: [limp, hobble]
   elderly:
@@ -95,6 +96,7 @@ styles:
     posture: stooped
     values: {tempo: 0.74, pace: 0.64, stride: 0.9, swing: 0.55, restlessness: 0.7}
     axes: {age: 82}
+    lasting: true
     ages: [60, 85]
     adjectives: [old, frail]
     adverbs: [like an old person, like an old man, like an old woman, frailly, elderly]
@@ -104,6 +106,7 @@ styles:
     posture: eager
     values: {tempo: 1.15, pace: 1.08, swing: 1.5, restlessness: 2.0}
     axes: {age: 7, energy: 0.5, mood: 0.4}
+    lasting: true
     ages: [15, 7]
     adjectives: [childish]
     adverbs: [like a child, childishly, childlike]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import Annotated, Literal
 
@@ -24,6 +25,7 @@ class StyleEntry(Entry):
     adverbs: Names = ()  # besides its name with -ly
     adjectives: Names = ()  # besides its name
     verbs: Names = ()  # each means to walk in this style
+    lasting: bool = False  # one who starts in it stays in it, whatever moods follow
     ages: tuple[Age, Age] | None = None  # everyone has it by age: not at all at the first, and fully at the second
 
 
@@ -38,10 +40,14 @@ class Description(Entry):
     look: dict[str, Annotated[float | str, Field(union_mode="left_to_right")]] = Field({})
 
 
+def _with_ly(name: str) -> str:
+    return re.sub("(?<=[^aeiou])y$", "i", name) + "ly"
+
+
 def adverbs_of(styles: Mapping[str, StyleEntry]) -> dict[str, str]:
     """The style that each folded adverb, of one word or several, stands for."""
     listed = {fold(word): name for name, style in reversed(list(styles.items())) for word in style.adverbs}
-    return {fold(name) + "ly": name for name in styles} | listed
+    return {_with_ly(fold(name)): name for name in styles} | listed
 
 
 def adjectives_of(styles: Mapping[str, StyleEntry]) -> dict[str, str]:
@@ -51,7 +57,7 @@ def adjectives_of(styles: Mapping[str, StyleEntry]) -> dict[str, str]:
 
 def as_adverbs(names: Iterable[str], styles: Mapping[str, StyleEntry]) -> list[str]:
     """The first of each style. A lock may outlive a style."""
-    return [styles[name].adverbs[0] if name in styles and styles[name].adverbs else f"{name}ly" for name in names]
+    return [styles[name].adverbs[0] if name in styles and styles[name].adverbs else _with_ly(name) for name in names]
 
 
 def style_named(word: str, styles: Mapping[str, StyleEntry], source: Source | None = None) -> str:

@@ -22,6 +22,12 @@ def descriptions_of(library: Library) -> dict[str, Description]:
     return {fold(word): entry for name, entry in entries for word in (name, *entry.also)}
 
 
+def describes(text: str, library: Library) -> bool:
+    """Whether it ends with a word for an age or a look."""
+    last, known = fold(text).split()[-1], descriptions_of(library)
+    return last in known or singular(last) in known or bool(_YEARS.search(fold(text)))
+
+
 def head_noun(name: str) -> str:
     """`man`, of `elderly man in a coat`."""
     return _BEFORE_DETAILS.split(fold(name))[0].split()[-1]

@@ -19,6 +19,7 @@ def read(folder, sentences, people="Ana and Tom", more=""):
         ("Ana walks slowly to the door.", [("go-to", "slow")]),
         ("Slowly, Ana walks to the door.", [("go-to", "slow")]),
         ("Ana very angrily goes to the door, then waves.", [("go-to", "angry"), ("wave",)]),
+        ("Ana, nervously, waves.", [("wave", "nervous")]),
         ("Ana goes to the door, wearily.", [("go-to", "weary")]),
         ("Ana walks slowly and nervously to the door.", [("go-to", "slow", "nervous")]),
         ("Ana waves happily and slowly walks to the door.", [("wave", "happy"), ("go-to", "slow")]),
@@ -49,6 +50,15 @@ def test_a_library_adds_a_style_and_keeps_its_own_phrases(tmp_path):
     scene = read(tmp_path, "Ana waves proudly, struts to the door and waves slowly.", more="Library: mine\n")
     told = [(each.task[0], *each.manner) for each in scene.characters["Ana"].directives]
     assert told == [("wave", "proud"), ("go-to", "proud"), ("think",)]
+
+
+def test_sentences_describe_people_but_only_from_the_start(tmp_path):
+    ana, tom = read(tmp_path, "Ana is a happy child. Tom wears a hat. Tom limps.").characters.values()
+    assert (ana.ages, ana.mood, tom.look, tom.style) == ((6, 11), ("happy",), {"hat": "brimmed"}, ("limping",))
+    with pytest.raises(InputError, match="cannot change as the scene plays"):
+        read(tmp_path, "At 0:05 Tom wears a hat.")
+    with pytest.raises(InputError, match="unknown manner 'angrly'"):
+        read(tmp_path, "Tom waves angrly.")
 
 
 def test_the_list_of_people_describes_them(tmp_path):

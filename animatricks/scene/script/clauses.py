@@ -11,6 +11,7 @@ from animatricks.core.errors import InputError, Source, suggest
 from animatricks.core.words import fold
 from animatricks.library import Library
 from animatricks.scene.data import Edge
+from animatricks.scene.describing import describes
 from animatricks.scene.english import listed, stems
 from animatricks.scene.script.manners import WALK, WANDER, MannerWords
 from animatricks.scene.script.mentions import Mentions
@@ -78,6 +79,8 @@ class Clauses:
             rest = clause.words[1:]
             is_aimless = " ".join(map(fold, rest)) in ("about", "around")
             clause, manner = replace(clause, words=(WANDER if is_aimless else WALK, *rest)), (style, *manner)
+        if clause.words == (WALK,) and not self._is_phrase(clause):  # `Tom limps` says how he always walks
+            return Clause(clause.subjects, ("be", *manner), mood=manner)
         return replace(clause, manner=tuple(dict.fromkeys(manner))) if clause.words else plain
 
     def _style_of_verb(self, word: str) -> str | None:
@@ -95,6 +98,13 @@ class Clauses:
             if (mood := self.manners.mood(words[count:])) and (not count or plain.subjects):
                 return Clause(plain.subjects if count else None, ("be", *mood), mood=mood)
         return None
+
+    def description(self, clause: Clause) -> str | None:
+        """The words of `is a child` or `wears a hat`."""
+        wears = fold(clause.words[0]) in ("wears", "wear", "wearing", "has", "have")
+        is_about = (clause.is_state and not self.plain_verb(clause.words[0])) or wears
+        known = is_about and not clause.mood and describes(clause.text, self._library) and not self._is_phrase(clause)
+        return clause.text if known else None
 
     def gathered(self, text: str) -> str:
         """A sentence, ready for the grammar."""
@@ -155,6 +165,8 @@ class Clauses:
             raise InputError(
                 f"there is no action for '{lacking}'", remedy + "A library of your own can add it.", source
             )
+        if slip := self.manners.misspelt(tuple(word for word in text.split() if not self._mentions.names.find(word))):
+            raise InputError(slip.cause, slip.remedy, source)
         raise misunderstanding(text, self._library.verbs, self._mentions, source, "directive")
 
     def _lacking(self, word: str) -> str | None:

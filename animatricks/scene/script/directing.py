@@ -13,6 +13,7 @@ from animatricks.library import Library, as_adverbs
 from animatricks.library.phrases import ACTOR
 from animatricks.planning import Fact
 from animatricks.scene.data import Character, Cue, Directive, Edge, Event, Trigger
+from animatricks.scene.describing import by_about
 from animatricks.scene.english import in_figures, listed
 from animatricks.scene.script.casting import POTTER, Roles
 from animatricks.scene.script.clauses import Clause, Clauses
@@ -55,6 +56,7 @@ class Director:
     _used: set[str] = field(default_factory=set)  # routines
     _left_out: dict[str, Source] = field(default_factory=dict)  # of an activity that everyone was told to do
     _moods: dict[str, tuple[str, ...]] = field(default_factory=dict)  # in which each actor starts
+    _about: list[tuple[str, str, Source]] = field(default_factory=list)  # who, and words that describe them
     _serial: int = 0  # of the latest directive
     _previous: list[tuple[str, Directive]] = field(default_factory=list)  # each subject's last, in the latest step
 
@@ -118,8 +120,13 @@ class Director:
     def _parsed(self, text: str, source: Source) -> Sentence:
         return parse_sentence(self._clauses.gathered(in_figures(text)), source)
 
-    def opening_mood(self, character: Character) -> tuple[str, ...]:
-        return tuple(dict.fromkeys((*character.mood, *self._moods.get(character.name, ()))))
+    def described(self, character: Character) -> Character:
+        """With what the sentences say of its looks, and of the mood that it starts in."""
+        for _, text, source in (each for each in self._about if each[0] == character.name):
+            character = by_about(character, text, self.library, source)
+        said = dict.fromkeys((*character.mood, *self._moods.get(character.name, ())))
+        style = dict.fromkeys((*character.style, *(name for name in said if self.library.styles[name].lasting)))
+        return replace(character, style=tuple(style), mood=tuple(name for name in said if name not in style))
 
     def _define(self, name: Words, text: str, source: Source) -> None:
         if earlier := self._routines.get(key := fold(in_figures(" ".join(name)))):
@@ -220,6 +227,12 @@ class Director:
             raise InputError(f"{heroes[0]} cannot be directed", "A hero's animation comes from its file.", source)
         if clause.mood:
             self._set_mood(clause, subjects, timings, cues, opens_sentence, source)
+            return
+        if about := self._clauses.description(clause):
+            if self.now is not None or timings or any(cues.values()):
+                remedy = "Say it in the scene's own text, with no time or cue."
+                raise InputError(f"an age or a look cannot change as the scene plays: '{about}'", remedy, source)
+            self._about += [(who, about, source) for who in subjects]
             return
         self.under_way |= clause.already
         joints = self._joint_meanings(clause, subjects, timings)

@@ -88,10 +88,19 @@ def _with_headers(document: SourceDocument, prose: Prose) -> SourceDocument:
     return replace(document, data=data, elsewhere=elsewhere)
 
 
+def _items(text: str) -> list[str]:
+    """`a man in a hat and coat` is one."""
+    items: list[str] = []
+    for item in filter(None, map(str.strip, _BETWEEN_PEOPLE.split(text))):
+        is_detail = items and re.search(r" (in|with|wearing) [^()]*$", items[-1]) and re.fullmatch("[a-z-]+", item)
+        items += [f"{items.pop()} and {item}" if is_detail else item]
+    return items
+
+
 def _people(text: str, source: Source, key: str = "pronoun") -> dict[str, dict[str, Any]]:
     """`Marta (she, 70), a barista and three clerks`. A first word in brackets may be the value of `key`."""
     people: dict[str, dict[str, Any]] = {}
-    for item in filter(None, map(str.strip, _BETWEEN_PEOPLE.split(text))):
+    for item in _items(text):
         name, word, rest = re.fullmatch(r"(.*?)\s*(?:\((\w+)([^()]*)\))?", item).groups()  # type: ignore[union-attr]
         is_keyed = word and (key != "pronoun" or word.lower() in ("she", "he", "they"))
         about = (rest if is_keyed else word + rest).strip(" ,;/") if word else ""

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import difflib
 import re
 from collections.abc import Callable
 
+from animatricks.core.errors import InputError
 from animatricks.core.words import fold
 from animatricks.library import Library, adjectives_of, adverbs_of
 from animatricks.scene.english import stems
@@ -12,7 +14,8 @@ from animatricks.scene.script.prose import Words
 
 WALK, WANDER = "walk", "wander"  # what a style's own verb stands for, with a goal and without
 _DEGREES = ("very", "rather", "quite", "really", "so", "a bit", "a little", "somewhat", "now")
-_BEING = r"(?:is|are|be|feels?|gets?|becomes?|grows?|seems?|looks?)"
+_NEAR_MISS = 0.85  # difflib's ratio; about one wrong letter in six
+_BEING = r"(?:is|are|be|has|have|feels?|gets?|becomes?|grows?|seems?|looks?)"
 
 
 class MannerWords:
@@ -41,6 +44,14 @@ class MannerWords:
         match = re.fullmatch(f"{being}{self._degree}(.+?)(?: now| again)?", fold(" ".join(words)).rstrip(".!"))
         return (self._adjectives[match[1]],) if match and match[1] in self._adjectives else ()
 
+    def misspelt(self, words: Words) -> InputError | None:
+        """For a word that is nearly an adverb, or a lone one that is nearly an adjective."""
+        known = [*self._adverbs, *(self._adjectives if len(words) == 1 else ())]
+        for word in (fold(each) for each in words if fold(each) not in known):
+            if near := difflib.get_close_matches(word, known, 1, _NEAR_MISS):
+                return InputError(f"unknown manner '{word}'", f"Did you mean '{near[0]}'?")
+        return None
+
     def gathered(self, text: str, is_verb: Callable[[str], bool]) -> str:
         """A sentence with each adverb inside its own step, since the grammar splits at commas and `and`."""
         if not self._pattern.search(text):
@@ -55,6 +66,8 @@ class MannerWords:
             return match[0] if begins_anew and any(map(is_verb, before.split())) else f"{match[1]} "
 
         text = re.sub(rf"({adverb})(?:,? (?:and|but) |, )(?={adverb})", joined, text, flags=flags)
+        if (aside := re.match(rf"([^,\d]+), ({adverb}), ", text, flags)) and not any(map(is_verb, aside[1].split())):
+            text = f"{aside[1]} {aside[2]} {text[aside.end() :]}"  # `Ana, nervously, waves`
         text = re.sub(rf"(^|\bthen |, )((?:{adverb} ?)+), ", r"\1\2 ", text, flags=flags)
         text = re.sub(rf", ((?:{adverb} ?)+)(?=$|,|and |then )", r" \1", text, flags=flags)
         return re.sub(rf"\b((?:for|at) [\d:.]+ ?[a-z]*) ((?:{adverb} ?)+)", _before_the_time, text, flags=flags)

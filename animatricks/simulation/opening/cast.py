@@ -103,6 +103,12 @@ def _age(scene: Scene, character: Character, seed: int) -> float | None:
     return max(age, _WORKING_AGES[0]) if is_adult else age
 
 
+def _acts_another_age(scene: Scene, character: Character, age: float) -> bool:
+    """As an adult who is childlike does, and an old person who is elderly does not."""
+    acted = (scene.library.styles[name].axes.get("age") for name in character.style)
+    return any(each and (each - Style.age) * (age - Style.age) <= 0 for each in acted)
+
+
 def _is_stock_human(scene: Scene, character: Character) -> bool:
     return character.model is None and scene.library.creatures[character.type].figure == "human"
 
@@ -201,11 +207,12 @@ def cast_performer(scene: Scene, character: Character, clips: Clips, seed: int, 
     look = _look(scene, character, age, seed) if _is_stock_human(scene, character) else None
     body = _body(scene, character, look, seed)
     sore_side = 1.0 if chance("sore side", seed, character.name) < 0.5 else -1.0
-    manners = Manners(scene.library, clips, body.plan is BIPED, sore_side, character.style)
+    manners = Manners(scene.library, clips, body.plan is BIPED, sore_side, dict.fromkeys(character.style, 1.0))
     creature, style = scene.library.creatures[character.type], _style(character, body, seed, take)
     feminine = look.build if look else {"she": 1.0, "he": 0.0}.get(character.pronoun or "", style.feminine)
     style = replace(style, age=age or style.age, girth=look.girth if look else 0.0, feminine=feminine)
-    style = manners.on(style, age is not None and body.plan is BIPED)
+    manners = manners.of_age(age) if age and body.plan is BIPED else manners
+    style = manners.on(style, age is not None and not _acts_another_age(scene, character, age))
     captures = clips.captures if body.plan is BIPED else ()
     style = replace(style, pace=style.pace * suited_pace(captures, style)) if captures else style
     return Performer(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from functools import reduce
 
 import numpy as np
 
@@ -19,13 +20,13 @@ class Manners:
     clips: Clips
     is_biped: bool  # postures are written for people
     sore_side: float  # 1 for the left leg and -1 for the right, should it limp
-    own: tuple[str, ...] = ()  # that it has always, so that an action gains nothing by them
+    own: dict[str, float]  # the strength, up to 1, of each that it has always. An action adds only the rest
 
     def __call__(self, word: str) -> SetManner:
         name = style_named(word, self.library.styles)
-        return SetManner(name, {}, {}, {}) if name in self.own else self._manner(name)
+        return self._manner(name, 1 - self.own.get(name, 0.0))
 
-    def _manner(self, name: str, strength: float = 1.0) -> SetManner:
+    def _manner(self, name: str, strength: float) -> SetManner:
         entry, source = self.library.styles[name], self.library.source_of("styles", name)
         for noun, given, known in (("trait", entry.values, FACTORS), ("axis", entry.axes, AXES)):
             for key in (key for key in given if key not in known):
@@ -43,14 +44,13 @@ class Manners:
             },
         )
 
-    def on(self, style: Style, knows_its_age: bool) -> Style:
-        """With its own styles, and those that come with its age."""
-        strengths = dict.fromkeys(self.own, 1.0)
-        for name, entry in self.library.styles.items():
-            if entry.ages and knows_its_age and name not in strengths:
-                first, full = entry.ages
-                strengths[name] = min((style.age - first) / (full - first), 1.0) if full != first else 0.0
-        for name in (name for name, strength in strengths.items() if strength > 0):
-            changed = in_manner(style, self._manner(name, strengths[name]))
-            style = changed if name in self.own else replace(changed, age=style.age)
-        return style
+    def of_age(self, age: float) -> Manners:
+        """With the styles that come with that age."""
+        ranges = {name: entry.ages for name, entry in self.library.styles.items() if entry.ages}
+        shares = {name: (age - first) / (full - first) for name, (first, full) in ranges.items() if full != first}
+        return replace(self, own={name: min(share, 1.0) for name, share in shares.items() if share > 0} | self.own)
+
+    def on(self, style: Style, keeps_its_age: bool) -> Style:
+        """With the character's own styles."""
+        changed = reduce(in_manner, (self._manner(name, strength) for name, strength in self.own.items()), style)
+        return replace(changed, age=style.age) if keeps_its_age else changed
