@@ -16,6 +16,17 @@ _KNUCKLES = 2.0  # times as far from the wrist as the middle of the palm, with t
 _TRIES = np.linspace(0, OWN_GAIT.most_turned_out, 17)
 
 
+def calmed(series: dict[str, Array], side: str, most: float) -> dict[str, Array]:
+    """An arm's series (3, S, 1 + harmonics), scaled until it swings through no more than `most`, trunk included."""
+    _, upper, lower, _ = ARM[side]
+    chain = ("hips", *SPINE, *ARM[side][:2])
+    arm = quat.multiply(*(quat.from_rotvec(fourier.evaluate(series[role], _PHASES)) for role in chain))
+    _, up, ahead = quat.rotate(arm, (SIGN[side], 0.0, 0.0))
+    # The trunk's part stays, so the arm's must shrink by more than the whole.
+    share = (most / np.ptp(np.arctan2(ahead, -up), axis=-1).clip(most))[:, None] ** 1.3
+    return {x: np.concatenate([series[x][..., :1], share * series[x][..., 1:]], -1) for x in (upper, lower)}
+
+
 def clear_of_body(body: Body, series: dict[str, Array], side: str) -> Array:
     """The upper arm's series (3, S, 1 + harmonics), held out from the hip and turned out from the belly."""
     sign, (_, shoulder, elbow, wrist) = SIGN[side], ARM[side]

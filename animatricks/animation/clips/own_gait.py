@@ -8,7 +8,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from animatricks.animation.clips.arm_room import clear_of_body
+from animatricks.animation.clips.arm_room import calmed, clear_of_body
 from animatricks.animation.clips.gait_legs import Footwork, with_legs
 from animatricks.animation.clips.gait_space import (
     SWING_BACK,
@@ -21,7 +21,7 @@ from animatricks.animation.clips.gait_space import (
 from animatricks.animation.clips.performer import Style
 from animatricks.animation.clips.profiles import OWN_GAIT
 from animatricks.animation.timeline import ARM, HIPS_SHIFT
-from animatricks.core.maths import Array, Vec2, curves, fourier
+from animatricks.core.maths import Array, curves, fourier
 from animatricks.core.model.body import SIDES, SIGN, Body
 from animatricks.core.model.gait import Gait, GaitSpace
 
@@ -73,17 +73,20 @@ def _drawn(
     random = np.random.default_rng([seed, _STREAM])
     lopsided, *draws = random.normal(size=1 + len(space.components)).clip(-OWN_GAIT.furthest, OWN_GAIT.furthest)
     vectors = space.means + OWN_GAIT.spread * np.array(draws) @ space.components + _along_axes(space, weights, runs)
-    least, most = OWN_GAIT.least_swing * min(swing / OWN_GAIT.stillest_swing, 1), OWN_GAIT.most_swing[runs]
+    least = OWN_GAIT.least_swing * min(swing / OWN_GAIT.stillest_swing, 1)
     for speed, vector, usual in zip(space.speeds, vectors, space.means):
         series, _, stride = vector_parts(vector)
         for side in SIDES:
             share = math.exp(SIGN[side] * OWN_GAIT.spread * lopsided * space.asymmetry / 2)
-            _swing_arm(series, vector_parts(usual)[0], side, swing * share, (least, most))
+            _swing_arm(series, vector_parts(usual)[0], side, swing * share, least)
         stride[:] = np.clip(stride, *np.log(OWN_GAIT.strides))
         if not runs and speed > _DAWDLE:
-            _keep_ordinary(vector, float(speed), striding)
+            _keep_ordinary(vector, usual, float(speed), striding)
     gait = gait_of_vectors(space.speeds, vectors)
-    return replace(gait, series=gait.series | {ARM[x][1]: clear_of_body(body, gait.series, x) for x in SIDES})
+    for side in SIDES:
+        gait.series.update(calmed(gait.series, side, OWN_GAIT.most_swing[runs]))
+        gait.series[ARM[side][1]] = clear_of_body(body, gait.series, side)
+    return gait
 
 
 def _along_axes(space: GaitSpace, weights: tuple[tuple[str, float], ...], runs: bool) -> Array:
@@ -103,23 +106,19 @@ def _along_axes(space: GaitSpace, weights: tuple[tuple[str, float], ...], runs: 
     return change
 
 
-def _swing_arm(series: dict[str, Array], usual: dict[str, Array], side: str, scale: float, limits: Vec2) -> None:
-    """Scale an arm's swing, and keep it in time with the legs, of a likely size, and its elbow bent the right way."""
+def _swing_arm(series: dict[str, Array], usual: dict[str, Array], side: str, scale: float, least: float) -> None:
+    """Scale an arm's swing, and keep it in time with the legs, and its elbow bent the right way."""
     _, upper, lower, _ = ARM[side]
     for role in (upper, lower):
         series[role][:, 1:] *= scale
     timing = np.exp(1j * np.angle(arm_swing(usual, side)))
     in_time = (arm_swing(series, side) / timing).real
-    least, most = limits
     series[upper][:, 1] += SWING_BACK[side] * timing * max(least - in_time, 0.0)
-    calmer = most / max(abs(arm_swing(series, side)), most)
-    for role in (upper, lower):
-        series[role][:, 1:] *= calmer
     bend = -SIGN[side] * fourier.evaluate(series[lower][1], _PHASES)
     series[lower][1, 0] -= SIGN[side] * max(OWN_GAIT.least_elbow - bend.min(), 0.0)
 
 
-def _keep_ordinary(vector: Array, speed: float, striding: float) -> None:
+def _keep_ordinary(vector: Array, usual: Array, speed: float, striding: float) -> None:
     """People amble in many ways, but at an ordinary pace all take about as many steps, bob, and bend their knees.
 
     The stride will be multiplied by `striding`, which is left to have its way if it asks for an unusual one.
@@ -129,8 +128,10 @@ def _keep_ordinary(vector: Array, speed: float, striding: float) -> None:
     longest = min(longest, math.log(OWN_GAIT.strides[1]))
     stride[:] = np.clip(stride, min(shortest - asked, OWN_GAIT.making_up), max(longest - asked, -OWN_GAIT.making_up))
     height = series[HIPS_SHIFT][1]
-    bob = np.clip(abs(height[2]), *OWN_GAIT.bob)
-    height[2] = bob * np.exp(1j * np.angle(height[2]))
+    timing = np.exp(1j * np.angle(vector_parts(usual)[0][HIPS_SHIFT][1, 2]))
+    height[2] += timing * max(OWN_GAIT.bob[0] - (height[2] / timing).real, 0.0)
+    bob = min(abs(height[2]), OWN_GAIT.bob[1])
+    height[2] *= bob / abs(height[2])
     height[0] = min(height[0].real, OWN_GAIT.highest - bob)
     for side in legs:
         lift = Footwork.of(side).height

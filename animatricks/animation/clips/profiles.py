@@ -73,7 +73,7 @@ class OwnGaitProfile:
     slight: float = 0.4  # share of a heavy walk that a slight build takes away
     running: float = 0.5  # share of an axis's posture that shows in a run
     least_swing: float = math.radians(9)  # of an arm, each way
-    most_swing: tuple[float, float] = (math.radians(21.5), math.radians(29))  # likewise, walking and running
+    most_swing: tuple[float, float] = (math.radians(57), math.radians(78))  # back to front: walk and run
     stillest_swing: float = 0.45  # a style's `swing` below which the arms may swing less than the least
     hanging: float = math.radians(9)  # from upright to the line from shoulder to wrist, as the hand passes the hip
     hand_room: float = 0.1  # arms, between the trunk and the middle of a hand that swings across it
@@ -82,7 +82,7 @@ class OwnGaitProfile:
     strides: tuple[float, float] = (0.72, 1.08)  # the least and the most, times the usual at that speed
     cadences: tuple[float, float] = (0.43, 0.57)  # likewise of a walk's steps a second, times √(leg / g)
     making_up: float = 0.03  # share by which a stride may stray from the usual to keep to those
-    bob: tuple[float, float] = (0.012, 0.028)  # the least and the most legs that a walker's hips rise, and fall
+    bob: tuple[float, float] = (0.013, 0.028)  # the least and the most legs that a walker's hips rise, and fall
     highest: float = -0.006  # legs, of those hips: any higher, and the standing leg would cut the bob short
     least_lift: float = 0.135  # legs that the ankle rises at an ordinary pace, or the knee would be stiff
 

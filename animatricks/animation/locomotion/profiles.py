@@ -159,6 +159,8 @@ class OwnStepProfile:
     clearance: float = 0.013  # legs under the sole in a swing, at least
     joining: float = 0.25  # share of a swing, at each end, in which its speed changes from the roll's to the gait's
     end_offset: float = 0.45  # share of a swing over which this body's own roll gives way to the gait's
+    starting_speeds: tuple[float, float] = (0.85, 0.55)  # Froude speeds below which a run's stride ...
+    starting_stride: float = 0.93  # ... is this share of the usual
     varying: float = 0.03  # the most by which a stride's length strays, as a share
     arm_varying: float = 0.16  # likewise an arm's swing
     wander: float = 0.015  # legs by which a print strays sideways

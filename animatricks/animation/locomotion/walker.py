@@ -20,7 +20,7 @@ from animatricks.animation.clips import (
 )
 from animatricks.animation.locomotion.profiles import OWN_STEP
 from animatricks.animation.timeline import Span
-from animatricks.core.maths import Array
+from animatricks.core.maths import Array, curves
 from animatricks.core.model.body import SIDES
 from animatricks.core.model.gait import Gait
 
@@ -55,10 +55,7 @@ class Walker:
         )
         if gait is None or not gait.strides.all():
             return np.asarray(scale)
-        own = self.gaits(gait, times)
-        return np.asarray(
-            scale * sum(x * np.interp(speed, y.speeds, y.strides / usual_stride(y.speeds)) for y, x in own)
-        )
+        return np.asarray(scale * sum(share * _stride_share(own, speed) for own, share in self.gaits(gait, times)))
 
     def arm_swing(self, side: str, times: Array) -> Array:
         """Times (T,) the gait's own."""
@@ -123,6 +120,13 @@ class OwnSteps:
             height=own.height * math.sqrt(size),
             pitch=own.pitch * size,
         )
+
+
+def _stride_share(gait: Gait, speed: Array) -> Array:
+    """A gait's stride over the usual one. A run that is not yet under way takes short, quick steps."""
+    share = np.interp(speed, gait.speeds, gait.strides / usual_stride(gait.speeds))
+    starting = curves.ramp(speed, *OWN_STEP.starting_speeds) * (gait.duties.mean() < 0.5)
+    return np.asarray(share + (OWN_STEP.starting_stride - share) * starting)
 
 
 def usual_step(performer: Performer) -> float:
