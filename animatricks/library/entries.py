@@ -16,6 +16,7 @@ from animatricks.library.controllers import ControllerEntry
 from animatricks.library.documents import FORMAT, Entry, Refusal, describe
 from animatricks.library.gestures import GestureEntry
 from animatricks.library.groups import Activity, Formation
+from animatricks.library.idle_poses import IdlePoseEntry
 from animatricks.library.machines import MachineEntry
 from animatricks.library.objects import WrittenType
 from animatricks.library.styles import Age, Description, StyleEntry
@@ -289,6 +290,7 @@ class LibraryFile(Entry):
     postures: dict[Word, PostureEntry] = Field({})
     transitions: dict[Word, TransitionEntry] = Field({})
     contact_clips: dict[str, ContactClipEntry] = Field({})
+    idle_poses: dict[str, IdlePoseEntry] = Field({})
     readings: dict[str, str] = Field({})  # each action in English, with {1}, {2}... for its arguments
     pronouns: dict[Literal["she", "he"], Names] = Field({})  # first names that usually go with each
     nouns: dict[Word, Names] = Field({})  # other words for each object type

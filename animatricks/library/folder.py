@@ -33,6 +33,7 @@ _NAMED_SECTIONS = (
     "postures",
     "transitions",
     "contact_clips",
+    "idle_poses",
     "readings",
     "instead",
 )

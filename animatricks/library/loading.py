@@ -49,6 +49,7 @@ def load_library(folders: Sequence[Path] = ()) -> Library:
         postures=_values(sections["postures"]),
         transitions=_values(sections["transitions"]),
         contact_clips={name: x.value.clip(name) for name, x in sections["contact_clips"].items()},
+        idle_poses={name: x.value.pose(name) for name, x in sections["idle_poses"].items()},
         readings=_values(sections["readings"]),
         pronouns=_values(sections["pronouns"]),
         nouns=_values(sections["nouns"]),

@@ -8,6 +8,7 @@ from pathlib import Path
 from animatricks.core.errors import Source, unknown_name
 from animatricks.core.model.contact_clip import ContactClip
 from animatricks.core.model.controller import Controller
+from animatricks.core.model.idle_pose import IdlePose
 from animatricks.library.actions import ActionEntry, PostureEntry, TransitionEntry
 from animatricks.library.entries import ClipEntry, Creature, GaitEntry, PlaceEntry
 from animatricks.library.folder import Written
@@ -44,6 +45,7 @@ class Library:
     postures: dict[str, PostureEntry]
     transitions: dict[str, TransitionEntry]  # by action
     contact_clips: dict[str, ContactClip]
+    idle_poses: dict[str, IdlePose]  # the written ones; others are among the fits
     readings: dict[str, str]  # by action
     pronouns: dict[str, str]  # "she" or "he", by folded first name
     nouns: dict[str, str]  # an object type, by another word for it, folded

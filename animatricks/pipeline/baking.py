@@ -51,6 +51,7 @@ def _reaches(performance: Performance) -> list[Span]:
         for span in performance.spans
         if isinstance(move := span.drive, Move)
         and move.target.frame == WORLD
+        and not move.rests
         and HANDLE_OF[span.channels[0]].endswith("_hand")
         and 0 < move.began + move.duration <= span.end + 1e-9
         and move.duration > 0.15
@@ -87,7 +88,8 @@ def _at(pose: RigPose, index: Array) -> RigPose:
 def _character(
     performer: Performer, performance: Performance, times: Array, probes: list[float], furniture: Furniture
 ) -> tuple[Entity, Carrier]:
-    motion = solver_for(performer, performance.origin, performance.heading, performance.spans)
+    written = performance.origin, performance.heading, performance.spans
+    motion = solver_for(performer, *written, surroundings=furniture.around(performance.actor))
     entity, carrier, _ = sampled(motion, performer, performance, times, probes, furniture)
     check_reaches(performance, carrier, performer.body)
     return entity, carrier

@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.ndimage import maximum_filter1d
 
 from animatricks.animation.biped import AVOIDANCE_RANGE, AVOIDANCE_RATE, ArmObstacle
+from animatricks.animation.idling import Obstacle, Surroundings
 from animatricks.animation.ik import root_frame
 from animatricks.animation.playback import solver_for
 from animatricks.animation.timeline import ROOT
 from animatricks.core.maths import Array, vec
 from animatricks.core.model.body import BIPED, Body
+from animatricks.pipeline.surroundings import others_in, props_at_rest
 from animatricks.simulation import Staged
 from animatricks.world.attachments import Carrier, SceneGraph
 
@@ -27,6 +29,10 @@ class Furniture:
     solids: list[ArmObstacle]
     middles: Array  # (2, N) of a circle on the floor that each never leaves
     radii: Array  # (N,)
+    surroundings: Surroundings  # of nobody in particular
+
+    def around(self, actor: str) -> Surroundings:
+        return replace(self.surroundings, name=actor)
 
     def near(self, body: Body, root: Array) -> tuple[Array, list[ArmObstacle]]:
         """The times at which any is near a root that is at (3, T) at all the times, and those that ever are."""
@@ -56,7 +62,12 @@ def furniture_of(staged: Staged, seconds: float, given: Mapping[str, Carrier]) -
         radius = vec.length(np.abs(thing.bounds).max(0)[::2]) + vec.length(frame[0] - frame[0][:, :1]).max()
         circles.append((*frame[0][::2, 0], radius))
     x, z, radii = np.reshape(circles, (-1, 3)).T
-    return Furniture(times, solids, np.array([x, z]), radii)
+    props = list(props_at_rest(graph))
+    circles += [(*prop.frame[0][::2, 0], vec.length(np.abs(prop.boxes).max((0, 2)))) for prop in props]
+    obstacles, bounds = [*(Obstacle(each.frame, each.boxes) for each in solids), *props], np.reshape(circles, (-1, 3)).T
+    others = others_in(staged, times[0], times[-1], given)
+    surroundings = Surroundings("", times, obstacles, bounds[:2], bounds[2], others)
+    return Furniture(times, solids, np.array([x, z]), radii, surroundings)
 
 
 def _root_of(staged: Staged, actor: str, times: Array) -> Carrier:

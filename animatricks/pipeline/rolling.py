@@ -55,11 +55,12 @@ class RollingSolver:
             offset = needed.start - old.frames.start
             return at_frames(old.entity, range(offset, offset + len(times))), old.carrier
         written = performance.origin, performance.heading, performance.spans
+        surroundings = furniture.around(performance.actor)
         if old is None:
-            motion = solver_for(performer, *written)
+            motion = solver_for(performer, *written, surroundings=surroundings)
         else:
             recent = condensed(performer, *written, since) if (since := now - WARM_UP) > 0 else written
-            motion = continued(old.motion, now + self._settled, performer, *recent)
+            motion = continued(old.motion, now + self._settled, performer, *recent, surroundings)
         shown = old.match if old else None
         entity, carrier, match = sampled(motion, performer, performance, times, probes, furniture, shown)
         try:

@@ -6,7 +6,7 @@ import math
 from dataclasses import replace
 
 from animatricks.a2a.primitives.common import TABLE, positive, world_point, world_rotation
-from animatricks.animation.anims import Anim, CharacterState, Lasting, MoveHandle, ReleaseHandle, Seq
+from animatricks.animation.anims import Anim, AtRest, CharacterState, Lasting, MoveHandle, ReleaseHandle, Seq
 from animatricks.animation.timeline import NO_ASSIST, ROOT, Point, Rotation, resolve_handle
 from animatricks.core.maths import Array, curves, quat, vec
 from animatricks.core.model.body import SIGN, opposite
@@ -64,6 +64,12 @@ def withdraw(state: CharacterState, handle: str, speed: float) -> Anim:
         rotation=turned,
     )
     return Seq((move, ReleaseHandle(name, _RELEASE_AT_REST)))
+
+
+@TABLE.add()
+def at_rest(state: CharacterState, moves: Anim) -> Anim:
+    """Marks hand moves that only put a hand out of the way. An idle pose may take the hand instead."""
+    return AtRest(moves)
 
 
 def _swung_within(state: CharacterState, line: Array, inwards: float, outwards: float) -> Array:

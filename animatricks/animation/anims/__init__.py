@@ -30,7 +30,7 @@ from animatricks.animation.anims.moves import (
 from animatricks.animation.anims.presence import Appear, Vanish, in_the_wings, presence_span
 from animatricks.animation.anims.reach_clearance import trunk_clearance
 from animatricks.animation.anims.reach_planning import plan_assist
-from animatricks.animation.anims.reaching import MoveHandle, ReleaseHandle
+from animatricks.animation.anims.reaching import AtRest, MoveHandle, ReleaseHandle
 from animatricks.animation.anims.running_on import RunOn
 from animatricks.animation.anims.solids import Solid, Solids
 from animatricks.animation.anims.warping import Beneath, HandsAbove, PlayBetween, Warped, swept_points
@@ -42,6 +42,7 @@ __all__ = [
     "Anim",
     "Appear",
     "AssumePosture",
+    "AtRest",
     "Beneath",
     "CharacterState",
     "Faster",

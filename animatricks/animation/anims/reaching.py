@@ -13,6 +13,7 @@ from animatricks.animation.anims.reach_planning import plan_assist
 from animatricks.animation.ik import Frame
 from animatricks.animation.timeline import (
     ELBOW,
+    HANDLE_OF,
     NO_ASSIST,
     ROOT,
     THIGHS,
@@ -106,6 +107,23 @@ class MoveHandle(Anim):
         if turn is not None and not state.rough:
             assist = (*assist[:ELBOW], plan_elbow(arrived, side, (palm, turn), assist))
         return replace(move, assists=(before, assist))
+
+
+@dataclass(frozen=True)
+class AtRest(Anim):
+    """Marks its child's moves as only putting a hand out of the way."""
+
+    child: Anim
+
+    def lay_out(self, state: CharacterState) -> Timeline:
+        timeline = self.child.lay_out(state)
+        spans = (
+            replace(span, drive=replace(span.drive, rests=True))
+            if isinstance(span.drive, Move | Swivel) and HANDLE_OF[span.channels[0]].endswith("_hand")
+            else span
+            for span in timeline.spans
+        )
+        return Timeline(tuple(spans), timeline.end)
 
 
 @dataclass(frozen=True)

@@ -108,7 +108,7 @@ def _fixed(spans: tuple[Span, ...], side: str, times: Array) -> Array:
     moves, fixed = with_takeovers(position_of(f"{side}_hand"), by_channel(spans)), np.zeros(len(times), np.float32)
     was_fixed = False
     for span, until in zip(moves, [*(later.start for later in moves[1:]), np.inf]):
-        if isinstance(move := span.drive, Move) and move.target.frame in (WORLD, "head"):
+        if isinstance(move := span.drive, Move) and move.target.frame in (WORLD, "head") and not move.rests:
             slides = bool(move.assist_detour) or (was_fixed and not move.detour and not np.any(move.bows))
             since, was_fixed = span.start if slides else span.end, True
             first, after = np.searchsorted(times, [since - ARMS.leaving, until + ARMS.leaving])

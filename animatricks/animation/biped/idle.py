@@ -1,4 +1,4 @@
-"""What a body does when nothing tells it to: breathing, shifting its weight, blinking. Pure functions of time."""
+"""What a body does when nothing tells it to: breathing and blinking. Pure functions of time."""
 
 from __future__ import annotations
 
@@ -18,12 +18,6 @@ def _wander(style: Style, stream: int, times: Array, period: float, count: int =
     phases = random.uniform(0, 2 * np.pi, (count, 4, 1))
     waves = np.sin(2 * np.pi * times / periods[..., None] + phases)
     return np.asarray(np.array(IDLE.octave_weights) @ waves, np.float32)
-
-
-def weight_shift(style: Style, times: Array) -> Array:
-    """(T,) from -1, on the right leg, to 1. It rests on one side for a while and then crosses over."""
-    side = np.tanh(IDLE.shift_sharpness * _wander(style, _SHIFT, times, IDLE.shift_period)[0])
-    return np.asarray(side * min(style.restlessness, IDLE.most_shift))
 
 
 def joint_turns(style: Style, times: Array, shift: Array) -> dict[str, Array]:

@@ -20,9 +20,6 @@ class IdleProfile:
     breath_period: float = 3.9  # seconds, at the usual tempo
     breath_drift: float = 0.2  # breaths early or late
     breath_drift_period: float = 11.0  # seconds
-    shift_period: float = 15.0  # seconds, of the weight from leg to leg
-    shift_sharpness: float = 2.2  # the higher, the longer it rests on one leg
-    most_shift: float = 1.5  # the restlessness beyond which it goes no further
     blink_period: float = 3.6  # seconds
     most_blinking: float = 4.0  # times as often
     blink_closing: tuple[float, float] = (0, 0.07)  # seconds into a blink
@@ -37,7 +34,6 @@ class StanceProfile:
     hip_roll: float = 2.4  # degrees, likewise
     directed_shift: float = 1.6  # times that, with all the weight put on one foot
     give: float = 0.018  # legs by which the hips sink over one foot, or its heel would leave the ground
-    reach_fade: tuple[float, float] = (0.5, 0.0)  # size of a reach assist below which the weight may shift
     sway_speeds: tuple[float, float] = (0.35, 0.05)  # speeds, over √(g · leg), below which the hips sway over each step
     knee_with_foot: float = 0.65  # share of a knee's aim that goes with the foot, and not the pelvis
     knee_freed: float = 0.7  # share of that which is lost in mid-swing

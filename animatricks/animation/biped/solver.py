@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
 from animatricks.animation.anims import imbalance, weighing
-from animatricks.animation.biped.idle import blinks, joint_turns, weight_shift
+from animatricks.animation.biped.idle import blinks, joint_turns
 from animatricks.animation.biped.local_pose import sample_channels, unblended
 from animatricks.animation.biped.profiles import STANCE
 from animatricks.animation.biped.ragdoll_blend import RagdollBlend
 from animatricks.animation.clips import Performer, manner_turns
 from animatricks.animation.gesturing import GestureLayer
+from animatricks.animation.idling import IdleCurves, IdlePlan, Surroundings, plan_idling
 from animatricks.animation.ik import (
     TRUNK,
     Frame,
@@ -82,10 +83,12 @@ class BipedSolver:
     spans: tuple[Span, ...]
     since: float = 0.0  # poses are right from WARM_UP seconds after this, or from the start if it is 0
     shown: ShownSteps | None = None
+    surroundings: Surroundings | None = None  # without them it takes no idle poses
+    idled: IdlePlan = field(default_factory=IdlePlan)  # the idle poses that have been shown
 
     def resuming(self, old: BipedSolver, now: float) -> BipedSolver:
         """With the feet carrying on from where an earlier solver, of the same spans up to `now`, has them."""
-        return replace(self, shown=ShownSteps(old._locomotion, now))
+        return replace(self, shown=ShownSteps(old._locomotion, now), idled=old.idle_plan.shown(now))
 
     @cached_property
     def duration(self) -> float:
@@ -130,15 +133,20 @@ class BipedSolver:
         body, motion = self.performer.body, self._locomotion
         (hips, facing), assist, shift = self._pelvis(root, instants)
         hips = hips + nudge - vec.stack(0.0, motion.at(self._fit[0], instants).astype(np.float32), 0.0)
+        idle = self._idle(instants)
+        turns, standing = idle.trunk(assist), 1 - self.grip_of("hips", instants)
+        hips, facing = idle.hips((hips, facing), root, turns, standing)
         rig = Rig(
             body,
             local,
             self._recordings.hips((hips, facing), root, instants, assist) if self._recordings else (hips, facing),
         )
         frames = frames_at(instants, root, rig)
+        idle.bend(rig, turns, self.grip_of("gaze", instants))
         gaze = self._pose_trunk(rig, frames, assist, shift, instants)
         if self._secondary:
-            self._secondary.add(rig, frames, gaze, assist, knots, instants)
+            ankles = {side: posed[0][0] for side, posed in idle.feet.items()}
+            self._secondary.add(rig, frames, gaze, assist, knots, instants, ankles, idle.at_the_head)
         for side in SIDES:
             self._pose_leg(rig, side, frames, instants)
         rested = self._recordings.rested(instants)
@@ -153,13 +161,15 @@ class BipedSolver:
         hands = {side: self._handles[f"{side}_hand"] for side in SIDES}
         weights = {side: hand.weights(instants) for side, hand in hands.items() if hand}
         for side in weights:
-            lean_further(rig, side, hands[side].target(frames, instants), *weights[side])
+            placing, turning = weights[side]
+            lean_further(rig, side, hands[side].target(frames, instants), placing * (1 - idle.has_arm(side)), turning)
         for side, hand in hands.items():
             rig.place(ARM[side])
             if self._may_lie or body.marks["leftFingertip"][0] - shoulder[0] > STANCE.long_arms * shoulder[1]:
                 rest_arm(rig, self.performer.terrain, side)
             if hand:  # its target is looked up again, since it may ride on the trunk that has just leant
                 solve_arm(rig, side, hand.target(frames, instants), *weights[side], hand.assist(instants)[ELBOW])
+            idle.arm(rig, side, root)
             if self._gestures:
                 self._gestures.pose_arm(rig, side, root[0][1], weights[side][0] if hand else 0.0, instants)
             rig.place(DIGITS[side])
@@ -198,6 +208,27 @@ class BipedSolver:
     @cached_property
     def _tracks(self) -> dict[str, list[Span]]:
         return by_channel(self.spans)
+
+    @cached_property
+    def idle_plan(self) -> IdlePlan:
+        if self.surroundings is None:
+            return IdlePlan()
+        motion = self._locomotion
+        return plan_idling(self.performer, self.spans, self._tracks, motion, self.root, self.surroundings, self.idled)
+
+    def _idle(self, times: Array) -> IdleCurves:
+        """The passes ask for the same times, and share the answer."""
+        if not self._latest_idle or self._latest_idle[0].times is not times:
+            self._latest_idle[:] = [
+                IdleCurves(
+                    self.idle_plan, self.performer.body, times, {side: self._foot(side, times) for side in SIDES}
+                )
+            ]
+        return self._latest_idle[0]
+
+    @cached_property
+    def _latest_idle(self) -> list[IdleCurves]:
+        return []
 
     @cached_property
     def _may_lie(self) -> bool:
@@ -261,13 +292,10 @@ class BipedSolver:
         body, motion, handle = self.performer.body, self._locomotion, self._handles["hips"]
         own = sample_channels(self.performer, self._tracks, motion, ("hips", HIPS_SHIFT), times)
         placing, turning = handle.weights(times)
-        shift = weight_shift(self.performer.style, times) * (1 - motion.at(motion.busy, times)) * (1 - placing)
         assist = both_assists(*(self._handles[f"{side}_hand"].assist(times) for side in SIDES))
-        shift = shift * curves.ramp(vec.length(assist[:ELBOW]), *STANCE.reach_fade)  # a long reach is made on both feet
-        shift = shift * (1 - self._recordings.share(times))
         directed, share = weighing(self._tracks, times)
         # The standing hip rises, and the spine makes up for it.
-        shift = shift * (1 - directed) + STANCE.directed_shift * share
+        shift = STANCE.directed_shift * share
         sway = motion.at(motion.sway, times) * curves.ramp(motion.at(motion.speed, times), *STANCE.sway_speeds)
         lean = motion.at(motion.lean, times) * (1 - placing) + vec.stack(0.0, 0.0, np.radians(STANCE.hip_roll) * shift)
         aside = vec.stack(sway + STANCE.hip_shift * body.leg * shift, 0.0, 0.0)
@@ -306,11 +334,15 @@ class BipedSolver:
             _pose_head(rig, head.target(frames, times), *head.weights(times))
         return angles[:2]
 
-    def _pose_leg(self, rig: Rig, side: str, frames: Frames, times: Array) -> None:
+    def _foot(self, side: str, times: Array) -> tuple[Frame, Array]:
+        """Where the footsteps have the ankle, and how they bend the toes."""
         motion, path = self._locomotion, self._locomotion.feet[side]
         ankle = motion.at(path.ankle + self._fit[1][side], times)
-        rotation = vec.unit(motion.at(path.rotation, times))
-        toe_bend, played = motion.at(path.toe_bend, times), motion.at(motion.hinges[side], times)
+        return (ankle, vec.unit(motion.at(path.rotation, times))), motion.at(path.toe_bend, times)
+
+    def _pose_leg(self, rig: Rig, side: str, frames: Frames, times: Array) -> None:
+        motion, idle = self._locomotion, self._idle(times)
+        ((ankle, rotation), toe_bend), played = idle.feet[side], motion.at(motion.hinges[side], times)
         if handle := self._handles[f"{side}_foot"]:
             target, (placing, turning) = handle.target(frames, times), handle.weights(times)
             ankle, toe_bend = ankle + (target[0] - ankle) * placing, toe_bend * (1 - placing)
@@ -319,7 +351,7 @@ class BipedSolver:
         with_foot = STANCE.knee_with_foot * (1 - STANCE.knee_freed * swinging)
         own = with_foot * quat.rotate(rotation, vec.X) + (1 - with_foot) * quat.rotate(rig.rotations["hips"], vec.X)
         own = vec.turn(own, motion.at(motion.knees[side], times))
-        hinge = played + own * (1 - vec.length(played)).clip(0.05)
+        hinge = played + idle.hinge(side, own) * (1 - vec.length(played)).clip(0.05)
         solve_leg(rig, side, (ankle, rotation), hinge, toe_bend)
         if self._recordings:
             self._recordings.leg(rig, side, frames(ROOT, times), 1 - self.grip_of(f"{side}_foot", times), times)

@@ -26,6 +26,7 @@ from animatricks.core.model.clip import RoleClip
 from animatricks.core.model.contact_clip import ContactClip
 from animatricks.core.model.controller import Controller
 from animatricks.core.model.fit import Fit
+from animatricks.core.model.idle_pose import IdlePose
 from animatricks.core.model.terrain import Terrain
 
 
@@ -72,6 +73,7 @@ class Performer:
     contact_clips: Mapping[str, ContactClip] = field(default_factory=dict)
     fits: Mapping[str, Fit] = field(default_factory=dict)  # none when a clip is to be played as it is
     own_clips: frozenset[str] = frozenset()  # the names of those that come from a user's library
+    idle_poses: Mapping[str, IdlePose] = field(default_factory=dict)  # the written ones
     manner: Callable[[str], SetManner] = _no_manner  # by a style's name, or a word for it
     captures: tuple[Capture, ...] = ()  # a studio's own takes, for motion matching
 

@@ -3,7 +3,16 @@
 from animatricks.animation.gesturing import features
 from animatricks.animation.gesturing.drawing import natural_phases, rate_in, size_in
 from animatricks.animation.gesturing.layer import GestureLayer
-from animatricks.animation.gesturing.models import KNOTS, PREFIX, Bearing, Beats, Movement, gesture_model, gesture_names
+from animatricks.animation.gesturing.models import (
+    KNOTS,
+    PREFIX,
+    Bearing,
+    Beats,
+    Movement,
+    Talk,
+    gesture_model,
+    gesture_names,
+)
 
 __all__ = [
     "KNOTS",
@@ -12,6 +21,7 @@ __all__ = [
     "Beats",
     "GestureLayer",
     "Movement",
+    "Talk",
     "features",
     "gesture_model",
     "gesture_names",

@@ -21,7 +21,16 @@ from animatricks.animation.ik.handles import (
     handle_rotation,
     with_takeovers,
 )
-from animatricks.animation.ik.limbs import forearm_ends, lean_further, refolded, solve_arm, solve_leg, two_bone
+from animatricks.animation.ik.limbs import (
+    arm_rotation,
+    forearm_ends,
+    lean_further,
+    refolded,
+    set_arm,
+    solve_arm,
+    solve_leg,
+    two_bone,
+)
 from animatricks.animation.ik.rig import (
     FORE_TRUNK,
     TRUNK,
@@ -48,6 +57,7 @@ __all__ = [
     "Frames",
     "Handle",
     "Rig",
+    "arm_rotation",
     "assist_in",
     "assisted_hips",
     "between_palms",
@@ -74,6 +84,7 @@ __all__ = [
     "rest_arm",
     "rest_trunk",
     "root_frame",
+    "set_arm",
     "shifted_hips",
     "sole_middle",
     "solve_arm",

@@ -45,7 +45,8 @@ def _leg_rotation(bone: Array, hinge: Array) -> Array:
     return quat.from_axes(hinge, -bone, vec.cross(bone, hinge))
 
 
-def _arm_rotation(bone: Array, hinge: Array, sign: float) -> Array:
+def arm_rotation(bone: Array, hinge: Array, sign: float) -> Array:
+    """Of an upper arm or a forearm, from its direction and the elbow's hinge."""
     return quat.from_axes(sign * bone, -sign * hinge, vec.cross(hinge, bone))
 
 
@@ -138,14 +139,19 @@ def solve_arm(rig: Rig, side: str, palm: Frame, placing: Array, turning: Array, 
     for _ in range(5 if ((turning < 0.999) & (weight > 0)).any() else 1):
         reach = position + quat.rotate(quat.multiply(rotation, quat.inverse(to_hand)), to_wrist) - rig.positions[upper]
         first, second, hinge = _arm_bones(rig, side, reach, fingers, elbow_out)
-        forearm = _arm_rotation(second, hinge, sign)
+        forearm = arm_rotation(second, hinge, sign)
         own_twist = quat.about(vec.X, quat.twist_angle(rig.local[lower], vec.X))
         rotation = quat.slerp(quat.multiply(forearm, own_twist, rig.local[hand]), wanted, turning)
 
+    set_arm(rig, side, (arm_rotation(first, hinge, sign), forearm, rotation), weight)
+
+
+def set_arm(rig: Rig, side: str, rotations: tuple[Array, Array, Array], weight: Array) -> None:
+    """Turn the upper arm, the forearm and the hand towards world rotations. The forearm shares the wrist's twist."""
+    (_, upper, lower, hand), (top, forearm, rotation) = ARM[side], rotations
     twist = quat.twist_angle(quat.multiply(quat.inverse(forearm), rotation), vec.X)
     twist *= curves.ramp(np.abs(twist), np.pi, 0.7 * np.pi)  # none left where the angle wraps round
-    solved = [_arm_rotation(first, hinge, sign), quat.multiply(forearm, quat.about(vec.X, LIMB.forearm_twist * twist))]
-    solved.append(rotation)
+    solved = [top, quat.multiply(forearm, quat.about(vec.X, LIMB.forearm_twist * twist)), rotation]
     for role, above, own in zip((upper, lower, hand), [rig.rotations[rig.parent(upper)], *solved], solved):
         rig.local[role] = quat.slerp(rig.local[role], quat.multiply(quat.inverse(above), own), weight)
     rig.place([upper, lower, hand])

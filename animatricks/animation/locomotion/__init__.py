@@ -12,7 +12,7 @@ from animatricks.animation.locomotion.braking import (
 )
 from animatricks.animation.locomotion.foot_lock import holding, lock_foot
 from animatricks.animation.locomotion.foot_paths import RATE, FootPath, sole_points
-from animatricks.animation.locomotion.footsteps import Footstep, home_print
+from animatricks.animation.locomotion.footsteps import Footprint, Footstep, home_print
 from animatricks.animation.locomotion.locomotion_curves import (
     LocomotionCurves,
     knee_relief,
@@ -20,7 +20,7 @@ from animatricks.animation.locomotion.locomotion_curves import (
     solve_curves,
 )
 from animatricks.animation.locomotion.resuming import WARM_UP, ShownSteps, offset_left, solving_grid
-from animatricks.animation.locomotion.rides import carriage
+from animatricks.animation.locomotion.rides import carriage, rides_in
 from animatricks.animation.locomotion.root_motion import (
     ground_path,
     leftwards,
@@ -42,6 +42,7 @@ __all__ = [
     "REACTING",
     "WARM_UP",
     "FootPath",
+    "Footprint",
     "Footstep",
     "LocomotionCurves",
     "ShownSteps",
@@ -62,6 +63,7 @@ __all__ = [
     "pelvis_drop",
     "polyline_length",
     "revised",
+    "rides_in",
     "root_heading",
     "root_position",
     "rounding_for",

@@ -85,13 +85,26 @@ class SecondaryMotion:
         """The further times at which `add` needs the rig."""
         return knots_about(times) if self else times[:0]
 
-    def add(self, rig: Rig, frames: Frames, look: Array, assist: Array, knots: Array, times: Array) -> None:
-        """`look` (2, T) is the yaw and the pitch of the directed gaze, and `assist` (7, T) the hands'."""
-        ankles = {side: self.motion.at(self.motion.feet[side].ankle, times) for side in SIDES}
+    def add(
+        self,
+        rig: Rig,
+        frames: Frames,
+        look: Array,
+        assist: Array,
+        knots: Array,
+        times: Array,
+        ankles: dict[str, Array],
+        propped: Array,
+    ) -> None:
+        """`look` (2, T) is the yaw and the pitch of the directed gaze, and `assist` (7, T) the hands'.
+
+        `propped` (T,) is 1 while an idle hand is at the head, which then moves less.
+        """
         posed = self._posed(rig, _with_thighs(frames, rig, ankles, times), look, assist, knots, times)
         values = between(knots, self._offsets(posed), times)
         for span, _ in yielding.recorded(self.tracks):  # a recording sets out from a pose that has the offsets in it
             values *= (times < span.start) + curves.ramp(times - span.start, YIELDING.fade, 2 * YIELDING.fade)
+        values[HEAD] *= 1 - (1 - YIELDING.propped) * propped
         add_offsets(rig, values[:ROWS], frames(ROOT, times)[1], ankles)
         eyes = quat.from_euler([values[ROWS + 1], values[ROWS]], "YX")
         for eye in ("leftEye", "rightEye"):

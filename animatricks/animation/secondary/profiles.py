@@ -72,6 +72,7 @@ class YieldingProfile:
     twist_lean: float = 0.25  # radians forwards for each of twist, which keep a shoulder blade out of the backrest
     hanging: float = 0.7  # share of the trunk's roll away from an arm that the arm takes back
     thigh: float = 0.012  # radians: the softness of the limit to a hanging arm's swing inwards
+    propped: float = 0.3  # share of its motion that a head keeps when a hand is at it
     straight_leg: float = 0.002  # legs: the softness of the choice of the straighter one
 
 

@@ -169,6 +169,7 @@ class Move:
     source: Source | None = None
     detour: tuple[Vec3, ...] = ()  # metres in the world, evenly spaced in time, added to follow a clip's own way
     assist_detour: tuple[ReachAssist, ...] = ()  # likewise added to the assists, while the hand is guided by a handle
+    rests: bool = False  # the hand is only being put out of the way, and an idle pose may take it instead
     kind: Literal["move"] = "move"
 
 
@@ -180,6 +181,7 @@ class Swivel:
     duration: float
     start: Rotation
     target: Rotation
+    rests: bool = False  # as of a Move
     kind: Literal["swivel"] = "swivel"
 
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from animatricks.authoring.learning.gaits import fit_gaits
 from animatricks.authoring.learning.gestures import fit_gestures
+from animatricks.authoring.learning.idle_poses import fit_idle_poses
 from animatricks.authoring.learning.small_motion import fit_small_motion
 from animatricks.authoring.learning.takes import Take
 from animatricks.core.model.fit import Fit
@@ -20,6 +21,7 @@ FEWEST_TAKES = 3  # a model of fewer would be a copy of them
 Fitter = Callable[[Sequence[Take]], dict[str, Fit]]
 
 FITTERS: dict[str, Fitter] = {
+    "idle_poses": fit_idle_poses,
     "gaits": fit_gaits,
     "small-motion": fit_small_motion,
     "gestures": fit_gestures,

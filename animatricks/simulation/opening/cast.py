@@ -226,6 +226,7 @@ def cast_performer(scene: Scene, character: Character, clips: Clips, seed: int, 
         fits=clips.fits,
         own_clips=clips.own,
         captures=captures,
+        idle_poses=scene.library.idle_poses,
         manner=manners,
     )
 

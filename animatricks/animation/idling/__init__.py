@@ -1,0 +1,7 @@
+"""Idle poses: how people hold their legs, trunk and arms while nothing directs them, and their fidgets."""
+
+from animatricks.animation.idling.layer import IdleCurves
+from animatricks.animation.idling.planning import IdlePlan, plan_idling
+from animatricks.animation.idling.surroundings import Obstacle, Others, Surroundings
+
+__all__ = ["IdleCurves", "IdlePlan", "Obstacle", "Others", "Surroundings", "plan_idling"]

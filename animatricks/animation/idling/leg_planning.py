@@ -1,0 +1,270 @@
+"""Which poses the legs go through, and a sitter's trunk."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import islice
+
+import numpy as np
+
+from animatricks.animation.idling.context import Context, rest_at
+from animatricks.animation.idling.keys import LONG_AGO, Key, Values
+from animatricks.animation.idling.legs import (
+    Feet,
+    foot_values,
+    heel_values,
+    home_feet,
+    seated_feet,
+    standing_feet,
+    step_keys,
+    step_length,
+    step_seconds,
+)
+from animatricks.animation.idling.profiles import CHOICE, LEG_POSE, TIMING
+from animatricks.animation.idling.repertoire import Variant, held_for
+from animatricks.animation.idling.rests import Rest
+from animatricks.animation.idling.spot import Spot
+from animatricks.animation.idling.trunk import seated_trunk, shift_of, standing_trunk
+from animatricks.animation.locomotion import Footstep
+from animatricks.animation.timeline import STANDING
+from animatricks.core.model.body import SIDES, opposite
+from animatricks.core.model.idle_pose import LEGS, TRUNK
+
+_WITH_A_WALK = 1.5  # seconds from a rest within which a step of the walk can take a foot to its place, or from it
+_EXACT = 0.1  # share of a swing, at each end, in which the foot is too near the ground to be moved
+
+
+@dataclass(frozen=True, eq=False)
+class Change:
+    """Into a pose, or with no name, out of one."""
+
+    time: float  # at which the body is at rest for it; its keys may begin in the last steps before
+    keys: tuple[Key, ...]
+    name: str = ""
+    due: float = math.inf  # when the next is
+    spot: Spot | None = None
+    feet: Feet = field(default_factory=dict)
+    trunk: Values = field(default_factory=dict)
+    mirrored: bool = False
+
+    @property
+    def start(self) -> float:
+        return min((key.start for key in self.keys), default=self.time)
+
+    @property
+    def end(self) -> float:
+        return max((key.start + key.seconds for key in self.keys), default=self.time)
+
+
+@dataclass(frozen=True, eq=False)
+class Planner:
+    """Goes into a pose as each rest begins, changes it when that is due, and leaves it in time."""
+
+    context: Context
+    part: str
+
+    def plan(self, kept: Sequence[Change], rests: Sequence[Rest]) -> list[Change]:
+        changes, now = list(kept), self.context.now
+        if changes and changes[-1].name and not rest_at(rests, max(now, changes[-1].time)):
+            ended = [rest for rest in rests if rest.start <= now]  # by something that came without warning
+            changes.append(self.leave(changes[-1], ended[-1] if ended else None, now))
+        for rest in (rest for rest in rests if rest.end > max(now, 0.0) and rest.start < self.context.until):
+            if (
+                changes
+                and not changes[-1].name
+                and changes[-1].time > rest.start + 1e-6
+                and rest.end - now < TIMING.feet_home
+            ):
+                continue  # it is already being left
+            last = changes[-1] if changes and changes[-1].name else None
+            time = max(last.due if last else rest.start, now, 0.0)
+            while time < self.context.until and (
+                last is None or time + TIMING.weight + self.lead(rest) + CHOICE.worth_a_change < rest.end
+            ):
+                if time < rest.end and (change := self.change(last, rest, time)):
+                    changes.append(last := change)
+                    time = change.due
+                elif (time := time + CHOICE.retry) >= rest.end:
+                    break
+            if last and rest.end < math.inf:
+                changes.append(self.leave(last, rest, max(rest.end - self.lead(rest), now, last.time)))
+        return changes
+
+    def variants(self, last: Change | None, rest: Rest, time: float, random: np.random.Generator) -> Iterator[Variant]:
+        """Each pose is likelier to be on the other side from the last."""
+        context, repertoire = self.context, self.context.repertoire
+        poses, situations = repertoire.of(self.part, rest.posture), context.spot(rest, time).situations
+        for pose in islice(
+            repertoire.ranked(poses, context.style(time), situations, last.name if last else "", random), CHOICE.tries
+        ):
+            yield repertoire.variant(
+                pose, last.mirrored != (random.random() < 0.75) if last else random.random() < 0.5, random
+            )
+
+    def made(self, variant: Variant, time: float, keys: Sequence[Key], random: np.random.Generator) -> Change:
+        """A pose that is held as the shot opens was taken long before, and is partly over."""
+        seconds = held_for(variant.pose.seconds, self.context.style(time), random)
+        if time <= 0:
+            keys, seconds = [replace(key, start=LONG_AGO) for key in keys], seconds * random.uniform(0.15, 1.0)
+        change = Change(time, tuple(keys), variant.pose.name, mirrored=variant.mirrored)
+        return replace(change, due=max(change.end, time) + seconds)
+
+    def lead(self, rest: Rest) -> float:
+        """Seconds before a rest ends at which its pose is left."""
+        raise NotImplementedError
+
+    def change(self, last: Change | None, rest: Rest, time: float) -> Change | None:
+        raise NotImplementedError
+
+    def leave(self, last: Change, rest: Rest | None, time: float) -> Change:
+        raise NotImplementedError
+
+
+@dataclass(frozen=True, eq=False)
+class TrunkPlanner(Planner):
+    part: str = TRUNK
+
+    def lead(self, rest: Rest) -> float:
+        return TIMING.trunk_lead
+
+    def change(self, last: Change | None, rest: Rest, time: float) -> Change | None:
+        spot, random = self.context.spot(rest, time), self.context.repertoire.random(self.part, time)
+        if time > 0 and rest.end - time < TIMING.trunk:
+            return None
+        for variant in self.variants(last, rest, time, random):
+            if values := seated_trunk(spot, variant):
+                key = Key(
+                    "lean", time, TIMING.trunk * random.uniform(0.85, 1.2) / self.context.style(time).tempo, values
+                )
+                return replace(self.made(variant, time, [key], random), trunk=values)
+        return None
+
+    def leave(self, last: Change, rest: Rest | None, time: float) -> Change:
+        return Change(time, (Key("lean", time, 2 * TIMING.trunk_lead),))
+
+
+def _in_swing(step: Footstep, values: Values) -> Key:
+    seconds = step.land - step.lift
+    return Key(f"{step.side}_foot", step.lift + _EXACT * seconds, (1 - 2 * _EXACT) * seconds, values)
+
+
+@dataclass(frozen=True, eq=False)
+class LegPlanner(Planner):
+    part: str = LEGS
+
+    def lead(self, rest: Rest) -> float:
+        return TIMING.unloading / 2 if rest.after.walks else TIMING.feet_home
+
+    def change(self, last: Change | None, rest: Rest, time: float) -> Change | None:
+        spot, random = self.context.spot(rest, time), self.context.repertoire.random(self.part, time)
+        arriving = {} if last else self._last_steps(rest)
+        on_the_spot = time > 0 and len(arriving) < len(SIDES)
+        if on_the_spot and rest.end - time < self.lead(rest) + (1 + (rest.posture != STANDING)) * TIMING.weight:
+            return None
+        feet = last.feet if last else home_feet(spot)
+        for variant in self.variants(last, rest, time, random):
+            if rest.posture == STANDING:
+                found = self._stand(spot, variant, feet, time, {} if on_the_spot else arriving, on_the_spot)
+            else:
+                found = self._sit(spot, variant, feet, time)
+            if found and (
+                not on_the_spot or max(key.start + key.seconds for key in found[1]) <= rest.end - self.lead(rest)
+            ):
+                return replace(self.made(variant, time, found[1], random), spot=spot, feet=found[0])
+        return None
+
+    def _last_steps(self, rest: Rest) -> dict[str, Footstep]:
+        """Of the walk that ends in a rest, if they are still to come."""
+        steps = (
+            x
+            for x in self.context.motion.steps
+            if max(rest.before.start - _EXACT, self.context.now) <= x.lift < rest.start
+        )
+        return {step.side: step for step in steps} if rest.before.walks else {}
+
+    def _stand(
+        self, spot: Spot, variant: Variant, before: Feet, time: float, arriving: dict[str, Footstep], planted: bool
+    ) -> tuple[Feet, list[Key]] | None:
+        """A walk's last steps land in the pose. Later, the weight goes on to one foot and the other steps."""
+        if not (found := standing_feet(spot, variant, before if planted else None)):
+            return None
+        (feet, drift), tempo = found, self.context.style(time).tempo
+        trunk, keys = standing_trunk(spot, variant, feet, shift_of(spot, variant) + drift), []
+        stays = "right" if variant.mirrored else "left"
+        free, seconds = opposite(stays), TIMING.weight / tempo
+        if not planted:
+            for side, foot in feet.items():
+                values = foot_values(spot, side, foot)
+                keys.append(
+                    _in_swing(arriving[side], values) if arriving else Key(f"{side}_foot", time, seconds, values)
+                )
+            time = max((step.land for step in arriving.values()), default=time) - TIMING.unloading / 2
+        elif step_length(before[free], feet[free]) > 1e-6:
+            over = np.array([feet[stays].x, 0.0, feet[stays].z]) * LEG_POSE.over_foot
+            over += (
+                (1 - LEG_POSE.over_foot)
+                * np.array([sum(x.x for x in before.values()), 0.0, sum(x.z for x in before.values())])
+                / 2
+            )
+            pair, lifts = (before[free], feet[free]), time + 1.2 * TIMING.unloading / tempo
+            keys += [
+                Key("stance", time, 0.85 * seconds, standing_trunk(spot, variant, before, over)),
+                Key(f"{stays}_heel", time, TIMING.unloading),
+            ]
+            keys += step_keys(spot, free, pair, lifts, step_seconds(*pair) / tempo, foot_values(spot, free, feet[free]))
+            return feet, [*keys, Key("stance", lifts + 0.4 * step_seconds(*pair) / tempo, seconds, trunk)]
+        keys += [
+            Key(f"{side}_heel", time + seconds / 2 * bool(x.pitch), seconds / 2, heel_values(x))
+            for side, x in feet.items()
+        ]
+        return feet, [*keys, Key("stance", time, seconds, trunk)]
+
+    def _sit(self, spot: Spot, variant: Variant, before: Feet, time: float) -> tuple[Feet, list[Key]] | None:
+        if "crossed" in variant.pose.contacts and any(foot.crosses for foot in before.values()):
+            return None
+        if not (feet := seated_feet(spot, variant)):
+            return None
+        keys, tempo = list[Key](), self.context.style(time).tempo
+        for side in sorted(
+            SIDES[:: -1 if variant.mirrored else 1], key=lambda x: bool(feet[x].crosses) - bool(before[x].crosses)
+        ):
+            pair = before[side], feet[side]
+            if (
+                step_length(*pair) < LEG_POSE.least_step * spot.size
+                and time > 0
+                and "crossed" not in variant.pose.contacts
+            ):
+                feet[side] = replace(before[side], hinge=feet[side].hinge)
+                keys.append(Key(f"{side}_foot", time, TIMING.weight, foot_values(spot, side, feet[side])))
+                continue
+            seconds = step_seconds(*pair) / tempo
+            keys += step_keys(spot, side, pair, time, seconds, foot_values(spot, side, feet[side]))
+            time += 0.85 * seconds
+        return feet, keys
+
+    def leave(self, last: Change, rest: Rest | None, time: float) -> Change:
+        """A walk's first steps set out from the pose. For anything else, the feet step back to their usual places."""
+        assert last.spot is not None
+        spot, home, left = last.spot, home_feet(last.spot), time
+        keys, stepping = [Key("stance", time, TIMING.weight / 1.5)], []
+        steps = [
+            x for x in self.context.motion.steps if time - _EXACT <= x.lift < time + _WITH_A_WALK + TIMING.unloading
+        ]
+        for side in sorted(
+            SIDES, key=lambda side: (not last.feet[side].crosses, -step_length(last.feet[side], home[side]))
+        ):
+            first = next((step for step in steps if step.side == side), None)
+            if first and spot.posture == STANDING and (rest is None or rest.after.walks):
+                keys += [_in_swing(first, {}), Key(f"{side}_heel", time, TIMING.unloading)]
+            elif step_length(last.feet[side], home[side]) > 1e-6 or last.feet[side].pitch:
+                stepping.append(side)
+            else:
+                keys.append(Key(f"{side}_foot", time, TIMING.unloading))
+        usual = {side: step_seconds(last.feet[side], home[side]) for side in stepping}
+        haste = min(TIMING.feet_home / max(sum(usual.values()), 1e-6), 1.0)
+        for side, seconds in usual.items():
+            keys += step_keys(spot, side, (last.feet[side], home[side]), time, haste * seconds, {})
+            time += haste * seconds
+        return Change(left, tuple(keys))

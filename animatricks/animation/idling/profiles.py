@@ -1,0 +1,150 @@
+"""Tuning for idle poses. Times are seconds at the usual tempo; lengths are metres on the 1.75 m figure.
+
+A pair is the two ends of a ramp, or the range of a draw.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class FigureProfile:
+    """The figure on which poses are given."""
+
+    leg: float = 0.835
+    arm: float = 0.545
+    trunk: float = 0.51  # from the hip joints up to the shoulder joints
+    shoulder: float = 0.172  # from the midline
+    brow: float = 0.118  # from the eyes up to the crown
+
+
+@dataclass(frozen=True)
+class ChoiceProfile:
+    """Which pose comes next, and when."""
+
+    taste: float = 0.45  # the spread between people of the log of a pose's share
+    own_spread: float = 0.65  # share of a figure's spread that is the character's for good
+    passing_spread: float = 0.4  # and that differs each time
+    furthest: float = 1.3  # standard deviations
+    repeat: float = 0.25  # factor on the share of the pose that is being left
+    held_spread: float = 0.4  # of the log of how long a pose is held
+    shortest_hold: float = 2.5
+    tries: int = 5  # poses that are fitted before it gives up
+    retry: float = 5.0  # and tries again after this
+    shortest_rest: float = 0.6  # in a shorter pause nothing is posed
+    worth_a_change: float = 1.2  # of a rest that must be left after a change is over
+    both_arms: float = 0.4  # chance that an arm which comes back from an action takes the other into a new pose
+    alike: float = 0.4  # chance that two arms which rest apart take the same pose
+    settling: tuple[float, float] = (0.3, 2.5)  # for which the arms hang after a walk
+    fidget_every: float = 32.0
+    company: float = 1.9  # metres within which someone who faces the character is company
+    queue: float = 1.4  # and someone in line with it makes a queue
+    elbow_room: float = 0.22  # metres from a neighbour's root to an elbow or a foot
+    crowded: tuple[float, float] = (0.45, 0.68)  # metres to a neighbour, over which the hips regain their room
+
+
+@dataclass(frozen=True)
+class TimingProfile:
+    """Going into a pose and out of it."""
+
+    weight: float = 1.15  # from leg to leg
+    unloading: float = 0.5  # before a foot can lift
+    step: float = 0.48
+    step_per_metre: float = 0.7  # more
+    crossing: float = 1.15  # a leg over the other
+    feet_home: float = 1.35  # before something needs the legs
+    trunk: float = 1.5
+    trunk_lead: float = 0.55  # by which a trunk straightens before it is needed
+    arm: float = 1.05
+    arm_lag: tuple[float, float] = (0.1, 0.3)  # of the second arm
+    arm_lead: float = 0.25  # by which an arm leaves its pose before an action begins
+    arm_taken: float = 0.6  # and after which the action has it
+    reach_over: float = 1.1  # in which the body goes back into its pose after a reach
+
+
+@dataclass(frozen=True)
+class RestProfile:
+    """What counts as being at rest, in radians from the stance."""
+
+    arm: float = 0.22
+    finger: float = 0.75
+    trunk: float = 0.21  # of all its joints together
+    own_clip: float = 0.4  # times those, after a clip from a user's library
+    crouch: float = 0.05  # legs by which a reach may lower the hips with the feet still posed
+
+
+@dataclass(frozen=True)
+class LegProfile:
+    """Feet and knees."""
+
+    least_step: float = 0.035  # a foot that is nearer its new place stays
+    turn_lever: float = 0.14  # metres that a radian of a foot's turn counts for
+    lift: float = 0.028
+    in_the_air: tuple[float, float] = (0.12, 0.88)  # the part of a step in which the foot travels
+    over_foot: float = 0.6  # share of the way that the pelvis goes to the standing foot for a step
+    most_drift: float = 0.07  # of a stance from the root
+    least_apart: float = 0.13  # between the ankles
+    most_turn: float = 0.6  # radians of a foot from where it would be
+    level: float = 0.004  # metres by which the ground may differ under a foot's new place
+    most_tilt: float = 0.1  # radians of the pelvis, beyond the pose's own
+    rise: float = 0.012  # of the pelvis, as far as the legs allow
+    straightest: float = 0.997  # legs from hip to ankle, standing
+    seated_reach: float = 0.96  # and seated
+    shares: tuple[float, ...] = (1.0, 0.75, 0.5)  # of a sitter's pose, that are tried in a tight place
+    press: float = 0.02  # by which a thigh may sink into a seat
+    knee_over: tuple[float, float, float] = (-0.6, 2.1, 0.0)  # a crossed left knee from the right one, in knee radii
+    round_knee: tuple[float, float, float] = (0.12, 0.2, 0.3)  # the bow of its foot's way
+    round_ankle: tuple[float, float, float] = (0.0, 0.1, 0.16)
+
+
+@dataclass(frozen=True)
+class TrunkProfile:
+    """A sitter's lean."""
+
+    tilts: tuple[float, ...] = (0, 2, -2, 4, -4, 6, -6, 9, -9, 12, -12, 15, -15)  # degrees more that are tried
+    press: float = 0.012  # into a backrest or a table's edge
+    touching: float = 0.015
+    unsupported: float = -9.0  # degrees that it may lean back with no backrest
+    most_roll: float = 2.5  # degrees of the pelvis on a seat
+    head_level: float = 0.6  # share of a lean that the neck and head take back
+    reach_fade: tuple[float, float] = (0.3, 0.0)  # size of a reach's assist below which a forward lean is kept
+
+
+@dataclass(frozen=True)
+class ArmProfile:
+    """Resting a hand."""
+
+    reach: float = 0.965  # arms
+    pitches: tuple[float, ...] = (0, -0.1, 0.1, -0.2, 0.2, -0.32, -0.45)  # radians by which a hand may rock
+    rocking_cost: float = 0.02  # metres a radian
+    swivels: tuple[float, ...] = tuple(0.14 * k for k in range(-7, 8))  # radians of the elbow that are tried
+    swivel_cost: float = 0.025  # metres a radian
+    pushes: tuple[float, ...] = (0.0, 0.012, 0.028, 0.05)  # off the skin
+    slides: tuple[tuple[float, float], ...] = tuple((x, z) for x in (0, 0.045, 0.1) for z in (0, -0.05, 0.06))
+    depth_cost: float = 6.0  # times a metre of slide
+    deepest: float = 0.012
+    soft: float = 0.45  # share of an arm's radius that may press into the trunk
+    hand_press: float = 0.003
+    wrist: tuple[float, float] = (0.7, 1.35)  # radians of bend: at ease, and the most
+    wrist_cost: float = 0.08  # metres a radian
+    elbow_down: float = 0.02  # the most between an elbow and what it rests on
+    tables: tuple[float, float] = (0.2, 0.8)  # trunks above a sitter's hip joints
+    armrests: tuple[float, float] = (0.12, 0.55)
+    on_edge: float = 0.075  # the least from a table's edge to a palm
+    lift_off: float = 0.085  # the bow of a hand's way from what it rests on
+    to_the_head: float = 0.2  # forwards, likewise
+    low_on_trunk: float = 0.22  # below this a hand goes with the pelvis, and above it with the chest
+    rub_rate: tuple[float, float] = (1.6, 2.4)  # strokes a second
+    curls: tuple[str, ...] = ("hand_resting", "hand_relaxed", "hand_loose", "hand_closed")  # for a `curl` of 0 to 3
+    finger_spread: float = 0.2  # of each finger's curl from the hand's
+    usual_hang: tuple[float, float, float, float] = (-4.0, 6.0, 16.0, 0.0)  # the stance's `hang`
+
+
+FIGURE = FigureProfile()
+CHOICE = ChoiceProfile()
+TIMING = TimingProfile()
+REST = RestProfile()
+LEG_POSE = LegProfile()
+TRUNK_POSE = TrunkProfile()
+ARM_POSE = ArmProfile()
