@@ -19,11 +19,12 @@ def swung(
     """The cycle (C, channels, T), fading into the stance as the character slows."""
     gait, walker = performer.clip(stride.clip).cycle, motion.walker
     assert gait is not None
-    phase, speed, gaits = motion.at(motion.phase, times), motion.at(motion.speed, times), walker.gaits(gait, times)
+    phase, speed, gaits = motion.at(motion.cycle[0], times), motion.at(motion.speed, times), walker.gaits(gait, times)
     full = min(max(float(gait.speeds[0]), BLEND.least_full_speed * bool(gait.space)), BLEND.full_speed) * 1.05
     amount = curves.ramp(speed, BLEND.least_speed, full).astype(np.float32)
     parts = [(own.means_and_waves(channels, phase, speed), share) for own, share in gaits]
     means, waves = (np.asarray(sum(each[index] * share for each, share in parts)) for index in range(2))
+    waves = waves * motion.at(motion.cycle[1], times)
     if channels == (HIPS_SHIFT,):
         steady, shift = motion.at(motion.steady, times), means + waves
         shift[0] += walker.weave(times) * steady
@@ -43,6 +44,8 @@ def _height(gait: Gait, own: Array, steady: Array, speed: Array) -> Array:
     heights = gait.series[HIPS_SHIFT][1].mean(0)
     level = min(heights[0].real + np.abs(heights[1:]).max(initial=0), max(heights[0].real, 0.0))
     running = curves.ramp(float(gait.duties.mean()), *BLEND.running_duties)
+    crouched = curves.ramp(level, *BLEND.crouched_levels)
+    level += (heights[0].real - level) * running  # a runner keeps low from the first steps to the last
     running = running * curves.ramp(speed / min(gait.speeds[0], BLEND.full_speed), *BLEND.running_paces)
-    share = np.maximum(np.maximum(running, steady), curves.ramp(level, *BLEND.crouched_levels))
+    share = np.maximum(np.maximum(running, steady), crouched)
     return np.asarray(level + (own - level) * share)

@@ -6,11 +6,12 @@ import itertools
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from scipy.ndimage import gaussian_filter1d, grey_closing, maximum_filter1d
 
-from animatricks.animation.clips import Performer
+from animatricks.animation.clips import Performer, usual_stride
 from animatricks.animation.ik import Frame, compose, relative, root_frame
 from animatricks.animation.locomotion.foot_lock import lock_foot, step_into, step_waits
 from animatricks.animation.locomotion.foot_paths import RATE, FootPath, foot_path, print_under
@@ -23,7 +24,7 @@ from animatricks.animation.locomotion.footsteps import (
     home_print,
     local_velocity,
 )
-from animatricks.animation.locomotion.profiles import BRAKING, CADENCE, KNEE, LOCK, PELVIS, STAIRS, SWING
+from animatricks.animation.locomotion.profiles import BRAKING, CADENCE, KNEE, LOCK, OWN_STEP, PELVIS, STAIRS, SWING
 from animatricks.animation.locomotion.replanning import plan_revised_steps
 from animatricks.animation.locomotion.resuming import ShownSteps
 from animatricks.animation.locomotion.rides import rides_in
@@ -57,6 +58,21 @@ class LocomotionCurves:
     walker: Walker
     steady: Array  # (N,) how far the steps follow the gait's own legs
     knees: dict[str, Array]  # (N,) radians to the left by which the gait turns a knee
+
+    @cached_property
+    def cycle(self) -> tuple[Array, Array]:
+        """The phase (N,) of the trunk and arms, and their share (N,) of a full swing.
+
+        Arms have inertia: they do not follow a sudden change of cadence at once, nor swing fully with hurried steps.
+        """
+        phase, vigour = self.phase.copy(), np.ones(len(self.times))
+        scale = math.sqrt(GRAVITY / self.walker.performer.body.leg)
+        for bout in (slice(*np.searchsorted(self.times, [start, end + 0.5 / RATE])) for start, end in self.bouts):
+            rate = gaussian_filter1d(np.gradient(phase[bout]), OWN_STEP.cadence_blur * RATE, mode="nearest")
+            phase[bout] = phase[bout.start] + np.r_[0, ((rate[1:] + rate[:-1]) / 2).cumsum()]
+            easy = np.maximum(OWN_STEP.hurried * self.speed[bout] / usual_stride(self.speed[bout]), OWN_STEP.easy_rate)
+            vigour[bout] = (scale * easy / np.maximum(rate * RATE, 1e-6)).clip(0, 1) ** 2
+        return phase, vigour
 
     def at(self, values: Array, times: Array) -> Array:
         return curves.interpolate(self.times, values, times)

@@ -161,6 +161,9 @@ class OwnStepProfile:
     end_offset: float = 0.45  # share of a swing over which this body's own roll gives way to the gait's
     starting_speeds: tuple[float, float] = (0.85, 0.55)  # Froude speeds below which a run's stride ...
     starting_stride: float = 0.93  # ... is this share of the usual
+    cadence_blur: float = 0.09  # seconds over which the arms follow a change of cadence
+    hurried: float = 1.2  # times the usual cadence at that speed, beyond which they swing less ...
+    easy_rate: float = 0.32  # ... if it is also over this many strides a second, times √(leg / g)
     varying: float = 0.03  # the most by which a stride's length strays, as a share
     arm_varying: float = 0.16  # likewise an arm's swing
     wander: float = 0.015  # legs by which a print strays sideways
