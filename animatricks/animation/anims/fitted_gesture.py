@@ -42,19 +42,7 @@ class MakeGesture(Anim):
         size, seated = self.size * size_in(style), state.posture == SITTING
         if not seated and state.posture != STANDING:  # the trunk may be resting on something
             parts.remove("trunk")
-        gesture = Gesture(
-            self.name,
-            state.time,
-            duration,
-            seed,
-            side,
-            self.free,
-            rate,
-            size,
-            self.touch,
-            self.above,
-            self.room,
-            seated,
-        )
+        setting = self.touch, self.above, self.room, seated
+        gesture = Gesture(self.name, state.time, duration, seed, side, self.free, rate, size, *setting)
         end = state.time + duration
         return Timeline((Span(tuple(GESTURE[part] for part in parts), state.time, end, gesture),), end)

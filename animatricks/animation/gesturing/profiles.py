@@ -43,11 +43,14 @@ class TalkProfile:
     settling: float = 0.7  # in which the head and the trunk join in, and leave off
     quickest_stroke: float = 0.3
     slowest_stroke: float = 0.75
+    deviations: float = 1.8  # the furthest that a stroke or a pose goes along a component
+    force_spread: float = 0.35  # between strokes, as the deviation of a logarithm
     downstroke: float = 0.85  # of the usual stroke's time; the way back up takes as much longer
-    fastest: float = 1.0  # arms a second, on average over a stroke
-    variation: float = 0.55  # of the fitted spread of strokes, since each is made down and then up
-    habit: float = 0.5  # the share of the spread of places that is between people, and not within one's talk
+    fastest: float = 1.1  # arms a second, on average over a stroke
+    variation: float = 0.8  # of the fitted spread of strokes, since each is made down and then up
+    habit: float = 0.4  # the share of the spread of places that is between people, and not within one's talk
     second_hand: tuple[float, float] = 0.45, 1.0  # how much of the leading hand's stroke it makes
+    from_the_middle: float = 0.14  # at the least, of the fingertips
     second_lag: float = 0.06
     accent: float = 0.03  # radians of the head's dip at a usual stroke, on top of the fitted one
     pose_change: float = 0.55  # the share of the time between two poses of the trunk that is spent moving

@@ -8,9 +8,9 @@ import numpy as np
 
 from animatricks.animation.clips import Style
 from animatricks.animation.gesturing.drawing import Drawn, DrawnArm, deviates
-from animatricks.animation.gesturing.features import PITCH, TURNS, WRIST, YAW
+from animatricks.animation.gesturing.features import HINGE, PITCH, TURNS, WRIST, YAW
 from animatricks.animation.gesturing.models import Bearing, Beats, Talk
-from animatricks.animation.gesturing.profiles import TALK
+from animatricks.animation.gesturing.profiles import ARMS, TALK
 from animatricks.animation.timeline import Gesture
 from animatricks.core.maths import Array, curves, vec
 
@@ -36,6 +36,10 @@ def draw_talk(model: Talk, gesture: Gesture, style: Style, elapsed: Array) -> Dr
         face |= _mouth(gesture, elapsed, random)
     trunk *= gesture.size * curves.ramp(elapsed, until + TALK.settling, until)
     return Drawn(trunk, arms or (None, None), face)
+
+
+def _varied(random: np.random.Generator, *shape: int) -> Array:
+    return np.asarray(random.standard_normal(shape).clip(-TALK.deviations, TALK.deviations))
 
 
 def _keyed(times: Array, keys: Array, elapsed: Array) -> Array:
@@ -66,7 +70,7 @@ def _bearing(
     lengths = period * random.uniform(0.5, 1.1, count)
     starts = np.cumsum(lengths) - lengths
     times = np.c_[starts, starts + TALK.pose_change * lengths].ravel()
-    poses = model.drift.T @ np.c_[np.zeros(len(model.drift)), 1.3 * deviates(random, len(model.drift), count)]
+    poses = model.drift.T @ np.c_[np.zeros(len(model.drift)), _varied(random, len(model.drift), count)]
     trunk = _keyed(times, poses.repeat(2, 1)[:, 1:-1], elapsed)
     turn = np.zeros((3, len(elapsed)))
     for start, end in _bouts(float(model.nods[0]) * nods, min(float(model.nods[1]), 2.0), until, random):
@@ -90,13 +94,13 @@ def _hands(
     count = math.ceil(gesture.duration * gesture.rate / TALK.quickest_stroke / 2) + 2
     habit = TALK.habit * deviates(np.random.default_rng([style.seed, _HABIT]), 2, len(model.places), 1)
     places = [model.home[:, None] + model.places.T @ (own + _wandering(model, count, random)) for own in habit]
-    force = np.exp(0.4 * deviates(random, count)) * gesture.size
+    force = np.exp(TALK.force_spread * deviates(random, count)) * gesture.size
     ways = force * (
-        model.stroke[:, None] + TALK.variation * model.strokes.T @ deviates(random, len(model.strokes), count)
+        model.stroke[:, None] + TALK.variation * model.strokes.T @ _varied(random, len(model.strokes), count)
     )
     # Each beat has three keys: its top, its bottom, and the end of its hold.
     beats = np.tile([-0.5, 0.5, 0.5], count)
-    keys = places[0].repeat(3, 1) + ways.repeat(3, 1) * beats
+    keys = _on_its_own_side(places[0].repeat(3, 1) + ways.repeat(3, 1) * beats)
     times = _rhythm(model, gesture, keys, random)
     last = times[max(np.searchsorted(times, gesture.duration) - 1, 1)]
     strokes = _keyed(times, (2 * force.repeat(3) * beats)[None], np.minimum(elapsed, last))[0]
@@ -112,12 +116,21 @@ def _hands(
         return (lead, None), strokes
     shares = random.uniform(*TALK.second_hand, count)
     second = ((places[0] + 2 * places[1]) / 3).repeat(3, 1) + (ways * shares).repeat(3, 1) * beats
-    return (lead, arm(second, random.uniform(0, min(1.0, gesture.duration / 3)), TALK.second_lag)), strokes
+    return (lead, arm(_on_its_own_side(second), random.uniform(0, min(1.0, gesture.duration / 3)), TALK.second_lag)), strokes
+
+
+def _on_its_own_side(keys: Array) -> Array:
+    """With the fingertips short of the body's middle, where the other hand may be, or what that holds."""
+    inwards = keys[WRIST][0] + ARMS.hand * keys[HINGE][2]  # the elbow's axis turns with the forearm
+    excess = np.maximum(inwards - (ARMS.half_shoulders - TALK.from_the_middle), 0.0)
+    keys[WRIST][0] -= 0.6 * excess
+    keys[HINGE][2] -= 0.4 * excess / ARMS.hand
+    return keys
 
 
 def _wandering(model: Beats, count: int, random: np.random.Generator) -> Array:
-    """(K, count) along the components of gesture space. A beat is two of the fitted strokes."""
-    kept, steps = float(model.persistence[0]) ** 2, deviates(random, len(model.places), count)
+    """(K, count) along the components of gesture space. A beat is two of the fitted strokes, and a hold."""
+    kept, steps = float(model.persistence[0]) ** 3, _varied(random, len(model.places), count)
     for index in range(1, count):
         steps[:, index] = kept * steps[:, index - 1] + math.sqrt(1 - kept**2) * steps[:, index]
     return np.asarray(math.sqrt(1 - TALK.habit**2) * steps)
