@@ -13,9 +13,11 @@ from animatricks.animation.gesturing.models import (
     gesture_model,
     gesture_names,
 )
+from animatricks.animation.gesturing.speech import LINGERING
 
 __all__ = [
     "KNOTS",
+    "LINGERING",
     "PREFIX",
     "Bearing",
     "Beats",

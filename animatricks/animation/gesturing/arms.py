@@ -30,9 +30,10 @@ from animatricks.animation.timeline import ARM, Gesture, Point
 from animatricks.core.maths import Array, curves, quat, vec
 from animatricks.core.model.body import FINGERS, SIGN, Body
 
-# The rows of all gestures' sum for one arm. Those after the sway are each multiplied by a weight.
+# The rows of all gestures' sum for one arm. Those after the shrug are each multiplied by a weight.
 _POSE, SWAY = slice(0, ARM_ROWS), slice(ARM_ROWS, ARM_ROWS + 3)
-_WEIGHT, _PRESENCE, _OVER_TABLE, _TABLE, _ROOM, ROWS = range(SWAY.stop, SWAY.stop + 6)
+SHRUG = slice(SWAY.stop, SWAY.stop + 3)
+_WEIGHT, _PRESENCE, _OVER_TABLE, _TABLE, _ROOM, ROWS = range(SHRUG.stop, SHRUG.stop + 6)
 _TINY = 1e-4
 
 
@@ -40,6 +41,7 @@ def add_to(table: Array, arm: DrawnArm, gesture: Gesture, fade: Array) -> None:
     weight = fade * arm.weight
     table[_POSE] += fade * arm.pose
     table[SWAY] += fade * arm.sway
+    table[SHRUG] += fade * arm.shrug
     table[_WEIGHT] += weight
     table[_PRESENCE] += fade * curves.ramp(arm.weight, 0.0, 0.05)
     table[_ROOM] += weight * gesture.room
@@ -113,6 +115,14 @@ def pose_arm(rig: Rig, side: str, rows: Array, floor: Array, touches: Sequence[t
         whole[:, at] = quat.slerp(whole[:, at], turn, amount)
         rig.local[role] = whole
     rig.place([clavicle, upper, lower, hand])
+
+
+def shrug(rig: Rig, side: str, turn: Array) -> None:
+    """Turns the clavicle by (3, T), and leaves the arm pointing as it did."""
+    if ARM[side][0] in rig.body.roles:
+        rotation = as_right(side, quat.from_rotvec(turn))
+        rig.bend(ARM[side][0], rotation)
+        rig.bend(ARM[side][1], quat.inverse(rotation))
 
 
 def _sway(rig: Rig, side: str, sway: Array) -> None:

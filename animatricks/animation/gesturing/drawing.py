@@ -7,7 +7,17 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from animatricks.animation.clips import Style
-from animatricks.animation.gesturing.features import LEAD, OTHER, PITCH, TRUNK, TRUNK_MIRROR, TURNS, WRIST, YAW
+from animatricks.animation.gesturing.features import (
+    CLAVICLE,
+    LEAD,
+    OTHER,
+    PITCH,
+    TRUNK,
+    TRUNK_MIRROR,
+    TURNS,
+    WRIST,
+    YAW,
+)
 from animatricks.animation.gesturing.models import KNOT_COUNT, KNOTS, Movement
 from animatricks.animation.gesturing.profiles import DRAW
 from animatricks.animation.timeline import Gesture
@@ -24,7 +34,8 @@ class DrawnArm:
     pose: Array  # (ARM_ROWS, T)
     weight: Array  # (T,)
     sway: Array | float = 0.0  # (3, T)
-    presence: Array | float = 1.0  # (T,) by which all three fade, as the hand cuts across to another pose
+    shrug: Array | float = 0.0  # (3, T) added to the clavicle, before any contact of the arm is solved
+    presence: Array | float = 1.0  # (T,) by which the pose and its weight fade, as the hand cuts across to another pose
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,13 +124,14 @@ def _arm(knots: Array, pose: Array, marks: Array, elapsed: Array, engaged: float
     rest = knots[:, :1] + (knots[:, -1:] - knots[:, :1]) * curves.ramp(elapsed, marks[1], marks[2])
     weight = curves.ramp(elapsed, 0.0, marks[1]) * curves.ramp(elapsed, marks[3], marks[2])
     change = extent * (pose - rest)
-    return DrawnArm(engaged * (change + weight * rest), engaged * weight, (1 - engaged) * change[WRIST])
+    along = (1 - engaged) * change
+    return DrawnArm(engaged * (change + weight * rest), engaged * weight, along[WRIST], along[CLAVICLE])
 
 
 def _oscillation(model: Movement, gesture: Gesture, marks: Array, elapsed: Array, random: np.random.Generator) -> Array:
     """(ROWS, T). Its rate drifts a little, as a hand's does."""
-    frequency = model.frequency[0] * np.exp(model.frequency[1] * deviates(random, 1)[0] / 2) * gesture.rate
-    frequency, since = min(frequency, DRAW.fastest_swing), elapsed - marks[1]
+    haste = np.exp(model.frequency[1] * deviates(random, 1)[0] / 2) * gesture.rate
+    frequency, since = model.frequency[0] * min(haste, DRAW.fastest_swing), elapsed - marks[1]
     phase = 2 * np.pi * frequency * since + 0.4 * np.sin(2.3 * since + random.uniform(0, 2 * np.pi)) + np.pi / 2
     first, last = max(marks[1] - DRAW.swing_in, 0.0), min(marks[2] + DRAW.swing_in, marks[3])
     strength = np.interp(elapsed, np.linspace(marks[1], marks[2], len(model.swell)), model.swell)

@@ -1,47 +1,35 @@
-"""All of a character's gestures as one set of curves, which the solver adds to its pose.
-
-A gesture fades as the next one begins, when it is cut short, and when a reach or a clip takes its arm. None of that
-looks ahead, so a command that arrives later changes nothing that has been played.
-"""
+"""All of a character's gestures as one set of curves, which the solver adds to its pose."""
 
 from __future__ import annotations
 
 import math
-from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from animatricks.animation.clips import Performer, style_at
-from animatricks.animation.gesturing import arms
-from animatricks.animation.gesturing.drawing import Drawn, DrawnArm, draw_movement, on_a_seat
+from animatricks.animation.gesturing import arms, fading
+from animatricks.animation.gesturing.drawing import Drawn, draw_movement, on_a_seat
 from animatricks.animation.gesturing.faces import combined, resting_face
+from animatricks.animation.gesturing.fading import Rivals, own_share
 from animatricks.animation.gesturing.features import PITCH, SHIFT, TRUNK_MIRROR, TRUNK_ROWS, TURNS, YAW, head_turn
 from animatricks.animation.gesturing.models import Movement, Talk, gesture_model
 from animatricks.animation.gesturing.profiles import DRAW, LAYER
-from animatricks.animation.gesturing.speech import draw_talk, lasts_for
+from animatricks.animation.gesturing.speech import LINGERING, draw_talk
 from animatricks.animation.ik import Rig
 from animatricks.animation.timeline import (
     GESTURE,
-    HIPS_SHIFT,
-    POSTURE,
-    ROOT_POSITION,
-    STANCE,
     Gesture,
-    Move,
-    Play,
     Point,
-    Release,
     Span,
-    is_simulated,
-    position_of,
 )
 from animatricks.core.maths import Array, curves, quat, vec
 from animatricks.core.model.body import SIDES
 
 _EXPRESSIONS = "aa", "oh", "happy", "surprised"
 _BELOW_NECK, _FROM_NECK = slice(0, TURNS["neck"].start), slice(TURNS["neck"].start, TRUNK_ROWS)
+_LATER = 1e-3  # seconds; a rival that starts with a gesture was settled by `par`
 _MARGIN = 2  # samples of nothing at each end of the curves
 
 
@@ -50,6 +38,18 @@ class _Performance:
     where: slice  # of the layer's samples
     drawn: Drawn
     is_talk: bool
+
+
+@dataclass(frozen=True, eq=False)
+class _Share:
+    """What one span has of a performance."""
+
+    span: Span
+    gesture: Gesture
+    where: slice
+    times: Array
+    drawn: Drawn
+    fade: Array
 
 
 class GestureLayer:
@@ -64,6 +64,7 @@ class GestureLayer:
         last = max(math.ceil(max(ends.values(), default=0.0) * DRAW.rate), self._first) + _MARGIN
         self._times = np.arange(self._first, last + 1) / DRAW.rate
         self._drawn = {x: self._draw(x, end) for x, end in ends.items() if end > self._times[0]}
+        self._departures = Rivals(fading.departures(tracks))
         self._trunk = self._trunk_curves()
         self._arms = {side: self._arm_curves(side) for side in SIDES}
 
@@ -81,6 +82,9 @@ class GestureLayer:
         rows = self._at(self._trunk, times)
         for role in list(TURNS)[1:]:
             rig.bend(role, quat.from_rotvec(rows[TURNS[role]]))
+        for side, (table, _) in self._arms.items():
+            if table[arms.SHRUG].any():
+                arms.shrug(rig, side, self._at(table[arms.SHRUG], times))
         turn = head_turn(self._trunk)[[YAW, PITCH]]
         ahead = self._at(turn, times + LAYER.eye_lead) * (1 + LAYER.eye_share / 4) - self._at(turn, times)
         # A nod leaves the eyes on whoever it is for.
@@ -101,9 +105,9 @@ class GestureLayer:
     def face(self, driven: dict[str, Array], times: Array) -> dict[str, Array]:
         """The expressions (T,) that clips drive, with those of talk and of the mood beneath them."""
         table = np.zeros((len(_EXPRESSIONS), len(self._times)), np.float32)
-        for _, performance, fade in self._faded(self._tracks.get(GESTURE["face"], []), []):
-            for name, weights in performance.drawn.face.items():
-                table[_EXPRESSIONS.index(name), performance.where] += fade * weights
+        for share in self._faded(self._tracks.get(GESTURE["face"], [])):
+            for name, weights in share.drawn.face.items():
+                table[_EXPRESSIONS.index(name), share.where] += share.fade * weights
         talk = dict(zip(_EXPRESSIONS, self._at(table, times).clip(0, 1))) if GESTURE["face"] in self._tracks else {}
         return combined(driven, talk, resting_face(self._performer, self._tracks, times))
 
@@ -111,8 +115,7 @@ class GestureLayer:
         return gesture_model(self._performer.fits, gesture.name)
 
     def _length(self, gesture: Gesture) -> float:
-        model = self._model(gesture)
-        return lasts_for(model, gesture) if isinstance(model, Talk) else gesture.duration
+        return gesture.duration + LINGERING * isinstance(self._model(gesture), Talk)
 
     def _draw(self, gesture: Gesture, end: float) -> _Performance:
         where, model = slice(*self._times.searchsorted([gesture.began, end])), self._model(gesture)
@@ -130,71 +133,45 @@ class GestureLayer:
         a, b, c, d = (table.take(index + step, -1, mode="clip") for step in (-1, 0, 1, 2))
         return np.asarray(b + u / 2 * (c - a + u * (2 * a - 5 * b + 4 * c - d + u * (3 * (b - c) + d - a))))
 
-    def _faded(self, spans: list[Span], rivals: list[Span]) -> Iterator[tuple[Gesture, _Performance, Array]]:
-        """With the share (samples,) that each has of one channel. `rivals` take it for good once they move."""
-        rivals = sorted(rivals, key=lambda span: span.end)
-        for index, span in enumerate(spans):
-            gesture = span.drive
-            if not isinstance(gesture, Gesture) or (performance := self._drawn.get(gesture)) is None:
-                continue
-            times = self._times[performance.where]
-            fade = np.ones(len(times))
-            if span.start > gesture.began + 1e-6:
-                fade *= curves.ramp(times, span.start, span.start + LAYER.handover)
-            cuts = [span.end] * (span.end < gesture.began + gesture.duration - 1e-6)
-            cuts += [later.start for later in spans[index + 1 : index + 2]]
-            if cuts:
-                fade *= curves.ramp(times, min(cuts) + LAYER.handover, min(cuts))
-            for rival in rivals[bisect_right(rivals, span.start + 1e-6, key=lambda span: span.end) :]:
-                if not len(times) or rival.start > times[-1]:
-                    break
-                seconds = float(np.clip(rival.end - rival.start, *LAYER.giving_way))
-                fade *= curves.ramp(times, rival.start + seconds, rival.start) * (rival.start > span.start + 1e-6)
-            yield gesture, performance, fade
-
-    def _whole_body_rivals(self) -> list[Span]:
-        """A fall or a change of posture ends any gesture."""
-        falls = (span for span in self._tracks.get(HIPS_SHIFT, []) if is_simulated(span))
-        return [*falls, *self._tracks.get(POSTURE, [])]
+    def _faded(self, spans: list[Span]) -> Iterator[_Share]:
+        """The gestures of one channel."""
+        for span, following in zip(spans, [*spans[1:], None]):
+            if isinstance(gesture := span.drive, Gesture) and (performance := self._drawn.get(gesture)):
+                times = self._times[performance.where]
+                fade = own_share(span, following, times)
+                if performance.is_talk:  # what lingers of it ends when the character turns to something else
+                    fade = fade * self._departures.leave(span.end, times)
+                yield _Share(span, gesture, performance.where, times, performance.drawn, fade)
 
     def _trunk_curves(self) -> Array:
-        table = np.zeros((TRUNK_ROWS, len(self._times)), np.float32)
-        whole = self._whole_body_rivals()
+        table, rivals = np.zeros((TRUNK_ROWS, len(self._times)), np.float32), Rivals(fading.upheavals(self._tracks))
         for part, rows in (("trunk", _BELOW_NECK), ("head", _FROM_NECK)):
-            for gesture, performance, fade in self._faded(self._tracks.get(GESTURE[part], []), whole):
-                trunk = performance.drawn.trunk * (TRUNK_MIRROR if gesture.side == "left" else 1)
-                table[rows, performance.where] += trunk[rows] * fade * self._still_talking(gesture, performance)
+            for share in self._faded(self._tracks.get(GESTURE[part], [])):
+                trunk = share.drawn.trunk * (TRUNK_MIRROR if share.gesture.side == "left" else 1)
+                fade = share.fade * rivals.leave(share.span.start + _LATER, share.times)
+                table[rows, share.where] += trunk[rows] * fade
         return table
-
-    def _still_talking(self, gesture: Gesture, performance: _Performance) -> Array | float:
-        """What lingers of talk ends when the character looks away for good, or walks off."""
-        if not performance.is_talk:
-            return 1.0
-        end, gaze = gesture.began + gesture.duration - 1e-6, self._tracks.get(position_of("gaze"), [])
-        leaving = [
-            next((x.start for x in spans[bisect_right(spans, end, key=_start) :][:4] if is_leaving(x)), math.inf)
-            for spans, is_leaving in ((gaze, _is_release), (self._tracks.get(ROOT_POSITION, []), bool))
-        ]
-        if (left := min(leaving)) == math.inf:
-            return 1.0
-        return curves.ramp(self._times[performance.where], left + LAYER.handover, left)
 
     def _arm_curves(self, side: str) -> tuple[Array, dict[Point, Array]]:
         """The rows that `arms` names, and the weight of each place that the hand touches."""
         table, touches = np.zeros((arms.ROWS, len(self._times)), np.float32), dict[Point, Array]()
-        needing = self._tracks.get(GESTURE[side], [])
+        tracks, needing = self._tracks, self._tracks.get(GESTURE[side], [])
         needs = {span.drive for span in needing}
-        joining = (x for x in self._tracks.get(GESTURE["trunk"], []) if x.drive not in needs and self._joins(x, side))
-        rivals = [x for x in self._tracks.get(position_of(f"{side}_hand"), []) if isinstance(x.drive, Move)]
-        rivals += [x for x in self._tracks.get(f"{side}UpperArm", []) if _is_clip(x)]
-        spans = sorted([*needing, *joining], key=_start)
-        for gesture, performance, fade in self._faded(spans, [*rivals, *self._whole_body_rivals()]):
-            if arm := _arm_of(gesture, performance, side):
-                fade = fade * arm.presence * self._still_talking(gesture, performance)
-                arms.add_to(table[:, performance.where], arm, gesture, fade)
-                if gesture.touch and side == gesture.side:
-                    weights = touches.setdefault(gesture.touch, np.zeros(len(self._times), np.float32))
-                    weights[performance.where] += fade * arm.weight**2
+        joining = (x for x in tracks.get(GESTURE["trunk"], []) if x.drive not in needs and self._joins(x, side))
+        urgent = Rivals([*fading.reaches(tracks, side), *fading.falls(tracks)])
+        others = Rivals([*fading.reaches(tracks, side), *fading.arm_clips(tracks, side), *fading.upheavals(tracks)])
+        for share in self._faded(sorted([*needing, *joining], key=fading.start_of)):
+            gesture, span, times = share.gesture, share.span, share.times
+            if (arm := share.drawn.arms[side != gesture.side]) is None:
+                continue
+            if gesture in needs:
+                left = np.minimum(urgent.leave(span.start + _LATER, times), others.leave(span.end, times))
+            else:
+                left = np.multiply(others.leave(span.start + _LATER, times), others.finish(span.start, times))
+            arms.add_to(table[:, share.where], arm, gesture, fade := share.fade * left * arm.presence)
+            if gesture.touch and side == gesture.side:
+                weights = touches.setdefault(gesture.touch, np.zeros(len(self._times), np.float32))
+                weights[share.where] += fade * arm.weight**2
         return table, touches
 
     def _joins(self, span: Span, side: str) -> bool:
@@ -202,22 +179,6 @@ class GestureLayer:
         gesture = span.drive
         if not isinstance(gesture, Gesture) or side not in gesture.free or gesture not in self._drawn:
             return False
-        model = self._model(gesture)
-        is_masked_out = isinstance(model, Movement) and (side != gesture.side) < model.arms[0]
-        return not is_masked_out and _arm_of(gesture, self._drawn[gesture], side) is not None
-
-
-def _arm_of(gesture: Gesture, performance: _Performance, side: str) -> DrawnArm | None:
-    return performance.drawn.arms[side != gesture.side]
-
-
-def _start(span: Span) -> float:
-    return span.start
-
-
-def _is_release(span: Span) -> bool:
-    return isinstance(span.drive, Release)
-
-
-def _is_clip(span: Span) -> bool:
-    return isinstance(span.drive, Play) and not span.drive.beneath and span.drive.clip != STANCE
+        model, rank = self._model(gesture), int(side != gesture.side)
+        is_masked_out = isinstance(model, Movement) and rank < model.arms[0]
+        return not is_masked_out and self._drawn[gesture].drawn.arms[rank] is not None

@@ -20,7 +20,7 @@ class DrawProfile:
     backrest: float = 0.03  # radians by which a sitter may lean further back
     twist_lean: float = 0.25  # radians forwards for each of twist
     swing_in: float = 0.25  # in which an oscillation builds up, and dies down
-    fastest_swing: float = 2.6  # hertz
+    fastest_swing: float = 1.15  # times the fitted frequency
     # How each axis of a Style scales a gesture; age counts for each year over `old`.
     sizes: tuple[tuple[str, float], ...] = (
         ("energy", 0.25),

@@ -17,11 +17,7 @@ from animatricks.core.maths import Array, curves, vec
 _HABIT = 19  # the random stream of what a person always does
 _NECK, _HEAD = TURNS["neck"].start, TURNS["head"].start
 _NECK_SHARE = 0.35  # of a nod or a glance
-
-
-def lasts_for(model: Talk, gesture: Gesture) -> float:
-    """Seconds until nothing is left of it."""
-    return gesture.duration + (TALK.lingering[1] + TALK.lowering if model.beats else TALK.attending + TALK.settling)
+LINGERING = max(TALK.lingering[1] + TALK.lowering, TALK.attending + TALK.settling)  # seconds, after its span
 
 
 def draw_talk(model: Talk, gesture: Gesture, style: Style, elapsed: Array) -> Drawn:
@@ -109,14 +105,17 @@ def _hands(
     def arm(keys: Array, delay: float, lag: float) -> DrawnArm:
         down = gesture.duration + random.uniform(*TALK.lingering)
         up = curves.ramp(elapsed, delay, delay + TALK.raising) * curves.ramp(elapsed, down + TALK.lowering, down)
-        return DrawnArm(_keyed(times, keys, np.minimum(elapsed - lag, last)), np.ones(len(elapsed)), 0.0, up)
+        return DrawnArm(_keyed(times, keys, np.minimum(elapsed - lag, last)), np.ones(len(elapsed)), presence=up)
 
     lead = arm(keys, 0.0, 0.0)
     if random.random() > model.both[0] * gesture.size:
         return (lead, None), strokes
     shares = random.uniform(*TALK.second_hand, count)
     second = ((places[0] + 2 * places[1]) / 3).repeat(3, 1) + (ways * shares).repeat(3, 1) * beats
-    return (lead, arm(_on_its_own_side(second), random.uniform(0, min(1.0, gesture.duration / 3)), TALK.second_lag)), strokes
+    return (
+        lead,
+        arm(_on_its_own_side(second), random.uniform(0, min(1.0, gesture.duration / 3)), TALK.second_lag),
+    ), strokes
 
 
 def _on_its_own_side(keys: Array) -> Array:

@@ -8,6 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from animatricks.animation.clips import Performer
+from animatricks.animation.gesturing import LINGERING
 from animatricks.animation.ik import Frame, compose, relative, root_frame
 from animatricks.animation.locomotion import root_heading, root_position
 from animatricks.animation.playback.solvers import solver_for
@@ -15,6 +16,7 @@ from animatricks.animation.timeline import (
     ROOT_HEADING,
     ROOT_POSITION,
     WORLD,
+    Gesture,
     Move,
     Place,
     Presence,
@@ -64,7 +66,7 @@ def _still_holding(spans: Sequence[Span], time: float) -> tuple[Span, ...]:
         channels = tuple(channel for channel in span.channels if channel in held or channel not in _ROOT)
         if held and span.start < time and isinstance(span.drive, Presence):  # the new origin is where it was put
             kept.append(replace(span, drive=Presence(span.drive.present)))
-        elif held or id(span) in pick_ups:
+        elif held or id(span) in pick_ups or (isinstance(span.drive, Gesture) and span.end > time - LINGERING):
             kept.append(span if channels == span.channels else replace(span, channels=channels))
     return tuple(kept)
 

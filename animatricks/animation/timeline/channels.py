@@ -92,6 +92,11 @@ def _rivals() -> dict[str, tuple[str, ...]]:
 
 
 RIVALS = _rivals()  # a handle's joints, and a joint's handles
+# The channel of a gesture that gives way to whatever has one of these.
+GESTURE_UNDER = {
+    **{channel: GESTURE[side] for side in SIDES for channel in (ARM[side][1], position_of(f"{side}_hand"))},
+    "head": GESTURE["head"],
+}
 
 
 def resolve_handle(name: str, working_side: str) -> str:

@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from animatricks.animation.timeline.channels import RIVALS
+from animatricks.animation.timeline.channels import GESTURE_UNDER, RIVALS
 from animatricks.animation.timeline.spans import Part, Release, Span, Timeline, by_channel
 
 Interval = tuple[float, float]
@@ -38,6 +38,8 @@ def layer(children: Sequence[Timeline], rivals: bool = True) -> tuple[Span, ...]
         for channel, interval in _claims(child) if rank < len(children) else ():
             for name in (channel, *RIVALS.get(channel, ()) * rivals):
                 claimed.setdefault(name, []).append(interval)
+            if rivals and channel in GESTURE_UNDER:
+                claimed.setdefault(GESTURE_UNDER[channel], []).append(interval)
     return tuple(spans)
 
 
