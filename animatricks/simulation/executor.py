@@ -75,15 +75,11 @@ def take_turn(sim: Simulation, agent: Agent, now: float) -> Yielding[None]:
 
 
 def _may_go_on(sim: Simulation, agent: Agent, now: float) -> bool:
-    """Before its action is over, it goes on with its goals only if that is broken off, or is a walk that leads on."""
+    """Before its action is over, it goes on with its goals only if that is broken off, or the next can overlap it."""
     if agent.is_called_off:
         return is_broken_off(sim, agent, now)
     if isinstance(agent.status, Acting) and agent.state.time > now + 1e-9:
-        leads_on = joining.walks_on(sim, agent, now)
-        if leads_on and agent.under_way:
-            agent.under_way = replace(agent.under_way, is_final=True)
-        agent.retry_at(now if leads_on else agent.state.time)
-        return leads_on
+        return joining.leads_on(sim, agent, now)
     return True
 
 
@@ -171,7 +167,7 @@ def _check_punctual(sim: Simulation, agent: Agent, goal: Goal, time: float | Non
 
 
 def _follow_up(sim: Simulation, agent: Agent, goal: Goal, is_own: bool) -> None:
-    """For an action that has just begun: the gesture that goes with it, and a turn in time to walk on."""
+    """For an action that has just begun: the gesture that goes with it, and a turn in time to overlap the next."""
     has_gesture = is_own and goal.directive and goal.directive.alongside
     if has_gesture and (end := overlays.play_alongside(sim, agent, goal, agent.actions[-1].start)) > agent.state.time:
         agent.start_action(end)

@@ -22,10 +22,11 @@ from animatricks.a2a.primitives.common import (
 )
 from animatricks.animation.anims import Anim, CharacterState, FollowPath, RotateTo, is_sidled, way_from
 from animatricks.animation.ik import compose
-from animatricks.animation.locomotion import polyline_length, rounding_for, travel_time
+from animatricks.animation.locomotion import frailty, polyline_length, rounding_for, transition_seconds, travel_time
 from animatricks.animation.timeline import ROOT, ROOT_HEADING, ROOT_POSITION, Point, Rotation, Span, Timeline
 from animatricks.core.errors import InputError, NoPlanError, unknown_name
 from animatricks.core.maths import Vec2, curves, vec
+from animatricks.core.model.transition import RISE, SIT, TURN
 from animatricks.world import flat
 from animatricks.world.formations import timed_travel
 from animatricks.world.holding import easiest_grip, load_in_hands, stand_square_to, with_room_for_load
@@ -136,14 +137,22 @@ def route_to(state: CharacterState, goal: Point, close: bool = False) -> list[Po
 
 @TABLE.add()
 def follow_path(
-    state: CharacterState, points: list[Point], speed: float, facing: Rotation | None = None, gathering: float = 0.0
+    state: CharacterState,
+    points: list[Point],
+    speed: float,
+    facing: Rotation | None = None,
+    gathering: float = 0.0,
+    pivoting: bool = False,
 ) -> Anim:
     """Moves the root through the points, in length over speed. With a `facing`, a short path is sidestepped.
-    It gathers pace from a slow walk for the share `gathering` of its time."""
+    It gathers pace from a slow walk for the share `gathering` of its time.
+    With `pivoting`, it takes up to 0.5 s more to turn into a path that leads aside or back."""
     if not 0 <= gathering <= 1:
         raise InputError(f"it cannot gather pace for {gathering:g} of its time", "Give a share from 0 to 1.")
     end = None if facing is None else heading_in(state, facing)
-    return Paced(FollowPath(way_through(state, points), positive(speed, "speed"), end, gathering=gathering))
+    return Paced(
+        FollowPath(way_through(state, points), positive(speed, "speed"), end, gathering=gathering, pivoting=pivoting)
+    )
 
 
 @dataclass(frozen=True)
@@ -189,6 +198,22 @@ def path_length(state: CharacterState, points: list[Point]) -> float:
 def rotate_to(state: CharacterState, rotation: Rotation, turn_speed: float) -> Anim:
     """Turns on the spot, the short way, in exactly angle over speed."""
     return RotateTo(heading_in(state, rotation), math.radians(positive(turn_speed, "speed")))
+
+
+@TABLE.add()
+def usual_time(state: CharacterState, kind: str, facing: Rotation | None = None) -> float:
+    """Seconds that this character takes to "turn" to a heading, to "sit" or to "rise", drawn from the captures."""
+    if kind not in (TURN, SIT, RISE):
+        raise unknown_name("transition", kind, (TURN, SIT, RISE))
+    (x, _, z), heading = state.root
+    turn = 0.0 if facing is None else abs(float(curves.wrap_angle(heading_in(state, facing) - heading)))
+    return transition_seconds(state.performer, state.style, kind, turn, (x, z, turn))
+
+
+@TABLE.add()
+def infirmity(state: CharacterState) -> float:
+    """From 0 to 1: how much age, weariness, weight and a sore leg hinder sitting down and getting up."""
+    return frailty(state.style)
 
 
 @TABLE.add()

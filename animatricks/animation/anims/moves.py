@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from animatricks.animation.anims.character_state import CharacterState
 from animatricks.animation.anims.composition import Anim
 from animatricks.animation.clips import stride_span
-from animatricks.animation.locomotion import polyline_length, rounding_for
+from animatricks.animation.locomotion import first_direction, pivot_time, polyline_length, rounding_for
 from animatricks.animation.timeline import (
     LEG,
     LYING,
@@ -102,6 +102,7 @@ class FollowPath(Anim):
     facing: float | None = None  # heading at the end
     sidling: bool = False  # however long the way
     gathering: float = 0.0  # the share of its time for which it speeds up
+    pivoting: bool = False  # whether it takes more time, to begin turning towards a way that leads aside or back
 
     def lay_out(self, state: CharacterState) -> Timeline:
         if state.feet_taken:
@@ -115,6 +116,9 @@ class FollowPath(Anim):
         travel = replace(
             travel, rounding=rounding_for(state.body), gathering=self.gathering * duration, level=state.level
         )
+        if self.pivoting and length and not sidling:
+            pivot = pivot_time(first_direction(travel) - travel.start_heading) / state.tempo
+            travel = replace(travel, duration=duration + pivot, pivot=pivot)
         end = state.time + travel.seconds
         return Timeline((Span((ROOT_POSITION, ROOT_HEADING), state.time, end, travel),), end)
 

@@ -107,6 +107,26 @@ class BreakOffProfile:
     regrip: float = 0.45  # seconds
 
 
+@dataclass(frozen=True)
+class OverlapProfile:
+    """Beginning an action while the body is coming to rest from the last. A share is of a span's time."""
+
+    longest: float = 1.0  # seconds
+    last_steps: float = 0.6  # seconds before a walk stops, from which the hands and the eyes may go on
+    pivoting: float = 0.5  # and from which the body may turn
+    reach_share: float = 0.55  # of a reach, that may be made before the feet stop
+    leaving: float = 0.12  # share of a hand's way back, after which it may go elsewhere
+    clear: float = 0.45  # and after which the feet may move, or a clip may take the arm
+    nearly_back: float = 0.92  # and after which it counts as back
+    same_place: float = 0.15  # metres from where a hand began, within which it has gone back there
+    stoop: float = 0.3  # radians of lean that may be left as the feet move
+    crouch_weight: float = 4.0  # radians that a leg of crouch counts as
+    risen: float = 0.62  # share of the hips' way up from a seat, after which the feet may move
+    clip_seconds: float = 0.5  # at the end of a gesture, which the next action may overlap
+    clip_share: float = 0.35  # and the most that this is of it
+
+
+OVERLAP = OverlapProfile()
 REACH = ReachProfile()
 CLEARANCE = ClearanceProfile()
 WARP = WarpProfile()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -33,43 +34,47 @@ class RunOn(Anim):
         if soonest >= first.end:
             second = self.second.lay_out(rest)
             return Timeline((*first.spans, *second.spans), second.end)
-        slowing, began = next(reversed(_root_moves(first)), None), _having_come_round(rest, soonest)
-        second = self._from(rest, began)
-        if slowing and (own := _root_moves(second)) and (too_soon := _free_at(slowing) - own[0].start) > 1e-6:
-            second = self._from(rest, began + too_soon)
-        earlier, later = list(first.spans), _without_idle_turns(second, state.time, first.end)
-        if slowing and (own := _root_moves(second)) and own[0].start < slowing.end - 1e-6:
-            earlier = _without_idle_turns(first, own[0].start, first.end)
+        slowing, began = next(reversed(root_moves(first.spans)), None), having_come_round(rest, soonest)
+        second = ahead_of_rest(self.second, rest, began)
+        if slowing and (own := root_moves(second.spans)) and (too_soon := root_free_at(slowing) - own[0].start) > 1e-6:
+            second = ahead_of_rest(self.second, rest, began + too_soon)
+        earlier, later = list(first.spans), without_idle_turns(second.spans, state.time, first.end)
+        if slowing and (own := root_moves(second.spans)) and own[0].start < slowing.end - 1e-6:
+            earlier = without_idle_turns(first.spans, own[0].start, first.end)
             if isinstance(slowing.drive, Travel) and isinstance(own[0].drive, Travel):
                 later = [joined(slowing.drive, x, x.start) if x is own[0] else x for x in later]
         return Timeline((*earlier, *later), max(first.end, second.end))
 
-    def _from(self, rest: CharacterState, time: float) -> Timeline:
-        return self.second.lay_out(rest if time >= rest.time else rest.but(time=time).standing_at(*rest.root))
+
+def ahead_of_rest(anim: Anim, rest: CharacterState, time: float, heading: float | None = None) -> Timeline:
+    """From the place where the body will come to rest, but from an earlier time, and perhaps facing another way."""
+    if time >= rest.time and heading is None:
+        return anim.lay_out(rest)
+    return anim.lay_out(rest.but(time=time).standing_at(rest.root[0], rest.root[1] if heading is None else heading))
 
 
-def _having_come_round(rest: CharacterState, soonest: float) -> float:
+def having_come_round(rest: CharacterState, soonest: float) -> float:
     """From when the body faces nearly as it will at rest. An earlier reach could go through the trunk."""
     times = np.linspace(soonest, rest.time, _LOOKS).tolist()
-    askew = [abs(float(curves.wrap_angle(rest.root_at(time)[1] - rest.root[1]))) > _STILL_TO_TURN for time in times]
-    return next((later for later, is_askew in zip(times[:0:-1], askew[-2::-1]) if is_askew), soonest)
+    askew = (abs(float(curves.wrap_angle(rest.root_at(x)[1] - rest.root[1]))) > _STILL_TO_TURN for x in times[-2::-1])
+    return next((later for later, is_askew in zip(times[:0:-1], askew) if is_askew), soonest)
 
 
-def _root_moves(timeline: Timeline) -> list[Span]:
-    moves = (x for x in timeline.spans if isinstance(x.drive, Travel | Turn) and x.end > x.start + 1e-6)
+def root_moves(spans: Iterable[Span]) -> list[Span]:
+    moves = (x for x in spans if isinstance(x.drive, Travel | Turn) and x.end > x.start + 1e-6)
     return sorted(moves, key=lambda span: span.start)
 
 
-def _free_at(slowing: Span) -> float:
+def root_free_at(slowing: Span) -> float:
     """When the root may begin its next move. A turn on the spot is finished first."""
     overlap = min(_MOST_OVERLAP, (slowing.end - slowing.start) / 2)
     return slowing.end - overlap * isinstance(slowing.drive, Travel)
 
 
-def _without_idle_turns(timeline: Timeline, since: float, until: float) -> list[Span]:
+def is_idle_turn(span: Span) -> bool:
+    return isinstance(span.drive, Turn) and span.end <= span.start + 1e-6
+
+
+def without_idle_turns(spans: Iterable[Span], since: float, until: float) -> list[Span]:
     """A turn by no angle would fix the heading while a path is still changing it."""
-    return [
-        x
-        for x in timeline.spans
-        if not (isinstance(x.drive, Turn) and since <= x.start <= until and x.end <= x.start + 1e-6)
-    ]
+    return [x for x in spans if not (is_idle_turn(x) and since <= x.start <= until)]

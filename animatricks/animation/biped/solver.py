@@ -12,6 +12,7 @@ from animatricks.animation.biped.idle import blinks, joint_turns
 from animatricks.animation.biped.local_pose import sample_channels, unblended
 from animatricks.animation.biped.profiles import STANCE
 from animatricks.animation.biped.ragdoll_blend import RagdollBlend
+from animatricks.animation.biped.transitions import TransitionLayer, transition_layer
 from animatricks.animation.clips import Performer, manner_turns
 from animatricks.animation.gesturing import GestureLayer
 from animatricks.animation.idling import IdleCurves, IdlePlan, Surroundings, plan_idling
@@ -267,6 +268,10 @@ class BipedSolver:
         return solve_curves(self.performer, self._tracks, times, *self.root(times), seated, self._clip_leg, self.shown)
 
     @cached_property
+    def _transitions(self) -> TransitionLayer:
+        return transition_layer(self.performer, self._tracks, self._locomotion)
+
+    @cached_property
     def _fit(self) -> tuple[Array, dict[str, Array]]:
         """What fits the legs between hips and feet: the pelvis's drop (N,), and an offset (3, N) of each ankle."""
         body, motion, grid = self.performer.body, self._locomotion, self._locomotion.times
@@ -303,6 +308,8 @@ class BipedSolver:
             gestured = self._gestures.pelvis(times, motion.at(motion.speed, times))
             on_feet = (1 - placing) * (1 - self._recordings.share(times))
             aside, lean = aside + gestured[0] * on_feet * (1 - directed), lean + gestured[1] * on_feet
+        tilt, swayed = self._transitions.pelvis(times)
+        lean, aside = lean + tilt, aside + swayed * body.leg
         leant = quat.multiply(quat.from_rotvec(lean), own["hips"])
         position, rotation = shifted_hips(body, own[HIPS_SHIFT] + aside, leant)
         if handle:
@@ -324,6 +331,8 @@ class BipedSolver:
             rig.bend(role, turn)
         if self._gestures:
             self._gestures.bend_trunk(rig, times)
+        for role, turn in self._transitions.turns(times):
+            rig.bend(role, turn)
         rig.assist(assist)
         rig.place(TRUNK)
         gaze = self._handles["gaze"]

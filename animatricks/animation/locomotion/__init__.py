@@ -24,6 +24,7 @@ from animatricks.animation.locomotion.rides import carriage, rides_in
 from animatricks.animation.locomotion.root_motion import (
     ground_path,
     leftwards,
+    pivot_time,
     polyline_length,
     root_heading,
     root_position,
@@ -35,9 +36,11 @@ from animatricks.animation.locomotion.root_motion import (
     travel_time,
 )
 from animatricks.animation.locomotion.stairs import carried_height, slow_stretches
+from animatricks.animation.locomotion.transitions import MIDDLE, deviations, fitted, frailty, transition_seconds
 from animatricks.animation.locomotion.walker import usual_step
 
 __all__ = [
+    "MIDDLE",
     "RATE",
     "REACTING",
     "WARM_UP",
@@ -50,7 +53,10 @@ __all__ = [
     "carriage",
     "carried_height",
     "corner_of",
+    "deviations",
     "first_direction",
+    "fitted",
+    "frailty",
     "ground_path",
     "holding",
     "home_print",
@@ -61,6 +67,7 @@ __all__ = [
     "offset_left",
     "overlaps",
     "pelvis_drop",
+    "pivot_time",
     "polyline_length",
     "revised",
     "rides_in",
@@ -76,6 +83,7 @@ __all__ = [
     "solving_grid",
     "timetable",
     "top_speed",
+    "transition_seconds",
     "travel_time",
     "usual_step",
 ]

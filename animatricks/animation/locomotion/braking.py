@@ -60,7 +60,7 @@ def _settled(span: Span, turn: Turn, time: float) -> list[Span]:
 
 def slowing_time(travel: Travel) -> float:
     """Seconds that it takes to get up to speed, and to come to rest."""
-    return min(ramp_time(top_speed(travel)), travel.seconds / 2)
+    return min(ramp_time(top_speed(travel)), (travel.seconds - travel.pivot) / 2)
 
 
 def first_direction(travel: Travel) -> float:

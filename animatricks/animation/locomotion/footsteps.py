@@ -61,6 +61,7 @@ class StepSequence:
     seated: bool  # the feet shuffle, and stay out from under the hips
     terrain: Terrain | None = None
     earlier_gait: Gait | None = None  # of a run that it may still be coming out of
+    stagger: float = 0.0  # legs by which the left foot ends ahead of the right
 
 
 def local_velocity(times: Array, root: Array, heading: Array) -> Array:
@@ -77,6 +78,10 @@ def home_print(body: Body, side: str, x: float, z: float, heading: float, walkin
     hip = max(abs(body.joints[f"{side}UpperLeg"][0]), STEP.least_hip_width * body.leg)
     aside = SIGN[side] * hip * (STEP.standing_width - STEP.narrowing * walking)
     return Footprint(x + aside * math.cos(heading), z - aside * math.sin(heading), heading + SIGN[side] * STEP.toe_out)
+
+
+def _moved_ahead(foot: Footprint, metres: float, heading: float) -> Footprint:
+    return replace(foot, x=foot.x + metres * math.sin(heading), z=foot.z + metres * math.cos(heading))
 
 
 def grounded(terrain: Terrain | None, body: Body, foot: Footprint, free: bool = False) -> Footprint:
@@ -267,6 +272,7 @@ def _steps(
         walking = 0.0 if bout.seated else float(curves.ramp(root.pace, *STEP.narrowing_speeds))
         wanted = home_print(body, side, root.x, root.z, root.heading, walking)
         wanted = _on_own_track(body, side, wanted, root, own, steady) if own and not on_mark else wanted
+        wanted = _moved_ahead(wanted, on_mark * SIGN[side] * bout.stagger * body.leg / 2, root.heading)
         allowed = _beside(body, side, wanted, prints[opposite(side)])
         awkwardness += _apart(wanted, allowed) * (COSTS.on_mark if on_mark else 1)
         terrain = bout.terrain and bout.terrain.near(float(np.interp(over_print, beats, bout.root[1])))

@@ -24,13 +24,24 @@ from animatricks.animation.locomotion.footsteps import (
     home_print,
     local_velocity,
 )
-from animatricks.animation.locomotion.profiles import BRAKING, CADENCE, KNEE, LOCK, OWN_STEP, PELVIS, STAIRS, SWING
+from animatricks.animation.locomotion.profiles import (
+    BRAKING,
+    CADENCE,
+    KNEE,
+    LOCK,
+    OWN_STEP,
+    PELVIS,
+    STAIRS,
+    SWING,
+    TRANSITION,
+)
 from animatricks.animation.locomotion.replanning import plan_revised_steps
 from animatricks.animation.locomotion.resuming import ShownSteps
 from animatricks.animation.locomotion.rides import rides_in
 from animatricks.animation.locomotion.root_motion import halts
+from animatricks.animation.locomotion.transitions import stagger
 from animatricks.animation.locomotion.walker import Walker
-from animatricks.animation.timeline import LEG, ROOT_HEADING, ROOT_POSITION, Span, Stride, Travel
+from animatricks.animation.timeline import LEG, ROOT_HEADING, ROOT_POSITION, Span, Stride, Travel, position_of
 from animatricks.core.maths import Array, Vec2, curves, quat, vec
 from animatricks.core.model.body import SIDES, SIGN, Body, opposite
 from animatricks.core.model.gait import GRAVITY, Gait
@@ -154,6 +165,16 @@ def _gaits(
         revised.append((travel, _gait(performer, tracks, start, span.end)))
         start = span.end
     return _gait(performer, tracks, start, end) or (revised[-1][1] if revised else None), revised
+
+
+def _stagger(performer: Performer, tracks: dict[str, list[Span]], bout: StepSequence, is_seated: bool) -> float:
+    """None on uneven ground, or where a foot's handle is about to take it from its usual place."""
+    end, x, z = float(bout.times[-1]), float(bout.root[0, -1]), float(bout.root[2, -1])
+    held = (span for side in SIDES for span in tracks.get(position_of(f"{side}_foot"), ()))
+    is_level = np.ptp(bout.root[1, -RATE:]) < 1e-3
+    if not is_level or any(bout.times[0] <= span.start < end + TRANSITION.foot_taken for span in held):
+        return 0.0
+    return stagger(performer, is_seated, (x, z))
 
 
 def _walk(
@@ -316,6 +337,7 @@ def solve_curves(
             moving = StepSequence(
                 times[bout], path_of_root, heading[bout], gait, walker, stride, is_seated, performer.terrain
             )
+            moving = replace(moving, stagger=_stagger(performer, tracks, moving, bool(seated[bout.stop - 1])))
             prints = _prints(performer, feet, bout.start)
             new, phase[bout] = (
                 shown.steps(body, moving, prints, revised)

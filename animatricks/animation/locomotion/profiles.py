@@ -27,6 +27,8 @@ class RootMotionProfile:
     heading_blur: float = 0.1  # seconds
     turn_time: float = 0.5  # seconds to come round as it sets off or arrives
     turn_time_per_radian: float = 0.3  # seconds
+    unpivoted: float = math.radians(45)  # a walk sets off at once in a direction within this of its heading ...
+    pivot_time: float = 0.22  # ... and otherwise after so many seconds for each further radian
     sidling_turn_time: float = 0.6  # likewise, while it steps sideways
     sidling_turn_time_per_radian: float = 0.55  # seconds
     # seconds and angle; a turn below both would jerk, so the blend makes it
@@ -62,6 +64,25 @@ class BrakingProfile:
     hurried: float = 0.45  # seconds; with less left before a clip takes the legs, its own step brings the feet home
     # the least metres over which a moving foot loses an offset, and so many times the offset
     offset_loss: tuple[float, float] = (0.15, 6.0)
+
+
+@dataclass(frozen=True)
+class TransitionProfile:
+    """Drawing a start, a stop, a turn, a sit or a rise from its fit."""
+
+    habit: float = 0.6  # the correlation of each draw with the character's own
+    most_deviation: float = 1.6  # standard deviations
+    own_timing: float = 0.35  # share of the takes' spread of durations; a character's tempo is the rest
+    unfitted_seconds: tuple[float, float, float] = (0.6, 0.1, 0.0)  # as a fit has them
+    seconds: tuple[float, float] = (0.4, 1.4)  # the least and the most, from a tenth of the change to nine tenths
+    full_turn: float = math.radians(75)  # a smaller one is quicker ...
+    small_turn_power: float = 0.7  # ... by this power of its share of that
+    own_stagger: float = 0.4  # share of the takes' spread in how far one foot stops ahead of the other
+    staggers: tuple[float, float] = (0.06, 0.18)  # the least and the most legs, which leave the feet on their mark
+    foot_taken: float = 1.5  # seconds after a stop, within which a foot that a handle takes is not staggered
+    frail_ages: tuple[float, float] = (52, 85)  # years
+    frailties: tuple[float, float, float] = (0.7, 0.2, 0.5)  # of being wholly weary, heavy and lame
+    frail_time: float = 0.3  # share more that the frailest take
 
 
 @dataclass(frozen=True)
@@ -346,6 +367,7 @@ class FootLockProfile:
 
 ROOT_MOTION = RootMotionProfile()
 BRAKING = BrakingProfile()
+TRANSITION = TransitionProfile()
 CADENCE = CadenceProfile()
 STEP = FootstepProfile()
 OWN_STEP = OwnStepProfile()

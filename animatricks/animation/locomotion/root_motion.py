@@ -95,6 +95,11 @@ def travel_time(points: tuple[Vec2, ...], cruising_speed: float, rounding: float
     return cruise + ramp if cruise > ramp else 2 * math.sqrt(cruise * ramp)
 
 
+def pivot_time(turn: float) -> float:
+    """Seconds for which a walk that sets off so many radians from its heading only turns."""
+    return ROOT_MOTION.pivot_time * max(abs(float(curves.wrap_angle(turn))) - ROOT_MOTION.unpivoted, 0.0)
+
+
 def _ease_heading(offset: float, seconds: Array, available: float) -> Array:
     needed = ROOT_MOTION.turn_time + ROOT_MOTION.turn_time_per_radian * abs(offset)
     return np.asarray(offset * (1 - curves.ramp(seconds, 0, min(needed, available))))
@@ -178,10 +183,10 @@ def _undisturbed(travel: Travel) -> tuple[Array, Array, Array]:
     duration = max(travel.duration, 1e-3)
     seconds = np.linspace(0, duration, max(8, round(duration * _RATE)))
     rounded, direction, effort = _course(travel.points, travel.rounding, travel.slow)
-    ramp = 0.0
+    ramp, moving = 0.0, max(duration - travel.pivot, 1e-3)
     for _ in range(12):  # the ramps depend on the cruise, and the cruise on the time that they leave
-        ramp = min(ramp_time(effort[-1] / (duration - ramp)), duration / 2)
-    speed = curves.ramp(seconds, 0, ramp) * curves.ramp(seconds, duration, duration - ramp)
+        ramp = min(ramp_time(effort[-1] / (moving - ramp)), moving / 2)
+    speed = curves.ramp(seconds - travel.pivot, 0, ramp) * curves.ramp(seconds, duration, duration - ramp)
     if travel.gathering:
         least, gained = ROOT_MOTION.gathering_start, (seconds / travel.gathering).clip(0, 1)
         speed = curves.ramp(seconds, 0, 1.0) * (least + (1 - least) * gained**ROOT_MOTION.gathering_power)

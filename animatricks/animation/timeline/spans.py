@@ -126,6 +126,7 @@ class Travel:
     stride: float = 1.0  # times the walker's usual length of step
     join: Join | None = None
     revision: Revision | None = None
+    pivot: float = 0.0  # seconds of `duration` in which it begins to come round, before it gathers speed
     kind: Literal["travel"] = "travel"
 
     @property

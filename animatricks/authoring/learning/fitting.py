@@ -12,6 +12,7 @@ from animatricks.authoring.learning.gestures import fit_gestures
 from animatricks.authoring.learning.idle_poses import fit_idle_poses
 from animatricks.authoring.learning.small_motion import fit_small_motion
 from animatricks.authoring.learning.takes import Take
+from animatricks.authoring.learning.transitions import fit_transitions
 from animatricks.core.model.fit import Fit
 from animatricks.library import Library
 
@@ -25,6 +26,7 @@ FITTERS: dict[str, Fitter] = {
     "gaits": fit_gaits,
     "small-motion": fit_small_motion,
     "gestures": fit_gestures,
+    "transitions": fit_transitions,
 }
 
 

@@ -1,12 +1,27 @@
-"""Beginning an action before the body is at rest from the last: a walk runs on into the next, or the head turns."""
+"""Beginning an action before the body is at rest from the last.
+
+A walk runs on into the next steps, a reach begins before the feet stop, a walk sets off while the hand comes back,
+and a hand that is needed again goes straight there.
+"""
 
 from __future__ import annotations
 
 import math
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from animatricks.animation.anims import Anim, CharacterState, with_rivals
+from animatricks.animation.anims import (
+    Anim,
+    CharacterState,
+    FollowThrough,
+    ahead_of_rest,
+    giving_way,
+    is_above_the_feet,
+    root_free_at,
+    root_moves,
+    without_idle_turns,
+)
 from animatricks.animation.locomotion import (
     REACTING,
     corner_of,
@@ -15,91 +30,130 @@ from animatricks.animation.locomotion import (
     overlaps,
     revised,
     slowing_time,
+    timetable,
 )
-from animatricks.animation.timeline import (
-    Gesture,
-    Place,
-    Play,
-    Release,
-    SetManner,
-    Span,
-    Stride,
-    Timeline,
-    Travel,
-    Turn,
-    is_simulated,
-    within,
-)
+from animatricks.animation.timeline import Span, Timeline, Travel, Turn
 from animatricks.core.errors import AnimatricksError
+from animatricks.core.maths import curves
+from animatricks.core.model.body import BIPED
 from animatricks.simulation.action_layout import Attempt, commit, lay_out, must_wait_until
-from animatricks.simulation.agent import Agent
+from animatricks.simulation.agent import Agent, Goal
 from animatricks.simulation.checkpoints import Checkpoint
 from animatricks.simulation.interruptions.breaking import retime_cues
 from animatricks.simulation.interruptions.overlays import put_in_order
+from animatricks.simulation.interruptions.under_way import Lead
 from animatricks.simulation.manners import mannered
 from animatricks.simulation.state import Simulation
 from animatricks.world import Blocked, girth
 
-_LONGEST_LEAD = 1.0  # seconds by which any other action may begin before the body is at rest
-_PIVOTING = 0.5  # seconds before a walk stops, from which the body may turn
-_FIRST_MOVES = 2.5  # seconds of an action that show how it begins
+_FIRST_MOVES = 1.2  # seconds of an action that show how it begins
+_LEAST_LEAD = 0.15  # seconds; a smaller overlap is not worth looking for
+_GLANCING = 0.5  # seconds before a gesture is done, at which the eyes may move on
+_SLACK = 0.06  # seconds by which an action may differ from its sketch
 _TIGHT = 0.03  # metres within its girth that a rounded corner may bring a walker to the set
-_DECIDING = 1.5 * REACTING  # seconds before a walk slows, at which the next is looked for
+_DECIDING = 1.5 * REACTING  # seconds before a walk slows, at which the next action is looked for
 _GOALS_AHEAD = 4  # that are looked through for the next action, since some come to nothing
 _RECENT = 400  # spans, among which are all that have not ended
 
 
 @dataclass(frozen=True)
 class _Early(Anim):
-    """The child from the place where the body will come to rest, but from an earlier time."""
+    """The child as its lead has it. Raises Blocked if it turns out not to fit."""
 
     child: Anim
-    rest: CharacterState
-    time: float
-    heading: float
-    walk: Travel | None = None  # that its own is to be joined to
+    ending: FollowThrough
+    lead: Lead
 
     def lay_out(self, state: CharacterState) -> Timeline:
-        timeline = self.child.lay_out(replace(state, time=self.time).standing_at(self.rest.root[0], self.heading))
-        spans = timeline.spans
-        if self.walk:
-            if (first := _setting_off(timeline)) is None or first.start > self.time + 1e-3:
+        lead, rest = self.lead, state.but(time=self.ending.rest.time)
+        for hand, time in lead.hands.items():
+            rest = self.ending.with_hand_at(rest, hand, time)
+        timeline = ahead_of_rest(self.child, rest, lead.time, lead.heading)
+        spans = without_idle_turns(timeline.spans, lead.time, rest.time - 1e-6)
+        if lead.walk:
+            assert isinstance(lead.walk.drive, Travel)
+            first = _setting_off(timeline)
+            if first is None or first.start > lead.time + 1e-3 or not _ends_facing(first, lead.facing):
                 raise Blocked
-            kept = (span for span in spans if not (isinstance(span.drive, Turn) and span.start <= first.start))
-            spans = tuple(joined(self.walk, x, state.time + REACTING) if x is first else x for x in kept)
-        return Timeline(spans, max(timeline.end, self.rest.time))
+            spans = [joined(lead.walk.drive, x, state.time + REACTING) if x is first else x for x in spans]
+        elif self.ending.earliest(timeline, lead.time) > lead.time + _SLACK:
+            raise Blocked
+        if not self.ending.handed_over(timeline, -_SLACK).keys() >= lead.hands.keys():
+            raise Blocked
+        return Timeline(tuple(spans), max(timeline.end, rest.time))
 
 
 def time_to_look_ahead(agent: Agent) -> float | None:
-    """If its latest action ends with a walk, the last moment at which that can still be joined to another."""
+    """The last moment at which the next action can still overlap all that the latest one allows."""
     action = agent.under_way
-    if action is None or len(action.shares) > 1 or (span := _last_walk(agent)) is None or span.end <= action.start:
+    if action is None or len(action.shares) > 1 or action.is_pause:
         return None
-    assert isinstance(span.drive, Travel)
-    return max(span.end - slowing_time(span.drive) - _DECIDING, agent.actions[-1].start + REACTING, span.start)
+    soonest = agent.actions[-1].start + REACTING
+    if (span := _last_walk(agent)) and span.end > action.start:
+        assert isinstance(span.drive, Travel)
+        return max(span.end - slowing_time(span.drive) - _DECIDING, soonest, span.start)
+    if action.seconds or action.goal.anim is not None:  # it keeps the time that it was given
+        return None
+    ending = _ending(agent, action.start, is_whole=True)
+    if root_moves(x for x in ending.spans if x.end > ending.begins) or ending.begins > action.end - _LEAST_LEAD:
+        return None
+    return max(ending.begins - _GLANCING * ending.is_a_gesture, soonest)
 
 
-def walks_on(sim: Simulation, agent: Agent, now: float) -> bool:
-    """Whether its next action looks like being a walk that the present one can be joined to."""
+def leads_on(sim: Simulation, agent: Agent, now: float) -> bool:
+    """Whether to go on to the next action now, with the present one not yet over. If not, it is given a later turn."""
+    action = agent.under_way
+    lead = action and (action.lead or _foreseen_lead(sim, agent, now))
+    if action is None or lead is None:
+        agent.retry_at(agent.state.time)
+        return False
+    is_due = bool(lead.walk) or lead.time <= now + 1e-9
+    agent.under_way = replace(action, lead=lead, is_final=is_due)
+    if is_due:
+        agent.retry_at(now)
+    else:
+        agent.start_action(lead.time)
+    return is_due
+
+
+def _foreseen_lead(sim: Simulation, agent: Agent, now: float) -> Lead | None:
     with suppress(AnimatricksError, Blocked):
-        if (walk := _last_walk(agent)) and (anim := _next_anim(sim, agent, now)):
-            return _overlap(sim, agent, walk, _sketch(sim, agent, anim), now) is not None
-    return False
+        if (found := _next_action(sim, agent, now)) is None:
+            return None
+        goal, name, anim = found
+        sketch = _sketch(sim, agent, anim)
+        lead = _joining(sim, agent, sketch, now)
+        if (
+            lead is None
+            and sketch.spans
+            and goal.anim is None
+            and not any(x.timeline.end > now for x in agent.overlays)
+        ):
+            lead = _overlapping(_ending(agent, now, is_whole=True), sketch, max(now, goal.at or 0.0))
+        if lead and (lead.walk or lead.time < agent.state.time - _LEAST_LEAD):
+            return replace(lead, action=(goal, name))
+    return None
 
 
 def begin_early(sim: Simulation, agent: Agent, attempt: Attempt, now: float) -> None:
     """Start the action while the body is still coming to rest, or else leave the character to try again later."""
     saved, rest = Checkpoint([agent]), agent.state
+    lead = agent.under_way.lead if agent.under_way and agent.under_way.is_final else None
+    is_foreseen = bool(lead and lead.action == (attempt.goal, attempt.name))
+    ending = _ending(agent, now, is_whole=is_foreseen)
     try:
-        sketch, walk = _sketch(sim, agent, attempt.anim), _last_walk(agent)
-        if walk and (found := _overlap(sim, agent, walk, sketch, now)):
-            anim, began = _run_on(agent, attempt.anim, walk, *found, now)
-        elif (began := rest.time - _lead(agent, sketch, now)) > now + 1e-6:
-            agent.retry_at(began)
+        if not (lead and is_foreseen and lead.time >= now + REACTING * bool(lead.walk) - _SLACK):
+            sketch = _sketch(sim, agent, attempt.anim)
+            lead = _joining(sim, agent, sketch, now) or _overlapping(ending, sketch, now)
+        if lead.walk:
+            began = _run_on(agent, lead.walk, lead.time, now)
+            ending = replace(ending, rest=agent.state)
+        elif lead.time > now + 1e-6:
+            agent.retry_at(lead.time)
             return
         else:
-            anim, began = _Early(attempt.anim, rest, now, rest.root[1]), now
-        laid = lay_out(sim, agent, replace(attempt, anim=anim), now)
+            lead, began = replace(lead, time=now), max(now, min(ending.begins, rest.time)) if is_foreseen else now
+        laid = lay_out(sim, agent, replace(attempt, anim=_Early(attempt.anim, ending, lead)), now)
         if must_wait_until(sim, agent, attempt, laid) > now or agent.threatened_at < math.inf:
             raise Blocked
     except (AnimatricksError, Blocked):  # these are dealt with once it is at rest
@@ -110,30 +164,54 @@ def begin_early(sim: Simulation, agent: Agent, attempt: Attempt, now: float) -> 
         agent.actions[-1] = replace(agent.actions[-1], end=max(began, agent.actions[-1].start))
     if agent.under_way:
         retime_cues(sim, agent.under_way.goal, rest.time, began)
+    own = laid.spans[agent.key]
+    _edit(agent, lambda spans: _making_way(spans, own))
+    laid.states[agent.key] = laid.states[agent.key].but(
+        root_spans=agent.state.along(tuple(own)).root_spans, past=(*agent.state.past, *own)
+    )
     commit(sim, agent, attempt, laid, now, began)
 
 
-def _run_on(agent: Agent, anim: Anim, walk: Span, overlap: float, heading: float, now: float) -> tuple[Anim, float]:
-    """The action joined to the walk, and when it counts as begun: at a change of mind, or as the place is passed."""
+def _ending(agent: Agent, now: float, is_whole: bool) -> FollowThrough:
+    """Of an action that `is_whole`, or else of whatever the body is still doing."""
+    if is_whole and agent.under_way:
+        share = agent.under_way.shares[agent.key]
+        return FollowThrough(agent.state, share.timeline.spans, share.before)
+    return FollowThrough(agent.state, [x for x in agent.spans[-_RECENT:] if x.end > now + 1e-6])
+
+
+def _overlapping(ending: FollowThrough, sketch: Timeline, soonest: float) -> Lead:
+    time = max(ending.earliest(sketch, ending.rest.time), soonest)
+    return Lead(time, ending.handed_over(sketch, time - ending.rest.time))
+
+
+def _edit(agent: Agent, edited: Callable[[Iterable[Span]], list[Span]]) -> None:
+    """Change its latest spans, everywhere that it keeps them."""
+    state = agent.state
+    agent.spans[-_RECENT:] = edited(agent.spans[-_RECENT:])
+    path, past = ((*spans[:-_RECENT], *edited(spans[-_RECENT:])) for spans in (state.root_spans, state.past))
+    agent.state = state.but(root_spans=path, past=past)
+
+
+def _making_way(spans: Iterable[Span], following: list[Span]) -> list[Span]:
+    """Without what would undo the spans that follow, by starting after them."""
+    moving = min((span.start for span in root_moves(following)), default=math.inf)
+    first = min((span.start for span in following), default=math.inf)
+    return [giving_way(x, following) if x.start > first else x for x in without_idle_turns(spans, moving, math.inf)]
+
+
+def _run_on(agent: Agent, walk: Span, time: float, now: float) -> float:
+    """Drop the turn that follows a walk. The next action counts from a change of mind, or as the place is passed."""
     assert isinstance(walk.drive, Travel)
     changed = revised(walk, agent.state.root_spans[-3:], now)
 
-    def edited(spans: list[Span] | tuple[Span, ...]) -> list[Span]:
+    def edited(spans: Iterable[Span]) -> list[Span]:
         kept = (x for x in spans if not (isinstance(x.drive, Turn) and x.start >= walk.end - 1e-6))
         return [changed if span is walk else span for span in kept]
 
-    agent.spans[-_RECENT:] = edited(agent.spans[-_RECENT:])
-    path, past = (tuple(edited(spans)) for spans in (agent.state.root_spans, agent.state.past))
-    agent.state = replace(agent.state, root_spans=path, past=past, time=walk.end)
-    began = now if walk.drive.revision else walk.end - overlap / 2
-    return _Early(anim, agent.state, walk.end - overlap, heading, walk.drive), began
-
-
-def _is_above_the_feet(span: Span) -> bool:
-    """Whether it can be played wherever the character is, and however it is moving."""
-    if isinstance(span.drive, Play):
-        return within(span.channels, ("upper_body",)) == span.channels
-    return isinstance(span.drive, Gesture | Release | Stride | SetManner) or span.channels[0].startswith("gaze")
+    _edit(agent, edited)
+    agent.state = agent.state.but(time=walk.end)
+    return now if walk.drive.revision else (walk.end + time) / 2
 
 
 def _last_walk(agent: Agent) -> Span | None:
@@ -143,64 +221,64 @@ def _last_walk(agent: Agent) -> Span | None:
         return None
     later = (x for x in agent.spans[-_RECENT:] if x.start >= span.end - 1e-6 and not isinstance(x.drive, Turn))
     is_its_own = agent.under_way is None or any(span is x for x in agent.under_way.shares[agent.key].timeline.spans)
-    return span if is_its_own and all(map(_is_above_the_feet, later)) else None
+    return span if is_its_own and all(map(is_above_the_feet, later)) else None
 
 
 def _setting_off(timeline: Timeline) -> Span | None:
     """The travel that it begins with, if nothing but a turn comes before that."""
     travels = (span for span in timeline.spans if isinstance(span.drive, Travel))
     first = min(travels, key=lambda span: span.start, default=None)
-    if first is None or not isinstance(first.drive, Travel) or first.drive.sidling or not first.drive.duration:
+    if first is None or not isinstance(first.drive, Travel) or not first.drive.duration:
         return None
     earlier = (span for span in timeline.spans if span.start <= first.start and span.start < span.end <= first.start)
-    return first if all(isinstance(x.drive, Turn) or _is_above_the_feet(x) for x in earlier) else None
+    return first if all(isinstance(x.drive, Turn) or is_above_the_feet(x) for x in earlier) else None
+
+
+def _ends_facing(span: Span, facing: float | None) -> bool:
+    travel = span.drive
+    assert isinstance(travel, Travel)
+    if facing is None or travel.end_heading is None:
+        return facing is None and not travel.sidling
+    return abs(float(curves.wrap_angle(travel.end_heading - facing))) < 1e-3
 
 
 def _sketch(sim: Simulation, agent: Agent, anim: Anim) -> Timeline:
     """How an action would begin from rest, with nobody in its way. It stands just as `_Early` will have it."""
     time, state = agent.state.time, agent.state.standing_at(*agent.state.root)
-    world = replace(sim.seen_by(agent, time), until=time)
-    return anim.lay_out(replace(state, setting=world, rough=True, horizon=time + _FIRST_MOVES))
+    world = sim.seen_by(agent, time).but(until=time)
+    return anim.lay_out(state.but(setting=world, rough=True, horizon=time + _FIRST_MOVES))
 
 
-def _overlap(sim: Simulation, agent: Agent, walk: Span, sketch: Timeline, now: float) -> tuple[float, float] | None:
-    """For how many seconds the walk and the sketched one can overlap, and the heading in which that sets off."""
-    if (first := _setting_off(sketch)) is None:
+def _joining(sim: Simulation, agent: Agent, sketch: Timeline, now: float) -> Lead | None:
+    """If it ends with a walk, and the sketched action begins with steps that can set off before that stops."""
+    if (walk := _last_walk(agent)) is None or walk.end <= now or (first := _setting_off(sketch)) is None:
         return None
-    assert isinstance(walk.drive, Travel) and isinstance(first.drive, Travel)
+    earlier, later = walk.drive, first.drive
+    assert isinstance(earlier, Travel) and isinstance(later, Travel)
+    if later.sidling:  # these steps make the turn that was to end the walk, as in backing up to a seat
+        time = max(root_free_at(walk), now + REACTING)
+        is_first = (
+            first.start <= agent.state.time + 1e-6 and later.end_heading is not None and agent.state.body.plan is BIPED
+        )
+        heading = float(timetable(earlier)[2][-1])
+        return Lead(time, {}, walk, heading, later.end_heading) if is_first and time < walk.end else None
+    heading = first_direction(later)
+    later = replace(later, duration=later.duration - later.pivot, pivot=0.0)  # the join brings it round
     floor, room = sim.seen_by(agent, now).floor(), girth(agent.state.body) - _TIGHT
-    for overlap in overlaps(walk.drive, first.drive, now + REACTING):
-        clearances = floor.clearance(corner_of(walk.drive, first.drive, overlap))
-        at_rest = floor.clearance(corner_of(walk.drive, first.drive, 0.0))
+    for overlap in overlaps(earlier, later, now + REACTING):
+        clearances, at_rest = (floor.clearance(corner_of(earlier, later, x)) for x in (overlap, 0.0))
         if clearances.min() >= min(room, at_rest.min() - _TIGHT, clearances[0], clearances[-1]):
-            return overlap, first_direction(first.drive)
+            return Lead(walk.end - overlap, {}, walk, heading)
     return None
 
 
-def _lead(agent: Agent, sketch: Timeline, now: float) -> float:
-    """Seconds by which the sketched action can be brought forward, given what the body is still doing."""
-    if any(map(is_simulated, sketch.spans)):  # its wait for the feet to land would be used up
-        return 0.0
-    rest, lead = agent.state.time, _LONGEST_LEAD
-    busy = [x for x in agent.spans[-_RECENT:] if x.end > now + 1e-6 and not isinstance(x.drive, Stride)]
-    drives = {type(span.drive) for span in busy}
-    is_walking = Travel in drives and Place not in drives  # a cart would swing round with it
-    channels = with_rivals(channel for span in busy for channel in span.channels)
-    for span in sketch.spans:
-        if isinstance(span.drive, Turn):
-            lead = min(lead, span.start - rest + _PIVOTING * is_walking)
-        elif not _is_above_the_feet(span) or channels & with_rivals(span.channels):
-            lead = min(lead, span.start - rest)
-    return lead
-
-
-def _next_anim(sim: Simulation, agent: Agent, now: float) -> Anim | None:
+def _next_action(sim: Simulation, agent: Agent, now: float) -> tuple[Goal, str, Anim] | None:
     facts = sim.facts
     for goal in agent.goals[:_GOALS_AHEAD]:
         if goal.at is not None and goal.at > agent.state.time:
             return None
         if goal.anim is not None:
-            return goal.anim
+            return goal, goal.name, goal.anim
         if (steps := goal.steps) is None:
             put_in_order(sim, agent, goal, now)
         if steps is None or (goal.repeats and not steps):
@@ -211,7 +289,7 @@ def _next_anim(sim: Simulation, agent: Agent, now: float) -> Anim | None:
             if not step.internal:
                 is_shared = sim.is_group_step(step, facts)
                 anim = None if is_shared else sim.repertoire.program.action(step.name, step.args[1:])
-                return anim and mannered(anim, goal.manner, retimes=False)
+                return anim and (goal, step.name, mannered(anim, goal.manner, retimes=False))
             if (after := sim.planner.apply(facts, step)) is None:
                 return None
             facts = after

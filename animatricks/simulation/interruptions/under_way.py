@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from animatricks.animation.anims import CharacterState
-from animatricks.animation.timeline import Timeline
+from animatricks.animation.timeline import Span, Timeline
 from animatricks.core.model.shot import TimedAction
 from animatricks.planning import Action, Fact, State
 from animatricks.world import World
@@ -37,6 +37,18 @@ class Progress:
 
 
 @dataclass(frozen=True, eq=False)
+class Lead:
+    """How an action begins before the body is at rest from the last."""
+
+    time: float  # from which it is laid out
+    hands: Mapping[str, float] = field(default_factory=dict)  # when it takes each that is still on its way back
+    walk: Span | None = None  # that its first steps are joined to
+    heading: float | None = None  # in which it then sets off
+    facing: float | None = None  # in which those steps must end, if they are sidesteps
+    action: tuple[Goal, str] | None = None  # the goal and the name that this was worked out for
+
+
+@dataclass(frozen=True, eq=False)
 class UnderWay:
     leader: str  # whose action it is
     goal: Goal
@@ -51,6 +63,7 @@ class UnderWay:
     deleted: tuple[Fact, ...]
     seconds: float | None  # its argument of that name
     is_final: bool = False  # the goals have moved on from it already, so it counts as done however it ends
+    lead: Lead | None = None  # how the action that looks like being next can overlap its end
 
     @property
     def is_pause(self) -> bool:

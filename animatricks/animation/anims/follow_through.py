@@ -1,0 +1,225 @@
+"""The end of an action, when its business is done and the body is only coming to rest, and what may overlap that."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from animatricks.animation.anims.breaking_off import with_rivals
+from animatricks.animation.anims.character_state import CharacterState
+from animatricks.animation.anims.profiles import OVERLAP
+from animatricks.animation.anims.running_on import having_come_round, is_idle_turn, root_moves
+from animatricks.animation.timeline import (
+    ARM,
+    ELBOW,
+    HANDLE_OF,
+    NO_ASSIST,
+    ROOT,
+    WORLD,
+    Move,
+    Part,
+    Place,
+    Play,
+    Release,
+    SetManner,
+    Span,
+    Stride,
+    Swivel,
+    Timeline,
+    Travel,
+    Turn,
+    is_simulated,
+    position_of,
+    within,
+)
+from animatricks.core.maths import curves, vec
+
+_HANDS = "left_hand", "right_hand"
+_SHARES = np.linspace(0, 1, 21)
+_INSTANT = 1e-6
+
+
+def is_above_the_feet(span: Span) -> bool:
+    """Whether it can be played wherever the character is, and however it is moving."""
+    if isinstance(span.drive, Play):
+        return within(span.channels, ("upper_body",)) == span.channels
+    return isinstance(span.drive, Release | Stride | SetManner) or _handle(span) == "gaze"
+
+
+def _handle(span: Span) -> str:
+    return HANDLE_OF.get(span.channels[0], "")
+
+
+def _share_of(span: Span, share: float) -> float:
+    return span.start + share * (span.end - span.start)
+
+
+@dataclass(frozen=True, eq=False)
+class FollowThrough:
+    """`spans` are those of an action that leaves the character at `rest`.
+
+    Only the head and idle arms can overlap one that was broken off, which has no state from `before` it.
+    """
+
+    rest: CharacterState
+    spans: Sequence[Span]
+    before: CharacterState | None = None
+
+    @cached_property
+    def begins(self) -> float:
+        """When nothing is left but a walk's last steps, hands going back, or the last of a rise or a gesture."""
+        is_paused = max((span.end for span in self.spans), default=-math.inf) < self.rest.time - _INSTANT
+        return self.rest.time if is_paused else max(map(self._done_at, self.spans))
+
+    @property
+    def is_a_gesture(self) -> bool:
+        """If so, the eyes may go on to the next thing before it is done."""
+        return all(is_above_the_feet(x) or _handle(x) in _HANDS or is_idle_turn(x) for x in self.spans)
+
+    def earliest(self, following: Timeline, start: float) -> float:
+        """When an action can begin, given its spans as they are from a `start`."""
+        if any(isinstance(x.drive, Part) or is_simulated(x) for x in following.spans):
+            return self.rest.time  # a partner may be busy, and a fall would use up its wait for the feet to land
+        times = (start + self._free_for(x) - x.start for x in following.spans if x.start < start + OVERLAP.longest)
+        return min(max([self.rest.time - OVERLAP.longest, self._steady_at, *times]), self.rest.time)
+
+    def handed_over(self, following: Timeline, shift: float) -> dict[str, float]:
+        """The hands that another action, so many seconds later, takes before they are back, and when."""
+        found = {}
+        for hand, back in self._returns.items():
+            own = (x for x in following.spans if position_of(hand) in with_rivals(x.channels))
+            first = min((x for x in own if isinstance(x.drive, Move | Play)), key=lambda x: x.start, default=None)
+            if first and isinstance(first.drive, Move) and first.start + shift < _share_of(back, OVERLAP.nearly_back):
+                found[hand] = max(first.start + shift, back.start)
+        return found
+
+    def with_hand_at(self, state: CharacterState, hand: str, time: float) -> CharacterState:
+        """With the hand held where it is at that time, on its way back."""
+        back = self._returns[hand]
+        own = [back] if isinstance(back.drive, Play) else [x for x in self.spans if _handle(x) == hand]
+        begun = tuple(replace(x, end=time) for x in own if x.start <= time < x.end)
+        midway = self.rest.after(Timeline(begun, self.rest.time))
+        return state.but(
+            points={**state.points, hand: midway.start_point(hand)},
+            rotations={**state.rotations, hand: midway.start_rotation(hand)},
+            assists={**state.assists, hand: midway.assists.get(hand, NO_ASSIST)},
+        )
+
+    @cached_property
+    def _root_moves(self) -> list[Span]:
+        return root_moves(self.spans)
+
+    @cached_property
+    def _still_at(self) -> float:
+        return max((span.end for span in self._root_moves), default=-math.inf)
+
+    @cached_property
+    def _steady_at(self) -> float:
+        """When it is near enough to its place and heading to act from there."""
+        if self.before is None or self._still_at < self.rest.time - OVERLAP.longest:
+            return -math.inf
+        return having_come_round(self.rest, self._still_at - OVERLAP.last_steps)
+
+    @cached_property
+    def _returns(self) -> dict[str, Span]:
+        """By hand, the move or the clip that brings it back when its work is done."""
+        found = {}
+        for hand in _HANDS if self.before else ():
+            arm = ARM[hand.removesuffix("_hand")][1]
+            own = (x for x in self.spans if position_of(hand) in x.channels or arm in x.channels)
+            last = max((x for x in own if isinstance(x.drive, Move | Play)), key=lambda x: x.start, default=None)
+            if last and (isinstance(last.drive, Play) or self._is_going_back(hand, last)):
+                found[hand] = last
+        return found
+
+    def _is_going_back(self, hand: str, span: Span) -> bool:
+        """To hang, to rest or carry after taking or leaving a thing, or to where it was."""
+        move = span.drive
+        assert self.before and isinstance(move, Move)
+        if hand not in self.rest.points:
+            return True
+        if move.target.frame == "head" or move.detour:
+            return False
+        if any(isinstance(x.drive, Place) and x.end <= span.start + _INSTANT for x in self.spans):
+            return True
+        if (was := self.before.points.get(hand)) is None:
+            return False
+        return float(vec.length(self.rest.locate(was) - self.rest.frame(hand)[0])[0]) < OVERLAP.same_place
+
+    def _done_at(self, span: Span) -> float:
+        drive, handle = span.drive, _handle(span)
+        if isinstance(drive, Release) and handle != "gaze":
+            return -math.inf
+        if isinstance(drive, Travel | Turn | Stride | SetManner):
+            return -math.inf if is_idle_turn(span) or not isinstance(drive, Travel) else span.start
+        if (isinstance(drive, Play) and not drive.recording) or is_above_the_feet(span):
+            if not within(span.channels, ("left_arm_to_wrist", "right_arm_to_wrist", "trunk", "head", "lower_body")):
+                return span.start  # fingers, or a face
+            if within(span.channels, ("upper_body", "pelvis")) == span.channels and isinstance(drive, Play):
+                return max(span.end - OVERLAP.clip_seconds, _share_of(span, 1 - OVERLAP.clip_share))
+        if (back := self._returns.get(handle)) and span.start >= back.start:
+            return max(span.start, _share_of(back, OVERLAP.leaving))
+        if handle == "hips" and handle not in self.rest.points and isinstance(drive, Move):
+            return _share_of(span, OVERLAP.risen)
+        is_regripped = isinstance(drive, Place) and drive.frame in _HANDS
+        return span.start if is_regripped else span.end
+
+    @cached_property
+    def _upright_at(self) -> float:
+        """When its hands are clear of the furniture and it is out of any stoop, so that the feet may move."""
+        times = [self.begins]
+        for span in self._returns.values():
+            if isinstance(span.drive, Move):
+                left = np.subtract(*span.drive.assists)[:ELBOW]
+                stoop = float(np.linalg.norm(left[:3]) + OVERLAP.crouch_weight * abs(left[3]) / self.rest.body.leg)
+                share = np.interp(1 - OVERLAP.stoop / max(stoop, _INSTANT), curves.minimum_jerk(_SHARES), _SHARES)
+                times.append(_share_of(span, max(float(share), OVERLAP.clear)))
+        return max(times)
+
+    def _free_for(self, span: Span) -> float:
+        """The earliest that a span of the next action may start."""
+        drive, rest = span.drive, self.rest.time
+        if isinstance(drive, Stride | SetManner) or is_idle_turn(span):
+            return -math.inf
+        if isinstance(drive, Travel | Turn):
+            return self._root_free_for(drive)
+        if not (is_above_the_feet(span) or (self.before and _handle(span) in _HANDS)):
+            return rest
+        if self.before is None:
+            return max((x.end for x in self._rivals(span)), default=-math.inf)
+        times = [-math.inf if _handle(span) == "gaze" and self.is_a_gesture else self.begins]
+        if isinstance(drive, Move | Swivel) and _handle(span) in _HANDS:
+            # A place in the world travels with the body once it is reached, and a warp is planned for one at rest.
+            is_warped = isinstance(drive, Move) and bool(drive.detour)
+            times.append(rest if is_warped else self._still_at - OVERLAP.reach_share * drive.duration)
+        elif isinstance(drive, Play | Release):
+            backs = (x for x in self._rivals(span) if isinstance(x.drive, Move) and _handle(x) in _HANDS)
+            times += [x.end if isinstance(drive, Release) else _share_of(x, OVERLAP.clear) for x in backs]
+        if _handle(span) == "gaze":
+            times += [x.end for x in self._rivals(span)]
+        return max(times)
+
+    def _root_free_for(self, drive: Travel | Turn) -> float:
+        places = [x.drive for x in self.spans if isinstance(x.drive, Place)]
+        is_pushing = any(place.frame in (ROOT, WORLD) for place in places) if self.before else bool(places)
+        is_walking = bool(self._root_moves) and isinstance(self._root_moves[-1].drive, Travel)
+        pivoting = OVERLAP.pivoting * (isinstance(drive, Turn) and is_walking and not is_pushing)  # a cart would swing
+        if self.before is None:
+            return self.rest.time - pivoting
+        return max(self._still_at - pivoting, self._upright_at)
+
+    def _rivals(self, span: Span) -> Iterator[Span]:
+        channels = with_rivals(span.channels)
+        return (x for x in self.spans if not isinstance(x.drive, Stride) and not channels.isdisjoint(x.channels))
+
+
+def giving_way(span: Span, following: Sequence[Span]) -> Span:
+    """A hand that is let go after the next action has taken it is let go just before that instead."""
+    if not isinstance(span.drive, Release) or _handle(span) not in _HANDS:
+        return span
+    taken = min((x.start for x in following if _handle(x) == _handle(span)), default=math.inf)
+    return replace(span, start=taken, end=taken) if taken < span.start else span
