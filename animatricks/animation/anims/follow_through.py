@@ -20,6 +20,7 @@ from animatricks.animation.timeline import (
     NO_ASSIST,
     ROOT,
     WORLD,
+    Gesture,
     Move,
     Part,
     Place,
@@ -47,7 +48,7 @@ def is_above_the_feet(span: Span) -> bool:
     """Whether it can be played wherever the character is, and however it is moving."""
     if isinstance(span.drive, Play):
         return within(span.channels, ("upper_body",)) == span.channels
-    return isinstance(span.drive, Release | Stride | SetManner) or _handle(span) == "gaze"
+    return isinstance(span.drive, Gesture | Release | Stride | SetManner) or _handle(span) == "gaze"
 
 
 def _handle(span: Span) -> str:
@@ -120,7 +121,9 @@ class FollowThrough:
     @cached_property
     def _steady_at(self) -> float:
         """When it is near enough to its place and heading to act from there."""
-        if self.before is None or self._still_at < self.rest.time - OVERLAP.longest:
+        if self.before is None:
+            return self.rest.time - OVERLAP.heeding
+        if self._still_at < self.rest.time - OVERLAP.longest:
             return -math.inf
         return having_come_round(self.rest, self._still_at - OVERLAP.last_steps)
 
@@ -154,12 +157,14 @@ class FollowThrough:
         drive, handle = span.drive, _handle(span)
         if isinstance(drive, Release) and handle != "gaze":
             return -math.inf
+        if isinstance(drive, Gesture):  # it fades by itself as whatever follows takes the arm
+            return max(span.end - OVERLAP.gesture_seconds, _share_of(span, 1 - OVERLAP.clip_share))
         if isinstance(drive, Travel | Turn | Stride | SetManner):
-            return -math.inf if is_idle_turn(span) or not isinstance(drive, Travel) else span.start
-        if (isinstance(drive, Play) and not drive.recording) or is_above_the_feet(span):
-            if not within(span.channels, ("left_arm_to_wrist", "right_arm_to_wrist", "trunk", "head", "lower_body")):
-                return span.start  # fingers, or a face
-            if within(span.channels, ("upper_body", "pelvis")) == span.channels and isinstance(drive, Play):
+            return span.start if isinstance(drive, Travel) else -math.inf
+        if isinstance(drive, Play):
+            if within(span.channels, ("left_fingers", "right_fingers", "face")) == span.channels:
+                return span.start
+            if within(span.channels, ("upper_body", "pelvis")) == span.channels:
                 return max(span.end - OVERLAP.clip_seconds, _share_of(span, 1 - OVERLAP.clip_share))
         if (back := self._returns.get(handle)) and span.start >= back.start:
             return max(span.start, _share_of(back, OVERLAP.leaving))

@@ -111,7 +111,8 @@ class BreakOffProfile:
 class OverlapProfile:
     """Beginning an action while the body is coming to rest from the last. A share is of a span's time."""
 
-    longest: float = 1.0  # seconds
+    longest: float = 1.3  # seconds
+    heeding: float = 1.0  # seconds, of an action that was broken off
     last_steps: float = 0.6  # seconds before a walk stops, from which the hands and the eyes may go on
     pivoting: float = 0.5  # and from which the body may turn
     reach_share: float = 0.55  # of a reach, that may be made before the feet stop
@@ -122,8 +123,9 @@ class OverlapProfile:
     stoop: float = 0.3  # radians of lean that may be left as the feet move
     crouch_weight: float = 4.0  # radians that a leg of crouch counts as
     risen: float = 0.62  # share of the hips' way up from a seat, after which the feet may move
-    clip_seconds: float = 0.5  # at the end of a gesture, which the next action may overlap
-    clip_share: float = 0.35  # and the most that this is of it
+    gesture_seconds: float = 0.9  # at the end of a fitted gesture, which the next action may overlap
+    clip_seconds: float = 0.5  # and of a clip
+    clip_share: float = 0.35  # and the most that this is of either
 
 
 OVERLAP = OverlapProfile()

@@ -46,7 +46,7 @@ from animatricks.simulation.manners import mannered
 from animatricks.simulation.state import Simulation
 from animatricks.world import Blocked, girth
 
-_FIRST_MOVES = 1.2  # seconds of an action that show how it begins
+_FIRST_MOVES = 1.4  # seconds of an action that show how it begins
 _LEAST_LEAD = 0.15  # seconds; a smaller overlap is not worth looking for
 _GLANCING = 0.5  # seconds before a gesture is done, at which the eyes may move on
 _SLACK = 0.06  # seconds by which an action may differ from its sketch
@@ -92,7 +92,7 @@ def time_to_look_ahead(agent: Agent) -> float | None:
     if (span := _last_walk(agent)) and span.end > action.start:
         assert isinstance(span.drive, Travel)
         return max(span.end - slowing_time(span.drive) - _DECIDING, soonest, span.start)
-    if action.seconds or action.goal.anim is not None:  # it keeps the time that it was given
+    if action.seconds or action.goal.repeats or action.goal.anim is not None:  # it keeps the time that it was given
         return None
     ending = _ending(agent, action.start, is_whole=True)
     if root_moves(x for x in ending.spans if x.end > ending.begins) or ending.begins > action.end - _LEAST_LEAD:
