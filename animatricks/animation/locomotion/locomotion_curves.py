@@ -41,7 +41,7 @@ from animatricks.animation.locomotion.rides import rides_in
 from animatricks.animation.locomotion.root_motion import halts
 from animatricks.animation.locomotion.transitions import stagger
 from animatricks.animation.locomotion.walker import Walker
-from animatricks.animation.timeline import LEG, ROOT_HEADING, ROOT_POSITION, Span, Stride, Travel, position_of
+from animatricks.animation.timeline import LEG, ROOT_HEADING, ROOT_POSITION, Move, Span, Stride, Travel, position_of
 from animatricks.core.maths import Array, Vec2, curves, quat, vec
 from animatricks.core.model.body import SIDES, SIGN, Body, opposite
 from animatricks.core.model.gait import GRAVITY, Gait
@@ -170,7 +170,7 @@ def _gaits(
 def _stagger(performer: Performer, tracks: dict[str, list[Span]], bout: StepSequence, is_seated: bool) -> float:
     """None on uneven ground, or where a foot's handle is about to take it from its usual place."""
     end, x, z = float(bout.times[-1]), float(bout.root[0, -1]), float(bout.root[2, -1])
-    held = (span for side in SIDES for span in tracks.get(position_of(f"{side}_foot"), ()))
+    held = (x for side in SIDES for x in tracks.get(position_of(f"{side}_foot"), ()) if isinstance(x.drive, Move))
     is_level = np.ptp(bout.root[1, -RATE:]) < 1e-3
     if not is_level or any(bout.times[0] <= span.start < end + TRANSITION.foot_taken for span in held):
         return 0.0
