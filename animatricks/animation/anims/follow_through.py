@@ -16,6 +16,7 @@ from animatricks.animation.anims.running_on import having_come_round, is_idle_tu
 from animatricks.animation.timeline import (
     ARM,
     ELBOW,
+    GESTURE,
     HANDLE_OF,
     NO_ASSIST,
     ROOT,
@@ -25,7 +26,10 @@ from animatricks.animation.timeline import (
     Part,
     Place,
     Play,
+    Point,
+    ReachAssist,
     Release,
+    Rotation,
     SetManner,
     Span,
     Stride,
@@ -37,7 +41,8 @@ from animatricks.animation.timeline import (
     position_of,
     within,
 )
-from animatricks.core.maths import curves, vec
+from animatricks.core.maths import curves, quat, vec
+from animatricks.core.model.body import SIGN
 
 _HANDS = "left_hand", "right_hand"
 _SHARES = np.linspace(0, 1, 21)
@@ -57,6 +62,14 @@ def _handle(span: Span) -> str:
 
 def _share_of(span: Span, share: float) -> float:
     return span.start + share * (span.end - span.start)
+
+
+def _holding(state: CharacterState, hand: str, point: Point, rotation: Rotation, assist: ReachAssist) -> CharacterState:
+    return state.but(
+        points={**state.points, hand: point},
+        rotations={**state.rotations, hand: rotation},
+        assists={**state.assists, hand: assist},
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,14 +114,17 @@ class FollowThrough:
     def with_hand_at(self, state: CharacterState, hand: str, time: float) -> CharacterState:
         """With the hand held where it is at that time, on its way back."""
         back = self._returns[hand]
+        if isinstance(back.drive, Gesture):  # only the solver knows where; the gesture fades out over the difference
+            side, body = hand.removesuffix("_hand"), self.rest.body
+            place = np.subtract(body.joints[f"{side}UpperArm"], body.joints["upperChest"])
+            point = Point(vec.as_tuple(place + np.multiply(OVERLAP.gesturing_hand, body.arm)), "upperChest")
+            rotation = Rotation(quat.as_tuple(quat.about(vec.Z, -SIGN[side] * OVERLAP.gesturing_roll)), ROOT)
+            return _holding(state, hand, point, rotation, NO_ASSIST)
         own = [back] if isinstance(back.drive, Play) else [x for x in self.spans if _handle(x) == hand]
         begun = tuple(replace(x, end=time) for x in own if x.start <= time < x.end)
         midway = self.rest.after(Timeline(begun, self.rest.time))
-        return state.but(
-            points={**state.points, hand: midway.start_point(hand)},
-            rotations={**state.rotations, hand: midway.start_rotation(hand)},
-            assists={**state.assists, hand: midway.assists.get(hand, NO_ASSIST)},
-        )
+        assist = midway.assists.get(hand, NO_ASSIST)
+        return _holding(state, hand, midway.start_point(hand), midway.start_rotation(hand), assist)
 
     @cached_property
     def _root_moves(self) -> list[Span]:
@@ -129,13 +145,14 @@ class FollowThrough:
 
     @cached_property
     def _returns(self) -> dict[str, Span]:
-        """By hand, the move or the clip that brings it back when its work is done."""
+        """By hand, the move, the clip or the gesture that brings it back when its work is done."""
         found = {}
         for hand in _HANDS if self.before else ():
-            arm = ARM[hand.removesuffix("_hand")][1]
-            own = (x for x in self.spans if position_of(hand) in x.channels or arm in x.channels)
-            last = max((x for x in own if isinstance(x.drive, Move | Play)), key=lambda x: x.start, default=None)
-            if last and (isinstance(last.drive, Play) or self._is_going_back(hand, last)):
+            side = hand.removesuffix("_hand")
+            channels = {position_of(hand), ARM[side][1], GESTURE[side]}
+            own = (x for x in self.spans if isinstance(x.drive, Move | Play | Gesture) and channels & set(x.channels))
+            last = max(own, key=lambda span: span.start, default=None)
+            if last and (not isinstance(last.drive, Move) or self._is_going_back(hand, last)):
                 found[hand] = last
         return found
 

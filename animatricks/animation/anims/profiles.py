@@ -119,6 +119,8 @@ class OverlapProfile:
     leaving: float = 0.12  # share of a hand's way back, after which it may go elsewhere
     clear: float = 0.45  # and after which the feet may move, or a clip may take the arm
     nearly_back: float = 0.92  # and after which it counts as back
+    gesturing_hand: tuple[float, float, float] = (0.0, -0.25, 0.6)  # arms from the shoulder, late in a gesture
+    gesturing_roll: float = 1.0  # radians by which its palm is then turned in from facing down
     same_place: float = 0.15  # metres from where a hand began, within which it has gone back there
     stoop: float = 0.3  # radians of lean that may be left as the feet move
     crouch_weight: float = 4.0  # radians that a leg of crouch counts as

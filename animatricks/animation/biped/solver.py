@@ -172,7 +172,9 @@ class BipedSolver:
                 solve_arm(rig, side, hand.target(frames, instants), *weights[side], hand.assist(instants)[ELBOW])
             idle.arm(rig, side, root)
             if self._gestures:
-                self._gestures.pose_arm(rig, side, root[0][1], weights[side][0] if hand else 0.0, instants)
+                swung = 1 - curves.ramp(motion.at(motion.speed, instants), *STANCE.sway_speeds)
+                held = np.maximum(weights[side][0], swung) if hand else swung
+                self._gestures.pose_arm(rig, side, root[0][1], held, instants)
             rig.place(DIGITS[side])
         rig.place(("jaw", "leftEye", "rightEye"))
         return rig
