@@ -59,10 +59,15 @@ def _reaches(performance: Performance) -> list[Span]:
     ]
 
 
-def check_reaches(performance: Performance, carrier: Carrier, body: Body, since: float = -math.inf) -> None:
+def check_reaches(
+    performance: Performance, carrier: Carrier, body: Body, match: Match | None, since: float = -math.inf
+) -> None:
     for span in (each for each in _reaches(performance) if each.end >= since):
         assert isinstance(span.drive, Move)
-        palm = carrier.frame(HANDLE_OF[span.channels[0]], np.array([span.end]))[0]
+        handle, when = HANDLE_OF[span.channels[0]], np.array([span.end])
+        if match and match.curves.arm_share(handle.removesuffix("_hand"), when)[0] > 0:
+            continue
+        palm = carrier.frame(handle, when)[0]
         miss = math.dist(palm[:, 0], span.drive.target.position)
         if miss > _MISS * max(1.0, body.arm / 0.55):
             doing = next((action for action in performance.actions if action.end >= span.end - 1e-9), None)
@@ -90,8 +95,8 @@ def _character(
 ) -> tuple[Entity, Carrier]:
     written = performance.origin, performance.heading, performance.spans
     motion = solver_for(performer, *written, surroundings=furniture.around(performance.actor))
-    entity, carrier, _ = sampled(motion, performer, performance, times, probes, furniture)
-    check_reaches(performance, carrier, performer.body)
+    entity, carrier, match = sampled(motion, performer, performance, times, probes, furniture)
+    check_reaches(performance, carrier, performer.body, match)
     return entity, carrier
 
 

@@ -64,7 +64,7 @@ class RollingSolver:
         shown = old.match if old else None
         entity, carrier, match = sampled(motion, performer, performance, times, probes, furniture, shown)
         try:
-            check_reaches(performance, carrier, performer.body, now)
+            check_reaches(performance, carrier, performer.body, match, now)
         except NoPlanError as miss:
             warn(miss.cause, miss.source)
         frames = range(needed.start, needed.start + len(times))

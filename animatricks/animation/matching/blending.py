@@ -11,11 +11,10 @@ from animatricks.animation.clips import Performer
 from animatricks.animation.ik import TRUNK, Frame, Rig, compose, refolded, root_frame, shifted_hips, solve_leg
 from animatricks.animation.matching.course import Course, pelvis_of
 from animatricks.animation.matching.playing import Piece, pieced, played_shift, played_turns
-from animatricks.animation.matching.profiles import CLEARANCE, PLAY, REPERTOIRE
+from animatricks.animation.matching.profiles import PLAY
 from animatricks.animation.timeline import ARM, DIGITS, LEG, SPINE
 from animatricks.core.maths import Array, curves, quat, vec
 from animatricks.core.model.body import SIDES, RigPose
-from animatricks.core.model.capture import CAPTURE_RATE
 
 _PART_OF = {
     **dict.fromkeys(SPINE, "trunk"),
@@ -24,7 +23,6 @@ _PART_OF = {
     **{role: f"{side}_hand" for side in SIDES for role in (ARM[side][3], *DIGITS[side])},
 }
 _NECK_SHARE = 0.5  # of the turn that points the head as the fitted one points
-_HAND_BLUR = 0.08 * CAPTURE_RATE
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +42,10 @@ class Curves:
 
     def at(self, name: str, times: Array) -> Array:
         return np.asarray(curves.interpolate(self.times, self.values[name], times), np.float32)
+
+    def arm_share(self, side: str, times: Array) -> Array:
+        """(T,) how far the takes have an arm, which has then left any place that it was sent to rest."""
+        return np.asarray(self.at("body", times) * (1 - self.at(f"{side}_arm", times)))
 
 
 def with_takes(performer: Performer, made: Curves, fitted: RigPose, times: Array) -> RigPose:
@@ -129,7 +131,7 @@ def blended(performer: Performer, made: Curves, fitted: RigPose, times: Array) -
         _pose_leg(rig, side, _foot(made, fitted, side, times), knee, made, legs, times)
         rig.place(ARM[side])
         on_target = made.at("pelvis", times) * made.at(f"{side}_arm", times) * (1 - made.at("at_head", times))
-        _move_wrist(rig, side, made.at(f"{side}_wrist", times) + drop * on_target)
+        _move_wrist(rig, side, made.at(f"{side}_wrist", times) * made.arm_share(side, times) + drop * on_target)
         rig.place(DIGITS[side])
     rig.place(("jaw", "leftEye", "rightEye"))
     return rig
@@ -162,30 +164,3 @@ def _move_wrist(rig: Rig, side: str, shift: Array) -> None:
     weight = curves.ramp(vec.length(shift), 0, 1e-3).astype(np.float32)
     for role, turn in zip((upper, lower, hand), [*turns, rig.rotations[hand]]):
         rig.aim(role, turn.astype(np.float32), weight)
-
-
-def hand_corrections(rig: Rig, made: Curves, course: Course, tables: Array) -> dict[str, Array]:
-    """A sitter's hands rested on the actor's own thighs and table. These shifts put them on the character's."""
-    body, shifts = rig.body, {}
-    radius = body.marks["leftThigh"][2] - body.joints["leftUpperLeg"][2]
-    for side in SIDES:
-        palm, shift = rig.palm(side)[0], np.zeros((3, len(course.times)))
-        for leg in SIDES:
-            hip, along = (
-                rig.positions[f"{leg}UpperLeg"],
-                rig.positions[f"{leg}LowerLeg"] - rig.positions[f"{leg}UpperLeg"],
-            )
-            out = palm - hip - along * (vec.dot(palm - hip, along) / vec.dot(along, along)).clip(0, 1)
-            gap, normal = vec.length(out) - radius - CLEARANCE.palm, vec.unit(out)
-            own = -normal * gap * curves.ramp(gap, *CLEARANCE.lap_pull) * curves.ramp(normal[1], 0.0, 0.5)
-            shift = np.where((own[1] > shift[1]) | ~shift.any(0), own * own.any(0) + shift * ~own.any(0), shift)
-        tip = rig.carried(f"{side}Hand", body.marks[f"{side}Palm"]) * 2 - rig.positions[f"{side}Hand"]
-        lowest = np.min([palm[1], tip[1], rig.positions[f"{side}Hand"][1] - 2 * CLEARANCE.palm], 0)
-        gap = np.nan_to_num(lowest - tables - CLEARANCE.palm, nan=1.0)
-        ahead = vec.turn(palm - course.pelvis, -course.heading)[2] / body.leg
-        pull = curves.ramp(gap, *CLEARANCE.table_pull) * curves.ramp(ahead / REPERTOIRE.on_table[2], 0.7, 1.0)
-        shift += (vec.stack(0.0, -gap, 0.0) - shift) * pull
-        shift = gaussian_filter1d(shift * curves.ramp(course.seated, 0.5, 0.95), _HAND_BLUR, mode="nearest")
-        share = made.values["body"] * (1 - made.values[f"{side}_arm"])
-        shifts[f"{side}_wrist"] = (curves.interpolate(course.times, shift, made.times) * share).astype(np.float32)
-    return shifts

@@ -45,8 +45,6 @@ from animatricks.core.model.body import SIDES
 from animatricks.core.model.capture import CAPTURE_RATE
 
 _STOCK_CYCLES = "walk_cycle", "run_cycle"  # any other was asked for by name
-_RESTING = "hand_resting"  # the fingers of a seated hand that has nothing to do
-_SETTLING = 2.5  # seconds after they relax in which a hand's moves are still to its rest
 _SPEAKING, _OF_THE_HEAD = "speaking", ("listening", "nod", "shake-head")  # gestures
 _LINGERING = 0.3  # seconds for which a gesture's parts are kept after it
 _PAUSE = 1.5  # seconds
@@ -113,7 +111,7 @@ def claims_of(performer: Performer, spans: tuple[Span, ...], times: Array, movin
         for span, during in _in_force(with_takeovers(position_of(f"{side}_hand"), tracks), times):
             if not isinstance(move := span.drive, Move):
                 continue
-            needed = carrying[during] | ~(changing[during] | (on_seat[during] & _is_to_rest(tracks, side, span)))
+            needed = carrying[during] | ~(changing[during] | (on_seat[during] & move.rests))
             arrived = times[during] >= span.end
             used[during] |= needed
             parts["trunk"][during] |= needed & ~moving[during] & ~(carrying[during] & arrived)
@@ -124,6 +122,8 @@ def claims_of(performer: Performer, spans: tuple[Span, ...], times: Array, movin
         parts["pelvis"] |= used & on_seat & ~changing  # there may be a table under it
         parts[f"{side}_arm"], parts[f"{side}_hand"] = used, used | carrying | fingers
     whole |= parts["pelvis"] & moving
+    for part in (f"{side}_{limb}" for side in SIDES for limb in ("arm", "hand")):
+        parts[part] = parts[part] | (parts["pelvis"] & on_seat)  # a take's arm on another trunk would miss the table
     parts["trunk"] |= parts["pelvis"]
     parts["gaze"] = held("gaze") | gestures("head", lambda _: True) | (played("neck", "head") & ~changing)
     parts["head"] = parts["at_head"] | parts["trunk"]
@@ -178,11 +178,3 @@ def _holding(tracks: Tracks, socket: str, times: Array) -> Array:
         for span, during in _in_force(tracks[channel], times):
             flags[during] |= isinstance(span.drive, Place) and span.drive.frame == socket
     return flags
-
-
-def _is_to_rest(tracks: Tracks, side: str, move: Span) -> bool:
-    fingers = [span for span in tracks.get(f"{side}IndexProximal", []) if span.start < move.end - 1e-6]
-    last = fingers[-1] if fingers else None
-    return bool(
-        last and isinstance(last.drive, Play) and last.drive.clip == _RESTING and move.start < last.start + _SETTLING
-    )

@@ -95,7 +95,11 @@ class StepCosts:
     def _take_costs(self, performer: Performer, wanted: Array, limp: Array) -> Array:
         """(K, takes), of their manners and actors."""
         takes = self.repertoire.takes
-        habits = COSTS.habit * np.random.default_rng([performer.style.seed, _HABIT]).random(len(takes))
+        random = np.random.default_rng([performer.style.seed, _HABIT])
+        habits = COSTS.habit * random.random(len(takes))
+        # A walk is lopsided, so a character keeps to one image of it: with few walks, the one that was captured.
+        image = int(random.integers(2)) * (sum(take.kind == "walk" for take in takes) > 2 * COSTS.few_walks)
+        habits += [COSTS.other_image * (number % 2 != image and not take.sore) for number, take in enumerate(takes)]
         plain, costs = {take.kind for take in takes if not take.manner}, []
         for number, take in enumerate(takes):
             lacking = wanted * np.array([name != take.manner for name in MANNERS])[:, None]
@@ -129,4 +133,6 @@ class StepCosts:
         squares = going * self._squares[0] + turning * self._squares[1]
         along = going * (left * self._flat[0] + ahead * self._flat[1]) + turning * turn * self.repertoire.velocity[1]
         constant = going * speed**2 + turning * turn**2 + COSTS.rate * np.log(_RATES) ** 2
-        return np.asarray(_RATES**2 * squares - 2 * _RATES * along + constant)
+        # Legs can shorten a stride as much as they like, but they cannot lengthen it far.
+        beyond = np.maximum(ahead / COSTS.longest_stride - _RATES * self._flat[1], 0)
+        return np.asarray(_RATES**2 * squares - 2 * _RATES * along + constant + COSTS.overstride * going * beyond**2)

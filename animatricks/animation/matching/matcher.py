@@ -13,7 +13,7 @@ from animatricks.animation.biped import ArmObstacle
 from animatricks.animation.clips import Performer
 from animatricks.animation.ik import Rig, compose, root_frame, shifted_hips
 from animatricks.animation.locomotion import RATE, offset_left
-from animatricks.animation.matching.blending import Curves, blended, hand_corrections, leg_shortfall
+from animatricks.animation.matching.blending import Curves, blended, leg_shortfall
 from animatricks.animation.matching.clearance import add_furniture, depths, lean_clear, table_heights
 from animatricks.animation.matching.costs import StepCosts
 from animatricks.animation.matching.course import Course, course_of
@@ -21,6 +21,7 @@ from animatricks.animation.matching.footing import TakenFoot, hand_over, locked_
 from animatricks.animation.matching.playing import Run, pieced, played_shift, played_turns, runs_of
 from animatricks.animation.matching.profiles import CLEARANCE, COSTS, PLAY
 from animatricks.animation.matching.repertoire import repertoire_of
+from animatricks.animation.matching.resting_hands import wrist_shift
 from animatricks.animation.matching.search import FITTED, Choice, search
 from animatricks.animation.timeline import LEG, Span
 from animatricks.core.maths import Array, curves, quat, vec
@@ -61,13 +62,16 @@ def match_takes(
         shortfall = leg_shortfall(performer, made, course)
         seat = made.at("seat", times)
         made.values["drop"] = _dropped(made.times, curves.interpolate(times, shortfall * (1 - seat), made.times))
-        rig = blended(performer, made, fitted, times)
+        rig = upright = blended(performer, made, fitted, times)
         if (lean := lean_clear(rig, course, solids)).any():
             made.values["lean"] = curves.interpolate(times, lean, made.times)
             rig = blended(performer, made, fitted, times)
         at_table = pieced(made.pieces, times, lambda x, own: np.full(len(own), costs.repertoire.at_table[x.number]))
-        made.values.update(hand_corrections(rig, made, course, np.where(at_table, tables, np.nan)))
+        for side in SIDES:
+            shift = wrist_shift(rig, upright, side, course, np.where(at_table, tables, np.nan))
+            made.values[f"{side}_wrist"] = curves.interpolate(times, shift, made.times)
         wrong = (shortfall * seat > 4 * _TOUCH) & (seat > 0.9)
+        wrong |= made.at("drop", times) > PLAY.most_drop * body.leg
         if solids:
             (still := Rig(body, {}, rig.frame("hips"))).positions, still.rotations = fitted.positions, fitted.rotations
             wrong |= depths(rig, solids, everywhere) > depths(still, solids, everywhere) + _TOUCH

@@ -38,6 +38,8 @@ class CostProfile:
     cut: float = 0.6  # of cutting from one frame to another, likewise
     cut_short: float = 1.0  # of a hand-over so near an end of a moving take that the blend would run off it
     velocity: float = 4.0  # of the squared relative error
+    longest_stride: float = 1.06  # times a take's own, beyond which the error costs so many times more
+    overstride: float = 5.0
     least_speed: float = 0.35  # a second; added to the speed that the error is relative to
     turn: float = 2.5
     bending: float = 1.2  # radians a second by which a walk bends as easily, for each leg a second
@@ -49,6 +51,8 @@ class CostProfile:
     fuss: float = 0.04  # of a fidget
     fuss_when_busy: float = 0.6  # of one while a hand or the head has something else to do
     habit: float = 0.14  # the most that a character dislikes a walk, so that it keeps to its own
+    other_image: float = 0.15  # of the mirror image that is not its own
+    few_walks: int = 3
     out_of_place: float = 0.7  # of a run's take in a walk, or of sitting down or standing up far from doing so
     not_sitting: float = 0.2  # of another kind of take near that, so that the steps and the turn are the take's own
     near_seat: float = 1.8  # seconds before sitting down and after standing up
@@ -79,6 +83,7 @@ class PlayProfile:
     floor_blur: float = 0.3  # over which the height of a take's floor is found
     longest_leg: float = 0.995  # of its length
     widest_reach: float = 0.7  # of that, level, for which the hips come down
+    most_drop: float = 0.065  # of the pelvis for the legs to reach; another take is tried if more is needed
     dip: float = 0.15  # for which the pelvis stays down for a leg to reach
     rejoin: float = 0.4  # in which a live session's new curves take over from those that were shown
     reacting: float = 0.25  # for which a live session keeps its frames, and does not begin a hand-over
