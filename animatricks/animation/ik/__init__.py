@@ -31,6 +31,7 @@ from animatricks.animation.ik.limbs import (
     solve_leg,
     two_bone,
 )
+from animatricks.animation.ik.limbs import elbow_hinge, forearm_ends, lean_further, refolded, solve_arm, solve_leg, two_bone
 from animatricks.animation.ik.rig import (
     FORE_TRUNK,
     TRUNK,
@@ -66,6 +67,7 @@ __all__ = [
     "centre_of_mass",
     "compose",
     "driving_spans",
+    "elbow_hinge",
     "forearm_ends",
     "from_palm",
     "gaze_angles",

@@ -91,10 +91,9 @@ def lean_further(rig: Rig, side: str, palm: Frame, placing: Array, turning: Arra
     rig.place(TRUNK)
 
 
-def _elbow_hinge(rig: Rig, side: str, reach: Array, fingers: Array) -> Array:
+def elbow_hinge(chest: Array, side: str, reach: Array, fingers: Array) -> Array:
     """Carried along from one comfortable pose, so that it can flip only with the hand up behind the head."""
-    chest, mirror = rig.rotations["upperChest"], vec.column((SIGN[side], 1, 1))
-    toward = vec.unit(reach)
+    toward, mirror = vec.unit(reach), vec.column((SIGN[side], 1, 1))
     swing = quat.between(vec.column(LIMB.reach_ahead), quat.rotate(quat.inverse(chest), toward))
     elbow = quat.rotate(quat.multiply(chest, swing), mirror * vec.column(LIMB.elbow_pole))
     return vec.cross(elbow - LIMB.pole_behind_fingers * fingers, toward)
@@ -103,7 +102,8 @@ def _elbow_hinge(rig: Rig, side: str, reach: Array, fingers: Array) -> Array:
 def _arm_bones(rig: Rig, side: str, reach: Array, fingers: Array, elbow_out: Array) -> tuple[Array, Array, Array]:
     """As `two_bone`, for a wrist at `reach` from the shoulder."""
     _, upper, lower, hand = ARM[side]
-    hinge = quat.rotate(quat.about(vec.unit(reach), SIGN[side] * elbow_out), _elbow_hinge(rig, side, reach, fingers))
+    usual = elbow_hinge(rig.rotations["upperChest"], side, reach, fingers)
+    hinge = quat.rotate(quat.about(vec.unit(reach), SIGN[side] * elbow_out), usual)
     return two_bone(reach, hinge, rig.body.distance(upper, lower), rig.body.distance(lower, hand), LIMB.arm_softness)
 
 

@@ -10,6 +10,7 @@ import numpy as np
 from animatricks.authoring.learning.gaits import fit_gaits
 from animatricks.authoring.learning.gestures import fit_gestures
 from animatricks.authoring.learning.idle_poses import fit_idle_poses
+from animatricks.authoring.learning.reaching import fit_reaching
 from animatricks.authoring.learning.small_motion import fit_small_motion
 from animatricks.authoring.learning.takes import Take
 from animatricks.authoring.learning.transitions import fit_transitions
@@ -24,6 +25,7 @@ Fitter = Callable[[Sequence[Take]], dict[str, Fit]]
 FITTERS: dict[str, Fitter] = {
     "idle_poses": fit_idle_poses,
     "gaits": fit_gaits,
+    "reaching": fit_reaching,
     "small-motion": fit_small_motion,
     "gestures": fit_gestures,
     "transitions": fit_transitions,
