@@ -45,6 +45,10 @@ class ReachProfile:
     on_heels: float = 0.5  # share of the way from ankles to toes by which the weight may be kept further back
     at_the_feet: float = 0.3  # legs above the floor, below which the deepest squats are tried ...
     short: float = 0.1  # ... if the strain is more than this many arms
+    near_floor: float = 0.5  # legs; below that a character stoops in its own way, if it can
+    deepest_own: float = 0.56  # legs that its hips come down by choice
+    shoulder_dip: float = 0.4  # radians by which its trunk then turns on its axis
+    most_hinge: float = 1.1  # its greatest effort then
     far_short: float = 0.27  # arms of strain that the clavicle cannot make up, so that a higher reach needs a squat too
 
     # Choosing among assists, by their strain: the metres that the hand falls short, plus these.
@@ -54,6 +58,7 @@ class ReachProfile:
     hem_cost: float = 1.0  # for each metre of hem in the floor
     tolerance: float = 0.1  # arms of strain above the least, within which those two are weighed
     nudge: float = 0.025  # metres; the body stays as it is for a move this small
+    least_skewed: float = 0.12  # metres; a shorter move has no distinct approach
     guide_blur: float = 0.7  # plans along a guided path, which may go from a stoop to a squat between two
 
 
@@ -75,6 +80,8 @@ class ClearanceProfile:
     hand_gain: float = 0.12  # metres of that which it must gain over a whole move, from an end that has less
     tolerance: float = 0.005  # metres
     bow_cost: float = 25  # metres of bow that a metre of clearance is worth
+    knee_drop: float = 0.25  # legs that the hips move, beyond which the knees come into a hand's way ...
+    knee_bow: float = 0.33  # ... and the share of that by which it bows forwards
     least_bowed: float = 0.05  # metres; a shorter move goes straight
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from animatricks.animation.anims.character_state import CharacterState
 from animatricks.animation.anims.profiles import CLEARANCE
 from animatricks.animation.ik import Frame, bow, forearm_ends, from_palm
-from animatricks.animation.timeline import ELBOW, NO_ASSIST, SITTING, Move, ReachAssist
+from animatricks.animation.timeline import ELBOW, NO_ASSIST, SITTING, STANDING, Move, ReachAssist
 from animatricks.core.maths import Array, Vec3, quat, vec
 from animatricks.core.model.body import SIGN, Body
 
@@ -141,6 +141,19 @@ def plan_bows(
     lacking = wanted - least_gaps
     best = _best_pair(state, side, straight, bows, wanted, lacking) if lacking.max() > 0 else 0
     return vec.as_tuple(bows[:, _PAIRS[0][best]]), vec.as_tuple(bows[:, _PAIRS[1][best]])
+
+
+def past_the_knees(state: CharacterState, move: Move, start: Frame, target: Frame) -> Move:
+    """Bowed forwards too if the knees bend or straighten on the way, unless furniture is there."""
+    drop = abs(move.assists[1][3] - move.assists[0][3])
+    ahead = vec.column((0, 0, CLEARANCE.knee_bow * drop))
+    if state.posture != STANDING or drop < CLEARANCE.knee_drop * state.body.leg:
+        return move
+    early, late = (vec.column(each) + ahead for each in move.bows)
+    way = start[0] + (target[0] - start[0]) * SHARES + vec.turn(bow(early, late, SHARES), state.root[1])
+    if state.setting.solids.clearance(way)[SHARES * (1 - SHARES) > 0.1].min() < 2 * CLEARANCE.hand:
+        return move
+    return replace(move, bows=(vec.as_tuple(early), vec.as_tuple(late)))
 
 
 def _best_pair(state: CharacterState, side: str, straight: Array, bows: Array, wanted: Array, lacking: Array) -> int:

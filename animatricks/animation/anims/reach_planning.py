@@ -6,7 +6,7 @@ import numpy as np
 
 from animatricks.animation.anims.character_state import CharacterState
 from animatricks.animation.anims.profiles import CLEARANCE, REACH
-from animatricks.animation.ik import from_palm, overhang, two_bone
+from animatricks.animation.ik import from_palm, overhang, stoop_sink, two_bone
 from animatricks.animation.timeline import ARM, KNEELING, NO_ASSIST, SITTING, STANDING, ReachAssist
 from animatricks.core.maths import Array, curves, quat, vec
 from animatricks.core.model.body import SIDES, SIGN, Body
@@ -16,6 +16,8 @@ _EFFORTS = np.linspace(0, 1, 33, dtype=np.float32)
 _SQUATS = np.array([0.06, 0.12, 0.19, 0.27, 0.36, 0.46, 0.56], np.float32)  # legs that the hips may come down instead
 # Short arms on long legs get to the floor only with more than the usual effort and squat.
 _DEEPEST = np.linspace(0.8, 1.2, 9, dtype=np.float32), np.array([0.66, 0.7, 0.74], np.float32)
+_HINGES = np.linspace(0.4, REACH.most_hinge, 17, dtype=np.float32)  # efforts
+_FURTHER = np.arange(0, 0.4, 0.05, dtype=np.float32)  # legs that the hips may go below a character's own stoop
 _ON_THE_WAY = np.array([0.6, 0.8, 1.0], np.float32)  # shares of an assist
 _NOD = vec.column(quat.about(vec.X, CLEARANCE.nod))
 _NO_CROUCH = 0.05  # legs below the height of a crouch, down to which an arm may still hang
@@ -30,6 +32,8 @@ def plan_assist(state: CharacterState, side: str, palm: Array, rotation: Array |
     """
     if state.posture != STANDING and _is_at_hand(state, side, palm, rotation):
         return NO_ASSIST
+    if state.posture == STANDING and (own := _own_stoop(state, side, palm, rotation)):
+        return own
     assists, strain = _assists(state, side, palm, rotation, _EFFORTS, np.zeros_like(_EFFORTS))
     is_low = float(palm[1, 0]) - state.root[0][1] < REACH.at_the_feet * state.body.leg
     if state.posture == STANDING and strain.min() > (REACH.short if is_low else REACH.far_short) * state.body.arm:
@@ -52,6 +56,20 @@ def plan_assist(state: CharacterState, side: str, palm: Array, rotation: Array |
         costs = np.where(lacking <= lacking[costs.argmin()], costs + REACH.hem_cost * sunk, np.inf)
         best = assists[:, near[costs.argmin()], None]
     return tuple(best[:, 0].tolist())
+
+
+def _own_stoop(state: CharacterState, side: str, palm: Array, rotation: Array | None) -> ReachAssist | None:
+    """With the hips as high as this character likes them and its arms allow. None if only a squat will do."""
+    body, origin = state.body, state.root[0]
+    height = (float(_wrist_for(body, side, palm, rotation)[0][1, 0]) - origin[1]) / body.leg
+    if height > REACH.near_floor or (sink := stoop_sink(state.performer, origin)) is None:
+        return None
+    drops = min(sink * (body.joints["leftUpperLeg"][1] / body.leg - height), REACH.deepest_own) + _FURTHER
+    efforts, squats = (grid.ravel() for grid in np.meshgrid(_HINGES, drops[drops < REACH.most_crouch]))
+    assists, strain = _assists(state, side, palm, rotation, efforts, squats, exactly=True)
+    reaching = np.flatnonzero(strain < REACH.effort_cost * body.arm * (efforts + REACH.squat_cost * squats) + 1e-4)
+    best = assists[:, reaching[:1]]
+    return tuple(best[:, 0].tolist()) if len(reaching) and not np.any(_body_lacks(state, best)) else None
 
 
 def _wrist_for(body: Body, side: str, palm: Array, rotation: Array | None) -> tuple[Array, float]:
@@ -119,8 +137,12 @@ def _assists(
     efforts: Array,
     squats: Array,
     on_heels: bool = False,
+    exactly: bool = False,
 ) -> tuple[Array, Array]:
-    """An assist (7, N) for each effort from 0 to 1 and squat in legs, and its strain: metres short, plus costs."""
+    """An assist (7, N) for each effort from 0 to 1 and squat in legs, and its strain: metres short, plus costs.
+
+    The hips come down further than the squat if the height calls for it, unless it is meant `exactly`.
+    """
     body, (origin, heading) = state.body, state.root
     wrist, arm = _wrist_for(body, side, palm, rotation)
     seated = state.posture != STANDING  # the hips cannot crouch or shift
@@ -138,12 +160,15 @@ def _assists(
     twist = REACH.twist * bearing - REACH.shoulder_lead * SIGN[side] * (not state.square)
     twists = twist * curves.ramp(efforts, *REACH.twist_efforts) * (efforts > 0) * np.cos(lean / REACH.twist_fade)
     crouch = min(REACH.crouch * lowness, REACH.most_crouch) + REACH.stoop_crouch * stooping
-    drop = body.leg * np.maximum(crouch * curves.ramp(efforts, *REACH.crouch_efforts), squats)
+    drop = body.leg * np.maximum((not exactly) * crouch * curves.ramp(efforts, *REACH.crouch_efforts), squats)
     back = REACH.stoop_back * stooping * body.leg * np.sin(lean) * np.cos(bearing) + REACH.crouch_back * drop
     if state.posture == KNEELING:
         thigh, angle = body.distance("leftUpperLeg", "leftLowerLeg"), REACH.sitting_back * lean
         drop, back = thigh * (1 - np.cos(angle)), thigh * np.sin(angle)
     assists = vec.stack(lean * np.cos(bearing), twists, -lean * np.sin(bearing), drop, back, 0.0, 0.0)
+    if exactly and not state.square:  # the trunk turns on its own axis, which dips the working shoulder
+        dipped = quat.multiply(quat.from_rotvec(assists[:3]), quat.about(vec.Y, -SIGN[side] * REACH.shoulder_dip))
+        assists[:3] = quat.to_rotvec(dipped)
 
     rig = state.posed(assists.astype(np.float32))
     rig.place(ARM[side][:2])
@@ -157,5 +182,6 @@ def _assists(
     # An arm may hang straight. Leaning brings a high place little nearer, so it has a price.
     hanging = curves.ramp(float(vec.unit(wrist - shoulder[:, :1])[1, 0]), *REACH.hanging)
     comfort = REACH.comfort + (REACH.hanging_comfort - REACH.comfort) * hanging * (lowness < _NO_CROUCH)
+    comfort = REACH.hanging_comfort if exactly else comfort
     cost = REACH.effort_cost * body.arm * (efforts + REACH.squat_cost * squats)
     return assists, np.maximum(distances - comfort * arm, 0) + cost

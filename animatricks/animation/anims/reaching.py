@@ -8,9 +8,9 @@ from dataclasses import dataclass, replace
 from animatricks.animation.anims.character_state import CharacterState
 from animatricks.animation.anims.composition import Anim
 from animatricks.animation.anims.profiles import CLEARANCE, REACH
-from animatricks.animation.anims.reach_clearance import plan_bows, plan_elbow, with_elbow
+from animatricks.animation.anims.reach_clearance import past_the_knees, plan_bows, plan_elbow, with_elbow
 from animatricks.animation.anims.reach_planning import plan_assist
-from animatricks.animation.ik import Frame
+from animatricks.animation.ik import Frame, reach_skew
 from animatricks.animation.timeline import (
     ELBOW,
     HANDLE_OF,
@@ -57,14 +57,17 @@ class MoveHandle(Anim):
         distance, angle = float(vec.length(target[0] - start[0])[0]), float(quat.angle_between(target[1], start[1])[0])
         duration = (self.overhead + max(distance / self.speed, angle / self.angular_speed)) / state.tempo
         began, end = state.time, state.time + duration
-        spans = []
+        spans, skew = [], 0.0
+        is_rising = state.assists.get(handle, NO_ASSIST)[3] > 0  # the legs set that pace
+        if position and handle.endswith("_hand") and self.arc and distance > REACH.least_skewed and not is_rising:
+            skew = reach_skew(state.performer, began, position.frame == WORLD)
         if position:
-            move = Move(began, duration, state.start_point(handle, start), position, source=state.source)
+            move = Move(began, duration, state.start_point(handle, start), position, source=state.source, skew=skew)
             if handle.endswith("_hand"):
                 move = self._as_reach(move, state, handle, start, target, distance)
             spans.append(Span((position_of(handle),), began, end, move))
         if rotation:
-            swivel = Swivel(began, duration, state.start_rotation(handle, start), rotation)
+            swivel = Swivel(began, duration, state.start_rotation(handle, start), rotation, skew=skew)
             spans.append(Span((rotation_of(handle),), began, end, swivel))
         return Timeline(tuple(spans), end)
 
@@ -103,6 +106,7 @@ class MoveHandle(Anim):
             move = replace(
                 move, assists=(before, assist), bows=plan_bows(state, side, start, target, self.arc * length)
             )
+            move = past_the_knees(state, move, start, target)
             return move if turn is None else with_elbow(move, state, arrived, side, (start, target), (palm, turn))
         if turn is not None and not state.rough:
             assist = (*assist[:ELBOW], plan_elbow(arrived, side, (palm, turn), assist))

@@ -30,6 +30,7 @@ from animatricks.animation.ik import (
     knee_gap,
     lean_further,
     look,
+    natural_swing,
     rest_arm,
     rest_trunk,
     root_frame,
@@ -50,7 +51,7 @@ from animatricks.animation.locomotion import (
     solve_curves,
     solving_grid,
 )
-from animatricks.animation.secondary import SecondaryMotion
+from animatricks.animation.secondary import SecondaryMotion, Stooping
 from animatricks.animation.timeline import (
     ARM,
     DIGITS,
@@ -148,8 +149,10 @@ class BipedSolver:
         if self._secondary:
             ankles = {side: posed[0][0] for side, posed in idle.feet.items()}
             self._secondary.add(rig, frames, gaze, assist, knots, instants, ankles, idle.at_the_head)
+        if (stoop := self._stooping.depth(assist, instants) if self._stooping else None) is not None:
+            self._stooping.head(rig, stoop)
         for side in SIDES:
-            self._pose_leg(rig, side, frames, instants)
+            self._pose_leg(rig, side, frames, stoop, instants)
         rested = self._recordings.rested(instants)
         for _ in range(2 * self._may_lie):  # a knee rises by only half as much as the hips
             if (rested * assist[3]).any():  # a kneeler who sits back to reach moves its knees
@@ -157,7 +160,7 @@ class BipedSolver:
                 rig.positions["hips"] = rig.positions["hips"] + vec.stack(0.0, sunk, 0.0).astype(np.float32)
             rest_trunk(rig, self.performer.terrain, 1 - self._recordings.share(instants), 1 - rested)
             for side in SIDES:
-                self._pose_leg(rig, side, frames, instants)
+                self._pose_leg(rig, side, frames, stoop, instants)
         shoulder = body.joints["leftUpperArm"]
         hands = {side: self._handles[f"{side}_hand"] for side in SIDES}
         weights = {side: hand.weights(instants) for side, hand in hands.items() if hand}
@@ -166,10 +169,14 @@ class BipedSolver:
             lean_further(rig, side, hands[side].target(frames, instants), placing * (1 - idle.has_arm(side)), turning)
         for side, hand in hands.items():
             rig.place(ARM[side])
+            if stoop is not None:
+                self._stooping.free_arm(rig, side, stoop, instants)
             if self._may_lie or body.marks["leftFingertip"][0] - shoulder[0] > STANCE.long_arms * shoulder[1]:
                 rest_arm(rig, self.performer.terrain, side)
             if hand:  # its target is looked up again, since it may ride on the trunk that has just leant
-                solve_arm(rig, side, hand.target(frames, instants), *weights[side], hand.assist(instants)[ELBOW])
+                palm = hand.target(frames, instants)
+                swing = natural_swing(self.performer, rig, side, palm[0], hand.assist(instants)[ELBOW])
+                solve_arm(rig, side, palm, *weights[side], swing)
             idle.arm(rig, side, root)
             if self._gestures:
                 swung = 1 - curves.ramp(motion.at(motion.speed, instants), *STANCE.sway_speeds)
@@ -249,6 +256,10 @@ class BipedSolver:
     @cached_property
     def _gestures(self) -> GestureLayer:
         return GestureLayer(self.performer, self._tracks, self.since)
+
+    @cached_property
+    def _stooping(self) -> Stooping:
+        return Stooping(self.performer, self.spans, self._tracks, self._handles, self._locomotion)
 
     @cached_property
     def _handles(self) -> dict[str, Handle]:
@@ -351,7 +362,7 @@ class BipedSolver:
         ankle = motion.at(path.ankle + self._fit[1][side], times)
         return (ankle, vec.unit(motion.at(path.rotation, times))), motion.at(path.toe_bend, times)
 
-    def _pose_leg(self, rig: Rig, side: str, frames: Frames, times: Array) -> None:
+    def _pose_leg(self, rig: Rig, side: str, frames: Frames, stoop: Array | None, times: Array) -> None:
         motion, idle = self._locomotion, self._idle(times)
         ((ankle, rotation), toe_bend), played = idle.feet[side], motion.at(motion.hinges[side], times)
         if handle := self._handles[f"{side}_foot"]:
@@ -363,6 +374,10 @@ class BipedSolver:
         own = with_foot * quat.rotate(rotation, vec.X) + (1 - with_foot) * quat.rotate(rig.rotations["hips"], vec.X)
         own = vec.turn(own, motion.at(motion.knees[side], times))
         hinge = played + idle.hinge(side, own) * (1 - vec.length(played)).clip(0.05)
+        if stoop is not None:
+            (ankle, rotation), hinge, toe_bend = self._stooping.leg(
+                rig, side, (ankle, rotation), hinge, toe_bend, stoop, times
+            )
         solve_leg(rig, side, (ankle, rotation), hinge, toe_bend)
         if self._recordings:
             self._recordings.leg(rig, side, frames(ROOT, times), 1 - self.grip_of(f"{side}_foot", times), times)

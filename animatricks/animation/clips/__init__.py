@@ -1,6 +1,7 @@
 """Role clips: editing them, finding their gait cycles, and playing them on a performer."""
 
 from animatricks.animation.clips.editing import cut_clip, frame_rate, looped, masked, mirrored, retimed, still
+from animatricks.animation.clips.fitted import at_quantile, fitted
 from animatricks.animation.clips.gait_cycles import (
     NOMINAL_LEG,
     channel_values,
@@ -52,11 +53,13 @@ __all__ = [
     "Performer",
     "Style",
     "arm_swing",
+    "at_quantile",
     "channel_values",
     "cut_clip",
     "cycle_clip",
     "find_cycle",
     "find_strides",
+    "fitted",
     "frame_rate",
     "gait_of_strides",
     "gait_vector",

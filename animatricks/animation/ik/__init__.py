@@ -23,6 +23,7 @@ from animatricks.animation.ik.handles import (
 )
 from animatricks.animation.ik.limbs import (
     arm_rotation,
+    elbow_hinge,
     forearm_ends,
     lean_further,
     refolded,
@@ -31,7 +32,7 @@ from animatricks.animation.ik.limbs import (
     solve_leg,
     two_bone,
 )
-from animatricks.animation.ik.limbs import elbow_hinge, forearm_ends, lean_further, refolded, solve_arm, solve_leg, two_bone
+from animatricks.animation.ik.models import Stoop, natural_swing, reach_skew, stoop_of, stoop_sink
 from animatricks.animation.ik.rig import (
     FORE_TRUNK,
     TRUNK,
@@ -58,6 +59,7 @@ __all__ = [
     "Frames",
     "Handle",
     "Rig",
+    "Stoop",
     "arm_rotation",
     "assist_in",
     "assisted_hips",
@@ -79,8 +81,10 @@ __all__ = [
     "look",
     "middle_of",
     "move_end",
+    "natural_swing",
     "overhang",
     "palm_frame",
+    "reach_skew",
     "refolded",
     "relative",
     "rest_arm",
@@ -91,6 +95,8 @@ __all__ = [
     "sole_middle",
     "solve_arm",
     "solve_leg",
+    "stoop_of",
+    "stoop_sink",
     "support_polygon",
     "two_bone",
     "with_takeovers",

@@ -36,7 +36,8 @@ Frames = Callable[[str, Array], Frame]  # the root or a trunk joint, by name, at
 def _progress(span: Span, drive: Move | Swivel, times: Array) -> Array:
     if drive.duration <= 0:
         return np.ones(len(times), np.float32)
-    return curves.minimum_jerk((np.minimum(times, span.end) - drive.began) / drive.duration).astype(np.float32)
+    done = ((np.minimum(times, span.end) - drive.began) / drive.duration).clip(0, 1)
+    return curves.minimum_jerk(done + drive.skew * done * (1 - done)).astype(np.float32)
 
 
 def _in_world(frame: str, local: Frame, span: Span, frames: Frames, times: Array) -> Frame:

@@ -45,6 +45,23 @@ class AssistProfile:
 
 
 @dataclass(frozen=True)
+class StoopProfile:
+    """Drawing on the fitted models of reaching and stooping."""
+
+    most_swing: float = 0.35  # radians that are added to an elbow's
+    lifted: tuple[float, float] = (-0.55, -0.25)  # arms above the shoulder, over which a hand no longer rests or hangs
+    planned: tuple[float, float] = (0.6, 0.0)  # radians of a planned swing, below which the usual one is added
+    # Many captures only lift a box, or touch their toes. Draws for a thing on the floor leave out these shares.
+    least_sink: float = 0.35
+    least_stagger: float = 0.45
+    by_place: float = 0.4  # share of the range of sinks that one character uses
+    squatting_ages: tuple[float, float] = (16, 7)  # years
+    bracing_ages: tuple[float, float] = (50, 75)
+    more_braced: float = 0.1  # added to the share of braced hands, since the captured are young
+    steps: tuple[float, float] = (0.12, 0.3)  # legs: the shortest step back that is taken, and the longest
+
+
+@dataclass(frozen=True)
 class HandleProfile:
     """Seconds to blend between a limb's joints and its IK handle."""
 
@@ -95,6 +112,7 @@ class FloorProfile:
 
 LIMB = LimbProfile()
 ASSIST = AssistProfile()
+STOOP = StoopProfile()
 HANDLE_BLEND = HandleProfile()
 GAZE = GazeProfile()
 STABILITY = StabilityProfile()

@@ -15,6 +15,7 @@ from animatricks.animation.secondary.offsets import (
     mirrored,
     tapped,
 )
+from animatricks.animation.secondary.stooping import Stooping
 
 __all__ = [
     "ARMS",
@@ -26,6 +27,7 @@ __all__ = [
     "RATE",
     "ROWS",
     "SecondaryMotion",
+    "Stooping",
     "gaze_terms",
     "hand_terms",
     "mirrored",

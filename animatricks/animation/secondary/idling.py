@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from animatricks.animation.clips import MannerCurves, Style
+from animatricks.animation.clips import MannerCurves, Style, at_quantile
 from animatricks.animation.secondary.models import IdleModel
 from animatricks.animation.secondary.profiles import IDLING
 from animatricks.core.maths import Array, curves, vec
@@ -54,7 +54,7 @@ def fixations(model: IdleModel, style: Style, until: float, darting: bool = Fals
     count = int((max(until, 0.0) - _EPOCH) * rate / (IDLING.least_dwell + model.dwells.mean())) + 16
     while True:
         draws = np.random.default_rng([style.seed, _DARTING if darting else _GAZE]).random((count, 4)).T
-        dwells, pitch, yaw, roll = (_drawn(*each) for each in zip((model.dwells, *model.aims), draws))
+        dwells, pitch, yaw, roll = (at_quantile(*each) for each in zip((model.dwells, *model.aims), draws))
         aims = vec.stack(np.maximum(pitch, IDLING.looking_up * pitch), yaw, roll + model.tilt * yaw)
         aims = _MOST_AIM * np.tanh(aims / _MOST_AIM)
         seconds = (model.shift_seconds[0] + model.shift_seconds[1] * vec.length(np.diff(aims, prepend=0))).clip(0.4)
@@ -63,10 +63,6 @@ def fixations(model: IdleModel, style: Style, until: float, darting: bool = Fals
         if starts[-4] > until:
             return Fixations(starts, seconds, aims)
         count *= 2
-
-
-def _drawn(quantiles: Array, shares: Array) -> Array:
-    return np.asarray(np.interp(shares * len(quantiles) - 0.5, np.arange(len(quantiles)), quantiles))
 
 
 def sway(model: IdleModel, style: Style, clock: Array, times: Array) -> Array:

@@ -7,12 +7,12 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from animatricks.animation.clips import MannerCurves, Performer, manner_curves
+from animatricks.animation.clips import MannerCurves, Performer, fitted, manner_curves
 from animatricks.animation.ik import GAZE_SHARES, Frame, Frames, Handle, Rig, solve_leg
 from animatricks.animation.locomotion import LocomotionCurves
 from animatricks.animation.secondary import idling, yielding
 from animatricks.animation.secondary.knots import between, knots_about, lingering, moved, smoothed
-from animatricks.animation.secondary.models import FollowingModel, IdleModel, following_model, idle_model
+from animatricks.animation.secondary.models import FollowingModel, IdleModel
 from animatricks.animation.secondary.offsets import (
     ARMS,
     CLAVICLES,
@@ -112,7 +112,13 @@ class SecondaryMotion:
 
     @cached_property
     def _models(self) -> dict[str, tuple[IdleModel, FollowingModel]]:
-        found = {x: (idle_model(self.performer, x), following_model(self.performer, x)) for x in (STANDING, SITTING)}
+        found = {
+            x: (
+                fitted(IdleModel, self.performer, f"idle-{x}"),
+                fitted(FollowingModel, self.performer, f"following-{x}"),
+            )
+            for x in (STANDING, SITTING)
+        }
         return {posture: (idle, following) for posture, (idle, following) in found.items() if idle and following}
 
     def _posed(self, rig: Rig, frames: Frames, look: Array, assist: Array, knots: Array, times: Array) -> _Posed:

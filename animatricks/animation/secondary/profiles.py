@@ -76,6 +76,34 @@ class YieldingProfile:
     straight_leg: float = 0.002  # legs: the softness of the choice of the straighter one
 
 
+@dataclass(frozen=True)
+class StoopingProfile:
+    """The limbs and the head of someone who reaches down."""
+
+    trunk: float = 0.5  # legs that the shoulders come down for a right angle of lean
+    depths: tuple[float, float] = (0.05, 0.95)  # legs that they are down, over which a stoop comes in
+    most_lift: float = 0.4  # radians, of the head
+    stepping: float = 0.6  # legs that they go down, beyond which a foot steps back ...
+    least_drop: float = 0.12  # ... if the hips go down by this many
+    stepping_back: float = 0.12  # share of the way down at which it lifts
+    stepping_in: float = 0.45  # and of the way up
+    step_seconds: float = 0.5
+    next_step: float = 0.8  # seconds for which it may wait for a walk to bring it home
+    in_the_air: tuple[float, float] = (0.15, 0.85)  # the part of a step in which the foot travels
+    step_height: float = 0.045  # legs
+    aside: float = 0.2  # outwards, for each leg back
+    shin_tilts: tuple[float, float] = (0.4, 1.0)  # radians from upright: an ankle bends no further, so the heel lifts
+    heel: tuple[float, float] = (0.28, 0.7)  # radians, the most, of a foot that stays and of one that has stepped back
+    trailing_heel: float = 0.45  # share of that which the second has whatever its shin does
+    knee_ahead: float = 0.75  # thighs that a bent knee is off the line from hip to ankle
+    most_spread: float = 0.42  # radians, of each knee
+    brace_round: float = 0.9  # radians round the thigh, from its front outwards
+    brace_gap: float = 0.03  # legs
+    # Radians that a free arm is behind the trunk, out from it, and bent: the least, and the most.
+    counterbalance: tuple[tuple[float, ...], tuple[float, ...]] = ((-0.1, 0.3, 0.8), (0.3, 0.48, 0.45))
+
+
+STOOPING = StoopingProfile()
 IDLING = IdlingProfile()
 FOLLOWING = FollowingProfile()
 YIELDING = YieldingProfile()

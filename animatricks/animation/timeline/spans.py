@@ -171,6 +171,7 @@ class Move:
     detour: tuple[Vec3, ...] = ()  # metres in the world, evenly spaced in time, added to follow a clip's own way
     assist_detour: tuple[ReachAssist, ...] = ()  # likewise added to the assists, while the hand is guided by a handle
     rests: bool = False  # the hand is only being put out of the way, and an idle pose may take it instead
+    skew: float = 0.0  # up to 1 for a quicker start and a longer approach than minimum jerk's
     kind: Literal["move"] = "move"
 
 
@@ -183,6 +184,7 @@ class Swivel:
     start: Rotation
     target: Rotation
     rests: bool = False  # as of a Move
+    skew: float = 0.0  # as a Move's
     kind: Literal["swivel"] = "swivel"
 
 

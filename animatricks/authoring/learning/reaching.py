@@ -57,7 +57,7 @@ def fit_reaching(takes: Sequence[Take]) -> dict[str, Fit]:
         fits["reaching"] = Fit({"halfway": _quantiles(shares, evenly), "elbow": swing}, _takes(found["timing"]))
     if len(found["stoop"]) >= _FEWEST:
         (*rows_, braced), weights = _table(found["stoop"])
-        figures = {key: _quantiles(x, weights) for key, x in zip(("sink", "stagger", "knees", "heel", "head"), rows_)}
+        figures = {key: _quantiles(x, weights) for key, x in zip(("sink", "stagger", "knees", "head"), rows_)}
         share = (braced > 0) @ weights / max((braced != 0) @ weights, 1e-9)
         fits["stooping"] = Fit(figures | {"braced": np.array([share])}, _takes(found["stoop"]))
     return fits
@@ -129,17 +129,14 @@ def _stoops(movement: Movement) -> Iterator[Array]:
             continue
         free = opposite(SIDES[int(lower.argmin())])
         braced = 1 if vec.length(at[f"{free}Hand"] - at[f"{free}LowerLeg"]) < _ON_THIGH else -1
-        apart = abs(feet[0][0] - feet[1][0])
-        # Against the take's usual ones, since captures differ in what they call a level foot or a straight neck.
-        toes = (quat.rotate(_world_turn(movement, *LEG[side][:3]), vec.Z)[1] for side in SIDES)
+        # Against the take's usual nod, since captures differ in what they call a straight neck.
         face = quat.multiply(quat.inverse(_world_turn(movement, *SPINE)), _world_turn(movement, *SPINE, "neck", "head"))
         nod = quat.to_rotvec(face)[0]
         yield np.array(
             [
                 (leg - height) / (leg - lower.min()),
                 abs(feet[0][2] - feet[1][2]) / leg,
-                (abs(knees[0][0] - knees[1][0]) - apart) / leg,
-                max(np.arcsin(np.median(each)) - np.arcsin(each[index]) for each in toes),
+                abs(knees[0][0] - knees[1][0]) / leg,
                 nod[index] - np.median(nod),
                 braced * (np.ptp(lower) > _ONE_HANDED),
             ]
