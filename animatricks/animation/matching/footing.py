@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.ndimage import gaussian_filter1d, maximum_filter1d
+from scipy.ndimage import gaussian_filter1d, grey_closing, maximum_filter1d
 
 from animatricks.animation.locomotion import RATE, FootPath, holding, lock_foot
 from animatricks.animation.matching.profiles import FOOTING, PLAY
@@ -136,3 +136,12 @@ def sole_height(body: Body, side: str, foot: TakenFoot) -> Array:
     x, _, z = body.ball(side)
     ends = np.subtract([(x, 0.0, z), body.marks[f"{side}Heel"]], body.joints[f"{side}Foot"])
     return np.asarray(np.minimum(*(quat.carry(foot.ankle, foot.rotation, end)[1] for end in ends)))
+
+
+def unflicked(body: Body, reach: Array, free: Array) -> Array:
+    """An offset (3, N) of a foot in the air that keeps its knee from flicking straight. `reach` leads to its hip."""
+    length = vec.length(reach)
+    bend = 2 * np.arccos((length / body.leg).clip(0, 1))
+    filled = gaussian_filter1d(grey_closing(bend, round(FOOTING.flick * RATE)), RATE / 60, mode="nearest")
+    shortening = gaussian_filter1d((length - body.leg * np.cos(filled / 2)).clip(0), 1.0) * curves.ramp(free, 0.01, 0.15)
+    return np.asarray(vec.unit(reach) * shortening, np.float32)

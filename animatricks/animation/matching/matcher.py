@@ -17,7 +17,7 @@ from animatricks.animation.matching.blending import Curves, blended, leg_shortfa
 from animatricks.animation.matching.clearance import add_furniture, depths, lean_clear, table_heights
 from animatricks.animation.matching.costs import StepCosts
 from animatricks.animation.matching.course import Course, course_of
-from animatricks.animation.matching.footing import TakenFoot, hand_over, locked_feet, sole_height
+from animatricks.animation.matching.footing import TakenFoot, hand_over, locked_feet, sole_height, unflicked
 from animatricks.animation.matching.playing import Run, pieced, played_shift, played_turns, runs_of
 from animatricks.animation.matching.profiles import CLEARANCE, COSTS, PLAY
 from animatricks.animation.matching.repertoire import repertoire_of
@@ -66,6 +66,9 @@ def match_takes(
         if (lean := lean_clear(rig, course, solids)).any():
             made.values["lean"] = curves.interpolate(times, lean, made.times)
             rig = blended(performer, made, fitted, times)
+        for side in SIDES:
+            hip = _finely(times, rig.positions[f"{side}UpperLeg"], made.times)
+            made.values[f"{side}_ankle"] += unflicked(body, hip - made.values[f"{side}_ankle"], made.values[f"{side}_free"])
         at_table = pieced(made.pieces, times, lambda x, own: np.full(len(own), costs.repertoire.at_table[x.number]))
         for side in SIDES:
             shift = wrist_shift(rig, upright, side, course, np.where(at_table, tables, np.nan))
@@ -107,12 +110,16 @@ def _dropped(times: Array, shortfall: Array) -> Array:
     return np.asarray(gaussian_filter1d(held, PLAY.dip * RATE / 3.5, mode="nearest"), np.float32)
 
 
+def _finely(own: Array, values: Array, times: Array) -> Array:
+    keys = np.asarray(values, float)
+    return curves.hermite(own, keys, np.gradient(keys, own, axis=-1), times).astype(np.float32)
+
+
 def _curves(performer: Performer, course: Course, runs: Sequence[Run]) -> Curves:
     times = np.arange(math.ceil(course.times[0] * RATE - 1e-6), math.floor(course.times[-1] * RATE + 1e-6) + 1) / RATE
 
     def fine(values: Array) -> Array:
-        keys = np.asarray(values, float)
-        return curves.hermite(course.times, keys, np.gradient(keys, course.times, axis=-1), times).astype(np.float32)
+        return _finely(course.times, values, times)
 
     def faded(flags: Array) -> Array:
         """Whole while the flags are, and fading before and after."""

@@ -101,6 +101,7 @@ class FootingProfile:
     standing: float = 0.7  # seconds of stance that must be left for that to be worth it
     dragged: tuple[float, float] = (0.55, 0.35)  # a second, and share of the pace, over which a cut makes a foot step
     most_heel: float = 0.6  # radians by which a trailing heel rises before the hips come down
+    flick: float = 0.16  # seconds within which a knee may not straighten and bend again
     planted: float = 0.3  # a second, under which a foot is at rest
 
 
