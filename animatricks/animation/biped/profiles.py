@@ -52,7 +52,7 @@ class BlendProfile:
     full_speed: float = 0.75  # and is whole by this, or by its own lowest speed
     least_full_speed: float = 0.28  # though a space, which has dawdles too, is not whole before this
     running_duties: tuple[float, float] = (0.55, 0.45)  # duty factors over which a cycle's own bob is used
-    running_paces: tuple[float, float] = (0.7, 1.1)  # shares of a run's lowest speed, likewise
+    running_paces: tuple[float, float] = (0.65, 1.15)  # shares of a run's lowest speed, likewise
     crouched_levels: tuple[float, float] = (-0.025, -0.045)  # and legs of height of its hips
     recording: float = 0.3  # seconds in which a difference at either end of a recording is lost
 

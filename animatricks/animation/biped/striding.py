@@ -46,6 +46,6 @@ def _height(gait: Gait, own: Array, steady: Array, speed: Array) -> Array:
     running = curves.ramp(float(gait.duties.mean()), *BLEND.running_duties)
     crouched = curves.ramp(level, *BLEND.crouched_levels)
     level += (heights[0].real - level) * running  # a runner keeps low from the first steps to the last
-    running = running * curves.ramp(speed / min(gait.speeds[0], BLEND.full_speed), *BLEND.running_paces)
-    share = np.maximum(np.maximum(running, steady), crouched)
+    at_pace = curves.ramp(speed / min(gait.speeds[0], BLEND.full_speed), *BLEND.running_paces)
+    share = np.maximum(steady + (at_pace - steady) * running, crouched)
     return np.asarray(level + (own - level) * share)

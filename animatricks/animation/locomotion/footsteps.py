@@ -117,6 +117,9 @@ def _cadence(body: Body, bout: StepSequence, velocity: Array) -> Array:
     aside, back = np.abs(velocity[0]), np.maximum(-velocity[2], 0)
     shuffling = aside / (CADENCE.side_step * body.leg) + back / (CADENCE.back_step * body.leg)
     floor = max(CADENCE.least_of_cruise * min(walking.max(), brisk), CADENCE.slowest * brisk)
+    if bout.gait is not None and bout.gait.duties.min() < 0.5:  # a run gathers and loses pace with quick steps
+        under_way = curves.ramp(forward / math.sqrt(GRAVITY * body.leg), *CADENCE.run_speeds)
+        walking = np.maximum(walking, floor + (CADENCE.least_of_run * walking.max() - floor) * under_way)
     # A turn that is faster than a brisk cadence allows gets quick steps, and not crossed legs.
     hurried = np.minimum(turning / CADENCE.hurried_turn_step, CADENCE.quickest * brisk)
     return np.asarray(np.max([walking, hurried, np.maximum(turning, shuffling).clip(floor, max(floor, brisk))], axis=0))

@@ -82,8 +82,8 @@ class LocomotionCurves:
             rate = gaussian_filter1d(np.gradient(phase[bout]), OWN_STEP.cadence_blur * RATE, mode="nearest")
             phase[bout] = phase[bout.start] + np.r_[0, ((rate[1:] + rate[:-1]) / 2).cumsum()]
             easy = np.maximum(OWN_STEP.hurried * self.speed[bout] / usual_stride(self.speed[bout]), OWN_STEP.easy_rate)
-            vigour[bout] = (scale * easy / np.maximum(rate * RATE, 1e-6)).clip(0, 1) ** 2
-        return phase, vigour
+            vigour[bout] = (scale * easy / np.maximum(rate * RATE, 1e-6)).clip(0, 1) ** 3
+        return phase, gaussian_filter1d(vigour, 2 * OWN_STEP.cadence_blur * RATE, mode="nearest")
 
     def at(self, values: Array, times: Array) -> Array:
         return curves.interpolate(self.times, values, times)

@@ -95,6 +95,8 @@ class CadenceProfile:
     brisk: float = 2.3  # steps a second, with a leg of the nominal length
     slowest: float = 0.55  # share of that
     least_of_cruise: float = 0.9  # share of its cruising cadence that a walk keeps as it starts and stops
+    least_of_run: float = 0.95  # likewise of a run ...
+    run_speeds: tuple[float, float] = (0.03, 0.3)  # ... once it is past these Froude speeds
     unhurried: float = 0.6  # steps a second, times √(leg / g): about 125 a minute
     turn_step: float = math.radians(50)  # turned in one step
     hurried_turn_step: float = 1.5  # times that, in a turn too fast for a brisk cadence
@@ -120,7 +122,7 @@ class FootstepProfile:
     walk_duty: float = 0.595  # share of a stride for which a foot is down
     least_walk_duty: float = 0.53  # when a foot must lift early
     least_run_duty: float = 0.28  # likewise, and at any speed
-    running_speeds: tuple[float, float] = (0.62, 0.9)  # Froude speeds over which a walk becomes a run
+    running_speeds: tuple[float, float] = (0.42, 0.74)  # Froude speeds over which a walk becomes a run
 
     # The lead: a print lies where the pelvis will be this long after the foot lands.
     walk_lead: float = 0.84  # times the duty
