@@ -1,4 +1,5 @@
 # The postures that each action works in, and the body parts that it needs. Without `parts` it needs those it moves.
+# Bystanders within `noticed` metres may glance at it.
 format: 1
 actions:
   walk: &walking {postures: standing, parts: lower_body}
@@ -20,9 +21,9 @@ actions:
   talk: *speaking
   converse: {postures: any}
 
-  wave: &one-armed {postures: &upright [standing, sitting, perching, long-sitting, kneeling, crouching, leaning, riding], parts: arm}
-  point-at: *one-armed
-  say-goodbye: *one-armed
+  point-at: &one-armed {postures: &upright [standing, sitting, perching, long-sitting, kneeling, crouching, leaning, riding], parts: arm}
+  wave: &waving {postures: *upright, parts: arm, noticed: 7}
+  say-goodbye: *waving
   command: *one-armed
   drink: &hand-and-head {postures: *upright, parts: [arm, head]}
   think: *hand-and-head

@@ -18,6 +18,7 @@ class ActionEntry(Entry):
 
     postures: Words = ()
     parts: Names = ()  # body parts as a mask names them, or ONE_ARM; with none, those that it moves
+    noticed: float = Field(0.0, ge=0, le=50)  # metres within which bystanders may glance at it
 
 
 class PostureEntry(Entry):

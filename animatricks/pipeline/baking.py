@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -21,6 +21,7 @@ from animatricks.core.maths import Array
 from animatricks.core.model.body import BIPED, Body, RigPose
 from animatricks.core.model.mesh import Mesh
 from animatricks.core.model.shot import Entity, Shot, at_frames, joint_path, with_visibility
+from animatricks.pipeline.bystanders import glances_in
 from animatricks.pipeline.cutting import actions_within
 from animatricks.pipeline.furniture import Furniture, furniture_of
 from animatricks.pipeline.heroes import Hero
@@ -171,8 +172,10 @@ def bake_staged(
     cast = {x.entity.name: x.entity if x.frames == frames else at_frames(x.entity, range(frames)) for x in given}
     carriers = dict(given_carriers or {})
     furniture = furniture_of(staged, (frames - 1) / fps, carriers)
+    glances = glances_in(staged, times[0], times[-1])
     for name, performer in staged.performers.items():
-        cast[name], carriers[name] = solve(performer, staged.performances[name], times, probes[name], furniture)
+        own = replace(staged.performances[name], spans=staged.performances[name].spans + glances.get(name, ()))
+        cast[name], carriers[name] = solve(performer, own, times, probes[name], furniture)
     entities = [cast[name] for name in staged.scene.characters]
     graph = SceneGraph.of(staged.world, {each.actor: each.spans for each in performances}, carriers)
     objects = object_entities(graph, times)

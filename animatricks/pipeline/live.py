@@ -19,6 +19,7 @@ from animatricks.core.errors import InputError, Source
 from animatricks.core.model.shot import Entity, Shot, TimedAction, at_frames
 from animatricks.core.model.splicing import cross_faded, end_to_end
 from animatricks.pipeline.baking import bake_staged, check_size, with_ground
+from animatricks.pipeline.bystanders import MEMORY
 from animatricks.pipeline.choices import Choices
 from animatricks.pipeline.cutting import actions_within
 from animatricks.pipeline.performing import call_sheet, locked_carriers
@@ -156,7 +157,8 @@ class Live:
             self._session.run_ahead(now, self._horizon(first))
             staged = self._session.staged()
             recent = {
-                name: replace(each, actions=_since(each.actions, now)) for name, each in staged.performances.items()
+                name: replace(each, actions=_since(each.actions, now - MEMORY))
+                for name, each in staged.performances.items()
             }
             staged = replace(staged, scene=replace(staged.scene, lead_in=now), performances=recent)
             solve = self._solver.for_block(first, length)

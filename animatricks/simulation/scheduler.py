@@ -55,6 +55,7 @@ class Staged:
     events: tuple[Event, ...]  # with their references settled
     happened: dict[Trigger, float]  # when, of those that cues wait for
     reservations: Reservations
+    past_events: tuple[Event, ...]  # on the performances' clock, with those that a live session was given
 
     @property
     def lead_in(self) -> float:
@@ -194,6 +195,7 @@ class Scheduler:
             self._setup.events,
             sim.happened,
             sim.reservations,
+            tuple(sim.past_events),
         )
 
     def _next_turn(self) -> AgentTurn:
@@ -224,7 +226,8 @@ class Scheduler:
             sim.replay()
         elif next_event <= turn.time and next_event < min(sim.end, until):
             self._now = next_event
-            _happen(sim, sim.events.pop(0))
+            sim.past_events.append(sim.events.pop(0))
+            _happen(sim, sim.past_events[-1])
         elif turn.time >= until or (turn.time >= sim.end and turn.time >= self._last_turn()):
             return False
         else:

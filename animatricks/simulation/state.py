@@ -45,6 +45,7 @@ class Simulation:
     events: list[Event]  # still to come
     agents: Roster = field(default_factory=Roster, metadata=KEPT)
     people: People = field(default_factory=People)  # the agents, and heroes
+    past_events: list[Event] = field(default_factory=list)
     unanswered: list[Event] = field(default_factory=list)  # they have happened, and nobody has had a plan for them
     watched: list[Trigger] = field(default_factory=list)  # what cues wait for
     happened: dict[Trigger, float] = field(default_factory=dict)

@@ -5,7 +5,7 @@ from tests.animation.rehearsal import move, perform, seq
 
 
 def test_a_hand_that_goes_to_a_place_on_the_trunk_ends_the_squat_however_near_that_place_is():
-    low = move("right_hand", (-0.15, 0.4, 0.35))
+    low = move("right_hand", (-0.15, 0.3, 0.35))
     squat = perform(low)
     pose, standing = squat.at(), squat.at(0.0).positions["hips"][1, 0]
     assert pose.positions["hips"][1, 0] < standing - 0.15

@@ -56,6 +56,7 @@ from animatricks.animation.timeline import (
     ARM,
     DIGITS,
     ELBOW,
+    GLANCE,
     HIPS_SHIFT,
     LEG,
     LIMBS,
@@ -94,7 +95,7 @@ class BipedSolver:
 
     @cached_property
     def duration(self) -> float:
-        return max((0.0, *(span.end for span in self.spans)))
+        return max((0.0, *(span.end for span in self.spans if GLANCE not in span.channels)))
 
     def sample(self, times: Array) -> RigPose:
         body, motion = self.performer.body, self._locomotion

@@ -11,6 +11,7 @@ from animatricks.animation.clips import MannerCurves, Performer, fitted, manner_
 from animatricks.animation.ik import GAZE_SHARES, Frame, Frames, Handle, Rig, solve_leg
 from animatricks.animation.locomotion import LocomotionCurves
 from animatricks.animation.secondary import idling, yielding
+from animatricks.animation.secondary.glancing import with_glances
 from animatricks.animation.secondary.knots import between, knots_about, lingering, moved, smoothed
 from animatricks.animation.secondary.models import FollowingModel, IdleModel
 from animatricks.animation.secondary.offsets import (
@@ -37,6 +38,7 @@ from animatricks.animation.timeline import (
     DIGITS,
     ELBOW,
     GESTURE,
+    GLANCE,
     HIPS_SHIFT,
     ROOT,
     SITTING,
@@ -58,6 +60,7 @@ class _Posed:
     """The body before the layer, at the knots (K,)."""
 
     knots: Array
+    head: Frame
     look: Array  # (3, K) the head's turn towards what it is told to look at
     directed: Array  # how far it is told to
     wrists: dict[str, Array]  # (3, K) as `hand_terms` has them
@@ -139,6 +142,7 @@ class SecondaryMotion:
         gestures = ((span.start, span.end) for span in self.tracks.get(GESTURE["head"], ()))
         return _Posed(
             knots,
+            frames("head", knots),
             vec.stack(_HEAD_SHARES[1] * look[1, index], _HEAD_SHARES[0] * look[0, index], 0.0),
             np.maximum(held["gaze"], smoothed(yielding.during(gestures, knots))),
             wrists,
@@ -178,6 +182,7 @@ class SecondaryMotion:
             gaze = gaze + IDLING.darting_size * manner.tension * darting
         gaze = gaze * idling.liveliness(manner, 1) * (1 - (1 - YIELDING.walking[1]) * posed.busy)
         gaze *= (1 - YIELDING.busy_gaze * moving) * (1 - YIELDING.raised_gaze * raised)
+        gaze = with_glances(gaze, self.tracks.get(GLANCE, []), posed.head, self.motion, free * (1 - moving), knots)
         gaze *= free + vec.column(YIELDING.directed_gaze) * posed.directed
         by_gaze = smoothed(idle.follows_gaze @ tapped(gaze_terms(gaze + posed.look), GAZE_TAPS))
         by_gaze[TRUNK.start + 1] -= GAZE_SHARES["upperChest"][0] * posed.look[1] / _HEAD_SHARES[0] / 2

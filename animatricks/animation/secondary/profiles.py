@@ -77,6 +77,17 @@ class YieldingProfile:
 
 
 @dataclass(frozen=True)
+class GlancingProfile:
+    """A bystander's look. It is tuned by eye, since the captures have nobody to look at."""
+
+    field: float = 105  # degrees either side within which something is seen
+    head_shares: tuple[float, float] = (0.7, 0.9)  # of its pitch and its yaw; the eyes take the rest
+    most: tuple[float, float] = (35, 80)  # degrees of those that the head eases up to
+    turning: tuple[float, float] = (0.4, 0.3)  # seconds, and more for each radian
+    returning: float = 1.35  # times as long
+
+
+@dataclass(frozen=True)
 class StoopingProfile:
     """The limbs and the head of someone who reaches down."""
 
@@ -103,6 +114,7 @@ class StoopingProfile:
     counterbalance: tuple[tuple[float, ...], tuple[float, ...]] = ((-0.1, 0.3, 0.8), (0.3, 0.48, 0.45))
 
 
+GLANCING = GlancingProfile()
 STOOPING = StoopingProfile()
 IDLING = IdlingProfile()
 FOLLOWING = FollowingProfile()

@@ -14,6 +14,7 @@ ROOT_POSITION = "root.position"
 ROOT_HEADING = "root.heading"
 WEIGHT = "weight"  # where the centre of mass is, between the feet
 POSTURE = "posture"
+GLANCE = "glance"
 PRESENCE = "presence"
 MANNER = "manner:"  # a channel for each, so that several combine
 MORPH = "morph:"

@@ -278,6 +278,18 @@ class Presence:
 
 
 @dataclass(frozen=True)
+class Glance:
+    """A look at something nearby, if the gaze is free. Baking adds it, so no Performance stores one."""
+
+    began: float
+    seconds: float  # until the head turns back
+    points: tuple[Vec3, ...]  # where the thing is ...
+    times: tuple[float, ...]  # ... at these times
+    heard: bool  # it may be behind
+    kind: Literal["glance"] = "glance"
+
+
+@dataclass(frozen=True)
 class Part:
     """Another character's part in a joint action. Staging hands its spans to that character."""
 
@@ -301,6 +313,7 @@ Drive = (
     | SetPosture
     | SetManner
     | Presence
+    | Glance
     | Part
 )
 
