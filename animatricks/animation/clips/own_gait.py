@@ -90,19 +90,20 @@ def _drawn(
 
 
 def _along_axes(space: GaitSpace, weights: tuple[tuple[str, float], ...], runs: bool) -> Array:
-    """Several strong axes together would be a caricature, so they share a length of 1. A limp is always whole."""
-    change, whole = np.zeros(space.means.shape[1]), dict(weights)
+    """(S, F). Several strong axes would make a caricature, so all but the limp share a length of 1."""
+    change, whole = np.zeros(space.means.shape), dict(weights)
     limp = whole.pop("limp")
     for axis in sorted(whole.keys() & space.axes.keys()):
         change += whole[axis] * space.axes[axis] / max(math.hypot(*whole.values()), 1.0)
     if limp and "limp" in space.axes:
-        change += abs(limp) * (space.axes["limp"] if limp > 0 else mirrored_vector(space.axes["limp"]))
-    if runs:  # the axes were fitted to walks, whose posture and timing carry over, but not their curves
-        series, legs, _ = vector_parts(change)
+        lame = space.axes["limp"] if limp > 0 else mirrored_vector(space.axes["limp"])
+        change += np.outer(abs(limp) * np.interp(space.speeds, *OWN_GAIT.limping), lame)
+    for vector in change if runs else ():  # a walk's posture and timing carry over to a run, but not its curves
+        series, legs, _ = vector_parts(vector)
         for channel, each in series.items():
             each[:, int(channel != HIPS_SHIFT) :] = 0
         legs[:, Footwork._fields.index("strike") :] = 0
-        change *= OWN_GAIT.running
+        vector *= OWN_GAIT.running
     return change
 
 

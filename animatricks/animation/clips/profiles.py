@@ -71,6 +71,8 @@ class OwnGaitProfile:
     child: tuple[float, float] = (15, 4)  # years
     old: tuple[float, float] = (52, 95)  # years
     slight: float = 0.4  # share of a heavy walk that a slight build takes away
+    # Froude speeds, and the share of a limp that shows at those: nobody is both quick and very lame.
+    limping: tuple[tuple[float, float], tuple[float, float]] = ((0.3, 0.5), (1.0, 0.65))
     running: float = 0.5  # share of an axis's posture that shows in a run
     least_swing: float = math.radians(9)  # of an arm, each way
     most_swing: tuple[float, float] = (math.radians(57), math.radians(78))  # back to front: walk and run

@@ -224,13 +224,15 @@ def _roll(behind: float, ahead: float, flight: float) -> tuple[float, float]:
     return float(np.clip(behind / STEP.full_push, STEP.least_push, 1)), float(np.clip(strike, 0, 1))
 
 
-def _steadiness(body: Body, bout: StepSequence, beats: Array, times: Array, paces: Array) -> Array:
+def _steadiness(body: Body, bout: StepSequence, beats: Array, speed: Array, times: Array, paces: Array) -> Array:
     """How far each step, at these times and Froude speeds, is a whole stride ahead on fairly level ground."""
     index = np.arange(len(times))
     before, after = (curves.interpolate(beats, np.r_[bout.root, bout.heading[None]], index + x) for x in (-0.6, 1.4))
     _, up, ahead = vec.turn((after - before)[:3], -(before[3] + after[3]) / 2)
     steady = curves.ramp(ahead / (body.leg * _stride(body, bout, times, paces)), *OWN_STEP.lengths)
     steady *= curves.ramp(paces, *OWN_STEP.speeds) * curves.ramp(np.abs(after[3] - before[3]), *OWN_STEP.turns)
+    lifting, landing = (np.interp(index + x, beats, speed) + 1e-6 for x in (0.0, STEP.landing))
+    steady *= curves.ramp(np.minimum(lifting / landing, landing / lifting), *OWN_STEP.evenness)
     steady *= curves.ramp(np.abs(up) / ahead.clip(1e-3), *OWN_STEP.climbs)
     return np.asarray(steady * (index > 0) * (index < len(times) - 1) * (not bout.seated))
 
@@ -254,7 +256,7 @@ def _steps(
     least_duty = STEP.least_walk_duty if run is None else STEP.least_run_duty
     times, paces = curves.interpolate(beats, np.stack([bout.times, speed]), np.arange(count) + 0.4)
     legs = bout.walker.steps(bout.gait, times, paces)
-    steadiness = _steadiness(body, bout, beats, times, paces) if legs else np.zeros(count)
+    steadiness = _steadiness(body, bout, beats, speed, times, paces) if legs else np.zeros(count)
     for index in range(taken, count):
         side, land = first if index % 2 == 0 else opposite(first), index + STEP.landing
         pace, on_mark = course.at(index + 0.4).pace, index >= count - 2
@@ -292,6 +294,8 @@ def _steps(
         if _apart(start, end) > CADENCE.least_step:
             curve = _curve(start, end, course.home(side, over_print - 1, walking=1.0), body.leg)
             lifts, lands, begins, ends = (course.at(beat).time for beat in (lift, land, index, index + 1))
+            if run:  # the quick steps in which it ends have no time for a whole roll
+                push *= min((lands - lifts) / (STEP.whole_roll * math.sqrt(body.leg / NOMINAL_LEG)), 1.0) ** 2
             push, strike = push + (1 - push) * steady, strike + (1 - strike) * steady
             steps.append(
                 Footstep(side, lifts, lands, start, end, ends - begins, push, strike, flight, curve, own, steady)

@@ -384,7 +384,10 @@ def knee_relief(body: Body, motion: LocomotionCurves, hips: Frame, side: str) ->
     bend = 2 * np.arccos((vec.length(reach) / body.leg).clip(0, 1))
     filled = gaussian_filter1d(grey_closing(bend, round(KNEE.flick * RATE)), 1.5, mode="nearest")
     shortening = (vec.length(reach) - body.leg * np.cos(filled / 2)).clip(0, KNEE.most_relief * body.leg)
-    swinging, shortening = motion.swinging[side], shortening * (1 - motion.steady)  # a gait's own knee is smooth
+    # A gait's own knee is smooth, unless the foot gets ahead of hips that are still gathering pace.
+    beyond = (vec.length(reach) / body.leg - math.cos(KNEE.own_least / 2)) / KNEE.own_ease
+    swinging, own = motion.swinging[side], body.leg * KNEE.own_ease * np.logaddexp(0, beyond)
+    shortening += (own.clip(0, KNEE.most_own_relief * body.leg) - shortening) * motion.steady
     shortening *= curves.ramp(swinging / np.where(np.gradient(swinging) < 0, 0.2, 0.04), 0, 1)  # gone before it lands
     return np.asarray(vec.unit(reach) * shortening, np.float32)
 
@@ -403,7 +406,7 @@ def pelvis_drop(body: Body, motion: LocomotionCurves, hips: Frame, free: dict[st
         leaving = leaving * curves.ramp(ahead, *KNEE.trailing)
         needed = 1 - (1 - np.interp(motion.speed, KNEE.reserve_speeds, KNEE.own_steps)) * motion.steady
         least = needed * np.interp(motion.speed, KNEE.reserve_speeds, KNEE.reserve) + leaving
-        longest = body.leg * np.cos(np.maximum(least, needed * landing) / 2)
+        longest = body.leg * np.cos(np.maximum(least, (1 + needed) / 2 * landing) / 2)
         level = np.minimum(np.hypot(reach[0], reach[2]), PELVIS.widest_reach * longest)
         drop = np.maximum(
             drop, (reach[1] - np.sqrt(longest**2 - level**2)) * (1 - free[side]) * (1 - motion.swinging[side])

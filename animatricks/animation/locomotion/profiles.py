@@ -157,6 +157,7 @@ class FootstepProfile:
     most_trailing: float = 0.64  # and the most
     heeled_trailing: float = 0.1  # legs off the least, in heels
     full_push: float = 0.5  # legs behind the pelvis at which it rolls fully off its toes
+    whole_roll: float = 0.38  # seconds in the air that a full roll needs, with a leg of the nominal length
     least_push: float = 0.15  # share of a full roll
     strike_from: float = 0.08  # legs ahead of the pelvis beyond which it lands on its heel
     strike_range: float = 0.3  # legs further at which it does so fully
@@ -171,6 +172,7 @@ class OwnStepProfile:
     speeds: tuple[float, float] = (0.05, 0.13)  # Froude speeds over which steps come to follow the gait
     lengths: tuple[float, float] = (0.5, 0.8)  # likewise, shares of a whole stride that the root goes forwards
     turns: tuple[float, float] = (math.radians(100), math.radians(45))  # likewise, of its turn in that stride
+    evenness: tuple[float, float] = (0.35, 0.75)  # likewise, of the lesser speed at a swing's ends over the greater
     climbs: tuple[float, float] = (0.3, 0.15)  # likewise, of its rise over its run
     nominal_hip: float = 0.105  # legs from the midline; a body with wider hips has a wider track ...
     track: float = 0.75  # ... by this share of the difference
@@ -334,6 +336,9 @@ class KneeProfile:
     landing_ahead: tuple[float, float] = (0.2, 0.35)  # legs ahead of the hip over which a foot counts as landing
     landing_fade_in: tuple[float, float] = (0.1, 0.25)  # Froude speeds
     own_steps: tuple[float, float] = (0.6, 0.95)  # shares of those that a gait's own steps need, walking and running
+    own_least: float = math.radians(12)  # of bend in such a step's swing ...
+    own_ease: float = 0.004  # ... which is eased into over this many legs of reach ...
+    most_own_relief: float = 0.05  # ... by drawing the foot in by up to so many legs
     heeled_bend: float = math.radians(11)  # more, in a trailing knee
     trailing: tuple[float, float] = (0.1, -0.3)  # legs ahead of the hip over which a foot counts as trailing
     flick: float = 0.11  # seconds; a knee that straightens for less than this snaps

@@ -143,5 +143,7 @@ def unflicked(body: Body, reach: Array, free: Array) -> Array:
     length = vec.length(reach)
     bend = 2 * np.arccos((length / body.leg).clip(0, 1))
     filled = gaussian_filter1d(grey_closing(bend, round(FOOTING.flick * RATE)), RATE / 60, mode="nearest")
-    shortening = gaussian_filter1d((length - body.leg * np.cos(filled / 2)).clip(0), 1.0) * curves.ramp(free, 0.01, 0.15)
+    shortening = gaussian_filter1d((length - body.leg * np.cos(filled / 2)).clip(0), 1.0) * curves.ramp(
+        free, 0.01, 0.15
+    )
     return np.asarray(vec.unit(reach) * shortening, np.float32)

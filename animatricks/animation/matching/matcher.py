@@ -68,7 +68,9 @@ def match_takes(
             rig = blended(performer, made, fitted, times)
         for side in SIDES:
             hip = _finely(times, rig.positions[f"{side}UpperLeg"], made.times)
-            made.values[f"{side}_ankle"] += unflicked(body, hip - made.values[f"{side}_ankle"], made.values[f"{side}_free"])
+            made.values[f"{side}_ankle"] += unflicked(
+                body, hip - made.values[f"{side}_ankle"], made.values[f"{side}_free"]
+            )
         at_table = pieced(made.pieces, times, lambda x, own: np.full(len(own), costs.repertoire.at_table[x.number]))
         for side in SIDES:
             shift = wrist_shift(rig, upright, side, course, np.where(at_table, tables, np.nan))
