@@ -11,7 +11,7 @@ from animatricks.animation.timeline import ARM, SPINE
 from animatricks.core.maths import Array, curves, fourier, quat, vec
 from animatricks.core.model.body import SIGN, Body
 
-_PHASES = np.arange(16) / 16
+_PHASES = np.arange(24) / 24
 _KNUCKLES = 2.0  # times as far from the wrist as the middle of the palm, with the fingers curled
 _TRIES = np.linspace(0, OWN_GAIT.most_turned_out, 17)
 
@@ -27,8 +27,8 @@ def calmed(series: dict[str, Array], side: str, most: float) -> dict[str, Array]
     return {x: np.concatenate([series[x][..., :1], share * series[x][..., 1:]], -1) for x in (upper, lower)}
 
 
-def clear_of_body(body: Body, series: dict[str, Array], side: str) -> Array:
-    """The upper arm's series (3, S, 1 + harmonics), held out from the hip and turned out from the belly."""
+def clear_of_body(body: Body, series: dict[str, Array], side: str, hanging: float = -1.0) -> Array:
+    """The upper arm's series (3, S, 1 + harmonics), turned out from the belly, and `hanging` radians from the hip."""
     sign, (_, shoulder, elbow, wrist) = SIGN[side], ARM[side]
     clavicle, upper, lower = (quat.from_rotvec(fourier.evaluate(series[x], _PHASES)) for x in ARM[side][:3])
     arm = quat.multiply(clavicle, upper)  # (4, S, phases) on the chest
@@ -36,15 +36,15 @@ def clear_of_body(body: Body, series: dict[str, Array], side: str) -> Array:
     to_wrist = body.distance(shoulder, elbow) * bone + body.distance(elbow, wrist) * forearm
 
     out, _, ahead = to_wrist / body.arm
-    lacking = (math.sin(OWN_GAIT.hanging) - sign * out) * curves.ramp(np.abs(ahead), 0.6, 0.2)
+    lacking = (math.sin(hanging) - sign * out) * curves.ramp(np.abs(ahead), 0.6, 0.2)
     lifted = quat.about(vec.Z, sign * lacking.max(-1, keepdims=True).clip(0))
 
     to_knuckles = to_wrist + _KNUCKLES * math.dist(body.joints[wrist], body.marks[f"{side}Palm"]) * forearm
     hand = quat.rotate(lifted, np.concatenate([to_wrist, to_knuckles], -1))
     depths = _depths(body, side, vec.turn(hand[..., None], sign * _TRIES)).max(1)  # (S, tries)
     turned = quat.about(vec.Y, sign * _TRIES[(depths + 1e-3 * _TRIES).argmin(-1)][:, None])
-    upper = quat.multiply(quat.inverse(clavicle), turned, lifted, arm)
-    return fourier.to_series(quat.to_rotvec(upper), series[shoulder].shape[-1] - 1)
+    change = quat.to_rotvec(quat.multiply(quat.inverse(clavicle), turned, lifted, arm)) - quat.to_rotvec(upper)
+    return np.asarray(series[shoulder] + fourier.to_series(change, series[shoulder].shape[-1] - 1))
 
 
 def _depths(body: Body, side: str, points: Array) -> Array:

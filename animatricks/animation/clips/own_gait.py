@@ -31,9 +31,9 @@ _DAWDLE = 0.26  # a Froude speed, below which a walk may be as odd as it likes
 
 
 def own_gait(gait: Gait, body: Body, style: Style) -> Gait:
-    """A gait with no space is played as it is, legs included, with only its arms' swing scaled."""
+    """A gait with no space is played as it is, legs included, with its arms' swing scaled and kept off the body."""
     if gait.space is None:
-        return _as_given(gait, style.swing)
+        return _as_given(gait, body, style.swing)
     return _drawn(
         gait, body, style.identity or style.seed, tuple(axis_weights(style).items()), style.swing, style.stride
     )
@@ -58,10 +58,13 @@ def axis_weights(style: Style) -> dict[str, float]:
 
 
 @lru_cache(maxsize=256)
-def _as_given(gait: Gait, swing: float) -> Gait:
+def _as_given(gait: Gait, body: Body, swing: float) -> Gait:
     gait = with_legs(gait)
     arms = {x: np.concatenate([y[..., :1], swing * y[..., 1:]], -1) for x, y in gait.series.items() if "Arm" in x}
-    return replace(gait, series=gait.series | arms)
+    series = gait.series | arms
+    whole = [side for side in SIDES if series.keys() >= {*ARM[side][1:3]} and gait.footfalls is None]
+    still = {ARM[side][0]: np.zeros((3, len(gait.speeds), 1)) for side in whole}
+    return replace(gait, series=series | {ARM[x][1]: clear_of_body(body, still | series, x) for x in whole})
 
 
 @lru_cache(maxsize=512)
@@ -85,7 +88,7 @@ def _drawn(
     gait = gait_of_vectors(space.speeds, vectors)
     for side in SIDES:
         gait.series.update(calmed(gait.series, side, OWN_GAIT.most_swing[runs]))
-        gait.series[ARM[side][1]] = clear_of_body(body, gait.series, side)
+        gait.series[ARM[side][1]] = clear_of_body(body, gait.series, side, OWN_GAIT.hanging)
     return gait
 
 

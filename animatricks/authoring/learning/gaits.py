@@ -32,6 +32,7 @@ _WORDS = {
     "drunk": "drunk drunken",
     "limp": "limp limping injured bruised wounded hobble drag",
 }
+_ORDINARY = {"feminine", "brisk"}  # takes on these axes count towards the mean as well
 _SPEEDS = {"walk": (0.2, 0.3, 0.45, 0.6, 0.75), "run": (0.75, 1.05, 1.5)}  # Froude speeds at which a space has means
 _FEWEST = 3  # takes for an axis
 _FEWEST_FOR_SPACE = 5
@@ -60,8 +61,7 @@ def _axes_of(take: Take) -> list[str]:
 
 
 def _is_styled(take: Take) -> bool:
-    """Women and people in a hurry walk in ordinary ways."""
-    return bool(set(_axes_of(take)) - {"feminine", "brisk"})
+    return bool({*_axes_of(take)} - _ORDINARY)
 
 
 def _swings_arms(sample: Sample) -> bool:
@@ -146,6 +146,8 @@ def _well_attested(samples: Sequence[Sample]) -> list[str]:
 
 
 def _fit_space(name: str, samples: list[Sample]) -> dict[str, Fit]:
+    known = {*_well_attested(samples)}  # a manner with no axis of its own would be put down to something else
+    samples = [x for x in samples if not _is_styled(x.take) or known >= {*_axes_of(x.take)} - _ORDINARY]
     even = {x: _symmetric(x.vector) for x in samples}
     scales = _scales(len(samples[0].vector))
     for _ in range(2):  # marches, carried boxes and mimes are told by how far they lie from the rest
