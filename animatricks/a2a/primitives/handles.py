@@ -39,9 +39,12 @@ def rotate_handle_to(state: CharacterState, handle: str, rotation: Rotation, ang
 
 
 @TABLE.add(names=_HANDLE)
-def reach(state: CharacterState, handle: str, position: Point, rotation: Rotation, speed: float) -> Anim:
-    """Moves and turns a handle together, in an arc, taking 0.3 s more than distance over speed."""
-    return natural_reach(handle, position, rotation, speed)
+def reach(
+    state: CharacterState, handle: str, position: Point, rotation: Rotation, speed: float, assisted: bool = True
+) -> Anim:
+    """Moves and turns a handle together, in an arc, taking 0.3 s more than distance over speed.
+    Unless `assisted`, the trunk is left to whatever else moves it."""
+    return replace(natural_reach(handle, position, rotation, speed), assisted=assisted)
 
 
 @TABLE.add(names=_HANDLE)

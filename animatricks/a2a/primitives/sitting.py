@@ -6,6 +6,7 @@ import numpy as np
 
 from animatricks.a2a.primitives.common import TABLE, world_of, world_point
 from animatricks.animation.anims import CharacterState
+from animatricks.animation.contacts import Ground
 from animatricks.animation.ik import relative
 from animatricks.animation.timeline import Point
 from animatricks.core.maths import quat, vec
@@ -13,6 +14,8 @@ from animatricks.world.placing import support_under
 from animatricks.world.seating import handhold, shift_in, shift_out
 
 _SEAT = {"seat": "object"}
+_PALM = 0.045 * np.array([[0, 1, -1, 0, 0], [0] * 5, [0, 0, 0, 1, -1]])  # metres: its middle and its edges
+_LEVEL, _NEAR = 0.012, 0.6  # metres by which a top may be uneven, and within which furniture is looked for
 
 
 @TABLE.add(names=_SEAT)
@@ -41,3 +44,13 @@ def surface_under(state: CharacterState, place: Point) -> float:
     """The height of the furniture's surface next below a place, or 0 for the floor."""
     support, height = support_under(world_of(state), "", state.locate(place))
     return height if support else 0.0
+
+
+@TABLE.add()
+def handrest_under(state: CharacterState, place: Point) -> float:
+    """The height of any level top below a place that has room for a palm, such as a seat or its arm; or else 0."""
+    point = state.locate(place)
+    ground = Ground(None, state.setting.solids.within(vec.as_tuple(point), _NEAR), state.root[0])
+    tops = ground.under(point + _PALM, float(point[1, 0]))
+    is_free = ground.rise(point + _PALM, float(tops[0])).max() < _LEVEL
+    return float(tops[0]) if is_free and np.ptp(tops) < _LEVEL else 0.0

@@ -76,12 +76,12 @@ def _holding(state: CharacterState, hand: str, point: Point, rotation: Rotation,
 class FollowThrough:
     """`spans` are those of an action that leaves the character at `rest`.
 
-    Only the head and idle arms can overlap one that was broken off, which has no state from `before` it.
+    Only the head and idle arms can overlap one that was broken off, and so is not whole.
     """
 
     rest: CharacterState
     spans: Sequence[Span]
-    before: CharacterState | None = None
+    is_whole: bool = False
 
     @cached_property
     def begins(self) -> float:
@@ -90,7 +90,12 @@ class FollowThrough:
         return self.rest.time if is_paused else max(map(self._done_at, self.spans))
 
     @property
-    def is_a_gesture(self) -> bool:
+    def opens(self) -> float:
+        """The earliest that anything may overlap it."""
+        return max(self.begins - OVERLAP.glancing * self._is_a_gesture, self._steady_at)
+
+    @cached_property
+    def _is_a_gesture(self) -> bool:
         """If so, the eyes may go on to the next thing before it is done."""
         return all(is_above_the_feet(x) or _handle(x) in _HANDS or is_idle_turn(x) for x in self.spans)
 
@@ -137,7 +142,7 @@ class FollowThrough:
     @cached_property
     def _steady_at(self) -> float:
         """When it is near enough to its place and heading to act from there."""
-        if self.before is None:
+        if not self.is_whole:
             return self.rest.time - OVERLAP.heeding
         if self._still_at < self.rest.time - OVERLAP.longest:
             return -math.inf
@@ -147,7 +152,7 @@ class FollowThrough:
     def _returns(self) -> dict[str, Span]:
         """By hand, the move, the clip or the gesture that brings it back when its work is done."""
         found = {}
-        for hand in _HANDS if self.before else ():
+        for hand in _HANDS if self.is_whole else ():
             side = hand.removesuffix("_hand")
             channels = {position_of(hand), ARM[side][1], GESTURE[side]}
             own = (x for x in self.spans if isinstance(x.drive, Move | Play | Gesture) and channels & set(x.channels))
@@ -157,18 +162,13 @@ class FollowThrough:
         return found
 
     def _is_going_back(self, hand: str, span: Span) -> bool:
-        """To hang, to rest or carry after taking or leaving a thing, or to where it was."""
+        """To hang, to rest, or to carry what it has just taken."""
         move = span.drive
-        assert self.before and isinstance(move, Move)
-        if hand not in self.rest.points:
+        assert isinstance(move, Move)
+        if move.rests or hand not in self.rest.points:
             return True
-        if move.target.frame == "head" or move.detour:
-            return False
-        if any(isinstance(x.drive, Place) and x.end <= span.start + _INSTANT for x in self.spans):
-            return True
-        if (was := self.before.points.get(hand)) is None:
-            return False
-        return float(vec.length(self.rest.locate(was) - self.rest.frame(hand)[0])[0]) < OVERLAP.same_place
+        has_taken = any(isinstance(x.drive, Place) and x.end <= span.start + _INSTANT for x in self.spans)
+        return has_taken and move.target.frame not in (WORLD, "head") and not move.detour
 
     def _done_at(self, span: Span) -> float:
         drive, handle = span.drive, _handle(span)
@@ -209,11 +209,11 @@ class FollowThrough:
             return -math.inf
         if isinstance(drive, Travel | Turn):
             return self._root_free_for(drive)
-        if not (is_above_the_feet(span) or (self.before and _handle(span) in _HANDS)):
+        if not (is_above_the_feet(span) or (self.is_whole and _handle(span) in _HANDS)):
             return rest
-        if self.before is None:
+        if not self.is_whole:
             return max((x.end for x in self._rivals(span)), default=-math.inf)
-        times = [-math.inf if _handle(span) == "gaze" and self.is_a_gesture else self.begins]
+        times = [-math.inf if _handle(span) == "gaze" and self._is_a_gesture else self.begins]
         if isinstance(drive, Move | Swivel) and _handle(span) in _HANDS:
             # A place in the world travels with the body once it is reached, and a warp is planned for one at rest.
             is_warped = isinstance(drive, Move) and bool(drive.detour)
@@ -227,10 +227,10 @@ class FollowThrough:
 
     def _root_free_for(self, drive: Travel | Turn) -> float:
         places = [x.drive for x in self.spans if isinstance(x.drive, Place)]
-        is_pushing = any(place.frame in (ROOT, WORLD) for place in places) if self.before else bool(places)
+        is_pushing = any(place.frame in (ROOT, WORLD) for place in places) if self.is_whole else bool(places)
         is_walking = bool(self._root_moves) and isinstance(self._root_moves[-1].drive, Travel)
         pivoting = OVERLAP.pivoting * (isinstance(drive, Turn) and is_walking and not is_pushing)  # a cart would swing
-        if self.before is None:
+        if not self.is_whole:
             return self.rest.time - pivoting
         return max(self._still_at - pivoting, self._upright_at)
 

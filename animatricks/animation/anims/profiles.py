@@ -128,7 +128,7 @@ class OverlapProfile:
     nearly_back: float = 0.92  # and after which it counts as back
     gesturing_hand: tuple[float, float, float] = (0.0, -0.25, 0.6)  # arms from the shoulder, late in a gesture
     gesturing_roll: float = 1.0  # radians by which its palm is then turned in from facing down
-    same_place: float = 0.15  # metres from where a hand began, within which it has gone back there
+    glancing: float = 0.5  # seconds before a gesture is done, at which the eyes may move on
     stoop: float = 0.3  # radians of lean that may be left as the feet move
     crouch_weight: float = 4.0  # radians that a leg of crouch counts as
     risen: float = 0.62  # share of the hips' way up from a seat, after which the feet may move

@@ -43,6 +43,7 @@ class MoveHandle(Anim):
     angular_speed: float = 1.0  # radians a second
     overhead: float = 0.0  # seconds added
     arc: float | None = 0.0  # how high a hand's way bows, as a share of its length; None for dead straight
+    assisted: bool = True  # whether the trunk and the hips help a hand to get there
 
     def lay_out(self, state: CharacterState) -> Timeline:
         handle = resolve_handle(self.handle, state.side)
@@ -94,7 +95,7 @@ class MoveHandle(Anim):
         self, move: Move, state: CharacterState, handle: str, start: Frame, target: Frame, length: float
     ) -> Move:
         side, before = handle.removesuffix("_hand"), state.assists.get(handle, NO_ASSIST)
-        is_assisted = move.target.frame in (WORLD, ROOT)
+        is_assisted = self.assisted and move.target.frame in (WORLD, ROOT)
         # A place on the trunk ends a stoop or a squat, however near the hand already is to it.
         if length < REACH.nudge and handle in state.assists and (is_assisted or not any(before[:ELBOW])):
             return replace(move, assists=(before, before))

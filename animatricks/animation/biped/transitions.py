@@ -44,8 +44,8 @@ _TURNS = math.radians(12), math.radians(70)  # over which a turn comes to move t
 _SPEEDS = 0.3, 1.1  # likewise, the metres a second of a walk
 _SETTING_OFF = 1.5  # seconds of a walk, whose top speed says how big its start is
 _BEFORE_SITTING = 1.5  # seconds in which a turn belongs to the sit
-_FRAIL_STOOP = 0.3  # share by which the frail bend further to sit and to rise
-_MOST_CURL = math.radians(9)  # that one joint of the spine bends beyond the clip, so that the chest clears a table
+_STOOPED = 0.8  # share of the bend of sitting and rising that the frailest have in their posture already
+_MOST_CURL = math.radians(7)  # that one joint of the spine bends beyond the clip, so that the chest clears a table
 _OUTWARDS = {"leftUpperArm": 1, "rightUpperArm": -1}  # about z; the takes' arms may come in, but these hang at the hips
 _SHIFT, _NECK, _HEAD, _ARMS = len(ROLES), ROLES.index("neck"), ROLES.index("head"), len(TRUNK_ROLES)
 
@@ -186,7 +186,7 @@ def _add(offsets: Array, times: Array, performer: Performer, tracks: Tracks, eve
         lift = outwards * values[2, ROLES.index(role)]
         values[2, ROLES.index(role)] = outwards * lift * curves.ramp(lift, 0.0, 0.05)
     if event.clip:
-        values[0, 1:_NECK] *= 1 + _FRAIL_STOOP * frailty(style)
+        values[0, 1 : _HEAD + 1] *= 1 - _STOOPED * frailty(style)
         _in_place_of(values, performer, event.clip, own)
     else:
         values[1, _NECK : _HEAD + 1] *= event.kind != TURN  # the gaze leads a turn

@@ -48,7 +48,6 @@ from animatricks.world import Blocked, girth
 
 _FIRST_MOVES = 1.4  # seconds of an action that show how it begins
 _LEAST_LEAD = 0.15  # seconds; a smaller overlap is not worth looking for
-_GLANCING = 0.5  # seconds before a gesture is done, at which the eyes may move on
 _SLACK = 0.06  # seconds by which an action may differ from its sketch
 _TIGHT = 0.03  # metres within its girth that a rounded corner may bring a walker to the set
 _DECIDING = 1.5 * REACTING  # seconds before a walk slows, at which the next action is looked for
@@ -95,9 +94,7 @@ def time_to_look_ahead(agent: Agent) -> float | None:
     if action.seconds or action.goal.repeats or action.goal.anim is not None:  # it keeps the time that it was given
         return None
     ending = _ending(agent, action.start, is_whole=True)
-    if root_moves(x for x in ending.spans if x.end > ending.begins) or ending.begins > action.end - _LEAST_LEAD:
-        return None
-    return max(ending.begins - _GLANCING * ending.is_a_gesture, soonest)
+    return max(ending.opens, soonest) if ending.spans and ending.begins < action.end - _LEAST_LEAD else None
 
 
 def leads_on(sim: Simulation, agent: Agent, now: float) -> bool:
@@ -175,8 +172,7 @@ def begin_early(sim: Simulation, agent: Agent, attempt: Attempt, now: float) -> 
 def _ending(agent: Agent, now: float, is_whole: bool) -> FollowThrough:
     """Of an action that `is_whole`, or else of whatever the body is still doing."""
     if is_whole and agent.under_way:
-        share = agent.under_way.shares[agent.key]
-        return FollowThrough(agent.state, share.timeline.spans, share.before)
+        return FollowThrough(agent.state, agent.under_way.shares[agent.key].timeline.spans, is_whole=True)
     return FollowThrough(agent.state, [x for x in agent.spans[-_RECENT:] if x.end > now + 1e-6])
 
 
