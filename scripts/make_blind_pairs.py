@@ -29,7 +29,7 @@ ACTIONS = yaml.safe_load(Path(__file__).with_name("blind_pairs.yaml").read_text(
 
 
 def ours(action: dict[str, Any], seed: int, path: Path) -> Shot:
-    look = {key: value for key, value in asdict(Look()).items() if value is not None}
+    look = {key: value for key, value in asdict(Look()).items() if value is not None and key != "age"}
     cast = {"figure": {"at": action.get("at", [0, 0]), "height": 1.75, "look": look}}
     scene = {
         "seed": seed,
