@@ -8,7 +8,7 @@ idle_poses:
     posture: standing
     share: 0.3
     seconds: 11
-    suits: {feminine: 0.3, age: -0.4, energy: -0.4, queue: 0.4}
+    suits: {feminine: 0.3, age: -0.4, energy: -0.4, queue: 0.4, limp: 2}
     left_foot: [0.075, -0.02, 9]
     right_foot: [-0.15, 0.07, -22]
     shift: [0.05, 0]
@@ -146,7 +146,7 @@ idle_poses:
     part: arms
     share: 0.26
     seconds: 17
-    suits: {anger: 1.5, tension: 0.6, queue: 0.5, mood: -0.3, table: -0.5}
+    suits: {anger: 1.5, tension: 0.6, queue: 0.5, mood: -0.3, table: -0.5, drunk: -3}
     left: {rests_on: trunk, at: [-0.1, 0.27, 0.1], fingers: [-0.85, 0.15, -0.5], palm: [0.5, 0, -0.85], elbow: [0.45, -0.85, 0.3], curl: 1.6, shoulder: [14, 0]}
     right: {rests_on: trunk, at: [-0.13, 0.345, 0.1], gap: 1.2, fingers: [-0.85, 0.25, -0.4], palm: [0.45, 0, -0.9], elbow: [0.45, -0.85, 0.3], curl: 1.1, shoulder: [14, 0]}
   hands_on_hips:
@@ -154,7 +154,7 @@ idle_poses:
     posture: standing
     share: 0.12
     seconds: 10
-    suits: {anger: 1.8, tension: -1, energy: 0.3}
+    suits: {anger: 1.8, tension: -3, energy: 0.3}
     left: &on_hip {rests_on: trunk, at: [0.16, 0.11, 0.035], fingers: [-0.3, -0.55, 0.75], palm: [-0.9, -0.1, -0.4], elbow: [0.85, 0, -0.5], curl: 0.8, shoulder: [-3, 3]}
     right: *on_hip
   hand_on_hip:
@@ -162,14 +162,14 @@ idle_poses:
     posture: standing
     share: 0.1
     seconds: 10
-    suits: {feminine: 0.4, company: 0.3, tension: -1}
+    suits: {feminine: 0.4, company: 0.3, tension: -3}
     left: *on_hip
   hands_behind_back:
     part: arms
     posture: standing
     share: 0.14
     seconds: 16
-    suits: {age: 1, feminine: -0.3, girth: -0.5}
+    suits: {age: 1, feminine: -0.3, girth: -0.5, drunk: -3}
     left: {rests_on: trunk, at: [0.015, 0.01, -0.12], fingers: [-0.65, -0.75, 0], palm: [0, 0, -1], elbow: [0.6, 0, -0.8], curl: 1.4, shoulder: [-12, 0]}
     right: {rests_on: trunk, at: [0.015, 0.0, -0.12], gap: 0.65, fingers: [-0.65, -0.75, 0], palm: [0, 0, -1], elbow: [0.6, 0, -0.8], curl: 1.5, shoulder: [-12, 0]}
   hands_clasped:
@@ -177,7 +177,7 @@ idle_poses:
     posture: standing
     share: 0.2
     seconds: 14
-    suits: {feminine: 0.3, tension: 0.8, age: 0.3, mood: -0.3}
+    suits: {feminine: 0.3, tension: 0.8, age: 0.3, mood: -0.3, drunk: -3, anger: -2}
     left: {rests_on: trunk, at: [0.015, 0.0, 0.12], fingers: [-0.6, -0.8, 0.05], palm: [-0.1, 0, -1], elbow: [0.8, 0, -0.6], curl: 1.2, shoulder: [8, 0]}
     right: {rests_on: trunk, at: [0.02, 0.015, 0.12], gap: 0.7, fingers: [-0.65, -0.75, 0.05], palm: [-0.1, 0, -1], elbow: [0.8, 0, -0.6], curl: 1.3, shoulder: [8, 0]}
   hands_at_waist:
@@ -185,7 +185,7 @@ idle_poses:
     posture: standing
     share: 0.12
     seconds: 9
-    suits: {company: 0.7, tension: 1, feminine: 0.3}
+    suits: {company: 0.7, tension: 1.5, feminine: 0.3, drunk: -3, anger: -2}
     left: &at_waist {rests_on: trunk, at: [0.012, 0.15, 0.12], gap: 0.2, fingers: [-0.92, -0.2, 0.3], palm: [-0.3, 0.15, -0.95], elbow: [0.6, -0.5, -0.6], curl: 1.6}
     right: &over_it {<<: *at_waist, at: [0.018, 0.14, 0.12], gap: 1, curl: 1.4}
   arm_across:
@@ -200,7 +200,7 @@ idle_poses:
     posture: standing
     share: 0.16
     seconds: 14
-    suits: {feminine: -0.4, age: -0.4, tension: -0.5}
+    suits: {feminine: -0.4, age: -0.4, tension: -2}
     left: {rests_on: trunk, at: [0.125, -0.01, 0.075], fingers: [-0.3, -0.9, 0.3], palm: [-0.6, 0, -0.8], elbow: [0.55, 0, -0.85], curl: 1.5}
   hands_in_lap:
     part: arms

@@ -64,7 +64,7 @@ styles:
   happy:
     about: Light and open, with the chin up, a smile and a spring in the step.
     posture: buoyant
-    values: {tempo: 1.08, pace: 1.06, stride: 1.02, swing: 1.5, restlessness: 1.4}
+    values: {tempo: 1.08, pace: 1.06, stride: 1.02, swing: 1.2, restlessness: 1.4}
     axes: {mood: 1, energy: 0.4}
     adjectives: [cheerful, glad]
     adverbs: [happily, cheerfully, gladly]
@@ -104,7 +104,7 @@ styles:
   childlike:
     about: Quick and loose, and never still. Anyone under 15 has some of it.
     posture: eager
-    values: {tempo: 1.15, pace: 1.08, swing: 1.5, restlessness: 2.0}
+    values: {tempo: 1.15, pace: 1.08, swing: 1.3, restlessness: 2.0}
     axes: {age: 7, energy: 0.5, mood: 0.4}
     lasting: true
     ages: [15, 7]
@@ -129,21 +129,21 @@ clips:
            bothShoulder: [0, 9, 5], bothUpperArm: [-15, 0, -5]}
   hunched:
     pose: {chest: [3, 0, 0], upperChest: [3, 0, 0], neck: [5, 0, 0], head: [-7, 0, 0],
-           bothShoulder: [0, 8, -9], bothUpperArm: [-5, 0, 9], bothLowerArm: [0, 22, 0]}
+           bothShoulder: [0, 8, -9], bothUpperArm: [-4, 12, 9]}
   bristling:
     pose: {spine: [4, 0, 0], chest: [1, 0, 0], upperChest: [-1, 0, 0], neck: [9, 0, 0], head: [-5, 0, 0],
-           bothShoulder: [0, 0, -4], bothUpperArm: [0, 0, -5], bothLowerArm: [0, 24, 0]}
+           bothShoulder: [0, 0, -4], bothUpperArm: [0, 0, -4], bothLowerArm: [0, 8, 0]}
   buoyant:
     pose: {spine: [-1, 0, 0], chest: [-3, 0, 0], upperChest: [-2, 0, 0], head: [-3, 0, 3], bothShoulder: [0, -5, 0],
-           bothUpperArm: [5, 0, -3], bothLowerArm: [0, 8, 0]}
+           bothUpperArm: [5, 0, 0]}
   downcast:
     pose: {chest: [3, 0, 0], upperChest: [5, 0, 0], neck: [9, 0, 0], head: [9, 0, 0], bothShoulder: [0, 8, 4],
            bothUpperArm: [-7, 0, -4]}
   slack:
     pose: {spine: [-4, 0, 0], chest: [2, 0, 0], upperChest: [5, 0, 0], neck: [7, 0, 0], head: [-5, 0, 0],
-           bothShoulder: [0, 3, 3], bothUpperArm: [-2, 0, -9]}
+           bothShoulder: [0, 3, 3], bothUpperArm: [-2, 0, -5]}
   stooped:
     pose: {spine: [5, 0, 0], chest: [7, 0, 0], upperChest: [9, 0, 0], neck: [5, 0, 0], head: [-19, 0, 0],
            bothShoulder: [0, 7, 0], bothUpperArm: [-11, 0, -2], bothLowerArm: [0, 18, 0]}
   eager:
-    pose: {spine: [-3, 0, 0], chest: [-1, 0, 0], upperChest: [2, 0, 0], head: [-2, 0, 0], bothUpperArm: [0, 0, -5]}
+    pose: {spine: [-3, 0, 0], chest: [-1, 0, 0], upperChest: [2, 0, 0], head: [-2, 0, 0], bothUpperArm: [0, 0, -2]}

@@ -15,7 +15,7 @@ from animatricks.library.values import Number, Seconds, numbers
 
 _Pair = Annotated[Vec2, BeforeValidator(partial(numbers, "number", {2: "two numbers"}))]
 _Triple = Annotated[Vec3, BeforeValidator(partial(numbers, "number", {3: "[x, y, z]"}))]
-_TRAITS = "age", "girth", "feminine", "mood", "energy", "tension", "anger", "drunk", *SITUATIONS
+_TRAITS = "age", "girth", "feminine", "mood", "energy", "tension", "anger", "drunk", "limp", *SITUATIONS
 _TURNS = "hips", "spine", "chest", "neck", "head"
 _KEYS_OF = {
     LEGS: ("left_foot", "right_foot", "heels", "knees", "crossed", "shift", *_TURNS),

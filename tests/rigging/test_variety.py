@@ -83,6 +83,6 @@ def test_a_crowd_suits_its_place_and_shares_its_meshes(tmp_path):
 def test_age_shapes_the_body_and_the_style(tmp_path):
     people = cast(tmp_path, "People: Ana, a boy (7), a heavy old woman and Tom (he, childlike)\n")
     ana, boy, old, tom = people.values()
-    assert 1.15 < boy.body.height < 1.3 and boy.style.swing > 1.2 and tom.body.height > 1.65
+    assert 1.15 < boy.body.height < 1.3 and boy.style.restlessness > 1.4 and tom.body.height > 1.65
     assert old.style.age > 70 and old.style.pace < 0.85 * ana.style.pace
     assert (old.style.girth, old.style.feminine > 0.5) == (1, True)

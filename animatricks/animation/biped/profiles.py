@@ -6,7 +6,7 @@ says otherwise.
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True)
@@ -98,3 +98,27 @@ STANCE = StanceProfile()
 BLEND = BlendProfile()
 ARMS = ArmAvoidanceProfile()
 LEGS = LegAvoidanceProfile()
+
+
+@dataclass(frozen=True)
+class BearingProfile:
+    """Degrees, with an axis of the style at 1."""
+
+    periods: tuple[float, ...] = (3.1, 5.3)  # seconds, of a drunk's reeling
+    # Each joint's most pitch and roll, and the seconds by which it trails the spine.
+    reel: dict[str, tuple[float, float, float]] = field(
+        default_factory=lambda: {"spine": (5, 6, 0), "chest": (4, 4, 0.2), "neck": (8, 6, 0.5), "head": (4, 6, 0.7)}
+    )
+    # Pitch and roll over a sore leg as it bears the weight. The head rights itself.
+    lurch: dict[str, tuple[float, float]] = field(
+        default_factory=lambda: {"spine": (5, 6), "chest": (3, 4), "neck": (0, -3), "head": (-2, -3)}
+    )
+    lurching: tuple[float, float] = (0.7, 0.8)  # of the sound foot's swing: how long before it begins, and after
+    reaching: tuple[float, float] = (0.5, 0.0)  # the size of a reach's assist, over which both come back
+    fist: tuple[float, float, float] = (74, 88, 46)  # each finger's joints
+    thumb: tuple[tuple[float, float, float], ...] = ((40, -16, 0), (8, -16, 10), (8, -24, 12))  # of the right hand
+    raised: tuple[float, float] = (0.3, 0.55)  # legs above the hips, over which a hand counts as gesturing
+    off_the_floor: tuple[float, float] = (0.3, 0.55)  # legs
+
+
+BEARING = BearingProfile()

@@ -8,9 +8,10 @@ from functools import cached_property
 import numpy as np
 
 from animatricks.animation.anims import imbalance, weighing
+from animatricks.animation.biped.bearing import Bearing
 from animatricks.animation.biped.idle import blinks, joint_turns
 from animatricks.animation.biped.local_pose import sample_channels, unblended
-from animatricks.animation.biped.profiles import STANCE
+from animatricks.animation.biped.profiles import BEARING, STANCE
 from animatricks.animation.biped.ragdoll_blend import RagdollBlend
 from animatricks.animation.biped.transitions import TransitionLayer, transition_layer
 from animatricks.animation.clips import Performer, manner_turns
@@ -183,6 +184,9 @@ class BipedSolver:
                 swung = 1 - curves.ramp(motion.at(motion.speed, instants), *STANCE.sway_speeds)
                 held = np.maximum(weights[side][0], swung) if hand else swung
                 self._gestures.pose_arm(rig, side, root[0][1], held, instants)
+            if self._bearing:
+                free = (1 - self.grip_of(f"{side}_hand", instants)) * (1 - idle.has_arm(side))
+                self._bearing.clench(rig, side, free, root[0][1], instants)
             rig.place(DIGITS[side])
         rig.place(("jaw", "leftEye", "rightEye"))
         return rig
@@ -245,6 +249,10 @@ class BipedSolver:
     def _may_lie(self) -> bool:
         """Only a clip can bring more than the feet to the floor."""
         return any(isinstance(span.drive, Play) for span in self._tracks.get(HIPS_SHIFT, []))
+
+    @cached_property
+    def _bearing(self) -> Bearing:
+        return Bearing(self.performer, self._tracks)
 
     @cached_property
     def _recordings(self) -> RagdollBlend:
@@ -343,6 +351,10 @@ class BipedSolver:
             rig.bend(role, turn)
         for role, turn in manner_turns(self._tracks, times, 1 - self._recordings.share(times)):
             rig.bend(role, turn)
+        if self._bearing:
+            free = (1 - self._recordings.share(times)) * curves.ramp(vec.length(assist[:ELBOW]), *BEARING.reaching)
+            for role, turn in self._bearing.turns(motion, free, times):
+                rig.bend(role, turn)
         if self._gestures:
             self._gestures.bend_trunk(rig, times)
         for role, turn in self._transitions.turns(times):

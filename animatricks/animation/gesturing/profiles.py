@@ -96,7 +96,7 @@ class ArmProfile:
 class FaceProfile:
     # The resting weight of each expression, for each of the Style's axes that is above 0, or with a minus, below.
     resting: tuple[tuple[str, str, float], ...] = (
-        ("happy", "mood", 0.6),
+        ("happy", "mood", 0.95),
         ("happy", "drunk", 0.25),
         ("sad", "-mood", 0.75),
         ("sad", "tension", 0.35),
@@ -105,7 +105,7 @@ class FaceProfile:
         ("surprised", "tension", 0.2),
         ("surprised", "energy", 0.08),
         ("blink", "-energy", 0.3),
-        ("blink", "drunk", 0.3),
+        ("blink", "drunk", 0.42),
     )
 
 

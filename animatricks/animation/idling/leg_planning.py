@@ -99,9 +99,9 @@ class Planner:
         for pose in islice(
             repertoire.ranked(poses, context.style(time), situations, last.name if last else "", random), CHOICE.tries
         ):
-            yield repertoire.variant(
-                pose, last.mirrored != (random.random() < 0.75) if last else random.random() < 0.5, random
-            )
+            mirrored = last.mirrored != (random.random() < 0.75) if last else random.random() < 0.5
+            limp = context.style(time).limp * (self.part == LEGS)  # the weight stays off a sore leg
+            yield repertoire.variant(pose, limp > 0 if limp else mirrored, random)
 
     def made(self, variant: Variant, time: float, keys: Sequence[Key], random: np.random.Generator) -> Change:
         """A pose that is held as the shot opens was taken long before, and is partly over."""

@@ -21,6 +21,7 @@ _STREAM = 19  # of the character's seed
 _ABOUT_THE_POSES = "share", "seconds", "follows"
 _NEEDED = {LEGS: ("left_foot", "right_foot"), TRUNK: ("hips", "spine", "chest")}
 _USUAL_WIDTH = 0.24, 0.1  # metres between the ankles, and what counts as much more
+_ONE_LEGGED = 0.015  # metres by which the hips must be over one foot, for a limp to favour a pose e times
 _USUAL_SLUMP = 30.0, 20.0  # likewise degrees of spine and chest together
 _MIDDLE_AGE = 40.0, 35.0  # years
 
@@ -36,6 +37,7 @@ def _suits(part: str, figures: Mapping[str, Array]) -> dict[str, float]:
             "anger": wide,
             "drunk": 1.5 * wide,
             "tension": -0.6 * wide,
+            "limp": float(figures.get("shift", (0.0,))[0]) / _ONE_LEGGED,
         }
     if part == TRUNK:
         slump = float(figures["spine"][0] + figures["chest"][0] - _USUAL_SLUMP[0]) / _USUAL_SLUMP[1]
@@ -68,7 +70,11 @@ def _fitted(name: str, fit: Fit) -> tuple[IdlePose, ...]:
 def _traits(style: Style, situations: Collection[str]) -> dict[str, float]:
     """Each from about -1 or 0 to 1."""
     traits = {name: getattr(style, name) for name in ("girth", "mood", "energy", "tension", "anger", "drunk")}
-    traits |= {"age": (style.age - _MIDDLE_AGE[0]) / _MIDDLE_AGE[1], "feminine": 2 * style.feminine - 1}
+    traits |= {
+        "age": (style.age - _MIDDLE_AGE[0]) / _MIDDLE_AGE[1],
+        "feminine": 2 * style.feminine - 1,
+        "limp": abs(style.limp),
+    }
     return traits | dict.fromkeys(situations, 1.0)
 
 

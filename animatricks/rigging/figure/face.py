@@ -47,7 +47,7 @@ EXPRESSIONS = {
     "aa": Expression(jaw_drop=0.016, lips_apart=0.002, corners_out=-0.002),
     "oh": Expression(jaw_drop=0.012, lips_apart=0.003, corners_out=-0.01, pout=0.005),
     "happy": Expression(
-        lower_lid=0.0028, outer_brow=0.002, jaw_drop=0.003, lips_apart=0.002, corners_up=0.007, corners_out=0.005
+        lower_lid=0.0028, outer_brow=0.002, jaw_drop=0.004, lips_apart=0.002, corners_up=0.0095, corners_out=0.007
     ),
     "sad": Expression(upper_lid=-0.002, inner_brow=0.007, outer_brow=-0.004, corners_up=-0.009, pout=0.001),
     "angry": Expression(upper_lid=-0.002, lower_lid=0.002, inner_brow=-0.007, outer_brow=0.003, corners_up=-0.006),
