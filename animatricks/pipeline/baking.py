@@ -11,6 +11,7 @@ import numpy as np
 
 from animatricks.animation.biped import with_arms_clear, with_legs_clear
 from animatricks.animation.clips import Performer
+from animatricks.animation.grasping import with_fingers_clear, with_grasps
 from animatricks.animation.matching import Match, match_takes, with_takes
 from animatricks.animation.playback import AnySolver, solver_for
 from animatricks.animation.quadruped import QuadrupedSolver
@@ -24,6 +25,7 @@ from animatricks.core.model.shot import Entity, Shot, at_frames, joint_path, wit
 from animatricks.pipeline.bystanders import glances_in
 from animatricks.pipeline.cutting import actions_within
 from animatricks.pipeline.furniture import Furniture, furniture_of
+from animatricks.pipeline.grasps import grasps_of
 from animatricks.pipeline.heroes import Hero
 from animatricks.pipeline.objects import ground_entity, object_entities, object_probes
 from animatricks.rigging.measuring import shown_model
@@ -126,6 +128,10 @@ def sampled(
         pose = with_takes(performer, match.curves, pose, instants)
     pose = with_arms_clear(body, performance.spans, pose, instants, watched, solids)
     carrier = Carrier.of(body, instants, pose)
+    if body.plan is BIPED:
+        grasps = grasps_of(furniture.graph, performance.actor, carrier, times[0], times[-1])
+        pose = with_grasps(performer, performance.spans, pose, instants, grasps)
+        pose = with_fingers_clear(body, pose, instants, watched, solids, grasps)
     by_skirt = [solid.between(watched, times) for solid in solids] if body.panels else []
     placing = pose_model(body, _at(pose, np.searchsorted(instants, times)), by_skirt, performer.terrain)
     entity = Entity(performance.actor, "character", shown_model(body), *placing, body.roles)

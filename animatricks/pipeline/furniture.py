@@ -30,6 +30,7 @@ class Furniture:
     middles: Array  # (2, N) of a circle on the floor that each never leaves
     radii: Array  # (N,)
     surroundings: Surroundings  # of nobody in particular
+    graph: SceneGraph  # which knows only the roots that move furniture
 
     def around(self, actor: str) -> Surroundings:
         return replace(self.surroundings, name=actor)
@@ -67,7 +68,7 @@ def furniture_of(staged: Staged, seconds: float, given: Mapping[str, Carrier]) -
     obstacles, bounds = [*(Obstacle(each.frame, each.boxes) for each in solids), *props], np.reshape(circles, (-1, 3)).T
     others = others_in(staged, times[0], times[-1], given)
     surroundings = Surroundings("", times, obstacles, bounds[:2], bounds[2], others)
-    return Furniture(times, solids, np.array([x, z]), radii, surroundings)
+    return Furniture(times, solids, np.array([x, z]), radii, surroundings, graph)
 
 
 def _root_of(staged: Staged, actor: str, times: Array) -> Carrier:

@@ -167,6 +167,22 @@ clips:
       rightThumbProximal: [6, -6, 6]
       rightThumbDistal: [6, -10, 8]
 
+  hand_round:
+    about: Over something of no known shape.
+    handed: true
+    duration: 0.25
+    pose: {rightFingers: [30, 38, 22], rightThumbMetacarpal: [34, -6, 0], rightThumbProximal: [3, -10, 2], rightThumbDistal: [3, -12, 2]}
+
+  hand_cradling:
+    about: Along the face of something flat, with the fingertips round its edge.
+    handed: true
+    pose: {rightFingers: [6, 62, 36], rightThumbMetacarpal: [-14, -14, 0], rightThumbProximal: [0, -8, 0], rightThumbDistal: [0, -8, 0]}
+
+  hand_hooked:
+    about: With a handle hanging in the fingers.
+    handed: true
+    pose: {rightFingers: [42, 78, 48], rightThumbMetacarpal: [26, -18, 0], rightThumbProximal: [4, -14, 3], rightThumbDistal: [4, -18, 3]}
+
   hand_pointing:
     handed: true
     pose:

@@ -31,6 +31,7 @@ objects:
     holds:
       carry: &receiver {at: [0.004, -0.05, 0.014], rotation: [0, -125, 0], pose: hand_on_receiver}
       call: *receiver
+    carried: close
 
   phone-base:
     is: furniture
@@ -75,6 +76,7 @@ objects:
     holds:
       carry: &writing {at: [0.036, -0.03, 0.036], rotation: [42, -24, 0], pose: hand_writing}
       write: *writing
+    carried: low
 
   sheet:
     is: prop
@@ -99,6 +101,7 @@ objects:
     holds:
       carry: {at: [0, -0.012, 0.15], rotation: [0, 180, 0], pose: hand_pinch}
       read: {at: [0, -0.008, 0.15], rotation: [0, 180, 180], pose: hand_pinch}
+    carried: side
 
   folder:
     is: prop
@@ -117,6 +120,7 @@ objects:
     holds:
       carry: {at: [0, -0.034, 0.16], rotation: [0, 180, 0], pose: hand_pinch}
       read: {at: [0, -0.008, 0.16], rotation: [0, 180, 180], pose: hand_pinch}
+    carried: [side, side, chest, forearm]
     facts: [readable]
 
   book:
@@ -136,6 +140,7 @@ objects:
     holds:
       carry: {at: [0, -0.041, 0.115], rotation: [0, 180, 0], pose: hand_pinch}
       read: {at: [0, -0.008, 0.115], rotation: [0, 180, 180], pose: hand_pinch}
+    carried: [side, side, chest, forearm]
     facts: [readable]
 
   cup:
@@ -159,3 +164,17 @@ objects:
       - {at: [-0.042, 0.058, -0.012], rotation: [-12, 0, 90], turns: any, pose: hand_on_cup}
     holds:
       carry: {at: [-0.052, -0.042, 0.014], rotation: [0, 0, -90], pose: hand_on_cup}
+    carried: level
+
+  bag:
+    is: prop
+    about: A briefcase, standing with its handle up.
+    plausible: [{longest: [0.2, 0.6]}]
+    parts:
+      - {shape: box, size: [0.38, 0.27, 0.09], round: 0.015, at: [0, 0.135, 0], colour: "#6b4630"}
+      - shape: tube
+        radius: 0.008
+        points: [[-0.068, 0.268, 0], [-0.064, 0.305, 0], [-0.05, 0.32, 0], [0.05, 0.32, 0], [0.064, 0.305, 0], [0.068, 0.268, 0]]
+        colour: "#3d281c"
+    grips: [{at: [0, 0.335, -0.03], rotation: [20, 0, 0], turns: half, pose: hand_on_handle}]
+    carried: hanging

@@ -8,6 +8,7 @@ from pathlib import Path
 from animatricks.a2a.primitives import (
     animals,
     body,
+    carrying,
     carts,
     company,
     composing,
@@ -39,6 +40,7 @@ __all__ = [
     "TABLE",
     "animals",
     "body",
+    "carrying",
     "carts",
     "company",
     "composing",

@@ -8,6 +8,7 @@ import numpy as np
 
 from animatricks.a2a.primitives.common import (
     TABLE,
+    duration,
     facing,
     floor_point,
     positive,
@@ -16,14 +17,15 @@ from animatricks.a2a.primitives.common import (
     world_rotation,
 )
 from animatricks.a2a.primitives.handles import natural_reach
-from animatricks.a2a.primitives.objects import held
-from animatricks.animation.anims import Anim, CharacterState
+from animatricks.a2a.primitives.objects import hold, pose_in
+from animatricks.a2a.primitives.putting_down import REGRIP_SHARE
+from animatricks.animation.anims import Anim, CharacterState, Par
 from animatricks.animation.ik import Frame, compose, relative
 from animatricks.animation.timeline import SITTING, Point, Rotation
 from animatricks.core.errors import InputError
 from animatricks.core.maths import Array, quat, vec
-from animatricks.world import Directing, World, as_frame, bulk_of, flat
-from animatricks.world.holding import grips_of, held_pose
+from animatricks.world import Directing, World, bulk_of, flat
+from animatricks.world.holding import grips_of, in_hold
 from animatricks.world.standing import best_stand, stand_facing
 
 _OTHER = {"other": "character"}
@@ -120,7 +122,8 @@ def _reach_for(state: CharacterState, world: World, thing: str, in_hand: Frame, 
 @TABLE.add(names=_THING)
 def hold_out(state: CharacterState, thing: str, place: Point, speed: float) -> Anim:
     """Reaches until the middle of a held thing is at a place, the right way up."""
-    return _reach_for(state, world_of(state), thing, as_frame(held(state, thing)), state.locate(place), speed)
+    move = _reach_for(state, world_of(state), thing, pose_in(state, thing, "carry"), state.locate(place), speed)
+    return Par((move, hold(state, thing, "carry", REGRIP_SHARE * duration(move, state))))
 
 
 @TABLE.add(names=_THING)
@@ -128,8 +131,9 @@ def reach_for_offered(state: CharacterState, thing: str, speed: float) -> Anim:
     """Brings the working hand to a thing that someone is holding out, on the near side of it."""
     world = world_of(state)
     own, frame = world.thing(thing), world.frame(thing)
-    hold = own.spec.holds.get("carry")
-    in_hand = held_pose(hold, state.side, state.body) if hold else grips_of(own, state.side).in_hand(0)
+    carried = in_hold(own, "carry", state.side, state.body, grips_of(own, state.side).in_hand(0))
+    assert carried is not None
+    in_hand = carried[0]
     if own.spec.grips and all(grip.turns != "any" for grip in own.spec.grips):  # it has ends, and one must be taken
         middle = vec.column(own.middle)
         half_turn = quat.about(vec.Y, np.array([0.0, math.pi]))

@@ -34,7 +34,7 @@ from animatricks.core.model.body import SIDES, SIGN, opposite
 from animatricks.core.model.gait import GRAVITY
 from animatricks.world import Thing, as_frame, attached, heading_of, upright
 from animatricks.world.attachments import on_its_wheels, rolls
-from animatricks.world.holding import easiest_grip, easiest_two_handed, grips_of, held_pose
+from animatricks.world.holding import easiest_grip, easiest_two_handed, grips_of, in_hold
 from animatricks.world.placing import support_under
 
 _THING = {"thing": "object"}
@@ -183,13 +183,24 @@ def slide_by(state: CharacterState, thing: str, offset: Point, speed: float) -> 
 
 @TABLE.add(names=_THING)
 def hold(state: CharacterState, thing: str, way: str, seconds: float = 0.5) -> Anim:
-    """Shifts a thing in the hand, and the fingers with it, to one of its type's `holds`, if it has that one."""
-    place, chosen = held(state, thing), world_of(state).thing(thing).spec.holds.get(way)
-    if chosen is None or place.frame == BOTH_HANDS:
+    """Shifts a thing in the hand, and the fingers with it, to a [hold](hands.md#holds), if it has that one."""
+    place, (pose, fingers) = held(state, thing), _hold_of(state, thing, way)
+    if fingers is None:
         return Wait(0.0)
-    pose = held_pose(chosen, place.frame.removesuffix("_hand"), state.body)
-    pose = as_frame(place) if _as_good_as(world_of(state).thing(thing), as_frame(place), pose) else pose
-    return Par((placed(thing, place.frame, pose, seconds), Lasting(PlayClip(chosen.pose), positive(seconds, "time"))))
+    return Par((placed(thing, place.frame, pose, seconds), Lasting(PlayClip(fingers), positive(seconds, "time"))))
+
+
+def pose_in(state: CharacterState, thing: str, way: str) -> Frame:
+    """Of a held thing in its hand, once it has shifted to a hold."""
+    return _hold_of(state, thing, way)[0]
+
+
+def _hold_of(state: CharacterState, thing: str, way: str) -> tuple[Frame, str | None]:
+    place, own = held(state, thing), world_of(state).thing(thing)
+    present, side = as_frame(place), place.frame.removesuffix("_hand")
+    if place.frame == BOTH_HANDS or not (chosen := in_hold(own, way, side, state.body, present)):
+        return present, None
+    return present if way in own.spec.holds and _as_good_as(own, present, chosen[0]) else chosen[0], chosen[1]
 
 
 def _as_good_as(thing: Thing, pose: Frame, wanted: Frame) -> bool:
@@ -204,12 +215,12 @@ def bring(
     state: CharacterState, thing: str, part: str, target: Point, hand: Rotation, speed: float, way: str = ""
 ) -> Anim:
     """Moves a held thing until its point `part` is on the target, shifting to the hold named `way`."""
-    place, chosen = held(state, thing), world_of(state).thing(thing).spec.holds.get(way)
+    place = held(state, thing)
     if place.frame == BOTH_HANDS:
         position, rotation = world_of(state).frame(thing)
         shift = state.locate(target) - state.locate(point_on(state, thing, part))
         return in_both_hands(state, thing, (position + shift, rotation), speed)
-    in_hand = held_pose(chosen, place.frame.removesuffix("_hand"), state.body) if chosen else as_frame(place)
+    in_hand = pose_in(state, thing, way)
     offset = compose(in_hand, (vec.column(_named_point(state, thing, part)), quat.identity(1)))[0]
     palm = state.point_in(target.frame, state.locate(target) - quat.rotate(state.orient(hand), offset))
     move = natural_reach(place.frame, palm, hand, speed, arc=0.12)

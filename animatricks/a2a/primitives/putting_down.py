@@ -32,6 +32,7 @@ from animatricks.world.placing import Effort, find_free_spot
 _THING = {"thing": "object"}
 _EASY = 0.7  # arms ahead of the hips, where putting something down is easiest
 _SEATED_REACH = 1.15  # arms from there, at most, for a sitter, who cannot step closer
+_SAME_AXIS = 0.004  # metres
 _REGRIP_COST = 0.5  # for each radian that a thing turns in the hand, against the strain of a grip
 REGRIP_SHARE = 0.85  # of a reach, in which the thing has settled in its new grip
 
@@ -89,6 +90,12 @@ def resting_rotation(state: CharacterState, thing: str, support: str) -> Rotatio
     return world_rotation(home[1]) if home else facing(_squared_up(state, thing, support))
 
 
+def _share_an_axis(one: Frame, other: Frame) -> bool:
+    """Whether two poses differ only by a turn about their Y axis."""
+    axis = np.array([[0.0, 0.0], [0.0, 0.1], [0.0, 0.0]])
+    return bool(vec.length(quat.carry(*one, axis) - quat.carry(*other, axis)).max() < _SAME_AXIS)
+
+
 @TABLE.add(names=_THING)
 def lower_onto(state: CharacterState, thing: str, position: Point, rotation: Rotation, speed: float) -> Anim:
     """Reaches until a held thing rests at this pose, going back to one of its grips on the way."""
@@ -100,9 +107,10 @@ def lower_onto(state: CharacterState, thing: str, position: Point, rotation: Rot
     change = quat.angle_between(quat.inverse(grips.palms[1]), vec.column(place.rotation))
     index = int((strain(state, side, compose(goal, grips.palms)) + _REGRIP_COST * change).argmin())
     in_hand = grips.in_hand(index)
-    if not own.spec.holds and own.holder is None and all(grip.turns == "any" for grip in own.spec.grips):
-        in_hand = as_frame(place)  # it may lie turned any way, so it need not turn in the hand
     palm = compose(goal, grips.palm(index))
+    may_turn = not own.spec.holds and own.holder is None and all(grip.turns == "any" for grip in own.spec.grips)
+    if may_turn and _share_an_axis(as_frame(place), in_hand):
+        in_hand = as_frame(place)  # it may lie turned any way, so it need not turn in the hand
     move = natural_reach(place.frame, world_point(palm[0]), world_rotation(palm[1]), speed)
     seconds, pose = duration(move, state), grips.poses[index]
     fingers = Lasting(PlayClip(pose), seconds) if pose else Wait(0.0)

@@ -16,13 +16,16 @@ from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 
 from animatricks.animation.anims import trunk_clearance
 from animatricks.animation.biped.profiles import ARMS
-from animatricks.animation.ik import Frame, refolded, with_takeovers
+from animatricks.animation.ik import Frame, Handle, palm_frame, refolded, with_takeovers
 from animatricks.animation.timeline import ARM, DIGITS, WORLD, Move, Span, by_channel, position_of
 from animatricks.core.maths import Array, curves, quat, vec
 from animatricks.core.model.body import SIDES, SIGN, Body, RigPose
 
 AVOIDANCE_RATE = 30  # looks a second, whatever the frame rate
 AVOIDANCE_RANGE = 0.6  # seconds before and after a touch in which the arm may be out of its own way
+_OUTLINE = np.array([(-1, 0), (1, 0), (-1, 0.5), (1, 0.5), (-1, 1), (0, 1), (1, 1)]).T[
+    ..., None
+]  # along a load, and down
 _CHUNK = 64  # instants at a time
 # As (out, up, forward). None is down, where the thighs are.
 _WAYS = vec.unit(
@@ -97,6 +100,8 @@ def with_arms_clear(
     """
     for side in SIDES if solids else ():
         arm = _arm_of(body, side, pose, _fixed(spans, side, instants))
+        if (load := Handle(f"{side}_hand", by_channel(spans)).load(instants)) is not None and load[0].any():
+            arm = replace(arm, hand=np.concatenate([arm.hand, _hanging(body, side, pose, load)], 1))
         changes = _changes(body, side, arm.at(np.searchsorted(instants, times)), solids)
         if changes.any():
             pose = _applied(body, side, pose, arm, curves.interpolate(times, changes, instants))
@@ -132,6 +137,14 @@ def _arm_of(body: Body, side: str, pose: RigPose, fixed: Array) -> _Arm:
     return _Arm(np.array([at[role] for role in limb]), pose.rotations[limb[0]], hand, hips, pose.heading, fixed)
 
 
+def _hanging(body: Body, side: str, pose: RigPose, load: Array) -> Array:
+    """Points (3, P, N) from the wrist round the edge of a thing that hangs in the hand, or else in the palm."""
+    wrist, (_, _, depth, length, _) = pose.positions[f"{side}Hand"], load
+    palm, turn = palm_frame(body, side, wrist, pose.rotations[f"{side}Hand"])
+    outline = vec.stack(_OUTLINE[0] * length, 0.0, _OUTLINE[1] * depth)
+    return np.asarray((palm - wrist)[:, None] + quat.rotate(turn[:, None], outline), np.float32)
+
+
 def _changed(body: Body, side: str, arm: _Arm, changes: Array) -> tuple[Array, Array, Array]:
     """The swing (4, N) about the line from shoulder to wrist, and the bones (3, N) after it and the shift."""
     shoulder, elbow, wrist = arm.joints
@@ -151,7 +164,10 @@ def _points(arm: _Arm, upper: Array, lower: Array) -> Array:
 
 def _depths(body: Body, arm: _Arm, points: Array, index: Array, solids: Sequence[ArmObstacle]) -> Array:
     """Metres (N,) by which the arm is too far in. Point n is at the time `index[n]`. A fixed hand is meant to touch."""
-    radii = body.arm * np.repeat([ARMS.arm_radius, ARMS.palm_radius, ARMS.finger_radius], [13, 3, 9])[:, None]
+    radii = (
+        body.arm
+        * np.repeat([ARMS.arm_radius, ARMS.palm_radius, ARMS.finger_radius], [13, 3, points.shape[1] - 16])[:, None]
+    )
     depths = (radii - gaps_to(solids, points, index, arm.joints[2], body.arm, float(radii.max()))).clip(0)
     depths[12:] *= 1 - arm.fixed
     return np.asarray(depths.max(0) + depths.mean(0))

@@ -9,6 +9,7 @@ import numpy as np
 
 from animatricks.animation.anims import imbalance, weighing
 from animatricks.animation.biped.bearing import Bearing
+from animatricks.animation.biped.carrying import carrying
 from animatricks.animation.biped.idle import blinks, joint_turns
 from animatricks.animation.biped.local_pose import sample_channels, unblended
 from animatricks.animation.biped.profiles import BEARING, STANCE
@@ -176,7 +177,7 @@ class BipedSolver:
             if self._may_lie or body.marks["leftFingertip"][0] - shoulder[0] > STANCE.long_arms * shoulder[1]:
                 rest_arm(rig, self.performer.terrain, side)
             if hand:  # its target is looked up again, since it may ride on the trunk that has just leant
-                palm = hand.target(frames, instants)
+                palm = carrying(rig, side, hand, hand.target(frames, instants), root, motion, instants)
                 swing = natural_swing(self.performer, rig, side, palm[0], hand.assist(instants)[ELBOW])
                 solve_arm(rig, side, palm, *weights[side], swing)
             idle.arm(rig, side, root)

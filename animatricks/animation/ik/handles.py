@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import astuple, fields
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from animatricks.animation.timeline import (
     RIVALS,
     ROOT,
     WORLD,
+    Load,
     Move,
     Point,
     Release,
@@ -149,6 +151,22 @@ class Handle:
         if self._assist is None or self._assist[0] is not times:
             self._assist = times, follow(self.moves, assist_in, np.zeros((len(NO_ASSIST), 1)), times, blend_time)
         return self._assist[1]
+
+    def load(self, times: Array) -> Array | None:
+        """The fields of a `Load` (5, T), which takes effect as its move ends. None if the hand never has one."""
+        moves = driving_spans(self.moves)
+        if not any(isinstance(span.drive, Move) and span.drive.load for span in moves):
+            return None
+        values = np.zeros((len(fields(Load)), len(times)), np.float32)
+        reached, starts = values[:, :1].copy(), np.searchsorted(times, [*(span.start for span in moves), np.inf])
+        for span, first, after in zip(moves, starts, starts[1:]):
+            move = span.drive
+            assert isinstance(move, Move)
+            if move.load or reached.any():
+                own = vec.column(astuple(move.load or Load()))
+                blended = reached + (own - reached) * _progress(span, move, np.r_[times[first:after], span.end])
+                values[:, first:after], reached = blended[:, :-1], blended[:, -1:]
+        return values
 
     def target(self, frames: Frames, times: Array) -> Frame:
         """Where the handle is; while it is being released, where it was."""

@@ -157,6 +157,17 @@ class Ride:
 
 
 @dataclass(frozen=True)
+class Load:
+    """How an arm answers to what its hand carries."""
+
+    hangs: float = 0.0  # 1 if the arm hangs from the shoulder
+    swing: float = 0.0  # the share of its usual swing that it then keeps
+    depth: float = 0.0  # metres that the thing then reaches below the palm
+    length: float = 0.0  # and ahead of it or behind it
+    cushion: float = 0.0  # the share of the hips' bob and sway that is kept from the hand
+
+
+@dataclass(frozen=True)
 class Move:
     """A handle's position. `bows` (in the root's frame) bend the early and the late part of its way."""
 
@@ -172,6 +183,7 @@ class Move:
     assist_detour: tuple[ReachAssist, ...] = ()  # likewise added to the assists, while the hand is guided by a handle
     rests: bool = False  # the hand is only being put out of the way, and an idle pose may take it instead
     skew: float = 0.0  # up to 1 for a quicker start and a longer approach than minimum jerk's
+    load: Load | None = None
     kind: Literal["move"] = "move"
 
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from animatricks.authoring.learning.gaits import fit_gaits
 from animatricks.authoring.learning.gestures import fit_gestures
+from animatricks.authoring.learning.hands import fit_hands
 from animatricks.authoring.learning.idle_poses import fit_idle_poses
 from animatricks.authoring.learning.reaching import fit_reaching
 from animatricks.authoring.learning.small_motion import fit_small_motion
@@ -26,6 +27,7 @@ FITTERS: dict[str, Fitter] = {
     "idle_poses": fit_idle_poses,
     "gaits": fit_gaits,
     "reaching": fit_reaching,
+    "hands": fit_hands,
     "small-motion": fit_small_motion,
     "gestures": fit_gestures,
     "transitions": fit_transitions,

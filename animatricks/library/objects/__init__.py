@@ -5,6 +5,7 @@ from animatricks.library.objects.slots import HOLD, LIE, NARROWEST, PUSH, PUT, S
 from animatricks.library.objects.types import (
     HEADROOM,
     UNDERFOOT,
+    Grip,
     Hold,
     MeasuredType,
     ObjectType,
@@ -29,6 +30,7 @@ __all__ = [
     "UNDERFOOT",
     "WIDEST",
     "Compartment",
+    "Grip",
     "Hold",
     "Joint",
     "JointHandle",

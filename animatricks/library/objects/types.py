@@ -17,6 +17,7 @@ from animatricks.library.objects.joints import Compartment, Joint
 from animatricks.library.objects.slots import HOLD, PUT, SIT, Shorthand, Slot, places_of
 from animatricks.library.solids import Part
 from animatricks.library.values import (
+    ONE_OR_MANY,
     Area,
     Degrees,
     File,
@@ -32,6 +33,7 @@ from animatricks.library.values import (
 
 HEADROOM = 2.0  # metres; parts above this are walked under
 UNDERFOOT = 0.03  # and parts below this are walked on
+Way = Literal["side", "chest", "forearm", "level", "close", "low", "hanging"]  # of carrying a thing in one hand
 _ZERO = (0.0, 0.0, 0.0)
 
 
@@ -113,6 +115,7 @@ class ObjectType(Entry):
     places: tuple[SeatPlace, ...] = ()
     grips: tuple[Grip, ...] = ()
     holds: dict[str, Hold] = Field({})
+    carried: Annotated[tuple[Way, ...], ONE_OR_MANY] = ()  # each character takes one; by default, from its shape
     dominant_hand: bool = False
     hands: Annotated[int, Field(ge=1, le=2)] = 1  # that it takes to carry
     holder: Holder | None = None

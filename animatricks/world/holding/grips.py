@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -11,13 +12,16 @@ from animatricks.animation.anims import CharacterState
 from animatricks.animation.ik import Frame, compose, relative
 from animatricks.core.maths import Array, quat, vec
 from animatricks.core.model.body import SIGN, Body
-from animatricks.library.objects import Hold
+from animatricks.library.objects import Grip, Hold, MeasuredType
+from animatricks.world.holding.surfaces import on_surface, surface_of
 from animatricks.world.holding.two_handed import easiest_two_handed
 from animatricks.world.things import Thing
 
 _TURNS = {"none": 1, "half": 2, "any": 24}
 _BEHIND = np.linspace(0.15, 0.6, 7)[:, None]  # arms from the palm, along a straight wrist and forearm
 _OVER = 0.04  # metres that those are above the palm, and that they need round them
+_WIDEST_IN_HAND, _LOWEST_SIDE_GRIP = 0.115, 0.075  # metres across and tall, of what is taken from the side
+_SLENDER = 1.2  # its height over its width
 _ORIGIN: Frame = np.zeros((3, 1)), quat.identity(1)
 
 
@@ -43,18 +47,34 @@ def _for_side(at: tuple[float, ...], degrees: tuple[float, ...], side: str, mirr
     return position, rotation
 
 
+def is_slender(thing: Thing) -> bool:
+    """Whether it stands upright and a hand goes round it, as with a glass or a bottle."""
+    x, height, z = thing.bounds[1] - thing.bounds[0]
+    return bool(max(x, z) < _WIDEST_IN_HAND and height > max(_SLENDER * min(x, z), _LOWEST_SIDE_GRIP))
+
+
+def _default_grip(thing: Thing) -> Grip:
+    """From any direction: round a slender thing, and otherwise from above."""
+    low, high = thing.bounds
+    if is_slender(thing):
+        at = float(low[0]), float(low[1] + max(0.45 * (high[1] - low[1]), _LOWEST_SIDE_GRIP - 0.015)), -0.012
+        return Grip.model_construct(at=at, rotation=(8.0, 0.0, 90.0), turns="any", pose="hand_on_cup")
+    return Grip.model_construct(at=(0.0, float(high[1]) + 0.005, 0.0), turns="any", pose="hand_round")
+
+
+@lru_cache(maxsize=256)
 def grips_of(thing: Thing, side: str) -> Grips:
-    """A type that lists no grips is taken from above, from any direction."""
-    listed: list[tuple[Frame, int, str | None]] = [
-        (_for_side(g.at, g.rotation, side, g.mirror), _TURNS[g.turns], g.pose) for g in thing.spec.grips
-    ]
-    from_above = _for_side((0.0, float(thing.bounds[1][1]) + 0.005, 0.0), (0, 0, 0), side), _TURNS["any"], None
+    """Those that were not written for this very shape are moved onto its mesh."""
     palms, poses = list[Frame](), list[str | None]()
-    for palm, count, pose in listed or [from_above]:
+    for grip in thing.spec.grips or [_default_grip(thing)]:
+        count, palm = _TURNS[grip.turns], _for_side(grip.at, grip.rotation, side, grip.mirror)
         palms.append(compose((np.zeros((3, 1)), quat.about(vec.Y, np.arange(count) * math.tau / count)), palm))
-        poses += [pose] * count
+        poses += [grip.pose] * count
     positions, rotations = (np.concatenate(parts, 1) for parts in zip(*palms))
-    return Grips((positions, rotations), poses)
+    is_written = thing.spec.grips and not isinstance(thing.spec, MeasuredType)
+    if is_written or not thing.spec.portable or thing.spec.hands == 2:
+        return Grips((positions, rotations), poses)
+    return Grips(on_surface(surface_of(thing), (positions, rotations)), poses)
 
 
 def held_pose(hold: Hold, side: str, body: Body) -> Frame:

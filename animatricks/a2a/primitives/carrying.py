@@ -1,0 +1,169 @@
+"""Carrying a thing in one hand, and holding it up to be read."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from animatricks.a2a.primitives.common import TABLE, duration, world_of
+from animatricks.a2a.primitives.handles import natural_reach
+from animatricks.a2a.primitives.objects import held, hold, pose_in
+from animatricks.animation.anims import Anim, CharacterState, Lasting, MoveHandle, Par, PlayClip, Seq, Using, Wait
+from animatricks.animation.ik import Frame, compose, forearm_ends, from_palm, relative
+from animatricks.animation.timeline import BOTH_HANDS, ROOT, WORLD, Load, Move, Point, Rotation, Timeline
+from animatricks.core.errors import InputError
+from animatricks.core.maths import Array, quat, vec
+from animatricks.core.model.body import SIGN, opposite
+from animatricks.world.holding import corners_of, edge_palm, gap_to_body, hold_for, page_of, way_for
+
+_THING = {"thing": "object"}
+_ORIGIN: Frame = np.zeros((3, 1)), quat.identity(1)
+_CUSHION = 0.7  # share of the hips' bob and sway that is kept from a thing carried level
+_HANGING = 84.0, 4.0, 90.0  # degrees of a hanging right hand
+_BY_THE_LEG = 0.02  # metres between a hanging thing and the clothes
+_FINGERS = 0.045  # metres that closed fingers stand out from the palm
+_AHEAD, _STRAIGHT = 0.06, 0.965  # arms from the shoulder to a hanging wrist: forwards, and in all
+_CRADLINGS, _STRAIGHTENING = 3, 0.7  # rounds, and the share of the wrist's bend that each removes
+_SETTLING_ARC = 0.04
+_REGRIP = 0.2, 0.65  # shares of a reach: before the thing shifts in the hand, and while it does
+_JOINING = 0.35  # share of a reach after which the second hand sets off
+
+
+@dataclass(frozen=True)
+class _Loaded(Anim):
+    """A hand's move, after which the arm answers to its load."""
+
+    move: MoveHandle
+    load: Load
+    at_once: bool = False
+
+    def lay_out(self, state: CharacterState) -> Timeline:
+        timeline = self.move.lay_out(state)
+        spans = (
+            replace(span, drive=replace(span.drive, load=self.load)) if isinstance(span.drive, Move) else span
+            for span in timeline.spans
+        )
+        return Timeline(tuple(spans), state.time if self.at_once else timeline.end)
+
+
+def _side_with(state: CharacterState, thing: str) -> str:
+    if (frame := held(state, thing).frame) == BOTH_HANDS:
+        raise InputError(f"{world_of(state).thing(thing).name} is in both hands", "Call hold_before for a load.")
+    return frame.removesuffix("_hand")
+
+
+def _shifting(state: CharacterState, thing: str, way: str, move: MoveHandle, load: Load | None = None) -> Anim:
+    """The move, with the thing shifting to a hold once it is off whatever it lay on."""
+    seconds = duration(move, state)
+    regrip = Seq((Wait(_REGRIP[0] * seconds), hold(state, thing, way, _REGRIP[1] * seconds)))
+    return Par((_Loaded(move, load) if load else move, regrip))
+
+
+@TABLE.add(names=_THING)
+def carried_as(state: CharacterState, thing: str) -> str:
+    """This character's way of [carrying](hands.md#carrying) a thing, such as "side" or "level"."""
+    return way_for(state, world_of(state).thing(thing))
+
+
+@TABLE.add(names=_THING)
+def carry_hold(state: CharacterState, thing: str) -> str:
+    """The hold that goes with that way: "cradle", "pinch", "hook" or "carry"."""
+    return hold_for(state.body, world_of(state).thing(thing))
+
+
+@TABLE.add(names=_THING)
+def carry_at(
+    state: CharacterState,
+    thing: str,
+    way: str,
+    place: Point,
+    hand: Rotation,
+    speed: float,
+    gap: float = 0.05,
+    over: float = 0.0,
+) -> Anim:
+    """Brings a thing, in the hold `way`, towards a place for the palm: at least `gap` metres off the body,
+    and above the height `over`. What must not spill stays upright, and what is cradled comes just so near."""
+    side, own = _side_with(state, thing), world_of(state).thing(thing)
+    in_hand, turn = pose_in(state, thing, way), state.orient(hand)
+    is_level = way_for(state, own) in ("level", "hanging")
+    if is_level:
+        turn = quat.multiply(quat.between(quat.rotate(quat.multiply(turn, in_hand[1]), vec.Y), vec.column(vec.Y)), turn)
+    palm, corners = state.locate(place), quat.carry(*in_hand, corners_of(own))
+    if way == "cradle":
+        palm, turn = _cradled(state, side, (palm, turn), corners, gap)
+    else:
+        offsets, away = quat.rotate(turn, corners), vec.turn(vec.column(vec.Z), state.root[1])
+        rise = max(over + max(-float(offsets[1].min()), _FINGERS) - float(palm[1, 0]), 0.0) if over else 0.0
+        palm = palm + vec.column(vec.Y) * rise
+        palm = palm + away * max(gap - gap_to_body(state, palm + offsets, away), 0.0)
+    frame = ROOT if place.frame == WORLD else place.frame
+    turned = state.rotation_in(ROOT if is_level or hand.frame == WORLD else hand.frame, turn)
+    move = natural_reach(f"{side}_hand", state.point_in(frame, palm), turned, speed)
+    return _shifting(state, thing, way, move, Load(cushion=_CUSHION) if is_level and frame == "hips" else None)
+
+
+def _cradled(state: CharacterState, side: str, palm: Frame, corners: Array, gap: float) -> Frame:
+    """With the wrist straight, since the thing lies along the forearm, and its corners (3, 8) beside the body."""
+    position, turn = palm
+    for _ in range(_CRADLINGS):
+        away = vec.unit(quat.rotate(turn, vec.Y) * vec.column((1, 0, 1)))
+        position = position + away * (gap - gap_to_body(state, quat.carry(position, turn, corners), away))
+        elbow, wrist = forearm_ends(state.rig.copy(), side, (position, turn), np.zeros(1))
+        _, up, along = quat.rotate(quat.inverse(turn), wrist - elbow)
+        turn = quat.multiply(turn, quat.about(vec.X, -_STRAIGHTENING * np.arctan2(up, along)))
+    return position + away * (gap - gap_to_body(state, quat.carry(position, turn, corners), away)), turn
+
+
+@TABLE.add(names=_THING)
+def carry_hanging(
+    state: CharacterState, thing: str, way: str, speed: float, swing: float, at_once: bool = False
+) -> Anim:
+    """Lets the arm hang with a thing in the hold `way`, clear of the leg, with this share of its usual swing.
+    With `at_once`, it takes no time itself, and so leaves the arm's swing to a walk that plays beside it."""
+    side, body = _side_with(state, thing), state.body
+    turn = quat.from_degrees(*_HANGING)[:, None]
+    turn = quat.mirror(turn) if side == "left" else turn
+    x, y, z = quat.rotate(turn, quat.carry(*pose_in(state, thing, way), corners_of(world_of(state).thing(thing))))
+    out = abs(body.marks[f"{side}Skirt"][0]) + _BY_THE_LEG + max(float((-SIGN[side] * x).max()), _FINGERS)
+    to_wrist = quat.rotate(turn, from_palm(body, side, body.joints[f"{side}Hand"]))[:, 0]
+    shoulder, ahead = body.joints[f"{side}UpperArm"], _AHEAD * body.arm
+    out = max(out, abs(shoulder[0]) + ahead)
+    drop = math.sqrt(max((_STRAIGHT * body.arm) ** 2 - (out - abs(shoulder[0])) ** 2 - ahead**2, body.arm**2 / 4))
+    palm = np.array([SIGN[side] * out, shoulder[1] - drop - to_wrist[1], shoulder[2] + ahead - to_wrist[2]])
+    place = Point(vec.as_tuple(palm - body.joints["hips"]), "hips")
+    move = natural_reach(f"{side}_hand", place, Rotation(quat.as_tuple(turn), ROOT), speed, _SETTLING_ARC)
+    load = Load(1.0, swing, max(float(-y.min()), 2 * _FINGERS), float(np.abs(z).max()))
+    return _Loaded(move, load, at_once=True) if at_once else _shifting(state, thing, way, move, load)
+
+
+@TABLE.add(names=_THING)
+def hold_to_read(
+    state: CharacterState, thing: str, place: Point, tilt: float, speed: float, both: bool = True, over: float = 0.0
+) -> Anim:
+    """Holds a flat thing by its edge, or with `both` hands by two, with its middle at a place above the height `over`
+    and its face tilted so many degrees towards the reader."""
+    side, own = _side_with(state, thing), world_of(state).thing(thing)
+    facing = quat.multiply(quat.about(vec.Y, state.root[1] + math.pi), quat.about(vec.X, math.radians(tilt)))[:, None]
+    position, rotation = compose((state.locate(place), facing), relative(page_of(own), _ORIGIN))
+    corners, ahead = quat.carry(position, rotation, corners_of(own)), vec.turn(vec.column(vec.Z), state.root[1])
+    position = position + vec.column(vec.Y) * max(over + _FINGERS - float(corners[1].min()), 0.0)
+    position = position + ahead * max(2 * _FINGERS - gap_to_body(state, corners, ahead), 0.0)
+    frame = ROOT if place.frame == WORLD else place.frame
+
+    def to_edge(side: str) -> MoveHandle:
+        palm, turn = compose((position, rotation), edge_palm(own, side))
+        return natural_reach(f"{side}_hand", state.point_in(frame, palm), state.rotation_in(frame, turn), speed, 0.1)
+
+    first = _shifting(state, thing, "edge", to_edge(side))
+    if not both:
+        return first
+    other = opposite(side)
+    seconds = max(duration(to_edge(side), state), duration(to_edge(other), state))
+    fingers = Using(Lasting(PlayClip("hand_pinch"), seconds), other)
+    joining = Par((Lasting(to_edge(other), seconds), fingers))
+    if np.allclose(pose_in(state, thing, "")[0], pose_in(state, thing, "edge")[0], atol=1e-3):
+        return Par((Lasting(to_edge(side), seconds), Lasting(to_edge(other), seconds)))  # they move as one
+    return Par((first, Seq((Wait(_JOINING * seconds), joining))))

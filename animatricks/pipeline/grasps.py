@@ -1,0 +1,99 @@
+"""Which things each hand of a character is on, when, and how it lies on them."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from animatricks.animation.grasping import Grasp, GraspKey
+from animatricks.animation.ik import Frame, compose, relative
+from animatricks.animation.timeline import BOTH_HANDS, ROOT, WORLD, Place, Span
+from animatricks.core.maths import Array, curves, quat, vec
+from animatricks.core.model.body import SIDES
+from animatricks.world import Thing, as_frame
+from animatricks.world.attachments import Carrier, SceneGraph
+from animatricks.world.holding import surface_of
+
+_RATE = 10  # looks a second at a hand that a thing does not hang from
+_ON = 0.06  # metres from a thing's boxes, within which a palm may be on it
+_TOUCHING = 0.04  # and from its mesh
+_SLIPPING = 0.1  # m/s over the thing, above which the hand is only passing
+_SHORTEST = 3  # looks
+_MOVED, _TURNED = 0.012, 0.25  # metres and radians, after which the fingers are closed anew
+_AROUND = 1.0  # seconds before and after furniture moves, in which a hand may be on it
+_ORIGIN: Frame = np.zeros((3, 1)), quat.identity(1)
+
+Spell = list[tuple[Span, Place]]  # one character's placings of a thing in one socket, one after another
+
+
+def grasps_of(graph: SceneGraph, actor: str, carrier: Carrier, first: float, last: float) -> list[Grasp]:
+    """Those between two times. Of other characters, the graph need know only the roots that move furniture."""
+    grasps = list[Grasp]()
+    for name in graph.placings:
+        thing = graph.world.things[name]
+        for spell, end in _spells(graph, name, actor):
+            start, socket = spell[0][0].start, spell[0][1].frame
+            if start > last + _AROUND or end < first - _AROUND:
+                continue
+            if socket in (WORLD, ROOT):
+                if not thing.spec.portable and all(x == ROOT and by in graph.carriers for by, x in graph.bearers(name)):
+                    times = _looks(max(start - _AROUND, first), min(end + _AROUND, last))
+                    grasps += _touches(thing, SIDES, carrier, times, graph.path(name, times)) if len(times) else []
+                continue
+            if socket != BOTH_HANDS:
+                keys = (GraspKey(x.start, x.start + y.blend, relative(as_frame(y), _ORIGIN)) for x, y in spell)
+                grasps.append(Grasp(socket.removesuffix("_hand"), surface_of(thing), tuple(keys), end, True))
+            if len(times := _looks(max(start, first), min(end, last))):
+                path = compose(carrier.frame(socket, times), _in_socket(spell, times))
+                grasps += _touches(thing, tuple(x for x in SIDES if f"{x}_hand" != socket), carrier, times, path)
+    return grasps
+
+
+def _looks(first: float, last: float) -> Array:
+    return np.arange(math.ceil(first * _RATE), math.floor(last * _RATE) + 1) / _RATE
+
+
+def _spells(graph: SceneGraph, name: str, actor: str) -> Iterator[tuple[Spell, float]]:
+    """Each with its end. In the world, that is when the thing comes to rest."""
+    spell: Spell = []
+    placings = graph.placings[name]
+    for (who, span, place), later in zip(placings, [*placings[1:], None]):
+        if who == actor:
+            spell.append((span, place))
+            end = later[1].start if later else math.inf
+            rests = span.start + place.blend if place.frame == WORLD else math.inf
+            if not later or (later[0], later[2].frame) != (actor, place.frame) or end > rests + 2 * _AROUND:
+                yield spell, min(end, rests)
+                spell = []
+
+
+def _in_socket(spell: Spell, times: Array) -> Frame:
+    index = np.searchsorted([span.start for span, _ in spell], times + 1e-6) - 1
+    positions, rotations = (np.concatenate(parts, 1) for parts in zip(*(as_frame(place) for _, place in spell)))
+    return positions[:, index], rotations[:, index]
+
+
+def _touches(thing: Thing, sides: tuple[str, ...], carrier: Carrier, times: Array, path: Frame) -> Iterator[Grasp]:
+    """Wherever one of these hands stays on a thing that is on this path."""
+    for side in sides if len(times) >= _SHORTEST else ():
+        position, rotation = relative(path, carrier.frame(f"{side}_hand", times))
+        is_near = vec.gaps_to_boxes(position, np.array(surface_of(thing).bounds)[..., None], _ON) < _ON
+        steps = vec.length(np.diff(position)) * _RATE
+        is_still = np.minimum(np.r_[np.inf, steps], np.r_[steps, np.inf]) < _SLIPPING
+        for first, after in curves.runs(is_near & is_still):
+            middle = position[:, (first + after) // 2]
+            if after - first < _SHORTEST or surface_of(thing).field_near(middle).at(middle[:, None])[0] > _TOUCHING:
+                continue
+            keys = [GraspKey(times[first + 1], times[first + 1], (position[:, [first + 1]], rotation[:, [first + 1]]))]
+            while len(changed := _changed(keys[-1], (position, rotation), times, after - 1)):
+                at = changed[:1]
+                keys.append(GraspKey(keys[-1].end, float(times[at[0]]), (position[:, at], rotation[:, at])))
+            yield Grasp(side, surface_of(thing), tuple(keys), float(times[after - 1]), thing.spec.portable)
+
+
+def _changed(key: GraspKey, palms: Frame, times: Array, after: int) -> Array:
+    """The looks since a key, and before `after`, at which the palm lies otherwise."""
+    differs = (vec.length(palms[0] - key.palm[0]) > _MOVED) | (quat.angle_between(palms[1], key.palm[1]) > _TURNED)
+    return np.flatnonzero((differs & (times > key.end + _SHORTEST / _RATE))[:after])
