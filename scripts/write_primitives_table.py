@@ -19,7 +19,7 @@ TOPICS = {  # each with its files in animatricks/a2a/primitives
     "Hands, feet and gaze": ("handles",),
     "Gestures": ("gestures",),
     "Places and walking": ("walking", "entrances"),
-    "Holding and putting down": ("objects", "putting_down", "two_handed", "containers"),
+    "Holding and putting down": ("objects", "carrying", "putting_down", "two_handed", "containers"),
     "Slots, seats and carts": ("slots", "sitting", "carts"),
     "Postures": ("postures",),
     "Joints and doors": ("joints", "pendulum", "doors"),

@@ -12,11 +12,11 @@ from animatricks.a2a.primitives.handles import natural_reach
 from animatricks.a2a.primitives.objects import held, hold, pose_in
 from animatricks.animation.anims import Anim, CharacterState, Lasting, MoveHandle, Par, PlayClip, Seq, Using, Wait
 from animatricks.animation.ik import Frame, compose, forearm_ends, from_palm, relative
-from animatricks.animation.timeline import BOTH_HANDS, ROOT, WORLD, Load, Move, Point, Rotation, Timeline
+from animatricks.animation.timeline import BOTH_HANDS, ELBOW, ROOT, WORLD, Load, Move, Point, Rotation, Timeline
 from animatricks.core.errors import InputError
 from animatricks.core.maths import Array, quat, vec
 from animatricks.core.model.body import SIGN, opposite
-from animatricks.world.holding import corners_of, edge_palm, gap_to_body, hold_for, page_of, way_for
+from animatricks.world.holding import box_of, edge_palm, gap_to_body, hold_for, page_of, way_for
 
 _THING = {"thing": "object"}
 _ORIGIN: Frame = np.zeros((3, 1)), quat.identity(1)
@@ -25,7 +25,9 @@ _HANGING = 84.0, 4.0, 90.0  # degrees of a hanging right hand
 _BY_THE_LEG = 0.02  # metres between a hanging thing and the clothes
 _FINGERS = 0.045  # metres that closed fingers stand out from the palm
 _AHEAD, _STRAIGHT = 0.06, 0.965  # arms from the shoulder to a hanging wrist: forwards, and in all
-_CRADLINGS, _STRAIGHTENING = 3, 0.7  # rounds, and the share of the wrist's bend that each removes
+_STRAIGHTENINGS = 0.0, 0.17, 0.09  # radians of the wrist's bend that each round may remove
+_HUGGED = 0.004  # metres between a cradled thing and the body
+_UP, _RISES = vec.column(vec.Y), np.linspace(0.0, 0.21, 8)
 _SETTLING_ARC = 0.04
 _REGRIP = 0.2, 0.65  # shares of a reach: before the thing shifts in the hand, and while it does
 _JOINING = 0.35  # share of a reach after which the second hand sets off
@@ -36,16 +38,19 @@ class _Loaded(Anim):
     """A hand's move, after which the arm answers to its load."""
 
     move: MoveHandle
-    load: Load
+    load: Load | None = None
+    elbow: float | None = None  # radians by which it swings out, in place of those that the move plans
     at_once: bool = False
 
     def lay_out(self, state: CharacterState) -> Timeline:
         timeline = self.move.lay_out(state)
-        spans = (
-            replace(span, drive=replace(span.drive, load=self.load)) if isinstance(span.drive, Move) else span
-            for span in timeline.spans
-        )
+        spans = (replace(x, drive=self._loaded(x.drive)) if isinstance(x.drive, Move) else x for x in timeline.spans)
         return Timeline(tuple(spans), state.time if self.at_once else timeline.end)
+
+    def _loaded(self, move: Move) -> Move:
+        start, target = move.assists
+        target = target if self.elbow is None else (*target[:ELBOW], self.elbow)
+        return replace(move, load=self.load, assists=(start, target))
 
 
 def _side_with(state: CharacterState, thing: str) -> str:
@@ -54,11 +59,11 @@ def _side_with(state: CharacterState, thing: str) -> str:
     return frame.removesuffix("_hand")
 
 
-def _shifting(state: CharacterState, thing: str, way: str, move: MoveHandle, load: Load | None = None) -> Anim:
+def _shifting(state: CharacterState, thing: str, way: str, move: Anim) -> Anim:
     """The move, with the thing shifting to a hold once it is off whatever it lay on."""
     seconds = duration(move, state)
     regrip = Seq((Wait(_REGRIP[0] * seconds), hold(state, thing, way, _REGRIP[1] * seconds)))
-    return Par((_Loaded(move, load) if load else move, regrip))
+    return Par((move, regrip))
 
 
 @TABLE.add(names=_THING)
@@ -75,46 +80,54 @@ def carry_hold(state: CharacterState, thing: str) -> str:
 
 @TABLE.add(names=_THING)
 def carry_at(
-    state: CharacterState,
-    thing: str,
-    way: str,
-    place: Point,
-    hand: Rotation,
-    speed: float,
-    gap: float = 0.05,
-    over: float = 0.0,
+    state: CharacterState, thing: str, way: str, place: Point, hand: Rotation, speed: float, over: float = 0.0
 ) -> Anim:
-    """Brings a thing, in the hold `way`, towards a place for the palm: at least `gap` metres off the body,
-    and above the height `over`. What must not spill stays upright, and what is cradled comes just so near."""
+    """Brings a thing, in the hold `way`, as near to a place for the palm as the body, the furniture and the height
+    `over` allow. What must not spill stays upright."""
     side, own = _side_with(state, thing), world_of(state).thing(thing)
-    in_hand, turn = pose_in(state, thing, way), state.orient(hand)
-    is_level = way_for(state, own) in ("level", "hanging")
+    upright, in_hand = state.letting_go(f"{side}_hand"), pose_in(state, thing, way)
+    palm, turn, is_level = upright.locate(place), upright.orient(hand), way_for(state, own) in ("level", "hanging")
     if is_level:
-        turn = quat.multiply(quat.between(quat.rotate(quat.multiply(turn, in_hand[1]), vec.Y), vec.column(vec.Y)), turn)
-    palm, corners = state.locate(place), quat.carry(*in_hand, corners_of(own))
-    if way == "cradle":
-        palm, turn = _cradled(state, side, (palm, turn), corners, gap)
-    else:
-        offsets, away = quat.rotate(turn, corners), vec.turn(vec.column(vec.Z), state.root[1])
-        rise = max(over + max(-float(offsets[1].min()), _FINGERS) - float(palm[1, 0]), 0.0) if over else 0.0
-        palm = palm + vec.column(vec.Y) * rise
-        palm = palm + away * max(gap - gap_to_body(state, palm + offsets, away), 0.0)
+        turn = quat.multiply(quat.between(quat.rotate(quat.multiply(turn, in_hand[1]), vec.Y), _UP), turn)
+    offsets, ahead = quat.rotate(turn, quat.carry(*in_hand, box_of(own))), vec.turn(vec.column(vec.Z), state.root[1])
+    if over:
+        palm = palm + _UP * max(over + max(-float(offsets[1].min()), _FINGERS) - float(palm[1, 0]), 0.0)
+    palm = palm + ahead * max(_FINGERS - gap_to_body(upright, palm + offsets, ahead), 0.0)
+    palm = palm + _UP * _rise_to_clear(state, palm + offsets)
     frame = ROOT if place.frame == WORLD else place.frame
-    turned = state.rotation_in(ROOT if is_level or hand.frame == WORLD else hand.frame, turn)
-    move = natural_reach(f"{side}_hand", state.point_in(frame, palm), turned, speed)
-    return _shifting(state, thing, way, move, Load(cushion=_CUSHION) if is_level and frame == "hips" else None)
+    turned = upright.rotation_in(ROOT if is_level or hand.frame == WORLD else hand.frame, turn)
+    move = natural_reach(f"{side}_hand", upright.point_in(frame, palm), turned, speed)
+    load = Load(cushion=_CUSHION) if is_level and frame == "hips" else None
+    return _shifting(state, thing, way, _Loaded(move, load))
 
 
-def _cradled(state: CharacterState, side: str, palm: Frame, corners: Array, gap: float) -> Frame:
-    """With the wrist straight, since the thing lies along the forearm, and its corners (3, 8) beside the body."""
-    position, turn = palm
-    for _ in range(_CRADLINGS):
-        away = vec.unit(quat.rotate(turn, vec.Y) * vec.column((1, 0, 1)))
-        position = position + away * (gap - gap_to_body(state, quat.carry(position, turn, corners), away))
-        elbow, wrist = forearm_ends(state.rig.copy(), side, (position, turn), np.zeros(1))
-        _, up, along = quat.rotate(quat.inverse(turn), wrist - elbow)
-        turn = quat.multiply(turn, quat.about(vec.X, -_STRAIGHTENING * np.arctan2(up, along)))
-    return position + away * (gap - gap_to_body(state, quat.carry(position, turn, corners), away)), turn
+def _rise_to_clear(state: CharacterState, points: Array) -> float:
+    """The least that takes points (3, N) out of the furniture, or none if no small one does."""
+    raised = points[:, None] + _UP[..., None] * _RISES[:, None]
+    gaps = state.setting.solids.clearance(raised.reshape(3, -1)).reshape(len(_RISES), -1).min(1)
+    return float(_RISES[(gaps > _BY_THE_LEG).argmax()])
+
+
+@TABLE.add(names=_THING)
+def cradle(state: CharacterState, thing: str, place: Point, hand: Rotation, elbow: float, speed: float) -> Anim:
+    """Holds a flat thing between the forearm and the trunk, with the palm near a place and the elbow swung out by so
+    many degrees. The wrist is straightened, and the thing just touches the body."""
+    side, swing = _side_with(state, thing), math.radians(elbow)
+    upright = state.letting_go(f"{side}_hand")
+    points = quat.carry(*pose_in(state, thing, "cradle"), box_of(world_of(state).thing(thing)))
+    palm, turn = upright.locate(place), upright.orient(hand)
+    outwards = quat.rotate(turn, vec.Y)
+    for most in _STRAIGHTENINGS:
+        joint, wrist = forearm_ends(upright.rig.copy(), side, (palm, turn), np.array([swing]))
+        _, up, along = quat.rotate(quat.inverse(turn), wrist - joint)
+        turn = quat.multiply(turn, quat.about(vec.X, -np.arctan2(up, along).clip(-most, most)))
+        away = vec.unit(quat.rotate(turn, vec.Y) * (1 - _UP))
+        lacking = _HUGGED - gap_to_body(upright, quat.carry(palm, turn, points), away)
+        palm = palm + outwards * lacking / max(float(vec.dot(outwards, away)[0]), 0.5)
+    palm = palm + _UP * _rise_to_clear(state, quat.carry(palm, turn, points))
+    frame = ROOT if place.frame == WORLD else place.frame
+    move = natural_reach(f"{side}_hand", upright.point_in(frame, palm), upright.rotation_in(frame, turn), speed)
+    return _shifting(state, thing, "cradle", _Loaded(move, elbow=swing))
 
 
 @TABLE.add(names=_THING)
@@ -126,7 +139,7 @@ def carry_hanging(
     side, body = _side_with(state, thing), state.body
     turn = quat.from_degrees(*_HANGING)[:, None]
     turn = quat.mirror(turn) if side == "left" else turn
-    x, y, z = quat.rotate(turn, quat.carry(*pose_in(state, thing, way), corners_of(world_of(state).thing(thing))))
+    x, y, z = quat.rotate(turn, quat.carry(*pose_in(state, thing, way), box_of(world_of(state).thing(thing))))
     out = abs(body.marks[f"{side}Skirt"][0]) + _BY_THE_LEG + max(float((-SIGN[side] * x).max()), _FINGERS)
     to_wrist = quat.rotate(turn, from_palm(body, side, body.joints[f"{side}Hand"]))[:, 0]
     shoulder, ahead = body.joints[f"{side}UpperArm"], _AHEAD * body.arm
@@ -136,7 +149,7 @@ def carry_hanging(
     place = Point(vec.as_tuple(palm - body.joints["hips"]), "hips")
     move = natural_reach(f"{side}_hand", place, Rotation(quat.as_tuple(turn), ROOT), speed, _SETTLING_ARC)
     load = Load(1.0, swing, max(float(-y.min()), 2 * _FINGERS), float(np.abs(z).max()))
-    return _Loaded(move, load, at_once=True) if at_once else _shifting(state, thing, way, move, load)
+    return _Loaded(move, load, at_once=True) if at_once else _shifting(state, thing, way, _Loaded(move, load))
 
 
 @TABLE.add(names=_THING)
@@ -148,8 +161,8 @@ def hold_to_read(
     side, own = _side_with(state, thing), world_of(state).thing(thing)
     facing = quat.multiply(quat.about(vec.Y, state.root[1] + math.pi), quat.about(vec.X, math.radians(tilt)))[:, None]
     position, rotation = compose((state.locate(place), facing), relative(page_of(own), _ORIGIN))
-    corners, ahead = quat.carry(position, rotation, corners_of(own)), vec.turn(vec.column(vec.Z), state.root[1])
-    position = position + vec.column(vec.Y) * max(over + _FINGERS - float(corners[1].min()), 0.0)
+    corners, ahead = quat.carry(position, rotation, box_of(own)), vec.turn(vec.column(vec.Z), state.root[1])
+    position = position + _UP * max(over + _FINGERS - float(corners[1].min()), 0.0)
     position = position + ahead * max(2 * _FINGERS - gap_to_body(state, corners, ahead), 0.0)
     frame = ROOT if place.frame == WORLD else place.frame
 

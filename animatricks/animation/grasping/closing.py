@@ -15,7 +15,8 @@ from animatricks.animation.ik import compose, from_palm, handle_to_hand
 from animatricks.core.maths import Array, Quat, Vec3, quat, vec
 from animatricks.core.model.body import Body
 
-_COARSE = np.array(list(product((0, -1, 1, -2, 2), (0, -1, 1, -2, 2, 3), (0, -1, 1))), np.float32).T[:, None]
+# Shares of each angle's range, and then steps from the best so far.
+_COARSE = np.array(list(product(*(np.linspace(0, 1, count) for count in (6, 5, 4)))), np.float32).T[:, None]
 _FINE = np.array(list(product((0, -1, 1), repeat=3)), np.float32).T[:, None]
 # How much each sphere (7, digits, 1) counts. The ball of the thumb is soft, and lies in the palm.
 _FIRMNESS = np.ones((7, 5, 1), np.float32)
@@ -42,8 +43,10 @@ def closed_on(
         strayed = (by_digit * (synergies.precision @ by_digit)).sum(1)
         return np.asarray((_FIRMNESS * contact).sum(0) + CLOSING.straying * strayed)
 
-    best, step = np.zeros((3, 5, 1), np.float32), np.radians(CLOSING.first_step)
-    for pattern in (_COARSE, *[_FINE] * CLOSING.refinements):
-        tried = np.clip(best + step * pattern, least, most).astype(np.float32)
-        best, step = np.take_along_axis(tried, costs(tried).argmin(1)[None, :, None], 2), step / 2
+    def cheapest(tried: Array) -> Array:
+        return np.take_along_axis(tried, costs(tried.astype(np.float32)).argmin(1)[None, :, None], 2)
+
+    best = cheapest(np.concatenate([np.zeros((3, 5, 1)), least + (most - least) * _COARSE], 2))
+    for step in np.radians(CLOSING.steps):
+        best = cheapest(np.clip(best + step * _FINE, least, most))
     return np.asarray(own + turns_of(side, best))

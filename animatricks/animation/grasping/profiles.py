@@ -16,8 +16,7 @@ class ClosingProfile:
     out_of_reach: float = 2.5  # a wider gap costs no more, so a digit that cannot touch keeps its pose
     straying: float = 0.3  # cost of a squared standard deviation from the grip's own pose
     slack: float = 12.0  # degrees by which each joint may differ from its synergy, as a standard deviation
-    first_step: float = 22.0  # degrees between the angles that are tried first
-    refinements: int = 4  # each halves the step
+    steps: tuple[float, ...] = (12.0, 7.0, 3.5, 1.5)  # degrees, by which the best of a coarse grid is refined
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """Taking hold of things, carrying and pushing them, and putting them down."""
 
-from animatricks.world.holding.carrying import corners_of, edge_palm, gap_to_body, hold_for, in_hold, page_of, way_for
+from animatricks.world.holding.carrying import box_of, edge_palm, gap_to_body, hold_for, in_hold, page_of, way_for
 from animatricks.world.holding.carts import moving_tracks, occupants, push_manoeuvres, pushing_place
 from animatricks.world.holding.grips import easiest_grip, grips_of, held_pose, strain
 from animatricks.world.holding.lifting import find_floor_spot, load_in_hands, stand_square_to, with_room_for_load
@@ -16,10 +16,10 @@ from animatricks.world.holding.two_handed import (
 
 __all__ = [
     "TwoHandedGrip",
+    "box_of",
     "box_points",
     "carried_pose",
     "carrying_grip",
-    "corners_of",
     "easiest_grip",
     "easiest_two_handed",
     "edge_palm",

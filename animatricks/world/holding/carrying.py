@@ -173,9 +173,9 @@ def page_of(thing: Thing) -> Frame:
     return thing.middle[:, None], _lying(thing)[1]
 
 
-def corners_of(thing: Thing) -> Array:
-    """(3, 8) in its own space."""
-    return np.array(np.meshgrid(*np.transpose(thing.bounds))).reshape(3, -1)
+def box_of(thing: Thing) -> Array:
+    """(3, 27) in its own space: the corners of its box, and the middles between them."""
+    return np.array(np.meshgrid(*np.linspace(*thing.bounds, 3).T)).reshape(3, -1)
 
 
 def gap_to_body(state: CharacterState, points: Array, away: Array) -> float:
