@@ -13,7 +13,7 @@ from animatricks.animation.timeline import BOTH_HANDS, ROOT, WORLD, Place, Span
 from animatricks.core.maths import Array, curves, quat, vec
 from animatricks.core.model.body import SIDES
 from animatricks.world import Thing, as_frame
-from animatricks.world.attachments import Carrier, SceneGraph
+from animatricks.world.attachments import Carrier, Placing, SceneGraph
 from animatricks.world.holding import surface_of
 
 _RATE = 10  # looks a second at a hand that a thing does not hang from
@@ -43,12 +43,23 @@ def grasps_of(graph: SceneGraph, actor: str, carrier: Carrier, first: float, las
                     grasps += _touches(thing, SIDES, carrier, times, graph.path(name, times)) if len(times) else []
                 continue
             if socket != BOTH_HANDS:
-                keys = (GraspKey(x.start, x.start + y.blend, relative(as_frame(y), _ORIGIN)) for x, y in spell)
-                grasps.append(Grasp(socket.removesuffix("_hand"), surface_of(thing), tuple(keys), end, True))
+                keys = _keys(spell, graph.placings[name])
+                grasps.append(Grasp(socket.removesuffix("_hand"), surface_of(thing), keys, end, True))
             if len(times := _looks(max(start, first), min(end, last))):
                 path = compose(carrier.frame(socket, times), _in_socket(spell, times))
                 grasps += _touches(thing, tuple(x for x in SIDES if f"{x}_hand" != socket), carrier, times, path)
     return grasps
+
+
+def _keys(spell: Spell, placings: list[Placing]) -> tuple[GraspKey, ...]:
+    """A thing rests on something as it is taken from the world, and as it is put back."""
+    first = next(index for index, (_, span, _) in enumerate(placings) if span is spell[0][0])
+    sockets = [placings[first - 1][2].frame if first else WORLD]
+    sockets += [place.frame for _, _, place in placings[first : first + len(spell) + 1]]
+    return tuple(
+        GraspKey(span.start, span.start + place.blend, relative(as_frame(place), _ORIGIN), WORLD in sockets[n : n + 3])
+        for n, (span, place) in enumerate(spell)
+    )
 
 
 def _looks(first: float, last: float) -> Array:

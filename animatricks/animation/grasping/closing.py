@@ -25,9 +25,18 @@ _FIRMNESS[:2, 0] = 0.1
 
 @lru_cache(maxsize=1024)
 def closed_on(
-    body: Body, side: str, synergies: Synergies, surface: Surface, palm: tuple[Vec3, Quat], pose: tuple[float, ...]
+    body: Body,
+    side: str,
+    synergies: Synergies,
+    surface: Surface,
+    palm: tuple[Vec3, Quat],
+    pose: tuple[float, ...],
+    is_resting: bool,
 ) -> Array:
-    """Rotation vectors (3, joints, digits, 1), for a palm in the thing's space. `pose` is the grip's own, flattened."""
+    """Rotation vectors (3, joints, digits, 1), for a palm in the thing's space. `pose` is the grip's own, flattened.
+
+    No digit goes under a thing that `is_resting` on something.
+    """
     digits, own = digits_of(body, side), np.array(pose, np.float32).reshape(3, 3, 5, 1)
     field = surface.field_near(np.array(palm[0]))
     to_wrist = from_palm(body, side, body.joints[f"{side}Hand"]), handle_to_hand(side)
@@ -37,8 +46,10 @@ def closed_on(
 
     def costs(changes: Array) -> Array:
         joints = digits.chained(wrist, quat.from_rotvec(own + turns_of(side, changes)))
-        gaps = field.at(digits.spheres(joints)) / digits.radii - 1
-        contact = CLOSING.sinking * gaps.clip(None, 0) ** 2 + touching * gaps.clip(0, CLOSING.out_of_reach)
+        spheres = digits.spheres(joints)
+        gaps = field.at(spheres) / digits.radii - 1
+        sunk = np.minimum(gaps, (spheres[1] - surface.bounds[0][1]) / digits.radii - 1) if is_resting else gaps
+        contact = CLOSING.sinking * sunk.clip(None, 0) ** 2 + touching * gaps.clip(0, CLOSING.out_of_reach)
         by_digit = changes.swapaxes(0, 1)
         strayed = (by_digit * (synergies.precision @ by_digit)).sum(1)
         return np.asarray((_FIRMNESS * contact).sum(0) + CLOSING.straying * strayed)

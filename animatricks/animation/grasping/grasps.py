@@ -26,6 +26,7 @@ class GraspKey:
     start: float
     end: float
     palm: Frame
+    is_resting: bool = False  # the thing then stands on something
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,7 +86,7 @@ def _turns(performer: Performer, plays: list[Span], synergies: Synergies, grasp:
             continue
         palm = vec.as_tuple(key.palm[0].round(3)), quat.as_tuple(key.palm[1].round(2))
         own = _own_pose(performer, plays, grasp.side, key)
-        closed = closed_on(performer.body, grasp.side, synergies, grasp.surface, palm, own)
+        closed = closed_on(performer.body, grasp.side, synergies, grasp.surface, palm, own, key.is_resting)
         opening = _opening(grasp.side, synergies, closed)
         if is_first:
             turns[:] = closed + opening * curves.ramp(times, key.start, key.start - GRASP.closing)
