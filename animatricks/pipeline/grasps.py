@@ -7,12 +7,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from animatricks.animation.grasping import Grasp, GraspKey
+from animatricks.animation.grasping import Grasp, GraspKey, Surface
 from animatricks.animation.ik import Frame, compose, relative
 from animatricks.animation.timeline import BOTH_HANDS, ROOT, WORLD, Place, Span
 from animatricks.core.maths import Array, curves, quat, vec
 from animatricks.core.model.body import SIDES
-from animatricks.world import Thing, as_frame
+from animatricks.world import as_frame
 from animatricks.world.attachments import Carrier, Placing, SceneGraph
 from animatricks.world.holding import surface_of
 
@@ -22,6 +22,7 @@ _TOUCHING = 0.04  # and from its mesh
 _SLIPPING = 0.1  # m/s over the thing, above which the hand is only passing
 _SHORTEST = 3  # looks
 _MOVED, _TURNED = 0.012, 0.25  # metres and radians, after which the fingers are closed anew
+_LETTING_GO = 0.2  # seconds before the hand leaves, at which the fingers begin to open
 _AROUND = 1.0  # seconds before and after furniture moves, in which a hand may be on it
 _ORIGIN: Frame = np.zeros((3, 1)), quat.identity(1)
 
@@ -37,17 +38,20 @@ def grasps_of(graph: SceneGraph, actor: str, carrier: Carrier, first: float, las
             start, socket = spell[0][0].start, spell[0][1].frame
             if start > last + _AROUND or end < first - _AROUND:
                 continue
+            surface = surface_of(graph.world.things[thing.owner or name], thing.part.name if thing.part else None)
             if socket in (WORLD, ROOT):
                 if not thing.spec.portable and all(x == ROOT and by in graph.carriers for by, x in graph.bearers(name)):
                     times = _looks(max(start - _AROUND, first), min(end + _AROUND, last))
-                    grasps += _touches(thing, SIDES, carrier, times, graph.path(name, times)) if len(times) else []
+                    grasps += _touches(surface, False, SIDES, carrier, times, graph.path(name, times))
                 continue
             if socket != BOTH_HANDS:
                 keys = _keys(spell, graph.placings[name])
-                grasps.append(Grasp(socket.removesuffix("_hand"), surface_of(thing), keys, end, True))
+                grasps.append(Grasp(socket.removesuffix("_hand"), surface, keys, end, True))
             if len(times := _looks(max(start, first), min(end, last))):
                 path = compose(carrier.frame(socket, times), _in_socket(spell, times))
-                grasps += _touches(thing, tuple(x for x in SIDES if f"{x}_hand" != socket), carrier, times, path)
+                grasps += _touches(
+                    surface, True, tuple(x for x in SIDES if f"{x}_hand" != socket), carrier, times, path
+                )
     return grasps
 
 
@@ -86,22 +90,25 @@ def _in_socket(spell: Spell, times: Array) -> Frame:
     return positions[:, index], rotations[:, index]
 
 
-def _touches(thing: Thing, sides: tuple[str, ...], carrier: Carrier, times: Array, path: Frame) -> Iterator[Grasp]:
+def _touches(
+    surface: Surface, is_carried: bool, sides: tuple[str, ...], carrier: Carrier, times: Array, path: Frame
+) -> Iterator[Grasp]:
     """Wherever one of these hands stays on a thing that is on this path."""
     for side in sides if len(times) >= _SHORTEST else ():
         position, rotation = relative(path, carrier.frame(f"{side}_hand", times))
-        is_near = vec.gaps_to_boxes(position, np.array(surface_of(thing).bounds)[..., None], _ON) < _ON
+        is_near = vec.gaps_to_boxes(position, np.array(surface.bounds)[..., None], _ON) < _ON
         steps = vec.length(np.diff(position)) * _RATE
         is_still = np.minimum(np.r_[np.inf, steps], np.r_[steps, np.inf]) < _SLIPPING
         for first, after in curves.runs(is_near & is_still):
             middle = position[:, (first + after) // 2]
-            if after - first < _SHORTEST or surface_of(thing).field_near(middle).at(middle[:, None])[0] > _TOUCHING:
+            if after - first < _SHORTEST or surface.field_near(middle).at(middle[:, None])[0] > _TOUCHING:
                 continue
             keys = [GraspKey(times[first + 1], times[first + 1], (position[:, [first + 1]], rotation[:, [first + 1]]))]
             while len(changed := _changed(keys[-1], (position, rotation), times, after - 1)):
                 at = changed[:1]
                 keys.append(GraspKey(keys[-1].end, float(times[at[0]]), (position[:, at], rotation[:, at])))
-            yield Grasp(side, surface_of(thing), tuple(keys), float(times[after - 1]), thing.spec.portable)
+            end = max(float(times[after - 1]) - _LETTING_GO, keys[0].start)
+            yield Grasp(side, surface, tuple(keys), end, is_carried)
 
 
 def _changed(key: GraspKey, palms: Frame, times: Array, after: int) -> Array:

@@ -28,9 +28,9 @@ class _Shape:
     kind: ObjectType = field(compare=False)
 
 
-def surface_of(thing: Thing) -> Surface:
-    """In its own space, without the parts that move by themselves."""
-    return _surface(_Shape(id(thing.spec), thing.part.name if thing.part else None, thing.spec))
+def surface_of(thing: Thing, joint: str | None = None) -> Surface:
+    """Of the thing without its moving parts, or of one of those; each in its own space."""
+    return _surface(_Shape(id(thing.spec), joint, thing.spec))
 
 
 @lru_cache(maxsize=256)
