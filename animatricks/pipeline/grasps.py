@@ -20,8 +20,9 @@ _RATE = 10  # looks a second at a hand that a thing does not hang from
 _ON = 0.06  # metres from a thing's boxes, within which a palm may be on it
 _TOUCHING = 0.04  # and from its mesh
 _SLIPPING = 0.1  # m/s over the thing, above which the hand is only passing
-_SHORTEST = 3  # looks
 _MOVED, _TURNED = 0.012, 0.25  # metres and radians, after which the fingers are closed anew
+_SHORTEST = 3  # looks for which it must stay
+_ARRIVING = 0.08  # seconds after those, at which the fingers have closed
 _LETTING_GO = 0.2  # seconds before the hand leaves, at which the fingers begin to open
 _AROUND = 1.0  # seconds before and after furniture moves, in which a hand may be on it
 _ORIGIN: Frame = np.zeros((3, 1)), quat.identity(1)
@@ -103,7 +104,9 @@ def _touches(
             middle = position[:, (first + after) // 2]
             if after - first < _SHORTEST or surface.field_near(middle).at(middle[:, None])[0] > _TOUCHING:
                 continue
-            keys = [GraspKey(times[first + 1], times[first + 1], (position[:, [first + 1]], rotation[:, [first + 1]]))]
+            at = np.array([first + _SHORTEST - 1])
+            closed = float(times[at[0]]) + _ARRIVING
+            keys = [GraspKey(closed, closed, (position[:, at], rotation[:, at]))]
             while len(changed := _changed(keys[-1], (position, rotation), times, after - 1)):
                 at = changed[:1]
                 keys.append(GraspKey(keys[-1].end, float(times[at[0]]), (position[:, at], rotation[:, at])))

@@ -46,8 +46,10 @@ class Grasp:
     def weight(self, times: Array) -> Array:
         """How far it has the fingers."""
         closing = self.start - GRASP.closing
+        # A hand slides on to a handle or a rail, and fingers that were curled for it would catch.
+        taking = (closing - GRASP.shaping, closing) if self.is_carried else (closing, self.start)
         opened = curves.smoothstep((times - self.end) / GRASP.opening)
-        return np.asarray(curves.ramp(times, closing - GRASP.shaping, closing) * (1 - opened), np.float32)
+        return np.asarray(curves.ramp(times, *taking) * (1 - opened), np.float32)
 
 
 def with_grasps(
