@@ -136,8 +136,8 @@ idle_poses:
     posture: sitting
     share: 0.14
     seconds: 18
-    suits: {table: 1.5, company: 0.3, girth: -0.8}
-    hips: [6, 0, 0]
+    suits: {table: 1, company: 0.3, girth: -0.8}
+    hips: [3, 0, 0]
     spine: [14, -2, -1]
     chest: [12, -2, -2]
 
@@ -193,7 +193,7 @@ idle_poses:
     part: arms
     share: 0.05
     seconds: 9
-    suits: {feminine: 0.6, tension: 1, mood: -0.6}
+    suits: {feminine: 0.6, tension: 1, mood: -0.6, table: -1.2}
     left: {rests_on: trunk, at: [-0.06, 0.21, 0.11], fingers: [-0.95, -0.1, -0.15], palm: [0.15, 0, -1], elbow: [0.6, -0.8, 0], curl: 1, shoulder: [9, 0]}
   thumb_in_pocket:
     part: arms

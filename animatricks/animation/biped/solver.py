@@ -138,9 +138,9 @@ class BipedSolver:
         body, motion = self.performer.body, self._locomotion
         (hips, facing), assist, shift = self._pelvis(root, instants)
         hips = hips + nudge - vec.stack(0.0, motion.at(self._fit[0], instants).astype(np.float32), 0.0)
-        idle = self._idle(instants)
+        idle = IdleCurves(self.idle_plan, body, instants, root, {side: self._foot(side, instants) for side in SIDES})
         turns, standing = idle.trunk(assist), 1 - self.grip_of("hips", instants)
-        hips, facing = idle.hips((hips, facing), root, turns, standing)
+        hips, facing = idle.hips((hips, facing), turns, standing)
         rig = Rig(
             body,
             local,
@@ -152,10 +152,11 @@ class BipedSolver:
         if self._secondary:
             ankles = {side: posed[0][0] for side, posed in idle.feet.items()}
             self._secondary.add(rig, frames, gaze, assist, knots, instants, ankles, idle.at_the_head)
+        idle.prop_up(rig)
         if (stoop := self._stooping.depth(assist, instants) if self._stooping else None) is not None:
             self._stooping.head(rig, stoop)
         for side in SIDES:
-            self._pose_leg(rig, side, frames, stoop, instants)
+            self._pose_leg(rig, side, frames, idle, stoop, instants)
         rested = self._recordings.rested(instants)
         for _ in range(2 * self._may_lie):  # a knee rises by only half as much as the hips
             if (rested * assist[3]).any():  # a kneeler who sits back to reach moves its knees
@@ -163,7 +164,7 @@ class BipedSolver:
                 rig.positions["hips"] = rig.positions["hips"] + vec.stack(0.0, sunk, 0.0).astype(np.float32)
             rest_trunk(rig, self.performer.terrain, 1 - self._recordings.share(instants), 1 - rested)
             for side in SIDES:
-                self._pose_leg(rig, side, frames, stoop, instants)
+                self._pose_leg(rig, side, frames, idle, stoop, instants)
         shoulder = body.joints["leftUpperArm"]
         hands = {side: self._handles[f"{side}_hand"] for side in SIDES}
         weights = {side: hand.weights(instants) for side, hand in hands.items() if hand}
@@ -180,7 +181,7 @@ class BipedSolver:
                 palm = carrying(rig, side, hand, hand.target(frames, instants), root, motion, instants)
                 swing = natural_swing(self.performer, rig, side, palm[0], hand.assist(instants)[ELBOW])
                 solve_arm(rig, side, palm, *weights[side], swing)
-            idle.arm(rig, side, root)
+            idle.arm(rig, side)
             if self._gestures:
                 swung = 1 - curves.ramp(motion.at(motion.speed, instants), *STANCE.sway_speeds)
                 held = np.maximum(weights[side][0], swung) if hand else swung
@@ -188,6 +189,7 @@ class BipedSolver:
             if self._bearing:
                 free = (1 - self.grip_of(f"{side}_hand", instants)) * (1 - idle.has_arm(side))
                 self._bearing.clench(rig, side, free, root[0][1], instants)
+            idle.clear_table(rig, side)
             rig.place(DIGITS[side])
         rig.place(("jaw", "leftEye", "rightEye"))
         return rig
@@ -231,20 +233,6 @@ class BipedSolver:
             return IdlePlan()
         motion = self._locomotion
         return plan_idling(self.performer, self.spans, self._tracks, motion, self.root, self.surroundings, self.idled)
-
-    def _idle(self, times: Array) -> IdleCurves:
-        """The passes ask for the same times, and share the answer."""
-        if not self._latest_idle or self._latest_idle[0].times is not times:
-            self._latest_idle[:] = [
-                IdleCurves(
-                    self.idle_plan, self.performer.body, times, {side: self._foot(side, times) for side in SIDES}
-                )
-            ]
-        return self._latest_idle[0]
-
-    @cached_property
-    def _latest_idle(self) -> list[IdleCurves]:
-        return []
 
     @cached_property
     def _may_lie(self) -> bool:
@@ -376,8 +364,10 @@ class BipedSolver:
         ankle = motion.at(path.ankle + self._fit[1][side], times)
         return (ankle, vec.unit(motion.at(path.rotation, times))), motion.at(path.toe_bend, times)
 
-    def _pose_leg(self, rig: Rig, side: str, frames: Frames, stoop: Array | None, times: Array) -> None:
-        motion, idle = self._locomotion, self._idle(times)
+    def _pose_leg(
+        self, rig: Rig, side: str, frames: Frames, idle: IdleCurves, stoop: Array | None, times: Array
+    ) -> None:
+        motion = self._locomotion
         ((ankle, rotation), toe_bend), played = idle.feet[side], motion.at(motion.hinges[side], times)
         if handle := self._handles[f"{side}_foot"]:
             target, (placing, turning) = handle.target(frames, times), handle.weights(times)

@@ -23,7 +23,7 @@ from animatricks.core.model.idle_pose import ARMS, FIDGET, IdlePose
 
 Holds = Mapping[str, Hold]  # by side; an arm that is in none is left to the spans
 _PEAK = np.array([4 / 3])  # a bow that reaches 1
-_ON_THE_LAP = 0.2  # metres above the hip joints, below which a hand would be under a table
+_ON_THE_LAP = 0.25  # metres above the hip joints, below which a hand would be under a table
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,7 +67,9 @@ def _is_possible(pose: IdlePose, posed: Posed) -> bool:
     on, at_table = pose.contacts["left.rests_on"], bool(posed.spot.table)
     if on in FURNITURE or "left.elbow_on" in pose.contacts:
         return at_table != (on == "armrest") and posed.spot.posture == SITTING
-    return not at_table or on == "head" or (on == "trunk" and pose.figures["left.at"][1] > _ON_THE_LAP)
+    if at_table and on == "trunk":
+        return bool(pose.figures["left.at"][1] > _ON_THE_LAP and not posed.leans_forward)
+    return not at_table or on == "head"
 
 
 @dataclass(frozen=True, eq=False)
@@ -154,7 +156,10 @@ class ArmPlanner:
             ):
                 return change
         if reseated and time > 0:
-            holds, seconds = self._again(posed, holds, random), max(seconds, TIMING.trunk)
+            holds, seconds = (
+                self._again(posed, holds, any(x.time == time for x in self.trunk), random),
+                max(seconds, TIMING.trunk),
+            )
         before = next((hold.pose.name for hold in last.holds.values()), "")
         if time >= due or (arrived and len(idle) == len(SIDES) and random.random() < CHOICE.both_arms):
             paired = any(hold.pose.paired for hold in holds.values())
@@ -172,11 +177,15 @@ class ArmPlanner:
             time, keys, holds, {}, frozenset(free), max(due, busy), max(fidgets, busy + CHOICE.worth_a_change)
         )
 
-    def _again(self, posed: Posed, holds: Holds, random: np.random.Generator) -> dict[str, Hold]:
+    def _again(self, posed: Posed, holds: Holds, leant: bool, random: np.random.Generator) -> dict[str, Hold]:
         """Those that can still be held, now that the trunk or the legs have moved."""
         kept: dict[str, Hold] = {}
         for side, hold in holds.items():
-            if new := hold_arm(posed, side, hold.pose, kept.get(opposite(side)), random):
+            if not leant and "thigh" not in hold.pose.rests_on:
+                kept[side] = hold
+            elif hold.pose.rests_on == "trunk" and posed.spot.table and posed.leans_forward:
+                return {}
+            elif new := hold_arm(posed, side, hold.pose, kept.get(opposite(side)), random):
                 kept[side] = new
             elif hold.pose.paired:
                 return {}

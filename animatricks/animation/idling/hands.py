@@ -21,7 +21,6 @@ from animatricks.core.model.body import SIDES, SIGN, Body, opposite
 
 CHEST = "upperChest"
 FURNITURE = "table", "armrest"
-_MIDDLE = slice(6, 9)  # of DIGITS
 _BEHIND = -1.9  # radians from the front at which the angle round the trunk wraps; no hand goes so far across it
 _IDENTITY: Frame = np.zeros((3, 1)), quat.identity(1)
 _ALONG = np.array([0.0, 0.3, 0.6, 1.0])[:, None, None]  # from the elbow to the wrist
@@ -75,6 +74,10 @@ class Posed:
     def skin(self) -> Skin:
         return Skin.of(self.rig)
 
+    @property
+    def leans_forward(self) -> bool:
+        return "forward" in self.trunk and bool(self.trunk["forward"][0])
+
     def frame(self, name: str) -> Frame:
         return _IDENTITY if name == ROOT else self.rig.frame(name)
 
@@ -116,21 +119,27 @@ def _fingers(performer: Performer, pose: ArmPose, random: np.random.Generator) -
     return np.asarray((curls * shares[:, None]).sum(0))
 
 
-def _hand_balls(body: Body, side: str, fingers: Array) -> Array:
-    """(4, 10) place and radius, from the wrist in the hand's own frame: the palm first."""
+@lru_cache(maxsize=512)
+def _open_hand(body: Body, side: str) -> tuple[Array, Array, Array]:
+    """From the wrist: balls (4, 5) of the palm, the fingers' knuckles (3, 4, 1), and their bones' lengths (4, 3)."""
     joints, radii = body.joints, girths(body)
     wrist, palm = np.array(joints[f"{side}Hand"]), np.array(body.marks[f"{side}Palm"])
-    chain = np.array([*(joints[role] for role in DIGITS[side][_MIDDLE]), body.marks[f"{side}Fingertip"]])
-    lengths, angles = np.abs(np.diff(chain[:, 0])), np.cumsum(fingers[2, _MIDDLE])
-    along = chain[0] + np.cumsum(lengths * [SIGN[side] * np.cos(angles), -np.sin(angles), 0 * angles], 1).T
+    chains = np.array([joints[role] for role in DIGITS[side][3:]]).reshape(4, 3, 3) - wrist
+    lengths = np.abs(np.diff(chains[..., 0]))
     thick = max(wrist[1] - palm[1], radii.finger)
-    edges = [np.array(joints[f"{side}{finger}Proximal"]) for finger in ("Index", "Little")]
-    tips = [along[1] + (0, 0, edge[2] - chain[0, 2]) for edge in edges]
-    places = (
-        np.array([np.add(palm, (0, thick, 0)), wrist, *edges, *along, *tips, joints[f"{side}ThumbProximal"]]) - wrist
-    )
-    places[-1, 1] = 0.0  # it is laid flat
-    return np.r_[places.T, [[thick, radii.wrist, 0.8 * thick, 0.8 * thick, *[radii.finger] * 6]]]
+    thumb = (joints[f"{side}ThumbProximal"] - wrist) * (1, 0, 1)  # it is laid flat
+    places = np.array([palm - wrist + (0, thick, 0), np.zeros(3), chains[0, 0], chains[3, 0], thumb])
+    balls = np.r_[places.T, [[thick, radii.wrist, 0.8 * thick, 0.8 * thick, radii.finger]]]
+    return balls, chains[:, 0].T[..., None], np.c_[lengths, 0.75 * lengths[:, 1]]
+
+
+def _hand_balls(body: Body, side: str, fingers: Array) -> Array:
+    """(4, N) place and radius, from the wrist in the hand's own frame: the palm first."""
+    palm, knuckles, lengths = _open_hand(body, side)
+    angles = np.cumsum(fingers[2, 3:].reshape(4, 3), 1)
+    joints = knuckles + np.cumsum(lengths * [SIGN[side] * np.cos(angles), -np.sin(angles), 0 * angles], 2)
+    ends = joints[..., ::2].reshape(3, -1)
+    return np.concatenate([palm, np.vstack([ends, np.full(ends.shape[1], girths(body).finger)])], 1)
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -13,12 +14,14 @@ from animatricks.animation.idling.legs import rolled
 from animatricks.animation.idling.planning import IdlePlan
 from animatricks.animation.idling.profiles import LEG_POSE, TRUNK_POSE
 from animatricks.animation.idling.spot import pivot_of
+from animatricks.animation.idling.table_top import TableTop
 from animatricks.animation.ik import Frame, Rig, arm_rotation, set_arm, two_bone
 from animatricks.animation.timeline import ARM, DIGITS, ELBOW, ROOT, THIGHS
 from animatricks.core.maths import Array, curves, quat, vec
 from animatricks.core.model.body import SIDES, SIGN, Body
 
 _TAKING_OVER = 0.2  # of a pose's weight, within which its own IK takes the arm from the joints
+_NONE = np.zeros((1, 1), np.float32)
 _STRAIGHT = 0.9995  # arms
 _FLAT_ON = ROOT, *THIGHS  # a hand on one of these turns with it
 
@@ -30,6 +33,7 @@ class IdleCurves:
     plan: IdlePlan
     body: Body
     times: Array
+    root: Frame
     stepped: dict[str, tuple[Frame, Array]]  # where the footsteps have each ankle, and the bend of its toes
 
     def _track(self, name: str, dtype: type = np.float32) -> dict[str, Array]:
@@ -43,22 +47,59 @@ class IdleCurves:
     def _feet(self) -> dict[str, dict[str, Array]]:
         return {side: self._track(f"{side}_foot", np.float64) | self._track(f"{side}_heel") for side in SIDES}
 
+    @cached_property
+    def _lean(self) -> dict[str, Array]:
+        return self._track("lean")
+
+    @cached_property
+    def _reaches(self) -> list[dict[str, Array]]:
+        return [self._track(f"reach.{handle}") for handle in ("left_hand", "right_hand", "head")]
+
+    def _unless(self, channel: str) -> Array:
+        return np.asarray(math.prod(1 - track.get(channel, _NONE)[0] for track in self._reaches))
+
+    @cached_property
+    def _free(self) -> Array:
+        """(T,) or (1,): 0 in a reach, which was planned for a body in no pose."""
+        return self._unless("reaching")
+
+    @cached_property
+    def _table(self) -> TableTop | None:
+        if "table" not in self._lean:
+            return None
+        weight, level, edge = self._lean["table"]
+        return TableTop(weight, level / np.maximum(weight, 1e-9), edge / np.maximum(weight, 1e-9), self.root)
+
     def trunk(self, assist: Array) -> dict[str, Array]:
-        """Rotation vectors (3, T) by role, and a `shift`. They give way to a reach, planned without them."""
-        stance, lean, free = self._track("stance"), self._track("lean"), np.float32(1)
-        for handle in ("left_hand", "right_hand", "head"):
-            free = free * (1 - self._track(f"reach.{handle}").get("reaching", np.zeros((1, 1), np.float32))[0])
+        """Rotation vectors (3, T) by role, and a `shift`. A forward lean is kept through a short reach."""
+        stance, free = self._track("stance"), self._free
         if "shift" in stance:
             stance["shift"] = stance["shift"] * np.interp(self.times, *self.plan.room).astype(np.float32)
-        kept = lean.pop("forward", np.zeros((1, 1), np.float32))[0] * curves.ramp(
-            vec.length(assist[:ELBOW]), *TRUNK_POSE.reach_fade
+        short = curves.ramp(vec.length(assist[:ELBOW]), *TRUNK_POSE.reach_fade)
+        forward = self._lean.get("forward", _NONE)[0]
+        kept = free + (1 - free) * short * forward
+        # What is held before a chest that leans over a table would be in the table.
+        kept = kept * (
+            1 - TRUNK_POSE.holding * (1 - self._unless("holding")) * forward * self._lean.get("table", _NONE)[0]
         )
         turns = {name: values * free for name, values in stance.items()}
-        return turns | {name: turns.get(name, 0) + x * (free + (1 - free) * kept) for name, x in lean.items()}
+        lean = ((name, values) for name, values in self._lean.items() if name not in ("forward", "table"))
+        return turns | {name: turns.get(name, 0) + values * kept for name, values in lean}
 
-    def hips(self, hips: Frame, root: Frame, turns: dict[str, Array], standing: Array) -> Frame:
+    def prop_up(self, rig: Rig) -> None:
+        """After all else that bends the trunk."""
+        if self._table:
+            self._table.prop_up(rig, self._free * self._lean["forward"][0])
+
+    def clear_table(self, rig: Rig, side: str) -> None:
+        """After all else that poses the arm."""
+        if self._table:
+            self._table.lift_hand(rig, side, self.has_arm(side))
+            self._table.swing_elbow(rig, side)
+
+    def hips(self, hips: Frame, turns: dict[str, Array], standing: Array) -> Frame:
         """Turned and shifted, and lowered as far as the legs then need."""
-        body, (position, rotation) = self.body, hips
+        body, root, (position, rotation) = self.body, self.root, hips
         if "hips" in turns:
             to_pivot = pivot_of(body) - vec.column(body.joints["hips"])
             rotation = quat.multiply(quat.from_rotvec(quat.rotate(root[1], turns["hips"])), hips[1])
@@ -119,14 +160,14 @@ class IdleCurves:
 
     def has_arm(self, side: str) -> Array:
         """(T,) or (1,): how far a pose has it."""
-        return np.asarray(self._arms[side].get("weight", np.zeros((1, 1), np.float32))[0])
+        return np.asarray(self._arms[side].get("weight", _NONE)[0])
 
     @property
     def at_the_head(self) -> Array:
         """(T,) or (1,): how far either hand is."""
-        return np.maximum(*(own.get("on.head", np.zeros((1, 1), np.float32))[0] for own in self._arms.values()))
+        return np.maximum(*(own.get("on.head", _NONE)[0] for own in self._arms.values()))
 
-    def arm(self, rig: Rig, side: str, root: Frame) -> None:
+    def arm(self, rig: Rig, side: str) -> None:
         """Takes the arm from where it has been solved. The fingers are still to be placed."""
         own = self._arms[side]
         if "fingers" in own:
@@ -139,14 +180,14 @@ class IdleCurves:
         solved = round_trunk(side, quat.rotate(quat.inverse(facing), rig.positions[hand] - chest))
         angle, radius, height = solved * (1 - weight) + own["wrist"]
         wrist = vec.stack(sign * radius * np.sin(angle), height, radius * np.cos(angle)) + own.get("lift", 0)
-        settled = 1 - own.get("moving", np.zeros((1, 1), np.float32))[0].clip(0, 1)
+        settled = 1 - own.get("moving", _NONE)[0].clip(0, 1)
         if "rub" in own:
             wrist = wrist + own["rub"] * (settled**2 * np.sin(2 * np.pi * self.plan.rub_rate * self.times)).astype(
                 np.float32
             )
         # It was placed on the chest of a still body. What it rests on has moved since, and it goes with that.
         anchors = {name[3:]: values for name, values in own.items() if name.startswith("on.")}
-        frames = {name: root if name == ROOT else rig.frame(name) for name in anchors}
+        frames = {name: self.root if name == ROOT else rig.frame(name) for name in anchors}
         wrist = quat.carry(chest, facing, wrist - sum(values[1:4] for values in anchors.values()))
         for name, values in anchors.items():
             wrist = wrist + (frames[name][0] - chest) * values[0] + quat.rotate(frames[name][1], values[4:7])

@@ -106,9 +106,12 @@ class TrunkProfile:
     press: float = 0.012  # into a backrest or a table's edge
     touching: float = 0.015
     unsupported: float = -9.0  # degrees that it may lean back with no backrest
+    upright: float = 4.0  # degrees forward, up to which it is no matter how low the shoulders are at a table
+    holding: float = 0.85  # share of a lean over a table that is lost while something is held before the chest
+    bowed: float = 0.12  # radians of the chest beyond which even an upright trunk counts as leaning forward
     most_roll: float = 2.5  # degrees of the pelvis on a seat
     head_level: float = 0.6  # share of a lean that the neck and head take back
-    reach_fade: tuple[float, float] = (0.3, 0.0)  # size of a reach's assist below which a forward lean is kept
+    reach_fade: tuple[float, float] = (0.2, 0.0)  # size of a reach's assist below which a forward lean is kept
 
 
 @dataclass(frozen=True)
@@ -141,10 +144,30 @@ class ArmProfile:
     usual_hang: tuple[float, float, float, float] = (-4.0, 6.0, 16.0, 0.0)  # the stance's `hang`
 
 
+@dataclass(frozen=True)
+class TableTopProfile:
+    """Staying off a table."""
+
+    propped: float = 0.68  # upper arms, the least from an elbow on it up to the shoulder
+    soft: float = 0.012  # metres either side of a touch over which a correction sets in
+    least_lever: float = 0.1  # metres; a trunk that leans less gains no height by straightening
+    most_propping: float = 0.4  # radians
+    firm: float = 0.85  # share of an elbow's radius that does not give
+    forearm_over: tuple[float, float] = (-0.2, 0.0)  # arms of the wrist beyond the edge, over which ...
+    slopes: tuple[float, float] = (1.5, 0.15)  # ... an elbow may hang less steeply behind it
+    most_swing: float = 1.2  # radians
+    hand_over: tuple[float, float] = (
+        -0.2,
+        -0.03,
+    )  # arms of the knuckles beyond the edge, over which the hand is above it
+    hand_clear: float = 0.028  # arms, of the wrist and the knuckles
+
+
 FIGURE = FigureProfile()
 CHOICE = ChoiceProfile()
 TIMING = TimingProfile()
 REST = RestProfile()
 LEG_POSE = LegProfile()
 TRUNK_POSE = TrunkProfile()
+TABLE_TOP = TableTopProfile()
 ARM_POSE = ArmProfile()

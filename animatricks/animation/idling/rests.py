@@ -226,16 +226,22 @@ def find_rests(performer: Performer, tracks: Tracks, spans: Sequence[Span], bout
     return Rests(sorted(on_legs, key=lambda rest: rest.start), leaning, arms)
 
 
+def _need(handle: str, span: Span) -> str:
+    """A `reaching` handle's place was planned for a body in no idle pose. A `holding` one goes with the trunk."""
+    move = span.drive
+    if not isinstance(move, Move) or move.rests:
+        return ""
+    if handle == "head" or move.target.frame == WORLD or (move.target.frame == ROOT and any(move.assists[1][:ELBOW])):
+        return "reaching"
+    return "holding" if move.target.frame in ("hips", *SPINE) else ""
+
+
 def reach_keys(tracks: Tracks) -> Iterator[Key]:
-    """A track for each handle, at 1 while it is sent somewhere that was planned for a body in no idle pose."""
+    """A track for each handle, whose channels say what it needs of the trunk."""
     for handle in ("left_hand", "right_hand", "head"):
-        was = False
+        was = ""
         for span in with_takeovers(position_of(handle), tracks):
-            move = span.drive
-            exact = isinstance(move, Move) and not move.rests
-            if isinstance(move, Move) and exact and handle != "head":
-                exact = move.target.frame == WORLD or (move.target.frame == ROOT and any(move.assists[1][:ELBOW]))
-            if exact != was:
-                seconds = max(span.end - span.start, TIMING.arm_taken) if exact else TIMING.reach_over
-                yield Key(f"reach.{handle}", span.start, seconds, {"reaching": np.ones(1)} if exact else {})
-            was = exact
+            if (need := _need(handle, span)) != was:
+                seconds = max(span.end - span.start, TIMING.arm_taken) if need else TIMING.reach_over
+                yield Key(f"reach.{handle}", span.start, seconds, {need: np.ones(1)} if need else {})
+            was = need

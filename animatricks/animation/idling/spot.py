@@ -78,14 +78,20 @@ class Spot:
         return np.array([x, tops, z])[:, on_it]
 
     @cached_property
+    def _table(self) -> Array:
+        start = 0.0, float(self.pelvis[2, 0]) + 0.1 * self.size
+        places = self.surface(start, (0.0, 0.8 * self.size), ARM_POSE.tables)
+        return places[:, 0] if places.shape[1] > 2 and self.posture == SITTING else np.zeros(3)
+
+    @property
     def table(self) -> float:
         """The height of the one that a sitter is at, or 0."""
-        if self.posture != SITTING:
-            return 0.0
-        places = self.surface(
-            (0.0, float(self.pelvis[2, 0]) + 0.1 * self.size), (0.0, 0.8 * self.size), ARM_POSE.tables
-        )
-        return float(places[1, 0]) if places.shape[1] > 2 else 0.0
+        return float(self._table[1])
+
+    @property
+    def edge(self) -> float:
+        """How far ahead of the root that begins."""
+        return float(self._table[2])
 
     @property
     def situations(self) -> frozenset[str]:

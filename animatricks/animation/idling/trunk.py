@@ -8,9 +8,10 @@ import numpy as np
 
 from animatricks.animation.idling.keys import Values
 from animatricks.animation.idling.legs import Feet, ankle_of
-from animatricks.animation.idling.profiles import LEG_POSE, TRUNK_POSE
+from animatricks.animation.idling.profiles import LEG_POSE, TABLE_TOP, TRUNK_POSE
 from animatricks.animation.idling.repertoire import Variant
 from animatricks.animation.idling.spot import Spot
+from animatricks.animation.idling.table_top import lowest_shoulders
 from animatricks.animation.timeline import SPINE
 from animatricks.core.maths import Array, quat, vec
 from animatricks.core.model.body import SIGN, opposite
@@ -95,6 +96,10 @@ def seated_trunk(spot: Spot, variant: Variant) -> Values | None:
     pitch = np.degrees(np.arctan2(ahead, up))
     fits = gaps.min(0) > -TRUNK_POSE.press * spot.size
     fits &= leans | ((pitch > TRUNK_POSE.unsupported) & ("back" not in variant.pose.contacts))
+    shoulders = rig.carried("upperChest", body.joints["leftUpperArm"]) + rig.carried(
+        "upperChest", body.joints["rightUpperArm"]
+    )
+    fits &= (shoulders[1] / 2 > spot.table + lowest_shoulders(body) + TABLE_TOP.soft) | (pitch < TRUNK_POSE.upright)
     if not fits.any():
         return None
     best = int(fits.argmax())
@@ -103,7 +108,8 @@ def seated_trunk(spot: Spot, variant: Variant) -> Values | None:
     seat = spot.pelvis[1, 0] - (body.joints["leftUpperLeg"][1] - body.marks["seat"][1]) - TRUNK_POSE.press * spot.size
     behind_hips = body.hulls["hips"][1] > body.joints["leftUpperLeg"][1] - 0.1 * spot.trunk
     shift[1] = max(seat - skin("hips", "hips")[1, behind_hips, best].min(initial=np.inf), 0.0)
+    table = {"table": np.array([1.0, spot.table, spot.edge])} if spot.table else {}
     nodding = sum(turn[0] for turn in turns.values())
     for role in ("neck", "head"):
         turns[role] = turns[role] - (TRUNK_POSE.head_level * nodding / 2, 0, 0)
-    return turns | {"shift": shift, "forward": np.array([float(pitch[best] > 0)])}
+    return turns | {"shift": shift, "forward": np.array([float(pitch[best] > 0 or nodding > TRUNK_POSE.bowed)])} | table
