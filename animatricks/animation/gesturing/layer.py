@@ -13,7 +13,17 @@ from animatricks.animation.gesturing import arms, fading
 from animatricks.animation.gesturing.drawing import Drawn, draw_movement, on_a_seat
 from animatricks.animation.gesturing.faces import combined, resting_face
 from animatricks.animation.gesturing.fading import Rivals, own_share
-from animatricks.animation.gesturing.features import PITCH, SHIFT, TRUNK_MIRROR, TRUNK_ROWS, TURNS, YAW, head_turn
+from animatricks.animation.gesturing.features import (
+    HINGE,
+    PITCH,
+    SHIFT,
+    TRUNK_MIRROR,
+    TRUNK_ROWS,
+    TURNS,
+    WRIST,
+    YAW,
+    head_turn,
+)
 from animatricks.animation.gesturing.models import Movement, Talk, gesture_model
 from animatricks.animation.gesturing.profiles import DRAW, LAYER
 from animatricks.animation.gesturing.speech import LINGERING, draw_talk
@@ -92,12 +102,17 @@ class GestureLayer:
         for eye in ("leftEye", "rightEye"):
             rig.bend(eye, quat.from_euler(ahead, "YX"))
 
-    def pose_arm(self, rig: Rig, side: str, floor: Array, held: Array | float, times: Array) -> None:
-        """Over an arm that is solved and placed. `floor` (T,) is the root's height; `held`, its handle's weight."""
+    def pose_arm(self, rig: Rig, side: str, floor: Array, held: Array | float, bowed: Array, times: Array) -> None:
+        """Over an arm that is solved and placed. `floor` (T,) is the root's height; `held`, its handle's weight.
+
+        `bowed` (T,) is how far a sitter's idle pose tips the chest forwards, which must not lower the gesture.
+        """
         table, touches = self._arms[side]
         if table.any():
             rows = self._at(table, times)
             rows[arms.SWAY] *= 1 - held
+            for part in (WRIST, HINGE) if bowed.any() else ():
+                rows[part] = quat.rotate(quat.about(vec.X, -bowed), rows[part])
             arms.pose_arm(
                 rig, side, rows, floor, [(point, self._at(weight, times)) for point, weight in touches.items()]
             )

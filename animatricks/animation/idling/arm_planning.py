@@ -142,6 +142,8 @@ class ArmPlanner:
         left = {side: rest.end - time - seconds for side, rest in free.items()}
         idle = [side for side in free if left[side] > CHOICE.worth_a_change + TIMING.arm_lead]
         holds = {side: hold for side, hold in (last.resumed or last.holds).items() if side in free}
+        if len(free) == 1:  # the head will follow what the other hand does
+            holds = {side: hold for side, hold in holds.items() if hold.pose.rests_on != "head"}
         if len(holds) == 1:  # a hand that lay on the other has lost its support
             holds = {side: hold for side, hold in holds.items() if not hold.pose.gap}
         due, fidgets, arrived = last.due, last.fidgets, free.keys() - last.free
@@ -223,8 +225,10 @@ class ArmPlanner:
     ) -> tuple[dict[str, Hold], float]:
         """With a pose for each arm that lacks one, and its usual seconds. For a `brief` rest they hang."""
         poses = self.context.repertoire.of(ARMS, posed.spot.posture)
-        if any(start <= time + TIMING.arm and time < end for start, end in self.context.gestures):
+        if self.context.gesturing(time, time + 2 * TIMING.arm):
             poses = [pose for pose in poses if not _is_pair(pose) and pose.contacts["left.rests_on"] != "head"]
+        if len(sides) == 1 or min(rest.end for rest in self._free(time).values()) < time + CHOICE.retry:
+            poses = [pose for pose in poses if pose.contacts["left.rests_on"] != "head"]
         poses = [pose for pose in poses if not brief or pose.contacts["left.rests_on"] == "nothing"]
         holds, seconds, first = dict(holds), CHOICE.retry, list[IdlePose]()
         for side in (sides[index] for index in random.permutation(len(sides))):
@@ -241,13 +245,16 @@ class ArmPlanner:
     def _fidget(
         self, last: ArmChange, posed: Posed, time: float, idle: list[str], random: np.random.Generator
     ) -> ArmChange | None:
-        """By an arm that the other does not lie on."""
+        """By an arm that the other does not lie on, when neither has anything to do."""
+        until = time + CHOICE.fidget_room
+        if (
+            len(self._free(until)) < len(SIDES)
+            or self._free(until) != self._free(time)
+            or self.context.gesturing(time, until)
+        ):
+            return None
         sides = [side for side in idle if not (opposite(side) in last.holds and last.holds[opposite(side)].pose.gap)]
-        poses = [
-            x
-            for x in self.context.repertoire.of(FIDGET, posed.spot.posture)
-            if len(idle) == len(SIDES) or not _is_pair(x)
-        ]
+        poses = self.context.repertoire.of(FIDGET, posed.spot.posture)
         style = self.context.style(time)
         for pose in self._ranked(poses, posed, "", time, random) if sides else ():
             if found := self._tried(pose, sides[random.integers(len(sides))], posed, last.holds, random):

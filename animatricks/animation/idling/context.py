@@ -48,6 +48,9 @@ class Context:
             spans += [span] * (isinstance(model, Talk) and model.beats is not None)
         return sorted((span.start, span.end + TIMING.arm) for span in spans)
 
+    def gesturing(self, first: float, last: float) -> bool:
+        return any(start <= last and first < end for start, end in self.gestures)
+
     def style(self, time: float) -> Style:
         return style_at(self.performer, self.tracks, time)
 

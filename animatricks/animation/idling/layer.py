@@ -16,7 +16,7 @@ from animatricks.animation.idling.profiles import LEG_POSE, TRUNK_POSE
 from animatricks.animation.idling.spot import pivot_of
 from animatricks.animation.idling.table_top import TableTop
 from animatricks.animation.ik import Frame, Rig, arm_rotation, set_arm, two_bone
-from animatricks.animation.timeline import ARM, DIGITS, ELBOW, ROOT, THIGHS
+from animatricks.animation.timeline import ARM, DIGITS, ELBOW, ROOT, SPINE, THIGHS
 from animatricks.core.maths import Array, curves, quat, vec
 from animatricks.core.model.body import SIDES, SIGN, Body
 
@@ -77,14 +77,17 @@ class IdleCurves:
             stance["shift"] = stance["shift"] * np.interp(self.times, *self.plan.room).astype(np.float32)
         short = curves.ramp(vec.length(assist[:ELBOW]), *TRUNK_POSE.reach_fade)
         forward = self._lean.get("forward", _NONE)[0]
-        kept = free + (1 - free) * short * forward
         # What is held before a chest that leans over a table would be in the table.
-        kept = kept * (
-            1 - TRUNK_POSE.holding * (1 - self._unless("holding")) * forward * self._lean.get("table", _NONE)[0]
-        )
+        holding = (1 - self._unless("holding")) * forward * self._lean.get("table", _NONE)[0]
+        kept = (free + (1 - free) * TRUNK_POSE.reaching * short * forward) * (1 - (1 - TRUNK_POSE.holding) * holding)
         turns = {name: values * free for name, values in stance.items()}
         lean = ((name, values) for name, values in self._lean.items() if name not in ("forward", "table"))
         return turns | {name: turns.get(name, 0) + values * kept for name, values in lean}
+
+    def bowed(self, turns: dict[str, Array]) -> Array:
+        """Radians, (T,) or (1,), by which a sitter's lean tips the chest forwards."""
+        pitch = sum(turns[role][0] for role in ("hips", *SPINE) if role in turns)
+        return np.asarray(pitch * self._lean.get("forward", _NONE)[0])
 
     def prop_up(self, rig: Rig) -> None:
         """After all else that bends the trunk."""

@@ -38,6 +38,7 @@ class ChoiceProfile:
     alike: float = 0.4  # chance that two arms which rest apart take the same pose
     settling: tuple[float, float] = (0.3, 2.5)  # for which the arms hang after a walk
     fidget_every: float = 32.0
+    fidget_room: float = 3.0  # for which both hands must have nothing to do
     company: float = 1.9  # metres within which someone who faces the character is company
     queue: float = 1.4  # and someone in line with it makes a queue
     elbow_room: float = 0.22  # metres from a neighbour's root to an elbow or a foot
@@ -107,7 +108,8 @@ class TrunkProfile:
     touching: float = 0.015
     unsupported: float = -9.0  # degrees that it may lean back with no backrest
     upright: float = 4.0  # degrees forward, up to which it is no matter how low the shoulders are at a table
-    holding: float = 0.85  # share of a lean over a table that is lost while something is held before the chest
+    reaching: float = 0.55  # share of a forward lean that is kept in a short reach
+    holding: float = 0.35  # and at a table, while something is held before the chest or at the mouth
     bowed: float = 0.12  # radians of the chest beyond which even an upright trunk counts as leaning forward
     most_roll: float = 2.5  # degrees of the pelvis on a seat
     head_level: float = 0.6  # share of a lean that the neck and head take back
@@ -152,10 +154,11 @@ class TableTopProfile:
     soft: float = 0.012  # metres either side of a touch over which a correction sets in
     least_lever: float = 0.1  # metres; a trunk that leans less gains no height by straightening
     most_propping: float = 0.4  # radians
-    firm: float = 0.85  # share of an elbow's radius that does not give
     forearm_over: tuple[float, float] = (-0.2, 0.0)  # arms of the wrist beyond the edge, over which ...
     slopes: tuple[float, float] = (1.5, 0.15)  # ... an elbow may hang less steeply behind it
-    most_swing: float = 1.2  # radians
+    most_swing: float = 1.0  # radians
+    least_spoke: float = 0.07  # metres; it keeps the swing gradual where that hardly lifts the elbow
+    swings: tuple[float, float] = (0.05, 0.14)  # metres that a swing could lift it, over which one is worth making
     hand_over: tuple[float, float] = (
         -0.2,
         -0.03,

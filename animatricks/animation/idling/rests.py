@@ -233,7 +233,7 @@ def _need(handle: str, span: Span) -> str:
         return ""
     if handle == "head" or move.target.frame == WORLD or (move.target.frame == ROOT and any(move.assists[1][:ELBOW])):
         return "reaching"
-    return "holding" if move.target.frame in ("hips", *SPINE) else ""
+    return "holding" if move.target.frame in ("hips", *SPINE, "head") else ""
 
 
 def reach_keys(tracks: Tracks) -> Iterator[Key]:

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from animatricks.animation.idling.profiles import TABLE_TOP
+from animatricks.animation.idling.profiles import FIGURE, TABLE_TOP
 from animatricks.animation.idling.skin import girths
 from animatricks.animation.ik import TRUNK, Frame, Rig, refolded
 from animatricks.animation.timeline import ARM
@@ -77,20 +77,23 @@ class TableTop:
         body, (_, upper, lower, hand) = rig.body, ARM[side]
         shoulder, elbow, wrist = (rig.positions[role] for role in (upper, lower, hand))
         (height, beyond), (wrist_height, wrist_beyond) = self._from_edge(elbow), self._from_edge(wrist)
-        radius = TABLE_TOP.firm * girths(body).elbow
+        radius = girths(body).elbow
         slope = np.interp(wrist_beyond / body.arm, TABLE_TOP.forearm_over, TABLE_TOP.slopes)
         lacking = radius - slope * (-beyond - radius).clip(0) - height
-        lacking = _softly(lacking, TABLE_TOP.soft) * self.weight * curves.ramp(wrist_height, -radius, radius / 2)
+        lacking = _softly(lacking, TABLE_TOP.soft) * self.weight * curves.ramp(wrist_height, -3 * radius, 0.0)
         if not lacking.any():
             return
         axis = vec.unit(wrist - shoulder)
         spoke = vec.reject(elbow - shoulder, axis)
-        # As it swings by an angle, the elbow's height goes as `down` · cos + `out` · sin.
-        down, out = spoke[1], SIGN[side] * vec.cross(axis, spoke)[1]
-        reach = np.hypot(down, out) + 1e-6
-        now = np.arctan2(out, -down)
-        rise = (1 - np.cos(now) + lacking / (reach + TABLE_TOP.soft)).clip(0, 1.3)
-        angle = (np.arccos(1 - rise) - np.abs(now)).clip(0, TABLE_TOP.most_swing)
+        # As it swings by an angle, the elbow rises by about `slope` · angle + `spoke` · angle² / 2.
+        out = SIGN[side] * vec.cross(axis, spoke)[1]
+        slope, spoke = out.clip(0) + TABLE_TOP.least_spoke, np.hypot(spoke[1], out)
+        angle = 2 * lacking / (slope + np.sqrt(slope**2 + 2 * spoke * lacking))
+        angle = (
+            TABLE_TOP.most_swing
+            * np.tanh(angle / TABLE_TOP.most_swing)
+            * curves.ramp(spoke / body.arm * FIGURE.arm, *TABLE_TOP.swings)
+        )
         turned = rig.rotations[hand]
         rig.aim(upper, quat.multiply(quat.about(axis, (SIGN[side] * angle).astype(np.float32)), rig.rotations[upper]))
         rig.place([lower])
