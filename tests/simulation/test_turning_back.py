@@ -56,13 +56,15 @@ def test_a_change_that_leads_the_wanted_way_or_is_nearly_done_is_finished(run_sc
 
 def test_a_sitter_who_is_wanted_elsewhere_straightens_up_or_leaves_the_chair_out(run_scene):
     text = "Ana sits on chair1."
-    sit = actions(run_scene(scene(text, AT_THE_DESK)), "Ana", "sit-down")[0]
-    for early, following in ((2.9, "walk"), (2.2, "stand-up")):
-        staged = run_scene(scene(called(text, sit.end - early), AT_THE_DESK))
+    whole = run_scene(scene(text, AT_THE_DESK))
+    sit = actions(whole, "Ana", "sit-down")[0]
+    lowering = min(x.start for x in whole.performances["Ana"].spans if x.channels == ("hips.position",))
+    for time, following in ((lowering + 0.3, "walk"), (lowering + 1.2, "stand-up")):
+        staged = run_scene(scene(called(text, time), AT_THE_DESK))
         own = actions(staged, "Ana")
         index = [each.action for each in own].index("sit-down")
         assert (own[index].interrupted, own[index + 1].action) == (following == "walk", following)
-        assert own[index + 1].start < sit.end - early + 1.05
+        assert own[index + 1].start < time + 1.05
         moves = (x for x in staged.performances["Ana"].spans if x.channels == ("prop:chair1",))
         assert not [x for x in moves if sit.start < x.start < own[index].end]
 

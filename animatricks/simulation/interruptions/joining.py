@@ -151,7 +151,8 @@ def begin_early(sim: Simulation, agent: Agent, attempt: Attempt, now: float) -> 
         else:
             lead, began = replace(lead, time=now), max(now, min(ending.begins, rest.time)) if is_foreseen else now
         laid = lay_out(sim, agent, replace(attempt, anim=_Early(attempt.anim, ending, lead)), now)
-        if must_wait_until(sim, agent, attempt, laid) > now or agent.threatened_at < math.inf:
+        takes_riders = is_foreseen and len(laid.states) > 1  # who may have been waiting for their own turn
+        if takes_riders or must_wait_until(sim, agent, attempt, laid) > now or agent.threatened_at < math.inf:
             raise Blocked
     except (AnimatricksError, Blocked):  # these are dealt with once it is at rest
         saved.restore()
