@@ -12,7 +12,7 @@ from animatricks.animation.anims import Anim, CharacterState, MakeGesture
 from animatricks.animation.ik import TRUNK
 from animatricks.animation.timeline import SITTING, STANDING, Point
 from animatricks.core.errors import InputError
-from animatricks.core.maths import vec
+from animatricks.core.maths import Vec2, vec
 from animatricks.core.model.body import BIPED, SIDES
 from animatricks.world import flat, people_near
 
@@ -58,27 +58,32 @@ def _is_free(state: CharacterState, side: str) -> bool:
     return state.posture == STANDING and held is None
 
 
-def _surface_ahead(state: CharacterState) -> float | None:
-    """The height over the root of a table or a counter within reach, or of a sitter's lap."""
+def _surface_ahead(state: CharacterState) -> Vec2 | None:
+    """A table or a counter within reach, or a sitter's lap: its height over the root, and how far ahead it starts."""
     if state.feet_taken and state.posture == STANDING:
         return None
     body, (position, heading) = state.body, state.root
     shoulders = float(state.rig.carried("upperChest", body.joints["leftUpperArm"])[1, 0])
-    across, ahead, down = _PROBES * body.arm
-    points = vec.turn(vec.stack(across, shoulders - down, ahead), heading) + vec.column((position[0], 0, position[2]))
+    (across, ahead, down), floor = _PROBES * body.arm, state.frame("hips")[0] * vec.column((1, 0, 1))
+    points = vec.turn(vec.stack(across, shoulders - down, ahead), heading) + floor
     gaps = state.setting.solids.clearance(points, step := _STEP * body.arm).reshape(4, -1)
     tops = points[1].reshape(4, -1) - gaps
     # What reaches up to the shoulders is a wall or a screen, and no hand goes over it.
     found = [top[near.argmax()] for top, near in zip(tops, gaps < step) if near.any() and not near[:_TOO_HIGH].any()]
-    found += [state.frame("hips")[0][1, 0] + _LAP * body.leg] * (state.posture == SITTING)
-    return round(float(max(found)) - position[1], 3) if found else None
+    lap = float(state.frame("hips")[0][1, 0]) + _LAP * body.leg if state.posture == SITTING else -math.inf
+    if not found or max(found) < lap:
+        return (round(lap - position[1], 3), _OPEN) if state.posture == SITTING else None
+    ahead = step * np.arange(1, 20)
+    line = vec.turn(vec.stack(0.0, top := float(max(found)), ahead), heading) + floor
+    edge = ahead[np.argmax(state.setting.solids.clearance(line, step) < step / 2)]
+    return round(top - position[1], 3), round(float(edge), 3)
 
 
 def _room(state: CharacterState) -> float:
-    """Metres from the trunk's axis that the hands may go."""
-    here, room = flat(state.root[0]), _OPEN
+    """Metres from the hips that the hands may go."""
+    here, room = flat(vec.as_tuple(state.frame("hips")[0])), _OPEN
     for person in people_near(world_of(state).people, np.array(here)[:, None], _OPEN).values():
-        x, z = np.subtract(person.place_at(state.time), here)
+        x, z = np.subtract(flat(person.eyes_at(state.time)), here)
         if person.track.is_level_with(state.root[0][1]) and math.hypot(x, z) < _OPEN:
             is_ahead = math.cos(math.atan2(x, z) - state.root[1]) > math.cos(_FACING)
             room = min(room, math.hypot(x, z) / 2 + 0.04 if is_ahead else math.hypot(x, z) - _HALF_A_BODY)

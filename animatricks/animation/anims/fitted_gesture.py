@@ -10,6 +10,7 @@ from animatricks.animation.anims.composition import Anim
 from animatricks.animation.gesturing import Movement, gesture_model, natural_phases, rate_in, size_in
 from animatricks.animation.timeline import GESTURE, SITTING, STANDING, Gesture, Point, Span, Timeline
 from animatricks.core.errors import NoPlanError
+from animatricks.core.maths import Vec2
 from animatricks.core.model.body import BIPED, opposite
 
 _A_TURN = 3.0  # seconds of talk, unless it is told how long
@@ -23,7 +24,7 @@ class MakeGesture(Anim):
     touch: Point | None
     empty: tuple[str, ...]  # the sides whose hands hold nothing
     free: tuple[str, ...]  # these three are as a Gesture has them
-    above: float | None
+    table: Vec2 | None
     room: float
 
     def lay_out(self, state: CharacterState) -> Timeline:
@@ -42,7 +43,7 @@ class MakeGesture(Anim):
         size, seated = self.size * size_in(style), state.posture == SITTING
         if not seated and state.posture != STANDING:  # the trunk may be resting on something
             parts.remove("trunk")
-        setting = self.touch, self.above, self.room, seated
+        setting = self.touch, self.table, self.room, seated
         gesture = Gesture(self.name, state.time, duration, seed, side, self.free, rate, size, *setting)
         end = state.time + duration
         return Timeline((Span(tuple(GESTURE[part] for part in parts), state.time, end, gesture),), end)

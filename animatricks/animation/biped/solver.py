@@ -186,7 +186,7 @@ class BipedSolver:
             if self._gestures:
                 swung = 1 - curves.ramp(motion.at(motion.speed, instants), *STANCE.sway_speeds)
                 held = np.maximum(weights[side][0], swung) if hand else swung
-                self._gestures.pose_arm(rig, side, root[0][1], held, bowed, instants)
+                self._gestures.pose_arm(rig, side, root, held, instants)
             if self._bearing:
                 free = (1 - self.grip_of(f"{side}_hand", instants)) * (1 - idle.has_arm(side))
                 self._bearing.clench(rig, side, free, root[0][1], instants)

@@ -25,7 +25,7 @@ from animatricks.animation.gesturing.features import (
     bone_rotation,
 )
 from animatricks.animation.gesturing.profiles import ARMS
-from animatricks.animation.ik import Rig, two_bone
+from animatricks.animation.ik import Frame, Rig, two_bone
 from animatricks.animation.timeline import ARM, Gesture, Point
 from animatricks.core.maths import Array, curves, quat, vec
 from animatricks.core.model.body import FINGERS, SIGN, Body
@@ -33,7 +33,7 @@ from animatricks.core.model.body import FINGERS, SIGN, Body
 # The rows of all gestures' sum for one arm. Those after the shrug are each multiplied by a weight.
 _POSE, SWAY = slice(0, ARM_ROWS), slice(ARM_ROWS, ARM_ROWS + 3)
 SHRUG = slice(SWAY.stop, SWAY.stop + 3)
-_WEIGHT, _PRESENCE, _OVER_TABLE, _TABLE, _ROOM, ROWS = range(SHRUG.stop, SHRUG.stop + 6)
+_WEIGHT, _PRESENCE, _OVER_TABLE, _TABLE, _EDGE, _ROOM, ROWS = range(SHRUG.stop, SHRUG.stop + 7)
 _TINY = 1e-4
 
 
@@ -45,9 +45,9 @@ def add_to(table: Array, arm: DrawnArm, gesture: Gesture, fade: Array) -> None:
     table[_WEIGHT] += weight
     table[_PRESENCE] += fade * curves.ramp(arm.weight, 0.0, 0.05)
     table[_ROOM] += weight * gesture.room
-    if gesture.above is not None:
+    if gesture.table:
         table[_OVER_TABLE] += weight
-        table[_TABLE] += weight * gesture.above
+        table[[_TABLE, _EDGE]] += weight * vec.column(gesture.table)
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,7 +75,7 @@ class _Shoulder:
         return np.subtract(self.body.marks[name], self.body.joints["rightUpperArm"]) / self.body.arm
 
 
-def pose_arm(rig: Rig, side: str, rows: Array, floor: Array, touches: Sequence[tuple[Point, Array]]) -> None:
+def pose_arm(rig: Rig, side: str, rows: Array, root: Frame, touches: Sequence[tuple[Point, Array]]) -> None:
     """Changes the arm's and the fingers' local rotations, and places the arm. `rows` are (ROWS, T)."""
     body, (clavicle, upper, lower, hand), count = rig.body, ARM[side], rows.shape[1]
     if rows[SWAY].any():
@@ -90,20 +90,23 @@ def pose_arm(rig: Rig, side: str, rows: Array, floor: Array, touches: Sequence[t
     fingers = [side + finger + bone for finger in CURLED for bone in FINGERS[finger]]
     local, weight = {role: now(rig.local[role]) for role in ARM[side]}, rows[_WEIGHT].clip(0, 1)
     base = np.nan_to_num(arm_rows(local, side, share))
-    pose = rows[_POSE] + (1 - weight) * base
-    if clavicle not in body.roles:
-        pose[CLAVICLE] = 0.0
-    chest, girdle = now(rig.rotations["upperChest"]), as_right(side, quat.from_rotvec(pose[CLAVICLE]))
+    lift = (rows[CLAVICLE] + (1 - weight) * base[CLAVICLE]) * (clavicle in body.roles)
+    chest, girdle = now(rig.rotations["upperChest"]), as_right(side, quat.from_rotvec(lift))
     offset = np.subtract(body.joints[upper], body.joints[clavicle])
     shoulder = _Shoulder(
         body, side, quat.carry(now(rig.positions[clavicle]), quat.multiply(chest, girdle), offset), chest
     )
+    pose = _levelled(shoulder, rows[_POSE]) + (1 - weight) * base
+    pose[CLAVICLE] = lift
     pose[WRIST] = _bowed(shoulder, pose[WRIST], base[WRIST], weight, rows[_PRESENCE].clip(0, 1))
     pose[WRIST] = _clear_of_the_body(shoulder, pose[WRIST], weight)
+    root = np.where(vec.column(vec.Y) > 0, now(root[0]), now(rig.positions["hips"])), now(root[1])  # under the hips
+    pose[WRIST] = _short_of_others(shoulder, pose, rows, share, root)
+    if rows[_OVER_TABLE].any():
+        pose = np.where(rows[_OVER_TABLE] > 0, _over_the_table(shoulder, pose, rows, share, root), pose)
     for point, touching in touches:
         goal = quat.carry(now(rig.positions[point.frame]), now(rig.rotations[point.frame]), point.position)
         pose[WRIST] += touching[at] * _to_touch(shoulder, pose, share, goal)
-    pose[WRIST] = _clear_of_things(shoulder, pose, rows, share, floor[at], now(rig.positions["spine"]))
 
     taken = curves.ramp(weight, _TINY, ARMS.taking)
     solved = {role: (as_right(side, turn), taken) for role, turn in zip(ARM[side], _solved(pose, share))}
@@ -192,15 +195,48 @@ def _to_touch(shoulder: _Shoulder, pose: Array, share: float, goal: Array) -> Ar
     return np.asarray(moved[WRIST] - pose[WRIST])
 
 
-def _clear_of_things(shoulder: _Shoulder, pose: Array, rows: Array, share: float, floor: Array, axis: Array) -> Array:
-    """The wrist, with the hand above a table and short of the neighbours."""
-    arm, weight = shoulder.body.arm, rows[_WEIGHT]
+def _levelled(shoulder: _Shoulder, pose: Array) -> Array:
+    """Someone who leans forwards still gestures ahead, and not at the floor."""
+    up = shoulder.inwards(vec.column(vec.Y))
+    turn = quat.about(vec.X, -ARMS.levelling * _at_least(np.arctan2(up[2], up[1]), -ARMS.upright))
+    pose = pose.copy()
+    pose[WRIST], pose[HINGE] = quat.rotate(turn, pose[WRIST]), quat.rotate(turn, pose[HINGE])
+    return pose
+
+
+def _short_of_others(shoulder: _Shoulder, pose: Array, rows: Array, share: float, root: Frame) -> Array:
+    """The wrist. It is never drawn in so far that the arm would fold up."""
+    arm, weight, flat = shoulder.body.arm, rows[_WEIGHT], vec.column((1, 0, 1))
     fingers = quat.rotate(_bones(pose, share)[2], (-ARMS.hand, 0.0, 0.0))
-    wrist, tip = (shoulder.position + arm * shoulder.outwards(x) for x in (pose[WRIST], pose[WRIST] + fingers))
-    out = (tip - axis) * vec.column((1, 0, 1))
-    beyond = _at_least(rows[_ROOM] / weight / arm, vec.length(out) / arm) * curves.ramp(weight, 0.0, 0.7)
-    table = floor + rows[_TABLE] / np.maximum(rows[_OVER_TABLE], _TINY)
-    # A hand that starts below the table comes up before it comes forward.
+    out = (shoulder.position + arm * shoulder.outwards(pose[WRIST] + fingers) - root[0]) * flat
+    beyond = _at_least(rows[_ROOM] / weight / arm, vec.length(out) / arm)
+    spare = _at_least(ARMS.nearest, vec.length(shoulder.outwards(pose[WRIST]) * flat))
+    pull = np.minimum(beyond, spare) * curves.ramp(weight, 0.0, 0.7)
+    return np.asarray(pose[WRIST] - pull * shoulder.inwards(vec.unit(out + 1e-9)))
+
+
+def _over_the_table(shoulder: _Shoulder, pose: Array, rows: Array, share: float, root: Frame) -> Array:
+    """The pose with its hand above the table, and its elbow too once that is past the edge."""
+    arm, weight, pose = shoulder.body.arm, np.maximum(rows[_OVER_TABLE], _TINY), pose.copy()
+    up, ahead = shoulder.inwards(vec.column(vec.Y)), shoulder.inwards(quat.rotate(root[1], vec.Z))
     over = curves.ramp(rows[_OVER_TABLE], 0.0, 0.6)
-    lift = _at_least((np.minimum(wrist[1], tip[1]) - table) / arm, ARMS.table) * over
-    return np.asarray(pose[WRIST] + shoulder.inwards(vec.stack(0.0, lift, 0.0) - beyond * vec.unit(out + 1e-9)))
+    # The table's top and its near edge, from the shoulder.
+    top = (root[0][1] + rows[_TABLE] / weight - shoulder.position[1]) / arm
+    edge = (rows[_EDGE] / weight - vec.dot(shoulder.position - root[0], quat.rotate(root[1], vec.Z))) / arm
+
+    fingers = quat.rotate(_bones(pose, share)[2], (-ARMS.hand, 0.0, 0.0))
+    lowest = vec.dot(pose[WRIST], up) + np.minimum(vec.dot(fingers, up), 0.0)
+    pose[WRIST] += up * _at_least(lowest - top, ARMS.table) * over
+
+    elbow = quat.rotate(_bones(pose, share)[0], (-share, 0.0, 0.0))
+    past = curves.ramp(vec.dot(elbow, ahead) - edge, *ARMS.past_the_edge)
+    height = vec.dot(elbow, up)
+    height = (height + _at_least(height - top, ARMS.elbow) * over * past).clip(-share, share)
+    away = vec.reject(elbow, up) + (height - vec.dot(elbow, up)) * (ahead - 2 * vec.column(vec.X))  # forwards and out
+    raised = up * height + vec.unit(away + 1e-9) * np.sqrt(share**2 - height**2)
+    forearm = vec.unit(pose[WRIST] + ARMS.with_elbow * (raised - elbow) - raised)
+    moved = curves.ramp(vec.length(raised - elbow), 0.0, ARMS.soft)
+    pose[WRIST] += moved * (raised + (1 - share) * forearm - pose[WRIST])
+    hinge = vec.cross(raised / share, forearm)
+    pose[HINGE] += moved * curves.ramp(vec.length(hinge), 0.0, ARMS.bent) * (vec.unit(hinge) - pose[HINGE])
+    return pose

@@ -27,7 +27,7 @@ from animatricks.animation.gesturing.features import (
 from animatricks.animation.gesturing.models import Movement, Talk, gesture_model
 from animatricks.animation.gesturing.profiles import DRAW, LAYER
 from animatricks.animation.gesturing.speech import LINGERING, draw_talk
-from animatricks.animation.ik import Rig
+from animatricks.animation.ik import Frame, Rig
 from animatricks.animation.timeline import (
     GESTURE,
     Gesture,
@@ -102,19 +102,14 @@ class GestureLayer:
         for eye in ("leftEye", "rightEye"):
             rig.bend(eye, quat.from_euler(ahead, "YX"))
 
-    def pose_arm(self, rig: Rig, side: str, floor: Array, held: Array | float, bowed: Array, times: Array) -> None:
-        """Over an arm that is solved and placed. `floor` (T,) is the root's height; `held`, its handle's weight.
-
-        `bowed` (T,) is how far a sitter's idle pose tips the chest forwards, which must not lower the gesture.
-        """
+    def pose_arm(self, rig: Rig, side: str, root: Frame, held: Array | float, times: Array) -> None:
+        """Over an arm that is solved and placed. `held` (T,) is its handle's weight."""
         table, touches = self._arms[side]
         if table.any():
             rows = self._at(table, times)
             rows[arms.SWAY] *= 1 - held
-            for part in (WRIST, HINGE) if bowed.any() else ():
-                rows[part] = quat.rotate(quat.about(vec.X, -bowed), rows[part])
             arms.pose_arm(
-                rig, side, rows, floor, [(point, self._at(weight, times)) for point, weight in touches.items()]
+                rig, side, rows, root, [(point, self._at(weight, times)) for point, weight in touches.items()]
             )
 
     def face(self, driven: dict[str, Array], times: Array) -> dict[str, Array]:

@@ -51,6 +51,7 @@ class TalkProfile:
     habit: float = 0.4  # the share of the spread of places that is between people, and not within one's talk
     second_hand: tuple[float, float] = 0.45, 1.0  # how much of the leading hand's stroke it makes
     from_the_middle: float = 0.14  # at the least, of the fingertips
+    highest: float = -0.15  # of a wrist, from the shoulder; the hand is then below the face
     second_lag: float = 0.06
     accent: float = 0.03  # radians of the head's dip at a usual stroke, on top of the fitted one
     pose_change: float = 0.55  # the share of the time between two poses of the trunk that is spent moving
@@ -85,6 +86,13 @@ class ArmProfile:
     from_behind: float = 4.0  # outwards, for each arm that it starts behind the back
     skin: float = 0.13  # between a wrist and the body
     table: float = 0.09  # between a hand and the table
+    elbow: float = 0.075  # between an elbow and the table
+    past_the_edge: tuple[float, float] = -0.6, -0.35  # of an elbow, between which it comes up on to the table
+    bent: float = 0.3  # the sine of the elbow's bend, from which its bones show its axis
+    with_elbow: float = 0.35  # the share of that move which the wrist makes
+    upright: float = 0.1  # radians of lean that gesture space goes along with
+    levelling: float = 0.9  # the share of any more that it does not
+    nearest: float = 0.35  # to the shoulder, that a wrist is drawn in from a neighbour
     hand: float = 0.3  # from the wrist to the fingertips
     half_shoulders: float = 0.32  # of the figure that gestures are written for
     forearm_twist: float = 0.5  # the share of the hand's twist that the forearm makes

@@ -96,7 +96,7 @@ def _hands(
     )
     # Each beat has three keys: its top, its bottom, and the end of its hold.
     beats = np.tile([-0.5, 0.5, 0.5], count)
-    keys = _on_its_own_side(places[0].repeat(3, 1) + ways.repeat(3, 1) * beats)
+    keys = _in_bounds(places[0].repeat(3, 1) + ways.repeat(3, 1) * beats)
     times = _rhythm(model, gesture, keys, random)
     last = times[max(np.searchsorted(times, gesture.duration) - 1, 1)]
     strokes = _keyed(times, (2 * force.repeat(3) * beats)[None], np.minimum(elapsed, last))[0]
@@ -114,16 +114,17 @@ def _hands(
     second = ((places[0] + 2 * places[1]) / 3).repeat(3, 1) + (ways * shares).repeat(3, 1) * beats
     return (
         lead,
-        arm(_on_its_own_side(second), random.uniform(0, min(1.0, gesture.duration / 3)), TALK.second_lag),
+        arm(_in_bounds(second), random.uniform(0, min(1.0, gesture.duration / 3)), TALK.second_lag),
     ), strokes
 
 
-def _on_its_own_side(keys: Array) -> Array:
-    """With the fingertips short of the body's middle, where the other hand may be, or what that holds."""
+def _in_bounds(keys: Array) -> Array:
+    """Below the face, and short of the body's middle, where the other hand may be, or what that holds."""
     inwards = keys[WRIST][0] + ARMS.hand * keys[HINGE][2]  # the elbow's axis turns with the forearm
     excess = np.maximum(inwards - (ARMS.half_shoulders - TALK.from_the_middle), 0.0)
     keys[WRIST][0] -= 0.6 * excess
     keys[HINGE][2] -= 0.4 * excess / ARMS.hand
+    keys[WRIST][1] = np.minimum(keys[WRIST][1], TALK.highest)
     return keys
 
 

@@ -224,8 +224,8 @@ class Gesture:
     rate: float = 1.0  # of its rhythm
     size: float = 1.0
     touch: Point | None = None  # where the leading hand's knuckles go, on a joint of the trunk
-    above: float | None = None  # metres over the root, of a table or a lap that the hands must clear
-    room: float = 2.0  # metres from the trunk's axis, within which the hands must stay
+    table: Vec2 | None = None  # that the hands must clear, or a lap: metres up from the floor, and ahead of the hips
+    room: float = 2.0  # metres from the hips, within which the hands must stay
     seated: bool = False
     kind: Literal["gesture"] = "gesture"
 
