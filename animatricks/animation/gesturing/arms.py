@@ -232,7 +232,8 @@ def _over_the_table(shoulder: _Shoulder, pose: Array, rows: Array, share: float,
     past = curves.ramp(vec.dot(elbow, ahead) - edge, *ARMS.past_the_edge)
     height = vec.dot(elbow, up)
     height = (height + _at_least(height - top, ARMS.elbow) * over * past).clip(-share, share)
-    away = vec.reject(elbow, up) + (height - vec.dot(elbow, up)) * (ahead - 2 * vec.column(vec.X))  # forwards and out
+    aside = ahead - 2 * vec.column(vec.X)  # forwards and out
+    away = vec.reject(elbow + (height - vec.dot(elbow, up)) * aside, up)
     raised = up * height + vec.unit(away + 1e-9) * np.sqrt(share**2 - height**2)
     forearm = vec.unit(pose[WRIST] + ARMS.with_elbow * (raised - elbow) - raised)
     moved = curves.ramp(vec.length(raised - elbow), 0.0, ARMS.soft)

@@ -45,6 +45,7 @@ class Drawn:
     trunk: Array  # (TRUNK_ROWS, T)
     arms: tuple[DrawnArm | None, DrawnArm | None]  # the leading one first
     face: dict[str, Array] = field(default_factory=dict)  # (T,) by expression
+    sitting_up: Array | float = 0.0  # (T,) the share of a stoop that it undoes
 
 
 def size_in(style: Style) -> float:
@@ -87,7 +88,8 @@ def draw_movement(model: Movement, gesture: Gesture, elapsed: Array) -> Drawn:
         engaged = 1.0 if index < model.arms[0] else _engagement(model.mean[rows])
         arm = _arm(knots[rows], pose, marks, own, engaged, 1.0 if gesture.touch else min(size, 1.0) ** DRAW.reach_power)
         arms.append(replace(arm, sway=arm.sway + (1 - engaged) * _hanging(trunk * TRUNK_MIRROR**index)))
-    return Drawn(trunk, (arms[0], arms[1]))
+    under_way = curves.ramp(elapsed, 0.0, marks[1]) * curves.ramp(elapsed, marks[3], marks[2])
+    return Drawn(trunk, (arms[0], arms[1]), sitting_up=DRAW.sitting_up[int(model.arms[0])] * under_way)
 
 
 def on_a_seat(drawn: Drawn) -> Drawn:

@@ -30,6 +30,7 @@ from animatricks.animation.gesturing.speech import LINGERING, draw_talk
 from animatricks.animation.ik import Frame, Rig
 from animatricks.animation.timeline import (
     GESTURE,
+    SPINE,
     Gesture,
     Point,
     Span,
@@ -39,6 +40,7 @@ from animatricks.core.model.body import SIDES
 
 _EXPRESSIONS = "aa", "oh", "happy", "surprised"
 _BELOW_NECK, _FROM_NECK = slice(0, TURNS["neck"].start), slice(TURNS["neck"].start, TRUNK_ROWS)
+_SITTING_UP = {"spine": -0.6, "chest": -0.4, "neck": 0.3, "head": 0.3}  # shares of the angle
 _LATER = 1e-3  # seconds; a rival that starts with a gesture was settled by `par`
 _MARGIN = 2  # samples of nothing at each end of the curves
 
@@ -75,7 +77,7 @@ class GestureLayer:
         self._times = np.arange(self._first, last + 1) / DRAW.rate
         self._drawn = {x: self._draw(x, end) for x, end in ends.items() if end > self._times[0]}
         self._departures = Rivals(fading.departures(tracks))
-        self._trunk = self._trunk_curves()
+        self._trunk, self._sitting_up = self._trunk_curves()
         self._arms = {side: self._arm_curves(side) for side in SIDES}
 
     def __bool__(self) -> bool:
@@ -90,6 +92,10 @@ class GestureLayer:
     def bend_trunk(self, rig: Rig, times: Array) -> None:
         """Adds to the local rotations from the spine up. The eyes go where the head is about to."""
         rows = self._at(self._trunk, times)
+        if self._sitting_up.any():
+            rising = self._at(self._sitting_up, times) * np.maximum(_stoop(rig) - LAYER.upright, 0.0)
+            for role, part in _SITTING_UP.items():
+                rows[TURNS[role].start + PITCH] += part * rising
         for role in list(TURNS)[1:]:
             rig.bend(role, quat.from_rotvec(rows[TURNS[role]]))
         for side, (table, _) in self._arms.items():
@@ -153,14 +159,17 @@ class GestureLayer:
                     fade = fade * self._departures.leave(span.end, times)
                 yield _Share(span, gesture, performance.where, times, performance.drawn, fade)
 
-    def _trunk_curves(self) -> Array:
+    def _trunk_curves(self) -> tuple[Array, Array]:
+        """The trunk's rows, and the share of a stoop that is undone."""
+        sitting_up = np.zeros(len(self._times), np.float32)
         table, rivals = np.zeros((TRUNK_ROWS, len(self._times)), np.float32), Rivals(fading.upheavals(self._tracks))
         for part, rows in (("trunk", _BELOW_NECK), ("head", _FROM_NECK)):
             for share in self._faded(self._tracks.get(GESTURE[part], [])):
                 trunk = share.drawn.trunk * (TRUNK_MIRROR if share.gesture.side == "left" else 1)
                 fade = share.fade * rivals.leave(share.span.start + _LATER, share.times)
                 table[rows, share.where] += trunk[rows] * fade
-        return table
+                sitting_up[share.where] += share.drawn.sitting_up * fade * (part == "trunk" and share.gesture.seated)
+        return table, sitting_up
 
     def _arm_curves(self, side: str) -> tuple[Array, dict[Point, Array]]:
         """The rows that `arms` names, and the weight of each place that the hand touches."""
@@ -192,3 +201,9 @@ class GestureLayer:
         model, rank = self._model(gesture), int(side != gesture.side)
         is_masked_out = isinstance(model, Movement) and rank < model.arms[0]
         return not is_masked_out and self._drawn[gesture].drawn.arms[rank] is not None
+
+
+def _stoop(rig: Rig) -> Array:
+    """Radians (T,) by which the upper chest is tipped forwards."""
+    chest = quat.multiply(rig.rotations["hips"], *(rig.local[role] for role in SPINE))
+    return np.asarray(-np.arcsin(quat.rotate(chest, vec.Z)[1].clip(-1, 1)))

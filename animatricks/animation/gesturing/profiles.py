@@ -14,6 +14,7 @@ class DrawProfile:
     most_transit: float = 0.7  # the share of a gesture that its rise and fall may take
     lag: tuple[float, float] = 0.05, 0.3  # by which the other arm follows the leading one
     engaged: tuple[float, float] = 0.3, 0.5  # how far the other wrist must go to be part of the gesture
+    sitting_up: tuple[float, ...] = 0.0, 0.55, 0.9  # of a held stoop, what a gesture of 0, 1 or 2 arms undoes
     plumb: float = 0.5  # of the trunk's tilt, what a hanging arm undoes
     reach_power: float = 0.3  # an arm goes less far in a small gesture, by this power of its size
     seated_share: float = 0.6  # of the pelvis's turn, what a sitter's spine makes
@@ -54,6 +55,7 @@ class TalkProfile:
     highest: float = -0.15  # of a wrist, from the shoulder; the hand is then below the face
     second_lag: float = 0.06
     accent: float = 0.03  # radians of the head's dip at a usual stroke, on top of the fitted one
+    drift: float = 0.7  # of the fitted drift; idle motion and changes of posture make up the rest
     pose_change: float = 0.55  # the share of the time between two poses of the trunk that is spent moving
     most_nod: float = 0.09  # radians
     turning_away: float = 0.4
@@ -72,6 +74,7 @@ class LayerProfile:
     most_shift: float = 0.06  # legs, of the pelvis; the feet stay where they are
     most_turn: float = 0.4  # radians
     standing_speeds: tuple[float, float] = 0.4, 0.05  # between which the pelvis joins in, as a walk ends
+    upright: float = 0.1  # radians of stoop that it leaves
     eye_lead: float = 0.15
     eye_share: float = 0.9  # of the turn that the head is about to make
     most_eye_turn: float = 0.35  # radians

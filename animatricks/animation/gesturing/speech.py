@@ -66,7 +66,7 @@ def _bearing(
     lengths = period * random.uniform(0.5, 1.1, count)
     starts = np.cumsum(lengths) - lengths
     times = np.c_[starts, starts + TALK.pose_change * lengths].ravel()
-    poses = model.drift.T @ np.c_[np.zeros(len(model.drift)), _varied(random, len(model.drift), count)]
+    poses = TALK.drift * model.drift.T @ np.c_[np.zeros(len(model.drift)), _varied(random, len(model.drift), count)]
     trunk = _keyed(times, poses.repeat(2, 1)[:, 1:-1], elapsed)
     turn = np.zeros((3, len(elapsed)))
     for start, end in _bouts(float(model.nods[0]) * nods, min(float(model.nods[1]), 2.0), until, random):
