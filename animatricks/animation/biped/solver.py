@@ -171,7 +171,6 @@ class BipedSolver:
         for side in weights:
             placing, turning = weights[side]
             lean_further(rig, side, hands[side].target(frames, instants), placing * (1 - idle.has_arm(side)), turning)
-        bowed = idle.bowed(turns)
         for side, hand in hands.items():
             rig.place(ARM[side])
             if stoop is not None:

@@ -14,13 +14,11 @@ from animatricks.animation.gesturing.drawing import Drawn, draw_movement, on_a_s
 from animatricks.animation.gesturing.faces import combined, resting_face
 from animatricks.animation.gesturing.fading import Rivals, own_share
 from animatricks.animation.gesturing.features import (
-    HINGE,
     PITCH,
     SHIFT,
     TRUNK_MIRROR,
     TRUNK_ROWS,
     TURNS,
-    WRIST,
     YAW,
     head_turn,
 )

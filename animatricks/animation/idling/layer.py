@@ -16,7 +16,7 @@ from animatricks.animation.idling.profiles import LEG_POSE, TRUNK_POSE
 from animatricks.animation.idling.spot import pivot_of
 from animatricks.animation.idling.table_top import TableTop
 from animatricks.animation.ik import Frame, Rig, arm_rotation, set_arm, two_bone
-from animatricks.animation.timeline import ARM, DIGITS, ELBOW, ROOT, SPINE, THIGHS
+from animatricks.animation.timeline import ARM, DIGITS, ELBOW, ROOT, THIGHS
 from animatricks.core.maths import Array, curves, quat, vec
 from animatricks.core.model.body import SIDES, SIGN, Body
 
@@ -83,11 +83,6 @@ class IdleCurves:
         turns = {name: values * free for name, values in stance.items()}
         lean = ((name, values) for name, values in self._lean.items() if name not in ("forward", "table"))
         return turns | {name: turns.get(name, 0) + values * kept for name, values in lean}
-
-    def bowed(self, turns: dict[str, Array]) -> Array:
-        """Radians, (T,) or (1,), by which a sitter's lean tips the chest forwards."""
-        pitch = sum(turns[role][0] for role in ("hips", *SPINE) if role in turns)
-        return np.asarray(pitch * self._lean.get("forward", _NONE)[0])
 
     def prop_up(self, rig: Rig) -> None:
         """After all else that bends the trunk."""
