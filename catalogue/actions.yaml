@@ -30,6 +30,14 @@ actions:
   read: *hand-and-head
   lift-to-ear: *hand-and-head
   stretch: {postures: [standing, sitting, perching, long-sitting, kneeling, riding], parts: upper_body}
+  fold-arms: &arms-posed {postures: [standing, sitting], parts: arms}
+  unfold-arms: *arms-posed
+  hands-on-hips: &standing-posed {postures: standing, parts: arms}
+  hands-behind-back: *standing-posed
+  cross-legs: &legs-posed {postures: sitting, parts: legs}
+  uncross-legs: *legs-posed
+  slouch: &trunk-posed {postures: sitting, parts: trunk}
+  sit-up-straight: *trunk-posed
   grab-one-hand: &reaching {postures: *upright}
   put-down: *reaching
   put-at: *reaching

@@ -61,6 +61,14 @@ readings:
   push-over: pushes {1} over
   roll-over: rolls over
   stand-on-one-foot: stands on one foot
+  fold-arms: folds the arms
+  unfold-arms: unfolds the arms
+  hands-on-hips: puts the hands on the hips
+  hands-behind-back: puts the hands behind the back
+  cross-legs: crosses the legs
+  uncross-legs: uncrosses the legs
+  slouch: slouches
+  sit-up-straight: sits up straight
   shake-head: shakes the head
   shake-hands: shakes hands with {1}
   sit-down: sits down on {1}

@@ -110,6 +110,36 @@ verbs:
   - {say: "talk for {seconds:duration}", task: (!talk ?actor ?seconds), about: Talks and listens for exactly so long.}
   - {say: [listen, nod], task: (!listen ?actor), about: Nods.}
   - {say: [shake head, shake her head, shake his head, shake their head, shake their heads], task: (!shake-head ?actor), about: Shakes the head.}
+  - say: [fold arms, fold her arms, fold his arms, fold their arms, cross arms, cross her arms, cross his arms, cross
+          their arms]
+    task: (fold-arms ?actor)
+    action: fold-arms
+    about: Puts things down, and keeps the arms folded until they are needed.
+  - say: [put hands on hips, put her hands on her hips, put his hands on his hips, put their hands on their hips]
+    task: (hands-on-hips ?actor)
+    action: hands-on-hips
+    about: Stands with the hands on the hips until they are needed.
+  - say: [put hands behind back, put her hands behind her back, put his hands behind his back, put their hands behind
+          their back]
+    task: (hands-behind-back ?actor)
+    action: hands-behind-back
+    about: Stands with the hands behind the back until they are needed.
+  - say: [unfold arms, unfold her arms, unfold his arms, unfold their arms, uncross arms, uncross her arms, uncross his
+          arms, uncross their arms]
+    task: (!unfold-arms ?actor)
+    about: Takes another pose with the arms.
+  - say: [cross legs, cross her legs, cross his legs, cross their legs]
+    task: (cross-legs ?actor)
+    action: cross-legs
+    about: Sits with one knee over the other.
+  - say: [uncross legs, uncross her legs, uncross his legs, uncross their legs]
+    task: (!uncross-legs ?actor)
+    about: Takes another seated pose with the legs.
+  - say: [slouch, lean back]
+    task: (slouch ?actor)
+    action: slouch
+    about: Slides down in the seat, against its back.
+  - {say: sit up straight, task: (!sit-up-straight ?actor), about: Straightens the back.}
   - {say: think, task: (!think ?actor), about: Looks into the distance with a hand at the chin.}
   - {say: stretch, task: (stretch ?actor), action: stretch, about: Puts things down and stretches both arms.}
 

@@ -18,6 +18,7 @@ TOPICS = {  # each with its files in animatricks/a2a/primitives
     "The character's own body": ("body",),
     "Hands, feet and gaze": ("handles",),
     "Gestures": ("gestures",),
+    "Idle poses": ("idling",),
     "Places and walking": ("walking", "entrances"),
     "Holding and putting down": ("objects", "carrying", "putting_down", "two_handed", "containers"),
     "Slots, seats and carts": ("slots", "sitting", "carts"),

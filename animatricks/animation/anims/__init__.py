@@ -18,6 +18,7 @@ from animatricks.animation.anims.fitted_gesture import MakeGesture
 from animatricks.animation.anims.follow_through import FollowThrough, giving_way, is_above_the_feet
 from animatricks.animation.anims.gestures import lay_out_gesture, overlaid
 from animatricks.animation.anims.guiding import GUIDE_KEYS, GUIDE_STRIDE, guided_hand, guided_move
+from animatricks.animation.anims.idle_choice import ChooseIdlePose
 from animatricks.animation.anims.manner import InManner, manner_span
 from animatricks.animation.anims.moves import (
     AssumePosture,
@@ -46,6 +47,7 @@ __all__ = [
     "AtRest",
     "Beneath",
     "CharacterState",
+    "ChooseIdlePose",
     "Faster",
     "FollowPath",
     "FollowThrough",

@@ -140,7 +140,7 @@ class BipedSolver:
         hips = hips + nudge - vec.stack(0.0, motion.at(self._fit[0], instants).astype(np.float32), 0.0)
         idle = IdleCurves(self.idle_plan, body, instants, root, {side: self._foot(side, instants) for side in SIDES})
         turns, standing = idle.trunk(assist), 1 - self.grip_of("hips", instants)
-        hips, facing = idle.hips((hips, facing), turns, standing)
+        hips, facing = idle.hips((hips, facing), turns, standing, motion.at(motion.busy, instants))
         rig = Rig(
             body,
             local,

@@ -5,25 +5,24 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import islice
 
 import numpy as np
 
+from animatricks.animation.idling.arm_choice import ArmChooser, Holds, is_pair, rests_on
 from animatricks.animation.idling.context import Context, rest_at
-from animatricks.animation.idling.hands import FURNITURE, ArmPose, Hold, Posed, hold_arm
+from animatricks.animation.idling.hands import Hold, Posed
 from animatricks.animation.idling.keys import LONG_AGO, Key
-from animatricks.animation.idling.leg_planning import Change
 from animatricks.animation.idling.legs import home_feet
 from animatricks.animation.idling.profiles import ARM_POSE, CHOICE, TIMING
-from animatricks.animation.idling.repertoire import Variant, held_for
+from animatricks.animation.idling.repertoire import held_for
 from animatricks.animation.idling.rests import Rest
+from animatricks.animation.idling.scheduling import Change
 from animatricks.animation.timeline import SITTING
-from animatricks.core.model.body import SIDES, opposite
-from animatricks.core.model.idle_pose import ARMS, FIDGET, IdlePose
+from animatricks.core.model.body import SIDES
+from animatricks.core.model.idle_pose import ARMS, IdlePose
 
-Holds = Mapping[str, Hold]  # by side; an arm that is in none is left to the spans
+Free = Mapping[str, Rest]  # by side, of the arms that are at rest
 _PEAK = np.array([4 / 3])  # a bow that reaches 1
-_ON_THE_LAP = 0.25  # metres above the hip joints, below which a hand would be under a table
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,45 +30,27 @@ class ArmChange:
     start: float
     keys: tuple[Key, ...] = ()
     holds: Holds = field(default_factory=dict)
-    resumed: Holds = field(default_factory=dict)  # what a fidget goes back to
+    resumed: Holds | None = None  # what a fidget goes back to
     free: frozenset[str] = frozenset()  # the arms that are at rest
     due: float = math.inf  # when the pose changes
     fidgets: float = math.inf  # when the next fidget begins, or this one ends
 
 
-def _arms_of(variant: Variant) -> dict[str, ArmPose]:
-    contacts, arms = variant.pose.contacts, {}
-    for side in (side for side in SIDES if f"{side}.rests_on" in contacts):
-        figures = {key.partition(".")[2]: x for key, x in variant.figures.items() if key.startswith(side)}
-        arm = ArmPose(
-            variant.pose.name,
-            contacts[f"{side}.rests_on"],
-            contacts.get(f"{side}.elbow_on", ""),
-            figures,
-            _is_pair(variant.pose),
-        )
-        arms[opposite(side) if variant.mirrored else side] = arm
-    return arms
-
-
-def _is_pair(pose: IdlePose) -> bool:
-    return "right.rests_on" in pose.contacts
-
-
 def _is_locked(hold: Hold) -> bool:
     """Whether the arm is folded in with the other, or holds up the head, so that it cannot gesture from there."""
     on, figures = hold.pose.rests_on, hold.pose.figures
-    return on == "head" or (hold.pose.paired and on == "trunk" and figures["at"][1] > ARM_POSE.low_on_trunk)
+    return on == "head" or bool(hold.pose.paired and on == "trunk" and figures["at"][1] > ARM_POSE.low_on_trunk)
 
 
-def _is_possible(pose: IdlePose, posed: Posed) -> bool:
-    """At a table the hands stay above it, since there is seldom room to bring them from under it."""
-    on, at_table = pose.contacts["left.rests_on"], bool(posed.spot.table)
-    if on in FURNITURE or "left.elbow_on" in pose.contacts:
-        return at_table != (on == "armrest") and posed.spot.posture == SITTING
-    if at_table and on == "trunk":
-        return bool(pose.figures["left.at"][1] > _ON_THE_LAP and not posed.leans_forward)
-    return not at_table or on == "head"
+def _staying(holds: Holds, free: Free) -> dict[str, Hold]:
+    """When one arm is taken, a hand that lay on it has lost its support, and the head will follow what it does."""
+    if len(free) == len(SIDES):
+        return dict(holds)
+    return {side: x for side, x in holds.items() if side in free and not x.pose.gap and x.pose.rests_on != "head"}
+
+
+def _lasting(free: Free, until: float) -> list[str]:
+    return [side for side, rest in free.items() if rest.end - TIMING.arm_lead > until]
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,191 +64,126 @@ class ArmPlanner:
     def plan(self, kept: Sequence[ArmChange]) -> list[ArmChange]:
         changes, time = list(kept), max(self.context.now, 0.0)
         last = changes[-1] if changes else ArmChange(LONG_AGO)
-        reseated = {x.time for x in (*self.trunk, *(x for x in self.legs if x.spot and x.spot.posture == SITTING))}
-        bounds = (
-            x for rests in self.rests.values() for rest in rests for x in (rest.start, rest.end - TIMING.arm_lead)
-        )
-        events = sorted(
-            {
-                time,
-                *(
-                    x
-                    for x in (*bounds, *reseated, *(start for start, _ in self.context.gestures))
-                    if time < x < math.inf
-                ),
-            },
-            reverse=True,
-        )
+        events = sorted({time, *(each for each in self._events() if time < each < math.inf)}, reverse=True)
         while (time := min([*events[-1:], max(min(last.due, last.fidgets), time)])) < self.context.until:
             if events and time == events[-1]:
                 events.pop()
-            if (change := self._at(last, time, time in reseated)) is not last:
+            if (change := self._at(last, time)) is not last:
                 changes.append(last := change)
         return changes
 
-    def _free(self, time: float) -> dict[str, Rest]:
+    def _events(self) -> Iterator[float]:
+        for rest in (rest for rests in self.rests.values() for rest in rests):
+            yield from (rest.start, rest.end - TIMING.arm_lead)
+        yield from (change.time for change in (*self.trunk, *self.legs))
+        yield from (start for start, _ in self.context.gestures)
+        yield from self.context.requests(ARMS)
+
+    def _free(self, time: float) -> Free:
         rests = {side: rest_at(self.rests[side], time) for side in SIDES}
         return {side: rest for side, rest in rests.items() if rest and time < rest.end - TIMING.arm_lead}
 
-    def _body(self, rest: Rest, time: float) -> Posed:
+    def _chooser(self, rest: Rest, time: float) -> ArmChooser:
         """Standing, the hands go with the hips and the chest, whatever the legs do."""
-        spot = self.context.spot(rest, time)
-        legs, trunk = (
-            next((x for x in reversed(changes) if x.time <= time), None) if rest.posture == SITTING else None
-            for changes in (self.legs, self.trunk)
-        )
+        context, spot = self.context, self.context.spot(rest, time)
+        below = (self.legs, self.trunk) if rest.posture == SITTING else ((), ())
+        legs, trunk = (next((each for each in reversed(changes) if each.time <= time), None) for changes in below)
         if (key := (id(spot), id(legs), id(trunk))) not in self._posed:
-            self._posed[key] = Posed(
-                spot, trunk.trunk if trunk else {}, legs.feet if legs and legs.feet else home_feet(spot)
-            )
-        return self._posed[key]
+            feet = legs.feet if legs and legs.feet else home_feet(spot)
+            self._posed[key] = Posed(spot, trunk.trunk if trunk else {}, feet)
+        random = context.repertoire.random(ARMS, time)
+        return ArmChooser(context.repertoire, context.style(time), self._posed[key], random)
 
-    def _at(self, last: ArmChange, time: float, reseated: bool) -> ArmChange:
-        free = self._free(time)
-        if not free:
-            return ArmChange(time, self._keys(last, {}, time, free, 0.0)) if last.free else last
-        gesturing = max((end for start, end in self.context.gestures if start <= time < end), default=None)
-        if gesturing is not None and time > 0:
-            if any(_is_locked(hold) for hold in last.holds.values()):
-                last = replace(last, due=time)
-            elif not last.resumed:
-                last = replace(
-                    last, start=time, keys=(), due=max(last.due, gesturing), fidgets=max(last.fidgets, gesturing)
-                )
-        if not (reseated or free.keys() != last.free or time >= min(last.due, last.fidgets)):
+    def _round_gestures(self, last: ArmChange, time: float) -> ArmChange:
+        """Nothing falls due in a gesture, but arms that are locked come apart for it."""
+        over = max((end for start, end in self.context.gestures if start <= time < end), default=time)
+        if over == time or time <= 0:
             return last
-        style, random = self.context.style(time), self.context.repertoire.random(ARMS, time)
-        rest = max(free.values(), key=lambda rest: rest.start)
-        posed, seconds = self._body(rest, time), TIMING.arm * random.uniform(0.9, 1.2) / style.tempo
-        left = {side: rest.end - time - seconds for side, rest in free.items()}
-        idle = [side for side in free if left[side] > CHOICE.worth_a_change + TIMING.arm_lead]
-        holds = {side: hold for side, hold in (last.resumed or last.holds).items() if side in free}
-        if len(free) == 1:  # the head will follow what the other hand does
-            holds = {side: hold for side, hold in holds.items() if hold.pose.rests_on != "head"}
-        if len(holds) == 1:  # a hand that lay on the other has lost its support
-            holds = {side: hold for side, hold in holds.items() if not hold.pose.gap}
-        due, fidgets, arrived = last.due, last.fidgets, free.keys() - last.free
-        if last.resumed or fidgets == math.inf:
-            fidgets = time + held_for(CHOICE.fidget_every, style, random) * random.uniform(0.1, 1.9)
-        elif time >= fidgets:
-            fidgets = time + CHOICE.retry
-            if (
-                not (arrived or reseated)
-                and free.keys() == last.free
-                and (change := self._fidget(last, posed, time, idle, random))
-            ):
-                return change
-        if reseated and time > 0:
-            holds, seconds = (
-                self._again(posed, holds, any(x.time == time for x in self.trunk), random),
-                max(seconds, TIMING.trunk),
-            )
-        before = next((hold.pose.name for hold in last.holds.values()), "")
-        if time >= due or (arrived and len(idle) == len(SIDES) and random.random() < CHOICE.both_arms):
-            paired = any(hold.pose.paired for hold in holds.values())
-            changing = idle if paired or random.random() < 0.6 else [idle[k] for k in random.permutation(len(idle))[:1]]
-            holds = {} if paired and idle else {side: hold for side, hold in holds.items() if side not in changing}
-        if len(holds) < len(free) or time >= due:
-            walked = time > 0 and rest.before.walks and bool(arrived)
-            brief = rest.posture != SITTING and (walked or not set(free) - set(holds) <= set(idle))
-            holds, usual = self._filled(posed, holds, list(free), before, brief, time, random)
-            due = time + seconds + (random.uniform(*CHOICE.settling) if walked else held_for(usual, style, random))
-            due = time + (due - time) * (random.uniform(0.15, 1.0) if time <= 0 else 1.0)
-        keys = self._keys(last, holds, time, free, seconds, random.uniform(*TIMING.arm_lag))
+        if any(_is_locked(hold) for hold in (last.resumed or last.holds).values()):
+            return replace(last, due=time)
+        fidgets = time if last.resumed is not None else max(last.fidgets, over)
+        return replace(last, start=time, keys=(), due=max(last.due, over), fidgets=fidgets)
+
+    def _at(self, last: ArmChange, time: float) -> ArmChange:
+        """`last` itself, if nothing happens."""
+        if not (free := self._free(time)):
+            return ArmChange(time, self._keys(last, {}, time, free, 0.0)) if last.free else last
+        last, rest = self._round_gestures(last, time), max(free.values(), key=lambda rest: rest.start)
+        if time in self.context.requests(ARMS):
+            last = replace(last, due=time)
+        has_leant, has_moved = (any(x.time == time for x in changes) for changes in (self.trunk, self.legs))
+        reseated = (has_leant or has_moved) and rest.posture == SITTING and bool(_lasting(free, time + TIMING.arm))
+        is_steady = not reseated and free.keys() == last.free
+        if is_steady and time < min(last.due, last.fidgets):
+            return last
+        chooser = self._chooser(rest, time)
+        if is_steady and last.resumed is None and time < last.due:
+            later = replace(last, start=time, keys=(), fidgets=time + CHOICE.retry)
+            return self._fidget(last, chooser, free, time) or later
+        holds = _staying(last.holds if last.resumed is None else last.resumed, free)
+        seconds = TIMING.arm * chooser.random.uniform(*CHOICE.unevenly) / chooser.style.tempo
+        if reseated:
+            holds, seconds = chooser.again(holds, has_leant), max(seconds, TIMING.trunk)
+        holds, due = self._chosen(last, holds, chooser, free, time, seconds)
+        fidgets = last.fidgets
+        if last.resumed is not None or fidgets == math.inf:
+            wait = held_for(CHOICE.fidget_every, chooser.style, chooser.random)
+            fidgets = time + wait * chooser.random.uniform(*CHOICE.fidget_waits)
+        keys = self._keys(last, holds, time, free, seconds, chooser.random.uniform(*TIMING.arm_lag))
         busy = max((key.start + key.seconds for key in keys), default=time)
-        return ArmChange(
-            time, keys, holds, {}, frozenset(free), max(due, busy), max(fidgets, busy + CHOICE.worth_a_change)
-        )
+        fidgets = max(fidgets, busy + CHOICE.worth_a_change)
+        return ArmChange(time, keys, holds, None, frozenset(free), max(due, busy), fidgets)
 
-    def _again(self, posed: Posed, holds: Holds, leant: bool, random: np.random.Generator) -> dict[str, Hold]:
-        """Those that can still be held, now that the trunk or the legs have moved."""
-        kept: dict[str, Hold] = {}
-        for side, hold in holds.items():
-            if not leant and "thigh" not in hold.pose.rests_on:
-                kept[side] = hold
-            elif hold.pose.rests_on == "trunk" and posed.spot.table and posed.leans_forward:
-                return {}
-            elif new := hold_arm(posed, side, hold.pose, kept.get(opposite(side)), random):
-                kept[side] = new
-            elif hold.pose.paired:
-                return {}
-        return kept
+    def _chosen(
+        self, last: ArmChange, holds: Holds, chooser: ArmChooser, free: Free, time: float, seconds: float
+    ) -> tuple[Holds, float]:
+        """A pose for each arm that lacks one or is due a change, and when the next change is."""
+        context, random, arrived = self.context, chooser.random, free.keys() - last.free
+        since, idle = max(rest.start for rest in free.values()), _lasting(free, time + seconds + CHOICE.worth_a_change)
+        asked, is_due = context.asked(ARMS, since, time), time >= last.due
+        if asked and not context.gesturing(time, time):
+            if any(hold.pose.name == asked.name for hold in holds.values()) and len(holds) == len(SIDES):
+                return holds, math.inf
+            if found := chooser.insisting(asked, list(free)):
+                return chooser.filled(found, list(free), self._poses(chooser, free, time), "")[0], math.inf
+            context.refuse(ARMS, time)
+        if is_due or (arrived and len(idle) == len(SIDES) and random.random() < CHOICE.both_arms):
+            paired = any(hold.pose.paired for hold in holds.values())
+            changing = idle if paired or random.random() < CHOICE.both_change else chooser.in_turn(idle)[:1]
+            holds = {} if paired and idle else {side: hold for side, hold in holds.items() if side not in changing}
+        if len(holds) == len(free) and not is_due:
+            return holds, last.due
+        poses, before = self._poses(chooser, free, time), next((hold.pose.name for hold in last.holds.values()), "")
+        walked = time > 0 and any(free[side].before.walks for side in arrived)
+        if chooser.posed.spot.posture != SITTING and (walked or not free.keys() - holds.keys() <= set(idle)):
+            poses = [pose for pose in poses if rests_on(pose) == "nothing"]
+        if time in context.requests(ARMS):
+            poses = [pose for pose in poses if pose.name != before]
+        holds, usual = chooser.filled(holds, list(free), poses, before)
+        held = random.uniform(*CHOICE.settling) if walked else held_for(usual, chooser.style, random)
+        if asked:  # it goes back to that as soon as it can
+            held = min(held, CHOICE.shortest_hold)
+        return holds, time + seconds + held * (random.uniform(*CHOICE.partly_over) if time <= 0 else 1.0)
 
-    def _ranked(
-        self, poses: Sequence[IdlePose], posed: Posed, before: str, time: float, random: np.random.Generator
-    ) -> Iterator[IdlePose]:
-        possible = [pose for pose in poses if _is_possible(pose, posed)]
-        ranked = self.context.repertoire.ranked(
-            possible, self.context.style(time), posed.spot.situations, before, random
-        )
-        return islice(ranked, CHOICE.tries + 2)
+    def _poses(self, chooser: ArmChooser, free: Free, time: float) -> list[IdlePose]:
+        """Less those that would have to be left again at once."""
+        gestures = self.context.gesturing(time, time + 2 * TIMING.arm)
+        is_quiet = not gestures and len(_lasting(free, time + CHOICE.fidget_room)) == len(SIDES)
+        poses = self.context.repertoire.of(ARMS, chooser.posed.spot.posture)
+        return [pose for pose in poses if (is_quiet or rests_on(pose) != "head") and not (gestures and is_pair(pose))]
 
-    def _tried(
-        self, pose: IdlePose, side: str, posed: Posed, holds: Holds, random: np.random.Generator
-    ) -> dict[str, Hold]:
-        """Nothing, unless all its arms fit. `side` takes the part of its left arm."""
-        found: dict[str, Hold] = {}
-        for own, arm in _arms_of(self.context.repertoire.variant(pose, side == "right", random)).items():
-            if not (hold := hold_arm(posed, own, arm, holds.get(opposite(own)), random)):
-                return {}
-            found[own] = hold
-        return found
-
-    def _filled(
-        self,
-        posed: Posed,
-        holds: Holds,
-        sides: list[str],
-        before: str,
-        brief: bool,
-        time: float,
-        random: np.random.Generator,
-    ) -> tuple[dict[str, Hold], float]:
-        """With a pose for each arm that lacks one, and its usual seconds. For a `brief` rest they hang."""
-        poses = self.context.repertoire.of(ARMS, posed.spot.posture)
-        if self.context.gesturing(time, time + 2 * TIMING.arm):
-            poses = [pose for pose in poses if not _is_pair(pose) and pose.contacts["left.rests_on"] != "head"]
-        if len(sides) == 1 or min(rest.end for rest in self._free(time).values()) < time + CHOICE.retry:
-            poses = [pose for pose in poses if pose.contacts["left.rests_on"] != "head"]
-        poses = [pose for pose in poses if not brief or pose.contacts["left.rests_on"] == "nothing"]
-        holds, seconds, first = dict(holds), CHOICE.retry, list[IdlePose]()
-        for side in (sides[index] for index in random.permutation(len(sides))):
-            if side in holds:
-                continue
-            both = len(sides) == len(SIDES) and not holds
-            ranked = self._ranked([pose for pose in poses if both or not _is_pair(pose)], posed, before, time, random)
-            for pose in (*first, *ranked):
-                if found := self._tried(pose, side, posed, holds, random):
-                    holds, seconds, first = holds | found, pose.seconds, [pose] * (random.random() < CHOICE.alike)
-                    break
-        return holds, seconds
-
-    def _fidget(
-        self, last: ArmChange, posed: Posed, time: float, idle: list[str], random: np.random.Generator
-    ) -> ArmChange | None:
-        """By an arm that the other does not lie on, when neither has anything to do."""
+    def _fidget(self, last: ArmChange, chooser: ArmChooser, free: Free, time: float) -> ArmChange | None:
+        """When neither hand has anything to do, and no pose has been asked for."""
         until = time + CHOICE.fidget_room
-        if (
-            len(self._free(until)) < len(SIDES)
-            or self._free(until) != self._free(time)
-            or self.context.gesturing(time, until)
-        ):
+        if len(_lasting(free, until)) < len(SIDES) or self.context.gesturing(time, until) or last.due == math.inf:
             return None
-        sides = [side for side in idle if not (opposite(side) in last.holds and last.holds[opposite(side)].pose.gap)]
-        poses = self.context.repertoire.of(FIDGET, posed.spot.posture)
-        style = self.context.style(time)
-        for pose in self._ranked(poses, posed, "", time, random) if sides else ():
-            if found := self._tried(pose, sides[random.integers(len(sides))], posed, last.holds, random):
-                holds, seconds = {**last.holds, **found}, TIMING.arm / style.tempo
-                over = time + seconds + pose.seconds * random.uniform(0.4, 0.9)
-                keys = self._keys(last, holds, time, self._free(time), seconds)
-                return ArmChange(
-                    time, keys, holds, last.holds, last.free, max(last.due, over + CHOICE.shortest_hold), over
-                )
-        return None
+        (found, lingers), seconds = chooser.fidget(last.holds), TIMING.arm / chooser.style.tempo
+        holds, over = {**last.holds, **found}, time + seconds + lingers
+        keys, due = self._keys(last, holds, time, free, seconds), max(last.due, over + CHOICE.shortest_hold)
+        return ArmChange(time, keys, holds, last.holds, last.free, due, over) if found else None
 
     def _keys(
-        self, last: ArmChange, holds: Holds, time: float, free: Mapping[str, Rest], seconds: float, lag: float = 0.0
+        self, last: ArmChange, holds: Holds, time: float, free: Free, seconds: float, lag: float = 0.0
     ) -> tuple[Key, ...]:
         """The arm that lies on top leaves first, and arrives last."""
 
@@ -279,7 +195,7 @@ class ArmPlanner:
             old, new, start, length = last.holds.get(side), holds.get(side), time + turn * lag, seconds
             if side not in free:
                 rest = rest_at(self.rests[side], time)
-                start, length = time, TIMING.arm_lead + max(rest.after.taking if rest else TIMING.arm_taken, 0.2)
+                start, length = time, TIMING.arm_lead + (rest.after.taking if rest else TIMING.arm_taken)
             elif side not in last.free:
                 start, length = time, free[side].before.giving
             bows = {}

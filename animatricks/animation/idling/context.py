@@ -16,11 +16,14 @@ from animatricks.animation.idling.rests import Rest, Tracks, latest
 from animatricks.animation.idling.spot import Spot, trunk_at
 from animatricks.animation.idling.surroundings import Surroundings
 from animatricks.animation.locomotion import Footprint, LocomotionCurves
-from animatricks.animation.timeline import GESTURE, SITTING, WORLD, Gesture, Move, position_of
+from animatricks.animation.timeline import GESTURE, IDLE, SITTING, WORLD, Gesture, IdleChoice, Move, position_of
+from animatricks.core.errors import warn
 from animatricks.core.maths import Array, Vec2, curves, quat, vec
 from animatricks.core.model.body import SIDES
+from animatricks.core.model.idle_pose import IdlePose
 
 Root = Callable[[Array], tuple[Array, Array]]  # position and heading at rising times
+_OPENING = 0.2  # seconds; a pose that is asked for at once is seen being taken
 _FLAT = 0.5  # seconds after a step by which its foot lies flat
 
 
@@ -50,6 +53,24 @@ class Context:
 
     def gesturing(self, first: float, last: float) -> bool:
         return any(start <= last and first < end for start, end in self.gestures)
+
+    def requests(self, part: str) -> list[float]:
+        """When a pose is asked for, or a change of one."""
+        return [max(span.start, _OPENING) for span in self.tracks.get(IDLE[part], [])]
+
+    def asked(self, part: str, since: float, time: float) -> IdlePose | None:
+        """The pose that has been asked for in a rest which began at `since`."""
+        span = latest(self.tracks.get(IDLE[part], []), time)
+        if span and span.end > since and time >= _OPENING and isinstance(span.drive, IdleChoice):
+            return self.repertoire.poses.get(span.drive.name)
+        return None
+
+    def refuse(self, part: str, time: float) -> None:
+        """Says that what was asked for at this time cannot be done."""
+        span = latest(self.tracks.get(IDLE[part], []), time)
+        if span and time < span.end and isinstance(span.drive, IdleChoice):
+            cause = "does not fit its body, its clothes or the furniture there, or those limbs are busy"
+            warn(f"{self.surroundings.name} keeps to another pose: '{span.drive.name}' {cause}", span.drive.source)
 
     def style(self, time: float) -> Style:
         return style_at(self.performer, self.tracks, time)

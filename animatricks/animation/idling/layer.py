@@ -95,8 +95,8 @@ class IdleCurves:
             self._table.lift_hand(rig, side, self.has_arm(side))
             self._table.swing_elbow(rig, side)
 
-    def hips(self, hips: Frame, turns: dict[str, Array], standing: Array) -> Frame:
-        """Turned and shifted, and lowered as far as the legs then need."""
+    def hips(self, hips: Frame, turns: dict[str, Array], standing: Array, busy: Array) -> Frame:
+        """Turned and shifted, and lowered as far as the legs then need. No knee is locked while they are `busy`."""
         body, root, (position, rotation) = self.body, self.root, hips
         if "hips" in turns:
             to_pivot = pivot_of(body) - vec.column(body.joints["hips"])
@@ -109,10 +109,10 @@ class IdleCurves:
             )
         if "stance" not in self.plan.tracks:
             return position, rotation
-        drops = []
+        drops, straightest = [], np.interp(busy, LEG_POSE.unlocking, (LEG_POSE.straightest, LEG_POSE.unlocked))
         for side, (foot, _) in self.stepped.items():
             to_joint = vec.column(np.subtract(body.joints[f"{side}UpperLeg"], body.joints["hips"]))
-            longest = np.maximum(vec.length(quat.carry(*hips, to_joint) - foot[0]), LEG_POSE.straightest * body.leg)
+            longest = np.maximum(vec.length(quat.carry(*hips, to_joint) - foot[0]), straightest * body.leg)
             x, y, z = quat.carry(position, rotation, to_joint) - self.feet[side][0][0]
             drops.append((y - np.sqrt((longest**2 - x**2 - z**2).clip(0))).clip(0) ** 4)
         return position - vec.stack(0.0, standing * sum(drops) ** 0.25, 0.0).astype(np.float32), rotation

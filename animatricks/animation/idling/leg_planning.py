@@ -1,16 +1,13 @@
-"""Which poses the legs go through, and a sitter's trunk."""
+"""The steps and the shifts of weight by which the legs go from pose to pose."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
-from itertools import islice
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from animatricks.animation.idling.context import Context, rest_at
-from animatricks.animation.idling.keys import LONG_AGO, Key, Values
+from animatricks.animation.idling.keys import Key, Values
 from animatricks.animation.idling.legs import (
     Feet,
     foot_values,
@@ -22,127 +19,19 @@ from animatricks.animation.idling.legs import (
     step_length,
     step_seconds,
 )
-from animatricks.animation.idling.profiles import CHOICE, LEG_POSE, TIMING
-from animatricks.animation.idling.repertoire import Variant, held_for
+from animatricks.animation.idling.profiles import LEG_POSE, TIMING
+from animatricks.animation.idling.repertoire import Variant
 from animatricks.animation.idling.rests import Rest
+from animatricks.animation.idling.scheduling import Change, Planner
 from animatricks.animation.idling.spot import Spot
-from animatricks.animation.idling.trunk import seated_trunk, shift_of, standing_trunk
+from animatricks.animation.idling.trunk import shift_of, standing_trunk
 from animatricks.animation.locomotion import Footstep
 from animatricks.animation.timeline import STANDING
 from animatricks.core.model.body import SIDES, opposite
-from animatricks.core.model.idle_pose import LEGS, TRUNK
+from animatricks.core.model.idle_pose import LEGS
 
 _WITH_A_WALK = 1.5  # seconds from a rest within which a step of the walk can take a foot to its place, or from it
 _EXACT = 0.1  # share of a swing, at each end, in which the foot is too near the ground to be moved
-
-
-@dataclass(frozen=True, eq=False)
-class Change:
-    """Into a pose, or with no name, out of one."""
-
-    time: float  # at which the body is at rest for it; its keys may begin in the last steps before
-    keys: tuple[Key, ...]
-    name: str = ""
-    due: float = math.inf  # when the next is
-    spot: Spot | None = None
-    feet: Feet = field(default_factory=dict)
-    trunk: Values = field(default_factory=dict)
-    mirrored: bool = False
-
-    @property
-    def start(self) -> float:
-        return min((key.start for key in self.keys), default=self.time)
-
-    @property
-    def end(self) -> float:
-        return max((key.start + key.seconds for key in self.keys), default=self.time)
-
-
-@dataclass(frozen=True, eq=False)
-class Planner:
-    """Goes into a pose as each rest begins, changes it when that is due, and leaves it in time."""
-
-    context: Context
-    part: str
-
-    def plan(self, kept: Sequence[Change], rests: Sequence[Rest]) -> list[Change]:
-        changes, now = list(kept), self.context.now
-        if changes and changes[-1].name and not rest_at(rests, max(now, changes[-1].time)):
-            ended = [rest for rest in rests if rest.start <= now]  # by something that came without warning
-            changes.append(self.leave(changes[-1], ended[-1] if ended else None, now))
-        for rest in (rest for rest in rests if rest.end > max(now, 0.0) and rest.start < self.context.until):
-            if (
-                changes
-                and not changes[-1].name
-                and changes[-1].time > rest.start + 1e-6
-                and rest.end - now < TIMING.feet_home
-            ):
-                continue  # it is already being left
-            last = changes[-1] if changes and changes[-1].name else None
-            time = max(last.due if last else rest.start, now, 0.0)
-            while time < self.context.until and (
-                last is None or time + TIMING.weight + self.lead(rest) + CHOICE.worth_a_change < rest.end
-            ):
-                if time < rest.end and (change := self.change(last, rest, time)):
-                    changes.append(last := change)
-                    time = change.due
-                elif (time := time + CHOICE.retry) >= rest.end:
-                    break
-            if last and rest.end < math.inf:
-                changes.append(self.leave(last, rest, max(rest.end - self.lead(rest), now, last.time)))
-        return changes
-
-    def variants(self, last: Change | None, rest: Rest, time: float, random: np.random.Generator) -> Iterator[Variant]:
-        """Each pose is likelier to be on the other side from the last."""
-        context, repertoire = self.context, self.context.repertoire
-        poses, situations = repertoire.of(self.part, rest.posture), context.spot(rest, time).situations
-        for pose in islice(
-            repertoire.ranked(poses, context.style(time), situations, last.name if last else "", random), CHOICE.tries
-        ):
-            mirrored = last.mirrored != (random.random() < 0.75) if last else random.random() < 0.5
-            limp = context.style(time).limp * (self.part == LEGS)  # the weight stays off a sore leg
-            yield repertoire.variant(pose, limp > 0 if limp else mirrored, random)
-
-    def made(self, variant: Variant, time: float, keys: Sequence[Key], random: np.random.Generator) -> Change:
-        """A pose that is held as the shot opens was taken long before, and is partly over."""
-        seconds = held_for(variant.pose.seconds, self.context.style(time), random)
-        if time <= 0:
-            keys, seconds = [replace(key, start=LONG_AGO) for key in keys], seconds * random.uniform(0.15, 1.0)
-        change = Change(time, tuple(keys), variant.pose.name, mirrored=variant.mirrored)
-        return replace(change, due=max(change.end, time) + seconds)
-
-    def lead(self, rest: Rest) -> float:
-        """Seconds before a rest ends at which its pose is left."""
-        raise NotImplementedError
-
-    def change(self, last: Change | None, rest: Rest, time: float) -> Change | None:
-        raise NotImplementedError
-
-    def leave(self, last: Change, rest: Rest | None, time: float) -> Change:
-        raise NotImplementedError
-
-
-@dataclass(frozen=True, eq=False)
-class TrunkPlanner(Planner):
-    part: str = TRUNK
-
-    def lead(self, rest: Rest) -> float:
-        return TIMING.trunk_lead
-
-    def change(self, last: Change | None, rest: Rest, time: float) -> Change | None:
-        spot, random = self.context.spot(rest, time), self.context.repertoire.random(self.part, time)
-        if time > 0 and rest.end - time < TIMING.trunk:
-            return None
-        for variant in self.variants(last, rest, time, random):
-            if values := seated_trunk(spot, variant):
-                key = Key(
-                    "lean", time, TIMING.trunk * random.uniform(0.85, 1.2) / self.context.style(time).tempo, values
-                )
-                return replace(self.made(variant, time, [key], random), trunk=values)
-        return None
-
-    def leave(self, last: Change, rest: Rest | None, time: float) -> Change:
-        return Change(time, (Key("lean", time, 2 * TIMING.trunk_lead),))
 
 
 def _in_swing(step: Footstep, values: Values) -> Key:
@@ -222,8 +111,12 @@ class LegPlanner(Planner):
         return feet, [*keys, Key("stance", time, seconds, trunk)]
 
     def _sit(self, spot: Spot, variant: Variant, before: Feet, time: float) -> tuple[Feet, list[Key]] | None:
-        if "crossed" in variant.pose.contacts and any(foot.crosses for foot in before.values()):
-            return None
+        under = before["left" if variant.mirrored else "right"]
+        is_asked = self.context.asked(self.part, -math.inf, time) is variant.pose
+        if "crossed" in variant.pose.contacts and (
+            under.crosses or (not is_asked and any(x.crosses for x in before.values()))
+        ):
+            return None  # legs are uncrossed before they cross again
         if not (feet := seated_feet(spot, variant)):
             return None
         keys, tempo = list[Key](), self.context.style(time).tempo

@@ -13,16 +13,18 @@ from animatricks.animation.clips import Performer
 from animatricks.animation.idling.arm_planning import ArmChange, ArmPlanner
 from animatricks.animation.idling.context import Context, Root
 from animatricks.animation.idling.keys import Key
-from animatricks.animation.idling.leg_planning import Change, LegPlanner, TrunkPlanner
+from animatricks.animation.idling.leg_planning import LegPlanner
 from animatricks.animation.idling.profiles import ARM_POSE, CHOICE
 from animatricks.animation.idling.repertoire import Repertoire
 from animatricks.animation.idling.rests import Tracks, find_rests, reach_keys
+from animatricks.animation.idling.scheduling import Change, TrunkPlanner
 from animatricks.animation.idling.surroundings import Surroundings
 from animatricks.animation.locomotion import LocomotionCurves
 from animatricks.animation.timeline import Span
 from animatricks.core.maths import Array, curves
 
 _REMEMBERED = 8  # changes of each part that a live session keeps; the earlier ones are long over
+_LONG_OVER = 10.0  # seconds; an arm's change that is older hides all before it
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,18 +51,8 @@ class IdlePlan:
             [each for each in changes if each.start <= now][-_REMEMBERED:] for changes in (self.legs, self.trunk)
         )
         arms = [each for each in self.arms if each.start <= now]
-        moved = [
-            max(
-                (
-                    k
-                    for k, x in enumerate(arms)
-                    if any(key.track == name and key.start + key.seconds < now - 5 for key in x.keys)
-                ),
-                default=0,
-            )
-            for name in ("left_arm", "right_arm")
-        ]
-        return IdlePlan(legs, trunk, arms[min(moved) :], now=now)
+        settled = {key.track: index for index, x in enumerate(arms) for key in x.keys if x.start < now - _LONG_OVER}
+        return IdlePlan(legs, trunk, arms[min(settled.values(), default=0) :], now=now)
 
 
 def plan_idling(

@@ -28,16 +28,23 @@ class ChoiceProfile:
     passing_spread: float = 0.4  # and that differs each time
     furthest: float = 1.3  # standard deviations
     repeat: float = 0.25  # factor on the share of the pose that is being left
+    other_side: float = 0.75  # chance that the next pose is the other way round
     held_spread: float = 0.4  # of the log of how long a pose is held
+    partly_over: tuple[float, float] = (0.15, 1.0)  # what is left of a hold when the shot opens
+    unevenly: tuple[float, float] = (0.85, 1.2)  # factor on how long a change takes
     shortest_hold: float = 2.5
     tries: int = 5  # poses that are fitted before it gives up
+    arm_tries: int = 7
     retry: float = 5.0  # and tries again after this
     shortest_rest: float = 0.6  # in a shorter pause nothing is posed
     worth_a_change: float = 1.2  # of a rest that must be left after a change is over
     both_arms: float = 0.4  # chance that an arm which comes back from an action takes the other into a new pose
+    both_change: float = 0.6  # and that two which rest apart change together
     alike: float = 0.4  # chance that two arms which rest apart take the same pose
     settling: tuple[float, float] = (0.3, 2.5)  # for which the arms hang after a walk
     fidget_every: float = 32.0
+    fidget_waits: tuple[float, float] = (0.1, 1.9)  # times that
+    fidget_length: tuple[float, float] = (0.4, 0.9)  # of its seconds, since those include part of the way there
     fidget_room: float = 3.0  # for which both hands must have nothing to do
     company: float = 1.9  # metres within which someone who faces the character is company
     queue: float = 1.4  # and someone in line with it makes a queue
@@ -61,6 +68,7 @@ class TimingProfile:
     arm_lag: tuple[float, float] = (0.1, 0.3)  # of the second arm
     arm_lead: float = 0.25  # by which an arm leaves its pose before an action begins
     arm_taken: float = 0.6  # and after which the action has it
+    arm_snatched: float = 0.25  # and the soonest
     reach_over: float = 1.1  # in which the body goes back into its pose after a reach
 
 
@@ -72,6 +80,7 @@ class RestProfile:
     finger: float = 0.75
     trunk: float = 0.21  # of all its joints together
     own_clip: float = 0.4  # times those, after a clip from a user's library
+    stoop: float = 0.3  # radians by which it may tip the trunk with the other arm still posed
     crouch: float = 0.05  # legs by which a reach may lower the hips with the feet still posed
 
 
@@ -91,6 +100,8 @@ class LegProfile:
     most_tilt: float = 0.1  # radians of the pelvis, beyond the pose's own
     rise: float = 0.012  # of the pelvis, as far as the legs allow
     straightest: float = 0.997  # legs from hip to ankle, standing
+    unlocked: float = 0.993  # near a step, which would make a straighter knee flick
+    unlocking: tuple[float, float] = (0.0, 0.7)  # of how busy the legs are
     seated_reach: float = 0.96  # and seated
     shares: tuple[float, ...] = (1.0, 0.75, 0.5)  # of a sitter's pose, that are tried in a tight place
     press: float = 0.02  # by which a thigh may sink into a seat
@@ -140,6 +151,7 @@ class ArmProfile:
     lift_off: float = 0.085  # the bow of a hand's way from what it rests on
     to_the_head: float = 0.2  # forwards, likewise
     low_on_trunk: float = 0.22  # below this a hand goes with the pelvis, and above it with the chest
+    above_table: float = 0.25  # the lowest on the trunk that a hand rests at a table
     rub_rate: tuple[float, float] = (1.6, 2.4)  # strokes a second
     curls: tuple[str, ...] = ("hand_resting", "hand_relaxed", "hand_loose", "hand_closed")  # for a `curl` of 0 to 3
     finger_spread: float = 0.2  # of each finger's curl from the hand's

@@ -67,6 +67,13 @@ def _fitted(name: str, fit: Fit) -> tuple[IdlePose, ...]:
     return tuple(poses)
 
 
+def idle_poses(performer: Performer) -> dict[str, IdlePose]:
+    """By name. A written pose replaces a fitted one."""
+    fits = performer.fits
+    fitted = {pose.name: pose for name in IDLE_FITS if name in fits for pose in _fitted(name, fits[name])}
+    return fitted | dict(performer.idle_poses)
+
+
 def _traits(style: Style, situations: Collection[str]) -> dict[str, float]:
     """Each from about -1 or 0 to 1."""
     traits = {name: getattr(style, name) for name in ("girth", "mood", "energy", "tension", "anger", "drunk")}
@@ -93,10 +100,7 @@ class Repertoire:
 
     @cached_property
     def poses(self) -> dict[str, IdlePose]:
-        """A written pose replaces a fitted one of its name."""
-        fits = self.performer.fits
-        fitted = {pose.name: pose for name in IDLE_FITS if name in fits for pose in _fitted(name, fits[name])}
-        return fitted | dict(self.performer.idle_poses)
+        return idle_poses(self.performer)
 
     def random(self, purpose: str, time: float = 0.0) -> np.random.Generator:
         moment = round(max(time, 0.0) * 10)

@@ -90,7 +90,7 @@ def _handle_uses(tracks: Tracks, handle: str) -> Iterator[Use]:
         spans = with_takeovers(channel, tracks)
         for span, later in zip(spans, [*spans[1:], None]):
             if not _is_rest(span):
-                taking = min(0.85 * (span.end - span.start), TIMING.arm_taken)
+                taking = min(max(0.85 * (span.end - span.start), TIMING.arm_snatched), TIMING.arm_taken)
                 giving = max(1.15 * (later.end - later.start), TIMING.arm) if later else TIMING.arm
                 yield Use(span.start, later.start if later else math.inf, taking, min(giving, 2 * TIMING.arm))
 
@@ -169,17 +169,22 @@ class _Reader:
                 yield Use(span.start, next((end for start, end in self.bouts if start >= span.start), math.inf) - 1e-3)
         yield from (Use(*bout, walks=True) for bout in self.bouts)
 
+    def stoops(self, pitch: float) -> Iterator[Use]:
+        """Reaches that bend the knees, or tip the trunk by more than so many radians."""
+        crouch = REST.crouch * self.performer.body.leg
+        for side in SIDES:
+            for span, until in _until_next(with_takeovers(position_of(f"{side}_hand"), self.tracks)):
+                if isinstance(span.drive, Move):
+                    was, will = (assist[3] > crouch or assist[0] > pitch for assist in span.drive.assists)
+                    if was or will:
+                        yield Use(span.start, until if will else span.end)
+
     def weight(self) -> Iterator[Use]:
         """What needs both feet in their usual places."""
         for span, until in _until_next(self.spans(WEIGHT)):
             directed = isinstance(span.drive, WeightShift) and span.drive.target is not None
             yield Use(span.start, until if directed else span.end)
-        for side in SIDES:
-            for span, until in _until_next(with_takeovers(position_of(f"{side}_hand"), self.tracks)):
-                if isinstance(span.drive, Move):
-                    was, will = (assist[3] > REST.crouch * self.performer.body.leg for assist in span.drive.assists)
-                    if was or will:
-                        yield Use(span.start, until if will else span.end)
+        yield from self.stoops(math.inf)
         for span, until in _until_next(with_takeovers(position_of("hips"), self.tracks)):
             if isinstance(span.drive, Move):
                 yield Use(span.start, until)
@@ -220,7 +225,7 @@ def find_rests(performer: Performer, tracks: Tracks, spans: Sequence[Span], bout
     arms = {}
     for side in SIDES:
         uses = [*anywhere, *reader.arm(side)]
-        own = _between([*uses, *trunk], standing) + _between([*uses, *scooting], seated)
+        own = _between([*uses, *trunk, *reader.stoops(REST.stoop)], standing) + _between([*uses, *scooting], seated)
         arms[side] = sorted(own, key=lambda rest: rest.start)
     leaning = _between([*anywhere, *trunk, *reader.clips("spine", reader.is_bent), *scooting], seated)
     return Rests(sorted(on_legs, key=lambda rest: rest.start), leaning, arms)

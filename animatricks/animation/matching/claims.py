@@ -17,6 +17,7 @@ from animatricks.animation.timeline import (
     BOTH_HANDS,
     GESTURE,
     HIPS_SHIFT,
+    IDLE,
     LEG,
     PROP,
     ROOT,
@@ -28,6 +29,7 @@ from animatricks.animation.timeline import (
     WEIGHT,
     WORLD,
     Gesture,
+    IdleChoice,
     Move,
     Place,
     Play,
@@ -88,6 +90,10 @@ def claims_of(performer: Performer, spans: tuple[Span, ...], times: Array, movin
         whole[during] |= (times[during] < span.end) | (
             isinstance(x := span.drive, WeightShift) and x.target is not None
         )
+    for channel in IDLE.values():  # an idle pose that was asked for, until the character moves off
+        for span, during in _in_force(tracks.get(channel, []), times):
+            if isinstance(span.drive, IdleChoice) and span.drive.name:
+                whole[during] |= ~np.logical_or.accumulate((moving | changing)[during] & (times[during] > span.end))
     whole |= _holding(tracks, ROOT, times)  # a cart, or the chair that it sits on
 
     both = _holding(tracks, BOTH_HANDS, times)

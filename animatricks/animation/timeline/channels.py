@@ -20,6 +20,7 @@ MANNER = "manner:"  # a channel for each, so that several combine
 MORPH = "morph:"
 PROP = "prop:"
 PARTNER = "partner:"
+IDLE = {part: f"idle:{part}" for part in ("legs", "trunk", "arms")}  # which idle pose is asked for
 # What a Gesture adds to. Any arm that is free goes along with the trunk; an arm's own channel is for one that it needs.
 GESTURE = {part: f"gesture:{part}" for part in ("trunk", "head", "face", *SIDES)}
 
@@ -65,6 +66,8 @@ for _part in ("trunk", "head", "face"):
 for _side in SIDES:
     for _part in ("arms", f"{_side}_arm", f"{_side}_arm_to_wrist"):
         _PARTS[_part] += (GESTURE[_side],)
+for _part, _channel in IDLE.items():
+    _PARTS[_part] += (_channel,)
 _PARTS["legs"] += _PARTS["front_legs"] + _PARTS["hind_legs"]
 _PARTS["upper_body"] = _PARTS["trunk"] + _PARTS["head"] + _PARTS["arms"] + _PARTS["face"] + TAIL
 _PARTS["lower_body"] = _PARTS["root"] + _PARTS["hips"] + _PARTS["legs"]

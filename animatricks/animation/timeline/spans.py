@@ -280,6 +280,15 @@ class SetManner:
 
 
 @dataclass(frozen=True)
+class IdleChoice:
+    """The idle pose of a part of the body, until its rest ends. With no name, the character chooses another."""
+
+    name: str
+    source: Source | None = None
+    kind: Literal["idle"] = "idle"
+
+
+@dataclass(frozen=True)
 class Presence:
     """Whether the character is in the scene from now on. While it is not, it may be put in another `place`."""
 
@@ -324,6 +333,7 @@ Drive = (
     | Place
     | SetPosture
     | SetManner
+    | IdleChoice
     | Presence
     | Glance
     | Part
