@@ -16,6 +16,7 @@ from animatricks.animation.timeline import (
     ARM,
     BOTH_HANDS,
     GESTURE,
+    GLANCE,
     HIPS_SHIFT,
     IDLE,
     LEG,
@@ -26,6 +27,7 @@ from animatricks.animation.timeline import (
     SPINE,
     STANCE,
     STANDING,
+    THIGHS,
     WEIGHT,
     WORLD,
     Gesture,
@@ -49,6 +51,8 @@ from animatricks.core.model.capture import CAPTURE_RATE
 _STOCK_CYCLES = "walk_cycle", "run_cycle"  # any other was asked for by name
 _SPEAKING, _OF_THE_HEAD = "speaking", ("listening", "nod", "shake-head")  # gestures
 _LINGERING = 0.3  # seconds for which a gesture's parts are kept after it
+_EDGE = 0.3  # seconds in which the hips have only begun to move
+_NEAR_CHANGE = 2.0  # seconds from sitting or rising in which a hand on a thigh is there to help
 _PAUSE = 1.5  # seconds
 _OWN_POSE = math.radians(20)  # from the stance, at which the pose that a clip leaves behind is kept
 
@@ -73,8 +77,9 @@ def claims_of(performer: Performer, spans: tuple[Span, ...], times: Array, movin
         later = slice(np.searchsorted(times, time), None)
         sitting[later], otherwise[later] = posture.name == SITTING, posture.name not in (SITTING, STANDING)
     placed = np.maximum(*hips.weights(times)) > 0.01
-    on_seat = placed & maximum_filter1d(sitting, 4 * CAPTURE_RATE)
-    changing = on_seat & (~sitting | _during(hips.moves, times, lambda span: isinstance(span.drive, Move)))
+    on_seat = _widened(placed, _EDGE) & _widened(sitting, _NEAR_CHANGE)
+    changing = on_seat & _widened(~sitting | _during(hips.moves, times, lambda x: isinstance(x.drive, Move)), _EDGE)
+    bracing = _widened(changing, _NEAR_CHANGE)
 
     def played(*channels: str) -> Array:
         return np.asarray(np.any([_played(performer, tracks, each, times) for each in channels], 0))
@@ -82,7 +87,7 @@ def claims_of(performer: Performer, spans: tuple[Span, ...], times: Array, movin
     def held(handle: str) -> Array:
         return np.asarray(np.maximum(*Handle(handle, tracks).weights(times)) > 0.02)
 
-    whole = otherwise | ~presence_at(spans, times) | (placed & ~on_seat) | (sitting & ~placed)
+    whole = otherwise | ~presence_at(spans, times) | (placed & ~on_seat) | (sitting & ~on_seat)
     whole |= played(*(LEG[side][0] for side in SIDES)) | held("left_foot") | held("right_foot")
     whole |= _during(tracks.get(HIPS_SHIFT, []), times, _is_own_cycle)
     whole |= _during(tracks.get(ROOT_POSITION, []), times, lambda span: isinstance(span.drive, Play | Ride))
@@ -117,7 +122,8 @@ def claims_of(performer: Performer, spans: tuple[Span, ...], times: Array, movin
         for span, during in _in_force(with_takeovers(position_of(f"{side}_hand"), tracks), times):
             if not isinstance(move := span.drive, Move):
                 continue
-            needed = carrying[during] | ~(changing[during] | (on_seat[during] & move.rests))
+            is_spare = on_seat[during] & (move.rests | (bracing[during] & (move.target.frame in THIGHS)))
+            needed = carrying[during] | ~(changing[during] | is_spare)
             arrived = times[during] >= span.end
             used[during] |= needed
             parts["trunk"][during] |= needed & ~moving[during] & ~(carrying[during] & arrived)
@@ -131,9 +137,18 @@ def claims_of(performer: Performer, spans: tuple[Span, ...], times: Array, movin
     for part in (f"{side}_{limb}" for side in SIDES for limb in ("arm", "hand")):
         parts[part] = parts[part] | (parts["pelvis"] & on_seat)  # a take's arm on another trunk would miss the table
     parts["trunk"] |= parts["pelvis"]
-    parts["gaze"] = held("gaze") | gestures("head", lambda _: True) | (played("neck", "head") & ~changing)
+    parts["gaze"] = (
+        held("gaze")
+        | _during(tracks.get(GLANCE, []), times, bool, _LINGERING)
+        | gestures("head", lambda _: True)
+        | (played("neck", "head") & ~changing)
+    )
     parts["head"] = parts["at_head"] | parts["trunk"]
     return Claims(whole, on_seat, {part: _without_pauses(flags) for part, flags in parts.items()})
+
+
+def _widened(flags: Array, seconds: float) -> Array:
+    return np.asarray(maximum_filter1d(flags, 2 * round(seconds * CAPTURE_RATE) + 1))
 
 
 def _without_pauses(flags: Array) -> Array:

@@ -64,7 +64,9 @@ def lean_clear(rig: Rig, course: Course, solids: Sequence[ArmObstacle]) -> Array
         gaps = np.minimum(*(_gaps(body, solids, points, index, hips[:, index]) for points in tried))
         lean[index] = ((angles[:, None] + angles[1]) * (gaps < CLEARANCE.back)).max(0)
     width = round(CLEARANCE.lean_time * CAPTURE_RATE)
-    return np.asarray(gaussian_filter1d(maximum_filter1d(lean, 2 * width + 1), width / 2, mode="nearest"))
+    ahead = vec.turn(vec.unit(rig.positions["neck"] - hips), -course.heading)[2]
+    lean = maximum_filter1d(lean, 2 * width + 1) * curves.ramp(ahead, *CLEARANCE.leant)
+    return np.asarray(gaussian_filter1d(lean, width / 2, mode="nearest"))
 
 
 def table_heights(body: Body, course: Course, solids: Sequence[ArmObstacle]) -> Array:

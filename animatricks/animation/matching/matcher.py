@@ -19,7 +19,7 @@ from animatricks.animation.matching.costs import StepCosts
 from animatricks.animation.matching.course import Course, course_of
 from animatricks.animation.matching.footing import TakenFoot, hand_over, locked_feet, sole_height, unflicked
 from animatricks.animation.matching.playing import Run, pieced, played_shift, played_turns, runs_of
-from animatricks.animation.matching.profiles import CLEARANCE, COSTS, PLAY
+from animatricks.animation.matching.profiles import CLEARANCE, COSTS, FOOTING, PLAY
 from animatricks.animation.matching.repertoire import repertoire_of
 from animatricks.animation.matching.resting_hands import wrist_shift
 from animatricks.animation.matching.search import FITTED, Choice, search
@@ -83,7 +83,10 @@ def match_takes(
         if attempt == CLEARANCE.rounds or not wrong.any():
             break
         _bar(costs, choice, times[wrong], attempt == CLEARANCE.rounds - 1)
-    return Match(choice, _joined(made, shown[0].curves, shown[1]) if shown else made)
+    if shown:
+        _give_way(body.leg, made, times[course.claims.whole & (times >= shown[1])])
+        made = _joined(made, shown[0].curves, shown[1])
+    return Match(choice, made)
 
 
 def _kept(costs: StepCosts, old: Match, now: float) -> Choice | None:
@@ -198,6 +201,19 @@ def _warp(leg: float, run: Run, times: Array, values: dict[str, Array]) -> None:
     values["heading"] += astray(turn[None], values["heading"][None], PLAY.most_astray[1])[0]
     velocity = vec.turn(vec.stack(left, 0.0, ahead), values["heading"]) * leg
     values["root"][::2] += astray(velocity[::2], values["root"][::2], PLAY.most_astray[0] * leg)
+
+
+def _give_way(leg: float, made: Curves, claimed: Array) -> None:
+    """A live command, such as a fall, may claim the body before a hand-over could end. The takes then leave at once."""
+    values, index = made.values, np.searchsorted(made.times, claimed[:1]).clip(0, len(made.times) - 1)
+    if not len(index) or values["body"][index[0]] < 0.5:
+        return
+    end = next((x.start for x in made.pieces if x.start > claimed[0] and not x.is_cut_to), np.inf)  # the next run's
+    done = (made.times - claimed[0]) / PLAY.rejoin * (made.times < end)
+    values["body"] *= curves.ramp(done, 1, 0)
+    for delay, side in zip((0.0, 0.6), SIDES):  # one foot after the other
+        values[f"{side}_lift"] += FOOTING.step_height * leg * np.sin(np.pi * (done - delay).clip(0, 1)) ** 2
+        values[f"{side}_share"] *= curves.ramp(done - delay, 0.88, 0.12)
 
 
 def _joined(new: Curves, old: Curves, now: float) -> Curves:

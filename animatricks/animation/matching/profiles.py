@@ -45,9 +45,9 @@ class CostProfile:
     bending: float = 1.2  # radians a second by which a walk bends as easily, for each leg a second
     rate: float = 2.5  # of the squared logarithm
     seated: float = 6.0
-    luck: float = 0.45  # the most that an idle costs by chance, which varies who plays what and when
-    luck_steps: int = 10  # for which that holds, of the time at which the take would have begun
-    not_idle: float = 0.45  # of standing about in the still part of another kind of take
+    luck: float = 0.55  # the most that an idle costs by chance, which varies who plays what and when
+    luck_steps: int = 2  # for which that holds, of the time at which the take would have begun
+    not_idle: float = 0.5  # of standing about in the still part of another kind of take
     fuss: float = 0.04  # of a fidget
     fuss_when_busy: float = 0.6  # of one while a hand or the head has something else to do
     habit: float = 0.14  # the most that a character dislikes a walk, so that it keeps to its own
@@ -112,8 +112,9 @@ class ClearanceProfile:
     limb: float = 0.022  # that the middle of a leg's bones keeps from furniture, and the skin of the trunk
     skin: float = -0.012
     back: float = -0.006
-    most_lean: float = 0.3  # radians by which a sitter tips forwards out of a backrest, and the seconds that it takes
-    lean_time: float = 0.5
+    most_lean: float = 0.3  # radians by which a sitter tips forwards out of a backrest
+    leant: tuple[float, float] = (0.75, 0.5)  # sines of the trunk's own tilt, over which it needs that
+    lean_time: float = 0.5  # seconds
     arm: float = 0.01
     table_ahead: float = 0.5  # legs from the hips at which a sitter has a table, and its heights over them
     table_heights: tuple[float, float] = (0.08, 0.55)
