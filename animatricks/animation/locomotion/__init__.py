@@ -10,7 +10,7 @@ from animatricks.animation.locomotion.braking import (
     revised,
     slowing_time,
 )
-from animatricks.animation.locomotion.foot_lock import holding, lock_foot
+from animatricks.animation.locomotion.foot_lock import held_foot, holding
 from animatricks.animation.locomotion.foot_paths import RATE, FootPath, sole_points
 from animatricks.animation.locomotion.footsteps import Footprint, Footstep, home_print
 from animatricks.animation.locomotion.locomotion_curves import (
@@ -58,12 +58,12 @@ __all__ = [
     "fitted",
     "frailty",
     "ground_path",
+    "held_foot",
     "holding",
     "home_print",
     "joined",
     "knee_relief",
     "leftwards",
-    "lock_foot",
     "offset_left",
     "overlaps",
     "pelvis_drop",

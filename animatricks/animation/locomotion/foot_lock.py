@@ -94,20 +94,24 @@ def holding(slip: Array, down: Array) -> Array:
     return offset
 
 
-def lock_foot(body: Body, side: str, raw: FootPath, pace: Array, down: Array | None = None) -> tuple[FootPath, Array]:
-    """The clip's foot without sliding, and when it is `down` (N,), unless that is known. `pace` is the root's speed."""
-    if down is None:
-        down = _contacts(body, sole_factors(body, side, _with_toes_down(raw.ankle, raw.rotation, 1.0)), pace)
+def lock_foot(body: Body, side: str, raw: FootPath, pace: Array) -> tuple[FootPath, Array]:
+    """The clip's foot without sliding, and when it is down (N,). `pace` (N,) is the root's speed."""
+    down = _contacts(body, sole_factors(body, side, _with_toes_down(raw.ankle, raw.rotation, 1.0)), pace)
     grounded = gaussian_filter1d(down.astype(np.float32), RATE / 25, mode="nearest")
+    aloft = curves.ramp(gaussian_filter1d(1.0 - down, RATE / 40, mode="nearest"), 0.4, 1.0)
+    return held_foot(body, side, raw.ankle, _levelled(raw.rotation, grounded, pace), down, aloft), down
+
+
+def held_foot(body: Body, side: str, ankle: Array, rotation: Array, down: Array, aloft: Array) -> FootPath:
+    """On the floor and still while it is `down`. As far as it is `aloft` (N,), it skims no lower than a foot does."""
     bent = gaussian_filter1d(maximum_filter1d(down, RATE // 5).astype(np.float32), RATE / 25, mode="nearest")
-    path = _with_toes_down(raw.ankle, _levelled(raw.rotation, grounded, pace), bent)
+    path = _with_toes_down(ankle, rotation, bent)
     sole = sole_factors(body, side, path)
     lowest = _heights(sole).min(0)
     floor = np.interp(np.arange(len(down)), np.flatnonzero(down), lowest[down]) if down.any() else 0.0
-    skimming = LOCK.skim * body.height * curves.ramp(gaussian_filter1d(1.0 - down, RATE / 40, mode="nearest"), 0.4, 1.0)
-    path.ankle[1] += np.maximum(lowest - floor, skimming * down.any()) * ~down - lowest
+    path.ankle[1] += np.maximum(lowest - floor, LOCK.skim * body.height * aloft * down.any()) * ~down - lowest
     path.ankle[:] += holding(_slip(body, sole, LOCK.slip_depth) * vec.column((1, 0, 1)), down)
-    return path, down
+    return path
 
 
 def step_waits(ankle: Array, root: Array, down: Array, turn: int) -> int:

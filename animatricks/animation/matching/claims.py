@@ -53,6 +53,7 @@ _SPEAKING, _OF_THE_HEAD = "speaking", ("listening", "nod", "shake-head")  # gest
 _LINGERING = 0.3  # seconds for which a gesture's parts are kept after it
 _EDGE = 0.3  # seconds in which the hips have only begun to move
 _NEAR_CHANGE = 2.0  # seconds from sitting or rising in which a hand on a thigh is there to help
+_AT_EASE = 0.6  # seconds from moving
 _PAUSE = 1.5  # seconds
 _OWN_POSE = math.radians(20)  # from the stance, at which the pose that a clip leaves behind is kept
 
@@ -134,6 +135,8 @@ def claims_of(performer: Performer, spans: tuple[Span, ...], times: Array, movin
         parts["pelvis"] |= used & on_seat & ~changing  # there may be a table under it
         parts[f"{side}_arm"], parts[f"{side}_hand"] = used, used | carrying | fingers
     whole |= parts["pelvis"] & moving
+    # Whoever gestures does so from the hips up, and a sitter may have a table to keep clear of.
+    parts["pelvis"] |= parts["trunk"] & ~_widened(moving | changing, _AT_EASE)
     for part in (f"{side}_{limb}" for side in SIDES for limb in ("arm", "hand")):
         parts[part] = parts[part] | (parts["pelvis"] & on_seat)  # a take's arm on another trunk would miss the table
     parts["trunk"] |= parts["pelvis"]

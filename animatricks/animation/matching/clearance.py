@@ -34,7 +34,9 @@ def body_points(rig: Rig) -> tuple[Array, Array, Array]:
         legs += [hip + (knee - hip) * share for share in (0.6, 0.8)] + [ankle, toe, (ankle + toe) / 2]
         legs += [knee + (ankle - knee) * share for share in np.arange(6) / 6]
         elbow, wrist = at[f"{side}LowerArm"], at[f"{side}Hand"]
-        arms += [elbow + (wrist - elbow) * share for share in np.arange(5) / 4] + [rig.palm(side)[0]]
+        palm = rig.palm(side)[0]
+        arms += [elbow + (wrist - elbow) * share for share in np.arange(8) / 8]
+        arms += [wrist + (palm - wrist) * share for share in np.arange(5) / 2]
     carried = ("spine", "belly"), ("upperChest", "chestFront"), ("head", "mouth"), ("head", "crown")
     trunk = [rig.carried(role, marks[mark]) for role, mark in carried]
     legs_at, trunk_at, arms_at = (np.stack(np.broadcast_arrays(*each), 1) for each in (legs, trunk, arms))
@@ -45,11 +47,11 @@ def _gaps(body: Body, solids: Sequence[ArmObstacle], points: Array, index: Array
     return gaps_to(solids, points, index, centre, 1.6 * body.leg, _NEAR)
 
 
-def depths(rig: Rig, solids: Sequence[ArmObstacle], index: Array) -> Array:
-    """Metres (T,) by which the legs or the trunk are too near furniture, which is as it is at the times `index`."""
-    legs, trunk, _ = body_points(rig)
-    gaps = [_gaps(rig.body, solids, points, index, rig.positions["hips"]).min(0) for points in (legs, trunk)]
-    return np.asarray(np.maximum(CLEARANCE.limb - gaps[0], CLEARANCE.skin - gaps[1]).clip(0))
+def depths(rig: Rig, solids: Sequence[ArmObstacle]) -> Array:
+    """Metres (2, T) by which the legs or the trunk are too near furniture, and by which the arms are in it."""
+    hips = rig.positions["hips"]
+    legs, trunk, arms = (_gaps(rig.body, solids, x, np.arange(hips.shape[1]), hips).min(0) for x in body_points(rig))
+    return np.array([np.maximum(CLEARANCE.limb - legs, CLEARANCE.skin - trunk), -arms]).clip(0)
 
 
 def lean_clear(rig: Rig, course: Course, solids: Sequence[ArmObstacle]) -> Array:
@@ -131,6 +133,7 @@ def add_furniture(body: Body, costs: StepCosts, course: Course, solids: Sequence
             )
             is_in = (legs < CLEARANCE.limb) | (trunk < CLEARANCE.skin)
             extra[chosen] = is_in + 0.3 * (arms < CLEARANCE.arm) * ~(at_table[chosen] & has_table)
+        extra += COSTS.hands_under * (has_table & ~at_table)
         extra = COSTS.obstacle * np.maximum(extra, at_table & ~has_table)
         for step in range(
             *np.searchsorted(

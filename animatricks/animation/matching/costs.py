@@ -118,7 +118,7 @@ class StepCosts:
         """(N,)."""
         nodes = self.repertoire
         costs = COSTS.seated * (nodes.seated - self._seated[step]) ** 2 + self._of_takes[step].take(nodes.take)
-        costs += self._fuss[step] * nodes.fuss + self.extra.get(step, 0.0)
+        costs += self._fuss[step] * nodes.fuss + COSTS.torpor * nodes.torpor + self.extra.get(step, 0.0)
         if self._idle[step]:
             bucket = (int(self.numbers[step]) - self._ago) // COSTS.luck_steps
             costs += self._idle[step] * self._luck.take(bucket * len(nodes.takes) + nodes.take)

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.ndimage import gaussian_filter1d, grey_closing, maximum_filter1d
+from scipy.ndimage import distance_transform_edt, gaussian_filter1d, grey_closing, maximum_filter1d
 
-from animatricks.animation.locomotion import RATE, FootPath, holding, lock_foot
+from animatricks.animation.locomotion import RATE, FootPath, held_foot, holding
 from animatricks.animation.matching.profiles import FOOTING, PLAY
 from animatricks.core.maths import Array, curves, quat, vec
 from animatricks.core.model.body import SIDES, Body
@@ -50,11 +50,23 @@ def locked_feet(body: Body, feet: dict[str, TakenFoot], pace: Array) -> dict[str
             np.r_[ball[::2] / body.leg, [FOOTING.yaw_lever * twisting.cumsum()]], down, downs[other]
         )
         rotation = quat.multiply(quat.about(vec.Y, holding(twisting[None], down)[0]), foot.rotation)
-        raw = FootPath(foot.ankle, rotation.astype(np.float32), np.zeros(len(yaw), np.float32))
-        path = lock_foot(body, side, raw, pace, down)[0]
+        aloft = curves.ramp(distance_transform_edt(~down) / RATE, 0, FOOTING.rising) if down.any() else 1.0 - down
+        path = held_foot(body, side, foot.ankle, _levelled(rotation, down), down, aloft)
         path.ankle[1] += lift * body.leg
         locked[side] = _heel_raised(body, side, path, foot, down), down
     return locked
+
+
+def _levelled(rotation: Array, down: Array) -> Array:
+    """Retargeted feet stand a few degrees off flat. That is taken out of the whole step, so a foot rolls as captured."""
+    tilt = quat.to_rotvec(quat.between(vec.column(vec.Y), quat.rotate(quat.inverse(rotation), vec.Y)))
+    rolling = vec.length(np.gradient(gaussian_filter1d(tilt, RATE / 40, mode="nearest"), axis=1)) * RATE
+    is_flat = down & (vec.length(tilt) < FOOTING.flat[0]) & (rolling < FOOTING.flat[1])
+    if not is_flat.any():
+        return rotation.astype(np.float32)
+    everywhere = np.array([np.interp(np.arange(len(down)), np.flatnonzero(is_flat), row[is_flat]) for row in tilt])
+    error = gaussian_filter1d(everywhere, RATE / 15, mode="nearest")
+    return np.asarray(quat.multiply(rotation, quat.from_rotvec(error)), np.float32)
 
 
 def _slip(body: Body, side: str, foot: TakenFoot) -> Array:
@@ -142,7 +154,8 @@ def unflicked(body: Body, reach: Array, free: Array) -> Array:
     """An offset (3, N) of a foot in the air that keeps its knee from flicking straight. `reach` leads to its hip."""
     length = vec.length(reach)
     bend = 2 * np.arccos((length / body.leg).clip(0, 1))
-    filled = gaussian_filter1d(grey_closing(bend, round(FOOTING.flick * RATE)), RATE / 60, mode="nearest")
+    filled = np.maximum(grey_closing(bend, round(FOOTING.flick * RATE)), FOOTING.least_bend * free)
+    filled = gaussian_filter1d(filled, RATE / 40, mode="nearest")
     shortening = gaussian_filter1d((length - body.leg * np.cos(filled / 2)).clip(0), 1.0) * curves.ramp(
         free, 0.01, 0.15
     )

@@ -25,10 +25,11 @@ from animatricks.animation.matching.resting_hands import wrist_shift
 from animatricks.animation.matching.search import FITTED, Choice, search
 from animatricks.animation.timeline import LEG, Span
 from animatricks.core.maths import Array, curves, quat, vec
-from animatricks.core.model.body import BIPED, SIDES, RigPose
+from animatricks.core.model.body import SIDES, RigPose
 from animatricks.core.model.capture import CAPTURE_RATE
 
-_TOUCH = 0.004  # metres deeper in furniture than the fitted pose, or that a seated leg is too short by
+_TOUCH = 0.004  # metres deeper in furniture than the fitted pose
+_SHORT = 0.016  # metres by which a seated leg may fall short of its foot
 _SEATED = 0.0, 0.35  # over which the hips pass from the take's place to the seat's
 _AROUND = 0.5  # seconds either side of a touch in which its take is not tried again
 
@@ -48,10 +49,9 @@ def match_takes(
     shown: tuple[Match, float] | None = None,
 ) -> Match:
     """`fitted` and `solids` are at `times`, CAPTURE_RATE a second. It carries on from a match `shown` up to a time."""
-    assert performer.body.plan is BIPED
     body, course = performer.body, course_of(performer, spans, fitted, times)
     costs = StepCosts(performer, repertoire_of(performer.captures, performer.style), course)
-    tables, everywhere = table_heights(body, course, solids), np.arange(len(times))
+    tables = table_heights(body, course, solids)
     add_furniture(body, costs, course, solids, tables)
     kept = _kept(costs, *shown) if shown else None
     for attempt in range(CLEARANCE.rounds + 1):
@@ -59,34 +59,56 @@ def match_takes(
         made = _curves(performer, course, runs_of(costs, choice))
         if not made.pieces:
             break
-        shortfall = leg_shortfall(performer, made, course)
-        seat = made.at("seat", times)
-        made.values["drop"] = _dropped(made.times, curves.interpolate(times, shortfall * (1 - seat), made.times))
-        rig = upright = blended(performer, made, fitted, times)
-        if (lean := lean_clear(rig, course, solids)).any():
-            made.values["lean"] = curves.interpolate(times, lean, made.times)
-            rig = blended(performer, made, fitted, times)
-        for side in SIDES:
-            hip = _finely(times, rig.positions[f"{side}UpperLeg"], made.times)
-            made.values[f"{side}_ankle"] += unflicked(
-                body, hip - made.values[f"{side}_ankle"], made.values[f"{side}_free"]
-            )
         at_table = pieced(made.pieces, times, lambda x, own: np.full(len(own), costs.repertoire.at_table[x.number]))
-        for side in SIDES:
-            shift = wrist_shift(rig, upright, side, course, np.where(at_table, tables, np.nan))
-            made.values[f"{side}_wrist"] = curves.interpolate(times, shift, made.times)
-        wrong = (shortfall * seat > 4 * _TOUCH) & (seat > 0.9)
-        wrong |= made.at("drop", times) > PLAY.most_drop * body.leg
-        if solids:
-            (still := Rig(body, {}, rig.frame("hips"))).positions, still.rotations = fitted.positions, fitted.rotations
-            wrong |= depths(rig, solids, everywhere) > depths(still, solids, everywhere) + _TOUCH
-        if attempt == CLEARANCE.rounds or not wrong.any():
+        overreaching = _fit_body(performer, made, course, solids, np.where(at_table, tables, np.nan))
+        touching, arms = _touches(performer, made, course, solids)
+        if attempt == CLEARANCE.rounds or not (wrong := overreaching | touching | arms).any():
             break
         _bar(costs, choice, times[wrong], attempt == CLEARANCE.rounds - 1)
+        # A hand that cannot get round a table's edge in one hand-over could not in one a moment earlier.
+        for first, after in curves.runs(~course.claims.parts["pelvis"] & course.claims.on_seat) if attempt else ():
+            if maximum_filter1d(arms, CAPTURE_RATE)[first:after].any():
+                _bar(costs, choice, times[first:after], True)
     if shown:
         _give_way(body.leg, made, times[course.claims.whole & (times >= shown[1])])
         made = _joined(made, shown[0].curves, shown[1])
     return Match(choice, made)
+
+
+def _fit_body(
+    performer: Performer, made: Curves, course: Course, solids: Sequence[ArmObstacle], tables: Array
+) -> Array:
+    """Adds what suits the takes to this body and its furniture. Gives when (T,) its legs are too short for them."""
+    body, times, values = performer.body, course.times, made.values
+    shortfall, seat = leg_shortfall(performer, made, course), made.at("seat", times)
+    values["drop"] = _dropped(curves.interpolate(times, shortfall * (1 - seat), made.times))
+    rig = upright = blended(performer, made, course.fitted, times)
+    if (lean := lean_clear(rig, course, solids)).any():
+        values["lean"] = curves.interpolate(times, lean, made.times)
+        rig = blended(performer, made, course.fitted, times)
+    for side in SIDES:
+        hip = _finely(times, rig.positions[f"{side}UpperLeg"], made.times)
+        values[f"{side}_ankle"] += unflicked(body, hip - values[f"{side}_ankle"], values[f"{side}_free"])
+        if course.seated.any():
+            values[f"{side}_wrist"] = _finely(times, wrist_shift(rig, upright, side, course, tables), made.times)
+    return np.asarray(((shortfall > _SHORT) & (seat > 0.9)) | (made.at("drop", times) > PLAY.most_drop * body.leg))
+
+
+def _touches(performer: Performer, made: Curves, course: Course, solids: Sequence[ArmObstacle]) -> Array:
+    """When (2, T) the legs or the trunk are deeper in furniture than the fitted ones, and when a sitter's arms are.
+
+    Other arms are moved clear afterwards, but none can be moved round a table top.
+    """
+    if not solids:
+        return np.zeros((2, len(course.times)), bool)
+    rig, fitted = blended(performer, made, course.fitted, course.times), course.fitted
+    (still := Rig(performer.body, {}, rig.frame("hips"))).positions, still.rotations = (
+        fitted.positions,
+        fitted.rotations,
+    )
+    touches = depths(rig, solids) > depths(still, solids) + _TOUCH
+    touches[1] &= course.claims.on_seat
+    return np.asarray(touches)
 
 
 def _kept(costs: StepCosts, old: Match, now: float) -> Choice | None:
@@ -109,7 +131,7 @@ def _bar(costs: StepCosts, choice: Choice, times: Array, altogether: bool) -> No
             costs.extra[each] = np.maximum(costs.extra.get(each, 0.0), np.float32(COSTS.obstacle) * is_tried)
 
 
-def _dropped(times: Array, shortfall: Array) -> Array:
+def _dropped(shortfall: Array) -> Array:
     """Smoothing alone would cut the dips short, and the knees would snap straight in them."""
     held = maximum_filter1d(shortfall.clip(0), round(PLAY.dip * RATE) | 1)
     return np.asarray(gaussian_filter1d(held, PLAY.dip * RATE / 3.5, mode="nearest"), np.float32)

@@ -21,6 +21,7 @@ class RepertoireProfile:
     foot_velocity: float = 0.3
     seated: float = 1.5
     fussing: float = 0.7  # a second at which a hand is wholly busy
+    swaying: tuple[float, float] = (0.035, 0.01)  # ranges of the hips over which a stander is stock-still
     raised: tuple[float, float] = (0.35, 0.55)  # above the hips, over which a hand is at the face
     on_table: tuple[float, float, float] = (0.2, 0.45, 0.33)  # a hand between these heights over the hips, so far ahead
     usual_speed: float = 1.3  # metres a second of the stock `Walk`, on legs of the nominal length
@@ -49,6 +50,7 @@ class CostProfile:
     luck_steps: int = 2  # for which that holds, of the time at which the take would have begun
     not_idle: float = 0.5  # of standing about in the still part of another kind of take
     fuss: float = 0.04  # of a fidget
+    torpor: float = 0.07  # of standing stock-still, which would otherwise win by joining so well
     fuss_when_busy: float = 0.6  # of one while a hand or the head has something else to do
     habit: float = 0.14  # the most that a character dislikes a walk, so that it keeps to its own
     other_image: float = 0.15  # of the mirror image that is not its own
@@ -60,6 +62,7 @@ class CostProfile:
     borrowed: float = 0.08  # of another actor's take
     manner: float = 0.85  # of a manner that is unwanted, or wanted and lacking
     obstacle: float = 1.0  # of a frame that would pass through furniture, or lean on a table that is not there
+    hands_under: float = 0.1  # share of that for hands in the lap at a table, from where they could not be raised
     rest_margin: float = 0.8  # seconds before and after a move in which the character is not idle
     window: int = 600  # steps that are searched at once, of which the last quarter is searched again with the next
     shortest_run: int = 7  # steps of takes, and of the fitted models between two such runs
@@ -101,6 +104,9 @@ class FootingProfile:
     standing: float = 0.7  # seconds of stance that must be left for that to be worth it
     dragged: tuple[float, float] = (0.55, 0.35)  # a second, and share of the pace, over which a cut makes a foot step
     most_heel: float = 0.6  # radians by which a trailing heel rises before the hips come down
+    rising: float = 0.15  # seconds that a foot takes to clear the floor, and to come down to it
+    flat: tuple[float, float] = (0.24, 0.45)  # radians of tilt, and a second, under which a foot is meant to be flat
+    least_bend: float = 0.26  # radians of a knee in the air
     flick: float = 0.16  # seconds within which a knee may not straighten and bend again
     planted: float = 0.3  # a second, under which a foot is at rest
 

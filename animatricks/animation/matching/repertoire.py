@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
-from scipy.ndimage import maximum_filter1d
+from scipy.ndimage import maximum_filter1d, minimum_filter1d
 
 from animatricks.animation.clips import NOMINAL_LEG, Style
 from animatricks.animation.matching.profiles import REPERTOIRE
@@ -39,6 +39,7 @@ class Repertoire:
     is_idle: Array  # (N,)
     near_end: Array  # (N,) of a take that is moving there
     fuss: Array  # (N,) from 0 to 1, how busy the hands are
+    torpor: Array  # (N,) 1 for one who stands stock-still
     hub: Array  # (N,)
     spread: Array  # (N,) the squared distance of its pose from its hub's
     hubs: Array  # (features, H)
@@ -134,6 +135,12 @@ def _is_at_table(take: Capture) -> bool:
     return bool(len(is_on) and is_on.mean() > 0.4)
 
 
+def _sway(take: Capture) -> Array:
+    """(T,) how far the hips range within a few seconds."""
+    width = 3 * CAPTURE_RATE
+    return vec.length(maximum_filter1d(take.shift, width) - minimum_filter1d(take.shift, width))
+
+
 def _nodes(take: Capture) -> dict[str, Array]:
     """An idle has a node only at every step, since it always plays at its own rate."""
     frames, velocities = np.arange(take.frames), _rates(take, take.places)
@@ -153,6 +160,7 @@ def _nodes(take: Capture) -> dict[str, Array]:
         "is_idle": ~moving[own],
         "near_end": ends & moving[own] & (not take.looped),
         "fuss": maximum_filter1d(busy.max(0).clip(0, 1) * ~moving, CAPTURE_RATE)[own],
+        "torpor": curves.ramp(_sway(take), *REPERTOIRE.swaying)[own] * (take.seated[own] == 0) * ~moving[own],
         "pose": pose_features(take.places, velocities, take.seated)[:, own],
     }
 

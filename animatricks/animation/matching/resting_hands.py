@@ -8,7 +8,7 @@ from scipy.ndimage import gaussian_filter1d
 from animatricks.animation.ik import Rig
 from animatricks.animation.matching.course import Course
 from animatricks.animation.matching.profiles import CLEARANCE, REPERTOIRE
-from animatricks.core.maths import Array, curves, vec
+from animatricks.core.maths import Array, curves, quat, vec
 from animatricks.core.model.body import SIDES
 from animatricks.core.model.capture import CAPTURE_RATE
 
@@ -16,6 +16,7 @@ _BLUR = 0.08 * CAPTURE_RATE
 _LOW = 0.45, 0.28  # legs above the hips over which a hand comes down from the face, and no longer leans with it
 _TAPER = 1.25, 0.75  # of a thigh's radius half way down, at the hip and at the knee
 _BESIDE = 0.035  # metres from a thigh's edge, over which a hand slips off it
+_FURTHEST = 0.2  # legs that a hand slides along it
 _THICKNESS = 0.025, 0.0, 0.0  # metres of hand below the wrist, the palm and the knuckles' point
 
 
@@ -24,6 +25,11 @@ def wrist_shift(rig: Rig, upright: Rig, side: str, course: Course, tables: Array
     body, wrist, palm = rig.body, rig.positions[f"{side}Hand"], rig.palm(side)[0]
     is_low = curves.ramp((palm[1] - course.pelvis[1]) / body.leg, *_LOW)
     shift = (upright.positions[f"{side}Hand"] - wrist) * is_low
+    shift += (
+        vec.turn(vec.column(vec.Z), course.heading)
+        * _out_of_belly(rig, np.stack([wrist, palm], 1) + shift[:, None])
+        * is_low
+    )
     points = np.stack([wrist, palm, 2 * palm - wrist], 1) + shift[:, None]
     points[1] -= np.array(_THICKNESS)[:, None] + CLEARANCE.palm
     over_lap = np.max([_rise_on_to(rig, leg, points) for leg in SIDES], (0, 1))
@@ -32,7 +38,20 @@ def wrist_shift(rig: Rig, upright: Rig, side: str, course: Course, tables: Array
     ahead = vec.turn(palm - course.pelvis, -course.heading)[2] / body.leg
     pull = curves.ramp(gap, *CLEARANCE.table_pull) * curves.ramp(ahead / REPERTOIRE.on_table[2], 0.7, 1.0)
     shift[1] += rise + (-gap - rise) * pull
-    return np.asarray(gaussian_filter1d(shift * curves.ramp(course.seated, 0.5, 0.95), _BLUR, mode="nearest"))
+    return np.asarray(gaussian_filter1d(shift * curves.ramp(course.seated, 0.2, 0.7), _BLUR, mode="nearest"))
+
+
+def _out_of_belly(rig: Rig, points: Array) -> Array:
+    """Metres (T,) that points (3, P, T) must go towards the knees, as the trunk comes down over them."""
+    body, (waist, turned) = rig.body, rig.frame("spine")
+    aside, up, ahead = quat.rotate(quat.inverse(turned)[:, None], points - waist[:, None])
+    front, width = body.marks["belly"][2] - body.joints["spine"][2] + _BESIDE + CLEARANCE.palm, body.marks["leftHip"][0]
+    depth = (
+        (front - ahead).clip(0)
+        * curves.ramp(np.abs(aside), width + _BESIDE, 0.7 * width)
+        * curves.ramp(up, -0.2 * body.leg, -0.1 * body.leg)
+    )
+    return np.asarray(np.minimum(depth.max(0) / quat.rotate(turned, vec.Y)[1].clip(0.5), _FURTHEST * body.leg))
 
 
 def _rise_on_to(rig: Rig, leg: str, points: Array) -> Array:
