@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 from scipy.ndimage import gaussian_filter1d, maximum_filter1d
@@ -34,23 +35,28 @@ def _between(one: StepShape, other: StepShape, share: float) -> StepShape:
     return StepShape(*(x + (y - x) * share for x, y in zip(vars(one).values(), vars(other).values())))
 
 
-def _own_curves(values: Array, share: Array) -> Array:
-    """Curves (..., SWING_SHARES) of a gait's swing, at these shares of it."""
-    return curves.hermite(SWING_SHARES, values, np.gradient(values, SWING_SHARES, axis=-1), share)
+@lru_cache(maxsize=256)
+def _bases(count: int) -> tuple[Array, Array, Array]:
+    """For a swing of so many samples, what is added by each of a gait's keys, each end's offset, and its speed."""
+    share, keys = np.arange(count) / count, np.eye(len(SWING_SHARES))
+    ends = np.stack([share, 1 - share])
+    return (
+        curves.hermite(SWING_SHARES, keys, np.gradient(keys, SWING_SHARES, axis=-1), share),
+        curves.ramp(ends, OWN_STEP.end_offset, 0),
+        count * ends * (1 - ends / OWN_STEP.joining).clip(0) ** 2,
+    )
 
 
-def _from_ends(own: Array, start: float, end: float, share: Array) -> Array:
-    """A curve (SWING_SHARES,) moved to the ends that this body's roll has, and left alone between them."""
-    early, late = curves.ramp(share, OWN_STEP.end_offset, 0), curves.ramp(share, 1 - OWN_STEP.end_offset, 1)
-    return np.asarray(_own_curves(own, share) + (start - own[0]) * early + (end - own[-1]) * late)
+def _from_ends(own: Array, start: float, end: float, count: int) -> Array:
+    """A curve (SWING_SHARES,) as (count,), moved to the ends that this body's roll has and left alone between them."""
+    keys, offsets, _ = _bases(count)
+    return np.asarray(own @ keys + (start - own[0], end - own[-1]) @ offsets)
 
 
-def _towards_own(step: Footstep, plain: Array, own: Array, share: Array) -> Array:
+def _towards_own(step: Footstep, plain: Array, own: Array) -> Array:
     """What takes a swing (..., n) to the gait's. It keeps the plain one's speed at both ends, which meets the roll."""
     gap = own - plain
-    leaving, arriving = ((gap[..., [b]] - gap[..., [a]]) / (share[b] - share[a]) for a, b in ((0, 1), (-1, -2)))
-    early, late = (x * (1 - x / OWN_STEP.joining).clip(0) ** 2 for x in (share, 1 - share))
-    return np.asarray(step.steady * (gap - leaving * early + arriving * late))
+    return np.asarray(step.steady * (gap - (gap[..., [1, -2]] - gap[..., [0, -1]]) @ _bases(gap.shape[-1])[2]))
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,9 +120,8 @@ def _pitch(steps: list[Footstep], times: Array) -> Array:
     for step in steps:
         first, last = np.searchsorted(times, [step.lift, step.land])
         if step.own and 0 < first < last - 2 and last < len(times):
-            share = np.linspace(0, 1, last - first, endpoint=False)
-            own = _from_ends(step.own.pitch, pitch[first], pitch[last], share)
-            pitch[first:last] += _towards_own(step, pitch[first:last], own, share)
+            own = _from_ends(step.own.pitch, pitch[first], pitch[last], last - first)
+            pitch[first:last] += _towards_own(step, pitch[first:last], own)
     return pitch
 
 
@@ -153,19 +158,19 @@ def _swing(body: Body, step: Footstep, times: Array, planted: Array, first: int,
         path[::2] += np.outer((end - start)[::2], late - curves.smoothstep(share))
     path[1] = _swing_height(body, step, (start, end), (leaving[1], arriving[1]), share)
     if step.own and first > 0:
-        path += _towards_own(step, path, _own_swing(body, step, start, end, share), share)
+        path += _towards_own(step, path, _own_swing(body, step, start, end, last - first))
     along = curves.smoothstep(share)
     path[::2] += np.outer(step.curve, 4 * along * (1 - along))
     return np.asarray(path)
 
 
-def _own_swing(body: Body, step: Footstep, start: Array, end: Array, share: Array) -> Array:
-    """The ankle (3, n) on the gait's own path, warped to go between two places (3,)."""
+def _own_swing(body: Body, step: Footstep, start: Array, end: Array, count: int) -> Array:
+    """The ankle (3, count) on the gait's own path, warped to go between two places (3,)."""
     assert step.own
-    along, aside = _own_curves(np.stack([step.own.along, step.own.aside]), share)
+    along, aside = np.stack([step.own.along, step.own.aside]) @ _bases(count)[0]
     outward = SIGN[step.side] * vec.turn(vec.X, (step.start.yaw + step.end.yaw) / 2)
     path = start[:, None] + np.outer(end - start, along) + np.outer(outward, body.leg * aside)
-    path[1] = _from_ends(body.joints[f"{step.side}Foot"][1] + body.leg * step.own.height, start[1], end[1], share)
+    path[1] = _from_ends(body.joints[f"{step.side}Foot"][1] + body.leg * step.own.height, start[1], end[1], count)
     return np.asarray(path)
 
 

@@ -184,7 +184,8 @@ def _walk(
     body, window = performer.body, slice(first, min(stop + RATE, len(times)))
     starts = _prints(performer, feet, first)
     own = {side: [step for step in steps if step.side == side] for side in SIDES}
-    rough = {side: foot_path(body, side, starts[side], own[side], times[window], None) for side in SIDES}
+    plain = {side: [replace(step, own=None) for step in own[side]] for side in SIDES}  # enough to swing clear of
+    rough = {side: foot_path(body, side, starts[side], plain[side], times[window], None) for side in SIDES}
     for side in SIDES:
         path = foot_path(body, side, starts[side], own[side], times[window], rough[opposite(side)], performer.terrain)
         old = feet[side]

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
 from animatricks.animation.clips import (
     Footwork,
+    MannerCurves,
     Performer,
     in_manner,
     manner_curves,
@@ -36,20 +37,23 @@ class Walker:
 
     performer: Performer
     tracks: Mapping[str, list[Span]]
+    _drawn: dict[Gait, Gait] = field(default_factory=dict, init=False)
 
     def gaits(self, gait: Gait, times: Array) -> list[tuple[Gait, Array]]:
         """The character's own versions of a gait, plain and in each manner, with shares (T,) that sum to 1."""
         body, style = self.performer.body, self.performer.style
+        if self._plain:
+            return [(self._own(gait), np.ones(1, np.float32))]
         manners = [(manner, share) for manner, share in manner_weights(self.tracks, times) if share.any()]
         total = sum((share for _, share in manners), np.zeros(len(times), np.float32))
         mannered = [
             (own_gait(gait, body, in_manner(style, manner)), share / total.clip(1)) for manner, share in manners
         ]
-        return [(own_gait(gait, body, style), (1 - total).clip(0)), *mannered]
+        return [(self._own(gait), (1 - total).clip(0)), *mannered]
 
     def strides(self, gait: Gait | None, times: Array, speed: Array) -> Array:
         """Times (T,) the usual stride at each Froude speed."""
-        manner = manner_curves(self.performer, self.tracks, times)
+        manner = self._manner(times)
         scale = manner.stride * (
             1 + (OWN_STEP.varying + OWN_STEP.drunk_varying * manner.drunk) * self._wander(_STRIDE, times)
         )
@@ -63,7 +67,7 @@ class Walker:
 
     def weave(self, times: Array) -> Array:
         """Legs (T,) to the left of the path by which a drunk's hips and feet stray."""
-        drunk = manner_curves(self.performer, self.tracks, times).drunk
+        drunk = self._manner(times).drunk
         return np.asarray(OWN_STEP.weave * drunk * self._wander(_WEAVE, times))
 
     def lurch(self, times: Array) -> Array:
@@ -72,7 +76,7 @@ class Walker:
 
     def steps(self, gait: Gait | None, times: Array, speed: Array) -> OwnSteps | None:
         """Of steps that are taken at these times and Froude speeds; None for a gait with no legs."""
-        if gait is None or own_gait(gait, self.performer.body, self.performer.style).legs is None:
+        if gait is None or self._own(gait).legs is None:
             return None
         figures, sizes = np.zeros(1), np.zeros(1)
         for own, share in self.gaits(gait, times):
@@ -80,11 +84,25 @@ class Walker:
             shares = own.speed_shares(speed) * share
             figures = figures + np.tensordot(shares.T, own.legs, 1)
             sizes = sizes + share * (usual_stride(speed) / usual_stride(speed.clip(*own.speeds[[0, -1]]))).clip(0, 1)
-        drunk = manner_curves(self.performer, self.tracks, times).drunk
+        drunk = self._manner(times).drunk
         aside = (OWN_STEP.wander + OWN_STEP.drunk_wander * drunk) * self._wander(_ASIDE, times)
         late = OWN_STEP.drunk_late * drunk * self._wander(_LATE, times)
         aside = aside + self.weave(times + OWN_STEP.weave_lead)
-        return OwnSteps(figures, sizes, aside, late, OWN_STEP.drunk_width * drunk)
+        return OwnSteps(figures, sizes, aside, late, np.broadcast_to(OWN_STEP.drunk_width * drunk, times.shape))
+
+    def _own(self, gait: Gait) -> Gait:
+        if gait not in self._drawn:
+            self._drawn[gait] = own_gait(gait, self.performer.body, self.performer.style)
+        return self._drawn[gait]
+
+    def _manner(self, times: Array) -> MannerCurves:
+        """Each curve is (T,), or (1,) for someone whose actions have no manner."""
+        return self._plain or manner_curves(self.performer, self.tracks, times)
+
+    @cached_property
+    def _plain(self) -> MannerCurves | None:
+        start = np.zeros(1)
+        return None if manner_weights(self.tracks, start) else manner_curves(self.performer, self.tracks, start)
 
     @cached_property
     def _waves(self) -> tuple[Array, Array]:
