@@ -154,6 +154,7 @@ class BipedSolver:
             self._secondary.add(rig, frames, gaze, assist, knots, instants, ankles, idle.at_the_head)
         idle.prop_up(rig)
         if (stoop := self._stooping.depth(assist, instants) if self._stooping else None) is not None:
+            self._stooping.hips(rig, instants)
             self._stooping.head(rig, stoop)
         for side in SIDES:
             self._pose_leg(rig, side, frames, idle, stoop, instants)

@@ -99,6 +99,8 @@ class StoopingProfile:
     stepping_back: float = 0.12  # share of the way down at which it lifts
     stepping_in: float = 0.45  # and of the way up
     step_seconds: float = 0.5
+    weight_shift: float = 0.06  # legs that the hips go towards the other foot meanwhile ...
+    loading: float = 0.2  # ... from so many seconds before until as long after
     next_step: float = 0.8  # seconds for which it may wait for a walk to bring it home
     in_the_air: tuple[float, float] = (0.15, 0.85)  # the part of a step in which the foot travels
     step_height: float = 0.045  # legs

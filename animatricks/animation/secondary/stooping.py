@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from animatricks.animation.clips import Performer
-from animatricks.animation.ik import Frame, Handle, Rig, Stoop, solve_arm, stoop_of, two_bone
+from animatricks.animation.ik import TRUNK, Frame, Handle, Rig, Stoop, solve_arm, stoop_of, two_bone
 from animatricks.animation.locomotion import LocomotionCurves
 from animatricks.animation.secondary import yielding
 from animatricks.animation.secondary.profiles import STOOPING
@@ -54,6 +54,18 @@ class Stooping:
         standing = (1 - yielding.off_its_feet(self.spans, times)) * (1 - yielding.during(held, times))
         return np.asarray(standing * curves.ramp(_lowness(assist, self.performer.body.leg), *STOOPING.depths))
 
+    def hips(self, rig: Rig, times: Array) -> None:
+        """Over the foot that stays, while the other steps. The trunk is still to be placed."""
+        for each in self._staggers:
+            across = vec.turn(vec.column((-SIGN[each.side], 0, 0)), self._heading(each))
+            for start, end in (each.back, each.home)[: 2 - each.walks_off]:
+                share = ((times - start + STOOPING.loading) / (end - start + 2 * STOOPING.loading)).clip(0, 1)
+                shift = across * STOOPING.weight_shift * rig.body.leg * np.sin(np.pi * share) ** 2
+                rig.positions["hips"] = rig.positions["hips"] + shift.astype(np.float32)
+
+    def _heading(self, stagger: _Stagger) -> float:
+        return float(self.motion.at(self.motion.course[3], np.array([stagger.back[1]]))[0])
+
     def head(self, rig: Rig, depth: Array) -> None:
         """Up, as far as the character holds it. The eyes stay on what they look at."""
         assert self._own
@@ -61,7 +73,7 @@ class Stooping:
         lift = depth * STOOPING.most_lift * curves.ramp(nod - self._own.head, 0, 1.5 * STOOPING.most_lift)
         for role, share in (("neck", -0.55), ("head", -0.45), ("leftEye", 0.6), ("rightEye", 0.6)):
             rig.bend(role, quat.about(vec.X, share * lift))
-        rig.place(("neck", "head"))
+        rig.place(TRUNK)
 
     def leg(
         self, rig: Rig, side: str, foot: Frame, hinge: Array, toe_bend: Array, depth: Array, times: Array
@@ -75,8 +87,7 @@ class Stooping:
                 np.float32
             )
             lift = np.sin(np.pi * back) ** 2 + (not each.walks_off) * np.sin(np.pi * home) ** 2
-            heading = float(self.motion.at(self.motion.course[3], np.array([each.back[1]]))[0])
-            way = vec.turn(vec.column((SIGN[side] * STOOPING.aside, 0, -1)), heading) * self._own.stagger
+            way = vec.turn(vec.column((SIGN[side] * STOOPING.aside, 0, -1)), self._heading(each)) * self._own.stagger
             ankle = ankle + body.leg * (way * gone + vec.stack(0.0, STOOPING.step_height * lift, 0.0))
             behind += gone
         thigh, shin = LEG[side][:2]
