@@ -11,6 +11,7 @@ from animatricks.animation.clips.gait_cycles import (
     other_side,
     symmetrical,
 )
+from animatricks.animation.clips.gait_drawing import own_gait
 from animatricks.animation.clips.gait_legs import SWING_SHARES, Footwork, with_legs
 from animatricks.animation.clips.gait_space import (
     GAIT_AXES,
@@ -34,7 +35,6 @@ from animatricks.animation.clips.manner import (
     manner_weights,
     style_at,
 )
-from animatricks.animation.clips.own_gait import own_gait
 from animatricks.animation.clips.performer import Performer, Style
 from animatricks.animation.clips.stride_detection import STRIDE_SAMPLES, find_strides
 from animatricks.animation.clips.stride_sync import in_step, stride_span

@@ -9,7 +9,7 @@ from functools import lru_cache
 import numpy as np
 
 from animatricks.animation.clips.arm_room import calmed, clear_of_body
-from animatricks.animation.clips.gait_legs import Footwork, with_legs
+from animatricks.animation.clips.gait_legs import SWING_SHARES, Footwork, with_legs
 from animatricks.animation.clips.gait_space import (
     SWING_BACK,
     arm_swing,
@@ -83,7 +83,9 @@ def _drawn(
             share = math.exp(SIGN[side] * OWN_GAIT.spread * lopsided * space.asymmetry / 2)
             _swing_arm(series, vector_parts(usual)[0], side, swing * share, least)
         stride[:] = np.clip(stride, *np.log(OWN_GAIT.strides))
-        if not runs and speed > _DAWDLE:
+        if runs:
+            _drive_knees(vector)
+        elif speed > _DAWDLE:
             _keep_ordinary(vector, usual, float(speed), striding)
     gait = gait_of_vectors(space.speeds, vectors)
     for side in SIDES:
@@ -120,6 +122,15 @@ def _swing_arm(series: dict[str, Array], usual: dict[str, Array], side: str, sca
     series[upper][:, 1] += SWING_BACK[side] * timing * max(least - in_time, 0.0)
     bend = -SIGN[side] * fourier.evaluate(series[lower][1], _PHASES)
     series[lower][1, 0] -= SIGN[side] * max(OWN_GAIT.least_elbow - bend.min(), 0.0)
+
+
+def _drive_knees(vector: Array) -> None:
+    """Runners' knees peak at different moments, so their average is blunt. This gives back what it loses."""
+    late = np.sin(np.pi * SWING_SHARES**1.4) ** 2
+    for side in vector_parts(vector)[1]:
+        own = Footwork.of(side)
+        own.height[:] += OWN_GAIT.knee_drive[0] * late
+        own.along[:] += OWN_GAIT.knee_drive[1] * late
 
 
 def _keep_ordinary(vector: Array, usual: Array, speed: float, striding: float) -> None:
