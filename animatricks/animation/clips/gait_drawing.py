@@ -126,7 +126,7 @@ def _swing_arm(series: dict[str, Array], usual: dict[str, Array], side: str, sca
 
 def _drive_knees(vector: Array) -> None:
     """Runners' knees peak at different moments, so their average is blunt. This gives back what it loses."""
-    late = np.sin(np.pi * SWING_SHARES**1.4) ** 2
+    late = np.sin(np.pi * SWING_SHARES**1.2) ** 2
     for side in vector_parts(vector)[1]:
         own = Footwork.of(side)
         own.height[:] += OWN_GAIT.knee_drive[0] * late

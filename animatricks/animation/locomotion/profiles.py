@@ -182,7 +182,7 @@ class OwnStepProfile:
     tiptoe_ease: float = math.radians(14)  # ... easing in over about this much
     toe_pad: float = 0.8  # share of the way from the ball to the tip at which they bear
     clearance: float = 0.013  # legs under the sole in a swing, at least
-    joining: float = 0.25  # share of a swing, at each end, in which its speed changes from the roll's to the gait's
+    joining: float = 0.3  # share of a swing, at each end, in which its speed changes from the roll's to the gait's
     end_offset: float = 0.45  # share of a swing over which this body's own roll gives way to the gait's
     starting_speeds: tuple[float, float] = (0.85, 0.55)  # Froude speeds below which a run's stride ...
     starting_stride: float = 0.93  # ... is this share of the usual
@@ -384,7 +384,7 @@ WALK_STEP = StepShape(
     strike=23, push=60, rising=0.52, flattening=0.19, coasting=0.14, peak=0.034, peak_at=0.26, low=0.3, arrival=0.14
 )
 RUN_STEP = StepShape(
-    strike=14, push=60, rising=0.5, flattening=0.1, coasting=0.17, peak=0.14, peak_at=0.34, low=0.18, arrival=0.25
+    strike=14, push=60, rising=0.5, flattening=0.1, coasting=0.17, peak=0.14, peak_at=0.34, low=0.18, arrival=0.18
 )
 SWING = SwingProfile()
 PELVIS = PelvisProfile()
