@@ -162,7 +162,7 @@ def hold_to_read(
     facing = quat.multiply(quat.about(vec.Y, state.root[1] + math.pi), quat.about(vec.X, math.radians(tilt)))[:, None]
     position, rotation = compose((state.locate(place), facing), relative(page_of(own), _ORIGIN))
     corners, ahead = quat.carry(position, rotation, box_of(own)), vec.turn(vec.column(vec.Z), state.root[1])
-    position = position + _UP * max(over + _FINGERS - float(corners[1].min()), 0.0)
+    position = position + _UP * max(over + _FINGERS - float(corners[1].min()), 0.0) * bool(over)
     position = position + ahead * max(2 * _FINGERS - gap_to_body(state, corners, ahead), 0.0)
     frame = ROOT if place.frame == WORLD else place.frame
 

@@ -78,7 +78,7 @@ def hold_for(body: Body, thing: Thing) -> str:
     ways, ((x, thickness, z), _) = ways_of(thing), _lying(thing)
     if "hanging" in ways:
         return "hook"
-    if is_flat(thing) and set(ways) & set(FLAT_WAYS):
+    if set(ways) & set(FLAT_WAYS):
         return "cradle" if thickness > _LIMP and min(x, z) < _WIDEST_CRADLED * body.arm else "pinch"
     return "carry"
 
@@ -91,7 +91,8 @@ def in_hold(thing: Thing, name: str, side: str, body: Body, present: Frame) -> t
     if own := thing.spec.holds.get(name):
         pose = held_pose(own, side, body)
         if isinstance(thing.spec, MeasuredType):  # the hold was written for another shape
-            pose = _flat_hold(thing, "pinch", side, body, pose) if is_flat(thing) else _against_palm(thing, pose)
+            is_pinched = hold_for(body, thing) in ("cradle", "pinch")
+            pose = _flat_hold(thing, "pinch", side, body, pose) if is_pinched else _against_palm(thing, pose)
         return pose, own.pose
     if name == "carry":
         return _carry_hold(thing, side, body, present)
