@@ -40,17 +40,30 @@ class _Loaded(Anim):
     move: MoveHandle
     load: Load | None = None
     elbow: float | None = None  # radians by which it swings out, in place of those that the move plans
-    at_once: bool = False
 
     def lay_out(self, state: CharacterState) -> Timeline:
         timeline = self.move.lay_out(state)
         spans = (replace(x, drive=self._loaded(x.drive)) if isinstance(x.drive, Move) else x for x in timeline.spans)
-        return Timeline(tuple(spans), state.time if self.at_once else timeline.end)
+        return Timeline(tuple(spans), timeline.end)
 
     def _loaded(self, move: Move) -> Move:
         start, target = move.assists
         target = target if self.elbow is None else (*target[:ELBOW], self.elbow)
         return replace(move, load=self.load, assists=(start, target))
+
+
+@dataclass(frozen=True)
+class _AtOnce(Anim):
+    """The child runs on past its own end, and so claims no channels in a `par`."""
+
+    child: Anim
+
+    def lay_out(self, state: CharacterState) -> Timeline:
+        return Timeline(self.child.lay_out(state).spans, state.time)
+
+
+def _is_in(state: CharacterState, thing: str, way: str) -> bool:
+    return np.allclose(held(state, thing).position, pose_in(state, thing, way)[0][:, 0], atol=1e-3)
 
 
 def _side_with(state: CharacterState, thing: str) -> str:
@@ -149,7 +162,9 @@ def carry_hanging(
     place = Point(vec.as_tuple(palm - body.joints["hips"]), "hips")
     move = natural_reach(f"{side}_hand", place, Rotation(quat.as_tuple(turn), ROOT), speed, _SETTLING_ARC)
     load = Load(1.0, swing, max(float(-y.min()), 2 * _FINGERS), float(np.abs(z).max()))
-    return _Loaded(move, load, at_once=True) if at_once else _shifting(state, thing, way, _Loaded(move, load))
+    loaded = _Loaded(move, load)
+    whole = loaded if _is_in(state, thing, way) else _shifting(state, thing, way, loaded)
+    return _AtOnce(whole) if at_once else whole
 
 
 @TABLE.add(names=_THING)
@@ -177,6 +192,6 @@ def hold_to_read(
     seconds = max(duration(to_edge(side), state), duration(to_edge(other), state))
     fingers = Using(Lasting(PlayClip("hand_pinch"), seconds), other)
     joining = Par((Lasting(to_edge(other), seconds), fingers))
-    if np.allclose(pose_in(state, thing, "")[0], pose_in(state, thing, "edge")[0], atol=1e-3):
+    if _is_in(state, thing, "edge"):
         return Par((Lasting(to_edge(side), seconds), Lasting(to_edge(other), seconds)))  # they move as one
     return Par((first, Seq((Wait(_JOINING * seconds), joining))))
