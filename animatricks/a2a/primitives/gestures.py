@@ -16,7 +16,7 @@ from animatricks.core.maths import Vec2, vec
 from animatricks.core.model.body import BIPED, SIDES
 from animatricks.world import flat, people_near
 
-_LARGEST = 2.0  # times a gesture's own size
+_LARGEST = 1.5  # times a gesture's own size
 _OPEN, _TIGHTEST = 2.0, 0.7  # room for the hands: metres with nobody near, and at least so many arms
 _FACING = math.radians(60)  # someone within this of ahead may be gesturing back, and has half the space between
 _HALF_A_BODY = 0.27  # metres

@@ -183,13 +183,13 @@ class BipedSolver:
                 swing = natural_swing(self.performer, rig, side, palm[0], hand.assist(instants)[ELBOW])
                 solve_arm(rig, side, palm, *weights[side], swing)
             idle.arm(rig, side)
+            if self._bearing:
+                free = (1 - self.grip_of(f"{side}_hand", instants)) * (1 - idle.has_arm(side))
+                self._bearing.clench(rig, side, free, root[0][1], instants)
             if self._gestures:
                 swung = 1 - curves.ramp(motion.at(motion.speed, instants), *STANCE.sway_speeds)
                 held = np.maximum(weights[side][0], swung) if hand else swung
                 self._gestures.pose_arm(rig, side, root, held, instants)
-            if self._bearing:
-                free = (1 - self.grip_of(f"{side}_hand", instants)) * (1 - idle.has_arm(side))
-                self._bearing.clench(rig, side, free, root[0][1], instants)
             idle.clear_table(rig, side)
             rig.place(DIGITS[side])
         rig.place(("jaw", "leftEye", "rightEye"))

@@ -33,7 +33,7 @@ from animatricks.core.model.body import FINGERS, SIGN, Body
 # The rows of all gestures' sum for one arm. Those after the shrug are each multiplied by a weight.
 _POSE, SWAY = slice(0, ARM_ROWS), slice(ARM_ROWS, ARM_ROWS + 3)
 SHRUG = slice(SWAY.stop, SWAY.stop + 3)
-_WEIGHT, _PRESENCE, _OVER_TABLE, _TABLE, _EDGE, _ROOM, ROWS = range(SHRUG.stop, SHRUG.stop + 7)
+_WEIGHT, _CUTTING, _OVER_TABLE, _TABLE, _EDGE, _ROOM, ROWS = range(SHRUG.stop, SHRUG.stop + 7)
 _TINY = 1e-4
 
 
@@ -43,7 +43,7 @@ def add_to(table: Array, arm: DrawnArm, gesture: Gesture, fade: Array) -> None:
     table[SWAY] += fade * arm.sway
     table[SHRUG] += fade * arm.shrug
     table[_WEIGHT] += weight
-    table[_PRESENCE] += fade * curves.ramp(arm.weight, 0.0, 0.05)
+    table[_CUTTING] += weight * (1 - fade)
     table[_ROOM] += weight * gesture.room
     if gesture.table:
         table[_OVER_TABLE] += weight
@@ -87,7 +87,6 @@ def pose_arm(rig: Rig, side: str, rows: Array, root: Frame, touches: Sequence[tu
         return np.asarray(np.broadcast_to(values, (len(values), count))[:, at])
 
     rows, share = rows[:, at], body.distance(upper, lower) / body.arm
-    fingers = [side + finger + bone for finger in CURLED for bone in FINGERS[finger]]
     local, weight = {role: now(rig.local[role]) for role in ARM[side]}, rows[_WEIGHT].clip(0, 1)
     base = np.nan_to_num(arm_rows(local, side, share))
     lift = (rows[CLAVICLE] + (1 - weight) * base[CLAVICLE]) * (clavicle in body.roles)
@@ -98,26 +97,33 @@ def pose_arm(rig: Rig, side: str, rows: Array, root: Frame, touches: Sequence[tu
     )
     pose = _levelled(shoulder, rows[_POSE]) + (1 - weight) * base
     pose[CLAVICLE] = lift
-    pose[WRIST] = _bowed(shoulder, pose[WRIST], base[WRIST], weight, rows[_PRESENCE].clip(0, 1))
-    pose[WRIST] = _clear_of_the_body(shoulder, pose[WRIST], weight)
+    pose[WRIST] = _bowed(shoulder, pose[WRIST], base[WRIST], weight, rows[_CUTTING] / weight)
     root = np.where(vec.column(vec.Y) > 0, now(root[0]), now(rig.positions["hips"])), now(root[1])  # under the hips
     pose[WRIST] = _short_of_others(shoulder, pose, rows, share, root)
+    pose[WRIST] = _clear_of_the_trunk(shoulder, _clear_of_the_head(shoulder, pose[WRIST], weight), weight)
     if rows[_OVER_TABLE].any():
         pose = np.where(rows[_OVER_TABLE] > 0, _over_the_table(shoulder, pose, rows, share, root), pose)
     for point, touching in touches:
         goal = quat.carry(now(rig.positions[point.frame]), now(rig.rotations[point.frame]), point.position)
-        pose[WRIST] += touching[at] * _to_touch(shoulder, pose, share, goal)
+        pose += touching[at] * (_touching(shoulder, pose, share, goal) - pose)
 
-    taken = curves.ramp(weight, _TINY, ARMS.taking)
-    solved = {role: (as_right(side, turn), taken) for role, turn in zip(ARM[side], _solved(pose, share))}
-    curls = (rows[_POSE][CURLS] / np.maximum(weight, ARMS.taking)).clip(-0.1, 1.2)
+    pose[WRIST] = _unlocked(pose[WRIST], base[WRIST], weight)
+    # IK does not give back quite the arm that there was, so the difference is kept, and dies away.
+    for role, new, old in zip(ARM[side], _solved(pose, share), _solved(base, share)):
+        missed = quat.multiply(quat.inverse(as_right(side, old)), local[role])
+        _set(rig, role, at, count, quat.multiply(as_right(side, new), quat.slerp(missed, quat.IDENTITY, weight)))
+    fingers = [side + finger + bone for finger in CURLED for bone in FINGERS[finger]]
+    curls = (rows[CURLS] / weight).clip(*ARMS.curl_range)
     turns = quat.about(vec.Z, -SIGN[side] * (curls[:, None] * vec.column(ARMS.curls)).reshape(len(fingers), -1))
-    solved |= {role: (turns[:, index], weight) for index, role in enumerate(fingers) if role in body.roles}
-    for role, (turn, amount) in solved.items():
-        whole = np.broadcast_to(rig.local[role], (4, count)).astype(np.float32)
-        whole[:, at] = quat.slerp(whole[:, at], turn, amount)
-        rig.local[role] = whole
+    for index, role in enumerate(fingers):
+        _set(rig, role, at, count, quat.slerp(now(rig.local[role]), turns[:, index], weight))
     rig.place([clavicle, upper, lower, hand])
+
+
+def _set(rig: Rig, role: str, at: Array, count: int, turn: Array) -> None:
+    """A local rotation, at some of so many times."""
+    rig.local[role] = np.broadcast_to(rig.local[role], (4, count)).astype(np.float32)
+    rig.local[role][:, at] = turn
 
 
 def shrug(rig: Rig, side: str, turn: Array) -> None:
@@ -133,7 +139,8 @@ def _sway(rig: Rig, side: str, sway: Array) -> None:
     _, upper, _, hand = ARM[side]
     shoulder = _Shoulder(rig.body, side, rig.positions[upper], rig.rotations["upperChest"])
     wrist = shoulder.inwards(rig.positions[hand] - shoulder.position) / rig.body.arm
-    sway = sway * curves.ramp(wrist[1], -0.85, -0.93) * curves.ramp(wrist[2], -0.25, -0.1)
+    sway = ARMS.most_sway * np.tanh(sway / ARMS.most_sway)
+    sway *= curves.ramp(wrist[1], *ARMS.hanging) * curves.ramp(wrist[2], *ARMS.in_front)
     sway[0] *= curves.ramp(sway[0], ARMS.soft, -ARMS.soft)  # never into the hip
     turn = quat.between(shoulder.outwards(wrist), shoulder.outwards(wrist + sway))
     rig.aim(upper, quat.multiply(turn, rig.rotations[upper]))
@@ -145,34 +152,45 @@ def _at_least(values: Array, least: Array | float) -> Array:
     return np.asarray(ARMS.soft * np.logaddexp(0, (least - values) / ARMS.soft))
 
 
-def _bowed(shoulder: _Shoulder, wrist: Array, base: Array, weight: Array, presence: Array) -> Array:
+def _bowed(shoulder: _Shoulder, wrist: Array, base: Array, weight: Array, cutting: Array) -> Array:
     """A straight way between two poses could lead through the shoulder, or from behind the back through the hip."""
-    way = vec.length(wrist - base) * (1 - presence) * curves.ramp(wrist[1] + (wrist[1] - base[1]), -0.6, 0.0)
-    behind = _at_least(base[2], -0.12) * weight * (1 - weight)
+    way = vec.length(wrist - base) * cutting.clip(0, 1) * curves.ramp(2 * wrist[1] - base[1], *ARMS.bow_heights)
+    behind = _at_least(base[2], -ARMS.skin) * weight * (1 - weight)
     # The hands meet at the middle of the body, however wide the shoulders are.
     half_width = -shoulder.body.joints["rightUpperArm"][0] / shoulder.body.arm
     across = (half_width - ARMS.half_shoulders) * curves.ramp(wrist[0], 0.0, ARMS.half_shoulders) * weight
     return np.asarray(wrist + vec.stack(across - ARMS.from_behind * behind, 0.0, ARMS.bow * way))
 
 
-def _clear_of_the_body(shoulder: _Shoulder, wrist: Array, weight: Array) -> Array:
-    """In front of the belly and the chest, and out from the head."""
+def _clear_of_the_trunk(shoulder: _Shoulder, wrist: Array, weight: Array) -> Array:
+    """In front of the belly and the chest, and of the shoulder, past which the elbow would whip round."""
     x, y, z = wrist
-    (flank, _, _), (ear, _, _), (_, chin, face) = (shoulder.mark(name) for name in ("rightHip", "rightEar", "mouth"))
+    flank, chin = shoulder.mark("rightHip")[0], shoulder.mark("mouth")[1]
     belly, chest = shoulder.mark("belly"), shoulder.mark("chestFront")
     front = np.interp(y, [belly[1], chest[1]], [belly[2], chest[2]]) + ARMS.skin
-    across = curves.ramp(x, flank - ARMS.skin, flank + ARMS.skin) * curves.ramp(z, -0.1, 0.1)
-    high, taken = curves.ramp(y, chin - ARMS.hand, chin), curves.ramp(weight, 0.0, 0.4)
-    forwards = _at_least(z, front) * across * (1 - high)
-    outwards = _at_least(-x, ARMS.skin - ear) * high * curves.ramp(z, face + ARMS.hand, face)
-    return np.asarray(wrist + taken * vec.stack(-outwards, 0.0, forwards))
+    across = curves.ramp(x, flank - ARMS.skin, flank + ARMS.skin) * curves.ramp(z, *ARMS.in_front)
+    forwards = _at_least(z, front) * across * curves.ramp(y, chin + ARMS.skin, chin - ARMS.skin)
+    forwards += _at_least(z + forwards, ARMS.folded) * curves.ramp(np.hypot(x, y), *ARMS.by_the_shoulder)
+    return np.asarray(wrist + vec.stack(0.0, 0.0, forwards * curves.ramp(weight, 0.0, ARMS.clearing)))
+
+
+def _clear_of_the_head(shoulder: _Shoulder, wrist: Array, weight: Array) -> Array:
+    (x, y, z), ear, (_, chin, face) = wrist, shoulder.mark("rightEar")[0], shoulder.mark("mouth")
+    beside = curves.ramp(y, chin - ARMS.hand, chin) * curves.ramp(z, face + ARMS.hand, face)
+    outwards = _at_least(-x, ARMS.skin - ear) * beside * curves.ramp(weight, 0.0, ARMS.clearing)
+    return np.asarray(wrist - vec.stack(outwards, 0.0, 0.0))
+
+
+def _unlocked(wrist: Array, base: Array, weight: Array) -> Array:
+    """Short of a straight arm, where the elbow would snap. An arm that hangs straight stays so at first."""
+    length = np.maximum(vec.length(wrist), ARMS.folded)
+    at_rest = _at_least(-vec.length(base), -ARMS.straightest) * curves.ramp(weight, ARMS.clearing, 0.0)
+    return np.asarray(wrist * (1 - (_at_least(-length, -ARMS.straightest) - at_rest) / length))
 
 
 def _bones(pose: Array, share: float) -> tuple[Array, Array, Array]:
     """The rotations (4, T) of the upper arm, of a forearm with no twist, and of the hand."""
-    length = vec.length(pose[WRIST])
-    reach = pose[WRIST] * (1 - _at_least(-4 * length, -4 * ARMS.straightest) / 4 / np.maximum(length, 0.5))
-    first, second, hinge = two_bone(reach, pose[HINGE], share, 1 - share, 0.999)
+    first, second, hinge = two_bone(pose[WRIST], pose[HINGE], share, 1 - share, 0.999)
     forearm = bone_rotation(second, hinge)
     return bone_rotation(first, hinge), forearm, quat.multiply(forearm, quat.from_rotvec(pose[HAND]))
 
@@ -185,14 +203,19 @@ def _solved(pose: Array, share: float) -> list[Array]:
     return [chain[0], *(quat.multiply(quat.inverse(above), own) for above, own in pairwise(chain))]
 
 
-def _to_touch(shoulder: _Shoulder, pose: Array, share: float, goal: Array) -> Array:
-    """How far the wrist must go to bring the knuckles to a place in the world."""
-    body, moved = shoulder.body, pose.copy()
+def _touching(shoulder: _Shoulder, pose: Array, share: float, goal: Array) -> Array:
+    """The pose with its knuckles at a place in the world. The hand bends to it if the trunk is in the wrist's way."""
+    body, pose = shoulder.body, pose.copy()
     knuckle = np.subtract(body.joints["rightIndexProximal"], body.joints["rightHand"]) / body.arm
     goal = shoulder.inwards(goal - shoulder.position) / body.arm
     for _ in range(ARMS.touch_rounds):
-        moved[WRIST] = goal - quat.rotate(_bones(moved, share)[2], knuckle)
-    return np.asarray(moved[WRIST] - pose[WRIST])
+        pose[WRIST] = goal - quat.rotate(_bones(pose, share)[2], knuckle)
+    pose[WRIST] = _clear_of_the_trunk(shoulder, pose[WRIST], np.ones(1))
+    _, forearm, hand = _bones(pose, share)
+    bend = quat.to_rotvec(quat.between(quat.rotate(hand, knuckle), goal - pose[WRIST]))
+    hand = quat.multiply(quat.from_rotvec(ARMS.most_bend * np.tanh(bend / ARMS.most_bend)), hand)
+    pose[HAND] = quat.to_rotvec(quat.multiply(quat.inverse(forearm), hand))
+    return pose
 
 
 def _levelled(shoulder: _Shoulder, pose: Array) -> Array:
@@ -211,7 +234,7 @@ def _short_of_others(shoulder: _Shoulder, pose: Array, rows: Array, share: float
     out = (shoulder.position + arm * shoulder.outwards(pose[WRIST] + fingers) - root[0]) * flat
     beyond = _at_least(rows[_ROOM] / weight / arm, vec.length(out) / arm)
     spare = _at_least(ARMS.nearest, vec.length(shoulder.outwards(pose[WRIST]) * flat))
-    pull = np.minimum(beyond, spare) * curves.ramp(weight, 0.0, 0.7)
+    pull = np.minimum(beyond, spare) * curves.ramp(weight, 0.0, ARMS.clearing)
     return np.asarray(pose[WRIST] - pull * shoulder.inwards(vec.unit(out + 1e-9)))
 
 
@@ -219,7 +242,7 @@ def _over_the_table(shoulder: _Shoulder, pose: Array, rows: Array, share: float,
     """The pose with its hand above the table, and its elbow too once that is past the edge."""
     arm, weight, pose = shoulder.body.arm, np.maximum(rows[_OVER_TABLE], _TINY), pose.copy()
     up, ahead = shoulder.inwards(vec.column(vec.Y)), shoulder.inwards(quat.rotate(root[1], vec.Z))
-    over = curves.ramp(rows[_OVER_TABLE], 0.0, 0.6)
+    over = curves.ramp(rows[_OVER_TABLE], 0.0, ARMS.clearing)
     # The table's top and its near edge, from the shoulder.
     top = (root[0][1] + rows[_TABLE] / weight - shoulder.position[1]) / arm
     edge = (rows[_EDGE] / weight - vec.dot(shoulder.position - root[0], quat.rotate(root[1], vec.Z))) / arm

@@ -73,7 +73,7 @@ def draw_movement(model: Movement, gesture: Gesture, elapsed: Array) -> Drawn:
     rise, _, fall = natural_phases(model, gesture.seed) / gesture.rate
     haste = min(DRAW.most_transit * gesture.duration / (rise + fall), 1.0)
     marks = np.array([0.0, haste * rise, gesture.duration - haste * fall, gesture.duration])
-    size = gesture.size * np.exp(DRAW.size_spread * deviates(random, 1)[0])
+    size = min(gesture.size * np.exp(DRAW.size_spread * deviates(random, 1)[0]), DRAW.largest)
     knots = model.mean + np.tensordot(deviates(random, len(model.components)), model.components, 1)
     knots[TRUNK] *= size
     swing = _oscillation(model, gesture, marks, elapsed, random) * size
@@ -105,9 +105,12 @@ def on_a_seat(drawn: Drawn) -> Drawn:
 
 
 def _hanging(trunk: Array) -> Array:
-    """How a right wrist moves from the chest, (3, T), as its arm stays plumb under a trunk that tips."""
+    """How a right wrist moves from the chest, (3, T), to stay plumb under a trunk that tips, and clears the hip."""
     tilt = sum(trunk[TURNS[role]] for role in ("hips", "spine", "chest"))
-    return np.asarray(DRAW.plumb * vec.cross(np.asarray(tilt), vec.Y))
+    twist = np.hypot(trunk[TURNS["spine"]][YAW] + trunk[TURNS["chest"]][YAW], DRAW.backrest) - DRAW.backrest
+    return np.asarray(
+        DRAW.plumb * vec.cross(np.asarray(tilt), vec.Y) - DRAW.twist_clearance * twist * vec.column(vec.X)
+    )
 
 
 def _through(times: Array, knots: Array, elapsed: Array) -> Array:
@@ -136,7 +139,7 @@ def _oscillation(model: Movement, gesture: Gesture, marks: Array, elapsed: Array
     frequency, since = model.frequency[0] * min(haste, DRAW.fastest_swing), elapsed - marks[1]
     phase = 2 * np.pi * frequency * since + 0.4 * np.sin(2.3 * since + random.uniform(0, 2 * np.pi)) + np.pi / 2
     first, last = max(marks[1] - DRAW.swing_in, 0.0), min(marks[2] + DRAW.swing_in, marks[3])
-    strength = np.interp(elapsed, np.linspace(marks[1], marks[2], len(model.swell)), model.swell)
+    strength = np.interp(elapsed, np.linspace(marks[1], marks[2], len(model.swell)), model.swell.clip(0, 1))
     strength *= curves.ramp(elapsed, first, first + 2 * DRAW.swing_in) * curves.ramp(
         elapsed, last, last - 2 * DRAW.swing_in
     )

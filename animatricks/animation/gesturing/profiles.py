@@ -9,6 +9,7 @@ from dataclasses import dataclass
 class DrawProfile:
     rate: int = 30  # samples a second of the drawn curves
     deviations: float = 1.2  # the furthest that a draw goes along a component
+    largest: float = 1.15  # times the fitted size, for the trunk and the oscillation; the takes are bold already
     size_spread: float = 0.12  # between performances, as deviations of a logarithm
     time_spread: float = 0.1
     most_transit: float = 0.7  # the share of a gesture that its rise and fall may take
@@ -16,6 +17,7 @@ class DrawProfile:
     engaged: tuple[float, float] = 0.3, 0.5  # how far the other wrist must go to be part of the gesture
     sitting_up: tuple[float, ...] = 0.0, 0.55, 0.9  # of a held stoop, what a gesture of 0, 1 or 2 arms undoes
     plumb: float = 0.5  # of the trunk's tilt, what a hanging arm undoes
+    twist_clearance: float = 0.2  # outwards, of a hanging wrist, for each radian that the chest turns from the hips
     reach_power: float = 0.3  # an arm goes less far in a small gesture, by this power of its size
     seated_share: float = 0.6  # of the pelvis's turn, what a sitter's spine makes
     backrest: float = 0.03  # radians by which a sitter may lean further back
@@ -82,12 +84,19 @@ class LayerProfile:
 
 @dataclass(frozen=True)
 class ArmProfile:
-    taking: float = 0.12  # the weight at which the gesture's IK has the arm wholly
-    straightest: float = 0.985
+    straightest: float = 0.99
     soft: float = 0.03  # over which a limit is eased into
-    bow: float = 0.8  # forwards, of a hand that cuts across from one pose to another, as a share of the way
+    bow: float = 0.6  # forwards, of a hand that cuts across from one pose to another, as a share of the way
+    bow_heights: tuple[float, float] = -1.0, 0.3  # of where it is going, between which that is needed
     from_behind: float = 4.0  # outwards, for each arm that it starts behind the back
     skin: float = 0.13  # between a wrist and the body
+    clearing: float = 0.6  # the weight by which the hand is wholly clear of things
+    in_front: tuple[float, float] = -0.25, 0.05  # between which a wrist comes round from behind the back
+    hanging: tuple[float, float] = -0.7, -0.95  # a wrist's height, between which its arm comes to hang
+    most_sway: float = 0.15
+    folded: float = 0.36  # ahead of the shoulder, at the least, of a wrist that passes it
+    by_the_shoulder: tuple[float, float] = 0.65, 0.2  # from the shoulder, seen from the front, where that begins
+    most_bend: float = 0.6  # radians, of a hand towards what it touches
     table: float = 0.09  # between a hand and the table
     elbow: float = 0.075  # between an elbow and the table
     past_the_edge: tuple[float, float] = -0.6, -0.35  # of an elbow, between which it comes up on to the table
@@ -100,6 +109,7 @@ class ArmProfile:
     half_shoulders: float = 0.32  # of the figure that gestures are written for
     forearm_twist: float = 0.5  # the share of the hand's twist that the forearm makes
     curls: tuple[float, float, float] = 0.9, 1.3, 0.8  # of a finger's mean curl, from the knuckle out
+    curl_range: tuple[float, float] = -0.1, 1.2  # radians
     touch_rounds: int = 3
 
 

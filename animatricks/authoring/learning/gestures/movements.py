@@ -110,7 +110,7 @@ def _performances(take: Take, entry: GestureEntry) -> Iterator[_Performance]:
                 rise, hold, fall = (own[:, each] for each in phases)
                 pelvis = np.ptp(np.concatenate([rise, hold, fall], 1), axis=1)
                 if pelvis[SHIFT].max() < _STEP and pelvis[TURNS["hips"]][YAW] < _TURN:
-                    yield _aligned(take, rise, hold, fall, entry.repeats)
+                    yield _aligned(take, rise, hold, fall, entry)
 
 
 def _without_strays(rows: Array, frames: Array, entry: GestureEntry) -> Array:
@@ -167,10 +167,12 @@ def _phases(activity: Array, first: int, after: int, is_brief: bool) -> tuple[Ar
     return None if before is None or later is None else (before[::-1], np.arange(high[0], high[-1] + 1), later)
 
 
-def _aligned(take: Take, rise: Array, hold: Array, fall: Array, repeats: bool) -> _Performance:
+def _aligned(take: Take, rise: Array, hold: Array, fall: Array, entry: GestureEntry) -> _Performance:
     phases = np.array([each.shape[1] - 1 for each in (rise, hold, fall)]) / RATE
     swing, swell, frequency = np.zeros(len(hold), complex), np.ones(KNOTS[1] + 1), 1.0
-    if repeats:
+    if entry.by in ("hand", "hands"):
+        rise, fall = _by_distance(rise), _by_distance(fall)
+    if entry.repeats:
         slow = smoothed(hold, _SLOW)
         swing, swell, frequency = _oscillation(np.nan_to_num(hold - slow))
         hold = slow
@@ -181,6 +183,13 @@ def _aligned(take: Take, rise: Array, hold: Array, fall: Array, repeats: bool) -
     knots = np.concatenate([rise[:, :-1], middle, fall[:, 1:]], 1)
     knots[TRUNK] -= np.linspace(knots[TRUNK, 0], knots[TRUNK, -1], knots.shape[1], axis=1)
     return _Performance(take, knots, phases, swing, swell, frequency)
+
+
+def _by_distance(rows: Array) -> Array:
+    """Retimed so that the leading wrist eases along its path. Performances then match by how far they have got."""
+    gone = np.cumsum(speed_of(rows[LEAD][WRIST]) + 1e-6)
+    eased = curves.smoothstep(np.linspace(0, 1, len(gone)))
+    return curves.interpolate(gone, rows, gone[0] + (gone[-1] - gone[0]) * eased)
 
 
 def _resampled(values: Array, steps: int) -> Array:
