@@ -59,4 +59,8 @@ def test_the_weight_goes_along_the_line_between_the_feet(tmp_path):
 def test_a_long_reach_keeps_its_balance(tmp_path, place):
     shot = acted(tmp_path, f'a2a: seq([move_handle_to("hand", point({place}), 1) wait(0.5)])')
     assert np.linalg.norm(track(shot, "ann", "head")[-1] - track(shot, "ann", "head")[0]) > 0.15
-    assert margins(shot).min() > 0.015
+    # A foot may step back on the way down, and a step is not a static balance.
+    toes = np.array([track(shot, "ann", f"{side}Toes")[:, 1] for side in ("left", "right")])
+    stepping = (toes - toes[:, :1]).max(0) > 0.005
+    assert stepping.sum() < 0.5 * shot.fps
+    assert margins(shot)[~stepping].min() > 0.015

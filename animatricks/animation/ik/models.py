@@ -63,6 +63,7 @@ def natural_swing(performer: Performer, rig: Rig, side: str, palm: Array, planne
     reach = quat.rotate(quat.inverse(rig.rotations["upperChest"]), palm - rig.positions[f"{side}UpperArm"])
     reach = reach * vec.column((SIGN[side], 1, 1)) / rig.body.arm
     usual = STOOP.most_swing * curves.ramp(model.elbow[0] + model.elbow[1:] @ reach, -0.05, 1.3 * STOOP.most_swing)
+    usual = usual * curves.ramp(vec.length(reach), *STOOP.unfolded)
     return np.asarray(planned + usual * curves.ramp(reach[1], *STOOP.lifted) * curves.ramp(planned, *STOOP.planned))
 
 

@@ -50,6 +50,7 @@ class StoopProfile:
 
     most_swing: float = 0.35  # radians that are added to an elbow's
     lifted: tuple[float, float] = (-0.55, -0.25)  # arms above the shoulder, over which a hand no longer rests or hangs
+    unfolded: tuple[float, float] = (0.35, 0.8)  # arms from it; a hand at the face has its elbow raised by its turn
     planned: tuple[float, float] = (0.6, 0.0)  # radians of a planned swing, below which the usual one is added
     # Many captures only lift a box, or touch their toes. Draws for a thing on the floor leave out these shares.
     least_sink: float = 0.35

@@ -92,7 +92,7 @@ class StoopingProfile:
     """The limbs and the head of someone who reaches down."""
 
     trunk: float = 0.5  # legs that the shoulders come down for a right angle of lean
-    depths: tuple[float, float] = (0.05, 0.95)  # legs that they are down, over which a stoop comes in
+    depths: tuple[float, float] = (0.0, 1.3)  # legs that they are down, over which a stoop comes in
     most_lift: float = 0.4  # radians, of the head
     stepping: float = 0.6  # legs that they go down, beyond which a foot steps back ...
     least_drop: float = 0.12  # ... if the hips go down by this many

@@ -119,6 +119,7 @@ class Stooping:
                 [sign * math.sin(STOOPING.brace_round), 0, math.cos(STOOPING.brace_round)]
             )
             palm = rig.carried(thigh, vec.as_tuple(skin)), rig.palm(side)[1]
+            weight = 1 - (1 - weight) ** 2  # it is on the thigh before the bottom
             solve_arm(rig, side, palm, weight, np.zeros_like(weight), np.zeros_like(weight))
             return
         back, out, bend = (low + (high - low) * self._own.arm for low, high in zip(*STOOPING.counterbalance))
