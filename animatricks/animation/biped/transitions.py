@@ -125,7 +125,7 @@ def _starts_and_stops(tracks: Tracks, motion: LocomotionCurves) -> Iterator[_Eve
             size = float(curves.ramp(speeds[seconds < travel.pivot + _SETTING_OFF].max(), *_SPEEDS))
             side = next((step.side for step in motion.steps if step.lift >= span.start + travel.pivot / 2), None)
             start = _eased(START, span.start, ramp + travel.pivot)
-            yield replace(start, size=size, is_left=side and side == "left", cut=min(braking, following))
+            yield replace(start, size=size, is_left=side == "left", cut=min(braking, following))
         slowing = travel.braking[1] if travel.braking else ramp
         stop = _eased(STOP, travel.began + travel.seconds - slowing, slowing)
         middle = np.array([stop.first + stop.seconds / 2])

@@ -187,7 +187,7 @@ def _example(signals: _Signals, step: _Step) -> _Example:
     before, after = slice(KEYS // 3 if step.kind == STOP else 1), slice(-(KEYS // 2 if step.kind == START else 1), None)
     ends = [vec.unit(poses[..., end].mean(-1, keepdims=True)) for end in (before, after)]
     share = curves.ramp(phases, *((phases[0], phases[-1]) if step.kind in (SIT, RISE) else (-0.3, 1.3)))
-    offsets = quat.to_rotvec(quat.multiply(poses, quat.inverse(quat.slerp(*ends, share))))
+    offsets = quat.to_rotvec(quat.multiply(poses, quat.inverse(quat.slerp(ends[0], ends[1], share))))
     shift = shift - shift[:, before].mean(1)[:, None] * (1 - share) - shift[:, after].mean(1)[:, None] * share
     own = np.concatenate([offsets, shift[:, None]], 1)
     turn = float(np.diff(signals.at(signals.heading, frames[[0, -1]]))[0])

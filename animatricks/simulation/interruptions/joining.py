@@ -46,7 +46,6 @@ from animatricks.simulation.manners import mannered
 from animatricks.simulation.state import Simulation
 from animatricks.world import Blocked, girth
 
-_FIRST_MOVES = 1.4  # seconds of an action that show how it begins
 _LEAST_LEAD = 0.15  # seconds; a smaller overlap is not worth looking for
 _SLACK = 0.06  # seconds by which an action may differ from its sketch
 _TIGHT = 0.03  # metres within its girth that a rounded corner may bring a walker to the set
@@ -100,7 +99,7 @@ def time_to_look_ahead(agent: Agent) -> float | None:
 def leads_on(sim: Simulation, agent: Agent, now: float) -> bool:
     """Whether to go on to the next action now, with the present one not yet over. If not, it is given a later turn."""
     action = agent.under_way
-    lead = action and (action.lead or _foreseen_lead(sim, agent, now))
+    lead = (action.lead or _foreseen_lead(sim, agent, now)) if action else None
     if action is None or lead is None:
         agent.retry_at(agent.state.time)
         return False
@@ -118,7 +117,7 @@ def _foreseen_lead(sim: Simulation, agent: Agent, now: float) -> Lead | None:
         if (found := _next_action(sim, agent, now)) is None:
             return None
         goal, name, anim = found
-        sketch = _sketch(sim, agent, anim)
+        sketch = _sketch(sim, agent, anim, now)
         lead = _joining(sim, agent, sketch, now)
         if (
             lead is None
@@ -140,7 +139,7 @@ def begin_early(sim: Simulation, agent: Agent, attempt: Attempt, now: float) -> 
     ending = _ending(agent, now, is_whole=is_foreseen)
     try:
         if not (lead and is_foreseen and lead.time >= now + REACTING * bool(lead.walk) - _SLACK):
-            sketch = _sketch(sim, agent, attempt.anim)
+            sketch = _sketch(sim, agent, attempt.anim, now)
             lead = _joining(sim, agent, sketch, now) or _overlapping(ending, sketch, now)
         if lead.walk:
             began = _run_on(agent, lead.walk, lead.time, now)
@@ -239,11 +238,11 @@ def _ends_facing(span: Span, facing: float | None) -> bool:
     return abs(float(curves.wrap_angle(travel.end_heading - facing))) < 1e-3
 
 
-def _sketch(sim: Simulation, agent: Agent, anim: Anim) -> Timeline:
-    """How an action would begin from rest, with nobody in its way. It stands just as `_Early` will have it."""
+def _sketch(sim: Simulation, agent: Agent, anim: Anim, now: float) -> Timeline:
+    """How an action would begin from rest, with nobody in its way, for as long as it could overlap the last."""
     time, state = agent.state.time, agent.state.standing_at(*agent.state.root)
     world = sim.seen_by(agent, time).but(until=time)
-    return anim.lay_out(state.but(setting=world, rough=True, horizon=time + _FIRST_MOVES))
+    return anim.lay_out(state.but(setting=world, rough=True, horizon=time + (time - now) + _SLACK))
 
 
 def _joining(sim: Simulation, agent: Agent, sketch: Timeline, now: float) -> Lead | None:
@@ -286,7 +285,7 @@ def _next_action(sim: Simulation, agent: Agent, now: float) -> tuple[Goal, str, 
             if not step.internal:
                 is_shared = sim.is_group_step(step, facts)
                 anim = None if is_shared else sim.repertoire.program.action(step.name, step.args[1:])
-                return anim and (goal, step.name, mannered(anim, goal.manner, retimes=False))
+                return (goal, step.name, mannered(anim, goal.manner, retimes=False)) if anim else None
             if (after := sim.planner.apply(facts, step)) is None:
                 return None
             facts = after
