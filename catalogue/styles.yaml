@@ -27,7 +27,7 @@ styles:
     verbs: [stride, march]
   quick:
     about: Faster, and otherwise as usual.
-    values: {tempo: 1.3, pace: 1.28, swing: 1.15}
+    values: {tempo: 1.22, pace: 1.28, swing: 1.15}
     axes: {energy: 0.4}
     adjectives: [hurried, in a hurry]
     adverbs: [quickly, fast, hastily, hurriedly, in a hurry]
@@ -56,7 +56,7 @@ styles:
   angry:
     about: Hard and fast, with the head lowered, the elbows out and the fists closed.
     posture: bristling
-    values: {tempo: 1.25, pace: 1.22, stride: 1.04, swing: 1.3, breathing: 1.8, restlessness: 1.2, blinking: 0.5}
+    values: {tempo: 1.14, pace: 1.22, stride: 1.04, swing: 1.3, breathing: 1.8, restlessness: 1.2, blinking: 0.5}
     axes: {anger: 1, energy: 0.4}
     adjectives: [furious, cross, annoyed]
     adverbs: [angrily, furiously, crossly]
@@ -104,7 +104,7 @@ styles:
   childlike:
     about: Quick and loose, and never still. Anyone under 15 has some of it.
     posture: eager
-    values: {tempo: 1.15, pace: 1.08, swing: 1.3, restlessness: 2.0}
+    values: {tempo: 1.03, pace: 1.08, swing: 1.3, restlessness: 2.0}
     axes: {age: 7, energy: 0.5, mood: 0.4}
     lasting: true
     ages: [15, 7]
@@ -125,8 +125,8 @@ clips:
   easy:
     pose: {spine: [-3, 0, 0], upperChest: [2, 0, 0], neck: [2, 0, 0], head: [-3, 0, 3], bothShoulder: [0, 0, 2]}
   drooping:
-    pose: {spine: [4, 0, 0], chest: [6, 0, 0], upperChest: [7, 0, 0], neck: [10, 0, 0], head: [-2, 0, 4],
-           bothShoulder: [0, 9, 5], bothUpperArm: [-15, 0, -5]}
+    pose: {spine: [1, 0, 0], chest: [4, 0, 0], upperChest: [8, 0, 0], neck: [11, 0, 0], head: [-2, 0, 4],
+           bothShoulder: [0, 9, 5], bothUpperArm: [-12, 0, -5]}
   hunched:
     pose: {chest: [3, 0, 0], upperChest: [3, 0, 0], neck: [5, 0, 0], head: [-7, 0, 0],
            bothShoulder: [0, 8, -9], bothUpperArm: [-4, 12, 9]}
@@ -143,7 +143,7 @@ clips:
     pose: {spine: [-4, 0, 0], chest: [2, 0, 0], upperChest: [5, 0, 0], neck: [7, 0, 0], head: [-5, 0, 0],
            bothShoulder: [0, 3, 3], bothUpperArm: [-2, 0, -5]}
   stooped:
-    pose: {spine: [5, 0, 0], chest: [7, 0, 0], upperChest: [9, 0, 0], neck: [5, 0, 0], head: [-19, 0, 0],
-           bothShoulder: [0, 7, 0], bothUpperArm: [-11, 0, -2], bothLowerArm: [0, 18, 0]}
+    pose: {spine: [1, 0, 0], chest: [4, 0, 0], upperChest: [10, 0, 0], neck: [7, 0, 0], head: [-17, 0, 0],
+           bothShoulder: [0, 7, 0], bothUpperArm: [-9, 0, -2], bothLowerArm: [0, 10, 0]}
   eager:
     pose: {spine: [-3, 0, 0], chest: [-1, 0, 0], upperChest: [2, 0, 0], head: [-2, 0, 0], bothUpperArm: [0, 0, -2]}
