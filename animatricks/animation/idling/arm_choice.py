@@ -85,6 +85,10 @@ class ArmChooser:
                     holds.update(found)
                     seconds, alike = pose.seconds, [pose] if self.random.random() < CHOICE.alike else []
                     break
+        if len(holds) < len(sides) == len(SIDES):  # one found no room beside the other
+            for pose in self._ranked([pose for pose in poses if is_pair(pose)], before):
+                if found := self._tried(pose, sides[0], {}):
+                    return found, pose.seconds
         return holds, seconds
 
     def again(self, holds: Holds, has_leant: bool) -> dict[str, Hold]:

@@ -49,6 +49,14 @@ def _staying(holds: Holds, free: Free) -> dict[str, Hold]:
     return {side: x for side, x in holds.items() if side in free and not x.pose.gap and x.pose.rests_on != "head"}
 
 
+def _seconds_between(old: Hold | None, new: Hold | None) -> float:
+    """The least, for a hand's way round the trunk and up it."""
+    if not (old and new):
+        return 0.0
+    angle, _, height = np.abs(np.subtract(*(x.values.get("wrist", ARM_POSE.hanging_wrist) for x in (old, new))))
+    return float(TIMING.arm_way[0] + TIMING.arm_way[1] * angle + TIMING.arm_way[2] * height)
+
+
 def _lasting(free: Free, until: float) -> list[str]:
     return [side for side, rest in free.items() if rest.end - TIMING.arm_lead > until]
 
@@ -178,8 +186,9 @@ class ArmPlanner:
         if len(_lasting(free, until)) < len(SIDES) or self.context.gesturing(time, until) or last.due == math.inf:
             return None
         (found, lingers), seconds = chooser.fidget(last.holds), TIMING.arm / chooser.style.tempo
-        holds, over = {**last.holds, **found}, time + seconds + lingers
-        keys, due = self._keys(last, holds, time, free, seconds), max(last.due, over + CHOICE.shortest_hold)
+        keys = self._keys(last, holds := {**last.holds, **found}, time, free, seconds)
+        over = max((key.start + key.seconds for key in keys), default=time) + lingers
+        due = max(last.due, over + CHOICE.shortest_hold)
         return ArmChange(time, keys, holds, last.holds, last.free, due, over) if found else None
 
     def _keys(
@@ -198,6 +207,8 @@ class ArmPlanner:
                 start, length = time, TIMING.arm_lead + (rest.after.taking if rest else TIMING.arm_taken)
             elif side not in last.free:
                 start, length = time, free[side].before.giving
+            if side in free:
+                length = max(length, _seconds_between(old, new))
             bows = {}
             if not (old and new and old.pose is new.pose):
                 early, late = (each.lift_off if each else np.zeros(3) for each in (old, new))

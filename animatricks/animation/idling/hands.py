@@ -162,10 +162,16 @@ def _on_furniture(posed: Posed, side: str, pose: ArmPose, at: Array) -> _Contact
         place = x, tops[1, 0], min(max(z, tops[2, 0] + ARM_POSE.on_edge), tops[2, -1] - ARM_POSE.on_edge / 2)
     else:
         hip = float(spot.pelvis[0, 0]) + spot.body.marks[f"{side}Hip"][0]
-        tops = spot.surface((hip, z), (0.4 * SIGN[side], 0.0), ARM_POSE.armrests)
-        if tops.shape[1] < 3 or spot.table:
+        across = spot.surface(
+            (hip, float(spot.pelvis[2, 0]) + ARM_POSE.on_edge), (0.4 * SIGN[side], 0.0), ARM_POSE.armrests
+        )
+        if across.shape[1] < 3 or spot.table:
             return None
-        place = tops[0, :14].mean(), tops[1, 0], z
+        x = across[0, across[0] * SIGN[side] < across[0, 0] * SIGN[side] + 1.5 * ARM_POSE.on_edge].mean()
+        along = spot.surface((x, across[2, 0]), (0.0, 1.0), ARM_POSE.armrests)
+        if not along.size:
+            return None
+        place = x, along[1, 0], min(z, along[2, -1] - ARM_POSE.on_edge / 2)
     return _Contact(ROOT, np.array(place)[:, None], vec.column(vec.Y), ())
 
 

@@ -99,6 +99,20 @@ def _is_own_ground(spot: Spot, points: Array) -> bool:
     )
 
 
+def _from_planted(spot: Spot, feet: Feet, planted: Feet, stays: str) -> tuple[Feet, Array]:
+    """The free foot steps into the pose. If that would take the stance too far from the root, only the weight moves."""
+    free = opposite(stays)
+    gaps = {side: np.array([planted[side].x - foot.x, 0.0, planted[side].z - foot.z]) for side, foot in feet.items()}
+    drift = gaps[stays]
+    moved = replace(feet[free], x=feet[free].x + drift[0], z=feet[free].z + drift[2])
+    is_pigeon_toed = SIGN[stays] * (planted[stays].yaw - moved.yaw) < 0
+    if np.abs(drift).max() > LEG_POSE.most_drift * spot.size or is_pigeon_toed:
+        moved, drift = replace(planted[free], pitch=0.0), gaps[free] + LEG_POSE.over_foot * (drift - gaps[free])
+    elif step_length(planted[free], moved) < LEG_POSE.least_step * spot.size:
+        moved = replace(planted[free], pitch=moved.pitch)
+    return {stays: replace(planted[stays], pitch=0.0), free: moved}, drift
+
+
 def standing_feet(spot: Spot, variant: Variant, planted: Feet | None) -> tuple[Feet, Array] | None:
     """The feet, and how far (3,) the pose is from the root. If they are `planted`, the one that bears weight stays."""
     home, body, drift = home_feet(spot), spot.body, np.zeros(3)
@@ -107,15 +121,7 @@ def standing_feet(spot: Spot, variant: Variant, planted: Feet | None) -> tuple[F
         turn = float(np.clip(curves.wrap_angle(foot.yaw - home[side].yaw), -LEG_POSE.most_turn, LEG_POSE.most_turn))
         feet[side] = replace(foot, yaw=home[side].yaw + turn)
     if planted:
-        stays = "right" if variant.mirrored else "left"
-        drift[::2] = planted[stays].x - feet[stays].x, planted[stays].z - feet[stays].z
-        free = opposite(stays)
-        moved = replace(feet[free], x=feet[free].x + drift[0], z=feet[free].z + drift[2])
-        if step_length(planted[free], moved) < LEG_POSE.least_step * spot.size:
-            moved = replace(planted[free], pitch=moved.pitch)
-        feet = {stays: replace(planted[stays], pitch=0.0), free: moved}
-        if np.abs(drift).max() > LEG_POSE.most_drift * spot.size or feet["left"].yaw < feet["right"].yaw - 0.1:
-            return None
+        feet, drift = _from_planted(spot, feet, planted, "right" if variant.mirrored else "left")
     for side, foot in feet.items():
         ankle = ankle_of(body, side, foot)
         hip = vec.column(body.joints[f"{side}UpperLeg"])

@@ -65,6 +65,7 @@ class TimingProfile:
     trunk: float = 1.5
     trunk_lead: float = 0.55  # by which a trunk straightens before it is needed
     arm: float = 1.05
+    arm_way: tuple[float, float, float] = (0.6, 0.25, 0.7)  # the least, plus so much a radian round and a metre up
     arm_lag: tuple[float, float] = (0.1, 0.3)  # of the second arm
     arm_lead: float = 0.25  # by which an arm leaves its pose before an action begins
     arm_taken: float = 0.6  # and after which the action has it
@@ -152,6 +153,7 @@ class ArmProfile:
     to_the_head: float = 0.2  # forwards, likewise
     low_on_trunk: float = 0.22  # below this a hand goes with the pelvis, and above it with the chest
     above_table: float = 0.25  # the lowest on the trunk that a hand rests at a table
+    hanging_wrist: tuple[float, float, float] = (1.5, 0.22, -0.42)  # as `round_trunk` has it
     rub_rate: tuple[float, float] = (1.6, 2.4)  # strokes a second
     curls: tuple[str, ...] = ("hand_resting", "hand_relaxed", "hand_loose", "hand_closed")  # for a `curl` of 0 to 3
     finger_spread: float = 0.2  # of each finger's curl from the hand's
