@@ -89,6 +89,8 @@ class StepCosts:
         luck[:, ["idle" not in take.kind for take in repertoire.takes]] = COSTS.not_idle
         self._luck = luck.astype(np.float32).ravel()
         self._ago = repertoire.frame // REPERTOIRE.step + began * COSTS.luck_steps
+        haste = _RATES * self.clock * repertoire.quickness / COSTS.quickest_joint
+        self._of_haste = (COSTS.rate * np.log(_RATES) ** 2 + COSTS.haste * (haste - 1).clip(0)).astype(np.float32)
         self._flat = repertoire.velocity[::2]
         self._squares = (self._flat**2).sum(0), repertoire.velocity[1] ** 2
 
@@ -132,7 +134,7 @@ class StepCosts:
         turning = COSTS.turn / (1 + abs(turn) + COSTS.bending * speed) ** 2
         squares = going * self._squares[0] + turning * self._squares[1]
         along = going * (left * self._flat[0] + ahead * self._flat[1]) + turning * turn * self.repertoire.velocity[1]
-        constant = going * speed**2 + turning * turn**2 + COSTS.rate * np.log(_RATES) ** 2
+        constant = going * speed**2 + turning * turn**2 + self._of_haste
         # Legs can shorten a stride as much as they like, but they cannot lengthen it far.
         beyond = np.maximum(ahead / COSTS.longest_stride - _RATES * self._flat[1], 0)
         return np.asarray(_RATES**2 * squares - 2 * _RATES * along + constant + COSTS.overstride * going * beyond**2)

@@ -50,9 +50,11 @@ def locked_feet(body: Body, feet: dict[str, TakenFoot], pace: Array) -> dict[str
             np.r_[ball[::2] / body.leg, [FOOTING.yaw_lever * twisting.cumsum()]], down, downs[other]
         )
         rotation = quat.multiply(quat.about(vec.Y, holding(twisting[None], down)[0]), foot.rotation)
-        aloft = curves.ramp(distance_transform_edt(~down) / RATE, 0, FOOTING.rising) if down.any() else 1.0 - down
+        since = distance_transform_edt(~down) / RATE / FOOTING.rising if down.any() else 1.0 - down
+        aloft = 1 - (1 - since.clip(0, 1)) ** 2
         path = held_foot(body, side, foot.ankle, _levelled(rotation, down), down, aloft)
         path.ankle[1] += lift * body.leg
+        path.ankle[:] += _landing_nearer(body, path, foot, down, pace)
         locked[side] = _heel_raised(body, side, path, foot, down), down
     return locked
 
@@ -76,12 +78,28 @@ def _slip(body: Body, side: str, foot: TakenFoot) -> Array:
     return np.asarray(gaussian_filter1d(np.minimum(*speeds) * foot.down, RATE / 40))
 
 
+def _landing_nearer(body: Body, path: FootPath, taken: TakenFoot, down: Array, pace: Array) -> Array:
+    """An offset (3, N) of each footprint that the leg could reach only if the hips dipped. A heel can rise later."""
+    keys, offsets = [0], [np.zeros(3)]
+    for first, after in curves.runs(down):
+        reach = vec.stack(path.ankle[0], taken.ankle[1], path.ankle[2])[:, first] - taken.hip[:, first]
+        level = reach * (1, 0, 1)
+        height = -reach[1] - FOOTING.landing_dip * body.leg
+        most = np.sqrt(max((body.leg * np.cos(FOOTING.least_bend / 2)) ** 2 - height**2, 0.0))
+        nearer = np.clip(vec.length(level) - most, 0, FOOTING.most_nearer * body.leg)
+        is_stride = first > 0 and pace[first] > FOOTING.walking[1]
+        keys += [first, after - 1]
+        offsets += [-vec.unit(level) * nearer * is_stride] * 2
+    index = np.interp(np.arange(len(down)), keys, np.arange(len(keys)))
+    return curves.interpolate(np.arange(len(keys)), np.array(offsets).T, np.floor(index) + curves.smoothstep(index % 1))
+
+
 def _heel_raised(body: Body, side: str, path: FootPath, taken: TakenFoot, down: Array) -> FootPath:
     """A foot that a longer stride leaves behind rolls on to its toes, so that the hips need not dip for it."""
     to_ball = np.subtract(body.ball(side), body.joints[f"{side}Foot"])
     ahead = vec.unit(quat.rotate(path.rotation, vec.Z) * vec.column((1, 0, 1)))
     reach = taken.hip - vec.stack(path.ankle[0], taken.ankle[1], path.ankle[2])
-    lacking = (vec.length(reach) - PLAY.longest_leg * body.leg).clip(0) * down
+    lacking = (vec.length(reach) - body.leg * np.cos(FOOTING.least_bend / 2)).clip(0) * down
     pitch = np.minimum(lacking / to_ball[2], FOOTING.most_heel) * curves.ramp(
         vec.dot(reach, ahead) / body.leg, 0.15, 0.35
     )
@@ -150,13 +168,19 @@ def sole_height(body: Body, side: str, foot: TakenFoot) -> Array:
     return np.asarray(np.minimum(*(quat.carry(foot.ankle, foot.rotation, end)[1] for end in ends)))
 
 
-def unflicked(body: Body, reach: Array, free: Array) -> Array:
-    """An offset (3, N) of a foot in the air that keeps its knee from flicking straight. `reach` leads to its hip."""
+def unflicked(body: Body, reach: Array, free: Array, pace: Array) -> tuple[Array, Array]:
+    """What keeps a stepping knee from flicking straight: an offset (3, N) of the foot, and metres (N,) for the hips.
+
+    `reach` leads from the ankle to its hip. The foot gives way only in the air, and the hips must do the rest.
+    """
     length = vec.length(reach)
     bend = 2 * np.arccos((length / body.leg).clip(0, 1))
-    filled = np.maximum(grey_closing(bend, round(FOOTING.flick * RATE)), FOOTING.least_bend * free)
-    filled = gaussian_filter1d(filled, RATE / 40, mode="nearest")
-    shortening = gaussian_filter1d((length - body.leg * np.cos(filled / 2)).clip(0), 1.0) * curves.ramp(
-        free, 0.01, 0.15
-    )
-    return np.asarray(vec.unit(reach) * shortening, np.float32)
+    least = FOOTING.least_bend * np.maximum(free, curves.ramp(pace, *FOOTING.walking))
+    filled = np.maximum(bend, grey_closing(bend, round(FOOTING.flick * RATE)).clip(least, FOOTING.most_filled))
+    excess = (length - body.leg * np.cos(gaussian_filter1d(filled, RATE / 40, mode="nearest") / 2)).clip(0)
+    excess *= curves.ramp(bend, 1.5 * FOOTING.most_filled, FOOTING.most_filled)
+    landings = np.r_[np.flatnonzero((free[:-1] > 0.05) & (free[1:] <= 0.05)), 2 * len(free)]
+    until = landings[np.searchsorted(landings, np.arange(len(free)))] - np.arange(len(free))
+    own = curves.ramp(free, 0.01, 0.5) * curves.ramp(until / RATE, 0, FOOTING.rising)  # it must not hover and then drop
+    offset = vec.unit(reach) * gaussian_filter1d(excess, 1.0) * own
+    return offset.astype(np.float32), excess * (1 - own) * curves.ramp(pace, *FOOTING.walking)

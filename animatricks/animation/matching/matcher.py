@@ -21,7 +21,7 @@ from animatricks.animation.matching.footing import TakenFoot, hand_over, locked_
 from animatricks.animation.matching.playing import Run, pieced, played_shift, played_turns, runs_of
 from animatricks.animation.matching.profiles import CLEARANCE, COSTS, FOOTING, PLAY
 from animatricks.animation.matching.repertoire import repertoire_of
-from animatricks.animation.matching.resting_hands import wrist_shift
+from animatricks.animation.matching.resting_hands import out_of_trunk, wrist_shift
 from animatricks.animation.matching.search import FITTED, Choice, search
 from animatricks.animation.timeline import LEG, Span
 from animatricks.core.maths import Array, curves, quat, vec
@@ -86,11 +86,15 @@ def _fit_body(
     if (lean := lean_clear(rig, course, solids)).any():
         values["lean"] = curves.interpolate(times, lean, made.times)
         rig = blended(performer, made, course.fitted, times)
+    pace = vec.length(np.gradient(values["root"], axis=1)) * RATE * (1 - values["seat"])
+    reaches = {x: _finely(times, rig.positions[f"{x}UpperLeg"], made.times) - values[f"{x}_ankle"] for x in SIDES}
+    lower = [unflicked(body, reaches[x], values[f"{x}_free"], pace)[1] * values[f"{x}_share"] for x in SIDES]
+    values["drop"] += (further := _dropped(np.maximum(*lower)))
     for side in SIDES:
-        hip = _finely(times, rig.positions[f"{side}UpperLeg"], made.times)
-        values[f"{side}_ankle"] += unflicked(body, hip - values[f"{side}_ankle"], values[f"{side}_free"])
-        if course.seated.any():
-            values[f"{side}_wrist"] = _finely(times, wrist_shift(rig, upright, side, course, tables), made.times)
+        reach = reaches[side] - vec.stack(0.0, further, 0.0)
+        values[f"{side}_ankle"] += unflicked(body, reach, values[f"{side}_free"], pace)[0]
+        shift = wrist_shift(rig, upright, side, course, tables) + out_of_trunk(rig, side) * (1 - seat)
+        values[f"{side}_wrist"] = _finely(times, shift, made.times)
     return np.asarray(((shortfall > _SHORT) & (seat > 0.9)) | (made.at("drop", times) > PLAY.most_drop * body.leg))
 
 

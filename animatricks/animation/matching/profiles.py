@@ -45,6 +45,8 @@ class CostProfile:
     turn: float = 2.5
     bending: float = 1.2  # radians a second by which a walk bends as easily, for each leg a second
     rate: float = 2.5  # of the squared logarithm
+    quickest_joint: float = 13.0  # radians a second, and the cost of going twice that
+    haste: float = 5.0
     seated: float = 6.0
     luck: float = 0.55  # the most that an idle costs by chance, which varies who plays what and when
     luck_steps: int = 2  # for which that holds, of the time at which the take would have begun
@@ -103,10 +105,14 @@ class FootingProfile:
     yaw_lever: float = 0.22  # a radian counts as this
     standing: float = 0.7  # seconds of stance that must be left for that to be worth it
     dragged: tuple[float, float] = (0.55, 0.35)  # a second, and share of the pace, over which a cut makes a foot step
+    landing_dip: float = 0.004  # of the hips for a foot to land, before it lands nearer, by so much at most
+    most_nearer: float = 0.1
     most_heel: float = 0.6  # radians by which a trailing heel rises before the hips come down
     rising: float = 0.15  # seconds that a foot takes to clear the floor, and to come down to it
     flat: tuple[float, float] = (0.24, 0.45)  # radians of tilt, and a second, under which a foot is meant to be flat
-    least_bend: float = 0.26  # radians of a knee in the air
+    least_bend: float = 0.27  # radians of a knee in the air or in a walk, and the most that a flick is filled to
+    most_filled: float = 0.42
+    walking: tuple[float, float] = (0.15, 0.5)  # metres a second
     flick: float = 0.16  # seconds within which a knee may not straighten and bend again
     planted: float = 0.3  # a second, under which a foot is at rest
 

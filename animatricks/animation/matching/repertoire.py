@@ -40,6 +40,7 @@ class Repertoire:
     near_end: Array  # (N,) of a take that is moving there
     fuss: Array  # (N,) from 0 to 1, how busy the hands are
     torpor: Array  # (N,) 1 for one who stands stock-still
+    quickness: Array  # (N,) radians a second of its fastest limb
     hub: Array  # (N,)
     spread: Array  # (N,) the squared distance of its pose from its hub's
     hubs: Array  # (features, H)
@@ -151,6 +152,7 @@ def _nodes(take: Capture) -> dict[str, Array]:
     node_at[own] = np.arange(len(own))
     earlier = own - np.array(REPERTOIRE.advances)[:, None]
     busy = vec.length(velocities[:, _HANDS]) / REPERTOIRE.fussing + curves.ramp(_hands(take)[1], *REPERTOIRE.raised)
+    limbs = [index for index, role in enumerate(take.roles) if role.endswith(("Leg", "Foot", "Arm"))]
     ends = np.minimum(own, take.frames - own) < 2 * REPERTOIRE.step
     return {
         "frame": own,
@@ -161,6 +163,7 @@ def _nodes(take: Capture) -> dict[str, Array]:
         "near_end": ends & moving[own] & (not take.looped),
         "fuss": maximum_filter1d(busy.max(0).clip(0, 1) * ~moving, CAPTURE_RATE)[own],
         "torpor": curves.ramp(_sway(take), *REPERTOIRE.swaying)[own] * (take.seated[own] == 0) * ~moving[own],
+        "quickness": maximum_filter1d(vec.length(_rates(take, take.turns[:, limbs])).max(0), REPERTOIRE.step + 1)[own],
         "pose": pose_features(take.places, velocities, take.seated)[:, own],
     }
 

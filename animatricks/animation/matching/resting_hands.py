@@ -1,10 +1,11 @@
-"""A sitter's hands rested on the actor's own thighs and table. Here they are put on the character's."""
+"""A take's hands rested on the actor's thighs and table, and cleared the actor's trunk. Here they suit the character."""
 
 from __future__ import annotations
 
 import numpy as np
-from scipy.ndimage import gaussian_filter1d
+from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 
+from animatricks.animation.anims import trunk_clearance
 from animatricks.animation.ik import Rig
 from animatricks.animation.matching.course import Course
 from animatricks.animation.matching.profiles import CLEARANCE, REPERTOIRE
@@ -39,6 +40,17 @@ def wrist_shift(rig: Rig, upright: Rig, side: str, course: Course, tables: Array
     pull = curves.ramp(gap, *CLEARANCE.table_pull) * curves.ramp(ahead / REPERTOIRE.on_table[2], 0.7, 1.0)
     shift[1] += rise + (-gap - rise) * pull
     return np.asarray(gaussian_filter1d(shift * curves.ramp(course.seated, 0.2, 0.7), _BLUR, mode="nearest"))
+
+
+def out_of_trunk(rig: Rig, side: str) -> Array:
+    """A shift (3, T) of a hand that passed close by the actor's trunk, and would pass through this one."""
+    body, wrist, palm = rig.body, rig.positions[f"{side}Hand"], rig.palm(side)[0]
+    trunk = rig.carried("spine", body.joints["hips"]), rig.rotations["spine"]
+    points = np.stack([wrist, palm, 2 * palm - wrist], 1)
+    depths = (_BESIDE / 2 - trunk_clearance(body, trunk, points)).clip(0)
+    depths *= curves.ramp((points[1] - trunk[0][1]) / body.leg, -0.1, 0.05)  # below, it is the thighs that matter
+    outwards = vec.unit(vec.reject(palm - trunk[0], quat.rotate(trunk[1], vec.Y)))
+    return np.asarray(gaussian_filter1d(outwards * maximum_filter1d(depths.max(0), 7), _BLUR * 0.7, mode="nearest"))
 
 
 def _out_of_belly(rig: Rig, points: Array) -> Array:
