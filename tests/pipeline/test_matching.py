@@ -57,10 +57,6 @@ def playing(pieces, time):
     return next((piece for piece in pieces if piece.start <= time < piece.end), None)
 
 
-def during(shot, action):
-    return next(each for each in shot.actions if each.action == action)
-
-
 def swings(who, frames):
     """Metres through which the two knees bend and the two hands swing: a walk's signature."""
     pairs = ("Foot", "UpperLeg"), ("Hand", "UpperLeg")
@@ -110,11 +106,13 @@ def test_a_hand_takes_a_prop_where_it_would_without_the_takes(studio, tmp_path):
         "characters": {"ana": {"hand": "right"}},
         "directives": {"ana": ["take cup1", "go to aside"]},
     }
-    shot, [pieces] = baked(scene_in(studio, "everyday", **scene))
+    with mock.patch.object(baking, "with_takes", wraps=baking.with_takes) as played:
+        shot, [pieces] = baked(scene_in(studio, "everyday", **scene))
     assert playing(pieces, shot.actions[-1].end - 2.5).take.kind == "walk"
     cup, hand = entity(shot, "cup1").position, joint_path(entity(shot, "ana"), "rightHand")
-    lifted = int(np.argmax(vec.length(cup - cup[:, :1]) > 1e-3))
-    assert vec.length(np.diff(cup[:, lifted - 1 : lifted + 3])).max() < 0.01  # it does not leap into the hand
+    lifted, (_, _, fitted, times) = int(np.argmax(vec.length(cup - cup[:, :1]) > 1e-3)), played.call_args.args
+    grasp = np.abs(times - lifted / shot.fps).argmin()
+    np.testing.assert_allclose(hand[:, lifted], fitted.positions["rightHand"][:, grasp], atol=0.002)
     assert vec.length(cup - hand)[lifted:].max() < 0.2
     assert faults_in(shot, tmp_path) == []
 

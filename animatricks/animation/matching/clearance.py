@@ -21,6 +21,7 @@ from animatricks.core.model.capture import CAPTURE_RATE
 
 POSED = (*TRUNK, *(role for side in SIDES for role in (*LEG[side], *ARM[side])))
 _NEAR = 0.05  # metres beyond which gaps are not measured
+_TOUCH = 0.004  # metres deeper than the fitted pose
 _LEANS = 12  # that are tried
 _LEVELS = 48  # of a column in which a table's top is looked for
 
@@ -47,7 +48,21 @@ def _gaps(body: Body, solids: Sequence[ArmObstacle], points: Array, index: Array
     return gaps_to(solids, points, index, centre, 1.6 * body.leg, _NEAR)
 
 
-def depths(rig: Rig, solids: Sequence[ArmObstacle]) -> Array:
+def touches(rig: Rig, course: Course, solids: Sequence[ArmObstacle]) -> Array:
+    """When (2, T) the legs or the trunk are deeper in furniture than the fitted ones, and when a sitter's arms are.
+
+    Other arms are moved clear afterwards, but none can be moved round a table top.
+    """
+    if not solids:
+        return np.zeros((2, len(course.times)), bool)
+    fitted = Rig(rig.body, {}, rig.frame("hips"))
+    fitted.positions, fitted.rotations = course.fitted.positions, course.fitted.rotations
+    deeper = _depths(rig, solids) > _depths(fitted, solids) + _TOUCH
+    deeper[1] &= course.claims.on_seat
+    return np.asarray(deeper)
+
+
+def _depths(rig: Rig, solids: Sequence[ArmObstacle]) -> Array:
     """Metres (2, T) by which the legs or the trunk are too near furniture, and by which the arms are in it."""
     hips = rig.positions["hips"]
     legs, trunk, arms = (_gaps(rig.body, solids, x, np.arange(hips.shape[1]), hips).min(0) for x in body_points(rig))

@@ -135,6 +135,7 @@ class StepCosts:
         squares = going * self._squares[0] + turning * self._squares[1]
         along = going * (left * self._flat[0] + ahead * self._flat[1]) + turning * turn * self.repertoire.velocity[1]
         constant = going * speed**2 + turning * turn**2 + self._of_haste
+        constant += COSTS.hurry * min(speed, 1.0) ** 2 * (_RATES - COSTS.quickest_steps).clip(0)
         # Legs can shorten a stride as much as they like, but they cannot lengthen it far.
         beyond = np.maximum(ahead / COSTS.longest_stride - _RATES * self._flat[1], 0)
         return np.asarray(_RATES**2 * squares - 2 * _RATES * along + constant + COSTS.overstride * going * beyond**2)

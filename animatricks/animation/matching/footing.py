@@ -53,14 +53,16 @@ def locked_feet(body: Body, feet: dict[str, TakenFoot], pace: Array) -> dict[str
         since = distance_transform_edt(~down) / RATE / FOOTING.rising if down.any() else 1.0 - down
         aloft = 1 - (1 - since.clip(0, 1)) ** 2
         path = held_foot(body, side, foot.ankle, _levelled(rotation, down), down, aloft)
-        path.ankle[1] += lift * body.leg
+        # Kept off the floor first by its toes and then by its heel, a low swing would have a notch between.
+        level = gaussian_filter1d(grey_closing(path.ankle[1], round(FOOTING.flick * RATE)), RATE / 30, mode="nearest")
+        path.ankle[1] += (level - path.ankle[1]).clip(0) * curves.smoothstep(since) + lift * body.leg
         path.ankle[:] += _landing_nearer(body, path, foot, down, pace)
         locked[side] = _heel_raised(body, side, path, foot, down), down
     return locked
 
 
 def _levelled(rotation: Array, down: Array) -> Array:
-    """Retargeted feet stand a few degrees off flat. That is taken out of the whole step, so a foot rolls as captured."""
+    """Retargeted feet stand a few degrees off flat. That is taken out of the whole step, so its roll is kept."""
     tilt = quat.to_rotvec(quat.between(vec.column(vec.Y), quat.rotate(quat.inverse(rotation), vec.Y)))
     rolling = vec.length(np.gradient(gaussian_filter1d(tilt, RATE / 40, mode="nearest"), axis=1)) * RATE
     is_flat = down & (vec.length(tilt) < FOOTING.flat[0]) & (rolling < FOOTING.flat[1])

@@ -7,14 +7,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.ndimage import gaussian_filter1d, maximum_filter1d
+from scipy.ndimage import gaussian_filter1d, maximum_filter1d, median_filter
 
 from animatricks.animation.biped import ArmObstacle
 from animatricks.animation.clips import Performer
 from animatricks.animation.ik import Rig, compose, root_frame, shifted_hips
 from animatricks.animation.locomotion import RATE, offset_left
 from animatricks.animation.matching.blending import Curves, blended, leg_shortfall
-from animatricks.animation.matching.clearance import add_furniture, depths, lean_clear, table_heights
+from animatricks.animation.matching.clearance import add_furniture, lean_clear, table_heights, touches
 from animatricks.animation.matching.costs import StepCosts
 from animatricks.animation.matching.course import Course, course_of
 from animatricks.animation.matching.footing import TakenFoot, hand_over, locked_feet, sole_height, unflicked
@@ -28,8 +28,12 @@ from animatricks.core.maths import Array, curves, quat, vec
 from animatricks.core.model.body import SIDES, RigPose
 from animatricks.core.model.capture import CAPTURE_RATE
 
-_TOUCH = 0.004  # metres deeper in furniture than the fitted pose
 _SHORT = 0.016  # metres by which a seated leg may fall short of its foot
+_TOUCH = 0.004  # metres by which a pop must be worse than the fitted pose's
+_WATCHED = {  # metres of a pop that shows
+    **dict.fromkeys(("hips", "head", "leftHand", "rightHand"), 0.023),
+    **dict.fromkeys(("leftLowerLeg", "rightLowerLeg", "leftToes", "rightToes"), 0.034),
+}
 _SEATED = 0.0, 0.35  # over which the hips pass from the take's place to the seat's
 _AROUND = 0.5  # seconds either side of a touch in which its take is not tried again
 
@@ -61,8 +65,9 @@ def match_takes(
             break
         at_table = pieced(made.pieces, times, lambda x, own: np.full(len(own), costs.repertoire.at_table[x.number]))
         overreaching = _fit_body(performer, made, course, solids, np.where(at_table, tables, np.nan))
-        touching, arms = _touches(performer, made, course, solids)
-        if attempt == CLEARANCE.rounds or not (wrong := overreaching | touching | arms).any():
+        rig = blended(performer, made, fitted, times)
+        touching, arms = touches(rig, course, solids)
+        if attempt == CLEARANCE.rounds or not (wrong := overreaching | touching | arms | _pops(rig, fitted)).any():
             break
         _bar(costs, choice, times[wrong], attempt == CLEARANCE.rounds - 1)
         # A hand that cannot get round a table's edge in one hand-over could not in one a moment earlier.
@@ -98,21 +103,15 @@ def _fit_body(
     return np.asarray(((shortfall > _SHORT) & (seat > 0.9)) | (made.at("drop", times) > PLAY.most_drop * body.leg))
 
 
-def _touches(performer: Performer, made: Curves, course: Course, solids: Sequence[ArmObstacle]) -> Array:
-    """When (2, T) the legs or the trunk are deeper in furniture than the fitted ones, and when a sitter's arms are.
+def _pops(rig: Rig, fitted: RigPose) -> Array:
+    """When (T,) one frame's step of a joint stands out from its neighbours', as in a glitch or a hurried take."""
 
-    Other arms are moved clear afterwards, but none can be moved round a table top.
-    """
-    if not solids:
-        return np.zeros((2, len(course.times)), bool)
-    rig, fitted = blended(performer, made, course.fitted, course.times), course.fitted
-    (still := Rig(performer.body, {}, rig.frame("hips"))).positions, still.rotations = (
-        fitted.positions,
-        fitted.rotations,
-    )
-    touches = depths(rig, solids) > depths(still, solids) + _TOUCH
-    touches[1] &= course.claims.on_seat
-    return np.asarray(touches)
+    def sizes(positions: dict[str, Array]) -> Array:
+        steps = np.diff([positions[role] for role in _WATCHED], axis=-1)
+        return np.asarray(np.linalg.norm(steps - median_filter(steps, (1, 1, 3), mode="nearest"), axis=1))
+
+    most = np.maximum(np.array(list(_WATCHED.values()))[:, None], sizes(fitted.positions) + _TOUCH)
+    return np.r_[False, (sizes(rig.positions) > most).any(0)]
 
 
 def _kept(costs: StepCosts, old: Match, now: float) -> Choice | None:

@@ -45,6 +45,8 @@ class CostProfile:
     turn: float = 2.5
     bending: float = 1.2  # radians a second by which a walk bends as easily, for each leg a second
     rate: float = 2.5  # of the squared logarithm
+    quickest_steps: float = 1.17  # the rate beyond which a walk looks hurried, and the cost of each 1 more
+    hurry: float = 2.0
     quickest_joint: float = 13.0  # radians a second, and the cost of going twice that
     haste: float = 5.0
     seated: float = 6.0

@@ -1,4 +1,4 @@
-"""A take's hands rested on the actor's thighs and table, and cleared the actor's trunk. Here they suit the character."""
+"""A take's hands rested on the actor's thighs and table, and cleared that trunk. Here they suit the character's."""
 
 from __future__ import annotations
 

@@ -17,7 +17,7 @@ from animatricks.core.model.capture import LANDMARKS, Capture
 from animatricks.core.model.clip import RoleClip
 
 _BLUR = 0.2 * RATE  # frames over which the hips' path becomes the root's
-_RUN_BLUR = 0.8  # frames
+_RUN_BLUR = 1.0  # frames
 _RESTING = 0.16, np.radians(22), 0.25  # a second: metres, radians and seatedness under which the root may rest
 _ON_THE_SPOT = 0.25, np.radians(40)  # metres and radians by which the hips stray over a root that rests
 _SHORTEST_IDLE, _SHORTEST_MOVE = 1.5, 0.5  # seconds
@@ -154,5 +154,6 @@ def _stretches(take: Take, words: Set[str]) -> Iterator[Capture]:
             manner = manner or "odd"
         own = {name: np.asarray(values[..., part], np.float32) for name, values in arrays.items()}
         if kind == "run":  # it turns back within a frame or two, which would flicker at any rate but its own
-            own["turns"] = gaussian_filter1d(own["turns"], _RUN_BLUR, mode="wrap" if looped else "nearest")
+            mode = "wrap" if looped else "nearest"
+            own |= {name: gaussian_filter1d(own[name], _RUN_BLUR, mode=mode) for name in ("turns", "shift")}
         yield Capture(take.name, take.actor, kind, manner, sore, background.feminine_in(words), looped, roles, **own)
