@@ -98,6 +98,7 @@ def pose_arm(rig: Rig, side: str, rows: Array, root: Frame, touches: Sequence[tu
     pose = _levelled(shoulder, rows[_POSE]) + (1 - weight) * base
     pose[CLAVICLE] = lift
     pose[WRIST] = _bowed(shoulder, pose[WRIST], base[WRIST], weight, rows[_CUTTING] / weight)
+    pose[WRIST] = _round_the_hip(shoulder, pose[WRIST], base[WRIST], weight)
     root = np.where(vec.column(vec.Y) > 0, now(root[0]), now(rig.positions["hips"])), now(root[1])  # under the hips
     pose[WRIST] = _short_of_others(shoulder, pose, rows, share, root)
     pose[WRIST] = _clear_of_the_trunk(shoulder, _clear_of_the_head(shoulder, pose[WRIST], weight), weight)
@@ -153,13 +154,23 @@ def _at_least(values: Array, least: Array | float) -> Array:
 
 
 def _bowed(shoulder: _Shoulder, wrist: Array, base: Array, weight: Array, cutting: Array) -> Array:
-    """A straight way between two poses could lead through the shoulder, or from behind the back through the hip."""
+    """A straight way between two poses could lead through the shoulder."""
     way = vec.length(wrist - base) * cutting.clip(0, 1) * curves.ramp(2 * wrist[1] - base[1], *ARMS.bow_heights)
-    behind = _at_least(base[2], -ARMS.skin) * weight * (1 - weight)
     # The hands meet at the middle of the body, however wide the shoulders are.
     half_width = -shoulder.body.joints["rightUpperArm"][0] / shoulder.body.arm
     across = (half_width - ARMS.half_shoulders) * curves.ramp(wrist[0], 0.0, ARMS.half_shoulders) * weight
-    return np.asarray(wrist + vec.stack(across - ARMS.from_behind * behind, 0.0, ARMS.bow * way))
+    return np.asarray(wrist + vec.stack(across, 0.0, ARMS.bow * way))
+
+
+def _round_the_hip(shoulder: _Shoulder, wrist: Array, base: Array, weight: Array) -> Array:
+    """A hand that starts behind the back goes out to the side first, and only then forwards."""
+    flank = shoulder.mark("rightHip")[0]
+    behind = curves.ramp(base[2], *ARMS.behind) * curves.ramp(base[0], flank - ARMS.hand, flank)
+    first, middle, last = ARMS.rounding
+    aside = curves.ramp(weight, 0.0, first) * curves.ramp(weight, 1.0, middle)
+    late = curves.ramp(weight, 0.0, first) * curves.ramp(weight, last, first)
+    outwards = _at_least(-wrist[0], ARMS.hand - flank) * aside
+    return np.asarray(wrist - behind * vec.stack(outwards, 0.0, ARMS.held_back * late))
 
 
 def _clear_of_the_trunk(shoulder: _Shoulder, wrist: Array, weight: Array) -> Array:

@@ -107,7 +107,7 @@ class GestureLayer:
             rig.bend(eye, quat.from_euler(ahead, "YX"))
 
     def pose_arm(self, rig: Rig, side: str, root: Frame, held: Array | float, times: Array) -> None:
-        """Over an arm that is solved and placed. `held` (T,) is its handle's weight."""
+        """Over an arm that is solved and placed. `held` (T,) is how far something else keeps it in place."""
         table, touches = self._arms[side]
         if table.any():
             rows = self._at(table, times)

@@ -88,7 +88,9 @@ class ArmProfile:
     soft: float = 0.03  # over which a limit is eased into
     bow: float = 0.6  # forwards, of a hand that cuts across from one pose to another, as a share of the way
     bow_heights: tuple[float, float] = -1.0, 0.3  # of where it is going, between which that is needed
-    from_behind: float = 4.0  # outwards, for each arm that it starts behind the back
+    behind: tuple[float, float] = -0.05, -0.2  # of the shoulder, between which a resting wrist is behind the back
+    rounding: tuple[float, float, float] = 0.35, 0.55, 0.8  # weights: it is out, level with the hip, and past
+    held_back: float = 0.25  # meanwhile
     skin: float = 0.13  # between a wrist and the body
     clearing: float = 0.6  # the weight by which the hand is wholly clear of things
     in_front: tuple[float, float] = -0.25, 0.05  # between which a wrist comes round from behind the back
