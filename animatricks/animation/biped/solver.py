@@ -189,7 +189,7 @@ class BipedSolver:
             if self._gestures:
                 swung = 1 - curves.ramp(motion.at(motion.speed, instants), *STANCE.sway_speeds)
                 held = np.maximum(weights[side][0], swung) if hand else swung
-                self._gestures.pose_arm(rig, side, root, np.maximum(held, idle.has_arm(side)), instants)
+                self._gestures.pose_arm(rig, side, root, held, idle.has_arm(side), instants)
             idle.clear_table(rig, side)
             rig.place(DIGITS[side])
         rig.place(("jaw", "leftEye", "rightEye"))

@@ -33,7 +33,7 @@ from animatricks.core.model.body import FINGERS, SIGN, Body
 # The rows of all gestures' sum for one arm. Those after the shrug are each multiplied by a weight.
 _POSE, SWAY = slice(0, ARM_ROWS), slice(ARM_ROWS, ARM_ROWS + 3)
 SHRUG = slice(SWAY.stop, SWAY.stop + 3)
-_WEIGHT, _CUTTING, _OVER_TABLE, _TABLE, _EDGE, _ROOM, ROWS = range(SHRUG.stop, SHRUG.stop + 7)
+WEIGHT, _CUTTING, _OVER_TABLE, _TABLE, _EDGE, _ROOM, ROWS = range(SHRUG.stop, SHRUG.stop + 7)
 _TINY = 1e-4
 
 
@@ -42,7 +42,7 @@ def add_to(table: Array, arm: DrawnArm, gesture: Gesture, fade: Array) -> None:
     table[_POSE] += fade * arm.pose
     table[SWAY] += fade * arm.sway
     table[SHRUG] += fade * arm.shrug
-    table[_WEIGHT] += weight
+    table[WEIGHT] += weight
     table[_CUTTING] += weight * (1 - fade)
     table[_ROOM] += weight * gesture.room
     if gesture.table:
@@ -80,14 +80,14 @@ def pose_arm(rig: Rig, side: str, rows: Array, root: Frame, touches: Sequence[tu
     body, (clavicle, upper, lower, hand), count = rig.body, ARM[side], rows.shape[1]
     if rows[SWAY].any():
         _sway(rig, side, rows[SWAY])
-    if not len(at := np.flatnonzero(rows[_WEIGHT] > _TINY)):
+    if not len(at := np.flatnonzero(rows[WEIGHT] > _TINY)):
         return
 
     def now(values: Array) -> Array:
         return np.asarray(np.broadcast_to(values, (len(values), count))[:, at])
 
     rows, share = rows[:, at], body.distance(upper, lower) / body.arm
-    local, weight = {role: now(rig.local[role]) for role in ARM[side]}, rows[_WEIGHT].clip(0, 1)
+    local, weight = {role: now(rig.local[role]) for role in ARM[side]}, rows[WEIGHT].clip(0, 1)
     base = np.nan_to_num(arm_rows(local, side, share))
     lift = (rows[CLAVICLE] + (1 - weight) * base[CLAVICLE]) * (clavicle in body.roles)
     chest, girdle = now(rig.rotations["upperChest"]), as_right(side, quat.from_rotvec(lift))
@@ -98,7 +98,6 @@ def pose_arm(rig: Rig, side: str, rows: Array, root: Frame, touches: Sequence[tu
     pose = _levelled(shoulder, rows[_POSE]) + (1 - weight) * base
     pose[CLAVICLE] = lift
     pose[WRIST] = _bowed(shoulder, pose[WRIST], base[WRIST], weight, rows[_CUTTING] / weight)
-    pose[WRIST] = _round_the_hip(shoulder, pose[WRIST], base[WRIST], weight)
     root = np.where(vec.column(vec.Y) > 0, now(root[0]), now(rig.positions["hips"])), now(root[1])  # under the hips
     pose[WRIST] = _short_of_others(shoulder, pose, rows, share, root)
     pose[WRIST] = _clear_of_the_trunk(shoulder, _clear_of_the_head(shoulder, pose[WRIST], weight), weight)
@@ -108,6 +107,7 @@ def pose_arm(rig: Rig, side: str, rows: Array, root: Frame, touches: Sequence[tu
         goal = quat.carry(now(rig.positions[point.frame]), now(rig.rotations[point.frame]), point.position)
         pose += touching[at] * (_touching(shoulder, pose, share, goal) - pose)
 
+    pose[WRIST] = _round_the_hip(shoulder, pose[WRIST], base[WRIST], rows[WRIST] / weight, weight)
     pose[WRIST] = _unlocked(pose[WRIST], base[WRIST], weight)
     # IK does not give back quite the arm that there was, so the difference is kept, and dies away.
     for role, new, old in zip(ARM[side], _solved(pose, share), _solved(base, share)):
@@ -162,15 +162,18 @@ def _bowed(shoulder: _Shoulder, wrist: Array, base: Array, weight: Array, cuttin
     return np.asarray(wrist + vec.stack(across, 0.0, ARMS.bow * way))
 
 
-def _round_the_hip(shoulder: _Shoulder, wrist: Array, base: Array, weight: Array) -> Array:
-    """A hand that starts behind the back goes out to the side first, and only then forwards."""
-    flank = shoulder.mark("rightHip")[0]
+def _round_the_hip(shoulder: _Shoulder, wrist: Array, base: Array, goal: Array, weight: Array) -> Array:
+    """A hand that starts behind the back goes round the trunk's axis on its way to `goal`."""
+    flank, axis = shoulder.mark("rightHip")[0], -shoulder.body.joints["rightUpperArm"][0] / shoulder.body.arm
     behind = curves.ramp(base[2], *ARMS.behind) * curves.ramp(base[0], flank - ARMS.hand, flank)
-    first, middle, last = ARMS.rounding
-    aside = curves.ramp(weight, 0.0, first) * curves.ramp(weight, 1.0, middle)
-    late = curves.ramp(weight, 0.0, first) * curves.ramp(weight, last, first)
-    outwards = _at_least(-wrist[0], ARMS.hand - flank) * aside
-    return np.asarray(wrist - behind * vec.stack(outwards, 0.0, ARMS.held_back * late))
+    goal = vec.stack(goal[0].clip(-1, axis), goal[1], goal[2].clip(ARMS.folded, 1))  # only roughly, at first
+    # From straight ahead, outwards, and on to the back.
+    start, end = ((np.arctan2(axis - x[0], x[2]) + np.pi / 2) % (2 * np.pi) - np.pi / 2 for x in (base, goal))
+    near, far = (np.hypot(axis - x[0], x[2]) for x in (base, goal))
+    angle, radius = start + (end - start) * weight, near + (far - near) * weight
+    radius += _at_least(radius, axis - flank + ARMS.hand) * np.sin(np.pi * weight)
+    round_about = vec.stack(axis - radius * np.sin(angle), wrist[1], radius * np.cos(angle))
+    return np.asarray(wrist + behind * curves.ramp(weight, 1.0, ARMS.clearing) * (round_about - wrist))
 
 
 def _clear_of_the_trunk(shoulder: _Shoulder, wrist: Array, weight: Array) -> Array:
@@ -240,7 +243,7 @@ def _levelled(shoulder: _Shoulder, pose: Array) -> Array:
 
 def _short_of_others(shoulder: _Shoulder, pose: Array, rows: Array, share: float, root: Frame) -> Array:
     """The wrist. It is never drawn in so far that the arm would fold up."""
-    arm, weight, flat = shoulder.body.arm, rows[_WEIGHT], vec.column((1, 0, 1))
+    arm, weight, flat = shoulder.body.arm, rows[WEIGHT], vec.column((1, 0, 1))
     fingers = quat.rotate(_bones(pose, share)[2], (-ARMS.hand, 0.0, 0.0))
     out = (shoulder.position + arm * shoulder.outwards(pose[WRIST] + fingers) - root[0]) * flat
     beyond = _at_least(rows[_ROOM] / weight / arm, vec.length(out) / arm)

@@ -25,6 +25,7 @@ from animatricks.animation.gesturing.features import (
 from animatricks.animation.gesturing.models import Movement, Talk, gesture_model
 from animatricks.animation.gesturing.profiles import DRAW, LAYER
 from animatricks.animation.gesturing.speech import LINGERING, draw_talk
+from animatricks.animation.gesturing.waist import clear_the_waist
 from animatricks.animation.ik import Frame, Rig
 from animatricks.animation.timeline import (
     GESTURE,
@@ -106,15 +107,20 @@ class GestureLayer:
         for eye in ("leftEye", "rightEye"):
             rig.bend(eye, quat.from_euler(ahead, "YX"))
 
-    def pose_arm(self, rig: Rig, side: str, root: Frame, held: Array | float, times: Array) -> None:
-        """Over an arm that is solved and placed. `held` (T,) is how far something else keeps it in place."""
+    def pose_arm(self, rig: Rig, side: str, root: Frame, held: Array, rested: Array, times: Array) -> None:
+        """Over an arm that is solved and placed. The weights (T,) are of its handle or swing, and of its idle pose."""
         table, touches = self._arms[side]
+        turned = vec.length(self._at(self._trunk[TURNS["spine"]] + self._trunk[TURNS["chest"]], times))
+        disturbed = curves.ramp(turned, *LAYER.turning) * (1 - held)
+        passing: Array | float = 0.0
         if table.any():
             rows = self._at(table, times)
-            rows[arms.SWAY] *= 1 - held
-            arms.pose_arm(
-                rig, side, rows, root, [(point, self._at(weight, times)) for point, weight in touches.items()]
-            )
+            rows[arms.SWAY] *= 1 - np.maximum(held, rested)
+            touching = [(point, self._at(weight, times)) for point, weight in touches.items()]
+            arms.pose_arm(rig, side, rows, root, touching)
+            disturbed = np.maximum(disturbed, curves.ramp(rows[arms.WEIGHT], 0.0, LAYER.leaving))
+            passing = np.sin(np.pi * rows[arms.WEIGHT].clip(0, 1))
+        clear_the_waist(rig, side, disturbed, passing)
 
     def face(self, driven: dict[str, Array], times: Array) -> dict[str, Array]:
         """The expressions (T,) that clips drive, with those of talk and of the mood beneath them."""

@@ -77,6 +77,8 @@ class LayerProfile:
     most_turn: float = 0.4  # radians
     standing_speeds: tuple[float, float] = 0.4, 0.05  # between which the pelvis joins in, as a walk ends
     upright: float = 0.1  # radians of stoop that it leaves
+    turning: tuple[float, float] = 0.05, 0.2  # radians of the trunk, between which resting hands are kept clear
+    leaving: float = 0.05  # the weight from which a gesturing hand is
     eye_lead: float = 0.15
     eye_share: float = 0.9  # of the turn that the head is about to make
     most_eye_turn: float = 0.35  # radians
@@ -89,8 +91,6 @@ class ArmProfile:
     bow: float = 0.6  # forwards, of a hand that cuts across from one pose to another, as a share of the way
     bow_heights: tuple[float, float] = -1.0, 0.3  # of where it is going, between which that is needed
     behind: tuple[float, float] = -0.05, -0.2  # of the shoulder, between which a resting wrist is behind the back
-    rounding: tuple[float, float, float] = 0.35, 0.55, 0.8  # weights: it is out, level with the hip, and past
-    held_back: float = 0.25  # meanwhile
     skin: float = 0.13  # between a wrist and the body
     clearing: float = 0.6  # the weight by which the hand is wholly clear of things
     in_front: tuple[float, float] = -0.25, 0.05  # between which a wrist comes round from behind the back
@@ -99,6 +99,8 @@ class ArmProfile:
     folded: float = 0.36  # ahead of the shoulder, at the least, of a wrist that passes it
     by_the_shoulder: tuple[float, float] = 0.65, 0.2  # from the shoulder, seen from the front, where that begins
     most_bend: float = 0.6  # radians, of a hand towards what it touches
+    palm: float = 0.03  # half a hand's thickness
+    passing: float = 0.1  # more, of a hand that is on its way
     table: float = 0.09  # between a hand and the table
     elbow: float = 0.075  # between an elbow and the table
     past_the_edge: tuple[float, float] = -0.6, -0.35  # of an elbow, between which it comes up on to the table
