@@ -47,7 +47,7 @@ def test_each_wave_is_high_goes_to_and_fro_and_is_new(tmp_path):
         is_up = hand[1, frames] > shoulder[1, frames]
         assert reversals((hand - shoulder)[0, frames][is_up], 0.04) >= 3
         assert np.ptp(at(shot, "head")[0, frames]) > 0.02
-    assert np.abs(hand[:, first][:, :70] - hand[:, second][:, :70]).max() > 0.05
+    assert np.abs(hand[:, first][:, :50] - hand[:, second][:, :50]).max() > 0.05
     assert hand[1, -1] < shoulder[1, -1] - 0.2
 
 
