@@ -107,8 +107,6 @@ clips:
       rightThumbProximal: [0, -14, -10]
       rightThumbDistal: [0, -8, -14]
 
-  hand_on_edge: {about: Taking something flat by its edge., base: hand_pinch, handed: true, duration: 0.2, pose: {}}
-
   hand_tip_pinch:
     about: The tips of the fingers and the thumb together.
     handed: true

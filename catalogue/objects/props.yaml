@@ -96,8 +96,8 @@ objects:
     facts: [blank]
     prefers: [work, tray, side]
     grips:
-      - {at: [0, 0.009, 0.14], rotation: [10, 180, 0], turns: half, pose: hand_on_edge}
-      - {at: [-0.1, 0.009, 0], rotation: [10, 90, 0], turns: half, pose: hand_on_edge}
+      - {at: [0, 0.009, 0.14], rotation: [10, 180, 0], turns: half, pose: hand_flat}
+      - {at: [-0.1, 0.009, 0], rotation: [10, 90, 0], turns: half, pose: hand_flat}
     holds:
       carry: {at: [0, -0.012, 0.15], rotation: [0, 180, 0], pose: hand_pinch}
       read: {at: [0, -0.008, 0.15], rotation: [0, 180, 180], pose: hand_pinch}
@@ -115,8 +115,8 @@ objects:
       - {shape: box, size: [0.12, 0.0005, 0.055], at: [0, 0.02475, -0.08], colour: *paper}
     prefers: [side, tray]
     grips:
-      - {at: [0, 0.031, 0.15], rotation: [10, 180, 0], turns: half, pose: hand_on_edge}
-      - {at: [-0.11, 0.031, 0], rotation: [10, 90, 0], turns: half, pose: hand_on_edge}
+      - {at: [0, 0.031, 0.15], rotation: [10, 180, 0], turns: half, pose: hand_flat}
+      - {at: [-0.11, 0.031, 0], rotation: [10, 90, 0], turns: half, pose: hand_flat}
     holds:
       carry: {at: [0, -0.034, 0.16], rotation: [0, 180, 0], pose: hand_pinch}
       read: {at: [0, -0.008, 0.16], rotation: [0, 180, 180], pose: hand_pinch}
@@ -135,8 +135,8 @@ objects:
       - {shape: box, size: [0.09, 0.0005, 0.03], at: [0.003, 0.03225, -0.05], colour: "#d8b765"}
     prefers: [side, tray]
     grips:
-      - {at: [0, 0.038, 0.105], rotation: [10, 180, 0], turns: half, pose: hand_on_edge}
-      - {at: [-0.065, 0.038, 0], rotation: [10, 90, 0], turns: half, pose: hand_on_edge}
+      - {at: [0, 0.038, 0.105], rotation: [10, 180, 0], turns: half, pose: hand_flat}
+      - {at: [-0.065, 0.038, 0], rotation: [10, 90, 0], turns: half, pose: hand_flat}
     holds:
       carry: {at: [0, -0.041, 0.115], rotation: [0, 180, 0], pose: hand_pinch}
       read: {at: [0, -0.008, 0.115], rotation: [0, 180, 180], pose: hand_pinch}
