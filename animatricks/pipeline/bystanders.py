@@ -159,7 +159,7 @@ def _draw_of(span: Span) -> _Draw | None:
 
 def _points(places: Array, ticks: Array) -> Array:
     """(N, 3) for a search tree, from places (3, N)."""
-    return np.c_[places[0], places[2], ticks * _APART]
+    return np.column_stack([places[0], places[2], ticks * _APART])
 
 
 def _near(places: Array, wanted: Array, others: Array, ticks: Array, within: float) -> tuple[Array, Array]:

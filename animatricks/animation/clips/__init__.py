@@ -1,7 +1,6 @@
 """Role clips: editing them, finding their gait cycles, and playing them on a performer."""
 
 from animatricks.animation.clips.editing import cut_clip, frame_rate, looped, masked, mirrored, retimed, still
-from animatricks.animation.clips.fitted import at_quantile, fitted
 from animatricks.animation.clips.gait_cycles import (
     NOMINAL_LEG,
     channel_values,
@@ -38,6 +37,7 @@ from animatricks.animation.clips.manner import (
 from animatricks.animation.clips.performer import Performer, Style
 from animatricks.animation.clips.stride_detection import STRIDE_SAMPLES, find_strides
 from animatricks.animation.clips.stride_sync import in_step, stride_span
+from animatricks.animation.clips.typed_fits import at_quantile, fitted
 
 __all__ = [
     "AXES",

@@ -211,7 +211,7 @@ class SecondaryMotion:
             moving.append(curves.ramp(vec.length(wrist - moved(wrist, -1)) * RATE, *FOLLOWING.stirring) * working)
             raised.append(away * curves.ramp(wrist[1], *FOLLOWING.raised))
         gain = np.random.default_rng([self.performer.style.seed, _GAIN]).uniform(*FOLLOWING.gains)
-        return gain * smoothed(sum(offsets)), lingering(np.maximum(*moving)), smoothed(np.maximum(*raised))
+        return gain * smoothed(np.add(*offsets)), lingering(np.maximum(*moving)), smoothed(np.maximum(*raised))
 
     def _freedom(self, posed: _Posed, arms: dict[str, Array]) -> Array:
         """(ROWS + 2, K) how far each row is left to this layer."""

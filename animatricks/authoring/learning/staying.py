@@ -36,7 +36,7 @@ class Stay:
     wrists: Array  # (2, 3, T) as `hand_terms` has them; the right one is mirrored
 
     def __len__(self) -> int:
-        return self.offsets.shape[1]
+        return int(self.offsets.shape[1])
 
     def cut(self, first: int, after: int) -> Stay:
         offsets = self.offsets[:, first:after]
