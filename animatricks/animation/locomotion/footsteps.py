@@ -324,7 +324,8 @@ def plan_steps(body: Body, bout: StepSequence, prints: dict[str, Footprint]) -> 
     fixed = 0.0
     if bout.terrain is not None:
         beats, fixed = stairs.on_treads(bout.terrain, body, bout.root, beats, _OVER_PRINT % 1)
-    fewest = max(2, math.ceil(beats[-1] - CADENCE.spare_step))
+    is_quick = beats[-1] > CADENCE.many_steps and cadence.max() > CADENCE.quick * math.sqrt(GRAVITY / body.leg)
+    fewest = max(2, math.ceil(beats[-1] - (CADENCE.quick_spare_step if is_quick and not fixed else CADENCE.spare_step)))
     options = []
     # In a short walk, one more step is a much quicker cadence.
     quickest = max(float(cadence.max()), CADENCE.unhurried * math.sqrt(GRAVITY / body.leg))

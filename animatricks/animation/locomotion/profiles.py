@@ -106,6 +106,9 @@ class CadenceProfile:
     seated_step: float = 0.11  # legs
     seated: tuple[float, float] = (2.6, 3.8)  # the least and the most steps a second
     spare_step: float = 0.3  # share of a step that is absorbed by the others, and not taken
+    quick_spare_step: float = 0.6  # likewise, where one more would be a scurry: in a walk ...
+    many_steps: int = 7  # ... of more than so many steps ...
+    quick: float = 0.59  # ... at over this many a second, times √(leg / g)
     least_speed: float = 0.05  # metres a second at which a drifting root needs steps
     pause: float = 0.15  # seconds; movements closer together than this are stepped as one
     still_travel: float = 0.1  # metres; a root that moves less needs no step ...
