@@ -149,7 +149,8 @@ def past_the_knees(state: CharacterState, move: Move, start: Frame, target: Fram
     ahead = vec.column((0, 0, CLEARANCE.knee_bow * drop))
     if state.posture != STANDING or drop < CLEARANCE.knee_drop * state.body.leg:
         return move
-    early, late = (vec.column(each) + ahead for each in move.bows)
+    is_rising = move.assists[1][3] < move.assists[0][3]  # the knees are then gone before the hand ends its way
+    early, late = vec.column(move.bows[0]) + ahead, vec.column(move.bows[1]) + ahead * (not is_rising)
     way = start[0] + (target[0] - start[0]) * SHARES + vec.turn(bow(early, late, SHARES), state.root[1])
     if state.setting.solids.clearance(way)[SHARES * (1 - SHARES) > 0.1].min() < 2 * CLEARANCE.hand:
         return move

@@ -181,8 +181,7 @@ def _assists(
     distances = vec.length(wrist - shoulder)
     # An arm may hang straight. Leaning brings a high place little nearer, so it has a price.
     hanging = curves.ramp(float(vec.unit(wrist - shoulder[:, :1])[1, 0]), *REACH.hanging)
-    comfort = REACH.comfort + (REACH.hanging_comfort - REACH.comfort) * np.maximum(
-        hanging * (lowness < _NO_CROUCH), exactly
-    )
+    straight = np.maximum(hanging * (lowness < _NO_CROUCH), exactly)
+    comfort = REACH.comfort + (REACH.hanging_comfort - REACH.comfort) * straight
     cost = REACH.effort_cost * body.arm * (efforts + REACH.squat_cost * squats)
     return assists, np.maximum(distances - comfort * arm, 0) + cost
