@@ -87,7 +87,7 @@ def _capture(entry: _Entry, stored: bytes) -> Capture:
         raise ValueError
     rows = np.split(table.cumsum(1, dtype=np.int16) * np.float32(_UNIT), np.cumsum(sizes)[:-1])
     arrays = {name: own.reshape(*shape, -1) for (name, shape), own in zip(shapes.items(), rows)}
-    return Capture(**entry.model_dump(), **arrays)
+    return Capture(**(entry.model_dump() | arrays))
 
 
 def stacked_captures(paths: Sequence[Path]) -> tuple[Capture, ...]:

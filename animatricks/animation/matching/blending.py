@@ -141,7 +141,7 @@ def _has_fingers(made: Curves, times: Array) -> Array:
     """(T,). Under a take with none, the fitted fingers go on moving."""
     grid = made.times[::4]
     has = pieced(made.pieces, grid, lambda x, own: np.full(len(own), float(DIGITS["left"][3] in x.take.roles)))
-    return np.interp(times, grid, gaussian_filter1d(has, 4, mode="nearest")).astype(np.float32)
+    return np.asarray(np.interp(times, grid, gaussian_filter1d(has, 4, mode="nearest")), np.float32)
 
 
 def _pose_leg(rig: Rig, side: str, foot: Frame, hinge: Array, made: Curves, share: Array, times: Array) -> None:

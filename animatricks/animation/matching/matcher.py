@@ -111,7 +111,7 @@ def _pops(rig: Rig, fitted: RigPose) -> Array:
         return np.asarray(np.linalg.norm(steps - median_filter(steps, (1, 1, 3), mode="nearest"), axis=1))
 
     most = np.maximum(np.array(list(_WATCHED.values()))[:, None], sizes(fitted.positions) + _TOUCH)
-    return np.r_[False, (sizes(rig.positions) > most).any(0)]
+    return np.insert((sizes(rig.positions) > most).any(0), 0, False)
 
 
 def _kept(costs: StepCosts, old: Match, now: float) -> Choice | None:

@@ -42,7 +42,7 @@ _RUNNING_FOREARMS = -0.45  # the sine of their mean slope
 _MOSTLY = 0.4  # share of a take; with more of it left out, the rest is only the pauses of a performance
 _CONTACT = 0.05, 0.3, 0.55  # a foot is down under this height, and this speed or this share of the body's
 # Measures of a walk, and the most that a plain one has: see `gait_measures`.
-_PLAIN = {"uneven": 0.13, "sway": 0.085, "roll": 4.6, "stoop": 8.0, "width": 0.195, "hands": 0.15}
+_PLAIN = {"uneven": 0.13, "sway": 0.085, "roll": 4.6, "stoop": 11.0, "width": 0.195, "hands": 0.15}
 
 
 def _says(words: Set[str], listed: str) -> bool:

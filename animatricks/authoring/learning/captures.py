@@ -21,9 +21,11 @@ _RUN_BLUR = 1.0  # frames
 _RESTING = 0.16, np.radians(22), 0.25  # a second: metres, radians and seatedness under which the root may rest
 _ON_THE_SPOT = 0.25, np.radians(40)  # metres and radians by which the hips stray over a root that rests
 _SHORTEST_IDLE, _SHORTEST_MOVE = 1.5, 0.5  # seconds
+_LONGEST_PAUSE = 3.0  # seconds; a shorter part of a take is only a pause in something else
 _SEAM = 0.2  # radians between the two ends of a cycle, at the worst joint of the legs
 _LAPS = 5  # of a cycle that are measured, of which the middle one is kept
 _WALKING, _RUNNING = 0.35, 2.35  # metres a second
+_STRAIGHT = 0.35  # radians a second; a walk is judged where it goes straight, at its full pace
 _SHARED_WORDS = 4  # takes; a word that all of so many have names the shoot
 
 
@@ -143,10 +145,14 @@ def _stretches(take: Take, words: Set[str]) -> Iterator[Capture]:
         kind = "run" if kind in ("start", "stop") and background.is_running(movement, part) else kind
         if not kind or after - first < RATE * (_SHORTEST_IDLE if "idle" in kind else _SHORTEST_MOVE) * (not looped):
             continue
+        if "idle" in kind and after - first < min(RATE * _LONGEST_PAUSE, len(usable) * 0.7):
+            continue
         manner, sore = background.manner_in(words), ""
         if kind == "walk":
             walking = speed > 1.5 * _WALKING * (not looped)
             walking[:first], walking[after:] = looped, looped
+            steady = walking & (np.abs(turn) < _STRAIGHT) & (speed > 0.85 * np.median(speed[walking]))
+            walking = steady if steady.sum() >= RATE else walking
             measures = background.gait_measures(movement, walking, down)
             manner = manner or background.manner_of_gait(measures)
             sore = SIDES[measures["uneven"] < 0] if manner == "limp" else ""
