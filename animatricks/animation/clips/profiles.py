@@ -84,7 +84,7 @@ class OwnGaitProfile:
     strides: tuple[float, float] = (0.72, 1.08)  # the least and the most, times the usual at that speed
     cadences: tuple[float, float] = (0.43, 0.57)  # likewise of a walk's steps a second, times √(leg / g)
     knee_drive: tuple[float, float] = (0.05, 0.015)  # legs up, and shares of its way ahead, of a runner's ankle
-    making_up: float = 0.075  # share by which a stride may stray from the usual to keep to those
+    making_up: float = 0.03  # share by which a stride may stray from the usual to keep to those
     bob: tuple[float, float] = (0.013, 0.028)  # the least and the most legs that a walker's hips rise, and fall
     highest: float = -0.006  # legs, of those hips: any higher, and the standing leg would cut the bob short
     least_lift: float = 0.135  # legs that the ankle rises at an ordinary pace, or the knee would be stiff

@@ -286,7 +286,7 @@ def _steps(
         lift = course.lift(start, land, duty, min(least_duty, duty), trailing)
         behind, ahead = -course.ahead(start, lift), course.ahead(end, land)
         lunge = max(ahead - COSTS.lunge_ahead, behind - trailing - COSTS.lunge_behind, 0.0) * (1 - flight)
-        awkwardness += COSTS.lunge * body.leg * lunge
+        awkwardness += COSTS.lunge * body.leg * lunge * (1 - COSTS.own_lunge * steady)
         push, strike = (STEP.seated_roll, STEP.seated_roll) if bout.seated else _roll(behind, ahead, flight)
         if is_stair(start, end):
             push, strike = STAIRS.push_up if end.y > start.y else STAIRS.push_down, 0.0
@@ -324,8 +324,7 @@ def plan_steps(body: Body, bout: StepSequence, prints: dict[str, Footprint]) -> 
     fixed = 0.0
     if bout.terrain is not None:
         beats, fixed = stairs.on_treads(bout.terrain, body, bout.root, beats, _OVER_PRINT % 1)
-    is_quick = beats[-1] > CADENCE.many_steps and cadence.max() > CADENCE.quick * math.sqrt(GRAVITY / body.leg)
-    fewest = max(2, math.ceil(beats[-1] - (CADENCE.quick_spare_step if is_quick and not fixed else CADENCE.spare_step)))
+    fewest = max(2, math.ceil(beats[-1] - CADENCE.spare_step))
     options = []
     # In a short walk, one more step is a much quicker cadence.
     quickest = max(float(cadence.max()), CADENCE.unhurried * math.sqrt(GRAVITY / body.leg))

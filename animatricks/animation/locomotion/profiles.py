@@ -106,9 +106,6 @@ class CadenceProfile:
     seated_step: float = 0.11  # legs
     seated: tuple[float, float] = (2.6, 3.8)  # the least and the most steps a second
     spare_step: float = 0.3  # share of a step that is absorbed by the others, and not taken
-    quick_spare_step: float = 0.6  # likewise, where one more would be a scurry: in a walk ...
-    many_steps: int = 7  # ... of more than so many steps ...
-    quick: float = 0.59  # ... at over this many a second, times √(leg / g)
     least_speed: float = 0.05  # metres a second at which a drifting root needs steps
     pause: float = 0.15  # seconds; movements closer together than this are stepped as one
     still_travel: float = 0.1  # metres; a root that moves less needs no step ...
@@ -214,6 +211,7 @@ class StepCosts:
     lunge: int = 4  # times the distance by which a step overreaches
     lunge_ahead: float = 0.46  # legs ahead of the pelvis at which that begins
     lunge_behind: float = 0.02  # legs past the trailing limit
+    own_lunge: float = 0.75  # share of that which is forgiven in a gait's own step, whose reach is as captured
     extra_step: float = 0.2  # legs
     hurry: float = 4  # legs, for each share by which that step makes the cadence too quick
     hurry_speeds: tuple[float, float] = (0.3, 0.62)  # Froude speeds between which hurry counts
