@@ -16,7 +16,7 @@ locations: {behind: [0, -4]}
 objects:
   table1: {type: table, at: [0, -2.5]}
   cup1: {type: cup, on: table1}
-  book1: {type: book, on: table1}
+  book1: {type: book, on: table1, at: [0.2, 0.15]}
   chair1: {type: chair, at: [3, 0], facing: 270}
 """
 SWAP = "take cup1, put cup1 on table1, take book1"
@@ -80,6 +80,7 @@ def test_the_old_take_longer_to_get_up(run_scene):
     assert old.end - old.start > 1.25 * (young.end - young.start)
 
 
+@pytest.mark.thorough
 def test_no_two_sits_are_alike(run_scene):
     staged = run_scene(
         scene("stand up, wait 2 seconds, sit on chair1, stand up, wait 2 seconds, sit on chair1", "at: chair1")
