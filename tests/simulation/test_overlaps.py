@@ -16,10 +16,9 @@ locations: {behind: [0, -4]}
 objects:
   table1: {type: table, at: [0, -2.5]}
   cup1: {type: cup, on: table1}
-  book1: {type: book, on: table1, at: [0.2, 0.15]}
   chair1: {type: chair, at: [3, 0], facing: 270}
 """
-SWAP = "take cup1, put cup1 on table1, take book1"
+SWAP = "take cup1, put cup1 on table1, take cup1"
 
 
 def scene(directives, ana="at: [0, 0]"):
@@ -36,7 +35,7 @@ def posed(staged, times):
     return solver_for(staged.performers["ana"], own.origin, own.heading, own.spans).sample(np.asarray(times))
 
 
-def test_the_hand_starts_before_the_feet_stop_and_goes_straight_to_the_next_thing(run_scene):
+def test_the_hand_starts_before_the_feet_stop_and_goes_straight_to_its_next_task(run_scene):
     staged = run_scene(scene(SWAP))
     own = actions(staged, "ana")
     assert all(earlier.end == later.start for earlier, later in itertools.pairwise(own))
@@ -44,7 +43,7 @@ def test_the_hand_starts_before_the_feet_stop_and_goes_straight_to_the_next_thin
     reach, grasp = spans(staged, Move, "hand")[0], spans(staged, Place, "cup1")[0]
     at_rest = max(x.end for x in spans(staged, Travel | Turn) if x.start < grasp.start)
     assert reach.start + 0.2 < at_rest < grasp.start
-    between = np.linspace(spans(staged, Place, "cup1")[-1].start, spans(staged, Place, "book1")[0].start, 12)
+    between = np.linspace(*(x.start for x in spans(staged, Place, "cup1")[-3:-1]), 12)
     back = next(x for x in spans(staged, Move, "hand") if x.start >= between[0] and x.drive.rests)
     wrist = posed(staged, between).positions[back.channels[0].partition("_")[0] + "Hand"]
     assert np.linalg.norm(wrist - wrist[:, :1], axis=0).max() < 0.35

@@ -165,10 +165,12 @@ class FollowThrough:
         """To hang, to rest, or to carry what it has just taken."""
         move = span.drive
         assert isinstance(move, Move)
-        if move.rests or hand not in self.rest.points:
+        if move.rests or move.target.frame == WORLD:  # such as fingers lifting off a handle, which must get there
+            return move.rests
+        if hand not in self.rest.points:
             return True
         has_taken = any(isinstance(x.drive, Place) and x.end <= span.start + _INSTANT for x in self.spans)
-        return has_taken and move.target.frame not in (WORLD, "head") and not move.detour
+        return has_taken and move.target.frame != "head" and not move.detour
 
     def _done_at(self, span: Span) -> float:
         drive, handle = span.drive, _handle(span)
