@@ -3,7 +3,7 @@ format: 1
 gestures:
   wave: {words: [wave, waves, waving], without: traffic, by: hand, repeats: true}
   point: {words: [point, pointing, presentation], by: hand}
-  think: {words: [think, thinking, thinker, thoughtful], by: hand}
+  think: {words: [think, thinking, thinker, thoughtful], without: table, by: hand}
   stretch: {words: [stretch arms, stretch yawn], without: [legs, vignettes], by: hands}
   look-aside: {words: [look around, looking around, look round], without: [walk, walking, flashlight], by: head}
   nod: {words: [nod, nods, nodding, listen accept], by: head, repeats: true}

@@ -33,7 +33,7 @@ from animatricks.core.model.body import FINGERS, SIGN, Body
 # The rows of all gestures' sum for one arm. Those after the shrug are each multiplied by a weight.
 _POSE, SWAY = slice(0, ARM_ROWS), slice(ARM_ROWS, ARM_ROWS + 3)
 SHRUG = slice(SWAY.stop, SWAY.stop + 3)
-WEIGHT, _CUTTING, _OVER_TABLE, _TABLE, _EDGE, _ROOM, ROWS = range(SHRUG.stop, SHRUG.stop + 7)
+WEIGHT, _CUTTING, _OVER_TABLE, _TABLE, _EDGE, _ROOM, _LEVEL, ROWS = range(SHRUG.stop, SHRUG.stop + 8)
 _TINY = 1e-4
 
 
@@ -45,6 +45,7 @@ def add_to(table: Array, arm: DrawnArm, gesture: Gesture, fade: Array) -> None:
     table[WEIGHT] += weight
     table[_CUTTING] += weight * (1 - fade)
     table[_ROOM] += weight * gesture.room
+    table[_LEVEL] += weight * (gesture.touch is None)  # a gesture on the body goes along with the body
     if gesture.table:
         table[_OVER_TABLE] += weight
         table[[_TABLE, _EDGE]] += weight * vec.column(gesture.table)
@@ -95,7 +96,7 @@ def pose_arm(rig: Rig, side: str, rows: Array, root: Frame, touches: Sequence[tu
     shoulder = _Shoulder(
         body, side, quat.carry(now(rig.positions[clavicle]), quat.multiply(chest, girdle), offset), chest
     )
-    pose = _levelled(shoulder, rows[_POSE]) + (1 - weight) * base
+    pose = _levelled(shoulder, rows[_POSE], rows[_LEVEL] / weight) + (1 - weight) * base
     pose[CLAVICLE] = lift
     pose[WRIST] = _bowed(shoulder, pose[WRIST], base[WRIST], weight, rows[_CUTTING] / weight)
     root = np.where(vec.column(vec.Y) > 0, now(root[0]), now(rig.positions["hips"])), now(root[1])  # under the hips
@@ -148,7 +149,7 @@ def _sway(rig: Rig, side: str, sway: Array) -> None:
     rig.place(ARM[side][2:])
 
 
-def _at_least(values: Array, least: Array | float) -> Array:
+def _at_least(values: Array | float, least: Array | float) -> Array:
     """What must be added for that, eased in."""
     return np.asarray(ARMS.soft * np.logaddexp(0, (least - values) / ARMS.soft))
 
@@ -224,7 +225,7 @@ def _touching(shoulder: _Shoulder, pose: Array, share: float, goal: Array) -> Ar
     goal = shoulder.inwards(goal - shoulder.position) / body.arm
     for _ in range(ARMS.touch_rounds):
         pose[WRIST] = goal - quat.rotate(_bones(pose, share)[2], knuckle)
-    pose[WRIST] = _clear_of_the_trunk(shoulder, pose[WRIST], np.ones(1))
+    pose[WRIST][2] += _at_least(pose[WRIST][2], shoulder.mark("chestFront")[2] + ARMS.touching_skin)
     _, forearm, hand = _bones(pose, share)
     bend = quat.to_rotvec(quat.between(quat.rotate(hand, knuckle), goal - pose[WRIST]))
     hand = quat.multiply(quat.from_rotvec(ARMS.most_bend * np.tanh(bend / ARMS.most_bend)), hand)
@@ -232,10 +233,10 @@ def _touching(shoulder: _Shoulder, pose: Array, share: float, goal: Array) -> Ar
     return pose
 
 
-def _levelled(shoulder: _Shoulder, pose: Array) -> Array:
+def _levelled(shoulder: _Shoulder, pose: Array, share: Array) -> Array:
     """Someone who leans forwards still gestures ahead, and not at the floor."""
     up = shoulder.inwards(vec.column(vec.Y))
-    turn = quat.about(vec.X, -ARMS.levelling * _at_least(np.arctan2(up[2], up[1]), -ARMS.upright))
+    turn = quat.about(vec.X, -ARMS.levelling * share * _at_least(np.arctan2(up[2], up[1]), -ARMS.upright))
     pose = pose.copy()
     pose[WRIST], pose[HINGE] = quat.rotate(turn, pose[WRIST]), quat.rotate(turn, pose[HINGE])
     return pose

@@ -99,6 +99,7 @@ class ArmProfile:
     most_sway: float = 0.15
     folded: float = 0.36  # ahead of the shoulder, at the least, of a wrist that passes it
     by_the_shoulder: tuple[float, float] = 0.65, 0.2  # from the shoulder, seen from the front, where that begins
+    touching_skin: float = 0.05  # between the chest and the wrist of a hand that touches the body
     most_bend: float = 0.6  # radians, of a hand towards what it touches
     palm: float = 0.03  # half a hand's thickness
     passing: float = 0.1  # more, of a hand that is on its way

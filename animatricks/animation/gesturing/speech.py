@@ -98,7 +98,7 @@ def _hands(
     beats = np.tile([-0.5, 0.5, 0.5], count)
     keys = _in_bounds(places[0].repeat(3, 1) + ways.repeat(3, 1) * beats)
     times = _rhythm(model, gesture, keys, random)
-    last = times[max(np.searchsorted(times, gesture.duration) - 1, 1)]
+    last = times[max(int(np.searchsorted(times, gesture.duration)) - 1, 1)]
     strokes = _keyed(times, (2 * force.repeat(3) * beats)[None], np.minimum(elapsed, last))[0]
     strokes *= curves.ramp(elapsed, 0.0, TALK.raising)
 
