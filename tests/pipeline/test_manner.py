@@ -92,5 +92,6 @@ def test_a_live_mood_comes_on_smoothly_and_calls_nothing_off(tmp_path):
     shot = live.shot()
     head = track(shot, "ana", "head")
     assert [(x.interrupted, x.manner) for x in shot.actions] == [(False, ()), (False, ("limping",))]
-    assert head[450, 1] < head[560, 1] - 0.02
+    droop = (head - track(shot, "ana", "chest"))[:, 2]
+    assert droop[450] > droop[560] + 0.04
     assert np.abs(np.diff(head, 2, axis=0)).max() < 0.015
