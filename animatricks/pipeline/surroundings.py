@@ -12,7 +12,6 @@ from animatricks.animation.timeline import ROOT, ROOT_HEADING, ROOT_POSITION, WO
 from animatricks.core.maths import Array, quat, vec
 from animatricks.simulation import Staged
 from animatricks.world.attachments import Carrier, SceneGraph
-from animatricks.world.graph import as_frame
 
 _RATE = 5  # looks a second at where people are
 _AWAY = 1e6  # metres, for someone who is out of the scene
@@ -25,7 +24,8 @@ def props_at_rest(graph: SceneGraph) -> Iterator[Obstacle]:
         if thing.spec.portable and thing.bounds[1][1] - thing.bounds[0][1] > _FLAT:
             places = graph.world.places[name], *(place for _, _, place in graph.placings.get(name, []))
             distinct = {place.position: place for place in places if place.frame == WORLD}
-            yield from (Obstacle(as_frame(place), thing.boxes, bears=False) for place in distinct.values())
+            for place in distinct.values():
+                yield Obstacle((vec.column(place.position), vec.column(place.rotation)), thing.boxes, bears=False)
 
 
 def others_in(staged: Staged, start: float, end: float, given: Mapping[str, Carrier]) -> Others:

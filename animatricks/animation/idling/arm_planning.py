@@ -42,7 +42,7 @@ def _is_locked(hold: Hold) -> bool:
     return on == "head" or bool(hold.pose.paired and on == "trunk" and figures["at"][1] > ARM_POSE.low_on_trunk)
 
 
-def _staying(holds: Holds, free: Free) -> dict[str, Hold]:
+def _staying(holds: Holds, free: Free) -> Holds:
     """When one arm is taken, a hand that lay on it has lost its support, and the head will follow what it does."""
     if len(free) == len(SIDES):
         return dict(holds)
@@ -53,7 +53,8 @@ def _seconds_between(old: Hold | None, new: Hold | None) -> float:
     """The least, for a hand's way round the trunk and up it."""
     if not (old and new):
         return 0.0
-    angle, _, height = np.abs(np.subtract(*(x.values.get("wrist", ARM_POSE.hanging_wrist) for x in (old, new))))
+    first, last = (np.asarray(x.values.get("wrist", ARM_POSE.hanging_wrist)) for x in (old, new))
+    angle, _, height = np.abs(last - first)
     return float(TIMING.arm_way[0] + TIMING.arm_way[1] * angle + TIMING.arm_way[2] * height)
 
 

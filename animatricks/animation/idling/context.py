@@ -16,7 +16,7 @@ from animatricks.animation.idling.rests import Rest, Tracks, latest
 from animatricks.animation.idling.spot import Spot, trunk_at
 from animatricks.animation.idling.surroundings import Surroundings
 from animatricks.animation.locomotion import Footprint, LocomotionCurves
-from animatricks.animation.timeline import GESTURE, IDLE, SITTING, WORLD, Gesture, IdleChoice, Move, position_of
+from animatricks.animation.timeline import GESTURE, IDLE, MANNER, SITTING, WORLD, Gesture, IdleChoice, Move, position_of
 from animatricks.core.errors import warn
 from animatricks.core.maths import Array, Vec2, curves, quat, vec
 from animatricks.core.model.body import SIDES
@@ -73,7 +73,11 @@ class Context:
             warn(f"{self.surroundings.name} keeps to another pose: '{span.drive.name}' {cause}", span.drive.source)
 
     def style(self, time: float) -> Style:
-        return style_at(self.performer, self.tracks, time)
+        return style_at(self.performer, self._manners, time)
+
+    @cached_property
+    def _manners(self) -> Tracks:
+        return {channel: spans for channel, spans in self.tracks.items() if channel.startswith(MANNER)}
 
     def spot(self, rest: Rest, time: float) -> Spot:
         """At a time in a rest. A sitter's room is looked at once; someone standing may find new neighbours."""

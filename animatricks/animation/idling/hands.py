@@ -101,7 +101,7 @@ def round_trunk(side: str, points: Array) -> Array:
     return vec.stack(angle, np.hypot(points[0], points[2]), points[1])
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=32)
 def _curls(performer: Performer) -> Array:
     """(curls, 3, 15) rotation vectors of the right hand's fingers."""
     clips = [performer.clip(name).rotations for name in ARM_POSE.curls]
@@ -272,7 +272,7 @@ def _placed(
     fits &= vec.length(wrists - shoulder[..., None]) < 0.985 * spot.body.arm
     fits &= spot.room.from_neighbours(elbows) > np.minimum(CHOICE.elbow_room + np.abs(elbows[0]) / 2, 0.45)
     if pose.rests_on == "table":
-        fits &= (spot.room.tops(*fingers[::2, 0], spot.table - 0.005, spot.table + 0.005) > 0)[:, None]
+        fits &= (spot.room.tops(fingers[0, 0], fingers[2, 0], spot.table - 0.005, spot.table + 0.005) > 0)[:, None]
     if pose.elbow_on:
         costs += ARM_POSE.depth_cost * from_room[:2].min(0).clip(0)
         fits &= (from_room[:2].min(0) < ARM_POSE.elbow_down) & (elbows[1] > spot.table)

@@ -163,7 +163,8 @@ class IdleCurves:
     @property
     def at_the_head(self) -> Array:
         """(T,) or (1,): how far either hand is."""
-        return np.maximum(*(own.get("on.head", _NONE)[0] for own in self._arms.values()))
+        left, right = (own.get("on.head", _NONE)[0] for own in self._arms.values())
+        return np.asarray(np.maximum(left, right))
 
     def arm(self, rig: Rig, side: str) -> None:
         """Takes the arm from where it has been solved. The fingers are still to be placed."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -165,6 +166,14 @@ def _depths(spot: Spot, side: str, foot: Foot) -> Array:
     )
 
 
+@lru_cache(maxsize=8)
+def _allowed(spot: Spot, side: str) -> Array:
+    """The most of `_depths`: a leg may be as far in as sitting down has put it, and a thigh may press on the seat."""
+    depths = np.nan_to_num(_depths(spot, side, home_feet(spot)[side]), posinf=0.0).clip(0)
+    depths[:4] = np.maximum(depths[:4], LEG_POSE.press * spot.size)
+    return np.asarray(depths + LEG_POSE.leeway)
+
+
 def _over_knee(spot: Spot, side: str, foot: Foot, under: Foot) -> Foot:
     """The foot that hangs from a knee laid on the other. Its place was given from that knee."""
     body, hip = spot.body, _hip(spot, side)
@@ -183,12 +192,8 @@ def seated_feet(spot: Spot, variant: Variant) -> Feet | None:
     """As much of the pose as there is room for."""
     written, home, radii = _written(spot, variant), home_feet(spot), girths(spot.body)
     crosses = variant.pose.contacts.get("crossed", "")
-    if crosses and (spot.body.panels or spot.body.hems or radii.thigh > 0.125 * spot.body.leg):
+    if crosses and (spot.body.panels or spot.body.hems or radii.thigh > LEG_POSE.full_thigh * spot.body.leg):
         return None  # cloth would not follow the leg, or the thighs are too full to cross
-    allowed = {side: np.maximum(_depths(spot, side, home[side]), 0.0) for side in SIDES}
-    for depths in allowed.values():
-        depths[np.isinf(depths)] = 0.0
-        depths[:4] = np.maximum(depths[:4], LEG_POSE.press * spot.size)
     x, _, z = spot.pelvis[:, 0].tolist()
     wanted = _apart(spot, {side: replace(foot, x=foot.x + x, z=foot.z + z) for side, (foot, _) in written.items()})
     feet: Feet = {}
@@ -204,7 +209,7 @@ def seated_feet(spot: Spot, variant: Variant) -> Feet | None:
             hangs_clear = foot.crosses != "knee" or foot.y > radii.finger
             if (
                 hangs_clear
-                and (_depths(spot, side, foot) <= allowed[side] + 0.004).all()
+                and (_depths(spot, side, foot) <= _allowed(spot, side)).all()
                 and _is_level(spot, side, foot)
             ):
                 feet[side] = foot

@@ -106,6 +106,8 @@ class LegProfile:
     seated_reach: float = 0.96  # and seated
     shares: tuple[float, ...] = (1.0, 0.75, 0.5)  # of a sitter's pose, that are tried in a tight place
     press: float = 0.02  # by which a thigh may sink into a seat
+    leeway: float = 0.004  # metres that any part of a leg may be further in
+    full_thigh: float = 0.125  # legs of radius, beyond which legs do not cross
     knee_over: tuple[float, float, float] = (-0.6, 2.1, 0.0)  # a crossed left knee from the right one, in knee radii
     round_knee: tuple[float, float, float] = (0.12, 0.2, 0.3)  # the bow of its foot's way
     round_ankle: tuple[float, float, float] = (0.0, 0.1, 0.16)
@@ -135,7 +137,7 @@ class ArmProfile:
     reach: float = 0.965  # arms
     pitches: tuple[float, ...] = (0, -0.1, 0.1, -0.2, 0.2, -0.32, -0.45)  # radians by which a hand may rock
     rocking_cost: float = 0.02  # metres a radian
-    swivels: tuple[float, ...] = tuple(0.14 * k for k in range(-7, 8))  # radians of the elbow that are tried
+    swivels: tuple[float, ...] = tuple(0.16 * k for k in range(-6, 7))  # radians of the elbow that are tried
     swivel_cost: float = 0.025  # metres a radian
     pushes: tuple[float, ...] = (0.0, 0.012, 0.028, 0.05)  # off the skin
     slides: tuple[tuple[float, float], ...] = tuple((x, z) for x in (0, 0.045, 0.1) for z in (0, -0.05, 0.06))

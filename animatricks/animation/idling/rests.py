@@ -144,7 +144,7 @@ class _Reader:
 
     def is_turned(self, role: str, most: float) -> Callable[[Span], bool]:
         rest = self.performer.resting(role)[:, 0]
-        return lambda span: abs(held(self.performer, span, role) @ rest) < math.cos(most * self.leeway(span) / 2)
+        return lambda span: bool(abs(held(self.performer, span, role) @ rest) < math.cos(most * self.leeway(span) / 2))
 
     def leeway(self, span: Span) -> float:
         """A user's clip must end nearer the stance than a stock one, to be taken as leaving no pose."""

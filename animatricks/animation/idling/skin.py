@@ -77,11 +77,13 @@ class Skin:
         matrices = quat.to_matrix(np.concatenate([rig.rotations[role] for role in _PARTS], 1))
         normals = _NORMALS @ matrices.T
         joints = np.array([rig.positions[role] for role in _PARTS])
-        return Skin(normals, _reaches(rig.body) + (normals @ joints)[..., 0])
+        offsets = _reaches(rig.body) + (normals @ joints)[..., 0]
+        return Skin(normals.astype(np.float32), offsets.astype(np.float32))
 
     def _within(self, points: Array, parts: Sequence[str]) -> tuple[Array, Array]:
         index = [list(_PARTS).index(part) for part in parts]
-        return self.offsets[index, :, None] - self.normals[index] @ points.reshape(3, -1), self.normals[index]
+        normals = self.normals[index]
+        return self.offsets[index, :, None] - normals @ points.reshape(3, -1).astype(np.float32), normals
 
     def gaps(self, points: Array, parts: Sequence[str] = tuple(_PARTS)) -> Array:
         """From points (3, ...) to the nearest of the parts; negative inside one."""

@@ -100,7 +100,7 @@ class Surroundings:
         index, undo = int(np.searchsorted(self.times, time)), quat.to_matrix(quat.about(vec.Y, -heading))
         rows = [np.zeros((0, 16))]
         for each in np.flatnonzero(vec.length(self.middles - root[::2, None]) < self.radii + _NEAR):
-            obstacle = self.obstacles[each]
+            obstacle = self.obstacles[int(each)]
             position, rotation = (part.take(index, 1, mode="clip") for part in obstacle.frame)
             matrix, (low, high) = undo @ quat.to_matrix(rotation), obstacle.boxes
             own = np.empty((low.shape[1], 16))

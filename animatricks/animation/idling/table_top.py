@@ -49,7 +49,7 @@ class TableTop:
         height = np.minimum(*(self._from_edge(each)[0] for each in shoulders))
         lacking = _softly(lowest_shoulders(rig.body) - height, TABLE_TOP.soft) * self.weight * free
         if lacking.any():
-            lever = self._from_edge(sum(shoulders) / 2)[1] - self._from_edge(rig.positions["spine"])[1]
+            lever = self._from_edge((shoulders[0] + shoulders[1]) / 2)[1] - self._from_edge(rig.positions["spine"])[1]
             angle = TABLE_TOP.most_propping * np.tanh(
                 lacking * lever.clip(0) / (lever**2 + TABLE_TOP.least_lever**2) / TABLE_TOP.most_propping
             )

@@ -32,7 +32,7 @@ def _turns(variant: Variant) -> dict[str, Array]:
 
 def shift_of(spot: Spot, variant: Variant) -> Array:
     x, z = variant.figures.get("shift", (0.0, 0.0))
-    return np.array([-x if variant.mirrored else x, 0.0, z]) * spot.size
+    return np.asarray(np.array([-x if variant.mirrored else x, 0.0, z]) * spot.size)
 
 
 def _slack(spot: Spot, feet: Feet, turn: Array, shift: Array) -> dict[str, float]:

@@ -42,7 +42,7 @@ class Frames:
 def _joined(takes: Sequence[Take]) -> RoleClip:
     def rows(values: Sequence[Array | None], mirror: tuple[int, ...]) -> Array:
         whole = np.concatenate([np.atleast_2d(x)[:, ::_EVERY] for x in values if x is not None], 1)
-        return np.c_[whole, whole * vec.column(mirror)]
+        return np.concatenate([whole, whole * vec.column(mirror)], 1)
 
     clips = [take.clip for take in takes]
     own = {
@@ -66,7 +66,7 @@ def frames_of(takes: Sequence[Take]) -> Frames:
     speeds = {
         x: np.where(follows | np.roll(follows, -1), np.maximum(y, np.roll(y, -1)), np.inf) for x, y in steps.items()
     }
-    across = sum(at[f"left{joint}"] - at[f"right{joint}"] for joint in ("UpperLeg", "UpperArm"))
+    across = at["leftUpperLeg"] - at["rightUpperLeg"] + at["leftUpperArm"] - at["rightUpperArm"]
     heading = np.arctan2(-across[2], across[0])
     pelvis = (at["leftUpperLeg"] + at["rightUpperLeg"]) / 2
     places = {role: vec.turn(place - pelvis, -heading) for role, place in at.items()}
