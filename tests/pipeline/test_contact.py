@@ -103,8 +103,9 @@ def test_someone_who_waits_breathes_blinks_and_shifts_without_repeating(tmp_path
     blinks = np.flatnonzero(np.diff((seen.ann.curves.morphs["blink"] > 0.5).astype(int)) > 0)
     assert 12 < len(blinks) < 45
     assert np.ptp(np.diff(blinks)) > seen.shot.fps
-    assert 0.02 < np.ptp(seen.joint("hips")[:, 0]) < 0.08
-    assert np.ptp(seen.joint("leftFoot"), axis=0).max() < 0.001
+    assert 0.05 < np.ptp(seen.joint("hips")[:, 0]) < 0.25  # from over one foot to over the other
+    toes = seen.joint("leftToes")
+    assert (gap(toes[1:], toes[:-1]) < 1e-3).mean() > 0.9  # between its few steps
     head = seen.joint("head")
     assert min(gap(head[lag:], head[:-lag]).mean() for lag in range(60, 1500, 5)) > 0.004
 

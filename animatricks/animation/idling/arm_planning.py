@@ -18,6 +18,7 @@ from animatricks.animation.idling.repertoire import held_for
 from animatricks.animation.idling.rests import Rest
 from animatricks.animation.idling.scheduling import Change
 from animatricks.animation.timeline import SITTING
+from animatricks.core.maths import Array
 from animatricks.core.model.body import SIDES
 from animatricks.core.model.idle_pose import ARMS, IdlePose
 
@@ -49,13 +50,25 @@ def _staying(holds: Holds, free: Free) -> Holds:
     return {side: x for side, x in holds.items() if side in free and not x.pose.gap and x.pose.rests_on != "head"}
 
 
-def _seconds_between(old: Hold | None, new: Hold | None) -> float:
-    """The least, for a hand's way round the trunk and up it."""
-    if not (old and new):
-        return 0.0
-    first, last = (np.asarray(x.values.get("wrist", ARM_POSE.hanging_wrist)) for x in (old, new))
-    angle, _, height = np.abs(last - first)
+def _way(old: Hold | None, new: Hold | None) -> Array:
+    """(2, 3) a wrist's places round the trunk. One that is in no pose is taken to be ahead of the hip."""
+    values = (each.values if each else {"wrist": ARM_POSE.working_wrist} for each in (old, new))
+    return np.array([each.get("wrist", ARM_POSE.hanging_wrist) for each in values])
+
+
+def _least_seconds(way: Array) -> float:
+    angle, _, height = np.abs(way[1] - way[0])
     return float(TIMING.arm_way[0] + TIMING.arm_way[1] * angle + TIMING.arm_way[2] * height)
+
+
+def _bows(old: Hold | None, new: Hold | None, way: Array, arm: float) -> dict[str, tuple[Array, Array]]:
+    """A hand lifts off what it rests on, and goes wide round the flank on its way to the back or from it."""
+    early, late = (each.lift_off if each else np.zeros(3) for each in (old, new))
+    bows = {"lift": (early, late), "moving": (_PEAK, _PEAK)}
+    if way[:, 0].max() > ARM_POSE.behind > way[:, 0].min():
+        wide = np.array([0.0, np.interp(np.ptp(way[:, 0]), *ARM_POSE.round_flank) * arm, 0.0])
+        bows["wrist"] = wide, wide
+    return bows
 
 
 def _lasting(free: Free, until: float) -> list[str]:
@@ -186,6 +199,8 @@ class ArmPlanner:
         until = time + CHOICE.fidget_room
         if len(_lasting(free, until)) < len(SIDES) or self.context.gesturing(time, until) or last.due == math.inf:
             return None
+        if any(_way(hold, hold)[0, 0] > ARM_POSE.behind for hold in last.holds.values()):
+            return None  # it is too far from there to the head
         (found, lingers), seconds = chooser.fidget(last.holds), TIMING.arm / chooser.style.tempo
         keys = self._keys(last, holds := {**last.holds, **found}, time, free, seconds)
         over = max((key.start + key.seconds for key in keys), default=time) + lingers
@@ -208,11 +223,8 @@ class ArmPlanner:
                 start, length = time, TIMING.arm_lead + (rest.after.taking if rest else TIMING.arm_taken)
             elif side not in last.free:
                 start, length = time, free[side].before.giving
-            if side in free:
-                length = max(length, _seconds_between(old, new))
-            bows = {}
-            if not (old and new and old.pose is new.pose):
-                early, late = (each.lift_off if each else np.zeros(3) for each in (old, new))
-                bows = {"lift": (early, late), "moving": (_PEAK, _PEAK)}
+            way, is_same = _way(old, new), old and new and old.pose is new.pose
+            length = max(length, _least_seconds(way)) if side in free else length
+            bows = {} if is_same else _bows(old, new, way, self.context.performer.body.arm)
             keys.append(Key(f"{side}_arm", start if time > 0 else LONG_AGO, length, new.values if new else {}, bows))
         return tuple(keys)

@@ -105,7 +105,7 @@ class LegProfile:
     unlocking: tuple[float, float] = (0.0, 0.7)  # of how busy the legs are
     seated_reach: float = 0.96  # and seated
     shares: tuple[float, ...] = (1.0, 0.75, 0.5)  # of a sitter's pose, that are tried in a tight place
-    press: float = 0.02  # by which a thigh may sink into a seat
+    press: float = 0.01  # by which a thigh may sink into a seat
     leeway: float = 0.004  # metres that any part of a leg may be further in
     full_thigh: float = 0.125  # legs of radius, beyond which legs do not cross
     knee_over: tuple[float, float, float] = (-0.6, 2.1, 0.0)  # a crossed left knee from the right one, in knee radii
@@ -119,6 +119,8 @@ class TrunkProfile:
 
     tilts: tuple[float, ...] = (0, 2, -2, 4, -4, 6, -6, 9, -9, 12, -12, 15, -15)  # degrees more that are tried
     press: float = 0.012  # into a backrest or a table's edge
+    rolling_up: float = 0.02  # metres that a pelvis rises for a radian that it rolls back, on to thicker flesh
+    sliding_up: float = 0.1  # and for a metre that it slides forwards, so that the thighs clear the seat's edge
     touching: float = 0.015
     unsupported: float = -9.0  # degrees that it may lean back with no backrest
     upright: float = 4.0  # degrees forward, up to which it is no matter how low the shoulders are at a table
@@ -156,6 +158,10 @@ class ArmProfile:
     low_on_trunk: float = 0.22  # below this a hand goes with the pelvis, and above it with the chest
     above_table: float = 0.25  # the lowest on the trunk that a hand rests at a table
     hanging_wrist: tuple[float, float, float] = (1.5, 0.22, -0.42)  # as `round_trunk` has it
+    working_wrist: tuple[float, float, float] = (1.0, 0.3, -0.35)
+    behind: float = 2.1  # radians round from the front
+    # for a way of so many radians round the trunk, the arms by which it bows outwards
+    round_flank: tuple[tuple[float, float], tuple[float, float]] = ((0.8, 2.6), (0.2, 0.48))
     rub_rate: tuple[float, float] = (1.6, 2.4)  # strokes a second
     curls: tuple[str, ...] = ("hand_resting", "hand_relaxed", "hand_loose", "hand_closed")  # for a `curl` of 0 to 3
     finger_spread: float = 0.2  # of each finger's curl from the hand's

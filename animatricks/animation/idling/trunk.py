@@ -105,9 +105,11 @@ def seated_trunk(spot: Spot, variant: Variant) -> Values | None:
     best = int(fits.argmax())
     turns["hips"] = turns["hips"] + tilts[:, best]
     # A pelvis that rolls back would take the buttocks down into the seat.
-    seat = spot.pelvis[1, 0] - (body.joints["leftUpperLeg"][1] - body.marks["seat"][1]) - TRUNK_POSE.press * spot.size
+    seat = spot.pelvis[1, 0] - (body.joints["leftUpperLeg"][1] - body.marks["seat"][1])
     behind_hips = body.hulls["hips"][1] > body.joints["leftUpperLeg"][1] - 0.1 * spot.trunk
     shift[1] = max(seat - skin("hips", "hips")[1, behind_hips, best].min(initial=np.inf), 0.0)
+    eased = TRUNK_POSE.rolling_up * max(-turns["hips"][0], 0.0) * spot.size + TRUNK_POSE.sliding_up * max(shift[2], 0.0)
+    shift[1] = max(shift[1], eased)
     table = {"table": np.array([1.0, spot.table, spot.edge])} if spot.table else {}
     nodding = sum(turn[0] for turn in turns.values())
     for role in ("neck", "head"):
