@@ -23,9 +23,8 @@ from animatricks.core.model.body import SIDES, SIGN, Body, RigPose
 
 AVOIDANCE_RATE = 30  # looks a second, whatever the frame rate
 AVOIDANCE_RANGE = 0.6  # seconds before and after a touch in which the arm may be out of its own way
-_OUTLINE = np.array([(-1, 0), (1, 0), (-1, 0.5), (1, 0.5), (-1, 1), (0, 1), (1, 1)]).T[
-    ..., None
-]  # along a load, and down
+# Points round a load: along it, and down.
+_OUTLINE = np.array([(-1, 0), (1, 0), (-1, 0.5), (1, 0.5), (-1, 1), (0, 1), (1, 1)]).T[..., None]
 _CHUNK = 64  # instants at a time
 # As (out, up, forward). None is down, where the thighs are.
 _WAYS = vec.unit(
@@ -175,35 +174,72 @@ def _depths(body: Body, arm: _Arm, points: Array, index: Array, solids: Sequence
 
 def _changes(body: Body, side: str, arm: _Arm, solids: Sequence[ArmObstacle]) -> Array:
     """The shift and the swing, (4, N)."""
-    everywhere = np.arange(len(arm.heading))
-    touching = _depths(body, arm, _points(arm, *np.diff(arm.joints, axis=0)), everywhere, solids) > ARMS.touch
+    everywhere, points = np.arange(len(arm.heading)), _points(arm, *np.diff(arm.joints, axis=0))
+    untouched = _depths(body, arm, points, everywhere, solids)
     changes = np.zeros((4, len(everywhere)), np.float32)
-    for first, after in curves.runs(maximum_filter1d(touching, 2 * round(AVOIDANCE_RANGE * AVOIDANCE_RATE) + 1)):
-        chunks = np.split(everywhere[first:after], range(_CHUNK, after - first, _CHUNK))
-        depths = np.concatenate([_tried(body, side, arm, index, solids) for index in chunks], 1)
-        chosen = _cheapest(body, maximum_filter1d(depths, 2 * round(ARMS.early * AVOIDANCE_RATE) + 1))
-        changes[:, first:after] = gaussian_filter1d(_CHOICES[:, chosen], ARMS.ease * AVOIDANCE_RATE, mode="constant")
+    around = maximum_filter1d(untouched > ARMS.touch, 2 * round(AVOIDANCE_RANGE * AVOIDANCE_RATE) + 1)
+    for first, after in curves.runs(around):
+        during = slice(first, after)
+        keys = first + _key_instants(points[..., during], untouched[during])
+        # A change that costs more than the deepest touch is never worth making.
+        choices = _CHOICES[:, vec.length(_in_metres(body, _CHOICES)) < ARMS.depth_cost * untouched[during].max()]
+        chunks = np.split(keys, range(_CHUNK, len(keys), _CHUNK))
+        depths = np.concatenate([_tried(body, side, arm, choices, index, solids) for index in chunks], 1)
+        chosen = choices[:, _cheapest(_in_metres(body, choices), _widened(depths, keys), keys)]
+        steps = curves.interpolate(keys.astype(float), chosen, everywhere[during].astype(float))
+        changes[:, during] = gaussian_filter1d(steps, ARMS.ease * AVOIDANCE_RATE, mode="constant")
     return changes
 
 
-def _tried(body: Body, side: str, arm: _Arm, index: Array, solids: Sequence[ArmObstacle]) -> Array:
+def _key_instants(points: Array, depths: Array) -> Array:
+    """Those at which choices are tried. An arm that rests on a table needs few, and one that moves needs all."""
+    moved = np.maximum(vec.length(np.diff(points[:, ::4], axis=2)).max(0), ARMS.depth_cost * np.abs(np.diff(depths)))
+    count = np.r_[0, np.maximum(moved / ARMS.key_spacing, 1 / (ARMS.longest_key * AVOIDANCE_RATE)).cumsum()] // 1
+    return np.unique(np.r_[0, 1 + np.flatnonzero(np.diff(count)), len(depths) - 1])
+
+
+def _widened(depths: Array, keys: Array) -> Array:
+    """Each key's depths (K, n) with those of its neighbours in time, so that the arm is clear early and stays so."""
+    early = round(ARMS.early * AVOIDANCE_RATE)
+    firsts, afters = np.searchsorted(keys, keys - early), np.searchsorted(keys, keys + early, "right")
+    return np.stack([depths[:, first:after].max(1) for first, after in zip(firsts, afters)], 1)
+
+
+def _in_metres(body: Body, choices: Array) -> Array:
+    return np.asarray(body.arm * choices * vec.column((1, 1, 1, ARMS.elbow_lever)), np.float32)
+
+
+def _tried(body: Body, side: str, arm: _Arm, choices: Array, index: Array, solids: Sequence[ArmObstacle]) -> Array:
     """The depth (K, n) that each choice leaves at these instants, with what it adds of hand in the trunk."""
-    count = _CHOICES.shape[1]
+    count = choices.shape[1]
     each = arm.at(tiled := np.tile(index, count))
-    points = _points(each, *_changed(body, side, each, np.repeat(_CHOICES, len(index), 1))[1:])
+    points = _points(each, *_changed(body, side, each, np.repeat(choices, len(index), 1))[1:])
     in_trunk = body.arm * ARMS.arm_radius - trunk_clearance(body, each.hips, points[:, 4::4])
     in_trunk = in_trunk.clip(0).max(0).reshape(count, -1)
-    return np.asarray(_depths(body, each, points, tiled, solids).reshape(count, -1) + (in_trunk - in_trunk[0]).clip(0))
+    by_instant = points.reshape(3, -1, len(index))
+    bounds = by_instant.min(1), by_instant.max(1)
+    near = [part for solid in solids if (part := _part_near(body, solid, *bounds, index))]
+    return np.asarray(_depths(body, each, points, tiled, near).reshape(count, -1) + (in_trunk - in_trunk[0]).clip(0))
 
 
-def _cheapest(body: Body, depths: Array) -> list[int]:
-    """A choice for each instant, from none to none, by Viterbi's algorithm."""
-    metres = body.arm * _CHOICES * vec.column((1, 1, 1, ARMS.elbow_lever))
+def _part_near(body: Body, solid: ArmObstacle, low: Array, high: Array, index: Array) -> ArmObstacle | None:
+    """Only those of its boxes that an arm between the bounds (3, n) might touch."""
+    position, rotation = (part.take(index, 1, mode="clip") for part in solid.frame)
+    corners = np.stack([np.where(vec.column(upper) > 0, high, low) for upper in itertools.product((0, 1), repeat=3)], 1)
+    local = quat.rotate(quat.inverse(rotation[:, None]), corners - position[:, None])
+    margin, (first, last) = body.arm * ARMS.arm_radius, solid.boxes[..., None]
+    meets = ((local.min(1)[:, None] < last + margin) & (local.max(1)[:, None] > first - margin)).all(0).any(1)
+    return replace(solid, boxes=solid.boxes[..., meets]) if meets.any() else None
+
+
+def _cheapest(metres: Array, depths: Array, keys: Array) -> list[int]:
+    """One of the choices (4, K) for each key, from none to none, by Viterbi's algorithm."""
     steps = ARMS.haste_cost * AVOIDANCE_RATE * ((metres[:, :, None] - metres[:, None]) ** 2).sum(0)
-    totals, best_before = steps[0], []
-    for costs in (ARMS.depth_cost * depths + vec.length(metres)[:, None]).T:
-        best_before.append((totals + steps).argmin(1))
-        totals = totals[best_before[-1]] + steps[np.arange(len(steps)), best_before[-1]] + costs
+    totals, best_before, gaps = steps[0], [], np.diff(keys, prepend=keys[0] - 1).tolist()
+    for costs, gap in zip((ARMS.depth_cost * depths + vec.length(metres)[:, None]).T.astype(np.float32), gaps):
+        ways = totals + steps / gap
+        best_before.append(ways.argmin(1))
+        totals = ways[np.arange(len(steps)), best_before[-1]] + gap * costs
     chosen = [int((totals + steps[0]).argmin())]
     for before in best_before[:0:-1]:
         chosen.append(int(before[chosen[-1]]))

@@ -70,6 +70,8 @@ class ArmAvoidanceProfile:
     leaving: float = 0.3  # seconds in which a hand goes from free to fixed on its target, or back
     depth_cost: float = 14.0  # metres of shift that a metre of depth is worth
     haste_cost: float = 2.0  # the same for (m/s)² / AVOIDANCE_RATE
+    key_spacing: float = 0.03  # metres that the arm moves between two instants at which changes are tried
+    longest_key: float = 0.4  # seconds between them
     elbow_lever: float = 0.22  # arms that the elbow moves for a radian of swing
     # arms, of the wrist, that are tried
     shifts: tuple[float, ...] = (0.04, 0.1, 0.18, 0.28, 0.4)
