@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from animatricks import Live, bake, load_scene
+from animatricks.cli import main
 from animatricks.core.model.shot import entity_matrices
 from animatricks.pipeline import baking
 from animatricks.pipeline.bystanders import glances_in
@@ -89,3 +90,12 @@ def test_a_phone_that_rings_in_a_live_session_turns_heads_smoothly(tmp_path, mon
     change = heeding - played()
     assert np.abs(change).max() > 10
     assert np.abs(np.diff(change, 2)).max() < 2
+
+
+@pytest.mark.thorough
+def test_a_retaken_bystander_glances_alike_at_someone_who_is_locked(tmp_path):
+    name = min(glances(tmp_path, PASSING))
+    pair = PASSING | {"characters": {x: PASSING["characters"][x] for x in (name, "walker")}}
+    before, path = glances(tmp_path, pair), str(write_scene(pair, tmp_path))
+    assert main(["approve", path]) == main(["retake", path, name]) == 0
+    assert glances(tmp_path, pair) == before != {}
