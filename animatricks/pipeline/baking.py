@@ -166,6 +166,7 @@ def bake_staged(
     given_carriers: Mapping[str, Carrier] | None = None,
     at_least: float = 0.0,
     solve: Solve = _character,
+    given_spans: Mapping[str, tuple[Span, ...]] | None = None,
 ) -> Baked:
     """Heroes and the locked are `given`. With no `duration`, it lasts until all are done, and `at_least` so long."""
     performances, opening = list(staged.performances.values()), staged.lead_in
@@ -178,7 +179,7 @@ def bake_staged(
     cast = {x.entity.name: x.entity if x.frames == frames else at_frames(x.entity, range(frames)) for x in given}
     carriers = dict(given_carriers or {})
     furniture = furniture_of(staged, (frames - 1) / fps, carriers)
-    glances = glances_in(staged, times[0], times[-1])
+    glances = glances_in(staged, times[0], times[-1], given_spans or {})
     for name, performer in staged.performers.items():
         own = replace(staged.performances[name], spans=staged.performances[name].spans + glances.get(name, ()))
         cast[name], carriers[name] = solve(performer, own, times, probes[name], furniture)

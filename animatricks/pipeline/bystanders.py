@@ -8,7 +8,7 @@ time, and on nobody else.
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -74,11 +74,15 @@ class _Happening:
     path: Array  # (3, ticks)
 
 
-def glances_in(staged: Staged, start: float, end: float) -> dict[str, tuple[Span, ...]]:
-    """By name, those that may show between two times."""
+def glances_in(
+    staged: Staged, start: float, end: float, locked: Mapping[str, tuple[Span, ...]]
+) -> dict[str, tuple[Span, ...]]:
+    """By name, those that may show between two times. `locked` has the spans that a lock's Performances leave out."""
     names = [name for name, each in staged.performers.items() if each.body.plan is BIPED]
     if not names or (len(staged.performances) < 2 and not staged.past_events):
         return {}
+    whole = {name: replace(each, spans=locked.get(name, each.spans)) for name, each in staged.performances.items()}
+    staged = replace(staged, performances=whole)
     times = np.arange(max(int((start - MEMORY) * _RATE), 0), int((end + _LONGEST) * _RATE) + 2) / _RATE
     paths = {name: _whereabouts(each, times) for name, each in staged.performances.items()}
     places = np.stack([paths[name] for name in names], 1)

@@ -22,7 +22,7 @@ from animatricks.pipeline.baking import bake_staged, check_size, with_ground
 from animatricks.pipeline.bystanders import MEMORY
 from animatricks.pipeline.choices import Choices
 from animatricks.pipeline.cutting import actions_within
-from animatricks.pipeline.performing import call_sheet, locked_carriers
+from animatricks.pipeline.performing import call_sheet, locked_carriers, locked_spans
 from animatricks.pipeline.rolling import RollingSolver
 from animatricks.scene import Direction, Scene, read_direction
 from animatricks.simulation import Scheduler, Session
@@ -66,6 +66,7 @@ class Live:
         with formats.outside_files(scene.allow_outside_files), files.tracing() as read:
             self._sheet = sheet = call_sheet(scene, Choices(seed, take, fps, allow_python, unlocked))
             self._carriers = locked_carriers(scene, sheet.index, sheet.records)
+            self._spans = locked_spans(scene, sheet.index)
             scheduler = Scheduler(
                 sheet.scene, sheet.repertoire, sheet.seed, sheet.take, sheet.heroes, sheet.locked, True
             )
@@ -163,7 +164,7 @@ class Live:
             staged = replace(staged, scene=replace(staged.scene, lead_in=now), performances=recent)
             solve = self._solver.for_block(first, length)
             baked = bake_staged(
-                staged, self.fps, solved / self.fps, self._scene.floor, given, self._carriers, solve=solve
+                staged, self.fps, solved / self.fps, self._scene.floor, given, self._carriers, 0.0, solve, self._spans
             ).shot
         self._inputs.update(read)
         entities = [at_frames(each, range(length)) for each in baked.entities[:-1]]

@@ -122,7 +122,7 @@ class ModelFiles:
 
 @dataclass(frozen=True)
 class Record:
-    """All of a character's text that a later bake reads. Its other spans are there for people to read."""
+    """All of a character's text that a later bake needs. Its other spans only tell bystanders where to glance."""
 
     format: int
     actor: str

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import chain
 
 from animatricks import formats
-from animatricks.core.errors import Source, warn
+from animatricks.animation.timeline import Span
+from animatricks.core.errors import InputError, Source, warn
 from animatricks.core.model.resampling import at_rate
 from animatricks.core.model.shot import Shot
 from animatricks.pipeline import conflicts, first_format, locks, restaged, snapshot
@@ -137,10 +139,20 @@ def locked_carriers(scene: Scene, index: Index | None, records: dict[str, Record
     return {name: locks.read_carrier(scene.path, approvals[name]) for name, x in records.items() if x.placings}
 
 
+def locked_spans(scene: Scene, index: Index | None) -> dict[str, tuple[Span, ...]]:
+    """For bystanders to glance at. A lock still plays if its spans are in a form that can no longer be read."""
+    found = {}
+    for name, approval in index.locked.items() if index else ():
+        with suppress(InputError):
+            found[name] = locks.read_spans(scene.path, approval)
+    return found
+
+
 def perform(scene: Scene, casting: Casting) -> Baked:
     fps, carriers = casting.fps, locked_carriers(scene, casting.index, casting.records)
     least = max((each.start + each.length + each.handles for each in scene.shots.values()), default=0.0)
-    baked = bake_staged(casting.staged, fps, scene.duration, scene.floor, list(casting.given.values()), carriers, least)
+    given, spans = list(casting.given.values()), {} if casting.is_all_locked else locked_spans(scene, casting.index)
+    baked = bake_staged(casting.staged, fps, scene.duration, scene.floor, given, carriers, least, given_spans=spans)
     if casting.index and casting.records:
         found = (
             restaged.past_the_end(scene, baked.shot, casting.records, casting.approved),

@@ -9,7 +9,7 @@ from animatricks.core.model.shot import entity_matrices
 from animatricks.pipeline import baking
 from animatricks.pipeline.bystanders import glances_in
 from animatricks.pipeline.choices import Choices
-from animatricks.pipeline.performing import cast
+from animatricks.pipeline.performing import cast, locked_spans
 from tests.layouts import write_scene
 
 ROW = {f"w{index}": {"at": [1.5 * index, 0]} for index in range(10)}  # all facing +Z
@@ -25,8 +25,9 @@ PHONE = {
 
 
 def glances(folder, data, start=0.0, end=20.0):
-    staged = cast(load_scene(write_scene(data, folder)), Choices()).staged
-    return {name: [span.drive for span in spans] for name, spans in glances_in(staged, start, end).items()}
+    casting = cast(scene := load_scene(write_scene(data, folder)), Choices())
+    found = glances_in(casting.staged, start, end, locked_spans(scene, casting.index))
+    return {name: [span.drive for span in spans] for name, spans in found.items()}
 
 
 def head_yaw(shot, name):
