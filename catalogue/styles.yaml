@@ -85,7 +85,7 @@ styles:
     verbs: [stagger, lurch, reel]
   limping:
     about: Sparing one leg, which is always the same for one character.
-    values: {tempo: 0.9, pace: 0.62, stride: 0.92}
+    values: {tempo: 0.9, pace: 0.62, stride: 0.92, swing: 0.75}
     axes: {limp: 1, mood: -0.2}
     lasting: true
     adjectives: [lame, a limp]
@@ -104,7 +104,7 @@ styles:
   childlike:
     about: Quick and loose, and never still. Anyone under 15 has some of it.
     posture: eager
-    values: {tempo: 1.03, pace: 1.08, swing: 1.3, restlessness: 2.0}
+    values: {tempo: 1.03, pace: 1.08, swing: 1.15, restlessness: 2.0}
     axes: {age: 7, energy: 0.5, mood: 0.4}
     lasting: true
     ages: [15, 7]
