@@ -77,7 +77,7 @@ def test_one_limping_walk_makes_the_scene_limp_as_it_does(studio, tmp_path):
 
 
 def test_a_child_and_an_adult_walk_turn_sit_and_rise_in_the_takes(studio, tmp_path):
-    chairs = {"chair1": {"type": "chair", "at": [0, 3], "facing": 180}}
+    chairs = {"chair1": {"type": "chair", "at": [0, -5]}}
     cast = {"ana": {"height": 1.8}, "tim": {"height": 1.3, "at": [3, 3]}}
     directives = {
         "ana": ["sit on chair1", "wait 4", "stand up", "wait 1"],
