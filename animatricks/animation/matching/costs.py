@@ -42,8 +42,8 @@ def _wanted(manner: MannerCurves) -> Array:
     return curves.ramp(np.array([strengths[name] for name in MANNERS]), 0.3, 0.7)
 
 
-def _kind_costs(repertoire: Repertoire, course: Course, clock: float) -> Array:
-    """(takes, T), of playing each where its kind does not belong."""
+def _kind_costs(repertoire: Repertoire, course: Course, clock: float) -> tuple[Array, Array]:
+    """(takes, T), of playing each where its kind does not belong; and when (T,) there is one to sit or rise by."""
     width, sinking = 2 * round(COSTS.near_seat * CAPTURE_RATE) + 1, np.gradient(course.seated) * CAPTURE_RATE
     halfway = np.abs(course.seated - 0.5) < 0.25
     places = {
@@ -56,7 +56,7 @@ def _kind_costs(repertoire: Repertoire, course: Course, clock: float) -> Array:
     costs = {
         kind: COSTS.out_of_place * ~places[kind] if kind in places else COSTS.not_sitting * wanted for kind in kinds
     }
-    return np.array([costs[take.kind] for take in repertoire.takes])
+    return np.array([costs[take.kind] for take in repertoire.takes]), wanted
 
 
 class StepCosts:
@@ -77,11 +77,16 @@ class StepCosts:
         self.extra: dict[int, Array] = {}  # by step, (N,): for furniture
         self._velocity, self._seated = at_steps(course.velocity) / self.clock, at_steps(course.seated)
         changing = course.is_moving | (np.abs(np.gradient(course.seated)) * CAPTURE_RATE > 4 * REPERTOIRE.resting)
+        is_between = maximum_filter1d((course.seated > 0) & (course.seated < 1), CAPTURE_RATE // 2)
+        self._strictness = 1 - COSTS.seat_slack * at_steps(is_between)
+        self.of_cuts = COSTS.cut + COSTS.cut_at_seat * at_steps(is_between)
         self._idle = at_steps(~maximum_filter1d(changing, 2 * round(COSTS.rest_margin * CAPTURE_RATE) + 1))
         is_busy = at_steps(maximum_filter1d(np.any(list(course.claims.parts.values()), 0), CAPTURE_RATE))
         self._fuss = COSTS.fuss / at_steps(course.manner.restlessness).clip(0.1) + COSTS.fuss_when_busy * is_busy
         self._of_takes = self._take_costs(performer, at_steps(_wanted(course.manner)), at_steps(course.manner.limp))
-        self._of_takes += at_steps(_kind_costs(repertoire, course, self.clock)).T
+        of_kinds, has_sit = _kind_costs(repertoire, course, self.clock)
+        self._of_takes += at_steps(of_kinds).T
+        self.of_fitted = COSTS.fitted + COSTS.fitted_at_seat * at_steps(has_sit * is_between)
         began = (first - repertoire.frame.max() // REPERTOIRE.step) // COSTS.luck_steps
         streams = ([performer.style.seed, _LUCK, _NEVER + x] for x in range(began, last // COSTS.luck_steps + 1))
         # The root leaves few lucky takes at any time, so the best of many is still a matter of chance.
@@ -130,8 +135,8 @@ class StepCosts:
         """(advances, N), of arriving at each node at each rate, for how unlike the path the root then moves."""
         left, turn, ahead = self._velocity[:, step].tolist()
         speed = math.hypot(left, ahead)
-        going = COSTS.velocity / (COSTS.least_speed + speed) ** 2
-        turning = COSTS.turn / (1 + abs(turn) + COSTS.bending * speed) ** 2
+        going = float(self._strictness[step]) * COSTS.velocity / (COSTS.least_speed + speed) ** 2
+        turning = float(self._strictness[step]) * COSTS.turn / (1 + abs(turn) + COSTS.bending * speed) ** 2
         squares = going * self._squares[0] + turning * self._squares[1]
         along = going * (left * self._flat[0] + ahead * self._flat[1]) + turning * turn * self.repertoire.velocity[1]
         constant = going * speed**2 + turning * turn**2 + self._of_haste

@@ -35,8 +35,10 @@ class CostProfile:
     """For each step of the search, unless it is for an event."""
 
     fitted: float = 0.75  # of leaving the step to the fitted models
+    fitted_at_seat: float = 0.9  # more where a take could sit or rise, though its timing is never quite the path's
     hand_over: float = 1.3  # of changing between those and a take, besides the distance between their poses
     cut: float = 0.6  # of cutting from one frame to another, likewise
+    cut_at_seat: float = 0.7  # more on the way to or from a seat, where it would show as a second attempt
     cut_short: float = 1.0  # of a hand-over so near an end of a moving take that the blend would run off it
     velocity: float = 4.0  # of the squared relative error
     longest_stride: float = 1.06  # times a take's own, beyond which the error costs so many times more
@@ -61,6 +63,7 @@ class CostProfile:
     few_walks: int = 3
     out_of_place: float = 0.7  # of a run's take in a walk, or of sitting down or standing up far from doing so
     not_sitting: float = 0.2  # of another kind of take near that, so that the steps and the turn are the take's own
+    seat_slack: float = 0.6  # share of the root's error that is let off on the way to or from a seat
     near_seat: float = 1.8  # seconds before sitting down and after standing up
     running: float = 2.3  # a second, at some time within that of a step
     borrowed: float = 0.08  # of another actor's take

@@ -47,7 +47,7 @@ def _cuts(costs: StepCosts, totals: Array, fitted: float, step: int) -> tuple[Ar
     """The totals of every node (N,) and of the fitted models, after the best cut to each at the end of a step."""
     nodes = costs.repertoire
     leaving = np.minimum.reduceat(totals + nodes.spread, nodes.hub_starts)
-    arriving = (leaving[:, None] + nodes.apart).min(0) + COSTS.cut
+    arriving = (leaving[:, None] + nodes.apart).min(0) + costs.of_cuts[step]
     handed = _hand_over(costs, step)
     by_cut = np.minimum(arriving.take(nodes.hub) + nodes.spread, handed + fitted)
     return np.minimum(totals, by_cut), min(fitted, float((totals + handed).min()))
@@ -78,7 +78,7 @@ def _fill(costs: StepCosts, choice: Choice, first: int, stop: int, fixed: int) -
         history.append((totals, fitted, setting_out))
         may_play = np.isinf(fitted) if is_fixed else costs.is_free[step]
         totals = _arrivals(costs, setting_out, step).min(0) + costs.of_nodes(step) if may_play else nowhere
-        fitted = np.inf if is_fixed and may_play else waiting + COSTS.fitted
+        fitted = np.inf if is_fixed and may_play else waiting + float(costs.of_fitted[step])
     node = int(totals.argmin()) if totals.min() < fitted else FITTED
     for step, (totals, fitted, setting_out) in zip(range(stop - 1, first - 1, -1), reversed(history)):
         choice.node[step], choice.advance[step], choice.is_cut[step] = node, REPERTOIRE.step, False
@@ -92,7 +92,7 @@ def _fill(costs: StepCosts, choice: Choice, first: int, stop: int, fixed: int) -
         choice.advance[step], node = REPERTOIRE.advances[best], int(nodes.before[best, node])
         if totals[node] > setting_out[node]:
             ways = totals + nodes.spread + nodes.apart[nodes.hub[node]].take(nodes.hub)
-            is_handed = fitted + handed[node] < ways.min() + COSTS.cut + nodes.spread[node]
+            is_handed = fitted + handed[node] < ways.min() + costs.of_cuts[step - 1] + nodes.spread[node]
             choice.is_cut[step], node = True, FITTED if is_handed else int(ways.argmin())
 
 
