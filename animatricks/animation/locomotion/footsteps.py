@@ -62,6 +62,7 @@ class StepSequence:
     terrain: Terrain | None = None
     earlier_gait: Gait | None = None  # of a run that it may still be coming out of
     stagger: float = 0.0  # legs by which the left foot ends ahead of the right
+    sits: bool = False  # then neither foot is drawn back, which would lower its thigh into the seat's edge
 
 
 def local_velocity(times: Array, root: Array, heading: Array) -> Array:
@@ -277,7 +278,8 @@ def _steps(
         walking = 0.0 if bout.seated else float(curves.ramp(root.pace, *STEP.narrowing_speeds))
         wanted = home_print(body, side, root.x, root.z, root.heading, walking)
         wanted = _on_own_track(body, side, wanted, root, own, steady) if own and not on_mark else wanted
-        wanted = _moved_ahead(wanted, on_mark * SIGN[side] * bout.stagger * body.leg / 2, root.heading)
+        staggered = (SIGN[side] * bout.stagger + bout.sits * abs(bout.stagger)) / 2
+        wanted = _moved_ahead(wanted, on_mark * staggered * body.leg, root.heading)
         allowed = _beside(body, side, wanted, prints[opposite(side)])
         awkwardness += _apart(wanted, allowed) * (COSTS.on_mark if on_mark else 1)
         terrain = bout.terrain and bout.terrain.near(float(np.interp(over_print, beats, bout.root[1])))

@@ -167,14 +167,14 @@ def _gaits(
     return _gait(performer, tracks, start, end) or (revised[-1][1] if revised else None), revised
 
 
-def _stagger(performer: Performer, tracks: dict[str, list[Span]], bout: StepSequence, is_seated: bool) -> float:
+def _stagger(performer: Performer, tracks: dict[str, list[Span]], bout: StepSequence) -> float:
     """None on uneven ground, or where a foot's handle is about to take it from its usual place."""
     end, x, z = float(bout.times[-1]), float(bout.root[0, -1]), float(bout.root[2, -1])
     held = (x for side in SIDES for x in tracks.get(position_of(f"{side}_foot"), ()) if isinstance(x.drive, Move))
     is_level = np.ptp(bout.root[1, -RATE:]) < 1e-3
     if not is_level or any(bout.times[0] <= span.start < end + TRANSITION.foot_taken for span in held):
         return 0.0
-    return stagger(performer, is_seated, (x, z))
+    return stagger(performer, bout.sits, (x, z))
 
 
 def _walk(
@@ -338,7 +338,8 @@ def solve_curves(
             moving = StepSequence(
                 times[bout], path_of_root, heading[bout], gait, walker, stride, is_seated, performer.terrain
             )
-            moving = replace(moving, stagger=_stagger(performer, tracks, moving, bool(seated[bout.stop - 1])))
+            moving = replace(moving, sits=bool(seated[bout.stop - 1]))
+            moving = replace(moving, stagger=_stagger(performer, tracks, moving))
             prints = _prints(performer, feet, bout.start)
             new, phase[bout] = (
                 shown.steps(body, moving, prints, revised)
