@@ -86,7 +86,8 @@ def test_a_cup_goes_with_its_tray_and_is_then_taken_off_it(tmp_path):
     assert np.ptp(on_tray[: frame_at(shot, set_down.end)], axis=0).max() < 1e-3
     assert np.abs(on_tray[-1] - on_tray[0]).max() > 0.1
     assert path(shot, "cup1")[-1] == pytest.approx((0, 0.74, 4), abs=0.45)
-    carrying = slice(frame_at(shot, lifted.end), frame_at(shot, set_down.start))
+    # The walk sets off while the hands are still sliding under the tray.
+    carrying = slice(frame_at(shot, lifted.end + 0.5), frame_at(shot, set_down.start))
     left, right = (seen_from(shot, "tray1", track(shot, "ana", f"{x}Hand"))[carrying] for x in ("left", "right"))
     assert left[0, 0] * right[0, 0] < -(0.2**2)
     assert max(np.ptp(each, axis=0).max() for each in (left, right)) < 0.01

@@ -1,5 +1,7 @@
 """Fingers close on a thing's own shape and lie on furniture, and things are carried as their type or shape has it."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
@@ -9,6 +11,7 @@ from animatricks.animation.grasping.closing import closed_on
 from animatricks.animation.grasping.digits import ROLES, angles_of, digits_of
 from animatricks.animation.grasping.synergies import synergies_of
 from animatricks.animation.ik import from_palm, handle_to_hand
+from animatricks.authoring.learning.hands import fit_hands
 from animatricks.core.errors import InputError
 from animatricks.core.maths import quat, vec
 from animatricks.core.model.body import RigPose
@@ -172,3 +175,19 @@ def test_a_cup_is_level_close_and_steadier_than_the_hips(tmp_path):
     assert quat.rotate(cup.rotation[:, frames], vec.Y)[1].min() > np.cos(np.radians(3))
     assert np.ptp(cup.position[1, frames]) < 0.6 * np.ptp(track(shot, "ana", "hips")[frames, 1])
     assert 0 < gaps_to_load(shot, frames, is_trunk_or_leg).max() < 0.14
+
+
+def take_with_fingers(name, amplitude):
+    """The right hand's joints curl together, the last ones half as far."""
+    curl = amplitude * np.sin(np.arange(120) / 7)
+    rows = zip(ROLES["right"], (1.0, 1.0, 0.5))
+    rotations = {role: quat.about(vec.Z, share * curl) for row, share in rows for role in row}
+    return SimpleNamespace(name=name, actor="one", clip=SimpleNamespace(rotations=rotations))
+
+
+def test_synergies_are_fitted_from_the_takes_whose_fingers_move():
+    still = [take_with_fingers(f"still{n}", 0.0) for n in range(3)]
+    assert fit_hands(still) == {}
+    fit = fit_hands([*still, *(take_with_fingers(f"moving{n}", 0.5) for n in range(3))])["hands"]
+    assert fit.takes == 3
+    assert synergies_of(fit).curl[:, 1, 0] == pytest.approx([1, 1, 0.5], abs=0.01)
