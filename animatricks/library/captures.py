@@ -7,7 +7,7 @@ import zipfile
 import zlib
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from pydantic import BaseModel, Field, ValidationError
@@ -86,8 +86,8 @@ def _capture(entry: _Entry, stored: bytes) -> Capture:
     if not (is_known and is_person and table.ndim == 2 and table.shape[0] == sum(sizes) and table.shape[1] > 1):
         raise ValueError
     rows = np.split(table.cumsum(1, dtype=np.int16) * np.float32(_UNIT), np.cumsum(sizes)[:-1])
-    arrays = {name: own.reshape(*shape, -1) for (name, shape), own in zip(shapes.items(), rows)}
-    return Capture(**(entry.model_dump() | arrays))
+    arrays: dict[str, Any] = {name: own.reshape(*shape, -1) for (name, shape), own in zip(shapes.items(), rows)}
+    return Capture(**entry.model_dump(), **arrays)
 
 
 def stacked_captures(paths: Sequence[Path]) -> tuple[Capture, ...]:
