@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import ctypes
 import gc
 import logging
@@ -20,6 +21,7 @@ def tune_process() -> None:
         os.environ.update(dict.fromkeys(_THREAD_SETTINGS, "1"))
     # Python's search for cycles costs a bake a tenth of its time, and so does glibc's handing back of large arrays.
     gc.set_threshold(200_000)
+    atexit.register(gc.freeze)  # or it searches all that is left, several times over, as the process ends
     if sys.platform == "linux" and (set_option := getattr(ctypes.CDLL(None), "mallopt", None)):
         set_option(_TRIM_THRESHOLD, 2**28)
         set_option(_MMAP_THRESHOLD, 2**25)

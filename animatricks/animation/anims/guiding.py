@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-from scipy.interpolate import CubicSpline
 from scipy.ndimage import gaussian_filter1d
 
 from animatricks.animation.anims.character_state import CharacterState
@@ -71,4 +70,5 @@ def _assists(states: Sequence[CharacterState], side: str, palms: Frame) -> Array
         planned.append(assist if state.rough else (*assist[:ELBOW], plan_elbow(state, side, palm, assist)))
     keys = np.array(planned).T
     keys[:, 1:-1] = gaussian_filter1d(keys, REACH.guide_blur, mode="nearest")[:, 1:-1]
-    return np.asarray(CubicSpline(GUIDE_KEYS[::GUIDE_STRIDE], keys, axis=1, bc_type="clamped")(GUIDE_KEYS))
+    at = GUIDE_KEYS[::GUIDE_STRIDE]
+    return curves.hermite(at, keys, curves.spline_slopes(at, keys), GUIDE_KEYS)

@@ -25,6 +25,7 @@ AVOIDANCE_RATE = 30  # looks a second, whatever the frame rate
 AVOIDANCE_RANGE = 0.6  # seconds before and after a touch in which the arm may be out of its own way
 # Points round a load: along it, and down.
 _OUTLINE = np.array([(-1, 0), (1, 0), (-1, 0.5), (1, 0.5), (-1, 1), (0, 1), (1, 1)]).T[..., None]
+_ALONG = np.linspace(0, 1, 9, dtype=np.float32)[:, None]  # shares of a bone
 _CHUNK = 64  # instants at a time
 # As (out, up, forward). None is down, where the thighs are.
 _WAYS = vec.unit(
@@ -44,7 +45,11 @@ class ArmObstacle:
 
     def at(self, index: Array) -> ArmObstacle:
         position, rotation = self.frame
-        return self if position.shape[1] == 1 else ArmObstacle((position[:, index], rotation[:, index]), self.boxes)
+        return (
+            self
+            if position.shape[1] == 1
+            else ArmObstacle((position.take(index, 1, mode="clip"), rotation.take(index, 1, mode="clip")), self.boxes)
+        )
 
     def between(self, own_times: Array, times: Array) -> ArmObstacle:
         position, rotation = self.frame
@@ -63,12 +68,20 @@ def gaps_to(
     """
     gaps = np.full(points.shape[1:], reach)
     for solid in solids:
-        position, rotation = (part.take(index, 1, mode="clip") for part in solid.frame)
-        local = quat.rotate(quat.inverse(rotation), centre - position)
-        near = np.flatnonzero(vec.gaps_to_boxes(local, solid.boxes, radius) < radius)
-        local = quat.rotate(quat.inverse(rotation[:, None, near]), points[..., near] - position[:, None, near])
+        here = solid.at(index)
+        position, undo = here.frame[0], quat.inverse(here.frame[1])
+        is_near = vec.gaps_to_boxes(quat.rotate(undo, centre - position), solid.boxes, radius) < radius
+        if not len(near := np.flatnonzero(is_near)):
+            continue
+        # Picking instants out costs more than measuring a few too many.
+        during = slice(near[0], near[-1] + 1) if near[-1] - near[0] < 2 * len(near) else near
+        if position.shape[1] > 1:
+            position, undo = position[:, during], undo[:, during]
+        some = points[..., during] if isinstance(during, slice) else points.take(near, 2)
+        local = quat.rotate(undo[:, None], some - position[:, None])
         own = vec.gaps_to_boxes(local.reshape(3, -1), solid.boxes, reach).reshape(local.shape[1:])
-        gaps[:, near] = np.minimum(gaps[:, near], own)
+        own[:, ~is_near[during]] = reach
+        gaps[:, during] = np.minimum(gaps[:, during], own)
     return gaps
 
 
@@ -156,8 +169,8 @@ def _changed(body: Body, side: str, arm: _Arm, changes: Array) -> tuple[Array, A
 def _points(arm: _Arm, upper: Array, lower: Array) -> Array:
     """(3, points, N): 13 along the arm, near enough to one another that no board fits between, then the hand's."""
     shoulder = arm.joints[0][:, None]
-    elbow, shares = shoulder + upper[:, None], np.linspace(0, 1, 9, dtype=np.float32)[:, None]
-    along = shoulder + upper[:, None] * shares[4:], elbow + lower[:, None] * shares[1:]
+    elbow = shoulder + upper[:, None]
+    along = shoulder + upper[:, None] * _ALONG[4:], elbow + lower[:, None] * _ALONG[1:]
     return np.concatenate([*along, elbow + lower[:, None] + arm.hand], 1)
 
 
@@ -234,12 +247,13 @@ def _part_near(body: Body, solid: ArmObstacle, low: Array, high: Array, index: A
 
 def _cheapest(metres: Array, depths: Array, keys: Array) -> list[int]:
     """One of the choices (4, K) for each key, from none to none, by Viterbi's algorithm."""
-    steps = ARMS.haste_cost * AVOIDANCE_RATE * ((metres[:, :, None] - metres[:, None]) ** 2).sum(0)
+    steps = ARMS.haste_cost * AVOIDANCE_RATE * sum((row[:, None] - row) ** 2 for row in np.ascontiguousarray(metres))
     totals, best_before, gaps = steps[0], [], np.diff(keys, prepend=keys[0] - 1).tolist()
+    spread, rows = {gap: steps / gap for gap in set(gaps)}, np.arange(len(steps))
     for costs, gap in zip((ARMS.depth_cost * depths + vec.length(metres)[:, None]).T.astype(np.float32), gaps):
-        ways = totals + steps / gap
+        ways = totals + spread[gap]
         best_before.append(ways.argmin(1))
-        totals = ways[np.arange(len(steps)), best_before[-1]] + gap * costs
+        totals = ways[rows, best_before[-1]] + gap * costs
     chosen = [int((totals + steps[0]).argmin())]
     for before in best_before[:0:-1]:
         chosen.append(int(before[chosen[-1]]))

@@ -24,6 +24,7 @@ _PARTS = {
     "rightUpperLeg": ("rightUpperLeg",),
     "head": ("head",),
 }
+_ROWS = {part: row for row, part in enumerate(_PARTS)}
 TORSO = "hips", "chest", "upperChest"
 
 
@@ -69,8 +70,7 @@ def _reaches(body: Body) -> Array:
 class Skin:
     """Of a rig at one instant."""
 
-    normals: Array  # (parts, 98, 3)
-    offsets: Array  # (parts, 98)
+    planes: Array  # (parts, 98, 4): the inward normal and the offset, so that one product gives a point's depths
 
     @staticmethod
     def of(rig: Rig) -> Skin:
@@ -78,12 +78,13 @@ class Skin:
         normals = _NORMALS @ matrices.T
         joints = np.array([rig.positions[role] for role in _PARTS])
         offsets = _reaches(rig.body) + (normals @ joints)[..., 0]
-        return Skin(normals.astype(np.float32), offsets.astype(np.float32))
+        return Skin(np.concatenate([-normals, offsets[..., None]], 2, dtype=np.float32))
 
     def _within(self, points: Array, parts: Sequence[str]) -> tuple[Array, Array]:
-        index = [list(_PARTS).index(part) for part in parts]
-        normals = self.normals[index]
-        return self.offsets[index, :, None] - normals @ points.reshape(3, -1).astype(np.float32), normals
+        """Depths (parts, 98, N) behind each plane, and their outward normals."""
+        planes, flat = self.planes[[_ROWS[part] for part in parts]], np.ones((4, points.size // 3), np.float32)
+        flat[:3] = points.reshape(3, -1)
+        return (planes.reshape(-1, 4) @ flat).reshape(len(parts), len(_NORMALS), -1), -planes[..., :3]
 
     def gaps(self, points: Array, parts: Sequence[str] = tuple(_PARTS)) -> Array:
         """From points (3, ...) to the nearest of the parts; negative inside one."""

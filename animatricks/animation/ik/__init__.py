@@ -12,10 +12,8 @@ from animatricks.animation.ik.balance import (
 from animatricks.animation.ik.floor_contact import knee_gap, knee_skin, move_end, rest_arm, rest_trunk
 from animatricks.animation.ik.gaze import GAZE_SHARES, gaze_angles, look
 from animatricks.animation.ik.handles import (
-    Frames,
     Handle,
     assist_in,
-    bow,
     driving_spans,
     handle_position,
     handle_rotation,
@@ -33,6 +31,7 @@ from animatricks.animation.ik.limbs import (
     two_bone,
 )
 from animatricks.animation.ik.models import Stoop, natural_swing, reach_skew, stoop_of, stoop_sink
+from animatricks.animation.ik.motions import Frames, bow
 from animatricks.animation.ik.rig import (
     FORE_TRUNK,
     TRUNK,

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import numpy as np
 
-from animatricks.animation.ik.handles import Frames, Handle, blend_time, locate
+from animatricks.animation.ik.handles import Handle
+from animatricks.animation.ik.motions import Frames
 from animatricks.animation.ik.profiles import GAZE
 from animatricks.animation.ik.rig import Rig
-from animatricks.animation.timeline import Move, Span, follow
 from animatricks.core.maths import Array, curves, quat, vec
 
 GAZE_SHARES = {"upperChest": GAZE.chest, "neck": GAZE.neck, "head": GAZE.head}  # of yaw and of pitch
@@ -30,22 +30,21 @@ def gaze_angles(rig: Rig, gaze: Handle, frames: Frames, times: Array) -> Array:
     """Yaw and pitch from straight ahead of the chest: (4, T), for the head and then for the quicker eyes."""
     eyes = vec.column(np.subtract(rig.body.marks["eyes"], rig.body.joints["upperChest"]))
 
-    def angles_in(span: Span, times: Array) -> Array:
-        move = span.drive
-        if not isinstance(move, Move):
-            return np.zeros((4, len(times)), np.float32)
+    motions = gaze.placing.motions
+
+    def angles_in(which: Array, times: Array) -> Array:
         chest, facing = frames("upperChest", times)
         ends = []
-        for point in (move.start, move.target):
-            direction = quat.rotate(quat.inverse(facing), locate(point, span, frames, times) - chest) - eyes
+        for point in motions.ends(which, frames, times):
+            direction = quat.rotate(quat.inverse(facing), point - chest) - eyes
             angles = _angles(direction)
             angles[0] *= curves.ramp(np.abs(angles[0]), np.pi, GAZE.behind * np.pi)  # no flip for what is right behind
             ends.append(_limited(angles, _LIMITS))
-        share = (np.minimum(times, span.end) - move.began) / max(move.duration, 1e-6)
+        share = motions.elapsed(which, times) / np.maximum(motions.durations[which], 1e-6)
         eased = curves.minimum_jerk(share), curves.minimum_jerk(GAZE.eye_lead * share)
         return np.concatenate([ends[0] + (ends[1] - ends[0]) * done for done in eased])
 
-    return follow(gaze.moves, angles_in, np.zeros((4, 1)), times, blend_time)
+    return gaze.placing.while_driven(angles_in, 4, times)
 
 
 def look(rig: Rig, angles: Array, glance: Array) -> None:

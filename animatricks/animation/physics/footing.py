@@ -12,7 +12,6 @@ from typing import Any
 
 import mujoco
 import numpy as np
-from scipy.optimize import nnls
 
 from animatricks.animation.ik import sole_middle
 from animatricks.animation.physics.profiles import BALANCE, TASKS
@@ -68,6 +67,8 @@ class _Aims:
 
     def solved(self) -> tuple[Array, Array]:
         """The accelerations are free, so they are projected out, and the pushes found alone."""
+        from scipy.optimize import nnls  # slow to import
+
         rows, size = np.concatenate(self._rows), self._model.nv
         upper = np.asarray(np.linalg.qr(rows, "r"))
         pushes = nnls(upper[size:, size:-1], upper[size:, -1], maxiter=1000)[0]

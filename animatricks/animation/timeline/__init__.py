@@ -32,7 +32,14 @@ from animatricks.animation.timeline.channels import (
     rotation_of,
     within,
 )
-from animatricks.animation.timeline.inertialisation import follow, probe_times, same_hemisphere, same_lap
+from animatricks.animation.timeline.inertialisation import (
+    EvaluateAll,
+    Follower,
+    follow,
+    probe_times,
+    same_hemisphere,
+    same_lap,
+)
 from animatricks.animation.timeline.layering import cut, layer, played
 from animatricks.animation.timeline.postures import KNEELING, LYING, SITTING, STANDING, PostureTracker, posture_changes
 from animatricks.animation.timeline.spans import (
@@ -115,6 +122,8 @@ __all__ = [
     "WEIGHT",
     "WORLD",
     "ControllerSpan",
+    "EvaluateAll",
+    "Follower",
     "Gesture",
     "Glance",
     "IdleChoice",

@@ -11,6 +11,7 @@ from animatricks.core.maths import Array, curves
 
 Evaluate = Callable[[Span, Array], Array]  # a span's own values (C, ..., T); past its end, the value that it holds
 Blend = Callable[[Span, Array], Array | float]  # seconds to lose the offset with which a span starts
+EvaluateAll = Callable[[Array, Array], Array]  # the same (C, N), for the index of a span at each of the times
 Nearest = Callable[[Array, Array, Array], tuple[Array, Array]]
 
 _PROBE = 2e-3  # seconds between the two samples that measure a velocity
@@ -83,3 +84,54 @@ def follow(
             ends = ends + fading[..., 2:4]
         value, velocity = ends[..., 1:], (ends[..., 1:] - ends[..., :1]) / _PROBE
     return result
+
+
+class Follower:
+    """As `follow`, for spans whose `blends` are known beforehand. It takes all pieces at once, which is far quicker."""
+
+    def __init__(self, spans: Sequence[Span], blends: Sequence[float]) -> None:
+        index, settled, rows = {id(span): number for number, span in enumerate(spans)}, -np.inf, []
+        for span, probes, first in _pieces(spans):
+            seconds = blends[index[id(span)]] if first else float(_left_of(settled - probes[0]))
+            settled = probes[0] + seconds
+            rows.append((index[id(span)], seconds, span.end if _is_instant(span) else -np.inf, *probes))
+        table = np.array(rows, float).reshape(-1, 7).T.copy()
+        self._spans, self._seconds, self._earliest, self._probes = table[0].astype(int), table[1], table[2], table[3:]
+        # An offset that outlasts its piece passes into the next, and each link of such a chain takes a round.
+        outlasts = (self._seconds > 0) & (self._probes[2] - self._probes[0] < self._seconds)
+        self._links = max((after - first for first, after in curves.runs(outlasts)), default=0) if rows else 0
+
+    def at(self, evaluate: EvaluateAll, rest: Array, times: Array, nearest: Nearest | None = None) -> Array:
+        """(C, T) at rising times, from `rest` (C, 1)."""
+        result, count, starts = np.repeat(rest.astype(np.float32), len(times), -1), len(self._spans), self._probes[0]
+        if not count:
+            return result
+        first = int(np.searchsorted(times, starts[0]))
+        times, pieces = times[first:], starts.searchsorted(times[first:], "right") - 1
+        asked = np.concatenate([np.arange(4 * count) % count, pieces])
+        wanted = np.maximum(np.concatenate([*self._probes, times]), self._earliest[asked])
+        own = evaluate(self._spans[asked], wanted)
+        offsets, velocities = self._offsets(own[:, : 4 * count].reshape(-1, 4, count), rest, nearest)
+        result[:, first:] = own[:, 4 * count :]
+        fading = np.flatnonzero(times < (starts + self._seconds)[pieces])
+        pieces = pieces[fading]
+        elapsed, seconds = times[fading] - starts[pieces], self._seconds[pieces]
+        left = curves.decay(offsets.take(pieces, 1), velocities.take(pieces, 1), elapsed, seconds)
+        for row, component in zip(result[:, first:], left):
+            row[fading] += component
+        return result
+
+    def _offsets(self, probed: Array, rest: Array, nearest: Nearest | None) -> tuple[Array, Array]:
+        """The offset with which each piece starts and its velocity, (C, P), from their own values (C, 4, P)."""
+        begins, slopes, ends = probed[:, 0], (probed[:, 1] - probed[:, 0]) / _PROBE, probed[:, 2:]
+        elapsed, is_blended = self._probes[2:] - self._probes[0], self._seconds > 0
+        for link in range(self._links + 1):
+            value = np.concatenate([rest, ends[:, 1, :-1]], 1)
+            velocity = np.concatenate([np.zeros_like(rest), (ends[:, 1, :-1] - ends[:, 0, :-1]) / _PROBE], 1)
+            if nearest:
+                value, velocity = nearest(value, velocity, begins)
+            offsets, velocities = np.subtract(value, begins, dtype=np.float32), velocity - slopes
+            if link < self._links:
+                left = curves.decay(offsets[:, None], velocities[:, None], elapsed, self._seconds + ~is_blended)
+                ends = probed[:, 2:] + left * is_blended
+        return offsets, velocities

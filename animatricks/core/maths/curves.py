@@ -82,6 +82,14 @@ def monotone_slopes(key_times: Array, values: Array) -> Array:
     return slopes
 
 
+def spline_slopes(key_times: Array, values: Array) -> Array:
+    """Slopes (C, K) with which `hermite` has no jump in acceleration, level at both ends: a clamped cubic spline."""
+    rates = 1 / np.diff(np.asarray(key_times, float))
+    pulls = 3 * np.diff(values) * rates**2
+    system = np.diag(2 * (rates[:-1] + rates[1:])) + np.diag(rates[1:-1], 1) + np.diag(rates[1:-1], -1)
+    return np.pad(np.linalg.solve(system, (pulls[:, :-1] + pulls[:, 1:]).T).T, ((0, 0), (1, 1)))
+
+
 def runs(flags: Array) -> list[tuple[int, int]]:
     """Each stretch of true values, as its first index and the index after its last."""
     edges = np.flatnonzero(np.diff(np.r_[False, flags, False]))

@@ -6,7 +6,6 @@ import math
 from dataclasses import replace
 
 import numpy as np
-from scipy.interpolate import BPoly
 
 from animatricks.animation.anims import broken_off
 from animatricks.animation.timeline import PROP, WORLD, Place, Span, Timeline
@@ -60,6 +59,8 @@ def _dying(world: World, seat: str, beats: list[Span], index: int, now: float) -
     seconds, start = beat.end - beat.start, angle(beats[index - 1])  # it sets off from where it will end
     shares = curves.minimum_jerk((now - beat.start + np.array([0, _PROBE])) / seconds)
     present, next_ = start + (angle(beat) - start) * shares
+    from scipy.interpolate import BPoly  # slow to import, and seldom needed
+
     times = np.linspace(now, now + seconds, _KEYS)
     ends = [[present, (next_ - present) / _PROBE], [angle(beats[-1]), 0, 0]]
     angles = BPoly.from_derivatives(times[[0, -1]], ends)(times).clip(*part.limits)

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 
 from animatricks.animation.anims import CharacterState
 from animatricks.core.maths import Array, Vec2, vec
@@ -65,6 +64,8 @@ def turned(places: Array, heading: float | Array) -> Array:
 
 def matched(places: Array, starts: Array) -> Array:
     """For each start (2, N), the index of its place, so that nobody's way crosses another's."""
+    from scipy.optimize import linear_sum_assignment  # slow to import
+
     return np.asarray(linear_sum_assignment(((starts[:, :, None] - places[:, None]) ** 2).sum(0))[1])
 
 
