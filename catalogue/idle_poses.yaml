@@ -147,15 +147,15 @@ idle_poses:
     share: 0.26
     seconds: 17
     suits: {anger: 1.5, tension: 0.6, queue: 0.5, mood: -0.3, table: -0.5, drunk: -3}
-    left: {rests_on: trunk, at: [-0.1, 0.27, 0.1], fingers: [-0.85, 0.15, -0.5], palm: [0.5, 0, -0.85], elbow: [0.45, -0.85, 0.3], curl: 1.6, shoulder: [14, 0]}
-    right: {rests_on: trunk, at: [-0.13, 0.345, 0.1], gap: 1.2, fingers: [-0.85, 0.25, -0.4], palm: [0.45, 0, -0.9], elbow: [0.45, -0.85, 0.3], curl: 1.1, shoulder: [14, 0]}
+    left: {rests_on: trunk, at: [-0.1, 0.29, 0.1], fingers: [-0.85, 0.15, -0.5], palm: [0.5, 0, -0.85], elbow: [0.45, -0.85, 0.3], curl: 1.6, shoulder: [14, 0]}
+    right: {rests_on: trunk, at: [-0.13, 0.355, 0.1], gap: 1.3, fingers: [-0.85, 0.25, -0.4], palm: [0.45, 0, -0.9], elbow: [0.45, -0.85, 0.3], curl: 1.1, shoulder: [14, 0]}
   hands_on_hips:
     part: arms
     posture: standing
     share: 0.12
     seconds: 10
     suits: {anger: 1.8, tension: -3, energy: 0.3}
-    left: &on_hip {rests_on: trunk, at: [0.16, 0.11, 0.035], fingers: [-0.3, -0.55, 0.75], palm: [-0.9, -0.1, -0.4], elbow: [0.85, 0, -0.5], curl: 0.8, shoulder: [-3, 3]}
+    left: &on_hip {rests_on: trunk, at: [0.16, 0.11, 0.035], gap: 0.2, fingers: [-0.3, -0.55, 0.75], palm: [-0.9, -0.1, -0.4], elbow: [0.85, 0, -0.5], curl: 0.8, shoulder: [-3, 3]}
     right: *on_hip
   hand_on_hip:
     part: arms

@@ -107,7 +107,7 @@ class ArmChooser:
 
     def fidget(self, holds: Holds) -> tuple[dict[str, Hold], float]:
         """By an arm that the other does not lie on, with its seconds. It is empty if none fits."""
-        under = [opposite(side) for side, hold in holds.items() if hold.pose.gap]
+        under = [opposite(side) for side, hold in holds.items() if hold.pose.is_on_top]
         sides = self.in_turn([side for side in SIDES if side not in under])
         for pose in self._ranked(self.repertoire.of(FIDGET, self.posed.spot.posture), "") if sides else ():
             if found := self._tried(pose, sides[0], holds):

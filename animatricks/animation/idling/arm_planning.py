@@ -47,7 +47,7 @@ def _staying(holds: Holds, free: Free) -> Holds:
     """When one arm is taken, a hand that lay on it has lost its support, and the head will follow what it does."""
     if len(free) == len(SIDES):
         return dict(holds)
-    return {side: x for side, x in holds.items() if side in free and not x.pose.gap and x.pose.rests_on != "head"}
+    return {side: x for side, x in holds.items() if side in free and not x.pose.is_on_top and x.pose.rests_on != "head"}
 
 
 def _way(old: Hold | None, new: Hold | None) -> Array:

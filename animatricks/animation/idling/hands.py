@@ -37,6 +37,11 @@ class ArmPose:
     paired: bool  # made together with the other arm's, which it may touch
 
     @property
+    def is_on_top(self) -> bool:
+        """Of the other hand."""
+        return self.paired and self.gap > ARM_POSE.stacked
+
+    @property
     def gap(self) -> float:
         return float(self.figures["gap"][0]) if "gap" in self.figures else 0.0
 

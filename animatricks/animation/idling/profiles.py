@@ -162,6 +162,7 @@ class ArmProfile:
     behind: float = 2.1  # radians round from the front
     # for a way of so many radians round the trunk, the arms by which it bows outwards
     round_flank: tuple[tuple[float, float], tuple[float, float]] = ((0.8, 2.6), (0.2, 0.48))
+    stacked: float = 0.5  # the `gap` beyond which the other hand is in it
     rub_rate: tuple[float, float] = (1.6, 2.4)  # strokes a second
     curls: tuple[str, ...] = ("hand_resting", "hand_relaxed", "hand_loose", "hand_closed")  # for a `curl` of 0 to 3
     finger_spread: float = 0.2  # of each finger's curl from the hand's
@@ -185,6 +186,7 @@ class TableTopProfile:
         -0.2,
         -0.03,
     )  # arms of the knuckles beyond the edge, over which the hand is above it
+    most_lift: float = 0.04  # metres; a hand that is lower is under the table, and lifting it would be a jump
     hand_clear: float = 0.028  # arms, of the wrist and the knuckles
 
 

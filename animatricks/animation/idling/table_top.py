@@ -63,6 +63,7 @@ class TableTop:
         knuckle = rig.carried(hand, body.joints[f"{side}MiddleProximal"])
         (height, beyond), wrist = self._from_edge(knuckle), self._from_edge(rig.positions[hand])[0]
         lacking = _softly(TABLE_TOP.hand_clear * body.arm - np.minimum(height, wrist), TABLE_TOP.soft / 2)
+        lacking = TABLE_TOP.most_lift * np.tanh(lacking / TABLE_TOP.most_lift)
         lacking = lacking * curves.ramp(beyond / body.arm, *TABLE_TOP.hand_over) * self.weight * free
         if not lacking.any():
             return
