@@ -7,7 +7,7 @@ arguments from the state that the one before left. Everything else is evaluated 
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 from animatricks.a2a import typed
@@ -33,21 +33,22 @@ def _evaluate(node: typed.Node, variables: _Variables, state: object, caller: So
         return node.value
     if type(node) is typed.LocalName:
         return variables[node.name]
-    if isinstance(node, _DEFERRED) and node.type == ANIM:
+    if type(node) in _DEFERRED and node.type == ANIM:
         return Later(partial(_now, node, variables, caller=caller), caller or node.source)
     return _now(node, variables, state, caller)
 
 
 def _now(node: typed.Node, variables: _Variables, state: object, caller: Source | None) -> Any:
     scope, source = (variables, state, caller), caller or node.source
+    if type(node) is typed.PrimitiveCall:  # most are, and `match` is slower
+        return _apply(node.primitive, _arguments(node.arguments, variables, state, caller), state, source)
     match node:
-        case typed.PrimitiveCall():
-            return _apply(node.primitive, [_evaluate(each, *scope) for each in node.arguments], state, source)
         case typed.DefinitionCall():
-            arguments = [_evaluate(each, *scope) for each in node.arguments]
+            arguments = _arguments(node.arguments, variables, state, caller)
             return _enter(node.definition, arguments, state, source if node.definition.built_in else None)
         case typed.Operation():
-            return calculate(node.symbol, _evaluate(node.left, *scope), _evaluate(node.right, *scope), source)
+            left = _evaluate(node.left, variables, state, caller)
+            return calculate(node.symbol, left, _evaluate(node.right, variables, state, caller), source)
         case typed.ToFloat():
             return _each(float, _evaluate(node.operand, *scope))
         case typed.ListOf():
@@ -58,6 +59,10 @@ def _now(node: typed.Node, variables: _Variables, state: object, caller: Source 
             return _evaluate(node.value, {}, state, caller)
         case typed.ToPoint():
             return _each(partial(_located, node.location_of, state, source), _evaluate(node.operand, *scope))
+
+
+def _arguments(nodes: Sequence[typed.Node], variables: _Variables, state: object, caller: Source | None) -> list[Any]:
+    return [x.value if type(x) is typed.Literal else _evaluate(x, variables, state, caller) for x in nodes]
 
 
 def _located(location_of: Primitive, state: object, source: Source, name: str) -> Any:
@@ -76,9 +81,14 @@ def _enter(definition: typed.Definition, arguments: Sequence[Value], state: obje
     return _evaluate(definition.result, variables, state, caller)
 
 
+@cache
+def _naming_the_scene(primitive: Primitive) -> list[int]:
+    return [index for index, formal in enumerate(primitive.signature.parameters) if formal.vocabulary in _OF_THE_SCENE]
+
+
 def _apply(primitive: Primitive, arguments: Sequence[Value], state: object, source: Source) -> Any:
-    for formal, argument in zip(primitive.signature.parameters, arguments):
-        if formal.vocabulary in _OF_THE_SCENE and isinstance(argument, str):
+    for index in _naming_the_scene(primitive):
+        if index < len(arguments) and isinstance(argument := arguments[index], str):
             note(argument.lower())
     try:
         return primitive.function(state, *arguments)

@@ -58,7 +58,7 @@ class Signature:
         return f"{self.name}({', '.join(map(str, self.parameters))}) -> {self.returns}"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Primitive:
     signature: Signature
     function: Callable[..., Any]  # takes the character's state, then the arguments

@@ -13,7 +13,6 @@ from animatricks.core.model.shot import Entity, Shot
 from animatricks.library import load_library
 from animatricks.library.assets import load_model
 from animatricks.pipeline.converting import STOCK_FIGURE, USUAL_RATE, check_height
-from animatricks.rigging.autorig import fit_rig
 
 
 def rigged_mesh(path: Path, kind: str, height: float | None, up: Vec3 | None, facing: Vec3 | None) -> Shot:
@@ -23,6 +22,8 @@ def rigged_mesh(path: Path, kind: str, height: float | None, up: Vec3 | None, fa
     if (creature := creatures.get(kind.lower())) is None:
         raise unknown_name("type", kind, creatures)
     plan = BIPED if creature.figure == STOCK_FIGURE else QUADRUPED
+    from animatricks.rigging.autorig import fit_rig  # its solvers are slow to import
+
     model = fit_rig(load_model(path), plan, height or creature.height, Source(str(path)), up, facing)
     roles = {name: node for node, name in enumerate(model.skeleton.names)}
     entity = Entity(path.stem, "character", model, np.zeros((3, 1)), quat.identity(1), roles=roles)

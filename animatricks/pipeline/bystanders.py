@@ -12,7 +12,6 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.spatial import KDTree
 
 from animatricks.animation.locomotion import timetable
 from animatricks.animation.timeline import (
@@ -172,6 +171,8 @@ def _near(places: Array, wanted: Array, others: Array, ticks: Array, within: flo
     shown = np.flatnonzero(~np.isnan(others[0]))
     if not len(watchers) or not len(shown):
         return watchers[:0], shown[:0]
+    from scipy.spatial import KDTree  # slow to import, and someone alone never comes here
+
     own = places[:, watchers, own_ticks]
     trees = KDTree(_points(own, own_ticks)), KDTree(_points(others[:, shown], ticks[shown]))
     pairs = trees[0].sparse_distance_matrix(trees[1], within, output_type="ndarray")

@@ -134,8 +134,10 @@ class World:
         placings = [(each, x, x.drive) for each in movers for x in each.latest.values() if isinstance(x.drive, Place)]
         for mover, span, place in sorted(placings, key=lambda placing: placing[1].start):
             name = span.channels[0].removeprefix(PROP)
-            if (offset := offset_frame(place)) and place.support:
-                move(places, name, at_frame(compose(as_frame(places[place.support]), offset), place.support))
+            if place.offset and place.support:
+                move(places, name, _on_its_support(places[place.support], place))
+            elif place.frame == WORLD:
+                move(places, name, Place(WORLD, place.position, place.rotation, 0.0, place.support))
             else:
                 move(places, name, at_frame(compose(mover.frame(place.frame), as_frame(place)), place.support))
             (carried.discard if place.frame == WORLD else carried.add)(name)
@@ -297,6 +299,13 @@ class World:
     def clearance(self, points: Array, reach: float = 0.1) -> Array:
         """Each point's (3, N) distance from the furniture, negative inside it, and at most `reach`."""
         return self.solids.clearance(points, reach)
+
+
+@lru_cache(maxsize=256)
+def _on_its_support(support: Place, place: Place) -> Place:
+    offset = offset_frame(place)
+    assert offset is not None
+    return at_frame(compose(as_frame(support), offset), place.support)
 
 
 _world_at = lru_cache(maxsize=8)(World._at)  # each argument of a primitive asks for it again

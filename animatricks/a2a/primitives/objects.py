@@ -51,9 +51,10 @@ def placed(thing: str, frame: str, pose: Frame, blend: float) -> Anim:
 
 def _in_hands(state: CharacterState) -> dict[str, Place]:
     """What the character holds, by name."""
-    places = {channel.removeprefix(PROP): span.drive for channel, span in state.latest.items()}
     return {
-        name: place for name, place in places.items() if isinstance(place, Place) and place.frame not in (WORLD, ROOT)
+        channel.removeprefix(PROP): place
+        for channel, span in state.latest.items()
+        if isinstance(place := span.drive, Place) and place.frame not in (WORLD, ROOT)
     }
 
 

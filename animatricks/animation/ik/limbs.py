@@ -12,13 +12,15 @@ from animatricks.animation.timeline import ARM, LEG
 from animatricks.core.maths import Array, curves, quat, vec
 from animatricks.core.model.body import SIGN
 
+_ASIDE = vec.column((0, 1e-7, 0))  # gives a direction to a reach of no length
+
 
 def two_bone(reach: Array, hinge: Array, upper: float, lower: float, soft: float) -> tuple[Array, Array, Array]:
     """Unit directions of both bones, and of the hinge, that put the limb's end at `reach` (3, T) from its top.
 
     The middle joint goes towards reach × hinge. Too far a target is pointed at; too near a one folds the limb.
     """
-    distance, toward = vec.length(reach), vec.unit(reach - vec.column((0, 1e-7, 0)))
+    distance, toward = vec.length(reach), vec.unit(reach - _ASIDE)
     start, slack = soft * (upper + lower), (1 - soft) * (upper + lower)
     softened = start + slack * (1 - np.exp(-np.maximum(distance - start, 0) / slack))
     distance = np.maximum(np.minimum(distance, softened), abs(upper - lower) + 1e-3 * upper)

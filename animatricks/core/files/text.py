@@ -5,6 +5,7 @@ from __future__ import annotations
 import codecs
 import re
 import unicodedata
+from contextlib import suppress
 from pathlib import Path
 
 from animatricks.core.errors import InputError, Source
@@ -19,10 +20,13 @@ _SOFT_BREAK = re.compile("[\v\x85\u2028\u2029]")
 
 def decode(data: bytes) -> tuple[str, bool]:
     """The text, and whether it is sound: in the encoding that a byte-order mark names, in UTF-8 or in Windows-1252."""
-    from bs4 import UnicodeDammit
-
     if data in _EMPTY:  # the library would log that it had failed
         return "", True
+    if b"\0" not in data and not data.startswith(codecs.BOM_UTF8):
+        with suppress(UnicodeDecodeError):  # plain UTF-8 needs no library, which is slow to import
+            return data.decode(), True
+    from bs4 import UnicodeDammit
+
     found = UnicodeDammit(data, user_encodings=["utf-8", "cp1252", _ANY_BYTES])
     text = found.unicode_markup or ""
     return text, found.original_encoding != _ANY_BYTES and "\0" not in text and not text.startswith(_BROKEN_UTF16)

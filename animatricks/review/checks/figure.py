@@ -127,8 +127,14 @@ def _chosen(points: Array, roles: Array, feet_only: bool) -> Array:
             own = np.flatnonzero(roles == role)
             chosen.append(own[(points[own] @ (_AXES if is_finger(role) else _AROUND).T).argmax(0)])
             if not is_finger(role):
-                chosen.append(own[np.unique(points[own] // _SPACING, axis=0, return_index=True)[1]])
+                chosen.append(own[_first_in_each_cell(points[own])])
     return np.unique(np.concatenate(chosen))
+
+
+def _first_in_each_cell(points: Array) -> Array:
+    cells = points // _SPACING
+    order = np.lexsort(cells.T)
+    return np.asarray(order[np.append(True, np.diff(cells[order], axis=0).any(1))])
 
 
 def _skinned(model: Model, chosen: Array, world: Callable[[int], Array], frames: int) -> Array:

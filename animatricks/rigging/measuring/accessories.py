@@ -13,8 +13,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 from animatricks.core.maths import Array
 from animatricks.rigging.measuring.body_parts import BodyPart
@@ -111,8 +109,10 @@ def _welded_edges(surface: SkinSurface) -> Array:
 
 
 def _components(edges: Array, count: int) -> Array:
+    from scipy.sparse import coo_array, csgraph  # slow to import
+
     graph = coo_array((np.ones(len(edges), bool), tuple(edges.T)), shape=(count, count))
-    return np.asarray(connected_components(graph, directed=False)[1], np.int64)
+    return np.asarray(csgraph.connected_components(graph, directed=False)[1], np.int64)
 
 
 def _boxes(points: Array, labels: Array, count: int) -> Array:

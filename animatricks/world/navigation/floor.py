@@ -31,6 +31,13 @@ def _shape(outline: tuple[Vec2, ...]) -> Geometry:
     return drawn.convex_hull.buffer(_THINNEST, cap_style="square", join_style="mitre")
 
 
+@lru_cache(maxsize=64)
+def _clearance(index: shapely.STRtree, points: bytes) -> Array:
+    """Each layout of an action asks about the same places again."""
+    places = shapely.points(np.frombuffer(points).reshape(-1, 2))
+    return np.asarray(index.query_nearest(places, return_distance=True, all_matches=False)[1])
+
+
 class Floor:
     """Points here are point-major, (N, 2), as shapely takes them."""
 
@@ -51,7 +58,7 @@ class Floor:
     def clearance(self, points: Array) -> Array:
         if not self.names:
             return np.full(len(points), FAR)
-        return np.asarray(self.index.query_nearest(shapely.points(points), return_distance=True, all_matches=False)[1])
+        return _clearance(self.index, np.asarray(points, float).tobytes()).copy()
 
     def distances(self, geometry: Geometry) -> Array:
         """From each obstacle."""

@@ -5,15 +5,17 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING
 
 import numpy as np
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import dijkstra
-from scipy.spatial import KDTree
 
 from animatricks.core.maths import Array, Vec2, Vec3
 from animatricks.world.navigation.levels import Levels
 from animatricks.world.navigation.plan import FloorPlan
+
+if TYPE_CHECKING:  # these are slow to import, and most scenes have one level
+    from scipy.sparse import coo_array
+    from scipy.spatial import KDTree
 
 _CELL, _MOST_CELLS = 0.2, 400  # metres; along one side
 _AROUND = 30.0  # metres round the covered places, beyond which no stairs are looked for
@@ -63,10 +65,14 @@ class Stairways:
         one, other = np.concatenate([(a.ravel(), b.ravel()) for a, b, _ in pairs], 1)
         costs = np.concatenate([np.full(a.size, metres) for a, _, metres in pairs]) * (effort[one] + effort[other]) / 2
         kept = free.ravel()[one] & free.ravel()[other]
+        from scipy.sparse import coo_array
+
         return coo_array((costs[kept], (one[kept], other[kept])), shape=(free.size, free.size)).tocsr()
 
     @cached_property
     def _trees(self) -> list[tuple[KDTree, Array]]:
+        from scipy.spatial import KDTree
+
         positions, free, _, _ = self._nodes
         index = np.arange(free.size).reshape(free.shape)
         return [(KDTree(positions[:, k][:, own].T * (1, _RISE, 1)), index[k][own]) for k, own in enumerate(free)]
@@ -112,5 +118,7 @@ def find_stairways(levels: Levels, floors: tuple[FloorPlan, ...], radius: float)
 @lru_cache(maxsize=16)
 def _searched(ways: Stairways, node: int) -> tuple[Array, Array]:
     """The cost of reaching every node from this one, and the node before each."""
+    from scipy.sparse.csgraph import dijkstra
+
     costs, before = dijkstra(ways._graph, directed=False, indices=node, return_predecessors=True)
     return costs, before
