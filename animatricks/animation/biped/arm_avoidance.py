@@ -226,13 +226,16 @@ def _tried(body: Body, side: str, arm: _Arm, choices: Array, index: Array, solid
     """The depth (K, n) that each choice leaves at these instants, with what it adds of hand in the trunk."""
     count = choices.shape[1]
     each = arm.at(tiled := np.tile(index, count))
-    points = _points(each, *_changed(body, side, each, np.repeat(choices, len(index), 1))[1:])
+    _, upper, lower = _changed(body, side, each, np.repeat(choices, len(index), 1))
+    points, reach = _points(each, upper, lower), vec.length(upper + lower).reshape(count, -1)
+    locked = (reach - np.maximum(reach[0], ARMS.straightest * body.arm)).clip(0)  # the elbow would snap straight
     in_trunk = body.arm * ARMS.arm_radius - trunk_clearance(body, each.hips, points[:, 4::4])
     in_trunk = in_trunk.clip(0).max(0).reshape(count, -1)
     by_instant = points.reshape(3, -1, len(index))
     bounds = by_instant.min(1), by_instant.max(1)
     near = [part for solid in solids if (part := _part_near(body, solid, *bounds, index))]
-    return np.asarray(_depths(body, each, points, tiled, near).reshape(count, -1) + (in_trunk - in_trunk[0]).clip(0))
+    depths = _depths(body, each, points, tiled, near).reshape(count, -1)
+    return np.asarray(depths + (in_trunk - in_trunk[0]).clip(0) + locked)
 
 
 def _part_near(body: Body, solid: ArmObstacle, low: Array, high: Array, index: Array) -> ArmObstacle | None:

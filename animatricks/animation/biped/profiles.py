@@ -72,6 +72,7 @@ class ArmAvoidanceProfile:
     haste_cost: float = 2.0  # the same for (m/s)² / AVOIDANCE_RATE
     key_spacing: float = 0.03  # metres that the arm moves between two instants at which changes are tried
     longest_key: float = 0.4  # seconds between them
+    straightest: float = 0.97  # arms from shoulder to wrist, beyond which a change costs as a touch does
     elbow_lever: float = 0.22  # arms that the elbow moves for a radian of swing
     # arms, of the wrist, that are tried
     shifts: tuple[float, ...] = (0.04, 0.1, 0.18, 0.28, 0.4)
