@@ -108,7 +108,9 @@ def pose_arm(rig: Rig, side: str, rows: Array, root: Frame, touches: Sequence[tu
         goal = quat.carry(now(rig.positions[point.frame]), now(rig.rotations[point.frame]), point.position)
         pose += touching[at] * (_touching(shoulder, pose, share, goal) - pose)
 
-    pose[WRIST] = _round_the_hip(shoulder, pose[WRIST], base[WRIST], rows[WRIST] / weight, weight)
+    # To a chest that leans over a table, a hand on it may seem to be behind the back.
+    rounded = _round_the_hip(shoulder, pose[WRIST], base[WRIST], rows[WRIST] / weight, weight)
+    pose[WRIST] += (rounded - pose[WRIST]) * (1 - rows[_OVER_TABLE] / weight).clip(0, 1)
     pose[WRIST] = _unlocked(pose[WRIST], base[WRIST], weight)
     # IK does not give back quite the arm that there was, so the difference is kept, and dies away.
     for role, new, old in zip(ARM[side], _solved(pose, share), _solved(base, share)):
