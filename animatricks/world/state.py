@@ -127,11 +127,11 @@ class World:
         return _world_at(self, state)
 
     def _at(self, state: CharacterState) -> World:
-        if not (self.levels or state.partners or any(channel.startswith(PROP) for channel in state.latest)):
+        movers = (state, *state.partners.values())
+        placings = [(each, x, x.drive) for each in movers for x in each.latest.values() if type(x.drive) is Place]
+        if not (self.levels or state.partners or placings):
             return self
         places, carried = self.places.copy(), set(self.carried)
-        movers = (state, *state.partners.values())
-        placings = [(each, x, x.drive) for each in movers for x in each.latest.values() if isinstance(x.drive, Place)]
         for mover, span, place in sorted(placings, key=lambda placing: placing[1].start):
             name = span.channels[0].removeprefix(PROP)
             if place.offset and place.support:

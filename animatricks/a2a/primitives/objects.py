@@ -54,7 +54,7 @@ def _in_hands(state: CharacterState) -> dict[str, Place]:
     return {
         channel.removeprefix(PROP): place
         for channel, span in state.latest.items()
-        if isinstance(place := span.drive, Place) and place.frame not in (WORLD, ROOT)
+        if type(place := span.drive) is Place and place.frame not in (WORLD, ROOT)
     }
 
 

@@ -143,14 +143,20 @@ class CharacterState:
         if not _NO_SAY_IN_THE_POSE.issuperset(changes):
             for name in self._stale_in(state, changes.keys() - _NO_SAY_IN_THE_POSE):
                 known.pop(name, None)
+        if "_frames" not in known:  # made here, so that all the states that follow from this one share it
+            known["_frames"] = {}
         return state
 
     def _stale_in(self, state: CharacterState, changed: set[str]) -> tuple[str, ...]:
         """The cached properties that do not hold for a state in which these fields differ."""
         earlier = min(self.time, state.time)
         has_moved = not changed.isdisjoint(_PLACE_THE_ROOT) or ("time" in changed and self._still_from >= earlier)
-        root = ("root", "rig", "_still_from") if has_moved else ()
-        return root if changed == {"time"} else (*root, "rig", "_nominal")
+        root = ("root", "rig", "_frames", "_still_from") if has_moved else ()
+        return root if changed == {"time"} else (*root, "rig", "_frames", "_nominal")
+
+    @cached_property
+    def _frames(self) -> dict[str, Frame]:
+        return {}
 
     @cached_property
     def _still_from(self) -> float:
@@ -215,9 +221,14 @@ class CharacterState:
         return self.root_at(self.time)
 
     def frame(self, name: str) -> Frame:
-        """The world, the root, a trunk joint or a handle, in the world, as (3, 1) and (4, 1)."""
+        """The world, the root, a trunk joint or a handle, in the world, as (3, 1) and (4, 1). It is shared."""
         if name == WORLD:
             return _WORLD_FRAME
+        if (frame := self._frames.get(name)) is None:
+            frame = self._frames[name] = self._frame(name)
+        return frame
+
+    def _frame(self, name: str) -> Frame:
         if name == ROOT:
             return _root_frame(*self.root)
         if self.body.plan is QUADRUPED and name not in (*self.body.plan.parents, "gaze"):

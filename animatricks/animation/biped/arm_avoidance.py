@@ -78,9 +78,14 @@ def gaps_to(
         if position.shape[1] > 1:
             position, undo = position[:, during], undo[:, during]
         some = points[..., during] if isinstance(during, slice) else points.take(near, 2)
-        local = quat.rotate(undo[:, None], some - position[:, None])
-        own = vec.gaps_to_boxes(local.reshape(3, -1), solid.boxes, reach).reshape(local.shape[1:])
-        own[:, ~is_near[during]] = reach
+        offsets = some - position[:, None]
+        if undo.shape[1] == 1:  # a matrix product is several times quicker
+            local = quat.rotate(undo, np.eye(3, dtype=offsets.dtype)) @ offsets.reshape(3, -1)
+        else:
+            local = quat.rotate(undo[:, None], offsets).reshape(3, -1)
+        own = vec.gaps_to_boxes(local, solid.boxes, reach).reshape(offsets.shape[1:])
+        if own.shape[1] > len(near):
+            own = np.where(is_near[during], own, reach)
         gaps[:, during] = np.minimum(gaps[:, during], own)
     return gaps
 
@@ -180,6 +185,8 @@ def _depths(body: Body, arm: _Arm, points: Array, index: Array, solids: Sequence
         body.arm
         * np.repeat([ARMS.arm_radius, ARMS.palm_radius, ARMS.finger_radius], [13, 3, points.shape[1] - 16])[:, None]
     )
+    if not solids:
+        return np.zeros(len(index))
     depths = (radii - gaps_to(solids, points, index, arm.joints[2], body.arm, float(radii.max()))).clip(0)
     depths[12:] *= 1 - arm.fixed
     return np.asarray(depths.max(0) + depths.mean(0))
@@ -215,7 +222,8 @@ def _widened(depths: Array, keys: Array) -> Array:
     """Each key's depths (K, n) with those of its neighbours in time, so that the arm is clear early and stays so."""
     early = round(ARMS.early * AVOIDANCE_RATE)
     firsts, afters = np.searchsorted(keys, keys - early), np.searchsorted(keys, keys + early, "right")
-    return np.stack([depths[:, first:after].max(1) for first, after in zip(firsts, afters)], 1)
+    by_key = np.ascontiguousarray(depths.T)
+    return np.array([by_key[first:after].max(0) for first, after in zip(firsts.tolist(), afters.tolist())]).T
 
 
 def _in_metres(body: Body, choices: Array) -> Array:
@@ -231,8 +239,7 @@ def _tried(body: Body, side: str, arm: _Arm, choices: Array, index: Array, solid
     locked = (reach - np.maximum(reach[0], ARMS.straightest * body.arm)).clip(0)  # the elbow would snap straight
     in_trunk = body.arm * ARMS.arm_radius - trunk_clearance(body, each.hips, points[:, 4::4])
     in_trunk = in_trunk.clip(0).max(0).reshape(count, -1)
-    by_instant = points.reshape(3, -1, len(index))
-    bounds = by_instant.min(1), by_instant.max(1)
+    bounds = points.min(1).reshape(3, count, -1).min(1), points.max(1).reshape(3, count, -1).max(1)
     near = [part for solid in solids if (part := _part_near(body, solid, *bounds, index))]
     depths = _depths(body, each, points, tiled, near).reshape(count, -1)
     return np.asarray(depths + (in_trunk - in_trunk[0]).clip(0) + locked)

@@ -149,7 +149,8 @@ class GestureLayer:
     def _at(self, table: Array, times: Array) -> Array:
         """Catmull-Rom interpolation of (..., samples)."""
         place = (times * DRAW.rate - self._first).clip(0, table.shape[-1] - 1)
-        index, u = place.astype(int), (place % 1).astype(np.float32)
+        index = place.astype(int)
+        u = (place - index).astype(np.float32)
         a, b, c, d = (table.take(index + step, -1, mode="clip") for step in (-1, 0, 1, 2))
         return np.asarray(b + u / 2 * (c - a + u * (2 * a - 5 * b + 4 * c - d + u * (3 * (b - c) + d - a))))
 

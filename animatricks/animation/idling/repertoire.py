@@ -113,6 +113,11 @@ class Repertoire:
         draws = {name: zlib.crc32(f"{name}{seed}".encode()) * 0.618034 % 1 for name in self.poses}
         return {name: CHOICE.taste * math.sqrt(12) * (draw - 0.5) for name, draw in draws.items()}
 
+    @cached_property
+    def _own_draws(self) -> dict[str, Array]:
+        """By pose, as far as they have been needed."""
+        return {}
+
     def of(self, part: str, posture: str) -> list[IdlePose]:
         return [x for x in self.poses.values() if x.part == part and posture in x.postures and x.share > 0]
 
@@ -134,7 +139,9 @@ class Repertoire:
 
     def variant(self, pose: IdlePose, mirrored: bool, random: np.random.Generator) -> Variant:
         count = sum(map(len, pose.spread.values()))
-        own, passing = self.random(pose.name).normal(size=count), random.normal(size=count)
+        if (own := self._own_draws.get(pose.name)) is None:
+            own = self._own_draws[pose.name] = self.random(pose.name).normal(size=count)
+        passing = random.normal(size=count)
         draws = (CHOICE.own_spread * own + CHOICE.passing_spread * passing).clip(-CHOICE.furthest, CHOICE.furthest)
         figures, first = dict(pose.figures), 0
         for name, spread in pose.spread.items():

@@ -267,6 +267,8 @@ def _sway(body: Body, steps: list[Footstep], times: Array) -> Array:
 
 def _lean(times: Array, root: Array, heading: Array, stepping: Array) -> Array:
     """A rotation vector (3, N) into turns, changes of speed and climbs."""
+    if not stepping.any():
+        return np.zeros(root.shape)
     velocity = gaussian_filter1d(np.gradient(root.astype(float), times, axis=1) * stepping, PELVIS.lean_blur * RATE)
     push = vec.turn(np.gradient(velocity, times, axis=1), -heading) / GRAVITY
     forwards = PELVIS.lean_forwards * push[2] + STAIRS.lean * velocity[1].clip(0)
@@ -276,6 +278,8 @@ def _lean(times: Array, root: Array, heading: Array, stepping: Array) -> Array:
 
 def _glance(times: Array, heading: Array, stepping: Array) -> Array:
     """Radians (N,) that the head is ahead of a turn."""
+    if not stepping.any():
+        return np.zeros(len(times))
     coming = np.interp(times + PELVIS.glance_ahead, times, heading) - heading
     glance = PELVIS.most_glance * np.tanh(PELVIS.glance * coming / PELVIS.most_glance)
     moving = gaussian_filter1d(maximum_filter1d(stepping, RATE), PELVIS.glance_blur * RATE)
@@ -353,7 +357,10 @@ def solve_curves(
     stepping = np.zeros(count)
     for bout in bouts:
         stepping[bout] = 1
-    hinges = {side: gaussian_filter1d(hinge, KNEE.hinge_blur * RATE, mode="nearest") for side, hinge in hinges.items()}
+    hinges = {
+        side: gaussian_filter1d(hinge, KNEE.hinge_blur * RATE, mode="nearest") if hinge.any() else hinge
+        for side, hinge in hinges.items()
+    }
     return LocomotionCurves(
         times,
         {side: FootPath(foot.ankle, quat.unroll(foot.rotation), foot.toe_bend) for side, foot in feet.items()},

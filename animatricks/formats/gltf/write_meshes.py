@@ -80,13 +80,15 @@ def _influences(joints: Array, weights: Array) -> tuple[Array, Array]:
     """In sets of four: each joint once in a vertex, weights that sum to 1, and joint 0 in the unused slots."""
     weights = weights.astype(float).clip(0)
     for later in range(1, joints.shape[1]):
-        same = joints[:, :later] == joints[:, later, None]
-        rows = np.flatnonzero(same.any(1))
-        weights[rows, same[rows].argmax(1)] += weights[rows, later]
+        used = np.flatnonzero(weights[:, later])
+        same = joints[used, :later] == joints[used, later, None]
+        rows = used[twice := same.any(1)]
+        weights[rows, same[twice].argmax(1)] += weights[rows, later]
         weights[rows, later] = 0
     if joints.shape[1] > 4:
         joints, weights = heaviest_first(joints, weights)
-    joints, weights = (np.pad(each, ((0, 0), (0, -each.shape[1] % 4))) for each in (joints, weights))
+    if spare := -joints.shape[1] % 4:
+        joints, weights = (np.pad(each, ((0, 0), (0, spare))) for each in (joints, weights))
     weights[weights.sum(1) == 0, 0] = 1
     weights = (weights / weights.sum(1, keepdims=True)).astype(np.float32)
     joints = np.where(weights > 0, joints, 0)
