@@ -23,6 +23,7 @@ _WAYS = ("forwards", "to the left", "backwards", "to the right")
 _STILLNESS, _QUIETEST = 0.13, 0.04  # of the take's brisker speeds; metres a second
 _PAUSE, _REST = 0.2, 1.0  # seconds of stillness that end a unit, and that are a unit themselves
 _HELD = 0.15  # metres from both the poses before and after, at which a pause is a gesture's own hold
+_LOWERING = 0.5  # seconds that it takes to come out of a hold; a walk that sets off sooner ends a rest
 _LONGEST = 5.0  # seconds; a longer unit is divided where it slows most
 
 
@@ -45,7 +46,7 @@ def propose_units(clip: RoleClip, shortest: float) -> list[Unit]:
     still = (activity < max(_STILLNESS * np.percentile(activity, 85), _QUIETEST)) & (ways == "")
 
     bounds = [0, len(times) - 1]
-    wanted = [*(1 + np.flatnonzero(ways[1:] != ways[:-1])).tolist(), *_at_rests(still, pose)]
+    wanted = [*(1 + np.flatnonzero(ways[1:] != ways[:-1])).tolist(), *_at_rests(still, ways != "", pose)]
     while wanted:
         for frame in wanted:
             if min(abs(frame - bound) for bound in bounds) >= shortest * _RATE:
@@ -78,7 +79,7 @@ def _ways(movement: Movement, times: Array, shortest: int) -> Array:
     return np.array(found)
 
 
-def _at_rests(still: Array, pose: Array) -> list[int]:
+def _at_rests(still: Array, travels: Array, pose: Array) -> list[int]:
     rests = [(first, after) for first, after in curves.runs(still) if after - first >= _PAUSE * _RATE]
     middles = [0, *((first + after) // 2 for first, after in rests), len(still) - 1]
 
@@ -90,7 +91,7 @@ def _at_rests(still: Array, pose: Array) -> list[int]:
     for (first, after), before, middle, following in zip(rests, middles, middles[1:], middles[2:]):
         aloft = float(vec.length(pose[..., middle] - home).max()) > _HELD
         held = aloft and apart(before, following) < _HELD < apart(before, middle) and after - first < 2 * _REST * _RATE
-        if not held:
+        if not held or travels[after : after + round(_LOWERING * _RATE)].any():
             bounds += [first + 2, after - 3] if after - first >= _REST * _RATE else [middle]
     return bounds
 
