@@ -99,15 +99,20 @@ def print_under(body: Body, side: str, foot: FootPath) -> Footprint:
     return Footprint(x, z, yaw)
 
 
+def heel_rise(step: Footstep) -> float:
+    """Seconds before its foot lifts for which the heel rises, given the time."""
+    return _shape(step).rising * step.beat * (SWING.least_rising + (1 - SWING.least_rising) * step.push)
+
+
 def _pitch(steps: list[Footstep], times: Array) -> Array:
     """Radians that the heel is raised; negative with the toes up."""
     keys = [(times[0] - 1.0, 0.0, 0.0)]  # time, pitch, and its rate
     for step in steps:
         shape, swing = _shape(step), step.land - step.lift
-        usual = shape.rising * step.beat * (SWING.least_rising + (1 - SWING.least_rising) * step.push)
+        usual = heel_rise(leaving := step.leaving)
         rising = max(min(usual, step.lift - max(keys[-1][0] + 0.01, times[0])), 1e-3)
         # The heel rises ever faster, so that the knee is already bending when the toes leave.
-        push = math.radians(shape.push) * step.push * min(1.0, SWING.hurried_push * rising / usual)
+        push = math.radians(_shape(leaving).push) * leaving.push * min(1.0, SWING.hurried_push * rising / usual)
         rate = min(SWING.whip * push / max(rising, SWING.hurried_rising * usual), SWING.quickest)
         coasting = shape.coasting * swing
         keys += [(step.lift - rising, 0.0, 0.0), (step.lift, push, rate)]
@@ -136,7 +141,7 @@ def _rolled(body: Body, side: str, pitch: Array) -> Array:
 
 def _tiptoe(body: Body, side: str, steps: list[Footstep], times: Array, pitch: Array) -> tuple[Array, Array]:
     """Late in a full push-off the ball leaves the ground too: the toes' pitch (N,), and the ball's offset (3, N)."""
-    steady = np.array([*(step.steady for step in steps), 0.0])[np.searchsorted([step.land for step in steps], times)]
+    steady = np.array([*(x.leaving.steady for x in steps), 0.0])[np.searchsorted([x.land for x in steps], times)]
     beyond = (pitch - OWN_STEP.tiptoe_from).clip(0)
     angle = steady * OWN_STEP.tiptoe * beyond**2 / (beyond + OWN_STEP.tiptoe_ease)
     _, height, z = body.ball(side)

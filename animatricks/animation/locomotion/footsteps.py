@@ -46,6 +46,12 @@ class Footstep:
     curve: Vec2  # how far its way lies from straight at the middle, so that it goes round a corner with the body
     own: Footwork | None = field(default=None, compare=False)  # the gait's legs
     steady: float = 0.0  # 0 to 1: how far it follows those. First and last steps, sharp turns and stairs do not
+    foreseen: Footstep | None = field(default=None, compare=False)  # what it replaces, whose heel was already rising
+
+    @property
+    def leaving(self) -> Footstep:
+        """The step whose push-off it has."""
+        return self.foreseen or self
 
 
 @dataclass(frozen=True, eq=False)

@@ -61,6 +61,7 @@ class BrakingProfile:
     most_miss: tuple[float, float] = (0.18, 0.5)
     catching_up: float = 0.3  # seconds that the feet have to come together after a walk has braked
     last_steps: float = 0.1  # seconds; a foot that lands this near the end of a bout is the last to move
+    same_lift: float = 0.15  # share of its swing by which a replanned step may be moved, to keep the push-off begun
     hurried: float = 0.45  # seconds; with less left before a clip takes the legs, its own step brings the feet home
     # the least metres over which a moving foot loses an offset, and so many times the offset
     offset_loss: tuple[float, float] = (0.15, 6.0)

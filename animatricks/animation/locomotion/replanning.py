@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from animatricks.animation.locomotion.foot_paths import RATE
+from animatricks.animation.locomotion.foot_paths import RATE, heel_rise
 from animatricks.animation.locomotion.footsteps import Footprint, Footstep, StepSequence, plan_further_steps, plan_steps
 from animatricks.animation.locomotion.profiles import BRAKING
 from animatricks.animation.locomotion.root_motion import timetable
@@ -23,6 +23,7 @@ def plan_revised_steps(
 ) -> tuple[list[Footstep], Array]:
     """As `plan_steps`, for a bout that has these travels in it, each with its gait. The bout's own gait is the last."""
     steps: list[Footstep] = []
+    rising: list[Footstep] = []
     phase, first, earlier = np.zeros(len(bout.times)), 0, None
 
     def onwards(rest: StepSequence) -> tuple[list[Footstep], Array]:
@@ -32,7 +33,8 @@ def plan_revised_steps(
         in_the_air = [step for step in steps if step.land > rest.times[0]]
         if any(step.land > rest.times[-1] - BRAKING.last_steps for step in in_the_air or steps[-1:]):
             return [], np.interp(rest.times, bout.times, phase)
-        return plan_further_steps(body, rest, feet, np.interp(rest.times, bout.times, phase), in_the_air)
+        further, cycles = plan_further_steps(body, rest, feet, np.interp(rest.times, bout.times, phase), in_the_air)
+        return [_pushing_off(step, rising) for step in further], cycles
 
     for travel, gait in revised:
         assert travel.revision
@@ -41,11 +43,20 @@ def plan_revised_steps(
             foreseen = replace(_foreseen(bout, travel, first, index), gait=gait)
             planned, cycles = onwards(foreseen)
             steps += [step for step in planned if step.lift < travel.revision.time]
+            rising[:] = [step for step in planned if 0 <= step.lift - travel.revision.time < heel_rise(step.leaving)]
             phase[first:] = np.interp(bout.times[first:], foreseen.times, cycles)
             first, earlier = index if steps else 0, gait
     rest = replace(bout, times=bout.times[first:], root=bout.root[:, first:], heading=bout.heading[first:])
     planned, phase[first:] = onwards(rest)
     return steps + planned, phase
+
+
+def _pushing_off(step: Footstep, rising: list[Footstep]) -> Footstep:
+    """A heel that was already rising goes on as it began, unless its step is now taken at quite another time."""
+    for old in rising:
+        if old.side == step.side and abs(old.lift - step.lift) < BRAKING.same_lift * (step.land - step.lift):
+            return replace(step, lift=old.lift, foreseen=old.leaving)
+    return step
 
 
 def _foreseen(bout: StepSequence, travel: Travel, first: int, index: int) -> StepSequence:
