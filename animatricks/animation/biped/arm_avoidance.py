@@ -84,7 +84,7 @@ def gaps_to(
         else:
             local = quat.rotate(undo[:, None], offsets).reshape(3, -1)
         own = vec.gaps_to_boxes(local, solid.boxes, reach).reshape(offsets.shape[1:])
-        if own.shape[1] > len(near):
+        if offsets.shape[2] > len(near):
             own = np.where(is_near[during], own, reach)
         gaps[:, during] = np.minimum(gaps[:, during], own)
     return gaps
@@ -257,7 +257,8 @@ def _part_near(body: Body, solid: ArmObstacle, low: Array, high: Array, index: A
 
 def _cheapest(metres: Array, depths: Array, keys: Array) -> list[int]:
     """One of the choices (4, K) for each key, from none to none, by Viterbi's algorithm."""
-    steps = ARMS.haste_cost * AVOIDANCE_RATE * sum((row[:, None] - row) ** 2 for row in np.ascontiguousarray(metres))
+    squares = sum((row[:, None] - row) ** 2 for row in np.ascontiguousarray(metres))
+    steps = ARMS.haste_cost * AVOIDANCE_RATE * np.asarray(squares)
     totals, best_before, gaps = steps[0], [], np.diff(keys, prepend=keys[0] - 1).tolist()
     spread, rows = {gap: steps / gap for gap in set(gaps)}, np.arange(len(steps))
     for costs, gap in zip((ARMS.depth_cost * depths + vec.length(metres)[:, None]).T.astype(np.float32), gaps):

@@ -110,7 +110,8 @@ class _Channel:
         if not self._spans:
             return np.zeros(len(times), np.float32)
         drives = (self._numbers >= 0).astype(np.float32)[None]
-        return self._through_releases.at(lambda which, _: drives.take(which, 1), np.zeros((1, 1)), times)[0].clip(0, 1)
+        weight = self._through_releases.at(lambda which, _: drives.take(which, 1), np.zeros((1, 1)), times)
+        return np.asarray(weight[0].clip(0, 1))
 
     def while_driven(self, evaluate: EvaluateAll, width: int, times: Array) -> Array:
         """(width, T): what `evaluate` makes of the `motions`, fading to zero with each release."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from animatricks.library.objects import SIT
 from animatricks.world.people import girth
 from animatricks.world.slots import PlacedSlot, slots_of
 from animatricks.world.state import World
-from animatricks.world.things import heading_of
+from animatricks.world.things import Thing, heading_of
 
 _SINK = 0.006  # metres that a sitter presses into the seat
 # Metres that a thigh may slope down over the seat, and that the edge presses into it: on a chair, and on a stool,
@@ -80,9 +81,19 @@ def _edge_and_back(boxes: Array, at: Vec3, turn: float) -> tuple[float, bool]:
 
 
 def sitting(world: World, body: Body, slot: PlacedSlot) -> Sitting:
-    turn = math.radians(slot.spec.facing or 0.0)
-    x, top, z = vec.as_tuple(vec.turn(slot.spec.at, -turn)) if turn else slot.spec.at
-    edge, has_back = _edge_and_back(world.thing(slot.thing).all_boxes, (x, top, z), turn)
+    x, y, z = slot.spec.at
+    points, forward, dangle = _fitted(world.thing(slot.thing), body, (x, y, z), math.radians(slot.spec.facing or 0.0))
+    hips, leaning, feet = slot.point(points).T
+    heading, root = slot.heading, (float(feet[0]), 0.0, float(feet[2]))
+    hanging_by = vec.as_tuple(vec.turn(dangle, heading))
+    return Sitting(vec.as_tuple(hips), vec.as_tuple(leaning), root, heading, forward, hanging_by)
+
+
+@lru_cache(maxsize=64)
+def _fitted(thing: Thing, body: Body, at: Vec3, turn: float) -> tuple[Array, float, Array]:
+    """The upright hips, the leaning ones and the feet (3, 3), metres forward on the seat, and how the feet dangle."""
+    x, top, z = vec.as_tuple(vec.turn(at, -turn)) if turn else at
+    edge, has_back = _edge_and_back(thing.all_boxes, (x, top, z), turn)
     buttock = body.joints["leftUpperLeg"][1] - body.marks["seat"][1]
     hip = top + buttock - _SINK
     thigh = body.distance("leftUpperLeg", "leftLowerLeg")
@@ -108,10 +119,7 @@ def sitting(world: World, body: Body, slot: PlacedSlot) -> Sitting:
     dip = np.clip(buttock - hamstring - (over - _ROLL * buttock) * fall / level / 2, 0, 0.25 * buttock)
     upright = _hips_joint(body, (x, hip, forward), _ROLLED_BACK, top)
     leant = _hips_joint(body, (x, hip - dip, forward + _ROLL * buttock), _LEANING, top)
-    hips, leaning, feet = slot.point(vec.turn(np.c_[upright, leant, (x, 0, ankles)], turn)).T
-    heading, root = slot.heading, (float(feet[0]), 0.0, float(feet[2]))
-    hanging_by = vec.as_tuple(vec.turn(dangle, heading))
-    return Sitting(vec.as_tuple(hips), vec.as_tuple(leaning), root, heading, forward - z, hanging_by)
+    return vec.turn(np.c_[upright, leant, (x, 0, ankles)], turn), forward - z, dangle
 
 
 def _only_slot(world: World, name: str) -> PlacedSlot | None:
