@@ -12,7 +12,15 @@ from animatricks.review.checks import check_shot, quick_check
 from animatricks.review.checks.figure import Figure, is_hand
 from tests.pipeline.shots import bake_text, done, entity, frame_at, track
 
+# Faults are planted at known frames and places, so nobody shifts their feet, and their arms hang.
+STILL = """
+styles: {still: {values: {restlessness: 0}}}
+idle_poses:
+  at_ease: {part: legs, posture: standing, share: 100000, left_foot: [0.11, 0, 7], right_foot: [-0.11, 0, -7]}
+  at_sides: {part: arms, share: 100000, left: {rests_on: nothing}, right: {rests_on: nothing}}
+"""
 SCENE = """
+use: [still]
 duration: 3s
 objects:
   desk1: {type: desk, at: [-3, 0]}
@@ -20,8 +28,8 @@ objects:
   cup1: {type: cup, on: desk1}
   crate: {type: box, at: [6, 6], size: [1, 1, 1]}
 characters:
-  ana: {at: [0, 0]}
-  bo: {at: [2, 0]}
+  ana: {at: [0, 0], style: still}
+  bo: {at: [2, 0], style: still}
 directives:
   ana: [wait 3s]
 """
@@ -38,7 +46,7 @@ directives:
 
 @pytest.fixture(scope="module")
 def clean(tmp_path_factory):
-    return bake_text(tmp_path_factory.mktemp("clean"), SCENE)
+    return bake_text(tmp_path_factory.mktemp("clean"), SCENE, {"still/catalogue/still.yaml": STILL})
 
 
 @pytest.fixture(scope="module")

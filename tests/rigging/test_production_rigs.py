@@ -193,7 +193,8 @@ def test_check_finds_skin_that_is_left_behind(change, person, tmp_path):
     # As a program that minds only the hierarchy would leave it.
     curves = Curves({whole.roles["hips"]: whole.curves.translations[whole.roles["hips"]]}, whole.curves.rotations)
     tears = [x for x in check_shot(replace(shot, entities=(replace(whole, curves=curves),))) if x.kind == "tear"]
-    assert tears and all(each.size > each.limit > 15 and each.last_frame > shot.frames - 5 for each in tears[:1])
+    widest = max(tears, key=lambda each: each.size)
+    assert widest.size > widest.limit > 15 and widest.last_frame > shot.frames - 5
 
 
 def test_a_clip_on_a_control_rig_is_read_from_the_joints_that_carry_skin(person, tmp_path):
