@@ -6,6 +6,7 @@ from animatricks.formats.gltf.document import is_gltf, opened
 from animatricks.formats.gltf.read import read_provenance
 from animatricks.formats.gltf.read_shot import read_entities
 from animatricks.formats.gltf.write import encode_glb
+from animatricks.formats.keys import denoised
 from animatricks.formats.limits import check_frames
 from animatricks.formats.options import ExportOptions
 from animatricks.formats.rates import plain_rate
@@ -18,6 +19,7 @@ __all__ = [
     "check_frames",
     "check_output_path",
     "clip_names",
+    "denoised",
     "encode_glb",
     "encode_shot",
     "is_baked",

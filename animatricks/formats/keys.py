@@ -35,7 +35,16 @@ def lerped(values: Array, keys: Array) -> Array:
 
 def stays_at(values: Array, value: Array) -> bool:
     """Whether (C, T) never differs from (C,) by more than rounding."""
-    return bool(np.abs(values - value[:, None]).max() <= _NOISE * np.abs(value).max() + 1e-9)
+    return bool(_is_at(values, value).all())
+
+
+def denoised(values: Array) -> Array:
+    """(C, T), with each key that differs from the first only by rounding made equal to it."""
+    return np.where(_is_at(values, values[:, 0]), values[:, :1], values)
+
+
+def _is_at(values: Array, value: Array) -> Array:
+    return np.asarray(np.abs(values - value[:, None]).max(0) <= _NOISE * np.abs(value).max() + 1e-9)
 
 
 def visibility_keys(visible: Array) -> Array:

@@ -22,7 +22,7 @@ from animatricks.core.errors import InputError, Source
 from animatricks.core.limits import MOST_DATA
 from animatricks.core.maths import Vec2, Vec3
 from animatricks.core.model.shot import Entity, Shot, TimedAction
-from animatricks.formats import encode_glb, opened, read_entities
+from animatricks.formats import denoised, encode_glb, opened, read_entities
 from animatricks.scene import Character, Scene
 from animatricks.simulation import Claim, Performance, Read, WorldDelta
 from animatricks.world.attachments import Carrier
@@ -277,7 +277,14 @@ def encode_index(index: Index) -> bytes:
     return _lines(_adapter(Index).dump_python(index, mode="json"))
 
 
+def _steadied(entity: Entity) -> Entity:
+    """A joint that never turns is stored as its first key, so its still frames must equal that in any take."""
+    rotations = {node: denoised(values) for node, values in entity.curves.rotations.items()}
+    return replace(entity, curves=replace(entity.curves, rotations=rotations))
+
+
 def encode_entities(shot: Shot, *entities: Entity) -> bytes:
+    entities = tuple(map(_steadied, entities))
     (data,) = encode_glb(Shot(shot.fps, shot.frames, entities), Path(SET), formats.ExportOptions()).values()
     return data
 
