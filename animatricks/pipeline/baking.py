@@ -178,7 +178,7 @@ def bake_staged(
     times, probes = opening + np.arange(frames) / fps, object_probes(performances)
     cast = {x.entity.name: x.entity if x.frames == frames else at_frames(x.entity, range(frames)) for x in given}
     carriers = dict(given_carriers or {})
-    furniture = furniture_of(staged, (frames - 1) / fps, carriers)
+    furniture = furniture_of(staged, (frames - 1) / fps, carriers, given_spans or {})
     glances = glances_in(staged, times[0], times[-1], given_spans or {})
     for name, performer in staged.performers.items():
         own = replace(staged.performances[name], spans=staged.performances[name].spans + glances.get(name, ()))

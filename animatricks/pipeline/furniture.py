@@ -12,7 +12,7 @@ from animatricks.animation.biped import AVOIDANCE_RANGE, AVOIDANCE_RATE, ArmObst
 from animatricks.animation.idling import Obstacle, Surroundings
 from animatricks.animation.ik import root_frame
 from animatricks.animation.playback import solver_for
-from animatricks.animation.timeline import ROOT
+from animatricks.animation.timeline import ROOT, Span
 from animatricks.core.maths import Array, vec
 from animatricks.core.model.body import BIPED, Body
 from animatricks.pipeline.surroundings import others_in, props_at_rest
@@ -47,8 +47,10 @@ class Furniture:
         return self.times[index], [solid.at(index) for solid in solids]
 
 
-def furniture_of(staged: Staged, seconds: float, given: Mapping[str, Carrier]) -> Furniture:
-    """All but props and what a hand carries. `given` are the carriers of the locked."""
+def furniture_of(
+    staged: Staged, seconds: float, given: Mapping[str, Carrier], locked: Mapping[str, tuple[Span, ...]]
+) -> Furniture:
+    """All but props and what a hand carries. `given` are the carriers of the locked, and `locked` their spans."""
     margin = round(2 * AVOIDANCE_RANGE * AVOIDANCE_RATE)
     times = staged.lead_in + np.arange(-margin, round(seconds * AVOIDANCE_RATE) + margin) / AVOIDANCE_RATE
     times, world, roots = times[times >= 0], staged.world, dict(given)
@@ -66,7 +68,7 @@ def furniture_of(staged: Staged, seconds: float, given: Mapping[str, Carrier]) -
     props = list(props_at_rest(graph))
     circles += [(*prop.frame[0][::2, 0], vec.length(np.abs(prop.boxes).max((0, 2)))) for prop in props]
     obstacles, bounds = [*(Obstacle(each.frame, each.boxes) for each in solids), *props], np.reshape(circles, (-1, 3)).T
-    others = others_in(staged, times[0], times[-1], given)
+    others = others_in(staged, times[0], times[-1], locked)
     surroundings = Surroundings("", times, obstacles, bounds[:2], bounds[2], others)
     return Furniture(times, solids, np.array([x, z]), radii, surroundings, graph)
 

@@ -140,7 +140,7 @@ def locked_carriers(scene: Scene, index: Index | None, records: dict[str, Record
 
 
 def locked_spans(scene: Scene, index: Index | None) -> dict[str, tuple[Span, ...]]:
-    """For bystanders to glance at. A lock still plays if its spans are in a form that can no longer be read."""
+    """For neighbours to glance at and leave room for. A lock still plays if its spans can no longer be read."""
     found = {}
     for name, approval in index.locked.items() if index else ():
         with suppress(InputError):

@@ -10,7 +10,7 @@ import numpy as np
 
 from animatricks.animation.ik import relative
 from animatricks.core.errors import warn
-from animatricks.core.maths import curves, quat, vec
+from animatricks.core.maths import Array, curves, quat, vec
 from animatricks.core.model.shot import Entity, Shot, joint_path, visibility
 from animatricks.core.model.terrain import STOREY
 from animatricks.pipeline import locks, ties
@@ -24,7 +24,7 @@ from animatricks.world.attachments import SceneGraph
 _MOVED = 0.02  # metres, of a prop in a baked shot
 _COLLIDING = 0.3  # metres between two characters' hips
 _THROUGH = 0.06  # metres from the hips to a door
-_ELSEWHERE = 0.15  # metres, of another's head; its sway and its glances stay below this
+_ELSEWHERE = 0.15  # metres, of another's place; the rise and fall of its head between idle poses stays below this
 _ON_CUE = 0.1  # seconds, for a cue that another character gives
 _GLANCES = 0.25  # seconds between the times at which another's place is compared
 
@@ -93,13 +93,15 @@ def in_company(scene: Scene, shot: Shot, index: Index, records: Mapping[str, Rec
     others = {read.name.removesuffix(SPOT) for record in records.values() for read in record.reads} - locked
     others -= {name.lower() for name in (*index.objects, *index.locations, *index.areas)}
     cast = {each.name.lower(): each for each in shot.entities if each.kind == "character"}
+    heroes = {name.lower() for name, each in scene.characters.items() if each.animation}
     for key in sorted(others):
         retaken = (locks.read_curves(scene.path, x) for name, x in index.characters.items() if name.lower() == key)
         before = read_set() if any(x.name.lower() == key for x in read_set().entities) else next(retaken, read_set())
         if not (old := next((x for x in before.entities if x.name.lower() == key and x.kind == "character"), None)):
             continue
-        heads = [(x.times, path_of(each, "head", x)) for each, x in ((old, before), (cast.get(key), shot)) if each]
-        last = min(times[-1] for times, _ in heads)
+        takes = ((old, before), (cast.get(key), shot))
+        places = [(x.times, _place_of(each, x, key in heroes)) for each, x in takes if each]
+        last = min(times[-1] for times, _ in places)
         for name, record in records.items():
             for read in (each for each in record.reads if each.name.removesuffix(SPOT) == key):
                 # On the way to someone, only where they are in the end matters.
@@ -109,10 +111,19 @@ def in_company(scene: Scene, shot: Shot, index: Index, records: Mapping[str, Rec
                 if key not in cast:
                     yield name, f"{said} is gone", None
                     break
-                then, now = (curves.interpolate(own, path, times) for own, path in heads)
+                then, now = (curves.interpolate(own, path, times) for own, path in places)
                 if (metres := float(vec.length(now - then).max(initial=0))) > _ELSEWHERE:
                     yield name, f"{said} is now up to {metres:.1f} m from there", source_of(scene, key)
                     break
+
+
+def _place_of(entity: Entity, shot: Shot, is_hero: bool) -> Array:
+    """(3, frames): a hero's head, and for anyone else the point at the head's height above the root.
+
+    Others aim at a character as it is staged, and not at the idle poses that lean its head by up to half a metre.
+    """
+    head = path_of(entity, "head", shot)
+    return head if is_hero else vec.stack(entity.position[0], head[1], entity.position[2])
 
 
 def past_the_end(

@@ -8,10 +8,10 @@ import numpy as np
 
 from animatricks.animation.idling import Obstacle, Others
 from animatricks.animation.locomotion import root_heading, root_position
-from animatricks.animation.timeline import ROOT, ROOT_HEADING, ROOT_POSITION, WORLD, Span, presence_at
-from animatricks.core.maths import Array, quat, vec
+from animatricks.animation.timeline import ROOT_HEADING, ROOT_POSITION, WORLD, Span, presence_at
+from animatricks.core.maths import Array, vec
 from animatricks.simulation import Staged
-from animatricks.world.attachments import Carrier, SceneGraph
+from animatricks.world.attachments import SceneGraph
 
 _RATE = 5  # looks a second at where people are
 _AWAY = 1e6  # metres, for someone who is out of the scene
@@ -28,21 +28,21 @@ def props_at_rest(graph: SceneGraph) -> Iterator[Obstacle]:
                 yield Obstacle((vec.column(place.position), vec.column(place.rotation)), thing.boxes, bears=False)
 
 
-def others_in(staged: Staged, start: float, end: float, given: Mapping[str, Carrier]) -> Others:
-    """As each span alone has the root, which is within a few centimetres of the blended path."""
+def others_in(staged: Staged, start: float, end: float, locked: Mapping[str, tuple[Span, ...]]) -> Others:
+    """As each span alone has the root, which is within a few centimetres of the blended path.
+
+    `locked` has the spans that a lock's Performances leave out, so that locking someone changes no neighbour's poses.
+    """
     times = np.arange(int(start * _RATE), int(end * _RATE) + 2) / _RATE
     courses = {}
-    for name, carrier in given.items():
-        position, rotation = carrier.frame(ROOT, times)
-        courses[name] = np.r_[position[::2], quat.twist_angle(rotation, vec.Y)[None]]
-    for name, performer in staged.performers.items():
-        own = staged.performances[name]
+    for name, own in staged.performances.items():
+        performer, spans = staged.performers.get(name), locked.get(name, own.spans)
         courses[name] = course = np.tile(np.array([[own.origin[0]], [own.origin[2]], [own.heading]]), len(times))
-        for span, during in _in_force(own.spans, ROOT_POSITION, times):
+        for span, during in _in_force(spans, ROOT_POSITION, times):
             course[:2, during] = root_position(performer, span, times[during])[::2]
-        for span, during in _in_force(own.spans, ROOT_HEADING, times):
+        for span, during in _in_force(spans, ROOT_HEADING, times):
             course[2:, during] = root_heading(performer, span, times[during])
-        course[0, ~presence_at(own.spans, times)] = _AWAY
+        course[0, ~presence_at(spans, times)] = _AWAY
     return Others(tuple(courses), times, np.reshape(list(courses.values()), (-1, 3, len(times))))
 
 

@@ -207,19 +207,21 @@ def _undisturbed(travel: Travel) -> tuple[Array, Array, Array]:
     return seconds, vec.stack(x, 0.0, z), heading + _ease_heading(arriving, duration - seconds, duration)
 
 
-def root_position(performer: Performer, span: Span, times: Array) -> Array:
-    """(3, T) as the span alone has it."""
+def root_position(performer: Performer | None, span: Span, times: Array) -> Array:
+    """(3, T) as the span alone has it. With no performer, the ground and a clip's own travel are left out."""
     drive, times = span.drive, np.minimum(times, span.end)
     if isinstance(drive, Travel):
-        return curves.interpolate(timetable(drive)[0], ground_path(performer.terrain, drive), times - drive.began)
+        path = ground_path(performer.terrain if performer else None, drive)
+        return curves.interpolate(timetable(drive)[0], path, times - drive.began)
     if isinstance(drive, Ride):
         return ride_position(drive, times)
     assert isinstance(drive, Play)
-    return vec.column(drive.origin) + vec.turn(performer.played(drive, ROOT_POSITION, times), drive.heading)
+    travel = performer.played(drive, ROOT_POSITION, times) if performer else np.zeros((3, len(times)))
+    return vec.column(drive.origin) + vec.turn(travel, drive.heading)
 
 
-def root_heading(performer: Performer, span: Span, times: Array) -> Array:
-    """(1, T) as the span alone has it."""
+def root_heading(performer: Performer | None, span: Span, times: Array) -> Array:
+    """(1, T) as the span alone has it. With no performer, a clip's own turning is left out."""
     drive, times = span.drive, np.minimum(times, span.end)
     if isinstance(drive, Travel):
         seconds, _, headings = timetable(drive)
@@ -231,7 +233,7 @@ def root_heading(performer: Performer, span: Span, times: Array) -> Array:
     if isinstance(drive, Ride):
         return ride_heading(drive, times)[None]
     assert isinstance(drive, Play)
-    return drive.heading + performer.played(drive, ROOT_HEADING, times)
+    return drive.heading + (performer.played(drive, ROOT_HEADING, times) if performer else np.zeros((1, len(times))))
 
 
 def sample_root(
