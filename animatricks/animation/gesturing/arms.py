@@ -269,11 +269,13 @@ def _over_the_table(shoulder: _Shoulder, pose: Array, rows: Array, share: float,
     pose[WRIST] += up * _at_least(lowest - top, ARMS.table) * over
 
     elbow = quat.rotate(_bones(pose, share)[0], (-share, 0.0, 0.0))
-    past = curves.ramp(vec.dot(elbow, ahead) - edge, *ARMS.past_the_edge)
+    # Squared, since a hanging elbow goes out by the square root of its rise.
+    past = curves.ramp(vec.dot(elbow, ahead) - edge, *ARMS.past_the_edge) ** 2
     height = vec.dot(elbow, up)
     height = (height + _at_least(height - top, ARMS.elbow) * over * past).clip(-share, share)
-    aside = ahead - 2 * vec.column(vec.X)  # forwards and out
-    away = vec.reject(elbow + (height - vec.dot(elbow, up)) * aside, up)
+    aside = vec.unit(ahead - 2 * vec.column(vec.X))  # forwards and out
+    # However small the rise, an elbow under the shoulder goes that way, and does not flip from behind it to ahead.
+    away = vec.reject(elbow + np.sqrt((vec.dot(elbow, up) ** 2 - height**2).clip(0)) * aside, up)
     raised = up * height + vec.unit(away + 1e-9) * np.sqrt(share**2 - height**2)
     forearm = vec.unit(pose[WRIST] + ARMS.with_elbow * (raised - elbow) - raised)
     moved = curves.ramp(vec.length(raised - elbow), 0.0, ARMS.soft)
