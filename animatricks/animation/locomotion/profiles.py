@@ -182,7 +182,7 @@ class OwnStepProfile:
     tiptoe: float = 1.15  # ... which then turn this many times as fast ...
     tiptoe_ease: float = math.radians(14)  # ... easing in over about this much
     toe_pad: float = 0.8  # share of the way from the ball to the tip at which they bear
-    clearance: float = 0.013  # legs under the sole in a swing, at least
+    clearance: float = 0.018  # legs under the sole in a swing, at least
     joining: float = 0.3  # share of a swing, at each end, in which its speed changes from the roll's to the gait's
     end_offset: float = 0.45  # share of a swing over which this body's own roll gives way to the gait's
     starting_speeds: tuple[float, float] = (0.85, 0.55)  # Froude speeds below which a run's stride ...
