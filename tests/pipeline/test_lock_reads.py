@@ -328,7 +328,7 @@ def test_an_objects_model_counts_though_its_size_is_kept(tmp_path):
         ("ben", "ben: {at: [0, 3]}", "ben: {at: [2, 3]}", "attends to ben at 0:00, who is now up to 2.0 m", "ana"),
         ("ben", "wait 3s", "wait 5s", "took its cue 'when ben waves' at", "cy"),
         ("ed", "", "", "ed no longer takes part in its 'shake hands with ed'", "di"),
-        ("ben", "3s, wave]", "3s, wave, go to shed]", None, None),
+        ("ben", "3s, wave]", "3s, wave, wait 1s, go to shed]", None, None),  # a walk would overlap the wave
     ],
 )
 @pytest.mark.thorough
