@@ -28,6 +28,7 @@ _TOUCHING = 0.01  # metres between its back and what stops it
 _ROLLED_BACK = quat.about(vec.X, math.radians(-9))  # a sitter's pelvis, which brings the buttocks down
 _LEANING = quat.about(vec.X, math.radians(28))  # the same as it lands or leaves, in the stock clips
 _ROLL = 0.35  # of the buttocks' depth, by which the hip joints then roll forwards
+_DIP = 0.6  # of what the thighs are thinner, by which they then sink; a foot that is drawn back takes up the rest
 _OVER_BONE = 0.02  # metres of flesh, at the least, between a joint and the seat
 _SHIN_ROOM = 0.17  # legs, between the seat's front edge and the ankles
 # By the sine of the thighs' slope, how far the feet are from below the hips to below the knees. They are drawn back so
@@ -116,7 +117,7 @@ def _fitted(thing: Thing, body: Body, at: Vec3, turn: float) -> tuple[Array, flo
         forward, ankles = max(z, hanging - 0.9 * thigh), max(hanging, edge + 1.3 * buttock + 0.03)
         dangle = np.array([0.0, hip - body.joints["leftLowerLeg"][1] - 0.15 * thigh, hanging - ankles])
     # Leaning lifts the buttocks, and leaves the weight on the thighs, which are thinner. Sloping ones meet the edge.
-    dip = np.clip(buttock - hamstring - (over - _ROLL * buttock) * fall / level / 2, 0, 0.25 * buttock)
+    dip = _DIP * np.clip(buttock - hamstring - (over - _ROLL * buttock) * fall / level / 2, 0, 0.25 * buttock)
     upright = _hips_joint(body, (x, hip, forward), _ROLLED_BACK, top)
     leant = _hips_joint(body, (x, hip - dip, forward + _ROLL * buttock), _LEANING, top)
     return vec.turn(np.c_[upright, leant, (x, 0, ankles)], turn), forward - z, dangle
