@@ -76,6 +76,7 @@ class Performer:
     idle_poses: Mapping[str, IdlePose] = field(default_factory=dict)  # the written ones
     manner: Callable[[str], SetManner] = _no_manner  # by a style's name, or a word for it
     captures: tuple[Capture, ...] = ()  # a studio's own takes, for motion matching
+    opening_phase: tuple[float, float] | None = None  # when the shot opens, and the cycles that a walk is then near
 
     @property
     def has_levels(self) -> bool:

@@ -322,6 +322,15 @@ def _in_lap(prints: dict[str, Footprint], heading: float) -> dict[str, Footprint
     return {side: replace(foot, yaw=foot.yaw + laps[side]) for side, foot in prints.items()}
 
 
+def _is_wrong_footed(bout: StepSequence, phase: Array) -> bool:
+    """Whether setting off, unseen, with the other foot would have it nearer its own phase as the shot opens."""
+    if (opening := bout.walker.performer.opening_phase) is None:
+        return False
+    time, wanted = opening
+    is_under_way = bout.times[0] + SHORTEST_BOUT < time < bout.times[-1]
+    return bool(is_under_way and math.cos(math.tau * (np.interp(time, bout.times, phase) - wanted)) < 0)
+
+
 def plan_steps(body: Body, bout: StepSequence, prints: dict[str, Footprint]) -> tuple[list[Footstep], Array]:
     """The steps that take the feet from `prints` to their places at the bout's end, and the gait's phase (N,)."""
     prints = _in_lap(prints, bout.heading[0])
@@ -350,7 +359,7 @@ def plan_steps(body: Body, bout: StepSequence, prints: dict[str, Footprint]) -> 
             phase = (scaled - STEP.landing) / 2 + (0.0 if first == "left" else 0.5)
             awkwardness += body.leg * (count - fewest) * (COSTS.extra_step + COSTS.hurry * max(count * hurry - 1, 0.0))
             options.append((awkwardness, steps, phase))
-    _, steps, phase = min(options, key=lambda option: round(option[0], 3))
+    _, steps, phase = min(options, key=lambda option: (_is_wrong_footed(bout, option[2]), round(option[0], 3)))
     return steps, phase
 
 

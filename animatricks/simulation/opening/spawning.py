@@ -33,14 +33,24 @@ from animatricks.world.standing import (
 
 _BEFORE = -60.0  # seconds; when the opening pose is laid out
 _MOST_HESITATION = 1.2  # seconds, of one among several who are told the same
+_PHASE_STEP = 0.618  # cycles from one of a group to the next; the golden ratio spreads any number evenly
 _VARIED_TAKES = 12  # that several who are told the same choose among
 _HERO_ROOM, _LOCKED_ROOM = 0.15, -0.08  # metres beyond the usual, within which one is in their way
 _IN_FRONT = 1.5  # metres from a thing, from where one who starts at it looks for its place
 
 
+def _opening_phase(sim: Simulation, character: Character) -> Vec2 | None:
+    """Left to chance, a group that is walking as the shot opens is now and then all in step."""
+    if not (sim.scene.lead_in and character.group):
+        return None
+    members = [name for name, each in sim.scene.characters.items() if each.group == character.group]
+    first = chance("phase", sim.seed, sim.take, character.group)
+    return sim.scene.lead_in, (first + _PHASE_STEP * members.index(character.name)) % 1
+
+
 def enter(sim: Simulation, character: Character) -> None:
     performer = cast_performer(sim.scene, character, sim.repertoire.clips, sim.seed, sim.take)
-    performer = replace(performer, terrain=sim.world.terrain)
+    performer = replace(performer, terrain=sim.world.terrain, opening_phase=_opening_phase(sim, character))
     (x, y, z), heading = start_position(character, sim.world), math.radians(character.facing or 0.0)
     y = sim.world.levels.floor_at(x, z, y) if sim.world.levels else 0.0  # on one level, the ground alone has a say
     side = working_side(character, sim.seed)
