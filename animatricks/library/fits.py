@@ -12,10 +12,9 @@ from pydantic import BaseModel, ValidationError
 
 from animatricks.core.errors import InputError, Source
 from animatricks.core.files import read_bytes
-from animatricks.core.model.fit import Fit
+from animatricks.core.model.fit import LEARN_AGAIN, Fit
 
 _DECIMALS = 4  # of radians, legs and seconds
-_LEARN_AGAIN = "Write it again with `animatricks catalogue learn`, or delete it to use the stock one."
 
 
 class _FitFile(BaseModel):
@@ -48,11 +47,11 @@ def read_fit(path: Path) -> Fit:
         if first["loc"] == ("format",) and first["type"] == "literal_error":
             raise InputError(f"this fit is in format {first['input']}", "Upgrade animatricks.", source) from None
         cause = ": ".join([*map(str, first["loc"]), first["msg"]])
-        raise InputError(f"this fit is damaged ({cause})", _LEARN_AGAIN, source) from None
+        raise InputError(f"this fit is damaged ({cause})", LEARN_AGAIN, source) from None
     except (OverflowError, TypeError, ValueError):
-        raise InputError("a figure of this fit is no table of numbers", _LEARN_AGAIN, source) from None
+        raise InputError("a figure of this fit is no table of numbers", LEARN_AGAIN, source) from None
     if not all(np.isfinite(values).all() for values in figures.values()):
-        raise InputError("a figure of this fit is no table of numbers", _LEARN_AGAIN, source)
+        raise InputError("a figure of this fit is no table of numbers", LEARN_AGAIN, source)
     return Fit(figures, stored.takes, stored.labels)
 
 

@@ -107,6 +107,6 @@ def test_a_librarys_own_walk_keeps_its_legs_and_is_the_same_for_everyone(tmp_pat
 
 def test_a_damaged_space_is_named_with_its_remedy(tmp_path):
     damaged = '{"format": 1, "takes": 9, "figures": {"speeds": [0.4], "means": [[1, 2]]}}'
-    with pytest.raises(InputError, match="'walk' lacks its `means`") as error:
+    with pytest.raises(InputError, match=r"walk.fit.json has no figure 'means'") as error:
         walker(Rehearsal(write_scene(tmp_path, [], library={"catalogue/learnt/walk.fit.json": damaged})))
     assert "catalogue learn" in error.value.remedy

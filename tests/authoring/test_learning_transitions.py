@@ -38,5 +38,5 @@ def test_too_few_takes_give_no_fit():
 
 
 def test_a_fit_without_its_figures_is_refused():
-    with pytest.raises(InputError, match="'transition_sit' has no figure 'mean'"):
+    with pytest.raises(InputError, match=r"transition_sit.fit.json has no figure 'mean'"):
         transition_of(Fit({}, 5), "sit")

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Annotated
 
 import numpy as np
 
@@ -10,10 +12,9 @@ from animatricks.animation.clips.gait_cycles import other_side
 from animatricks.animation.clips.gait_legs import LEG_FIGURES, Footwork
 from animatricks.animation.clips.profiles import STRIDE
 from animatricks.animation.timeline import ARM, HIPS_SHIFT, SPINE
-from animatricks.core.errors import InputError
 from animatricks.core.maths import Array, fourier
 from animatricks.core.model.body import opposite
-from animatricks.core.model.fit import Fit
+from animatricks.core.model.fit import Fit, damaged_fit, typed
 from animatricks.core.model.gait import Gait, GaitSpace
 
 GAIT_CHANNELS = (HIPS_SHIFT, "hips", *SPINE, "neck", "head", *ARM["left"], *ARM["right"])
@@ -25,6 +26,19 @@ SWING_BACK = {"left": np.array([0.79, 0.61, 0.0]), "right": np.array([0.79, -0.6
 _SWING_GAIN = 0.93  # radians of swing for each of that change
 _CURVES = len(GAIT_CHANNELS) * 3 * (1 + GAIT_HARMONICS) * 2
 _FIGURES = _CURVES + 2 * LEG_FIGURES + 1
+
+
+@dataclass(frozen=True, eq=False)
+class _SpaceModel:
+    speeds: Annotated[Array, "speeds"]
+    means: Annotated[Array, "speeds", _FIGURES]
+    components: Annotated[Array, "components", _FIGURES]
+    asymmetry: Annotated[Array, ()]
+
+
+@dataclass(frozen=True, eq=False)
+class _AxisModel:
+    change: Annotated[Array, _FIGURES]
 
 
 def usual_stride(speed: Array) -> Array:
@@ -81,25 +95,14 @@ def mean_gait(space: GaitSpace) -> Gait:
 
 def space_from(fits: Mapping[str, Fit], name: str) -> GaitSpace:
     """The space "walk" or "run". Both have the axes that were fitted to walks."""
-    speeds = _figure(fits, name, "speeds", (None,))
-    if not len(speeds) or (np.diff(speeds, prepend=0) <= 0).any():
-        raise _damaged(name, "speeds")
+    model = typed(_SpaceModel, fits.get(name, Fit({}, 0)), name)
+    if (np.diff(model.speeds, prepend=0) <= 0).any():
+        raise damaged_fit(name, "speeds", "that rises from above 0")
+    axes = {axis: typed(_AxisModel, fits[fit], fit) for axis in GAIT_AXES if (fit := f"walk_{axis}") in fits}
     return GaitSpace(
-        speeds,
-        _figure(fits, name, "means", (len(speeds), _FIGURES)),
-        _figure(fits, name, "components", (None, _FIGURES)),
-        {axis: _figure(fits, f"walk_{axis}", "change", (_FIGURES,)) for axis in GAIT_AXES if f"walk_{axis}" in fits},
-        float(_figure(fits, name, "asymmetry", ())),
+        model.speeds.astype(float),
+        model.means.astype(float),
+        model.components.astype(float),
+        {axis: each.change.astype(float) for axis, each in axes.items()},
+        float(model.asymmetry),
     )
-
-
-def _figure(fits: Mapping[str, Fit], name: str, figure: str, shape: tuple[int | None, ...]) -> Array:
-    values = fits[name].figures.get(figure) if name in fits else None
-    if values is None or values.ndim != len(shape) or any(x not in (None, y) for x, y in zip(shape, values.shape)):
-        raise _damaged(name, figure)
-    return np.asarray(values, float)
-
-
-def _damaged(name: str, figure: str) -> InputError:
-    remedy = f"Write catalogue/learnt/{name}.fit.json again with `animatricks catalogue learn`, or delete it."
-    return InputError(f"the fit '{name}' lacks its `{figure}`, or has the wrong ones", remedy)

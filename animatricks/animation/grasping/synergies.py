@@ -4,17 +4,21 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Annotated
 
 import numpy as np
 
 from animatricks.animation.grasping.profiles import CLOSING
-from animatricks.core.errors import InputError
 from animatricks.core.maths import Array
-from animatricks.core.model.fit import Fit
+from animatricks.core.model.fit import Fit, typed
 
 HAND_FIT = "hands"
-_SHAPES = {"covariance": (5, 3, 3)}
 _THUMB_OPENS = (0.0, 0.7, 0.7)  # it stays opposed, whatever an empty hand's does
+
+
+@dataclass(frozen=True, eq=False)
+class _HandModel:
+    covariance: Annotated[Array, 5, 3, 3]  # of each digit's angles
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,11 +29,7 @@ class Synergies:
 
 @lru_cache(maxsize=8)
 def synergies_of(fit: Fit) -> Synergies:
-    for name, shape in _SHAPES.items():
-        if name not in fit.figures or fit.figures[name].shape != shape:
-            cause = f"the fit '{HAND_FIT}' has no figure '{name}' of shape {shape}"
-            raise InputError(cause, "Write it again with `animatricks catalogue learn`, or delete it.")
-    variances, ways = np.linalg.eigh(fit.figures["covariance"].astype(float))
+    variances, ways = np.linalg.eigh(typed(_HandModel, fit, HAND_FIT).covariance.astype(float))
     variances = variances.clip(0) + np.radians(CLOSING.slack) ** 2
     curl = np.abs(ways[..., -1]) / np.abs(ways[..., -1]).max(1, keepdims=True)
     curl[0] = _THUMB_OPENS

@@ -12,9 +12,8 @@ import numpy as np
 
 from animatricks.animation.clips import Performer, Style
 from animatricks.animation.idling.profiles import CHOICE
-from animatricks.core.errors import InputError
 from animatricks.core.maths import Array
-from animatricks.core.model.fit import Fit
+from animatricks.core.model.fit import Fit, damaged_fit
 from animatricks.core.model.idle_pose import IDLE_FITS, LEGS, TRUNK, IdlePose
 
 _STREAM = 19  # of the character's seed
@@ -53,8 +52,7 @@ def _fitted(name: str, fit: Fit) -> tuple[IdlePose, ...]:
     rows = {key: np.shape(figures.get(key, ()))[:1] for key in (*needed, *figures)}
     for key, count in (rows | {key: (len(labels),) for key, labels in fit.labels.items()}).items():
         if count != (len(names),):
-            cause = f"the fit '{name}' does not have `{key}` for each of its poses"
-            raise InputError(cause, "Write it again with `animatricks catalogue learn`, or delete it.")
+            raise damaged_fit(name, key, "for each of its poses")
     poses = []
     for index, own in enumerate(names):
         row = {key: x[index].astype(float) for key, x in figures.items() if key not in _ABOUT_THE_POSES}

@@ -12,6 +12,7 @@ import numpy as np
 
 from animatricks.animation.clips import GAIT_AXES, Footwork, arm_swing, mirrored_vector, vector_parts
 from animatricks.animation.timeline import HIPS_SHIFT
+from animatricks.authoring.learning.statistics import largest_positive, principal_components
 from animatricks.authoring.learning.strides import Sample, sample_of, straightened, trunk_lean
 from animatricks.authoring.learning.takes import Take
 from animatricks.core.maths import Array
@@ -180,11 +181,8 @@ def _fit_space(name: str, samples: list[Sample]) -> dict[str, Fit]:
 
 
 def _components(residuals: Array, weights: Array, scales: Array) -> Array:
-    """The first few principal components, each as one standard deviation with its largest figure positive."""
-    weighted = (residuals - weights @ residuals) * np.sqrt(weights)[:, None]
     count = min(len(residuals) // _TAKES_A_COMPONENT, _MOST_COMPONENTS)
-    components = np.linalg.svd(weighted * scales, full_matrices=False)[0][:, :count].T @ weighted
-    return np.asarray(components * np.sign(components[np.arange(count), np.abs(components).argmax(1)])[:, None])
+    return largest_positive(principal_components(residuals - weights @ residuals, weights, count, scales))
 
 
 def _arms_differ(vector: Array) -> float:

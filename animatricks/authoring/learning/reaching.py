@@ -17,6 +17,7 @@ from animatricks.animation.ik import elbow_hinge
 from animatricks.animation.secondary import RATE
 from animatricks.animation.timeline import ARM, LEG, SPINE
 from animatricks.authoring.catalogue import Movement
+from animatricks.authoring.learning.statistics import actor_weights, quantiles
 from animatricks.authoring.learning.staying import coarse_movement, travel
 from animatricks.authoring.learning.takes import Take
 from animatricks.core.maths import Array, curves, quat, vec
@@ -54,10 +55,12 @@ def fit_reaching(takes: Sequence[Take]) -> dict[str, Fit]:
         (shares,), evenly = _table(found["timing"])
         rows, weights = _table(found["elbow"])
         swing = np.linalg.lstsq((rows[1:] * weights**0.5).T, rows[0] * weights**0.5, rcond=None)[0]
-        fits["reaching"] = Fit({"halfway": _quantiles(shares, evenly), "elbow": swing}, _takes(found["timing"]))
+        halfway = quantiles(shares, evenly, _QUANTILES)
+        fits["reaching"] = Fit({"halfway": halfway, "elbow": swing}, _takes(found["timing"]))
     if len(found["stoop"]) >= _FEWEST:
         (*rows_, braced), weights = _table(found["stoop"])
-        figures = {key: _quantiles(x, weights) for key, x in zip(("sink", "stagger", "knees", "head"), rows_)}
+        names = "sink", "stagger", "knees", "head"
+        figures = {key: quantiles(x, weights, _QUANTILES) for key, x in zip(names, rows_)}
         share = (braced > 0) @ weights / max((braced != 0) @ weights, 1e-9)
         fits["stooping"] = Fit(figures | {"braced": np.array([share])}, _takes(found["stoop"]))
     return fits
@@ -69,13 +72,9 @@ def _takes(found: list[tuple[Take, Array]]) -> int:
 
 def _table(found: list[tuple[Take, Array]]) -> tuple[Array, Array]:
     """The rows (C, N), and weights (N,) by which actors count evenly."""
-    counts = Counter(take.actor for take, _ in found)
-    usual = float(np.median(list(counts.values())))
-    return np.array([row for _, row in found]).T, np.array([1 / max(counts[take.actor], usual) for take, _ in found])
-
-
-def _quantiles(values: Array, weights: Array) -> Array:
-    return np.quantile(values, _QUANTILES, weights=weights, method="inverted_cdf")
+    actors = [take.actor for take, _ in found]
+    usual = float(np.median(list(Counter(actors).values())))
+    return np.array([row for _, row in found]).T, actor_weights(actors, usual)
 
 
 def _world_turn(movement: Movement, *roles: str) -> Array:

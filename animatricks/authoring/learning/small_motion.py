@@ -14,6 +14,7 @@ from scipy.optimize import nnls
 from animatricks.animation import secondary
 from animatricks.animation.secondary import ARMS, CLAVICLES, CURLS, HEAD, RATE, gaze_terms, hand_terms, tapped
 from animatricks.animation.timeline import SITTING, STANDING
+from animatricks.authoring.learning.statistics import quantiles
 from animatricks.authoring.learning.staying import Stay, even_weights, parts, stays_in, travel
 from animatricks.authoring.learning.takes import Take
 from animatricks.core.maths import Array, curves, vec
@@ -68,10 +69,6 @@ def _weights(stays: Sequence[Stay]) -> Array:
     return np.asarray(even_weights(stays) * np.minimum(1, _OUTLIER**2 * np.median(sizes) / sizes))
 
 
-def _quantiles(values: Array, weights: Array, shares: Array | float = _QUANTILES) -> Array:
-    return np.quantile(values, shares, weights=weights, method="inverted_cdf")
-
-
 def _regression(terms: Sequence[Array], targets: Sequence[Array], weights: Array) -> Array:
     """(targets, terms), by ridge regression about each stretch's own means."""
     centred = [x - x.mean(1, keepdims=True) for x in terms]
@@ -98,11 +95,12 @@ def _fixations(stays: Sequence[Stay]) -> dict[str, Array]:
     tilt = (after[1] * after[2]) @ weights / (after[1] ** 2 @ weights + 1e-12)
     aims = after - vec.column((0, 0, tilt)) * after[1]
     # A long fixation is seldom seen whole, so the whole ones give the spread, and the count of shifts the mean.
-    whole = _quantiles(*np.array(dwells or [(1.0, 1.0)]).T[::-1])
+    shares, lengths = np.array(dwells or [(1.0, 1.0)]).T
+    whole = quantiles(lengths, shares, _QUANTILES)
     fixed = np.dot(evenly, [len(stay) for stay in stays]) / RATE - seconds @ weights
     return {
         "dwells": whole * fixed / weights.sum() / whole.mean(),
-        "aims": np.array([_quantiles(axis, weights) for axis in aims]),
+        "aims": np.array([quantiles(axis, weights, _QUANTILES) for axis in aims]),
         "tilt": np.array([tilt]),
         "shift_seconds": np.polyfit(vec.length(after - before), seconds, 1, w=np.sqrt(weights))[::-1].clip(0),
     }
@@ -127,7 +125,7 @@ def _sway(stays: Sequence[Stay]) -> dict[str, Array]:
         "components": axes / units,
         "periods": _PERIODS,
         "spectra": _spectra(scores, weights),
-        "holding": np.array([_quantiles(speeds, each, 0.25) / np.average(speeds, weights=each)]),
+        "holding": np.array([quantiles(speeds, each, 0.25) / np.average(speeds, weights=each)]),
     }
 
 
@@ -140,7 +138,7 @@ def _limb_gains(offsets: Sequence[Array], weights: Array) -> Array:
     each, gains = np.repeat(weights, [x.shape[1] - RATE for x in offsets]), np.ones((secondary.ROWS, 1))
     for row in range(HEAD.stop, secondary.ROWS):
         if (moves := changes[row] > 1e-4).any():
-            usual = _quantiles(changes[row, moves], each[moves], 0.68)  # a normal distribution's standard deviation
+            usual = quantiles(changes[row, moves], each[moves], 0.68)  # a normal distribution's standard deviation
             gains[row] = min(usual / np.sqrt(np.average(changes[row] ** 2, weights=each)), 2.0)
     return gains
 
@@ -178,7 +176,7 @@ def _following(working: Sequence[Stay], idle: Sequence[Stay]) -> dict[str, Array
     unexplained = [stay.offsets - follows @ x for stay, x in zip(working, terms)]
     stir = _restlessness(unexplained, weights) / _restlessness([stay.offsets for stay in idle], _weights(idle))
     wrists, each = np.hstack([x for stay in idle for x in stay.wrists]), [2 * len(stay) for stay in idle]
-    rest = [_quantiles(axis, np.repeat(even_weights(idle), each), 0.5) for axis in wrists]
+    rest = [quantiles(axis, np.repeat(even_weights(idle), each), 0.5) for axis in wrists]
     return {"follows_hand": follows, "rest": np.array(rest), "stir": np.array([stir])}
 
 

@@ -8,7 +8,6 @@ principal components.
 from __future__ import annotations
 
 import math
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -17,6 +16,7 @@ import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
 from animatricks.authoring.catalogue import Movement
+from animatricks.authoring.learning.statistics import actor_weights, principal_components
 from animatricks.authoring.learning.takes import RATE, Take
 from animatricks.core.maths import Array, curves, quat, vec
 from animatricks.core.model.fit import Fit
@@ -232,10 +232,8 @@ def _typical(examples: list[_Example]) -> list[_Example]:
 
 
 def _fitted(examples: list[_Example]) -> Fit:
-    counts = Counter(each.take.actor for each in examples)
-    # An actor with a single example says less than one with several, and beyond that they count alike.
-    weights = np.array([1 / max(counts[each.take.actor], _FEWEST) for each in examples])
-    weights, turns = weights / weights.sum(), np.array([each.turn for each in examples])
+    weights = actor_weights([each.take.actor for each in examples], _FEWEST)
+    turns = np.array([each.turn for each in examples])
 
     def regressed(values: Array) -> tuple[Array, Array, Array]:
         """Of (examples, N): the value with no turn, the slope, and what is left of each example."""
@@ -245,8 +243,7 @@ def _fitted(examples: list[_Example]) -> Fit:
 
     shape, takes = examples[0].curves.shape, _takes_in(examples)
     mean, slope, left = regressed(np.stack([each.curves.ravel() for each in examples]))
-    _, deviations, axes = np.linalg.svd(left * np.sqrt(weights)[:, None], full_matrices=False)
-    components = (deviations[:, None] * axes)[: min(takes // _TAKES_A_COMPONENT, _MOST_COMPONENTS)]
+    components = principal_components(left, weights, min(takes // _TAKES_A_COMPONENT, _MOST_COMPONENTS))
     components *= np.sign(components.sum(1, keepdims=True))  # which the SVD leaves open
     seconds, staggers = np.array([[each.seconds, each.stagger] for each in examples]).T
     least, more, late = regressed(seconds[:, None])

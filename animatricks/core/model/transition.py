@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import lru_cache
+from typing import Annotated
 
 import numpy as np
 
-from animatricks.core.errors import InputError
 from animatricks.core.maths import Array
 from animatricks.core.model.body import opposite
-from animatricks.core.model.fit import Fit
+from animatricks.core.model.fit import Fit, typed
 
 START, STOP, TURN, SIT, RISE = TRANSITIONS = "start", "stop", "turn", "sit", "rise"
 TRUNK_ROLES = "hips", "spine", "chest", "upperChest", "neck", "head"
@@ -21,7 +20,7 @@ KEYS = 20
 PHASES = {START: (-0.35, 2.0), STOP: (-0.35, 2.2), TURN: (-0.35, 1.8), SIT: (-1.0, 2.2), RISE: (-1.1, 1.8)}
 _OPPOSITES = [*(ROLES.index(opposite(role)) for role in ROLES), len(ROLES)]
 _FLIP = np.array([[1, -1, -1]] * len(ROLES) + [[-1, 1, 1]], np.float32).T[..., None]
-_CURVES = 3, len(ROLES) + 1, KEYS
+_ROWS = len(ROLES) + 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,12 +30,13 @@ class Transition:
     They are for a turn to the left, or else with the left foot leading.
     """
 
-    mean: Array  # with no turn
-    per_radian: Array  # of turn
-    components: Array  # (K, ...), each one standard deviation long
-    seconds: Array  # from phase 0 to 1: with no turn, more for each radian, and the deviation of its logarithm
-    stagger: Array  # legs by which one foot is ahead of the other at the end: the mean and the deviation
-    turns: Array  # the least and the most radians of the takes
+    mean: Annotated[Array, 3, _ROWS, KEYS]  # with no turn
+    per_radian: Annotated[Array, 3, _ROWS, KEYS]  # of turn
+    components: Annotated[Array, "components", 3, _ROWS, KEYS]  # each one standard deviation long
+    # From phase 0 to 1: with no turn, more for each radian, and the deviation of its logarithm.
+    seconds: Annotated[Array, 3]
+    stagger: Annotated[Array, 2]  # legs by which one foot is ahead of the other at the end: the mean and the deviation
+    turns: Annotated[Array, 2]  # the least and the most radians of the takes
 
     def drawn(self, turn: float, deviations: Array) -> Array:
         own = np.tensordot(deviations[: len(self.components)], self.components, 1)
@@ -51,11 +51,5 @@ def mirrored(curves: Array) -> Array:
     return np.asarray(curves[:, _OPPOSITES] * _FLIP)
 
 
-@lru_cache(maxsize=32)
 def transition_of(fit: Fit, kind: str) -> Transition:
-    shapes = {"mean": _CURVES, "per_radian": _CURVES, "components": _CURVES, "seconds": (3,), "stagger": (2,)}
-    for name, shape in (shapes | {"turns": (2,)}).items():
-        if name not in fit.figures or fit.figures[name].shape[name == "components" :] != shape:
-            cause = f"the fit '{fit_name(kind)}' has no figure '{name}' of shape {shape}"
-            raise InputError(cause, "Make it again with `catalogue learn`, or delete it.")
-    return Transition(**{name: fit.figures[name] for name in (*shapes, "turns")})
+    return typed(Transition, fit, fit_name(kind))

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Sequence
-
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
 from animatricks.animation.gesturing import features
+from animatricks.authoring.learning.statistics import largest_positive, principal_components
 from animatricks.authoring.learning.takes import RATE, Take
 from animatricks.core.maths import Array, quat, vec
 
@@ -38,12 +36,6 @@ def speed_of(values: Array) -> Array:
     return np.asarray(np.linalg.norm(np.gradient(values, axis=-1), axis=0) * RATE)
 
 
-def evenly(actors: Sequence[str]) -> Array:
-    """Weights that sum to 1, and give each actor the same say."""
-    counts = Counter(actors)
-    return np.array([1 / counts[actor] / len(counts) for actor in actors])
-
-
 def mean_of(samples: Array, weights: Array, missing: float = _RELAXED_CURL) -> Array:
     """Over the first axis. NaN, which stands for what was not captured, has no say."""
     say = np.tensordot(weights, np.isfinite(samples), 1)
@@ -56,6 +48,5 @@ def components_of(samples: Array, weights: Array, count: int, scales: Array | fl
     `scales` make the rows comparable.
     """
     centred = np.nan_to_num(samples - mean_of(samples, weights)) * scales
-    _, sizes, axes = np.linalg.svd(centred.reshape(len(samples), -1) * np.sqrt(weights)[:, None], full_matrices=False)
-    axes *= np.sign(axes[np.arange(len(axes)), np.abs(axes).argmax(1)])[:, None]  # the same on every machine
-    return np.asarray((sizes[:, None] * axes)[:count].reshape(-1, *samples.shape[1:]) / scales)
+    components = largest_positive(principal_components(centred.reshape(len(samples), -1), weights, count))
+    return np.asarray(components.reshape(-1, *samples.shape[1:]) / scales)

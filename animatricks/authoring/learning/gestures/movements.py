@@ -13,14 +13,8 @@ import numpy as np
 
 from animatricks.animation.gesturing import KNOTS, Movement, features
 from animatricks.animation.gesturing.features import CLAVICLE, HAND, LEAD, OTHER, SHIFT, TRUNK, TURNS, WRIST, YAW
-from animatricks.authoring.learning.gestures.measuring import (
-    components_of,
-    evenly,
-    mean_of,
-    rows_of,
-    smoothed,
-    speed_of,
-)
+from animatricks.authoring.learning.gestures.measuring import components_of, mean_of, rows_of, smoothed, speed_of
+from animatricks.authoring.learning.statistics import actor_weights
 from animatricks.authoring.learning.takes import RATE, Take
 from animatricks.core.maths import Array, curves, vec
 from animatricks.core.model.fit import Fit
@@ -55,7 +49,7 @@ def fit_movement(takes: Sequence[Take], entry: GestureEntry) -> Fit | None:
     found = _typical([each for take in takes for each in _performances(take, entry)])
     if len(found) < _FEWEST:
         return None
-    weights, knots = evenly([each.take.actor for each in found]), np.array([each.knots for each in found])
+    weights, knots = actor_weights([each.take.actor for each in found]), np.array([each.knots for each in found])
     # What too few of them have would be a copy, so only its average over time is kept.
     is_scarce = np.isfinite(knots[..., 0]).sum(0) < _FEWEST
     knots[:, is_scarce] = knots[:, is_scarce, KNOTS[0] : -KNOTS[2]].mean(2, keepdims=True)

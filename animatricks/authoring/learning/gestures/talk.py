@@ -10,14 +10,8 @@ import numpy as np
 
 from animatricks.animation.gesturing import Bearing, Beats, features
 from animatricks.animation.gesturing.features import LEAD, OTHER, PITCH, TRUNK, TRUNK_MIRROR, WRIST, YAW
-from animatricks.authoring.learning.gestures.measuring import (
-    components_of,
-    evenly,
-    mean_of,
-    rows_of,
-    smoothed,
-    speed_of,
-)
+from animatricks.authoring.learning.gestures.measuring import components_of, mean_of, rows_of, smoothed, speed_of
+from animatricks.authoring.learning.statistics import actor_weights
 from animatricks.authoring.learning.takes import RATE, Take
 from animatricks.core.maths import Array, curves, vec
 from animatricks.core.model.fit import Fit
@@ -58,7 +52,7 @@ def fit_talk(takes: Sequence[Take], speaks: bool) -> Fit | None:
 
 
 def _bearing(takes: Sequence[tuple[str, Array]]) -> Bearing:
-    weights, poses, shares, periods = evenly([actor for actor, _ in takes]), [], [], []
+    weights, poses, shares, periods = actor_weights([actor for actor, _ in takes]), [], [], []
     nods, hertz, glances = [], [], []
     for weight, (_, rows) in zip(weights, takes):
         slow = smoothed(rows[TRUNK], _DRIFT)
@@ -116,7 +110,7 @@ def _strokes(actor: str, rows: Array) -> Iterator[_Stroke]:
 
 
 def _beats(strokes: Sequence[_Stroke]) -> Beats:
-    weights, scales = evenly([x.actor for x in strokes]), np.ones(features.ARM_ROWS)
+    weights, scales = actor_weights([x.actor for x in strokes]), np.ones(features.ARM_ROWS)
     scales[WRIST] = _WRIST_SAY
     tops, bottoms = np.array([x.top for x in strokes]), np.array([x.bottom for x in strokes])
     places, ways = (tops + bottoms) / 2, bottoms - tops
