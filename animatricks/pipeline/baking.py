@@ -124,7 +124,8 @@ def sampled(
     if performer.captures:
         fitted = _at(pose, np.searchsorted(instants, needed))
         around = [solid.between(watched, needed) for solid in solids]
-        match = match_takes(performer, performance.spans, fitted, needed, around, shown and (shown, float(times[0])))
+        before = None if shown is None else (shown, float(times[0]))
+        match = match_takes(performer, performance.spans, fitted, needed, around, before)
         pose = with_takes(performer, match.curves, pose, instants)
     pose = with_arms_clear(body, performance.spans, pose, instants, watched, solids)
     carrier = Carrier.of(body, instants, pose)

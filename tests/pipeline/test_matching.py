@@ -21,8 +21,8 @@ pytestmark = pytest.mark.thorough
 SHOOTS = {
     "limping": "m_walk_bruised m_idle_breathe_02 m_idle_look_around_01",
     "everyday": "m_walk_neutral m_walk_neutral_01 m_walk_drunk m_walk_start m_walk_stop m_turn_left_90 "
-    "m_turn_right_180 m_turn_left_120_to_walk m_idle_breathe_02 m_idle_neutral_01 m_sit_down_chair_02 m_sit_down_chair_right "
-    "m_sit_stand_up_chair_left m_sit_chair_idle_roll_head m_sit_table_idle_roll_head",
+    "m_turn_right_180 m_turn_left_120_to_walk m_idle_breathe_02 m_idle_neutral_01 m_sit_down_chair_02 "
+    "m_sit_down_chair_right m_sit_stand_up_chair_left m_sit_chair_idle_roll_head m_sit_table_idle_roll_head",
 }
 PLACES = {"locations": {"far": [0, 5], "aside": [4, 5]}}
 

@@ -13,6 +13,7 @@ from animatricks.cli.progress import echo_above_bar, progress_bar
 from animatricks.core.errors import AnimatricksError, InputError
 
 if TYPE_CHECKING:
+    from animatricks.authoring.learning import Take
     from animatricks.core.model.capture import Capture
     from animatricks.core.model.fit import Fit
 
@@ -37,7 +38,7 @@ def learn(
     check_learning_into(library)
     entries = load_library([library] if any((library / name).is_dir() for name in SUBFOLDERS) else [])
     files, table = motion_files(paths, library), read_descriptions(descriptions) if descriptions else {}
-    takes = []
+    takes: list[Take] = []
     with progress_bar("Reading") as progress:
         for done, file in enumerate(files, 1):
             takes += read_takes([file], table, _report)
