@@ -204,6 +204,7 @@ class SecondaryMotion:
         for side in SIDES:
             held, wrist = posed.held[f"{side}_hand"], posed.wrists[side]
             working = 1 - posed.busy * (1 - FOLLOWING.walking * np.maximum(held, arms[side]))  # a swing is no work
+            working *= 1 - (1 - held) * yielding.posed_with_trunk(self.performer, self.tracks, side, posed.knots)
             away = curves.ramp(vec.length(wrist - rest), *FOLLOWING.away) * working
             own = model.follows_hand @ tapped((hand_terms(wrist) - hand_terms(rest)) * away, HAND_TAPS)
             own[CLAVICLES["left"]] *= 1 - (1 - FOLLOWING.own_clavicle) * held

@@ -54,6 +54,18 @@ def played(performer: Performer, tracks: Tracks, channels: tuple[str, ...], time
     return during(intervals, times)
 
 
+def posed_with_trunk(performer: Performer, tracks: Tracks, side: str, times: Array) -> Array:
+    """(T,) how far an arm is where a library's own clip put it together with the spine, which has then followed it."""
+    spans = tracks.get(f"{side}UpperArm", [])
+    intervals = (
+        (span.start, end)
+        for span, end in zip(spans, [*(later.start for later in spans[1:]), math.inf])
+        if isinstance(play := span.drive, Play) and play.clip in performer.own_clips and "spine" in span.channels
+        if performer.clip_of(play) is not performer.stance
+    )
+    return during(intervals, times)
+
+
 def off_its_feet(spans: tuple[Span, ...], times: Array) -> Array:
     changes = posture_changes(spans)
     ends = [*(time for time, _ in changes[1:]), math.inf]
