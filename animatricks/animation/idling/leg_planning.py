@@ -32,6 +32,7 @@ from animatricks.core.model.idle_pose import LEGS
 
 _WITH_A_WALK = 1.5  # seconds from a rest within which a step of the walk can take a foot to its place, or from it
 _EXACT = 0.1  # share of a swing, at each end, in which the foot is too near the ground to be moved
+_SEATED_LAG = 0.5  # share of one foot's step home before a sitter's other sets out, to be down before the hips rise
 
 
 def _in_swing(step: Footstep, values: Values) -> Key:
@@ -159,5 +160,5 @@ class LegPlanner(Planner):
         haste = min(TIMING.feet_home / max(sum(usual.values()), 1e-6), 1.0)
         for side, seconds in usual.items():
             keys += step_keys(spot, side, (last.feet[side], home[side]), time, haste * seconds, {})
-            time += haste * seconds
+            time += haste * seconds * (1.0 if spot.posture == STANDING else _SEATED_LAG)
         return Change(left, tuple(keys))
