@@ -11,7 +11,7 @@ from animatricks.animation.biped.profiles import BLEND
 from animatricks.animation.clips import Performer
 from animatricks.animation.ik import Frame, Rig, assisted_hips, compose, refolded, root_frame, shifted_hips
 from animatricks.animation.locomotion import root_heading, root_position
-from animatricks.animation.timeline import HIPS_SHIFT, LEG, ROOT_POSITION, Play, Ride, Span, is_simulated
+from animatricks.animation.timeline import HIPS_SHIFT, LEG, ROOT_POSITION, Play, Ride, Span, is_simulated, until_next
 from animatricks.core.maths import Array, curves, quat, vec
 
 _PROBE = 4e-3  # seconds between the samples that measure a velocity
@@ -26,7 +26,7 @@ class RagdollBlend:
             performer,
             [
                 (span, span.drive, until)
-                for span, until in zip(spans, [*(later.start for later in spans[1:]), math.inf])
+                for span, until in until_next(spans)
                 if isinstance(span.drive, Play) and span.drive.recording and until > span.start
             ],
         )

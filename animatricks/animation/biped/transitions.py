@@ -18,7 +18,7 @@ from animatricks.animation.locomotion import (
     slowing_time,
     timetable,
 )
-from animatricks.animation.timeline import ROOT_HEADING, ROOT_POSITION, Play, Span, Travel, Turn
+from animatricks.animation.timeline import ROOT_HEADING, ROOT_POSITION, Play, Span, Travel, Turn, until_next
 from animatricks.core.maths import Array, curves, quat, vec
 from animatricks.core.model.transition import (
     ARM_ROLES,
@@ -114,7 +114,7 @@ def _eased(kind: str, start: float, seconds: float) -> _Event:
 
 def _starts_and_stops(tracks: Tracks, motion: LocomotionCurves) -> Iterator[_Event]:
     spans = tracks.get(ROOT_POSITION, [])
-    for span, following in zip(spans, [*(x.start for x in spans[1:]), math.inf]):
+    for span, following in until_next(spans):
         if not isinstance(travel := span.drive, Travel) or travel.sidling or not travel.duration:
             continue
         planned = replace(travel, braking=None, revision=None)
@@ -154,7 +154,7 @@ def _turns(tracks: Tracks) -> Iterator[_Event]:
 def _sits_and_rises(performer: Performer, tracks: Tracks, motion: LocomotionCurves) -> Iterator[_Event]:
     """A clip asks for this with two markers, such as `sit-begins` and `sit-ends`, at phases 0 and 1."""
     spans = tracks.get("spine", [])
-    for span, following in zip(spans, [*(x.start for x in spans[1:]), math.inf]):
+    for span, following in until_next(spans):
         if not isinstance(play := span.drive, Play) or play.recording or span.end <= span.start:
             continue
         clip = performer.clip_of(play)
@@ -205,5 +205,5 @@ def _in_place_of(values: Array, performer: Performer, span: Span, times: Array) 
     played = quat.to_rotvec(performer.played_together(play, tuple(roles), np.r_[play.began, times, end]))
     plain = played[..., :1] + (played[..., -1:] - played[..., :1]) * curves.ramp(times, play.began, end)
     values[:, [ROLES.index(role) for role in roles]] -= played[..., 1:-1] - plain
-    values[0, 1:_NECK] = _MOST_CURL * np.tanh(values[0, 1:_NECK] / _MOST_CURL)
+    values[0, 1:_NECK] = curves.soft_limit(values[0, 1:_NECK], _MOST_CURL)
     values[:, [0, _SHIFT]] = 0

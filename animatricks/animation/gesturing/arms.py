@@ -143,7 +143,7 @@ def _sway(rig: Rig, side: str, sway: Array) -> None:
     _, upper, _, hand = ARM[side]
     shoulder = _Shoulder(rig.body, side, rig.positions[upper], rig.rotations["upperChest"])
     wrist = shoulder.inwards(rig.positions[hand] - shoulder.position) / rig.body.arm
-    sway = ARMS.most_sway * np.tanh(sway / ARMS.most_sway)
+    sway = curves.soft_limit(sway, ARMS.most_sway)
     sway *= curves.ramp(wrist[1], *ARMS.hanging) * curves.ramp(wrist[2], *ARMS.in_front)
     sway[0] *= curves.ramp(sway[0], ARMS.soft, -ARMS.soft)  # never into the hip
     turn = quat.between(shoulder.outwards(wrist), shoulder.outwards(wrist + sway))
@@ -230,7 +230,7 @@ def _touching(shoulder: _Shoulder, pose: Array, share: float, goal: Array) -> Ar
     pose[WRIST][2] += _at_least(pose[WRIST][2], shoulder.mark("chestFront")[2] + ARMS.touching_skin)
     _, forearm, hand = _bones(pose, share)
     bend = quat.to_rotvec(quat.between(quat.rotate(hand, knuckle), goal - pose[WRIST]))
-    hand = quat.multiply(quat.from_rotvec(ARMS.most_bend * np.tanh(bend / ARMS.most_bend)), hand)
+    hand = quat.multiply(quat.from_rotvec(curves.soft_limit(bend, ARMS.most_bend)), hand)
     pose[HAND] = quat.to_rotvec(quat.multiply(quat.inverse(forearm), hand))
     return pose
 

@@ -100,7 +100,7 @@ def on_a_seat(drawn: Drawn) -> Drawn:
     trunk[: TURNS["hips"].stop] = 0.0
     twist = np.hypot(spine[YAW] + chest[YAW], DRAW.backrest) - DRAW.backrest
     back = spine[PITCH] + np.minimum(chest[PITCH], 0.0) / 2
-    spine[PITCH] += DRAW.twist_lean * twist - np.minimum(back - DRAW.backrest * np.tanh(back / DRAW.backrest), 0.0)
+    spine[PITCH] += DRAW.twist_lean * twist - np.minimum(back - curves.soft_limit(back, DRAW.backrest), 0.0)
     return replace(drawn, trunk=trunk)
 
 

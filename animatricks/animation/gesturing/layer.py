@@ -85,8 +85,8 @@ class GestureLayer:
     def pelvis(self, times: Array, speed: Array) -> tuple[Array, Array]:
         """Its shift in metres and its rotation vector, each (3, T) in the root's frame, at the root's `speed`."""
         rows = self._at(self._trunk[: TURNS["hips"].stop], times) * curves.ramp(speed, *LAYER.standing_speeds)
-        shift = LAYER.most_shift * np.tanh(rows[SHIFT] / LAYER.most_shift) * vec.column((1, 0, 1))
-        return shift * self._performer.body.leg, LAYER.most_turn * np.tanh(rows[TURNS["hips"]] / LAYER.most_turn)
+        shift = curves.soft_limit(rows[SHIFT], LAYER.most_shift) * vec.column((1, 0, 1))
+        return shift * self._performer.body.leg, curves.soft_limit(rows[TURNS["hips"]], LAYER.most_turn)
 
     def bend_trunk(self, rig: Rig, times: Array) -> None:
         """Adds to the local rotations from the spine up. The eyes go where the head is about to."""
@@ -103,7 +103,7 @@ class GestureLayer:
         turn = head_turn(self._trunk)[[YAW, PITCH]]
         ahead = self._at(turn, times + LAYER.eye_lead) * (1 + LAYER.eye_share / 4) - self._at(turn, times)
         # A nod leaves the eyes on whoever it is for.
-        ahead = LAYER.most_eye_turn * np.tanh(LAYER.eye_share * ahead * vec.column((1, 0.2)) / LAYER.most_eye_turn)
+        ahead = curves.soft_limit(LAYER.eye_share * ahead * vec.column((1, 0.2)), LAYER.most_eye_turn)
         for eye in ("leftEye", "rightEye"):
             rig.bend(eye, quat.from_euler(ahead, "YX"))
 

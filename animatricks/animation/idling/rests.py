@@ -39,6 +39,7 @@ from animatricks.animation.timeline import (
     position_of,
     posture_changes,
     rotation_of,
+    until_next,
 )
 from animatricks.core.maths import Array, Vec2, quat
 from animatricks.core.model.body import SIDES
@@ -64,10 +65,6 @@ class Rest:
     posture: str
     before: Use
     after: Use
-
-
-def _until_next(spans: Sequence[Span]) -> Iterator[tuple[Span, float]]:
-    return zip(spans, [*(later.start for later in spans[1:]), math.inf])
 
 
 def held(performer: Performer, span: Span, channel: str) -> Array:
@@ -124,19 +121,19 @@ class _Reader:
 
     def anywhere(self) -> Iterator[Use]:
         """What stops all idling: being away, being carried along, and the hips being on their way somewhere."""
-        for span, until in _until_next(self.spans(PRESENCE)):
+        for span, until in until_next(self.spans(PRESENCE)):
             if isinstance(span.drive, Presence) and not span.drive.present:
                 yield Use(span.start, until)
             elif isinstance(span.drive, Presence) and span.drive.place:  # the root's earlier course is not known
                 yield Use(-math.inf, span.start)
         yield from (Use(span.start, span.end) for span, _ in rides_in(self.tracks))
         yield from (Use(x.start, x.end) for x in self.spans(position_of("hips")) if isinstance(x.drive, Move))
-        turned = _until_next(with_takeovers(rotation_of("hips"), self.tracks))
+        turned = until_next(with_takeovers(rotation_of("hips"), self.tracks))
         yield from (Use(span.start, until) for span, until in turned if not isinstance(span.drive, Release))
 
     def clips(self, channel: str, is_posed: Callable[[Span], bool], ends: Sequence[float] = ()) -> Iterator[Use]:
         """While a clip plays, and if it leaves a pose, until the next or the first of the `ends`."""
-        for span, until in _until_next(self.spans(channel)):
+        for span, until in until_next(self.spans(channel)):
             end = min(span.end, until)
             if isinstance(span.drive, Play) and until > span.end and is_posed(span):
                 end = min(until, next((time for time in ends if time >= span.start), math.inf))
@@ -173,7 +170,7 @@ class _Reader:
         """Reaches that bend the knees, or tip the trunk by more than so many radians."""
         crouch = REST.crouch * self.performer.body.leg
         for side in SIDES:
-            for span, until in _until_next(with_takeovers(position_of(f"{side}_hand"), self.tracks)):
+            for span, until in until_next(with_takeovers(position_of(f"{side}_hand"), self.tracks)):
                 if isinstance(span.drive, Move):
                     was, will = (assist[3] > crouch or assist[0] > pitch for assist in span.drive.assists)
                     if was or will:
@@ -181,11 +178,11 @@ class _Reader:
 
     def weight(self) -> Iterator[Use]:
         """What needs both feet in their usual places."""
-        for span, until in _until_next(self.spans(WEIGHT)):
+        for span, until in until_next(self.spans(WEIGHT)):
             directed = isinstance(span.drive, WeightShift) and span.drive.target is not None
             yield Use(span.start, until if directed else span.end)
         yield from self.stoops(math.inf)
-        for span, until in _until_next(with_takeovers(position_of("hips"), self.tracks)):
+        for span, until in until_next(with_takeovers(position_of("hips"), self.tracks)):
             if isinstance(span.drive, Move):
                 yield Use(span.start, until)
 
@@ -202,11 +199,11 @@ class _Reader:
             yield from self.clips(role, self.is_turned(role, REST.arm), put_to_rest)
         for role in (f"{side}IndexIntermediate", f"{side}RingIntermediate"):
             is_posed = self.is_turned(role, REST.finger)
-            for span, until in _until_next(self.spans(role)):
+            for span, until in until_next(self.spans(role)):
                 if isinstance(span.drive, Play) and is_posed(span):
                     yield Use(span.start, until)
         for spans in (spans for channel, spans in self.tracks.items() if channel.startswith(PROP)):
-            for span, until in _until_next(spans):
+            for span, until in until_next(spans):
                 if isinstance(span.drive, Place) and span.drive.frame in (f"{side}_hand", BOTH_HANDS):
                     yield Use(span.start, until)
 

@@ -50,8 +50,8 @@ class TableTop:
         lacking = _softly(lowest_shoulders(rig.body) - height, TABLE_TOP.soft) * self.weight * free
         if lacking.any():
             lever = self._from_edge((shoulders[0] + shoulders[1]) / 2)[1] - self._from_edge(rig.positions["spine"])[1]
-            angle = TABLE_TOP.most_propping * np.tanh(
-                lacking * lever.clip(0) / (lever**2 + TABLE_TOP.least_lever**2) / TABLE_TOP.most_propping
+            angle = curves.soft_limit(
+                lacking * lever.clip(0) / (lever**2 + TABLE_TOP.least_lever**2), TABLE_TOP.most_propping
             )
             turn = quat.about(quat.rotate(self.root[1], vec.X), -angle.astype(np.float32))
             rig.aim("spine", quat.multiply(turn, rig.rotations["spine"]))
@@ -63,7 +63,7 @@ class TableTop:
         knuckle = rig.carried(hand, body.joints[f"{side}MiddleProximal"])
         (height, beyond), wrist = self._from_edge(knuckle), self._from_edge(rig.positions[hand])[0]
         lacking = _softly(TABLE_TOP.hand_clear * body.arm - np.minimum(height, wrist), TABLE_TOP.soft / 2)
-        lacking = TABLE_TOP.most_lift * np.tanh(lacking / TABLE_TOP.most_lift)
+        lacking = curves.soft_limit(lacking, TABLE_TOP.most_lift)
         lacking = lacking * curves.ramp(beyond / body.arm, *TABLE_TOP.hand_over) * self.weight * free
         if not lacking.any():
             return

@@ -30,7 +30,7 @@ def deviations(style: Style, kind: str, occasion: Iterable[float]) -> Array:
         for each in (stream, [*stream, 1, *(round(100 * x) % 2**32 for x in occasion)])
     )
     scores = TRANSITION.habit * habit + math.sqrt(1 - TRANSITION.habit**2) * chance
-    return np.asarray(TRANSITION.most_deviation * np.tanh(scores / TRANSITION.most_deviation))
+    return curves.soft_limit(scores, TRANSITION.most_deviation)
 
 
 def frailty(style: Style) -> float:

@@ -221,7 +221,7 @@ def _warp(leg: float, run: Run, times: Array, values: dict[str, Array]) -> None:
         margin = round(4 * PLAY.warp_blur * RATE)
         longer = np.pad(gained, [(0, 0), (margin, margin)], "reflect", reflect_type="odd")
         quick = gained - gaussian_filter1d(longer, PLAY.warp_blur * RATE)[:, margin:-margin]
-        return np.asarray(most * np.tanh(quick / most) * (1 - values["seat"]))
+        return np.asarray(curves.soft_limit(quick, most) * (1 - values["seat"]))
 
     values["heading"] += astray(turn[None], values["heading"][None], PLAY.most_astray[1])[0]
     velocity = vec.turn(vec.stack(left, 0.0, ahead), values["heading"]) * leg

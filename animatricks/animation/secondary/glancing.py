@@ -36,7 +36,7 @@ def with_glances(
         # About the first bearing, so that the head does not flip as someone passes behind it.
         yaw = bearing + curves.wrap_angle(vec.heading_of(way) - heading - bearing)
         yaw = yaw - curves.wrap_angle(posed[1, during] - heading)
-        aim = _MOST * np.tanh(vec.column(GLANCING.head_shares) * vec.stack(pitch, yaw) / _MOST)
+        aim = curves.soft_limit(vec.column(GLANCING.head_shares) * vec.stack(pitch, yaw), _MOST)
         weight = curves.minimum_jerk((times[during] - glance.began) / turning)
         weight = (weight - curves.minimum_jerk((times[during] - back) / (GLANCING.returning * turning))) * free[during]
         gaze[:2, during] += (aim - gaze[:2, during]) * weight

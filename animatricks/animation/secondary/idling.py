@@ -56,7 +56,7 @@ def fixations(model: IdleModel, style: Style, until: float, darting: bool = Fals
         draws = np.random.default_rng([style.seed, _DARTING if darting else _GAZE]).random((count, 4)).T
         dwells, pitch, yaw, roll = (at_quantile(*each) for each in zip((model.dwells, *model.aims), draws))
         aims = vec.stack(np.maximum(pitch, IDLING.looking_up * pitch), yaw, roll + model.tilt * yaw)
-        aims = _MOST_AIM * np.tanh(aims / _MOST_AIM)
+        aims = curves.soft_limit(aims, _MOST_AIM)
         seconds = (model.shift_seconds[0] + model.shift_seconds[1] * vec.length(np.diff(aims, prepend=0))).clip(0.4)
         seconds = seconds / min(rate, 1.2) ** 0.5
         starts = _EPOCH + np.r_[0, np.cumsum(seconds + IDLING.least_dwell + dwells.clip(0) / rate)[:-1]]

@@ -258,12 +258,12 @@ def _with_thighs(frames: Frames, rig: Rig, ankles: dict[str, Array], instants: A
 
 def _eased(turns: Array, degrees: tuple[float, ...]) -> Array:
     most = vec.column(np.radians(degrees))
-    return np.asarray(most * np.tanh(turns / most))
+    return curves.soft_limit(turns, most)
 
 
 def _at_least_zero(values: Array, soft: float) -> Array:
     """Nearly: it goes no further below zero than `soft`, and zero stays zero."""
-    return np.asarray(np.where(values > 0, values, soft * np.tanh(values / soft)))
+    return np.asarray(np.where(values > 0, values, curves.soft_limit(values, soft)))
 
 
 def _on_a_seat(offsets: Array) -> Array:
@@ -277,7 +277,7 @@ def _on_a_seat(offsets: Array) -> Array:
 
 
 def _limit(offsets: Array) -> None:
-    offsets[SHIFT] = YIELDING.most_shift * np.tanh(offsets[SHIFT] / YIELDING.most_shift)
+    offsets[SHIFT] = curves.soft_limit(offsets[SHIFT], YIELDING.most_shift)
     offsets[PELVIS] = _eased(offsets[PELVIS], YIELDING.most_pelvis)
     offsets[TRUNK] = _eased(offsets[TRUNK], YIELDING.most_trunk)
     for side in SIDES:

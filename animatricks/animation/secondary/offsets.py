@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from animatricks.core.maths import Array
+from animatricks.core.maths import Array, curves
 
 SHIFT = slice(0, 3)  # of the hips, in legs
 PELVIS = slice(3, 6)
@@ -36,7 +36,7 @@ def mirrored(offsets: Array) -> Array:
 
 def gaze_terms(head: Array) -> Array:
     """(4, T) on which the body is regressed, from the head's turn (3, T)."""
-    return np.vstack([head, head[1] - _WIDE * np.tanh(head[1] / _WIDE)])
+    return np.vstack([head, head[1] - curves.soft_limit(head[1], _WIDE)])
 
 
 def hand_terms(wrist: Array) -> Array:

@@ -10,7 +10,17 @@ import numpy as np
 
 from animatricks.animation.clips import Performer
 from animatricks.animation.secondary.profiles import YIELDING
-from animatricks.animation.timeline import HIPS_SHIFT, PROP, STANDING, Place, Play, Span, posture_changes, recordings
+from animatricks.animation.timeline import (
+    HIPS_SHIFT,
+    PROP,
+    STANDING,
+    Place,
+    Play,
+    Span,
+    posture_changes,
+    recordings,
+    until_next,
+)
 from animatricks.core.maths import Array, curves, vec
 from animatricks.core.model.body import opposite
 from animatricks.core.model.clip import RoleClip
@@ -59,7 +69,7 @@ def posed_with_trunk(performer: Performer, tracks: Tracks, side: str, times: Arr
     spans = tracks.get(f"{side}UpperArm", [])
     intervals = (
         (span.start, end)
-        for span, end in zip(spans, [*(later.start for later in spans[1:]), math.inf])
+        for span, end in until_next(spans)
         if isinstance(play := span.drive, Play) and play.clip in performer.own_clips and "spine" in span.channels
         if performer.clip_of(play) is not performer.stance
     )
@@ -78,7 +88,7 @@ def holding(tracks: Tracks, side: str, times: Array) -> Array:
         (span.start, end)
         for channel, spans in tracks.items()
         if channel.startswith(PROP)
-        for span, end in zip(spans, [*(later.start for later in spans[1:]), math.inf])
+        for span, end in until_next(spans)
         if isinstance(span.drive, Place) and span.drive.frame in (f"{side}_hand", "both_hands")
     ]
     return during(intervals, times)
@@ -86,6 +96,4 @@ def holding(tracks: Tracks, side: str, times: Array) -> Array:
 
 def recorded(tracks: Tracks) -> list[tuple[Span, float]]:
     """Each span of a ragdoll or a contact clip, and until when its last pose holds."""
-    spans = tracks.get("hips", [])
-    ends = [*(later.start for later in spans[1:]), math.inf]
-    return [(span, end) for span, end in zip(spans, ends) if recordings([span]) and end > span.start]
+    return [(span, end) for span, end in until_next(tracks.get("hips", [])) if recordings([span]) and end > span.start]

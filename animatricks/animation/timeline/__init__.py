@@ -79,6 +79,7 @@ from animatricks.animation.timeline.spans import (
     presence_at,
     recordings,
     takes_over,
+    until_next,
 )
 from animatricks.animation.timeline.values import BOTH_HANDS, ROOT, THIGHS, WORLD, Point, Rotation
 
@@ -169,5 +170,6 @@ __all__ = [
     "same_hemisphere",
     "same_lap",
     "takes_over",
+    "until_next",
     "within",
 ]

@@ -5,7 +5,8 @@ A drive keeps its own clock (`began`), so cutting its span short or starting it 
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import math
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
@@ -384,6 +385,11 @@ def presence_at(spans: Iterable[Span], times: Array) -> Array:
     for start, value in sorted((x.start, x.drive.present) for x in spans if isinstance(x.drive, Presence)):
         present[times >= start - 1e-6] = value
     return present
+
+
+def until_next(track: Sequence[Span]) -> Iterator[tuple[Span, float]]:
+    """Each of one channel's spans, and when the next takes over from it."""
+    return zip(track, [*(later.start for later in track[1:]), math.inf])
 
 
 def by_channel(spans: tuple[Span, ...]) -> dict[str, list[Span]]:
