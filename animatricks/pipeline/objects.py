@@ -23,7 +23,8 @@ from animatricks.world.attachments import Placing, SceneGraph, placings_in
 from animatricks.world.holding import grips_of, two_handed_grips
 
 UNDERLAY = 0.002  # metres below a set's floor, so that the two do not flicker
-_GROUND_MARGIN = 3.0  # metres of floor beyond everything on it
+# Metres of floor beyond everything on it. People stand on whole and half metres, where a sway must not resize it.
+_GROUND_MARGIN = 2.75
 
 
 def object_probes(performances: Sequence[Performance]) -> dict[str, list[float]]:
@@ -96,7 +97,7 @@ def _is_all_overhead(ground: tuple[Mesh, ...], points: Array) -> bool:
 
 def ground_entity(points: Array, taken_names: set[str], own: tuple[Mesh, ...]) -> Entity:
     """A set's `own` floor, if that is under all the points (3, N). Otherwise a flat one too, in whole metres."""
-    points = points.round(4)  # people stand on whole metres, where a lock's rounding must not resize the floor
+    points = points.round(4)  # a lock's rounding must not resize the floor
     (x0, z0), (x1, z1) = np.floor(points[::2].min(1) - _GROUND_MARGIN), np.ceil(points[::2].max(1) + _GROUND_MARGIN)
     square = np.array([[x0, 0, z0], [x0, 0, z1], [x1, 0, z1], [x1, 0, z0]], np.float32)
     normals = np.tile(np.array(vec.Y, np.float32), (4, 1))
