@@ -73,6 +73,8 @@ class ClearanceProfile:
     trunk_above_knee: float = 0.2  # legs; the oval round the trunk starts there
     tightest_fold: float = 0.4  # arms from its own shoulder that a hand keeps
     forearm: float = 0.095  # arms: its radius with a sleeve, and room for a lean that comes with the reach
+    firm_forearm: float = 0.07  # arms; furniture that is nearer presses on the arm itself ...
+    firm_cost: float = 2.0  # ... and counts this many times more, so that a forearm comes up off a desk's edge
     forearm_press: float = 0.03  # metres by which it may come nearer the trunk
     swing_cost: float = 0.02  # metres of clearance that a radian of the elbow's swing must win
     passing_swing: float = 0.6  # share of that, for a swing on the way

@@ -61,6 +61,7 @@ def _forearm_lacks(state: CharacterState, side: str, palm: Frame, assist: Array)
     elbow, wrist = (end[:, None] for end in forearm_ends(rig, side, palm, assist[ELBOW]))
     forearm = elbow + (wrist - elbow) * _ALONG_FOREARM
     gaps = state.setting.solids.clearance(forearm.reshape(3, -1)).reshape(forearm.shape[1:])
+    gaps = gaps - CLEARANCE.firm_cost * (CLEARANCE.firm_forearm * state.body.arm - gaps).clip(0)
     gaps = np.minimum(gaps, trunk_clearance(state.body, rig.frame("hips"), forearm) + CLEARANCE.forearm_press)
     return np.asarray(np.maximum(CLEARANCE.forearm * state.body.arm - gaps.min(0), 0))
 
