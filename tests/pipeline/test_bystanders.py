@@ -11,6 +11,7 @@ from animatricks.pipeline.bystanders import glances_in
 from animatricks.pipeline.choices import Choices
 from animatricks.pipeline.performing import cast, locked_spans
 from tests.layouts import write_scene
+from tests.pipeline.shots import track
 
 ROW = {f"w{index}": {"at": [1.5 * index, 0]} for index in range(10)}  # all facing +Z
 PASSING = {
@@ -100,3 +101,12 @@ def test_a_retaken_bystander_glances_alike_at_someone_who_is_locked(tmp_path):
     before, path = glances(tmp_path, pair), str(write_scene(pair, tmp_path))
     assert main(["approve", path]) == main(["retake", path, name]) == 0
     assert glances(tmp_path, pair) == before != {}
+
+
+@pytest.mark.thorough
+def test_a_retaken_idler_leaves_the_same_room_for_a_neighbour_who_is_locked(tmp_path):
+    pair = {"ana": {"at": [0, 0]}, "ben": {"at": [0.6, 0]}}
+    path = str(write_scene({"fps": 2, "duration": "8s", "characters": pair}, tmp_path))
+    before = track(bake(load_scene(path)), "ana", "head")
+    assert main(["approve", path]) == main(["retake", path, "ana"]) == 0
+    assert track(bake(load_scene(path)), "ana", "head") == pytest.approx(before, abs=1e-4)
