@@ -273,10 +273,11 @@ def _over_the_table(shoulder: _Shoulder, pose: Array, rows: Array, share: float,
     past = curves.ramp(vec.dot(elbow, ahead) - edge, *ARMS.past_the_edge) ** 2
     height = vec.dot(elbow, up)
     height = (height + _at_least(height - top, ARMS.elbow) * over * past).clip(-share, share)
-    aside = vec.unit(ahead - 2 * vec.column(vec.X))  # forwards and out
-    # However small the rise, an elbow under the shoulder goes that way, and does not flip from behind it to ahead.
-    away = vec.reject(elbow + np.sqrt((vec.dot(elbow, up) ** 2 - height**2).clip(0)) * aside, up)
-    raised = up * height + vec.unit(away + 1e-9) * np.sqrt(share**2 - height**2)
+    aside = vec.unit(vec.reject(ahead - 2 * vec.column(vec.X), up))  # forwards and out
+    # It goes that way until it is so high. One that starts on the other side rises less, and does not flip across.
+    already = vec.dot(elbow, aside).clip(0)
+    further = np.sqrt(already**2 + (vec.dot(elbow, up) ** 2 - height**2).clip(0)) - already
+    raised = share * vec.unit(up * height + vec.reject(elbow, up) + further * aside)
     forearm = vec.unit(pose[WRIST] + ARMS.with_elbow * (raised - elbow) - raised)
     moved = curves.ramp(vec.length(raised - elbow), 0.0, ARMS.soft)
     pose[WRIST] += moved * (raised + (1 - share) * forearm - pose[WRIST])

@@ -182,6 +182,7 @@ class TableTopProfile:
     most_swing: float = 1.0  # radians
     least_spoke: float = 0.07  # metres; it keeps the swing gradual where that hardly lifts the elbow
     swings: tuple[float, float] = (0.05, 0.14)  # metres that a swing could lift it, over which one is worth making
+    tucked: tuple[float, float] = (-0.1, -0.02)  # metres outwards; an elbow further in would swing down first
     hand_over: tuple[float, float] = (
         -0.2,
         -0.03,

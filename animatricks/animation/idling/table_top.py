@@ -94,6 +94,7 @@ class TableTop:
             TABLE_TOP.most_swing
             * np.tanh(angle / TABLE_TOP.most_swing)
             * curves.ramp(spoke / body.arm * FIGURE.arm, *TABLE_TOP.swings)
+            * curves.ramp(out / body.arm * FIGURE.arm, *TABLE_TOP.tucked)
         )
         turned = rig.rotations[hand]
         rig.aim(upper, quat.multiply(quat.about(axis, (SIGN[side] * angle).astype(np.float32)), rig.rotations[upper]))
