@@ -127,6 +127,9 @@ class TrunkProfile:
     reaching: float = 0.55  # share of a forward lean that is kept in a short reach
     holding: float = 0.35  # and at a table, while something is held before the chest or at the mouth
     bowed: float = 0.12  # radians of the chest beyond which even an upright trunk counts as leaning forward
+    least_slide: float = 0.02  # metres forwards, beyond which a pelvis needs ...
+    seat_ahead: float = 0.09  # ... so much of the seat still ahead of it ...
+    on_seat: float = 0.03  # ... to within this, as between slats
     most_roll: float = 2.5  # degrees of the pelvis on a seat
     head_level: float = 0.6  # share of a lean that the neck and head take back
     reach_fade: tuple[float, float] = (0.2, 0.0)  # size of a reach's assist below which a forward lean is kept

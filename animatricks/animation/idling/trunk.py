@@ -69,9 +69,19 @@ def standing_trunk(spot: Spot, variant: Variant, feet: Feet, shift: Array) -> Va
     return values
 
 
+def _stays_on_seat(spot: Spot, top: float, shift: Array) -> bool:
+    """Whether the seat goes on ahead of a pelvis that has slid. Someone who perches on its edge cannot slouch."""
+    x, _, z = spot.pelvis[:, 0] + shift
+    ahead = vec.column((x, top, z + TRUNK_POSE.seat_ahead * spot.size))
+    return bool(spot.room.gaps(ahead, 2 * TRUNK_POSE.on_seat)[0] < TRUNK_POSE.on_seat)
+
+
 def seated_trunk(spot: Spot, variant: Variant) -> Values | None:
     """What is added to the way that it sat down; None if there is no room for it, or no backrest for it to lean on."""
     performer, body, turns, shift = spot.performer, spot.body, _turns(variant), shift_of(spot, variant)
+    seat = spot.pelvis[1, 0] - (body.joints["leftUpperLeg"][1] - body.marks["seat"][1])
+    if shift[2] > TRUNK_POSE.least_slide * spot.size and not _stays_on_seat(spot, seat, shift):
+        return None
     roll = np.radians(TRUNK_POSE.most_roll)
     beyond = turns["hips"][2] - np.clip(turns["hips"][2], -roll, roll)
     turns["hips"], turns["spine"] = turns["hips"] - (0, 0, beyond), turns["spine"] + (0, 0, beyond)
@@ -105,7 +115,6 @@ def seated_trunk(spot: Spot, variant: Variant) -> Values | None:
     best = int(fits.argmax())
     turns["hips"] = turns["hips"] + tilts[:, best]
     # A pelvis that rolls back would take the buttocks down into the seat.
-    seat = spot.pelvis[1, 0] - (body.joints["leftUpperLeg"][1] - body.marks["seat"][1])
     behind_hips = body.hulls["hips"][1] > body.joints["leftUpperLeg"][1] - 0.1 * spot.trunk
     shift[1] = max(seat - skin("hips", "hips")[1, behind_hips, best].min(initial=np.inf), 0.0)
     eased = TRUNK_POSE.rolling_up * max(-turns["hips"][0], 0.0) * spot.size + TRUNK_POSE.sliding_up * max(shift[2], 0.0)
