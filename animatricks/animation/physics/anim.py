@@ -124,20 +124,23 @@ def _surroundings(state: CharacterState, furniture: Solids) -> Surroundings:
     return Surroundings(solids, heights if terrain else None)
 
 
-def _softened(values: Array) -> Array:
+def _softened(values: Array, blur: float = RAGDOLL.impact_blur) -> Array:
     """Its start keeps its value and velocity."""
-    margin = math.ceil(4 * RAGDOLL.impact_blur * _RATE)
+    margin = math.ceil(4 * blur * _RATE)
     padded = np.pad(
         np.pad(values, ((0, 0), (0, margin + _KEPT)), "edge"), ((0, 0), (margin, 0)), "reflect", reflect_type="odd"
     )
-    return np.asarray(gaussian_filter1d(padded, RAGDOLL.impact_blur * _RATE)[:, margin : -margin - 1 : _KEPT])
+    return np.asarray(gaussian_filter1d(padded, blur * _RATE)[:, margin : -margin - 1 : _KEPT])
 
 
 def _recorded(state: CharacterState, simulated: Simulated) -> Recording:
     """The root goes evenly to where the figure ends: between its feet, or lying down, under its hips."""
     performer, body, poses = state.performer, state.body, simulated.poses
     position, rotation = _softened(poses.position), vec.unit(_softened(quat.unroll(poses.rotation)))
-    local = anatomy.local_rotations(_softened(poses.angles), {x: performer.resting(f"{x}Shoulder") for x in SIDES})
+    angles = _softened(poses.angles)
+    arms = [index for name, index in anatomy.INDEX.items() if "shoulder" in name or "elbow" in name]
+    angles[arms] = _softened(poses.angles[arms], RAGDOLL.arm_blur)
+    local = anatomy.local_rotations(angles, {x: performer.resting(f"{x}Shoulder") for x in SIDES})
     rig = Rig(body, local, (position, rotation))
     stop_dragging(rig, _RATE / _KEPT)
     done = curves.smoothstep(np.linspace(0, 1, position.shape[1]))

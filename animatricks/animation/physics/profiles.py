@@ -29,6 +29,7 @@ class RagdollProfile:
     overlap: float = 0.003  # metres: links that start deeper in each other may pass through
     limp: float = 0.1  # the stiffness of a figure that no controller will take
     impact_blur: float = 0.03  # seconds; flesh and clothes take the edge off an impact
+    arm_blur: float = 0.045  # seconds; an arm that was pinned by the floor would whip round as it comes free
 
 
 @dataclass(frozen=True)
