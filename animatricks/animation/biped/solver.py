@@ -158,12 +158,12 @@ class BipedSolver:
             self._stooping.head(rig, stoop)
         for side in SIDES:
             self._pose_leg(rig, side, frames, idle, stoop, instants)
-        rested = self._recordings.rested(instants)
+        rested, settling = self._recordings.rested(instants), 1 - self._recordings.share(instants)
         for _ in range(2 * self._may_lie):  # a knee rises by only half as much as the hips
             if (rested * assist[3]).any():  # a kneeler who sits back to reach moves its knees
                 sunk = (-knee_gap(rig, self.performer.terrain)).clip(0) * rested * curves.ramp(assist[3], 0.0, 0.01)
                 rig.positions["hips"] = rig.positions["hips"] + vec.stack(0.0, sunk, 0.0).astype(np.float32)
-            rest_trunk(rig, self.performer.terrain, 1 - self._recordings.share(instants), 1 - rested)
+            settling = rest_trunk(rig, self.performer.terrain, settling, 1 - rested)
             for side in SIDES:
                 self._pose_leg(rig, side, frames, idle, stoop, instants)
         shoulder = body.joints["leftUpperArm"]

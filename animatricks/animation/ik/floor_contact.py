@@ -11,7 +11,7 @@ from animatricks.animation.ik.profiles import FLOOR
 from animatricks.animation.ik.rig import TRUNK, Rig
 from animatricks.animation.timeline import ARM, DIGITS, LEG, SPINE
 from animatricks.core.maths import Array, Vec3, curves, quat, vec
-from animatricks.core.model.body import SIDES
+from animatricks.core.model.body import SIDES, Body
 from animatricks.core.model.terrain import Terrain
 
 
@@ -24,11 +24,15 @@ def _above(terrain: Terrain | None, points: Array) -> Array:
     return np.asarray(points[1] - terrain.heights(points[0], points[2]) if terrain else points[1], points.dtype)
 
 
+def _skin_of(body: Body, role: str) -> Array:
+    return np.c_[body.hulls[role], body.hulls["hair"]] if role == "head" and "hair" in body.hulls else body.hulls[role]
+
+
 def _lowest_skin(rig: Rig, terrain: Terrain | None, *roles: str) -> Array:
     """The height (T,) over the ground of the lowest skin that these placed joints carry; 1 km if they carry none."""
     lowest = np.full(rig.positions["hips"].shape[1], 1e3, np.float32)
     for role in (role for role in roles if rig.body.hulls[role].size):
-        offsets = rig.body.hulls[role] - vec.column(rig.body.joints[role])
+        offsets = _skin_of(rig.body, role) - vec.column(rig.body.joints[role])
         if terrain:
             position, rotation = rig.frame(role)
             heights = _above(terrain, quat.carry(position[:, None], rotation[:, None], offsets[..., None]))
@@ -38,15 +42,17 @@ def _lowest_skin(rig: Rig, terrain: Terrain | None, *roles: str) -> Array:
     return lowest
 
 
-def rest_trunk(rig: Rig, terrain: Terrain | None, settling: Array, rising: Array | float = 1.0) -> None:
+def rest_trunk(rig: Rig, terrain: Terrain | None, settling: Array, rising: Array | float = 1.0) -> Array:
     """Raise or lower the hips until trunk or knees just touch, then bend the spine to keep the head above the floor.
 
     The legs must be placed, and have to be solved again afterwards. `settling` (T,) is 0 where it may not sink, and
-    `rising` where it may not rise.
+    `rising` where it may not rise. Gives the `settling` for another pass, which must not close a gap that this one
+    has half left, or a body that gets up would come off the floor with a jerk.
     """
     terrain = _round_about(rig, terrain)
     gap = _lowest_skin(rig, terrain, "hips", *SPINE, *(role for side in SIDES for role in LEG[side][:2]))
-    closed = gap * np.where(gap > 0, settling * curves.ramp(gap / rig.body.leg, FLOOR.clear, FLOOR.resting), rising)
+    near = curves.ramp(gap / rig.body.leg, FLOOR.clear, FLOOR.resting)
+    closed = gap * np.where(gap > 0, settling * near, rising)
     rig.positions["hips"] = rig.positions["hips"] - vec.stack(0.0, closed, 0.0)
     rig.place(TRUNK)
     for role, share in (("neck", FLOOR.neck_share), ("spine", 1.0), ("spine", 1.0)):
@@ -57,6 +63,7 @@ def rest_trunk(rig: Rig, terrain: Terrain | None, settling: Array, rising: Array
             turn = vec.cross(lever, vec.column(vec.Y)) * share * depth / reach
             rig.aim(role, quat.multiply(quat.from_rotvec(turn), rig.rotations[role]))
             rig.place(TRUNK)
+    return np.asarray(settling * near**4)
 
 
 def knee_skin(rig: Rig, side: str) -> Array:

@@ -53,7 +53,7 @@ CUTS = {
     "cropped": Haircut(_BARBERED, sides=0.004, top=0.009),
     "bob": Haircut(_BOBBED, sides=0.017, top=0.013, sweep=0.012, hangs=True),
     "bun": Haircut(_TIED_BACK, sides=0.008, top=0.012, quiff=0.003, sweep=0.007, bun=True),
-    "long": Haircut(_BOBBED, sides=0.017, top=0.013, sweep=0.012, hangs=True, length=0.16),
+    "long": Haircut(_BOBBED, sides=0.017, top=0.013, sweep=0.012, hangs=True, length=0.13),
     "ponytail": Haircut(_TIED_BACK, sides=0.007, top=0.011, quiff=0.003, sweep=0.009, tail=True),
     "curly": Haircut(_TIED_BACK, sides=0.026, top=0.024, locks=0.0, curls=0.17),
     "balding": Haircut(_BARBERED, sides=0.008, top=0.006, pate=1.684),
@@ -72,7 +72,7 @@ TAIL = (
     (1.658, -0.118, 0.016),
     (1.668, -0.09, 0.012),
 )
-BACK_Z = -0.138  # where long hair lies, clear of a coat
+BACK_Z = -0.124, -0.112  # by build: where long hair lies, just clear of a coat, so that one can lie down on it
 BALD_TO = 68  # degrees from the nose
 UNDER_A_HAT = 1.635, 1.665, 0.004  # the heights between which hair is pressed down, and to what thickness
 
@@ -99,9 +99,10 @@ def hair(style: str, build: float, has_hat: bool) -> MeshPart:
         thickness = mix(thickness, np.minimum(thickness, UNDER_A_HAT[2]), ramp(y, *UNDER_A_HAT[:2]))
     rings = np.array([roots, *scalp + outwards * thickness[..., None]])
     if cut.length:
+        back = mix(*BACK_Z, build)
         falling = ramp(rings[1:, :, 1], 1.64, 1.54) ** 1.5 * ramp(np.abs(degrees), 85, 130)
         rings[1:] += points(
-            0, -cut.length * falling, (BACK_Z - rings[1:, :, 2]) * falling * ramp(np.abs(degrees), 60, 150)
+            0, -cut.length * falling, (back - rings[1:, :, 2]) * falling * ramp(np.abs(degrees), 60, 150)
         )
     weights = chain(rings[..., 1], "head", ("upperChest", 1.545, 1.42)) if cut.length else bound_to("head")
     keep = np.minimum(np.abs(degrees), np.abs(np.roll(degrees, -1))) >= BALD_TO * (cut.pate < CROWN_Y)

@@ -166,6 +166,16 @@ def resized(body: Body, height: float) -> Body:
     )
 
 
+def dressed_as(body: Body, figure: Model) -> Body:
+    """A stock body in another look. The hair that its head carries, such as a bun, is kept out of the floor too."""
+    head, body = body.roles["head"], replace(body, model=figure)
+    hair = [x.positions[x.joints[:, 0] == head] for x in figure.meshes if x.name == "hair" and x.joints is not None]
+    if not hair:
+        return body
+    points = body.to_body_scale * np.concatenate(hair).T + vec.column(body.to_body_shift)
+    return replace(body, hulls=body.hulls | {"hair": hull_of(points)})
+
+
 def _check_height(height: float, source: Source | None) -> None:
     if not 0 < height < math.inf:
         raise InputError(f"a height of {height:g} m is not possible", "Give a height above 0, in metres.", source)

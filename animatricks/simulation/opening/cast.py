@@ -32,7 +32,7 @@ from animatricks.rigging.figure import (
     random_look,
     varied_look,
 )
-from animatricks.rigging.measuring import measure_body, resized
+from animatricks.rigging.measuring import dressed_as, measure_body, resized
 from animatricks.scene import Character, Scene
 from animatricks.simulation.opening.styles import Manners
 
@@ -79,7 +79,7 @@ def _body(scene: Scene, character: Character, look: Look | None, seed: int) -> B
         return _stock_animal(character, creature, seed)
     assert look is not None
     height = character.height or _usual_height(scene, character, look, seed)
-    return replace(resized(_measured(look.physique), height), model=human_figure(look))
+    return dressed_as(resized(_measured(look.physique), height), human_figure(look))
 
 
 @lru_cache(maxsize=32)
