@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.ndimage import gaussian_filter1d
+from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 
 from animatricks.animation.contacts.profiles import CARRYING, RATE
 from animatricks.animation.contacts.tracks import Staging
@@ -73,6 +74,8 @@ def carried_palms(staging: Staging, rig: Rig, load: Load) -> dict[str, Frame]:
         shifts[..., None] * rig.body.arm, heading[keys]
     )
     lacking = _lacking(staging, _at(rig, keys), places, heading[keys], np.concatenate(points, 1), palms)
+    # Clear early and late, or the smoothing would cut a corner through a knee.
+    lacking = maximum_filter1d(lacking, 2 * math.ceil(CARRYING.softening / CARRYING.interval) + 1)
     costs = CARRYING.overlap_cost * lacking / rig.body.arm + (shifts**2).sum(0)[:, None]
     chosen = curves.interpolate(times[keys], shifts[:, _cheapest_way(shifts, costs)], times) * rig.body.arm
     offset = easiest + gaussian_filter1d(chosen, CARRYING.softening * RATE, mode="nearest")

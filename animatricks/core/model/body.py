@@ -120,7 +120,8 @@ class Body:
     marks: dict[str, Vec3]  # places on the skin, named in `animatricks.rigging.measuring.measure`
     soles: dict[str, Array]  # by foot or toes role: (3, N) outermost skin points that the joint carries
     # The same for the other parts. A shin is split, with all below its knee as `…Calf`; `seat` and `…Knee` are the
-    # skin that the pelvis and the shin carry with the knees drawn up, which is less than rigid parts would.
+    # skin that the pelvis and the shin carry with the knees drawn up, which is less than rigid parts would. A stock
+    # figure with hair has that too, as `hair`, which the head carries.
     hulls: dict[str, Array]
     height: float
     t_pose: Skeleton  # the model's skeleton in the T-pose, in the model's own space
