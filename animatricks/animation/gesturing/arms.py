@@ -168,7 +168,8 @@ def _bowed(shoulder: _Shoulder, wrist: Array, base: Array, weight: Array, cuttin
 def _round_the_hip(shoulder: _Shoulder, wrist: Array, base: Array, goal: Array, weight: Array) -> Array:
     """A hand that starts behind the back goes round the trunk's axis on its way to `goal`."""
     flank, axis = shoulder.mark("rightHip")[0], -shoulder.body.joints["rightUpperArm"][0] / shoulder.body.arm
-    behind = curves.ramp(base[2], *ARMS.behind) * curves.ramp(base[0], flank - ARMS.hand, flank)
+    depth = base[2] - ARMS.inside * (base[0] - flank).clip(0)
+    behind = curves.ramp(depth, *ARMS.behind) * curves.ramp(base[0], flank - ARMS.hand, flank)
     goal = vec.stack(goal[0].clip(-1, axis), goal[1], goal[2].clip(ARMS.folded, 1))  # only roughly, at first
     # From straight ahead, outwards, and on to the back.
     start, end = ((np.arctan2(axis - x[0], x[2]) + np.pi / 2) % (2 * np.pi) - np.pi / 2 for x in (base, goal))
