@@ -189,7 +189,7 @@ def _swing_height(
     # Rolling off its toes hardly raises a heeled foot's ankle, so the knee must lift it.
     lift = SWING.heeled_lift * math.sqrt(body.heeled) * max(SWING.long_foot - body.foot_lever, 0.0) * (1 - step.flight)
     pushed = start[1] + (shape.peak * step.push + lift * min(1.5 * step.push, 1)) * body.leg
-    peak = max(pushed, flat + SWING.peak * body.leg * size * time_for(body, step.land - step.lift))
+    peak = max(pushed, flat + SWING.peak * body.leg * size * time_for(body, step.land - step.lift, STEP.unhurried))
     if is_stair(step.start, step.end):  # the stair gives it all the height that it needs
         peak = start[1] + STAIRS.peak * body.leg
     when = SWING.peak_at + (shape.peak_at + lift - SWING.peak_at) * step.push
@@ -271,7 +271,7 @@ def foot_path(
         striking, flat = np.minimum(4 * (1 - share), 1), curves.ramp(share, 1, SWING.set_down)
         landing = step.strike * striking + (1 - step.strike) * flat
         usual = SWING.clearance + (OWN_STEP.clearance - SWING.clearance) * step.steady
-        usual *= time_for(body, step.land - step.lift) ** 0.5
+        usual *= time_for(body, step.land - step.lift, STEP.unhurried) ** 0.5
         clearance[where] = usual * body.leg * np.minimum(5 * share, landing)
     ankle[1] += height
     rotation = quat.from_euler([yaw, pitch - slope], "YX")

@@ -231,9 +231,9 @@ def _roll(behind: float, ahead: float, flight: float) -> tuple[float, float]:
     return float(np.clip(behind / STEP.full_push, STEP.least_push, 1)), float(np.clip(strike, 0, 1))
 
 
-def time_for(body: Body, seconds: float) -> float:
-    """The share of a roll or a lift that fits in a swing of so many seconds. More would flick the knee."""
-    return min(seconds / (STEP.whole_roll * math.sqrt(body.leg / NOMINAL_LEG)), 1.0) ** 2
+def time_for(body: Body, seconds: float, usual: float) -> float:
+    """The share of a move that fits in so many seconds, at the acceleration that it has in the `usual` ones."""
+    return min(seconds / (usual * math.sqrt(body.leg / NOMINAL_LEG)), 1.0) ** 2
 
 
 def _steadiness(body: Body, bout: StepSequence, beats: Array, speed: Array, times: Array, paces: Array) -> Array:
@@ -308,7 +308,7 @@ def _steps(
             curve = _curve(start, end, course.home(side, over_print - 1, walking=1.0), body.leg)
             lifts, lands, begins, ends = (course.at(beat).time for beat in (lift, land, index, index + 1))
             # The quick steps that end a run, or make a hurried turn, have no time for a whole roll.
-            push *= time_for(body, lands - lifts)
+            push *= time_for(body, lands - lifts, STEP.whole_roll if run else STEP.unhurried)
             push, strike = push + (1 - push) * steady, strike + (1 - strike) * steady
             steps.append(
                 Footstep(side, lifts, lands, start, end, ends - begins, push, strike, flight, curve, own, steady)

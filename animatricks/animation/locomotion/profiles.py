@@ -158,7 +158,8 @@ class FootstepProfile:
     most_trailing: float = 0.64  # and the most
     heeled_trailing: float = 0.1  # legs off the least, in heels
     full_push: float = 0.5  # legs behind the pelvis at which it rolls fully off its toes
-    whole_roll: float = 0.38  # seconds in the air that a full roll and lift need, with a leg of the nominal length
+    whole_roll: float = 0.38  # seconds in the air that a full roll needs, with a leg of the nominal length
+    unhurried: float = 0.35  # likewise, under which a walker's step rolls and lifts less, or its knee would flick
     least_push: float = 0.15  # share of a full roll
     strike_from: float = 0.08  # legs ahead of the pelvis beyond which it lands on its heel
     strike_range: float = 0.3  # legs further at which it does so fully
