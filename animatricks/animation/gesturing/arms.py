@@ -33,7 +33,8 @@ from animatricks.core.model.body import FINGERS, SIGN, Body
 # The rows of all gestures' sum for one arm. Those after the shrug are each multiplied by a weight.
 _POSE, SWAY = slice(0, ARM_ROWS), slice(ARM_ROWS, ARM_ROWS + 3)
 SHRUG = slice(SWAY.stop, SWAY.stop + 3)
-WEIGHT, _CUTTING, _OVER_TABLE, _TABLE, _EDGE, _ROOM, _LEVEL, ROWS = range(SHRUG.stop, SHRUG.stop + 8)
+WEIGHT, _CUTTING, _OVER_TABLE, _TABLE, _EDGE, _ROOM, _LEVEL = range(SHRUG.stop, SHRUG.stop + 7)
+_BEGUN, ROWS = _LEVEL + 1, _LEVEL + 2  # the last row is not: it rises from 0 to 1 as a hand comes from behind the back
 _TINY = 1e-4
 
 
@@ -49,6 +50,13 @@ def add_to(table: Array, arm: DrawnArm, gesture: Gesture, fade: Array) -> None:
     if gesture.table:
         table[_OVER_TABLE] += weight
         table[[_TABLE, _EDGE]] += weight * vec.column(gesture.table)
+
+
+def mark_beginnings(table: Array, rate: float) -> None:
+    """Once all gestures are added, at `rate` samples a second. It does not look ahead."""
+    count = round(ARMS.coming_round * rate)
+    is_on = curves.ramp(table[WEIGHT], 0.0, ARMS.soft)
+    table[_BEGUN] = curves.smoothstep(np.convolve(is_on, np.ones(count) / count)[: len(is_on)])
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,8 +96,12 @@ def pose_arm(rig: Rig, side: str, rows: Array, root: Frame, touches: Sequence[tu
         return np.asarray(np.broadcast_to(values, (len(values), count))[:, at])
 
     rows, share = rows[:, at], body.distance(upper, lower) / body.arm
-    local, weight = {role: now(rig.local[role]) for role in ARM[side]}, rows[WEIGHT].clip(0, 1)
+    local = {role: now(rig.local[role]) for role in ARM[side]}
     base = np.nan_to_num(arm_rows(local, side, share))
+    # The way round the hip is long, so a gesture takes such a hand more slowly.
+    waiting = _across_the_back(body, base[WRIST]) * (1 - rows[_BEGUN]) * (rows[_OVER_TABLE] <= 0)
+    rows = rows * (taken := (1 - waiting).clip(_TINY, 1))
+    weight = rows[WEIGHT].clip(0, 1)
     lift = (rows[CLAVICLE] + (1 - weight) * base[CLAVICLE]) * (clavicle in body.roles)
     chest, girdle = now(rig.rotations["upperChest"]), as_right(side, quat.from_rotvec(lift))
     offset = np.subtract(body.joints[upper], body.joints[clavicle])
@@ -106,7 +118,7 @@ def pose_arm(rig: Rig, side: str, rows: Array, root: Frame, touches: Sequence[tu
         pose = np.where(rows[_OVER_TABLE] > 0, _over_the_table(shoulder, pose, rows, share, root), pose)
     for point, touching in touches:
         goal = quat.carry(now(rig.positions[point.frame]), now(rig.rotations[point.frame]), point.position)
-        pose += touching[at] * (_touching(shoulder, pose, share, goal) - pose)
+        pose += touching[at] * taken**2 * (_touching(shoulder, pose, share, goal) - pose)
 
     # To a chest that leans over a table, a hand on it may seem to be behind the back.
     rounded = _round_the_hip(shoulder, pose[WRIST], base[WRIST], rows[WRIST] / weight, weight)
@@ -165,11 +177,22 @@ def _bowed(shoulder: _Shoulder, wrist: Array, base: Array, weight: Array, cuttin
     return np.asarray(wrist + vec.stack(across, 0.0, ARMS.bow * way))
 
 
+def _behind(wrist: Array, flank: float) -> Array:
+    """(T,) how far it is behind the back."""
+    depth = wrist[2] - ARMS.inside * (wrist[0] - flank).clip(0)
+    return np.asarray(curves.ramp(depth, *ARMS.behind) * curves.ramp(wrist[0], flank - ARMS.hand, flank))
+
+
+def _across_the_back(body: Body, wrist: Array) -> Array:
+    """(T,) how far it is also in from the flank, as a hanging one never is."""
+    flank = (body.marks["rightHip"][0] - body.joints["rightUpperArm"][0]) / body.arm
+    return np.asarray(_behind(wrist, flank) * curves.ramp(wrist[0] - flank, *ARMS.across))
+
+
 def _round_the_hip(shoulder: _Shoulder, wrist: Array, base: Array, goal: Array, weight: Array) -> Array:
     """A hand that starts behind the back goes round the trunk's axis on its way to `goal`."""
     flank, axis = shoulder.mark("rightHip")[0], -shoulder.body.joints["rightUpperArm"][0] / shoulder.body.arm
-    depth = base[2] - ARMS.inside * (base[0] - flank).clip(0)
-    behind = curves.ramp(depth, *ARMS.behind) * curves.ramp(base[0], flank - ARMS.hand, flank)
+    behind = _behind(base, flank)
     goal = vec.stack(goal[0].clip(-1, axis), goal[1], goal[2].clip(ARMS.folded, 1))  # only roughly, at first
     # From straight ahead, outwards, and on to the back.
     start, end = ((np.arctan2(axis - x[0], x[2]) + np.pi / 2) % (2 * np.pi) - np.pi / 2 for x in (base, goal))

@@ -196,6 +196,7 @@ class GestureLayer:
             if gesture.touch and side == gesture.side:
                 weights = touches.setdefault(gesture.touch, np.zeros(len(self._times), np.float32))
                 weights[share.where] += fade * arm.weight**2
+        arms.mark_beginnings(table, DRAW.rate)
         return table, touches
 
     def _joins(self, span: Span, side: str) -> bool:

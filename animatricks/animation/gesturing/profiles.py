@@ -92,6 +92,8 @@ class ArmProfile:
     bow_heights: tuple[float, float] = -1.0, 0.3  # of where it is going, between which that is needed
     behind: tuple[float, float] = -0.05, -0.2  # of the shoulder, between which a resting wrist is behind the back
     inside: float = 0.6  # share of its way in from the flank that counts as further back, since the trunk is in front
+    across: tuple[float, float] = 0.04, 0.14  # in from the flank, between which it has far to come round
+    coming_round: float = 0.9  # seconds that a hand takes from there
     rounded: float = 0.8  # the weight by which a hand from there is in front
     skin: float = 0.13  # between a wrist and the body
     clearing: float = 0.6  # the weight by which the hand is wholly clear of things
