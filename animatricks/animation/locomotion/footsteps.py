@@ -299,7 +299,8 @@ def _steps(
         lift = course.lift(start, land, duty, min(least_duty, duty), trailing)
         behind, ahead = -course.ahead(start, lift), course.ahead(end, land)
         lunge = max(ahead - COSTS.lunge_ahead, behind - trailing - COSTS.lunge_behind, 0.0) * (1 - flight)
-        awkwardness += COSTS.lunge * body.leg * lunge * (1 - COSTS.own_lunge * steady)
+        as_captured = steady * (count > 3)  # the one whole stride of three steps goes from rest to the mark
+        awkwardness += COSTS.lunge * body.leg * lunge * (1 - COSTS.own_lunge * as_captured)
         push, strike = (STEP.seated_roll, STEP.seated_roll) if bout.seated else _roll(behind, ahead, flight)
         if is_stair(start, end):
             push, strike = STAIRS.push_up if end.y > start.y else STAIRS.push_down, 0.0
