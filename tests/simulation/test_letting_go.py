@@ -63,6 +63,16 @@ def test_a_chair_is_drawn_in_no_further(run_scene):
     assert drawn_in[2] + 0.03 < left[2] < out[2] - 0.03
 
 
+@pytest.mark.thorough
+@pytest.mark.parametrize("share", [0.2, 0.55])
+def test_a_chair_that_was_let_go_is_sat_on_later(tmp_path, run_scene, share):
+    time = part_way(run_scene(scene_text("desk", "sit on chair1")), "chair1", share)
+    shot = animatricks.bake(
+        animatricks.load_scene(write_project(tmp_path, {"scene.yaml": cued("desk", "sit on chair1", time)}))
+    )
+    assert done(shot, "Ana", "pull-out")[0].interrupted and done(shot, "Ana", "sit-down")
+
+
 def test_a_drawer_is_left_ajar_and_then_opened_from_there(run_scene):
     time = part_way(run_scene(scene_text("drawers", "take pen1")), "drawers1/top", 0.3)
     staged = run_scene(cued("drawers", "take pen1", time))
