@@ -1,4 +1,4 @@
-"""Writes docs/gallery.md and its pictures: a side and a front strip of each stock action.
+"""Writes docs/gallery.md and its pictures: a side and a front strip of each stock action. And the README's pictures.
 
 python scripts/make_gallery.py
 """
@@ -6,6 +6,7 @@ python scripts/make_gallery.py
 from __future__ import annotations
 
 import io
+from dataclasses import replace
 from pathlib import Path
 
 from PIL import Image
@@ -13,10 +14,11 @@ from PIL import Image
 import animatricks
 from animatricks.core.files import Permit, write_files
 from animatricks.core.model.shot import Shot, TimedAction
-from animatricks.review import PreviewOptions, contact_sheet
+from animatricks.review import PreviewOptions, contact_sheet, write_preview
 
 PROJECT = Path(__file__).resolve().parent.parent
 SCENE, TOGETHER = "scenes/actions.yaml", "scenes/together.yaml"
+FILMED = "scenes/crowds/waiting.yaml"
 FRAMES, TILE = 8, (150, 210)
 
 # A title, then the action and the directive that it serves, and the part of it to show as shares of its length.
@@ -85,6 +87,12 @@ def main() -> None:
         page += f"\n## {title}\n\n`{directive}`\n\n![{title}]({name})\n"
     files[PROJECT / "docs/gallery.md"] = page.encode()
     write_files(files, Permit(named=files))
+    film = PreviewOptions(("25,14",), start=6, end=14, frames=96, size=(720, 400))
+    unlabelled = replace(animatricks.bake(animatricks.load_scene(PROJECT / FILMED)), actions=())
+    write_preview(unlabelled, PROJECT / "docs/images/waiting.gif", film)
+    office = animatricks.bake(animatricks.load_scene(PROJECT / "scenes/office.yaml"))
+    sheet = PreviewOptions(start=3, end=24.5, frames=6, columns=3, size=(520, 340))
+    write_preview(office, PROJECT / "docs/images/office.png", sheet)
 
 
 if __name__ == "__main__":
