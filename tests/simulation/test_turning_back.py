@@ -5,7 +5,7 @@ import pytest
 
 import animatricks
 from animatricks.cli import main
-from animatricks.core.model.shot import entity_matrices
+from animatricks.core.model.shot import entity_matrices, joint_path
 from tests.pipeline.shots import bake_text, done, entity, frame_at, track, write_project
 from tests.pipeline.test_attachments import LIBRARY, path
 from tests.pipeline.test_live import play, poses
@@ -98,6 +98,12 @@ def test_a_swing_dies_down_for_a_rider_and_waits_until_he_is_off(tmp_path):
     assert faults_in(shot, tmp_path) == []
 
 
+def starting_to_sink(shot):
+    """When her hips are a tenth of the way down to the seat."""
+    heights = joint_path(shot.entities[0], "hips")[1]
+    return int(np.flatnonzero(heights > 0.9 * heights[0] + 0.1 * heights[-1])[-1]) / shot.fps
+
+
 @pytest.mark.thorough
 @pytest.mark.parametrize(
     ("text", "time"),
@@ -110,7 +116,7 @@ def test_a_swing_dies_down_for_a_rider_and_waits_until_he_is_off(tmp_path):
 )
 def test_a_live_command_turns_it_back_and_the_past_stays(tmp_path, text, time):
     loaded = animatricks.load_scene(write_project(tmp_path, {"scene.yaml": "use: [lib]\n" + text, **LIBRARY}))
-    time = time or done(animatricks.bake(loaded), "Ana", "sit-down")[0].end - 3.1
+    time = time or starting_to_sink(animatricks.bake(loaded))
     live, (first,) = play(loaded, time)
     before = poses(first).copy()
     live.direct("Ana goes to a.")
