@@ -61,7 +61,9 @@ class MoveHandle(Anim):
         spans, skew = [], 0.0
         is_rising = state.assists.get(handle, NO_ASSIST)[3] > 0  # the legs set that pace
         if position and handle.endswith("_hand") and self.arc and distance > REACH.least_skewed and not is_rising:
-            skew = reach_skew(state.performer, began, position.frame == WORLD)
+            # Away from the head the wrist passes close by the shoulder, and a quick start would whip the elbow round.
+            is_folded = position.frame == WORLD and state.start_point(handle, start).frame == "head"
+            skew = 0.0 if is_folded else reach_skew(state.performer, began, position.frame == WORLD)
         if position:
             move = Move(began, duration, state.start_point(handle, start), position, source=state.source, skew=skew)
             if handle.endswith("_hand"):
