@@ -382,10 +382,12 @@ def plan_further_steps(
         over_print = (_OVER_PRINT - old[-1]) % 1
         beats, fixed = stairs.on_treads(bout.terrain, body, bout.root[:, down:], beats, over_print)
     fewest, options = max(taken + 2, math.ceil(old[-1] + beats[-1] - CADENCE.spare_step)), []
+    slow, fast = COSTS.hurry_speeds
     for count in (fewest, fewest + 1):
         stretch = (count - old[-1] - fixed) / (beats[-1] - fixed)
         scaled = np.r_[old[:-1], old[-1] + np.where(beats < fixed, beats, fixed + (beats - fixed) * stretch)]
         steps, awkwardness = _steps(body, bout, scaled, speed, "left", _in_lap(prints, bout.heading[0]), taken)
-        options.append((awkwardness + body.leg * abs(math.log(stretch)), steps, (scaled - STEP.landing) / 2))
+        hurry = COSTS.hurry * max(stretch - COSTS.scurrying, 0.0) * (slow < speed[down:].max() < fast)
+        options.append((awkwardness + body.leg * (abs(math.log(stretch)) + hurry), steps, (scaled - STEP.landing) / 2))
     _, steps, phase = min(options, key=lambda option: round(option[0], 3))
     return steps, phase

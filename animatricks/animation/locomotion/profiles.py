@@ -216,6 +216,7 @@ class StepCosts:
     own_lunge: float = 0.75  # share of that which is forgiven in a gait's own step, whose reach is as captured
     extra_step: float = 0.2  # legs
     hurry: float = 4  # legs, for each share by which that step makes the cadence too quick
+    scurrying: float = 1.25  # times the cadence, beyond which that counts for a walk that is replanned under way
     hurry_speeds: tuple[float, float] = (0.3, 0.62)  # Froude speeds between which hurry counts
 
 
