@@ -24,7 +24,7 @@ from animatricks.world.holding import grips_of, two_handed_grips
 
 UNDERLAY = 0.002  # metres below a set's floor, so that the two do not flicker
 # Metres of floor beyond everything on it. People stand on whole and half metres, where a sway must not resize it.
-_GROUND_MARGIN = 2.75
+_GROUND_MARGIN = 3.25
 
 
 def object_probes(performances: Sequence[Performance]) -> dict[str, list[float]]:
