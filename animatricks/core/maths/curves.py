@@ -22,12 +22,12 @@ def ramp(x: Array | float, start: float, end: float) -> Array:
     return smoothstep((x - start) / ((end - start) or 1e-9))
 
 
-@compiled
 def soft_limit(values: Array, most: Array | float) -> Array:
     """Small values stay as they are, and large ones ease up to ±`most`."""
     return np.asarray(most * np.tanh(values / most))
 
 
+@compiled
 def minimum_jerk(u: Array | float) -> Array:
     """0 to 1 as a hand moves: no velocity and no acceleration at either end."""
     u = np.clip(u, 0, 1)
