@@ -88,7 +88,7 @@ def test_the_directors_tutorial(follow, tmp_path):
     follow("docs/tutorial-director.md")
     assert len(list(tmp_path.glob("out/hall/*/sh*.fbx"))) == len(list(tmp_path.glob("out/hall/*/sh*.usdc"))) == 12
     jobs = json.loads((tmp_path / "out/manifest.json").read_text("utf-8"))["jobs"]
-    assert {job["shot"] for job in jobs if job["status"] != "cached"} == {"sh110", "sh120"}
+    assert {job["shot"] for job in jobs if job["status"] != "cached"} == {"sh100", "sh110", "sh120"}
     timeline = json.loads((tmp_path / "out/hall/fbx/sh110_t01.json").read_text("utf-8"))
     assert ("ana", "wave") in [(each["actor"], each["action"]) for each in timeline["actions"]]
 
