@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import ItemsView, Iterator, Mapping, MutableMapping, ValuesView
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import compress
 
@@ -12,18 +12,16 @@ import numpy as np
 from animatricks.animation.ik import Frame, compose, relative
 from animatricks.animation.timeline import WORLD, Place
 from animatricks.core.maths import quat, vec
+from animatricks.world.by_name import ByName
 
 
-class Places(MutableMapping[str, Place]):
+class Places(ByName[Place]):
     """Where each thing is, indexed by what it rests on."""
 
     def __init__(self, places: Mapping[str, Place] | None = None) -> None:
         self._by_name: dict[str, Place] = {}
         self._children: dict[str, tuple[str, ...]] = {}
         self.update(places or {})
-
-    def __getitem__(self, name: str) -> Place:
-        return self._by_name[name]
 
     def __setitem__(self, name: str, place: Place) -> None:
         self._hang(name, place.support)
@@ -32,21 +30,6 @@ class Places(MutableMapping[str, Place]):
     def __delitem__(self, name: str) -> None:
         self._hang(name, None)
         del self._by_name[name]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._by_name)
-
-    def __len__(self) -> int:
-        return len(self._by_name)
-
-    def __contains__(self, name: object) -> bool:
-        return name in self._by_name
-
-    def items(self) -> ItemsView[str, Place]:
-        return self._by_name.items()
-
-    def values(self) -> ValuesView[Place]:
-        return self._by_name.values()
 
     def copy(self) -> Places:
         other = object.__new__(Places)

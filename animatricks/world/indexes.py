@@ -5,12 +5,9 @@ from __future__ import annotations
 import math
 from collections.abc import (
     Hashable,
-    ItemsView,
     Iterable,
-    Iterator,
     Mapping,
     MutableMapping,
-    ValuesView,
 )
 from dataclasses import dataclass, field
 from itertools import chain
@@ -20,6 +17,7 @@ from animatricks.animation.anims import Solid, Solids
 from animatricks.core.maths import Array
 from animatricks.core.maths.spatial import SpatialHash, box_round
 from animatricks.library.objects import Compartment, Surface
+from animatricks.world.by_name import ByName
 from animatricks.world.graph import Places
 from animatricks.world.navigation import FloorPlan, Obstacle
 from animatricks.world.people import Person
@@ -29,7 +27,7 @@ if TYPE_CHECKING:
     from animatricks.world.things import Thing
 
 
-class People(MutableMapping[str, Person]):
+class People(ByName[Person]):
     """By name, and indexed by the bounds of their tracks."""
 
     def __init__(self) -> None:
@@ -37,9 +35,6 @@ class People(MutableMapping[str, Person]):
         self._index = SpatialHash[str]()
         self._leavers: frozenset[str] = frozenset()  # whose tracks have them out of the scene at some time
         self._down: frozenset[str] = frozenset()  # who lie, kneel or the like
-
-    def __getitem__(self, name: str) -> Person:
-        return self._by_name[name]
 
     def __setitem__(self, name: str, person: Person) -> None:
         self._by_name[name] = person
@@ -53,21 +48,6 @@ class People(MutableMapping[str, Person]):
         del self._by_name[name]
         self._index.remove(name)
         self._leavers, self._down = self._leavers - {name}, self._down - {name}
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._by_name)
-
-    def __len__(self) -> int:
-        return len(self._by_name)
-
-    def __contains__(self, name: object) -> bool:
-        return name in self._by_name
-
-    def items(self) -> ItemsView[str, Person]:
-        return self._by_name.items()
-
-    def values(self) -> ValuesView[Person]:
-        return self._by_name.values()
 
     def copy(self) -> People:
         other = People()
