@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
@@ -11,7 +11,6 @@ from animatricks.core.errors import Faults, InputError, Source
 from animatricks.core.words import fold
 from animatricks.library import Library, as_adverbs
 from animatricks.library.phrases import ACTOR
-from animatricks.planning import Fact
 from animatricks.scene.data import Character, Cue, Directive, Edge, Event, Trigger
 from animatricks.scene.describing import by_about
 from animatricks.scene.english import in_figures, listed
@@ -19,6 +18,7 @@ from animatricks.scene.script.casting import POTTER, Roles
 from animatricks.scene.script.clauses import Clause, Clauses
 from animatricks.scene.script.cueing import MARK, UNMARK, CueReader, by_keyword
 from animatricks.scene.script.mentions import Mentions, Unclear, Whoever
+from animatricks.scene.script.orders import Order, alike, bracketed
 from animatricks.scene.script.prose import (
     Prose,
     Sentence,
@@ -34,14 +34,6 @@ from animatricks.scene.script.sentences import Meaning
 _MOST_STEPS = 1000  # of one routine, with the routines in it
 
 
-@dataclass(frozen=True)
-class _Order:
-    """A directive, with the meaning that it came from."""
-
-    directive: Directive
-    meaning: Meaning | None = None
-
-
 @dataclass
 class Director:
     library: Library
@@ -51,7 +43,7 @@ class Director:
     under_way: bool = False  # whether a sentence says `already`
     faults: Faults = field(default_factory=Faults)
     now: float | None = None  # in a live session: the time of an event that is given none
-    _orders: dict[str, list[_Order]] = field(default_factory=dict)
+    _orders: dict[str, list[Order]] = field(default_factory=dict)
     _routines: dict[str, Sentence] = field(default_factory=dict)
     _used: set[str] = field(default_factory=set)  # routines
     _left_out: dict[str, Source] = field(default_factory=dict)  # of an activity that everyone was told to do
@@ -78,7 +70,7 @@ class Director:
         return CueReader(self._clauses, self.mentions, self._routines, self.roles)
 
     def directives(self, actor: str) -> tuple[Directive, ...]:
-        return tuple(_bracketed(self._orders.get(actor, []), actor)) or self._pastime(actor)
+        return tuple(bracketed(self._orders.get(actor, []), actor)) or self._pastime(actor)
 
     def _pastime(self, actor: str) -> tuple[Directive, ...]:
         """For one who cannot join in what everyone does, and of whom nothing else is asked."""
@@ -150,7 +142,7 @@ class Director:
                 self._sentence(self._parsed(each, line), actors)
 
     def add(self, actor: str, directive: Directive) -> None:
-        self._orders.setdefault(actor, []).append(_Order(replace(directive, serial=self._next_serial())))
+        self._orders.setdefault(actor, []).append(Order(replace(directive, serial=self._next_serial())))
 
     def _sentence(self, sentence: Sentence, listed_under: list[str] | None) -> None:
         source, subjects, joined = sentence.source, listed_under, list[str]()
@@ -282,7 +274,7 @@ class Director:
         for who in subjects:
             if (own := self._orders.get(who)) and (mood := own[-1].directive.mood):
                 mood = (*mood, *more)
-                own[-1] = _Order(replace(own[-1].directive, text=f"be {listed(list(mood))}", mood=mood))
+                own[-1] = Order(replace(own[-1].directive, text=f"be {listed(list(mood))}", mood=mood))
             else:
                 self._moods[who] += more
 
@@ -312,7 +304,7 @@ class Director:
         is_alone = len(named) == 1 and named[0].lower() in fold(clause.text).split()
         return [who for who in subjects if not (is_alone and who in named)]
 
-    def _of_the_able(self, told: dict[str, list[_Order]], source: Source) -> dict[str, list[_Order]]:
+    def _of_the_able(self, told: dict[str, list[Order]], source: Source) -> dict[str, list[Order]]:
         """Without those who cannot do what everyone is told. If nobody can, it stands, to be refused."""
         tasks = {who: [x.directive.task for x in orders if x.directive.task] for who, orders in told.items()}
         able = {who: orders for who, orders in told.items() if all(self.roles.can(who, task) for task in tasks[who])}
@@ -327,7 +319,7 @@ class Director:
         if reverse and not any(verb and verb.ongoing for verb in verbs):
             self._give(subjects[1], self._expand(clause, subjects[1], {}, source, (), reverse), False)
 
-    def _give(self, actor: str, orders: list[_Order], opens_sentence: bool) -> None:
+    def _give(self, actor: str, orders: list[Order], opens_sentence: bool) -> None:
         """What has no cue follows the actor's latest directive, but an ongoing activity does not wait for cues."""
         own, first = self._orders.setdefault(actor, []), orders[0].directive
         endless = first.verb and first.verb.ongoing and not (first.cue or first.length or first.until)
@@ -343,14 +335,14 @@ class Director:
         source: Source,
         within: tuple[str, ...],
         meaning: Meaning | None = None,
-    ) -> list[_Order]:
+    ) -> list[Order]:
         text, length = clause.text, timings.get("for")
         if fold(text) in self._routines and fold(text) not in within[-1:]:
             if stray := [timings[key].text for key in ("for", "until", "while") if key in timings]:
                 raise InputError(f"a routine cannot go on '{stray[0]}'", "Say that of one of its steps.", source)
             return [self._in_manner(each, clause) for each in self._routine(fold(text), actor, within)]
         if clause.mood:
-            return [_Order(Directive(text, None, None, source, serial=self._next_serial(), mood=clause.mood))]
+            return [Order(Directive(text, None, None, source, serial=self._next_serial(), mood=clause.mood))]
         if length:  # the library may have a phrase for it; if not, the verb is repeated
             text = f"{text} {length.text}"
             meaning = meaning or self._clauses.meaning(text, actor)
@@ -365,16 +357,16 @@ class Director:
         seconds = length.seconds if length else None
         said = Directive(text, task, None, source, meaning.phrase, serial, None, seconds, until)
         said = replace(said, already=clause.already and meaning.phrase.action in self.library.activities)
-        return [self._in_manner(_Order(said, meaning), clause)]
+        return [self._in_manner(Order(said, meaning), clause)]
 
-    def _in_manner(self, order: _Order, clause: Clause) -> _Order:
+    def _in_manner(self, order: Order, clause: Clause) -> Order:
         said = order.directive
         if not (added := [name for name in clause.manner if name not in said.manner]):
             return order
         text = f"{said.text} {listed(as_adverbs(added, self.library.styles))}"
         return replace(order, directive=replace(said, text=text, manner=(*said.manner, *added)))
 
-    def _routine(self, name: str, actor: str, within: tuple[str, ...]) -> list[_Order]:
+    def _routine(self, name: str, actor: str, within: tuple[str, ...]) -> list[Order]:
         sentence = self._routines[name]
         self._used.add(name)
         try:
@@ -386,13 +378,13 @@ class Director:
             return orders
         orders = [replace(x, directive=replace(x.directive, text=f"{name}: {x.directive.text}")) for x in orders]
         mark, unmark = (
-            _Order(Directive(name, (task, actor.lower(), name), None, sentence.source, serial=self._next_serial()))
+            Order(Directive(name, (task, actor.lower(), name), None, sentence.source, serial=self._next_serial()))
             for task in (MARK, UNMARK)
         )
         return [mark, *orders, unmark]
 
-    def _routine_steps(self, name: str, sentence: Sentence, actor: str, within: tuple[str, ...]) -> list[_Order]:
-        orders: list[_Order] = []
+    def _routine_steps(self, name: str, sentence: Sentence, actor: str, within: tuple[str, ...]) -> list[Order]:
+        orders: list[Order] = []
         if name in within:
             circle = " → ".join((*within[within.index(name) :], name))
             raise InputError(f"these routines go round in a circle: {circle}", "Take one step out.", sentence.source)
@@ -406,7 +398,7 @@ class Director:
                 raise InputError(f"'to {name}' has over {_MOST_STEPS} steps", "Shorten it.", sentence.source)
         return orders
 
-    def _meanwhile(self, order: _Order, actor: str, timing: TimePhrase, source: Source) -> _Order:
+    def _meanwhile(self, order: Order, actor: str, timing: TimePhrase, source: Source) -> Order:
         """With its own subject, it is a gesture made during the other action. With another's, it lasts as long."""
         clause = self._cues.subordinate(timing, source, [actor])
         text = f"{order.directive.text} {timing.text}"
@@ -433,35 +425,7 @@ class Director:
         orders = self._expand(clause, actor, {}, source, ())
         wanted = orders[-1].directive
         for each in reversed(self._orders.get(actor, [])):
-            if _alike(each.directive.task, wanted.task):
+            if alike(each.directive.task, wanted.task):
                 return each.directive
         self._give(actor, [replace(orders[0], directive=replace(orders[0].directive, cue=cue)), *orders[1:]], False)
         return wanted
-
-
-def _alike(task: Fact | None, wanted: Fact | None) -> bool:
-    def bare(term: Fact | None) -> list[str]:
-        return [str(item).partition("#")[0] for item in term or ()]
-
-    return bare(task)[: len(wanted or ())] == bare(wanted)
-
-
-def _bracketed(orders: Sequence[_Order], actor: str) -> Iterator[Directive]:
-    """With `answer the phone, talk` as picking up, talking and hanging up."""
-    closing: Directive | None = None
-    inside: tuple[str, ...] = ()
-
-    def fits(order: _Order | None, tasks: tuple[str, ...]) -> bool:
-        return bool(order and not order.directive.cue and order.directive.task and order.directive.task[0] in tasks)
-
-    for order, following in itertools.zip_longest(orders, orders[1:]):
-        directive, meaning = order.directive, order.meaning
-        if meaning and (around := meaning.phrase.around) and fits(following, around.tasks):
-            if around.last:
-                closing = replace(directive, task=meaning.filled(around.last, actor), verb=None, cue=None)
-                directive, inside = replace(directive, serial=-directive.serial), around.tasks
-            directive = replace(directive, task=meaning.filled(around.first, actor))
-        yield directive
-        if closing and not fits(following, inside):
-            yield closing
-            closing = None
