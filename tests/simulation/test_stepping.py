@@ -75,7 +75,7 @@ def lines_run(folder, cells):
         staging.advance(time := time + 1)
 
     def count(frame, event, argument):
-        lines[f"{frame.f_globals['__name__']}.{frame.f_code.co_name}"] += 1
+        lines[f"{frame.f_code.co_filename}:{frame.f_code.co_name}"] += 1
         return count
 
     tracer = sys.gettrace()
