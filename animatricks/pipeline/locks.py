@@ -30,7 +30,6 @@ from animatricks.world.attachments import Carrier
 FORMAT = 2  # format 1 lacks the fields that have defaults; `first_format.py` derives what it can of them
 INDEX, SET, GUARD = "lock.json", "set.glb", ".guard"
 _RESTORE = "Put it back as it was, or delete the lock's folder and approve again."
-_ROUNDING = 1e-6  # of a quaternion: a few steps of float32
 _Stored = TypeVar("_Stored")
 
 
@@ -294,20 +293,6 @@ def as_if_locked(shot: Shot, entity: Entity) -> Entity:
     """What a lock would give back: the same motion, but with its meshes regrouped and its last digits rounded."""
     with opened(Path(SET), encode_entities(shot, entity)) as document:
         return read_entities(document).entities[0]
-
-
-def as_retaken(scene: Path, approval: Approval, shot: Shot, entity: Entity) -> Entity:
-    """As if locked, and with the approved key wherever a joint differs from it only by rounding."""
-    new = as_if_locked(shot, entity)
-    try:
-        approved = read_curves(scene, approval).entities[0].curves.rotations
-    except InputError:  # a retake is how a damaged character is replaced
-        return new
-    rotations = dict(new.curves.rotations)
-    for node, keys in rotations.items():
-        if node in approved and (old := approved[node]).shape == keys.shape:
-            rotations[node] = np.where(np.abs(keys - old).max(0) <= _ROUNDING, old, keys)
-    return replace(new, curves=replace(new.curves, rotations=rotations))
 
 
 def encode_character(record: Record, spans: tuple[Span, ...], carrier: Carrier, curves: bytes) -> dict[str, bytes]:

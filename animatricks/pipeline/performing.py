@@ -167,10 +167,7 @@ def whole_shot(scene: Scene, casting: Casting) -> Shot:
     """Whoever is being retaken has the form that it had while locked, so shots that a note spares keep their bytes."""
     shot, approvals = perform(scene, casting).shot, casting.index.characters if casting.index else {}
     retaken = approvals.keys() - casting.records.keys()
-    entities = (
-        locks.as_retaken(scene.path, approvals[x.name], shot, x) if x.name in retaken else x for x in shot.entities
-    )
-    return replace(shot, entities=tuple(entities))
+    return replace(shot, entities=tuple(locks.as_if_locked(shot, x) if x.name in retaken else x for x in shot.entities))
 
 
 def baked_shot(scene: Scene, choices: Choices, name: str | None) -> tuple[Shot, Casting]:
