@@ -19,9 +19,9 @@ from animatricks.core.model.skeleton import rotations_of
 from tests.support import shared
 
 
-def judge(glb):
+def judge(glb, tool="measure_shot"):
     """Its measures by character or prop, and its list of faults."""
-    command = [sys.executable, str(shared("tools/measure_shot.py")), str(glb), "--json"]
+    command = [sys.executable, str(shared(f"tools/{tool}.py")), str(glb), "--json"]
     run = subprocess.run(command, capture_output=True, text=True, check=False)
     assert run.stdout.startswith("{"), run.stderr
     report = json.loads(run.stdout)
@@ -63,6 +63,12 @@ def faults_in(shot, folder):
     measures, faults = judge(folder / "shot.glb")
     assert {entity.name for entity in shot.entities if entity.kind == "character"} <= measures.keys()
     return faults
+
+
+def life_in(shot, folder):
+    """The ways in which its people, taken together, stand or sit unlike captured ones."""
+    animatricks.export(shot, folder / "shot.glb")
+    return judge(folder / "shot.glb", "measure_life")[1]
 
 
 def with_parts_apart(shot):
