@@ -61,7 +61,10 @@ def read_scene(path: Path) -> Scene:
         each if roles.sits(each.name) else off_the_seats(each, (each.group or each.name) in unplaced) for each in cast
     ]
     script = read_script(document, prose, written, library, reader.names, cast, roles)
-    cast = [replace(script.director.described(each), directives=script.directives[each.name]) for each in cast]
+    cast = [
+        replace(script.director.traits.described(each, library), directives=script.directives[each.name])
+        for each in cast
+    ]
     cast = [at_entrance(each, reader.names) if (each.group or each.name) in unplaced else each for each in cast]
     cast = [replace(each, placed=(each.group or each.name) not in unplaced) for each in cast]
     cast = [in_the_wings(each, library) for each in cast]

@@ -9,14 +9,14 @@ from dataclasses import dataclass, field, replace
 
 from animatricks.core.errors import Faults, InputError, Source
 from animatricks.core.words import fold
-from animatricks.library import Library, as_adverbs
+from animatricks.library import Library
 from animatricks.library.phrases import ACTOR
-from animatricks.scene.data import Character, Cue, Directive, Edge, Event, Trigger
-from animatricks.scene.describing import by_about
-from animatricks.scene.english import in_figures, listed
+from animatricks.scene.data import Cue, Directive, Edge, Event, Trigger
+from animatricks.scene.english import listed
 from animatricks.scene.script.casting import POTTER, Roles
 from animatricks.scene.script.clauses import Clause, Clauses
-from animatricks.scene.script.cueing import MARK, UNMARK, CueReader, by_keyword
+from animatricks.scene.script.cueing import by_keyword
+from animatricks.scene.script.expanding import Expander
 from animatricks.scene.script.mentions import Mentions, Unclear, Whoever
 from animatricks.scene.script.orders import Order, alike, bracketed
 from animatricks.scene.script.prose import (
@@ -24,14 +24,11 @@ from animatricks.scene.script.prose import (
     Sentence,
     SentenceStep,
     TimePhrase,
-    Words,
-    parse_sentence,
     routine_name,
     sentences,
 )
 from animatricks.scene.script.sentences import Meaning
-
-_MOST_STEPS = 1000  # of one routine, with the routines in it
+from animatricks.scene.script.traits import Traits
 
 
 @dataclass
@@ -42,32 +39,24 @@ class Director:
     events: list[Event] = field(default_factory=list)
     under_way: bool = False  # whether a sentence says `already`
     faults: Faults = field(default_factory=Faults)
+    traits: Traits = field(default_factory=Traits)
     now: float | None = None  # in a live session: the time of an event that is given none
     _orders: dict[str, list[Order]] = field(default_factory=dict)
-    _routines: dict[str, Sentence] = field(default_factory=dict)
-    _used: set[str] = field(default_factory=set)  # routines
     _left_out: dict[str, Source] = field(default_factory=dict)  # of an activity that everyone was told to do
-    _moods: dict[str, tuple[str, ...]] = field(default_factory=dict)  # in which each actor starts
-    _about: list[tuple[str, str, Source]] = field(default_factory=list)  # who, and words that describe them
-    _serial: int = 0  # of the latest directive
     _previous: list[tuple[str, Directive]] = field(default_factory=list)  # each subject's last, in the latest step
 
     def __post_init__(self) -> None:
-        self._clauses = Clauses(self.library, self.mentions)
+        self._expander = Expander(self.library, self.mentions, self.roles)
+
+    @property
+    def _clauses(self) -> Clauses:
+        return self._expander.clauses
 
     def continuing(self, now: float) -> Director:
         """For sentences that come later, in a live session. It has given no orders yet, and this one is unchanged."""
-        later = Director(self.library, self.mentions.copy(), self.roles, now=now, _serial=self._serial)
-        later._routines, later._used, later._previous = dict(self._routines), set(self._routines), self._previous
+        later = Director(self.library, self.mentions.copy(), self.roles, now=now, _previous=self._previous)
+        later._expander = self._expander.continuing(later.mentions)
         return later
-
-    def _next_serial(self) -> int:
-        self._serial += 1
-        return self._serial
-
-    @property
-    def _cues(self) -> CueReader:
-        return CueReader(self._clauses, self.mentions, self._routines, self.roles)
 
     def directives(self, actor: str) -> tuple[Directive, ...]:
         return tuple(bracketed(self._orders.get(actor, []), actor)) or self._pastime(actor)
@@ -80,7 +69,9 @@ class Director:
         task, others = (POTTER, actor.lower()), (x.directive.task or () for own in self._orders.values() for x in own)
         if any(actor.lower() in each for each in others) or not self.roles.can(actor, task):
             return ()
-        return (Directive(verb.say, task, None, self._left_out[actor], verb, self._next_serial(), shared=True),)
+        return (
+            Directive(verb.say, task, None, self._left_out[actor], verb, self._expander.next_serial(), shared=True),
+        )
 
     @contextmanager
     def attempt(self) -> Iterator[None]:
@@ -97,34 +88,15 @@ class Director:
         for text, source in texts:
             if name := routine_name(text):
                 with self.faults.gathering():
-                    self._define(name, text, source)
-        self._clauses = Clauses(self.library, self.mentions, [each.routine for each in self._routines.values()])
+                    self._expander.define(name, text, source)
+        self._expander.name_routines()
         for text, source in texts:
             if not routine_name(text):
                 with self.attempt():
-                    self._sentence(self._parsed(text, source), None)
-        for routine, sentence in list(self._routines.items()):
-            if routine not in self._used:  # it is checked all the same
-                with self.attempt():
-                    self.mentions.begin_sentence(sentence.source)
-                    self._routine(routine, "anyone", ())
-
-    def _parsed(self, text: str, source: Source) -> Sentence:
-        return parse_sentence(self._clauses.gathered(in_figures(text)), source)
-
-    def described(self, character: Character) -> Character:
-        """With what the sentences say of its looks, and of the mood that it starts in."""
-        for _, text, source in (each for each in self._about if each[0] == character.name):
-            character = by_about(character, text, self.library, source)
-        said = dict.fromkeys((*character.mood, *self._moods.get(character.name, ())))
-        style = dict.fromkeys((*character.style, *(name for name in said if self.library.styles[name].lasting)))
-        return replace(character, style=tuple(style), mood=tuple(name for name in said if name not in style))
-
-    def _define(self, name: Words, text: str, source: Source) -> None:
-        if earlier := self._routines.get(key := fold(in_figures(" ".join(name)))):
-            raise InputError(f"'to {key}' is already defined, at {earlier.source}", "Keep one.", source)
-        self._routines[key] = Sentence((), source, name)  # if it cannot be read, using it is no further error
-        self._routines[key] = self._parsed(text, source)
+                    self._sentence(self._expander.parsed(text, source), None)
+        for routine in self._expander.unused():
+            with self.attempt():
+                self._expander.check(routine)
 
     def tell(self, actors: list[str], text: str, source: Source) -> None:
         """Directives listed under a name, which need no subject."""
@@ -139,19 +111,19 @@ class Director:
             with self.attempt():
                 if routine_name(each):
                     raise InputError("a routine cannot be defined under a name", "Write the directives as prose.", line)
-                self._sentence(self._parsed(each, line), actors)
+                self._sentence(self._expander.parsed(each, line), actors)
 
     def add(self, actor: str, directive: Directive) -> None:
-        self._orders.setdefault(actor, []).append(Order(replace(directive, serial=self._next_serial())))
+        self._orders.setdefault(actor, []).append(Order(replace(directive, serial=self._expander.next_serial())))
 
     def _sentence(self, sentence: Sentence, listed_under: list[str] | None) -> None:
         source, subjects, joined = sentence.source, listed_under, list[str]()
         self.mentions.begin_sentence(source)
         cue, held_over, cued, is_mood = None, tuple[TimePhrase, ...](), set[str](), False
-        for step in self._steps(sentence):
+        for step in self._expander.steps(sentence):
             timings = by_keyword((*held_over, *step.timings), source)
             # A leading `when` is read before the clause that it leads, whose pronouns refer back to it.
-            own_cue = self._cues.cue(timings["when"], source) if "when" in timings else None
+            own_cue = self._expander.cues.cue(timings["when"], source) if "when" in timings else None
             if not subjects and not joined and (event := self._clauses.event(step.words)):
                 cue = self._event(event, step, timings, source)
                 continue
@@ -183,17 +155,6 @@ class Director:
         if joined:
             raise InputError(f"nothing is said of {joined[-1]}", "Go on with a verb, or delete the name.", source)
 
-    def _steps(self, sentence: Sentence) -> Iterator[SentenceStep]:
-        for step in self._clauses.with_lists(sentence.steps):
-            if step.words:
-                yield step
-            else:
-                clause, (first, *rest) = self._clauses.with_comma(step, sentence.source)
-                timing = step.timings[0]
-                text = f"{timing.keyword} " + " and ".join(map(" ".join, clause))
-                yield replace(step, words=first, timings=(replace(timing, text=text, clause=clause),))
-                yield from map(SentenceStep, rest)
-
     def _event(self, meaning: Meaning, step: SentenceStep, timings: dict[str, TimePhrase], source: Source) -> Cue:
         """Gives the cue for whatever the sentence goes on to say."""
         text, fact = " ".join(step.words), meaning.filled(meaning.phrase.term)
@@ -224,14 +185,14 @@ class Director:
             if self.now is not None or timings or any(cues.values()):
                 remedy = "Say it in the scene's own text, with no time or cue."
                 raise InputError(f"an age or a look cannot change as the scene plays: '{about}'", remedy, source)
-            self._about += [(who, about, source) for who in subjects]
+            self.traits.about += [(who, about, source) for who in subjects]
             return
         self.under_way |= clause.already
         joints = self._joint_meanings(clause, subjects, timings)
         joint = joints.get(subjects[0]) if len(joints) == 1 else None
         self._previous = []
         told = {
-            who: self._expand(clause, who, timings, source, (), joints.get(who))
+            who: self._expander.expand(clause, who, timings, source, (), joints.get(who))
             for who in joints or self._without_addressee(clause, subjects)
         }
         for actor, orders in (self._of_the_able(told, source) if isinstance(subjects, Whoever) else told).items():
@@ -266,7 +227,7 @@ class Director:
             verbs = (each.directive.verb for each in self._orders.get(who, ()))
             is_first = all(verb and verb.ongoing for verb in verbs) and (opens_sentence or who not in self._orders)
             if is_first and self.now is None and not cues.get(who):
-                self._moods[who] = (*self._moods.get(who, ()), *clause.mood)
+                self.traits.moods[who] = (*self.traits.moods.get(who, ()), *clause.mood)
             else:
                 self.add(who, Directive(clause.text, None, None, source, cue=cues.get(who), mood=clause.mood))
 
@@ -276,7 +237,7 @@ class Director:
                 mood = (*mood, *more)
                 own[-1] = Order(replace(own[-1].directive, text=f"be {listed(list(mood))}", mood=mood))
             else:
-                self._moods[who] += more
+                self.traits.moods[who] += more
 
     def _joint_meanings(
         self, clause: Clause, subjects: list[str], timings: dict[str, TimePhrase]
@@ -317,7 +278,7 @@ class Director:
         verbs = (each.directive.verb for each in self._orders.get(subjects[1], ()))
         reverse = self._clauses.together(clause.text, subjects[::-1])
         if reverse and not any(verb and verb.ongoing for verb in verbs):
-            self._give(subjects[1], self._expand(clause, subjects[1], {}, source, (), reverse), False)
+            self._give(subjects[1], self._expander.expand(clause, subjects[1], {}, source, (), reverse), False)
 
     def _give(self, actor: str, orders: list[Order], opens_sentence: bool) -> None:
         """What has no cue follows the actor's latest directive, but an ongoing activity does not wait for cues."""
@@ -327,83 +288,12 @@ class Director:
         index = next(cued, len(own)) if opens_sentence and endless else len(own)
         own[index:index] = orders
 
-    def _expand(
-        self,
-        clause: Clause,
-        actor: str,
-        timings: dict[str, TimePhrase],
-        source: Source,
-        within: tuple[str, ...],
-        meaning: Meaning | None = None,
-    ) -> list[Order]:
-        text, length = clause.text, timings.get("for")
-        if fold(text) in self._routines and fold(text) not in within[-1:]:
-            if stray := [timings[key].text for key in ("for", "until", "while") if key in timings]:
-                raise InputError(f"a routine cannot go on '{stray[0]}'", "Say that of one of its steps.", source)
-            return [self._in_manner(each, clause) for each in self._routine(fold(text), actor, within)]
-        if clause.mood:
-            return [Order(Directive(text, None, None, source, serial=self._next_serial(), mood=clause.mood))]
-        if length:  # the library may have a phrase for it; if not, the verb is repeated
-            text = f"{text} {length.text}"
-            meaning = meaning or self._clauses.meaning(text, actor)
-            length = None if meaning and length.seconds in meaning.values.values() else length
-        meaning = meaning or self._clauses.verb(clause.text, actor, source)
-        if any(named.name == actor for named in meaning.mentioned if meaning.phrase.mutual or meaning.phrase.lasts):
-            raise InputError(f"{actor} cannot '{text}'", "Name someone else.", source)
-        self.mentions.note(meaning.mentioned)
-        until = self._cues.cue(timings["until"], source) if "until" in timings else None
-        text += f" {until.text}" if until else ""
-        task, serial = meaning.filled(meaning.phrase.term, actor), self._next_serial()
-        seconds = length.seconds if length else None
-        said = Directive(text, task, None, source, meaning.phrase, serial, None, seconds, until)
-        said = replace(said, already=clause.already and meaning.phrase.action in self.library.activities)
-        return [self._in_manner(Order(said, meaning), clause)]
-
-    def _in_manner(self, order: Order, clause: Clause) -> Order:
-        said = order.directive
-        if not (added := [name for name in clause.manner if name not in said.manner]):
-            return order
-        text = f"{said.text} {listed(as_adverbs(added, self.library.styles))}"
-        return replace(order, directive=replace(said, text=text, manner=(*said.manner, *added)))
-
-    def _routine(self, name: str, actor: str, within: tuple[str, ...]) -> list[Order]:
-        sentence = self._routines[name]
-        self._used.add(name)
-        try:
-            orders = self._routine_steps(name, sentence, actor, within)
-        except InputError:
-            self._routines[name] = replace(sentence, steps=())  # so that it is reported once
-            raise
-        if within:
-            return orders
-        orders = [replace(x, directive=replace(x.directive, text=f"{name}: {x.directive.text}")) for x in orders]
-        mark, unmark = (
-            Order(Directive(name, (task, actor.lower(), name), None, sentence.source, serial=self._next_serial()))
-            for task in (MARK, UNMARK)
-        )
-        return [mark, *orders, unmark]
-
-    def _routine_steps(self, name: str, sentence: Sentence, actor: str, within: tuple[str, ...]) -> list[Order]:
-        orders: list[Order] = []
-        if name in within:
-            circle = " → ".join((*within[within.index(name) :], name))
-            raise InputError(f"these routines go round in a circle: {circle}", "Take one step out.", sentence.source)
-        for step in self._steps(sentence):
-            timings, clause = by_keyword(step.timings, sentence.source), self._clauses.split(step.words)
-            if clause.subjects or timings.keys() - {"for", "until"}:
-                remedy = "Its steps are verbs alone, with `for` or `until`. Say who and when where it is used."
-                raise InputError(f"a routine cannot hold '{' '.join(step.words)}' like this", remedy, sentence.source)
-            orders += self._expand(clause, actor, timings, sentence.source, (*within, name))
-            if len(orders) > _MOST_STEPS:
-                raise InputError(f"'to {name}' has over {_MOST_STEPS} steps", "Shorten it.", sentence.source)
-        return orders
-
     def _meanwhile(self, order: Order, actor: str, timing: TimePhrase, source: Source) -> Order:
         """With its own subject, it is a gesture made during the other action. With another's, it lasts as long."""
-        clause = self._cues.subordinate(timing, source, [actor])
+        clause = self._expander.cues.subordinate(timing, source, [actor])
         text = f"{order.directive.text} {timing.text}"
         if clause.subjects == [actor]:
-            main = self._expand(clause, actor, {}, source, ())
+            main = self._expander.expand(clause, actor, {}, source, ())
             if len(main) > 1:
                 raise InputError(f"nothing can be done '{timing.text}'", "A routine has several steps.", source)
             both = replace(main[0].directive, text=text, cue=order.directive.cue, alongside=order.directive)
@@ -422,7 +312,7 @@ class Director:
 
     def _same_or_new(self, clause: Clause, actor: str, cue: Cue | None, source: Source) -> Directive:
         """The directive that a `while` speaks of. If the actor has none such, it is given one."""
-        orders = self._expand(clause, actor, {}, source, ())
+        orders = self._expander.expand(clause, actor, {}, source, ())
         wanted = orders[-1].directive
         for each in reversed(self._orders.get(actor, [])):
             if alike(each.directive.task, wanted.task):
