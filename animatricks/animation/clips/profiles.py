@@ -77,7 +77,7 @@ class OwnGaitProfile:
     least_swing: float = math.radians(9)  # of an arm, each way
     most_swing: tuple[float, float] = (math.radians(57), math.radians(78))  # back to front: walk and run
     stillest_swing: float = 0.45  # a style's `swing` below which the arms may swing less than the least
-    hanging: float = math.radians(9)  # from upright to the line from shoulder to wrist, as the hand passes the hip
+    hanging: float = math.radians(6)  # from upright to the line from shoulder to wrist, as the hand passes the hip
     hand_room: float = 0.1  # arms, between the trunk and the middle of a hand that swings across it
     most_turned_out: float = math.radians(40)  # of an arm, to leave that room
     least_elbow: float = math.radians(5)  # of bend

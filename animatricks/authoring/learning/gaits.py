@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 
 import numpy as np
 
 from animatricks.animation.clips import GAIT_AXES, Footwork, arm_swing, mirrored_vector, vector_parts
-from animatricks.animation.timeline import HIPS_SHIFT
+from animatricks.animation.timeline import HIPS_SHIFT, SPINE
 from animatricks.authoring.learning.statistics import largest_positive, principal_components
-from animatricks.authoring.learning.strides import Sample, sample_of, straightened, trunk_lean
+from animatricks.authoring.learning.strides import Sample, sample_of, straightened, with_arms_hung, with_details
 from animatricks.authoring.learning.takes import Take
 from animatricks.core.maths import Array
 from animatricks.core.model.fit import Fit
@@ -34,13 +34,18 @@ _WORDS = {
     "limp": "limp limping injured bruised wounded hobble drag",
 }
 _ORDINARY = {"feminine", "brisk"}  # takes on these axes count towards the mean as well
+_CLOWNING = {"funny", "silly"}
 _SPEEDS = {"walk": (0.2, 0.3, 0.45, 0.6, 0.75), "run": (0.75, 1.05, 1.5)}  # Froude speeds at which a space has means
+_SPRINT = 1.9  # a Froude speed, above which a run is another gait
 _FEWEST = 3  # takes for an axis
 _FEWEST_FOR_SPACE = 5
 _TAKES_A_COMPONENT, _MOST_COMPONENTS = 4, 10
 _ODD = 1.45  # times the median distance from the fit, beyond which a take is no ordinary walk
 _SHARED = 0.75  # actors on one skeleton each count for their number to minus this power
+_DETAILED = 3.0  # times as much as another, that a take with fingers counts
+_MOST_SHARPENING = 1.8  # times, of the chest's twist
 _LEAST_SWING, _MOST_ELBOW = math.radians(3), math.radians(55)  # of a walker's arms, unless the hands are busy
+_LEAST_RUNNING_ELBOW = math.radians(75)  # someone with straighter arms is slowing down
 _ARMS_BY_SPEED = 0.6  # share of the arms' trend that is put down to speed; the rest is that brisk people swing more
 _BEYOND = 0.1  # a Froude speed by which the trend is followed past the takes
 # Ridge penalties, in takes: they hold a figure near zero unless several takes agree on it.
@@ -51,7 +56,7 @@ def fit_gaits(takes: Sequence[Take]) -> dict[str, Fit]:
     samples = [x for take in takes if (x := sample_of(take, search=_is_styled(take) and "walk" in take.words))]
     fits: dict[str, Fit] = {}
     for name in _SPEEDS:
-        own = [x for x in samples if x.runs == (name == "run") and (_is_styled(x.take) or _swings_arms(x))]
+        own = [x for x in samples if x.runs == (name == "run") and (_is_styled(x.take) or _is_usual(x))]
         if sum(not _is_styled(x.take) for x in own) >= _FEWEST_FOR_SPACE:
             fits |= _fit_space(name, _prepared(own))
     return fits
@@ -65,12 +70,16 @@ def _is_styled(take: Take) -> bool:
     return bool({*_axes_of(take)} - _ORDINARY)
 
 
-def _swings_arms(sample: Sample) -> bool:
-    series = vector_parts(sample.vector)[0]
-    # The left arm is furthest back, and the right furthest forwards, as the left foot lands.
-    swing = min(arm_swing(series, "left").real, -arm_swing(series, "right").real)
+def _is_usual(sample: Sample) -> bool:
+    """Whether it is one gait, meant seriously, with free arms."""
+    series, words = vector_parts(sample.vector)[0], sample.take.words
+    # A walker's left arm is furthest back, and the right furthest forwards, as the left foot lands.
+    waves = np.array([arm_swing(series, "left"), -arm_swing(series, "right")])
+    swings = np.abs(waves) if sample.runs else waves.real
     elbow = max(abs(series[f"{side}LowerArm"][1, 0]) for side in ("left", "right"))
-    return bool(swing > _LEAST_SWING and (sample.runs or elbow < _MOST_ELBOW))
+    is_bent_right = elbow > _LEAST_RUNNING_ELBOW if sample.runs else elbow < _MOST_ELBOW
+    is_odd = words >= {"walk", "run"} or not words.isdisjoint(_CLOWNING) or sample.speed > _SPRINT
+    return bool(min(swings) > 0 and np.mean(swings) > _LEAST_SWING and is_bent_right and not is_odd)
 
 
 def _skeleton(sample: Sample) -> str:
@@ -82,6 +91,7 @@ def _weights(samples: Sequence[Sample]) -> Array:
     takes = Counter(x.take.actor for x in samples)
     actors = Counter({x.take.actor: _skeleton(x) for x in samples}.values())
     weights = np.array([1 / (takes[x.take.actor] + _FEWEST) / actors[_skeleton(x)] ** _SHARED for x in samples])
+    weights *= [_DETAILED if x.is_detailed else 1.0 for x in samples]
     return np.asarray(weights / weights.sum())
 
 
@@ -89,19 +99,33 @@ def _symmetric(vector: Array) -> Array:
     return np.asarray((vector + mirrored_vector(vector)) / 2)
 
 
-def _prepared(samples: Sequence[Sample]) -> list[Sample]:
-    """Upright. An actor with no ordinary take is measured against others on that skeleton, or is left out."""
+def _mean(samples: Sequence[Sample]) -> Array:
+    """Of the ordinary ones, with both sides alike."""
     ordinary = [x for x in samples if not _is_styled(x.take)]
-    lean = float(_weights(ordinary) @ [trunk_lean(x.vector) for x in ordinary])
-    prepared = []
+    return _symmetric(_weights(ordinary) @ np.array([x.vector for x in ordinary]))
+
+
+def _best_captured(samples: Sequence[Sample]) -> Sequence[Sample]:
+    detailed = [x for x in samples if x.is_detailed and not _is_styled(x.take)]
+    return detailed if len(detailed) >= _FEWEST else samples
+
+
+def _with_own_means(samples: Sequence[Sample]) -> Iterator[tuple[Sample, Array]]:
+    """An actor with no ordinary take is measured against others on that skeleton, or is left out."""
+    ordinary = [x for x in samples if not _is_styled(x.take)]
     for sample in samples:
         own = [x for x in ordinary if x.take.actor == sample.take.actor]
-        own = own or [x for x in ordinary if _skeleton(x) == _skeleton(sample)]
-        if own:
-            prepared.append(
-                replace(sample, vector=straightened(sample.vector, [x.vector for x in own], lean, sample.runs))
-            )
-    return prepared
+        if own := own or [x for x in ordinary if _skeleton(x) == _skeleton(sample)]:
+            yield sample, np.mean([x.vector for x in own], 0)
+
+
+def _prepared(samples: Sequence[Sample]) -> list[Sample]:
+    """Freed from each actor's markers: the trunk is held as by everyone, and the arms as in the best captures."""
+    common = _mean(samples)
+    samples = [replace(x, vector=straightened(x.vector, own, common, x.runs)) for x, own in _with_own_means(samples)]
+    best = _mean(_best_captured(samples))
+    samples = [x if x.is_detailed else replace(x, vector=with_details(x.vector, best)) for x in samples]
+    return [replace(x, vector=with_arms_hung(x.vector, own, best)) for x, own in _with_own_means(samples)]
 
 
 @cache
@@ -165,9 +189,11 @@ def _fit_space(name: str, samples: list[Sample]) -> dict[str, Fit]:
     for channel, each in vector_parts(slope)[0].items():
         each *= _ARMS_BY_SPEED if "Arm" in channel else 1.0
     followed = speeds.clip(min(measured) - _BEYOND, max(measured) + _BEYOND)
+    means = trend[0] + usual * trend[1] + np.outer(followed - usual, slope)
+    _sharpen_twist(means, np.array([_twist(even[x]) for x in ordinary]), weights)
     figures = {
         "speeds": speeds,
-        "means": trend[0] + usual * trend[1] + np.outer(followed - usual, slope),
+        "means": means,
         "components": _components(left[plain], weights, scales),
         "asymmetry": np.sqrt(weights @ np.array([_arms_differ(x.vector) for x in ordinary]) ** 2),
     }
@@ -178,6 +204,22 @@ def _fit_space(name: str, samples: list[Sample]) -> dict[str, Fit]:
             change = change + np.mean([_lame_on_the_left(x.vector) - even[x] for x in own], 0)
         fits[f"walk_{axis}"] = Fit({"change": change}, len(own))
     return fits
+
+
+def _twist(vector: Array) -> complex:
+    """The first harmonic of the chest's heading."""
+    series = vector_parts(vector)[0]
+    return complex(sum(series[role][1, 1] for role in ("hips", *SPINE)))
+
+
+def _sharpen_twist(means: Array, twists: Array, weights: Array) -> None:
+    """People's chests turn at different moments, so their average turns less than they do. This gives that back."""
+    gain = min(weights @ np.abs(twists) / max(abs(weights @ twists), 1e-6), _MOST_SHARPENING)
+    for vector in means:
+        series, more = vector_parts(vector)[0], (gain - 1) * _twist(vector)
+        for role in SPINE:
+            series[role][1, 1] += more / len(SPINE)
+        series["neck"][1, 1] -= more
 
 
 def _components(residuals: Array, weights: Array, scales: Array) -> Array:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -32,14 +31,13 @@ _MOST_CLIMB = 0.06  # legs, in a level one
 _STEADY = 0.85  # share of the take's cruising speed that a stride must have
 _WINDOW = 5.0  # seconds; a long take that is not mostly strides is searched in parts of this length
 _SLOWEST_RUN = 0.72  # a Froude speed; slower steps with a flight are hops, or a shuffle
-# The posture that every actor's ordinary gait is given, in place of what their markers or their skeleton add.
-_LEAN_SHARES = {"hips": 0.5, "spine": 0.3, "chest": 0.2, "upperChest": 0.0, "neck": -0.3, "head": -0.3}
-_CLAVICLE_DROP = math.radians(7)
+_OWN_TRUNK = 0.25  # share of an actor's own posture that is kept; the rest is put down to markers and skeleton
+_OWN_ARMS = 0.3  # likewise
+# What every actor's ordinary gait is given.
 _TOE_OUT = math.radians(7)
 _KNEE_OUT = math.radians(2)
 _HIGHEST = -0.006  # legs: the hips as a walker passes over the standing foot
 _RUNNING_HEIGHT = -0.052  # legs: their mean in a run
-_WRIST = 0.5  # share of a hand's movement that is kept, since few captures track it well
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +46,11 @@ class Sample:
     speed: float  # a Froude speed
     runs: bool
     vector: Array  # (F,) as `gait_vector` gives it
+
+    @property
+    def is_detailed(self) -> bool:
+        """A take with fingers has markers enough for its clavicles, elbows and wrists to be believed."""
+        return "leftMiddleDistal" in self.take.clip.rotations
 
 
 def sample_of(take: Take, search: bool) -> Sample | None:
@@ -80,40 +83,56 @@ def _steady_gait(clip: RoleClip) -> Gait | None:
     return with_legs(gait_of_strides(steady, _HARMONICS, symmetric=False))
 
 
-def trunk_lean(vector: Array) -> float:
-    """Radians forwards of the line from the hips to the neck, which markers hardly affect."""
-    series = vector_parts(vector)[0]
-    return float(np.cumsum([series[role][0, 0].real for role in ("hips", *SPINE)]).mean())
-
-
-def straightened(vector: Array, ordinary: Sequence[Array], lean: float, runs: bool) -> Array:
-    """With the mean posture of the actor's `ordinary` gaits replaced by an upright one that has this lean."""
+def straightened(vector: Array, own: Array, common: Array, runs: bool) -> Array:
+    """With most of the posture of the actor's `own` mean gait replaced by that of everyone's."""
     vector = vector.copy()
-    (series, legs, _), (usual, usual_legs, _) = vector_parts(vector), vector_parts(np.mean(ordinary, 0))
+    (series, legs, _), (usual, usual_legs, _), shared = vector_parts(vector), vector_parts(own), vector_parts(common)[0]
     for name, angle in (("toe_out", _TOE_OUT), ("knee_out", _KNEE_OUT)):
         legs[:, Footwork._fields.index(name)] += angle - usual_legs[:, Footwork._fields.index(name)]
     height = _RUNNING_HEIGHT if runs else _HIGHEST - abs(usual[HIPS_SHIFT][1, 2])
     means = {channel: each[:, :1].real for channel, each in usual.items()}
-    chest = quat.multiply(*(quat.from_rotvec(means[role]) for role in ("hips", *SPINE)))
+    pitches = {x: vec.column((1, 0, 0)) * _towards(means[x], shared[x][:, :1].real, _OWN_TRUNK) for x in TRUNK}
     for role in TRUNK:
-        series[role][:, :1] += vec.column((_LEAN_SHARES[role] * lean, 0, 0)) - means[role]
+        series[role][:, :1] += pitches[role] - means[role]
     series[HIPS_SHIFT][:, :1] += vec.column((0, height, 0)) - means[HIPS_SHIFT]
-    # The feet were measured from the root, and not from the hips.
-    for side, own in zip(SIDES, legs):
-        own[Footwork._fields.index("width")] -= SIGN[side] * means[HIPS_SHIFT][0, 0]
-    for side in SIDES:
-        clavicle, upper, lower, hand = ARM[side]
-        # The arm keeps its direction in the world.
-        arm = quat.multiply(
-            quat.about(vec.X, np.array([-lean])), chest, _turns(series[clavicle]), _turns(series[upper])
-        )
-        series[clavicle][:, :1] += vec.column((0, 0, -SIGN[side] * _CLAVICLE_DROP)) - means[clavicle]
-        turn = quat.to_rotvec(quat.multiply(quat.inverse(_turns(series[clavicle])), arm))
-        series[upper][:] = fourier.to_series(turn, series[upper].shape[1] - 1)
-        series[lower][::2, :1] -= means[lower][::2]
-        series[hand][:, :1] -= means[hand]
-        series[hand] *= _WRIST
+    before, after = (quat.multiply(*(quat.from_rotvec(x[role]) for role in ("hips", *SPINE))) for x in (means, pitches))
+    for side, figures in zip(SIDES, legs):
+        # The feet were measured from the root, and not from the hips.
+        figures[Footwork._fields.index("width")] -= SIGN[side] * means[HIPS_SHIFT][0, 0]
+        _set_clavicle(series, side, series[ARM[side][0]], quat.multiply(quat.inverse(after), before))
     return vector
+
+
+def with_details(vector: Array, detailed: Array) -> Array:
+    """With the clavicles and wrists of another gait, for a take that did not capture them."""
+    vector = vector.copy()
+    series, other = vector_parts(vector)[0], vector_parts(detailed)[0]
+    for side in SIDES:
+        clavicle, _, lower, hand = ARM[side]
+        _set_clavicle(series, side, other[clavicle], quat.identity(1))
+        series[lower][::2], series[hand][:] = other[lower][::2], other[hand]
+    return vector
+
+
+def with_arms_hung(vector: Array, own: Array, common: Array) -> Array:
+    """As `straightened`, for the arms."""
+    vector = vector.copy()
+    series, usual, shared = (vector_parts(each)[0] for each in (vector, own, common))
+    for role in (*ARM["left"], *ARM["right"]):
+        series[role][:, 0] += _towards(usual[role][:, 0], shared[role][:, 0], _OWN_ARMS) - usual[role][:, 0]
+    return vector
+
+
+def _towards(own: Array, common: Array, kept: float) -> Array:
+    return np.asarray(common + kept * (own - common))
+
+
+def _set_clavicle(series: dict[str, Array], side: str, new: Array, undo: Array) -> None:
+    """The arm keeps its direction in the world. `undo` (4, 1) is the inverse of a turn that the chest has made."""
+    clavicle, upper = ARM[side][:2]
+    arm = quat.multiply(quat.inverse(_turns(new)), undo, _turns(series[clavicle]), _turns(series[upper]))
+    series[upper][:] = fourier.to_series(quat.to_rotvec(arm), series[upper].shape[1] - 1)
+    series[clavicle][:] = new
 
 
 def _turns(series: Array) -> Array:
