@@ -35,6 +35,7 @@ from animatricks.animation.clips.manner import (
     style_at,
 )
 from animatricks.animation.clips.performer import Performer, Style
+from animatricks.animation.clips.relaxed_hands import HAND_ROLES, RELAXED_FIT
 from animatricks.animation.clips.stride_detection import STRIDE_SAMPLES, find_strides
 from animatricks.animation.clips.stride_sync import in_step, stride_span
 from animatricks.animation.clips.typed_fits import at_quantile, fitted
@@ -45,7 +46,9 @@ __all__ = [
     "GAIT_AXES",
     "GAIT_CHANNELS",
     "GAIT_HARMONICS",
+    "HAND_ROLES",
     "NOMINAL_LEG",
+    "RELAXED_FIT",
     "STRIDE_SAMPLES",
     "SWING_SHARES",
     "Footwork",

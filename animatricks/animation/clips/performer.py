@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 
+from animatricks.animation.clips.relaxed_hands import RELAXED_FIT, has_hands_of, relaxed_hands
 from animatricks.animation.timeline import (
     HIPS_SHIFT,
     MORPH,
@@ -83,8 +84,18 @@ class Performer:
         """Whether the ground has several, so that the height of its root says which it is on."""
         return self.terrain is not None and self.terrain.layered
 
+    @cached_property
+    def _own_hands(self) -> dict[str, Array]:
+        """What it has in place of the stock stance's wrists and fingers, (4, 1) by role."""
+        is_stock = "rightIndexProximal" in self.stance.rotations and self.stance.name not in self.own_clips
+        if not is_stock or RELAXED_FIT not in self.fits:
+            return {}
+        return relaxed_hands(self.fits[RELAXED_FIT], self.style.identity or self.style.seed)
+
     def resting(self, channel: str) -> Array:
         """The stance's value, (C, 1)."""
+        if channel in self._own_hands:
+            return self._own_hands[channel]
         if channel in self.body.plan.parents:
             return self.stance.rotations.get(channel, quat.identity(1))[:, -1:]
         if channel == HIPS_SHIFT or channel in SHIFTS:
@@ -110,6 +121,8 @@ class Performer:
         )
 
     def keys(self, clip: RoleClip, channel: str, mirrored: bool) -> Array:
+        if channel in self._own_hands and has_hands_of(clip, self.stance):
+            return self._own_hands[channel].repeat(len(clip.times), 1)
         if channel in self.body.plan.parents:
             return quat.mirror(clip.rotations[opposite(channel)]) if mirrored else clip.rotations[channel]
         if channel.startswith(MORPH):

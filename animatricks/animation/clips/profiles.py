@@ -90,6 +90,17 @@ class OwnGaitProfile:
     least_lift: float = 0.135  # legs that the ankle rises at an ordinary pace, or the knee would be stiff
 
 
+@dataclass(frozen=True)
+class RelaxedHandProfile:
+    """A character's draw from the captured hands."""
+
+    spread: float = 0.7  # of the captured hands'
+    curl: float = 0.16  # a standard deviation of the logarithm of the whole hand's curl, since few actors have fingers
+    lopsided: float = 0.45  # standard deviations by which each hand strays from its owner's draw
+    furthest: float = 1.7  # standard deviations
+
+
+RELAXED_HAND = RelaxedHandProfile()
 FOOTWORK = FootworkProfile()
 OWN_GAIT = OwnGaitProfile()
 STRIDE = StrideDetectionProfile()

@@ -125,7 +125,8 @@ def _prepared(samples: Sequence[Sample]) -> list[Sample]:
     samples = [replace(x, vector=straightened(x.vector, own, common, x.runs)) for x, own in _with_own_means(samples)]
     best = _mean(_best_captured(samples))
     samples = [x if x.is_detailed else replace(x, vector=with_details(x.vector, best)) for x in samples]
-    return [replace(x, vector=with_arms_hung(x.vector, own, best)) for x, own in _with_own_means(samples)]
+    common = _mean(samples)
+    return [replace(x, vector=with_arms_hung(x.vector, own, common, best)) for x, own in _with_own_means(samples)]
 
 
 @cache

@@ -32,7 +32,7 @@ _STEADY = 0.85  # share of the take's cruising speed that a stride must have
 _WINDOW = 5.0  # seconds; a long take that is not mostly strides is searched in parts of this length
 _SLOWEST_RUN = 0.72  # a Froude speed; slower steps with a flight are hops, or a shuffle
 _OWN_TRUNK = 0.25  # share of an actor's own posture that is kept; the rest is put down to markers and skeleton
-_OWN_ARMS = 0.3  # likewise
+_OWN_ARMS = 0.5  # likewise
 # What every actor's ordinary gait is given.
 _TOE_OUT = math.radians(7)
 _KNEE_OUT = math.radians(2)
@@ -86,12 +86,13 @@ def _steady_gait(clip: RoleClip) -> Gait | None:
 def straightened(vector: Array, own: Array, common: Array, runs: bool) -> Array:
     """With most of the posture of the actor's `own` mean gait replaced by that of everyone's."""
     vector = vector.copy()
-    (series, legs, _), (usual, usual_legs, _), shared = vector_parts(vector), vector_parts(own), vector_parts(common)[0]
+    (series, legs, _), (usual, usual_legs, _) = vector_parts(vector), vector_parts(own)
     for name, angle in (("toe_out", _TOE_OUT), ("knee_out", _KNEE_OUT)):
         legs[:, Footwork._fields.index(name)] += angle - usual_legs[:, Footwork._fields.index(name)]
     height = _RUNNING_HEIGHT if runs else _HIGHEST - abs(usual[HIPS_SHIFT][1, 2])
     means = {channel: each[:, :1].real for channel, each in usual.items()}
-    pitches = {x: vec.column((1, 0, 0)) * _towards(means[x], shared[x][:, :1].real, _OWN_TRUNK) for x in TRUNK}
+    wanted = vector_parts(common + _OWN_TRUNK * (own - common))[0]
+    pitches = {role: vec.column((wanted[role][0, 0].real, 0, 0)) for role in TRUNK}
     for role in TRUNK:
         series[role][:, :1] += pitches[role] - means[role]
     series[HIPS_SHIFT][:, :1] += vec.column((0, height, 0)) - means[HIPS_SHIFT]
@@ -114,17 +115,13 @@ def with_details(vector: Array, detailed: Array) -> Array:
     return vector
 
 
-def with_arms_hung(vector: Array, own: Array, common: Array) -> Array:
-    """As `straightened`, for the arms."""
+def with_arms_hung(vector: Array, own: Array, common: Array, best: Array) -> Array:
+    """With the arms held as in the `best` gait, but for part of what sets the actor's `own` apart from everyone's."""
     vector = vector.copy()
-    series, usual, shared = (vector_parts(each)[0] for each in (vector, own, common))
+    series, change = vector_parts(vector)[0], vector_parts(best + _OWN_ARMS * (own - common) - own)[0]
     for role in (*ARM["left"], *ARM["right"]):
-        series[role][:, 0] += _towards(usual[role][:, 0], shared[role][:, 0], _OWN_ARMS) - usual[role][:, 0]
+        series[role][:, 0] += change[role][:, 0]
     return vector
-
-
-def _towards(own: Array, common: Array, kept: float) -> Array:
-    return np.asarray(common + kept * (own - common))
 
 
 def _set_clavicle(series: dict[str, Array], side: str, new: Array, undo: Array) -> None:
