@@ -66,7 +66,7 @@ class FootworkProfile:
 class OwnGaitProfile:
     """A character's point in a space of gaits. A pair is the two ends of a ramp, unless its comment says otherwise."""
 
-    spread: float = 0.75  # of the captured people's, some of which is their markers' and not their own
+    spread: float = 0.9  # of the captured people's
     furthest: float = 1.6  # standard deviations along any one component
     child: tuple[float, float] = (15, 4)  # years
     old: tuple[float, float] = (52, 95)  # years
