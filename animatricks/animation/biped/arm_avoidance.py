@@ -15,6 +15,7 @@ import numpy as np
 from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 
 from animatricks.animation.anims import trunk_clearance
+from animatricks.animation.biped.elbows import steadying_swing
 from animatricks.animation.biped.profiles import ARMS
 from animatricks.animation.ik import Frame, Handle, palm_frame, refolded, with_takeovers
 from animatricks.animation.timeline import ARM, DIGITS, WORLD, Move, Span, by_channel, position_of
@@ -117,6 +118,9 @@ def with_arms_clear(
     """
     for side in SIDES if solids else ():
         arm = _arm_of(body, side, pose, _fixed(spans, side, instants))
+        if (swing := steadying_swing(arm.joints, pose.root[1], instants, times)).any():
+            pose = _applied(body, side, pose, arm, np.outer((0, 0, 0, SIGN[side]), swing).astype(np.float32))
+            arm = _arm_of(body, side, pose, arm.fixed)
         if (load := Handle(f"{side}_hand", by_channel(spans)).load(instants)) is not None and load[0].any():
             arm = replace(arm, hand=np.concatenate([arm.hand, _hanging(body, side, pose, load)], 1))
         changes = _changes(body, side, arm.at(np.searchsorted(instants, times)), solids)

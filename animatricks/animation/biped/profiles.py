@@ -80,6 +80,16 @@ class ArmAvoidanceProfile:
 
 
 @dataclass(frozen=True)
+class ElbowProfile:
+    """Steadying an elbow that whips round."""
+
+    whip: tuple[float, float] = (0.012, 0.022)  # metres of a step that is in neither of its neighbours
+    smoothing: float = 0.085  # seconds, of its way
+    around: float = 0.27  # seconds before and after a whip in which it is steadied
+    off_the_floor: tuple[float, float] = (0.15, 0.3)  # metres; one that hits the floor is meant to stop dead
+
+
+@dataclass(frozen=True)
 class LegAvoidanceProfile:
     """Keeping stepping legs out of furniture."""
 
@@ -100,6 +110,7 @@ IDLE = IdleProfile()
 STANCE = StanceProfile()
 BLEND = BlendProfile()
 ARMS = ArmAvoidanceProfile()
+ELBOWS = ElbowProfile()
 LEGS = LegAvoidanceProfile()
 
 
