@@ -12,7 +12,7 @@ from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 from animatricks.animation.biped.profiles import ELBOWS
 from animatricks.core.maths import Array, curves, vec
 
-_FEWEST = 4  # times, to tell a whip by
+_FEWEST = 3  # times, to tell a whip by
 
 
 def steadying_swing(joints: Array, floor: Array, instants: Array, times: Array) -> Array:
@@ -25,7 +25,7 @@ def steadying_swing(joints: Array, floor: Array, instants: Array, times: Array) 
     shoulder, elbow, wrist = joints
     index, spacing = np.searchsorted(instants, times), float(np.diff(times).min())
     way = (elbow - shoulder).take(index, 1)
-    whips = curves.ramp(_jumps(way, np.diff(times) > 1.5 * spacing), *ELBOWS.whip)
+    whips = curves.ramp(_swerves(way, np.diff(times) > 1.5 * spacing), *ELBOWS.whip)
     if not (whips := whips * curves.ramp((elbow[1] - floor)[index], *ELBOWS.off_the_floor)).any():
         return np.zeros(len(instants))
     around = round(ELBOWS.around / spacing)
@@ -39,9 +39,6 @@ def steadying_swing(joints: Array, floor: Array, instants: Array, times: Array) 
     return np.asarray(angle * bent * np.interp(instants, times, share, 0.0, 0.0))
 
 
-def _jumps(way: Array, is_gap: Array) -> Array:
-    """Metres (T,) by which the step from each point (3, T) lies outside those before and after it."""
-    steps = np.diff(way)
-    before, own, after = steps[:, :-2], steps[:, 1:-1], steps[:, 2:]
-    jumps = vec.length(own - own.clip(np.minimum(before, after), np.maximum(before, after)))
-    return np.pad(jumps * ~maximum_filter1d(is_gap, 3)[1:-1], (1, 2))
+def _swerves(way: Array, is_gap: Array) -> Array:
+    """Metres (T,) by which the step from each point (3, T) differs from the step to it."""
+    return np.pad(vec.length(np.diff(way, 2)) * ~(is_gap[1:] | is_gap[:-1]), 1)

@@ -83,7 +83,7 @@ class ArmAvoidanceProfile:
 class ElbowProfile:
     """Steadying an elbow that whips round."""
 
-    whip: tuple[float, float] = (0.012, 0.022)  # metres of a step that is in neither of its neighbours
+    whip: tuple[float, float] = (0.022, 0.038)  # metres by which its step differs from the last
     smoothing: float = 0.085  # seconds, of its way
     around: float = 0.27  # seconds before and after a whip in which it is steadied
     off_the_floor: tuple[float, float] = (0.15, 0.3)  # metres; one that hits the floor is meant to stop dead

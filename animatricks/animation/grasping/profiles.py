@@ -32,6 +32,7 @@ class GraspProfile:
 @dataclass(frozen=True)
 class RestingProfile:
     rate: int = 10  # looks a second
+    handling: float = 0.6  # seconds round each end of a grasp, in which it looks at every instant
     press: float = 0.3  # finger radii that flesh gives
     lifts: tuple[float, ...] = (0.0, 0.15, 0.3, 0.5, 0.75, 1.0)  # shares of the way to a raised digit
     lift_cost: float = 0.25  # finger radii of depth that a whole lift must save

@@ -14,8 +14,10 @@ from animatricks.animation.grasping.profiles import RESTING
 from animatricks.core.maths import Array, curves, quat, vec
 from animatricks.core.model.body import SIDES, Body, RigPose
 
-_RAISED = np.radians([(-42, 8, 0), *[(-28, 4, 2)] * 4]).T[..., None]  # angles (3, digits, 1)
+_RAISED_ANGLES = np.radians([(-42, 8, 0), *[(-28, 4, 2)] * 4]).T[..., None]  # (3, digits, 1)
+_RAISED = {side: quat.from_rotvec(turns_of(side, _RAISED_ANGLES).astype(np.float32)) for side in SIDES}
 _LOOKED_AT = [2, 4, 6]  # the spheres at the ends of the bones
+_EASE = np.array([1, 2, 3, 4, 3, 2, 1], np.float32) / 16  # over successive times
 _HAND = 0.45  # arms from the wrist, within which all of a hand is
 
 
@@ -25,27 +27,38 @@ def with_fingers_clear(
     """The pose at `instants`, which include the `times` of the solids' frames."""
     if not solids:
         return pose
-    looks = np.flatnonzero(np.round(times * AVOIDANCE_RATE) % (AVOIDANCE_RATE // RESTING.rate) == 0)
-    for side in SIDES if len(looks) else ():
+    for side in SIDES:
+        is_handling = _is_handling(times, [each for each in grasps if each.side == side])
+        is_due = np.round(times * AVOIDANCE_RATE) % (AVOIDANCE_RATE // RESTING.rate) == 0
+        if not len(looks := np.flatnonzero(is_due | is_handling)):
+            continue
         digits = digits_of(body, side)
-        raised = quat.from_rotvec(turns_of(side, _RAISED).astype(np.float32))
-        lifts = _lifts(body, digits, raised, pose, np.searchsorted(instants, times[looks]), looks, solids)
+        lifts = _lifts(body, digits, pose, np.searchsorted(instants, times[looks]), looks, is_handling[looks], solids)
         if not lifts.any():
             continue
-        lifts = convolve1d(maximum_filter1d(lifts, 3), [0.25, 0.5, 0.25])
-        shares = curves.interpolate(times[looks], lifts, instants)
+        lifts = maximum_filter1d(curves.interpolate(times[looks], lifts, times), len(_EASE))
+        shares = curves.interpolate(times, convolve1d(lifts, _EASE), instants)
         for grasp in grasps:  # a handle's mesh is finer than its boxes
             if grasp.side == side and not grasp.is_carried:
                 shares = shares * (1 - grasp.weight(instants))
         if len(index := np.flatnonzero(shares.any(0))):
-            pose = digits.posed(pose, index, quat.slerp(digits.local_in(pose, index), raised, shares[:, index]))
+            pose = digits.posed(pose, index, quat.slerp(digits.local_in(pose, index), _RAISED[side], shares[:, index]))
     return pose
 
 
+def _is_handling(times: Array, grasps: Sequence[Grasp]) -> Array:
+    """While the hand takes hold or lets go. Its fingers then move fast, and close to things."""
+    moments = np.array([[each.start, each.end] for each in grasps]).reshape(-1, 1)
+    return np.asarray((np.abs(times - moments) < RESTING.handling).any(0))
+
+
 def _lifts(
-    body: Body, digits: Digits, raised: Array, pose: RigPose, index: Array, looks: Array, solids: Sequence[ArmObstacle]
+    body: Body, digits: Digits, pose: RigPose, index: Array, looks: Array, sweeps: Array, solids: Sequence[ArmObstacle]
 ) -> Array:
-    """Shares (digits, N) of the way to `raised`, at the pose's instants `index`, which are the solids' `looks`."""
+    """Shares (digits, N) of the way to raised, at the pose's instants `index`, which are the solids' `looks`.
+
+    Where it `sweeps` (N,), a digit comes down from raised, and stops on the first thing in its way.
+    """
 
     def depths(spheres: Array, which: Array) -> Array:
         """In finger radii, (digits, n)."""
@@ -56,12 +69,14 @@ def _lifts(
 
     lifts = np.zeros((5, len(index)), np.float32)
     is_in = depths(digits.spheres(digits.joints_in(pose, index)), np.arange(len(index))) > 0
-    if len(sunk := np.flatnonzero((is_in & digits.jointed.any(0)).any(0))):
-        shares, count = np.array(RESTING.lifts, np.float32), len(RESTING.lifts)
+    if len(sunk := np.flatnonzero(sweeps | (is_in & digits.jointed.any(0)).any(0))):
+        shares, count, raised = np.array(RESTING.lifts, np.float32), len(RESTING.lifts), _RAISED[digits.side]
         local = quat.slerp(np.tile(digits.local_in(pose, index[sunk]), count), raised, shares.repeat(len(sunk)))
         tiled = np.tile(sunk, count)
         left = depths(digits.spheres(digits.chained(digits.wrist_in(pose, index[tiled]), local)), tiled)
-        lifts[:, sunk] = shares[(left.reshape(5, count, -1) + RESTING.lift_cost * shares[:, None]).argmin(1)]
+        left = left.reshape(5, count, -1)
+        left = np.where(sweeps[sunk], np.maximum.accumulate(left[:, ::-1], 1)[:, ::-1], left)
+        lifts[:, sunk] = shares[(left + RESTING.lift_cost * shares[:, None]).argmin(1)]
     return lifts
 
 
