@@ -12,6 +12,13 @@
 enum { BLOCK = 64, MOST_OPERANDS = 8, MOST_ROWS = 16, MOST_AXES = 8, ANY_WIDTH = -1 };
 typedef double Row[BLOCK]; /* one component of a block of values */
 
+/* Where the loader can choose by the processor, these loops have a second, wider version. Its results are the same. */
+#if defined(__x86_64__) && defined(__GLIBC__) && defined(__GNUC__) && !defined(__clang__)
+#define WIDE __attribute__((target_clones("avx2", "default")))
+#else
+#define WIDE
+#endif
+
 static PyObject *numpy_versions; /* a dict by name, which compiled.py fills */
 
 /* ---- The mathematics, for one value ---- */
@@ -104,7 +111,7 @@ typedef void (*Block)(Row *restrict in, Row *restrict out, int count, int rows);
 #define V(k) ((Vec){S(k), S(k + 1), S(k + 2)})
 #define Q(k) ((Quat){S(k), S(k + 1), S(k + 2), S(k + 3)})
 #define EACH(name, body) \
-    static void name##_block(Row *restrict in, Row *restrict out, int count, int rows) { \
+    WIDE static void name##_block(Row *restrict in, Row *restrict out, int count, int rows) { \
         for (int i = 0; i < count; i++) { body } \
     }
 #define GIVES_NUMBER(name, value) EACH(name, out[0][i] = value;)
@@ -135,14 +142,14 @@ static void stack_block(Row *restrict in, Row *restrict out, int count, int rows
     for (int row = 0; row < rows; row++) memcpy(out[row], in[row], count * sizeof(double));
 }
 
-static void length_block(Row *restrict in, Row *restrict out, int count, int rows) {
+WIDE static void length_block(Row *restrict in, Row *restrict out, int count, int rows) {
     for (int i = 0; i < count; i++) out[0][i] = 0;
     for (int row = 0; row < rows; row++)
         for (int i = 0; i < count; i++) out[0][i] += in[row][i] * in[row][i];
     for (int i = 0; i < count; i++) out[0][i] = sqrt(out[0][i]);
 }
 
-static void unit_block(Row *restrict in, Row *restrict out, int count, int rows) {
+WIDE static void unit_block(Row *restrict in, Row *restrict out, int count, int rows) {
     Row shrink;
     length_block(in, &shrink, count, rows);
     for (int i = 0; i < count; i++) shrink[i] = 1 / larger(shrink[i], 1e-12);
@@ -216,7 +223,7 @@ static inline void write_row(const double *restrict row, PyArrayObject *result, 
     for (int i = 0; i < count; i++) to[i] = (float)row[i];
 }
 
-static PyObject *broadcast(Block block, Operand *operands, int count, int gives) {
+WIDE static PyObject *broadcast(Block block, Operand *operands, int count, int gives) {
     npy_intp shape[MOST_AXES], index[MOST_AXES] = {0}, dims[MOST_AXES + 1], size = 1;
     int axes = 0, rows = 0, singles = 0, doubles = 0;
     for (int axis = 0; axis < MOST_AXES; axis++) shape[axis] = 1;
@@ -357,33 +364,41 @@ FUNCTION(interpolate) {
     return result;
 }
 
-static PyObject *gaps_of(PyArrayObject *points, PyArrayObject *boxes, double reach) {
-    npy_intp wanted = PyArray_DIM(points, 1), parts = PyArray_DIM(boxes, 2);
-    if (PyArray_DIM(points, 0) != 3 || PyArray_DIM(boxes, 0) != 2 || PyArray_DIM(boxes, 1) != 3)
-        return PyErr_Format(PyExc_ValueError, "points are (3, N), and boxes (2, 3, parts)");
-    PyArrayObject *result = (PyArrayObject *)PyArray_SimpleNew(1, &wanted, NPY_DOUBLE);
-    if (!result) return NULL;
-    const double *at = PyArray_DATA(points), *low = PyArray_DATA(boxes), *high = low + 3 * parts;
-    double *gaps = PyArray_DATA(result);
-    for (npy_intp i = 0; i < wanted; i++) gaps[i] = reach;
-    double least[3] = {INFINITY, INFINITY, INFINITY}, furthest[3] = {-INFINITY, -INFINITY, -INFINITY};
-    for (int axis = 0; axis < 3; axis++)
-        for (const double *x = at + axis * wanted; x < at + (axis + 1) * wanted; x++)
-            least[axis] = smaller(least[axis], *x - reach), furthest[axis] = larger(furthest[axis], *x + reach);
+/* Of a block of points, whose rows are `across` apart. Points that follow one another are close, so few boxes are near. */
+WIDE static void gaps_block(const double *at, npy_intp across, int count, const double *low, npy_intp parts, double reach, double *gaps) {
+    const double *high = low + 3 * parts;
+    double least[3], furthest[3];
+    Row nearest; /* the gap inside a box, and its square outside */
+    for (int axis = 0; axis < 3; axis++) {
+        double from = INFINITY, to = -INFINITY;
+        for (int i = 0; i < count; i++) from = smaller(from, at[axis * across + i]), to = larger(to, at[axis * across + i]);
+        least[axis] = from - reach, furthest[axis] = to + reach;
+    }
+    for (int i = 0; i < count; i++) nearest[i] = INFINITY;
     for (npy_intp part = 0; part < parts; part++) {
         int is_near = 1;
         for (int axis = 0; axis < 3; axis++)
-            is_near &= low[axis * parts + part] < furthest[axis] && high[axis * parts + part] > least[axis];
-        for (npy_intp i = 0; is_near && i < wanted; i++) {
+            is_near &= (low[axis * parts + part] < furthest[axis]) & (high[axis * parts + part] > least[axis]);
+        if (!is_near) continue;
+        for (int i = 0; i < count; i++) {
             double x = larger(low[part] - at[i], at[i] - high[part]);
-            double y = larger(low[parts + part] - at[wanted + i], at[wanted + i] - high[parts + part]);
-            double z = larger(low[2 * parts + part] - at[2 * wanted + i], at[2 * wanted + i] - high[2 * parts + part]);
-            double most = larger(larger(x, y), z);
-            if (most >= gaps[i]) continue;
+            double y = larger(low[parts + part] - at[across + i], at[across + i] - high[parts + part]);
+            double z = larger(low[2 * parts + part] - at[2 * across + i], at[2 * across + i] - high[2 * parts + part]);
             Vec outside = {larger(x, 0), larger(y, 0), larger(z, 0)};
-            gaps[i] = smaller(gaps[i], most < 0 ? most : sqrt(dot(outside, outside)));
+            nearest[i] = smaller(nearest[i], dot(outside, outside) + smaller(larger(larger(x, y), z), 0));
         }
     }
+    for (int i = 0; i < count; i++) gaps[i] = smaller(reach, smaller(nearest[i], 0) + sqrt(larger(nearest[i], 0)));
+}
+
+static PyObject *gaps_of(PyArrayObject *points, PyArrayObject *boxes, double reach) {
+    npy_intp wanted = PyArray_DIM(points, 1);
+    if (PyArray_DIM(points, 0) != 3 || PyArray_DIM(boxes, 0) != 2 || PyArray_DIM(boxes, 1) != 3)
+        return PyErr_Format(PyExc_ValueError, "points are (3, N), and boxes (2, 3, parts)");
+    PyArrayObject *result = (PyArrayObject *)PyArray_SimpleNew(1, &wanted, NPY_DOUBLE);
+    for (npy_intp done = 0; result && done < wanted; done += BLOCK)
+        gaps_block((double *)PyArray_DATA(points) + done, wanted, (int)(wanted - done < BLOCK ? wanted - done : BLOCK),
+                   PyArray_DATA(boxes), PyArray_DIM(boxes, 2), reach, (double *)PyArray_DATA(result) + done);
     return (PyObject *)result;
 }
 
