@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import json
 import struct
 from urllib.parse import quote
@@ -24,7 +23,8 @@ class GltfBuilder:
     def __init__(self, *, sparse: bool = True) -> None:
         self._sparse = sparse
         self.json: Json = {"asset": {"version": "2.0", "generator": "animatricks"}}
-        self._binary = bytearray()
+        self._chunks: list[bytes] = []  # of the buffer, which are copied only once, into the file
+        self._length = 0
         self._offsets: dict[int, tuple[Array, int]] = {}
         self._shared: dict[tuple[str, str], int] = {}
         self._views: dict[tuple[bytes, int | None, int | None], int] = {}
@@ -52,12 +52,14 @@ class GltfBuilder:
             self.json[key] = sorted({*self.json.get(key, []), extension})
 
     def view(self, data: bytes, target: int | None = None, stride: int | None = None) -> int:
-        key = hashlib.sha256(data).digest(), target, stride
+        key = data, target, stride
         if key not in self._views:
-            view = {"buffer": 0, "byteOffset": len(self._binary), "byteLength": len(data)}
+            view = {"buffer": 0, "byteOffset": self._length, "byteLength": len(data)}
             view |= {name: value for name, value in (("target", target), ("byteStride", stride)) if value}
             self._views[key] = self.add("bufferViews", view)
-            self._binary += data + bytes(-len(data) % 4)
+            padding = bytes(-len(data) % 4)
+            self._chunks += data, padding
+            self._length += len(data) + len(padding)
         return self._views[key]
 
     def accessor(self, rows: Array, target: int | None = None, *, bounds: bool = False) -> int:
@@ -85,16 +87,16 @@ class GltfBuilder:
         return self.share("accessors", {**_spec(rows, bounds=True), "sparse": sparse})
 
     def gltf(self, binary_name: str) -> tuple[bytes, bytes]:
-        binary = files.sealed(bytes(self._binary))  # in bytes that no view uses
+        binary = files.sealed(b"".join(self._chunks))  # in bytes that no view uses
         document = self.json | {"buffers": [{"byteLength": len(binary), "uri": quote(binary_name)}]}
         return json.dumps(document, indent=1, allow_nan=False).encode(), binary
 
     def glb(self) -> bytes:
-        document = self.json | {"buffers": [{"byteLength": len(self._binary)}]}
+        document = self.json | {"buffers": [{"byteLength": self._length}]}
         text = json.dumps(document, separators=(",", ":"), allow_nan=False).encode()
         text += b" " * (-len(text) % 4)
-        header = struct.pack("<4sIII4s", MAGIC, 2, 28 + len(text) + len(self._binary), len(text), JSON_CHUNK)
-        return b"".join((header, text, struct.pack("<I4s", len(self._binary), BINARY_CHUNK), self._binary))
+        header = struct.pack("<4sIII4s", MAGIC, 2, 28 + len(text) + self._length, len(text), JSON_CHUNK)
+        return b"".join((header, text, struct.pack("<I4s", self._length, BINARY_CHUNK), *self._chunks))
 
 
 def _stored(rows: Array) -> Array:
