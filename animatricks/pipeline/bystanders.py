@@ -12,6 +12,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
+import shapely
 
 from animatricks.animation.locomotion import timetable
 from animatricks.animation.timeline import (
@@ -42,7 +43,6 @@ _EYES = 1.4  # metres above the floor at which sight lines are tried
 _SIGHT = np.linspace(0.1, 0.85, 40)  # shares of the way along one; the end is left out, since it may be in a doorway
 _WALL = 0.05  # metres from a sight line, within which something blocks it
 _POSTURAL = {POSTURE, position_of("hips")}
-_APART = 1e3  # metres between one tick and the next in the search tree, so that only those at one time meet
 
 
 @dataclass(frozen=True)
@@ -160,24 +160,19 @@ def _draw_of(span: Span) -> _Draw | None:
     return _FALL if is_simulated(span) and ROOT_POSITION in span.channels else None
 
 
-def _points(places: Array, ticks: Array) -> Array:
-    """(N, 3) for a search tree, from places (3, N)."""
-    return np.column_stack([places[0], places[2], ticks * _APART])
-
-
 def _near(places: Array, wanted: Array, others: Array, ticks: Array, within: float) -> tuple[Array, Array]:
     """Pairs of a watcher, at places (3, W, T) where `wanted` (W, T), and one of `others` (3, N) at its tick."""
     watchers, own_ticks = np.nonzero(wanted & ~np.isnan(places[0]))
     shown = np.flatnonzero(~np.isnan(others[0]))
     if not len(watchers) or not len(shown):
         return watchers[:0], shown[:0]
-    from scipy.spatial import KDTree  # slow to import, and someone alone never comes here
-
-    own = places[:, watchers, own_ticks]
-    trees = KDTree(_points(own, own_ticks)), KDTree(_points(others[:, shown], ticks[shown]))
-    pairs = trees[0].sparse_distance_matrix(trees[1], within, output_type="ndarray")
-    level = np.abs(own[1, pairs["i"]] - others[1, shown[pairs["j"]]]) < _STOREY
-    return watchers[pairs["i"][level]], shown[pairs["j"][level]]
+    own, others = places[:, watchers, own_ticks], others[:, shown]
+    # In the search tree each tick has a strip of floor to itself, so that only those at one time meet.
+    strip = np.ptp(np.r_[own[0], others[0]]) + 2 * within
+    tree = shapely.STRtree(shapely.points(others[0] + strip * ticks[shown], others[2]))
+    watcher, other = tree.query(shapely.points(own[0] + strip * own_ticks, own[2]), "dwithin", within)
+    level = np.abs(own[1, watcher] - others[1, other]) < _STOREY
+    return watchers[watcher[level]], shown[other[level]]
 
 
 def _passers(

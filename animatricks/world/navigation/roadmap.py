@@ -33,7 +33,7 @@ class Roadmap:
         self.rooms: Array = np.array(
             [shapely.Polygon(hole) for part in shapely.get_parts(blocked) for hole in part.interiors], object
         )
-        shapely.prepare([self.blocked, self._cramped, *self.rooms])
+        shapely.prepare([self.blocked, self._cramped, floor.solid, *self.rooms])
         places = np.unique(places.round(6), axis=0)
         self.places: Array = places[~shapely.intersects_xy(blocked, *places.T)]
         self._seen: dict[int, Array] = {}
@@ -104,11 +104,12 @@ class End:
         shapes, lines = roadmap.floor.shapes, legs(self.point, targets)
         allowed = np.minimum(roadmap.radius * (1 - 1e-3), self.gaps * _KEPT_SHARE)
         inside = self.gaps < _TOUCHING
-        line, near = roadmap.floor.index.query(lines, "dwithin", allowed.max())
+        # Most legs run into something, which is far quicker to find out than how near they come.
+        clear = np.ones(len(lines), bool) if inside.any() else ~shapely.intersects(roadmap.floor.solid, lines)
+        line, near = roadmap.floor.index.query(np.where(clear, lines, None), "dwithin", allowed.max())
         is_too_near = (allowed[near] == allowed.max()) & ~inside[near]
         unsure = ~is_too_near & ~inside[near]
         is_too_near[unsure] = shapely.distance(lines[line[unsure]], shapes[near[unsure]]) < allowed[near[unsure]]
-        clear = np.ones(len(lines), bool)
         clear[line[is_too_near]] = False
         for shape, way_out in zip(shapes[inside], self.way_out[inside]):
             crossed = shapely.intersection(lines[clear], shape)
