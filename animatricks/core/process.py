@@ -20,7 +20,7 @@ def tune_process() -> None:
     if not any(name in os.environ for name in _THREAD_SETTINGS):
         os.environ.update(dict.fromkeys(_THREAD_SETTINGS, "1"))
     # Python's search for cycles costs a bake a tenth of its time, and so does glibc's handing back of large arrays.
-    gc.set_threshold(200_000)
+    gc.set_threshold(1_000_000)
     atexit.register(gc.freeze)  # or it searches all that is left, several times over, as the process ends
     if sys.platform == "linux" and (set_option := getattr(ctypes.CDLL(None), "mallopt", None)):
         set_option(_TRIM_THRESHOLD, 2**28)

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 from animatricks.a2a.primitives.reserved import RESERVED
 from animatricks.a2a.table import PrimitiveTable
 from animatricks.animation.anims import Anim, CharacterState
@@ -54,7 +52,7 @@ def heading_in(state: CharacterState, rotation: Rotation) -> float:
 
 def duration(anim: Anim, state: CharacterState) -> float:
     """Roughly, and before the tempo is applied, as `Lasting` takes it."""
-    return (anim.lay_out(replace(state, rough=True)).end - state.time) * state.tempo
+    return (anim.lay_out(state.but(rough=True)).end - state.time) * state.tempo
 
 
 def on_floor(place: Vec2 | Array) -> Point:

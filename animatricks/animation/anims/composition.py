@@ -45,7 +45,10 @@ class Later(Anim):
 
     def lay_out(self, state: CharacterState) -> Timeline:
         try:
-            timeline = self.build(state).lay_out(state.but(source=self.source))
+            # All that is inside a built-in has one source, and so keeps one state and what is cached by it.
+            timeline = self.build(state).lay_out(
+                state if state.source is self.source else state.but(source=self.source)
+            )
             if LONGEST < timeline.end < math.inf:
                 raise InputError(f"this would last {timeline.end / 3600:.0f} hours", "Check its speed and its repeats.")
         except AnimatricksError as error:

@@ -136,12 +136,16 @@ class Handle:
         self.swivels = with_takeovers(rotation_of(name), tracks)
         self.placing, self._turning = _Channel(self.moves), _Channel(self.swivels)
         self._assist: tuple[Array, Array] | None = None
+        self._weights: tuple[Array, tuple[Array, Array]] | None = None
 
     def __bool__(self) -> bool:
         return bool(self.moves or self.swivels)
 
     def weights(self, times: Array) -> tuple[Array, Array]:
-        return self.placing.weight(times), self._turning.weight(times)
+        """Several passes ask for the same times, so the answer is shared: do not change it."""
+        if self._weights is None or self._weights[0] is not times:
+            self._weights = times, (self.placing.weight(times), self._turning.weight(times))
+        return self._weights[1]
 
     def assist(self, times: Array) -> Array:
         """(7, T). The hips and the arm ask for the same times, so the answer is shared: do not change it."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Annotated
 
 import numpy as np
@@ -49,9 +50,14 @@ def _stream(performer: Performer, stream: int, *keys: float) -> np.random.Genera
 
 def reach_skew(performer: Performer, time: float, aimed: bool) -> float:
     """As a Move has it. Most captures only mime their target, so an aimed reach is drawn from the earlier half."""
+    return _skew(performer, round(10 * time), aimed)
+
+
+@lru_cache(maxsize=256)  # a reach is laid out several times
+def _skew(performer: Performer, moment: int, aimed: bool) -> float:
     if not (model := fitted(ReachModel, performer, "reaching")):
         return 0.0
-    share = _stream(performer, _TIMING, 10 * time).uniform(0, 0.3 if aimed else 0.6)
+    share = _stream(performer, _TIMING, moment).uniform(0, 0.3 if aimed else 0.6)
     halfway = float(at_quantile(model.halfway, share).clip(0.4, 0.6))
     return round((0.5 - halfway) / (halfway * (1 - halfway)), 3)
 

@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from importlib import resources
 
 import yaml
@@ -46,7 +46,8 @@ def vocabulary() -> Vocabulary:
     )
 
 
-def read_labels(names: Sequence[str]) -> list[Label]:
+@lru_cache(maxsize=16)  # the figures of a crowd have the same names
+def read_labels(names: tuple[str, ...]) -> tuple[Label, ...]:
     """One label a name. A word that nearly all the joints share is a prefix, and means nothing."""
     tokens = [_tokens(name) for name in names]
     joints = [row for row in tokens if _words(row)]
@@ -55,7 +56,7 @@ def read_labels(names: Sequence[str]) -> list[Label]:
     for row in tokens:
         for token in shared.intersection(row):
             row.remove(token)
-    return [_label(row) for row in tokens]
+    return tuple(map(_label, tokens))
 
 
 def _tokens(name: str) -> list[str]:
