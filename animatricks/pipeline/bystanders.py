@@ -14,7 +14,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import shapely
 
-from animatricks.animation.locomotion import timetable
+from animatricks.animation.locomotion import ground_path, timetable
 from animatricks.animation.timeline import (
     GLANCE,
     POSTURE,
@@ -31,6 +31,7 @@ from animatricks.animation.timeline import (
 )
 from animatricks.core.maths import Array, curves, vec
 from animatricks.core.model.body import BIPED
+from animatricks.core.model.terrain import Terrain
 from animatricks.simulation import Performance, Staged
 
 MEMORY = 9.0  # seconds after it happens for which something has a say in anyone's glances
@@ -83,7 +84,7 @@ def glances_in(
     whole = {name: replace(each, spans=locked.get(name, each.spans)) for name, each in staged.performances.items()}
     staged = replace(staged, performances=whole)
     times = np.arange(max(int((start - MEMORY) * _RATE), 0), int((end + _LONGEST) * _RATE) + 2) / _RATE
-    paths = {name: _whereabouts(each, times) for name, each in staged.performances.items()}
+    paths = {name: _whereabouts(each, staged.world.terrain, times) for name, each in staged.performances.items()}
     places = np.stack([paths[name] for name in names], 1)
     is_walking = {name: vec.length(np.diff(x[::2], prepend=x[::2, :1])) * _RATE > _WALKING for name, x in paths.items()}
 
@@ -105,7 +106,7 @@ def glances_in(
     return {name: tuple(own) for name, own in spans.items()}
 
 
-def _whereabouts(performance: Performance, times: Array) -> Array:
+def _whereabouts(performance: Performance, terrain: Terrain | None, times: Array) -> Array:
     """Roughly where the root is, (3, T), and NaN while it is out of the scene. A clip's own travel is left out."""
     path, present = np.tile(np.array(performance.origin)[:, None], len(times)), np.ones(len(times), bool)
     own = (span for span in performance.spans if ROOT_POSITION in span.channels or isinstance(span.drive, Presence))
@@ -114,18 +115,19 @@ def _whereabouts(performance: Performance, times: Array) -> Array:
     firsts = np.searchsorted(times, [span.start for span in moves]).tolist()
     for span, first, after in zip(moves, firsts, [*firsts[1:], len(times)]):
         if first < after:
-            path[:, first:after] = _on_span(span, np.minimum(times[first:after], span.end))
+            path[:, first:after] = _on_span(span, terrain, np.minimum(times[first:after], span.end))
+    if terrain:
+        path[1] = terrain.near(path[1]).heights(path[0], path[2])
     for span in spans:
         if isinstance(span.drive, Presence):
             present[times >= span.start] = span.drive.present
     return np.where(present, path, np.nan)
 
 
-def _on_span(span: Span, times: Array) -> Array:
+def _on_span(span: Span, terrain: Terrain | None, times: Array) -> Array:
     drive = span.drive
     if isinstance(drive, Travel):
-        x, _, z = curves.interpolate(*timetable(drive)[:2], times - drive.began)
-        return vec.stack(x, drive.level, z)
+        return curves.interpolate(timetable(drive)[0], ground_path(terrain, drive), times - drive.began)
     if isinstance(drive, Ride):
         keys = np.array(drive.keys[:3])
         return curves.interpolate(np.linspace(0, drive.duration, keys.shape[1]), keys, times - drive.began)

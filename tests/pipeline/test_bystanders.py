@@ -12,6 +12,7 @@ from animatricks.pipeline.choices import Choices
 from animatricks.pipeline.performing import cast, locked_spans
 from tests.layouts import write_scene
 from tests.pipeline.shots import track
+from tests.storeys import sheet, write_obj
 
 ROW = {f"w{index}": {"at": [1.5 * index, 0]} for index in range(10)}  # all facing +Z
 PASSING = {
@@ -110,3 +111,10 @@ def test_a_retaken_idler_leaves_the_same_room_for_a_neighbour_who_is_locked(tmp_
     before = track(bake(load_scene(path)), "ana", "head")
     assert main(["approve", path]) == main(["retake", path, "ana"]) == 0
     assert track(bake(load_scene(path)), "ana", "head") == pytest.approx(before, abs=1e-4)
+
+
+def test_on_raised_ground_a_glance_is_at_the_height_of_a_head(tmp_path):
+    write_obj(tmp_path / "terrace.obj", terrace=[sheet((-9, 2, -5), (-9, 2, 5), (20, 2, 5), (20, 2, -5))])
+    found = glances(tmp_path, PASSING | {"ground": {"model": "terrace.obj"}})
+    heights = [y for own in found.values() for glance in own for _, y, _ in glance.points]
+    assert heights and heights == pytest.approx([3.5] * len(heights))
