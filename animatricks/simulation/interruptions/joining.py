@@ -226,7 +226,7 @@ def _setting_off(timeline: Timeline) -> Span | None:
     first = min(travels, key=lambda span: span.start, default=None)
     if first is None or not isinstance(first.drive, Travel) or not first.drive.duration:
         return None
-    earlier = (span for span in timeline.spans if span.start <= first.start and span.start < span.end <= first.start)
+    earlier = (span for span in timeline.spans if span.start < span.end <= first.start)
     return first if all(isinstance(x.drive, Turn) or is_above_the_feet(x) for x in earlier) else None
 
 

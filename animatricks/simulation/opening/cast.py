@@ -192,14 +192,13 @@ def _style(character: Character, body: Body, seed: int, take: int) -> Style:
         for role, most in _POSTURE.items()
     }
     posture = posture | _arms_clear_of_hips(body) if body.plan is BIPED else {}
-    style = Style(
+    return Style(
         seed_for("life", seed, take, fold(character.name)),
         identity=seed_for("identity", seed, fold(character.name)),
         herd=character.group or "",
         posture=posture,
         **traits,
     )
-    return style
 
 
 def cast_performer(scene: Scene, character: Character, clips: Clips, seed: int, take: int) -> Performer:
