@@ -5,8 +5,8 @@ from animatricks.animation.biped.arm_avoidance import (
     AVOIDANCE_RATE,
     ArmObstacle,
     gaps_to,
-    with_arms_clear,
 )
+from animatricks.animation.biped.arm_passes import with_arms_clear
 from animatricks.animation.biped.leg_avoidance import with_legs_clear
 from animatricks.animation.biped.local_pose import sample_channels
 from animatricks.animation.biped.solver import BipedSolver, frames_at

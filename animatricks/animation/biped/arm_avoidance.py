@@ -15,17 +15,14 @@ import numpy as np
 from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 
 from animatricks.animation.anims import trunk_clearance
-from animatricks.animation.biped.elbows import steadying_swing
+from animatricks.animation.biped.posed_arm import PALM_POINTS, PosedArm, changed_bones
 from animatricks.animation.biped.profiles import ARMS
-from animatricks.animation.ik import Frame, Handle, palm_frame, refolded, with_takeovers
-from animatricks.animation.timeline import ARM, DIGITS, WORLD, Move, Span, by_channel, position_of
+from animatricks.animation.ik import Frame
 from animatricks.core.maths import Array, curves, quat, vec
-from animatricks.core.model.body import SIDES, SIGN, Body, RigPose
+from animatricks.core.model.body import Body
 
 AVOIDANCE_RATE = 30  # looks a second, whatever the frame rate
 AVOIDANCE_RANGE = 0.6  # seconds before and after a touch in which the arm may be out of its own way
-# Points round a load: along it, and down.
-_OUTLINE = np.array([(-1, 0), (1, 0), (-1, 0.5), (1, 0.5), (-1, 1), (0, 1), (1, 1)]).T[..., None]
 _ALONG = np.linspace(0, 1, 9, dtype=np.float32)[:, None]  # shares of a bone
 _CHUNK = 64  # instants at a time
 # As (out, up, forward). None is down, where the thighs are.
@@ -91,91 +88,7 @@ def gaps_to(
     return gaps
 
 
-@dataclass(frozen=True, eq=False)
-class _Arm:
-    """At N instants, in the world."""
-
-    joints: Array  # (3 joints, 3, N): shoulder, elbow, wrist
-    upper: Array  # (4, N) the upper arm's rotation
-    hand: Array  # (3, points, N) from the wrist: the palm, then the fingers
-    hips: Frame
-    heading: Array
-    fixed: Array  # (N,) 1 where the hand must stay as it is
-
-    def at(self, index: Array) -> _Arm:
-        joints, upper, hand, position, rotation, heading, fixed = (
-            each.take(index, -1) for each in (self.joints, self.upper, self.hand, *self.hips, self.heading, self.fixed)
-        )
-        return _Arm(joints, upper, hand, (position, rotation), heading, fixed)
-
-
-def with_arms_clear(
-    body: Body, spans: tuple[Span, ...], pose: RigPose, instants: Array, times: Array, solids: Sequence[ArmObstacle]
-) -> RigPose:
-    """The pose at `instants`, which include `times`.
-
-    Those run at AVOIDANCE_RATE, with gaps only where no solid is near.
-    """
-    for side in SIDES if solids else ():
-        arm = _arm_of(body, side, pose, _fixed(spans, side, instants))
-        if (swing := steadying_swing(arm.joints, pose.root[1], instants, times)).any():
-            pose = _applied(body, side, pose, arm, np.outer((0, 0, 0, SIGN[side]), swing).astype(np.float32))
-            arm = _arm_of(body, side, pose, arm.fixed)
-        if (load := Handle(f"{side}_hand", by_channel(spans)).load(instants)) is not None and load[0].any():
-            arm = replace(arm, hand=np.concatenate([arm.hand, _hanging(body, side, pose, load)], 1))
-        changes = _changes(body, side, arm.at(np.searchsorted(instants, times)), solids)
-        if changes.any():
-            pose = _applied(body, side, pose, arm, curves.interpolate(times, changes, instants))
-    return pose
-
-
-def _fixed(spans: tuple[Span, ...], side: str, times: Array) -> Array:
-    """1 while a hand is where it was sent in the world or on the head, or slides straight on from there."""
-    moves, fixed = with_takeovers(position_of(f"{side}_hand"), by_channel(spans)), np.zeros(len(times), np.float32)
-    was_fixed = False
-    for span, until in zip(moves, [*(later.start for later in moves[1:]), np.inf]):
-        if isinstance(move := span.drive, Move) and move.target.frame in (WORLD, "head") and not move.rests:
-            slides = bool(move.assist_detour) or (was_fixed and not move.detour and not np.any(move.bows))
-            since, was_fixed = span.start if slides else span.end, True
-            first, after = np.searchsorted(times, [since - ARMS.leaving, until + ARMS.leaving])
-            away = np.maximum(since - times[first:after], times[first:after] - until)
-            fixed[first:after] = np.maximum(fixed[first:after], curves.ramp(away, ARMS.leaving, 0.0))
-        else:
-            was_fixed = False
-    return fixed
-
-
-def _arm_of(body: Body, side: str, pose: RigPose, fixed: Array) -> _Arm:
-    at, (_, *limb) = pose.positions, ARM[side]
-    knuckles = [at[f"{side}{finger}Proximal"] for finger in ("Index", "Little")]
-    points = [*knuckles, (sum(knuckles) + 2 * at[limb[2]]) / 4]
-    for finger in ("Index", "Middle", "Little"):
-        middle, last = f"{side}{finger}Intermediate", f"{side}{finger}Distal"
-        tip = quat.carry(at[last], pose.rotations[last], np.subtract(body.joints[last], body.joints[middle]))
-        points += [at[middle], at[last], tip]
-    hand = np.stack(np.broadcast_arrays(*points), 1) - at[limb[2]][:, None]
-    hips = at["hips"], pose.rotations["hips"]
-    return _Arm(np.array([at[role] for role in limb]), pose.rotations[limb[0]], hand, hips, pose.heading, fixed)
-
-
-def _hanging(body: Body, side: str, pose: RigPose, load: Array) -> Array:
-    """Points (3, P, N) from the wrist round the edge of a thing that hangs in the hand, or else in the palm."""
-    wrist, (_, _, depth, length, _) = pose.positions[f"{side}Hand"], load
-    palm, turn = palm_frame(body, side, wrist, pose.rotations[f"{side}Hand"])
-    outline = vec.stack(_OUTLINE[0] * length, 0.0, _OUTLINE[1] * depth)
-    return np.asarray((palm - wrist)[:, None] + quat.rotate(turn[:, None], outline), np.float32)
-
-
-def _changed(body: Body, side: str, arm: _Arm, changes: Array) -> tuple[Array, Array, Array]:
-    """The swing (4, N) about the line from shoulder to wrist, and the bones (3, N) after it and the shift."""
-    shoulder, elbow, wrist = arm.joints
-    shift = vec.turn(changes[:3] * vec.column((SIGN[side], 1, 1)), arm.heading) * (body.arm * (1 - arm.fixed))
-    swing = quat.about(vec.unit(wrist - shoulder), SIGN[side] * changes[3])
-    bones = quat.rotate(swing, elbow - shoulder), quat.rotate(swing, wrist - elbow)
-    return swing, *refolded(bones, quat.rotate(quat.multiply(swing, arm.upper), vec.Z), shift)
-
-
-def _points(arm: _Arm, upper: Array, lower: Array) -> Array:
+def _points(arm: PosedArm, upper: Array, lower: Array) -> Array:
     """(3, points, N): 13 along the arm, near enough to one another that no board fits between, then the hand's."""
     shoulder = arm.joints[0][:, None]
     elbow = shoulder + upper[:, None]
@@ -183,11 +96,14 @@ def _points(arm: _Arm, upper: Array, lower: Array) -> Array:
     return np.concatenate([*along, elbow + lower[:, None] + arm.hand], 1)
 
 
-def _depths(body: Body, arm: _Arm, points: Array, index: Array, solids: Sequence[ArmObstacle]) -> Array:
+def _depths(body: Body, arm: PosedArm, points: Array, index: Array, solids: Sequence[ArmObstacle]) -> Array:
     """Metres (N,) by which the arm is too far in. Point n is at the time `index[n]`. A fixed hand is meant to touch."""
     radii = (
         body.arm
-        * np.repeat([ARMS.arm_radius, ARMS.palm_radius, ARMS.finger_radius], [13, 3, points.shape[1] - 16])[:, None]
+        * np.repeat(
+            [ARMS.arm_radius, ARMS.palm_radius, ARMS.finger_radius],
+            [13, PALM_POINTS, points.shape[1] - 13 - PALM_POINTS],
+        )[:, None]
     )
     if not solids:
         return np.zeros(len(index))
@@ -196,8 +112,8 @@ def _depths(body: Body, arm: _Arm, points: Array, index: Array, solids: Sequence
     return np.asarray(depths.max(0) + depths.mean(0))
 
 
-def _changes(body: Body, side: str, arm: _Arm, solids: Sequence[ArmObstacle]) -> Array:
-    """The shift and the swing, (4, N)."""
+def furniture_changes(body: Body, side: str, arm: PosedArm, solids: Sequence[ArmObstacle]) -> Array:
+    """The shift and the swing, (4, N), for an arm at AVOIDANCE_RATE."""
     everywhere, points = np.arange(len(arm.heading)), _points(arm, *np.diff(arm.joints, axis=0))
     untouched = _depths(body, arm, points, everywhere, solids)
     changes = np.zeros((4, len(everywhere)), np.float32)
@@ -234,11 +150,11 @@ def _in_metres(body: Body, choices: Array) -> Array:
     return np.asarray(body.arm * choices * vec.column((1, 1, 1, ARMS.elbow_lever)), np.float32)
 
 
-def _tried(body: Body, side: str, arm: _Arm, choices: Array, index: Array, solids: Sequence[ArmObstacle]) -> Array:
+def _tried(body: Body, side: str, arm: PosedArm, choices: Array, index: Array, solids: Sequence[ArmObstacle]) -> Array:
     """The depth (K, n) that each choice leaves at these instants, with what it adds of hand in the trunk."""
     count = choices.shape[1]
     each = arm.at(tiled := np.tile(index, count))
-    _, upper, lower = _changed(body, side, each, np.repeat(choices, len(index), 1))
+    _, upper, lower = changed_bones(body, side, each, np.repeat(choices, len(index), 1))
     points, reach = _points(each, upper, lower), vec.length(upper + lower).reshape(count, -1)
     locked = (reach - np.maximum(reach[0], ARMS.straightest * body.arm)).clip(0)  # the elbow would snap straight
     in_trunk = body.arm * ARMS.arm_radius - trunk_clearance(body, each.hips, points[:, 4::4])
@@ -273,18 +189,3 @@ def _cheapest(metres: Array, depths: Array, keys: Array) -> list[int]:
     for before in best_before[:0:-1]:
         chosen.append(int(before[chosen[-1]]))
     return chosen[::-1]
-
-
-def _applied(body: Body, side: str, pose: RigPose, arm: _Arm, changes: Array) -> RigPose:
-    """The hand stays turned as it was, so that a cup does not spill."""
-    _, upper, lower, hand = ARM[side]
-    swing, *bones = _changed(body, side, arm, changes)
-    positions, rotations, moved = dict(pose.positions), dict(pose.rotations), changes.any(0)
-    for role, old, new in zip((upper, lower), np.diff(arm.joints, axis=0), bones):
-        turned = quat.multiply(quat.between(quat.rotate(swing, old), new), swing, rotations[role])
-        rotations[role] = np.where(moved, turned, rotations[role]).astype(np.float32)
-    elbow = arm.joints[0] + bones[0]
-    positions[lower] = np.where(moved, elbow, positions[lower]).astype(np.float32)
-    shift = (moved * (elbow + bones[1] - arm.joints[2])).astype(np.float32)
-    positions |= {role: positions[role] + shift for role in (hand, *DIGITS[side])}
-    return replace(pose, positions=positions, rotations=rotations)

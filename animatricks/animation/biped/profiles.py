@@ -80,6 +80,15 @@ class ArmAvoidanceProfile:
 
 
 @dataclass(frozen=True)
+class TrunkAvoidanceProfile:
+    """Keeping the hands out of the trunk."""
+
+    palm: float = 0.015  # arms from its bones to the trunk; less than the skin's, which may press a little
+    soft: float = 0.008  # metres over which a shift comes in
+    off_the_floor: tuple[float, float] = (0.08, 0.2)  # metres; the floor has the last word on a hand that lies on it
+
+
+@dataclass(frozen=True)
 class ElbowProfile:
     """Steadying an elbow that whips round."""
 
@@ -110,6 +119,7 @@ IDLE = IdleProfile()
 STANCE = StanceProfile()
 BLEND = BlendProfile()
 ARMS = ArmAvoidanceProfile()
+TRUNK_AVOIDANCE = TrunkAvoidanceProfile()
 ELBOWS = ElbowProfile()
 LEGS = LegAvoidanceProfile()
 

@@ -1,11 +1,11 @@
-"""Arms and fingers at a desk, where there is little room."""
+"""The last corrections to the arms and fingers."""
 
 import numpy as np
 
 from animatricks.animation.biped.elbows import steadying_swing
 from animatricks.core.maths import vec
 from animatricks.review.checks import check_shot
-from tests.pipeline.shots import bake_text
+from tests.pipeline.shots import bake_text, track
 
 TIMES = np.arange(60) / 30
 DESK = (
@@ -37,3 +37,12 @@ def test_fingers_that_close_on_a_receiver_stop_on_the_keypad(tmp_path):
     cast = "characters: {ana: {at: [-1.5, 0.3], height: 1.8}}\n"
     shot = bake_text(tmp_path, DESK + cast + "directives: {ana: [take phone1]}")
     assert [each.what for each in check_shot(shot) if "phone1 stand" in each.involves] == []
+
+
+def test_a_hand_that_is_sent_into_the_belly_stops_on_it(tmp_path):
+    sent = """{a2a: 'reach("hand", body_point("belly", -0.05, 0, -0.05), own_rotation("root", 0, 80, 90), 1)'}"""
+    shot = bake_text(tmp_path, f"characters: {{ana: {{}}}}\ndirectives: {{ana: [{sent}, wait 1s]}}")
+    wrist, hips = (track(shot, "ana", role)[-1] for role in ("rightHand", "hips"))
+    assert wrist[1] > hips[1]
+    assert np.hypot(*(wrist - hips)[::2]) < 0.25
+    assert [each.what for each in check_shot(shot) if "trunk" in each.involves] == []
