@@ -54,7 +54,8 @@ class _Tree:
 
     def __init__(self, skeleton: Skeleton, skinned: set[int], size: float) -> None:
         self._skeleton, self._skinned, self._size = skeleton, skinned, size
-        self._at, self._labels, self._names = rest_places(skeleton).T, read_labels(skeleton.names), [*skeleton.names]
+        self._at, self._names = rest_places(skeleton).T, [*skeleton.names]
+        self._labels = list(read_labels(skeleton.names))
         self._parents = dict(enumerate(skeleton.parents))
         self._children: dict[int, list[int]] = {node: [] for node in (-1, *self._parents)}
         self._below = dict.fromkeys(self._children, 0)  # how many of each node's descendants carried skin at first

@@ -106,7 +106,8 @@ class End:
         inside = self.gaps < _TOUCHING
         # Most legs run into something, which is far quicker to find out than how near they come.
         clear = np.ones(len(lines), bool) if inside.any() else ~shapely.intersects(roadmap.floor.solid, lines)
-        line, near = roadmap.floor.index.query(np.where(clear, lines, None), "dwithin", allowed.max())
+        line, near = roadmap.floor.index.query(lines[clear], "dwithin", allowed.max())
+        line = np.flatnonzero(clear)[line]
         is_too_near = (allowed[near] == allowed.max()) & ~inside[near]
         unsure = ~is_too_near & ~inside[near]
         is_too_near[unsure] = shapely.distance(lines[line[unsure]], shapes[near[unsure]]) < allowed[near[unsure]]
