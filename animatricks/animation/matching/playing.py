@@ -36,12 +36,12 @@ class Piece:
         """Keys (..., frames), converted and then interpolated."""
         frames, count = np.interp(times, *self.clock), self.take.frames
         frames = frames if self.take.looped else frames.clip(0, count - 1)
-        first = int(frames.min())
+        whole = np.floor(frames).astype(int)
         own = convert(
-            keys.take(np.arange(first, int(frames.max()) + 2), -1, mode="wrap" if self.take.looped else "clip")
+            keys.take(np.arange(whole.min(), whole.max() + 2), -1, mode="wrap" if self.take.looped else "clip")
         )
-        left = (frames - first).astype(int)
-        share, before = (frames - first - left).astype(np.float32), own.take(left, -1)
+        left, share = whole - whole.min(), (frames - whole).astype(np.float32)
+        before = own.take(left, -1)
         return np.asarray(before + (own.take(left + 1, -1) - before) * share)
 
     def rate(self, times: Array) -> Array:
