@@ -17,7 +17,8 @@ from animatricks.core.model.capture import LANDMARKS, Capture
 from animatricks.core.model.clip import RoleClip
 
 _BLUR = 0.2 * RATE  # frames over which the hips' path becomes the root's
-_RUN_BLUR = 1.0  # frames
+_RUN_BLUR = _TRUNK_BLUR = 1.0  # frames
+_TRUNK = "hips", "spine", "chest", "upperChest", "neck", "head"
 _RESTING = 0.16, np.radians(22), 0.25  # a second: metres, radians and seatedness under which the root may rest
 _ON_THE_SPOT = 0.25, np.radians(40)  # metres and radians by which the hips stray over a root that rests
 _SHORTEST_IDLE, _SHORTEST_MOVE = 1.5, 0.5  # seconds
@@ -95,6 +96,14 @@ def _root(movement: Movement, hips: Array, seated: Array, looped: bool) -> tuple
     return course * vec.column((1, 0, 1)), course[1], is_still
 
 
+def _steadied(local: dict[str, Array]) -> dict[str, Array]:
+    """A pelvis's jitter against the spine cancels out only on the actor's proportions. The legs stay as they are."""
+    turns = {role: quat.unroll(local[role]) for role in _TRUNK if role in local}
+    calm = {role: vec.unit(gaussian_filter1d(keys, _TRUNK_BLUR, mode="nearest")) for role, keys in turns.items()}
+    undo = quat.multiply(quat.inverse(calm["hips"]), local["hips"])
+    return local | calm | {f"{x}UpperLeg": quat.multiply(undo, local[f"{x}UpperLeg"]) for x in SIDES}
+
+
 def _kind(speed: Array, turn: Array, seated: Array, down: Array, looped: bool) -> str:
     if np.ptp(seated) > 0.8:
         return "sitting down" if seated[-1] > seated[0] else "standing up"
@@ -129,6 +138,8 @@ def _stretches(take: Take, words: Set[str]) -> Iterator[Capture]:
     roles = tuple(role for role in BIPED.parents if role in clip.rotations and "Eye" not in role and role != "jaw")
     local = clip.rotations | {"hips": quat.multiply(quat.about(vec.Y, -heading), hips)}
     feet = [quat.multiply(hips, *(local[side + x] for x in ("UpperLeg", "LowerLeg", "Foot"))) for side in SIDES]
+    local = _steadied(local)
+    shift[::2] = gaussian_filter1d(shift[::2], _TRUNK_BLUR, mode="nearest")
     arrays = {
         "turns": quat.to_rotvec(np.stack([local[role] for role in roles], 1)),
         "shift": shift,
