@@ -26,7 +26,8 @@ def ten_people():
     """On the real rigs, two of them children. Three queue, three talk, two talk at a table, and two come and sit."""
 
     def person(rig, at, **more):
-        return {"model": str(shared(f"assets/humans/{next(x for x in REAL_RIGS if rig in x)}")), "at": at, **more}
+        model = shared(f"assets/humans/{next(each for each in REAL_RIGS if rig in each)}")
+        return {"model": str(model), "pronoun": "she" if re.search("Female|_F_", rig) else "he", "at": at, **more}
 
     return {
         "duration": 32,

@@ -131,7 +131,7 @@ def blended(performer: Performer, made: Curves, fitted: RigPose, times: Array) -
         _pose_leg(rig, side, _foot(made, fitted, side, times), knee, made, legs, times)
         rig.place(ARM[side])
         on_target = made.at("pelvis", times) * made.at(f"{side}_arm", times) * (1 - made.at("at_head", times))
-        _move_wrist(rig, side, made.at(f"{side}_wrist", times) * made.arm_share(side, times) + drop * on_target)
+        _move_wrist(rig, side, made.at(f"{side}_wrist", times) * whole + drop * on_target)
         rig.place(DIGITS[side])
     rig.place(("jaw", "leftEye", "rightEye"))
     return rig

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -67,7 +67,16 @@ class Claims:
     whole: Array  # nothing of a take may play
     on_seat: Array  # the hips are on a seat, or on their way to it or from it
     # By part. `pelvis` means that a hand must be just where it was solved, and `gaze` that the head must point so.
+    # By side, `_posed` means that the arm is in a fitted idle pose.
     parts: dict[str, Array]
+
+    def also(self, more: dict[str, Array]) -> Claims:
+        return replace(self, parts=self.parts | {x: _without_pauses(self.parts[x] | more[x]) for x in more})
+
+    def from_hips_up(self, flags: Array) -> Claims:
+        """At these times the takes keep only the legs."""
+        limbs = (f"{side}_{limb}" for side in SIDES for limb in ("arm", "hand"))
+        return self.also(dict.fromkeys(("pelvis", "trunk", "head", *limbs), flags))
 
 
 def claims_of(performer: Performer, spans: tuple[Span, ...], times: Array, moving: Array) -> Claims:
@@ -134,6 +143,7 @@ def claims_of(performer: Performer, spans: tuple[Span, ...], times: Array, movin
                 parts["pelvis"][during] |= needed & (~moving[during] | (is_near & (times[during] < span.end + 0.3)))
         parts["pelvis"] |= used & on_seat & ~changing  # there may be a table under it
         parts[f"{side}_arm"], parts[f"{side}_hand"] = used, used | carrying | fingers
+        parts[f"{side}_posed"] = np.zeros(len(times), bool)
     whole |= parts["pelvis"] & moving
     # Whoever gestures does so from the hips up, and a sitter may have a table to keep clear of.
     parts["pelvis"] |= parts["trunk"] & ~_widened(moving | changing, _AT_EASE)

@@ -15,7 +15,7 @@ from animatricks.animation.matching.course import Course, pelvis_of
 from animatricks.animation.matching.profiles import CLEARANCE, COSTS
 from animatricks.animation.matching.repertoire import Repertoire
 from animatricks.animation.timeline import ARM, LEG
-from animatricks.core.maths import Array, curves, quat, vec
+from animatricks.core.maths import Array, Vec3, curves, quat, vec
 from animatricks.core.model.body import SIDES, Body
 from animatricks.core.model.capture import CAPTURE_RATE
 
@@ -23,6 +23,7 @@ POSED = (*TRUNK, *(role for side in SIDES for role in (*LEG[side], *ARM[side])))
 _NEAR = 0.05  # metres beyond which gaps are not measured
 _TOUCH = 0.004  # metres deeper than the fitted pose
 _LEANS = 12  # that are tried
+_SMALL_OF_BACK = 0.15  # legs above the hip joints
 _LEVELS = 48  # of a column in which a table's top is looked for
 
 
@@ -51,7 +52,7 @@ def _gaps(body: Body, solids: Sequence[ArmObstacle], points: Array, index: Array
 def touches(rig: Rig, course: Course, solids: Sequence[ArmObstacle]) -> Array:
     """When (2, T) the legs or the trunk are deeper in furniture than the fitted ones, and when a sitter's arms are.
 
-    Other arms are moved clear afterwards, but none can be moved round a table top.
+    Arms are moved clear afterwards, but none can be moved round a table top. So one that only dips in does not count.
     """
     if not solids:
         return np.zeros((2, len(course.times)), bool)
@@ -59,6 +60,10 @@ def touches(rig: Rig, course: Course, solids: Sequence[ArmObstacle]) -> Array:
     fitted.positions, fitted.rotations = course.fitted.positions, course.fitted.rotations
     deeper = _depths(rig, solids) > _depths(fitted, solids) + _TOUCH
     deeper[1] &= course.claims.on_seat
+    if deeper[1].any():
+        hips, raised = rig.positions["hips"], body_points(rig)[2] + vec.column((0, CLEARANCE.dip, 0))[:, None]
+        is_under = _gaps(rig.body, solids, raised, np.arange(hips.shape[1]), hips).min(0) < 0
+        deeper[1] &= maximum_filter1d(is_under, CAPTURE_RATE // 2 | 1)
     return np.asarray(deeper)
 
 
@@ -69,17 +74,31 @@ def _depths(rig: Rig, solids: Sequence[ArmObstacle]) -> Array:
     return np.array([np.maximum(CLEARANCE.limb - legs, CLEARANCE.skin - trunk), -arms]).clip(0)
 
 
+@lru_cache(maxsize=256)
+def _back_of(body: Body) -> list[tuple[str, Vec3]]:
+    """The hindmost skin of each part of the trunk, with the joint that carries it. Tipping cannot move the buttocks."""
+    lowest, found = body.joints["leftUpperLeg"][1] + _SMALL_OF_BACK * body.leg, []
+    for role in ("hips", "spine", "chest", "upperChest"):
+        if (skin := body.hulls[role][:, body.hulls[role][1] > lowest]).size:
+            found.append((role, tuple(skin[:, skin[2].argmin()].tolist())))
+    return found
+
+
 def lean_clear(rig: Rig, course: Course, solids: Sequence[ArmObstacle]) -> Array:
     """Radians (T,) by which a sitter must tip forwards, since the actor's chair had its back somewhere else."""
     body, hips, angles = rig.body, pelvis_of(rig.positions), np.linspace(0, CLEARANCE.most_lean, _LEANS)
     index, lean = np.flatnonzero(course.seated > 0.3), np.zeros(len(course.times))
-    if solids and len(index):
-        x, y, z = body.marks["back"]
-        backs = [rig.carried("chest", (x, y, z)), rig.carried("upperChest", (x, body.joints["upperChest"][1], z))]
+    if solids and len(index) and _back_of(body):
+        backs = [rig.carried(role, point) for role, point in _back_of(body)]
         tips = quat.about(vec.turn(vec.column(vec.X), course.heading[index])[:, None], angles[:, None])
         tried = [hips[:, None, index] + quat.rotate(tips, (back - hips)[:, None, index]) for back in backs]
-        gaps = np.minimum(*(_gaps(body, solids, points, index, hips[:, index]) for points in tried))
-        lean[index] = ((angles[:, None] + angles[1]) * (gaps < CLEARANCE.back)).max(0)
+        ahead = vec.turn(vec.column(vec.Z), course.heading[index])[:, None]
+        is_in = [  # a table that the trunk would tip into is no backrest
+            (_gaps(body, solids, x, index, hips[:, index]) < CLEARANCE.back)
+            & (vec.dot(x - hips[:, None, index], ahead) < 0)
+            for x in tried
+        ]
+        lean[index] = ((angles[:, None] + angles[1]) * np.any(is_in, 0)).max(0)
     width = round(CLEARANCE.lean_time * CAPTURE_RATE)
     ahead = vec.turn(vec.unit(rig.positions["neck"] - hips), -course.heading)[2]
     lean = maximum_filter1d(lean, 2 * width + 1) * curves.ramp(ahead, *CLEARANCE.leant)
@@ -148,7 +167,7 @@ def add_furniture(body: Body, costs: StepCosts, course: Course, solids: Sequence
             )
             is_in = (legs < CLEARANCE.limb) | (trunk < CLEARANCE.skin)
             extra[chosen] = is_in + 0.3 * (arms < CLEARANCE.arm) * ~(at_table[chosen] & has_table)
-        extra += COSTS.hands_under * (has_table & ~at_table)
+        extra += COSTS.hands_under * (has_table & ~at_table) * (at_table & nodes.is_idle).any()
         extra = COSTS.obstacle * np.maximum(extra, at_table & ~has_table)
         for step in range(
             *np.searchsorted(

@@ -29,16 +29,23 @@ class TakenFoot:
     pivoting: Array  # (N,) radians a second that the take itself turns it by
 
 
-def locked_feet(body: Body, feet: dict[str, TakenFoot], pace: Array) -> dict[str, tuple[FootPath, Array]]:
-    """Each foot's path, and when it is down (N,). `pace` (N,) is the root's speed."""
-    slips, locked = {side: _slip(body, side, feet[side]) for side in SIDES}, {}
+@dataclass(frozen=True, eq=False)
+class Footing:
+    paths: dict[str, FootPath]
+    down: dict[str, Array]  # (N,)
+    raised: Array  # (N,) metres by which the hips are above the takes'
+
+
+def locked_feet(body: Body, feet: dict[str, TakenFoot], pace: Array) -> Footing:
+    """`pace` (N,) is the root's speed."""
+    slips, paths = {side: _slip(body, side, feet[side]) for side in SIDES}, {}
     most = FOOTING.dragged[0] * body.leg + FOOTING.dragged[1] * pace
     dragged = {
         side: maximum_filter1d((slips[side] > most) & (slips[side] > slips[other]), _STEP // 2)
         for side, other in _PAIRS
     }
     downs = {
-        side: _steadied(feet[side].down & ~(dragged[side] & feet[other].down & ~dragged[other]))
+        side: _steadied(_borne(body, side, feet[side]) & ~(dragged[side] & feet[other].down & ~dragged[other]))
         for side, other in _PAIRS
     }
     for side, other in _PAIRS:
@@ -56,9 +63,38 @@ def locked_feet(body: Body, feet: dict[str, TakenFoot], pace: Array) -> dict[str
         # Kept off the floor first by its toes and then by its heel, a low swing would have a notch between.
         level = gaussian_filter1d(grey_closing(path.ankle[1], round(FOOTING.flick * RATE)), RATE / 30, mode="nearest")
         path.ankle[1] += (level - path.ankle[1]).clip(0) * curves.smoothstep(since) + lift * body.leg
-        path.ankle[:] += _landing_nearer(body, path, foot, down, pace)
-        locked[side] = _heel_raised(body, side, path, foot, down), down
-    return locked
+        paths[side] = path
+    raised = _hips_raised(feet, paths, downs, pace)
+    for side, path in paths.items():
+        hip = feet[side].hip + vec.stack(0.0, raised, 0.0)
+        path.ankle[:] += _landing_nearer(body, path, hip, downs[side], pace)
+        paths[side] = _heel_raised(body, side, path, hip, downs[side])
+    return Footing(paths, downs, raised)
+
+
+def _borne(body: Body, side: str, foot: TakenFoot) -> Array:
+    """When (N,) it is down, less the moments at either end in which it still hovers. The hips would dip for those."""
+    down, heights, most = foot.down.copy(), _sole_height(body, side, foot), round(FOOTING.hovering[1] * RATE)
+    for first, after in curves.runs(foot.down):
+        low = first + np.flatnonzero(
+            heights[first:after] <= np.median(heights[first:after]) + FOOTING.hovering[0] * body.leg
+        )
+        down[first : min(low[0], first + most) * (first > 0)] = False
+        if after < len(down):
+            down[max(low[-1] + 1, after - most) : after] = False
+    return down
+
+
+def _hips_raised(feet: dict[str, TakenFoot], paths: dict[str, FootPath], downs: dict[str, Array], pace: Array) -> Array:
+    """Metres (N,) that keep the knees as captured, though the floor and the stride are never quite the take's."""
+    total = np.zeros(len(pace))
+    for side in SIDES:
+        own, taken = feet[side].hip - paths[side].ankle, feet[side].hip - feet[side].ankle
+        nearer = (taken[::2] ** 2 - own[::2] ** 2).sum(0) / (2 * np.maximum(taken[1], vec.length(taken) / 2))
+        total += (taken[1] - own[1] + nearer * curves.ramp(pace, *FOOTING.walking)) * downs[side]
+    borne = np.array([total, np.sum(list(downs.values()), 0)])
+    borne = gaussian_filter1d(borne, PLAY.floor_blur * RATE, mode="nearest")
+    return np.asarray(borne[0] / np.maximum(borne[1], 0.1))
 
 
 def _levelled(rotation: Array, down: Array) -> Array:
@@ -80,11 +116,11 @@ def _slip(body: Body, side: str, foot: TakenFoot) -> Array:
     return np.asarray(gaussian_filter1d(np.minimum(*speeds) * foot.down, RATE / 40))
 
 
-def _landing_nearer(body: Body, path: FootPath, taken: TakenFoot, down: Array, pace: Array) -> Array:
+def _landing_nearer(body: Body, path: FootPath, hip: Array, down: Array, pace: Array) -> Array:
     """An offset (3, N) of each footprint that the leg could reach only if the hips dipped. A heel can rise later."""
     keys, offsets = [0], [np.zeros(3)]
     for first, after in curves.runs(down):
-        reach = vec.stack(path.ankle[0], taken.ankle[1], path.ankle[2])[:, first] - taken.hip[:, first]
+        reach = path.ankle[:, first] - hip[:, first]
         level = reach * (1, 0, 1)
         height = -reach[1] - FOOTING.landing_dip * body.leg
         most = np.sqrt(max((body.leg * np.cos(FOOTING.least_bend / 2)) ** 2 - height**2, 0.0))
@@ -96,11 +132,11 @@ def _landing_nearer(body: Body, path: FootPath, taken: TakenFoot, down: Array, p
     return curves.interpolate(np.arange(len(keys)), np.array(offsets).T, np.floor(index) + curves.smoothstep(index % 1))
 
 
-def _heel_raised(body: Body, side: str, path: FootPath, taken: TakenFoot, down: Array) -> FootPath:
+def _heel_raised(body: Body, side: str, path: FootPath, hip: Array, down: Array) -> FootPath:
     """A foot that a longer stride leaves behind rolls on to its toes, so that the hips need not dip for it."""
     to_ball = np.subtract(body.ball(side), body.joints[f"{side}Foot"])
     ahead = vec.unit(quat.rotate(path.rotation, vec.Z) * vec.column((1, 0, 1)))
-    reach = taken.hip - vec.stack(path.ankle[0], taken.ankle[1], path.ankle[2])
+    reach = hip - path.ankle
     lacking = (vec.length(reach) - body.leg * np.cos(FOOTING.least_bend / 2)).clip(0) * down
     pitch = np.minimum(lacking / to_ball[2], FOOTING.most_heel) * curves.ramp(
         vec.dot(reach, ahead) / body.leg, 0.15, 0.35
@@ -163,7 +199,7 @@ def _planted(body: Body, ankle: Array) -> Array:
     return curves.ramp(speed, 3 * FOOTING.planted, FOOTING.planted)
 
 
-def sole_height(body: Body, side: str, foot: TakenFoot) -> Array:
+def _sole_height(body: Body, side: str, foot: TakenFoot) -> Array:
     """(N,) of the lower of its heel and its ball."""
     x, _, z = body.ball(side)
     ends = np.subtract([(x, 0.0, z), body.marks[f"{side}Heel"]], body.joints[f"{side}Foot"])

@@ -13,15 +13,16 @@ from animatricks.animation.biped import ArmObstacle
 from animatricks.animation.clips import Performer
 from animatricks.animation.ik import Rig, compose, root_frame, shifted_hips
 from animatricks.animation.locomotion import RATE, offset_left
+from animatricks.animation.matching.arm_poses import with_arm_poses
 from animatricks.animation.matching.blending import Curves, blended, leg_shortfall
 from animatricks.animation.matching.clearance import add_furniture, lean_clear, table_heights, touches
 from animatricks.animation.matching.costs import StepCosts
 from animatricks.animation.matching.course import Course, course_of
-from animatricks.animation.matching.footing import TakenFoot, hand_over, locked_feet, sole_height, unflicked
+from animatricks.animation.matching.footing import TakenFoot, hand_over, locked_feet, unflicked
 from animatricks.animation.matching.playing import Run, pieced, played_shift, played_turns, runs_of
 from animatricks.animation.matching.profiles import CLEARANCE, COSTS, FOOTING, PLAY
 from animatricks.animation.matching.repertoire import repertoire_of
-from animatricks.animation.matching.resting_hands import out_of_trunk, wrist_shift
+from animatricks.animation.matching.resting_hands import kept_in_place, wrist_shift
 from animatricks.animation.matching.search import FITTED, Choice, search
 from animatricks.animation.timeline import LEG, Span
 from animatricks.core.maths import Array, curves, quat, vec
@@ -34,6 +35,7 @@ _WATCHED = {  # metres of a pop that shows
     **dict.fromkeys(("hips", "head", "leftHand", "rightHand"), 0.023),
     **dict.fromkeys(("leftLowerLeg", "rightLowerLeg", "leftToes", "rightToes"), 0.034),
 }
+_JOLT = 100 / CAPTURE_RATE**2  # metres by which a step may differ from the one before
 _SEATED = 0.0, 0.35  # over which the hips pass from the take's place to the seat's
 _AROUND = 0.5  # seconds either side of a touch in which its take is not tried again
 
@@ -54,7 +56,9 @@ def match_takes(
 ) -> Match:
     """`fitted` and `solids` are at `times`, CAPTURE_RATE a second. It carries on from a match `shown` up to a time."""
     body, course = performer.body, course_of(performer, spans, fitted, times)
-    costs = StepCosts(performer, repertoire_of(performer.captures, performer.style), course)
+    if (repertoire := repertoire_of(performer.captures, performer.style)).only_hangs:
+        course = replace(course, claims=with_arm_poses(body, course))
+    costs = StepCosts(performer, repertoire, course)
     tables = table_heights(body, course, solids)
     add_furniture(body, costs, course, solids, tables)
     kept = _kept(costs, *shown) if shown else None
@@ -69,15 +73,25 @@ def match_takes(
         touching, arms = touches(rig, course, solids)
         if attempt == CLEARANCE.rounds or not (wrong := overreaching | touching | arms | _pops(rig, fitted)).any():
             break
+        if attempt:  # a hand that cannot get round a table's edge in one take could not in another
+            course, wrong = _legs_alone(course, arms), overreaching | touching | (wrong & ~(arms & _at_rest(course)))
         _bar(costs, choice, times[wrong], attempt == CLEARANCE.rounds - 1)
-        # A hand that cannot get round a table's edge in one hand-over could not in one a moment earlier.
-        for first, after in curves.runs(~course.claims.parts["pelvis"] & course.claims.on_seat) if attempt else ():
-            if maximum_filter1d(arms, CAPTURE_RATE)[first:after].any():
-                _bar(costs, choice, times[first:after], True)
     if shown:
         _give_way(body.leg, made, times[course.claims.whole & (times >= shown[1])])
         made = _joined(made, shown[0].curves, shown[1])
     return Match(choice, made)
+
+
+def _at_rest(course: Course) -> Array:
+    return np.asarray((course.seated > 0.9) & ~course.is_moving)
+
+
+def _legs_alone(course: Course, stuck: Array) -> Course:
+    """A sitter whose arms are `stuck` (T,) keeps the takes' legs, under the fitted trunk, until it is next needed."""
+    flags = np.zeros(len(stuck), bool)
+    for first, after in curves.runs(~course.claims.parts["pelvis"] & _at_rest(course)):
+        flags[first:after] = stuck[first:after].any()
+    return replace(course, claims=course.claims.from_hips_up(flags))
 
 
 def _fit_body(
@@ -98,20 +112,24 @@ def _fit_body(
     for side in SIDES:
         reach = reaches[side] - vec.stack(0.0, further, 0.0)
         values[f"{side}_ankle"] += unflicked(body, reach, values[f"{side}_free"], pace)[0]
-        shift = wrist_shift(rig, upright, side, course, tables) + out_of_trunk(rig, side) * (1 - seat)
+        shift = wrist_shift(rig, upright, side, course, tables) * (1 - made.at(f"{side}_arm", times))
+        shift += kept_in_place(rig, course.fitted, side) * made.at(f"{side}_posed", times)
         values[f"{side}_wrist"] = _finely(times, shift, made.times)
     return np.asarray(((shortfall > _SHORT) & (seat > 0.9)) | (made.at("drop", times) > PLAY.most_drop * body.leg))
 
 
 def _pops(rig: Rig, fitted: RigPose) -> Array:
-    """When (T,) one frame's step of a joint stands out from its neighbours', as in a glitch or a hurried take."""
+    """When (T,) one frame's step of a joint is unlike its neighbours', as in a glitch or a hurried take."""
 
     def sizes(positions: dict[str, Array]) -> Array:
         steps = np.diff([positions[role] for role in _WATCHED], axis=-1)
-        return np.asarray(np.linalg.norm(steps - median_filter(steps, (1, 1, 3), mode="nearest"), axis=1))
+        odd, changes = steps - median_filter(steps, (1, 1, 3), mode="nearest"), np.diff(steps, prepend=steps[..., :1])
+        return np.asarray(np.linalg.norm([odd, changes], axis=2))
 
-    most = np.maximum(np.array(list(_WATCHED.values()))[:, None], sizes(fitted.positions) + _TOUCH)
-    return np.insert((sizes(rig.positions) > most).any(0), 0, False)
+    limits = np.array([list(_WATCHED.values()), [_JOLT] * len(_WATCHED)])[..., None]
+    return np.insert(
+        (sizes(rig.positions) > np.maximum(limits, sizes(fitted.positions) + _TOUCH)).any((0, 1)), 0, False
+    )
 
 
 def _kept(costs: StepCosts, old: Match, now: float) -> Choice | None:
@@ -151,14 +169,18 @@ def _curves(performer: Performer, course: Course, runs: Sequence[Run]) -> Curves
     def fine(values: Array) -> Array:
         return _finely(course.times, values, times)
 
-    def faded(flags: Array) -> Array:
+    def faded(flags: Array, seconds: float) -> Array:
         """Whole while the flags are, and fading before and after."""
-        width = round(PLAY.part_fade * CAPTURE_RATE) | 1
+        width = round(seconds * CAPTURE_RATE) | 1
         window = np.hanning(width + 2)[1:-1]
         held = np.pad(maximum_filter1d(flags, width), width // 2, "edge")
-        return fine(np.convolve(held, window / window.sum(), "valid")).clip(0, 1)
+        return np.convolve(held, window / window.sum(), "valid")
 
-    values = {part: faded(flags) for part, flags in course.claims.parts.items()}
+    at_rest = 1 - faded(~_at_rest(course), PLAY.seated_fade)
+    values = {
+        part: fine(faded(flags, PLAY.part_fade) * (1 - at_rest) + faded(flags, PLAY.seated_fade) * at_rest).clip(0, 1)
+        for part, flags in course.claims.parts.items()
+    }
     values |= {
         "root": fine(course.root),
         "heading": fine(course.heading),
@@ -196,14 +218,11 @@ def _play(performer: Performer, run: Run, times: Array, values: dict[str, Array]
         side: TakenFoot(*rig.frame(f"{side}Foot"), down[index], rig.positions[f"{side}UpperLeg"], pivoting[index])
         for index, side in enumerate(SIDES)
     }
-    locked = locked_feet(body, taken, vec.length(np.gradient(values["root"], axis=1)) * RATE)
-    feet, down = {side: locked[side][0] for side in SIDES}, np.array([locked[side][1] for side in SIDES])
+    footing = locked_feet(body, taken, vec.length(np.gradient(values["root"], axis=1)) * RATE)
+    feet, down = footing.paths, [footing.down[side] for side in SIDES]
     own, fitted = [feet[side].ankle + level for side in SIDES], [values[f"{side}_ankle"].copy() for side in SIDES]
     into, out = hand_over(body, times, run.start, fitted, own), hand_over(body, times, run.end, own, fitted)
-    # A capture's floor is never quite ours, and the knees must not make up the difference.
-    raised = -(np.array([sole_height(body, side, taken[side]) for side in SIDES]) * down).sum(0)
-    borne = gaussian_filter1d(np.array([raised, down.sum(0)]), PLAY.floor_blur * RATE, mode="nearest")
-    values["root"][1] += borne[0] / np.maximum(borne[1], 0.1)
+    values["root"][1] += footing.raised
     for index, side in enumerate(SIDES):
         values[f"{side}_free"][:] = gaussian_filter1d(1.0 - maximum_filter1d(down[index], RATE // 15), RATE / 40)
         values[f"{side}_ankle"][:], values[f"{side}_foot"][:] = own[index], feet[side].rotation

@@ -31,6 +31,7 @@ class Repertoire:
     takes: tuple[Capture, ...]
     actor: str
     at_table: Array  # (takes,) whether its hands rest on a table
+    only_hangs: bool  # whether the arms of its standing idles do little else
     take: Array  # (N,) index
     frame: Array  # (N,)
     before: Array  # (advances, N) the node so many frames earlier, or N if there is none
@@ -39,7 +40,7 @@ class Repertoire:
     is_idle: Array  # (N,)
     near_end: Array  # (N,) of a take that is moving there
     fuss: Array  # (N,) from 0 to 1, how busy the hands are
-    torpor: Array  # (N,) 1 for one who stands stock-still
+    torpor: Array  # (N,) 1 for one who is stock-still
     quickness: Array  # (N,) radians a second of its fastest limb
     hub: Array  # (N,)
     spread: Array  # (N,) the squared distance of its pose from its hub's
@@ -130,16 +131,43 @@ def _hands(take: Capture) -> Array:
     return np.asarray(take.places[:, _HANDS] - (take.shift + vec.column((0, _STANDING_HIPS, 0)))[:, None])
 
 
+def _is_held(take: Capture) -> Array:
+    """(sides, T) whether a hand is at rest, and below the face."""
+    is_slow = vec.length(_rates(take, take.places[:, _HANDS])) < REPERTOIRE.fussing / 4
+    return np.asarray(is_slow & (_hands(take)[1] < REPERTOIRE.on_table[1]))
+
+
 def _is_at_table(take: Capture) -> bool:
-    (_, up, ahead), (low, high, far) = _hands(take), REPERTOIRE.on_table
-    is_on = ((up > low) & (up < high) & (ahead > far)).any(0)[take.seated > 0.95]
+    """Judged while the hands rest, since a stretch or a yawn may fill most of a take."""
+    (aside, up, ahead), (low, high, far) = _hands(take), REPERTOIRE.on_table
+    from_head = vec.length(take.places[:, _HANDS] - take.places[:, [LANDMARKS.index("head")]])
+    is_out = ((up > low) & (up < high) & (ahead > far) & (from_head > REPERTOIRE.at_face)).any(0)
+    at_edge = ((up > REPERTOIRE.at_edge[0]) & (ahead > REPERTOIRE.at_edge[1])).all(0)
+    is_folded = aside[1] - aside[0] > REPERTOIRE.hanging[1]
+    is_on = (is_out | (at_edge & ~is_folded))[(take.seated > 0.95) & _is_held(take).all(0)]
     return bool(len(is_on) and is_on.mean() > 0.4)
 
 
-def _sway(take: Capture) -> Array:
-    """(T,) how far the hips range within a few seconds."""
-    width = 3 * CAPTURE_RATE
-    return vec.length(maximum_filter1d(take.shift, width) - minimum_filter1d(take.shift, width))
+def _only_hangs(takes: Sequence[Capture]) -> bool:
+    held = [np.zeros(1, bool)]
+    for take in (each for each in takes if each.kind == "standing idle"):
+        aside, up, _ = _hands(take)
+        held.append((_is_held(take) & ((up > REPERTOIRE.hanging[0]) | (np.abs(aside) < REPERTOIRE.hanging[1]))).any(0))
+    return bool(np.concatenate(held).mean() < REPERTOIRE.few_held)
+
+
+def _torpor(take: Capture) -> Array:
+    """(T,) 1 where a stander's hips hardly move within a few seconds, or a sitter's head."""
+
+    def ranges(values: Array) -> Array:
+        return vec.length(maximum_filter1d(values, 3 * CAPTURE_RATE) - minimum_filter1d(values, 3 * CAPTURE_RATE))
+
+    looks = take.turns[:, [index for index, role in enumerate(take.roles) if role in ("neck", "head")]].sum(1)
+    standing, seated = (
+        curves.ramp(ranges(take.shift), *REPERTOIRE.swaying),
+        curves.ramp(ranges(looks), *REPERTOIRE.looking),
+    )
+    return np.asarray(standing * (take.seated == 0) + seated * (take.seated > 0.9))
 
 
 def _nodes(take: Capture) -> dict[str, Array]:
@@ -162,7 +190,7 @@ def _nodes(take: Capture) -> dict[str, Array]:
         "is_idle": ~moving[own],
         "near_end": ends & moving[own] & (not take.looped),
         "fuss": maximum_filter1d(busy.max(0).clip(0, 1) * ~moving, CAPTURE_RATE)[own],
-        "torpor": curves.ramp(_sway(take), *REPERTOIRE.swaying)[own] * (take.seated[own] == 0) * ~moving[own],
+        "torpor": _torpor(take)[own] * ~moving[own],
         "quickness": maximum_filter1d(vec.length(_rates(take, take.turns[:, limbs])).max(0), REPERTOIRE.step + 1)[own],
         "pose": pose_features(take.places, velocities, take.seated)[:, own],
     }
@@ -195,6 +223,7 @@ def _repertoire(captures: tuple[Capture, ...], actor: str) -> Repertoire:
         takes,
         actor,
         np.array([_is_at_table(take) for take in takes]),
+        _only_hangs(takes),
         hubs=hubs,
         hub_starts=np.searchsorted(hub[order], np.arange(hubs.shape[1])),
         apart=squared_distances(hubs, hubs),
