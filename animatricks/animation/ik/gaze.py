@@ -8,6 +8,7 @@ from animatricks.animation.ik.handles import Handle
 from animatricks.animation.ik.motions import Frames
 from animatricks.animation.ik.profiles import GAZE
 from animatricks.animation.ik.rig import Rig
+from animatricks.animation.timeline import WORLD, Move
 from animatricks.core.maths import Array, curves, quat, vec
 
 GAZE_SHARES = {"upperChest": GAZE.chest, "neck": GAZE.neck, "head": GAZE.head}  # of yaw and of pitch
@@ -26,19 +27,30 @@ def _limited(angles: Array, limits: Array) -> Array:
     return np.asarray(free + GAZE.easing * limits * np.tanh((angles - free) / (GAZE.easing * limits)))
 
 
+def _places_looked_at(gaze: Handle) -> tuple[Array, Array]:
+    """Each move's target (3, moves + 1), after a blank for the first's start, and whether it is in the world."""
+    targets = [span.drive.target for span in gaze.placing.driving if isinstance(span.drive, Move)]
+    places = np.array([(0, 0, 0), *(x.position for x in targets)], np.float32).T
+    return places, np.array([False, *(x.frame == WORLD for x in targets)])
+
+
 def gaze_angles(rig: Rig, gaze: Handle, frames: Frames, times: Array) -> Array:
     """Yaw and pitch from straight ahead of the chest: (4, T), for the head and then for the quicker eyes."""
     eyes = vec.column(np.subtract(rig.body.marks["eyes"], rig.body.joints["upperChest"]))
 
-    motions = gaze.placing.motions
+    motions, (places, is_fixed) = gaze.placing.motions, _places_looked_at(gaze)
 
     def angles_in(which: Array, times: Array) -> Array:
         chest, facing = frames("upperChest", times)
-        ends = []
-        for point in motions.ends(which, frames, times):
-            direction = quat.rotate(quat.inverse(facing), point - chest) - eyes
-            angles = _angles(direction)
-            angles[0] *= curves.ramp(np.abs(angles[0]), np.pi, GAZE.behind * np.pi)  # no flip for what is right behind
+        undo, ends = quat.inverse(facing), []
+        for point, own in zip(motions.ends(which, frames, times), (which, which + 1)):
+            angles = _angles(quat.rotate(undo, point - chest) - eyes)
+            # A look goes along with the body, but a body that turns to what it looks at brings the head straight.
+            place = np.where(is_fixed[own], places.take(own, 1), point)
+            left = vec.heading_of(quat.rotate(undo, place - chest) - eyes)
+            left *= curves.ramp(np.abs(left), np.pi, GAZE.behind * np.pi)  # no flip for what is right behind
+            carried = angles[0] * curves.ramp(np.abs(angles[0]), np.pi, GAZE.behind * np.pi)
+            angles[0] = left.clip(np.minimum(carried, 0), np.maximum(carried, 0))
             ends.append(_limited(angles, _LIMITS))
         share = motions.elapsed(which, times) / np.maximum(motions.durations[which], 1e-6)
         eased = curves.minimum_jerk(share), curves.minimum_jerk(GAZE.eye_lead * share)
