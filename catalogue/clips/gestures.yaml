@@ -3,20 +3,20 @@ format: 1
 clips:
   sitting_down:
     about: The trunk leans out over the feet while the hips go back, and comes upright once they land.
-    markers: {sit-begins: 0.28, sit-ends: 0.92}
+    markers: {sit-begins: 0.46, sit-ends: 1.05}
     keys:
       0: {hips: [0, 0, 0], spine: [0, 0, 0], chest: [1, 0, 0], upperChest: [1, 0, 0], neck: [1, 0, 0], head: [-1, 0, 0]}
-      0.85: {hips: [28, 0, 0], spine: [9, 0, 0], chest: [6, 0, 0], upperChest: [3, 0, 0], neck: [-9, 0, 0], head: [-13, 0, 0]}
-      1.1: {hips: [26, 0, 0]}
-      1.72: {hips: [-9, 0, 0], spine: [11, 0, 0], chest: [4, 0, 0], upperChest: [2, 0, 0], neck: [0, 0, 0], head: [-5, 0, 0]}
+      0.78: {hips: [22, 0, 0], spine: [12, 0, 0], chest: [8, 0, 0], upperChest: [4, 0, 0], neck: [-6, 0, 0], head: [-10, 0, 0]}
+      1.3: {hips: [8, 0, 0]}
+      1.89: {hips: [-9, 0, 0], spine: [11, 0, 0], chest: [4, 0, 0], upperChest: [2, 0, 0], neck: [0, 0, 0], head: [-5, 0, 0]}
 
   standing_up:
-    about: The weight comes over the feet before the hips leave the seat.
-    markers: {rise-begins: 0.7, rise-ends: 1.22}
+    about: The trunk swings forwards, and is furthest over as the hips are half way up.
+    markers: {rise-begins: 0.78, rise-ends: 1.27}
     keys:
       0: {hips: [-9, 0, 0], spine: [11, 0, 0], chest: [4, 0, 0], upperChest: [2, 0, 0], neck: [0, 0, 0], head: [-5, 0, 0]}
-      0.62: {hips: [28, 0, 0], spine: [10, 0, 0], chest: [6, 0, 0], upperChest: [3, 0, 0], neck: [-10, 0, 0], head: [-15, 0, 0]}
-      0.85: {hips: [28, 0, 0]}
+      0.46: {hips: [6, 0, 0]}
+      0.88: {hips: [19, 0, 0], spine: [11, 0, 0], chest: [7, 0, 0], upperChest: [3, 0, 0], neck: [-10, 0, 0], head: [-15, 0, 0]}
       1.52: {hips: [0, 0, 0], spine: [0, 0, 0], chest: [1, 0, 0], upperChest: [1, 0, 0], neck: [1, 0, 0], head: [-1, 0, 0]}
 
   goodbye:

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import math
+from dataclasses import dataclass, replace
+
 import numpy as np
 
 from animatricks.a2a.primitives.common import TABLE, world_of, world_point
-from animatricks.animation.anims import CharacterState
+from animatricks.animation.anims import Anim, CharacterState
 from animatricks.animation.contacts import Ground
 from animatricks.animation.ik import relative
-from animatricks.animation.timeline import Point
+from animatricks.animation.timeline import ELBOW, Move, Point, Span, Timeline
 from animatricks.core.maths import quat, vec
 from animatricks.world.placing import support_under
 from animatricks.world.seating import handhold, shift_in, shift_out
@@ -54,3 +57,25 @@ def handrest_under(state: CharacterState, place: Point) -> float:
     tops = ground.under(point + _PALM, float(point[1, 0]))
     is_free = ground.rise(point + _PALM, float(tops[0])).max() < _LEVEL
     return float(tops[0]) if is_free and np.ptp(tops) < _LEVEL else 0.0
+
+
+@dataclass(frozen=True)
+class _ElbowOut(Anim):
+    child: Anim
+    swing: float  # radians
+
+    def lay_out(self, state: CharacterState) -> Timeline:
+        timeline = self.child.lay_out(state)
+        return Timeline(tuple(map(self._swung, timeline.spans)), timeline.end)
+
+    def _swung(self, span: Span) -> Span:
+        if not isinstance(move := span.drive, Move):
+            return span
+        before, after = move.assists
+        return replace(span, drive=replace(move, assists=(before, (*after[:ELBOW], max(after[ELBOW], self.swing)))))
+
+
+@TABLE.add()
+def elbow_out(state: CharacterState, move: Anim, degrees: float) -> Anim:
+    """Ends a hand's move with the elbow swung outwards by at least this much, as when the arm bears weight."""
+    return _ElbowOut(move, math.radians(degrees))

@@ -6,6 +6,7 @@ says otherwise.
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass, field
 
 
@@ -122,6 +123,28 @@ ARMS = ArmAvoidanceProfile()
 TRUNK_AVOIDANCE = TrunkAvoidanceProfile()
 ELBOWS = ElbowProfile()
 LEGS = LegAvoidanceProfile()
+
+
+@dataclass(frozen=True)
+class TransitionProfile:
+    """Playing the draw of a start, a stop, a turn, a sit or a rise."""
+
+    off_the_seat: tuple[float, float] = (-0.3, 0.3)  # phases from the seated end, over which the pelvis is free
+    most_tilt: float = math.radians(8)  # by which it then pitches or rolls beyond the clip
+    most_curl: float = math.radians(10)  # likewise, one joint of the spine, so that the chest clears a table
+    rounding: tuple[float, float] = (0.3, 0.15)  # the mean and deviation of the pelvis's bend that the back takes over
+    rising_aside: tuple[float, float] = (
+        0.8,
+        0.5,
+    )  # radians, likewise: it rises like the takes that leave at that angle
+    lopsided: float = 1.7  # times the twist and the side bend of a draw, which averaging has worn down
+    hip_roll: float = 1.5  # radians for each leg of sway, by which the standing hip rises in a turn
+    turn_dip: float = 0.008  # legs by which the knees give in a turn
+    falling: tuple[float, float] = (0.06, 0.04)  # legs by which the hips lead the feet in a start, and trail in a stop
+    free_arms: float = 0.7  # share of the arms' draw that is added to a gait's own swing
+
+
+TRANSITION = TransitionProfile()
 
 
 @dataclass(frozen=True)

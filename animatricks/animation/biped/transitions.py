@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from animatricks.animation.biped.profiles import TRANSITION
 from animatricks.animation.clips import Performer, style_at
 from animatricks.animation.locomotion import (
     MIDDLE,
@@ -43,9 +44,10 @@ _QUICKEST = 0.45  # seconds from phase 0 to 1
 _TURNS = math.radians(12), math.radians(70)  # over which a turn comes to move the whole body
 _SPEEDS = 0.3, 1.1  # likewise, the metres a second of a walk
 _SETTING_OFF = 1.5  # seconds of a walk, whose top speed says how big its start is
+_CLOSING = 0.65  # the phase of a stop at which the last foot is still behind
 _BEFORE_SITTING = 1.5  # seconds in which a turn belongs to the sit
 _STOOPED = 0.8  # share of the bend of sitting and rising that the frailest have in their posture already
-_MOST_CURL = math.radians(7)  # that one joint of the spine bends beyond the clip, so that the chest clears a table
+_FALLING = {START: (-0.35, 0.3, 1.2), STOP: (-0.2, 0.5, 1.3)}  # phases: it begins, is most, and ends
 _OUTWARDS = {"leftUpperArm": 1, "rightUpperArm": -1}  # about z; the takes' arms may come in, but these hang at the hips
 _SHIFT, _NECK, _HEAD, _ARMS = len(ROLES), ROLES.index("neck"), ROLES.index("head"), len(TRUNK_ROLES)
 
@@ -61,6 +63,7 @@ class _Event:
     is_left: bool | None = None  # None for either
     cut: float = math.inf
     clip: Span | None = None  # whose own bend of the trunk it takes the place of
+    on_the_way: bool = False  # a turn along a path, or a start with a turn in it, whose weight goes as its steps do
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,11 +88,11 @@ def transition_layer(performer: Performer, tracks: Tracks, motion: LocomotionCur
     offsets = np.zeros((3, len(ROLES) + 1, len(times)), np.float32)
     if performer.fits:
         for event in (*_starts_and_stops(tracks, motion), *_turns(tracks)):
-            _add(offsets, times, performer, tracks, event)
+            _add(offsets, times, performer, tracks, motion, event)
         offsets[:, :_ARMS] *= (upright := _free_of_clips(tracks, "spine", times))
         offsets[:, _SHIFT] *= upright
         for event in _sits_and_rises(performer, tracks, motion):
-            _add(offsets, times, performer, tracks, event)
+            _add(offsets, times, performer, tracks, motion, event)
         for row, role in enumerate(ARM_ROLES, _ARMS):
             offsets[:, row] *= _free_of_clips(tracks, role, times)
     return TransitionLayer(times, offsets)
@@ -125,10 +128,11 @@ def _starts_and_stops(tracks: Tracks, motion: LocomotionCurves) -> Iterator[_Eve
             size = float(curves.ramp(speeds[seconds < travel.pivot + _SETTING_OFF].max(), *_SPEEDS))
             side = next((step.side for step in motion.steps if step.lift >= span.start + travel.pivot / 2), None)
             start = _eased(START, span.start, ramp + travel.pivot)
+            start = replace(start, on_the_way=travel.pivot > 0)
             yield replace(start, size=size, is_left=side == "left", cut=min(braking, following))
         slowing = travel.braking[1] if travel.braking else ramp
         stop = _eased(STOP, travel.began + travel.seconds - slowing, slowing)
-        middle = np.array([stop.first + stop.seconds / 2])
+        middle = np.array([stop.first + _CLOSING * stop.seconds])
         apart = motion.at(motion.feet["left"].ankle, middle) - motion.at(motion.feet["right"].ankle, middle)
         is_left = bool(vec.turn(apart, -motion.at(motion.course[3], middle))[2, 0] > 0)
         size = float(curves.ramp(np.interp(stop.since - travel.began, seconds, speeds), *_SPEEDS))
@@ -148,7 +152,8 @@ def _turns(tracks: Tracks) -> Iterator[_Event]:
             continue
         if (size := float(curves.ramp(abs(turn), *_TURNS))) > 0:
             cut = span.end if span.end < span.start + seconds - 1e-3 else math.inf
-            yield replace(_eased(TURN, span.start, seconds), turn=turn, size=size, is_left=turn > 0, cut=cut)
+            event = replace(_eased(TURN, span.start, seconds), turn=turn, size=size, is_left=turn > 0, cut=cut)
+            yield replace(event, on_the_way=isinstance(drive, Travel))
 
 
 def _sits_and_rises(performer: Performer, tracks: Tracks, motion: LocomotionCurves) -> Iterator[_Event]:
@@ -160,7 +165,7 @@ def _sits_and_rises(performer: Performer, tracks: Tracks, motion: LocomotionCurv
         clip = performer.clip_of(play)
         for kind in (x for x in (SIT, RISE) if {f"{x}-begins", f"{x}-ends"} <= clip.markers.keys()):
             first, last = (play.began + clip.markers[f"{kind}-{edge}"] / play.rate for edge in ("begins", "ends"))
-            headings = motion.at(motion.course[3], np.array([span.start - _BEFORE_SITTING, span.start]))
+            headings = motion.at(motion.course[3], np.array([span.start - _BEFORE_SITTING, min(last, span.end)]))
             turn = float(headings[1] - headings[0]) * (kind == SIT)
             is_left = turn > 0 if abs(turn) > _TURNS[1] / 2 else None
             is_whole = span.end > play.began + clip.duration / play.rate - 1e-3
@@ -171,39 +176,73 @@ def _sits_and_rises(performer: Performer, tracks: Tracks, motion: LocomotionCurv
 # Playing them
 
 
-def _add(offsets: Array, times: Array, performer: Performer, tracks: Tracks, event: _Event) -> None:
+def _add(
+    offsets: Array, times: Array, performer: Performer, tracks: Tracks, motion: LocomotionCurves, event: _Event
+) -> None:
     keys = event.first + event.seconds * np.linspace(*PHASES[event.kind], KEYS)
     during = slice(*np.searchsorted(times, [event.since, min(keys[-1], event.cut + _FADE)]))
     if (model := fitted(performer, event.kind)) is None or not event.size or during.start >= during.stop:
         return
     style, own = style_at(performer, tracks, event.since), times[during]
     scores = deviations(style, event.kind, [event.since])
-    drawn = model.drawn(abs(event.turn), scores) * event.size
+    turn = np.dot(TRANSITION.rising_aside, (1, scores[-1])) if event.kind == RISE else abs(event.turn)
+    drawn = model.drawn(turn, scores) * event.size
     drawn = drawn if (scores[-2] > 0 if event.is_left is None else event.is_left) else mirrored(drawn)
-    drawn[:, _ARMS:_SHIFT] *= min(style.swing, 1.3)
+    drawn[:, _ARMS:_SHIFT] *= min(style.swing, 1.3) * TRANSITION.free_arms
     values = curves.hermite(keys, drawn, np.gradient(drawn, keys, axis=-1), own)
     for role, outwards in _OUTWARDS.items():
         lift = outwards * values[2, ROLES.index(role)]
         values[2, ROLES.index(role)] = outwards * lift * curves.ramp(lift, 0.0, 0.05)
+    phases = (own - event.first) / event.seconds
     if event.clip:
+        in_the_air = curves.ramp(phases if event.kind == RISE else 1 - phases, *TRANSITION.off_the_seat)
+        values[1:, :_ARMS] *= TRANSITION.lopsided
+        _round_the_back(values, np.dot(TRANSITION.rounding, (1, scores[-3])) * in_the_air)
         values[0, 1 : _HEAD + 1] *= 1 - _STOOPED * frailty(style)
         _in_place_of(values, performer, event.clip, own)
+        values[:, 0] *= in_the_air
     else:
         values[1, _NECK : _HEAD + 1] *= event.kind != TURN  # the gaze leads a turn
         values[1:, _SHIFT] = np.minimum(values[1:, _SHIFT], 0) * [[1], [0]]  # straight legs cannot rise, nor marks move
+        _shift_weight(values, event, phases, motion.at(motion.sway, own) / performer.body.leg)
     seen = curves.ramp(own, event.since, event.since + _FADE) * curves.ramp(own, keys[-1], keys[-1] - _FADE)
     if event.cut < keys[-1]:
         seen *= curves.ramp(own, event.cut + _FADE, event.cut)
     offsets[..., during] += values * seen
 
 
+def _shift_weight(values: Array, event: _Event, phases: Array, sway: Array) -> None:
+    """What goes with this body's own footsteps, and so averages out of the takes. `sway` (T,) is in legs, leftwards."""
+    if event.kind == TURN:
+        # Not while a knee is straight, which would flick, nor into the steps of whatever follows.
+        stepping = event.size * (not event.on_the_way) * curves.ramp(phases, -0.1, 0.3) * curves.ramp(phases, 1.3, 0.9)
+        roll = TRANSITION.hip_roll * sway * stepping
+        values[2, 0] += roll
+        values[2, 1:3] -= roll * vec.column((0.7, 0.5))  # the shoulders tip a little the other way
+        values[1, _SHIFT] -= TRANSITION.turn_dip * stepping
+    else:
+        lead = TRANSITION.falling[0] if event.kind == START else -TRANSITION.falling[1]
+        first, most, last = _FALLING[event.kind]
+        falling = curves.ramp(phases, first, most) * curves.ramp(phases, last, most)
+        values[2, _SHIFT] += lead * event.size * (not event.on_the_way) * falling
+
+
+def _round_the_back(values: Array, share: Array) -> None:
+    """Gives the spine some of the pelvis's bend. It is higher up, so it needs more, which the neck takes back."""
+    bend = share * values[0, 0]
+    values[0, 0] -= bend
+    values[0, 1:_NECK] += bend / 2
+    values[0, _NECK] -= bend / 2
+
+
 def _in_place_of(values: Array, performer: Performer, span: Span, times: Array) -> None:
-    """Less the bend that the clip has already. The pelvis stays as the clip has it, since the seat bears it."""
-    play, roles = span.drive, [role for role in TRUNK_ROLES[1:] if role in span.channels]
+    """Less the bend that the clip has already. The hips' handle has their place."""
+    play, roles = span.drive, [role for role in TRUNK_ROLES if role in span.channels]
     assert isinstance(play, Play)
     end = play.began + performer.clip_of(play).duration / play.rate
     played = quat.to_rotvec(performer.played_together(play, tuple(roles), np.r_[play.began, times, end]))
     plain = played[..., :1] + (played[..., -1:] - played[..., :1]) * curves.ramp(times, play.began, end)
     values[:, [ROLES.index(role) for role in roles]] -= played[..., 1:-1] - plain
-    values[0, 1:_NECK] = curves.soft_limit(values[0, 1:_NECK], _MOST_CURL)
-    values[:, [0, _SHIFT]] = 0
+    values[0, 1:_NECK] = curves.soft_limit(values[0, 1:_NECK], TRANSITION.most_curl)
+    values[:, 0] = curves.soft_limit(values[:, 0], TRANSITION.most_tilt)
+    values[:, _SHIFT] = 0

@@ -41,6 +41,7 @@ _UPRIGHT, _SEATED = -0.12, (-0.62, -0.3)
 _TURNING, _LEAST_TURN, _MOST_TURN = math.radians(25), math.radians(45), math.radians(200)  # the first is a second
 _SECONDS = 0.3, 1.7  # the least and the most from phase 0 to 1
 _ON_THE_SPOT = 0.7  # legs of travel in a turn
+_LONG_STEP = 0.25  # legs between the feet
 _FEET_AHEAD = 0.25  # legs from the hips to the ankles of a sitter, which a squat lacks
 _HANGING = -0.28  # metres from shoulder to wrist, upwards, of an arm that is not busy
 _STOOPED = math.radians(30)  # of the trunk, before or after
@@ -49,6 +50,8 @@ _FEWEST, _MOST_COMPONENTS, _TAKES_A_COMPONENT = 4, 4, 3
 _RIDGE = 0.05  # radians squared, added to the variance of the turns, so that takes of one angle give no slope
 _OUTLIER = 2.0  # times the median distance from the median example
 _BLUR = 0.12 * RATE  # frames
+_LIMBS = [row for row, role in enumerate(ROLES) if role.endswith("Arm")]
+_BUSY_ARMS = 0.15  # what the arms count for in telling two sits or rises apart, since they do all sorts
 
 
 @dataclass(frozen=True)
@@ -98,8 +101,8 @@ def fit_transitions(takes: Sequence[Take]) -> dict[str, Fit]:
         for step in (*_starts_and_stops(signals), *_turns(signals), *_sits_and_rises(signals)):
             if _SECONDS[0] < (step.last - step.first) / RATE < _SECONDS[1] and _is_plain(signals, step):
                 found[step.kind].append(_example(signals, step))
-    typical = {kind: _typical(examples) for kind, examples in found.items() if examples}
-    return {fit_name(kind): _fitted(own) for kind, own in typical.items() if _takes_in(own) >= _FEWEST}
+    typical = {kind: _typical(examples, _scales(kind)) for kind, examples in found.items() if examples}
+    return {fit_name(kind): _fitted(own, _scales(kind)) for kind, own in typical.items() if _takes_in(own) >= _FEWEST}
 
 
 # Finding them
@@ -187,7 +190,10 @@ def _example(signals: _Signals, step: _Step) -> _Example:
     before, after = slice(KEYS // 3 if step.kind == STOP else 1), slice(-(KEYS // 2 if step.kind == START else 1), None)
     ends = [vec.unit(poses[..., end].mean(-1, keepdims=True)) for end in (before, after)]
     share = curves.ramp(phases, *((phases[0], phases[-1]) if step.kind in (SIT, RISE) else (-0.3, 1.3)))
-    offsets = quat.to_rotvec(quat.multiply(poses, quat.inverse(quat.slerp(ends[0], ends[1], share))))
+    plain = quat.slerp(ends[0], ends[1], share)
+    if step.kind in (SIT, RISE):  # a sitter's hands are put in place by IK, over arms that still hang
+        plain[:, _LIMBS] = ends[step.kind == RISE][:, _LIMBS]
+    offsets = quat.to_rotvec(quat.multiply(poses, quat.inverse(plain)))
     shift = shift - shift[:, before].mean(1)[:, None] * (1 - share) - shift[:, after].mean(1)[:, None] * share
     own = np.concatenate([offsets, shift[:, None]], 1)
     turn = float(np.diff(signals.at(signals.heading, frames[[0, -1]]))[0])
@@ -201,8 +207,11 @@ def _example(signals: _Signals, step: _Step) -> _Example:
 def _is_left(signals: _Signals, step: _Step, own: Array, turn: float, ahead: Array) -> bool:
     if abs(turn) > _LEAST_TURN and step.kind != STOP:
         return turn > 0
-    if step.kind in (SIT, RISE):  # the side to which it looks
-        return bool(own[1, 1 : ROLES.index("head") + 1].sum() > 0)
+    if step.kind in (SIT, RISE):  # by its look: a sitter who turns left looks back, and a riser looks left
+        return bool(own[1, 1 : ROLES.index("head") + 1].sum() > 0) == (step.kind == RISE)
+    if step.kind == STOP:  # the foot that the other closes up to, in the last step of any length
+        lead = signals.at(ahead, step.frames(np.linspace(0.0, 1.3, KEYS)))
+        return bool(lead[np.r_[KEYS // 2, np.flatnonzero(np.abs(lead) > _LONG_STEP)][-1]] > 0)
     return bool(signals.at(ahead, step.frames(np.array([0.5])))[0] > 0)
 
 
@@ -224,14 +233,21 @@ def _takes_in(examples: list[_Example]) -> int:
     return len({each.take.name for each in examples})
 
 
-def _typical(examples: list[_Example]) -> list[_Example]:
+def _scales(kind: str) -> Array:
+    """What each figure of an example's curves counts for."""
+    scales = np.ones((3, len(ROLES) + 1, KEYS))
+    scales[:, _LIMBS] = _BUSY_ARMS if kind in (SIT, RISE) else 1
+    return scales.ravel()
+
+
+def _typical(examples: list[_Example], scales: Array) -> list[_Example]:
     """Without the dances and the mimes."""
-    stacked = np.stack([each.curves.ravel() for each in examples])
+    stacked = np.stack([each.curves.ravel() for each in examples]) * scales
     distances = np.linalg.norm(stacked - np.median(stacked, 0), axis=1)
     return [each for each, far in zip(examples, distances > _OUTLIER * np.median(distances)) if not far]
 
 
-def _fitted(examples: list[_Example]) -> Fit:
+def _fitted(examples: list[_Example], scales: Array) -> Fit:
     weights = actor_weights([each.take.actor for each in examples], _FEWEST)
     turns = np.array([each.turn for each in examples])
 
@@ -243,7 +259,7 @@ def _fitted(examples: list[_Example]) -> Fit:
 
     shape, takes = examples[0].curves.shape, _takes_in(examples)
     mean, slope, left = regressed(np.stack([each.curves.ravel() for each in examples]))
-    components = principal_components(left, weights, min(takes // _TAKES_A_COMPONENT, _MOST_COMPONENTS))
+    components = principal_components(left, weights, min(takes // _TAKES_A_COMPONENT, _MOST_COMPONENTS), scales)
     components *= np.sign(components.sum(1, keepdims=True))  # which the SVD leaves open
     seconds, staggers = np.array([[each.seconds, each.stagger] for each in examples]).T
     least, more, late = regressed(seconds[:, None])
