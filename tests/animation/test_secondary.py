@@ -71,9 +71,9 @@ def test_a_hand_stays_on_its_target_while_the_body_moves():
     assert np.ptp(turn(pose, "upperChest")[1]) > 3
 
 
-def test_a_reach_is_half_done_before_half_its_time():
-    drive = solver(FLOOR).spans[0].drive
-    assert 0.1 < drive.skew < 0.45
+def test_a_reach_is_half_done_before_half_its_time_unless_it_is_a_stoop():
+    assert 0.1 < solver(FLOOR.replace("0.08", "1.1")).spans[0].drive.skew < 0.45
+    assert solver(FLOOR).spans[0].drive.skew < 0
 
 
 def test_people_stoop_in_their_own_ways_and_bring_the_foot_back():

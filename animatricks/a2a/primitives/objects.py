@@ -34,7 +34,7 @@ from animatricks.core.model.body import SIDES, SIGN, opposite
 from animatricks.core.model.gait import GRAVITY
 from animatricks.world import Thing, as_frame, attached, heading_of, upright
 from animatricks.world.attachments import on_its_wheels, rolls
-from animatricks.world.holding import easiest_grip, easiest_two_handed, grips_of, in_hold
+from animatricks.world.holding import easiest_grip, easiest_two_handed, grips_at, in_hold
 from animatricks.world.placing import support_under
 
 _THING = {"thing": "object"}
@@ -150,7 +150,8 @@ def keep_hold_of(thing: str) -> Anim:
     def build(state: CharacterState) -> Anim:
         world = world_of(state)
         for side in SIDES if thing in world.things and thing not in _in_hands(state) else ():
-            grips = compose(world.frame(thing), grips_of(world.thing(thing), side).palms)[0]
+            frame = world.frame(thing)
+            grips = compose(frame, grips_at(state, world.thing(thing), side, frame).palms)[0]
             if vec.length(grips - state.frame(f"{side}_hand")[0]).min() < _TOUCHING:
                 return attach(state, thing, f"{side}_hand")
         return Wait(0.0)

@@ -26,7 +26,7 @@ from animatricks.animation.timeline import (
 )
 from animatricks.core.maths import Array, quat, vec
 from animatricks.world import as_frame, heading_of
-from animatricks.world.holding import find_floor_spot, grips_of, strain
+from animatricks.world.holding import find_floor_spot, grips_at, strain
 from animatricks.world.placing import Effort, find_free_spot
 
 _THING = {"thing": "object"}
@@ -103,7 +103,7 @@ def lower_onto(state: CharacterState, thing: str, position: Point, rotation: Rot
     side, goal = place.frame.removesuffix("_hand"), (state.locate(position), state.orient(rotation))
     if place.frame == BOTH_HANDS:
         return in_both_hands(state, thing, goal, speed)
-    grips = grips_of(own, side)
+    grips = grips_at(state, own, side, goal)
     change = quat.angle_between(quat.inverse(grips.palms[1]), vec.column(place.rotation))
     index = int((strain(state, side, compose(goal, grips.palms)) + _REGRIP_COST * change).argmin())
     in_hand = grips.in_hand(index)

@@ -59,6 +59,7 @@ class ReachProfile:
     tolerance: float = 0.1  # arms of strain above the least, within which those two are weighed
     nudge: float = 0.025  # metres; the body stays as it is for a move this small
     least_skewed: float = 0.12  # metres; a shorter move has no distinct approach
+    stoop_skews: tuple[float, float] = (-0.25, 0.15)  # of a move down to near the floor, and of one up from there
     guide_blur: float = 0.7  # plans along a guided path, which may go from a stoop to a squat between two
 
 

@@ -16,6 +16,7 @@ from animatricks.animation.timeline import (
     HANDLE_OF,
     NO_ASSIST,
     ROOT,
+    STANDING,
     THIGHS,
     WORLD,
     Move,
@@ -59,17 +60,16 @@ class MoveHandle(Anim):
         duration = (self.overhead + max(distance / self.speed, angle / self.angular_speed)) / state.tempo
         began, end = state.time, state.time + duration
         spans, skew = [], 0.0
-        is_rising = state.assists.get(handle, NO_ASSIST)[3] > 0  # the legs set that pace
-        if position and handle.endswith("_hand") and self.arc and distance > REACH.least_skewed and not is_rising:
-            # Away from the head the wrist passes close by the shoulder, and a quick start would whip the elbow round.
-            is_folded = position.frame == WORLD and state.start_point(handle, start).frame == "head"
-            skew = 0.0 if is_folded else reach_skew(state.performer, began, position.frame == WORLD)
+        if position and handle.endswith("_hand") and self.arc and distance > REACH.least_skewed:
+            skew = _skew(state, handle, position, start, target)
         if position:
             move = Move(began, duration, state.start_point(handle, start), position, source=state.source, skew=skew)
             if handle.endswith("_hand"):
                 move = self._as_reach(move, state, handle, start, target, distance)
             spans.append(Span((position_of(handle),), began, end, move))
-        if rotation:
+        if rotation and handle.endswith("_hand") and _is_low(state, start) != _is_low(state, target):
+            spans += _swivels_in_a_stoop(state, handle, start, rotation, duration, skew)
+        elif rotation:
             swivel = Swivel(began, duration, state.start_rotation(handle, start), rotation, skew=skew)
             spans.append(Span((rotation_of(handle),), began, end, swivel))
         return Timeline(tuple(spans), end)
@@ -114,6 +114,37 @@ class MoveHandle(Anim):
         if turn is not None and not state.rough:
             assist = (*assist[:ELBOW], plan_elbow(arrived, side, (palm, turn), assist))
         return replace(move, assists=(before, assist))
+
+
+def _is_low(state: CharacterState, palm: Frame) -> bool:
+    height = float(palm[0][1, 0]) - state.root[0][1]
+    return state.posture == STANDING and height < REACH.near_floor * state.body.leg
+
+
+def _swivels_in_a_stoop(
+    state: CharacterState, handle: str, start: Frame, rotation: Rotation, duration: float, skew: float
+) -> list[Span]:
+    """In the root's frame. An end that tipped with the trunk could change which way round is shorter, half-way."""
+    channels, end, first = (rotation_of(handle),), state.time + duration, state.start_rotation(handle, start)
+    first = first if first.frame == WORLD else state.rotation_in(ROOT, start[1])
+    if rotation.frame in (WORLD, ROOT):
+        return [Span(channels, state.time, end, Swivel(state.time, duration, first, rotation, skew=skew))]
+    upright = state.rotation_in(ROOT, state.letting_go(handle).orient(rotation))
+    return [
+        Span(channels, state.time, end, Swivel(state.time, duration, first, upright, skew=skew)),
+        Span(channels, end, end, Swivel(end, 0.0, rotation, rotation)),
+    ]
+
+
+def _skew(state: CharacterState, handle: str, position: Point, start: Frame, target: Frame) -> float:
+    """A reach sets out quickly and homes in. A stoop is quickest near the bottom, both down and up."""
+    if (was_low := _is_low(state, start)) != _is_low(state, target):
+        return REACH.stoop_skews[was_low]
+    if state.assists.get(handle, NO_ASSIST)[3] > 0:  # the legs set that pace
+        return 0.0
+    # Away from the head the wrist passes close by the shoulder, and a quick start would whip the elbow round.
+    is_folded = position.frame == WORLD and state.start_point(handle, start).frame == "head"
+    return 0.0 if is_folded else reach_skew(state.performer, state.time, position.frame == WORLD)
 
 
 @dataclass(frozen=True)

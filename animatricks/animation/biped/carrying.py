@@ -7,7 +7,7 @@ import numpy as np
 from animatricks.animation.biped.profiles import CARRYING
 from animatricks.animation.ik import Frame, Handle, Rig, compose, from_palm, relative
 from animatricks.animation.locomotion import LocomotionCurves
-from animatricks.animation.timeline import ARM, LEG
+from animatricks.animation.timeline import ARM, LEG, Move
 from animatricks.core.maths import Array, curves, quat, vec
 from animatricks.core.model.body import SIGN
 
@@ -16,16 +16,37 @@ def carrying(
     rig: Rig, side: str, hand: Handle, palm: Frame, root: Frame, motion: LocomotionCurves, times: Array
 ) -> Frame:
     """The hand's target, as its load changes it. The arm must be placed as it would swing with none."""
-    if (load := hand.load(times)) is None:
+    moving = curves.ramp(motion.at(motion.speed, times), *CARRYING.speeds).astype(np.float32)
+    load = hand.load(times)
+    if moving.any():
+        unloaded = moving if load is None else moving * (1 - load[0]) * (1 - load[-1])
+        palm = palm[0] + _with_the_shoulder(rig, side, hand, unloaded, times), palm[1]
+    if load is None:
         return palm
     hangs, swing, depth, _, cushion = load
-    moving = curves.ramp(motion.at(motion.speed, times), *CARRYING.speeds).astype(np.float32)
     if cushion.any():
         steady = compose(root, (vec.column(rig.body.joints["hips"]), quat.identity(1)))
         level = compose(steady, relative(rig.frame("hips"), palm))[0]
         palm = palm[0] + (level - palm[0]) * cushion * moving, palm[1]
     # Squared, since the move itself brings the arm most of the way down.
     return _hung(rig, side, palm, root, hangs**2, swing * moving, depth) if hangs.any() else palm
+
+
+def _with_the_shoulder(rig: Rig, side: str, hand: Handle, weight: Array, times: Array) -> Array | float:
+    """The shift (3, T) of a hand that rides on the hips. They turn against the shoulders, and would pump its elbow."""
+    moves = [span.drive for span in hand.placing.driving if isinstance(span.drive, Move)]
+    on_hips = np.array([(x.start.frame == "hips", x.target.frame == "hips") for x in moves], np.float32).T
+    if not on_hips.any():
+        return 0.0
+
+    def riding(which: Array, times: Array) -> Array:
+        before, after = on_hips[:, which]
+        return np.asarray(before + (after - before) * hand.placing.motions.progress(which, times))[None]
+
+    ahead = quat.rotate(rig.rotations["hips"], vec.Z)
+    middle = rig.carried("upperChest", (0.0, *rig.body.joints[ARM[side][1]][1:]))
+    lead = vec.dot(rig.positions[ARM[side][1]] - middle, ahead)
+    return np.asarray(ahead * CARRYING.with_shoulder * lead * weight * hand.placing.while_driven(riding, 1, times))
 
 
 def _hung(rig: Rig, side: str, palm: Frame, root: Frame, hangs: Array, swing: Array, depth: Array) -> Frame:

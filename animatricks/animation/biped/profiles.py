@@ -174,6 +174,7 @@ BEARING = BearingProfile()
 @dataclass(frozen=True)
 class CarryingProfile:
     speeds: tuple[float, float] = (0.02, 0.22)  # of √(g · leg), over which a load begins to swing or be cushioned
+    with_shoulder: float = 1.3  # times its shoulder's lead on the hips, by which a hand at the waist goes along
     usual_pitch: float = 0.07  # radians by which a free wrist hangs ahead of its shoulder
     widest: float = 0.6  # radians of a free arm's swing that a loaded one follows
     extension: float = 0.968  # of the arm's length, from the shoulder to a hanging wrist

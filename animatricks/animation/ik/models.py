@@ -41,7 +41,7 @@ class Stoop:
     knees: float
     head: float
     braced: bool
-    arm: float  # 0 to 1: how freely an arm that is not braced swings out
+    arm: float  # 0 to 1: where the free hand is, within the range of its kind
 
 
 def _stream(performer: Performer, stream: int, *keys: float) -> np.random.Generator:
@@ -92,7 +92,7 @@ def stoop_of(performer: Performer) -> Stoop | None:
     return Stoop(
         min(step, STOOP.steps[1]) if step > STOOP.steps[0] and not body.hems else 0.0,
         0.0 if body.panels or body.hems else float(at_quantile(model.knees, knees)),
-        float(at_quantile(model.head, head)),
+        float(at_quantile(model.head, STOOP.most_nod * head)),
         bool(braced < model.braced[0] + STOOP.more_braced + stiff),
         float(arm),
     )

@@ -55,6 +55,7 @@ class StoopProfile:
     # Many captures only lift a box, or touch their toes. Draws for a thing on the floor leave out these shares.
     least_sink: float = 0.35
     least_stagger: float = 0.45
+    most_nod: float = 0.65  # and all above this share
     by_place: float = 0.4  # share of the range of sinks that one character uses
     squatting_ages: tuple[float, float] = (16, 7)  # years
     bracing_ages: tuple[float, float] = (50, 75)

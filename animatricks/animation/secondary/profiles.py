@@ -93,7 +93,8 @@ class StoopingProfile:
 
     trunk: float = 0.5  # legs that the shoulders come down for a right angle of lean
     depths: tuple[float, float] = (0.0, 1.3)  # legs that they are down, over which a stoop comes in
-    most_lift: float = 0.4  # radians, of the head
+    most_lift: float = 0.75  # radians, of the head
+    lift_ease: float = 0.1  # radians over which that sets in
     stepping: float = 0.6  # legs that they go down, beyond which a foot steps back ...
     least_drop: float = 0.12  # ... if the hips go down by this many
     stepping_back: float = 0.12  # share of the way down at which it lifts
@@ -110,10 +111,11 @@ class StoopingProfile:
     trailing_heel: float = 0.45  # share of that which the second has whatever its shin does
     knee_ahead: float = 0.75  # thighs that a bent knee is off the line from hip to ankle
     most_spread: float = 0.42  # radians, of each knee
-    brace_round: float = 0.9  # radians round the thigh, from its front outwards
-    brace_gap: float = 0.03  # legs
-    # Radians that a free arm is behind the trunk, out from it, and bent: the least, and the most.
-    counterbalance: tuple[tuple[float, ...], tuple[float, ...]] = ((-0.1, 0.3, 0.8), (0.3, 0.48, 0.45))
+    # A free palm's place, from one character's to another's: its share of the way down the thigh, radians round that
+    # from the front outwards, legs off its skin, and legs below there.
+    braced: tuple[tuple[float, ...], ...] = ((0.65, 0.8, 0.03, 0.0), (0.85, 0.6, 0.025, 0.0))
+    hanging: tuple[tuple[float, ...], ...] = ((0.8, 1.5, 0.05, 0.04), (0.55, 1.5, 0.08, 0.13))
+    elbow_out: float = 0.15  # radians, of that arm
 
 
 GLANCING = GlancingProfile()

@@ -70,8 +70,9 @@ class Stooping:
         """Up, as far as the character holds it. The eyes stay on what they look at."""
         assert self._own
         nod = quat.to_rotvec(quat.multiply(quat.inverse(rig.rotations["upperChest"]), rig.rotations["head"]))[0]
-        lift = depth * STOOPING.most_lift * curves.ramp(nod - self._own.head, 0, 1.5 * STOOPING.most_lift)
-        for role, share in (("neck", -0.55), ("head", -0.45), ("leftEye", 0.6), ("rightEye", 0.6)):
+        excess = STOOPING.lift_ease * np.logaddexp(0, (nod - self._own.head * depth) / STOOPING.lift_ease)
+        lift = curves.soft_limit(excess, STOOPING.most_lift) * (1 - (1 - depth) ** 3)  # the chin comes up early
+        for role, share in (("neck", -0.55), ("head", -0.45), ("leftEye", 0.35), ("rightEye", 0.35)):
             rig.bend(role, quat.about(vec.X, share * lift))
         rig.place(TRUNK)
 
@@ -103,30 +104,24 @@ class Stooping:
         return (ankle.astype(np.float32), rolled), vec.turn(hinge, turn), toe_bend + pitch
 
     def free_arm(self, rig: Rig, side: str, depth: Array, times: Array) -> None:
-        """Braced on its thigh, or swung out for balance. The legs and this arm must be placed."""
+        """Braced on its thigh, or hanging from the elbow beside it. The legs and this arm must be placed."""
         assert self._own
         busy = (self.handles[f"{side}_hand"].weights(times)[0], yielding.holding(self.tracks, side, times))
         clip = yielding.played(self.performer, self.tracks, ARM[side][1:], times)
         weight = (depth * (1 - busy[0]) * (1 - busy[1]) * (1 - clip)).astype(np.float32)
         if not weight.any():
             return
-        body, sign, (_, upper, lower, hand) = rig.body, SIGN[side], ARM[side]
-        if self._own.braced:
-            thigh, knee = LEG[side][:2]
-            middle = np.add(body.joints[thigh], body.joints[knee]) / 2
-            radius = body.marks[f"{side}Thigh"][2] - middle[2] + STOOPING.brace_gap * body.leg
-            skin = middle + radius * np.array(
-                [sign * math.sin(STOOPING.brace_round), 0, math.cos(STOOPING.brace_round)]
-            )
-            palm = rig.carried(thigh, vec.as_tuple(skin)), rig.palm(side)[1]
-            weight = 1 - (1 - weight) ** 2  # it is on the thigh before the bottom
-            solve_arm(rig, side, palm, weight, np.zeros_like(weight), np.zeros_like(weight))
-            return
-        back, out, bend = (low + (high - low) * self._own.arm for low, high in zip(*STOOPING.counterbalance))
-        trailing = quat.multiply(quat.about(vec.X, back), quat.about(vec.Z, sign * (out - np.pi / 2)))
-        rig.local[upper] = quat.slerp(rig.local[upper], vec.column(trailing), weight)
-        rig.local[lower] = quat.slerp(rig.local[lower], vec.column(quat.about(vec.Y, -sign * bend)), weight)
-        rig.place((upper, lower, hand))
+        body, (thigh, knee, *_), own = rig.body, LEG[side], self._own
+        top, bottom = np.array(body.joints[thigh]), np.array(body.joints[knee])
+        radius = body.marks[f"{side}Thigh"][2] - (top[2] + bottom[2]) / 2
+        low, high = np.array(STOOPING.braced if own.braced else STOOPING.hanging)
+        along, round_, gap, below = low + (high - low) * own.arm
+        outwards = np.array([SIGN[side] * math.sin(round_), 0, math.cos(round_)])
+        place = rig.carried(thigh, vec.as_tuple(top + along * (bottom - top) + (radius + gap * body.leg) * outwards))
+        place = place - vec.column((0, below * body.leg, 0))
+        weight = 1 - (1 - weight) ** 2  # it is there before the bottom
+        swing = np.full_like(weight, STOOPING.elbow_out)
+        solve_arm(rig, side, (place, rig.palm(side)[1]), weight, np.zeros_like(weight), swing)
 
     @cached_property
     def _staggers(self) -> list[_Stagger]:

@@ -2,7 +2,7 @@
 
 from animatricks.world.holding.carrying import box_of, edge_palm, gap_to_body, hold_for, in_hold, page_of, way_for
 from animatricks.world.holding.carts import moving_tracks, occupants, push_manoeuvres, pushing_place
-from animatricks.world.holding.grips import easiest_grip, grips_of, strain
+from animatricks.world.holding.grips import easiest_grip, grips_at, grips_of, strain
 from animatricks.world.holding.lifting import find_floor_spot, load_in_hands, stand_square_to, with_room_for_load
 from animatricks.world.holding.surfaces import surface_of
 from animatricks.world.holding.two_handed import (
@@ -25,6 +25,7 @@ __all__ = [
     "edge_palm",
     "find_floor_spot",
     "gap_to_body",
+    "grips_at",
     "grips_of",
     "hold_for",
     "in_hold",

@@ -10,6 +10,7 @@ import numpy as np
 
 from animatricks.animation.anims import CharacterState
 from animatricks.animation.ik import Frame, compose, relative
+from animatricks.animation.timeline import STANDING
 from animatricks.core.maths import Array, quat, vec
 from animatricks.core.model.body import SIGN, Body
 from animatricks.library.objects import Grip, Hold, MeasuredType
@@ -22,6 +23,13 @@ _BEHIND = np.linspace(0.15, 0.6, 7)[:, None]  # arms from the palm, along a stra
 _OVER = 0.04  # metres that those are above the palm, and that they need round them
 _WIDEST_IN_HAND, _LOWEST_SIDE_GRIP = 0.115, 0.075  # metres across and tall, of what is taken from the side
 _SLENDER = 1.2  # its height over its width
+_PALM_DOWN = 0.9  # the upward part of the back of a hand that lies on top of a thing
+_ON_THE_FLOOR, _LOW_THING = 0.03, 0.1  # metres above the feet, and tall
+_STEEP = math.radians(52)  # of a hand that picks such a thing up, down from level
+_PINCH = 0.0, -0.5, 0.7  # from the palm to between the pinched tips, in lengths from there to a straight fingertip
+_SPANNED = 0.09  # metres; a thing that is longer, the way that the fingers point, is pinched by its near edge
+_STRIP, _INSET = 0.02, 0.006  # metres each side of the hand's line in which that edge is sought, and in from it
+_LOWEST_PINCH = 0.012  # metres above the floor
 _ORIGIN: Frame = np.zeros((3, 1)), quat.identity(1)
 
 
@@ -77,6 +85,35 @@ def grips_of(thing: Thing, side: str) -> Grips:
     return Grips(on_surface(surface_of(thing), (positions, rotations)), poses)
 
 
+def grips_at(state: CharacterState, thing: Thing, side: str, frame: Frame) -> Grips:
+    """For the thing at `frame` in the world. A palm laid on one that is on the floor would bend the wrist square."""
+    is_down = state.posture == STANDING and abs(float(frame[0][1, 0]) - state.root[0][1]) < _ON_THE_FLOOR
+    can_pinch = f"{side}MiddleProximal" in state.body.roles
+    if is_down and can_pinch and thing.spec.portable and thing.bounds[1][1] < _LOW_THING:
+        return _by_fingertips(thing, side, math.dist(*(state.body.marks[side + x] for x in ("Palm", "Fingertip"))))
+    return grips_of(thing, side)
+
+
+@lru_cache(maxsize=256)
+def _by_fingertips(thing: Thing, side: str, fingers: float) -> Grips:
+    """Each grip from above becomes a pinch with the hand pointing down. `fingers` is metres from palm to tip."""
+    grips, points = grips_of(thing, side), surface_of(thing).points
+    (positions, rotations), poses = (each.copy() for each in grips.palms), list(grips.poses)
+    for index in np.flatnonzero(quat.rotate(rotations, vec.Y)[1] > _PALM_DOWN):
+        heading = float(vec.heading_of(quat.rotate(rotations[:, index], vec.Z)))
+        across, up, along = vec.turn(points - positions[:, [index]], -heading)
+        strip = np.abs(across) <= np.abs(across).min() + _STRIP
+        near, far = along[strip].min(), along[strip].max()
+        ahead = near + _INSET if far - near > _SPANNED else (near + far) / 2
+        top = up[strip & (np.abs(along - ahead) < _SPANNED / 2)].max()
+        pinch = positions[:, index] + vec.turn((0.0, top, ahead), heading)
+        pinch[1] = max(pinch[1], _LOWEST_PINCH)
+        rotations[:, index] = quat.from_euler([heading, _STEEP, 0.0], "YXZ")
+        positions[:, index] = pinch - fingers * quat.rotate(rotations[:, index], _PINCH)
+        poses[index] = "hand_tip_pinch"
+    return Grips((positions, rotations), poses)
+
+
 def held_pose(hold: Hold, side: str, body: Body) -> Frame:
     """A hand with no fingers to curl round a thing has it nearer the palm."""
     x, below, z = hold.at
@@ -106,5 +143,5 @@ def easiest_grip(state: CharacterState, thing: Thing, side: str, frame: Frame) -
     if thing.spec.hands == 2:
         both = easiest_two_handed(state, thing, frame)
         return Grips(both.palms[side], [both.pose]), 0
-    grips = grips_of(thing, side)
+    grips = grips_at(state, thing, side, frame)
     return grips, int(strain(state, side, compose(frame, grips.palms)).argmin())
