@@ -110,3 +110,13 @@ def test_a_damaged_space_is_named_with_its_remedy(tmp_path):
     with pytest.raises(InputError, match=r"walk.fit.json has no figure 'means'") as error:
         walker(Rehearsal(write_scene(tmp_path, [], library={"catalogue/learnt/walk.fit.json": damaged})))
     assert "catalogue learn" in error.value.remedy
+
+
+def test_shoulders_are_level_and_twist_and_a_runners_elbow_stays_bent():
+    walked, ran = (
+        walker(identity=2, **how).sample(TIMES).positions for how in ({}, {"cycle": "run_cycle", "speed": 3})
+    )
+    across = walked["leftUpperArm"] - walked["rightUpperArm"]
+    assert np.ptp(np.degrees(np.arctan2(across[2], across[0]))) > 9
+    assert bend(walked, "leftUpperArm", "leftLowerArm", "leftHand").mean() < 32
+    assert bend(ran, "leftUpperArm", "leftLowerArm", "leftHand").min() > 78

@@ -191,3 +191,9 @@ def test_synergies_are_fitted_from_the_takes_whose_fingers_move():
     fit = fit_hands([*still, *(take_with_fingers(f"moving{n}", 0.5) for n in range(3))])["hands"]
     assert fit.takes == 3
     assert synergies_of(fit).curl[:, 1, 0] == pytest.approx([1, 1, 0.5], abs=0.01)
+
+
+def test_an_elbow_does_not_pump_as_the_trunk_twists_over_a_thing_at_the_waist(tmp_path):
+    shot, frames = carrying(tmp_path, "book", "forearm")
+    _, up, ahead = (track(shot, "ana", "rightLowerArm") - track(shot, "ana", "rightUpperArm"))[frames].T
+    assert np.ptp(np.degrees(np.arctan2(ahead, -up))) < 14

@@ -68,7 +68,7 @@ class MoveHandle(Anim):
                 move = self._as_reach(move, state, handle, start, target, distance)
             spans.append(Span((position_of(handle),), began, end, move))
         if rotation and handle.endswith("_hand") and _is_low(state, start) != _is_low(state, target):
-            spans += _swivels_in_a_stoop(state, handle, start, rotation, duration, skew)
+            spans += _swivels_in_a_stoop(state, handle, start, rotation, duration, -skew)  # it turns clear of the floor
         elif rotation:
             swivel = Swivel(began, duration, state.start_rotation(handle, start), rotation, skew=skew)
             spans.append(Span((rotation_of(handle),), began, end, swivel))
