@@ -10,6 +10,7 @@ import numpy as np
 from animatricks.animation.anims import imbalance, weighing
 from animatricks.animation.biped.bearing import Bearing
 from animatricks.animation.biped.carrying import carrying
+from animatricks.animation.biped.foot_handles import foot_target
 from animatricks.animation.biped.idle import blinks, joint_turns
 from animatricks.animation.biped.local_pose import sample_channels, unblended
 from animatricks.animation.biped.profiles import BEARING, STANCE
@@ -371,7 +372,8 @@ class BipedSolver:
         motion = self._locomotion
         ((ankle, rotation), toe_bend), played = idle.feet[side], motion.at(motion.hinges[side], times)
         if handle := self._handles[f"{side}_foot"]:
-            target, (placing, turning) = handle.target(frames, times), handle.weights(times)
+            target = foot_target(rig.body, side, handle, (ankle, rotation), frames, times)
+            placing, turning = handle.weights(times)
             ankle, toe_bend = ankle + (target[0] - ankle) * placing, toe_bend * (1 - placing)
             rotation = quat.slerp(rotation, target[1], turning)
         swinging = motion.at(motion.swinging[side], times)
