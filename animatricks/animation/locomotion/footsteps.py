@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
+from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 
 from animatricks.animation.clips import NOMINAL_LEG, Footwork, usual_stride
 from animatricks.animation.locomotion import stairs
@@ -105,9 +106,17 @@ def is_stair(start: Footprint, end: Footprint) -> bool:
     return abs(end.y - start.y) - run * math.tan(max(abs(start.slope), abs(end.slope))) > 2 * RISER[0]
 
 
+def _runs(gait: Gait | None) -> bool:
+    return gait is not None and bool(gait.duties.min() < 0.5)
+
+
 def _stride(body: Body, bout: StepSequence, times: Array, speed: Array) -> Array:
     """In legs, at Froude speeds."""
     stride = usual_stride(speed) * bout.walker.strides(bout.gait, times, speed) * bout.stride_scale
+    if bout.gait is not None and bout.gait.space and not _runs(bout.gait):
+        # Whoever hurries lengthens a short stride, since a walk's cadence can rise only so far.
+        needed = np.minimum(2 * speed / CADENCE.scurrying, CADENCE.hurrying_stride * usual_stride(speed))
+        stride = stride + (needed - stride).clip(0) * np.interp(speed, CADENCE.hurrying_speeds, (0, 1, 1, 0))
     stride = stride * np.interp(body.foot_lever, CADENCE.foot_levers, CADENCE.lever_strides)
     return np.asarray(stride / (1 + CADENCE.heeled_stride * body.heeled))
 
@@ -124,12 +133,33 @@ def _cadence(body: Body, bout: StepSequence, velocity: Array) -> Array:
     aside, back = np.abs(velocity[0]), np.maximum(-velocity[2], 0)
     shuffling = aside / (CADENCE.side_step * body.leg) + back / (CADENCE.back_step * body.leg)
     floor = max(CADENCE.least_of_cruise * min(walking.max(), brisk), CADENCE.slowest * brisk)
-    if bout.gait is not None and bout.gait.duties.min() < 0.5:  # a run gathers and loses pace with quick steps
+    if _runs(bout.gait):  # a run gathers and loses pace with quick steps
         under_way = curves.ramp(forward / math.sqrt(GRAVITY * body.leg), *CADENCE.run_speeds)
         walking = np.maximum(walking, floor + (CADENCE.least_of_run * walking.max() - floor) * under_way)
     # A turn that is faster than a brisk cadence allows gets quick steps, and not crossed legs.
     hurried = np.minimum(turning / CADENCE.hurried_turn_step, CADENCE.quickest * brisk)
-    return np.asarray(np.max([walking, hurried, np.maximum(turning, shuffling).clip(floor, max(floor, brisk))], axis=0))
+    walking = np.maximum(walking, _closing_cadence(body, bout))
+    manoeuvring = np.maximum(hurried, np.maximum(turning, shuffling).clip(floor, max(floor, brisk)))
+    return np.asarray(np.maximum(walking, _evened(bout.times, manoeuvring, forward / math.sqrt(GRAVITY * body.leg))))
+
+
+def _closing_cadence(body: Body, bout: StepSequence) -> Array:
+    """The least (N,) with which the first foot on the mark lands after the mark has come within its reach."""
+    left = np.r_[vec.length(np.diff(bout.root))[::-1].cumsum()[::-1], 0.0]
+    is_near = left < CADENCE.closing_reach * body.leg
+    cadence = (2 - STEP.landing) / max(float(np.ptp(bout.times[is_near])), 1e-3)
+    return np.asarray(is_near * min(cadence, CADENCE.unhurried * math.sqrt(GRAVITY / body.leg)))
+
+
+def _evened(times: Array, cadence: Array, speed: Array) -> Array:
+    """A turn's steps share its haste. They stay quick as a walk sets off, or the last would be left far behind."""
+    interval = (times[-1] - times[0]) / (len(times) - 1)
+    count = max(round(CADENCE.lingering / interval), 1)
+    recent = maximum_filter1d(cadence, count, origin=(count - 1) // 2, mode="nearest")
+    before = np.interp(times - CADENCE.lingering, times, speed)
+    setting_off = curves.ramp(speed - before, *CADENCE.gathering) * curves.ramp(before, *CADENCE.from_rest)
+    cadence = cadence + (recent - cadence) * setting_off
+    return np.asarray(gaussian_filter1d(cadence, CADENCE.blur / interval, mode="nearest"))
 
 
 def _beside(body: Body, side: str, wanted: Footprint, other: Footprint) -> Footprint:
@@ -191,6 +221,11 @@ class _Course:
         _, x, z, heading, _ = self.at(beat)
         return ((foot.x - x) * math.sin(heading) + (foot.z - z) * math.cos(heading)) / self.body.leg
 
+    def from_hip(self, side: str, foot: Footprint, beat: float) -> float:
+        """Legs from a print to where that foot would stand, seen from above."""
+        home = self.home(side, beat)
+        return math.hypot(foot.x - home.x, foot.z - home.z) / self.body.leg
+
     def lead(self, side: str, land: float, pace: float, share: float, duty: float) -> float:
         """Beats from a foot's landing until the root is over its print: `share` times the duty, at an even pace."""
         if self.seated:
@@ -225,10 +260,11 @@ class _RootSample(NamedTuple):
     pace: float  # a Froude speed
 
 
-def _roll(behind: float, ahead: float, flight: float) -> tuple[float, float]:
-    """A step's push and strike, from the legs by which it leaves behind the pelvis and lands ahead of it."""
+def _roll(behind: float, ahead: float, length: float, flight: float) -> tuple[float, float]:
+    """A step's push and strike, from the legs by which it leaves behind the pelvis, lands ahead of it, and travels."""
+    least = float(np.interp(length, STEP.peeling_lengths, STEP.least_pushes))  # or a long one would be stiff-kneed
     strike = (ahead - STEP.strike_from) / (STEP.strike_range - STEP.run_strike_range * flight)
-    return float(np.clip(behind / STEP.full_push, STEP.least_push, 1)), float(np.clip(strike, 0, 1))
+    return float(np.clip(behind / STEP.full_push, least, 1)), float(np.clip(strike, 0, 1))
 
 
 def time_for(body: Body, seconds: float, usual: float) -> float:
@@ -264,7 +300,7 @@ def _steps(
     """A step for each whole number of `beats` but the first so many `taken`, and how awkward they are."""
     count, prints, steps, awkwardness = round(beats[-1]), dict(prints), [], 0.0
     course, trailing = _Course(body, bout, beats, speed), _trailing(body)
-    run = next((gait for gait in (bout.gait, bout.earlier_gait) if gait is not None and gait.duties.min() < 0.5), None)
+    run = next(filter(_runs, (bout.gait, bout.earlier_gait)), None)
     least_duty = STEP.least_walk_duty if run is None else STEP.least_run_duty
     times, paces = curves.interpolate(beats, np.stack([bout.times, speed]), np.arange(count) + 0.4)
     legs = bout.walker.steps(bout.gait, times, paces)
@@ -298,10 +334,13 @@ def _steps(
 
         lift = course.lift(start, land, duty, min(least_duty, duty), trailing)
         behind, ahead = -course.ahead(start, lift), course.ahead(end, land)
-        lunge = max(ahead - COSTS.lunge_ahead, behind - trailing - COSTS.lunge_behind, 0.0) * (1 - flight)
+        # In a turn, a foot overreaches sideways too.
+        reach, left = course.from_hip(side, end, land), course.from_hip(side, start, lift)
+        lunge = max(reach - COSTS.lunge_ahead, left - trailing - COSTS.lunge_behind, 0.0) * (1 - flight)
         as_captured = steady * (count > 3)  # the one whole stride of three steps goes from rest to the mark
         awkwardness += COSTS.lunge * body.leg * lunge * (1 - COSTS.own_lunge * as_captured)
-        push, strike = (STEP.seated_roll, STEP.seated_roll) if bout.seated else _roll(behind, ahead, flight)
+        length = math.hypot(end.x - start.x, end.z - start.z) / body.leg
+        push, strike = (STEP.seated_roll, STEP.seated_roll) if bout.seated else _roll(behind, ahead, length, flight)
         if is_stair(start, end):
             push, strike = STAIRS.push_up if end.y > start.y else STAIRS.push_down, 0.0
             steady = 0.0
@@ -353,7 +392,9 @@ def plan_steps(body: Body, bout: StepSequence, prints: dict[str, Footprint]) -> 
     quickest = max(float(cadence.max()), CADENCE.unhurried * math.sqrt(GRAVITY / body.leg))
     slow, fast = COSTS.hurry_speeds
     hurry = float(cadence.max() / quickest / beats[-1]) * (slow < speed.max() < fast)
-    for count in (fewest, fewest + 1):
+    for count in range(fewest, fewest + 1 + CADENCE.most_extra_steps):
+        if count > fewest + 1 and min(option[0] for option in options) < COSTS.bearable * body.leg:
+            break
         for first in SIDES:
             scaled = np.where(beats < fixed, beats, fixed + (beats - fixed) * (count - fixed) / (beats[-1] - fixed))
             steps, awkwardness = _steps(body, bout, scaled, speed, first, prints)

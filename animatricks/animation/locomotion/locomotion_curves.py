@@ -113,7 +113,10 @@ def _bouts(tracks: dict[str, list[Span]], played: Array, times: Array, root: Arr
     for first, after in curves.runs(moving):
         if bouts and first - bouts[-1].stop < CADENCE.pause * RATE and not played[bouts[-1].stop : first].any():
             first = bouts.pop().start
-        stop = min(max(after + 1, first + round(SHORTEST_BOUT * RATE)), len(times))
+        *moves, turn = np.ptp(root[:, first:after], axis=1).tolist()
+        beyond = max(turn - CADENCE.two_step_turn, 0.0) * (max(moves) < CADENCE.still_travel)
+        least = SHORTEST_BOUT + CADENCE.turn_catching_up * min(beyond, math.pi / 2)
+        stop = min(max(after + 1, first + round(least * RATE)), len(times))
         interrupted = np.flatnonzero(played[after:stop])
         bouts.append(slice(first, after + int(interrupted[0]) if len(interrupted) else stop))
     return [part for bout in bouts if bout.stop - bout.start > 2 for part in _split(bout, travels, times[0])]

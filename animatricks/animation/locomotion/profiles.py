@@ -99,6 +99,13 @@ class CadenceProfile:
     least_of_run: float = 0.95  # likewise of a run ...
     run_speeds: tuple[float, float] = (0.03, 0.3)  # ... once it is past these Froude speeds
     unhurried: float = 0.6  # steps a second, times √(leg / g): about 125 a minute
+    scurrying: float = 0.605  # in the same unit: a walker lengthens its stride rather than step any quicker ...
+    hurrying_speeds: tuple[float, ...] = (0.43, 0.5, 0.6, 0.7)  # ... fading in and out over these Froude speeds ...
+    hurrying_stride: float = 1.05  # ... up to this many times the usual
+    blur: float = 0.15  # seconds, of the cadence that turns and side steps ask for
+    lingering: float = 0.6  # seconds for which that is kept up ...
+    gathering: tuple[float, float] = (0.08, 0.2)  # ... if it has gained this much Froude speed in them ...
+    from_rest: tuple[float, float] = (0.22, 0.12)  # ... from less than this
     turn_step: float = math.radians(50)  # turned in one step
     hurried_turn_step: float = 1.5  # times that, in a turn too fast for a brisk cadence
     quickest: float = 2.2  # times a brisk cadence, in such a turn
@@ -106,7 +113,13 @@ class CadenceProfile:
     back_step: float = 0.4  # legs
     seated_step: float = 0.11  # legs
     seated: tuple[float, float] = (2.6, 3.8)  # the least and the most steps a second
+    closing_reach: float = 0.38  # legs from the mark, within which the root is when a foot lands there
+    two_step_turn: float = math.radians(
+        90
+    )  # after a greater turn on the spot, the feet may take longer than the root ...
+    turn_catching_up: float = 0.4  # ... so that they have this many seconds for each further radian
     spare_step: float = 0.3  # share of a step that is absorbed by the others, and not taken
+    most_extra_steps: int = 3  # that are tried, to avoid a lunge
     least_speed: float = 0.05  # metres a second at which a drifting root needs steps
     pause: float = 0.15  # seconds; movements closer together than this are stepped as one
     still_travel: float = 0.1  # metres; a root that moves less needs no step ...
@@ -160,7 +173,8 @@ class FootstepProfile:
     full_push: float = 0.5  # legs behind the pelvis at which it rolls fully off its toes
     whole_roll: float = 0.38  # seconds in the air that a full roll needs, with a leg of the nominal length
     unhurried: float = 0.35  # likewise, under which a walker's step rolls and lifts less, or its knee would flick
-    least_push: float = 0.15  # share of a full roll
+    least_pushes: tuple[float, float] = (0.15, 0.6)  # shares of a full roll, in a short step and a long one
+    peeling_lengths: tuple[float, float] = (0.4, 0.9)  # legs, of those
     strike_from: float = 0.08  # legs ahead of the pelvis beyond which it lands on its heel
     strike_range: float = 0.3  # legs further at which it does so fully
     run_strike_range: float = 0.15  # legs less, in a run
@@ -215,6 +229,7 @@ class StepCosts:
     lunge_behind: float = 0.02  # legs past the trailing limit
     own_lunge: float = 0.75  # share of that which is forgiven in a gait's own step, whose reach is as captured
     extra_step: float = 0.2  # legs
+    bearable: float = 0.8  # legs; only if every plan costs more is a second extra step tried
     hurry: float = 4  # legs, for each share by which that step makes the cadence too quick
     scurrying: float = 1.25  # times the cadence, beyond which that counts for a walk that is replanned under way
     hurry_speeds: tuple[float, float] = (0.3, 0.62)  # Froude speeds between which hurry counts
