@@ -32,8 +32,8 @@ def test_the_hips_do_not_dive_as_a_walk_sets_off_from_an_about_turn(degrees):
 
 @pytest.mark.parametrize("degrees", [0, 90, 170])
 def test_a_long_step_bends_the_knee_even_from_a_standstill(degrees):
-    x, _, z = vec.turn((0.0, 0.0, 3.0), np.radians(degrees)).round(2)
-    take = perform(walk((x, z), speed=1.3))
+    x, _, z = vec.turn((0.0, 0.0, 6.0), np.radians(degrees)).round(2)
+    take = perform(walk((x, z), speed=1.1))
     for step in take.motion.steps:
         if np.hypot(step.end.x - step.start.x, step.end.z - step.start.z) > 0.7:
             assert knee_bend(take.at(*np.linspace(step.lift, step.land, 12)), step.side).max() > 50

@@ -233,7 +233,8 @@ class _Course:
         lead, landing = share * duty, self.at(land)
         # Speeding up, the pelvis covers most of a stance's ground late, and would leave the foot too far behind.
         landed, left = np.interp([land, land + 2 * duty], self._beats, self._travelled)
-        by_ground = float(np.interp(landed + lead / (2 * duty) * (left - landed), self._travelled, self._beats)) - land
+        ground = min(lead / (2 * duty) * (left - landed), STEP.most_catch_up * self.body.leg)
+        by_ground = float(np.interp(landed + ground, self._travelled, self._beats)) - land
         lead += max(by_ground - lead, 0.0) * float(curves.ramp(landing.pace, *STEP.catch_up_speeds))
         # Going sideways, the foot on that side opens the way and the other closes up.
         before, after = (self.home(side, land + shift) for shift in (-0.3, 0.3))

@@ -144,6 +144,7 @@ class FootstepProfile:
     seated_lead: float = 1.5  # going forwards on a seat
     seated_back_lead: float = -0.1  # and backwards
     catch_up_speeds: tuple[float, float] = (0.1, 0.2)  # Froude speeds over which the lead allows for acceleration
+    most_catch_up: float = 0.42  # legs ahead of the pelvis, beyond which it does not
     opening_lead: float = 0.8  # more, for the foot that opens a side step
     opening_speeds: tuple[float, float] = (0.15, 0.05)  # Froude speeds below which it has that
 
