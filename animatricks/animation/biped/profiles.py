@@ -44,6 +44,19 @@ class StanceProfile:
 
 
 @dataclass(frozen=True)
+class SeatProfile:
+    """Thighs on a seat."""
+
+    give: float = 0.008  # metres by which one may press in
+    ease: float = 0.002  # metres over which it comes to lift the hips
+    most_lift: float = 0.011  # metres; any more, and the buttocks would leave the seat
+    taper: tuple[float, float] = (0.15, 0.5)  # shares of its length over which it thins from buttock to hamstring
+    deepest: float = 0.35  # legs below the hips, within which furniture is their seat
+    slat_gap: float = 0.08  # metres
+    level: float = 0.01  # metres within which two parts are one surface
+
+
+@dataclass(frozen=True)
 class BlendProfile:
     """From one source of motion to the next."""
 
@@ -119,6 +132,7 @@ class LegAvoidanceProfile:
 
 IDLE = IdleProfile()
 STANCE = StanceProfile()
+SEAT = SeatProfile()
 BLEND = BlendProfile()
 ARMS = ArmAvoidanceProfile()
 TRUNK_AVOIDANCE = TrunkAvoidanceProfile()

@@ -15,6 +15,7 @@ from animatricks.animation.biped.idle import blinks, joint_turns
 from animatricks.animation.biped.local_pose import sample_channels, unblended
 from animatricks.animation.biped.profiles import BEARING, STANCE
 from animatricks.animation.biped.ragdoll_blend import RagdollBlend
+from animatricks.animation.biped.seat_contact import SeatContact
 from animatricks.animation.biped.transitions import TransitionLayer, transition_layer
 from animatricks.animation.clips import Performer, manner_turns
 from animatricks.animation.gesturing import GestureLayer
@@ -142,6 +143,7 @@ class BipedSolver:
         idle = IdleCurves(self.idle_plan, body, instants, root, {side: self._foot(side, instants) for side in SIDES})
         turns, standing = idle.trunk(assist), 1 - self.grip_of("hips", instants)
         hips, facing = idle.hips((hips, facing), turns, standing, motion.at(motion.busy, instants))
+        hips = hips + self._seat_lift((hips, facing), idle, root, 1 - standing, instants)
         rig = Rig(
             body,
             local,
@@ -195,6 +197,16 @@ class BipedSolver:
             rig.place(DIGITS[side])
         rig.place(("jaw", "leftEye", "rightEye"))
         return rig
+
+    def _seat_lift(self, hips: Frame, idle: IdleCurves, root: Frame, held: Array, times: Array) -> Array | float:
+        """(3, T), as far as the hips are `held` (T,). Legs that hang, or are on a footrest, were fitted as they are."""
+        if self.surroundings is None or not held.any():
+            return 0.0
+        seat = SeatContact(self.performer.body, self._handles["hips"], self.surroundings, self.root)
+        lift = held * seat.lift(hips, {side: idle.feet[side][0] for side in SIDES}, root, times)
+        for side in SIDES:
+            lift *= 1 - self.grip_of(f"{side}_foot", times)
+        return vec.stack(0.0, lift, 0.0).astype(np.float32)
 
     def root(self, times: Array) -> tuple[Array, Array]:
         """Position (3, T) and heading (T,) at rising times."""
