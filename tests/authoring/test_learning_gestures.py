@@ -15,12 +15,12 @@ from tests.pipeline.shots import bake_text, entity, write_project
 from tests.support import shared
 
 
-def waving(side, hertz, start):
-    """The upper arm rises, and the forearm swings by 25° each way."""
+def waving(side, hertz, start, degrees=25):
+    """The upper arm rises, and the forearm swings by so much each way."""
     times = np.arange(210) / 30
     up = curves.ramp(times, start, start + 0.7) * curves.ramp(times, start + 4.2, start + 3.5)
     upper = quat.from_degrees(-90 * up, 0 * up, 75 * (1 - up))
-    lower = quat.from_degrees(0 * up, 15 + up * (70 + 25 * np.sin(2 * np.pi * hertz * times)), 0 * up)
+    lower = quat.from_degrees(0 * up, 15 + up * (70 + degrees * np.sin(2 * np.pi * hertz * times)), 0 * up)
     hanging = quat.from_degrees(0 * up, 0 * up, 75 + 0 * up)
     rotations = {"rightUpperArm": upper, "rightLowerArm": lower, "leftUpperArm": quat.mirror(hanging)}
     if side == "left":
@@ -41,6 +41,10 @@ def test_waves_of_either_hand_and_any_phase_keep_their_swing():
     assert hold[features.LEAD][features.WRIST][1] > 0.3
     assert hold[features.OTHER][features.WRIST][1] < -0.9
     assert len(model.components) == 1
+
+
+def test_a_hand_that_is_only_raised_is_no_wave():
+    assert fit_all([*WAVES, waving("right", 1.8, 0.9, degrees=0)], ["gestures"])["gesture-wave"].takes == 3
 
 
 def test_two_takes_are_too_few():

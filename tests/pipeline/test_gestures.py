@@ -51,6 +51,32 @@ def test_each_wave_is_high_goes_to_and_fro_and_is_new(tmp_path):
     assert hand[1, -1] < shoulder[1, -1] - 0.2
 
 
+def test_a_waver_s_hand_leads_the_elbow_and_opens(tmp_path):
+    shot = alone(tmp_path, "[wait 0.5s, wave]")
+    shoulder, elbow, hand = (at(shot, f"right{joint}") for joint in ("UpperArm", "LowerArm", "Hand"))
+    passing = np.argmax(hand[1] > shoulder[1])
+    assert elbow[1, passing] < shoulder[1, passing] - 0.04
+    assert elbow[2, passing] > shoulder[2, passing]
+    spread = np.linalg.norm(at(shot, "rightIndexDistal") - at(shot, "rightLittleDistal"), axis=0)
+    assert spread[passing + 20] > spread[0] + 0.005
+
+
+def test_a_speaker_s_hands_keep_moving_and_come_down_after_the_turn(tmp_path):
+    shot = alone(tmp_path, """[{a2a: 'seq([gesture("speaking", 3) wait(2)])'}]""")
+    hand = at(shot, "rightHand") - at(shot, "rightUpperArm")
+    speeds = np.linalg.norm(np.diff(hand), axis=0) * shot.fps
+    assert np.median(speeds[: frame_at(shot, 3)]) > 0.12
+    assert hand[1, frame_at(shot, 4.3)] < -0.35
+
+
+def test_looking_round_turns_the_pelvis_and_varies(tmp_path):
+    shot = alone(tmp_path, "[look around, look around, look around, look around]")
+    across = at(shot, "leftUpperLeg") - at(shot, "rightUpperLeg")
+    yaw, looks = np.degrees(np.arctan2(across[2], across[0])), [during(shot, "look-around", n) for n in range(4)]
+    assert np.mean([np.ptp(yaw[frames]) for frames in looks]) > 15
+    assert np.ptp([frames.stop - frames.start for frames in looks]) > 0.3 * shot.fps
+
+
 @pytest.mark.thorough
 @pytest.mark.parametrize("height", [1.2, 1.98])
 def test_a_thinker_s_hand_is_at_its_own_chin(tmp_path, height):

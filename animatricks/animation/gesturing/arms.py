@@ -5,6 +5,7 @@ All is worked out for a right arm, in the upper chest's frame, in arm lengths fr
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -15,26 +16,29 @@ from animatricks.animation.gesturing.drawing import DrawnArm
 from animatricks.animation.gesturing.features import (
     ARM_ROWS,
     CLAVICLE,
-    CURLED,
-    CURLS,
+    ELBOW,
+    FINGERS,
     HAND,
-    HINGE,
     WRIST,
     arm_rows,
     as_right,
     bone_rotation,
+    reach_of,
 )
+from animatricks.animation.gesturing.fingers import finger_roles, finger_turns
 from animatricks.animation.gesturing.profiles import ARMS
 from animatricks.animation.ik import Frame, Rig, two_bone
 from animatricks.animation.timeline import ARM, Gesture, Point
 from animatricks.core.maths import Array, curves, quat, vec
-from animatricks.core.model.body import FINGERS, SIGN, Body
+from animatricks.core.model.body import SIGN, Body
 
 # The rows of all gestures' sum for one arm. Those after the shrug are each multiplied by a weight.
 _POSE, SWAY = slice(0, ARM_ROWS), slice(ARM_ROWS, ARM_ROWS + 3)
 SHRUG = slice(SWAY.stop, SWAY.stop + 3)
-WEIGHT, _CUTTING, _OVER_TABLE, _TABLE, _EDGE, _ROOM, _LEVEL = range(SHRUG.stop, SHRUG.stop + 7)
+WEIGHT, _OVER_TABLE, _TABLE, _EDGE, _ROOM, _LEVEL = range(SHRUG.stop, SHRUG.stop + 6)
 _BEGUN, ROWS = _LEVEL + 1, _LEVEL + 2  # the last row is not: it rises from 0 to 1 as a hand comes from behind the back
+# Once it is blended, a pose is moved by its wrist. It then has the elbow's axis in place of the fingers' rows.
+_JOINTS, HINGE = slice(0, WRIST.stop), slice(WRIST.stop, WRIST.stop + 3)
 _TINY = 1e-4
 
 
@@ -44,7 +48,6 @@ def add_to(table: Array, arm: DrawnArm, gesture: Gesture, fade: Array) -> None:
     table[SWAY] += fade * arm.sway
     table[SHRUG] += fade * arm.shrug
     table[WEIGHT] += weight
-    table[_CUTTING] += weight * (1 - fade)
     table[_ROOM] += weight * gesture.room
     table[_LEVEL] += weight * (gesture.touch is None)  # a gesture on the body goes along with the body
     if gesture.table:
@@ -72,6 +75,11 @@ class _Shoulder:
     def mirror(self) -> Array:
         return vec.column((-SIGN[self.side], 1, 1))
 
+    @property
+    def fingertip(self) -> Array:
+        """(3,) from the wrist, in the hand's frame."""
+        return np.subtract(self.body.marks["rightFingertip"], self.body.joints["rightHand"]) / self.body.arm
+
     def inwards(self, way: Array) -> Array:
         """A direction in the world, in the arm's own space."""
         return np.asarray(quat.rotate(quat.inverse(self.chest), way) * self.mirror)
@@ -97,7 +105,7 @@ def pose_arm(rig: Rig, side: str, rows: Array, root: Frame, touches: Sequence[tu
 
     rows, share = rows[:, at], body.distance(upper, lower) / body.arm
     local = {role: now(rig.local[role]) for role in ARM[side]}
-    base = np.nan_to_num(arm_rows(local, side, share))
+    base = _placed(arm_rows(local, side, share), share)
     # The way round the hip is long, so a gesture takes such a hand more slowly.
     waiting = _across_the_back(body, base[WRIST]) * (1 - rows[_BEGUN]) * (rows[_OVER_TABLE] <= 0)
     rows = rows * (taken := (1 - waiting).clip(_TINY, 1))
@@ -108,14 +116,19 @@ def pose_arm(rig: Rig, side: str, rows: Array, root: Frame, touches: Sequence[tu
     shoulder = _Shoulder(
         body, side, quat.carry(now(rig.positions[clavicle]), quat.multiply(chest, girdle), offset), chest
     )
-    pose = _levelled(shoulder, rows[_POSE], rows[_LEVEL] / weight) + (1 - weight) * base
-    pose[CLAVICLE] = lift
-    pose[WRIST] = _bowed(shoulder, pose[WRIST], base[WRIST], weight, rows[_CUTTING] / weight)
+    pose = rows[_JOINTS] + (1 - weight) * base[_JOINTS]
+    pose[CLAVICLE], pose[ELBOW] = lift, pose[ELBOW] + weight * (_flexed(pose[ELBOW]) - pose[ELBOW])
+    pose = _levelled(shoulder, _placed(pose, share), rows[_LEVEL])
+    pose[WRIST], pose[HINGE] = (
+        _to_the_middle(shoulder, pose[WRIST], weight),
+        _elbow_trailing(pose, weight, rows[_OVER_TABLE]),
+    )
     root = np.where(vec.column(vec.Y) > 0, now(root[0]), now(rig.positions["hips"])), now(root[1])  # under the hips
     pose[WRIST] = _short_of_others(shoulder, pose, rows, share, root)
-    pose[WRIST] = _clear_of_the_trunk(shoulder, _clear_of_the_head(shoulder, pose[WRIST], weight), weight)
+    head = now(rig.positions["head"]), now(rig.rotations["head"])
+    pose[WRIST] = _clear_of_the_trunk(shoulder, _clear_of_the_head(shoulder, pose, share, head, weight), weight)
     if rows[_OVER_TABLE].any():
-        pose = np.where(rows[_OVER_TABLE] > 0, _over_the_table(shoulder, pose, rows, share, root), pose)
+        pose = np.where(rows[_OVER_TABLE] > 0, _over_the_table(shoulder, pose, base, rows, share, root), pose)
     for point, touching in touches:
         goal = quat.carry(now(rig.positions[point.frame]), now(rig.rotations[point.frame]), point.position)
         pose += touching[at] * taken**2 * (_touching(shoulder, pose, share, goal) - pose)
@@ -128,11 +141,11 @@ def pose_arm(rig: Rig, side: str, rows: Array, root: Frame, touches: Sequence[tu
     for role, new, old in zip(ARM[side], _solved(pose, share), _solved(base, share)):
         missed = quat.multiply(quat.inverse(as_right(side, old)), local[role])
         _set(rig, role, at, count, quat.multiply(as_right(side, new), quat.slerp(missed, quat.IDENTITY, weight)))
-    fingers = [side + finger + bone for finger in CURLED for bone in FINGERS[finger]]
-    curls = (rows[CURLS] / weight).clip(*ARMS.curl_range)
-    turns = quat.about(vec.Z, -SIGN[side] * (curls[:, None] * vec.column(ARMS.curls)).reshape(len(fingers), -1))
+    fingers = finger_roles(side)
+    turns = np.stack([now(rig.local[role]) for role in fingers], 1)
+    turns = quat.slerp(turns, finger_turns(rows[FINGERS] / weight, side), weight)
     for index, role in enumerate(fingers):
-        _set(rig, role, at, count, quat.slerp(now(rig.local[role]), turns[:, index], weight))
+        _set(rig, role, at, count, turns[:, index])
     rig.place([clavicle, upper, lower, hand])
 
 
@@ -163,18 +176,37 @@ def _sway(rig: Rig, side: str, sway: Array) -> None:
     rig.place(ARM[side][2:])
 
 
-def _at_least(values: Array | float, least: Array | float) -> Array:
+def _at_least(values: Array | float, least: Array | float, soft: float = ARMS.soft) -> Array:
     """What must be added for that, eased in."""
-    return np.asarray(ARMS.soft * np.logaddexp(0, (least - values) / ARMS.soft))
+    return np.asarray(soft * np.logaddexp(0, (least - values) / soft))
 
 
-def _bowed(shoulder: _Shoulder, wrist: Array, base: Array, weight: Array, cutting: Array) -> Array:
-    """A straight way between two poses could lead through the shoulder."""
-    way = vec.length(wrist - base) * cutting.clip(0, 1) * curves.ramp(2 * wrist[1] - base[1], *ARMS.bow_heights)
-    # The hands meet at the middle of the body, however wide the shoulders are.
+def _flexed(elbow: Array) -> Array:
+    """Within its range."""
+    least, most = ARMS.flexion
+    return np.asarray(elbow + _at_least(elbow, least, ARMS.soft_angle) - _at_least(-elbow, -most, ARMS.soft_angle))
+
+
+def _placed(joints: Array, share: float) -> Array:
+    return np.concatenate([joints[: WRIST.start], *reach_of(joints, share)[:2]])
+
+
+def _to_the_middle(shoulder: _Shoulder, wrist: Array, weight: Array) -> Array:
+    """The hands meet at the middle of the body, however wide the shoulders are and however long the hands."""
     half_width = -shoulder.body.joints["rightUpperArm"][0] / shoulder.body.arm
-    across = (half_width - ARMS.half_shoulders) * curves.ramp(wrist[0], 0.0, ARMS.half_shoulders) * weight
-    return np.asarray(wrist + vec.stack(across, 0.0, ARMS.bow * way))
+    longer = max(-shoulder.fingertip[0] - ARMS.hand, 0.0)
+    across = (half_width - ARMS.half_shoulders) * curves.ramp(wrist[0], 0.0, ARMS.half_shoulders)
+    across = (
+        across - longer * curves.ramp(wrist[0], -ARMS.hand, ARMS.hand) * curves.ramp(wrist[1], -1.0, -0.6)
+    ) * weight
+    return np.asarray(wrist + vec.stack(across, 0.0, 0.0))
+
+
+def _elbow_trailing(pose: Array, weight: Array, over_table: Array) -> Array:
+    """The elbow's axis. On the way up and down the elbow hangs under the hand, which leads, unless a table is there."""
+    under = vec.cross(ARMS.hanging_elbow, vec.unit(pose[WRIST]))
+    is_near = curves.ramp(vec.dot(under, pose[HINGE]), -0.3, 0.2)  # from further round, it could flip
+    return vec.unit(pose[HINGE] + ARMS.trailing * is_near * 4 * (weight - over_table).clip(0) * (1 - weight) * under)
 
 
 def _behind(wrist: Array, flank: float) -> Array:
@@ -204,29 +236,36 @@ def _round_the_hip(shoulder: _Shoulder, wrist: Array, base: Array, goal: Array, 
 
 
 def _clear_of_the_trunk(shoulder: _Shoulder, wrist: Array, weight: Array) -> Array:
-    """In front of the belly and the chest, and of the shoulder, past which the elbow would whip round."""
+    """In front of the belly and the chest."""
     x, y, z = wrist
     flank, chin = shoulder.mark("rightHip")[0], shoulder.mark("mouth")[1]
     belly, chest = shoulder.mark("belly"), shoulder.mark("chestFront")
     front = np.interp(y, [belly[1], chest[1]], [belly[2], chest[2]]) + ARMS.skin
     across = curves.ramp(x, flank - ARMS.skin, flank + ARMS.skin) * curves.ramp(z, *ARMS.in_front)
     forwards = _at_least(z, front) * across * curves.ramp(y, chin + ARMS.skin, chin - ARMS.skin)
-    forwards += _at_least(z + forwards, ARMS.folded) * curves.ramp(np.hypot(x, y), *ARMS.by_the_shoulder)
     return np.asarray(wrist + vec.stack(0.0, 0.0, forwards * curves.ramp(weight, 0.0, ARMS.clearing)))
 
 
-def _clear_of_the_head(shoulder: _Shoulder, wrist: Array, weight: Array) -> Array:
-    (x, y, z), ear, (_, chin, face) = wrist, shoulder.mark("rightEar")[0], shoulder.mark("mouth")
-    beside = curves.ramp(y, chin - ARMS.hand, chin) * curves.ramp(z, face + ARMS.hand, face)
-    outwards = _at_least(-x, ARMS.skin - ear) * beside * curves.ramp(weight, 0.0, ARMS.clearing)
-    return np.asarray(wrist - vec.stack(outwards, 0.0, 0.0))
+def _clear_of_the_head(shoulder: _Shoulder, pose: Array, share: float, head: Frame, weight: Array) -> Array:
+    """The wrist, moved away from the middle of the skull until all of the hand is outside a ball round that."""
+    body = shoulder.body
+    ears = np.add(body.marks["leftEar"], body.marks["rightEar"]) / 2
+    radius = max(math.dist(ears, body.marks[x]) for x in ("leftEar", "mouth")) / body.arm
+    middle = shoulder.inwards(quat.carry(*head, ears - body.joints["head"]) - shoulder.position) / body.arm
+    hand = quat.rotate(_bones(pose, share)[2], shoulder.fingertip)
+    away = pose[WRIST] - middle
+    away = away + hand * (-vec.dot(away, hand) / vec.dot(hand, hand)).clip(0, 1)  # to the hand's nearest point
+    lacking = _at_least(distance := vec.length(away), radius + ARMS.from_the_head)
+    # It is also moved outwards, so that a hand which is deep in a large head has one way to go.
+    way = vec.unit(away - vec.column(vec.X) * (radius - distance).clip(0))
+    return np.asarray(pose[WRIST] + way * lacking * weight**2)
 
 
 def _unlocked(wrist: Array, base: Array, weight: Array) -> Array:
     """Short of a straight arm, where the elbow would snap. An arm that hangs straight stays so at first."""
     length = np.maximum(vec.length(wrist), ARMS.folded)
-    at_rest = _at_least(-vec.length(base), -ARMS.straightest) * curves.ramp(weight, ARMS.clearing, 0.0)
-    return np.asarray(wrist * (1 - (_at_least(-length, -ARMS.straightest) - at_rest) / length))
+    at_rest, excess = (_at_least(-x, -ARMS.straightest, ARMS.locking) for x in (vec.length(base), length))
+    return np.asarray(wrist * (1 - (excess - at_rest * curves.ramp(weight, ARMS.clearing, 0.0)) / length))
 
 
 def _bones(pose: Array, share: float) -> tuple[Array, Array, Array]:
@@ -271,7 +310,7 @@ def _levelled(shoulder: _Shoulder, pose: Array, share: Array) -> Array:
 def _short_of_others(shoulder: _Shoulder, pose: Array, rows: Array, share: float, root: Frame) -> Array:
     """The wrist. It is never drawn in so far that the arm would fold up."""
     arm, weight, flat = shoulder.body.arm, rows[WEIGHT], vec.column((1, 0, 1))
-    fingers = quat.rotate(_bones(pose, share)[2], (-ARMS.hand, 0.0, 0.0))
+    fingers = quat.rotate(_bones(pose, share)[2], shoulder.fingertip)
     out = (shoulder.position + arm * shoulder.outwards(pose[WRIST] + fingers) - root[0]) * flat
     beyond = _at_least(rows[_ROOM] / weight / arm, vec.length(out) / arm)
     spare = _at_least(ARMS.nearest, vec.length(shoulder.outwards(pose[WRIST]) * flat))
@@ -279,7 +318,7 @@ def _short_of_others(shoulder: _Shoulder, pose: Array, rows: Array, share: float
     return np.asarray(pose[WRIST] - pull * shoulder.inwards(vec.unit(out + 1e-9)))
 
 
-def _over_the_table(shoulder: _Shoulder, pose: Array, rows: Array, share: float, root: Frame) -> Array:
+def _over_the_table(shoulder: _Shoulder, pose: Array, base: Array, rows: Array, share: float, root: Frame) -> Array:
     """The pose with its hand above the table, and its elbow too once that is past the edge."""
     arm, weight, pose = shoulder.body.arm, np.maximum(rows[_OVER_TABLE], _TINY), pose.copy()
     up, ahead = shoulder.inwards(vec.column(vec.Y)), shoulder.inwards(quat.rotate(root[1], vec.Z))
@@ -288,9 +327,14 @@ def _over_the_table(shoulder: _Shoulder, pose: Array, rows: Array, share: float,
     top = (root[0][1] + rows[_TABLE] / weight - shoulder.position[1]) / arm
     edge = (rows[_EDGE] / weight - vec.dot(shoulder.position - root[0], quat.rotate(root[1], vec.Z))) / arm
 
-    fingers = quat.rotate(_bones(pose, share)[2], (-ARMS.hand, 0.0, 0.0))
+    fingers = quat.rotate(_bones(pose, share)[2], shoulder.fingertip)
     lowest = vec.dot(pose[WRIST], up) + np.minimum(vec.dot(fingers, up), 0.0)
     pose[WRIST] += up * _at_least(lowest - top, ARMS.table) * over
+    # A hand that starts below the top comes up short of the edge.
+    below = curves.ramp(vec.dot(base[WRIST], up) - top, 0.0, -ARMS.table) * curves.ramp(weight, *ARMS.over_the_edge)
+    resting = vec.dot(base[WRIST] + quat.rotate(_bones(base, share)[2], shoulder.fingertip), ahead)
+    beyond = _at_least(np.maximum(edge - ARMS.table, resting), vec.dot(pose[WRIST] + fingers, ahead))
+    pose[WRIST] -= ahead * beyond * below * curves.ramp(weight, 0.0, 3 * ARMS.soft)
 
     elbow = quat.rotate(_bones(pose, share)[0], (-share, 0.0, 0.0))
     # Squared, since a hanging elbow goes out by the square root of its rise.

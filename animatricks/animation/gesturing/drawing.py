@@ -9,6 +9,7 @@ import numpy as np
 from animatricks.animation.clips import Style
 from animatricks.animation.gesturing.features import (
     CLAVICLE,
+    FINGERS,
     LEAD,
     OTHER,
     PITCH,
@@ -19,7 +20,7 @@ from animatricks.animation.gesturing.features import (
     YAW,
 )
 from animatricks.animation.gesturing.models import KNOT_COUNT, KNOTS, Movement
-from animatricks.animation.gesturing.profiles import DRAW
+from animatricks.animation.gesturing.profiles import DRAW, TALK
 from animatricks.animation.timeline import Gesture
 from animatricks.core.maths import Array, curves, vec
 
@@ -62,9 +63,23 @@ def deviates(random: np.random.Generator, *shape: int) -> Array:
     return np.asarray(random.standard_normal(shape).clip(-DRAW.deviations, DRAW.deviations))
 
 
+def varied(random: np.random.Generator, *shape: int) -> Array:
+    """As `deviates`, but further out: for what lasts only a moment."""
+    return np.asarray(random.standard_normal(shape).clip(-TALK.deviations, TALK.deviations))
+
+
+def keyed(times: Array, keys: Array, elapsed: Array) -> Array:
+    """Keys (C, K), with a stop at each."""
+    place = np.interp(elapsed, times, np.arange(len(times)))
+    left = np.minimum(place.astype(int), len(times) - 2)
+    return np.asarray(keys[:, left] + np.diff(keys)[:, left] * curves.smoothstep(place - left))
+
+
 def natural_phases(model: Movement, seed: int) -> Array:
     """Seconds (3,) of this performance's rise, hold and fall."""
-    return np.asarray(model.phases * np.exp(DRAW.time_spread * deviates(np.random.default_rng([seed, _TIMING]), 3)))
+    steps, (up, down) = vec.length(np.diff(model.mean[LEAD][WRIST])), DRAW.fastest_transit
+    phases = np.maximum(model.phases, (steps[: KNOTS[0]].sum() / up, 0.0, steps[-KNOTS[2] :].sum() / down))
+    return np.asarray(phases * np.exp(DRAW.time_spread * deviates(np.random.default_rng([seed, _TIMING]), 3)))
 
 
 def draw_movement(model: Movement, gesture: Gesture, elapsed: Array) -> Drawn:
@@ -83,13 +98,30 @@ def draw_movement(model: Movement, gesture: Gesture, elapsed: Array) -> Drawn:
     late = np.interp(elapsed, [lag, marks[2], marks[3]], [0.0, marks[2], marks[3]])
     ends = curves.ramp(elapsed, 0.0, marks[1] / 3) * curves.ramp(elapsed, marks[3], (marks[2] + 2 * marks[3]) / 3)
     trunk, arms = _through(times, knots[TRUNK], elapsed) * ends + swing[TRUNK], []
+    under_way = curves.ramp(elapsed, 0.0, marks[1]) * curves.ramp(elapsed, marks[3], marks[2])
+    if not model.swing.any():
+        scan = _scanning(gesture, elapsed, random) * under_way / 2
+        trunk[TURNS["neck"]] += scan
+        trunk[TURNS["head"]] += scan
+    at_table = (
+        gesture.seated and gesture.table is not None and gesture.table[1] < gesture.room
+    )  # a spare arm stays on it
     for index, (rows, own) in enumerate(((LEAD, elapsed), (OTHER, late))):
         pose = _through(times, knots[rows], own) + swing[rows]
-        engaged = 1.0 if index < model.arms[0] else _engagement(model.mean[rows])
+        if gesture.seated:
+            pose += DRAW.seated_shortcut * (_directly(times, knots[rows], marks, own) + swing[rows] - pose)
+        engaged = 1.0 if index < model.arms[0] else _engagement(model.mean[rows]) * (not at_table)
         arm = _arm(knots[rows], pose, marks, own, engaged, 1.0 if gesture.touch else min(size, 1.0) ** DRAW.reach_power)
         arms.append(replace(arm, sway=arm.sway + (1 - engaged) * _hanging(trunk * TRUNK_MIRROR**index)))
-    under_way = curves.ramp(elapsed, 0.0, marks[1]) * curves.ramp(elapsed, marks[3], marks[2])
     return Drawn(trunk, (arms[0], arms[1]), sitting_up=DRAW.sitting_up[int(model.arms[0])] * under_way)
+
+
+def _scanning(gesture: Gesture, elapsed: Array, random: np.random.Generator) -> Array:
+    """The head's turn, (3, T), from one fixation to the next. Averaging over performances has left none of that."""
+    count = int(gesture.duration / DRAW.fixation[0]) + 2
+    ends = np.cumsum(random.uniform(*DRAW.fixation, count))
+    turns = vec.column(DRAW.scanning) * varied(random, 3, count + 1) * (0.5 if gesture.touch else 1.0)
+    return keyed(np.c_[ends - DRAW.refixing, ends].ravel(), turns.repeat(2, 1)[:, 1:-1], elapsed)
 
 
 def on_a_seat(drawn: Drawn) -> Drawn:
@@ -119,6 +151,14 @@ def _through(times: Array, knots: Array, elapsed: Array) -> Array:
     return curves.hermite(times, knots, slopes, elapsed.clip(0, times[-1]))
 
 
+def _directly(times: Array, knots: Array, marks: Array, elapsed: Array) -> Array:
+    """Straight to the hold and back. The way from a hanging arm would be a detour from a table or a lap."""
+    rest = np.where(elapsed < marks[1], knots[:, :1], knots[:, -1:])
+    weight = curves.ramp(elapsed, 0.0, marks[1]) * curves.ramp(elapsed, marks[3], marks[2])
+    held = marks[1] + (marks[2] - marks[1]) * curves.ramp(elapsed, marks[1] / 2, (marks[2] + marks[3]) / 2)
+    return np.asarray(rest + weight * (_through(times, knots, held) - rest))
+
+
 def _engagement(mean: Array) -> float:
     """Whether an arm makes part of the gesture, as one that props the other's elbow does, or only goes along."""
     return float(curves.ramp(vec.length(mean[WRIST] - mean[WRIST, :1]).max(), *DRAW.engaged))
@@ -130,6 +170,7 @@ def _arm(knots: Array, pose: Array, marks: Array, elapsed: Array, engaged: float
     weight = curves.ramp(elapsed, 0.0, marks[1]) * curves.ramp(elapsed, marks[3], marks[2])
     change = extent * (pose - rest)
     along = (1 - engaged) * change
+    change[FINGERS] = weight * (pose - rest)[FINGERS]  # these are blended as rotations
     return DrawnArm(engaged * (change + weight * rest), engaged * weight, along[WRIST], along[CLAVICLE])
 
 

@@ -23,7 +23,7 @@ from animatricks.animation.gesturing.features import (
     head_turn,
 )
 from animatricks.animation.gesturing.models import Movement, Talk, gesture_model
-from animatricks.animation.gesturing.profiles import DRAW, LAYER
+from animatricks.animation.gesturing.profiles import ARMS, DRAW, LAYER
 from animatricks.animation.gesturing.speech import LINGERING, draw_talk
 from animatricks.animation.gesturing.waist import clear_the_waist
 from animatricks.animation.ik import Frame, Rig
@@ -85,7 +85,8 @@ class GestureLayer:
     def pelvis(self, times: Array, speed: Array) -> tuple[Array, Array]:
         """Its shift in metres and its rotation vector, each (3, T) in the root's frame, at the root's `speed`."""
         rows = self._at(self._trunk[: TURNS["hips"].stop], times) * curves.ramp(speed, *LAYER.standing_speeds)
-        shift = curves.soft_limit(rows[SHIFT], LAYER.most_shift) * vec.column((1, 0, 1))
+        shift = curves.soft_limit(rows[SHIFT], LAYER.most_shift) * vec.column((1, 1, LAYER.fore_and_aft))
+        shift[1] = shift[1].clip(0)  # it may straighten the knees, but not bend them
         return shift * self._performer.body.leg, curves.soft_limit(rows[TURNS["hips"]], LAYER.most_turn)
 
     def bend_trunk(self, rig: Rig, times: Array) -> None:
@@ -112,15 +113,18 @@ class GestureLayer:
         table, touches = self._arms[side]
         turned = vec.length(self._at(self._trunk[TURNS["spine"]] + self._trunk[TURNS["chest"]], times))
         disturbed = curves.ramp(turned, *LAYER.turning) * (1 - held)
-        passing: Array | float = 0.0
+        room: Array | float = 0.0
         if table.any():
             rows = self._at(table, times)
             rows[arms.SWAY] *= 1 - np.maximum(held, rested)
             touching = [(point, self._at(weight, times)) for point, weight in touches.items()]
             arms.pose_arm(rig, side, rows, root, touching)
             disturbed = np.maximum(disturbed, curves.ramp(rows[arms.WEIGHT], 0.0, LAYER.leaving))
-            passing = np.sin(np.pi * rows[arms.WEIGHT].clip(0, 1))
-        clear_the_waist(rig, side, disturbed, passing)
+            for _, weight in touching:
+                disturbed = disturbed * (1 - weight).clip(0)
+            weight = rows[arms.WEIGHT].clip(0, 1)
+            room = ARMS.passing * np.sin(np.pi * weight) + ARMS.shaped * weight
+        clear_the_waist(rig, side, disturbed, room)
 
     def face(self, driven: dict[str, Array], times: Array) -> dict[str, Array]:
         """The expressions (T,) that clips drive, with those of talk and of the mood beneath them."""

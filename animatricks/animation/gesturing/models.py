@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Annotated
 
-from animatricks.animation.gesturing.features import ARM_ROWS, ROWS, TRUNK_ROWS
+from animatricks.animation.gesturing.features import ROWS, TRUNK_ROWS
 from animatricks.core.errors import InputError
 from animatricks.core.maths import Array
 from animatricks.core.model.fit import Fit, typed
@@ -43,14 +43,11 @@ class Bearing:
 
 @dataclass(frozen=True, eq=False)
 class Beats:
-    """A speaker's hands: strokes down and back up, about a place that wanders through gesture space."""
+    """A speaker's strokes, each from one pose of the whole upper body to the next."""
 
-    home: Annotated[Array, ARM_ROWS]  # the middle of gesture space
-    places: Annotated[Array, "places", ARM_ROWS]  # components of where in it a stroke is made
-    persistence: Annotated[Array, 1]  # the correlation of one stroke's place with the next one's
-    stroke: Annotated[Array, ARM_ROWS]  # from the top of the mean stroke to its bottom
-    strokes: Annotated[Array, "strokes", ARM_ROWS]  # components of how strokes differ from it
-    accent: Annotated[Array, TRUNK_ROWS]  # what the trunk and head do meanwhile
+    home: Annotated[Array, ROWS]  # the mean pose; the trunk's rows are changes from its drift
+    poses: Annotated[Array, "poses", ROWS]  # components of how the poses differ from it
+    persistence: Annotated[Array, "poses", 2]  # the correlation of each with the pose before, and the one before that
     stroke_seconds: Annotated[Array, 2]  # the median, and the deviation of its logarithm
     holds: Annotated[Array, 2]  # the share of strokes that are held, and for how long
     both: Annotated[Array, 1]  # the share of the time for which the second hand joins in

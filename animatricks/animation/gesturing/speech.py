@@ -1,4 +1,4 @@
-"""A stretch of talk, drawn by a seed: beats of the hands, the bearing of head and trunk, and the face."""
+"""A stretch of talk, drawn by a seed: strokes of the hands, the bearing of head and trunk, and the face."""
 
 from __future__ import annotations
 
@@ -7,14 +7,14 @@ import math
 import numpy as np
 
 from animatricks.animation.clips import Style
-from animatricks.animation.gesturing.drawing import Drawn, DrawnArm, deviates
-from animatricks.animation.gesturing.features import HINGE, PITCH, TURNS, WRIST, YAW
-from animatricks.animation.gesturing.models import Bearing, Beats, Talk
-from animatricks.animation.gesturing.profiles import ARMS, TALK
+from animatricks.animation.gesturing.drawing import Drawn, keyed, varied
+from animatricks.animation.gesturing.features import PITCH, TURNS, YAW
+from animatricks.animation.gesturing.models import Bearing, Talk
+from animatricks.animation.gesturing.profiles import TALK
+from animatricks.animation.gesturing.strokes import draw_strokes
 from animatricks.animation.timeline import Gesture
-from animatricks.core.maths import Array, curves, vec
+from animatricks.core.maths import Array, curves
 
-_HABIT = 19  # the random stream of what a person always does
 _NECK, _HEAD = TURNS["neck"].start, TURNS["head"].start
 _NECK_SHARE = 0.35  # of a nod or a glance
 LINGERING = max(TALK.lingering[1] + TALK.lowering, TALK.attending + TALK.settling)  # seconds, after its span
@@ -26,23 +26,13 @@ def draw_talk(model: Talk, gesture: Gesture, style: Style, elapsed: Array) -> Dr
     trunk = _bearing(model.bearing, gesture, until + TALK.settling, elapsed, random, nods=model.beats is None)
     face, arms = _expressions(style, until, elapsed, random, model.beats is not None), None
     if model.beats:
-        arms, strokes = _hands(model.beats, gesture, style, elapsed, random)
-        trunk += model.beats.accent[:, None] * strokes
-        trunk[_HEAD + PITCH] += TALK.accent * strokes
+        arms, accents = draw_strokes(model.beats, gesture, style, elapsed, random)
+        trunk += accents
         face |= _mouth(gesture, elapsed, random)
     trunk *= gesture.size * curves.ramp(elapsed, until + TALK.settling, until)
-    return Drawn(trunk, arms or (None, None), face)
-
-
-def _varied(random: np.random.Generator, *shape: int) -> Array:
-    return np.asarray(random.standard_normal(shape).clip(-TALK.deviations, TALK.deviations))
-
-
-def _keyed(times: Array, keys: Array, elapsed: Array) -> Array:
-    """Keys (C, K), with a stop at each."""
-    place = np.interp(elapsed, times, np.arange(len(times)))
-    left = np.minimum(place.astype(int), len(times) - 2)
-    return np.asarray(keys[:, left] + np.diff(keys)[:, left] * curves.smoothstep(place - left))
+    if arms is None:
+        return Drawn(trunk, (None, None), face)
+    return Drawn(trunk, arms, face, TALK.sitting_up * np.asarray(arms[0].presence))
 
 
 def _bouts(rate: float, seconds: float, until: float, random: np.random.Generator) -> list[tuple[float, float]]:
@@ -66,8 +56,8 @@ def _bearing(
     lengths = period * random.uniform(0.5, 1.1, count)
     starts = np.cumsum(lengths) - lengths
     times = np.c_[starts, starts + TALK.pose_change * lengths].ravel()
-    poses = TALK.drift * model.drift.T @ np.c_[np.zeros(len(model.drift)), _varied(random, len(model.drift), count)]
-    trunk = _keyed(times, poses.repeat(2, 1)[:, 1:-1], elapsed)
+    poses = TALK.drift * model.drift.T @ np.c_[np.zeros(len(model.drift)), varied(random, len(model.drift), count)]
+    trunk = keyed(times, poses.repeat(2, 1)[:, 1:-1], elapsed)
     turn = np.zeros((3, len(elapsed)))
     for start, end in _bouts(float(model.nods[0]) * nods, min(float(model.nods[1]), 2.0), until, random):
         angle = 2 * np.pi * model.nod_frequency[0] * random.uniform(0.9, 1.4) * gesture.rate * (elapsed - start)
@@ -83,71 +73,6 @@ def _bearing(
     return trunk
 
 
-def _hands(
-    model: Beats, gesture: Gesture, style: Style, elapsed: Array, random: np.random.Generator
-) -> tuple[tuple[DrawnArm, DrawnArm | None], Array]:
-    """Both arms, and (T,) how far down the stroke is, from about -1 to 1."""
-    count = math.ceil(gesture.duration * gesture.rate / TALK.quickest_stroke / 2) + 2
-    habit = TALK.habit * deviates(np.random.default_rng([style.seed, _HABIT]), 2, len(model.places), 1)
-    places = [model.home[:, None] + model.places.T @ (own + _wandering(model, count, random)) for own in habit]
-    force = np.exp(TALK.force_spread * deviates(random, count)) * gesture.size
-    ways = force * (
-        model.stroke[:, None] + TALK.variation * model.strokes.T @ _varied(random, len(model.strokes), count)
-    )
-    # Each beat has three keys: its top, its bottom, and the end of its hold.
-    beats = np.tile([-0.5, 0.5, 0.5], count)
-    keys = _in_bounds(places[0].repeat(3, 1) + ways.repeat(3, 1) * beats)
-    times = _rhythm(model, gesture, keys, random)
-    last = times[max(int(np.searchsorted(times, gesture.duration)) - 1, 1)]
-    strokes = _keyed(times, (2 * force.repeat(3) * beats)[None], np.minimum(elapsed, last))[0]
-    strokes *= curves.ramp(elapsed, 0.0, TALK.raising)
-
-    def arm(keys: Array, delay: float, lag: float) -> DrawnArm:
-        down = gesture.duration + random.uniform(*TALK.lingering)
-        up = curves.ramp(elapsed, delay, delay + TALK.raising) * curves.ramp(elapsed, down + TALK.lowering, down)
-        return DrawnArm(_keyed(times, keys, np.minimum(elapsed - lag, last)), np.ones(len(elapsed)), presence=up)
-
-    lead = arm(keys, 0.0, 0.0)
-    if random.random() > model.both[0] * gesture.size:
-        return (lead, None), strokes
-    shares = random.uniform(*TALK.second_hand, count)
-    second = ((places[0] + 2 * places[1]) / 3).repeat(3, 1) + (ways * shares).repeat(3, 1) * beats
-    return (
-        lead,
-        arm(_in_bounds(second), random.uniform(0, min(1.0, gesture.duration / 3)), TALK.second_lag),
-    ), strokes
-
-
-def _in_bounds(keys: Array) -> Array:
-    """Below the face, and short of the body's middle, where the other hand may be, or what that holds."""
-    inwards = keys[WRIST][0] + ARMS.hand * keys[HINGE][2]  # the elbow's axis turns with the forearm
-    excess = np.maximum(inwards - (ARMS.half_shoulders - TALK.from_the_middle), 0.0)
-    keys[WRIST][0] -= 0.6 * excess
-    keys[HINGE][2] -= 0.4 * excess / ARMS.hand
-    keys[WRIST][1] = np.minimum(keys[WRIST][1], TALK.highest)
-    return keys
-
-
-def _wandering(model: Beats, count: int, random: np.random.Generator) -> Array:
-    """(K, count) along the components of gesture space. A beat is two of the fitted strokes, and a hold."""
-    kept, steps = float(model.persistence[0]) ** 3, _varied(random, len(model.places), count)
-    for index in range(1, count):
-        steps[:, index] = kept * steps[:, index - 1] + math.sqrt(1 - kept**2) * steps[:, index]
-    return np.asarray(math.sqrt(1 - TALK.habit**2) * steps)
-
-
-def _rhythm(model: Beats, gesture: Gesture, keys: Array, random: np.random.Generator) -> Array:
-    """The time of each key."""
-    count = keys.shape[1] // 3
-    usual = model.stroke_seconds[0] * np.exp(model.stroke_seconds[1] * deviates(random, count))
-    held = (random.random(count) < 2 * model.holds[0]) * model.holds[1] * random.uniform(0.6, 1.8, count)
-    moves = np.c_[usual / TALK.downstroke, usual * TALK.downstroke].clip(TALK.quickest_stroke, TALK.slowest_stroke)
-    steps = np.c_[moves, held + 1e-3].ravel()
-    steps[1:] = np.maximum(steps[1:], vec.length(np.diff(keys[WRIST])) / TALK.fastest)
-    steps[0] = TALK.raising * 0.8
-    return np.asarray(np.cumsum(steps) / gesture.rate)
-
-
 def _mouth(gesture: Gesture, elapsed: Array, random: np.random.Generator) -> dict[str, Array]:
     """Syllables of uneven length and stress, on vowels between two shapes, in phrases."""
     count = math.ceil(gesture.duration * gesture.rate / TALK.syllable[0]) + 1
@@ -160,7 +85,7 @@ def _mouth(gesture: Gesture, elapsed: Array, random: np.random.Generator) -> dic
     times = np.r_[0.0, np.c_[ends - 0.55 * lengths, ends, ends + pauses + 1e-3].ravel()]
     vowels = opened * np.array([1 - rounded, rounded])
     keys = np.stack([vowels, vowels * between, vowels * between], 2).reshape(2, -1)
-    return dict(zip(("aa", "oh"), _keyed(times, np.c_[np.zeros(2), keys], elapsed)))
+    return dict(zip(("aa", "oh"), keyed(times, np.c_[np.zeros(2), keys], elapsed)))
 
 
 def _expressions(

@@ -5,13 +5,15 @@ from __future__ import annotations
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
-from animatricks.animation.gesturing import features
+from animatricks.animation.gesturing import features, fingers
+from animatricks.animation.gesturing.features import FINGERS, HAND, LEAD, OTHER, ROWS
 from animatricks.authoring.learning.statistics import largest_positive, principal_components
 from animatricks.authoring.learning.takes import RATE, Take
 from animatricks.core.maths import Array, quat, vec
 
-_UPPER_ARM = 0.53  # of the arm's length
-_RELAXED_CURL = 0.3  # radians, for fingers that no take has
+_RELAXED = np.r_[0.2, 0.3, 0.35, 0.4, 0.1, 0.3, -0.2, 0.0, 0.0, -0.15, 0.0]  # the rows of fingers that no take has
+AT_A_LOSS = np.zeros(ROWS)  # for rows that no take has
+AT_A_LOSS[LEAD][FINGERS] = AT_A_LOSS[OTHER][FINGERS] = _RELAXED
 
 
 def rows_of(take: Take) -> Array:
@@ -23,8 +25,19 @@ def rows_of(take: Take) -> Array:
     turns["chest"] = quat.multiply(turns["chest"], local.get("upperChest", still))
     turns["hips"] = quat.multiply(quat.about(vec.Y, heading), turns["hips"])
     shift = vec.turn(clip.travel, -float(np.median(clip.heading))) + vec.turn(clip.hips_shift, heading)
-    arms = (features.arm_rows(local, side, _UPPER_ARM) for side in ("right", "left"))
+    arms = (
+        np.r_[features.arm_rows(local, side, features.UPPER_ARM), fingers.finger_rows(local, side, len(heading))]
+        for side in ("right", "left")
+    )
     return np.concatenate([shift, *map(quat.to_rotvec, turns.values()), *arms], dtype=float)
+
+
+def with_best_hands(samples: Array) -> Array:
+    """Of (N, ROWS, ...). A capture with no fingers has poor wrists too, so those count only if no others are known."""
+    samples, has_fingers = samples.copy(), np.isfinite(samples[:, LEAD][:, FINGERS.start]).reshape(len(samples), -1)
+    for arm in (LEAD, OTHER) * bool(has_fingers.any()):
+        samples[~has_fingers.any(1), arm.start + HAND.start : arm.start + HAND.stop] = np.nan
+    return samples
 
 
 def smoothed(values: Array, seconds: float) -> Array:
@@ -36,7 +49,7 @@ def speed_of(values: Array) -> Array:
     return np.asarray(np.linalg.norm(np.gradient(values, axis=-1), axis=0) * RATE)
 
 
-def mean_of(samples: Array, weights: Array, missing: float = _RELAXED_CURL) -> Array:
+def mean_of(samples: Array, weights: Array, missing: Array | float = 0.0) -> Array:
     """Over the first axis. NaN, which stands for what was not captured, has no say."""
     say = np.tensordot(weights, np.isfinite(samples), 1)
     return np.where(say > 0, np.tensordot(weights, np.nan_to_num(samples), 1) / np.maximum(say, 1e-9), missing)

@@ -12,9 +12,30 @@ from dataclasses import asdict, dataclass
 import numpy as np
 
 from animatricks.animation.gesturing import KNOTS, Movement, features
-from animatricks.animation.gesturing.features import CLAVICLE, HAND, LEAD, OTHER, SHIFT, TRUNK, TURNS, WRIST, YAW
-from animatricks.authoring.learning.gestures.measuring import components_of, mean_of, rows_of, smoothed, speed_of
-from animatricks.authoring.learning.statistics import actor_weights
+from animatricks.animation.gesturing.features import (
+    CLAVICLE,
+    ELBOW,
+    FINGERS,
+    HAND,
+    LEAD,
+    OTHER,
+    SHIFT,
+    SHOULDER,
+    TRUNK,
+    TURNS,
+    WRIST,
+    YAW,
+)
+from animatricks.authoring.learning.gestures.measuring import (
+    AT_A_LOSS,
+    components_of,
+    mean_of,
+    rows_of,
+    smoothed,
+    speed_of,
+    with_best_hands,
+)
+from animatricks.authoring.learning.statistics import actor_weights, quantiles
 from animatricks.authoring.learning.takes import RATE, Take
 from animatricks.core.maths import Array, curves, vec
 from animatricks.core.model.fit import Fit
@@ -28,9 +49,11 @@ _ONE_HANDED = 0.25  # arms by which one hand is higher than the other
 _SHORTEST_HOLD, _LONGEST_RISE, _LEAD_IN = 0.2, 2.0, 0.15  # seconds
 _STEP, _TURN = 0.3, 0.7  # legs and radians of the pelvis, beyond which the feet must have moved
 _FREQUENCIES = 0.8, 4.5  # hertz
+_LEAST_SWING, _SHORTEST_SWING = 0.4, 0.8  # of a hand that goes to and fro: times the usual distance, and seconds
+_RIDGE = 0.02
 _SLOW = 0.3  # seconds of smoothing that leave none of an oscillation
 _FEWEST, _MOST_COMPONENTS = 3, 3
-_OUTLYING = 2.5  # times the usual distance from the median performance
+_OUTLYING = 1.9  # times the usual distance from the most central performance
 _WRUNG = 1.9  # radians; no wrist turns further, so the capture has lost the hand
 _RAISED, _HANGING = -0.1, -0.75  # a wrist's height, in arms from the shoulder
 
@@ -46,19 +69,18 @@ class _Performance:
 
 
 def fit_movement(takes: Sequence[Take], entry: GestureEntry) -> Fit | None:
-    found = _typical([each for take in takes for each in _performances(take, entry)])
+    found = [each for take in takes for each in _performances(take, entry)]
+    found = _typical(_swinging(found) if found and entry.repeats and entry.by in ("hand", "hands") else found)
     if len(found) < _FEWEST:
         return None
-    weights, knots = actor_weights([each.take.actor for each in found]), np.array([each.knots for each in found])
-    # What too few of them have would be a copy, so only its average over time is kept.
-    is_scarce = np.isfinite(knots[..., 0]).sum(0) < _FEWEST
-    knots[:, is_scarce] = knots[:, is_scarce, KNOTS[0] : -KNOTS[2]].mean(2, keepdims=True)
+    weights, takes = actor_weights([each.take.actor for each in found]), len({each.take for each in found})
+    knots = _without_copies(with_best_hands(np.array([each.knots for each in found])))
     # So few components cannot give any one performance back.
     count = min((len(found) - 1) // 2, _MOST_COMPONENTS)
     pitches = np.log([each.frequency for each in found])
-    swing = _mean_swing(np.array([each.swing for each in found]), weights) * ~is_scarce
+    swing = _mean_swing(with_best_hands(np.array([each.swing for each in found])), weights)
     model = Movement(
-        mean_of(knots, weights),
+        mean_of(knots, weights, AT_A_LOSS[:, None]),
         components_of(knots, weights, count),
         np.exp(weights @ np.log([each.phases for each in found])),
         np.array([swing.real, swing.imag]),
@@ -66,7 +88,32 @@ def fit_movement(takes: Sequence[Take], entry: GestureEntry) -> Fit | None:
         np.array([np.exp(weights @ pitches), np.sqrt(weights @ (pitches - weights @ pitches) ** 2)]),
         np.array([{"hand": 1, "hands": 2}.get(entry.by, 0)]),
     )
-    return Fit(asdict(model), len({each.take for each in found}))
+    return Fit(asdict(model), takes)
+
+
+def _without_copies(knots: Array) -> Array:
+    """Of (N, ROWS, KNOT_COUNT). A row that too few performances have would be a copy of theirs.
+
+    Such a hand is regressed on its wrist's height and its elbow, and of other rows only the mean of the hold is kept.
+    """
+    is_scarce, known = np.isfinite(knots[..., 0]).sum(0) < _FEWEST, knots.copy()
+    knots[:, is_scarce] = knots[:, is_scarce, KNOTS[0] : -KNOTS[2]].mean(2, keepdims=True)
+    for arm in (LEAD, OTHER):
+        height, elbow = knots[:, arm][:, WRIST][:, 1], knots[:, arm][:, ELBOW]
+        causes = np.stack([np.ones_like(elbow), height, elbow], -1)
+        for row in arm.start + np.r_[HAND, FINGERS]:
+            if is_scarce[row] and (has := np.isfinite(known[:, row] + elbow)).any():
+                ridge = _RIDGE * has.sum() * np.diag([0, 1, 1])
+                knots[:, row] = causes @ np.linalg.solve(
+                    causes[has].T @ causes[has] + ridge, known[:, row][has] @ causes[has]
+                )
+    return knots
+
+
+def _swinging(found: list[_Performance]) -> list[_Performance]:
+    """Those in which the hand goes to and fro. In a longer take it is also raised for other things."""
+    sizes = np.array([np.linalg.norm(each.swing[LEAD][WRIST]) for each in found])
+    return [each for each, size in zip(found, sizes) if size >= _LEAST_SWING * np.median(sizes)]
 
 
 def _typical(found: list[_Performance]) -> list[_Performance]:
@@ -74,21 +121,26 @@ def _typical(found: list[_Performance]) -> list[_Performance]:
     if len(found) < 4:
         return found
     holds = np.array([each.knots[:, KNOTS[0] : -KNOTS[2]].mean(1) for each in found])
-    poses = np.c_[features.head_turn(holds.T).T / 2, np.nan_to_num(holds[:, LEAD][:, WRIST])]
-    off = np.linalg.norm(poses - np.median(poses, 0), axis=1)
-    return [each for each, own in zip(found, off) if own <= _OUTLYING * np.median(off)]
+    arm, weights = holds[:, LEAD], actor_weights([each.take.actor for each in found])
+    poses = np.nan_to_num(np.c_[features.head_turn(holds.T).T / 2, arm[:, WRIST], arm[:, SHOULDER] / 3])
+    apart = np.linalg.norm(poses - poses[:, None], axis=2)
+    off = apart[(apart @ weights).argmin()]
+    usual = quantiles(off[off > 0], weights[off > 0], 0.5) if off.any() else 0.0
+    return [each for each, own in zip(found, off) if own <= _OUTLYING * usual]
 
 
 def _mean_swing(swings: Array, weights: Array) -> Array:
     """Of complex amplitudes (N, ROWS), each turned into phase with the rest. It is as large as they typically are."""
-    swings = np.nan_to_num(swings)
-    sizes = np.linalg.norm(swings, axis=1)
+    shared = np.isfinite(swings).all(0)
+    sizes = np.linalg.norm(swings[:, shared], axis=1)
     if not sizes.all():
         return np.zeros(swings.shape[1], complex)
     units = swings / sizes[:, None]
-    shape = np.linalg.svd(units * np.sqrt(weights)[:, None], full_matrices=False)[2][0]
+    shape = np.linalg.svd(units[:, shared] * np.sqrt(weights)[:, None], full_matrices=False)[2][0]
     shape = shape * np.exp(-1j * np.angle(shape[np.abs(shape).argmax()]))
-    return np.asarray(shape * (weights @ sizes))
+    mean = mean_of(units * np.exp(-1j * np.angle(units[:, shared] @ shape.conj()))[:, None], weights)
+    mean[LEAD][FINGERS] = mean[OTHER][FINGERS] = 0.0
+    return np.asarray(mean / np.linalg.norm(mean[shared]) * (weights @ sizes))
 
 
 def _performances(take: Take, entry: GestureEntry) -> Iterator[_Performance]:
@@ -100,11 +152,23 @@ def _performances(take: Take, entry: GestureEntry) -> Iterator[_Performance]:
         for first, after in curves.runs((activity > _RUNNING * height) & is_right):
             phases = _phases(activity, first, after, is_brief=entry.repeats and entry.by not in ("hand", "hands"))
             if phases and _leads(rows[:, phases[1]] - rows[:, :1] * (entry.by != "hands"), entry, rows is whole):
-                own = _without_strays(rows, np.concatenate(phases), entry)
-                rise, hold, fall = (own[:, each] for each in phases)
-                pelvis = np.ptp(np.concatenate([rise, hold, fall], 1), axis=1)
-                if pelvis[SHIFT].max() < _STEP and pelvis[TURNS["hips"]][YAW] < _TURN:
-                    yield _aligned(take, rise, hold, fall, entry)
+                found = _performance(take, _without_strays(rows, np.concatenate(phases), entry), phases, entry)
+                yield from [found] if found else []
+
+
+def _performance(take: Take, rows: Array, phases: Sequence[Array], entry: GestureEntry) -> _Performance | None:
+    """None if it is of no use."""
+    pelvis, by_hand = np.ptp(rows[:, np.concatenate(phases)], axis=1), entry.by in ("hand", "hands")
+    steps = pelvis[SHIFT].max() >= _STEP or pelvis[TURNS["hips"]][YAW] >= _TURN
+    if by_hand and np.isnan(rows[LEAD][HAND]).any():  # the arm of a wrung hand is twisted the other way
+        return None
+    if len(phases[1]) <= _SHORTEST_SWING * RATE if by_hand and entry.repeats else steps:
+        return None
+    rise, hold, fall = (rows[:, each] for each in phases)
+    found = _aligned(take, rise, hold, fall, entry)
+    if steps:  # it shows only what the arms do
+        found.knots[TRUNK] = found.swing[TRUNK] = np.nan
+    return found
 
 
 def _without_strays(rows: Array, frames: Array, entry: GestureEntry) -> Array:
@@ -168,7 +232,10 @@ def _aligned(take: Take, rise: Array, hold: Array, fall: Array, entry: GestureEn
         rise, fall = _by_distance(rise), _by_distance(fall)
     if entry.repeats:
         slow = smoothed(hold, _SLOW)
-        swing, swell, frequency = _oscillation(np.nan_to_num(hold - slow))
+        fast = np.nan_to_num(hold - slow)
+        fast[LEAD][FINGERS] = fast[OTHER][FINGERS] = 0.0
+        swing, swell, frequency = _oscillation(fast)
+        swing[np.isnan(hold[:, 0])] = np.nan
         hold = slow
     hold = smoothed(hold, hold.shape[1] / RATE / KNOTS[1] / 3)
     rise, middle, fall = (_resampled(*each) for each in zip((rise, hold, fall), KNOTS))

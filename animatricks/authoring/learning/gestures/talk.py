@@ -4,16 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
-from itertools import pairwise
 
 import numpy as np
 
 from animatricks.animation.gesturing import Bearing, Beats, features
-from animatricks.animation.gesturing.features import LEAD, OTHER, PITCH, TRUNK, TRUNK_MIRROR, WRIST, YAW
-from animatricks.authoring.learning.gestures.measuring import components_of, mean_of, rows_of, smoothed, speed_of
-from animatricks.authoring.learning.statistics import actor_weights
+from animatricks.animation.gesturing.features import FINGERS, HAND, LEAD, OTHER, PITCH, TRUNK, TRUNK_MIRROR, WRIST, YAW
+from animatricks.authoring.learning.gestures.measuring import (
+    AT_A_LOSS,
+    components_of,
+    mean_of,
+    rows_of,
+    smoothed,
+    speed_of,
+    with_best_hands,
+)
+from animatricks.authoring.learning.statistics import actor_weights, largest_positive
 from animatricks.authoring.learning.takes import RATE, Take
-from animatricks.core.maths import Array, curves, vec
+from animatricks.core.maths import Array, curves
 from animatricks.core.model.fit import Fit
 
 _SHORTEST = 6.0  # seconds of a take
@@ -23,32 +30,38 @@ _NODDING, _AWAY, _TURNED_ROUND = np.radians((1.0, 10.0, 35.0))  # of the head
 _GESTURE_SPACE = -0.8, 0.0  # the wrist's height, in arms from the shoulder
 _BUSY, _STILL = 0.25, 0.25  # arms a second: of a hand that gestures, on average; and of one at a hold
 _LEAST_STROKE, _LEAST_HOLD, _FEWEST_STROKES = 0.1, 0.12, 20  # arms, seconds
-_COMPONENTS = 6
+_COMPONENTS, _POSE_COMPONENTS = 6, 14
+_ACCENT = 0.8  # seconds of smoothing that leave none of what the trunk does with a stroke
+_ENOUGH = 30  # strokes, from which an actor counts in full
+_SHORTEST_PHRASE = 1.0  # seconds
 _USUAL = 85  # per cent of the time; the rest is turning to point at something, and the like
-_WRIST_SAY = 3.0  # an arm's length of the wrist counts as this many radians of anything else
+# Radians that each unit of these rows counts as, among the components.
+_WRIST_SAY, _HAND_SAY, _FINGER_SAY = 2.0, 0.7, 0.5
 
 
 @dataclass(frozen=True, eq=False)
 class _Stroke:
     actor: str
-    top: Array  # (ARM_ROWS,) at its higher end
-    bottom: Array
-    accent: Array  # (TRUNK_ROWS,) from top to bottom
+    pose: Array  # (ROWS,) at its end; NaN for an arm that is not gesturing, and for a walker's trunk
     seconds: float
     held: float  # seconds, after it
-    is_joined: bool  # by the other hand
-    is_next: bool  # after the stroke before it
+    count: int  # of the strokes before it in its phrase
 
 
 def fit_talk(takes: Sequence[Take], speaks: bool) -> Fit | None:
-    measured = ((take.actor, rows_of(take)) for take in takes if take.clip.duration >= _SHORTEST)
-    usable = [(actor, rows) for actor, rows in measured if np.ptp(rows[features.SHIFT], axis=1).max() < _ROAMING]
-    strokes = [
-        x for actor, rows in usable * speaks for own in (rows, features.mirrored(rows)) for x in _strokes(actor, own)
-    ]
-    if not usable or (speaks and len(strokes) < _FEWEST_STROKES):
+    """Someone who walks about shows only what the arms do."""
+    measured = [(take.actor, rows_of(take)) for take in takes if take.clip.duration >= _SHORTEST]
+    standing = [(actor, rows) for actor, rows in measured if not _roams(rows)]
+    strokes = [x for actor, rows in measured * speaks for x in _strokes(actor, rows)]
+    if not standing or (speaks and len(strokes) < _FEWEST_STROKES):
         return None
-    return Fit(asdict(_bearing(usable)) | (asdict(_beats(strokes)) if speaks else {}), len(usable))
+    return Fit(
+        asdict(_bearing(standing)) | (asdict(_beats(strokes)) if speaks else {}), len(measured if speaks else standing)
+    )
+
+
+def _roams(rows: Array) -> bool:
+    return bool(np.ptp(rows[features.SHIFT], axis=1).max() >= _ROAMING)
 
 
 def _bearing(takes: Sequence[tuple[str, Array]]) -> Bearing:
@@ -95,38 +108,62 @@ def _is_gesturing(arm: Array) -> Array:
 
 
 def _strokes(actor: str, rows: Array) -> Iterator[_Stroke]:
-    """Of the leading hand, each from one low in its speed to the next."""
+    """Phrase by phrase, with the busier hand leading. Each goes from one low in that hand's speed to the next."""
     rows = smoothed(rows, _NOD)
-    arm, speed, is_joined = rows[LEAD], speed_of(rows[LEAD][WRIST]), _is_gesturing(rows[OTHER])
-    lows = 1 + np.flatnonzero((speed[1:-1] <= speed[:-2]) & (speed[1:-1] < speed[2:]))
-    for first, after in curves.runs(_is_gesturing(arm)):
-        ways = pairwise(lows[(lows >= first) & (lows < after)])
-        made = [way for way in ways if vec.length(np.diff(arm[WRIST][:, way]))[0] > _LEAST_STROKE]
-        for index, ((start, end), (following, _)) in enumerate(zip(made, [*made[1:], *((x[1], 0) for x in made[-1:])])):
-            top, bottom = (start, end) if arm[WRIST][1, start] > arm[WRIST][1, end] else (end, start)
-            accent, held = rows[TRUNK, bottom] - rows[TRUNK, top], (speed[end:following] < _STILL).sum() / RATE
-            seconds = (end - start) / RATE
-            yield _Stroke(actor, arm[:, top], arm[:, bottom], accent, seconds, held, is_joined[end], index > 0)
+    rows[TRUNK] = np.nan if _roams(rows) else rows[TRUNK] - smoothed(rows[TRUNK], _ACCENT)
+    for arm in (rows[LEAD], rows[OTHER]):
+        arm[:, ~_is_gesturing(arm)] = np.nan
+    for first, after in curves.runs(np.isfinite(rows[[LEAD.start, OTHER.start]]).any(0)):
+        if after - first < _SHORTEST_PHRASE * RATE:
+            continue
+        sides = rows[:, first:after], features.mirrored(rows[:, first:after])
+        phrase = max(sides, key=lambda each: np.nansum(speed_of(each[LEAD][WRIST])))
+        wrist, speed = phrase[LEAD][WRIST], speed_of(phrase[LEAD][WRIST])
+        lows = 1 + np.flatnonzero((speed[1:-1] <= speed[:-2]) & (speed[1:-1] < speed[2:]))
+        start, count = lows[0] if len(lows) else 0, 0
+        for end in lows:
+            if np.linalg.norm(wrist[:, end] - wrist[:, start]) > _LEAST_STROKE:
+                held = float((speed[start:end] < _STILL).sum()) / RATE
+                yield _Stroke(actor, phrase[:, end], max((end - start) / RATE - held, _LEAST_HOLD), held, count)
+                start, count = end, count + 1
 
 
 def _beats(strokes: Sequence[_Stroke]) -> Beats:
-    weights, scales = actor_weights([x.actor for x in strokes]), np.ones(features.ARM_ROWS)
-    scales[WRIST] = _WRIST_SAY
-    tops, bottoms = np.array([x.top for x in strokes]), np.array([x.bottom for x in strokes])
-    places, ways = (tops + bottoms) / 2, bottoms - tops
-    home, lengths = mean_of(places, weights), np.log([x.seconds for x in strokes])
-    off = (places - home)[:, WRIST]
-    pairs = weights[1:] * [x.is_next for x in strokes[1:]]
-    held = np.array([x.held for x in strokes])
+    weights, poses = (
+        actor_weights([x.actor for x in strokes], _ENOUGH),
+        with_best_hands(np.array([x.pose for x in strokes])),
+    )
+    home, lengths = mean_of(poses, weights, AT_A_LOSS), np.log([x.seconds for x in strokes])
+    is_joined = np.isfinite(poses[:, OTHER.start])
+    home[OTHER] = np.where(np.isfinite(poses[:, OTHER]).any(0), home[OTHER], home[LEAD])
+    components, scores = _pose_components(poses - home, weights)
+    counts, held = np.array([x.count for x in strokes]), np.array([x.held for x in strokes])
     is_held = weights * (held > _LEAST_HOLD)
+
+    def correlation(lag: int) -> Array:
+        pairs, later, earlier = (weights * (counts >= lag))[lag:], scores[lag:], scores[:-lag]
+        return np.asarray(pairs @ (later * earlier) / np.maximum(pairs @ (later**2 + earlier**2) / 2, 1e-9))
+
     return Beats(
         home,
-        components_of(places, weights, _COMPONENTS, scales),
-        np.array([pairs @ (off[1:] * off[:-1]).sum(1) / max(pairs @ (off[1:] ** 2).sum(1), 1e-9)]).clip(0, 0.95),
-        mean_of(ways, weights, 0.0),
-        components_of(ways, weights, _COMPONENTS, scales),
-        weights @ np.array([x.accent for x in strokes]),
+        components,
+        np.c_[correlation(1), correlation(2)].clip(-0.9, 0.9),
         np.array([np.exp(weights @ lengths), np.sqrt(weights @ (lengths - weights @ lengths) ** 2)]),
         np.array([is_held.sum(), is_held @ held / max(is_held.sum(), 1e-9)]),
-        np.array([weights @ [x.is_joined for x in strokes]]),
+        np.array([weights @ is_joined]),
     )
+
+
+def _pose_components(centred: Array, weights: Array) -> tuple[Array, Array]:
+    """The components (K, ROWS) of poses (N, ROWS), and each pose's scores (N, K).
+
+    Each covariance is over the poses that have both rows, so that hands vary fully though few takes have them.
+    """
+    scales = np.ones(features.ROWS)
+    for arm in (scales[LEAD], scales[OTHER]):
+        arm[WRIST], arm[HAND], arm[FINGERS] = _WRIST_SAY, _HAND_SAY, _FINGER_SAY
+    values, known = np.nan_to_num(centred) * scales, np.isfinite(centred).astype(float)
+    covariance = (values.T * weights) @ values / np.maximum((known.T * weights) @ known, 1e-9)
+    variances, axes = np.linalg.eigh(covariance)
+    axes = largest_positive(axes.T[::-1][:_POSE_COMPONENTS])
+    return axes * np.sqrt(variances[::-1][:_POSE_COMPONENTS, None].clip(0)) / scales, values @ axes.T
