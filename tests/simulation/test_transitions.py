@@ -54,3 +54,9 @@ def test_the_hips_lead_the_feet_in_setting_off(run_scene):
     staged = run_scene(scene("go to behind", "at: [0, -8]"))
     pose = posed(staged, [spans(staged, Travel)[0].start + 0.35])
     assert pose.positions["hips"][2, 0] - pose.root[2, 0] > 0.03
+
+
+def test_one_arm_swings_on_as_the_last_foot_closes_up(run_scene):
+    staged = run_scene(scene("go to behind, wait 1 second", "at: [0, -8]"))
+    pose = posed(staged, spans(staged, Travel)[0].end + np.array([-0.1, 0.7]))
+    assert max(-np.diff(from_hips(pose, f"{side}Hand")[2])[0] for side in ("left", "right")) > 0.08

@@ -156,6 +156,9 @@ class TransitionProfile:
     hip_roll: float = 1.5  # radians for each leg of sway, by which the standing hip rises in a turn
     turn_dip: float = 0.008  # legs by which the knees give in a turn
     falling: tuple[float, float] = (0.06, 0.04)  # legs by which the hips lead the feet in a start, and trail in a stop
+    # Radians forwards, of the shoulder and the elbow, by which one arm swings on as the last foot closes up.
+    follow_through: tuple[float, float] = (math.radians(6), math.radians(21))
+    own_follow_through: float = 0.35  # its deviation, as a share
     free_arms: float = 0.7  # share of the arms' draw that is added to a gait's own swing
 
 

@@ -21,6 +21,7 @@ from animatricks.animation.locomotion import (
 )
 from animatricks.animation.timeline import ROOT_HEADING, ROOT_POSITION, Play, Span, Travel, Turn, until_next
 from animatricks.core.maths import Array, curves, quat, vec
+from animatricks.core.model.body import SIGN
 from animatricks.core.model.transition import (
     ARM_ROLES,
     KEYS,
@@ -49,6 +50,7 @@ _BEFORE_SITTING = 1.5  # seconds in which a turn belongs to the sit
 _STOOPED = 0.8  # share of the bend of sitting and rising that the frailest have in their posture already
 _FALLING = {START: (-0.35, 0.3, 1.2), STOP: (-0.2, 0.5, 1.3)}  # phases: it begins, is most, and ends
 _OUTWARDS = {"leftUpperArm": 1, "rightUpperArm": -1}  # about z; the takes' arms may come in, but these hang at the hips
+_SWINGING_ON = 0.4, 1.05, 1.95  # likewise
 _SHIFT, _NECK, _HEAD, _ARMS = len(ROLES), ROLES.index("neck"), ROLES.index("head"), len(TRUNK_ROLES)
 
 
@@ -205,6 +207,9 @@ def _add(
         values[1, _NECK : _HEAD + 1] *= event.kind != TURN  # the gaze leads a turn
         values[1:, _SHIFT] = np.minimum(values[1:, _SHIFT], 0) * [[1], [0]]  # straight legs cannot rise, nor marks move
         _shift_weight(values, event, phases, motion.at(motion.sway, own) / performer.body.leg)
+        if event.kind == STOP:
+            size = event.size * min(style.swing, 1.3) * (1 + TRANSITION.own_follow_through * scores[-1])
+            _follow_through(values, "left" if event.is_left else "right", size * _hump(phases, *_SWINGING_ON))
     seen = curves.ramp(own, event.since, event.since + _FADE) * curves.ramp(own, keys[-1], keys[-1] - _FADE)
     if event.cut < keys[-1]:
         seen *= curves.ramp(own, event.cut + _FADE, event.cut)
@@ -222,9 +227,18 @@ def _shift_weight(values: Array, event: _Event, phases: Array, sway: Array) -> N
         values[1, _SHIFT] -= TRANSITION.turn_dip * stepping
     else:
         lead = TRANSITION.falling[0] if event.kind == START else -TRANSITION.falling[1]
-        first, most, last = _FALLING[event.kind]
-        falling = curves.ramp(phases, first, most) * curves.ramp(phases, last, most)
-        values[2, _SHIFT] += lead * event.size * (not event.on_the_way) * falling
+        values[2, _SHIFT] += lead * event.size * (not event.on_the_way) * _hump(phases, *_FALLING[event.kind])
+
+
+def _follow_through(values: Array, side: str, amount: Array) -> None:
+    """The arm on the side of the leading foot goes forwards with the other foot's last step."""
+    shoulder, elbow = TRANSITION.follow_through
+    values[0, ROLES.index(f"{side}UpperArm")] -= shoulder * amount
+    values[1, ROLES.index(f"{side}LowerArm")] -= SIGN[side] * elbow * amount
+
+
+def _hump(phases: Array, first: float, most: float, last: float) -> Array:
+    return np.asarray(curves.ramp(phases, first, most) * curves.ramp(phases, last, most))
 
 
 def _round_the_back(values: Array, share: Array) -> None:
