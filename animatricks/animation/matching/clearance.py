@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
@@ -105,18 +106,29 @@ def lean_clear(rig: Rig, course: Course, solids: Sequence[ArmObstacle]) -> Array
     return np.asarray(gaussian_filter1d(lean, width / 2, mode="nearest"))
 
 
-def table_heights(body: Body, course: Course, solids: Sequence[ArmObstacle]) -> Array:
-    """(T,) the top of what is in front of a sitter; NaN where there is nothing."""
-    heights = np.full(len(course.times), np.nan)
+@dataclass(frozen=True, eq=False)
+class Tables:
+    """What is in front of a sitter, in metres (T,); NaN where there is nothing."""
+
+    top: Array
+    legroom: Array  # from the hips to the furthest that the toes may be
+
+
+def tables_of(body: Body, course: Course, solids: Sequence[ArmObstacle]) -> Tables:
+    tables = Tables(*np.full((2, len(course.times)), np.nan))
     for first, after in _rests(course) if solids else ():
         if course.seated[middle := (first + after) // 2] > 0.9:
-            ups = np.linspace(*CLEARANCE.table_heights, _LEVELS)
+            ups, index = np.linspace(*CLEARANCE.table_heights, _LEVELS), np.array([middle])
             ahead = vec.turn(vec.stack(0.0, ups, CLEARANCE.table_ahead), course.heading[middle]) * body.leg
             column = (hips := course.pelvis[:, middle, None]) + ahead
-            gaps = _gaps(body, solids, column[..., None], np.array([middle]), hips)[:, 0]
-            if len(near := np.flatnonzero(gaps < _NEAR / 4)) and near[-1] < _LEVELS - 1:
-                heights[first:after] = column[1, near[-1]] - gaps[near[-1]]
-    return heights
+            gaps = np.array([_gaps(body, [solid], column[..., None], index, hips)[:, 0] for solid in solids])
+            if len(near := np.flatnonzero(gaps.min(0) < _NEAR / 4)) and near[-1] < _LEVELS - 1:
+                table = solids[gaps[:, near[-1]].argmin()].at(index)
+                centre = quat.carry(*table.frame, (table.boxes[0].min(1) + table.boxes[1].max(1)) / 2)
+                room = vec.turn(centre - hips, -course.heading[middle])[2, 0] - CLEARANCE.toe_room
+                tables.top[first:after] = column[1, near[-1]] - gaps[:, near[-1]].min()
+                tables.legroom[first:after] = max(room, CLEARANCE.least_legroom * body.leg)
+    return tables
 
 
 def _rests(course: Course) -> list[tuple[int, int]]:

@@ -22,7 +22,6 @@ _TELEPORT = 12.0  # metres a second
 _SEAT_DROPS = 0.2, 0.68  # legs; a higher stool or a lower seat is too unlike a chair
 _STANDING_DROP = 0.04  # legs that still count as standing tall
 _STOOP = 0.07  # legs by which the hips sink in a reach that needs the fitted feet too
-_LONG_WORK = 10.0  # seconds of seated work, in which the legs might as well be of a piece with the trunk
 _LEVEL = 0.45, 0.004  # metres round the root in which the ground must be level, and to within so many
 
 
@@ -43,6 +42,11 @@ class Course:
     claims: Claims
     manner: MannerCurves
 
+    @property
+    def is_sat(self) -> Array:
+        """(T,) whether it is at rest on a seat."""
+        return np.asarray((self.seated > 0.9) & ~self.is_moving)
+
 
 def pelvis_of(positions: dict[str, Array]) -> Array:
     return np.asarray((positions["leftUpperLeg"] + positions["rightUpperLeg"]) / 2)
@@ -62,8 +66,6 @@ def course_of(performer: Performer, spans: tuple[Span, ...], fitted: RigPose, ti
         seated[first:after] = (drop[first:after] - _STANDING_DROP) / max(depth - 2 * _STANDING_DROP, 0.1)
         barred[first:after] |= not _SEAT_DROPS[0] < depth < _SEAT_DROPS[1]
     barred |= (drop > _STOOP) & ~claims.on_seat & claims.parts["pelvis"]
-    for first, after in curves.runs(claims.parts["pelvis"] & claims.on_seat):
-        barred[first:after] |= after - first > _LONG_WORK * CAPTURE_RATE
     barred |= _is_uneven(performer, fitted.root)
     seated = seated.clip(0, 1)
     to_seat = gaussian_filter1d((pelvis - fitted.root) * curves.ramp(seated, 0, 0.3), _BLUR / 2, mode="nearest")

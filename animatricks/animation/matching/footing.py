@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.ndimage import distance_transform_edt, gaussian_filter1d, grey_closing, maximum_filter1d
 
+from animatricks.animation.ik import Frame
 from animatricks.animation.locomotion import RATE, FootPath, held_foot, holding
 from animatricks.animation.matching.profiles import FOOTING, PLAY
 from animatricks.core.maths import Array, curves, quat, vec
@@ -172,6 +173,19 @@ def _lift_when_astray(wanted: Array, down: Array, other: Array) -> Array:
             down[first - _STEP : first] = False
             lift[first - _STEP : first] = 0.6 * FOOTING.step_height * np.sin(np.linspace(0, np.pi, _STEP)) ** 2
     return lift
+
+
+def drawn_in(body: Body, feet: dict[str, TakenFoot], root: Frame, legroom: Array) -> dict[str, TakenFoot]:
+    """Both together, so that crossed legs stay so, until the toes are within the `legroom` (N,) where it is not NaN."""
+    if np.isnan(legroom).all():
+        return feet
+    ahead, tips = quat.rotate(root[1], vec.Z), []
+    for side, foot in feet.items():
+        tip = np.subtract(body.marks[f"{side}ToeTip"], body.joints[f"{side}Foot"])
+        tips.append(vec.dot(quat.carry(foot.ankle, foot.rotation, tip) - root[0], ahead))
+    beyond = np.nan_to_num(np.max(tips, 0) - legroom).clip(0)
+    beyond = gaussian_filter1d(maximum_filter1d(beyond, RATE), RATE / 4, mode="nearest")
+    return {side: replace(foot, ankle=(foot.ankle - ahead * beyond).astype(np.float32)) for side, foot in feet.items()}
 
 
 def hand_over(body: Body, times: Array, time: float, one: Sequence[Array], other: Sequence[Array]) -> Array:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.ndimage import gaussian_filter1d, maximum_filter1d, median_filter
+from scipy.ndimage import gaussian_filter1d, maximum_filter1d, median_filter, minimum_filter1d
 
 from animatricks.animation.biped import ArmObstacle
 from animatricks.animation.clips import Performer
@@ -15,11 +15,11 @@ from animatricks.animation.ik import Rig, compose, root_frame, shifted_hips
 from animatricks.animation.locomotion import RATE, offset_left
 from animatricks.animation.matching.arm_poses import with_arm_poses
 from animatricks.animation.matching.blending import Curves, blended, leg_shortfall
-from animatricks.animation.matching.clearance import add_furniture, lean_clear, table_heights, touches
+from animatricks.animation.matching.clearance import add_furniture, lean_clear, tables_of, touches
 from animatricks.animation.matching.costs import StepCosts
-from animatricks.animation.matching.course import Course, course_of
-from animatricks.animation.matching.footing import TakenFoot, hand_over, locked_feet, unflicked
-from animatricks.animation.matching.playing import Run, pieced, played_shift, played_turns, runs_of
+from animatricks.animation.matching.course import Course, course_of, pelvis_of
+from animatricks.animation.matching.footing import TakenFoot, drawn_in, hand_over, locked_feet, unflicked
+from animatricks.animation.matching.playing import Piece, Run, pieced, played_shift, played_turns, runs_of
 from animatricks.animation.matching.profiles import CLEARANCE, COSTS, FOOTING, PLAY
 from animatricks.animation.matching.repertoire import repertoire_of
 from animatricks.animation.matching.resting_hands import kept_in_place, wrist_shift
@@ -37,6 +37,7 @@ _WATCHED = {  # metres of a pop that shows
 }
 _JOLT = 100 / CAPTURE_RATE**2  # metres by which a step may differ from the one before
 _SEATED = 0.0, 0.35  # over which the hips pass from the take's place to the seat's
+_STRIDE = round(1.4 * RATE)  # samples that take in both steps of one
 _AROUND = 0.5  # seconds either side of a touch in which its take is not tried again
 
 
@@ -59,22 +60,22 @@ def match_takes(
     if (repertoire := repertoire_of(performer.captures, performer.style)).only_hangs:
         course = replace(course, claims=with_arm_poses(body, course))
     costs = StepCosts(performer, repertoire, course)
-    tables = table_heights(body, course, solids)
-    add_furniture(body, costs, course, solids, tables)
+    tables = tables_of(body, course, solids)
+    add_furniture(body, costs, course, solids, tables.top)
     kept = _kept(costs, *shown) if shown else None
     for attempt in range(CLEARANCE.rounds + 1):
         choice = search(costs, kept, math.ceil(PLAY.margin / costs.seconds))
-        made = _curves(performer, course, runs_of(costs, choice))
+        made = _curves(performer, course, runs_of(costs, choice), tables.legroom)
         if not made.pieces:
             break
         at_table = pieced(made.pieces, times, lambda x, own: np.full(len(own), costs.repertoire.at_table[x.number]))
-        overreaching = _fit_body(performer, made, course, solids, np.where(at_table, tables, np.nan))
+        overreaching = _fit_body(performer, made, course, solids, np.where(at_table, tables.top, np.nan))
         rig = blended(performer, made, fitted, times)
         touching, arms = touches(rig, course, solids)
         if attempt == CLEARANCE.rounds or not (wrong := overreaching | touching | arms | _pops(rig, fitted)).any():
             break
         if attempt:  # a hand that cannot get round a table's edge in one take could not in another
-            course, wrong = _legs_alone(course, arms), overreaching | touching | (wrong & ~(arms & _at_rest(course)))
+            course, wrong = _legs_alone(course, arms), overreaching | touching | (wrong & ~(arms & course.is_sat))
         _bar(costs, choice, times[wrong], attempt == CLEARANCE.rounds - 1)
     if shown:
         _give_way(body.leg, made, times[course.claims.whole & (times >= shown[1])])
@@ -82,14 +83,10 @@ def match_takes(
     return Match(choice, made)
 
 
-def _at_rest(course: Course) -> Array:
-    return np.asarray((course.seated > 0.9) & ~course.is_moving)
-
-
 def _legs_alone(course: Course, stuck: Array) -> Course:
     """A sitter whose arms are `stuck` (T,) keeps the takes' legs, under the fitted trunk, until it is next needed."""
     flags = np.zeros(len(stuck), bool)
-    for first, after in curves.runs(~course.claims.parts["pelvis"] & _at_rest(course)):
+    for first, after in curves.runs(~course.claims.parts["pelvis"] & course.is_sat):
         flags[first:after] = stuck[first:after].any()
     return replace(course, claims=course.claims.from_hips_up(flags))
 
@@ -108,7 +105,9 @@ def _fit_body(
     pace = vec.length(np.gradient(values["root"], axis=1)) * RATE * (1 - values["seat"])
     reaches = {x: _finely(times, rig.positions[f"{x}UpperLeg"], made.times) - values[f"{x}_ankle"] for x in SIDES}
     lower = [unflicked(body, reaches[x], values[f"{x}_free"], pace)[1] * values[f"{x}_share"] for x in SIDES]
-    values["drop"] += (further := _dropped(np.maximum(*lower)))
+    further = _dropped(np.maximum(*lower))
+    further += _unbounced(body.leg, made, _finely(times, pelvis_of(rig.positions)[1], made.times) - further, pace)
+    values["drop"] += further
     for side in SIDES:
         reach = reaches[side] - vec.stack(0.0, further, 0.0)
         values[f"{side}_ankle"] += unflicked(body, reach, values[f"{side}_free"], pace)[0]
@@ -158,12 +157,28 @@ def _dropped(shortfall: Array) -> Array:
     return np.asarray(gaussian_filter1d(held, PLAY.dip * RATE / 3.5, mode="nearest"), np.float32)
 
 
+def _unbounced(leg: float, made: Curves, height: Array, pace: Array) -> Array:
+    """Metres (N,) off the top of each step, where dips for a longer stride would make a walk bounce."""
+
+    def allowed(piece: Piece, times: Array) -> Array:
+        take = piece.take
+        is_own = take.kind in ("walk", "run") or take.manner
+        return np.full(len(times), leg * max(PLAY.most_bob, float(np.ptp(take.shift[1])) if is_own else 0.0))
+
+    walking = curves.ramp(pace, *FOOTING.walking) * made.values["body"] * (1 - made.values["pelvis"])
+    walking *= 1 - maximum_filter1d(made.values["seat"], _STRIDE)
+    low, high = minimum_filter1d(height, _STRIDE), maximum_filter1d(height, _STRIDE)
+    excess = (1 - pieced(made.pieces, made.times, allowed) / np.maximum(high - low, 1e-3)).clip(0)
+    low, excess = gaussian_filter1d(np.array([low, excess * walking]), _STRIDE / 8, mode="nearest")
+    return np.asarray((height - low).clip(0) * excess * made.values["body"], np.float32)
+
+
 def _finely(own: Array, values: Array, times: Array) -> Array:
     keys = np.asarray(values, float)
     return curves.hermite(own, keys, np.gradient(keys, own, axis=-1), times).astype(np.float32)
 
 
-def _curves(performer: Performer, course: Course, runs: Sequence[Run]) -> Curves:
+def _curves(performer: Performer, course: Course, runs: Sequence[Run], legroom: Array) -> Curves:
     times = np.arange(math.ceil(course.times[0] * RATE - 1e-6), math.floor(course.times[-1] * RATE + 1e-6) + 1) / RATE
 
     def fine(values: Array) -> Array:
@@ -176,7 +191,7 @@ def _curves(performer: Performer, course: Course, runs: Sequence[Run]) -> Curves
         held = np.pad(maximum_filter1d(flags, width), width // 2, "edge")
         return np.convolve(held, window / window.sum(), "valid")
 
-    at_rest = 1 - faded(~_at_rest(course), PLAY.seated_fade)
+    at_rest = 1 - faded(~course.is_sat, PLAY.seated_fade)
     values = {
         part: fine(faded(flags, PLAY.part_fade) * (1 - at_rest) + faded(flags, PLAY.seated_fade) * at_rest).clip(0, 1)
         for part, flags in course.claims.parts.items()
@@ -195,12 +210,13 @@ def _curves(performer: Performer, course: Course, runs: Sequence[Run]) -> Curves
     for run in runs:
         during = slice(*np.searchsorted(times, [run.pieces[0].start, run.pieces[-1].end]))
         if during.stop - during.start > 2:
-            _play(performer, run, times[during], {name: curve[..., during] for name, curve in values.items()})
+            own = {name: curve[..., during] for name, curve in values.items()}
+            _play(performer, run, times[during], own, np.interp(times[during], course.times, legroom))
     values |= {f"{side}_foot": quat.unroll(values[f"{side}_foot"]) for side in SIDES}
     return Curves(tuple(piece for run in runs for piece in run.pieces), times, values)
 
 
-def _play(performer: Performer, run: Run, times: Array, values: dict[str, Array]) -> None:
+def _play(performer: Performer, run: Run, times: Array, values: dict[str, Array], legroom: Array) -> None:
     """Writes one run into its part of the curves, which hold the path and the fitted feet."""
     body, pieces = performer.body, run.pieces
     values["body"][:] = curves.ramp(times - run.start, -PLAY.fade, PLAY.fade) * curves.ramp(
@@ -218,6 +234,7 @@ def _play(performer: Performer, run: Run, times: Array, values: dict[str, Array]
         side: TakenFoot(*rig.frame(f"{side}Foot"), down[index], rig.positions[f"{side}UpperLeg"], pivoting[index])
         for index, side in enumerate(SIDES)
     }
+    taken = drawn_in(body, taken, root_frame(values["root"], values["heading"]), legroom)
     footing = locked_feet(body, taken, vec.length(np.gradient(values["root"], axis=1)) * RATE)
     feet, down = footing.paths, [footing.down[side] for side in SIDES]
     own, fitted = [feet[side].ankle + level for side in SIDES], [values[f"{side}_ankle"].copy() for side in SIDES]

@@ -23,6 +23,7 @@ class RepertoireProfile:
     fussing: float = 0.7  # a second at which a hand is wholly busy
     swaying: tuple[float, float] = (0.035, 0.01)  # ranges of the hips over which a stander is stock-still
     looking: tuple[float, float] = (0.35, 0.12)  # the same for a sitter, in radians of the head
+    seated_torpor: float = 0.7  # how much that counts, since sitters do keep stiller
     raised: tuple[float, float] = (0.35, 0.55)  # above the hips, over which a hand is at the face
     on_table: tuple[float, float, float] = (0.2, 0.45, 0.33)  # a hand between these heights over the hips, so far ahead
     at_edge: tuple[float, float] = (0.11, 0.16)  # or both so high and so far ahead, which is too high for the lap
@@ -100,6 +101,7 @@ class PlayProfile:
     longest_leg: float = 0.995  # of its length
     widest_reach: float = 0.7  # of that, level, for which the hips come down
     most_drop: float = 0.065  # of the pelvis for the legs to reach; another take is tried if more is needed
+    most_bob: float = 0.076  # of the pelvis in a walk, unless its own cycle has more
     dip: float = 0.15  # for which the pelvis stays down for a leg to reach
     long_stand: float = 10.0  # in one place, in which arms that would only hang take the fitted idle poses
     shortest_pose: float = 2.0  # of those
@@ -149,6 +151,8 @@ class ClearanceProfile:
     lap_pull: tuple[float, float] = (0.09, 0.04)  # gaps over which a hand is drawn on to a thigh, and on to a table
     table_pull: tuple[float, float] = (0.17, 0.08)
     table_reach: float = 0.38  # legs from the hips to a palm on a table, at least
+    toe_room: float = 0.03  # that toes keep from the middle of a table, beyond which are those of whoever is opposite
+    least_legroom: float = 0.6  # legs, as at the side of a long table
     rounds: int = 3  # of searching again without what touched furniture; the last leaves those times to the fits
 
 

@@ -167,7 +167,7 @@ def _torpor(take: Capture) -> Array:
         curves.ramp(ranges(take.shift), *REPERTOIRE.swaying),
         curves.ramp(ranges(looks), *REPERTOIRE.looking),
     )
-    return np.asarray(standing * (take.seated == 0) + seated * (take.seated > 0.9))
+    return np.asarray(standing * (take.seated == 0) + REPERTOIRE.seated_torpor * seated * (take.seated > 0.9))
 
 
 def _nodes(take: Capture) -> dict[str, Array]:
