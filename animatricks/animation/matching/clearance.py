@@ -25,6 +25,7 @@ _NEAR = 0.05  # metres beyond which gaps are not measured
 _TOUCH = 0.004  # metres deeper than the fitted pose
 _LEANS = 12  # that are tried
 _SMALL_OF_BACK = 0.15  # legs above the hip joints
+_ON_SEAT = np.array([0.45, 0.6, 0.75])[:, None]  # shares of a thigh that may lie on the front of a seat
 _LEVELS = 48  # of a column in which a table's top is looked for
 
 
@@ -64,6 +65,7 @@ def touches(rig: Rig, course: Course, solids: Sequence[ArmObstacle]) -> Array:
     if deeper[1].any():
         hips, raised = rig.positions["hips"], body_points(rig)[2] + vec.column((0, CLEARANCE.dip, 0))[:, None]
         is_under = _gaps(rig.body, solids, raised, np.arange(hips.shape[1]), hips).min(0) < 0
+        is_under[0] = True  # there is no time to lift it
         deeper[1] &= maximum_filter1d(is_under, CAPTURE_RATE // 2 | 1)
     return np.asarray(deeper)
 
@@ -104,6 +106,18 @@ def lean_clear(rig: Rig, course: Course, solids: Sequence[ArmObstacle]) -> Array
     ahead = vec.turn(vec.unit(rig.positions["neck"] - hips), -course.heading)[2]
     lean = maximum_filter1d(lean, 2 * width + 1) * curves.ramp(ahead, *CLEARANCE.leant)
     return np.asarray(gaussian_filter1d(lean, width / 2, mode="nearest"))
+
+
+def knee_rise(rig: Rig, side: str, course: Course, solids: Sequence[ArmObstacle]) -> Array:
+    """Metres (T,) that a knee must rise for its thigh to lie on this seat, which is higher than the actor's was."""
+    body, index, rise = rig.body, np.flatnonzero(course.seated > 0.9), np.zeros(len(course.times))
+    if solids and len(index):
+        hip, knee = (rig.positions[role][:, None, index] for role in LEG[side][:2])
+        half = (body.marks["leftThigh"][2] - body.marks["leftHamstring"][2]) / 4  # of its radius
+        points = hip + (knee - hip) * _ON_SEAT - vec.column((0, half, 0))[:, None]
+        depths = min(half, _NEAR) - CLEARANCE.cushion - _gaps(body, solids, points, index, hip[:, 0])
+        rise[index] = (depths / _ON_SEAT).max(0).clip(0, CLEARANCE.most_heel * body.leg)
+    return np.asarray(gaussian_filter1d(maximum_filter1d(rise, CAPTURE_RATE // 2), CAPTURE_RATE / 5, mode="nearest"))
 
 
 @dataclass(frozen=True, eq=False)

@@ -143,6 +143,12 @@ def _heel_raised(body: Body, side: str, path: FootPath, hip: Array, down: Array)
         vec.dot(reach, ahead) / body.leg, 0.15, 0.35
     )
     pitch = gaussian_filter1d(maximum_filter1d(pitch, RATE // 6), RATE / 18, mode="nearest").astype(np.float32)
+    return on_toes(body, side, path, pitch)
+
+
+def on_toes(body: Body, side: str, path: FootPath, pitch: Array) -> FootPath:
+    """Rolled about its ball by a `pitch` (N,), with the toes left where they were."""
+    to_ball = np.subtract(body.ball(side), body.joints[f"{side}Foot"])
     rotation = quat.multiply(path.rotation, quat.about(vec.X, pitch))
     ankle = quat.carry(quat.carry(path.ankle, path.rotation, to_ball), rotation, -to_ball)
     return FootPath(ankle.astype(np.float32), rotation, path.toe_bend + pitch)

@@ -12,13 +12,13 @@ from scipy.ndimage import gaussian_filter1d, maximum_filter1d, median_filter, mi
 from animatricks.animation.biped import ArmObstacle
 from animatricks.animation.clips import Performer
 from animatricks.animation.ik import Rig, compose, root_frame, shifted_hips
-from animatricks.animation.locomotion import RATE, offset_left
+from animatricks.animation.locomotion import RATE, FootPath, offset_left
 from animatricks.animation.matching.arm_poses import with_arm_poses
 from animatricks.animation.matching.blending import Curves, blended, leg_shortfall
-from animatricks.animation.matching.clearance import add_furniture, lean_clear, tables_of, touches
+from animatricks.animation.matching.clearance import add_furniture, knee_rise, lean_clear, tables_of, touches
 from animatricks.animation.matching.costs import StepCosts
 from animatricks.animation.matching.course import Course, course_of, pelvis_of
-from animatricks.animation.matching.footing import TakenFoot, drawn_in, hand_over, locked_feet, unflicked
+from animatricks.animation.matching.footing import TakenFoot, drawn_in, hand_over, locked_feet, on_toes, unflicked
 from animatricks.animation.matching.playing import Piece, Run, pieced, played_shift, played_turns, runs_of
 from animatricks.animation.matching.profiles import CLEARANCE, COSTS, FOOTING, PLAY
 from animatricks.animation.matching.repertoire import repertoire_of
@@ -26,7 +26,7 @@ from animatricks.animation.matching.resting_hands import kept_in_place, wrist_sh
 from animatricks.animation.matching.search import FITTED, Choice, search
 from animatricks.animation.timeline import LEG, Span
 from animatricks.core.maths import Array, curves, quat, vec
-from animatricks.core.model.body import SIDES, RigPose
+from animatricks.core.model.body import SIDES, Body, RigPose
 from animatricks.core.model.capture import CAPTURE_RATE
 
 _SHORT = 0.016  # metres by which a seated leg may fall short of its foot
@@ -101,6 +101,10 @@ def _fit_body(
     rig = upright = blended(performer, made, course.fitted, times)
     if (lean := lean_clear(rig, course, solids)).any():
         values["lean"] = curves.interpolate(times, lean, made.times)
+    rises = {side: knee_rise(upright, side, course, solids) for side in SIDES}
+    for side in (side for side in SIDES if rises[side].any()):
+        _raise_heel(body, side, values, _finely(times, rises[side], made.times))
+    if lean.any() or np.any(list(rises.values())):
         rig = blended(performer, made, course.fitted, times)
     pace = vec.length(np.gradient(values["root"], axis=1)) * RATE * (1 - values["seat"])
     reaches = {x: _finely(times, rig.positions[f"{x}UpperLeg"], made.times) - values[f"{x}_ankle"] for x in SIDES}
@@ -115,6 +119,13 @@ def _fit_body(
         shift += kept_in_place(rig, course.fitted, side) * made.at(f"{side}_posed", times)
         values[f"{side}_wrist"] = _finely(times, shift, made.times)
     return np.asarray(((shortfall > _SHORT) & (seat > 0.9)) | (made.at("drop", times) > PLAY.most_drop * body.leg))
+
+
+def _raise_heel(body: Body, side: str, values: dict[str, Array], rise: Array) -> None:
+    names = [f"{side}_{name}" for name in ("ankle", "foot", "toes")]
+    pitch = np.minimum(rise / (body.ball(side)[2] - body.joints[f"{side}Foot"][2]), FOOTING.most_heel)
+    path = on_toes(body, side, FootPath(*(values[name] for name in names)), pitch)
+    values.update(zip(names, (path.ankle, path.rotation, path.toe_bend)))
 
 
 def _pops(rig: Rig, fitted: RigPose) -> Array:

@@ -153,6 +153,8 @@ class ClearanceProfile:
     table_reach: float = 0.38  # legs from the hips to a palm on a table, at least
     toe_room: float = 0.03  # that toes keep from the middle of a table, beyond which are those of whoever is opposite
     least_legroom: float = 0.6  # legs, as at the side of a long table
+    cushion: float = 0.012  # by which a thigh may sink into a seat
+    most_heel: float = 0.055  # legs by which a sitter raises a heel for that
     rounds: int = 3  # of searching again without what touched furniture; the last leaves those times to the fits
 
 
