@@ -21,6 +21,7 @@ _MOVING = 0.12, 0.5  # metres and radians a second
 _TELEPORT = 12.0  # metres a second
 _SEAT_DROPS = 0.2, 0.68  # legs; a higher stool or a lower seat is too unlike a chair
 _STANDING_DROP = 0.04  # legs that still count as standing tall
+_SETTLED = 0.02, 0.3  # legs within which the hips stay on a seat, and for how many seconds at least
 _STOOP = 0.07  # legs by which the hips sink in a reach that needs the fitted feet too
 _LEVEL = 0.45, 0.004  # metres round the root in which the ground must be level, and to within so many
 
@@ -61,8 +62,9 @@ def course_of(performer: Performer, spans: tuple[Span, ...], fitted: RigPose, ti
     seated, barred = np.zeros(len(times)), claims.whole | (speed > _TELEPORT)
     for first, after in curves.runs(claims.on_seat):
         depth = np.percentile(drop[first:after], 90)
-        if after == len(times) or first == 0:  # it may be only a part of the way down
-            depth = depth if np.ptp(drop[first:after][-5:] if first else drop[:5]) < 0.01 else max(depth, 0.45)
+        is_held = (np.abs(drop[first:after] - depth) < _SETTLED[0]).sum() > _SETTLED[1] * CAPTURE_RATE
+        if (after == len(times) or first == 0) and not is_held:  # it may be only a part of the way down
+            depth = max(depth, 0.45)
         seated[first:after] = (drop[first:after] - _STANDING_DROP) / max(depth - 2 * _STANDING_DROP, 0.1)
         barred[first:after] |= not _SEAT_DROPS[0] < depth < _SEAT_DROPS[1]
     barred |= (drop > _STOOP) & ~claims.on_seat & claims.parts["pelvis"]
