@@ -61,6 +61,11 @@ def test_a_waver_s_hand_leads_the_elbow_and_opens(tmp_path):
     assert spread[passing + 20] > spread[0] + 0.005
 
 
+def test_a_quick_wave_does_not_jerk_the_trunk(tmp_path):
+    shot = alone(tmp_path, "[wave, wait 0.5s, wave, wait 0.5s, wave, wait 0.5s, wave, wait 0.5s]", "style: brisk")
+    assert np.linalg.norm(np.diff(at(shot, "head"), 2), axis=0).max() < 0.012
+
+
 def test_a_speaker_s_hands_keep_moving_and_come_down_after_the_turn(tmp_path):
     shot = alone(tmp_path, """[{a2a: 'seq([gesture("speaking", 3) wait(2)])'}]""")
     hand = at(shot, "rightHand") - at(shot, "rightUpperArm")

@@ -1,7 +1,8 @@
 """Gestures and talk, drawn from fitted distributions and laid over whatever else the body does."""
 
-from animatricks.animation.gesturing import features, fingers
+from animatricks.animation.gesturing import features
 from animatricks.animation.gesturing.drawing import natural_phases, rate_in, size_in
+from animatricks.animation.gesturing.fingers import finger_rows
 from animatricks.animation.gesturing.layer import GestureLayer
 from animatricks.animation.gesturing.models import (
     KNOTS,
@@ -25,7 +26,7 @@ __all__ = [
     "Movement",
     "Talk",
     "features",
-    "fingers",
+    "finger_rows",
     "gesture_model",
     "gesture_names",
     "natural_phases",

@@ -85,7 +85,7 @@ def natural_phases(model: Movement, seed: int) -> Array:
 def draw_movement(model: Movement, gesture: Gesture, elapsed: Array) -> Drawn:
     """A longer or shorter performance has a longer or shorter hold."""
     random = np.random.default_rng([gesture.seed, _SHAPE])
-    rise, _, fall = natural_phases(model, gesture.seed) / gesture.rate
+    rise, _, fall = natural_phases(model, gesture.seed) / min(gesture.rate, DRAW.fastest_swing)
     haste = min(DRAW.most_transit * gesture.duration / (rise + fall), 1.0)
     marks = np.array([0.0, haste * rise, gesture.duration - haste * fall, gesture.duration])
     size = min(gesture.size * np.exp(DRAW.size_spread * deviates(random, 1)[0]), DRAW.largest)

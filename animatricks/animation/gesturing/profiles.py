@@ -28,7 +28,7 @@ class DrawProfile:
     refixing: float = 0.35  # in which it then moves on
     scanning: tuple[float, float, float] = 0.08, 0.13, 0.04  # radians by which it does: in pitch, yaw and roll
     swing_in: float = 0.25  # in which an oscillation builds up, and dies down
-    fastest_swing: float = 1.15  # times the fitted frequency
+    fastest_swing: float = 1.15  # times the fitted frequency, and the fitted speed of a rise or a fall
     # How each axis of a Style scales a gesture; age counts for each year over `old`.
     sizes: tuple[tuple[str, float], ...] = (
         ("energy", 0.25),

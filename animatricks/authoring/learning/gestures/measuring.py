@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
-from animatricks.animation.gesturing import features, fingers
+from animatricks.animation.gesturing import features, finger_rows
 from animatricks.animation.gesturing.features import FINGERS, HAND, LEAD, OTHER, ROWS
 from animatricks.authoring.learning.statistics import largest_positive, principal_components
 from animatricks.authoring.learning.takes import RATE, Take
@@ -26,7 +26,7 @@ def rows_of(take: Take) -> Array:
     turns["hips"] = quat.multiply(quat.about(vec.Y, heading), turns["hips"])
     shift = vec.turn(clip.travel, -float(np.median(clip.heading))) + vec.turn(clip.hips_shift, heading)
     arms = (
-        np.r_[features.arm_rows(local, side, features.UPPER_ARM), fingers.finger_rows(local, side, len(heading))]
+        np.r_[features.arm_rows(local, side, features.UPPER_ARM), finger_rows(local, side, len(heading))]
         for side in ("right", "left")
     )
     return np.concatenate([shift, *map(quat.to_rotvec, turns.values()), *arms], dtype=float)

@@ -51,6 +51,7 @@ _STEP, _TURN = 0.3, 0.7  # legs and radians of the pelvis, beyond which the feet
 _FREQUENCIES = 0.8, 4.5  # hertz
 _LEAST_SWING, _SHORTEST_SWING = 0.4, 0.8  # of a hand that goes to and fro: times the usual distance, and seconds
 _RIDGE = 0.02
+_TRUNK_EASE = 0.1  # seconds of smoothing
 _SLOW = 0.3  # seconds of smoothing that leave none of an oscillation
 _FEWEST, _MOST_COMPONENTS = 3, 3
 _OUTLYING = 1.9  # times the usual distance from the most central performance
@@ -73,7 +74,7 @@ def fit_movement(takes: Sequence[Take], entry: GestureEntry) -> Fit | None:
     found = _typical(_swinging(found) if found and entry.repeats and entry.by in ("hand", "hands") else found)
     if len(found) < _FEWEST:
         return None
-    weights, takes = actor_weights([each.take.actor for each in found]), len({each.take for each in found})
+    weights = actor_weights([each.take.actor for each in found])
     knots = _without_copies(with_best_hands(np.array([each.knots for each in found])))
     # So few components cannot give any one performance back.
     count = min((len(found) - 1) // 2, _MOST_COMPONENTS)
@@ -88,7 +89,7 @@ def fit_movement(takes: Sequence[Take], entry: GestureEntry) -> Fit | None:
         np.array([np.exp(weights @ pitches), np.sqrt(weights @ (pitches - weights @ pitches) ** 2)]),
         np.array([{"hand": 1, "hands": 2}.get(entry.by, 0)]),
     )
-    return Fit(asdict(model), takes)
+    return Fit(asdict(model), len({each.take for each in found}))
 
 
 def _without_copies(knots: Array) -> Array:
@@ -247,10 +248,14 @@ def _aligned(take: Take, rise: Array, hold: Array, fall: Array, entry: GestureEn
 
 
 def _by_distance(rows: Array) -> Array:
-    """Retimed so that the leading wrist eases along its path. Performances then match by how far they have got."""
+    """Retimed so that the leading wrist eases along its path. Performances then match by how far they have got.
+
+    The trunk keeps its time, since all that it does while the wrist is still would be crowded into an instant.
+    """
     gone = np.cumsum(speed_of(rows[LEAD][WRIST]) + 1e-6)
     eased = curves.smoothstep(np.linspace(0, 1, len(gone)))
-    return curves.interpolate(gone, rows, gone[0] + (gone[-1] - gone[0]) * eased)
+    arms = curves.interpolate(gone, rows[TRUNK.stop :], gone[0] + (gone[-1] - gone[0]) * eased)
+    return np.concatenate([smoothed(rows[TRUNK], _TRUNK_EASE), arms])
 
 
 def _resampled(values: Array, steps: int) -> Array:

@@ -113,7 +113,7 @@ def _strokes(actor: str, rows: Array) -> Iterator[_Stroke]:
     rows[TRUNK] = np.nan if _roams(rows) else rows[TRUNK] - smoothed(rows[TRUNK], _ACCENT)
     for arm in (rows[LEAD], rows[OTHER]):
         arm[:, ~_is_gesturing(arm)] = np.nan
-    for first, after in curves.runs(np.isfinite(rows[[LEAD.start, OTHER.start]]).any(0)):
+    for first, after in curves.runs(np.isfinite(rows[LEAD.start]) | np.isfinite(rows[OTHER.start])):
         if after - first < _SHORTEST_PHRASE * RATE:
             continue
         sides = rows[:, first:after], features.mirrored(rows[:, first:after])
