@@ -39,6 +39,11 @@ def test_the_head_holds_and_then_moves_and_the_chest_goes_with_it():
     assert np.corrcoef(head[1, :-3], chest[1, 3:])[0, 1] > 0.5
 
 
+def test_wide_looks_come_in_bouts_to_both_sides():
+    yaw = turn(solver("wait(1)", seed=4).sample(np.arange(0, 240, 0.5)), "head")[1]
+    assert min((yaw > 25).mean(), (yaw < -25).mean()) > 0.11
+
+
 def test_a_time_gives_the_same_pose_whatever_is_sampled_beside_it_or_forgotten_before_it():
     whole = solver(seq(move("right_hand", (-0.3, 1.5, 0.3)), "wait(3)", move("right_hand", (0, 1.1, 0.4))), seed=2)
     times = np.arange(0, whole.duration + 2, 1 / 24)

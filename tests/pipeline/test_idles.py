@@ -14,6 +14,7 @@ from tests.pipeline.shots import entity
 from tests.yardstick import faults_in
 
 TABLE = "objects: {t: {type: table, at: [0, 0]}, c: {type: chair, at: t}, cup1: {type: cup, on: t}}\n"
+DESK = "objects:\n  d: {type: desk, at: [0, 0]}\n  c: {type: chair, at: d}\n"
 CHAIR = "objects: {c: {type: chair, at: [0, 0]}}\n"
 LIBRARY = """
     objects:
@@ -73,6 +74,42 @@ def test_folded_arms_cross_in_front_of_the_chest(load, height):
     for hand in (left, right):
         assert 0.03 * height < hand[2] - chest[2] < 0.13 * height
         assert abs(hand[1] - chest[1]) < 0.1 * height
+
+
+def test_most_standing_arms_hang_close_to_the_thighs(load):
+    cast = ", ".join(f"p{k}: {{at: [{3 * k}, 0], height: 1.75, look: {{build: 0}}}}" for k in range(4))
+    shot = animatricks.bake(load(f"duration: 40\nfps: 2\ncharacters: {{{cast}}}\n"))
+    left, right, hips = np.concatenate(
+        [joints(shot, "leftHand", "rightHand", "hips", name=f"p{k}") for k in range(4)], 2
+    )
+    apart = np.linalg.norm(left - right, axis=0)
+    hanging = (np.maximum(left[1], right[1]) < hips[1] - 0.03) & (apart > 0.4)
+    assert hanging.mean() > 0.5
+    assert np.median(apart[hanging]) < 0.51
+
+
+def test_a_hand_lies_along_the_thigh_with_its_wrist_nearly_straight(load):
+    scene = load(CHAIR + alone(3.1, "c", "strike a pose", ", height: 1.75"), 'idle_pose("hand_on_thigh_2")')
+    roles = "LowerArm", "Hand", "MiddleProximal"
+    shot, bends = animatricks.bake(scene), []
+    for side in ("left", "right"):
+        forearm, hand = np.diff(np.array(joints(shot, *(side + role for role in roles)))[..., -1], axis=0)
+        bends.append(np.degrees(np.arccos(forearm @ hand / np.linalg.norm(forearm) / np.linalg.norm(hand))))
+    assert max(bends) < 45
+
+
+def test_two_hands_that_are_one_pose_lie_together_on_a_table(load):
+    scene = load(DESK + alone(3.1, "c", "strike a pose", ", height: 1.6"), 'idle_pose("hands_together_2")')
+    left, right = (x[:, -1] for x in joints(animatricks.bake(scene), "leftMiddleProximal", "rightMiddleProximal"))
+    assert np.linalg.norm(left - right) < 0.07
+
+
+def test_a_writer_changes_posture_while_writing(load):
+    desk = DESK + "  p: {type: pen, on: d}\n  s: {type: sheet, on: d}\n"
+    shot = animatricks.bake(load(desk + "fps: 5\n" + alone(14, "c", "do office work", ", height: 1.75")))
+    lines = [action for action in shot.actions if action.action == "write-line"]
+    head = joints(shot, "head")[0][:, round(5 * lines[0].end) : round(5 * lines[-1].end)]
+    assert np.linalg.norm(np.ptp(head, axis=1)) > 0.1
 
 
 @pytest.mark.thorough

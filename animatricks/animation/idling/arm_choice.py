@@ -31,6 +31,12 @@ def _arms_of(variant: Variant) -> dict[str, ArmPose]:
     pose, arms = variant.pose, {}
     for side in SIDES[: 1 + is_pair(pose)]:
         figures = {key.partition(".")[2]: x for key, x in variant.figures.items() if key.startswith(side)}
+        if side == "right" and "at" in figures and "left.at" in pose.figures:  # it strays as the first hand does
+            figures["at"] = pose.figures["right.at"] + (variant.figures["left.at"] - pose.figures["left.at"]) * (
+                -1,
+                1,
+                1,
+            )
         contacts = pose.contacts[f"{side}.rests_on"], pose.contacts.get(f"{side}.elbow_on", "")
         arms[opposite(side) if variant.mirrored else side] = ArmPose(pose.name, *contacts, figures, is_pair(pose))
     return arms
@@ -60,7 +66,7 @@ class ArmChooser:
         """Nothing, unless all its arms fit. `side` takes the part of its left arm."""
         found: dict[str, Hold] = {}
         for own, arm in _arms_of(self.repertoire.variant(pose, side == "right", self.random)).items():
-            if not (hold := hold_arm(self.posed, own, arm, holds.get(opposite(own)), self.random)):
+            if not (hold := hold_arm(self.posed, own, arm, {**holds, **found}.get(opposite(own)), self.random)):
                 return {}
             found[own] = hold
         return found

@@ -17,10 +17,11 @@ from animatricks.animation.idling.profiles import ARM_POSE, CHOICE, TIMING
 from animatricks.animation.idling.repertoire import held_for
 from animatricks.animation.idling.rests import Rest
 from animatricks.animation.idling.scheduling import Change
+from animatricks.animation.idling.trunk import stir_key
 from animatricks.animation.timeline import SITTING
 from animatricks.core.maths import Array
 from animatricks.core.model.body import SIDES
-from animatricks.core.model.idle_pose import ARMS, IdlePose
+from animatricks.core.model.idle_pose import ARMS, WORKING, IdlePose
 
 Free = Mapping[str, Rest]  # by side, of the arms that are at rest
 _PEAK = np.array([4 / 3])  # a bow that reaches 1
@@ -126,6 +127,11 @@ class ArmPlanner:
         fidgets = time if last.resumed is not None else max(last.fidgets, over)
         return replace(last, start=time, keys=(), due=max(last.due, over), fidgets=fidgets)
 
+    def _is_settled(self, last: ArmChange, free: Free, time: float) -> bool:
+        """Whether the arms could change their pose now, along with the rest of the body."""
+        is_free = len(_lasting(free, time + TIMING.arm + CHOICE.worth_a_change)) == len(free)
+        return is_free and last.resumed is None and last.due < math.inf and not self.context.gesturing(time, time)
+
     def _at(self, last: ArmChange, time: float) -> ArmChange:
         """`last` itself, if nothing happens."""
         if not (free := self._free(time)):
@@ -134,6 +140,9 @@ class ArmPlanner:
         if time in self.context.requests(ARMS):
             last = replace(last, due=time)
         has_leant, has_moved = (any(x.time == time for x in changes) for changes in (self.trunk, self.legs))
+        is_ripe = last.due - time < CHOICE.together or any(x.time == time and WORKING in x.trunk for x in self.trunk)
+        if (has_leant or has_moved) and is_ripe and self._is_settled(last, free, time):
+            last = replace(last, due=time)
         reseated = (has_leant or has_moved) and rest.posture == SITTING and bool(_lasting(free, time + TIMING.arm))
         is_steady = not reseated and free.keys() == last.free
         if is_steady and time < min(last.due, last.fidgets):
@@ -152,9 +161,14 @@ class ArmPlanner:
             wait = held_for(CHOICE.fidget_every, chooser.style, chooser.random)
             fidgets = time + wait * chooser.random.uniform(*CHOICE.fidget_waits)
         keys = self._keys(last, holds, time, free, seconds, chooser.random.uniform(*TIMING.arm_lag))
+        if time > 0 and free.keys() == last.free and keys and not has_leant:
+            keys += (self._stir(keys[0], chooser),)
         busy = max((key.start + key.seconds for key in keys), default=time)
         fidgets = max(fidgets, busy + CHOICE.worth_a_change)
         return ArmChange(time, keys, holds, None, frozenset(free), max(due, busy), fidgets)
+
+    def _stir(self, key: Key, chooser: ArmChooser) -> Key:
+        return stir_key(ARMS, key.track.removesuffix("_arm"), key.start, key.seconds + TIMING.stir, chooser.random)
 
     def _chosen(
         self, last: ArmChange, holds: Holds, chooser: ArmChooser, free: Free, time: float, seconds: float
@@ -177,12 +191,14 @@ class ArmPlanner:
             return holds, last.due
         poses, before = self._poses(chooser, free, time), next((hold.pose.name for hold in last.holds.values()), "")
         walked = time > 0 and any(free[side].before.walks for side in arrived)
-        if chooser.posed.spot.posture != SITTING and (walked or not free.keys() - holds.keys() <= set(idle)):
+        # From one marked pose the arms drop, before they take another.
+        drops = is_due and any(x.pose.rests_on != "nothing" for side, x in last.holds.items() if side not in holds)
+        if chooser.posed.spot.posture != SITTING and (walked or drops or not free.keys() - holds.keys() <= set(idle)):
             poses = [pose for pose in poses if rests_on(pose) == "nothing"]
         if time in context.requests(ARMS):
             poses = [pose for pose in poses if pose.name != before]
         holds, usual = chooser.filled(holds, list(free), poses, before)
-        held = random.uniform(*CHOICE.settling) if walked else held_for(usual, chooser.style, random)
+        held = random.uniform(*CHOICE.settling) if walked else held_for(usual, chooser.style, random) + CHOICE.patience
         if asked:  # it goes back to that as soon as it can
             held = min(held, CHOICE.shortest_hold)
         return holds, time + seconds + held * (random.uniform(*CHOICE.partly_over) if time <= 0 else 1.0)
@@ -205,7 +221,9 @@ class ArmPlanner:
         keys = self._keys(last, holds := {**last.holds, **found}, time, free, seconds)
         over = max((key.start + key.seconds for key in keys), default=time) + lingers
         due = max(last.due, over + CHOICE.shortest_hold)
-        return ArmChange(time, keys, holds, last.holds, last.free, due, over) if found else None
+        if not found:
+            return None
+        return ArmChange(time, (*keys, self._stir(keys[0], chooser)), holds, last.holds, last.free, due, over)
 
     def _keys(
         self, last: ArmChange, holds: Holds, time: float, free: Free, seconds: float, lag: float = 0.0

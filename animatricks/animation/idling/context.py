@@ -12,7 +12,7 @@ from animatricks.animation.clips import Performer, Style, style_at
 from animatricks.animation.gesturing import Talk, gesture_model
 from animatricks.animation.idling.profiles import TIMING
 from animatricks.animation.idling.repertoire import Repertoire
-from animatricks.animation.idling.rests import Rest, Tracks, latest
+from animatricks.animation.idling.rests import Rest, Tracks, held, latest
 from animatricks.animation.idling.spot import Spot, trunk_at
 from animatricks.animation.idling.surroundings import Surroundings
 from animatricks.animation.locomotion import Footprint, LocomotionCurves
@@ -57,6 +57,13 @@ class Context:
     def requests(self, part: str) -> list[float]:
         """When a pose is asked for, or a change of one."""
         return [max(span.start, _OPENING) for span in self.tracks.get(IDLE[part], [])]
+
+    @cached_property
+    def leans(self) -> list[float]:
+        """When a clip sets the spine otherwise than it was."""
+        spans = self.tracks.get("spine", [])
+        turns = [held(self.performer, span, "spine") for span in spans]
+        return [span.start for span, was, now in zip(spans[1:], turns, turns[1:]) if not np.allclose(was, now)]
 
     def asked(self, part: str, since: float, time: float) -> IdlePose | None:
         """The pose that has been asked for in a rest which began at `since`."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -15,7 +15,7 @@ from animatricks.animation.idling.profiles import ARM_POSE, CHOICE, FIGURE
 from animatricks.animation.idling.skin import TORSO, Skin, girths
 from animatricks.animation.idling.spot import Spot, pivot_of
 from animatricks.animation.ik import Frame, Rig, arm_rotation, two_bone
-from animatricks.animation.timeline import ARM, DIGITS, ROOT, THIGHS
+from animatricks.animation.timeline import ARM, DIGITS, ROOT, SPINE, THIGHS
 from animatricks.core.maths import Array, quat, vec
 from animatricks.core.model.body import SIDES, SIGN, Body, opposite
 
@@ -54,6 +54,7 @@ class Hold:
     values: Values
     lift_off: Array  # (3,) in the chest's frame, the way that the hand leaves and arrives
     balls: Array  # (4, N) the place and radius of points of its forearm and hand, in the root's frame
+    slid: Array = field(default_factory=lambda: np.zeros(3))  # over the furniture, from where the pose has it
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,6 +117,10 @@ def _curls(performer: Performer) -> Array:
 
 def _fingers(performer: Performer, pose: ArmPose, random: np.random.Generator) -> Array:
     """(3, 15) as for the right hand. No two curl alike, and the thumb of a hand that lies on something lies flat."""
+    if "digits" in pose.figures:
+        digits = np.radians(pose.figures["digits"]).reshape(5, 3, 3) * (1, -1, -1)
+        digits[..., 2] *= 1 + ARM_POSE.fitted_spread * (random.normal() + random.normal(size=(5, 1)) / 2).clip(-2, 2)
+        return np.asarray(digits.reshape(15, 3).T)
     curls, curl = _curls(performer), float(pose.figures["curl"][0])
     each = curl + ARM_POSE.finger_spread * (random.normal(size=5) + np.array([0, -1, 0, 0.5, 1]))
     if pose.rests_on != "nothing" and curl < len(curls) / 2 - 0.3:
@@ -155,10 +160,16 @@ class _Contact:
     parts: tuple[str, ...]  # of the skin; none for furniture, whose top is at the place
 
 
-def _on_furniture(posed: Posed, side: str, pose: ArmPose, at: Array) -> _Contact | None:
-    """`at` is from the midline and ahead of the shoulder; the hand is kept on the top that is there."""
-    spot, shoulder = posed.spot, posed.shoulders[side][:, 0]
-    x, _, z = at * spot.body.arm / FIGURE.arm + (spot.pelvis[0, 0], 0, shoulder[2])
+def _before_sitter(posed: Posed, side: str, pose: ArmPose) -> Array:
+    """Where (3,) the pose has a hand on furniture. Its `at` is from the midline, and ahead of the shoulder."""
+    shoulders = [posed.shoulders[each][:, 0] for each in (SIDES if pose.paired else [side])]
+    x, _, z = pose.figures["at"] * (SIGN[side], 1, 1) * posed.spot.body.arm / FIGURE.arm
+    return np.array([x + posed.spot.pelvis[0, 0], 0.0, z + sum(each[2] for each in shoulders) / len(shoulders)])
+
+
+def _on_furniture(posed: Posed, side: str, pose: ArmPose, wanted: Array) -> _Contact | None:
+    """The hand is kept on the top that is there."""
+    spot, (x, _, z) = posed.spot, wanted
     if pose.rests_on == "table":
         tops = spot.surface((x, float(spot.pelvis[2, 0]) + 0.15 * spot.size), (0.0, 1.0), ARM_POSE.tables)
         tops = tops[:, np.abs(tops[1] - spot.table) < 0.005]
@@ -180,22 +191,33 @@ def _on_furniture(posed: Posed, side: str, pose: ArmPose, at: Array) -> _Contact
     return _Contact(ROOT, np.array(place)[:, None], vec.column(vec.Y), ())
 
 
-def _contact(posed: Posed, side: str, pose: ArmPose) -> _Contact | None:
+def _down_the_thigh(posed: Posed, side: str, thigh: str, point: Array) -> Array:
+    """A point of the T-pose, moved towards the knee until the arm lies along the leg. Nearer, the wrist would cock."""
+    body, (position, rotation) = posed.spot.body, posed.rig.frame(thigh)
+    shoulder = body.joints[thigh] + quat.rotate(quat.inverse(rotation), posed.shoulders[side] - position)[:, 0]
+    across = float(np.square(point - shoulder)[::2].sum())
+    eased = shoulder[1] - max((ARM_POSE.lying_along * body.arm) ** 2 - across, 0.0) ** 0.5
+    knee = body.joints[thigh.replace("Upper", "Lower")][1] + ARM_POSE.from_knee * posed.spot.size
+    return np.array([point[0], min(point[1], max(eased, knee)), point[2]])
+
+
+def _contact(posed: Posed, side: str, pose: ArmPose, leader: Hold | None) -> _Contact | None:
     body, rig, at = posed.spot.body, posed.rig, pose.figures["at"] * (SIGN[side], 1, 1)
     if pose.rests_on in FURNITURE:
-        return _on_furniture(posed, side, pose, at)
+        return _on_furniture(posed, side, pose, _before_sitter(posed, side, pose) + (leader.slid if leader else 0))
     parts: tuple[str, ...]
     if pose.rests_on == "head":
         size = min((body.marks["crown"][1] - body.marks["eyes"][1]) / FIGURE.brow, 1.15)
         anchor, parts, point = "head", ("head",), body.marks["eyes"] + at * size
         way = point - np.add(body.marks["leftEar"], body.marks["rightEar"]) / 2
     elif pose.rests_on == "trunk":
-        anchor, parts = "hips" if at[1] < ARM_POSE.low_on_trunk else CHEST, (*TORSO, *THIGHS)
+        anchor, parts = TORSO[int(at[1] > ARM_POSE.waist) + int(at[1] >= ARM_POSE.low_on_trunk)], (*TORSO, *THIGHS)
         wide = body.joints["leftUpperArm"][0] / FIGURE.shoulder
         point, way = pivot_of(body)[:, 0] + at * (wide, posed.spot.trunk / FIGURE.trunk, wide), at * (0.45, 0, 1)
     else:
         anchor = f"{side if pose.rests_on == 'thigh' else opposite(side)}UpperLeg"
         parts, point, way = THIGHS, body.joints[anchor] + at * posed.spot.size, at * (1, 0, 1)
+        point = _down_the_thigh(posed, side, anchor, point)
     return _Contact(
         anchor,
         rig.carried(anchor, vec.as_tuple(point)),
@@ -204,16 +226,35 @@ def _contact(posed: Posed, side: str, pose: ArmPose) -> _Contact | None:
     )
 
 
+def _with_forearm(posed: Posed, side: str, pose: ArmPose, contact: _Contact, along: Array) -> Array:
+    """The fingers' way (3,) in the anchor's frame, turned over the surface towards the line of the forearm."""
+    undo, shoulder = quat.inverse(posed.frame(contact.anchor)[1]), posed.shoulders[side]
+    reach = contact.place - shoulder
+    wrist = contact.place + ARM_POSE.palm_to_wrist * posed.spot.body.arm * (contact.way - vec.unit(reach))
+    elbow = _elbows(posed, side, pose, shoulder, wrist[..., None])[..., len(ARM_POSE.swivels) // 2]
+    forearm, palm = (
+        quat.rotate(undo, vec.unit(wrist - elbow))[:, 0],
+        vec.unit(pose.figures["palm"] * (SIGN[side], 1, 1)),
+    )
+    return vec.unit(vec.reject(along + ARM_POSE.with_forearm * forearm, palm))
+
+
+def _press(pose: ArmPose) -> float:
+    return ARM_POSE.thigh_press if "thigh" in pose.rests_on else ARM_POSE.hand_press
+
+
 def _lowered(posed: Posed, side: str, pose: ArmPose, contact: _Contact, balls: Array, place: Array) -> Frame | None:
     """The wrist of a hand that is lowered until it touches, and rocked until it bears on both ends."""
     mirror = np.array([SIGN[side], 1, 1])
     along = vec.unit(pose.figures["fingers"] * mirror)
+    if "thigh" in pose.rests_on and not pose.paired:
+        along = _with_forearm(posed, side, pose, contact, along)
     back = -vec.unit(vec.reject(pose.figures["palm"] * mirror, along))
     turned = quat.from_axes(SIGN[side] * along, back, SIGN[side] * vec.cross(along, back))
     pitches = np.array(ARM_POSE.pitches)
     rotations = quat.multiply(posed.frame(contact.anchor)[1], turned[:, None], quat.about(vec.Z, -SIGN[side] * pitches))
     points = place[..., None] + quat.rotate(rotations[:, None], (balls[:3] - balls[:3, :1])[..., None])
-    radii = balls[3, :, None] - ARM_POSE.hand_press
+    radii = balls[3, :, None] - _press(pose)
     if contact.parts:
         lifts = posed.skin.way_out(points, radii, contact.way[:, 0], contact.parts).max(0)
     else:
@@ -250,7 +291,8 @@ def _placed(
     """The wrist and the elbow (3, 1) that are most at ease and in nothing, and the balls (4, N) of forearm and hand."""
     spot, radii = posed.spot, girths(posed.spot.body)
     if pose.rests_on == "table":
-        shifts = np.array([(SIGN[side] * x, 0.0, z) for x, z in ARM_POSE.slides]).T * spot.size
+        slides = ARM_POSE.slides[: 1 if other and pose.paired else None]
+        shifts = np.array([(SIGN[side] * x, 0.0, z) for x, z in slides]).T * spot.size
     else:
         shifts = contact.way * np.array(ARM_POSE.pushes[: None if pose.rests_on == "trunk" else 1]) * spot.size
     wrists = (hand[0] + shifts)[..., None]
@@ -263,7 +305,7 @@ def _placed(
     in_hand = balls[3, :, None] - np.minimum(
         spot.room.gaps(fingers, radii.elbow), posed.skin.gaps(fingers) + radii.finger
     )
-    depths = np.maximum(np.maximum(in_body, -from_room).max(0), in_hand.max(0)[:, None] - ARM_POSE.hand_press)
+    depths = np.maximum(np.maximum(in_body, -from_room).max(0), in_hand.max(0)[:, None] - _press(pose))
     if other and other.balls.size and not pose.paired:
         for points, own in ((forearm, sizes), (fingers[..., None], balls[3, :, None, None])):
             apart = vec.length(points[..., None] - other.balls[:3, None, None, None]) - other.balls[3]
@@ -277,6 +319,8 @@ def _placed(
     fits &= vec.length(wrists - shoulder[..., None]) < 0.985 * spot.body.arm
     fits &= spot.room.from_neighbours(elbows) > np.minimum(CHOICE.elbow_room + np.abs(elbows[0]) / 2, 0.45)
     if pose.rests_on == "table":
+        fits &= vec.length(wrists - shoulder[..., None]) > ARM_POSE.least_on_table * spot.body.arm
+        costs += ARM_POSE.hovering_cost * from_room[1].clip(0)
         fits &= (spot.room.tops(fingers[0, 0], fingers[2, 0], spot.table - 0.005, spot.table + 0.005) > 0)[:, None]
     if pose.elbow_on:
         costs += ARM_POSE.depth_cost * from_room[:2].min(0).clip(0)
@@ -288,14 +332,25 @@ def _placed(
     return wrists[:, which], elbows[:, which, swivel, None], solid
 
 
-def _hanging(side: str, pose: ArmPose) -> dict[str, Array]:
-    """Rotation vectors that are added to the stance. An arm may hang further out than there, but no nearer the hip."""
+@lru_cache(maxsize=256)
+def _room_to_hang(performer: Performer) -> float:
+    """Radians by which an arm could come in from the stance before its hand brushes the hip."""
+    body, roles = performer.body, (*SPINE, *ARM["left"])
+    rig = Rig(body, {role: performer.resting(role) for role in roles}, (vec.column(body.joints["hips"]), _IDENTITY[1]))
+    rig.bend("leftUpperArm", vec.column(performer.style.posture.get("leftUpperArm", quat.IDENTITY)))
+    rig.place(roles)
+    gap = float(rig.positions["leftHand"][0, 0]) - body.marks["leftSkirt"][0]
+    return max(gap / body.arm - ARM_POSE.from_hip, 0.0)
+
+
+def _hanging(performer: Performer, side: str, pose: ArmPose) -> dict[str, Array]:
+    """Rotation vectors that are added to the stance."""
     forward, out, bend, twist = np.radians(
         pose.figures.get("hang", ARM_POSE.usual_hang) - np.array(ARM_POSE.usual_hang)
     )
     sign = SIGN[side]
     return {
-        "upper": np.array([-forward, 0, sign * max(out, 0) / 2]),
+        "upper": np.array([-forward, 0, sign * max(out, -_room_to_hang(performer))]),
         "lower": np.array([np.clip(twist, -0.3, 0.7), -sign * max(bend, -0.1), 0]),
     }
 
@@ -308,11 +363,11 @@ def hold_arm(posed: Posed, side: str, pose: ArmPose, other: Hold | None, random:
     forward, up = np.radians(pose.figures.get("shoulder", (0.0, 0.0)))
     values = {"fingers": np.r_[turns.ravel(), 1.0], "clavicle": np.array([0.0, -sign * forward, sign * up])}
     if pose.rests_on == "nothing":
-        return Hold(pose, values | _hanging(side, pose), np.zeros(3), np.zeros((4, 0)))
+        return Hold(pose, values | _hanging(posed.spot.performer, side, pose), np.zeros(3), np.zeros((4, 0)))
     shoulder = posed.shoulder(side, values["clavicle"])
     if pose.elbow_on and shoulder[1, 0] - body.distance(*ARM[side][1:3]) > posed.spot.table + girths(body).elbow:
         return None
-    if (contact := _contact(posed, side, pose)) is None:
+    if (contact := _contact(posed, side, pose, other if pose.paired else None)) is None:
         return None
     balls = _hand_balls(body, side, fingers)
     hand = _lowered(posed, side, pose, contact, balls, contact.place)
@@ -341,4 +396,5 @@ def hold_arm(posed: Posed, side: str, pose: ArmPose, other: Hold | None, random:
         values["rub"] = quat.rotate(undo, stroke)[:, 0] * posed.spot.size
     lift_off = quat.rotate(undo, contact.way)[:, 0] * ARM_POSE.lift_off * (1 + pose.gap / 3)
     lift_off[2] += ARM_POSE.to_the_head * (pose.rests_on == "head")
-    return Hold(pose, values, lift_off * posed.spot.size, solid)
+    slid = solid[:3, len(_ALONG)] - _before_sitter(posed, side, pose) if pose.rests_on in FURNITURE else np.zeros(3)
+    return Hold(pose, values, lift_off * posed.spot.size, solid, slid)

@@ -15,10 +15,12 @@ from animatricks.animation.idling.planning import IdlePlan
 from animatricks.animation.idling.profiles import LEG_POSE, TRUNK_POSE
 from animatricks.animation.idling.spot import pivot_of
 from animatricks.animation.idling.table_top import TableTop
+from animatricks.animation.idling.trunk import STIRS
 from animatricks.animation.ik import Frame, Rig, arm_rotation, set_arm, two_bone
 from animatricks.animation.timeline import ARM, DIGITS, ELBOW, ROOT, THIGHS
 from animatricks.core.maths import Array, curves, quat, vec
 from animatricks.core.model.body import SIDES, SIGN, Body
+from animatricks.core.model.idle_pose import WORKING
 
 _TAKING_OVER = 0.2  # of a pose's weight, within which its own IK takes the arm from the joints
 _NONE = np.zeros((1, 1), np.float32)
@@ -63,6 +65,10 @@ class IdleCurves:
         """(T,) or (1,): 0 in a reach, which was planned for a body in no pose."""
         return self._unless("reaching")
 
+    @property
+    def _working(self) -> Array:
+        return np.asarray(self._lean.get(WORKING, _NONE)[0])
+
     @cached_property
     def _table(self) -> TableTop | None:
         if "table" not in self._lean:
@@ -71,23 +77,26 @@ class IdleCurves:
         return TableTop(weight, level / np.maximum(weight, 1e-9), edge / np.maximum(weight, 1e-9), self.root)
 
     def trunk(self, assist: Array) -> dict[str, Array]:
-        """Rotation vectors (3, T) by role, and a `shift`. A forward lean is kept through a short reach."""
+        """Rotation vectors (3, T) by role, and a `shift`. A working pose is kept through a short reach."""
         stance, free = self._track("stance"), self._free
         if "shift" in stance:
             stance["shift"] = stance["shift"] * np.interp(self.times, *self.plan.room).astype(np.float32)
-        short = curves.ramp(vec.length(assist[:ELBOW]), *TRUNK_POSE.reach_fade)
-        forward = self._lean.get("forward", _NONE)[0]
+        size, forward = vec.length(assist[:ELBOW]), self._lean.get("forward", _NONE)[0]
+        reaching = TRUNK_POSE.reaching * curves.ramp(size, *TRUNK_POSE.reach_fade) * forward
+        reaching = reaching + (curves.ramp(size, *TRUNK_POSE.work_fade) - reaching) * self._working
         # What is held before a chest that leans over a table would be in the table.
         holding = (1 - self._unless("holding")) * forward * self._lean.get("table", _NONE)[0]
-        kept = (free + (1 - free) * TRUNK_POSE.reaching * short * forward) * (1 - (1 - TRUNK_POSE.holding) * holding)
+        kept = (free + (1 - free) * reaching) * (1 - (1 - TRUNK_POSE.holding) * holding)
         turns = {name: values * free for name, values in stance.items()}
-        lean = ((name, values) for name, values in self._lean.items() if name not in ("forward", "table"))
+        for name, values in (each for track in STIRS for each in self._track(track).items()):
+            turns[name] = turns.get(name, 0) + values * free
+        lean = ((name, values) for name, values in self._lean.items() if name not in ("forward", "table", WORKING))
         return turns | {name: turns.get(name, 0) + values * kept for name, values in lean}
 
     def prop_up(self, rig: Rig) -> None:
         """After all else that bends the trunk."""
         if self._table:
-            self._table.prop_up(rig, self._free * self._lean["forward"][0])
+            self._table.prop_up(rig, (1 - (1 - self._free) * (1 - self._working)) * self._lean["forward"][0])
 
     def clear_table(self, rig: Rig, side: str) -> None:
         """After all else that poses the arm."""

@@ -19,12 +19,12 @@ from animatricks.animation.idling.legs import (
     step_length,
     step_seconds,
 )
-from animatricks.animation.idling.profiles import LEG_POSE, TIMING
+from animatricks.animation.idling.profiles import CHOICE, LEG_POSE, TIMING
 from animatricks.animation.idling.repertoire import Variant
 from animatricks.animation.idling.rests import Rest
 from animatricks.animation.idling.scheduling import Change, Planner
 from animatricks.animation.idling.spot import Spot
-from animatricks.animation.idling.trunk import shift_of, standing_trunk
+from animatricks.animation.idling.trunk import shift_of, standing_trunk, stir_key
 from animatricks.animation.locomotion import Footstep
 from animatricks.animation.timeline import STANDING
 from animatricks.core.model.body import SIDES, opposite
@@ -53,12 +53,13 @@ class LegPlanner(Planner):
         on_the_spot = time > 0 and len(arriving) < len(SIDES)
         if on_the_spot and rest.end - time < self.lead(rest) + (1 + (rest.posture != STANDING)) * TIMING.weight:
             return None
-        feet = last.feet if last else home_feet(spot)
+        feet, is_asked = last.feet if last else home_feet(spot), bool(self.context.asked(self.part, rest.start, time))
+        is_slight = last is not None and not is_asked and random.random() < CHOICE.slight
         for variant in self.variants(last, rest, time, random):
             if rest.posture == STANDING:
-                found = self._stand(spot, variant, feet, time, {} if on_the_spot else arriving, on_the_spot)
+                found = self._stand(spot, variant, feet, time, {} if on_the_spot else arriving, on_the_spot, is_slight)
             else:
-                found = self._sit(spot, variant, feet, time)
+                found = self._sit(spot, variant, feet, time, is_slight, random)
             if found and (
                 not on_the_spot or max(key.start + key.seconds for key in found[1]) <= rest.end - self.lead(rest)
             ):
@@ -75,10 +76,17 @@ class LegPlanner(Planner):
         return {step.side: step for step in steps} if rest.before.walks else {}
 
     def _stand(
-        self, spot: Spot, variant: Variant, before: Feet, time: float, arriving: dict[str, Footstep], planted: bool
+        self,
+        spot: Spot,
+        variant: Variant,
+        before: Feet,
+        time: float,
+        arriving: dict[str, Footstep],
+        planted: bool,
+        is_slight: bool,
     ) -> tuple[Feet, list[Key]] | None:
         """A walk's last steps land in the pose. Later, the weight goes on to one foot and the other steps."""
-        if not (found := standing_feet(spot, variant, before if planted else None)):
+        if not (found := standing_feet(spot, variant, before if planted else None, is_slight)):
             return None
         (feet, drift), tempo = found, self.context.style(time).tempo
         trunk, keys = standing_trunk(spot, variant, feet, shift_of(spot, variant) + drift), []
@@ -111,16 +119,21 @@ class LegPlanner(Planner):
         ]
         return feet, [*keys, Key("stance", time, seconds, trunk)]
 
-    def _sit(self, spot: Spot, variant: Variant, before: Feet, time: float) -> tuple[Feet, list[Key]] | None:
+    def _sit(
+        self, spot: Spot, variant: Variant, before: Feet, time: float, is_slight: bool, random: np.random.Generator
+    ) -> tuple[Feet, list[Key]] | None:
+        """A slight change moves one foot."""
         under = before["left" if variant.mirrored else "right"]
         is_asked = self.context.asked(self.part, -math.inf, time) is variant.pose
         if "crossed" in variant.pose.contacts and (
             under.crosses or (not is_asked and any(x.crosses for x in before.values()))
         ):
             return None  # legs are uncrossed before they cross again
-        if not (feet := seated_feet(spot, variant)):
+        is_slight &= "crossed" not in variant.pose.contacts and not any(x.crosses for x in before.values())
+        stays = SIDES[random.integers(len(SIDES))]
+        if not (feet := seated_feet(spot, variant, {stays: before[stays]} if is_slight else {})):
             return None
-        keys, tempo = list[Key](), self.context.style(time).tempo
+        keys, tempo, first = list[Key](), self.context.style(time).tempo, time
         for side in sorted(
             SIDES[:: -1 if variant.mirrored else 1], key=lambda x: bool(feet[x].crosses) - bool(before[x].crosses)
         ):
@@ -136,6 +149,8 @@ class LegPlanner(Planner):
             seconds = step_seconds(*pair) / tempo
             keys += step_keys(spot, side, pair, time, seconds, foot_values(spot, side, feet[side]))
             time += 0.85 * seconds
+        if time > first > 0:
+            keys.append(stir_key(LEGS, opposite(stays), first, max(time - first, TIMING.weight), random))
         return feet, keys
 
     def leave(self, last: Change, rest: Rest | None, time: float) -> Change:

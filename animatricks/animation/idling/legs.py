@@ -13,11 +13,12 @@ from animatricks.animation.idling.profiles import CHOICE, LEG_POSE, TIMING
 from animatricks.animation.idling.repertoire import Variant
 from animatricks.animation.idling.skin import girths
 from animatricks.animation.idling.spot import Spot, pivot_of
-from animatricks.animation.ik import two_bone
-from animatricks.core.maths import Array, curves, quat, vec
+from animatricks.animation.ik import bow, two_bone
+from animatricks.core.maths import Array, Vec3, curves, quat, vec
 from animatricks.core.model.body import SIDES, SIGN, Body, opposite
 
 _ALONG = np.linspace(0, 1, 5)
+_PASSING = np.array([0.35, 0.7])  # shares of a way at which it is tried
 _KNEE_ROLL = 1.5  # a hinge tilts by less than it is told, since part of the tilt is along the leg
 
 
@@ -32,6 +33,7 @@ class Foot:
     y: float = 0.0  # of a foot in the air, above where it would lie
     hinge: Array | None = None  # (3,) of a seated knee
     crosses: str = ""  # the other leg's "knee" or "ankle"
+    bow: Vec3 = (0.0, 0.0, 0.0)  # of its way round that leg, there and back
 
 
 Feet = dict[str, Foot]
@@ -100,21 +102,21 @@ def _is_own_ground(spot: Spot, points: Array) -> bool:
     )
 
 
-def _from_planted(spot: Spot, feet: Feet, planted: Feet, stays: str) -> tuple[Feet, Array]:
-    """The free foot steps into the pose. If that would take the stance too far from the root, only the weight moves."""
+def _from_planted(spot: Spot, feet: Feet, planted: Feet, stays: str, is_slight: bool) -> tuple[Feet, Array]:
+    """The free foot steps into the pose. Only the weight moves in a slight change, or one that would stray."""
     free = opposite(stays)
     gaps = {side: np.array([planted[side].x - foot.x, 0.0, planted[side].z - foot.z]) for side, foot in feet.items()}
     drift = gaps[stays]
     moved = replace(feet[free], x=feet[free].x + drift[0], z=feet[free].z + drift[2])
     is_pigeon_toed = SIGN[stays] * (planted[stays].yaw - moved.yaw) < 0
-    if np.abs(drift).max() > LEG_POSE.most_drift * spot.size or is_pigeon_toed:
+    if is_slight or is_pigeon_toed or np.abs(drift).max() > LEG_POSE.most_drift * spot.size:
         moved, drift = replace(planted[free], pitch=0.0), gaps[free] + LEG_POSE.over_foot * (drift - gaps[free])
     elif step_length(planted[free], moved) < LEG_POSE.least_step * spot.size:
         moved = replace(planted[free], pitch=moved.pitch)
     return {stays: replace(planted[stays], pitch=0.0), free: moved}, drift
 
 
-def standing_feet(spot: Spot, variant: Variant, planted: Feet | None) -> tuple[Feet, Array] | None:
+def standing_feet(spot: Spot, variant: Variant, planted: Feet | None, is_slight: bool) -> tuple[Feet, Array] | None:
     """The feet, and how far (3,) the pose is from the root. If they are `planted`, the one that bears weight stays."""
     home, body, drift = home_feet(spot), spot.body, np.zeros(3)
     feet = _apart(spot, {side: foot for side, (foot, _) in _written(spot, variant).items()})
@@ -122,8 +124,10 @@ def standing_feet(spot: Spot, variant: Variant, planted: Feet | None) -> tuple[F
         turn = float(np.clip(curves.wrap_angle(foot.yaw - home[side].yaw), -LEG_POSE.most_turn, LEG_POSE.most_turn))
         feet[side] = replace(foot, yaw=home[side].yaw + turn)
     if planted:
-        feet, drift = _from_planted(spot, feet, planted, "right" if variant.mirrored else "left")
+        feet, drift = _from_planted(spot, feet, planted, "right" if variant.mirrored else "left", is_slight)
     for side, foot in feet.items():
+        if planted and not step_length(planted[side], foot):
+            continue
         ankle = ankle_of(body, side, foot)
         hip = vec.column(body.joints[f"{side}UpperLeg"])
         points = np.c_[_sole(body, side, foot), ankle + (hip - ankle) * _ALONG]
@@ -149,7 +153,7 @@ def _knee(spot: Spot, side: str, foot: Foot) -> tuple[Array, Array]:
     return hip + thigh * two_bone(ankle - hip, hinge_of(foot), thigh, body.leg - thigh, 0.999)[0], ankle
 
 
-def _depths(spot: Spot, side: str, foot: Foot) -> Array:
+def _depths(spot: Spot, side: str, foot: Foot, reach: float = LEG_POSE.seated_reach) -> Array:
     """How far points of a seated leg are in the furniture; infinite if the leg cannot be there at all."""
     body, radii, hip = spot.body, girths(spot.body), _hip(spot, side)
     knee, ankle = _knee(spot, side, foot)
@@ -158,7 +162,7 @@ def _depths(spot: Spot, side: str, foot: Foot) -> Array:
     ]
     thighs = np.interp(_ALONG, (0, 1), (radii.thigh, radii.knee))
     sizes = np.r_[thighs, np.interp(_ALONG[1:], (0.4, 1), (radii.knee, radii.ankle)), [radii.ankle] * 3]
-    too_far = vec.length(ankle - hip)[0] > LEG_POSE.seated_reach * body.leg
+    too_far = vec.length(ankle - hip)[0] > reach * body.leg
     return np.asarray(
         sizes
         - spot.room.gaps(points, radii.thigh)
@@ -170,8 +174,9 @@ def _depths(spot: Spot, side: str, foot: Foot) -> Array:
 def _allowed(spot: Spot, side: str) -> Array:
     """The most of `_depths`: a leg may be as far in as sitting down has put it, and a thigh may press on the seat."""
     depths = np.nan_to_num(_depths(spot, side, home_feet(spot)[side]), posinf=0.0).clip(0)
-    depths[:4] = np.maximum(depths[:4], LEG_POSE.press * spot.size)
-    return np.asarray(depths + LEG_POSE.leeway)
+    return np.asarray(
+        np.r_[np.maximum(depths[:4] + LEG_POSE.leeway / 2, LEG_POSE.press * spot.size), depths[4:] + LEG_POSE.leeway]
+    )
 
 
 def _over_knee(spot: Spot, side: str, foot: Foot, under: Foot) -> Foot:
@@ -188,19 +193,45 @@ def _over_knee(spot: Spot, side: str, foot: Foot, under: Foot) -> Foot:
     return replace(foot, x=x, y=y, z=z, hinge=vec.unit(vec.cross(knee - hip, ankle - knee))[:, 0])
 
 
-def seated_feet(spot: Spot, variant: Variant) -> Feet | None:
-    """As much of the pose as there is room for."""
+def _with_way_round(spot: Spot, side: str, foot: Foot) -> Foot | None:
+    """A crossing foot, if there is room under the table and over the seat for it to get there."""
+    home, allowed = home_feet(spot)[side], _allowed(spot, side) + LEG_POSE.in_passing
+    start, end = (np.array([each.x, each.y, each.z]) for each in (home, foot))
+    for usual in LEG_POSE.round_knee if foot.crosses == "knee" else LEG_POSE.round_ankle:
+        way = np.array(usual) * (SIGN[side], 1, 1) * spot.size
+        places = start[:, None] + (end - start)[:, None] * _PASSING + bow(way[:, None], way[:, None], _PASSING)
+        places[1] += LEG_POSE.lift * spot.size
+        passing = (
+            replace(foot, x=x, y=y, z=z, hinge=foot.hinge if share > 0.5 else None)
+            for share, (x, y, z) in zip(_PASSING, places.T.tolist())
+        )
+        if all((_depths(spot, side, each, LEG_POSE.straightest) <= allowed).all() for each in passing):
+            return replace(foot, bow=vec.as_tuple(way))
+    return None
+
+
+def _staggered(foot: Foot, other: Foot | None, least: float) -> Foot:
+    """Nobody sits with both feet on one line. There is more often room behind than ahead."""
+    return replace(foot, z=other.z - least) if other and abs(foot.z - other.z) < least else foot
+
+
+def seated_feet(spot: Spot, variant: Variant, staying: Feet) -> Feet | None:
+    """As much of the pose as there is room for, beside a foot that is `staying` where it is."""
     written, home, radii = _written(spot, variant), home_feet(spot), girths(spot.body)
     crosses = variant.pose.contacts.get("crossed", "")
     if crosses and (spot.body.panels or spot.body.hems or radii.thigh > LEG_POSE.full_thigh * spot.body.leg):
         return None  # cloth would not follow the leg, or the thighs are too full to cross
     x, _, z = spot.pelvis[:, 0].tolist()
     wanted = _apart(spot, {side: replace(foot, x=foot.x + x, z=foot.z + z) for side, (foot, _) in written.items()})
-    feet: Feet = {}
-    for side in sorted(SIDES, key=lambda side: bool(wanted[side].crosses)):
+    wanted, stagger = wanted | staying, 0.0 if crosses else LEG_POSE.least_stagger * spot.size
+    if staying and wanted["left"].x - wanted["right"].x < LEG_POSE.least_apart * spot.size:
+        return None
+    feet = dict(staying)
+    for side in sorted((x for x in SIDES if x not in staying), key=lambda x: (bool(wanted[x].crosses), -wanted[x].z)):
         for share in LEG_POSE.shares[: 1 if crosses else None]:
             own, usual = wanted[side], home[side]
             foot = replace(own, x=usual.x + (own.x - usual.x) * share, z=usual.z + (own.z - usual.z) * share)
+            foot = _staggered(foot, feet.get(opposite(side)), stagger)
             ahead = math.atan2(foot.x - float(_hip(spot, side)[0, 0]), max(foot.z - z, 0.45 * spot.body.leg))
             tilt = -SIGN[side] * _KNEE_ROLL * math.sin(written[side][1])
             foot = replace(foot, hinge=vec.unit(np.array([math.cos(ahead), tilt, -math.sin(ahead)])))
@@ -211,8 +242,9 @@ def seated_feet(spot: Spot, variant: Variant) -> Feet | None:
                 hangs_clear
                 and (_depths(spot, side, foot) <= _allowed(spot, side)).all()
                 and _is_level(spot, side, foot)
+                and (found := _with_way_round(spot, side, foot) if foot.crosses else foot)
             ):
-                feet[side] = foot
+                feet[side] = found
                 break
         else:
             return None
@@ -256,10 +288,7 @@ def step_keys(spot: Spot, side: str, feet: tuple[Foot, Foot], time: float, secon
     """The foot leaves the ground before it travels, and a crossing one goes round the other leg."""
     first, last = LEG_POSE.in_the_air
     lift = np.array([0.0, LEG_POSE.lift * spot.size * 4 / 3, 0.0])
-    way = {"knee": LEG_POSE.round_knee, "ankle": LEG_POSE.round_ankle}.get(
-        feet[0].crosses or feet[1].crosses, (0, 0, 0)
-    )
-    round_leg = vec.turn(np.array(way) * (SIGN[side], 1, 1) * spot.size, spot.heading)
+    round_leg = vec.turn(np.array(feet[0].bow if feet[0].crosses else feet[1].bow), spot.heading)
     return [
         Key(
             f"{side}_foot", time + first * seconds, (last - first) * seconds, values, {"shift": (round_leg, round_leg)}

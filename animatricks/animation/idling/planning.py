@@ -68,7 +68,8 @@ def plan_idling(
     repertoire = Repertoire(performer)
     context = Context(performer, tracks, motion, root, surroundings, repertoire, shown.now)
     rests = find_rests(performer, tracks, spans, motion.bouts)
-    legs, trunk = LegPlanner(context).plan(shown.legs, rests.legs), TrunkPlanner(context).plan(shown.trunk, rests.trunk)
+    legs = LegPlanner(context).plan(shown.legs, rests.legs)
+    trunk = TrunkPlanner(context, legs=legs).plan(shown.trunk, rests.trunk)
     arms = ArmPlanner(context, rests.arms, legs, trunk).plan(shown.arms)
     times = surroundings.others.times
     nearest = surroundings.nearest(*motion.at(motion.course[:3:2], times))

@@ -7,6 +7,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from animatricks.core.maths import Vec3
+
 
 @dataclass(frozen=True)
 class FigureProfile:
@@ -33,6 +35,9 @@ class ChoiceProfile:
     partly_over: tuple[float, float] = (0.15, 1.0)  # what is left of a hold when the shot opens
     unevenly: tuple[float, float] = (0.85, 1.2)  # factor on how long a change takes
     shortest_hold: float = 2.5
+    together: float = 8.0  # a part that is due a change within this makes it along with the legs or the trunk
+    patience: float = 6.0  # for which the arms wait for that
+    slight: float = 0.55  # chance that a change of the legs only shifts the weight, or moves one of a sitter's feet
     tries: int = 5  # poses that are fitted before it gives up
     arm_tries: int = 7
     retry: float = 5.0  # and tries again after this
@@ -40,9 +45,9 @@ class ChoiceProfile:
     worth_a_change: float = 1.2  # of a rest that must be left after a change is over
     both_arms: float = 0.4  # chance that an arm which comes back from an action takes the other into a new pose
     both_change: float = 0.6  # and that two which rest apart change together
-    alike: float = 0.4  # chance that two arms which rest apart take the same pose
+    alike: float = 0.6  # chance that two arms which rest apart take the same pose
     settling: tuple[float, float] = (0.3, 2.5)  # for which the arms hang after a walk
-    fidget_every: float = 32.0
+    fidget_every: float = 45.0
     fidget_waits: tuple[float, float] = (0.1, 1.9)  # times that
     fidget_length: tuple[float, float] = (0.4, 0.9)  # of its seconds, since those include part of the way there
     fidget_room: float = 3.0  # for which both hands must have nothing to do
@@ -70,6 +75,7 @@ class TimingProfile:
     arm_lead: float = 0.25  # by which an arm leaves its pose before an action begins
     arm_taken: float = 0.6  # and after which the action has it
     arm_snatched: float = 0.25  # and the soonest
+    stir: float = 0.6  # for which the trunk goes on settling after an arm
     reach_over: float = 1.1  # in which the body goes back into its pose after a reach
 
 
@@ -80,6 +86,7 @@ class RestProfile:
     arm: float = 0.22
     finger: float = 0.75
     trunk: float = 0.21  # of all its joints together
+    lean: float = 0.35  # up to which a sitter's idle poses go on over a stock pose
     own_clip: float = 0.4  # times those, after a clip from a user's library
     stoop: float = 0.3  # radians by which it may tip the trunk with the other arm still posed
     crouch: float = 0.05  # legs by which a reach may lower the hips with the feet still posed
@@ -96,6 +103,7 @@ class LegProfile:
     over_foot: float = 0.6  # share of the way that the pelvis goes to the standing foot for a step
     most_drift: float = 0.07  # of a stance from the root
     least_apart: float = 0.13  # between the ankles
+    least_stagger: float = 0.1  # of a sitter's ankles, one ahead of the other
     most_turn: float = 0.6  # radians of a foot from where it would be
     level: float = 0.004  # metres by which the ground may differ under a foot's new place
     most_tilt: float = 0.1  # radians of the pelvis, beyond the pose's own
@@ -109,8 +117,11 @@ class LegProfile:
     leeway: float = 0.004  # metres that any part of a leg may be further in
     full_thigh: float = 0.125  # legs of radius, beyond which legs do not cross
     knee_over: tuple[float, float, float] = (-0.6, 2.1, 0.0)  # a crossed left knee from the right one, in knee radii
-    round_knee: tuple[float, float, float] = (0.12, 0.2, 0.3)  # the bow of its foot's way
-    round_ankle: tuple[float, float, float] = (0.0, 0.1, 0.16)
+    # The bows of a crossing foot's way that are tried.
+    round_knee: tuple[Vec3, ...] = ((0.12, 0.2, 0.3), (0.12, 0.18, 0.18), (0.12, 0.1, 0.2), (0.12, 0.06, 0.12))
+    round_ankle: tuple[Vec3, ...] = ((0.0, 0.1, 0.16), (0.0, 0.1, 0.08))
+    in_passing: float = 0.006  # metres more leeway on that way
+    least_spread: Vec3 = (0.03, 0.085, 6.0)  # of a sitter's fitted foot, since few sitters were captured
 
 
 @dataclass(frozen=True)
@@ -120,6 +131,7 @@ class TrunkProfile:
     tilts: tuple[float, ...] = (0, 2, -2, 4, -4, 6, -6, 9, -9, 12, -12, 15, -15)  # degrees more that are tried
     press: float = 0.012  # into a backrest or a table's edge
     rolling_up: float = 0.02  # metres that a pelvis rises for a radian that it rolls back, on to thicker flesh
+    tilting_up: float = 0.12  # likewise to one side, on to one buttock
     sliding_up: float = 0.1  # and for a metre that it slides forwards, so that the thighs clear the seat's edge
     touching: float = 0.015
     unsupported: float = -9.0  # degrees that it may lean back with no backrest
@@ -133,6 +145,11 @@ class TrunkProfile:
     most_roll: float = 2.5  # degrees of the pelvis on a seat
     head_level: float = 0.6  # share of a lean that the neck and head take back
     reach_fade: tuple[float, float] = (0.2, 0.0)  # size of a reach's assist below which a forward lean is kept
+    working_drop: float = 0.03  # by which a pose may lower the shoulder of a hand that is at work
+    work_fade: tuple[float, float] = (0.5, 0.2)  # and a working pose
+    # Degrees that go with a left limb's change of pose, and factors on each.
+    stir: tuple[tuple[str, Vec3], ...] = (("spine", (1.5, 1.5, 1.5)), ("chest", (1.5, 3, 1)), ("head", (5, 5, -2)))
+    stir_sizes: tuple[float, float] = (0.1, 1.3)
 
 
 @dataclass(frozen=True)
@@ -150,6 +167,13 @@ class ArmProfile:
     deepest: float = 0.012
     soft: float = 0.45  # share of an arm's radius that may press into the trunk
     hand_press: float = 0.003
+    thigh_press: float = 0.014  # flesh and cloth give
+    lying_along: float = 1.05  # arms, the least from a shoulder to a palm on a thigh ...
+    from_knee: float = 0.11  # ... unless that is nearer the knee than this
+    with_forearm: float = 2.0  # the say that the forearm has in which way those fingers point, against the pose's
+    palm_to_wrist: float = 0.1  # arms, back and up
+    least_on_table: float = 0.6  # arms to the wrist; nearer, a swing of the elbow could not keep it off the table
+    hovering_cost: float = 1.0  # times a metre between a forearm and the table
     wrist: tuple[float, float] = (0.7, 1.35)  # radians of bend: at ease, and the most
     wrist_cost: float = 0.08  # metres a radian
     elbow_down: float = 0.02  # the most between an elbow and what it rests on
@@ -158,7 +182,8 @@ class ArmProfile:
     on_edge: float = 0.075  # the least from a table's edge to a palm
     lift_off: float = 0.085  # the bow of a hand's way from what it rests on
     to_the_head: float = 0.2  # forwards, likewise
-    low_on_trunk: float = 0.22  # below this a hand goes with the pelvis, and above it with the chest
+    waist: float = 0.135  # below this a hand goes with the pelvis, and above it with the spine ...
+    low_on_trunk: float = 0.26  # ... or from here up with the chest
     above_table: float = 0.25  # the lowest on the trunk that a hand rests at a table
     hanging_wrist: tuple[float, float, float] = (1.5, 0.22, -0.42)  # as `round_trunk` has it
     working_wrist: tuple[float, float, float] = (1.0, 0.3, -0.35)
@@ -169,7 +194,9 @@ class ArmProfile:
     rub_rate: tuple[float, float] = (1.6, 2.4)  # strokes a second
     curls: tuple[str, ...] = ("hand_resting", "hand_relaxed", "hand_loose", "hand_closed")  # for a `curl` of 0 to 3
     finger_spread: float = 0.2  # of each finger's curl from the hand's
-    usual_hang: tuple[float, float, float, float] = (-4.0, 6.0, 16.0, 0.0)  # the stance's `hang`
+    fitted_spread: float = 0.15  # likewise of fitted fingers, as a share of their bend
+    usual_hang: tuple[float, float, float, float] = (-4.0, 10.0, 16.0, 0.0)  # the stance's `hang`
+    from_hip: float = 0.08  # arms, the least that a hanging wrist is out from the skin
 
 
 @dataclass(frozen=True)

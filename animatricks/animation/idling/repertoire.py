@@ -11,10 +11,11 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from animatricks.animation.clips import Performer, Style
-from animatricks.animation.idling.profiles import CHOICE
+from animatricks.animation.idling.profiles import CHOICE, LEG_POSE
+from animatricks.animation.timeline import SITTING
 from animatricks.core.maths import Array
 from animatricks.core.model.fit import Fit, damaged_fit
-from animatricks.core.model.idle_pose import IDLE_FITS, LEGS, TRUNK, IdlePose
+from animatricks.core.model.idle_pose import IDLE_FITS, LEGS, TRUNK, WORKING, IdlePose
 
 _STREAM = 19  # of the character's seed
 _ABOUT_THE_POSES = "share", "seconds", "follows"
@@ -22,6 +23,9 @@ _NEEDED = {LEGS: ("left_foot", "right_foot"), TRUNK: ("hips", "spine", "chest")}
 _USUAL_WIDTH = 0.24, 0.1  # metres between the ankles, and what counts as much more
 _ONE_LEGGED = 0.015  # metres by which the hips must be over one foot, for a limp to favour a pose e times
 _USUAL_SLUMP = 30.0, 20.0  # likewise degrees of spine and chest together
+_AT_WORK = -2.0  # the captured sitters have nothing to bend over
+_TOGETHER = 1.2  # a pose of both hands is drawn once where two of one hand each would be
+_OUT_OF_SIGHT = -1.3  # the captured sitters keep their legs tidier than people do under a table
 _MIDDLE_AGE = 40.0, 35.0  # years
 
 
@@ -37,11 +41,19 @@ def _suits(part: str, figures: Mapping[str, Array]) -> dict[str, float]:
             "drunk": 1.5 * wide,
             "tension": -0.6 * wide,
             "limp": float(figures.get("shift", (0.0,))[0]) / _ONE_LEGGED,
+            "table": _OUT_OF_SIGHT * ("knees" in figures),
         }
     if part == TRUNK:
         slump = float(figures["spine"][0] + figures["chest"][0] - _USUAL_SLUMP[0]) / _USUAL_SLUMP[1]
-        return {"energy": -slump, "mood": -0.8 * slump, "age": 0.3 * slump, "drunk": slump, "tension": -0.6 * slump}
-    return {}
+        return {
+            "energy": -slump,
+            "mood": -0.8 * slump,
+            "age": 0.3 * slump,
+            "drunk": slump,
+            "tension": -0.6 * slump,
+            WORKING: _AT_WORK,
+        }
+    return {"table": _TOGETHER} if "right.at" in figures and figures["right.at"].any() else {}
 
 
 @lru_cache(maxsize=64)
@@ -58,6 +70,8 @@ def _fitted(name: str, fit: Fit) -> tuple[IdlePose, ...]:
         row = {key: x[index].astype(float) for key, x in figures.items() if key not in _ABOUT_THE_POSES}
         mean = {key: x for key, x in row.items() if not key.endswith(".spread")}
         spread = {key: row[f"{key}.spread"] for key in mean if f"{key}.spread" in row}
+        if part == LEGS and SITTING in postures:
+            spread |= {key: np.maximum(spread.get(key, 0.0), LEG_POSE.least_spread) for key in _NEEDED[LEGS]}
         contacts = {key: labels[index] for key, labels in fit.labels.items() if key != "names" and labels[index]}
         share, seconds = float(figures["share"][index]), float(figures["seconds"][index])
         follows = dict(zip(names, figures["follows"][:, index].tolist()))

@@ -147,9 +147,20 @@ class _Reader:
         """A user's clip must end nearer the stance than a stock one, to be taken as leaving no pose."""
         return REST.own_clip if isinstance(span.drive, Play) and span.drive.clip in self.performer.own_clips else 1.0
 
-    def is_bent(self, span: Span) -> bool:
+    def is_bent(self, span: Span, most: float = REST.trunk) -> bool:
         turns = (held(self.performer, span, role) for role in ("hips", *SPINE) if role in span.channels)
-        return abs(float(quat.multiply(quat.IDENTITY, *turns)[3])) < math.cos(REST.trunk * self.leeway(span) / 2)
+        return abs(float(quat.multiply(quat.IDENTITY, *turns)[3])) < math.cos(most * self.leeway(span) / 2)
+
+    def is_lean(self, span: Span) -> bool:
+        """A stock clip that only sets a sitter's trunk a little forward or back. Idle poses go on through it."""
+        if not isinstance(play := span.drive, Play) or play.clip in self.performer.own_clips:
+            return False
+        is_pose = not any(np.ptp(keys, axis=1).any() for keys in self.performer.clip_of(play).rotations.values())
+        return is_pose and not self.is_bent(span, REST.lean)
+
+    def seated_trunk(self) -> Iterator[Use]:
+        leans = {x.start for channel in ("hips", "spine") for x in self.spans(channel) if self.is_lean(x)}
+        return (use for use in (*self.trunk(), *self.clips("spine", self.is_bent)) if use.start not in leans)
 
     def trunk(self) -> Iterator[Use]:
         def is_shifted(span: Span) -> bool:
@@ -224,7 +235,7 @@ def find_rests(performer: Performer, tracks: Tracks, spans: Sequence[Span], bout
         uses = [*anywhere, *reader.arm(side)]
         own = _between([*uses, *trunk, *reader.stoops(REST.stoop)], standing) + _between([*uses, *scooting], seated)
         arms[side] = sorted(own, key=lambda rest: rest.start)
-    leaning = _between([*anywhere, *trunk, *reader.clips("spine", reader.is_bent), *scooting], seated)
+    leaning = _between([*anywhere, *reader.seated_trunk(), *scooting], seated)
     return Rests(sorted(on_legs, key=lambda rest: rest.start), leaning, arms)
 
 
@@ -236,6 +247,11 @@ def _need(handle: str, span: Span) -> str:
     if handle == "head" or move.target.frame == WORLD or (move.target.frame == ROOT and any(move.assists[1][:ELBOW])):
         return "reaching"
     return "holding" if move.target.frame in ("hips", *SPINE, "head") else ""
+
+
+def reaching_sides(tracks: Tracks, time: float) -> list[str]:
+    moves = {side: latest(with_takeovers(position_of(f"{side}_hand"), tracks), time) for side in SIDES}
+    return [side for side, span in moves.items() if span and _need(f"{side}_hand", span) == "reaching"]
 
 
 def reach_keys(tracks: Tracks) -> Iterator[Key]:

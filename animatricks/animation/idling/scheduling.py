@@ -17,7 +17,7 @@ from animatricks.animation.idling.legs import (
 )
 from animatricks.animation.idling.profiles import CHOICE, TIMING
 from animatricks.animation.idling.repertoire import Variant, held_for
-from animatricks.animation.idling.rests import Rest
+from animatricks.animation.idling.rests import Rest, reaching_sides
 from animatricks.animation.idling.spot import Spot
 from animatricks.animation.idling.trunk import seated_trunk
 from animatricks.core.model.idle_pose import TRUNK
@@ -86,7 +86,11 @@ class Planner(ABC):
         return [each for each in self.context.requests(self.part) if each > time]
 
     def _next(self, last: Change) -> float:
-        return max(min([last.due, *self._requests_after(last.time)]), last.end)
+        return max(min([last.due, *self._requests_after(last.time), *self.cues(last)]), last.end)
+
+    def cues(self, last: Change) -> list[float]:
+        """Times that bring the next change forward."""
+        return []
 
     def variants(self, last: Change | None, rest: Rest, time: float, random: np.random.Generator) -> Iterator[Variant]:
         """Each pose is likelier to be on the other side from the last."""
@@ -127,6 +131,12 @@ class Planner(ABC):
 @dataclass(frozen=True, eq=False)
 class TrunkPlanner(Planner):
     part: str = TRUNK
+    legs: Sequence[Change] = ()
+
+    def cues(self, last: Change) -> list[float]:
+        """Work begins or ends, or the legs move when a change is nearly due."""
+        ripe = max(last.due - CHOICE.together, max(last.end, last.time) + CHOICE.shortest_hold)
+        return [x for x in self.context.leans if x > last.time] + [x.time for x in self.legs if x.time > ripe]
 
     def lead(self, rest: Rest) -> float:
         return TIMING.trunk_lead
@@ -135,8 +145,12 @@ class TrunkPlanner(Planner):
         spot, random = self.context.spot(rest, time), self.context.repertoire.random(self.part, time)
         if time > 0 and rest.end - time < TIMING.trunk:
             return None
-        for variant in self.variants(last, rest, time, random):
-            if values := seated_trunk(spot, variant):
+        busy = reaching_sides(self.context.tracks, time + TIMING.arm_taken) if spot.is_working else []
+        variants = self.variants(last, rest, time, random)
+        if busy:  # a lean may fit only away from the working hand
+            variants = (each for x in variants for each in (x, replace(x, mirrored=not x.mirrored)))
+        for variant in variants:
+            if values := seated_trunk(spot, variant, busy):
                 key = Key(
                     "lean",
                     time,

@@ -18,14 +18,14 @@ _NORMALS = vec.unit(_GRID[:, np.gcd.reduce(_GRID) == 1].astype(float)).T  # (98,
 # Neighbours overlap, since a coarse mesh leaves a gap between the skin of one joint and the next.
 _PARTS = {
     "hips": ("hips", "spine"),
-    "chest": ("spine", "chest"),
+    "spine": ("spine", "chest"),
     "upperChest": ("chest", "upperChest"),
     "leftUpperLeg": ("leftUpperLeg",),
     "rightUpperLeg": ("rightUpperLeg",),
     "head": ("head",),
 }
 _ROWS = {part: row for row, part in enumerate(_PARTS)}
-TORSO = "hips", "chest", "upperChest"
+TORSO = "hips", "spine", "upperChest"
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from animatricks.animation.clips import Performer
-from animatricks.animation.idling.profiles import ARM_POSE, FIGURE
+from animatricks.animation.idling.profiles import ARM_POSE, FIGURE, REST
 from animatricks.animation.idling.rests import Tracks, held, latest
 from animatricks.animation.idling.surroundings import Room
 from animatricks.animation.ik import TRUNK, Frame, Rig, shifted_hips
@@ -16,6 +16,7 @@ from animatricks.animation.locomotion import Footprint
 from animatricks.animation.timeline import SITTING
 from animatricks.core.maths import Array, quat, vec
 from animatricks.core.model.body import Body
+from animatricks.core.model.idle_pose import WORKING
 
 _PROBES = np.arange(0, 0.6, 0.02)  # metres at which furniture is felt for
 
@@ -93,9 +94,15 @@ class Spot:
         """How far ahead of the root that begins."""
         return float(self._table[2])
 
+    @cached_property
+    def is_working(self) -> bool:
+        """Whether an action has bent a sitter over something."""
+        turn = quat.multiply(*(self.local[role] for role in ("hips", *TRUNK[:3])))
+        return self.posture == SITTING and bool(quat.twist_angle(turn, vec.X)[0] > REST.trunk)
+
     @property
     def situations(self) -> frozenset[str]:
-        return self.room.situations | ({"table"} if self.table else set())
+        return self.room.situations | {name for name, x in (("table", self.table), (WORKING, self.is_working)) if x}
 
 
 def pivot_of(body: Body) -> Array:

@@ -3,19 +3,23 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
-from animatricks.animation.idling.keys import Values
+from animatricks.animation.idling.keys import Key, Values
 from animatricks.animation.idling.legs import Feet, ankle_of
 from animatricks.animation.idling.profiles import LEG_POSE, TABLE_TOP, TRUNK_POSE
 from animatricks.animation.idling.repertoire import Variant
 from animatricks.animation.idling.spot import Spot
 from animatricks.animation.idling.table_top import lowest_shoulders
+from animatricks.animation.ik import Rig
 from animatricks.animation.timeline import SPINE
 from animatricks.core.maths import Array, quat, vec
 from animatricks.core.model.body import SIGN, opposite
+from animatricks.core.model.idle_pose import ARMS, LEGS, WORKING
 
+STIRS = f"stir.{LEGS}", f"stir.{ARMS}"  # tracks
 _NONE = np.zeros(3)
 _BENDING = "hips", *SPINE
 
@@ -28,6 +32,13 @@ def _turns(variant: Variant) -> dict[str, Array]:
         for role in ("hips", "spine", "chest", "neck", "head")
     }
     return turns | dict.fromkeys(("chest", "upperChest"), turns["chest"] / 2)
+
+
+def stir_key(part: str, side: str, time: float, seconds: float, random: np.random.Generator) -> Key:
+    """The trunk and the head take part in a limb's change of pose: they dip, turn to that side and lean off it."""
+    sizes = random.uniform(*TRUNK_POSE.stir_sizes, (len(TRUNK_POSE.stir), 3)) * (1, SIGN[side], SIGN[side])
+    turns = {role: np.radians(turn) * size for (role, turn), size in zip(TRUNK_POSE.stir, sizes)}
+    return Key(f"stir.{part}", time, seconds, {}, {role: (1.6 * turn, turn) for role, turn in turns.items()})
 
 
 def shift_of(spot: Spot, variant: Variant) -> Array:
@@ -64,7 +75,7 @@ def standing_trunk(spot: Spot, variant: Variant, feet: Feet, shift: Array) -> Va
     )
     values = turns | {"shift": shift}
     for side, sign in SIGN.items():
-        out = max(-sign * aside, 0.0) / spot.body.arm + 0.5 * max(-sign * turns["hips"][2], 0.0)
+        out = max(-sign * aside, 0.0) / spot.body.arm + 0.3 * max(-sign * turns["hips"][2], 0.0)
         values[f"{side}UpperArm"] = np.array([-1, 0, -1]) * total + (0, 0, sign * out)
     return values
 
@@ -76,8 +87,15 @@ def _stays_on_seat(spot: Spot, top: float, shift: Array) -> bool:
     return bool(spot.room.gaps(ahead, 2 * TRUNK_POSE.on_seat)[0] < TRUNK_POSE.on_seat)
 
 
-def seated_trunk(spot: Spot, variant: Variant) -> Values | None:
-    """What is added to the way that it sat down; None if there is no room for it, or no backrest for it to lean on."""
+def _shoulder_height(rig: Rig, side: str) -> Array:
+    return np.asarray(rig.carried("upperChest", rig.body.joints[f"{side}UpperArm"])[1])
+
+
+def seated_trunk(spot: Spot, variant: Variant, busy: Sequence[str]) -> Values | None:
+    """What is added to the way that it sat down; None if there is no room for it, or no backrest for it to lean on.
+
+    `busy` are the sides whose hands are reaching.
+    """
     performer, body, turns, shift = spot.performer, spot.body, _turns(variant), shift_of(spot, variant)
     seat = spot.pelvis[1, 0] - (body.joints["leftUpperLeg"][1] - body.marks["seat"][1])
     if shift[2] > TRUNK_POSE.least_slide * spot.size and not _stays_on_seat(spot, seat, shift):
@@ -106,10 +124,14 @@ def seated_trunk(spot: Spot, variant: Variant) -> Values | None:
     pitch = np.degrees(np.arctan2(ahead, up))
     fits = gaps.min(0) > -TRUNK_POSE.press * spot.size
     fits &= leans | ((pitch > TRUNK_POSE.unsupported) & ("back" not in variant.pose.contacts))
-    shoulders = rig.carried("upperChest", body.joints["leftUpperArm"]) + rig.carried(
-        "upperChest", body.joints["rightUpperArm"]
+    heights = {side: _shoulder_height(rig, side) for side in SIGN}
+    fits &= (sum(heights.values()) / 2 > spot.table + lowest_shoulders(body) + TABLE_TOP.soft) | (
+        pitch < TRUNK_POSE.upright
     )
-    fits &= (shoulders[1] / 2 > spot.table + lowest_shoulders(body) + TABLE_TOP.soft) | (pitch < TRUNK_POSE.upright)
+    if spot.is_working:  # an arm that works under a dropped shoulder would have its elbow in the table
+        fits &= pitch > TRUNK_POSE.upright
+        for side in busy:
+            fits &= heights[side] > _shoulder_height(spot.rig({}), side) - TRUNK_POSE.working_drop * spot.size
     if not fits.any():
         return None
     best = int(fits.argmax())
@@ -118,9 +140,10 @@ def seated_trunk(spot: Spot, variant: Variant) -> Values | None:
     behind_hips = body.hulls["hips"][1] > body.joints["leftUpperLeg"][1] - 0.1 * spot.trunk
     shift[1] = max(seat - skin("hips", "hips")[1, behind_hips, best].min(initial=np.inf), 0.0)
     eased = TRUNK_POSE.rolling_up * max(-turns["hips"][0], 0.0) * spot.size + TRUNK_POSE.sliding_up * max(shift[2], 0.0)
-    shift[1] = max(shift[1], eased)
-    table = {"table": np.array([1.0, spot.table, spot.edge])} if spot.table else {}
+    shift[1] = max(shift[1], eased) + TRUNK_POSE.tilting_up * abs(turns["hips"][2]) * spot.size
+    flags = {"table": np.array([1.0, spot.table, spot.edge])} if spot.table else {}
+    flags |= {WORKING: np.ones(1)} if spot.is_working else {}
     nodding = sum(turn[0] for turn in turns.values())
     for role in ("neck", "head"):
         turns[role] = turns[role] - (TRUNK_POSE.head_level * nodding / 2, 0, 0)
-    return turns | {"shift": shift, "forward": np.array([float(pitch[best] > 0 or nodding > TRUNK_POSE.bowed)])} | table
+    return turns | {"shift": shift, "forward": np.array([float(pitch[best] > 0 or nodding > TRUNK_POSE.bowed)])} | flags

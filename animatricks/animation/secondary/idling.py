@@ -48,13 +48,23 @@ def liveliness(style: Style | MannerCurves, part: int) -> Array:
     return np.asarray(np.maximum(1 + added, 0.3) * np.minimum(style.restlessness, IDLING.most_restless) ** 0.6)
 
 
+def _looking_about(model: IdleModel, yaw: Array, chances: Array, draws: Array) -> Array:
+    """Wide looks come in bouts, to one side and then the other. The rest of the yaws (N,) stay as they are."""
+    place = np.arange(len(yaw)) % IDLING.bout
+    chance = chances[np.arange(len(yaw)) - place] / IDLING.looking_about
+    side = np.where((chance < 0.5) == (place < IDLING.bout / 2), 1, -1)
+    wide = IDLING.wide_gain * at_quantile(model.aims[1], 1 - IDLING.widest * draws)
+    return np.where(chance < 1, side * wide, yaw)
+
+
 def fixations(model: IdleModel, style: Style, until: float, darting: bool = False) -> Fixations:
     """Past `until`. A later `until` only adds to them."""
     rate = max(float(liveliness(style, 2)), 0.3) * (IDLING.darting if darting else 1.0)
     count = int((max(until, 0.0) - _EPOCH) * rate / (IDLING.least_dwell + model.dwells.mean())) + 16
     while True:
-        draws = np.random.default_rng([style.seed, _DARTING if darting else _GAZE]).random((count, 4)).T
+        draws = np.random.default_rng([style.seed, _DARTING if darting else _GAZE]).random((count, 5)).T
         dwells, pitch, yaw, roll = (at_quantile(*each) for each in zip((model.dwells, *model.aims), draws))
+        yaw = yaw if darting else _looking_about(model, yaw, draws[4], draws[2])
         aims = vec.stack(np.maximum(pitch, IDLING.looking_up * pitch), yaw, roll + model.tilt * yaw)
         aims = curves.soft_limit(aims, _MOST_AIM)
         seconds = (model.shift_seconds[0] + model.shift_seconds[1] * vec.length(np.diff(aims, prepend=0))).clip(0.4)

@@ -13,8 +13,12 @@ class IdlingProfile:
     """Fixations of the gaze, and the sway about a held pose."""
 
     least_dwell: float = 0.35  # seconds added to each fixation; a capture's briefest are pauses within one movement
-    most_aim: tuple[float, float, float] = (30, 60, 13)  # degrees of pitch, yaw and roll that a fixation eases up to
+    most_aim: tuple[float, float, float] = (30, 75, 13)  # degrees of pitch, yaw and roll that a fixation eases up to
     looking_up: float = 0.55  # share of a fitted look upwards
+    bout: int = 4  # fixations in a bout of looking about
+    looking_about: float = 0.35  # share of the fixations that are in one
+    widest: float = 0.16  # share of the fitted yaws that those are drawn from ...
+    wide_gain: float = 1.4  # ... times this, since a fit counts a pause on the way to a look as a look
     eye_lead: int = 2  # samples by which the eyes are ahead of the head
     eye_excess: float = 0.2  # share of the head's turn by which they go further
     adjusting: float = 1.3  # seconds that a move from one hold to the next takes, at least ...

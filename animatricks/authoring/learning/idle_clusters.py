@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from animatricks.authoring.learning.still_frames import SECONDS, Frames
-from animatricks.core.maths import Array
+from animatricks.core.maths import Array, Vec2
 from animatricks.core.model.fit import Fit
 
 _FEWEST_TAKES = 3  # in one pose
@@ -16,7 +16,6 @@ _TAKES_A_POSE = 4  # fewer poses are looked for in fewer takes
 _ROUNDS = 25  # of k-means
 _ALIKE = 1.3  # of the scales; nearer means are one pose
 _FULL_ACTOR = 60.0  # seconds; one who is seen for less has less say
-_HELD = 8.0, 18.0  # seconds; takes are too short to show longer holds, and a shorter one is a pause in some action
 _SETTLED = 2.0  # seconds
 _PRIOR = 3.0  # changes of pose that are taken to have gone by the shares alone
 
@@ -97,10 +96,10 @@ def _changes(frames: Frames, found: Sequence[Cluster]) -> Array:
     return counts
 
 
-def fit_of(frames: Frames, found: Sequence[Cluster], seconds: Sequence[float] = ()) -> Fit:
+def fit_of(frames: Frames, found: Sequence[Cluster], held: Vec2 = (0.0, np.inf), seconds: Sequence[float] = ()) -> Fit:
     """Figures are (K, C), each with a `.spread`. `share` and `seconds` are (K,); `follows` is (before, after).
 
-    The labels are `names` and each contact. A figure that a pose lacks is 0.
+    The labels are `names` and each contact. A figure that a pose lacks is 0. `held` bounds the measured `seconds`.
     """
     figures: dict[str, Array] = {}
     for index, cluster in enumerate(found):
@@ -108,14 +107,15 @@ def fit_of(frames: Frames, found: Sequence[Cluster], seconds: Sequence[float] = 
             own = values[:, cluster.rows]
             mean = np.average(own, 1, cluster.weights)
             spread = np.sqrt(np.average((own - mean[:, None]) ** 2, 1, cluster.weights))
-            for name, figure in ((key, mean), (f"{key}.spread", spread)):
+            # A hand's joints do not vary one by one.
+            for name, figure in ((key, mean), (f"{key}.spread", spread))[: 1 if key.endswith("digits") else 2]:
                 figures.setdefault(name, np.zeros((len(found), len(mean))))[index] = figure
     # The root evens the shares out, since what a studio captures most is not what people do most.
     shares = np.sqrt([len(np.unique(frames.take[each.rows])) * each.weights.sum() for each in found]) ** 0.5
     figures["share"] = shares = shares / shares.sum()
     changes = _changes(frames, found)
-    held = np.array([len(each.rows) * SECONDS for each in found]) / (changes.sum(1) + 1)
-    figures["seconds"] = np.array(seconds) if len(seconds) else held.clip(*_HELD)
+    measured = np.array([len(each.rows) * SECONDS for each in found]) / (changes.sum(1) + 1)
+    figures["seconds"] = np.array(seconds) if len(seconds) else measured.clip(*held)
     figures["follows"] = (changes + _PRIOR * shares) / (changes.sum(1, keepdims=True) + _PRIOR) / shares
     names = [each.name for each in found]
     numbered = (f"{x}_{names[: k + 1].count(x)}" if x in names[:k] else x for k, x in enumerate(names))

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.ndimage import binary_opening
 
+from animatricks.animation.timeline import DIGITS
 from animatricks.authoring.learning.idle_clusters import Cluster, Figures, clusters, fit_of
 from animatricks.authoring.learning.still_frames import SECONDS, Frames, frames_of
 from animatricks.authoring.learning.takes import Take
@@ -31,6 +32,11 @@ _IDLE = 3.0  # seconds of standing still
 _USUAL_TOE_OUT = 9.0  # degrees; each skeleton's own is no guide, since its rest pose is in it
 _FOOT = 0.05, 0.06, 14.0  # differences in a foot's x, z and yaw that count alike
 _HAND = {"left.at": 0.05, "left.fingers": 0.4, "left.palm": 0.4}
+_TOGETHER = 0.18  # between two palms
+_FOREARM = 0.04  # its radius, in which a `gap` is given
+# The least and the most seconds. Takes are too short to show long holds, and a short one is a pause in some action.
+_HELD = {"idle_standing_legs": (5.0, 8.0), "idle_seated_legs": (14.0, 20.0)}
+_USUALLY_HELD = 10.0, 18.0
 
 
 def _less_usual(frames: Frames, values: Array, usual: Array) -> Array:
@@ -110,6 +116,7 @@ def _seated_legs(frames: Frames) -> list[Cluster]:
         knees.append(-SIGN[side] * np.degrees(np.arcsin(vec.unit(hinge)[1].clip(-1, 1))))
     left, right = at["leftFoot"], at["rightFoot"]
     chosen = frames.seated & (np.abs(left[1] - right[1]) < 0.06) & (left[2] > right[2]) & (left[0] - right[0] > 0.1)
+    chosen &= left[0] - right[0] < 0.45  # any wider, and they are astride something
     figures = _feet(frames, np.zeros((2, 1))) | {"knees": np.array(knees)}
     return clusters(frames, chosen, figures, {"left_foot": _FOOT, "right_foot": _FOOT, "knees": 10.0}, 7, _seated_name)
 
@@ -134,6 +141,12 @@ def _curl(frames: Frames) -> Array:
     return np.where(frames.has_fingers, np.interp(degrees, _CURL_DEGREES, range(4)), 1.0)[None]
 
 
+def _digits(frames: Frames) -> dict[str, Array]:
+    """The rotation vector of each joint of the left hand in turn, if any take has them."""
+    turns = [np.degrees(quat.to_rotvec(frames.local[role])) for role in DIGITS["left"]]
+    return {"left.digits": np.concatenate(turns)} if frames.has_fingers.any() else {}
+
+
 def _palm(frames: Frames) -> Array:
     return quat.carry(frames.places["leftHand"], frames.turned["leftHand"], _PALM)
 
@@ -154,7 +167,22 @@ def _hand(frames: Frames, origin: Array, rotation: Array) -> dict[str, Array]:
 def _resting(frames: Frames, chosen: Array, hand: Figures, contact: str, name: str, most: int) -> list[Cluster]:
     """Takes with fingers are used where there are any, since the others seldom have a true wrist."""
     chosen = chosen & frames.has_fingers if frames.has_fingers.any() else chosen
-    return clusters(frames, chosen, hand, _HAND, most, lambda _: name, {"left.rests_on": contact})
+    return clusters(
+        frames, chosen, {**hand, **_digits(frames)}, _HAND, most, lambda _: name, {"left.rests_on": contact}
+    )
+
+
+def _together(frames: Frames, resting: Array, hand: Figures) -> list[Cluster]:
+    """Both hands on a table, with the right over the left or round it. A row's mirror image has its right hand."""
+    half, figures = len(resting) // 2, {**hand, **_digits(frames)}
+    figures |= {key.replace("left", "right"): np.roll(values, half, 1) for key, values in figures.items()}
+    palm = _palm(frames)
+    apart = np.roll(palm, half, 1) * vec.column((-1, 1, 1)) - palm
+    chosen = resting & np.roll(resting, half) & (vec.length(apart) < _TOGETHER) & (apart[1] + apart[2] > 0)
+    chosen &= frames.has_fingers | ~frames.has_fingers.any()
+    figures["right.gap"] = apart[1:2].clip(0) / _FOREARM
+    contacts = {f"{side}.rests_on": "table" for side in SIDES}
+    return clusters(frames, chosen, figures, _HAND, 3, lambda _: "hands_together", contacts)
 
 
 def _standing_arms(frames: Frames) -> list[Cluster]:
@@ -168,7 +196,8 @@ def _standing_arms(frames: Frames) -> list[Cluster]:
     hanging = still & (bend < 50) & (upper[1] < -0.9) & (at["leftHand"][0] > 0.14) & (at["leftHand"][1] < 0.08)
     hanging &= frames.has_fingers | ~frames.has_fingers.any()
     angles = np.degrees([np.arcsin(upper[2]), np.arcsin(upper[0]), np.radians(bend), np.arctan2(facing[2], facing[0])])
-    figures = {"left.hang": angles, "left.curl": _curl(frames)}
+    hanging &= np.abs(angles[3]) < 50  # a hand that is turned further from the thigh is holding something
+    figures = {"left.hang": angles, "left.curl": _curl(frames)} | _digits(frames)
     found = clusters(
         frames, hanging, figures, {"left.hang": (4, 4, 8, 15)}, 4, lambda _: "hanging", {"left.rests_on": "nothing"}
     )
@@ -191,6 +220,7 @@ def _seated_arms(frames: Frames) -> list[Cluster]:
     hand = _hand(frames, at["leftUpperArm"] * vec.column((0, 0, 1)), quat.identity(1))
     level = np.abs(at["leftLowerArm"][1] - at["leftHand"][1]) < 0.1
     on_table = still & ~on_thigh & level & (np.abs(hand["left.at"][1] - 0.24) < 0.1) & (hand["left.at"][2] > 0.2)
+    found += _together(frames, on_table, hand)
     return found + _resting(frames, on_table & (hand["left.palm"][1] < 0), hand, "table", "hand_on_table", 3)
 
 
@@ -227,6 +257,6 @@ def fit_idle_poses(takes: Sequence[Take]) -> dict[str, Fit]:
         "idle_seated_trunk": _seated_trunk(frames),
         "idle_seated_arms": _seated_arms(frames),
     }
-    fits = {name: fit_of(frames, poses) for name, poses in found.items() if poses}
+    fits = {name: fit_of(frames, poses, _HELD.get(name, _USUALLY_HELD)) for name, poses in found.items() if poses}
     fidgets, seconds = _fidgets(frames)
-    return fits | ({"idle_fidgets": fit_of(frames, fidgets, seconds)} if fidgets else {})
+    return fits | ({"idle_fidgets": fit_of(frames, fidgets, seconds=seconds)} if fidgets else {})

@@ -10,12 +10,12 @@ import numpy as np
 from animatricks.authoring.catalogue import of_clip
 from animatricks.authoring.learning.takes import RATE, Take
 from animatricks.core.maths import Array, quat, vec
-from animatricks.core.model.body import BIPED, SIDES, opposite
+from animatricks.core.model.body import BIPED, FINGERS, SIDES, opposite
 from animatricks.core.model.clip import RoleClip
 
 _EVERY = 10  # frames of a take
 SECONDS = _EVERY / RATE  # that a row stands for
-_ROLES = [x for x in BIPED.parents if not any(y in x for y in ("Thumb", "Index", "Ring", "Little", "Eye", "jaw"))]
+_ROLES = [x for x in BIPED.parents if not x.endswith(("Eye", "jaw"))]
 _STILL = 0.06  # metres a second of the pelvis; twice that of a hand
 _PLANTED = 0.04  # likewise of an ankle
 
@@ -71,7 +71,7 @@ def frames_of(takes: Sequence[Take]) -> Frames:
     pelvis = (at["leftUpperLeg"] + at["rightUpperLeg"]) / 2
     places = {role: vec.turn(place - pelvis, -heading) for role, place in at.items()}
     turned = {"hips": quat.multiply(quat.about(vec.Y, movement.heading - heading), clip.rotations["hips"])}
-    for role in _ROLES[1:]:
+    for role in (x for x in _ROLES[1:] if not any(finger in x for finger in FINGERS)):
         turned[role] = quat.multiply(turned[BIPED.parents[role] or role], clip.rotations[role])
 
     ankles, knees = (np.stack([places[side + joint] for side in SIDES], 1) for joint in ("Foot", "LowerLeg"))

@@ -17,7 +17,8 @@ IDLE_FITS = {
     "idle_seated_arms": (ARMS, ("sitting",)),
     "idle_fidgets": (FIDGET, ("standing", "sitting")),
 }
-SITUATIONS = "alone", "company", "queue", "table"
+WORKING = "working"  # seated, with the trunk bent over something
+SITUATIONS = "alone", "company", "queue", "table", WORKING
 
 
 @dataclass(frozen=True, eq=False)
