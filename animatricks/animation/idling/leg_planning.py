@@ -131,7 +131,11 @@ class LegPlanner(Planner):
             return None  # legs are uncrossed before they cross again
         is_slight &= "crossed" not in variant.pose.contacts and not any(x.crosses for x in before.values())
         stays = SIDES[random.integers(len(SIDES))]
-        if not (feet := seated_feet(spot, variant, {stays: before[stays]} if is_slight else {})):
+        if not (
+            feet := seated_feet(
+                spot, variant, self.context.repertoire.sitting_habit, {stays: before[stays]} if is_slight else {}
+            )
+        ):
             return None
         keys, tempo, first = list[Key](), self.context.style(time).tempo, time
         for side in sorted(

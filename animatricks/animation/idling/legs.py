@@ -14,7 +14,7 @@ from animatricks.animation.idling.repertoire import Variant
 from animatricks.animation.idling.skin import girths
 from animatricks.animation.idling.spot import Spot, pivot_of
 from animatricks.animation.ik import bow, two_bone
-from animatricks.core.maths import Array, Vec3, curves, quat, vec
+from animatricks.core.maths import Array, Vec2, Vec3, curves, quat, vec
 from animatricks.core.model.body import SIDES, SIGN, Body, opposite
 
 _ALONG = np.linspace(0, 1, 5)
@@ -215,14 +215,19 @@ def _staggered(foot: Foot, other: Foot | None, least: float) -> Foot:
     return replace(foot, z=other.z - least) if other and abs(foot.z - other.z) < least else foot
 
 
-def seated_feet(spot: Spot, variant: Variant, staying: Feet) -> Feet | None:
+def seated_feet(spot: Spot, variant: Variant, habit: Vec2, staying: Feet) -> Feet | None:
     """As much of the pose as there is room for, beside a foot that is `staying` where it is."""
     written, home, radii = _written(spot, variant), home_feet(spot), girths(spot.body)
     crosses = variant.pose.contacts.get("crossed", "")
     if crosses and (spot.body.panels or spot.body.hems or radii.thigh > LEG_POSE.full_thigh * spot.body.leg):
         return None  # cloth would not follow the leg, or the thighs are too full to cross
     x, _, z = spot.pelvis[:, 0].tolist()
-    wanted = _apart(spot, {side: replace(foot, x=foot.x + x, z=foot.z + z) for side, (foot, _) in written.items()})
+    wider, nearer = (0.0, 1.0) if crosses else habit
+    wanted = {
+        side: replace(foot, x=x + foot.x + SIGN[side] * wider * spot.size, z=z + nearer * foot.z)
+        for side, (foot, _) in written.items()
+    }
+    wanted = _apart(spot, wanted)
     wanted, stagger = wanted | staying, 0.0 if crosses else LEG_POSE.least_stagger * spot.size
     if staying and wanted["left"].x - wanted["right"].x < LEG_POSE.least_apart * spot.size:
         return None

@@ -13,7 +13,7 @@ import numpy as np
 from animatricks.animation.clips import Performer, Style
 from animatricks.animation.idling.profiles import CHOICE, LEG_POSE
 from animatricks.animation.timeline import SITTING
-from animatricks.core.maths import Array
+from animatricks.core.maths import Array, Vec2
 from animatricks.core.model.fit import Fit, damaged_fit
 from animatricks.core.model.idle_pose import IDLE_FITS, LEGS, TRUNK, WORKING, IdlePose
 
@@ -129,6 +129,12 @@ class Repertoire:
     def _own_draws(self) -> dict[str, Array]:
         """By pose, as far as they have been needed."""
         return {}
+
+    @cached_property
+    def sitting_habit(self) -> Vec2:
+        """In every pose: metres by which each foot is further out, and a factor on how far it is ahead."""
+        wider, nearer = self.random("sitting habit").uniform(*np.transpose(LEG_POSE.habits))
+        return float(wider), float(nearer)
 
     def of(self, part: str, posture: str) -> list[IdlePose]:
         return [x for x in self.poses.values() if x.part == part and posture in x.postures and x.share > 0]
