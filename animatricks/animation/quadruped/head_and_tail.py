@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from animatricks.animation.ik import Rig
+from animatricks.animation.ik import Frames, Handle, Rig
 from animatricks.animation.quadruped.paws import GroundHeights
 from animatricks.animation.quadruped.profiles import HEAD, TAIL_SWING
 from animatricks.core.maths import Array, curves, quat, vec
@@ -46,17 +46,35 @@ def stoop_of(body: Body) -> tuple[float, float, float]:
     return turn, HEAD.muzzle_down - level - turn, float(np.clip(heights.min(), 0, HEAD.most_stoop * body.leg))
 
 
-def look(rig: Rig, target: Array, weight: Array) -> None:
-    """Turn neck and head, which must be placed, until the face is towards a place."""
-    chest = rig.rotations[rig.parent("neck")]
-    level = quat.about(vec.Y, vec.heading_of(quat.rotate(chest, vec.Z)))
-    wanted = quat.rotate(quat.inverse(level), target - rig.carried("head", rig.body.marks["eyes"]))
-    own = quat.rotate(quat.multiply(quat.inverse(level), rig.rotations["head"]), vec.Z)
+def _angles_to(wanted: Array) -> Array:
+    """The yaw and the downward pitch (2, T) with which a head looks along a direction (3, T)."""
     bearing = vec.heading_of(wanted)
     # Something right behind is looked for on neither side, or the head would flip from one to the other.
     in_sight = curves.ramp(np.abs(bearing), np.pi, HEAD.behind)
-    yaw = HEAD.most_yaw * np.tanh(HEAD.yaw_gain * bearing / HEAD.most_yaw) * in_sight - vec.heading_of(own)
     down = np.arctan2(-wanted[1], np.hypot(wanted[0], wanted[2])).clip(-HEAD.most_pitch, HEAD.most_pitch)
+    return vec.stack(HEAD.most_yaw * np.tanh(HEAD.yaw_gain * bearing / HEAD.most_yaw) * in_sight, down)
+
+
+def look(rig: Rig, gaze: Handle, frames: Frames, instants: Array) -> None:
+    """Turn neck and head, which must be placed, until the face is towards the gaze's target.
+
+    A look moves from angle to angle. The straight line between two targets may pass the head, which would whip round.
+    """
+    chest, motions = rig.rotations[rig.parent("neck")], gaze.placing.motions
+    undo = quat.about(vec.Y, -vec.heading_of(quat.rotate(chest, vec.Z)))
+    eyes = rig.carried("head", rig.body.marks["eyes"])
+
+    def angles(which: Array, times: Array) -> Array:
+        index = np.searchsorted(instants, times)
+        start, end = (
+            _angles_to(quat.rotate(undo[:, index], place - eyes[:, index]))
+            for place in motions.ends(which, frames, times)
+        )
+        return np.asarray(start + (end - start) * motions.progress(which, times))
+
+    (bearing, down), weight = gaze.placing.targets.at(angles, np.zeros((2, 1)), instants), gaze.weights(instants)[0]
+    own = quat.rotate(quat.multiply(undo, rig.rotations["head"]), vec.Z)
+    yaw = bearing - vec.heading_of(own)
     pitch = down - np.arctan2(-own[1], np.hypot(own[0], own[2]))
     present = [role for role in NECK if role in rig.body.roles]
     for role in present:

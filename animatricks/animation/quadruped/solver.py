@@ -64,7 +64,7 @@ class QuadrupedSolver:
         rig, root = self._trunk(instants, self._rises)
         self._pose_legs(rig, instants)
         if gaze:
-            look(rig, gaze.target(frames_at(instants, root_frame(*root), rig), instants)[0], gaze.weights(instants)[0])
+            look(rig, gaze, frames_at(instants, root_frame(*root), rig), instants)
         rest_head(rig, self._level)
         rest_tail(rig, self._level)
         names = [channel for channel in self._tracks if channel.startswith(MORPH)]
