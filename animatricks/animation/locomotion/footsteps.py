@@ -388,7 +388,7 @@ def plan_steps(body: Body, bout: StepSequence, prints: dict[str, Footprint]) -> 
     if bout.terrain is not None:
         beats, fixed = stairs.on_treads(bout.terrain, body, bout.root, beats, _OVER_PRINT % 1)
     fewest = max(2, math.ceil(beats[-1] - CADENCE.spare_step))
-    options = []
+    options: list[tuple[float, list[Footstep], Array]] = []
     # In a short walk, one more step is a much quicker cadence.
     quickest = max(float(cadence.max()), CADENCE.unhurried * math.sqrt(GRAVITY / body.leg))
     slow, fast = COSTS.hurry_speeds

@@ -137,8 +137,8 @@ def tables_of(body: Body, course: Course, solids: Sequence[ArmObstacle]) -> Tabl
             column = (hips := course.pelvis[:, middle, None]) + ahead
             gaps = np.array([_gaps(body, [solid], column[..., None], index, hips)[:, 0] for solid in solids])
             if len(near := np.flatnonzero(gaps.min(0) < _NEAR / 4)) and near[-1] < _LEVELS - 1:
-                table = solids[gaps[:, near[-1]].argmin()].at(index)
-                centre = quat.carry(*table.frame, (table.boxes[0].min(1) + table.boxes[1].max(1)) / 2)
+                table = solids[int(gaps[:, near[-1]].argmin())].at(index)
+                centre = quat.carry(table.frame[0], table.frame[1], (table.boxes[0].min(1) + table.boxes[1].max(1)) / 2)
                 room = vec.turn(centre - hips, -course.heading[middle])[2, 0] - CLEARANCE.toe_room
                 tables.top[first:after] = column[1, near[-1]] - gaps[:, near[-1]].min()
                 tables.legroom[first:after] = max(room, CLEARANCE.least_legroom * body.leg)

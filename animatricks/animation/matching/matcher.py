@@ -247,12 +247,12 @@ def _play(performer: Performer, run: Run, times: Array, values: dict[str, Array]
     }
     taken = drawn_in(body, taken, root_frame(values["root"], values["heading"]), legroom)
     footing = locked_feet(body, taken, vec.length(np.gradient(values["root"], axis=1)) * RATE)
-    feet, down = footing.paths, [footing.down[side] for side in SIDES]
+    feet = footing.paths
     own, fitted = [feet[side].ankle + level for side in SIDES], [values[f"{side}_ankle"].copy() for side in SIDES]
     into, out = hand_over(body, times, run.start, fitted, own), hand_over(body, times, run.end, own, fitted)
     values["root"][1] += footing.raised
     for index, side in enumerate(SIDES):
-        values[f"{side}_free"][:] = gaussian_filter1d(1.0 - maximum_filter1d(down[index], RATE // 15), RATE / 40)
+        values[f"{side}_free"][:] = gaussian_filter1d(1.0 - maximum_filter1d(footing.down[side], RATE // 15), RATE / 40)
         values[f"{side}_ankle"][:], values[f"{side}_foot"][:] = own[index], feet[side].rotation
         values[f"{side}_toes"][:] = feet[side].toe_bend
         values[f"{side}_share"][:] = into[0, index] * (1 - out[0, index])
