@@ -38,6 +38,8 @@ class StanceProfile:
     sway_speeds: tuple[float, float] = (0.35, 0.05)  # speeds, over √(g · leg), below which the hips sway over each step
     knee_with_foot: float = 0.65  # share of a knee's aim that goes with the foot, and not the pelvis
     knee_freed: float = 0.7  # share of that which is lost in mid-swing
+    knee_wrung: float = 0.3  # and with the foot turned far from the pelvis ...
+    wrung_cosines: tuple[float, float] = (0.7, -0.3)  # ... over these cosines of the angle between them
     at_home: float = 0.01  # legs from its nominal place, within which a foot's handle is putting it back
     long_arms: float = 0.8  # share of the shoulder's height beyond which a hanging arm may touch the floor
     neck_share: float = 0.4  # of a turn of the head's handle

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from animatricks.animation.biped.profiles import SEAT
-from animatricks.animation.idling import Surroundings
+from animatricks.animation.idling import Surroundings, pivot_of
 from animatricks.animation.ik import Frame, Handle, relative, two_bone
 from animatricks.animation.timeline import LEG, Move
 from animatricks.core.maths import Array, curves, quat, vec
@@ -39,8 +39,15 @@ class SeatContact:
                 pelvis = _from(root, hips, during)
                 depths = [self._depth(side, pelvis, _from(root, feet[side], during)[0], *seat) for side in feet]
                 beyond = SEAT.ease * np.logaddexp(0, (np.max(depths, 0) - SEAT.give) / SEAT.ease)
-                lift[during] = curves.soft_limit(beyond, SEAT.most_lift)
+                lift[during] = curves.soft_limit(beyond, self._headroom(pelvis, seat[0]))
         return lift
+
+    def _headroom(self, hips: Frame, top: float) -> Array:
+        """Metres (T,) that the hips may yet rise. A high seat, or a tilt, may have raised the buttocks already."""
+        pivot = pivot_of(self.body)
+        above = quat.carry(*hips, pivot - vec.column(self.body.joints["hips"]))[1] - top
+        gap = above - (pivot[1] - self.body.marks["seat"][1])
+        return np.asarray((SEAT.most_lift - gap).clip(SEAT.ease / 2, SEAT.most_lift))
 
     def _holds(self) -> Iterator[tuple[float, float, float]]:
         """When the handle takes the hips, when its first move ends, and when it next takes them afresh."""

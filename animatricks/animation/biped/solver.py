@@ -19,7 +19,7 @@ from animatricks.animation.biped.seat_contact import SeatContact
 from animatricks.animation.biped.transitions import TransitionLayer, transition_layer
 from animatricks.animation.clips import Performer, manner_turns
 from animatricks.animation.gesturing import GestureLayer
-from animatricks.animation.idling import IdleCurves, IdlePlan, Surroundings, plan_idling
+from animatricks.animation.idling import IdleCurves, IdlePlan, Surroundings, pivot_of, plan_idling
 from animatricks.animation.ik import (
     TRUNK,
     Frame,
@@ -343,6 +343,9 @@ class BipedSolver:
             position = position + (quat.rotate(undo, target[0] - root[0]) - position) * placing
             rotation = quat.slerp(rotation, quat.multiply(undo, target[1]), turning)
         hips = assisted_hips(position.astype(np.float32), rotation.astype(np.float32), assist)
+        if handle:  # a reach must not tip a sitter off the seat, on a rig whose `hips` is ahead of the hip joints
+            to_pivot = pivot_of(body) - vec.column(body.joints["hips"])
+            hips[0][1] -= placing * (quat.heights(hips[1], to_pivot) - quat.heights(rotation, to_pivot))[0]
         return compose(root, hips), assist, shift.astype(np.float32)
 
     def _pose_trunk(self, rig: Rig, frames: Frames, assist: Array, shift: Array, times: Array) -> Array:
@@ -389,8 +392,11 @@ class BipedSolver:
             ankle, toe_bend = ankle + (target[0] - ankle) * placing, toe_bend * (1 - placing)
             rotation = quat.slerp(rotation, target[1], turning)
         swinging = motion.at(motion.swinging[side], times)
-        with_foot = STANCE.knee_with_foot * (1 - STANCE.knee_freed * swinging)
-        own = with_foot * quat.rotate(rotation, vec.X) + (1 - with_foot) * quat.rotate(rig.rotations["hips"], vec.X)
+        of_foot, of_hips = quat.rotate(rotation, vec.X), quat.rotate(rig.rotations["hips"], vec.X)
+        # A hip that is wrung as far as a foot left behind in a turn would whip round as the foot lifts.
+        wrung = curves.ramp(vec.dot(of_foot, of_hips), *STANCE.wrung_cosines)
+        with_foot = STANCE.knee_with_foot * (1 - STANCE.knee_freed * swinging) * (1 - STANCE.knee_wrung * wrung)
+        own = with_foot * of_foot + (1 - with_foot) * of_hips
         own = vec.turn(own, motion.at(motion.knees[side], times))
         hinge = played + idle.hinge(side, own) * (1 - vec.length(played)).clip(0.05)
         if stoop is not None:

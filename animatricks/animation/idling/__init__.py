@@ -3,6 +3,7 @@
 from animatricks.animation.idling.layer import IdleCurves
 from animatricks.animation.idling.planning import IdlePlan, plan_idling
 from animatricks.animation.idling.repertoire import idle_poses
+from animatricks.animation.idling.spot import pivot_of
 from animatricks.animation.idling.surroundings import Obstacle, Others, Surroundings
 
-__all__ = ["IdleCurves", "IdlePlan", "Obstacle", "Others", "Surroundings", "idle_poses", "plan_idling"]
+__all__ = ["IdleCurves", "IdlePlan", "Obstacle", "Others", "Surroundings", "idle_poses", "pivot_of", "plan_idling"]

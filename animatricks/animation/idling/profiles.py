@@ -132,7 +132,7 @@ class TrunkProfile:
     tilts: tuple[float, ...] = (0, 2, -2, 4, -4, 6, -6, 9, -9, 12, -12, 15, -15)  # degrees more that are tried
     press: float = 0.012  # into a backrest or a table's edge
     rolling_up: float = 0.02  # metres that a pelvis rises for a radian that it rolls back, on to thicker flesh
-    tilting_up: float = 0.12  # likewise to one side, on to one buttock
+    tilting_up: float = 0.06  # likewise to one side, on to one sitting bone
     sliding_up: float = 0.1  # and for a metre that it slides forwards, so that the thighs clear the seat's edge
     touching: float = 0.015
     unsupported: float = -9.0  # degrees that it may lean back with no backrest

@@ -11,10 +11,10 @@ from animatricks.animation.idling.keys import Key, Values
 from animatricks.animation.idling.legs import Feet, ankle_of
 from animatricks.animation.idling.profiles import LEG_POSE, TABLE_TOP, TRUNK_POSE
 from animatricks.animation.idling.repertoire import Variant
-from animatricks.animation.idling.spot import Spot
+from animatricks.animation.idling.spot import Spot, pivot_of
 from animatricks.animation.idling.table_top import lowest_shoulders
 from animatricks.animation.ik import Rig
-from animatricks.animation.timeline import SPINE
+from animatricks.animation.timeline import SEATED_TILT, SPINE
 from animatricks.core.maths import Array, quat, vec
 from animatricks.core.model.body import SIGN, opposite
 from animatricks.core.model.idle_pose import ARMS, LEGS, WORKING
@@ -141,9 +141,18 @@ def seated_trunk(spot: Spot, variant: Variant, busy: Sequence[str]) -> Values | 
     shift[1] = max(seat - skin("hips", "hips")[1, behind_hips, best].min(initial=np.inf), 0.0)
     eased = TRUNK_POSE.rolling_up * max(-turns["hips"][0], 0.0) * spot.size + TRUNK_POSE.sliding_up * max(shift[2], 0.0)
     shift[1] = max(shift[1], eased) + TRUNK_POSE.tilting_up * abs(turns["hips"][2]) * spot.size
+    shift[1] -= _tipped_up(spot)
     flags = {"table": np.array([1.0, spot.table, spot.edge])} if spot.table else {}
     flags |= {WORKING: np.ones(1)} if spot.is_working else {}
     nodding = sum(turn[0] for turn in turns.values())
     for role in ("neck", "head"):
         turns[role] = turns[role] - (TRUNK_POSE.head_level * nodding / 2, 0, 0)
     return turns | {"shift": shift, "forward": np.array([float(pitch[best] > 0 or nodding > TRUNK_POSE.bowed)])} | flags
+
+
+def _tipped_up(spot: Spot) -> float:
+    """Metres by which a clip that leans the pelvis has lifted the hip joints. It turns about the rig's `hips` joint."""
+    to_pivot = pivot_of(spot.body) - vec.column(spot.body.joints["hips"])
+    lean = max(float(quat.to_rotvec(spot.local["hips"])[0, 0]), SEATED_TILT)
+    sat, leant = quat.heights(quat.about(vec.X, np.array([SEATED_TILT, lean])), to_pivot)[0]
+    return float(leant - sat)

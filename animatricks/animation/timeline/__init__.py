@@ -41,7 +41,15 @@ from animatricks.animation.timeline.inertialisation import (
     same_lap,
 )
 from animatricks.animation.timeline.layering import cut, layer, played
-from animatricks.animation.timeline.postures import KNEELING, LYING, SITTING, STANDING, PostureTracker, posture_changes
+from animatricks.animation.timeline.postures import (
+    KNEELING,
+    LYING,
+    SEATED_TILT,
+    SITTING,
+    STANDING,
+    PostureTracker,
+    posture_changes,
+)
 from animatricks.animation.timeline.spans import (
     BEAT,
     ELBOW,
@@ -113,6 +121,7 @@ __all__ = [
     "ROOT",
     "ROOT_HEADING",
     "ROOT_POSITION",
+    "SEATED_TILT",
     "SHIFTS",
     "SIMULATED",
     "SITTING",

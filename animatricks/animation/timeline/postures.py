@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -9,6 +10,7 @@ from animatricks.animation.timeline.channels import HIPS_SHIFT, position_of
 from animatricks.animation.timeline.spans import Move, Release, SetPosture, Span, takes_over
 
 STANDING, SITTING, LYING, KNEELING = "standing", "sitting", "lying", "kneeling"
+SEATED_TILT = math.radians(-9)  # of a sitter's pelvis: rolled back, which brings the buttocks down
 _HIPS = position_of("hips")
 _ON_ITS_FEET = SetPosture(STANDING)
 

@@ -9,6 +9,7 @@ from functools import lru_cache
 import numpy as np
 
 from animatricks.animation.ik import relative, two_bone
+from animatricks.animation.timeline import SEATED_TILT
 from animatricks.core.maths import Array, Vec3, quat, vec
 from animatricks.core.model.body import Body
 from animatricks.library.objects import SIT
@@ -25,8 +26,8 @@ _CHAIR, _STOOL = (0.025, 0.004, 0.55), (0.032, 0.02, 0.7)
 _MOST_RAISED = (0.45, 0.7), (0.0045, 0.01)
 _PULLS = 21  # distances at which a seat is tried as it is drawn out
 _TOUCHING = 0.01  # metres between its back and what stops it
-_ROLLED_BACK = quat.about(vec.X, math.radians(-9))  # a sitter's pelvis, which brings the buttocks down
-_LEANING = quat.about(vec.X, math.radians(28))  # the same as it lands or leaves, in the stock clips
+_ROLLED_BACK = quat.about(vec.X, SEATED_TILT)
+_LEANING = quat.about(vec.X, math.radians(28))  # the pelvis as it lands or leaves, in the stock clips
 _ROLL = 0.35  # of the buttocks' depth, by which the hip joints then roll forwards
 _DIP = 0.6  # of what the thighs are thinner, by which they then sink; a foot that is drawn back takes up the rest
 _OVER_BONE = 0.02  # metres of flesh, at the least, between a joint and the seat
