@@ -23,9 +23,8 @@ from animatricks.animation.gesturing.features import (
     head_turn,
 )
 from animatricks.animation.gesturing.models import Movement, Talk, gesture_model
-from animatricks.animation.gesturing.profiles import ARMS, DRAW, LAYER
+from animatricks.animation.gesturing.profiles import DRAW, LAYER
 from animatricks.animation.gesturing.speech import LINGERING, draw_talk
-from animatricks.animation.gesturing.waist import clear_the_waist
 from animatricks.animation.ik import Frame, Rig
 from animatricks.animation.timeline import (
     GESTURE,
@@ -111,20 +110,11 @@ class GestureLayer:
     def pose_arm(self, rig: Rig, side: str, root: Frame, held: Array, rested: Array, times: Array) -> None:
         """Over an arm that is solved and placed. The weights (T,) are of its handle or swing, and of its idle pose."""
         table, touches = self._arms[side]
-        turned = vec.length(self._at(self._trunk[TURNS["spine"]] + self._trunk[TURNS["chest"]], times))
-        disturbed = curves.ramp(turned, *LAYER.turning) * (1 - held)
-        room: Array | float = 0.0
         if table.any():
             rows = self._at(table, times)
             rows[arms.SWAY] *= 1 - np.maximum(held, rested)
             touching = [(point, self._at(weight, times)) for point, weight in touches.items()]
             arms.pose_arm(rig, side, rows, root, touching)
-            disturbed = np.maximum(disturbed, curves.ramp(rows[arms.WEIGHT], 0.0, LAYER.leaving))
-            for _, weight in touching:
-                disturbed = disturbed * (1 - weight).clip(0)
-            weight = rows[arms.WEIGHT].clip(0, 1)
-            room = ARMS.passing * np.sin(np.pi * weight) + ARMS.shaped * weight
-        clear_the_waist(rig, side, disturbed, room)
 
     def face(self, driven: dict[str, Array], times: Array) -> dict[str, Array]:
         """The expressions (T,) that clips drive, with those of talk and of the mood beneath them."""

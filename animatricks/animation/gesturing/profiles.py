@@ -93,8 +93,6 @@ class LayerProfile:
     most_turn: float = 0.4  # radians
     standing_speeds: tuple[float, float] = 0.4, 0.05  # between which the pelvis joins in, as a walk ends
     upright: float = 0.1  # radians of stoop that it leaves
-    turning: tuple[float, float] = 0.05, 0.2  # radians of the trunk, between which resting hands are kept clear
-    leaving: float = 0.05  # the weight from which a gesturing hand is
     eye_lead: float = 0.15
     eye_share: float = 0.9  # of the turn that the head is about to make
     most_eye_turn: float = 0.35  # radians
@@ -123,9 +121,6 @@ class ArmProfile:
     folded: float = 0.36  # from the shoulder, of the wrist of a folded arm
     touching_skin: float = 0.05  # between the chest and the wrist of a hand that touches the body
     most_bend: float = 0.6  # radians, of a hand towards what it touches
-    palm: float = 0.03  # half a hand's thickness
-    passing: float = 0.33  # more, in hands, of one that is on its way
-    shaped: float = 0.16  # and of one whose fingers and thumb a gesture has shaped
     table: float = 0.09  # between a hand and the table
     elbow: float = 0.075  # between an elbow and the table
     over_the_edge: tuple[float, float] = 1.0, 0.3  # the weights between which a hand from below goes over it
