@@ -1,11 +1,11 @@
-"""Picking a thing up with one hand. The bounds at the floor enclose most of the captured one-handed stoops."""
+"""Picking a thing up from the floor. The bounds enclose most of the captured one-handed stoops."""
 
 import numpy as np
 import pytest
 
 from animatricks.core.maths import vec
 from animatricks.review.checks import check_shot
-from tests.pipeline.shots import bake_text, entity, track
+from tests.pipeline.shots import bake_text, track
 
 
 @pytest.fixture(scope="module")
@@ -40,15 +40,3 @@ def test_nobody_stays_at_the_bottom(shot):
 
 def test_the_hand_turns_the_same_way_round_all_the_way_up(shot):
     assert not [each for each in check_shot(shot) if {"folder1", "rightHand"} & {*each.involves}]
-
-
-def test_a_book_is_lifted_off_a_table_by_its_edge(tmp_path):
-    scene = """
-        objects: {table1: {type: table, at: [0, 0]}, book1: {type: book, on: table1}}
-        characters: {ana: {at: [0, 1], facing: 180, height: 1.7, hand: right}}
-        directives: {ana: [take book1]}
-        """
-    shot = bake_text(tmp_path, scene)
-    book = entity(shot, "book1").position
-    lifted = int(np.argmax(vec.length(book - book[:, :1]) > 0.002))
-    assert track(shot, "ana", "rightHand")[lifted, 1] - book[1, 0] > 0.09  # a palm laid on it has the wrist at 0.07

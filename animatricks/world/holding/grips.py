@@ -11,7 +11,7 @@ import numpy as np
 from animatricks.animation.anims import CharacterState
 from animatricks.animation.ik import Frame, compose, relative
 from animatricks.animation.timeline import STANDING
-from animatricks.core.maths import Array, Vec3, quat, vec
+from animatricks.core.maths import Array, quat, vec
 from animatricks.core.model.body import SIGN, Body
 from animatricks.library.objects import Grip, Hold, MeasuredType
 from animatricks.world.holding.surfaces import on_surface, surface_of
@@ -25,23 +25,12 @@ _WIDEST_IN_HAND, _LOWEST_SIDE_GRIP = 0.115, 0.075  # metres across and tall, of 
 _SLENDER = 1.2  # its height over its width
 _PALM_DOWN = 0.9  # the upward part of the back of a hand that lies on top of a thing
 _ON_THE_FLOOR, _LOW_THING = 0.03, 0.1  # metres above the feet, and tall
-_HEADROOM = np.array([0.1, 0.15, 0.2])  # metres above a thing that must be clear for it
+_STEEP = math.radians(52)  # of a hand that picks such a thing up, down from level
+_PINCH = 0.0, -0.5, 0.7  # from the palm to between the pinched tips, in lengths from there to a straight fingertip
 _SPANNED = 0.09  # metres; a thing that is longer, the way that the fingers point, is pinched by its near edge
-_FLATNESS = 0.4  # thickness over width
-_STRIP = 0.02  # metres each side of the hand's line, in which that edge is sought
-_LOWEST_PINCH = 0.018  # metres above what the thing lies on
+_STRIP, _INSET = 0.02, 0.006  # metres each side of the hand's line in which that edge is sought, and in from it
+_LOWEST_PINCH = 0.012  # metres above the floor
 _ORIGIN: Frame = np.zeros((3, 1)), quat.identity(1)
-
-
-@dataclass(frozen=True)
-class _Pinch:
-    pitch: float  # radians of the hand, down from level
-    at: Vec3  # what it pinches, from the palm, in lengths from there to a straight fingertip
-    pose: str
-
-
-_FROM_ABOVE = _Pinch(math.radians(52), (0.0, -0.45, 0.64), "hand_tip_pinch")
-_BY_THE_EDGE = _Pinch(math.radians(18), (0.0, -0.3, 0.46), "hand_pinch")  # fingers on top, and the thumb against it
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,24 +86,17 @@ def grips_of(thing: Thing, side: str) -> Grips:
 
 
 def grips_at(state: CharacterState, thing: Thing, side: str, frame: Frame) -> Grips:
-    """For the thing at `frame` in the world. A palm on top could not lift a flat one, nor get down to the floor."""
-    (x, height, z), body = thing.bounds[1] - thing.bounds[0], state.body
-    if not thing.spec.portable or height > _LOW_THING or f"{side}MiddleProximal" not in body.roles:
-        return grips_of(thing, side)
-    fingers = math.dist(body.marks[f"{side}Palm"], body.marks[f"{side}Fingertip"])
-    if state.posture == STANDING and abs(float(frame[0][1, 0]) - state.root[0][1]) < _ON_THE_FLOOR:
-        return _by_fingertips(thing, side, fingers, _FROM_ABOVE)
-    is_flat = min(x, z) > max(_SPANNED, height / _FLATNESS) and all(
-        each.pose == "hand_flat" for each in thing.spec.grips
-    )
-    if is_flat and state.setting.solids.clearance(frame[0] + vec.stack(0.0, _HEADROOM, 0.0)).min() > _OVER:
-        return _by_fingertips(thing, side, fingers, _BY_THE_EDGE)
+    """For the thing at `frame` in the world. A palm laid on one that is on the floor would bend the wrist square."""
+    is_down = state.posture == STANDING and abs(float(frame[0][1, 0]) - state.root[0][1]) < _ON_THE_FLOOR
+    can_pinch = f"{side}MiddleProximal" in state.body.roles
+    if is_down and can_pinch and thing.spec.portable and thing.bounds[1][1] < _LOW_THING:
+        return _by_fingertips(thing, side, math.dist(*(state.body.marks[side + x] for x in ("Palm", "Fingertip"))))
     return grips_of(thing, side)
 
 
 @lru_cache(maxsize=256)
-def _by_fingertips(thing: Thing, side: str, fingers: float, way: _Pinch) -> Grips:
-    """Each grip from above becomes a pinch with the hand pitched down. `fingers` is metres from palm to tip."""
+def _by_fingertips(thing: Thing, side: str, fingers: float) -> Grips:
+    """Each grip from above becomes a pinch with the hand pointing down. `fingers` is metres from palm to tip."""
     grips, points = grips_of(thing, side), surface_of(thing).points
     (positions, rotations), poses = (each.copy() for each in grips.palms), list(grips.poses)
     for index in np.flatnonzero(quat.rotate(rotations, vec.Y)[1] > _PALM_DOWN):
@@ -122,13 +104,13 @@ def _by_fingertips(thing: Thing, side: str, fingers: float, way: _Pinch) -> Grip
         across, up, along = vec.turn(points - positions[:, [index]], -heading)
         strip = np.abs(across) <= np.abs(across).min() + _STRIP
         near, far = along[strip].min(), along[strip].max()
-        ahead = near if far - near > _SPANNED else (near + far) / 2
+        ahead = near + _INSET if far - near > _SPANNED else (near + far) / 2
         top = up[strip & (np.abs(along - ahead) < _SPANNED / 2)].max()
         pinch = positions[:, index] + vec.turn((0.0, top, ahead), heading)
         pinch[1] = max(pinch[1], _LOWEST_PINCH)
-        rotations[:, index] = quat.from_euler([heading, way.pitch, 0.0], "YXZ")
-        positions[:, index] = pinch - fingers * quat.rotate(rotations[:, index], way.at)
-        poses[index] = way.pose
+        rotations[:, index] = quat.from_euler([heading, _STEEP, 0.0], "YXZ")
+        positions[:, index] = pinch - fingers * quat.rotate(rotations[:, index], _PINCH)
+        poses[index] = "hand_tip_pinch"
     return Grips((positions, rotations), poses)
 
 
