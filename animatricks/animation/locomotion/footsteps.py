@@ -159,7 +159,8 @@ def _evened(times: Array, cadence: Array, speed: Array) -> Array:
     before = np.interp(times - CADENCE.lingering, times, speed)
     setting_off = curves.ramp(speed - before, *CADENCE.gathering) * curves.ramp(before, *CADENCE.from_rest)
     cadence = cadence + (recent - cadence) * setting_off
-    return np.asarray(gaussian_filter1d(cadence, CADENCE.blur / interval, mode="nearest"))
+    blur = float(np.interp(speed.max(), CADENCE.gathering, CADENCE.blurs))
+    return np.asarray(gaussian_filter1d(cadence, blur / interval, mode="nearest"))
 
 
 def _beside(body: Body, side: str, wanted: Footprint, other: Footprint) -> Footprint:
@@ -338,6 +339,7 @@ def _steps(
         # In a turn, a foot overreaches sideways too.
         reach, left = course.from_hip(side, end, land), course.from_hip(side, start, lift)
         lunge = max(reach - COSTS.lunge_ahead, left - trailing - COSTS.lunge_behind, 0.0) * (1 - flight)
+        lunge *= 1 + lunge / COSTS.deep_lunge  # the hips dive ever faster
         as_captured = steady * (count > 3)  # the one whole stride of three steps goes from rest to the mark
         awkwardness += COSTS.lunge * body.leg * lunge * (1 - COSTS.own_lunge * as_captured)
         length = math.hypot(end.x - start.x, end.z - start.z) / body.leg

@@ -102,7 +102,7 @@ class CadenceProfile:
     scurrying: float = 0.605  # in the same unit: a walker lengthens its stride rather than step any quicker ...
     hurrying_speeds: tuple[float, ...] = (0.43, 0.5, 0.6, 0.7)  # ... fading in and out over these Froude speeds ...
     hurrying_stride: float = 1.05  # ... up to this many times the usual
-    blur: float = 0.15  # seconds, of the cadence that turns and side steps ask for
+    blurs: tuple[float, float] = (0.28, 0.15)  # seconds, of a turn's cadence: on the spot, and under way
     lingering: float = 0.6  # seconds for which that is kept up ...
     gathering: tuple[float, float] = (0.08, 0.2)  # ... if it has gained this much Froude speed in them ...
     from_rest: tuple[float, float] = (0.22, 0.12)  # ... from less than this
@@ -113,7 +113,7 @@ class CadenceProfile:
     back_step: float = 0.4  # legs
     seated_step: float = 0.11  # legs
     seated: tuple[float, float] = (2.6, 3.8)  # the least and the most steps a second
-    closing_reach: float = 0.38  # legs from the mark, within which the root is when a foot lands there
+    closing_reach: float = 0.35  # legs from the mark, within which the root is when a foot lands there
     two_step_turn: float = math.radians(
         90
     )  # after a greater turn on the spot, the feet may take longer than the root ...
@@ -228,6 +228,7 @@ class StepCosts:
     lunge: int = 4  # times the distance by which a step overreaches
     lunge_ahead: float = 0.46  # legs ahead of the pelvis at which that begins
     lunge_behind: float = 0.02  # legs past the trailing limit
+    deep_lunge: float = 0.12  # legs of overreach that cost double
     own_lunge: float = 0.75  # share of that which is forgiven in a gait's own step, whose reach is as captured
     extra_step: float = 0.2  # legs
     bearable: float = 0.8  # legs; only if every plan costs more is a second extra step tried
@@ -355,6 +356,7 @@ class KneeProfile:
     landing_speeds: tuple[float, float] = (0.4, 0.55)  # the Froude speeds of those
     landing_ahead: tuple[float, float] = (0.2, 0.35)  # legs ahead of the hip over which a foot counts as landing
     landing_fade_in: tuple[float, float] = (0.1, 0.25)  # Froude speeds
+    straddling: float = math.radians(11)  # more, with the foot as far to the side
     own_steps: tuple[float, float] = (0.6, 0.95)  # shares of those that a gait's own steps need, walking and running
     own_least: float = math.radians(12)  # of bend in such a step's swing ...
     own_ease: float = 0.004  # ... which is eased into over this many legs of reach ...
@@ -401,7 +403,7 @@ OWN_STEP = OwnStepProfile()
 COSTS = StepCosts()
 STAIRS = StairsProfile()
 WALK_STEP = StepShape(
-    strike=23, push=60, rising=0.52, flattening=0.19, coasting=0.14, peak=0.034, peak_at=0.26, low=0.3, arrival=0.14
+    strike=20, push=60, rising=0.52, flattening=0.19, coasting=0.14, peak=0.034, peak_at=0.26, low=0.3, arrival=0.14
 )
 RUN_STEP = StepShape(
     strike=14, push=60, rising=0.5, flattening=0.1, coasting=0.17, peak=0.14, peak_at=0.34, low=0.18, arrival=0.18
