@@ -18,7 +18,9 @@ def gap(one, other):
 
 
 @pytest.mark.parametrize("body", BODIES)
-@pytest.mark.parametrize(("kind", "level"), [("cup", 0.75), ("folder", 1.2), ("phone", 0.4), ("book", 0.0)])
+@pytest.mark.parametrize(
+    ("kind", "level"), [("cup", 0.75), ("folder", 1.2), ("phone", 0.4), ("cup", 0.0), ("book", 0.0)]
+)
 def test_at_a_grasp_the_palm_is_on_the_grip_point(body, kind, level, tmp_path):
     plinth = {"plinth": {"type": "box", "at": [0, 0], "size": [0.5, level, 0.5]}} if level else {}
     thing = {"type": kind, **({"on": "plinth"} if level else {"at": [0, 0]})}
@@ -27,6 +29,9 @@ def test_at_a_grasp_the_palm_is_on_the_grip_point(body, kind, level, tmp_path):
     palms = np.array([seen.mark(f"{side}Palm", f"{side}Hand")[frame] for side in ("left", "right")])
     grip = seen.world["thing"][seen.entities["thing"].roles["grip"], frame, :3, 3]
     assert gap(palms, grip).min() < 0.01
+    if kind == "book":  # it is pinched, since a palm laid on a thing on the floor would bend the wrist square
+        assert 0.08 < grip[1] < 0.2
+        return
     # The node is one of the type's grips, turned about the thing's upright axis, and not just wherever the hand was.
     x, y, z, _ = np.linalg.inv(seen.world["thing"][0, frame]) @ np.r_[grip, 1]
     listed = [(np.hypot(each.at[0], each.at[2]), each.at[1]) for each in seen.scene.objects["thing"].spec.grips]

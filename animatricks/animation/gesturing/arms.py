@@ -224,7 +224,8 @@ def _across_the_back(body: Body, wrist: Array) -> Array:
 def _round_the_hip(shoulder: _Shoulder, wrist: Array, base: Array, goal: Array, weight: Array) -> Array:
     """A hand that starts behind the back goes round the trunk's axis on its way to `goal`."""
     flank, axis = shoulder.mark("rightHip")[0], -shoulder.body.joints["rightUpperArm"][0] / shoulder.body.arm
-    behind = _behind(base, flank)
+    # A hand that swings back with the walk is beside the hip, and would be flung round it.
+    behind = _behind(base, flank) * curves.ramp(base[0] - flank, -ARMS.across[0], ARMS.across[0])
     goal = vec.stack(goal[0].clip(-1, axis), goal[1], goal[2].clip(ARMS.folded, 1))  # only roughly, at first
     # From straight ahead, outwards, and on to the back.
     start, end = ((np.arctan2(axis - x[0], x[2]) + np.pi / 2) % (2 * np.pi) - np.pi / 2 for x in (base, goal))

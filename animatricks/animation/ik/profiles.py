@@ -26,6 +26,8 @@ class LimbProfile:
     forward_reach: tuple[float, float] = (0.4, 1.2)  # arms forwards and across over which it gets there
     clavicle_up: float = 0.35  # radians, the most
     upward_reach: tuple[float, float] = (-0.3, 1.1)  # arms upwards over which it gets there
+    clavicle_away: float = 0.35  # radians back and down, the most
+    crowding_reach: tuple[float, float] = (0.42, 0.15)  # arms from the shoulder to the palm over which it gets there
 
 
 @dataclass(frozen=True)
