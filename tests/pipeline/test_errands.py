@@ -83,10 +83,10 @@ def test_a_belly_has_room_at_the_desk_sitting_and_standing(tmp_path):
     rig = stock_rig()
     paunch(rig, 0.35)
     _, shot = acted(tmp_path, DESK, ["sit on chair", "wait 1s", "stand up"], rig)
+    across = track(shot, "ana", "leftUpperLeg")[0] - track(shot, "ana", "rightUpperLeg")[0]
+    is_trunk = np.abs((skin(shot, 0) - track(shot, "ana", "hips")[0]) @ across) < 0.5 * across @ across  # no hands
     for frame, most in ((frame_at(shot, done(shot, "ana", "wait")[0].end), 0.15), (shot.frames - 1, 0.2)):
-        points, wrists = skin(shot, frame), [track(shot, "ana", f"{x}Hand")[frame] for x in ("left", "right")]
-        ways = points[:, None] - wrists
-        x, y, z = points[~((np.linalg.norm(ways, axis=2) < 0.22) & (ways[..., 2] < 0.02)).any(1)].T  # less the hands
+        x, y, z = skin(shot, frame)[is_trunk].T
         belly = z[(np.abs(x) < 0.05) & (y > 0.72) & (y < 1.25)].min()
         assert 0.04 < belly - DESK_EDGE < most
 

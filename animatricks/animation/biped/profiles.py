@@ -50,7 +50,8 @@ class SeatProfile:
     """Thighs on a seat."""
 
     give: float = 0.008  # metres by which one may press in
-    ease: float = 0.002  # metres over which it comes to lift the hips
+    ease: float = 0.001  # metres over which it comes to lift the hips
+    leverage: float = 1.5  # how much further they rise than the thigh does, since the knee stays
     most_lift: float = 0.011  # metres; any more, and the buttocks would leave the seat
     taper: tuple[float, float] = (0.15, 0.5)  # shares of its length over which it thins from buttock to hamstring
     deepest: float = 0.35  # legs below the hips, within which furniture is their seat

@@ -7,6 +7,7 @@ the sitter then rides up on it.
 from __future__ import annotations
 
 import itertools
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
@@ -33,14 +34,22 @@ class SeatContact:
     def lift(self, hips: Frame, feet: dict[str, Frame], root: Frame, times: Array) -> Array:
         """Metres (T,) by which the hips must rise. The `times` include the end of each of their handle's moves."""
         lift = np.zeros(len(times), np.float32)
-        for start, landed, until in self._holds():
-            during, index = slice(*np.searchsorted(times, [start, until])), np.searchsorted(times, [landed])
-            if during.stop > during.start and (seat := self._seat(_from(root, hips, index)[0][:, 0], landed)):
-                pelvis = _from(root, hips, during)
-                depths = [self._depth(side, pelvis, _from(root, feet[side], during)[0], *seat) for side in feet]
-                beyond = SEAT.ease * np.logaddexp(0, (np.max(depths, 0) - SEAT.give) / SEAT.ease)
-                lift[during] = curves.soft_limit(beyond, self._headroom(pelvis, seat[0]))
+        for start, settled, until in self._holds():
+            during, index = slice(*np.searchsorted(times, [start, until])), np.searchsorted(times, [settled])
+            if during.stop > during.start and (seat := self._seat(_from(root, hips, index)[0][:, 0], settled)):
+                fitted, depth = (self._deeper(hips, feet, root, each, seat) for each in (index, during))
+                beyond = SEAT.ease * np.logaddexp(0, (depth - max(SEAT.give, fitted[0])) / SEAT.ease)
+                lift[during] = curves.soft_limit(
+                    SEAT.leverage * beyond, self._headroom(_from(root, hips, during), seat[0])
+                )
         return lift
+
+    def _deeper(
+        self, hips: Frame, feet: dict[str, Frame], root: Frame, index: Array | slice, seat: tuple[float, float]
+    ) -> Array:
+        """The depth of whichever thigh is further in."""
+        pelvis = _from(root, hips, index)
+        return np.asarray(np.max([self._depth(x, pelvis, _from(root, feet[x], index)[0], *seat) for x in feet], 0))
 
     def _headroom(self, hips: Frame, top: float) -> Array:
         """Metres (T,) that the hips may yet rise. A high seat, or a tilt, may have raised the buttocks already."""
@@ -50,10 +59,13 @@ class SeatContact:
         return np.asarray((SEAT.most_lift - gap).clip(SEAT.ease / 2, SEAT.most_lift))
 
     def _holds(self) -> Iterator[tuple[float, float, float]]:
-        """When the handle takes the hips, when its first move ends, and when it next takes them afresh."""
-        runs = itertools.groupby(self.hips.moves, lambda span: isinstance(span.drive, Move))
-        firsts = [next(spans) for is_move, spans in runs if is_move]
-        return ((x.start, x.end, until) for x, until in zip(firsts, [*(x.start for x in firsts[1:]), np.inf]))
+        """When the handle takes the hips, when they have landed and settled, and when it next takes them afresh."""
+        grouped = itertools.groupby(self.hips.moves, lambda span: isinstance(span.drive, Move))
+        runs = [list(spans)[:2] for is_move, spans in grouped if is_move]
+        for run, until in zip(runs, [*(run[0].start for run in runs[1:]), np.inf]):
+            first, second = run[0], run[-1]
+            settles = first.start < first.end and math.isclose(second.start, first.end, abs_tol=1e-3)
+            yield first.start, second.end if settles else first.end, until
 
     def _seat(self, hips: Array, time: float) -> tuple[float, float] | None:
         """The top and the front edge of what is under the hips (3,), all in the root's frame, which moves with it."""

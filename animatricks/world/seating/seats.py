@@ -21,7 +21,7 @@ from animatricks.world.things import Thing, heading_of
 _SINK = 0.006  # metres that a sitter presses into the seat
 # Metres that a thigh may slope down over the seat, and that the edge presses into it: on a chair, and on a stool,
 # where there is no back to lean on and the thighs take more of the weight. Then the sine of their steepest slope.
-_CHAIR, _STOOL = (0.025, 0.004, 0.55), (0.032, 0.02, 0.7)
+_CHAIR, _STOOL = (0.025, 0.004, 0.55), (0.032, 0.025, 0.7)
 # By the thighs' slope, the metres by which they may lift the buttocks where they lie on the seat's edge.
 _MOST_RAISED = (0.45, 0.7), (0.0045, 0.01)
 _PULLS = 21  # distances at which a seat is tried as it is drawn out
