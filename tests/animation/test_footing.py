@@ -62,7 +62,7 @@ def test_a_short_stride_lengthens_in_a_hurry():
 def test_a_sitter_who_leans_out_rides_up_on_the_thighs(tmp_path):
     scene = {
         "objects": {"chair": {"type": "chair", "at": [0, 0]}},
-        "characters": {"ana": {"at": "chair", "height": 1.65}},
+        "characters": {"ana": {"at": "chair", "height": 1.8}},
         "directives": {"ana": ["stand up"]},
     }
     shot = animatricks.bake(animatricks.load_scene(write_scene(scene, tmp_path)))

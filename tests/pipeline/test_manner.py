@@ -31,8 +31,11 @@ def seconds(action):
 
 
 def test_an_adverb_retimes_its_own_action_and_no_given_time(tmp_path):
-    (plain, slow, again, wait), _ = staged(tmp_path, "[look around, look around slowly, look around, wait 2s slowly]")
-    assert seconds(slow) > 1.2 * max(seconds(plain), seconds(again)) and seconds(wait) == pytest.approx(2)
+    usual, slow = (
+        np.array([seconds(each) for each in staged(tmp_path, f"[nod, nod {how}, nod, wait 2s {how}]")[0]])
+        for how in ("", "slowly")
+    )
+    assert slow[1] > 1.2 * usual[1] and slow[[0, 2, 3]] == pytest.approx([usual[0], usual[2], 2], abs=0.02)
     walks = [staged(tmp_path, f"[go to gate {how}]")[0][0] for how in ("briskly", "", "slowly", "slowly with a limp")]
     assert (np.diff([seconds(each) for each in walks]) > 0.3).all()
 

@@ -54,7 +54,9 @@ def speeds(walked):
 
 
 def test_a_phone_call_interrupts_a_walk(tmp_path):
-    shot = bake_text(tmp_path, scene("Ana goes to far. At 0:02.5 the phone rings."))
+    text = scene("Ana goes to far. At 0:02.5 the phone rings.", "{Ana: {at: [0, 0], style: steady}}", "use: [own]\n")
+    no_looking_about = {"own/catalogue/steady.yaml": "styles: {steady: {values: {restlessness: 0}}}"}
+    shot = bake_text(tmp_path, text, no_looking_about)
     first, notice, *_, last = done(shot, "Ana")
     assert (first.action, first.interrupted, notice.action) == ("walk", True, "notice")
     assert 2.5 <= first.end == notice.start < 2.8

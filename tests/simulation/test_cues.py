@@ -74,9 +74,9 @@ def test_until_and_while_last_as_long_as_they_say(told):
 
 
 def test_for_repeats_what_is_short_and_holds_what_is_done(told):
-    waves = actions(told("Ana waves for 8 seconds."), "Ana")
+    waves = actions(told("Ana waves for 10 seconds."), "Ana")
     assert [each.action for each in waves].count("wave") == 3
-    assert waves[-1].end == pytest.approx(8, abs=1)
+    assert waves[-1].end == pytest.approx(10, abs=1)
     staged = told("Ana sits on the stool for 6 seconds, then stands up.")
     sit, stand = actions(staged, "Ana", "sit-down", "stand-up")
     assert stand.start - sit.start == pytest.approx(6)

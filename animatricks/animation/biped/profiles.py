@@ -92,8 +92,8 @@ class ArmAvoidanceProfile:
     longest_key: float = 0.4  # seconds between them
     straightest: float = 0.97  # arms from shoulder to wrist, beyond which a change costs as a touch does
     elbow_lever: float = 0.22  # arms that the elbow moves for a radian of swing
-    # arms, of the wrist, that are tried
-    shifts: tuple[float, ...] = (0.04, 0.1, 0.18, 0.28, 0.4)
+    # arms, of the wrist, that are tried; the last lifts a hanging hand over a counter
+    shifts: tuple[float, ...] = (0.04, 0.1, 0.18, 0.28, 0.4, 0.58)
     swings: tuple[float, ...] = (0, 0.35, 0.75, -0.35)  # radians outwards, of the elbow, that are tried
 
 

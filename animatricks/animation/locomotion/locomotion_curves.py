@@ -360,6 +360,7 @@ def solve_curves(
     stepping = np.zeros(count)
     for bout in bouts:
         stepping[bout] = 1
+    busy = maximum_filter1d(np.maximum(stepping, either), RATE, origin=round(PELVIS.busy_lag * RATE))
     hinges = {
         side: gaussian_filter1d(hinge, KNEE.hinge_blur * RATE, mode="nearest") if hinge.any() else hinge
         for side, hinge in hinges.items()
@@ -374,7 +375,7 @@ def solve_curves(
         _sway(body, steps, times),
         _lean(times, root, heading, stepping),
         _glance(times, heading, stepping),
-        gaussian_filter1d(maximum_filter1d(np.maximum(stepping, either), RATE), PELVIS.busy_blur * RATE),
+        gaussian_filter1d(busy, PELVIS.busy_blur * RATE),
         tuple(steps),
         course,
         tuple((float(times[bout.start]), float(times[bout.stop - 1])) for bout in bouts),

@@ -340,6 +340,7 @@ class PelvisProfile:
     most_glance: float = 0.7  # radians
     glance_blur: float = 0.1  # seconds
     busy_blur: float = 0.25  # seconds, between stepping and idling
+    busy_lag: float = 0.08  # seconds by which that change comes later, so that a walk is not foreseen for long
     dip: float = 0.07  # seconds for which the pelvis stays down for a leg to reach
     dip_blur: float = 0.035  # seconds over which it moves
     widest_reach: float = 0.8  # share of a leg's reach, seen from above, that it comes down for

@@ -25,6 +25,7 @@ _PAUSE, _REST = 0.2, 1.0  # seconds of stillness that end a unit, and that are a
 _HELD = 0.15  # metres from both the poses before and after, at which a pause is a gesture's own hold
 _LOWERING = 0.5  # seconds that it takes to come out of a hold; a walk that sets off sooner ends a rest
 _LONGEST = 5.0  # seconds; a longer unit is divided where it slows most
+_LULL = 0.25  # of that unit's top speed, below which it has not begun, or is over
 
 
 @dataclass(frozen=True)
@@ -98,13 +99,16 @@ def _at_rests(still: Array, travels: Array, pose: Array) -> list[int]:
 
 def _slowest(activity: Array, first: int, last: int, shortest: float) -> int | None:
     margin = max(int(np.ceil(shortest * _RATE)), _RATE)
-    dips, found = find_peaks(
-        -gaussian_filter1d(activity[first:last], 0.15 * _RATE), prominence=0.4 * activity[first:last].mean()
-    )
-    inside = (dips >= margin) & (dips <= last - first - margin)
-    if last - first < _LONGEST * _RATE or not inside.any():
+    if last - first < _LONGEST * _RATE:
         return None
-    return first + int(dips[inside][found["prominences"][inside].argmax()])
+    smooth = gaussian_filter1d(activity[first:last], 0.15 * _RATE)
+    # Someone who sways or shifts after an action is never still, and no dip marks where it ended.
+    brisk = np.flatnonzero(smooth >= _LULL * smooth.max())
+    if lulls := [int(edge) for edge in brisk[[0, -1]] if margin <= edge <= last - first - margin]:
+        return first + lulls[0]
+    dips, found = find_peaks(-smooth, prominence=0.4 * activity[first:last].mean())
+    inside = (dips >= margin) & (dips <= last - first - margin)
+    return first + int(dips[inside][found["prominences"][inside].argmax()]) if inside.any() else None
 
 
 def _label(clip: RoleClip, start: float, end: float, way: str, still: bool) -> str:
