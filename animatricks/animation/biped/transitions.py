@@ -44,6 +44,7 @@ _FADE = 0.4  # seconds in which one that is cut short dies away, or gives way to
 _QUICKEST = 0.45  # seconds from phase 0 to 1
 _TURNS = math.radians(12), math.radians(70)  # over which a turn comes to move the whole body
 _SPEEDS = 0.3, 1.1  # likewise, the metres a second of a walk
+_RUNNING = 0.7, 0.5  # Froude speeds, between which the hips dip for a start or a stop; a run has its own dip
 _SETTING_OFF = 1.5  # seconds of a walk, whose top speed says how big its start is
 _CLOSING = 0.65  # the phase of a stop at which the last foot is still behind
 _BEFORE_SITTING = 1.5  # seconds in which a turn belongs to the sit
@@ -206,6 +207,7 @@ def _add(
     else:
         values[1, _NECK : _HEAD + 1] *= event.kind != TURN  # the gaze leads a turn
         values[1:, _SHIFT] = np.minimum(values[1:, _SHIFT], 0) * [[1], [0]]  # straight legs cannot rise, nor marks move
+        values[1, _SHIFT] *= curves.ramp(motion.at(motion.speed, own), *_RUNNING)
         _shift_weight(values, event, phases, motion.at(motion.sway, own) / performer.body.leg)
         if event.kind == STOP:
             size = event.size * min(style.swing, 1.3) * (1 + TRANSITION.own_follow_through * scores[-1])

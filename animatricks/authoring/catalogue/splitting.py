@@ -25,7 +25,7 @@ _PAUSE, _REST = 0.2, 1.0  # seconds of stillness that end a unit, and that are a
 _HELD = 0.15  # metres from both the poses before and after, at which a pause is a gesture's own hold
 _LOWERING = 0.5  # seconds that it takes to come out of a hold; a walk that sets off sooner ends a rest
 _LONGEST = 5.0  # seconds; a longer unit is divided where it slows most
-_LULL = 0.25  # of that unit's top speed, below which it has not begun, or is over
+_LULL = 0.25  # of that unit's greatest effort, below which it has not begun, or is over
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ def propose_units(clip: RoleClip, shortest: float) -> list[Unit]:
                 bounds.append(frame)
         count, bounds = len(bounds), sorted(bounds)
         slowest = (
-            _slowest(activity, a, b, shortest)
+            _slowest(activity, pose, a, b, shortest)
             for a, b in pairwise(bounds)
             if not (ways[(a + b) // 2] or still[a:b].mean() > 0.8)
         )
@@ -97,13 +97,15 @@ def _at_rests(still: Array, travels: Array, pose: Array) -> list[int]:
     return bounds
 
 
-def _slowest(activity: Array, first: int, last: int, shortest: float) -> int | None:
+def _slowest(activity: Array, pose: Array, first: int, last: int, shortest: float) -> int | None:
     margin = max(int(np.ceil(shortest * _RATE)), _RATE)
     if last - first < _LONGEST * _RATE:
         return None
     smooth = gaussian_filter1d(activity[first:last], 0.15 * _RATE)
     # Someone who sways or shifts after an action is never still, and no dip marks where it ended.
-    brisk = np.flatnonzero(smooth >= _LULL * smooth.max())
+    away = np.minimum(*(vec.length(pose[..., first:last] - pose[..., [end]]).max(0) for end in (first, last)))
+    effort = smooth + away / _LOWERING
+    brisk = np.flatnonzero(effort >= _LULL * effort.max())
     if lulls := [int(edge) for edge in brisk[[0, -1]] if margin <= edge <= last - first - margin]:
         return first + lulls[0]
     dips, found = find_peaks(-smooth, prominence=0.4 * activity[first:last].mean())

@@ -76,14 +76,27 @@ def test_a_pose_holds_one_frame_and_a_mask_keeps_its_parts(run, library):
     assert (arm.hips_shift, {"leftUpperArm", "spine", "rightUpperLeg"} & arm.rotations.keys()) == (None, set())
 
 
+def test_split_ends_a_gesture_where_its_actor_goes_back_to_swaying(run, tmp_path):
+    scene = (
+        "locations: {far: [0, 5]}\ncharacters: {ana: {hand: right}}\ndirectives: {ana: [wave, wait 1.5s, go to far]}"
+    )
+    shot = bake_text(tmp_path, scene)
+    animatricks.export(shot, tmp_path / "take.bvh")
+    run("add", tmp_path / "take.bvh", "--to", tmp_path / "library")
+    wave, *_ = run("split", "take", "--in", tmp_path / "library", "--json")
+    assert wave["end"] == pytest.approx(shot.actions[0].end, abs=0.4)
+
+
 def test_split_finds_the_actions_of_a_take_whose_timeline_is_known(run, tmp_path):
     scene = """
+        use: [own]
         locations: {far: [0, 5]}
         objects: {stool1: {type: stool, at: [0, 6], facing: 180}}
-        characters: {ana: {hand: right}}
+        characters: {ana: {hand: right, style: steady}}
         directives: {ana: [wave, wait 1.5s, go to far, wait 1.5s, stretch, wait 1.5s, sit on stool1, wait 2s, stand up]}
     """
-    shot = bake_text(tmp_path, scene)
+    no_fidgets = {"own/catalogue/steady.yaml": "styles: {steady: {values: {restlessness: 0}}}"}  # no timeline has them
+    shot = bake_text(tmp_path, scene, no_fidgets)
     animatricks.export(shot, tmp_path / "take.bvh")
     run("add", tmp_path / "take.bvh", "--to", tmp_path / "library")
     units = run("split", "take", "--write", "--in", tmp_path / "library", "--json")
