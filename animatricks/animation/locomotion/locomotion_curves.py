@@ -419,8 +419,6 @@ def pelvis_drop(body: Body, motion: LocomotionCurves, hips: Frame, free: dict[st
         leaving = leaving * curves.ramp(ahead, *KNEE.trailing)
         needed = 1 - (1 - np.interp(motion.speed, KNEE.reserve_speeds, KNEE.own_steps)) * motion.steady
         least = needed * np.interp(motion.speed, KNEE.reserve_speeds, KNEE.reserve) + leaving
-        aside = np.abs(vec.dot(reach, quat.rotate(hips[1], vec.X))) / body.leg
-        least = least + KNEE.straddling * curves.ramp(aside, *KNEE.landing_ahead) * motion.busy
         longest = body.leg * np.cos(np.maximum(least, (1 + needed) / 2 * landing) / 2)
         level = np.minimum(np.hypot(reach[0], reach[2]), PELVIS.widest_reach * longest)
         drop = np.maximum(

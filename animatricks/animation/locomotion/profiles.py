@@ -357,7 +357,6 @@ class KneeProfile:
     landing_speeds: tuple[float, float] = (0.4, 0.55)  # the Froude speeds of those
     landing_ahead: tuple[float, float] = (0.2, 0.35)  # legs ahead of the hip over which a foot counts as landing
     landing_fade_in: tuple[float, float] = (0.1, 0.25)  # Froude speeds
-    straddling: float = math.radians(11)  # more, with the foot as far to the side
     own_steps: tuple[float, float] = (0.6, 0.95)  # shares of those that a gait's own steps need, walking and running
     own_least: float = math.radians(12)  # of bend in such a step's swing ...
     own_ease: float = 0.004  # ... which is eased into over this many legs of reach ...

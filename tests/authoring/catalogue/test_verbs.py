@@ -53,10 +53,16 @@ def test_quaternius_clips_become_verbs_that_drive_another_rig(run, library, tmp_
 @pytest.mark.parametrize(("height", "seat"), [(1.55, "chair"), (1.9, "stool")])
 def test_a_bound_clip_brings_the_hips_to_where_stock_sits_them(run, library, tmp_path, height, seat):
     text = scene("sit on seat1, wait 1s", f"height: {height}", f"seat1: {{type: {seat}, at: [1, 3.5]}}")
-    stock = track(bake_text(tmp_path, text), "tom", "hips")[-1]
+
+    def sat():
+        """Before an idle pose slides them about."""
+        shot = bake_text(tmp_path, text)
+        return track(shot, "tom", "hips")[frame_at(shot, done(shot, "tom", "sit-down")[0].end)]
+
+    stock = sat()
     run("bind", "sit-down", "Sitting_Enter", "--in", library)
     assert set(clips_played(tmp_path, text)) == {"ual.Sitting_Enter"}
-    assert np.linalg.norm(track(bake_text(tmp_path, text), "tom", "hips")[-1] - stock) < 0.01
+    assert np.linalg.norm(sat() - stock) < 0.01
 
 
 @pytest.mark.parametrize(("hand", "height"), [("right", 0.55), ("left", 1.05)])
