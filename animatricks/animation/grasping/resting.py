@@ -75,7 +75,8 @@ def _lifts(
         tiled = np.tile(sunk, count)
         left = depths(digits.spheres(digits.chained(digits.wrist_in(pose, index[tiled]), local)), tiled)
         left = left.reshape(5, count, -1)
-        left = np.where(sweeps[sunk], np.maximum.accumulate(left[:, ::-1], 1)[:, ::-1], left)
+        has_room = left[:, -1:] == 0  # before a door, a finger that straightened would be in it
+        left = np.where(sweeps[sunk] & has_room, np.maximum.accumulate(left[:, ::-1], 1)[:, ::-1], left)
         lifts[:, sunk] = shares[(left + RESTING.lift_cost * shares[:, None]).argmin(1)]
     return lifts
 

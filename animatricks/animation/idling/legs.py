@@ -18,7 +18,7 @@ from animatricks.core.maths import Array, Vec2, Vec3, curves, quat, vec
 from animatricks.core.model.body import SIDES, SIGN, Body, opposite
 
 _ALONG = np.linspace(0, 1, 5)
-_PASSING = np.array([0.35, 0.7])  # shares of a way at which it is tried
+_PASSING = np.array([0.35, 0.55, 0.75])  # shares of a way at which it is tried
 _KNEE_ROLL = 1.5  # a hinge tilts by less than it is told, since part of the tilt is along the leg
 
 
@@ -201,13 +201,22 @@ def _with_way_round(spot: Spot, side: str, foot: Foot) -> Foot | None:
         way = np.array(usual) * (SIGN[side], 1, 1) * spot.size
         places = start[:, None] + (end - start)[:, None] * _PASSING + bow(way[:, None], way[:, None], _PASSING)
         places[1] += LEG_POSE.lift * spot.size
-        passing = (
+        passing = [
             replace(foot, x=x, y=y, z=z, hinge=foot.hinge if share > 0.5 else None)
             for share, (x, y, z) in zip(_PASSING, places.T.tolist())
-        )
+        ]
+        if foot.crosses == "knee" and not _has_headroom(spot, side, [*passing, foot]):
+            continue
         if all((_depths(spot, side, each, LEG_POSE.straightest) <= allowed).all() for each in passing):
             return replace(foot, bow=vec.as_tuple(way))
     return None
+
+
+def _has_headroom(spot: Spot, side: str, feet: list[Foot]) -> bool:
+    """Over the knee, which rises further if the pelvis slides forwards."""
+    knees = np.concatenate([_knee(spot, side, foot)[0] for foot in feet], 1)
+    radius, raised = girths(spot.body).knee, vec.column((0, LEG_POSE.slouching * spot.size, 0))
+    return bool(spot.room.gaps(knees + raised, 2 * radius).min() > radius)
 
 
 def _staggered(foot: Foot, other: Foot | None, least: float) -> Foot:

@@ -121,6 +121,7 @@ class LegProfile:
     round_knee: tuple[Vec3, ...] = ((0.12, 0.2, 0.3), (0.12, 0.18, 0.18), (0.12, 0.1, 0.2), (0.12, 0.06, 0.12))
     round_ankle: tuple[Vec3, ...] = ((0.0, 0.1, 0.16), (0.0, 0.1, 0.08))
     in_passing: float = 0.006  # metres more leeway on that way
+    slouching: float = 0.03  # metres by which a slide of the pelvis may raise the upper knee
     habits: tuple[Vec2, Vec2] = ((-0.04, 0.07), (0.74, 1.08))  # the range of each part of a `sitting_habit`
     least_spread: Vec3 = (0.03, 0.085, 6.0)  # of a sitter's fitted foot, since few sitters were captured
 
