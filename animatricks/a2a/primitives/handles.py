@@ -110,12 +110,14 @@ def crouch(state: CharacterState) -> float:
 
 
 @TABLE.add()
-def pointing(state: CharacterState, target: Point, speed: float) -> Anim:
-    """Stretches the working arm towards a place, with the fingers along the line to it."""
+def pointing(state: CharacterState, target: Point, speed: float, share: float = 1.0) -> Anim:
+    """Stretches the working arm towards a place, or a `share` of the way, with the fingers along the line to it."""
     body, side = state.body, state.side
     shoulder = state.rig.carried("upperChest", body.joints[f"{side}UpperArm"])
     line = _swung_within(state, state.locate(target) - shoulder, *_POINTING)
     length = min(_OUTSTRETCHED * body.arm, max(float(vec.length(line)[0]) - _SHORT_OF, _BENT * body.arm))
     pitch = -math.asin(float(vec.unit(line)[1, 0]))
     turn = quat.from_euler([vec.heading_of(line), pitch, -SIGN[side] * _POINTING_ROLL], "YXZ")
-    return natural_reach("hand", world_point(shoulder + vec.unit(line) * length), world_rotation(turn), speed)
+    # In the root's frame, since it is no error if a trunk that leans away leaves the hand short of thin air.
+    palm = vec.turn(shoulder + vec.unit(line) * share * length - vec.column(state.root[0]), -state.root[1])
+    return natural_reach("hand", Point(vec.as_tuple(palm), ROOT), world_rotation(turn), speed)
