@@ -233,7 +233,8 @@ def _round_the_hip(shoulder: _Shoulder, wrist: Array, base: Array, goal: Array, 
     angle, radius = start + (end - start) * weight, near + (far - near) * weight
     radius += _at_least(radius, axis - flank + ARMS.hand) * np.sin(np.pi * weight)
     round_about = vec.stack(axis - radius * np.sin(angle), wrist[1], radius * np.cos(angle))
-    return np.asarray(wrist + behind * curves.ramp(weight, 1.0, ARMS.rounded) * (round_about - wrist))
+    behind *= curves.ramp(weight, 1.0, ARMS.rounded) * curves.ramp(wrist[1], *ARMS.by_the_hip)
+    return np.asarray(wrist + behind * (round_about - wrist))
 
 
 def _clear_of_the_trunk(shoulder: _Shoulder, wrist: Array, weight: Array) -> Array:

@@ -12,7 +12,7 @@ class DrawProfile:
     largest: float = 1.15  # times the fitted size, for the trunk and the oscillation; the takes are bold already
     size_spread: float = 0.12  # between performances, as deviations of a logarithm
     time_spread: float = 0.1
-    fastest_transit: tuple[float, float] = 2.2, 1.9  # arms a second, on average over a rise and over a fall
+    fastest_transit: tuple[float, float] = 2.0, 1.65  # arms a second, on average over a rise and over a fall
     most_transit: float = 0.7  # the share of a gesture that its rise and fall may take
     lag: tuple[float, float] = 0.05, 0.3  # by which the other arm follows the leading one
     engaged: tuple[float, float] = 0.3, 0.5  # how far the other wrist must go to be part of the gesture
@@ -28,7 +28,7 @@ class DrawProfile:
     refixing: float = 0.35  # in which it then moves on
     scanning: tuple[float, float, float] = 0.08, 0.13, 0.04  # radians by which it does: in pitch, yaw and roll
     swing_in: float = 0.25  # in which an oscillation builds up, and dies down
-    fastest_swing: float = 1.15  # times the fitted frequency, and the fitted speed of a rise or a fall
+    fastest_swing: float = 1.0  # times the fitted frequency, and the fitted speed of a rise or a fall
     # How each axis of a Style scales a gesture; age counts for each year over `old`.
     sizes: tuple[tuple[str, float], ...] = (
         ("energy", 0.25),
@@ -112,6 +112,7 @@ class ArmProfile:
     across: tuple[float, float] = 0.04, 0.14  # in from the flank, between which it has far to come round
     coming_round: float = 0.9  # seconds that a hand takes from there
     rounded: float = 0.8  # the weight by which a hand from there is in front
+    by_the_hip: tuple[float, float] = 0.2, -0.6  # above the shoulder, between which it comes to go round
     skin: float = 0.13  # between a wrist and the body
     from_the_head: float = 0.07  # of the line through a hand
     clearing: float = 0.6  # the weight by which the hand is wholly clear of things
