@@ -387,7 +387,10 @@ def hold_arm(posed: Posed, side: str, pose: ArmPose, other: Hold | None, random:
         origin, rotation = posed.frame(contact.anchor)
         back = quat.inverse(rotation)
         values[f"on.{contact.anchor}"] = np.r_[
-            1.0, on_chest, quat.rotate(back, wrist - origin)[:, 0], quat.multiply(back, hand[1])[:, 0]
+            1.0,
+            on_chest,
+            quat.rotate(back, wrist - origin)[:, 0],
+            _like_the_others(side, contact.anchor, quat.multiply(back, hand[1])[:, 0]),
         ]
     if "rub" in pose.figures:
         stroke = vec.reject(
@@ -398,3 +401,11 @@ def hold_arm(posed: Posed, side: str, pose: ArmPose, other: Hold | None, random:
     lift_off[2] += ARM_POSE.to_the_head * (pose.rests_on == "head")
     slid = solid[:3, len(_ALONG)] - _before_sitter(posed, side, pose) if pose.rests_on in FURNITURE else np.zeros(3)
     return Hold(pose, values, lift_off * posed.spot.size, solid, slid)
+
+
+def _like_the_others(side: str, anchor: str, hand: Array) -> Array:
+    """A hand's rotation (4,) on its anchor, with the sign that they all have there, since poses are blended as sums."""
+    sign = SIGN[side]
+    along, back = ((-0.3 * sign, -1, 0), vec.Z) if anchor in THIGHS else ((-sign, 0, 1), vec.Y)
+    across = sign * vec.unit(np.array(along, float))
+    return np.asarray(hand * np.sign(hand @ quat.from_axes(across, np.array(back), vec.cross(across, back))))
