@@ -1,11 +1,15 @@
 """The last corrections to the arms and fingers."""
 
 import numpy as np
+import pytest
 
+import animatricks
 from animatricks.animation.biped.elbows import steadying_swing
 from animatricks.core.maths import vec
 from animatricks.review.checks import check_shot
-from tests.pipeline.shots import bake_text, track
+from tests.layouts import write_scene
+from tests.pipeline.shots import bake_text, done, track
+from tests.random_scenes import random_scene
 
 TIMES = np.arange(60) / 30
 DESK = (
@@ -46,3 +50,15 @@ def test_a_hand_that_is_sent_into_the_belly_stops_on_it(tmp_path):
     assert wrist[1] > hips[1]
     assert np.hypot(*(wrist - hips)[::2]) < 0.25
     assert [each.what for each in check_shot(shot) if "trunk" in each.involves] == []
+
+
+@pytest.mark.thorough
+def test_a_point_is_not_refused_when_the_trunk_leans_away_from_it(tmp_path):
+    shot = animatricks.bake(animatricks.load_scene(write_scene(random_scene(3204), tmp_path)))
+    assert done(shot, "ben", "point-at")
+
+
+@pytest.mark.thorough
+def test_a_resting_hand_does_not_spin_as_it_moves_along_a_thigh(tmp_path):
+    shot = animatricks.bake(animatricks.load_scene(write_scene(random_scene(3319), tmp_path)))
+    assert [each for each in check_shot(shot) if "snaps round" in each.what] == []
