@@ -53,6 +53,7 @@ class SeatProfile:
     ease: float = 0.001  # metres over which it comes to lift the hips
     leverage: float = 1.5  # how much further they rise than the thigh does, since the knee stays
     most_lift: float = 0.011  # metres; any more, and the buttocks would leave the seat
+    shuffling: float = 0.4  # share of the lift that is left out while the feet step, or the hips would bob
     taper: tuple[float, float] = (0.15, 0.5)  # shares of its length over which it thins from buttock to hamstring
     deepest: float = 0.35  # legs below the hips, within which furniture is their seat
     slat_gap: float = 0.08  # metres

@@ -13,7 +13,7 @@ from animatricks.animation.biped.carrying import carrying
 from animatricks.animation.biped.foot_handles import foot_target
 from animatricks.animation.biped.idle import blinks, joint_turns
 from animatricks.animation.biped.local_pose import sample_channels, unblended
-from animatricks.animation.biped.profiles import BEARING, STANCE
+from animatricks.animation.biped.profiles import BEARING, SEAT, STANCE
 from animatricks.animation.biped.ragdoll_blend import RagdollBlend
 from animatricks.animation.biped.seat_contact import SeatContact
 from animatricks.animation.biped.transitions import TransitionLayer, transition_layer
@@ -206,6 +206,7 @@ class BipedSolver:
         lift = held * seat.lift(hips, {side: idle.feet[side][0] for side in SIDES}, root, times)
         for side in SIDES:
             lift *= 1 - self.grip_of(f"{side}_foot", times)
+        lift *= 1 - SEAT.shuffling * self._locomotion.at(self._locomotion.busy, times)
         return vec.stack(0.0, lift, 0.0).astype(np.float32)
 
     def root(self, times: Array) -> tuple[Array, Array]:
