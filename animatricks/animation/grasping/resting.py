@@ -17,7 +17,7 @@ from animatricks.core.model.body import SIDES, Body, RigPose
 _RAISED_ANGLES = np.radians([(-42, 8, 0), *[(-28, 4, 2)] * 4]).T[..., None]  # (3, digits, 1)
 _RAISED = {side: quat.from_rotvec(turns_of(side, _RAISED_ANGLES).astype(np.float32)) for side in SIDES}
 _LOOKED_AT = [2, 4, 6]  # the spheres at the ends of the bones
-_EASE = np.array([1, 2, 3, 4, 5, 6, 5, 4, 3, 2, 1], np.float32) / 36  # over successive times
+_EASE = np.array([1, 2, 3, 4, 5, 4, 3, 2, 1], np.float32) / 25  # over successive times
 _HAND = 0.45  # arms from the wrist, within which all of a hand is
 
 

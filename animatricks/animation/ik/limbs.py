@@ -74,7 +74,11 @@ def _follow_with_clavicle(rig: Rig, side: str, palm: Array, weight: Array) -> No
     forward = LIMB.clavicle_forward * curves.ramp(reach[2] - 0.5 * SIGN[side] * reach[0], *LIMB.forward_reach)
     up = LIMB.clavicle_up * curves.ramp(reach[1], *LIMB.upward_reach)
     # An elbow folds only so far, so the shoulder drops back and makes room for a hand that comes close.
-    crowded = LIMB.clavicle_away * curves.ramp(vec.length(reach), *LIMB.crowding_reach)
+    crowded = (
+        LIMB.clavicle_away
+        * curves.ramp(vec.length(reach), *LIMB.crowding_reach)
+        * curves.ramp(reach[1], *LIMB.crowding_up)
+    )
     rig.bend(clavicle, quat.from_rotvec(SIGN[side] * weight * vec.stack(0.0, crowded - forward, up - crowded)))
     rig.place([clavicle, upper])
 

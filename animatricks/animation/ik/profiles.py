@@ -28,6 +28,7 @@ class LimbProfile:
     upward_reach: tuple[float, float] = (-0.3, 1.1)  # arms upwards over which it gets there
     clavicle_away: float = 0.35  # radians back and down, the most
     crowding_reach: tuple[float, float] = (0.42, 0.15)  # arms from the shoulder to the palm over which it gets there
+    crowding_up: tuple[float, float] = (-0.2, 0.05)  # and upwards: under a lower hand, the elbow may be on a table
 
 
 @dataclass(frozen=True)

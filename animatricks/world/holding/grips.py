@@ -26,10 +26,10 @@ _SLENDER = 1.2  # its height over its width
 _PALM_DOWN = 0.9  # the upward part of the back of a hand that lies on top of a thing
 _ON_THE_FLOOR, _LOW_THING = 0.03, 0.1  # metres above the feet, and tall
 _STEEP = math.radians(52)  # of a hand that picks such a thing up, down from level
-_PINCH = 0.0, -0.5, 0.7  # from the palm to between the pinched tips, in lengths from there to a straight fingertip
+_PINCH = 0.0, -0.45, 0.64  # from the palm to between the pinched tips, in lengths from there to a straight fingertip
 _SPANNED = 0.09  # metres; a thing that is longer, the way that the fingers point, is pinched by its near edge
 _STRIP, _INSET = 0.02, 0.006  # metres each side of the hand's line in which that edge is sought, and in from it
-_LOWEST_PINCH = 0.012  # metres above the floor
+_LOWEST_PINCH = 0.018  # metres above the floor
 _ORIGIN: Frame = np.zeros((3, 1)), quat.identity(1)
 
 
