@@ -96,7 +96,8 @@ class IdleCurves:
     def prop_up(self, rig: Rig) -> None:
         """After all else that bends the trunk."""
         if self._table:
-            self._table.prop_up(rig, (1 - (1 - self._free) * (1 - self._working)) * self._lean["forward"][0])
+            free = (1 - (1 - self._free) * (1 - self._working)) * self._lean["forward"][0]
+            self._table.prop_up(rig, free, self._working)
 
     def clear_table(self, rig: Rig, side: str) -> None:
         """After all else that poses the arm."""

@@ -43,11 +43,12 @@ class TableTop:
         offsets = points - self.root[0]
         return offsets[1] - self.level, vec.dot(offsets, self._ahead) - self.edge
 
-    def prop_up(self, rig: Rig, free: Array) -> None:
+    def prop_up(self, rig: Rig, free: Array, working: Array) -> None:
         """Straightens the back by what the shoulders lack."""
         shoulders = [rig.carried("upperChest", rig.body.joints[f"{side}UpperArm"]) for side in SIDES]
         height = np.minimum(*(self._from_edge(each)[0] for each in shoulders))
-        lacking = _softly(lowest_shoulders(rig.body) - height, TABLE_TOP.soft) * self.weight * free
+        lowest = lowest_shoulders(rig.body) + working * TABLE_TOP.elbow_room * rig.body.distance(*ARM["left"][1:3])
+        lacking = _softly(lowest - height, TABLE_TOP.soft) * self.weight * free
         if lacking.any():
             lever = self._from_edge((shoulders[0] + shoulders[1]) / 2)[1] - self._from_edge(rig.positions["spine"])[1]
             angle = curves.soft_limit(
