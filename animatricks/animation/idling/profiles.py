@@ -206,7 +206,7 @@ class TableTopProfile:
     """Staying off a table."""
 
     propped: float = 0.68  # upper arms, the least from an elbow on it up to the shoulder
-    elbow_room: float = 0.1  # more, for one that must get over the edge as its hand works
+    elbow_room: float = 0.04  # more, for one that must get over the edge as its hand works
     soft: float = 0.012  # metres either side of a touch over which a correction sets in
     least_lever: float = 0.1  # metres; a trunk that leans less gains no height by straightening
     most_propping: float = 0.4  # radians

@@ -36,7 +36,7 @@ class AssistProfile:
     """How the body carries out a `ReachAssist`, and leans by what that still lacks."""
 
     lean_ease: float = 0.02  # arms over which the further lean sets in
-    most_lean: float = 0.15  # arms that it may gain
+    most_lean: float = 0.24  # arms that it may gain
     lean_gain: float = 1.2  # times the turn that would gain them on a rigid trunk
     # the upward part of a reach's direction, over which an arm counts as hanging
     hanging: tuple[float, float] = (-0.78, -0.92)
