@@ -14,7 +14,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from animatricks.animation.biped.profiles import SEAT
-from animatricks.animation.idling import Surroundings, pivot_of
+from animatricks.animation.idling import Surroundings, hips_to_pivot, pivot_of
 from animatricks.animation.ik import Frame, Handle, relative, two_bone
 from animatricks.animation.timeline import LEG, Move
 from animatricks.core.maths import Array, curves, quat, vec
@@ -53,9 +53,8 @@ class SeatContact:
 
     def _headroom(self, hips: Frame, top: float) -> Array:
         """Metres (T,) that the hips may yet rise. A high seat, or a tilt, may have raised the buttocks already."""
-        pivot = pivot_of(self.body)
-        above = quat.carry(*hips, pivot - vec.column(self.body.joints["hips"]))[1] - top
-        gap = above - (pivot[1] - self.body.marks["seat"][1])
+        above = quat.carry(*hips, hips_to_pivot(self.body))[1] - top
+        gap = above - (pivot_of(self.body)[1] - self.body.marks["seat"][1])
         return np.asarray((SEAT.most_lift - gap).clip(SEAT.ease / 2, SEAT.most_lift))
 
     def _holds(self) -> Iterator[tuple[float, float, float]]:

@@ -19,7 +19,7 @@ from animatricks.animation.biped.seat_contact import SeatContact
 from animatricks.animation.biped.transitions import TransitionLayer, transition_layer
 from animatricks.animation.clips import Performer, manner_turns
 from animatricks.animation.gesturing import GestureLayer
-from animatricks.animation.idling import IdleCurves, IdlePlan, Surroundings, pivot_of, plan_idling
+from animatricks.animation.idling import IdleCurves, IdlePlan, Surroundings, hips_to_pivot, plan_idling
 from animatricks.animation.ik import (
     TRUNK,
     Frame,
@@ -345,7 +345,7 @@ class BipedSolver:
             rotation = quat.slerp(rotation, quat.multiply(undo, target[1]), turning)
         hips = assisted_hips(position.astype(np.float32), rotation.astype(np.float32), assist)
         if handle:  # a reach must not tip a sitter off the seat, on a rig whose `hips` is ahead of the hip joints
-            to_pivot = pivot_of(body) - vec.column(body.joints["hips"])
+            to_pivot = hips_to_pivot(body)
             hips[0][1] -= placing * (quat.heights(hips[1], to_pivot) - quat.heights(rotation, to_pivot))[0]
         return compose(root, hips), assist, shift.astype(np.float32)
 

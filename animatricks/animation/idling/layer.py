@@ -13,7 +13,7 @@ from animatricks.animation.idling.keys import sample_track
 from animatricks.animation.idling.legs import rolled
 from animatricks.animation.idling.planning import IdlePlan
 from animatricks.animation.idling.profiles import LEG_POSE, TRUNK_POSE
-from animatricks.animation.idling.spot import pivot_of
+from animatricks.animation.idling.spot import hips_to_pivot
 from animatricks.animation.idling.table_top import TableTop
 from animatricks.animation.idling.trunk import STIRS
 from animatricks.animation.ik import Frame, Rig, arm_rotation, set_arm, two_bone
@@ -109,7 +109,7 @@ class IdleCurves:
         """Turned and shifted, and lowered as far as the legs then need. No knee is locked while they are `busy`."""
         body, root, (position, rotation) = self.body, self.root, hips
         if "hips" in turns:
-            to_pivot = pivot_of(body) - vec.column(body.joints["hips"])
+            to_pivot = hips_to_pivot(body)
             rotation = quat.multiply(quat.from_rotvec(quat.rotate(root[1], turns["hips"])), hips[1])
             position = (
                 position

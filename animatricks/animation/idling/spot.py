@@ -109,6 +109,11 @@ def pivot_of(body: Body) -> Array:
     return vec.column(np.add(body.joints["leftUpperLeg"], body.joints["rightUpperLeg"]) / 2)
 
 
+def hips_to_pivot(body: Body) -> Array:
+    """(3, 1) from the rig's `hips` joint to midway between the hip joints."""
+    return np.asarray(pivot_of(body) - vec.column(body.joints["hips"]))
+
+
 def trunk_at(performer: Performer, tracks: Tracks, time: float) -> dict[str, Array]:
     """As clips leave it. The neck and head are taken to be at rest, since they seldom stay anywhere for long."""
     local = {role: performer.resting(role) for role in ("hips", *TRUNK)}

@@ -11,7 +11,7 @@ from animatricks.animation.idling.keys import Key, Values
 from animatricks.animation.idling.legs import Feet, ankle_of
 from animatricks.animation.idling.profiles import LEG_POSE, TABLE_TOP, TRUNK_POSE
 from animatricks.animation.idling.repertoire import Variant
-from animatricks.animation.idling.spot import Spot, pivot_of
+from animatricks.animation.idling.spot import Spot, hips_to_pivot
 from animatricks.animation.idling.table_top import lowest_shoulders
 from animatricks.animation.ik import Rig
 from animatricks.animation.timeline import SEATED_TILT, SPINE
@@ -152,7 +152,7 @@ def seated_trunk(spot: Spot, variant: Variant, busy: Sequence[str]) -> Values | 
 
 def _tipped_up(spot: Spot) -> float:
     """Metres by which a clip that leans the pelvis has lifted the hip joints. It turns about the rig's `hips` joint."""
-    to_pivot = pivot_of(spot.body) - vec.column(spot.body.joints["hips"])
+    to_pivot = hips_to_pivot(spot.body)
     lean = max(float(quat.to_rotvec(spot.local["hips"])[0, 0]), SEATED_TILT)
     sat, leant = quat.heights(quat.about(vec.X, np.array([SEATED_TILT, lean])), to_pivot)[0]
     return float(leant - sat)
